@@ -1,0 +1,251 @@
+//! Cost against size and against ranks, for an algorithm and its rivals.
+
+use super::{bound, seconds};
+use crate::algorithms::{self, ALGORITHMS, Plan};
+use crate::error::{Error, Result};
+use crate::scenario::{Options, Scenario};
+use serde::Serialize;
+use std::mem::discriminant;
+
+const MOST_RIVALS: usize = 3;
+const SAMPLES_PER_DOUBLING: u32 = 3;
+const MOST_RANKS: u64 = 1024;
+
+/// One algorithm's curve.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Series {
+    /// The algorithm, as a scenario writes it.
+    pub algorithm: String,
+    /// Its name for people.
+    pub title: &'static str,
+    /// `[bytes or ranks, seconds]`, left to right.
+    pub points: Vec<[f64; 2]>,
+    /// Its time for the scenario as it stands.
+    pub current: Option<f64>,
+}
+
+/// Where the first series and another change places.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Crossover {
+    /// The size, or the first number of ranks at which they have changed places.
+    pub at: f64,
+    /// The first series' time there.
+    pub seconds: f64,
+    /// The series that is faster from there on.
+    pub faster: usize,
+    /// The series that it passes.
+    pub slower: usize,
+}
+
+/// Time against one quantity.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Chart {
+    /// The scenario's algorithm, then its rivals.
+    pub series: Vec<Series>,
+    /// The lower bound along the same axis.
+    pub lower_bound: Vec<[f64; 2]>,
+    /// The crossovers, rival by rival.
+    pub crossovers: Vec<Crossover>,
+    /// The scenario's own place on the axis.
+    pub current: f64,
+}
+
+/// Both charts.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Curves {
+    /// Time against bytes per rank.
+    pub by_size: Chart,
+    /// Time against ranks.
+    pub by_ranks: Chart,
+    /// The names of the algorithms that reach the same goal, and so can be rivals.
+    pub comparable: Vec<&'static str>,
+}
+
+impl Curves {
+    /// The curves of a scenario and of up to three rivals; without any named, the usual ones.
+    pub fn of(scenario: &Scenario, rivals: Option<&[&str]>) -> Result<Self> {
+        let goal = discriminant(&Plan::of(scenario)?.schedule.goal);
+        let with = |(algorithm, options)| Scenario { algorithm, options, ..scenario.clone() };
+        let competes = |rival: &Scenario| {
+            Plan::of(rival).is_ok_and(|plan| discriminant(&plan.schedule.goal) == goal)
+        };
+        let usual: Vec<_> = ALGORITHMS
+            .iter()
+            .map(|&entry| with((entry, Options::default())))
+            .filter(competes)
+            .collect();
+        let comparable = usual.iter().map(|rival| rival.algorithm.name).collect();
+        let rivals = match rivals {
+            None => usual,
+            Some(names) => names
+                .iter()
+                .map(|name| algorithms::choose(name).map(with))
+                .collect::<Result<_>>()
+                .map_err(|error| {
+                    Error::invalid("rivals", error.message.trim_start_matches("algorithm: "))
+                })?,
+        };
+        let others = rivals
+            .into_iter()
+            .filter(|rival| spelled(rival) != spelled(scenario) && competes(rival));
+        let field: Vec<_> =
+            [scenario.clone()].into_iter().chain(others.take(MOST_RIVALS)).collect();
+        Ok(Self {
+            by_size: Axis::Size.chart(&field),
+            by_ranks: Axis::Ranks.chart(&field),
+            comparable,
+        })
+    }
+}
+
+fn spelled(scenario: &Scenario) -> String {
+    scenario.options.spelled(scenario.algorithm.name)
+}
+
+/// What varies along a chart. It counts elements or ranks.
+#[derive(Clone, Copy)]
+enum Axis {
+    Size,
+    Ranks,
+}
+
+impl Axis {
+    fn current(self, scenario: &Scenario) -> u64 {
+        match self {
+            Self::Size => scenario.elements,
+            Self::Ranks => scenario.ranks as u64,
+        }
+    }
+
+    /// What one count is in the axis' unit.
+    fn unit(self, scenario: &Scenario) -> f64 {
+        match self {
+            Self::Size => scenario.dtype.bytes() as f64,
+            Self::Ranks => 1.0,
+        }
+    }
+
+    fn samples(self, scenario: &Scenario) -> Vec<u64> {
+        let current = self.current(scenario).max(1);
+        let mut samples: Vec<u64> = match self {
+            Self::Size => {
+                let [least, most] =
+                    [1 << 10, 1 << 30].map(|bytes| bytes / scenario.dtype.bytes() as u64);
+                let (first, last) =
+                    (least.min(current).ilog2(), most.max(current).next_power_of_two().ilog2());
+                let thirds = first * SAMPLES_PER_DOUBLING..=last * SAMPLES_PER_DOUBLING;
+                thirds
+                    .map(|at| {
+                        (f64::from(at) / f64::from(SAMPLES_PER_DOUBLING)).exp2().round() as u64
+                    })
+                    .collect()
+            }
+            // Many costs jump just after a power of two.
+            Self::Ranks => {
+                let most = MOST_RANKS.max(current);
+                let powers = (4..=most.ilog2())
+                    .flat_map(|power| [1 << power, (1 << power) + 1, 3 << (power - 1)]);
+                (2..16).chain(powers).filter(|&ranks| ranks <= most).collect()
+            }
+        };
+        samples.push(current);
+        samples.sort_unstable();
+        samples.dedup();
+        samples
+    }
+
+    /// The scenario moved along the axis, and its plan, unless its options rule that place out.
+    fn at(self, scenario: &Scenario, count: u64) -> Option<(Scenario, Plan)> {
+        let moved = match self {
+            Self::Size => Scenario { elements: count, ..scenario.clone() },
+            Self::Ranks => Scenario {
+                ranks: count as usize,
+                root: scenario.root.min(count as usize - 1),
+                ..scenario.clone()
+            },
+        };
+        let plan = Plan::of(&moved).ok()?;
+        Some((moved, plan))
+    }
+
+    fn seconds(self, scenario: &Scenario, count: u64) -> Option<f64> {
+        self.at(scenario, count).and_then(|(moved, plan)| seconds(&moved, &plan).ok())
+    }
+
+    fn chart(self, field: &[Scenario]) -> Chart {
+        let (own, unit) = (&field[0], self.unit(&field[0]));
+        let samples = self.samples(own);
+        let times: Vec<Vec<Option<f64>>> = field
+            .iter()
+            .map(|entrant| samples.iter().map(|&count| self.seconds(entrant, count)).collect())
+            .collect();
+        let points = |times: &[Option<f64>]| {
+            samples
+                .iter()
+                .zip(times)
+                .filter_map(|(&count, seconds)| Some([count as f64 * unit, (*seconds)?]))
+                .collect()
+        };
+        let bound = |&count| {
+            self.at(own, count).map(|(moved, plan)| bound::lower_bound(&moved, &plan.schedule))
+        };
+        let series = field.iter().zip(&times).map(|(entrant, times)| Series {
+            algorithm: spelled(entrant),
+            title: entrant.algorithm.title,
+            points: points(times),
+            current: self.seconds(entrant, self.current(own)),
+        });
+        let crossovers = (1..field.len()).flat_map(|rival| {
+            let leads: Vec<(u64, bool)> = (0..samples.len())
+                .filter_map(|at| Some((samples[at], leads(times[0][at]?, times[rival][at]?)?)))
+                .collect();
+            let changes = leads.windows(2).filter(|pair| pair[0].1 != pair[1].1);
+            changes
+                .filter_map(|pair| self.crossover(field, rival, pair[0].0, pair[1]))
+                .collect::<Vec<_>>()
+        });
+        Chart {
+            series: series.collect(),
+            lower_bound: points(&samples.iter().map(bound).collect::<Vec<_>>()),
+            crossovers: crossovers.collect(),
+            current: self.current(own) as f64 * unit,
+        }
+    }
+
+    /// Narrows a change of places down to neighbouring counts.
+    fn crossover(
+        self,
+        field: &[Scenario],
+        rival: usize,
+        mut before: u64,
+        (mut after, own_leads): (u64, bool),
+    ) -> Option<Crossover> {
+        let times =
+            |count| Some((self.seconds(&field[0], count)?, self.seconds(&field[rival], count)?));
+        while after - before > 1 {
+            let middle = before.midpoint(after);
+            let (own, other) = times(middle)?;
+            *(if leads(own, other) == Some(own_leads) { &mut after } else { &mut before }) = middle;
+        }
+        let ((own_before, other_before), (own, other)) = (times(before)?, times(after)?);
+        let (gap_before, gap) = (own_before - other_before, own - other);
+        let back = match self {
+            Self::Size => (gap / (gap - gap_before)).clamp(0.0, 1.0),
+            Self::Ranks => 0.0,
+        };
+        let (faster, slower) = if own_leads { (0, rival) } else { (rival, 0) };
+        let at = (after as f64 - back) * self.unit(&field[0]);
+        Some(Crossover { at, seconds: own - back * (own - own_before), faster, slower })
+    }
+}
+
+/// Whether `own` is the shorter time; none for a tie, up to rounding.
+fn leads(own: f64, other: f64) -> Option<bool> {
+    ((own - other).abs() > 1e-12 * own).then_some(own < other)
+}

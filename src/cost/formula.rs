@@ -1,0 +1,102 @@
+//! A closed form with a scenario's numbers put in.
+
+use super::{PhaseCost, add_to_phase};
+use crate::algorithms::Plan;
+use crate::scenario::Scenario;
+use crate::schedule::{Phase, Terms};
+use serde::Serialize;
+
+/// One of the three terms of a closed form.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Term {
+    /// Its factor in letters, such as `2(P−1)`.
+    pub text: &'static str,
+    /// That factor's value.
+    pub factor: f64,
+    /// The term's time.
+    pub seconds: f64,
+}
+
+/// A letter of a closed form.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Symbol {
+    /// The letter.
+    pub letter: &'static str,
+    /// Its value.
+    pub value: usize,
+    /// What it stands for.
+    pub meaning: &'static str,
+}
+
+/// A closed form, worked out.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Worked {
+    /// The multiple of α.
+    pub startup: Term,
+    /// The multiple of S/W.
+    pub transfer: Term,
+    /// The multiple of Sγ.
+    pub combine: Term,
+    /// The letters other than P.
+    pub symbols: Vec<Symbol>,
+    /// The sum of the terms.
+    pub seconds: f64,
+    /// Whether the schedule may take less.
+    pub is_bound: bool,
+    /// Whether the chunks are equally long, as the form assumes.
+    pub even_chunks: bool,
+}
+
+impl Worked {
+    pub(super) fn out(scenario: &Scenario, plan: &Plan) -> Self {
+        let unit_seconds = unit_seconds(scenario);
+        let [startup, transfer, combine] = [0, 1, 2].map(|index| {
+            let factor = acting(plan).fold(0.0, |sum, phase| sum + factors(phase.terms)[index]);
+            Term {
+                text: plan.formula.factors[index],
+                factor,
+                seconds: factor * unit_seconds[index],
+            }
+        });
+        let symbols = plan.formula.symbols.iter();
+        Self {
+            seconds: startup.seconds + transfer.seconds + combine.seconds,
+            startup,
+            transfer,
+            combine,
+            symbols: symbols
+                .map(|&(letter, value, meaning)| Symbol { letter, value, meaning })
+                .collect(),
+            is_bound: plan.formula.is_bound,
+            even_chunks: plan.layout(scenario, scenario.elements).is_uniform(),
+        }
+    }
+}
+
+/// The closed form of each phase. Lanes share the ports, so their phases of one name add up.
+pub(super) fn phases(scenario: &Scenario, plan: &Plan) -> Vec<PhaseCost> {
+    let mut phases = Vec::new();
+    for phase in acting(plan) {
+        let terms = factors(phase.terms).into_iter().zip(unit_seconds(scenario));
+        add_to_phase(&mut phases, phase.name, terms.map(|(factor, unit)| factor * unit).sum());
+    }
+    phases
+}
+
+fn acting(plan: &Plan) -> impl Iterator<Item = &Phase> {
+    plan.schedule.lanes.iter().flatten().filter(|phase| phase.ticks > 0)
+}
+
+fn factors(terms: Terms) -> [f64; 3] {
+    [terms.startups, terms.sent, terms.combined]
+}
+
+/// α, S/W and Sγ.
+pub(super) fn unit_seconds(scenario: &Scenario) -> [f64; 3] {
+    let (hardware, bytes) = (scenario.hardware, scenario.bytes() as f64);
+    [hardware.alpha, bytes / hardware.bandwidth, bytes * hardware.gamma]
+}

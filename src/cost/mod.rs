@@ -1,0 +1,120 @@
+//! The textbook model: each participant sends one message and receives one at a time, a message
+//! takes α + bytes/W, combining takes γ per byte, and the topology is ignored.
+
+mod agenda;
+mod bound;
+mod curves;
+mod formula;
+mod ports;
+
+pub use curves::{Chart, Crossover, Curves, Series};
+pub use formula::{Symbol, Term, Worked};
+pub use ports::{Timing, follow};
+
+use crate::algorithms::{Plan, all_but_one};
+use crate::error::Result;
+use crate::scenario::Scenario;
+use serde::Serialize;
+
+/// The constants of the textbook model.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Hardware {
+    /// Seconds to start a message.
+    pub alpha: f64,
+    /// Bytes per second, one way.
+    pub bandwidth: f64,
+    /// Seconds per byte combined.
+    pub gamma: f64,
+}
+
+/// The time that a phase adds to the whole.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct PhaseCost {
+    /// The phase's name.
+    pub name: &'static str,
+    /// Its time.
+    pub seconds: f64,
+}
+
+/// What a scenario costs in the textbook model.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Cost {
+    /// The name of what is costed, after any fallback.
+    pub algorithm: &'static str,
+    /// The number of ranks.
+    pub ranks: usize,
+    /// The size per rank.
+    pub bytes: u64,
+    /// The constants used.
+    pub hardware: Hardware,
+    /// The closed form; the schedule's time where the form is only a bound and that time is known.
+    pub seconds: f64,
+    /// The schedule's time, message by message; none past the limit for following a schedule.
+    pub exact: Option<f64>,
+    /// The parts of `seconds`.
+    pub phases: Vec<PhaseCost>,
+    /// The closed form, term by term.
+    pub formula: Worked,
+    /// `bytes / seconds`; none where it takes no time.
+    pub algbw: Option<f64>,
+    /// `algbw` scaled as nccl-tests does, to compare with a link's rate.
+    pub busbw: Option<f64>,
+    /// No schedule for this goal takes less.
+    pub lower_bound: f64,
+    /// What the user should know, such as why another algorithm is costed.
+    pub notes: Vec<String>,
+}
+
+/// Costs a scenario. No data is allocated.
+pub fn cost(scenario: &Scenario) -> Result<Cost> {
+    let plan = Plan::of(scenario)?;
+    let timing = timing(scenario, &plan)?;
+    let exact = timing.as_ref().map(|timing| timing.seconds);
+    let phases = match timing {
+        Some(timing) if plan.formula.is_bound => timing.phases,
+        _ => formula::phases(scenario, &plan),
+    };
+    let formula = Worked::out(scenario, &plan);
+    let seconds = exact.filter(|_| formula.is_bound).unwrap_or(formula.seconds);
+    let algbw = (seconds > 0.0).then(|| scenario.bytes() as f64 / seconds);
+    Ok(Cost {
+        algorithm: plan.algorithm.name,
+        ranks: scenario.ranks,
+        bytes: scenario.bytes(),
+        hardware: scenario.hardware,
+        seconds,
+        exact,
+        phases,
+        formula,
+        algbw,
+        busbw: algbw.map(|algbw| algbw * 2.0 * all_but_one(scenario.ranks)),
+        lower_bound: bound::lower_bound(scenario, &plan.schedule),
+        notes: plan.notes,
+    })
+}
+
+/// [`Cost::seconds`] alone, which follows the schedule only where the closed form will not do.
+fn seconds(scenario: &Scenario, plan: &Plan) -> Result<f64> {
+    let timing = if plan.formula.is_bound { timing(scenario, plan)? } else { None };
+    Ok(timing.map_or_else(|| Worked::out(scenario, plan).seconds, |timing| timing.seconds))
+}
+
+fn timing(scenario: &Scenario, plan: &Plan) -> Result<Option<Timing>> {
+    let layout = plan.layout(scenario, scenario.elements);
+    plan.schedule
+        .can_be_followed()
+        .then(|| follow(&plan.schedule, &layout, scenario.hardware))
+        .transpose()
+}
+
+/// Adds `seconds` to the phase called `name`, which goes last if it is new.
+fn add_to_phase(phases: &mut Vec<PhaseCost>, name: &'static str, seconds: f64) {
+    match phases.iter_mut().find(|phase| phase.name == name) {
+        Some(phase) => phase.seconds += seconds,
+        None => phases.push(PhaseCost { name, seconds }),
+    }
+}

@@ -1,0 +1,361 @@
+//! Follows a schedule message by message through one send port and one receive port per participant.
+//!
+//! A message starts once both ends have reached its step and both ports are free; ties go by lane,
+//! then by the sender's program order. A step combines after its last message has arrived.
+
+use super::agenda::Agenda;
+use super::{Hardware, PhaseCost, add_to_phase};
+use crate::error::{Code, Error, Result};
+use crate::schedule::{Cursor, Layout, Merge, Schedule, Source, Step};
+use std::collections::BTreeMap;
+use std::mem::take;
+
+/// A schedule's time in the textbook model.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Timing {
+    /// When the last participant ends.
+    pub seconds: f64,
+    /// How much later each phase ends than those before it.
+    pub phases: Vec<PhaseCost>,
+}
+
+/// Times a schedule. Where only buffering avoids a deadlock, senders do not wait for receivers.
+pub fn follow(schedule: &Schedule, layout: &Layout, hardware: Hardware) -> Result<Timing> {
+    [false, true]
+        .into_iter()
+        .find_map(|buffered| Simulation::new(schedule, layout, hardware, buffered).run())
+        .ok_or_else(|| {
+            Error::failed(Code::Deadlock, "The schedule never ends, so it has no cost.".into())
+        })
+}
+
+/// The other end of a message and its tag.
+type Channel = (usize, usize);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    /// The other end has not reached its step.
+    Alone,
+    /// It has, in this lane at this position.
+    Met(usize, usize),
+    Started,
+}
+
+struct End {
+    channel: Channel,
+    bytes: u64,
+    progress: Progress,
+}
+
+/// The sends or the receives of a step.
+#[derive(Default)]
+struct Ends {
+    in_order: Vec<End>,
+    /// Positions in `in_order` sorted by channel, so that a step with thousands is matched quickly.
+    by_channel: Vec<u32>,
+    /// All before this position have started.
+    started: usize,
+}
+
+impl Ends {
+    fn refill(&mut self, ends: impl Iterator<Item = (Channel, u64)>) {
+        self.in_order.clear();
+        self.in_order.extend(ends.map(|(channel, bytes)| End {
+            channel,
+            bytes,
+            progress: Progress::Alone,
+        }));
+        self.by_channel.clear();
+        self.by_channel.extend(0..self.in_order.len() as u32);
+        self.by_channel.sort_unstable_by_key(|&at| (self.in_order[at as usize].channel, at));
+        self.started = 0;
+    }
+
+    fn first_alone(&self, channel: Channel) -> Option<usize> {
+        let first =
+            self.by_channel.partition_point(|&at| self.in_order[at as usize].channel < channel);
+        (self.by_channel[first..].iter().map(|&at| at as usize))
+            .take_while(|&at| self.in_order[at].channel == channel)
+            .find(|&at| self.in_order[at].progress == Progress::Alone)
+    }
+
+    fn start(&mut self, at: usize) {
+        self.in_order[at].progress = Progress::Started;
+        while self.in_order.get(self.started).is_some_and(|end| end.progress == Progress::Started) {
+            self.started += 1;
+        }
+    }
+}
+
+const SEND: usize = 0;
+const RECEIVE: usize = 1;
+
+/// One lane of one participant. Lanes are numbered participant by participant.
+struct Lane {
+    cursor: Cursor,
+    phase: usize,
+    /// The tick of its step; past every tick once it has ended.
+    tick: usize,
+    /// What its step waits for in other lanes, while it does.
+    after: Vec<(usize, usize)>,
+    ends: [Ends; 2],
+    in_flight: usize,
+    combined_bytes: u64,
+}
+
+enum Event {
+    Arrived { lane: usize, at: usize, receiving_lane: Option<usize> },
+    Combined { lane: usize },
+}
+
+struct Simulation<'a> {
+    schedule: &'a Schedule,
+    layout: &'a Layout,
+    hardware: Hardware,
+    buffered: bool,
+    now: f64,
+    agenda: Agenda<Event>,
+    width: usize,
+    lanes: Vec<Lane>,
+    step: Step,
+    busy: Vec<[bool; 2]>,
+    combining_until: Vec<f64>,
+    /// Participants whose send or receive port may be able to start a message.
+    stirred: [Vec<usize>; 2],
+    /// Buffered messages that arrived before their receive, by receiver and channel.
+    early: BTreeMap<(usize, Channel), usize>,
+    phase_ends: Vec<Vec<f64>>,
+}
+
+impl<'a> Simulation<'a> {
+    fn new(schedule: &'a Schedule, layout: &'a Layout, hardware: Hardware, buffered: bool) -> Self {
+        let (participants, width) = (schedule.participants(), schedule.lanes.len());
+        let lane = |index| Lane {
+            cursor: Cursor::new(index / width, index % width),
+            phase: 0,
+            tick: 0,
+            after: Vec::new(),
+            ends: Default::default(),
+            in_flight: 0,
+            combined_bytes: 0,
+        };
+        Self {
+            schedule,
+            layout,
+            hardware,
+            buffered,
+            now: 0.0,
+            agenda: Agenda::new(),
+            width,
+            lanes: (0..participants * width).map(lane).collect(),
+            step: Step::default(),
+            busy: vec![[false; 2]; participants],
+            combining_until: vec![0.0; participants],
+            stirred: Default::default(),
+            early: BTreeMap::new(),
+            phase_ends: schedule.lanes.iter().map(|phases| vec![0.0; phases.len()]).collect(),
+        }
+    }
+
+    fn run(mut self) -> Option<Timing> {
+        (0..self.lanes.len()).for_each(|lane| self.next_step(lane));
+        let mut events = Vec::new();
+        loop {
+            self.start_messages();
+            let Some(now) = self.agenda.next(&mut events) else { break };
+            self.now = now;
+            events.drain(..).for_each(|event| self.handle(event));
+        }
+        self.lanes.iter().all(|lane| lane.tick == usize::MAX).then(|| self.timing())
+    }
+
+    fn lanes_of(&self, participant: usize) -> std::ops::Range<usize> {
+        participant * self.width..(participant + 1) * self.width
+    }
+
+    fn next_step(&mut self, index: usize) {
+        let (lane, step, layout) = (&mut self.lanes[index], &mut self.step, self.layout);
+        let going = lane.cursor.advance(self.schedule, layout, step);
+        (lane.phase, lane.tick) = (step.phase, if going { step.tick } else { usize::MAX });
+        lane.ends[SEND].refill(
+            step.sends.iter().map(|send| ((send.to, send.tag), layout.bytes_in(&send.span))),
+        );
+        lane.ends[RECEIVE].refill(step.writes.iter().filter_map(|write| match write.source {
+            Source::Message { from, tag } => Some(((from, tag), 0)),
+            Source::Local(_) => None,
+        }));
+        lane.in_flight = lane.ends.iter().map(|ends| ends.in_order.len()).sum();
+        let combining = step.writes.iter().filter(|write| write.merge != Merge::Overwrite);
+        lane.combined_bytes = combining.map(|write| layout.bytes_in(&write.span)).sum();
+        lane.after.clone_from(&step.after);
+        if going && lane.after.is_empty() {
+            self.post(index);
+        }
+        let siblings = self.lanes_of(index / self.width);
+        for sibling in siblings.clone() {
+            let after = &self.lanes[sibling].after;
+            if !after.is_empty()
+                && after.iter().all(|&(lane, tick)| self.lanes[siblings.start + lane].tick > tick)
+            {
+                self.lanes[sibling].after.clear();
+                self.post(sibling);
+            }
+        }
+    }
+
+    /// Introduces a step's sends and receives to the other ends that are already waiting.
+    fn post(&mut self, lane: usize) {
+        let participant = lane / self.width;
+        for side in [SEND, RECEIVE] {
+            for at in 0..self.lanes[lane].ends[side].in_order.len() {
+                let channel @ (peer, tag) = self.lanes[lane].ends[side].in_order[at].channel;
+                if self.buffered {
+                    let early = self.early.get_mut(&(participant, channel));
+                    if let Some(early) = early.filter(|early| side == RECEIVE && **early > 0) {
+                        *early -= 1;
+                        self.lanes[lane].ends[RECEIVE].start(at);
+                        self.lanes[lane].in_flight -= 1;
+                    }
+                } else if let Some((peer_lane, peer_at)) =
+                    self.waiting(peer, 1 - side, (participant, tag))
+                {
+                    self.lanes[lane].ends[side].in_order[at].progress =
+                        Progress::Met(peer_lane, peer_at);
+                    self.lanes[peer_lane].ends[1 - side].in_order[peer_at].progress =
+                        Progress::Met(lane, at);
+                }
+            }
+            self.stirred[side].push(participant);
+        }
+        if self.lanes[lane].in_flight == 0 {
+            self.combine(lane);
+        }
+    }
+
+    fn waiting(&self, participant: usize, side: usize, channel: Channel) -> Option<(usize, usize)> {
+        let mut posted =
+            self.lanes_of(participant).filter(|&lane| self.lanes[lane].after.is_empty());
+        posted.find_map(|lane| Some((lane, self.lanes[lane].ends[side].first_alone(channel)?)))
+    }
+
+    fn start_messages(&mut self) {
+        if self.buffered {
+            // A receiver does not know who is waiting for its port, so every sender tries.
+            self.stirred = [(0..self.busy.len()).collect(), Vec::new()];
+        }
+        let mut stirred = take(&mut self.stirred);
+        for lane in 0..self.width {
+            for side in [SEND, RECEIVE] {
+                stirred[side].iter().for_each(|&participant| {
+                    self.start_first(participant * self.width + lane, side)
+                });
+            }
+        }
+        stirred.iter_mut().for_each(Vec::clear);
+        self.stirred = stirred;
+    }
+
+    /// Starts the first message on one side of a lane whose two ports are free.
+    fn start_first(&mut self, lane: usize, side: usize) {
+        if self.busy[lane / self.width][side] || !self.lanes[lane].after.is_empty() {
+            return;
+        }
+        let ends = &self.lanes[lane].ends[side];
+        let startable =
+            (ends.started..).zip(&ends.in_order[ends.started..]).find_map(|(at, end)| {
+                match end.progress {
+                    Progress::Met(peer_lane, peer_at) if !self.busy[end.channel.0][1 - side] => {
+                        Some((at, Some((peer_lane, peer_at))))
+                    }
+                    Progress::Alone if self.buffered && !self.busy[end.channel.0][RECEIVE] => {
+                        Some((at, None))
+                    }
+                    _ => None,
+                }
+            });
+        match startable {
+            Some((at, Some((sending_lane, send_at)))) if side == RECEIVE => {
+                self.start(sending_lane, send_at, Some((lane, at)))
+            }
+            Some((at, receive)) => self.start(lane, at, receive),
+            None => {}
+        }
+    }
+
+    fn start(&mut self, lane: usize, at: usize, receive: Option<(usize, usize)>) {
+        let End { channel: (to, _), bytes, .. } = self.lanes[lane].ends[SEND].in_order[at];
+        self.lanes[lane].ends[SEND].start(at);
+        if let Some((lane, at)) = receive {
+            self.lanes[lane].ends[RECEIVE].start(at);
+        }
+        (self.busy[lane / self.width][SEND], self.busy[to][RECEIVE]) = (true, true);
+        let seconds = self.hardware.alpha + bytes as f64 / self.hardware.bandwidth;
+        self.agenda.add(
+            self.now + seconds,
+            Event::Arrived { lane, at, receiving_lane: receive.map(|(lane, _)| lane) },
+        );
+    }
+
+    fn handle(&mut self, event: Event) {
+        match event {
+            Event::Combined { lane } => self.end_step(lane),
+            Event::Arrived { lane, at, receiving_lane } => {
+                let (from, (to, tag)) =
+                    (lane / self.width, self.lanes[lane].ends[SEND].in_order[at].channel);
+                for (participant, side) in [(from, SEND), (to, RECEIVE)] {
+                    self.busy[participant][side] = false;
+                    self.stirred[side].push(participant);
+                }
+                let receiving_lane =
+                    receiving_lane.or_else(|| self.deliver_buffered(to, (from, tag)));
+                for lane in [Some(lane), receiving_lane].into_iter().flatten() {
+                    self.lanes[lane].in_flight -= 1;
+                    match &self.lanes[lane] {
+                        Lane { in_flight: 0, combined_bytes, .. }
+                            if *combined_bytes as f64 * self.hardware.gamma == 0.0 =>
+                        {
+                            self.end_step(lane)
+                        }
+                        Lane { in_flight: 0, .. } => self.combine(lane),
+                        _ => {}
+                    }
+                }
+            }
+        }
+    }
+
+    fn deliver_buffered(&mut self, to: usize, channel: Channel) -> Option<usize> {
+        let Some((lane, at)) = self.waiting(to, RECEIVE, channel) else {
+            *self.early.entry((to, channel)).or_default() += 1;
+            return None;
+        };
+        self.lanes[lane].ends[RECEIVE].start(at);
+        Some(lane)
+    }
+
+    /// A participant combines for one lane at a time.
+    fn combine(&mut self, lane: usize) {
+        let until = &mut self.combining_until[lane / self.width];
+        *until = until.max(self.now) + self.lanes[lane].combined_bytes as f64 * self.hardware.gamma;
+        self.agenda.add(*until, Event::Combined { lane });
+    }
+
+    fn end_step(&mut self, lane: usize) {
+        self.phase_ends[lane % self.width][self.lanes[lane].phase] = self.now;
+        self.next_step(lane);
+    }
+
+    fn timing(&self) -> Timing {
+        let (mut phases, mut seconds) = (Vec::new(), 0.0);
+        for position in 0..self.phase_ends.iter().map(Vec::len).max().unwrap_or(0) {
+            for (lane, ends) in self.schedule.lanes.iter().zip(&self.phase_ends) {
+                if let Some(phase) = lane.get(position).filter(|phase| phase.ticks > 0) {
+                    let end = ends[position].max(seconds);
+                    add_to_phase(&mut phases, phase.name, end - seconds);
+                    seconds = end;
+                }
+            }
+        }
+        Timing { seconds, phases }
+    }
+}

@@ -1,0 +1,68 @@
+//! The one error type: a stable code for programs and a sentence for people.
+
+use serde::Serialize;
+use std::fmt;
+
+/// What kind of thing went wrong. The kebab-case names are stable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Code {
+    /// The scenario has a key that does not exist.
+    UnknownKey,
+    /// A key's value cannot be read or is out of range.
+    InvalidValue,
+    /// Two keys are each fine but cannot hold together.
+    Conflict,
+    /// The request is past a stated limit.
+    Limit,
+    /// The ranks wait for each other for ever.
+    Deadlock,
+    /// A message has no receive of its size.
+    Unmatched,
+}
+
+/// A refusal that names its cause and, where there is one, the remedy.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "Refusal"))]
+pub struct Error {
+    /// The kind of error.
+    pub code: Code,
+    /// The scenario key to correct, so that a page can show the message beside its control.
+    pub key: Option<String>,
+    /// The cause and the remedy.
+    pub message: String,
+}
+
+/// The result of anything that can refuse its input.
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    pub(crate) fn at(code: Code, key: &str, message: impl fmt::Display) -> Self {
+        Self { code, key: Some(key.to_owned()), message: format!("{key}: {message}") }
+    }
+
+    pub(crate) fn invalid(key: &str, message: impl fmt::Display) -> Self {
+        Self::at(Code::InvalidValue, key, message)
+    }
+
+    pub(crate) fn conflict(key: &str, message: impl fmt::Display) -> Self {
+        Self::at(Code::Conflict, key, message)
+    }
+
+    pub(crate) fn limit(key: &str, message: impl fmt::Display) -> Self {
+        Self::at(Code::Limit, key, message)
+    }
+
+    pub(crate) fn failed(code: Code, message: String) -> Self {
+        Self { code, key: None, message }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

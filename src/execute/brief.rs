@@ -1,0 +1,56 @@
+use super::Job;
+use crate::data::{Dtype, Op};
+use crate::scenario::Engine;
+use serde::Serialize;
+
+/// What whoever conducts a run needs to know of it.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Brief {
+    /// The name of what runs, after any fallback.
+    pub algorithm: &'static str,
+    /// What the user should know, such as why another algorithm runs.
+    pub notes: Vec<String>,
+    /// Ranks and helpers.
+    pub participants: usize,
+    /// For each rank, the lowest rank that must end with the same result.
+    pub twins: Vec<usize>,
+    /// The type of an element.
+    pub dtype: Dtype,
+    /// How elements are combined.
+    pub op: Op,
+    /// The shape of a rank's data.
+    pub shape: Vec<u64>,
+    /// The data of all participants.
+    pub data_bytes: u64,
+    /// The schedule's messages, empty ones included.
+    pub messages: u64,
+    /// The engine asked for.
+    pub engine: Option<Engine>,
+    /// Timed repetitions.
+    pub repeat: usize,
+}
+
+impl Brief {
+    /// The brief of a job.
+    pub fn of(job: &Job) -> Self {
+        let (scenario, schedule) = (&job.scenario, &job.plan.schedule);
+        Self {
+            algorithm: job.plan.algorithm.name,
+            notes: job.plan.notes.clone(),
+            participants: schedule.participants(),
+            twins: (0..scenario.ranks).map(|rank| schedule.goal.twin(rank)).collect(),
+            dtype: scenario.dtype,
+            op: scenario.op,
+            shape: scenario
+                .shape
+                .as_ref()
+                .map_or(vec![job.layout.elements()], |shape| shape.0.clone()),
+            data_bytes: job.data_bytes(),
+            messages: schedule.messages(),
+            engine: scenario.engine,
+            repeat: scenario.repeat,
+        }
+    }
+}

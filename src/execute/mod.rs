@@ -1,0 +1,66 @@
+//! Running a schedule on data. A [`Rank`] is a state machine without I/O; a [`Group`] drives the
+//! ranks of one thread, which is one rank in a Worker and all of them in [`run`].
+
+mod brief;
+mod check;
+mod group;
+mod job;
+mod log;
+mod numbers;
+mod orders;
+mod parcel;
+mod rank;
+mod values;
+
+pub use brief::Brief;
+pub use check::Verdict;
+pub use group::{Group, Status};
+pub use job::Job;
+pub use log::{Entry, Glimpse, Happening};
+pub use parcel::{NewParcel, Parcel, TILE_BYTES, block_parcel};
+pub use rank::{Envelope, Memory, Rank, Traffic};
+pub use values::Values;
+
+use crate::data::Block;
+use crate::error::Result;
+use crate::scenario::Scenario;
+
+/// What a run ends with.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    /// The name of what ran, after any fallback.
+    pub algorithm: &'static str,
+    /// Each rank's elements; for `concat`, one line of UTF-8 text per element.
+    pub outputs: Vec<Block>,
+    /// Whether all ranks that should hold the same result hold the same bits.
+    pub agree: bool,
+    /// Each rank's result against the direct one.
+    pub checks: Vec<Verdict>,
+    /// The payloads sent, sorted by sender and receiver.
+    pub traffic: Vec<Traffic>,
+    /// What the user should know, such as why another algorithm ran.
+    pub notes: Vec<String>,
+}
+
+/// Runs a scenario in this thread.
+pub fn run(scenario: &Scenario) -> Result<Outcome> {
+    let job = Job::new(scenario.clone())?;
+    let group = job.run_here(false)?;
+    let ranks = &group.ranks()[..scenario.ranks];
+    let outputs: Vec<Block> =
+        ranks.iter().map(|rank| Block::from(&*rank.memory().output(&job))).collect();
+    let twin = |rank| job.plan.schedule.goal.twin(rank);
+    let mut checks: Vec<Verdict> = Vec::new();
+    for (rank, output) in outputs.iter().enumerate() {
+        let known = checks.get(twin(rank)).filter(|_| *output == outputs[twin(rank)]);
+        checks.push(known.copied().unwrap_or_else(|| job.check(rank, output)));
+    }
+    Ok(Outcome {
+        algorithm: job.plan.algorithm.name,
+        agree: outputs.iter().enumerate().all(|(rank, output)| *output == outputs[twin(rank)]),
+        outputs,
+        checks,
+        traffic: group.traffic(),
+        notes: job.plan.notes,
+    })
+}

@@ -1,0 +1,182 @@
+use super::{Cell, Change, Film, Flight, Frame};
+use crate::data::{Block, Op};
+use crate::error::Result;
+use crate::execute::{Entry, Glimpse, Happening, Job};
+use crate::scenario::Scenario;
+use crate::schedule::{Goal, Span};
+use std::collections::{BTreeMap, VecDeque};
+
+/// The most elements of a row that are listed.
+const LISTED: usize = 64;
+
+/// A line of a log, with the contributions in its chunks.
+struct Scene<'a> {
+    participant: usize,
+    entry: &'a Entry,
+    cells: Vec<Cell>,
+}
+
+pub fn film(job: &Job, logs: &[Vec<Entry>]) -> Result<Film> {
+    let scenes = scenes(job, logs)?;
+    let (start, acts): (Vec<_>, Vec<_>) =
+        scenes.iter().partition(|scene| scene.entry.what == Happening::Held);
+    let ranks = job.scenario.ranks;
+    let chunk_elements = |chunk| job.layout.elements_in(&Span::chunk(chunk));
+    let frames = frames(job, &acts)?;
+    Ok(Film {
+        ranks,
+        chunk_elements: (0..job.layout.split.chunks()).map(chunk_elements).collect(),
+        buffers: logs
+            .iter()
+            .map(|log| log.iter().map(|entry| entry.buffer.0 + 1).max().unwrap_or(1))
+            .collect(),
+        start: start.iter().flat_map(|scene| changes(scene, false)).collect(),
+        opening: opening(job, frames.is_empty()),
+        frames,
+        inputs: (0..ranks).map(|rank| input_texts(job, rank)).collect(),
+        direct: (0..ranks).map(|rank| job.direct_texts(rank, LISTED)).collect(),
+    })
+}
+
+/// Pairs each line of the logs with the same line of a run under `concat`, which tells who is where.
+fn scenes<'a>(job: &Job, logs: &'a [Vec<Entry>]) -> Result<Vec<Scene<'a>>> {
+    let scenario = Scenario { op: Op::Concat, ..job.scenario.clone() };
+    let plan = crate::algorithms::Plan::of(&job.scenario)?;
+    let traced = Job { scenario, plan, layout: job.layout.clone(), inputs: job.inputs.clone() }
+        .run_here(true)?;
+    let mut scenes = Vec::new();
+    for (participant, (log, twin)) in logs.iter().zip(traced.ranks()).enumerate() {
+        for (entry, who) in by_lane(log).into_iter().zip(by_lane(twin.log())) {
+            let holder = if let Happening::Sent { to, .. } = entry.what { to } else { participant };
+            let filled = entry
+                .chunks
+                .iter()
+                .zip(&who.chunks)
+                .filter(|((chunk, _), _)| job.layout.elements_in(&Span::chunk(*chunk)) > 0);
+            let cells = filled
+                .map(|((chunk, values), (_, who))| cell(job, holder, *chunk, values, who))
+                .collect();
+            scenes.push(Scene { participant, entry, cells });
+        }
+    }
+    Ok(scenes)
+}
+
+/// Lanes interleave as messages happen to arrive, but each has one order.
+fn by_lane(log: &[Entry]) -> Vec<&Entry> {
+    let lanes = log.iter().map(|entry| entry.lane + 1).max().unwrap_or(0);
+    (0..lanes).flat_map(|lane| log.iter().filter(move |entry| entry.lane == lane)).collect()
+}
+
+fn cell(job: &Job, holder: usize, chunk: usize, values: &Glimpse, who: &Glimpse) -> Cell {
+    let mut counts = vec![0u8; job.scenario.ranks];
+    if let Glimpse::Ranks(ranks) = who {
+        ranks.iter().for_each(|&rank| counts[rank as usize] = (counts[rank as usize] + 1).min(9));
+    }
+    let wanted = job.sources(holder);
+    Cell {
+        chunk,
+        complete: counts
+            .iter()
+            .enumerate()
+            .all(|(rank, &count)| count == u8::from(wanted.contains(&rank))),
+        slots: counts.iter().map(|count| char::from(b'0' + count)).collect(),
+        values: match values {
+            Glimpse::Values(values) => values.clone(),
+            Glimpse::Ranks(ranks) => {
+                vec![ranks.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")]
+            }
+        },
+    }
+}
+
+fn changes<'a>(scene: &'a Scene, stale: bool) -> impl Iterator<Item = Change> + 'a {
+    let (participant, buffer) = (scene.participant, scene.entry.buffer.0);
+    scene.cells.iter().map(move |cell| Change { participant, buffer, cell: cell.clone(), stale })
+}
+
+fn frames(job: &Job, scenes: &[&Scene]) -> Result<Vec<Frame>> {
+    let (network, costed) =
+        (job.scenario.network()?, job.plan.layout(&job.scenario, job.scenario.elements));
+    let mut by_tick: BTreeMap<usize, Vec<&Scene>> = BTreeMap::new();
+    let mut receipts: BTreeMap<_, VecDeque<bool>> = BTreeMap::new();
+    for scene in scenes {
+        by_tick.entry(scene.entry.tick).or_default().push(scene);
+        if let Happening::Wrote { from: Some((from, tag)), combined } = scene.entry.what {
+            receipts.entry((from, scene.participant, tag)).or_default().push_back(combined);
+        }
+    }
+    let mut sent = vec![0; job.plan.schedule.participants()];
+    let frame = |(tick, scenes): (usize, Vec<&Scene>)| {
+        let (mut flights, mut passed_on, mut written) = (Vec::new(), Vec::new(), Vec::new());
+        for scene in scenes {
+            let (from, Happening::Sent { to, tag }) = (scene.participant, scene.entry.what) else {
+                written.extend(changes(scene, false));
+                continue;
+            };
+            let combines =
+                receipts.get_mut(&(from, to, tag)).and_then(VecDeque::pop_front).unwrap_or(false);
+            let bytes = scene
+                .entry
+                .chunks
+                .iter()
+                .map(|(chunk, _)| costed.bytes_in(&Span::chunk(*chunk)))
+                .sum();
+            sent[from] += bytes;
+            passed_on.extend(changes(scene, true).filter(|change| !change.cell.complete));
+            flights.push(Flight {
+                from,
+                to,
+                route: network.route(from, to),
+                combines,
+                cells: scene.cells.clone(),
+                bytes,
+            });
+        }
+        let (phase, within) = job.plan.schedule.phase_at(tick)?;
+        passed_on.append(&mut written);
+        Some(Frame {
+            phase: phase.name,
+            caption: phase.caption(within),
+            flights,
+            changes: passed_on,
+            sent: sent.clone(),
+        })
+    };
+    Ok(by_tick.into_iter().filter_map(frame).collect())
+}
+
+fn input_texts(job: &Job, rank: usize) -> Vec<String> {
+    let (dtype, count) = (job.scenario.dtype, LISTED.min(job.layout.elements() as usize));
+    if job.scenario.op == Op::Concat {
+        return vec![rank.to_string(); count];
+    }
+    let mut row = Block::zeroed(count * dtype.bytes());
+    job.inputs.fill(dtype, rank, 0, &mut row);
+    dtype.texts(&row)
+}
+
+fn opening(job: &Job, is_still: bool) -> String {
+    let result = match job.scenario.op {
+        Op::Sum => "sum",
+        Op::Prod => "product",
+        Op::Min => "minimum",
+        Op::Max => "maximum",
+        Op::Mean => "mean",
+        Op::Concat => "concatenation",
+    };
+    match job.plan.schedule.goal {
+        _ if is_still && job.scenario.ranks == 1 => {
+            "a rank on its own already holds the result, so nothing is sent.".into()
+        }
+        _ if is_still => "there are no elements, so nothing is sent.".into(),
+        Goal::Allreduce => format!(
+            "each rank holds only its own data, and all must end with the {result} of everyone's."
+        ),
+        Goal::OtherGroup { first } => {
+            format!(
+                "the ranks below {first} and the rest must each end with the {result} of the other group's data."
+            )
+        }
+    }
+}

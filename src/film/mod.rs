@@ -1,0 +1,128 @@
+//! What the stage animates: the ranks' own logs of a run, joined with who is in each chunk.
+
+mod assemble;
+
+use crate::error::{Error, Result};
+use crate::execute::{Entry, Job};
+use crate::limits;
+use crate::words::grouped;
+use serde::Serialize;
+
+/// One chunk of one buffer at one moment.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Cell {
+    /// Which chunk it is.
+    pub chunk: usize,
+    /// One digit per rank: how many times that rank's contribution is in the chunk, up to 9.
+    pub slots: String,
+    /// Its first few elements.
+    pub values: Vec<String>,
+    /// Whether it holds what the goal asks of it.
+    pub complete: bool,
+}
+
+/// A cell's new state.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Change {
+    /// Whose cell it is.
+    pub participant: usize,
+    /// Its buffer: 0 for data, then scratch.
+    pub buffer: usize,
+    /// What it holds.
+    pub cell: Cell,
+    /// Whether it is a partial result that has been passed on, rather than one just written.
+    pub stale: bool,
+}
+
+/// A message on the stage.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Flight {
+    /// The sender.
+    pub from: usize,
+    /// The receiver.
+    pub to: usize,
+    /// The vertices on its way.
+    pub route: Vec<usize>,
+    /// Whether the receiver combines it, rather than overwriting.
+    pub combines: bool,
+    /// What it carries.
+    pub cells: Vec<Cell>,
+    /// Its size in the scenario that is costed.
+    pub bytes: u64,
+}
+
+/// One step of the logical clock.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Frame {
+    /// The phase's name.
+    pub phase: &'static str,
+    /// What happens, as a sentence that follows the phase's name.
+    pub caption: String,
+    /// The messages sent.
+    pub flights: Vec<Flight>,
+    /// The cells that change, in order.
+    pub changes: Vec<Change>,
+    /// The bytes that each participant has sent by the end of it, in the scenario that is costed.
+    pub sent: Vec<u64>,
+}
+
+/// A whole run, step by step.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Film {
+    /// The number of ranks, and so of slots in a cell.
+    pub ranks: usize,
+    /// The number of elements in each chunk of the data that ran.
+    pub chunk_elements: Vec<u64>,
+    /// The number of buffers that each participant uses.
+    pub buffers: Vec<usize>,
+    /// What everyone holds at the start.
+    pub start: Vec<Change>,
+    /// What is to be done, in a sentence.
+    pub opening: String,
+    /// The steps in which something happens.
+    pub frames: Vec<Frame>,
+    /// Each rank's first inputs, as text.
+    pub inputs: Vec<Vec<String>>,
+    /// The first elements of each rank's direct result, as text.
+    pub direct: Vec<Vec<String>>,
+}
+
+impl Film {
+    /// Refuses a job that is too large for the stage.
+    pub fn admit(job: &Job) -> Result<()> {
+        let size_key = match &job.scenario {
+            scenario if scenario.shape.is_some() => "shape",
+            scenario if matches!(scenario.inputs, Some(crate::data::Inputs::Rows(_))) => "inputs",
+            _ => "count",
+        };
+        let limits = [
+            ("ranks", job.scenario.ranks as u64, limits::FILM_RANKS as u64, "ranks"),
+            ("algorithm", job.layout.split.chunks() as u64, limits::FILM_CHUNKS as u64, "chunks"),
+            (size_key, job.layout.elements(), limits::FILM_ELEMENTS, "elements per rank"),
+        ];
+        match limits.into_iter().find(|(_, asked, most, _)| asked > most) {
+            None => Ok(()),
+            Some((key, asked, most, noun)) => {
+                let (asked, most) = (grouped(asked), grouped(most));
+                Err(Error::limit(
+                    key,
+                    format!(
+                        "the stage draws up to {most} {noun}, not {asked}. The API and the command take more."
+                    ),
+                ))
+            }
+        }
+    }
+
+    /// The film of a run, from the log of each participant.
+    pub fn of(job: &Job, logs: &[Vec<Entry>]) -> Result<Self> {
+        Self::admit(job)?;
+        assemble::film(job, logs)
+    }
+}

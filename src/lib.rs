@@ -1,0 +1,35 @@
+//! Allreduce algorithms as schedules: run them on real data, see whose data is where, and cost them.
+//!
+//! ```
+//! use allreduce_playground::{Scenario, cost, run};
+//!
+//! let scenario = Scenario::parse([("algorithm", "ring"), ("ranks", "4"), ("bytes", "64MiB")])?;
+//! let outcome = run(&scenario)?;
+//! assert_eq!(scenario.dtype.texts(&outcome.outputs[0]), ["1111", "2222", "3333", "4444"]);
+//! assert_eq!(format!("{:.2} ms", cost(&scenario)?.seconds * 1e3), "3.78 ms");
+//! # Ok::<(), allreduce_playground::Error>(())
+//! ```
+//!
+//! An algorithm is written once, as a [`schedule::Schedule`]; everything else reads it.
+
+pub mod algorithms;
+mod catalogue;
+pub mod cost;
+pub mod data;
+mod error;
+pub mod execute;
+pub mod film;
+pub mod limits;
+mod named;
+pub mod scenario;
+pub mod schedule;
+pub mod topology;
+#[cfg(target_arch = "wasm32")]
+pub mod wasm;
+mod words;
+
+pub use catalogue::{Catalogue, catalogue};
+pub use cost::cost;
+pub use error::{Code, Error, Result};
+pub use execute::run;
+pub use scenario::Scenario;

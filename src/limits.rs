@@ -1,0 +1,26 @@
+//! The stated limits. Past one, the answer is a prompt refusal that names it.
+
+/// Ranks in any scenario.
+pub const RANKS: usize = 1 << 20;
+/// Bytes per rank in any scenario.
+pub const BYTES: u64 = 1 << 40;
+/// Chunks in one schedule, so that chunk and step numbers fit a 32-bit machine.
+pub const CHUNKS: u64 = 1 << 30;
+/// Axes of a tensor.
+pub const AXES: usize = 32;
+/// Ranks of a schedule that is followed message by message.
+pub const FOLLOWED_RANKS: usize = 16_384;
+/// Messages of a schedule that is followed message by message.
+pub const FOLLOWED_MESSAGES: u64 = 50_000_000;
+/// Ranks that run on real data.
+pub const RUN_RANKS: usize = 1024;
+/// Bytes of real data over all ranks.
+pub const RUN_BYTES: u64 = 1 << 30;
+/// Timed repetitions of a run.
+pub const REPEAT: u64 = 1000;
+/// Ranks on the stage.
+pub const FILM_RANKS: usize = 32;
+/// Chunks per rank on the stage.
+pub const FILM_CHUNKS: usize = 128;
+/// Elements per rank on the stage.
+pub const FILM_ELEMENTS: u64 = 65_536;

@@ -1,0 +1,112 @@
+use super::quantity::{self, Read};
+use crate::error::{Error, Result};
+use crate::words::{quoted, suggestion};
+use serde::Serialize;
+use std::ops::RangeInclusive;
+
+/// A key of the scenario, or an option of an algorithm or topology, as the catalogue lists it.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Setting {
+    /// Its name.
+    pub name: &'static str,
+    /// What it means.
+    pub help: &'static str,
+    /// What holds when it is left out, in words.
+    pub default: &'static str,
+    /// Its values, where they are a few names.
+    pub choices: &'static [&'static str],
+}
+
+impl Setting {
+    /// A setting whose value is typed.
+    pub const fn new(name: &'static str, default: &'static str, help: &'static str) -> Self {
+        Self { name, help, default, choices: &[] }
+    }
+
+    /// A setting whose value is one of `choices`.
+    #[must_use]
+    pub const fn one_of(self, choices: &'static [&'static str]) -> Self {
+        Self { choices, ..self }
+    }
+}
+
+/// The position of `text` among `names`, whatever its case.
+pub fn position(text: &str, names: &[&str]) -> Read<usize> {
+    let text = text.trim();
+    let found = names.iter().position(|name| name.eq_ignore_ascii_case(text));
+    found.ok_or_else(|| format!("{} is not known. {}", quoted(text), suggestion(text, names)))
+}
+
+/// The options of `name:option=value,...`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    key: &'static str,
+    values: Vec<(&'static str, String)>,
+}
+
+impl Options {
+    /// Reads `name:option=value,...` under `key`, and returns the name's position in `entries`.
+    pub(crate) fn parse(
+        key: &'static str,
+        text: &str,
+        entries: &[(&str, &'static [Setting])],
+    ) -> Result<(usize, Self)> {
+        let invalid = |why| Error::invalid(key, why);
+        let (name, rest) = text.split_once(':').unwrap_or((text, ""));
+        let names: Vec<_> = entries.iter().map(|entry| entry.0).collect();
+        let index = position(name, &names).map_err(invalid)?;
+        let (name, settings) = entries[index];
+        let known: Vec<_> = settings.iter().map(|setting| setting.name).collect();
+        let mut values: Vec<(&'static str, String)> = Vec::new();
+        for pair in rest.split(',').filter(|pair| !pair.trim().is_empty()) {
+            let Some(&first) = known.first() else {
+                return Err(invalid(format!("{name} has no options. Remove {}.", quoted(rest))));
+            };
+            let (option, value) = pair.split_once('=').unwrap_or((first, pair));
+            let at = position(option, &known)
+                .map_err(|why| invalid(format!("{name}'s option {why}")))?;
+            let Setting { name: option, choices, .. } = settings[at];
+            if values.iter().any(|(earlier, _)| *earlier == option) {
+                return Err(invalid(format!("{option} is given twice. Keep one.")));
+            }
+            let value = match choices {
+                [] => value.trim(),
+                _ => {
+                    choices[position(value, choices)
+                        .map_err(|why| invalid(format!("{option} {why}")))?]
+                }
+            };
+            values.push((option, value.to_owned()));
+        }
+        Ok((index, Self { key, values }))
+    }
+
+    /// The options that were given, as `(name, value)`.
+    pub fn given(&self) -> &[(&'static str, String)] {
+        &self.values
+    }
+
+    /// An option's value as it was given.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.values.iter().find(|(option, _)| *option == name).map(|(_, value)| value.as_str())
+    }
+
+    /// An option that is a whole number within `range`.
+    pub fn whole(&self, name: &str, range: RangeInclusive<usize>) -> Result<Option<usize>> {
+        let range = *range.start() as u64..=*range.end() as u64;
+        self.read(name, |text| Ok(quantity::whole_in(text, range)? as usize))
+    }
+
+    fn read<T>(&self, name: &str, read: impl FnOnce(&str) -> Read<T>) -> Result<Option<T>> {
+        let value = self.text(name).map(read).transpose();
+        value.map_err(|why| Error::invalid(self.key, format!("{name} {why}")))
+    }
+
+    /// `name` with these options, as a scenario writes it.
+    pub fn spelled(&self, name: &str) -> String {
+        let pairs: Vec<_> =
+            self.values.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        if pairs.is_empty() { name.to_owned() } else { format!("{name}:{}", pairs.join(",")) }
+    }
+}

@@ -1,0 +1,137 @@
+//! The one parser behind URLs, attributes, flags and the API.
+
+mod choice;
+mod fields;
+mod ids;
+mod keys;
+mod quantity;
+mod rows;
+mod size;
+
+pub use choice::{Options, Setting};
+pub use keys::KEYS;
+
+use crate::algorithms::{self, Algorithm};
+use crate::cost::Hardware;
+use crate::data::{Dtype, Inputs, Op, Shape};
+use crate::error::Result;
+use crate::limits;
+use crate::named::named_enum;
+use crate::topology::{self, Generator};
+use fields::Fields;
+
+named_enum! {
+    /// What runs the ranks.
+    pub enum Engine {
+        /// A Worker for each rank.
+        Workers = "workers",
+        /// One thread that takes the ranks in turn.
+        SingleThread = "single-thread",
+    }
+}
+
+/// Everything that a run, a cost or a picture depends on. [`KEYS`] describes the text form.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    /// The algorithm asked for; a fallback may run instead.
+    pub algorithm: &'static Algorithm,
+    /// The algorithm's options.
+    pub options: Options,
+    /// The number of ranks.
+    pub ranks: usize,
+    /// The node id of each rank.
+    pub ids: Option<Vec<String>>,
+    /// The root of a rooted algorithm.
+    pub root: usize,
+    /// The inputs, unless they are left to the default.
+    pub inputs: Option<Inputs>,
+    /// The seed of random inputs.
+    pub seed: u32,
+    /// Elements per rank that are run, unless that is left to the default.
+    pub count: Option<u64>,
+    /// The shape of the tensor that is run.
+    pub shape: Option<Shape>,
+    /// Elements per rank that are costed. Choices that depend on size follow this.
+    pub elements: u64,
+    /// The type of an element.
+    pub dtype: Dtype,
+    /// How elements are combined.
+    pub op: Op,
+    /// The constants of the textbook model.
+    pub hardware: Hardware,
+    /// The network's generator.
+    pub topology: &'static Generator,
+    /// The generator's options.
+    pub topology_options: Options,
+    /// What should run the ranks, where there is a choice.
+    pub engine: Option<Engine>,
+    /// Timed repetitions of a run.
+    pub repeat: usize,
+}
+
+impl Scenario {
+    /// Reads `(key, value)` pairs. Keys that are left out take their defaults.
+    pub fn parse<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self> {
+        Self::from_fields(&Fields::new(pairs.into_iter().collect())?)
+    }
+
+    fn from_fields(fields: &Fields) -> Result<Self> {
+        let (algorithm, options) = algorithms::choose(fields.text("algorithm").unwrap_or("ring"))?;
+        let (topology, topology_options) =
+            topology::choose(fields.text("topology").unwrap_or("switch"))?;
+        let whole = |key, range| fields.read(key, |text| quantity::whole_in(text, range));
+        let dtype = fields.named("dtype")?.unwrap_or(Dtype::F32);
+        let seed = whole("seed", 0..=u32::MAX.into())?.unwrap_or(1) as u32;
+        let inputs = fields.read("inputs", |text| match text.trim() {
+            "digits" => Ok(Inputs::Digits),
+            "random" => Ok(Inputs::Random { seed }),
+            _ => Ok(Inputs::Rows(rows::parse(text, dtype)?.into())),
+        })?;
+        let rows = match &inputs {
+            Some(Inputs::Rows(rows)) => Some(&rows[..]),
+            _ => None,
+        };
+        let ids = fields.read("ids", ids::parse)?;
+        let ranks = size::ranks(fields, ids.as_deref(), rows)?;
+        let shape = size::shape(fields)?;
+        let count = size::count(fields, shape.as_ref(), rows, dtype)?;
+        let scenario = Self {
+            algorithm,
+            options,
+            ranks,
+            ids,
+            root: whole("root", 0..=ranks as u64 - 1)?.unwrap_or(0) as usize,
+            inputs,
+            seed,
+            count,
+            shape,
+            elements: size::costed_elements(fields, count, dtype)?,
+            dtype,
+            op: fields.named("op")?.unwrap_or(Op::Sum),
+            hardware: Hardware {
+                alpha: fields.read("alpha", quantity::seconds)?.unwrap_or(5e-6),
+                bandwidth: fields
+                    .read("bandwidth", quantity::bandwidth)?
+                    .unwrap_or((25u64 << 30) as f64),
+                gamma: fields.read("gamma", quantity::seconds_per_byte)?.unwrap_or(0.0),
+            },
+            topology,
+            topology_options,
+            engine: fields.named("engine")?,
+            repeat: whole("repeat", 1..=limits::REPEAT)?.unwrap_or(1) as usize,
+        };
+        // A verb that ignores the network still refuses a wrong one.
+        scenario.network()?;
+        Ok(scenario)
+    }
+
+    /// The size per rank that is costed.
+    pub fn bytes(&self) -> u64 {
+        self.elements * self.dtype.bytes() as u64
+    }
+
+    /// The network that joins the ranks.
+    pub fn network(&self) -> Result<Box<dyn topology::Topology>> {
+        (self.topology.build)(self.ranks, &self.topology_options)
+    }
+}

@@ -1,0 +1,115 @@
+//! Numbers with units. Each reader returns the reason for a refusal, which its caller files under a key.
+
+use crate::words::{grouped, quoted};
+use std::ops::RangeInclusive;
+
+pub type Read<T> = Result<T, String>;
+
+/// Splits `5 µs` into 5 and `µs`.
+fn number_and_unit(text: &str) -> Read<(f64, &str)> {
+    let text = text.trim();
+    let numeric = text.bytes().take(400).take_while(|b| b"0123456789.+-eE".contains(b)).count();
+    let (number, unit) = (1..=numeric)
+        .rev()
+        .find_map(|end| Some((text[..end].parse::<f64>().ok()?, text[end..].trim())))
+        .ok_or_else(|| format!("{} does not start with a number.", quoted(text)))?;
+    if unit.starts_with(',') {
+        return Err(format!(
+            "{} has a comma. Write decimals as 2.5 and thousands as 2500.",
+            quoted(text)
+        ));
+    }
+    if number < 0.0 {
+        return Err(format!("{} is negative. Use 0 or more.", quoted(text)));
+    }
+    Ok((number.abs(), unit))
+}
+
+/// Reads a quantity whose `scale(unit)` is a fraction, so that `5us` is the same float as `5e-6`.
+fn scaled(text: &str, examples: &str, scale: impl Fn(&str) -> Option<(f64, f64)>) -> Read<f64> {
+    let (number, unit) =
+        number_and_unit(text).map_err(|why| format!("{why} Write it like {examples}."))?;
+    let (times, over) = if unit.is_empty() { Some((1.0, 1.0)) } else { scale(unit) }
+        .ok_or_else(|| format!("{} is not a unit here. Write it like {examples}.", quoted(unit)))?;
+    let value = number * times / over;
+    // Far beyond any machine, and low enough that no product of quantities overflows.
+    if value > 1e30 { Err(format!("{} is too large.", quoted(text))) } else { Ok(value) }
+}
+
+fn per_second(unit: &str) -> Option<f64> {
+    match unit {
+        "s" => Some(1.0),
+        "ms" => Some(1e3),
+        "us" | "µs" | "μs" => Some(1e6),
+        "ns" => Some(1e9),
+        "ps" => Some(1e12),
+        _ => None,
+    }
+}
+
+/// The bytes in a unit such as `MiB`, `GB` or `Gb`.
+fn unit_bytes(unit: &str) -> Option<f64> {
+    let (prefix, base) = [("B", 1.0), ("bytes", 1.0), ("byte", 1.0), ("bit", 0.125), ("b", 0.125)]
+        .iter()
+        .find_map(|&(suffix, base)| Some((unit.strip_suffix(suffix)?, base)))?;
+    let (letter, radix) =
+        prefix.strip_suffix('i').map_or((prefix, 1000f64), |letter| (letter, 1024.0));
+    let power = match letter {
+        "" if prefix.is_empty() => 0,
+        "k" | "K" => 1,
+        "M" => 2,
+        "G" => 3,
+        "T" => 4,
+        "P" => 5,
+        _ => return None,
+    };
+    Some(base * radix.powi(power))
+}
+
+pub fn seconds(text: &str) -> Read<f64> {
+    scaled(text, "5us, 0.2ms or 1e-6", |unit| Some((1.0, per_second(unit)?)))
+}
+
+pub fn seconds_per_byte(text: &str) -> Read<f64> {
+    scaled(text, "0.1ns/B or 1e-10", |unit| {
+        let (time, size) = unit.split_once('/').unwrap_or((unit, "B"));
+        Some((1.0, per_second(time.trim())? * unit_bytes(size.trim())?))
+    })
+}
+
+/// A size, rounded up to whole bytes.
+pub fn bytes(text: &str) -> Read<u64> {
+    let bytes = scaled(text, "64MiB, 1GB or 4096", |unit| Some((unit_bytes(unit)?, 1.0)))?;
+    // 1.1 kB is 1100.0000000000002 in binary, which must not round up.
+    Ok((bytes * (1.0 - 4.0 * f64::EPSILON)).ceil() as u64)
+}
+
+pub fn bandwidth(text: &str) -> Read<f64> {
+    if ["inf", "infinity", "∞"].contains(&text.trim().to_ascii_lowercase().as_str()) {
+        return Ok(f64::INFINITY);
+    }
+    let rate = scaled(text, "25GiB/s, 400Gb/s or inf", |unit| {
+        let size = unit.strip_suffix("/s").or_else(|| unit.strip_suffix("ps"))?;
+        Some((unit_bytes(size.trim())?, 1.0))
+    })?;
+    if rate < 1e-30 {
+        Err("nothing would ever arrive. Use a rate above 0.".into())
+    } else {
+        Ok(rate)
+    }
+}
+
+/// A whole number, which may be written like `1e6`.
+pub fn whole(text: &str) -> Read<u64> {
+    text.trim().parse().or_else(|_| match number_and_unit(text) {
+        Ok((number, "")) if number.fract() == 0.0 || number.is_infinite() => Ok(number as u64),
+        _ => Err(format!("{} is not a whole number of 0 or more.", quoted(text))),
+    })
+}
+
+pub fn whole_in(text: &str, range: RangeInclusive<u64>) -> Read<u64> {
+    whole(text).ok().filter(|number| range.contains(number)).ok_or_else(|| {
+        let (least, most) = (grouped(*range.start()), grouped(*range.end()));
+        format!("{} is not a whole number from {least} to {most}.", quoted(text))
+    })
+}

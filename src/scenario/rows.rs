@@ -1,0 +1,160 @@
+//! Rank inputs as people type or paste them: lines, nested brackets or spreadsheet cells.
+
+use super::quantity::Read;
+use crate::data::{Block, Dtype, Element, with_element};
+use crate::words::{counted, quoted};
+
+/// One rank's numbers, and where they stand in the text for a message to point at.
+struct Row {
+    place: String,
+    cells: Vec<String>,
+}
+
+/// Reads one row per rank. All rows have the same length.
+pub fn parse(text: &str, dtype: Dtype) -> Read<Vec<Block>> {
+    if text.contains('\0') {
+        return Err("this looks like UTF-16 or a binary file. Save it as UTF-8 text.".into());
+    }
+    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('−', "-");
+    let text = text.replace(['\u{feff}', '\u{200b}'], "");
+    let rows = if is_nested(&text) { bracketed(&text)? } else { lined(&text)? };
+    let first = rows.first().ok_or("there are no rows. Give one row of numbers per rank.")?;
+    let blocks = rows.iter().map(|row| elements(row, dtype)).collect::<Read<Vec<_>>>()?;
+    match rows.iter().find(|row| row.cells.len() != first.cells.len()) {
+        None => Ok(blocks),
+        Some(odd) => Err(format!(
+            "{} has {} but {} has {}. Give every rank the same number.",
+            odd.place,
+            counted(odd.cells.len() as u64, "value"),
+            first.place,
+            first.cells.len(),
+        )),
+    }
+}
+
+fn elements(row: &Row, dtype: Dtype) -> Read<Block> {
+    let mut block = Block::zeroed(row.cells.len() * dtype.bytes());
+    with_element!(dtype, T => {
+        let elements = bytemuck::cast_slice_mut::<u8, T>(&mut block);
+        for (element, cell) in elements.iter_mut().zip(&row.cells) {
+            *element = T::parse(cell).map_err(|why| refusal(row, cell, why, dtype))?;
+        }
+    });
+    Ok(block)
+}
+
+fn refusal(row: &Row, cell: &str, why: &str, dtype: Dtype) -> String {
+    let remedy = match cell.parse::<f64>() {
+        Ok(_) => format!(", so it does not fit {}. Change it or the dtype.", dtype.name()),
+        Err(_) => ". Give one row of numbers per rank, or digits, or random.".to_owned(),
+    };
+    format!("{} in {} {why}{remedy}", quoted(cell), row.place)
+}
+
+fn is_nested(text: &str) -> bool {
+    text.trim_start().starts_with('[') && text.matches('[').nth(1).is_some()
+}
+
+/// `[[1, 2], [3, 4]]` as JSON and NumPy print it, or `[1, 2] [3, 4]`. Deeper brackets are a
+/// tensor's, and are flattened.
+fn bracketed(text: &str) -> Read<Vec<Row>> {
+    let text = text.trim();
+    let row_depth = if text[1..].trim_start().starts_with('[') { 2 } else { 1 };
+    let (mut rows, mut depth, mut start) = (Vec::new(), 0usize, 0);
+    for (at, character) in text.char_indices() {
+        match character {
+            '[' => {
+                depth += 1;
+                if depth == row_depth {
+                    start = at;
+                }
+            }
+            ']' => {
+                if depth == row_depth {
+                    let place = format!("row {}", rows.len() + 1);
+                    let inside = text[start..at].replace(['[', ']'], " ");
+                    rows.push(Row { cells: cells(inside.trim(), &place)?, place });
+                }
+                depth =
+                    depth.checked_sub(1).ok_or("a ] has no [ before it. Balance the brackets.")?;
+            }
+            _ if depth >= row_depth || character.is_whitespace() || ",;".contains(character) => {}
+            _ => return Err(format!("{} is outside the rows' brackets.", quoted(&text[at..]))),
+        }
+    }
+    if depth == 0 { Ok(rows) } else { Err("a [ is never closed. Balance the brackets.".into()) }
+}
+
+/// A row per line; on a single line, semicolons part the rows.
+fn lined(text: &str) -> Read<Vec<Row>> {
+    let is_rule = |line: &str| line.contains("--") && line.chars().all(|c| "|-: ".contains(c));
+    let mut lines: Vec<(String, &str)> = (1..)
+        .zip(text.lines().map(|line| line.trim_matches(|c: char| c.is_whitespace() && c != '\t')))
+        .filter(|(_, line)| {
+            !(line.trim().is_empty()
+                || line.starts_with('#')
+                || line.starts_with("```")
+                || is_rule(line))
+        })
+        .map(|(number, line)| (format!("line {number}"), line))
+        .collect();
+    if let [(_, only)] = lines[..] {
+        let parts = only.split(';').filter(|part| !part.trim().is_empty());
+        lines = (1..).zip(parts).map(|(number, part)| (format!("row {number}"), part)).collect();
+    }
+    let semicolons = lines.iter().any(|(_, line)| line.trim_end_matches(';').contains(';'));
+    let rows = lines.into_iter().map(|(place, line)| {
+        let line = without_label(line).trim().trim_matches(['|', '[', ']', ';']).trim();
+        let cells = match [';', '\t', '|'].into_iter().find(|&mark| line.contains(mark)) {
+            Some(mark) if semicolons || !line.contains(",\t") => columns(line, mark, &place)?,
+            _ => cells(line, &place)?,
+        };
+        Ok(Row { place, cells })
+    });
+    rows.collect()
+}
+
+/// Drops a leading `rank 0:`, but not a clock time's `12:`.
+fn without_label(line: &str) -> &str {
+    match line.split_once(':') {
+        Some((label, rest)) if label.trim_start().starts_with(char::is_alphabetic) => rest,
+        _ => line,
+    }
+}
+
+/// Cells parted by commas or spaces.
+fn cells(line: &str, place: &str) -> Read<Vec<String>> {
+    let line = line.strip_suffix(',').unwrap_or(line);
+    if line.is_empty() {
+        return Ok(Vec::new());
+    }
+    let parts: Vec<Vec<&str>> =
+        line.split(',').map(|part| part.split_whitespace().collect()).collect();
+    if parts.iter().any(Vec::is_empty) {
+        return Err(empty_cell(place));
+    }
+    if parts.len() > 1 && parts.iter().any(|part| part.len() > 1) {
+        return Err(format!(
+            "{place} parts values with both commas and spaces. Use one of them, and write decimals as 2.5."
+        ));
+    }
+    Ok(parts.into_iter().flatten().map(|cell| cell.trim_matches('"').to_owned()).collect())
+}
+
+/// A spreadsheet's cells, in which a comma is a decimal mark.
+fn columns(line: &str, mark: char, place: &str) -> Read<Vec<String>> {
+    let cells = line.split(mark).map(|cell| cell.trim().trim_matches('"')).map(|cell| {
+        match cell.split_once(',') {
+            _ if cell.is_empty() => Err(empty_cell(place)),
+            Some((whole, rest)) if mark != ';' && rest.len() == 3 && whole.trim_start_matches('-') != "0" => {
+                Err(format!("the comma of {} in {place} could mark thousands or decimals. Remove it or write a point.", quoted(cell)))
+            }
+            _ => Ok(cell.replacen(',', ".", 1)),
+        }
+    });
+    cells.collect()
+}
+
+fn empty_cell(place: &str) -> String {
+    format!("{place} has an empty cell. Fill it in or remove it.")
+}

@@ -1,0 +1,95 @@
+//! How many ranks there are and how much each holds, where several keys can each say so.
+
+use super::fields::Fields;
+use super::quantity::{self, Read};
+use crate::data::{Block, Dtype, Shape};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::words::{counted, grouped, quoted, size};
+
+const DEFAULT_RANKS: u64 = 4;
+const DEFAULT_BYTES: u64 = 64 << 20;
+
+/// The number on which all the keys that give one agree.
+fn agreed(noun: &str, claims: [(&str, Option<u64>); 3]) -> Result<Option<u64>> {
+    let mut given = claims.into_iter().filter_map(|(key, number)| Some((key, number?)));
+    let Some((first_key, first)) = given.next() else { return Ok(None) };
+    match given.find(|&(_, number)| number != first) {
+        None => Ok(Some(first)),
+        Some((key, number)) => Err(Error::conflict(
+            key,
+            format!(
+                "this gives {} but {first_key} gives {}. Make them agree, or leave one out.",
+                counted(number, noun),
+                grouped(first),
+            ),
+        )),
+    }
+}
+
+pub fn ranks(fields: &Fields, ids: Option<&[String]>, rows: Option<&[Block]>) -> Result<usize> {
+    let claims = [
+        ("inputs", rows.map(|rows| rows.len() as u64)),
+        ("ids", ids.map(|ids| ids.len() as u64)),
+        ("ranks", fields.read("ranks", quantity::whole)?),
+    ];
+    match agreed("rank", claims)?.unwrap_or(DEFAULT_RANKS) {
+        0 => Err(Error::invalid("ranks", "there must be at least 1.")),
+        ranks if ranks > limits::RANKS as u64 => Err(Error::limit(
+            "ranks",
+            format!("the limit is {} ranks (2^20).", grouped(limits::RANKS as u64)),
+        )),
+        ranks => Ok(ranks as usize),
+    }
+}
+
+pub fn shape(fields: &Fields) -> Result<Option<Shape>> {
+    let Some(axes) = fields.read("shape", axes)? else { return Ok(None) };
+    // Without its empty axes too, so that no partial product overflows.
+    let elements = axes.iter().fold(1u64, |product, &axis| product.saturating_mul(axis.max(1)));
+    if axes.len() > limits::AXES || elements > limits::BYTES {
+        let limit =
+            format!("the limit is {} axes and {} per rank.", limits::AXES, size(limits::BYTES));
+        return Err(Error::limit("shape", limit));
+    }
+    Ok(Some(Shape(axes)))
+}
+
+fn axes(text: &str) -> Read<Vec<u64>> {
+    let bare = text.trim().trim_matches(['(', ')', '[', ']']).trim_end_matches(',');
+    let axes: Read<Vec<u64>> = bare.split(['x', 'X', '×', ',']).map(quantity::whole).collect();
+    axes.map_err(|_| format!("{} is not a shape. Write it like 3x8x5.", quoted(text)))
+}
+
+/// The elements per rank that are run, if any key says.
+pub fn count(
+    fields: &Fields,
+    shape: Option<&Shape>,
+    rows: Option<&[Block]>,
+    dtype: Dtype,
+) -> Result<Option<u64>> {
+    let claims = [
+        ("inputs", rows.map(|rows| (rows[0].len() / dtype.bytes()) as u64)),
+        ("shape", shape.map(Shape::elements)),
+        ("count", fields.read("count", quantity::whole)?),
+    ];
+    let count = agreed("element", claims)?;
+    let key = if shape.is_some() { "shape" } else { "count" };
+    within_limit(key, count.unwrap_or(0).saturating_mul(dtype.bytes() as u64))?;
+    Ok(count)
+}
+
+/// The elements per rank that are costed.
+pub fn costed_elements(fields: &Fields, count: Option<u64>, dtype: Dtype) -> Result<u64> {
+    let bytes = fields.read("bytes", quantity::bytes)?;
+    within_limit("bytes", bytes.unwrap_or(0))?;
+    let elements = |bytes: u64| bytes.div_ceil(dtype.bytes() as u64);
+    Ok(bytes.map(elements).or(count).unwrap_or(elements(DEFAULT_BYTES)))
+}
+
+fn within_limit(key: &str, bytes: u64) -> Result<()> {
+    if bytes > limits::BYTES {
+        return Err(Error::limit(key, format!("the limit is {} per rank.", size(limits::BYTES))));
+    }
+    Ok(())
+}

@@ -1,0 +1,131 @@
+//! The one representation of an algorithm. Execution, costs and pictures all read it.
+//!
+//! A *participant* is a rank, or a helper numbered after the ranks. It runs one or more *lanes*
+//! side by side; a lane is a sequence of [`Phase`]s, and a phase one of [`Step`]s. Steps address
+//! *chunks*, which a [`Layout`] binds to elements afterwards.
+
+mod goal;
+mod phase;
+mod span;
+mod split;
+mod step;
+
+pub use goal::Goal;
+pub use phase::{Phase, Terms};
+pub use span::{Buffer, Span};
+pub use split::{Layout, Split};
+pub use step::{Merge, Send, Source, Step, Write};
+
+use crate::limits;
+
+/// Who sends what to whom, and in which order.
+pub struct Schedule {
+    /// Participants that have an input and a goal.
+    pub ranks: usize,
+    /// Participants after the ranks, such as servers.
+    pub helpers: usize,
+    /// How the vector is cut into chunks.
+    pub split: Split,
+    /// What the ranks must end with.
+    pub goal: Goal,
+    /// Whether a message without elements is still sent.
+    pub sends_empty: bool,
+    /// The phases of each lane.
+    pub lanes: Vec<Vec<Phase>>,
+}
+
+impl Schedule {
+    /// An allreduce in one lane.
+    pub fn new(ranks: usize, split: Split, phases: Vec<Phase>) -> Self {
+        let lanes = vec![phases];
+        Self { ranks, helpers: 0, split, goal: Goal::Allreduce, sends_empty: false, lanes }
+    }
+
+    /// Ranks and helpers.
+    pub fn participants(&self) -> usize {
+        self.ranks + self.helpers
+    }
+
+    /// The number of messages, empty ones included, without computing any step.
+    pub fn messages(&self) -> u64 {
+        self.lanes.iter().flatten().map(|phase| phase.messages).sum()
+    }
+
+    /// The length of the longest lane on the step clock.
+    pub fn ticks(&self) -> usize {
+        self.lanes.iter().map(|lane| lane.iter().map(|phase| phase.ticks).sum()).max().unwrap_or(0)
+    }
+
+    /// Whether it is small enough to follow message by message.
+    pub fn can_be_followed(&self) -> bool {
+        self.ranks <= limits::FOLLOWED_RANKS && self.messages() <= limits::FOLLOWED_MESSAGES
+    }
+
+    /// The phase at a tick of the step clock, and the tick within it.
+    pub fn phase_at(&self, tick: usize) -> Option<(&Phase, usize)> {
+        self.lanes.iter().find_map(|lane| {
+            let mut start = 0;
+            lane.iter().find_map(|phase| {
+                start += phase.ticks;
+                (tick < start).then(|| (phase, tick + phase.ticks - start))
+            })
+        })
+    }
+
+    /// The steps that are not idle in one lane of a participant.
+    pub fn steps<'a>(
+        &'a self,
+        layout: &'a Layout,
+        participant: usize,
+        lane: usize,
+    ) -> impl Iterator<Item = Step> + 'a {
+        let mut cursor = Cursor::new(participant, lane);
+        std::iter::from_fn(move || {
+            let mut step = Step::default();
+            cursor.advance(self, layout, &mut step).then_some(step)
+        })
+    }
+}
+
+/// A place in one lane of one participant. It refills a [`Step`], so reading allocates nothing.
+#[derive(Clone, Debug)]
+pub struct Cursor {
+    participant: usize,
+    lane: usize,
+    phase: usize,
+    phase_start: usize,
+    next_tick: usize,
+}
+
+impl Cursor {
+    /// A cursor before the lane's first step.
+    pub fn new(participant: usize, lane: usize) -> Self {
+        Self { participant, lane, phase: 0, phase_start: 0, next_tick: 0 }
+    }
+
+    /// Puts the next step that is not idle into `step`; false at the end of the lane.
+    pub fn advance(&mut self, schedule: &Schedule, layout: &Layout, step: &mut Step) -> bool {
+        let may_be_empty = !schedule.sends_empty && !layout.fills_every_chunk();
+        step.lane = self.lane;
+        while let Some(phase) = schedule.lanes[self.lane].get(self.phase) {
+            let busy = phase.busy(self.participant);
+            for tick in self.next_tick.max(busy.start)..busy.end {
+                step.clear();
+                phase.fill(self.participant, tick, step);
+                if may_be_empty {
+                    step.drop_empty(layout);
+                }
+                if !step.is_idle() {
+                    (step.phase, step.tick) = (self.phase, self.phase_start + tick);
+                    self.next_tick = tick + 1;
+                    return true;
+                }
+            }
+            self.phase += 1;
+            self.phase_start += phase.ticks;
+            self.next_tick = 0;
+        }
+        step.clear();
+        false
+    }
+}

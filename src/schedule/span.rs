@@ -1,0 +1,51 @@
+use serde::{Deserialize, Serialize};
+use smallvec::{SmallVec, smallvec};
+use std::ops::Range;
+
+/// One of a participant's vectors. All have the same chunks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Buffer(pub usize);
+
+impl Buffer {
+    /// Holds the input at the start and the output at the end.
+    pub const DATA: Self = Self(0);
+    /// The first of the working buffers, which start empty.
+    pub const SCRATCH: Self = Self(1);
+}
+
+/// Ranges of chunks in one buffer, in the order in which a message carries them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Span {
+    /// The buffer that the chunks are in.
+    pub buffer: Buffer,
+    /// The chunks.
+    pub ranges: SmallVec<[Range<usize>; 1]>,
+}
+
+impl Span {
+    /// One chunk of the data buffer.
+    pub fn chunk(chunk: usize) -> Self {
+        Self::chunks(chunk..chunk + 1)
+    }
+
+    /// Consecutive chunks of the data buffer.
+    pub fn chunks(range: Range<usize>) -> Self {
+        Self { buffer: Buffer::DATA, ranges: smallvec![range] }
+    }
+
+    /// The whole of a vector that is not cut.
+    pub fn whole() -> Self {
+        Self::chunk(0)
+    }
+
+    /// The same chunks of another buffer.
+    #[must_use]
+    pub fn of(self, buffer: Buffer) -> Self {
+        Self { buffer, ..self }
+    }
+
+    /// Every chunk, in order.
+    pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
+        self.ranges.iter().flat_map(Range::clone)
+    }
+}

@@ -1,0 +1,45 @@
+//! Small pieces of English for messages and captions.
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `1 rank`, `2 ranks`.
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// A size to one decimal, in the largest binary unit that it fills.
+pub fn size(bytes: u64) -> String {
+    const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+    let power = bytes.max(1).ilog(1024);
+    let tenths = (bytes as f64 / 1024u64.pow(power) as f64 * 10.0).round();
+    format!("{} {}", tenths / 10.0, UNITS[power as usize])
+}
+
+/// A user's text in quotes, cut short and without control characters so that it fits one line.
+pub fn quoted(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let shown: String =
+        text.chars().take(LONGEST).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+    format!("\"{shown}{}\"", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
+}
+
+/// The remedy for a name that is not one of `known`: the nearest of them, else all of them.
+pub fn suggestion(name: &str, known: &[&str]) -> String {
+    let name: String = name.chars().take(64).map(|c| c.to_ascii_lowercase()).collect();
+    let nearest = known.iter().map(|other| (strsim::osa_distance(&name, other), other)).min();
+    match nearest {
+        Some((distance, other)) if distance <= name.len() / 3 => format!("Did you mean {other}?"),
+        _ => format!("Use one of: {}.", known.join(", ")),
+    }
+}

@@ -1,0 +1,47 @@
+//! `www/core/types.ts` is generated from the Rust types. To rewrite it, run `npm run types`.
+#![cfg(feature = "typescript")]
+
+use allreduce_playground::*;
+use std::collections::BTreeMap;
+use ts_rs::{TS, TypeVisitor};
+
+/// The declarations of some types and of all that they refer to.
+#[derive(Default)]
+struct Declarations(BTreeMap<String, String>);
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        if T::output_path().is_some() && !self.0.contains_key(&T::ident()) {
+            // Every 64-bit number here is below 2^53 and crosses as a plain number.
+            let declaration = T::decl().replace("bigint", "number");
+            self.0.insert(
+                T::ident(),
+                format!("{}export {declaration}\n", T::docs().unwrap_or_default()),
+            );
+            T::visit_dependencies(self);
+        }
+    }
+}
+
+#[test]
+fn the_front_ends_types_are_those_of_the_core() {
+    let mut declarations = Declarations::default();
+    declarations.visit::<Catalogue>();
+    declarations.visit::<Error>();
+    declarations.visit::<cost::Cost>();
+    declarations.visit::<cost::Curves>();
+    declarations.visit::<execute::Brief>();
+    declarations.visit::<execute::Verdict>();
+    declarations.visit::<film::Film>();
+    declarations.visit::<topology::Drawing>();
+    let keys: Vec<_> = scenario::KEYS.iter().map(|key| key.name).collect();
+    let generated = format!(
+        "// Generated from the Rust types by `npm run types`.\n\nexport const SCENARIO_KEYS = {keys:?} as const;\n\n{}",
+        declarations.0.into_values().collect::<Vec<_>>().join("\n"),
+    );
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/www/core/types.ts");
+    if std::env::var_os("WRITE_TYPES").is_some() {
+        std::fs::write(path, &generated).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == generated, "Run `npm run types`.");
+}

@@ -1,0 +1,42 @@
+// The package's main export. Every call rejects bad input with an AllreduceError.
+import * as core from "../../pkg/core.js";
+import { toFields } from "../core/fields.js";
+import type { Catalogue, Cost, Curves, Drawing } from "../core/types.js";
+import { analyse, record, withCore } from "../workers/dispatch.js";
+import { type Outcome, toOutcome } from "./outcome.js";
+import type { Scenario } from "./scenario.js";
+
+export { AllreduceError, type ErrorCode } from "../core/errors.js";
+export type { Catalogue, Cost, Curves, Drawing, Dtype, Engine, Op, Verdict } from "../core/types.js";
+export type { Outcome, Row } from "./outcome.js";
+export type { Scenario } from "./scenario.js";
+
+export interface CallOptions {
+  /** Ends the call's Workers and rejects it with the code `cancelled`. */
+  signal?: AbortSignal;
+}
+
+/** Runs the algorithm on real data, with a Worker for each rank where there are any. */
+export async function run(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<Outcome> {
+  return toOutcome(await record(toFields(scenario), false, signal));
+}
+
+/** The time in the textbook model, which ignores the topology. It allocates no data. */
+export async function cost(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<Cost> {
+  return analyse({ verb: "cost", fields: toFields(scenario) }, signal);
+}
+
+/** The textbook time against size and against ranks, beside up to three rival algorithms. */
+export async function curves(scenario: Scenario = {}, rivals?: readonly string[]): Promise<Curves> {
+  return analyse({ verb: "curves", fields: toFields(scenario), rivals: rivals?.join(" ") });
+}
+
+/** The topology's vertices and cables. For `tree`, each cable is `[parent, child]`. */
+export async function network(scenario: Scenario = {}): Promise<Drawing> {
+  return withCore(() => core.network(toFields(scenario), 1));
+}
+
+/** The algorithms, topologies and scenario keys. */
+export async function catalogue(): Promise<Catalogue> {
+  return withCore(() => core.catalogue());
+}

@@ -1,0 +1,69 @@
+import type { Dtype, Engine, Verdict } from "../core/types.js";
+import type { Recording, Traffic } from "../workers/conduct.js";
+
+type NumberArray = Uint8Array | Int32Array | BigInt64Array | Float32Array | Float64Array;
+
+/**
+ * A rank's result, flat and row-major. Text stands for `concat` results and for an `i64` beyond 2^53.
+ * Past 2^22 values in all, rows are typed arrays, and ranks that agree share one.
+ */
+export type Row = (number | string)[] | NumberArray;
+
+/** What a run ends with. */
+export interface Outcome {
+  /** The name of what ran, after any fallback. */
+  algorithm: string;
+  outputs: Row[];
+  shape: number[];
+  /** Whether all ranks that should hold the same result hold the same bits. */
+  agree: boolean;
+  /** Each rank's result against the inputs combined directly, in rank order. */
+  checks: Verdict[];
+  /** `[source, destination, messages, bytes]` of the payloads sent, sorted. */
+  traffic: Traffic[];
+  /** What each participant sent in all. */
+  sent: { messages: number; bytes: number }[];
+  engine: Engine;
+  /** The threads that hosted ranks. */
+  threads: number;
+  /** The median time in this browser or process, which says nothing about a network. */
+  seconds: number;
+  /** What the user should know, such as why another algorithm ran. */
+  notes: string[];
+}
+
+const MOST_PLAIN_VALUES = 2 ** 22;
+
+const VIEWS: Record<Dtype, (buffer: ArrayBuffer) => NumberArray> = {
+  u8: (buffer) => new Uint8Array(buffer),
+  i32: (buffer) => new Int32Array(buffer),
+  i64: (buffer) => new BigInt64Array(buffer),
+  f32: (buffer) => new Float32Array(buffer),
+  f64: (buffer) => new Float64Array(buffer),
+};
+
+function plain(value: number | bigint): number | string {
+  return typeof value === "number" || Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+}
+
+function toRows({ rows, brief }: Recording): Row[] {
+  const isSmall = brief.shape.reduce((values, axis) => values * axis, rows.length) <= MOST_PLAIN_VALUES;
+  const decode = (buffer: ArrayBuffer): Row => {
+    if (brief.op === "concat") return new TextDecoder().decode(buffer).split("\n").slice(0, -1);
+    const view = VIEWS[brief.dtype](buffer);
+    return isSmall ? Array.from(view as ArrayLike<number | bigint>, plain) : view;
+  };
+  const decoded = new Map([...new Set(rows)].map((buffer) => [buffer, decode(buffer)]));
+  return rows.map((buffer) => decoded.get(buffer) ?? []).map((row) => (isSmall ? row.slice() : row));
+}
+
+export function toOutcome(recording: Recording): Outcome {
+  const { brief, agree, checks, traffic, engine, threads, seconds } = recording;
+  const sent = Array.from({ length: brief.participants }, () => ({ messages: 0, bytes: 0 }));
+  for (const [source, , messages, bytes] of traffic) {
+    const total = sent[source];
+    if (total) sent[source] = { messages: total.messages + messages, bytes: total.bytes + bytes };
+  }
+  const { algorithm, shape, notes } = brief;
+  return { algorithm, outputs: toRows(recording), shape, agree, checks, traffic, sent, engine, threads, seconds, notes };
+}

@@ -1,0 +1,57 @@
+import { readFileSync, statSync } from "node:fs";
+import { parseArgs } from "node:util";
+import { AllreduceError } from "../core/errors.js";
+import { SCENARIO_KEYS } from "../core/types.js";
+
+const LARGEST_FILE = 32 * 2 ** 20;
+
+/** Keys whose value may be the path of a file that holds it. */
+const FILE_KEYS = ["inputs", "ids"];
+
+export interface Arguments {
+  verb: string | undefined;
+  /** Every other flag. The core refuses those that it does not know. */
+  scenario: Record<string, string>;
+  switches: { json?: unknown; help?: unknown; version?: unknown };
+}
+
+export function parseArguments(args: string[]): Arguments {
+  const valued = Object.fromEntries([...SCENARIO_KEYS, "port"].map((key) => [key, { type: "string" as const }]));
+  const options = { ...valued, help: { type: "boolean", short: "h" }, version: { type: "boolean", short: "v" } } as const;
+  const { values, positionals } = parseArgs({ args, options, strict: false, allowPositionals: true });
+  const { json, help, version, ...flags } = values as Record<string, string | boolean>;
+  const scenario = Object.fromEntries(Object.entries(flags).map(([key, value]) => [key, toText(key, value, key in valued)]));
+  const [verb, stray] = positionals;
+  if (stray !== undefined && Object.keys(flags).every((key) => key in valued)) {
+    throw new AllreduceError("invalid-value", `${JSON.stringify(stray)} follows no flag. Write flags like --ranks 8, and quote values with spaces.`);
+  }
+  return { verb, scenario, switches: { json, help, version } };
+}
+
+function toText(key: string, value: string | boolean, isKnown: boolean): string {
+  if (isKnown && (typeof value !== "string" || value.startsWith("--"))) {
+    throw new AllreduceError("invalid-value", `--${key} needs a value.`, key);
+  }
+  return FILE_KEYS.includes(key) ? (readIfFile(key, String(value)) ?? String(value)) : String(value);
+}
+
+function readIfFile(key: string, value: string): string | undefined {
+  const refuse = (why: string): AllreduceError => new AllreduceError("invalid-value", `${key}: ${why}`, key);
+  if (value === "digits" || value === "random" || value.length > 1024 || /[\0\n]/.test(value)) return undefined;
+  let bytes: Buffer;
+  try {
+    if (value !== "-" && statSync(value).size > LARGEST_FILE) throw new RangeError();
+    bytes = readFileSync(value === "-" ? 0 : value);
+    if (bytes.length > LARGEST_FILE) throw new RangeError();
+  } catch (error) {
+    if (error instanceof RangeError) throw new AllreduceError("limit", `${key}: the limit for a file is 32 MiB.`, key);
+    const { code } = error as NodeJS.ErrnoException;
+    const isMissing = code === "ENOENT" || code === "ENAMETOOLONG";
+    if (isMissing && !/^[^,; ]*(\/|\.(csv|tsv|txt|json)$)/.test(value)) return undefined;
+    throw refuse(`the file ${JSON.stringify(value)} ${isMissing ? "does not exist" : `cannot be read (${code})`}.`);
+  }
+  const mark = bytes.subarray(0, 2).toString("hex");
+  const text = new TextDecoder({ fffe: "utf-16le", feff: "utf-16be" }[mark] ?? "utf-8").decode(bytes);
+  if (text.trim() === "") throw refuse(`the file ${JSON.stringify(value)} is empty.`);
+  return text;
+}

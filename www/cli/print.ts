@@ -1,0 +1,84 @@
+// Results as text for people.
+import type { Outcome, Row } from "../api/index.js";
+import type { Catalogue, Cost, Setting } from "../core/types.js";
+import * as format from "../format.js";
+
+const SHOWN_RANKS = 32;
+const SHOWN_VALUES = 8;
+
+function table(rows: string[][]): string {
+  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  return rows.map((row) => `  ${row.map((cell, column) => cell.padEnd(width(column))).join("  ")}`.trimEnd()).join("\n");
+}
+
+function paragraphs(...parts: string[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}
+
+function rowText(row: Row): string {
+  const shown = Array.from(row.slice(0, SHOWN_VALUES) as ArrayLike<unknown>, String).join(", ");
+  return row.length > SHOWN_VALUES ? `${shown}, … (${format.counted(row.length, "value")})` : shown;
+}
+
+export function runText({ algorithm, outputs, checks, sent, agree, engine, threads, seconds, notes }: Outcome): string {
+  const rows = outputs.slice(0, SHOWN_RANKS).map((row, rank) => [
+    `rank ${rank}`,
+    rowText(row),
+    format.VERDICTS[checks[rank] ?? "differs"],
+    `sent ${format.counted(sent[rank]?.messages ?? 0, "message")}, ${format.bytes(sent[rank]?.bytes ?? 0)}`,
+  ]);
+  const more = outputs.length > SHOWN_RANKS ? `\n  … and ${outputs.length - SHOWN_RANKS} more; --json lists all` : "";
+  const where = engine === "workers" ? `on ${format.counted(threads, "Worker")}` : "in one thread";
+  return paragraphs(
+    `${algorithm} on ${format.counted(outputs.length, "rank")}, run ${where} in ${format.seconds(seconds, 3)} (this machine's time, not a network's)`,
+    table(rows) + more,
+    agree ? "The ranks agree bit for bit." : "The ranks do not all hold the same bits.",
+    notes.join("\n"),
+  );
+}
+
+export function costText(cost: Cost): string {
+  const { letters, numbers } = format.formula(cost);
+  const speed = (value: number | null): string => (value === null ? "none: it takes no time" : `${format.decimalBytes(value)}/s`);
+  const heading = `${cost.algorithm} on ${format.counted(cost.ranks, "rank")}, ${format.bytes(cost.bytes)} each`;
+  return paragraphs(
+    `${heading}: ${format.seconds(cost.seconds)} (textbook model, which ignores the topology)`,
+    table([
+      [cost.formula.isBound ? "at most" : "formula", letters],
+      ["", `= ${numbers} = ${format.seconds(cost.formula.seconds)}`],
+      ...cost.formula.symbols.map(({ letter, value, meaning }) => ["", `${letter} = ${value}, ${meaning}`]),
+      ...cost.phases.map(({ name, seconds }) => [name, format.seconds(seconds)]),
+      ["from the schedule", cost.exact === null ? "too large to follow message by message" : format.seconds(cost.exact)],
+      ["lower bound", format.seconds(cost.lowerBound)],
+      ["algbw", speed(cost.algbw)],
+      ["busbw", speed(cost.busbw)],
+    ]),
+    cost.notes.join("\n"),
+  );
+}
+
+function describe({ help, choices, default: fallback }: Setting): string {
+  return `${help}${choices.length > 0 ? `: ${choices.join(", ")}` : ""} (default: ${fallback})`;
+}
+
+export function catalogueText({ algorithms, topologies }: Catalogue): string {
+  const entry = ({ name, idea, options }: { name: string; idea: string; options: Setting[] }): string =>
+    [`  ${name}`, `      ${idea}`, ...options.map((option) => `      ${option.name}=  ${describe(option)}`)].join("\n");
+  return paragraphs("Algorithms", ...algorithms.map(entry), "Topologies", ...topologies.map(entry));
+}
+
+export function helpText({ keys, algorithms, topologies }: Catalogue): string {
+  const names = (entries: { name: string }[]): string => entries.map(({ name }) => name).join(", ");
+  return paragraphs(
+    "Usage: allreduce COMMAND [--KEY VALUE]... [--json]",
+    table([
+      ["run", "Run the algorithm on real data and check each rank's result"],
+      ["cost", "Give its time in the textbook model"],
+      ["catalogue", "Describe the algorithms, the topologies and their options"],
+      ["serve", "Serve the playground on this machine (--port, default 8080)"],
+    ]),
+    table(keys.map((key) => [`--${key.name}`, describe(key)])),
+    `Algorithms: ${names(algorithms)}\nTopologies: ${names(topologies)}`,
+    "--inputs and --ids also take the path of a file, or - for standard input.\nExit status: 0 success, 1 a failed run, 2 bad input.",
+  );
+}

@@ -1,0 +1,40 @@
+import type { Code } from "./types.js";
+
+/** The core's codes for bad input, and those of things that go wrong around it. */
+export type ErrorCode = Code | "wasm-unavailable" | "worker-failed" | "cancelled" | "internal";
+
+/** An error as plain data, which can cross between threads. */
+export interface Failure {
+  code: ErrorCode;
+  key: string | null;
+  message: string;
+}
+
+/** What every call rejects with. `code` is stable; `key` is the scenario key to correct, if one is at fault. */
+export class AllreduceError extends Error implements Failure {
+  override readonly name = "AllreduceError";
+  readonly code: ErrorCode;
+  readonly key: string | null;
+
+  constructor(code: ErrorCode, message: string, key: string | null = null) {
+    super(message);
+    this.code = code;
+    this.key = key;
+  }
+}
+
+/** Whatever was thrown, by the core or anything else, as an error with a code. */
+export function toError(thrown: unknown): AllreduceError {
+  if (thrown instanceof AllreduceError) return thrown;
+  if (typeof thrown === "object" && thrown !== null && "code" in thrown && "key" in thrown) {
+    const { code, message, key } = thrown as Failure;
+    return new AllreduceError(code, message, key);
+  }
+  const cause = thrown instanceof Error ? thrown.message : String(thrown);
+  return new AllreduceError("internal", `Something went wrong (${cause}). Try a smaller scenario, or reload.`);
+}
+
+export function toFailure(thrown: unknown): Failure {
+  const { code, key, message } = toError(thrown);
+  return { code, key, message };
+}

@@ -1,0 +1,39 @@
+import base64 from "inlined:wasm";
+import init from "../../pkg/core.js";
+import { AllreduceError } from "./errors.js";
+
+let loading: Promise<WebAssembly.Module> | undefined;
+
+/** Starts this thread's core, once, and gives the compiled module that all Workers share. */
+export function loadCore(): Promise<WebAssembly.Module> {
+  loading ??= compile().catch((cause: unknown) => {
+    throw new AllreduceError("wasm-unavailable", explain(cause));
+  });
+  return loading;
+}
+
+async function compile(): Promise<WebAssembly.Module> {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = text.charCodeAt(index);
+  const unpacked = new ReadableStream({
+    start(controller) {
+      controller.enqueue(bytes);
+      controller.close();
+    },
+  }).pipeThrough(new DecompressionStream("gzip"));
+  const module = await WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+  await init({ module_or_path: module });
+  return module;
+}
+
+function explain(cause: unknown): string {
+  if (typeof WebAssembly === "undefined") {
+    return "WebAssembly is switched off in this browser. Switch it on for this site, or use another browser.";
+  }
+  const said = cause instanceof Error ? cause.message : String(cause);
+  if (/CSP|content security|unsafe-eval|disallowed by embedder/i.test(said)) {
+    return "This page's content security policy blocks WebAssembly. Add 'wasm-unsafe-eval' to its script-src, or embed the playground as an iframe.";
+  }
+  return `WebAssembly did not start (${said}). Reload the page, or use a current browser.`;
+}
