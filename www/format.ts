@@ -5,7 +5,9 @@ import type { Cost, Term, Verdict } from "./core/types.js";
 export function significant(value: number, digits = 4): string {
   const rounded = Number(value.toPrecision(digits));
   const size = Math.abs(rounded);
-  return size !== 0 && (size < 1e-4 || size >= 1e9) ? rounded.toExponential().replace("e+", "e") : String(rounded);
+  return size !== 0 && (size < 1e-4 || size >= 1e9)
+    ? rounded.toExponential().replace("e+", "e")
+    : String(rounded);
 }
 
 export function counted(count: number, noun: string): string {
@@ -23,8 +25,16 @@ export function seconds(value: number, digits = 4): string {
   return `${significant(value * 1000 ** power, digits)} ${["s", "ms", "µs", "ns", "ps"][power]}`;
 }
 
-function inUnits(value: number, radix: number, units: string[], digits: number): { text: string; isExact: boolean } {
-  const power = Math.max(0, units.findLastIndex((_, index) => value >= radix ** index));
+function inUnits(
+  value: number,
+  radix: number,
+  units: string[],
+  digits: number,
+): { text: string; isExact: boolean } {
+  const power = Math.max(
+    0,
+    units.findLastIndex((_, index) => value >= radix ** index),
+  );
   const scaled = value / radix ** power;
   const text = significant(scaled, scaled >= 1000 ? Math.max(4, digits) : digits);
   return { text: `${text} ${units[power]}`, isExact: Number(text) === scaled };
@@ -51,14 +61,20 @@ function times({ text }: Term, unit: string): string {
 }
 
 /** A closed form in letters, and with its numbers filled in. The γ term shows only where it counts. */
-export function formula({ formula: { startup, transfer, combine }, hardware, bytes: size }: Cost): { letters: string; numbers: string } {
+export function formula({ formula: { startup, transfer, combine }, hardware, bytes: size }: Cost): {
+  letters: string;
+  numbers: string;
+} {
   const factor = (term: Term): string => significant(term.factor, Number.isInteger(term.factor) ? 9 : 4);
   const terms = [
     [times(startup, "α"), `${factor(startup)} × ${seconds(hardware.alpha)}`],
     [times(transfer, "S/W"), `${factor(transfer)} × ${bytes(size)} ÷ ${rate(hardware.bandwidth)}`],
     [times(combine, "Sγ"), `${factor(combine)} × ${bytes(size)} × ${seconds(hardware.gamma)}/B`],
   ].slice(0, hardware.gamma > 0 ? 3 : 2);
-  return { letters: terms.map(([letters]) => letters).join(" + "), numbers: terms.map(([, numbers]) => numbers).join(" + ") };
+  return {
+    letters: terms.map(([letters]) => letters).join(" + "),
+    numbers: terms.map(([, numbers]) => numbers).join(" + "),
+  };
 }
 
 export const VERDICTS: Record<Verdict, string> = {

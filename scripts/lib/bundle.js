@@ -20,7 +20,10 @@ function inlined(texts) {
     name: "inlined",
     setup(plugin) {
       plugin.onResolve({ filter: /^inlined:/ }, ({ path }) => ({ path, namespace: "inlined" }));
-      plugin.onLoad({ filter: /./, namespace: "inlined" }, ({ path }) => ({ contents: texts[path] ?? "", loader: "text" }));
+      plugin.onLoad({ filter: /./, namespace: "inlined" }, ({ path }) => ({
+        contents: texts[path] ?? "",
+        loader: "text",
+      }));
       plugin.onLoad({ filter: /\.css$/ }, ({ path }) => {
         const { code } = transformSync(readFileSync(path, "utf8"), { loader: "css", minify: true });
         return { contents: code, loader: "text" };
@@ -33,7 +36,12 @@ function inlined(texts) {
 export async function bundle() {
   rmSync(join(root, "dist"), { recursive: true, force: true });
   mkdirSync(join(root, "dist"));
-  const worker = await build({ ...COMMON, entryPoints: ["www/workers/entry.ts"], format: "iife", write: false });
+  const worker = await build({
+    ...COMMON,
+    entryPoints: ["www/workers/entry.ts"],
+    format: "iife",
+    write: false,
+  });
   const plugins = [
     inlined({
       // Compressed first, because a server's gzip does badly on base64.
@@ -43,12 +51,17 @@ export async function bundle() {
     }),
   ];
   /** @type {(entry: string, name: string, options: import("esbuild").BuildOptions) => Promise<unknown>} */
-  const write = (entry, name, options) => build({ ...COMMON, plugins, entryPoints: [entry], outfile: `dist/${name}`, ...options });
+  const write = (entry, name, options) =>
+    build({ ...COMMON, plugins, entryPoints: [entry], outfile: `dist/${name}`, ...options });
   await Promise.all([
     write("www/element/define.ts", "allreduce-playground.js", { format: "iife" }),
     write("www/element/define.ts", "allreduce-playground.mjs", { format: "esm" }),
     write("www/api/index.ts", "api.js", { format: "esm" }),
-    write("www/cli/main.ts", "cli.js", { format: "esm", platform: "node", banner: { js: "#!/usr/bin/env node" } }),
+    write("www/cli/main.ts", "cli.js", {
+      format: "esm",
+      platform: "node",
+      banner: { js: "#!/usr/bin/env node" },
+    }),
   ]);
   chmodSync(join(root, "dist/cli.js"), 0o755);
   writeFileSync(join(root, "dist/index.html"), read("index.html"));

@@ -26,7 +26,10 @@ function installWasmTarget() {
 }
 
 export function installLinters() {
-  for (const [command, component] of /** @type {const} */ ([["fmt", "rustfmt"], ["clippy", "clippy"]])) {
+  for (const [command, component] of /** @type {const} */ ([
+    ["fmt", "rustfmt"],
+    ["clippy", "clippy"],
+  ])) {
     if (!printed("cargo", [command, "--version"])) must("rustup", ["component", "add", component]);
   }
 }

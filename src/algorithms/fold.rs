@@ -25,6 +25,12 @@ impl Fold {
         self.core.ilog2() as usize
     }
 
+    /// How a caption names the partners of a level.
+    pub fn partners(self, level: usize) -> String {
+        let among = if self.extra == 0 { "" } else { " among those still in" };
+        format!("partners {} apart{among}", 1 << level)
+    }
+
     /// A rank's number in the core, unless it sits out.
     fn member(self, rank: usize) -> Option<usize> {
         if rank >= 2 * self.extra {

@@ -46,8 +46,12 @@ fn halving(fold: Fold) -> Phase {
         step.receive(partner, kept(ranks, rank, level), Merge::in_rank_order(rank, partner));
     })
     .costing(levels, all_but_one(ranks), all_but_one(ranks))
-    .captioned(|level| {
-        format!("partners {} apart trade halves, and each combines the 1/{} of the vector that it keeps.", 1 << level, 2 << level)
+    .captioned(move |level| {
+        format!(
+            "{} trade halves, and each combines the 1/{} of the vector that it keeps.",
+            fold.partners(level),
+            2 << level
+        )
     })
 }
 
@@ -62,8 +66,8 @@ fn doubling(fold: Fold) -> Phase {
     .costing(levels, all_but_one(ranks), 0.0)
     .captioned(move |tick| {
         format!(
-            "partners {} apart swap what is finished, and each then has {} of the {ranks} chunks.",
-            ranks >> (tick + 1),
+            "{} swap what is finished, and each then has {} of the {ranks} chunks.",
+            fold.partners(levels - 1 - tick),
             2 << tick
         )
     })

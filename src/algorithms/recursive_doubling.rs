@@ -37,10 +37,10 @@ fn exchange(fold: Fold) -> Phase {
         step.receive(partner, Span::whole(), Merge::in_rank_order(rank, partner));
     })
     .costing(levels, levels as f64, levels as f64)
-    .captioned(|tick| {
+    .captioned(move |tick| {
         format!(
-            "partners {} apart swap whole vectors and combine them, so groups of {} then agree.",
-            1 << tick,
+            "{} swap whole vectors and combine them, so groups of {} then agree.",
+            fold.partners(tick),
             2 << tick
         )
     })

@@ -1,4 +1,5 @@
 use super::{Cell, Change, Film, Flight, Frame};
+use crate::algorithms::Plan;
 use crate::data::{Block, Op};
 use crate::error::Result;
 use crate::execute::{Entry, Glimpse, Happening, Job};
@@ -16,7 +17,7 @@ struct Scene<'a> {
     cells: Vec<Cell>,
 }
 
-pub fn film(job: &Job, logs: &[Vec<Entry>]) -> Result<Film> {
+pub fn film(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Film> {
     let scenes = scenes(job, logs)?;
     let (start, acts): (Vec<_>, Vec<_>) =
         scenes.iter().partition(|scene| scene.entry.what == Happening::Held);
@@ -25,6 +26,7 @@ pub fn film(job: &Job, logs: &[Vec<Entry>]) -> Result<Film> {
     let frames = frames(job, &acts)?;
     Ok(Film {
         ranks,
+        op: job.scenario.op,
         chunk_elements: (0..job.layout.split.chunks()).map(chunk_elements).collect(),
         buffers: logs
             .iter()
@@ -34,6 +36,7 @@ pub fn film(job: &Job, logs: &[Vec<Entry>]) -> Result<Film> {
         opening: opening(job, frames.is_empty()),
         frames,
         inputs: (0..ranks).map(|rank| input_texts(job, rank)).collect(),
+        outputs: outputs.iter().map(|output| output_texts(job, output)).collect(),
         direct: (0..ranks).map(|rank| job.direct_texts(rank, LISTED)).collect(),
     })
 }
@@ -41,7 +44,7 @@ pub fn film(job: &Job, logs: &[Vec<Entry>]) -> Result<Film> {
 /// Pairs each line of the logs with the same line of a run under `concat`, which tells who is where.
 fn scenes<'a>(job: &Job, logs: &'a [Vec<Entry>]) -> Result<Vec<Scene<'a>>> {
     let scenario = Scenario { op: Op::Concat, ..job.scenario.clone() };
-    let plan = crate::algorithms::Plan::of(&job.scenario)?;
+    let plan = Plan::of(&job.scenario)?;
     let traced = Job { scenario, plan, layout: job.layout.clone(), inputs: job.inputs.clone() }
         .run_here(true)?;
     let mut scenes = Vec::new();
@@ -154,6 +157,16 @@ fn input_texts(job: &Job, rank: usize) -> Vec<String> {
     let mut row = Block::zeroed(count * dtype.bytes());
     job.inputs.fill(dtype, rank, 0, &mut row);
     dtype.texts(&row)
+}
+
+fn output_texts(job: &Job, output: &Block) -> Vec<String> {
+    let dtype = job.scenario.dtype;
+    match job.scenario.op {
+        Op::Concat => {
+            String::from_utf8_lossy(output).lines().take(LISTED).map(str::to_owned).collect()
+        }
+        _ => dtype.texts(&output[..output.len().min(LISTED * dtype.bytes())]),
+    }
 }
 
 fn opening(job: &Job, is_still: bool) -> String {

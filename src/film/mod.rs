@@ -2,6 +2,7 @@
 
 mod assemble;
 
+use crate::data::{Block, Inputs, Op};
 use crate::error::{Error, Result};
 use crate::execute::{Entry, Job};
 use crate::limits;
@@ -77,6 +78,8 @@ pub struct Frame {
 pub struct Film {
     /// The number of ranks, and so of slots in a cell.
     pub ranks: usize,
+    /// How elements are combined.
+    pub op: Op,
     /// The number of elements in each chunk of the data that ran.
     pub chunk_elements: Vec<u64>,
     /// The number of buffers that each participant uses.
@@ -89,6 +92,8 @@ pub struct Film {
     pub frames: Vec<Frame>,
     /// Each rank's first inputs, as text.
     pub inputs: Vec<Vec<String>>,
+    /// The first elements of each rank's result, as text.
+    pub outputs: Vec<Vec<String>>,
     /// The first elements of each rank's direct result, as text.
     pub direct: Vec<Vec<String>>,
 }
@@ -98,7 +103,7 @@ impl Film {
     pub fn admit(job: &Job) -> Result<()> {
         let size_key = match &job.scenario {
             scenario if scenario.shape.is_some() => "shape",
-            scenario if matches!(scenario.inputs, Some(crate::data::Inputs::Rows(_))) => "inputs",
+            scenario if matches!(scenario.inputs, Some(Inputs::Rows(_))) => "inputs",
             _ => "count",
         };
         let limits = [
@@ -120,9 +125,9 @@ impl Film {
         }
     }
 
-    /// The film of a run, from the log of each participant.
-    pub fn of(job: &Job, logs: &[Vec<Entry>]) -> Result<Self> {
+    /// The film of a run, from the log of each participant and the output of each rank.
+    pub fn of(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Self> {
         Self::admit(job)?;
-        assemble::film(job, logs)
+        assemble::film(job, logs, outputs)
     }
 }

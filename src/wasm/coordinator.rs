@@ -1,4 +1,4 @@
-use super::parcel::Transferable;
+use super::parcel::{Transferable, block_of};
 use super::{Fields, parse, to_js};
 use crate::data::Inputs;
 use crate::execute::{Brief, Entry, Job};
@@ -56,8 +56,9 @@ impl Coordinator {
     }
 
     /// See [`Film::of`].
-    pub fn film(&self, logs: JsValue) -> Result<JsValue, JsValue> {
+    pub fn film(&self, logs: JsValue, outputs: Vec<JsValue>) -> Result<JsValue, JsValue> {
         let logs: Vec<Vec<Entry>> = serde_wasm_bindgen::from_value(logs)?;
-        to_js(&Film::of(&self.job, &logs)?)
+        let outputs: Vec<_> = outputs.iter().map(block_of).collect();
+        to_js(&Film::of(&self.job, &logs, &outputs)?)
     }
 }

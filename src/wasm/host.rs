@@ -1,6 +1,6 @@
 //! The loop of a thread that hosts ranks. It talks only to the hub, which forwards payloads.
 
-use super::parcel::Transferable;
+use super::parcel::{Transferable, block_of};
 use super::{Fields, parse, to_js};
 use crate::data::{Block, Inputs};
 use crate::execute::{
@@ -169,10 +169,7 @@ impl Hosted {
         let mut scenario = parse(fields)?;
         if rows.length() > 0 {
             let mut all = vec![Block::default(); participants.start];
-            all.extend(
-                rows.iter()
-                    .map(|row| Block::from(&row.unchecked_into::<Uint8Array>().to_vec()[..])),
-            );
+            all.extend(rows.iter().map(|row| block_of(&row)));
             scenario.inputs = Some(Inputs::Rows(all.into()));
         }
         let job = Job::new(scenario)?;

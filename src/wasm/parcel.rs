@@ -1,3 +1,4 @@
+use crate::data::Block;
 use crate::execute::Parcel;
 use js_sys::{ArrayBuffer, Uint8Array};
 use std::any::Any;
@@ -45,4 +46,12 @@ impl Parcel for Transferable {
     fn read(&self, offset: usize, bytes: &mut [u8]) {
         self.window(offset, bytes.len()).copy_to(bytes);
     }
+}
+
+/// A copy of an `ArrayBuffer` or `Uint8Array` in our own memory.
+pub fn block_of(bytes: &JsValue) -> Block {
+    let bytes = Uint8Array::new(bytes);
+    let mut block = Block::zeroed(bytes.length() as usize);
+    bytes.copy_to(&mut block);
+    block
 }

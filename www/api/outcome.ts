@@ -65,5 +65,17 @@ export function toOutcome(recording: Recording): Outcome {
     if (total) sent[source] = { messages: total.messages + messages, bytes: total.bytes + bytes };
   }
   const { algorithm, shape, notes } = brief;
-  return { algorithm, outputs: toRows(recording), shape, agree, checks, traffic, sent, engine, threads, seconds, notes };
+  return {
+    algorithm,
+    outputs: toRows(recording),
+    shape,
+    agree,
+    checks,
+    traffic,
+    sent,
+    engine,
+    threads,
+    seconds,
+    notes,
+  };
 }

@@ -16,14 +16,25 @@ export interface Arguments {
 }
 
 export function parseArguments(args: string[]): Arguments {
-  const valued = Object.fromEntries([...SCENARIO_KEYS, "port"].map((key) => [key, { type: "string" as const }]));
-  const options = { ...valued, help: { type: "boolean", short: "h" }, version: { type: "boolean", short: "v" } } as const;
+  const valued = Object.fromEntries(
+    [...SCENARIO_KEYS, "port"].map((key) => [key, { type: "string" as const }]),
+  );
+  const options = {
+    ...valued,
+    help: { type: "boolean", short: "h" },
+    version: { type: "boolean", short: "v" },
+  } as const;
   const { values, positionals } = parseArgs({ args, options, strict: false, allowPositionals: true });
   const { json, help, version, ...flags } = values as Record<string, string | boolean>;
-  const scenario = Object.fromEntries(Object.entries(flags).map(([key, value]) => [key, toText(key, value, key in valued)]));
+  const scenario = Object.fromEntries(
+    Object.entries(flags).map(([key, value]) => [key, toText(key, value, key in valued)]),
+  );
   const [verb, stray] = positionals;
   if (stray !== undefined && Object.keys(flags).every((key) => key in valued)) {
-    throw new AllreduceError("invalid-value", `${JSON.stringify(stray)} follows no flag. Write flags like --ranks 8, and quote values with spaces.`);
+    throw new AllreduceError(
+      "invalid-value",
+      `${JSON.stringify(stray)} follows no flag. Write flags like --ranks 8, and quote values with spaces.`,
+    );
   }
   return { verb, scenario, switches: { json, help, version } };
 }
@@ -37,18 +48,22 @@ function toText(key: string, value: string | boolean, isKnown: boolean): string 
 
 function readIfFile(key: string, value: string): string | undefined {
   const refuse = (why: string): AllreduceError => new AllreduceError("invalid-value", `${key}: ${why}`, key);
-  if (value === "digits" || value === "random" || value.length > 1024 || /[\0\n]/.test(value)) return undefined;
+  if (value === "digits" || value === "random" || value.length > 1024 || /[\0\n]/.test(value))
+    return undefined;
   let bytes: Buffer;
   try {
     if (value !== "-" && statSync(value).size > LARGEST_FILE) throw new RangeError();
     bytes = readFileSync(value === "-" ? 0 : value);
     if (bytes.length > LARGEST_FILE) throw new RangeError();
   } catch (error) {
-    if (error instanceof RangeError) throw new AllreduceError("limit", `${key}: the limit for a file is 32 MiB.`, key);
+    if (error instanceof RangeError)
+      throw new AllreduceError("limit", `${key}: the limit for a file is 32 MiB.`, key);
     const { code } = error as NodeJS.ErrnoException;
     const isMissing = code === "ENOENT" || code === "ENAMETOOLONG";
     if (isMissing && !/^[^,; ]*(\/|\.(csv|tsv|txt|json)$)/.test(value)) return undefined;
-    throw refuse(`the file ${JSON.stringify(value)} ${isMissing ? "does not exist" : `cannot be read (${code})`}.`);
+    throw refuse(
+      `the file ${JSON.stringify(value)} ${isMissing ? "does not exist" : `cannot be read (${code})`}.`,
+    );
   }
   const mark = bytes.subarray(0, 2).toString("hex");
   const text = new TextDecoder({ fffe: "utf-16le", feff: "utf-16be" }[mark] ?? "utf-8").decode(bytes);

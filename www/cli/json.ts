@@ -7,7 +7,9 @@ export function toJson(value: unknown): string {
     return `[${Array.from(value as ArrayLike<unknown>, toJson).join(",")}]`;
   }
   if (typeof value === "object" && value !== null) {
-    return `{${Object.entries(value).map(([key, item]) => `${JSON.stringify(key)}:${toJson(item)}`).join(",")}}`;
+    return `{${Object.entries(value)
+      .map(([key, item]) => `${JSON.stringify(key)}:${toJson(item)}`)
+      .join(",")}}`;
   }
   return JSON.stringify(value ?? null);
 }

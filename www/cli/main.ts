@@ -9,7 +9,8 @@ import { serve } from "./serve.js";
 const BAD_INPUT: ErrorCode[] = ["unknown-key", "invalid-value", "conflict", "limit"];
 
 async function perform({ verb, scenario, switches }: Arguments): Promise<void> {
-  const show = <T>(result: T, text: (result: T) => string): void => console.log((switches.json ? toJson : text)(result));
+  const show = <T>(result: T, text: (result: T) => string): void =>
+    console.log((switches.json ? toJson : text)(result));
   if (switches.version) return console.log(version);
   if (switches.help || verb === undefined || verb === "help") return console.log(helpText(await catalogue()));
   switch (verb) {
@@ -25,7 +26,10 @@ async function perform({ verb, scenario, switches }: Arguments): Promise<void> {
     case "serve":
       return serve(scenario);
     default:
-      throw new AllreduceError("invalid-value", `${JSON.stringify(verb)} is not a command. See allreduce --help.`);
+      throw new AllreduceError(
+        "invalid-value",
+        `${JSON.stringify(verb)} is not a command. See allreduce --help.`,
+      );
   }
 }
 

@@ -8,7 +8,9 @@ const SHOWN_VALUES = 8;
 
 function table(rows: string[][]): string {
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows.map((row) => `  ${row.map((cell, column) => cell.padEnd(width(column))).join("  ")}`.trimEnd()).join("\n");
+  return rows
+    .map((row) => `  ${row.map((cell, column) => cell.padEnd(width(column))).join("  ")}`.trimEnd())
+    .join("\n");
 }
 
 function paragraphs(...parts: string[]): string {
@@ -20,14 +22,27 @@ function rowText(row: Row): string {
   return row.length > SHOWN_VALUES ? `${shown}, … (${format.counted(row.length, "value")})` : shown;
 }
 
-export function runText({ algorithm, outputs, checks, sent, agree, engine, threads, seconds, notes }: Outcome): string {
-  const rows = outputs.slice(0, SHOWN_RANKS).map((row, rank) => [
-    `rank ${rank}`,
-    rowText(row),
-    format.VERDICTS[checks[rank] ?? "differs"],
-    `sent ${format.counted(sent[rank]?.messages ?? 0, "message")}, ${format.bytes(sent[rank]?.bytes ?? 0)}`,
-  ]);
-  const more = outputs.length > SHOWN_RANKS ? `\n  … and ${outputs.length - SHOWN_RANKS} more; --json lists all` : "";
+export function runText({
+  algorithm,
+  outputs,
+  checks,
+  sent,
+  agree,
+  engine,
+  threads,
+  seconds,
+  notes,
+}: Outcome): string {
+  const rows = outputs
+    .slice(0, SHOWN_RANKS)
+    .map((row, rank) => [
+      `rank ${rank}`,
+      rowText(row),
+      format.VERDICTS[checks[rank] ?? "differs"],
+      `sent ${format.counted(sent[rank]?.messages ?? 0, "message")}, ${format.bytes(sent[rank]?.bytes ?? 0)}`,
+    ]);
+  const more =
+    outputs.length > SHOWN_RANKS ? `\n  … and ${outputs.length - SHOWN_RANKS} more; --json lists all` : "";
   const where = engine === "workers" ? `on ${format.counted(threads, "Worker")}` : "in one thread";
   return paragraphs(
     `${algorithm} on ${format.counted(outputs.length, "rank")}, run ${where} in ${format.seconds(seconds, 3)} (this machine's time, not a network's)`,
@@ -39,7 +54,8 @@ export function runText({ algorithm, outputs, checks, sent, agree, engine, threa
 
 export function costText(cost: Cost): string {
   const { letters, numbers } = format.formula(cost);
-  const speed = (value: number | null): string => (value === null ? "none: it takes no time" : `${format.decimalBytes(value)}/s`);
+  const speed = (value: number | null): string =>
+    value === null ? "none: it takes no time" : `${format.decimalBytes(value)}/s`;
   const heading = `${cost.algorithm} on ${format.counted(cost.ranks, "rank")}, ${format.bytes(cost.bytes)} each`;
   return paragraphs(
     `${heading}: ${format.seconds(cost.seconds)} (textbook model, which ignores the topology)`,
@@ -48,7 +64,10 @@ export function costText(cost: Cost): string {
       ["", `= ${numbers} = ${format.seconds(cost.formula.seconds)}`],
       ...cost.formula.symbols.map(({ letter, value, meaning }) => ["", `${letter} = ${value}, ${meaning}`]),
       ...cost.phases.map(({ name, seconds }) => [name, format.seconds(seconds)]),
-      ["from the schedule", cost.exact === null ? "too large to follow message by message" : format.seconds(cost.exact)],
+      [
+        "from the schedule",
+        cost.exact === null ? "too large to follow message by message" : format.seconds(cost.exact),
+      ],
       ["lower bound", format.seconds(cost.lowerBound)],
       ["algbw", speed(cost.algbw)],
       ["busbw", speed(cost.busbw)],
@@ -63,7 +82,11 @@ function describe({ help, choices, default: fallback }: Setting): string {
 
 export function catalogueText({ algorithms, topologies }: Catalogue): string {
   const entry = ({ name, idea, options }: { name: string; idea: string; options: Setting[] }): string =>
-    [`  ${name}`, `      ${idea}`, ...options.map((option) => `      ${option.name}=  ${describe(option)}`)].join("\n");
+    [
+      `  ${name}`,
+      `      ${idea}`,
+      ...options.map((option) => `      ${option.name}=  ${describe(option)}`),
+    ].join("\n");
   return paragraphs("Algorithms", ...algorithms.map(entry), "Topologies", ...topologies.map(entry));
 }
 

@@ -8,11 +8,18 @@ import { AllreduceError } from "../core/errors.js";
 const USUAL_PORT = 8080;
 
 /** Serves the folder that this command lives in, to this machine only. */
-export async function serve({ port = process.env.PORT, ...others }: Record<string, string | undefined>): Promise<void> {
+export async function serve({
+  port = process.env.PORT,
+  ...others
+}: Record<string, string | undefined>): Promise<void> {
   const [other] = Object.keys(others);
   if (other) throw new AllreduceError("unknown-key", `serve takes only --port, not --${other}.`, other);
   if (port !== undefined && !(/^\d+$/.test(port) && Number(port) < 2 ** 16)) {
-    throw new AllreduceError("invalid-value", `port: ${JSON.stringify(port)} is not a whole number from 0 to 65535.`, "port");
+    throw new AllreduceError(
+      "invalid-value",
+      `port: ${JSON.stringify(port)} is not a whole number from 0 to 65535.`,
+      "port",
+    );
   }
   const server = createServer(sirv(fileURLToPath(new URL(".", import.meta.url)), { dev: true }));
   const listen = (number: number): Promise<unknown> => once(server.listen(number, "127.0.0.1"), "listening");

@@ -31,7 +31,10 @@ export function toError(thrown: unknown): AllreduceError {
     return new AllreduceError(code, message, key);
   }
   const cause = thrown instanceof Error ? thrown.message : String(thrown);
-  return new AllreduceError("internal", `Something went wrong (${cause}). Try a smaller scenario, or reload.`);
+  return new AllreduceError(
+    "internal",
+    `Something went wrong (${cause}). Try a smaller scenario, or reload.`,
+  );
 }
 
 export function toFailure(thrown: unknown): Failure {

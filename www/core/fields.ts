@@ -6,7 +6,10 @@ export type Fields = [key: string, text: string][];
 /** Writes a scenario's values as text. Reading that text is left to the core. */
 export function toFields(scenario: unknown): Fields {
   if (typeof scenario !== "object" || scenario === null || Array.isArray(scenario)) {
-    throw new AllreduceError("invalid-value", 'A scenario is an object, such as { algorithm: "ring", ranks: 4 }.');
+    throw new AllreduceError(
+      "invalid-value",
+      'A scenario is an object, such as { algorithm: "ring", ranks: 4 }.',
+    );
   }
   const given = Object.entries(scenario).filter(([, value]) => value !== undefined && value !== null);
   return given.map(([key, value]) => [key, toText(key, value, 0)]);
@@ -22,5 +25,9 @@ function toText(key: string, value: unknown, depth: number): string {
     return `[${Array.from(value as ArrayLike<unknown>, (item) => toText(key, item, depth + 1)).join(",")}]`;
   }
   const found = value === null ? "null" : typeof value;
-  throw new AllreduceError("invalid-value", `${key}: expected a number, text or an array of them, not ${found}.`, key);
+  throw new AllreduceError(
+    "invalid-value",
+    `${key}: expected a number, text or an array of them, not ${found}.`,
+    key,
+  );
 }

@@ -300,6 +300,10 @@ export type Film = {
  */
 ranks: number, 
 /**
+ * How elements are combined.
+ */
+op: Op, 
+/**
  * The number of elements in each chunk of the data that ran.
  */
 chunkElements: Array<number>, 
@@ -323,6 +327,10 @@ frames: Array<Frame>,
  * Each rank's first inputs, as text.
  */
 inputs: Array<Array<string>>, 
+/**
+ * The first elements of each rank's result, as text.
+ */
+outputs: Array<Array<string>>, 
 /**
  * The first elements of each rank's direct result, as text.
  */

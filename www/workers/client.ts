@@ -26,17 +26,23 @@ export function endIdleWorkers(): void {
 }
 
 /** Does a task in the hub. Wasm memory never shrinks, so `isLarge` ends the Workers afterwards. */
-export function inHub<Verb extends keyof Results>(task: Task<Verb>, isLarge: boolean, signal?: AbortSignal): Promise<Results[Verb]> {
+export function inHub<Verb extends keyof Results>(
+  task: Task<Verb>,
+  isLarge: boolean,
+  signal?: AbortSignal,
+): Promise<Results[Verb]> {
   waiting++;
   clearTimeout(idleTimer);
-  const turn = queue.then(() => ask(task, signal)).finally(() => {
-    waiting--;
-    if (isLarge || (signal?.aborted && waiting === 0)) endHub();
-    if (waiting > 0) return;
-    hub?.hold(false);
-    idleTimer = setTimeout(endHub, IDLE_MS);
-    idleTimer.unref?.();
-  });
+  const turn = queue
+    .then(() => ask(task, signal))
+    .finally(() => {
+      waiting--;
+      if (isLarge || (signal?.aborted && waiting === 0)) endHub();
+      if (waiting > 0) return;
+      hub?.hold(false);
+      idleTimer = setTimeout(endHub, IDLE_MS);
+      idleTimer.unref?.();
+    });
   queue = turn.catch(() => {});
   return turn as Promise<Results[Verb]>;
 }

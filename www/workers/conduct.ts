@@ -46,7 +46,10 @@ class Switchboard {
   readonly #askers = new Map<Port, (reply: Reply) => void>();
   readonly #failed: Promise<never>;
 
-  constructor({ ports, deaths }: Hosts, readonly participants: number) {
+  constructor(
+    { ports, deaths }: Hosts,
+    readonly participants: number,
+  ) {
     this.#ports = ports;
     this.#failed = new Promise((_, fail) => {
       for (const death of deaths) death.catch(fail);
@@ -79,7 +82,10 @@ class Switchboard {
   }
 
   askAll(order: (host: number) => unknown): Promise<Reply[]> {
-    return Promise.race([this.#failed, Promise.all(this.#ports.map((port, host) => this.#ask(port, order(host))))]);
+    return Promise.race([
+      this.#failed,
+      Promise.all(this.#ports.map((port, host) => this.#ask(port, order(host)))),
+    ]);
   }
 
   askHostOf(participant: number, order: unknown, transfer: ArrayBuffer[]): Promise<Reply> {
@@ -94,7 +100,11 @@ class Switchboard {
   }
 }
 
-export async function conduct(fields: Fields, filmed: boolean, hire: (participants: number) => Promise<Hosts>): Promise<Recording> {
+export async function conduct(
+  fields: Fields,
+  filmed: boolean,
+  hire: (participants: number) => Promise<Hosts>,
+): Promise<Recording> {
   const coordinator = new Coordinator(fields);
   let board: Switchboard | undefined;
   try {
@@ -105,14 +115,20 @@ export async function conduct(fields: Fields, filmed: boolean, hire: (participan
     await load(board, coordinator, filmed);
     const seconds = await time(board, brief.repeat);
     const reports = (await board.askAll(() => "release")).flatMap(({ report }) => report ?? []);
+    const results = await collect(board, coordinator, brief.twins);
     return {
       brief,
       engine: hosts.engine,
       threads: hosts.ports.length,
       seconds,
       traffic: reports.flatMap((report) => report.traffic),
-      ...(await collect(board, coordinator, brief.twins)),
-      film: filmed ? coordinator.film(reports.flatMap((report) => report.logs)) : null,
+      ...results,
+      film: filmed
+        ? coordinator.film(
+            reports.flatMap((report) => report.logs),
+            results.rows,
+          )
+        : null,
     };
   } finally {
     board?.hangUp();
@@ -125,7 +141,9 @@ async function load(board: Switchboard, coordinator: Coordinator, logged: boolea
   const fields: Fields = coordinator.publicFields();
   await board.askAll((host) => {
     const { first, end } = board.share(host);
-    const rows = Array.from({ length: end - first }, (_, index) => coordinator.row(first + index)).filter(Boolean);
+    const rows = Array.from({ length: end - first }, (_, index) => coordinator.row(first + index)).filter(
+      Boolean,
+    );
     return { load: { fields, first, end, logged, rows } };
   });
 }
@@ -144,7 +162,11 @@ async function time(board: Switchboard, repeat: number): Promise<number> {
 }
 
 /** Fetches each distinct output once. A twin's buffer is lent to the host, which compares in place. */
-async function collect(board: Switchboard, coordinator: Coordinator, twins: number[]): Promise<Pick<Recording, "rows" | "checks" | "agree">> {
+async function collect(
+  board: Switchboard,
+  coordinator: Coordinator,
+  twins: number[],
+): Promise<Pick<Recording, "rows" | "checks" | "agree">> {
   const results: { buffer: ArrayBuffer; verdict: Verdict }[] = [];
   for (const [rank, twin] of twins.entries()) {
     const lent = results[twin];

@@ -24,7 +24,11 @@ export async function withCore<T>(call: () => T | Promise<T>): Promise<T> {
   }
 }
 
-async function inHubIfPossible<Verb extends keyof Results>(task: Task<Verb>, isLarge: boolean, signal?: AbortSignal): Promise<Results[Verb]> {
+async function inHubIfPossible<Verb extends keyof Results>(
+  task: Task<Verb>,
+  isLarge: boolean,
+  signal?: AbortSignal,
+): Promise<Results[Verb]> {
   try {
     return await inHub(task, isLarge, signal);
   } catch (thrown) {
@@ -34,8 +38,13 @@ async function inHubIfPossible<Verb extends keyof Results>(task: Task<Verb>, isL
 }
 
 /** Does a task that reads the schedule but runs no data. */
-export function analyse<Verb extends Exclude<keyof Results, "run">>(task: Task<Verb>, signal?: AbortSignal): Promise<Results[Verb]> {
-  return withCore(() => (messagesToFollow(task.fields) > LIGHT_MESSAGES ? inHubIfPossible(task, false, signal) : perform(task)));
+export function analyse<Verb extends Exclude<keyof Results, "run">>(
+  task: Task<Verb>,
+  signal?: AbortSignal,
+): Promise<Results[Verb]> {
+  return withCore(() =>
+    messagesToFollow(task.fields) > LIGHT_MESSAGES ? inHubIfPossible(task, false, signal) : perform(task),
+  );
 }
 
 /** Runs a scenario on the engine that it asks for, or in one thread where there are no Workers. */
@@ -44,7 +53,9 @@ export function record(fields: Fields, filmed: boolean, signal?: AbortSignal): P
     const { engine, dataBytes, messages } = briefOf(fields, filmed);
     const task: Task<"run"> = { verb: "run", fields, filmed, onWorkers: engine !== "single-thread" };
     const isLarge = dataBytes > LIGHT_BYTES || messages > LIGHT_MESSAGES;
-    const recording = await (task.onWorkers || isLarge ? inHubIfPossible(task, isLarge, signal) : perform(task));
+    const recording = await (task.onWorkers || isLarge
+      ? inHubIfPossible(task, isLarge, signal)
+      : perform(task));
     if (task.onWorkers && recording.engine !== "workers") recording.brief.notes.push(NO_WORKERS);
     return recording;
   });

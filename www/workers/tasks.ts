@@ -28,7 +28,8 @@ export async function perform<Verb extends keyof Results>(
 ): Promise<Results[Verb]> {
   const { fields, filmed = false } = task;
   const verbs: { [Each in keyof Results]: () => Results[Each] | Promise<Results[Each]> } = {
-    run: () => (task.onWorkers && hireWorkers ? conduct(fields, filmed, hireWorkers) : runInThisThread(fields, filmed)),
+    run: () =>
+      task.onWorkers && hireWorkers ? conduct(fields, filmed, hireWorkers) : runInThisThread(fields, filmed),
     cost: () => core.cost(fields),
     curves: () => core.curves(fields, task.rivals),
   };
@@ -40,7 +41,11 @@ async function runInThisThread(fields: Fields, filmed: boolean): Promise<Recordi
   const { port1, port2 } = new MessageChannel();
   const host = core.serveRanks(port2);
   try {
-    return await conduct(fields, filmed, async () => ({ engine: "single-thread", ports: [port1 as Port], deaths: [] }));
+    return await conduct(fields, filmed, async () => ({
+      engine: "single-thread",
+      ports: [port1 as Port],
+      deaths: [],
+    }));
   } finally {
     port1.close();
     host.free();

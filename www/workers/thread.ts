@@ -73,7 +73,9 @@ export async function startThread(opening: Opening): Promise<Thread> {
   let thread: Thread | undefined;
   try {
     const options = { eval: true, execArgv: [] };
-    const bare = isNode ? inNode(new (await nodeThreads()).Worker(opening.source, options), die) : inBrowser(opening.source, die);
+    const bare = isNode
+      ? inNode(new (await nodeThreads()).Worker(opening.source, options), die)
+      : inBrowser(opening.source, die);
     thread = Object.assign(bare, { died });
     const answer = nextMessage<string | null>(thread);
     thread.postMessage(opening);

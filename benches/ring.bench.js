@@ -1,0 +1,103 @@
+// A ring of 8 ranks × 16 MiB of f32 in Chromium, against plain JavaScript and our one-thread driver.
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { launchChromium } from "../tests/support/chromium.js";
+import { startSite } from "../tests/support/site.js";
+import { heading, median, row, target } from "./report.js";
+
+const [RANKS, COUNT, ROUNDS] = [8, 4 * 2 ** 20, 5];
+const DATA_BYTES = RANKS * COUNT * 4;
+
+const site = await startSite({ "/benches/": "benches", "/": "dist" });
+const browser = await launchChromium();
+const page = await browser.newPage();
+await page.goto(site.page("<!doctype html><title>Benchmark</title>"));
+
+const ours = (scenario) =>
+  page.evaluate(
+    async (asked) => {
+      const outcome = await (await import("/api.js")).run({ inputs: "random", ...asked });
+      const isRight = outcome.agree && !outcome.checks.includes("differs") && outcome.engine === asked.engine;
+      if (!isRight) throw new Error("The run went wrong.");
+      return outcome.seconds;
+    },
+    { ranks: RANKS, count: COUNT, repeat: 9, ...scenario },
+  );
+const plain = (options) =>
+  page.evaluate(async (asked) => (await import("/benches/plain-ring.js")).plainRing(asked), {
+    ranks: RANKS,
+    count: COUNT,
+    ...options,
+  });
+
+/** How far the page's process grows over a whole run: Workers, data, payloads and the result. */
+async function peakGrowth() {
+  if (!existsSync("/proc/self/clear_refs")) return undefined;
+  await ours({ engine: "single-thread", count: 8 });
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  const ids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
+  const total = (field) =>
+    ids.reduce(
+      (sum, id) =>
+        sum + 1024 * new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${id}/status`, "utf8"))[1],
+      0,
+    );
+  for (const id of ids) writeFileSync(`/proc/${id}/clear_refs`, "5");
+  const before = total("VmRSS");
+  await ours({ engine: "workers" });
+  return total("VmHWM") - before;
+}
+
+const growth = await peakGrowth();
+const variants = {
+  workers: () => ours({ engine: "workers" }),
+  single: () => ours({ engine: "single-thread" }),
+  tunedHub: () => plain({ tuned: true, direct: false, repeat: 9 }),
+  tunedDirect: () => plain({ tuned: true, direct: true, repeat: 9 }),
+  cloningHub: () => plain({ tuned: false, direct: false, repeat: 3 }),
+  cloningDirect: () => plain({ tuned: false, direct: true, repeat: 3 }),
+};
+const times = {};
+for (let round = 0; round < ROUNDS; round++) {
+  for (const [name, measure] of Object.entries(variants)) {
+    // The Workers of the variant before are still being torn down.
+    await page.waitForTimeout(300);
+    times[name] = [...(times[name] ?? []), await measure()];
+  }
+}
+await browser.close();
+site.close();
+
+const ms = (...names) => 1000 * Math.min(...names.map((name) => median(times[name])));
+const [own, single, tuned, cloning] = [
+  ms("workers"),
+  ms("single"),
+  ms("tunedHub", "tunedDirect"),
+  ms("cloningHub", "cloningDirect"),
+];
+const shown = (time) => `${time.toFixed(1)} ms`;
+heading(
+  `Ring, ${RANKS} ranks × 16 MiB f32, Chromium ${browser.version()}; medians of ${ROUNDS} interleaved rounds`,
+);
+row("ours, a Worker per rank", shown(own));
+row(
+  "plain JS that clones slices",
+  shown(cloning),
+  target(`ours is ${(cloning / own).toFixed(1)}× faster`, cloning / own >= 12, "12×"),
+);
+row(
+  "tuned plain JS",
+  shown(tuned),
+  target(`ours is ${(tuned / own).toFixed(2)}× faster`, tuned >= own, "1×"),
+);
+row(
+  "ours, one thread",
+  shown(single),
+  target(`Workers take ${(own / single).toFixed(2)}×`, own / single <= 1.3, "1.3×"),
+);
+if (growth === undefined) row("peak memory", "skipped", "it is read from Linux's /proc");
+else
+  row(
+    "peak memory",
+    `${(growth / 2 ** 20).toFixed(0)} MiB`,
+    target(`${(growth / DATA_BYTES).toFixed(2)}× the data`, growth <= 1.5 * DATA_BYTES, "1.5×"),
+  );

@@ -1,0 +1,105 @@
+// Finds or installs the browsers that the tests drive.
+import { join } from "node:path";
+import { attempt, isExecutable, onPath, root, Stop } from "./shell.js";
+
+/**
+ * @typedef {object} Program
+ * @property {string[]} settings Environment variables that may give its path.
+ * @property {string[]} names What it is called on PATH.
+ * @property {string} debian Its Debian package.
+ * @property {string} download Its name for @puppeteer/browsers.
+ */
+
+/** @satisfies {Record<string, Program>} */
+const PROGRAMS = {
+  chromium: {
+    settings: ["CHROME_PATH", "CHROME_BIN"],
+    names: ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"],
+    debian: "chromium",
+    download: "chrome",
+  },
+  chromedriver: {
+    settings: ["CHROMEDRIVER"],
+    names: ["chromedriver"],
+    debian: "chromium-driver",
+    download: "chromedriver",
+  },
+};
+
+/** Flags that keep a test browser off the network and the GPU. */
+export const CHROMIUM_FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+/** @param {Program} program */
+function find({ settings, names }) {
+  const setting = settings.find((name) => process.env[name]);
+  if (!setting) return onPath(names);
+  const path = process.env[setting] ?? "";
+  const found = isExecutable(path) ? path : onPath([path]);
+  if (!found) throw new Stop(`${setting} is ${path}, which is not a program. Correct it or unset it.`);
+  return found;
+}
+
+/**
+ * Installs Debian packages, as root or where sudo asks for no password.
+ * @param {string[]} packages
+ */
+function installFromDebian(packages) {
+  if (!onPath(["apt-get"])) return;
+  const prefix = process.getuid?.() === 0 ? [] : ["sudo", "-n"];
+  /** @param {string[]} args */
+  const apt = (args) => {
+    const [program = "", ...rest] = [
+      ...prefix,
+      "env",
+      "DEBIAN_FRONTEND=noninteractive",
+      "apt-get",
+      "-qq",
+      ...args,
+    ];
+    return attempt(program, rest);
+  };
+  apt(["update"]);
+  apt(["install", "-y", "--no-install-recommends", ...packages, "fonts-liberation"]);
+}
+
+/** @param {Program} program */
+async function download({ download: name }) {
+  const { detectBrowserPlatform, getInstalledBrowsers, install, resolveBuildId } = await import(
+    "@puppeteer/browsers"
+  );
+  const browser = /** @type {import("@puppeteer/browsers").Browser} */ (name);
+  const [cacheDir, platform] = [join(root, ".cache", "browsers"), detectBrowserPlatform()];
+  const cached = (await getInstalledBrowsers({ cacheDir })).find((each) => each.browser === browser);
+  if (cached || !platform) return cached?.executablePath;
+  return (await install({ browser, cacheDir, buildId: await resolveBuildId(browser, platform, "stable") }))
+    .executablePath;
+}
+
+/**
+ * The path of each program: from a setting or PATH, else Debian's package, else a download.
+ * @param {(keyof typeof PROGRAMS)[]} names
+ */
+export async function ensureBrowsers(names) {
+  const wanted = names.map((name) => PROGRAMS[name]);
+  const missing = wanted.filter((program) => !find(program)).map(({ debian }) => debian);
+  if (missing.length > 0) installFromDebian(missing);
+  /** @type {string[]} */
+  const paths = [];
+  for (const program of wanted) {
+    const path = find(program) ?? (await download(program).catch(() => undefined));
+    if (!path) {
+      throw new Stop(
+        `${program.names[0]} was not found and could not be installed. Set ${program.settings[0]} to its path, or run:\n  sudo apt-get install ${missing.join(" ")}`,
+      );
+    }
+    paths.push(path);
+  }
+  return paths;
+}

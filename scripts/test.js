@@ -1,0 +1,68 @@
+// Every check. `npm test -- rust browser` runs only the stages named.
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { CHROMIUM_FLAGS, ensureBrowsers } from "./lib/browsers.js";
+import { build } from "./lib/build.js";
+import { installLinters, WASM_TARGET } from "./lib/setup.js";
+import { main, must, nodeTool, root, Stop } from "./lib/shell.js";
+
+/** @type {(program: string, args: string[], env?: Record<string, string>) => void} */
+const check = (program, args, env = {}) =>
+  must(program, args, { stdio: "inherit", env: { ...process.env, ...env } });
+
+/** @param {string} folder */
+function nodeTests(folder) {
+  const files = readdirSync(join(root, folder)).filter((name) => name.endsWith(".test.js"));
+  check(process.execPath, [
+    "--test",
+    "--test-reporter=spec",
+    "--test-concurrency=1",
+    ...files.map((name) => join(folder, name)),
+  ]);
+}
+
+/** @type {Record<string, () => void | Promise<void>>} */
+const STAGES = {
+  lint() {
+    installLinters();
+    check("cargo", ["fmt", "--all", "--check"]);
+    const strict = ["--locked", "--all-targets", "--", "-D", "warnings"];
+    check("cargo", ["clippy", "--features", "typescript", ...strict]);
+    check("cargo", ["clippy", "--target", WASM_TARGET, ...strict]);
+    check(...nodeTool("@biomejs/biome/bin/biome", ["ci", "--error-on-warnings", "."]));
+    check(...nodeTool("typescript/bin/tsc", ["-p", "."]));
+  },
+  rust() {
+    check("cargo", ["test", "--locked", "--features", "typescript"]);
+  },
+  async wasm() {
+    const [binary, driver = ""] = await ensureBrowsers(["chromium", "chromedriver"]);
+    const capabilities = join(root, ".cache", "webdriver.json");
+    mkdirSync(join(root, ".cache"), { recursive: true });
+    writeFileSync(capabilities, JSON.stringify({ "goog:chromeOptions": { binary, args: CHROMIUM_FLAGS } }));
+    check("cargo", ["test", "--locked", "--target", WASM_TARGET, "--test", "core", "--test", "workers"], {
+      CHROMEDRIVER: driver,
+      WASM_BINDGEN_TEST_WEBDRIVER_JSON: capabilities,
+      WASM_BINDGEN_TEST_TIMEOUT: "120",
+      // A course page cannot set the headers that isolate it, so the tests do without them too.
+      WASM_BINDGEN_TEST_NO_ORIGIN_ISOLATION: "1",
+    });
+  },
+  node: () => nodeTests("tests/node"),
+  async browser() {
+    await ensureBrowsers(["chromium"]);
+    nodeTests("tests/browser");
+  },
+};
+
+await main(async () => {
+  const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(STAGES);
+  const unknown = names.find((name) => !Object.hasOwn(STAGES, name));
+  if (unknown) throw new Stop(`There is no stage ${unknown}. Use any of: ${Object.keys(STAGES).join(", ")}.`);
+  await build();
+  for (const name of names) {
+    console.log(`\n== ${name} ==`);
+    await STAGES[name]?.();
+  }
+  console.log(`\nPassed: ${names.join(", ")}.`);
+});

@@ -1,0 +1,183 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { catalogue } from "../../dist/api.js";
+import { choose, enter, press, ready, textOf, usePlayground, valuesOf } from "../support/page.js";
+
+const world = usePlayground();
+const openMore = (page) => page.getByRole("button", { name: /^More/ }).click();
+
+test("a newcomer presses Play and watches a ring that ran on four Workers", async () => {
+  const page = await world.open();
+  assert.deepEqual(await valuesOf(page, 1), ["10", "20", "30", "40"]);
+  assert.match(await textOf(page, ".total"), /^3\.78 ms/);
+  assert.equal(page.workers().length, 0);
+  await choose(page, "Speed", "4");
+  await press(page, "Play");
+  await page.getByText("Ran on 4 Workers · 24 messages · ranks agree").waitFor();
+  await page.getByText("Step 6 of 6").waitFor();
+  await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+  for (const rank of [0, 1, 2, 3])
+    assert.deepEqual(await valuesOf(page, rank), ["1111", "2222", "3333", "4444"]);
+});
+
+test("messages travel along their links, and Pause holds them there", async () => {
+  const page = await world.open();
+  await press(page, "Play");
+  const place = () => page.locator(".flight").first().getAttribute("transform");
+  const first = await place();
+  await page.locator(`.flight:not([transform="${first}"])`).nth(3).waitFor();
+  await press(page, "Pause");
+  const held = await place();
+  await page.waitForTimeout(200);
+  assert.equal(await place(), held);
+});
+
+test("buttons, keys and the scrubber step both ways", async () => {
+  const page = await world.open();
+  await press(page, "Next step");
+  await press(page, "Next step");
+  assert.match(await textOf(page, ".caption"), /^Reduce-scatter: .* holds 3 of the 4 contributions\.$/);
+  await press(page, "Previous step");
+  assert.deepEqual(await valuesOf(page, 1), ["11", "20", "30", "40"]);
+  for (const [key, step] of [
+    ["End", 6],
+    ["ArrowLeft", 5],
+    ["PageUp", 4],
+    ["Home", 0],
+    ["ArrowRight", 1],
+  ]) {
+    await page.keyboard.press(key);
+    assert.equal(await textOf(page, ".count"), `Step ${step} of 6`);
+  }
+  await page.getByRole("slider", { name: "Step" }).click();
+  assert.equal(await textOf(page, ".count"), "Step 3 of 6");
+});
+
+test("the address holds the whole state", async () => {
+  const page = await world.open();
+  await choose(page, "Algorithm", "halving-doubling");
+  await choose(page, "Ranks", "6");
+  await press(page, "By ranks");
+  await press(page, "Switch to the dark theme");
+  await press(page, "Next step");
+  await page.waitForURL(/step=1/);
+  await page.locator(".parked").waitFor();
+  const again = await world.visit(page.url());
+  assert.equal(await textOf(again, ".app"), await textOf(page, ".app"));
+  assert.equal(await again.locator(".app").getAttribute("data-theme"), "dark");
+  await page.evaluate(() => location.assign("#algorithm=naive&ranks=3&step=2"));
+  await page.getByText("Step 2 of 2").waitFor();
+});
+
+test("typed inputs are run and checked against the direct sum", async () => {
+  const page = await world.open("ranks=4");
+  await openMore(page);
+  await enter(page, /^Inputs/, "1.5, 2\n3, 4\n5, 6");
+  await press(page, "Results");
+  assert.equal(await page.getByRole("row", { name: /9\.5, 12 ✓ equals the direct result/ }).count(), 3);
+});
+
+test("bad input shows its cause beside the control and keeps the picture and the text", async () => {
+  const page = await world.open("step=2");
+  const before = await valuesOf(page, 0);
+  await openMore(page);
+  await enter(page, /^Inputs/, "1 2\n3 <b>x</b>");
+  assert.match(await textOf(page, ".values [role=alert]"), /"<b>x<\/b>" in line 2 is not a number/);
+  assert.equal(await page.getByLabel(/^Inputs/).inputValue(), "1 2\n3 <b>x</b>");
+  assert.deepEqual(await valuesOf(page, 0), before);
+  await enter(page, /^Inputs/, "");
+  assert.equal(await page.getByRole("alert").count(), 0);
+});
+
+test("a broken link still draws what it can", async () => {
+  const page = await world.open("algorithm=rign&ranks=3");
+  assert.match(await textOf(page, "[role=alert]"), /Did you mean ring\?/);
+  assert.equal(await page.locator(".rank").count(), 3);
+});
+
+test("a scenario too large for the stage is still costed", async () => {
+  const page = await world.open("ranks=512&alpha=1us&bandwidth=24GB/s&bytes=8MB");
+  assert.match(await textOf(page, ".run-panel .notice"), /up to 32 ranks/);
+  assert.match(await textOf(page, ".total"), /^1\.687 ms/);
+});
+
+test("the chart marks crossovers, takes hardware with units and follows a drag", async () => {
+  const page = await world.open("ranks=8");
+  assert.match(await textOf(page, ".chart"), /Ring passes binomial tree at 247 KiB/);
+  await openMore(page);
+  await enter(page, "W, bandwidth", "400 Gb/s");
+  assert.equal(await textOf(page, ".numbers"), "14 × 5 µs + 1.75 × 64 MiB ÷ 50 GB/s");
+  const { x, y, width } = await page.getByRole("slider", { name: "Size on the chart" }).boundingBox();
+  await page.mouse.move(x + width - 5, y + 40);
+  await page.mouse.down();
+  await page.mouse.move(x + width / 2, y + 40, { steps: 4 });
+  await page.mouse.up();
+  await ready(page);
+  assert.equal(await textOf(page, ".numbers"), "14 × 5 µs + 1.75 × 1 MiB ÷ 50 GB/s");
+});
+
+test("node ids name the ranks of a tree", async () => {
+  const page = await world.open("algorithm=tree&topology=tree");
+  await openMore(page);
+  await enter(page, "Node ids", "40, 7, 12");
+  assert.match(await textOf(page, '.rank[data-participant="0"]'), /id 7/);
+  assert.match(await textOf(page, '.rank[data-participant="2"]'), /id 40/);
+});
+
+test("with 32 ranks, selecting one shows its slots and values", async () => {
+  const page = await world.open("topology=ring&ranks=32&step=3");
+  await page.locator('.rank[data-participant="5"]').click();
+  assert.equal(await page.locator(".inspector").getByRole("img", { name: "ranks 2 to 5" }).count(), 1);
+});
+
+test("no cards overlap or leave the stage, for any algorithm, topology and screen", async () => {
+  const { algorithms, topologies } = await catalogue();
+  const cases = algorithms.flatMap(({ name }, index) =>
+    [2, 7, 16, 32].map((ranks, turn) => ({
+      algorithm: name,
+      ranks,
+      step: 2,
+      topology: topologies[(index + turn) % topologies.length].name,
+    })),
+  );
+  for (const viewport of [
+    { width: 1280, height: 800 },
+    { width: 360, height: 740 },
+  ]) {
+    const page = await world.open("", { viewport });
+    const faults = await page.evaluate(async (scenarios) => {
+      const element = document.querySelector("allreduce-playground");
+      const found = [];
+      for (const scenario of scenarios) {
+        for (const [key, value] of Object.entries(scenario)) element.setAttribute(key, value);
+        await element.ready;
+        await new Promise((resolve) =>
+          requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(resolve))),
+        );
+        const boxes = (selector) =>
+          [...element.shadowRoot.querySelectorAll(selector)].map((part) => part.getBoundingClientRect());
+        const [[stage], cards] = [boxes(".stage"), boxes(".rank-card")];
+        const overlap = (a, b) =>
+          a !== b &&
+          a.left < b.right - 1 &&
+          b.left < a.right - 1 &&
+          a.top < b.bottom - 1 &&
+          b.top < a.bottom - 1;
+        const isOut = (card) =>
+          card.left < stage.left ||
+          card.right > stage.right ||
+          card.top < stage.top ||
+          card.bottom > stage.bottom;
+        const isWide = element.shadowRoot.querySelector(".app").scrollWidth > innerWidth;
+        if (
+          isWide ||
+          cards.length < scenario.ranks ||
+          cards.some((card) => isOut(card) || cards.some((other) => overlap(card, other)))
+        )
+          found.push(scenario);
+      }
+      return found;
+    }, cases);
+    assert.deepEqual(faults, [], `at ${viewport.width} px`);
+  }
+});

@@ -1,0 +1,63 @@
+use crate::support::*;
+use allreduce_playground::execute::Job;
+use allreduce_playground::film::{Cell, Film};
+use std::collections::BTreeMap;
+
+fn film(link: &str) -> Film {
+    let job = Job::new(scenario(link)).unwrap();
+    let group = job.run_here(true).unwrap();
+    let logs: Vec<_> = group.ranks().iter().map(|rank| rank.log().to_vec()).collect();
+    let outputs: Vec<_> = group.ranks()[..job.scenario.ranks]
+        .iter()
+        .map(|rank| (*rank.memory().output(&job)).into())
+        .collect();
+    Film::of(&job, &logs, &outputs).unwrap()
+}
+
+/// The ranks' data cells after some steps, by rank and chunk.
+fn cells(film: &Film, steps: usize) -> BTreeMap<(usize, usize), &Cell> {
+    let changes =
+        film.start.iter().chain(film.frames[..steps].iter().flat_map(|frame| &frame.changes));
+    let data = changes.filter(|change| change.buffer == 0 && change.participant < film.ranks);
+    data.map(|change| ((change.participant, change.cell.chunk), &change.cell)).collect()
+}
+
+#[case]
+fn after_reduce_scatter_rank_r_owns_chunk_r_plus_one() {
+    let film = film("ranks=4");
+    assert_eq!(
+        film.frames.iter().map(|frame| frame.phase).collect::<Vec<_>>(),
+        [["reduce-scatter"; 3], ["allgather"; 3]].concat()
+    );
+    let complete: Vec<_> = cells(&film, 3)
+        .into_iter()
+        .filter(|(_, cell)| cell.complete)
+        .map(|(place, _)| place)
+        .collect();
+    assert_eq!(complete, [(0, 1), (1, 2), (2, 3), (3, 0)]);
+    assert_eq!(film.frames[0].sent, [16 << 20; 4]);
+}
+
+#[case]
+fn the_slots_of_a_cell_agree_with_the_digits_of_its_value() {
+    for link in cases(2..=7) {
+        let film = film(&format!("{link}&dtype=i64&inputs=digits&count=1"));
+        let carried =
+            film.frames.iter().flat_map(|frame| &frame.flights).flat_map(|flight| &flight.cells);
+        for cell in carried
+            .chain(film.frames.iter().flat_map(|frame| &frame.changes).map(|change| &change.cell))
+        {
+            let spelled: String = cell.slots.chars().rev().collect();
+            assert_eq!(cell.values[0].parse::<u64>(), spelled.parse(), "{link}");
+        }
+    }
+}
+
+#[case]
+fn every_film_has_captions_and_ends_complete() {
+    for link in cases([1, 2, 5, 8, 32].into_iter()) {
+        let film = film(&link);
+        assert!(film.frames.iter().all(|frame| frame.caption.ends_with('.')), "{link}");
+        assert!(cells(&film, film.frames.len()).values().all(|cell| cell.complete), "{link}");
+    }
+}

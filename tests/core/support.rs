@@ -1,0 +1,75 @@
+use allreduce_playground::data::Op;
+use allreduce_playground::{Error, Scenario, cost, run};
+
+#[cfg(not(target_arch = "wasm32"))]
+pub use std::prelude::v1::test as case;
+#[cfg(target_arch = "wasm32")]
+pub use wasm_bindgen_test::wasm_bindgen_test as case;
+
+/// Reads `key=value&key=value`.
+pub fn parse(link: &str) -> Result<Scenario, Error> {
+    Scenario::parse(link.split('&').filter_map(|pair| pair.split_once('=')))
+}
+
+pub fn scenario(link: &str) -> Scenario {
+    parse(link).unwrap_or_else(|error| panic!("{link}: {error}"))
+}
+
+/// Each rank's output, with commas between the elements.
+pub fn outputs(link: &str) -> Vec<String> {
+    let scenario = scenario(link);
+    let row = |bytes: &[u8]| match scenario.op {
+        Op::Concat => String::from_utf8_lossy(bytes).lines().collect::<Vec<_>>().join(","),
+        _ => scenario.dtype.texts(bytes).join(","),
+    };
+    run(&scenario)
+        .unwrap_or_else(|error| panic!("{link}: {error}"))
+        .outputs
+        .iter()
+        .map(|bytes| row(bytes))
+        .collect()
+}
+
+pub fn costed(link: &str) -> cost::Cost {
+    cost(&scenario(link)).unwrap_or_else(|error| panic!("{link}: {error}"))
+}
+
+/// Asserts that `value` prints as `expected` does, to as many decimals.
+#[track_caller]
+pub fn assert_prints(value: f64, expected: &str) {
+    let decimals = expected.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    assert_eq!(format!("{value:.decimals$}"), expected);
+}
+
+pub fn is_close(one: f64, other: f64) -> bool {
+    (one - other).abs() <= 1e-9 * one.abs().max(other.abs())
+}
+
+/// Every algorithm, and each option that changes its schedule, as the start of a link.
+pub fn variants() -> Vec<String> {
+    let options = [
+        "tree:arity=1",
+        "tree:arity=3",
+        "tree:arity=100",
+        "intercomm-serial:first=1",
+        "intercomm-exchange:first=1",
+    ];
+    let names = allreduce_playground::algorithms::ALGORITHMS.iter().map(|algorithm| algorithm.name);
+    names.chain(options).map(|name| format!("algorithm={name}")).collect()
+}
+
+/// Each variant on each number of ranks that it allows, rooted ones at several roots.
+pub fn cases(ranks: impl Iterator<Item = usize> + Clone) -> Vec<String> {
+    let mut cases = Vec::new();
+    for variant in variants() {
+        for ranks in ranks.clone().filter(|&ranks| ranks > 1 || !variant.contains("intercomm")) {
+            let roots = if scenario(&variant).algorithm.rooted {
+                vec![0, ranks / 2, ranks - 1]
+            } else {
+                vec![0]
+            };
+            cases.extend(roots.iter().map(|root| format!("{variant}&ranks={ranks}&root={root}")));
+        }
+    }
+    cases
+}

@@ -1,0 +1,241 @@
+import { LitElement, type TemplateResult, unsafeCSS } from "lit";
+import { type Outcome, run } from "../api/index.js";
+import { STYLES } from "../styles/index.js";
+import { app } from "../views/app.js";
+import type { Context, Transient } from "../views/context.js";
+import { endIdleWorkers } from "../workers/client.js";
+import { Address } from "./address.js";
+import { Clock } from "./clock.js";
+import { handleKey, type Transport } from "./keys.js";
+import { Session } from "./session.js";
+import { type Changes, names, SETTING_KEYS, type Settings, scenarioOf } from "./settings.js";
+import { Sizes } from "./sizes.js";
+import { Surroundings } from "./surroundings.js";
+
+/** `<allreduce-playground>`. Its attributes are its whole state. */
+export class AllreducePlayground extends LitElement {
+  static override styles = STYLES.map(unsafeCSS);
+
+  static override get observedAttributes(): string[] {
+    // Lit finalises the class, and so its styles, in this getter.
+    // biome-ignore lint/complexity/noThisInStatic: it must run for this class, not for LitElement.
+    return [...super.observedAttributes, ...SETTING_KEYS];
+  }
+
+  readonly #session = new Session(() => this.#onModel());
+  readonly #clock = new Clock(() => this.#onTick());
+  readonly #sizes = new Sizes(this);
+  #address: Address | undefined;
+  #transient: Transient = { isMoreOpen: false, inspected: null };
+  #runs = new AbortController();
+  /** Play was pressed and the Workers have not reported yet. */
+  #isStarting = false;
+  /** The `step` attribute as the clock last wrote or read it. */
+  #shownStep = 0;
+
+  readonly #transport: Transport = {
+    toggle: () => (this.playing ? this.pause() : void this.play()),
+    pause: () => this.pause(),
+    next: () => this.#steer(() => this.#clock.next()),
+    previous: () => this.#steer(() => this.#clock.seek(this.#clock.step - 1)),
+    seek: (time) => this.#steer(() => this.#clock.seek(time)),
+  };
+
+  constructor() {
+    super();
+    this.addController(this.#sizes);
+    const onVisible = (isVisible: boolean): void => {
+      this.#clock.isAwake = isVisible;
+    };
+    this.addController(new Surroundings(this, { onVisible, onLeft: () => this.pause() }));
+    this.addEventListener("keydown", this.#onKey);
+  }
+
+  /** Resolves once the picture, or the error, for the current attributes is on screen. */
+  get ready(): Promise<void> {
+    return (async () => {
+      await this.#settled();
+      while (!(await this.updateComplete));
+    })();
+  }
+
+  /** The step shown: 0 before the first. Setting it pauses. */
+  get step(): number {
+    return this.#session.model ? this.#clock.step : this.#wantedStep();
+  }
+
+  set step(step: number) {
+    this.pause();
+    this.setAttribute("step", String(step));
+    if (this.#session.model) this.#clock.seek(this.#wantedStep());
+  }
+
+  /** The number of steps. */
+  get steps(): number {
+    return this.#clock.steps;
+  }
+
+  get playing(): boolean {
+    return this.#isStarting || this.#clock.isPlaying;
+  }
+
+  /** Why the picture is not that of the attributes, if it is not. */
+  get error(): Error | null {
+    return this.#session.error;
+  }
+
+  /** The attributes that make up its state. */
+  get settings(): Settings {
+    return Object.fromEntries(
+      SETTING_KEYS.filter((key) => this.hasAttribute(key)).map((key) => [key, this.getAttribute(key)]),
+    );
+  }
+
+  /** Runs the scenario on Workers and animates what they report. Resolves as the animation starts. */
+  async play(): Promise<void> {
+    this.#isStarting = true;
+    this.requestUpdate();
+    await this.#settled();
+    if (this.#isStarting) this.#session.runOnWorkers();
+    await this.#session.settled();
+    if (!this.#isStarting) return;
+    this.#isStarting = false;
+    this.#clock.play();
+  }
+
+  pause(): void {
+    this.#steer(() => this.#clock.pause());
+  }
+
+  /** As the API's `run`, on this element's scenario. */
+  run(): Promise<Outcome> {
+    return run(Object.fromEntries(scenarioOf(this.settings)), { signal: this.#runs.signal });
+  }
+
+  /** Sets these attributes and removes the others. */
+  replaceSettings(settings: Settings): void {
+    this.pause();
+    this.#apply(Object.fromEntries(SETTING_KEYS.map((key) => [key, settings[key] ?? null])));
+    this.requestUpdate();
+  }
+
+  override connectedCallback(): void {
+    if (this.hasAttribute("full-page")) {
+      document.addEventListener("keydown", this.#onKey);
+      this.#address ??= new Address(this);
+      this.addController(this.#address);
+    }
+    super.connectedCallback();
+    this.requestUpdate();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    document.removeEventListener("keydown", this.#onKey);
+    this.pause();
+    this.#session.stop();
+    this.#runs.abort();
+    this.#runs = new AbortController();
+    endIdleWorkers();
+  }
+
+  override attributeChangedCallback(name: string, old: string | null, value: string | null): void {
+    if (old === value) return;
+    if (name !== "step") this.#announceChange();
+    this.requestUpdate();
+  }
+
+  protected override willUpdate(): void {
+    const { settings } = this;
+    if (this.isConnected) this.#session.follow(settings);
+    this.#clock.speed = Math.min(Math.max(Number(settings.speed) || 1, 0.1), 16);
+    if (this.#session.model && this.#wantedStep() !== this.#shownStep) {
+      this.#shownStep = this.#wantedStep();
+      this.#clock.seek(this.#shownStep);
+    }
+  }
+
+  protected override render(): TemplateResult {
+    const { settings } = this;
+    const hidden = names(settings.hide);
+    const context: Context = {
+      settings,
+      model: this.#session.model,
+      error: this.#session.error ?? this.#address?.error ?? null,
+      clock: this.#clock,
+      isPlaying: this.playing,
+      isFullPage: this.#address !== undefined,
+      transport: this.#transport,
+      transient: this.#transient,
+      shows: (control) => !hidden.includes(control),
+      sizeOf: (part) => this.#sizes.of(part),
+      change: (changes) => this.#apply(changes),
+      show: (transient) => {
+        this.#transient = { ...this.#transient, ...transient };
+        this.requestUpdate();
+      },
+    };
+    return app(context);
+  }
+
+  async #settled(): Promise<void> {
+    await this.updateComplete;
+    await this.#session.settled();
+  }
+
+  #wantedStep(): number {
+    return Math.max(0, Math.floor(Number(this.getAttribute("step"))) || 0);
+  }
+
+  #apply(changes: Changes): void {
+    for (const [key, value] of Object.entries(changes)) {
+      if (value === null) this.removeAttribute(key);
+      else this.setAttribute(key, value);
+    }
+  }
+
+  #steer(move: () => void): void {
+    this.#isStarting = false;
+    move();
+  }
+
+  readonly #onKey = (event: KeyboardEvent): void => handleKey(event, this.#transport);
+
+  #isChangeDue = false;
+
+  /** One `change` for all the attributes that were set together, and none for the first ones. */
+  #announceChange(): void {
+    if (this.#isChangeDue || !this.hasUpdated) return;
+    this.#isChangeDue = true;
+    queueMicrotask(() => {
+      this.#isChangeDue = false;
+      this.#address?.write();
+      this.dispatchEvent(new CustomEvent("change", { bubbles: true, detail: this.settings }));
+    });
+  }
+
+  #onModel(): void {
+    const take = this.#session.model?.take;
+    const steps = take?.film.frames.length ?? 0;
+    const wasPlaying = this.#clock.isPlaying;
+    if (take && (steps !== this.#clock.steps || this.#wantedStep() !== this.#clock.step)) {
+      this.#clock.steps = steps;
+      this.#clock.seek(this.#wantedStep());
+    }
+    if (wasPlaying && (!take || take.isPreview) && !this.#session.error) {
+      this.#clock.pause();
+      if (take) void this.play();
+    }
+    this.requestUpdate();
+  }
+
+  #onTick(): void {
+    this.requestUpdate();
+    const { step } = this.#clock;
+    if (!this.#session.model?.take || (step === this.#shownStep && step === this.#wantedStep())) return;
+    this.#shownStep = step;
+    this.#apply({ step: step > 0 ? String(step) : null });
+    this.#address?.write();
+    this.dispatchEvent(new CustomEvent("step", { bubbles: true, detail: { step, steps: this.steps } }));
+  }
+}

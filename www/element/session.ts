@@ -1,0 +1,74 @@
+import { type AllreduceError, toError } from "../core/errors.js";
+import { buildModel, film, type Model, salvageModel } from "./model.js";
+import { type Settings, scenarioOf } from "./settings.js";
+
+/** Keeps a model in step with the settings, and keeps the last good one while they are wrong. */
+export class Session {
+  model: Model | null = null;
+  /** Why the model is not that of the settings. */
+  error: AllreduceError | null = null;
+  readonly #onChange: () => void;
+  #wanted: string | undefined;
+  #work = new AbortController();
+  #pending: Promise<void> = Promise.resolve();
+
+  constructor(onChange: () => void) {
+    this.#onChange = onChange;
+  }
+
+  /** Resolves once the model, or the error, is that of the latest settings. */
+  async settled(): Promise<void> {
+    for (let awaited: unknown; awaited !== this.#pending; ) {
+      awaited = this.#pending;
+      await awaited;
+    }
+  }
+
+  follow(settings: Settings): void {
+    const fields = scenarioOf(settings);
+    const wanted = JSON.stringify([fields, settings.rivals]);
+    if (wanted === this.#wanted) return;
+    this.stop();
+    this.#wanted = wanted;
+    this.#enqueue(async (signal) => {
+      try {
+        this.model = await buildModel(fields, settings.rivals, signal);
+        this.error = null;
+      } catch (thrown) {
+        if (signal.aborted) return;
+        this.error = toError(thrown);
+        this.model ??= await salvageModel(fields, settings.rivals, signal).catch(() => null);
+      }
+    });
+  }
+
+  /** Replaces the preview with what the Workers report. */
+  runOnWorkers(): void {
+    this.#enqueue(async (signal) => {
+      const { model } = this;
+      if (!model?.take?.isPreview) return;
+      try {
+        this.model = { ...model, take: await film(model.fields, false, signal) };
+      } catch (thrown) {
+        if (!signal.aborted) this.error = toError(thrown);
+      }
+    });
+  }
+
+  /** Cancels the work under way. */
+  stop(): void {
+    this.#work.abort();
+    this.#work = new AbortController();
+    this.#wanted = undefined;
+  }
+
+  /** One job at a time; those that newer settings have overtaken are skipped. */
+  #enqueue(job: (signal: AbortSignal) => Promise<void>): void {
+    const { signal } = this.#work;
+    this.#pending = this.#pending.then(async () => {
+      if (signal.aborted) return;
+      await job(signal);
+      this.#onChange();
+    });
+  }
+}

@@ -1,0 +1,52 @@
+// The whole state of a playground is a few texts by key: its attributes, and equally its link.
+import type { Fields } from "../core/fields.js";
+import { SCENARIO_KEYS } from "../core/types.js";
+
+/** The keys that choose what is shown, rather than what is run. */
+export const VIEW_KEYS = ["step", "view", "hide", "theme", "tab", "axis", "rivals", "speed"] as const;
+
+export const SETTING_KEYS = [...SCENARIO_KEYS, ...VIEW_KEYS] as const;
+
+export type SettingKey = (typeof SETTING_KEYS)[number];
+export type Settings = Partial<Record<SettingKey, string>>;
+
+/** Edits to the settings; `null` removes a key. */
+export type Changes = Partial<Record<SettingKey, string | null>>;
+
+export function scenarioOf(settings: Settings): Fields {
+  return SCENARIO_KEYS.flatMap((key): Fields => {
+    const text = settings[key];
+    return text === undefined ? [] : [[key, text]];
+  });
+}
+
+/** The names in a list parted by commas or spaces. */
+export function names(list: string | undefined): string[] {
+  return (
+    list
+      ?.toLowerCase()
+      .split(/[\s,]+/)
+      .filter(Boolean) ?? []
+  );
+}
+
+/** `name:option=value,...` taken apart, for controls to show. The core judges it. */
+export function splitChoice(text: string, firstOption = ""): { name: string; options: Map<string, string> } {
+  const [name = "", ...rest] = text.split(":");
+  const pairs = rest
+    .join(":")
+    .split(",")
+    .filter((pair) => pair.trim());
+  const options = pairs.map((pair): [string, string] => {
+    const at = pair.indexOf("=");
+    return [at < 0 ? firstOption : pair.slice(0, at).trim(), pair.slice(at + 1).trim()];
+  });
+  return { name: name.trim().toLowerCase(), options: new Map(options) };
+}
+
+export function joinChoice(name: string, options: Map<string, string>): string {
+  const pairs = [...options]
+    .filter(([, value]) => value.trim())
+    .map(([option, value]) => `${option}=${value}`);
+  return pairs.length > 0 ? `${name}:${pairs.join(",")}` : name;
+}

@@ -1,0 +1,44 @@
+// Puts the views together for the room that there is.
+import { html, nothing, type TemplateResult } from "lit";
+import type { Context, Ready } from "./context.js";
+import { header } from "./header.js";
+import { more } from "./more.js";
+import { panels, shownViews } from "./panels.js";
+import { messages, sentence } from "./sentence.js";
+import { transport } from "./transport.js";
+
+const NARROW = 760;
+const SHORT = 610;
+
+export function app(context: Context): TemplateResult {
+  const { settings, model, isFullPage } = context;
+  const { width, height } = context.sizeOf("app");
+  const isNarrow = width < NARROW;
+  const content = model ? workspace({ ...context, model }, isNarrow) : notice(context);
+  return html`<div class="app" data-measure="app" data-theme=${settings.theme ?? "auto"} ?data-narrow=${isNarrow} ?data-short=${height < SHORT}>
+    ${isFullPage && context.shows("header") ? header(context) : nothing}
+    <div class="workspace" role=${isFullPage ? "main" : nothing}>
+      ${isFullPage && !context.shows("header") ? html`<h1 class="unseen">Allreduce playground</h1>` : nothing}${content}
+    </div>
+  </div>`;
+}
+
+function workspace(context: Ready, isNarrow: boolean): TemplateResult {
+  const shown = shownViews(context, isNarrow);
+  const hasControls = !shown.isAlone && context.shows("scenario");
+  const isMoreOpen = hasControls && context.transient.isMoreOpen && context.shows("more");
+  const { take } = context.model;
+  return html`
+    ${hasControls ? sentence(context) : nothing}
+    ${messages(context, isMoreOpen)}
+    ${isMoreOpen ? more(context) : nothing}
+    ${panels(context, shown)}
+    ${take && shown.hasClock ? transport(context, take.film, shown.groups.length === 0) : nothing}
+  `;
+}
+
+function notice({ error }: Context): TemplateResult {
+  return error
+    ? html`<div class="notice" role="alert"><strong>The allreduce playground could not start.</strong> ${error.message}</div>`
+    : html`<div class="notice" role="status">Starting…</div>`;
+}

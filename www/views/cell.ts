@@ -1,0 +1,99 @@
+// How a chunk is drawn and described, wherever it appears.
+import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "lit";
+import type { Cell, Film } from "../core/types.js";
+import { significant } from "../format.js";
+import type { CellState } from "./moment.js";
+
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export function roundedRectangle({ x, y, width, height }: Box, radius: number): string {
+  const [left, top, across, down] = [x, y, width - 2 * radius, height - 2 * radius].map(
+    (length) => +length.toFixed(2),
+  ) as [number, number, number, number];
+  if (radius === 0) return `M${left} ${top}h${across}v${down}h${-across}z`;
+  const arc = (dx: number, dy: number): string => `a${radius} ${radius} 0 0 1 ${dx * radius} ${dy * radius}`;
+  return `M${left + radius} ${top}h${across}${arc(1, 1)}v${down}${arc(-1, 1)}h${-across}${arc(-1, -1)}v${-down}${arc(1, -1)}z`;
+}
+
+/** Slot k is filled once rank k's contribution is in the chunk. Position tells who; hue does not. */
+export function strip(slots: string, box: Box, lines = 1): SVGTemplateResult {
+  const perLine = Math.ceil(slots.length / lines);
+  const gap = box.width / perLine >= 9 ? 2 : 1;
+  const [pitch, linePitch] = [(box.width + gap) / perLine, (box.height + gap) / lines];
+  const paths = { empty: "", filled: "", doubled: "" };
+  [...slots].forEach((count, slot) => {
+    const place = {
+      x: box.x + (slot % perLine) * pitch,
+      y: box.y + Math.floor(slot / perLine) * linePitch,
+      width: pitch - gap,
+      height: linePitch - gap,
+    };
+    paths[count === "0" ? "empty" : count === "1" ? "filled" : "doubled"] += roundedRectangle(
+      place,
+      gap > 1 ? 2 : 0,
+    );
+  });
+  return svg`${Object.entries(paths).map(([kind, d]) => (d ? svg`<path class="slot ${kind}" d=${d} />` : nothing))}`;
+}
+
+function shortened(value: string, room: number): string {
+  const number = Number(value);
+  if (value.length <= (/^-?\d+$/.test(value) ? room + 2 : room)) return value.replace(/^-/, "−");
+  if (Number.isNaN(number)) return `${value.slice(0, room + 1)}…`;
+  const fitting = [4, 3, 2].flatMap((digits) => [
+    significant(number, digits),
+    number.toExponential(digits - 1).replace("+", ""),
+  ]);
+  return (fitting.find((text) => text.length <= room) ?? number.toExponential(0).replace("+", "")).replace(
+    /^-/,
+    "−",
+  );
+}
+
+/** The first `most` values of a cell, rounded to fit, with a mark where there are more. */
+export function valuesText(film: Film, { values, chunk }: Cell, most: number): string {
+  const isOrder = film.op === "concat";
+  const shown = values.slice(0, most).map((value) => shortened(value, isOrder ? 14 : 6));
+  const hasMore = !isOrder && (film.chunkElements[chunk] ?? 0) > shown.length;
+  return shown.join("\u2002") + (hasMore ? " …" : "");
+}
+
+export function participantName(film: Film, participant: number): string {
+  return participant < film.ranks ? `Rank ${participant}` : `Server ${participant - film.ranks}`;
+}
+
+export function cellName(film: Film, at: number): string {
+  const chunks = film.chunkElements.length;
+  if (at >= chunks) return chunks > 1 ? `scratch ${at % chunks}` : "scratch";
+  return chunks > 1 ? `chunk ${at}` : "whole vector";
+}
+
+/** Who is in a cell, in words: "ranks 0 to 2, 5". */
+export function contributors({ slots, complete }: Cell): string {
+  const runs = [...slots.matchAll(/1+|[2-9]/g)].map(({ 0: run, index }) => {
+    if (run[0] !== "1") return `${index} ×${run}`;
+    return run.length === 1
+      ? `${index}`
+      : `${index}${run.length === 2 ? ", " : " to "}${index + run.length - 1}`;
+  });
+  const who =
+    runs.length === 0
+      ? "nobody"
+      : `${slots.replaceAll("0", "").length === 1 ? "rank" : "ranks"} ${runs.join(", ")}`;
+  return complete ? `${who}; complete` : who;
+}
+
+/** A cell outside the stage, with its contributors in words for a screen reader. */
+export function cellContent(film: Film, state: CellState | undefined, mostValues: number): TemplateResult {
+  if (!state) return html`<span class="faint">empty</span>`;
+  const width = film.ranks * Math.max(4, Math.min(16, Math.floor(96 / film.ranks)));
+  return html`<div class="cell" ?data-stale=${state.isStale} ?data-fresh=${state.isFresh} title=${state.cell.values.join(", ")}>
+    <svg width=${width} height="14" role="img" aria-label=${contributors(state.cell)}>${strip(state.cell.slots, { x: 0, y: 0, width, height: 14 })}</svg>
+    <span>${valuesText(film, state.cell, mostValues)}${state.cell.complete ? html`<b aria-hidden="true"> ✓</b>` : nothing}</span>
+  </div>`;
+}

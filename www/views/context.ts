@@ -1,0 +1,39 @@
+import type { AllreduceError } from "../core/errors.js";
+import type { Clock } from "../element/clock.js";
+import type { Transport } from "../element/keys.js";
+import type { Model } from "../element/model.js";
+import type { Changes, Settings } from "../element/settings.js";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** What is open at the moment. It is not part of a link. */
+export interface Transient {
+  isMoreOpen: boolean;
+  /** The participant whose chunks are shown in full. */
+  inspected: number | null;
+}
+
+/** All that a view may read and do. */
+export interface Context {
+  settings: Settings;
+  /** None until the core has started. */
+  model: Model | null;
+  error: AllreduceError | null;
+  clock: Clock;
+  isPlaying: boolean;
+  isFullPage: boolean;
+  transport: Transport;
+  transient: Transient;
+  /** Whether a control is not in `hide`. */
+  shows(control: string): boolean;
+  /** The size of the part with this `data-measure`. */
+  sizeOf(part: string): Size;
+  change(changes: Changes): void;
+  show(transient: Partial<Transient>): void;
+}
+
+/** The context once there is something to draw. */
+export type Ready = Context & { model: Model };

@@ -1,0 +1,42 @@
+// The few kinds of control that the views are made of.
+import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import { icon } from "./icons.js";
+
+export interface Choice {
+  value: string;
+  label: string;
+  group?: string;
+}
+
+export function textOf(event: Event): string {
+  return (event.target as HTMLInputElement).value;
+}
+
+export function options(choices: Choice[], chosen: string): TemplateResult[] {
+  const option = ({ value, label }: Choice): TemplateResult =>
+    html`<option value=${value} .selected=${live(value === chosen)}>${label}</option>`;
+  return [...new Set(choices.map(({ group }) => group))].flatMap((group) => {
+    const members = choices.filter((choice) => choice.group === group).map(option);
+    return group === undefined ? members : html`<optgroup label=${group}>${members}</optgroup>`;
+  });
+}
+
+/** The choices, with `current` first if it is not among them. */
+export function including(choices: Choice[], current: Choice): Choice[] {
+  return choices.some(({ value }) => value === current.value) ? choices : [current, ...choices];
+}
+
+/** A native select that is only as wide as its current label. */
+export function picker(
+  label: string,
+  choices: Choice[],
+  chosen: string,
+  pick: (value: string) => void,
+  isInvalid = false,
+): TemplateResult {
+  return html`<span class="picker" ?data-invalid=${isInvalid}>
+    <span aria-hidden="true">${choices.find(({ value }) => value === chosen)?.label}</span>${icon("down")}
+    <select aria-label=${label} aria-invalid=${isInvalid || nothing} @change=${(event: Event) => pick(textOf(event))}>${options(choices, chosen)}</select>
+  </span>`;
+}

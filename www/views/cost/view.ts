@@ -1,0 +1,129 @@
+import { html, nothing, svg, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { live } from "lit/directives/live.js";
+import { ref } from "lit/directives/ref.js";
+import type { Cost } from "../../core/types.js";
+import { splitChoice } from "../../element/settings.js";
+import * as format from "../../format.js";
+import type { Ready } from "../context.js";
+import { textOf } from "../controls.js";
+import { type Axis, chartPicture, crossoverText, type Plot, placeText, plotOf, seriesName } from "./chart.js";
+
+const MOST_RIVALS = 3;
+const MOST_DRAGGED_RANKS = 32;
+
+export function axisOf({ settings }: Ready): Axis {
+  return settings.axis === "ranks" ? "ranks" : "size";
+}
+
+export function costView(context: Ready): TemplateResult {
+  const { cost, curves } = context.model;
+  const [axis, size] = [axisOf(context), context.sizeOf("chart")];
+  const chart = axis === "size" ? curves.bySize : curves.byRanks;
+  const draw = (): unknown => {
+    if (size.width === 0) return nothing;
+    const plot = plotOf(chart, axis, size);
+    if (!plot) return html`<p class="notice">Nothing here takes any time, so there is no curve to draw.</p>`;
+    const times = chart.series.map(
+      ({ current }, index) =>
+        `${seriesName(chart, index)} ${current === null ? "does not apply" : format.seconds(current)}`,
+    );
+    const label = [
+      `Time against ${axis}. At ${placeText(axis, chart.current)}: ${times.join(", ")}`,
+      ...chart.crossovers.slice(-6).map((each) => crossoverText(chart, axis, each)),
+    ];
+    return html`<svg class="picture" role="img" aria-label=${label.join(". ")}>${chartPicture(plot)}</svg>${slider(context, plot)}`;
+  };
+  return html`<div class="chart" data-measure="chart">${guard([chart, size, context.settings.hide], draw)}</div>
+    ${context.shows("formula") ? guard([cost], () => formula(cost)) : nothing}`;
+}
+
+/** Sizes go 1, 1.25, 1.5, 1.75, 2, 2.5, …, so that dragging lands on round ones. */
+const sizeAt = (notch: number): number => Math.round(2 ** Math.floor(notch / 4) * (1 + (notch % 4) / 4));
+const notchOf = (bytes: number): number =>
+  4 * Math.floor(Math.log2(bytes)) + Math.round((bytes / 2 ** Math.floor(Math.log2(bytes)) - 1) * 4);
+
+/** An unseen native slider over the plot, which gives dragging, keys and a screen reader's control at once. */
+function slider({ shows, change }: Ready, { chart, axis, x, left }: Plot): TemplateResult | typeof nothing {
+  if (!shows(axis === "size" ? "bytes" : "ranks") || !shows("marker")) return nothing;
+  const [least = 1, most = 1] = x.domain();
+  const end = axis === "size" ? most : Math.max(MOST_DRAGGED_RANKS, chart.current);
+  // Ranks use a log scale too, in notches fine enough to reach each number.
+  const toNotch = axis === "size" ? notchOf : (ranks: number): number => Math.round(Math.log2(ranks) * 32);
+  const here = Math.max(chart.current, least);
+  const onInput = (event: Event): void => {
+    const notch = Number(textOf(event));
+
+    const nudge = notch - toNotch(here);
+    const ranks = Math.abs(nudge) === 1 ? here + nudge : Math.round(2 ** (notch / 32));
+    if (axis === "size") change({ bytes: format.bytes(sizeAt(notch)).replace(" ", "") });
+    else if (ranks !== here) change({ ranks: String(ranks), step: null });
+  };
+  const place = (element?: Element): void => {
+    if (element instanceof HTMLElement)
+      Object.assign(element.style, { left: `${left}px`, width: `${x(end) - left}px` });
+  };
+  return html`<input ${ref(place)} class="drag" type="range" aria-label=${axis === "size" ? "Size on the chart" : "Ranks on the chart"} aria-valuetext=${placeText(axis, chart.current)}
+    min=${toNotch(least)} max=${toNotch(end)} .value=${live(String(toNotch(here)))} @input=${onInput} />`;
+}
+
+function formula(cost: Cost): TemplateResult {
+  const { letters, numbers } = format.formula(cost);
+  const { startup, transfer, combine, symbols, seconds, isBound } = cost.formula;
+  const ratio =
+    cost.lowerBound > 0
+      ? html`<br />${format.significant(cost.seconds / cost.lowerBound, 3)} × the lower bound`
+      : "";
+  const parts = [
+    { name: "start-up", ...startup },
+    { name: "transfer", ...transfer },
+    { name: "combining", ...combine },
+  ].filter((part) => part.seconds > 0);
+  const share = (some: typeof parts): string =>
+    `${(100 * some.reduce((sum, part) => sum + part.seconds, 0)) / seconds}%`;
+  const differs = cost.exact !== null && format.seconds(cost.exact) !== format.seconds(cost.seconds);
+  const where = symbols.map(
+    ({ letter, value, meaning }) => html`<abbr title=${meaning}>${letter}</abbr> = ${value}`,
+  );
+  return html`<div class="formula">
+    <p class="total"><strong>${format.seconds(cost.seconds)}</strong> <span>Textbook model, topology ignored${ratio}</span></p>
+    <p class="letters">${isBound ? "≤ " : ""}${letters}${where.map((each, index) => html`<span class="faint">${index === 0 ? ", with " : ", "}${each}</span>`)}</p>
+    <p class="numbers">${numbers}${isBound ? ` = ${format.seconds(seconds)}` : ""}</p>
+    ${differs ? html`<p class="numbers">Cut into whole elements, it takes ${format.seconds(cost.exact ?? 0)}.</p>` : nothing}
+    <div class="split" ?hidden=${isBound}>
+      <svg aria-hidden="true">${parts.map((part, index) => svg`<rect class=${part.name} x=${share(parts.slice(0, index))} width=${share([part])} height="100%" />`)}</svg>
+      <p>${parts.map((part) => html`<span><i class=${part.name}></i>${part.name} ${format.seconds(part.seconds)}</span>`)}</p>
+    </div>
+  </div>`;
+}
+
+export function rivalsMenu({
+  model: { curves, catalogue },
+  shows,
+  change,
+}: Ready): TemplateResult | typeof nothing {
+  if (!shows("rivals")) return nothing;
+  const [own, ...rivals] = curves.bySize.series.map(({ algorithm }) => algorithm);
+  const toggle = (name: string, isOn: boolean): void => {
+    const others = rivals.filter((rival) => splitChoice(rival).name !== name);
+    change({ rivals: (isOn ? [...others, name].slice(-MOST_RIVALS) : others).join(" ") });
+  };
+  const candidates = catalogue.algorithms.filter(
+    ({ name }) => name !== own && curves.comparable.includes(name),
+  );
+  const closeOnLeave = ({ currentTarget, relatedTarget }: FocusEvent): void => {
+    const menu = currentTarget as HTMLDetailsElement;
+    if (relatedTarget instanceof Node && !menu.contains(relatedTarget)) menu.open = false;
+  };
+  return html`<details class="menu" @focusout=${closeOnLeave}>
+    <summary class="quiet">Rivals</summary>
+    <fieldset class="card">
+      <legend class="unseen">Up to three rivals</legend>
+      ${candidates.map(
+        ({ name, title }) => html`<label>
+        <input type="checkbox" .checked=${live(rivals.some((rival) => splitChoice(rival).name === name))} @change=${(event: Event) => toggle(name, (event.target as HTMLInputElement).checked)} />${title}
+      </label>`,
+      )}
+    </fieldset>
+  </details>`;
+}

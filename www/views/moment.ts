@@ -1,0 +1,39 @@
+// What every cell holds at one step of a film.
+import type { Cell, Film } from "../core/types.js";
+
+export interface CellState {
+  cell: Cell;
+  isStale: boolean;
+  /** Whether the latest step wrote to it. */
+  isFresh: boolean;
+}
+
+export interface Moment {
+  /** By participant; then chunk after chunk, buffer after buffer. Empty and unused cells are missing. */
+  cells: (CellState | undefined)[][];
+  sent: number[];
+}
+
+/** The share of a step after which its messages have arrived. */
+export const ARRIVAL = 0.85;
+
+/** The number of steps whose results show at a place on the clock. */
+export function stepsDone({ step, progress }: { step: number; progress: number }): number {
+  return progress < ARRIVAL ? step - 1 : step;
+}
+
+export function momentAfter(film: Film, steps: number): Moment {
+  const chunks = film.chunkElements.length;
+  const cells = film.buffers.map((buffers) =>
+    new Array<CellState | undefined>(buffers * chunks).fill(undefined),
+  );
+  [film.start, ...film.frames.slice(0, steps).map(({ changes }) => changes)].forEach((changes, step) => {
+    for (const { participant, buffer, cell, stale } of changes) {
+      const row = cells[participant] ?? [];
+      const at = buffer * chunks + cell.chunk;
+      const isFresh = step > 0 && step === steps && !stale;
+      row[at] = { cell, isStale: stale, isFresh };
+    }
+  });
+  return { cells, sent: film.frames[steps - 1]?.sent ?? [] };
+}

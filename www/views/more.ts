@@ -1,0 +1,151 @@
+// Everything that waits behind "More". The fields come from the core's catalogue.
+import { html, nothing, type TemplateResult } from "lit";
+import type { Setting } from "../core/types.js";
+import { type Changes, joinChoice, type SettingKey, splitChoice } from "../element/settings.js";
+import * as format from "../format.js";
+import type { Ready } from "./context.js";
+import { including, options, textOf } from "./controls.js";
+
+interface Field {
+  key: SettingKey;
+  label: string;
+  /** An example, or the default. */
+  hint?: string;
+  isWide?: boolean;
+  /** Keys that an entry here says the same as, and so replaces. */
+  replaces?: SettingKey[];
+}
+
+const VALUES: Field[] = [
+  {
+    key: "inputs",
+    label: "Inputs: a row per rank, or digits, or random",
+    hint: "1 2 3\n4 5 6",
+    isWide: true,
+    replaces: ["ranks", "count"],
+  },
+  { key: "dtype", label: "Type" },
+  { key: "op", label: "Operator" },
+  { key: "seed", label: "Random seed", hint: "1" },
+  { key: "count", label: "Elements run", hint: "auto" },
+  { key: "shape", label: "Tensor shape", hint: "e.g. 3x8x5", replaces: ["count"] },
+  { key: "ids", label: "Node ids", hint: "e.g. 12, 5, 40", replaces: ["ranks"] },
+];
+
+const HARDWARE: Field[] = [
+  { key: "alpha", label: "α, start-up", hint: "5 µs" },
+  { key: "bandwidth", label: "W, bandwidth", hint: "25 GiB/s" },
+  { key: "gamma", label: "γ, combining", hint: "0 ns/B" },
+  { key: "bytes", label: "S, size per rank", hint: "e.g. 160 MB" },
+];
+
+const ROOT: Field = { key: "root", label: "Root", hint: "0" };
+
+/** Whether the open panel has a field that shows this key's error. */
+export function hasField(context: Ready, key: string | null): boolean {
+  return [...VALUES, ...HARDWARE].some((field) => field.key === key && context.shows(key));
+}
+
+export function more(context: Ready): TemplateResult {
+  const { algorithms, topologies } = context.model.catalogue;
+  const chosen = (key: SettingKey, fallback: string): string =>
+    splitChoice(context.settings[key] || fallback).name;
+  const algorithm = algorithms.find(({ name }) => name === chosen("algorithm", "ring"));
+  const topology = topologies.find(({ name }) => name === chosen("topology", "switch"));
+  const group = (legend: string, fields: Field[]): TemplateResult | typeof nothing =>
+    fields.some(({ key }) => context.shows(key))
+      ? html`<fieldset class=${legend.toLowerCase()}><legend>${legend}</legend><div class="fields">${fields.map((each) => field(context, each))}</div></fieldset>`
+      : nothing;
+  return html`<div class="card more">
+    ${group("Values", VALUES)}
+    ${group("Hardware", HARDWARE)}
+    <fieldset class="options">
+      <legend>${algorithm?.title ?? "Options"}</legend>
+      <p>${algorithm?.idea}</p>
+      <div class="fields">
+        ${algorithm && optionFields(context, "algorithm", algorithm, "")}
+        ${algorithm?.rooted || context.settings.root ? field(context, ROOT) : nothing}
+        ${topology && optionFields(context, "topology", topology, "Network ")}
+      </div>
+    </fieldset>
+  </div>`;
+}
+
+function field(
+  context: Ready,
+  { key, label, hint, isWide, replaces = [] }: Field,
+): TemplateResult | typeof nothing {
+  const setting = context.model.catalogue.keys.find(({ name }) => name === key);
+  if (!setting || !context.shows(key)) return nothing;
+  const enter = (text: string): void => {
+    const changes: Changes = { [key]: text === "" ? null : text };
+    // A word such as `random` says nothing about ranks or lengths.
+    if (key !== "inputs" || /\d/.test(text))
+      for (const other of text.trim() ? replaces : []) changes[other] = null;
+    context.change(changes);
+  };
+  const problem = context.error?.key === key ? context.error.message.replace(`${key}: `, "") : undefined;
+  return control({
+    id: key,
+    label,
+    setting,
+    text: context.settings[key] ?? "",
+    hint,
+    isWide,
+    problem,
+    enter,
+  });
+}
+
+function optionFields(
+  context: Ready,
+  key: "algorithm" | "topology",
+  entry: { name: string; options: Setting[] },
+  prefix: string,
+): unknown {
+  if (!context.shows(key)) return nothing;
+  const { options: given } = splitChoice(context.settings[key] ?? "", entry.options[0]?.name);
+  return entry.options.map((setting) => {
+    const enter = (text: string): void =>
+      context.change({ [key]: joinChoice(entry.name, new Map([...given, [setting.name, text]])) });
+    const label = format.capitalised(prefix + setting.name);
+    const hint = setting.default.length > 10 ? "auto" : setting.default;
+    return control({
+      id: `${key}-${setting.name}`,
+      label,
+      setting,
+      text: given.get(setting.name) ?? "",
+      hint,
+      enter,
+    });
+  });
+}
+
+interface Control {
+  id: string;
+  label: string;
+  setting: Setting;
+  text: string;
+  hint?: string | undefined;
+  isWide?: boolean | undefined;
+  problem?: string | undefined;
+  enter(text: string): void;
+}
+
+function control({ id, label, setting, text, hint, isWide, problem, enter }: Control): TemplateResult {
+  const onEdit = (event: Event): void => enter(textOf(event));
+  const [invalid, described] = problem ? ["true", `${id}-problem`] : [nothing, nothing];
+  const chosen = text || setting.default;
+  const choices = including(
+    setting.choices.map((value) => ({ value, label: value })),
+    { value: chosen, label: chosen },
+  );
+  const input =
+    setting.choices.length > 0
+      ? html`<select id=${id} aria-invalid=${invalid} aria-describedby=${described} @change=${onEdit}>${options(choices, chosen)}</select>`
+      : isWide
+        ? html`<textarea id=${id} rows="4" wrap="off" spellcheck="false" placeholder=${hint ?? ""} aria-invalid=${invalid} aria-describedby=${described} .value=${text} @input=${onEdit}></textarea>`
+        : html`<input id=${id} spellcheck="false" autocomplete="off" autocapitalize="off" placeholder=${hint ?? ""} aria-invalid=${invalid} aria-describedby=${described} .value=${text} @change=${onEdit} />`;
+  return html`<div class="field" ?data-wide=${isWide} title="${setting.help}. Default: ${setting.default}."><label for=${id}>${label}</label>${input}</div>
+    ${problem ? html`<p class="problem" id="${id}-problem" role="alert">${format.capitalised(problem)}</p>` : nothing}`;
+}

@@ -1,0 +1,87 @@
+// Which views are on screen, and the tabs that choose between them.
+import { html, nothing, type TemplateResult } from "lit";
+import type { Take } from "../element/model.js";
+import * as format from "../format.js";
+import type { Ready } from "./context.js";
+import { costView, rivalsMenu } from "./cost/view.js";
+import { grid } from "./grid.js";
+import { results } from "./results.js";
+import { stageView } from "./stage/view.js";
+
+type View = "stage" | "grid" | "results" | "cost";
+
+const VIEWS: View[] = ["stage", "grid", "results", "cost"];
+const ALIASES: Record<string, string> = { animation: "stage", chart: "cost" };
+
+export interface Shown {
+  /** The views of each panel, and the one that is on top. */
+  groups: { views: View[]; active: View }[];
+  /** Whether `view` names one view, which then has no scenario controls. */
+  isAlone: boolean;
+  hasClock: boolean;
+}
+
+export function shownViews({ settings, shows }: Ready, isNarrow: boolean): Shown {
+  const asked = settings.view?.trim().toLowerCase() ?? "";
+  const named = Object.hasOwn(ALIASES, asked) ? ALIASES[asked] : asked;
+  if (named === "timeline") return { groups: [], isAlone: true, hasClock: true };
+  const alone = VIEWS.find((view) => view === named);
+  const views = alone ? [alone] : VIEWS.filter(shows);
+  const parts = isNarrow
+    ? [views]
+    : [views.filter((view) => view !== "cost"), views.filter((view) => view === "cost")];
+  const groups = parts.flatMap((part) =>
+    part[0] ? { views: part, active: part.find((view) => view === settings.tab) ?? part[0] } : [],
+  );
+  const hasClock = groups.some(
+    ({ active }) => active === "stage" || active === "grid" || (active === "results" && groups.length > 1),
+  );
+  return { groups, isAlone: alone !== undefined, hasClock };
+}
+
+export function panels(context: Ready, { groups }: Shown): TemplateResult | typeof nothing {
+  if (groups.length === 0) return nothing;
+  return html`<div class="panels">${groups.map(({ views, active }) => panel(context, views, active))}</div>`;
+}
+
+function panel(context: Ready, views: View[], active: View): TemplateResult {
+  const { take, stageError } = context.model;
+  const byRanks = context.settings.axis === "ranks";
+  const tab = (label: string, isActive: boolean, pick: () => void): TemplateResult | typeof nothing =>
+    context.shows("tabs")
+      ? html`<button class="tab" aria-pressed=${isActive} @click=${pick}>${label}</button>`
+      : nothing;
+  const axisTabs = (sizeLabel: string): TemplateResult => html`
+    ${tab(sizeLabel, !byRanks, () => context.change({ axis: null }))}${tab("By ranks", byRanks, () => context.change({ axis: "ranks" }))}`;
+  const viewTabs =
+    views.length > 1
+      ? views.map((view) =>
+          tab(format.capitalised(view), view === active, () =>
+            context.change({ tab: view === "stage" ? null : view }),
+          ),
+        )
+      : nothing;
+  if (active === "cost") {
+    return html`<div class="card panel cost-panel">
+      ${views.length > 1 ? html`<div class="panel-bar">${viewTabs}</div>` : nothing}
+      <div class="panel-bar">${axisTabs(views.length > 1 ? "By size" : "Cost by size")}${rivalsMenu(context)}</div>
+      ${costView(context)}
+    </div>`;
+  }
+  const body = { stage: stageView, grid, results }[active];
+  return html`<div class="card panel run-panel">
+    <div class="panel-bar">${viewTabs}${take && context.shows("status") ? status(take) : nothing}</div>
+    ${take ? body(context, take) : html`<p class="notice" role="status">${format.capitalised(stageError?.message.replace(/^\w+: /, "") ?? "")}</p>`}
+  </div>`;
+}
+
+function status({ outcome, isPreview }: Take): TemplateResult {
+  const messages = outcome.sent.reduce((sum, { messages }) => sum + messages, 0);
+  const where =
+    outcome.engine === "workers"
+      ? `Ran on ${format.counted(outcome.threads, "Worker")}`
+      : `${isPreview ? "Preview" : "Ran"} in one thread`;
+  const isWrong = outcome.checks.includes("differs");
+  const verdict = isWrong ? "wrong result ✗" : outcome.agree ? "ranks agree ✓" : "ranks’ bits differ";
+  return html`<span class="status" ?data-wrong=${isWrong}>${where}<span class="wide-only"> · ${format.counted(messages, "message")} · ${verdict}</span></span>`;
+}

@@ -1,0 +1,74 @@
+// The scenario as one sentence of pickers, and what has to be said about it.
+import { html, nothing, type TemplateResult } from "lit";
+import { type Changes, type SettingKey, splitChoice } from "../element/settings.js";
+import * as format from "../format.js";
+import type { Ready } from "./context.js";
+import { type Choice, including, picker } from "./controls.js";
+import { hasField } from "./more.js";
+
+const SIZES = [10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 34].map((power) => format.bytes(2 ** power));
+const RANKS = Array.from({ length: 32 }, (_, index) => String(index + 1));
+
+export function sentence(context: Ready): TemplateResult {
+  const { settings, model, error, transient } = context;
+  const { algorithms, topologies } = model.catalogue;
+  const plain = (value: string): Choice => ({ value, label: value });
+  const word = (
+    key: SettingKey,
+    label: string,
+    choices: Choice[],
+    current: string,
+    also: Changes = {},
+  ): TemplateResult => {
+    const all = including(choices, { value: current, label: current.slice(0, 24) });
+    if (!context.shows(key))
+      return html`<strong>${all.find(({ value }) => value === current)?.label}</strong>`;
+    return picker(
+      label,
+      all,
+      current,
+      (value) => context.change({ [key]: unspaced(value), ...also }),
+      error?.key === key,
+    );
+  };
+  // While a key is wrong, its picker shows what was asked for rather than what is drawn.
+  const asked = (key: SettingKey, drawn: string): string =>
+    error?.key === key ? (settings[key] ?? drawn) : drawn;
+  const ranks = asked("ranks", String(model.cost.ranks));
+  const algorithmChoices = algorithms.map(({ name, title, family }) => ({
+    value: name,
+    label: title,
+    group: family,
+  }));
+  const topologyChoices = topologies.map(({ name, title }) => ({ value: name, label: title }));
+  return html`<div class="sentence">
+    ${word("algorithm", "Algorithm", algorithmChoices, splitChoice(settings.algorithm || "ring").name, { step: null })}
+    <span>allreduce of</span>
+    ${word("bytes", "Size per rank", SIZES.map(plain), asked("bytes", format.bytes(model.cost.bytes)))}
+    <span>on</span>
+    ${word("ranks", "Ranks", RANKS.map(plain), ranks, { step: null })}
+    <span>${ranks === "1" ? "rank" : "ranks"} over</span>
+    ${word("topology", "Topology", topologyChoices, splitChoice(settings.topology || "switch").name)}
+    ${
+      context.shows("more")
+        ? html`<button class="quiet more-button" aria-expanded=${transient.isMoreOpen} @click=${() => context.show({ isMoreOpen: !transient.isMoreOpen })}>
+          ${transient.isMoreOpen ? "Less" : html`More<span class="wide-only">: values, hardware, options</span>`}
+        </button>`
+        : nothing
+    }
+  </div>`;
+}
+
+function unspaced(value: string): string {
+  return value.replaceAll(" ", "");
+}
+
+/** The error, unless an open field shows it, and the core's notes. */
+export function messages(context: Ready, isMoreOpen: boolean): TemplateResult {
+  const { error, model } = context;
+  const notes = model.take?.outcome.notes ?? model.cost.notes;
+  return html`
+    ${error && !(isMoreOpen && hasField(context, error.key)) ? html`<p class="message problem" role="alert">${error.message}</p>` : nothing}
+    ${notes.length > 0 ? html`<p class="message" role="status">${notes.join(" ")}</p>` : nothing}
+  `;
+}

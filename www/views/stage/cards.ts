@@ -1,0 +1,105 @@
+// The ranks' cards, and the cables and switches beneath them.
+import { nothing, type SVGTemplateResult, svg } from "lit";
+import type { Film, Vertex } from "../../core/types.js";
+import * as format from "../../format.js";
+import { cellName, contributors, participantName, strip, valuesText } from "../cell.js";
+import type { CellState, Moment } from "../moment.js";
+import { DIGIT, type Geometry } from "./geometry.js";
+
+export function cables({ drawing, centres, font }: Geometry): SVGTemplateResult {
+  const d = drawing.cables
+    .map((ends) => `M${ends.map((vertex) => centres[vertex]?.join(" ")).join("L")}`)
+    .join("");
+  const width = drawing.cables.length > 64 ? 0.5 : Math.max(2, font / 4);
+  return svg`<path class="cable" stroke-width=${width} d=${d} />`;
+}
+
+export function switches({ drawing, centres }: Geometry): unknown {
+  return drawing.vertices.map(({ participant }, vertex) => {
+    if (participant !== null) return nothing;
+    return svg`<g transform="translate(${centres[vertex]?.join(" ")})">
+      <rect class="switch" x="-27" y="-13" width="54" height="26" rx="6" /><text class="small" text-anchor="middle" y="4">switch</text>
+    </g>`;
+  });
+}
+
+export function cards(film: Film, geometry: Geometry, moment: Moment): unknown {
+  const { card, cell, columns, heading, font, detail } = geometry;
+  const left = (card.width - columns * cell.width) / 2;
+  return geometry.drawing.vertices.map((vertex, index) => {
+    const { participant } = vertex;
+    const [x = 0, y = 0] = geometry.centres[index] ?? [];
+    if (participant === null) return nothing;
+    const cells = (moment.cells[participant] ?? []).map(
+      (
+        state,
+        at,
+      ) => svg`<g transform="translate(${left + (at % columns) * cell.width} ${heading + Math.floor(at / columns) * cell.height})">
+        ${detail === "shades" ? shade(geometry, state) : chunk(film, geometry, state, at)}
+      </g>`,
+    );
+    return svg`<g class="rank" data-participant=${participant} transform="translate(${x - card.width / 2} ${y - card.height / 2})">
+      <rect class="rank-card" width=${card.width} height=${card.height} rx=${Math.min(10, font * 0.55)} />
+      ${title(film, geometry, vertex, moment.sent[participant] ?? 0)}${cells}
+    </g>`;
+  });
+}
+
+/** What a card can be called, the fullest first. */
+function names(film: Film, { participant, id }: Vertex): string[] {
+  if (participant === null) return [];
+  const name = participantName(film, participant);
+  const brief = participant < film.ranks ? String(participant) : `S${participant - film.ranks}`;
+  return id === null
+    ? [name, name, name, brief]
+    : [`${name} · id ${id}`, `${brief} · id ${id}`, `id ${id}`, id];
+}
+
+function title(
+  film: Film,
+  { card, font, detail, padding, drawing }: Geometry,
+  vertex: Vertex,
+  sent: number,
+): SVGTemplateResult {
+  const inset = detail === "values" ? padding + font * 0.4 : padding + 1;
+  const size = Math.max(font, 9);
+  const room = (card.width - 2 * inset) / (size * DIGIT);
+  const form = [0, 1, 2].find((each) =>
+    drawing.vertices.every((other) => (names(film, other)[each]?.length ?? 0) <= room),
+  );
+  const name = names(film, vertex)[form ?? 3] ?? "";
+  const text = name.length <= Math.max(room, 3) ? name : `…${name.slice(-Math.max(2, Math.floor(room) - 1))}`;
+  const note = sent > 0 ? `sent ${format.bytes(sent, 3)}` : "";
+  const y = detail === "values" ? font * 1.45 : font + 1;
+  return svg`<text class="strong" x=${inset} y=${y} font-size=${size}>${text}</text>
+    ${detail === "values" && text.length + 11 <= room ? svg`<text class="faint" x=${card.width - inset} y=${y} text-anchor="end" font-size=${Math.max(10, font * 0.8)}>${note}</text>` : nothing}`;
+}
+
+function shade({ strip: { width } }: Geometry, state: CellState | undefined): SVGTemplateResult {
+  const slots = state?.cell.slots ?? "0";
+  const share = state?.cell.complete ? 1 : (0.75 * slots.replaceAll("0", "").length) / slots.length;
+  return svg`<rect class="slot empty" width=${width} height=${width} /><rect class="slot filled ${state?.isFresh ? "fresh-shade" : ""}" width=${width} height=${width} fill-opacity=${share} />`;
+}
+
+function chunk(film: Film, geometry: Geometry, state: CellState | undefined, at: number): SVGTemplateResult {
+  const { cell, font, detail, lines, hasLabels, valuesShown } = geometry;
+  const middle = cell.width / 2;
+  const box = {
+    ...geometry.strip,
+    x: middle - geometry.strip.width / 2,
+    y: detail === "values" ? font * 0.4 : 2.5,
+  };
+  const baseline = box.y + box.height + font * 1.15;
+  const tick = state?.cell.complete ? " ✓" : "";
+  const label = hasLabels
+    ? svg`<text class=${tick ? "accent" : "faint"} x=${middle} y=${baseline + font * 1.35} text-anchor="middle" font-size=${Math.max(10, font * 0.72)}>${cellName(film, at)}${tick}</text>`
+    : nothing;
+  const value = state ? valuesText(film, state.cell, valuesShown) : "–";
+  const outline = detail === "values" ? baseline + font * 0.38 : cell.height;
+  return svg`<g class=${state?.isStale || !state ? "stale" : ""}>
+      ${state ? svg`<title>${cellName(film, at)}: ${contributors(state.cell)}\n${state.cell.values.join(", ")}</title>` : nothing}
+      ${strip(state?.cell.slots ?? "0".repeat(film.ranks), box, lines)}
+      ${detail === "values" ? svg`<text class=${state?.isFresh ? "value strong" : "value"} x=${middle} y=${baseline} text-anchor="middle" font-size=${font}>${value}</text>` : nothing}
+    </g>
+    ${state?.isFresh ? svg`<rect class="fresh" x="1" y="0.5" width=${cell.width - 2} height=${outline - 1} rx=${detail === "values" ? 5 : 2} />` : nothing}${label}`;
+}

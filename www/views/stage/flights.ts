@@ -1,0 +1,112 @@
+// The messages of one step: an arrow along each route, and a capsule that shows what it carries.
+import { nothing, type SVGTemplateResult, svg } from "lit";
+import type { Film, Flight } from "../../core/types.js";
+import { strip, valuesText } from "../cell.js";
+import type { Size } from "../context.js";
+import { ARRIVAL } from "../moment.js";
+import { DIGIT, type Geometry, type Point } from "./geometry.js";
+import { heading, parking, pointAlong, type Route, routesOf } from "./routes.js";
+
+interface Capsule extends Size {
+  picture: SVGTemplateResult;
+}
+
+export interface Traffic {
+  routes: Route[];
+  capsules: Capsule[];
+  /** Where the capsules stand while the clock rests. */
+  parked: { capsule: Capsule; at: Point }[];
+}
+
+type Contents = "values" | "slots" | "sign";
+
+function capsule(
+  film: Film,
+  { font: cardFont, lines }: Geometry,
+  { cells, combines }: Flight,
+  contents: Contents,
+): Capsule {
+  const font = Math.max(9, cardFont * 0.88);
+  const [first] = cells;
+  const sign = (x: number): SVGTemplateResult =>
+    svg`<text class="accent strong" x=${x} y=${font * 0.36} text-anchor="middle" font-size=${font * 1.1}>${combines ? "+" : "="}</text>`;
+  if (contents === "sign" || !first) {
+    return {
+      width: font * 1.3,
+      height: font * 1.3,
+      picture: svg`<circle class="capsule" r=${font * 0.65} />${sign(0)}`,
+    };
+  }
+  const perLine = Math.ceil(film.ranks / lines);
+  const slots = {
+    width: perLine * Math.max(3, Math.min(font * 0.7, (font * 3.2) / perLine)),
+    height: Math.max(font * 0.85, lines * 3),
+  };
+  const more = cells.length > 1 ? `×${cells.length}` : "";
+  const text =
+    contents === "values" ? valuesText(film, first, 1).replace(/( …)?$/, more ? " …" : "$1") : more;
+  const width = font * 2.3 + slots.width + (text ? font * (0.5 + text.length * DIGIT) : 0);
+  const height = slots.height + font * (contents === "values" ? 1.15 : 0.8);
+  const left = -width / 2;
+  const picture = svg`<rect class="capsule" x=${left} y=${-height / 2} width=${width} height=${height} rx=${height / 2} />
+    ${sign(left + font * 0.95)}${strip(first.slots, { ...slots, x: left + font * 1.6, y: -slots.height / 2 }, lines)}
+    <text class="strong" x=${width / 2 - font * 0.7} y=${font * 0.36} text-anchor="end" font-size=${font}>${text}</text>`;
+  return { width, height, picture };
+}
+
+/** Lays out a step's messages with the fullest capsules that all have room to stand. */
+export function layOut(film: Film, geometry: Geometry, flights: Flight[]): Traffic {
+  const routes = routesOf(flights, geometry, Math.max(3, geometry.font * 0.4));
+  const levels = (["values", "slots", "sign"] as const).slice(
+    { values: 0, slots: 1, shades: 2 }[geometry.detail],
+  );
+  const fullest = flights.map((flight) =>
+    capsule(film, geometry, flight, flights.length > 16 ? "sign" : (levels[0] ?? "sign")),
+  );
+  for (const contents of flights.length > 64 ? [] : levels) {
+    const capsules = flights.map((flight) => capsule(film, geometry, flight, contents));
+    // Capsules on a two-way cable need more room to pass each other than its arrows do.
+    const apart = [
+      routes,
+      routesOf(flights, geometry, Math.max(0, ...capsules.map(({ height }) => height)) / 2 + 1),
+    ];
+    for (const lanes of apart) {
+      const spots = parking(lanes, capsules, geometry);
+      if (spots)
+        return {
+          routes: lanes,
+          capsules: fullest,
+          parked: capsules.map((each, index) => ({ capsule: each, at: spots[index] as Point })),
+        };
+    }
+  }
+  return { routes, capsules: fullest, parked: [] };
+}
+
+export function arrows({ routes }: Traffic, { font }: Geometry): SVGTemplateResult {
+  const size = Math.max(6, font * 0.7);
+  const lines = routes.map(
+    (route) =>
+      `M${[...route.points.slice(0, -1), pointAlong(route, Math.max(0, 1 - size / route.length))].join("L")}`,
+  );
+  const heads = routes.map(
+    (route) =>
+      svg`<path class="arrowhead" transform="translate(${route.points.at(-1)?.join(" ")}) rotate(${heading(route)})" d="M0 0l${-size} ${-size * 0.55}v${size * 1.1}z" />`,
+  );
+  return svg`<path class="route" stroke-width=${Math.max(1.5, font / 6)} d=${lines.join("")} />${heads}`;
+}
+
+const placed = ({ picture }: Capsule, [x, y]: Point, opacity: number): SVGTemplateResult =>
+  svg`<g class="flight" transform="translate(${x.toFixed(1)} ${y.toFixed(1)})" opacity=${opacity.toFixed(2)}>${picture}</g>`;
+
+export function parkedCapsules({ parked }: Traffic): SVGTemplateResult {
+  return svg`<g class="parked">${parked.map(({ capsule, at }) => placed(capsule, at, 1))}</g>`;
+}
+
+export function movingCapsules({ routes, capsules }: Traffic, progress: number): unknown {
+  const share = progress / ARRIVAL;
+  if (share >= 1) return nothing;
+  const eased = share * share * (3 - 2 * share);
+  const opacity = Math.min(1, share * 8, (1 - share) * 8);
+  return routes.map((route, index) => placed(capsules[index] as Capsule, pointAlong(route, eased), opacity));
+}

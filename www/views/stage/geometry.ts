@@ -1,0 +1,167 @@
+// Fits the ranks' cards to the stage, with as much detail as there are pixels for.
+import type { Drawing, Film } from "../../core/types.js";
+import { valuesText } from "../cell.js";
+import type { Size } from "../context.js";
+
+export type Point = [x: number, y: number];
+
+/** `values` has slots and numbers, `slots` only slots, `shades` one tone per chunk. */
+export type Detail = "values" | "slots" | "shades";
+
+export interface Design {
+  detail: Detail;
+  /** The size of a value's text, from which all else follows. */
+  font: number;
+  /** Cells in a row of a card. */
+  columns: number;
+  /** Lines that a strip of slots wraps onto. */
+  lines: number;
+  valuesShown: number;
+  hasLabels: boolean;
+  strip: Size;
+  cell: Size;
+  padding: number;
+  heading: number;
+  card: Size;
+}
+
+export interface Geometry extends Design {
+  size: Size;
+  drawing: Drawing;
+  /** The centre of each vertex. */
+  centres: Point[];
+}
+
+/** The advance of a digit, in ems. */
+export const DIGIT = 0.6;
+
+const MARGIN = 3;
+const LARGE_FONTS = [30, 27, 24, 22, 20, 18, 17, 16, 15, 14];
+
+type Style = Pick<Design, "detail" | "font" | "lines" | "valuesShown" | "hasLabels"> & {
+  characters: number;
+  /** The least room between cards. */
+  gap: Point;
+  isOneRow?: boolean;
+};
+
+function design(film: Film, style: Style, columns: number): Design {
+  const { detail, font, lines, characters, hasLabels } = style;
+  const cells = Math.max(...film.buffers) * film.chunkElements.length;
+  const perLine = Math.ceil(film.ranks / lines);
+  const pitch = Math.max(4, Math.min(font * 0.9, (font * 4.4) / perLine));
+  const text =
+    Math.max(
+      characters * DIGIT,
+      hasLabels ? (cells > film.chunkElements.length || cells === 1 ? 5.2 : 3.4) : 0,
+    ) * font;
+  const width =
+    detail === "shades" ? font * 0.7 : Math.max(perLine * pitch, Math.min(text, perLine * font * 2));
+  const strip = {
+    width,
+    height:
+      detail === "shades"
+        ? width
+        : lines > 1
+          ? lines * Math.max(pitch, 5)
+          : font * (detail === "values" ? 1.2 : 0.8),
+  };
+  const spacing = detail === "values" ? font * 0.8 : detail === "slots" ? 5 : 1;
+  const cell = {
+    width: Math.max(width, text) + spacing,
+    height: strip.height + spacing + (detail === "values" ? font * (hasLabels ? 2.6 : 1.25) : 0),
+  };
+  const [padding, heading] = detail === "values" ? [font * 0.5, font * 1.9] : [3, font + 5];
+  const card = {
+    width: Math.max(columns * cell.width + 2 * padding, font * (detail === "values" ? 5.5 : 2)),
+    height: heading + Math.ceil(cells / columns) * cell.height + padding,
+  };
+  return { ...style, columns, strip, cell, padding, heading, card };
+}
+
+/** The ways to draw a card, best first. */
+function* styles(film: Film): Generator<Style> {
+  const cells = [...film.start, ...film.frames.flatMap(({ changes }) => changes)].map(({ cell }) => cell);
+  const sample = cells.filter(
+    (_, index) => index % Math.ceil(cells.length / 400) === 0 || index >= cells.length - 64,
+  );
+  const longest = Math.max(1, ...film.chunkElements);
+  const counts = [
+    ...new Set([Math.min(longest, film.chunkElements.length > 2 ? 3 : 6), Math.min(longest, 2), 1]),
+  ];
+  const widths = counts.map((valuesShown) => ({
+    valuesShown,
+    characters: Math.max(2, ...sample.map((cell) => valuesText(film, cell, valuesShown).length)),
+  }));
+  const wraps = [1, 2, 4].filter((lines) => lines === 1 || film.ranks / lines >= 6);
+  const tiers: { fonts: number[]; hasLabels: boolean; gap: Point; isOneRow?: boolean }[] = [
+    { fonts: LARGE_FONTS, hasLabels: true, gap: [9, 5], isOneRow: true },
+    { fonts: LARGE_FONTS, hasLabels: true, gap: [9, 5] },
+    { fonts: [13, 12, 11], hasLabels: false, gap: [9, 4], isOneRow: true },
+    { fonts: [15, 14, 13, 12], hasLabels: true, gap: [3.5, 3] },
+    { fonts: [14, 13, 12, 11], hasLabels: false, gap: [3, 2.6] },
+    { fonts: [11, 10], hasLabels: false, gap: [1.6, 1.6] },
+  ];
+  for (const { fonts, gap, ...tier } of tiers) {
+    for (const width of widths) {
+      for (const font of fonts) {
+        for (const lines of wraps)
+          yield { detail: "values", font, lines, ...tier, ...width, gap: [gap[0] * font, gap[1] * font] };
+      }
+    }
+  }
+  const bare = { valuesShown: 0, characters: 0, hasLabels: false };
+  for (const font of [12, 10])
+    for (const lines of wraps) yield { detail: "slots", font, lines, ...bare, gap: [14, 12] };
+  for (const font of [16, 14, 12, 10, 9, 8, 7, 6])
+    yield { detail: "shades", font, lines: 1, ...bare, gap: [font, font * 0.8] };
+}
+
+function place(drawing: Drawing, size: Size, card: Size): Point[] {
+  // Two or three cards look lost at the far edges of a large stage.
+  const span = (room: number, length: number, places: number): number =>
+    Math.min(room - length - 2 * MARGIN, (places - 1) * (length * 1.5 + 160));
+  const places = (axis: 0 | 1): number => new Set(drawing.vertices.map(({ at }) => at[axis].toFixed(3))).size;
+  const [across, down] = [span(size.width, card.width, places(0)), span(size.height, card.height, places(1))];
+  return drawing.vertices.map(({ at: [x, y] }) => [
+    size.width / 2 + (x - 0.5) * across,
+    size.height / 2 + (y - 0.5) * down,
+  ]);
+}
+
+function fits(drawing: Drawing, size: Size, card: Size, gap: Point): boolean {
+  if (card.width + 2 * MARGIN > size.width || card.height + 2 * MARGIN > size.height) return false;
+  const centres = place(drawing, size, card);
+  const isCard = (vertex: number): boolean => drawing.vertices[vertex]?.participant !== null;
+  return centres.every(([x, y], one) =>
+    centres.slice(0, one).every(([otherX, otherY], other) => {
+      const share = isCard(one) && isCard(other) ? 1 : 0.5;
+      const [gapX, gapY] = share === 1 ? gap : [Math.min(gap[0], 36), Math.min(gap[1], 22)];
+      return (
+        Math.abs(x - otherX) >= card.width * share + gapX ||
+        Math.abs(y - otherY) >= card.height * share + gapY
+      );
+    }),
+  );
+}
+
+export function fit(film: Film, drawing: Drawing, size: Size): Geometry {
+  const cells = Math.max(...film.buffers) * film.chunkElements.length;
+  const shapes = [...new Set(Array.from({ length: cells }, (_, rows) => Math.ceil(cells / (rows + 1))))];
+  const finish = (chosen: Design): Geometry => ({
+    ...chosen,
+    size,
+    drawing,
+    centres: place(drawing, size, chosen.card),
+  });
+  let smallest: Design | undefined;
+  for (const style of styles(film)) {
+    const designs = shapes
+      .slice(0, style.isOneRow ? 1 : undefined)
+      .map((columns) => design(film, style, columns));
+    const fitting = designs.find(({ card }) => fits(drawing, size, card, style.gap));
+    if (fitting) return finish(fitting);
+    smallest = design(film, style, Math.ceil(Math.sqrt(cells)));
+  }
+  return finish(smallest as Design);
+}

@@ -1,0 +1,47 @@
+// The stage as one SVG. It depends only on a take, a size and a place on the clock.
+import { nothing, type SVGTemplateResult, svg } from "lit";
+import { guard } from "lit/directives/guard.js";
+import type { Take } from "../../element/model.js";
+import type { Size } from "../context.js";
+import { momentAfter, stepsDone } from "../moment.js";
+import { cables, cards, switches } from "./cards.js";
+import { arrows, layOut, movingCapsules, parkedCapsules, type Traffic } from "./flights.js";
+import { fit, type Geometry } from "./geometry.js";
+
+export interface Position {
+  step: number;
+  progress: number;
+  /** Whether the step's capsules stand still on their routes, rather than travel. */
+  isAtRest: boolean;
+}
+
+const layouts = new WeakMap<Take, { geometry: Geometry; traffic: Map<number, Traffic> }>();
+
+function layoutOf(take: Take, size: Size): { geometry: Geometry; traffic: Map<number, Traffic> } {
+  let layout = layouts.get(take);
+  if (layout?.geometry.size.width !== size.width || layout.geometry.size.height !== size.height) {
+    layout = { geometry: fit(take.film, take.drawing(size.width / size.height), size), traffic: new Map() };
+    layouts.set(take, layout);
+  }
+  return layout;
+}
+
+export function geometryOf(take: Take, size: Size): Geometry {
+  return layoutOf(take, size).geometry;
+}
+
+export function stagePicture(take: Take, size: Size, position: Position): SVGTemplateResult {
+  const { film } = take;
+  const { geometry, traffic: known } = layoutOf(take, size);
+  const traffic =
+    known.get(position.step) ?? layOut(film, geometry, film.frames[position.step - 1]?.flights ?? []);
+  known.set(position.step, traffic);
+  const done = stepsDone(position);
+  return svg`
+    ${guard([geometry], () => cables(geometry))}
+    ${guard([traffic], () => arrows(traffic, geometry))}
+    ${guard([geometry], () => switches(geometry))}
+    ${guard([geometry, done], () => cards(film, geometry, momentAfter(film, done)))}
+    ${position.isAtRest ? parkedCapsules(traffic) : nothing}
+    ${position.isAtRest ? nothing : movingCapsules(traffic, position.progress)}`;
+}

@@ -1,0 +1,58 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import type { Film } from "../../core/types.js";
+import type { Take } from "../../element/model.js";
+import { cellContent, cellName, participantName, strip } from "../cell.js";
+import type { Ready } from "../context.js";
+import { icon } from "../icons.js";
+import { momentAfter, stepsDone } from "../moment.js";
+import { geometryOf, stagePicture } from "./picture.js";
+
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+export function stageView(context: Ready, take: Take): TemplateResult {
+  const {
+    clock,
+    transient: { inspected },
+  } = context;
+  const size = context.sizeOf("stage");
+  const hasRoom = size.width > 0 && size.height > 0;
+  const position = reducedMotion.matches ? { step: clock.step, progress: 1, isAtRest: true } : clock;
+  const done = stepsDone(position);
+  const inspect = (event: Event): void => {
+    const participant = (event.target as Element).closest<SVGElement>(".rank")?.dataset.participant;
+    context.show({
+      inspected: participant === undefined || Number(participant) === inspected ? null : Number(participant),
+    });
+  };
+  const label = `${take.film.ranks} ranks and their messages at step ${clock.step}. The Grid tab has the same as a table.`;
+  return html`<div class="stage" data-measure="stage">
+      <svg class="picture" role="img" tabindex="0" aria-label=${label} @click=${inspect}>${hasRoom ? stagePicture(take, size, position) : nothing}</svg>
+      ${inspected !== null && inspected < take.film.buffers.length ? guard([take, done, inspected], () => inspector(context, take.film, inspected, done)) : nothing}
+    </div>
+    ${context.shows("legend") ? legend(hasRoom ? geometryOf(take, size).detail : "values") : nothing}`;
+}
+
+function legend(detail: string): TemplateResult {
+  const key =
+    detail === "shades"
+      ? html`<span>A square is a chunk; it fills as contributions arrive.</span>`
+      : html`<svg width="38" height="13" aria-hidden="true">${strip("1100", { x: 0, y: 0, width: 38, height: 13 })}</svg><span>Slot k fills once rank k’s data is in.</span>`;
+  const hint =
+    detail === "values"
+      ? html`<b>+</b> combines on arrival, <b>=</b> overwrites.`
+      : "Select a rank to see its slots and values.";
+  return html`<p class="legend">${key}<span class="wide-only">${hint}</span></p>`;
+}
+
+/** One participant's chunks in full, however small its card is. */
+function inspector({ show }: Ready, film: Film, participant: number, done: number): TemplateResult {
+  const cells = momentAfter(film, done).cells[participant] ?? [];
+  const name = participantName(film, participant);
+  return html`<div class="card inspector">
+    <div class="panel-bar"><strong>${name}</strong><button class="round" aria-label="Close ${name}" @click=${() => show({ inspected: null })}>${icon("close")}</button></div>
+    <div class="scrolls" tabindex="0" role="group" aria-label=${name}><table>
+      ${cells.map((state, at) => html`<tr><th scope="row">${cellName(film, at)}</th><td>${cellContent(film, state, 4)}</td></tr>`)}
+    </table></div>
+  </div>`;
+}
