@@ -20,7 +20,7 @@ const ours = (scenario) =>
       if (!isRight) throw new Error("The run went wrong.");
       return outcome.seconds;
     },
-    { ranks: RANKS, count: COUNT, repeat: 9, ...scenario },
+    { ranks: RANKS, count: COUNT, repeat: 15, ...scenario },
   );
 const plain = (options) =>
   page.evaluate(async (asked) => (await import("/benches/plain-ring.js")).plainRing(asked), {
@@ -29,10 +29,12 @@ const plain = (options) =>
     ...options,
   });
 
-/** How far the page's process grows over a whole run: Workers, data, payloads and the result. */
+/** How far the page's process grows over one whole run: Workers, data, payloads and the result. */
 async function peakGrowth() {
   if (!existsSync("/proc/self/clear_refs")) return undefined;
   await ours({ engine: "single-thread", count: 8 });
+  // The browser is still starting a spare process, which would be counted too.
+  await page.waitForTimeout(1500);
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
   const ids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
   const total = (field) =>
@@ -43,7 +45,7 @@ async function peakGrowth() {
     );
   for (const id of ids) writeFileSync(`/proc/${id}/clear_refs`, "5");
   const before = total("VmRSS");
-  await ours({ engine: "workers" });
+  await ours({ engine: "workers", repeat: 1 });
   return total("VmHWM") - before;
 }
 
@@ -51,8 +53,8 @@ const growth = await peakGrowth();
 const variants = {
   workers: () => ours({ engine: "workers" }),
   single: () => ours({ engine: "single-thread" }),
-  tunedHub: () => plain({ tuned: true, direct: false, repeat: 9 }),
-  tunedDirect: () => plain({ tuned: true, direct: true, repeat: 9 }),
+  tunedHub: () => plain({ tuned: true, direct: false, repeat: 15 }),
+  tunedDirect: () => plain({ tuned: true, direct: true, repeat: 15 }),
   cloningHub: () => plain({ tuned: false, direct: false, repeat: 3 }),
   cloningDirect: () => plain({ tuned: false, direct: true, repeat: 3 }),
 };

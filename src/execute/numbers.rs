@@ -4,22 +4,29 @@ use crate::schedule::{Buffer, Layout, Merge, Span};
 use std::ops::Range;
 
 /// One participant's buffers of numbers.
+///
+/// Rings and chains send on what they have just received. Then the parcel that came in goes out
+/// again, which spares a pass over memory.
 pub struct Numbers {
     dtype: Dtype,
     op: Op,
     layout: Layout,
     buffers: Vec<Block>,
     tile: Block,
+    /// The span written last, and a parcel with the same bytes if there is one.
+    latest: Option<(Span, Option<Box<dyn Parcel>>)>,
+    /// Whether the last send was of the span written last, and so the next probably is.
+    is_relaying: bool,
 }
 
 impl Numbers {
     pub fn new(dtype: Dtype, op: Op, layout: Layout) -> Self {
         let tile = Block::zeroed(TILE_BYTES.min(layout.bytes() as usize));
-        Self { dtype, op, layout, buffers: Vec::new(), tile }
+        Self { dtype, op, layout, buffers: Vec::new(), tile, latest: None, is_relaying: false }
     }
 
     /// A buffer, which takes memory only from its first use.
-    pub fn buffer(&mut self, Buffer(index): Buffer) -> &mut Block {
+    fn buffer(&mut self, Buffer(index): Buffer) -> &mut Block {
         if self.buffers.len() <= index {
             self.buffers.resize_with(index + 1, || Block::zeroed(self.layout.bytes() as usize));
         }
@@ -30,12 +37,30 @@ impl Numbers {
         &self.buffers[Buffer::DATA.0]
     }
 
+    /// The data buffer, to change outside the schedule.
+    pub fn data_mut(&mut self, spares: &mut Spares) -> &mut Block {
+        self.forget_latest(spares);
+        self.buffer(Buffer::DATA)
+    }
+
+    fn forget_latest(&mut self, spares: &mut Spares) {
+        if let Some((_, Some(parcel))) = self.latest.take() {
+            spares.put(parcel);
+        }
+    }
+
     fn bytes_of(&self, chunks: &Range<usize>) -> Range<usize> {
         let (Range { start, end }, size) = (self.layout.range(chunks), self.dtype.bytes());
         start as usize * size..end as usize * size
     }
 
     pub fn read(&mut self, span: &Span, spares: &mut Spares) -> Box<dyn Parcel> {
+        let relayed = self.latest.as_mut().filter(|(latest, _)| latest == span);
+        self.is_relaying = relayed.is_some();
+        if let Some(parcel) = relayed.and_then(|(_, parcel)| parcel.take()) {
+            return parcel;
+        }
+        self.forget_latest(spares);
         let mut parcel = spares.take(self.layout.bytes_in(span) as usize);
         span.ranges.iter().fold(0, |offset, chunks| {
             let bytes = self.bytes_of(chunks);
@@ -45,25 +70,41 @@ impl Numbers {
         parcel
     }
 
-    pub fn write(&mut self, span: &Span, merge: Merge, parcel: &dyn Parcel) {
+    pub fn write(
+        &mut self,
+        span: &Span,
+        merge: Merge,
+        mut parcel: Box<dyn Parcel>,
+        spares: &mut Spares,
+    ) {
+        self.forget_latest(spares);
         self.buffer(span.buffer);
-        span.ranges.iter().fold(0, |offset, chunks| {
+        let mut offset = 0;
+        for chunks in &span.ranges {
             let bytes = self.bytes_of(chunks);
-            let (own, end) =
-                (&mut self.buffers[span.buffer.0][bytes.clone()], offset + bytes.len());
-            if merge == Merge::Overwrite {
-                parcel.read(offset, own);
-            } else if let Some(incoming) = parcel.in_place() {
-                combine(self.dtype, self.op, own, &incoming[offset..end]);
-            } else {
-                for (index, own) in own.chunks_mut(TILE_BYTES).enumerate() {
-                    let tile = &mut self.tile[..own.len()];
-                    parcel.read(offset + index * TILE_BYTES, tile);
-                    combine(self.dtype, self.op, own, tile);
+            let piece = if merge == Merge::Overwrite { usize::MAX } else { TILE_BYTES };
+            for own in self.buffers[span.buffer.0][bytes].chunks_mut(piece) {
+                if merge == Merge::Overwrite {
+                    parcel.read(offset, own);
+                } else {
+                    combine(
+                        self.dtype,
+                        self.op,
+                        own,
+                        parcel.peek(offset, &mut self.tile[..own.len()]),
+                    );
+                    if self.is_relaying {
+                        parcel.write(offset, own);
+                    }
                 }
+                offset += own.len();
             }
-            end
-        });
+        }
+        let mut mirror = Some(parcel);
+        if let Some(stale) = mirror.take_if(|_| merge != Merge::Overwrite && !self.is_relaying) {
+            spares.put(stale);
+        }
+        self.latest = Some((span.clone(), mirror));
     }
 
     /// The first few elements of a chunk, as text.

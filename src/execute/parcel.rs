@@ -1,6 +1,6 @@
 use crate::data::Block;
 
-/// The size of the pieces that a parcel outside our memory is read in. They stay in the L1 cache.
+/// The size of the pieces that a parcel outside our memory is read in. They stay in the cache.
 pub const TILE_BYTES: usize = 32 << 10;
 
 /// The bytes of a message: in our own memory, or in a buffer that a Worker can hand over.
@@ -14,9 +14,10 @@ pub trait Parcel: std::any::Any {
     /// Fills `bytes` from `offset`.
     fn read(&self, offset: usize, bytes: &mut [u8]);
 
-    /// All its bytes, if they can be read in place.
-    fn in_place(&self) -> Option<&[u8]> {
-        None
+    /// As many bytes from `offset` as `tile` has: in place if they can be, else copied into `tile`.
+    fn peek<'a>(&'a self, offset: usize, tile: &'a mut [u8]) -> &'a [u8] {
+        self.read(offset, tile);
+        tile
     }
 }
 
@@ -41,8 +42,8 @@ impl Parcel for Block {
         bytes.copy_from_slice(&self[offset..offset + bytes.len()]);
     }
 
-    fn in_place(&self) -> Option<&[u8]> {
-        Some(self)
+    fn peek<'a>(&'a self, offset: usize, tile: &'a mut [u8]) -> &'a [u8] {
+        &self[offset..offset + tile.len()]
     }
 }
 
@@ -72,5 +73,9 @@ impl Spares {
         if self.parcels.len() < Self::MOST {
             self.parcels.push(parcel);
         }
+    }
+
+    pub fn clear(&mut self) {
+        self.parcels.clear();
     }
 }

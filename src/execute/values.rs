@@ -39,7 +39,7 @@ impl Values {
         let rank = Some(participant).filter(|&rank| rank < job.scenario.ranks);
         match &mut self.contents {
             Contents::Numbers(numbers) if job.scenario.op != Op::Concat => {
-                let data = numbers.buffer(Buffer::DATA);
+                let data = numbers.data_mut(&mut self.spares);
                 let Some(rank) = rank else { return };
                 job.inputs.fill(job.scenario.dtype, rank, 0, data);
                 if let Some((shape, axis)) = job.cut() {
@@ -53,7 +53,7 @@ impl Values {
     /// Turns what the schedule left on `rank` into its result.
     pub fn finish(&mut self, job: &Job, rank: usize) {
         let Contents::Numbers(numbers) = &mut self.contents else { return };
-        let (data, dtype) = (numbers.buffer(Buffer::DATA), job.scenario.dtype);
+        let (data, dtype) = (numbers.data_mut(&mut self.spares), job.scenario.dtype);
         if job.scenario.op == Op::Mean {
             divide(dtype, data, job.sources(rank).len() as f64);
         }
@@ -62,14 +62,15 @@ impl Values {
         }
     }
 
-    /// Gives all NaNs one bit pattern, so that results can be compared byte for byte.
+    /// After the last repeat: frees the parcels, and gives all NaNs one bit pattern so that results
+    /// can be compared byte for byte.
     pub fn settle(&mut self, job: &Job) {
         if let Contents::Numbers(numbers) = &mut self.contents {
             with_element!(job.scenario.dtype, T => {
-                let elements = bytemuck::cast_slice_mut::<u8, T>(numbers.buffer(Buffer::DATA));
-                elements.iter_mut().for_each(|element| *element = element.canonical());
-            });
+                let elements = bytemuck::cast_slice_mut::<u8, T>(numbers.data_mut(&mut self.spares));
+                elements.iter_mut().for_each(|element| *element = element.canonical()); });
         }
+        self.spares.clear();
     }
 
     /// The result: its elements, or under `concat` one line of text for each.
@@ -113,10 +114,12 @@ impl Memory for Values {
 
     fn write(&mut self, span: &Span, merge: Merge, parcel: Self::Payload) {
         match &mut self.contents {
-            Contents::Numbers(numbers) => numbers.write(span, merge, &*parcel),
-            Contents::Orders(orders) => orders.write(span, merge, &*parcel),
+            Contents::Numbers(numbers) => numbers.write(span, merge, parcel, &mut self.spares),
+            Contents::Orders(orders) => {
+                orders.write(span, merge, &*parcel);
+                self.spares.put(parcel);
+            }
         }
-        self.spares.put(parcel);
     }
 
     fn glimpse(&mut self, buffer: Buffer, chunk: usize) -> Glimpse {

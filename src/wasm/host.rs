@@ -229,8 +229,7 @@ impl Hosted {
             let (twin, mut tile) = (Transferable::over(twin), vec![0; TILE_BYTES]);
             twin.capacity() == output.len()
                 && output.chunks(TILE_BYTES).enumerate().all(|(index, own)| {
-                    twin.read(index * TILE_BYTES, &mut tile[..own.len()]);
-                    *own == tile[..own.len()]
+                    own == twin.peek(index * TILE_BYTES, &mut tile[..own.len()])
                 })
         };
         if is_same { JsValue::NULL } else { Uint8Array::from(&*output).buffer().into() }

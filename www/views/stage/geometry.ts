@@ -27,6 +27,8 @@ export interface Design {
 
 export interface Geometry extends Design {
   size: Size;
+  /** What the picture is shrunk by. All other lengths are from before that. */
+  scale: number;
   drawing: Drawing;
   /** The centre of each vertex. */
   centres: Point[];
@@ -36,6 +38,7 @@ export interface Geometry extends Design {
 export const DIGIT = 0.6;
 
 const MARGIN = 3;
+const SMALLEST_SCALE = 0.1;
 const LARGE_FONTS = [30, 27, 24, 22, 20, 18, 17, 16, 15, 14];
 
 type Style = Pick<Design, "detail" | "font" | "lines" | "valuesShown" | "hasLabels"> & {
@@ -145,23 +148,20 @@ function fits(drawing: Drawing, size: Size, card: Size, gap: Point): boolean {
   );
 }
 
+/** The first way to draw the cards that fits; failing all, the plainest, shrunk until it does. */
 export function fit(film: Film, drawing: Drawing, size: Size): Geometry {
   const cells = Math.max(...film.buffers) * film.chunkElements.length;
   const shapes = [...new Set(Array.from({ length: cells }, (_, rows) => Math.ceil(cells / (rows + 1))))];
-  const finish = (chosen: Design): Geometry => ({
-    ...chosen,
-    size,
-    drawing,
-    centres: place(drawing, size, chosen.card),
-  });
-  let smallest: Design | undefined;
-  for (const style of styles(film)) {
-    const designs = shapes
-      .slice(0, style.isOneRow ? 1 : undefined)
-      .map((columns) => design(film, style, columns));
-    const fitting = designs.find(({ card }) => fits(drawing, size, card, style.gap));
-    if (fitting) return finish(fitting);
-    smallest = design(film, style, Math.ceil(Math.sqrt(cells)));
+  for (let scale = 1, candidates = [...styles(film)]; ; scale *= 0.85, candidates = candidates.slice(-1)) {
+    const room = { width: size.width / scale, height: size.height / scale };
+    for (const style of candidates) {
+      const designs = shapes
+        .slice(0, style.isOneRow ? 1 : undefined)
+        .map((columns) => design(film, style, columns));
+      const fitting = designs.find(
+        ({ card }) => scale < SMALLEST_SCALE || fits(drawing, room, card, style.gap),
+      );
+      if (fitting) return { ...fitting, size, scale, drawing, centres: place(drawing, room, fitting.card) };
+    }
   }
-  return finish(smallest as Design);
 }

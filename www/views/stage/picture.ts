@@ -37,11 +37,12 @@ export function stagePicture(take: Take, size: Size, position: Position): SVGTem
     known.get(position.step) ?? layOut(film, geometry, film.frames[position.step - 1]?.flights ?? []);
   known.set(position.step, traffic);
   const done = stepsDone(position);
-  return svg`
+  return svg`<g transform="scale(${geometry.scale})">
     ${guard([geometry], () => cables(geometry))}
     ${guard([traffic], () => arrows(traffic, geometry))}
     ${guard([geometry], () => switches(geometry))}
     ${guard([geometry, done], () => cards(film, geometry, momentAfter(film, done)))}
     ${position.isAtRest ? parkedCapsules(traffic) : nothing}
-    ${position.isAtRest ? nothing : movingCapsules(traffic, position.progress)}`;
+    ${position.isAtRest ? nothing : movingCapsules(traffic, position.progress)}
+  </g>`;
 }
