@@ -26,6 +26,9 @@ const STAGES = {
   lint() {
     installLinters();
     check("cargo", ["fmt", "--all", "--check"]);
+    // rustfmt does not find the files that the catalogue's macro declares.
+    const algorithms = readdirSync(join(root, "src/algorithms")).map((name) => `src/algorithms/${name}`);
+    check("rustfmt", ["--check", ...algorithms]);
     const strict = ["--locked", "--all-targets", "--", "-D", "warnings"];
     check("cargo", ["clippy", "--features", "typescript", ...strict]);
     check("cargo", ["clippy", "--target", WASM_TARGET, ...strict]);
@@ -34,6 +37,7 @@ const STAGES = {
   },
   rust() {
     check("cargo", ["test", "--locked", "--features", "typescript"]);
+    check("cargo", ["run", "--locked", "--features", "typescript", "--profile", "test", "--example", "ring"]);
   },
   async wasm() {
     const [binary, driver = ""] = await ensureBrowsers(["chromium", "chromedriver"]);
@@ -50,7 +54,7 @@ const STAGES = {
   },
   node: () => nodeTests("tests/node"),
   async browser() {
-    await ensureBrowsers(["chromium"]);
+    await ensureBrowsers(["chromium", "firefox"]);
     nodeTests("tests/browser");
   },
 };

@@ -33,3 +33,7 @@ pub use cost::cost;
 pub use error::{Code, Error, Result};
 pub use execute::run;
 pub use scenario::Scenario;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/architecture.md")]
+struct ManualExamples;

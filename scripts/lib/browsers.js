@@ -24,6 +24,12 @@ const PROGRAMS = {
     debian: "chromium-driver",
     download: "chromedriver",
   },
+  firefox: {
+    settings: ["FIREFOX_PATH", "FIREFOX_BIN"],
+    names: ["firefox-esr", "firefox"],
+    debian: "firefox-esr",
+    download: "firefox",
+  },
 };
 
 /** Flags that keep a test browser off the network and the GPU. */

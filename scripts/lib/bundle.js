@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, transformSync } from "esbuild";
@@ -6,6 +6,25 @@ import { must, nodeTool, root } from "./shell.js";
 
 /** @type {import("esbuild").BuildOptions} */
 const COMMON = { absWorkingDir: root, bundle: true, minify: true, target: "es2022", logLevel: "warning" };
+
+/** Lit's build for Node only makes templates, and does so in browsers too. */
+const WITHOUT_DOM = { conditions: ["node"] };
+
+const BUNDLED = [
+  "lit",
+  "d3-scale",
+  "d3-shape",
+  "d3-array",
+  "d3-color",
+  "d3-format",
+  "d3-interpolate",
+  "d3-path",
+  "gifenc",
+  "sirv",
+  "mrmime",
+  "totalist",
+  "@polka/url",
+];
 
 /** @param {string} path */
 const read = (path) => readFileSync(join(root, path), "utf8");
@@ -32,6 +51,22 @@ function inlined(texts) {
   };
 }
 
+/** The page with its script inside it. */
+function offlinePage() {
+  const script = read("dist/allreduce-playground.js").replace(/<(\/script|!--)/gi, "\\x3C$1");
+  return read("index.html")
+    .replace(/ *<script src.*\n/, "")
+    .replace("</body>", () => `<script>${script}</script></body>`);
+}
+
+/** The licences of the npm packages that are bundled. */
+function notices() {
+  return BUNDLED.map((name) => {
+    const file = readdirSync(join(root, "node_modules", name)).find((each) => /^licen[cs]e/i.test(each));
+    return `${name}\n\n${file ? read(`node_modules/${name}/${file}`) : JSON.parse(read(`node_modules/${name}/package.json`)).license}`;
+  }).join("\n\n");
+}
+
 /** Writes dist/ from www/ and pkg/. */
 export async function bundle() {
   rmSync(join(root, "dist"), { recursive: true, force: true });
@@ -56,7 +91,7 @@ export async function bundle() {
   await Promise.all([
     write("www/element/define.ts", "allreduce-playground.js", { format: "iife" }),
     write("www/element/define.ts", "allreduce-playground.mjs", { format: "esm" }),
-    write("www/api/index.ts", "api.js", { format: "esm" }),
+    write("www/api/index.ts", "api.js", { format: "esm", ...WITHOUT_DOM }),
     write("www/cli/main.ts", "cli.js", {
       format: "esm",
       platform: "node",
@@ -65,6 +100,12 @@ export async function bundle() {
   ]);
   chmodSync(join(root, "dist/cli.js"), 0o755);
   writeFileSync(join(root, "dist/index.html"), read("index.html"));
+  writeFileSync(join(root, "dist/offline.html"), offlinePage());
+  writeFileSync(join(root, "dist/THIRD-PARTY.txt"), notices());
   must(...nodeTool("typescript/bin/tsc", ["-p", "tsconfig.types.json"]));
   writeFileSync(join(root, "dist/api.d.ts"), 'export * from "./types/api/index.js";\n');
+  writeFileSync(
+    join(root, "dist/allreduce-playground.d.mts"),
+    'export * from "./types/element/public.js";\n',
+  );
 }

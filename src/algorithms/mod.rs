@@ -7,29 +7,29 @@ mod plan;
 
 pub use plan::{Formula, Plan};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::scenario::{Options, Scenario, Setting};
 use serde::Serialize;
 
-mod binomial;
-mod halving_doubling;
-mod intercomm;
-mod naive;
-mod recursive_doubling;
-mod ring;
-mod tree;
+/// Declares each file and lists the algorithms in it, so that a new one takes one line.
+macro_rules! catalogue {
+    ($($file:ident: $($algorithm:ident),+;)*) => {
+        $(mod $file;)*
 
-/// Every algorithm, the common choices first.
-pub static ALGORITHMS: &[&Algorithm] = &[
-    &ring::RING,
-    &binomial::BINOMIAL,
-    &naive::NAIVE,
-    &recursive_doubling::RECURSIVE_DOUBLING,
-    &halving_doubling::HALVING_DOUBLING,
-    &tree::TREE,
-    &intercomm::SERIAL,
-    &intercomm::EXCHANGE,
-];
+        /// Every algorithm, the common choices first.
+        pub static ALGORITHMS: &[&Algorithm] = &[$($(&$file::$algorithm),+),*];
+    };
+}
+
+catalogue! {
+    ring: RING;
+    binomial: BINOMIAL;
+    naive: NAIVE;
+    recursive_doubling: RECURSIVE_DOUBLING;
+    halving_doubling: HALVING_DOUBLING;
+    tree: TREE;
+    intercomm: SERIAL, EXCHANGE;
+}
 
 /// An entry of the catalogue.
 #[derive(Debug, Serialize)]
@@ -56,6 +56,24 @@ pub struct Algorithm {
     /// Builds its schedule and closed form.
     #[serde(skip)]
     pub plan: fn(&Scenario) -> Result<Plan>,
+}
+
+impl Algorithm {
+    /// What an entry need not spell out: no aliases, options or root.
+    pub const PLAIN: Self = Self {
+        name: "",
+        title: "",
+        family: "",
+        idea: "",
+        aliases: &[],
+        users: "",
+        source: "",
+        options: &[],
+        rooted: false,
+        plan: |scenario| {
+            Err(Error::invalid("algorithm", format!("{} has no plan.", scenario.algorithm.name)))
+        },
+    };
 }
 
 /// Reads `name:option=value,...`.

@@ -58,7 +58,8 @@ impl Plan {
         Ok(plan)
     }
 
-    pub(super) fn new(algorithm: &'static Algorithm, schedule: Schedule, formula: Formula) -> Self {
+    /// A plan without notes, whose chunks are cut from the flat vector.
+    pub fn new(algorithm: &'static Algorithm, schedule: Schedule, formula: Formula) -> Self {
         Self { algorithm, schedule, formula, cut_axis: None, notes: Vec::new() }
     }
 

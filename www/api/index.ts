@@ -2,14 +2,15 @@
 import * as core from "../../pkg/core.js";
 import { toFields } from "../core/fields.js";
 import type { Catalogue, Cost, Curves, Drawing } from "../core/types.js";
+import { exportText } from "../export/text.js";
 import { analyse, record, withCore } from "../workers/dispatch.js";
 import { type Outcome, toOutcome } from "./outcome.js";
-import type { Scenario } from "./scenario.js";
+import type { Scenario, ViewKeys } from "./scenario.js";
 
 export { AllreduceError, type ErrorCode } from "../core/errors.js";
 export type { Catalogue, Cost, Curves, Drawing, Dtype, Engine, Op, Verdict } from "../core/types.js";
 export type { Outcome, Row } from "./outcome.js";
-export type { Scenario } from "./scenario.js";
+export type { Scenario, ViewKeys } from "./scenario.js";
 
 export interface CallOptions {
   /** Ends the call's Workers and rejects it with the code `cancelled`. */
@@ -34,6 +35,11 @@ export async function curves(scenario: Scenario = {}, rivals?: readonly string[]
 /** The topology's vertices and cables. For `tree`, each cable is `[parent, child]`. */
 export async function network(scenario: Scenario = {}): Promise<Drawing> {
   return withCore(() => core.network(toFields(scenario), 1));
+}
+
+/** A picture (`svg`) or the cost curves (`csv`) as the text of a file. */
+export async function exportAs(format: "svg" | "csv", scenario: Scenario & ViewKeys = {}): Promise<string> {
+  return exportText(format, toFields(scenario));
 }
 
 /** The algorithms, topologies and scenario keys. */

@@ -32,3 +32,14 @@ export interface Scenario {
   engine?: Engine;
   repeat?: Quantity;
 }
+
+/** What `exportAs` draws. */
+export interface ViewKeys {
+  /** The stage, unless this is `cost`. */
+  view?: "stage" | "cost";
+  step?: number | string;
+  axis?: "size" | "ranks";
+  /** Up to three algorithms, parted by spaces. */
+  rivals?: string;
+  theme?: "light" | "dark";
+}

@@ -1,12 +1,14 @@
 import { readFileSync, statSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { AllreduceError } from "../core/errors.js";
-import { SCENARIO_KEYS } from "../core/types.js";
+import { SETTING_KEYS } from "../model/settings.js";
 
 const LARGEST_FILE = 32 * 2 ** 20;
 
 /** Keys whose value may be the path of a file that holds it. */
 const FILE_KEYS = ["inputs", "ids"];
+
+const EXPORT_NAMES = ["export", "exportAs", "export-as"];
 
 export interface Arguments {
   verb: string | undefined;
@@ -17,7 +19,7 @@ export interface Arguments {
 
 export function parseArguments(args: string[]): Arguments {
   const valued = Object.fromEntries(
-    [...SCENARIO_KEYS, "port"].map((key) => [key, { type: "string" as const }]),
+    [...SETTING_KEYS, "port", "format"].map((key) => [key, { type: "string" as const }]),
   );
   const options = {
     ...valued,
@@ -29,7 +31,10 @@ export function parseArguments(args: string[]): Arguments {
   const scenario = Object.fromEntries(
     Object.entries(flags).map(([key, value]) => [key, toText(key, value, key in valued)]),
   );
-  const [verb, stray] = positionals;
+  const [name, ...operands] = positionals;
+  const verb = name && EXPORT_NAMES.includes(name) ? "export" : name;
+  if (verb === "export") scenario.format ??= operands.shift() ?? "";
+  const [stray] = operands;
   if (stray !== undefined && Object.keys(flags).every((key) => key in valued)) {
     throw new AllreduceError(
       "invalid-value",

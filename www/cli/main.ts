@@ -1,5 +1,5 @@
 import version from "inlined:version";
-import { catalogue, cost, run } from "../api/index.js";
+import { catalogue, cost, exportAs, run } from "../api/index.js";
 import { AllreduceError, type ErrorCode, toError } from "../core/errors.js";
 import { type Arguments, parseArguments } from "./arguments.js";
 import { toJson } from "./json.js";
@@ -23,6 +23,10 @@ async function perform({ verb, scenario, switches }: Arguments): Promise<void> {
       return show(await cost(scenario), costText);
     case "catalogue":
       return show(await catalogue(), catalogueText);
+    case "export": {
+      const { format, ...rest } = scenario;
+      return show(await exportAs(format as "svg", rest), (text) => text.trimEnd());
+    }
     case "serve":
       return serve(scenario);
     default:

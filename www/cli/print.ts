@@ -98,6 +98,7 @@ export function helpText({ keys, algorithms, topologies }: Catalogue): string {
       ["run", "Run the algorithm on real data and check each rank's result"],
       ["cost", "Give its time in the textbook model"],
       ["catalogue", "Describe the algorithms, the topologies and their options"],
+      ["export svg|csv", "Print the stage (--step), a chart (--view cost, --axis) or its curves"],
       ["serve", "Serve the playground on this machine (--port, default 8080)"],
     ]),
     table(keys.map((key) => [`--${key.name}`, describe(key)])),

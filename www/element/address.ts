@@ -1,7 +1,7 @@
 import type { ReactiveController } from "lit";
 import { type AllreduceError, toError } from "../core/errors.js";
-import { fromFragment, toFragment } from "./link.js";
-import type { Settings } from "./settings.js";
+import { fromFragment, toFragment } from "../model/link.js";
+import type { Settings } from "../model/settings.js";
 
 /** What the page shows when its address has no settings. */
 const OPENING = "#topology=ring";

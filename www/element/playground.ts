@@ -1,5 +1,7 @@
 import { LitElement, type TemplateResult, unsafeCSS } from "lit";
 import { type Outcome, run } from "../api/index.js";
+import { type Changes, SETTING_KEYS, type Settings, scenarioOf } from "../model/settings.js";
+import { hiddenOf, speedOf, stepOf, viewProblem } from "../model/view-keys.js";
 import { STYLES } from "../styles/index.js";
 import { app } from "../views/app.js";
 import type { Context, Transient } from "../views/context.js";
@@ -7,13 +9,13 @@ import { endIdleWorkers } from "../workers/client.js";
 import { Address } from "./address.js";
 import { Clock } from "./clock.js";
 import { handleKey, type Transport } from "./keys.js";
+import type { AllreducePlaygroundElement } from "./public.js";
 import { Session } from "./session.js";
-import { type Changes, names, SETTING_KEYS, type Settings, scenarioOf } from "./settings.js";
 import { Sizes } from "./sizes.js";
 import { Surroundings } from "./surroundings.js";
 
 /** `<allreduce-playground>`. Its attributes are its whole state. */
-export class AllreducePlayground extends LitElement {
+export class AllreducePlayground extends LitElement implements AllreducePlaygroundElement {
   static override styles = STYLES.map(unsafeCSS);
 
   static override get observedAttributes(): string[] {
@@ -26,7 +28,13 @@ export class AllreducePlayground extends LitElement {
   readonly #clock = new Clock(() => this.#onTick());
   readonly #sizes = new Sizes(this);
   #address: Address | undefined;
-  #transient: Transient = { isMoreOpen: false, inspected: null };
+  #transient: Transient = {
+    isMoreOpen: false,
+    inspected: null,
+    dialog: null,
+    outcome: null,
+    embedding: null,
+  };
   #runs = new AbortController();
   /** Play was pressed and the Workers have not reported yet. */
   #isStarting = false;
@@ -51,7 +59,6 @@ export class AllreducePlayground extends LitElement {
     this.addEventListener("keydown", this.#onKey);
   }
 
-  /** Resolves once the picture, or the error, for the current attributes is on screen. */
   get ready(): Promise<void> {
     return (async () => {
       await this.#settled();
@@ -59,7 +66,6 @@ export class AllreducePlayground extends LitElement {
     })();
   }
 
-  /** The step shown: 0 before the first. Setting it pauses. */
   get step(): number {
     return this.#session.model ? this.#clock.step : this.#wantedStep();
   }
@@ -70,7 +76,6 @@ export class AllreducePlayground extends LitElement {
     if (this.#session.model) this.#clock.seek(this.#wantedStep());
   }
 
-  /** The number of steps. */
   get steps(): number {
     return this.#clock.steps;
   }
@@ -79,19 +84,16 @@ export class AllreducePlayground extends LitElement {
     return this.#isStarting || this.#clock.isPlaying;
   }
 
-  /** Why the picture is not that of the attributes, if it is not. */
   get error(): Error | null {
     return this.#session.error;
   }
 
-  /** The attributes that make up its state. */
   get settings(): Settings {
     return Object.fromEntries(
       SETTING_KEYS.filter((key) => this.hasAttribute(key)).map((key) => [key, this.getAttribute(key)]),
     );
   }
 
-  /** Runs the scenario on Workers and animates what they report. Resolves as the animation starts. */
   async play(): Promise<void> {
     this.#isStarting = true;
     this.requestUpdate();
@@ -107,12 +109,10 @@ export class AllreducePlayground extends LitElement {
     this.#steer(() => this.#clock.pause());
   }
 
-  /** As the API's `run`, on this element's scenario. */
   run(): Promise<Outcome> {
     return run(Object.fromEntries(scenarioOf(this.settings)), { signal: this.#runs.signal });
   }
 
-  /** Sets these attributes and removes the others. */
   replaceSettings(settings: Settings): void {
     this.pause();
     this.#apply(Object.fromEntries(SETTING_KEYS.map((key) => [key, settings[key] ?? null])));
@@ -148,7 +148,7 @@ export class AllreducePlayground extends LitElement {
   protected override willUpdate(): void {
     const { settings } = this;
     if (this.isConnected) this.#session.follow(settings);
-    this.#clock.speed = Math.min(Math.max(Number(settings.speed) || 1, 0.1), 16);
+    this.#clock.speed = speedOf(settings);
     if (this.#session.model && this.#wantedStep() !== this.#shownStep) {
       this.#shownStep = this.#wantedStep();
       this.#clock.seek(this.#shownStep);
@@ -157,11 +157,11 @@ export class AllreducePlayground extends LitElement {
 
   protected override render(): TemplateResult {
     const { settings } = this;
-    const hidden = names(settings.hide);
+    const hidden = hiddenOf(settings);
     const context: Context = {
       settings,
       model: this.#session.model,
-      error: this.#session.error ?? this.#address?.error ?? null,
+      error: this.#session.error ?? this.#address?.error ?? viewProblem(settings),
       clock: this.#clock,
       isPlaying: this.playing,
       isFullPage: this.#address !== undefined,
@@ -184,7 +184,7 @@ export class AllreducePlayground extends LitElement {
   }
 
   #wantedStep(): number {
-    return Math.max(0, Math.floor(Number(this.getAttribute("step"))) || 0);
+    return stepOf({ step: this.getAttribute("step") ?? "" });
   }
 
   #apply(changes: Changes): void {

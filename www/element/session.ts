@@ -1,6 +1,6 @@
 import { type AllreduceError, toError } from "../core/errors.js";
-import { buildModel, film, type Model, salvageModel } from "./model.js";
-import { type Settings, scenarioOf } from "./settings.js";
+import { buildModel, film, type Model, salvageModel } from "../model/model.js";
+import { type Settings, scenarioOf } from "../model/settings.js";
 
 /** Keeps a model in step with the settings, and keeps the last good one while they are wrong. */
 export class Session {

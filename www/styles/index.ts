@@ -1,8 +1,11 @@
 import compact from "./compact.css";
 import controls from "./controls.css";
+import dialogs from "./dialogs.css";
 import layout from "./layout.css";
+import motion from "./motion.css";
+import { PALETTE_CSS } from "./palette.js";
 import pictures from "./pictures.css";
 import tables from "./tables.css";
 import theme from "./theme.css";
 
-export const STYLES = [theme, controls, layout, compact, tables, pictures];
+export const STYLES = [PALETTE_CSS, theme, controls, layout, compact, tables, pictures, motion, dialogs];

@@ -1,25 +1,27 @@
 // Puts the views together for the room that there is.
 import { html, nothing, type TemplateResult } from "lit";
 import type { Context, Ready } from "./context.js";
-import { header } from "./header.js";
+import { header, openDialog } from "./header.js";
 import { more } from "./more.js";
 import { panels, shownViews } from "./panels.js";
 import { messages, sentence } from "./sentence.js";
 import { transport } from "./transport.js";
 
+const PHONE = 480;
 const NARROW = 760;
 const SHORT = 610;
 
 export function app(context: Context): TemplateResult {
   const { settings, model, isFullPage } = context;
   const { width, height } = context.sizeOf("app");
-  const isNarrow = width < NARROW;
+  const isNarrow = width < NARROW || settings.theme === "projector";
   const content = model ? workspace({ ...context, model }, isNarrow) : notice(context);
-  return html`<div class="app" data-measure="app" data-theme=${settings.theme ?? "auto"} ?data-narrow=${isNarrow} ?data-short=${height < SHORT}>
+  return html`<div class="app" data-measure="app" data-theme=${settings.theme ?? "auto"} ?data-narrow=${isNarrow} ?data-phone=${width < PHONE && settings.theme !== "projector"} ?data-short=${height < SHORT}>
     ${isFullPage && context.shows("header") ? header(context) : nothing}
     <div class="workspace" role=${isFullPage ? "main" : nothing}>
       ${isFullPage && !context.shows("header") ? html`<h1 class="unseen">Allreduce playground</h1>` : nothing}${content}
     </div>
+    ${openDialog(context)}
   </div>`;
 }
 

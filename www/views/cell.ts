@@ -1,5 +1,5 @@
 // How a chunk is drawn and described, wherever it appears.
-import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "lit";
+import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "lit/html.js";
 import type { Cell, Film } from "../core/types.js";
 import { significant } from "../format.js";
 import type { CellState } from "./moment.js";
@@ -92,7 +92,7 @@ export function contributors({ slots, complete }: Cell): string {
 export function cellContent(film: Film, state: CellState | undefined, mostValues: number): TemplateResult {
   if (!state) return html`<span class="faint">empty</span>`;
   const width = film.ranks * Math.max(4, Math.min(16, Math.floor(96 / film.ranks)));
-  return html`<div class="cell" ?data-stale=${state.isStale} ?data-fresh=${state.isFresh} title=${state.cell.values.join(", ")}>
+  return html`<div class=${state.isStale ? "cell stale" : "cell"} ?data-fresh=${state.isFresh} title=${state.cell.values.join(", ")}>
     <svg width=${width} height="14" role="img" aria-label=${contributors(state.cell)}>${strip(state.cell.slots, { x: 0, y: 0, width, height: 14 })}</svg>
     <span>${valuesText(film, state.cell, mostValues)}${state.cell.complete ? html`<b aria-hidden="true"> ✓</b>` : nothing}</span>
   </div>`;

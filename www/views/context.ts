@@ -1,8 +1,8 @@
 import type { AllreduceError } from "../core/errors.js";
 import type { Clock } from "../element/clock.js";
 import type { Transport } from "../element/keys.js";
-import type { Model } from "../element/model.js";
-import type { Changes, Settings } from "../element/settings.js";
+import type { Model } from "../model/model.js";
+import type { Changes, Settings } from "../model/settings.js";
 
 export interface Size {
   width: number;
@@ -14,6 +14,18 @@ export interface Transient {
   isMoreOpen: boolean;
   /** The participant whose chunks are shown in full. */
   inspected: number | null;
+  dialog: "share" | "embed" | "export" | null;
+  /** How the open dialog's last action went. */
+  outcome: { text: string; isProblem: boolean } | null;
+  embedding: Embedding | null;
+}
+
+/** The choices in the Embed dialog. */
+export interface Embedding {
+  kind: "iframe" | "script" | "notebook";
+  view: string;
+  hidden: string[];
+  height: number;
 }
 
 /** All that a view may read and do. */

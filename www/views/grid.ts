@@ -2,7 +2,7 @@
 import { html, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Film } from "../core/types.js";
-import type { Take } from "../element/model.js";
+import type { Take } from "../model/model.js";
 import { cellContent, cellName, participantName } from "./cell.js";
 import type { Ready } from "./context.js";
 import { momentAfter, stepsDone } from "./moment.js";

@@ -6,6 +6,7 @@ const PATHS = {
   next: "M5 5v14l10-7zM16.5 5H19v14h-2.5z",
   previous: "M19 5v14L9 12zM5 5h2.5v14H5z",
   theme: "M12 3a9 9 0 1 0 0 18a9 9 0 0 0 0-18zm0 2a7 7 0 0 1 0 14z",
+  projector: "M3 4h18v13h-8v2h3v2H8v-2h3v-2H3zm2 2v9h14V6z",
   close: "M6.4 5L5 6.4l5.6 5.6L5 17.6L6.4 19l5.6-5.6l5.6 5.6l1.4-1.4l-5.6-5.6L19 6.4L17.6 5L12 10.6z",
   down: "M5.6 8L12 14.4L18.4 8l1.4 1.4l-7.8 7.8l-7.8-7.8z",
 };

@@ -1,8 +1,8 @@
 // Everything that waits behind "More". The fields come from the core's catalogue.
 import { html, nothing, type TemplateResult } from "lit";
 import type { Setting } from "../core/types.js";
-import { type Changes, joinChoice, type SettingKey, splitChoice } from "../element/settings.js";
 import * as format from "../format.js";
+import { type Changes, joinChoice, type SettingKey, splitChoice } from "../model/settings.js";
 import type { Ready } from "./context.js";
 import { including, options, textOf } from "./controls.js";
 

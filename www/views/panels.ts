@@ -1,32 +1,26 @@
 // Which views are on screen, and the tabs that choose between them.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Take } from "../element/model.js";
 import * as format from "../format.js";
+import type { Take } from "../model/model.js";
+import { axisOf, PANELS, type Panel, viewOf } from "../model/view-keys.js";
 import type { Ready } from "./context.js";
 import { costView, rivalsMenu } from "./cost/view.js";
 import { grid } from "./grid.js";
 import { results } from "./results.js";
 import { stageView } from "./stage/view.js";
 
-type View = "stage" | "grid" | "results" | "cost";
-
-const VIEWS: View[] = ["stage", "grid", "results", "cost"];
-const ALIASES: Record<string, string> = { animation: "stage", chart: "cost" };
-
 export interface Shown {
   /** The views of each panel, and the one that is on top. */
-  groups: { views: View[]; active: View }[];
+  groups: { views: Panel[]; active: Panel }[];
   /** Whether `view` names one view, which then has no scenario controls. */
   isAlone: boolean;
   hasClock: boolean;
 }
 
 export function shownViews({ settings, shows }: Ready, isNarrow: boolean): Shown {
-  const asked = settings.view?.trim().toLowerCase() ?? "";
-  const named = Object.hasOwn(ALIASES, asked) ? ALIASES[asked] : asked;
+  const named = viewOf(settings);
   if (named === "timeline") return { groups: [], isAlone: true, hasClock: true };
-  const alone = VIEWS.find((view) => view === named);
-  const views = alone ? [alone] : VIEWS.filter(shows);
+  const views = named === "all" ? PANELS.filter(shows) : [named];
   const parts = isNarrow
     ? [views]
     : [views.filter((view) => view !== "cost"), views.filter((view) => view === "cost")];
@@ -36,7 +30,7 @@ export function shownViews({ settings, shows }: Ready, isNarrow: boolean): Shown
   const hasClock = groups.some(
     ({ active }) => active === "stage" || active === "grid" || (active === "results" && groups.length > 1),
   );
-  return { groups, isAlone: alone !== undefined, hasClock };
+  return { groups, isAlone: named !== "all", hasClock };
 }
 
 export function panels(context: Ready, { groups }: Shown): TemplateResult | typeof nothing {
@@ -44,9 +38,9 @@ export function panels(context: Ready, { groups }: Shown): TemplateResult | type
   return html`<div class="panels">${groups.map(({ views, active }) => panel(context, views, active))}</div>`;
 }
 
-function panel(context: Ready, views: View[], active: View): TemplateResult {
+function panel(context: Ready, views: Panel[], active: Panel): TemplateResult {
   const { take, stageError } = context.model;
-  const byRanks = context.settings.axis === "ranks";
+  const byRanks = axisOf(context.settings) === "ranks";
   const tab = (label: string, isActive: boolean, pick: () => void): TemplateResult | typeof nothing =>
     context.shows("tabs")
       ? html`<button class="tab" aria-pressed=${isActive} @click=${pick}>${label}</button>`

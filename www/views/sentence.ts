@@ -1,7 +1,7 @@
 // The scenario as one sentence of pickers, and what has to be said about it.
 import { html, nothing, type TemplateResult } from "lit";
-import { type Changes, type SettingKey, splitChoice } from "../element/settings.js";
 import * as format from "../format.js";
+import { type Changes, type SettingKey, splitChoice } from "../model/settings.js";
 import type { Ready } from "./context.js";
 import { type Choice, including, picker } from "./controls.js";
 import { hasField } from "./more.js";

@@ -3,20 +3,13 @@ import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from 
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import type { Film } from "../core/types.js";
-import { capitalised } from "../format.js";
+import { captionAt } from "../model/model.js";
 import { participantName, roundedRectangle } from "./cell.js";
 import type { Ready, Size } from "./context.js";
 import { including, picker, textOf } from "./controls.js";
 import { icon } from "./icons.js";
 
 const SPEEDS = ["0.25", "0.5", "1", "2", "4", "8"].map((value) => ({ value, label: `${value}×` }));
-
-export function captionAt(film: Film, step: number): { phase: string; text: string } {
-  const frame = film.frames[step - 1];
-  return frame
-    ? { phase: capitalised(frame.phase), text: frame.caption }
-    : { phase: "Start", text: film.opening };
-}
 
 export function transport(context: Ready, film: Film, isAlone: boolean): TemplateResult | typeof nothing {
   if (!["transport", "caption", "timeline"].some(context.shows)) return nothing;

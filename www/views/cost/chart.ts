@@ -1,12 +1,12 @@
 // Time against size or ranks on log-log axes, as one SVG.
 import { type ScaleLogarithmic, scaleLog } from "d3-scale";
 import { area, line } from "d3-shape";
-import { nothing, type SVGTemplateResult, svg } from "lit";
+import { nothing, type SVGTemplateResult, svg } from "lit/html.js";
 import type { Chart } from "../../core/types.js";
 import * as format from "../../format.js";
+import type { Axis } from "../../model/view-keys.js";
 import type { Size } from "../context.js";
 
-export type Axis = "size" | "ranks";
 type Point = [number, number];
 
 export interface Plot {

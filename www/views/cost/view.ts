@@ -3,23 +3,21 @@ import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
 import type { Cost } from "../../core/types.js";
-import { splitChoice } from "../../element/settings.js";
 import * as format from "../../format.js";
+import { chartOf } from "../../model/model.js";
+import { splitChoice } from "../../model/settings.js";
+import { axisOf } from "../../model/view-keys.js";
 import type { Ready } from "../context.js";
 import { textOf } from "../controls.js";
-import { type Axis, chartPicture, crossoverText, type Plot, placeText, plotOf, seriesName } from "./chart.js";
+import { chartPicture, crossoverText, type Plot, placeText, plotOf, seriesName } from "./chart.js";
 
 const MOST_RIVALS = 3;
 const MOST_DRAGGED_RANKS = 32;
 
-export function axisOf({ settings }: Ready): Axis {
-  return settings.axis === "ranks" ? "ranks" : "size";
-}
-
 export function costView(context: Ready): TemplateResult {
-  const { cost, curves } = context.model;
-  const [axis, size] = [axisOf(context), context.sizeOf("chart")];
-  const chart = axis === "size" ? curves.bySize : curves.byRanks;
+  const { cost } = context.model;
+  const [axis, size] = [axisOf(context.settings), context.sizeOf("chart")];
+  const chart = chartOf(context.model, axis);
   const draw = (): unknown => {
     if (size.width === 0) return nothing;
     const plot = plotOf(chart, axis, size);

@@ -1,5 +1,5 @@
 // The ranks' cards, and the cables and switches beneath them.
-import { nothing, type SVGTemplateResult, svg } from "lit";
+import { nothing, type SVGTemplateResult, svg } from "lit/html.js";
 import type { Film, Vertex } from "../../core/types.js";
 import * as format from "../../format.js";
 import { cellName, contributors, participantName, strip, valuesText } from "../cell.js";

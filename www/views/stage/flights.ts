@@ -1,5 +1,5 @@
 // The messages of one step: an arrow along each route, and a capsule that shows what it carries.
-import { nothing, type SVGTemplateResult, svg } from "lit";
+import { nothing, type SVGTemplateResult, svg } from "lit/html.js";
 import type { Film, Flight } from "../../core/types.js";
 import { strip, valuesText } from "../cell.js";
 import type { Size } from "../context.js";

@@ -1,7 +1,6 @@
 // The stage as one SVG. It depends only on a take, a size and a place on the clock.
-import { nothing, type SVGTemplateResult, svg } from "lit";
-import { guard } from "lit/directives/guard.js";
-import type { Take } from "../../element/model.js";
+import { nothing, type SVGTemplateResult, svg } from "lit/html.js";
+import type { Take } from "../../model/model.js";
 import type { Size } from "../context.js";
 import { momentAfter, stepsDone } from "../moment.js";
 import { cables, cards, switches } from "./cards.js";
@@ -14,6 +13,9 @@ export interface Position {
   /** Whether the step's capsules stand still on their routes, rather than travel. */
   isAtRest: boolean;
 }
+
+/** Draws a layer; the page skips that while what it depends on is unchanged. */
+type Guard = (dependencies: unknown[], draw: () => unknown) => unknown;
 
 const layouts = new WeakMap<Take, { geometry: Geometry; traffic: Map<number, Traffic> }>();
 
@@ -30,7 +32,7 @@ export function geometryOf(take: Take, size: Size): Geometry {
   return layoutOf(take, size).geometry;
 }
 
-export function stagePicture(take: Take, size: Size, position: Position): SVGTemplateResult {
+export function stagePicture(take: Take, size: Size, position: Position, guard: Guard): SVGTemplateResult {
   const { film } = take;
   const { geometry, traffic: known } = layoutOf(take, size);
   const traffic =

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Film } from "../../core/types.js";
-import type { Take } from "../../element/model.js";
+import type { Take } from "../../model/model.js";
 import { cellContent, cellName, participantName, strip } from "../cell.js";
 import type { Ready } from "../context.js";
 import { icon } from "../icons.js";
@@ -27,7 +27,7 @@ export function stageView(context: Ready, take: Take): TemplateResult {
   };
   const label = `${take.film.ranks} ranks and their messages at step ${clock.step}. The Grid tab has the same as a table.`;
   return html`<div class="stage" data-measure="stage">
-      <svg class="picture" role="img" tabindex="0" aria-label=${label} @click=${inspect}>${hasRoom ? stagePicture(take, size, position) : nothing}</svg>
+      <svg class="picture" role="img" tabindex="0" aria-label=${label} @click=${inspect}>${hasRoom ? stagePicture(take, size, position, guard) : nothing}</svg>
       ${inspected !== null && inspected < take.film.buffers.length ? guard([take, done, inspected], () => inspector(context, take.film, inspected, done)) : nothing}
     </div>
     ${context.shows("legend") ? legend(hasRoom ? geometryOf(take, size).detail : "values") : nothing}`;

@@ -3,8 +3,10 @@ import * as core from "../../pkg/core.js";
 import { type Outcome, toOutcome } from "../api/outcome.js";
 import { type AllreduceError, toError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
-import type { Catalogue, Cost, Curves, Drawing, Film } from "../core/types.js";
+import type { Catalogue, Chart, Cost, Curves, Drawing, Film } from "../core/types.js";
+import { capitalised } from "../format.js";
 import { analyse, record } from "../workers/dispatch.js";
+import type { Axis } from "./view-keys.js";
 
 /** A run and its film. */
 export interface Take {
@@ -19,6 +21,8 @@ export interface Take {
 export interface Model {
   fields: Fields;
   catalogue: Catalogue;
+  /** The name for people of what runs. */
+  title: string;
   cost: Cost;
   curves: Curves;
   /** None where the scenario is too large for the stage, though it can be costed. */
@@ -47,7 +51,8 @@ export async function buildModel(
   const cost = await analyse({ verb: "cost", fields }, signal);
   const curves = await analyse({ verb: "curves", fields, rivals }, signal);
   catalogue ??= core.catalogue() as Catalogue;
-  const model = { fields, catalogue, cost, curves, take: null, stageError: null };
+  const title = catalogue.algorithms.find(({ name }) => name === cost.algorithm)?.title ?? cost.algorithm;
+  const model = { fields, catalogue, title, cost, curves, take: null, stageError: null };
   try {
     return { ...model, take: await film(fields, true, signal) };
   } catch (thrown) {
@@ -72,4 +77,21 @@ export async function salvageModel(
     const rest = fields.filter(([other]) => other !== key);
     return salvageModel(rest.length < fields.length ? rest : [], rivals, signal);
   }
+}
+
+/** The take, or the reason why the stage has none. */
+export function takeOf({ take, stageError }: Model): Take {
+  if (take) return take;
+  throw stageError;
+}
+
+export function chartOf({ curves }: Model, axis: Axis): Chart {
+  return axis === "size" ? curves.bySize : curves.byRanks;
+}
+
+export function captionAt(film: Film, step: number): { phase: string; text: string } {
+  const frame = film.frames[step - 1];
+  return frame
+    ? { phase: capitalised(frame.phase), text: frame.caption }
+    : { phase: "Start", text: film.opening };
 }

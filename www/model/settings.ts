@@ -20,14 +20,8 @@ export function scenarioOf(settings: Settings): Fields {
   });
 }
 
-/** The names in a list parted by commas or spaces. */
-export function names(list: string | undefined): string[] {
-  return (
-    list
-      ?.toLowerCase()
-      .split(/[\s,]+/)
-      .filter(Boolean) ?? []
-  );
+export function isViewKey(key: string): boolean {
+  return VIEW_KEYS.some((name) => name === key);
 }
 
 /** `name:option=value,...` taken apart, for controls to show. The core judges it. */

@@ -1,0 +1,119 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import axe from "axe-core";
+import { press, ready, textOf, usePlayground } from "../support/page.js";
+
+const world = usePlayground();
+const PHONE = { viewport: { width: 360, height: 740 } };
+
+async function violations(page) {
+  await page.evaluate(axe.source);
+  const { violations: found } = await page.evaluate(() => window.axe.run());
+  return found.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 120)).join(" ")}`);
+}
+
+const SCREENS = [
+  ["step=2"],
+  ["step=2&tab=grid&axis=ranks", "Rivals"],
+  ["tab=results&shape=2x2&algorithm=tree"],
+  ["ranks=0", /^More/],
+  ["ranks=64"],
+  ["view=timeline&hide=header"],
+  ["theme=projector"],
+  ["step=1", "Share"],
+  ["step=1", "Embed"],
+  ["step=1", "Export"],
+];
+
+for (const [look, options] of [
+  ["light", {}],
+  ["dark", { colorScheme: "dark" }],
+  ["phone", PHONE],
+]) {
+  test(`axe finds nothing in any view: ${look}`, async () => {
+    for (const [fragment, opener] of SCREENS) {
+      const page = await world.open(look === "phone" && opener === "Rivals" ? "tab=cost" : fragment, options);
+      if (opener) await page.locator("button, summary").filter({ hasText: opener }).first().click();
+      await page
+        .locator("allreduce-playground")
+        .evaluateAll((elements) => Promise.all(elements.map((element) => element.ready)));
+      assert.deepEqual(await violations(page), [], `${fragment} ${opener}`);
+      assert.ok(
+        await page
+          .locator(".app")
+          .first()
+          .evaluate((app) => app.scrollWidth <= app.clientWidth),
+        `${fragment} scrolls sideways`,
+      );
+      await page.close();
+    }
+  });
+}
+
+test("the keyboard alone reaches the scenario, the chart, the clock and the dialogs", async () => {
+  const page = await world.open();
+  const tabTo = async (name) => {
+    const focused = () =>
+      page.$eval(
+        "allreduce-playground",
+        ({ shadowRoot: { activeElement: part } }) => part?.ariaLabel ?? part?.textContent,
+      );
+    for (let presses = 0; (await focused()) !== name; presses++) {
+      assert.ok(presses < 40, `${name} cannot be reached`);
+      await page.keyboard.press("Tab");
+    }
+  };
+  const use = async (name, key) => {
+    await tabTo(name);
+    await page.keyboard.press(key);
+    await ready(page);
+  };
+  await use("Share", "Enter");
+  await page.getByRole("dialog").waitFor();
+  await page.keyboard.press("Escape");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  await use("Ranks", "ArrowDown");
+  await use("Size on the chart", "ArrowRight");
+  await use("Next step", "Space");
+  assert.equal(await textOf(page, ".numbers"), "8 × 5 µs + 1.6 × 80 MiB ÷ 25 GiB/s");
+  assert.equal(await textOf(page, ".count"), "Step 1 of 8");
+});
+
+test("a screen reader gets the caption, and the grid as a table", async () => {
+  const page = await world.open("tab=grid");
+  await press(page, "Next step");
+  assert.match(await textOf(page, "[aria-live=polite]"), /^Reduce-scatter: /);
+  await page
+    .getByRole("row", { name: /^Rank 1 / })
+    .getByRole("cell", { name: "ranks 0, 1 11" })
+    .waitFor();
+});
+
+test("with reduced motion, messages stand on their arrows", async () => {
+  const page = await world.open("topology=ring&speed=0.25", { reducedMotion: "reduce" });
+  await press(page, "Next step");
+  const places = () =>
+    page
+      .locator(".flight")
+      .evaluateAll((flights) => flights.map((flight) => flight.getAttribute("transform")));
+  const first = await places();
+  await page.waitForTimeout(300);
+  assert.deepEqual([await places(), first.length, await page.locator(".arrowhead").count()], [first, 4, 4]);
+});
+
+test("a phone gets buttons of 44 px on screen, and a projector text of 24 px", async () => {
+  const phone = await world.open("", PHONE);
+  for (const name of ["Previous step", "Play", "Next step"]) {
+    const { width, height, y } = await phone.getByRole("button", { name }).boundingBox();
+    assert.ok(width >= 44 && height >= 44 && y + height <= 740, name);
+  }
+  const wall = await world.open("theme=projector", { viewport: { width: 1024, height: 768 } });
+  for (const selector of [".caption", ".sentence", ".count"]) {
+    assert.ok(
+      await wall
+        .locator(selector)
+        .evaluate((part) => Number.parseFloat(getComputedStyle(part).fontSize) * part.currentCSSZoom >= 24),
+      selector,
+    );
+  }
+});

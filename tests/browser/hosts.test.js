@@ -1,0 +1,271 @@
+// The shipped files in the kinds of page that courses live in, in both browsers.
+import assert from "node:assert/strict";
+import { after, afterEach, before, describe, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import puppeteer from "puppeteer-core";
+import { CHROMIUM_FLAGS, ensureBrowsers } from "../../scripts/lib/browsers.js";
+import { root } from "../../scripts/lib/shell.js";
+import { examples } from "../support/manual.js";
+import { startSite } from "../support/site.js";
+
+const [chromium, firefox] = await ensureBrowsers(["chromium", "firefox"]);
+const BROWSERS = {
+  Chromium: { executablePath: chromium, args: [...CHROMIUM_FLAGS, "--no-sandbox", "--js-flags=--expose-gc"] },
+  Firefox: { executablePath: firefox, browser: "firefox" },
+};
+
+/** Counts the page's own Workers and watches its wasm memory. Runs before the page's scripts. */
+function instrument() {
+  window.liveWorkers = new Set();
+  window.Worker = class extends Worker {
+    constructor(...args) {
+      super(...args);
+      liveWorkers.add(this);
+    }
+    terminate() {
+      liveWorkers.delete(this);
+      super.terminate();
+    }
+  };
+  const { instantiate } = WebAssembly;
+  WebAssembly.instantiate = async (...args) => {
+    const instance = await instantiate(...args);
+    window.wasmMemory = instance.exports.memory;
+    return instance;
+  };
+}
+
+const shown = (frame) =>
+  frame.evaluate(async () => {
+    await customElements.whenDefined("allreduce-playground");
+    const element = document.querySelector("allreduce-playground");
+    await element.ready;
+    return element.shadowRoot.querySelector(".app").textContent.replace(/\s+/g, " ");
+  });
+
+/** Plays the first element to its end, and gives all that it then says. */
+async function played(frame) {
+  await shown(frame);
+  await frame.evaluate(async () => {
+    const element = document.querySelector("allreduce-playground");
+    element.setAttribute("speed", "16");
+    await element.play();
+    while (element.playing) await new Promise((resolve) => setTimeout(resolve, 20));
+  });
+  return shown(frame);
+}
+
+async function assertPlays(frame, where = /Ran on 4 Workers/) {
+  const text = await played(frame);
+  assert.match(text, where);
+  assert.match(text, /1111.*2222.*3333.*4444/);
+  return text;
+}
+
+for (const [name, options] of Object.entries(BROWSERS)) {
+  describe(name, { timeout: 240_000 }, () => {
+    let browser, library, course, page, script;
+    const errors = [];
+
+    before(async () => {
+      browser = await puppeteer.launch({ ...options, defaultViewport: { width: 1000, height: 700 } });
+      library = await startSite({ "/deep/allreduce/": "dist" });
+      course = await startSite({ "/reveal/": "node_modules/reveal.js/dist" });
+      script = `<script src="${library.origin}/deep/allreduce/allreduce-playground.js" defer></script>`;
+    });
+    afterEach(async () => {
+      await page.close();
+      assert.deepEqual(errors.splice(0), []);
+    });
+    after(async () => {
+      await browser.close();
+      library.close();
+      course.close();
+    });
+
+    async function visit(url) {
+      page = await browser.newPage();
+      page.on("pageerror", (error) => errors.push(error.message));
+      await page.evaluateOnNewDocument(instrument);
+      await page.goto(url);
+      return page;
+    }
+    const host = (body, headers) =>
+      visit(
+        course.page(
+          `<!doctype html><html lang="en"><title>Course</title><link rel="icon" href="data:,">${body}`,
+          headers,
+        ),
+      );
+    const withPolicy = (policy) =>
+      host(`${script}<allreduce-playground></allreduce-playground>`, {
+        "content-security-policy": `default-src 'none'; img-src data:; ${policy}`,
+      });
+    const framed = async () => (await page.waitForSelector("iframe[src]")).contentFrame();
+
+    test("a script from another origin, without CORS headers, asks for nothing else and leaves the address alone", async () => {
+      library.requests.length = 0;
+      await host(`${script}${script}<allreduce-playground></allreduce-playground>`);
+      const address = page.url();
+      await assertPlays(page);
+      assert.deepEqual([...new Set(library.requests)], ["/deep/allreduce/allreduce-playground.js"]);
+      const seen = await page.evaluate(() => [
+        location.href,
+        ...new Set(
+          performance
+            .getEntriesByType("resource")
+            .map((entry) => entry.name)
+            .filter((url) => url.startsWith("http")),
+        ),
+      ]);
+      assert.deepEqual(seen, [address, `${library.origin}/deep/allreduce/allreduce-playground.js`]);
+    });
+
+    test("the site works under a sub-path", async () => {
+      await assertPlays(await visit(`${library.origin}/deep/allreduce/`));
+    });
+
+    test("a strict content policy with worker-src runs on Workers, fully styled", async () => {
+      await assertPlays(
+        await withPolicy(`script-src ${library.origin} 'wasm-unsafe-eval'; worker-src blob:`),
+      );
+      assert.equal(await page.$eval("allreduce-playground", (element) => element.offsetHeight), 640);
+    });
+
+    test("without worker-src it runs in one thread and says so", async () => {
+      await withPolicy(`script-src ${library.origin} 'wasm-unsafe-eval'`);
+      assert.match(await assertPlays(page, /Ran in one thread/), /Workers are not available here/);
+    });
+
+    test("where wasm is blocked it shows the cause and the remedy", async () => {
+      assert.match(
+        await shown(await withPolicy(`script-src ${library.origin}`)),
+        /could not start.*'wasm-unsafe-eval'/,
+      );
+    });
+
+    test("where the script does not load the page says so", async () => {
+      await visit(course.page(await (await fetch(`${library.origin}/deep/allreduce/`)).text()));
+      assert.match(
+        await page.$eval("body", (body) => body.innerText),
+        /did not load: check that the file is beside this page/,
+      );
+    });
+
+    test("a sandboxed iframe 400 px tall holds it all without scrolling", async () => {
+      await host(
+        `<iframe sandbox="allow-scripts" src="${library.origin}/deep/allreduce/#topology=ring" width="700" height="400"></iframe>`,
+      );
+      const frame = await framed();
+      await assertPlays(frame);
+      const heights = await frame.evaluate(() =>
+        [
+          document.documentElement,
+          document.querySelector("allreduce-playground").shadowRoot.querySelector(".app"),
+        ].map((part) => part.scrollHeight),
+      );
+      assert.deepEqual(heights, [400, 400]);
+    });
+
+    test("offline.html works from a file", async () => {
+      await assertPlays(await visit(pathToFileURL(`${root}/dist/offline.html`).href));
+    });
+
+    test("twenty elements play on one page, on one pool of Workers", async () => {
+      const tag =
+        '<allreduce-playground view="stage" speed="16" style="float: left; width: 20%; height: 170px" hide="transport caption timeline"></allreduce-playground>';
+      await shown(await host(script + tag.repeat(20)));
+      const [ends, hubs] = await page.evaluate(async () => {
+        const elements = [...document.querySelectorAll("allreduce-playground")];
+        await Promise.all(elements.map((element) => element.play()));
+        const started = liveWorkers.size;
+        while (elements.some((element) => element.playing))
+          await new Promise((resolve) => setTimeout(resolve, 50));
+        return [
+          elements.map((element) => [element.step, /on 4 Workers/.test(element.shadowRoot.textContent)]),
+          started,
+        ];
+      });
+      assert.deepEqual([ends, hubs], [Array(20).fill([6, true]), 1]);
+    });
+
+    test("200 removals and re-insertions leave no Worker or memory behind", async () => {
+      await shown(await host(`${script}<allreduce-playground></allreduce-playground>`));
+      const left = await page.evaluate(async () => {
+        let element = document.querySelector("allreduce-playground");
+        const removed = [];
+        let settledBytes;
+        for (let round = 0; round < 200; round++) {
+          element.setAttribute("seed", round);
+          await element.ready;
+          const playing = round % 10 < 2 && element.play();
+          // Some are removed while they play, and some while their Workers start.
+          await (round % 10 === 0 ? playing : new Promise((resolve) => setTimeout(resolve, 2)));
+          element.remove();
+          await playing;
+          if (round % 2) {
+            removed.push(new WeakRef(element));
+            element = document.createElement("allreduce-playground");
+          }
+          document.body.append(element);
+          if (round === 20) settledBytes = wasmMemory.buffer.byteLength;
+        }
+        const workers = liveWorkers.size;
+        await element.ready;
+        await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 50)));
+        await window.gc?.({ type: "major", execution: "async" });
+        // Firefox lets no page force a collection.
+        return {
+          workers,
+          grown: wasmMemory.buffer.byteLength - settledBytes,
+          kept: window.gc ? removed.filter((each) => each.deref()).length : 0,
+        };
+      });
+      assert.deepEqual(left, { workers: 0, grown: 0, kept: 0 });
+      await assertPlays(page);
+    });
+
+    test("in a reveal.js deck it takes keys only in focus and pauses when its slide is left", async () => {
+      await host(`<link rel="stylesheet" href="/reveal/reveal.css">${script}<div class="reveal"><div class="slides">
+        <section><allreduce-playground view="stage" speed="0.1"></allreduce-playground></section>
+        <section><iframe data-src="${library.origin}/deep/allreduce/#speed=0.1" data-preload width="800" height="500"></iframe></section><section>End</section>
+        </div></div><script src="/reveal/reveal.js"></script><script>Reveal.initialize({ transition: "none" })</script>`);
+      await shown(page);
+      await page.waitForFunction(() => Reveal.isReady());
+      const state = () =>
+        page.$eval("allreduce-playground", (element) => [
+          Reveal.getIndices().h,
+          element.step,
+          element.playing,
+        ]);
+      await page.$eval("allreduce-playground", (element) =>
+        element.shadowRoot.querySelector(".picture").focus(),
+      );
+      await page.keyboard.press("ArrowRight");
+      assert.deepEqual(await state(), [0, 1, false]);
+      await page.$eval("allreduce-playground", (element) =>
+        element.play().then(() => element.shadowRoot.activeElement.blur()),
+      );
+      await page.keyboard.press("ArrowRight");
+      assert.deepEqual(await state(), [1, 1, false]);
+
+      const frame = await framed();
+      await frame.waitForSelector("allreduce-playground");
+      await shown(frame);
+      await frame.$eval("allreduce-playground", (element) => element.play());
+      assert.equal(await frame.$eval("allreduce-playground", (element) => element.playing), true);
+      await page.evaluate(() => Reveal.next());
+      await frame.waitForFunction(() => !document.querySelector("allreduce-playground").playing, {
+        polling: 50,
+      });
+    });
+
+    for (const [index, recipe] of examples("html").entries()) {
+      test(`HTML example ${index + 1} of the manual works`, async () => {
+        await host(recipe.replaceAll("https://example.edu/", `${library.origin}/deep/`));
+        const text = await played(recipe.includes("<iframe") ? await framed() : page);
+        assert.match(text, /Ran on \d Workers/);
+      });
+    }
+  });
+}

@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import * as api from "../../dist/api.js";
+import { root } from "../../scripts/lib/shell.js";
+import { allreduce } from "../support/command.js";
+import { examples, manual } from "../support/manual.js";
+
+test("each script in the manual prints what its comments say", () => {
+  assert.ok(examples("js").length > 0);
+  for (const code of examples("js")) {
+    const printed = execFileSync(process.execPath, ["--input-type=module", "--eval", code], {
+      cwd: root,
+      encoding: "utf8",
+    });
+    assert.deepEqual(
+      printed.trimEnd().split("\n"),
+      [...code.matchAll(/; \/\/ (.*)$/gm)].map(([, said]) => said),
+    );
+  }
+});
+
+test("each command in the manual succeeds", () => {
+  const commands = examples("sh").flatMap((block) => block.match(/(?<=^npx allreduce ).*/gm) ?? []);
+  assert.ok(commands.length > 0);
+  for (const command of commands) {
+    const { status, stdout, stderr } = allreduce(
+      command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', "")),
+    );
+    assert.deepEqual([status, stderr, stdout.length > 0], [0, "", true], command);
+  }
+});
+
+test("the manual names every key, algorithm, option, topology and call", async () => {
+  const { keys, algorithms, topologies } = await api.catalogue();
+  const entries = [...keys, ...algorithms, ...topologies, ...algorithms.flatMap(({ options }) => options)];
+  const names = [...entries.map(({ name }) => name), ...Object.keys(api)];
+  assert.deepEqual(
+    names.filter((name) => !new RegExp(`\`${name}[\`:(]`).test(manual)),
+    [],
+  );
+});

@@ -1,0 +1,37 @@
+// The exports that are text, from settings alone: the API's `exportAs`.
+import { AllreduceError } from "../core/errors.js";
+import type { Fields } from "../core/fields.js";
+import { buildModel, takeOf } from "../model/model.js";
+import { isViewKey, type Settings } from "../model/settings.js";
+import { axisOf, stepOf, viewOf, viewProblem } from "../model/view-keys.js";
+import { defaultColour, resolvePalette } from "../styles/palette.js";
+import { curvesCsv } from "./csv.js";
+import { chartSvg, stageSvg } from "./svg.js";
+
+const FORMATS = ["svg", "csv"];
+
+export async function exportText(format: string, fields: Fields): Promise<string> {
+  if (!FORMATS.includes(format)) {
+    throw new AllreduceError(
+      "invalid-value",
+      `format: ${JSON.stringify(format)} is not known. Use one of: ${FORMATS.join(", ")}.`,
+      "format",
+    );
+  }
+  const settings: Settings = Object.fromEntries(fields.filter(([key]) => isViewKey(key)));
+  const problem = viewProblem(settings);
+  if (problem) throw problem;
+  const model = await buildModel(
+    fields.filter(([key]) => !isViewKey(key)),
+    settings.rivals,
+    new AbortController().signal,
+  );
+  if (format === "csv") return curvesCsv(model, axisOf(settings));
+  const palette = resolvePalette((name) => defaultColour(name, settings.theme === "dark"));
+  if (viewOf(settings) === "cost") return chartSvg(model, axisOf(settings), palette);
+  return stageSvg(
+    model,
+    { step: Math.min(stepOf(settings), takeOf(model).film.frames.length), progress: 1, isAtRest: true },
+    palette,
+  );
+}

@@ -1,0 +1,85 @@
+// What the keys that choose the view mean. A wrong value is reported, and its default holds.
+import { AllreduceError } from "../core/errors.js";
+import { SCENARIO_KEYS } from "../core/types.js";
+import type { Settings } from "./settings.js";
+
+export const PANELS = ["stage", "grid", "results", "cost"] as const;
+export const VIEWS = ["all", ...PANELS, "timeline"] as const;
+
+export type Panel = (typeof PANELS)[number];
+export type View = (typeof VIEWS)[number];
+export type Axis = "size" | "ranks";
+
+const VIEW_ALIASES = new Map([
+  ["animation", "stage"],
+  ["chart", "cost"],
+]);
+
+/** What `hide` can name, besides the scenario keys. */
+export const CONTROLS = [
+  ...["header", "share", "embed", "export", "theme", "scenario", "more", "tabs", "status", "legend"],
+  ...["rivals", "marker", "formula", "transport", "play", "speed", "caption", "timeline", ...PANELS],
+];
+
+export const SPEED_RANGE = [0.1, 16] as const;
+
+function canonical(name: string | undefined): string {
+  const plain = name?.trim().toLowerCase() ?? "";
+  return VIEW_ALIASES.get(plain) ?? plain;
+}
+
+export function viewOf({ view }: Settings): View {
+  return VIEWS.find((name) => name === canonical(view)) ?? "all";
+}
+
+export function axisOf({ axis }: Settings): Axis {
+  return axis === "ranks" ? "ranks" : "size";
+}
+
+export function stepOf({ step }: Settings): number {
+  return Math.max(0, Math.floor(Number(step)) || 0);
+}
+
+export function speedOf({ speed }: Settings): number {
+  return Math.min(Math.max(Number(speed) || 1, SPEED_RANGE[0]), SPEED_RANGE[1]);
+}
+
+export function hiddenOf({ hide }: Settings): string[] {
+  return (
+    hide
+      ?.split(/[\s,]+/)
+      .filter(Boolean)
+      .map(canonical) ?? []
+  );
+}
+
+/** The first view key whose value means nothing. */
+export function viewProblem(settings: Settings): AllreduceError | null {
+  const refuse = (key: string, value: string, remedy: string): AllreduceError =>
+    new AllreduceError(
+      "invalid-value",
+      `${key}: ${JSON.stringify(value.slice(0, 40))} is not known. ${remedy}.`,
+      key,
+    );
+  const named: [string, (string | undefined)[], readonly string[]][] = [
+    ["view", [canonical(settings.view)], VIEWS],
+    ["tab", [settings.tab], PANELS],
+    ["axis", [settings.axis], ["size", "ranks"]],
+    ["theme", [settings.theme], ["auto", "light", "dark", "projector"]],
+    ["hide", hiddenOf(settings).filter((name) => !SCENARIO_KEYS.some((key) => key === name)), CONTROLS],
+  ];
+  for (const [key, values, known] of named) {
+    const unknown = values.find((value) => value && !known.includes(value));
+    if (unknown)
+      return refuse(
+        key,
+        unknown,
+        `Use ${key === "hide" ? "a scenario key or " : ""}one of: ${known.join(", ")}`,
+      );
+  }
+  const { step, speed } = settings;
+  if (step && Number(step) !== stepOf(settings)) return refuse("step", step, "Use a whole number from 0");
+  if (speed && Number(speed) !== speedOf(settings))
+    return refuse("speed", speed, `Use a number from ${SPEED_RANGE.join(" to ")}`);
+  return null;
+}

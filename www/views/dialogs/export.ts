@@ -1,0 +1,85 @@
+import { html, type TemplateResult } from "lit";
+import { toError } from "../../core/errors.js";
+import { curvesCsv } from "../../export/csv.js";
+import { gif, png } from "../../export/raster.js";
+import { chartSvg, stageSvg } from "../../export/svg.js";
+import type { Axis } from "../../model/view-keys.js";
+import { type Rgb, resolvePalette } from "../../styles/palette.js";
+import type { Ready } from "../context.js";
+import { dialog } from "./dialog.js";
+
+type Palette = Record<string, string>;
+type Maker = (palette: Palette, signal: AbortSignal) => Blob | Promise<Blob>;
+
+const svgBlob = (text: string): Blob => new Blob([text], { type: "image/svg+xml" });
+
+let work: AbortController | undefined;
+
+export function exportDialog(context: Ready): TemplateResult {
+  const { model, clock, show } = context;
+  const stem = `${model.cost.algorithm}-${model.cost.ranks}`;
+  const pictures = (draw: (palette: Palette) => string): Record<string, Maker> => ({
+    svg: (palette) => svgBlob(draw(palette)),
+    png: (palette) => png(draw(palette)),
+  });
+  const chart = (axis: Axis): Record<string, Maker> => ({
+    ...pictures((palette) => chartSvg(model, axis, palette)),
+    csv: () => new Blob([curvesCsv(model, axis)], { type: "text/csv" }),
+  });
+  const onProgress = (share: number): void =>
+    show({ outcome: { text: `Drawing the frames: ${Math.floor(share * 10) * 10}%`, isProblem: false } });
+  const rows: [string, string, Record<string, Maker>][] = [
+    [
+      `The stage at step ${clock.step}`,
+      `step-${clock.step}`,
+      pictures((palette) => stageSvg(model, { step: clock.step, progress: 1, isAtRest: true }, palette)),
+    ],
+    ["The whole run, animated", "run", { gif: (palette, signal) => gif(model, palette, onProgress, signal) }],
+    ["Cost by size", "by-size", chart("size")],
+    ["Cost by ranks", "by-ranks", chart("ranks")],
+  ];
+  const content = rows.map(
+    ([
+      label,
+      suffix,
+      makers,
+    ]) => html`<div class="export-row" role="group" aria-label=${label}><span>${label}</span>
+    ${Object.entries(makers).map(
+      ([extension, make]) =>
+        html`<button @click=${(event: Event) => save(context, event.target as HTMLElement, `${stem}-${suffix}.${extension}`, make)}>${extension.toUpperCase()}</button>`,
+    )}
+  </div>`,
+  );
+  return dialog(context, "Export", content);
+}
+
+async function save({ show }: Ready, button: HTMLElement, name: string, make: Maker): Promise<void> {
+  work?.abort();
+  const current = new AbortController();
+  work = current;
+  button.closest("dialog")?.addEventListener("close", () => current.abort(), { once: true });
+  try {
+    const blob = await make(
+      resolvePalette((colour) => shownColour(button, colour)),
+      current.signal,
+    );
+    const link = Object.assign(document.createElement("a"), {
+      href: URL.createObjectURL(blob),
+      download: name,
+    });
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+    show({ outcome: { text: `Saved ${name}.`, isProblem: false } });
+  } catch (thrown) {
+    if (!current.signal.aborted) show({ outcome: { text: toError(thrown).message, isProblem: true } });
+  }
+}
+
+/** A colour as the theme and the host page have made it. A canvas reads any CSS colour. */
+function shownColour(probe: HTMLElement, name: string): Rgb {
+  probe.style.caretColor = `var(--${name})`;
+  const pixel = new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D;
+  pixel.fillStyle = getComputedStyle(probe).caretColor;
+  pixel.fillRect(0, 0, 1, 1);
+  return [...pixel.getImageData(0, 0, 1, 1).data.slice(0, 3)];
+}
