@@ -7,9 +7,6 @@ import { must, nodeTool, root } from "./shell.js";
 /** @type {import("esbuild").BuildOptions} */
 const COMMON = { absWorkingDir: root, bundle: true, minify: true, target: "es2022", logLevel: "warning" };
 
-/** Lit's build for Node only makes templates, and does so in browsers too. */
-const WITHOUT_DOM = { conditions: ["node"] };
-
 const BUNDLED = [
   "lit",
   "d3-scale",
@@ -91,7 +88,8 @@ export async function bundle() {
   await Promise.all([
     write("www/element/define.ts", "allreduce-playground.js", { format: "iife" }),
     write("www/element/define.ts", "allreduce-playground.mjs", { format: "esm" }),
-    write("www/api/index.ts", "api.js", { format: "esm", ...WITHOUT_DOM }),
+    // Lit's build for Node makes templates without a DOM, and does so in browsers too.
+    write("www/api/index.ts", "api.js", { format: "esm", platform: "node" }),
     write("www/cli/main.ts", "cli.js", {
       format: "esm",
       platform: "node",

@@ -62,6 +62,12 @@ pub fn curves(fields: JsValue, rivals: Option<String>) -> Result<JsValue, JsValu
     to_js(&Curves::of(&scenario(fields)?, rivals.as_deref())?)
 }
 
+/// [`Coordinator::check`] for a thread that has no other part in the run.
+#[wasm_bindgen]
+pub fn check(fields: JsValue, rank: usize, output: &JsValue) -> Result<JsValue, JsValue> {
+    Coordinator::new(fields)?.check(rank, output)
+}
+
 /// See [`Drawing::of`].
 #[wasm_bindgen]
 pub fn network(fields: JsValue, aspect: f64) -> Result<JsValue, JsValue> {

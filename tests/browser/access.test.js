@@ -16,7 +16,7 @@ const SCREENS = [
   ["step=2"],
   ["step=2&tab=grid&axis=ranks", "Rivals"],
   ["tab=results&shape=2x2&algorithm=tree"],
-  ["ranks=0", /^More/],
+  ["ranks=0", "More"],
   ["ranks=64"],
   ["view=timeline&hide=header"],
   ["theme=projector"],

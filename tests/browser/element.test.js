@@ -111,7 +111,7 @@ test("the real Workers end when it is removed", async () => {
     (await session.send("Target.getTargets")).targetInfos.filter(({ type }) => type === "worker").length;
   assert.equal(await workers(), 0);
   await page.$eval("allreduce-playground", (element) => element.play());
-  assert.equal(await workers(), 5, "a hub and four ranks");
+  assert.equal(await workers(), 4);
   await page.$eval("allreduce-playground", (element) => element.remove());
   for (let tries = 0; tries < 100 && (await workers()) > 0; tries++) await page.waitForTimeout(50);
   assert.equal(await workers(), 0);

@@ -85,7 +85,11 @@ for (const [name, options] of Object.entries(BROWSERS)) {
 
     async function visit(url) {
       page = await browser.newPage();
-      page.on("pageerror", (error) => errors.push(error.message));
+      // Firefox reports what a policy blocks as an error of the page.
+      page.on(
+        "pageerror",
+        ({ message }) => message.startsWith("Content-Security-Policy") || errors.push(message),
+      );
       await page.evaluateOnNewDocument(instrument);
       await page.goto(url);
       return page;
@@ -147,7 +151,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
     test("where the script does not load the page says so", async () => {
       await visit(course.page(await (await fetch(`${library.origin}/deep/allreduce/`)).text()));
       assert.match(
-        await page.$eval("body", (body) => body.innerText),
+        await page.$eval("body", (body) => body.textContent),
         /did not load: check that the file is beside this page/,
       );
     });
@@ -175,7 +179,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       const tag =
         '<allreduce-playground view="stage" speed="16" style="float: left; width: 20%; height: 170px" hide="transport caption timeline"></allreduce-playground>';
       await shown(await host(script + tag.repeat(20)));
-      const [ends, hubs] = await page.evaluate(async () => {
+      const [ends, workers] = await page.evaluate(async () => {
         const elements = [...document.querySelectorAll("allreduce-playground")];
         await Promise.all(elements.map((element) => element.play()));
         const started = liveWorkers.size;
@@ -186,7 +190,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
           started,
         ];
       });
-      assert.deepEqual([ends, hubs], [Array(20).fill([6, true]), 1]);
+      assert.deepEqual([ends, workers], [Array(20).fill([6, true]), 4]);
     });
 
     test("200 removals and re-insertions leave no Worker or memory behind", async () => {

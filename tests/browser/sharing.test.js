@@ -103,7 +103,8 @@ test("Export saves pictures, curves and the animated run", async () => {
         context.drawImage(image, 0, 0);
         const { data } = context.getImageData(0, 0, image.displayWidth, image.displayHeight);
         const accented = data.filter((red, at) => at % 4 === 0 && red < 40 && data[at + 2] > 140).length;
-        return { width: image.displayWidth, frameCount, isDrawn: accented > 1000 };
+        image.close();
+        return { width: context.canvas.width, frameCount, isDrawn: accented > 1000 };
       },
       [bytes.toString("base64"), type],
     );

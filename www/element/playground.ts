@@ -5,7 +5,7 @@ import { hiddenOf, speedOf, stepOf, viewProblem } from "../model/view-keys.js";
 import { STYLES } from "../styles/index.js";
 import { app } from "../views/app.js";
 import type { Context, Transient } from "../views/context.js";
-import { endIdleWorkers } from "../workers/client.js";
+import { endIdleWorkers } from "../workers/pool.js";
 import { Address } from "./address.js";
 import { Clock } from "./clock.js";
 import { handleKey, type Transport } from "./keys.js";

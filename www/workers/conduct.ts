@@ -1,9 +1,10 @@
-// Conducts one run: loads the hosts, forwards their payloads, holds the barrier and collects results.
+// The hub of one run: loads the hosts, forwards their payloads, holds the barrier and collects results.
 // The other side of this conversation is src/wasm/host.rs.
-import { Coordinator } from "../../pkg/core.js";
+import type { Coordinator } from "../../pkg/core.js";
 import type { Failure } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import type { Brief, Engine, Film, Verdict } from "../core/types.js";
+import type { Checked } from "./tasks.js";
 import type { Port } from "./thread.js";
 
 /** `[source, destination, messages, bytes]`. */
@@ -15,9 +16,11 @@ export interface Hosts {
   ports: Port[];
   /** Each rejects if its host dies. */
   deaths: Promise<never>[];
+  /** Checks a rank's output against the direct result. */
+  check(rank: number, output: ArrayBuffer): Promise<Checked>;
 }
 
-/** What a run leaves, in a form that can cross between threads. */
+/** What a run leaves. */
 export interface Recording {
   brief: Brief;
   engine: Engine;
@@ -100,22 +103,15 @@ class Switchboard {
   }
 }
 
-export async function conduct(
-  fields: Fields,
-  filmed: boolean,
-  hire: (participants: number) => Promise<Hosts>,
-): Promise<Recording> {
-  const coordinator = new Coordinator(fields);
-  let board: Switchboard | undefined;
+export async function conduct(coordinator: Coordinator, filmed: boolean, hosts: Hosts): Promise<Recording> {
+  const brief: Brief = coordinator.brief();
+  const board = new Switchboard(hosts, brief.participants);
   try {
-    if (filmed) coordinator.admitToStage();
-    const brief: Brief = coordinator.brief();
-    const hosts = await hire(brief.participants);
-    board = new Switchboard(hosts, brief.participants);
     await load(board, coordinator, filmed);
     const seconds = await time(board, brief.repeat);
     const reports = (await board.askAll(() => "release")).flatMap(({ report }) => report ?? []);
-    const results = await collect(board, coordinator, brief.twins);
+    const results = await collect(board, hosts, brief.twins);
+    const logs = reports.flatMap((report) => report.logs);
     return {
       brief,
       engine: hosts.engine,
@@ -123,16 +119,10 @@ export async function conduct(
       seconds,
       traffic: reports.flatMap((report) => report.traffic),
       ...results,
-      film: filmed
-        ? coordinator.film(
-            reports.flatMap((report) => report.logs),
-            results.rows,
-          )
-        : null,
+      film: filmed ? coordinator.film(logs, results.rows) : null,
     };
   } finally {
-    board?.hangUp();
-    coordinator.free();
+    board.hangUp();
   }
 }
 
@@ -164,16 +154,16 @@ async function time(board: Switchboard, repeat: number): Promise<number> {
 /** Fetches each distinct output once. A twin's buffer is lent to the host, which compares in place. */
 async function collect(
   board: Switchboard,
-  coordinator: Coordinator,
+  hosts: Hosts,
   twins: number[],
 ): Promise<Pick<Recording, "rows" | "checks" | "agree">> {
-  const results: { buffer: ArrayBuffer; verdict: Verdict }[] = [];
+  const results: Checked[] = [];
   for (const [rank, twin] of twins.entries()) {
     const lent = results[twin];
     const order = { output: { rank, twin: lent?.buffer ?? null } };
     const { output } = await board.askHostOf(rank, order, lent ? [lent.buffer] : []);
     if (lent && output?.twin) lent.buffer = output.twin;
-    if (output?.own) results.push({ buffer: output.own, verdict: coordinator.check(rank, output.own) });
+    if (output?.own) results.push(await hosts.check(rank, output.own));
     else if (lent) results.push(lent);
   }
   return {

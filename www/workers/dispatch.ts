@@ -1,16 +1,20 @@
-// Decides where a task is done: light ones here, heavy ones and Worker runs in the hub.
-import { Coordinator, messagesToFollow } from "../../pkg/core.js";
+// Decides where work is done: light work in this thread, heavy work and Worker runs in the pool.
+import { Coordinator, messagesToFollow, serveRanks } from "../../pkg/core.js";
 import { toError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import { loadCore } from "../core/load.js";
 import type { Brief } from "../core/types.js";
-import { inHub } from "./client.js";
-import type { Recording } from "./conduct.js";
+import { conduct, type Hosts, type Recording } from "./conduct.js";
+import { type Crew, withCrew } from "./pool.js";
 import { perform, type Results, type Task } from "./tasks.js";
+import type { Port } from "./thread.js";
 
 /** Work below both of these takes a few frames at most. */
 const LIGHT_MESSAGES = 50_000;
 const LIGHT_BYTES = 16 * 2 ** 20;
+
+/** Chromium has room for about 125 wasm memories on a page. Beyond this, ranks share Workers. */
+const MOST_WORKERS = 64;
 
 const NO_WORKERS = "Workers are not available here, so the ranks took turns in one thread.";
 
@@ -24,50 +28,74 @@ export async function withCore<T>(call: () => T | Promise<T>): Promise<T> {
   }
 }
 
-async function inHubIfPossible<Verb extends keyof Results>(
-  task: Task<Verb>,
-  isLarge: boolean,
-  signal?: AbortSignal,
-): Promise<Results[Verb]> {
-  try {
-    return await inHub(task, isLarge, signal);
-  } catch (thrown) {
-    if (toError(thrown).code !== "worker-failed") throw thrown;
-    return perform(task);
-  }
+function orWithoutWorkers<T>(attempt: Promise<T>, fallback: () => T | Promise<T>): Promise<T> {
+  return attempt.catch((thrown) =>
+    toError(thrown).code === "worker-failed" ? fallback() : Promise.reject(thrown),
+  );
 }
 
 /** Does a task that reads the schedule but runs no data. */
-export function analyse<Verb extends Exclude<keyof Results, "run">>(
+export function analyse<Verb extends keyof Results>(
   task: Task<Verb>,
   signal?: AbortSignal,
 ): Promise<Results[Verb]> {
-  return withCore(() =>
-    messagesToFollow(task.fields) > LIGHT_MESSAGES ? inHubIfPossible(task, false, signal) : perform(task),
-  );
+  return withCore(() => {
+    if (messagesToFollow(task.fields) <= LIGHT_MESSAGES) return perform(task);
+    return orWithoutWorkers(
+      withCrew((crew) => crew.analyst(task), false, signal),
+      () => perform(task),
+    );
+  });
 }
 
 /** Runs a scenario on the engine that it asks for, or in one thread where there are no Workers. */
 export function record(fields: Fields, filmed: boolean, signal?: AbortSignal): Promise<Recording> {
   return withCore(async () => {
-    const { engine, dataBytes, messages } = briefOf(fields, filmed);
-    const task: Task<"run"> = { verb: "run", fields, filmed, onWorkers: engine !== "single-thread" };
-    const isLarge = dataBytes > LIGHT_BYTES || messages > LIGHT_MESSAGES;
-    const recording = await (task.onWorkers || isLarge
-      ? inHubIfPossible(task, isLarge, signal)
-      : perform(task));
-    if (task.onWorkers && recording.engine !== "workers") recording.brief.notes.push(NO_WORKERS);
-    return recording;
+    const coordinator = new Coordinator(fields);
+    try {
+      if (filmed) coordinator.admitToStage();
+      const brief: Brief = coordinator.brief();
+      const engine = brief.engine ?? "workers";
+      const isLarge = brief.dataBytes > LIGHT_BYTES || brief.messages > LIGHT_MESSAGES;
+      const checkHere: Hosts["check"] = async (rank, buffer) => ({
+        buffer,
+        verdict: coordinator.check(rank, buffer),
+      });
+      const here = (): Promise<Recording> =>
+        inThisThread((port) =>
+          conduct(coordinator, filmed, {
+            engine: "single-thread",
+            ports: [port],
+            deaths: [],
+            check: checkHere,
+          }),
+        );
+      if (engine === "single-thread" && !isLarge) return await here();
+
+      const inPool = async (crew: Crew): Promise<Recording> => {
+        const ports = await crew.hosts(engine === "workers" ? Math.min(brief.participants, MOST_WORKERS) : 1);
+        const check: Hosts["check"] = isLarge
+          ? (rank, output) => crew.analyst({ verb: "check", fields, rank, output })
+          : checkHere;
+        return conduct(coordinator, filmed, { engine, ports, deaths: ports.map(({ died }) => died), check });
+      };
+      const recording = await orWithoutWorkers(withCrew(inPool, isLarge, signal), here);
+      if (recording.engine !== engine) recording.brief.notes.push(NO_WORKERS);
+      return recording;
+    } finally {
+      coordinator.free();
+    }
   });
 }
 
-/** Refuses a bad scenario before any Worker starts. */
-function briefOf(fields: Fields, filmed: boolean): Brief {
-  const coordinator = new Coordinator(fields);
+/** One host for all the ranks, behind a channel so that it yields between slices of work. */
+async function inThisThread<T>(use: (port: Port) => Promise<T>): Promise<T> {
+  const { port1, port2 } = new MessageChannel();
+  const host = serveRanks(port2);
   try {
-    if (filmed) coordinator.admitToStage();
-    return coordinator.brief();
+    return await use(port1 as Port);
   } finally {
-    coordinator.free();
+    port1.close();
+    host.free();
   }
 }

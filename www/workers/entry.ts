@@ -1,6 +1,6 @@
-// The script of every Worker. Its first message says whether it is the hub or hosts ranks.
+// The script of every Worker. Its first message says whether it hosts ranks or does tasks.
 import { initSync, serveRanks } from "../../pkg/core.js";
-import { serveHub } from "./hub.js";
+import { serveTasks } from "./tasks.js";
 import { type Opening, withParentPort } from "./thread.js";
 
 withParentPort((port) => {
@@ -12,7 +12,7 @@ withParentPort((port) => {
     } catch (cause) {
       return port.postMessage(String(cause));
     }
-    if (opening.role === "hub") serveHub(port, opening);
+    if (opening.role === "analyst") serveTasks(port);
     // Kept on the port, because a service that is collected stops listening.
     else Object.assign(port, { service: serveRanks(port as MessagePort) });
     port.postMessage(null);

@@ -1,53 +1,55 @@
-// The work that can be done either in the hub or in the caller's own thread.
+// Calls into the core that can take long, and so are made in a Worker when they are heavy.
 import * as core from "../../pkg/core.js";
+import { type Failure, toFailure } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
-import type { Cost, Curves } from "../core/types.js";
-import { conduct, type Hosts, type Recording } from "./conduct.js";
+import type { Cost, Curves, Verdict } from "../core/types.js";
 import type { Port } from "./thread.js";
 
 export interface Task<Verb extends keyof Results = keyof Results> {
   verb: Verb;
   fields: Fields;
-  /** For `run`: give each rank a Worker. */
-  onWorkers?: boolean;
-  /** For `run`: record it for the stage. */
-  filmed?: boolean;
   /** For `curves`. */
   rivals?: string | undefined;
+  /** For `check`: a rank and its output, which is handed back. */
+  rank?: number;
+  output?: ArrayBuffer;
+}
+
+export interface Checked {
+  buffer: ArrayBuffer;
+  verdict: Verdict;
 }
 
 export interface Results {
-  run: Recording;
   cost: Cost;
   curves: Curves;
+  check: Checked;
 }
 
-export async function perform<Verb extends keyof Results>(
-  task: Task<Verb>,
-  hireWorkers?: (participants: number) => Promise<Hosts>,
-): Promise<Results[Verb]> {
-  const { fields, filmed = false } = task;
-  const verbs: { [Each in keyof Results]: () => Results[Each] | Promise<Results[Each]> } = {
-    run: () =>
-      task.onWorkers && hireWorkers ? conduct(fields, filmed, hireWorkers) : runInThisThread(fields, filmed),
+export type Answer = { result: Results[keyof Results] } | { failure: Failure };
+
+export function perform<Verb extends keyof Results>({
+  verb,
+  fields,
+  rivals,
+  rank = 0,
+  output = new ArrayBuffer(0),
+}: Task<Verb>): Results[Verb] {
+  const verbs: { [Each in keyof Results]: () => Results[Each] } = {
     cost: () => core.cost(fields),
-    curves: () => core.curves(fields, task.rivals),
+    curves: () => core.curves(fields, rivals),
+    check: () => ({ buffer: output, verdict: core.check(fields, rank, output) }),
   };
-  return verbs[task.verb]();
+  return verbs[verb]();
 }
 
-/** The one-thread driver: one host with all the ranks, behind a channel so that it yields between slices. */
-async function runInThisThread(fields: Fields, filmed: boolean): Promise<Recording> {
-  const { port1, port2 } = new MessageChannel();
-  const host = core.serveRanks(port2);
-  try {
-    return await conduct(fields, filmed, async () => ({
-      engine: "single-thread",
-      ports: [port1 as Port],
-      deaths: [],
-    }));
-  } finally {
-    port1.close();
-    host.free();
-  }
+export function serveTasks(port: Port): void {
+  port.onmessage = ({ data }) => {
+    const task = data as Task;
+    try {
+      port.postMessage({ result: perform(task) }, task.output ? [task.output] : []);
+    } catch (thrown) {
+      port.postMessage({ failure: toFailure(thrown) });
+    }
+  };
 }

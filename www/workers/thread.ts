@@ -9,7 +9,7 @@ export interface Port {
 }
 
 export interface Thread extends Port {
-  /** Rejects if the thread dies. */
+  /** Rejects if the thread dies or is ended. */
   readonly died: Promise<never>;
   end(): void;
   /** Whether the thread keeps a Node process alive. */
@@ -18,9 +18,8 @@ export interface Thread extends Port {
 
 /** What a new Worker is told first. It answers once its core has started. */
 export interface Opening {
-  role: "hub" | "ranks";
+  role: "ranks" | "analyst";
   module: WebAssembly.Module;
-  source: string;
 }
 
 const isNode = typeof Worker === "undefined" && typeof process !== "undefined" && !!process.versions?.node;
@@ -64,7 +63,7 @@ function inNode(worker: NodeWorker, die: (cause: string) => void): Omit<Thread, 
 }
 
 /** Starts a Worker and waits until its core is running. */
-export async function startThread(opening: Opening): Promise<Thread> {
+export async function startThread(source: string, opening: Opening): Promise<Thread> {
   let die: (cause: string) => void = () => {};
   const died = new Promise<never>((_, reject) => {
     die = (cause) => reject(new AllreduceError("worker-failed", `A Worker failed: ${cause}.`));
@@ -74,9 +73,16 @@ export async function startThread(opening: Opening): Promise<Thread> {
   try {
     const options = { eval: true, execArgv: [] };
     const bare = isNode
-      ? inNode(new (await nodeThreads()).Worker(opening.source, options), die)
-      : inBrowser(opening.source, die);
-    thread = Object.assign(bare, { died });
+      ? inNode(new (await nodeThreads()).Worker(source, options), die)
+      : inBrowser(source, die);
+    const { end } = bare;
+    thread = Object.assign(bare, {
+      died,
+      end() {
+        end();
+        die("it was ended");
+      },
+    });
     const answer = nextMessage<string | null>(thread);
     thread.postMessage(opening);
     const complaint = await Promise.race([answer, died]);

@@ -1,0 +1,98 @@
+// The Workers that all callers share: lent to one job at a time, and ended when idle.
+//
+// This thread starts them all and is their hub. Workers of a Worker would keep payloads off it, but
+// Firefox can hang in a nested `new Worker` while a debugger is attached, and it copies every buffer
+// that crosses a MessageChannel.
+import source from "inlined:worker";
+import { AllreduceError, toError } from "../core/errors.js";
+import { loadCore } from "../core/load.js";
+import type { Answer, Results, Task } from "./tasks.js";
+import { nextMessage, type Opening, startThread, type Thread } from "./thread.js";
+
+/** Long enough that a caller's next job finds the Workers warm. */
+const IDLE_MS = 2000;
+
+/** What a job can ask for. */
+export interface Crew {
+  /** Workers that host ranks. */
+  hosts(count: number): Promise<Thread[]>;
+  /** Does a task in a Worker that hosts no rank. */
+  analyst<Verb extends keyof Results>(task: Task<Verb>): Promise<Results[Verb]>;
+}
+
+const pool: Record<Opening["role"], Promise<Thread>[]> = { ranks: [], analyst: [] };
+let queue: Promise<unknown> = Promise.resolve();
+let waiting = 0;
+let idleTimer: ReturnType<typeof setTimeout> | undefined;
+
+function forEachThread(act: (thread: Thread) => void): void {
+  for (const starting of Object.values(pool).flat()) starting.then(act, () => {});
+}
+
+function endAll(): void {
+  forEachThread((thread) => thread.end());
+  Object.assign(pool, { ranks: [], analyst: [] });
+}
+
+/** Ends all Workers now, unless a job needs them. */
+export function endIdleWorkers(): void {
+  if (waiting === 0) endAll();
+}
+
+function crewUntil(signal: AbortSignal | undefined, module: WebAssembly.Module): Crew {
+  const hire = (role: Opening["role"], count: number): Promise<Thread[]> => {
+    signal?.throwIfAborted();
+    while (pool[role].length < count) pool[role].push(startThread(source, { role, module }));
+    return Promise.all(pool[role].slice(0, count));
+  };
+  return {
+    hosts: (count) => hire("ranks", count),
+    async analyst(task) {
+      const [thread] = (await hire("analyst", 1)) as [Thread];
+      const answering = nextMessage<Answer>(thread);
+      thread.postMessage(task, task.output ? [task.output] : []);
+      const answer = await Promise.race([answering, thread.died]);
+      if ("failure" in answer) throw toError(answer.failure);
+      return answer.result as Results[typeof task.verb];
+    },
+  };
+}
+
+/** Lends the Workers to a job when its turn comes. Wasm memory never shrinks, so `isLarge` ends them afterwards. */
+export function withCrew<T>(
+  job: (crew: Crew) => Promise<T>,
+  isLarge: boolean,
+  signal?: AbortSignal,
+): Promise<T> {
+  waiting++;
+  clearTimeout(idleTimer);
+  const turn = queue
+    .then(() => lend(job, signal))
+    .finally(() => {
+      waiting--;
+      if (isLarge || (signal?.aborted && waiting === 0)) endAll();
+      if (waiting > 0) return;
+      forEachThread((thread) => thread.hold(false));
+      idleTimer = setTimeout(endAll, IDLE_MS);
+      idleTimer.unref?.();
+    });
+  queue = turn.catch(() => {});
+  return turn;
+}
+
+async function lend<T>(job: (crew: Crew) => Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  const cancellation = new AllreduceError("cancelled", "It was cancelled.");
+  if (signal?.aborted) throw cancellation;
+  // Ending its Workers makes the job fail.
+  signal?.addEventListener("abort", endAll);
+  try {
+    forEachThread((thread) => thread.hold(true));
+    return await job(crewUntil(signal, await loadCore()));
+  } catch (error) {
+    // Messages of a broken run may still be on their way, and must not reach the next one.
+    endAll();
+    throw signal?.aborted ? cancellation : error;
+  } finally {
+    signal?.removeEventListener("abort", endAll);
+  }
+}
