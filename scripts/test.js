@@ -32,7 +32,7 @@ const STAGES = {
     const strict = ["--locked", "--all-targets", "--", "-D", "warnings"];
     check("cargo", ["clippy", "--features", "typescript", ...strict]);
     check("cargo", ["clippy", "--target", WASM_TARGET, ...strict]);
-    check(...nodeTool("@biomejs/biome/bin/biome", ["ci", "--error-on-warnings", "."]));
+    check(...nodeTool("@biomejs/biome/bin/biome", ["ci", "--colors=off", "--error-on-warnings", "."]));
     check(...nodeTool("typescript/bin/tsc", ["-p", "."]));
   },
   rust() {

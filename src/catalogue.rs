@@ -1,5 +1,7 @@
-use crate::algorithms::{ALGORITHMS, Algorithm};
+use crate::algorithms::{ALGORITHMS, AUTO, Algorithm, Library, usual};
+use crate::named::Named;
 use crate::scenario::{KEYS, Setting};
+use crate::schedule::{Collective, Flaw};
 use crate::topology::{Generator, TOPOLOGIES};
 use serde::Serialize;
 
@@ -13,9 +15,28 @@ pub struct Catalogue {
     pub topologies: &'static [&'static Generator],
     /// The keys of a scenario.
     pub keys: &'static [Setting],
+    /// The entry that stands for a library's own choice of algorithm.
+    pub auto: &'static Algorithm,
+    /// Each collective, with the algorithm that it has unless another is asked for.
+    pub collectives: Vec<(Collective, &'static str)>,
+    /// Each library, with its name and version for people.
+    pub libraries: Vec<(Library, &'static str)>,
+    /// The mistakes that can be put into a schedule.
+    pub flaws: Vec<Setting>,
 }
 
 /// Lists the algorithms, topologies and keys.
 pub fn catalogue() -> Catalogue {
-    Catalogue { algorithms: ALGORITHMS, topologies: TOPOLOGIES, keys: KEYS }
+    Catalogue {
+        algorithms: ALGORITHMS,
+        topologies: TOPOLOGIES,
+        keys: KEYS,
+        auto: &AUTO,
+        collectives: Collective::ALL
+            .iter()
+            .map(|&collective| (collective, usual(collective)))
+            .collect(),
+        libraries: Library::ALL.iter().map(|&library| (library, library.title())).collect(),
+        flaws: Flaw::kinds(),
+    }
 }

@@ -21,6 +21,8 @@ pub mod execute;
 pub mod film;
 pub mod limits;
 mod named;
+pub mod proof;
+pub mod rounding;
 pub mod scenario;
 pub mod schedule;
 pub mod topology;
@@ -32,6 +34,7 @@ pub use catalogue::{Catalogue, catalogue};
 pub use cost::cost;
 pub use error::{Code, Error, Result};
 pub use execute::run;
+pub use proof::prove;
 pub use scenario::Scenario;
 
 #[cfg(doctest)]

@@ -43,3 +43,8 @@ pub fn suggestion(name: &str, known: &[&str]) -> String {
         _ => format!("Use one of: {}.", known.join(", ")),
     }
 }
+
+/// Ranks as `concat` lists them: `0 1 2`.
+pub fn listed(ranks: impl IntoIterator<Item = u32>) -> String {
+    ranks.into_iter().map(|rank| rank.to_string()).collect::<Vec<_>>().join(" ")
+}

@@ -32,7 +32,10 @@ fn the_front_ends_types_are_those_of_the_core() {
     declarations.visit::<cost::Curves>();
     declarations.visit::<execute::Brief>();
     declarations.visit::<execute::Verdict>();
+    declarations.visit::<execute::Divide>();
     declarations.visit::<film::Film>();
+    declarations.visit::<proof::Proof>();
+    declarations.visit::<rounding::Rounding>();
     declarations.visit::<topology::Drawing>();
     let keys: Vec<_> = scenario::KEYS.iter().map(|key| key.name).collect();
     let generated = format!(

@@ -1,5 +1,5 @@
 // Numbers as people read them. Shared by the page and the command.
-import type { Cost, Term, Verdict } from "./core/types.js";
+import type { Accuracy, Cost, Proof, Term, Verdict } from "./core/types.js";
 
 /** At most `digits` significant digits, without trailing zeros. */
 export function significant(value: number, digits = 4): string {
@@ -60,21 +60,31 @@ function times({ text }: Term, unit: string): string {
   return text === "1" ? unit : `${hasOpenSum ? `(${text})` : text} · ${unit}`;
 }
 
+/** The terms in α, S/W and Sγ, in letters. */
+export function closedForm(terms: Term[]): string {
+  return terms
+    .flatMap((term, index) =>
+      index > 0 && term.text === "0" ? [] : times(term, ["α", "S/W", "Sγ"][index] ?? ""),
+    )
+    .join(" + ");
+}
+
 /** A closed form in letters, and with its numbers filled in. The γ term shows only where it counts. */
 export function formula({ formula: { startup, transfer, combine }, hardware, bytes: size }: Cost): {
   letters: string;
   numbers: string;
 } {
-  const factor = (term: Term): string => significant(term.factor, Number.isInteger(term.factor) ? 9 : 4);
-  const terms = [
-    [times(startup, "α"), `${factor(startup)} × ${seconds(hardware.alpha)}`],
-    [times(transfer, "S/W"), `${factor(transfer)} × ${bytes(size)} ÷ ${rate(hardware.bandwidth)}`],
-    [times(combine, "Sγ"), `${factor(combine)} × ${bytes(size)} × ${seconds(hardware.gamma)}/B`],
-  ].slice(0, hardware.gamma > 0 ? 3 : 2);
-  return {
-    letters: terms.map(([letters]) => letters).join(" + "),
-    numbers: terms.map(([, numbers]) => numbers).join(" + "),
-  };
+  const terms =
+    hardware.gamma > 0 && combine.text !== "0" ? [startup, transfer, combine] : [startup, transfer];
+  const units = [
+    seconds(hardware.alpha),
+    `${bytes(size)} ÷ ${rate(hardware.bandwidth)}`,
+    `${bytes(size)} × ${seconds(hardware.gamma)}/B`,
+  ];
+  const numbers = terms.map(
+    ({ factor }, index) => `${significant(factor, Number.isInteger(factor) ? 9 : 4)} × ${units[index]}`,
+  );
+  return { letters: closedForm(terms), numbers: numbers.join(" + ") };
 }
 
 export const VERDICTS: Record<Verdict, string> = {
@@ -84,3 +94,29 @@ export const VERDICTS: Record<Verdict, string> = {
   "out-of-range": "overflowed or underflowed in one order only",
   differs: "is wrong",
 };
+
+/** What goes before a closed form. */
+export const RELATIONS: Record<Accuracy, string> = { exact: "", bound: "≤ ", estimate: "≈ " };
+
+/** What a proof found. Order and bits are only judged for a schedule that is correct. */
+export function findings({ correct, ordered, sameBits }: Proof): { holds: boolean; text: string }[] {
+  if (!correct)
+    return [
+      { holds: false, text: "Not correct: it does not end with every contribution once and in its place." },
+    ];
+  return [
+    { holds: true, text: "Correct: it ends with every contribution exactly once and in its place." },
+    {
+      holds: ordered,
+      text: ordered
+        ? "Keeps rank order, so the operator need not commute."
+        : "Does not keep rank order, so the operator must commute.",
+    },
+    {
+      holds: sameBits,
+      text: sameBits
+        ? "All ranks get the same float bits."
+        : "Ranks bracket the sum differently, so their float bits can differ.",
+    },
+  ];
+}

@@ -1,6 +1,8 @@
-use super::{Algorithm, Formula, Plan, log2_up};
+use super::library::{Counterpart, Library};
+use super::{Algorithm, Formula, Plan, all_but_one, log2_up};
 use crate::error::Result;
 use crate::scenario::Scenario;
+use crate::schedule::Collective::{Allreduce, Broadcast, Gather, Reduce, Scatter};
 use crate::schedule::{Merge, Phase, Schedule, Span, Split};
 use crate::words::counted;
 
@@ -13,58 +15,94 @@ pub static BINOMIAL: Algorithm = Algorithm {
     aliases: &["reduce and broadcast", "the textbook tree"],
     users: "Any program that calls MPI_Reduce and then MPI_Bcast",
     source: "MPICH, src/mpi/coll/reduce",
-    options: &[],
+    collectives: &[Allreduce, Reduce, Broadcast, Gather, Scatter],
+    counterparts: &[
+        Counterpart { library: Library::OpenMpi, name: "nonoverlapping", is_exact: false },
+        Counterpart { library: Library::Mpich, name: "sched_naive", is_exact: false },
+    ],
     rooted: true,
     plan,
+    ..Algorithm::PLAIN
 };
 
 fn plan(scenario: &Scenario) -> Result<Plan> {
+    const DEPTH: &str = "⌈log₂P⌉";
     let (ranks, root) = (scenario.ranks, scenario.root);
     // A tree that is rotated to another root would not keep rank order, so rank 0 reduces.
-    let phases = vec![reduce(ranks), forward(root), broadcast(ranks).rooted_at(root, ranks)];
-    let formula = Formula::exact(match root {
-        0 => ["2⌈log₂P⌉", "2⌈log₂P⌉", "⌈log₂P⌉"],
-        _ => ["2⌈log₂P⌉+1", "2⌈log₂P⌉+1", "⌈log₂P⌉"],
-    });
-    Ok(Plan::new(&BINOMIAL, Schedule::new(ranks, Split::WHOLE, phases), formula))
+    let [reduce, forward, broadcast] =
+        [reduce(ranks), forward(root), broadcast(ranks).rooted_at(root, ranks)];
+    let (phases, factors) = match (scenario.collective, root) {
+        (Broadcast, _) => (vec![broadcast], [DEPTH, DEPTH, "0"]),
+        (Scatter, _) => (vec![scatter(ranks, root)], [DEPTH, "(P−1)/P", "0"]),
+        (Gather, _) => {
+            let caption = |tick| {
+                format!(
+                    "ranks {} apart pair up, and the one farther from the root hands over all the chunks it has.",
+                    1 << tick
+                )
+            };
+            (
+                vec![scatter(ranks, root).mirrored("gather", Merge::Overwrite).captioned(caption)],
+                [DEPTH, "(P−1)/P", "0"],
+            )
+        }
+        (Reduce, 0) => (vec![reduce], [DEPTH; 3]),
+        (Reduce, _) => (vec![reduce, forward], ["⌈log₂P⌉+1", "⌈log₂P⌉+1", DEPTH]),
+        (_, 0) => (vec![reduce, broadcast], ["2⌈log₂P⌉", "2⌈log₂P⌉", DEPTH]),
+        _ => (vec![reduce, forward, broadcast], ["2⌈log₂P⌉+1", "2⌈log₂P⌉+1", DEPTH]),
+    };
+    let split = if matches!(scenario.collective, Gather | Scatter) {
+        Split::Even(ranks)
+    } else {
+        Split::WHOLE
+    };
+    Ok(Plan::new(&BINOMIAL, Schedule::new(ranks, split, phases), Formula::exact(factors)))
 }
 
-/// The `(parent, child)` pair that `rank` is in at one distance, if it is in any.
-fn pair(ranks: usize, rank: usize, distance: usize) -> Option<(usize, usize)> {
-    let parent = rank & !distance;
-    (rank.is_multiple_of(distance) && parent + distance < ranks)
-        .then_some((parent, parent + distance))
+/// Sends from rank 0 outward, the farthest first. `span(child, size)` is what a subtree gets.
+fn outward(
+    name: &'static str,
+    ranks: usize,
+    span: impl Fn(usize, usize) -> Span + 'static,
+) -> Phase {
+    let levels = log2_up(ranks);
+    Phase::new(name, levels, ranks as u64 - 1, move |rank, tick, step| {
+        let distance = 1 << (levels - 1 - tick);
+        let (parent, child) = (rank & !distance, rank | distance);
+        if rank.is_multiple_of(distance) && child < ranks {
+            let span = span(child, distance.min(ranks - child));
+            if rank == child {
+                step.receive(parent, span, Merge::Overwrite)
+            } else {
+                step.send(child, span)
+            }
+        }
+    })
+}
+
+/// Copies rank 0's vector to all.
+pub fn broadcast(ranks: usize) -> Phase {
+    let levels = log2_up(ranks);
+    outward("broadcast", ranks, |_, _| Span::whole()).costing(levels, levels as f64, 0.0).captioned(move |tick| {
+        let distance = 1usize << (levels - 1 - tick);
+        let (places, reached) = (counted(distance as u64, "place"), ranks.div_ceil(distance));
+        format!("ranks that have the result send it {places} on, so that {reached} of the {ranks} have it.")
+    })
 }
 
 /// Leaves the reduction, in rank order, on rank 0.
 pub fn reduce(ranks: usize) -> Phase {
-    let levels = log2_up(ranks);
-    Phase::new("reduce", levels, ranks as u64 - 1, move |rank, tick, step| match pair(ranks, rank, 1 << tick) {
-        Some((parent, child)) if rank == child => step.send(parent, Span::whole()),
-        Some((_, child)) => step.receive(child, Span::whole(), Merge::Append),
-        None => {}
-    })
-    .costing(levels, levels as f64, levels as f64)
-    .captioned(move |tick| {
+    broadcast(ranks).mirrored("reduce", Merge::Append).captioned(move |tick| {
         let held = ranks.min(2 << tick);
         format!("ranks {} apart pair up and the higher hands over its vector, so rank 0 then holds {held} of the {ranks} contributions.", 1 << tick)
     })
 }
 
-/// Copies rank 0's vector to all, the farthest first.
-pub fn broadcast(ranks: usize) -> Phase {
-    let levels = log2_up(ranks);
-    let distance = move |tick: usize| 1 << (levels - 1 - tick);
-    Phase::new("broadcast", levels, ranks as u64 - 1, move |rank, tick, step| match pair(ranks, rank, distance(tick)) {
-        Some((parent, child)) if rank == child => step.receive(parent, Span::whole(), Merge::Overwrite),
-        Some((_, child)) => step.send(child, Span::whole()),
-        None => {}
-    })
-    .costing(levels, levels as f64, 0.0)
-    .captioned(move |tick| {
-        let (places, reached) = (counted(distance(tick) as u64, "place"), ranks.div_ceil(distance(tick)));
-        format!("ranks that have the result send it {places} on, so that {reached} of the {ranks} have it.")
-    })
+fn scatter(ranks: usize, root: usize) -> Phase {
+    outward("scatter", ranks, move |child, size| Span::wrapping(root + child, size, ranks))
+        .rooted_at(root, ranks)
+        .costing(log2_up(ranks), all_but_one(ranks), 0.0)
+        .captioned(|_| "ranks that hold several chunks hand the farther half of them on.".into())
 }
 
 fn forward(root: usize) -> Phase {

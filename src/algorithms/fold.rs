@@ -1,4 +1,4 @@
-//! Lets an algorithm for a power of two run on any number of ranks.
+//! Lets an algorithm that needs a power of two, or an even number, run on any number of ranks.
 //!
 //! With e ranks too many, the first 2e pair up. One of each pair sits out while the other carries
 //! both contributions, and is handed the result at the end. Rank order is kept.
@@ -6,18 +6,24 @@
 use crate::schedule::{Merge, Phase, Span};
 use crate::words::counted;
 
+/// The meaning of Q in a closed form.
+pub const CORE: &str = "the largest power of two within P";
+
 #[derive(Clone, Copy)]
 pub struct Fold {
-    /// The largest power of two among the ranks.
+    /// The ranks that run the algorithm.
     pub core: usize,
-    /// The ranks beyond it, and so the number of pairs.
+    /// The ranks beyond them, and so the number of pairs.
     pub extra: usize,
+    /// Open MPI's way: a pair shares the combining, and its even rank goes on rather than its odd one.
+    pub keeps_even: bool,
 }
 
 impl Fold {
+    /// The fold to the largest power of two.
     pub fn new(ranks: usize) -> Self {
         let core = 1 << ranks.ilog2();
-        Self { core, extra: ranks - core }
+        Self { core, extra: ranks - core, keeps_even: false }
     }
 
     /// The steps of an algorithm that doubles a distance until it spans the core.
@@ -36,12 +42,16 @@ impl Fold {
         if rank >= 2 * self.extra {
             Some(rank - self.extra)
         } else {
-            (rank % 2 == 1).then_some(rank / 2)
+            (rank.is_multiple_of(2) == self.keeps_even).then_some(rank / 2)
         }
     }
 
     fn rank(self, member: usize) -> usize {
-        if member < self.extra { 2 * member + 1 } else { member + self.extra }
+        if member < self.extra {
+            2 * member + usize::from(!self.keeps_even)
+        } else {
+            member + self.extra
+        }
     }
 
     /// The phases of the core between the fold and the unfold of a vector of `chunks`.
@@ -49,30 +59,55 @@ impl Fold {
         if self.extra == 0 {
             return core;
         }
-        let fold = self.hand_over("fold", chunks, false, Merge::Prepend).costing(1, 1.0, 1.0).captioned(move |_| {
-            let extra = counted(self.extra as u64, "rank");
-            format!("to leave a power of two, {extra} will sit out, each giving its vector to the next rank.")
-        });
-        let unfold = self
-            .hand_over("unfold", chunks, true, Merge::Overwrite)
+        let unfold = || {
+            Phase::new("unfold", 1, self.extra as u64, move |rank, _, step| {
+                match self.member(rank) {
+                    Some(_) => step.send(rank ^ 1, Span::chunks(0..chunks)),
+                    None => step.receive(rank ^ 1, Span::chunks(0..chunks), Merge::Overwrite),
+                }
+            })
+            .on(0..2 * self.extra)
             .costing(1, 1.0, 0.0)
-            .captioned(|_| "each rank that sat out gets the result from its partner.".into());
+            .captioned(|_| "each rank that sat out gets the result from its partner.".into())
+        };
+        let fold = match self.keeps_even {
+            true => self.sharing_the_work(chunks),
+            false => unfold().mirrored("fold", Merge::Prepend).captioned(move |_| {
+                format!(
+                    "to leave {}, {} will sit out, each giving its vector to the next rank.",
+                    self.core,
+                    counted(self.extra as u64, "rank")
+                )
+            }),
+        };
         let core = core
             .into_iter()
             .map(|phase| phase.among(move |r| self.member(r), move |m| self.rank(m)));
-        [fold].into_iter().chain(core).chain([unfold]).collect()
+        [fold].into_iter().chain(core).chain([unfold()]).collect()
     }
 
-    fn hand_over(self, name: &'static str, chunks: usize, from_core: bool, merge: Merge) -> Phase {
-        Phase::new(name, 1, self.extra as u64, move |rank, _, step| match rank < 2 * self.extra {
-            true if self.member(rank).is_some() == from_core => {
-                step.send(rank ^ 1, Span::chunks(0..chunks))
+    fn sharing_the_work(self, chunks: usize) -> Phase {
+        let half =
+            move |rank: usize| Span::chunks(rank % 2 * chunks / 2..(rank % 2 + 1) * chunks / 2);
+        Phase::new("fold", 2, 3 * self.extra as u64, move |rank, tick, step| {
+            match (tick, rank % 2) {
+                (0, _) => {
+                    step.send(rank ^ 1, half(rank ^ 1));
+                    step.receive(rank ^ 1, half(rank), Merge::in_rank_order(rank, rank ^ 1));
+                }
+                (_, 1) => step.send(rank ^ 1, half(rank)),
+                _ => step.receive(rank ^ 1, half(rank ^ 1), Merge::Overwrite),
             }
-            true => step.receive(rank ^ 1, Span::chunks(0..chunks), merge),
-            false => {}
+        })
+        .on(0..2 * self.extra)
+        .costing(2, 1.0, 0.5)
+        .captioned(move |tick| match tick {
+            0 => format!(
+                "to leave {}, the first {} ranks pair up, trade halves and each combine one.",
+                self.core,
+                2 * self.extra
+            ),
+            _ => "the odd rank of each pair hands over its combined half, and sits out.".into(),
         })
     }
 }
-
-/// The meaning of Q in a closed form.
-pub const CORE: &str = "the largest power of two within P";

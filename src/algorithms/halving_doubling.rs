@@ -1,8 +1,11 @@
 use super::fold::{CORE, Fold};
-use super::{Algorithm, Formula, Plan, all_but_one};
+use super::halves;
+use super::library::{Counterpart, Library};
+use super::{Algorithm, Formula, Plan, all_but_one, naive, recursive_doubling};
+use crate::data::Op;
 use crate::error::Result;
-use crate::scenario::Scenario;
-use crate::schedule::{Merge, Phase, Schedule, Span, Split};
+use crate::scenario::{Scenario, Setting};
+use crate::schedule::{Collective, Merge, Phase, Schedule, Span, Split};
 
 pub static HALVING_DOUBLING: Algorithm = Algorithm {
     name: "halving-doubling",
@@ -10,65 +13,100 @@ pub static HALVING_DOUBLING: Algorithm = Algorithm {
     family: "Butterflies",
     idea: "Partners trade halves of what they still hold until each rank has one finished chunk, then \
            retrace their steps, doubling what they have. It sends as little as the ring in only 2 log₂P steps.",
-    aliases: &["Rabenseifner", "recursive halving and doubling", "reduce_scatter_allgather"],
+    aliases: &["Rabenseifner", "recursive halving and doubling"],
     users: "MPICH and Open MPI, for long messages; Gloo",
     source: "MPICH, src/mpi/coll/allreduce",
-    options: &[],
-    rooted: false,
+    counterparts: &[
+        Counterpart::exact(Library::OpenMpi, "rabenseifner"),
+        Counterpart::exact(Library::Mpich, "reduce_scatter_allgather"),
+    ],
+    options: &[Setting::new("order", "near", "Which partner comes first").one_of(&["near", "far"])],
     plan,
+    ..Algorithm::PLAIN
 };
 
 fn plan(scenario: &Scenario) -> Result<Plan> {
-    let fold = Fold::new(scenario.ranks);
-    let phases = fold.around(fold.core, vec![halving(fold), doubling(fold)]);
+    let is_open_mpi = scenario.library == Some(Library::OpenMpi);
+    let fold = Fold { keeps_even: is_open_mpi, ..Fold::new(scenario.ranks) };
+    if let Some(fallback) = library_fallback(scenario, fold) {
+        return fallback;
+    }
+    let butterfly = Butterfly { fold, far_first: scenario.options.text("order") == Some("far") };
+    let phases = fold.around(fold.core, vec![butterfly.halving(), butterfly.doubling()]);
     let formula = match fold.extra {
-        0 => Formula::exact(["2log₂P", "2(P−1)/P", "(P−1)/P"]),
+        0 => halves::formula(Collective::Allreduce, ["log₂P", "2log₂P"]),
+        _ if is_open_mpi => {
+            Formula::exact(["2log₂Q+3", "2(Q−1)/Q+2", "(Q−1)/Q+1/2"]).with("Q", fold.core, CORE)
+        }
         _ => Formula::exact(["2log₂Q+2", "2(Q−1)/Q+2", "(Q−1)/Q+1"]).with("Q", fold.core, CORE),
     };
-    Ok(Plan::new(
-        &HALVING_DOUBLING,
-        Schedule::new(scenario.ranks, Split::Even(fold.core), phases),
-        formula,
-    ))
+    let split = if is_open_mpi { Split::Halved(fold.levels()) } else { Split::Even(fold.core) };
+    Ok(Plan::new(&HALVING_DOUBLING, Schedule::new(scenario.ranks, split, phases), formula))
 }
 
-/// The chunks that `rank` keeps at a level: bit k of the rank picks the half at level k.
-fn kept(ranks: usize, rank: usize, level: usize) -> Span {
-    let start = (0..=level).map(|bit| (rank >> bit & 1) * (ranks >> (bit + 1))).sum();
-    Span::chunks(start..start + (ranks >> (level + 1)))
+fn library_fallback(scenario: &Scenario, fold: Fold) -> Option<Result<Plan>> {
+    let (library, other) = match scenario.library? {
+        Library::OpenMpi => ("Open MPI", &naive::NAIVE),
+        Library::Mpich => ("MPICH", &recursive_doubling::RECURSIVE_DOUBLING),
+    };
+    let cause = match scenario.op {
+        _ if scenario.elements < fold.core as u64 => {
+            format!("fewer elements than the {} chunks", fold.core)
+        }
+        Op::Concat => "an operator that does not commute".into(),
+        _ => return None,
+    };
+    let why = format!(
+        "With {cause}, {library} silently runs {} instead of halving-doubling.",
+        other.name
+    );
+    Some(Plan::instead(scenario, other, why))
 }
 
-fn halving(fold: Fold) -> Phase {
-    let (ranks, levels) = (fold.core, fold.levels());
-    Phase::new("reduce-scatter", levels, (ranks * levels) as u64, move |rank, level, step| {
-        let partner = rank ^ (1 << level);
-        step.send(partner, kept(ranks, partner, level));
-        step.receive(partner, kept(ranks, rank, level), Merge::in_rank_order(rank, partner));
-    })
-    .costing(levels, all_but_one(ranks), all_but_one(ranks))
-    .captioned(move |level| {
-        format!(
-            "{} trade halves, and each combines the 1/{} of the vector that it keeps.",
-            fold.partners(level),
-            2 << level
-        )
-    })
+#[derive(Clone, Copy)]
+struct Butterfly {
+    fold: Fold,
+    far_first: bool,
 }
 
-fn doubling(fold: Fold) -> Phase {
-    let (ranks, levels) = (fold.core, fold.levels());
-    Phase::new("allgather", levels, (ranks * levels) as u64, move |rank, tick, step| {
-        let level = levels - 1 - tick;
-        let partner = rank ^ (1 << level);
-        step.send(partner, kept(ranks, rank, level));
-        step.receive(partner, kept(ranks, partner, level), Merge::Overwrite);
-    })
-    .costing(levels, all_but_one(ranks), 0.0)
-    .captioned(move |tick| {
-        format!(
-            "{} swap what is finished, and each then has {} of the {ranks} chunks.",
-            fold.partners(levels - 1 - tick),
-            2 << tick
-        )
-    })
+impl Butterfly {
+    /// The bit of a rank that picks its partner, and its half, at a level.
+    fn bit(self, level: usize) -> usize {
+        if self.far_first { self.fold.levels() - 1 - level } else { level }
+    }
+
+    fn kept(self, rank: usize, level: usize) -> Span {
+        let chunks = self.fold.core;
+        let start =
+            (0..=level).map(|each| (rank >> self.bit(each) & 1) * (chunks >> (each + 1))).sum();
+        Span::chunks(start..start + (chunks >> (level + 1)))
+    }
+
+    fn halving(self) -> Phase {
+        let (ranks, levels) = (self.fold.core, self.fold.levels());
+        Phase::new("reduce-scatter", levels, (ranks * levels) as u64, move |rank, level, step| {
+            let partner = rank ^ (1 << self.bit(level));
+            step.send(partner, self.kept(partner, level));
+            step.receive(partner, self.kept(rank, level), Merge::in_rank_order(rank, partner));
+        })
+        .costing(levels, all_but_one(ranks), all_but_one(ranks))
+        .captioned(move |level| {
+            format!(
+                "{} trade halves, and each combines the 1/{} of the vector that it keeps.",
+                self.fold.partners(self.bit(level)),
+                2 << level
+            )
+        })
+    }
+
+    fn doubling(self) -> Phase {
+        let (ranks, levels) = (self.fold.core, self.fold.levels());
+        self.halving().mirrored("allgather", Merge::Overwrite).captioned(move |tick| {
+            let partners = self.fold.partners(self.bit(levels - 1 - tick));
+            format!(
+                "{partners} swap what is finished, and each then has {} of the {ranks} chunks.",
+                2 << tick
+            )
+        })
+    }
 }

@@ -19,8 +19,8 @@ pub static SERIAL: Algorithm = Algorithm {
     users: "Attributed to early MPICH",
     source: "MPI_Allreduce on an intercommunicator",
     options: &[FIRST],
-    rooted: false,
     plan: serial,
+    ..Algorithm::PLAIN
 };
 
 pub static EXCHANGE: Algorithm = Algorithm {
@@ -33,8 +33,8 @@ pub static EXCHANGE: Algorithm = Algorithm {
     users: "MPICH",
     source: "MPICH, src/mpi/coll/allreduce",
     options: &[FIRST],
-    rooted: false,
     plan: exchange,
+    ..Algorithm::PLAIN
 };
 
 struct Groups {
@@ -70,7 +70,7 @@ impl Groups {
             |_| "each leader spreads the other group's result through its own group.".into();
         phases.push(self.both(binomial::broadcast).captioned(spread));
         let (a, b) = (self.first.len(), self.second.len());
-        let goal = Goal::OtherGroup { first: a };
+        let goal = Goal { first_group: Some(a), ..Goal::allreduce(a + b) };
         let formula = Formula::exact(factors)
             .with("a", a, "the first group's size")
             .with("b", b, "the second group's size")

@@ -3,12 +3,17 @@
 //! In costs P is the number of ranks, S the bytes per rank and W the bandwidth.
 
 mod fold;
+mod halves;
+mod library;
+mod pipeline;
 mod plan;
 
-pub use plan::{Formula, Plan};
+pub use library::{AUTO, Counterpart, Library};
+pub use plan::{Accuracy, Formula, Plan};
 
 use crate::error::{Error, Result};
 use crate::scenario::{Options, Scenario, Setting};
+use crate::schedule::Collective;
 use serde::Serialize;
 
 /// Declares each file and lists the algorithms in it, so that a new one takes one line.
@@ -28,11 +33,22 @@ catalogue! {
     recursive_doubling: RECURSIVE_DOUBLING;
     halving_doubling: HALVING_DOUBLING;
     tree: TREE;
+    bidirectional_ring: BIDIRECTIONAL_RING;
+    whole_vector_ring: WHOLE_VECTOR_RING;
+    chain: CHAIN;
+    double_binary_tree: DOUBLE_BINARY_TREE;
+    recursive_multiplying: RECURSIVE_MULTIPLYING;
+    circulant: CIRCULANT;
+    swing: SWING;
+    direct: ONE_SHOT, TWO_SHOT, DIRECT;
+    parameter_server: PARAMETER_SERVER;
+    shifts: PAIRWISE, BRUCK;
     intercomm: SERIAL, EXCHANGE;
 }
 
 /// An entry of the catalogue.
 #[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Algorithm {
     /// Its name in a scenario.
@@ -49,9 +65,15 @@ pub struct Algorithm {
     pub users: &'static str,
     /// Where it is described or implemented.
     pub source: &'static str,
+    /// The collectives that it can do.
+    pub collectives: &'static [Collective],
+    /// The MPI libraries that have it.
+    pub counterparts: &'static [Counterpart],
     /// Its options.
     pub options: &'static [Setting],
-    /// Whether it follows the scenario's `root`.
+    /// The options that show its idea best, which the page starts it with.
+    pub for_the_stage: &'static str,
+    /// Whether its allreduce follows the scenario's `root`.
     pub rooted: bool,
     /// Builds its schedule and closed form.
     #[serde(skip)]
@@ -59,7 +81,7 @@ pub struct Algorithm {
 }
 
 impl Algorithm {
-    /// What an entry need not spell out: no aliases, options or root.
+    /// What an entry need not spell out: an allreduce without aliases, options or root.
     pub const PLAIN: Self = Self {
         name: "",
         title: "",
@@ -68,7 +90,10 @@ impl Algorithm {
         aliases: &[],
         users: "",
         source: "",
+        collectives: &[Collective::Allreduce],
+        counterparts: &[],
         options: &[],
+        for_the_stage: "",
         rooted: false,
         plan: |scenario| {
             Err(Error::invalid("algorithm", format!("{} has no plan.", scenario.algorithm.name)))
@@ -78,9 +103,19 @@ impl Algorithm {
 
 /// Reads `name:option=value,...`.
 pub fn choose(text: &str) -> Result<(&'static Algorithm, Options)> {
-    let entries: Vec<_> = ALGORITHMS.iter().map(|entry| (entry.name, entry.options)).collect();
+    let all = [ALGORITHMS, &[&AUTO]].concat();
+    let entries: Vec<_> = all.iter().map(|entry| (entry.name, entry.options)).collect();
     let (index, options) = Options::parse("algorithm", text, &entries)?;
-    Ok((ALGORITHMS[index], options))
+    Ok((all[index], options))
+}
+
+/// The name of the algorithm that a collective has unless another is asked for.
+pub fn usual(collective: Collective) -> &'static str {
+    match collective {
+        Collective::Alltoall => "pairwise",
+        _ if collective.is_rooted() => "binomial",
+        _ => "ring",
+    }
 }
 
 /// ⌈log₂ n⌉.

@@ -1,7 +1,8 @@
-use super::{Algorithm, Formula, Plan};
-use crate::error::Result;
+use super::library::{Counterpart, Library};
+use super::{Algorithm, Formula, Plan, direct};
 use crate::scenario::Scenario;
-use crate::schedule::{Merge, Phase, Schedule, Span, Split};
+use crate::schedule::Collective::{Allreduce, Broadcast, Gather, Reduce, Scatter};
+use crate::schedule::{Buffer, Merge, Phase, Schedule, Span, Split, Step};
 
 pub static NAIVE: Algorithm = Algorithm {
     name: "naive",
@@ -10,43 +11,77 @@ pub static NAIVE: Algorithm = Algorithm {
     idea: "Every rank sends its whole vector to one root, which combines them and sends the result \
            back to each. All messages queue at the root's port, so the time grows in step with the ranks.",
     aliases: &["gather and broadcast", "basic linear", "centralized"],
-    users: "Open MPI, as basic_linear; Burn's centralized strategy",
+    users: "Open MPI; Burn's centralized strategy",
     source: "Open MPI, coll_base_allreduce.c",
-    options: &[],
+    collectives: &[Allreduce, Reduce, Broadcast, Gather, Scatter],
+    counterparts: &[Counterpart::exact(Library::OpenMpi, "basic_linear")],
     rooted: true,
-    plan,
+    plan: |scenario| Ok(through_root(&NAIVE, scenario)),
+    ..Algorithm::PLAIN
 };
 
-fn plan(scenario: &Scenario) -> Result<Plan> {
+/// A collective in which only the root talks to anyone.
+pub fn through_root(algorithm: &'static Algorithm, scenario: &Scenario) -> Plan {
     let (ranks, root) = (scenario.ranks, scenario.root);
-    let schedule =
-        Schedule::new(ranks, Split::WHOLE, vec![gather(ranks, root), broadcast(ranks, root)]);
-    Ok(Plan::new(&NAIVE, schedule, Formula::exact(["2(P−1)", "2(P−1)", "P−1"])))
+    let from_the_last =
+        scenario.library == Some(Library::OpenMpi) && scenario.collective == Allreduce && root == 0;
+    let broadcast = || {
+        hand_out("broadcast", ranks, root, false)
+            .captioned(move |_| format!("rank {root} sends its vector to every other rank, one after another through its one port."))
+    };
+    let scatter = || {
+        hand_out("scatter", ranks, root, true)
+            .captioned(move |_| format!("rank {root} sends chunk r to each rank r."))
+    };
+    let (split, phases, factors) = match scenario.collective {
+        Reduce => {
+            (Split::WHOLE, vec![reduce(ranks, root, false).named("reduce")], ["P−1", "P−1", "P−1"])
+        }
+        Broadcast => (Split::WHOLE, vec![broadcast()], ["P−1", "P−1", "0"]),
+        Scatter => (Split::Even(ranks), vec![scatter()], ["P−1", "(P−1)/P", "0"]),
+        Gather => {
+            let gather = scatter()
+                .mirrored("gather", Merge::Overwrite)
+                .captioned(move |_| format!("each rank r sends chunk r to rank {root}."));
+            (Split::Even(ranks), vec![gather], ["P−1", "(P−1)/P", "0"])
+        }
+        _ => (
+            Split::WHOLE,
+            vec![reduce(ranks, root, from_the_last), broadcast()],
+            ["2(P−1)", "2(P−1)", "P−1"],
+        ),
+    };
+    Plan::new(algorithm, Schedule::new(ranks, split, phases), Formula::exact(factors))
 }
 
-fn gather(ranks: usize, root: usize) -> Phase {
+fn reduce(ranks: usize, root: usize, from_the_last: bool) -> Phase {
     let others = ranks - 1;
-    Phase::new("gather", others.min(1), others as u64, move |rank, _, step| {
-        if rank != root {
-            return step.send(root, Span::whole());
-        }
-        // Outward from the root, so that each input joins the run of ranks at its own end.
-        for peer in (0..root).rev().chain(root + 1..ranks) {
-            step.receive(peer, Span::whole(), Merge::in_rank_order(root, peer));
-        }
+    Phase::new("gather", others.min(1), others as u64, move |rank, _, step| match rank == root {
+        false => step.send(root, Span::whole()),
+        true if from_the_last => combine_from_the_last(step, ranks),
+        true => direct::combine_in_order(step, ranks, root, |member| member, &Span::whole()),
     })
     .costing(others, others as f64, others as f64)
     .captioned(move |_| format!("every other rank sends its whole vector to rank {root}, which combines them one by one."))
 }
 
-fn broadcast(ranks: usize, root: usize) -> Phase {
-    let others = ranks - 1;
-    Phase::new("broadcast", others.min(1), others as u64, move |rank, _, step| {
-        if rank != root {
-            return step.receive(root, Span::whole(), Merge::Overwrite);
+/// Open MPI's bracketing on rank 0: 0 ⊕ (1 ⊕ (2 ⊕ …)).
+fn combine_from_the_last(step: &mut Step, ranks: usize) {
+    let aside = || Span::whole().of(Buffer::SCRATCH);
+    step.receive(ranks - 1, aside(), Merge::Overwrite);
+    (1..ranks - 1).rev().for_each(|peer| step.receive(peer, aside(), Merge::Prepend));
+    step.local(aside(), Span::whole(), Merge::Append);
+}
+
+/// The root sends each other rank its chunk, or the whole vector.
+fn hand_out(name: &'static str, ranks: usize, root: usize, by_chunk: bool) -> Phase {
+    let (others, span) =
+        (ranks - 1, move |rank| if by_chunk { Span::chunk(rank) } else { Span::whole() });
+    Phase::new(name, others.min(1), others as u64, move |rank, _, step| match rank == root {
+        false => step.receive(root, span(rank), Merge::Overwrite),
+        true => {
+            (0..ranks).filter(|&peer| peer != root).for_each(|peer| step.send(peer, span(peer)))
         }
-        (0..ranks).filter(|&peer| peer != root).for_each(|peer| step.send(peer, Span::whole()));
     })
-    .costing(others, others as f64, 0.0)
-    .captioned(move |_| format!("rank {root} sends the result to every other rank, one after another through its one port."))
+    .costing(others, others as f64 / if by_chunk { ranks as f64 } else { 1.0 }, 0.0)
 }

@@ -1,8 +1,9 @@
-use super::Algorithm;
+use super::{ALGORITHMS, Algorithm, library};
 use crate::data::Shape;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::scenario::{Options, Scenario};
-use crate::schedule::{Layout, Schedule};
+use crate::schedule::{Collective, Goal, Layout, Schedule};
+use serde::Serialize;
 
 /// A closed form as text: the factors of α, S/W and Sγ. The phases hold the same as numbers.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,19 +12,33 @@ pub struct Formula {
     pub factors: [&'static str; 3],
     /// The other letters in the factors: `(letter, value, meaning)`.
     pub symbols: Vec<(&'static str, usize, &'static str)>,
-    /// Whether the schedule may take less time than the formula says.
-    pub is_bound: bool,
+    /// How it relates to the schedule's own time.
+    pub accuracy: Accuracy,
+}
+
+/// How a closed form relates to its schedule's time when the chunks are equally long.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Accuracy {
+    /// They are equal.
+    Exact,
+    /// The schedule never takes longer.
+    Bound,
+    /// The form leaves out how messages queue at the ports.
+    Estimate,
 }
 
 impl Formula {
-    /// A form that equals the schedule's time whenever the chunks are equally long.
+    /// An exact form.
     pub fn exact(factors: [&'static str; 3]) -> Self {
-        Self { factors, symbols: Vec::new(), is_bound: false }
+        Self { factors, symbols: Vec::new(), accuracy: Accuracy::Exact }
     }
 
-    /// A form that the schedule's time never exceeds when the chunks are equally long.
-    pub fn bound(factors: [&'static str; 3]) -> Self {
-        Self { is_bound: true, ..Self::exact(factors) }
+    /// Makes it an upper bound if `is_bound`.
+    #[must_use]
+    pub fn bound_if(self, is_bound: bool) -> Self {
+        Self { accuracy: if is_bound { Accuracy::Bound } else { self.accuracy }, ..self }
     }
 
     /// Defines a letter.
@@ -44,6 +59,8 @@ pub struct Plan {
     pub formula: Formula,
     /// The tensor axis that the chunks are cut along; without one they are cut from the flat vector.
     pub cut_axis: Option<usize>,
+    /// The most copies of its vector that every rank has on their way at once.
+    pub copies_in_flight: usize,
     /// What the user should know, such as why another algorithm runs.
     pub notes: Vec<String>,
 }
@@ -51,16 +68,47 @@ pub struct Plan {
 impl Plan {
     /// The plan for a scenario's algorithm.
     pub fn of(scenario: &Scenario) -> Result<Self> {
-        let mut plan = (scenario.algorithm.plan)(scenario)?;
-        if scenario.root != 0 && !plan.algorithm.rooted {
-            plan.notes.push(format!("{} does not use root.", plan.algorithm.title));
+        let (asked, collective, root) = (scenario.algorithm, scenario.collective, scenario.root);
+        if !asked.collectives.contains(&collective) {
+            let able = ALGORITHMS.iter().filter(|other| other.collectives.contains(&collective));
+            let able: Vec<_> = able.map(|other| other.name).collect();
+            let why = format!(
+                "{} has no {}. Use one of: {}.",
+                asked.name,
+                collective.name(),
+                able.join(", ")
+            );
+            return Err(Error::conflict("algorithm", why));
+        }
+        let mut plan = (asked.plan)(scenario)?;
+        plan.schedule.goal = Goal { collective, root, ..plan.schedule.goal };
+        if root != 0
+            && !(collective.is_rooted()
+                || collective == Collective::Allreduce && plan.algorithm.rooted)
+        {
+            plan.notes.push(format!("This {} has no root.", collective.name()));
+        }
+        plan.notes
+            .extend(library::note(scenario, plan.algorithm).filter(|_| scenario.flaw.is_none()));
+        if let Some(flaw) = &scenario.flaw {
+            let layout = plan.layout(scenario, scenario.count.unwrap_or(scenario.elements));
+            flaw.apply(&mut plan.schedule, &layout)?;
+            plan.notes
+                .push("A flaw was put in on purpose. The cost shown is that without it.".into());
         }
         Ok(plan)
     }
 
     /// A plan without notes, whose chunks are cut from the flat vector.
     pub fn new(algorithm: &'static Algorithm, schedule: Schedule, formula: Formula) -> Self {
-        Self { algorithm, schedule, formula, cut_axis: None, notes: Vec::new() }
+        Self {
+            algorithm,
+            schedule,
+            formula,
+            cut_axis: None,
+            copies_in_flight: 1,
+            notes: Vec::new(),
+        }
     }
 
     /// The plan of another algorithm with its default options, which says `why` it stands in.

@@ -1,6 +1,11 @@
-use super::{Algorithm, Formula, Plan, all_but_one, tree};
+use super::halves::{self, LINEAR};
+use super::library::{Counterpart, Library};
+use super::{Algorithm, Formula, Plan, all_but_one, chain, recursive_doubling, tree};
 use crate::error::Result;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Setting};
+use crate::schedule::Collective::{
+    self, Allgather, Allreduce, Broadcast, Gather, Reduce, ReduceScatter, Scatter,
+};
 use crate::schedule::{Merge, Phase, Schedule, Span, Split};
 
 pub static RING: Algorithm = Algorithm {
@@ -13,62 +18,210 @@ pub static RING: Algorithm = Algorithm {
     aliases: &["chunked ring", "bucket", "reduce-scatter and allgather"],
     users: "NCCL, Gloo, Open MPI, MPICH",
     source: "Open MPI, coll_base_allreduce.c; Gloo, docs/algorithms.md",
-    options: &[],
-    rooted: false,
+    collectives: &[Allreduce, ReduceScatter, Allgather, Reduce, Broadcast, Gather, Scatter],
+    counterparts: &[
+        Counterpart::exact(Library::OpenMpi, "ring"),
+        Counterpart::exact(Library::Mpich, "tsp_ring"),
+    ],
+    options: &[
+        Setting::new(
+            "segment",
+            "none",
+            "The size of the pieces that each chunk is reduced in, such as 64B",
+        ),
+        Setting::new("channels", "1", "Rings side by side, each on its own slice of the vector"),
+        Setting::new("direction", "up", "Whether rank r sends to r+1 or to r−1")
+            .one_of(&["up", "down"]),
+        Setting::new("owner", "next", "Whether a rank finishes the next rank's chunk or its own")
+            .one_of(&["next", "own"]),
+    ],
     plan,
+    ..Algorithm::PLAIN
 };
 
+const MOST_CHANNELS: usize = 64;
+
 fn plan(scenario: &Scenario) -> Result<Plan> {
-    let ranks = scenario.ranks;
-    let cut = scenario.shape.as_ref().map(|shape| (shape.longest_axis(), shape));
-    if let Some((axis, shape)) = cut.filter(|(axis, shape)| shape.0[*axis] < ranks as u64) {
+    let (ranks, options) = (scenario.ranks, &scenario.options);
+    let channels = options.whole("channels", 1..=MOST_CHANNELS)?.unwrap_or(1);
+    let segments = segments(scenario, scenario.elements / channels as u64)?;
+    if scenario.collective.is_rooted() {
+        return chain::along_ring(&RING, scenario);
+    }
+    let library = scenario.library.filter(|_| scenario.collective == Allreduce);
+    if library == Some(Library::OpenMpi) && scenario.elements < ranks as u64 {
+        let why = "With fewer elements than ranks, Open MPI silently runs recursive doubling instead of the ring.";
+        return Plan::instead(scenario, &recursive_doubling::RECURSIVE_DOUBLING, why.into());
+    }
+    // A library sees a flat buffer, and the other collectives' blocks are parts of the flat array.
+    let tensor =
+        scenario.shape.as_ref().filter(|_| library.is_none() && scenario.collective == Allreduce);
+    let cut_axis = tensor.map(|shape| shape.longest_axis());
+    if let Some(length) = tensor
+        .zip(cut_axis)
+        .map(|(shape, axis)| shape.0[axis])
+        .filter(|&length| length < ranks as u64)
+    {
         let why = format!(
-            "The tensor's longest axis has length {}, too short to cut among {ranks} ranks, so the binary tree runs instead of the ring.",
-            shape.0[axis]
+            "The tensor's longest axis has length {length}, too short to cut among {ranks} ranks, so the binary tree runs instead of the ring."
         );
         return Plan::instead(scenario, &tree::TREE, why);
     }
-    let schedule =
-        Schedule::new(ranks, Split::Even(ranks), vec![reduce_scatter(ranks), allgather(ranks)]);
-    let formula = Formula::exact(["2(P−1)", "2(P−1)/P", "(P−1)/P"]);
-    Ok(Plan { cut_axis: cut.map(|(axis, _)| axis), ..Plan::new(&RING, schedule, formula) })
+    let is_mpich = library == Some(Library::Mpich);
+    let owns_own = scenario.collective != Allreduce
+        || options.text("owner").map_or(is_mpich, |owner| owner == "own");
+    let is_down = options.text("direction") == Some("down");
+    let rings = Rings { ranks, collective: scenario.collective, channels, segments, owns_own };
+    let chunks = if is_mpich { Split::RoundedUp(ranks) } else { Split::Even(ranks) };
+    let mut plan = rings.plan(&RING, chunks, |_| is_down)?;
+    plan.schedule.sends_empty = is_mpich && scenario.elements > 0;
+    Ok(Plan { cut_axis, ..plan })
 }
 
-/// One lap in which rank r first sends chunk r + `first`, and then whatever it last received.
-fn lap(name: &'static str, ranks: usize, first: usize, merge: Merge) -> Phase {
-    Phase::new(name, ranks - 1, ranks as u64 * (ranks as u64 - 1), move |rank, tick, step| {
-        let previous = (rank + ranks - 1) % ranks;
-        let sent_by = |sender: usize| Span::chunk((sender + first + ranks - tick) % ranks);
-        step.send((rank + 1) % ranks, sent_by(rank));
-        step.receive(previous, sent_by(previous), merge);
-    })
+/// Open MPI's rule for the number of segments in each chunk.
+fn segments(scenario: &Scenario, elements: u64) -> Result<usize> {
+    let (size, ranks) = (scenario.dtype.bytes() as u64, scenario.ranks as u64);
+    let Some(bytes) = scenario.options.bytes("segment")?.filter(|&bytes| bytes >= size) else {
+        return Ok(1);
+    };
+    let lap = (bytes / size + u64::from(bytes % size > size / 2)).saturating_mul(ranks);
+    let (whole, rest) = (elements / lap, elements % lap);
+    let segments = whole + u64::from(whole > 0 && rest >= ranks && rest > lap / 2);
+    Ok(segments.clamp(1, u64::from(u32::MAX)) as usize)
 }
 
-/// Leaves the finished chunk r+1 on rank r.
-fn reduce_scatter(ranks: usize) -> Phase {
-    lap("reduce-scatter", ranks, 0, Merge::Prepend)
-        .costing(ranks - 1, all_but_one(ranks), all_but_one(ranks))
-        .captioned(move |tick| {
-            let which = if tick == 0 { "one of its chunks" } else { "the chunk it just added to" };
-            match tick + 2 {
-                held if held == ranks => format!("each rank passes on {which}, and the next rank completes it."),
-                held => format!("each rank passes on {which}, which then holds {held} of the {ranks} contributions."),
-            }
+/// Rings that run side by side, each in a lane.
+#[derive(Clone, Copy)]
+pub struct Rings {
+    pub ranks: usize,
+    pub collective: Collective,
+    pub channels: usize,
+    pub segments: usize,
+    /// Whether a rank finishes its own chunk, rather than that of the rank it sends to.
+    pub owns_own: bool,
+}
+
+impl Rings {
+    pub fn plan(
+        self,
+        algorithm: &'static Algorithm,
+        chunks: Split,
+        is_down: impl Fn(usize) -> bool,
+    ) -> Result<Plan> {
+        let (channels, segments) = (Split::Even(self.channels), Split::Even(self.segments));
+        let split = Split::nested(match self.collective {
+            Allreduce => [channels, chunks, segments],
+            _ => [chunks, channels, segments],
+        })?;
+        let lane = |channel| {
+            let down = is_down(channel);
+            halves::needed(
+                self.collective,
+                [self.reduce_scatter(channel, down), self.allgather(channel, down)],
+            )
+        };
+        let schedule = Schedule {
+            lanes: (0..self.channels).map(lane).collect(),
+            ..Schedule::new(self.ranks, split, vec![])
+        };
+        Ok(Plan::new(algorithm, schedule, self.formula()))
+    }
+
+    fn formula(self) -> Formula {
+        let mut formula = halves::formula(self.collective, LINEAR);
+        if self.channels > 1 || self.segments > 1 {
+            formula.factors[0] = match self.collective {
+                Allreduce => "C(K+1)(P−1)",
+                ReduceScatter => "CK(P−1)",
+                _ => "C(P−1)",
+            };
+            formula = formula.with("C", self.channels, "the channels, which share one port").with(
+                "K",
+                self.segments,
+                "the segments of a chunk",
+            );
+        }
+        // One channel can combine while another sends.
+        formula.bound_if(self.channels > 1)
+    }
+
+    /// The rank `hops` along the ring from `rank`.
+    fn along(self, rank: usize, hops: usize, is_down: bool) -> usize {
+        (rank + if is_down { self.ranks - hops % self.ranks } else { hops }) % self.ranks
+    }
+
+    /// Laps in which a rank first sends the chunk `first` hops on, and then whatever it last received.
+    fn laps(
+        self,
+        name: &'static str,
+        (channel, is_down): (usize, bool),
+        first: usize,
+        laps: usize,
+        merge: Merge,
+    ) -> Phase {
+        let (ranks, hops, pieces) = (self.ranks, self.ranks - 1, self.segments / laps);
+        let messages = (ranks * laps) as u64 * hops as u64;
+        Phase::new(name, laps * hops, messages, move |rank, tick, step| {
+            let sent_by = |sender| {
+                let chunk = self.along(sender, first + ranks - tick % hops, is_down);
+                let slice = if self.collective == Allreduce {
+                    channel * ranks + chunk
+                } else {
+                    chunk * self.channels + channel
+                };
+                let start = slice * self.segments + tick / hops;
+                Span::chunks(start..start + pieces)
+            };
+            let previous = self.along(rank, hops, is_down);
+            step.send(self.along(rank, 1, is_down), sent_by(rank));
+            step.receive(previous, sent_by(previous), merge);
         })
-}
+    }
 
-fn allgather(ranks: usize) -> Phase {
-    lap("allgather", ranks, 1, Merge::Overwrite)
-        .costing(ranks - 1, all_but_one(ranks), 0.0)
-        .captioned(move |tick| {
+    fn reduce_scatter(self, channel: usize, is_down: bool) -> Phase {
+        let (ranks, share) = (self.ranks, all_but_one(self.ranks) / self.channels as f64);
+        let first = if self.owns_own { ranks - 1 } else { 0 };
+        let caption = move |tick: usize| {
+            let (lap, hop) = (tick / (ranks - 1), tick % (ranks - 1));
+            let piece =
+                if self.segments > 1 { format!("segment {} of ", lap + 1) } else { String::new() };
+            let which = if hop == 0 { "one of its chunks" } else { "the chunk it just added to" };
+            match hop + 2 {
+                held if held == ranks => format!(
+                    "{}each rank passes on {piece}{which}, and the next rank completes it.",
+                    self.scope()
+                ),
+                held => format!(
+                    "{}each rank passes on {piece}{which}, which then holds {held} of the {ranks} contributions.",
+                    self.scope()
+                ),
+            }
+        };
+        self.laps("reduce-scatter", (channel, is_down), first, self.segments, Merge::Prepend)
+            .costing(self.segments * (ranks - 1), share, share)
+            .captioned(caption)
+    }
+
+    fn allgather(self, channel: usize, is_down: bool) -> Phase {
+        let ranks = self.ranks;
+        let caption = move |tick| {
             let which = if tick == 0 {
-                "the chunk it finished"
+                "its finished chunk"
             } else {
                 "the finished chunk it just received"
             };
             format!(
-                "each rank passes on {which}, and then has {} of the {ranks} finished chunks.",
+                "{}each rank passes on {which}, and then has {} of the {ranks} finished chunks.",
+                self.scope(),
                 tick + 2
             )
-        })
+        };
+        self.laps("allgather", (channel, is_down), usize::from(!self.owns_own), 1, Merge::Overwrite)
+            .costing(ranks - 1, all_but_one(ranks) / self.channels as f64, 0.0)
+            .captioned(caption)
+    }
+
+    fn scope(self) -> &'static str {
+        if self.channels > 1 { "on every ring, " } else { "" }
+    }
 }

@@ -1,11 +1,10 @@
 //! Cost against size and against ranks, for an algorithm and its rivals.
 
-use super::{bound, seconds};
-use crate::algorithms::{self, ALGORITHMS, Plan};
+use super::{Least, seconds};
+use crate::algorithms::{self, ALGORITHMS, Accuracy, Plan};
 use crate::error::{Error, Result};
 use crate::scenario::{Options, Scenario};
 use serde::Serialize;
-use std::mem::discriminant;
 
 const MOST_RIVALS: usize = 3;
 const SAMPLES_PER_DOUBLING: u32 = 3;
@@ -70,38 +69,70 @@ pub struct Curves {
 impl Curves {
     /// The curves of a scenario and of up to three rivals; without any named, the usual ones.
     pub fn of(scenario: &Scenario, rivals: Option<&[&str]>) -> Result<Self> {
-        let goal = discriminant(&Plan::of(scenario)?.schedule.goal);
-        let with = |(algorithm, options)| Scenario { algorithm, options, ..scenario.clone() };
-        let competes = |rival: &Scenario| {
-            Plan::of(rival).is_ok_and(|plan| discriminant(&plan.schedule.goal) == goal)
-        };
-        let usual: Vec<_> = ALGORITHMS
-            .iter()
-            .map(|&entry| with((entry, Options::default())))
-            .filter(competes)
-            .collect();
-        let comparable = usual.iter().map(|rival| rival.algorithm.name).collect();
-        let rivals = match rivals {
-            None => usual,
-            Some(names) => names
-                .iter()
-                .map(|name| algorithms::choose(name).map(with))
-                .collect::<Result<_>>()
-                .map_err(|error| {
-                    Error::invalid("rivals", error.message.trim_start_matches("algorithm: "))
-                })?,
-        };
-        let others = rivals
-            .into_iter()
-            .filter(|rival| spelled(rival) != spelled(scenario) && competes(rival));
-        let field: Vec<_> =
-            [scenario.clone()].into_iter().chain(others.take(MOST_RIVALS)).collect();
+        let (field, comparable) = field(scenario, rivals)?;
         Ok(Self {
             by_size: Axis::Size.chart(&field),
             by_ranks: Axis::Ranks.chart(&field),
             comparable,
         })
     }
+
+    /// About how many messages [`Curves::of`] follows one by one.
+    pub fn work(scenario: &Scenario, rivals: Option<&[&str]>) -> Result<u64> {
+        let (field, _) = field(scenario, rivals)?;
+        let places = [Axis::Size, Axis::Ranks]
+            .into_iter()
+            .flat_map(|axis| axis.samples(scenario).into_iter().map(move |at| (axis, at)));
+        let plans = places.flat_map(|(axis, at)| {
+            field.iter().filter_map(move |entrant| Some(axis.at(entrant, at)?.1))
+        });
+        Ok(plans.filter(is_followed).map(|plan| plan.schedule.work()).sum())
+    }
+}
+
+/// The scenario and its rivals, and the names of all that could be rivals.
+fn field(
+    scenario: &Scenario,
+    rivals: Option<&[&str]>,
+) -> Result<(Vec<Scenario>, Vec<&'static str>)> {
+    let own = Scenario { flaw: None, ..scenario.clone() };
+    let is_between_groups = |scenario: &Scenario| {
+        Plan::of(scenario).map(|plan| plan.schedule.goal.first_group.is_some())
+    };
+    let goal = is_between_groups(&own)?;
+    let with = |(algorithm, options)| Scenario { algorithm, options, ..own.clone() };
+    let competes = |rival: &Scenario| is_between_groups(rival) == Ok(goal);
+    let usual: Vec<_> = ALGORITHMS
+        .iter()
+        .map(|&entry| with((entry, Options::default())))
+        .filter(competes)
+        .collect();
+    let comparable = usual.iter().map(|rival| rival.algorithm.name).collect();
+    let rivals = match rivals {
+        None => {
+            usual.into_iter().filter(|rival| rival.algorithm.name != own.algorithm.name).collect()
+        }
+        Some(names) => (names
+            .iter()
+            .map(|name| algorithms::choose(name).map(with))
+            .collect::<Result<Vec<_>>>())
+        .map_err(|error| {
+            Error::invalid("rivals", error.message.trim_start_matches("algorithm: "))
+        })?,
+    };
+    let mut field = vec![own.clone()];
+    for rival in rivals.into_iter().filter(competes) {
+        if field.len() <= MOST_RIVALS
+            && field.iter().all(|entrant| spelled(entrant) != spelled(&rival))
+        {
+            field.push(rival);
+        }
+    }
+    Ok((field, comparable))
+}
+
+fn is_followed(plan: &Plan) -> bool {
+    plan.formula.accuracy != Accuracy::Exact && plan.schedule.can_be_followed()
 }
 
 fn spelled(scenario: &Scenario) -> String {
@@ -193,7 +224,8 @@ impl Axis {
                 .collect()
         };
         let bound = |&count| {
-            self.at(own, count).map(|(moved, plan)| bound::lower_bound(&moved, &plan.schedule))
+            self.at(own, count)
+                .map(|(moved, plan)| Least::of(&moved, &plan.schedule).seconds(moved.hardware))
         };
         let series = field.iter().zip(&times).map(|(entrant, times)| Series {
             algorithm: spelled(entrant),

@@ -1,7 +1,7 @@
 //! A closed form with a scenario's numbers put in.
 
 use super::{PhaseCost, add_to_phase};
-use crate::algorithms::Plan;
+use crate::algorithms::{Accuracy, Plan};
 use crate::scenario::Scenario;
 use crate::schedule::{Phase, Terms};
 use serde::Serialize;
@@ -45,8 +45,8 @@ pub struct Worked {
     pub symbols: Vec<Symbol>,
     /// The sum of the terms.
     pub seconds: f64,
-    /// Whether the schedule may take less.
-    pub is_bound: bool,
+    /// How it relates to the schedule's own time.
+    pub accuracy: Accuracy,
     /// Whether the chunks are equally long, as the form assumes.
     pub even_chunks: bool,
 }
@@ -71,7 +71,7 @@ impl Worked {
             symbols: symbols
                 .map(|&(letter, value, meaning)| Symbol { letter, value, meaning })
                 .collect(),
-            is_bound: plan.formula.is_bound,
+            accuracy: plan.formula.accuracy,
             even_chunks: plan.layout(scenario, scenario.elements).is_uniform(),
         }
     }
@@ -96,7 +96,7 @@ fn factors(terms: Terms) -> [f64; 3] {
 }
 
 /// α, S/W and Sγ.
-pub(super) fn unit_seconds(scenario: &Scenario) -> [f64; 3] {
+fn unit_seconds(scenario: &Scenario) -> [f64; 3] {
     let (hardware, bytes) = (scenario.hardware, scenario.bytes() as f64);
     [hardware.alpha, bytes / hardware.bandwidth, bytes * hardware.gamma]
 }

@@ -4,16 +4,19 @@
 mod agenda;
 mod bound;
 mod curves;
+mod ends;
 mod formula;
 mod ports;
 
+pub use bound::Least;
 pub use curves::{Chart, Crossover, Curves, Series};
 pub use formula::{Symbol, Term, Worked};
-pub use ports::{Timing, follow};
+pub use ports::{Timing, Volume, follow};
 
-use crate::algorithms::{Plan, all_but_one};
+use crate::algorithms::{Accuracy, Plan};
 use crate::error::Result;
 use crate::scenario::Scenario;
+use crate::schedule::Collective;
 use serde::Serialize;
 
 /// The constants of the textbook model.
@@ -45,13 +48,15 @@ pub struct PhaseCost {
 pub struct Cost {
     /// The name of what is costed, after any fallback.
     pub algorithm: &'static str,
+    /// The collective.
+    pub collective: Collective,
     /// The number of ranks.
     pub ranks: usize,
     /// The size per rank.
     pub bytes: u64,
     /// The constants used.
     pub hardware: Hardware,
-    /// The closed form; the schedule's time where the form is only a bound and that time is known.
+    /// The closed form; the schedule's time where the form is not exact and that time is known.
     pub seconds: f64,
     /// The schedule's time, message by message; none past the limit for following a schedule.
     pub exact: Option<f64>,
@@ -65,24 +70,33 @@ pub struct Cost {
     pub busbw: Option<f64>,
     /// No schedule for this goal takes less.
     pub lower_bound: f64,
+    /// The least start-ups, and bytes through the busiest port, that this goal needs.
+    pub least: Least,
+    /// The schedule's length on the step clock.
+    pub steps: usize,
+    /// What it sends; none past the limit for following a schedule.
+    pub volume: Option<Volume>,
     /// What the user should know, such as why another algorithm is costed.
     pub notes: Vec<String>,
 }
 
-/// Costs a scenario. No data is allocated.
+/// Costs a scenario, without any `flaw`. No data is allocated.
 pub fn cost(scenario: &Scenario) -> Result<Cost> {
+    let notes = Plan::of(scenario)?.notes;
+    let scenario = &Scenario { flaw: None, ..scenario.clone() };
     let plan = Plan::of(scenario)?;
     let timing = timing(scenario, &plan)?;
-    let exact = timing.as_ref().map(|timing| timing.seconds);
-    let phases = match timing {
-        Some(timing) if plan.formula.is_bound => timing.phases,
-        _ => formula::phases(scenario, &plan),
-    };
+    let (exact, volume) = timing.as_ref().map(|timing| (timing.seconds, timing.volume)).unzip();
     let formula = Worked::out(scenario, &plan);
-    let seconds = exact.filter(|_| formula.is_bound).unwrap_or(formula.seconds);
+    let (seconds, phases) = match timing {
+        Some(timing) if formula.accuracy != Accuracy::Exact => (timing.seconds, timing.phases),
+        _ => (formula.seconds, formula::phases(scenario, &plan)),
+    };
     let algbw = (seconds > 0.0).then(|| scenario.bytes() as f64 / seconds);
+    let least = Least::of(scenario, &plan.schedule);
     Ok(Cost {
         algorithm: plan.algorithm.name,
+        collective: scenario.collective,
         ranks: scenario.ranks,
         bytes: scenario.bytes(),
         hardware: scenario.hardware,
@@ -91,15 +105,19 @@ pub fn cost(scenario: &Scenario) -> Result<Cost> {
         phases,
         formula,
         algbw,
-        busbw: algbw.map(|algbw| algbw * 2.0 * all_but_one(scenario.ranks)),
-        lower_bound: bound::lower_bound(scenario, &plan.schedule),
-        notes: plan.notes,
+        busbw: algbw.map(|algbw| algbw * bound::bus_factor(scenario.collective, scenario.ranks)),
+        lower_bound: least.seconds(scenario.hardware),
+        least,
+        steps: plan.schedule.ticks(),
+        volume,
+        notes,
     })
 }
 
 /// [`Cost::seconds`] alone, which follows the schedule only where the closed form will not do.
 fn seconds(scenario: &Scenario, plan: &Plan) -> Result<f64> {
-    let timing = if plan.formula.is_bound { timing(scenario, plan)? } else { None };
+    let timing =
+        if plan.formula.accuracy != Accuracy::Exact { timing(scenario, plan)? } else { None };
     Ok(timing.map_or_else(|| Worked::out(scenario, plan).seconds, |timing| timing.seconds))
 }
 

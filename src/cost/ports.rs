@@ -4,6 +4,7 @@
 //! then by the sender's program order. A step combines after its last message has arrived.
 
 use super::agenda::Agenda;
+use super::ends::{Channel, End, Ends, Progress};
 use super::{Hardware, PhaseCost, add_to_phase};
 use crate::error::{Code, Error, Result};
 use crate::schedule::{Cursor, Layout, Merge, Schedule, Source, Step};
@@ -17,6 +18,20 @@ pub struct Timing {
     pub seconds: f64,
     /// How much later each phase ends than those before it.
     pub phases: Vec<PhaseCost>,
+    /// What was sent.
+    pub volume: Volume,
+}
+
+/// What a schedule sends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Volume {
+    /// All messages.
+    pub messages: u64,
+    /// All bytes.
+    pub bytes: f64,
+    /// The bytes through the busiest port.
+    pub busiest: f64,
 }
 
 /// Times a schedule. Where only buffering avoids a deadlock, senders do not wait for receivers.
@@ -27,64 +42,6 @@ pub fn follow(schedule: &Schedule, layout: &Layout, hardware: Hardware) -> Resul
         .ok_or_else(|| {
             Error::failed(Code::Deadlock, "The schedule never ends, so it has no cost.".into())
         })
-}
-
-/// The other end of a message and its tag.
-type Channel = (usize, usize);
-
-#[derive(Clone, Copy, PartialEq)]
-enum Progress {
-    /// The other end has not reached its step.
-    Alone,
-    /// It has, in this lane at this position.
-    Met(usize, usize),
-    Started,
-}
-
-struct End {
-    channel: Channel,
-    bytes: u64,
-    progress: Progress,
-}
-
-/// The sends or the receives of a step.
-#[derive(Default)]
-struct Ends {
-    in_order: Vec<End>,
-    /// Positions in `in_order` sorted by channel, so that a step with thousands is matched quickly.
-    by_channel: Vec<u32>,
-    /// All before this position have started.
-    started: usize,
-}
-
-impl Ends {
-    fn refill(&mut self, ends: impl Iterator<Item = (Channel, u64)>) {
-        self.in_order.clear();
-        self.in_order.extend(ends.map(|(channel, bytes)| End {
-            channel,
-            bytes,
-            progress: Progress::Alone,
-        }));
-        self.by_channel.clear();
-        self.by_channel.extend(0..self.in_order.len() as u32);
-        self.by_channel.sort_unstable_by_key(|&at| (self.in_order[at as usize].channel, at));
-        self.started = 0;
-    }
-
-    fn first_alone(&self, channel: Channel) -> Option<usize> {
-        let first =
-            self.by_channel.partition_point(|&at| self.in_order[at as usize].channel < channel);
-        (self.by_channel[first..].iter().map(|&at| at as usize))
-            .take_while(|&at| self.in_order[at].channel == channel)
-            .find(|&at| self.in_order[at].progress == Progress::Alone)
-    }
-
-    fn start(&mut self, at: usize) {
-        self.in_order[at].progress = Progress::Started;
-        while self.in_order.get(self.started).is_some_and(|end| end.progress == Progress::Started) {
-            self.started += 1;
-        }
-    }
 }
 
 const SEND: usize = 0;
@@ -119,6 +76,9 @@ struct Simulation<'a> {
     lanes: Vec<Lane>,
     step: Step,
     busy: Vec<[bool; 2]>,
+    /// The bytes through each port.
+    carried: Vec<[f64; 2]>,
+    messages: u64,
     combining_until: Vec<f64>,
     /// Participants whose send or receive port may be able to start a message.
     stirred: [Vec<usize>; 2],
@@ -150,6 +110,8 @@ impl<'a> Simulation<'a> {
             lanes: (0..participants * width).map(lane).collect(),
             step: Step::default(),
             busy: vec![[false; 2]; participants],
+            carried: vec![[0.0; 2]; participants],
+            messages: 0,
             combining_until: vec![0.0; participants],
             stirred: Default::default(),
             early: BTreeMap::new(),
@@ -288,7 +250,11 @@ impl<'a> Simulation<'a> {
         if let Some((lane, at)) = receive {
             self.lanes[lane].ends[RECEIVE].start(at);
         }
-        (self.busy[lane / self.width][SEND], self.busy[to][RECEIVE]) = (true, true);
+        for (participant, side) in [(lane / self.width, SEND), (to, RECEIVE)] {
+            self.busy[participant][side] = true;
+            self.carried[participant][side] += bytes as f64;
+        }
+        self.messages += 1;
         let seconds = self.hardware.alpha + bytes as f64 / self.hardware.bandwidth;
         self.agenda.add(
             self.now + seconds,
@@ -356,6 +322,8 @@ impl<'a> Simulation<'a> {
                 }
             }
         }
-        Timing { seconds, phases }
+        let bytes = self.carried.iter().map(|ports| ports[SEND]).sum();
+        let busiest = self.carried.iter().flatten().copied().fold(0.0, f64::max);
+        Timing { seconds, phases, volume: Volume { messages: self.messages, bytes, busiest } }
     }
 }

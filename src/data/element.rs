@@ -31,7 +31,7 @@ pub trait Element: bytemuck::Pod {
 /// Evaluates `$body` with `$T` as the Rust type of a `Dtype`.
 macro_rules! with_element {
     ($dtype:expr, $T:ident => $body:expr) => {
-        with_element!(@match $dtype, $T, $body, U8 u8, I32 i32, I64 i64, F32 f32, F64 f64)
+        with_element!(@match $dtype, $T, $body, U8 u8, I32 i32, I64 i64, F16 half::f16, Bf16 half::bf16, F32 f32, F64 f64)
     };
     (@match $dtype:expr, $T:ident, $body:expr, $($variant:ident $type:ty),*) => {
         match $dtype {
@@ -109,12 +109,12 @@ integer!(i32, |bits: u32| (bits % 199) as i32 - 99);
 integer!(i64, |bits: u32| i64::from(bits % 199) - 99);
 
 macro_rules! float {
-    ($type:ty, $narrow:expr) => {
+    ($type:ty, $narrow:expr, $largest:expr) => {
         impl Element for $type {
             const EXACT_TO: u64 = 1 << <$type>::MANTISSA_DIGITS;
             const ROUNDOFF: f64 = 1.0 / Self::EXACT_TO as f64;
             const TINIEST: f64 = tiniest(<$type>::MIN_EXP - <$type>::MANTISSA_DIGITS as i32);
-            const LARGEST: f64 = <$type>::MAX as f64;
+            const LARGEST: f64 = $largest;
 
             fn sum(self, other: Self) -> Self {
                 self + other
@@ -169,5 +169,17 @@ const fn tiniest(mut exponent: i32) -> f64 {
     value
 }
 
-float!(f32, |value: f64| value as f32);
-float!(f64, |value: f64| value);
+/// Rounds to the f32 neighbour with an odd last bit, so that rounding on to 16 bits is as if once.
+fn to_odd(value: f64) -> f32 {
+    let nearest = value as f32;
+    match f64::from(nearest) {
+        back if back == value || !back.is_finite() || nearest.to_bits() % 2 == 1 => nearest,
+        back if back < value => nearest.next_up(),
+        _ => nearest.next_down(),
+    }
+}
+
+float!(half::f16, |value| half::f16::from_f32(to_odd(value)), half::f16::MAX.to_f64_const());
+float!(half::bf16, |value| half::bf16::from_f32(to_odd(value)), half::bf16::MAX.to_f64_const());
+float!(f32, |value: f64| value as f32, f32::MAX as f64);
+float!(f64, |value: f64| value, f64::MAX);

@@ -20,6 +20,12 @@ pub fn combine(dtype: Dtype, op: Op, own: &mut [u8], incoming: &[u8]) {
         (_, Dtype::U8) => add::<u8, u8x16>(own, incoming),
         (_, Dtype::I32) => add::<i32, i32x4>(own, incoming),
         (_, Dtype::I64) => add::<i64, i64x2>(own, incoming),
+        (_, Dtype::F16) => {
+            zip::<half::f16>(cast_slice_mut(own), cast_slice(incoming), Element::sum)
+        }
+        (_, Dtype::Bf16) => {
+            zip::<half::bf16>(cast_slice_mut(own), cast_slice(incoming), Element::sum)
+        }
         (_, Dtype::F32) => add::<f32, f32x4>(own, incoming),
         (_, Dtype::F64) => add::<f64, f64x2>(own, incoming),
     }

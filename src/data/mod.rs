@@ -23,6 +23,10 @@ named_enum! {
         I32 = "i32",
         /// 64 bits, signed.
         I64 = "i64",
+        /// IEEE half precision.
+        F16 = "f16",
+        /// Single precision cut to 16 bits: the range of f32 with 8 bits of precision.
+        Bf16 = "bf16",
         /// IEEE single precision.
         F32 = "f32",
         /// IEEE double precision.
@@ -54,7 +58,17 @@ impl Dtype {
         with_element!(self, T => size_of::<T>())
     }
 
-    /// Each element of `bytes` as the shortest decimal that reads back as the same element.
+    /// Whether it rounds, rather than wraps.
+    pub fn is_float(self) -> bool {
+        with_element!(self, T => T::ROUNDOFF > 0.0)
+    }
+
+    /// Each element of `bytes` as an f64.
+    pub fn widened(self, bytes: &[u8]) -> Vec<f64> {
+        with_element!(self, T => bytemuck::cast_slice::<u8, T>(bytes).iter().map(|x| x.wide()).collect())
+    }
+
+    /// Each element of `bytes` as a short decimal that reads back as the same element.
     pub fn texts(self, bytes: &[u8]) -> Vec<String> {
         with_element!(self, T => bytemuck::cast_slice::<u8, T>(bytes).iter().map(|x| x.text()).collect())
     }

@@ -1,6 +1,8 @@
 use super::Job;
 use crate::data::{Dtype, Op};
+use crate::error::Error;
 use crate::scenario::Engine;
+use crate::schedule::Collective;
 use serde::Serialize;
 
 /// What whoever conducts a run needs to know of it.
@@ -20,11 +22,15 @@ pub struct Brief {
     pub dtype: Dtype,
     /// How elements are combined.
     pub op: Op,
+    /// The collective.
+    pub collective: Collective,
+    /// Why the run would never end or would leave messages behind, if it would.
+    pub stall: Option<Error>,
     /// The shape of a rank's data.
     pub shape: Vec<u64>,
     /// The data of all participants.
     pub data_bytes: u64,
-    /// The schedule's messages, empty ones included.
+    /// How long the schedule takes to follow, in messages.
     pub messages: u64,
     /// The engine asked for.
     pub engine: Option<Engine>,
@@ -43,12 +49,17 @@ impl Brief {
             twins: (0..scenario.ranks).map(|rank| schedule.goal.twin(rank)).collect(),
             dtype: scenario.dtype,
             op: scenario.op,
+            collective: scenario.collective,
+            // The catalogue is proved in the tests, so only what a scenario adds to it needs a look.
+            stall: (scenario.flaw.is_some() || scenario.buffered.is_some())
+                .then(|| job.stall())
+                .flatten(),
             shape: scenario
                 .shape
                 .as_ref()
                 .map_or(vec![job.layout.elements()], |shape| shape.0.clone()),
             data_bytes: job.data_bytes(),
-            messages: schedule.messages(),
+            messages: schedule.work(),
             engine: scenario.engine,
             repeat: scenario.repeat,
         }

@@ -1,8 +1,11 @@
 //! A rank's result against the direct one: the inputs combined one by one in rank order.
 
 use super::{Job, Parcel, TILE_BYTES};
-use crate::data::{Block, Element, Op, combine, divide, with_element};
+use crate::data::{Block, Element, Op, combine, with_element};
+use crate::schedule::Wanted;
+use crate::words::listed;
 use serde::Serialize;
+use std::ops::Range;
 
 /// How a result compares with the direct one, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -21,28 +24,52 @@ pub enum Verdict {
     Differs,
 }
 
+/// A stretch of a rank's output that has the same sources.
+struct Stretch {
+    sources: Range<usize>,
+    /// Where it starts in the sources' rows.
+    first: usize,
+    count: usize,
+}
+
 impl Job {
-    /// The first `count` elements of the direct result for `rank`, as text.
-    pub fn direct_texts(&self, rank: usize, count: usize) -> Vec<String> {
-        let count = count.min(self.layout.elements() as usize);
-        if self.scenario.op == Op::Concat {
-            let ranks: Vec<_> = self.sources(rank).map(|source| source.to_string()).collect();
-            return vec![ranks.join(" "); count];
-        }
-        self.scenario.dtype.texts(&self.direct(rank, 0, count))
+    /// The output of `rank` in order, in stretches of at most `longest` elements.
+    fn stretches(&self, rank: usize, longest: usize) -> impl Iterator<Item = Stretch> {
+        let schedule = &self.plan.schedule;
+        schedule.goal.output_blocks(rank).flat_map(move |block| {
+            let Wanted { sources, block } = schedule.goal.wanted(rank, block);
+            let Range { start, end } = self.layout.range(&schedule.chunks_of(block..block + 1));
+            let stretch = move |first| Stretch {
+                sources: sources.clone(),
+                first,
+                count: longest.min(end as usize - first),
+            };
+            (start as usize..end as usize).step_by(longest).map(stretch)
+        })
     }
 
-    fn direct(&self, rank: usize, first: usize, count: usize) -> Block {
-        let (dtype, op, sources) = (self.scenario.dtype, self.scenario.op, self.sources(rank));
+    /// The first `count` elements of the direct result for `rank`, as text.
+    pub fn direct_texts(&self, rank: usize, count: usize) -> Vec<String> {
+        let texts = |stretch: Stretch| match self.scenario.op {
+            Op::Concat => vec![listed(stretch.sources.map(|source| source as u32)); stretch.count],
+            _ => self.scenario.dtype.texts(&self.direct(rank, &stretch)),
+        };
+        self.stretches(rank, count).flat_map(texts).take(count).collect()
+    }
+
+    fn direct(&self, rank: usize, Stretch { sources, first, count }: &Stretch) -> Block {
+        let (dtype, op) = (self.scenario.dtype, self.scenario.op);
         let [mut result, mut input] = [(); 2].map(|()| Block::zeroed(count * dtype.bytes()));
-        self.inputs.fill(dtype, sources.start, first, &mut result);
-        for source in sources.clone().skip(1) {
-            self.inputs.fill(dtype, source, first, &mut input);
-            combine(dtype, op, &mut result, &input);
+        for source in sources.clone() {
+            self.inputs.fill(dtype, source, *first, &mut input);
+            self.divide_before(source, &mut input);
+            if source == sources.start {
+                result.clone_from(&input)
+            } else {
+                combine(dtype, op, &mut result, &input)
+            }
         }
-        if op == Op::Mean {
-            divide(dtype, &mut result, sources.len() as f64);
-        }
+        self.divide_after(rank, &mut result);
         result
     }
 
@@ -51,39 +78,41 @@ impl Job {
         if self.scenario.op == Op::Concat {
             return self.check_order(rank, output);
         }
-        let (size, bytes) = (self.scenario.dtype.bytes(), self.layout.bytes() as usize);
-        let check_tile = |offset: usize| {
-            let mut tile = Block::zeroed(TILE_BYTES.min(bytes - offset));
+        let (size, mut offset) = (self.scenario.dtype.bytes(), 0);
+        let check_tile = |stretch: Stretch| {
+            let (mut tile, direct) =
+                (Block::zeroed(stretch.count * size), self.direct(rank, &stretch));
             output.read(offset, &mut tile);
-            let direct = self.direct(rank, offset / size, tile.len() / size);
+            offset += tile.len();
             if tile == direct {
                 Verdict::Equal
             } else {
-                self.check_rounding(rank, offset / size, &tile, &direct)
+                self.check_rounding(&stretch, &tile, &direct)
             }
         };
-        (0..bytes).step_by(TILE_BYTES).map(check_tile).max().unwrap_or(Verdict::Equal)
+        self.stretches(rank, TILE_BYTES / size).map(check_tile).max().unwrap_or(Verdict::Equal)
     }
 
-    fn widened(&self, block: &Block) -> Vec<f64> {
-        with_element!(self.scenario.dtype, T => bytemuck::cast_slice::<u8, T>(block).iter().map(|x| x.wide()).collect())
-    }
-
-    fn check_rounding(&self, rank: usize, first: usize, output: &Block, direct: &Block) -> Verdict {
-        let (dtype, op, sources) = (self.scenario.dtype, self.scenario.op, self.sources(rank));
+    fn check_rounding(
+        &self,
+        Stretch { sources, first, .. }: &Stretch,
+        output: &Block,
+        direct: &Block,
+    ) -> Verdict {
+        let (dtype, op) = (self.scenario.dtype, self.scenario.op);
         let (roundoff, tiniest, largest) =
             with_element!(dtype, T => (T::ROUNDOFF, T::TINIEST, T::LARGEST));
         if roundoff == 0.0 {
             return Verdict::Differs;
         }
         let mut input = output.clone();
-        let (output, direct) = (self.widened(output), self.widened(direct));
+        let (output, direct) = (dtype.widened(output), dtype.widened(direct));
         // The largest and smallest size that a partial result can have, in any order.
         let mut extremes =
             vec![if op == Op::Prod { [1.0, 1.0] } else { [0.0, f64::INFINITY] }; output.len()];
         for source in sources.clone() {
-            self.inputs.fill(dtype, source, first, &mut input);
-            for ([most, least], value) in extremes.iter_mut().zip(self.widened(&input)) {
+            self.inputs.fill(dtype, source, *first, &mut input);
+            for ([most, least], value) in extremes.iter_mut().zip(dtype.widened(&input)) {
                 match op {
                     Op::Prod if value.abs() < 1.0 => *least *= value.abs(),
                     Op::Prod => *most *= value.abs(),
@@ -103,6 +132,7 @@ impl Job {
             match op {
                 _ if output == direct || (output.is_nan() && direct.is_nan()) => Verdict::Equal,
                 Op::Min | Op::Max => Verdict::Differs,
+                _ if inputs == 1.0 => Verdict::Differs,
                 _ if (output - direct).is_finite()
                     && (output - direct).abs() <= inputs * (relative * size + tiniest) =>
                 {
@@ -121,14 +151,15 @@ impl Job {
         let mut text = vec![0; output.capacity()];
         output.read(0, &mut text);
         let text = String::from_utf8_lossy(&text);
-        let mut lines: Vec<_> = text.lines().collect();
+        let mut lines: Vec<_> =
+            text.lines().zip(self.stretches(rank, 1).map(|stretch| stretch.sources)).collect();
         lines.dedup();
-        let judge = |line: &str| {
+        let judge = |(line, sources): (&str, Range<usize>)| {
             let mut ranks: Vec<usize> =
                 line.split(' ').filter_map(|rank| rank.parse().ok()).collect();
             let in_order = ranks.is_sorted();
             ranks.sort_unstable();
-            match ranks.into_iter().eq(self.sources(rank)) {
+            match ranks.into_iter().eq(sources) {
                 true if in_order => Verdict::Equal,
                 true => Verdict::Reordered,
                 false => Verdict::Differs,

@@ -1,6 +1,5 @@
-use super::{Envelope, Memory, Rank, Traffic};
-use crate::error::Result;
-use crate::schedule::{Layout, Schedule};
+use super::{Envelope, Memory, Program, Rank, Traffic};
+
 use std::collections::VecDeque;
 
 /// What the bookkeeping of one turn costs, in bytes that could be copied in the same time.
@@ -55,17 +54,16 @@ impl<M: Memory> Group<M> {
     /// go to `post` as they are made.
     pub fn advance(
         &mut self,
-        schedule: &Schedule,
-        layout: &Layout,
+        program: Program,
         mut budget_bytes: u64,
         post: &mut dyn FnMut(Envelope<M::Payload>),
-    ) -> Result<Status> {
+    ) -> Status {
         let mut outbox = std::mem::take(&mut self.outbox);
         while budget_bytes > 0
             && let Some(index) = self.turns.pop_front()
         {
             self.has_turn[index] = false;
-            if self.ranks[index].advance(schedule, layout, &mut outbox)? {
+            if self.ranks[index].advance(program, &mut outbox) {
                 self.give_turn(index);
             }
             budget_bytes = budget_bytes.saturating_sub(TURN_BYTES);
@@ -75,11 +73,11 @@ impl<M: Memory> Group<M> {
             }
         }
         self.outbox = outbox;
-        Ok(match self.turns.is_empty() {
+        match self.turns.is_empty() {
             true if self.ranks.iter().all(Rank::has_ended) => Status::Ended,
             true => Status::Waiting,
             false => Status::Busy,
-        })
+        }
     }
 
     /// Its participants.

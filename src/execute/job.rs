@@ -1,8 +1,9 @@
-use super::{Group, NewParcel, Rank, Status, Values, block_parcel};
+use super::{Group, NewParcel, Program, Rank, Status, Values, block_parcel};
 use crate::algorithms::Plan;
-use crate::data::{Inputs, Op, Shape};
+use crate::data::{Block, Inputs, Op, Shape};
 use crate::error::{Code, Error, Result};
 use crate::limits;
+use crate::proof::{Kind, prove_program};
 use crate::scenario::Scenario;
 use crate::schedule::Layout;
 use crate::words::{grouped, size};
@@ -16,6 +17,8 @@ pub struct Job {
     pub plan: Plan,
     /// The chunks of the data that is run.
     pub layout: Layout,
+    /// The chunks of the size that is costed.
+    pub costed: Layout,
     /// What the ranks start with.
     pub inputs: Inputs,
 }
@@ -23,22 +26,20 @@ pub struct Job {
 impl Job {
     /// Plans a scenario. No data is allocated.
     pub fn new(scenario: Scenario) -> Result<Self> {
-        let ranks = scenario.ranks;
+        let (ranks, most) = (scenario.ranks, grouped(limits::RUN_RANKS as u64));
         if ranks > limits::RUN_RANKS {
-            let most = grouped(limits::RUN_RANKS as u64);
             return Err(Error::limit(
                 "ranks",
                 format!("the limit for a run is {most} ranks. Use cost for more."),
             ));
         }
         let plan = Plan::of(&scenario)?;
-        if !plan.schedule.can_be_followed() {
-            let (messages, most) =
-                (grouped(plan.schedule.messages()), grouped(limits::FOLLOWED_MESSAGES));
-            return Err(Error::limit(
-                "algorithm",
-                format!("this has {messages} messages; the limit for a run is {most}."),
-            ));
+        if plan.schedule.helpers > limits::RUN_RANKS || !plan.schedule.can_be_followed() {
+            let why = format!(
+                "the limit for a run is {most} servers and {} messages.",
+                grouped(limits::FOLLOWED_MESSAGES)
+            );
+            return Err(Error::limit("algorithm", why));
         }
         let count = scenario.count.unwrap_or(plan.schedule.split.chunks().max(ranks) as u64);
         let inputs = scenario.inputs.clone().unwrap_or(
@@ -47,7 +48,9 @@ impl Job {
                 false => Inputs::Random { seed: scenario.seed },
             },
         );
-        let job = Self { layout: plan.layout(&scenario, count), scenario, plan, inputs };
+        let [layout, costed] =
+            [count, scenario.elements].map(|elements| plan.layout(&scenario, elements));
+        let job = Self { scenario, plan, layout, costed, inputs };
         if job.data_bytes() > limits::RUN_BYTES {
             let (held, most) = (size(job.data_bytes()), size(limits::RUN_BYTES));
             let key = if job.scenario.shape.is_some() { "shape" } else { "count" };
@@ -59,19 +62,41 @@ impl Job {
         Ok(job)
     }
 
-    /// The data of all participants. Under `concat` an element ends up naming every rank.
+    /// The data of all participants, with the copies that they have on their way at once. Under
+    /// `concat` an element ends up naming every rank.
     pub fn data_bytes(&self) -> u64 {
-        let element_bytes = match self.scenario.op {
-            Op::Concat => 4 * self.scenario.ranks as u64,
-            _ => self.layout.element_bytes,
+        let (vector, copies) = match self.scenario.op {
+            Op::Concat => (self.layout.elements() * 4 * self.scenario.ranks as u64, 1),
+            _ => (self.layout.bytes(), self.plan.copies_in_flight.max(1)),
         };
-        (self.layout.elements() * element_bytes)
-            .saturating_mul(self.plan.schedule.participants() as u64)
+        vector.saturating_mul(self.plan.schedule.participants() as u64 * copies as u64)
     }
 
-    /// The ranks whose inputs make up the result of `rank`.
-    pub fn sources(&self, rank: usize) -> Range<usize> {
-        self.plan.schedule.goal.sources(self.scenario.ranks, rank)
+    /// What each rank is given to follow.
+    pub fn program(&self) -> Program<'_> {
+        let buffering = self.scenario.buffered.map(|largest| (largest, &self.costed));
+        Program { schedule: &self.plan.schedule, layout: &self.layout, buffering }
+    }
+
+    /// The elements of its row that are the output of `rank`.
+    pub fn output_range(&self, rank: usize) -> Range<usize> {
+        let schedule = &self.plan.schedule;
+        let Range { start, end } =
+            self.layout.range(&schedule.chunks_of(schedule.goal.output_blocks(rank)));
+        start as usize..end as usize
+    }
+
+    /// The chunk of each element, in the order of the row.
+    pub fn chunk_of_each_element(&self) -> Vec<u32> {
+        let mut chunks = Block::zeroed(self.layout.elements() as usize * size_of::<u32>());
+        for chunk in 0..self.layout.split.chunks() {
+            let Range { start, end } = self.layout.range(&(chunk..chunk + 1));
+            bytemuck::cast_slice_mut(&mut chunks)[start as usize..end as usize].fill(chunk as u32);
+        }
+        if let Some((shape, axis)) = self.cut() {
+            chunks = shape.axis_back(axis, chunks);
+        }
+        bytemuck::cast_slice(&chunks).to_vec()
     }
 
     pub(super) fn cut(&self) -> Option<(&Shape, usize)> {
@@ -85,7 +110,11 @@ impl Job {
         new_parcel: NewParcel,
         logged: bool,
     ) -> Group<Values> {
-        self.group_of(participants.map(|id| (id, Values::new(self, id, new_parcel))), logged)
+        let is_symbolic = self.scenario.op == Op::Concat;
+        self.group_of(
+            participants.map(|id| (id, Values::new(self, id, is_symbolic, new_parcel))).collect(),
+            logged,
+        )
     }
 
     /// The same participants back at the start.
@@ -95,16 +124,14 @@ impl Job {
             values.load(self, id);
             (id, values)
         });
-        self.group_of(reloaded, logged)
+        self.group_of(reloaded.collect(), logged)
     }
 
-    fn group_of(
-        &self,
-        members: impl Iterator<Item = (usize, Values)>,
-        logged: bool,
-    ) -> Group<Values> {
-        let mut ranks: Vec<_> =
-            members.map(|(id, values)| Rank::new(id, &self.plan.schedule, values)).collect();
+    fn group_of(&self, members: Vec<(usize, Values)>, logged: bool) -> Group<Values> {
+        let mut ranks: Vec<_> = members
+            .into_iter()
+            .map(|(id, values)| Rank::new(id, &self.plan.schedule, values))
+            .collect();
         if logged {
             ranks.iter_mut().for_each(|rank| rank.start_log(&self.plan.schedule));
         }
@@ -122,12 +149,38 @@ impl Job {
     /// The one-thread driver: runs all participants to the end.
     pub fn run_here(&self, logged: bool) -> Result<Group<Values>> {
         let mut group = self.group(0..self.plan.schedule.participants(), block_parcel, logged);
-        if group.advance(&self.plan.schedule, &self.layout, u64::MAX, &mut drop)? != Status::Ended {
-            return Err(Self::deadlock());
+        if group.advance(self.program(), u64::MAX, &mut drop) != Status::Ended
+            || group.ranks().iter().any(Rank::has_mail)
+        {
+            return Err(self.stall().unwrap_or_else(Self::deadlock));
         }
         self.finish(&mut group);
         group.ranks_mut().iter_mut().for_each(|rank| rank.memory_mut().settle(self));
         Ok(group)
+    }
+
+    /// Runs as far as it can as if under `concat`, which tells who is in each chunk.
+    pub fn traced(&self, logged: bool) -> Group<Values> {
+        let members = (0..self.plan.schedule.participants())
+            .map(|id| (id, Values::new(self, id, true, block_parcel)));
+        let mut group = self.group_of(members.collect(), logged);
+        group.advance(self.program(), u64::MAX, &mut drop);
+        group
+    }
+
+    /// Why a run would never end or would leave messages behind, if it would.
+    pub fn stall(&self) -> Option<Error> {
+        prove_program(self.program()).ok()?.problems.into_iter().find_map(|problem| {
+            let code = match problem.kind {
+                Kind::Deadlock => Code::Deadlock,
+                Kind::Unmatched => Code::Unmatched,
+                _ => return None,
+            };
+            Some(Error::failed(
+                code,
+                format!("The run cannot end cleanly. At {}.", problem.message),
+            ))
+        })
     }
 
     /// The error of a run in which every rank that has not ended is waiting.

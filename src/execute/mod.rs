@@ -6,6 +6,7 @@ mod check;
 mod group;
 mod job;
 mod log;
+mod mean;
 mod numbers;
 mod orders;
 mod parcel;
@@ -17,8 +18,10 @@ pub use check::Verdict;
 pub use group::{Group, Status};
 pub use job::Job;
 pub use log::{Entry, Glimpse, Happening};
+pub use mean::Divide;
+pub(crate) use orders::COMBINE;
 pub use parcel::{NewParcel, Parcel, TILE_BYTES, block_parcel};
-pub use rank::{Envelope, Memory, Rank, Traffic};
+pub use rank::{Envelope, Memory, Program, Rank, Traffic, Wait};
 pub use values::Values;
 
 use crate::data::Block;
@@ -48,7 +51,7 @@ pub fn run(scenario: &Scenario) -> Result<Outcome> {
     let group = job.run_here(false)?;
     let ranks = &group.ranks()[..scenario.ranks];
     let outputs: Vec<Block> =
-        ranks.iter().map(|rank| Block::from(&*rank.memory().output(&job))).collect();
+        ranks.iter().map(|rank| Block::from(&*rank.memory().output(&job, rank.id()))).collect();
     let twin = |rank| job.plan.schedule.goal.twin(rank);
     let mut checks: Vec<Verdict> = Vec::new();
     for (rank, output) in outputs.iter().enumerate() {

@@ -2,7 +2,10 @@ use super::parcel::{Parcel, Spares};
 use crate::schedule::{Buffer, Layout, Merge, Span};
 use std::collections::BTreeMap;
 
-/// One participant's buffers under `concat`: the ranks in each chunk, in the order combined.
+/// In a history, the combination of the two operands before it.
+pub const COMBINE: u32 = u32::MAX;
+
+/// One participant's buffers under `concat`: the ranks in each chunk and their bracketing, in postfix.
 ///
 /// All elements of a chunk share one history, so it is kept once.
 pub struct Orders {
@@ -22,7 +25,12 @@ impl Orders {
         }
     }
 
-    pub fn ranks_in(&self, buffer: Buffer, chunk: usize) -> &[u32] {
+    /// The ranks in a chunk, in the order combined.
+    pub fn ranks_in(&self, buffer: Buffer, chunk: usize) -> impl Iterator<Item = u32> {
+        self.history(buffer, chunk).iter().copied().filter(|&word| word != COMBINE)
+    }
+
+    pub fn history(&self, buffer: Buffer, chunk: usize) -> &[u32] {
         match self.chunks.get(&(buffer, chunk)) {
             Some(ranks) => ranks,
             None if buffer == Buffer::DATA => &self.input,
@@ -34,14 +42,15 @@ impl Orders {
         span.iter().filter(|&chunk| !self.layout.range(&(chunk..chunk + 1)).is_empty()).collect()
     }
 
-    /// Packs each chunk as its length and its ranks.
+    /// Packs the number of chunks, and then each as its length and its history.
     pub fn read(&self, span: &Span, spares: &mut Spares) -> Box<dyn Parcel> {
-        let mut words = Vec::new();
+        let mut words = vec![0];
         for chunk in self.filled(span) {
-            let ranks = self.ranks_in(span.buffer, chunk);
+            let ranks = self.history(span.buffer, chunk);
             words.push(ranks.len() as u32);
             words.extend(ranks);
         }
+        words[0] = self.filled(span).len() as u32;
         let mut parcel = spares.take(size_of_val(&words[..]));
         parcel.write(0, bytemuck::cast_slice(&words));
         parcel
@@ -55,13 +64,15 @@ impl Orders {
             offset += size_of_val(&words[..]);
             words
         };
-        for chunk in self.filled(span) {
+        // A flawed schedule can send as many bytes in fewer chunks.
+        let chunks = take(1)[0] as usize;
+        for chunk in self.filled(span).into_iter().take(chunks) {
             let length = take(1)[0] as usize;
-            let (own, incoming) = (self.ranks_in(span.buffer, chunk), take(length));
+            let (own, incoming) = (self.history(span.buffer, chunk), take(length));
             let merged = match merge {
                 Merge::Overwrite => incoming,
-                Merge::Append => [own, &incoming].concat(),
-                Merge::Prepend => [&incoming, own].concat(),
+                Merge::Append => [own, &incoming, &[COMBINE]].concat(),
+                Merge::Prepend => [&incoming, own, &[COMBINE]].concat(),
             };
             self.chunks.insert((span.buffer, chunk), merged);
         }

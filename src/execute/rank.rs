@@ -1,5 +1,4 @@
 use super::{Entry, Glimpse, Happening};
-use crate::error::{Code, Error, Result};
 use crate::schedule::{Buffer, Cursor, Layout, Merge, Schedule, Source, Span, Step};
 use std::collections::BTreeMap;
 
@@ -8,14 +7,36 @@ pub trait Memory {
     /// What a message carries.
     type Payload;
 
+    /// Hears that a step starts.
+    fn begin(&mut self, _step: &Step) {}
+
     /// Packs a span.
-    fn read(&mut self, span: &Span) -> Self::Payload;
+    fn read(&mut self, step: &Step, span: &Span) -> Self::Payload;
 
     /// Unpacks a payload of the same size into a span.
-    fn write(&mut self, span: &Span, merge: Merge, payload: Self::Payload);
+    fn write(&mut self, step: &Step, span: &Span, merge: Merge, payload: Self::Payload);
 
     /// Looks into a chunk, for the log.
-    fn glimpse(&mut self, buffer: Buffer, chunk: usize) -> Glimpse;
+    fn glimpse(&mut self, _buffer: Buffer, _chunk: usize) -> Glimpse {
+        Glimpse::Values(Vec::new())
+    }
+}
+
+/// A schedule bound to sizes: all that a rank needs besides its memory.
+#[derive(Clone, Copy)]
+pub struct Program<'a> {
+    /// The steps.
+    pub schedule: &'a Schedule,
+    /// The chunks of the data.
+    pub layout: &'a Layout,
+    /// The largest send that ends without its receive, and the chunks that it is measured in.
+    pub buffering: Option<(u64, &'a Layout)>,
+}
+
+impl Program<'_> {
+    fn is_unbuffered(&self, span: &Span) -> bool {
+        self.buffering.is_some_and(|(largest, layout)| layout.bytes_in(span) > largest)
+    }
 }
 
 /// A message on its way.
@@ -28,20 +49,32 @@ pub struct Envelope<Payload> {
     pub tag: usize,
     /// The size of the elements in it.
     pub bytes: u64,
-    /// What it carries.
-    pub payload: Payload,
+    /// What it carries. Without any, it says that the receive of an unbuffered send is posted.
+    pub payload: Option<Payload>,
 }
 
 /// `(sender, receiver, messages, bytes)`.
 pub type Traffic = (usize, usize, u64, u64);
+
+/// Why a lane cannot go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wait {
+    /// For another lane of the same participant.
+    Lane(usize),
+    /// For the message of a sender with a tag.
+    Message(usize, usize),
+    /// For a receiver to post the receive of an unbuffered send with a tag.
+    Receive(usize, usize),
+    /// For ever: a sender's message had this many bytes, and its receive that many.
+    Misfit(usize, u64, u64),
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     Between,
     /// Its step waits for other lanes.
     Held,
-    /// Its sends are out and this many of its writes are done.
-    Writing(usize),
+    Posted,
     Ended,
 }
 
@@ -49,6 +82,9 @@ struct Lane {
     cursor: Cursor,
     step: Step,
     stage: Stage,
+    /// How many of the step's writes, and then of its sends, have ended.
+    ended: usize,
+    wait: Option<Wait>,
 }
 
 /// One participant, which takes messages in and hands messages out but does no I/O.
@@ -56,8 +92,8 @@ pub struct Rank<M: Memory> {
     id: usize,
     memory: M,
     lanes: Vec<Lane>,
-    /// By sender, tag and order of arrival.
-    mailbox: BTreeMap<(usize, usize, u64), (u64, M::Payload)>,
+    /// By sender, tag, whether it has a payload, and order of arrival.
+    mailbox: BTreeMap<(usize, usize, bool, u64), Envelope<M::Payload>>,
     arrivals: u64,
     sent: BTreeMap<usize, (u64, u64)>,
     log: Option<Vec<Entry>>,
@@ -70,6 +106,8 @@ impl<M: Memory> Rank<M> {
             cursor: Cursor::new(id, lane),
             step: Step::default(),
             stage: Stage::Between,
+            ended: 0,
+            wait: None,
         };
         let lanes = (0..schedule.lanes.len()).map(lane).collect();
         Self {
@@ -83,103 +121,127 @@ impl<M: Memory> Rank<M> {
         }
     }
 
-    /// Keeps a log from now on, which opens with what it holds.
+    /// Keeps a log from now on, which opens with its input.
     pub fn start_log(&mut self, schedule: &Schedule) {
         self.log = Some(Vec::new());
-        let everything = Span::chunks(0..schedule.split.chunks());
-        record(&mut self.log, &mut self.memory, &Step::default(), Happening::Held, &everything);
+        let input = Span::chunks(schedule.chunks_of(schedule.goal.input_blocks(self.id)));
+        record(&mut self.log, &mut self.memory, &Step::default(), Happening::Held, &input);
     }
 
     /// Takes a message in. It is used when its step comes.
-    pub fn deliver(&mut self, Envelope { from, tag, bytes, payload, .. }: Envelope<M::Payload>) {
-        self.mailbox.insert((from, tag, self.arrivals), (bytes, payload));
+    pub fn deliver(&mut self, envelope: Envelope<M::Payload>) {
+        self.mailbox.insert(
+            (envelope.from, envelope.tag, envelope.payload.is_some(), self.arrivals),
+            envelope,
+        );
         self.arrivals += 1;
     }
 
     /// Goes on by at most one step in each lane, and says whether there may be more to do at once.
-    pub fn advance(
-        &mut self,
-        schedule: &Schedule,
-        layout: &Layout,
-        outbox: &mut Vec<Envelope<M::Payload>>,
-    ) -> Result<bool> {
+    pub fn advance(&mut self, program: Program, outbox: &mut Vec<Envelope<M::Payload>>) -> bool {
         let mut moved = false;
         for index in 0..self.lanes.len() {
-            // Writing first frees a parcel for the next step's send.
-            moved |= self.write(index, layout)?;
+            // Ending a step first frees a parcel for the next step's send.
+            if self.lanes[index].stage == Stage::Posted
+                && !matches!(self.lanes[index].wait, Some(Wait::Misfit(..)))
+            {
+                self.lanes[index].wait = self.end_step(index, program).err();
+            }
             let lane = &mut self.lanes[index];
             if lane.stage == Stage::Between {
-                let going = lane.cursor.advance(schedule, layout, &mut lane.step);
+                let going = lane.cursor.advance(program.schedule, program.layout, &mut lane.step);
                 lane.stage = if going { Stage::Held } else { Stage::Ended };
                 moved = true;
             }
-            if self.lanes[index].stage == Stage::Held && self.may_start(index) {
-                self.send(index, layout, outbox);
-                moved = true;
+            if lane.stage == Stage::Held {
+                self.lanes[index].wait = self.holder_of(index).map(Wait::Lane);
+                if self.lanes[index].wait.is_none() {
+                    self.post_step(index, program, outbox);
+                    moved = true;
+                }
             }
         }
-        Ok(moved)
+        moved
     }
 
-    fn may_start(&self, index: usize) -> bool {
-        self.lanes[index].step.after.iter().all(|&(other, tick)| {
-            self.lanes[other].stage == Stage::Ended || self.lanes[other].step.tick > tick
-        })
+    fn holder_of(&self, index: usize) -> Option<usize> {
+        let is_behind = |lane: &Lane, tick| lane.stage != Stage::Ended && lane.step.tick <= tick;
+        self.lanes[index]
+            .step
+            .after
+            .iter()
+            .find(|&&(other, tick)| is_behind(&self.lanes[other], tick))
+            .map(|&(other, _)| other)
     }
 
-    fn send(&mut self, index: usize, layout: &Layout, outbox: &mut Vec<Envelope<M::Payload>>) {
-        let Lane { step, stage, .. } = &mut self.lanes[index];
+    fn post_step(
+        &mut self,
+        index: usize,
+        program: Program,
+        outbox: &mut Vec<Envelope<M::Payload>>,
+    ) {
+        let Lane { step, stage, ended, .. } = &mut self.lanes[index];
+        self.memory.begin(step);
         for send in &step.sends {
-            let (to, tag, bytes) = (send.to, send.tag, layout.bytes_in(&send.span));
+            let (to, tag, bytes) = (send.to, send.tag, program.layout.bytes_in(&send.span));
             outbox.push(Envelope {
                 from: self.id,
                 to,
                 tag,
                 bytes,
-                payload: self.memory.read(&send.span),
+                payload: Some(self.memory.read(step, &send.span)),
             });
             let (messages, total) = self.sent.entry(to).or_default();
             (*messages, *total) = (*messages + 1, *total + bytes);
             record(&mut self.log, &mut self.memory, step, Happening::Sent { to, tag }, &send.span);
         }
-        *stage = Stage::Writing(0);
+        for write in step.writes.iter().filter(|write| program.is_unbuffered(&write.span)) {
+            if let Source::Message { from: to, tag } = write.source {
+                outbox.push(Envelope { from: self.id, to, tag, bytes: 0, payload: None });
+            }
+        }
+        (*stage, *ended) = (Stage::Posted, 0);
     }
 
-    /// Applies a step's writes in order, as far as messages have come. True if that ends the step.
-    fn write(&mut self, index: usize, layout: &Layout) -> Result<bool> {
-        let Lane { step, stage, .. } = &mut self.lanes[index];
-        let Stage::Writing(done) = stage else { return Ok(false) };
-        for write in &step.writes[*done..] {
-            let (from, (bytes, payload)) = match &write.source {
-                Source::Local(span) => (None, (layout.bytes_in(span), self.memory.read(span))),
-                &Source::Message { from, tag } => {
-                    let oldest = self
-                        .mailbox
-                        .range((from, tag, 0)..=(from, tag, u64::MAX))
-                        .next()
-                        .map(|(key, _)| *key);
-                    let Some(letter) = oldest.and_then(|key| self.mailbox.remove(&key)) else {
-                        return Ok(false);
-                    };
-                    (Some((from, tag)), letter)
+    /// Applies a step's writes in order as far as messages have come, and then sees its sends end.
+    fn end_step(&mut self, index: usize, program: Program) -> Result<(), Wait> {
+        let Lane { step, stage, ended, .. } = &mut self.lanes[index];
+        let mut take = |from, tag, has_payload| {
+            let (&oldest, _) = self
+                .mailbox
+                .range((from, tag, has_payload, 0)..=(from, tag, has_payload, u64::MAX))
+                .next()?;
+            self.mailbox.remove(&oldest)
+        };
+        for write in step.writes.iter().skip(*ended) {
+            let (from, bytes, payload) = match &write.source {
+                Source::Local(span) => {
+                    (None, program.layout.bytes_in(span), self.memory.read(step, span))
                 }
+                &Source::Message { from, tag } => match take(from, tag, true) {
+                    Some(Envelope { bytes, payload: Some(payload), .. }) => {
+                        (Some((from, tag)), bytes, payload)
+                    }
+                    _ => return Err(Wait::Message(from, tag)),
+                },
             };
-            let room = layout.bytes_in(&write.span);
+            let room = program.layout.bytes_in(&write.span);
             if bytes != room {
-                let (rank, sender) = (self.id, from.map_or(self.id, |(from, _)| from));
-                let message = format!(
-                    "rank {rank}, step {}: rank {sender} gives {bytes} bytes for a span of {room}.",
-                    step.tick + 1
-                );
-                return Err(Error::failed(Code::Unmatched, message));
+                return Err(Wait::Misfit(from.map_or(self.id, |(from, _)| from), bytes, room));
             }
-            self.memory.write(&write.span, write.merge, payload);
+            self.memory.write(step, &write.span, write.merge, payload);
             let what = Happening::Wrote { from, combined: write.merge != Merge::Overwrite };
             record(&mut self.log, &mut self.memory, step, what, &write.span);
-            *done += 1;
+            *ended += 1;
+        }
+        for send in &step.sends[*ended - step.writes.len()..] {
+            if program.is_unbuffered(&send.span) {
+                take(send.to, send.tag, false).ok_or(Wait::Receive(send.to, send.tag))?;
+            }
+            *ended += 1;
         }
         *stage = Stage::Between;
-        Ok(true)
+        Ok(())
     }
 
     /// Its number among the participants.
@@ -190,6 +252,16 @@ impl<M: Memory> Rank<M> {
     /// Whether every lane has ended.
     pub fn has_ended(&self) -> bool {
         self.lanes.iter().all(|lane| lane.stage == Stage::Ended)
+    }
+
+    /// Whether a message has come that it has not used.
+    pub fn has_mail(&self) -> bool {
+        self.mailbox.values().any(|envelope| envelope.payload.is_some())
+    }
+
+    /// The tick at which a lane stands, and what it waits for there.
+    pub fn wait_of(&self, lane: usize) -> Option<(usize, Wait)> {
+        Some((self.lanes[lane].step.tick, self.lanes[lane].wait?))
     }
 
     /// What it holds.

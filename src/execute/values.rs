@@ -2,8 +2,9 @@ use super::numbers::Numbers;
 use super::orders::Orders;
 use super::parcel::{NewParcel, Parcel, Spares};
 use super::{Glimpse, Job, Memory};
-use crate::data::{Block, Element, Op, divide, with_element};
-use crate::schedule::{Buffer, Merge, Span};
+use crate::data::{Element, with_element};
+use crate::schedule::{Buffer, Merge, Span, Step};
+use crate::words::listed;
 use std::borrow::Cow;
 use std::mem::take;
 
@@ -22,13 +23,13 @@ enum Contents {
 }
 
 impl Values {
-    /// A participant's buffers, holding its input.
-    pub fn new(job: &Job, participant: usize, new_parcel: NewParcel) -> Self {
-        let contents = Contents::Numbers(Numbers::new(
-            job.scenario.dtype,
-            job.scenario.op,
-            job.layout.clone(),
-        ));
+    /// A participant's buffers, holding its input: numbers, or if `is_symbolic` its rank.
+    pub fn new(job: &Job, participant: usize, is_symbolic: bool, new_parcel: NewParcel) -> Self {
+        let (layout, scenario) = (job.layout.clone(), &job.scenario);
+        let contents = match is_symbolic {
+            true => Contents::Orders(Orders::new(layout, None)),
+            false => Contents::Numbers(Numbers::new(scenario.dtype, scenario.op, layout)),
+        };
         let mut values = Self { contents, spares: Spares::new(new_parcel) };
         values.load(job, participant);
         values
@@ -38,25 +39,24 @@ impl Values {
     pub fn load(&mut self, job: &Job, participant: usize) {
         let rank = Some(participant).filter(|&rank| rank < job.scenario.ranks);
         match &mut self.contents {
-            Contents::Numbers(numbers) if job.scenario.op != Op::Concat => {
+            Contents::Orders(orders) => *orders = Orders::new(job.layout.clone(), rank),
+            Contents::Numbers(numbers) => {
                 let data = numbers.data_mut(&mut self.spares);
                 let Some(rank) = rank else { return };
                 job.inputs.fill(job.scenario.dtype, rank, 0, data);
+                job.divide_before(rank, data);
                 if let Some((shape, axis)) = job.cut() {
                     *data = shape.axis_to_front(axis, take(data));
                 }
             }
-            contents => *contents = Contents::Orders(Orders::new(job.layout.clone(), rank)),
         }
     }
 
     /// Turns what the schedule left on `rank` into its result.
     pub fn finish(&mut self, job: &Job, rank: usize) {
         let Contents::Numbers(numbers) = &mut self.contents else { return };
-        let (data, dtype) = (numbers.data_mut(&mut self.spares), job.scenario.dtype);
-        if job.scenario.op == Op::Mean {
-            divide(dtype, data, job.sources(rank).len() as f64);
-        }
+        let data = numbers.data_mut(&mut self.spares);
+        job.divide_after(rank, data);
         if let Some((shape, axis)) = job.cut() {
             *data = shape.axis_back(axis, take(data));
         }
@@ -73,46 +73,44 @@ impl Values {
         self.spares.clear();
     }
 
-    /// The result: its elements, or under `concat` one line of text for each.
-    pub fn output(&self, job: &Job) -> Cow<'_, [u8]> {
+    /// The result of `rank`: its elements, or under `concat` one line of text for each.
+    pub fn output(&self, job: &Job, rank: usize) -> Cow<'_, [u8]> {
+        let (elements, size) = (job.output_range(rank), job.scenario.dtype.bytes());
         match &self.contents {
-            Contents::Numbers(numbers) => Cow::Borrowed(numbers.data()),
-            Contents::Orders(orders) => Cow::Owned(lines(orders, job).into_bytes()),
+            Contents::Numbers(numbers) => {
+                Cow::Borrowed(&numbers.data()[elements.start * size..elements.end * size])
+            }
+            Contents::Orders(orders) => {
+                let chunks = &job.chunk_of_each_element()[elements];
+                let lines = chunks.chunk_by(u32::eq).map(|run| {
+                    (listed(orders.ranks_in(Buffer::DATA, run[0] as usize)) + "\n")
+                        .repeat(run.len())
+                });
+                Cow::Owned(lines.collect::<String>().into_bytes())
+            }
         }
     }
-}
 
-fn lines(orders: &Orders, job: &Job) -> String {
-    let mut chunk_of = Block::zeroed(job.layout.elements() as usize * size_of::<u32>());
-    let mut texts = Vec::new();
-    for chunk in 0..job.layout.split.chunks() {
-        let elements = job.layout.range(&(chunk..chunk + 1));
-        bytemuck::cast_slice_mut(&mut chunk_of)[elements.start as usize..elements.end as usize]
-            .fill(chunk as u32);
-        let ranks: Vec<_> =
-            orders.ranks_in(Buffer::DATA, chunk).iter().map(u32::to_string).collect();
-        texts.push(ranks.join(" ") + "\n");
+    /// How a chunk of symbolic data came about, in postfix.
+    pub(crate) fn history(&self, chunk: usize) -> &[u32] {
+        match &self.contents {
+            Contents::Numbers(_) => &[],
+            Contents::Orders(orders) => orders.history(Buffer::DATA, chunk),
+        }
     }
-    if let Some((shape, axis)) = job.cut() {
-        chunk_of = shape.axis_back(axis, chunk_of);
-    }
-    bytemuck::cast_slice::<u8, u32>(&chunk_of)
-        .iter()
-        .map(|&chunk| texts[chunk as usize].as_str())
-        .collect()
 }
 
 impl Memory for Values {
     type Payload = Box<dyn Parcel>;
 
-    fn read(&mut self, span: &Span) -> Self::Payload {
+    fn read(&mut self, _: &Step, span: &Span) -> Self::Payload {
         match &mut self.contents {
             Contents::Numbers(numbers) => numbers.read(span, &mut self.spares),
             Contents::Orders(orders) => orders.read(span, &mut self.spares),
         }
     }
 
-    fn write(&mut self, span: &Span, merge: Merge, parcel: Self::Payload) {
+    fn write(&mut self, _: &Step, span: &Span, merge: Merge, parcel: Self::Payload) {
         match &mut self.contents {
             Contents::Numbers(numbers) => numbers.write(span, merge, parcel, &mut self.spares),
             Contents::Orders(orders) => {
@@ -127,7 +125,7 @@ impl Memory for Values {
             Contents::Numbers(numbers) => {
                 Glimpse::Values(numbers.first_values(buffer, chunk, GLIMPSED))
             }
-            Contents::Orders(orders) => Glimpse::Ranks(orders.ranks_in(buffer, chunk).to_vec()),
+            Contents::Orders(orders) => Glimpse::Ranks(orders.ranks_in(buffer, chunk).collect()),
         }
     }
 }

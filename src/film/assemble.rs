@@ -1,10 +1,11 @@
 use super::{Cell, Change, Film, Flight, Frame};
-use crate::algorithms::Plan;
+
 use crate::data::{Block, Op};
 use crate::error::Result;
 use crate::execute::{Entry, Glimpse, Happening, Job};
-use crate::scenario::Scenario;
-use crate::schedule::{Goal, Span};
+
+use crate::schedule::{Collective, Span};
+use crate::words::listed;
 use std::collections::{BTreeMap, VecDeque};
 
 /// The most elements of a row that are listed.
@@ -18,7 +19,7 @@ struct Scene<'a> {
 }
 
 pub fn film(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Film> {
-    let scenes = scenes(job, logs)?;
+    let scenes = scenes(job, logs);
     let (start, acts): (Vec<_>, Vec<_>) =
         scenes.iter().partition(|scene| scene.entry.what == Happening::Held);
     let ranks = job.scenario.ranks;
@@ -36,17 +37,15 @@ pub fn film(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Film> {
         opening: opening(job, frames.is_empty()),
         frames,
         inputs: (0..ranks).map(|rank| input_texts(job, rank)).collect(),
+        output_lengths: (0..ranks).map(|rank| job.output_range(rank).len()).collect(),
         outputs: outputs.iter().map(|output| output_texts(job, output)).collect(),
         direct: (0..ranks).map(|rank| job.direct_texts(rank, LISTED)).collect(),
     })
 }
 
 /// Pairs each line of the logs with the same line of a run under `concat`, which tells who is where.
-fn scenes<'a>(job: &Job, logs: &'a [Vec<Entry>]) -> Result<Vec<Scene<'a>>> {
-    let scenario = Scenario { op: Op::Concat, ..job.scenario.clone() };
-    let plan = Plan::of(&job.scenario)?;
-    let traced = Job { scenario, plan, layout: job.layout.clone(), inputs: job.inputs.clone() }
-        .run_here(true)?;
+fn scenes<'a>(job: &Job, logs: &'a [Vec<Entry>]) -> Vec<Scene<'a>> {
+    let traced = job.traced(true);
     let mut scenes = Vec::new();
     for (participant, (log, twin)) in logs.iter().zip(traced.ranks()).enumerate() {
         for (entry, who) in by_lane(log).into_iter().zip(by_lane(twin.log())) {
@@ -62,7 +61,7 @@ fn scenes<'a>(job: &Job, logs: &'a [Vec<Entry>]) -> Result<Vec<Scene<'a>>> {
             scenes.push(Scene { participant, entry, cells });
         }
     }
-    Ok(scenes)
+    scenes
 }
 
 /// Lanes interleave as messages happen to arrive, but each has one order.
@@ -76,7 +75,9 @@ fn cell(job: &Job, holder: usize, chunk: usize, values: &Glimpse, who: &Glimpse)
     if let Glimpse::Ranks(ranks) = who {
         ranks.iter().for_each(|&rank| counts[rank as usize] = (counts[rank as usize] + 1).min(9));
     }
-    let wanted = job.sources(holder);
+    let schedule = &job.plan.schedule;
+    let (goal, block) = (schedule.goal, schedule.block_of(chunk));
+    let wanted = goal.wanted(holder, block).sources;
     Cell {
         chunk,
         complete: counts
@@ -87,7 +88,7 @@ fn cell(job: &Job, holder: usize, chunk: usize, values: &Glimpse, who: &Glimpse)
         values: match values {
             Glimpse::Values(values) => values.clone(),
             Glimpse::Ranks(ranks) => {
-                vec![ranks.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")]
+                vec![listed(ranks.iter().copied())]
             }
         },
     }
@@ -99,12 +100,12 @@ fn changes<'a>(scene: &'a Scene, stale: bool) -> impl Iterator<Item = Change> + 
 }
 
 fn frames(job: &Job, scenes: &[&Scene]) -> Result<Vec<Frame>> {
-    let (network, costed) =
-        (job.scenario.network()?, job.plan.layout(&job.scenario, job.scenario.elements));
-    let mut by_tick: BTreeMap<usize, Vec<&Scene>> = BTreeMap::new();
+    let (network, costed) = (job.scenario.network(job.plan.schedule.participants())?, &job.costed);
+    let mut by_tick =
+        vec![Vec::new(); scenes.iter().map(|_| job.plan.schedule.ticks()).next().unwrap_or(0)];
     let mut receipts: BTreeMap<_, VecDeque<bool>> = BTreeMap::new();
     for scene in scenes {
-        by_tick.entry(scene.entry.tick).or_default().push(scene);
+        by_tick[scene.entry.tick].push(*scene);
         if let Happening::Wrote { from: Some((from, tag)), combined } = scene.entry.what {
             receipts.entry((from, scene.participant, tag)).or_default().push_back(combined);
         }
@@ -130,7 +131,7 @@ fn frames(job: &Job, scenes: &[&Scene]) -> Result<Vec<Frame>> {
             flights.push(Flight {
                 from,
                 to,
-                route: network.route(from, to),
+                route: if from == to { vec![from] } else { network.route(from, to) },
                 combines,
                 cells: scene.cells.clone(),
                 bytes,
@@ -146,7 +147,7 @@ fn frames(job: &Job, scenes: &[&Scene]) -> Result<Vec<Frame>> {
             sent: sent.clone(),
         })
     };
-    Ok(by_tick.into_iter().filter_map(frame).collect())
+    Ok(by_tick.into_iter().enumerate().filter_map(frame).collect())
 }
 
 fn input_texts(job: &Job, rank: usize) -> Vec<String> {
@@ -178,18 +179,39 @@ fn opening(job: &Job, is_still: bool) -> String {
         Op::Mean => "mean",
         Op::Concat => "concatenation",
     };
-    match job.plan.schedule.goal {
-        _ if is_still && job.scenario.ranks == 1 => {
+    let (goal, root) = (job.plan.schedule.goal, job.scenario.root);
+    match (goal.collective, goal.first_group) {
+        _ if is_still && goal.ranks == 1 => {
             "a rank on its own already holds the result, so nothing is sent.".into()
         }
-        _ if is_still => "there are no elements, so nothing is sent.".into(),
-        Goal::Allreduce => format!(
+        _ if is_still => "there are no elements to move, so nothing is sent.".into(),
+        (_, Some(first)) => format!(
+            "the ranks below {first} and the rest must each end with the {result} of the other group's data."
+        ),
+        (Collective::Allreduce, _) => format!(
             "each rank holds only its own data, and all must end with the {result} of everyone's."
         ),
-        Goal::OtherGroup { first } => {
-            format!(
-                "the ranks below {first} and the rest must each end with the {result} of the other group's data."
-            )
+        (Collective::Reduce, _) => format!(
+            "each rank holds only its own data, and rank {root} must end with the {result} of everyone's."
+        ),
+        (Collective::Broadcast, _) => {
+            format!("only rank {root} has the data, and all must end with it.")
+        }
+        (Collective::ReduceScatter, _) => format!(
+            "each rank holds only its own data, and rank r must end with chunk r of the {result}."
+        ),
+        (Collective::Allgather, _) => {
+            "each rank has one chunk, and all must end with every chunk.".into()
+        }
+        (Collective::Gather, _) => {
+            format!("each rank has one chunk, and rank {root} must end with every chunk.")
+        }
+        (Collective::Scatter, _) => {
+            format!("rank {root} has all the chunks, and rank r must end with chunk r.")
+        }
+        (Collective::Alltoall, _) => {
+            "each rank has a chunk for every rank, and rank r must end with everyone's chunk r."
+                .into()
         }
     }
 }

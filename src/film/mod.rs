@@ -88,10 +88,12 @@ pub struct Film {
     pub start: Vec<Change>,
     /// What is to be done, in a sentence.
     pub opening: String,
-    /// The steps in which something happens.
+    /// The steps; none if nothing happens in any.
     pub frames: Vec<Frame>,
     /// Each rank's first inputs, as text.
     pub inputs: Vec<Vec<String>>,
+    /// The number of elements in each rank's result.
+    pub output_lengths: Vec<usize>,
     /// The first elements of each rank's result, as text.
     pub outputs: Vec<Vec<String>>,
     /// The first elements of each rank's direct result, as text.
@@ -108,6 +110,7 @@ impl Film {
         };
         let limits = [
             ("ranks", job.scenario.ranks as u64, limits::FILM_RANKS as u64, "ranks"),
+            ("algorithm", job.plan.schedule.helpers as u64, limits::FILM_RANKS as u64, "servers"),
             ("algorithm", job.layout.split.chunks() as u64, limits::FILM_CHUNKS as u64, "chunks"),
             (size_key, job.layout.elements(), limits::FILM_ELEMENTS, "elements per rank"),
         ];

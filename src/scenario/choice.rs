@@ -98,6 +98,11 @@ impl Options {
         self.read(name, |text| Ok(quantity::whole_in(text, range)? as usize))
     }
 
+    /// An option that is a size.
+    pub fn bytes(&self, name: &str) -> Result<Option<u64>> {
+        self.read(name, quantity::bytes)
+    }
+
     fn read<T>(&self, name: &str, read: impl FnOnce(&str) -> Read<T>) -> Result<Option<T>> {
         let value = self.text(name).map(read).transpose();
         value.map_err(|why| Error::invalid(self.key, format!("{name} {why}")))

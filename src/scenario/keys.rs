@@ -1,13 +1,21 @@
 use super::{Engine, Setting};
+use crate::algorithms::Library;
 use crate::data::{Dtype, Op};
+use crate::execute::Divide;
 use crate::named::Named;
+use crate::schedule::Collective;
 
 /// Every key of a scenario.
 pub const KEYS: &[Setting] = &[
-    Setting::new("algorithm", "ring", "A name from the catalogue, or name:option=value,..."),
+    Setting::new("collective", "allreduce", "What the ranks do together").one_of(Collective::NAMES),
+    Setting::new(
+        "algorithm",
+        "ring; binomial for a rooted collective, pairwise for alltoall",
+        "A name from the catalogue, or name:option=value,...",
+    ),
     Setting::new("ranks", "the rows of inputs, else 4", "The number of ranks"),
     Setting::new("ids", "none", "Distinct node ids in any order; sorted, they give the ranks"),
-    Setting::new("root", "0", "The rank that a rooted algorithm reduces to and broadcasts from"),
+    Setting::new("root", "0", "The root of a rooted collective or algorithm"),
     Setting::new(
         "inputs",
         "digits while their sums are exact, else random",
@@ -27,6 +35,24 @@ pub const KEYS: &[Setting] = &[
     ),
     Setting::new("dtype", "f32", "The type of an element").one_of(Dtype::NAMES),
     Setting::new("op", "sum", "How elements are combined").one_of(Op::NAMES),
+    Setting::new(
+        "divide",
+        "after",
+        "When a mean divides: after, before, or by the square root on each side",
+    )
+    .one_of(Divide::NAMES),
+    Setting::new(
+        "library",
+        "none",
+        "The MPI library whose splits, folds and fallbacks to follow; allows algorithm auto",
+    )
+    .one_of(Library::NAMES),
+    Setting::new("buffered", "inf", "The largest send that ends without its receive"),
+    Setting::new(
+        "flaw",
+        "none",
+        "A mistake to put into the schedule, such as double:rank=1,step=2",
+    ),
     Setting::new("alpha", "5us", "Start-up time of a message"),
     Setting::new("bandwidth", "25GiB/s", "One-way rate of a link, or inf"),
     Setting::new("gamma", "0", "Seconds per byte combined, such as 0.1ns/B"),

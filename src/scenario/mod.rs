@@ -11,12 +11,14 @@ mod size;
 pub use choice::{Options, Setting};
 pub use keys::KEYS;
 
-use crate::algorithms::{self, Algorithm};
+use crate::algorithms::{self, Algorithm, Library};
 use crate::cost::Hardware;
 use crate::data::{Dtype, Inputs, Op, Shape};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::execute::Divide;
 use crate::limits;
 use crate::named::named_enum;
+use crate::schedule::{Collective, Flaw};
 use crate::topology::{self, Generator};
 use fields::Fields;
 
@@ -33,6 +35,8 @@ named_enum! {
 /// Everything that a run, a cost or a picture depends on. [`KEYS`] describes the text form.
 #[derive(Clone, Debug)]
 pub struct Scenario {
+    /// What the ranks do together.
+    pub collective: Collective,
     /// The algorithm asked for; a fallback may run instead.
     pub algorithm: &'static Algorithm,
     /// The algorithm's options.
@@ -57,6 +61,14 @@ pub struct Scenario {
     pub dtype: Dtype,
     /// How elements are combined.
     pub op: Op,
+    /// When a mean divides.
+    pub divide: Divide,
+    /// The MPI library to follow.
+    pub library: Option<Library>,
+    /// The largest send that ends without its receive, if there is a limit.
+    pub buffered: Option<u64>,
+    /// A mistake to put into the schedule.
+    pub flaw: Option<Flaw>,
     /// The constants of the textbook model.
     pub hardware: Hardware,
     /// The network's generator.
@@ -76,7 +88,9 @@ impl Scenario {
     }
 
     fn from_fields(fields: &Fields) -> Result<Self> {
-        let (algorithm, options) = algorithms::choose(fields.text("algorithm").unwrap_or("ring"))?;
+        let collective = fields.named("collective")?.unwrap_or(Collective::Allreduce);
+        let (algorithm, options) =
+            algorithms::choose(fields.text("algorithm").unwrap_or(algorithms::usual(collective)))?;
         let (topology, topology_options) =
             topology::choose(fields.text("topology").unwrap_or("switch"))?;
         let whole = |key, range| fields.read(key, |text| quantity::whole_in(text, range));
@@ -95,7 +109,8 @@ impl Scenario {
         let ranks = size::ranks(fields, ids.as_deref(), rows)?;
         let shape = size::shape(fields)?;
         let count = size::count(fields, shape.as_ref(), rows, dtype)?;
-        let scenario = Self {
+        let mut scenario = Self {
+            collective,
             algorithm,
             options,
             ranks,
@@ -108,6 +123,10 @@ impl Scenario {
             elements: size::costed_elements(fields, count, dtype)?,
             dtype,
             op: fields.named("op")?.unwrap_or(Op::Sum),
+            divide: fields.named("divide")?.unwrap_or(Divide::After),
+            library: fields.named("library")?,
+            buffered: fields.read("buffered", quantity::bytes_or_infinite)?.flatten(),
+            flaw: fields.text("flaw").map(Flaw::parse).transpose()?,
             hardware: Hardware {
                 alpha: fields.read("alpha", quantity::seconds)?.unwrap_or(5e-6),
                 bandwidth: fields
@@ -120,8 +139,17 @@ impl Scenario {
             engine: fields.named("engine")?,
             repeat: whole("repeat", 1..=limits::REPEAT)?.unwrap_or(1) as usize,
         };
+        if collective == Collective::Alltoall {
+            scenario.elements = size::in_equal_blocks(ranks, count, scenario.elements)?;
+        }
+        if scenario.divide == Divide::Half && scenario.op == Op::Mean && !dtype.is_float() {
+            return Err(Error::conflict(
+                "divide",
+                "half divides by a square root, so it needs a float dtype.",
+            ));
+        }
         // A verb that ignores the network still refuses a wrong one.
-        scenario.network()?;
+        scenario.network(ranks)?;
         Ok(scenario)
     }
 
@@ -130,8 +158,8 @@ impl Scenario {
         self.elements * self.dtype.bytes() as u64
     }
 
-    /// The network that joins the ranks.
-    pub fn network(&self) -> Result<Box<dyn topology::Topology>> {
-        (self.topology.build)(self.ranks, &self.topology_options)
+    /// The network that joins some participants.
+    pub fn network(&self, participants: usize) -> Result<Box<dyn topology::Topology>> {
+        (self.topology.build)(participants, &self.topology_options)
     }
 }

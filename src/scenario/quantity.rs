@@ -84,8 +84,16 @@ pub fn bytes(text: &str) -> Read<u64> {
     Ok((bytes * (1.0 - 4.0 * f64::EPSILON)).ceil() as u64)
 }
 
+fn is_infinite(text: &str) -> bool {
+    ["inf", "infinity", "∞"].contains(&text.trim().to_ascii_lowercase().as_str())
+}
+
+pub fn bytes_or_infinite(text: &str) -> Read<Option<u64>> {
+    if is_infinite(text) { Ok(None) } else { bytes(text).map(Some) }
+}
+
 pub fn bandwidth(text: &str) -> Read<f64> {
-    if ["inf", "infinity", "∞"].contains(&text.trim().to_ascii_lowercase().as_str()) {
+    if is_infinite(text) {
         return Ok(f64::INFINITY);
     }
     let rate = scaled(text, "25GiB/s, 400Gb/s or inf", |unit| {

@@ -93,3 +93,16 @@ fn within_limit(key: &str, bytes: u64) -> Result<()> {
     }
     Ok(())
 }
+
+/// The costed elements of an alltoall, whose blocks trade places and so must be equally long.
+pub fn in_equal_blocks(ranks: usize, count: Option<u64>, elements: u64) -> Result<u64> {
+    match count.filter(|count| !count.is_multiple_of(ranks as u64)) {
+        None => Ok(elements.next_multiple_of(ranks as u64)),
+        Some(count) => Err(Error::conflict(
+            "count",
+            format!(
+                "an alltoall sends each rank an equal block, and {count} elements do not divide among {ranks} ranks."
+            ),
+        )),
+    }
+}

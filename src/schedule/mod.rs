@@ -4,19 +4,23 @@
 //! side by side; a lane is a sequence of [`Phase`]s, and a phase one of [`Step`]s. Steps address
 //! *chunks*, which a [`Layout`] binds to elements afterwards.
 
+mod flaw;
 mod goal;
 mod phase;
 mod span;
 mod split;
 mod step;
+mod transforms;
 
-pub use goal::Goal;
+pub use flaw::Flaw;
+pub use goal::{Collective, Goal, Wanted};
 pub use phase::{Phase, Terms};
 pub use span::{Buffer, Span};
 pub use split::{Layout, Split};
 pub use step::{Merge, Send, Source, Step, Write};
 
 use crate::limits;
+use std::ops::Range;
 
 /// Who sends what to whom, and in which order.
 pub struct Schedule {
@@ -30,6 +34,8 @@ pub struct Schedule {
     pub goal: Goal,
     /// Whether a message without elements is still sent.
     pub sends_empty: bool,
+    /// The chunks that its messages list one by one, which are as much work to follow as messages.
+    pub scattered_chunks: u64,
     /// The phases of each lane.
     pub lanes: Vec<Vec<Phase>>,
 }
@@ -38,7 +44,15 @@ impl Schedule {
     /// An allreduce in one lane.
     pub fn new(ranks: usize, split: Split, phases: Vec<Phase>) -> Self {
         let lanes = vec![phases];
-        Self { ranks, helpers: 0, split, goal: Goal::Allreduce, sends_empty: false, lanes }
+        Self {
+            ranks,
+            helpers: 0,
+            split,
+            goal: Goal::allreduce(ranks),
+            sends_empty: false,
+            scattered_chunks: 0,
+            lanes,
+        }
     }
 
     /// Ranks and helpers.
@@ -58,7 +72,24 @@ impl Schedule {
 
     /// Whether it is small enough to follow message by message.
     pub fn can_be_followed(&self) -> bool {
-        self.ranks <= limits::FOLLOWED_RANKS && self.messages() <= limits::FOLLOWED_MESSAGES
+        self.ranks.max(self.helpers) <= limits::FOLLOWED_RANKS
+            && self.work() <= limits::FOLLOWED_MESSAGES
+    }
+
+    /// How long it takes to follow, in messages.
+    pub fn work(&self) -> u64 {
+        self.messages().max(self.scattered_chunks)
+    }
+
+    /// The chunks of some of the goal's blocks.
+    pub fn chunks_of(&self, blocks: Range<usize>) -> Range<usize> {
+        let per_block = self.split.chunks() / self.goal.blocks();
+        blocks.start * per_block..blocks.end * per_block
+    }
+
+    /// The goal's block that a chunk is in.
+    pub fn block_of(&self, chunk: usize) -> usize {
+        chunk / (self.split.chunks() / self.goal.blocks())
     }
 
     /// The phase at a tick of the step clock, and the tick within it.

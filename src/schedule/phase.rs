@@ -24,9 +24,9 @@ pub struct Phase {
     pub messages: u64,
     /// Its closed-form cost.
     pub terms: Terms,
-    program: Box<Program>,
-    busy: Box<dyn Fn(usize) -> Range<usize>>,
-    caption: Box<dyn Fn(usize) -> String>,
+    pub(super) program: Box<Program>,
+    pub(super) busy: Box<dyn Fn(usize) -> Range<usize>>,
+    pub(super) caption: Box<dyn Fn(usize) -> String>,
 }
 
 impl Phase {
@@ -70,61 +70,6 @@ impl Phase {
     #[must_use]
     pub fn named(self, name: &'static str) -> Self {
         Self { name, ..self }
-    }
-
-    /// Runs the phase on some of the participants. `member` gives a participant's rank in the
-    /// phase, if it has one, and `participant` is its inverse.
-    #[must_use]
-    pub fn among(
-        self,
-        member: impl Fn(usize) -> Option<usize> + Copy + 'static,
-        participant: impl Fn(usize) -> usize + 'static,
-    ) -> Self {
-        let Self { program, busy, .. } = self;
-        Self {
-            program: Box::new(move |outer, tick, step| {
-                if let Some(inner) = member(outer) {
-                    program(inner, tick, step);
-                    step.rename_peers(&participant);
-                }
-            }),
-            busy: Box::new(move |outer| member(outer).map_or(0..0, &busy)),
-            ..self
-        }
-    }
-
-    /// Runs the phase on consecutive participants.
-    #[must_use]
-    pub fn on(self, group: Range<usize>) -> Self {
-        let Range { start, end } = group;
-        self.among(move |p| (start..end).contains(&p).then(|| p - start), move |r| r + start)
-    }
-
-    /// Runs the phase with `root` in the place of rank 0, and the others after it in a circle.
-    #[must_use]
-    pub fn rooted_at(self, root: usize, ranks: usize) -> Self {
-        self.among(move |p| Some((p + ranks - root) % ranks), move |r| (r + root) % ranks)
-    }
-
-    /// Runs `other`, whose participants are all different ones, at the same time.
-    /// The longer of the two gives the cost.
-    #[must_use]
-    pub fn beside(self, other: Self) -> Self {
-        let (name, ticks) = (self.name, self.ticks.max(other.ticks));
-        let terms = if self.ticks >= other.ticks { self.terms } else { other.terms };
-        let both = Self::new(
-            name,
-            ticks,
-            self.messages + other.messages,
-            move |participant, tick, step| {
-                for phase in [&self, &other] {
-                    if phase.busy(participant).contains(&tick) {
-                        phase.fill(participant, tick, step);
-                    }
-                }
-            },
-        );
-        Self { terms, ..both }
     }
 
     /// The sentence for a tick.

@@ -33,6 +33,26 @@ impl Span {
         Self { buffer: Buffer::DATA, ranges: smallvec![range] }
     }
 
+    /// `count` chunks from `first`, going round to 0 after the last of `chunks`.
+    pub fn wrapping(first: usize, count: usize, chunks: usize) -> Self {
+        let (start, end) = (first % chunks, first % chunks + count);
+        let mut span = Self::chunks(start..end.min(chunks));
+        span.ranges.extend((end > chunks).then(|| 0..end - chunks));
+        span
+    }
+
+    /// Some chunks of the data buffer, in this order.
+    pub fn listed(chunks: impl IntoIterator<Item = usize>) -> Self {
+        let mut ranges: SmallVec<[Range<usize>; 1]> = SmallVec::new();
+        for chunk in chunks {
+            match ranges.last_mut() {
+                Some(last) if last.end == chunk => last.end += 1,
+                _ => ranges.push(chunk..chunk + 1),
+            }
+        }
+        Self { buffer: Buffer::DATA, ranges }
+    }
+
     /// The whole of a vector that is not cut.
     pub fn whole() -> Self {
         Self::chunk(0)

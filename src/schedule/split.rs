@@ -1,4 +1,7 @@
 use super::Span;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::words::grouped;
 use std::ops::Range;
 
 /// A rule that cuts a vector of any length into a fixed number of chunks.
@@ -6,26 +9,74 @@ use std::ops::Range;
 pub enum Split {
     /// Lengths differ by at most one, the longer first: 5 into 4 gives 2, 1, 1, 1.
     Even(usize),
+    /// Each is the length rounded up, until the vector runs out: 5 into 4 gives 2, 2, 1, 0.
+    RoundedUp(usize),
+    /// Halved this many times, the shorter half first: 5 halved twice gives 1, 1, 1, 2.
+    Halved(usize),
+    /// The first rule, and then each of its chunks by the second.
+    Nested(Box<[Split; 2]>),
 }
 
 impl Split {
     /// One chunk.
     pub const WHOLE: Self = Self::Even(1);
 
+    /// Each rule cuts the chunks of the one before.
+    pub fn nested(rules: impl IntoIterator<Item = Self>) -> Result<Self> {
+        rules.into_iter().try_fold(Self::WHOLE, |outer, inner| {
+            match (outer.chunks(), inner.chunks()) {
+                (many, each) if many as u64 * each as u64 > limits::CHUNKS => Err(Self::too_many()),
+                (_, 1) => Ok(outer),
+                (1, _) => Ok(inner),
+                _ => Ok(Self::Nested(Box::new([outer, inner]))),
+            }
+        })
+    }
+
+    pub(crate) fn too_many() -> Error {
+        Error::limit(
+            "algorithm",
+            format!("the limit is {} chunks. Use larger segments.", grouped(limits::CHUNKS)),
+        )
+    }
+
     /// The number of chunks.
     pub fn chunks(&self) -> usize {
         match self {
-            Self::Even(chunks) => *chunks,
+            Self::Even(chunks) | Self::RoundedUp(chunks) => *chunks,
+            Self::Halved(times) => 1 << times,
+            Self::Nested(rules) => rules[0].chunks() * rules[1].chunks(),
         }
     }
 
     /// Where `chunk` starts in a vector of `length`; `length` for the chunk after the last.
     pub fn start(&self, length: u64, chunk: usize) -> u64 {
+        let (chunks, index) = (self.chunks() as u64, chunk as u64);
         match self {
-            Self::Even(chunks) => {
-                let (chunks, chunk) = (*chunks as u64, chunk as u64);
-                chunk * (length / chunks) + chunk.min(length % chunks)
+            _ if index >= chunks => length,
+            Self::Even(_) => index * (length / chunks) + index.min(length % chunks),
+            Self::RoundedUp(_) => length.min(index * length.div_ceil(chunks)),
+            Self::Halved(times) => {
+                let halve = |(start, length): (u64, u64), bit: usize| match chunk >> bit & 1 {
+                    0 => (start, length / 2),
+                    _ => (start + length / 2, length - length / 2),
+                };
+                (0..*times).rev().fold((0, length), halve).0
             }
+            Self::Nested(rules) => {
+                let ([outer, inner], each) = (&**rules, rules[1].chunks());
+                let start = outer.start(length, chunk / each);
+                start + inner.start(outer.start(length, chunk / each + 1) - start, chunk % each)
+            }
+        }
+    }
+
+    /// The length of the shortest chunk.
+    fn shortest(&self, length: u64) -> u64 {
+        match self {
+            Self::Even(_) | Self::Halved(_) => length / self.chunks() as u64,
+            Self::RoundedUp(chunks) => length - self.start(length, chunks - 1),
+            Self::Nested(rules) => rules[1].shortest(rules[0].shortest(length)),
         }
     }
 }
@@ -72,7 +123,7 @@ impl Layout {
 
     /// Whether no chunk is empty.
     pub fn fills_every_chunk(&self) -> bool {
-        self.slice_elements > 0 && self.slices >= self.split.chunks() as u64
+        self.slice_elements > 0 && self.split.shortest(self.slices) > 0
     }
 
     /// Whether all chunks have one length, and it is not zero, as closed forms assume.

@@ -30,16 +30,16 @@ pub struct Vertex {
 }
 
 impl Drawing {
-    /// Lays the network out in a frame that is `aspect` times as wide as it is tall.
-    pub fn of(scenario: &Scenario, aspect: f64) -> Result<Self> {
-        if scenario.ranks > limits::RUN_RANKS {
+    /// Lays the network of some participants out in a frame that is `aspect` times as wide as it is tall.
+    pub fn of(scenario: &Scenario, participants: usize, aspect: f64) -> Result<Self> {
+        if participants > limits::RUN_RANKS {
             let most = grouped(limits::RUN_RANKS as u64);
             return Err(Error::limit(
                 "ranks",
                 format!("the limit for listing a network is {most} ranks."),
             ));
         }
-        let network = scenario.network()?;
+        let network = scenario.network(participants)?;
         let endpoints =
             (0..network.endpoints()).map(|endpoint| (format!("h{endpoint}"), Some(endpoint)));
         let vertices = endpoints

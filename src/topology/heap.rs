@@ -29,6 +29,11 @@ impl Heap {
         Ok(Self { nodes, arity: options.whole(ARITY.name, 1..=limits::RANKS)?.unwrap_or(2) })
     }
 
+    /// The tree of arity 1.
+    pub fn line(nodes: usize) -> Self {
+        Self { nodes, arity: 1 }
+    }
+
     /// The tree over distinct ids given in any order. They are sorted, so the lowest is the root.
     ///
     /// ```

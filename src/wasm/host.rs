@@ -140,7 +140,7 @@ impl Host {
                     to,
                     tag,
                     bytes,
-                    payload: Box::new(Transferable::over(&buffer)),
+                    payload: buffer.is_object().then(|| Box::new(Transferable::over(&buffer)) as _),
                 });
                 Some(hosted.advance(port)?)
             }
@@ -183,25 +183,25 @@ impl Hosted {
     }
 
     fn advance(mut self, port: &MessagePort) -> Result<Self, JsValue> {
-        let (schedule, mut posted) = (&self.job.plan.schedule, Ok(()));
-        let status =
-            self.group.advance(schedule, &self.job.layout, BUDGET_BYTES, &mut |envelope| {
-                let Envelope { from, to, tag, bytes, payload } = envelope;
-                let buffer = Transferable::buffer_of(&*payload);
-                if posted.is_ok() {
-                    posted = reply(
-                        port,
-                        &Reply::Payload(Payload { from, to, tag, bytes, buffer: buffer.clone() }),
-                        &[&buffer],
-                    );
-                }
-            })?;
-        posted?;
-        match status {
-            Status::Busy => reply(port, &Reply::Busy(()), &[])?,
-            Status::Waiting if self.group.ranks().len() == schedule.participants() => {
-                Err(Job::deadlock())?
+        let mut posted = Ok(());
+        let status = self.group.advance(self.job.program(), BUDGET_BYTES, &mut |envelope| {
+            let Envelope { from, to, tag, bytes, payload } = envelope;
+            let buffer = payload.map_or(JsValue::NULL, |parcel| Transferable::buffer_of(&*parcel));
+            if posted.is_ok() {
+                posted = reply(
+                    port,
+                    &Reply::Payload(Payload { from, to, tag, bytes, buffer: buffer.clone() }),
+                    &[&buffer],
+                );
             }
+        });
+        posted?;
+        let is_stuck = status == Status::Waiting
+            && self.group.ranks().len() == self.job.plan.schedule.participants();
+        // The stage shows a run that is stuck as far as it got.
+        match if is_stuck && self.logged { Status::Ended } else { status } {
+            Status::Busy => reply(port, &Reply::Busy(()), &[])?,
+            Status::Waiting if is_stuck => Err(Job::deadlock())?,
             Status::Ended if !self.at_barrier => {
                 self.job.finish(&mut self.group);
                 self.at_barrier = true;
@@ -224,7 +224,7 @@ impl Hosted {
         let Some(rank) = self.group.ranks().iter().find(|hosted| hosted.id() == rank) else {
             return JsValue::NULL;
         };
-        let output = rank.memory().output(&self.job);
+        let output = rank.memory().output(&self.job, rank.id());
         let is_same = twin.is_object() && {
             let (twin, mut tile) = (Transferable::over(twin), vec![0; TILE_BYTES]);
             twin.capacity() == output.len()

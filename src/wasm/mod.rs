@@ -9,6 +9,7 @@ pub use host::{Service, serve_ranks};
 
 use crate::algorithms::Plan;
 use crate::cost::Curves;
+use crate::rounding::Rounding;
 use crate::scenario::Scenario;
 use crate::topology::Drawing;
 use serde::Serialize;
@@ -47,19 +48,39 @@ pub fn cost(fields: JsValue) -> Result<JsValue, JsValue> {
     to_js(&crate::cost(&scenario(fields)?)?)
 }
 
-/// The messages that costing a scenario would follow one by one, which tells how long it takes.
-#[wasm_bindgen(js_name = messagesToFollow)]
-pub fn messages_to_follow(fields: JsValue) -> Result<f64, JsValue> {
-    let schedule = Plan::of(&scenario(fields)?)?.schedule;
-    Ok(if schedule.can_be_followed() { schedule.messages() as f64 } else { 0.0 })
+/// See [`crate::prove()`].
+#[wasm_bindgen]
+pub fn prove(fields: JsValue) -> Result<JsValue, JsValue> {
+    to_js(&crate::prove(&scenario(fields)?)?)
 }
 
-/// See [`Curves::of`]. Spaces part the rivals.
+/// See [`Rounding::of`].
+#[wasm_bindgen]
+pub fn rounding(fields: JsValue, element: f64) -> Result<JsValue, JsValue> {
+    to_js(&Rounding::of(&scenario(fields)?, element as u64)?)
+}
+
+/// The messages that costing or proving a scenario follows one by one, which tells how long it takes.
+#[wasm_bindgen(js_name = messagesToFollow)]
+pub fn messages_to_follow(fields: JsValue) -> Result<f64, JsValue> {
+    let schedule = Plan::of(&Scenario { flaw: None, ..scenario(fields)? })?.schedule;
+    Ok(if schedule.can_be_followed() { schedule.work() as f64 } else { 0.0 })
+}
+
+/// See [`Curves::work`].
+#[wasm_bindgen(js_name = messagesInCurves)]
+pub fn messages_in_curves(fields: JsValue, rivals: Option<String>) -> Result<f64, JsValue> {
+    Ok(Curves::work(&scenario(fields)?, names(&rivals).as_deref())? as f64)
+}
+
+/// See [`Curves::of`].
 #[wasm_bindgen]
 pub fn curves(fields: JsValue, rivals: Option<String>) -> Result<JsValue, JsValue> {
-    let rivals: Option<Vec<&str>> =
-        rivals.as_deref().map(|rivals| rivals.split_whitespace().collect());
-    to_js(&Curves::of(&scenario(fields)?, rivals.as_deref())?)
+    to_js(&Curves::of(&scenario(fields)?, names(&rivals).as_deref())?)
+}
+
+fn names(list: &Option<String>) -> Option<Vec<&str>> {
+    list.as_deref().map(|list| list.split_whitespace().collect())
 }
 
 /// [`Coordinator::check`] for a thread that has no other part in the run.
@@ -71,5 +92,6 @@ pub fn check(fields: JsValue, rank: usize, output: &JsValue) -> Result<JsValue, 
 /// See [`Drawing::of`].
 #[wasm_bindgen]
 pub fn network(fields: JsValue, aspect: f64) -> Result<JsValue, JsValue> {
-    to_js(&Drawing::of(&scenario(fields)?, aspect)?)
+    let scenario = scenario(fields)?;
+    to_js(&Drawing::of(&scenario, Plan::of(&scenario)?.schedule.participants(), aspect)?)
 }

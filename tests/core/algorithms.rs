@@ -22,7 +22,7 @@ fn input(rank: usize, index: usize) -> usize {
 fn every_algorithm_is_right_for_awkward_ranks_and_counts() {
     for link in cases(1..=17) {
         let ranks = scenario(&link).ranks;
-        for count in [0, 1, 4, 5, ranks - 1, ranks + 1, 100] {
+        for count in [0, 1, 4, 5, ranks - 1, ranks + 1, 100, 1000] {
             let rows: Vec<Vec<_>> = (0..ranks)
                 .map(|rank| (0..count).map(|index| input(rank, index)).collect())
                 .collect();
@@ -47,6 +47,11 @@ fn the_ring_of_four_sums_twelve_elements() {
     let rows: Vec<Vec<_>> =
         (1..=4).map(|rank| (1..=12).map(|index| rank * index).collect()).collect();
     assert_eq!(outputs(&format!("inputs={rows:?}")), ["10,20,30,40,50,60,70,80,90,100,110,120"; 4]);
+}
+
+#[case]
+fn one_element_on_four_ranks_is_summed() {
+    assert_eq!(outputs("dtype=i32&inputs=1;2;3;4"), ["10"; 4]);
 }
 
 #[case]

@@ -1,4 +1,5 @@
 use crate::support::*;
+use allreduce_playground::algorithms::{Accuracy, Plan};
 use allreduce_playground::cost::Curves;
 
 #[case]
@@ -55,22 +56,36 @@ fn two_groups_in_turn_take_twice_as_long_as_at_once() {
     }
 }
 
+const HARDWARE: [&str; 5] =
+    ["gamma=0", "gamma=0.03ns/B", "alpha=0&bandwidth=inf&gamma=1ns/B", "bandwidth=inf", "alpha=0"];
+
+/// The scenario with a size that its chunks divide evenly.
+fn with_even_chunks(link: &str) -> String {
+    let chunks = |link: &str| Plan::of(&scenario(link)).unwrap().schedule.split.chunks();
+    let sizes =
+        (1..).map(|step| if link.contains("bytes") { 16 * step } else { 1_176_215_040 / step });
+    let mut links = sizes.take(2000).map(|bytes| format!("{link}&dtype=u8&bytes={bytes}"));
+    links
+        .find(|link| {
+            scenario(link).elements.is_multiple_of(chunks(link) as u64)
+                && scenario(link).elements > 1000
+        })
+        .unwrap()
+}
+
 #[case]
 fn closed_forms_hold_to_their_schedules_and_the_lower_bound() {
-    // Divisible by every number of chunks that occurs, so that the chunks are equally long.
-    let size = "dtype=u8&bytes=1176215040";
-    for link in cases(1..=18) {
-        for hardware in
-            ["gamma=0", "gamma=0.03ns/B", "alpha=0&bandwidth=inf&gamma=1ns/B", "bandwidth=inf"]
-        {
-            let link = format!("{link}&{size}&{hardware}");
+    for link in cases(1..=18).into_iter().chain(other_collectives(1..=18)) {
+        for hardware in HARDWARE {
+            let link = with_even_chunks(&format!("{link}&{hardware}"));
             let cost = costed(&link);
             let (exact, form) = (cost.exact.unwrap(), cost.formula.seconds);
-            assert!(cost.formula.even_chunks, "{link}");
-            assert!(
-                is_close(exact, form) || (cost.formula.is_bound && exact < form),
-                "{link}: {exact} against {form}"
-            );
+            let holds = match cost.formula.accuracy {
+                Accuracy::Exact => false,
+                Accuracy::Bound => exact < form,
+                Accuracy::Estimate => exact > form / 2.0 && exact < form * 1.5,
+            };
+            assert!(holds || is_close(exact, form), "{link}: {exact} against {form}");
             assert!(is_close(cost.seconds, exact), "{link}");
             assert!(
                 is_close(cost.phases.iter().map(|phase| phase.seconds).sum(), cost.seconds),
@@ -82,10 +97,67 @@ fn closed_forms_hold_to_their_schedules_and_the_lower_bound() {
 }
 
 #[case]
+fn no_allreduce_among_ranks_beats_any_term_of_the_lower_bound() {
+    for link in
+        cases(2..=18).iter().filter(|link| !link.contains("intercomm") && !link.contains("server"))
+    {
+        let ranks = scenario(link).ranks as f64;
+        let terms = [
+            ("alpha=1&bandwidth=inf", ranks.log2().ceil()),
+            ("alpha=0&bandwidth=1000", 2.0 * (ranks - 1.0) / ranks),
+            ("alpha=0&bandwidth=inf&gamma=1ms", (ranks - 1.0) / ranks),
+        ];
+        for (hardware, least) in terms {
+            let cost = costed(&format!("{link}&{hardware}&dtype=u8&bytes=1000"));
+            assert!(
+                cost.exact.unwrap() >= least * (1.0 - 1e-9) && is_close(cost.lower_bound, least),
+                "{link} {hardware}"
+            );
+        }
+    }
+}
+
+#[case]
+fn the_courses_cases_come_out() {
+    let cases = [
+        ("algorithm=naive&bytes=160MB&bandwidth=16GB/s", "60.000"),
+        ("algorithm=parameter-server:servers=1&bytes=160MB&bandwidth=16GB/s", "80.000"),
+        ("algorithm=two-shot&bytes=160MB&bandwidth=16GB/s", "15.000"),
+        ("ranks=8&bytes=160MB&bandwidth=54GB/s", "5.19"),
+        ("collective=allgather&ranks=8&bytes=32MiB&bandwidth=450GB/s", "0.065"),
+        ("bytes=1GB&bandwidth=100GB/s", "15.000"),
+        ("algorithm=whole-vector-ring&bytes=1GB&bandwidth=100GB/s", "30.000"),
+    ];
+    for (link, milliseconds) in cases {
+        let cost = costed(&format!("{link}&alpha=0"));
+        assert_prints(cost.seconds * 1e3, milliseconds);
+        assert_prints(cost.exact.unwrap() * 1e3, milliseconds);
+    }
+    let folded = costed("algorithm=halving-doubling&ranks=6");
+    assert_eq!(
+        (folded.steps, folded.formula.startup.factor, folded.formula.transfer.factor),
+        (6, 6.0, 3.5)
+    );
+}
+
+#[case]
+fn pipelines_tend_to_twice_the_vector() {
+    for algorithm in ["chain:segments=2000", "double-binary-tree:segments=1000"] {
+        let vectors =
+            costed(&format!("algorithm={algorithm}&ranks=16&alpha=0&bytes=1GB&bandwidth=1GB/s"))
+                .seconds;
+        assert!((1.99..2.05).contains(&vectors), "{algorithm}: {vectors}");
+    }
+}
+
+#[case]
 fn a_tree_is_costed_from_its_schedule() {
     // Rank 2 is a leaf and goes up while 3 does, so four ranks need 2 messages up and 2 down, not 4 and 4.
     let cost = costed("algorithm=tree&ranks=4&alpha=1&bandwidth=inf");
-    assert_eq!((cost.seconds, cost.formula.seconds, cost.formula.is_bound), (4.0, 8.0, true));
+    assert_eq!(
+        (cost.seconds, cost.formula.seconds, cost.formula.accuracy),
+        (4.0, 8.0, Accuracy::Bound)
+    );
 }
 
 #[case]
@@ -96,7 +168,7 @@ fn uneven_chunks_cost_what_the_longest_does() {
 
 #[case]
 fn the_largest_scenario_has_a_closed_form_and_no_exact_time() {
-    for variant in variants() {
+    for variant in variants().iter().map(|variant| variant.replace("16B", "4KiB")) {
         let cost = costed(&format!("{variant}&ranks=1048576&bytes=1TiB"));
         assert!(
             cost.exact.is_none() && cost.seconds.is_finite() && cost.seconds >= cost.lower_bound,

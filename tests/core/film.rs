@@ -9,7 +9,7 @@ fn film(link: &str) -> Film {
     let logs: Vec<_> = group.ranks().iter().map(|rank| rank.log().to_vec()).collect();
     let outputs: Vec<_> = group.ranks()[..job.scenario.ranks]
         .iter()
-        .map(|rank| (*rank.memory().output(&job)).into())
+        .map(|rank| (*rank.memory().output(&job, rank.id())).into())
         .collect();
     Film::of(&job, &logs, &outputs).unwrap()
 }
@@ -41,7 +41,7 @@ fn after_reduce_scatter_rank_r_owns_chunk_r_plus_one() {
 #[case]
 fn the_slots_of_a_cell_agree_with_the_digits_of_its_value() {
     for link in cases(2..=7) {
-        let film = film(&format!("{link}&dtype=i64&inputs=digits&count=1"));
+        let film = film(&format!("{link}&dtype=i64&inputs=digits&count=1&bytes=64"));
         let carried =
             film.frames.iter().flat_map(|frame| &frame.flights).flat_map(|flight| &flight.cells);
         for cell in carried
@@ -55,9 +55,17 @@ fn the_slots_of_a_cell_agree_with_the_digits_of_its_value() {
 
 #[case]
 fn every_film_has_captions_and_ends_complete() {
-    for link in cases([1, 2, 5, 8, 32].into_iter()) {
+    let links = cases([1, 2, 5, 8, 32].into_iter())
+        .into_iter()
+        .chain(other_collectives([1, 2, 5, 8].into_iter()));
+    for link in links.filter(|link| Film::admit(&Job::new(scenario(link)).unwrap()).is_ok()) {
         let film = film(&link);
         assert!(film.frames.iter().all(|frame| frame.caption.ends_with('.')), "{link}");
-        assert!(cells(&film, film.frames.len()).values().all(|cell| cell.complete), "{link}");
+        let (schedule, last) =
+            (Job::new(scenario(&link)).unwrap().plan.schedule, cells(&film, film.frames.len()));
+        let mut outputs = (0..film.ranks).flat_map(|rank| {
+            schedule.chunks_of(schedule.goal.output_blocks(rank)).map(move |chunk| (rank, chunk))
+        });
+        assert!(outputs.all(|place| last[&place].complete), "{link}");
     }
 }

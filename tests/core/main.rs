@@ -1,8 +1,12 @@
 //! The core's tests. They run natively, and as wasm in Node, where `usize` has 32 bits.
 
 mod algorithms;
+mod collectives;
 mod costs;
 mod film;
+mod floats;
+mod libraries;
+mod proofs;
 #[cfg(not(target_arch = "wasm32"))]
 mod properties;
 mod scenario;

@@ -43,7 +43,7 @@ proptest! {
         let mut groups: Vec<_> = (0..schedule.participants()).map(|id| job.group(id..id + 1, block_parcel, false)).collect();
         let mut in_flight = Vec::new();
         let advance = |group: &mut allreduce_playground::execute::Group<_>, in_flight: &mut Vec<_>| {
-            group.advance(schedule, &job.layout, u64::MAX, &mut |envelope| in_flight.push(envelope)).unwrap()
+            group.advance(job.program(), u64::MAX, &mut |envelope| in_flight.push(envelope))
         };
         groups.iter_mut().for_each(|group| _ = advance(group, &mut in_flight));
         for pick in picks.iter().cycle() {
@@ -58,11 +58,11 @@ proptest! {
             group.deliver(envelope);
             advance(group, &mut in_flight);
         }
-        for (group, expected) in groups.iter_mut().zip(run(&job.scenario).unwrap().outputs) {
+        for (rank, (group, expected)) in groups.iter_mut().zip(run(&job.scenario).unwrap().outputs).enumerate() {
             prop_assert_eq!(advance(group, &mut in_flight), Status::Ended);
             job.finish(group);
             group.ranks_mut()[0].memory_mut().settle(&job);
-            prop_assert_eq!(&*group.ranks()[0].memory().output(&job), &*expected);
+            prop_assert_eq!(&*group.ranks()[0].memory().output(&job, rank), &*expected);
         }
     }
 

@@ -5,6 +5,7 @@ use allreduce_playground::Code;
 use allreduce_playground::algorithms::Plan;
 use allreduce_playground::cost::{Hardware, follow};
 use allreduce_playground::execute::Job;
+use allreduce_playground::proof::{Kind, prove_program};
 use allreduce_playground::schedule::{Buffer, Merge, Phase, Schedule, Span, Split, Step};
 
 const ONE_SECOND_A_MESSAGE: Hardware =
@@ -26,7 +27,7 @@ fn results(job: &Job) -> Vec<String> {
     group
         .ranks()
         .iter()
-        .flat_map(|rank| job.scenario.dtype.texts(&rank.memory().output(job)))
+        .flat_map(|rank| job.scenario.dtype.texts(&rank.memory().output(job, rank.id())))
         .collect()
 }
 
@@ -36,7 +37,7 @@ fn seconds(job: &Job) -> f64 {
 
 #[case]
 fn every_schedule_knows_its_number_of_messages() {
-    for link in cases(1..=13) {
+    for link in cases(1..=13).into_iter().chain(other_collectives(1..=13)) {
         let scenario = scenario(&link);
         let plan = Plan::of(&scenario).unwrap();
         let (schedule, layout) = (&plan.schedule, plan.layout(&scenario, scenario.elements));
@@ -92,6 +93,36 @@ fn a_step_waits_for_another_lane() {
     let job = job(vec![adds_when_it_has_come, swaps]);
     assert_eq!(results(&job), ["11", "11"]);
     assert_eq!(seconds(&job), 1.0);
+    assert_eq!(problems(&job), []);
+}
+
+fn problems(job: &Job) -> Vec<Kind> {
+    prove_program(job.program()).unwrap().problems.iter().map(|problem| problem.kind).collect()
+}
+
+#[case]
+fn lanes_race_unless_a_message_orders_them() {
+    let lanes = |other: fn(usize, usize, &mut Step)| {
+        // Rank 0 sends its input in one lane, and overwrites it with the sum in the other.
+        let there = steps(1, |rank, _, step| match rank {
+            0 => step.send(1, Span::whole()),
+            _ => step.receive(0, Span::whole(), Merge::Prepend),
+        });
+        job(vec![there, steps(1, other)])
+    };
+    let back_once_it_has_come = |rank, _, step: &mut Step| match rank {
+        0 => step.receive(1, Span::whole(), Merge::Overwrite),
+        _ => {
+            step.after.push((0, 0));
+            step.send(0, Span::whole());
+        }
+    };
+    let back_at_once = |rank, _, step: &mut Step| match rank {
+        0 => step.receive(1, Span::whole(), Merge::Overwrite),
+        _ => step.send(0, Span::whole()),
+    };
+    assert_eq!(problems(&lanes(back_once_it_has_come)), []);
+    assert_eq!(problems(&lanes(back_at_once))[..2], [Kind::Race; 2]);
 }
 
 #[case]

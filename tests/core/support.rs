@@ -1,3 +1,4 @@
+use allreduce_playground::algorithms::ALGORITHMS;
 use allreduce_playground::data::Op;
 use allreduce_playground::{Error, Scenario, cost, run};
 
@@ -53,8 +54,24 @@ pub fn variants() -> Vec<String> {
         "tree:arity=100",
         "intercomm-serial:first=1",
         "intercomm-exchange:first=1",
+        "ring:segment=16B&bytes=4KiB",
+        "ring:channels=3,direction=down",
+        "ring:owner=own",
+        "halving-doubling:order=far",
+        "recursive-multiplying:radix=3",
+        "recursive-multiplying:radix=4",
+        "chain:segments=3",
+        "double-binary-tree:segments=2",
+        "swing:form=latency",
+        "one-shot:order=own",
+        "parameter-server:servers=3",
+        "parameter-server:servers=7",
+        "naive&library=openmpi",
+        "ring&library=mpich",
+        "halving-doubling&library=openmpi",
+        "auto&library=openmpi",
     ];
-    let names = allreduce_playground::algorithms::ALGORITHMS.iter().map(|algorithm| algorithm.name);
+    let names = ALGORITHMS.iter().map(|algorithm| algorithm.name);
     names.chain(options).map(|name| format!("algorithm={name}")).collect()
 }
 
@@ -63,13 +80,32 @@ pub fn cases(ranks: impl Iterator<Item = usize> + Clone) -> Vec<String> {
     let mut cases = Vec::new();
     for variant in variants() {
         for ranks in ranks.clone().filter(|&ranks| ranks > 1 || !variant.contains("intercomm")) {
-            let roots = if scenario(&variant).algorithm.rooted {
-                vec![0, ranks / 2, ranks - 1]
-            } else {
-                vec![0]
-            };
-            cases.extend(roots.iter().map(|root| format!("{variant}&ranks={ranks}&root={root}")));
+            cases.extend(rooted(&variant, ranks, scenario(&variant).algorithm.rooted));
         }
     }
     cases
+}
+
+/// Each collective but allreduce, with each algorithm that it has.
+pub fn other_collectives(ranks: impl Iterator<Item = usize> + Clone) -> Vec<String> {
+    let mut cases = Vec::new();
+    for name in ALGORITHMS
+        .iter()
+        .map(|algorithm| algorithm.name)
+        .chain(["ring:channels=2,direction=down", "chain:segments=3"])
+    {
+        for collective in &scenario(&format!("algorithm={name}")).algorithm.collectives[1..] {
+            let variant = format!("collective={}&algorithm={name}", collective.name());
+            cases.extend(
+                ranks.clone().flat_map(|ranks| rooted(&variant, ranks, collective.is_rooted())),
+            );
+        }
+    }
+    cases
+}
+
+fn rooted(variant: &str, ranks: usize, is_rooted: bool) -> Vec<String> {
+    let mut roots = if is_rooted { vec![0, ranks / 2, ranks - 1] } else { vec![0] };
+    roots.dedup();
+    roots.iter().map(|root| format!("{variant}&ranks={ranks}&root={root}")).collect()
 }

@@ -7,7 +7,8 @@ fn routes_follow_cables_and_every_vertex_has_its_own_place() {
         TOPOLOGIES.iter().map(|generator| generator.name).chain(["tree:arity=1", "tree:arity=3"])
     {
         for ranks in 1..=32 {
-            let network = scenario(&format!("topology={name}&ranks={ranks}")).network().unwrap();
+            let network =
+                scenario(&format!("topology={name}&ranks={ranks}")).network(ranks).unwrap();
             let cables = network.cables();
             for (from, to) in (0..ranks)
                 .flat_map(|from| (0..ranks).map(move |to| (from, to)))
@@ -36,7 +37,7 @@ fn routes_follow_cables_and_every_vertex_has_its_own_place() {
 #[case]
 fn routes_are_the_short_ones() {
     let route = |topology: &str, from, to| {
-        scenario(&format!("topology={topology}&ranks=6")).network().unwrap().route(from, to)
+        scenario(&format!("topology={topology}&ranks=6")).network(6).unwrap().route(from, to)
     };
     assert_eq!(route("ring", 0, 4), [0, 5, 4]);
     assert_eq!(route("ring", 4, 1), [4, 5, 0, 1], "a tie goes upward");

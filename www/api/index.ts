@@ -1,14 +1,27 @@
 // The package's main export. Every call rejects bad input with an AllreduceError.
 import * as core from "../../pkg/core.js";
+import { AllreduceError } from "../core/errors.js";
 import { toFields } from "../core/fields.js";
-import type { Catalogue, Cost, Curves, Drawing } from "../core/types.js";
+import type { Catalogue, Cost, Curves, Drawing, Proof, Rounding } from "../core/types.js";
 import { exportText } from "../export/text.js";
 import { analyse, record, withCore } from "../workers/dispatch.js";
 import { type Outcome, toOutcome } from "./outcome.js";
 import type { Scenario, ViewKeys } from "./scenario.js";
 
 export { AllreduceError, type ErrorCode } from "../core/errors.js";
-export type { Catalogue, Cost, Curves, Drawing, Dtype, Engine, Op, Verdict } from "../core/types.js";
+export type {
+  Catalogue,
+  Cost,
+  Curves,
+  Drawing,
+  Dtype,
+  Engine,
+  Op,
+  Problem,
+  Proof,
+  Rounding,
+  Verdict,
+} from "../core/types.js";
 export type { Outcome, Row } from "./outcome.js";
 export type { Scenario, ViewKeys } from "./scenario.js";
 
@@ -25,6 +38,19 @@ export async function run(scenario: Scenario = {}, { signal }: CallOptions = {})
 /** The time in the textbook model, which ignores the topology. It allocates no data. */
 export async function cost(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<Cost> {
   return analyse({ verb: "cost", fields: toFields(scenario) }, signal);
+}
+
+/** Runs the schedule on symbols, to see whether it is right for all inputs. It allocates no data. */
+export async function prove(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<Proof> {
+  return analyse({ verb: "prove", fields: toFields(scenario) }, signal);
+}
+
+/** One element's summation tree, result and error under every algorithm, for up to 32 ranks. */
+export async function rounding(scenario: Scenario = {}, element = 0): Promise<Rounding> {
+  if (!Number.isSafeInteger(element) || element < 0) {
+    throw new AllreduceError("invalid-value", "element: use a whole number from 0.", "element");
+  }
+  return withCore(() => core.rounding(toFields(scenario), element));
 }
 
 /** The textbook time against size and against ranks, beside up to three rival algorithms. */

@@ -1,5 +1,5 @@
 import type { Dtype, Engine, Verdict } from "../core/types.js";
-import type { Recording, Traffic } from "../workers/conduct.js";
+import type { Recording, Traffic } from "../workers/recording.js";
 
 type NumberArray = Uint8Array | Int32Array | BigInt64Array | Float32Array | Float64Array;
 
@@ -13,7 +13,9 @@ export type Row = (number | string)[] | NumberArray;
 export interface Outcome {
   /** The name of what ran, after any fallback. */
   algorithm: string;
+  /** Empty where a collective leaves a rank nothing. */
   outputs: Row[];
+  /** The shape of a whole row. */
   shape: number[];
   /** Whether all ranks that should hold the same result hold the same bits. */
   agree: boolean;
@@ -34,10 +36,23 @@ export interface Outcome {
 
 const MOST_PLAIN_VALUES = 2 ** 22;
 
+function fromHalf(bits: number): number {
+  const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
+  const size =
+    exponent < 31
+      ? (fraction + (exponent > 0 ? 1024 : 0)) * 2 ** (Math.max(exponent, 1) - 25)
+      : fraction > 0
+        ? Number.NaN
+        : Number.POSITIVE_INFINITY;
+  return bits >> 15 ? -size : size;
+}
+
 const VIEWS: Record<Dtype, (buffer: ArrayBuffer) => NumberArray> = {
   u8: (buffer) => new Uint8Array(buffer),
   i32: (buffer) => new Int32Array(buffer),
   i64: (buffer) => new BigInt64Array(buffer),
+  f16: (buffer) => Float32Array.from(new Uint16Array(buffer), fromHalf),
+  bf16: (buffer) => new Float32Array(Uint32Array.from(new Uint16Array(buffer), (bits) => bits << 16).buffer),
   f32: (buffer) => new Float32Array(buffer),
   f64: (buffer) => new Float64Array(buffer),
 };

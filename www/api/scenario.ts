@@ -1,4 +1,4 @@
-import type { Dtype, Engine, Op } from "../core/types.js";
+import type { Collective, Divide, Dtype, Engine, Library, Op } from "../core/types.js";
 
 /** A number in base units (seconds, bytes, bytes per second), or text with a unit such as `5us` or `64MiB`. */
 export type Quantity = number | string;
@@ -8,6 +8,7 @@ export type InputRow = ArrayLike<number | bigint | string>;
 
 /** What to run or cost. Every key has a default; `catalogue()` describes them. */
 export interface Scenario {
+  collective?: Collective;
   /** `name` or `name:option=value,...`. */
   algorithm?: string;
   ranks?: Quantity;
@@ -24,6 +25,14 @@ export interface Scenario {
   bytes?: Quantity;
   dtype?: Dtype;
   op?: Op;
+  /** When a mean divides. */
+  divide?: Divide;
+  /** The MPI library whose splits, folds and fallbacks to follow. It allows the algorithm `auto`. */
+  library?: Library;
+  /** The largest send that ends without its receive. */
+  buffered?: Quantity;
+  /** A mistake to put into the schedule, such as `double:rank=1,step=2`. */
+  flaw?: string;
   alpha?: Quantity;
   bandwidth?: Quantity;
   gamma?: Quantity;

@@ -1,9 +1,9 @@
 import version from "inlined:version";
-import { catalogue, cost, exportAs, run } from "../api/index.js";
+import { catalogue, cost, exportAs, prove, run } from "../api/index.js";
 import { AllreduceError, type ErrorCode, toError } from "../core/errors.js";
 import { type Arguments, parseArguments } from "./arguments.js";
 import { toJson } from "./json.js";
-import { catalogueText, costText, helpText, runText } from "./print.js";
+import { catalogueText, costText, helpText, proofText, runText } from "./print.js";
 import { serve } from "./serve.js";
 
 const BAD_INPUT: ErrorCode[] = ["unknown-key", "invalid-value", "conflict", "limit"];
@@ -21,6 +21,11 @@ async function perform({ verb, scenario, switches }: Arguments): Promise<void> {
     }
     case "cost":
       return show(await cost(scenario), costText);
+    case "prove": {
+      const proof = await prove(scenario);
+      if (!proof.correct) process.exitCode = 1;
+      return show(proof, proofText);
+    }
     case "catalogue":
       return show(await catalogue(), catalogueText);
     case "export": {

@@ -1,6 +1,6 @@
 // Results as text for people.
 import type { Outcome, Row } from "../api/index.js";
-import type { Catalogue, Cost, Setting } from "../core/types.js";
+import type { Catalogue, Cost, Proof, Setting } from "../core/types.js";
 import * as format from "../format.js";
 
 const SHOWN_RANKS = 32;
@@ -18,6 +18,7 @@ function paragraphs(...parts: string[]): string {
 }
 
 function rowText(row: Row): string {
+  if (row.length === 0) return "nothing";
   const shown = Array.from(row.slice(0, SHOWN_VALUES) as ArrayLike<unknown>, String).join(", ");
   return row.length > SHOWN_VALUES ? `${shown}, … (${format.counted(row.length, "value")})` : shown;
 }
@@ -56,11 +57,11 @@ export function costText(cost: Cost): string {
   const { letters, numbers } = format.formula(cost);
   const speed = (value: number | null): string =>
     value === null ? "none: it takes no time" : `${format.decimalBytes(value)}/s`;
-  const heading = `${cost.algorithm} on ${format.counted(cost.ranks, "rank")}, ${format.bytes(cost.bytes)} each`;
+  const heading = `${cost.algorithm}${cost.collective === "allreduce" ? "" : ` ${cost.collective}`} on ${format.counted(cost.ranks, "rank")}, ${format.bytes(cost.bytes)} each`;
   return paragraphs(
     `${heading}: ${format.seconds(cost.seconds)} (textbook model, which ignores the topology)`,
     table([
-      [cost.formula.isBound ? "at most" : "formula", letters],
+      [{ exact: "formula", bound: "at most", estimate: "about" }[cost.formula.accuracy], letters],
       ["", `= ${numbers} = ${format.seconds(cost.formula.seconds)}`],
       ...cost.formula.symbols.map(({ letter, value, meaning }) => ["", `${letter} = ${value}, ${meaning}`]),
       ...cost.phases.map(({ name, seconds }) => [name, format.seconds(seconds)]),
@@ -73,6 +74,16 @@ export function costText(cost: Cost): string {
       ["busbw", speed(cost.busbw)],
     ]),
     cost.notes.join("\n"),
+  );
+}
+
+export function proofText(proof: Proof): string {
+  const findings = format.findings(proof).map(({ holds, text }) => `${holds ? "✓" : "✗"} ${text}`);
+  return paragraphs(
+    `${proof.algorithm}: ${format.counted(proof.messages, "message")} followed`,
+    table(findings.map((line) => [line])),
+    table(proof.problems.map(({ kind, message }) => [kind, message])),
+    proof.notes.join("\n"),
   );
 }
 
@@ -97,12 +108,13 @@ export function helpText({ keys, algorithms, topologies }: Catalogue): string {
     table([
       ["run", "Run the algorithm on real data and check each rank's result"],
       ["cost", "Give its time in the textbook model"],
+      ["prove", "Prove it right for all inputs, or name what is wrong"],
       ["catalogue", "Describe the algorithms, the topologies and their options"],
       ["export svg|csv", "Print the stage (--step), a chart (--view cost, --axis) or its curves"],
       ["serve", "Serve the playground on this machine (--port, default 8080)"],
     ]),
     table(keys.map((key) => [`--${key.name}`, describe(key)])),
     `Algorithms: ${names(algorithms)}\nTopologies: ${names(topologies)}`,
-    "--inputs and --ids also take the path of a file, or - for standard input.\nExit status: 0 success, 1 a failed run, 2 bad input.",
+    "--inputs and --ids also take the path of a file, or - for standard input.\nExit status: 0 success, 1 a failed proof or run, 2 bad input.",
   );
 }

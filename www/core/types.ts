@@ -1,6 +1,11 @@
 // Generated from the Rust types by `npm run types`.
 
-export const SCENARIO_KEYS = ["algorithm", "ranks", "ids", "root", "inputs", "seed", "count", "shape", "bytes", "dtype", "op", "alpha", "bandwidth", "gamma", "topology", "engine", "repeat"] as const;
+export const SCENARIO_KEYS = ["collective", "algorithm", "ranks", "ids", "root", "inputs", "seed", "count", "shape", "bytes", "dtype", "op", "divide", "library", "buffered", "flaw", "alpha", "bandwidth", "gamma", "topology", "engine", "repeat"] as const;
+
+/**
+ * How a closed form relates to its schedule's time when the chunks are equally long.
+ */
+export type Accuracy = "exact" | "bound" | "estimate";
 
 /**
  * An entry of the catalogue.
@@ -35,11 +40,23 @@ users: string,
  */
 source: string, 
 /**
+ * The collectives that it can do.
+ */
+collectives: Array<Collective>, 
+/**
+ * The MPI libraries that have it.
+ */
+counterparts: Array<Counterpart>, 
+/**
  * Its options.
  */
 options: Array<Setting>, 
 /**
- * Whether it follows the scenario's `root`.
+ * The options that show its idea best, which the page starts it with.
+ */
+forTheStage: string, 
+/**
+ * Whether its allreduce follows the scenario's `root`.
  */
 rooted: boolean, };
 
@@ -72,6 +89,14 @@ dtype: Dtype,
  */
 op: Op, 
 /**
+ * The collective.
+ */
+collective: Collective, 
+/**
+ * Why the run would never end or would leave messages behind, if it would.
+ */
+stall: Refusal | null, 
+/**
  * The shape of a rank's data.
  */
 shape: Array<number>, 
@@ -80,7 +105,7 @@ shape: Array<number>,
  */
 dataBytes: number, 
 /**
- * The schedule's messages, empty ones included.
+ * How long the schedule takes to follow, in messages.
  */
 messages: number, 
 /**
@@ -107,7 +132,23 @@ topologies: Array<Generator>,
 /**
  * The keys of a scenario.
  */
-keys: Array<Setting>, };
+keys: Array<Setting>, 
+/**
+ * The entry that stands for a library's own choice of algorithm.
+ */
+auto: Algorithm, 
+/**
+ * Each collective, with the algorithm that it has unless another is asked for.
+ */
+collectives: Array<[Collective, string]>, 
+/**
+ * Each library, with its name and version for people.
+ */
+libraries: Array<[Library, string]>, 
+/**
+ * The mistakes that can be put into a schedule.
+ */
+flaws: Array<Setting>, };
 
 /**
  * One chunk of one buffer at one moment.
@@ -178,6 +219,11 @@ current: number, };
 export type Code = "unknown-key" | "invalid-value" | "conflict" | "limit" | "deadlock" | "unmatched";
 
 /**
+ * What the ranks do together. Block r is the r-th of P even parts of the array.
+ */
+export type Collective = "allreduce" | "reduce" | "broadcast" | "reduce-scatter" | "allgather" | "gather" | "scatter" | "alltoall";
+
+/**
  * What a scenario costs in the textbook model.
  */
 export type Cost = { 
@@ -185,6 +231,10 @@ export type Cost = {
  * The name of what is costed, after any fallback.
  */
 algorithm: string, 
+/**
+ * The collective.
+ */
+collective: Collective, 
 /**
  * The number of ranks.
  */
@@ -198,7 +248,7 @@ bytes: number,
  */
 hardware: Hardware, 
 /**
- * The closed form; the schedule's time where the form is only a bound and that time is known.
+ * The closed form; the schedule's time where the form is not exact and that time is known.
  */
 seconds: number, 
 /**
@@ -226,9 +276,38 @@ busbw: number | null,
  */
 lowerBound: number, 
 /**
+ * The least start-ups, and bytes through the busiest port, that this goal needs.
+ */
+least: Least, 
+/**
+ * The schedule's length on the step clock.
+ */
+steps: number, 
+/**
+ * What it sends; none past the limit for following a schedule.
+ */
+volume: Volume | null, 
+/**
  * What the user should know, such as why another algorithm is costed.
  */
 notes: Array<string>, };
+
+/**
+ * A library's version of an algorithm.
+ */
+export type Counterpart = { 
+/**
+ * The library.
+ */
+library: Library, 
+/**
+ * What it calls the algorithm.
+ */
+name: string, 
+/**
+ * Whether ours sends the same messages and gives the same bits.
+ */
+isExact: boolean, };
 
 /**
  * Where the first series and another change places.
@@ -269,6 +348,11 @@ byRanks: Chart,
 comparable: Array<string>, };
 
 /**
+ * When a mean divides by the number of inputs.
+ */
+export type Divide = "after" | "before" | "half";
+
+/**
  * A scenario's network as plain data.
  */
 export type Drawing = { 
@@ -284,7 +368,7 @@ cables: Array<[number, number]>, };
 /**
  * The type of an element. Integers wrap; floats round to nearest even after every operation.
  */
-export type Dtype = "u8" | "i32" | "i64" | "f32" | "f64";
+export type Dtype = "u8" | "i32" | "i64" | "f16" | "bf16" | "f32" | "f64";
 
 /**
  * What runs the ranks.
@@ -320,13 +404,17 @@ start: Array<Change>,
  */
 opening: string, 
 /**
- * The steps in which something happens.
+ * The steps; none if nothing happens in any.
  */
 frames: Array<Frame>, 
 /**
  * Each rank's first inputs, as text.
  */
 inputs: Array<Array<string>>, 
+/**
+ * The number of elements in each rank's result.
+ */
+outputLengths: Array<number>, 
 /**
  * The first elements of each rank's result, as text.
  */
@@ -429,6 +517,28 @@ bandwidth: number,
 gamma: number, };
 
 /**
+ * What no schedule for a goal can do with less of.
+ */
+export type Least = { 
+/**
+ * Messages one after another.
+ */
+startups: number, 
+/**
+ * Bytes through the busiest port.
+ */
+bytes: number, 
+/**
+ * Bytes combined by the busiest participant.
+ */
+combined: number, };
+
+/**
+ * An MPI library whose messages and float bits can be reproduced.
+ */
+export type Library = "openmpi" | "mpich";
+
+/**
  * How two elements are combined.
  */
 export type Op = "sum" | "prod" | "min" | "max" | "mean" | "concat";
@@ -447,6 +557,73 @@ name: string,
 seconds: number, };
 
 /**
+ * One thing that is wrong.
+ */
+export type Problem = { 
+/**
+ * Its kind.
+ */
+kind: ProblemKind, 
+/**
+ * The participant that has it.
+ */
+rank: number, 
+/**
+ * The chunk, where it is about one.
+ */
+chunk: number | null, 
+/**
+ * The step, from 1, at which it first shows.
+ */
+step: number, 
+/**
+ * The participant at which it first shows.
+ */
+origin: number, 
+/**
+ * What is wrong, in a sentence.
+ */
+message: string, };
+
+/**
+ * What can be wrong with a schedule.
+ */
+export type ProblemKind = "missing" | "duplicate" | "misplaced" | "deadlock" | "unmatched" | "race";
+
+/**
+ * The verdict on a schedule.
+ */
+export type Proof = { 
+/**
+ * The name of what was proved, after any fallback.
+ */
+algorithm: string, 
+/**
+ * Whether it ends, with every output holding each of its inputs once and in its place.
+ */
+correct: boolean, 
+/**
+ * Whether it is correct and combines in rank order, so is safe for an operator that does not commute.
+ */
+ordered: boolean, 
+/**
+ * Whether it is correct and all ranks bracket each sum alike, so get the same float bits.
+ */
+sameBits: boolean, 
+/**
+ * The first 32 problems.
+ */
+problems: Array<Problem>, 
+/**
+ * The messages followed.
+ */
+messages: number, 
+/**
+ * What the user should know, such as why another algorithm was proved.
+ */
+notes: Array<string>, };
+
+/**
  * A refusal that names its cause and, where there is one, the remedy.
  */
 export type Refusal = { 
@@ -462,6 +639,27 @@ key: string | null,
  * The cause and the remedy.
  */
 message: string, };
+
+/**
+ * One element under the scenario's algorithm and under the others that reach its goal.
+ */
+export type Rounding = { 
+/**
+ * The element's position.
+ */
+element: number, 
+/**
+ * The number of elements.
+ */
+elements: number, 
+/**
+ * The sum or mean without rounding, to the nearest f64.
+ */
+exact: number | null, 
+/**
+ * The scenario's algorithm first.
+ */
+summations: Array<Summation>, };
 
 /**
  * One algorithm's curve.
@@ -504,6 +702,52 @@ default: string,
  * Its values, where they are a few names.
  */
 choices: Array<string>, };
+
+/**
+ * An input, or the combination of two earlier nodes.
+ */
+export type SumNode = { 
+/**
+ * Its value.
+ */
+value: string, 
+/**
+ * The rank, for an input.
+ */
+rank: number | null, 
+/**
+ * The positions of its left and right operands, for a combination.
+ */
+operands: [number, number] | null, 
+/**
+ * Whether this addition had to round.
+ */
+rounded: boolean, };
+
+/**
+ * What one algorithm makes of the element.
+ */
+export type Summation = { 
+/**
+ * The algorithm, as a scenario writes it.
+ */
+algorithm: string, 
+/**
+ * Its name for people.
+ */
+title: string, 
+/**
+ * The tree of the first rank that gets the element; the root is last.
+ */
+tree: Array<SumNode>, 
+/**
+ * Each different result among the ranks, that rank's first.
+ */
+results: Array<string>, 
+/**
+ * That rank's result less the exact one, for a sum or a mean.
+ */
+error: number | null, };
 
 /**
  * A letter of a closed form.
@@ -566,6 +810,23 @@ id: string | null,
 at: [number, number], };
 
 /**
+ * What a schedule sends.
+ */
+export type Volume = { 
+/**
+ * All messages.
+ */
+messages: number, 
+/**
+ * All bytes.
+ */
+bytes: number, 
+/**
+ * The bytes through the busiest port.
+ */
+busiest: number, };
+
+/**
  * A closed form, worked out.
  */
 export type Worked = { 
@@ -590,9 +851,9 @@ symbols: Array<Symbol>,
  */
 seconds: number, 
 /**
- * Whether the schedule may take less.
+ * How it relates to the schedule's own time.
  */
-isBound: boolean, 
+accuracy: Accuracy, 
 /**
  * Whether the chunks are equally long, as the form assumes.
  */

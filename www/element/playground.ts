@@ -1,5 +1,6 @@
 import { LitElement, type TemplateResult, unsafeCSS } from "lit";
 import { type Outcome, run } from "../api/index.js";
+import { stepsOf } from "../model/model.js";
 import { type Changes, SETTING_KEYS, type Settings, scenarioOf } from "../model/settings.js";
 import { hiddenOf, speedOf, stepOf, viewProblem } from "../model/view-keys.js";
 import { STYLES } from "../styles/index.js";
@@ -31,6 +32,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   #transient: Transient = {
     isMoreOpen: false,
     inspected: null,
+    problem: null,
     dialog: null,
     outcome: null,
     embedding: null,
@@ -215,8 +217,8 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   }
 
   #onModel(): void {
-    const take = this.#session.model?.take;
-    const steps = take?.film.frames.length ?? 0;
+    const { model } = this.#session;
+    const [take, steps] = [model?.take, model ? stepsOf(model) : 0];
     const wasPlaying = this.#clock.isPlaying;
     if (take && (steps !== this.#clock.steps || this.#wantedStep() !== this.#clock.step)) {
       this.#clock.steps = steps;

@@ -1,5 +1,5 @@
 import { type AllreduceError, toError } from "../core/errors.js";
-import { buildModel, film, type Model, salvageModel } from "../model/model.js";
+import { buildModel, type Model, onWorkers, salvageModel } from "../model/model.js";
 import { type Settings, scenarioOf } from "../model/settings.js";
 
 /** Keeps a model in step with the settings, and keeps the last good one while they are wrong. */
@@ -25,19 +25,19 @@ export class Session {
   }
 
   follow(settings: Settings): void {
-    const fields = scenarioOf(settings);
-    const wanted = JSON.stringify([fields, settings.rivals]);
+    const request = { fields: scenarioOf(settings), rivals: settings.rivals, compare: settings.compare };
+    const wanted = JSON.stringify(request);
     if (wanted === this.#wanted) return;
     this.stop();
     this.#wanted = wanted;
     this.#enqueue(async (signal) => {
       try {
-        this.model = await buildModel(fields, settings.rivals, signal);
+        this.model = await buildModel(request, signal);
         this.error = null;
       } catch (thrown) {
         if (signal.aborted) return;
         this.error = toError(thrown);
-        this.model ??= await salvageModel(fields, settings.rivals, signal).catch(() => null);
+        this.model ??= await salvageModel(request, signal).catch(() => null);
       }
     });
   }
@@ -45,10 +45,8 @@ export class Session {
   /** Replaces the preview with what the Workers report. */
   runOnWorkers(): void {
     this.#enqueue(async (signal) => {
-      const { model } = this;
-      if (!model?.take?.isPreview) return;
       try {
-        this.model = { ...model, take: await film(model.fields, false, signal) };
+        this.model &&= await onWorkers(this.model, signal);
       } catch (thrown) {
         if (!signal.aborted) this.error = toError(thrown);
       }

@@ -30,7 +30,7 @@ export function stageSvg(model: Model, position: Position, palette: Palette): st
   const { phase, text } = captionAt(take.film, position.step);
   const lines = `${phase}: ${text}`.match(new RegExp(`\\S.{0,${CAPTION_CHARACTERS}}(?=\\s|$)`, "g")) ?? [];
   const size = { width: SLIDE.width - 2 * MARGIN, height: SLIDE.height - 116 };
-  const title = `${model.title} on ${format.counted(take.film.ranks, "rank")}, step ${position.step} of ${take.film.frames.length}`;
+  const title = `${model.algorithm.title} on ${format.counted(take.film.ranks, "rank")}, step ${position.step} of ${take.film.frames.length}`;
   return file(
     title,
     palette,

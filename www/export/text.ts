@@ -22,8 +22,7 @@ export async function exportText(format: string, fields: Fields): Promise<string
   const problem = viewProblem(settings);
   if (problem) throw problem;
   const model = await buildModel(
-    fields.filter(([key]) => !isViewKey(key)),
-    settings.rivals,
+    { fields: fields.filter(([key]) => !isViewKey(key)), rivals: settings.rivals },
     new AbortController().signal,
   );
   if (format === "csv") return curvesCsv(model, axisOf(settings));

@@ -3,7 +3,18 @@ import type { Fields } from "../core/fields.js";
 import { SCENARIO_KEYS } from "../core/types.js";
 
 /** The keys that choose what is shown, rather than what is run. */
-export const VIEW_KEYS = ["step", "view", "hide", "theme", "tab", "axis", "rivals", "speed"] as const;
+export const VIEW_KEYS = [
+  "step",
+  "view",
+  "hide",
+  "theme",
+  "tab",
+  "axis",
+  "rivals",
+  "speed",
+  "compare",
+  "element",
+] as const;
 
 export const SETTING_KEYS = [...SCENARIO_KEYS, ...VIEW_KEYS] as const;
 

@@ -3,7 +3,7 @@ import { AllreduceError } from "../core/errors.js";
 import { SCENARIO_KEYS } from "../core/types.js";
 import type { Settings } from "./settings.js";
 
-export const PANELS = ["stage", "grid", "results", "cost"] as const;
+export const PANELS = ["stage", "grid", "results", "proof", "floats", "about", "cost"] as const;
 export const VIEWS = ["all", ...PANELS, "timeline"] as const;
 
 export type Panel = (typeof PANELS)[number];
@@ -17,7 +17,19 @@ const VIEW_ALIASES = new Map([
 
 /** What `hide` can name, besides the scenario keys. */
 export const CONTROLS = [
-  ...["header", "share", "embed", "export", "theme", "scenario", "more", "tabs", "status", "legend"],
+  ...[
+    "header",
+    "share",
+    "embed",
+    "export",
+    "theme",
+    "scenario",
+    "compare",
+    "more",
+    "tabs",
+    "status",
+    "legend",
+  ],
   ...["rivals", "marker", "formula", "transport", "play", "speed", "caption", "timeline", ...PANELS],
 ];
 
@@ -36,8 +48,16 @@ export function axisOf({ axis }: Settings): Axis {
   return axis === "ranks" ? "ranks" : "size";
 }
 
+function whole(text: string | undefined): number {
+  return Math.max(0, Math.floor(Number(text)) || 0);
+}
+
 export function stepOf({ step }: Settings): number {
-  return Math.max(0, Math.floor(Number(step)) || 0);
+  return whole(step);
+}
+
+export function elementOf({ element }: Settings): number {
+  return whole(element);
 }
 
 export function speedOf({ speed }: Settings): number {
@@ -77,7 +97,9 @@ export function viewProblem(settings: Settings): AllreduceError | null {
         `Use ${key === "hide" ? "a scenario key or " : ""}one of: ${known.join(", ")}`,
       );
   }
-  const { step, speed } = settings;
+  const { step, speed, element } = settings;
+  if (element && Number(element) !== elementOf(settings))
+    return refuse("element", element, "Use a whole number from 0");
   if (step && Number(step) !== stepOf(settings)) return refuse("step", step, "Use a whole number from 0");
   if (speed && Number(speed) !== speedOf(settings))
     return refuse("speed", speed, `Use a number from ${SPEED_RANGE.join(" to ")}`);

@@ -5,7 +5,19 @@ import layout from "./layout.css";
 import motion from "./motion.css";
 import { PALETTE_CSS } from "./palette.js";
 import pictures from "./pictures.css";
+import reports from "./reports.css";
 import tables from "./tables.css";
 import theme from "./theme.css";
 
-export const STYLES = [PALETTE_CSS, theme, controls, layout, compact, tables, pictures, motion, dialogs];
+export const STYLES = [
+  PALETTE_CSS,
+  theme,
+  controls,
+  layout,
+  compact,
+  tables,
+  reports,
+  pictures,
+  motion,
+  dialogs,
+];

@@ -33,15 +33,18 @@ export function strip(slots: string, box: Box, lines = 1): SVGTemplateResult {
       width: pitch - gap,
       height: linePitch - gap,
     };
+    // Two marks in one slot, so that "twice" does not rest on colour alone.
+    if (count > "1") place.height = (place.height - 1) / 2;
+    if (count > "1") paths.doubled += roundedRectangle({ ...place, y: place.y + place.height + 1 }, 0);
     paths[count === "0" ? "empty" : count === "1" ? "filled" : "doubled"] += roundedRectangle(
       place,
-      gap > 1 ? 2 : 0,
+      gap > 1 && count <= "1" ? 2 : 0,
     );
   });
   return svg`${Object.entries(paths).map(([kind, d]) => (d ? svg`<path class="slot ${kind}" d=${d} />` : nothing))}`;
 }
 
-function shortened(value: string, room: number): string {
+export function shortened(value: string, room: number): string {
   const number = Number(value);
   if (value.length <= (/^-?\d+$/.test(value) ? room + 2 : room)) return value.replace(/^-/, "−");
   if (Number.isNaN(number)) return `${value.slice(0, room + 1)}…`;

@@ -1,4 +1,5 @@
 import type { AllreduceError } from "../core/errors.js";
+import type { Problem } from "../core/types.js";
 import type { Clock } from "../element/clock.js";
 import type { Transport } from "../element/keys.js";
 import type { Model } from "../model/model.js";
@@ -14,6 +15,8 @@ export interface Transient {
   isMoreOpen: boolean;
   /** The participant whose chunks are shown in full. */
   inspected: number | null;
+  /** The problem of the proof that the stage points at. */
+  problem: Problem | null;
   dialog: "share" | "embed" | "export" | null;
   /** How the open dialog's last action went. */
   outcome: { text: string; isProblem: boolean } | null;

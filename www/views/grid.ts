@@ -8,7 +8,7 @@ import type { Ready } from "./context.js";
 import { momentAfter, stepsDone } from "./moment.js";
 
 export function grid({ clock }: Ready, { film }: Take): TemplateResult {
-  const done = stepsDone(clock);
+  const done = Math.min(stepsDone(clock), film.frames.length);
   return html`<div class="scrolls" tabindex="0" role="group" aria-label="Grid">${guard([film, done], () => table(film, done))}</div>`;
 }
 

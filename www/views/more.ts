@@ -19,7 +19,7 @@ interface Field {
 const VALUES: Field[] = [
   {
     key: "inputs",
-    label: "Inputs: a row per rank, or digits, or random",
+    label: "Inputs: a row per rank, or random",
     hint: "1 2 3\n4 5 6",
     isWide: true,
     replaces: ["ranks", "count"],
@@ -39,52 +39,94 @@ const HARDWARE: Field[] = [
   { key: "bytes", label: "S, size per rank", hint: "e.g. 160 MB" },
 ];
 
-const ROOT: Field = { key: "root", label: "Root", hint: "0" };
+const CONVENTIONS: Field[] = [
+  { key: "collective", label: "Collective" },
+  { key: "root", label: "Root", hint: "0" },
+  { key: "library", label: "MPI library" },
+  { key: "divide", label: "A mean divides" },
+];
+
+const MISTAKES: Field[] = [
+  { key: "flaw", label: "Flaw" },
+  { key: "buffered", label: "Buffered up to", hint: "inf" },
+];
 
 /** Whether the open panel has a field that shows this key's error. */
 export function hasField(context: Ready, key: string | null): boolean {
-  return [...VALUES, ...HARDWARE].some((field) => field.key === key && context.shows(key));
+  return (
+    key !== "flaw" &&
+    [...VALUES, ...HARDWARE, ...CONVENTIONS, ...MISTAKES].some(
+      (field) => field.key === key && context.shows(key),
+    )
+  );
+}
+
+/** The algorithm asked for, which a fallback may stand in for. */
+export function algorithmName({ settings, model }: Ready): string {
+  const usual = model.catalogue.collectives.find(([name]) => name === model.cost.collective)?.[1];
+  return splitChoice(settings.algorithm?.trim() || (usual ?? "")).name;
 }
 
 export function more(context: Ready): TemplateResult {
   const { algorithms, topologies } = context.model.catalogue;
-  const chosen = (key: SettingKey, fallback: string): string =>
-    splitChoice(context.settings[key] || fallback).name;
-  const algorithm = algorithms.find(({ name }) => name === chosen("algorithm", "ring"));
-  const topology = topologies.find(({ name }) => name === chosen("topology", "switch"));
-  const group = (legend: string, fields: Field[]): TemplateResult | typeof nothing =>
-    fields.some(({ key }) => context.shows(key))
-      ? html`<fieldset class=${legend.toLowerCase()}><legend>${legend}</legend><div class="fields">${fields.map((each) => field(context, each))}</div></fieldset>`
+  const algorithm = algorithms.find(({ name }) => name === algorithmName(context));
+  const topology = topologies.find(
+    ({ name }) => name === splitChoice(context.settings.topology || "switch").name,
+  );
+  const group = (legend: string, fields: Field[], ...others: unknown[][]): TemplateResult | typeof nothing =>
+    fields.some(({ key }) => context.shows(key)) || others.flat().length > 0
+      ? html`<fieldset class=${legend.toLowerCase()}><legend>${legend}</legend><div class="fields">${fields.map((each) => field(context, each))}${others}</div></fieldset>`
       : nothing;
   return html`<div class="card more">
-    ${group("Values", VALUES)}
-    ${group("Hardware", HARDWARE)}
-    <fieldset class="options">
-      <legend>${algorithm?.title ?? "Options"}</legend>
-      <p>${algorithm?.idea}</p>
-      <div class="fields">
-        ${algorithm && optionFields(context, "algorithm", algorithm, "")}
-        ${algorithm?.rooted || context.settings.root ? field(context, ROOT) : nothing}
-        ${topology && optionFields(context, "topology", topology, "Network ")}
-      </div>
-    </fieldset>
+    ${group("Values", VALUES)}${group("Hardware", HARDWARE)}${group("Conventions", CONVENTIONS)}${group("Mistakes", MISTAKES)}
+    ${group("Options", [], optionFields(context, "algorithm", algorithm, ""), optionFields(context, "topology", topology, "Network "))}
   </div>`;
 }
+
+/** What else has to change for a new value to make sense. */
+function consequences({ model: { catalogue }, settings }: Ready, key: SettingKey, text: string): Changes {
+  const [name, compared] = [settings.algorithm, settings.compare].map(
+    (choice) => splitChoice(choice ?? "").name,
+  );
+  const can = (asked = ""): boolean =>
+    catalogue.algorithms.some(
+      (each) => each.name === asked && each.collectives.some((able) => able === text),
+    );
+  if (key === "collective")
+    return { step: null, ...(!can(name) && { algorithm: null }), ...(!can(compared) && { compare: null }) };
+  if (key === "library" && text === NONE)
+    return { ...(name === "auto" && { algorithm: null }), ...(compared === "auto" && { compare: null }) };
+  return {};
+}
+
+const NONE = "none";
 
 function field(
   context: Ready,
   { key, label, hint, isWide, replaces = [] }: Field,
 ): TemplateResult | typeof nothing {
-  const setting = context.model.catalogue.keys.find(({ name }) => name === key);
-  if (!setting || !context.shows(key)) return nothing;
+  const { keys, flaws } = context.model.catalogue;
+  const listed = keys.find(({ name }) => name === key);
+  if (!listed || !context.shows(key)) return nothing;
+  const choices = key === "flaw" ? flaws.map(({ name }) => name) : listed.choices;
+  const setting = {
+    ...listed,
+    choices: choices.length > 0 && listed.default === NONE ? [NONE, ...choices] : choices,
+  };
   const enter = (text: string): void => {
-    const changes: Changes = { [key]: text === "" ? null : text };
+    const changes: Changes = {
+      [key]: text === "" || (choices.length > 0 && text === NONE) ? null : text,
+      ...consequences(context, key, text),
+    };
     // A word such as `random` says nothing about ranks or lengths.
     if (key !== "inputs" || /\d/.test(text))
       for (const other of text.trim() ? replaces : []) changes[other] = null;
     context.change(changes);
   };
-  const problem = context.error?.key === key ? context.error.message.replace(`${key}: `, "") : undefined;
+  const problem =
+    context.error?.key === key && hasField(context, key)
+      ? context.error.message.replace(`${key}: `, "")
+      : undefined;
   return control({
     id: key,
     label,
@@ -100,10 +142,10 @@ function field(
 function optionFields(
   context: Ready,
   key: "algorithm" | "topology",
-  entry: { name: string; options: Setting[] },
+  entry: { name: string; options: Setting[] } | undefined,
   prefix: string,
-): unknown {
-  if (!context.shows(key)) return nothing;
+): TemplateResult[] {
+  if (!entry || !context.shows(key)) return [];
   const { options: given } = splitChoice(context.settings[key] ?? "", entry.options[0]?.name);
   return entry.options.map((setting) => {
     const enter = (text: string): void =>

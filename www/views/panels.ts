@@ -1,11 +1,15 @@
 // Which views are on screen, and the tabs that choose between them.
 import { html, nothing, type TemplateResult } from "lit";
 import * as format from "../format.js";
-import type { Take } from "../model/model.js";
+import type { Model, Take } from "../model/model.js";
 import { axisOf, PANELS, type Panel, viewOf } from "../model/view-keys.js";
+import { about } from "./about.js";
+import { comparison, figures } from "./comparison.js";
 import type { Ready } from "./context.js";
 import { costView, rivalsMenu } from "./cost/view.js";
+import { floats } from "./floats.js";
 import { grid } from "./grid.js";
+import { proofView } from "./proof.js";
 import { results } from "./results.js";
 import { stageView } from "./stage/view.js";
 
@@ -17,18 +21,19 @@ export interface Shown {
   hasClock: boolean;
 }
 
-export function shownViews({ settings, shows }: Ready, isNarrow: boolean): Shown {
+export function shownViews({ settings, shows, model }: Ready, isNarrow: boolean): Shown {
   const named = viewOf(settings);
   if (named === "timeline") return { groups: [], isAlone: true, hasClock: true };
   const views = named === "all" ? PANELS.filter(shows) : [named];
-  const parts = isNarrow
-    ? [views]
-    : [views.filter((view) => view !== "cost"), views.filter((view) => view === "cost")];
+  const parts =
+    isNarrow || model.compared
+      ? [views]
+      : [views.filter((view) => view !== "cost"), views.filter((view) => view === "cost")];
   const groups = parts.flatMap((part) =>
     part[0] ? { views: part, active: part.find((view) => view === settings.tab) ?? part[0] } : [],
   );
   const hasClock = groups.some(
-    ({ active }) => active === "stage" || active === "grid" || (active === "results" && groups.length > 1),
+    ({ active }) => active === "stage" || active === "grid" || (active !== "cost" && groups.length > 1),
   );
   return { groups, isAlone: named !== "all", hasClock };
 }
@@ -39,7 +44,7 @@ export function panels(context: Ready, { groups }: Shown): TemplateResult | type
 }
 
 function panel(context: Ready, views: Panel[], active: Panel): TemplateResult {
-  const { take, stageError } = context.model;
+  const { take, compared } = context.model;
   const byRanks = axisOf(context.settings) === "ranks";
   const tab = (label: string, isActive: boolean, pick: () => void): TemplateResult | typeof nothing =>
     context.shows("tabs")
@@ -62,20 +67,36 @@ function panel(context: Ready, views: Panel[], active: Panel): TemplateResult {
       ${costView(context)}
     </div>`;
   }
-  const body = { stage: stageView, grid, results }[active];
+  const body = { stage: compared ? comparison : stageView, grid, results, proof: proofView, floats, about }[
+    active
+  ];
+  const content = active === "about" ? about(context) : take ? body(context, take) : tooLarge(context);
   return html`<div class="card panel run-panel">
-    <div class="panel-bar">${viewTabs}${take && context.shows("status") ? status(take) : nothing}</div>
-    ${take ? body(context, take) : html`<p class="notice" role="status">${format.capitalised(stageError?.message.replace(/^\w+: /, "") ?? "")}</p>`}
+    <div class="panel-bar">${viewTabs}${take && context.shows("status") ? status(context.model, take) : nothing}</div>
+    ${content}
   </div>`;
 }
 
-function status({ outcome, isPreview }: Take): TemplateResult {
+function tooLarge({ model }: Ready): TemplateResult {
+  const reason = format.capitalised(model.stageError?.message.replace(/^\w+: /, "") ?? "");
+  return html`<p class="notice" role="status">${reason}</p>${model.compared ? figures([model, model.compared]) : nothing}`;
+}
+
+function status({ proof }: Model, { outcome, isPreview, isStuck }: Take): TemplateResult {
   const messages = outcome.sent.reduce((sum, { messages }) => sum + messages, 0);
   const where =
     outcome.engine === "workers"
       ? `Ran on ${format.counted(outcome.threads, "Worker")}`
-      : `${isPreview ? "Preview" : "Ran"} in one thread`;
-  const isWrong = outcome.checks.includes("differs");
-  const verdict = isWrong ? "wrong result ✗" : outcome.agree ? "ranks agree ✓" : "ranks’ bits differ";
-  return html`<span class="status" ?data-wrong=${isWrong}>${where}<span class="wide-only"> · ${format.counted(messages, "message")} · ${verdict}</span></span>`;
+      : isPreview
+        ? "Preview"
+        : "Ran in one thread";
+  const isWrong = proof?.correct === false || outcome.checks.includes("differs");
+  const verdict = isStuck
+    ? "does not end cleanly ✗"
+    : isWrong
+      ? "not correct ✗"
+      : outcome.agree
+        ? "ranks agree ✓"
+        : "ranks’ bits differ";
+  return html`<span class="status not-on-phones" ?data-wrong=${isWrong}>${where}<span class="wide-only"> · ${format.counted(messages, "message")} · ${verdict}</span></span>`;
 }

@@ -12,8 +12,8 @@ export function results(_: Ready, take: Take): TemplateResult {
 
 function checks({ film, outcome }: Take): TemplateResult {
   const count = film.chunkElements.reduce((sum, elements) => sum + elements, 0);
-  const list = (values: string[] = []): TemplateResult =>
-    html`<span class="list">${values.join(", ")}${values.length < count ? `, … (${format.counted(count, "value")})` : ""}</span>`;
+  const list = (values: string[] = [], length = count): TemplateResult =>
+    html`<span class="list">${values.join(", ")}${values.length < length ? `, … (${format.counted(length, "value")})` : length === 0 ? "nothing" : ""}</span>`;
   return html`<table class="results">
     <caption>Results${outcome.shape.length > 1 ? `, of shape ${outcome.shape.join("×")}` : ""}, against the inputs combined directly in rank order</caption>
     <thead><tr><td></td><th scope="col">Input</th><th scope="col">Result</th><th scope="col">Check</th></tr></thead>
@@ -21,7 +21,7 @@ function checks({ film, outcome }: Take): TemplateResult {
       (verdict, rank) => html`<tr>
         <th scope="row">${participantName(film, rank)}</th>
         <td>${list(film.inputs[rank])}</td>
-        <td><strong>${list(film.outputs[rank])}</strong>${verdict === "equal" ? nothing : html`<span class="faint">Direct: ${list(film.direct[rank])}</span>`}</td>
+        <td><strong>${list(film.outputs[rank], film.outputLengths[rank])}</strong>${verdict === "equal" ? nothing : html`<span class="faint">Direct: ${list(film.direct[rank], film.outputLengths[rank])}</span>`}</td>
         <td class="verdict" data-verdict=${verdict}>${{ equal: "✓", rounded: "≈" }[verdict as string] ?? "≠"} ${format.VERDICTS[verdict]}</td>
       </tr>`,
     )}</tbody>

@@ -4,14 +4,20 @@ import * as format from "../format.js";
 import { type Changes, type SettingKey, splitChoice } from "../model/settings.js";
 import type { Ready } from "./context.js";
 import { type Choice, including, picker } from "./controls.js";
-import { hasField } from "./more.js";
+import { icon } from "./icons.js";
+import { algorithmName, hasField } from "./more.js";
+import { problemBanner } from "./proof.js";
 
 const SIZES = [10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 34].map((power) => format.bytes(2 ** power));
 const RANKS = Array.from({ length: 32 }, (_, index) => String(index + 1));
 
 export function sentence(context: Ready): TemplateResult {
   const { settings, model, error, transient } = context;
-  const { algorithms, topologies } = model.catalogue;
+  const { algorithms, topologies, auto } = model.catalogue;
+  const staged = (name: string): string => {
+    const options = algorithms.find((algorithm) => algorithm.name === name)?.forTheStage;
+    return options ? `${name}:${options}` : name;
+  };
   const plain = (value: string): Choice => ({ value, label: value });
   const word = (
     key: SettingKey,
@@ -27,7 +33,11 @@ export function sentence(context: Ready): TemplateResult {
       label,
       all,
       current,
-      (value) => context.change({ [key]: unspaced(value), ...also }),
+      (value) =>
+        context.change({
+          [key]: key === "algorithm" || key === "compare" ? staged(value) : unspaced(value),
+          ...also,
+        }),
       error?.key === key,
     );
   };
@@ -35,20 +45,34 @@ export function sentence(context: Ready): TemplateResult {
   const asked = (key: SettingKey, drawn: string): string =>
     error?.key === key ? (settings[key] ?? drawn) : drawn;
   const ranks = asked("ranks", String(model.cost.ranks));
-  const algorithmChoices = algorithms.map(({ name, title, family }) => ({
+  const collective = settings.collective?.trim() || "allreduce";
+  const able = [...algorithms, ...(settings.library ? [auto] : [])].filter(({ collectives }) =>
+    collectives.some((each) => each === collective),
+  );
+  const algorithmChoices = able.map(({ name, title, family }) => ({
     value: name,
     label: title,
     group: family,
   }));
   const topologyChoices = topologies.map(({ name, title }) => ({ value: name, label: title }));
+  const own = algorithmName(context);
+  const rival = model.curves.comparable.find((name) => name !== own);
+  const compare =
+    model.compared || error?.key === "compare"
+      ? html`<span>beside</span>${word("compare", "Compared algorithm", algorithmChoices, splitChoice(settings.compare ?? "").name, { step: null })}
+        ${context.shows("compare") ? html`<button class="round" aria-label="Stop comparing" title="Stop comparing" @click=${() => context.change({ compare: null, step: null })}>${icon("close")}</button>` : nothing}`
+      : rival && context.shows("compare")
+        ? html`<button class="quiet compare-button" @click=${() => context.change({ compare: staged(rival), step: null, tab: null })}>+ Compare</button>`
+        : nothing;
   return html`<div class="sentence">
-    ${word("algorithm", "Algorithm", algorithmChoices, splitChoice(settings.algorithm || "ring").name, { step: null })}
-    <span>allreduce of</span>
+    ${word("algorithm", "Algorithm", algorithmChoices, own, { step: null })}
+    <span>${collective.slice(0, 24)} of</span>
     ${word("bytes", "Size per rank", SIZES.map(plain), asked("bytes", format.bytes(model.cost.bytes)))}
     <span>on</span>
     ${word("ranks", "Ranks", RANKS.map(plain), ranks, { step: null })}
     <span>${ranks === "1" ? "rank" : "ranks"} over</span>
     ${word("topology", "Topology", topologyChoices, splitChoice(settings.topology || "switch").name)}
+    ${compare}
     ${
       context.shows("more")
         ? html`<button class="quiet more-button" aria-expanded=${transient.isMoreOpen} @click=${() => context.show({ isMoreOpen: !transient.isMoreOpen })}>
@@ -69,6 +93,7 @@ export function messages(context: Ready, isMoreOpen: boolean): TemplateResult {
   const notes = model.take?.outcome.notes ?? model.cost.notes;
   return html`
     ${error && !(isMoreOpen && hasField(context, error.key)) ? html`<p class="message problem" role="alert">${error.message}</p>` : nothing}
+    ${problemBanner(context)}
     ${notes.length > 0 ? html`<p class="message" role="status">${notes.join(" ")}</p>` : nothing}
   `;
 }

@@ -11,14 +11,16 @@ import { icon } from "./icons.js";
 
 const SPEEDS = ["0.25", "0.5", "1", "2", "4", "8"].map((value) => ({ value, label: `${value}×` }));
 
-export function transport(context: Ready, film: Film, isAlone: boolean): TemplateResult | typeof nothing {
+export function transport(context: Ready, own: Film, isAlone: boolean): TemplateResult | typeof nothing {
   if (!["transport", "caption", "timeline"].some(context.shows)) return nothing;
-  const { phase, text } = captionAt(film, context.clock.step);
+  const other = context.model.compared?.take?.film;
+  const film = other && other.frames.length > own.frames.length ? other : own;
+  const { phase, text } = captionAt(own, context.clock.step);
   // While playing, announcements would pile up faster than they can be spoken.
   const announces = context.isPlaying && context.clock.speed > 0.5 ? "off" : "polite";
-  return html`<div class="card transport" ?data-alone=${isAlone}>
+  return html`<div class="card transport" ?data-alone=${isAlone} ?data-compared=${other !== undefined}>
     ${context.shows("transport") ? buttons(context) : nothing}
-    <p class=${context.shows("caption") ? "caption" : "unseen"} aria-live=${announces} aria-atomic="true"><strong>${phase}:</strong> ${text}</p>
+    <p class=${context.shows("caption") && !other ? "caption" : "unseen"} aria-live=${announces} aria-atomic="true"><strong>${phase}:</strong> ${text}</p>
     ${context.shows("timeline") ? timeline(context, film) : nothing}
   </div>`;
 }

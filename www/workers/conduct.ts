@@ -3,12 +3,9 @@
 import type { Coordinator } from "../../pkg/core.js";
 import type { Failure } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
-import type { Brief, Engine, Film, Verdict } from "../core/types.js";
-import type { Checked } from "./tasks.js";
+import type { Brief, Engine } from "../core/types.js";
+import type { Checked, Recording, Traffic } from "./recording.js";
 import type { Port } from "./thread.js";
-
-/** `[source, destination, messages, bytes]`. */
-export type Traffic = [number, number, number, number];
 
 /** The threads, or the one in-process port, that a run's ranks live behind. */
 export interface Hosts {
@@ -20,22 +17,9 @@ export interface Hosts {
   check(rank: number, output: ArrayBuffer): Promise<Checked>;
 }
 
-/** What a run leaves. */
-export interface Recording {
-  brief: Brief;
-  engine: Engine;
-  threads: number;
-  seconds: number;
-  traffic: Traffic[];
-  /** Each rank's output. Ranks with the same bits share one buffer. */
-  rows: ArrayBuffer[];
-  checks: Verdict[];
-  agree: boolean;
-  film: Film | null;
-}
-
 interface Reply {
-  payload?: { to: number; buffer: ArrayBuffer };
+  /** Without a buffer, it says that the receive of an unbuffered send is posted. */
+  payload?: { to: number; buffer: ArrayBuffer | null };
   busy?: null;
   failed?: Failure;
   report?: { traffic: Traffic[]; logs: unknown[] };
@@ -61,7 +45,11 @@ class Switchboard {
         for (let participant = first; participant < end; participant++) this.#portOf.push(port);
         port.onmessage = ({ data }) => {
           const reply = data as Reply;
-          if (reply.payload) this.#portOf[reply.payload.to]?.postMessage(reply, [reply.payload.buffer]);
+          if (reply.payload)
+            this.#portOf[reply.payload.to]?.postMessage(
+              reply,
+              reply.payload.buffer ? [reply.payload.buffer] : [],
+            );
           else if ("busy" in reply) port.postMessage("go");
           else if (reply.failed) fail(reply.failed);
           else this.#askers.get(port)?.(reply);

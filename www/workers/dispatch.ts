@@ -1,16 +1,17 @@
 // Decides where work is done: light work in this thread, heavy work and Worker runs in the pool.
-import { Coordinator, messagesToFollow, serveRanks } from "../../pkg/core.js";
+import { Coordinator, messagesInCurves, messagesToFollow, serveRanks } from "../../pkg/core.js";
 import { toError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import { loadCore } from "../core/load.js";
 import type { Brief } from "../core/types.js";
-import { conduct, type Hosts, type Recording } from "./conduct.js";
+import { conduct, type Hosts } from "./conduct.js";
 import { type Crew, withCrew } from "./pool.js";
+import type { Recording } from "./recording.js";
 import { perform, type Results, type Task } from "./tasks.js";
 import type { Port } from "./thread.js";
 
 /** Work below both of these takes a few frames at most. */
-const LIGHT_MESSAGES = 50_000;
+const LIGHT_MESSAGES = 100_000;
 const LIGHT_BYTES = 16 * 2 ** 20;
 
 /** Chromium has room for about 125 wasm memories on a page. Beyond this, ranks share Workers. */
@@ -40,7 +41,9 @@ export function analyse<Verb extends keyof Results>(
   signal?: AbortSignal,
 ): Promise<Results[Verb]> {
   return withCore(() => {
-    if (messagesToFollow(task.fields) <= LIGHT_MESSAGES) return perform(task);
+    const messages =
+      task.verb === "curves" ? messagesInCurves(task.fields, task.rivals) : messagesToFollow(task.fields);
+    if (messages <= LIGHT_MESSAGES) return perform(task);
     return orWithoutWorkers(
       withCrew((crew) => crew.analyst(task), false, signal),
       () => perform(task),
@@ -55,7 +58,9 @@ export function record(fields: Fields, filmed: boolean, signal?: AbortSignal): P
     try {
       if (filmed) coordinator.admitToStage();
       const brief: Brief = coordinator.brief();
-      const engine = brief.engine ?? "workers";
+      // Ranks on Workers would wait for ever. In one thread the stage can show how far they get.
+      if (brief.stall && !filmed) throw brief.stall;
+      const engine = brief.stall ? "single-thread" : (brief.engine ?? "workers");
       const isLarge = brief.dataBytes > LIGHT_BYTES || brief.messages > LIGHT_MESSAGES;
       const checkHere: Hosts["check"] = async (rank, buffer) => ({
         buffer,

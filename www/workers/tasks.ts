@@ -2,7 +2,8 @@
 import * as core from "../../pkg/core.js";
 import { type Failure, toFailure } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
-import type { Cost, Curves, Verdict } from "../core/types.js";
+import type { Cost, Curves, Proof } from "../core/types.js";
+import type { Checked } from "./recording.js";
 import type { Port } from "./thread.js";
 
 export interface Task<Verb extends keyof Results = keyof Results> {
@@ -15,14 +16,10 @@ export interface Task<Verb extends keyof Results = keyof Results> {
   output?: ArrayBuffer;
 }
 
-export interface Checked {
-  buffer: ArrayBuffer;
-  verdict: Verdict;
-}
-
 export interface Results {
   cost: Cost;
   curves: Curves;
+  prove: Proof;
   check: Checked;
 }
 
@@ -38,6 +35,7 @@ export function perform<Verb extends keyof Results>({
   const verbs: { [Each in keyof Results]: () => Results[Each] } = {
     cost: () => core.cost(fields),
     curves: () => core.curves(fields, rivals),
+    prove: () => core.prove(fields),
     check: () => ({ buffer: output, verdict: core.check(fields, rank, output) }),
   };
   return verbs[verb]();

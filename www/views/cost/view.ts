@@ -67,7 +67,8 @@ function slider({ shows, change }: Ready, { chart, axis, x, left }: Plot): Templ
 
 function formula(cost: Cost): TemplateResult {
   const { letters, numbers } = format.formula(cost);
-  const { startup, transfer, combine, symbols, seconds, isBound } = cost.formula;
+  const { startup, transfer, combine, symbols, seconds, accuracy } = cost.formula;
+  const isExact = accuracy === "exact";
   const ratio =
     cost.lowerBound > 0
       ? html`<br />${format.significant(cost.seconds / cost.lowerBound, 3)} × the lower bound`
@@ -85,10 +86,10 @@ function formula(cost: Cost): TemplateResult {
   );
   return html`<div class="formula">
     <p class="total"><strong>${format.seconds(cost.seconds)}</strong> <span>Textbook model, topology ignored${ratio}</span></p>
-    <p class="letters">${isBound ? "≤ " : ""}${letters}${where.map((each, index) => html`<span class="faint">${index === 0 ? ", with " : ", "}${each}</span>`)}</p>
-    <p class="numbers">${numbers}${isBound ? ` = ${format.seconds(seconds)}` : ""}</p>
+    <p class="letters">${format.RELATIONS[accuracy]}${letters}${where.map((each, index) => html`<span class="faint">${index === 0 ? ", with " : ", "}${each}</span>`)}</p>
+    <p class="numbers">${numbers}${isExact ? "" : ` = ${format.seconds(seconds)}`}</p>
     ${differs ? html`<p class="numbers">Cut into whole elements, it takes ${format.seconds(cost.exact ?? 0)}.</p>` : nothing}
-    <div class="split" ?hidden=${isBound}>
+    <div class="split" ?hidden=${!isExact}>
       <svg aria-hidden="true">${parts.map((part, index) => svg`<rect class=${part.name} x=${share(parts.slice(0, index))} width=${share([part])} height="100%" />`)}</svg>
       <p>${parts.map((part) => html`<span><i class=${part.name}></i>${part.name} ${format.seconds(part.seconds)}</span>`)}</p>
     </div>

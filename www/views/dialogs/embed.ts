@@ -16,6 +16,9 @@ const VIEWS = Object.entries({
   cost: "The chart",
   grid: "The grid",
   results: "The results",
+  proof: "The proof",
+  floats: "The summation tree",
+  about: "The description",
   timeline: "The timeline",
 });
 const HEIGHTS = [200, 400, 460, 640, 800].map((height) => ({ value: String(height), label: `${height} px` }));
@@ -26,6 +29,7 @@ const HIDEABLE: [name: string, label: string, views: RegExp][] = [
   ["bytes", "Size", /all|cost/],
   ["ranks", "Ranks", /all/],
   ["topology", "Topology", /all/],
+  ["compare", "Compare", /all/],
   ["more", "More", /all/],
   ["tabs", "Tabs", /all|cost/],
   ["cost", "Chart", /all/],

@@ -17,6 +17,7 @@ let work: AbortController | undefined;
 
 export function exportDialog(context: Ready): TemplateResult {
   const { model, clock, show } = context;
+  const step = Math.min(clock.step, model.take?.film.frames.length ?? 0);
   const stem = `${model.cost.algorithm}-${model.cost.ranks}`;
   const pictures = (draw: (palette: Palette) => string): Record<string, Maker> => ({
     svg: (palette) => svgBlob(draw(palette)),
@@ -30,9 +31,9 @@ export function exportDialog(context: Ready): TemplateResult {
     show({ outcome: { text: `Drawing the frames: ${Math.floor(share * 10) * 10}%`, isProblem: false } });
   const rows: [string, string, Record<string, Maker>][] = [
     [
-      `The stage at step ${clock.step}`,
-      `step-${clock.step}`,
-      pictures((palette) => stageSvg(model, { step: clock.step, progress: 1, isAtRest: true }, palette)),
+      `The stage at step ${step}`,
+      `step-${step}`,
+      pictures((palette) => stageSvg(model, { step, progress: 1, isAtRest: true }, palette)),
     ],
     ["The whole run, animated", "run", { gif: (palette, signal) => gif(model, palette, onProgress, signal) }],
     ["Cost by size", "by-size", chart("size")],

@@ -1,6 +1,6 @@
 // The ranks' cards, and the cables and switches beneath them.
 import { nothing, type SVGTemplateResult, svg } from "lit/html.js";
-import type { Film, Vertex } from "../../core/types.js";
+import type { Film, Problem, Vertex } from "../../core/types.js";
 import * as format from "../../format.js";
 import { cellName, contributors, participantName, strip, valuesText } from "../cell.js";
 import type { CellState, Moment } from "../moment.js";
@@ -90,9 +90,11 @@ function chunk(film: Film, geometry: Geometry, state: CellState | undefined, at:
     y: detail === "values" ? font * 0.4 : 2.5,
   };
   const baseline = box.y + box.height + font * 1.15;
-  const tick = state?.cell.complete ? " ✓" : "";
+  const most = Math.max(0, ...[...(state?.cell.slots ?? "")].map(Number));
+  const [tone, tick] =
+    most > 1 ? ["wrong", ` ×${most}`] : state?.cell.complete ? ["accent", " ✓"] : ["faint", ""];
   const label = hasLabels
-    ? svg`<text class=${tick ? "accent" : "faint"} x=${middle} y=${baseline + font * 1.35} text-anchor="middle" font-size=${Math.max(10, font * 0.72)}>${cellName(film, at)}${tick}</text>`
+    ? svg`<text class=${tone} x=${middle} y=${baseline + font * 1.35} text-anchor="middle" font-size=${Math.max(10, font * 0.72)}>${cellName(film, at)}${tick}</text>`
     : nothing;
   const value = state ? valuesText(film, state.cell, valuesShown) : "–";
   const outline = detail === "values" ? baseline + font * 0.38 : cell.height;
@@ -102,4 +104,21 @@ function chunk(film: Film, geometry: Geometry, state: CellState | undefined, at:
       ${detail === "values" ? svg`<text class=${state?.isFresh ? "value strong" : "value"} x=${middle} y=${baseline} text-anchor="middle" font-size=${font}>${value}</text>` : nothing}
     </g>
     ${state?.isFresh ? svg`<rect class="fresh" x="1" y="0.5" width=${cell.width - 2} height=${outline - 1} rx=${detail === "values" ? 5 : 2} />` : nothing}${label}`;
+}
+
+/** A ring round the cell, or the whole card, where a problem first shows. */
+export function spotlight(
+  { card, cell, columns, heading, centres }: Geometry,
+  { origin, chunk }: Problem,
+): SVGTemplateResult {
+  const [x = 0, y = 0] = centres[origin] ?? [];
+  const box =
+    chunk === null
+      ? { ...card, x: -card.width / 2, y: -card.height / 2 }
+      : {
+          ...cell,
+          x: ((chunk % columns) - columns / 2) * cell.width,
+          y: heading - card.height / 2 + Math.floor(chunk / columns) * cell.height,
+        };
+  return svg`<rect class="spotlight" x=${x + box.x - 2} y=${y + box.y - 2} width=${box.width + 4} height=${box.height + 4} rx="7" />`;
 }

@@ -1,9 +1,10 @@
 // The stage as one SVG. It depends only on a take, a size and a place on the clock.
 import { nothing, type SVGTemplateResult, svg } from "lit/html.js";
+import type { Problem } from "../../core/types.js";
 import type { Take } from "../../model/model.js";
 import type { Size } from "../context.js";
 import { momentAfter, stepsDone } from "../moment.js";
-import { cables, cards, switches } from "./cards.js";
+import { cables, cards, spotlight, switches } from "./cards.js";
 import { arrows, layOut, movingCapsules, parkedCapsules, type Traffic } from "./flights.js";
 import { fit, type Geometry } from "./geometry.js";
 
@@ -32,18 +33,25 @@ export function geometryOf(take: Take, size: Size): Geometry {
   return layoutOf(take, size).geometry;
 }
 
-export function stagePicture(take: Take, size: Size, position: Position, guard: Guard): SVGTemplateResult {
+export function stagePicture(
+  take: Take,
+  size: Size,
+  position: Position,
+  guard: Guard,
+  problem?: Problem | null,
+): SVGTemplateResult {
   const { film } = take;
   const { geometry, traffic: known } = layoutOf(take, size);
   const traffic =
     known.get(position.step) ?? layOut(film, geometry, film.frames[position.step - 1]?.flights ?? []);
   known.set(position.step, traffic);
-  const done = stepsDone(position);
+  const done = Math.min(stepsDone(position), film.frames.length);
   return svg`<g transform="scale(${geometry.scale})">
     ${guard([geometry], () => cables(geometry))}
     ${guard([traffic], () => arrows(traffic, geometry))}
     ${guard([geometry], () => switches(geometry))}
     ${guard([geometry, done], () => cards(film, geometry, momentAfter(film, done)))}
+    ${problem ? spotlight(geometry, problem) : nothing}
     ${position.isAtRest ? parkedCapsules(traffic) : nothing}
     ${position.isAtRest ? nothing : movingCapsules(traffic, position.progress)}
   </g>`;

@@ -11,14 +11,22 @@ import { geometryOf, stagePicture } from "./picture.js";
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export function stageView(context: Ready, take: Take): TemplateResult {
-  const {
-    clock,
-    transient: { inspected },
-  } = context;
   const size = context.sizeOf("stage");
-  const hasRoom = size.width > 0 && size.height > 0;
-  const position = reducedMotion.matches ? { step: clock.step, progress: 1, isAtRest: true } : clock;
-  const done = stepsDone(position);
+  const detail = size.width > 0 && size.height > 0 ? geometryOf(take, size).detail : "values";
+  return html`${stage(context, take, "stage")}${context.shows("legend") ? legend(detail) : nothing}`;
+}
+
+/** A take's picture, measured under `name`. One that is shorter than the clock rests at its end. */
+export function stage(context: Ready, take: Take, name: string): TemplateResult {
+  const { clock, model, transient } = context;
+  const [size, steps] = [context.sizeOf(name), take.film.frames.length];
+  const isStill = reducedMotion.matches || clock.step > steps;
+  const position = isStill ? { step: Math.min(clock.step, steps + 1), progress: 1, isAtRest: true } : clock;
+  const done = Math.min(stepsDone(position), steps);
+  const { inspected } = transient;
+  const problem =
+    take === model.take &&
+    model.proof?.problems.find((each) => each === transient.problem && each.step === clock.step);
   const inspect = (event: Event): void => {
     const participant = (event.target as Element).closest<SVGElement>(".rank")?.dataset.participant;
     context.show({
@@ -26,11 +34,10 @@ export function stageView(context: Ready, take: Take): TemplateResult {
     });
   };
   const label = `${take.film.ranks} ranks and their messages at step ${clock.step}. The Grid tab has the same as a table.`;
-  return html`<div class="stage" data-measure="stage">
-      <svg class="picture" role="img" tabindex="0" aria-label=${label} @click=${inspect}>${hasRoom ? stagePicture(take, size, position, guard) : nothing}</svg>
-      ${inspected !== null && inspected < take.film.buffers.length ? guard([take, done, inspected], () => inspector(context, take.film, inspected, done)) : nothing}
-    </div>
-    ${context.shows("legend") ? legend(hasRoom ? geometryOf(take, size).detail : "values") : nothing}`;
+  return html`<div class="stage" data-measure=${name}>
+    <svg class="picture" role="img" tabindex="0" aria-label=${label} @click=${inspect}>${size.width > 0 && size.height > 0 ? stagePicture(take, size, position, guard, problem || null) : nothing}</svg>
+    ${inspected !== null && inspected < take.film.buffers.length ? guard([take, done, inspected], () => inspector(context, take.film, inspected, done)) : nothing}
+  </div>`;
 }
 
 function legend(detail: string): TemplateResult {

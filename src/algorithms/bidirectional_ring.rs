@@ -1,0 +1,57 @@
+use super::halves::{self, HALVES, LINEAR};
+use super::ring::Rings;
+use super::{Algorithm, Plan, all_but_one};
+use crate::error::Result;
+use crate::scenario::Scenario;
+use crate::schedule::{Collective, Merge, Phase, Span, Split};
+
+pub static BIDIRECTIONAL_RING: Algorithm = Algorithm {
+    name: "bidirectional-ring",
+    title: "Two-way ring",
+    family: "Rings",
+    idea: "Data goes round the ring in both directions at once. That halves the time where each direction \
+           has a link of its own, and gains nothing through the one port of the textbook model.",
+    aliases: &["bidirectional ring", "two-channel ring"],
+    users: "TPU pods; NCCL, as two of its channels",
+    source: "How To Scale Your Model, on sharding",
+    collectives: HALVES,
+    plan,
+    ..Algorithm::PLAIN
+};
+
+fn plan(scenario: &Scenario) -> Result<Plan> {
+    let (ranks, collective) = (scenario.ranks, scenario.collective);
+    if collective == Collective::Allreduce {
+        let rings = Rings { ranks, collective, channels: 2, segments: 1, owns_own: false };
+        return rings.plan(&BIDIRECTIONAL_RING, Split::Even(ranks), |channel| channel == 1);
+    }
+    let reduce_scatter = both_ways(ranks)
+        .mirrored("reduce-scatter", Merge::Prepend)
+        .captioned(|_| "partial sums close in on each chunk's owner from both sides.".into());
+    Ok(halves::plan(&BIDIRECTIONAL_RING, scenario, [reduce_scatter, both_ways(ranks)], LINEAR))
+}
+
+/// An allgather in which each chunk goes halfway round in each direction.
+fn both_ways(ranks: usize) -> Phase {
+    Phase::new(
+        "allgather",
+        ranks / 2,
+        ranks as u64 * (ranks as u64 - 1),
+        move |rank, tick, step| {
+            let (up, down) = (|hops| (rank + hops) % ranks, |hops| (rank + ranks - hops) % ranks);
+            step.send(up(1), Span::chunk(down(tick)));
+            step.receive(down(1), Span::chunk(down(tick + 1)), Merge::Overwrite);
+            if tick < (ranks - 1) / 2 {
+                step.send(down(1), Span::chunk(up(tick)));
+                step.receive(up(1), Span::chunk(up(tick + 1)), Merge::Overwrite);
+            }
+        },
+    )
+    .costing(ranks - 1, all_but_one(ranks), 0.0)
+    .captioned(move |tick| {
+        format!(
+            "chunks move one more hop each way, so each rank has {} of the {ranks}.",
+            ranks.min(2 * tick + 3)
+        )
+    })
+}

@@ -1,0 +1,87 @@
+use super::pipeline::{self, K, SEGMENT, SEGMENTS};
+use super::{Algorithm, Formula, Plan, all_but_one};
+use crate::error::Result;
+use crate::scenario::Scenario;
+use crate::schedule::Collective::{Allreduce, Broadcast, Gather, Reduce, Scatter};
+use crate::schedule::{Merge, Phase, Schedule, Span, Split};
+use crate::topology::Heap;
+
+pub static CHAIN: Algorithm = Algorithm {
+    name: "chain",
+    title: "Pipelined chain",
+    family: "Trees",
+    idea: "The vector is cut into segments that follow each other down a line of ranks, collecting \
+           contributions, and then back out. With many segments every link is busy, and the time tends to \
+           that of sending the vector twice.",
+    aliases: &["pipeline", "linear pipeline"],
+    users: "Open MPI's reduce and broadcast; NCCL's tree within a node",
+    source: "Open MPI, coll_base_reduce.c",
+    collectives: &[Allreduce, Reduce, Broadcast],
+    options: &[SEGMENTS, SEGMENT],
+    for_the_stage: "segments=4",
+    rooted: true,
+    plan: |scenario| chain(&CHAIN, scenario),
+    ..Algorithm::PLAIN
+};
+
+fn chain(algorithm: &'static Algorithm, scenario: &Scenario) -> Result<Plan> {
+    let (ranks, root) = (scenario.ranks, scenario.root);
+    let segments = pipeline::segments(scenario, 1, ranks - 1)?;
+    let outward = || {
+        pipeline::down(Heap::line(ranks), 0..segments, 1, 1.0 / segments as f64)
+            .rooted_at(root, ranks)
+    };
+    let reduce = outward().mirrored("reduce", Merge::Append).captioned(move |_| {
+        format!(
+            "each segment in the pipeline moves one rank towards rank {root} and is combined there."
+        )
+    });
+    let broadcast = outward().captioned(move |_| {
+        format!("each segment in the pipeline moves one rank further from rank {root}.")
+    });
+    let (phases, factors) = match scenario.collective {
+        _ if ranks == 1 => (vec![], ["0", "0", "0"]),
+        Reduce => (vec![reduce], ["P+K−2", "(P+K−2)/K", "(P+K−2)/K"]),
+        Broadcast => (vec![broadcast], ["P+K−2", "(P+K−2)/K", "0"]),
+        _ => (vec![reduce, broadcast], ["2(P+K−2)", "2(P+K−2)/K", "(P+K−2)/K"]),
+    };
+    let formula = Formula::exact(factors).with("K", segments, K);
+    Ok(Plan::new(algorithm, Schedule::new(ranks, Split::Even(segments), phases), formula))
+}
+
+/// A rooted collective on a ring, which is a chain that starts at the root.
+pub fn along_ring(ring: &'static Algorithm, scenario: &Scenario) -> Result<Plan> {
+    let (ranks, root) = (scenario.ranks, scenario.root);
+    let phase = match scenario.collective {
+        Scatter => scatter(ranks, root),
+        Gather => scatter(ranks, root).mirrored("gather", Merge::Overwrite).captioned(move |_| {
+            format!("each chunk on its way moves one rank nearer to rank {root}.")
+        }),
+        _ => return chain(ring, scenario),
+    };
+    Ok(Plan::new(
+        ring,
+        Schedule::new(ranks, Split::Even(ranks), vec![phase]),
+        Formula::exact(["P−1", "(P−1)/P", "0"]),
+    ))
+}
+
+/// The root sends the chunks out one by one, the farthest first, so that all arrive together.
+fn scatter(ranks: usize, root: usize) -> Phase {
+    let hops = ranks - 1;
+    Phase::new("scatter", hops, ranks as u64 * hops as u64 / 2, move |rank, tick, step| {
+        let sent_by = |sender: usize| Span::chunk((root + hops + sender - tick) % ranks);
+        if rank <= tick {
+            step.send(rank + 1, sent_by(rank));
+        }
+        if rank > 0 {
+            step.receive(rank - 1, sent_by(rank - 1), Merge::Overwrite);
+        }
+    })
+    .busy_during(move |rank| rank.saturating_sub(1)..hops)
+    .rooted_at(root, ranks)
+    .costing(hops, all_but_one(ranks), 0.0)
+    .captioned(move |_| {
+        format!("rank {root} sends out another chunk, and those on their way move one rank on.")
+    })
+}

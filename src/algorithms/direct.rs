@@ -1,0 +1,166 @@
+//! Algorithms in which every rank sends straight to every other.
+
+use super::halves::{self, HALVES, LINEAR};
+use super::{Algorithm, Formula, Plan, all_but_one, naive};
+use crate::error::Result;
+use crate::named::Named;
+use crate::scenario::{Scenario, Setting};
+use crate::schedule::{Buffer, Collective, Merge, Phase, Schedule, Span, Split, Step};
+
+pub static ONE_SHOT: Algorithm = Algorithm {
+    name: "one-shot",
+    title: "One-shot",
+    family: "Direct",
+    idea: "Every rank sends its whole vector to every other, and each adds them all up itself. It is one \
+           step where ranks can read each other at once, and P−1 whole vectors through a single port.",
+    aliases: &["allgather and reduce", "all-pairs"],
+    users: "vLLM and TensorRT-LLM, for short messages within a node",
+    source: "vLLM, csrc/custom_all_reduce.cuh",
+    options: &[Setting::new(
+        "order",
+        "rank",
+        "Whether all add in rank order, or each starts with its own",
+    )
+    .one_of(&["rank", "own"])],
+    plan: one_shot,
+    ..Algorithm::PLAIN
+};
+
+pub static TWO_SHOT: Algorithm = Algorithm {
+    name: "two-shot",
+    title: "Two-shot",
+    family: "Direct",
+    idea: "Each rank collects one chunk from everyone and reduces it, then sends the finished chunk to \
+           everyone. It moves as little as the ring in only two steps, given a path between every pair.",
+    aliases: &["direct reduce-scatter and allgather", "sharded parameter server"],
+    users: "vLLM and TensorRT-LLM, for longer messages within a node",
+    source: "vLLM, csrc/custom_all_reduce.cuh",
+    collectives: HALVES,
+    plan: |scenario| Ok(two_shot(&TWO_SHOT, scenario)),
+    ..Algorithm::PLAIN
+};
+
+pub static DIRECT: Algorithm = Algorithm {
+    name: "direct",
+    title: "Direct",
+    family: "Direct",
+    idea: "Each piece of data goes straight to where it is needed, in one step. Nothing is forwarded, so \
+           the messages queue at the busiest port; as an allreduce this is two-shot.",
+    aliases: &["linear", "flat"],
+    users: "MPI libraries, on few ranks",
+    source: "Open MPI's basic_linear collectives",
+    collectives: Collective::ALL,
+    plan: direct,
+    ..Algorithm::PLAIN
+};
+
+/// Members of a group `0..size`, starting after `own`, so that no two aim at the same one at once.
+pub fn others(size: usize, own: usize) -> impl Iterator<Item = usize> {
+    (1..size).map(move |offset| (own + offset) % size)
+}
+
+/// Receives from the other members of a group and combines `span` as ((0 ⊕ 1) ⊕ 2) ⊕ …, so that
+/// every member gets the same bits. `rank` gives a member's rank.
+pub fn combine_in_order(
+    step: &mut Step,
+    size: usize,
+    own: usize,
+    rank: impl Fn(usize) -> usize,
+    span: &Span,
+) {
+    let aside = span.clone().of(Buffer::SCRATCH);
+    match own {
+        0 => {}
+        1 => step.receive(rank(0), span.clone(), Merge::Prepend),
+        _ => {
+            step.receive(rank(0), aside.clone(), Merge::Overwrite);
+            (1..own).for_each(|member| step.receive(rank(member), aside.clone(), Merge::Append));
+            step.local(aside, span.clone(), Merge::Prepend);
+        }
+    }
+    (own + 1..size).for_each(|member| step.receive(rank(member), span.clone(), Merge::Append));
+}
+
+/// One step in which every rank sends every other `share` of a vector.
+fn all_pairs(
+    name: &'static str,
+    ranks: usize,
+    share: f64,
+    combines: bool,
+    program: impl Fn(usize, &mut Step) + 'static,
+) -> Phase {
+    Phase::new(
+        name,
+        usize::from(ranks > 1),
+        ranks as u64 * (ranks as u64 - 1),
+        move |rank, _, step| program(rank, step),
+    )
+    .costing(ranks - 1, share, if combines { share } else { 0.0 })
+}
+
+fn one_shot(scenario: &Scenario) -> Result<Plan> {
+    let (ranks, own_first) = (scenario.ranks, scenario.options.text("order") == Some("own"));
+    let exchange = all_pairs("exchange", ranks, (ranks - 1) as f64, true, move |rank, step| {
+        others(ranks, rank).for_each(|peer| step.send(peer, Span::whole()));
+        if own_first {
+            (0..ranks)
+                .filter(|&peer| peer != rank)
+                .for_each(|peer| step.receive(peer, Span::whole(), Merge::Append));
+        } else {
+            combine_in_order(step, ranks, rank, |member| member, &Span::whole());
+        }
+    })
+    .captioned(move |_| {
+        let order = if own_first { "starting with its own" } else { "in rank order" };
+        format!("every rank sends its whole vector to every other, and combines them all {order}.")
+    });
+    let plan = Plan::new(
+        &ONE_SHOT,
+        Schedule::new(ranks, Split::WHOLE, vec![exchange]),
+        Formula::exact(["P−1", "P−1", "P−1"]),
+    );
+    Ok(Plan { copies_in_flight: ranks - 1, ..plan })
+}
+
+fn two_shot(algorithm: &'static Algorithm, scenario: &Scenario) -> Plan {
+    let ranks = scenario.ranks;
+    let reduce_scatter =
+        all_pairs("reduce-scatter", ranks, all_but_one(ranks), true, move |rank, step| {
+            others(ranks, rank).for_each(|peer| step.send(peer, Span::chunk(peer)));
+            combine_in_order(step, ranks, rank, |member| member, &Span::chunk(rank));
+        })
+        .captioned(|_| {
+            "every rank sends chunk r to rank r, which combines them in rank order.".into()
+        });
+    let allgather = swap("allgather", ranks, |rank, _| rank)
+        .captioned(|_| "every rank sends its finished chunk to every other.".into());
+    halves::plan(algorithm, scenario, [reduce_scatter, allgather], LINEAR)
+}
+
+/// Every rank sends each peer the chunk `sent(rank, peer)`, which lands in the chunk of the sender.
+fn swap(name: &'static str, ranks: usize, sent: fn(usize, usize) -> usize) -> Phase {
+    all_pairs(name, ranks, all_but_one(ranks), false, move |rank, step| {
+        for peer in others(ranks, rank) {
+            step.send(peer, Span::chunk(sent(rank, peer)));
+            step.receive(peer, Span::chunk(peer), Merge::Overwrite);
+        }
+    })
+}
+
+fn direct(scenario: &Scenario) -> Result<Plan> {
+    let ranks = scenario.ranks;
+    Ok(match scenario.collective {
+        collective if collective.is_rooted() => naive::through_root(&DIRECT, scenario),
+        Collective::Alltoall => {
+            let phase = swap("exchange", ranks, |_, peer| peer).captioned(|_| {
+                "every rank sends chunk r to rank r, which files it under the sender.".into()
+            });
+            Plan::new(
+                &DIRECT,
+                Schedule::new(ranks, Split::Even(ranks), vec![phase]),
+                halves::formula(Collective::Alltoall, LINEAR),
+            )
+        }
+        _ => two_shot(&DIRECT, scenario),
+    })
+}

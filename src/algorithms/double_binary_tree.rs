@@ -1,0 +1,150 @@
+use super::pipeline::{self, SEGMENT, SEGMENTS, Tree};
+use super::{Algorithm, Formula, Plan, log2_up};
+use crate::error::Result;
+use crate::scenario::Scenario;
+use crate::schedule::{Merge, Schedule, Span, Split};
+use std::cell::LazyCell;
+
+pub static DOUBLE_BINARY_TREE: Algorithm = Algorithm {
+    name: "double-binary-tree",
+    title: "Double binary tree",
+    family: "Trees",
+    idea: "Two binary trees each reduce and broadcast half of the vector, in a pipeline. A rank that is \
+           inside one tree is a leaf of the other, so it nears the ring's bandwidth in logarithmic depth.",
+    aliases: &["NCCL tree", "two-tree"],
+    users: "NCCL, across nodes",
+    source: "NCCL, src/graph/trees.cc",
+    options: &[SEGMENTS, SEGMENT],
+    for_the_stage: "segments=2",
+    plan,
+    ..Algorithm::PLAIN
+};
+
+fn plan(scenario: &Scenario) -> Result<Plan> {
+    let (ranks, height) = (scenario.ranks, log2_up(scenario.ranks));
+    let segments = pipeline::segments(scenario, 2, height)?;
+    let trees = [false, true].map(|is_second| InOrderTree { ranks, is_second });
+    // With an odd number of ranks, rank 0 has children in both trees, and three edges to serve.
+    let edges = 2 + ranks % 2;
+    let down = || {
+        let tree = |index: usize| {
+            pipeline::down(
+                trees[index],
+                index * segments..(index + 1) * segments,
+                edges,
+                0.5 / segments as f64,
+            )
+        };
+        let turns = LazyCell::new(move || turns(trees));
+        tree(0).beside(tree(1)).in_two_turns(move |rank, is_second, step| {
+            let is_due = |child: usize, span: &Span| {
+                turns[child][span.ranges[0].start / segments] == Some(is_second)
+            };
+            step.sends.retain(|send| is_due(send.to, &send.span));
+            step.writes.retain(|write| is_due(rank, &write.span));
+        })
+    };
+    let phases = vec![
+        down().mirrored("reduce", Merge::Append).captioned(|_| {
+            "on half the edges of both trees, a segment climbs one level and is combined there."
+                .into()
+        }),
+        down().captioned(|_| {
+            "on half the edges of both trees, a finished segment goes down one level.".into()
+        }),
+    ];
+    let formula = Formula::exact(["2e(h+K−1)", "e(h+K−1)/K", "e(h+K−1)/(2K)"])
+        .bound_if(true)
+        .with(
+            "e",
+            if ranks == 1 { 0 } else { edges },
+            "the most children of a rank in both trees together",
+        )
+        .with("h", height, "the trees' height")
+        .with("K", segments, "the segments of each tree");
+    Ok(Plan::new(
+        &DOUBLE_BINARY_TREE,
+        Schedule::new(ranks, Split::Even(2 * segments), phases),
+        formula,
+    ))
+}
+
+/// Colours the edge above each rank in each tree, so that a rank's two edges differ and so do those
+/// of siblings. The colours take turns, which keeps the trees from blocking each other's ports.
+fn turns(trees: [InOrderTree; 2]) -> Vec<[Option<bool>; 2]> {
+    let mut turns = vec![[None; 2]; trees[0].ranks];
+    for start in 0..turns.len() {
+        let mut pending = vec![(start, 0, false)];
+        while let Some((rank, tree, turn)) = pending.pop() {
+            if turns[rank][tree].is_none() {
+                turns[rank][tree] = Some(turn);
+                let siblings = trees[tree]
+                    .parent(rank)
+                    .into_iter()
+                    .flat_map(|parent| trees[tree].children(parent));
+                pending.extend(siblings.map(|sibling| (sibling, tree, !turn)).chain([(
+                    rank,
+                    1 - tree,
+                    !turn,
+                )]));
+            }
+        }
+    }
+    turns
+}
+
+/// NCCL's tree, in which a node's lowest set bit is its level. The second tree is the first
+/// mirrored, or shifted by one where the number of ranks is odd.
+#[derive(Clone, Copy)]
+struct InOrderTree {
+    ranks: usize,
+    is_second: bool,
+}
+
+impl InOrderTree {
+    fn node(self, rank: usize) -> usize {
+        match (self.is_second, self.ranks % 2) {
+            (false, _) => rank,
+            (true, 0) => self.ranks - 1 - rank,
+            (true, _) => (rank + self.ranks - 1) % self.ranks,
+        }
+    }
+
+    fn rank(self, node: usize) -> usize {
+        if self.is_second && self.ranks % 2 == 1 {
+            (node + 1) % self.ranks
+        } else {
+            self.node(node)
+        }
+    }
+}
+
+impl Tree for InOrderTree {
+    fn size(self) -> usize {
+        self.ranks
+    }
+
+    fn height(self) -> usize {
+        log2_up(self.ranks)
+    }
+
+    fn depth(self, rank: usize) -> usize {
+        std::iter::successors(self.parent(rank), |&above| self.parent(above)).count()
+    }
+
+    fn parent(self, rank: usize) -> Option<usize> {
+        let node = Some(self.node(rank)).filter(|&node| node > 0)?;
+        let bit = 1 << node.trailing_zeros();
+        let above = (node - bit) | (2 * bit);
+        Some(self.rank(if above < self.ranks { above } else { node - bit }))
+    }
+
+    fn children(self, rank: usize) -> impl Iterator<Item = usize> {
+        let node = self.node(rank);
+        let level = if node == 0 { self.height() as u32 } else { node.trailing_zeros() };
+        let lower = (node > 0 && level > 0).then(|| node - (1 << (level - 1)));
+        let higher =
+            (0..level).rev().map(|below| node + (1 << below)).find(|&child| child < self.ranks);
+        lower.into_iter().chain(higher).map(move |child| self.rank(child))
+    }
+}

@@ -1,0 +1,107 @@
+//! Segments that flow down a tree, or up it, each as soon as it is ready.
+
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::scenario::{Scenario, Setting};
+use crate::schedule::{Merge, Phase, Span};
+use crate::topology::Heap;
+use std::ops::Range;
+
+pub const SEGMENTS: Setting = Setting::new(
+    "segments",
+    "the fastest, up to 128 chunks in all",
+    "The number of pieces in the pipeline",
+);
+pub const SEGMENT: Setting =
+    Setting::new("segment", "none", "The size of a piece, in place of segments");
+
+/// The meaning of K in a closed form.
+pub const K: &str = "the segments";
+
+pub trait Tree: Copy + 'static {
+    fn size(self) -> usize;
+    fn height(self) -> usize;
+    fn depth(self, rank: usize) -> usize;
+    fn parent(self, rank: usize) -> Option<usize>;
+    fn children(self, rank: usize) -> impl Iterator<Item = usize>;
+}
+
+impl Tree for Heap {
+    fn size(self) -> usize {
+        self.nodes()
+    }
+    fn height(self) -> usize {
+        self.height()
+    }
+    fn depth(self, rank: usize) -> usize {
+        self.depth(rank)
+    }
+    fn parent(self, rank: usize) -> Option<usize> {
+        self.parent(rank)
+    }
+    fn children(self, rank: usize) -> impl Iterator<Item = usize> {
+        self.children(rank)
+    }
+}
+
+/// The steps from the first segment leaving one end of a tree to the last reaching the other.
+pub fn slots(height: usize, segments: usize) -> usize {
+    if height == 0 { 0 } else { height + segments - 1 }
+}
+
+/// Copies the root's `segments` to all, at a cost of `messages` per step of `share` of the vector each.
+pub fn down(tree: impl Tree, segments: Range<usize>, messages: usize, share: f64) -> Phase {
+    let (first, count) = (segments.start, segments.len());
+    let ticks = slots(tree.height(), count);
+    Phase::new(
+        "broadcast",
+        ticks,
+        (tree.size() as u64 - 1) * count as u64,
+        move |rank, tick, step| {
+            let segment = |delay: usize| {
+                tick.checked_sub(delay)
+                    .filter(|&index| index < count)
+                    .map(|index| Span::chunk(first + index))
+            };
+            let depth = tree.depth(rank);
+            if let Some(span) = segment(depth) {
+                tree.children(rank).for_each(|child| step.send(child, span.clone()));
+            }
+            if let Some(parent) = tree.parent(rank)
+                && let Some(span) = segment(depth - 1)
+            {
+                step.receive(parent, span, Merge::Overwrite);
+            }
+        },
+    )
+    .busy_during(move |rank| tree.depth(rank).saturating_sub(1)..tree.depth(rank) + count)
+    .costing(ticks * messages, (ticks * messages) as f64 * share, 0.0)
+}
+
+/// The number of segments in each of some `pipelines` that take `height` steps to fill.
+pub fn segments(scenario: &Scenario, pipelines: usize, height: usize) -> Result<usize> {
+    let (options, most) = (&scenario.options, limits::CHUNKS as usize / pipelines);
+    let (bytes, elements) =
+        (scenario.bytes().div_ceil(pipelines as u64), scenario.elements.div_ceil(pipelines as u64));
+    let segments = match (options.whole(SEGMENTS.name, 1..=most)?, options.bytes(SEGMENT.name)?) {
+        (Some(_), Some(_)) => {
+            return Err(Error::conflict("algorithm", "give segments or segment, not both."));
+        }
+        (Some(segments), None) => return Ok(segments),
+        (None, Some(0)) => 1,
+        (None, Some(size)) => bytes.div_ceil(size),
+        (None, None) => {
+            // More segments fill the pipeline sooner, and each costs a start-up.
+            let transfer = bytes as f64 / scenario.hardware.bandwidth;
+            let best =
+                (height.saturating_sub(1) as f64 * transfer / scenario.hardware.alpha).sqrt();
+            (best.round() as u64).min((limits::FILM_CHUNKS / pipelines) as u64)
+        }
+    };
+    let segments = segments.clamp(1, elements.max(1));
+    if segments > most as u64 {
+        Err(crate::schedule::Split::too_many())
+    } else {
+        Ok(segments as usize)
+    }
+}

@@ -1,0 +1,142 @@
+//! Holds each rank's final symbols against the goal.
+
+use super::runs::Runs;
+use super::symbols::{Shared, Symbols};
+use super::value::{Fault, Sum, Value};
+use super::{Kind, MOST_PROBLEMS, Problem};
+use crate::execute::Program;
+use crate::schedule::Schedule;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+pub struct Review<'a> {
+    schedule: &'a Schedule,
+    shared: &'a Shared,
+    pub ordered: bool,
+    pub same_bits: bool,
+    /// For each rank that others must agree with, the bracketing of each chunk.
+    bracketings: BTreeMap<usize, Runs<Option<u64>>>,
+    /// For each such rank, the chunks in which `Finished` has been reviewed and need not be again.
+    reviewed: BTreeMap<usize, Runs<Option<u64>>>,
+}
+
+impl<'a> Review<'a> {
+    pub fn new(program: Program<'a>, shared: &'a Shared) -> Self {
+        Self {
+            schedule: program.schedule,
+            shared,
+            ordered: true,
+            same_bits: true,
+            bracketings: BTreeMap::new(),
+            reviewed: BTreeMap::new(),
+        }
+    }
+
+    pub fn read(&mut self, rank: usize, symbols: &Symbols, problems: &mut Vec<Problem>) {
+        let (schedule, twin) = (self.schedule, self.schedule.goal.twin(rank));
+        let output = schedule.chunks_of(schedule.goal.output_blocks(rank));
+        for (chunks, value) in symbols.data().iter(output) {
+            if *value == Value::Finished {
+                let reviewed = self.reviewed.entry(twin).or_insert_with(|| Runs::new(None));
+                if reviewed.at(chunks.start, chunks.end) == (&Some(0), chunks.end) {
+                    continue;
+                }
+                reviewed.set(chunks.clone(), Some(0));
+            }
+            for mut chunks in self.shared.filled(&[chunks]) {
+                while !chunks.is_empty() && problems.len() < MOST_PROBLEMS {
+                    let block = schedule.block_of(chunks.start);
+                    let within_block =
+                        chunks.start..chunks.end.min(schedule.chunks_of(block..block + 1).end);
+                    let (value, end) = self.shared.resolve(value, within_block);
+                    problems.extend(self.judge(rank, chunks.start..end, &value));
+                    chunks.start = end;
+                }
+            }
+        }
+    }
+
+    fn judge(&mut self, rank: usize, chunks: Range<usize>, value: &Value) -> Option<Problem> {
+        let (chunk, last_tick) = (chunks.start, self.schedule.ticks().saturating_sub(1));
+        let (kind, what) = match value {
+            Value::Sum(sum) => self.judge_sum(rank, chunks, sum)?,
+            Value::Spoilt(spoilage) => {
+                let (kind, what) = match spoilage.fault {
+                    Fault::Twice(rank) => {
+                        (Kind::Duplicate, format!("rank {rank} is counted twice"))
+                    }
+                    Fault::Mixed(one, other) => {
+                        let foreign = chunk as i64 + i64::from(if one == 0 { other } else { one });
+                        (Kind::Misplaced, format!("data of chunk {foreign} is mixed in"))
+                    }
+                    Fault::Garbage => {
+                        (Kind::Misplaced, "it is made from a buffer that holds no input".into())
+                    }
+                };
+                let what = format!("{what}, first at step {}", spoilage.tick + 1);
+                return Some(Problem {
+                    origin: spoilage.participant,
+                    ..Problem::at(kind, rank, Some(chunk), spoilage.tick, what)
+                });
+            }
+            _ => (Kind::Missing, "no input ever reaches it".into()),
+        };
+        Some(Problem::at(kind, rank, Some(chunk), last_tick, what))
+    }
+
+    fn judge_sum(
+        &mut self,
+        rank: usize,
+        chunks: Range<usize>,
+        sum: &Sum,
+    ) -> Option<(Kind, String)> {
+        let (schedule, goal) = (self.schedule, self.schedule.goal);
+        let block = schedule.block_of(chunks.start);
+        let wanted = goal.wanted(rank, block);
+        let start_of = |block: usize| schedule.chunks_of(block..block).start as i64;
+        let (chunk, holds) =
+            (chunks.start as i64, |rank: &usize| sum.contributors.contains(*rank, goal.ranks));
+        if i64::from(sum.shift) != start_of(wanted.block) - start_of(block) {
+            let (held, needed) =
+                (chunk + i64::from(sum.shift), chunk + start_of(wanted.block) - start_of(block));
+            return Some((
+                Kind::Misplaced,
+                format!("it holds data of chunk {held}, not of chunk {needed}"),
+            ));
+        }
+        // A set of all ranks needs no look inside.
+        if sum.contributors.len() != goal.ranks || wanted.sources.len() != goal.ranks {
+            let mut missing = wanted.sources.clone().filter(|source| !holds(source));
+            match (missing.next(), missing.count()) {
+                (Some(first), 0) => {
+                    return Some((Kind::Missing, format!("rank {first} is missing")));
+                }
+                (Some(first), more) => {
+                    return Some((
+                        Kind::Missing,
+                        format!("rank {first} and {more} more are missing"),
+                    ));
+                }
+                (None, _) if sum.contributors.len() > wanted.sources.len() => {
+                    let stranger = (0..goal.ranks)
+                        .find(|rank| holds(rank) && !wanted.sources.contains(rank))?;
+                    return Some((
+                        Kind::Misplaced,
+                        format!("rank {stranger} is in it and does not belong"),
+                    ));
+                }
+                (None, _) => {}
+            }
+        }
+        self.ordered &= sum.is_ordered;
+        if goal.collective.reduces() {
+            let bracketings =
+                self.bracketings.entry(goal.twin(rank)).or_insert_with(|| Runs::new(None));
+            self.same_bits &= bracketings
+                .iter(chunks.clone())
+                .all(|(_, first)| first.is_none_or(|first| first == sum.bracketing));
+            bracketings.set(chunks, Some(sum.bracketing));
+        }
+        None
+    }
+}

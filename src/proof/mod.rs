@@ -1,0 +1,157 @@
+//! Proves a schedule by running it on symbols: each chunk holds which inputs are in it, not numbers.
+//!
+//! The ranks are the same state machines that run real data. A receive names its sender and tag, so
+//! without a race every order of delivery gives the same result, and one run speaks for all.
+
+mod contributors;
+mod goal;
+mod races;
+mod runs;
+mod stall;
+mod symbols;
+mod value;
+
+use crate::algorithms::Plan;
+use crate::error::{Error, Result};
+use crate::execute::{Group, Program, Rank, Status};
+use crate::limits;
+use crate::scenario::Scenario;
+use crate::words::grouped;
+use serde::Serialize;
+use std::rc::Rc;
+use symbols::{Shared, Symbols};
+
+/// The most problems that are listed. One mistake early on shows in every rank's every chunk.
+const MOST_PROBLEMS: usize = 32;
+
+/// What can be wrong with a schedule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "ProblemKind"))]
+pub enum Kind {
+    /// An input is not in an output that needs it.
+    Missing,
+    /// An input is in an output twice.
+    Duplicate,
+    /// An output holds data that belongs elsewhere.
+    Misplaced,
+    /// Participants wait for each other in a circle.
+    Deadlock,
+    /// A send has no receive, a receive has no send, or their sizes differ.
+    Unmatched,
+    /// Two lanes of a participant use the same thing in no fixed order.
+    Race,
+}
+
+/// One thing that is wrong.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Problem {
+    /// Its kind.
+    pub kind: Kind,
+    /// The participant that has it.
+    pub rank: usize,
+    /// The chunk, where it is about one.
+    pub chunk: Option<usize>,
+    /// The step, from 1, at which it first shows.
+    pub step: usize,
+    /// The participant at which it first shows.
+    pub origin: usize,
+    /// What is wrong, in a sentence.
+    pub message: String,
+}
+
+/// The verdict on a schedule.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Proof {
+    /// The name of what was proved, after any fallback.
+    pub algorithm: &'static str,
+    /// Whether it ends, with every output holding each of its inputs once and in its place.
+    pub correct: bool,
+    /// Whether it is correct and combines in rank order, so is safe for an operator that does not commute.
+    pub ordered: bool,
+    /// Whether it is correct and all ranks bracket each sum alike, so get the same float bits.
+    pub same_bits: bool,
+    /// The first 32 problems.
+    pub problems: Vec<Problem>,
+    /// The messages followed.
+    pub messages: u64,
+    /// What the user should know, such as why another algorithm was proved.
+    pub notes: Vec<String>,
+}
+
+/// Proves a scenario's schedule for its `count`, or else for its `bytes`. No data is allocated.
+pub fn prove(scenario: &Scenario) -> Result<Proof> {
+    let plan = Plan::of(scenario)?;
+    let [layout, costed] = [scenario.count.unwrap_or(scenario.elements), scenario.elements]
+        .map(|count| plan.layout(scenario, count));
+    let program = Program {
+        schedule: &plan.schedule,
+        layout: &layout,
+        buffering: scenario.buffered.map(|largest| (largest, &costed)),
+    };
+    Ok(Proof {
+        algorithm: plan.algorithm.name,
+        notes: plan.notes.clone(),
+        ..prove_program(program)?
+    })
+}
+
+/// Proves any schedule.
+pub fn prove_program(program: Program) -> Result<Proof> {
+    let schedule = program.schedule;
+    if !schedule.can_be_followed() {
+        let (ranks, messages) =
+            (grouped(limits::FOLLOWED_RANKS as u64), grouped(limits::FOLLOWED_MESSAGES));
+        let (own_ranks, own_messages) = (grouped(schedule.ranks as u64), grouped(schedule.work()));
+        let why = format!(
+            "the limit for a proof is {ranks} ranks and {messages} messages; this has {own_ranks} and {own_messages}."
+        );
+        return Err(Error::limit("ranks", why));
+    }
+    let shared = Rc::new(Shared::new(program));
+    let rank = |id| Rank::new(id, schedule, Symbols::new(id, &shared));
+    let mut group = Group::new((0..schedule.participants()).map(rank).collect());
+    let has_ended = group.advance(program, u64::MAX, &mut drop) == Status::Ended;
+
+    let ranks = group.ranks();
+    let mut problems: Vec<_> =
+        ranks.iter().flat_map(|rank| rank.memory().races()).take(MOST_PROBLEMS).collect();
+    if !has_ended || ranks.iter().any(Rank::has_mail) {
+        problems.extend(stall::problems(program, ranks));
+    }
+    let mut review = goal::Review::new(program, &shared);
+    if has_ended {
+        ranks[..schedule.ranks]
+            .iter()
+            .for_each(|rank| review.read(rank.id(), rank.memory(), &mut problems));
+    }
+    problems.truncate(MOST_PROBLEMS);
+    let correct = has_ended && problems.is_empty();
+    Ok(Proof {
+        algorithm: "",
+        correct,
+        ordered: correct && review.ordered,
+        same_bits: correct && review.same_bits,
+        problems,
+        messages: ranks.iter().flat_map(Rank::traffic).map(|(_, _, messages, _)| messages).sum(),
+        notes: Vec::new(),
+    })
+}
+
+impl Problem {
+    /// A problem that shows where it arises.
+    fn at(kind: Kind, rank: usize, chunk: Option<usize>, tick: usize, what: String) -> Self {
+        let place = chunk.map_or(String::new(), |chunk| format!(", chunk {chunk}"));
+        Self {
+            kind,
+            rank,
+            chunk,
+            step: tick + 1,
+            origin: rank,
+            message: format!("rank {rank}{place}: {what}"),
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Two lanes of one participant race if they use a chunk or a channel, at least one of them to change
+//! it, and neither use is known to come first. Vector clocks carry that knowledge through `after` and
+//! through messages.
+
+use super::runs::Runs;
+use super::{Kind, Problem};
+use crate::execute::Program;
+use crate::schedule::{Source, Span, Step};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+/// What lanes can race for. Channels are matched in order, so every use of one changes it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Resource {
+    Buffer(usize),
+    SendsTo(usize, usize),
+    ReceivesFrom(usize, usize),
+}
+
+fn channels(step: &Step) -> impl Iterator<Item = Resource> + '_ {
+    let receives = step.writes.iter().filter_map(|write| match write.source {
+        Source::Message { from, tag } => Some(Resource::ReceivesFrom(from, tag)),
+        Source::Local(_) => None,
+    });
+    step.sends.iter().map(|send| Resource::SendsTo(send.to, send.tag)).chain(receives)
+}
+
+/// The participants in which two lanes use the same thing. Only they need clocks.
+pub fn suspects(Program { schedule, layout, .. }: Program) -> Vec<usize> {
+    let shares = |participant: usize| {
+        let mut users: BTreeMap<Resource, Runs<Option<u64>>> = BTreeMap::new();
+        (0..schedule.lanes.len()).flat_map(|lane| schedule.steps(layout, participant, lane)).any(
+            |step| {
+                let sources = step.writes.iter().filter_map(|write| {
+                    if let Source::Local(span) = &write.source { Some(span) } else { None }
+                });
+                let spans = step
+                    .sends
+                    .iter()
+                    .map(|send| &send.span)
+                    .chain(step.writes.iter().map(|write| &write.span))
+                    .chain(sources);
+                let chunks = spans.flat_map(|span| {
+                    span.ranges
+                        .iter()
+                        .map(|chunks| (Resource::Buffer(span.buffer.0), chunks.clone()))
+                });
+                chunks
+                    .chain(channels(&step).map(|channel| (channel, 0..1)))
+                    .filter(|(_, chunks)| !chunks.is_empty())
+                    .any(|(resource, chunks)| {
+                        let (users, lane) = (
+                            users.entry(resource).or_insert_with(|| Runs::new(None)),
+                            step.lane as u64,
+                        );
+                        let is_shared = users
+                            .iter(chunks.clone())
+                            .any(|(_, user)| user.is_some_and(|user| user != lane));
+                        users.set(chunks, Some(lane));
+                        is_shared
+                    })
+            },
+        )
+    };
+    (0..schedule.participants())
+        .filter(|&participant| schedule.lanes.len() > 1 && shares(participant))
+        .collect()
+}
+
+/// For each lane of each suspect, how many of its uses are known to have happened.
+pub type Clock = Rc<Vec<u32>>;
+
+struct Use {
+    resource: Resource,
+    chunks: Range<usize>,
+    changes: bool,
+    tick: usize,
+}
+
+#[derive(Default)]
+struct Lane {
+    clock: Clock,
+    /// Its clock at the end of each earlier step, by tick.
+    history: Vec<(usize, Clock)>,
+    tick: usize,
+    uses: Vec<Use>,
+}
+
+/// One participant's clocks.
+pub struct Watch {
+    participant: usize,
+    /// Where its own lanes are in a clock, if it is a suspect.
+    first_entry: Option<usize>,
+    lanes: Vec<Lane>,
+    pub problems: Vec<Problem>,
+}
+
+impl Watch {
+    pub fn new(participant: usize, suspects: &[usize], lanes: usize) -> Self {
+        let clock = Rc::new(vec![0; suspects.len() * lanes]);
+        Self {
+            participant,
+            first_entry: suspects.binary_search(&participant).ok().map(|index| index * lanes),
+            lanes: (0..lanes).map(|_| Lane { clock: clock.clone(), ..Lane::default() }).collect(),
+            problems: Vec::new(),
+        }
+    }
+
+    pub fn begin(&mut self, step: &Step) {
+        let lane = &mut self.lanes[step.lane];
+        lane.history.push((std::mem::replace(&mut lane.tick, step.tick), lane.clock.clone()));
+        for &(other, tick) in &step.after {
+            let other = &self.lanes[other];
+            let past = other
+                .history
+                .iter()
+                .rev()
+                .find(|(earlier, _)| *earlier <= tick)
+                .map(|(_, clock)| clock);
+            if let Some(clock) = if other.tick <= tick { Some(&other.clock) } else { past }.cloned()
+            {
+                self.learn(step.lane, &clock);
+            }
+        }
+        channels(step).for_each(|channel| self.note(step, channel, 0..1, true));
+    }
+
+    pub fn read(&mut self, step: &Step, span: &Span) -> Clock {
+        span.ranges.iter().for_each(|chunks| {
+            self.note(step, Resource::Buffer(span.buffer.0), chunks.clone(), false)
+        });
+        self.lanes[step.lane].clock.clone()
+    }
+
+    pub fn write(&mut self, step: &Step, span: &Span, senders: &Clock) {
+        self.learn(step.lane, senders);
+        span.ranges.iter().for_each(|chunks| {
+            self.note(step, Resource::Buffer(span.buffer.0), chunks.clone(), true)
+        });
+    }
+
+    fn learn(&mut self, lane: usize, other: &Clock) {
+        let clock = Rc::make_mut(&mut self.lanes[lane].clock);
+        clock.iter_mut().zip(other.iter()).for_each(|(own, &known)| *own = known.max(*own));
+    }
+
+    fn note(&mut self, step: &Step, resource: Resource, chunks: Range<usize>, changes: bool) {
+        let Some(first_entry) = self.first_entry.filter(|_| self.problems.is_empty()) else {
+            return;
+        };
+        let known = &self.lanes[step.lane].clock[first_entry..];
+        let rival = self.lanes.iter().zip(known).enumerate().find_map(|(other, (lane, &known))| {
+            let overlaps = |earlier: &&Use| {
+                earlier.chunks.start.max(chunks.start) < earlier.chunks.end.min(chunks.end)
+            };
+            let mut unordered = lane.uses[known as usize..].iter().filter(overlaps);
+            unordered
+                .find(|earlier| earlier.resource == resource && (changes || earlier.changes))
+                .map(|earlier| (other, earlier))
+        });
+        if let Some((other, earlier)) = rival {
+            let (chunk, what) = match resource {
+                Resource::Buffer(_) => {
+                    (Some(earlier.chunks.start.max(chunks.start)), "use it".to_owned())
+                }
+                Resource::SendsTo(to, _) => (None, format!("send to rank {to} with one tag")),
+                Resource::ReceivesFrom(from, _) => {
+                    (None, format!("receive from rank {from} with one tag"))
+                }
+            };
+            let what = format!(
+                "lane {other} at step {} and lane {} at step {} {what} in no fixed order",
+                earlier.tick + 1,
+                step.lane,
+                step.tick + 1
+            );
+            self.problems.push(Problem::at(
+                Kind::Race,
+                self.participant,
+                chunk,
+                step.tick.max(earlier.tick),
+                what,
+            ));
+        }
+        let lane = &mut self.lanes[step.lane];
+        lane.uses.push(Use { resource, chunks, changes, tick: step.tick });
+        Rc::make_mut(&mut lane.clock)[first_entry + step.lane] += 1;
+    }
+}

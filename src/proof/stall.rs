@@ -1,0 +1,166 @@
+//! Why a run stopped short, or left messages behind.
+
+use super::symbols::Symbols;
+use super::{Kind, MOST_PROBLEMS, Problem};
+use crate::execute::{Program, Rank, Wait};
+use crate::schedule::{Source, Step};
+use crate::words::{counted, size};
+use std::collections::BTreeMap;
+
+pub fn problems(program: Program, ranks: &[Rank<Symbols>]) -> Vec<Problem> {
+    let lanes = program.schedule.lanes.len();
+    let waiting: Vec<_> =
+        (0..ranks.len() * lanes).map(|node| ranks[node / lanes].wait_of(node % lanes)).collect();
+    let misfits = waiting.iter().enumerate().filter_map(|(node, wait)| match (*wait)? {
+        (tick, Wait::Misfit(from, bytes, room)) => {
+            let what = format!(
+                "at step {}, rank {from} gives {bytes} bytes for a span of {room}",
+                tick + 1
+            );
+            Some(Problem::at(Kind::Unmatched, node / lanes, None, tick, what))
+        }
+        _ => None,
+    });
+    let mut problems: Vec<_> = unmatched(program).into_iter().chain(misfits).collect();
+    problems.extend(deadlock(program, &waiting, problems.is_empty()));
+    problems
+}
+
+fn steps_of<'a>(program: Program<'a>, participant: usize) -> impl Iterator<Item = Step> + 'a {
+    (0..program.schedule.lanes.len())
+        .flat_map(move |lane| program.schedule.steps(program.layout, participant, lane))
+}
+
+/// `(sender, receiver, tag)` of each send in a step, with 1, and of each receive, with −1.
+fn ends(
+    participant: usize,
+    step: &Step,
+) -> impl Iterator<Item = ((usize, usize, usize), i64)> + '_ {
+    let receives = step.writes.iter().filter_map(move |write| match write.source {
+        Source::Message { from, tag } => Some(((from, participant, tag), -1)),
+        Source::Local(_) => None,
+    });
+    step.sends.iter().map(move |send| ((participant, send.to, send.tag), 1)).chain(receives)
+}
+
+/// The pairs of ranks whose sends and receives differ in number.
+fn unmatched(program: Program) -> Vec<Problem> {
+    let mut surplus = BTreeMap::new();
+    for participant in 0..program.schedule.participants() {
+        for step in steps_of(program, participant) {
+            for (channel, sign) in ends(participant, &step) {
+                let total: &mut i64 = surplus.entry(channel).or_default();
+                *total += sign;
+                if *total == 0 {
+                    surplus.remove(&channel);
+                }
+            }
+        }
+    }
+    let problem = |(channel @ (from, to, _), surplus): (_, i64)| {
+        let ticks = |who, side| -> Vec<usize> {
+            let on_channel = |step: Step| {
+                vec![step.tick; ends(who, &step).filter(|&end| end == (channel, side)).count()]
+            };
+            if who < program.schedule.participants() {
+                steps_of(program, who).flat_map(on_channel).collect()
+            } else {
+                Vec::new()
+            }
+        };
+        let (sends, receives) = (ticks(from, 1), ticks(to, -1));
+        let (rank, more, fewer) =
+            if surplus > 0 { (from, &sends, &receives) } else { (to, &receives, &sends) };
+        // The first step at which the two sides part.
+        let tick = more[(0..fewer.len()).find(|&at| more[at] != fewer[at]).unwrap_or(fewer.len())];
+        let what = match surplus > 0 {
+            true => format!(
+                "it sends {} to rank {to}, which receives {}",
+                counted(sends.len() as u64, "message"),
+                receives.len()
+            ),
+            false => format!(
+                "it waits for {} from rank {from}, which sends {}",
+                counted(receives.len() as u64, "message"),
+                sends.len()
+            ),
+        };
+        Problem::at(
+            Kind::Unmatched,
+            rank,
+            None,
+            tick,
+            format!("{what}; they part at step {}", tick + 1),
+        )
+    };
+    surplus.into_iter().take(MOST_PROBLEMS).map(problem).collect()
+}
+
+/// Follows who waits for whom until the chain closes. Nodes are lanes, participant by participant.
+fn deadlock(
+    program: Program,
+    waiting: &[Option<(usize, Wait)>],
+    must_explain: bool,
+) -> Option<Problem> {
+    let lanes = program.schedule.lanes.len();
+    let awaited = |node: usize| {
+        let who = node / lanes;
+        let (peer, end) = match waiting[node]?.1 {
+            Wait::Lane(lane) => return Some(who * lanes + lane),
+            Wait::Message(from, tag) => (from, ((from, who, tag), 1)),
+            Wait::Receive(to, tag) => (to, ((who, to, tag), -1)),
+            Wait::Misfit(..) => return None,
+        };
+        let is_ahead = |step: &Step| {
+            waiting[peer * lanes + step.lane].is_some_and(|(tick, _)| step.tick >= tick)
+        };
+        let ahead =
+            (peer * lanes < waiting.len()).then(|| steps_of(program, peer).filter(is_ahead))?;
+        let step = ahead.into_iter().find(|step| ends(peer, step).any(|other| other == end))?;
+        Some(peer * lanes + step.lane)
+    };
+    let mut visited_from = vec![None; waiting.len()];
+    let cycle = (0..waiting.len()).find_map(|start| {
+        let (mut path, mut node) = (Vec::new(), start);
+        while visited_from[node].is_none() {
+            visited_from[node] = Some(start);
+            path.push(node);
+            node = awaited(node)?;
+        }
+        path.iter().position(|&earlier| earlier == node).map(|at| path.split_off(at))
+    });
+    let Some(cycle) = cycle else {
+        let (node, (tick, _)) = waiting
+            .iter()
+            .enumerate()
+            .find_map(|(node, wait)| Some((node, (*wait)?)))
+            .filter(|_| must_explain)?;
+        return Some(Problem::at(
+            Kind::Deadlock,
+            node / lanes,
+            None,
+            tick,
+            format!("it waits for ever at step {}", tick + 1),
+        ));
+    };
+    let (rank, (tick, _)) = (cycle[0] / lanes, waiting[cycle[0]]?);
+    let mut names: Vec<_> =
+        cycle.iter().chain(&cycle[..1]).map(|node| (node / lanes).to_string()).collect();
+    if names.len() > 34 {
+        names.splice(16..names.len() - 16, ["…".to_owned()]);
+    }
+    let is_unbuffered =
+        cycle.iter().any(|&node| matches!(waiting[node], Some((_, Wait::Receive(..)))));
+    let cause = match program.buffering.filter(|_| is_unbuffered) {
+        Some((largest, _)) => {
+            format!(", as a send above {} does not end until its receive is posted", size(largest))
+        }
+        None => String::new(),
+    };
+    let what = format!(
+        "deadlock at step {}: each waits for the next in {}{cause}",
+        tick + 1,
+        names.join(" → ")
+    );
+    Some(Problem::at(Kind::Deadlock, rank, None, tick, what))
+}

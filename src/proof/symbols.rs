@@ -1,0 +1,217 @@
+use super::Problem;
+use super::races::{self, Clock, Watch};
+use super::runs::Runs;
+use super::value::{Fault, Spoilage, Sum, Value};
+use crate::execute::{Memory, Program};
+use crate::schedule::{Buffer, Collective, Goal, Layout, Merge, Span, Step};
+use smallvec::SmallVec;
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+/// What all participants of a proof have in common.
+pub struct Shared {
+    goal: Goal,
+    layout: Layout,
+    lanes: usize,
+    /// The participants whose lanes touch the same things, and so have to be watched for races.
+    suspects: Vec<usize>,
+    /// What [`Value::Finished`] stands for in each chunk.
+    finished: RefCell<Runs<Option<Sum>>>,
+}
+
+impl Shared {
+    pub fn new(program: Program) -> Self {
+        Self {
+            goal: program.schedule.goal,
+            layout: program.layout.clone(),
+            lanes: program.schedule.lanes.len(),
+            suspects: races::suspects(program),
+            finished: RefCell::new(Runs::new(None)),
+        }
+    }
+
+    /// A value written out, and the end of the chunks from `chunks.start` for which that holds.
+    pub fn resolve(&self, value: &Value, chunks: Range<usize>) -> (Value, usize) {
+        if *value != Value::Finished {
+            return (value.clone(), chunks.end);
+        }
+        let finished = self.finished.borrow();
+        let (sum, end) = finished.at(chunks.start, chunks.end);
+        (sum.clone().map_or(Value::Unwritten, Value::Sum), end)
+    }
+
+    /// Abbreviates a value that is what every rank wants in these chunks, if it is like the first such.
+    fn abbreviate(&self, value: Value, chunks: &Range<usize>) -> Value {
+        let (goal, per_block) = (self.goal, self.layout.split.chunks() / self.goal.blocks());
+        let is_same_for_all = goal.first_group.is_none() && goal.collective != Collective::Alltoall;
+        let sources = goal.wanted(0, chunks.start / per_block).sources;
+        let sum = match &value {
+            Value::Sum(sum)
+                if is_same_for_all && sum.shift == 0 && sum.contributors.len() == sources.len() =>
+            {
+                sum
+            }
+            _ => return value,
+        };
+        if !sum.contributors.contains(sources.start, goal.ranks)
+            || sources != goal.wanted(0, (chunks.end - 1) / per_block).sources
+        {
+            return value;
+        }
+        let mut finished = self.finished.borrow_mut();
+        let is_like =
+            |first: &Sum| (first.bracketing, first.is_ordered) == (sum.bracketing, sum.is_ordered);
+        if !finished.iter(chunks.clone()).all(|(_, first)| first.as_ref().is_none_or(is_like)) {
+            return value;
+        }
+        finished.set(chunks.clone(), Some(sum.clone()));
+        Value::Finished
+    }
+
+    /// The stretches of some ranges in which every chunk has elements.
+    pub fn filled(&self, ranges: &[Range<usize>]) -> SmallVec<[Range<usize>; 1]> {
+        if self.layout.fills_every_chunk() {
+            return ranges.iter().filter(|range| !range.is_empty()).cloned().collect();
+        }
+        let has_elements = |chunk: &usize| !self.layout.range(&(*chunk..chunk + 1)).is_empty();
+        Span::listed(ranges.iter().flat_map(Range::clone).filter(has_elements)).ranges
+    }
+}
+
+/// One participant's buffers in a proof.
+pub struct Symbols {
+    id: usize,
+    shared: Rc<Shared>,
+    buffers: Vec<Runs<Value>>,
+    watch: Option<Watch>,
+}
+
+/// The runs of a message, each with the chunks that it came from.
+pub struct Message {
+    runs: SmallVec<[(Range<usize>, Value); 1]>,
+    clock: Option<Clock>,
+}
+
+impl Symbols {
+    pub fn new(id: usize, shared: &Rc<Shared>) -> Self {
+        let (goal, mut data) = (shared.goal, Runs::new(Value::Unwritten));
+        let (blocks, per_block) =
+            (goal.input_blocks(id), shared.layout.split.chunks() / goal.blocks());
+        if !blocks.is_empty() {
+            let chunks = blocks.start * per_block..blocks.end * per_block;
+            data.set(chunks.clone(), shared.abbreviate(Value::Sum(Sum::input(id)), &chunks));
+        }
+        let watch =
+            (!shared.suspects.is_empty()).then(|| Watch::new(id, &shared.suspects, shared.lanes));
+        Self { id, shared: shared.clone(), buffers: vec![data], watch }
+    }
+
+    pub fn data(&self) -> &Runs<Value> {
+        &self.buffers[Buffer::DATA.0]
+    }
+
+    pub fn races(&self) -> impl Iterator<Item = Problem> + '_ {
+        self.watch.iter().flat_map(|watch| watch.problems.iter().cloned())
+    }
+
+    fn buffer(&mut self, Buffer(index): Buffer) -> &mut Runs<Value> {
+        if self.buffers.len() <= index {
+            self.buffers.resize_with(index + 1, || Runs::new(Value::Unwritten));
+        }
+        &mut self.buffers[index]
+    }
+
+    fn spoilt(&self, fault: Fault, step: &Step) -> Value {
+        Value::Spoilt(Rc::new(Spoilage { fault, participant: self.id, tick: step.tick }))
+    }
+
+    /// Merges a value that came from chunk `source` into as many of `chunks` as take it alike.
+    fn merge(
+        &mut self,
+        step: &Step,
+        (buffer, merge): (Buffer, Merge),
+        chunks: Range<usize>,
+        (source, incoming): (usize, &Value),
+    ) -> usize {
+        let (start, shared) = (chunks.start, self.shared.clone());
+        if merge == Merge::Overwrite && source == start {
+            self.buffer(buffer).set(chunks.clone(), incoming.clone());
+            return chunks.len();
+        }
+        let (mut incoming, source_end) = shared.resolve(incoming, source..source + chunks.len());
+        if let Value::Sum(sum) = &mut incoming {
+            sum.shift += source as i32 - start as i32;
+        }
+        let mut end = start + source_end - source;
+        let merged = if merge == Merge::Overwrite {
+            incoming
+        } else {
+            let (own, own_end) = self.buffer(buffer).at(start, end);
+            let own = shared.resolve(own, start..own_end);
+            end = own.1;
+            match if merge == Merge::Append { (own.0, incoming) } else { (incoming, own.0) } {
+                (Value::Sum(left), Value::Sum(right)) => left
+                    .then(&right, shared.goal.ranks)
+                    .map_or_else(|fault| self.spoilt(fault, step), Value::Sum),
+                (Value::Spoilt(one), Value::Spoilt(other)) => {
+                    Value::Spoilt(if other.tick < one.tick { other } else { one })
+                }
+                (spoilt @ Value::Spoilt(_), _) | (_, spoilt @ Value::Spoilt(_)) => spoilt,
+                _ => self.spoilt(Fault::Garbage, step),
+            }
+        };
+        self.buffer(buffer).set(start..end, shared.abbreviate(merged, &(start..end)));
+        end - start
+    }
+}
+
+impl Memory for Symbols {
+    type Payload = Message;
+
+    fn begin(&mut self, step: &Step) {
+        if let Some(watch) = &mut self.watch {
+            watch.begin(step);
+        }
+    }
+
+    fn read(&mut self, step: &Step, span: &Span) -> Message {
+        let clock = self.watch.as_mut().map(|watch| watch.read(step, span));
+        let (ranges, buffer) = (self.shared.filled(&span.ranges), &*self.buffer(span.buffer));
+        let runs = ranges
+            .into_iter()
+            .flat_map(|chunks| buffer.iter(chunks))
+            .map(|(chunks, value)| (chunks, value.clone()));
+        Message { runs: runs.collect(), clock }
+    }
+
+    fn write(
+        &mut self,
+        step: &Step,
+        span: &Span,
+        merge: Merge,
+        Message { mut runs, clock }: Message,
+    ) {
+        if let Some((watch, clock)) = self.watch.as_mut().zip(clock) {
+            watch.write(step, span, &clock);
+        }
+        let targets = self.shared.filled(&span.ranges);
+        let count = targets.iter().map(ExactSizeIterator::len).sum();
+        if runs.iter().map(|(chunks, _)| chunks.len()).sum::<usize>() != count {
+            runs = smallvec::smallvec![(0..count, self.spoilt(Fault::Garbage, step))];
+        }
+        let mut runs = runs.iter_mut().peekable();
+        for mut target in targets {
+            while !target.is_empty()
+                && let Some((source, value)) = runs.peek_mut()
+            {
+                let chunks = target.start..target.start + target.len().min(source.len());
+                let merged = self.merge(step, (span.buffer, merge), chunks, (source.start, value));
+                (target.start, source.start) = (target.start + merged, source.start + merged);
+                if source.start == source.end {
+                    runs.next();
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! How the order of addition shows in floats: one element's summation tree under each algorithm.
+
+mod exact;
+
+use crate::algorithms::{ALGORITHMS, Plan};
+use crate::data::{Block, Op, combine};
+use crate::error::{Error, Result};
+use crate::execute::{COMBINE, Job};
+use crate::film::Film;
+use crate::scenario::{Options, Scenario};
+use crate::words::grouped;
+use serde::Serialize;
+
+/// An input, or the combination of two earlier nodes.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "SumNode"))]
+pub struct Node {
+    /// Its value.
+    pub value: String,
+    /// The rank, for an input.
+    pub rank: Option<usize>,
+    /// The positions of its left and right operands, for a combination.
+    pub operands: Option<[usize; 2]>,
+    /// Whether this addition had to round.
+    pub rounded: bool,
+}
+
+/// What one algorithm makes of the element.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Summation {
+    /// The algorithm, as a scenario writes it.
+    pub algorithm: String,
+    /// Its name for people.
+    pub title: &'static str,
+    /// The tree of the first rank that gets the element; the root is last.
+    pub tree: Vec<Node>,
+    /// Each different result among the ranks, that rank's first.
+    pub results: Vec<String>,
+    /// That rank's result less the exact one, for a sum or a mean.
+    pub error: Option<f64>,
+}
+
+/// One element under the scenario's algorithm and under the others that reach its goal.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Rounding {
+    /// The element's position.
+    pub element: u64,
+    /// The number of elements.
+    pub elements: u64,
+    /// The sum or mean without rounding, to the nearest f64.
+    pub exact: Option<f64>,
+    /// The scenario's algorithm first.
+    pub summations: Vec<Summation>,
+}
+
+impl Rounding {
+    /// Follows one element of a scenario that is small enough for the stage.
+    pub fn of(scenario: &Scenario, element: u64) -> Result<Self> {
+        let job = Job::new(Scenario { flaw: None, buffered: None, ..scenario.clone() })?;
+        Film::admit(&job)?;
+        let (elements, goal) = (job.layout.elements(), job.plan.schedule.goal);
+        if !goal.collective.reduces() || scenario.op == Op::Concat {
+            return Err(Error::conflict(
+                "op",
+                "no numbers are combined here, so nothing is rounded.",
+            ));
+        }
+        if element >= elements {
+            return Err(Error::invalid(
+                "element",
+                format!("there are only {} elements, counted from 0.", grouped(elements)),
+            ));
+        }
+        let own = Scenario {
+            count: Some(elements),
+            inputs: Some(job.inputs.clone()),
+            ..job.scenario.clone()
+        };
+        let others = ALGORITHMS.iter().filter(|other| other.name != own.algorithm.name);
+        let others = others.map(|&algorithm| Scenario {
+            algorithm,
+            options: Options::default(),
+            ..own.clone()
+        });
+        let rivals =
+            others.filter(|rival| Plan::of(rival).is_ok_and(|plan| plan.schedule.goal == goal));
+        let summations =
+            [own.clone()].into_iter().chain(rivals).filter_map(|each| summation(each, element));
+        let exact =
+            exact_inputs(&job, 0, element).map(|(inputs, divisor)| exact::sum(inputs) / divisor);
+        Ok(Self { element, elements, exact, summations: summations.collect() })
+    }
+}
+
+fn input(job: &Job, rank: usize, element: u64) -> Block {
+    let mut block = Block::zeroed(job.scenario.dtype.bytes());
+    job.inputs.fill(job.scenario.dtype, rank, element as usize, &mut block);
+    block
+}
+
+/// The inputs of a sum or mean at `rank`, and what their sum is divided by.
+fn exact_inputs(job: &Job, rank: usize, element: u64) -> Option<(Vec<f64>, f64)> {
+    let sources = job.plan.schedule.goal.wanted(rank, 0).sources;
+    let divisor = match job.scenario.op {
+        Op::Sum => 1.0,
+        Op::Mean => sources.len() as f64,
+        _ => return None,
+    };
+    Some((
+        sources
+            .flat_map(|source| job.scenario.dtype.widened(&input(job, source, element)))
+            .collect(),
+        divisor,
+    ))
+}
+
+fn summation(scenario: Scenario, element: u64) -> Option<Summation> {
+    let job = Job::new(scenario).ok()?;
+    let (traced, goal) = (job.traced(false), job.plan.schedule.goal);
+    let chunk = job.chunk_of_each_element()[element as usize] as usize;
+    let mut holders = (0..goal.ranks)
+        .filter(|&rank| goal.output_blocks(rank).contains(&job.plan.schedule.block_of(chunk)));
+    let first = holders.next()?;
+    let evaluate =
+        |rank: usize| evaluate(&job, traced.ranks()[rank].memory().history(chunk), rank, element);
+    let (tree, result) = evaluate(first)?;
+    let mut results = job.scenario.dtype.texts(&result);
+    for (_, other) in
+        holders.filter(|&rank| goal.twin(rank) == goal.twin(first)).filter_map(evaluate)
+    {
+        results.extend(
+            job.scenario.dtype.texts(&other).into_iter().find(|text| !results.contains(text)),
+        );
+    }
+    let error = exact_inputs(&job, first, element).map(|(inputs, divisor)| {
+        // The result once for each input that it was divided by, so that the difference is exact too.
+        let result = vec![job.scenario.dtype.widened(&result)[0]; divisor as usize];
+        exact::sum(inputs.into_iter().map(|input| -input).chain(result)) / divisor
+    });
+    Some(Summation {
+        algorithm: job.scenario.options.spelled(job.scenario.algorithm.name),
+        title: job.scenario.algorithm.title,
+        tree,
+        results,
+        error,
+    })
+}
+
+/// Replays a chunk's history on one element, with the kernels that a run uses.
+fn evaluate(job: &Job, history: &[u32], rank: usize, element: u64) -> Option<(Vec<Node>, Block)> {
+    let (dtype, op) = (job.scenario.dtype, job.scenario.op);
+    let (mut nodes, mut stack) = (Vec::new(), Vec::<(usize, Block)>::new());
+    for &word in history {
+        let (value, rank, operands, rounded) = if word == COMBINE {
+            let ((right_at, right), (left_at, left)) = (stack.pop()?, stack.pop()?);
+            let mut value = left.clone();
+            combine(dtype, op, &mut value, &right);
+            let [left, right, sum] = [&left, &right, &value].map(|block| dtype.widened(block)[0]);
+            let adds_floats = matches!(op, Op::Sum | Op::Mean)
+                && dtype.is_float()
+                && left.is_finite()
+                && right.is_finite();
+            (
+                value,
+                None,
+                Some([left_at, right_at]),
+                adds_floats && exact::sum([left, right, -sum]) != 0.0,
+            )
+        } else {
+            let mut value = input(job, word as usize, element);
+            job.divide_before(word as usize, &mut value);
+            (value, Some(word as usize), None, false)
+        };
+        nodes.push(Node { value: dtype.texts(&value).concat(), rank, operands, rounded });
+        stack.push((nodes.len() - 1, value));
+    }
+    let (_, mut result) = stack.pop()?;
+    job.divide_after(rank, &mut result);
+    Some((nodes, result))
+}

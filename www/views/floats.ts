@@ -1,0 +1,95 @@
+// One element's summation tree, and its result and error under every algorithm.
+import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { AllreduceError } from "../core/errors.js";
+import type { Rounding, Summation, SumNode } from "../core/types.js";
+import * as format from "../format.js";
+import { roundingOf } from "../model/model.js";
+import { elementOf } from "../model/view-keys.js";
+import { shortened } from "./cell.js";
+import type { Ready, Size } from "./context.js";
+import { textOf } from "./controls.js";
+
+/** Each small addend is lost or kept, depending on when the large ones cancel. */
+const EXAMPLE = {
+  inputs: ["1e8", "1", "-1e8", "1"].map((value) => Array(4).fill(value).join(" ")).join("\n"),
+  dtype: null,
+  op: null,
+};
+const REPLACED = { ranks: null, count: null, shape: null, ids: null, root: null, element: null, step: null };
+
+export function floats(context: Ready): TemplateResult {
+  const { model, settings, change, shows } = context;
+  const rounding = roundingOf(model, elementOf(settings));
+  const size = context.sizeOf("tree");
+  const isRefused = rounding instanceof AllreduceError;
+  const [own] = isRefused ? [] : rounding.summations;
+  const hasOwnInputs = /\d/.test(settings.inputs ?? "");
+  return html`<div class="float-bar">
+      <div class="field"><label for="element">Element</label><input id="element" type="number" min="0" max=${isRefused ? nothing : rounding.elements - 1} .value=${settings.element ?? "0"} @change=${(event: Event) => change({ element: textOf(event) || null })} /></div>
+      ${!isRefused && rounding.exact !== null ? html`<span>Exact result: <strong>${rounding.exact}</strong></span>` : nothing}
+      ${shows("inputs") && !hasOwnInputs ? html`<button @click=${() => change({ ...REPLACED, ...EXAMPLE })}>Try inputs that round</button>` : nothing}
+    </div>
+    ${
+      isRefused
+        ? html`<p class="notice" role="status">${format.capitalised(rounding.message.replace(/^\w+: /, ""))}</p>`
+        : html`<div class="floats">
+          <div class="tree" data-measure="tree"><svg class="picture" role="img" aria-label="Summation tree: ${own ? bracketed(own.tree) : ""}">${guard([rounding, size], () => (own && size.width > 0 ? tree(own.tree, size) : nothing))}</svg></div>
+          <div class="scrolls" tabindex="0" role="group" aria-label="Results by algorithm">${guard([rounding], () => table(context, rounding))}</div>
+        </div>`
+    }`;
+}
+
+function bracketed(nodes: SumNode[], at = nodes.length - 1): string {
+  const { rank, operands } = nodes[at] ?? {};
+  return operands ? `(${operands.map((operand) => bracketed(nodes, operand)).join(" + ")})` : `rank ${rank}`;
+}
+
+function tree(nodes: SumNode[], { width, height }: Size): SVGTemplateResult {
+  const leaves = nodes.filter(({ operands }) => !operands);
+  const places: { x: number; level: number }[] = [];
+  for (const node of nodes) {
+    const below = node.operands?.flatMap((operand) => places[operand] ?? []) ?? [];
+    const x = node.operands
+      ? below.reduce((sum, each) => sum + each.x, 0) / 2
+      : ((leaves.indexOf(node) + 0.5) / leaves.length) * width;
+    places.push({ x, level: Math.max(-1, ...below.map(({ level }) => level)) + 1 });
+  }
+  const levels = Math.max(1, places.at(-1)?.level ?? 1);
+  const rise = Math.min(70, (height - 56) / levels);
+  const y = (level: number): number => height / 2 + (levels / 2 - level) * rise - 8;
+  const room = Math.floor(width / leaves.length / 7);
+  const label = (node: SumNode, at: number): unknown => {
+    const { x = 0, level = 0 } = places[at] ?? {};
+    const value = shortened(node.value, node.operands ? 10 : Math.min(9, room - 2));
+    const title = svg`<title>${node.value}${node.rounded ? ", rounded" : ""}</title>`;
+    if (!node.operands) {
+      return svg`<g>${title}<text class="small" x=${x} y=${y(0) + (room > 4 ? 30 : 14)} text-anchor="middle">${room > 6 ? "rank " : ""}${room > 1 || at % 4 === 0 ? node.rank : ""}</text>
+        ${room > 4 ? svg`<text x=${x} y=${y(0) + 15} font-size="12" text-anchor="middle">${value}</text>` : nothing}</g>`;
+    }
+    const isLabelled = at === nodes.length - 1 || (rise >= 15 && room * 2 ** level > 10);
+    return svg`<g>${title}<circle class=${node.rounded ? "slot doubled" : "slot filled"} cx=${x} cy=${y(level)} r=${Math.min(5, rise / 2)} />
+      ${isLabelled ? svg`<text class="note ${node.rounded ? "wrong" : "strong"}" x=${x} y=${y(level) - 9} text-anchor="middle">${node.rounded ? "≈ " : ""}${value}</text>` : nothing}</g>`;
+  };
+  const edges = nodes.flatMap(({ operands }, at) =>
+    (operands ?? []).map(
+      (operand) =>
+        `M${places[operand]?.x} ${y(places[operand]?.level ?? 0)}L${places[at]?.x} ${y(places[at]?.level ?? 0)}`,
+    ),
+  );
+  return svg`<path class="cable" stroke-width="1.5" d=${edges.join("")} />${nodes.map(label)}
+    ${nodes.some(({ rounded }) => rounded) ? svg`<text class="small" x="0" y="11">≈ marks a sum that was rounded</text>` : nothing}`;
+}
+
+function table({ change, shows }: Ready, { summations }: Rounding): TemplateResult {
+  const row = ({ algorithm, title, results, error }: Summation, index: number): TemplateResult => html`<tr>
+    <th scope="row">${index > 0 && shows("algorithm") ? html`<button class="quiet" @click=${() => change({ algorithm, step: null })}>${title}</button>` : title}</th>
+    <td>${results[0]}</td>
+    <td>${error === null ? "–" : format.significant(error, 2)}</td>
+    <td class=${results.length > 1 ? "problem" : ""} title=${results.join(", ")}>${results.length > 1 ? `✗ ${results.length} values` : "✓"}</td>
+  </tr>`;
+  return html`<table class="results">
+    <thead><tr><td></td><th scope="col">Result</th><th scope="col">Error</th><th scope="col">Agree</th></tr></thead>
+    <tbody>${summations.map(row)}</tbody>
+  </table>`;
+}

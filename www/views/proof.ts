@@ -1,0 +1,43 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Problem } from "../core/types.js";
+import * as format from "../format.js";
+import type { Ready } from "./context.js";
+
+function showOnStage({ transport, change, show }: Ready, problem: Problem): void {
+  change({ tab: null });
+  show({ problem });
+  transport.seek(problem.step);
+}
+
+function problemButton(context: Ready, problem: Problem): TemplateResult {
+  return html`<button class="quiet problem-link" @click=${() => showOnStage(context, problem)}>${format.capitalised(problem.message)}</button>`;
+}
+
+/** The selected problem, or else the first, above everything. */
+export function problemBanner(context: Ready): TemplateResult | typeof nothing {
+  const problems = context.model.proof?.problems ?? [];
+  const problem = problems.find((each) => each === context.transient.problem) ?? problems[0];
+  return problem && context.shows("proof")
+    ? html`<p class="message problem" role="status">Not correct. ${problemButton(context, problem)}</p>`
+    : nothing;
+}
+
+export function proofView(context: Ready): TemplateResult {
+  const { proof, catalogue } = context.model;
+  if (!proof) return html``;
+  const { flaw } = context.settings;
+  return html`<div class="scrolls report" tabindex="0" role="group" aria-label="Proof">
+    <p class="faint">The schedule’s ${format.counted(proof.messages, "message")} were run on symbols instead of numbers, so this holds for any inputs.</p>
+    <ul class="findings">${format.findings(proof).map(({ holds, text }) => html`<li ?data-holds=${holds}><span aria-hidden="true">${holds ? "✓" : "✗"}</span>${text}</li>`)}</ul>
+    ${proof.problems.length > 0 ? html`<p class="faint">Select a problem to see it on the stage.</p><ol class="problems">${proof.problems.map((problem) => html`<li>${problemButton(context, problem)}</li>`)}</ol>` : nothing}
+    ${
+      context.shows("flaw") && proof.messages > 0
+        ? html`<p class="faint">Break it, and see the proof catch it:</p>
+          <div class="flaws">${catalogue.flaws.map(
+            ({ name, help }) =>
+              html`<button title=${help} aria-pressed=${name === flaw} @click=${() => context.change({ flaw: name === flaw ? null : name, ...(name === "send-first" && { buffered: name === flaw ? null : "0" }) })}>${name}</button>`,
+          )}</div>`
+        : nothing
+    }
+  </div>`;
+}

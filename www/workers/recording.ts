@@ -1,0 +1,24 @@
+import type { Brief, Engine, Film, Verdict } from "../core/types.js";
+
+/** `[source, destination, messages, bytes]`. */
+export type Traffic = [number, number, number, number];
+
+/** A rank's output and how it compares with the direct result. */
+export interface Checked {
+  buffer: ArrayBuffer;
+  verdict: Verdict;
+}
+
+/** What a run leaves. */
+export interface Recording {
+  brief: Brief;
+  engine: Engine;
+  threads: number;
+  seconds: number;
+  traffic: Traffic[];
+  /** Each rank's output. Ranks with the same bits share one buffer. */
+  rows: ArrayBuffer[];
+  checks: Verdict[];
+  agree: boolean;
+  film: Film | null;
+}
