@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 pub enum Glimpse {
     /// Its first few elements.
     Values(Vec<String>),
-    /// The ranks in it, in the order combined.
-    Ranks(Vec<u32>),
+    /// The ranks in it, in the order combined, and the chunk that their inputs all started in.
+    Ranks(Vec<u32>, Option<usize>),
 }
 
 /// What a rank did with some chunks.

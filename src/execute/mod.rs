@@ -19,7 +19,7 @@ pub use group::{Group, Status};
 pub use job::Job;
 pub use log::{Entry, Glimpse, Happening};
 pub use mean::Divide;
-pub(crate) use orders::COMBINE;
+pub(crate) use orders::{COMBINE, rank_of};
 pub use parcel::{NewParcel, Parcel, TILE_BYTES, block_parcel};
 pub use rank::{Envelope, Memory, Program, Rank, Traffic, Wait};
 pub use values::Values;

@@ -1,41 +1,57 @@
 use super::parcel::{Parcel, Spares};
+use crate::limits;
 use crate::schedule::{Buffer, Layout, Merge, Span};
 use std::collections::BTreeMap;
 
-/// In a history, the combination of the two operands before it.
+/// In a history, the combination of the two operands before it. Any other word is an input.
 pub const COMBINE: u32 = u32::MAX;
 
-/// One participant's buffers under `concat`: the ranks in each chunk and their bracketing, in postfix.
+/// An input's word has its rank in this many low bits, and as much of its chunk as fits above them.
+const RANK_BITS: u32 = limits::RUN_RANKS.ilog2() + 1;
+const CHUNK_MASK: usize = (1 << (31 - RANK_BITS)) - 1;
+
+/// The rank of an input's word.
+pub fn rank_of(word: u32) -> u32 {
+    word & ((1 << RANK_BITS) - 1)
+}
+
+/// One participant's buffers under `concat`: the inputs in each chunk and their bracketing, in postfix.
 ///
 /// All elements of a chunk share one history, so it is kept once.
 pub struct Orders {
     layout: Layout,
-    /// What an untouched chunk of the data buffer holds.
-    input: Vec<u32>,
+    rank: Option<usize>,
+    /// The chunks that have been written.
     chunks: BTreeMap<(Buffer, usize), Vec<u32>>,
 }
 
 impl Orders {
     /// The buffers of `rank`; a helper has no input.
     pub fn new(layout: Layout, rank: Option<usize>) -> Self {
-        Self {
-            layout,
-            input: rank.map(|rank| rank as u32).into_iter().collect(),
-            chunks: BTreeMap::new(),
-        }
+        Self { layout, rank, chunks: BTreeMap::new() }
+    }
+
+    pub fn history(&self, buffer: Buffer, chunk: usize) -> Vec<u32> {
+        let input = self
+            .rank
+            .filter(|_| buffer == Buffer::DATA)
+            .map(|rank| ((chunk & CHUNK_MASK) << RANK_BITS | rank) as u32);
+        self.chunks.get(&(buffer, chunk)).cloned().unwrap_or_else(|| input.into_iter().collect())
+    }
+
+    fn inputs_in(&self, buffer: Buffer, chunk: usize) -> impl Iterator<Item = u32> {
+        self.history(buffer, chunk).into_iter().filter(|&word| word != COMBINE)
     }
 
     /// The ranks in a chunk, in the order combined.
     pub fn ranks_in(&self, buffer: Buffer, chunk: usize) -> impl Iterator<Item = u32> {
-        self.history(buffer, chunk).iter().copied().filter(|&word| word != COMBINE)
+        self.inputs_in(buffer, chunk).map(rank_of)
     }
 
-    pub fn history(&self, buffer: Buffer, chunk: usize) -> &[u32] {
-        match self.chunks.get(&(buffer, chunk)) {
-            Some(ranks) => ranks,
-            None if buffer == Buffer::DATA => &self.input,
-            None => &[],
-        }
+    /// The chunk that all the inputs in a chunk started in, if they started in one.
+    pub fn origin_of(&self, buffer: Buffer, chunk: usize) -> Option<usize> {
+        let mut origins = self.inputs_in(buffer, chunk).map(|word| (word >> RANK_BITS) as usize);
+        origins.next().filter(|&first| origins.all(|origin| origin == first))
     }
 
     fn filled(&self, span: &Span) -> Vec<usize> {
@@ -71,8 +87,8 @@ impl Orders {
             let (own, incoming) = (self.history(span.buffer, chunk), take(length));
             let merged = match merge {
                 Merge::Overwrite => incoming,
-                Merge::Append => [own, &incoming, &[COMBINE]].concat(),
-                Merge::Prepend => [&incoming, own, &[COMBINE]].concat(),
+                Merge::Append => [own, incoming, vec![COMBINE]].concat(),
+                Merge::Prepend => [incoming, own, vec![COMBINE]].concat(),
             };
             self.chunks.insert((span.buffer, chunk), merged);
         }

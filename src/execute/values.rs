@@ -92,9 +92,9 @@ impl Values {
     }
 
     /// How a chunk of symbolic data came about, in postfix.
-    pub(crate) fn history(&self, chunk: usize) -> &[u32] {
+    pub(crate) fn history(&self, chunk: usize) -> Vec<u32> {
         match &self.contents {
-            Contents::Numbers(_) => &[],
+            Contents::Numbers(_) => Vec::new(),
             Contents::Orders(orders) => orders.history(Buffer::DATA, chunk),
         }
     }
@@ -125,7 +125,10 @@ impl Memory for Values {
             Contents::Numbers(numbers) => {
                 Glimpse::Values(numbers.first_values(buffer, chunk, GLIMPSED))
             }
-            Contents::Orders(orders) => Glimpse::Ranks(orders.ranks_in(buffer, chunk).collect()),
+            Contents::Orders(orders) => Glimpse::Ranks(
+                orders.ranks_in(buffer, chunk).collect(),
+                orders.origin_of(buffer, chunk),
+            ),
         }
     }
 }

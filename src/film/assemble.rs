@@ -71,23 +71,28 @@ fn by_lane(log: &[Entry]) -> Vec<&Entry> {
 }
 
 fn cell(job: &Job, holder: usize, chunk: usize, values: &Glimpse, who: &Glimpse) -> Cell {
-    let mut counts = vec![0u8; job.scenario.ranks];
-    if let Glimpse::Ranks(ranks) = who {
-        ranks.iter().for_each(|&rank| counts[rank as usize] = (counts[rank as usize] + 1).min(9));
-    }
-    let schedule = &job.plan.schedule;
-    let (goal, block) = (schedule.goal, schedule.block_of(chunk));
-    let wanted = goal.wanted(holder, block).sources;
+    let (schedule, mut counts) = (&job.plan.schedule, vec![0u8; job.scenario.ranks]);
+    let (ranks, origin) = if let Glimpse::Ranks(ranks, origin) = who {
+        (&ranks[..], *origin)
+    } else {
+        (&[][..], None)
+    };
+    ranks.iter().for_each(|&rank| counts[rank as usize] = (counts[rank as usize] + 1).min(9));
+    let block = schedule.block_of(chunk);
+    let wanted = schedule.goal.wanted(holder, block);
+    let place = schedule.chunks_of(wanted.block..wanted.block).start + chunk
+        - schedule.chunks_of(block..block).start;
     Cell {
         chunk,
-        complete: counts
-            .iter()
-            .enumerate()
-            .all(|(rank, &count)| count == u8::from(wanted.contains(&rank))),
+        complete: origin == Some(place)
+            && counts
+                .iter()
+                .enumerate()
+                .all(|(rank, &count)| count == u8::from(wanted.sources.contains(&rank))),
         slots: counts.iter().map(|count| char::from(b'0' + count)).collect(),
         values: match values {
             Glimpse::Values(values) => values.clone(),
-            Glimpse::Ranks(ranks) => {
+            Glimpse::Ranks(ranks, _) => {
                 vec![listed(ranks.iter().copied())]
             }
         },

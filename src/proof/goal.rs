@@ -73,7 +73,12 @@ impl<'a> Review<'a> {
                         (Kind::Misplaced, "it is made from a buffer that holds no input".into())
                     }
                 };
-                let what = format!("{what}, first at step {}", spoilage.tick + 1);
+                let elsewhere = if spoilage.participant == rank {
+                    String::new()
+                } else {
+                    format!(" on rank {}", spoilage.participant)
+                };
+                let what = format!("{what}, first at step {}{elsewhere}", spoilage.tick + 1);
                 return Some(Problem {
                     origin: spoilage.participant,
                     ..Problem::at(kind, rank, Some(chunk), spoilage.tick, what)

@@ -5,7 +5,7 @@ mod exact;
 use crate::algorithms::{ALGORITHMS, Plan};
 use crate::data::{Block, Op, combine};
 use crate::error::{Error, Result};
-use crate::execute::{COMBINE, Job};
+use crate::execute::{COMBINE, Job, rank_of};
 use crate::film::Film;
 use crate::scenario::{Options, Scenario};
 use crate::words::grouped;
@@ -124,7 +124,7 @@ fn summation(scenario: Scenario, element: u64) -> Option<Summation> {
         .filter(|&rank| goal.output_blocks(rank).contains(&job.plan.schedule.block_of(chunk)));
     let first = holders.next()?;
     let evaluate =
-        |rank: usize| evaluate(&job, traced.ranks()[rank].memory().history(chunk), rank, element);
+        |rank: usize| evaluate(&job, &traced.ranks()[rank].memory().history(chunk), rank, element);
     let (tree, result) = evaluate(first)?;
     let mut results = job.scenario.dtype.texts(&result);
     for (_, other) in
@@ -169,9 +169,10 @@ fn evaluate(job: &Job, history: &[u32], rank: usize, element: u64) -> Option<(Ve
                 adds_floats && exact::sum([left, right, -sum]) != 0.0,
             )
         } else {
-            let mut value = input(job, word as usize, element);
-            job.divide_before(word as usize, &mut value);
-            (value, Some(word as usize), None, false)
+            let source = rank_of(word) as usize;
+            let mut value = input(job, source, element);
+            job.divide_before(source, &mut value);
+            (value, Some(source), None, false)
         };
         nodes.push(Node { value: dtype.texts(&value).concat(), rank, operands, rounded });
         stack.push((nodes.len() - 1, value));

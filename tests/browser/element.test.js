@@ -38,6 +38,9 @@ test("any view stands alone", async () => {
     stage: ".stage",
     grid: ".grid",
     results: ".results",
+    proof: ".findings",
+    floats: ".tree",
+    about: ".idea",
     cost: ".chart",
     timeline: ".timeline",
   };
@@ -52,7 +55,7 @@ test("any view stands alone", async () => {
 });
 
 test("every control can be hidden, and a misspelt name is reported", async () => {
-  const hide = "header algorithm bytes ranks topology more tabs rivals transport timeline";
+  const hide = "header algorithm bytes ranks topology compare more tabs rivals transport timeline";
   const page = await world.open(`hide=${encodeURIComponent(hide)}`);
   assert.equal(await page.locator("button, select, input, summary").count(), 0);
   assert.equal(await textOf(page, ".sentence"), "Ring allreduce of 64 MiB on 4 ranks over a switch");

@@ -69,3 +69,11 @@ fn every_film_has_captions_and_ends_complete() {
         assert!(outputs.all(|place| last[&place].complete), "{link}");
     }
 }
+
+#[case]
+fn a_chunk_is_not_complete_while_it_is_only_passing_through() {
+    // After one step rank 0 holds rank 3's data in chunk 3, but it is on its way to rank 2.
+    let film = film("collective=alltoall&algorithm=bruck");
+    let cell = cells(&film, 1)[&(0, 3)];
+    assert_eq!((cell.slots.as_str(), cell.complete), ("0001", false));
+}

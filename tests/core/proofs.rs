@@ -102,13 +102,13 @@ fn a_problem_names_the_rank_the_chunk_and_the_step() {
         (
             "flaw=double:rank=1,step=2",
             Kind::Duplicate,
-            "rank 0, chunk 0: rank 0 is counted twice, first at step 2",
+            "rank 0, chunk 0: rank 0 is counted twice, first at step 2 on rank 2",
         ),
         ("flaw=drop:rank=2,step=1", Kind::Missing, "rank 0, chunk 2: rank 2 is missing"),
         (
             "flaw=misplace:rank=0,step=1",
             Kind::Misplaced,
-            "rank 0, chunk 0: data of chunk 1 is mixed in, first at step 1",
+            "rank 0, chunk 0: data of chunk 1 is mixed in, first at step 1 on rank 1",
         ),
         (
             "flaw=lose:rank=1,step=3",

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { catalogue, cost, network, run } from "../../dist/api.js";
+import { catalogue, cost, network, prove, rounding, run } from "../../dist/api.js";
 
 const { algorithms, topologies } = await catalogue();
 
@@ -118,9 +118,22 @@ function evaluate(text, symbols) {
 }
 
 test("the formulas on screen say what is computed", async () => {
-  for (const { name } of algorithms) {
+  const optioned = [
+    "ring:segment=1MiB,channels=3",
+    "swing:form=latency",
+    "recursive-multiplying:radix=3",
+    "parameter-server:servers=4",
+  ];
+  const variants = [
+    ...algorithms.flatMap(({ name, collectives }) =>
+      collectives.map((collective) => ({ algorithm: name, collective })),
+    ),
+    ...optioned.map((algorithm) => ({ algorithm })),
+    { algorithm: "halving-doubling", library: "openmpi" },
+  ];
+  for (const variant of variants) {
     for (const scenario of [2, 3, 6, 8, 13].flatMap((ranks) => [{ ranks }, { ranks, root: 1 }])) {
-      const { formula } = await cost({ algorithm: name, ...scenario });
+      const { formula } = await cost({ ...variant, ...scenario });
       const symbols = {
         P: scenario.ranks,
         ...Object.fromEntries(formula.symbols.map(({ letter, value }) => [letter, value])),
@@ -128,7 +141,7 @@ test("the formulas on screen say what is computed", async () => {
       for (const { text, factor } of [formula.startup, formula.transfer, formula.combine]) {
         assert.ok(
           Math.abs(evaluate(text, symbols) - factor) < 1e-9,
-          `${name} on ${scenario.ranks}: ${text} is not ${factor}`,
+          `${JSON.stringify(variant)} on ${scenario.ranks}: ${text} is not ${factor}`,
         );
       }
     }
@@ -143,4 +156,56 @@ test("the catalogue lists options, and a tree's cables give parents and children
     cables.map((ends) => ends.map((vertex) => vertices[vertex].id).join(">")),
     ["7>9", "7>12", "9>40"],
   );
+});
+
+test("16-bit floats cross as their exact values", async () => {
+  const first = async (dtype, row) => (await run({ dtype, inputs: [row] })).outputs[0];
+  const specials = [-0, Number.NaN, -Infinity];
+  assert.deepEqual(await first("f16", [0.1, 2 ** -24, -65504, ...specials]), [
+    0.0999755859375,
+    2 ** -24,
+    -65504,
+    ...specials,
+  ]);
+  assert.deepEqual(await first("bf16", [263, ...specials]), [264, ...specials]);
+});
+
+test("other collectives and unbuffered sends run on Workers", async () => {
+  const inputs = [
+    [1, 2],
+    [3, 4],
+  ];
+  const expected = {
+    reduce: [[4, 6], []],
+    "reduce-scatter": [[4], [6]],
+    allgather: [
+      [1, 4],
+      [1, 4],
+    ],
+    alltoall: [
+      [1, 3],
+      [2, 4],
+    ],
+  };
+  for (const [collective, outputs] of Object.entries(expected)) {
+    const outcome = await run({ collective, inputs, buffered: 0 });
+    assert.deepEqual([outcome.outputs, outcome.engine, outcome.agree], [outputs, "workers", true]);
+  }
+});
+
+test("a schedule that cannot end is refused before any Worker waits for it", async () => {
+  const scenario = { flaw: "send-first", buffered: "2KiB" };
+  await assert.rejects(run(scenario), { code: "deadlock", message: /0 → 1 → 2 → 3 → 0/ });
+  await assert.rejects(run({ flaw: "lose" }), { code: "unmatched" });
+  const { correct, problems } = await prove(scenario);
+  assert.deepEqual([correct, problems[0].kind, problems[0].rank], [false, "deadlock", 0]);
+  assert.deepEqual((await run({ flaw: "double" })).checks, Array(4).fill("differs"));
+});
+
+test("prove and rounding give plain data", async () => {
+  const { correct, ordered, sameBits, problems } = await prove({ ranks: 300 });
+  assert.deepEqual([correct, ordered, sameBits, problems], [true, false, true, []]);
+  const { exact, summations } = await rounding({ inputs: "1e8;1;-1e8;1", algorithm: "binomial" });
+  assert.deepEqual([exact, summations[0].results, summations[0].error], [2, ["0"], -2]);
+  await assert.rejects(rounding({}, 4), { code: "invalid-value", key: "element" });
 });

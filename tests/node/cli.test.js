@@ -64,3 +64,13 @@ test("serve gives the playground on loopback", async (context) => {
   assert.equal((await fetch(`${url}allreduce-playground.js`)).status, 200);
   assert.equal((await fetch(`${url}..%2fpackage.json`)).status, 404);
 });
+
+test("a failed proof or run exits 1", () => {
+  assert.equal(allreduce(["prove", "--algorithm", "swing", "--ranks", "7"]).status, 0);
+  const proof = allreduce(["prove", "--flaw", "double"]);
+  assert.deepEqual([proof.status, /rank 0 is counted twice/.test(proof.stdout)], [1, true]);
+  assert.deepEqual(
+    ["double", "lose"].map((flaw) => allreduce(["run", "--flaw", flaw]).status),
+    [1, 1],
+  );
+});

@@ -48,7 +48,7 @@ export function shortened(value: string, room: number): string {
   const number = Number(value);
   if (value.length <= (/^-?\d+$/.test(value) ? room + 2 : room)) return value.replace(/^-/, "−");
   if (Number.isNaN(number)) return `${value.slice(0, room + 1)}…`;
-  const fitting = [4, 3, 2].flatMap((digits) => [
+  const fitting = [4, 3, 2, 1].flatMap((digits) => [
     significant(number, digits),
     number.toExponential(digits - 1).replace("+", ""),
   ]);

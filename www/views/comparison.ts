@@ -12,7 +12,7 @@ export function comparison(context: Ready): TemplateResult {
     if (!take) return html`<p class="notice">${algorithm.title}: ${stageError?.message}</p>`;
     const { phase, text } = captionAt(take.film, clock.step);
     const caption = context.shows("caption") ? html`<span class="faint">${phase}: ${text}</span>` : nothing;
-    return html`<div class="side"><p><strong>${algorithm.title}</strong> ${caption}</p>${stage(context, take, `stage-${index}`)}</div>`;
+    return html`<div class="side"><p><strong>${algorithm.title}.</strong> ${caption}</p>${stage(context, take, `stage-${index}`)}</div>`;
   };
   return html`<div class="sides">${entrants.map(side)}</div>${figures(entrants)}`;
 }

@@ -46,19 +46,9 @@ const CONVENTIONS: Field[] = [
   { key: "divide", label: "A mean divides" },
 ];
 
-const MISTAKES: Field[] = [
-  { key: "flaw", label: "Flaw" },
-  { key: "buffered", label: "Buffered up to", hint: "inf" },
-];
-
 /** Whether the open panel has a field that shows this key's error. */
 export function hasField(context: Ready, key: string | null): boolean {
-  return (
-    key !== "flaw" &&
-    [...VALUES, ...HARDWARE, ...CONVENTIONS, ...MISTAKES].some(
-      (field) => field.key === key && context.shows(key),
-    )
-  );
+  return [...VALUES, ...HARDWARE, ...CONVENTIONS].some((field) => field.key === key && context.shows(key));
 }
 
 /** The algorithm asked for, which a fallback may stand in for. */
@@ -78,7 +68,7 @@ export function more(context: Ready): TemplateResult {
       ? html`<fieldset class=${legend.toLowerCase()}><legend>${legend}</legend><div class="fields">${fields.map((each) => field(context, each))}${others}</div></fieldset>`
       : nothing;
   return html`<div class="card more">
-    ${group("Values", VALUES)}${group("Hardware", HARDWARE)}${group("Conventions", CONVENTIONS)}${group("Mistakes", MISTAKES)}
+    ${group("Values", VALUES)}${group("Hardware", HARDWARE)}${group("Conventions", CONVENTIONS)}
     ${group("Options", [], optionFields(context, "algorithm", algorithm, ""), optionFields(context, "topology", topology, "Network "))}
   </div>`;
 }
@@ -101,14 +91,14 @@ function consequences({ model: { catalogue }, settings }: Ready, key: SettingKey
 
 const NONE = "none";
 
-function field(
+export function field(
   context: Ready,
   { key, label, hint, isWide, replaces = [] }: Field,
 ): TemplateResult | typeof nothing {
-  const { keys, flaws } = context.model.catalogue;
+  const { keys } = context.model.catalogue;
   const listed = keys.find(({ name }) => name === key);
   if (!listed || !context.shows(key)) return nothing;
-  const choices = key === "flaw" ? flaws.map(({ name }) => name) : listed.choices;
+  const { choices } = listed;
   const setting = {
     ...listed,
     choices: choices.length > 0 && listed.default === NONE ? [NONE, ...choices] : choices,

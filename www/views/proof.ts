@@ -1,7 +1,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Problem } from "../core/types.js";
 import * as format from "../format.js";
+import { splitChoice } from "../model/settings.js";
 import type { Ready } from "./context.js";
+import { field } from "./more.js";
 
 function showOnStage({ transport, change, show }: Ready, problem: Problem): void {
   change({ tab: null });
@@ -25,7 +27,7 @@ export function problemBanner(context: Ready): TemplateResult | typeof nothing {
 export function proofView(context: Ready): TemplateResult {
   const { proof, catalogue } = context.model;
   if (!proof) return html``;
-  const { flaw } = context.settings;
+  const flaw = splitChoice(context.settings.flaw ?? "").name;
   return html`<div class="scrolls report" tabindex="0" role="group" aria-label="Proof">
     <p class="faint">The schedule’s ${format.counted(proof.messages, "message")} were run on symbols instead of numbers, so this holds for any inputs.</p>
     <ul class="findings">${format.findings(proof).map(({ holds, text }) => html`<li ?data-holds=${holds}><span aria-hidden="true">${holds ? "✓" : "✗"}</span>${text}</li>`)}</ul>
@@ -39,5 +41,6 @@ export function proofView(context: Ready): TemplateResult {
           )}</div>`
         : nothing
     }
+    <div class="fields">${field(context, { key: "buffered", label: "Sends are buffered up to", hint: "any size" })}</div>
   </div>`;
 }

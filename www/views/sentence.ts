@@ -91,9 +91,9 @@ function unspaced(value: string): string {
 export function messages(context: Ready, isMoreOpen: boolean): TemplateResult {
   const { error, model } = context;
   const notes = model.take?.outcome.notes ?? model.cost.notes;
-  return html`
+  return html`<div class="messages">
     ${error && !(isMoreOpen && hasField(context, error.key)) ? html`<p class="message problem" role="alert">${error.message}</p>` : nothing}
     ${problemBanner(context)}
     ${notes.length > 0 ? html`<p class="message" role="status">${notes.join(" ")}</p>` : nothing}
-  `;
+  </div>`;
 }

@@ -78,13 +78,15 @@ function timeline({ clock, transport, sizeOf }: Ready, film: Film): TemplateResu
   </div>`;
 }
 
-/** A bar for each step in which a participant sends or receives; waiting is blank. */
+/** A bar for each step in which a participant sends or writes; waiting is blank. */
 function activity(film: Film, { width, height }: Size, hasLanes: boolean): string {
   const [pitch, lanePitch] = [width / film.frames.length, hasLanes ? height / film.buffers.length : height];
   const [gap, laneGap] = [Math.min(3, pitch / 5), hasLanes ? Math.min(4, lanePitch / 4) : 0];
   const radius = Math.min(pitch, lanePitch) >= 8 ? 2 : 0;
-  const bars = film.frames.flatMap(({ flights }, step) => {
-    const lanes = hasLanes ? new Set(flights.flatMap(({ from, to }) => [from, to])) : [0];
+  const bars = film.frames.flatMap(({ flights, changes }, step) => {
+    const lanes = hasLanes
+      ? new Set([...flights.map(({ from }) => from), ...changes.map(({ participant }) => participant)])
+      : [0];
     return [...lanes].map((lane) =>
       roundedRectangle(
         {

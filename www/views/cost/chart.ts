@@ -127,7 +127,7 @@ export function crossoverText(
   axis: Axis,
   { at, faster, slower }: Chart["crossovers"][number],
 ): string {
-  return `${seriesName(chart, faster)} passes ${seriesName(chart, slower).toLowerCase()} at ${placeText(axis, at)}`;
+  return `${seriesName(chart, faster)} passes ${seriesName(chart, slower)} at ${placeText(axis, at)}`;
 }
 
 /** Every crossover gets a ring; the last with each rival gets a number and a line of text too. */
@@ -145,7 +145,7 @@ function crossovers({ chart, axis, x, y, left, right, top, bottom }: Plot): SVGT
   );
   const labels = named.map((crossover, row) => {
     const full = crossoverText(chart, axis, crossover);
-    const rival = seriesName(chart, rivalOf(crossover)).toLowerCase();
+    const rival = seriesName(chart, rivalOf(crossover));
     const text =
       [
         full,

@@ -82,7 +82,7 @@ function formula(cost: Cost): TemplateResult {
     `${(100 * some.reduce((sum, part) => sum + part.seconds, 0)) / seconds}%`;
   const differs = cost.exact !== null && format.seconds(cost.exact) !== format.seconds(cost.seconds);
   const where = symbols.map(
-    ({ letter, value, meaning }) => html`<abbr title=${meaning}>${letter}</abbr> = ${value}`,
+    ({ letter, value, meaning }) => html`<abbr title=${meaning}>${letter}</abbr>&nbsp;=&nbsp;${value}`,
   );
   return html`<div class="formula">
     <p class="total"><strong>${format.seconds(cost.seconds)}</strong> <span>Textbook model, topology ignored${ratio}</span></p>

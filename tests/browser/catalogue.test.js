@@ -1,0 +1,102 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { catalogue, cost } from "../../dist/api.js";
+import { choose, enter, press, ready, textOf, usePlayground, valuesOf } from "../support/page.js";
+
+const world = usePlayground();
+const { algorithms, collectives } = await catalogue();
+const openMore = (page) => page.getByRole("button", { name: /^More/ }).click();
+
+test("every algorithm can be picked, and has an entry, a proof and the API's cost", async () => {
+  const page = await world.open("ranks=6&tab=about");
+  for (const { name, idea, source } of algorithms) {
+    await choose(page, "Algorithm", name);
+    const text = await textOf(page, ".run-panel");
+    assert.ok(text.includes(idea) && text.includes(source) && !text.includes("✗"), name);
+    const { seconds } = await cost({
+      ranks: 6,
+      algorithm: await page.getAttribute("allreduce-playground", "algorithm"),
+    });
+    assert.equal(
+      Number.parseFloat(await textOf(page, ".total")),
+      Number((seconds * 1000).toPrecision(4)),
+      name,
+    );
+  }
+});
+
+test("every collective animates, with an algorithm that has it", async () => {
+  const page = await world.open("algorithm=swing");
+  await openMore(page);
+  for (const [collective] of collectives) {
+    await choose(page, "Collective", collective);
+    await press(page, "Next step");
+    await page.locator(".flight").first().waitFor();
+    assert.match(await textOf(page, ".sentence"), new RegExp(`${collective} of`));
+    assert.equal(await page.getByRole("alert").count(), 0, collective);
+  }
+});
+
+test("two algorithms play side by side on one clock, above their figures", async () => {
+  const page = await world.open("speed=8");
+  await press(page, "+ Compare");
+  await ready(page);
+  assert.equal(await textOf(page, ".figures tbody tr"), "Ring 6 24 384 MiB 6 3× 96 MiB 1× 3.78 ms 1.01×");
+  assert.equal(
+    await textOf(page, ".figures tbody tr + tr"),
+    "Binomial tree 4 6 384 MiB 4 2× 128 MiB 1.33× 10.02 ms 2.67×",
+  );
+  await press(page, "Play");
+  await page.getByText("Step 6 of 6").waitFor();
+  await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+  for (const side of await page.locator(".side").all())
+    assert.match(await side.locator('.rank[data-participant="3"]').textContent(), /4444/);
+  assert.match(await textOf(page, ".side + .side"), /it has ended/);
+  await press(page, "Stop comparing");
+  await page.locator(".chart").waitFor();
+});
+
+test("selecting a problem moves the animation there", async () => {
+  const page = await world.open("flaw=double:rank=1,step=2&tab=proof");
+  await page
+    .getByRole("listitem")
+    .getByRole("button", { name: /^Rank 3, chunk 0: rank 0 is counted twice, first at step 2/ })
+    .click();
+  await page.locator(".spotlight").waitFor();
+  assert.equal(await textOf(page, ".count"), "Step 2 of 6");
+  assert.equal((await valuesOf(page, 2))[0], "122");
+});
+
+test("every flaw is caught, and Play does not hang on one", async () => {
+  const page = await world.open("tab=proof&speed=16");
+  for (const button of await page.locator(".flaws button").all()) {
+    await button.click();
+    await ready(page);
+    assert.match(await textOf(page, ".findings"), /Not correct/, await button.textContent());
+    await page.$eval("allreduce-playground", (element) => element.play());
+  }
+});
+
+test("a library's silent fallback is explained", async () => {
+  const page = await world.open("ranks=6&count=5");
+  await openMore(page);
+  await choose(page, "MPI library", "openmpi");
+  assert.match(await textOf(page, ".messages"), /silently runs recursive doubling.*Open MPI 4\.1\.4/);
+  await choose(page, "Algorithm", "auto");
+  await enter(page, "Elements run", "4096");
+  assert.match(await textOf(page, ".messages"), /chooses halving-doubling/);
+  await choose(page, "MPI library", "none");
+  assert.equal(await page.locator(".messages p").count(), 0);
+});
+
+test("the summation tree shows rounding, errors and disagreement across algorithms", async () => {
+  const page = await world.open("tab=floats");
+  await press(page, "Try inputs that round");
+  await ready(page);
+  await page.getByRole("img", { name: "Summation tree: (((rank 0 + rank 1) + rank 2) + rank 3)" }).waitFor();
+  assert.match(await textOf(page, ".float-bar"), /Exact result: 2/);
+  for (const name of ["Ring 1 -1 ✓", "Binomial tree 0 -2 ✓", "Whole-vector ring 1 -1 ✗ 2 values"])
+    await page.getByRole("row", { name, exact: true }).waitFor();
+  await enter(page, "Element", "1");
+  await page.getByRole("row", { name: "Ring 0 -2 ✓", exact: true }).waitFor();
+});
