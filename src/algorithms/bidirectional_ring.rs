@@ -23,7 +23,8 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     let (ranks, collective) = (scenario.ranks, scenario.collective);
     if collective == Collective::Allreduce {
         let rings = Rings { ranks, collective, channels: 2, segments: 1, owns_own: false };
-        return rings.plan(&BIDIRECTIONAL_RING, Split::Even(ranks), |channel| channel == 1);
+        return rings
+            .plan(&BIDIRECTIONAL_RING, scenario, Split::Even(ranks), |channel| channel == 1);
     }
     let reduce_scatter = both_ways(ranks)
         .mirrored("reduce-scatter", Merge::Prepend)

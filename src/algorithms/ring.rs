@@ -73,7 +73,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     let is_down = options.text("direction") == Some("down");
     let rings = Rings { ranks, collective: scenario.collective, channels, segments, owns_own };
     let chunks = if is_mpich { Split::RoundedUp(ranks) } else { Split::Even(ranks) };
-    let mut plan = rings.plan(&RING, chunks, |_| is_down)?;
+    let mut plan = rings.plan(&RING, scenario, chunks, |_| is_down)?;
     plan.schedule.sends_empty = is_mpich && scenario.elements > 0;
     Ok(Plan { cut_axis, ..plan })
 }
@@ -105,6 +105,7 @@ impl Rings {
     pub fn plan(
         self,
         algorithm: &'static Algorithm,
+        scenario: &Scenario,
         chunks: Split,
         is_down: impl Fn(usize) -> bool,
     ) -> Result<Plan> {
@@ -124,10 +125,10 @@ impl Rings {
             lanes: (0..self.channels).map(lane).collect(),
             ..Schedule::new(self.ranks, split, vec![])
         };
-        Ok(Plan::new(algorithm, schedule, self.formula()))
+        Ok(Plan::new(algorithm, schedule, self.formula(scenario.hardware.gamma > 0.0)))
     }
 
-    fn formula(self) -> Formula {
+    fn formula(self, combining_costs: bool) -> Formula {
         let mut formula = halves::formula(self.collective, LINEAR);
         if self.channels > 1 || self.segments > 1 {
             formula.factors[0] = match self.collective {
@@ -142,7 +143,7 @@ impl Rings {
             );
         }
         // One channel can combine while another sends.
-        formula.bound_if(self.channels > 1)
+        formula.bound_if(self.channels > 1 && combining_costs)
     }
 
     /// The rank `hops` along the ring from `rank`.

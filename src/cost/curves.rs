@@ -9,6 +9,8 @@ use serde::Serialize;
 const MOST_RIVALS: usize = 3;
 const SAMPLES_PER_DOUBLING: u32 = 3;
 const MOST_RANKS: u64 = 1024;
+/// The axis of ranks ends early where one point would mean following more messages than this.
+const MOST_MESSAGES: u64 = 70_000;
 
 /// One algorithm's curve.
 #[derive(Clone, Debug, Serialize)]
@@ -82,7 +84,7 @@ impl Curves {
         let (field, _) = field(scenario, rivals)?;
         let places = [Axis::Size, Axis::Ranks]
             .into_iter()
-            .flat_map(|axis| axis.samples(scenario).into_iter().map(move |at| (axis, at)));
+            .flat_map(|axis| axis.samples(&field).into_iter().map(move |at| (axis, at)));
         let plans = places.flat_map(|(axis, at)| {
             field.iter().filter_map(move |entrant| Some(axis.at(entrant, at)?.1))
         });
@@ -162,7 +164,8 @@ impl Axis {
         }
     }
 
-    fn samples(self, scenario: &Scenario) -> Vec<u64> {
+    fn samples(self, field: &[Scenario]) -> Vec<u64> {
+        let scenario = &field[0];
         let current = self.current(scenario).max(1);
         let mut samples: Vec<u64> = match self {
             Self::Size => {
@@ -182,7 +185,18 @@ impl Axis {
                 let most = MOST_RANKS.max(current);
                 let powers = (4..=most.ilog2())
                     .flat_map(|power| [1 << power, (1 << power) + 1, 3 << (power - 1)]);
-                (2..16).chain(powers).filter(|&ranks| ranks <= most).collect()
+                let is_quick = |ranks| {
+                    let mut plans =
+                        field.iter().filter_map(|entrant| Some(self.at(entrant, ranks)?.1));
+                    ranks <= current
+                        || plans.all(|plan| {
+                            !is_followed(&plan) || plan.schedule.work() <= MOST_MESSAGES
+                        })
+                };
+                (2..16)
+                    .chain(powers)
+                    .take_while(|&ranks| ranks <= most && is_quick(ranks))
+                    .collect()
             }
         };
         samples.push(current);
@@ -211,7 +225,7 @@ impl Axis {
 
     fn chart(self, field: &[Scenario]) -> Chart {
         let (own, unit) = (&field[0], self.unit(&field[0]));
-        let samples = self.samples(own);
+        let samples = self.samples(field);
         let times: Vec<Vec<Option<f64>>> = field
             .iter()
             .map(|entrant| samples.iter().map(|&count| self.seconds(entrant, count)).collect())

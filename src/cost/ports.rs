@@ -4,7 +4,7 @@
 //! then by the sender's program order. A step combines after its last message has arrived.
 
 use super::agenda::Agenda;
-use super::ends::{Channel, End, Ends, Progress};
+use super::ends::{Channel, End, Ends, FreePorts, Progress};
 use super::{Hardware, PhaseCost, add_to_phase};
 use crate::error::{Code, Error, Result};
 use crate::schedule::{Cursor, Layout, Merge, Schedule, Source, Step};
@@ -75,7 +75,7 @@ struct Simulation<'a> {
     width: usize,
     lanes: Vec<Lane>,
     step: Step,
-    busy: Vec<[bool; 2]>,
+    free: [FreePorts; 2],
     /// The bytes through each port.
     carried: Vec<[f64; 2]>,
     messages: u64,
@@ -109,7 +109,7 @@ impl<'a> Simulation<'a> {
             width,
             lanes: (0..participants * width).map(lane).collect(),
             step: Step::default(),
-            busy: vec![[false; 2]; participants],
+            free: [participants; 2].map(FreePorts::all),
             carried: vec![[0.0; 2]; participants],
             messages: 0,
             combining_until: vec![0.0; participants],
@@ -203,7 +203,7 @@ impl<'a> Simulation<'a> {
     fn start_messages(&mut self) {
         if self.buffered {
             // A receiver does not know who is waiting for its port, so every sender tries.
-            self.stirred = [(0..self.busy.len()).collect(), Vec::new()];
+            self.stirred = [(0..self.carried.len()).collect(), Vec::new()];
         }
         let mut stirred = take(&mut self.stirred);
         for lane in 0..self.width {
@@ -219,28 +219,22 @@ impl<'a> Simulation<'a> {
 
     /// Starts the first message on one side of a lane whose two ports are free.
     fn start_first(&mut self, lane: usize, side: usize) {
-        if self.busy[lane / self.width][side] || !self.lanes[lane].after.is_empty() {
+        if !self.free[side].contains(lane / self.width) || !self.lanes[lane].after.is_empty() {
             return;
         }
         let ends = &self.lanes[lane].ends[side];
-        let startable =
-            (ends.started..).zip(&ends.in_order[ends.started..]).find_map(|(at, end)| {
-                match end.progress {
-                    Progress::Met(peer_lane, peer_at) if !self.busy[end.channel.0][1 - side] => {
-                        Some((at, Some((peer_lane, peer_at))))
-                    }
-                    Progress::Alone if self.buffered && !self.busy[end.channel.0][RECEIVE] => {
-                        Some((at, None))
-                    }
-                    _ => None,
-                }
-            });
-        match startable {
-            Some((at, Some((sending_lane, send_at)))) if side == RECEIVE => {
+        let ready = |progress| {
+            matches!(progress, Progress::Met(..)) || (self.buffered && progress == Progress::Alone)
+        };
+        let Some(at) = ends.first_startable(&self.free[1 - side], ready) else { return };
+        match ends.in_order[at].progress {
+            Progress::Met(sending_lane, send_at) if side == RECEIVE => {
                 self.start(sending_lane, send_at, Some((lane, at)))
             }
-            Some((at, receive)) => self.start(lane, at, receive),
-            None => {}
+            Progress::Met(receiving_lane, receive_at) => {
+                self.start(lane, at, Some((receiving_lane, receive_at)))
+            }
+            _ => self.start(lane, at, None),
         }
     }
 
@@ -251,7 +245,7 @@ impl<'a> Simulation<'a> {
             self.lanes[lane].ends[RECEIVE].start(at);
         }
         for (participant, side) in [(lane / self.width, SEND), (to, RECEIVE)] {
-            self.busy[participant][side] = true;
+            self.free[side].occupy(participant);
             self.carried[participant][side] += bytes as f64;
         }
         self.messages += 1;
@@ -269,7 +263,7 @@ impl<'a> Simulation<'a> {
                 let (from, (to, tag)) =
                     (lane / self.width, self.lanes[lane].ends[SEND].in_order[at].channel);
                 for (participant, side) in [(from, SEND), (to, RECEIVE)] {
-                    self.busy[participant][side] = false;
+                    self.free[side].release(participant);
                     self.stirred[side].push(participant);
                 }
                 let receiving_lane =

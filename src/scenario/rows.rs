@@ -17,6 +17,12 @@ pub fn parse(text: &str, dtype: Dtype) -> Read<Vec<Block>> {
     }
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('−', "-");
     let text = text.replace(['\u{feff}', '\u{200b}'], "");
+    // Blanked rather than removed, so that lines keep their numbers.
+    let text = text
+        .lines()
+        .map(|line| if is_decoration(line.trim()) { "" } else { line })
+        .collect::<Vec<_>>()
+        .join("\n");
     let rows = if is_nested(&text) { bracketed(&text)? } else { lined(&text)? };
     let first = rows.first().ok_or("there are no rows. Give one row of numbers per rank.")?;
     let blocks = rows.iter().map(|row| elements(row, dtype)).collect::<Read<Vec<_>>>()?;
@@ -49,6 +55,14 @@ fn refusal(row: &Row, cell: &str, why: &str, dtype: Dtype) -> String {
         Err(_) => ". Give one row of numbers per rank, or digits, or random.".to_owned(),
     };
     format!("{} in {} {why}{remedy}", quoted(cell), row.place)
+}
+
+/// A comment, a Markdown fence or rule, or a spreadsheet's row of bare separators. `#N/A` is a cell.
+fn is_decoration(line: &str) -> bool {
+    let only = |marks: &str| line.chars().all(|character| marks.contains(character));
+    ["# ", "//", "```", "sep="].iter().any(|start| line.starts_with(start))
+        || only("#,;\t ")
+        || (line.contains("--") && only("|-: "))
 }
 
 fn is_nested(text: &str) -> bool {
@@ -87,26 +101,21 @@ fn bracketed(text: &str) -> Read<Vec<Row>> {
 
 /// A row per line; on a single line, semicolons part the rows.
 fn lined(text: &str) -> Read<Vec<Row>> {
-    let is_rule = |line: &str| line.contains("--") && line.chars().all(|c| "|-: ".contains(c));
-    let mut lines: Vec<(String, &str)> = (1..)
-        .zip(text.lines().map(|line| line.trim_matches(|c: char| c.is_whitespace() && c != '\t')))
-        .filter(|(_, line)| {
-            !(line.trim().is_empty()
-                || line.starts_with('#')
-                || line.starts_with("```")
-                || is_rule(line))
-        })
-        .map(|(number, line)| (format!("line {number}"), line))
-        .collect();
+    let numbered = (1..).zip(text.lines()).filter(|(_, line)| !line.is_empty());
+    let mut lines: Vec<(String, &str)> =
+        numbered.map(|(number, line)| (format!("line {number}"), line.trim())).collect();
     if let [(_, only)] = lines[..] {
         let parts = only.split(';').filter(|part| !part.trim().is_empty());
         lines = (1..).zip(parts).map(|(number, part)| (format!("row {number}"), part)).collect();
     }
     let semicolons = lines.iter().any(|(_, line)| line.trim_end_matches(';').contains(';'));
+    let has_commas = lines.iter().any(|(_, line)| line.contains(','));
     let rows = lines.into_iter().map(|(place, line)| {
         let line = without_label(line).trim().trim_matches(['|', '[', ']', ';']).trim();
         let cells = match [';', '\t', '|'].into_iter().find(|&mark| line.contains(mark)) {
-            Some(mark) if semicolons || !line.contains(",\t") => columns(line, mark, &place)?,
+            Some(mark) if semicolons || !line.contains(",\t") => {
+                columns(line, mark, has_commas, &place)?
+            }
             _ => cells(line, &place)?,
         };
         Ok(Row { place, cells })
@@ -133,6 +142,15 @@ fn cells(line: &str, place: &str) -> Read<Vec<String>> {
     if parts.iter().any(Vec::is_empty) {
         return Err(empty_cell(place));
     }
+    let is_group = |part: &&Vec<&str>| {
+        part[0].starts_with('0') && part[0].bytes().take_while(u8::is_ascii_digit).count() == 3
+    };
+    if let Some(group) = parts[1..].iter().find(is_group) {
+        return Err(format!(
+            "the comma before {} in {place} seems to mark thousands. Remove it.",
+            quoted(group[0])
+        ));
+    }
     if parts.len() > 1 && parts.iter().any(|part| part.len() > 1) {
         return Err(format!(
             "{place} parts values with both commas and spaces. Use one of them, and write decimals as 2.5."
@@ -142,10 +160,11 @@ fn cells(line: &str, place: &str) -> Read<Vec<String>> {
 }
 
 /// A spreadsheet's cells, in which a comma is a decimal mark.
-fn columns(line: &str, mark: char, place: &str) -> Read<Vec<String>> {
+fn columns(line: &str, mark: char, has_commas: bool, place: &str) -> Read<Vec<String>> {
     let cells = line.split(mark).map(|cell| cell.trim().trim_matches('"')).map(|cell| {
         match cell.split_once(',') {
             _ if cell.is_empty() => Err(empty_cell(place)),
+ _ if has_commas && cell.contains('.') => Err(format!("{} in {place} has a point, though other cells have commas. Use one decimal mark and no thousands marks.", quoted(cell))),
             Some((whole, rest)) if mark != ';' && rest.len() == 3 && whole.trim_start_matches('-') != "0" => {
                 Err(format!("the comma of {} in {place} could mark thousands or decimals. Remove it or write a point.", quoted(cell)))
             }

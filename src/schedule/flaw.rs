@@ -97,6 +97,15 @@ impl Flaw {
             ));
         }
         let Victim { from, lane, tick, send: Send { to, .. }, .. } = victim;
+        let stranger = (1..participants)
+            .map(|offset| (to + offset) % participants)
+            .find(|&other| other != from);
+        if kind == Kind::Misaddress && stranger.is_none() {
+            return Err(Error::conflict(
+                "flaw",
+                "there is no third rank for the message to go to.",
+            ));
+        }
         let own_tag = schedule.lanes.len();
         // A message that is late from the last step needs a step to be late in.
         let overtime = usize::from(kind == Kind::Reorder && tick + 1 == schedule.ticks());
@@ -129,7 +138,7 @@ impl Flaw {
                 let send = &mut step.sends[at];
                 match kind {
                     Kind::Double => step.sends.insert(at, victim.send.clone()),
-                    Kind::Misaddress => send.to = (to + 1) % participants,
+                    Kind::Misaddress => send.to = stranger.unwrap_or(to),
                     Kind::Misplace => {
                         send.span = Span::listed(send.span.iter().map(|chunk| (chunk + 1) % chunks))
                             .of(send.span.buffer)

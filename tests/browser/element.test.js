@@ -37,7 +37,7 @@ test("any view stands alone", async () => {
   const parts = {
     stage: ".stage",
     grid: ".grid",
-    results: ".results",
+    results: "[aria-label=Results]",
     proof: ".findings",
     floats: ".tree",
     about: ".idea",
@@ -47,7 +47,7 @@ test("any view stands alone", async () => {
   for (const [view, selector] of Object.entries(parts)) {
     const page = await host(`<allreduce-playground view="${view}"></allreduce-playground>`);
     assert.ok(await page.locator(selector).first().isVisible(), view);
-    const others = [".sentence", ".stage", ".grid", ".results", ".chart"].filter(
+    const others = [".sentence", ".stage", ".grid", "[aria-label=Results]", ".chart"].filter(
       (other) => other !== selector,
     );
     assert.equal(await page.locator(others.join()).count(), 0, view);

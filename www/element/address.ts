@@ -22,6 +22,8 @@ export class Address implements ReactiveController {
   readonly #owner: Owner;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #isStale = false;
+  /** The settings that the address has. A link that was only opened is left as it is. */
+  #held = "";
 
   constructor(owner: Owner) {
     this.#owner = owner;
@@ -48,12 +50,15 @@ export class Address implements ReactiveController {
     const { settings, error } = fromFragment(location.hash.length > 1 ? location.hash : OPENING);
     this.error = error;
     this.#owner.replaceSettings(settings);
+    this.#held = JSON.stringify(this.#owner.settings);
   };
 
   /** Writes the settings now, or after a short pause if it has only just done so. */
   write(): void {
     this.#isStale = this.#timer !== undefined;
-    if (this.#isStale) return;
+    const settings = JSON.stringify(this.#owner.settings);
+    if (this.#isStale || settings === this.#held) return;
+    this.#held = settings;
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
       if (this.#isStale) this.write();

@@ -164,6 +164,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       settings,
       model: this.#session.model,
       error: this.#session.error ?? this.#address?.error ?? viewProblem(settings),
+      isBehind: this.#session.isBehind,
       clock: this.#clock,
       isPlaying: this.playing,
       isFullPage: this.#address !== undefined,

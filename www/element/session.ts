@@ -7,6 +7,8 @@ export class Session {
   model: Model | null = null;
   /** Why the model is not that of the settings. */
   error: AllreduceError | null = null;
+  /** Whether the model is that of earlier settings, because work on the latest is under way. */
+  isBehind = false;
   readonly #onChange: () => void;
   #wanted: string | undefined;
   #work = new AbortController();
@@ -30,6 +32,7 @@ export class Session {
     if (wanted === this.#wanted) return;
     this.stop();
     this.#wanted = wanted;
+    this.isBehind = true;
     this.#enqueue(async (signal) => {
       try {
         this.model = await buildModel(request, signal);
@@ -39,6 +42,7 @@ export class Session {
         this.error = toError(thrown);
         this.model ??= await salvageModel(request, signal).catch(() => null);
       }
+      this.isBehind = signal.aborted;
     });
   }
 

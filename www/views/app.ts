@@ -16,7 +16,7 @@ export function app(context: Context): TemplateResult {
   const { width, height } = context.sizeOf("app");
   const isNarrow = width < NARROW || settings.theme === "projector";
   const content = model ? workspace({ ...context, model }, isNarrow) : notice(context);
-  return html`<div class="app" data-measure="app" data-theme=${settings.theme ?? "auto"} ?data-narrow=${isNarrow} ?data-phone=${width < PHONE && settings.theme !== "projector"} ?data-short=${height < SHORT}>
+  return html`<div class="app" data-measure="app" data-theme=${settings.theme ?? "auto"} ?data-narrow=${isNarrow} ?data-phone=${width < PHONE} ?data-short=${height < SHORT}>
     ${isFullPage && context.shows("header") ? header(context) : nothing}
     <div class="workspace" role=${isFullPage ? "main" : nothing}>
       ${isFullPage && !context.shows("header") ? html`<h1 class="unseen">Allreduce playground</h1>` : nothing}${content}

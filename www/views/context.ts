@@ -37,6 +37,8 @@ export interface Context {
   /** None until the core has started. */
   model: Model | null;
   error: AllreduceError | null;
+  /** Whether the picture is about to be replaced. */
+  isBehind: boolean;
   clock: Clock;
   isPlaying: boolean;
   isFullPage: boolean;

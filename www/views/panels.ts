@@ -40,7 +40,7 @@ export function shownViews({ settings, shows, model }: Ready, isNarrow: boolean)
 
 export function panels(context: Ready, { groups }: Shown): TemplateResult | typeof nothing {
   if (groups.length === 0) return nothing;
-  return html`<div class="panels">${groups.map(({ views, active }) => panel(context, views, active))}</div>`;
+  return html`<div class="panels" aria-busy=${context.isBehind}>${groups.map(({ views, active }) => panel(context, views, active))}</div>`;
 }
 
 function panel(context: Ready, views: Panel[], active: Panel): TemplateResult {
