@@ -19,36 +19,34 @@ pub static CIRCULANT: Algorithm = Algorithm {
 };
 
 fn plan(scenario: &Scenario) -> Result<Plan> {
-    let ranks = scenario.ranks;
-    let reduce_scatter = allgather(ranks).mirrored("reduce-scatter", Merge::Prepend).captioned(move |level| {
-        let (held, skip) = (held(ranks, level), held(ranks, level + 1));
-        format!("each rank sends the last {} of its {held} open chunks {skip} ahead, and combines what comes from {skip} behind.", held - skip)
+    let held = |ranks: usize, tick: usize| ranks.div_ceil(1usize << (log2_up(ranks) - tick));
+    Ok(with_skips(&CIRCULANT, scenario, held))
+}
+
+/// The plan of an allgather before whose `tick` each rank holds `held(ranks, tick)` chunks from its
+/// own on, and of the reduce-scatter that mirrors it. That number is also how far the step's messages skip.
+pub fn with_skips(
+    algorithm: &'static Algorithm,
+    scenario: &Scenario,
+    held: fn(usize, usize) -> usize,
+) -> Plan {
+    let (ranks, levels) = (scenario.ranks, log2_up(scenario.ranks));
+    let allgather = || {
+        Phase::new("allgather", levels, (ranks * levels) as u64, move |rank, tick, step| {
+            let skip = held(ranks, tick);
+            let count = held(ranks, tick + 1) - skip;
+            step.send((rank + ranks - skip) % ranks, Span::wrapping(rank, count, ranks));
+            step.receive((rank + skip) % ranks, Span::wrapping(rank + skip, count, ranks), Merge::Overwrite);
+        })
+        .costing(levels, all_but_one(ranks), 0.0)
+        .captioned(move |tick| {
+            let (skip, after) = (held(ranks, tick), held(ranks, tick + 1));
+            format!("each rank gets finished chunks from {skip} ahead, and then has {after} of the {ranks}.")
+        })
+    };
+    let reduce_scatter = allgather().mirrored("reduce-scatter", Merge::Prepend).captioned(move |tick| {
+        let (open, skip) = (held(ranks, levels - tick), held(ranks, levels - tick - 1));
+        format!("each rank sends the last {} of its {open} open chunks {skip} ahead, and combines what comes from {skip} behind.", open - skip)
     });
-    Ok(halves::plan(&CIRCULANT, scenario, [reduce_scatter, allgather(ranks)], LOGARITHMIC))
-}
-
-/// The chunks that a rank holds, from its own on, after some halvings.
-fn held(ranks: usize, halvings: usize) -> usize {
-    ranks.div_ceil(1 << halvings)
-}
-
-fn allgather(ranks: usize) -> Phase {
-    let levels = log2_up(ranks);
-    Phase::new("allgather", levels, (ranks * levels) as u64, move |rank, tick, step| {
-        let skip = held(ranks, levels - tick);
-        let count = held(ranks, levels - tick - 1) - skip;
-        step.send((rank + ranks - skip) % ranks, Span::wrapping(rank, count, ranks));
-        step.receive(
-            (rank + skip) % ranks,
-            Span::wrapping(rank + skip, count, ranks),
-            Merge::Overwrite,
-        );
-    })
-    .costing(levels, all_but_one(ranks), 0.0)
-    .captioned(move |tick| {
-        let (skip, after) = (held(ranks, levels - tick), held(ranks, levels - tick - 1));
-        format!(
-            "each rank gets finished chunks from {skip} ahead, and then has {after} of the {ranks}."
-        )
-    })
+    halves::plan(algorithm, scenario, [reduce_scatter, allgather()], LOGARITHMIC)
 }

@@ -1,7 +1,7 @@
 //! Algorithms in which all ranks send the same distance round a circle at each step.
 
-use super::halves::{self, LINEAR, LOGARITHMIC};
-use super::{Algorithm, Formula, Plan, all_but_one, log2_up};
+use super::halves::{self, LINEAR};
+use super::{Algorithm, Formula, Plan, all_but_one, circulant, log2_up};
 use crate::error::Result;
 use crate::scenario::Scenario;
 use crate::schedule::Collective::{self, Allgather, Allreduce, Alltoall, ReduceScatter};
@@ -39,7 +39,7 @@ pub static BRUCK: Algorithm = Algorithm {
 
 fn pairwise(scenario: &Scenario) -> Result<Plan> {
     let ranks = scenario.ranks;
-    // `chunks(rank, distance)` gives the chunk that is sent and the one that is received into.
+    // `chunks(behind, rank, ahead)` gives the chunk that is sent and the one that is received into.
     let shift = |name, merge, chunks: fn(usize, usize, usize) -> [usize; 2], what: &'static str| {
         Phase::new(name, ranks - 1, ranks as u64 * (ranks as u64 - 1), move |rank, tick, step| {
             let (ahead, behind) = ((rank + tick + 1) % ranks, (rank + ranks - tick - 1) % ranks);
@@ -85,20 +85,7 @@ fn pairwise(scenario: &Scenario) -> Result<Plan> {
 fn bruck(scenario: &Scenario) -> Result<Plan> {
     let (ranks, levels) = (scenario.ranks, log2_up(scenario.ranks));
     if scenario.collective != Alltoall {
-        let reduce_scatter = bruck_allgather(ranks)
-            .mirrored("reduce-scatter", Merge::Prepend)
-            .captioned(move |tick| {
-                format!(
-                    "each rank sends its farthest open chunks {} ahead, where they are combined.",
-                    1 << (levels - 1 - tick)
-                )
-            });
-        return Ok(halves::plan(
-            &BRUCK,
-            scenario,
-            [reduce_scatter, bruck_allgather(ranks)],
-            LOGARITHMIC,
-        ));
+        return Ok(circulant::with_skips(&BRUCK, scenario, |ranks, tick| ranks.min(1 << tick)));
     }
     let hops: usize = (0..ranks).map(|distance| distance.count_ones() as usize).sum();
     let exchange =
@@ -126,28 +113,6 @@ fn bruck(scenario: &Scenario) -> Result<Plan> {
         Schedule { scattered_chunks: ranks as u64 * hops as u64, ..schedule },
         formula,
     ))
-}
-
-fn bruck_allgather(ranks: usize) -> Phase {
-    let levels = log2_up(ranks);
-    Phase::new("allgather", levels, (ranks * levels) as u64, move |rank, level, step| {
-        let distance = 1 << level;
-        let count = distance.min(ranks - distance);
-        step.send((rank + ranks - distance) % ranks, Span::wrapping(rank, count, ranks));
-        step.receive(
-            (rank + distance) % ranks,
-            Span::wrapping(rank + distance, count, ranks),
-            Merge::Overwrite,
-        );
-    })
-    .costing(levels, all_but_one(ranks), 0.0)
-    .captioned(move |level| {
-        format!(
-            "each rank gets the chunks of the rank {} ahead, and then has {} of the {ranks}.",
-            1 << level,
-            ranks.min(2 << level)
-        )
-    })
 }
 
 /// An `exchange` leaves the chunk from d ranks behind at d places ahead, so they are then put in order.
