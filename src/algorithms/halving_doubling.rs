@@ -50,9 +50,7 @@ fn library_fallback(scenario: &Scenario, fold: Fold) -> Option<Result<Plan>> {
         Library::Mpich => ("MPICH", &recursive_doubling::RECURSIVE_DOUBLING),
     };
     let cause = match scenario.op {
-        _ if scenario.elements < fold.core as u64 => {
-            format!("fewer elements than the {} chunks", fold.core)
-        }
+        _ if scenario.elements < fold.core as u64 => "fewer elements than chunks".to_owned(),
         Op::Concat => "an operator that does not commute".into(),
         _ => return None,
     };

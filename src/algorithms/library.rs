@@ -144,7 +144,13 @@ pub(super) fn note(scenario: &Scenario, algorithm: &Algorithm) -> Option<String>
         Some(Counterpart { name, .. })
             if scenario.options.given().iter().all(is_followed_by(library)) =>
         {
-            format!("These are the messages and the float bits of {title}'s {name}.")
+            match scenario.count.filter(|&count| count != scenario.elements) {
+                None => format!("These are the messages and the float bits of {title}'s {name}."),
+                Some(_) => format!(
+                    "This is {title}'s {name} for {}. Leave bytes out to see what it does with the data that is run.",
+                    size(scenario.bytes())
+                ),
+            }
         }
         Some(Counterpart { name, .. }) => {
             format!("With these options it is no longer {title}'s {name}.")

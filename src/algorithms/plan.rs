@@ -91,10 +91,9 @@ impl Plan {
         plan.notes
             .extend(library::note(scenario, plan.algorithm).filter(|_| scenario.flaw.is_none()));
         if let Some(flaw) = &scenario.flaw {
-            let layout = plan.layout(scenario, scenario.count.unwrap_or(scenario.elements));
+            let layout = plan.proved_layout(scenario);
             flaw.apply(&mut plan.schedule, &layout)?;
-            plan.notes
-                .push("A flaw was put in on purpose. The cost shown is that without it.".into());
+            plan.notes.push("A flaw was put in on purpose. Costs leave it out.".into());
         }
         Ok(plan)
     }
@@ -138,6 +137,16 @@ impl Plan {
             slice_elements: elements.checked_div(slices).unwrap_or(1),
             element_bytes: scenario.dtype.bytes() as u64,
         }
+    }
+
+    /// The elements per rank that are run: the scenario's, or else one per chunk and at least one per rank.
+    pub fn count(&self, scenario: &Scenario) -> u64 {
+        scenario.count.unwrap_or(self.schedule.split.chunks().max(scenario.ranks) as u64)
+    }
+
+    /// The chunks that a proof follows. Where they are left open, it covers both what is run and what is costed.
+    pub fn proved_layout(&self, scenario: &Scenario) -> Layout {
+        self.layout(scenario, scenario.count.unwrap_or(self.count(scenario).max(scenario.elements)))
     }
 
     /// The tensor's shape and the axis that is cut, if one is.

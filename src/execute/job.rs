@@ -41,7 +41,7 @@ impl Job {
             );
             return Err(Error::limit("algorithm", why));
         }
-        let count = scenario.count.unwrap_or(plan.schedule.split.chunks().max(ranks) as u64);
+        let count = plan.count(&scenario);
         let inputs = scenario.inputs.clone().unwrap_or(
             match Inputs::digits_fit(scenario.dtype, ranks, count) {
                 true => Inputs::Digits,

@@ -144,13 +144,14 @@ fn frames(job: &Job, scenes: &[&Scene]) -> Result<Vec<Frame>> {
         }
         let (phase, within) = job.plan.schedule.phase_at(tick)?;
         passed_on.append(&mut written);
-        Some(Frame {
-            phase: phase.name,
-            caption: phase.caption(within),
-            flights,
-            changes: passed_on,
-            sent: sent.clone(),
-        })
+        let caption = match phase.caption(within) {
+            _ if flights.is_empty() && passed_on.is_empty() => "nothing moves in this step.".into(),
+            caption if job.layout.fills_every_chunk() || job.plan.schedule.sends_empty => caption,
+            caption => {
+                format!("{}; chunks without elements stay put.", caption.trim_end_matches('.'))
+            }
+        };
+        Some(Frame { phase: phase.name, caption, flights, changes: passed_on, sent: sent.clone() })
     };
     Ok(by_tick.into_iter().enumerate().filter_map(frame).collect())
 }

@@ -82,11 +82,10 @@ pub struct Proof {
     pub notes: Vec<String>,
 }
 
-/// Proves a scenario's schedule for its `count`, or else for its `bytes`. No data is allocated.
+/// Proves a scenario's schedule for its `count`, or else with elements in every chunk. No data is allocated.
 pub fn prove(scenario: &Scenario) -> Result<Proof> {
     let plan = Plan::of(scenario)?;
-    let [layout, costed] = [scenario.count.unwrap_or(scenario.elements), scenario.elements]
-        .map(|count| plan.layout(scenario, count));
+    let (layout, costed) = (plan.proved_layout(scenario), plan.layout(scenario, scenario.elements));
     let program = Program {
         schedule: &plan.schedule,
         layout: &layout,

@@ -2,13 +2,13 @@
 
 mod exact;
 
-use crate::algorithms::{ALGORITHMS, Plan};
+use crate::algorithms::{ALGORITHMS, Plan, choose};
 use crate::data::{Block, Op, combine};
 use crate::error::{Error, Result};
 use crate::execute::{COMBINE, Job, rank_of};
 use crate::film::Film;
-use crate::scenario::{Options, Scenario};
-use crate::words::grouped;
+use crate::scenario::Scenario;
+use crate::words::counted;
 use serde::Serialize;
 
 /// An input, or the combination of two earlier nodes.
@@ -70,7 +70,7 @@ impl Rounding {
         if element >= elements {
             return Err(Error::invalid(
                 "element",
-                format!("there are only {} elements, counted from 0.", grouped(elements)),
+                format!("a rank has only {}, counted from 0.", counted(elements, "element")),
             ));
         }
         let own = Scenario {
@@ -79,11 +79,10 @@ impl Rounding {
             ..job.scenario.clone()
         };
         let others = ALGORITHMS.iter().filter(|other| other.name != own.algorithm.name);
-        let others = others.map(|&algorithm| Scenario {
-            algorithm,
-            options: Options::default(),
-            ..own.clone()
-        });
+        let staged = others
+            .filter_map(|other| choose(&format!("{}:{}", other.name, other.for_the_stage)).ok());
+        let others =
+            staged.map(|(algorithm, options)| Scenario { algorithm, options, ..own.clone() });
         let rivals =
             others.filter(|rival| Plan::of(rival).is_ok_and(|plan| plan.schedule.goal == goal));
         let summations =

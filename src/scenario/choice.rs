@@ -59,7 +59,14 @@ impl Options {
         let (name, settings) = entries[index];
         let known: Vec<_> = settings.iter().map(|setting| setting.name).collect();
         let mut values: Vec<(&'static str, String)> = Vec::new();
-        for pair in rest.split(',').filter(|pair| !pair.trim().is_empty()) {
+        let pairs = rest.split(',').filter(|pair| !pair.trim().is_empty());
+        if pairs.clone().skip(1).any(|pair| !pair.contains('=')) {
+            return Err(invalid(format!(
+                "in {}, a comma starts another option=value. Write decimals as 2.5.",
+                quoted(rest)
+            )));
+        }
+        for pair in pairs {
             let Some(&first) = known.first() else {
                 return Err(invalid(format!("{name} has no options. Remove {}.", quoted(rest))));
             };

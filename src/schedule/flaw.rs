@@ -1,6 +1,6 @@
 //! Deliberate mistakes in a schedule, to see what the proof and a run make of them.
 
-use super::{Layout, Phase, Schedule, Send, Source, Span, Step, Write};
+use super::{Layout, Merge, Phase, Schedule, Send, Source, Span, Step, Write};
 use crate::error::{Error, Result};
 use crate::scenario::{Options, Setting};
 
@@ -17,7 +17,7 @@ enum Kind {
 }
 
 const PLACE: &[Setting] = &[
-    Setting::new("rank", "the first that sends", "The sender of the message"),
+    Setting::new("rank", "the first whose message is combined", "The sender of the message"),
     Setting::new("step", "its first send", "The step of the message, from 1"),
 ];
 
@@ -165,9 +165,9 @@ impl Flaw {
         let rank = self.options.whole("rank", 0..=schedule.participants() - 1)?;
         let step = self.options.whole("step", 1..=schedule.ticks().max(1))?;
         let senders = rank.map_or(0..schedule.participants(), |rank| rank..rank + 1);
-        let mut lanes =
+        let lanes =
             senders.flat_map(|from| (0..schedule.lanes.len()).map(move |lane| (from, lane)));
-        let found = lanes.find_map(|(from, lane)| {
+        let victims = lanes.filter_map(|(from, lane)| {
             let mut steps = schedule
                 .steps(layout, from, lane)
                 .filter(|each| step.is_none_or(|step| step == each.tick + 1));
@@ -180,7 +180,9 @@ impl Flaw {
                 .find(|write| write.source == Source::Message { from, tag: send.tag })?;
             Some(Victim { from, lane, tick, send, write })
         });
-        found.ok_or_else(|| {
+        // Doubling a message that overwrites does no harm, so one that is combined comes first.
+        let combined = victims.clone().find(|victim| victim.write.merge != Merge::Overwrite);
+        combined.or_else(|| victims.clone().next()).ok_or_else(|| {
             Error::conflict("flaw", "no message is sent there. Choose another rank or step.")
         })
     }

@@ -100,3 +100,21 @@ test("the summation tree shows rounding, errors and disagreement across algorith
   await enter(page, "Element", "1");
   await page.getByRole("row", { name: "Ring 0 -2 ✓", exact: true }).waitFor();
 });
+
+test("a row of the floats table keeps its value when it is picked", async () => {
+  const page = await world.open("algorithm=naive&ranks=6&inputs=random&tab=floats&element=4");
+  const row = page.getByRole("row", { name: /^Two-way ring/ });
+  const before = await row.getByRole("cell").allTextContents();
+  await row.getByRole("button").click();
+  await ready(page);
+  assert.deepEqual(await row.getByRole("cell").allTextContents(), before);
+  assert.match(await textOf(page, ".floats tbody tr"), /^Two-way ring/);
+});
+
+test("an option with a comma is kept as it was typed, and the comma is named", async () => {
+  const page = await world.open();
+  await openMore(page);
+  await enter(page, "Segment", "1,5KiB");
+  assert.equal(await page.getByLabel("Segment").inputValue(), "1,5KiB");
+  assert.match(await textOf(page, "[role=alert]"), /comma/);
+});

@@ -77,3 +77,12 @@ fn a_chunk_is_not_complete_while_it_is_only_passing_through() {
     let cell = cells(&film, 1)[&(0, 3)];
     assert_eq!((cell.slots.as_str(), cell.complete), ("0001", false));
 }
+
+#[case]
+fn captions_own_up_to_chunks_without_elements() {
+    assert!(film("count=1").frames[1].caption.ends_with("chunks without elements stay put."));
+    assert_eq!(
+        film("algorithm=chain:segments=8&count=1").frames[0].caption,
+        "nothing moves in this step."
+    );
+}

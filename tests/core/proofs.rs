@@ -160,3 +160,21 @@ fn thousands_of_ranks_are_proved_and_more_are_refused() {
         assert_eq!(prove(&scenario(link)).unwrap_err().code, Code::Limit);
     }
 }
+
+#[case]
+fn a_proof_covers_what_is_run_even_where_less_is_costed() {
+    assert!(!proved("bytes=4").ordered);
+    assert!(!proved("algorithm=whole-vector-ring&bytes=0").same_bits);
+    assert!(!proved("bytes=4&flaw=double:rank=2,step=1").correct);
+}
+
+#[case]
+fn a_flaw_without_a_place_goes_where_it_does_harm() {
+    for algorithm in ["binomial", "naive", "tree", "chain", "parameter-server", "intercomm-serial"]
+    {
+        assert_eq!(
+            proved(&format!("algorithm={algorithm}&flaw=double")).problems[0].kind,
+            Kind::Duplicate
+        );
+    }
+}

@@ -90,6 +90,7 @@ fn a_refusal_names_the_key_and_the_cause() {
         ("algorithm=naive:arity=2", Code::InvalidValue, "naive has no options"),
         ("algorithm=tree:arty=2", Code::InvalidValue, "Did you mean arity?"),
         ("topology=tree:arity=0", Code::InvalidValue, "arity \"0\" is not a whole number from 1"),
+        ("algorithm=ring:segment=1,5KiB", Code::InvalidValue, "a comma starts another option"),
         ("ranks=0", Code::InvalidValue, "at least 1"),
         ("ranks=2.5", Code::InvalidValue, "not a whole number"),
         ("ranks=1e30", Code::Limit, "1,048,576"),

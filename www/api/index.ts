@@ -54,8 +54,12 @@ export async function rounding(scenario: Scenario = {}, element = 0): Promise<Ro
 }
 
 /** The textbook time against size and against ranks, beside up to three rival algorithms. */
-export async function curves(scenario: Scenario = {}, rivals?: readonly string[]): Promise<Curves> {
-  return analyse({ verb: "curves", fields: toFields(scenario), rivals: rivals?.join(" ") });
+export async function curves(scenario: Scenario = {}, rivals?: readonly string[] | string): Promise<Curves> {
+  return analyse({
+    verb: "curves",
+    fields: toFields(scenario),
+    rivals: rivals === undefined ? rivals : [rivals].flat().join(" "),
+  });
 }
 
 /** The topology's vertices and cables. For `tree`, each cable is `[parent, child]`. */

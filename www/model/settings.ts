@@ -40,7 +40,7 @@ export function splitChoice(text: string, firstOption = ""): { name: string; opt
   const [name = "", ...rest] = text.split(":");
   const pairs = rest
     .join(":")
-    .split(",")
+    .split(/,(?=[^,]*=)/)
     .filter((pair) => pair.trim());
   const options = pairs.map((pair): [string, string] => {
     const at = pair.indexOf("=");

@@ -81,9 +81,11 @@ function tree(nodes: SumNode[], { width, height }: Size): SVGTemplateResult {
     ${nodes.some(({ rounded }) => rounded) ? svg`<text class="small" x="0" y="11">≈ marks a sum that was rounded</text>` : nothing}`;
 }
 
-function table({ change, shows }: Ready, { summations }: Rounding): TemplateResult {
+function table({ change, shows, model }: Ready, { summations, elements }: Rounding): TemplateResult {
+  // Each algorithm has a count of its own by default, and the element would land in another chunk.
+  const sameData = { count: String(elements), bytes: String(model.cost.bytes), step: null };
   const row = ({ algorithm, title, results, error }: Summation, index: number): TemplateResult => html`<tr>
-    <th scope="row">${index > 0 && shows("algorithm") ? html`<button class="quiet" @click=${() => change({ algorithm, step: null })}>${title}</button>` : title}</th>
+    <th scope="row">${index > 0 && shows("algorithm") ? html`<button class="quiet" @click=${() => change({ algorithm, ...sameData })}>${title}</button>` : title}</th>
     <td>${results[0]}</td>
     <td>${error === null ? "–" : format.significant(error, 2)}</td>
     <td class=${results.length > 1 ? "problem" : ""} title=${results.join(", ")}>${results.length > 1 ? `✗ ${results.length} values` : "✓"}</td>

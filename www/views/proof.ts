@@ -33,8 +33,8 @@ export function proofView(context: Ready): TemplateResult {
     <ul class="findings">${format.findings(proof).map(({ holds, text }) => html`<li ?data-holds=${holds}><span aria-hidden="true">${holds ? "✓" : "✗"}</span>${text}</li>`)}</ul>
     ${proof.problems.length > 0 ? html`<p class="faint">Select a problem to see it on the stage.</p><ol class="problems">${proof.problems.map((problem) => html`<li>${problemButton(context, problem)}</li>`)}</ol>` : nothing}
     ${
-      context.shows("flaw") && proof.messages > 0
-        ? html`<p class="faint">Break it, and see the proof catch it:</p>
+      context.shows("flaw") && (proof.messages > 0 || flaw)
+        ? html`<p class="faint">${flaw && proof.correct && !context.error ? "That flaw does this algorithm no harm. Try another:" : "Put in a flaw, and see what the proof makes of it:"}</p>
           <div class="flaws">${catalogue.flaws.map(
             ({ name, help }) =>
               html`<button title=${help} aria-pressed=${name === flaw} @click=${() => context.change({ flaw: name === flaw ? null : name, ...(name === "send-first" && { buffered: name === flaw ? null : "0" }) })}>${name}</button>`,

@@ -3,6 +3,7 @@ import { toError } from "../../core/errors.js";
 import { curvesCsv } from "../../export/csv.js";
 import { gif, png } from "../../export/raster.js";
 import { chartSvg, stageSvg } from "../../export/svg.js";
+import type { Entrant } from "../../model/model.js";
 import type { Axis } from "../../model/view-keys.js";
 import { type Rgb, resolvePalette } from "../../styles/palette.js";
 import type { Ready } from "../context.js";
@@ -11,14 +12,16 @@ import { dialog } from "./dialog.js";
 type Palette = Record<string, string>;
 type Maker = (palette: Palette, signal: AbortSignal) => Blob | Promise<Blob>;
 
+type Row = [label: string, fileName: string, makers: Record<string, Maker>];
+
 const svgBlob = (text: string): Blob => new Blob([text], { type: "image/svg+xml" });
 
 let work: AbortController | undefined;
 
 export function exportDialog(context: Ready): TemplateResult {
   const { model, clock, show } = context;
-  const step = Math.min(clock.step, model.take?.film.frames.length ?? 0);
-  const stem = `${model.cost.algorithm}-${model.cost.ranks}`;
+
+  const stemOf = ({ cost }: Entrant): string => `${cost.algorithm}-${cost.ranks}`;
   const pictures = (draw: (palette: Palette) => string): Record<string, Maker> => ({
     svg: (palette) => svgBlob(draw(palette)),
     png: (palette) => png(draw(palette)),
@@ -29,25 +32,37 @@ export function exportDialog(context: Ready): TemplateResult {
   });
   const onProgress = (share: number): void =>
     show({ outcome: { text: `Drawing the frames: ${Math.floor(share * 10) * 10}%`, isProblem: false } });
-  const rows: [string, string, Record<string, Maker>][] = [
-    [
-      `The stage at step ${step}`,
-      `step-${step}`,
-      pictures((palette) => stageSvg(model, { step, progress: 1, isAtRest: true }, palette)),
-    ],
-    ["The whole run, animated", "run", { gif: (palette, signal) => gif(model, palette, onProgress, signal) }],
-    ["Cost by size", "by-size", chart("size")],
-    ["Cost by ranks", "by-ranks", chart("ranks")],
+  const stageRows = (entrant: Entrant): Row[] => {
+    const shown = { ...model, ...entrant };
+    const step = Math.min(clock.step, entrant.take?.film.frames.length ?? 0);
+    const [whose, stem] = [model.compared ? `: ${entrant.algorithm.title}` : "", stemOf(entrant)];
+    return [
+      [
+        `The stage at step ${step}${whose}`,
+        `${stem}-step-${step}`,
+        pictures((palette) => stageSvg(shown, { step, progress: 1, isAtRest: true }, palette)),
+      ],
+      [
+        `The whole run, animated${whose}`,
+        `${stem}-run`,
+        { gif: (palette, signal) => gif(shown, palette, onProgress, signal) },
+      ],
+    ];
+  };
+  const rows: Row[] = [
+    ...[model, model.compared].flatMap((entrant) => (entrant ? stageRows(entrant) : [])),
+    ["Cost by size", `${stemOf(model)}-by-size`, chart("size")],
+    ["Cost by ranks", `${stemOf(model)}-by-ranks`, chart("ranks")],
   ];
   const content = rows.map(
     ([
       label,
-      suffix,
+      name,
       makers,
     ]) => html`<div class="export-row" role="group" aria-label=${label}><span>${label}</span>
     ${Object.entries(makers).map(
       ([extension, make]) =>
-        html`<button @click=${(event: Event) => save(context, event.target as HTMLElement, `${stem}-${suffix}.${extension}`, make)}>${extension.toUpperCase()}</button>`,
+        html`<button @click=${(event: Event) => save(context, event.target as HTMLElement, `${name}.${extension}`, make)}>${extension.toUpperCase()}</button>`,
     )}
   </div>`,
   );
