@@ -41,10 +41,13 @@ test("two algorithms play side by side on one clock, above their figures", async
   const page = await world.open("speed=8");
   await press(page, "+ Compare");
   await ready(page);
-  assert.equal(await textOf(page, ".figures tbody tr"), "Ring 6 24 384 MiB 6 3× 96 MiB 1× 3.78 ms 1.01×");
+  assert.equal(
+    await textOf(page, ".figures tbody tr"),
+    "Ring 6 24 384 MiB 6 (3×) 96 MiB (1×) 3.78 ms (1.01×)",
+  );
   assert.equal(
     await textOf(page, ".figures tbody tr + tr"),
-    "Binomial tree 4 6 384 MiB 4 2× 128 MiB 1.33× 10.02 ms 2.67×",
+    "Binomial tree 4 6 384 MiB 4 (2×) 128 MiB (1.33×) 10.02 ms (2.67×)",
   );
   await press(page, "Play");
   await page.getByText("Step 6 of 6").waitFor();

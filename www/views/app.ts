@@ -9,13 +9,17 @@ import { transport } from "./transport.js";
 
 const PHONE = 480;
 const NARROW = 760;
+/** A short stage needs more width to keep its values legible beside the chart. */
+const TWO_SHORT_PANELS = 860;
 const SHORT = 610;
 
 export function app(context: Context): TemplateResult {
   const { settings, model, isFullPage } = context;
   const { width, height } = context.sizeOf("app");
   const isNarrow = width < NARROW || settings.theme === "projector";
-  const content = model ? workspace({ ...context, model }, isNarrow) : notice(context);
+  const content = model
+    ? workspace({ ...context, model }, isNarrow || (height < SHORT && width < TWO_SHORT_PANELS))
+    : notice(context);
   return html`<div class="app" data-measure="app" data-theme=${settings.theme ?? "auto"} ?data-narrow=${isNarrow} ?data-phone=${width < PHONE} ?data-short=${height < SHORT}>
     ${isFullPage && context.shows("header") ? header(context) : nothing}
     <div class="workspace" role=${isFullPage ? "main" : nothing}>
@@ -25,8 +29,8 @@ export function app(context: Context): TemplateResult {
   </div>`;
 }
 
-function workspace(context: Ready, isNarrow: boolean): TemplateResult {
-  const shown = shownViews(context, isNarrow);
+function workspace(context: Ready, isOnePanel: boolean): TemplateResult {
+  const shown = shownViews(context, isOnePanel);
   const hasControls = !shown.isAlone && context.shows("scenario");
   const isMoreOpen = hasControls && context.transient.isMoreOpen && context.shows("more");
   const { take } = context.model;

@@ -19,7 +19,7 @@ export function comparison(context: Ready): TemplateResult {
 
 export function figures(entrants: Entrant[]): TemplateResult {
   const against = (text: string, value: number, least: number): TemplateResult =>
-    html`${text}${least > 0 ? html` <span class="faint">${format.significant(value / least, 3)}×</span>` : nothing}`;
+    html`${text}${least > 0 ? html` <span class="faint">(${format.significant(value / least, 3)}×)</span>` : nothing}`;
   const row = ({
     algorithm,
     cost: { steps, volume, least, formula, seconds, lowerBound },
@@ -41,7 +41,7 @@ export function figures(entrants: Entrant[]): TemplateResult {
     "Textbook time",
   ];
   return html`<div class="scrolls figures" tabindex="0" role="group" aria-label="Comparison"><table class="results">
-    <thead><tr><th scope="col">× is against the lower bound</th>${columns.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
+    <thead><tr><th scope="col">(×) is against the lower bound</th>${columns.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
     <tbody>${entrants.map(row)}</tbody>
   </table></div>`;
 }

@@ -28,6 +28,7 @@ export function floats(context: Ready): TemplateResult {
   return html`<div class="float-bar">
       <div class="field"><label for="element">Element</label><input id="element" type="number" min="0" max=${isRefused ? nothing : rounding.elements - 1} .value=${settings.element ?? "0"} @change=${(event: Event) => change({ element: textOf(event) || null })} /></div>
       ${!isRefused && rounding.exact !== null ? html`<span>Exact result: <strong>${rounding.exact}</strong></span>` : nothing}
+      ${own?.tree.some(({ rounded }) => rounded) ? html`<span class="problem">≈ was rounded</span>` : nothing}
       ${shows("inputs") && !hasOwnInputs ? html`<button @click=${() => change({ ...REPLACED, ...EXAMPLE })}>Try inputs that round</button>` : nothing}
     </div>
     ${
@@ -77,8 +78,7 @@ function tree(nodes: SumNode[], { width, height }: Size): SVGTemplateResult {
         `M${places[operand]?.x} ${y(places[operand]?.level ?? 0)}L${places[at]?.x} ${y(places[at]?.level ?? 0)}`,
     ),
   );
-  return svg`<path class="cable" stroke-width="1.5" d=${edges.join("")} />${nodes.map(label)}
-    ${nodes.some(({ rounded }) => rounded) ? svg`<text class="small" x="0" y="11">≈ marks a sum that was rounded</text>` : nothing}`;
+  return svg`<path class="cable" stroke-width="1.5" d=${edges.join("")} />${nodes.map(label)}`;
 }
 
 function table({ change, shows, model }: Ready, { summations, elements }: Rounding): TemplateResult {

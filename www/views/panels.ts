@@ -21,12 +21,12 @@ export interface Shown {
   hasClock: boolean;
 }
 
-export function shownViews({ settings, shows, model }: Ready, isNarrow: boolean): Shown {
+export function shownViews({ settings, shows, model }: Ready, isOnePanel: boolean): Shown {
   const named = viewOf(settings);
   if (named === "timeline") return { groups: [], isAlone: true, hasClock: true };
   const views = named === "all" ? PANELS.filter(shows) : [named];
   const parts =
-    isNarrow || model.compared
+    isOnePanel || model.compared
       ? [views]
       : [views.filter((view) => view !== "cost"), views.filter((view) => view === "cost")];
   const groups = parts.flatMap((part) =>
