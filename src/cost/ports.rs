@@ -7,7 +7,7 @@ use super::agenda::Agenda;
 use super::ends::{Channel, End, Ends, FreePorts, Progress};
 use super::{Hardware, PhaseCost, add_to_phase};
 use crate::error::{Code, Error, Result};
-use crate::schedule::{Cursor, Layout, Merge, Schedule, Source, Step};
+use crate::schedule::{Cursor, Layout, Merge, Schedule, Step};
 use std::collections::BTreeMap;
 use std::mem::take;
 
@@ -142,10 +142,7 @@ impl<'a> Simulation<'a> {
         lane.ends[SEND].refill(
             step.sends.iter().map(|send| ((send.to, send.tag), layout.bytes_in(&send.span))),
         );
-        lane.ends[RECEIVE].refill(step.writes.iter().filter_map(|write| match write.source {
-            Source::Message { from, tag } => Some(((from, tag), 0)),
-            Source::Local(_) => None,
-        }));
+        lane.ends[RECEIVE].refill(step.receives().map(|channel| (channel, 0)));
         lane.in_flight = lane.ends.iter().map(|ends| ends.in_order.len()).sum();
         let combining = step.writes.iter().filter(|write| write.merge != Merge::Overwrite);
         lane.combined_bytes = combining.map(|write| layout.bytes_in(&write.span)).sum();

@@ -2,7 +2,6 @@ use super::Job;
 use crate::data::{Dtype, Op};
 use crate::error::Error;
 use crate::scenario::Engine;
-use crate::schedule::Collective;
 use serde::Serialize;
 
 /// What whoever conducts a run needs to know of it.
@@ -22,8 +21,6 @@ pub struct Brief {
     pub dtype: Dtype,
     /// How elements are combined.
     pub op: Op,
-    /// The collective.
-    pub collective: Collective,
     /// Why the run would never end or would leave messages behind, if it would.
     pub stall: Option<Error>,
     /// The shape of a rank's data.
@@ -49,7 +46,6 @@ impl Brief {
             twins: (0..scenario.ranks).map(|rank| schedule.goal.twin(rank)).collect(),
             dtype: scenario.dtype,
             op: scenario.op,
-            collective: scenario.collective,
             // The catalogue is proved in the tests, so only what a scenario adds to it needs a look.
             stall: (scenario.flaw.is_some() || scenario.buffered.is_some())
                 .then(|| job.stall())

@@ -19,10 +19,7 @@ enum Resource {
 }
 
 fn channels(step: &Step) -> impl Iterator<Item = Resource> + '_ {
-    let receives = step.writes.iter().filter_map(|write| match write.source {
-        Source::Message { from, tag } => Some(Resource::ReceivesFrom(from, tag)),
-        Source::Local(_) => None,
-    });
+    let receives = step.receives().map(|(from, tag)| Resource::ReceivesFrom(from, tag));
     step.sends.iter().map(|send| Resource::SendsTo(send.to, send.tag)).chain(receives)
 }
 

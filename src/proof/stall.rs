@@ -3,7 +3,7 @@
 use super::symbols::Symbols;
 use super::{Kind, MOST_PROBLEMS, Problem};
 use crate::execute::{Program, Rank, Wait};
-use crate::schedule::{Source, Step};
+use crate::schedule::Step;
 use crate::words::{counted, size};
 use std::collections::BTreeMap;
 
@@ -36,10 +36,7 @@ fn ends(
     participant: usize,
     step: &Step,
 ) -> impl Iterator<Item = ((usize, usize, usize), i64)> + '_ {
-    let receives = step.writes.iter().filter_map(move |write| match write.source {
-        Source::Message { from, tag } => Some(((from, participant, tag), -1)),
-        Source::Local(_) => None,
-    });
+    let receives = step.receives().map(move |(from, tag)| ((from, participant, tag), -1));
     step.sends.iter().map(move |send| ((participant, send.to, send.tag), 1)).chain(receives)
 }
 

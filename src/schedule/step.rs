@@ -89,6 +89,14 @@ impl Step {
         self.writes.push(Write { source: Source::Local(source), span, merge });
     }
 
+    /// The sender and the tag of each of its receives.
+    pub fn receives(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
+        self.writes.iter().filter_map(|write| match write.source {
+            Source::Message { from, tag } => Some((from, tag)),
+            Source::Local(_) => None,
+        })
+    }
+
     /// Whether the step does nothing.
     pub fn is_idle(&self) -> bool {
         self.sends.is_empty() && self.writes.is_empty() && self.after.is_empty()

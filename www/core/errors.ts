@@ -41,3 +41,8 @@ export function toFailure(thrown: unknown): Failure {
   const { code, key, message } = toError(thrown);
   return { code, key, message };
 }
+
+/** An error's message without the key that leads it, for a place that already says what it is about. */
+export function reasonOf({ key, message }: Failure): string {
+  return message.startsWith(`${key}: `) ? message.slice(`${key}: `.length) : message;
+}

@@ -89,10 +89,6 @@ dtype: Dtype,
  */
 op: Op, 
 /**
- * The collective.
- */
-collective: Collective, 
-/**
  * Why the run would never end or would leave messages behind, if it would.
  */
 stall: Refusal | null, 

@@ -1,7 +1,7 @@
 // Asks the core for everything that the views draw of one scenario.
 import * as core from "../../pkg/core.js";
 import { type Outcome, toOutcome } from "../api/outcome.js";
-import { AllreduceError, toError } from "../core/errors.js";
+import { AllreduceError, reasonOf, toError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import type {
   Algorithm,
@@ -97,8 +97,9 @@ async function enterCompared(fields: Fields, algorithm: string, signal: AbortSig
   try {
     return await enter([...fields.filter(([key]) => key !== "flaw"), ["algorithm", algorithm]], signal);
   } catch (thrown) {
-    const { code, message } = toError(thrown);
-    throw new AllreduceError(code, `compare: ${message.replace(/^algorithm: /, "")}`, "compare");
+    const error = toError(thrown);
+    const reason = error.key === "algorithm" ? reasonOf(error) : error.message;
+    throw new AllreduceError(error.code, `compare: ${reason}`, "compare");
   }
 }
 

@@ -1,7 +1,7 @@
 // One element's summation tree, and its result and error under every algorithm.
 import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { AllreduceError } from "../core/errors.js";
+import { AllreduceError, reasonOf } from "../core/errors.js";
 import type { Rounding, Summation, SumNode } from "../core/types.js";
 import * as format from "../format.js";
 import { roundingOf } from "../model/model.js";
@@ -33,7 +33,7 @@ export function floats(context: Ready): TemplateResult {
     </div>
     ${
       isRefused
-        ? html`<p class="notice" role="status">${format.capitalised(rounding.message.replace(/^\w+: /, ""))}</p>`
+        ? html`<p class="notice" role="status">${format.capitalised(reasonOf(rounding))}</p>`
         : html`<div class="floats">
           <div class="tree" data-measure="tree"><svg class="picture" role="img" aria-label="Summation tree: ${own ? bracketed(own.tree) : ""}">${guard([rounding, size], () => (own && size.width > 0 ? tree(own.tree, size) : nothing))}</svg></div>
           <div class="scrolls" tabindex="0" role="group" aria-label="Results by algorithm">${guard([rounding], () => table(context, rounding))}</div>

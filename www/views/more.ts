@@ -1,5 +1,6 @@
 // Everything that waits behind "More". The fields come from the core's catalogue.
 import { html, nothing, type TemplateResult } from "lit";
+import { reasonOf } from "../core/errors.js";
 import type { Setting } from "../core/types.js";
 import * as format from "../format.js";
 import { type Changes, joinChoice, type SettingKey, splitChoice } from "../model/settings.js";
@@ -113,10 +114,7 @@ export function field(
       for (const other of text.trim() ? replaces : []) changes[other] = null;
     context.change(changes);
   };
-  const problem =
-    context.error?.key === key && hasField(context, key)
-      ? context.error.message.replace(`${key}: `, "")
-      : undefined;
+  const problem = context.error?.key === key && hasField(context, key) ? reasonOf(context.error) : undefined;
   return control({
     id: key,
     label,

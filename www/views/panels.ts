@@ -1,5 +1,6 @@
 // Which views are on screen, and the tabs that choose between them.
 import { html, nothing, type TemplateResult } from "lit";
+import { reasonOf } from "../core/errors.js";
 import * as format from "../format.js";
 import type { Model, Take } from "../model/model.js";
 import { axisOf, PANELS, type Panel, viewOf } from "../model/view-keys.js";
@@ -78,7 +79,7 @@ function panel(context: Ready, views: Panel[], active: Panel): TemplateResult {
 }
 
 function tooLarge({ model }: Ready): TemplateResult {
-  const reason = format.capitalised(model.stageError?.message.replace(/^\w+: /, "") ?? "");
+  const reason = model.stageError && format.capitalised(reasonOf(model.stageError));
   return html`<p class="notice" role="status">${reason}</p>${model.compared ? figures([model, model.compared]) : nothing}`;
 }
 

@@ -91,8 +91,12 @@ class Switchboard {
   }
 }
 
-export async function conduct(coordinator: Coordinator, filmed: boolean, hosts: Hosts): Promise<Recording> {
-  const brief: Brief = coordinator.brief();
+export async function conduct(
+  coordinator: Coordinator,
+  brief: Brief,
+  filmed: boolean,
+  hosts: Hosts,
+): Promise<Recording> {
   const board = new Switchboard(hosts, brief.participants);
   try {
     await load(board, coordinator, filmed);

@@ -68,7 +68,7 @@ export function record(fields: Fields, filmed: boolean, signal?: AbortSignal): P
       });
       const here = (): Promise<Recording> =>
         inThisThread((port) =>
-          conduct(coordinator, filmed, {
+          conduct(coordinator, brief, filmed, {
             engine: "single-thread",
             ports: [port],
             deaths: [],
@@ -82,10 +82,15 @@ export function record(fields: Fields, filmed: boolean, signal?: AbortSignal): P
         const check: Hosts["check"] = isLarge
           ? (rank, output) => crew.analyst({ verb: "check", fields, rank, output })
           : checkHere;
-        return conduct(coordinator, filmed, { engine, ports, deaths: ports.map(({ died }) => died), check });
+        return conduct(coordinator, brief, filmed, {
+          engine,
+          ports,
+          deaths: ports.map(({ died }) => died),
+          check,
+        });
       };
       const recording = await orWithoutWorkers(withCrew(inPool, isLarge, signal), here);
-      if (recording.engine !== engine) recording.brief.notes.push(NO_WORKERS);
+      if (recording.engine !== engine) brief.notes.push(NO_WORKERS);
       return recording;
     } finally {
       coordinator.free();
