@@ -26,9 +26,9 @@ const STAGES = {
   lint() {
     installLinters();
     check("cargo", ["fmt", "--all", "--check"]);
-    // rustfmt does not find the files that the catalogue's macro declares.
-    const algorithms = readdirSync(join(root, "src/algorithms")).map((name) => `src/algorithms/${name}`);
-    check("rustfmt", ["--check", ...algorithms]);
+    // rustfmt does not find the files that the catalogues' macros declare.
+    for (const folder of ["src/algorithms", "src/topology"])
+      check("rustfmt", ["--check", ...readdirSync(join(root, folder)).map((name) => `${folder}/${name}`)]);
     const strict = ["--locked", "--all-targets", "--", "-D", "warnings"];
     check("cargo", ["clippy", "--features", "typescript", ...strict]);
     check("cargo", ["clippy", "--target", WASM_TARGET, ...strict]);

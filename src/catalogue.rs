@@ -2,7 +2,7 @@ use crate::algorithms::{ALGORITHMS, AUTO, Algorithm, Library, usual};
 use crate::named::Named;
 use crate::scenario::{KEYS, Setting};
 use crate::schedule::{Collective, Flaw};
-use crate::topology::{Generator, TOPOLOGIES};
+use crate::topology::{Generator, PRESETS, Preset, TOPOLOGIES};
 use serde::Serialize;
 
 /// Everything that a scenario can name. Controls and help texts are made from it.
@@ -13,6 +13,10 @@ pub struct Catalogue {
     pub algorithms: &'static [&'static Algorithm],
     /// The topology generators.
     pub topologies: &'static [&'static Generator],
+    /// Real hardware.
+    pub presets: &'static [Preset],
+    /// The GPUs that NCCL's estimate knows.
+    pub gpus: &'static [&'static str],
     /// The keys of a scenario.
     pub keys: &'static [Setting],
     /// The entry that stands for a library's own choice of algorithm.
@@ -30,6 +34,8 @@ pub fn catalogue() -> Catalogue {
     Catalogue {
         algorithms: ALGORITHMS,
         topologies: TOPOLOGIES,
+        presets: PRESETS,
+        gpus: &crate::cost::GPUS,
         keys: KEYS,
         auto: &AUTO,
         collectives: Collective::ALL

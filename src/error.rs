@@ -20,6 +20,8 @@ pub enum Code {
     Deadlock,
     /// A message has no receive of its size.
     Unmatched,
+    /// The caller stopped it.
+    Cancelled,
 }
 
 /// A refusal that names its cause and, where there is one, the remedy.
@@ -52,6 +54,12 @@ impl Error {
 
     pub(crate) fn limit(key: &str, message: impl fmt::Display) -> Self {
         Self::at(Code::Limit, key, message)
+    }
+
+    /// The message without the key that leads it.
+    pub(crate) fn reason(&self) -> &str {
+        let after_key = self.key.as_ref().and_then(|key| self.message.strip_prefix(key));
+        after_key.and_then(|rest| rest.strip_prefix(": ")).unwrap_or(&self.message)
     }
 
     pub(crate) fn failed(code: Code, message: String) -> Self {

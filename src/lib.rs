@@ -21,10 +21,12 @@ pub mod execute;
 pub mod film;
 pub mod limits;
 mod named;
+pub mod network;
 pub mod proof;
 pub mod rounding;
 pub mod scenario;
 pub mod schedule;
+mod table;
 pub mod topology;
 #[cfg(target_arch = "wasm32")]
 pub mod wasm;
@@ -34,6 +36,7 @@ pub use catalogue::{Catalogue, catalogue};
 pub use cost::cost;
 pub use error::{Code, Error, Result};
 pub use execute::run;
+pub use network::{simulate, simulate_flows};
 pub use proof::prove;
 pub use scenario::Scenario;
 

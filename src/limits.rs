@@ -24,3 +24,13 @@ pub const FILM_RANKS: usize = 32;
 pub const FILM_CHUNKS: usize = 128;
 /// Elements per rank on the stage.
 pub const FILM_ELEMENTS: u64 = 65_536;
+/// Cables of a network that is listed, or searched for a way round a cut.
+pub const CABLES: u64 = 1 << 20;
+/// Vertices of a network that is listed.
+pub const DRAWN_VERTICES: usize = 1 << 16;
+/// Entries of `slow` or `cut`.
+pub const NAMED_LINKS: usize = 256;
+/// Messages on their way at once in a simulation, and the links that it uses.
+pub const FLOWS: u64 = 1 << 22;
+/// Links on the routes of all the messages that are on their way at once.
+pub const HOPS: usize = 1 << 24;

@@ -34,6 +34,15 @@ fn the_front_ends_types_are_those_of_the_core() {
     declarations.visit::<execute::Verdict>();
     declarations.visit::<execute::Divide>();
     declarations.visit::<film::Film>();
+    declarations.visit::<film::Overview>();
+    declarations.visit::<cost::Axis>();
+    declarations.visit::<cost::NcclEstimate>();
+    declarations.visit::<network::Contest>();
+    declarations.visit::<network::FlowTimes>();
+    declarations.visit::<network::MapAxes>();
+    declarations.visit::<network::Snapshot>();
+    declarations.visit::<network::Survey>();
+    declarations.visit::<topology::Routing>();
     declarations.visit::<proof::Proof>();
     declarations.visit::<rounding::Rounding>();
     declarations.visit::<topology::Drawing>();

@@ -1,6 +1,7 @@
 // Finds or installs the browsers that the tests drive.
 import { join } from "node:path";
-import { attempt, isExecutable, onPath, root, Stop } from "./shell.js";
+import { installFromDebian } from "./debian.js";
+import { isExecutable, onPath, root, Stop } from "./shell.js";
 
 /**
  * @typedef {object} Program
@@ -52,29 +53,6 @@ function find({ settings, names }) {
   return found;
 }
 
-/**
- * Installs Debian packages, as root or where sudo asks for no password.
- * @param {string[]} packages
- */
-function installFromDebian(packages) {
-  if (!onPath(["apt-get"])) return;
-  const prefix = process.getuid?.() === 0 ? [] : ["sudo", "-n"];
-  /** @param {string[]} args */
-  const apt = (args) => {
-    const [program = "", ...rest] = [
-      ...prefix,
-      "env",
-      "DEBIAN_FRONTEND=noninteractive",
-      "apt-get",
-      "-qq",
-      ...args,
-    ];
-    return attempt(program, rest);
-  };
-  apt(["update"]);
-  apt(["install", "-y", "--no-install-recommends", ...packages, "fonts-liberation"]);
-}
-
 /** @param {Program} program */
 async function download({ download: name }) {
   const { detectBrowserPlatform, getInstalledBrowsers, install, resolveBuildId } = await import(
@@ -95,7 +73,7 @@ async function download({ download: name }) {
 export async function ensureBrowsers(names) {
   const wanted = names.map((name) => PROGRAMS[name]);
   const missing = wanted.filter((program) => !find(program)).map(({ debian }) => debian);
-  if (missing.length > 0) installFromDebian(missing);
+  if (missing.length > 0) installFromDebian([...missing, "fonts-liberation"]);
   /** @type {string[]} */
   const paths = [];
   for (const program of wanted) {

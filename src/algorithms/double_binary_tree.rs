@@ -2,7 +2,7 @@ use super::pipeline::{self, SEGMENT, SEGMENTS, Tree};
 use super::{Algorithm, Formula, Plan, log2_up};
 use crate::error::Result;
 use crate::scenario::Scenario;
-use crate::schedule::{Merge, Schedule, Span, Split};
+use crate::schedule::{Merge, Phase, Schedule, Span, Split};
 use std::cell::LazyCell;
 
 pub static DOUBLE_BINARY_TREE: Algorithm = Algorithm {
@@ -36,7 +36,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
             )
         };
         let turns = LazyCell::new(move || turns(trees));
-        tree(0).beside(tree(1)).in_two_turns(move |rank, is_second, step| {
+        Phase::abreast(vec![tree(0), tree(1)]).in_two_turns(move |rank, is_second, step| {
             let is_due = |child: usize, span: &Span| {
                 turns[child][span.ranges[0].start / segments] == Some(is_second)
             };

@@ -57,7 +57,7 @@ impl Groups {
     }
 
     fn both(&self, phase: fn(usize) -> Phase) -> Phase {
-        within(&self.first, phase).beside(within(&self.second, phase))
+        Phase::abreast(vec![within(&self.first, phase), within(&self.second, phase)])
     }
 
     fn plan(

@@ -4,12 +4,15 @@
 
 mod fold;
 mod halves;
+mod levels;
 mod library;
 mod pipeline;
 mod plan;
+mod whereabouts;
 
 pub use library::{AUTO, Counterpart, Library};
 pub use plan::{Accuracy, Formula, Plan};
+pub(crate) use whereabouts::nodes;
 
 use crate::error::{Error, Result};
 use crate::scenario::{Options, Scenario, Setting};
@@ -43,6 +46,10 @@ catalogue! {
     direct: ONE_SHOT, TWO_SHOT, DIRECT;
     parameter_server: PARAMETER_SERVER;
     shifts: PAIRWISE, BRUCK;
+    hierarchical: HIERARCHICAL;
+    torus: TORUS;
+    parallel_rings: PARALLEL_RINGS;
+    in_network: IN_NETWORK;
     intercomm: SERIAL, EXCHANGE;
 }
 
@@ -73,6 +80,8 @@ pub struct Algorithm {
     pub options: &'static [Setting],
     /// The options that show its idea best, which the page starts it with.
     pub for_the_stage: &'static str,
+    /// The topologies whose shape it uses. From any other, the page moves to the first.
+    pub at_home_on: &'static [&'static str],
     /// Whether its allreduce follows the scenario's `root`.
     pub rooted: bool,
     /// Builds its schedule and closed form.
@@ -94,6 +103,7 @@ impl Algorithm {
         counterparts: &[],
         options: &[],
         for_the_stage: "",
+        at_home_on: &[],
         rooted: false,
         plan: |scenario| {
             Err(Error::invalid("algorithm", format!("{} has no plan.", scenario.algorithm.name)))

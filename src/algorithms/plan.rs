@@ -9,9 +9,9 @@ use serde::Serialize;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Formula {
     /// The factors of α, of S/W and of Sγ, written in P and the symbols.
-    pub factors: [&'static str; 3],
+    pub factors: [String; 3],
     /// The other letters in the factors: `(letter, value, meaning)`.
-    pub symbols: Vec<(&'static str, usize, &'static str)>,
+    pub symbols: Vec<(String, usize, String)>,
     /// How it relates to the schedule's own time.
     pub accuracy: Accuracy,
 }
@@ -31,8 +31,8 @@ pub enum Accuracy {
 
 impl Formula {
     /// An exact form.
-    pub fn exact(factors: [&'static str; 3]) -> Self {
-        Self { factors, symbols: Vec::new(), accuracy: Accuracy::Exact }
+    pub fn exact(factors: [&str; 3]) -> Self {
+        Self { factors: factors.map(str::to_owned), symbols: Vec::new(), accuracy: Accuracy::Exact }
     }
 
     /// Makes it an upper bound if `is_bound`.
@@ -43,8 +43,8 @@ impl Formula {
 
     /// Defines a letter.
     #[must_use]
-    pub fn with(mut self, letter: &'static str, value: usize, meaning: &'static str) -> Self {
-        self.symbols.push((letter, value, meaning));
+    pub fn with(mut self, letter: &str, value: usize, meaning: &str) -> Self {
+        self.symbols.push((letter.into(), value, meaning.into()));
         self
     }
 }

@@ -24,7 +24,7 @@ pub static RECURSIVE_DOUBLING: Algorithm = Algorithm {
 
 fn plan(scenario: &Scenario) -> Result<Plan> {
     let fold = Fold::new(scenario.ranks);
-    let exchange = exchange(fold, |_, rank, level| rank ^ (1 << level)).captioned(move |level| {
+    let exchange = exchange(fold, |rank, level| rank ^ (1 << level)).captioned(move |level| {
         format!(
             "{} swap whole vectors and combine them, so groups of {} then agree.",
             fold.partners(level),
@@ -34,11 +34,11 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     Ok(plan_of(&RECURSIVE_DOUBLING, fold, exchange))
 }
 
-/// Swaps of whole vectors with `partner(ranks, rank, level)`.
-pub fn exchange(fold: Fold, partner: fn(usize, usize, usize) -> usize) -> Phase {
+/// Swaps of whole vectors with `partner(rank, level)`.
+pub fn exchange(fold: Fold, partner: impl Fn(usize, usize) -> usize + 'static) -> Phase {
     let levels = fold.levels();
     Phase::new("exchange", levels, (fold.core * levels) as u64, move |rank, level, step| {
-        let partner = partner(fold.core, rank, level);
+        let partner = partner(rank, level);
         step.send(partner, Span::whole());
         step.receive(partner, Span::whole(), Merge::in_rank_order(rank, partner));
     })

@@ -29,7 +29,7 @@ pub static RING: Algorithm = Algorithm {
             "none",
             "The size of the pieces that each chunk is reduced in, such as 64B",
         ),
-        Setting::new("channels", "1", "Rings side by side, each on its own slice of the vector"),
+        Setting::new("channels", "1", "Rings side by side, each with its own slice of the vector and its own network card"),
         Setting::new("direction", "up", "Whether rank r sends to r+1 or to r−1")
             .one_of(&["up", "down"]),
         Setting::new("owner", "next", "Whether a rank finishes the next rank's chunk or its own")
@@ -39,7 +39,7 @@ pub static RING: Algorithm = Algorithm {
     ..Algorithm::PLAIN
 };
 
-const MOST_CHANNELS: usize = 64;
+pub const MOST_CHANNELS: usize = 64;
 
 fn plan(scenario: &Scenario) -> Result<Plan> {
     let (ranks, options) = (scenario.ranks, &scenario.options);
@@ -74,6 +74,9 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     let rings = Rings { ranks, collective: scenario.collective, channels, segments, owns_own };
     let chunks = if is_mpich { Split::RoundedUp(ranks) } else { Split::Even(ranks) };
     let mut plan = rings.plan(&RING, scenario, chunks, |_| is_down)?;
+    if channels > 1 {
+        plan.schedule.edit_phases(|channel, phase| phase.on_card(channel));
+    }
     plan.schedule.sends_empty = is_mpich && scenario.elements > 0;
     Ok(Plan { cut_axis, ..plan })
 }
@@ -135,7 +138,7 @@ impl Rings {
                 Allreduce => "C(K+1)(P−1)",
                 ReduceScatter => "CK(P−1)",
                 _ => "C(P−1)",
-            };
+            }.into();
             formula = formula.with("C", self.channels, "the channels, which share one port").with(
                 "K",
                 self.segments,
@@ -179,7 +182,7 @@ impl Rings {
         })
     }
 
-    fn reduce_scatter(self, channel: usize, is_down: bool) -> Phase {
+    pub fn reduce_scatter(self, channel: usize, is_down: bool) -> Phase {
         let (ranks, share) = (self.ranks, all_but_one(self.ranks) / self.channels as f64);
         let first = if self.owns_own { ranks - 1 } else { 0 };
         let caption = move |tick: usize| {
@@ -203,7 +206,7 @@ impl Rings {
             .captioned(caption)
     }
 
-    fn allgather(self, channel: usize, is_down: bool) -> Phase {
+    pub fn allgather(self, channel: usize, is_down: bool) -> Phase {
         let ranks = self.ranks;
         let caption = move |tick| {
             let which = if tick == 0 {

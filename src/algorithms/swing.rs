@@ -1,9 +1,10 @@
-use super::fold::{CORE, Fold};
-use super::halves::{self, LOGARITHMIC};
-use super::{Algorithm, Formula, Plan, all_but_one, log2_up, recursive_doubling};
+use super::fold::Fold;
+use super::whereabouts::{self, PORTS};
+use super::{Accuracy, Algorithm, Formula, Plan, all_but_one, log2_up, recursive_doubling};
 use crate::error::Result;
 use crate::scenario::{Scenario, Setting};
-use crate::schedule::{Collective, Merge, Phase, Schedule, Span, Split};
+use crate::schedule::{Merge, Phase, Schedule, Span, Split, Teams};
+use std::rc::Rc;
 
 pub static SWING: Algorithm = Algorithm {
     name: "swing",
@@ -19,86 +20,133 @@ pub static SWING: Algorithm = Algorithm {
         "bandwidth",
         "Whether partners trade chunks or swap whole vectors",
     )
-    .one_of(&["bandwidth", "latency"])],
+    .one_of(&["bandwidth", "latency"]), PORTS],
     plan,
     ..Algorithm::PLAIN
 };
 
-/// The signed distance at a level: 1, −1, 3, −5, 11, …
-fn offset(level: usize) -> i64 {
-    (1 - (-2i64).pow(level as u32 + 1)) / 3
-}
-
-fn partner(ranks: usize, rank: usize, level: usize) -> usize {
-    let offset = if rank.is_multiple_of(2) { offset(level) } else { -offset(level) };
-    (rank as i64 + offset).rem_euclid(ranks as i64) as usize
-}
-
 fn plan(scenario: &Scenario) -> Result<Plan> {
-    let ranks = scenario.ranks;
-    if scenario.options.text("form") == Some("latency") {
-        let fold = Fold::new(ranks);
-        let exchange = recursive_doubling::exchange(fold, partner).captioned(|level| {
-            format!(
-                "partners {} apart round the ring swap whole vectors and combine them.",
-                offset(level).abs()
-            )
-        });
-        return Ok(recursive_doubling::plan_of(&SWING, fold, exchange));
-    }
+    let (ranks, swaps_whole) = (scenario.ranks, scenario.options.text("form") == Some("latency"));
     // Partners pair even with odd, so an odd number of ranks folds one into its neighbour.
-    let extra = usize::from(ranks % 2 == 1 && ranks > 1);
+    let extra = if swaps_whole { Fold::new(ranks).extra } else { usize::from(ranks % 2 == 1 && ranks > 1) };
     let fold = Fold { core: ranks - extra, extra, keeps_even: false };
-    let (core, levels) = (fold.core, log2_up(fold.core));
-    let reduce_scatter = allgather(core).mirrored("reduce-scatter", Merge::Append).captioned(|level| {
-        format!("partners {} apart round the ring trade the chunks that the other will go on to reach.", offset(level).abs())
-    });
-    let allgather = allgather(core).captioned(move |tick| {
-        format!(
-            "partners {} apart round the ring swap finished chunks.",
-            offset(levels - 1 - tick).abs()
-        )
-    });
-    let formula = match extra {
-        0 => halves::formula(Collective::Allreduce, LOGARITHMIC),
-        _ => Formula::exact(["2⌈log₂Q⌉+2", "2(Q−1)/Q+2", "(Q−1)/Q+1"]).with(
-            "Q",
-            core,
-            if core.is_power_of_two() { CORE } else { "P−1" },
-        ),
-    };
-    let schedule =
-        Schedule::new(ranks, Split::Even(core), fold.around(core, vec![reduce_scatter, allgather]));
-    Ok(Plan::new(
-        &SWING,
-        Schedule { scattered_chunks: 2 * core as u64 * core as u64, ..schedule },
-        formula,
-    ))
-}
-
-/// The ranks that `rank` reaches, itself included, in the levels after `level`; sorted.
-fn reach(ranks: usize, rank: usize, level: usize) -> Vec<usize> {
-    let mut reached = vec![rank];
-    for later in level + 1..log2_up(ranks) {
-        (0..reached.len()).for_each(|at| reached.push(partner(ranks, reached[at], later)));
+    let (mut grid, mut notes) = (whereabouts::grid(scenario)?.filter(|(axes, _)| axes.len() > 1), Vec::new());
+    if grid.take_if(|(axes, _)| extra > 0 || axes.iter().any(|axis| axis % 2 == 1)).is_some() {
+        let needed = if swaps_whole { "powers of two" } else { "even" };
+        notes.push(format!("The axes' lengths are not all {needed}, so Swing treats the ranks as one ring."));
     }
-    reached.sort_unstable();
-    reached.dedup();
-    reached
+    let (axes, places) = grid.unwrap_or_else(|| (vec![fold.core], Vec::from_iter(0..fold.core)));
+    let (slices, chunks) = (whereabouts::slices(scenario, axes.len()), if swaps_whole { 1 } else { fold.core });
+    let levels: usize = axes.iter().map(|&axis| log2_up(axis)).sum();
+    let lane = |(slice, &start): (usize, &(usize, bool))| {
+        let swings = Swings::new(&axes, start);
+        let phases = if swaps_whole { vec![swings.exchange(fold)] } else { swings.halves(fold.core) };
+        let (grid, all) = (Teams::new(places.clone(), vec![0]), Teams::new(Vec::from_iter(0..ranks), vec![slice * chunks]));
+        let phases = fold.around(chunks, phases.into_iter().map(|phase| phase.in_teams(&grid, 1, 1.0)).collect());
+        phases.into_iter().map(|phase| phase.in_teams(&all, 1, 1.0 / slices.len() as f64)).collect()
+    };
+    let schedule = Schedule {
+        lanes: slices.iter().enumerate().map(lane).collect(),
+        scattered_chunks: 2 * slices.len() as u64 * (chunks as u64).pow(2),
+        ..Schedule::new(ranks, Split::nested([Split::Even(slices.len()), Split::Even(chunks)])?, vec![])
+    };
+    let mut formula = match (swaps_whole, extra) {
+        (true, 0) => Formula::exact(["L", "L", "L"]),
+        (true, _) => Formula::exact(["L+2", "L+2", "L+1"]),
+        (false, 0) => Formula::exact(["2L", "2(P−1)/P", "(P−1)/P"]),
+        (false, _) => Formula::exact(["2L+2", "2(P−2)/(P−1)+2", "(P−2)/(P−1)+1"]),
+    }
+    .with("L", levels, "⌈log₂⌉ of the ranks that swing, or its sum over a grid's axes");
+    if slices.len() > 1 {
+        formula.factors[0] = format!("C({})", formula.factors[0]);
+        formula = formula.with("C", slices.len(), "the slices, which share one port").bound_if(scenario.hardware.gamma > 0.0);
+        // A fold puts the slices out of step.
+        formula.accuracy = if extra > 0 { Accuracy::Estimate } else { formula.accuracy };
+    }
+    Ok(Plan { notes, ..Plan::new(&SWING, schedule, formula) })
 }
 
-fn allgather(ranks: usize) -> Phase {
-    let levels = log2_up(ranks);
-    Phase::new("allgather", levels, (ranks * levels) as u64, move |rank, tick, step| {
-        let level = levels - 1 - tick;
-        let peer = partner(ranks, rank, level);
-        let (own, theirs) = (reach(ranks, rank, level), reach(ranks, peer, level));
-        // The two overlap unless the number of ranks is a power of two.
-        let only = |these: &[usize], not: &[usize]| {
-            Span::listed(these.iter().copied().filter(|chunk| not.binary_search(chunk).is_err()))
+/// One level: how far an even coordinate swings along an axis.
+#[derive(Clone, Copy)]
+struct Swing {
+    length: usize,
+    stride: usize,
+    offset: i64,
+}
+
+#[derive(Clone)]
+struct Swings(Rc<[Swing]>);
+
+impl Swings {
+    /// The axes take turns, each with its own offsets 1, −1, 3, −5, 11, …
+    fn new(axes: &[usize], (first_axis, is_flipped): (usize, bool)) -> Self {
+        let mut swings = Vec::new();
+        for level in 0..axes.iter().map(|&axis| log2_up(axis)).max().unwrap_or(0) {
+            let offset = (1 - (-2i64).pow(level as u32 + 1)) / if is_flipped { -3 } else { 3 };
+            for axis in (first_axis..axes.len()).chain(0..first_axis).filter(|&axis| level < log2_up(axes[axis])) {
+                swings.push(Swing { length: axes[axis], stride: axes[..axis].iter().product(), offset });
+            }
+        }
+        Self(swings.into())
+    }
+
+    fn partner(&self, place: usize, level: usize) -> usize {
+        let Swing { length, stride, offset } = self.0[level];
+        let at = place / stride % length;
+        let there = at as i64 + if at.is_multiple_of(2) { offset } else { -offset };
+        place - at * stride + there.rem_euclid(length as i64) as usize * stride
+    }
+
+    fn caption(&self, level: usize, what: &str) -> String {
+        let has_axes = self.0.iter().any(|swing| swing.stride > 1);
+        let ring = match self.0[level].stride {
+            1 if has_axes => "their row",
+            1 => "the ring",
+            _ => "their column",
         };
-        step.send(peer, only(&own, &theirs));
-        step.receive(peer, only(&theirs, &own), Merge::Overwrite);
-    })
-    .costing(levels, all_but_one(ranks), 0.0)
+        format!("partners {} apart round {ring} {what}.", self.0[level].offset.abs())
+    }
+
+    fn exchange(self, fold: Fold) -> Phase {
+        let swings = self.clone();
+        recursive_doubling::exchange(fold, move |place, level| swings.partner(place, level))
+            .captioned(move |level| self.caption(level, "swap whole vectors and combine them"))
+    }
+
+    /// The places that one reaches, itself included, in the levels after `level`; sorted.
+    fn reach(&self, place: usize, level: usize) -> Vec<usize> {
+        let mut reached = vec![place];
+        for later in level + 1..self.0.len() {
+            (0..reached.len()).for_each(|at| reached.push(self.partner(reached[at], later)));
+        }
+        reached.sort_unstable();
+        reached.dedup();
+        reached
+    }
+
+    fn halves(self, places: usize) -> Vec<Phase> {
+        let (levels, swings) = (self.0.len(), self.clone());
+        let reduce_scatter = self.clone().allgather(places).mirrored("reduce-scatter", Merge::Append);
+        let allgather = self.clone().allgather(places);
+        vec![
+            reduce_scatter.captioned(move |level| swings.caption(level, "trade the chunks that the other will go on to reach")),
+            allgather.captioned(move |tick| self.caption(levels - 1 - tick, "swap finished chunks")),
+        ]
+    }
+
+    fn allgather(self, places: usize) -> Phase {
+        let levels = self.0.len();
+        Phase::new("allgather", levels, (places * levels) as u64, move |place, tick, step| {
+            let level = levels - 1 - tick;
+            let peer = self.partner(place, level);
+            let (own, theirs) = (self.reach(place, level), self.reach(peer, level));
+            // The two overlap unless the axis' length is a power of two.
+            let only = |these: &[usize], not: &[usize]| {
+                Span::listed(these.iter().copied().filter(|chunk| not.binary_search(chunk).is_err()))
+            };
+            step.send(peer, only(&own, &theirs));
+            step.receive(peer, only(&theirs, &own), Merge::Overwrite);
+        })
+        .costing(levels, all_but_one(places), 0.0)
+    }
 }

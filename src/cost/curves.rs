@@ -1,30 +1,15 @@
 //! Cost against size and against ranks, for an algorithm and its rivals.
 
-use super::{Least, seconds};
-use crate::algorithms::{self, ALGORITHMS, Accuracy, Plan};
-use crate::error::{Error, Result};
-use crate::scenario::{Options, Scenario};
+use super::{Axis, Least, Series, field, seconds};
+use crate::algorithms::{Accuracy, Plan};
+use crate::error::Result;
+use crate::scenario::Scenario;
 use serde::Serialize;
 
-const MOST_RIVALS: usize = 3;
 const SAMPLES_PER_DOUBLING: u32 = 3;
 const MOST_RANKS: u64 = 1024;
 /// The axis of ranks ends early where one point would mean following more messages than this.
 const MOST_MESSAGES: u64 = 70_000;
-
-/// One algorithm's curve.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Series {
-    /// The algorithm, as a scenario writes it.
-    pub algorithm: String,
-    /// Its name for people.
-    pub title: &'static str,
-    /// `[bytes or ranks, seconds]`, left to right.
-    pub points: Vec<[f64; 2]>,
-    /// Its time for the scenario as it stands.
-    pub current: Option<f64>,
-}
 
 /// Where the first series and another change places.
 #[derive(Clone, Debug, Serialize)]
@@ -81,6 +66,10 @@ impl Curves {
 
     /// About how many messages [`Curves::of`] follows one by one.
     pub fn work(scenario: &Scenario, rivals: Option<&[&str]>) -> Result<u64> {
+        // Even planning takes a while for so many ranks.
+        if scenario.ranks as u64 > MOST_RANKS {
+            return Ok(u64::MAX);
+        }
         let (field, _) = field(scenario, rivals)?;
         let places = [Axis::Size, Axis::Ranks]
             .into_iter()
@@ -92,79 +81,12 @@ impl Curves {
     }
 }
 
-/// The scenario and its rivals, and the names of all that could be rivals.
-fn field(
-    scenario: &Scenario,
-    rivals: Option<&[&str]>,
-) -> Result<(Vec<Scenario>, Vec<&'static str>)> {
-    let own = Scenario { flaw: None, ..scenario.clone() };
-    let is_between_groups = |scenario: &Scenario| {
-        Plan::of(scenario).map(|plan| plan.schedule.goal.first_group.is_some())
-    };
-    let goal = is_between_groups(&own)?;
-    let with = |(algorithm, options)| Scenario { algorithm, options, ..own.clone() };
-    let competes = |rival: &Scenario| is_between_groups(rival) == Ok(goal);
-    let usual: Vec<_> = ALGORITHMS
-        .iter()
-        .map(|&entry| with((entry, Options::default())))
-        .filter(competes)
-        .collect();
-    let comparable = usual.iter().map(|rival| rival.algorithm.name).collect();
-    let rivals = match rivals {
-        None => {
-            usual.into_iter().filter(|rival| rival.algorithm.name != own.algorithm.name).collect()
-        }
-        Some(names) => (names
-            .iter()
-            .map(|name| algorithms::choose(name).map(with))
-            .collect::<Result<Vec<_>>>())
-        .map_err(|error| {
-            Error::invalid("rivals", error.message.trim_start_matches("algorithm: "))
-        })?,
-    };
-    let mut field = vec![own.clone()];
-    for rival in rivals.into_iter().filter(competes) {
-        if field.len() <= MOST_RIVALS
-            && field.iter().all(|entrant| spelled(entrant) != spelled(&rival))
-        {
-            field.push(rival);
-        }
-    }
-    Ok((field, comparable))
-}
-
 fn is_followed(plan: &Plan) -> bool {
     plan.formula.accuracy != Accuracy::Exact && plan.schedule.can_be_followed()
 }
 
-fn spelled(scenario: &Scenario) -> String {
-    scenario.options.spelled(scenario.algorithm.name)
-}
-
-/// What varies along a chart. It counts elements or ranks.
-#[derive(Clone, Copy)]
-enum Axis {
-    Size,
-    Ranks,
-}
-
 impl Axis {
-    fn current(self, scenario: &Scenario) -> u64 {
-        match self {
-            Self::Size => scenario.elements,
-            Self::Ranks => scenario.ranks as u64,
-        }
-    }
-
-    /// What one count is in the axis' unit.
-    fn unit(self, scenario: &Scenario) -> f64 {
-        match self {
-            Self::Size => scenario.dtype.bytes() as f64,
-            Self::Ranks => 1.0,
-        }
-    }
-
-    fn samples(self, field: &[Scenario]) -> Vec<u64> {
+    pub(super) fn samples(self, field: &[Scenario]) -> Vec<u64> {
         let scenario = &field[0];
         let current = self.current(scenario).max(1);
         let mut samples: Vec<u64> = match self {
@@ -205,20 +127,6 @@ impl Axis {
         samples
     }
 
-    /// The scenario moved along the axis, and its plan, unless its options rule that place out.
-    fn at(self, scenario: &Scenario, count: u64) -> Option<(Scenario, Plan)> {
-        let moved = match self {
-            Self::Size => Scenario { elements: count, ..scenario.clone() },
-            Self::Ranks => Scenario {
-                ranks: count as usize,
-                root: scenario.root.min(count as usize - 1),
-                ..scenario.clone()
-            },
-        };
-        let plan = Plan::of(&moved).ok()?;
-        Some((moved, plan))
-    }
-
     fn seconds(self, scenario: &Scenario, count: u64) -> Option<f64> {
         self.at(scenario, count).and_then(|(moved, plan)| seconds(&moved, &plan).ok())
     }
@@ -241,12 +149,10 @@ impl Axis {
             self.at(own, count)
                 .map(|(moved, plan)| Least::of(&moved, &plan.schedule).seconds(moved.hardware))
         };
-        let series = field.iter().zip(&times).map(|(entrant, times)| Series {
-            algorithm: spelled(entrant),
-            title: entrant.algorithm.title,
-            points: points(times),
-            current: self.seconds(entrant, self.current(own)),
-        });
+        let mut series = self.series(field, &samples, &times);
+        for (series, entrant) in series.iter_mut().zip(field) {
+            series.current = self.seconds(entrant, self.current(own));
+        }
         let crossovers = (1..field.len()).flat_map(|rival| {
             let leads: Vec<(u64, bool)> = (0..samples.len())
                 .filter_map(|at| Some((samples[at], leads(times[0][at]?, times[rival][at]?)?)))
@@ -257,7 +163,7 @@ impl Axis {
                 .collect::<Vec<_>>()
         });
         Chart {
-            series: series.collect(),
+            series,
             lower_bound: points(&samples.iter().map(bound).collect::<Vec<_>>()),
             crossovers: crossovers.collect(),
             current: self.current(own) as f64 * unit,

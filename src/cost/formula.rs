@@ -11,7 +11,7 @@ use serde::Serialize;
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Term {
     /// Its factor in letters, such as `2(P−1)`.
-    pub text: &'static str,
+    pub text: String,
     /// That factor's value.
     pub factor: f64,
     /// The term's time.
@@ -23,11 +23,11 @@ pub struct Term {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Symbol {
     /// The letter.
-    pub letter: &'static str,
+    pub letter: String,
     /// Its value.
     pub value: usize,
     /// What it stands for.
-    pub meaning: &'static str,
+    pub meaning: String,
 }
 
 /// A closed form, worked out.
@@ -57,19 +57,19 @@ impl Worked {
         let [startup, transfer, combine] = [0, 1, 2].map(|index| {
             let factor = acting(plan).fold(0.0, |sum, phase| sum + factors(phase.terms)[index]);
             Term {
-                text: plan.formula.factors[index],
+                text: plan.formula.factors[index].clone(),
                 factor,
                 seconds: factor * unit_seconds[index],
             }
         });
-        let symbols = plan.formula.symbols.iter();
+        let symbols = plan.formula.symbols.iter().cloned();
         Self {
             seconds: startup.seconds + transfer.seconds + combine.seconds,
             startup,
             transfer,
             combine,
             symbols: symbols
-                .map(|&(letter, value, meaning)| Symbol { letter, value, meaning })
+                .map(|(letter, value, meaning)| Symbol { letter, value, meaning })
                 .collect(),
             accuracy: plan.formula.accuracy,
             even_chunks: plan.layout(scenario, scenario.elements).is_uniform(),

@@ -2,14 +2,21 @@
 //! takes α + bytes/W, combining takes γ per byte, and the topology is ignored.
 
 mod agenda;
+mod axis;
 mod bound;
 mod curves;
 mod ends;
 mod formula;
+mod nccl;
 mod ports;
+mod rivals;
 
+pub use axis::{Axis, Series};
 pub use bound::Least;
-pub use curves::{Chart, Crossover, Curves, Series};
+pub(crate) use bound::bus_factor;
+pub use nccl::{GPUS, NcclEstimate};
+pub(crate) use rivals::field;
+pub use curves::{Chart, Crossover, Curves};
 pub use formula::{Symbol, Term, Worked};
 pub use ports::{Timing, Volume, follow};
 
@@ -50,6 +57,8 @@ pub struct Cost {
     pub algorithm: &'static str,
     /// The collective.
     pub collective: Collective,
+    /// The topology that the scenario has, and this model ignores.
+    pub topology: String,
     /// The number of ranks.
     pub ranks: usize,
     /// The size per rank.
@@ -82,10 +91,16 @@ pub struct Cost {
 
 /// Costs a scenario, without any `flaw`. No data is allocated.
 pub fn cost(scenario: &Scenario) -> Result<Cost> {
+    cost_within(scenario, u64::MAX)
+}
+
+/// [`cost`], but where the closed form is exact, a schedule of more than `most_messages` is not followed.
+pub fn cost_within(scenario: &Scenario, most_messages: u64) -> Result<Cost> {
     let notes = Plan::of(scenario)?.notes;
     let scenario = &Scenario { flaw: None, ..scenario.clone() };
     let plan = Plan::of(scenario)?;
-    let timing = timing(scenario, &plan)?;
+    let is_needless = plan.formula.accuracy == Accuracy::Exact && plan.schedule.work() > most_messages;
+    let timing = if is_needless { None } else { timing(scenario, &plan)? };
     let (exact, volume) = timing.as_ref().map(|timing| (timing.seconds, timing.volume)).unzip();
     let formula = Worked::out(scenario, &plan);
     let (seconds, phases) = match timing {
@@ -97,6 +112,7 @@ pub fn cost(scenario: &Scenario) -> Result<Cost> {
     Ok(Cost {
         algorithm: plan.algorithm.name,
         collective: scenario.collective,
+        topology: scenario.topology_options.spelled(scenario.topology.name),
         ranks: scenario.ranks,
         bytes: scenario.bytes(),
         hardware: scenario.hardware,

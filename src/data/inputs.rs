@@ -44,7 +44,8 @@ impl Inputs {
     }
 }
 
-fn hash(seed: u32, rank: u32, index: u32) -> u32 {
+/// Well-mixed bits that are the same on every machine.
+pub(crate) fn hash(seed: u32, rank: u32, index: u32) -> u32 {
     let mut bits = seed
         .wrapping_add(rank.wrapping_mul(0x9e37_79b1))
         .wrapping_add(index.wrapping_mul(0x85eb_ca77));

@@ -9,6 +9,7 @@ mod tensor;
 pub use block::Block;
 pub(crate) use element::{Element, with_element};
 pub use inputs::Inputs;
+pub(crate) use inputs::hash;
 pub(crate) use kernels::{combine, divide};
 pub use tensor::Shape;
 

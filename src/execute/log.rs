@@ -23,6 +23,8 @@ pub enum Happening {
         to: usize,
         /// The tag.
         tag: usize,
+        /// The network card that the send names.
+        card: Option<usize>,
     },
     /// It wrote to them.
     Wrote {

@@ -193,7 +193,7 @@ impl<M: Memory> Rank<M> {
             });
             let (messages, total) = self.sent.entry(to).or_default();
             (*messages, *total) = (*messages + 1, *total + bytes);
-            record(&mut self.log, &mut self.memory, step, Happening::Sent { to, tag }, &send.span);
+            record(&mut self.log, &mut self.memory, step, Happening::Sent { to, tag, card: send.card }, &send.span);
         }
         for write in step.writes.iter().filter(|write| program.is_unbuffered(&write.span)) {
             if let Source::Message { from: to, tag } = write.source {

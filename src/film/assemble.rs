@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::execute::{Entry, Glimpse, Happening, Job};
 
 use crate::schedule::{Collective, Span};
+use crate::topology::Fabric;
 use crate::words::listed;
 use std::collections::{BTreeMap, VecDeque};
 
@@ -24,9 +25,11 @@ pub fn film(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Film> {
         scenes.iter().partition(|scene| scene.entry.what == Happening::Held);
     let ranks = job.scenario.ranks;
     let chunk_elements = |chunk| job.layout.elements_in(&Span::chunk(chunk));
-    let frames = frames(job, &acts)?;
+    let fabric = Fabric::of(&job.scenario, &job.plan.schedule)?;
+    let frames = frames(job, &fabric, &acts);
     Ok(Film {
         ranks,
+        helpers: helper_names(job, &fabric),
         op: job.scenario.op,
         chunk_elements: (0..job.layout.split.chunks()).map(chunk_elements).collect(),
         buffers: logs
@@ -41,6 +44,14 @@ pub fn film(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Film> {
         outputs: outputs.iter().map(|output| output_texts(job, output)).collect(),
         direct: (0..ranks).map(|rank| job.direct_texts(rank, LISTED)).collect(),
     })
+}
+
+fn helper_names(job: &Job, fabric: &Fabric) -> Vec<String> {
+    let name = |(helper, &seat): (usize, &usize)| match seat < fabric.topology.endpoints() {
+        true => format!("Server {helper}"),
+        false => format!("Switch {}", fabric.name(seat)),
+    };
+    fabric.seats[job.scenario.ranks..].iter().enumerate().map(name).collect()
 }
 
 /// Pairs each line of the logs with the same line of a run under `concat`, which tells who is where.
@@ -104,8 +115,8 @@ fn changes<'a>(scene: &'a Scene, stale: bool) -> impl Iterator<Item = Change> + 
     scene.cells.iter().map(move |cell| Change { participant, buffer, cell: cell.clone(), stale })
 }
 
-fn frames(job: &Job, scenes: &[&Scene]) -> Result<Vec<Frame>> {
-    let (network, costed) = (job.scenario.network(job.plan.schedule.participants())?, &job.costed);
+fn frames(job: &Job, fabric: &Fabric, scenes: &[&Scene]) -> Vec<Frame> {
+    let costed = &job.costed;
     let mut by_tick =
         vec![Vec::new(); scenes.iter().map(|_| job.plan.schedule.ticks()).next().unwrap_or(0)];
     let mut receipts: BTreeMap<_, VecDeque<bool>> = BTreeMap::new();
@@ -119,7 +130,7 @@ fn frames(job: &Job, scenes: &[&Scene]) -> Result<Vec<Frame>> {
     let frame = |(tick, scenes): (usize, Vec<&Scene>)| {
         let (mut flights, mut passed_on, mut written) = (Vec::new(), Vec::new(), Vec::new());
         for scene in scenes {
-            let (from, Happening::Sent { to, tag }) = (scene.participant, scene.entry.what) else {
+            let (from, Happening::Sent { to, tag, card }) = (scene.participant, scene.entry.what) else {
                 written.extend(changes(scene, false));
                 continue;
             };
@@ -136,7 +147,7 @@ fn frames(job: &Job, scenes: &[&Scene]) -> Result<Vec<Frame>> {
             flights.push(Flight {
                 from,
                 to,
-                route: if from == to { vec![from] } else { network.route(from, to) },
+                route: fabric.stops(from, to, card),
                 combines,
                 cells: scene.cells.clone(),
                 bytes,
@@ -153,7 +164,7 @@ fn frames(job: &Job, scenes: &[&Scene]) -> Result<Vec<Frame>> {
         };
         Some(Frame { phase: phase.name, caption, flights, changes: passed_on, sent: sent.clone() })
     };
-    Ok(by_tick.into_iter().enumerate().filter_map(frame).collect())
+    by_tick.into_iter().enumerate().filter_map(frame).collect()
 }
 
 fn input_texts(job: &Job, rank: usize) -> Vec<String> {

@@ -1,6 +1,9 @@
 //! What the stage animates: the ranks' own logs of a run, joined with who is in each chunk.
 
 mod assemble;
+mod overview;
+
+pub use overview::Overview;
 
 use crate::data::{Block, Inputs, Op};
 use crate::error::{Error, Result};
@@ -78,6 +81,8 @@ pub struct Frame {
 pub struct Film {
     /// The number of ranks, and so of slots in a cell.
     pub ranks: usize,
+    /// The names of the participants after the ranks.
+    pub helpers: Vec<String>,
     /// How elements are combined.
     pub op: Op,
     /// The number of elements in each chunk of the data that ran.

@@ -12,11 +12,9 @@ mod symbols;
 mod value;
 
 use crate::algorithms::Plan;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::execute::{Group, Program, Rank, Status};
-use crate::limits;
 use crate::scenario::Scenario;
-use crate::words::grouped;
 use serde::Serialize;
 use std::rc::Rc;
 use symbols::{Shared, Symbols};
@@ -101,15 +99,7 @@ pub fn prove(scenario: &Scenario) -> Result<Proof> {
 /// Proves any schedule.
 pub fn prove_program(program: Program) -> Result<Proof> {
     let schedule = program.schedule;
-    if !schedule.can_be_followed() {
-        let (ranks, messages) =
-            (grouped(limits::FOLLOWED_RANKS as u64), grouped(limits::FOLLOWED_MESSAGES));
-        let (own_ranks, own_messages) = (grouped(schedule.ranks as u64), grouped(schedule.work()));
-        let why = format!(
-            "the limit for a proof is {ranks} ranks and {messages} messages; this has {own_ranks} and {own_messages}."
-        );
-        return Err(Error::limit("ranks", why));
-    }
+    schedule.admit("a proof")?;
     let shared = Rc::new(Shared::new(program));
     let rank = |id| Rank::new(id, schedule, Symbols::new(id, &shared));
     let mut group = Group::new((0..schedule.participants()).map(rank).collect());

@@ -1,4 +1,5 @@
 use super::quantity::{self, Read};
+use super::size;
 use crate::error::{Error, Result};
 use crate::words::{quoted, suggestion};
 use serde::Serialize;
@@ -108,6 +109,24 @@ impl Options {
     /// An option that is a size.
     pub fn bytes(&self, name: &str) -> Result<Option<u64>> {
         self.read(name, quantity::bytes)
+    }
+
+    /// An option that is a rate.
+    pub fn bandwidth(&self, name: &str) -> Result<Option<f64>> {
+        self.read(name, quantity::bandwidth)
+    }
+
+    /// An option that is a time.
+    pub fn seconds(&self, name: &str) -> Result<Option<f64>> {
+        self.read(name, quantity::seconds)
+    }
+
+    /// An option that is the lengths of a grid's axes.
+    pub fn axes(&self, name: &str) -> Result<Option<Vec<usize>>> {
+        self.read(name, |text| match size::axes(text)? {
+            axes if axes.contains(&0) => Err(format!("{} has an empty axis. Write it like 8x4.", quoted(text))),
+            axes => Ok(axes.iter().map(|&axis| axis.min(u32::MAX.into()) as usize).collect()),
+        })
     }
 
     fn read<T>(&self, name: &str, read: impl FnOnce(&str) -> Read<T>) -> Result<Option<T>> {

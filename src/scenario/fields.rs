@@ -3,16 +3,24 @@ use super::choice::position;
 use super::quantity::Read;
 use crate::error::{Code, Error, Result};
 use crate::named::Named;
+use crate::topology::{PRESETS, Preset};
 use crate::words::{quoted, suggestion};
 
 /// A scenario's text by key. A blank value counts as left out.
-pub struct Fields<'a>(Vec<(&'a str, &'a str)>);
+pub struct Fields<'a> {
+    pairs: Vec<(&'a str, &'a str)>,
+    preset: Option<&'static Preset>,
+}
 
 impl<'a> Fields<'a> {
     pub fn new(pairs: Vec<(&'a str, &'a str)>) -> Result<Self> {
         let known: Vec<_> = KEYS.iter().map(|key| key.name).collect();
         match pairs.iter().find(|(key, _)| !known.contains(key)) {
-            None => Ok(Self(pairs)),
+            None => {
+                let (fields, names) = (Self { pairs, preset: None }, PRESETS.iter().map(|preset| preset.name));
+                let preset = fields.read("preset", |text| position(text, &Vec::from_iter(names)))?;
+                Ok(Self { preset: preset.map(|at| &PRESETS[at]), ..fields })
+            }
             Some((key, _)) => Err(Error {
                 code: Code::UnknownKey,
                 key: Some((*key).to_owned()),
@@ -25,10 +33,19 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// The last value given for `key`.
+    /// The last value given for `key`, or else the preset's.
     pub fn text(&self, key: &str) -> Option<&'a str> {
-        let (_, value) = self.0.iter().rfind(|(name, _)| *name == key)?;
-        Some(*value).filter(|value| !value.trim().is_empty())
+        let given = self.pairs.iter().rfind(|(name, _)| *name == key).map(|(_, value)| *value);
+        given.filter(|value| !value.trim().is_empty()).or(self.preset(key).filter(|_| key != "ranks"))
+    }
+
+    fn preset(&self, key: &str) -> Option<&'static str> {
+        Some(self.preset?.fields.iter().find(|(name, _)| *name == key)?.1)
+    }
+
+    /// The preset's ranks, which give way to every key that implies a number of them.
+    pub fn preset_ranks(&self) -> Option<u64> {
+        self.preset("ranks")?.parse().ok()
     }
 
     pub fn read<T>(&self, key: &str, read: impl FnOnce(&str) -> Read<T>) -> Result<Option<T>> {

@@ -4,6 +4,7 @@ use crate::data::{Dtype, Op};
 use crate::execute::Divide;
 use crate::named::Named;
 use crate::schedule::Collective;
+use crate::topology::Routing;
 
 /// Every key of a scenario.
 pub const KEYS: &[Setting] = &[
@@ -21,7 +22,7 @@ pub const KEYS: &[Setting] = &[
         "digits while their sums are exact, else random",
         "One row of numbers per rank, or digits, or random",
     ),
-    Setting::new("seed", "1", "The seed of random inputs"),
+    Setting::new("seed", "1", "The seed of random inputs, shuffled placement and hashed routing"),
     Setting::new(
         "count",
         "the length of a row, else one per chunk and at least ranks",
@@ -57,6 +58,13 @@ pub const KEYS: &[Setting] = &[
     Setting::new("bandwidth", "25GiB/s", "One-way rate of a link, or inf"),
     Setting::new("gamma", "0", "Seconds per byte combined, such as 0.1ns/B"),
     Setting::new("topology", "switch", "A name from the catalogue, or name:option=value,..."),
+    Setting::new("preset", "none", "Real hardware from the catalogue, as defaults for the keys that describe it"),
+    Setting::new("latency", "0", "Delay of a link, in the network model"),
+    Setting::new("routing", "static", "How a message chooses among several paths").one_of(Routing::NAMES),
+    Setting::new("placement", "linear", "Where ranks sit: linear, shuffled, or each rank's endpoint"),
+    Setting::new("slow", "none", "Links that are slower in one direction, such as h3>sw:10"),
+    Setting::new("cut", "none", "Cables that are gone, such as h0>h1"),
+    Setting::new("late", "none", "Ranks that start late, such as 3:5ms"),
     Setting::new("engine", "workers where there are any", "What runs the ranks")
         .one_of(Engine::NAMES),
     Setting::new("repeat", "1", "Timed repetitions of a run"),

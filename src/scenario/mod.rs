@@ -7,9 +7,11 @@ mod keys;
 mod quantity;
 mod rows;
 mod size;
+mod wiring;
 
 pub use choice::{Options, Setting};
 pub use keys::KEYS;
+pub use wiring::LinkName;
 
 use crate::algorithms::{self, Algorithm, Library};
 use crate::cost::Hardware;
@@ -19,7 +21,8 @@ use crate::execute::Divide;
 use crate::limits;
 use crate::named::named_enum;
 use crate::schedule::{Collective, Flaw};
-use crate::topology::{self, Generator};
+use crate::topology::{self, Generator, Placement, Routing, Topology};
+use crate::words::{counted, grouped};
 use fields::Fields;
 
 named_enum! {
@@ -75,6 +78,18 @@ pub struct Scenario {
     pub topology: &'static Generator,
     /// The generator's options.
     pub topology_options: Options,
+    /// The delay of a link.
+    pub latency: f64,
+    /// How a message chooses among several paths.
+    pub routing: Routing,
+    /// Which endpoint each rank sits on.
+    pub placement: Placement,
+    /// Links that are slower, and how many times.
+    pub slow: Vec<(LinkName, f64)>,
+    /// Cables that are gone.
+    pub cut: Vec<LinkName>,
+    /// Ranks that start late, and by how many seconds.
+    pub late: Vec<(usize, f64)>,
     /// What should run the ranks, where there is a choice.
     pub engine: Option<Engine>,
     /// Timed repetitions of a run.
@@ -106,7 +121,8 @@ impl Scenario {
             _ => None,
         };
         let ids = fields.read("ids", ids::parse)?;
-        let ranks = size::ranks(fields, ids.as_deref(), rows)?;
+        let placement = fields.read("placement", wiring::placement)?.unwrap_or(Placement::Linear);
+        let ranks = size::ranks(fields, ids.as_deref(), rows, &placement)?;
         let shape = size::shape(fields)?;
         let count = size::count(fields, shape.as_ref(), rows, dtype)?;
         let mut scenario = Self {
@@ -136,6 +152,12 @@ impl Scenario {
             },
             topology,
             topology_options,
+            latency: fields.read("latency", quantity::seconds)?.unwrap_or(0.0),
+            routing: fields.named("routing")?.unwrap_or(Routing::Static),
+            placement,
+            slow: fields.read("slow", wiring::slow)?.unwrap_or_default(),
+            cut: fields.read("cut", wiring::cut)?.unwrap_or_default(),
+            late: fields.read("late", |text| wiring::late(text, ranks))?.unwrap_or_default(),
             engine: fields.named("engine")?,
             repeat: whole("repeat", 1..=limits::REPEAT)?.unwrap_or(1) as usize,
         };
@@ -158,8 +180,27 @@ impl Scenario {
         self.elements * self.dtype.bytes() as u64
     }
 
-    /// The network that joins some participants.
-    pub fn network(&self, participants: usize) -> Result<Box<dyn topology::Topology>> {
-        (self.topology.build)(participants, &self.topology_options)
+    /// The topology, with room for the ranks and any servers: `wanted` in all.
+    pub fn network(&self, wanted: usize) -> Result<Box<dyn Topology>> {
+        let network = (self.topology.build)(wanted, &self.topology_options)?;
+        if wanted <= network.endpoints() {
+            return Ok(network);
+        }
+        let name = self.topology_options.spelled(self.topology.name);
+        let (room, ranks) = (grouped(network.endpoints() as u64), counted(self.ranks as u64, "rank"));
+        let why = match wanted - self.ranks {
+            0 => format!("there are more ranks than endpoints: {ranks}, and {name} has {room}."),
+            servers => format!(
+                "there are more ranks and servers than endpoints: {ranks} and {}, and {name} has {room}.",
+                counted(servers as u64, "server")
+            ),
+        };
+        Err(Error::conflict("topology", why + " Use fewer ranks or a larger topology."))
+    }
+
+    /// The same scenario on a network with nothing wrong with it.
+    #[must_use]
+    pub fn healthy(&self) -> Self {
+        Self { slow: Vec::new(), cut: Vec::new(), late: Vec::new(), ..self.clone() }
     }
 }

@@ -5,14 +5,15 @@ use super::quantity::{self, Read};
 use crate::data::{Block, Dtype, Shape};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::topology::Placement;
 use crate::words::{counted, grouped, quoted, size};
 
 const DEFAULT_RANKS: u64 = 4;
 const DEFAULT_BYTES: u64 = 64 << 20;
 
 /// The number on which all the keys that give one agree.
-fn agreed(noun: &str, claims: [(&str, Option<u64>); 3]) -> Result<Option<u64>> {
-    let mut given = claims.into_iter().filter_map(|(key, number)| Some((key, number?)));
+fn agreed(noun: &str, claims: &[(&str, Option<u64>)]) -> Result<Option<u64>> {
+    let mut given = claims.iter().filter_map(|&(key, number)| Some((key, number?)));
     let Some((first_key, first)) = given.next() else { return Ok(None) };
     match given.find(|&(_, number)| number != first) {
         None => Ok(Some(first)),
@@ -27,13 +28,15 @@ fn agreed(noun: &str, claims: [(&str, Option<u64>); 3]) -> Result<Option<u64>> {
     }
 }
 
-pub fn ranks(fields: &Fields, ids: Option<&[String]>, rows: Option<&[Block]>) -> Result<usize> {
+pub fn ranks(fields: &Fields, ids: Option<&[String]>, rows: Option<&[Block]>, placement: &Placement) -> Result<usize> {
+    let listed = if let Placement::Listed(endpoints) = placement { Some(endpoints) } else { None };
     let claims = [
         ("inputs", rows.map(|rows| rows.len() as u64)),
         ("ids", ids.map(|ids| ids.len() as u64)),
         ("ranks", fields.read("ranks", quantity::whole)?),
+        ("placement", listed.map(|endpoints| endpoints.len() as u64)),
     ];
-    match agreed("rank", claims)?.unwrap_or(DEFAULT_RANKS) {
+    match agreed("rank", &claims)?.or(fields.preset_ranks()).unwrap_or(DEFAULT_RANKS) {
         0 => Err(Error::invalid("ranks", "there must be at least 1.")),
         ranks if ranks > limits::RANKS as u64 => Err(Error::limit(
             "ranks",
@@ -55,7 +58,7 @@ pub fn shape(fields: &Fields) -> Result<Option<Shape>> {
     Ok(Some(Shape(axes)))
 }
 
-fn axes(text: &str) -> Read<Vec<u64>> {
+pub fn axes(text: &str) -> Read<Vec<u64>> {
     let bare = text.trim().trim_matches(['(', ')', '[', ']']).trim_end_matches(',');
     let axes: Read<Vec<u64>> = bare.split(['x', 'X', '×', ',']).map(quantity::whole).collect();
     axes.map_err(|_| format!("{} is not a shape. Write it like 3x8x5.", quoted(text)))
@@ -73,7 +76,7 @@ pub fn count(
         ("shape", shape.map(Shape::elements)),
         ("count", fields.read("count", quantity::whole)?),
     ];
-    let count = agreed("element", claims)?;
+    let count = agreed("element", &claims)?;
     let key = if shape.is_some() { "shape" } else { "count" };
     within_limit(key, count.unwrap_or(0).saturating_mul(dtype.bytes() as u64))?;
     Ok(count)

@@ -10,6 +10,7 @@ mod phase;
 mod span;
 mod split;
 mod step;
+mod teams;
 mod transforms;
 
 pub use flaw::Flaw;
@@ -18,8 +19,11 @@ pub use phase::{Phase, Terms};
 pub use span::{Buffer, Span};
 pub use split::{Layout, Split};
 pub use step::{Merge, Send, Source, Step, Write};
+pub use teams::Teams;
 
+use crate::error::{Error, Result};
 use crate::limits;
+use crate::words::grouped;
 use std::ops::Range;
 
 /// Who sends what to whom, and in which order.
@@ -28,6 +32,8 @@ pub struct Schedule {
     pub ranks: usize,
     /// Participants after the ranks, such as servers.
     pub helpers: usize,
+    /// `(tier, rank)` for each helper that sits on that tier's switch over that rank. Other helpers take an endpoint.
+    pub on_switches: Vec<Option<(usize, usize)>>,
     /// How the vector is cut into chunks.
     pub split: Split,
     /// What the ranks must end with.
@@ -47,11 +53,19 @@ impl Schedule {
         Self {
             ranks,
             helpers: 0,
+            on_switches: Vec::new(),
             split,
             goal: Goal::allreduce(ranks),
             sends_empty: false,
             scattered_chunks: 0,
             lanes,
+        }
+    }
+
+    /// Replaces each phase with `edit(lane, phase)`.
+    pub fn edit_phases(&mut self, edit: impl Fn(usize, Phase) -> Phase) {
+        for (lane, phases) in self.lanes.iter_mut().enumerate() {
+            *phases = phases.drain(..).map(|phase| edit(lane, phase)).collect();
         }
     }
 
@@ -103,6 +117,41 @@ impl Schedule {
         })
     }
 
+    /// Puts what a participant's lane does at a tick into `step`, which may be nothing.
+    pub fn step_at(&self, layout: &Layout, (participant, lane): (usize, usize), tick: usize, step: &mut Step) {
+        let mut start = 0;
+        step.clear();
+        (step.lane, step.tick) = (lane, tick);
+        for phase in &self.lanes[lane] {
+            if tick >= start && phase.busy(participant).contains(&(tick - start)) {
+                phase.fill(participant, tick - start, step);
+            }
+            start += phase.ticks;
+        }
+        if !self.sends_empty && !step.is_idle() && !layout.fills_every_chunk() {
+            step.drop_empty(layout);
+        }
+    }
+
+    /// The messages of the average tick of its fullest phases.
+    pub fn messages_at_once(&self) -> u64 {
+        let per_tick = |phase: &Phase| phase.messages / phase.ticks.max(1) as u64;
+        self.lanes.iter().map(|lane| lane.iter().map(per_tick).max().unwrap_or(0)).sum()
+    }
+
+    /// Refuses a schedule that is too large for `purpose`, which follows it message by message.
+    pub fn admit(&self, purpose: &str) -> Result<()> {
+        if self.can_be_followed() {
+            return Ok(());
+        }
+        let [ranks, messages, own_ranks, own_messages] =
+            [limits::FOLLOWED_RANKS as u64, limits::FOLLOWED_MESSAGES, self.ranks.max(self.helpers) as u64, self.work()].map(grouped);
+        let why = format!(
+            "the limit for {purpose} is {ranks} ranks and {messages} messages; this has {own_ranks} and {own_messages}."
+        );
+        Err(Error::limit("ranks", why))
+    }
+
     /// The steps that are not idle in one lane of a participant.
     pub fn steps<'a>(
         &'a self,
@@ -126,17 +175,20 @@ pub struct Cursor {
     phase: usize,
     phase_start: usize,
     next_tick: usize,
+    may_be_empty: Option<bool>,
 }
 
 impl Cursor {
     /// A cursor before the lane's first step.
     pub fn new(participant: usize, lane: usize) -> Self {
-        Self { participant, lane, phase: 0, phase_start: 0, next_tick: 0 }
+        Self { participant, lane, phase: 0, phase_start: 0, next_tick: 0, may_be_empty: None }
     }
 
     /// Puts the next step that is not idle into `step`; false at the end of the lane.
     pub fn advance(&mut self, schedule: &Schedule, layout: &Layout, step: &mut Step) -> bool {
-        let may_be_empty = !schedule.sends_empty && !layout.fills_every_chunk();
+        let may_be_empty = *self
+            .may_be_empty
+            .get_or_insert_with(|| !schedule.sends_empty && !layout.fills_every_chunk());
         step.lane = self.lane;
         while let Some(phase) = schedule.lanes[self.lane].get(self.phase) {
             let busy = phase.busy(self.participant);

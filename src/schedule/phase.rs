@@ -12,6 +12,17 @@ pub struct Terms {
     pub combined: f64,
 }
 
+impl Terms {
+    /// The sum over the phases that have steps.
+    pub fn of(phases: &[Phase]) -> Self {
+        phases.iter().filter(|phase| phase.ticks > 0).fold(Self::default(), |sum, phase| Self {
+            startups: sum.startups + phase.terms.startups,
+            sent: sum.sent + phase.terms.sent,
+            combined: sum.combined + phase.terms.combined,
+        })
+    }
+}
+
 type Program = dyn Fn(usize, usize, &mut Step);
 
 /// A named run of steps, such as "reduce-scatter". Steps are computed when they are asked for.

@@ -27,6 +27,8 @@ pub struct Send {
     pub tag: usize,
     /// The chunks to send, as they are before the step.
     pub span: Span,
+    /// The network card to use at both ends, modulo their number, rather than each rank's own.
+    pub card: Option<usize>,
 }
 
 /// Where written data comes from.
@@ -76,7 +78,7 @@ pub struct Step {
 impl Step {
     /// Sends `span` to `to`.
     pub fn send(&mut self, to: usize, span: Span) {
-        self.sends.push(Send { to, tag: self.lane, span });
+        self.sends.push(Send { to, tag: self.lane, span, card: None });
     }
 
     /// Receives from `from` into `span`.

@@ -2,6 +2,7 @@
 
 use super::{Merge, Phase, Send, Source, Step, Terms, Write};
 use std::ops::Range;
+use std::rc::Rc;
 
 impl Phase {
     /// Runs the phase on some of the participants. `member` gives a participant's rank in the
@@ -38,25 +39,62 @@ impl Phase {
         self.among(move |p| Some((p + ranks - root) % ranks), move |r| (r + root) % ranks)
     }
 
-    /// Runs `other`, which uses other participants or other chunks, in the same steps.
-    /// The longer of the two gives the cost.
+    /// Runs phases that use other participants or other chunks in the same steps. The first of the
+    /// longest gives the name, the captions and the cost. There must be at least one.
+    pub fn abreast(phases: Vec<Self>) -> Self {
+        let phases: Rc<[Self]> = phases.into();
+        let longest = (0..phases.len()).rev().max_by_key(|&at| phases[at].ticks).unwrap_or(0);
+        let (Self { name, ticks, terms, .. }, all) = (&phases[longest], phases.clone());
+        let messages = phases.iter().map(|phase| phase.messages).sum();
+        let together = Self::new(name, *ticks, messages, move |participant, tick, step| {
+            for phase in all.iter().filter(|phase| phase.busy(participant).contains(&tick)) {
+                phase.fill(participant, tick, step);
+            }
+        });
+        Self { terms: *terms, ..together }.captioned(move |tick| phases[longest].caption(tick))
+    }
+
+    /// Runs phases one after another, as one.
+    pub fn sequence(name: &'static str, phases: Vec<Self>) -> Self {
+        fn at(phases: &[Phase], mut tick: usize) -> (&Phase, usize) {
+            let mut index = 0;
+            while tick >= phases[index].ticks {
+                tick -= phases[index].ticks;
+                index += 1;
+            }
+            (&phases[index], tick)
+        }
+        let (terms, phases) = (Terms::of(&phases), Rc::<[Self]>::from(phases));
+        let (ticks, all) = (phases.iter().map(|phase| phase.ticks).sum(), phases.clone());
+        let messages = phases.iter().map(|phase| phase.messages).sum();
+        let whole = Self::new(name, ticks, messages, move |participant, tick, step| {
+            let (phase, tick) = at(&all, tick);
+            if phase.busy(participant).contains(&tick) {
+                phase.fill(participant, tick, step);
+            }
+        });
+        Self { terms, ..whole }.captioned(move |tick| {
+            let (phase, tick) = at(&phases, tick);
+            phase.caption(tick)
+        })
+    }
+
+    /// Has every send name a network card.
     #[must_use]
-    pub fn beside(self, other: Self) -> Self {
-        let (name, ticks) = (self.name, self.ticks.max(other.ticks));
-        let terms = if self.ticks >= other.ticks { self.terms } else { other.terms };
-        let both = Self::new(
-            name,
-            ticks,
-            self.messages + other.messages,
-            move |participant, tick, step| {
-                for phase in [&self, &other] {
-                    if phase.busy(participant).contains(&tick) {
-                        phase.fill(participant, tick, step);
-                    }
-                }
-            },
-        );
-        Self { terms, ..both }
+    pub fn on_card(self, card: usize) -> Self {
+        let Self { program, .. } = self;
+        let program = Box::new(move |participant, tick, step: &mut Step| {
+            program(participant, tick, step);
+            step.sends.iter_mut().for_each(|send| send.card = Some(card));
+        });
+        Self { program, ..self }
+    }
+
+    /// Puts some words before each caption.
+    #[must_use]
+    pub fn introduced(self, words: String) -> Self {
+        let Self { caption, .. } = self;
+        Self { caption: Box::new(move |tick| words.clone() + &caption(tick)), ..self }
     }
 
     /// The same messages backwards, in time and in direction, merged on arrival. That turns a
@@ -71,12 +109,12 @@ impl Phase {
             program: Box::new(move |participant, tick, step| {
                 program(participant, ticks - 1 - tick, step);
                 let receives = step.writes.len();
-                for Send { to: from, tag, span } in step.sends.drain(..) {
+                for Send { to: from, tag, span, .. } in step.sends.drain(..) {
                     step.writes.push(Write { source: Source::Message { from, tag }, span, merge });
                 }
                 for Write { source, span, .. } in step.writes.drain(..receives) {
                     if let Source::Message { from: to, tag } = source {
-                        step.sends.push(Send { to, tag, span });
+                        step.sends.push(Send { to, tag, span, card: None });
                     }
                 }
             }),
@@ -95,7 +133,7 @@ impl Phase {
         edit: impl Fn(usize, usize, &mut Step) + 'static,
     ) -> Self {
         let Self { program, busy, ticks, .. } = self;
-        let busy = std::rc::Rc::new(busy);
+        let busy = Rc::new(busy);
         let was_busy = busy.clone();
         Self {
             program: Box::new(move |participant, tick, step| {

@@ -1,4 +1,5 @@
-use super::Point;
+use super::{Fabric, Facts, Point};
+use crate::algorithms::Plan;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::scenario::Scenario;
@@ -9,10 +10,18 @@ use serde::Serialize;
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Drawing {
+    /// The number of endpoints.
+    pub endpoints: usize,
     /// The endpoints, then the switches.
     pub vertices: Vec<Vertex>,
     /// The vertices that each cable joins; in a tree, the parent first.
     pub cables: Vec<[usize; 2]>,
+    /// Its link count, diameter and bisection, before any cut.
+    pub facts: Facts,
+    /// `(from, to, times)` of each slowed link.
+    pub slow: Vec<(usize, usize, f64)>,
+    /// The cables that are cut.
+    pub cut: Vec<[usize; 2]>,
 }
 
 /// An endpoint or a switch.
@@ -21,7 +30,7 @@ pub struct Drawing {
 pub struct Vertex {
     /// `h0`, `h1`, … for endpoints.
     pub name: String,
-    /// The participant that sits here.
+    /// The participant that sits here; of several, the first.
     pub participant: Option<usize>,
     /// That participant's node id, where the scenario gives ids.
     pub id: Option<String>,
@@ -30,25 +39,30 @@ pub struct Vertex {
 }
 
 impl Drawing {
-    /// Lays the network of some participants out in a frame that is `aspect` times as wide as it is tall.
-    pub fn of(scenario: &Scenario, participants: usize, aspect: f64) -> Result<Self> {
-        if participants > limits::RUN_RANKS {
-            let most = grouped(limits::RUN_RANKS as u64);
-            return Err(Error::limit(
-                "ranks",
-                format!("the limit for listing a network is {most} ranks."),
-            ));
+    /// Lays a scenario's network out in a frame that is `aspect` times as wide as it is tall.
+    /// If it has more than `most_cables`, they are left out.
+    pub fn of(scenario: &Scenario, aspect: f64, most_cables: u64) -> Result<Self> {
+        let fabric = Fabric::of(scenario, &Plan::of(scenario)?.schedule)?;
+        if fabric.vertices() > limits::DRAWN_VERTICES {
+            let most = grouped(limits::DRAWN_VERTICES as u64);
+            return Err(Error::limit("topology", format!("the limit for listing a network is {most} vertices.")));
         }
-        let network = scenario.network(participants)?;
-        let endpoints =
-            (0..network.endpoints()).map(|endpoint| (format!("h{endpoint}"), Some(endpoint)));
-        let vertices = endpoints
-            .chain(network.switches().into_iter().map(|name| (name, None)))
-            .zip(network.positions(aspect))
-            .map(|((name, participant), at)| {
-                let id = participant.and_then(|rank| scenario.ids.as_ref()?.get(rank).cloned());
-                Vertex { name, participant, id, at }
-            });
-        Ok(Self { vertices: vertices.collect(), cables: network.cables() })
+        let places = fabric.topology.positions(aspect).into_iter().enumerate();
+        let mut vertices: Vec<_> = places
+            .map(|(vertex, at)| Vertex { name: fabric.name(vertex), participant: None, id: None, at })
+            .collect();
+        for (participant, &seat) in fabric.seats.iter().enumerate().rev() {
+            vertices[seat].participant = Some(participant);
+            vertices[seat].id = scenario.ids.as_ref().and_then(|ids| ids.get(participant).cloned());
+        }
+        let facts = fabric.topology.facts();
+        Ok(Self {
+            endpoints: fabric.topology.endpoints(),
+            vertices,
+            cables: if facts.links > most_cables { Vec::new() } else { fabric.cables("topology")? },
+            facts,
+            slow: fabric.slow.iter().map(|(link, times)| (link.from, link.to, *times)).collect(),
+            cut: fabric.cut.iter().map(|link| [link.from, link.to]).collect(),
+        })
     }
 }

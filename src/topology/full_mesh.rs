@@ -1,11 +1,13 @@
-use super::{Generator, Point, Topology, places};
+use super::{ENDPOINTS, Facts, Generator, Point, Topology, Way, parts, places};
 
 pub static FULL_MESH: Generator = Generator {
     name: "full-mesh",
     title: "a full mesh",
+    family: "Simple",
     idea: "Every pair of ranks has a cable of its own.",
-    options: &[],
-    build: |endpoints, _| Ok(Box::new(FullMesh(endpoints))),
+    options: &[ENDPOINTS],
+    for_the_stage: ("", 1),
+    build: |wanted, options| Ok(Box::new(FullMesh(parts(options, ENDPOINTS.name)?.unwrap_or(wanted)))),
 };
 
 struct FullMesh(usize);
@@ -19,8 +21,17 @@ impl Topology for FullMesh {
         (0..self.0).flat_map(|low| (low + 1..self.0).map(move |high| [low, high])).collect()
     }
 
-    fn route(&self, from: usize, to: usize) -> Vec<usize> {
+    fn route(&self, from: usize, to: usize, _: Way) -> Vec<usize> {
         vec![from, to]
+    }
+
+    fn facts(&self) -> Facts {
+        let count = self.0 as u64;
+        Facts {
+            links: count * (count - 1) / 2,
+            diameter: usize::from(count > 1),
+            bisection: Some(count / 2 * count.div_ceil(2)),
+        }
     }
 
     fn positions(&self, aspect: f64) -> Vec<Point> {

@@ -1,25 +1,51 @@
 //! Networks: their cables, their routes and where to draw them.
 
+mod detour;
 mod drawing;
+mod fabric;
 mod heap;
+mod lattice;
+mod placement;
 mod places;
+mod presets;
+mod two_tier;
 
 pub use drawing::{Drawing, Vertex};
+pub use fabric::{Fabric, Link, Routing};
 pub use heap::{ARITY, Heap, TreeNode};
+pub use lattice::{SIZE, squarest};
+pub use placement::Placement;
+pub use presets::{PRESETS, Preset};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::limits;
 use crate::scenario::{Options, Setting};
+use crate::words::grouped;
 use serde::Serialize;
 
-mod full_mesh;
-mod line;
-mod ring;
-mod switch;
-mod tree;
+/// Declares each file and lists the generators in it, so that a new one takes one line.
+macro_rules! catalogue {
+    ($($file:ident: $($generator:ident),+;)*) => {
+        $(mod $file;)*
 
-/// Every generator, the common choices first.
-pub static TOPOLOGIES: &[&Generator] =
-    &[&ring::RING, &switch::SWITCH, &line::LINE, &tree::TREE, &full_mesh::FULL_MESH];
+        /// Every generator, the common choices first.
+        pub static TOPOLOGIES: &[&Generator] = &[$($(&$file::$generator),+),*];
+    };
+}
+
+catalogue! {
+    ring: RING, LINE;
+    switch: SWITCH;
+    tree: TREE;
+    full_mesh: FULL_MESH;
+    torus: MESH, TORUS, HYPERCUBE;
+    leaf_spine: LEAF_SPINE;
+    fat_tree: FAT_TREE;
+    dragonfly: DRAGONFLY;
+    cluster: CLUSTER;
+    rail: RAIL;
+    dgx_1: DGX_1;
+}
 
 /// A place in the unit square, whose corners are the outermost places that a vertex can have.
 pub type Point = [f64; 2];
@@ -29,36 +55,134 @@ pub trait Topology {
     /// Vertices that a participant can sit on.
     fn endpoints(&self) -> usize;
 
-    /// The names of the vertices that only forward.
-    fn switches(&self) -> Vec<String> {
+    /// The vertices that only forward: each kind's name, and how many there are of it.
+    fn switches(&self) -> Vec<(&'static str, usize)> {
         Vec::new()
     }
 
     /// Each full-duplex cable, once.
     fn cables(&self) -> Vec<[usize; 2]>;
 
+    /// What joins two neighbours.
+    fn wire(&self, _from: usize, _to: usize) -> Wire {
+        Wire::PLAIN
+    }
+
+    /// The number of paths that routing can choose from between two different endpoints.
+    fn paths(&self, _from: usize, _to: usize) -> usize {
+        1
+    }
+
     /// The vertices that a message visits between two different endpoints, both included.
-    fn route(&self, from: usize, to: usize) -> Vec<usize>;
+    fn route(&self, from: usize, to: usize, way: Way) -> Vec<usize>;
+
+    /// Its closed forms.
+    fn facts(&self) -> Facts;
 
     /// Where to draw each vertex in a frame that is `aspect` times as wide as it is tall.
     fn positions(&self, aspect: f64) -> Vec<Point>;
+
+    /// The levels of a tree of switches over the endpoints, from the lowest.
+    fn tiers(&self) -> Vec<Tier> {
+        Vec::new()
+    }
+
+    /// The length of each axis, if it is a grid.
+    fn axes(&self) -> &[usize] {
+        &[]
+    }
+
+    /// The network cards of a node.
+    fn cards(&self) -> usize {
+        1
+    }
+
+    /// Directed circles through all endpoints that share no link, if it is built round such.
+    fn circles(&self) -> Vec<Vec<usize>> {
+        Vec::new()
+    }
 }
 
-/// Builds a network with room for a number of participants.
+/// Which of several paths a message takes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Way {
+    /// From 0, which is the static route.
+    pub path: usize,
+    /// The network card that its send names.
+    pub card: Option<usize>,
+}
+
+/// The cables between two neighbours.
+#[derive(Clone, Copy, Debug)]
+pub struct Wire {
+    /// Their one-way rate and their delay, where those are not the scenario's.
+    pub speed: Option<(f64, f64)>,
+    /// Cables that act as one link.
+    pub bonded: usize,
+    /// Links side by side, of which a message takes one.
+    pub cards: usize,
+}
+
+impl Wire {
+    /// One cable of the scenario's bandwidth and latency.
+    pub const PLAIN: Self = Self { speed: None, bonded: 1, cards: 1 };
+}
+
+/// A level of switches, each of which serves a run of endpoints.
+#[derive(Clone, Copy, Debug)]
+pub struct Tier {
+    /// The first switch.
+    pub first: usize,
+    /// From one switch to the next.
+    pub stride: usize,
+    /// The endpoints under each.
+    pub span: usize,
+}
+
+impl Tier {
+    /// One switch over everything.
+    fn top(switch: usize) -> Self {
+        Self { first: switch, stride: 0, span: usize::MAX }
+    }
+
+    /// The switch over an endpoint.
+    pub fn over(self, endpoint: usize) -> usize {
+        self.first + endpoint / self.span * self.stride
+    }
+}
+
+/// The figures by which networks are compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Facts {
+    /// Its full-duplex cables.
+    pub links: u64,
+    /// The most links on a shortest path between two endpoints.
+    pub diameter: usize,
+    /// The fewest cables that part the endpoints into halves; none where that is not known.
+    pub bisection: Option<u64>,
+}
+
+/// Builds a network. Sizes that its options leave out are chosen to give a number of endpoints.
 pub type Build = fn(usize, &Options) -> Result<Box<dyn Topology>>;
 
 /// An entry of the catalogue.
 #[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Generator {
     /// Its name in a scenario.
     pub name: &'static str,
     /// How a sentence names it, such as "a ring".
     pub title: &'static str,
+    /// The heading that pickers put it under.
+    pub family: &'static str,
     /// Its shape and how messages are routed.
     pub idea: &'static str,
     /// Its options.
     pub options: &'static [Setting],
+    /// The options that show its shape best, and the fewest ranks that do. The page starts it with them.
+    pub for_the_stage: (&'static str, usize),
     /// Builds it.
     #[serde(skip)]
     pub build: Build,
@@ -69,4 +193,24 @@ pub fn choose(text: &str) -> Result<(&'static Generator, Options)> {
     let entries: Vec<_> = TOPOLOGIES.iter().map(|entry| (entry.name, entry.options)).collect();
     let (index, options) = Options::parse("topology", text, &entries)?;
     Ok((TOPOLOGIES[index], options))
+}
+
+const ENDPOINTS: Setting = Setting::new("endpoints", "one per rank", "The number of endpoints");
+
+/// The most endpoints, which leaves room for rounding up the most ranks and as many servers.
+const MOST_ENDPOINTS: usize = 4 * limits::RANKS;
+
+/// An option that counts parts of a network.
+fn parts(options: &Options, name: &str) -> Result<Option<usize>> {
+    options.whole(name, 1..=limits::RANKS)
+}
+
+/// The product of some counts, unless a network would be too large with it.
+fn product(counts: &[usize]) -> Result<usize> {
+    let product = counts.iter().fold(1usize, |product, &count| product.saturating_mul(count));
+    if product > MOST_ENDPOINTS {
+        let most = grouped(MOST_ENDPOINTS as u64);
+        return Err(Error::limit("topology", format!("the limit is {most} endpoints or switches.")));
+    }
+    Ok(product)
 }

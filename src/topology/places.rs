@@ -49,9 +49,50 @@ pub fn snake(count: usize, aspect: f64) -> Vec<Point> {
 
 /// Clockwise round an ellipse from the top, so that no three are in a line.
 pub fn ellipse(count: usize) -> Vec<Point> {
-    let place = |index| {
-        let (sine, cosine) = (TAU * index as f64 / count as f64).sin_cos();
-        [0.5 + sine / 2.0, 0.5 - cosine / 2.0]
+    (0..count).map(|index| orbit(index as f64 / count as f64, 1.0)).collect()
+}
+
+/// A place some `turns` clockwise from the top, on an ellipse that fills a `share` of the frame.
+pub fn orbit(turns: f64, share: f64) -> Point {
+    let (sine, cosine) = (TAU * turns).sin_cos();
+    [0.5 + share * sine / 2.0, 0.5 - share * cosine / 2.0]
+}
+
+/// Grids of `columns` × `rows`, themselves in a grid with a little room between them.
+pub fn planes(columns: usize, rows: usize, planes: usize, aspect: f64) -> Vec<Point> {
+    let grids = (1..=planes).filter(|&across| planes.is_multiple_of(across));
+    let across = roomiest(grids.map(|across| (across * columns, planes / across * rows)), aspect).0
+        / columns;
+    let along = |index: usize, count: usize, plane: usize, planes: usize| {
+        spread(plane * (3 * count + 1) + 3 * index, planes * (3 * count + 1) - 3)
     };
-    (0..count).map(place).collect()
+    let place = |index: usize| {
+        let plane = index / (columns * rows);
+        [
+            along(index % columns, columns, plane % across, across),
+            along(index / columns % rows, rows, plane / across, planes / across),
+        ]
+    };
+    (0..columns * rows * planes).map(place).collect()
+}
+
+/// Levels of vertices, as `(count, distance from the edge)`, each shared evenly among `groups`. Half the
+/// groups hang from the top edge and half stand on the bottom one, and a level at 0.5 serves both.
+pub fn facing(groups: usize, levels: &[(usize, f64)]) -> Vec<Point> {
+    let mut places = Vec::new();
+    let hosts = levels[0].0 / groups * groups.div_ceil(2);
+    for &(count, depth) in levels {
+        let upper = if depth == 0.5 { count } else { count / groups * groups.div_ceil(2) };
+        for index in 0..count {
+            let (at, of, y) = match index.checked_sub(upper) {
+                None => (index, upper, if groups == 1 { 2.0 * depth } else { depth }),
+                Some(at) => (at, count - upper, 1.0 - depth),
+            };
+            // Over the middle of its share of the hosts, the outermost of which are at the edges.
+            let margin = 0.5 / hosts.max(of).max(2) as f64;
+            let x = ((at as f64 + 0.5) / of as f64 - margin) / (1.0 - 2.0 * margin);
+            places.push([x.clamp(0.0, 1.0), y]);
+        }
+    }
+    places
 }

@@ -1,11 +1,13 @@
-use super::{Generator, Point, Topology, places};
+use super::{ENDPOINTS, Facts, Generator, Point, Tier, Topology, Way, parts, places};
 
 pub static SWITCH: Generator = Generator {
     name: "switch",
     title: "a switch",
+    family: "Simple",
     idea: "Every rank has one cable to a switch that never blocks.",
-    options: &[],
-    build: |endpoints, _| Ok(Box::new(Switch(endpoints))),
+    options: &[ENDPOINTS],
+    for_the_stage: ("", 1),
+    build: |wanted, options| Ok(Box::new(Switch(parts(options, ENDPOINTS.name)?.unwrap_or(wanted)))),
 };
 
 struct Switch(usize);
@@ -15,16 +17,21 @@ impl Topology for Switch {
         self.0
     }
 
-    fn switches(&self) -> Vec<String> {
-        vec!["sw".into()]
+    fn switches(&self) -> Vec<(&'static str, usize)> {
+        vec![("sw", 1)]
     }
 
     fn cables(&self) -> Vec<[usize; 2]> {
         (0..self.0).map(|endpoint| [endpoint, self.0]).collect()
     }
 
-    fn route(&self, from: usize, to: usize) -> Vec<usize> {
+    fn route(&self, from: usize, to: usize, _: Way) -> Vec<usize> {
         vec![from, self.0, to]
+    }
+
+    fn facts(&self) -> Facts {
+        let (links, diameter) = (self.0 as u64, if self.0 > 1 { 2 } else { 0 });
+        Facts { links, diameter, bisection: Some(links / 2) }
     }
 
     fn positions(&self, aspect: f64) -> Vec<Point> {
@@ -32,5 +39,9 @@ impl Topology for Switch {
             return vec![[0.5, 0.2], [0.5, 1.0]];
         }
         [places::perimeter(self.0, aspect), vec![[0.5, 0.5]]].concat()
+    }
+
+    fn tiers(&self) -> Vec<Tier> {
+        vec![Tier::top(self.0)]
     }
 }

@@ -1,12 +1,34 @@
-use super::{ARITY, Generator, Heap, Point, Topology, places};
+use super::{ARITY, Facts, Generator, Heap, Point, Topology, Way, places};
 
 pub static TREE: Generator = Generator {
     name: "tree",
     title: "a tree",
+    family: "Simple",
     idea: "Every rank is a node of a tree, filled level by level. A message climbs to the common ancestor and descends.",
     options: &[ARITY],
+    for_the_stage: ("", 1),
     build: |endpoints, options| Ok(Box::new(Heap::with_options(endpoints, options)?)),
 };
+
+/// A tree's bisection has no closed form, and finding it takes the square of its nodes.
+const MOST_BISECTED: usize = 1024;
+
+fn bisection(heap: Heap) -> u64 {
+    // For each subtree: the fewest cuts that leave n of its nodes on its root's side.
+    let mut cuts = vec![vec![u32::MAX, 0]; heap.nodes()];
+    for child in (1..heap.nodes()).rev() {
+        let (below, parent) = (std::mem::take(&mut cuts[child]), heap.parent(child).unwrap_or(0));
+        let mut joined = vec![u32::MAX; cuts[parent].len() + below.len() - 1];
+        for (kept, &so_far) in cuts[parent].iter().enumerate() {
+            for (more, (&same, &parted)) in below.iter().zip(below.iter().rev()).enumerate() {
+                let total = so_far.saturating_add(same.min(parted.saturating_add(1)));
+                joined[kept + more] = joined[kept + more].min(total);
+            }
+        }
+        cuts[parent] = joined;
+    }
+    cuts[0][heap.nodes() / 2].min(cuts[0][heap.nodes().div_ceil(2)]).into()
+}
 
 impl Topology for Heap {
     fn endpoints(&self) -> usize {
@@ -17,7 +39,7 @@ impl Topology for Heap {
         (0..self.nodes()).filter_map(|child| Some([self.parent(child)?, child])).collect()
     }
 
-    fn route(&self, mut from: usize, mut to: usize) -> Vec<usize> {
+    fn route(&self, mut from: usize, mut to: usize, _: Way) -> Vec<usize> {
         let (mut up, mut down) = (Vec::new(), Vec::new());
         while from != to {
             // The higher number is never the other's ancestor.
@@ -26,6 +48,17 @@ impl Topology for Heap {
             *end = self.parent(*end).unwrap_or(0);
         }
         up.into_iter().chain([from]).chain(down.into_iter().rev()).collect()
+    }
+
+    fn facts(&self) -> Facts {
+        // The last node is a deepest one, and the root's second subtree reaches as far or one short.
+        let (height, last) = (self.height(), self.nodes() - 1);
+        let diameter = match self.widest() {
+            ..2 => height,
+            _ => 2 * height - usize::from(self.route(last, 1, Way::default()).len() == height),
+        };
+        let bisection = (self.nodes() <= MOST_BISECTED).then(|| bisection(*self));
+        Facts { links: last as u64, diameter, bisection }
     }
 
     fn positions(&self, aspect: f64) -> Vec<Point> {

@@ -2,6 +2,7 @@
 
 mod coordinator;
 mod host;
+mod network;
 mod parcel;
 
 pub use coordinator::Coordinator;
@@ -11,7 +12,6 @@ use crate::algorithms::Plan;
 use crate::cost::Curves;
 use crate::rounding::Rounding;
 use crate::scenario::Scenario;
-use crate::topology::Drawing;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -42,10 +42,10 @@ pub fn catalogue() -> Result<JsValue, JsValue> {
     to_js(&crate::catalogue())
 }
 
-/// See [`crate::cost()`].
+/// See [`crate::cost::cost_within`].
 #[wasm_bindgen]
-pub fn cost(fields: JsValue) -> Result<JsValue, JsValue> {
-    to_js(&crate::cost(&scenario(fields)?)?)
+pub fn cost(fields: JsValue, most_messages: Option<f64>) -> Result<JsValue, JsValue> {
+    to_js(&crate::cost::cost_within(&scenario(fields)?, most_messages.map_or(u64::MAX, |most| most as u64))?)
 }
 
 /// See [`crate::prove()`].
@@ -87,11 +87,4 @@ fn names(list: &Option<String>) -> Option<Vec<&str>> {
 #[wasm_bindgen]
 pub fn check(fields: JsValue, rank: usize, output: &JsValue) -> Result<JsValue, JsValue> {
     Coordinator::new(fields)?.check(rank, output)
-}
-
-/// See [`Drawing::of`].
-#[wasm_bindgen]
-pub fn network(fields: JsValue, aspect: f64) -> Result<JsValue, JsValue> {
-    let scenario = scenario(fields)?;
-    to_js(&Drawing::of(&scenario, Plan::of(&scenario)?.schedule.participants(), aspect)?)
 }

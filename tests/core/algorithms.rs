@@ -92,7 +92,7 @@ fn algorithms_that_keep_rank_order_do() {
     let ordered = ["naive", "binomial", "recursive-doubling", "halving-doubling", "tree:arity=1"];
     for link in cases(1..=13)
         .iter()
-        .filter(|link| ordered.iter().any(|name| link.contains(&format!("={name}&"))))
+        .filter(|link| ordered.iter().any(|name| link.starts_with(&format!("algorithm={name}&"))))
     {
         let ranks = scenario(link).ranks;
         let order = (0..ranks).map(|rank| rank.to_string()).collect::<Vec<_>>().join(" ");

@@ -6,10 +6,14 @@ mod costs;
 mod film;
 mod floats;
 mod libraries;
+mod network;
+#[cfg(not(target_arch = "wasm32"))]
+mod plain_solver;
 mod proofs;
 #[cfg(not(target_arch = "wasm32"))]
 mod properties;
 mod scenario;
 mod schedules;
+mod shaped;
 mod support;
 mod topologies;

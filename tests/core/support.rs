@@ -1,6 +1,7 @@
 use allreduce_playground::algorithms::ALGORITHMS;
 use allreduce_playground::data::Op;
-use allreduce_playground::{Error, Scenario, cost, run};
+use allreduce_playground::network::Simulation;
+use allreduce_playground::{Error, Scenario, cost, run, simulate};
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use std::prelude::v1::test as case;
@@ -35,6 +36,10 @@ pub fn costed(link: &str) -> cost::Cost {
     cost(&scenario(link)).unwrap_or_else(|error| panic!("{link}: {error}"))
 }
 
+pub fn simulated(link: &str) -> Simulation {
+    simulate(&scenario(link)).unwrap_or_else(|error| panic!("{link}: {error}"))
+}
+
 /// Asserts that `value` prints as `expected` does, to as many decimals.
 #[track_caller]
 pub fn assert_prints(value: f64, expected: &str) {
@@ -66,6 +71,13 @@ pub fn variants() -> Vec<String> {
         "one-shot:order=own",
         "parameter-server:servers=3",
         "parameter-server:servers=7",
+        "swing:ports=all&topology=torus",
+        "swing:form=latency,ports=all&topology=torus&placement=shuffled",
+        "torus:ports=all&topology=hypercube&placement=shuffled",
+        "hierarchical:form=leader&topology=cluster:per-node=4&placement=shuffled",
+        "hierarchical:inner=circulant,outer=halving-doubling",
+        "parallel-rings&topology=rail:per-node=3&placement=shuffled",
+        "in-network:segments=3&topology=fat-tree&placement=shuffled",
         "naive&library=openmpi",
         "ring&library=mpich",
         "halving-doubling&library=openmpi",

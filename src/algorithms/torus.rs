@@ -1,0 +1,87 @@
+use super::ring::Rings;
+use super::whereabouts::{self, PORTS};
+use super::{Algorithm, Formula, Plan};
+use crate::error::{Error, Result};
+use crate::scenario::{Scenario, Setting};
+use crate::schedule::{Collective, Phase, Schedule, Split, Teams};
+use crate::topology::{SIZE, squarest};
+
+pub static TORUS: Algorithm = Algorithm {
+    name: "torus",
+    title: "Torus rings",
+    family: "Shaped to the network",
+    idea: "Rings reduce-scatter along the rows, then along the columns on the part that is left, and allgather \
+           in reverse. It sends as little as one ring, only to neighbours, and in far fewer steps.",
+    aliases: &["bucket", "per-dimension ring", "2D ring"],
+    users: "ASTRA-sim, for any network with dimensions",
+    source: "ASTRA-sim's multi-dimensional collectives",
+    options: &[Setting { default: "the topology's, else as square as can be", ..SIZE }, PORTS],
+    at_home_on: &["torus", "mesh", "hypercube"],
+    plan,
+    ..Algorithm::PLAIN
+};
+
+fn plan(scenario: &Scenario) -> Result<Plan> {
+    let ranks = scenario.ranks;
+    let (mut axes, places) = match scenario.options.axes(SIZE.name)? {
+        Some(axes) => (axes, Vec::from_iter(0..ranks)),
+        None => whereabouts::grid(scenario)?.unwrap_or_else(|| (squarest(ranks), Vec::from_iter(0..ranks))),
+    };
+    if axes.iter().fold(1usize, |product, &axis| product.saturating_mul(axis)) != ranks {
+        let why = format!("the axes of size must multiply to the {ranks} ranks. Change them, or leave size out.");
+        return Err(Error::conflict("algorithm", why));
+    }
+    axes.retain(|&axis| axis > 1);
+    let slices = whereabouts::slices(scenario, axes.len());
+    let grid = Grid { axes, places, slices: slices.len() };
+    let schedule = Schedule {
+        lanes: slices.iter().enumerate().map(|(slice, &start)| grid.lane(slice, start)).collect(),
+        ..Schedule::new(ranks, Split::nested([Split::Even(grid.slices), Split::Even(ranks)])?, vec![])
+    };
+    let startups = if grid.slices > 1 { "2CH" } else { "2H" };
+    let mut formula = Formula::exact([startups, "2(P−1)/P", "(P−1)/P"])
+        .with("H", grid.axes.iter().map(|axis| axis - 1).sum(), "the sum of the axes' lengths, each less one");
+    if grid.slices > 1 {
+        formula = formula.with("C", grid.slices, "the slices, which share one port").bound_if(scenario.hardware.gamma > 0.0);
+    }
+    Ok(Plan::new(&TORUS, schedule, formula))
+}
+
+struct Grid {
+    axes: Vec<usize>,
+    /// The rank at each place.
+    places: Vec<usize>,
+    slices: usize,
+}
+
+impl Grid {
+    fn lane(&self, slice: usize, (first_axis, is_down): (usize, bool)) -> Vec<Phase> {
+        let ranks = self.places.len();
+        // Each place's part starts as the whole slice, and narrows with each axis.
+        let (mut starts, mut width) = (vec![slice * ranks; ranks], ranks);
+        let (mut there, mut back) = (Vec::new(), Vec::new());
+        for axis in (first_axis..self.axes.len()).chain(0..first_axis) {
+            let (length, stride) = (self.axes[axis], self.axes[..axis].iter().product::<usize>());
+            let (mut members, mut parts) = (Vec::new(), Vec::new());
+            for first in (0..ranks).filter(|place| place / stride % length == 0) {
+                parts.push(starts[first]);
+                for at in 0..length {
+                    members.push(self.places[first + at * stride]);
+                    starts[first + at * stride] += at * (width / length);
+                }
+            }
+            let (teams, share) = (Teams::new(members, parts), width as f64 / (ranks * self.slices) as f64);
+            width /= length;
+            let along = |phase: Phase| {
+                let name = ["x", "y", "z"].get(axis).map_or(format!("axis {}", axis + 1), |&name| name.into());
+                let scope = if self.slices > 1 { " for the first slice" } else { "" };
+                phase.in_teams(&teams, width, share).introduced(format!("along {name}{scope}, "))
+            };
+            let ring = Rings { ranks: length, collective: Collective::Allreduce, channels: 1, segments: 1, owns_own: true };
+            there.push(along(ring.reduce_scatter(0, is_down)));
+            back.insert(0, along(ring.allgather(0, is_down)));
+        }
+        there.append(&mut back);
+        there
+    }
+}

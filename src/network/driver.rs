@@ -1,0 +1,263 @@
+//! Follows a schedule through the network. Each lane goes on as soon as its own step has ended.
+
+use super::fluid::{Arrival, Fluid, Route};
+use super::matching::{Matching, NOBODY, RECEIVER, SENDER};
+use super::routes::Routes;
+use super::timeline::Recorder;
+use super::{Parts, Progress, too_many_flows};
+use crate::error::{Code, Error, Result};
+use crate::limits;
+use crate::scenario::Scenario;
+use crate::schedule::{Cursor, Layout, Merge, Schedule, Span, Step};
+use crate::topology::Fabric;
+use std::rc::Rc;
+
+/// The effort between two reports of progress: about a millisecond.
+const REPORT_EFFORT: u64 = 100_000;
+/// Set in the token of a lane's timer, which is otherwise the lane.
+const TIMER: u32 = 1 << 31;
+/// Up to this many chunks, their offsets are worked out beforehand.
+const MOST_TABLED_CHUNKS: usize = 1 << 16;
+
+/// The chain of events that ends at some moment. Each event hands it on, so no history is kept.
+#[derive(Clone, Copy, Default)]
+pub struct Chain {
+    pub parts: Parts,
+    /// The participant that it starts at.
+    pub origin: u32,
+    /// Its last point in the timeline's record.
+    pub point: u32,
+}
+
+struct Lane {
+    cursor: Cursor,
+    /// The tick of its step; past every tick once it has ended.
+    tick: usize,
+    /// The step itself, while it waits for other lanes.
+    held: Option<Box<Step>>,
+    is_late: bool,
+    /// Its messages that have not arrived, and its timer.
+    pending: u32,
+    receives: u32,
+    combining: f64,
+    /// What led to the start of its step, to its latest event, and to the end of its timer.
+    start: Chain,
+    latest: Chain,
+    timed: Chain,
+}
+
+pub struct Driver<'a> {
+    schedule: &'a Schedule,
+    layout: &'a Layout,
+    scenario: &'a Scenario,
+    pub fluid: Fluid,
+    pub routes: Routes<'a>,
+    pub recorder: Option<&'a mut Recorder>,
+    pub messages: u64,
+    /// The chain of the lane that ends last.
+    pub critical: Chain,
+    matching: Matching,
+    lanes: Vec<Lane>,
+    /// Lanes whose step has ended.
+    ready: Vec<u32>,
+    step: Step,
+    offsets: Vec<f64>,
+    combining_until: Vec<f64>,
+    nowhere: Rc<Route>,
+}
+
+impl<'a> Driver<'a> {
+    pub fn new(scenario: &'a Scenario, schedule: &'a Schedule, layout: &'a Layout, fabric: &'a Fabric) -> Self {
+        let (participants, width, chunks) = (schedule.participants(), schedule.lanes.len(), layout.split.chunks());
+        let lane = |index: usize| {
+            let chain = Chain { origin: (index / width) as u32, ..Chain::default() };
+            Lane {
+                cursor: Cursor::new(index / width, index % width),
+                tick: 0,
+                held: None,
+                is_late: true,
+                pending: 0,
+                receives: 0,
+                combining: 0.0,
+                start: chain,
+                latest: chain,
+                timed: chain,
+            }
+        };
+        let tabled = if chunks <= MOST_TABLED_CHUNKS { chunks + 1 } else { 0 };
+        Self {
+            schedule,
+            layout,
+            scenario,
+            fluid: Fluid::default(),
+            routes: Routes::new(fabric),
+            recorder: None,
+            messages: 0,
+            critical: Chain::default(),
+            matching: Matching::new(participants),
+            lanes: (0..participants * width).map(lane).collect(),
+            ready: Vec::new(),
+            step: Step::default(),
+            offsets: (0..tabled).map(|chunk| layout.bytes_in(&Span::chunks(0..chunk)) as f64).collect(),
+            combining_until: vec![0.0; participants],
+            nowhere: Rc::default(),
+        }
+    }
+
+    pub fn run(&mut self, progress: Progress) -> Result<()> {
+        let mut delays = vec![0.0; self.schedule.participants()];
+        self.scenario.late.iter().for_each(|&(rank, delay)| delays[rank] = delay);
+        for index in 0..self.lanes.len() {
+            let lane = &mut self.lanes[index];
+            (lane.timed.parts.late, lane.pending) = (delays[index / self.schedule.lanes.len()], 1);
+            self.fluid.send(TIMER | index as u32, self.nowhere.clone(), 0.0, lane.timed.parts.late);
+        }
+        let (mut arrivals, mut next_report) = (Vec::new(), REPORT_EFFORT);
+        while self.fluid.advance(&mut arrivals) {
+            for &arrival in &arrivals {
+                self.arrive(arrival);
+            }
+            while let Some(index) = self.ready.pop() {
+                self.next_step(index as usize);
+                if self.fluid.hops > limits::HOPS || self.routes.links.len() as u64 > limits::FLOWS {
+                    return Err(too_many_flows());
+                }
+                let effort = self.fluid.effort() + 8 * self.messages + self.fluid.hops as u64;
+                if effort >= next_report {
+                    next_report = effort + REPORT_EFFORT;
+                    if !progress(self.messages as f64 / self.schedule.messages().max(1) as f64) {
+                        return Err(Error::failed(Code::Cancelled, "It was cancelled.".into()));
+                    }
+                }
+            }
+        }
+        match self.lanes.iter().all(|lane| lane.tick == usize::MAX) {
+            true => Ok(()),
+            false => Err(Error::failed(Code::Deadlock, "The schedule never ends, so it has no time.".into())),
+        }
+    }
+
+    #[inline(always)]
+    fn bytes_in(&self, span: &Span) -> f64 {
+        if self.offsets.is_empty() {
+            return self.layout.bytes_in(span) as f64;
+        }
+        let mut bytes = 0.0;
+        for range in &span.ranges {
+            bytes += self.offsets[range.end] - self.offsets[range.start];
+        }
+        bytes
+    }
+
+    fn next_step(&mut self, index: usize) {
+        let (lane, width) = (&mut self.lanes[index], self.schedule.lanes.len());
+        if let Some(recorder) = &mut self.recorder {
+            let tick = (!lane.is_late).then_some(lane.tick);
+            recorder.end_step(index, tick, self.fluid.now, lane.combining, &mut lane.latest);
+        }
+        let mut step = std::mem::take(&mut self.step);
+        let is_going = lane.cursor.advance(self.schedule, self.layout, &mut step);
+        (lane.tick, lane.is_late) = (if is_going { step.tick } else { usize::MAX }, false);
+        let chain = lane.latest;
+        if !is_going {
+            self.critical = chain;
+        } else if step.after.is_empty() {
+            self.post(index, &step);
+        } else {
+            lane.held = Some(Box::new(step.clone()));
+        }
+        self.step = step;
+        let first = index - index % width;
+        for sibling in first..first + width {
+            let Some(step) = &self.lanes[sibling].held else { continue };
+            if step.after.iter().all(|&(lane, tick)| self.lanes[first + lane].tick > tick)
+                && let Some(step) = self.lanes[sibling].held.take()
+            {
+                self.lanes[sibling].latest = chain;
+                self.post(sibling, &step);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn post(&mut self, index: usize, step: &Step) {
+        let (own, hardware) = (index / self.schedule.lanes.len(), self.scenario.hardware);
+        for send in &step.sends {
+            let message = self.matching.post((own, send.to, send.tag), SENDER, index as u32);
+            let route = self.routes.between(&mut self.fluid, own, send.to, send.card);
+            let delay = hardware.alpha + route.latency;
+            self.fluid.send(message, route, self.bytes_in(&send.span), delay);
+        }
+        let mut receives = 0;
+        for (from, tag) in step.receives() {
+            let message = self.matching.post((from, own, tag), RECEIVER, index as u32);
+            match self.matching.messages[message as usize].has_arrived {
+                true => self.matching.release(message),
+                false => receives += 1,
+            }
+        }
+        let mut combining = 0.0;
+        if hardware.gamma > 0.0 {
+            for write in step.writes.iter().filter(|write| write.merge != Merge::Overwrite) {
+                combining += self.bytes_in(&write.span) * hardware.gamma;
+            }
+        }
+        self.messages += step.sends.len() as u64;
+        let lane = &mut self.lanes[index];
+        (lane.start, lane.receives, lane.combining) = (lane.latest, receives, combining);
+        lane.pending = step.sends.len() as u32 + receives + u32::from(combining > 0.0);
+        if lane.pending == 0 {
+            self.ready.push(index as u32);
+        } else if receives == 0 && combining > 0.0 {
+            self.combine(index);
+        }
+    }
+
+    /// A participant combines for one lane at a time, once all of that step's receives are in.
+    fn combine(&mut self, index: usize) {
+        let lane = &mut self.lanes[index];
+        let until = &mut self.combining_until[index / self.schedule.lanes.len()];
+        let seconds = (*until - self.fluid.now).max(0.0) + lane.combining;
+        *until = self.fluid.now + seconds;
+        lane.timed = lane.latest;
+        lane.timed.parts.combining += seconds;
+        self.fluid.send(TIMER | index as u32, self.nowhere.clone(), 0.0, seconds);
+    }
+
+    #[inline(always)]
+    fn arrive(&mut self, arrival: Arrival) {
+        if arrival.token & TIMER != 0 {
+            let index = arrival.token & !TIMER;
+            return self.count_down(index, self.lanes[index as usize].timed);
+        }
+        let message = &mut self.matching.messages[arrival.token as usize];
+        message.has_arrived = true;
+        let [sender, receiver] = message.lanes;
+        let mut chain = self.lanes[sender as usize].start;
+        chain.parts.startup += arrival.delay;
+        chain.parts.transfer += arrival.transfer;
+        chain.parts.contention += arrival.contention;
+        if let Some(recorder) = &mut self.recorder {
+            recorder.arrive([sender, receiver], self.fluid.now, arrival);
+        }
+        self.count_down(sender, chain);
+        if receiver != NOBODY {
+            self.matching.release(arrival.token);
+            self.count_down(receiver, chain);
+            let lane = &mut self.lanes[receiver as usize];
+            lane.receives -= 1;
+            if lane.receives == 0 && lane.combining > 0.0 {
+                self.combine(receiver as usize);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn count_down(&mut self, index: u32, chain: Chain) {
+        let lane = &mut self.lanes[index as usize];
+        (lane.latest, lane.pending) = (chain, lane.pending - 1);
+        if lane.pending == 0 {
+            self.ready.push(index);
+        }
+    }
+}

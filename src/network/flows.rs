@@ -1,0 +1,183 @@
+//! Any traffic on any links, given message by message.
+
+use super::fluid::{Fluid, Pipe, Route, Use};
+use crate::error::{Code, Error, Result};
+use crate::limits;
+use crate::table::{Table, key};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+/// Links, routes and messages. Whole numbers are read as floats, so that a wrong one can be named.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Case {
+    /// The number of hosts, which are numbered from 0.
+    pub hosts: Option<f64>,
+    /// The directed links.
+    pub links: Vec<CaseLink>,
+    /// A route for each ordered pair of hosts that is used.
+    pub routes: Vec<CaseRoute>,
+    /// The traffic.
+    pub messages: Vec<CaseMessage>,
+}
+
+/// One directed link.
+#[derive(Clone, Debug, Deserialize)]
+pub struct CaseLink {
+    /// Bytes per second.
+    pub bandwidth: f64,
+    /// Seconds; 0 if left out.
+    pub latency: Option<f64>,
+}
+
+/// The way from one host to another.
+#[derive(Clone, Debug, Deserialize)]
+pub struct CaseRoute {
+    /// The sending host.
+    pub src: f64,
+    /// The receiving host.
+    pub dst: f64,
+    /// Positions in the list of links.
+    pub links: Vec<f64>,
+}
+
+/// One message.
+#[derive(Clone, Debug, Deserialize)]
+pub struct CaseMessage {
+    /// Its number; its position if left out.
+    pub id: Option<f64>,
+    /// The sending host.
+    pub src: f64,
+    /// The receiving host.
+    pub dst: f64,
+    /// Its size.
+    pub bytes: f64,
+    /// The messages that must arrive before it sets out.
+    pub after: Option<Vec<f64>>,
+}
+
+/// When a case's messages arrive.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct FlowTimes {
+    /// When the last arrives.
+    pub seconds: f64,
+    /// When each arrives, by id.
+    pub finish: Vec<f64>,
+}
+
+/// An item of one of a case's lists.
+#[derive(Clone, Copy)]
+struct Item(&'static str, usize);
+
+impl Item {
+    fn refuse(self, why: String) -> Error {
+        Error::invalid(self.0, format!("entry {} {why}", self.1))
+    }
+
+    /// A position among `count` things.
+    fn index(self, field: &str, value: f64, count: usize, things: &str) -> Result<usize> {
+        match value >= 0.0 && value < count as f64 && value.fract() == 0.0 {
+            true => Ok(value as usize),
+            false => Err(self.refuse(format!("has {value} in {field}, but there are {count} {things}, numbered from 0."))),
+        }
+    }
+
+    fn amount(self, field: &str, value: f64) -> Result<f64> {
+        match (0.0..=1e30).contains(&value) {
+            true => Ok(value),
+            false => Err(self.refuse(format!("has a {field} of {value}. Use a number from 0 to 1e30."))),
+        }
+    }
+
+    fn pair(self, case: &Case, src: f64, dst: f64) -> Result<u64> {
+        let hosts = case.hosts.map_or(usize::MAX, |hosts| hosts as usize).min(1 << 24);
+        Ok(key(self.index("src", src, hosts, "hosts")?, self.index("dst", dst, hosts, "hosts")?, 0))
+    }
+}
+
+#[derive(Clone, Default)]
+struct Pending {
+    route: Option<Rc<Route>>,
+    bytes: f64,
+    waits_for: usize,
+    followers: Vec<u32>,
+}
+
+/// Each message by id, on links that are added to `fluid`.
+fn read(case: &Case, fluid: &mut Fluid) -> Result<Vec<Pending>> {
+    for (at, link) in case.links.iter().enumerate() {
+        Item("links", at).amount("latency", link.latency.unwrap_or(0.0))?;
+        if link.bandwidth.is_nan() || link.bandwidth < 1e-30 {
+            return Err(Item("links", at).refuse(format!("has a bandwidth of {}. Use a rate above 0.", link.bandwidth)));
+        }
+        fluid.pipes.push(Pipe { capacity: link.bandwidth, ..Pipe::default() });
+    }
+    let (mut routes, mut between) = (Vec::new(), Table::default());
+    for (at, route) in case.routes.iter().enumerate() {
+        let (item, mut hops, mut latency) = (Item("routes", at), Vec::new(), 0.0);
+        for &link in &route.links {
+            let link = item.index("links", link, case.links.len(), "links")?;
+            hops.push(Use { other: link as u32, share: 1.0 });
+            latency += case.links[link].latency.unwrap_or(0.0);
+        }
+        if between.insert(item.pair(case, route.src, route.dst)?, at as u32).is_some() {
+            return Err(item.refuse(format!("is a second route from host {} to {}. Keep one.", route.src, route.dst)));
+        }
+        routes.push(fluid.route(hops, latency));
+    }
+    let mut messages = vec![Pending::default(); case.messages.len()];
+    for (at, CaseMessage { id, src, dst, bytes, after }) in case.messages.iter().enumerate() {
+        let item = Item("messages", at);
+        let id = item.index("id", id.unwrap_or(at as f64), messages.len(), "messages")?;
+        let route = match between.get(&item.pair(case, *src, *dst)?) {
+            Some(&route) => routes[route as usize].clone(),
+            None if src == dst => Rc::default(),
+            None => return Err(item.refuse(format!("goes from host {src} to {dst}, which no route joins. Add one."))),
+        };
+        if messages[id].route.replace(route).is_some() {
+            return Err(item.refuse(format!("has the id {id}, and so has an earlier one. Give each its own.")));
+        }
+        messages[id].bytes = item.amount("size", *bytes)?;
+        for &earlier in after.iter().flatten() {
+            let earlier = item.index("after", earlier, messages.len(), "messages")?;
+            messages[earlier].followers.push(id as u32);
+            messages[id].waits_for += 1;
+        }
+    }
+    Ok(messages)
+}
+
+/// Simulates a case. A message sets out when all that it comes after have arrived.
+pub fn simulate_flows(case: &Case) -> Result<FlowTimes> {
+    let mut fluid = Fluid::default();
+    let mut messages = read(case, &mut fluid)?;
+    let mut ready: Vec<u32> = (0..messages.len() as u32).filter(|&id| messages[id as usize].waits_for == 0).collect();
+    let (mut finish, mut arrivals) = (vec![0.0; messages.len()], Vec::new());
+    loop {
+        for id in ready.drain(..) {
+            let route = messages[id as usize].route.take().unwrap_or_default();
+            let delay = route.latency;
+            fluid.send(id, route, messages[id as usize].bytes, delay);
+        }
+        if fluid.hops > limits::HOPS {
+            return Err(Error::limit("messages", super::too_many_flows().reason().replace("ranks", "messages")));
+        }
+        if !fluid.advance(&mut arrivals) {
+            break;
+        }
+        for arrival in &arrivals {
+            finish[arrival.token as usize] = fluid.now;
+            for follower in std::mem::take(&mut messages[arrival.token as usize].followers) {
+                messages[follower as usize].waits_for -= 1;
+                ready.extend((messages[follower as usize].waits_for == 0).then_some(follower));
+            }
+        }
+    }
+    match messages.iter().position(|message| message.waits_for > 0) {
+        None => Ok(FlowTimes { seconds: fluid.now, finish }),
+        Some(id) => Err(Error::failed(
+            Code::Deadlock,
+            format!("Message {id} never sets out, because the lists of after form a cycle that it waits for."),
+        )),
+    }
+}

@@ -1,0 +1,169 @@
+//! The network model. A send starts when its step starts, waits α and its route's delays, and then
+//! drains at its max-min fair share of every link on the route. Steps are not global barriers.
+
+mod contest;
+mod driver;
+mod flows;
+mod fluid;
+mod heap;
+mod loads;
+mod marks;
+mod matching;
+mod routes;
+mod sharing;
+mod snapshot;
+mod timeline;
+
+pub use contest::{Contest, Entry, MapAxes};
+pub use flows::{Case, CaseLink, CaseMessage, CaseRoute, FlowTimes, simulate_flows};
+pub use loads::{LinkLoad, Loads};
+pub use marks::marks;
+pub use snapshot::Snapshot;
+pub use timeline::{Row, Timeline};
+
+use crate::algorithms::Plan;
+use crate::cost::bus_factor;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::scenario::Scenario;
+use crate::topology::Fabric;
+use crate::words::grouped;
+use driver::Driver;
+use serde::Serialize;
+use timeline::Recorder;
+
+/// Hears the share of the work that is done, about once a millisecond, and says whether to go on.
+pub type Progress<'a> = &'a mut dyn FnMut(f64) -> bool;
+
+/// Where the time on the critical path goes, in seconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Parts {
+    /// A rank's late start.
+    pub late: f64,
+    /// α and the links' delays.
+    pub startup: f64,
+    /// Draining, as long as it would take each message alone.
+    pub transfer: f64,
+    /// What sharing links adds to that.
+    pub contention: f64,
+    /// Combining.
+    pub combining: f64,
+}
+
+/// What a scenario takes on its network.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Simulation {
+    /// The name of what was simulated, after any fallback.
+    pub algorithm: &'static str,
+    /// When the last participant ends.
+    pub seconds: f64,
+    /// The messages sent.
+    pub messages: u64,
+    /// One sentence that names the bottleneck.
+    pub bottleneck: String,
+    /// The link that it names, if it names one.
+    pub bottleneck_link: Option<LinkLoad>,
+    /// The link that is full for longest; none if no link limits anything.
+    pub busiest_link: Option<LinkLoad>,
+    /// The parts of `seconds`, along one critical path.
+    pub parts: Parts,
+    /// `bytes / seconds`; none where it takes no time.
+    pub algbw: Option<f64>,
+    /// `algbw` scaled as nccl-tests does.
+    pub busbw: Option<f64>,
+    /// What the user should know, such as why another algorithm was simulated.
+    pub notes: Vec<String>,
+}
+
+/// A simulation, with what its pictures are drawn from.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Survey {
+    /// The figures.
+    pub simulation: Simulation,
+    /// The links over the whole run.
+    pub loads: Loads,
+    /// The participants over time.
+    pub timeline: Timeline,
+}
+
+/// Simulates a scenario on its network, without any `flaw`. No data is allocated.
+pub fn simulate(scenario: &Scenario) -> Result<Simulation> {
+    simulate_with(scenario, &mut |_| true)
+}
+
+/// [`simulate`], with reports of its progress.
+pub fn simulate_with(scenario: &Scenario, progress: Progress) -> Result<Simulation> {
+    simulate_plan(scenario, &flawless_plan(scenario)?, progress)
+}
+
+/// Simulates any plan on a scenario's network.
+pub fn simulate_plan(scenario: &Scenario, plan: &Plan, progress: Progress) -> Result<Simulation> {
+    let (fabric, layout) = (admit(scenario, plan)?, plan.layout(scenario, scenario.elements));
+    let mut driver = Driver::new(scenario, &plan.schedule, &layout, &fabric);
+    driver.run(progress)?;
+    Ok(Simulation::of(&driver, scenario, plan))
+}
+
+impl Survey {
+    /// Simulates a scenario and records it.
+    pub fn of(scenario: &Scenario, progress: Progress) -> Result<Self> {
+        let plan = flawless_plan(scenario)?;
+        let (fabric, layout) = (admit(scenario, &plan)?, plan.layout(scenario, scenario.elements));
+        let mut recorder = Recorder::new(&plan.schedule);
+        let mut driver = Driver::new(scenario, &plan.schedule, &layout, &fabric);
+        driver.recorder = Some(&mut recorder);
+        driver.run(progress)?;
+        let (simulation, critical) = (Simulation::of(&driver, scenario, &plan), driver.critical);
+        let loads = Loads::of(&driver.routes, &driver.fluid.pipes, simulation.seconds);
+        Ok(Self { timeline: recorder.finish(&critical, simulation.seconds), simulation, loads })
+    }
+}
+
+impl Simulation {
+    fn of(driver: &Driver, scenario: &Scenario, plan: &Plan) -> Self {
+        let (seconds, (bottleneck, bottleneck_link)) = (driver.fluid.now, driver.bottleneck());
+        let algbw = (seconds > 0.0).then(|| scenario.bytes() as f64 / seconds);
+        Self {
+            algorithm: plan.algorithm.name,
+            seconds,
+            messages: driver.messages,
+            bottleneck,
+            bottleneck_link,
+            busiest_link: driver.busiest(),
+            parts: driver.critical.parts,
+            algbw,
+            busbw: algbw.map(|algbw| algbw * bus_factor(scenario.collective, scenario.ranks)),
+            notes: plan.notes.clone(),
+        }
+    }
+}
+
+/// The plan without any flaw, and with the note that says so.
+fn flawless_plan(scenario: &Scenario) -> Result<Plan> {
+    let plan = Plan::of(scenario)?;
+    match scenario.flaw {
+        None => Ok(plan),
+        Some(_) => Ok(Plan { notes: plan.notes, ..Plan::of(&Scenario { flaw: None, ..scenario.clone() })? }),
+    }
+}
+
+/// The network of a plan that is within the limits.
+fn admit(scenario: &Scenario, plan: &Plan) -> Result<Fabric> {
+    plan.schedule.admit("a simulation")?;
+    if plan.schedule.messages_at_once() > limits::FLOWS {
+        return Err(too_many_flows());
+    }
+    Fabric::of(scenario, &plan.schedule)
+}
+
+fn too_many_flows() -> Error {
+    let (flows, hops) = (grouped(limits::FLOWS), grouped(limits::HOPS as u64));
+    let why = format!(
+        "the limit for a simulation is {flows} links, and {flows} messages on their way at once, over {hops} hops in all. Use fewer ranks."
+    );
+    Error::limit("ranks", why)
+}

@@ -1,0 +1,176 @@
+//! Max-min fair rates, worked out again only for the flows that a change reaches.
+//!
+//! Rates are max-min fair exactly when each flow has a bottleneck: a full link on which no flow is
+//! faster. So the flows next to a change are filled up like water while all others keep their rates,
+//! and any of those others that is left without a bottleneck, or spoils one, joins the next try.
+
+use super::fluid::{Flow, Pipe, State};
+use super::heap::Heap;
+
+/// Rates within this share of each other are equal.
+const SLACK: f64 = 1e-12;
+/// After this many tries a change is spreading far, and all flows that it touches join at once.
+const CAREFUL_TRIES: u32 = 3;
+
+/// A link during one try.
+#[derive(Clone, Copy, Default)]
+struct Basin {
+    /// The try that the rest is about.
+    round: u64,
+    is_stirred: bool,
+    /// Whether it has flows that keep their rates.
+    has_others: bool,
+    /// Whether it is what stopped some flows rising.
+    binds: bool,
+    rising: u32,
+    weight: f64,
+    spare: f64,
+    /// The highest of the new rates on it.
+    top: f64,
+}
+
+#[derive(Default)]
+pub struct Sharing {
+    pub effort: u64,
+    basins: Vec<Basin>,
+    round: u64,
+    /// Shared links that a flow has joined or left.
+    stirred: Vec<u32>,
+    touched: Vec<u32>,
+    /// The flows whose rates are being worked out.
+    open: Vec<u32>,
+    /// Links by the rate at which they fill, or less.
+    levels: Heap,
+}
+
+impl Sharing {
+    #[inline(always)]
+    pub fn stir(&mut self, link: u32) {
+        if self.basins.len() <= link as usize {
+            self.basins.resize(link as usize + 1, Basin::default());
+        }
+        if !std::mem::replace(&mut self.basins[link as usize].is_stirred, true) {
+            self.stirred.push(link);
+        }
+    }
+
+    /// Sets `next_rate` and `bottleneck` of the flows that it returns, which include all new ones that share a link.
+    pub fn solve(&mut self, pipes: &mut [Pipe], flows: &mut [Flow]) -> &[u32] {
+        self.open.clear();
+        for link in self.stirred.drain(..) {
+            self.basins[link as usize].is_stirred = false;
+            let pipe = &mut pipes[link as usize];
+            pipe.uses.retain(|each| flows[each.other as usize].state != State::Ended);
+            self.effort += pipe.uses.len() as u64;
+            let has_joined = pipe.uses.last().is_some_and(|last| flows[last.other as usize].rate == 0.0);
+            let even = if has_joined { pipe.capacity / pipe.uses.len() as f64 } else { f64::INFINITY };
+            for each in &pipe.uses {
+                let flow = &mut flows[each.other as usize];
+                let may_change = flow.state == State::Delayed || flow.bottleneck == link || flow.rate * each.share > even;
+                if may_change && flow.state != State::Rising {
+                    flow.state = State::Rising;
+                    self.open.push(each.other);
+                }
+            }
+        }
+        if !self.open.is_empty() {
+            self.basins.resize(pipes.len(), Basin::default());
+            for tries in 1.. {
+                self.gauge(pipes, flows);
+                self.fill(pipes, flows);
+                if !self.widen(pipes, flows, tries > CAREFUL_TRIES) {
+                    break;
+                }
+                self.open.iter().for_each(|&index| flows[index as usize].state = State::Rising);
+            }
+        }
+        &self.open
+    }
+
+    /// Finds the room that is left on each link that could hold an open flow back.
+    fn gauge(&mut self, pipes: &[Pipe], flows: &[Flow]) {
+        self.round += 1;
+        self.touched.clear();
+        for &index in &self.open {
+            let route = &flows[index as usize].route;
+            self.effort += 2 * route.hops.len() as u64;
+            for hop in &route.hops {
+                let (pipe, basin) = (&pipes[hop.other as usize], &mut self.basins[hop.other as usize]);
+                if basin.round == self.round || (pipe.flows == 1 && hop.other != route.narrowest) {
+                    continue;
+                }
+                *basin = Basin { round: self.round, spare: pipe.capacity, ..Basin::default() };
+                for each in &pipe.uses {
+                    let flow = &flows[each.other as usize];
+                    if flow.state == State::Rising {
+                        (basin.rising, basin.weight) = (basin.rising + 1, basin.weight + each.share);
+                    } else {
+                        (basin.has_others, basin.spare) = (true, basin.spare - flow.rate * each.share);
+                    }
+                }
+                self.effort += pipe.uses.len() as u64;
+                self.touched.push(hop.other);
+                self.levels.set(hop.other, basin.spare.max(0.0) / basin.weight);
+            }
+        }
+    }
+
+    /// Raises the open flows together. Those on a link that fills stop there.
+    fn fill(&mut self, pipes: &[Pipe], flows: &mut [Flow]) {
+        while let Some(link) = self.levels.pop(f64::INFINITY) {
+            let basin = &mut self.basins[link as usize];
+            if basin.rising == 0 {
+                continue;
+            }
+            let level = basin.spare.max(0.0) / basin.weight;
+            if self.levels.least().is_some_and(|least| least < level) {
+                self.levels.set(link, level);
+                continue;
+            }
+            basin.binds = true;
+            for each in &pipes[link as usize].uses {
+                let flow = &mut flows[each.other as usize];
+                if flow.state != State::Rising {
+                    continue;
+                }
+                (flow.state, flow.next_rate, flow.bottleneck) = (State::Settled, level, link);
+                for hop in &flow.route.hops {
+                    let basin = &mut self.basins[hop.other as usize];
+                    if basin.round == self.round {
+                        basin.rising -= 1;
+                        basin.weight -= hop.share;
+                        basin.spare -= level * hop.share;
+                        basin.top = level;
+                    }
+                }
+            }
+        }
+    }
+
+    /// Opens the flows that the new rates are not fair to, and says whether there were any.
+    fn widen(&mut self, pipes: &[Pipe], flows: &mut [Flow], is_hasty: bool) -> bool {
+        let before = self.open.len();
+        for takes_all in [false, true] {
+            for &link in &self.touched {
+                let (pipe, basin) = (&pipes[link as usize], &self.basins[link as usize]);
+                if !basin.has_others {
+                    continue;
+                }
+                for each in &pipe.uses {
+                    let flow = &mut flows[each.other as usize];
+                    let is_too_fast = basin.binds && flow.rate > basin.top * (1.0 + SLACK);
+                    let is_unbound = flow.bottleneck == link
+                        && (basin.spare > flow.rate * each.share * SLACK || basin.top > flow.rate * (1.0 + SLACK));
+                    if flow.state == State::Draining && (takes_all || is_too_fast || is_unbound) {
+                        flow.state = State::Rising;
+                        self.open.push(each.other);
+                    }
+                }
+            }
+            if !is_hasty || self.open.len() == before {
+                break;
+            }
+        }
+        self.open.len() > before
+    }
+}

@@ -1,0 +1,67 @@
+//! One step of the step clock on the network, as if all its messages set out together.
+
+use super::Loads;
+use super::fluid::Fluid;
+use super::routes::Routes;
+use crate::algorithms::Plan;
+use crate::error::Result;
+use crate::scenario::Scenario;
+use crate::schedule::Step;
+use crate::topology::Fabric;
+use serde::Serialize;
+
+/// A step whose routes have more hops than this in all takes too long to draw.
+const MOST_HOPS: usize = 100_000;
+/// Up to this many messages are listed one by one.
+const MOST_LISTED: usize = 256;
+
+/// The messages of one step.
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Snapshot {
+    /// The phase's name.
+    pub phase: &'static str,
+    /// What happens, as a sentence that follows the phase's name.
+    pub caption: String,
+    /// The links that they cross, each against the fullest; none if they are too many.
+    pub loads: Option<Loads>,
+    /// The vertices on each one's way, if they are few.
+    pub routes: Vec<Vec<usize>>,
+}
+
+impl Snapshot {
+    /// The step at a tick, from 0.
+    pub fn of(scenario: &Scenario, tick: usize) -> Result<Self> {
+        let plan = Plan::of(scenario)?;
+        let (schedule, layout) = (&plan.schedule, plan.layout(scenario, scenario.elements));
+        let Some((phase, within)) = schedule.phase_at(tick) else { return Ok(Self::default()) };
+        let mut snapshot = Self { phase: phase.name, caption: phase.caption(within), ..Self::default() };
+        if !schedule.can_be_followed() || schedule.scattered_chunks > 4 * MOST_HOPS as u64 {
+            return Ok(snapshot);
+        }
+        let fabric = Fabric::of(scenario, schedule)?;
+        let (mut routes, mut fluid, mut step, mut sent) = (Routes::new(&fabric), Fluid::default(), Step::default(), 0);
+        for participant in 0..schedule.participants() {
+            for lane in 0..schedule.lanes.len() {
+                schedule.step_at(&layout, (participant, lane), tick, &mut step);
+                for send in &step.sends {
+                    let route = routes.between(&mut fluid, participant, send.to, send.card);
+                    fluid.send(0, route, layout.bytes_in(&send.span) as f64, 0.0);
+                    sent += 1;
+                    if sent <= MOST_LISTED {
+                        snapshot.routes.push(fabric.stops(participant, send.to, send.card));
+                    }
+                    if fluid.hops + sent > MOST_HOPS {
+                        return Ok(Self { routes: Vec::new(), ..snapshot });
+                    }
+                }
+            }
+        }
+        if sent > MOST_LISTED {
+            snapshot.routes.clear();
+        }
+        fluid.blame_opening_rates();
+        let seconds = fluid.pipes.iter().map(|pipe| pipe.bytes / pipe.capacity).fold(0.0, f64::max);
+        Ok(Self { loads: Some(Loads::of(&routes, &fluid.pipes, seconds)), ..snapshot })
+    }
+}

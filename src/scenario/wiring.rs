@@ -1,0 +1,96 @@
+//! The keys that say where ranks sit and what is wrong with the network.
+
+use super::quantity::{self, Read};
+use crate::limits;
+use crate::topology::Placement;
+use crate::words::quoted;
+
+/// A link as a user names it. Whether it exists is up to the topology.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LinkName {
+    /// The name of the vertex that it leaves.
+    pub from: String,
+    /// The name of the vertex that it reaches.
+    pub to: String,
+    /// One of several cards between them, rather than all.
+    pub card: Option<usize>,
+}
+
+/// The entries of a list. Spaces part them too, except beside `>` and `:` and before a unit.
+fn entries(text: &str) -> Vec<String> {
+    let mut entries: Vec<String> = Vec::new();
+    for part in text.replace("->", ">").replace('→', ">").split(|c| ",;\n[]{}".contains(c)) {
+        let first = entries.len();
+        for word in part.split(|c: char| c.is_whitespace() || "\"'".contains(c)).filter(|word| !word.is_empty()) {
+            let is_unit = word.ends_with('s') && word.chars().count() <= 2;
+            match entries[first..].last_mut() {
+                Some(last) if is_unit || last.ends_with(['>', ':']) || word.starts_with(['>', ':']) => *last += word,
+                _ => entries.push(word.into()),
+            }
+        }
+    }
+    entries
+}
+
+pub fn placement(text: &str) -> Read<Placement> {
+    let (mut endpoints, mut is_taken) = (Vec::new(), Vec::new());
+    match text.trim().to_ascii_lowercase().as_str() {
+        "linear" => return Ok(Placement::Linear),
+        "shuffled" => return Ok(Placement::Shuffled),
+        list => {
+            for entry in entries(list) {
+                let endpoint = quantity::whole_in(entry.strip_prefix('h').unwrap_or(&entry), 0..=4 * limits::RANKS as u64)
+                    .map_err(|_| format!("{} is not an endpoint. Use linear, shuffled, or each rank's endpoint, like 0, 2, 1, 3.", quoted(&entry)))?
+                    as usize;
+                is_taken.resize(is_taken.len().max(endpoint + 1), false);
+                if std::mem::replace(&mut is_taken[endpoint], true) {
+                    return Err(format!("endpoint {endpoint} is there twice. Give each rank its own."));
+                }
+                endpoints.push(endpoint);
+            }
+        }
+    }
+    Ok(Placement::Listed(endpoints))
+}
+
+fn link(text: &str, example: &str) -> Read<LinkName> {
+    let lower = text.to_ascii_lowercase();
+    let (ends, card) = lower.split_once('@').map_or((&*lower, None), |(ends, card)| (ends, Some(card)));
+    let (from, to) = ends.split_once('>').ok_or_else(|| format!("{} is not a link. Write it like {example}.", quoted(text)))?;
+    let card = card.map(|card| quantity::whole_in(card, 0..=63)).transpose().map_err(|why| format!("the card {why}"))?;
+    Ok(LinkName { from: from.into(), to: to.into(), card: card.map(|card| card as usize) })
+}
+
+fn few_entries(text: &str) -> Read<Vec<String>> {
+    Some(entries(text))
+        .filter(|entries| entries.len() <= limits::NAMED_LINKS)
+        .ok_or_else(|| format!("the limit is {} links.", limits::NAMED_LINKS))
+}
+
+pub fn slow(text: &str) -> Read<Vec<(LinkName, f64)>> {
+    const EXAMPLE: &str = "h3>sw:10";
+    let mut links = Vec::new();
+    for entry in few_entries(text)? {
+        let (name, times) = entry.split_once(':').unwrap_or((&entry, ""));
+        let link = link(name, EXAMPLE)?;
+        let times = times.trim_end_matches(['x', '×']).parse().ok().filter(|times| (1e-6..=1e12).contains(times));
+        links.push((link, times.ok_or_else(|| {
+            format!("{} needs a factor from 1e-6 to 1e12, like {EXAMPLE}. To take a link away, use cut.", quoted(&entry))
+        })?));
+    }
+    Ok(links)
+}
+
+pub fn cut(text: &str) -> Read<Vec<LinkName>> {
+    few_entries(text)?.iter().map(|entry| link(entry, "h0>h1")).collect()
+}
+
+pub fn late(text: &str, ranks: usize) -> Read<Vec<(usize, f64)>> {
+    let mut delays = Vec::new();
+    for entry in entries(text) {
+        let (rank, delay) = entry.split_once(':').ok_or_else(|| format!("{} is not a rank and a delay. Write it like 3:5ms.", quoted(&entry)))?;
+        let rank = quantity::whole_in(rank, 0..=ranks as u64 - 1).map_err(|why| format!("the rank {why}"))?;
+        delays.push((rank as usize, quantity::seconds(delay)?));
+    }
+    Ok(delays)
+}

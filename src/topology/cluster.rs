@@ -1,0 +1,78 @@
+use super::two_tier::{Groups, LOCAL_BANDWIDTH, LOCAL_LATENCY, NODES, PER_NODE, local_wire};
+use super::{Facts, Generator, Point, Tier, Topology, Way, Wire, places};
+use crate::scenario::Setting;
+
+pub static CLUSTER: Generator = Generator {
+    name: "cluster",
+    title: "a cluster",
+    family: "GPUs",
+    idea: "Each node has a fast switch inside, and network cards that join it to one outer switch. Local \
+           rank i uses card i mod nics, unless its send names one.",
+    options: &[
+        PER_NODE,
+        Setting::new("nics", "1", "Network cards in a node"),
+        LOCAL_BANDWIDTH,
+        LOCAL_LATENCY,
+        NODES,
+    ],
+    for_the_stage: ("per-node=4", 8),
+    build: |wanted, options| {
+        Ok(Box::new(Cluster {
+            nodes: Groups::read(wanted, options, [PER_NODE.name, NODES.name], 8)?,
+            cards: options.whole("nics", 1..=64)?.unwrap_or(1),
+            local: local_wire(options)?,
+        }))
+    },
+};
+
+struct Cluster {
+    nodes: Groups,
+    cards: usize,
+    local: Wire,
+}
+
+impl Topology for Cluster {
+    fn endpoints(&self) -> usize {
+        self.nodes.endpoints()
+    }
+
+    fn switches(&self) -> Vec<(&'static str, usize)> {
+        vec![("node", self.nodes.count), ("sw", 1)]
+    }
+
+    fn cables(&self) -> Vec<[usize; 2]> {
+        self.nodes.cables(&vec![self.nodes.above(); self.cards])
+    }
+
+    fn wire(&self, from: usize, to: usize) -> Wire {
+        match from.min(to) < self.endpoints() {
+            true => self.local,
+            false => Wire { cards: self.cards, ..Wire::PLAIN },
+        }
+    }
+
+    fn paths(&self, from: usize, to: usize) -> usize {
+        if self.nodes.are_together(from, to) { 1 } else { self.cards }
+    }
+
+    fn route(&self, from: usize, to: usize, _: Way) -> Vec<usize> {
+        self.nodes.route(from, to, self.nodes.above())
+    }
+
+    fn facts(&self) -> Facts {
+        self.nodes.facts(self.cards)
+    }
+
+    fn positions(&self, _: f64) -> Vec<Point> {
+        let nodes = self.nodes.count;
+        places::facing(nodes, &[(self.endpoints(), 0.0), (nodes, 0.32), (1, 0.5)])
+    }
+
+    fn tiers(&self) -> Vec<Tier> {
+        self.nodes.tiers()
+    }
+
+    fn cards(&self) -> usize {
+        self.cards
+    }
+}

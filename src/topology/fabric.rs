@@ -1,0 +1,277 @@
+//! A topology as a scenario uses it: who sits where, what is slow or cut, and which paths are taken.
+
+use super::detour::Graph;
+use super::{Topology, Way};
+use crate::data::hash;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::named::named_enum;
+use crate::scenario::{LinkName, Scenario};
+use crate::schedule::Schedule;
+use crate::table::{Table, key};
+use crate::words::{grouped, quoted};
+
+named_enum! {
+    /// How a message chooses where there are several paths.
+    pub enum Routing {
+        /// By the generator's own rule.
+        Static = "static",
+        /// By a hash of its ends and the seed, as ECMP does.
+        Hashed = "hashed",
+        /// It is spread evenly over all of them.
+        Sprayed = "sprayed",
+    }
+}
+
+/// One direction of a cable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Link {
+    /// The vertex that it leaves.
+    pub from: usize,
+    /// The vertex that it reaches.
+    pub to: usize,
+    /// Which of several between them it is.
+    pub card: usize,
+}
+
+impl Link {
+    pub(crate) fn key(self) -> u64 {
+        key(self.from, self.to, self.card)
+    }
+}
+
+/// The network that a schedule's participants sit on.
+pub struct Fabric {
+    /// Its shape.
+    pub topology: Box<dyn Topology>,
+    /// The vertex of each participant.
+    pub seats: Vec<usize>,
+    /// The links that are slowed, and how many times.
+    pub slow: Vec<(Link, f64)>,
+    /// The links that are cut, in both directions.
+    pub cut: Vec<Link>,
+    /// Each kind of vertex, and how many there are of it.
+    kinds: Vec<(&'static str, usize)>,
+    speed: (f64, f64),
+    routing: Routing,
+    seed: u32,
+    /// Positions in `slow`.
+    slowed: Table,
+    severed: Table,
+    /// The cables that are left, where routes may have to be searched for.
+    graph: Option<Graph>,
+}
+
+impl Fabric {
+    /// Seats a schedule's participants, or says why they cannot all reach each other.
+    pub fn of(scenario: &Scenario, schedule: &Schedule) -> Result<Self> {
+        let on_switches = schedule.on_switches.iter().flatten().count();
+        let topology = scenario.network(schedule.participants() - on_switches)?;
+        let mut fabric = Self {
+            seats: seats(scenario, schedule, &*topology)?,
+            kinds: [vec![("h", topology.endpoints())], topology.switches()].concat(),
+            topology,
+            slow: Vec::new(),
+            cut: Vec::new(),
+            speed: (scenario.hardware.bandwidth, scenario.latency),
+            routing: scenario.routing,
+            seed: scenario.seed,
+            slowed: Table::default(),
+            severed: Table::default(),
+            graph: None,
+        };
+        for (name, factor) in &scenario.slow {
+            for link in fabric.find("slow", name)? {
+                fabric.slowed.insert(link.key(), fabric.slow.len() as u32);
+                fabric.slow.push((link, *factor));
+            }
+        }
+        for name in &scenario.cut {
+            for link in fabric.find("cut", name)? {
+                fabric.severed.insert(link.key(), 0);
+                fabric.severed.insert(key(link.to, link.from, link.card), 0);
+                fabric.cut.push(link);
+            }
+        }
+        if on_switches > 0 || !fabric.cut.is_empty() {
+            fabric.graph = Some(fabric.connected_graph(schedule.ranks)?);
+        }
+        Ok(fabric)
+    }
+
+    /// Endpoints and switches.
+    pub fn vertices(&self) -> usize {
+        self.kinds.iter().map(|(_, count)| count).sum()
+    }
+
+    /// A vertex's kind, such as `h` or `leaf`, and its number among those.
+    pub fn kind(&self, mut vertex: usize) -> (&'static str, usize) {
+        for &(kind, count) in &self.kinds {
+            if vertex < count {
+                return (kind, vertex);
+            }
+            vertex -= count;
+        }
+        ("", vertex)
+    }
+
+    /// A vertex's name, such as `h3` or `leaf0`. There is only ever one `sw`.
+    pub fn name(&self, vertex: usize) -> String {
+        match self.kind(vertex) {
+            (kind @ "sw", _) => kind.into(),
+            (kind, index) => format!("{kind}{index}"),
+        }
+    }
+
+    /// A link as `slow` and `cut` name it.
+    pub fn link_name(&self, Link { from, to, card }: Link) -> String {
+        let card = if self.topology.wire(from, to).cards > 1 { format!("@{card}") } else { String::new() };
+        format!("{}>{}{card}", self.name(from), self.name(to))
+    }
+
+    fn vertex(&self, key: &str, name: &str) -> Result<usize> {
+        let kind = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        let (index, mut first) = (name[kind.len()..].parse().unwrap_or(0), 0);
+        let mut known = Vec::new();
+        for &(each, count) in &self.kinds {
+            if each == kind && index < count && self.name(first + index) == name {
+                return Ok(first + index);
+            }
+            let last = if count > 1 { format!(" to {}", self.name(first + count - 1)) } else { String::new() };
+            known.push(self.name(first) + &last);
+            first += count;
+        }
+        Err(Error::conflict(key, format!("{} is not in this topology, which has {}.", quoted(name), known.join(", "))))
+    }
+
+    /// The links that a name stands for: one card's, or every card's.
+    fn find(&self, key: &str, name: &LinkName) -> Result<Vec<Link>> {
+        let (from, to) = (self.vertex(key, &name.from)?, self.vertex(key, &name.to)?);
+        let is_direct = from != to
+            && from.max(to) < self.topology.endpoints()
+            && self.topology.route(from, to, Way::default()).len() == 2;
+        if !is_direct {
+            let far_ends = self.cables(key)?.into_iter().filter(|ends| ends.contains(&from));
+            let neighbours: Vec<_> = far_ends.map(|[one, other]| one + other - from).collect();
+            if !neighbours.contains(&to) {
+                let example = neighbours.first().map(|&to| format!(" There is {}>{}.", name.from, self.name(to)));
+                let why = format!("no cable joins {} and {}.{}", name.from, name.to, example.unwrap_or_default());
+                return Err(Error::conflict(key, why));
+            }
+        }
+        match (self.topology.wire(from, to).cards, name.card) {
+            (cards, Some(card)) if card >= cards => Err(Error::conflict(
+                key,
+                format!("{}>{} has no card {card}. The last is {}.", name.from, name.to, cards - 1),
+            )),
+            (_, Some(card)) => Ok(vec![Link { from, to, card }]),
+            (cards, None) => Ok((0..cards).map(|card| Link { from, to, card }).collect()),
+        }
+    }
+
+    /// The cables, unless they are too many to list for the sake of `key`.
+    pub fn cables(&self, key: &str) -> Result<Vec<[usize; 2]>> {
+        if self.topology.facts().links > limits::CABLES {
+            let why = format!("the limit for listing or searching a network is {} cables.", grouped(limits::CABLES));
+            return Err(Error::limit(key, why));
+        }
+        Ok(self.topology.cables())
+    }
+
+    fn connected_graph(&self, ranks: usize) -> Result<Graph> {
+        let mut cables = self.cables(if self.cut.is_empty() { "topology" } else { "cut" })?;
+        cables.retain(|&[from, to]| self.whole_link(from, to, 0).is_some());
+        let graph = Graph::new(self.vertices(), &cables);
+        let reached = graph.search(self.seats[0], None);
+        let Some(lost) = self.seats.iter().position(|&seat| !reached.contains_key(&(seat as u64))) else {
+            return Ok(graph);
+        };
+        let who = if lost < ranks { format!("rank {lost} on ") } else { String::new() };
+        let (there, here) = (self.name(self.seats[lost]), self.name(self.seats[0]));
+        let why = format!("the topology is disconnected: {who}{there} cannot reach rank 0 on {here}. Cut fewer cables.");
+        Err(Error::conflict("cut", why))
+    }
+
+    /// The link between two neighbours on the first card from `card` on that is not cut.
+    fn whole_link(&self, from: usize, to: usize, card: usize) -> Option<Link> {
+        let cards = self.topology.wire(from, to).cards;
+        let mut links = (card..card + cards).map(|card| Link { from, to, card: card % cards });
+        links.find(|link| self.severed.is_empty() || !self.severed.contains_key(&link.key()))
+    }
+
+    /// How many times slower a link is than it should be.
+    pub fn slowdown(&self, link: Link) -> f64 {
+        self.slowed.get(&link.key()).map_or(1.0, |&at| self.slow[at as usize].1)
+    }
+
+    /// A link's rate and its delay.
+    pub fn speed(&self, link: Link) -> (f64, f64) {
+        let wire = self.topology.wire(link.from, link.to);
+        let (bandwidth, latency) = wire.speed.unwrap_or(self.speed);
+        (bandwidth * wire.bonded as f64 / self.slowdown(link), latency)
+    }
+
+    /// The paths that share a message between two participants evenly. There is at least one.
+    pub fn paths(&self, sender: usize, receiver: usize, card: Option<usize>) -> Vec<Vec<Link>> {
+        let (from, to) = (self.seats[sender], self.seats[receiver]);
+        let mut paths = Vec::new();
+        if from != to && from.max(to) < self.topology.endpoints() {
+            let is_plain = self.routing == Routing::Static && self.cut.is_empty();
+            let count = if is_plain { 1 } else { self.topology.paths(from, to) };
+            let first = match self.routing {
+                Routing::Hashed => hash(self.seed.wrapping_add(card.unwrap_or(0) as u32), from as u32, to as u32) as usize % count,
+                _ => 0,
+            };
+            for path in first..first + count {
+                let way = Way { path: path % count, card };
+                paths.extend(self.links(&self.topology.route(from, to, way), way));
+                if self.routing != Routing::Sprayed && !paths.is_empty() {
+                    break;
+                }
+            }
+        }
+        if paths.is_empty() {
+            let vertices = self.graph.as_ref().map_or(vec![from], |graph| graph.shortest(from, to));
+            paths.push(self.links(&vertices, Way { path: 0, card }).unwrap_or_default());
+        }
+        paths
+    }
+
+    /// The vertices that a message passes; of a sprayed one, those of its first path.
+    pub fn stops(&self, sender: usize, receiver: usize, card: Option<usize>) -> Vec<usize> {
+        let mut stops = vec![self.seats[sender]];
+        stops.extend(self.paths(sender, receiver, card)[0].iter().map(|link| link.to));
+        stops
+    }
+
+    /// The links along some vertices, unless one is cut.
+    fn links(&self, vertices: &[usize], way: Way) -> Option<Vec<Link>> {
+        let has_cards = self.topology.cards() > 1;
+        let per_node = if has_cards { self.topology.tiers()[0].span } else { 1 };
+        let mut links = Vec::with_capacity(vertices.len());
+        for hop in vertices.windows(2) {
+            // On the way up it is the sender's card, and on the way down the receiver's.
+            let owner = if hop[0] < hop[1] { vertices[0] } else { vertices[vertices.len() - 1] };
+            links.push(match has_cards || !self.cut.is_empty() {
+                true => self.whole_link(hop[0], hop[1], way.card.unwrap_or(owner % per_node) + way.path)?,
+                false => Link { from: hop[0], to: hop[1], card: 0 },
+            });
+        }
+        Some(links)
+    }
+}
+
+/// The ranks sit where they are placed, servers on the first free endpoints, and the rest on switches.
+fn seats(scenario: &Scenario, schedule: &Schedule, topology: &dyn Topology) -> Result<Vec<usize>> {
+    let mut seats = scenario.placement.endpoints(schedule.ranks, scenario.seed, topology)?;
+    let mut is_taken = vec![false; topology.endpoints()];
+    seats.iter().for_each(|&seat| is_taken[seat] = true);
+    let (mut free, tiers) = ((0..is_taken.len()).filter(|&seat| !is_taken[seat]), topology.tiers());
+    for helper in 0..schedule.helpers {
+        seats.push(match schedule.on_switches.get(helper).copied().flatten() {
+            Some((tier, rank)) => tiers[tier].over(seats[rank]),
+            None => free.next().unwrap_or_default(),
+        });
+    }
+    Ok(seats)
+}

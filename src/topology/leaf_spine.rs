@@ -1,0 +1,61 @@
+use super::two_tier::Groups;
+use super::{Facts, Generator, Point, Tier, Topology, Way, places};
+use crate::scenario::Setting;
+
+pub static LEAF_SPINE: Generator = Generator {
+    name: "leaf-spine",
+    title: "a leaf-spine",
+    family: "Data centres",
+    idea: "Hosts hang from leaf switches, and every leaf has a cable to every spine. With fewer spines than \
+           hosts on a leaf, traffic between leaves queues. The static route takes spine destination mod spines.",
+    options: &[
+        Setting::new("hosts", "16", "Endpoints on a leaf"),
+        Setting::new("spines", "4", "The number of spines"),
+        Setting::new("leaves", "the fewest that fit", "The number of leaves"),
+    ],
+    for_the_stage: ("hosts=4,spines=2", 8),
+    build: |wanted, options| {
+        let leaves = Groups::read(wanted, options, ["hosts", "leaves"], 16)?;
+        Ok(Box::new(LeafSpine { leaves, spines: options.whole("spines", 1..=1024)?.unwrap_or(4) }))
+    },
+};
+
+struct LeafSpine {
+    leaves: Groups,
+    spines: usize,
+}
+
+impl Topology for LeafSpine {
+    fn endpoints(&self) -> usize {
+        self.leaves.endpoints()
+    }
+
+    fn switches(&self) -> Vec<(&'static str, usize)> {
+        vec![("leaf", self.leaves.count), ("spine", self.spines)]
+    }
+
+    fn cables(&self) -> Vec<[usize; 2]> {
+        self.leaves.cables(&Vec::from_iter((self.leaves.above()..).take(self.spines)))
+    }
+
+    fn paths(&self, from: usize, to: usize) -> usize {
+        if self.leaves.are_together(from, to) { 1 } else { self.spines }
+    }
+
+    fn route(&self, from: usize, to: usize, way: Way) -> Vec<usize> {
+        self.leaves.route(from, to, self.leaves.above() + (to + way.path) % self.spines)
+    }
+
+    fn facts(&self) -> Facts {
+        self.leaves.facts(self.spines)
+    }
+
+    fn positions(&self, _: f64) -> Vec<Point> {
+        let leaves = self.leaves.count;
+        places::facing(leaves, &[(self.endpoints(), 0.0), (leaves, 0.33), (self.spines, 0.5)])
+    }
+
+    fn tiers(&self) -> Vec<Tier> {
+        self.leaves.tiers()
+    }
+}

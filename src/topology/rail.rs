@@ -1,0 +1,80 @@
+use super::two_tier::{Groups, LOCAL_BANDWIDTH, LOCAL_LATENCY, NODES, PER_NODE, local_wire};
+use super::{Facts, Generator, Point, Tier, Topology, Way, Wire, places};
+
+pub static RAIL: Generator = Generator {
+    name: "rail",
+    title: "a rail cluster",
+    family: "GPUs",
+    idea: "Each GPU has a link to its node's fast switch, and a card of its own to the rail switch of its local \
+           rank. A message to another rail first crosses its own node, to the GPU on that rail.",
+    options: &[PER_NODE, LOCAL_BANDWIDTH, LOCAL_LATENCY, NODES],
+    for_the_stage: ("per-node=4", 8),
+    build: |wanted, options| {
+        let nodes = Groups::read(wanted, options, [PER_NODE.name, NODES.name], 8)?;
+        Ok(Box::new(Rail { nodes, local: local_wire(options)? }))
+    },
+};
+
+struct Rail {
+    nodes: Groups,
+    local: Wire,
+}
+
+impl Topology for Rail {
+    fn endpoints(&self) -> usize {
+        self.nodes.endpoints()
+    }
+
+    fn switches(&self) -> Vec<(&'static str, usize)> {
+        vec![("node", self.nodes.count), ("rail", self.nodes.size)]
+    }
+
+    fn cables(&self) -> Vec<[usize; 2]> {
+        let mut cables = self.nodes.cables(&[]);
+        cables.extend((0..self.endpoints()).map(|gpu| [gpu, self.nodes.above() + gpu % self.nodes.size]));
+        cables
+    }
+
+    fn wire(&self, from: usize, to: usize) -> Wire {
+        if from.max(to) < self.nodes.above() { self.local } else { Wire::PLAIN }
+    }
+
+    fn paths(&self, from: usize, to: usize) -> usize {
+        if self.nodes.are_together(from, to) { 1 } else { self.nodes.size }
+    }
+
+    fn route(&self, from: usize, to: usize, way: Way) -> Vec<usize> {
+        let (size, tier) = (self.nodes.size, self.nodes.tier());
+        if self.nodes.are_together(from, to) {
+            return vec![from, tier.over(from), to];
+        }
+        let rail = (way.card.unwrap_or(to) + way.path) % size;
+        let towards_rail = |gpu: usize| match gpu / size * size + rail {
+            relay if relay == gpu => vec![gpu],
+            relay => vec![gpu, tier.over(gpu), relay],
+        };
+        let mut route = towards_rail(from);
+        route.push(self.nodes.above() + rail);
+        route.extend(towards_rail(to).iter().rev());
+        route
+    }
+
+    fn facts(&self) -> Facts {
+        let (gpus, Groups { size, count }) = (self.endpoints() as u64, self.nodes);
+        let diameter = 2 * (usize::from(size > 1) + usize::from(count > 1));
+        Facts { links: 2 * gpus, diameter, bisection: Some(gpus / 2) }
+    }
+
+    fn positions(&self, _: f64) -> Vec<Point> {
+        let Groups { size, count } = self.nodes;
+        places::facing(count, &[(self.endpoints(), 0.2), (count, 0.0), (size, 0.5)])
+    }
+
+    fn tiers(&self) -> Vec<Tier> {
+        self.nodes.tiers()
+    }
+
+    fn cards(&self) -> usize {
+        self.nodes.size
+    }
+}

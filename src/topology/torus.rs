@@ -1,0 +1,42 @@
+use super::Generator;
+use super::lattice::{Lattice, SIZE, squarest};
+use crate::algorithms::log2_up;
+use crate::scenario::Setting;
+
+pub static MESH: Generator = Generator {
+    name: "mesh",
+    title: "a mesh",
+    family: "Grids",
+    idea: "A grid with a cable between neighbours. A message corrects one coordinate at a time, x first.",
+    options: &[SIZE],
+    for_the_stage: ("", 9),
+    build: |wanted, options| {
+        Lattice::boxed(options.axes(SIZE.name)?.unwrap_or_else(|| squarest(wanted)), false)
+    },
+};
+
+pub static TORUS: Generator = Generator {
+    name: "torus",
+    title: "a torus",
+    family: "Grids",
+    idea: "A mesh whose rows and columns are rings. A message goes the shorter way round each, x first, \
+           and upward on a tie. An axis of length 2 has one cable.",
+    options: &[SIZE],
+    for_the_stage: ("", 9),
+    build: |wanted, options| {
+        Lattice::boxed(options.axes(SIZE.name)?.unwrap_or_else(|| squarest(wanted)), true)
+    },
+};
+
+pub static HYPERCUBE: Generator = Generator {
+    name: "hypercube",
+    title: "a hypercube",
+    family: "Grids",
+    idea: "Endpoints whose numbers differ in one bit are neighbours. A message corrects the lowest bit first.",
+    options: &[Setting::new("dimension", "the least that fits", "It has 2^dimension endpoints")],
+    for_the_stage: ("", 8),
+    build: |wanted, options| {
+        let dimension = options.whole("dimension", 0..=20)?.unwrap_or(log2_up(wanted));
+        Lattice::boxed(vec![2; dimension], false)
+    },
+};

@@ -1,0 +1,80 @@
+//! The binding of the network model. A `progress` function returns whether to go on.
+
+use super::{names, scenario, to_js};
+use crate::Error;
+use crate::cost::{Axis, NcclEstimate};
+use crate::film::Overview;
+use crate::network::{self, Contest, MapAxes, Snapshot, Survey};
+use crate::topology::Drawing;
+use js_sys::Function;
+use wasm_bindgen::prelude::*;
+
+fn reporter(progress: &Function) -> impl FnMut(f64) -> bool {
+    |share| progress.call1(&JsValue::NULL, &share.into()).is_ok_and(|answer| answer.is_truthy())
+}
+
+/// See [`Drawing::of`].
+#[wasm_bindgen]
+pub fn network(fields: JsValue, aspect: f64, most_cables: f64) -> Result<JsValue, JsValue> {
+    to_js(&Drawing::of(&scenario(fields)?, aspect, most_cables as u64)?)
+}
+
+/// See [`network::simulate_with`].
+#[wasm_bindgen]
+pub fn simulate(fields: JsValue, progress: &Function) -> Result<JsValue, JsValue> {
+    to_js(&network::simulate_with(&scenario(fields)?, &mut reporter(progress))?)
+}
+
+/// See [`network::simulate_flows`].
+#[wasm_bindgen(js_name = simulateFlows)]
+pub fn simulate_flows(case: JsValue) -> Result<JsValue, JsValue> {
+    let case = serde_wasm_bindgen::from_value(case).map_err(|cause| {
+        let cause = cause.to_string();
+        let shape = "links [{bandwidth, latency}], routes [{src, dst, links}] and messages [{id, src, dst, bytes, after}]";
+        Error::invalid("case", format!("{}. A case has {shape}.", cause.trim_start_matches("Error: ")))
+    })?;
+    to_js(&network::simulate_flows(&case)?)
+}
+
+/// See [`Survey::of`].
+#[wasm_bindgen]
+pub fn survey(fields: JsValue, progress: &Function) -> Result<JsValue, JsValue> {
+    to_js(&Survey::of(&scenario(fields)?, &mut reporter(progress))?)
+}
+
+/// See [`Snapshot::of`].
+#[wasm_bindgen]
+pub fn snapshot(fields: JsValue, tick: usize) -> Result<JsValue, JsValue> {
+    to_js(&Snapshot::of(&scenario(fields)?, tick)?)
+}
+
+/// See [`Overview::of`].
+#[wasm_bindgen]
+pub fn overview(fields: JsValue, progress: &Function) -> Result<JsValue, JsValue> {
+    to_js(&Overview::of(&scenario(fields)?, &mut reporter(progress))?)
+}
+
+/// See [`network::marks`].
+#[wasm_bindgen]
+pub fn marks(fields: JsValue, rivals: Option<String>, by_ranks: bool, progress: &Function) -> Result<JsValue, JsValue> {
+    let axis = if by_ranks { Axis::Ranks } else { Axis::Size };
+    to_js(&network::marks(&scenario(fields)?, names(&rivals).as_deref(), axis, &mut reporter(progress))?)
+}
+
+/// See [`MapAxes::of`].
+#[wasm_bindgen(js_name = mapAxes)]
+pub fn map_axes(fields: JsValue) -> Result<JsValue, JsValue> {
+    to_js(&MapAxes::of(&scenario(fields)?))
+}
+
+/// See [`Contest::at`].
+#[wasm_bindgen]
+pub fn contest(fields: JsValue, ranks: usize, bytes: f64, progress: &Function) -> Result<JsValue, JsValue> {
+    to_js(&Contest::at(&scenario(fields)?, ranks, bytes as u64, &mut reporter(progress))?)
+}
+
+/// See [`NcclEstimate::of`].
+#[wasm_bindgen(js_name = ncclEstimate)]
+pub fn nccl_estimate(fields: JsValue, gpus: &str) -> Result<JsValue, JsValue> {
+    to_js(&NcclEstimate::of(&scenario(fields)?, gpus)?)
+}
