@@ -9,8 +9,26 @@ const { memory } = initSync({ module: readFileSync(new URL("../pkg/core.wasm", i
 
 const TOPOLOGIES = { switch: "switch", torus: "torus", "leaf-spine": "leaf-spine:hosts=16,spines=4" };
 const SUITES = [
-  { placement: "linear", mean: 75, each: 25, runs: [["ring", 256], ["ring", 1024], ["halving-doubling", 1024], ["halving-doubling", 4096]] },
-  { placement: "shuffled", mean: 25, each: 10, runs: [["ring", 256], ["halving-doubling", 1024]] },
+  {
+    placement: "linear",
+    mean: 75,
+    each: 25,
+    runs: [
+      ["ring", 256],
+      ["ring", 1024],
+      ["halving-doubling", 1024],
+      ["halving-doubling", 4096],
+    ],
+  },
+  {
+    placement: "shuffled",
+    mean: 25,
+    each: 10,
+    runs: [
+      ["ring", 256],
+      ["halving-doubling", 1024],
+    ],
+  },
 ];
 
 function cpuSeconds(fields) {
@@ -26,17 +44,30 @@ function cpuSeconds(fields) {
 
 const hasSmpi = !process.env.WITHOUT_SMPI && prepareSmpi();
 for (const { placement, mean, each, runs } of SUITES) {
-  heading(`Simulating 64 KiB with ${placement} placement, wasm in Node ${process.versions.node}; CPU time, warm`);
+  heading(
+    `Simulating 64 KiB with ${placement} placement, wasm in Node ${process.versions.node}; CPU time, warm`,
+  );
   const ratios = [];
   for (const [algorithm, ranks] of runs) {
     for (const [name, topology] of Object.entries(TOPOLOGIES)) {
-      const scenario = { algorithm, ranks, topology, placement, bytes: "64KiB", bandwidth: "12.5GB/s", latency: "1us", alpha: 0 };
+      const scenario = {
+        algorithm,
+        ranks,
+        topology,
+        placement,
+        bytes: "64KiB",
+        bandwidth: "12.5GB/s",
+        latency: "1us",
+        alpha: 0,
+      };
       const fields = Object.entries(scenario).map(([key, value]) => [key, String(value)]);
       const ours = cpuSeconds(fields);
       let remark = "SMPI is not installed";
       if (hasSmpi) {
         const seated = network(fields, 1, 0).vertices.filter(({ participant }) => participant !== null);
-        const hosts = seated.sort((one, other) => one.participant - other.participant).map((vertex) => vertex.name);
+        const hosts = seated
+          .sort((one, other) => one.participant - other.participant)
+          .map((vertex) => vertex.name);
         const { seconds, hasEnded } = timeSmpi(algorithm, name, hosts);
         ratios.push(seconds / ours);
         remark = hasEnded ? `SMPI ${seconds.toFixed(2)} s: ` : `SMPI over ${MOST_SECONDS} s: at least `;
@@ -46,7 +77,12 @@ for (const { placement, mean, each, runs } of SUITES) {
     }
   }
   const overall = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
-  if (hasSmpi) row("geometric mean", `${overall.toFixed(0)}×`, target("of SMPI's speed", overall >= mean, `${mean}×`));
+  if (hasSmpi)
+    row("geometric mean", `${overall.toFixed(0)}×`, target("of SMPI's speed", overall >= mean, `${mean}×`));
 }
 const mebibytes = memory.buffer.byteLength / 2 ** 20;
-row("wasm memory, at most", `${mebibytes.toFixed(0)} MiB`, target(`${(mebibytes / 0.64).toFixed(0)}% of the budget`, mebibytes < 64, "64 MiB"));
+row(
+  "wasm memory, at most",
+  `${mebibytes.toFixed(0)} MiB`,
+  target(`${(mebibytes / 0.64).toFixed(0)}% of the budget`, mebibytes < 64, "64 MiB"),
+);

@@ -43,11 +43,26 @@ function platform(topology, ranks) {
 export function timeSmpi(algorithm, topology, hosts) {
   writeFileSync(join(folder, "platform.xml"), platform(topology, hosts.length));
   writeFileSync(join(folder, "hosts"), `${hosts.join("\n")}\n`);
-  const options = ["-np", hosts.length, "-platform", "platform.xml", "-hostfile", "hosts", ...SETTINGS.map((each) => `--cfg=${each}`)];
+  const options = [
+    "-np",
+    hosts.length,
+    "-platform",
+    "platform.xml",
+    "-hostfile",
+    "hosts",
+    ...SETTINGS.map((each) => `--cfg=${each}`),
+  ];
   const script = `ulimit -t ${MOST_SECONDS}; smpirun "$@" 2>&1; times`;
-  const { stdout } = spawnSync("bash", ["-c", script, "bash", ...options.map(String), "./allreduce", algorithm], { cwd: folder, encoding: "utf8" });
+  const { stdout } = spawnSync(
+    "bash",
+    ["-c", script, "bash", ...options.map(String), "./allreduce", algorithm],
+    { cwd: folder, encoding: "utf8" },
+  );
   const children = stdout.trimEnd().split("\n").at(-1);
-  const seconds = [...children.matchAll(/(\d+)m([\d.]+)s/g)].reduce((sum, [, minutes, rest]) => sum + 60 * minutes + Number(rest), 0);
+  const seconds = [...children.matchAll(/(\d+)m([\d.]+)s/g)].reduce(
+    (sum, [, minutes, rest]) => sum + 60 * minutes + Number(rest),
+    0,
+  );
   const hasEnded = /^simulated /m.test(stdout);
   if (!hasEnded && seconds < 0.9 * MOST_SECONDS) throw new Error(`SMPI failed:\n${stdout}`);
   return { seconds, hasEnded };

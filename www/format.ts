@@ -1,5 +1,5 @@
 // Numbers as people read them. Shared by the page and the command.
-import type { Accuracy, Cost, Proof, Term, Verdict } from "./core/types.js";
+import type { Accuracy, Cost, Proof, Simulation, Term, Verdict } from "./core/types.js";
 
 /** At most `digits` significant digits, without trailing zeros. */
 export function significant(value: number, digits = 4): string {
@@ -85,6 +85,22 @@ export function formula({ formula: { startup, transfer, combine }, hardware, byt
     ({ factor }, index) => `${significant(factor, Number.isInteger(factor) ? 9 : 4)} × ${units[index]}`,
   );
   return { letters: closedForm(terms), numbers: numbers.join(" + ") };
+}
+
+export function percent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}
+
+export interface Part {
+  name: string;
+  seconds: number;
+}
+
+/** The causes that take any of a simulation's time. */
+export function parts({ parts: { late, startup, transfer, contention, combining } }: Simulation): Part[] {
+  return Object.entries({ late, "start-up": startup, transfer, contention, combining })
+    .map(([name, time]) => ({ name, seconds: time }))
+    .filter((part) => part.seconds > 0);
 }
 
 export const VERDICTS: Record<Verdict, string> = {

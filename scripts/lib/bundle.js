@@ -1,27 +1,12 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { build, transformSync } from "esbuild";
 import { must, nodeTool, root } from "./shell.js";
 
 /** @type {import("esbuild").BuildOptions} */
 const COMMON = { absWorkingDir: root, bundle: true, minify: true, target: "es2022", logLevel: "warning" };
 
-const BUNDLED = [
-  "lit",
-  "d3-scale",
-  "d3-shape",
-  "d3-array",
-  "d3-color",
-  "d3-format",
-  "d3-interpolate",
-  "d3-path",
-  "gifenc",
-  "sirv",
-  "mrmime",
-  "totalist",
-  "@polka/url",
-];
+const BUNDLED = ["lit", "gifenc", "xz-decompress", "sirv", "mrmime", "totalist", "@polka/url"];
 
 /** @param {string} path */
 const read = (path) => readFileSync(join(root, path), "utf8");
@@ -76,8 +61,8 @@ export async function bundle() {
   });
   const plugins = [
     inlined({
-      // Compressed first, because a server's gzip does badly on base64.
-      "inlined:wasm": gzipSync(readFileSync(join(root, "pkg/core.wasm")), { level: 9 }).toString("base64"),
+      // Compressed first, because a server's gzip does badly on base64, and xz is a fifth smaller still.
+      "inlined:wasm": readFileSync(join(root, "pkg/core.wasm.xz")).toString("base64"),
       "inlined:worker": worker.outputFiles?.[0]?.text ?? "",
       "inlined:version": JSON.parse(read("package.json")).version,
     }),

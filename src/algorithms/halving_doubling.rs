@@ -75,9 +75,13 @@ impl Butterfly {
 
     fn kept(self, rank: usize, level: usize) -> Span {
         let chunks = self.fold.core;
-        let start =
-            (0..=level).map(|each| (rank >> self.bit(each) & 1) * (chunks >> (each + 1))).sum();
-        Span::chunks(start..start + (chunks >> (level + 1)))
+        // The bits that have picked a half so far, the first of them highest.
+        let picks = match self.far_first {
+            true => rank >> self.bit(level),
+            false => rank.reverse_bits() >> (usize::BITS as usize - 1 - level),
+        };
+        let length = chunks >> (level + 1);
+        Span::chunks(picks * length..(picks + 1) * length)
     }
 
     fn halving(self) -> Phase {

@@ -16,11 +16,19 @@ pub static HIERARCHICAL: Algorithm = Algorithm {
     users: "MPICH and Burn, with leaders; Open MPI's han",
     source: "MPICH, src/mpi/coll/allreduce",
     options: &[
-        Setting::new("form", "sharded", "Whether each rank of a node takes a shard, or one leader takes all")
-            .one_of(&["sharded", "leader"]),
+        Setting::new(
+            "form",
+            "sharded",
+            "Whether each rank of a node takes a shard, or one leader takes all",
+        )
+        .one_of(&["sharded", "leader"]),
         Setting::new("inner", "ring; binomial with leaders", "The algorithm inside a node"),
         Setting::new("outer", "ring", "The algorithm between nodes"),
-        Setting::new("per-node", "the topology's nodes, else about √P", "Consecutive ranks that count as a node"),
+        Setting::new(
+            "per-node",
+            "the topology's nodes, else about √P",
+            "Consecutive ranks that count as a node",
+        ),
     ],
     at_home_on: &["cluster", "rail", "leaf-spine", "fat-tree", "dragonfly"],
     plan,
@@ -36,19 +44,29 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         is_sharded = false;
     }
     let (usual, shards, names, [inward, outward]) = match is_sharded {
-        true => (&ring::RING, size, ["local reduce-scatter", "local allgather"], [ReduceScatter, Allgather]),
+        true => (
+            &ring::RING,
+            size,
+            ["local reduce-scatter", "local allgather"],
+            [ReduceScatter, Allgather],
+        ),
         false => (&binomial::BINOMIAL, 1, ["local reduce", "local broadcast"], [Reduce, Broadcast]),
     };
-    let (inner, outer) = (level_option(scenario, "inner", usual)?, level_option(scenario, "outer", &ring::RING)?);
+    let (inner, outer) =
+        (level_option(scenario, "inner", usual)?, level_option(scenario, "outer", &ring::RING)?);
     let has_halves = inner.collectives.contains(&inward);
     if !has_halves {
         notes.push(format!(
             "{} has no {}, so each node runs its allreduce, and the {} is {}'s.",
-            inner.name, inward.name(), outward.name(), usual.name
+            inner.name,
+            inward.name(),
+            outward.name(),
+            usual.name
         ));
     }
     let tiers = scenario.network(scenario.ranks)?.tiers().len();
-    let peers: Vec<Vec<usize>> = (0..shards).map(|local| nodes.iter().map(|node| node[local]).collect()).collect();
+    let peers: Vec<Vec<usize>> =
+        (0..shards).map(|local| nodes.iter().map(|node| node[local]).collect()).collect();
     let inside = |name, algorithm, collective| Level {
         name,
         scope: "in each node, ",
@@ -63,7 +81,11 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         inside(names[0], inner, if has_halves { inward } else { Allreduce }),
         Level {
             name: "allreduce between nodes",
-            scope: if is_sharded { "among the ranks with the same shard, " } else { "among the leaders, " },
+            scope: if is_sharded {
+                "among the ranks with the same shard, "
+            } else {
+                "among the leaders, "
+            },
             algorithm: outer,
             collective: Allreduce,
             teams: &peers,
@@ -77,7 +99,11 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     if is_sharded && [inner.name, outer.name] == [ring::RING.name; 2] {
         plan.formula = Formula::exact(["2(G+N−2)", "2(P−1)/P", "(P−1)/P"]);
     }
-    let formula = plan.formula.with("G", size, "the most ranks in a node").with("N", nodes.len(), "the nodes");
+    let formula = plan.formula.with("G", size, "the most ranks in a node").with(
+        "N",
+        nodes.len(),
+        "the nodes",
+    );
     Ok(Plan { formula, notes, ..plan })
 }
 
@@ -91,15 +117,21 @@ fn nodes(scenario: &Scenario) -> Result<Vec<Vec<usize>>> {
     Ok(ranks.chunks(size.unwrap_or(squarest(scenario.ranks)[0])).map(<[usize]>::to_vec).collect())
 }
 
-fn level_option(scenario: &Scenario, option: &str, usual: &'static Algorithm) -> Result<&'static Algorithm> {
+fn level_option(
+    scenario: &Scenario,
+    option: &str,
+    usual: &'static Algorithm,
+) -> Result<&'static Algorithm> {
     let Some(name) = scenario.options.text(option) else { return Ok(usual) };
     let refuse = |why: &str| Error::invalid("algorithm", format!("{option} {why}"));
     let (algorithm, options) = choose(name).map_err(|error| refuse(error.reason()))?;
     match algorithm.name {
-        _ if !options.given().is_empty() => Err(refuse("takes a bare name. Leave its options out.")),
-        name if name == "auto" || name.starts_with("intercomm") => {
-            Err(refuse(&format!("cannot be {name}. Name an allreduce among all of a level's ranks, such as ring.")))
+        _ if !options.given().is_empty() => {
+            Err(refuse("takes a bare name. Leave its options out."))
         }
+        name if name == "auto" || name.starts_with("intercomm") => Err(refuse(&format!(
+            "cannot be {name}. Name an allreduce among all of a level's ranks, such as ring."
+        ))),
         _ => Ok(algorithm),
     }
 }

@@ -44,7 +44,9 @@ impl Tree {
         let tiers = network.tiers();
         if tiers.is_empty() {
             let (own, others) = (scenario.topology.name, IN_NETWORK.at_home_on.join(", "));
-            let why = format!("in-network needs switches, and {own} has none. Use one of these topologies: {others}.");
+            let why = format!(
+                "in-network needs switches, and {own} has none. Use one of these topologies: {others}."
+            );
             return Err(Error::conflict("algorithm", why));
         }
         let mut tree = Self {
@@ -59,7 +61,9 @@ impl Tree {
             let (tier, mut level) = (tiers[tree.height], Vec::new());
             for family in below.chunk_by(|one, other| tier.over(one.0) == tier.over(other.0)) {
                 let (switch, children) = (tree.nodes.len(), next_child..next_child + family.len());
-                tree.order[children.clone()].iter().for_each(|&child| tree.nodes[child].parent = Some(switch));
+                tree.order[children.clone()]
+                    .iter()
+                    .for_each(|&child| tree.nodes[child].parent = Some(switch));
                 next_child = children.end;
                 tree.nodes.push(Node { level: tree.height + 1, parent: None, children });
                 tree.order.push(switch);
@@ -74,10 +78,15 @@ impl Tree {
     /// Segment s leaves level l upward at tick s + l, and downward at tick s + 2h − l.
     fn stream(&self, segments: usize, who: usize, tick: usize, step: &mut Step) {
         let Node { level, parent, ref children } = self.nodes[who];
-        let segment = |delay: usize| tick.checked_sub(delay).filter(|&at| at < segments).map(Span::chunk);
+        let segment =
+            |delay: usize| tick.checked_sub(delay).filter(|&at| at < segments).map(Span::chunk);
         for (position, &child) in self.order[children.clone()].iter().enumerate() {
             if let Some(span) = segment(level - 1) {
-                step.receive(child, span, if position == 0 { Merge::Overwrite } else { Merge::Append });
+                step.receive(
+                    child,
+                    span,
+                    if position == 0 { Merge::Overwrite } else { Merge::Append },
+                );
             }
             if let Some(span) = segment(2 * self.height - level) {
                 step.send(child, span);
@@ -100,21 +109,35 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     let ticks = pipeline::slots(2 * height, segments);
     let cables = |node: &Node| node.children.len() + usize::from(node.parent.is_some());
     let ports = tree.nodes.iter().map(cables).max().unwrap_or(0);
-    let (messages, sent) = (2 * (tree.nodes.len() as u64 - 1) * segments as u64, ticks as f64 * ports as f64 / segments as f64);
-    let mut stream = Phase::new("stream", ticks, messages, move |who, tick, step| tree.stream(segments, who, tick, step))
-        .costing(ticks, sent, sent)
-        .captioned(move |tick| {
-            let up = if tick + 1 < segments + height { "segments climb, and each switch combines what its children send" } else { "" };
-            let down = if tick >= height { "finished segments come down to every child at once" } else { "" };
-            format!("{up}{}{down}.", if up.is_empty() || down.is_empty() { "" } else { "; " })
-        });
+    let (messages, sent) = (
+        2 * (tree.nodes.len() as u64 - 1) * segments as u64,
+        ticks as f64 * ports as f64 / segments as f64,
+    );
+    let mut stream = Phase::new("stream", ticks, messages, move |who, tick, step| {
+        tree.stream(segments, who, tick, step)
+    })
+    .costing(ticks, sent, sent)
+    .captioned(move |tick| {
+        let up = if tick + 1 < segments + height {
+            "segments climb, and each switch combines what its children send"
+        } else {
+            ""
+        };
+        let down =
+            if tick >= height { "finished segments come down to every child at once" } else { "" };
+        format!("{up}{}{down}.", if up.is_empty() || down.is_empty() { "" } else { "; " })
+    });
     stream.terms.startups *= ports as f64;
     let formula = Formula::exact(["k(K+2h−1)", "k(K+2h−1)/K", "k(K+2h−1)/K"])
         .bound_if(true)
         .with("h", height, "the levels of switches")
         .with("k", ports, "the most neighbours of a switch in the tree")
         .with("K", segments, K);
-    let schedule = Schedule { helpers: on_switches.len(), on_switches, ..Schedule::new(scenario.ranks, Split::Even(segments), vec![stream]) };
+    let schedule = Schedule {
+        helpers: on_switches.len(),
+        on_switches,
+        ..Schedule::new(scenario.ranks, Split::Even(segments), vec![stream])
+    };
     let note = "The textbook model gives a switch one port, so only the network model shows what in-network gains.";
     Ok(Plan { notes: vec![note.into()], ..Plan::new(&IN_NETWORK, schedule, formula) })
 }

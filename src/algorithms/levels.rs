@@ -52,8 +52,11 @@ impl Level<'_> {
 
     /// One plan's steps on all the teams of its size, whose helpers are added to `whole`.
     fn phase(&self, part: Schedule, whole: &mut Schedule) -> Phase {
-        let (width, mut members, mut starts) = (whole.split.chunks() / self.shards, Vec::new(), Vec::new());
-        for (index, team) in self.teams.iter().enumerate().filter(|(_, team)| team.len() == part.ranks) {
+        let (width, mut members, mut starts) =
+            (whole.split.chunks() / self.shards, Vec::new(), Vec::new());
+        for (index, team) in
+            self.teams.iter().enumerate().filter(|(_, team)| team.len() == part.ranks)
+        {
             members.extend(team);
             starts.push(index % self.shards * width);
             for helper in 0..part.helpers {
@@ -65,26 +68,41 @@ impl Level<'_> {
         }
         whole.scattered_chunks += part.scattered_chunks * starts.len() as u64;
         // Lanes go in step with each other here, so that the next level starts after all of them.
-        let lanes: Vec<_> = part.lanes.into_iter().map(|lane| Phase::sequence(self.name, lane)).collect();
+        let lanes: Vec<_> =
+            part.lanes.into_iter().map(|lane| Phase::sequence(self.name, lane)).collect();
         let terms = Terms::of(&lanes);
         let mut phase = Phase::abreast(lanes);
         phase.terms = terms;
-        phase.in_teams(&Teams::new(members, starts), width / part.split.chunks(), 1.0 / self.shards as f64)
+        phase.in_teams(
+            &Teams::new(members, starts),
+            width / part.split.chunks(),
+            1.0 / self.shards as f64,
+        )
     }
 
     /// Adds a plan's closed form to `sum`, with its letters marked by `primes`.
     fn add_formula(&self, own: &Formula, primes: &str, sum: &mut Formula) {
         let rename = |text: &str| {
-            let marked = own.symbols.iter().fold(text.to_owned(), |text, (letter, ..)| text.replace(letter, &format!("{letter}{primes}")));
+            let marked = own.symbols.iter().fold(text.to_owned(), |text, (letter, ..)| {
+                text.replace(letter, &format!("{letter}{primes}"))
+            });
             marked.replace('P', self.letter)
         };
         for (index, factor) in own.factors.iter().enumerate().filter(|(_, factor)| *factor != "0") {
             let total = &mut sum.factors[index];
-            let term = if index > 0 && self.shards > 1 { format!("({})/G", rename(factor)) } else { rename(factor) };
+            let term = if index > 0 && self.shards > 1 {
+                format!("({})/G", rename(factor))
+            } else {
+                rename(factor)
+            };
             *total = if total == "0" { term } else { format!("{total} + {term}") };
         }
         for (letter, value, meaning) in &own.symbols {
-            sum.symbols.push((rename(letter), *value, format!("{} in the {}", meaning.replace('P', self.letter), self.name)));
+            sum.symbols.push((
+                rename(letter),
+                *value,
+                format!("{} in the {}", meaning.replace('P', self.letter), self.name),
+            ));
         }
     }
 }
@@ -96,7 +114,9 @@ pub fn stack(algorithm: &'static Algorithm, scenario: &Scenario, levels: &[Level
         plans.push(level.plans(scenario)?);
         for plan in &plans[plans.len() - 1] {
             let needed = plan.schedule.split.chunks() as u64 * level.shards as u64;
-            chunks = (needed / common_divisor(chunks, needed)).saturating_mul(chunks).min(limits::CHUNKS + 1);
+            chunks = (needed / common_divisor(chunks, needed))
+                .saturating_mul(chunks)
+                .min(limits::CHUNKS + 1);
         }
         if chunks > limits::CHUNKS {
             return Err(Split::too_many());
@@ -109,7 +129,8 @@ pub fn stack(algorithm: &'static Algorithm, scenario: &Scenario, levels: &[Level
     for (position, (level, plans)) in levels.iter().zip(plans).enumerate() {
         level.add_formula(&plans[0].formula, &"′".repeat(position), &mut formula);
         copies_in_flight = copies_in_flight.max(plans[0].copies_in_flight / level.shards);
-        let mut phases: Vec<_> = plans.into_iter().map(|plan| level.phase(plan.schedule, &mut schedule)).collect();
+        let mut phases: Vec<_> =
+            plans.into_iter().map(|plan| level.phase(plan.schedule, &mut schedule)).collect();
         let largest = std::mem::take(&mut phases[0].terms);
         let mut phase = Phase::abreast(phases).introduced(level.scope.into());
         phase.terms = largest;

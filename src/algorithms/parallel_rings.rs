@@ -13,7 +13,11 @@ pub static PARALLEL_RINGS: Algorithm = Algorithm {
     aliases: &["multi-rail ring", "NCCL's ring channels"],
     users: "NCCL",
     source: "NCCL, src/graph/search.cc and connect.cc",
-    options: &[Setting::new("rings", "one for each card, or as many as the cables allow", "The number of rings")],
+    options: &[Setting::new(
+        "rings",
+        "one for each card, or as many as the cables allow",
+        "The number of rings",
+    )],
     at_home_on: &["rail", "cluster", "dgx-1"],
     plan,
     ..Algorithm::PLAIN
@@ -22,20 +26,24 @@ pub static PARALLEL_RINGS: Algorithm = Algorithm {
 fn plan(scenario: &Scenario) -> Result<Plan> {
     let (ranks, (network, seats)) = (scenario.ranks, whereabouts::seating(scenario)?);
     let circles = if network.endpoints() == ranks { network.circles() } else { Vec::new() };
-    let nodes = whereabouts::nodes(scenario)?.unwrap_or_else(|| seats.iter().map(|&(_, rank)| vec![rank]).collect());
+    let nodes = whereabouts::nodes(scenario)?
+        .unwrap_or_else(|| seats.iter().map(|&(_, rank)| vec![rank]).collect());
     let usual = circles.len().max(network.cards()).min(MOST_CHANNELS);
     let channels = scenario.options.whole("rings", 1..=MOST_CHANNELS)?.unwrap_or(usual);
     let order = |ring: usize| {
         let mut order = Vec::new();
         match circles.len() {
             // Ring c enters each node at local rank c, whose card it uses.
-            0 => nodes.iter().for_each(|node| order.extend((0..node.len()).map(|at| node[(ring + at) % node.len()]))),
+            0 => nodes.iter().for_each(|node| {
+                order.extend((0..node.len()).map(|at| node[(ring + at) % node.len()]))
+            }),
             count => order.extend(circles[ring % count].iter().map(|&endpoint| seats[endpoint].1)),
         }
         Teams::new(order, vec![0])
     };
     let orders: Vec<_> = (0..channels).map(order).collect();
-    let rings = Rings { ranks, collective: Collective::Allreduce, channels, segments: 1, owns_own: false };
+    let rings =
+        Rings { ranks, collective: Collective::Allreduce, channels, segments: 1, owns_own: false };
     let mut plan = rings.plan(&PARALLEL_RINGS, scenario, Split::Even(ranks), |_| false)?;
     plan.schedule.edit_phases(|ring, phase| phase.in_teams(&orders[ring], 1, 1.0).on_card(ring));
     Ok(plan)

@@ -29,7 +29,11 @@ pub static RING: Algorithm = Algorithm {
             "none",
             "The size of the pieces that each chunk is reduced in, such as 64B",
         ),
-        Setting::new("channels", "1", "Rings side by side, each with its own slice of the vector and its own network card"),
+        Setting::new(
+            "channels",
+            "1",
+            "Rings side by side, each with its own slice of the vector and its own network card",
+        ),
         Setting::new("direction", "up", "Whether rank r sends to r+1 or to r−1")
             .one_of(&["up", "down"]),
         Setting::new("owner", "next", "Whether a rank finishes the next rank's chunk or its own")
@@ -138,7 +142,8 @@ impl Rings {
                 Allreduce => "C(K+1)(P−1)",
                 ReduceScatter => "CK(P−1)",
                 _ => "C(P−1)",
-            }.into();
+            }
+            .into();
             formula = formula.with("C", self.channels, "the channels, which share one port").with(
                 "K",
                 self.segments,
@@ -149,9 +154,11 @@ impl Rings {
         formula.bound_if(self.channels > 1 && combining_costs)
     }
 
-    /// The rank `hops` along the ring from `rank`.
+    /// The rank `hops` along the ring from `rank`, for up to one lap. It is worth sparing the division.
+    #[inline(always)]
     fn along(self, rank: usize, hops: usize, is_down: bool) -> usize {
-        (rank + if is_down { self.ranks - hops % self.ranks } else { hops }) % self.ranks
+        let there = rank + if is_down { self.ranks - hops } else { hops };
+        if there < self.ranks { there } else { there - self.ranks }
     }
 
     /// Laps in which a rank first sends the chunk `first` hops on, and then whatever it last received.
@@ -166,19 +173,20 @@ impl Rings {
         let (ranks, hops, pieces) = (self.ranks, self.ranks - 1, self.segments / laps);
         let messages = (ranks * laps) as u64 * hops as u64;
         Phase::new(name, laps * hops, messages, move |rank, tick, step| {
-            let sent_by = |sender| {
-                let chunk = self.along(sender, first + ranks - tick % hops, is_down);
-                let slice = if self.collective == Allreduce {
-                    channel * ranks + chunk
-                } else {
-                    chunk * self.channels + channel
-                };
-                let start = slice * self.segments + tick / hops;
-                Span::chunks(start..start + pieces)
+            let (lap, hop) = if laps == 1 { (0, tick) } else { (tick / hops, tick % hops) };
+            let sent = self.along(self.along(rank, first, is_down), hop, !is_down);
+            let (start, stride) = match self.collective {
+                Allreduce => (channel * ranks * self.segments + lap, self.segments),
+                _ => (channel * self.segments + lap, self.channels * self.segments),
             };
-            let previous = self.along(rank, hops, is_down);
-            step.send(self.along(rank, 1, is_down), sent_by(rank));
-            step.receive(previous, sent_by(previous), merge);
+            let [sent, received] =
+                [start + sent * stride, start + self.along(sent, 1, !is_down) * stride];
+            step.send(self.along(rank, 1, is_down), Span::chunks(sent..sent + pieces));
+            step.receive(
+                self.along(rank, 1, !is_down),
+                Span::chunks(received..received + pieces),
+                merge,
+            );
         })
     }
 

@@ -15,12 +15,11 @@ pub static SWING: Algorithm = Algorithm {
     aliases: &["Bine butterfly", "negabinary butterfly"],
     users: "Research, on tori",
     source: "De Sensi et al., NSDI 2024, arXiv 2401.09356",
-    options: &[Setting::new(
-        "form",
-        "bandwidth",
-        "Whether partners trade chunks or swap whole vectors",
-    )
-    .one_of(&["bandwidth", "latency"]), PORTS],
+    options: &[
+        Setting::new("form", "bandwidth", "Whether partners trade chunks or swap whole vectors")
+            .one_of(&["bandwidth", "latency"]),
+        PORTS,
+    ],
     plan,
     ..Algorithm::PLAIN
 };
@@ -28,27 +27,43 @@ pub static SWING: Algorithm = Algorithm {
 fn plan(scenario: &Scenario) -> Result<Plan> {
     let (ranks, swaps_whole) = (scenario.ranks, scenario.options.text("form") == Some("latency"));
     // Partners pair even with odd, so an odd number of ranks folds one into its neighbour.
-    let extra = if swaps_whole { Fold::new(ranks).extra } else { usize::from(ranks % 2 == 1 && ranks > 1) };
+    let extra =
+        if swaps_whole { Fold::new(ranks).extra } else { usize::from(ranks % 2 == 1 && ranks > 1) };
     let fold = Fold { core: ranks - extra, extra, keeps_even: false };
-    let (mut grid, mut notes) = (whereabouts::grid(scenario)?.filter(|(axes, _)| axes.len() > 1), Vec::new());
+    let (mut grid, mut notes) =
+        (whereabouts::grid(scenario)?.filter(|(axes, _)| axes.len() > 1), Vec::new());
     if grid.take_if(|(axes, _)| extra > 0 || axes.iter().any(|axis| axis % 2 == 1)).is_some() {
         let needed = if swaps_whole { "powers of two" } else { "even" };
-        notes.push(format!("The axes' lengths are not all {needed}, so Swing treats the ranks as one ring."));
+        notes.push(format!(
+            "The axes' lengths are not all {needed}, so Swing treats the ranks as one ring."
+        ));
     }
     let (axes, places) = grid.unwrap_or_else(|| (vec![fold.core], Vec::from_iter(0..fold.core)));
-    let (slices, chunks) = (whereabouts::slices(scenario, axes.len()), if swaps_whole { 1 } else { fold.core });
+    let (slices, chunks) =
+        (whereabouts::slices(scenario, axes.len()), if swaps_whole { 1 } else { fold.core });
     let levels: usize = axes.iter().map(|&axis| log2_up(axis)).sum();
     let lane = |(slice, &start): (usize, &(usize, bool))| {
         let swings = Swings::new(&axes, start);
-        let phases = if swaps_whole { vec![swings.exchange(fold)] } else { swings.halves(fold.core) };
-        let (grid, all) = (Teams::new(places.clone(), vec![0]), Teams::new(Vec::from_iter(0..ranks), vec![slice * chunks]));
-        let phases = fold.around(chunks, phases.into_iter().map(|phase| phase.in_teams(&grid, 1, 1.0)).collect());
+        let phases =
+            if swaps_whole { vec![swings.exchange(fold)] } else { swings.halves(fold.core) };
+        let (grid, all) = (
+            Teams::new(places.clone(), vec![0]),
+            Teams::new(Vec::from_iter(0..ranks), vec![slice * chunks]),
+        );
+        let phases = fold.around(
+            chunks,
+            phases.into_iter().map(|phase| phase.in_teams(&grid, 1, 1.0)).collect(),
+        );
         phases.into_iter().map(|phase| phase.in_teams(&all, 1, 1.0 / slices.len() as f64)).collect()
     };
     let schedule = Schedule {
         lanes: slices.iter().enumerate().map(lane).collect(),
         scattered_chunks: 2 * slices.len() as u64 * (chunks as u64).pow(2),
-        ..Schedule::new(ranks, Split::nested([Split::Even(slices.len()), Split::Even(chunks)])?, vec![])
+        ..Schedule::new(
+            ranks,
+            Split::nested([Split::Even(slices.len()), Split::Even(chunks)])?,
+            vec![],
+        )
     };
     let mut formula = match (swaps_whole, extra) {
         (true, 0) => Formula::exact(["L", "L", "L"]),
@@ -59,7 +74,9 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     .with("L", levels, "⌈log₂⌉ of the ranks that swing, or its sum over a grid's axes");
     if slices.len() > 1 {
         formula.factors[0] = format!("C({})", formula.factors[0]);
-        formula = formula.with("C", slices.len(), "the slices, which share one port").bound_if(scenario.hardware.gamma > 0.0);
+        formula = formula
+            .with("C", slices.len(), "the slices, which share one port")
+            .bound_if(scenario.hardware.gamma > 0.0);
         // A fold puts the slices out of step.
         formula.accuracy = if extra > 0 { Accuracy::Estimate } else { formula.accuracy };
     }
@@ -83,8 +100,15 @@ impl Swings {
         let mut swings = Vec::new();
         for level in 0..axes.iter().map(|&axis| log2_up(axis)).max().unwrap_or(0) {
             let offset = (1 - (-2i64).pow(level as u32 + 1)) / if is_flipped { -3 } else { 3 };
-            for axis in (first_axis..axes.len()).chain(0..first_axis).filter(|&axis| level < log2_up(axes[axis])) {
-                swings.push(Swing { length: axes[axis], stride: axes[..axis].iter().product(), offset });
+            for axis in (first_axis..axes.len())
+                .chain(0..first_axis)
+                .filter(|&axis| level < log2_up(axes[axis]))
+            {
+                swings.push(Swing {
+                    length: axes[axis],
+                    stride: axes[..axis].iter().product(),
+                    offset,
+                });
             }
         }
         Self(swings.into())
@@ -126,11 +150,15 @@ impl Swings {
 
     fn halves(self, places: usize) -> Vec<Phase> {
         let (levels, swings) = (self.0.len(), self.clone());
-        let reduce_scatter = self.clone().allgather(places).mirrored("reduce-scatter", Merge::Append);
+        let reduce_scatter =
+            self.clone().allgather(places).mirrored("reduce-scatter", Merge::Append);
         let allgather = self.clone().allgather(places);
         vec![
-            reduce_scatter.captioned(move |level| swings.caption(level, "trade the chunks that the other will go on to reach")),
-            allgather.captioned(move |tick| self.caption(levels - 1 - tick, "swap finished chunks")),
+            reduce_scatter.captioned(move |level| {
+                swings.caption(level, "trade the chunks that the other will go on to reach")
+            }),
+            allgather
+                .captioned(move |tick| self.caption(levels - 1 - tick, "swap finished chunks")),
         ]
     }
 
@@ -142,7 +170,9 @@ impl Swings {
             let (own, theirs) = (self.reach(place, level), self.reach(peer, level));
             // The two overlap unless the axis' length is a power of two.
             let only = |these: &[usize], not: &[usize]| {
-                Span::listed(these.iter().copied().filter(|chunk| not.binary_search(chunk).is_err()))
+                Span::listed(
+                    these.iter().copied().filter(|chunk| not.binary_search(chunk).is_err()),
+                )
             };
             step.send(peer, only(&own, &theirs));
             step.receive(peer, only(&theirs, &own), Merge::Overwrite);

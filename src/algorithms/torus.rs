@@ -25,10 +25,13 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     let ranks = scenario.ranks;
     let (mut axes, places) = match scenario.options.axes(SIZE.name)? {
         Some(axes) => (axes, Vec::from_iter(0..ranks)),
-        None => whereabouts::grid(scenario)?.unwrap_or_else(|| (squarest(ranks), Vec::from_iter(0..ranks))),
+        None => whereabouts::grid(scenario)?
+            .unwrap_or_else(|| (squarest(ranks), Vec::from_iter(0..ranks))),
     };
     if axes.iter().fold(1usize, |product, &axis| product.saturating_mul(axis)) != ranks {
-        let why = format!("the axes of size must multiply to the {ranks} ranks. Change them, or leave size out.");
+        let why = format!(
+            "the axes of size must multiply to the {ranks} ranks. Change them, or leave size out."
+        );
         return Err(Error::conflict("algorithm", why));
     }
     axes.retain(|&axis| axis > 1);
@@ -36,13 +39,22 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     let grid = Grid { axes, places, slices: slices.len() };
     let schedule = Schedule {
         lanes: slices.iter().enumerate().map(|(slice, &start)| grid.lane(slice, start)).collect(),
-        ..Schedule::new(ranks, Split::nested([Split::Even(grid.slices), Split::Even(ranks)])?, vec![])
+        ..Schedule::new(
+            ranks,
+            Split::nested([Split::Even(grid.slices), Split::Even(ranks)])?,
+            vec![],
+        )
     };
     let startups = if grid.slices > 1 { "2CH" } else { "2H" };
-    let mut formula = Formula::exact([startups, "2(P−1)/P", "(P−1)/P"])
-        .with("H", grid.axes.iter().map(|axis| axis - 1).sum(), "the sum of the axes' lengths, each less one");
+    let mut formula = Formula::exact([startups, "2(P−1)/P", "(P−1)/P"]).with(
+        "H",
+        grid.axes.iter().map(|axis| axis - 1).sum(),
+        "the sum of the axes' lengths, each less one",
+    );
     if grid.slices > 1 {
-        formula = formula.with("C", grid.slices, "the slices, which share one port").bound_if(scenario.hardware.gamma > 0.0);
+        formula = formula
+            .with("C", grid.slices, "the slices, which share one port")
+            .bound_if(scenario.hardware.gamma > 0.0);
     }
     Ok(Plan::new(&TORUS, schedule, formula))
 }
@@ -70,14 +82,23 @@ impl Grid {
                     starts[first + at * stride] += at * (width / length);
                 }
             }
-            let (teams, share) = (Teams::new(members, parts), width as f64 / (ranks * self.slices) as f64);
+            let (teams, share) =
+                (Teams::new(members, parts), width as f64 / (ranks * self.slices) as f64);
             width /= length;
             let along = |phase: Phase| {
-                let name = ["x", "y", "z"].get(axis).map_or(format!("axis {}", axis + 1), |&name| name.into());
+                let name = ["x", "y", "z"]
+                    .get(axis)
+                    .map_or(format!("axis {}", axis + 1), |&name| name.into());
                 let scope = if self.slices > 1 { " for the first slice" } else { "" };
                 phase.in_teams(&teams, width, share).introduced(format!("along {name}{scope}, "))
             };
-            let ring = Rings { ranks: length, collective: Collective::Allreduce, channels: 1, segments: 1, owns_own: true };
+            let ring = Rings {
+                ranks: length,
+                collective: Collective::Allreduce,
+                channels: 1,
+                segments: 1,
+                owns_own: true,
+            };
             there.push(along(ring.reduce_scatter(0, is_down)));
             back.insert(0, along(ring.allgather(0, is_down)));
         }

@@ -72,21 +72,38 @@ impl Axis {
     }
 
     /// The curves of some scenarios, from each one's time at each place.
-    pub(crate) fn series(self, field: &[Scenario], places: &[u64], times: &[Vec<Option<f64>>]) -> Vec<Series> {
+    pub(crate) fn series(
+        self,
+        field: &[Scenario],
+        places: &[u64],
+        times: &[Vec<Option<f64>>],
+    ) -> Vec<Series> {
         let one = |(entrant, own): (&Scenario, &Vec<Option<f64>>)| {
             let (mut points, mut busbw, mut ratio) = (Vec::new(), Vec::new(), Vec::new());
             for (index, (&count, &seconds)) in places.iter().zip(own).enumerate() {
-                let (at, Some(seconds)) = (count as f64 * self.unit(entrant), seconds) else { continue };
+                let (at, Some(seconds)) = (count as f64 * self.unit(entrant), seconds) else {
+                    continue;
+                };
                 let best = times.iter().filter_map(|times| times[index]).fold(seconds, f64::min);
                 let (bytes, ranks) = match self {
                     Self::Size => (at, entrant.ranks),
                     Self::Ranks => (entrant.bytes() as f64, count as usize),
                 };
                 points.push([at, seconds]);
-                busbw.extend((seconds > 0.0).then(|| [at, bytes / seconds * bus_factor(entrant.collective, ranks)]));
+                busbw.extend(
+                    (seconds > 0.0)
+                        .then(|| [at, bytes / seconds * bus_factor(entrant.collective, ranks)]),
+                );
                 ratio.extend((best > 0.0).then(|| [at, seconds / best]));
             }
-            Series { algorithm: spelled(entrant), title: entrant.algorithm.title, points, busbw, ratio, current: None }
+            Series {
+                algorithm: spelled(entrant),
+                title: entrant.algorithm.title,
+                points,
+                busbw,
+                ratio,
+                current: None,
+            }
         };
         field.iter().zip(times).map(one).collect()
     }

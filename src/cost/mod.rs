@@ -14,11 +14,11 @@ mod rivals;
 pub use axis::{Axis, Series};
 pub use bound::Least;
 pub(crate) use bound::bus_factor;
-pub use nccl::{GPUS, NcclEstimate};
-pub(crate) use rivals::field;
 pub use curves::{Chart, Crossover, Curves};
 pub use formula::{Symbol, Term, Worked};
+pub use nccl::{GPUS, NcclEstimate};
 pub use ports::{Timing, Volume, follow};
+pub(crate) use rivals::field;
 
 use crate::algorithms::{Accuracy, Plan};
 use crate::error::Result;
@@ -99,7 +99,8 @@ pub fn cost_within(scenario: &Scenario, most_messages: u64) -> Result<Cost> {
     let notes = Plan::of(scenario)?.notes;
     let scenario = &Scenario { flaw: None, ..scenario.clone() };
     let plan = Plan::of(scenario)?;
-    let is_needless = plan.formula.accuracy == Accuracy::Exact && plan.schedule.work() > most_messages;
+    let is_needless =
+        plan.formula.accuracy == Accuracy::Exact && plan.schedule.work() > most_messages;
     let timing = if is_needless { None } else { timing(scenario, &plan)? };
     let (exact, volume) = timing.as_ref().map(|timing| (timing.seconds, timing.volume)).unzip();
     let formula = Worked::out(scenario, &plan);

@@ -35,7 +35,8 @@ const NET: Latencies = [[5.0, 8.5, 14.0], [2.7, 4.0, 14.0]];
 const LL_IN_ONE_NODE: [f64; 4] = [39.0, 87.7, 141.0, 282.0];
 const RING_LL128: [f64; 4] = [20.0, 20.0, 36.7, 40.0];
 const TREE_LL128: [[f64; 3]; 4] = [[20.0; 3], [20.0; 3], [36.7, 36.7, 29.0], [55.6, 31.67, 20.0]];
-const TREE: [[f64; 3]; 4] = [[26.5, 18.5, 10.0], [24.0, 23.6, 17.8], [38.7, 41.4, 36.0], [70.0, 42.8, 24.0]];
+const TREE: [[f64; 3]; 4] =
+    [[26.5, 18.5, 10.0], [24.0, 23.6, 17.8], [38.7, 41.4, 36.0], [70.0, 42.8, 24.0]];
 
 /// The tenths of its bandwidth that a tree reaches, by protocol and by doubling from 64 B.
 const TREE_TENTHS: [[u8; 23]; 3] = [
@@ -89,7 +90,8 @@ impl Machine {
         };
         let per_channel = options.bandwidth("bandwidth")?;
         let filling = (total / per_channel.unwrap_or(25e9)).ceil().clamp(1.0, 32.0);
-        let channels = options.whole("channels", 1..=64)?.map_or(filling, |channels| channels as f64);
+        let channels =
+            options.whole("channels", 1..=64)?.map_or(filling, |channels| channels as f64);
         Ok(Self {
             generation,
             nodes,
@@ -107,25 +109,44 @@ impl Machine {
         let (nodes, ranks) = (self.nodes as f64, (self.nodes * self.per_node) as f64);
         let intra = if self.has_nvlink { NVLINK } else { PCI }[row][protocol];
         let inter = NET[if self.per_node == 1 { 0 } else { row }][protocol];
-        let most_ll = [LL_IN_ONE_NODE[self.generation], if self.is_amd { 22.5 } else { 39.0 }, if self.is_amd { 19.0 } else { 20.4 }][scale];
+        let most_ll = [
+            LL_IN_ONE_NODE[self.generation],
+            if self.is_amd { 22.5 } else { 39.0 },
+            if self.is_amd { 19.0 } else { 20.4 },
+        ][scale];
         let (all, channels) = (self.channels * self.per_channel, self.channels);
         if is_ring {
-            let posting = f64::from(u8::from(self.nodes > 1) * (1 + u8::from(self.is_amd)) * if protocol == SIMPLE { 3 } else { 1 });
-            let mut latency = BASE[row][protocol] + 2.0 * (ranks - nodes) * intra.max(posting) + 2.0 * (nodes - 1.0) * inter;
-            if protocol == SIMPLE && self.nodes > 1 && bytes as f64 >= 64.0 * ranks * 2.0 * channels {
+            let posting = f64::from(
+                u8::from(self.nodes > 1)
+                    * (1 + u8::from(self.is_amd))
+                    * if protocol == SIMPLE { 3 } else { 1 },
+            );
+            let mut latency = BASE[row][protocol]
+                + 2.0 * (ranks - nodes) * intra.max(posting)
+                + 2.0 * (nodes - 1.0) * inter;
+            if protocol == SIMPLE && self.nodes > 1 && bytes as f64 >= 64.0 * ranks * 2.0 * channels
+            {
                 latency *= if self.generation == 0 { 1.9 } else { 1.4 };
             }
-            let bus = [most_ll.min(all / 2.0), (0.92 * all).min(channels * RING_LL128[self.generation]), all][protocol];
+            let bus = [
+                most_ll.min(all / 2.0),
+                (0.92 * all).min(channels * RING_LL128[self.generation]),
+                all,
+            ][protocol];
             return (latency, bus * ranks / (2.0 * (ranks - 1.0)));
         }
-        let latency = BASE[row][protocol] + 2.0 * ((self.per_node - 1) as f64 * intra + f64::from(self.nodes.ilog2()) * inter);
+        let latency = BASE[row][protocol]
+            + 2.0 * ((self.per_node - 1) as f64 * intra + f64::from(self.nodes.ilog2()) * inter);
         let simple = (0.92 * all).min(channels * TREE[self.generation][scale]);
         let bus = match protocol {
             LL => (simple / 3.8).min(most_ll),
-            LL128 => (simple * if self.nodes == 1 { 7.0 / 9.0 } else { 120.0 / 128.0 }).min(channels * TREE_LL128[self.generation][scale]),
+            LL128 => (simple * if self.nodes == 1 { 7.0 / 9.0 } else { 120.0 / 128.0 })
+                .min(channels * TREE_LL128[self.generation][scale]),
             _ => simple,
         };
-        let tenths = (bytes / 64).checked_ilog2().and_then(|doubling| TREE_TENTHS[protocol].get(doubling as usize));
+        let tenths = (bytes / 64)
+            .checked_ilog2()
+            .and_then(|doubling| TREE_TENTHS[protocol].get(doubling as usize));
         let pattern = if self.per_node == 1 { 0.85 } else { 1.0 };
         (latency, bus * pattern / 2.0 * tenths.map_or(1.0, |&tenths| f64::from(tenths) / 10.0))
     }
@@ -149,9 +170,13 @@ impl Machine {
 impl NcclEstimate {
     /// The estimate for a scenario's ranks as GPUs, which are written like `hopper:channels=8,bandwidth=24GB/s`.
     pub fn of(scenario: &Scenario, gpus: &str) -> Result<Self> {
-        let (generation, options) = Options::parse("nccl", gpus, &GPUS.map(|name| (name, ASSUMED)))?;
+        let (generation, options) =
+            Options::parse("nccl", gpus, &GPUS.map(|name| (name, ASSUMED)))?;
         if scenario.collective != Collective::Allreduce || scenario.ranks < 2 {
-            return Err(Error::conflict("nccl", "its estimate is for an allreduce on 2 or more ranks."));
+            return Err(Error::conflict(
+                "nccl",
+                "its estimate is for an allreduce on 2 or more ranks.",
+            ));
         }
         let (own, _) = field(scenario, Some(&[]))?;
         let machine = Machine::of(scenario, generation, &options)?;
@@ -159,10 +184,21 @@ impl NcclEstimate {
             let places = axis.samples(&own);
             let seconds = |&count: &u64| match axis {
                 Axis::Size => Some(machine.choose(count * scenario.dtype.bytes() as u64).1),
-                Axis::Ranks => Some(Machine::of(&axis.moved(scenario, count), generation, &options).ok()?.choose(scenario.bytes()).1),
+                Axis::Ranks => Some(
+                    Machine::of(&axis.moved(scenario, count), generation, &options)
+                        .ok()?
+                        .choose(scenario.bytes())
+                        .1,
+                ),
             };
-            let series = axis.series(&own, &places, &[places.iter().map(seconds).collect()]).remove(0);
-            Series { algorithm: "nccl".into(), title: "NCCL's estimate", ratio: Vec::new(), ..series }
+            let series =
+                axis.series(&own, &places, &[places.iter().map(seconds).collect()]).remove(0);
+            Series {
+                algorithm: "nccl".into(),
+                title: "NCCL's estimate",
+                ratio: Vec::new(),
+                ..series
+            }
         });
         let (choice, seconds) = machine.choose(scenario.bytes());
         let assumptions = format!(

@@ -8,7 +8,7 @@ use super::ends::{Channel, End, Ends, FreePorts, Progress};
 use super::{Hardware, PhaseCost, add_to_phase};
 use crate::error::{Code, Error, Result};
 use crate::schedule::{Cursor, Layout, Merge, Schedule, Step};
-use std::collections::BTreeMap;
+use crate::table::{Queues, key};
 use std::mem::take;
 
 /// A schedule's time in the textbook model.
@@ -82,8 +82,8 @@ struct Simulation<'a> {
     combining_until: Vec<f64>,
     /// Participants whose send or receive port may be able to start a message.
     stirred: [Vec<usize>; 2],
-    /// Buffered messages that arrived before their receive, by receiver and channel.
-    early: BTreeMap<(usize, Channel), usize>,
+    /// Buffered messages that arrived before their receive, by sender, receiver and tag.
+    early: Queues<()>,
     phase_ends: Vec<Vec<f64>>,
 }
 
@@ -114,7 +114,7 @@ impl<'a> Simulation<'a> {
             messages: 0,
             combining_until: vec![0.0; participants],
             stirred: Default::default(),
-            early: BTreeMap::new(),
+            early: Queues::default(),
             phase_ends: schedule.lanes.iter().map(|phases| vec![0.0; phases.len()]).collect(),
         }
     }
@@ -167,11 +167,9 @@ impl<'a> Simulation<'a> {
         let participant = lane / self.width;
         for side in [SEND, RECEIVE] {
             for at in 0..self.lanes[lane].ends[side].in_order.len() {
-                let channel @ (peer, tag) = self.lanes[lane].ends[side].in_order[at].channel;
+                let (peer, tag) = self.lanes[lane].ends[side].in_order[at].channel;
                 if self.buffered {
-                    let early = self.early.get_mut(&(participant, channel));
-                    if let Some(early) = early.filter(|early| side == RECEIVE && **early > 0) {
-                        *early -= 1;
+                    if side == RECEIVE && self.early.pop(key(peer, participant, tag)).is_some() {
                         self.lanes[lane].ends[RECEIVE].start(at);
                         self.lanes[lane].in_flight -= 1;
                     }
@@ -283,7 +281,7 @@ impl<'a> Simulation<'a> {
 
     fn deliver_buffered(&mut self, to: usize, channel: Channel) -> Option<usize> {
         let Some((lane, at)) = self.waiting(to, RECEIVE, channel) else {
-            *self.early.entry((to, channel)).or_default() += 1;
+            self.early.push(key(channel.0, to, channel.1), ());
             return None;
         };
         self.lanes[lane].ends[RECEIVE].start(at);

@@ -32,9 +32,7 @@ pub fn field(
             .iter()
             .map(|name| algorithms::choose(name).map(with))
             .collect::<Result<Vec<_>>>())
-        .map_err(|error| {
-            Error::invalid("rivals", error.reason())
-        })?,
+        .map_err(|error| Error::invalid("rivals", error.reason()))?,
     };
     let mut field = vec![own.clone()];
     for rival in rivals.into_iter().filter(competes) {
@@ -50,4 +48,3 @@ pub fn field(
 pub fn spelled(scenario: &Scenario) -> String {
     scenario.options.spelled(scenario.algorithm.name)
 }
-

@@ -1,7 +1,7 @@
 use super::parcel::{Parcel, Spares};
 use crate::limits;
 use crate::schedule::{Buffer, Layout, Merge, Span};
-use std::collections::BTreeMap;
+use crate::table::Map;
 
 /// In a history, the combination of the two operands before it. Any other word is an input.
 pub const COMBINE: u32 = u32::MAX;
@@ -22,13 +22,17 @@ pub struct Orders {
     layout: Layout,
     rank: Option<usize>,
     /// The chunks that have been written.
-    chunks: BTreeMap<(Buffer, usize), Vec<u32>>,
+    chunks: Map<Vec<u32>>,
+}
+
+fn key(buffer: Buffer, chunk: usize) -> u64 {
+    (buffer.0 as u64) << 32 | chunk as u64
 }
 
 impl Orders {
     /// The buffers of `rank`; a helper has no input.
     pub fn new(layout: Layout, rank: Option<usize>) -> Self {
-        Self { layout, rank, chunks: BTreeMap::new() }
+        Self { layout, rank, chunks: Map::default() }
     }
 
     pub fn history(&self, buffer: Buffer, chunk: usize) -> Vec<u32> {
@@ -36,7 +40,7 @@ impl Orders {
             .rank
             .filter(|_| buffer == Buffer::DATA)
             .map(|rank| ((chunk & CHUNK_MASK) << RANK_BITS | rank) as u32);
-        self.chunks.get(&(buffer, chunk)).cloned().unwrap_or_else(|| input.into_iter().collect())
+        self.chunks.get(key(buffer, chunk)).cloned().unwrap_or_else(|| input.into_iter().collect())
     }
 
     fn inputs_in(&self, buffer: Buffer, chunk: usize) -> impl Iterator<Item = u32> {
@@ -90,7 +94,7 @@ impl Orders {
                 Merge::Append => [own, incoming, vec![COMBINE]].concat(),
                 Merge::Prepend => [incoming, own, vec![COMBINE]].concat(),
             };
-            self.chunks.insert((span.buffer, chunk), merged);
+            *self.chunks.entry(key(span.buffer, chunk), Vec::new) = merged;
         }
     }
 }

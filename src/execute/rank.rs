@@ -1,6 +1,6 @@
 use super::{Entry, Glimpse, Happening};
 use crate::schedule::{Buffer, Cursor, Layout, Merge, Schedule, Source, Span, Step};
-use std::collections::BTreeMap;
+use crate::table::{Queues, key};
 
 /// What a participant's chunks hold: numbers, or symbols that stand for them.
 pub trait Memory {
@@ -92,10 +92,10 @@ pub struct Rank<M: Memory> {
     id: usize,
     memory: M,
     lanes: Vec<Lane>,
-    /// By sender, tag, whether it has a payload, and order of arrival.
-    mailbox: BTreeMap<(usize, usize, bool, u64), Envelope<M::Payload>>,
-    arrivals: u64,
-    sent: BTreeMap<usize, (u64, u64)>,
+    /// By sender, whether it has a payload, and tag.
+    mailbox: Queues<Envelope<M::Payload>>,
+    /// Sorted by receiver.
+    sent: Vec<Traffic>,
     log: Option<Vec<Entry>>,
 }
 
@@ -110,15 +110,7 @@ impl<M: Memory> Rank<M> {
             wait: None,
         };
         let lanes = (0..schedule.lanes.len()).map(lane).collect();
-        Self {
-            id,
-            memory,
-            lanes,
-            mailbox: BTreeMap::new(),
-            arrivals: 0,
-            sent: BTreeMap::new(),
-            log: None,
-        }
+        Self { id, memory, lanes, mailbox: Queues::default(), sent: Vec::new(), log: None }
     }
 
     /// Keeps a log from now on, which opens with its input.
@@ -130,11 +122,8 @@ impl<M: Memory> Rank<M> {
 
     /// Takes a message in. It is used when its step comes.
     pub fn deliver(&mut self, envelope: Envelope<M::Payload>) {
-        self.mailbox.insert(
-            (envelope.from, envelope.tag, envelope.payload.is_some(), self.arrivals),
-            envelope,
-        );
-        self.arrivals += 1;
+        self.mailbox
+            .push(key(envelope.from, envelope.payload.is_some().into(), envelope.tag), envelope);
     }
 
     /// Goes on by at most one step in each lane, and says whether there may be more to do at once.
@@ -191,9 +180,19 @@ impl<M: Memory> Rank<M> {
                 bytes,
                 payload: Some(self.memory.read(step, &send.span)),
             });
-            let (messages, total) = self.sent.entry(to).or_default();
+            let at = self.sent.partition_point(|traffic| traffic.1 < to);
+            if self.sent.get(at).is_none_or(|traffic| traffic.1 != to) {
+                self.sent.insert(at, (self.id, to, 0, 0));
+            }
+            let (_, _, messages, total) = &mut self.sent[at];
             (*messages, *total) = (*messages + 1, *total + bytes);
-            record(&mut self.log, &mut self.memory, step, Happening::Sent { to, tag, card: send.card }, &send.span);
+            record(
+                &mut self.log,
+                &mut self.memory,
+                step,
+                Happening::Sent { to, tag, card: send.card },
+                &send.span,
+            );
         }
         for write in step.writes.iter().filter(|write| program.is_unbuffered(&write.span)) {
             if let Source::Message { from: to, tag } = write.source {
@@ -206,13 +205,8 @@ impl<M: Memory> Rank<M> {
     /// Applies a step's writes in order as far as messages have come, and then sees its sends end.
     fn end_step(&mut self, index: usize, program: Program) -> Result<(), Wait> {
         let Lane { step, stage, ended, .. } = &mut self.lanes[index];
-        let mut take = |from, tag, has_payload| {
-            let (&oldest, _) = self
-                .mailbox
-                .range((from, tag, has_payload, 0)..=(from, tag, has_payload, u64::MAX))
-                .next()?;
-            self.mailbox.remove(&oldest)
-        };
+        let mut take =
+            |from, tag, has_payload: bool| self.mailbox.pop(key(from, has_payload.into(), tag));
         for write in step.writes.iter().skip(*ended) {
             let (from, bytes, payload) = match &write.source {
                 Source::Local(span) => {
@@ -281,7 +275,7 @@ impl<M: Memory> Rank<M> {
 
     /// What it has sent, by receiver.
     pub fn traffic(&self) -> impl Iterator<Item = Traffic> + '_ {
-        self.sent.iter().map(|(&to, &(messages, bytes))| (self.id, to, messages, bytes))
+        self.sent.iter().copied()
     }
 
     /// Its log, if it keeps one.

@@ -5,9 +5,9 @@ use crate::error::Result;
 use crate::execute::{Entry, Glimpse, Happening, Job};
 
 use crate::schedule::{Collective, Span};
+use crate::table::{Queues, key};
 use crate::topology::Fabric;
 use crate::words::listed;
-use std::collections::{BTreeMap, VecDeque};
 
 /// The most elements of a row that are listed.
 const LISTED: usize = 64;
@@ -119,23 +119,23 @@ fn frames(job: &Job, fabric: &Fabric, scenes: &[&Scene]) -> Vec<Frame> {
     let costed = &job.costed;
     let mut by_tick =
         vec![Vec::new(); scenes.iter().map(|_| job.plan.schedule.ticks()).next().unwrap_or(0)];
-    let mut receipts: BTreeMap<_, VecDeque<bool>> = BTreeMap::new();
+    let mut receipts = Queues::default();
     for scene in scenes {
         by_tick[scene.entry.tick].push(*scene);
         if let Happening::Wrote { from: Some((from, tag)), combined } = scene.entry.what {
-            receipts.entry((from, scene.participant, tag)).or_default().push_back(combined);
+            receipts.push(key(from, scene.participant, tag), combined);
         }
     }
     let mut sent = vec![0; job.plan.schedule.participants()];
     let frame = |(tick, scenes): (usize, Vec<&Scene>)| {
         let (mut flights, mut passed_on, mut written) = (Vec::new(), Vec::new(), Vec::new());
         for scene in scenes {
-            let (from, Happening::Sent { to, tag, card }) = (scene.participant, scene.entry.what) else {
+            let (from, Happening::Sent { to, tag, card }) = (scene.participant, scene.entry.what)
+            else {
                 written.extend(changes(scene, false));
                 continue;
             };
-            let combines =
-                receipts.get_mut(&(from, to, tag)).and_then(VecDeque::pop_front).unwrap_or(false);
+            let combines = receipts.pop(key(from, to, tag)).unwrap_or(false);
             let bytes = scene
                 .entry
                 .chunks

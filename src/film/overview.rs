@@ -2,10 +2,10 @@
 
 use crate::algorithms::Plan;
 use crate::error::{Code, Error, Result};
-use crate::network::Progress;
+use crate::network::{Progress, admit_flows};
 use crate::scenario::Scenario;
 use crate::schedule::{Merge, Source, Span, Step};
-use crate::table::{Table, key};
+use crate::table::{Queues, key};
 use serde::Serialize;
 
 const MOST_ROWS: usize = 64;
@@ -64,8 +64,10 @@ impl Counts {
         let mut next = 0;
         self.visit(participant, span, &mut |position, count| {
             // Only a schedule that moves chunks about, and so never sums them, brings one that is not shown.
-            let incoming = carried.get(next).filter(|(at, _)| *at == position).map_or(1, |&(_, count)| count);
-            *count = if merge == Merge::Overwrite { incoming } else { count.saturating_add(incoming) };
+            let incoming =
+                carried.get(next).filter(|(at, _)| *at == position).map_or(1, |&(_, count)| count);
+            *count =
+                if merge == Merge::Overwrite { incoming } else { count.saturating_add(incoming) };
             next += 1;
         });
     }
@@ -76,26 +78,45 @@ impl Overview {
     pub fn of(scenario: &Scenario, progress: Progress) -> Result<Self> {
         let scenario = &Scenario { flaw: None, ..scenario.clone() };
         let plan = Plan::of(scenario)?;
-        let (schedule, layout) = (&plan.schedule, plan.layout(scenario, plan.proved_layout(scenario).elements().max(scenario.elements)));
+        let (schedule, layout) = (
+            &plan.schedule,
+            plan.layout(scenario, plan.proved_layout(scenario).elements().max(scenario.elements)),
+        );
         schedule.admit("the grid")?;
-        let (chunks, participants, ticks) = (layout.split.chunks(), schedule.participants(), schedule.ticks());
+        admit_flows(schedule)?;
+        let (chunks, participants, ticks) =
+            (layout.split.chunks(), schedule.participants(), schedule.ticks());
         let filled = chunks.min(layout.slices.min(u32::MAX.into()) as usize).max(1);
         let columns = Vec::from_iter((0..filled).step_by(filled.div_ceil(MOST_COLUMNS)));
-        let mut counts = Counts { columns: columns.clone(), participants, counts: vec![0; participants * columns.len()] };
+        let mut counts = Counts {
+            columns: columns.clone(),
+            participants,
+            counts: vec![0; participants * columns.len()],
+        };
         for rank in 0..schedule.ranks {
             let input = Span::chunks(schedule.chunks_of(schedule.goal.input_blocks(rank)));
             counts.visit(rank, &input, &mut |_, count| *count = 1);
         }
-        let mut overview = Self { ranks_per_row: schedule.ranks.div_ceil(MOST_ROWS), chunks, columns, steps: Vec::new(), frames: Vec::new() };
+        let mut overview = Self {
+            ranks_per_row: schedule.ranks.div_ceil(MOST_ROWS),
+            chunks,
+            columns,
+            steps: Vec::new(),
+            frames: Vec::new(),
+        };
         overview.add_frame(&plan, &counts, 0);
         let mut steps = vec![Step::default(); participants * schedule.lanes.len()];
-        let mut mail = Mail::default();
+        // Only the messages that carry a shown chunk.
+        let mut mail = Queues::default();
         for tick in 0..ticks {
             for (index, step) in steps.iter_mut().enumerate() {
                 let own = index / schedule.lanes.len();
                 schedule.step_at(&layout, (own, index % schedule.lanes.len()), tick, step);
                 for send in &step.sends {
-                    mail.put(key(own, send.to, send.tag), counts.read(own, &send.span));
+                    let carried = counts.read(own, &send.span);
+                    if !carried.is_empty() {
+                        mail.push(key(own, send.to, send.tag), carried);
+                    }
                 }
             }
             for (index, step) in steps.iter().enumerate() {
@@ -106,7 +127,9 @@ impl Overview {
                     let carried = match write.source {
                         _ if !is_shown => continue,
                         Source::Local(ref span) => counts.read(own, span),
-                        Source::Message { from, tag } => mail.take(key(from, own, tag)),
+                        Source::Message { from, tag } => {
+                            mail.pop(key(from, own, tag)).unwrap_or_default()
+                        }
                     };
                     counts.write(own, &write.span, write.merge, &carried);
                 }
@@ -125,36 +148,17 @@ impl Overview {
         let (ranks, width) = (plan.schedule.ranks, self.columns.len());
         let mut shades = vec![b'0' + FULL as u8; ranks.div_ceil(self.ranks_per_row) * width];
         for rank in 0..ranks {
-            let (wanted, row) = (plan.schedule.goal.inputs_of(rank), rank / self.ranks_per_row * width);
-            for (shade, &count) in shades[row..row + width].iter_mut().zip(&counts.counts[rank * width..]) {
-                let eighths = (usize::from(count) * FULL / wanted).clamp(usize::from(count > 0), FULL);
+            let (wanted, row) =
+                (plan.schedule.goal.inputs_of(rank), rank / self.ranks_per_row * width);
+            for (shade, &count) in
+                shades[row..row + width].iter_mut().zip(&counts.counts[rank * width..])
+            {
+                let eighths =
+                    (usize::from(count) * FULL / wanted).clamp(usize::from(count > 0), FULL);
                 *shade = (*shade).min(b'0' + eighths as u8);
             }
         }
         self.steps.push(steps);
         self.frames.push(String::from_utf8(shades).unwrap_or_default());
-    }
-}
-
-/// The messages on their way that carry a shown chunk.
-#[derive(Default)]
-struct Mail {
-    /// Each channel's position in `queues`.
-    channels: Table,
-    queues: Vec<Vec<Vec<(usize, u16)>>>,
-}
-
-impl Mail {
-    fn put(&mut self, channel: u64, carried: Vec<(usize, u16)>) {
-        if !carried.is_empty() {
-            let at = *self.channels.entry(channel).or_insert(self.queues.len() as u32) as usize;
-            self.queues.resize(self.queues.len().max(at + 1), Vec::new());
-            self.queues[at].push(carried);
-        }
-    }
-
-    fn take(&mut self, channel: u64) -> Vec<(usize, u16)> {
-        let queue = self.channels.get(&channel).map(|&at| &mut self.queues[at as usize]);
-        queue.filter(|queue| !queue.is_empty()).map_or(Vec::new(), |queue| queue.remove(0))
     }
 }

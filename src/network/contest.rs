@@ -29,10 +29,14 @@ impl MapAxes {
     /// The axes for a scenario's topology.
     pub fn of(scenario: &Scenario) -> Self {
         let most = scenario.ranks.clamp(USUAL_RANKS, limits::FOLLOWED_RANKS);
-        let (mut ranks, mut own) = (Vec::new(), Some(scenario.ranks).filter(|own| (2..=most).contains(own)));
+        let (mut ranks, mut own) =
+            (Vec::new(), Some(scenario.ranks).filter(|own| (2..=most).contains(own)));
         for power in (1..=most.ilog2()).map(|power| 1 << power) {
             ranks.extend(own.take_if(|own| *own <= power).filter(|&own| own < power));
-            ranks.extend(Some(power).filter(|&ranks| Scenario { ranks, ..scenario.clone() }.network(ranks).is_ok()));
+            ranks
+                .extend(Some(power).filter(|&ranks| {
+                    Scenario { ranks, ..scenario.clone() }.network(ranks).is_ok()
+                }));
         }
         ranks.extend(own);
         Self { sizes: (0..6).map(|power| 1024 << (4 * power)).collect(), ranks }
@@ -73,7 +77,8 @@ impl Contest {
             here.placement = Placement::Linear;
         }
         let mut runners = Vec::new();
-        let (own, names) = (scenario.options.spelled(scenario.algorithm.name), candidates(scenario, &here)?);
+        let (own, names) =
+            (scenario.options.spelled(scenario.algorithm.name), candidates(scenario, &here)?);
         for name in names.iter().copied().chain(Some(&*own).filter(|own| !names.contains(own))) {
             let (algorithm, options) = algorithms::choose(name)?;
             runners.push(Scenario { algorithm, options, ..here.clone() });
@@ -84,22 +89,32 @@ impl Contest {
         }
         let mut contest = Self { entries: Vec::new(), is_tie: false, libraries: Vec::new() };
         for (done, runner) in runners.iter().enumerate() {
-            let simulation = match simulate_with(runner, &mut |share| progress((done as f64 + share) / runners.len() as f64)) {
+            let simulation = match simulate_with(runner, &mut |share| {
+                progress((done as f64 + share) / runners.len() as f64)
+            }) {
                 Ok(simulation) => simulation,
                 Err(error) if error.code == Code::Cancelled => return Err(error),
                 Err(_) => continue,
             };
-            let entry = Entry { algorithm: runner.options.spelled(simulation.algorithm), seconds: simulation.seconds, ratio: 1.0 };
+            let entry = Entry {
+                algorithm: runner.options.spelled(simulation.algorithm),
+                seconds: simulation.seconds,
+                ratio: 1.0,
+            };
             match runner.library {
                 Some(library) => contest.libraries.push((library, entry)),
                 None => {
-                    let place = contest.entries.partition_point(|other| other.seconds <= entry.seconds * (1.0 + 1e-9));
+                    let place = contest
+                        .entries
+                        .partition_point(|other| other.seconds <= entry.seconds * (1.0 + 1e-9));
                     contest.entries.insert(place, entry);
                 }
             }
         }
         let best = contest.entries.first().map_or(0.0, |winner| winner.seconds);
-        for entry in contest.entries.iter_mut().chain(contest.libraries.iter_mut().map(|(_, entry)| entry)) {
+        for entry in
+            contest.entries.iter_mut().chain(contest.libraries.iter_mut().map(|(_, entry)| entry))
+        {
             entry.ratio = if best > 0.0 { entry.seconds / best } else { 1.0 };
         }
         contest.is_tie = contest.entries.get(1).is_some_and(|second| second.ratio <= NEAR_TIE);
@@ -112,7 +127,10 @@ fn candidates(asked: &Scenario, here: &Scenario) -> Result<Vec<&'static str>> {
     if here.collective != Collective::Allreduce || !comparable.contains(&"ring") {
         return Ok(comparable);
     }
-    let (network, mut names) = (here.network(here.ranks)?, vec!["recursive-doubling", "halving-doubling", "ring", "binomial"]);
+    let (network, mut names) = (
+        here.network(here.ranks)?,
+        vec!["recursive-doubling", "halving-doubling", "ring", "binomial"],
+    );
     if algorithms::nodes(here)?.is_some_and(|nodes| nodes.len() > 1 && nodes.len() < here.ranks) {
         names.push("hierarchical");
     }

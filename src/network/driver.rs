@@ -8,9 +8,8 @@ use super::{Parts, Progress, too_many_flows};
 use crate::error::{Code, Error, Result};
 use crate::limits;
 use crate::scenario::Scenario;
-use crate::schedule::{Cursor, Layout, Merge, Schedule, Span, Step};
+use crate::schedule::{Cursor, Layout, Merge, Schedule, Source, Span, Step};
 use crate::topology::Fabric;
-use std::rc::Rc;
 
 /// The effort between two reports of progress: about a millisecond.
 const REPORT_EFFORT: u64 = 100_000;
@@ -29,6 +28,17 @@ pub struct Chain {
     pub point: u32,
 }
 
+impl Chain {
+    /// Field by field, because a copy of the whole is a call in wasm.
+    #[inline(always)]
+    fn set(&mut self, other: &Self) {
+        let (own, parts) = (&mut self.parts, &other.parts);
+        (own.late, own.startup, own.transfer) = (parts.late, parts.startup, parts.transfer);
+        (own.contention, own.combining) = (parts.contention, parts.combining);
+        (self.origin, self.point) = (other.origin, other.point);
+    }
+}
+
 struct Lane {
     cursor: Cursor,
     /// The tick of its step; past every tick once it has ended.
@@ -40,9 +50,8 @@ struct Lane {
     pending: u32,
     receives: u32,
     combining: f64,
-    /// What led to the start of its step, to its latest event, and to the end of its timer.
-    start: Chain,
-    latest: Chain,
+    /// What led to the start of its step, and what leads to the end of its timer.
+    chain: Chain,
     timed: Chain,
 }
 
@@ -60,15 +69,21 @@ pub struct Driver<'a> {
     lanes: Vec<Lane>,
     /// Lanes whose step has ended.
     ready: Vec<u32>,
-    step: Step,
+    /// How many lanes wait for others.
+    held: usize,
     offsets: Vec<f64>,
     combining_until: Vec<f64>,
-    nowhere: Rc<Route>,
 }
 
 impl<'a> Driver<'a> {
-    pub fn new(scenario: &'a Scenario, schedule: &'a Schedule, layout: &'a Layout, fabric: &'a Fabric) -> Self {
-        let (participants, width, chunks) = (schedule.participants(), schedule.lanes.len(), layout.split.chunks());
+    pub fn new(
+        scenario: &'a Scenario,
+        schedule: &'a Schedule,
+        layout: &'a Layout,
+        fabric: &'a Fabric,
+    ) -> Self {
+        let (participants, width, chunks) =
+            (schedule.participants(), schedule.lanes.len(), layout.split.chunks());
         let lane = |index: usize| {
             let chain = Chain { origin: (index / width) as u32, ..Chain::default() };
             Lane {
@@ -79,8 +94,7 @@ impl<'a> Driver<'a> {
                 pending: 0,
                 receives: 0,
                 combining: 0.0,
-                start: chain,
-                latest: chain,
+                chain,
                 timed: chain,
             }
         };
@@ -97,10 +111,11 @@ impl<'a> Driver<'a> {
             matching: Matching::new(participants),
             lanes: (0..participants * width).map(lane).collect(),
             ready: Vec::new(),
-            step: Step::default(),
-            offsets: (0..tabled).map(|chunk| layout.bytes_in(&Span::chunks(0..chunk)) as f64).collect(),
+            held: 0,
+            offsets: (0..tabled)
+                .map(|chunk| layout.bytes_in(&Span::chunks(0..chunk)) as f64)
+                .collect(),
             combining_until: vec![0.0; participants],
-            nowhere: Rc::default(),
         }
     }
 
@@ -110,21 +125,25 @@ impl<'a> Driver<'a> {
         for index in 0..self.lanes.len() {
             let lane = &mut self.lanes[index];
             (lane.timed.parts.late, lane.pending) = (delays[index / self.schedule.lanes.len()], 1);
-            self.fluid.send(TIMER | index as u32, self.nowhere.clone(), 0.0, lane.timed.parts.late);
+            self.fluid.send(TIMER | index as u32, &Route::default(), 0.0, lane.timed.parts.late);
         }
-        let (mut arrivals, mut next_report) = (Vec::new(), REPORT_EFFORT);
+        let (mut arrivals, mut step, mut next_report) =
+            (Vec::new(), Step::default(), REPORT_EFFORT);
         while self.fluid.advance(&mut arrivals) {
-            for &arrival in &arrivals {
+            for arrival in &arrivals {
                 self.arrive(arrival);
             }
             while let Some(index) = self.ready.pop() {
-                self.next_step(index as usize);
-                if self.fluid.hops > limits::HOPS || self.routes.links.len() as u64 > limits::FLOWS {
-                    return Err(too_many_flows());
-                }
-                let effort = self.fluid.effort() + 8 * self.messages + self.fluid.hops as u64;
+                self.next_step(index as usize, &mut step);
+                let effort =
+                    self.fluid.effort() + 8 * self.messages + self.fluid.hops_in_use as u64;
                 if effort >= next_report {
                     next_report = effort + REPORT_EFFORT;
+                    if self.fluid.hops_in_use > limits::HOPS
+                        || self.routes.links.len() as u64 > limits::FLOWS
+                    {
+                        return Err(too_many_flows());
+                    }
                     if !progress(self.messages as f64 / self.schedule.messages().max(1) as f64) {
                         return Err(Error::failed(Code::Cancelled, "It was cancelled.".into()));
                     }
@@ -133,7 +152,10 @@ impl<'a> Driver<'a> {
         }
         match self.lanes.iter().all(|lane| lane.tick == usize::MAX) {
             true => Ok(()),
-            false => Err(Error::failed(Code::Deadlock, "The schedule never ends, so it has no time.".into())),
+            false => Err(Error::failed(
+                Code::Deadlock,
+                "The schedule never ends, so it has no time.".into(),
+            )),
         }
     }
 
@@ -149,47 +171,51 @@ impl<'a> Driver<'a> {
         bytes
     }
 
-    fn next_step(&mut self, index: usize) {
-        let (lane, width) = (&mut self.lanes[index], self.schedule.lanes.len());
+    fn next_step(&mut self, index: usize, step: &mut Step) {
+        let lane = &mut self.lanes[index];
         if let Some(recorder) = &mut self.recorder {
             let tick = (!lane.is_late).then_some(lane.tick);
-            recorder.end_step(index, tick, self.fluid.now, lane.combining, &mut lane.latest);
+            recorder.end_step(index, tick, self.fluid.now, lane.combining, &mut lane.chain);
         }
-        let mut step = std::mem::take(&mut self.step);
-        let is_going = lane.cursor.advance(self.schedule, self.layout, &mut step);
+        let is_going = lane.cursor.advance(self.schedule, self.layout, step);
         (lane.tick, lane.is_late) = (if is_going { step.tick } else { usize::MAX }, false);
-        let chain = lane.latest;
         if !is_going {
-            self.critical = chain;
+            self.critical = lane.chain;
         } else if step.after.is_empty() {
-            self.post(index, &step);
+            self.post(index, step);
         } else {
             lane.held = Some(Box::new(step.clone()));
+            self.held += 1;
         }
-        self.step = step;
-        let first = index - index % width;
-        for sibling in first..first + width {
+        if self.held > 0 {
+            self.release_siblings(index);
+        }
+    }
+
+    fn release_siblings(&mut self, index: usize) {
+        let first = index - index % self.schedule.lanes.len();
+        for sibling in first..first + self.schedule.lanes.len() {
             let Some(step) = &self.lanes[sibling].held else { continue };
             if step.after.iter().all(|&(lane, tick)| self.lanes[first + lane].tick > tick)
                 && let Some(step) = self.lanes[sibling].held.take()
             {
-                self.lanes[sibling].latest = chain;
+                (self.lanes[sibling].chain, self.held) = (self.lanes[index].chain, self.held - 1);
                 self.post(sibling, &step);
             }
         }
     }
 
-    #[inline(always)]
     fn post(&mut self, index: usize, step: &Step) {
-        let (own, hardware) = (index / self.schedule.lanes.len(), self.scenario.hardware);
+        let (own, hardware) = (self.lanes[index].cursor.participant(), &self.scenario.hardware);
         for send in &step.sends {
             let message = self.matching.post((own, send.to, send.tag), SENDER, index as u32);
+            let bytes = self.bytes_in(&send.span);
             let route = self.routes.between(&mut self.fluid, own, send.to, send.card);
-            let delay = hardware.alpha + route.latency;
-            self.fluid.send(message, route, self.bytes_in(&send.span), delay);
+            self.fluid.send(message, route, bytes, hardware.alpha + route.latency);
         }
         let mut receives = 0;
-        for (from, tag) in step.receives() {
+        for write in &step.writes {
+            let Source::Message { from, tag } = write.source else { continue };
             let message = self.matching.post((from, own, tag), RECEIVER, index as u32);
             match self.matching.messages[message as usize].has_arrived {
                 true => self.matching.release(message),
@@ -204,11 +230,12 @@ impl<'a> Driver<'a> {
         }
         self.messages += step.sends.len() as u64;
         let lane = &mut self.lanes[index];
-        (lane.start, lane.receives, lane.combining) = (lane.latest, receives, combining);
+        (lane.receives, lane.combining) = (receives, combining);
         lane.pending = step.sends.len() as u32 + receives + u32::from(combining > 0.0);
         if lane.pending == 0 {
             self.ready.push(index as u32);
         } else if receives == 0 && combining > 0.0 {
+            lane.timed = lane.chain;
             self.combine(index);
         }
     }
@@ -216,47 +243,51 @@ impl<'a> Driver<'a> {
     /// A participant combines for one lane at a time, once all of that step's receives are in.
     fn combine(&mut self, index: usize) {
         let lane = &mut self.lanes[index];
-        let until = &mut self.combining_until[index / self.schedule.lanes.len()];
+        let until = &mut self.combining_until[lane.cursor.participant()];
         let seconds = (*until - self.fluid.now).max(0.0) + lane.combining;
         *until = self.fluid.now + seconds;
-        lane.timed = lane.latest;
         lane.timed.parts.combining += seconds;
-        self.fluid.send(TIMER | index as u32, self.nowhere.clone(), 0.0, seconds);
+        self.fluid.send(TIMER | index as u32, &Route::default(), 0.0, seconds);
     }
 
     #[inline(always)]
-    fn arrive(&mut self, arrival: Arrival) {
+    fn arrive(&mut self, arrival: &Arrival) {
+        let mut chain = Chain::default();
         if arrival.token & TIMER != 0 {
             let index = arrival.token & !TIMER;
-            return self.count_down(index, self.lanes[index as usize].timed);
+            chain.set(&self.lanes[index as usize].timed);
+            return self.count_down(index, &chain);
         }
         let message = &mut self.matching.messages[arrival.token as usize];
         message.has_arrived = true;
         let [sender, receiver] = message.lanes;
-        let mut chain = self.lanes[sender as usize].start;
+        // The sender's step cannot have ended, so its chain is still the one that this message set out with.
+        chain.set(&self.lanes[sender as usize].chain);
         chain.parts.startup += arrival.delay;
         chain.parts.transfer += arrival.transfer;
         chain.parts.contention += arrival.contention;
         if let Some(recorder) = &mut self.recorder {
-            recorder.arrive([sender, receiver], self.fluid.now, arrival);
+            recorder.arrive([sender, receiver], self.fluid.now, *arrival);
         }
-        self.count_down(sender, chain);
+        self.count_down(sender, &chain);
         if receiver != NOBODY {
             self.matching.release(arrival.token);
-            self.count_down(receiver, chain);
+            self.count_down(receiver, &chain);
             let lane = &mut self.lanes[receiver as usize];
             lane.receives -= 1;
             if lane.receives == 0 && lane.combining > 0.0 {
+                lane.timed.set(&chain);
                 self.combine(receiver as usize);
             }
         }
     }
 
     #[inline(always)]
-    fn count_down(&mut self, index: u32, chain: Chain) {
+    fn count_down(&mut self, index: u32, chain: &Chain) {
         let lane = &mut self.lanes[index as usize];
-        (lane.latest, lane.pending) = (chain, lane.pending - 1);
+        lane.pending -= 1;
         if lane.pending == 0 {
+            lane.chain.set(chain);
             self.ready.push(index);
         }
     }

@@ -5,7 +5,6 @@ use crate::error::{Code, Error, Result};
 use crate::limits;
 use crate::table::{Table, key};
 use serde::{Deserialize, Serialize};
-use std::rc::Rc;
 
 /// Links, routes and messages. Whole numbers are read as floats, so that a wrong one can be named.
 #[derive(Clone, Debug, Deserialize)]
@@ -78,14 +77,18 @@ impl Item {
     fn index(self, field: &str, value: f64, count: usize, things: &str) -> Result<usize> {
         match value >= 0.0 && value < count as f64 && value.fract() == 0.0 {
             true => Ok(value as usize),
-            false => Err(self.refuse(format!("has {value} in {field}, but there are {count} {things}, numbered from 0."))),
+            false => Err(self.refuse(format!(
+                "has {value} in {field}, but there are {count} {things}, numbered from 0."
+            ))),
         }
     }
 
     fn amount(self, field: &str, value: f64) -> Result<f64> {
         match (0.0..=1e30).contains(&value) {
             true => Ok(value),
-            false => Err(self.refuse(format!("has a {field} of {value}. Use a number from 0 to 1e30."))),
+            false => {
+                Err(self.refuse(format!("has a {field} of {value}. Use a number from 0 to 1e30.")))
+            }
         }
     }
 
@@ -97,7 +100,7 @@ impl Item {
 
 #[derive(Clone, Default)]
 struct Pending {
-    route: Option<Rc<Route>>,
+    route: Option<Route>,
     bytes: f64,
     waits_for: usize,
     followers: Vec<u32>,
@@ -108,34 +111,44 @@ fn read(case: &Case, fluid: &mut Fluid) -> Result<Vec<Pending>> {
     for (at, link) in case.links.iter().enumerate() {
         Item("links", at).amount("latency", link.latency.unwrap_or(0.0))?;
         if link.bandwidth.is_nan() || link.bandwidth < 1e-30 {
-            return Err(Item("links", at).refuse(format!("has a bandwidth of {}. Use a rate above 0.", link.bandwidth)));
+            return Err(Item("links", at)
+                .refuse(format!("has a bandwidth of {}. Use a rate above 0.", link.bandwidth)));
         }
-        fluid.pipes.push(Pipe { capacity: link.bandwidth, ..Pipe::default() });
+        fluid.pipes.push(Pipe::new(link.bandwidth));
     }
     let (mut routes, mut between) = (Vec::new(), Table::default());
     for (at, route) in case.routes.iter().enumerate() {
-        let (item, mut hops, mut latency) = (Item("routes", at), Vec::new(), 0.0);
+        let (item, first, mut latency) = (Item("routes", at), fluid.hops.len(), 0.0);
         for &link in &route.links {
             let link = item.index("links", link, case.links.len(), "links")?;
-            hops.push(Use { other: link as u32, share: 1.0 });
+            fluid.hops.push(Use { other: link as u32, share: 1.0 });
             latency += case.links[link].latency.unwrap_or(0.0);
         }
         if between.insert(item.pair(case, route.src, route.dst)?, at as u32).is_some() {
-            return Err(item.refuse(format!("is a second route from host {} to {}. Keep one.", route.src, route.dst)));
+            return Err(item.refuse(format!(
+                "is a second route from host {} to {}. Keep one.",
+                route.src, route.dst
+            )));
         }
-        routes.push(fluid.route(hops, latency));
+        routes.push(fluid.close_route(first, latency));
     }
     let mut messages = vec![Pending::default(); case.messages.len()];
     for (at, CaseMessage { id, src, dst, bytes, after }) in case.messages.iter().enumerate() {
         let item = Item("messages", at);
         let id = item.index("id", id.unwrap_or(at as f64), messages.len(), "messages")?;
         let route = match between.get(&item.pair(case, *src, *dst)?) {
-            Some(&route) => routes[route as usize].clone(),
-            None if src == dst => Rc::default(),
-            None => return Err(item.refuse(format!("goes from host {src} to {dst}, which no route joins. Add one."))),
+            Some(&route) => routes[route as usize],
+            None if src == dst => Route::default(),
+            None => {
+                return Err(item.refuse(format!(
+                    "goes from host {src} to {dst}, which no route joins. Add one."
+                )));
+            }
         };
         if messages[id].route.replace(route).is_some() {
-            return Err(item.refuse(format!("has the id {id}, and so has an earlier one. Give each its own.")));
+            return Err(item.refuse(format!(
+                "has the id {id}, and so has an earlier one. Give each its own."
+            )));
         }
         messages[id].bytes = item.amount("size", *bytes)?;
         for &earlier in after.iter().flatten() {
@@ -151,16 +164,19 @@ fn read(case: &Case, fluid: &mut Fluid) -> Result<Vec<Pending>> {
 pub fn simulate_flows(case: &Case) -> Result<FlowTimes> {
     let mut fluid = Fluid::default();
     let mut messages = read(case, &mut fluid)?;
-    let mut ready: Vec<u32> = (0..messages.len() as u32).filter(|&id| messages[id as usize].waits_for == 0).collect();
+    let mut ready: Vec<u32> =
+        (0..messages.len() as u32).filter(|&id| messages[id as usize].waits_for == 0).collect();
     let (mut finish, mut arrivals) = (vec![0.0; messages.len()], Vec::new());
     loop {
         for id in ready.drain(..) {
             let route = messages[id as usize].route.take().unwrap_or_default();
-            let delay = route.latency;
-            fluid.send(id, route, messages[id as usize].bytes, delay);
+            fluid.send(id, &route, messages[id as usize].bytes, route.latency);
         }
-        if fluid.hops > limits::HOPS {
-            return Err(Error::limit("messages", super::too_many_flows().reason().replace("ranks", "messages")));
+        if fluid.hops_in_use > limits::HOPS {
+            return Err(Error::limit(
+                "messages",
+                super::too_many_flows().reason().replace("ranks", "messages"),
+            ));
         }
         if !fluid.advance(&mut arrivals) {
             break;
@@ -177,7 +193,9 @@ pub fn simulate_flows(case: &Case) -> Result<FlowTimes> {
         None => Ok(FlowTimes { seconds: fluid.now, finish }),
         Some(id) => Err(Error::failed(
             Code::Deadlock,
-            format!("Message {id} never sets out, because the lists of after form a cycle that it waits for."),
+            format!(
+                "Message {id} never sets out, because the lists of after form a cycle that it waits for."
+            ),
         )),
     }
 }

@@ -48,6 +48,10 @@ impl Heap {
         Some(item)
     }
 
+    pub fn clear(&mut self) {
+        self.entries.drain(..).for_each(|(_, item)| self.positions[item as usize] = ABSENT);
+    }
+
     fn sink(&mut self, mut at: usize, entry: (f64, u32)) {
         loop {
             let (mut best, mut least, first) = (at, entry.0, ARITY * at + 1);

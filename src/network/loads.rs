@@ -48,7 +48,9 @@ impl Loads {
         while pipes.iter().filter(|pipe| busy(pipe, seconds) > least).count() > MOST_LISTED {
             least += 1.0 / 16.0;
         }
-        for (pipe, (link, _)) in pipes.iter().zip(&routes.links).filter(|(pipe, _)| busy(pipe, seconds) > least) {
+        for (pipe, (link, _)) in
+            pipes.iter().zip(&routes.links).filter(|(pipe, _)| busy(pipe, seconds) > least)
+        {
             let has_cards = routes.fabric.topology.wire(link.from, link.to).cards > 1;
             loads.from.push(link.from as u32);
             loads.to.push(link.to as u32);
@@ -61,7 +63,11 @@ impl Loads {
 }
 
 fn busy(pipe: &Pipe, seconds: f64) -> f64 {
-    if pipe.bytes > 0.0 && seconds > 0.0 { (pipe.bytes / pipe.capacity / seconds).min(1.0) } else { 0.0 }
+    if pipe.bytes > 0.0 && seconds > 0.0 {
+        (pipe.bytes / pipe.capacity / seconds).min(1.0)
+    } else {
+        0.0
+    }
 }
 
 impl Driver<'_> {
@@ -69,14 +75,23 @@ impl Driver<'_> {
     fn busiest_of(&self, qualifies: fn(&Pipe) -> bool) -> Option<(usize, u64)> {
         let share = |pipe: &Pipe| if qualifies(pipe) { busy(pipe, self.fluid.now) } else { 0.0 };
         let most = self.fluid.pipes.iter().map(share).fold(0.0, f64::max);
-        let tied = (0..self.fluid.pipes.len()).filter(|&at| most > 0.0 && share(&self.fluid.pipes[at]) >= most * (1.0 - 1e-6));
-        Some((tied.clone().min_by_key(|&at| self.routes.links[at].0.key())?, tied.count() as u64 - 1))
+        let tied = (0..self.fluid.pipes.len())
+            .filter(|&at| most > 0.0 && share(&self.fluid.pipes[at]) >= most * (1.0 - 1e-6));
+        Some((
+            tied.clone().min_by_key(|&at| self.routes.links[at].0.key())?,
+            tied.count() as u64 - 1,
+        ))
     }
 
     fn load(&self, at: usize) -> LinkLoad {
         let pipe = &self.fluid.pipes[at];
         let name = self.routes.fabric.link_name(self.routes.links[at].0);
-        LinkLoad { name, bytes: pipe.bytes, busy: busy(pipe, self.fluid.now), flows: pipe.most_flows }
+        LinkLoad {
+            name,
+            bytes: pipe.bytes,
+            busy: busy(pipe, self.fluid.now),
+            flows: pipe.most_flows,
+        }
     }
 
     pub fn busiest(&self) -> Option<LinkLoad> {
@@ -87,31 +102,57 @@ impl Driver<'_> {
     pub fn bottleneck(&self) -> (String, Option<LinkLoad>) {
         let (parts, seconds) = (self.critical.parts, self.fluid.now);
         let percent = |share: f64| format!("{}%", (share * 100.0).round() as u32);
-        let (on_links, elsewhere) = (parts.transfer + parts.contention, parts.startup.max(parts.combining));
+        let (on_links, elsewhere) =
+            (parts.transfer + parts.contention, parts.startup.max(parts.combining));
         let is_contended = parts.contention >= NOTABLE * on_links;
         let link = self.busiest_of(if is_contended { |pipe| pipe.delay > 0.0 } else { |_| true });
-        let slowdown = link.map_or(1.0, |(at, _)| self.routes.fabric.slowdown(self.routes.links[at].0));
+        let slowdown =
+            link.map_or(1.0, |(at, _)| self.routes.fabric.slowdown(self.routes.links[at].0));
         let troubles = if slowdown > 1.0 { on_links } else { parts.contention };
         let (subject, what, part) = match link {
-            _ if seconds == 0.0 => return ("Nothing takes any time, so there is no bottleneck.".into(), None),
-            _ if parts.late >= troubles.max(NOTABLE * seconds) => (format!("Rank {}", self.critical.origin), "its late start takes", parts.late),
+            _ if seconds == 0.0 => {
+                return ("Nothing takes any time, so there is no bottleneck.".into(), None);
+            }
+            _ if parts.late >= troubles.max(NOTABLE * seconds) => {
+                (format!("Rank {}", self.critical.origin), "its late start takes", parts.late)
+            }
             Some((at, ties)) if on_links >= elsewhere => {
                 let load = self.load(at);
-                let slowed = if slowdown > 1.0 { format!(", slowed {slowdown} times,") } else { String::new() };
+                let slowed = if slowdown > 1.0 {
+                    format!(", slowed {slowdown} times,")
+                } else {
+                    String::new()
+                };
                 let shared = match load.flows {
-                    flows if is_contended => format!("up to {} messages share it, and ", grouped(flows.into())),
+                    flows if is_contended => {
+                        format!("up to {} messages share it, and ", grouped(flows.into()))
+                    }
                     _ => String::new(),
                 };
                 let others = match ties {
                     0 => String::new(),
-                    _ => format!(", as {} {}", if ties == 1 { "is" } else { "are" }, counted(ties, "other")),
+                    _ => format!(
+                        ", as {} {}",
+                        if ties == 1 { "is" } else { "are" },
+                        counted(ties, "other")
+                    ),
                 };
                 let (name, busy) = (&load.name, percent(load.busy));
-                return (format!("Link {name}{slowed} is the bottleneck: {shared}it is busy {busy} of the time{others}."), Some(load));
+                return (
+                    format!(
+                        "Link {name}{slowed} is the bottleneck: {shared}it is busy {busy} of the time{others}."
+                    ),
+                    Some(load),
+                );
             }
-            _ if parts.combining > parts.startup => ("Combining".into(), "it takes", parts.combining),
+            _ if parts.combining > parts.startup => {
+                ("Combining".into(), "it takes", parts.combining)
+            }
             _ => ("Start-up".into(), "α and the links' delays take", parts.startup),
         };
-        (format!("{subject} is the bottleneck: {what} {} of the time.", percent(part / seconds)), None)
+        (
+            format!("{subject} is the bottleneck: {what} {} of the time.", percent(part / seconds)),
+            None,
+        )
     }
 }

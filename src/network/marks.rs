@@ -9,17 +9,27 @@ use crate::scenario::Scenario;
 const MOST_MESSAGES: u64 = 2_200_000;
 
 /// The simulated times of a scenario and of its rivals, at a few places along an axis.
-pub fn marks(scenario: &Scenario, rivals: Option<&[&str]>, axis: Axis, progress: Progress) -> Result<Vec<Series>> {
+pub fn marks(
+    scenario: &Scenario,
+    rivals: Option<&[&str]>,
+    axis: Axis,
+    progress: Progress,
+) -> Result<Vec<Series>> {
     let (field, _) = field(scenario, rivals)?;
     let places: Vec<u64> = match axis {
-        Axis::Size => (0..6).map(|power| (1024 << (4 * power)) / scenario.dtype.bytes() as u64).collect(),
-        Axis::Ranks => (1..=scenario.ranks.max(64).ilog2().min(14)).map(|power| 1 << power).collect(),
+        Axis::Size => {
+            (0..6).map(|power| (1024 << (4 * power)) / scenario.dtype.bytes() as u64).collect()
+        }
+        Axis::Ranks => {
+            (1..=scenario.ranks.max(64).ilog2().min(14)).map(|power| 1 << power).collect()
+        }
     };
     let (mut times, mut done) = (Vec::new(), 0.0);
     for entrant in &field {
         let mut own = Vec::new();
         for &place in &places {
-            let moved = axis.at(entrant, place).filter(|(_, plan)| plan.schedule.work() <= MOST_MESSAGES);
+            let moved =
+                axis.at(entrant, place).filter(|(_, plan)| plan.schedule.work() <= MOST_MESSAGES);
             let mut report = |share| progress((done + share) / (field.len() * places.len()) as f64);
             own.push(match moved.map(|(moved, _)| simulate_with(&moved, &mut report)) {
                 Some(Err(error)) if error.code == Code::Cancelled => return Err(error),

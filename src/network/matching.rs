@@ -42,7 +42,33 @@ impl Matching {
     /// Posts one end of a message for a lane, and gives the message.
     #[inline(always)]
     pub fn post(&mut self, (from, to, tag): (usize, usize, usize), side: usize, lane: u32) -> u32 {
-        let (channel, inbox) = (key(from, to, tag), self.inboxes[to]);
+        let (channel, inbox) = (key(from, to, tag), &mut self.inboxes[to]);
+        match self.messages.get_mut(inbox.newest as usize) {
+            None if inbox.overflowed == 0 => {
+                if let Some(index) = self.free.pop() {
+                    let lanes = if side == SENDER { [lane, NOBODY] } else { [NOBODY, lane] };
+                    self.messages[index as usize] =
+                        Message { lanes, has_arrived: false, next: index };
+                    (inbox.channel, inbox.newest) = (channel, index);
+                    return index;
+                }
+            }
+            Some(only)
+                if inbox.channel == channel
+                    && only.next == inbox.newest
+                    && only.lanes[side] == NOBODY =>
+            {
+                only.lanes[side] = lane;
+                return std::mem::replace(&mut inbox.newest, NOBODY);
+            }
+            _ => {}
+        }
+        self.post_among_others(channel, to, side, lane)
+    }
+
+    #[inline(never)]
+    fn post_among_others(&mut self, channel: u64, to: usize, side: usize, lane: u32) -> u32 {
+        let inbox = self.inboxes[to];
         let is_near = inbox.newest != NOBODY && inbox.channel == channel;
         let newest = match inbox.overflowed {
             _ if is_near => inbox.newest,
@@ -65,7 +91,6 @@ impl Matching {
     }
 
     /// Takes the oldest of a queue of other ends, or else adds to the queue. Gives that message, and the queue's newest.
-    #[inline(always)]
     fn join_queue(&mut self, newest: u32, side: usize, lane: u32) -> (u32, u32) {
         let last = self.messages.get(newest as usize).copied();
         if let Some(Message { next: oldest, lanes, .. }) = last
@@ -75,7 +100,11 @@ impl Matching {
             return (oldest, if oldest == newest { NOBODY } else { newest });
         }
         let index = self.free.pop().unwrap_or(self.messages.len() as u32);
-        let mut message = Message { lanes: [NOBODY; 2], has_arrived: false, next: last.map_or(index, |last| last.next) };
+        let mut message = Message {
+            lanes: [NOBODY; 2],
+            has_arrived: false,
+            next: last.map_or(index, |last| last.next),
+        };
         message.lanes[side] = lane;
         match self.messages.get_mut(index as usize) {
             Some(slot) => *slot = message,

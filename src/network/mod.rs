@@ -1,6 +1,7 @@
 //! The network model. A send starts when its step starts, waits α and its route's delays, and then
 //! drains at its max-min fair share of every link on the route. Steps are not global barriers.
 
+mod agenda;
 mod contest;
 mod driver;
 mod flows;
@@ -26,6 +27,7 @@ use crate::cost::bus_factor;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::scenario::Scenario;
+use crate::schedule::Schedule;
 use crate::topology::Fabric;
 use crate::words::grouped;
 use driver::Driver;
@@ -147,17 +149,23 @@ fn flawless_plan(scenario: &Scenario) -> Result<Plan> {
     let plan = Plan::of(scenario)?;
     match scenario.flaw {
         None => Ok(plan),
-        Some(_) => Ok(Plan { notes: plan.notes, ..Plan::of(&Scenario { flaw: None, ..scenario.clone() })? }),
+        Some(_) => Ok(Plan {
+            notes: plan.notes,
+            ..Plan::of(&Scenario { flaw: None, ..scenario.clone() })?
+        }),
     }
 }
 
 /// The network of a plan that is within the limits.
 fn admit(scenario: &Scenario, plan: &Plan) -> Result<Fabric> {
     plan.schedule.admit("a simulation")?;
-    if plan.schedule.messages_at_once() > limits::FLOWS {
-        return Err(too_many_flows());
-    }
+    admit_flows(&plan.schedule)?;
     Fabric::of(scenario, &plan.schedule)
+}
+
+/// Refuses a schedule that has too many messages on their way at once.
+pub(crate) fn admit_flows(schedule: &Schedule) -> Result<()> {
+    if schedule.messages_at_once() > limits::FLOWS { Err(too_many_flows()) } else { Ok(()) }
 }
 
 fn too_many_flows() -> Error {

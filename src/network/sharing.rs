@@ -4,7 +4,7 @@
 //! faster. So the flows next to a change are filled up like water while all others keep their rates,
 //! and any of those others that is left without a bottleneck, or spoils one, joins the next try.
 
-use super::fluid::{Flow, Pipe, State};
+use super::fluid::{Flow, Pipe, State, Use};
 use super::heap::Heap;
 
 /// Rates within this share of each other are equal.
@@ -29,6 +29,14 @@ struct Basin {
     top: f64,
 }
 
+impl Basin {
+    /// The rate of its rising flows at which it is full.
+    #[inline(always)]
+    fn level(&self) -> f64 {
+        if self.spare > 0.0 { self.spare / self.weight } else { 0.0 }
+    }
+}
+
 #[derive(Default)]
 pub struct Sharing {
     pub effort: u64,
@@ -36,6 +44,7 @@ pub struct Sharing {
     round: u64,
     /// Shared links that a flow has joined or left.
     stirred: Vec<u32>,
+    /// Links that have both open flows and others.
     touched: Vec<u32>,
     /// The flows whose rates are being worked out.
     open: Vec<u32>,
@@ -55,29 +64,35 @@ impl Sharing {
     }
 
     /// Sets `next_rate` and `bottleneck` of the flows that it returns, which include all new ones that share a link.
-    pub fn solve(&mut self, pipes: &mut [Pipe], flows: &mut [Flow]) -> &[u32] {
+    #[inline(always)]
+    pub fn solve(&mut self, pipes: &mut [Pipe], flows: &mut [Flow], hops: &[Use]) -> &[u32] {
         self.open.clear();
-        for link in self.stirred.drain(..) {
+        for &link in &self.stirred {
             self.basins[link as usize].is_stirred = false;
             let pipe = &mut pipes[link as usize];
             pipe.uses.retain(|each| flows[each.other as usize].state != State::Ended);
             self.effort += pipe.uses.len() as u64;
-            let has_joined = pipe.uses.last().is_some_and(|last| flows[last.other as usize].rate == 0.0);
-            let even = if has_joined { pipe.capacity / pipe.uses.len() as f64 } else { f64::INFINITY };
+            let has_joined =
+                pipe.uses.last().is_some_and(|last| flows[last.other as usize].rate == 0.0);
+            let even =
+                if has_joined { pipe.capacity / pipe.uses.len() as f64 } else { f64::INFINITY };
             for each in &pipe.uses {
                 let flow = &mut flows[each.other as usize];
-                let may_change = flow.state == State::Delayed || flow.bottleneck == link || flow.rate * each.share > even;
+                let may_change = flow.state == State::Delayed
+                    || flow.bottleneck == link
+                    || flow.rate * each.share > even;
                 if may_change && flow.state != State::Rising {
                     flow.state = State::Rising;
                     self.open.push(each.other);
                 }
             }
         }
+        self.stirred.clear();
         if !self.open.is_empty() {
             self.basins.resize(pipes.len(), Basin::default());
             for tries in 1.. {
-                self.gauge(pipes, flows);
-                self.fill(pipes, flows);
+                self.gauge(pipes, flows, hops);
+                self.fill(pipes, flows, hops);
                 if !self.widen(pipes, flows, tries > CAREFUL_TRIES) {
                     break;
                 }
@@ -88,41 +103,54 @@ impl Sharing {
     }
 
     /// Finds the room that is left on each link that could hold an open flow back.
-    fn gauge(&mut self, pipes: &[Pipe], flows: &[Flow]) {
+    fn gauge(&mut self, pipes: &mut [Pipe], flows: &[Flow], hops: &[Use]) {
         self.round += 1;
         self.touched.clear();
         for &index in &self.open {
             let route = &flows[index as usize].route;
-            self.effort += 2 * route.hops.len() as u64;
-            for hop in &route.hops {
-                let (pipe, basin) = (&pipes[hop.other as usize], &mut self.basins[hop.other as usize]);
+            self.effort += 2 * u64::from(route.end - route.first);
+            for hop in &hops[route.hops()] {
+                let (pipe, basin) =
+                    (&mut pipes[hop.other as usize], &mut self.basins[hop.other as usize]);
                 if basin.round == self.round || (pipe.flows == 1 && hop.other != route.narrowest) {
                     continue;
                 }
-                *basin = Basin { round: self.round, spare: pipe.capacity, ..Basin::default() };
+                pipe.list_opener();
+                let (mut rising, mut weight, mut spare, mut demand) = (0, 0.0, pipe.capacity, 0.0);
                 for each in &pipe.uses {
                     let flow = &flows[each.other as usize];
                     if flow.state == State::Rising {
-                        (basin.rising, basin.weight) = (basin.rising + 1, basin.weight + each.share);
+                        (rising, weight) = (rising + 1, weight + each.share);
+                        demand += flow.route.rate * each.share;
                     } else {
-                        (basin.has_others, basin.spare) = (true, basin.spare - flow.rate * each.share);
+                        spare -= flow.rate * each.share;
                     }
                 }
+                (basin.round, basin.has_others, basin.binds) =
+                    (self.round, rising < pipe.flows, false);
+                (basin.rising, basin.weight, basin.spare) = (rising, weight, spare);
                 self.effort += pipe.uses.len() as u64;
-                self.touched.push(hop.other);
-                self.levels.set(hop.other, basin.spare.max(0.0) / basin.weight);
+                if basin.has_others {
+                    self.touched.push(hop.other);
+                }
+                if demand * (1.0 + SLACK) >= spare {
+                    self.levels.set(hop.other, basin.level());
+                }
             }
         }
     }
 
     /// Raises the open flows together. Those on a link that fills stop there.
-    fn fill(&mut self, pipes: &[Pipe], flows: &mut [Flow]) {
-        while let Some(link) = self.levels.pop(f64::INFINITY) {
+    fn fill(&mut self, pipes: &[Pipe], flows: &mut [Flow], hops: &[Use]) {
+        let mut rising = self.open.len();
+        while rising > 0
+            && let Some(link) = self.levels.pop(f64::INFINITY)
+        {
             let basin = &mut self.basins[link as usize];
             if basin.rising == 0 {
                 continue;
             }
-            let level = basin.spare.max(0.0) / basin.weight;
+            let level = basin.level();
             if self.levels.least().is_some_and(|least| least < level) {
                 self.levels.set(link, level);
                 continue;
@@ -134,7 +162,8 @@ impl Sharing {
                     continue;
                 }
                 (flow.state, flow.next_rate, flow.bottleneck) = (State::Settled, level, link);
-                for hop in &flow.route.hops {
+                rising -= 1;
+                for hop in &hops[flow.route.hops()] {
                     let basin = &mut self.basins[hop.other as usize];
                     if basin.round == self.round {
                         basin.rising -= 1;
@@ -145,6 +174,7 @@ impl Sharing {
                 }
             }
         }
+        self.levels.clear();
     }
 
     /// Opens the flows that the new rates are not fair to, and says whether there were any.
@@ -153,14 +183,12 @@ impl Sharing {
         for takes_all in [false, true] {
             for &link in &self.touched {
                 let (pipe, basin) = (&pipes[link as usize], &self.basins[link as usize]);
-                if !basin.has_others {
-                    continue;
-                }
                 for each in &pipe.uses {
                     let flow = &mut flows[each.other as usize];
                     let is_too_fast = basin.binds && flow.rate > basin.top * (1.0 + SLACK);
                     let is_unbound = flow.bottleneck == link
-                        && (basin.spare > flow.rate * each.share * SLACK || basin.top > flow.rate * (1.0 + SLACK));
+                        && (basin.spare > flow.rate * each.share * SLACK
+                            || basin.top > flow.rate * (1.0 + SLACK));
                     if flow.state == State::Draining && (takes_all || is_too_fast || is_unbound) {
                         flow.state = State::Rising;
                         self.open.push(each.other);

@@ -35,12 +35,14 @@ impl Snapshot {
         let plan = Plan::of(scenario)?;
         let (schedule, layout) = (&plan.schedule, plan.layout(scenario, scenario.elements));
         let Some((phase, within)) = schedule.phase_at(tick) else { return Ok(Self::default()) };
-        let mut snapshot = Self { phase: phase.name, caption: phase.caption(within), ..Self::default() };
+        let mut snapshot =
+            Self { phase: phase.name, caption: phase.caption(within), ..Self::default() };
         if !schedule.can_be_followed() || schedule.scattered_chunks > 4 * MOST_HOPS as u64 {
             return Ok(snapshot);
         }
         let fabric = Fabric::of(scenario, schedule)?;
-        let (mut routes, mut fluid, mut step, mut sent) = (Routes::new(&fabric), Fluid::default(), Step::default(), 0);
+        let (mut routes, mut fluid, mut step, mut sent) =
+            (Routes::new(&fabric), Fluid::default(), Step::default(), 0);
         for participant in 0..schedule.participants() {
             for lane in 0..schedule.lanes.len() {
                 schedule.step_at(&layout, (participant, lane), tick, &mut step);
@@ -51,7 +53,7 @@ impl Snapshot {
                     if sent <= MOST_LISTED {
                         snapshot.routes.push(fabric.stops(participant, send.to, send.card));
                     }
-                    if fluid.hops + sent > MOST_HOPS {
+                    if fluid.hops_in_use + sent > MOST_HOPS {
                         return Ok(Self { routes: Vec::new(), ..snapshot });
                     }
                 }

@@ -23,7 +23,7 @@ pub struct Row {
     pub first: usize,
     /// The last of them.
     pub last: usize,
-    /// The bars of whichever of their lanes ends last, one after another.
+    /// The bars of whichever of their lanes ends last, one after another. A bar without steps is all zeros.
     pub bars: Vec<f32>,
 }
 
@@ -96,11 +96,24 @@ impl Recorder {
     }
 
     /// Records the step at a tick, or without one the lane's start.
-    pub fn end_step(&mut self, lane: usize, tick: Option<usize>, now: f64, combining: f64, chain: &mut Chain) {
-        let Current { start, shown } = std::mem::replace(&mut self.current[lane], Current { start: now, shown: None });
+    pub fn end_step(
+        &mut self,
+        lane: usize,
+        tick: Option<usize>,
+        now: f64,
+        combining: f64,
+        chain: &mut Chain,
+    ) {
+        let Current { start, shown } =
+            std::mem::replace(&mut self.current[lane], Current { start: now, shown: None });
         let bars_done = tick.map_or(0, |tick| tick / self.steps_per_bar + 1);
         if tick.is_none() || bars_done as u32 > self.points[chain.point as usize].bars_done {
-            self.points.push(Point { seconds: now as f32, lane: lane as u32, bars_done: bars_done as u32, before: chain.point });
+            self.points.push(Point {
+                seconds: now as f32,
+                lane: lane as u32,
+                bars_done: bars_done as u32,
+                before: chain.point,
+            });
             chain.point = self.points.len() as u32 - 1;
         }
         if tick.is_none() {
@@ -114,7 +127,8 @@ impl Recorder {
         if let Some((arrived, Arrival { delay, transfer, contention, .. }, _)) = shown {
             // A message that set out before the step began is shown from then on.
             let mut room = arrived - start;
-            for (slot, seconds) in [(5, contention), (4, transfer), (3, delay), (2, f64::INFINITY)] {
+            for (slot, seconds) in [(5, contention), (4, transfer), (3, delay), (2, f64::INFINITY)]
+            {
                 bar[slot] += seconds.min(room) as f32;
                 room -= seconds.min(room);
             }
@@ -123,14 +137,15 @@ impl Recorder {
 
     pub fn finish(self, critical: &Chain, seconds: f64) -> Timeline {
         let participants = self.current.len() / self.width;
-        let per_row = if participants <= MOST_ROWS { 1 } else { participants.div_ceil(MOST_ROWS / 2) };
+        let per_row =
+            if participants <= MOST_ROWS { 1 } else { participants.div_ceil(MOST_ROWS / 2) };
         let bars_of = |lane: usize| &self.bars[lane * self.bars_in_a_row..][..self.bars_in_a_row];
         let row = |first: usize| {
             let end = participants.min(first + per_row);
             let lanes = first * self.width..end * self.width;
-            let last_to_end = lanes.max_by_key(|&lane| self.current[lane].start.to_bits()).unwrap_or(0);
-            let bars = bars_of(last_to_end).iter().filter(|bar| bar[1] > 0.0);
-            Row { first, last: end - 1, bars: bars.flatten().copied().collect() }
+            let last_to_end =
+                lanes.max_by_key(|&lane| self.current[lane].start.to_bits()).unwrap_or(0);
+            Row { first, last: end - 1, bars: bars_of(last_to_end).as_flattened().to_vec() }
         };
         let mut bar_ends = vec![0.0f32; self.bars_in_a_row];
         for lane in 0..self.current.len() {
@@ -148,7 +163,9 @@ impl Recorder {
         }
         path.reverse();
         // The last bar's point is from its first step.
-        path.extend(path.last().filter(|last| last.0 < seconds as f32).map(|last| (seconds as f32, last.1)));
+        path.extend(
+            path.last().filter(|last| last.0 < seconds as f32).map(|last| (seconds as f32, last.1)),
+        );
         // A message ends its sender and its receiver together, and is still one path.
         let ending_last = self.current.iter().filter(|lane| lane.start >= seconds * (1.0 - 1e-9));
         Timeline {

@@ -6,7 +6,7 @@ use super::value::{Fault, Sum, Value};
 use super::{Kind, MOST_PROBLEMS, Problem};
 use crate::execute::Program;
 use crate::schedule::Schedule;
-use std::collections::BTreeMap;
+use crate::table::Map;
 use std::ops::Range;
 
 pub struct Review<'a> {
@@ -15,9 +15,9 @@ pub struct Review<'a> {
     pub ordered: bool,
     pub same_bits: bool,
     /// For each rank that others must agree with, the bracketing of each chunk.
-    bracketings: BTreeMap<usize, Runs<Option<u64>>>,
+    bracketings: Map<Runs<Option<u64>>>,
     /// For each such rank, the chunks in which `Finished` has been reviewed and need not be again.
-    reviewed: BTreeMap<usize, Runs<Option<u64>>>,
+    reviewed: Map<Runs<Option<u64>>>,
 }
 
 impl<'a> Review<'a> {
@@ -27,8 +27,8 @@ impl<'a> Review<'a> {
             shared,
             ordered: true,
             same_bits: true,
-            bracketings: BTreeMap::new(),
-            reviewed: BTreeMap::new(),
+            bracketings: Map::default(),
+            reviewed: Map::default(),
         }
     }
 
@@ -37,7 +37,7 @@ impl<'a> Review<'a> {
         let output = schedule.chunks_of(schedule.goal.output_blocks(rank));
         for (chunks, value) in symbols.data().iter(output) {
             if *value == Value::Finished {
-                let reviewed = self.reviewed.entry(twin).or_insert_with(|| Runs::new(None));
+                let reviewed = self.reviewed.entry(twin as u64, || Runs::new(None));
                 if reviewed.at(chunks.start, chunks.end) == (&Some(0), chunks.end) {
                     continue;
                 }
@@ -135,8 +135,7 @@ impl<'a> Review<'a> {
         }
         self.ordered &= sum.is_ordered;
         if goal.collective.reduces() {
-            let bracketings =
-                self.bracketings.entry(goal.twin(rank)).or_insert_with(|| Runs::new(None));
+            let bracketings = self.bracketings.entry(goal.twin(rank) as u64, || Runs::new(None));
             self.same_bits &= bracketings
                 .iter(chunks.clone())
                 .all(|(_, first)| first.is_none_or(|first| first == sum.bracketing));

@@ -6,16 +6,26 @@ use super::runs::Runs;
 use super::{Kind, Problem};
 use crate::execute::Program;
 use crate::schedule::{Source, Span, Step};
-use std::collections::BTreeMap;
+use crate::table::{Map, key};
 use std::ops::Range;
 use std::rc::Rc;
 
 /// What lanes can race for. Channels are matched in order, so every use of one changes it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Resource {
     Buffer(usize),
     SendsTo(usize, usize),
     ReceivesFrom(usize, usize),
+}
+
+impl Resource {
+    fn key(self) -> u64 {
+        match self {
+            Self::Buffer(buffer) => key(0, buffer, 0),
+            Self::SendsTo(peer, tag) => key(1, peer, tag),
+            Self::ReceivesFrom(peer, tag) => key(2, peer, tag),
+        }
+    }
 }
 
 fn channels(step: &Step) -> impl Iterator<Item = Resource> + '_ {
@@ -26,7 +36,7 @@ fn channels(step: &Step) -> impl Iterator<Item = Resource> + '_ {
 /// The participants in which two lanes use the same thing. Only they need clocks.
 pub fn suspects(Program { schedule, layout, .. }: Program) -> Vec<usize> {
     let shares = |participant: usize| {
-        let mut users: BTreeMap<Resource, Runs<Option<u64>>> = BTreeMap::new();
+        let mut users: Map<Runs<Option<u64>>> = Map::default();
         (0..schedule.lanes.len()).flat_map(|lane| schedule.steps(layout, participant, lane)).any(
             |step| {
                 let sources = step.writes.iter().filter_map(|write| {
@@ -47,10 +57,8 @@ pub fn suspects(Program { schedule, layout, .. }: Program) -> Vec<usize> {
                     .chain(channels(&step).map(|channel| (channel, 0..1)))
                     .filter(|(_, chunks)| !chunks.is_empty())
                     .any(|(resource, chunks)| {
-                        let (users, lane) = (
-                            users.entry(resource).or_insert_with(|| Runs::new(None)),
-                            step.lane as u64,
-                        );
+                        let (users, lane) =
+                            (users.entry(resource.key(), || Runs::new(None)), step.lane as u64);
                         let is_shared = users
                             .iter(chunks.clone())
                             .any(|(_, user)| user.is_some_and(|user| user != lane));

@@ -4,8 +4,8 @@ use super::symbols::Symbols;
 use super::{Kind, MOST_PROBLEMS, Problem};
 use crate::execute::{Program, Rank, Wait};
 use crate::schedule::Step;
+use crate::table::Table;
 use crate::words::{counted, size};
-use std::collections::BTreeMap;
 
 pub fn problems(program: Program, ranks: &[Rank<Symbols>]) -> Vec<Problem> {
     let lanes = program.schedule.lanes.len();
@@ -42,19 +42,25 @@ fn ends(
 
 /// The pairs of ranks whose sends and receives differ in number.
 fn unmatched(program: Program) -> Vec<Problem> {
-    let mut surplus = BTreeMap::new();
+    // Sends less receives, wrapping, by a key that sorts by sender, receiver and tag.
+    let mut surplus = Table::default();
     for participant in 0..program.schedule.participants() {
         for step in steps_of(program, participant) {
-            for (channel, sign) in ends(participant, &step) {
-                let total: &mut i64 = surplus.entry(channel).or_default();
-                *total += sign;
-                if *total == 0 {
-                    surplus.remove(&channel);
-                }
+            for ((from, to, tag), sign) in ends(participant, &step) {
+                let key = (from as u64) << 40 | (to as u64) << 16 | tag as u64;
+                match surplus.remove(&key).unwrap_or(0).wrapping_add(sign as u32) {
+                    0 => None,
+                    total => surplus.insert(key, total),
+                };
             }
         }
     }
-    let problem = |(channel @ (from, to, _), surplus): (_, i64)| {
+    let mut keys: Vec<_> = surplus.keys().copied().collect();
+    keys.sort_unstable();
+    let problem = |key: u64| {
+        let channel @ (from, to, _) =
+            ((key >> 40) as usize, (key >> 16 & 0xff_ffff) as usize, (key & 0xffff) as usize);
+        let surplus = surplus[&key] as i32;
         let ticks = |who, side| -> Vec<usize> {
             let on_channel = |step: Step| {
                 vec![step.tick; ends(who, &step).filter(|&end| end == (channel, side)).count()]
@@ -90,7 +96,7 @@ fn unmatched(program: Program) -> Vec<Problem> {
             format!("{what}; they part at step {}", tick + 1),
         )
     };
-    surplus.into_iter().take(MOST_PROBLEMS).map(problem).collect()
+    keys.into_iter().take(MOST_PROBLEMS).map(problem).collect()
 }
 
 /// Follows who waits for whom until the chain closes. Nodes are lanes, participant by participant.

@@ -124,7 +124,9 @@ impl Options {
     /// An option that is the lengths of a grid's axes.
     pub fn axes(&self, name: &str) -> Result<Option<Vec<usize>>> {
         self.read(name, |text| match size::axes(text)? {
-            axes if axes.contains(&0) => Err(format!("{} has an empty axis. Write it like 8x4.", quoted(text))),
+            axes if axes.contains(&0) => {
+                Err(format!("{} has an empty axis. Write it like 8x4.", quoted(text)))
+            }
             axes => Ok(axes.iter().map(|&axis| axis.min(u32::MAX.into()) as usize).collect()),
         })
     }

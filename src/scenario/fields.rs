@@ -17,8 +17,10 @@ impl<'a> Fields<'a> {
         let known: Vec<_> = KEYS.iter().map(|key| key.name).collect();
         match pairs.iter().find(|(key, _)| !known.contains(key)) {
             None => {
-                let (fields, names) = (Self { pairs, preset: None }, PRESETS.iter().map(|preset| preset.name));
-                let preset = fields.read("preset", |text| position(text, &Vec::from_iter(names)))?;
+                let (fields, names) =
+                    (Self { pairs, preset: None }, PRESETS.iter().map(|preset| preset.name));
+                let preset =
+                    fields.read("preset", |text| position(text, &Vec::from_iter(names)))?;
                 Ok(Self { preset: preset.map(|at| &PRESETS[at]), ..fields })
             }
             Some((key, _)) => Err(Error {
@@ -36,7 +38,9 @@ impl<'a> Fields<'a> {
     /// The last value given for `key`, or else the preset's.
     pub fn text(&self, key: &str) -> Option<&'a str> {
         let given = self.pairs.iter().rfind(|(name, _)| *name == key).map(|(_, value)| *value);
-        given.filter(|value| !value.trim().is_empty()).or(self.preset(key).filter(|_| key != "ranks"))
+        given
+            .filter(|value| !value.trim().is_empty())
+            .or(self.preset(key).filter(|_| key != "ranks"))
     }
 
     fn preset(&self, key: &str) -> Option<&'static str> {

@@ -6,15 +6,17 @@ use crate::words::quoted;
 /// Runs of digits compare as numbers, so `node9` comes before `node10`.
 pub fn parse(text: &str) -> Read<Vec<String>> {
     let parts = text.split(|c: char| c.is_whitespace() || ",;[]\"".contains(c));
-    let mut ids: Vec<String> = parts.filter(|id| !id.is_empty()).map(str::to_owned).collect();
-    let numbers: Option<Vec<i128>> = ids.iter().map(|id| id.parse().ok()).collect();
-    match numbers {
-        Some(mut numbers) => {
-            numbers.sort_unstable();
-            ids = numbers.iter().map(i128::to_string).collect();
+    let parts = parts.filter(|id| !id.is_empty());
+    let are_numbers = parts.clone().all(|id| id.parse::<i128>().is_ok());
+    let keyed = |id: &str| match id.parse::<i128>() {
+        Ok(number) if are_numbers => {
+            ((number ^ i128::MIN).to_be_bytes().to_vec(), number.to_string())
         }
-        None => ids.sort_by_cached_key(|id| natural_key(id)),
-    }
+        _ => (natural_key(id), id.to_owned()),
+    };
+    let mut sorted: Vec<_> = parts.map(keyed).collect();
+    sorted.sort_unstable();
+    let ids: Vec<String> = sorted.into_iter().map(|(_, id)| id).collect();
     match ids.windows(2).find(|pair| pair[0] == pair[1]) {
         Some(pair) => {
             Err(format!("{} is there twice. Give each node its own id.", quoted(&pair[0])))

@@ -58,10 +58,19 @@ pub const KEYS: &[Setting] = &[
     Setting::new("bandwidth", "25GiB/s", "One-way rate of a link, or inf"),
     Setting::new("gamma", "0", "Seconds per byte combined, such as 0.1ns/B"),
     Setting::new("topology", "switch", "A name from the catalogue, or name:option=value,..."),
-    Setting::new("preset", "none", "Real hardware from the catalogue, as defaults for the keys that describe it"),
+    Setting::new(
+        "preset",
+        "none",
+        "Real hardware from the catalogue, as defaults for the keys that describe it",
+    ),
     Setting::new("latency", "0", "Delay of a link, in the network model"),
-    Setting::new("routing", "static", "How a message chooses among several paths").one_of(Routing::NAMES),
-    Setting::new("placement", "linear", "Where ranks sit: linear, shuffled, or each rank's endpoint"),
+    Setting::new("routing", "static", "How a message chooses among several paths")
+        .one_of(Routing::NAMES),
+    Setting::new(
+        "placement",
+        "linear",
+        "Where ranks sit: linear, shuffled, or each rank's endpoint",
+    ),
     Setting::new("slow", "none", "Links that are slower in one direction, such as h3>sw:10"),
     Setting::new("cut", "none", "Cables that are gone, such as h0>h1"),
     Setting::new("late", "none", "Ranks that start late, such as 3:5ms"),

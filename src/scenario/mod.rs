@@ -187,7 +187,8 @@ impl Scenario {
             return Ok(network);
         }
         let name = self.topology_options.spelled(self.topology.name);
-        let (room, ranks) = (grouped(network.endpoints() as u64), counted(self.ranks as u64, "rank"));
+        let (room, ranks) =
+            (grouped(network.endpoints() as u64), counted(self.ranks as u64, "rank"));
         let why = match wanted - self.ranks {
             0 => format!("there are more ranks than endpoints: {ranks}, and {name} has {room}."),
             servers => format!(

@@ -28,7 +28,12 @@ fn agreed(noun: &str, claims: &[(&str, Option<u64>)]) -> Result<Option<u64>> {
     }
 }
 
-pub fn ranks(fields: &Fields, ids: Option<&[String]>, rows: Option<&[Block]>, placement: &Placement) -> Result<usize> {
+pub fn ranks(
+    fields: &Fields,
+    ids: Option<&[String]>,
+    rows: Option<&[Block]>,
+    placement: &Placement,
+) -> Result<usize> {
     let listed = if let Placement::Listed(endpoints) = placement { Some(endpoints) } else { None };
     let claims = [
         ("inputs", rows.map(|rows| rows.len() as u64)),

@@ -21,10 +21,17 @@ fn entries(text: &str) -> Vec<String> {
     let mut entries: Vec<String> = Vec::new();
     for part in text.replace("->", ">").replace('→', ">").split(|c| ",;\n[]{}".contains(c)) {
         let first = entries.len();
-        for word in part.split(|c: char| c.is_whitespace() || "\"'".contains(c)).filter(|word| !word.is_empty()) {
+        for word in part
+            .split(|c: char| c.is_whitespace() || "\"'".contains(c))
+            .filter(|word| !word.is_empty())
+        {
             let is_unit = word.ends_with('s') && word.chars().count() <= 2;
             match entries[first..].last_mut() {
-                Some(last) if is_unit || last.ends_with(['>', ':']) || word.starts_with(['>', ':']) => *last += word,
+                Some(last)
+                    if is_unit || last.ends_with(['>', ':']) || word.starts_with(['>', ':']) =>
+                {
+                    *last += word
+                }
                 _ => entries.push(word.into()),
             }
         }
@@ -44,7 +51,9 @@ pub fn placement(text: &str) -> Read<Placement> {
                     as usize;
                 is_taken.resize(is_taken.len().max(endpoint + 1), false);
                 if std::mem::replace(&mut is_taken[endpoint], true) {
-                    return Err(format!("endpoint {endpoint} is there twice. Give each rank its own."));
+                    return Err(format!(
+                        "endpoint {endpoint} is there twice. Give each rank its own."
+                    ));
                 }
                 endpoints.push(endpoint);
             }
@@ -55,9 +64,15 @@ pub fn placement(text: &str) -> Read<Placement> {
 
 fn link(text: &str, example: &str) -> Read<LinkName> {
     let lower = text.to_ascii_lowercase();
-    let (ends, card) = lower.split_once('@').map_or((&*lower, None), |(ends, card)| (ends, Some(card)));
-    let (from, to) = ends.split_once('>').ok_or_else(|| format!("{} is not a link. Write it like {example}.", quoted(text)))?;
-    let card = card.map(|card| quantity::whole_in(card, 0..=63)).transpose().map_err(|why| format!("the card {why}"))?;
+    let (ends, card) =
+        lower.split_once('@').map_or((&*lower, None), |(ends, card)| (ends, Some(card)));
+    let (from, to) = ends
+        .split_once('>')
+        .ok_or_else(|| format!("{} is not a link. Write it like {example}.", quoted(text)))?;
+    let card = card
+        .map(|card| quantity::whole_in(card, 0..=63))
+        .transpose()
+        .map_err(|why| format!("the card {why}"))?;
     Ok(LinkName { from: from.into(), to: to.into(), card: card.map(|card| card as usize) })
 }
 
@@ -73,7 +88,11 @@ pub fn slow(text: &str) -> Read<Vec<(LinkName, f64)>> {
     for entry in few_entries(text)? {
         let (name, times) = entry.split_once(':').unwrap_or((&entry, ""));
         let link = link(name, EXAMPLE)?;
-        let times = times.trim_end_matches(['x', '×']).parse().ok().filter(|times| (1e-6..=1e12).contains(times));
+        let times = times
+            .trim_end_matches(['x', '×'])
+            .parse()
+            .ok()
+            .filter(|times| (1e-6..=1e12).contains(times));
         links.push((link, times.ok_or_else(|| {
             format!("{} needs a factor from 1e-6 to 1e12, like {EXAMPLE}. To take a link away, use cut.", quoted(&entry))
         })?));
@@ -88,8 +107,11 @@ pub fn cut(text: &str) -> Read<Vec<LinkName>> {
 pub fn late(text: &str, ranks: usize) -> Read<Vec<(usize, f64)>> {
     let mut delays = Vec::new();
     for entry in entries(text) {
-        let (rank, delay) = entry.split_once(':').ok_or_else(|| format!("{} is not a rank and a delay. Write it like 3:5ms.", quoted(&entry)))?;
-        let rank = quantity::whole_in(rank, 0..=ranks as u64 - 1).map_err(|why| format!("the rank {why}"))?;
+        let (rank, delay) = entry.split_once(':').ok_or_else(|| {
+            format!("{} is not a rank and a delay. Write it like 3:5ms.", quoted(&entry))
+        })?;
+        let rank = quantity::whole_in(rank, 0..=ranks as u64 - 1)
+            .map_err(|why| format!("the rank {why}"))?;
         delays.push((rank as usize, quantity::seconds(delay)?));
     }
     Ok(delays)

@@ -118,7 +118,13 @@ impl Schedule {
     }
 
     /// Puts what a participant's lane does at a tick into `step`, which may be nothing.
-    pub fn step_at(&self, layout: &Layout, (participant, lane): (usize, usize), tick: usize, step: &mut Step) {
+    pub fn step_at(
+        &self,
+        layout: &Layout,
+        (participant, lane): (usize, usize),
+        tick: usize,
+        step: &mut Step,
+    ) {
         let mut start = 0;
         step.clear();
         (step.lane, step.tick) = (lane, tick);
@@ -144,8 +150,13 @@ impl Schedule {
         if self.can_be_followed() {
             return Ok(());
         }
-        let [ranks, messages, own_ranks, own_messages] =
-            [limits::FOLLOWED_RANKS as u64, limits::FOLLOWED_MESSAGES, self.ranks.max(self.helpers) as u64, self.work()].map(grouped);
+        let [ranks, messages, own_ranks, own_messages] = [
+            limits::FOLLOWED_RANKS as u64,
+            limits::FOLLOWED_MESSAGES,
+            self.ranks.max(self.helpers) as u64,
+            self.work(),
+        ]
+        .map(grouped);
         let why = format!(
             "the limit for {purpose} is {ranks} ranks and {messages} messages; this has {own_ranks} and {own_messages}."
         );
@@ -174,39 +185,44 @@ pub struct Cursor {
     lane: usize,
     phase: usize,
     phase_start: usize,
-    next_tick: usize,
-    may_be_empty: Option<bool>,
+    /// The ticks of the phase that are still to come, once it has been entered.
+    ticks: Option<Range<usize>>,
+    may_be_empty: bool,
 }
 
 impl Cursor {
     /// A cursor before the lane's first step.
     pub fn new(participant: usize, lane: usize) -> Self {
-        Self { participant, lane, phase: 0, phase_start: 0, next_tick: 0, may_be_empty: None }
+        Self { participant, lane, phase: 0, phase_start: 0, ticks: None, may_be_empty: false }
+    }
+
+    /// Whose lane it is in.
+    #[inline(always)]
+    pub fn participant(&self) -> usize {
+        self.participant
     }
 
     /// Puts the next step that is not idle into `step`; false at the end of the lane.
     pub fn advance(&mut self, schedule: &Schedule, layout: &Layout, step: &mut Step) -> bool {
-        let may_be_empty = *self
-            .may_be_empty
-            .get_or_insert_with(|| !schedule.sends_empty && !layout.fills_every_chunk());
         step.lane = self.lane;
         while let Some(phase) = schedule.lanes[self.lane].get(self.phase) {
-            let busy = phase.busy(self.participant);
-            for tick in self.next_tick.max(busy.start)..busy.end {
+            let ticks = self.ticks.get_or_insert_with(|| {
+                self.may_be_empty = !schedule.sends_empty && !layout.fills_every_chunk();
+                phase.busy(self.participant)
+            });
+            for tick in ticks {
                 step.clear();
                 phase.fill(self.participant, tick, step);
-                if may_be_empty {
+                if self.may_be_empty {
                     step.drop_empty(layout);
                 }
                 if !step.is_idle() {
                     (step.phase, step.tick) = (self.phase, self.phase_start + tick);
-                    self.next_tick = tick + 1;
                     return true;
                 }
             }
-            self.phase += 1;
-            self.phase_start += phase.ticks;
-            self.next_tick = 0;
+            (self.phase, self.phase_start, self.ticks) =
+                (self.phase + 1, self.phase_start + phase.ticks, None);
         }
         step.clear();
         false

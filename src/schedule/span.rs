@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use std::ops::Range;
 
 /// One of a participant's vectors. All have the same chunks.
@@ -29,8 +29,9 @@ impl Span {
     }
 
     /// Consecutive chunks of the data buffer.
+    #[inline(always)]
     pub fn chunks(range: Range<usize>) -> Self {
-        Self { buffer: Buffer::DATA, ranges: smallvec![range] }
+        Self { buffer: Buffer::DATA, ranges: SmallVec::from_buf([range]) }
     }
 
     /// `count` chunks from `first`, going round to 0 after the last of `chunks`.

@@ -49,7 +49,9 @@ impl Phase {
                 step.rename_peers(|peer| teams.members[team * teams.size + peer]);
                 let stretched = |chunk| teams.parts[team] + chunk * stretch;
                 let widen = |span: &mut Span| {
-                    span.ranges.iter_mut().for_each(|range| *range = stretched(range.start)..stretched(range.end));
+                    span.ranges
+                        .iter_mut()
+                        .for_each(|range| *range = stretched(range.start)..stretched(range.end));
                 };
                 step.sends.iter_mut().for_each(|send| widen(&mut send.span));
                 for write in &mut step.writes {
@@ -59,7 +61,9 @@ impl Phase {
                     }
                 }
             }),
-            busy: Box::new(move |participant| same.place(participant).map_or(0..0, |(_, member)| busy(member))),
+            busy: Box::new(move |participant| {
+                same.place(participant).map_or(0..0, |(_, member)| busy(member))
+            }),
             ..self
         }
     }

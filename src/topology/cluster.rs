@@ -55,8 +55,8 @@ impl Topology for Cluster {
         if self.nodes.are_together(from, to) { 1 } else { self.cards }
     }
 
-    fn route(&self, from: usize, to: usize, _: Way) -> Vec<usize> {
-        self.nodes.route(from, to, self.nodes.above())
+    fn route(&self, from: usize, to: usize, _: Way, stops: &mut Vec<usize>) {
+        self.nodes.route(from, to, self.nodes.above(), stops);
     }
 
     fn facts(&self) -> Facts {

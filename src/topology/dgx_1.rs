@@ -7,9 +7,13 @@ pub static DGX_1: Generator = Generator {
     family: "GPUs",
     idea: "Eight GPUs in two cliques of four, with a cable from GPU i to GPU i+4. With V100s half the cables \
            are doubled. Other pairs relay through a GPU.",
-    options: &[Setting::new("gpu", "v100", "Six NVLinks on a GPU, or four").one_of(&["v100", "p100"])],
+    options: &[
+        Setting::new("gpu", "v100", "Six NVLinks on a GPU, or four").one_of(&["v100", "p100"])
+    ],
     for_the_stage: ("", 8),
-    build: |_, options| Ok(Box::new(Dgx { bonded: if options.text("gpu") == Some("p100") { 1 } else { 2 } })),
+    build: |_, options| {
+        Ok(Box::new(Dgx { bonded: if options.text("gpu") == Some("p100") { 1 } else { 2 } }))
+    },
 };
 
 /// Two circles that make up all the cables. The first is the one that V100s double.
@@ -44,7 +48,8 @@ impl Topology for Dgx {
     }
 
     fn wire(&self, from: usize, to: usize) -> Wire {
-        let is_doubled = edges(CIRCLES[0]).iter().any(|&edge| edge == [from, to] || edge == [to, from]);
+        let is_doubled =
+            edges(CIRCLES[0]).iter().any(|&edge| edge == [from, to] || edge == [to, from]);
         Wire { bonded: if is_doubled { self.bonded } else { 1 }, ..Wire::PLAIN }
     }
 
@@ -52,11 +57,11 @@ impl Topology for Dgx {
         if are_joined(from, to) { 1 } else { 2 }
     }
 
-    fn route(&self, from: usize, to: usize, way: Way) -> Vec<usize> {
+    fn route(&self, from: usize, to: usize, way: Way, stops: &mut Vec<usize>) {
         match way.path {
-            _ if are_joined(from, to) => vec![from, to],
-            0 => vec![from, to ^ 4, to],
-            _ => vec![from, from ^ 4, to],
+            _ if are_joined(from, to) => stops.extend_from_slice(&[from, to]),
+            0 => stops.extend_from_slice(&[from, to ^ 4, to]),
+            _ => stops.extend_from_slice(&[from, from ^ 4, to]),
         }
     }
 

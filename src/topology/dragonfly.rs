@@ -29,12 +29,18 @@ fn build(wanted: usize, options: &Options) -> Result<Box<dyn Topology>> {
     let given = options.whole("globals", 1..=1024)?;
     let with = |globals: usize| {
         let routers = routers.unwrap_or(2 * globals);
-        Dragonfly { hosts: hosts.unwrap_or(globals), routers, globals, groups: routers * globals + 1 }
+        Dragonfly {
+            hosts: hosts.unwrap_or(globals),
+            routers,
+            globals,
+            groups: routers * globals + 1,
+        }
     };
     let fits = |each: &Dragonfly| {
         each.hosts as u64 * each.routers as u64 * each.groups as u64 >= wanted as u64
     };
-    let mut network = with(given.or_else(|| (1..1024).find(|&each| fits(&with(each)))).unwrap_or(1024));
+    let mut network =
+        with(given.or_else(|| (1..1024).find(|&each| fits(&with(each)))).unwrap_or(1024));
     let all_routers = product(&[network.routers, network.groups])?;
     if hosts.is_none() && given.is_some() {
         network.hosts = wanted.div_ceil(all_routers);
@@ -73,13 +79,15 @@ impl Topology for Dragonfly {
     }
 
     fn cables(&self) -> Vec<[usize; 2]> {
-        let mut cables: Vec<_> = (0..self.endpoints()).map(|host| [host, self.router(host)]).collect();
+        let mut cables: Vec<_> =
+            (0..self.endpoints()).map(|host| [host, self.router(host)]).collect();
         for group in 0..self.groups {
             let first = self.endpoints() + group * self.routers;
             for high in first..first + self.routers {
                 cables.extend((first..high).map(|low| [low, high]));
             }
-            cables.extend((0..group).map(|low| [self.gateway(low, group), self.gateway(group, low)]));
+            cables
+                .extend((0..group).map(|low| [self.gateway(low, group), self.gateway(group, low)]));
         }
         cables
     }
@@ -88,19 +96,18 @@ impl Topology for Dragonfly {
         if self.group(from) == self.group(to) { 1 } else { self.groups - 1 }
     }
 
-    fn route(&self, from: usize, to: usize, way: Way) -> Vec<usize> {
+    fn route(&self, from: usize, to: usize, way: Way, stops: &mut Vec<usize>) {
         let (first, last) = (self.group(from), self.group(to));
         let mut others = (0..self.groups).filter(|group| ![first, last].contains(group));
         let via = way.path.checked_sub(1).and_then(|detour| others.nth(detour)).unwrap_or(last);
-        let mut route = vec![from, self.router(from)];
+        stops.extend_from_slice(&[from, self.router(from)]);
         for (one, next) in [(first, via), (via, last)] {
             if one != next {
-                route.extend([self.gateway(one, next), self.gateway(next, one)]);
+                stops.extend_from_slice(&[self.gateway(one, next), self.gateway(next, one)]);
             }
         }
-        route.extend([self.router(to), to]);
-        route.dedup();
-        route
+        stops.extend_from_slice(&[self.router(to), to]);
+        stops.dedup();
     }
 
     fn facts(&self) -> Facts {
@@ -117,7 +124,10 @@ impl Topology for Dragonfly {
         let round = |per_group: usize, share: f64| {
             (0..per_group * self.groups).map(move |index| {
                 let within = ((index % per_group) as f64 + 0.5) / per_group as f64 - 0.5;
-                places::orbit(((index / per_group) as f64 + 0.85 * within) / self.groups as f64, share)
+                places::orbit(
+                    ((index / per_group) as f64 + 0.85 * within) / self.groups as f64,
+                    share,
+                )
             })
         };
         round(self.hosts * self.routers, 1.0).chain(round(self.routers, 0.58)).collect()

@@ -45,11 +45,19 @@ impl Drawing {
         let fabric = Fabric::of(scenario, &Plan::of(scenario)?.schedule)?;
         if fabric.vertices() > limits::DRAWN_VERTICES {
             let most = grouped(limits::DRAWN_VERTICES as u64);
-            return Err(Error::limit("topology", format!("the limit for listing a network is {most} vertices.")));
+            return Err(Error::limit(
+                "topology",
+                format!("the limit for listing a network is {most} vertices."),
+            ));
         }
         let places = fabric.topology.positions(aspect).into_iter().enumerate();
         let mut vertices: Vec<_> = places
-            .map(|(vertex, at)| Vertex { name: fabric.name(vertex), participant: None, id: None, at })
+            .map(|(vertex, at)| Vertex {
+                name: fabric.name(vertex),
+                participant: None,
+                id: None,
+                at,
+            })
             .collect();
         for (participant, &seat) in fabric.seats.iter().enumerate().rev() {
             vertices[seat].participant = Some(participant);
@@ -59,7 +67,11 @@ impl Drawing {
         Ok(Self {
             endpoints: fabric.topology.endpoints(),
             vertices,
-            cables: if facts.links > most_cables { Vec::new() } else { fabric.cables("topology")? },
+            cables: if facts.links > most_cables {
+                Vec::new()
+            } else {
+                fabric.cables("topology")?
+            },
             facts,
             slow: fabric.slow.iter().map(|(link, times)| (link.from, link.to, *times)).collect(),
             cut: fabric.cut.iter().map(|link| [link.from, link.to]).collect(),

@@ -35,9 +35,20 @@ pub struct Link {
 }
 
 impl Link {
+    #[inline(always)]
     pub(crate) fn key(self) -> u64 {
         key(self.from, self.to, self.card)
     }
+}
+
+/// The paths of one message. It is refilled, so that tracing allocates nothing.
+#[derive(Default)]
+pub struct Paths {
+    /// Their links, one path after another.
+    pub links: Vec<Link>,
+    /// Where each path ends in `links`.
+    pub ends: Vec<usize>,
+    stops: Vec<usize>,
 }
 
 /// The network that a schedule's participants sit on.
@@ -52,6 +63,8 @@ pub struct Fabric {
     pub cut: Vec<Link>,
     /// Each kind of vertex, and how many there are of it.
     kinds: Vec<(&'static str, usize)>,
+    /// The endpoints of a node, if nodes have several cards.
+    per_node: Option<usize>,
     speed: (f64, f64),
     routing: Routing,
     seed: u32,
@@ -70,6 +83,7 @@ impl Fabric {
         let mut fabric = Self {
             seats: seats(scenario, schedule, &*topology)?,
             kinds: [vec![("h", topology.endpoints())], topology.switches()].concat(),
+            per_node: (topology.cards() > 1).then(|| topology.tiers()[0].span),
             topology,
             slow: Vec::new(),
             cut: Vec::new(),
@@ -125,7 +139,8 @@ impl Fabric {
 
     /// A link as `slow` and `cut` name it.
     pub fn link_name(&self, Link { from, to, card }: Link) -> String {
-        let card = if self.topology.wire(from, to).cards > 1 { format!("@{card}") } else { String::new() };
+        let card =
+            if self.topology.wire(from, to).cards > 1 { format!("@{card}") } else { String::new() };
         format!("{}>{}{card}", self.name(from), self.name(to))
     }
 
@@ -137,11 +152,18 @@ impl Fabric {
             if each == kind && index < count && self.name(first + index) == name {
                 return Ok(first + index);
             }
-            let last = if count > 1 { format!(" to {}", self.name(first + count - 1)) } else { String::new() };
+            let last = if count > 1 {
+                format!(" to {}", self.name(first + count - 1))
+            } else {
+                String::new()
+            };
             known.push(self.name(first) + &last);
             first += count;
         }
-        Err(Error::conflict(key, format!("{} is not in this topology, which has {}.", quoted(name), known.join(", "))))
+        Err(Error::conflict(
+            key,
+            format!("{} is not in this topology, which has {}.", quoted(name), known.join(", ")),
+        ))
     }
 
     /// The links that a name stands for: one card's, or every card's.
@@ -149,13 +171,20 @@ impl Fabric {
         let (from, to) = (self.vertex(key, &name.from)?, self.vertex(key, &name.to)?);
         let is_direct = from != to
             && from.max(to) < self.topology.endpoints()
-            && self.topology.route(from, to, Way::default()).len() == 2;
+            && self.topology.stops(from, to, Way::default()).len() == 2;
         if !is_direct {
             let far_ends = self.cables(key)?.into_iter().filter(|ends| ends.contains(&from));
             let neighbours: Vec<_> = far_ends.map(|[one, other]| one + other - from).collect();
             if !neighbours.contains(&to) {
-                let example = neighbours.first().map(|&to| format!(" There is {}>{}.", name.from, self.name(to)));
-                let why = format!("no cable joins {} and {}.{}", name.from, name.to, example.unwrap_or_default());
+                let example = neighbours
+                    .first()
+                    .map(|&to| format!(" There is {}>{}.", name.from, self.name(to)));
+                let why = format!(
+                    "no cable joins {} and {}.{}",
+                    name.from,
+                    name.to,
+                    example.unwrap_or_default()
+                );
                 return Err(Error::conflict(key, why));
             }
         }
@@ -172,7 +201,10 @@ impl Fabric {
     /// The cables, unless they are too many to list for the sake of `key`.
     pub fn cables(&self, key: &str) -> Result<Vec<[usize; 2]>> {
         if self.topology.facts().links > limits::CABLES {
-            let why = format!("the limit for listing or searching a network is {} cables.", grouped(limits::CABLES));
+            let why = format!(
+                "the limit for listing or searching a network is {} cables.",
+                grouped(limits::CABLES)
+            );
             return Err(Error::limit(key, why));
         }
         Ok(self.topology.cables())
@@ -183,12 +215,15 @@ impl Fabric {
         cables.retain(|&[from, to]| self.whole_link(from, to, 0).is_some());
         let graph = Graph::new(self.vertices(), &cables);
         let reached = graph.search(self.seats[0], None);
-        let Some(lost) = self.seats.iter().position(|&seat| !reached.contains_key(&(seat as u64))) else {
+        let Some(lost) = self.seats.iter().position(|&seat| !reached.contains_key(&(seat as u64)))
+        else {
             return Ok(graph);
         };
         let who = if lost < ranks { format!("rank {lost} on ") } else { String::new() };
         let (there, here) = (self.name(self.seats[lost]), self.name(self.seats[0]));
-        let why = format!("the topology is disconnected: {who}{there} cannot reach rank 0 on {here}. Cut fewer cables.");
+        let why = format!(
+            "the topology is disconnected: {who}{there} cannot reach rank 0 on {here}. Cut fewer cables."
+        );
         Err(Error::conflict("cut", why))
     }
 
@@ -211,53 +246,69 @@ impl Fabric {
         (bandwidth * wire.bonded as f64 / self.slowdown(link), latency)
     }
 
-    /// The paths that share a message between two participants evenly. There is at least one.
-    pub fn paths(&self, sender: usize, receiver: usize, card: Option<usize>) -> Vec<Vec<Link>> {
+    /// Whether a vertex is not a switch.
+    #[inline(always)]
+    pub fn is_endpoint(&self, vertex: usize) -> bool {
+        vertex < self.kinds[0].1
+    }
+
+    /// Finds the paths that share a message between two participants evenly. There is at least one.
+    pub fn trace(&self, sender: usize, receiver: usize, card: Option<usize>, paths: &mut Paths) {
         let (from, to) = (self.seats[sender], self.seats[receiver]);
-        let mut paths = Vec::new();
-        if from != to && from.max(to) < self.topology.endpoints() {
+        paths.links.clear();
+        paths.ends.clear();
+        if from != to && self.is_endpoint(from.max(to)) {
             let is_plain = self.routing == Routing::Static && self.cut.is_empty();
             let count = if is_plain { 1 } else { self.topology.paths(from, to) };
             let first = match self.routing {
-                Routing::Hashed => hash(self.seed.wrapping_add(card.unwrap_or(0) as u32), from as u32, to as u32) as usize % count,
+                Routing::Hashed => {
+                    hash(self.seed.wrapping_add(card.unwrap_or(0) as u32), from as u32, to as u32)
+                        as usize
+                        % count
+                }
                 _ => 0,
             };
             for path in first..first + count {
                 let way = Way { path: path % count, card };
-                paths.extend(self.links(&self.topology.route(from, to, way), way));
-                if self.routing != Routing::Sprayed && !paths.is_empty() {
+                paths.stops.clear();
+                self.topology.route(from, to, way, &mut paths.stops);
+                self.add_path(way, paths);
+                if self.routing != Routing::Sprayed && !paths.ends.is_empty() {
                     break;
                 }
             }
         }
-        if paths.is_empty() {
-            let vertices = self.graph.as_ref().map_or(vec![from], |graph| graph.shortest(from, to));
-            paths.push(self.links(&vertices, Way { path: 0, card }).unwrap_or_default());
+        if paths.ends.is_empty() {
+            paths.stops = self.graph.as_ref().map_or(vec![from], |graph| graph.shortest(from, to));
+            self.add_path(Way { path: 0, card }, paths);
         }
-        paths
     }
 
     /// The vertices that a message passes; of a sprayed one, those of its first path.
     pub fn stops(&self, sender: usize, receiver: usize, card: Option<usize>) -> Vec<usize> {
-        let mut stops = vec![self.seats[sender]];
-        stops.extend(self.paths(sender, receiver, card)[0].iter().map(|link| link.to));
+        let (mut stops, mut paths) = (vec![self.seats[sender]], Paths::default());
+        self.trace(sender, receiver, card, &mut paths);
+        stops.extend(paths.links[..paths.ends[0]].iter().map(|link| link.to));
         stops
     }
 
-    /// The links along some vertices, unless one is cut.
-    fn links(&self, vertices: &[usize], way: Way) -> Option<Vec<Link>> {
-        let has_cards = self.topology.cards() > 1;
-        let per_node = if has_cards { self.topology.tiers()[0].span } else { 1 };
-        let mut links = Vec::with_capacity(vertices.len());
-        for hop in vertices.windows(2) {
+    /// Adds the path along the stops, unless one of its links is cut.
+    fn add_path(&self, way: Way, Paths { links, ends, stops }: &mut Paths) {
+        for at in 1..stops.len() {
+            let (from, to) = (stops[at - 1], stops[at]);
+            if self.per_node.is_none() && self.cut.is_empty() {
+                links.push(Link { from, to, card: 0 });
+                continue;
+            }
             // On the way up it is the sender's card, and on the way down the receiver's.
-            let owner = if hop[0] < hop[1] { vertices[0] } else { vertices[vertices.len() - 1] };
-            links.push(match has_cards || !self.cut.is_empty() {
-                true => self.whole_link(hop[0], hop[1], way.card.unwrap_or(owner % per_node) + way.path)?,
-                false => Link { from: hop[0], to: hop[1], card: 0 },
-            });
+            let owner = stops[if from < to { 0 } else { stops.len() - 1 }];
+            let card = way.card.unwrap_or(owner % self.per_node.unwrap_or(1)) + way.path;
+            let Some(link) = self.whole_link(from, to, card) else {
+                return links.truncate(ends.last().copied().unwrap_or(0));
+            };
+            links.push(link);
         }
-        Some(links)
+        ends.push(links.len());
     }
 }
 

@@ -76,14 +76,16 @@ impl Topology for FatTree {
         self.0.pow(self.climb(from, to))
     }
 
-    fn route(&self, from: usize, to: usize, way: Way) -> Vec<usize> {
+    fn route(&self, from: usize, to: usize, way: Way, stops: &mut Vec<usize>) {
         let (index, above) = ((to + way.path) % self.0, (to + way.path) / self.0 % self.0);
         let (first, last) = (self.edge(from), self.edge(to));
         let (up, down) = (self.aggregation(from, index), self.aggregation(to, index));
         match self.climb(from, to) {
-            0 => vec![from, first, to],
-            1 => vec![from, first, up, last, to],
-            _ => vec![from, first, up, self.core(index, above), down, last, to],
+            0 => stops.extend_from_slice(&[from, first, to]),
+            1 => stops.extend_from_slice(&[from, first, up, last, to]),
+            _ => {
+                stops.extend_from_slice(&[from, first, up, self.core(index, above), down, last, to])
+            }
         }
     }
 
@@ -94,7 +96,10 @@ impl Topology for FatTree {
 
     fn positions(&self, _: f64) -> Vec<Point> {
         let (level, cores) = (self.per_level(), self.0 * self.0);
-        places::facing(2 * self.0, &[(hosts(self.0), 0.0), (level, 0.23), (level, 0.36), (cores, 0.5)])
+        places::facing(
+            2 * self.0,
+            &[(hosts(self.0), 0.0), (level, 0.23), (level, 0.36), (cores, 0.5)],
+        )
     }
 
     fn tiers(&self) -> Vec<Tier> {

@@ -7,7 +7,9 @@ pub static FULL_MESH: Generator = Generator {
     idea: "Every pair of ranks has a cable of its own.",
     options: &[ENDPOINTS],
     for_the_stage: ("", 1),
-    build: |wanted, options| Ok(Box::new(FullMesh(parts(options, ENDPOINTS.name)?.unwrap_or(wanted)))),
+    build: |wanted, options| {
+        Ok(Box::new(FullMesh(parts(options, ENDPOINTS.name)?.unwrap_or(wanted))))
+    },
 };
 
 struct FullMesh(usize);
@@ -21,8 +23,8 @@ impl Topology for FullMesh {
         (0..self.0).flat_map(|low| (low + 1..self.0).map(move |high| [low, high])).collect()
     }
 
-    fn route(&self, from: usize, to: usize, _: Way) -> Vec<usize> {
-        vec![from, to]
+    fn route(&self, from: usize, to: usize, _: Way, stops: &mut Vec<usize>) {
+        stops.extend_from_slice(&[from, to]);
     }
 
     fn facts(&self) -> Facts {

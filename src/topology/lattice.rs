@@ -15,7 +15,8 @@ pub fn squarest(count: usize) -> Vec<usize> {
 }
 
 pub struct Lattice {
-    axes: Vec<usize>,
+    lengths: Vec<usize>,
+    axes: Vec<Axis>,
     wraps: bool,
     endpoints: usize,
 }
@@ -45,21 +46,19 @@ impl Axis {
 }
 
 impl Lattice {
-    pub fn boxed(mut axes: Vec<usize>, wraps: bool) -> Result<Box<dyn Topology>> {
-        axes.retain(|&length| length > 1);
-        Ok(Box::new(Self { endpoints: product(&axes)?, axes, wraps }))
+    pub fn boxed(mut lengths: Vec<usize>, wraps: bool) -> Result<Box<dyn Topology>> {
+        lengths.retain(|&length| length > 1);
+        let (endpoints, mut stride) = (product(&lengths)?, 1);
+        let axis = |&length: &usize| {
+            stride *= length;
+            Axis { length, stride: stride / length, is_ring: wraps && length > 2 }
+        };
+        Ok(Box::new(Self { axes: lengths.iter().map(axis).collect(), lengths, wraps, endpoints }))
     }
 
-    fn each_axis(&self) -> impl Iterator<Item = Axis> + '_ {
-        self.axes.iter().scan(1, |stride, &length| {
-            let axis = Axis { length, stride: *stride, is_ring: self.wraps && length > 2 };
-            *stride *= length;
-            Some(axis)
-        })
-    }
-
-    fn to_correct(&self, from: usize, to: usize) -> Vec<Axis> {
-        self.each_axis().filter(|axis| axis.of(from) != axis.of(to)).collect()
+    /// The axes on which two endpoints differ.
+    fn to_correct(&self, from: usize, to: usize) -> Vec<usize> {
+        (0..self.axes.len()).filter(|&at| self.axes[at].of(from) != self.axes[at].of(to)).collect()
     }
 }
 
@@ -82,7 +81,7 @@ impl Topology for Lattice {
 
     fn cables(&self) -> Vec<[usize; 2]> {
         let mut cables = Vec::new();
-        for axis in self.each_axis() {
+        for &axis in &self.axes {
             for endpoint in 0..self.endpoints {
                 match axis.of(endpoint) {
                     at if at + 1 < axis.length => cables.push([endpoint, endpoint + axis.stride]),
@@ -98,40 +97,45 @@ impl Topology for Lattice {
     fn paths(&self, from: usize, to: usize) -> usize {
         let axes = self.to_correct(from, to);
         let is_tie = |axis: &Axis| axis.is_ring && 2 * axis.upward(from, to) == axis.length;
-        axes.len() << usize::from(axes.iter().any(is_tie))
+        axes.len() << usize::from(self.axes.iter().any(is_tie))
     }
 
-    fn route(&self, from: usize, to: usize, Way { path, .. }: Way) -> Vec<usize> {
-        let (axes, mut route, mut here) = (self.to_correct(from, to), vec![from], from);
-        for turn in 0..axes.len() {
-            let axis @ Axis { length, stride, .. } = axes[(path + turn) % axes.len()];
+    fn route(&self, from: usize, to: usize, Way { path, .. }: Way, stops: &mut Vec<usize>) {
+        let (mut first_axis, mut ties_go_down, mut here) = (0, false, from);
+        if path > 0 {
+            let axes = self.to_correct(from, to);
+            (first_axis, ties_go_down) = (axes[path % axes.len()], path >= axes.len());
+        }
+        stops.push(from);
+        for turn in 0..self.axes.len() {
+            let axis @ Axis { length, stride, .. } =
+                self.axes[(first_axis + turn) % self.axes.len()];
             let (mut at, goal) = (axis.of(from), axis.of(to));
             let goes_up = match axis.is_ring {
-                true => 2 * axis.upward(from, to) + usize::from(path >= axes.len()) <= length,
+                true => 2 * axis.upward(from, to) + usize::from(ties_go_down) <= length,
                 false => at < goal,
             };
-            let start = here - at * stride;
+            let (start, hop) = (here - at * stride, if goes_up { 1 } else { length - 1 });
             while at != goal {
-                at = (at + if goes_up { 1 } else { length - 1 }) % length;
+                at = if at + hop < length { at + hop } else { at + hop - length };
                 here = start + at * stride;
-                route.push(here);
+                stops.push(here);
             }
         }
-        route
     }
 
     fn facts(&self) -> Facts {
         let (mut links, mut diameter) = (0, 0);
-        for Axis { length, is_ring, .. } in self.each_axis() {
+        for &Axis { length, is_ring, .. } in &self.axes {
             links += (self.endpoints / length * (length - usize::from(!is_ring))) as u64;
             diameter += if is_ring { length / 2 } else { length - 1 };
         }
-        let bisection = bisection(self.each_axis().collect(), self.endpoints);
+        let bisection = bisection(self.axes.clone(), self.endpoints);
         Facts { links, diameter, bisection: Some(bisection as u64) }
     }
 
     fn positions(&self, aspect: f64) -> Vec<Point> {
-        match self.axes[..] {
+        match self.lengths[..] {
             [] | [_] if self.wraps => places::perimeter(self.endpoints, aspect),
             [] | [_] => places::snake(self.endpoints, aspect),
             [columns, rows, ..] => {
@@ -141,6 +145,6 @@ impl Topology for Lattice {
     }
 
     fn axes(&self) -> &[usize] {
-        &self.axes
+        &self.lengths
     }
 }

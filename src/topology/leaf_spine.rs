@@ -42,8 +42,8 @@ impl Topology for LeafSpine {
         if self.leaves.are_together(from, to) { 1 } else { self.spines }
     }
 
-    fn route(&self, from: usize, to: usize, way: Way) -> Vec<usize> {
-        self.leaves.route(from, to, self.leaves.above() + (to + way.path) % self.spines)
+    fn route(&self, from: usize, to: usize, way: Way, stops: &mut Vec<usize>) {
+        self.leaves.route(from, to, self.leaves.above() + (to + way.path) % self.spines, stops);
     }
 
     fn facts(&self) -> Facts {

@@ -11,7 +11,7 @@ mod presets;
 mod two_tier;
 
 pub use drawing::{Drawing, Vertex};
-pub use fabric::{Fabric, Link, Routing};
+pub use fabric::{Fabric, Link, Paths, Routing};
 pub use heap::{ARITY, Heap, TreeNode};
 pub use lattice::{SIZE, squarest};
 pub use placement::Placement;
@@ -73,8 +73,8 @@ pub trait Topology {
         1
     }
 
-    /// The vertices that a message visits between two different endpoints, both included.
-    fn route(&self, from: usize, to: usize, way: Way) -> Vec<usize>;
+    /// Fills the empty `stops` with the vertices that a message visits between two different endpoints, both included.
+    fn route(&self, from: usize, to: usize, way: Way, stops: &mut Vec<usize>);
 
     /// Its closed forms.
     fn facts(&self) -> Facts;
@@ -100,6 +100,15 @@ pub trait Topology {
     /// Directed circles through all endpoints that share no link, if it is built round such.
     fn circles(&self) -> Vec<Vec<usize>> {
         Vec::new()
+    }
+}
+
+impl dyn Topology {
+    /// [`Topology::route`] as a list of its own.
+    pub fn stops(&self, from: usize, to: usize, way: Way) -> Vec<usize> {
+        let mut stops = Vec::new();
+        self.route(from, to, way, &mut stops);
+        stops
     }
 }
 
@@ -210,7 +219,10 @@ fn product(counts: &[usize]) -> Result<usize> {
     let product = counts.iter().fold(1usize, |product, &count| product.saturating_mul(count));
     if product > MOST_ENDPOINTS {
         let most = grouped(MOST_ENDPOINTS as u64);
-        return Err(Error::limit("topology", format!("the limit is {most} endpoints or switches.")));
+        return Err(Error::limit(
+            "topology",
+            format!("the limit is {most} endpoints or switches."),
+        ));
     }
     Ok(product)
 }

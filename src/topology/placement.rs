@@ -15,7 +15,12 @@ pub enum Placement {
 
 impl Placement {
     /// The endpoint of each rank.
-    pub fn endpoints(&self, ranks: usize, seed: u32, topology: &dyn Topology) -> Result<Vec<usize>> {
+    pub fn endpoints(
+        &self,
+        ranks: usize,
+        seed: u32,
+        topology: &dyn Topology,
+    ) -> Result<Vec<usize>> {
         let (mut endpoints, count) = (Vec::from_iter(0..ranks), topology.endpoints());
         match self {
             Self::Linear => {}
@@ -23,7 +28,10 @@ impl Placement {
                 endpoints.swap(rank, hash(seed, rank as u32, 0) as usize % (rank + 1));
             }),
             Self::Listed(listed) if listed.len() != ranks => {
-                let why = format!("it lists {} endpoints for {ranks} ranks. Give one for each rank.", listed.len());
+                let why = format!(
+                    "it lists {} endpoints for {ranks} ranks. Give one for each rank.",
+                    listed.len()
+                );
                 return Err(Error::conflict("placement", why));
             }
             Self::Listed(listed) => endpoints.clone_from(listed),
@@ -32,7 +40,9 @@ impl Placement {
             None => Ok(endpoints),
             Some(endpoint) => Err(Error::conflict(
                 "placement",
-                format!("there is no endpoint {endpoint}: the topology has {count}, from 0. Use those, or give the topology a larger size."),
+                format!(
+                    "there is no endpoint {endpoint}: the topology has {count}, from 0. Use those, or give the topology a larger size."
+                ),
             )),
         }
     }

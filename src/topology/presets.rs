@@ -19,13 +19,23 @@ pub static PRESETS: &[Preset] = &[
     Preset {
         name: "dgx-1",
         title: "a DGX-1 with V100s",
-        fields: &[("topology", "dgx-1"), ("ranks", "8"), ("bandwidth", "25GB/s"), ("alpha", "3.4us")],
+        fields: &[
+            ("topology", "dgx-1"),
+            ("ranks", "8"),
+            ("bandwidth", "25GB/s"),
+            ("alpha", "3.4us"),
+        ],
         source: "NVLink 2 at 25 GB/s a link, from stas00/ml-engineering. α is the latency of a ring step over NVLink in NCCL's tuning model.",
     },
     Preset {
         name: "h100-node",
         title: "an H100 node",
-        fields: &[("topology", "switch:8"), ("ranks", "8"), ("bandwidth", "450GB/s"), ("alpha", "3.4us")],
+        fields: &[
+            ("topology", "switch:8"),
+            ("ranks", "8"),
+            ("bandwidth", "450GB/s"),
+            ("alpha", "3.4us"),
+        ],
         source: "18 NVLink 4 links of 25 GB/s as one, from stas00/ml-engineering. α is the latency of a ring step over NVLink in NCCL's tuning model.",
     },
     Preset {
@@ -43,19 +53,37 @@ pub static PRESETS: &[Preset] = &[
     Preset {
         name: "tpu-torus",
         title: "a TPU v4 cube",
-        fields: &[("topology", "torus:4x4x4"), ("ranks", "64"), ("bandwidth", "45GB/s"), ("alpha", "0"), ("latency", "1us")],
+        fields: &[
+            ("topology", "torus:4x4x4"),
+            ("ranks", "64"),
+            ("bandwidth", "45GB/s"),
+            ("alpha", "0"),
+            ("latency", "1us"),
+        ],
         source: "45 GB/s a link, from How To Scale Your Model. Its 1 µs a hop is given for the v5e, and assumed here.",
     },
     Preset {
         name: "infiniband",
         title: "an InfiniBand fat tree",
-        fields: &[("topology", "fat-tree"), ("ranks", "16"), ("bandwidth", "200Gb/s"), ("alpha", "1us"), ("latency", "0.3us")],
+        fields: &[
+            ("topology", "fat-tree"),
+            ("ranks", "16"),
+            ("bandwidth", "200Gb/s"),
+            ("alpha", "1us"),
+            ("latency", "0.3us"),
+        ],
         source: "HDR at 200 Gb/s and 0.6 µs, from stas00/ml-engineering; the delay is shared between the two links through a switch. α is assumed.",
     },
     Preset {
         name: "ethernet-lab",
         title: "an Ethernet lab",
-        fields: &[("topology", "switch"), ("ranks", "8"), ("bandwidth", "100Gb/s"), ("alpha", "5us"), ("gamma", "0.1ns/B")],
+        fields: &[
+            ("topology", "switch"),
+            ("ranks", "8"),
+            ("bandwidth", "100Gb/s"),
+            ("alpha", "5us"),
+            ("gamma", "0.1ns/B"),
+        ],
         source: "RoCE at 100 Gb/s, from stas00/ml-engineering. α, and γ for one CPU core, are assumed.",
     },
 ];

@@ -31,7 +31,9 @@ impl Topology for Rail {
 
     fn cables(&self) -> Vec<[usize; 2]> {
         let mut cables = self.nodes.cables(&[]);
-        cables.extend((0..self.endpoints()).map(|gpu| [gpu, self.nodes.above() + gpu % self.nodes.size]));
+        cables.extend(
+            (0..self.endpoints()).map(|gpu| [gpu, self.nodes.above() + gpu % self.nodes.size]),
+        );
         cables
     }
 
@@ -43,20 +45,20 @@ impl Topology for Rail {
         if self.nodes.are_together(from, to) { 1 } else { self.nodes.size }
     }
 
-    fn route(&self, from: usize, to: usize, way: Way) -> Vec<usize> {
+    fn route(&self, from: usize, to: usize, way: Way, stops: &mut Vec<usize>) {
         let (size, tier) = (self.nodes.size, self.nodes.tier());
         if self.nodes.are_together(from, to) {
-            return vec![from, tier.over(from), to];
+            return stops.extend_from_slice(&[from, tier.over(from), to]);
         }
         let rail = (way.card.unwrap_or(to) + way.path) % size;
-        let towards_rail = |gpu: usize| match gpu / size * size + rail {
-            relay if relay == gpu => vec![gpu],
-            relay => vec![gpu, tier.over(gpu), relay],
-        };
-        let mut route = towards_rail(from);
-        route.push(self.nodes.above() + rail);
-        route.extend(towards_rail(to).iter().rev());
-        route
+        let (first, last) = (from / size * size + rail, to / size * size + rail);
+        if first != from {
+            stops.extend_from_slice(&[from, tier.over(from)]);
+        }
+        stops.extend_from_slice(&[first, self.nodes.above() + rail, last]);
+        if last != to {
+            stops.extend_from_slice(&[tier.over(to), to]);
+        }
     }
 
     fn facts(&self) -> Facts {

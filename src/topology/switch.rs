@@ -7,7 +7,9 @@ pub static SWITCH: Generator = Generator {
     idea: "Every rank has one cable to a switch that never blocks.",
     options: &[ENDPOINTS],
     for_the_stage: ("", 1),
-    build: |wanted, options| Ok(Box::new(Switch(parts(options, ENDPOINTS.name)?.unwrap_or(wanted)))),
+    build: |wanted, options| {
+        Ok(Box::new(Switch(parts(options, ENDPOINTS.name)?.unwrap_or(wanted))))
+    },
 };
 
 struct Switch(usize);
@@ -25,8 +27,8 @@ impl Topology for Switch {
         (0..self.0).map(|endpoint| [endpoint, self.0]).collect()
     }
 
-    fn route(&self, from: usize, to: usize, _: Way) -> Vec<usize> {
-        vec![from, self.0, to]
+    fn route(&self, from: usize, to: usize, _: Way, stops: &mut Vec<usize>) {
+        stops.extend_from_slice(&[from, self.0, to]);
     }
 
     fn facts(&self) -> Facts {

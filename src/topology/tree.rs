@@ -39,15 +39,18 @@ impl Topology for Heap {
         (0..self.nodes()).filter_map(|child| Some([self.parent(child)?, child])).collect()
     }
 
-    fn route(&self, mut from: usize, mut to: usize, _: Way) -> Vec<usize> {
-        let (mut up, mut down) = (Vec::new(), Vec::new());
+    fn route(&self, mut from: usize, mut to: usize, _: Way, stops: &mut Vec<usize>) {
+        let mut down = Vec::new();
         while from != to {
             // The higher number is never the other's ancestor.
-            let (path, end) = if from > to { (&mut up, &mut from) } else { (&mut down, &mut to) };
+            let (path, end) =
+                if from > to { (&mut *stops, &mut from) } else { (&mut down, &mut to) };
             path.push(*end);
             *end = self.parent(*end).unwrap_or(0);
         }
-        up.into_iter().chain([from]).chain(down.into_iter().rev()).collect()
+        stops.push(from);
+        down.reverse();
+        stops.append(&mut down);
     }
 
     fn facts(&self) -> Facts {
@@ -55,7 +58,12 @@ impl Topology for Heap {
         let (height, last) = (self.height(), self.nodes() - 1);
         let diameter = match self.widest() {
             ..2 => height,
-            _ => 2 * height - usize::from(self.route(last, 1, Way::default()).len() == height),
+            _ => {
+                2 * height
+                    - usize::from(
+                        <dyn Topology>::stops(self, last, 1, Way::default()).len() == height,
+                    )
+            }
         };
         let bisection = (self.nodes() <= MOST_BISECTED).then(|| bisection(*self));
         Facts { links: last as u64, diameter, bisection }

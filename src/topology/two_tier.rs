@@ -26,7 +26,12 @@ pub struct Groups {
 
 impl Groups {
     /// From the options that give the size and the count. A lone group is no larger than it need be.
-    pub fn read(wanted: usize, options: &Options, [size, count]: [&str; 2], usual: usize) -> Result<Self> {
+    pub fn read(
+        wanted: usize,
+        options: &Options,
+        [size, count]: [&str; 2],
+        usual: usize,
+    ) -> Result<Self> {
         let count = parts(options, count)?;
         let size = parts(options, size)?.unwrap_or(count.map_or(usual.min(wanted), |_| usual));
         let count = count.unwrap_or(wanted.div_ceil(size));
@@ -66,10 +71,10 @@ impl Groups {
     }
 
     /// Through the group's switch, and between groups through `above` too.
-    pub fn route(self, from: usize, to: usize, above: usize) -> Vec<usize> {
-        match [from, to].map(|endpoint| self.tier().over(endpoint)) {
-            [first, last] if first == last => vec![from, first, to],
-            [first, last] => vec![from, first, above, last, to],
+    pub fn route(self, from: usize, to: usize, above: usize, stops: &mut Vec<usize>) {
+        match (self.tier().over(from), self.tier().over(to)) {
+            (first, last) if first == last => stops.extend_from_slice(&[from, first, to]),
+            (first, last) => stops.extend_from_slice(&[from, first, above, last, to]),
         }
     }
 

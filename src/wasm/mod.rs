@@ -45,7 +45,10 @@ pub fn catalogue() -> Result<JsValue, JsValue> {
 /// See [`crate::cost::cost_within`].
 #[wasm_bindgen]
 pub fn cost(fields: JsValue, most_messages: Option<f64>) -> Result<JsValue, JsValue> {
-    to_js(&crate::cost::cost_within(&scenario(fields)?, most_messages.map_or(u64::MAX, |most| most as u64))?)
+    to_js(&crate::cost::cost_within(
+        &scenario(fields)?,
+        most_messages.map_or(u64::MAX, |most| most as u64),
+    )?)
 }
 
 /// See [`crate::prove()`].

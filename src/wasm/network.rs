@@ -1,7 +1,6 @@
 //! The binding of the network model. A `progress` function returns whether to go on.
 
 use super::{names, scenario, to_js};
-use crate::Error;
 use crate::cost::{Axis, NcclEstimate};
 use crate::film::Overview;
 use crate::network::{self, Contest, MapAxes, Snapshot, Survey};
@@ -28,12 +27,7 @@ pub fn simulate(fields: JsValue, progress: &Function) -> Result<JsValue, JsValue
 /// See [`network::simulate_flows`].
 #[wasm_bindgen(js_name = simulateFlows)]
 pub fn simulate_flows(case: JsValue) -> Result<JsValue, JsValue> {
-    let case = serde_wasm_bindgen::from_value(case).map_err(|cause| {
-        let cause = cause.to_string();
-        let shape = "links [{bandwidth, latency}], routes [{src, dst, links}] and messages [{id, src, dst, bytes, after}]";
-        Error::invalid("case", format!("{}. A case has {shape}.", cause.trim_start_matches("Error: ")))
-    })?;
-    to_js(&network::simulate_flows(&case)?)
+    to_js(&network::simulate_flows(&serde_wasm_bindgen::from_value(case)?)?)
 }
 
 /// See [`Survey::of`].
@@ -56,9 +50,19 @@ pub fn overview(fields: JsValue, progress: &Function) -> Result<JsValue, JsValue
 
 /// See [`network::marks`].
 #[wasm_bindgen]
-pub fn marks(fields: JsValue, rivals: Option<String>, by_ranks: bool, progress: &Function) -> Result<JsValue, JsValue> {
+pub fn marks(
+    fields: JsValue,
+    rivals: Option<String>,
+    by_ranks: bool,
+    progress: &Function,
+) -> Result<JsValue, JsValue> {
     let axis = if by_ranks { Axis::Ranks } else { Axis::Size };
-    to_js(&network::marks(&scenario(fields)?, names(&rivals).as_deref(), axis, &mut reporter(progress))?)
+    to_js(&network::marks(
+        &scenario(fields)?,
+        names(&rivals).as_deref(),
+        axis,
+        &mut reporter(progress),
+    )?)
 }
 
 /// See [`MapAxes::of`].
@@ -69,7 +73,12 @@ pub fn map_axes(fields: JsValue) -> Result<JsValue, JsValue> {
 
 /// See [`Contest::at`].
 #[wasm_bindgen]
-pub fn contest(fields: JsValue, ranks: usize, bytes: f64, progress: &Function) -> Result<JsValue, JsValue> {
+pub fn contest(
+    fields: JsValue,
+    ranks: usize,
+    bytes: f64,
+    progress: &Function,
+) -> Result<JsValue, JsValue> {
     to_js(&Contest::at(&scenario(fields)?, ranks, bytes as u64, &mut reporter(progress))?)
 }
 

@@ -98,9 +98,9 @@ fn closed_forms_hold_to_their_schedules_and_the_lower_bound() {
 
 #[case]
 fn no_allreduce_among_ranks_beats_any_term_of_the_lower_bound() {
-    for link in
-        cases(2..=18).iter().filter(|link| ["intercomm", "server", "in-network"].iter().all(|helped| !link.contains(helped)))
-    {
+    for link in cases(2..=18).iter().filter(|link| {
+        ["intercomm", "server", "in-network"].iter().all(|helped| !link.contains(helped))
+    }) {
         let ranks = scenario(link).ranks as f64;
         let terms = [
             ("alpha=1&bandwidth=inf", ranks.log2().ceil()),

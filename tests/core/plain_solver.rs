@@ -28,7 +28,9 @@ fn rates(capacities: &[f64], flows: &[&Message]) -> Vec<f64> {
         for (flow, _) in flows.iter().zip(&rates).filter(|(_, rate)| rate.is_none()) {
             flow.uses.iter().for_each(|&(link, share)| weights[link] += share);
         }
-        let levels = (0..spare.len()).filter(|&link| weights[link] > 0.0).map(|link| (spare[link] / weights[link], link));
+        let levels = (0..spare.len())
+            .filter(|&link| weights[link] > 0.0)
+            .map(|link| (spare[link] / weights[link], link));
         let Some((level, full)) = levels.min_by(|one, other| one.0.total_cmp(&other.0)) else {
             return rates.into_iter().map(|rate| rate.unwrap_or(f64::INFINITY)).collect();
         };
@@ -45,12 +47,23 @@ fn finishes(capacities: &[f64], messages: &[Message]) -> Vec<f64> {
     let (mut finish, mut now) = (vec![f64::INFINITY; messages.len()], 0.0);
     let mut left: Vec<_> = messages.iter().map(|message| message.bytes).collect();
     while finish.contains(&f64::INFINITY) {
-        let start = |message: &Message| message.after.iter().map(|&id| finish[id]).fold(0.0, f64::max) + message.delay;
+        let start = |message: &Message| {
+            message.after.iter().map(|&id| finish[id]).fold(0.0, f64::max) + message.delay
+        };
         let starts: Vec<_> = messages.iter().map(start).collect();
-        let draining: Vec<_> = (0..messages.len()).filter(|&id| starts[id] <= now && finish[id].is_infinite()).collect();
-        let rates = rates(capacities, &draining.iter().map(|&id| &messages[id]).collect::<Vec<_>>());
-        let ends: Vec<_> = draining.iter().zip(&rates).map(|(&id, rate)| now + left[id] / rate).collect();
-        let next = starts.iter().filter(|&&start| start > now).chain(&ends).copied().fold(f64::INFINITY, f64::min);
+        let draining: Vec<_> = (0..messages.len())
+            .filter(|&id| starts[id] <= now && finish[id].is_infinite())
+            .collect();
+        let rates =
+            rates(capacities, &draining.iter().map(|&id| &messages[id]).collect::<Vec<_>>());
+        let ends: Vec<_> =
+            draining.iter().zip(&rates).map(|(&id, rate)| now + left[id] / rate).collect();
+        let next = starts
+            .iter()
+            .filter(|&&start| start > now)
+            .chain(&ends)
+            .copied()
+            .fold(f64::INFINITY, f64::min);
         for ((&id, rate), end) in draining.iter().zip(rates).zip(ends) {
             match end <= next * (1.0 + 1e-14) {
                 true => finish[id] = next,
@@ -68,19 +81,30 @@ fn plain_seconds(link: &str) -> f64 {
     let plan = Plan::of(&scenario).unwrap();
     let (schedule, layout) = (&plan.schedule, plan.layout(&scenario, scenario.elements));
     let fabric = Fabric::of(&scenario, schedule).unwrap();
-    let lanes = || (0..schedule.participants()).flat_map(|who| (0..schedule.lanes.len()).map(move |lane| (who, lane)));
-    let (mut links, mut messages, mut channels) = (Vec::new(), Vec::new(), BTreeMap::<_, VecDeque<_>>::new());
+    let lanes = || {
+        (0..schedule.participants())
+            .flat_map(|who| (0..schedule.lanes.len()).map(move |lane| (who, lane)))
+    };
+    let (mut links, mut messages, mut channels) =
+        (Vec::new(), Vec::new(), BTreeMap::<_, VecDeque<_>>::new());
     for (who, lane) in lanes() {
         for send in schedule.steps(&layout, who, lane).flat_map(|step| step.sends) {
-            let paths = fabric.paths(who, send.to, send.card);
+            let paths = paths_on(&fabric, who, send.to, send.card);
             let mut position = |link| {
                 links.extend((!links.contains(&link)).then_some(link));
                 links.iter().position(|&other| other == link).unwrap()
             };
-            let latency = paths.iter().map(|path| path.iter().map(|&link| fabric.speed(link).1).sum()).fold(0.0, f64::max);
+            let latency = paths
+                .iter()
+                .map(|path| path.iter().map(|&link| fabric.speed(link).1).sum())
+                .fold(0.0, f64::max);
             channels.entry((who, send.to, send.tag)).or_default().push_back(messages.len());
             messages.push(Message {
-                uses: paths.iter().flatten().map(|&link| (position(link), 1.0 / paths.len() as f64)).collect(),
+                uses: paths
+                    .iter()
+                    .flatten()
+                    .map(|&link| (position(link), 1.0 / paths.len() as f64))
+                    .collect(),
                 delay: scenario.hardware.alpha + latency,
                 bytes: layout.bytes_in(&send.span) as f64,
                 after: Vec::new(),
@@ -94,7 +118,9 @@ fn plain_seconds(link: &str) -> f64 {
             let sent = id..id + step.sends.len();
             sent.clone().for_each(|id| messages[id].after = before.clone());
             id = sent.end;
-            before.extend(sent.chain(step.receives().map(|(from, tag)| channels.get_mut(&(from, who, tag)).unwrap().pop_front().unwrap())));
+            before.extend(sent.chain(step.receives().map(|(from, tag)| {
+                channels.get_mut(&(from, who, tag)).unwrap().pop_front().unwrap()
+            })));
         }
     }
     let capacities: Vec<_> = links.iter().map(|&link| fabric.speed(link).0).collect();
@@ -102,8 +128,17 @@ fn plain_seconds(link: &str) -> f64 {
 }
 
 const LINKS: usize = 7;
-const TOPOLOGIES: [&str; 9] =
-    ["ring", "torus", "tree", "hypercube", "fat-tree", "leaf-spine:hosts=3,spines=2", "dragonfly:routers=2,globals=1", "cluster:per-node=3,nics=2", "rail:per-node=2"];
+const TOPOLOGIES: [&str; 9] = [
+    "ring",
+    "torus",
+    "tree",
+    "hypercube",
+    "fat-tree",
+    "leaf-spine:hosts=3,spines=2",
+    "dragonfly:routers=2,globals=1",
+    "cluster:per-node=3,nics=2",
+    "rail:per-node=2",
+];
 
 proptest! {
     #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]

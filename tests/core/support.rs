@@ -1,6 +1,7 @@
 use allreduce_playground::algorithms::ALGORITHMS;
 use allreduce_playground::data::Op;
 use allreduce_playground::network::Simulation;
+use allreduce_playground::topology::{Fabric, Link, Paths};
 use allreduce_playground::{Error, Scenario, cost, run, simulate};
 
 #[cfg(not(target_arch = "wasm32"))]
@@ -38,6 +39,16 @@ pub fn costed(link: &str) -> cost::Cost {
 
 pub fn simulated(link: &str) -> Simulation {
     simulate(&scenario(link)).unwrap_or_else(|error| panic!("{link}: {error}"))
+}
+
+pub fn paths_on(fabric: &Fabric, from: usize, to: usize, card: Option<usize>) -> Vec<Vec<Link>> {
+    let (mut paths, mut start) = (Paths::default(), 0);
+    fabric.trace(from, to, card, &mut paths);
+    paths
+        .ends
+        .iter()
+        .map(|&end| paths.links[std::mem::replace(&mut start, end)..end].to_vec())
+        .collect()
 }
 
 /// Asserts that `value` prints as `expected` does, to as many decimals.

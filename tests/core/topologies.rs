@@ -34,7 +34,9 @@ fn networks(most: usize) -> Vec<(String, Box<dyn Topology>)> {
     let mut networks = Vec::new();
     for name in TOPOLOGIES.iter().map(|generator| generator.name).chain(OPTIONS) {
         let mut ranks = 1;
-        while let Some(scenario) = parse(&format!("topology={name}&ranks={ranks}")).ok().filter(|_| ranks <= most) {
+        while let Some(scenario) =
+            parse(&format!("topology={name}&ranks={ranks}")).ok().filter(|_| ranks <= most)
+        {
             let network = scenario.network(ranks).unwrap();
             let next = network.endpoints() + 1;
             networks.push((format!("{name} of {ranks}"), network));
@@ -63,24 +65,40 @@ fn distances(network: &dyn Topology, from: usize) -> Vec<usize> {
 #[case]
 fn routes_follow_cables_and_every_vertex_has_its_own_place() {
     for (name, network) in networks(20) {
-        let cables: BTreeSet<_> = network.cables().iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
+        let cables: BTreeSet<_> =
+            network.cables().iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
         for from in 0..network.endpoints() {
             let distances = distances(&*network, from);
             for to in (0..network.endpoints()).filter(|&to| to != from) {
-                let routes: Vec<_> = (0..network.paths(from, to)).map(|path| network.route(from, to, Way { path, card: None })).collect();
+                let routes: Vec<_> = (0..network.paths(from, to))
+                    .map(|path| network.stops(from, to, Way { path, card: None }))
+                    .collect();
                 for route in &routes {
                     assert_eq!((route[0], route[route.len() - 1]), (from, to), "{name}");
                     assert!(route.windows(2).all(|hop| cables.contains(hop)), "{name}: {route:?}");
                 }
-                assert!(routes[0].len() == distances[to] + 1 || name.starts_with("dragonfly"), "{name}: {routes:?}");
-                assert!(BTreeSet::from_iter(&routes).len() == routes.len() || name.starts_with("cluster"), "{name}: {routes:?}");
+                assert!(
+                    routes[0].len() == distances[to] + 1 || name.starts_with("dragonfly"),
+                    "{name}: {routes:?}"
+                );
+                assert!(
+                    BTreeSet::from_iter(&routes).len() == routes.len()
+                        || name.starts_with("cluster"),
+                    "{name}: {routes:?}"
+                );
             }
         }
         for aspect in [0.6, 1.0, 3.0] {
             let places = network.positions(aspect);
             assert_eq!(places.len(), vertices(&*network), "{name}");
-            assert!(places.iter().flatten().all(|coordinate| (0.0..=1.0).contains(coordinate)), "{name}");
-            assert!((1..places.len()).all(|vertex| !places[..vertex].contains(&places[vertex])), "{name}");
+            assert!(
+                places.iter().flatten().all(|coordinate| (0.0..=1.0).contains(coordinate)),
+                "{name}"
+            );
+            assert!(
+                (1..places.len()).all(|vertex| !places[..vertex].contains(&places[vertex])),
+                "{name}"
+            );
         }
     }
 }
@@ -89,12 +107,20 @@ fn routes_follow_cables_and_every_vertex_has_its_own_place() {
 fn links_diameters_and_bisections_are_those_of_the_graph() {
     for (name, network) in networks(20) {
         let (facts, cables, endpoints) = (network.facts(), network.cables(), network.endpoints());
-        let farthest = (0..endpoints).flat_map(|from| distances(&*network, from).into_iter().take(endpoints));
-        assert_eq!((facts.links, Some(facts.diameter)), (cables.len() as u64, farthest.max()), "{name}");
+        let farthest =
+            (0..endpoints).flat_map(|from| distances(&*network, from).into_iter().take(endpoints));
+        assert_eq!(
+            (facts.links, Some(facts.diameter)),
+            (cables.len() as u64, farthest.max()),
+            "{name}"
+        );
         // A dragonfly's bisection is by convention a cut between groups.
         if vertices(&*network) <= 16 && !name.starts_with("dragonfly") {
-            let sides = (0u32..1 << vertices(&*network)).filter(|side| (side % (1 << endpoints)).count_ones() as usize == endpoints / 2);
-            let cuts = sides.map(|side| cables.iter().filter(|[a, b]| side >> a & 1 != side >> b & 1).count() as u64);
+            let sides = (0u32..1 << vertices(&*network))
+                .filter(|side| (side % (1 << endpoints)).count_ones() as usize == endpoints / 2);
+            let cuts = sides.map(|side| {
+                cables.iter().filter(|[a, b]| side >> a & 1 != side >> b & 1).count() as u64
+            });
             assert_eq!(facts.bisection, cuts.min(), "{name}");
         }
     }
@@ -120,7 +146,16 @@ fn large_networks_have_the_published_figures() {
     for (topology, expected) in cases {
         let network = network(topology, 1);
         let facts = network.facts();
-        assert_eq!([network.endpoints() as u64, facts.links, facts.diameter as u64, facts.bisection.unwrap()], expected, "{topology}");
+        assert_eq!(
+            [
+                network.endpoints() as u64,
+                facts.links,
+                facts.diameter as u64,
+                facts.bisection.unwrap()
+            ],
+            expected,
+            "{topology}"
+        );
         assert_eq!(network.cables().len() as u64, facts.links, "{topology}");
     }
 }
@@ -129,8 +164,10 @@ fn large_networks_have_the_published_figures() {
 fn paths(link: &str, from: usize, to: usize) -> Vec<String> {
     let scenario = scenario(link);
     let fabric = Fabric::of(&scenario, &Plan::of(&scenario).unwrap().schedule).unwrap();
-    let names = |path: &Vec<_>| path.iter().map(|&link| fabric.link_name(link)).collect::<Vec<_>>().join(" ");
-    fabric.paths(from, to, None).iter().map(names).collect()
+    let names = |path: &Vec<_>| {
+        path.iter().map(|&link| fabric.link_name(link)).collect::<Vec<_>>().join(" ")
+    };
+    paths_on(&fabric, from, to, None).iter().map(names).collect()
 }
 
 #[case]
@@ -141,8 +178,18 @@ fn static_routes_follow_their_rules() {
         ("tree&ranks=6", 3, 5, "h3>h1 h1>h0 h0>h2 h2>h5"),
         ("torus:4x4&ranks=16", 3, 13, "h3>h0 h0>h1 h1>h13"),
         ("hypercube&ranks=8", 6, 1, "h6>h7 h7>h5 h5>h1"),
-        ("leaf-spine:hosts=4,spines=3&ranks=8", 0, 5, "h0>leaf0 leaf0>spine2 spine2>leaf1 leaf1>h5"),
-        ("fat-tree&ranks=16", 0, 6, "h0>edge0 edge0>agg0 agg0>core1 core1>agg2 agg2>edge3 edge3>h6"),
+        (
+            "leaf-spine:hosts=4,spines=3&ranks=8",
+            0,
+            5,
+            "h0>leaf0 leaf0>spine2 spine2>leaf1 leaf1>h5",
+        ),
+        (
+            "fat-tree&ranks=16",
+            0,
+            6,
+            "h0>edge0 edge0>agg0 agg0>core1 core1>agg2 agg2>edge3 edge3>h6",
+        ),
         ("cluster:per-node=4,nics=2&ranks=8", 3, 4, "h3>node0 node0>sw@1 sw>node1@0 node1>h4"),
         ("rail:per-node=4&ranks=8", 0, 6, "h0>node0 node0>h2 h2>rail2 rail2>h6"),
         ("switch&placement=2,0,1", 0, 1, "h2>sw sw>h0"),
@@ -156,22 +203,34 @@ fn static_routes_follow_their_rules() {
 fn hashing_takes_one_path_and_spraying_all() {
     let link = "topology=fat-tree&ranks=16";
     let all = paths(&format!("{link}&routing=sprayed"), 0, 15);
-    let hashed: BTreeSet<_> = (0..40).flat_map(|seed| paths(&format!("{link}&routing=hashed&seed={seed}"), 0, 15)).collect();
+    let hashed: BTreeSet<_> = (0..40)
+        .flat_map(|seed| paths(&format!("{link}&routing=hashed&seed={seed}"), 0, 15))
+        .collect();
     assert_eq!((all.len(), BTreeSet::from_iter(all)), (4, hashed));
 }
 
 #[case]
 fn messages_go_round_a_cut() {
     assert_eq!(paths("topology=ring&cut=h1>h0", 0, 1), ["h0>h3 h3>h2 h2>h1"]);
-    assert_eq!(paths("topology=leaf-spine:hosts=2,spines=2&cut=leaf1>spine0", 0, 2), ["h0>leaf0 leaf0>spine1 spine1>leaf1 leaf1>h2"]);
-    assert_eq!(paths("topology=cluster:per-node=2,nics=2&cut=node0>sw@0", 0, 2), ["h0>node0 node0>sw@1 sw>node1@0 node1>h2"]);
+    assert_eq!(
+        paths("topology=leaf-spine:hosts=2,spines=2&cut=leaf1>spine0", 0, 2),
+        ["h0>leaf0 leaf0>spine1 spine1>leaf1 leaf1>h2"]
+    );
+    assert_eq!(
+        paths("topology=cluster:per-node=2,nics=2&cut=node0>sw@0", 0, 2),
+        ["h0>node0 node0>sw@1 sw>node1@0 node1>h2"]
+    );
 }
 
 #[case]
 fn a_network_that_cannot_work_is_refused_with_the_cause() {
     let cases = [
         ("topology=line&cut=h1>h2", "cut", "disconnected: rank 2 on h2 cannot reach rank 0"),
-        ("topology=torus:2x2&ranks=5", "topology", "more ranks than endpoints: 5 ranks, and torus:size=2x2 has 4"),
+        (
+            "topology=torus:2x2&ranks=5",
+            "topology",
+            "more ranks than endpoints: 5 ranks, and torus:size=2x2 has 4",
+        ),
         ("topology=dgx-1&ranks=8&algorithm=parameter-server", "topology", "8 ranks and 1 server"),
         ("slow=h4>sw:2", "slow", "\"h4\" is not in this topology, which has h0 to h3, sw"),
         ("slow=h0>h1:2", "slow", "no cable joins h0 and h1. There is h0>sw"),
@@ -191,7 +250,10 @@ fn a_network_that_cannot_work_is_refused_with_the_cause() {
     ];
     for (link, key, cause) in cases {
         let error = parse(link).and_then(|scenario| simulate(&scenario)).unwrap_err();
-        assert!(error.key.as_deref() == Some(key) && error.message.contains(cause), "{link}: {error}");
+        assert!(
+            error.key.as_deref() == Some(key) && error.message.contains(cause),
+            "{link}: {error}"
+        );
         assert!(matches!(error.code, Code::Conflict | Code::InvalidValue | Code::Limit));
     }
 }
@@ -204,14 +266,19 @@ fn lists_of_troubles_are_read_as_people_write_them() {
         "slow=H0 -> sw: 2x  sw > h1 : 3&late=1: 5 ms 2:1 µs&placement=h3 h2 h1 h0",
     ] {
         let typed = scenario(typed);
-        assert_eq!((&typed.slow, &typed.late, &typed.placement), (&clean.slow, &clean.late, &clean.placement));
+        assert_eq!(
+            (&typed.slow, &typed.late, &typed.placement),
+            (&clean.slow, &clean.late, &clean.placement)
+        );
     }
 }
 
 #[case]
 fn a_shuffle_is_a_permutation_that_the_seed_chooses() {
     let seats = |seed| {
-        let drawing = Drawing::of(&scenario(&format!("ranks=12&placement=shuffled&seed={seed}")), 1.0, 0).unwrap();
+        let drawing =
+            Drawing::of(&scenario(&format!("ranks=12&placement=shuffled&seed={seed}")), 1.0, 0)
+                .unwrap();
         drawing.vertices.iter().filter_map(|vertex| vertex.participant).collect::<Vec<_>>()
     };
     assert_eq!(BTreeSet::from_iter(seats(1)), BTreeSet::from_iter(0..12));
@@ -221,11 +288,18 @@ fn a_shuffle_is_a_permutation_that_the_seed_chooses() {
 #[case]
 fn presets_are_defaults_that_other_keys_override() {
     for preset in PRESETS {
-        let spelled: Vec<_> = preset.fields.iter().map(|(key, value)| format!("{key}={value}")).collect();
-        assert_eq!(simulated(&format!("preset={}", preset.name)).seconds, simulated(&spelled.join("&")).seconds);
+        let spelled: Vec<_> =
+            preset.fields.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        assert_eq!(
+            simulated(&format!("preset={}", preset.name)).seconds,
+            simulated(&spelled.join("&")).seconds
+        );
     }
     let changed = scenario("preset=h100-node&inputs=1;2&bandwidth=1");
-    assert_eq!((changed.ranks, changed.hardware.bandwidth, changed.hardware.alpha), (2, 1.0, 3.4e-6));
+    assert_eq!(
+        (changed.ranks, changed.hardware.bandwidth, changed.hardware.alpha),
+        (2, 1.0, 3.4e-6)
+    );
 }
 
 #[case]

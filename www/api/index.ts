@@ -2,9 +2,22 @@
 import * as core from "../../pkg/core.js";
 import { AllreduceError } from "../core/errors.js";
 import { toFields } from "../core/fields.js";
-import type { Catalogue, Cost, Curves, Drawing, Proof, Rounding } from "../core/types.js";
+import { withCore } from "../core/load.js";
+import type {
+  Catalogue,
+  Cost,
+  Curves,
+  Drawing,
+  FlowTimes,
+  NcclEstimate,
+  Proof,
+  Rounding,
+  Simulation,
+} from "../core/types.js";
 import { exportText } from "../export/text.js";
-import { analyse, record, withCore } from "../workers/dispatch.js";
+import { analyse, type CallOptions, delegate, investigate } from "../workers/analyse.js";
+import { record } from "../workers/dispatch.js";
+import { type FlowCase, readCase } from "./flows.js";
 import { type Outcome, toOutcome } from "./outcome.js";
 import type { Scenario, ViewKeys } from "./scenario.js";
 
@@ -16,19 +29,21 @@ export type {
   Drawing,
   Dtype,
   Engine,
+  FlowTimes,
+  NcclEstimate,
   Op,
   Problem,
   Proof,
   Rounding,
+  Simulation,
   Verdict,
 } from "../core/types.js";
 export type { Outcome, Row } from "./outcome.js";
 export type { Scenario, ViewKeys } from "./scenario.js";
 
-export interface CallOptions {
-  /** Ends the call's Workers and rejects it with the code `cancelled`. */
-  signal?: AbortSignal;
-}
+export type { CallOptions, FlowCase };
+
+const LIGHT_FLOWS = 200;
 
 /** Runs the algorithm on real data, with a Worker for each rank where there are any. */
 export async function run(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<Outcome> {
@@ -43,6 +58,23 @@ export async function cost(scenario: Scenario = {}, { signal }: CallOptions = {}
 /** Runs the schedule on symbols, to see whether it is right for all inputs. It allocates no data. */
 export async function prove(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<Proof> {
   return analyse({ verb: "prove", fields: toFields(scenario) }, signal);
+}
+
+/** The time on the scenario's network, whose links the messages share. It allocates no data. */
+export async function simulate(scenario: Scenario = {}, options: CallOptions = {}): Promise<Simulation> {
+  return investigate({ verb: "simulate", fields: toFields(scenario) }, options);
+}
+
+/** When each message arrives, for any traffic on any links. It also takes the case as JSON text. */
+export async function simulateFlows(flows: FlowCase | string, options: CallOptions = {}): Promise<FlowTimes> {
+  const traffic = readCase(flows);
+  const task = { verb: "flows" as const, fields: [], traffic };
+  return traffic.messages.length <= LIGHT_FLOWS ? investigate(task) : withCore(() => delegate(task, options));
+}
+
+/** How NCCL ranks its ring against its tree, for GPUs such as `hopper` or `ampere:channels=8,bandwidth=24GB/s`. */
+export async function ncclEstimate(scenario: Scenario = {}, gpus = "hopper"): Promise<NcclEstimate> {
+  return withCore(() => core.ncclEstimate(toFields(scenario), String(gpus)));
 }
 
 /** One element's summation tree, result and error under every algorithm, for up to 32 ranks. */
@@ -62,9 +94,9 @@ export async function curves(scenario: Scenario = {}, rivals?: readonly string[]
   });
 }
 
-/** The topology's vertices and cables. For `tree`, each cable is `[parent, child]`. */
+/** The topology's vertices, cables and figures. For `tree`, each cable is `[parent, child]`. */
 export async function network(scenario: Scenario = {}): Promise<Drawing> {
-  return withCore(() => core.network(toFields(scenario), 1));
+  return withCore(() => core.network(toFields(scenario), 1, Number.POSITIVE_INFINITY));
 }
 
 /** A picture (`svg`) or the cost curves (`csv`) as the text of a file. */

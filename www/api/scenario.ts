@@ -1,4 +1,4 @@
-import type { Collective, Divide, Dtype, Engine, Library, Op } from "../core/types.js";
+import type { Collective, Divide, Dtype, Engine, Library, Op, Routing } from "../core/types.js";
 
 /** A number in base units (seconds, bytes, bytes per second), or text with a unit such as `5us` or `64MiB`. */
 export type Quantity = number | string;
@@ -38,16 +38,33 @@ export interface Scenario {
   gamma?: Quantity;
   /** `name` or `name:option=value,...`. */
   topology?: string;
+  /** Real hardware from the catalogue, as defaults for the keys that describe it. */
+  preset?: string;
+  /** The delay of a link. */
+  latency?: Quantity;
+  routing?: Routing;
+  /** `linear`, `shuffled`, or each rank's endpoint. */
+  placement?: string | ArrayLike<number>;
+  /** Links that are slower in one direction, such as `h3>sw:10`. */
+  slow?: string | readonly string[];
+  /** Cables that are gone, such as `h0>h1`. */
+  cut?: string | readonly string[];
+  /** Ranks that start late, such as `3:5ms`. */
+  late?: string | readonly string[];
   engine?: Engine;
   repeat?: Quantity;
 }
 
 /** What `exportAs` draws. */
 export interface ViewKeys {
-  /** The stage, unless this is `cost`. */
-  view?: "stage" | "cost";
+  view?: "stage" | "network" | "timeline" | "cost";
   step?: number | string;
-  axis?: "size" | "ranks";
+  axis?: "size" | "ranks" | "map";
+  measure?: "time" | "busbw" | "ratio";
+  /** The GPUs for NCCL's estimate on the chart. */
+  nccl?: string;
+  /** Whose choice the map shows. */
+  map?: "fastest" | Library;
   /** Up to three algorithms, parted by spaces. */
   rivals?: string;
   theme?: "light" | "dark";

@@ -6,9 +6,15 @@ import { SETTING_KEYS } from "../model/settings.js";
 const LARGEST_FILE = 32 * 2 ** 20;
 
 /** Keys whose value may be the path of a file that holds it. */
-const FILE_KEYS = ["inputs", "ids"];
+const FILE_KEYS = ["inputs", "ids", "placement", "case"];
 
-const EXPORT_NAMES = ["export", "exportAs", "export-as"];
+/** The API's names, and others that people will try, for the verbs that take an operand. */
+const ALIASES = new Map([
+  ["exportAs", "export"],
+  ["export-as", "export"],
+  ["simulateFlows", "simulate-flows"],
+  ["flows", "simulate-flows"],
+]);
 
 export interface Arguments {
   verb: string | undefined;
@@ -19,7 +25,7 @@ export interface Arguments {
 
 export function parseArguments(args: string[]): Arguments {
   const valued = Object.fromEntries(
-    [...SETTING_KEYS, "port", "format"].map((key) => [key, { type: "string" as const }]),
+    [...SETTING_KEYS, "port", "format", "case"].map((key) => [key, { type: "string" as const }]),
   );
   const options = {
     ...valued,
@@ -32,7 +38,9 @@ export function parseArguments(args: string[]): Arguments {
     Object.entries(flags).map(([key, value]) => [key, toText(key, value, key in valued)]),
   );
   const [name, ...operands] = positionals;
-  const verb = name && EXPORT_NAMES.includes(name) ? "export" : name;
+  const verb = ALIASES.get(name ?? "") ?? name;
+  const path = verb === "simulate-flows" ? operands.shift() : undefined;
+  if (path !== undefined) scenario.case = toText("case", path, true);
   if (verb === "export") scenario.format ??= operands.shift() ?? "";
   const [stray] = operands;
   if (stray !== undefined && Object.keys(flags).every((key) => key in valued)) {
@@ -53,7 +61,11 @@ function toText(key: string, value: string | boolean, isKnown: boolean): string 
 
 function readIfFile(key: string, value: string): string | undefined {
   const refuse = (why: string): AllreduceError => new AllreduceError("invalid-value", `${key}: ${why}`, key);
-  if (value === "digits" || value === "random" || value.length > 1024 || /[\0\n]/.test(value))
+  if (
+    ["digits", "random", "linear", "shuffled"].includes(value) ||
+    value.length > 1024 ||
+    /[\0\n]/.test(value)
+  )
     return undefined;
   let bytes: Buffer;
   try {
@@ -65,7 +77,8 @@ function readIfFile(key: string, value: string): string | undefined {
       throw new AllreduceError("limit", `${key}: the limit for a file is 32 MiB.`, key);
     const { code } = error as NodeJS.ErrnoException;
     const isMissing = code === "ENOENT" || code === "ENAMETOOLONG";
-    if (isMissing && !/^[^,; ]*(\/|\.(csv|tsv|txt|json)$)/.test(value)) return undefined;
+    const isPath = key === "case" ? !value.startsWith("{") : /^[^,; ]*(\/|\.(csv|tsv|txt|json)$)/.test(value);
+    if (isMissing && !isPath) return undefined;
     throw refuse(
       `the file ${JSON.stringify(value)} ${isMissing ? "does not exist" : `cannot be read (${code})`}.`,
     );

@@ -1,16 +1,24 @@
 import version from "inlined:version";
-import { catalogue, cost, exportAs, prove, run } from "../api/index.js";
+import { catalogue, cost, exportAs, prove, run, simulate, simulateFlows } from "../api/index.js";
 import { AllreduceError, type ErrorCode, toError } from "../core/errors.js";
 import { type Arguments, parseArguments } from "./arguments.js";
 import { toJson } from "./json.js";
-import { catalogueText, costText, helpText, proofText, runText } from "./print.js";
+import { catalogueText, costText, flowsText, helpText, proofText, runText, simulationText } from "./print.js";
 import { serve } from "./serve.js";
 
 const BAD_INPUT: ErrorCode[] = ["unknown-key", "invalid-value", "conflict", "limit"];
 
+/** Rewrites the last line of a terminal. Logs and pipes get nothing. */
+function onTerminal(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
+}
+
 async function perform({ verb, scenario, switches }: Arguments): Promise<void> {
-  const show = <T>(result: T, text: (result: T) => string): void =>
+  const show = <T>(result: T, text: (result: T) => string): void => {
+    onTerminal("");
     console.log((switches.json ? toJson : text)(result));
+  };
+  const onProgress = (share: number): void => onTerminal(`Simulating: ${Math.floor(share * 100)}%`);
   if (switches.version) return console.log(version);
   if (switches.help || verb === undefined || verb === "help") return console.log(helpText(await catalogue()));
   switch (verb) {
@@ -25,6 +33,18 @@ async function perform({ verb, scenario, switches }: Arguments): Promise<void> {
       const proof = await prove(scenario);
       if (!proof.correct) process.exitCode = 1;
       return show(proof, proofText);
+    }
+    case "simulate":
+      return show(await simulate(scenario, { onProgress }), simulationText);
+    case "simulate-flows": {
+      const { case: text, ...rest } = scenario;
+      const [stray] = Object.keys(rest);
+      if (text === undefined || stray)
+        throw new AllreduceError(
+          "invalid-value",
+          "simulate-flows takes only the path of a case, or - for standard input.",
+        );
+      return show(await simulateFlows(text), flowsText);
     }
     case "catalogue":
       return show(await catalogue(), catalogueText);

@@ -1,6 +1,6 @@
 // Results as text for people.
 import type { Outcome, Row } from "../api/index.js";
-import type { Catalogue, Cost, Proof, Setting } from "../core/types.js";
+import type { Catalogue, Cost, FlowTimes, Proof, Setting, Simulation } from "../core/types.js";
 import * as format from "../format.js";
 
 const SHOWN_RANKS = 32;
@@ -15,6 +15,10 @@ function table(rows: string[][]): string {
 
 function paragraphs(...parts: string[]): string {
   return parts.filter(Boolean).join("\n\n");
+}
+
+function rest(rows: number): string {
+  return rows > SHOWN_RANKS ? `\n  … and ${rows - SHOWN_RANKS} more; --json lists all` : "";
 }
 
 function rowText(row: Row): string {
@@ -42,21 +46,51 @@ export function runText({
       format.VERDICTS[checks[rank] ?? "differs"],
       `sent ${format.counted(sent[rank]?.messages ?? 0, "message")}, ${format.bytes(sent[rank]?.bytes ?? 0)}`,
     ]);
-  const more =
-    outputs.length > SHOWN_RANKS ? `\n  … and ${outputs.length - SHOWN_RANKS} more; --json lists all` : "";
   const where = engine === "workers" ? `on ${format.counted(threads, "Worker")}` : "in one thread";
   return paragraphs(
     `${algorithm} on ${format.counted(outputs.length, "rank")}, run ${where} in ${format.seconds(seconds, 3)} (this machine's time, not a network's)`,
-    table(rows) + more,
+    table(rows) + rest(outputs.length),
     agree ? "The ranks agree bit for bit." : "The ranks do not all hold the same bits.",
     notes.join("\n"),
   );
 }
 
+function speed(value: number | null): string {
+  return value === null ? "none: it takes no time" : `${format.decimalBytes(value)}/s`;
+}
+
+export function simulationText(simulation: Simulation): string {
+  const { algorithm, seconds, messages, bottleneck, busiestLink: link, algbw, busbw, notes } = simulation;
+  return paragraphs(
+    `${algorithm}, ${format.counted(messages, "message")}: ${format.seconds(seconds)} (network model, with links shared fairly)`,
+    table([
+      ...format.parts(simulation).map((part) => [part.name, format.seconds(part.seconds)]),
+      ...(link
+        ? [
+            [
+              "busiest link",
+              `${link.name}: ${format.bytes(link.bytes)}, busy ${format.percent(link.busy)} of the time`,
+            ],
+          ]
+        : []),
+      ["algbw", speed(algbw)],
+      ["busbw", speed(busbw)],
+    ]),
+    bottleneck,
+    notes.join("\n"),
+  );
+}
+
+export function flowsText({ seconds, finish }: FlowTimes): string {
+  const rows = finish.slice(0, SHOWN_RANKS).map((time, id) => [`message ${id}`, format.seconds(time, 7)]);
+  return paragraphs(
+    `${format.counted(finish.length, "message")}: the last arrives after ${format.seconds(seconds, 7)}`,
+    table(rows) + rest(finish.length),
+  );
+}
+
 export function costText(cost: Cost): string {
   const { letters, numbers } = format.formula(cost);
-  const speed = (value: number | null): string =>
-    value === null ? "none: it takes no time" : `${format.decimalBytes(value)}/s`;
   const heading = `${cost.algorithm}${cost.collective === "allreduce" ? "" : ` ${cost.collective}`} on ${format.counted(cost.ranks, "rank")}, ${format.bytes(cost.bytes)} each`;
   return paragraphs(
     `${heading}: ${format.seconds(cost.seconds)} (textbook model, which ignores the topology)`,
@@ -91,14 +125,24 @@ function describe({ help, choices, default: fallback }: Setting): string {
   return `${help}${choices.length > 0 ? `: ${choices.join(", ")}` : ""} (default: ${fallback})`;
 }
 
-export function catalogueText({ algorithms, topologies }: Catalogue): string {
+export function catalogueText({ algorithms, topologies, presets }: Catalogue): string {
   const entry = ({ name, idea, options }: { name: string; idea: string; options: Setting[] }): string =>
     [
       `  ${name}`,
       `      ${idea}`,
       ...options.map((option) => `      ${option.name}=  ${describe(option)}`),
     ].join("\n");
-  return paragraphs("Algorithms", ...algorithms.map(entry), "Topologies", ...topologies.map(entry));
+  return paragraphs(
+    "Algorithms",
+    ...algorithms.map(entry),
+    "Topologies",
+    ...topologies.map(entry),
+    "Presets",
+    ...presets.map(
+      ({ name, fields, source }) =>
+        `  ${name}\n      ${fields.map((pair) => pair.join("=")).join(" ")}\n      ${source}`,
+    ),
+  );
 }
 
 export function helpText({ keys, algorithms, topologies }: Catalogue): string {
@@ -109,12 +153,20 @@ export function helpText({ keys, algorithms, topologies }: Catalogue): string {
       ["run", "Run the algorithm on real data and check each rank's result"],
       ["cost", "Give its time in the textbook model"],
       ["prove", "Prove it right for all inputs, or name what is wrong"],
-      ["catalogue", "Describe the algorithms, the topologies and their options"],
-      ["export svg|csv", "Print the stage (--step), a chart (--view cost, --axis) or its curves"],
+      ["simulate", "Give its time on the topology's shared links, and name the bottleneck"],
+      [
+        "simulate-flows FILE",
+        "Give the arrival of every message in a JSON case of links, routes and messages",
+      ],
+      ["catalogue", "Describe the algorithms, the topologies, their options and the presets"],
+      [
+        "export svg|csv",
+        "Print a picture (--view stage, network, timeline or cost; --step, --axis) or the curves",
+      ],
       ["serve", "Serve the playground on this machine (--port, default 8080)"],
     ]),
     table(keys.map((key) => [`--${key.name}`, describe(key)])),
     `Algorithms: ${names(algorithms)}\nTopologies: ${names(topologies)}`,
-    "--inputs and --ids also take the path of a file, or - for standard input.\nExit status: 0 success, 1 a failed proof or run, 2 bad input.",
+    "--inputs, --ids and --placement also take the path of a file, or - for standard input.\nExit status: 0 success, 1 a failed proof or run, 2 bad input.",
   );
 }

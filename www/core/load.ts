@@ -1,6 +1,7 @@
 import base64 from "inlined:wasm";
+import { XzReadableStream } from "xz-decompress";
 import init from "../../pkg/core.js";
-import { AllreduceError } from "./errors.js";
+import { AllreduceError, toError } from "./errors.js";
 
 let loading: Promise<WebAssembly.Module> | undefined;
 
@@ -12,17 +13,27 @@ export function loadCore(): Promise<WebAssembly.Module> {
   return loading;
 }
 
+/** Calls into the core once it has started, and gives whatever is thrown a code. */
+export async function withCore<T>(call: () => T | Promise<T>): Promise<T> {
+  await loadCore();
+  try {
+    return await call();
+  } catch (thrown) {
+    throw toError(thrown);
+  }
+}
+
 async function compile(): Promise<WebAssembly.Module> {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let index = 0; index < bytes.length; index++) bytes[index] = text.charCodeAt(index);
-  const unpacked = new ReadableStream({
+  const packed = new ReadableStream({
     start(controller) {
       controller.enqueue(bytes);
       controller.close();
     },
-  }).pipeThrough(new DecompressionStream("gzip"));
-  const module = await WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+  });
+  const module = await WebAssembly.compile(await new Response(new XzReadableStream(packed)).arrayBuffer());
   await init({ module_or_path: module });
   return module;
 }

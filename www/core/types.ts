@@ -1,6 +1,6 @@
 // Generated from the Rust types by `npm run types`.
 
-export const SCENARIO_KEYS = ["collective", "algorithm", "ranks", "ids", "root", "inputs", "seed", "count", "shape", "bytes", "dtype", "op", "divide", "library", "buffered", "flaw", "alpha", "bandwidth", "gamma", "topology", "engine", "repeat"] as const;
+export const SCENARIO_KEYS = ["collective", "algorithm", "ranks", "ids", "root", "inputs", "seed", "count", "shape", "bytes", "dtype", "op", "divide", "library", "buffered", "flaw", "alpha", "bandwidth", "gamma", "topology", "preset", "latency", "routing", "placement", "slow", "cut", "late", "engine", "repeat"] as const;
 
 /**
  * How a closed form relates to its schedule's time when the chunks are equally long.
@@ -56,9 +56,18 @@ options: Array<Setting>,
  */
 forTheStage: string, 
 /**
+ * The topologies whose shape it uses. From any other, the page moves to the first.
+ */
+atHomeOn: Array<string>, 
+/**
  * Whether its allreduce follows the scenario's `root`.
  */
 rooted: boolean, };
+
+/**
+ * What varies along a chart. It counts elements or ranks.
+ */
+export type Axis = "size" | "ranks";
 
 /**
  * What whoever conducts a run needs to know of it.
@@ -125,6 +134,14 @@ algorithms: Array<Algorithm>,
  * The topology generators.
  */
 topologies: Array<Generator>, 
+/**
+ * Real hardware.
+ */
+presets: Array<Preset>, 
+/**
+ * The GPUs that NCCL's estimate knows.
+ */
+gpus: Array<string>, 
 /**
  * The keys of a scenario.
  */
@@ -212,12 +229,46 @@ current: number, };
 /**
  * What kind of thing went wrong. The kebab-case names are stable.
  */
-export type Code = "unknown-key" | "invalid-value" | "conflict" | "limit" | "deadlock" | "unmatched";
+export type Code = "unknown-key" | "invalid-value" | "conflict" | "limit" | "deadlock" | "unmatched" | "cancelled";
 
 /**
  * What the ranks do together. Block r is the r-th of P even parts of the array.
  */
 export type Collective = "allreduce" | "reduce" | "broadcast" | "reduce-scatter" | "allgather" | "gather" | "scatter" | "alltoall";
+
+/**
+ * One cell of the map.
+ */
+export type Contest = { 
+/**
+ * The usual algorithms, those made for the topology and the scenario's own, the fastest first.
+ */
+entries: Array<ContestEntry>, 
+/**
+ * Whether the second is within 2% of the first.
+ */
+isTie: boolean, 
+/**
+ * What each library would run.
+ */
+libraries: Array<[Library, ContestEntry]>, };
+
+/**
+ * One algorithm's simulated time.
+ */
+export type ContestEntry = { 
+/**
+ * The algorithm, as a scenario writes it.
+ */
+algorithm: string, 
+/**
+ * Its time.
+ */
+seconds: number, 
+/**
+ * Its time over the winner's.
+ */
+ratio: number, };
 
 /**
  * What a scenario costs in the textbook model.
@@ -231,6 +282,10 @@ algorithm: string,
  * The collective.
  */
 collective: Collective, 
+/**
+ * The topology that the scenario has, and this model ignores.
+ */
+topology: string, 
 /**
  * The number of ranks.
  */
@@ -353,13 +408,29 @@ export type Divide = "after" | "before" | "half";
  */
 export type Drawing = { 
 /**
+ * The number of endpoints.
+ */
+endpoints: number, 
+/**
  * The endpoints, then the switches.
  */
 vertices: Array<Vertex>, 
 /**
  * The vertices that each cable joins; in a tree, the parent first.
  */
-cables: Array<[number, number]>, };
+cables: Array<[number, number]>, 
+/**
+ * Its link count, diameter and bisection, before any cut.
+ */
+facts: Facts, 
+/**
+ * `(from, to, times)` of each slowed link.
+ */
+slow: Array<[number, number, number]>, 
+/**
+ * The cables that are cut.
+ */
+cut: Array<[number, number]>, };
 
 /**
  * The type of an element. Integers wrap; floats round to nearest even after every operation.
@@ -372,6 +443,23 @@ export type Dtype = "u8" | "i32" | "i64" | "f16" | "bf16" | "f32" | "f64";
 export type Engine = "workers" | "single-thread";
 
 /**
+ * The figures by which networks are compared.
+ */
+export type Facts = { 
+/**
+ * Its full-duplex cables.
+ */
+links: number, 
+/**
+ * The most links on a shortest path between two endpoints.
+ */
+diameter: number, 
+/**
+ * The fewest cables that part the endpoints into halves; none where that is not known.
+ */
+bisection: number | null, };
+
+/**
  * A whole run, step by step.
  */
 export type Film = { 
@@ -379,6 +467,10 @@ export type Film = {
  * The number of ranks, and so of slots in a cell.
  */
 ranks: number, 
+/**
+ * The names of the participants after the ranks.
+ */
+helpers: Array<string>, 
 /**
  * How elements are combined.
  */
@@ -450,6 +542,19 @@ cells: Array<Cell>,
 bytes: number, };
 
 /**
+ * When a case's messages arrive.
+ */
+export type FlowTimes = { 
+/**
+ * When the last arrives.
+ */
+seconds: number, 
+/**
+ * When each arrives, by id.
+ */
+finish: Array<number>, };
+
+/**
  * One step of the logical clock.
  */
 export type Frame = { 
@@ -487,13 +592,21 @@ name: string,
  */
 title: string, 
 /**
+ * The heading that pickers put it under.
+ */
+family: string, 
+/**
  * Its shape and how messages are routed.
  */
 idea: string, 
 /**
  * Its options.
  */
-options: Array<Setting>, };
+options: Array<Setting>, 
+/**
+ * The options that show its shape best, and the fewest ranks that do. The page starts it with them.
+ */
+forTheStage: [string, number], };
 
 /**
  * The constants of the textbook model.
@@ -535,9 +648,143 @@ combined: number, };
 export type Library = "openmpi" | "mpich";
 
 /**
+ * One link's part in a simulation.
+ */
+export type LinkLoad = { 
+/**
+ * Its name, as `slow` and `cut` take it.
+ */
+name: string, 
+/**
+ * The bytes that crossed it.
+ */
+bytes: number, 
+/**
+ * The share of the whole time that they fill it for.
+ */
+busy: number, 
+/**
+ * The most messages on it at once.
+ */
+flows: number, };
+
+/**
+ * Links in columns, for a picture.
+ */
+export type Loads = { 
+/**
+ * The vertex that each leaves.
+ */
+from: Array<number>, 
+/**
+ * The vertex that each reaches.
+ */
+to: Array<number>, 
+/**
+ * Which card each is, or −1 where there is only one.
+ */
+card: Array<number>, 
+/**
+ * The share of the time that each is full for.
+ */
+busy: Array<number>, 
+/**
+ * The most messages on each at once, negated where sharing it slows none of them down.
+ */
+flows: Array<number>, };
+
+/**
+ * The columns and rows of a map.
+ */
+export type MapAxes = { 
+/**
+ * Bytes per rank.
+ */
+sizes: Array<number>, 
+/**
+ * The numbers of ranks that the topology has room for.
+ */
+ranks: Array<number>, };
+
+/**
+ * What NCCL would choose, and how long it thinks that takes.
+ */
+export type NcclEstimate = { 
+/**
+ * Its algorithm and protocol, such as `Ring LL128`.
+ */
+choice: string, 
+/**
+ * Its estimate for that choice.
+ */
+seconds: number, 
+/**
+ * What was assumed, in words.
+ */
+assumptions: string, 
+/**
+ * The estimate against size.
+ */
+bySize: Series, 
+/**
+ * The estimate against ranks.
+ */
+byRanks: Series, };
+
+/**
  * How two elements are combined.
  */
 export type Op = "sum" | "prod" | "min" | "max" | "mean" | "concat";
+
+/**
+ * Ranks by chunks, at some steps.
+ */
+export type Overview = { 
+/**
+ * The ranks in a row, of which it shows the one that has gathered least.
+ */
+ranksPerRow: number, 
+/**
+ * The number of chunks.
+ */
+chunks: number, 
+/**
+ * The chunk that each column shows.
+ */
+columns: Array<number>, 
+/**
+ * The steps that are done in each frame.
+ */
+steps: Array<number>, 
+/**
+ * Each frame, row after row, with a digit for each cell: from 0 for no inputs to 8 for all.
+ */
+frames: Array<string>, };
+
+/**
+ * Where the time on the critical path goes, in seconds.
+ */
+export type Parts = { 
+/**
+ * A rank's late start.
+ */
+late: number, 
+/**
+ * α and the links' delays.
+ */
+startup: number, 
+/**
+ * Draining, as long as it would take each message alone.
+ */
+transfer: number, 
+/**
+ * What sharing links adds to that.
+ */
+contention: number, 
+/**
+ * Combining.
+ */
+combining: number, };
 
 /**
  * The time that a phase adds to the whole.
@@ -551,6 +798,27 @@ name: string,
  * Its time.
  */
 seconds: number, };
+
+/**
+ * Real hardware, as defaults for the keys that describe it.
+ */
+export type Preset = { 
+/**
+ * Its name in a scenario.
+ */
+name: string, 
+/**
+ * How a sentence names it.
+ */
+title: string, 
+/**
+ * The keys that it sets, as `(key, value)`.
+ */
+fields: Array<[string, string]>, 
+/**
+ * Where its figures come from, and which are assumed.
+ */
+source: string, };
 
 /**
  * One thing that is wrong.
@@ -658,6 +926,11 @@ exact: number | null,
 summations: Array<Summation>, };
 
 /**
+ * How a message chooses where there are several paths.
+ */
+export type Routing = "static" | "hashed" | "sprayed";
+
+/**
  * One algorithm's curve.
  */
 export type Series = { 
@@ -673,6 +946,14 @@ title: string,
  * `[bytes or ranks, seconds]`, left to right.
  */
 points: Array<[number, number]>, 
+/**
+ * The same as bus bandwidths, where it takes any time.
+ */
+busbw: Array<[number, number]>, 
+/**
+ * The same over the time of the fastest series there.
+ */
+ratio: Array<[number, number]>, 
 /**
  * Its time for the scenario as it stands.
  */
@@ -698,6 +979,72 @@ default: string,
  * Its values, where they are a few names.
  */
 choices: Array<string>, };
+
+/**
+ * What a scenario takes on its network.
+ */
+export type Simulation = { 
+/**
+ * The name of what was simulated, after any fallback.
+ */
+algorithm: string, 
+/**
+ * When the last participant ends.
+ */
+seconds: number, 
+/**
+ * The messages sent.
+ */
+messages: number, 
+/**
+ * One sentence that names the bottleneck.
+ */
+bottleneck: string, 
+/**
+ * The link that it names, if it names one.
+ */
+bottleneckLink: LinkLoad | null, 
+/**
+ * The link that is full for longest; none if no link limits anything.
+ */
+busiestLink: LinkLoad | null, 
+/**
+ * The parts of `seconds`, along one critical path.
+ */
+parts: Parts, 
+/**
+ * `bytes / seconds`; none where it takes no time.
+ */
+algbw: number | null, 
+/**
+ * `algbw` scaled as nccl-tests does.
+ */
+busbw: number | null, 
+/**
+ * What the user should know, such as why another algorithm was simulated.
+ */
+notes: Array<string>, };
+
+/**
+ * The messages of one step.
+ */
+export type Snapshot = { 
+/**
+ * The phase's name.
+ */
+phase: string, 
+/**
+ * What happens, as a sentence that follows the phase's name.
+ */
+caption: string, 
+/**
+ * The links that they cross, each against the fullest; none if they are too many.
+ */
+loads: Loads | null, 
+/**
+ * The vertices on each one's way, if they are few.
+ */
+routes: Array<Array<number>>, };
 
 /**
  * An input, or the combination of two earlier nodes.
@@ -746,6 +1093,23 @@ results: Array<string>,
 error: number | null, };
 
 /**
+ * A simulation, with what its pictures are drawn from.
+ */
+export type Survey = { 
+/**
+ * The figures.
+ */
+simulation: Simulation, 
+/**
+ * The links over the whole run.
+ */
+loads: Loads, 
+/**
+ * The participants over time.
+ */
+timeline: Timeline, };
+
+/**
  * A letter of a closed form.
  */
 export type Symbol = { 
@@ -780,6 +1144,48 @@ factor: number,
 seconds: number, };
 
 /**
+ * A simulation in modelled time.
+ */
+export type Timeline = { 
+/**
+ * The participants, from the first.
+ */
+rows: Array<TimelineRow>, 
+/**
+ * The steps that a bar sums up.
+ */
+stepsPerBar: number, 
+/**
+ * When the last participant ends each bar's steps.
+ */
+barEnds: Array<number>, 
+/**
+ * The critical path as `(seconds, row)`, from its start.
+ */
+path: Array<[number, number]>, 
+/**
+ * Whether other paths are as long.
+ */
+hasTies: boolean, };
+
+/**
+ * One or more participants.
+ */
+export type TimelineRow = { 
+/**
+ * The first of them.
+ */
+first: number, 
+/**
+ * The last of them.
+ */
+last: number, 
+/**
+ * The bars of whichever of their lanes ends last, one after another. A bar without steps is all zeros.
+ */
+bars: Array<number>, };
+
+/**
  * How a result compares with the direct one, from best to worst.
  */
 export type Verdict = "equal" | "rounded" | "reordered" | "out-of-range" | "differs";
@@ -793,7 +1199,7 @@ export type Vertex = {
  */
 name: string, 
 /**
- * The participant that sits here.
+ * The participant that sits here; of several, the first.
  */
 participant: number | null, 
 /**

@@ -3,6 +3,9 @@ const SECONDS_PER_STEP = 1.5;
 /** The part of a step during which the clock rests when playing on, so that the eye can catch up. */
 const REST = 0.2;
 
+/** A fluent clock takes as long for any run as it does for one of this many steps. */
+const FLUENT_STEPS = 24;
+
 /** The logical clock: which step is shown, and how far its messages have come. */
 export class Clock {
   /** 0 before the first step. */
@@ -12,6 +15,8 @@ export class Clock {
   steps = 0;
   speed = 1;
   isPlaying = false;
+  /** Whether a long run plays through several steps a frame, rather than one by one. */
+  isFluent = false;
   readonly #onTick: () => void;
   #isMoving = false;
   #isAwake = true;
@@ -84,7 +89,12 @@ export class Clock {
     // A long gap is a hidden tab, and should not skip steps.
     const elapsed = (Math.min(now - (this.#lastTime ?? now), 250) / 1000 / SECONDS_PER_STEP) * this.speed;
     this.#lastTime = now;
-    if (this.progress < 1) {
+    if (this.isFluent && this.isPlaying && this.steps > FLUENT_STEPS) {
+      const time = Math.min(this.steps, this.time + (elapsed * this.steps) / FLUENT_STEPS);
+      this.step = Math.ceil(time);
+      this.progress = time - this.step + 1;
+      this.#rest = REST;
+    } else if (this.progress < 1) {
       this.progress = Math.min(1, this.progress + elapsed);
       this.#rest = REST;
     } else {

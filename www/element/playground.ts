@@ -13,6 +13,7 @@ import { handleKey, type Transport } from "./keys.js";
 import type { AllreducePlaygroundElement } from "./public.js";
 import { Session } from "./session.js";
 import { Sizes } from "./sizes.js";
+import { Studies } from "./studies.js";
 import { Surroundings } from "./surroundings.js";
 
 /** `<allreduce-playground>`. Its attributes are its whole state. */
@@ -28,10 +29,12 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   readonly #session = new Session(() => this.#onModel());
   readonly #clock = new Clock(() => this.#onTick());
   readonly #sizes = new Sizes(this);
+  readonly #studies = new Studies(this);
   #address: Address | undefined;
   #transient: Transient = {
     isMoreOpen: false,
     inspected: null,
+    selected: null,
     problem: null,
     dialog: null,
     outcome: null,
@@ -54,6 +57,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   constructor() {
     super();
     this.addController(this.#sizes);
+    this.addController(this.#studies);
     const onVisible = (isVisible: boolean): void => {
       this.#clock.isAwake = isVisible;
     };
@@ -100,7 +104,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     this.#isStarting = true;
     this.requestUpdate();
     await this.#settled();
-    if (this.#isStarting) this.#session.runOnWorkers();
+    if (this.#isStarting && this.#session.model?.take) this.#session.runOnWorkers();
     await this.#session.settled();
     if (!this.#isStarting) return;
     this.#isStarting = false;
@@ -172,6 +176,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       transient: this.#transient,
       shows: (control) => !hidden.includes(control),
       sizeOf: (part) => this.#sizes.of(part),
+      study: (task, manner) => (this.isConnected ? this.#studies.ask(task, manner) : undefined),
       change: (changes) => this.#apply(changes),
       show: (transient) => {
         this.#transient = { ...this.#transient, ...transient };
@@ -221,13 +226,14 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     const { model } = this.#session;
     const [take, steps] = [model?.take, model ? stepsOf(model) : 0];
     const wasPlaying = this.#clock.isPlaying;
-    if (take && (steps !== this.#clock.steps || this.#wantedStep() !== this.#clock.step)) {
+    this.#clock.isFluent = !take;
+    if (model && (steps !== this.#clock.steps || this.#wantedStep() !== this.#clock.step)) {
       this.#clock.steps = steps;
       this.#clock.seek(this.#wantedStep());
     }
     if (wasPlaying && (!take || take.isPreview) && !this.#session.error) {
       this.#clock.pause();
-      if (take) void this.play();
+      void this.play();
     }
     this.requestUpdate();
   }
@@ -235,7 +241,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   #onTick(): void {
     this.requestUpdate();
     const { step } = this.#clock;
-    if (!this.#session.model?.take || (step === this.#shownStep && step === this.#wantedStep())) return;
+    if (!this.#session.model || (step === this.#shownStep && step === this.#wantedStep())) return;
     this.#shownStep = step;
     this.#apply({ step: step > 0 ? String(step) : null });
     this.#address?.write();

@@ -1,5 +1,5 @@
+import type { Axis } from "../core/types.js";
 import { chartOf, type Model } from "../model/model.js";
-import type { Axis } from "../model/view-keys.js";
 
 /** A row for each size or number of ranks, and a column of seconds for each curve. */
 export function curvesCsv(model: Model, axis: Axis): string {

@@ -1,22 +1,22 @@
 // The page's pictures as files that stand alone, sized for a slide.
 import { type SVGTemplateResult, svg } from "lit/html.js";
 import { AllreduceError } from "../core/errors.js";
+import type { Axis } from "../core/types.js";
 import * as format from "../format.js";
 import { captionAt, chartOf, type Model, takeOf } from "../model/model.js";
-import type { Axis } from "../model/view-keys.js";
 import pictureStyles from "../styles/pictures.css";
-import { chartPicture, plotOf } from "../views/cost/chart.js";
+import { chartPicture, type Overlays, plotOf } from "../views/cost/chart.js";
 import { type Position, stagePicture } from "../views/stage/picture.js";
 import { markup } from "./markup.js";
 
 export const SLIDE = { width: 960, height: 540 };
 
-const MARGIN = 24;
+export const MARGIN = 24;
 const CAPTION_CHARACTERS = 110;
 
-type Palette = Record<string, string>;
+export type Palette = Record<string, string>;
 
-function file(title: string, palette: Palette, content: SVGTemplateResult): string {
+export function file(title: string, palette: Palette, content: SVGTemplateResult): string {
   const { width, height } = SLIDE;
   const styles = pictureStyles.replace(/var\(--(\w+)\)/g, (_, name: string) => palette[name] ?? "none");
   const heading = svg`<title>${title}</title><rect width=${width} height=${height} fill=${palette.card} />
@@ -27,7 +27,7 @@ function file(title: string, palette: Palette, content: SVGTemplateResult): stri
 
 export function stageSvg(model: Model, position: Position, palette: Palette): string {
   const take = takeOf(model);
-  const { phase, text } = captionAt(take.film, position.step);
+  const { phase, text } = captionAt(model, position.step);
   const lines = `${phase}: ${text}`.match(new RegExp(`\\S.{0,${CAPTION_CHARACTERS}}(?=\\s|$)`, "g")) ?? [];
   const size = { width: SLIDE.width - 2 * MARGIN, height: SLIDE.height - 116 };
   const title = `${model.algorithm.title} on ${format.counted(take.film.ranks, "rank")}, step ${position.step} of ${take.film.frames.length}`;
@@ -39,27 +39,33 @@ export function stageSvg(model: Model, position: Position, palette: Palette): st
   );
 }
 
-export function chartSvg(model: Model, axis: Axis, palette: Palette): string {
+export function chartSvg(model: Model, axis: Axis, overlays: Overlays, palette: Palette): string {
   const zoom = 1.4;
-  const plot = plotOf(chartOf(model, axis), axis, {
-    width: (SLIDE.width - 2 * MARGIN) / zoom,
-    height: (SLIDE.height - 84) / zoom,
-  });
+  const plot = plotOf(
+    chartOf(model, axis),
+    axis,
+    {
+      width: (SLIDE.width - 2 * MARGIN) / zoom,
+      height: (SLIDE.height - 84) / zoom,
+    },
+    overlays,
+  );
   if (!plot)
     throw new AllreduceError(
       "conflict",
       "Nothing in this scenario takes any time, so there is no curve to export.",
     );
   const { ranks, bytes, hardware } = model.cost;
+  const measured = { time: "Time", busbw: "Bus bandwidth", ratio: "Ratio to the best" }[overlays.measure];
   const title =
     axis === "size"
-      ? `Time by size, on ${format.counted(ranks, "rank")}`
-      : `Time by ranks, for ${format.bytes(bytes)} each`;
+      ? `${measured} by size, on ${format.counted(ranks, "rank")}`
+      : `${measured} by ranks, for ${format.bytes(bytes)} each`;
   const constants = `α = ${format.seconds(hardware.alpha)}, W = ${format.rate(hardware.bandwidth)}, γ = ${format.seconds(hardware.gamma)}/B`;
   return file(
     title,
     palette,
-    svg`<text class="faint" x=${MARGIN} y="55" font-size="14">Textbook model, topology ignored: ${constants}</text>
+    svg`<text class="faint" x=${MARGIN} y="55" font-size="14">Textbook model, topology ignored: ${constants}${overlays.marks ? `. ◇ Network model, on ${model.cost.topology}` : ""}</text>
     <g transform="translate(${MARGIN} 68) scale(${zoom})">${chartPicture(plot)}</g>`,
   );
 }

@@ -1,12 +1,12 @@
 // The exports that are text, from settings alone: the API's `exportAs`.
 import { AllreduceError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
-import { buildModel, takeOf } from "../model/model.js";
+import { buildModel } from "../model/model.js";
 import { isViewKey, type Settings } from "../model/settings.js";
-import { axisOf, stepOf, viewOf, viewProblem } from "../model/view-keys.js";
+import { axisOf, viewProblem } from "../model/view-keys.js";
 import { defaultColour, resolvePalette } from "../styles/palette.js";
 import { curvesCsv } from "./csv.js";
-import { chartSvg, stageSvg } from "./svg.js";
+import { pictureSvg } from "./pictures.js";
 
 const FORMATS = ["svg", "csv"];
 
@@ -27,10 +27,5 @@ export async function exportText(format: string, fields: Fields): Promise<string
   );
   if (format === "csv") return curvesCsv(model, axisOf(settings));
   const palette = resolvePalette((name) => defaultColour(name, settings.theme === "dark"));
-  if (viewOf(settings) === "cost") return chartSvg(model, axisOf(settings), palette);
-  return stageSvg(
-    model,
-    { step: Math.min(stepOf(settings), takeOf(model).film.frames.length), progress: 1, isAtRest: true },
-    palette,
-  );
+  return pictureSvg(model, settings, palette);
 }

@@ -5,18 +5,23 @@ import { AllreduceError, reasonOf, toError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import type {
   Algorithm,
+  Axis,
   Catalogue,
   Chart,
   Cost,
   Curves,
   Drawing,
   Film,
+  MapAxes,
+  NcclEstimate,
   Proof,
   Rounding,
+  Snapshot,
 } from "../core/types.js";
 import { capitalised } from "../format.js";
-import { analyse, record } from "../workers/dispatch.js";
-import type { Axis } from "./view-keys.js";
+import { analyse } from "../workers/analyse.js";
+import { record } from "../workers/dispatch.js";
+import type { Task } from "../workers/tasks.js";
 
 /** A run and its film. */
 export interface Take {
@@ -26,8 +31,7 @@ export interface Take {
   isPreview: boolean;
   /** Whether the ranks never all end. */
   isStuck: boolean;
-  /** The network, laid out for a frame of some width over height. */
-  drawing(aspect: number): Drawing;
+  fields: Fields;
 }
 
 /** One algorithm on the scenario. */
@@ -56,6 +60,12 @@ export interface Request {
   compare?: string | undefined;
 }
 
+/** Following more than this only to confirm a closed form would keep the picture waiting. */
+const CONFIRMED_MESSAGES = 600_000;
+
+/** A picture with more cables than this shows only those that carry something. */
+const DRAWN_CABLES = 30_000;
+
 let catalogue: Catalogue | undefined;
 
 async function film(fields: Fields, isPreview: boolean, signal: AbortSignal): Promise<Take> {
@@ -65,18 +75,17 @@ async function film(fields: Fields, isPreview: boolean, signal: AbortSignal): Pr
     true,
     signal,
   );
-  const drawing = (aspect: number): Drawing => core.network(fields, aspect);
   return {
     film: recording.film as Film,
     outcome: toOutcome(recording),
     isPreview,
     isStuck: recording.brief.stall !== null,
-    drawing,
+    fields,
   };
 }
 
 async function enter(fields: Fields, signal: AbortSignal): Promise<Entrant> {
-  const cost = await analyse({ verb: "cost", fields }, signal);
+  const cost = await analyse({ verb: "cost", fields, mostMessages: CONFIRMED_MESSAGES }, signal);
   catalogue ??= core.catalogue() as Catalogue;
   const algorithm = catalogue.algorithms.find(({ name }) => name === cost.algorithm) ?? catalogue.auto;
   const entrant = { fields, algorithm, cost, take: null, proof: null, stageError: null };
@@ -132,25 +141,49 @@ export async function salvageModel(request: Request, signal: AbortSignal): Promi
   }
 }
 
-/** The length of the clock that the model's films share. */
-export function stepsOf({ take, compared }: Model): number {
-  return Math.max(take?.film.frames.length ?? 0, compared?.take?.film.frames.length ?? 0);
+/** The length of the clock that the model's algorithms share. */
+export function stepsOf(model: Model): number {
+  const own = ({ take, cost }: Entrant): number => take?.film.frames.length ?? cost.steps;
+  return Math.max(own(model), model.compared ? own(model.compared) : 0);
 }
 
-const roundings = new WeakMap<Fields, { element: number; result: Rounding | AllreduceError }>();
-
-/** One element's summation trees, or why it has none. They are worked out only when they are looked at. */
-export function roundingOf({ fields }: Model, element: number): Rounding | AllreduceError {
-  let known = roundings.get(fields);
-  if (known?.element !== element) {
-    try {
-      known = { element, result: core.rounding(fields, element) };
-    } catch (thrown) {
-      known = { element, result: toError(thrown) };
+/** A quick question to the core. It is only asked when it is looked at, and its last answer is kept. */
+function question<Detail, Answer>(ask: (fields: Fields, detail: Detail) => Answer) {
+  const answers = new WeakMap<Fields, { detail: Detail; answer: Answer | AllreduceError }>();
+  return ({ fields }: { fields: Fields }, detail: Detail): Answer | AllreduceError => {
+    let known = answers.get(fields);
+    if (!known || known.detail !== detail) {
+      try {
+        known = { detail, answer: ask(fields, detail) };
+      } catch (thrown) {
+        known = { detail, answer: toError(thrown) };
+      }
+      answers.set(fields, known);
     }
-    roundings.set(fields, known);
-  }
-  return known.result;
+    return known.answer;
+  };
+}
+
+/** One element's summation trees. */
+export const roundingOf = question((fields, element: number): Rounding => core.rounding(fields, element));
+/** The network, laid out for a frame of some width over height. */
+export const drawingOf = question(
+  (fields, aspect: number): Drawing => core.network(fields, aspect, DRAWN_CABLES),
+);
+/** The messages of a step, from 1. */
+export const snapshotOf = question((fields, step: number): Snapshot => core.snapshot(fields, step - 1));
+export const ncclOf = question((fields, gpus: string): NcclEstimate => core.ncclEstimate(fields, gpus));
+export const mapAxesOf = question((fields, _: null): MapAxes => core.mapAxes(fields));
+
+/** An answer, unless it was a refusal. */
+export function unlessRefused<Answer>(answer: Answer | AllreduceError): Answer | undefined {
+  return answer instanceof AllreduceError ? undefined : answer;
+}
+
+/** An answer that must not be a refusal. */
+export function orThrow<Answer>(answer: Answer | AllreduceError): Answer {
+  if (answer instanceof AllreduceError) throw answer;
+  return answer;
 }
 
 /** The take, or the reason why the stage has none. */
@@ -159,14 +192,29 @@ export function takeOf({ take, stageError }: Model): Take {
   throw stageError;
 }
 
+/** The task that simulates points for the chart's series. */
+export function marksTask({ fields, curves }: Model, axis: Axis): Task<"marks"> {
+  const [, ...rivals] = curves.bySize.series.map(({ algorithm }) => algorithm.replaceAll(" ", ""));
+  return { verb: "marks", fields, axis, rivals: rivals.join(" ") };
+}
+
+/** The task of each cell of the map of winners, row after row. */
+export function contestTasks(model: Model): Task<"contest">[] {
+  const { ranks: rows, sizes } = orThrow(mapAxesOf(model, null));
+  return rows.flatMap((ranks) =>
+    sizes.map((bytes) => ({ verb: "contest" as const, fields: model.fields, ranks, bytes })),
+  );
+}
+
 export function chartOf({ curves }: Model, axis: Axis): Chart {
   return axis === "size" ? curves.bySize : curves.byRanks;
 }
 
-export function captionAt(film: Film, step: number): { phase: string; text: string } {
-  if (step > film.frames.length) return { phase: "Done", text: "it has ended, and waits for the other." };
-  const frame = film.frames[step - 1];
-  return frame
-    ? { phase: capitalised(frame.phase), text: frame.caption }
-    : { phase: "Start", text: film.opening };
+export function captionAt(entrant: Entrant, step: number): { phase: string; text: string } {
+  const film = entrant.take?.film;
+  if (step === 0) return { phase: "Start", text: film?.opening ?? "each rank holds only its own data." };
+  if (step > (film?.frames.length ?? entrant.cost.steps))
+    return { phase: "Done", text: "it has ended, and waits for the other." };
+  const frame = film ? film.frames[step - 1] : unlessRefused(snapshotOf(entrant, step));
+  return { phase: capitalised(frame?.phase ?? "step"), text: frame?.caption ?? "" };
 }

@@ -14,6 +14,10 @@ export const VIEW_KEYS = [
   "speed",
   "compare",
   "element",
+  "measure",
+  "nccl",
+  "map",
+  "clock",
 ] as const;
 
 export const SETTING_KEYS = [...SCENARIO_KEYS, ...VIEW_KEYS] as const;

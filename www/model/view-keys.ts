@@ -1,14 +1,15 @@
 // What the keys that choose the view mean. A wrong value is reported, and its default holds.
 import { AllreduceError } from "../core/errors.js";
-import { SCENARIO_KEYS } from "../core/types.js";
+import { type Axis, SCENARIO_KEYS } from "../core/types.js";
 import type { Settings } from "./settings.js";
 
-export const PANELS = ["stage", "grid", "results", "proof", "floats", "about", "cost"] as const;
+export const PANELS = ["stage", "network", "grid", "results", "proof", "floats", "about", "cost"] as const;
+export const MEASURES = ["time", "busbw", "ratio"] as const;
 export const VIEWS = ["all", ...PANELS, "timeline"] as const;
 
 export type Panel = (typeof PANELS)[number];
 export type View = (typeof VIEWS)[number];
-export type Axis = "size" | "ranks";
+export type Measure = (typeof MEASURES)[number];
 
 const VIEW_ALIASES = new Map([
   ["animation", "stage"],
@@ -30,7 +31,20 @@ export const CONTROLS = [
     "status",
     "legend",
   ],
-  ...["rivals", "marker", "formula", "transport", "play", "speed", "caption", "timeline", ...PANELS],
+  ...[
+    "rivals",
+    "measure",
+    "map",
+    "clock",
+    "marker",
+    "formula",
+    "transport",
+    "play",
+    "speed",
+    "caption",
+    "timeline",
+    ...PANELS,
+  ],
 ];
 
 export const SPEED_RANGE = [0.1, 16] as const;
@@ -46,6 +60,10 @@ export function viewOf({ view }: Settings): View {
 
 export function axisOf({ axis }: Settings): Axis {
   return axis === "ranks" ? "ranks" : "size";
+}
+
+export function measureOf({ measure }: Settings): Measure {
+  return MEASURES.find((name) => name === measure) ?? "time";
 }
 
 function whole(text: string | undefined): number {
@@ -84,7 +102,10 @@ export function viewProblem(settings: Settings): AllreduceError | null {
   const named: [string, (string | undefined)[], readonly string[]][] = [
     ["view", [canonical(settings.view)], VIEWS],
     ["tab", [settings.tab], PANELS],
-    ["axis", [settings.axis], ["size", "ranks"]],
+    ["axis", [settings.axis], ["size", "ranks", "map"]],
+    ["measure", [settings.measure], MEASURES],
+    ["map", [settings.map], ["fastest", "openmpi", "mpich"]],
+    ["clock", [settings.clock], ["steps", "model"]],
     ["theme", [settings.theme], ["auto", "light", "dark", "projector"]],
     ["hide", hiddenOf(settings).filter((name) => !SCENARIO_KEYS.some((key) => key === name)), CONTROLS],
   ];

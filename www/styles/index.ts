@@ -3,6 +3,7 @@ import controls from "./controls.css";
 import dialogs from "./dialogs.css";
 import layout from "./layout.css";
 import motion from "./motion.css";
+import network from "./network.css";
 import { PALETTE_CSS } from "./palette.js";
 import pictures from "./pictures.css";
 import reports from "./reports.css";
@@ -19,5 +20,6 @@ export const STYLES = [
   reports,
   pictures,
   motion,
+  network,
   dialogs,
 ];

@@ -1,9 +1,16 @@
 // The catalogue's entry for the algorithm that runs.
 import { html, nothing, type TemplateResult } from "lit";
+import type { Preset } from "../core/types.js";
 import * as format from "../format.js";
+import { splitChoice } from "../model/settings.js";
 import type { Ready } from "./context.js";
 
-export function about({ model: { algorithm, cost, catalogue } }: Ready): TemplateResult {
+export function presetOf({ model, settings }: Ready): Preset | undefined {
+  return model.catalogue.presets.find(({ name }) => name === settings.preset?.trim().toLowerCase());
+}
+
+export function about(context: Ready): TemplateResult {
+  const { algorithm, cost, catalogue } = context.model;
   const { startup, transfer, combine, symbols, accuracy } = cost.formula;
   const libraries = algorithm.counterparts.map(({ library, name, isExact }) => {
     const title = catalogue.libraries.find(([each]) => each === library)?.[1];
@@ -25,6 +32,8 @@ export function about({ model: { algorithm, cost, catalogue } }: Ready): Templat
     ],
     ["Collectives", algorithm.collectives.join(", ")],
     ["Source", algorithm.source],
+    ["Network", catalogue.topologies.find(({ name }) => name === splitChoice(cost.topology).name)?.idea],
+    ["Hardware", presetOf(context)?.source],
   ];
   return html`<div class="scrolls report" tabindex="0" role="group" aria-label="About">
     <p class="idea"><strong>${algorithm.title}.</strong> ${algorithm.idea}</p>

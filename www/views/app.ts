@@ -18,7 +18,11 @@ export function app(context: Context): TemplateResult {
   const { width, height } = context.sizeOf("app");
   const isNarrow = width < NARROW || settings.theme === "projector";
   const content = model
-    ? workspace({ ...context, model }, isNarrow || (height < SHORT && width < TWO_SHORT_PANELS))
+    ? workspace(
+        { ...context, model },
+        isNarrow || (height < SHORT && width < TWO_SHORT_PANELS),
+        isNarrow || height < SHORT,
+      )
     : notice(context);
   return html`<div class="app" data-measure="app" data-theme=${settings.theme ?? "auto"} ?data-narrow=${isNarrow} ?data-phone=${width < PHONE} ?data-short=${height < SHORT}>
     ${isFullPage && context.shows("header") ? header(context) : nothing}
@@ -29,17 +33,16 @@ export function app(context: Context): TemplateResult {
   </div>`;
 }
 
-function workspace(context: Ready, isOnePanel: boolean): TemplateResult {
+function workspace(context: Ready, isOnePanel: boolean, isCompact: boolean): TemplateResult {
   const shown = shownViews(context, isOnePanel);
   const hasControls = !shown.isAlone && context.shows("scenario");
   const isMoreOpen = hasControls && context.transient.isMoreOpen && context.shows("more");
-  const { take } = context.model;
   return html`
     ${hasControls ? sentence(context) : nothing}
     ${messages(context, isMoreOpen)}
     ${isMoreOpen ? more(context) : nothing}
     ${panels(context, shown)}
-    ${take && shown.hasClock ? transport(context, take.film, shown.groups.length === 0) : nothing}
+    ${shown.hasClock ? transport(context, shown, isCompact) : nothing}
   `;
 }
 

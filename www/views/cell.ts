@@ -67,7 +67,7 @@ export function valuesText(film: Film, { values, chunk }: Cell, most: number): s
 }
 
 export function participantName(film: Film, participant: number): string {
-  return participant < film.ranks ? `Rank ${participant}` : `Server ${participant - film.ranks}`;
+  return participant < film.ranks ? `Rank ${participant}` : (film.helpers[participant - film.ranks] ?? "");
 }
 
 export function cellName(film: Film, at: number): string {

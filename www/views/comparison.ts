@@ -1,5 +1,6 @@
 // Two algorithms side by side on one clock, and how far each is from the best possible.
 import { html, nothing, type TemplateResult } from "lit";
+import type { Fields } from "../core/fields.js";
 import * as format from "../format.js";
 import { captionAt, type Entrant } from "../model/model.js";
 import type { Ready } from "./context.js";
@@ -8,20 +9,28 @@ import { stage } from "./stage/view.js";
 export function comparison(context: Ready): TemplateResult {
   const { model, clock } = context;
   const entrants = model.compared ? [model, model.compared] : [model];
-  const side = ({ algorithm, take, stageError }: Entrant, index: number): TemplateResult => {
+  const side = (entrant: Entrant, index: number): TemplateResult => {
+    const { algorithm, take, stageError } = entrant;
     if (!take) return html`<p class="notice">${algorithm.title}: ${stageError?.message}</p>`;
-    const { phase, text } = captionAt(take.film, clock.step);
+    const { phase, text } = captionAt(entrant, clock.step);
     const caption = context.shows("caption") ? html`<span class="faint">${phase}: ${text}</span>` : nothing;
     return html`<div class="side"><p><strong>${algorithm.title}.</strong> ${caption}</p>${stage(context, take, `stage-${index}`)}</div>`;
   };
-  return html`<div class="sides">${entrants.map(side)}</div>${figures(entrants)}`;
+  return html`<div class="sides">${entrants.map(side)}</div>${figures(context)}`;
 }
 
-export function figures(entrants: Entrant[]): TemplateResult {
+export function figures(context: Ready): TemplateResult {
+  const { model } = context;
+  const entrants = model.compared ? [model, model.compared] : [model];
+  const simulated = (fields: Fields): string => {
+    const seconds = context.study({ verb: "survey", fields })?.result?.simulation.seconds;
+    return seconds === undefined ? "–" : format.seconds(seconds);
+  };
   const against = (text: string, value: number, least: number): TemplateResult =>
     html`${text}${least > 0 ? html` <span class="faint">(${format.significant(value / least, 3)}×)</span>` : nothing}`;
   const row = ({
     algorithm,
+    fields,
     cost: { steps, volume, least, formula, seconds, lowerBound },
   }: Entrant): TemplateResult => html`<tr>
     <th scope="row">${algorithm.title}</th>
@@ -31,6 +40,7 @@ export function figures(entrants: Entrant[]): TemplateResult {
     <td>${against(`${format.RELATIONS[formula.accuracy]}${formula.startup.factor}`, formula.startup.factor, least.startups)}</td>
     <td>${volume ? against(format.bytes(volume.busiest), volume.busiest, least.bytes) : "–"}</td>
     <td><strong>${against(format.seconds(seconds), seconds, lowerBound)}</strong></td>
+    <td><strong>${simulated(fields)}</strong></td>
   </tr>`;
   const columns = [
     "Steps",
@@ -39,6 +49,7 @@ export function figures(entrants: Entrant[]): TemplateResult {
     "Start-ups in a row",
     "Busiest port",
     "Textbook time",
+    "Network time",
   ];
   return html`<div class="scrolls figures" tabindex="0" role="group" aria-label="Comparison"><table class="results">
     <thead><tr><th scope="col">(×) is against the lower bound</th>${columns.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>

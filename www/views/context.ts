@@ -2,8 +2,10 @@ import type { AllreduceError } from "../core/errors.js";
 import type { Problem } from "../core/types.js";
 import type { Clock } from "../element/clock.js";
 import type { Transport } from "../element/keys.js";
+import type { Manner, Study } from "../element/studies.js";
 import type { Model } from "../model/model.js";
 import type { Changes, Settings } from "../model/settings.js";
+import type { Results, Task } from "../workers/tasks.js";
 
 export interface Size {
   width: number;
@@ -15,6 +17,8 @@ export interface Transient {
   isMoreOpen: boolean;
   /** The participant whose chunks are shown in full. */
   inspected: number | null;
+  /** The link or the rank whose actions are offered. */
+  selected: { link: string; reverse: string } | { rank: number } | null;
   /** The problem of the proof that the stage points at. */
   problem: Problem | null;
   dialog: "share" | "embed" | "export" | null;
@@ -48,6 +52,8 @@ export interface Context {
   shows(control: string): boolean;
   /** The size of the part with this `data-measure`. */
   sizeOf(part: string): Size;
+  /** A simulation, which is started if it is new. It is dropped once a drawing no longer asks for it. */
+  study<Verb extends keyof Results>(task: Task<Verb>, manner?: Manner): Study<Results[Verb]> | undefined;
   change(changes: Changes): void;
   show(transient: Partial<Transient>): void;
 }

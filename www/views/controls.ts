@@ -1,6 +1,8 @@
 // The few kinds of control that the views are made of.
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
+import type { Changes } from "../model/settings.js";
+import type { Context } from "./context.js";
 import { icon } from "./icons.js";
 
 export interface Choice {
@@ -39,4 +41,15 @@ export function picker(
     <span aria-hidden="true">${choices.find(({ value }) => value === chosen)?.label}</span>${icon("down")}
     <select aria-label=${label} aria-invalid=${isInvalid || nothing} @change=${(event: Event) => pick(textOf(event))}>${options(choices, chosen)}</select>
   </span>`;
+}
+
+export function tab(
+  { shows, change }: Context,
+  label: string,
+  isActive: boolean,
+  changes: Changes,
+): TemplateResult | typeof nothing {
+  return shows("tabs")
+    ? html`<button class="tab" aria-pressed=${isActive} @click=${() => change(changes)}>${label}</button>`
+    : nothing;
 }

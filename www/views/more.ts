@@ -4,6 +4,7 @@ import { reasonOf } from "../core/errors.js";
 import type { Setting } from "../core/types.js";
 import * as format from "../format.js";
 import { type Changes, joinChoice, type SettingKey, splitChoice } from "../model/settings.js";
+import { presetOf } from "./about.js";
 import type { Ready } from "./context.js";
 import { including, options, textOf } from "./controls.js";
 
@@ -40,6 +41,15 @@ const HARDWARE: Field[] = [
   { key: "bytes", label: "S, size per rank", hint: "e.g. 160 MB" },
 ];
 
+const NETWORK: Field[] = [
+  { key: "latency", label: "Delay of a link", hint: "0 µs" },
+  { key: "routing", label: "Routing" },
+  { key: "placement", label: "Placement", hint: "e.g. 0, 2, 1, 3" },
+  { key: "slow", label: "Slow links", hint: "e.g. h0>h1:10" },
+  { key: "cut", label: "Cut cables", hint: "e.g. h0>h1" },
+  { key: "late", label: "Late ranks", hint: "e.g. 3:5ms" },
+];
+
 const CONVENTIONS: Field[] = [
   { key: "collective", label: "Collective" },
   { key: "root", label: "Root", hint: "0" },
@@ -49,7 +59,9 @@ const CONVENTIONS: Field[] = [
 
 /** Whether the open panel has a field that shows this key's error. */
 export function hasField(context: Ready, key: string | null): boolean {
-  return [...VALUES, ...HARDWARE, ...CONVENTIONS].some((field) => field.key === key && context.shows(key));
+  return [...VALUES, ...HARDWARE, ...NETWORK, ...CONVENTIONS].some(
+    (field) => field.key === key && context.shows(key),
+  );
 }
 
 /** The algorithm asked for, which a fallback may stand in for. */
@@ -58,18 +70,20 @@ export function algorithmName({ settings, model }: Ready): string {
   return splitChoice(settings.algorithm?.trim() || (usual ?? "")).name;
 }
 
+function topologyOf({ settings, model }: Ready): string {
+  return settings.topology || model.cost.topology;
+}
+
 export function more(context: Ready): TemplateResult {
   const { algorithms, topologies } = context.model.catalogue;
   const algorithm = algorithms.find(({ name }) => name === algorithmName(context));
-  const topology = topologies.find(
-    ({ name }) => name === splitChoice(context.settings.topology || "switch").name,
-  );
+  const topology = topologies.find(({ name }) => name === splitChoice(topologyOf(context)).name);
   const group = (legend: string, fields: Field[], ...others: unknown[][]): TemplateResult | typeof nothing =>
     fields.some(({ key }) => context.shows(key)) || others.flat().length > 0
       ? html`<fieldset class=${legend.toLowerCase()}><legend>${legend}</legend><div class="fields">${fields.map((each) => field(context, each))}${others}</div></fieldset>`
       : nothing;
   return html`<div class="card more">
-    ${group("Values", VALUES)}${group("Hardware", HARDWARE)}${group("Conventions", CONVENTIONS)}
+    ${group("Values", VALUES)}${group("Hardware", HARDWARE)}${group("Network", NETWORK)}${group("Conventions", CONVENTIONS)}
     ${group("Options", [], optionFields(context, "algorithm", algorithm, ""), optionFields(context, "topology", topology, "Network "))}
   </div>`;
 }
@@ -120,7 +134,7 @@ export function field(
     label,
     setting,
     text: context.settings[key] ?? "",
-    hint,
+    hint: presetOf(context)?.fields.find(([name]) => name === key)?.[1] ?? hint,
     isWide,
     problem,
     enter,
@@ -134,7 +148,10 @@ function optionFields(
   prefix: string,
 ): TemplateResult[] {
   if (!entry || !context.shows(key)) return [];
-  const { options: given } = splitChoice(context.settings[key] ?? "", entry.options[0]?.name);
+  const { options: given } = splitChoice(
+    key === "topology" ? topologyOf(context) : (context.settings[key] ?? ""),
+    entry.options[0]?.name,
+  );
   return entry.options.map((setting) => {
     const enter = (text: string): void =>
       context.change({ [key]: joinChoice(entry.name, new Map([...given, [setting.name, text]])) });

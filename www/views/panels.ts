@@ -3,13 +3,18 @@ import { html, nothing, type TemplateResult } from "lit";
 import { reasonOf } from "../core/errors.js";
 import * as format from "../format.js";
 import type { Model, Take } from "../model/model.js";
-import { axisOf, PANELS, type Panel, viewOf } from "../model/view-keys.js";
+import { PANELS, type Panel, viewOf } from "../model/view-keys.js";
 import { about } from "./about.js";
 import { comparison, figures } from "./comparison.js";
 import type { Ready } from "./context.js";
-import { costView, rivalsMenu } from "./cost/view.js";
+import { tab } from "./controls.js";
+import { costBar } from "./cost/bar.js";
+import { mapView } from "./cost/map.js";
+import { costView } from "./cost/view.js";
 import { floats } from "./floats.js";
 import { grid } from "./grid.js";
+import { networkView } from "./network/view.js";
+import { overviewView } from "./overview.js";
 import { proofView } from "./proof.js";
 import { results } from "./results.js";
 import { stageView } from "./stage/view.js";
@@ -20,12 +25,16 @@ export interface Shown {
   /** Whether `view` names one view, which then has no scenario controls. */
   isAlone: boolean;
   hasClock: boolean;
+  hasNetwork: boolean;
 }
 
 export function shownViews({ settings, shows, model }: Ready, isOnePanel: boolean): Shown {
   const named = viewOf(settings);
-  if (named === "timeline") return { groups: [], isAlone: true, hasClock: true };
-  const views = named === "all" ? PANELS.filter(shows) : [named];
+  if (named === "timeline") return { groups: [], isAlone: true, hasClock: true, hasNetwork: false };
+  // The network stands in for a stage that would be too large.
+  const standIn = (view: Panel): Panel =>
+    view === "stage" && !model.take && shows("network") ? "network" : view;
+  const views = [...new Set((named === "all" ? PANELS.filter(shows) : [named]).map(standIn))];
   const parts =
     isOnePanel || model.compared
       ? [views]
@@ -34,9 +43,14 @@ export function shownViews({ settings, shows, model }: Ready, isOnePanel: boolea
     part[0] ? { views: part, active: part.find((view) => view === settings.tab) ?? part[0] } : [],
   );
   const hasClock = groups.some(
-    ({ active }) => active === "stage" || active === "grid" || (active !== "cost" && groups.length > 1),
+    ({ active }) => ["stage", "network", "grid"].includes(active) || (active !== "cost" && groups.length > 1),
   );
-  return { groups, isAlone: named !== "all", hasClock };
+  return {
+    groups,
+    isAlone: named !== "all",
+    hasClock,
+    hasNetwork: groups.some(({ active }) => active === "network"),
+  };
 }
 
 export function panels(context: Ready, { groups }: Shown): TemplateResult | typeof nothing {
@@ -45,42 +59,36 @@ export function panels(context: Ready, { groups }: Shown): TemplateResult | type
 }
 
 function panel(context: Ready, views: Panel[], active: Panel): TemplateResult {
-  const { take, compared } = context.model;
-  const byRanks = axisOf(context.settings) === "ranks";
-  const tab = (label: string, isActive: boolean, pick: () => void): TemplateResult | typeof nothing =>
-    context.shows("tabs")
-      ? html`<button class="tab" aria-pressed=${isActive} @click=${pick}>${label}</button>`
-      : nothing;
-  const axisTabs = (sizeLabel: string): TemplateResult => html`
-    ${tab(sizeLabel, !byRanks, () => context.change({ axis: null }))}${tab("By ranks", byRanks, () => context.change({ axis: "ranks" }))}`;
+  const { take } = context.model;
   const viewTabs =
     views.length > 1
       ? views.map((view) =>
-          tab(format.capitalised(view), view === active, () =>
-            context.change({ tab: view === "stage" ? null : view }),
-          ),
+          tab(context, format.capitalised(view), view === active, { tab: view === "stage" ? null : view }),
         )
       : nothing;
   if (active === "cost") {
     return html`<div class="card panel cost-panel">
-      ${views.length > 1 ? html`<div class="panel-bar">${viewTabs}</div>` : nothing}
-      <div class="panel-bar">${axisTabs(views.length > 1 ? "By size" : "Cost by size")}${rivalsMenu(context)}</div>
-      ${costView(context)}
+      ${views.length > 1 ? html`<div class="panel-bar tabs">${viewTabs}</div>` : nothing}
+      ${costBar(context, views.length > 1)}${context.settings.axis === "map" ? mapView(context) : costView(context)}
     </div>`;
   }
-  const body = { stage: compared ? comparison : stageView, grid, results, proof: proofView, floats, about }[
-    active
-  ];
-  const content = active === "about" ? about(context) : take ? body(context, take) : tooLarge(context);
   return html`<div class="card panel run-panel">
-    <div class="panel-bar">${viewTabs}${take && context.shows("status") ? status(context.model, take) : nothing}</div>
-    ${content}
+    <div class="panel-bar tabs">${viewTabs}${take && context.shows("status") ? status(context.model, take) : nothing}</div>
+    ${content(context, active)}
   </div>`;
 }
 
-function tooLarge({ model }: Ready): TemplateResult {
-  const reason = model.stageError && format.capitalised(reasonOf(model.stageError));
-  return html`<p class="notice" role="status">${reason}</p>${model.compared ? figures([model, model.compared]) : nothing}`;
+function content(context: Ready, view: Exclude<Panel, "cost">): TemplateResult {
+  const { take, compared, stageError } = context.model;
+  if (view === "about") return about(context);
+  if (view === "network") return html`${networkView(context)}${compared ? figures(context) : nothing}`;
+  if (take)
+    return { stage: compared ? comparison : stageView, grid, results, proof: proofView, floats }[view](
+      context,
+      take,
+    );
+  if (view === "grid") return overviewView(context);
+  return html`<p class="notice" role="status">${stageError && format.capitalised(reasonOf(stageError))}</p>`;
 }
 
 function status({ proof }: Model, { outcome, isPreview, isStuck }: Take): TemplateResult {
@@ -99,5 +107,5 @@ function status({ proof }: Model, { outcome, isPreview, isStuck }: Take): Templa
       : outcome.agree
         ? "ranks agree ✓"
         : "ranks’ bits differ";
-  return html`<span class="status not-on-phones" ?data-wrong=${isWrong}>${where}<span class="wide-only"> · ${format.counted(messages, "message")} · ${verdict}</span></span>`;
+  return html`<span class="status not-on-phones" ?data-wrong=${isWrong}>${where}<span class="roomy-only"> · ${format.counted(messages, "message")}</span><span class="wide-only"> · ${verdict}</span></span>`;
 }

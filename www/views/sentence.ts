@@ -6,40 +6,37 @@ import type { Ready } from "./context.js";
 import { type Choice, including, picker } from "./controls.js";
 import { icon } from "./icons.js";
 import { algorithmName, hasField } from "./more.js";
+import { troublesBanner } from "./network/selection.js";
+import { PRESET, staged, toAlgorithm, toTopology } from "./picks.js";
 import { problemBanner } from "./proof.js";
 
 const SIZES = [10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 34].map((power) => format.bytes(2 ** power));
-const RANKS = Array.from({ length: 32 }, (_, index) => String(index + 1));
+const RANKS = [
+  ...Array.from({ length: 32 }, (_, index) => index + 1),
+  64,
+  128,
+  256,
+  512,
+  1024,
+  2048,
+  4096,
+].map(String);
 
 export function sentence(context: Ready): TemplateResult {
   const { settings, model, error, transient } = context;
-  const { algorithms, topologies, auto } = model.catalogue;
-  const staged = (name: string): string => {
-    const options = algorithms.find((algorithm) => algorithm.name === name)?.forTheStage;
-    return options ? `${name}:${options}` : name;
-  };
+  const { algorithms, topologies, presets, auto } = model.catalogue;
   const plain = (value: string): Choice => ({ value, label: value });
   const word = (
     key: SettingKey,
     label: string,
     choices: Choice[],
     current: string,
-    also: Changes = {},
+    changesFor: (value: string) => Changes,
   ): TemplateResult => {
     const all = including(choices, { value: current, label: current.slice(0, 24) });
     if (!context.shows(key))
       return html`<strong>${all.find(({ value }) => value === current)?.label}</strong>`;
-    return picker(
-      label,
-      all,
-      current,
-      (value) =>
-        context.change({
-          [key]: key === "algorithm" || key === "compare" ? staged(value) : unspaced(value),
-          ...also,
-        }),
-      error?.key === key,
-    );
+    return picker(label, all, current, (value) => context.change(changesFor(value)), error?.key === key);
   };
   // While a key is wrong, its picker shows what was asked for rather than what is drawn.
   const asked = (key: SettingKey, drawn: string): string =>
@@ -54,24 +51,32 @@ export function sentence(context: Ready): TemplateResult {
     label: title,
     group: family,
   }));
-  const topologyChoices = topologies.map(({ name, title }) => ({ value: name, label: title }));
+  const topologyChoices = [
+    ...topologies.map(({ name, title, family }) => ({ value: name, label: title, group: family })),
+    ...presets.map(({ name, title }) => ({ value: PRESET + name, label: title, group: "Real hardware" })),
+  ];
+  const topology =
+    settings.preset && !settings.topology
+      ? PRESET + settings.preset
+      : splitChoice(asked("topology", model.cost.topology)).name;
+  const compareWith = (name: string): Changes => ({ compare: staged(model, name), step: null });
   const own = algorithmName(context);
   const rival = model.curves.comparable.find((name) => name !== own);
   const compare =
     model.compared || error?.key === "compare"
-      ? html`<span>beside</span>${word("compare", "Compared algorithm", algorithmChoices, splitChoice(settings.compare ?? "").name, { step: null })}
+      ? html`<span>beside</span>${word("compare", "Compared algorithm", algorithmChoices, splitChoice(settings.compare ?? "").name, compareWith)}
         ${context.shows("compare") ? html`<button class="round" aria-label="Stop comparing" title="Stop comparing" @click=${() => context.change({ compare: null, step: null })}>${icon("close")}</button>` : nothing}`
       : rival && context.shows("compare")
-        ? html`<button class="quiet compare-button" @click=${() => context.change({ compare: staged(rival), step: null, tab: null })}>+ Compare</button>`
+        ? html`<button class="quiet compare-button" @click=${() => context.change({ ...compareWith(rival), tab: null })}>+ Compare</button>`
         : nothing;
   return html`<div class="sentence">
-    ${word("algorithm", "Algorithm", algorithmChoices, own, { step: null })}
+    ${word("algorithm", "Algorithm", algorithmChoices, own, (name) => toAlgorithm(context, name))}
     <span>${collective.slice(0, 24)} of</span>
-    ${word("bytes", "Size per rank", SIZES.map(plain), asked("bytes", format.bytes(model.cost.bytes)))}
+    ${word("bytes", "Size per rank", SIZES.map(plain), asked("bytes", format.bytes(model.cost.bytes)), (size) => ({ bytes: size.replaceAll(" ", "") }))}
     <span>on</span>
-    ${word("ranks", "Ranks", RANKS.map(plain), ranks, { step: null })}
+    ${word("ranks", "Ranks", RANKS.map(plain), ranks, (value) => ({ ranks: value, step: null }))}
     <span>${ranks === "1" ? "rank" : "ranks"} over</span>
-    ${word("topology", "Topology", topologyChoices, splitChoice(settings.topology || "switch").name)}
+    ${word("topology", "Topology", topologyChoices, topology, (name) => toTopology(context, name))}
     ${compare}
     ${
       context.shows("more")
@@ -83,17 +88,13 @@ export function sentence(context: Ready): TemplateResult {
   </div>`;
 }
 
-function unspaced(value: string): string {
-  return value.replaceAll(" ", "");
-}
-
 /** The error, unless an open field shows it, and the core's notes. */
 export function messages(context: Ready, isMoreOpen: boolean): TemplateResult {
   const { error, model } = context;
   const notes = model.take?.outcome.notes ?? model.cost.notes;
   return html`<div class="messages">
     ${error && !(isMoreOpen && hasField(context, error.key)) ? html`<p class="message problem" role="alert">${error.message}</p>` : nothing}
-    ${problemBanner(context)}
+    ${problemBanner(context)}${troublesBanner(context)}
     ${notes.length > 0 ? html`<p class="message" role="status">${notes.join(" ")}</p>` : nothing}
   </div>`;
 }

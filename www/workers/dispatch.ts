@@ -1,55 +1,21 @@
-// Decides where work is done: light work in this thread, heavy work and Worker runs in the pool.
-import { Coordinator, messagesInCurves, messagesToFollow, serveRanks } from "../../pkg/core.js";
-import { toError } from "../core/errors.js";
+// Decides where a run takes place: on Workers, in one Worker if it is large, or in this thread.
+import { Coordinator, serveRanks } from "../../pkg/core.js";
 import type { Fields } from "../core/fields.js";
-import { loadCore } from "../core/load.js";
+import { withCore } from "../core/load.js";
 import type { Brief } from "../core/types.js";
+import { LIGHT_MESSAGES } from "./analyse.js";
 import { conduct, type Hosts } from "./conduct.js";
-import { type Crew, withCrew } from "./pool.js";
+import { type Crew, orWithoutWorkers, withCrew } from "./pool.js";
 import type { Recording } from "./recording.js";
-import { perform, type Results, type Task } from "./tasks.js";
 import type { Port } from "./thread.js";
 
-/** Work below both of these takes a few frames at most. */
-const LIGHT_MESSAGES = 100_000;
+/** A run on this much data takes a few frames at most. */
 const LIGHT_BYTES = 16 * 2 ** 20;
 
 /** Chromium has room for about 125 wasm memories on a page. Beyond this, ranks share Workers. */
 const MOST_WORKERS = 64;
 
 const NO_WORKERS = "Workers are not available here, so the ranks took turns in one thread.";
-
-/** Calls into the core once it has started, and gives whatever is thrown a code. */
-export async function withCore<T>(call: () => T | Promise<T>): Promise<T> {
-  await loadCore();
-  try {
-    return await call();
-  } catch (thrown) {
-    throw toError(thrown);
-  }
-}
-
-function orWithoutWorkers<T>(attempt: Promise<T>, fallback: () => T | Promise<T>): Promise<T> {
-  return attempt.catch((thrown) =>
-    toError(thrown).code === "worker-failed" ? fallback() : Promise.reject(thrown),
-  );
-}
-
-/** Does a task that reads the schedule but runs no data. */
-export function analyse<Verb extends keyof Results>(
-  task: Task<Verb>,
-  signal?: AbortSignal,
-): Promise<Results[Verb]> {
-  return withCore(() => {
-    const messages =
-      task.verb === "curves" ? messagesInCurves(task.fields, task.rivals) : messagesToFollow(task.fields);
-    if (messages <= LIGHT_MESSAGES) return perform(task);
-    return orWithoutWorkers(
-      withCrew((crew) => crew.analyst(task), false, signal),
-      () => perform(task),
-    );
-  });
-}
 
 /** Runs a scenario on the engine that it asks for, or in one thread where there are no Workers. */
 export function record(fields: Fields, filmed: boolean, signal?: AbortSignal): Promise<Recording> {

@@ -7,7 +7,7 @@ import source from "inlined:worker";
 import { AllreduceError, toError } from "../core/errors.js";
 import { loadCore } from "../core/load.js";
 import type { Answer, Results, Task } from "./tasks.js";
-import { nextMessage, type Opening, startThread, type Thread } from "./thread.js";
+import { type Opening, startThread, type Thread } from "./thread.js";
 
 /** Long enough that a caller's next job finds the Workers warm. */
 const IDLE_MS = 2000;
@@ -17,7 +17,10 @@ export interface Crew {
   /** Workers that host ranks. */
   hosts(count: number): Promise<Thread[]>;
   /** Does a task in a Worker that hosts no rank. */
-  analyst<Verb extends keyof Results>(task: Task<Verb>): Promise<Results[Verb]>;
+  analyst<Verb extends keyof Results>(
+    task: Task<Verb>,
+    onProgress?: (share: number) => void,
+  ): Promise<Results[Verb]>;
 }
 
 const pool: Record<Opening["role"], Promise<Thread>[]> = { ranks: [], analyst: [] };
@@ -47,9 +50,15 @@ function crewUntil(signal: AbortSignal | undefined, module: WebAssembly.Module):
   };
   return {
     hosts: (count) => hire("ranks", count),
-    async analyst(task) {
+    async analyst(task, onProgress) {
       const [thread] = (await hire("analyst", 1)) as [Thread];
-      const answering = nextMessage<Answer>(thread);
+      const answering = new Promise<Exclude<Answer, { share: number }>>((resolve) => {
+        thread.onmessage = ({ data }) => {
+          const answer = data as Answer;
+          if ("share" in answer) onProgress?.(answer.share);
+          else resolve(answer);
+        };
+      });
       thread.postMessage(task, task.output ? [task.output] : []);
       const answer = await Promise.race([answering, thread.died]);
       if ("failure" in answer) throw toError(answer.failure);
@@ -95,4 +104,10 @@ async function lend<T>(job: (crew: Crew) => Promise<T>, signal: AbortSignal | un
   } finally {
     signal?.removeEventListener("abort", endAll);
   }
+}
+
+export function orWithoutWorkers<T>(attempt: Promise<T>, fallback: () => T | Promise<T>): Promise<T> {
+  return attempt.catch((thrown) =>
+    toError(thrown).code === "worker-failed" ? fallback() : Promise.reject(thrown),
+  );
 }

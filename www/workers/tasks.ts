@@ -2,15 +2,34 @@
 import * as core from "../../pkg/core.js";
 import { type Failure, toFailure } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
-import type { Cost, Curves, Proof } from "../core/types.js";
+import type {
+  Axis,
+  Contest,
+  Cost,
+  Curves,
+  FlowTimes,
+  Overview,
+  Proof,
+  Series,
+  Simulation,
+  Survey,
+} from "../core/types.js";
 import type { Checked } from "./recording.js";
 import type { Port } from "./thread.js";
 
 export interface Task<Verb extends keyof Results = keyof Results> {
   verb: Verb;
   fields: Fields;
-  /** For `curves`. */
+  /** For `cost`: the most messages that it follows where the closed form will do. */
+  mostMessages?: number;
+  /** For `curves` and `marks`. */
   rivals?: string | undefined;
+  axis?: Axis;
+  /** For `contest`. */
+  ranks?: number;
+  bytes?: number;
+  /** For `flows`. */
+  traffic?: unknown;
   /** For `check`: a rank and its output, which is handed back. */
   rank?: number;
   output?: ArrayBuffer;
@@ -21,31 +40,53 @@ export interface Results {
   curves: Curves;
   prove: Proof;
   check: Checked;
+  simulate: Simulation;
+  flows: FlowTimes;
+  survey: Survey;
+  marks: Series[];
+  contest: Contest;
+  overview: Overview;
 }
 
-export type Answer = { result: Results[keyof Results] } | { failure: Failure };
+/** Hears the share of a task that is done, after about each millisecond of it, and says whether to go on. */
+export type Progress = (share: number) => boolean;
 
-export function perform<Verb extends keyof Results>({
-  verb,
-  fields,
-  rivals,
-  rank = 0,
-  output = new ArrayBuffer(0),
-}: Task<Verb>): Results[Verb] {
+export type Answer = { result: Results[keyof Results] } | { failure: Failure } | { share: number };
+
+const REPORT_MS = 100;
+
+export function perform<Verb extends keyof Results>(
+  task: Task<Verb>,
+  progress: Progress = () => true,
+): Results[Verb] {
+  const { fields, rivals, rank = 0, output = new ArrayBuffer(0) } = task;
   const verbs: { [Each in keyof Results]: () => Results[Each] } = {
-    cost: () => core.cost(fields),
+    cost: () => core.cost(fields, task.mostMessages),
     curves: () => core.curves(fields, rivals),
     prove: () => core.prove(fields),
     check: () => ({ buffer: output, verdict: core.check(fields, rank, output) }),
+    simulate: () => core.simulate(fields, progress),
+    flows: () => core.simulateFlows(task.traffic),
+    survey: () => core.survey(fields, progress),
+    marks: () => core.marks(fields, rivals, task.axis === "ranks", progress),
+    contest: () => core.contest(fields, task.ranks ?? 1, task.bytes ?? 0, progress),
+    overview: () => core.overview(fields, progress),
   };
-  return verbs[verb]();
+  return verbs[task.verb]();
 }
 
 export function serveTasks(port: Port): void {
   port.onmessage = ({ data }) => {
     const task = data as Task;
+    let reportedAt = performance.now();
+    const report: Progress = (share) => {
+      if (performance.now() - reportedAt < REPORT_MS) return true;
+      reportedAt = performance.now();
+      port.postMessage({ share });
+      return true;
+    };
     try {
-      port.postMessage({ result: perform(task) }, task.output ? [task.output] : []);
+      port.postMessage({ result: perform(task, report) }, task.output ? [task.output] : []);
     } catch (thrown) {
       port.postMessage({ failure: toFailure(thrown) });
     }

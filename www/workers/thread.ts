@@ -95,7 +95,7 @@ export async function startThread(source: string, opening: Opening): Promise<Thr
   return died;
 }
 
-export function nextMessage<T>(port: Port): Promise<T> {
+function nextMessage<T>(port: Port): Promise<T> {
   return new Promise((resolve) => {
     port.onmessage = ({ data }) => resolve(data as T);
   });

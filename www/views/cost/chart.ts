@@ -1,20 +1,26 @@
-// Time against size or ranks on log-log axes, as one SVG.
-import { type ScaleLogarithmic, scaleLog } from "d3-scale";
-import { area, line } from "d3-shape";
+// Cost against size or ranks on log-log axes, as one SVG. Lines are formulas and hollow marks are simulations.
 import { nothing, type SVGTemplateResult, svg } from "lit/html.js";
-import type { Chart } from "../../core/types.js";
+import type { Axis, Chart, Series } from "../../core/types.js";
 import * as format from "../../format.js";
-import type { Axis } from "../../model/view-keys.js";
+import type { Measure } from "../../model/view-keys.js";
 import type { Size } from "../context.js";
+import { type Point, pathOf } from "../wires.js";
+import { logScale, type Scale, ticks } from "./scale.js";
 
-type Point = [number, number];
+/** What a chart shows besides the textbook curves. */
+export interface Overlays {
+  measure: Measure;
+  /** The simulated points of each series. */
+  marks?: Series[] | undefined;
+  nccl?: Series | undefined;
+}
 
-export interface Plot {
+export interface Plot extends Overlays {
   chart: Chart;
   axis: Axis;
   size: Size;
-  x: ScaleLogarithmic<number, number>;
-  y: ScaleLogarithmic<number, number>;
+  x: Scale;
+  y: Scale;
   left: number;
   right: number;
   top: number;
@@ -25,22 +31,36 @@ export interface Plot {
 const LETTER = 6.1;
 const LINE = 13;
 
-const drawable = ([at, seconds]: Point): boolean => at > 0 && seconds > 0;
+const drawable = ([at, value]: Point): boolean => at > 0 && value > 0;
+
+function pointsOf(series: Series | undefined, measure: Measure): Point[] {
+  return series?.[measure === "time" ? "points" : measure].filter(drawable) ?? [];
+}
+
+const VALUE_TEXTS: Record<Measure, (value: number) => string> = {
+  time: (seconds) => format.seconds(seconds),
+  busbw: (rate) => `${format.decimalBytes(rate, 3)}/s`,
+  ratio: (ratio) => `${format.significant(ratio, 3)}×`,
+};
 
 /** The frame and scales of a chart; none if nothing in it takes any time. */
-export function plotOf(chart: Chart, axis: Axis, size: Size): Plot | undefined {
-  const points = chart.series.flatMap((series) => series.points.filter(drawable));
-  if (points.length === 0) return undefined;
-  const times = points.map(([, seconds]) => seconds);
-  const places = points.map(([at]) => at);
+export function plotOf(chart: Chart, axis: Axis, size: Size, overlays: Overlays): Plot | undefined {
+  const { measure, marks = [], nccl } = overlays;
+  const places = chart.series.flatMap((series) => pointsOf(series, measure)).map(([at]) => at);
+  if (places.length === 0) return undefined;
+  const values = [...chart.series, ...marks, nccl]
+    .flatMap((series) => pointsOf(series, measure))
+    .map(([, value]) => value);
   const longestName = Math.max(
     ...chart.series.flatMap((_, index) => nameLines(chart, index, size).map(({ length }) => length)),
     8,
   );
-  const [left, right, top, bottom] = [48, size.width - longestName * (LETTER + 0.5) - 8, 8, size.height - 22];
-  const x = scaleLog([Math.min(...places), Math.max(...places)], [left, right]).clamp(true);
-  const y = scaleLog([Math.min(...times) / 2.5, Math.max(...times) * 1.5], [bottom, top]).clamp(true);
-  return { chart, axis, size, x, y, left, right, top, bottom };
+  const left = measure === "busbw" ? 60 : 48;
+  const [right, top, bottom] = [size.width - longestName * (LETTER + 0.5) - 8, 8, size.height - 22];
+  const [below, above] = measure === "ratio" ? [1.08, 1.1] : [2.5, 1.5];
+  const x = logScale([Math.min(...places), Math.max(...places)], [left, right]);
+  const y = logScale([Math.min(...values) / below, Math.max(...values) * above], [bottom, top]);
+  return { ...overlays, chart, axis, size, x, y, left, right, top, bottom };
 }
 
 /** A series' name; its options too where another has the same title. */
@@ -60,30 +80,13 @@ export function placeText(axis: Axis, at: number): string {
   return axis === "size" ? format.bytes(at, 3) : format.counted(at, "rank");
 }
 
-/** Whole powers of `base` within a scale, thinned to about one per `pixels`. */
-function ticks(
-  scale: ScaleLogarithmic<number, number>,
-  base: number,
-  pixels: number,
-  strides: number[],
-): number[] {
-  const [first = 0, last = 0] = scale.domain().map((end) => Math.log(end) / Math.log(base));
-  const [from = 0, to = 0] = scale.range();
-  const stride =
-    strides.find((each) => (Math.abs(to - from) / (last - first)) * each >= pixels) ??
-    Math.ceil(last - first);
-  const start = Math.ceil(first / stride - 1e-9) * stride;
-  return Array.from(
-    { length: Math.floor((last - start) / stride + 1e-9) + 1 },
-    (_, index) => base ** (start + index * stride),
-  );
-}
-
-function axes({ axis, x, y, left, right, bottom }: Plot): SVGTemplateResult {
+function axes({ axis, measure, x, y, left, right, bottom }: Plot): SVGTemplateResult {
   const places = axis === "size" ? ticks(x, 2, 50, [2, 5, 10, 20]) : ticks(x, 2, 26, [1, 2, 3, 4, 5]);
-  return svg`${ticks(y, 10, 22, [1, 2, 3, 6]).map(
-    (seconds) =>
-      svg`<path class="gridline" d="M${left} ${y(seconds)}H${right}" /><text class="small" x=${left - 6} y=${y(seconds) + 4} text-anchor="end">${format.seconds(seconds)}</text>`,
+  const levels =
+    measure === "ratio" ? ticks(y, 2, 22, [0.25, 0.5, 1, 2, 3, 5]) : ticks(y, 10, 22, [1, 2, 3, 6]);
+  return svg`${levels.map(
+    (value) =>
+      svg`<path class="gridline" d="M${left} ${y(value)}H${right}" /><text class="small" x=${left - 6} y=${y(value) + 4} text-anchor="end">${VALUE_TEXTS[measure](value)}</text>`,
   )}
     <path class="baseline" d="M${left} ${bottom}H${right}${places.map((at) => `M${x(at)} ${bottom}v4`).join("")}" />
     ${places.map((at) => svg`<text class="small" x=${x(at)} y=${bottom + 17} text-anchor="middle">${axis === "size" ? format.bytes(at) : at}</text>`)}
@@ -91,20 +94,24 @@ function axes({ axis, x, y, left, right, bottom }: Plot): SVGTemplateResult {
 }
 
 /** Names at the line ends, pushed apart where the lines end close together. */
-function endLabels({ chart, size, y, right, top, bottom }: Plot): SVGTemplateResult[] {
-  const labels = chart.series
-    .map(({ points, current }, index) => {
-      const lines = nameLines(chart, index, size);
-      const time = current !== null && size.height > 190 ? format.seconds(current) : "";
+function endLabels({ chart, measure, nccl, size, y, right, top, bottom }: Plot): SVGTemplateResult[] {
+  const labels = [...chart.series, ...(nccl && measure !== "ratio" ? [nccl] : [])]
+    .map((series, index) => {
+      const [points, lines] = [
+        pointsOf(series, measure),
+        series === nccl ? ["NCCL’s", "estimate"] : nameLines(chart, index, size),
+      ];
+      const [, current] = points.find(([at]) => at === chart.current) ?? [];
+      const time = current && size.height > (nccl ? 230 : 190) ? VALUE_TEXTS[measure](current) : "";
       return {
-        index,
+        index: series === nccl ? "nccl" : index,
         lines,
         time,
-        at: y(points.findLast(drawable)?.[1] ?? 1) - 6,
+        at: y(points.at(-1)?.[1] ?? 1) - 6,
         height: (lines.length + (time ? 1 : 0)) * LINE + 3,
       };
     })
-    .sort((one, other) => one.at - other.at || other.index - one.index);
+    .sort((one, other) => one.at - other.at || Number(other.index) - Number(one.index) || 0);
   let edge = top - 6;
   for (const label of labels) {
     label.at = Math.max(label.at, edge);
@@ -162,23 +169,24 @@ function crossovers({ chart, axis, x, y, left, right, top, bottom }: Plot): SVGT
 }
 
 export function chartPicture(plot: Plot): SVGTemplateResult {
-  const { chart, x, y, right, top, bottom } = plot;
-  const curve = line<Point>(
-    ([at]) => x(at),
-    ([, seconds]) => y(seconds),
-  ).digits(1);
-  const under = area<Point>(
-    ([at]) => x(at),
-    bottom,
-    ([, seconds]) => y(seconds),
-  ).digits(1);
-  const bound = chart.lowerBound.filter(drawable);
-  const current = chart.series[0]?.current;
-  const hasRoomBelow = y(bound.findLast(([at]) => x(at) < right - 115)?.[1] ?? 0) < bottom - 16;
-  return svg`<path class="bound" d=${under(bound) ?? ""} />${axes(plot)}
+  const { chart, measure, marks = [], x, y, right, top, bottom } = plot;
+  const placed = (points: Point[]): Point[] => points.map(([at, value]) => [x(at), y(value)]);
+  const curve = (points: Point[]): string => (points.length > 0 ? pathOf(placed(points)) : "");
+  const isTime = measure === "time";
+  const bound = isTime ? chart.lowerBound.filter(drawable) : [];
+  const current = pointsOf(chart.series[0], measure).find(([at]) => at === chart.current);
+  const hasRoomBelow = y(bound.findLast(([at]) => x(at) < right - 130)?.[1] ?? 0) < bottom - 16;
+  const [low, high] = x.domain;
+  const rings = (series: Series): string =>
+    placed(pointsOf(series, measure).filter(([at]) => at >= low && at <= high))
+      .map((point) => `${pathOf([point])}m0 -4.2l4.2 4.2l-4.2 4.2l-4.2 -4.2z`)
+      .join("");
+  return svg`${bound[0] ? svg`<path class="bound" d="${curve(bound)}V${bottom}H${x(bound[0][0])}z" />` : nothing}${axes(plot)}
     ${chart.current > 0 ? svg`<path class="marker" d="M${x(chart.current)} ${top}V${bottom}" />` : nothing}
-    ${hasRoomBelow ? svg`<text class="small on-bound" x=${right - 5} y=${bottom - 6} text-anchor="end">below the lower bound</text>` : nothing}
-    ${chart.series.map(({ points }, index) => svg`<path class="curve series-${index}" d=${curve(points.filter(drawable)) ?? ""} />`).reverse()}
-    ${crossovers(plot)}${endLabels(plot)}
-    ${current && chart.current > 0 ? svg`<circle class="handle" cx=${x(chart.current)} cy=${y(current)} r="6.5" />` : nothing}`;
+    ${hasRoomBelow ? svg`<text class="small on-bound" x=${right - 5} y=${bottom - 6} text-anchor="end">below the textbook bound</text>` : nothing}
+    ${plot.nccl ? svg`<path class="curve nccl" d=${curve(pointsOf(plot.nccl, measure))} />` : nothing}
+    ${chart.series.map((series, index) => svg`<path class="curve series-${index}" d=${curve(pointsOf(series, measure))} />`).reverse()}
+    ${marks.map((series, index) => svg`<path class="mark series-${index}" d=${rings(series)} />`).reverse()}
+    ${isTime ? crossovers(plot) : nothing}${endLabels(plot)}
+    ${current ? svg`<circle class="handle" cx=${x(current[0])} cy=${y(current[1])} r="6.5" />` : nothing}`;
 }

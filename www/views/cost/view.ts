@@ -1,26 +1,36 @@
-import { html, nothing, svg, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
+import { AllreduceError, reasonOf } from "../../core/errors.js";
 import type { Cost } from "../../core/types.js";
 import * as format from "../../format.js";
-import { chartOf } from "../../model/model.js";
-import { splitChoice } from "../../model/settings.js";
-import { axisOf } from "../../model/view-keys.js";
+import { chartOf, marksTask, ncclOf, unlessRefused } from "../../model/model.js";
+import { axisOf, measureOf } from "../../model/view-keys.js";
 import type { Ready } from "../context.js";
 import { textOf } from "../controls.js";
+import { split } from "../split.js";
+import { waiting } from "../waiting.js";
 import { chartPicture, crossoverText, type Plot, placeText, plotOf, seriesName } from "./chart.js";
 
-const MOST_RIVALS = 3;
 const MOST_DRAGGED_RANKS = 32;
 
 export function costView(context: Ready): TemplateResult {
-  const { cost } = context.model;
-  const [axis, size] = [axisOf(context.settings), context.sizeOf("chart")];
-  const chart = chartOf(context.model, axis);
+  const { model, settings, study } = context;
+  const [axis, measure, size] = [axisOf(settings), measureOf(settings), context.sizeOf("chart")];
+  const chart = chartOf(model, axis);
+  const survey = study({ verb: "survey", fields: model.fields });
+  // The points do not depend on where the marker is, so dragging it keeps them.
+  const task = marksTask(model, axis);
+  const key = [
+    { ...task, fields: task.fields.filter(([name]) => name !== (axis === "size" ? "bytes" : "")) },
+  ];
+  const marks = study(task, { key, isDeferred: !survey?.result });
+  const estimate = settings.nccl ? ncclOf(model, settings.nccl) : undefined;
+  const nccl = unlessRefused(estimate)?.[axis === "size" ? "bySize" : "byRanks"];
   const draw = (): unknown => {
     if (size.width === 0) return nothing;
-    const plot = plotOf(chart, axis, size);
+    const plot = plotOf(chart, axis, size, { measure, marks: marks?.result, nccl });
     if (!plot) return html`<p class="notice">Nothing here takes any time, so there is no curve to draw.</p>`;
     const times = chart.series.map(
       ({ current }, index) =>
@@ -32,8 +42,10 @@ export function costView(context: Ready): TemplateResult {
     ];
     return html`<svg class="picture" role="img" aria-label=${label.join(". ")}>${chartPicture(plot)}</svg>${slider(context, plot)}`;
   };
-  return html`<div class="chart" data-measure="chart">${guard([chart, size, context.settings.hide], draw)}</div>
-    ${context.shows("formula") ? guard([cost], () => formula(cost)) : nothing}`;
+  return html`<div class="chart" data-measure="chart">${guard([chart, size, settings.hide, measure, marks?.result, nccl], draw)}</div>
+    ${estimate ? html`<p class="numbers" role="status">${estimate instanceof AllreduceError ? `NCCL: ${reasonOf(estimate)}` : `NCCL’s own estimate, not a prediction: ${estimate.choice}, ${format.seconds(estimate.seconds)}, assuming ${estimate.assumptions}.`}</p>` : nothing}
+    ${waiting(marks, "Simulating points")}
+    ${context.shows("formula") ? guard([model.cost, survey?.result, survey?.error], () => formula(model.cost, survey?.result ? format.seconds(survey.result.simulation.seconds) : survey?.error ? "–" : "…")) : nothing}`;
 }
 
 /** Sizes go 1, 1.25, 1.5, 1.75, 2, 2.5, …, so that dragging lands on round ones. */
@@ -44,7 +56,7 @@ const notchOf = (bytes: number): number =>
 /** An unseen native slider over the plot, which gives dragging, keys and a screen reader's control at once. */
 function slider({ shows, change }: Ready, { chart, axis, x, left }: Plot): TemplateResult | typeof nothing {
   if (!shows(axis === "size" ? "bytes" : "ranks") || !shows("marker")) return nothing;
-  const [least = 1, most = 1] = x.domain();
+  const [least, most] = x.domain;
   const end = axis === "size" ? most : Math.max(MOST_DRAGGED_RANKS, chart.current);
   // Ranks use a log scale too, in notches fine enough to reach each number.
   const toNotch = axis === "size" ? notchOf : (ranks: number): number => Math.round(Math.log2(ranks) * 32);
@@ -65,7 +77,7 @@ function slider({ shows, change }: Ready, { chart, axis, x, left }: Plot): Templ
     min=${toNotch(least)} max=${toNotch(end)} .value=${live(String(toNotch(here)))} @input=${onInput} />`;
 }
 
-function formula(cost: Cost): TemplateResult {
+function formula(cost: Cost, simulated: string): TemplateResult {
   const { letters, numbers } = format.formula(cost);
   const { startup, transfer, combine, symbols, seconds, accuracy } = cost.formula;
   const isExact = accuracy === "exact";
@@ -78,51 +90,16 @@ function formula(cost: Cost): TemplateResult {
     { name: "transfer", ...transfer },
     { name: "combining", ...combine },
   ].filter((part) => part.seconds > 0);
-  const share = (some: typeof parts): string =>
-    `${(100 * some.reduce((sum, part) => sum + part.seconds, 0)) / seconds}%`;
   const differs = cost.exact !== null && format.seconds(cost.exact) !== format.seconds(cost.seconds);
   const where = symbols.map(
     ({ letter, value, meaning }) => html`<abbr title=${meaning}>${letter}</abbr>&nbsp;=&nbsp;${value}`,
   );
   return html`<div class="formula">
-    <p class="total"><strong>${format.seconds(cost.seconds)}</strong> <span>Textbook model, topology ignored${ratio}</span></p>
+    <p class="total"><strong>${format.seconds(cost.seconds)}</strong> <span>Textbook model, topology ignored${ratio}</span>
+      <span class="simulated">◇ Network<br /><b>${simulated}</b></span></p>
     <p class="letters">${format.RELATIONS[accuracy]}${letters}${where.map((each, index) => html`<span class="faint">${index === 0 ? ", with " : ", "}${each}</span>`)}</p>
     <p class="numbers">${numbers}${isExact ? "" : ` = ${format.seconds(seconds)}`}</p>
     ${differs ? html`<p class="numbers">Cut into whole elements, it takes ${format.seconds(cost.exact ?? 0)}.</p>` : nothing}
-    <div class="split" ?hidden=${!isExact}>
-      <svg aria-hidden="true">${parts.map((part, index) => svg`<rect class=${part.name} x=${share(parts.slice(0, index))} width=${share([part])} height="100%" />`)}</svg>
-      <p>${parts.map((part) => html`<span><i class=${part.name}></i>${part.name} ${format.seconds(part.seconds)}</span>`)}</p>
-    </div>
+    ${isExact ? split(parts) : nothing}
   </div>`;
-}
-
-export function rivalsMenu({
-  model: { curves, catalogue },
-  shows,
-  change,
-}: Ready): TemplateResult | typeof nothing {
-  if (!shows("rivals")) return nothing;
-  const [own, ...rivals] = curves.bySize.series.map(({ algorithm }) => algorithm);
-  const toggle = (name: string, isOn: boolean): void => {
-    const others = rivals.filter((rival) => splitChoice(rival).name !== name);
-    change({ rivals: (isOn ? [...others, name].slice(-MOST_RIVALS) : others).join(" ") });
-  };
-  const candidates = catalogue.algorithms.filter(
-    ({ name }) => name !== own && curves.comparable.includes(name),
-  );
-  const closeOnLeave = ({ currentTarget, relatedTarget }: FocusEvent): void => {
-    const menu = currentTarget as HTMLDetailsElement;
-    if (relatedTarget instanceof Node && !menu.contains(relatedTarget)) menu.open = false;
-  };
-  return html`<details class="menu" @focusout=${closeOnLeave}>
-    <summary class="quiet">Rivals</summary>
-    <fieldset class="card">
-      <legend class="unseen">Up to three rivals</legend>
-      ${candidates.map(
-        ({ name, title }) => html`<label>
-        <input type="checkbox" .checked=${live(rivals.some((rival) => splitChoice(rival).name === name))} @change=${(event: Event) => toggle(name, (event.target as HTMLInputElement).checked)} />${title}
-      </label>`,
-      )}
-    </fieldset>
-  </details>`;
 }

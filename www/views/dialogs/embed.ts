@@ -13,6 +13,7 @@ import { copyable, publicPage, publishedField } from "./publishing.js";
 const VIEWS = Object.entries({
   all: "Everything",
   stage: "The animation",
+  network: "The network",
   cost: "The chart",
   grid: "The grid",
   results: "The results",
@@ -36,9 +37,9 @@ const HIDEABLE: [name: string, label: string, views: RegExp][] = [
   ["rivals", "Rivals", /all|cost/],
   ["formula", "Formula", /all|cost/],
   ["status", "Status", /all|stage|grid|results/],
-  ["transport", "Buttons", /all|stage|grid|timeline/],
-  ["caption", "Caption", /all|stage|grid|timeline/],
-  ["timeline", "Timeline", /all|stage|grid/],
+  ["transport", "Buttons", /all|stage|network|grid|timeline/],
+  ["caption", "Caption", /all|stage|network|grid|timeline/],
+  ["timeline", "Timeline", /all|stage|network|grid/],
 ];
 
 export function embed({ settings, show }: Context): void {

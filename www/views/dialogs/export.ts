@@ -1,15 +1,16 @@
 import { html, type TemplateResult } from "lit";
 import { toError } from "../../core/errors.js";
+import type { Axis } from "../../core/types.js";
 import { curvesCsv } from "../../export/csv.js";
+import { pictureSvg } from "../../export/pictures.js";
 import { gif, png } from "../../export/raster.js";
-import { chartSvg, stageSvg } from "../../export/svg.js";
-import type { Entrant } from "../../model/model.js";
-import type { Axis } from "../../model/view-keys.js";
+import type { Palette } from "../../export/svg.js";
+import type { Entrant, Model } from "../../model/model.js";
+import type { Settings } from "../../model/settings.js";
 import { type Rgb, resolvePalette } from "../../styles/palette.js";
 import type { Ready } from "../context.js";
 import { dialog } from "./dialog.js";
 
-type Palette = Record<string, string>;
 type Maker = (palette: Palette, signal: AbortSignal) => Blob | Promise<Blob>;
 
 type Row = [label: string, fileName: string, makers: Record<string, Maker>];
@@ -22,37 +23,42 @@ export function exportDialog(context: Ready): TemplateResult {
   const { model, clock, show } = context;
 
   const stemOf = ({ cost }: Entrant): string => `${cost.algorithm}-${cost.ranks}`;
-  const pictures = (draw: (palette: Palette) => string): Record<string, Maker> => ({
-    svg: (palette) => svgBlob(draw(palette)),
-    png: (palette) => png(draw(palette)),
-  });
+  const reporter =
+    (doing: string) =>
+    (share: number): void =>
+      show({ outcome: { text: `${doing}: ${Math.floor(share * 10) * 10}%`, isProblem: false } });
+  const pictures = (shown: Model, view: Settings): Record<string, Maker> => {
+    const draw = (palette: Palette, signal: AbortSignal): Promise<string> =>
+      pictureSvg(shown, { ...context.settings, ...view }, palette, {
+        signal,
+        onProgress: reporter("Simulating"),
+      });
+    return { svg: (...given) => draw(...given).then(svgBlob), png: (...given) => draw(...given).then(png) };
+  };
   const chart = (axis: Axis): Record<string, Maker> => ({
-    ...pictures((palette) => chartSvg(model, axis, palette)),
+    ...pictures(model, { view: "cost", axis }),
     csv: () => new Blob([curvesCsv(model, axis)], { type: "text/csv" }),
   });
-  const onProgress = (share: number): void =>
-    show({ outcome: { text: `Drawing the frames: ${Math.floor(share * 10) * 10}%`, isProblem: false } });
   const stageRows = (entrant: Entrant): Row[] => {
     const shown = { ...model, ...entrant };
     const step = Math.min(clock.step, entrant.take?.film.frames.length ?? 0);
     const [whose, stem] = [model.compared ? `: ${entrant.algorithm.title}` : "", stemOf(entrant)];
     return [
-      [
-        `The stage at step ${step}${whose}`,
-        `${stem}-step-${step}`,
-        pictures((palette) => stageSvg(shown, { step, progress: 1, isAtRest: true }, palette)),
-      ],
+      [`The stage at step ${step}${whose}`, `${stem}-step-${step}`, pictures(shown, { view: "stage" })],
       [
         `The whole run, animated${whose}`,
         `${stem}-run`,
-        { gif: (palette, signal) => gif(shown, palette, onProgress, signal) },
+        { gif: (palette, signal) => gif(shown, palette, reporter("Drawing the frames"), signal) },
       ],
     ];
   };
   const rows: Row[] = [
-    ...[model, model.compared].flatMap((entrant) => (entrant ? stageRows(entrant) : [])),
+    ...[model, model.compared].flatMap((entrant) => (entrant?.take ? stageRows(entrant) : [])),
+    ["The network", `${stemOf(model)}-network`, pictures(model, { view: "network" })],
+    ["The timeline in modelled time", `${stemOf(model)}-timeline`, pictures(model, { view: "timeline" })],
     ["Cost by size", `${stemOf(model)}-by-size`, chart("size")],
     ["Cost by ranks", `${stemOf(model)}-by-ranks`, chart("ranks")],
+    ["The map of winners", "winners", pictures(model, { view: "cost", axis: "map" })],
   ];
   const content = rows.map(
     ([

@@ -4,23 +4,21 @@ import type { Film, Problem, Vertex } from "../../core/types.js";
 import * as format from "../../format.js";
 import { cellName, contributors, participantName, strip, valuesText } from "../cell.js";
 import type { CellState, Moment } from "../moment.js";
+import { node, wholeCables } from "../network/parts.js";
+import { pathOf } from "../wires.js";
 import { DIGIT, type Geometry } from "./geometry.js";
 
-export function cables({ drawing, centres, font }: Geometry): SVGTemplateResult {
-  const d = drawing.cables
-    .map((ends) => `M${ends.map((vertex) => centres[vertex]?.join(" ")).join("L")}`)
-    .join("");
+export function cables({ drawing, wires, font }: Geometry): SVGTemplateResult {
+  const d = wholeCables(drawing).map(([from, to]) => pathOf(wires(from, to)));
   const width = drawing.cables.length > 64 ? 0.5 : Math.max(2, font / 4);
-  return svg`<path class="cable" stroke-width=${width} d=${d} />`;
+  return svg`<path class="cable" stroke-width=${width} d=${d.join("")} />`;
 }
 
-export function switches({ drawing, centres }: Geometry): unknown {
-  return drawing.vertices.map(({ participant }, vertex) => {
-    if (participant !== null) return nothing;
-    return svg`<g transform="translate(${centres[vertex]?.join(" ")})">
-      <rect class="switch" x="-27" y="-13" width="54" height="26" rx="6" /><text class="small" text-anchor="middle" y="4">switch</text>
-    </g>`;
-  });
+/** The vertices that have no card. */
+export function switches({ drawing, centres, boxes }: Geometry): unknown {
+  return drawing.vertices.map(({ participant, name }, vertex) =>
+    participant === null ? node(name, centres[vertex], boxes[vertex], vertex < drawing.endpoints) : nothing,
+  );
 }
 
 export function cards(film: Film, geometry: Geometry, moment: Moment): unknown {
@@ -108,10 +106,11 @@ function chunk(film: Film, geometry: Geometry, state: CellState | undefined, at:
 
 /** A ring round the cell, or the whole card, where a problem first shows. */
 export function spotlight(
-  { card, cell, columns, heading, centres }: Geometry,
+  { card, cell, columns, heading, centres, drawing }: Geometry,
   { origin, chunk }: Problem,
 ): SVGTemplateResult {
-  const [x = 0, y = 0] = centres[origin] ?? [];
+  const [x = 0, y = 0] =
+    centres[drawing.vertices.findIndex(({ participant }) => participant === origin)] ?? [];
   const box =
     chunk === null
       ? { ...card, x: -card.width / 2, y: -card.height / 2 }

@@ -4,15 +4,16 @@ import type { Film, Flight } from "../../core/types.js";
 import { strip, valuesText } from "../cell.js";
 import type { Size } from "../context.js";
 import { ARRIVAL } from "../moment.js";
-import { DIGIT, type Geometry, type Point } from "./geometry.js";
-import { heading, parking, pointAlong, type Route, routesOf } from "./routes.js";
+import { lengthOf, type Point, pathOf, pointAlong } from "../wires.js";
+import { DIGIT, type Geometry } from "./geometry.js";
+import { heading, parking, routesOf } from "./routes.js";
 
 interface Capsule extends Size {
   picture: SVGTemplateResult;
 }
 
 export interface Traffic {
-  routes: Route[];
+  routes: Point[][];
   capsules: Capsule[];
   /** Where the capsules stand while the clock rests. */
   parked: { capsule: Capsule; at: Point }[];
@@ -85,13 +86,12 @@ export function layOut(film: Film, geometry: Geometry, flights: Flight[]): Traff
 
 export function arrows({ routes }: Traffic, { font }: Geometry): SVGTemplateResult {
   const size = Math.max(6, font * 0.7);
-  const lines = routes.map(
-    (route) =>
-      `M${[...route.points.slice(0, -1), pointAlong(route, Math.max(0, 1 - size / route.length))].join("L")}`,
+  const lines = routes.map((route) =>
+    pathOf([...route.slice(0, -1), pointAlong(route, Math.max(0, 1 - size / (lengthOf(route) || 1)))]),
   );
   const heads = routes.map(
     (route) =>
-      svg`<path class="arrowhead" transform="translate(${route.points.at(-1)?.join(" ")}) rotate(${heading(route)})" d="M0 0l${-size} ${-size * 0.55}v${size * 1.1}z" />`,
+      svg`<path class="arrowhead" transform="translate(${route.at(-1)?.join(" ")}) rotate(${heading(route)})" d="M0 0l${-size} ${-size * 0.55}v${size * 1.1}z" />`,
   );
   return svg`<path class="route" stroke-width=${Math.max(1.5, font / 6)} d=${lines.join("")} />${heads}`;
 }

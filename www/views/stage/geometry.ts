@@ -2,8 +2,7 @@
 import type { Drawing, Film } from "../../core/types.js";
 import { valuesText } from "../cell.js";
 import type { Size } from "../context.js";
-
-export type Point = [x: number, y: number];
+import { type Point, type Wires, wiresOf } from "../wires.js";
 
 /** `values` has slots and numbers, `slots` only slots, `shades` one tone per chunk. */
 export type Detail = "values" | "slots" | "shades";
@@ -32,12 +31,16 @@ export interface Geometry extends Design {
   drawing: Drawing;
   /** The centre of each vertex. */
   centres: Point[];
+  /** The size of each: a card, a switch or an endpoint that nobody sits on. */
+  boxes: Size[];
+  wires: Wires;
 }
 
 /** The advance of a digit, in ems. */
 export const DIGIT = 0.6;
 
 const MARGIN = 3;
+const NAMED_SWITCHES = 8;
 const SMALLEST_SCALE = 0.1;
 const LARGE_FONTS = [30, 27, 24, 22, 20, 18, 17, 16, 15, 14];
 
@@ -132,20 +135,30 @@ function place(drawing: Drawing, size: Size, card: Size): Point[] {
   ]);
 }
 
+/** A few switches are drawn with their names, and more as small squares. */
+function boxesOf({ vertices, endpoints }: Drawing, card: Size): Size[] {
+  const box =
+    vertices.length - endpoints <= NAMED_SWITCHES ? { width: 54, height: 22 } : { width: 12, height: 12 };
+  return vertices.map(({ participant }, vertex) =>
+    participant !== null ? card : vertex < endpoints ? { width: 8, height: 8 } : box,
+  );
+}
+
 function fits(drawing: Drawing, size: Size, card: Size, gap: Point): boolean {
   if (card.width + 2 * MARGIN > size.width || card.height + 2 * MARGIN > size.height) return false;
-  const centres = place(drawing, size, card);
-  const isCard = (vertex: number): boolean => drawing.vertices[vertex]?.participant !== null;
-  return centres.every(([x, y], one) =>
-    centres.slice(0, one).every(([otherX, otherY], other) => {
-      const share = isCard(one) && isCard(other) ? 1 : 0.5;
-      const [gapX, gapY] = share === 1 ? gap : [Math.min(gap[0], 36), Math.min(gap[1], 22)];
+  const [centres, boxes] = [place(drawing, size, card), boxesOf(drawing, card)];
+  return centres.every(([x, y], one) => {
+    if (boxes[one] !== card) return true;
+    return centres.every(([otherX, otherY], other) => {
+      const box = boxes[other] ?? card;
+      const [gapX, gapY] = box === card ? gap : [Math.min(gap[0], 9), Math.min(gap[1], 9)];
       return (
-        Math.abs(x - otherX) >= card.width * share + gapX ||
-        Math.abs(y - otherY) >= card.height * share + gapY
+        one === other ||
+        Math.abs(x - otherX) >= (card.width + box.width) / 2 + gapX ||
+        Math.abs(y - otherY) >= (card.height + box.height) / 2 + gapY
       );
-    }),
-  );
+    });
+  });
 }
 
 /** The first way to draw the cards that fits; failing all, the plainest, shrunk until it does. */
@@ -161,7 +174,11 @@ export function fit(film: Film, drawing: Drawing, size: Size): Geometry {
       const fitting = designs.find(
         ({ card }) => scale < SMALLEST_SCALE || fits(drawing, room, card, style.gap),
       );
-      if (fitting) return { ...fitting, size, scale, drawing, centres: place(drawing, room, fitting.card) };
+      if (!fitting) continue;
+      const { card } = fitting;
+      const centres = place(drawing, room, card);
+      const wires = wiresOf(centres, { width: card.width / 2 + 6, height: card.height / 2 + 6 });
+      return { ...fitting, size, scale, drawing, centres, boxes: boxesOf(drawing, card), wires };
     }
   }
 }

@@ -1,9 +1,10 @@
 // The stage as one SVG. It depends only on a take, a size and a place on the clock.
 import { nothing, type SVGTemplateResult, svg } from "lit/html.js";
 import type { Problem } from "../../core/types.js";
-import type { Take } from "../../model/model.js";
+import { drawingOf, orThrow, snapshotOf, type Take, unlessRefused } from "../../model/model.js";
 import type { Size } from "../context.js";
 import { momentAfter, stepsDone } from "../moment.js";
+import { sharedLinks, troubleMarks } from "../network/parts.js";
 import { cables, cards, spotlight, switches } from "./cards.js";
 import { arrows, layOut, movingCapsules, parkedCapsules, type Traffic } from "./flights.js";
 import { fit, type Geometry } from "./geometry.js";
@@ -23,7 +24,10 @@ const layouts = new WeakMap<Take, { geometry: Geometry; traffic: Map<number, Tra
 function layoutOf(take: Take, size: Size): { geometry: Geometry; traffic: Map<number, Traffic> } {
   let layout = layouts.get(take);
   if (layout?.geometry.size.width !== size.width || layout.geometry.size.height !== size.height) {
-    layout = { geometry: fit(take.film, take.drawing(size.width / size.height), size), traffic: new Map() };
+    layout = {
+      geometry: fit(take.film, orThrow(drawingOf(take, size.width / size.height)), size),
+      traffic: new Map(),
+    };
     layouts.set(take, layout);
   }
   return layout;
@@ -31,6 +35,11 @@ function layoutOf(take: Take, size: Size): { geometry: Geometry; traffic: Map<nu
 
 export function geometryOf(take: Take, size: Size): Geometry {
   return layoutOf(take, size).geometry;
+}
+
+function sharing(take: Take, { wires, font }: Geometry, step: number): unknown {
+  const loads = step > 0 && unlessRefused(snapshotOf(take, step))?.loads;
+  return loads ? sharedLinks(loads, wires, Math.max(3, font * 0.4)) : nothing;
 }
 
 export function stagePicture(
@@ -49,6 +58,8 @@ export function stagePicture(
   return svg`<g transform="scale(${geometry.scale})">
     ${guard([geometry], () => cables(geometry))}
     ${guard([traffic], () => arrows(traffic, geometry))}
+    ${guard([traffic], () => sharing(take, geometry, position.step))}
+    ${guard([geometry], () => troubleMarks(geometry.drawing, geometry.wires))}
     ${guard([geometry], () => switches(geometry))}
     ${guard([geometry, done], () => cards(film, geometry, momentAfter(film, done)))}
     ${problem ? spotlight(geometry, problem) : nothing}

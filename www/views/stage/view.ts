@@ -6,6 +6,7 @@ import { cellContent, cellName, participantName, strip } from "../cell.js";
 import type { Ready } from "../context.js";
 import { icon } from "../icons.js";
 import { momentAfter, stepsDone } from "../moment.js";
+import { linkAt, pointOf, rankActions, selection } from "../network/selection.js";
 import { geometryOf, stagePicture } from "./picture.js";
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
@@ -27,16 +28,20 @@ export function stage(context: Ready, take: Take, name: string): TemplateResult 
   const problem =
     take === model.take &&
     model.proof?.problems.find((each) => each === transient.problem && each.step === clock.step);
-  const inspect = (event: Event): void => {
+  const inspect = (event: MouseEvent): void => {
     const participant = (event.target as Element).closest<SVGElement>(".rank")?.dataset.participant;
+    const { drawing, wires, scale } = geometryOf(take, size);
     context.show({
       inspected: participant === undefined || Number(participant) === inspected ? null : Number(participant),
+      selected:
+        participant === undefined && !model.compared ? linkAt(pointOf(event, scale), drawing, wires) : null,
     });
   };
   const label = `${take.film.ranks} ranks and their messages at step ${clock.step}. The Grid tab has the same as a table.`;
   return html`<div class="stage" data-measure=${name}>
     <svg class="picture" role="img" tabindex="0" aria-label=${label} @click=${inspect}>${size.width > 0 && size.height > 0 ? stagePicture(take, size, position, guard, problem || null) : nothing}</svg>
     ${inspected !== null && inspected < take.film.buffers.length ? guard([take, done, inspected], () => inspector(context, take.film, inspected, done)) : nothing}
+    ${model.compared ? nothing : selection(context)}
   </div>`;
 }
 
@@ -53,7 +58,8 @@ function legend(detail: string): TemplateResult {
 }
 
 /** One participant's chunks in full, however small its card is. */
-function inspector({ show }: Ready, film: Film, participant: number, done: number): TemplateResult {
+function inspector(context: Ready, film: Film, participant: number, done: number): TemplateResult {
+  const { show } = context;
   const cells = momentAfter(film, done).cells[participant] ?? [];
   const name = participantName(film, participant);
   return html`<div class="card inspector">
@@ -61,5 +67,6 @@ function inspector({ show }: Ready, film: Film, participant: number, done: numbe
     <div class="scrolls" tabindex="0" role="group" aria-label=${name}><table>
       ${cells.map((state, at) => html`<tr><th scope="row">${cellName(film, at)}</th><td>${cellContent(film, state, 4)}</td></tr>`)}
     </table></div>
+    ${participant < film.ranks ? rankActions(context, participant) : nothing}
   </div>`;
 }

@@ -1,0 +1,109 @@
+import type { ReactiveController, ReactiveControllerHost } from "lit";
+import { AllreduceError, toError } from "../core/errors.js";
+import { attempt, delegate } from "../workers/analyse.js";
+import type { Results, Task } from "../workers/tasks.js";
+
+/** A task that a view has asked for. It has a result, an error, or neither yet. */
+export interface Study<Result> {
+  result?: Result | undefined;
+  error?: AllreduceError;
+  /** How much of it is done. */
+  share: number;
+  cancel(): void;
+  /** Starts it again after it was cancelled. */
+  retry(): void;
+}
+
+export interface Manner {
+  /** What its result depends on, where that is less than the whole task. */
+  key?: unknown;
+  /** Whether only an earlier result will do, because something else should be done first. */
+  isDeferred?: boolean;
+  /** Whether it can take long before its first report of progress. */
+  isHeavy?: boolean;
+}
+
+/** Ended studies that no view shows are kept up to this number, for when it is shown again. */
+const KEPT = 100;
+/** Without Workers, a task may hold the page for about this many milliseconds. */
+const PATIENCE = 500;
+
+/** Does the simulations that the views ask for as they are drawn, and drops those that no view asks for any more. */
+export class Studies implements ReactiveController {
+  readonly #host: ReactiveControllerHost;
+  /** From the one that was asked for longest ago. */
+  readonly #all = new Map<string, Study<unknown> & { stop: AbortController }>();
+  readonly #asked = new Set<string>();
+
+  constructor(host: ReactiveControllerHost) {
+    this.#host = host;
+  }
+
+  ask<Verb extends keyof Results>(
+    task: Task<Verb>,
+    { key = task, isDeferred, isHeavy }: Manner = {},
+  ): Study<Results[Verb]> | undefined {
+    const name = JSON.stringify(key);
+    const known = this.#all.get(name);
+    if (isDeferred && !known?.result) return undefined;
+    const study = known ?? this.#start(name, task, isHeavy);
+    this.#all.delete(name);
+    this.#all.set(name, study);
+    this.#asked.add(name);
+    return study as Study<Results[Verb]>;
+  }
+
+  #start(name: string, task: Task, isHeavy = false): Study<unknown> & { stop: AbortController } {
+    const stop = new AbortController();
+    const study: Study<unknown> & { stop: AbortController } = {
+      stop,
+      share: 0,
+      cancel: () => stop.abort(),
+      retry: () => {
+        this.#all.delete(name);
+        this.#host.requestUpdate();
+      },
+    };
+    const update = (news: Partial<Study<unknown>>): void => {
+      Object.assign(study, news);
+      this.#host.requestUpdate();
+    };
+    const here = (): Results[keyof Results] => {
+      const result = attempt(task, PATIENCE);
+      if (result) return result;
+      throw new AllreduceError(
+        "limit",
+        "This takes too long to work out without Workers, which are not available here.",
+      );
+    };
+    try {
+      study.result = isHeavy ? undefined : attempt(task);
+    } catch (thrown) {
+      return Object.assign(study, { error: toError(thrown) });
+    }
+    if (!study.result)
+      delegate(task, { signal: stop.signal, onProgress: (share) => update({ share }) }, here).then(
+        (result) => update({ result }),
+        (thrown) => update({ error: toError(thrown) }),
+      );
+    return study;
+  }
+
+  hostUpdated(): void {
+    let surplus = this.#all.size - this.#asked.size - KEPT;
+    for (const [name, { result, error, stop }] of this.#all) {
+      // Surveys are large, and soon out of date.
+      const isWorthKeeping = (result || error) && !(name.includes('"survey"') && surplus > 8 - KEPT);
+      if (this.#asked.has(name) || (isWorthKeeping && surplus <= 0)) continue;
+      surplus--;
+      if (!result && !error) stop.abort();
+      this.#all.delete(name);
+    }
+    this.#asked.clear();
+  }
+
+  hostDisconnected(): void {
+    for (const { stop } of this.#all.values()) stop.abort();
+    this.#all.clear();
+  }
+}

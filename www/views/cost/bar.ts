@@ -1,0 +1,73 @@
+// The controls above the cost chart.
+import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import * as format from "../../format.js";
+import { splitChoice } from "../../model/settings.js";
+import { axisOf, measureOf } from "../../model/view-keys.js";
+import type { Ready } from "../context.js";
+import { options, picker, tab, textOf } from "../controls.js";
+
+const MOST_RIVALS = 3;
+const MEASURES = [
+  { value: "time", label: "Time" },
+  { value: "busbw", label: "busbw" },
+  { value: "ratio", label: "To best" },
+];
+
+export function costBar(context: Ready, hasTitle: boolean): TemplateResult {
+  const { settings, model, shows, change } = context;
+  const axis = settings.axis === "map" ? "map" : axisOf(settings);
+  const choosers = [
+    { value: "fastest", label: "Fastest" },
+    ...model.catalogue.libraries.map(([value, title]) => ({
+      value,
+      label: `${title.replace(/ [\d.]+$/, "")}’s choice`,
+    })),
+  ];
+  return html`<div class="panel-bar cost-bar">
+    ${tab(context, hasTitle ? "By size" : "Cost by size", axis === "size", { axis: null })}${tab(context, "By ranks", axis === "ranks", { axis: "ranks" })}
+    ${shows("map") ? tab(context, "Map", axis === "map", { axis: "map" }) : nothing}
+    ${
+      axis === "map"
+        ? picker("Whose choice", choosers, settings.map ?? "fastest", (value) =>
+            change({ map: value === "fastest" ? null : value }),
+          )
+        : html`${shows("measure") ? picker("Measure", MEASURES, measureOf(settings), (value) => change({ measure: value === "time" ? null : value })) : nothing}${rivalsMenu(context)}`
+    }
+  </div>`;
+}
+
+function rivalsMenu({
+  model: { curves, catalogue },
+  settings,
+  shows,
+  change,
+}: Ready): TemplateResult | typeof nothing {
+  if (!shows("rivals")) return nothing;
+  const [own, ...rivals] = curves.bySize.series.map(({ algorithm }) => algorithm);
+  const toggle = (name: string, isOn: boolean): void => {
+    const others = rivals.filter((rival) => splitChoice(rival).name !== name);
+    change({ rivals: (isOn ? [...others, name].slice(-MOST_RIVALS) : others).join(" ") });
+  };
+  const candidates = catalogue.algorithms.filter(
+    ({ name }) => name !== own && curves.comparable.includes(name),
+  );
+  const closeOnLeave = ({ currentTarget, relatedTarget }: FocusEvent): void => {
+    const menu = currentTarget as HTMLDetailsElement;
+    if (relatedTarget instanceof Node && !menu.contains(relatedTarget)) menu.open = false;
+  };
+  return html`<details class="menu" @focusout=${closeOnLeave}>
+    <summary class="quiet">Rivals</summary>
+    <fieldset class="card">
+      <legend class="unseen">Up to three rivals</legend>
+      <label>NCCL’s estimate <select @change=${(event: Event) => change({ nccl: textOf(event) || null })}>
+        ${options([{ value: "", label: "off" }, ...catalogue.gpus.map((value) => ({ value, label: format.capitalised(value) }))], splitChoice(settings.nccl ?? "").name)}
+      </select></label>
+      ${candidates.map(
+        ({ name, title }) => html`<label>
+        <input type="checkbox" .checked=${live(rivals.some((rival) => splitChoice(rival).name === name))} @change=${(event: Event) => toggle(name, (event.target as HTMLInputElement).checked)} />${title}
+      </label>`,
+      )}
+    </fieldset>
+  </details>`;
+}

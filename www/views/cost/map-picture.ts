@@ -1,0 +1,89 @@
+// Sizes against ranks, with the algorithm that wins each cell, or that a library would choose.
+import { nothing, type SVGTemplateResult, svg } from "lit/html.js";
+import type { Catalogue, Contest, ContestEntry, MapAxes } from "../../core/types.js";
+import * as format from "../../format.js";
+import { splitChoice } from "../../model/settings.js";
+import type { Size } from "../context.js";
+
+export interface WinnerMap extends MapAxes {
+  /** Row after row, as far as they are known. */
+  contests: (Contest | undefined)[];
+  /** A library, or else the fastest is shown. */
+  chooser: string | undefined;
+  catalogue: Catalogue;
+}
+
+export interface Cell {
+  ranks: number;
+  bytes: number;
+  entry: ContestEntry;
+  /** Its place, and all that is known of it in words. */
+  box: { left: number; top: number; width: number; height: number };
+  words: string;
+  isTie: boolean;
+}
+
+const [LEFT, BOTTOM] = [40, 18];
+
+function titleOf({ catalogue }: WinnerMap, algorithm: string): string {
+  return catalogue.algorithms.find(({ name }) => name === splitChoice(algorithm).name)?.title ?? algorithm;
+}
+
+/** `Ring`, or the initials of a longer name. */
+function short(algorithm: string): string {
+  const { name } = splitChoice(algorithm);
+  return name.includes("-")
+    ? name.replace(/(\w)\w*-?/g, "$1").toUpperCase()
+    : format.capitalised(name.length > 5 ? name.slice(0, 4) : name);
+}
+
+export function cellsOf(map: WinnerMap, size: Size): Cell[] {
+  const { sizes, ranks: rows, chooser } = map;
+  const [width, height] = [(size.width - LEFT) / sizes.length, (size.height - BOTTOM) / rows.length];
+  return map.contests.flatMap((contest, at) => {
+    const entry =
+      contest?.libraries.find(([library]) => library === chooser)?.[1] ??
+      (chooser ? undefined : contest?.entries[0]);
+    if (!contest || !entry) return [];
+    const [row, column] = [Math.floor(at / sizes.length), at % sizes.length];
+    const [ranks = 0, bytes = 0] = [rows[row], sizes[column]];
+    const said = ({ algorithm, seconds }: ContestEntry): string =>
+      `${titleOf(map, algorithm)} ${format.seconds(seconds, 3)}`;
+    const libraries = contest.libraries.map(
+      ([library, choice]) =>
+        `${map.catalogue.libraries.find(([name]) => name === library)?.[1]} chooses ${said(choice)}`,
+    );
+    const words = [
+      `${format.bytes(bytes)} on ${ranks} ranks: ${contest.entries.slice(0, 3).map(said).join(", ")}`,
+      ...libraries,
+    ].join(". ");
+    const box = { left: LEFT + column * width, top: (rows.length - 1 - row) * height, width, height };
+    return { ranks, bytes, entry, box, words, isTie: !chooser && contest.isTie };
+  });
+}
+
+/** The algorithms in the cells, in the order of their colours, with their short and long names. */
+export function keyOf(map: WinnerMap, cells: Cell[]): { algorithm: string; short: string; title: string }[] {
+  const all = [...new Set(cells.map(({ entry }) => entry.algorithm))];
+  return all.map((algorithm) => ({ algorithm, short: short(algorithm), title: titleOf(map, algorithm) }));
+}
+
+export function mapPicture(map: WinnerMap, cells: Cell[], size: Size): SVGTemplateResult {
+  const [width, height] = [(size.width - LEFT) / map.sizes.length, (size.height - BOTTOM) / map.ranks.length];
+  const key = keyOf(map, cells).map(({ algorithm }) => algorithm);
+  return svg`<defs><pattern id="tie" width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><rect class="gap" width="2" height="6" /></pattern></defs>
+    <rect class="bound" x=${LEFT} width=${size.width - LEFT} height=${size.height - BOTTOM} />
+    ${map.ranks.map((ranks, row) => svg`<text class="small" x=${LEFT - 6} y=${(map.ranks.length - row - 0.5) * height + 4} text-anchor="end">${ranks}</text>`)}
+    ${map.sizes.map((bytes, column) => svg`<text class="small" x=${LEFT + (column + 0.5) * width} y=${size.height - 4} text-anchor="middle">${format.bytes(bytes)}</text>`)}
+    <text class="small" y=${size.height - 4}>ranks</text>
+    ${cells.map(({ entry, box: { left, top }, isTie }) => {
+      const loss = map.chooser && entry.ratio >= 1.05 ? `${format.significant(entry.ratio, 2)}×` : "";
+      const isTall = Boolean(loss) && height >= 28;
+      return svg`<g transform="translate(${left} ${top})">
+        <rect class="region series-${key.indexOf(entry.algorithm) % 5}" width=${width} height=${height} />
+        ${isTie ? svg`<rect fill="url(#tie)" width=${width} height=${height} />` : nothing}
+        <text class="strong" x=${width / 2} y=${height / 2 + (isTall ? -2 : 4)} text-anchor="middle" font-size="11.5">${short(entry.algorithm)}${isTall ? "" : ` ${loss}`}</text>
+        ${isTall ? svg`<text x=${width / 2} y=${height / 2 + 11} text-anchor="middle" font-size="11">${loss}</text>` : nothing}
+      </g>`;
+    })}`;
+}

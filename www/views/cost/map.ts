@@ -1,0 +1,66 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { ref } from "lit/directives/ref.js";
+import type { Contest } from "../../core/types.js";
+import type { Study } from "../../element/studies.js";
+import * as format from "../../format.js";
+import { contestTasks, mapAxesOf, orThrow } from "../../model/model.js";
+import type { Ready } from "../context.js";
+import { waiting } from "../waiting.js";
+import { type Cell, cellsOf, keyOf, mapPicture, type WinnerMap } from "./map-picture.js";
+
+/** Asks for the cells from the fewest ranks up, and for no more until the first unknown one has come. */
+export function mapView(context: Ready): TemplateResult {
+  const { model, settings, study, sizeOf } = context;
+  const [axes, size] = [orThrow(mapAxesOf(model, null)), sizeOf("map")];
+  let pending: Study<Contest> | undefined;
+  const contests = contestTasks(model).map((task) => {
+    const key = {
+      ...task,
+      fields: task.fields.filter(([name]) => !["bytes", "slow", "cut", "late"].includes(name)),
+    };
+    const cell = study(task, { key, isHeavy: true, isDeferred: pending !== undefined });
+    if (!cell?.result) pending ??= cell;
+    return cell?.result;
+  });
+  const chooser = model.catalogue.libraries.find(([name]) => name === settings.map)?.[0];
+  const map: WinnerMap = { ...axes, contests, chooser, catalogue: model.catalogue };
+  const [known, cells] = [contests.filter(Boolean).length, cellsOf(map, size)];
+  const draw = (): unknown =>
+    size.height > 0 && axes.ranks.length > 0
+      ? html`<svg class="picture" aria-hidden="true">${mapPicture(map, cells, size)}</svg>${cells.map((cell) => button(context, cell, chooser))}`
+      : nothing;
+  const names = keyOf(map, cells).filter(({ short, title }) => short !== title);
+  return html`<div class="chart" data-measure="map" role="group" aria-label="Map of winners">${guard([model, size, known, chooser], draw)}</div>
+    ${waiting(pending, "Simulating the map", (known + (pending?.share ?? 0)) / contests.length)}
+    <p class="legend wrapping"><span>${names.map(({ short, title }) => html`<b>${short}</b>&nbsp;${title}. `)}
+      Network model, without slow or cut links. ${chooser ? "× is against the fastest." : "Hatched is a tie within 2%."}</span></p>`;
+}
+
+/** A real button over a cell, which loads it into the other views. */
+function button(
+  { change, shows }: Ready,
+  { ranks, bytes, entry, box, words }: Cell,
+  library?: string,
+): TemplateResult {
+  const place = (element?: Element): void => {
+    if (element instanceof HTMLElement)
+      for (const [side, pixels] of Object.entries(box)) element.style.setProperty(side, `${pixels}px`);
+  };
+  const load = (): void =>
+    change({
+      ...(shows("ranks") && {
+        ranks: String(ranks),
+        inputs: null,
+        ids: null,
+        root: null,
+        slow: null,
+        cut: null,
+        late: null,
+      }),
+      ...(shows("bytes") && { bytes: format.bytes(bytes).replace(" ", "") }),
+      ...(shows("algorithm") && { algorithm: entry.algorithm, library: library ?? null }),
+      step: null,
+    });
+  return html`<button ${ref(place)} class="map-cell" title=${words} aria-label=${words} @click=${load}></button>`;
+}

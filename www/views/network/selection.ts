@@ -1,0 +1,113 @@
+// Choosing a link or a rank, and doing it some harm.
+import { html, nothing, type TemplateResult } from "lit";
+import type { Drawing, Loads } from "../../core/types.js";
+import * as format from "../../format.js";
+import { healthy, type Trouble, troublesOf, withTrouble } from "../../model/troubles.js";
+import type { Ready, Transient } from "../context.js";
+import { icon } from "../icons.js";
+import { distanceToLine, keepingRight, type Point, type Wires } from "../wires.js";
+import { wholeCables } from "./parts.js";
+
+/** How far from a link a pointer may land. */
+const REACH = 12;
+
+export function pointOf({ clientX, clientY, currentTarget }: MouseEvent, scale = 1): Point {
+  const frame = currentTarget as SVGSVGElement;
+  const { left, top, width } = frame.getBoundingClientRect();
+  // The projector theme zooms the page.
+  const zoom = (width / frame.clientWidth || 1) * scale;
+  return [(clientX - left) / zoom, (clientY - top) / zoom];
+}
+
+export function linkOf(
+  { vertices }: Drawing,
+  from: number,
+  to: number,
+  card = -1,
+): { link: string; reverse: string } {
+  const [one, other, suffix] = [vertices[from]?.name, vertices[to]?.name, card < 0 ? "" : `@${card}`];
+  return { link: `${one}>${other}${suffix}`, reverse: `${other}>${one}${suffix}` };
+}
+
+/** The link nearest to a point. One that carries something is preferred to its idle twin. */
+export function linkAt(point: Point, drawing: Drawing, wires: Wires, loads?: Loads): Transient["selected"] {
+  let [nearest, least]: [Transient["selected"], number] = [null, REACH];
+  const consider = (from: number, to: number, card: number, favour: number): void => {
+    const gap = distanceToLine(point, keepingRight(wires(from, to), 2)) - favour;
+    if (gap < least) [nearest, least] = [linkOf(drawing, from, to, card), gap];
+  };
+  for (const [one, other] of [...wholeCables(drawing), ...drawing.cut]) {
+    consider(one, other, -1, 0);
+    consider(other, one, -1, 0);
+  }
+  loads?.from.forEach((from, at) => {
+    consider(from, loads.to[at] ?? 0, loads.card[at] ?? -1, 4 + (loads.busy[at] ?? 0) / 4);
+  });
+  return nearest;
+}
+
+function action(
+  { settings, change, shows }: Ready,
+  subject: string,
+  label: string,
+  trouble: Omit<Trouble, "subject">,
+): TemplateResult | typeof nothing {
+  const isOn = troublesOf(settings).some(
+    (each) => each.subject === subject && each.key === trouble.key && each.amount === trouble.amount,
+  );
+  const toggle = (): void => change(withTrouble(settings, subject, isOn ? undefined : trouble));
+  return shows(trouble.key) ? html`<button aria-pressed=${isOn} @click=${toggle}>${label}</button>` : nothing;
+}
+
+export function rankActions(context: Ready, rank: number): TemplateResult {
+  // Round delays that show beside the run's own time.
+  const delays = [0.25, 1].map((share) =>
+    format.seconds(context.model.cost.seconds * share || share / 1000, 1),
+  );
+  return html`<div class="flaws">${delays.map((delay) => action(context, String(rank), `Start ${delay} late`, { key: "late", amount: delay.replace(" ", "").replace("µ", "u") }))}</div>`;
+}
+
+function linkActions(context: Ready, link: string, reverse: string): TemplateResult {
+  const isCutBackwards = troublesOf(context.settings).some(
+    ({ key, subject }) => key === "cut" && subject === reverse,
+  );
+  return html`<div class="flaws">
+    ${["2", "10"].map((amount) => action(context, link, `${amount}× slower`, { key: "slow", amount }))}
+    ${action(context, isCutBackwards ? reverse : link, "Cut", { key: "cut", amount: "" })}
+    <button class="quiet" @click=${() => context.show({ selected: { link: reverse, reverse: link } })}>⇄ Other way</button>
+  </div>`;
+}
+
+/** The selected link or rank, with what can be done to it. */
+export function selection(context: Ready, remark = ""): TemplateResult | typeof nothing {
+  const { selected } = context.transient;
+  if (!selected) return nothing;
+  const name = "rank" in selected ? `Rank ${selected.rank}` : `Link ${selected.link}`;
+  return html`<div class="card selection" role="group" aria-label=${name}>
+    <p><strong>${name}</strong> <span class="faint">${remark}</span></p>
+    ${"rank" in selected ? rankActions(context, selected.rank) : linkActions(context, selected.link, selected.reverse)}
+    <button class="round" aria-label="Close ${name}" @click=${() => context.show({ selected: null })}>${icon("close")}</button>
+  </div>`;
+}
+
+/** Each trouble as a button that mends it, and the time before and after them. */
+export function troublesBanner(context: Ready): TemplateResult | typeof nothing {
+  const { settings, model, change, shows, study } = context;
+  const troubles = troublesOf(settings).filter(({ key }) => shows(key));
+  if (troubles.length === 0) return nothing;
+  const fields = healthy(model.fields);
+  const [after, before] = [model.fields, fields].map(
+    (each) => each && study({ verb: "survey", fields: each })?.result?.simulation.seconds,
+  );
+  const said = ({ key, subject, amount }: Trouble): string =>
+    ({
+      slow: `${subject} ${amount}× slower`,
+      cut: `${subject} cut`,
+      late: `rank ${subject} ${amount.replace("us", "µs")} late`,
+    })[key];
+  return html`<p class="message troubles">
+    ${troubles.slice(0, 8).map((each) => html`<button aria-label="Mend ${said(each)}" @click=${() => change(withTrouble(settings, each.subject))}>${said(each)} ✕</button>`)}
+    ${troubles.length > 8 ? `and ${troubles.length - 8} more` : nothing}
+    <span role="status">${before && after !== undefined && !context.error ? html`Before ${format.seconds(before)}, after <strong>${format.seconds(after)}</strong>: ${format.significant(after / before, 3)}× as long.` : nothing}</span>
+  </p>`;
+}

@@ -1,0 +1,134 @@
+// The network with its loads, its time, and what is to blame for it.
+import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { AllreduceError, reasonOf } from "../../core/errors.js";
+import type { Drawing, Loads, Simulation } from "../../core/types.js";
+import * as format from "../../format.js";
+import { drawingOf, snapshotOf, unlessRefused } from "../../model/model.js";
+import type { Ready, Size, Transient } from "../context.js";
+import { picker } from "../controls.js";
+import { split } from "../split.js";
+import { waiting } from "../waiting.js";
+import { distance } from "../wires.js";
+import { type Layout, layOut } from "./layout.js";
+import { highlight, idleCables, lanes, messages, spots } from "./picture.js";
+import { linkAt, linkOf, pointOf, selection } from "./selection.js";
+
+/** The most links, and the most ranks, that the picker lists. */
+const LISTED = 64;
+
+const layouts = new WeakMap<Drawing, { size: Size; layout: Layout }>();
+
+function layoutOf(drawing: Drawing, size: Size): Layout {
+  const known = layouts.get(drawing);
+  const layout = known?.size === size ? known.layout : layOut(drawing, size);
+  layouts.set(drawing, { size, layout });
+  return layout;
+}
+
+export function networkView(context: Ready): TemplateResult {
+  const { model, clock, transient } = context;
+  const [study, size] = [context.study({ verb: "survey", fields: model.fields }), context.sizeOf("network")];
+  const drawing = size.height > 0 ? drawingOf(model, size.width / size.height) : undefined;
+  const snapshot = clock.step > 0 ? unlessRefused(snapshotOf(model, clock.step)) : undefined;
+  const { simulation, loads: overall } = study?.result ?? {};
+  const loads = snapshot?.loads ?? overall;
+  const layout = drawing && !(drawing instanceof AllreduceError) ? layoutOf(drawing, size) : undefined;
+  const selected = transient.selected && "link" in transient.selected ? transient.selected.link : undefined;
+  const marked = selected ?? (loads === overall ? simulation?.bottleneckLink?.name : undefined);
+  const select = (event: MouseEvent): void =>
+    layout && context.show({ selected: pick(layout, event, loads) });
+  const picture = (shown: Layout): unknown => [
+    guard([shown], () => idleCables(shown)),
+    guard([shown, marked], () => (marked ? highlight(shown, marked) : nothing)),
+    guard([shown, loads], () => (loads ? lanes(shown, loads) : nothing)),
+    guard([shown], () => spots(shown)),
+    snapshot && !clock.isAtRest && !matchMedia("(prefers-reduced-motion: reduce)").matches
+      ? messages(shown, snapshot.routes, clock.progress)
+      : nothing,
+  ];
+  return html`${simulation ? guard([simulation], () => verdict(simulation)) : html`<div class="verdict-line">${waiting(study, "Simulating")}</div>`}
+    <div class="stage" data-measure="network">
+      ${drawing instanceof AllreduceError && drawing.message !== study?.error?.message ? html`<p class="notice">${format.capitalised(reasonOf(drawing))}</p>` : nothing}
+      <svg class="picture pointable" role="img" aria-label="The network. ${simulation?.bottleneck ?? ""}" @click=${select}>${layout ? picture(layout) : nothing}</svg>
+      ${selection(context, layout && overall && selected ? remarkOn(layout.drawing, overall, selected) : "")}
+    </div>
+    ${footer(context, layout, overall, loads === overall ? "Whole run" : `Step ${clock.step}`)}`;
+}
+
+function verdict(simulation: Simulation): TemplateResult {
+  return html`<div class="verdict-line">
+    <p class="total"><strong>${format.seconds(simulation.seconds)}</strong> <span class="bottleneck"><b>Network model.</b> ${simulation.bottleneck}</span></p>
+    ${split(format.parts(simulation))}
+  </div>`;
+}
+
+function pick(layout: Layout, event: MouseEvent, loads?: Loads): Transient["selected"] {
+  const point = pointOf(event);
+  const { vertices, endpoints } = layout.drawing;
+  const vertex = layout.firsts.find(
+    (first, spot) => first < endpoints && distance(point, layout.centres[spot] ?? point) <= layout.radius + 1,
+  );
+  const rank = vertices[vertex ?? -1]?.participant ?? null;
+  return rank === null ? linkAt(point, layout.drawing, layout.wires, loads) : { rank };
+}
+
+function remarkOn(drawing: Drawing, { from, to, card, busy, flows }: Loads, link: string): string {
+  const [start, end] = link
+    .split(/[>@]/)
+    .map((name) => drawing.vertices.findIndex((vertex) => vertex.name === name));
+  const at = from.findIndex(
+    (vertex, index) =>
+      vertex === start && to[index] === end && (!link.includes("@") || link.endsWith(`@${card[index]}`)),
+  );
+  return at < 0
+    ? "carries nothing"
+    : `busy ${format.percent(busy[at] ?? 0)}, with up to ${format.counted(Math.abs(flows[at] ?? 0), "message")} at once`;
+}
+
+/** The legend, and a picker that does by keyboard what a pointer does in the picture. */
+function footer(
+  context: Ready,
+  layout: Layout | undefined,
+  loads: Loads | undefined,
+  scope: string,
+): TemplateResult {
+  const { model, settings, shows, change, show } = context;
+  const isShuffled = settings.placement === "shuffled";
+  const choices = (): TemplateResult => {
+    const busiest = loads
+      ? [...loads.busy.keys()]
+          .sort((one, other) => (loads.busy[other] ?? 0) - (loads.busy[one] ?? 0))
+          .slice(0, LISTED)
+      : [];
+    const links = busiest.flatMap((at) =>
+      layout && loads ? linkOf(layout.drawing, loads.from[at] ?? 0, loads.to[at] ?? 0, loads.card[at]) : [],
+    );
+    const ranks = Array.from({ length: Math.min(LISTED, model.cost.ranks) }, (_, rank) => String(rank));
+    return picker(
+      "Select a link or a rank",
+      [
+        { value: "", label: "Select" },
+        ...links.map(({ link }) => ({ value: link, label: link, group: "Links, the busiest first" })),
+        ...ranks.map((rank) => ({ value: rank, label: `Rank ${rank}`, group: "Ranks" })),
+      ],
+      "",
+      (value) =>
+        show({
+          selected: links.find(({ link }) => link === value) ?? (value ? { rank: Number(value) } : null),
+        }),
+    );
+  };
+  const facts = layout?.drawing.facts;
+  const isGathered = layout && layout.centres.length < layout.spotOf.length;
+  return html`<div class="network-bar">
+    ${
+      shows("legend")
+        ? html`<p class="legend"><span><b>${scope}:</b> darker is busier; <b class="problem">×3</b> slow each other down.${isGathered ? " Near links show their worst." : ""}<br />
+          ${facts ? `${format.counted(facts.links, "cable")}, diameter ${facts.diameter}${facts.bisection === null ? "" : `, bisection ${facts.bisection.toLocaleString("en")}`}` : ""}</span></p>`
+        : nothing
+    }
+    ${shows("placement") ? html`<button aria-pressed=${isShuffled} @click=${() => change({ placement: isShuffled ? null : "shuffled" })}>Shuffle<span class="wide-only"> ranks</span></button>` : nothing}
+    ${["slow", "cut", "late"].some(shows) ? guard([layout, loads, context.transient.selected], choices) : nothing}
+  </div>`;
+}

@@ -1,0 +1,39 @@
+// What picking an algorithm or a topology changes, so that the picture that follows shows its idea.
+import type { Model } from "../model/model.js";
+import { type Changes, splitChoice } from "../model/settings.js";
+import type { Ready } from "./context.js";
+
+/** Marks a preset among the topologies, since a name can be both. */
+export const PRESET = "preset ";
+
+/** An algorithm with the options that suit the stage. */
+export function staged({ catalogue }: Model, name: string): string {
+  const options = catalogue.algorithms.find((algorithm) => algorithm.name === name)?.forTheStage;
+  return options ? `${name}:${options}` : name;
+}
+
+export function toTopology({ model, settings, shows }: Ready, name: string): Changes {
+  // These name the links of the topology that is left.
+  const left: Changes = { slow: null, cut: null, step: null };
+  const canResize = shows("ranks") && !settings.ids && !/\d/.test(`${settings.inputs}${settings.placement}`);
+  const preset = model.catalogue.presets.find((each) => PRESET + each.name === name);
+  if (preset) {
+    const replaced = preset.fields
+      .filter(([key]) => key !== "ranks" || canResize)
+      .map(([key]) => [key, null]);
+    return { ...left, ...Object.fromEntries(replaced), preset: preset.name };
+  }
+  const generator = model.catalogue.topologies.find((each) => each.name === name);
+  const [options, least] = generator?.forTheStage ?? ["", 1];
+  const hasOneSize = generator?.options.every(({ choices }) => choices.length > 0);
+  const ranks = hasOneSize ? least : Math.max(least, model.cost.ranks);
+  const resized = canResize && (ranks !== model.cost.ranks || settings.preset) && { ranks: String(ranks) };
+  return { ...left, ...resized, preset: null, topology: options ? `${name}:${options}` : name };
+}
+
+export function toAlgorithm(context: Ready, name: string): Changes {
+  const { model, shows } = context;
+  const homes = model.catalogue.algorithms.find((algorithm) => algorithm.name === name)?.atHomeOn ?? [];
+  const home = shows("topology") && !homes.includes(splitChoice(model.cost.topology).name) && homes[0];
+  return { ...(home && toTopology(context, home)), algorithm: staged(model, name), step: null };
+}

@@ -1,0 +1,122 @@
+// The timeline in modelled time: where each rank's time goes, and the critical path through them.
+import { nothing, type SVGTemplateResult, svg } from "lit/html.js";
+import type { Film, Survey, Timeline, TimelineRow } from "../../core/types.js";
+import * as format from "../../format.js";
+import { participantName, roundedRectangle } from "../cell.js";
+import type { Size } from "../context.js";
+import { pathOf } from "../wires.js";
+
+export const AXIS_HEIGHT = 16;
+
+interface Bar {
+  start: number;
+  end: number;
+  /** Waiting, start-up, transfer and contention, in that order from its start. */
+  parts: number[];
+  combining: number;
+}
+
+export function barsOf({ bars }: TimelineRow): Bar[] {
+  return Array.from({ length: bars.length / 7 }, (_, index) => {
+    const [start = 0, end = 0, ...parts] = bars.slice(7 * index, 7 * index + 7);
+    return { start, end, combining: parts.pop() ?? 0, parts };
+  });
+}
+
+/** `[steps, seconds]` at the start and at the end of each bar. */
+function knots({ barEnds, stepsPerBar }: Timeline, steps: number): [number, number][] {
+  return [
+    [0, 0],
+    ...barEnds.map((seconds, index): [number, number] => [
+      Math.min(steps, (index + 1) * stepsPerBar),
+      seconds,
+    ]),
+  ];
+}
+
+function interpolate(points: [number, number][], at: number): number {
+  const next = points.findIndex(([x]) => x >= at);
+  const [[fromX, fromY] = [0, 0], [toX, toY] = points.at(-1) ?? [0, 0]] = [points[next - 1], points[next]];
+  return next <= 0 ? toY : fromY + ((toY - fromY) * (at - fromX)) / (toX - fromX);
+}
+
+/** When the last rank has done some steps, and the other way round. */
+export const secondsAt = (timeline: Timeline, steps: number, time: number): number =>
+  interpolate(knots(timeline, steps), time);
+export const stepsAt = (timeline: Timeline, steps: number, seconds: number): number =>
+  interpolate(
+    knots(timeline, steps).map(([step, time]) => [time, step]),
+    seconds,
+  );
+
+/** Every lane's name where they fit, and else the first and the last. */
+export function laneNames(
+  film: Film | undefined,
+  rows: Timeline["rows"] | undefined,
+  height: number,
+): string[] {
+  const names = film
+    ? film.buffers.map((_, lane) => participantName(film, lane))
+    : (rows ?? []).map(({ first, last }) => (first === last ? `Rank ${first}` : `${first}–${last}`));
+  return names.map((name, lane) =>
+    height / names.length >= 11 || lane === 0 || lane === names.length - 1 ? name.replace("Switch ", "") : "",
+  );
+}
+
+export function spanOf(survey: Survey, before?: Survey): number {
+  return Math.max(survey.simulation.seconds, before?.simulation.seconds ?? 0) || 1;
+}
+
+function axis(span: number, width: number, note: string): SVGTemplateResult {
+  const least = (span * 70) / width;
+  const stride =
+    [1, 2, 5, 10]
+      .map((factor) => factor * 10 ** Math.floor(Math.log10(least)))
+      .find((each) => each >= least) ?? span;
+  const room = width - (width > 420 ? note.length * 5.6 : 0) - 50;
+  const ticks = Array.from({ length: Math.floor(span / stride) + 1 }, (_, index) => index * stride).filter(
+    (time) => (time / span) * width < room,
+  );
+  return svg`${ticks.map((time) => svg`<path class="baseline" d="M${(time / span) * width} 3v11" /><text class="small" x=${(time / span) * width + (time ? 3 : 7)} y="10">${format.seconds(time, 3)}</text>`)}
+    ${width > 420 ? svg`<text class="small" x=${width - 6} y="10" text-anchor="end">${note}</text>` : nothing}`;
+}
+
+/** `before` is the same run without its troubles, whose ends are marked. */
+export function modelledPicture(survey: Survey, { width, height }: Size, before?: Survey): SVGTemplateResult {
+  const { rows, path, hasTies } = survey.timeline;
+  const [scale, pitch] = [width / spanOf(survey, before), (height - AXIS_HEIGHT) / rows.length];
+  const gap = Math.min(4, pitch / 4);
+  const paths = ["", "", "", "", ""];
+  rows.forEach((row, lane) => {
+    const draw = (kind: number, from: number, seconds: number, inset = 0): void => {
+      const box = {
+        x: from * scale,
+        y: AXIS_HEIGHT + lane * pitch + gap / 2,
+        width: seconds * scale - inset,
+        height: pitch - gap,
+      };
+      if (box.width >= 0.05) paths[kind] += roundedRectangle(box, 0);
+    };
+    for (const { start, end, parts, combining } of barsOf(row)) {
+      const last = parts.findLastIndex((seconds) => seconds * scale > 4);
+      parts.reduce((from, seconds, kind) => {
+        if (kind > 0) draw(kind, from, seconds, kind === last && (end - start) * scale > 12 ? 1 : 0);
+        return from + seconds;
+      }, start);
+      draw(4, end - combining, combining);
+    }
+  });
+  const ends = (before?.timeline.rows ?? []).map((row, lane) => {
+    const end = Math.max(...barsOf(row).map((bar) => bar.end)) * scale;
+    return `M${end} ${AXIS_HEIGHT + lane * pitch}v${pitch}`;
+  });
+  const critical = pathOf(
+    path.map(([seconds, lane]) => [seconds * scale, AXIS_HEIGHT + (lane + 0.5) * pitch]),
+  );
+  const note = `${before ? "┆ ended before   " : ""}━ critical path${hasTies ? "; others tie" : ""}`;
+  return svg`<defs><pattern id="hatch" width="4" height="4" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><rect class="contention" width="2.8" height="4" /></pattern>
+      <pattern id="dots" width="3" height="3" patternUnits="userSpaceOnUse"><rect class="combining" width="2.3" height="2.3" /></pattern></defs>
+    ${axis(spanOf(survey, before), width, note)}
+    <path class=${pitch >= 8 ? "waits outlined" : "waits"} d=${paths[1]} /><path class="transfer" d=${paths[2]} /><path fill="url(#hatch)" d=${paths[3]} /><path fill="url(#dots)" d=${paths[4]} />
+    <path class="halo" d=${ends.join("") + critical} /><path class="critical earlier" d=${ends.join("")} /><path class="critical" d=${critical} />`;
+}

@@ -1,0 +1,48 @@
+// The timeline on the step clock: a bar for each step in which a participant acts. Waiting is blank.
+import { type SVGTemplateResult, svg } from "lit/html.js";
+import type { Film, Timeline } from "../../core/types.js";
+import { roundedRectangle } from "../cell.js";
+import type { Size } from "../context.js";
+import { barsOf } from "./modelled.js";
+
+/** The lanes that act in each column. */
+export type Activity = number[][];
+
+export function filmActivity({ frames }: Film): Activity {
+  return frames.map(({ flights, changes }) => [
+    ...new Set([...flights.map(({ from }) => from), ...changes.map(({ participant }) => participant)]),
+  ]);
+}
+
+export function surveyActivity({ rows, barEnds }: Timeline): Activity {
+  const bars = rows.map(barsOf);
+  return barEnds.map((_, column) => bars.flatMap((row, lane) => (row[column]?.end ? lane : [])));
+}
+
+export function activityPath(activity: Activity, lanes: number, { width, height }: Size): string {
+  const [pitch, lanePitch] = [width / activity.length, height / lanes];
+  const [gap, laneGap] = [Math.min(3, pitch / 5), lanes > 1 ? Math.min(4, lanePitch / 4) : 0];
+  const radius = Math.min(pitch, lanePitch) >= 8 ? 2 : 0;
+  const bar = (column: number, lane: number): string =>
+    roundedRectangle(
+      {
+        x: column * pitch,
+        y: lane * lanePitch + laneGap / 2,
+        width: pitch - gap,
+        height: lanePitch - laneGap,
+      },
+      radius,
+    );
+  return activity
+    .flatMap((acting, column) => (lanes > 1 ? acting : [0]).map((lane) => bar(column, lane)))
+    .join("");
+}
+
+export function phaseLabels({ frames }: Film, width: number): SVGTemplateResult[] {
+  const starts = frames.flatMap(({ phase }, step) =>
+    phase === frames[step - 1]?.phase ? [] : { phase, x: (step / frames.length) * width },
+  );
+  return starts
+    .filter(({ phase, x }, index) => (starts[index + 1]?.x ?? width) - x > phase.length * 6 + 8)
+    .map(({ phase, x }) => svg`<text class="small" x=${x + 7} y="10">${phase}</text>`);
+}

@@ -1,0 +1,61 @@
+// A lane for each participant on either clock, with the playhead that is dragged over them.
+import { html, nothing, svg, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { live } from "lit/directives/live.js";
+import type { Film } from "../../core/types.js";
+import { healthy } from "../../model/troubles.js";
+import type { Ready } from "../context.js";
+import { textOf } from "../controls.js";
+import { AXIS_HEIGHT, laneNames, modelledPicture, secondsAt, spanOf, stepsAt } from "./modelled.js";
+import { activityPath, filmActivity, phaseLabels, surveyActivity } from "./steps.js";
+
+/** The longer of the films that share the clock. */
+function filmOf({ model }: Ready): Film | undefined {
+  const [own, other] = [model.take?.film, model.compared?.take?.film];
+  return own && other && other.frames.length > own.frames.length ? other : own;
+}
+
+export function timeline(context: Ready, wantsModel: boolean): TemplateResult {
+  const { clock, model, transport, sizeOf, study } = context;
+  const [size, film, mended] = [sizeOf("timeline"), filmOf(context), healthy(model.fields)];
+  const survey = wantsModel || !film ? study({ verb: "survey", fields: model.fields })?.result : undefined;
+  const modelled = wantsModel ? survey : undefined;
+  const before = modelled && mended ? study({ verb: "survey", fields: mended })?.result : undefined;
+  const hasLanes = size.height >= 48 && Boolean(film ?? survey);
+  const top = hasLanes ? AXIS_HEIGHT : size.height / 2 - 4;
+  const area = { width: size.width, height: hasLanes ? size.height - top : 8 };
+  const span = modelled ? spanOf(modelled, before) : clock.steps;
+  // The slider counts in steps on either clock, but in modelled time they are not evenly spaced.
+  const place =
+    span && (modelled ? secondsAt(modelled.timeline, model.cost.steps, clock.time) : clock.time) / span;
+  const scrub = (event: Event): void => {
+    const at = Number(textOf(event));
+    const time = modelled ? stepsAt(modelled.timeline, model.cost.steps, (at / clock.steps) * span) : at;
+    transport.seek(
+      Math.abs(time - Math.round(time)) * size.width < 4 * clock.steps ? Math.round(time) : time,
+    );
+  };
+  const names = hasLanes
+    ? laneNames(modelled ? model.take?.film : film, survey?.timeline.rows, area.height)
+    : [];
+  const bars = guard([film, survey, area.width, area.height], () => {
+    const activity = film ? filmActivity(film) : survey ? surveyActivity(survey.timeline) : [[0]];
+    return svg`<path d=${activityPath(activity, names.length || 1, area)} />`;
+  });
+  const playhead = place * size.width;
+  return html`<div class="timeline" ?data-names=${hasLanes}>
+    <div class="lane-names" aria-hidden="true">${names.map((name) => html`<span>${name}</span>`)}</div>
+    <div class="track" data-measure="timeline">
+      <svg aria-hidden="true">
+        ${
+          modelled && hasLanes
+            ? guard([modelled, before, size], () => modelledPicture(modelled, size, before))
+            : svg`${guard([film, size.width, hasLanes], () => (hasLanes && film ? phaseLabels(film, size.width) : nothing))}
+              <svg y=${top} class="to-come">${bars}</svg><svg y=${top} width=${playhead} class="done">${bars}</svg>`
+        }
+        <path class="playhead" d="M${playhead} ${top - 2}v${area.height + 4}" /><circle class="knob" cx=${playhead} cy=${hasLanes ? top - 2 : top + 4} r=${hasLanes ? 4 : 7} />
+      </svg>
+      <input class="scrubber" type="range" aria-label="Step" aria-valuetext="Step ${clock.step} of ${clock.steps}" min="0" max=${clock.steps} step="any" .value=${live(String(place * clock.steps))} @input=${scrub} />
+    </div>
+  </div>`;
+}

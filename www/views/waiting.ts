@@ -1,0 +1,20 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { reasonOf } from "../core/errors.js";
+import type { Study } from "../element/studies.js";
+import * as format from "../format.js";
+
+/** What stands in for a study that has no result: its progress, or why there will be none. */
+export function waiting(
+  study: Study<unknown> | undefined,
+  doing: string,
+  share = study?.share,
+): TemplateResult | typeof nothing {
+  if (!study || study.result) return nothing;
+  const { error } = study;
+  if (error && error.code !== "cancelled")
+    return html`<p class="waiting" role="status">${format.capitalised(reasonOf(error))}</p>`;
+  return html`<p class="waiting">
+    ${error ? `${doing} was cancelled.` : html`${doing}… <progress aria-label=${doing} value=${share ?? 0}></progress>`}
+    <button class="quiet" @click=${error ? study.retry : study.cancel}>${error ? "Start again" : "Cancel"}</button>
+  </p>`;
+}

@@ -1,0 +1,89 @@
+// The line that a cable follows between two vertices, on the stage and in the network view.
+import type { Size } from "./context.js";
+
+export type Point = [x: number, y: number];
+
+/** The points from one vertex to another. */
+export type Wires = (from: number, to: number) => Point[];
+
+export const distance = ([x, y]: Point, [otherX, otherY]: Point): number =>
+  Math.hypot(otherX - x, otherY - y);
+
+export function towards([x, y]: Point, [toX, toY]: Point, share: number): Point {
+  return [x + (toX - x) * share, y + (toY - y) * share];
+}
+
+export function hops<T>(path: T[]): [T, T][] {
+  return path.slice(1).map((to, index) => [path[index] as T, to]);
+}
+
+export function pathOf(points: Point[]): string {
+  return `M${points.map(([x, y]) => `${Math.round(x * 10) / 10} ${Math.round(y * 10) / 10}`).join("L")}`;
+}
+
+/** Cables are straight, but one that would run through other vertices of its row or column passes them by `clearance`. */
+export function wiresOf(centres: Point[], clearance: Size): Wires {
+  const places = ([0, 1] as const).map((axis) => {
+    const lines = new Map<number, number[]>();
+    centres.forEach((centre, vertex) => {
+      const line = Math.round(centre[axis ? 0 : 1] * 8);
+      lines
+        .set(line, lines.get(line) ?? [])
+        .get(line)
+        ?.push(vertex);
+    });
+    const order: number[] = [];
+    for (const line of lines.values()) {
+      line.sort((one, other) => (centres[one]?.[axis] ?? 0) - (centres[other]?.[axis] ?? 0));
+      for (const [place, vertex] of line.entries()) order[vertex] = place;
+    }
+    return order;
+  });
+  return (from, to) => {
+    const [start = [0, 0], end = [0, 0]] = [centres[from], centres[to]];
+    const axis = Math.abs(start[1] - end[1]) < 0.1 ? 0 : Math.abs(start[0] - end[0]) < 0.1 ? 1 : -1;
+    const apart = (places[axis]?.[to] ?? 0) - (places[axis]?.[from] ?? 0);
+    if (Math.abs(apart) < 2) return [start, end];
+    const [along, across] =
+      axis === 0 ? [clearance.width, clearance.height] : [clearance.height, clearance.width];
+    const aside = ([x, y]: Point, ahead: number): Point =>
+      axis === 0 ? [x + ahead, y + across] : [x + across, y + ahead];
+    const ahead = Math.sign(apart) * Math.min(along * 0.8, distance(start, end) / 4);
+    return [start, aside(start, ahead), aside(end, -ahead), end];
+  };
+}
+
+/** A line moved to its own right, as traffic keeps to one side of a road. */
+export function keepingRight(points: Point[], offset: number): Point[] {
+  return hops(points).flatMap(([start, end]) => {
+    const scale = offset / (distance(start, end) || 1);
+    return [start, end].map(
+      ([x, y]): Point => [x - (end[1] - start[1]) * scale, y + (end[0] - start[0]) * scale],
+    );
+  });
+}
+
+export function lengthOf(points: Point[]): number {
+  return hops(points).reduce((sum, [from, to]) => sum + distance(from, to), 0);
+}
+
+export function pointAlong(points: Point[], share: number): Point {
+  let left = share * lengthOf(points);
+  for (const [from, to] of hops(points)) {
+    const hop = distance(from, to);
+    if (left <= hop && hop > 0) return towards(from, to, left / hop);
+    left -= hop;
+  }
+  return points.at(-1) ?? [0, 0];
+}
+
+export function distanceToLine(point: Point, points: Point[]): number {
+  const toHop = ([start, end]: [Point, Point]): number => {
+    const along = (point[0] - start[0]) * (end[0] - start[0]) + (point[1] - start[1]) * (end[1] - start[1]);
+    return distance(
+      point,
+      towards(start, end, Math.min(1, Math.max(0, along / (distance(start, end) ** 2 || 1)))),
+    );
+  };
+  return Math.min(...hops(points).map(toHop));
+}

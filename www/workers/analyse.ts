@@ -1,0 +1,64 @@
+// Decides where a task that reads the schedule is done: a light one in this thread, a heavy one in the pool.
+import { messagesInCurves, messagesToFollow } from "../../pkg/core.js";
+import { toError } from "../core/errors.js";
+import { withCore } from "../core/load.js";
+import { orWithoutWorkers, withCrew } from "./pool.js";
+import { perform, type Results, type Task } from "./tasks.js";
+
+/** Following this many messages takes a frame or two. */
+export const LIGHT_MESSAGES = 30_000;
+
+/** So do this many reports of progress. They count work, not time, so a task always goes the same way. */
+const LIGHT_REPORTS = 8;
+
+export interface CallOptions {
+  /** Ends the call's Workers and rejects it with the code `cancelled`. */
+  signal?: AbortSignal | undefined;
+  /** Hears the share of a long simulation that is done, from 0 to 1. */
+  onProgress?: ((share: number) => void) | undefined;
+}
+
+/** A task's result if it comes within some reports of progress. The core must have started. */
+export function attempt<Verb extends keyof Results>(
+  task: Task<Verb>,
+  reports = LIGHT_REPORTS,
+): Results[Verb] | undefined {
+  try {
+    return perform(task, () => reports-- > 0);
+  } catch (thrown) {
+    if (toError(thrown).code !== "cancelled") throw toError(thrown);
+    return undefined;
+  }
+}
+
+/** Does a task in a Worker, or with `otherwise` where there are none. */
+export function delegate<Verb extends keyof Results>(
+  task: Task<Verb>,
+  { signal, onProgress }: CallOptions,
+  otherwise: () => Results[Verb] = () => perform(task),
+): Promise<Results[Verb]> {
+  return orWithoutWorkers(
+    withCrew((crew) => crew.analyst(task, onProgress), false, signal),
+    otherwise,
+  );
+}
+
+/** Does a task whose work can be counted beforehand. */
+export function analyse<Verb extends "cost" | "prove" | "curves">(
+  task: Task<Verb>,
+  signal?: AbortSignal,
+): Promise<Results[Verb]> {
+  return withCore(() => {
+    const messages =
+      task.verb === "curves" ? messagesInCurves(task.fields, task.rivals) : messagesToFollow(task.fields);
+    return messages <= LIGHT_MESSAGES ? perform(task) : delegate(task, { signal });
+  });
+}
+
+/** Does a task that reports its progress. How long those take is only known by trying. */
+export function investigate<Verb extends keyof Results>(
+  task: Task<Verb>,
+  options: CallOptions = {},
+): Promise<Results[Verb]> {
+  return withCore(() => attempt(task) ?? delegate(task, options));
+}
