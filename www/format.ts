@@ -1,5 +1,5 @@
 // Numbers as people read them. Shared by the page and the command.
-import type { Accuracy, Cost, Proof, Simulation, Term, Verdict } from "./core/types.js";
+import type { Accuracy, Cost, Facts, Proof, Simulation, Term, Verdict } from "./core/types.js";
 
 /** At most `digits` significant digits, without trailing zeros. */
 export function significant(value: number, digits = 4): string {
@@ -89,6 +89,10 @@ export function formula({ formula: { startup, transfer, combine }, hardware, byt
 
 export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
+}
+
+export function facts({ links, diameter, bisection }: Facts): string {
+  return `${counted(links, "cable")}, diameter ${diameter}${bisection === null ? "" : `, bisection ${bisection.toLocaleString("en")}`}`;
 }
 
 export interface Part {

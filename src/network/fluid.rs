@@ -248,18 +248,6 @@ impl Fluid {
         true
     }
 
-    /// Starts flows that have no delay, and books what each would lose if its first rate held.
-    pub fn blame_opening_rates(&mut self) {
-        if self.agenda.next_time() == Some(0.0) {
-            self.advance(&mut Vec::new());
-        }
-        self.share_out();
-        for flow in self.flows.iter().filter(|flow| flow.was_slowed()) {
-            self.pipes[flow.bottleneck as usize].delay +=
-                flow.bytes / flow.rate - flow.bytes / flow.route.rate;
-        }
-    }
-
     #[inline(always)]
     fn end(&mut self, index: u32) -> Arrival {
         let flow = &mut self.flows[index as usize];

@@ -71,16 +71,24 @@ fn busy(pipe: &Pipe, seconds: f64) -> f64 {
 }
 
 impl Driver<'_> {
-    /// The first of the links that were full for longest, among those that `qualifies`, and how many tie with it.
-    fn busiest_of(&self, qualifies: fn(&Pipe) -> bool) -> Option<(usize, u64)> {
-        let share = |pipe: &Pipe| if qualifies(pipe) { busy(pipe, self.fluid.now) } else { 0.0 };
-        let most = self.fluid.pipes.iter().map(share).fold(0.0, f64::max);
-        let tied = (0..self.fluid.pipes.len())
-            .filter(|&at| most > 0.0 && share(&self.fluid.pipes[at]) >= most * (1.0 - 1e-6));
+    /// The first of the links with the most of a measure, and how many tie with it.
+    fn foremost(&self, measure: &dyn Fn(&Pipe) -> f64) -> Option<(usize, u64)> {
+        let pipes = &self.fluid.pipes;
+        let most = pipes.iter().map(measure).fold(0.0, f64::max);
+        let tied =
+            (0..pipes.len()).filter(|&at| most > 0.0 && measure(&pipes[at]) >= most * (1.0 - 1e-6));
         Some((
             tied.clone().min_by_key(|&at| self.routes.links[at].0.key())?,
             tied.count() as u64 - 1,
         ))
+    }
+
+    fn fullest(&self) -> Option<(usize, u64)> {
+        self.foremost(&|pipe| busy(pipe, self.fluid.now))
+    }
+
+    fn slowdown(&self, link: Option<(usize, u64)>) -> f64 {
+        link.map_or(1.0, |(at, _)| self.routes.fabric.slowdown(self.routes.links[at].0))
     }
 
     fn load(&self, at: usize) -> LinkLoad {
@@ -95,7 +103,7 @@ impl Driver<'_> {
     }
 
     pub fn busiest(&self) -> Option<LinkLoad> {
-        self.busiest_of(|_| true).map(|(at, _)| self.load(at))
+        self.fullest().map(|(at, _)| self.load(at))
     }
 
     /// One sentence that names the bottleneck, and its link if it is one.
@@ -104,10 +112,14 @@ impl Driver<'_> {
         let percent = |share: f64| format!("{}%", (share * 100.0).round() as u32);
         let (on_links, elsewhere) =
             (parts.transfer + parts.contention, parts.startup.max(parts.combining));
-        let is_contended = parts.contention >= NOTABLE * on_links;
-        let link = self.busiest_of(if is_contended { |pipe| pipe.delay > 0.0 } else { |_| true });
-        let slowdown =
-            link.map_or(1.0, |(at, _)| self.routes.fabric.slowdown(self.routes.links[at].0));
+        let is_contended = parts.contention > NOTABLE * on_links;
+        let link = match self.fullest() {
+            fullest if is_contended && self.slowdown(fullest) <= 1.0 => {
+                self.foremost(&|pipe| pipe.delay)
+            }
+            fullest => fullest,
+        };
+        let slowdown = self.slowdown(link);
         let troubles = if slowdown > 1.0 { on_links } else { parts.contention };
         let (subject, what, part) = match link {
             _ if seconds == 0.0 => {
@@ -115,6 +127,15 @@ impl Driver<'_> {
             }
             _ if parts.late >= troubles.max(NOTABLE * seconds) => {
                 (format!("Rank {}", self.critical.origin), "its late start takes", parts.late)
+            }
+            // Many links take turns, and none of them is to blame more than the rest.
+            Some((at, _))
+                if on_links >= elsewhere
+                    && !is_contended
+                    && slowdown <= 1.0
+                    && self.load(at).busy < 0.4 =>
+            {
+                ("The links' rate".into(), "transfer, one link after another, takes", on_links)
             }
             Some((at, ties)) if on_links >= elsewhere => {
                 let load = self.load(at);
@@ -124,7 +145,7 @@ impl Driver<'_> {
                     String::new()
                 };
                 let shared = match load.flows {
-                    flows if is_contended => {
+                    flows @ 2.. if is_contended => {
                         format!("up to {} messages share it, and ", grouped(flows.into()))
                     }
                     _ => String::new(),

@@ -41,20 +41,27 @@ impl Snapshot {
             return Ok(snapshot);
         }
         let fabric = Fabric::of(scenario, schedule)?;
-        let (mut routes, mut fluid, mut step, mut sent) =
-            (Routes::new(&fabric), Fluid::default(), Step::default(), 0);
+        let (mut routes, mut fluid, mut step) =
+            (Routes::new(&fabric), Fluid::default(), Step::default());
+        let (mut sent, mut hops) = (0, 0);
         for participant in 0..schedule.participants() {
             for lane in 0..schedule.lanes.len() {
                 schedule.step_at(&layout, (participant, lane), tick, &mut step);
                 for send in &step.sends {
-                    let route = routes.between(&mut fluid, participant, send.to, send.card);
-                    fluid.send(0, route, layout.bytes_in(&send.span) as f64, 0.0);
-                    sent += 1;
+                    let route = *routes.between(&mut fluid, participant, send.to, send.card);
+                    let bytes = layout.bytes_in(&send.span) as f64;
+                    for hop in &fluid.hops[route.hops()] {
+                        let pipe = &mut fluid.pipes[hop.other as usize];
+                        (pipe.flows, pipe.bytes) = (pipe.flows + 1, pipe.bytes + bytes * hop.share);
+                        // For now, the rate that its flows would like.
+                        pipe.delay += route.rate * hop.share;
+                    }
+                    (sent, hops) = (sent + 1, hops + route.hops().len());
+                    if sent + hops > MOST_HOPS {
+                        return Ok(Self { routes: Vec::new(), ..snapshot });
+                    }
                     if sent <= MOST_LISTED {
                         snapshot.routes.push(fabric.stops(participant, send.to, send.card));
-                    }
-                    if fluid.hops_in_use + sent > MOST_HOPS {
-                        return Ok(Self { routes: Vec::new(), ..snapshot });
                     }
                 }
             }
@@ -62,7 +69,9 @@ impl Snapshot {
         if sent > MOST_LISTED {
             snapshot.routes.clear();
         }
-        fluid.blame_opening_rates();
+        for pipe in &mut fluid.pipes {
+            (pipe.most_flows, pipe.delay) = (pipe.flows, pipe.delay - pipe.capacity * (1.0 + 1e-9));
+        }
         let seconds = fluid.pipes.iter().map(|pipe| pipe.bytes / pipe.capacity).fold(0.0, f64::max);
         Ok(Self { loads: Some(Loads::of(&routes, &fluid.pipes, seconds)), ..snapshot })
     }

@@ -97,8 +97,9 @@ test("a broken link still draws what it can", async () => {
 
 test("a scenario too large for the stage is still costed", async () => {
   const page = await world.open("ranks=512&alpha=1us&bandwidth=24GB/s&bytes=8MB");
+  assert.match(await textOf(page, ".cost-panel .total"), /^1\.687 ms/);
+  await press(page, "Results");
   assert.match(await textOf(page, ".run-panel .notice"), /up to 32 ranks/);
-  assert.match(await textOf(page, ".total"), /^1\.687 ms/);
 });
 
 test("the chart marks crossovers, takes hardware with units and follows a drag", async () => {

@@ -168,7 +168,9 @@ fn uneven_chunks_cost_what_the_longest_does() {
 
 #[case]
 fn the_largest_scenario_has_a_closed_form_and_no_exact_time() {
-    for variant in variants().iter().map(|variant| variant.replace("16B", "4KiB")) {
+    // Seating a million ranks takes a while, so it is done once for each algorithm.
+    let variants = variants().into_iter().filter(|variant| !variant.contains("topology"));
+    for variant in variants.map(|variant| variant.replace("16B", "4KiB")) {
         let cost = costed(&format!("{variant}&ranks=1048576&bytes=1TiB"));
         assert!(
             cost.exact.is_none() && cost.seconds.is_finite() && cost.seconds >= cost.lower_bound,

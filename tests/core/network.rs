@@ -169,6 +169,10 @@ fn the_bottleneck_is_named() {
             "algorithm=naive&collective=reduce",
             "Link sw>h0 is the bottleneck: up to 3 messages share it, and it is busy 100% of the time.",
         ),
+        (
+            "algorithm=recursive-doubling&topology=hypercube&ranks=16",
+            "The links' rate is the bottleneck: transfer, one link after another, takes 100% of the time.",
+        ),
         ("ranks=1", "Nothing takes any time, so there is no bottleneck."),
     ];
     for (link, sentence) in cases {

@@ -176,7 +176,10 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       transient: this.#transient,
       shows: (control) => !hidden.includes(control),
       sizeOf: (part) => this.#sizes.of(part),
-      study: (task, manner) => (this.isConnected ? this.#studies.ask(task, manner) : undefined),
+      study: (task, manner) =>
+        this.isConnected
+          ? this.#studies.ask(task, { isHeavy: !this.#session.model?.take, ...manner })
+          : undefined,
       change: (changes) => this.#apply(changes),
       show: (transient) => {
         this.#transient = { ...this.#transient, ...transient };

@@ -19,7 +19,7 @@ export interface Manner {
   key?: unknown;
   /** Whether only an earlier result will do, because something else should be done first. */
   isDeferred?: boolean;
-  /** Whether it can take long before its first report of progress. */
+  /** Whether it is not worth trying in this thread. Beyond the size of the stage, none is. */
   isHeavy?: boolean;
 }
 
@@ -34,6 +34,7 @@ export class Studies implements ReactiveController {
   /** From the one that was asked for longest ago. */
   readonly #all = new Map<string, Study<unknown> & { stop: AbortController }>();
   readonly #asked = new Set<string>();
+  #isDrawing = false;
 
   constructor(host: ReactiveControllerHost) {
     this.#host = host;
@@ -45,11 +46,13 @@ export class Studies implements ReactiveController {
   ): Study<Results[Verb]> | undefined {
     const name = JSON.stringify(key);
     const known = this.#all.get(name);
-    if (isDeferred && !known?.result) return undefined;
+    // A drawing is quick and goes first. The pool does one task at a time.
+    if ((isDeferred && !known?.result) || (!known && this.#isDrawing)) return undefined;
     const study = known ?? this.#start(name, task, isHeavy);
     this.#all.delete(name);
     this.#all.set(name, study);
     this.#asked.add(name);
+    this.#isDrawing ||= task.verb === "drawing" && !study.result && !study.error;
     return study as Study<Results[Verb]>;
   }
 
@@ -92,14 +95,15 @@ export class Studies implements ReactiveController {
   hostUpdated(): void {
     let surplus = this.#all.size - this.#asked.size - KEPT;
     for (const [name, { result, error, stop }] of this.#all) {
-      // Surveys are large, and soon out of date.
-      const isWorthKeeping = (result || error) && !(name.includes('"survey"') && surplus > 8 - KEPT);
+      // Surveys and drawings are large, and soon out of date.
+      const isWorthKeeping = (result || error) && !(/"(survey|drawing)"/.test(name) && surplus > 8 - KEPT);
       if (this.#asked.has(name) || (isWorthKeeping && surplus <= 0)) continue;
       surplus--;
       if (!result && !error) stop.abort();
       this.#all.delete(name);
     }
     this.#asked.clear();
+    this.#isDrawing = false;
   }
 
   hostDisconnected(): void {

@@ -21,7 +21,7 @@ import type {
 import { capitalised } from "../format.js";
 import { analyse } from "../workers/analyse.js";
 import { record } from "../workers/dispatch.js";
-import type { Task } from "../workers/tasks.js";
+import { perform, type Task } from "../workers/tasks.js";
 
 /** A run and its film. */
 export interface Take {
@@ -62,9 +62,6 @@ export interface Request {
 
 /** Following more than this only to confirm a closed form would keep the picture waiting. */
 const CONFIRMED_MESSAGES = 600_000;
-
-/** A picture with more cables than this shows only those that carry something. */
-const DRAWN_CABLES = 30_000;
 
 let catalogue: Catalogue | undefined;
 
@@ -168,7 +165,7 @@ function question<Detail, Answer>(ask: (fields: Fields, detail: Detail) => Answe
 export const roundingOf = question((fields, element: number): Rounding => core.rounding(fields, element));
 /** The network, laid out for a frame of some width over height. */
 export const drawingOf = question(
-  (fields, aspect: number): Drawing => core.network(fields, aspect, DRAWN_CABLES),
+  (fields, aspect: number): Drawing => perform({ verb: "drawing", fields, aspect }),
 );
 /** The messages of a step, from 1. */
 export const snapshotOf = question((fields, step: number): Snapshot => core.snapshot(fields, step - 1));

@@ -19,7 +19,7 @@ export function app(context: Context): TemplateResult {
   const isNarrow = width < NARROW || settings.theme === "projector";
   const content = model
     ? workspace(
-        { ...context, model },
+        { ...context, model, isPhone: width < PHONE },
         isNarrow || (height < SHORT && width < TWO_SHORT_PANELS),
         isNarrow || height < SHORT,
       )

@@ -59,4 +59,4 @@ export interface Context {
 }
 
 /** The context once there is something to draw. */
-export type Ready = Context & { model: Model };
+export type Ready = Context & { model: Model; isPhone?: boolean };

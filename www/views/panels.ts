@@ -7,7 +7,7 @@ import { PANELS, type Panel, viewOf } from "../model/view-keys.js";
 import { about } from "./about.js";
 import { comparison, figures } from "./comparison.js";
 import type { Ready } from "./context.js";
-import { tab } from "./controls.js";
+import { picker, tab } from "./controls.js";
 import { costBar } from "./cost/bar.js";
 import { mapView } from "./cost/map.js";
 import { costView } from "./cost/view.js";
@@ -58,14 +58,21 @@ export function panels(context: Ready, { groups }: Shown): TemplateResult | type
   return html`<div class="panels" aria-busy=${context.isBehind}>${groups.map(({ views, active }) => panel(context, views, active))}</div>`;
 }
 
+/** A phone has room for the main views' tabs, and the rest are in a picker. */
+function tabs(context: Ready, views: Panel[], active: Panel): TemplateResult {
+  const isMain = (view: Panel): boolean =>
+    !context.isPhone || ["stage", "network", "grid", "cost"].includes(view);
+  const others = views
+    .filter((view) => !isMain(view))
+    .map((value) => ({ value, label: format.capitalised(value) }));
+  const choices = isMain(active) ? [{ value: active, label: "Others" }, ...others] : others;
+  return html`${views.filter(isMain).map((view) => tab(context, format.capitalised(view), view === active, { tab: view === "stage" ? null : view }))}
+    ${others.length > 0 && context.shows("tabs") ? picker("Other views", choices, active, (view) => context.change({ tab: view })) : nothing}`;
+}
+
 function panel(context: Ready, views: Panel[], active: Panel): TemplateResult {
   const { take } = context.model;
-  const viewTabs =
-    views.length > 1
-      ? views.map((view) =>
-          tab(context, format.capitalised(view), view === active, { tab: view === "stage" ? null : view }),
-        )
-      : nothing;
+  const viewTabs = views.length > 1 ? tabs(context, views, active) : nothing;
   if (active === "cost") {
     return html`<div class="card panel cost-panel">
       ${views.length > 1 ? html`<div class="panel-bar tabs">${viewTabs}</div>` : nothing}

@@ -1,4 +1,5 @@
 // The line that a cable follows between two vertices, on the stage and in the network view.
+// Points are indexed rather than taken apart, which is several times quicker until the code is warm.
 import type { Size } from "./context.js";
 
 export type Point = [x: number, y: number];
@@ -6,8 +7,8 @@ export type Point = [x: number, y: number];
 /** The points from one vertex to another. */
 export type Wires = (from: number, to: number) => Point[];
 
-export const distance = ([x, y]: Point, [otherX, otherY]: Point): number =>
-  Math.hypot(otherX - x, otherY - y);
+export const distance = (one: Point, other: Point): number =>
+  Math.hypot(other[0] - one[0], other[1] - one[1]);
 
 export function towards([x, y]: Point, [toX, toY]: Point, share: number): Point {
   return [x + (toX - x) * share, y + (toY - y) * share];
@@ -18,7 +19,7 @@ export function hops<T>(path: T[]): [T, T][] {
 }
 
 export function pathOf(points: Point[]): string {
-  return `M${points.map(([x, y]) => `${Math.round(x * 10) / 10} ${Math.round(y * 10) / 10}`).join("L")}`;
+  return `M${points.map((point) => `${Math.round(point[0] * 10) / 10} ${Math.round(point[1] * 10) / 10}`).join("L")}`;
 }
 
 /** Cables are straight, but one that would run through other vertices of its row or column passes them by `clearance`. */
@@ -40,7 +41,8 @@ export function wiresOf(centres: Point[], clearance: Size): Wires {
     return order;
   });
   return (from, to) => {
-    const [start = [0, 0], end = [0, 0]] = [centres[from], centres[to]];
+    const start = centres[from] ?? [0, 0];
+    const end = centres[to] ?? [0, 0];
     const axis = Math.abs(start[1] - end[1]) < 0.1 ? 0 : Math.abs(start[0] - end[0]) < 0.1 ? 1 : -1;
     const apart = (places[axis]?.[to] ?? 0) - (places[axis]?.[from] ?? 0);
     if (Math.abs(apart) < 2) return [start, end];
@@ -55,12 +57,15 @@ export function wiresOf(centres: Point[], clearance: Size): Wires {
 
 /** A line moved to its own right, as traffic keeps to one side of a road. */
 export function keepingRight(points: Point[], offset: number): Point[] {
-  return hops(points).flatMap(([start, end]) => {
+  const moved: Point[] = [];
+  points.reduce((start, end) => {
     const scale = offset / (distance(start, end) || 1);
-    return [start, end].map(
-      ([x, y]): Point => [x - (end[1] - start[1]) * scale, y + (end[0] - start[0]) * scale],
-    );
+    const x = (start[1] - end[1]) * scale;
+    const y = (end[0] - start[0]) * scale;
+    moved.push([start[0] + x, start[1] + y], [end[0] + x, end[1] + y]);
+    return end;
   });
+  return moved;
 }
 
 export function lengthOf(points: Point[]): number {

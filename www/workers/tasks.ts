@@ -7,6 +7,7 @@ import type {
   Contest,
   Cost,
   Curves,
+  Drawing,
   FlowTimes,
   Overview,
   Proof,
@@ -28,6 +29,8 @@ export interface Task<Verb extends keyof Results = keyof Results> {
   /** For `contest`. */
   ranks?: number;
   bytes?: number;
+  /** For `drawing`: the width of its frame over the height. */
+  aspect?: number;
   /** For `flows`. */
   traffic?: unknown;
   /** For `check`: a rank and its output, which is handed back. */
@@ -46,6 +49,7 @@ export interface Results {
   marks: Series[];
   contest: Contest;
   overview: Overview;
+  drawing: Drawing;
 }
 
 /** Hears the share of a task that is done, after about each millisecond of it, and says whether to go on. */
@@ -54,6 +58,9 @@ export type Progress = (share: number) => boolean;
 export type Answer = { result: Results[keyof Results] } | { failure: Failure } | { share: number };
 
 const REPORT_MS = 100;
+
+/** A picture with more cables than this shows only those that carry something. */
+const DRAWN_CABLES = 30_000;
 
 export function perform<Verb extends keyof Results>(
   task: Task<Verb>,
@@ -70,6 +77,7 @@ export function perform<Verb extends keyof Results>(
     survey: () => core.survey(fields, progress),
     marks: () => core.marks(fields, rivals, task.axis === "ranks", progress),
     contest: () => core.contest(fields, task.ranks ?? 1, task.bytes ?? 0, progress),
+    drawing: () => core.network(fields, task.aspect ?? 1, DRAWN_CABLES),
     overview: () => core.overview(fields, progress),
   };
   return verbs[task.verb]();

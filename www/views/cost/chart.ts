@@ -177,16 +177,16 @@ export function chartPicture(plot: Plot): SVGTemplateResult {
   const current = pointsOf(chart.series[0], measure).find(([at]) => at === chart.current);
   const hasRoomBelow = y(bound.findLast(([at]) => x(at) < right - 130)?.[1] ?? 0) < bottom - 16;
   const [low, high] = x.domain;
-  const rings = (series: Series): string =>
+  const rings = (series: Series, size: number): string =>
     placed(pointsOf(series, measure).filter(([at]) => at >= low && at <= high))
-      .map((point) => `${pathOf([point])}m0 -4.2l4.2 4.2l-4.2 4.2l-4.2 -4.2z`)
+      .map((point) => `${pathOf([point])}m0 ${-size}l${size} ${size}l${-size} ${size}l${-size} ${-size}z`)
       .join("");
   return svg`${bound[0] ? svg`<path class="bound" d="${curve(bound)}V${bottom}H${x(bound[0][0])}z" />` : nothing}${axes(plot)}
     ${chart.current > 0 ? svg`<path class="marker" d="M${x(chart.current)} ${top}V${bottom}" />` : nothing}
     ${hasRoomBelow ? svg`<text class="small on-bound" x=${right - 5} y=${bottom - 6} text-anchor="end">below the textbook bound</text>` : nothing}
     ${plot.nccl ? svg`<path class="curve nccl" d=${curve(pointsOf(plot.nccl, measure))} />` : nothing}
     ${chart.series.map((series, index) => svg`<path class="curve series-${index}" d=${curve(pointsOf(series, measure))} />`).reverse()}
-    ${marks.map((series, index) => svg`<path class="mark series-${index}" d=${rings(series)} />`).reverse()}
+    ${marks.map((series, index) => svg`<path class="mark series-${index}" d=${rings(series, index === 0 ? 4.5 : 2.8)} />`).reverse()}
     ${isTime ? crossovers(plot) : nothing}${endLabels(plot)}
     ${current ? svg`<circle class="handle" cx=${x(current[0])} cy=${y(current[1])} r="6.5" />` : nothing}`;
 }

@@ -34,7 +34,7 @@ function short(algorithm: string): string {
   const { name } = splitChoice(algorithm);
   return name.includes("-")
     ? name.replace(/(\w)\w*-?/g, "$1").toUpperCase()
-    : format.capitalised(name.length > 5 ? name.slice(0, 4) : name);
+    : format.capitalised(name.length > 5 ? name.replace(/^(...[^aeiou]*).*/, "$1.") : name);
 }
 
 export function cellsOf(map: WinnerMap, size: Size): Cell[] {

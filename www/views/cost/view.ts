@@ -14,6 +14,8 @@ import { waiting } from "../waiting.js";
 import { chartPicture, crossoverText, type Plot, placeText, plotOf, seriesName } from "./chart.js";
 
 const MOST_DRAGGED_RANKS = 32;
+/** The points are some two dozen simulations, which on more ranks than this take longer than a frame. */
+const MOST_LIGHT_RANKS = 16;
 
 export function costView(context: Ready): TemplateResult {
   const { model, settings, study } = context;
@@ -25,7 +27,11 @@ export function costView(context: Ready): TemplateResult {
   const key = [
     { ...task, fields: task.fields.filter(([name]) => name !== (axis === "size" ? "bytes" : "")) },
   ];
-  const marks = study(task, { key, isDeferred: !survey?.result });
+  const marks = study(task, {
+    key,
+    isDeferred: !survey?.result,
+    isHeavy: model.cost.ranks > MOST_LIGHT_RANKS,
+  });
   const estimate = settings.nccl ? ncclOf(model, settings.nccl) : undefined;
   const nccl = unlessRefused(estimate)?.[axis === "size" ? "bySize" : "byRanks"];
   const draw = (): unknown => {

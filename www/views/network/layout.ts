@@ -1,7 +1,7 @@
 // Fits a network to its frame. Where there are too many vertices or cables to tell apart, near ones become one spot.
 import type { Drawing } from "../../core/types.js";
 import type { Size } from "../context.js";
-import { distance, type Point, type Wires, wiresOf } from "../wires.js";
+import { distance, hops, type Point, type Wires, wiresOf } from "../wires.js";
 import { wholeCables } from "./parts.js";
 
 export interface Layout {
@@ -40,31 +40,36 @@ function gather(
   cell: number,
 ): Pick<Layout, "spotOf" | "centres" | "firsts"> {
   const [spots, firsts] = [new Map<number, number>(), [] as number[]];
-  const sums: [x: number, y: number, count: number][] = [];
-  const spotOf = places.map(([x, y], vertex) => {
+  const sums: { x: number; y: number; count: number }[] = [];
+  const spotOf = places.map((place, vertex) => {
     const key = cell
-      ? 2 * pairOf(Math.round(x / cell), Math.round(y / cell)) + Number(vertex < endpoints)
+      ? 2 * pairOf(Math.round(place[0] / cell), Math.round(place[1] / cell)) + Number(vertex < endpoints)
       : vertex;
     const spot = spots.get(key) ?? firsts.push(vertex) - 1;
-    const [sumX, sumY, count] = sums[spot] ?? [0, 0, 0];
     spots.set(key, spot);
-    sums[spot] = [sumX + x, sumY + y, count + 1];
+    sums[spot] ??= { x: 0, y: 0, count: 0 };
+    sums[spot].x += place[0];
+    sums[spot].y += place[1];
+    sums[spot].count++;
     return spot;
   });
-  return { spotOf, firsts, centres: sums.map(([x, y, count]) => [x / count, y / count]) };
+  return { spotOf, firsts, centres: sums.map(({ x, y, count }) => [x / count, y / count]) };
 }
 
 export function layOut(drawing: Drawing, { width, height }: Size): Layout {
   const across = Math.min(width - 4 * MARGIN, 4 * height);
   const places = drawing.vertices.map(
-    ({ at: [x, y] }): Point => [width / 2 + (x - 0.5) * across, MARGIN + y * (height - 2 * MARGIN)],
+    ({ at }): Point => [width / 2 + (at[0] - 0.5) * across, MARGIN + at[1] * (height - 2.5 * MARGIN)],
   );
   const [pitch, whole] = [pitchOf(places.slice(0, drawing.endpoints)), wholeCables(drawing)];
-  for (let cell = pitch < LEAST_PITCH ? 9 : 0; ; cell = Math.max(9, cell * 1.5)) {
+  const finest =
+    whole.length > MOST_CABLES ? Math.sqrt((across * height) / 700) : pitch < LEAST_PITCH ? 9 : 0;
+  for (let cell = finest; ; cell = Math.max(9, cell * 1.5)) {
     const { spotOf, centres, firsts } = gather(drawing, places, cell);
     const cables = new Map<number, number>();
-    for (const [from, to] of whole) {
-      const [one = 0, other = 0] = [spotOf[from], spotOf[to]];
+    for (const cable of whole) {
+      const one = spotOf[cable[0]] ?? 0;
+      const other = spotOf[cable[1]] ?? 0;
       const pair = pairOf(Math.min(one, other), Math.max(one, other));
       if (one !== other) cables.set(pair, cell ? 1 : (cables.get(pair) ?? 0) + 1);
       if (cables.size > MOST_CABLES) break;
@@ -72,7 +77,7 @@ export function layOut(drawing: Drawing, { width, height }: Size): Layout {
     // Where the cables are not listed, any two spots may turn out to be joined.
     if ((whole.length > 0 ? cables.size : centres.length ** 2 / 2) > MOST_CABLES) continue;
     const radius = Math.min(14, Math.max(1.5, cell ? Math.min(4, cell / 5) : pitch / 3.2));
-    const spotWires = wiresOf(centres, { width: radius * 1.5 + 3, height: radius * 1.5 + 3 });
+    const spotWires = wiresOf(centres, { width: radius * 1.3 + 3, height: radius * 1.3 + 3 });
     const wires: Wires = (from, to) => spotWires(spotOf[from] ?? 0, spotOf[to] ?? 0);
     return { drawing, spotOf, centres, firsts, cables, radius, spotWires, wires };
   }

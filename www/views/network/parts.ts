@@ -9,6 +9,7 @@ export const MOST_BADGES = 32;
 
 /** The cables that are not cut. Of several between two vertices, a cut takes one. */
 export function wholeCables({ cables, cut }: Drawing): [number, number][] {
+  if (cut.length === 0) return cables;
   const gone = cut.map(([one, other]) => Math.min(one, other) * 2 ** 24 + Math.max(one, other));
   return cables.filter(([one, other]) => {
     const at = gone.indexOf(Math.min(one, other) * 2 ** 24 + Math.max(one, other));
@@ -33,13 +34,21 @@ export function badge([x, y]: Point, text: string): SVGTemplateResult {
   return svg`<text class="note wrong badge" x=${x.toFixed(1)} y=${(y + 4).toFixed(1)} text-anchor="middle">${text}</text>`;
 }
 
-/** The links on which messages slow each other down, and how many share each. */
-export function sharedLinks({ from, to, flows }: Loads, wires: Wires, offset: number): SVGTemplateResult {
+/** The links on which messages slow each other down, and badges that say how many share each. */
+export function sharedLinks(
+  { from, to, flows }: Loads,
+  wires: Wires,
+  offset: number,
+): [lanes: unknown, badges: unknown] {
   const shared = flows.flatMap((count, at) =>
     count > 1 ? { count, wire: wires(from[at] ?? 0, to[at] ?? 0) } : [],
   );
-  return svg`<path class="lane shared" stroke-width="3" d=${shared.map(({ wire }) => pathOf(keepingRight(wire, offset))).join("")} />
-    ${shared.length <= MOST_BADGES ? shared.map(({ wire, count }) => badge(pointAlong(keepingRight(wire, offset + 10), 0.6), `×${count}`)) : nothing}`;
+  return [
+    svg`<path class="lane shared" stroke-width="3" d=${shared.map(({ wire }) => pathOf(keepingRight(wire, offset))).join("")} />`,
+    shared.length <= MOST_BADGES
+      ? shared.map(({ wire, count }) => badge(pointAlong(keepingRight(wire, offset + 16), 0.5), `×${count}`))
+      : nothing,
+  ];
 }
 
 export function troubleMarks({ slow, cut }: Drawing, wires: Wires): SVGTemplateResult {
@@ -51,5 +60,5 @@ export function troubleMarks({ slow, cut }: Drawing, wires: Wires): SVGTemplateR
     ...cut.map(([from, to]) => ({ wire: wires(from, to), text: "✕ cut" })),
   ];
   return svg`<path class="lane shared troubled" d=${marks.map(({ wire }) => pathOf(wire)).join("")} />
-    ${marks.slice(0, MOST_BADGES).map(({ wire, text }) => badge(pointAlong(keepingRight(wire, text === "✕ cut" ? 0 : 18), 0.5), text))}`;
+    ${marks.slice(0, MOST_BADGES).map(({ wire, text }) => badge(pointAlong(keepingRight(wire, text === "✕ cut" ? 0 : 12), 0.3), text))}`;
 }

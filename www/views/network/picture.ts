@@ -9,7 +9,8 @@ import { badge, MOST_BADGES, node, troubleMarks } from "./parts.js";
 const SHADES = 4;
 const NAMED_SWITCHES = 12;
 
-const laneWidth = ({ radius }: Layout): number => Math.max(1, Math.min(4, radius / 3));
+const laneWidth = ({ radius, cables }: Layout): number =>
+  Math.max(1, Math.min(4, radius / 3, 24 / Math.sqrt(cables.size)));
 
 export function laneOf(layout: Layout, from: number, to: number): Point[] {
   return keepingRight(layout.wires(from, to), laneWidth(layout) * 0.7 + 0.3);
@@ -46,7 +47,10 @@ export function lanes(layout: Layout, { from, to, busy, flows }: Loads): SVGTemp
 
 export function spots({ drawing, centres, firsts, radius, wires }: Layout): SVGTemplateResult {
   const { vertices, endpoints } = drawing;
-  const hasNames = vertices.length - endpoints <= NAMED_SWITCHES;
+  const switches = centres.filter((_, spot) => (firsts[spot] ?? 0) >= endpoints);
+  const isClear = ([x, y]: Point): boolean =>
+    centres.filter(([otherX, otherY]) => Math.abs(x - otherX) < 54 && Math.abs(y - otherY) < 25).length === 1;
+  const hasNames = vertices.length - endpoints <= NAMED_SWITCHES && switches.every(isClear);
   const paths = { host: "", switch: "" };
   const labelled = firsts.map((vertex, spot) => {
     const [{ name = "", participant = null } = {}, [x, y] = [0, 0]] = [vertices[vertex], centres[spot]];

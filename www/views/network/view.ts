@@ -1,10 +1,9 @@
 // The network with its loads, its time, and what is to blame for it.
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { AllreduceError, reasonOf } from "../../core/errors.js";
 import type { Drawing, Loads, Simulation } from "../../core/types.js";
 import * as format from "../../format.js";
-import { drawingOf, snapshotOf, unlessRefused } from "../../model/model.js";
+import { snapshotOf, unlessRefused } from "../../model/model.js";
 import type { Ready, Size, Transient } from "../context.js";
 import { picker } from "../controls.js";
 import { split } from "../split.js";
@@ -28,12 +27,19 @@ function layoutOf(drawing: Drawing, size: Size): Layout {
 
 export function networkView(context: Ready): TemplateResult {
   const { model, clock, transient } = context;
-  const [study, size] = [context.study({ verb: "survey", fields: model.fields }), context.sizeOf("network")];
-  const drawing = size.height > 0 ? drawingOf(model, size.width / size.height) : undefined;
+  const size = context.sizeOf("network");
+  const frame = size.height > 0 ? size : { width: 2, height: 1 };
+  // Coarse, so that a small change of size does not ask again.
+  const aspect = 2 ** (Math.round(2 * Math.log2(frame.width / frame.height || 1)) / 2);
+  const drawn = context.study(
+    { verb: "drawing", fields: model.fields, aspect },
+    { key: ["drawing", aspect, model.fields.filter(([key]) => key !== "bytes")] },
+  );
+  const study = context.study({ verb: "survey", fields: model.fields });
   const snapshot = clock.step > 0 ? unlessRefused(snapshotOf(model, clock.step)) : undefined;
   const { simulation, loads: overall } = study?.result ?? {};
   const loads = snapshot?.loads ?? overall;
-  const layout = drawing && !(drawing instanceof AllreduceError) ? layoutOf(drawing, size) : undefined;
+  const layout = size.height > 0 && drawn?.result ? layoutOf(drawn.result, size) : undefined;
   const selected = transient.selected && "link" in transient.selected ? transient.selected.link : undefined;
   const marked = selected ?? (loads === overall ? simulation?.bottleneckLink?.name : undefined);
   const select = (event: MouseEvent): void =>
@@ -47,9 +53,9 @@ export function networkView(context: Ready): TemplateResult {
       ? messages(shown, snapshot.routes, clock.progress)
       : nothing,
   ];
-  return html`${simulation ? guard([simulation], () => verdict(simulation)) : html`<div class="verdict-line">${waiting(study, "Simulating")}</div>`}
-    <div class="stage" data-measure="network">
-      ${drawing instanceof AllreduceError && drawing.message !== study?.error?.message ? html`<p class="notice">${format.capitalised(reasonOf(drawing))}</p>` : nothing}
+  return html`${simulation ? guard([simulation], () => verdict(simulation)) : html`<div class="verdict-line">${waiting(study ?? drawn, "Simulating")}</div>`}
+    <div class="stage network" data-measure="network">
+      ${drawn?.error?.message === study?.error?.message ? nothing : waiting(drawn?.error && drawn, "Drawing")}
       <svg class="picture pointable" role="img" aria-label="The network. ${simulation?.bottleneck ?? ""}" @click=${select}>${layout ? picture(layout) : nothing}</svg>
       ${selection(context, layout && overall && selected ? remarkOn(layout.drawing, overall, selected) : "")}
     </div>
@@ -124,8 +130,7 @@ function footer(
   return html`<div class="network-bar">
     ${
       shows("legend")
-        ? html`<p class="legend"><span><b>${scope}:</b> darker is busier; <b class="problem">×3</b> slow each other down.${isGathered ? " Near links show their worst." : ""}<br />
-          ${facts ? `${format.counted(facts.links, "cable")}, diameter ${facts.diameter}${facts.bisection === null ? "" : `, bisection ${facts.bisection.toLocaleString("en")}`}` : ""}</span></p>`
+        ? html`<p class="legend"><span><b>${scope}:</b> darker is busier; <b class="problem">×3</b> slow each other down.${isGathered ? html`<span class="not-on-phones"> Near links show their worst.</span>` : nothing}<span class="not-on-phones"><br />${facts && format.facts(facts)}</span></span></p>`
         : nothing
     }
     ${shows("placement") ? html`<button aria-pressed=${isShuffled} @click=${() => change({ placement: isShuffled ? null : "shuffled" })}>Shuffle<span class="wide-only"> ranks</span></button>` : nothing}

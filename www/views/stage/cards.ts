@@ -10,7 +10,7 @@ import { DIGIT, type Geometry } from "./geometry.js";
 
 export function cables({ drawing, wires, font }: Geometry): SVGTemplateResult {
   const d = wholeCables(drawing).map(([from, to]) => pathOf(wires(from, to)));
-  const width = drawing.cables.length > 64 ? 0.5 : Math.max(2, font / 4);
+  const width = drawing.cables.length > 64 ? 0.5 : drawing.cables.length > 16 ? 1.5 : Math.max(2, font / 4);
   return svg`<path class="cable" stroke-width=${width} d=${d.join("")} />`;
 }
 

@@ -8,6 +8,7 @@ import { sharedLinks, troubleMarks } from "../network/parts.js";
 import { cables, cards, spotlight, switches } from "./cards.js";
 import { arrows, layOut, movingCapsules, parkedCapsules, type Traffic } from "./flights.js";
 import { fit, type Geometry } from "./geometry.js";
+import { outsideCards } from "./routes.js";
 
 export interface Position {
   step: number;
@@ -37,9 +38,9 @@ export function geometryOf(take: Take, size: Size): Geometry {
   return layoutOf(take, size).geometry;
 }
 
-function sharing(take: Take, { wires, font }: Geometry, step: number): unknown {
+function sharing(take: Take, geometry: Geometry, step: number): unknown[] {
   const loads = step > 0 && unlessRefused(snapshotOf(take, step))?.loads;
-  return loads ? sharedLinks(loads, wires, Math.max(3, font * 0.4)) : nothing;
+  return loads ? sharedLinks(loads, outsideCards(geometry), Math.max(3, geometry.font * 0.4)) : [];
 }
 
 export function stagePicture(
@@ -58,10 +59,11 @@ export function stagePicture(
   return svg`<g transform="scale(${geometry.scale})">
     ${guard([geometry], () => cables(geometry))}
     ${guard([traffic], () => arrows(traffic, geometry))}
-    ${guard([traffic], () => sharing(take, geometry, position.step))}
-    ${guard([geometry], () => troubleMarks(geometry.drawing, geometry.wires))}
+    ${guard([traffic], () => sharing(take, geometry, position.step)[0])}
     ${guard([geometry], () => switches(geometry))}
     ${guard([geometry, done], () => cards(film, geometry, momentAfter(film, done)))}
+    ${guard([traffic], () => sharing(take, geometry, position.step)[1])}
+    ${guard([geometry], () => troubleMarks(geometry.drawing, outsideCards(geometry)))}
     ${problem ? spotlight(geometry, problem) : nothing}
     ${position.isAtRest ? parkedCapsules(traffic) : nothing}
     ${position.isAtRest ? nothing : movingCapsules(traffic, position.progress)}

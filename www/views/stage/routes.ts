@@ -1,7 +1,16 @@
 // Where a message travels on the stage.
 import type { Flight } from "../../core/types.js";
 import type { Size } from "../context.js";
-import { distance, hops, keepingRight, lengthOf, type Point, pointAlong, towards } from "../wires.js";
+import {
+  distance,
+  hops,
+  keepingRight,
+  lengthOf,
+  type Point,
+  pointAlong,
+  towards,
+  type Wires,
+} from "../wires.js";
 import type { Geometry } from "./geometry.js";
 
 /** Where the line from a card's centre to `other` leaves the card. */
@@ -12,6 +21,18 @@ function edge(centre: Point, other: Point, card: Size): Point {
     1,
   );
   return towards(centre, other, share);
+}
+
+/** The cables, from the edge of one vertex to the edge of the other. */
+export function outsideCards({ wires, boxes, card }: Geometry): Wires {
+  return (from, to) => trimmed(wires(from, to), boxes[from] ?? card, boxes[to] ?? card);
+}
+
+function trimmed(points: Point[], firstBox: Size, lastBox: Size): Point[] {
+  const [[start, second], [last, end]] = [points, points.slice(-2)];
+  return start && second && last && end
+    ? [edge(start, second, firstBox), ...points.slice(1, -1), edge(end, last, lastBox)]
+    : points;
 }
 
 /** The routes of a step's messages, from card edge to card edge. On a two-way cable each keeps right. */
@@ -26,13 +47,8 @@ export function routesOf(
       centres[route[0] ?? 0] as Point,
       ...hops(route).flatMap(([from, to]) => wires(from, to).slice(1)),
     ];
-    const [[start, second], [last, end]] = [points, points.slice(-2)];
-    if (!start || !second || !last || !end) return points;
     const isShared = hops(route).some(([from, to]) => used.has(`${to},${from}`));
-    return keepingRight(
-      [edge(start, second, card), ...points.slice(1, -1), edge(end, last, card)],
-      isShared ? laneOffset : 0,
-    );
+    return keepingRight(trimmed(points, card, card), isShared ? laneOffset : 0);
   });
 }
 

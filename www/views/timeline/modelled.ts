@@ -2,7 +2,7 @@
 import { nothing, type SVGTemplateResult, svg } from "lit/html.js";
 import type { Film, Survey, Timeline, TimelineRow } from "../../core/types.js";
 import * as format from "../../format.js";
-import { participantName, roundedRectangle } from "../cell.js";
+import { participantName } from "../cell.js";
 import type { Size } from "../context.js";
 import { pathOf } from "../wires.js";
 
@@ -57,7 +57,7 @@ export function laneNames(
 ): string[] {
   const names = film
     ? film.buffers.map((_, lane) => participantName(film, lane))
-    : (rows ?? []).map(({ first, last }) => (first === last ? `Rank ${first}` : `${first}–${last}`));
+    : (rows ?? []).map(({ first, last }) => `Rank ${first === 0 ? first : last}`);
   return names.map((name, lane) =>
     height / names.length >= 11 || lane === 0 || lane === names.length - 1 ? name.replace("Switch ", "") : "",
   );
@@ -88,14 +88,13 @@ export function modelledPicture(survey: Survey, { width, height }: Size, before?
   const gap = Math.min(4, pitch / 4);
   const paths = ["", "", "", "", ""];
   rows.forEach((row, lane) => {
+    const [top, tall] = [AXIS_HEIGHT + lane * pitch + gap / 2, pitch - gap].map((pixels) =>
+      pixels.toFixed(1),
+    );
     const draw = (kind: number, from: number, seconds: number, inset = 0): void => {
-      const box = {
-        x: from * scale,
-        y: AXIS_HEIGHT + lane * pitch + gap / 2,
-        width: seconds * scale - inset,
-        height: pitch - gap,
-      };
-      if (box.width >= 0.05) paths[kind] += roundedRectangle(box, 0);
+      const length = Math.round((seconds * scale - inset) * 10) / 10;
+      if (length > 0)
+        paths[kind] += `M${Math.round(from * scale * 10) / 10} ${top}h${length}v${tall}h${-length}z`;
     };
     for (const { start, end, parts, combining } of barsOf(row)) {
       const last = parts.findLastIndex((seconds) => seconds * scale > 4);

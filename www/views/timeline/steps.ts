@@ -5,6 +5,8 @@ import { roundedRectangle } from "../cell.js";
 import type { Size } from "../context.js";
 import { barsOf } from "./modelled.js";
 
+const MOST_BARS = 2000;
+
 /** The lanes that act in each column. */
 export type Activity = number[][];
 
@@ -23,6 +25,25 @@ export function activityPath(activity: Activity, lanes: number, { width, height 
   const [pitch, lanePitch] = [width / activity.length, height / lanes];
   const [gap, laneGap] = [Math.min(3, pitch / 5), lanes > 1 ? Math.min(4, lanePitch / 4) : 0];
   const radius = Math.min(pitch, lanePitch) >= 8 ? 2 : 0;
+  // Thousands of bars too thin to tell apart are drawn as one for each lane's run of them.
+  if (activity.length * lanes > MOST_BARS) {
+    const runs = (lane: number): RegExpExecArray[] => [
+      ...activity
+        .map((acting) => Number(acting.includes(lane)))
+        .join("")
+        .matchAll(/1+/g),
+    ];
+    const run = (lane: number, { index, 0: { length } }: RegExpExecArray): string =>
+      roundedRectangle(
+        { x: index * pitch, y: lane * lanePitch, width: length * pitch, height: lanePitch - laneGap },
+        0,
+      );
+    return Array.from({ length: lanes }, (_, lane) =>
+      runs(lane)
+        .map((each) => run(lane, each))
+        .join(""),
+    ).join("");
+  }
   const bar = (column: number, lane: number): string =>
     roundedRectangle(
       {
