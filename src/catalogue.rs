@@ -27,6 +27,8 @@ pub struct Catalogue {
     pub libraries: Vec<(Library, &'static str)>,
     /// The mistakes that can be put into a schedule.
     pub flaws: Vec<Setting>,
+    /// What can go wrong in a run.
+    pub faults: Vec<Setting>,
 }
 
 /// Lists the algorithms, topologies and keys.
@@ -44,5 +46,6 @@ pub fn catalogue() -> Catalogue {
             .collect(),
         libraries: Library::ALL.iter().map(|&library| (library, library.title())).collect(),
         flaws: Flaw::kinds(),
+        faults: crate::live::Fault::kinds(),
     }
 }

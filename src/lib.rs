@@ -20,6 +20,7 @@ mod error;
 pub mod execute;
 pub mod film;
 pub mod limits;
+pub mod live;
 mod named;
 pub mod network;
 pub mod proof;
@@ -34,7 +35,7 @@ mod words;
 
 pub use catalogue::{Catalogue, catalogue};
 pub use cost::cost;
-pub use error::{Code, Error, Result};
+pub use error::{Code, Error, Refusal, Result};
 pub use execute::run;
 pub use network::{simulate, simulate_flows};
 pub use proof::prove;

@@ -34,3 +34,9 @@ pub const NAMED_LINKS: usize = 256;
 pub const FLOWS: u64 = 1 << 22;
 /// Links on the routes of all the messages that are on their way at once.
 pub const HOPS: usize = 1 << 24;
+/// Faults in one run.
+pub const FAULTS: usize = 16;
+/// Seconds of any one wait in a run: a timeout, a delay, an emulated message or combination.
+pub const WAIT: f64 = 60.0;
+/// The shortest timeout, in seconds.
+pub const LEAST_TIMEOUT: f64 = 0.05;

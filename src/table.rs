@@ -67,6 +67,11 @@ impl<Value> Queues<Value> {
         self.nodes[node as usize] = (Some(value), oldest);
     }
 
+    pub fn peek(&self, key: u64) -> Option<&Value> {
+        let oldest = self.nodes[*self.newest.get(&key)? as usize].1;
+        self.nodes[oldest as usize].0.as_ref()
+    }
+
     pub fn pop(&mut self, key: u64) -> Option<Value> {
         let newest = *self.newest.get(&key)?;
         let oldest = self.nodes[newest as usize].1;

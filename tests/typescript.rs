@@ -27,7 +27,7 @@ impl TypeVisitor for Declarations {
 fn the_front_ends_types_are_those_of_the_core() {
     let mut declarations = Declarations::default();
     declarations.visit::<Catalogue>();
-    declarations.visit::<Error>();
+    declarations.visit::<Refusal>();
     declarations.visit::<cost::Cost>();
     declarations.visit::<cost::Curves>();
     declarations.visit::<execute::Brief>();
@@ -43,6 +43,8 @@ fn the_front_ends_types_are_those_of_the_core() {
     declarations.visit::<network::Snapshot>();
     declarations.visit::<network::Survey>();
     declarations.visit::<topology::Routing>();
+    declarations.visit::<cost::Fit>();
+    declarations.visit::<live::Standing>();
     declarations.visit::<proof::Proof>();
     declarations.visit::<rounding::Rounding>();
     declarations.visit::<topology::Drawing>();

@@ -1,5 +1,6 @@
 // Numbers as people read them. Shared by the page and the command.
 import type { Accuracy, Cost, Facts, Proof, Simulation, Term, Verdict } from "./core/types.js";
+import type { Measurement } from "./workers/measure.js";
 
 /** At most `digits` significant digits, without trailing zeros. */
 export function significant(value: number, digits = 4): string {
@@ -89,6 +90,26 @@ export function formula({ formula: { startup, transfer, combine }, hardware, byt
 
 export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
+}
+
+export function between({ min = 0, max = 0 } = {}): string {
+  const [least, most] = [seconds(min, 3), seconds(max, 3)];
+  return least === most ? least : `${least} to ${most}`;
+}
+
+/** What a measurement timed, and what it found. */
+export function measured({
+  algorithm,
+  ranks,
+  engine,
+  threads,
+  alpha,
+  bandwidth,
+  residuals,
+}: Measurement): string {
+  const where = engine === "workers" ? `postMessage between ${counted(threads, "Worker")}` : "one thread";
+  const worst = percent(Math.max(...residuals.map(Math.abs)));
+  return `Measured on this machine, not on a network: ${algorithm} of f32 sums on ${counted(ranks, "rank")}, by ${where}. The textbook formula fits with α = ${seconds(alpha, 3)} and W = ${bandwidth ? `${decimalBytes(bandwidth, 3)}/s` : "∞"}, combining included, and is off by up to ${worst}.`;
 }
 
 export function facts({ links, diameter, bisection }: Facts): string {

@@ -21,6 +21,8 @@ function inlined(texts) {
     name: "inlined",
     setup(plugin) {
       plugin.onResolve({ filter: /^inlined:/ }, ({ path }) => ({ path, namespace: "inlined" }));
+      // The xz decoder asks for this where there is no global ReadableStream, which is nowhere that we run.
+      plugin.onResolve({ filter: /^stream\/web$/ }, ({ path }) => ({ path, namespace: "inlined" }));
       plugin.onLoad({ filter: /./, namespace: "inlined" }, ({ path }) => ({
         contents: texts[path] ?? "",
         loader: "text",

@@ -165,7 +165,9 @@ pub(super) fn note(scenario: &Scenario, algorithm: &Algorithm) -> Option<String>
 /// Whether the library was recorded with an option's value.
 fn is_followed_by(library: Library) -> impl Fn(&(&str, String)) -> bool {
     move |(name, value)| match (*name, value.as_str()) {
-        ("arity", "2") | ("order", "near") | ("direction", "up") | ("channels", "1") => true,
+        ("arity", "2") | ("order", "near" | "rank") | ("direction", "up") | ("channels", "1") => {
+            true
+        }
         ("segment", _) | ("owner", "next") => library == Library::OpenMpi,
         ("owner", _) => library == Library::Mpich,
         _ => false,

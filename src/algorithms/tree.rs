@@ -1,7 +1,7 @@
 use super::library::{Counterpart, Library};
 use super::{Algorithm, Formula, Plan, pipeline};
 use crate::error::Result;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Setting};
 use crate::schedule::{Merge, Schedule, Split};
 use crate::topology::{ARITY, Heap};
 
@@ -16,7 +16,15 @@ pub static TREE: Algorithm = Algorithm {
     users: "Burn, across nodes; MPICH",
     source: "The burn-collective crate",
     counterparts: &[Counterpart::exact(Library::Mpich, "tsp_tree")],
-    options: &[ARITY],
+    options: &[
+        ARITY,
+        Setting::new(
+            "order",
+            "rank",
+            "Whether a parent adds its children in rank order, or as they arrive",
+        )
+        .one_of(&["rank", "arrival"]),
+    ],
     plan,
     ..Algorithm::PLAIN
 };
@@ -24,8 +32,12 @@ pub static TREE: Algorithm = Algorithm {
 fn plan(scenario: &Scenario) -> Result<Plan> {
     let heap = Heap::with_options(scenario.ranks, &scenario.options)?;
     let (height, down) = (heap.height(), || pipeline::down(heap, 0..1, heap.widest(), 1.0));
+    let (reduce, is_racy) = (
+        down().mirrored("reduce", Merge::Append),
+        scenario.options.text("order") == Some("arrival"),
+    );
     let phases = vec![
-        down().mirrored("reduce", Merge::Append).captioned(move |tick| {
+        if is_racy { reduce.in_arrival_order() } else { reduce }.captioned(move |tick| {
             format!("the ranks at depth {} send their vectors up, and each parent combines them with its own.", height - tick)
         }),
         down().captioned(|tick| format!("parents pass the result down to their children at depth {}.", tick + 1)),
@@ -34,5 +46,9 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         .bound_if(true)
         .with("h", height, "the tree's height")
         .with("k", heap.widest(), "the most children of a rank");
-    Ok(Plan::new(&TREE, Schedule::new(scenario.ranks, Split::WHOLE, phases), formula))
+    let mut plan = Plan::new(&TREE, Schedule::new(scenario.ranks, Split::WHOLE, phases), formula);
+    plan.notes.extend(is_racy.then(|| {
+        "Children are added as they arrive, so float results can change from run to run.".into()
+    }));
+    Ok(plan)
 }

@@ -12,8 +12,10 @@ pub const PORTS: Setting = Setting::new(
 )
 .one_of(&["one", "all"]);
 
-/// The topology, and `(endpoint, rank)` for each rank in the order of the endpoints.
-pub fn seating(scenario: &Scenario) -> Result<(Box<dyn Topology>, Vec<(usize, usize)>)> {
+/// `(endpoint, rank)` for each rank, in the order of the endpoints.
+type Seats = Vec<(usize, usize)>;
+
+pub fn seating(scenario: &Scenario) -> Result<(Box<dyn Topology>, Seats)> {
     let network = scenario.network(scenario.ranks)?;
     let mut sitting = vec![None; network.endpoints()];
     let endpoints = scenario.placement.endpoints(scenario.ranks, scenario.seed, &*network)?;

@@ -1,6 +1,6 @@
 use super::Job;
 use crate::data::{Dtype, Op};
-use crate::error::Error;
+use crate::error::Refusal;
 use crate::scenario::Engine;
 use serde::Serialize;
 
@@ -22,7 +22,7 @@ pub struct Brief {
     /// How elements are combined.
     pub op: Op,
     /// Why the run would never end or would leave messages behind, if it would.
-    pub stall: Option<Error>,
+    pub stall: Option<Refusal>,
     /// The shape of a rank's data.
     pub shape: Vec<u64>,
     /// The data of all participants.
@@ -31,6 +31,8 @@ pub struct Brief {
     pub messages: u64,
     /// The engine asked for.
     pub engine: Option<Engine>,
+    /// How long a rank may be silent, in seconds.
+    pub timeout: f64,
     /// Timed repetitions.
     pub repeat: usize,
 }
@@ -48,7 +50,7 @@ impl Brief {
             op: scenario.op,
             // The catalogue is proved in the tests, so only what a scenario adds to it needs a look.
             stall: (scenario.flaw.is_some() || scenario.buffered.is_some())
-                .then(|| job.stall())
+                .then(|| job.stall().as_deref().cloned())
                 .flatten(),
             shape: scenario
                 .shape
@@ -57,6 +59,7 @@ impl Brief {
             data_bytes: job.data_bytes(),
             messages: schedule.work(),
             engine: scenario.engine,
+            timeout: scenario.timeout,
             repeat: scenario.repeat,
         }
     }

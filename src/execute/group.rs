@@ -1,4 +1,4 @@
-use super::{Envelope, Memory, Program, Rank, Traffic};
+use super::{Envelope, Gate, Memory, Program, Rank, Traffic};
 
 use std::collections::VecDeque;
 
@@ -22,6 +22,8 @@ pub struct Group<M: Memory> {
     turns: VecDeque<usize>,
     has_turn: Vec<bool>,
     outbox: Vec<Envelope<M::Payload>>,
+    /// Whether even messages between its own participants are handed out.
+    pub posts_all: bool,
 }
 
 impl<M: Memory> Group<M> {
@@ -32,6 +34,7 @@ impl<M: Memory> Group<M> {
             has_turn: vec![true; ranks.len()],
             ranks,
             outbox: Vec::new(),
+            posts_all: false,
         }
     }
 
@@ -44,10 +47,16 @@ impl<M: Memory> Group<M> {
         None
     }
 
-    fn give_turn(&mut self, index: usize) {
+    /// Has the participant at a position look again whether it can go on.
+    pub fn give_turn(&mut self, index: usize) {
         if !std::mem::replace(&mut self.has_turn[index], true) {
             self.turns.push_back(index);
         }
+    }
+
+    /// Runs a group of all participants until nothing can move.
+    pub fn run(&mut self, program: Program) -> Status {
+        self.advance(program, u64::MAX, &mut |_, _, _| true, &mut drop)
     }
 
     /// Runs until nothing can move or about `budget_bytes` have been sent. Messages for other groups
@@ -56,6 +65,7 @@ impl<M: Memory> Group<M> {
         &mut self,
         program: Program,
         mut budget_bytes: u64,
+        gate: Gate,
         post: &mut dyn FnMut(Envelope<M::Payload>),
     ) -> Status {
         let mut outbox = std::mem::take(&mut self.outbox);
@@ -63,13 +73,14 @@ impl<M: Memory> Group<M> {
             && let Some(index) = self.turns.pop_front()
         {
             self.has_turn[index] = false;
-            if self.ranks[index].advance(program, &mut outbox) {
+            if self.ranks[index].advance(program, gate, &mut outbox) {
                 self.give_turn(index);
             }
             budget_bytes = budget_bytes.saturating_sub(TURN_BYTES);
             for envelope in outbox.drain(..) {
                 budget_bytes = budget_bytes.saturating_sub(envelope.bytes + TURN_BYTES);
-                self.deliver(envelope).map(&mut *post);
+                if self.posts_all { Some(envelope) } else { self.deliver(envelope) }
+                    .map(&mut *post);
             }
         }
         self.outbox = outbox;

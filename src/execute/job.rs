@@ -59,6 +59,8 @@ impl Job {
             );
             return Err(Error::limit(key, why));
         }
+        job.scenario.faults.iter().try_for_each(|fault| fault.check(&job))?;
+        job.scenario.emulation.check(&job)?;
         Ok(job)
     }
 
@@ -117,11 +119,13 @@ impl Job {
         )
     }
 
-    /// The same participants back at the start.
-    pub fn rewind(&self, group: Group<Values>, logged: bool) -> Group<Values> {
+    /// The same participants back at the start, and if `reloads` with their inputs again.
+    pub fn rewind(&self, group: Group<Values>, logged: bool, reloads: bool) -> Group<Values> {
         let reloaded = group.into_ranks().into_iter().map(|rank| {
             let (id, mut values) = (rank.id(), rank.into_memory());
-            values.load(self, id);
+            if reloads {
+                values.load(self, id);
+            }
             (id, values)
         });
         self.group_of(reloaded.collect(), logged)
@@ -149,9 +153,7 @@ impl Job {
     /// The one-thread driver: runs all participants to the end.
     pub fn run_here(&self, logged: bool) -> Result<Group<Values>> {
         let mut group = self.group(0..self.plan.schedule.participants(), block_parcel, logged);
-        if group.advance(self.program(), u64::MAX, &mut drop) != Status::Ended
-            || group.ranks().iter().any(Rank::has_mail)
-        {
+        if group.run(self.program()) != Status::Ended || group.ranks().iter().any(Rank::has_mail) {
             return Err(self.stall().unwrap_or_else(Self::deadlock));
         }
         self.finish(&mut group);
@@ -164,7 +166,7 @@ impl Job {
         let members = (0..self.plan.schedule.participants())
             .map(|id| (id, Values::new(self, id, true, block_parcel)));
         let mut group = self.group_of(members.collect(), logged);
-        group.advance(self.program(), u64::MAX, &mut drop);
+        group.run(self.program());
         group
     }
 

@@ -21,11 +21,11 @@ pub use log::{Entry, Glimpse, Happening};
 pub use mean::Divide;
 pub(crate) use orders::{COMBINE, rank_of};
 pub use parcel::{NewParcel, Parcel, TILE_BYTES, block_parcel};
-pub use rank::{Envelope, Memory, Program, Rank, Traffic, Wait};
+pub use rank::{Envelope, Gate, Memory, Program, Rank, Traffic, Wait};
 pub use values::Values;
 
 use crate::data::Block;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::scenario::Scenario;
 
 /// What a run ends with.
@@ -45,8 +45,14 @@ pub struct Outcome {
     pub notes: Vec<String>,
 }
 
-/// Runs a scenario in this thread.
+/// Runs a scenario in this thread, as fast as it can. Faults need a clock: see [`crate::live`].
 pub fn run(scenario: &Scenario) -> Result<Outcome> {
+    if !scenario.faults.is_empty() {
+        return Err(Error::conflict(
+            "fault",
+            "a run with faults needs a supervisor. Use the package's run.",
+        ));
+    }
     let job = Job::new(scenario.clone())?;
     let group = job.run_here(false)?;
     let ranks = &group.ranks()[..scenario.ranks];

@@ -47,11 +47,17 @@ pub struct Envelope<Payload> {
     pub to: usize,
     /// The tag.
     pub tag: usize,
+    /// The sender's place on the step clock.
+    pub tick: usize,
     /// The size of the elements in it.
     pub bytes: u64,
     /// What it carries. Without any, it says that the receive of an unbuffered send is posted.
     pub payload: Option<Payload>,
 }
+
+/// Says whether a participant may start its step at a tick, given how many combinations it has made.
+/// Past its last step the tick is `usize::MAX`. One that is refused asks again when it is woken.
+pub type Gate<'a> = &'a mut dyn FnMut(usize, usize, u64) -> bool;
 
 /// `(sender, receiver, messages, bytes)`.
 pub type Traffic = (usize, usize, u64, u64);
@@ -75,6 +81,8 @@ enum Stage {
     /// Its step waits for other lanes.
     Held,
     Posted,
+    /// It has no more steps, and waits to be let go.
+    Leaving,
     Ended,
 }
 
@@ -87,13 +95,21 @@ struct Lane {
     wait: Option<Wait>,
 }
 
+impl Lane {
+    fn has_steps(&self) -> bool {
+        !matches!(self.stage, Stage::Leaving | Stage::Ended)
+    }
+}
+
 /// One participant, which takes messages in and hands messages out but does no I/O.
 pub struct Rank<M: Memory> {
     id: usize,
     memory: M,
     lanes: Vec<Lane>,
-    /// By sender, whether it has a payload, and tag.
-    mailbox: Queues<Envelope<M::Payload>>,
+    /// By sender, whether it has a payload, and tag; each with its place among all arrivals.
+    mailbox: Queues<(u32, Envelope<M::Payload>)>,
+    arrivals: u32,
+    combinations: u64,
     /// Sorted by receiver.
     sent: Vec<Traffic>,
     log: Option<Vec<Entry>>,
@@ -110,7 +126,16 @@ impl<M: Memory> Rank<M> {
             wait: None,
         };
         let lanes = (0..schedule.lanes.len()).map(lane).collect();
-        Self { id, memory, lanes, mailbox: Queues::default(), sent: Vec::new(), log: None }
+        Self {
+            id,
+            memory,
+            lanes,
+            mailbox: Queues::default(),
+            arrivals: 0,
+            combinations: 0,
+            sent: Vec::new(),
+            log: None,
+        }
     }
 
     /// Keeps a log from now on, which opens with its input.
@@ -122,12 +147,20 @@ impl<M: Memory> Rank<M> {
 
     /// Takes a message in. It is used when its step comes.
     pub fn deliver(&mut self, envelope: Envelope<M::Payload>) {
-        self.mailbox
-            .push(key(envelope.from, envelope.payload.is_some().into(), envelope.tag), envelope);
+        self.mailbox.push(
+            key(envelope.from, envelope.payload.is_some().into(), envelope.tag),
+            (self.arrivals, envelope),
+        );
+        self.arrivals += 1;
     }
 
     /// Goes on by at most one step in each lane, and says whether there may be more to do at once.
-    pub fn advance(&mut self, program: Program, outbox: &mut Vec<Envelope<M::Payload>>) -> bool {
+    pub fn advance(
+        &mut self,
+        program: Program,
+        gate: Gate,
+        outbox: &mut Vec<Envelope<M::Payload>>,
+    ) -> bool {
         let mut moved = false;
         for index in 0..self.lanes.len() {
             // Ending a step first frees a parcel for the next step's send.
@@ -139,12 +172,17 @@ impl<M: Memory> Rank<M> {
             let lane = &mut self.lanes[index];
             if lane.stage == Stage::Between {
                 let going = lane.cursor.advance(program.schedule, program.layout, &mut lane.step);
-                lane.stage = if going { Stage::Held } else { Stage::Ended };
+                lane.stage = if going { Stage::Held } else { Stage::Leaving };
                 moved = true;
+            }
+            if lane.stage == Stage::Leaving && gate(self.id, usize::MAX, self.combinations) {
+                lane.stage = Stage::Ended;
             }
             if lane.stage == Stage::Held {
                 self.lanes[index].wait = self.holder_of(index).map(Wait::Lane);
-                if self.lanes[index].wait.is_none() {
+                if self.lanes[index].wait.is_none()
+                    && gate(self.id, self.lanes[index].step.tick, self.combinations)
+                {
                     self.post_step(index, program, outbox);
                     moved = true;
                 }
@@ -154,7 +192,7 @@ impl<M: Memory> Rank<M> {
     }
 
     fn holder_of(&self, index: usize) -> Option<usize> {
-        let is_behind = |lane: &Lane, tick| lane.stage != Stage::Ended && lane.step.tick <= tick;
+        let is_behind = |lane: &Lane, tick| lane.has_steps() && lane.step.tick <= tick;
         self.lanes[index]
             .step
             .after
@@ -177,6 +215,7 @@ impl<M: Memory> Rank<M> {
                 from: self.id,
                 to,
                 tag,
+                tick: step.tick,
                 bytes,
                 payload: Some(self.memory.read(step, &send.span)),
             });
@@ -196,7 +235,14 @@ impl<M: Memory> Rank<M> {
         }
         for write in step.writes.iter().filter(|write| program.is_unbuffered(&write.span)) {
             if let Source::Message { from: to, tag } = write.source {
-                outbox.push(Envelope { from: self.id, to, tag, bytes: 0, payload: None });
+                outbox.push(Envelope {
+                    from: self.id,
+                    to,
+                    tag,
+                    tick: step.tick,
+                    bytes: 0,
+                    payload: None,
+                });
             }
         }
         (*stage, *ended) = (Stage::Posted, 0);
@@ -205,14 +251,26 @@ impl<M: Memory> Rank<M> {
     /// Applies a step's writes in order as far as messages have come, and then sees its sends end.
     fn end_step(&mut self, index: usize, program: Program) -> Result<(), Wait> {
         let Lane { step, stage, ended, .. } = &mut self.lanes[index];
-        let mut take =
-            |from, tag, has_payload: bool| self.mailbox.pop(key(from, has_payload.into(), tag));
-        for write in step.writes.iter().skip(*ended) {
+        let take = |mailbox: &mut Queues<_>, from, tag, has_payload: bool| {
+            mailbox.pop(key(from, has_payload.into(), tag)).map(|(_, envelope)| envelope)
+        };
+        while *ended < step.writes.len() {
+            if step.in_arrival_order {
+                let arrival = |at: &usize| match step.writes[*at].source {
+                    Source::Message { from, tag } => {
+                        self.mailbox.peek(key(from, 1, tag)).map_or(u32::MAX, |mail| mail.0)
+                    }
+                    Source::Local(_) => u32::MAX,
+                };
+                let first = (*ended..step.writes.len()).min_by_key(arrival).unwrap_or(*ended);
+                step.writes.swap(*ended, first);
+            }
+            let write = &step.writes[*ended];
             let (from, bytes, payload) = match &write.source {
                 Source::Local(span) => {
                     (None, program.layout.bytes_in(span), self.memory.read(step, span))
                 }
-                &Source::Message { from, tag } => match take(from, tag, true) {
+                &Source::Message { from, tag } => match take(&mut self.mailbox, from, tag, true) {
                     Some(Envelope { bytes, payload: Some(payload), .. }) => {
                         (Some((from, tag)), bytes, payload)
                     }
@@ -224,13 +282,15 @@ impl<M: Memory> Rank<M> {
                 return Err(Wait::Misfit(from.map_or(self.id, |(from, _)| from), bytes, room));
             }
             self.memory.write(step, &write.span, write.merge, payload);
+            self.combinations += u64::from(write.merge != Merge::Overwrite);
             let what = Happening::Wrote { from, combined: write.merge != Merge::Overwrite };
             record(&mut self.log, &mut self.memory, step, what, &write.span);
             *ended += 1;
         }
         for send in &step.sends[*ended - step.writes.len()..] {
             if program.is_unbuffered(&send.span) {
-                take(send.to, send.tag, false).ok_or(Wait::Receive(send.to, send.tag))?;
+                take(&mut self.mailbox, send.to, send.tag, false)
+                    .ok_or(Wait::Receive(send.to, send.tag))?;
             }
             *ended += 1;
         }
@@ -250,12 +310,37 @@ impl<M: Memory> Rank<M> {
 
     /// Whether a message has come that it has not used.
     pub fn has_mail(&self) -> bool {
-        self.mailbox.values().any(|envelope| envelope.payload.is_some())
+        self.mailbox.values().any(|(_, envelope)| envelope.payload.is_some())
     }
 
     /// The tick at which a lane stands, and what it waits for there.
     pub fn wait_of(&self, lane: usize) -> Option<(usize, Wait)> {
         Some((self.lanes[lane].step.tick, self.lanes[lane].wait?))
+    }
+
+    /// The tick of its lane that is furthest behind, unless all are past their last step.
+    pub fn tick(&self) -> Option<usize> {
+        self.lanes.iter().filter(|lane| lane.has_steps()).map(|lane| lane.step.tick).min()
+    }
+
+    /// The participants whose messages, or whose receives, it is waiting for.
+    pub fn awaited(&self) -> Vec<usize> {
+        let mut peers = Vec::new();
+        for Lane { step, ended, wait, .. } in
+            self.lanes.iter().filter(|lane| lane.stage == Stage::Posted)
+        {
+            for write in step.writes.iter().skip(*ended) {
+                if let Source::Message { from, tag } = write.source
+                    && self.mailbox.peek(key(from, 1, tag)).is_none()
+                {
+                    peers.push(from);
+                }
+            }
+            if let Some(Wait::Receive(peer, _)) = wait {
+                peers.push(*peer);
+            }
+        }
+        peers
     }
 
     /// What it holds.

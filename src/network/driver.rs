@@ -26,6 +26,8 @@ pub struct Chain {
     pub origin: u32,
     /// Its last point in the timeline's record.
     pub point: u32,
+    /// The last slowed link that held it up, and the time that it has spent on such links.
+    pub slowed: (u32, f32),
 }
 
 impl Chain {
@@ -35,7 +37,7 @@ impl Chain {
         let (own, parts) = (&mut self.parts, &other.parts);
         (own.late, own.startup, own.transfer) = (parts.late, parts.startup, parts.transfer);
         (own.contention, own.combining) = (parts.contention, parts.combining);
-        (self.origin, self.point) = (other.origin, other.point);
+        (self.origin, self.point, self.slowed) = (other.origin, other.point, other.slowed);
     }
 }
 
@@ -71,6 +73,7 @@ pub struct Driver<'a> {
     ready: Vec<u32>,
     /// How many lanes wait for others.
     held: usize,
+    next_report: u64,
     offsets: Vec<f64>,
     combining_until: Vec<f64>,
 }
@@ -112,6 +115,7 @@ impl<'a> Driver<'a> {
             lanes: (0..participants * width).map(lane).collect(),
             ready: Vec::new(),
             held: 0,
+            next_report: REPORT_EFFORT,
             offsets: (0..tabled)
                 .map(|chunk| layout.bytes_in(&Span::chunks(0..chunk)) as f64)
                 .collect(),
@@ -127,27 +131,20 @@ impl<'a> Driver<'a> {
             (lane.timed.parts.late, lane.pending) = (delays[index / self.schedule.lanes.len()], 1);
             self.fluid.send(TIMER | index as u32, &Route::default(), 0.0, lane.timed.parts.late);
         }
-        let (mut arrivals, mut step, mut next_report) =
-            (Vec::new(), Step::default(), REPORT_EFFORT);
+        let (mut arrivals, mut step, mut arrived) = (Vec::new(), Step::default(), 0);
         while self.fluid.advance(&mut arrivals) {
             for arrival in &arrivals {
                 self.arrive(arrival);
             }
-            while let Some(index) = self.ready.pop() {
-                self.next_step(index as usize, &mut step);
-                let effort =
-                    self.fluid.effort() + 8 * self.messages + self.fluid.hops_in_use as u64;
-                if effort >= next_report {
-                    next_report = effort + REPORT_EFFORT;
-                    if self.fluid.hops_in_use > limits::HOPS
-                        || self.routes.links.len() as u64 > limits::FLOWS
-                    {
-                        return Err(too_many_flows());
-                    }
-                    if !progress(self.messages as f64 / self.schedule.messages().max(1) as f64) {
-                        return Err(Error::failed(Code::Cancelled, "It was cancelled.".into()));
-                    }
+            arrived += arrivals.len() as u64;
+            loop {
+                if self.fluid.effort() + 8 * self.messages + self.fluid.hops_in_use as u64
+                    >= self.next_report
+                {
+                    self.report(arrived, progress)?;
                 }
+                let Some(index) = self.ready.pop() else { break };
+                self.next_step(index as usize, &mut step);
             }
         }
         match self.lanes.iter().all(|lane| lane.tick == usize::MAX) {
@@ -157,6 +154,23 @@ impl<'a> Driver<'a> {
                 "The schedule never ends, so it has no time.".into(),
             )),
         }
+    }
+
+    fn report(&mut self, arrived: u64, progress: Progress) -> Result<()> {
+        self.next_report =
+            self.fluid.effort() + 8 * self.messages + self.fluid.hops_in_use as u64 + REPORT_EFFORT;
+        if self.fluid.hops_in_use > limits::HOPS || self.routes.links.len() as u64 > limits::FLOWS {
+            return Err(too_many_flows());
+        }
+        match progress(arrived.min(self.messages) as f64 / self.schedule.messages().max(1) as f64) {
+            true => Ok(()),
+            false => Err(Error::failed(Code::Cancelled, "It was cancelled.".into())),
+        }
+    }
+
+    /// How many times slower a pipe is than it should be.
+    pub fn slowdown(&self, pipe: usize) -> f64 {
+        self.routes.fabric.slowdown(self.routes.links[pipe].0)
     }
 
     #[inline(always)]
@@ -266,6 +280,15 @@ impl<'a> Driver<'a> {
         chain.parts.startup += arrival.delay;
         chain.parts.transfer += arrival.transfer;
         chain.parts.contention += arrival.contention;
+        if !self.scenario.slow.is_empty()
+            && arrival.transfer > 0.0
+            && self.slowdown(arrival.narrowest as usize) > 1.0
+        {
+            chain.slowed = (
+                arrival.narrowest,
+                chain.slowed.1 + (arrival.transfer + arrival.contention) as f32,
+            );
+        }
         if let Some(recorder) = &mut self.recorder {
             recorder.arrive([sender, receiver], self.fluid.now, *arrival);
         }

@@ -77,6 +77,9 @@ impl Item {
     fn index(self, field: &str, value: f64, count: usize, things: &str) -> Result<usize> {
         match value >= 0.0 && value < count as f64 && value.fract() == 0.0 {
             true => Ok(value as usize),
+            false if value < 0.0 || value.fract() != 0.0 => {
+                Err(self.refuse(format!("has {value} in {field}. Use a whole number from 0.")))
+            }
             false => Err(self.refuse(format!(
                 "has {value} in {field}, but there are {count} {things}, numbered from 0."
             ))),

@@ -112,6 +112,8 @@ impl Flow {
 #[derive(Clone, Copy)]
 pub struct Arrival {
     pub token: u32,
+    /// The link that set its pace when alone.
+    pub narrowest: u32,
     pub delay: f64,
     /// What draining would have taken alone.
     pub transfer: f64,
@@ -275,7 +277,7 @@ impl Fluid {
         }
         // While a link still lists it, its place cannot be reused.
         if is_listed { &mut self.ended } else { &mut self.free }.push(index);
-        Arrival { token, delay, transfer, contention }
+        Arrival { token, narrowest: flow.route.narrowest, delay, transfer, contention }
     }
 
     fn share_out(&mut self) {

@@ -3,6 +3,7 @@
 use super::driver::Driver;
 use super::fluid::Pipe;
 use super::routes::Routes;
+use crate::topology::Link;
 use crate::words::{counted, grouped};
 use serde::Serialize;
 
@@ -10,6 +11,9 @@ use serde::Serialize;
 const MOST_LISTED: usize = 1 << 16;
 /// A cause that takes this share of the time is named before a larger one that is only to be expected.
 const NOTABLE: f64 = 0.15;
+
+/// Where no link is busy for this share of the time, they take turns and none is to blame.
+const MOSTLY_IDLE: f64 = 0.4;
 
 /// One link's part in a simulation.
 #[derive(Clone, Debug, Serialize)]
@@ -37,12 +41,12 @@ pub struct Loads {
     pub card: Vec<i32>,
     /// The share of the time that each is full for.
     pub busy: Vec<f32>,
-    /// The most messages on each at once, negated where sharing it slows none of them down.
+    /// The most messages on each at once, negated where sharing it costs no time.
     pub flows: Vec<i32>,
 }
 
 impl Loads {
-    pub(super) fn of(routes: &Routes, pipes: &[Pipe], seconds: f64) -> Self {
+    pub(super) fn of(routes: &Routes, pipes: &[Pipe], seconds: f64, has_contention: bool) -> Self {
         let mut loads = Self::default();
         let mut least = 0.0;
         while pipes.iter().filter(|pipe| busy(pipe, seconds) > least).count() > MOST_LISTED {
@@ -51,12 +55,14 @@ impl Loads {
         for (pipe, (link, _)) in
             pipes.iter().zip(&routes.links).filter(|(pipe, _)| busy(pipe, seconds) > least)
         {
-            let has_cards = routes.fabric.topology.wire(link.from, link.to).cards > 1;
+            let wire = routes.fabric.topology.wire(link.from, link.to);
+            let is_contended =
+                has_contention && pipe.delay > 0.0 && pipe.most_flows as usize > wire.bonded;
             loads.from.push(link.from as u32);
             loads.to.push(link.to as u32);
-            loads.card.push(if has_cards { link.card as i32 } else { -1 });
+            loads.card.push(if wire.cards > 1 { link.card as i32 } else { -1 });
             loads.busy.push(busy(pipe, seconds) as f32);
-            loads.flows.push(pipe.most_flows as i32 * if pipe.delay > 0.0 { 1 } else { -1 });
+            loads.flows.push(pipe.most_flows as i32 * if is_contended { 1 } else { -1 });
         }
         loads
     }
@@ -71,24 +77,30 @@ fn busy(pipe: &Pipe, seconds: f64) -> f64 {
 }
 
 impl Driver<'_> {
-    /// The first of the links with the most of a measure, and how many tie with it.
-    fn foremost(&self, measure: &dyn Fn(&Pipe) -> f64) -> Option<(usize, u64)> {
+    /// The link with the most of a measure.
+    fn foremost(&self, measure: &dyn Fn(&Pipe) -> f64) -> Option<usize> {
         let pipes = &self.fluid.pipes;
-        let most = pipes.iter().map(measure).fold(0.0, f64::max);
-        let tied =
-            (0..pipes.len()).filter(|&at| most > 0.0 && measure(&pipes[at]) >= most * (1.0 - 1e-6));
-        Some((
-            tied.clone().min_by_key(|&at| self.routes.links[at].0.key())?,
-            tied.count() as u64 - 1,
-        ))
+        (0..pipes.len())
+            .filter(|&at| measure(&pipes[at]) > 0.0)
+            .max_by_key(|&at| measure(&pipes[at]).to_bits())
     }
 
-    fn fullest(&self) -> Option<(usize, u64)> {
+    /// The first of the links that are as busy, as shared and as slow as one, and how many others there are.
+    fn alike(&self, link: usize) -> (usize, u64) {
+        let (pipes, own) = (&self.fluid.pipes, &self.fluid.pipes[link]);
+        let is_alike = |&at: &usize| {
+            (pipes[at].most_flows, pipes[at].capacity) == (own.most_flows, own.capacity)
+                && (pipes[at].bytes - own.bytes).abs() <= 1e-3 * own.bytes
+        };
+        let all = (0..pipes.len()).filter(is_alike);
+        (
+            all.clone().min_by_key(|&at| self.routes.links[at].0.key()).unwrap_or(link),
+            all.count() as u64 - 1,
+        )
+    }
+
+    fn fullest(&self) -> Option<usize> {
         self.foremost(&|pipe| busy(pipe, self.fluid.now))
-    }
-
-    fn slowdown(&self, link: Option<(usize, u64)>) -> f64 {
-        link.map_or(1.0, |(at, _)| self.routes.fabric.slowdown(self.routes.links[at].0))
     }
 
     fn load(&self, at: usize) -> LinkLoad {
@@ -103,68 +115,38 @@ impl Driver<'_> {
     }
 
     pub fn busiest(&self) -> Option<LinkLoad> {
-        self.fullest().map(|(at, _)| self.load(at))
+        self.fullest().map(|at| self.load(self.alike(at).0))
+    }
+
+    /// Whether sharing adds enough to the time to be worth pointing out.
+    pub fn has_contention(&self) -> bool {
+        self.critical.parts.contention > 0.01 * self.fluid.now
     }
 
     /// One sentence that names the bottleneck, and its link if it is one.
     pub fn bottleneck(&self) -> (String, Option<LinkLoad>) {
         let (parts, seconds) = (self.critical.parts, self.fluid.now);
-        let percent = |share: f64| format!("{}%", (share * 100.0).round() as u32);
         let (on_links, elsewhere) =
             (parts.transfer + parts.contention, parts.startup.max(parts.combining));
+        let (slowed, on_slowed) =
+            (self.critical.slowed.0 as usize, f64::from(self.critical.slowed.1));
         let is_contended = parts.contention > NOTABLE * on_links;
-        let link = match self.fullest() {
-            fullest if is_contended && self.slowdown(fullest) <= 1.0 => {
-                self.foremost(&|pipe| pipe.delay)
-            }
-            fullest => fullest,
-        };
-        let slowdown = self.slowdown(link);
-        let troubles = if slowdown > 1.0 { on_links } else { parts.contention };
+        let link = if is_contended { self.foremost(&|pipe| pipe.delay) } else { self.fullest() };
         let (subject, what, part) = match link {
             _ if seconds == 0.0 => {
                 return ("Nothing takes any time, so there is no bottleneck.".into(), None);
             }
-            _ if parts.late >= troubles.max(NOTABLE * seconds) => {
+            _ if parts.late >= on_slowed.max(parts.contention).max(NOTABLE * seconds) => {
                 (format!("Rank {}", self.critical.origin), "its late start takes", parts.late)
             }
-            // Many links take turns, and none of them is to blame more than the rest.
-            Some((at, _))
-                if on_links >= elsewhere
-                    && !is_contended
-                    && slowdown <= 1.0
-                    && self.load(at).busy < 0.4 =>
+            _ if on_slowed >= NOTABLE * seconds => return self.blame(slowed, is_contended),
+            Some(at)
+                if on_links >= elsewhere && (is_contended || self.load(at).busy >= MOSTLY_IDLE) =>
             {
-                ("The links' rate".into(), "transfer, one link after another, takes", on_links)
+                return self.blame(at, is_contended);
             }
-            Some((at, ties)) if on_links >= elsewhere => {
-                let load = self.load(at);
-                let slowed = if slowdown > 1.0 {
-                    format!(", slowed {slowdown} times,")
-                } else {
-                    String::new()
-                };
-                let shared = match load.flows {
-                    flows @ 2.. if is_contended => {
-                        format!("up to {} messages share it, and ", grouped(flows.into()))
-                    }
-                    _ => String::new(),
-                };
-                let others = match ties {
-                    0 => String::new(),
-                    _ => format!(
-                        ", as {} {}",
-                        if ties == 1 { "is" } else { "are" },
-                        counted(ties, "other")
-                    ),
-                };
-                let (name, busy) = (&load.name, percent(load.busy));
-                return (
-                    format!(
-                        "Link {name}{slowed} is the bottleneck: {shared}it is busy {busy} of the time{others}."
-                    ),
-                    Some(load),
-                );
+            Some(_) if on_links >= elsewhere => {
+                ("The links' rate".into(), "transfer, one link after another, takes", on_links)
             }
             _ if parts.combining > parts.startup => {
                 ("Combining".into(), "it takes", parts.combining)
@@ -176,4 +158,41 @@ impl Driver<'_> {
             None,
         )
     }
+
+    fn blame(&self, link: usize, is_contended: bool) -> (String, Option<LinkLoad>) {
+        let ((at, ties), fabric) = (self.alike(link), self.routes.fabric);
+        let (load, Link { from, to, .. }, mut text) =
+            (self.load(at), self.routes.links[at].0, String::new());
+        // Pictures label an endpoint with its rank.
+        let sitter = |vertex| {
+            fabric
+                .seats
+                .iter()
+                .position(|&seat| seat == vertex)
+                .filter(|&rank| rank != vertex && fabric.is_endpoint(vertex))
+        };
+        for (word, rank) in [("from", sitter(from)), ("to", sitter(to))] {
+            text.extend(rank.map(|rank| format!(" {word} rank {rank}")));
+        }
+        if self.slowdown(at) > 1.0 {
+            text += &format!(", slowed {} times,", self.slowdown(at));
+        }
+        text += " is the bottleneck: ";
+        if is_contended && load.flows > 1 {
+            text += &format!("up to {} messages share it, and ", grouped(load.flows.into()));
+        }
+        text += &format!("it is busy {} of the time", percent(load.busy));
+        if ties > 0 {
+            text += &format!(
+                ", as {} {}",
+                if ties == 1 { "is" } else { "are" },
+                counted(ties, "other")
+            );
+        }
+        (format!("Link {}{text}.", load.name), Some(load))
+    }
+}
+
+fn percent(share: f64) -> String {
+    format!("{}%", (share * 100.0).round() as u32)
 }

@@ -120,7 +120,12 @@ impl Survey {
         driver.recorder = Some(&mut recorder);
         driver.run(progress)?;
         let (simulation, critical) = (Simulation::of(&driver, scenario, &plan), driver.critical);
-        let loads = Loads::of(&driver.routes, &driver.fluid.pipes, simulation.seconds);
+        let loads = Loads::of(
+            &driver.routes,
+            &driver.fluid.pipes,
+            simulation.seconds,
+            driver.has_contention(),
+        );
         Ok(Self { timeline: recorder.finish(&critical, simulation.seconds), simulation, loads })
     }
 }

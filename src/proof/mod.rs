@@ -103,7 +103,7 @@ pub fn prove_program(program: Program) -> Result<Proof> {
     let shared = Rc::new(Shared::new(program));
     let rank = |id| Rank::new(id, schedule, Symbols::new(id, &shared));
     let mut group = Group::new((0..schedule.participants()).map(rank).collect());
-    let has_ended = group.advance(program, u64::MAX, &mut drop) == Status::Ended;
+    let has_ended = group.run(program) == Status::Ended;
 
     let ranks = group.ranks();
     let mut problems: Vec<_> =

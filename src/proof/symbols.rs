@@ -153,6 +153,7 @@ impl Symbols {
             match if merge == Merge::Append { (own.0, incoming) } else { (incoming, own.0) } {
                 (Value::Sum(left), Value::Sum(right)) => left
                     .then(&right, shared.goal.ranks)
+                    .map(|sum| Sum { is_ordered: sum.is_ordered && !step.in_arrival_order, ..sum })
                     .map_or_else(|fault| self.spoilt(fault, step), Value::Sum),
                 (Value::Spoilt(one), Value::Spoilt(other)) => {
                     Value::Spoilt(if other.tick < one.tick { other } else { one })

@@ -121,6 +121,16 @@ impl Options {
         self.read(name, quantity::seconds)
     }
 
+    /// An option that is a time to really wait for.
+    pub fn wait(&self, name: &str) -> Result<Option<f64>> {
+        self.read(name, |text| quantity::wait(text, 0.0))
+    }
+
+    /// An option that is the shape of a tensor.
+    pub fn shape(&self, name: &str) -> Result<Option<Vec<u64>>> {
+        self.read(name, size::axes)
+    }
+
     /// An option that is the lengths of a grid's axes.
     pub fn axes(&self, name: &str) -> Result<Option<Vec<usize>>> {
         self.read(name, |text| match size::axes(text)? {

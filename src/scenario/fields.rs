@@ -23,15 +23,11 @@ impl<'a> Fields<'a> {
                     fields.read("preset", |text| position(text, &Vec::from_iter(names)))?;
                 Ok(Self { preset: preset.map(|at| &PRESETS[at]), ..fields })
             }
-            Some((key, _)) => Err(Error {
-                code: Code::UnknownKey,
-                key: Some((*key).to_owned()),
-                message: format!(
-                    "{} is not a scenario key. {}",
-                    quoted(key),
-                    suggestion(key, &known)
-                ),
-            }),
+            Some((key, _)) => Err(Error::new(
+                Code::UnknownKey,
+                Some(key),
+                format!("{} is not a scenario key. {}", quoted(key), suggestion(key, &known)),
+            )),
         }
     }
 

@@ -74,6 +74,19 @@ pub const KEYS: &[Setting] = &[
     Setting::new("slow", "none", "Links that are slower in one direction, such as h3>sw:10"),
     Setting::new("cut", "none", "Cables that are gone, such as h0>h1"),
     Setting::new("late", "none", "Ranks that start late, such as 3:5ms"),
+    Setting::new("fault", "none", "What goes wrong in a run, such as kill:rank=2,step=3"),
+    Setting::new(
+        "timeout",
+        "2s",
+        "The time within which the other ranks of a run learn that one is lost",
+    ),
+    Setting::new("emulate", "0", "Holds each message of a run for this many times its α + bytes/W"),
+    Setting::new(
+        "jitter",
+        "0",
+        "The most that each message of a run is held for at random, on top",
+    ),
+    Setting::new("combine", "0", "The time that each combination takes in a run"),
     Setting::new("engine", "workers where there are any", "What runs the ranks")
         .one_of(Engine::NAMES),
     Setting::new("repeat", "1", "Timed repetitions of a run"),

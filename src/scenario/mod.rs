@@ -19,6 +19,7 @@ use crate::data::{Dtype, Inputs, Op, Shape};
 use crate::error::{Error, Result};
 use crate::execute::Divide;
 use crate::limits;
+use crate::live::{Emulation, Fault};
 use crate::named::named_enum;
 use crate::schedule::{Collective, Flaw};
 use crate::topology::{self, Generator, Placement, Routing, Topology};
@@ -90,6 +91,12 @@ pub struct Scenario {
     pub cut: Vec<LinkName>,
     /// Ranks that start late, and by how many seconds.
     pub late: Vec<(usize, f64)>,
+    /// What goes wrong in a run.
+    pub faults: Vec<Fault>,
+    /// The seconds within which the other ranks learn that one is lost.
+    pub timeout: f64,
+    /// How a run is slowed down on purpose.
+    pub emulation: Emulation,
     /// What should run the ranks, where there is a choice.
     pub engine: Option<Engine>,
     /// Timed repetitions of a run.
@@ -109,13 +116,15 @@ impl Scenario {
         let (topology, topology_options) =
             topology::choose(fields.text("topology").unwrap_or("switch"))?;
         let whole = |key, range| fields.read(key, |text| quantity::whole_in(text, range));
+        let seconds = |key, least| fields.read(key, |text| quantity::wait(text, least));
         let dtype = fields.named("dtype")?.unwrap_or(Dtype::F32);
         let seed = whole("seed", 0..=u32::MAX.into())?.unwrap_or(1) as u32;
-        let inputs = fields.read("inputs", |text| match text.trim() {
-            "digits" => Ok(Inputs::Digits),
-            "random" => Ok(Inputs::Random { seed }),
-            _ => Ok(Inputs::Rows(rows::parse(text, dtype)?.into())),
-        })?;
+        let inputs = match fields.text("inputs").map(|text| (text.trim(), text)) {
+            None => None,
+            Some(("digits", _)) => Some(Inputs::Digits),
+            Some(("random", _)) => Some(Inputs::Random { seed }),
+            Some((_, text)) => Some(Inputs::Rows(rows::parse(text, dtype)?.into())),
+        };
         let rows = match &inputs {
             Some(Inputs::Rows(rows)) => Some(&rows[..]),
             _ => None,
@@ -158,6 +167,13 @@ impl Scenario {
             slow: fields.read("slow", wiring::slow)?.unwrap_or_default(),
             cut: fields.read("cut", wiring::cut)?.unwrap_or_default(),
             late: fields.read("late", |text| wiring::late(text, ranks))?.unwrap_or_default(),
+            faults: Fault::parse_all(fields.text("fault").unwrap_or(""))?,
+            timeout: seconds("timeout", limits::LEAST_TIMEOUT)?.unwrap_or(2.0),
+            emulation: Emulation {
+                scale: fields.read("emulate", quantity::factor)?.unwrap_or(0.0),
+                jitter: seconds("jitter", 0.0)?.unwrap_or(0.0),
+                combine: seconds("combine", 0.0)?.unwrap_or(0.0),
+            },
             engine: fields.named("engine")?,
             repeat: whole("repeat", 1..=limits::REPEAT)?.unwrap_or(1) as usize,
         };

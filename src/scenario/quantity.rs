@@ -1,5 +1,6 @@
 //! Numbers with units. Each reader returns the reason for a refusal, which its caller files under a key.
 
+use crate::limits;
 use crate::words::{grouped, quoted};
 use std::ops::RangeInclusive;
 
@@ -70,6 +71,18 @@ pub fn seconds(text: &str) -> Read<f64> {
     scaled(text, "5us, 0.2ms or 1e-6", |unit| Some((1.0, per_second(unit)?)))
 }
 
+/// A time that somebody will really wait for.
+pub fn wait(text: &str, least: f64) -> Read<f64> {
+    match seconds(text)? {
+        seconds if (least..=limits::WAIT).contains(&seconds) => Ok(seconds),
+        _ => Err(format!("{} is not from {least} s to {} s.", quoted(text), limits::WAIT)),
+    }
+}
+
+pub fn factor(text: &str) -> Read<f64> {
+    scaled(text, "1000", |unit| ["x", "×"].contains(&unit).then_some((1.0, 1.0)))
+}
+
 pub fn seconds_per_byte(text: &str) -> Read<f64> {
     scaled(text, "0.1ns/B or 1e-10", |unit| {
         let (time, size) = unit.split_once('/').unwrap_or((unit, "B"));
@@ -101,7 +114,7 @@ pub fn bandwidth(text: &str) -> Read<f64> {
         Some((unit_bytes(size.trim())?, 1.0))
     })?;
     if rate < 1e-30 {
-        Err("nothing would ever arrive. Use a rate above 0.".into())
+        Err(format!("{} would never deliver anything. Use a rate above 0.", quoted(text)))
     } else {
         Ok(rate)
     }

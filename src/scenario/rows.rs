@@ -2,6 +2,7 @@
 
 use super::quantity::Read;
 use crate::data::{Block, Dtype, Element, with_element};
+use crate::error::{Code, Error, Result};
 use crate::words::{counted, quoted};
 
 /// One rank's numbers, and where they stand in the text for a message to point at.
@@ -10,8 +11,7 @@ struct Row {
     cells: Vec<String>,
 }
 
-/// Reads one row per rank. All rows have the same length.
-pub fn parse(text: &str, dtype: Dtype) -> Read<Vec<Block>> {
+fn split(text: &str) -> Read<Vec<Row>> {
     if text.contains('\0') {
         return Err("this looks like UTF-16 or a binary file. Save it as UTF-8 text.".into());
     }
@@ -24,18 +24,32 @@ pub fn parse(text: &str, dtype: Dtype) -> Read<Vec<Block>> {
         .collect::<Vec<_>>()
         .join("\n");
     let rows = if is_nested(&text) { bracketed(&text)? } else { lined(&text)? };
-    let first = rows.first().ok_or("there are no rows. Give one row of numbers per rank.")?;
-    let blocks = rows.iter().map(|row| elements(row, dtype)).collect::<Read<Vec<_>>>()?;
-    match rows.iter().find(|row| row.cells.len() != first.cells.len()) {
-        None => Ok(blocks),
-        Some(odd) => Err(format!(
-            "{} has {} but {} has {}. Give every rank the same number.",
-            odd.place,
-            counted(odd.cells.len() as u64, "value"),
-            first.place,
-            first.cells.len(),
-        )),
+    match rows.is_empty() {
+        true => Err("there are no rows. Give one row of numbers per rank.".into()),
+        false => Ok(rows),
     }
+}
+
+/// Reads one row per rank. All rows have the same length.
+pub fn parse(text: &str, dtype: Dtype) -> Result<Vec<Block>> {
+    let invalid = |why| Error::invalid("inputs", why);
+    let rows = split(text).map_err(invalid)?;
+    let blocks =
+        rows.iter().map(|row| elements(row, dtype)).collect::<Read<_>>().map_err(invalid)?;
+    // The first row is the odd one if the next two agree against it.
+    let length = |rank: usize| rows.get(rank).map(|row| row.cells.len());
+    let usual = usize::from(length(1).is_some() && length(1) == length(2));
+    let Some(odd) = (0..rows.len()).find(|&rank| length(rank) != length(usual)) else {
+        return Ok(blocks);
+    };
+    let why = format!(
+        "rank {odd} ({}) has {} but rank {usual} ({}) has {}. Give every rank the same number.",
+        rows[odd].place,
+        counted(rows[odd].cells.len() as u64, "value"),
+        rows[usual].place,
+        rows[usual].cells.len(),
+    );
+    Err(Error::at(Code::IncoherentTensor, "inputs", why).blaming(odd))
 }
 
 fn elements(row: &Row, dtype: Dtype) -> Read<Block> {

@@ -59,7 +59,10 @@ pub fn placement(text: &str) -> Read<Placement> {
             }
         }
     }
-    Ok(Placement::Listed(endpoints))
+    match endpoints.is_empty() {
+        true => Err("there are no endpoints. List each rank's, like 0, 2, 1, 3.".into()),
+        false => Ok(Placement::Listed(endpoints)),
+    }
 }
 
 fn link(text: &str, example: &str) -> Read<LinkName> {

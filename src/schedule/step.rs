@@ -73,6 +73,8 @@ pub struct Step {
     pub sends: Vec<Send>,
     /// What it receives, copies and combines.
     pub writes: Vec<Write>,
+    /// Whether its receives are applied as they arrive, rather than in order.
+    pub in_arrival_order: bool,
 }
 
 impl Step {
@@ -108,6 +110,7 @@ impl Step {
         self.after.clear();
         self.sends.clear();
         self.writes.clear();
+        self.in_arrival_order = false;
     }
 
     pub(super) fn drop_empty(&mut self, layout: &Layout) {

@@ -90,6 +90,17 @@ impl Phase {
         Self { program, ..self }
     }
 
+    /// Has every step apply its receives as they arrive. They must all combine.
+    #[must_use]
+    pub fn in_arrival_order(self) -> Self {
+        let Self { program, .. } = self;
+        let program = Box::new(move |participant, tick, step: &mut Step| {
+            program(participant, tick, step);
+            step.in_arrival_order = step.writes.len() > 1;
+        });
+        Self { program, ..self }
+    }
+
     /// Puts some words before each caption.
     #[must_use]
     pub fn introduced(self, words: String) -> Self {

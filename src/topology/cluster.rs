@@ -69,7 +69,7 @@ impl Topology for Cluster {
     }
 
     fn tiers(&self) -> Vec<Tier> {
-        self.nodes.tiers()
+        self.nodes.tiers(1)
     }
 
     fn cards(&self) -> usize {

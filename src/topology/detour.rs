@@ -1,6 +1,6 @@
 //! Shortest paths, for what a generator's own routes do not cover: cut cables, and messages to a switch.
 
-use crate::table::Table;
+use crate::table::{Table, position};
 
 pub struct Graph {
     neighbours: Vec<Vec<usize>>,
@@ -22,8 +22,8 @@ impl Graph {
         before.insert(start as u64, start as u32);
         while let Some(&vertex) = found.get(next) {
             for &neighbour in &self.neighbours[vertex] {
-                if !before.contains_key(&(neighbour as u64)) {
-                    before.insert(neighbour as u64, vertex as u32);
+                position(&mut before, neighbour as u64, vertex);
+                if before.len() > found.len() {
                     found.push(neighbour);
                 }
                 if Some(neighbour) == goal {

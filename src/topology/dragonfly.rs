@@ -136,9 +136,9 @@ impl Topology for Dragonfly {
     fn tiers(&self) -> Vec<Tier> {
         let first = self.endpoints();
         vec![
-            Tier { first, stride: 1, span: self.hosts },
-            Tier { first, stride: self.routers, span: self.hosts * self.routers },
-            Tier::top(first),
+            Tier::each(first, 1, self.hosts),
+            Tier::each(first, self.routers, self.hosts * self.routers),
+            Tier::top(first, 1),
         ]
     }
 }

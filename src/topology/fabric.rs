@@ -320,7 +320,7 @@ fn seats(scenario: &Scenario, schedule: &Schedule, topology: &dyn Topology) -> R
     let (mut free, tiers) = ((0..is_taken.len()).filter(|&seat| !is_taken[seat]), topology.tiers());
     for helper in 0..schedule.helpers {
         seats.push(match schedule.on_switches.get(helper).copied().flatten() {
-            Some((tier, rank)) => tiers[tier].over(seats[rank]),
+            Some((tier, rank)) => tiers[tier].reducer(seats[rank]),
             None => free.next().unwrap_or_default(),
         });
     }

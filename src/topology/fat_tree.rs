@@ -104,9 +104,9 @@ impl Topology for FatTree {
 
     fn tiers(&self) -> Vec<Tier> {
         vec![
-            Tier { first: self.edge(0), stride: 1, span: self.0 },
-            Tier { first: self.aggregation(0, 0), stride: self.0, span: self.0 * self.0 },
-            Tier::top(self.core(0, 0)),
+            Tier::each(self.edge(0), 1, self.0),
+            Tier::each(self.aggregation(0, 0), self.0, self.0 * self.0),
+            Tier::top(self.core(0, 0), self.0 * self.0),
         ]
     }
 }

@@ -56,6 +56,6 @@ impl Topology for LeafSpine {
     }
 
     fn tiers(&self) -> Vec<Tier> {
-        self.leaves.tiers()
+        self.leaves.tiers(self.spines)
     }
 }

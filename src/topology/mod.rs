@@ -146,12 +146,24 @@ pub struct Tier {
     pub stride: usize,
     /// The endpoints under each.
     pub span: usize,
+    /// The switches, from each of those on, that serve the same endpoints.
+    pub peers: usize,
 }
 
 impl Tier {
-    /// One switch over everything.
-    fn top(switch: usize) -> Self {
-        Self { first: switch, stride: 0, span: usize::MAX }
+    /// A level in which each of `peers` switches is over everything.
+    fn top(first: usize, peers: usize) -> Self {
+        Self { first, stride: 0, span: usize::MAX, peers }
+    }
+
+    /// A level with a switch for each `span` endpoints.
+    fn each(first: usize, stride: usize, span: usize) -> Self {
+        Self { first, stride, span, peers: 1 }
+    }
+
+    /// The switch that reduces for an endpoint. Neighbours get different ones where there are several.
+    pub fn reducer(self, endpoint: usize) -> usize {
+        self.over(endpoint) + endpoint % self.peers
     }
 
     /// The switch over an endpoint.

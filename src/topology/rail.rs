@@ -73,7 +73,7 @@ impl Topology for Rail {
     }
 
     fn tiers(&self) -> Vec<Tier> {
-        self.nodes.tiers()
+        self.nodes.tiers(self.nodes.size)
     }
 
     fn cards(&self) -> usize {

@@ -44,6 +44,6 @@ impl Topology for Switch {
     }
 
     fn tiers(&self) -> Vec<Tier> {
-        vec![Tier::top(self.0)]
+        vec![Tier::top(self.0, 1)]
     }
 }

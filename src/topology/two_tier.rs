@@ -44,7 +44,7 @@ impl Groups {
 
     /// The groups' switches, which are the first vertices after the endpoints.
     pub fn tier(self) -> Tier {
-        Tier { first: self.endpoints(), stride: 1, span: self.size }
+        Tier::each(self.endpoints(), 1, self.size)
     }
 
     /// The first vertex after the groups' switches.
@@ -52,8 +52,8 @@ impl Groups {
         self.endpoints() + self.count
     }
 
-    pub fn tiers(self) -> Vec<Tier> {
-        vec![self.tier(), Tier::top(self.above())]
+    pub fn tiers(self, peers: usize) -> Vec<Tier> {
+        vec![self.tier(), Tier::top(self.above(), peers)]
     }
 
     pub fn are_together(self, one: usize, other: usize) -> bool {

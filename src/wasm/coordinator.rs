@@ -1,8 +1,10 @@
 use super::parcel::{Transferable, block_of};
+use super::supervisor::Watch;
 use super::{Fields, parse, to_js};
 use crate::data::Inputs;
 use crate::execute::{Brief, Entry, Job};
 use crate::film::Film;
+use crate::live::{Supervisor, without};
 use wasm_bindgen::prelude::*;
 
 /// The part of a run that sees the whole scenario: it briefs the ranks and judges their results.
@@ -24,6 +26,16 @@ impl Coordinator {
     /// See [`Brief`].
     pub fn brief(&self) -> Result<JsValue, JsValue> {
         to_js(&Brief::of(&self.job))
+    }
+
+    /// See [`Supervisor::new`].
+    pub fn supervise(&self, hosts: usize) -> Watch {
+        Watch(Supervisor::new(&self.job, hosts))
+    }
+
+    /// See [`without`].
+    pub fn without(&self, rank: usize) -> Result<JsValue, JsValue> {
+        to_js(&without(&self.job, rank)?)
     }
 
     /// The scenario without any rank's row, for the ranks to read.

@@ -3,10 +3,9 @@
 use super::parcel::{Transferable, block_of};
 use super::{Fields, parse, to_js};
 use crate::data::{Block, Inputs};
-use crate::execute::{
-    Entry, Envelope, Group, Job, Parcel, Status, TILE_BYTES, Traffic, Values, block_parcel,
-};
-use js_sys::{Array, Uint8Array};
+use crate::execute::{Entry, Envelope, Job, Parcel, Status, TILE_BYTES, Traffic, block_parcel};
+use crate::live::{Fault, Letter, Notice, Standing, State, Station};
+use js_sys::{Array, Function, Uint8Array};
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::preserve;
 use wasm_bindgen::prelude::*;
@@ -14,16 +13,12 @@ use web_sys::{MessageEvent, MessagePort};
 
 /// The work between two chances for the thread to do something else: some ten milliseconds.
 const BUDGET_BYTES: u64 = 64 << 20;
+/// A ping can wait behind a great many payloads, so one in this many is answered as if it were one.
+const PAYLOADS_PER_BEAT: u32 = 256;
 
+/// `(run, serial, from, to, tag, tick, bytes, buffer)`. An array is quicker to clone than an object.
 #[derive(Serialize, Deserialize)]
-struct Payload {
-    from: usize,
-    to: usize,
-    tag: usize,
-    bytes: u64,
-    #[serde(with = "preserve")]
-    buffer: JsValue,
-}
+struct Payload(u32, u32, usize, usize, usize, usize, f64, #[serde(with = "preserve")] JsValue);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,16 +26,29 @@ enum Order {
     /// Take on participants `first..end`. `rows` has a `Uint8Array` for each rank, if any are given.
     Load {
         fields: Fields,
+        run: u32,
         first: usize,
         end: usize,
         logged: bool,
+        /// Whether every message goes by the hub.
+        relayed: bool,
+        /// Whether every change of standing is reported.
+        watched: bool,
         #[serde(with = "preserve")]
         rows: JsValue,
     },
-    Rewind,
+    /// Put the inputs back for the run with this number.
+    Rewind(u32),
+    /// Start that run at once on whatever is held, for timing.
+    Again(u32),
     /// Start, or go on after `Busy`.
     Go,
     Payload(Payload),
+    Ping,
+    Wake(usize),
+    Harm(String),
+    /// The run has failed.
+    Abort,
     /// All ranks are at the barrier.
     Release,
     /// Give a rank's output, unless it is the same as the `ArrayBuffer` `twin`.
@@ -55,9 +63,16 @@ enum Order {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 enum Reply<'a> {
-    Ready(()),
+    /// The tensor of each participant, on a line.
+    Ready(String),
     Busy(()),
     Payload(Payload),
+    /// A sign of life, with whether any work was done for it.
+    Beat(bool),
+    Standings(Vec<Standing>),
+    /// See [`Notice::Stopped`].
+    Stopped((usize, State, Option<f64>)),
+    Aborted(Vec<Standing>),
     AtBarrier(()),
     Report {
         traffic: Vec<Traffic>,
@@ -73,16 +88,15 @@ enum Reply<'a> {
     Failed(#[serde(with = "preserve")] JsValue),
 }
 
-struct Hosted {
-    job: Job,
-    group: Group<Values>,
-    logged: bool,
-    at_barrier: bool,
-}
-
 struct Host {
     port: MessagePort,
-    hosted: Option<Hosted>,
+    stall: Option<Function>,
+    station: Option<Station>,
+    logged: bool,
+    watched: bool,
+    has_started: bool,
+    at_barrier: bool,
+    payloads: u32,
 }
 
 /// Keeps a host listening. Freeing it frees the host's ranks at once.
@@ -99,12 +113,22 @@ impl Drop for Service {
 }
 
 /// Hosts ranks for the hub at the other end of `port`: a `MessagePort`, or a Worker's own scope.
+/// `stall(seconds)` blocks the thread, where that may be done.
 #[wasm_bindgen(js_name = serveRanks)]
-pub fn serve_ranks(port: MessagePort) -> Service {
-    let mut host = Host { port: port.clone(), hosted: None };
+pub fn serve_ranks(port: MessagePort, stall: Option<Function>) -> Service {
+    let mut host = Host {
+        port: port.clone(),
+        stall,
+        station: None,
+        logged: false,
+        watched: false,
+        has_started: false,
+        at_barrier: false,
+        payloads: 0,
+    };
     let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
         if let Err(error) = host.obey(event.data()) {
-            host.hosted = None;
+            host.station = None;
             // If even this cannot be posted, the hub is gone and there is nobody to tell.
             let _ = reply(&host.port, &Reply::Failed(error), &[]);
         }
@@ -120,118 +144,171 @@ fn reply(port: &MessagePort, reply: &Reply, buffers: &[&JsValue]) -> Result<(), 
 
 impl Host {
     fn obey(&mut self, order: JsValue) -> Result<(), JsValue> {
-        let port = &self.port;
-        self.hosted = match (serde_wasm_bindgen::from_value(order)?, self.hosted.take()) {
-            (Order::Load { fields, first, end, logged, rows }, _) => {
-                let hosted = Hosted::load(&fields, first..end, logged, &rows.unchecked_into())?;
-                reply(port, &Reply::Ready(()), &[])?;
-                Some(hosted)
-            }
-            (Order::Unload, _) | (_, None) => None,
-            (Order::Rewind, Some(Hosted { job, group, logged, .. })) => {
-                let group = job.rewind(group, logged);
-                reply(port, &Reply::Ready(()), &[])?;
-                Some(Hosted { job, group, logged, at_barrier: false })
-            }
-            (Order::Go, Some(hosted)) => Some(hosted.advance(port)?),
-            (Order::Payload(Payload { from, to, tag, bytes, buffer }), Some(mut hosted)) => {
-                hosted.group.deliver(Envelope {
-                    from,
-                    to,
-                    tag,
-                    bytes,
-                    payload: buffer.is_object().then(|| Box::new(Transferable::over(&buffer)) as _),
+        let (order, port) = (serde_wasm_bindgen::from_value(order)?, &self.port);
+        if let Order::Load { .. } | Order::Rewind(_) | Order::Again(_) | Order::Unload = order {
+            return self.prepare(order);
+        }
+        let Some(station) = &mut self.station else { return Ok(()) };
+        let mut faults = Vec::new();
+        match order {
+            Order::Go => self.has_started = true,
+            Order::Payload(Payload(run, serial, from, to, tag, tick, bytes, buffer)) => {
+                let payload =
+                    buffer.is_object().then(|| Box::new(Transferable::over(&buffer)) as _);
+                station.deliver(Letter {
+                    run,
+                    serial,
+                    envelope: Envelope { from, to, tag, tick, bytes: bytes as u64, payload },
                 });
-                Some(hosted.advance(port)?)
+                self.payloads += 1;
+                if self.payloads.is_multiple_of(PAYLOADS_PER_BEAT) && !station.is_silent() {
+                    reply(port, &Reply::Beat(true), &[])?;
+                }
             }
-            (Order::Release, Some(hosted)) => Some(hosted.report(port)?),
-            (Order::Output { rank, twin }, Some(hosted)) => {
-                let own = hosted.output_unless_same(rank, &twin);
-                reply(
+            Order::Wake(participant) => station.wake(participant),
+            Order::Harm(text) => faults = Fault::parse_all(&text)?,
+            Order::Ping | Order::Abort if station.is_silent() => return Ok(()),
+            Order::Ping => return reply(port, &Reply::Beat(false), &[]),
+            Order::Abort => {
+                station.abort();
+                return reply(port, &Reply::Aborted(station.standings()), &[]);
+            }
+            Order::Release => {
+                station.settle();
+                let group = station.group().ok_or_else(Job::deadlock)?;
+                let logs = group.ranks().iter().map(|rank| rank.log()).collect();
+                return reply(port, &Reply::Report { traffic: group.traffic(), logs }, &[]);
+            }
+            Order::Output { rank, twin } => {
+                let own = output_unless_same(station, rank, &twin);
+                return reply(
                     port,
                     &Reply::Output { own: own.clone(), twin: twin.clone() },
                     &[&own, &twin],
-                )?;
-                Some(hosted)
+                );
             }
-        };
-        Ok(())
-    }
-}
-
-impl Hosted {
-    fn load(
-        fields: &Fields,
-        participants: std::ops::Range<usize>,
-        logged: bool,
-        rows: &Array,
-    ) -> crate::Result<Self> {
-        let mut scenario = parse(fields)?;
-        if rows.length() > 0 {
-            let mut all = vec![Block::default(); participants.start];
-            all.extend(rows.iter().map(|row| block_of(&row)));
-            scenario.inputs = Some(Inputs::Rows(all.into()));
+            _ => {}
         }
-        let job = Job::new(scenario)?;
-        let alone = participants.len() == job.plan.schedule.participants();
-        let group = job.group(
-            participants,
-            if alone { block_parcel } else { Transferable::allocate },
-            logged,
-        );
-        Ok(Self { job, group, logged, at_barrier: false })
+        self.advance(faults)
     }
 
-    fn advance(mut self, port: &MessagePort) -> Result<Self, JsValue> {
-        let mut posted = Ok(());
-        let status = self.group.advance(self.job.program(), BUDGET_BYTES, &mut |envelope| {
-            let Envelope { from, to, tag, bytes, payload } = envelope;
-            let buffer = payload.map_or(JsValue::NULL, |parcel| Transferable::buffer_of(&*parcel));
-            if posted.is_ok() {
+    fn prepare(&mut self, order: Order) -> Result<(), JsValue> {
+        (self.has_started, self.at_barrier) = (matches!(order, Order::Again(_)), false);
+        // The old ranks go first, so that their memory is free for the new.
+        self.station = match (order, self.station.take()) {
+            (Order::Load { fields, run, first, end, logged, relayed, watched, rows }, old) => {
+                drop(old);
+                (self.logged, self.watched) = (logged, watched);
+                let job = load(&fields, first, &rows.unchecked_into())?;
+                let is_alone = end - first == job.plan.schedule.participants() && !relayed;
+                Some(Station::new(
+                    job,
+                    first..end,
+                    run,
+                    if is_alone { block_parcel } else { Transferable::allocate },
+                    [logged, relayed],
+                ))
+            }
+            (Order::Rewind(run) | Order::Again(run), Some(station)) => {
+                Some(station.rewound(run, !self.has_started))
+            }
+            _ => None,
+        };
+        match &self.station {
+            Some(station) if !self.has_started => {
+                reply(&self.port, &Reply::Ready(station.tensors().join("\n")), &[])
+            }
+            _ => self.advance(Vec::new()),
+        }
+    }
+
+    fn advance(&mut self, faults: Vec<Fault>) -> Result<(), JsValue> {
+        let Some(station) = self.station.as_mut().filter(|_| self.has_started) else {
+            return Ok(());
+        };
+        let (port, mut posted, mut stops) = (&self.port, Ok(()), Vec::new());
+        let mut tell = |notice| match notice {
+            Notice::Letter(Letter {
+                run,
+                serial,
+                envelope: Envelope { from, to, tag, tick, bytes, payload },
+            }) if posted.is_ok() => {
+                let buffer =
+                    payload.map_or(JsValue::NULL, |parcel| Transferable::buffer_of(&*parcel));
                 posted = reply(
                     port,
-                    &Reply::Payload(Payload { from, to, tag, bytes, buffer: buffer.clone() }),
+                    &Reply::Payload(Payload(
+                        run,
+                        serial,
+                        from,
+                        to,
+                        tag,
+                        tick,
+                        bytes as f64,
+                        buffer.clone(),
+                    )),
                     &[&buffer],
                 );
             }
-        });
+            Notice::Letter(_) => {}
+            Notice::Stopped(participant, state, seconds) => {
+                stops.push((participant, state, seconds))
+            }
+        };
+        faults.into_iter().for_each(|fault| station.harm(fault, &mut tell));
+        let status = station.advance(BUDGET_BYTES, &mut tell);
         posted?;
-        let is_stuck = status == Status::Waiting
-            && self.group.ranks().len() == self.job.plan.schedule.participants();
+        if self.watched {
+            reply(port, &Reply::Standings(station.standings()), &[])?;
+        }
+        for &stop in &stops {
+            reply(port, &Reply::Stopped(stop), &[])?;
+        }
+        if let (Some(stall), [.., (_, State::Paused, seconds)]) = (&self.stall, &stops[..])
+            && station.is_silent()
+        {
+            stall.call1(&JsValue::NULL, &seconds.unwrap_or(f64::INFINITY).into())?;
+        }
+        let is_stuck = status == Status::Waiting && station.is_alone();
         // The stage shows a run that is stuck as far as it got.
         match if is_stuck && self.logged { Status::Ended } else { status } {
-            Status::Busy => reply(port, &Reply::Busy(()), &[])?,
-            Status::Waiting if is_stuck => Err(Job::deadlock())?,
+            Status::Busy => reply(port, &Reply::Busy(()), &[]),
+            Status::Waiting if is_stuck => Err(Job::deadlock().into()),
             Status::Ended if !self.at_barrier => {
-                self.job.finish(&mut self.group);
+                station.finish();
                 self.at_barrier = true;
-                reply(port, &Reply::AtBarrier(()), &[])?;
+                reply(port, &Reply::AtBarrier(()), &[])
             }
-            Status::Waiting | Status::Ended => {}
+            Status::Waiting | Status::Ended => Ok(()),
         }
-        Ok(self)
     }
+}
 
-    fn report(mut self, port: &MessagePort) -> Result<Self, JsValue> {
-        self.group.ranks_mut().iter_mut().for_each(|rank| rank.memory_mut().settle(&self.job));
-        let logs = self.group.ranks().iter().map(|rank| rank.log()).collect();
-        reply(port, &Reply::Report { traffic: self.group.traffic(), logs }, &[])?;
-        Ok(self)
+fn load(fields: &Fields, first: usize, rows: &Array) -> crate::Result<Job> {
+    let mut scenario = parse(fields)?;
+    if rows.length() > 0 {
+        let mut all = vec![Block::default(); first];
+        all.extend(rows.iter().map(|row| block_of(&row)));
+        scenario.inputs = Some(Inputs::Rows(all.into()));
     }
+    Job::new(scenario)
+}
 
-    /// Comparing here, rather than at the hub, spares a copy of every result that agrees.
-    fn output_unless_same(&self, rank: usize, twin: &JsValue) -> JsValue {
-        let Some(rank) = self.group.ranks().iter().find(|hosted| hosted.id() == rank) else {
-            return JsValue::NULL;
-        };
-        let output = rank.memory().output(&self.job, rank.id());
-        let is_same = twin.is_object() && {
-            let (twin, mut tile) = (Transferable::over(twin), vec![0; TILE_BYTES]);
-            twin.capacity() == output.len()
-                && output.chunks(TILE_BYTES).enumerate().all(|(index, own)| {
-                    own == twin.peek(index * TILE_BYTES, &mut tile[..own.len()])
-                })
-        };
-        if is_same { JsValue::NULL } else { Uint8Array::from(&*output).buffer().into() }
-    }
+/// Comparing here, rather than at the hub, spares a copy of every result that agrees.
+fn output_unless_same(station: &Station, rank: usize, twin: &JsValue) -> JsValue {
+    let Some(rank) =
+        station.group().and_then(|group| group.ranks().iter().find(|hosted| hosted.id() == rank))
+    else {
+        return JsValue::NULL;
+    };
+    let output = rank.memory().output(&station.job, rank.id());
+    let is_same = twin.is_object() && {
+        let (twin, mut tile) = (Transferable::over(twin), vec![0; TILE_BYTES]);
+        twin.capacity() == output.len()
+            && output
+                .chunks(TILE_BYTES)
+                .enumerate()
+                .all(|(index, own)| own == twin.peek(index * TILE_BYTES, &mut tile[..own.len()]))
+    };
+    if is_same { JsValue::NULL } else { Uint8Array::from(&*output).buffer().into() }
 }

@@ -4,12 +4,13 @@ mod coordinator;
 mod host;
 mod network;
 mod parcel;
+mod supervisor;
 
 pub use coordinator::Coordinator;
 pub use host::{Service, serve_ranks};
 
 use crate::algorithms::Plan;
-use crate::cost::Curves;
+use crate::cost::{Curves, Fit};
 use crate::rounding::Rounding;
 use crate::scenario::Scenario;
 use serde::Serialize;
@@ -24,7 +25,7 @@ fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
 
 impl From<crate::Error> for JsValue {
     fn from(error: crate::Error) -> Self {
-        to_js(&error).unwrap_or_else(|failure| failure)
+        to_js(&*error).unwrap_or_else(|failure| failure)
     }
 }
 
@@ -80,6 +81,12 @@ pub fn messages_in_curves(fields: JsValue, rivals: Option<String>) -> Result<f64
 #[wasm_bindgen]
 pub fn curves(fields: JsValue, rivals: Option<String>) -> Result<JsValue, JsValue> {
     to_js(&Curves::of(&scenario(fields)?, names(&rivals).as_deref())?)
+}
+
+/// See [`Fit::of`]. `points` has each size and then its time.
+#[wasm_bindgen]
+pub fn fit(fields: JsValue, points: &[f64]) -> Result<JsValue, JsValue> {
+    to_js(&Fit::of(&scenario(fields)?, points.as_chunks().0)?)
 }
 
 fn names(list: &Option<String>) -> Option<Vec<&str>> {

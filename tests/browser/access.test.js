@@ -21,6 +21,8 @@ const SCREENS = [
   ["tab=network&topology=cluster:2&placement=shuffled&slow=node0>sw:2&nccl=hopper"],
   ["view=cost&axis=map&topology=ring:4"],
   ["tab=proof&flaw=double"],
+  ["fault=kill:rank=1"],
+  ["tab=workers"],
   ["tab=floats&dtype=f16&ranks=6"],
   ["tab=about&library=openmpi"],
   ["compare=chain:segments=4&step=2"],

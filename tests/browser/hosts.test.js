@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
 import { CHROMIUM_FLAGS, ensureBrowsers } from "../../scripts/lib/browsers.js";
 import { root } from "../../scripts/lib/shell.js";
+import { faultyRuns } from "../support/faulty-runs.js";
 import { examples } from "../support/manual.js";
 import { startSite } from "../support/site.js";
 
@@ -30,7 +31,7 @@ function instrument() {
   const { instantiate } = WebAssembly;
   WebAssembly.instantiate = async (...args) => {
     const instance = await instantiate(...args);
-    window.wasmMemory = instance.exports.memory;
+    window.wasmMemory = instance.exports?.memory;
     return instance;
   };
 }
@@ -173,6 +174,14 @@ for (const [name, options] of Object.entries(BROWSERS)) {
 
     test("offline.html works from a file", async () => {
       await assertPlays(await visit(pathToFileURL(`${root}/dist/offline.html`).href));
+    });
+
+    test("runs with random faults end with the right result, or with the right rank blamed", async () => {
+      await visit(library.page('<!doctype html><title>Faults</title><link rel="icon" href="data:,">'));
+      const wrong = await page.evaluate(
+        `import("/deep/allreduce/api.js").then((api) => (${faultyRuns})(api, 12))`,
+      );
+      assert.deepEqual(wrong, []);
     });
 
     test("twenty elements play on one page, on one pool of Workers", async () => {

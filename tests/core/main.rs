@@ -6,6 +6,7 @@ mod costs;
 mod film;
 mod floats;
 mod libraries;
+mod live;
 mod network;
 #[cfg(not(target_arch = "wasm32"))]
 mod plain_solver;

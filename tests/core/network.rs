@@ -173,6 +173,18 @@ fn the_bottleneck_is_named() {
             "algorithm=recursive-doubling&topology=hypercube&ranks=16",
             "The links' rate is the bottleneck: transfer, one link after another, takes 100% of the time.",
         ),
+        (
+            "ranks=8&algorithm=binomial&slow=h3>sw:3",
+            "Link h3>sw, slowed 3 times, is the bottleneck: it is busy 43% of the time.",
+        ),
+        (
+            "ranks=8&algorithm=bidirectional-ring",
+            "Link h0>sw is the bottleneck: up to 2 messages share it, and it is busy 98% of the time, as are 15 others.",
+        ),
+        (
+            "topology=ring&placement=1,2,3,0",
+            "Link h0>h1 from rank 3 to rank 0 is the bottleneck: it is busy 99% of the time, as are 3 others.",
+        ),
         ("ranks=1", "Nothing takes any time, so there is no bottleneck."),
     ];
     for (link, sentence) in cases {

@@ -43,7 +43,7 @@ proptest! {
         let mut groups: Vec<_> = (0..schedule.participants()).map(|id| job.group(id..id + 1, block_parcel, false)).collect();
         let mut in_flight = Vec::new();
         let advance = |group: &mut allreduce_playground::execute::Group<_>, in_flight: &mut Vec<_>| {
-            group.advance(job.program(), u64::MAX, &mut |envelope| in_flight.push(envelope))
+            group.advance(job.program(), u64::MAX, &mut |_, _, _| true, &mut |envelope| in_flight.push(envelope))
         };
         groups.iter_mut().for_each(|group| _ = advance(group, &mut in_flight));
         for pick in picks.iter().cycle() {

@@ -104,7 +104,11 @@ fn a_refusal_names_the_key_and_the_cause() {
         ("shape=3x", Code::InvalidValue, "not a shape"),
         ("shape=4294967296x4294967296x0", Code::Limit, "1 TiB"),
         ("ids=3 5 03", Code::InvalidValue, "twice"),
-        ("inputs=1 2\n3", Code::InvalidValue, "line 2 has 1 value but line 1 has 2"),
+        (
+            "inputs=1 2\n3",
+            Code::IncoherentTensor,
+            "rank 1 (line 2) has 1 value but rank 0 (line 1) has 2",
+        ),
         ("inputs=1 2\n3 x", Code::InvalidValue, "\"x\" in line 2 is not a number"),
         ("inputs=1,,2", Code::InvalidValue, "empty cell"),
         ("inputs=1,5 2,5", Code::InvalidValue, "both commas and spaces"),

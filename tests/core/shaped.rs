@@ -95,6 +95,10 @@ fn each_gains_what_its_shape_promises() {
             ),
             1.5 / 8.0,
         ),
+        (
+            format!("algorithm=hierarchical:outer=in-network&topology=rail:{free}&ranks=32"),
+            129.0 / 128.0 / 8.0,
+        ),
         ("algorithm=in-network:segments=100&ranks=16".into(), 1.01),
         ("algorithm=in-network:segments=100&ranks=16&topology=fat-tree".into(), 1.05),
     ];

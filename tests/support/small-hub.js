@@ -16,7 +16,7 @@ export async function runOnWorkers(glue, module, fields, participants) {
   while (pool.length < participants) pool.push(start(glue, module));
   const workers = pool.slice(0, participants);
   const seen = new Map();
-  const forward = ({ from, to, bytes, buffer }, message) => {
+  const forward = ([, , from, to, , , bytes, buffer], message) => {
     const [, , messages, total] = seen.get(`${from}>${to}`) ?? [0, 0, 0, 0];
     seen.set(`${from}>${to}`, [from, to, messages + 1, total + bytes]);
     workers[to].postMessage(message, [buffer]);
@@ -27,12 +27,23 @@ export async function runOnWorkers(glue, module, fields, participants) {
       worker.onmessage = ({ data }) => {
         if (data.payload) forward(data.payload, data);
         else if (data.failed) reject(new Error(data.failed.message));
-        else resolve(data);
+        else if (!("beat" in data)) resolve(data);
       };
       worker.postMessage(order);
     });
   const askAll = (order) => Promise.all(workers.map((worker, rank) => ask(worker, order(rank))));
-  await askAll((rank) => ({ load: { fields, first: rank, end: rank + 1, logged: false, rows: [] } }));
+  await askAll((rank) => ({
+    load: {
+      fields,
+      run: 1,
+      first: rank,
+      end: rank + 1,
+      logged: false,
+      relayed: false,
+      watched: false,
+      rows: [],
+    },
+  }));
   await askAll(() => "go");
   await askAll(() => "release");
   const replies = await askAll((rank) => ({ output: { rank, twin: null } }));

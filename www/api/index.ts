@@ -15,8 +15,10 @@ import type {
   Simulation,
 } from "../core/types.js";
 import { exportText } from "../export/text.js";
+import { changesWithout } from "../model/faults.js";
 import { analyse, type CallOptions, delegate, investigate } from "../workers/analyse.js";
 import { record } from "../workers/dispatch.js";
+import { type Measurement, measure as measureFields } from "../workers/measure.js";
 import { type FlowCase, readCase } from "./flows.js";
 import { type Outcome, toOutcome } from "./outcome.js";
 import type { Scenario, ViewKeys } from "./scenario.js";
@@ -41,13 +43,26 @@ export type {
 export type { Outcome, Row } from "./outcome.js";
 export type { Scenario, ViewKeys } from "./scenario.js";
 
-export type { CallOptions, FlowCase };
+export type { CallOptions, FlowCase, Measurement };
 
 const LIGHT_FLOWS = 200;
 
 /** Runs the algorithm on real data, with a Worker for each rank where there are any. */
 export async function run(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<Outcome> {
-  return toOutcome(await record(toFields(scenario), false, signal));
+  return toOutcome(await record(toFields(scenario), { signal }));
+}
+
+/** The scenario for running again without a rank. The others keep their ids and their data. */
+export async function without(scenario: Scenario, rank: number): Promise<Scenario> {
+  if (!Number.isSafeInteger(rank) || rank < 0)
+    throw new AllreduceError("invalid-value", "rank: use a whole number from 0.", "rank");
+  const all = { ...scenario, ...(await withCore(() => changesWithout(toFields(scenario), rank))) };
+  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== null));
+}
+
+/** Times the algorithm on this machine's Workers over a range of sizes, and fits α and a bandwidth to that. */
+export async function measure(scenario: Scenario = {}, options: CallOptions = {}): Promise<Measurement> {
+  return measureFields(toFields(scenario), options);
 }
 
 /** The time in the textbook model, which ignores the topology. It allocates no data. */

@@ -30,6 +30,8 @@ export interface Outcome {
   threads: number;
   /** The median time in this browser or process, which says nothing about a network. */
   seconds: number;
+  /** How soon and how late each participant reached the barrier, over the repeats. Those in one thread reach it together. */
+  rankSeconds: { min: number; max: number }[];
   /** What the user should know, such as why another algorithm ran. */
   notes: string[];
 }
@@ -73,7 +75,7 @@ function toRows({ rows, brief }: Recording): Row[] {
 }
 
 export function toOutcome(recording: Recording): Outcome {
-  const { brief, agree, checks, traffic, engine, threads, seconds } = recording;
+  const { brief, agree, checks, traffic, engine, threads, seconds, rankSeconds } = recording;
   const sent = Array.from({ length: brief.participants }, () => ({ messages: 0, bytes: 0 }));
   for (const [source, , messages, bytes] of traffic) {
     const total = sent[source];
@@ -91,6 +93,7 @@ export function toOutcome(recording: Recording): Outcome {
     engine,
     threads,
     seconds,
+    rankSeconds,
     notes,
   };
 }

@@ -51,6 +51,16 @@ export interface Scenario {
   cut?: string | readonly string[];
   /** Ranks that start late, such as `3:5ms`. */
   late?: string | readonly string[];
+  /** What goes wrong in a run, such as `kill:rank=2,step=3`. */
+  fault?: string | readonly string[];
+  /** The time within which the other ranks learn that one is lost. */
+  timeout?: Quantity;
+  /** Holds each message of a run for this many times its α + bytes/W. */
+  emulate?: Quantity;
+  /** The most that each message is held for at random, on top. */
+  jitter?: Quantity;
+  /** The time that each combination takes in a run. */
+  combine?: Quantity;
   engine?: Engine;
   repeat?: Quantity;
 }

@@ -1,9 +1,18 @@
 import version from "inlined:version";
-import { catalogue, cost, exportAs, prove, run, simulate, simulateFlows } from "../api/index.js";
+import { catalogue, cost, exportAs, measure, prove, run, simulate, simulateFlows } from "../api/index.js";
 import { AllreduceError, type ErrorCode, toError } from "../core/errors.js";
 import { type Arguments, parseArguments } from "./arguments.js";
 import { toJson } from "./json.js";
-import { catalogueText, costText, flowsText, helpText, proofText, runText, simulationText } from "./print.js";
+import {
+  catalogueText,
+  costText,
+  flowsText,
+  helpText,
+  measurementText,
+  proofText,
+  runText,
+  simulationText,
+} from "./print.js";
 import { serve } from "./serve.js";
 
 const BAD_INPUT: ErrorCode[] = ["unknown-key", "invalid-value", "conflict", "limit"];
@@ -18,7 +27,7 @@ async function perform({ verb, scenario, switches }: Arguments): Promise<void> {
     onTerminal("");
     console.log((switches.json ? toJson : text)(result));
   };
-  const onProgress = (share: number): void => onTerminal(`Simulating: ${Math.floor(share * 100)}%`);
+  const onProgress = (share: number): void => onTerminal(`${Math.floor(share * 100)}%`);
   if (switches.version) return console.log(version);
   if (switches.help || verb === undefined || verb === "help") return console.log(helpText(await catalogue()));
   switch (verb) {
@@ -27,6 +36,8 @@ async function perform({ verb, scenario, switches }: Arguments): Promise<void> {
       if (outcome.checks.includes("differs")) process.exitCode = 1;
       return show(outcome, runText);
     }
+    case "measure":
+      return show(await measure(scenario, { onProgress }), measurementText);
     case "cost":
       return show(await cost(scenario), costText);
     case "prove": {
@@ -70,5 +81,5 @@ try {
 } catch (thrown) {
   const error = toError(thrown);
   console.error(`allreduce: ${error.message}`);
-  process.exitCode = BAD_INPUT.includes(error.code) ? 2 : 1;
+  process.exitCode = BAD_INPUT.includes(error.code) || error.key !== null ? 2 : 1;
 }

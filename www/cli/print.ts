@@ -1,5 +1,5 @@
 // Results as text for people.
-import type { Outcome, Row } from "../api/index.js";
+import type { Measurement, Outcome, Row } from "../api/index.js";
 import type { Catalogue, Cost, FlowTimes, Proof, Setting, Simulation } from "../core/types.js";
 import * as format from "../format.js";
 
@@ -36,6 +36,7 @@ export function runText({
   engine,
   threads,
   seconds,
+  rankSeconds,
   notes,
 }: Outcome): string {
   const rows = outputs
@@ -45,6 +46,7 @@ export function runText({
       rowText(row),
       format.VERDICTS[checks[rank] ?? "differs"],
       `sent ${format.counted(sent[rank]?.messages ?? 0, "message")}, ${format.bytes(sent[rank]?.bytes ?? 0)}`,
+      format.between(rankSeconds[rank]),
     ]);
   const where = engine === "workers" ? `on ${format.counted(threads, "Worker")}` : "in one thread";
   return paragraphs(
@@ -79,6 +81,16 @@ export function simulationText(simulation: Simulation): string {
     bottleneck,
     notes.join("\n"),
   );
+}
+
+export function measurementText(measurement: Measurement): string {
+  const { measured, predicted } = measurement;
+  const rows = measured.points.map(([bytes, seconds], at) => [
+    format.bytes(bytes),
+    format.seconds(seconds, 3),
+    format.seconds(predicted.points[at]?.[1] ?? 0, 3),
+  ]);
+  return paragraphs(format.measured(measurement), table([["per rank", "measured", "fitted"], ...rows]));
 }
 
 export function flowsText({ seconds, finish }: FlowTimes): string {
@@ -151,6 +163,7 @@ export function helpText({ keys, algorithms, topologies }: Catalogue): string {
     "Usage: allreduce COMMAND [--KEY VALUE]... [--json]",
     table([
       ["run", "Run the algorithm on real data and check each rank's result"],
+      ["measure", "Time it on this machine's Workers over a range of sizes, and fit α and a bandwidth"],
       ["cost", "Give its time in the textbook model"],
       ["prove", "Prove it right for all inputs, or name what is wrong"],
       ["simulate", "Give its time on the topology's shared links, and name the bottleneck"],

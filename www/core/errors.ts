@@ -7,6 +7,7 @@ export type ErrorCode = Code | "wasm-unavailable" | "worker-failed" | "internal"
 export interface Failure {
   code: ErrorCode;
   key: string | null;
+  rank?: number | null;
   message: string;
 }
 
@@ -15,6 +16,10 @@ export class AllreduceError extends Error implements Failure {
   override readonly name = "AllreduceError";
   readonly code: ErrorCode;
   readonly key: string | null;
+  /** The rank at fault, where one is. */
+  rank: number | null = null;
+  /** After a failed run, the ranks that were told of it and have ended with this same error. */
+  survivors: number[] = [];
 
   constructor(code: ErrorCode, message: string, key: string | null = null) {
     super(message);
@@ -27,8 +32,8 @@ export class AllreduceError extends Error implements Failure {
 export function toError(thrown: unknown): AllreduceError {
   if (thrown instanceof AllreduceError) return thrown;
   if (typeof thrown === "object" && thrown !== null && "code" in thrown && "key" in thrown) {
-    const { code, message, key } = thrown as Failure;
-    return new AllreduceError(code, message, key);
+    const { code, message, key, rank = null } = thrown as Failure;
+    return Object.assign(new AllreduceError(code, message, key), { rank });
   }
   const cause = thrown instanceof Error ? thrown.message : String(thrown);
   return new AllreduceError(
@@ -38,8 +43,8 @@ export function toError(thrown: unknown): AllreduceError {
 }
 
 export function toFailure(thrown: unknown): Failure {
-  const { code, key, message } = toError(thrown);
-  return { code, key, message };
+  const { code, key, rank, message } = toError(thrown);
+  return { code, key, rank, message };
 }
 
 /** An error's message without the key that leads it, for a place that already says what it is about. */

@@ -1,6 +1,6 @@
 // Generated from the Rust types by `npm run types`.
 
-export const SCENARIO_KEYS = ["collective", "algorithm", "ranks", "ids", "root", "inputs", "seed", "count", "shape", "bytes", "dtype", "op", "divide", "library", "buffered", "flaw", "alpha", "bandwidth", "gamma", "topology", "preset", "latency", "routing", "placement", "slow", "cut", "late", "engine", "repeat"] as const;
+export const SCENARIO_KEYS = ["collective", "algorithm", "ranks", "ids", "root", "inputs", "seed", "count", "shape", "bytes", "dtype", "op", "divide", "library", "buffered", "flaw", "alpha", "bandwidth", "gamma", "topology", "preset", "latency", "routing", "placement", "slow", "cut", "late", "fault", "timeout", "emulate", "jitter", "combine", "engine", "repeat"] as const;
 
 /**
  * How a closed form relates to its schedule's time when the chunks are equally long.
@@ -118,6 +118,10 @@ messages: number,
  */
 engine: Engine | null, 
 /**
+ * How long a rank may be silent, in seconds.
+ */
+timeout: number, 
+/**
  * Timed repetitions.
  */
 repeat: number, };
@@ -161,7 +165,11 @@ libraries: Array<[Library, string]>,
 /**
  * The mistakes that can be put into a schedule.
  */
-flaws: Array<Setting>, };
+flaws: Array<Setting>, 
+/**
+ * What can go wrong in a run.
+ */
+faults: Array<Setting>, };
 
 /**
  * One chunk of one buffer at one moment.
@@ -229,7 +237,7 @@ current: number, };
 /**
  * What kind of thing went wrong. The kebab-case names are stable.
  */
-export type Code = "unknown-key" | "invalid-value" | "conflict" | "limit" | "deadlock" | "unmatched" | "cancelled";
+export type Code = "unknown-key" | "invalid-value" | "conflict" | "limit" | "deadlock" | "unmatched" | "peer-lost" | "incoherent-tensor" | "cancelled";
 
 /**
  * What the ranks do together. Block r is the r-th of P even parts of the array.
@@ -513,6 +521,31 @@ outputs: Array<Array<string>>,
 direct: Array<Array<string>>, };
 
 /**
+ * A least-squares fit on relative error, so that small sizes count as much as large ones.
+ */
+export type Fit = { 
+/**
+ * Seconds to start a message.
+ */
+alpha: number, 
+/**
+ * Bytes per second; none if the size makes no difference.
+ */
+bandwidth: number | null, 
+/**
+ * Each measured time over the fitted one, less 1.
+ */
+residuals: Array<number>, 
+/**
+ * The measurements.
+ */
+measured: Series, 
+/**
+ * The closed form with the fitted constants, at the same sizes.
+ */
+predicted: Series, };
+
+/**
  * A message on the stage.
  */
 export type Flight = { 
@@ -689,7 +722,7 @@ card: Array<number>,
  */
 busy: Array<number>, 
 /**
- * The most messages on each at once, negated where sharing it slows none of them down.
+ * The most messages on each at once, negated where sharing it costs no time.
  */
 flows: Array<number>, };
 
@@ -888,7 +921,12 @@ messages: number,
 notes: Array<string>, };
 
 /**
- * A refusal that names its cause and, where there is one, the remedy.
+ * What a participant is doing.
+ */
+export type RankState = "running" | "delayed" | "combining" | "paused" | "killed" | "at-barrier" | "failed";
+
+/**
+ * What an [`Error`] says.
  */
 export type Refusal = { 
 /**
@@ -899,6 +937,10 @@ code: Code,
  * The scenario key to correct, so that a page can show the message beside its control.
  */
 key: string | null, 
+/**
+ * The participant at fault, where one is.
+ */
+rank: number | null, 
 /**
  * The cause and the remedy.
  */
@@ -1045,6 +1087,27 @@ loads: Loads | null,
  * The vertices on each one's way, if they are few.
  */
 routes: Array<Array<number>>, };
+
+/**
+ * A participant's own account of itself.
+ */
+export type Standing = { 
+/**
+ * Whose it is.
+ */
+participant: number, 
+/**
+ * What it is doing.
+ */
+state: RankState, 
+/**
+ * The steps of the clock that it is past.
+ */
+stepsDone: number, 
+/**
+ * Those that it is waiting for.
+ */
+awaited: Array<number>, };
 
 /**
  * An input, or the combination of two earlier nodes.

@@ -1,4 +1,5 @@
 export interface Transport {
+  play(): void;
   toggle(): void;
   pause(): void;
   next(): void;

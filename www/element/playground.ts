@@ -1,5 +1,7 @@
 import { LitElement, type TemplateResult, unsafeCSS } from "lit";
 import { type Outcome, run } from "../api/index.js";
+import type { Fields } from "../core/fields.js";
+import { isLive } from "../model/faults.js";
 import { stepsOf } from "../model/model.js";
 import { type Changes, SETTING_KEYS, type Settings, scenarioOf } from "../model/settings.js";
 import { hiddenOf, speedOf, stepOf, viewProblem } from "../model/view-keys.js";
@@ -10,6 +12,7 @@ import { endIdleWorkers } from "../workers/pool.js";
 import { Address } from "./address.js";
 import { Clock } from "./clock.js";
 import { handleKey, type Transport } from "./keys.js";
+import { LiveRun } from "./live-run.js";
 import type { AllreducePlaygroundElement } from "./public.js";
 import { Session } from "./session.js";
 import { Sizes } from "./sizes.js";
@@ -39,7 +42,10 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     dialog: null,
     outcome: null,
     embedding: null,
+    timing: null,
+    measuring: null,
   };
+  #live: LiveRun | undefined;
   #runs = new AbortController();
   /** Play was pressed and the Workers have not reported yet. */
   #isStarting = false;
@@ -47,6 +53,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   #shownStep = 0;
 
   readonly #transport: Transport = {
+    play: () => void this.play(),
     toggle: () => (this.playing ? this.pause() : void this.play()),
     pause: () => this.pause(),
     next: () => this.#steer(() => this.#clock.next()),
@@ -60,6 +67,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     this.addController(this.#studies);
     const onVisible = (isVisible: boolean): void => {
       this.#clock.isAwake = isVisible;
+      if (this.#live) this.#live.isAwake = isVisible;
     };
     this.addController(new Surroundings(this, { onVisible, onLeft: () => this.pause() }));
     this.addEventListener("keydown", this.#onKey);
@@ -87,11 +95,11 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   }
 
   get playing(): boolean {
-    return this.#isStarting || this.#clock.isPlaying;
+    return this.#isStarting || this.#clock.isPlaying || Boolean(this.#live?.isPlaying);
   }
 
   get error(): Error | null {
-    return this.#session.error;
+    return this.#session.error ?? this.#live?.error ?? null;
   }
 
   get settings(): Settings {
@@ -104,6 +112,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     this.#isStarting = true;
     this.requestUpdate();
     await this.#settled();
+    if (this.#isStarting && this.#isLive) return this.#playLive();
     if (this.#isStarting && this.#session.model?.take) this.#session.runOnWorkers();
     await this.#session.settled();
     if (!this.#isStarting) return;
@@ -113,6 +122,32 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
 
   pause(): void {
     this.#steer(() => this.#clock.pause());
+  }
+
+  get #isLive(): boolean {
+    const { model } = this.#session;
+    return isLive(this.settings) && Boolean(model?.take) && !model?.compared;
+  }
+
+  #playLive(): void {
+    this.#clock.pause();
+    if (this.#live && !this.#live.hasEnded) this.#live.isPaused = false;
+    else this.#live = new LiveRun(scenarioOf(this.settings), () => this.requestUpdate());
+    this.#isStarting = false;
+    this.requestUpdate();
+  }
+
+  /** Adds a fault to the link. It happens at once if it can, and else in a new run. */
+  #harm(fault: string, isInstant: boolean): void {
+    const all = [this.settings.fault?.trim(), fault].filter(Boolean).join(" ");
+    if (isInstant) this.#live?.harm(fault, all);
+    this.#apply({ fault: all, mode: "live" });
+    void this.play();
+  }
+
+  #endLive(): void {
+    this.#live?.stop();
+    this.#live = undefined;
   }
 
   run(): Promise<Outcome> {
@@ -140,6 +175,9 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     document.removeEventListener("keydown", this.#onKey);
     this.pause();
     this.#session.stop();
+    this.#endLive();
+    this.#transient.timing?.cancel();
+    this.#transient.measuring?.cancel();
     this.#runs.abort();
     this.#runs = new AbortController();
     endIdleWorkers();
@@ -155,6 +193,10 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     const { settings } = this;
     if (this.isConnected) this.#session.follow(settings);
     this.#clock.speed = speedOf(settings);
+    const sorted = (fields: Fields): string => JSON.stringify(fields.toSorted());
+    if (this.#live && (!isLive(settings) || sorted(this.#live.fields) !== sorted(scenarioOf(settings))))
+      this.#endLive();
+    if (this.#live) this.#live.speed = this.#clock.speed;
     if (this.#session.model && this.#wantedStep() !== this.#shownStep) {
       this.#shownStep = this.#wantedStep();
       this.#clock.seek(this.#shownStep);
@@ -170,6 +212,8 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       error: this.#session.error ?? this.#address?.error ?? viewProblem(settings),
       isBehind: this.#session.isBehind,
       clock: this.#clock,
+      live: this.#isLive ? { run: this.#live } : undefined,
+      harm: (fault, isInstant) => this.#harm(fault, isInstant),
       isPlaying: this.playing,
       isFullPage: this.#address !== undefined,
       transport: this.#transport,
@@ -207,6 +251,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
 
   #steer(move: () => void): void {
     this.#isStarting = false;
+    if (this.#live) this.#live.isPaused = true;
     move();
   }
 

@@ -13,7 +13,7 @@ export interface AllreducePlaygroundElement extends HTMLElement {
   /** The number of steps. */
   readonly steps: number;
   readonly playing: boolean;
-  /** Why the picture is not that of the attributes, if it is not. */
+  /** Why the picture is not that of the attributes, if it is not; or why a live run has failed. */
   readonly error: Error | null;
   /** The attributes that make up its state. */
   readonly settings: Settings;

@@ -22,6 +22,7 @@ import { capitalised } from "../format.js";
 import { analyse } from "../workers/analyse.js";
 import { record } from "../workers/dispatch.js";
 import { perform, type Task } from "../workers/tasks.js";
+import { RUN_KEYS } from "./faults.js";
 
 /** A run and its film. */
 export interface Take {
@@ -66,12 +67,11 @@ const CONFIRMED_MESSAGES = 600_000;
 let catalogue: Catalogue | undefined;
 
 async function film(fields: Fields, isPreview: boolean, signal: AbortSignal): Promise<Take> {
-  const untimed = fields.filter(([key]) => key !== "repeat");
-  const recording = await record(
-    isPreview ? [...untimed, ["engine", "single-thread"]] : untimed,
-    true,
+  const sound = fields.filter(([key]) => !RUN_KEYS.includes(key));
+  const recording = await record(isPreview ? [...sound, ["engine", "single-thread"]] : sound, {
+    isFilmed: true,
     signal,
-  );
+  });
   return {
     film: recording.film as Film,
     outcome: toOutcome(recording),

@@ -18,6 +18,7 @@ export const VIEW_KEYS = [
   "nccl",
   "map",
   "clock",
+  "mode",
 ] as const;
 
 export const SETTING_KEYS = [...SCENARIO_KEYS, ...VIEW_KEYS] as const;

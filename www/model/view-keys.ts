@@ -3,7 +3,17 @@ import { AllreduceError } from "../core/errors.js";
 import { type Axis, SCENARIO_KEYS } from "../core/types.js";
 import type { Settings } from "./settings.js";
 
-export const PANELS = ["stage", "network", "grid", "results", "proof", "floats", "about", "cost"] as const;
+export const PANELS = [
+  "stage",
+  "network",
+  "grid",
+  "results",
+  "proof",
+  "floats",
+  "workers",
+  "about",
+  "cost",
+] as const;
 export const MEASURES = ["time", "busbw", "ratio"] as const;
 export const VIEWS = ["all", ...PANELS, "timeline"] as const;
 
@@ -36,6 +46,7 @@ export const CONTROLS = [
     "measure",
     "map",
     "clock",
+    "live",
     "marker",
     "formula",
     "transport",
@@ -105,6 +116,7 @@ export function viewProblem(settings: Settings): AllreduceError | null {
     ["axis", [settings.axis], ["size", "ranks", "map"]],
     ["measure", [settings.measure], MEASURES],
     ["map", [settings.map], ["fastest", "openmpi", "mpich"]],
+    ["mode", [settings.mode], ["replay", "live"]],
     ["clock", [settings.clock], ["steps", "model"]],
     ["theme", [settings.theme], ["auto", "light", "dark", "projector"]],
     ["hide", hiddenOf(settings).filter((name) => !SCENARIO_KEYS.some((key) => key === name)), CONTROLS],

@@ -2,6 +2,7 @@ import compact from "./compact.css";
 import controls from "./controls.css";
 import dialogs from "./dialogs.css";
 import layout from "./layout.css";
+import live from "./live.css";
 import motion from "./motion.css";
 import network from "./network.css";
 import { PALETTE_CSS } from "./palette.js";
@@ -21,5 +22,6 @@ export const STYLES = [
   pictures,
   motion,
   network,
+  live,
   dialogs,
 ];

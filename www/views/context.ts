@@ -1,10 +1,14 @@
+import type { Outcome } from "../api/outcome.js";
 import type { AllreduceError } from "../core/errors.js";
+import type { Fields } from "../core/fields.js";
 import type { Problem } from "../core/types.js";
 import type { Clock } from "../element/clock.js";
 import type { Transport } from "../element/keys.js";
+import type { LiveRun } from "../element/live-run.js";
 import type { Manner, Study } from "../element/studies.js";
 import type { Model } from "../model/model.js";
 import type { Changes, Settings } from "../model/settings.js";
+import type { Measurement } from "../workers/measure.js";
 import type { Results, Task } from "../workers/tasks.js";
 
 export interface Size {
@@ -25,6 +29,9 @@ export interface Transient {
   /** How the open dialog's last action went. */
   outcome: { text: string; isProblem: boolean } | null;
   embedding: Embedding | null;
+  /** The runs of the Workers tab, and the scenario that they were of. */
+  timing: (Study<Outcome[]> & { fields: Fields; firsts: string[] }) | null;
+  measuring: Study<Measurement> | null;
 }
 
 /** The choices in the Embed dialog. */
@@ -44,6 +51,10 @@ export interface Context {
   /** Whether the picture is about to be replaced. */
   isBehind: boolean;
   clock: Clock;
+  /** Set in live mode, with its run once that has been started. */
+  live: { run: LiveRun | undefined } | undefined;
+  /** Adds a fault and plays. One that `isInstant` can happen in the run that is under way. */
+  harm(fault: string, isInstant: boolean): void;
   isPlaying: boolean;
   isFullPage: boolean;
   transport: Transport;

@@ -22,18 +22,23 @@ export function stepsDone({ step, progress }: { step: number; progress: number }
   return progress < ARRIVAL ? step - 1 : step;
 }
 
-export function momentAfter(film: Film, steps: number): Moment {
+/** `stepsOf` gives the steps of a participant that is further behind than `steps`. */
+export function momentAfter(film: Film, steps: number, stepsOf = (_: number): number => steps): Moment {
   const chunks = film.chunkElements.length;
   const cells = film.buffers.map((buffers) =>
     new Array<CellState | undefined>(buffers * chunks).fill(undefined),
   );
   [film.start, ...film.frames.slice(0, steps).map(({ changes }) => changes)].forEach((changes, step) => {
     for (const { participant, buffer, cell, stale } of changes) {
+      if (step > stepsOf(participant)) continue;
       const row = cells[participant] ?? [];
       const at = buffer * chunks + cell.chunk;
-      const isFresh = step > 0 && step === steps && !stale;
+      const isFresh = step > 0 && step === stepsOf(participant) && !stale;
       row[at] = { cell, isStale: stale, isFresh };
     }
   });
-  return { cells, sent: film.frames[steps - 1]?.sent ?? [] };
+  return {
+    cells,
+    sent: cells.map((_, participant) => film.frames[stepsOf(participant) - 1]?.sent[participant] ?? 0),
+  };
 }

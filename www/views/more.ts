@@ -8,7 +8,7 @@ import { presetOf } from "./about.js";
 import type { Ready } from "./context.js";
 import { including, options, textOf } from "./controls.js";
 
-interface Field {
+export interface Field {
   key: SettingKey;
   label: string;
   /** An example, or the default. */

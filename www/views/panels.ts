@@ -18,6 +18,7 @@ import { overviewView } from "./overview.js";
 import { proofView } from "./proof.js";
 import { results } from "./results.js";
 import { stageView } from "./stage/view.js";
+import { workersView } from "./workers.js";
 
 export interface Shown {
   /** The views of each panel, and the one that is on top. */
@@ -80,7 +81,7 @@ function panel(context: Ready, views: Panel[], active: Panel): TemplateResult {
     </div>`;
   }
   return html`<div class="card panel run-panel">
-    <div class="panel-bar tabs">${viewTabs}${take && context.shows("status") ? status(context.model, take) : nothing}</div>
+    <div class="panel-bar tabs">${viewTabs}${take && context.shows("status") && !context.live ? status(context.model, take) : nothing}</div>
     ${content(context, active)}
   </div>`;
 }
@@ -88,6 +89,7 @@ function panel(context: Ready, views: Panel[], active: Panel): TemplateResult {
 function content(context: Ready, view: Exclude<Panel, "cost">): TemplateResult {
   const { take, compared, stageError } = context.model;
   if (view === "about") return about(context);
+  if (view === "workers") return workersView(context);
   if (view === "network") return html`${networkView(context)}${compared ? figures(context) : nothing}`;
   if (take)
     return { stage: compared ? comparison : stageView, grid, results, proof: proofView, floats }[view](

@@ -31,9 +31,20 @@ export function toTopology({ model, settings, shows }: Ready, name: string): Cha
   return { ...left, ...resized, preset: null, topology: options ? `${name}:${options}` : name };
 }
 
+export function toRanks({ model, settings }: Ready, ranks: number): Changes {
+  // These may name a rank or a link that is no longer there.
+  const gone = ranks < model.cost.ranks && { slow: null, cut: null, late: null, fault: null };
+  return {
+    ...gone,
+    ...(/\d/.test(settings.placement ?? "") && { placement: null }),
+    ranks: String(ranks),
+    step: null,
+  };
+}
+
 export function toAlgorithm(context: Ready, name: string): Changes {
   const { model, shows } = context;
   const homes = model.catalogue.algorithms.find((algorithm) => algorithm.name === name)?.atHomeOn ?? [];
   const home = shows("topology") && !homes.includes(splitChoice(model.cost.topology).name) && homes[0];
-  return { ...(home && toTopology(context, home)), algorithm: staged(model, name), step: null };
+  return { ...(home && toTopology(context, home)), algorithm: staged(model, name), step: null, fault: null };
 }

@@ -5,9 +5,10 @@ import { type Changes, type SettingKey, splitChoice } from "../model/settings.js
 import type { Ready } from "./context.js";
 import { type Choice, including, picker } from "./controls.js";
 import { icon } from "./icons.js";
+import { liveBanner } from "./live/controls.js";
 import { algorithmName, hasField } from "./more.js";
 import { troublesBanner } from "./network/selection.js";
-import { PRESET, staged, toAlgorithm, toTopology } from "./picks.js";
+import { PRESET, staged, toAlgorithm, toRanks, toTopology } from "./picks.js";
 import { problemBanner } from "./proof.js";
 
 const SIZES = [10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 34].map((power) => format.bytes(2 ** power));
@@ -74,7 +75,7 @@ export function sentence(context: Ready): TemplateResult {
     <span>${collective.slice(0, 24)} of</span>
     ${word("bytes", "Size per rank", SIZES.map(plain), asked("bytes", format.bytes(model.cost.bytes)), (size) => ({ bytes: size.replaceAll(" ", "") }))}
     <span>on</span>
-    ${word("ranks", "Ranks", RANKS.map(plain), ranks, (value) => ({ ranks: value, step: null }))}
+    ${word("ranks", "Ranks", RANKS.map(plain), ranks, (value) => toRanks(context, Number(value)))}
     <span>${ranks === "1" ? "rank" : "ranks"} over</span>
     ${word("topology", "Topology", topologyChoices, topology, (name) => toTopology(context, name))}
     ${compare}
@@ -94,7 +95,7 @@ export function messages(context: Ready, isMoreOpen: boolean): TemplateResult {
   const notes = model.take?.outcome.notes ?? model.cost.notes;
   return html`<div class="messages">
     ${error && !(isMoreOpen && hasField(context, error.key)) ? html`<p class="message problem" role="alert">${error.message}</p>` : nothing}
-    ${problemBanner(context)}${troublesBanner(context)}
+    ${problemBanner(context)}${troublesBanner(context)}${liveBanner(context)}
     ${notes.length > 0 ? html`<p class="message" role="status">${notes.join(" ")}</p>` : nothing}
   </div>`;
 }

@@ -4,6 +4,7 @@ import { captionAt } from "../model/model.js";
 import type { Ready } from "./context.js";
 import { including, picker } from "./controls.js";
 import { icon } from "./icons.js";
+import { liveCaption } from "./live/controls.js";
 import type { Shown } from "./panels.js";
 import { timeline } from "./timeline/view.js";
 
@@ -20,11 +21,14 @@ export function transport(
 ): TemplateResult | typeof nothing {
   const { model, settings, shows, change } = context;
   if (!["transport", "caption", "timeline"].some(shows)) return nothing;
-  const { phase, text } = captionAt(model, context.clock.step);
+  const { phase, text } = context.live ? liveCaption(context) : captionAt(model, context.clock.step);
   const [isAlone, isCompared] = [groups.length === 0, Boolean(model.take && model.compared?.take)];
   const usual = hasNetwork && !isCompact ? "model" : "steps";
-  const clock = CLOCKS.find(({ value }) => value === settings.clock)?.value ?? usual;
+  const clock = context.live
+    ? "steps"
+    : (CLOCKS.find(({ value }) => value === settings.clock)?.value ?? usual);
   const hasChoice =
+    !context.live &&
     shows("timeline") &&
     shows("clock") &&
     (isAlone || hasNetwork || clock === "model" || !(isCompact || isCompared));
@@ -34,13 +38,23 @@ export function transport(
     ${shows("transport") ? buttons(context) : nothing}
     <div class="caption-line">
       <p class=${shows("caption") && !isCompared ? "caption" : "unseen"} aria-live=${announces} aria-atomic="true"><strong>${phase}:</strong> ${text}</p>
+      ${shows("live") && shows("transport") && model.take && !model.compared && (context.live || !isCompact) ? liveSwitch(context) : nothing}
       ${hasChoice ? picker("Clock", CLOCKS, clock, (value) => change({ clock: value === usual ? null : value })) : nothing}
     </div>
     ${shows("timeline") ? timeline(context, clock === "model") : nothing}
   </div>`;
 }
 
-function buttons({ clock, isPlaying, transport, shows, change }: Ready): TemplateResult {
+function liveSwitch({ live, change, transport }: Ready): TemplateResult {
+  const toggle = (): void => {
+    transport.pause();
+    change(live ? { mode: null, fault: null } : { mode: "live", tab: null });
+    if (!live) transport.play();
+  };
+  return html`<button class="live-switch" title="Run on Workers at watching speed, and break them" aria-pressed=${Boolean(live)} @click=${toggle}>Live</button>`;
+}
+
+function buttons({ clock, live, model, isPlaying, transport, shows, change, show }: Ready): TemplateResult {
   const button = (
     label: string,
     name: "play" | "pause" | "next" | "previous",
@@ -49,13 +63,17 @@ function buttons({ clock, isPlaying, transport, shows, change }: Ready): Templat
   ): TemplateResult =>
     html`<button class="round ${name}" aria-label=${label} title=${label} ?data-idle=${isIdle} @click=${act}>${icon(name)}</button>`;
   const speed = String(clock.speed);
+  const ranks = [
+    { value: "", label: "Break a rank" },
+    ...(model.take?.film.buffers ?? []).map((_, rank) => ({ value: String(rank), label: `Rank ${rank}` })),
+  ];
   return html`<div class="buttons">
     <div class="rounds">
-      ${button("Previous step", "previous", clock.step === 0, transport.previous)}
+      ${live ? nothing : button("Previous step", "previous", clock.step === 0, transport.previous)}
       ${shows("play") ? button(isPlaying ? "Pause" : "Play", isPlaying ? "pause" : "play", false, transport.toggle) : nothing}
-      ${button("Next step", "next", clock.time === clock.steps, transport.next)}
+      ${live ? nothing : button("Next step", "next", clock.time === clock.steps, transport.next)}
     </div>
-    <strong class="count">Step ${clock.step} of ${clock.steps}</strong>
+    ${live ? html`<span class="count">${picker("Select a rank", ranks, "", (value) => show({ inspected: value ? Number(value) : null }))}</span>` : html`<strong class="count">Step ${clock.step} of ${clock.steps}</strong>`}
     ${shows("speed") ? picker("Speed", including(SPEEDS, { value: speed, label: `${speed}×` }), speed, (value) => change({ speed: value === "1" ? null : value })) : nothing}
   </div>`;
 }

@@ -14,7 +14,7 @@ export function waiting(
   if (error && error.code !== "cancelled")
     return html`<p class="waiting" role="status">${format.capitalised(reasonOf(error))}</p>`;
   return html`<p class="waiting">
-    ${error ? `${doing} was cancelled.` : html`${doing}… <progress aria-label=${doing} value=${share ?? 0}></progress>`}
+    ${error ? `${doing} was cancelled.` : html`${doing}… <progress aria-label=${doing} value=${Number.isNaN(share) ? nothing : (share ?? 0)}></progress>`}
     <button class="quiet" @click=${error ? study.retry : study.cancel}>${error ? "Start again" : "Cancel"}</button>
   </p>`;
 }

@@ -1,106 +1,57 @@
-// The hub of one run: loads the hosts, forwards their payloads, holds the barrier and collects results.
-// The other side of this conversation is src/wasm/host.rs.
-import type { Coordinator } from "../../pkg/core.js";
-import type { Failure } from "../core/errors.js";
+// The course of one run: load the hosts, time them to the barrier, and collect their results.
+import type { Coordinator, Supervisor } from "../../pkg/core.js";
+import { AllreduceError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import type { Brief, Engine } from "../core/types.js";
-import type { Checked, Recording, Traffic } from "./recording.js";
-import type { Port } from "./thread.js";
+import type { Host, Watcher } from "./protocol.js";
+import type { Checked, Recording } from "./recording.js";
+import { Switchboard } from "./switchboard.js";
 
 /** The threads, or the one in-process port, that a run's ranks live behind. */
 export interface Hosts {
   engine: Engine;
-  ports: Port[];
-  /** Each rejects if its host dies. */
-  deaths: Promise<never>[];
+  ports: Host[];
+  supervisor: Supervisor;
   /** Checks a rank's output against the direct result. */
   check(rank: number, output: ArrayBuffer): Promise<Checked>;
 }
 
-interface Reply {
-  /** Without a buffer, it says that the receive of an unbuffered send is posted. */
-  payload?: { to: number; buffer: ArrayBuffer | null };
-  busy?: null;
-  failed?: Failure;
-  report?: { traffic: Traffic[]; logs: unknown[] };
-  output?: { own: ArrayBuffer | null; twin: ArrayBuffer | null };
+export interface Manner {
+  signal?: AbortSignal | undefined;
+  /** Whether the ranks keep logs for the stage. */
+  isFilmed?: boolean;
+  watcher?: Watcher | undefined;
+  /** Whether the time is taken over batches of runs, for clocks that are too coarse for one. */
+  isBatched?: boolean;
 }
 
-/** Forwards payloads between hosts, and hands each host's other replies to whoever asked. */
-class Switchboard {
-  readonly #ports: Port[];
-  readonly #portOf: Port[] = [];
-  readonly #askers = new Map<Port, (reply: Reply) => void>();
-  readonly #failed: Promise<never>;
+/** Long enough that a clock with steps of 1 ms is off by a few percent at most. */
+const BATCH_SECONDS = 0.04;
+const BATCHES = 3;
 
-  constructor(
-    { ports, deaths }: Hosts,
-    readonly participants: number,
-  ) {
-    this.#ports = ports;
-    this.#failed = new Promise((_, fail) => {
-      for (const death of deaths) death.catch(fail);
-      ports.forEach((port, host) => {
-        const { first, end } = this.share(host);
-        for (let participant = first; participant < end; participant++) this.#portOf.push(port);
-        port.onmessage = ({ data }) => {
-          const reply = data as Reply;
-          if (reply.payload)
-            this.#portOf[reply.payload.to]?.postMessage(
-              reply,
-              reply.payload.buffer ? [reply.payload.buffer] : [],
-            );
-          else if ("busy" in reply) port.postMessage("go");
-          else if (reply.failed) fail(reply.failed);
-          else this.#askers.get(port)?.(reply);
-        };
-      });
-    });
-    this.#failed.catch(() => {});
-  }
+/** Every run has a number, and a host takes no message of another. */
+let runs = 0;
 
-  /** The participants of one host. */
-  share(host: number): { first: number; end: number } {
-    const start = (index: number): number => Math.floor((index * this.participants) / this.#ports.length);
-    return { first: start(host), end: start(host + 1) };
-  }
-
-  #ask(port: Port | undefined, order: unknown, transfer: ArrayBuffer[] = []): Promise<Reply> {
-    return new Promise((resolve) => {
-      if (port) this.#askers.set(port, resolve);
-      port?.postMessage(order, transfer);
-    });
-  }
-
-  askAll(order: (host: number) => unknown): Promise<Reply[]> {
-    return Promise.race([
-      this.#failed,
-      Promise.all(this.#ports.map((port, host) => this.#ask(port, order(host)))),
-    ]);
-  }
-
-  askHostOf(participant: number, order: unknown, transfer: ArrayBuffer[]): Promise<Reply> {
-    return Promise.race([this.#failed, this.#ask(this.#portOf[participant], order, transfer)]);
-  }
-
-  hangUp(): void {
-    for (const port of this.#ports) {
-      port.postMessage("unload");
-      port.onmessage = null;
-    }
-  }
-}
+const median = (times: number[]): number => {
+  const sorted = times.toSorted((a, b) => a - b);
+  return ((sorted[(times.length - 1) >> 1] ?? 0) + (sorted[times.length >> 1] ?? 0)) / 2;
+};
 
 export async function conduct(
   coordinator: Coordinator,
   brief: Brief,
-  filmed: boolean,
   hosts: Hosts,
+  manner: Manner,
 ): Promise<Recording> {
-  const board = new Switchboard(hosts, brief.participants);
+  const board = new Switchboard(hosts.ports, hosts.supervisor, brief.timeout, manner.watcher);
+  const cancel = (): void => board.cancel(new AllreduceError("cancelled", "It was cancelled."));
+  manner.signal?.addEventListener("abort", cancel);
   try {
-    await load(board, coordinator, filmed);
-    const seconds = await time(board, brief.repeat);
+    if (manner.signal?.aborted) cancel();
+    hosts.supervisor.admit(await load(board, coordinator, manner));
+    manner.watcher?.onStart(board);
+    const batched = manner.isBatched ? await timeBatches(board) : undefined;
+    const times = await time(board, brief.repeat);
     const reports = (await board.askAll(() => "release")).flatMap(({ report }) => report ?? []);
     const results = await collect(board, hosts, brief.twins);
     const logs = reports.flatMap((report) => report.logs);
@@ -108,39 +59,83 @@ export async function conduct(
       brief,
       engine: hosts.engine,
       threads: hosts.ports.length,
-      seconds,
+      ...times,
+      seconds: batched ?? times.seconds,
       traffic: reports.flatMap((report) => report.traffic),
       ...results,
-      film: filmed ? coordinator.film(logs, results.rows) : null,
+      film: manner.isFilmed ? coordinator.film(logs, results.rows) : null,
     };
+  } catch (thrown) {
+    throw await board.abort(thrown);
   } finally {
+    manner.signal?.removeEventListener("abort", cancel);
     board.hangUp();
   }
 }
 
-/** Gives each host the scenario and the rows of its own ranks only. */
-async function load(board: Switchboard, coordinator: Coordinator, logged: boolean): Promise<void> {
+/** Gives each host the scenario and the rows of its own ranks only. They answer with their tensors. */
+async function load(
+  board: Switchboard,
+  coordinator: Coordinator,
+  { isFilmed, watcher }: Manner,
+): Promise<string> {
   const fields: Fields = coordinator.publicFields();
-  await board.askAll((host) => {
-    const { first, end } = board.share(host);
-    const rows = Array.from({ length: end - first }, (_, index) => coordinator.row(first + index)).filter(
-      Boolean,
-    );
-    return { load: { fields, first, end, logged, rows } };
+  const common = {
+    fields,
+    run: ++runs,
+    logged: Boolean(isFilmed),
+    relayed: board.isRelayed,
+    watched: Boolean(watcher),
+  };
+  const replies = await board.askAll((host) => {
+    const { first = 0, end = 0 } = board.shares[host] ?? {};
+    const rows = Array.from({ length: end - first }, (_, index) => coordinator.row(first + index));
+    return { load: { ...common, first, end, rows: rows.filter(Boolean) } };
   });
+  return replies.map(({ ready }) => ready).join("\n");
 }
 
-/** The median time from a common start until the last rank reaches the barrier. */
-async function time(board: Switchboard, repeat: number): Promise<number> {
-  const times: number[] = [];
+async function race(board: Switchboard, order: unknown, onArrival?: (host: number) => void): Promise<void> {
+  board.isRunning = true;
+  await board.askAll(() => order, onArrival);
+  board.isRunning = false;
+}
+
+async function rewind(board: Switchboard): Promise<void> {
+  const order = { rewind: ++runs };
+  await board.askAll(() => order);
+}
+
+/** From a common start until the last rank reaches the barrier, and until each does. */
+async function time(board: Switchboard, repeat: number): Promise<Pick<Recording, "seconds" | "rankSeconds">> {
+  const [times, byHost] = [[] as number[], board.shares.map((): number[] => [])];
   for (let round = 0; round < repeat; round++) {
-    if (round > 0) await board.askAll(() => "rewind");
+    if (round > 0) await rewind(board);
     const start = performance.now();
-    await board.askAll(() => "go");
+    await race(board, "go", (host) => byHost[host]?.push((performance.now() - start) / 1000));
     times.push((performance.now() - start) / 1000);
   }
-  times.sort((a, b) => a - b);
-  return ((times[(repeat - 1) >> 1] ?? 0) + (times[repeat >> 1] ?? 0)) / 2;
+  const rankSeconds = board.shares.flatMap(({ first, end }, host) =>
+    Array.from({ length: end - first }, () => ({
+      min: Math.min(...(byHost[host] ?? [])),
+      max: Math.max(...(byHost[host] ?? [])),
+    })),
+  );
+  return { seconds: median(times), rankSeconds };
+}
+
+/** The time of one run among many back to back. The first batches, which are too short, warm up. */
+async function timeBatches(board: Switchboard): Promise<number> {
+  const times: number[] = [];
+  for (let rounds = 1, isWarm = false; times.length < BATCHES; isWarm = true) {
+    const start = performance.now();
+    for (let round = 0; round < rounds; round++) await race(board, { again: ++runs });
+    const seconds = (performance.now() - start) / 1000;
+    if (seconds < BATCH_SECONDS) rounds *= 2;
+    else if (isWarm) times.push(seconds / rounds);
+  }
+  await rewind(board);
+  return median(times);
 }
 
 /** Fetches each distinct output once. A twin's buffer is lent to the host, which compares in place. */

@@ -4,8 +4,8 @@ import type { Fields } from "../core/fields.js";
 import { withCore } from "../core/load.js";
 import type { Brief } from "../core/types.js";
 import { LIGHT_MESSAGES } from "./analyse.js";
-import { conduct, type Hosts } from "./conduct.js";
-import { type Crew, orWithoutWorkers, withCrew } from "./pool.js";
+import { conduct, type Hosts, type Manner } from "./conduct.js";
+import { type Crew, orWithoutWorkers, withCrew, withOwnCrew } from "./pool.js";
 import type { Recording } from "./recording.js";
 import type { Port } from "./thread.js";
 
@@ -18,44 +18,55 @@ const MOST_WORKERS = 64;
 const NO_WORKERS = "Workers are not available here, so the ranks took turns in one thread.";
 
 /** Runs a scenario on the engine that it asks for, or in one thread where there are no Workers. */
-export function record(fields: Fields, filmed: boolean, signal?: AbortSignal): Promise<Recording> {
+export function record(fields: Fields, manner: Manner): Promise<Recording> {
   return withCore(async () => {
     const coordinator = new Coordinator(fields);
     try {
-      if (filmed) coordinator.admitToStage();
+      if (manner.isFilmed) coordinator.admitToStage();
       const brief: Brief = coordinator.brief();
-      // Ranks on Workers would wait for ever. In one thread the stage can show how far they get.
-      if (brief.stall && !filmed) throw brief.stall;
-      const engine = brief.stall ? "single-thread" : (brief.engine ?? "workers");
+      // Ranks on Workers would only time out. In one thread the stage can show how far they get.
+      if (brief.stall && !manner.isFilmed && !manner.watcher) throw brief.stall;
+      const engine = brief.stall && manner.isFilmed ? "single-thread" : (brief.engine ?? "workers");
       const isLarge = brief.dataBytes > LIGHT_BYTES || brief.messages > LIGHT_MESSAGES;
       const checkHere: Hosts["check"] = async (rank, buffer) => ({
         buffer,
         verdict: coordinator.check(rank, buffer),
       });
+      const on = async (
+        most: number,
+        hire: (count: number) => Promise<Omit<Hosts, "supervisor">>,
+      ): Promise<Recording> => {
+        const supervisor = coordinator.supervise(most);
+        try {
+          return await conduct(
+            coordinator,
+            brief,
+            { ...(await hire(supervisor.ends().length)), supervisor },
+            manner,
+          );
+        } finally {
+          supervisor.free();
+        }
+      };
       const here = (): Promise<Recording> =>
         inThisThread((port) =>
-          conduct(coordinator, brief, filmed, {
-            engine: "single-thread",
-            ports: [port],
-            deaths: [],
-            check: checkHere,
-          }),
+          on(1, async () => ({ engine: "single-thread", ports: [port], check: checkHere })),
         );
       if (engine === "single-thread" && !isLarge) return await here();
 
-      const inPool = async (crew: Crew): Promise<Recording> => {
-        const ports = await crew.hosts(engine === "workers" ? Math.min(brief.participants, MOST_WORKERS) : 1);
-        const check: Hosts["check"] = isLarge
-          ? (rank, output) => crew.analyst({ verb: "check", fields, rank, output })
-          : checkHere;
-        return conduct(coordinator, brief, filmed, {
+      const withWorkers = (crew: Crew): Promise<Recording> =>
+        on(engine === "workers" ? MOST_WORKERS : 1, async (count) => ({
           engine,
-          ports,
-          deaths: ports.map(({ died }) => died),
-          check,
-        });
-      };
-      const recording = await orWithoutWorkers(withCrew(inPool, isLarge, signal), here);
+          ports: await crew.hosts(count),
+          check: isLarge
+            ? (rank, output) => crew.analyst({ verb: "check", fields, rank, output })
+            : checkHere,
+        }));
+      // A run that is watched lasts as long as its watcher likes, so it must not hold up the pool.
+      const attempt = manner.watcher
+        ? withOwnCrew(withWorkers)
+        : withCrew(withWorkers, isLarge, manner.signal);
+      const recording = await orWithoutWorkers(attempt, here);
       if (recording.engine !== engine) brief.notes.push(NO_WORKERS);
       return recording;
     } finally {

@@ -23,18 +23,20 @@ export interface Crew {
   ): Promise<Results[Verb]>;
 }
 
-const pool: Record<Opening["role"], Promise<Thread>[]> = { ranks: [], analyst: [] };
+type Pool = Record<Opening["role"], Promise<Thread>[]>;
+
+const shared: Pool = { ranks: [], analyst: [] };
 let queue: Promise<unknown> = Promise.resolve();
 let waiting = 0;
 let idleTimer: ReturnType<typeof setTimeout> | undefined;
 
-function forEachThread(act: (thread: Thread) => void): void {
+function forEachThread(act: (thread: Thread) => void, pool = shared): void {
   for (const starting of Object.values(pool).flat()) starting.then(act, () => {});
 }
 
 function endAll(): void {
   forEachThread((thread) => thread.end());
-  Object.assign(pool, { ranks: [], analyst: [] });
+  Object.assign(shared, { ranks: [], analyst: [] });
 }
 
 /** Ends all Workers now, unless a job needs them. */
@@ -42,7 +44,7 @@ export function endIdleWorkers(): void {
   if (waiting === 0) endAll();
 }
 
-function crewUntil(signal: AbortSignal | undefined, module: WebAssembly.Module): Crew {
+function crewUntil(signal: AbortSignal | undefined, module: WebAssembly.Module, pool = shared): Crew {
   const hire = (role: Opening["role"], count: number): Promise<Thread[]> => {
     signal?.throwIfAborted();
     while (pool[role].length < count) pool[role].push(startThread(source, { role, module }));
@@ -89,6 +91,16 @@ export function withCrew<T>(
   return turn;
 }
 
+/** Gives a job Workers of its own, and ends them after it. */
+export async function withOwnCrew<T>(job: (crew: Crew) => Promise<T>): Promise<T> {
+  const own: Pool = { ranks: [], analyst: [] };
+  try {
+    return await job(crewUntil(undefined, await loadCore(), own));
+  } finally {
+    forEachThread((thread) => thread.end(), own);
+  }
+}
+
 async function lend<T>(job: (crew: Crew) => Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   const cancellation = new AllreduceError("cancelled", "It was cancelled.");
   if (signal?.aborted) throw cancellation;
@@ -98,7 +110,7 @@ async function lend<T>(job: (crew: Crew) => Promise<T>, signal: AbortSignal | un
     forEachThread((thread) => thread.hold(true));
     return await job(crewUntil(signal, await loadCore()));
   } catch (error) {
-    // Messages of a broken run may still be on their way, and must not reach the next one.
+    // Some may be dead or stalled.
     endAll();
     throw signal?.aborted ? cancellation : error;
   } finally {

@@ -15,6 +15,7 @@ export interface Recording {
   engine: Engine;
   threads: number;
   seconds: number;
+  rankSeconds: { min: number; max: number }[];
   traffic: Traffic[];
   /** Each rank's output. Ranks with the same bits share one buffer. */
   rows: ArrayBuffer[];

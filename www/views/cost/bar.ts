@@ -32,7 +32,7 @@ export function costBar(context: Ready, hasTitle: boolean): TemplateResult {
         ? picker("Whose choice", choosers, settings.map ?? "fastest", (value) =>
             change({ map: value === "fastest" ? null : value }),
           )
-        : html`${shows("measure") ? picker("Measure", MEASURES, measureOf(settings), (value) => change({ measure: value === "time" ? null : value })) : nothing}${rivalsMenu(context)}`
+        : html`${shows("measure") && shows("rivals") ? picker("Measure", MEASURES, measureOf(settings), (value) => change({ measure: value === "time" ? null : value })) : nothing}${rivalsMenu(context)}`
     }
   </div>`;
 }

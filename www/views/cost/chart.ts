@@ -40,7 +40,7 @@ function pointsOf(series: Series | undefined, measure: Measure): Point[] {
 const VALUE_TEXTS: Record<Measure, (value: number) => string> = {
   time: (seconds) => format.seconds(seconds),
   busbw: (rate) => `${format.decimalBytes(rate, 3)}/s`,
-  ratio: (ratio) => `${format.significant(ratio, 3)}×`,
+  ratio: (ratio) => `${format.significant(ratio, ratio < 1000 ? 3 : 6)}×`,
 };
 
 /** The frame and scales of a chart; none if nothing in it takes any time. */

@@ -9,6 +9,7 @@ import { chartOf, marksTask, ncclOf, unlessRefused } from "../../model/model.js"
 import { axisOf, measureOf } from "../../model/view-keys.js";
 import type { Ready } from "../context.js";
 import { textOf } from "../controls.js";
+import { toRanks } from "../picks.js";
 import { split } from "../split.js";
 import { waiting } from "../waiting.js";
 import { chartPicture, crossoverText, type Plot, placeText, plotOf, seriesName } from "./chart.js";
@@ -60,7 +61,8 @@ const notchOf = (bytes: number): number =>
   4 * Math.floor(Math.log2(bytes)) + Math.round((bytes / 2 ** Math.floor(Math.log2(bytes)) - 1) * 4);
 
 /** An unseen native slider over the plot, which gives dragging, keys and a screen reader's control at once. */
-function slider({ shows, change }: Ready, { chart, axis, x, left }: Plot): TemplateResult | typeof nothing {
+function slider(context: Ready, { chart, axis, x, left }: Plot): TemplateResult | typeof nothing {
+  const { shows, change } = context;
   if (!shows(axis === "size" ? "bytes" : "ranks") || !shows("marker")) return nothing;
   const [least, most] = x.domain;
   const end = axis === "size" ? most : Math.max(MOST_DRAGGED_RANKS, chart.current);
@@ -73,7 +75,7 @@ function slider({ shows, change }: Ready, { chart, axis, x, left }: Plot): Templ
     const nudge = notch - toNotch(here);
     const ranks = Math.abs(nudge) === 1 ? here + nudge : Math.round(2 ** (notch / 32));
     if (axis === "size") change({ bytes: format.bytes(sizeAt(notch)).replace(" ", "") });
-    else if (ranks !== here) change({ ranks: String(ranks), step: null });
+    else if (ranks !== here) change(toRanks(context, ranks));
   };
   const place = (element?: Element): void => {
     if (element instanceof HTMLElement)

@@ -19,6 +19,7 @@ const VIEWS = Object.entries({
   results: "The results",
   proof: "The proof",
   floats: "The summation tree",
+  workers: "Times on Workers",
   about: "The description",
   timeline: "The timeline",
 });

@@ -28,9 +28,7 @@ export const endsOf = (pair: number): [number, number] => [Math.floor(pair / 2 *
 
 /** The usual distance from one endpoint to the next. */
 function pitchOf(places: Point[]): number {
-  const gaps = Float64Array.from(places.slice(1), (place, index) =>
-    distance(place, places[index] ?? place),
-  ).sort();
+  const gaps = Float64Array.from(hops(places.slice(0, 256)), ([one, next]) => distance(one, next)).sort();
   return gaps[gaps.length >> 3] ?? 100;
 }
 

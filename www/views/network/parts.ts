@@ -51,7 +51,7 @@ export function sharedLinks(
   ];
 }
 
-export function troubleMarks({ slow, cut }: Drawing, wires: Wires): SVGTemplateResult {
+export function troubleMarks({ slow, cut }: Drawing, wires: Wires): [lines: unknown, badges: unknown] {
   const marks = [
     ...slow.map(([from, to, times]) => ({
       wire: keepingRight(wires(from, to), 3),
@@ -59,6 +59,10 @@ export function troubleMarks({ slow, cut }: Drawing, wires: Wires): SVGTemplateR
     })),
     ...cut.map(([from, to]) => ({ wire: wires(from, to), text: "✕ cut" })),
   ];
-  return svg`<path class="lane shared troubled" d=${marks.map(({ wire }) => pathOf(wire)).join("")} />
-    ${marks.slice(0, MOST_BADGES).map(({ wire, text }) => badge(pointAlong(keepingRight(wire, text === "✕ cut" ? 0 : 12), 0.3), text))}`;
+  return [
+    svg`<path class="lane shared troubled" d=${marks.map(({ wire }) => pathOf(wire)).join("")} />`,
+    marks
+      .slice(0, MOST_BADGES)
+      .map(({ wire, text }) => badge(pointAlong(keepingRight(wire, text === "✕ cut" ? 0 : 12), 0.5), text)),
+  ];
 }

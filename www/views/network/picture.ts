@@ -42,7 +42,7 @@ export function lanes(layout: Layout, { from, to, busy, flows }: Loads): SVGTemp
   const shown = named.length > MOST_BADGES ? named.slice(0, 1) : named;
   const width = laneWidth(layout);
   return svg`${paths.map((d, level) => svg`<path class=${level < SHADES ? "lane" : "lane shared"} stroke-width=${level < SHADES ? width : width * 1.4} opacity=${0.25 + (0.75 * (level % SHADES)) / (SHADES - 1)} d=${d} />`)}
-    ${shown.map(([lane, count]) => badge(pointAlong(keepingRight(lane, width + 8), 0.55), `×${count}`))}`;
+    ${shown.map(([lane, count]) => badge(pointAlong(keepingRight(lane, width + 8), 0.28), `×${count}`))}`;
 }
 
 export function spots({ drawing, centres, firsts, radius, wires }: Layout): SVGTemplateResult {
@@ -63,7 +63,8 @@ export function spots({ drawing, centres, firsts, radius, wires }: Layout): SVGT
       ? svg`<text class="strong" x=${x} y=${y + radius * 0.33} text-anchor="middle" font-size=${radius * (participant > 99 ? 0.8 : 1)}>${participant}</text>`
       : nothing;
   });
-  return svg`<path class="switch" d=${paths.switch} /><path class=${radius >= 4.5 ? "host" : "host tiny"} d=${paths.host} />${labelled.filter((each) => each !== nothing)}${troubleMarks(drawing, wires)}`;
+  const [lines, badges] = troubleMarks(drawing, wires);
+  return svg`${lines}<path class="switch" d=${paths.switch} /><path class=${radius >= 4.5 ? "host" : "host tiny"} d=${paths.host} />${labelled.filter((each) => each !== nothing)}${badges}`;
 }
 
 /** A heavy outline round a link that is selected or to blame. */

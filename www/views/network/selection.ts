@@ -108,6 +108,6 @@ export function troublesBanner(context: Ready): TemplateResult | typeof nothing 
   return html`<p class="message troubles">
     ${troubles.slice(0, 8).map((each) => html`<button aria-label="Mend ${said(each)}" @click=${() => change(withTrouble(settings, each.subject))}>${said(each)} ✕</button>`)}
     ${troubles.length > 8 ? `and ${troubles.length - 8} more` : nothing}
-    <span role="status">${before && after !== undefined && !context.error ? html`Before ${format.seconds(before)}, after <strong>${format.seconds(after)}</strong>: ${format.significant(after / before, 3)}× as long.` : nothing}</span>
+    <span role="status">${before && after !== undefined && !context.error ? html`Before ${format.seconds(before)}, after <strong>${format.seconds(after)}</strong>: ${Math.abs(after / before - 1) < 0.005 ? "no change" : `${format.significant(after / before, 3)}× as long`}.` : nothing}</span>
   </p>`;
 }

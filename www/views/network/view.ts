@@ -130,7 +130,7 @@ function footer(
   return html`<div class="network-bar">
     ${
       shows("legend")
-        ? html`<p class="legend"><span><b>${scope}:</b> darker is busier; <b class="problem">×3</b> slow each other down.${isGathered ? html`<span class="not-on-phones"> Near links show their worst.</span>` : nothing}<span class="not-on-phones"><br />${facts && format.facts(facts)}</span></span></p>`
+        ? html`<p class="legend"><span><b>${scope}:</b> darker is busier. <b class="problem">×n</b> marks n messages that slow each other.${isGathered ? html`<span class="not-on-phones"> Near links show their worst.</span>` : nothing}<span class="not-on-phones"><br />${facts && format.facts(facts)}${settings.cut ? ", before cuts" : ""}</span></span></p>`
         : nothing
     }
     ${shows("placement") ? html`<button aria-pressed=${isShuffled} @click=${() => change({ placement: isShuffled ? null : "shuffled" })}>Shuffle<span class="wide-only"> ranks</span></button>` : nothing}

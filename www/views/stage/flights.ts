@@ -8,7 +8,7 @@ import { lengthOf, type Point, pathOf, pointAlong } from "../wires.js";
 import { DIGIT, type Geometry } from "./geometry.js";
 import { heading, parking, routesOf } from "./routes.js";
 
-interface Capsule extends Size {
+export interface Capsule extends Size {
   picture: SVGTemplateResult;
 }
 
@@ -19,9 +19,9 @@ export interface Traffic {
   parked: { capsule: Capsule; at: Point }[];
 }
 
-type Contents = "values" | "slots" | "sign";
+export type Contents = "values" | "slots" | "sign";
 
-function capsule(
+export function capsule(
   film: Film,
   { font: cardFont, lines }: Geometry,
   { cells, combines }: Flight,
@@ -84,7 +84,7 @@ export function layOut(film: Film, geometry: Geometry, flights: Flight[]): Traff
   return { routes, capsules: fullest, parked: [] };
 }
 
-export function arrows({ routes }: Traffic, { font }: Geometry): SVGTemplateResult {
+export function arrows({ routes }: Pick<Traffic, "routes">, { font }: Geometry): SVGTemplateResult {
   const size = Math.max(6, font * 0.7);
   const lines = routes.map((route) =>
     pathOf([...route.slice(0, -1), pointAlong(route, Math.max(0, 1 - size / (lengthOf(route) || 1)))]),
@@ -96,7 +96,7 @@ export function arrows({ routes }: Traffic, { font }: Geometry): SVGTemplateResu
   return svg`<path class="route" stroke-width=${Math.max(1.5, font / 6)} d=${lines.join("")} />${heads}`;
 }
 
-const placed = ({ picture }: Capsule, [x, y]: Point, opacity: number): SVGTemplateResult =>
+export const placed = ({ picture }: Capsule, [x, y]: Point, opacity: number): SVGTemplateResult =>
   svg`<g class="flight" transform="translate(${x.toFixed(1)} ${y.toFixed(1)})" opacity=${opacity.toFixed(2)}>${picture}</g>`;
 
 export function parkedCapsules({ parked }: Traffic): SVGTemplateResult {

@@ -18,7 +18,7 @@ export interface Position {
 }
 
 /** Draws a layer; the page skips that while what it depends on is unchanged. */
-type Guard = (dependencies: unknown[], draw: () => unknown) => unknown;
+export type Guard = (dependencies: unknown[], draw: () => unknown) => unknown;
 
 const layouts = new WeakMap<Take, { geometry: Geometry; traffic: Map<number, Traffic> }>();
 

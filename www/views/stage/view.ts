@@ -5,9 +5,15 @@ import type { Take } from "../../model/model.js";
 import { cellContent, cellName, participantName, strip } from "../cell.js";
 import type { Ready } from "../context.js";
 import { icon } from "../icons.js";
+import { faultActions } from "../live/controls.js";
+import { livePicture, placesOf } from "../live/picture.js";
 import { momentAfter, stepsDone } from "../moment.js";
 import { linkAt, pointOf, rankActions, selection } from "../network/selection.js";
+import { distance } from "../wires.js";
 import { geometryOf, stagePicture } from "./picture.js";
+
+/** How far from a moving message a pointer may land. */
+const REACH = 30;
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -19,28 +25,49 @@ export function stageView(context: Ready, take: Take): TemplateResult {
 
 /** A take's picture, measured under `name`. One that is shorter than the clock rests at its end. */
 export function stage(context: Ready, take: Take, name: string): TemplateResult {
-  const { clock, model, transient } = context;
+  const { clock, model, transient, live } = context;
   const [size, steps] = [context.sizeOf(name), take.film.frames.length];
   const isStill = reducedMotion.matches || clock.step > steps;
   const position = isStill ? { step: Math.min(clock.step, steps + 1), progress: 1, isAtRest: true } : clock;
-  const done = Math.min(stepsDone(position), steps);
   const { inspected } = transient;
+  const done = live
+    ? (live.run?.standings[inspected ?? 0]?.stepsDone ?? 0)
+    : Math.min(stepsDone(position), steps);
   const problem =
     take === model.take &&
     model.proof?.problems.find((each) => each === transient.problem && each.step === clock.step);
   const inspect = (event: MouseEvent): void => {
     const participant = (event.target as Element).closest<SVGElement>(".rank")?.dataset.participant;
-    const { drawing, wires, scale } = geometryOf(take, size);
+    const geometry = geometryOf(take, size);
+    const { drawing, wires, scale } = geometry;
+    const near =
+      live?.run &&
+      placesOf(take, geometry, live.run, live.run.transits).find(
+        ({ at }) => distance(at, pointOf(event, scale)) < REACH,
+      );
+    if (near && context.shows("fault")) {
+      context.harm(
+        `drop:rank=${near.transit.from},step=${near.transit.tick + 1},to=${near.transit.to}`,
+        true,
+      );
+      return;
+    }
     context.show({
       inspected: participant === undefined || Number(participant) === inspected ? null : Number(participant),
       selected:
-        participant === undefined && !model.compared ? linkAt(pointOf(event, scale), drawing, wires) : null,
+        participant === undefined && !model.compared && !live
+          ? linkAt(pointOf(event, scale), drawing, wires)
+          : null,
     });
   };
+  const picture = (): unknown =>
+    live
+      ? livePicture(take, geometryOf(take, size), live.run, guard)
+      : stagePicture(take, size, position, guard, problem || null);
   const label = `${take.film.ranks} ranks and their messages at step ${clock.step}. The Grid tab has the same as a table.`;
   return html`<div class="stage" data-measure=${name}>
-    <svg class="picture" role="img" tabindex="0" aria-label=${label} @click=${inspect}>${size.width > 0 && size.height > 0 ? stagePicture(take, size, position, guard, problem || null) : nothing}</svg>
-    ${inspected !== null && inspected < take.film.buffers.length ? guard([take, done, inspected], () => inspector(context, take.film, inspected, done)) : nothing}
+    <svg class="picture" role="img" tabindex="0" aria-label=${label} @click=${inspect}>${size.width > 0 && size.height > 0 ? picture() : nothing}</svg>
+    ${inspected !== null && inspected < take.film.buffers.length ? guard([take, done, inspected, context.settings.late, live?.run?.hasEnded], () => inspector(context, take.film, inspected, done)) : nothing}
     ${model.compared ? nothing : selection(context)}
   </div>`;
 }
@@ -67,6 +94,6 @@ function inspector(context: Ready, film: Film, participant: number, done: number
     <div class="scrolls" tabindex="0" role="group" aria-label=${name}><table>
       ${cells.map((state, at) => html`<tr><th scope="row">${cellName(film, at)}</th><td>${cellContent(film, state, 4)}</td></tr>`)}
     </table></div>
-    ${participant < film.ranks ? rankActions(context, participant) : nothing}
+    ${faultActions(context, participant)}${participant < film.ranks && !context.live && !context.model.compared ? rankActions(context, participant) : nothing}
   </div>`;
 }

@@ -55,7 +55,9 @@ export function activityPath(activity: Activity, lanes: number, { width, height 
       radius,
     );
   return activity
-    .flatMap((acting, column) => (lanes > 1 ? acting : [0]).map((lane) => bar(column, lane)))
+    .flatMap((acting, column) =>
+      (lanes > 1 ? acting : acting.slice(0, 1).fill(0)).map((lane) => bar(column, lane)),
+    )
     .join("");
 }
 

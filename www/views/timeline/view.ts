@@ -42,20 +42,41 @@ export function timeline(context: Ready, wantsModel: boolean): TemplateResult {
     const activity = film ? filmActivity(film) : survey ? surveyActivity(survey.timeline) : [[0]];
     return svg`<path d=${activityPath(activity, names.length || 1, area)} />`;
   });
+  const labels = guard([film, size.width, hasLanes], () =>
+    hasLanes && film ? phaseLabels(film, size.width) : nothing,
+  );
   const playhead = place * size.width;
-  return html`<div class="timeline" ?data-names=${hasLanes}>
-    <div class="lane-names" aria-hidden="true">${names.map((name) => html`<span>${name}</span>`)}</div>
-    <div class="track" data-measure="timeline">
-      <svg aria-hidden="true">
+  if (context.live && film) {
+    const done = film.buffers.map((_, lane) => context.live?.run?.standings[lane]?.stepsDone ?? 0);
+    const past = (): unknown => {
+      const activity = filmActivity(film).map((acting, step) =>
+        acting.filter((lane) => (done[lane] ?? 0) > step),
+      );
+      return svg`<path d=${activityPath(activity, names.length || 1, area)} />`;
+    };
+    return frame(
+      names,
+      html`<svg aria-hidden="true">${labels}<svg y=${top} class="to-come">${bars}</svg><svg y=${top} class="done">${guard([film, size, String(done)], past)}</svg></svg>`,
+    );
+  }
+  return frame(
+    names,
+    html`<svg aria-hidden="true">
         ${
           modelled && hasLanes
             ? guard([modelled, before, size], () => modelledPicture(modelled, size, before))
-            : svg`${guard([film, size.width, hasLanes], () => (hasLanes && film ? phaseLabels(film, size.width) : nothing))}
+            : svg`${labels}
               <svg y=${top} class="to-come">${bars}</svg><svg y=${top} width=${playhead} class="done">${bars}</svg>`
         }
         <path class="playhead" d="M${playhead} ${top - 2}v${area.height + 4}" /><circle class="knob" cx=${playhead} cy=${hasLanes ? top - 2 : top + 4} r=${hasLanes ? 4 : 7} />
       </svg>
-      <input class="scrubber" type="range" aria-label="Step" aria-valuetext="Step ${clock.step} of ${clock.steps}" min="0" max=${clock.steps} step="any" .value=${live(String(place * clock.steps))} @input=${scrub} />
-    </div>
+      <input class="scrubber" type="range" aria-label="Step" aria-valuetext="Step ${clock.step} of ${clock.steps}" min="0" max=${clock.steps} step="any" .value=${live(String(place * clock.steps))} @input=${scrub} />`,
+  );
+}
+
+function frame(names: string[], track: TemplateResult): TemplateResult {
+  return html`<div class="timeline" ?data-names=${names.length > 0}>
+    <div class="lane-names" aria-hidden="true">${names.map((name) => html`<span>${name}</span>`)}</div>
+    <div class="track" data-measure="timeline">${track}</div>
   </div>`;
 }

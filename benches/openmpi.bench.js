@@ -1,0 +1,111 @@
+// Our ring on Workers in two browsers, beside native Open MPI on the same cores; and what a slow combine shows.
+import { execFileSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import puppeteer from "puppeteer-core";
+import { CHROMIUM_FLAGS, ensureBrowsers } from "../scripts/lib/browsers.js";
+import { installFromDebian } from "../scripts/lib/debian.js";
+import { onPath, root } from "../scripts/lib/shell.js";
+import { startSite } from "../tests/support/site.js";
+import { heading, median, row, target } from "./report.js";
+
+const SIZES = { "1 KiB": 2 ** 10, "64 KiB": 2 ** 16, "1 MiB": 2 ** 20, "16 MiB": 2 ** 24, "64 MiB": 2 ** 26 };
+const folder = join(root, ".cache", "openmpi");
+
+function prepare() {
+  const has = () => onPath(["mpicc.openmpi"]) && onPath(["mpirun.openmpi"]);
+  if (!has()) installFromDebian(["openmpi-bin", "libopenmpi-dev"]);
+  if (!has()) return false;
+  mkdirSync(folder, { recursive: true });
+  execFileSync("mpicc.openmpi", ["-O2", join(root, "benches/openmpi.c"), "-o", "allreduce"], { cwd: folder });
+  return true;
+}
+
+/** Open MPI's own choice of algorithm, over shared memory. */
+function native(ranks, bytes) {
+  const flags = [
+    "--oversubscribe",
+    "--bind-to",
+    "none",
+    "--mca",
+    "pml",
+    "ob1",
+    "--mca",
+    "btl",
+    "self,vader",
+    "--mca",
+    "oob_tcp_if_include",
+    "lo",
+  ];
+  if (process.getuid?.() === 0) flags.push("--allow-run-as-root");
+  const printed = execFileSync(
+    "mpirun.openmpi",
+    [...flags, "-np", String(ranks), "./allreduce", String(bytes)],
+    { cwd: folder, encoding: "utf8", stdio: "pipe" },
+  );
+  return Number(printed);
+}
+
+async function ours(scenario) {
+  const { seconds, agree, checks, engine, rankSeconds } = await (await import("/api.js")).run({
+    inputs: "random",
+    ...scenario,
+  });
+  if (!agree || checks.includes("differs") || engine !== "workers") throw new Error("The run went wrong.");
+  return { seconds, rankSeconds };
+}
+
+const hasMpi = prepare();
+const site = await startSite();
+const [chromium, firefox] = await ensureBrowsers(["chromium", "firefox"]);
+const launchers = {
+  Chromium: {
+    executablePath: chromium,
+    args: [...CHROMIUM_FLAGS, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
+  },
+  Firefox: { executablePath: firefox, browser: "firefox" },
+};
+// Firefox's clock has steps of 1 ms.
+const shown = (seconds) => (seconds === 0 ? "under 1 ms" : `${(seconds * 1000).toPrecision(3)} ms`);
+
+for (const [name, options] of Object.entries(launchers)) {
+  const browser = await puppeteer.launch(options);
+  const page = await browser.newPage();
+  await page.goto(site.page("<!doctype html><title>Benchmark</title>"));
+  // A browser that has just started is busy for a while.
+  await new Promise((resolve) => setTimeout(resolve, 5000));
+  heading(`f32 sums on ${availableParallelism()} cores: our ring in ${name}, beside native Open MPI`);
+  for (const ranks of [2, 4, 8]) {
+    for (const [size, bytes] of Object.entries(SIZES)) {
+      const [own, theirs, isTarget] = [[], [], bytes === 2 ** 24 && ranks > 2];
+      for (let round = 0; round < (isTarget ? 5 : 1); round++) {
+        own.push(
+          (await page.evaluate(ours, { ranks, count: bytes / 4, repeat: bytes > 2 ** 24 ? 5 : 15 })).seconds,
+        );
+        // The Workers are still being torn down.
+        await new Promise((resolve) => setTimeout(resolve, 400));
+        if (hasMpi) theirs.push(native(ranks, bytes));
+      }
+      const ratio = median(own) / median(theirs);
+      const remark = hasMpi
+        ? `Open MPI ${shown(median(theirs))}${ratio ? `: ${ratio.toFixed(2)}× its time` : ""}`
+        : "Open MPI is not installed";
+      row(
+        `${ranks} ranks × ${size}`,
+        shown(median(own)),
+        hasMpi && isTarget ? target(remark, ratio <= 1, "1×") : remark,
+      );
+    }
+  }
+  const slow = (algorithm) => page.evaluate(ours, { algorithm, ranks: 8, combine: "100ms", repeat: 3 });
+  const [serial, exchange] = [await slow("intercomm-serial"), await slow("intercomm-exchange")];
+  row("two groups of 4, 100 ms a combine: at once", shown(exchange.seconds));
+  row(
+    "the same, in turn",
+    shown(serial.seconds),
+    `${(serial.seconds / exchange.seconds).toFixed(2)}× as long`,
+  );
+  await browser.close();
+}
+site.close();

@@ -1,0 +1,171 @@
+use crate::data::Dtype;
+use crate::error::{Error, Result};
+use crate::execute::Job;
+use crate::limits;
+use crate::named::Named;
+use crate::scenario::{Options, Setting};
+use crate::words::counted;
+
+/// What happens to a rank.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Harm {
+    /// It dies.
+    Kill,
+    /// It stalls and answers nothing, for some seconds or for good.
+    Pause(Option<f64>),
+    /// It is some seconds slow, and still answers.
+    Delay(f64),
+    /// Its next message is lost; if one is named, its next to that receiver.
+    Drop(Option<usize>),
+    /// It joins with another shape.
+    Shape(Option<Vec<u64>>),
+    /// It joins with another type.
+    Dtype(Option<Dtype>),
+}
+
+/// Something that goes wrong in a run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    /// What happens.
+    pub harm: Harm,
+    /// The participant that it happens to.
+    pub rank: usize,
+    /// It happens just before that participant's first step from this tick on, or before the barrier.
+    pub tick: usize,
+}
+
+const RANK: Setting = Setting::new("rank", "0", "The rank");
+const STEP: Setting = Setting::new("step", "1", "The step that it happens before, from 1");
+
+const KINDS: [(Setting, &[Setting]); 6] = [
+    (Setting::new("kill", "", "Its Worker is terminated"), &[RANK, STEP]),
+    (
+        Setting::new("pause", "", "Its Worker stalls and answers nothing"),
+        &[RANK, STEP, Setting::new("for", "good", "How long")],
+    ),
+    (
+        Setting::new("delay", "", "It is slow, and still answers"),
+        &[RANK, STEP, Setting::new("by", "1s", "How long")],
+    ),
+    (
+        Setting::new("drop", "", "Its next message is lost"),
+        &[RANK, STEP, Setting::new("to", "anyone", "The receiver")],
+    ),
+    (
+        Setting::new("shape", "", "It joins with another shape"),
+        &[RANK, Setting::new("shape", "another", "Such as 3x2")],
+    ),
+    (
+        Setting::new("dtype", "", "It joins with another type"),
+        &[RANK, Setting::new("dtype", "another", "The type").one_of(Dtype::NAMES)],
+    ),
+];
+
+impl Fault {
+    /// The kinds of fault.
+    pub fn kinds() -> Vec<Setting> {
+        KINDS.iter().map(|(kind, _)| *kind).collect()
+    }
+
+    /// Reads a list such as `kill:rank=2,step=3 delay:rank=1,by=1s`.
+    pub fn parse_all(text: &str) -> Result<Vec<Self>> {
+        let mut entries: Vec<String> = Vec::new();
+        for part in text.split(|c| ",;[]\"\n".contains(c)) {
+            for (position, word) in part.split_whitespace().enumerate() {
+                let is_kind = word.contains(':')
+                    || (position == 0
+                        && !part.contains('=')
+                        && word.starts_with(char::is_alphabetic));
+                match entries.last_mut().filter(|_| !is_kind) {
+                    Some(entry) if position == 0 => {
+                        *entry =
+                            format!("{entry}{}{word}", if entry.contains(':') { ',' } else { ':' })
+                    }
+                    Some(entry) => *entry = format!("{entry} {word}"),
+                    None => entries.push(word.into()),
+                }
+            }
+        }
+        if entries.len() > limits::FAULTS {
+            return Err(Error::limit("fault", format!("the limit is {} faults.", limits::FAULTS)));
+        }
+        entries.iter().map(|entry| Self::parse(entry)).collect()
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let (kind, options) =
+            Options::parse("fault", text, &KINDS.map(|(kind, options)| (kind.name, options)))?;
+        let harm = match kind {
+            0 => Harm::Kill,
+            1 => Harm::Pause(options.wait("for")?),
+            2 => Harm::Delay(options.wait("by")?.unwrap_or(1.0)),
+            3 => Harm::Drop(options.whole("to", 0..=limits::RANKS)?),
+            4 => Harm::Shape(options.shape("shape")?),
+            _ => Harm::Dtype(
+                Dtype::ALL
+                    .iter()
+                    .copied()
+                    .find(|dtype| options.text("dtype") == Some(dtype.name())),
+            ),
+        };
+        let step = options.whole("step", 1..=limits::CHUNKS as usize)?.unwrap_or(1);
+        Ok(Self {
+            harm,
+            rank: options.whole("rank", 0..=limits::RANKS)?.unwrap_or(0),
+            tick: step - 1,
+        })
+    }
+
+    /// Refuses a fault that could never happen in a job.
+    pub fn check(&self, job: &Job) -> Result<()> {
+        let (schedule, rank, tick) = (&job.plan.schedule, self.rank, self.tick);
+        let sends = |to: Option<usize>| {
+            let mut steps =
+                (0..schedule.lanes.len()).flat_map(|lane| schedule.steps(&job.layout, rank, lane));
+            steps.any(|step| {
+                step.tick >= tick && step.sends.iter().any(|send| to.is_none_or(|to| to == send.to))
+            })
+        };
+        let why = match self.harm {
+            _ if rank >= schedule.participants() => {
+                format!("there is no rank {rank}. The last is {}.", schedule.participants() - 1)
+            }
+            _ if tick > schedule.ticks() => {
+                format!(
+                    "there is no step {}: the run has {}, and then the barrier.",
+                    tick + 1,
+                    counted(schedule.ticks() as u64, "step")
+                )
+            }
+            Harm::Drop(to) if !sends(to) => {
+                let whom = to.map_or(String::new(), |to| format!(" to rank {to}"));
+                format!(
+                    "rank {rank} sends nothing{whom} from step {} on, so there is nothing to drop.",
+                    tick + 1
+                )
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::conflict("fault", why))
+    }
+}
+
+/// What a rank says that it holds when it joins a run, such as `2×3 f32`.
+pub(super) fn tensor(job: &Job, rank: Option<usize>) -> String {
+    let mut dtype = job.scenario.dtype;
+    let mut shape =
+        job.scenario.shape.as_ref().map_or(vec![job.layout.elements()], |shape| shape.0.clone());
+    for fault in job.scenario.faults.iter().filter(|fault| Some(fault.rank) == rank) {
+        match &fault.harm {
+            Harm::Shape(Some(other)) => shape.clone_from(other),
+            // As many elements where that can be done, since a check of sizes alone would miss it.
+            Harm::Shape(None) if shape.first() != shape.last() => shape.reverse(),
+            Harm::Shape(None) => shape[0] += 1,
+            Harm::Dtype(other) => {
+                dtype = other.unwrap_or(if dtype == Dtype::I32 { Dtype::F32 } else { Dtype::I32 })
+            }
+            _ => {}
+        }
+    }
+    format!("{} {}", shape.iter().map(u64::to_string).collect::<Vec<_>>().join("×"), dtype.name())
+}

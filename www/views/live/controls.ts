@@ -1,0 +1,91 @@
+// What the user can do to a live run, and what is said of it.
+import { html, nothing, type TemplateResult } from "lit";
+import { reasonOf } from "../../core/errors.js";
+import * as format from "../../format.js";
+import { changesWithout } from "../../model/faults.js";
+import type { Ready } from "../context.js";
+import { blockers } from "./picture.js";
+
+/** The faults that can be given to a participant. Each takes effect from its next step in a run of the link. */
+export function faultActions(context: Ready, participant: number): TemplateResult | typeof nothing {
+  const { live, clock, model, harm, show, shows } = context;
+  if (!shows("fault") || !shows("live") || model.compared) return nothing;
+  const run = live?.run?.hasEnded ? undefined : live?.run;
+  const steps = model.take?.film.frames ?? [];
+  const step = Math.min(
+    steps.length + 1,
+    run ? (run.standings[participant]?.stepsDone ?? 0) + 2 : (live ? 1 : clock.step) + 1,
+  );
+  const willSend = steps
+    .slice(step - 1)
+    .some(({ flights }) => flights.some(({ from }) => from === participant));
+  const button = (label: string, kind: string, more = `,step=${step}`): TemplateResult => {
+    const act = (): void => {
+      show({ inspected: null });
+      harm(`${kind}:rank=${participant}${more}`, more !== "");
+    };
+    return html`<button title=${model.catalogue.faults.find(({ name }) => name === kind)?.help ?? ""} @click=${act}>${label}</button>`;
+  };
+  return html`<div class="flaws" role="group" aria-label="Break it, live">
+    ${button("Kill", "kill")}${button("Stall", "pause")}${button("Delay 3 s", "delay", `,step=${step},by=3s`)}
+    ${willSend ? button("Drop a message", "drop") : nothing}${button("Other shape", "shape", "")}${button("Other type", "dtype", "")}
+  </div>`;
+}
+
+export function liveCaption({ live, settings }: Ready): { phase: string; text: string } {
+  const run = live?.run;
+  const say = (phase: string, text: string): { phase: string; text: string } => ({ phase, text });
+  if (!run)
+    return say(
+      "Live",
+      settings.fault
+        ? "press Play to watch the ranks meet the fault."
+        : "press Play, and then select a rank to break it or a message to drop it.",
+    );
+  if (run.error)
+    return say(
+      "Failed",
+      run.error.rank === null
+        ? "no result is offered."
+        : `${format.counted(run.error.survivors.length, "rank")} ended with the error ${run.error.code}, and none offers a result.`,
+    );
+  if (run.outcome) {
+    const { outputs, agree, checks, engine, threads } = run.outcome;
+    const first = outputs.find((row) => row.length > 0)?.[0];
+    const verdict = checks.includes("differs")
+      ? "the result is wrong"
+      : agree
+        ? "the ranks agree"
+        : "the ranks’ bits differ";
+    return say(
+      "Done",
+      `it ran ${engine === "workers" ? `on ${format.counted(threads, "Worker")}` : "in one thread"}, and ${verdict}.${first === undefined ? "" : ` The first element is ${first}.`}`,
+    );
+  }
+  const waits = run.standings.flatMap((each) =>
+    blockers(run, each).map((peer) => `${each.participant} waits for ${peer}`),
+  );
+  return say(
+    "Live",
+    waits.length > 0
+      ? `rank ${waits.slice(0, 4).join(", ")}${waits.length > 4 ? ", …" : "."}`
+      : "each rank goes on as soon as its own messages are in.",
+  );
+}
+
+export function liveBanner(context: Ready): TemplateResult | typeof nothing {
+  const { live, settings, model, change, transport, shows } = context;
+  const error = live?.run?.error;
+  if (!settings.fault?.trim() && !error) return nothing;
+  const rank = error?.rank ?? null;
+  const again = (): void => {
+    change({ ...changesWithout(model.fields, rank ?? 0), mode: "live", step: null });
+    transport.play();
+  };
+  return html`<p class="message troubles">
+    ${settings.fault?.trim() && shows("fault") ? html`<button aria-label="Mend the faults" @click=${() => change({ fault: null })}>${settings.fault.slice(0, 60)} ✕</button>` : nothing}
+    ${live ? nothing : "Faults are only shown on the stage of one algorithm."}
+    <span class="problem" role="alert">${error ? (error.key ? format.capitalised(reasonOf(error)) : html`<strong>${error.code}:</strong> ${error.message}`) : nothing}</span>
+    ${rank !== null && rank < model.cost.ranks && model.cost.ranks > 1 ? html`<button class="again" @click=${again}>Run again without it</button>` : nothing}
+  </p>`;
+}

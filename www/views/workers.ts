@@ -1,0 +1,101 @@
+// Times on this machine's Workers: a run with emulated links and operators, and a sweep that is fitted.
+import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { type Outcome, toOutcome } from "../api/outcome.js";
+import { startErrand } from "../element/errand.js";
+import * as format from "../format.js";
+import { record } from "../workers/dispatch.js";
+import { type Measurement, measure } from "../workers/measure.js";
+import type { Ready, Size } from "./context.js";
+import { chartPicture, plotOf } from "./cost/chart.js";
+import { type Field, field } from "./more.js";
+import { waiting } from "./waiting.js";
+
+const EMULATION: Field[] = [
+  { key: "emulate", label: "Slow links by", hint: "e.g. 100" },
+  { key: "jitter", label: "Random delay", hint: "e.g. 5 ms" },
+  { key: "combine", label: "A combine takes", hint: "e.g. 100 ms" },
+  { key: "repeat", label: "Repeats", hint: "1" },
+  { key: "timeout", label: "Timeout", hint: "2 s" },
+];
+
+const SHOWN_RANKS = 32;
+const REMEMBERED = 8;
+
+function time(context: Ready): void {
+  const { model, show, transient } = context;
+  const entrants = model.compared ? [model, model.compared] : [model];
+  const firsts = transient.timing?.fields === model.fields ? transient.timing.firsts : [];
+  const work = async ({ signal }: { signal?: AbortSignal | undefined }): Promise<Outcome[]> => {
+    const outcomes: Outcome[] = [];
+    for (const { fields } of entrants) outcomes.push(toOutcome(await record(fields, { signal })));
+    firsts.push(String(outcomes[0]?.outputs.find((row) => row.length > 0)?.[0] ?? "none"));
+    return outcomes;
+  };
+  transient.timing?.cancel();
+  show({
+    timing: Object.assign(
+      startErrand(
+        work,
+        () => show({}),
+        () => time(context),
+      ),
+      { fields: model.fields, firsts },
+    ),
+  });
+}
+
+function sweep(context: Ready): void {
+  const { model, show, transient } = context;
+  transient.measuring?.cancel();
+  show({
+    measuring: startErrand(
+      (options) => measure(model.fields, options),
+      () => show({}),
+      () => sweep(context),
+    ),
+  });
+}
+
+export function workersView(context: Ready): TemplateResult {
+  const { transient, model, sizeOf } = context;
+  const [timing, { measuring }] = [
+    transient.timing?.fields === model.fields ? transient.timing : undefined,
+    transient,
+  ];
+  const [measurement, size] = [measuring?.result, sizeOf("measured")];
+  return html`<div class="scrolls report" tabindex="0" role="group" aria-label="Workers">
+    <p class="action"><button class="primary" @click=${() => sweep(context)}>Measure this browser</button><span class="faint">Times the algorithm over a range of sizes, and fits α and W.</span></p>
+    ${waiting(measuring ?? undefined, "Measuring")}
+    ${measurement ? html`<p role="status">${format.measured(measurement)}</p><div class="chart measured" data-measure="measured">${guard([measurement, size], () => chart(measurement, size))}</div>` : nothing}
+    <p class="action"><button class="primary" @click=${() => time(context)}>Time a run</button><span class="faint">The hub can hold each message for its α + bytes/W, scaled.</span></p>
+    <div class="fields emulation">${EMULATION.map((each) => field(context, each))}</div>
+    ${waiting(timing, "Running", Number.NaN)}${timing?.result ? times(timing.result, timing.firsts) : nothing}
+  </div>`;
+}
+
+function chart({ measured, predicted }: Measurement, size: Size): unknown {
+  const curves = {
+    series: [{ ...predicted, title: "Fitted formula" }],
+    lowerBound: [],
+    crossovers: [],
+    current: 0,
+  };
+  const plot = size.width > 0 && plotOf(curves, "size", size, { measure: "time", marks: [measured] });
+  const label = `Measured times: ${measured.points.map(([bytes, seconds]) => `${format.bytes(bytes)} ${format.seconds(seconds, 3)}`).join(", ")}`;
+  return plot
+    ? html`<svg class="picture" role="img" aria-label=${label}>${chartPicture(plot)}<text class="small" x=${plot.left + 8} y="18">◆ measured in this browser</text></svg>`
+    : nothing;
+}
+
+function times(outcomes: Outcome[], firsts: string[]): TemplateResult {
+  const row = (name: string, text: (outcome: Outcome) => string): TemplateResult =>
+    html`<tr><th scope="row">${name}</th>${outcomes.map((each) => html`<td>${text(each)}</td>`)}</tr>`;
+  return html`<table class="results">
+    <caption>Measured on this machine, not on a network</caption>
+    <thead><tr><td></td>${outcomes.map(({ algorithm, engine, threads }) => html`<th scope="col">${algorithm}, ${engine === "workers" ? format.counted(threads, "Worker") : "one thread"}</th>`)}</tr></thead>
+    <tbody>${row("Median run", ({ seconds }) => format.seconds(seconds, 3))}
+      ${outcomes[0]?.outputs.slice(0, SHOWN_RANKS).map((_, rank) => row(`Rank ${rank}`, ({ rankSeconds }) => format.between(rankSeconds[rank])))}</tbody>
+  </table>
+  <p>The first element, run by run: ${firsts.slice(-REMEMBERED).join(", ")}</p>`;
+}

@@ -1,0 +1,50 @@
+// Times a scenario's algorithm on this machine's Workers over a range of sizes, and fits the textbook model to that.
+import * as core from "../../pkg/core.js";
+import { AllreduceError } from "../core/errors.js";
+import type { Fields } from "../core/fields.js";
+import { withCore } from "../core/load.js";
+import type { Cost, Engine, Fit } from "../core/types.js";
+import type { CallOptions } from "./analyse.js";
+import { record } from "./dispatch.js";
+
+/** What was timed, and the α and bandwidth that explain it best. They describe this machine, not a network. */
+export interface Measurement extends Fit {
+  algorithm: string;
+  ranks: number;
+  engine: Engine;
+  threads: number;
+}
+
+const SIZES = [10, 12, 14, 16, 18, 20, 22, 24].map((power) => 2 ** power);
+/** Sizes at which the ranks would hold more than this in all are left out. */
+const MOST_BYTES = 2 ** 27;
+const MOST_RANKS = 64;
+/** The keys that say what runs. The others would change its size, slow it or break it. */
+const KEPT = ["collective", "algorithm", "root", "library", "topology", "preset", "engine"];
+
+export async function measure(given: Fields, { signal, onProgress }: CallOptions): Promise<Measurement> {
+  const { ranks }: Cost = await withCore(() => core.cost(given, 0));
+  if (ranks < 2 || ranks > MOST_RANKS)
+    throw new AllreduceError("limit", `ranks: measuring takes from 2 to ${MOST_RANKS} ranks.`, "ranks");
+  const fields: Fields = [
+    ...given.filter(([key]) => KEPT.includes(key)),
+    ["ranks", String(ranks)],
+    ["inputs", "random"],
+  ];
+  const [sizes, points] = [SIZES.filter((bytes) => bytes * ranks <= MOST_BYTES), [] as number[]];
+  let last: Omit<Measurement, keyof Fit> | undefined;
+  for (const size of sizes) {
+    onProgress?.(points.length / 2 / sizes.length);
+    // An alltoall needs equal blocks.
+    const count = ranks * Math.ceil(size / 4 / ranks);
+    const { seconds, engine, threads, brief, checks } = await record([...fields, ["count", String(count)]], {
+      signal,
+      isBatched: true,
+    });
+    if (checks.includes("differs"))
+      throw new AllreduceError("internal", "A run gave a wrong result, so its time means nothing.");
+    points.push(4 * count, seconds);
+    last = { algorithm: brief.algorithm, ranks, engine, threads };
+  }
+  return withCore(() => ({ ...core.fit(fields, Float64Array.from(points)), ...last }));
+}
