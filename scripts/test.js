@@ -26,8 +26,8 @@ const STAGES = {
   lint() {
     installLinters();
     check("cargo", ["fmt", "--all", "--check"]);
-    // rustfmt does not find the files that the catalogues' macros declare.
-    for (const folder of ["src/algorithms", "src/topology"])
+    // rustfmt does not find the files that macros declare.
+    for (const folder of ["src/algorithms", "src/topology", "src/wasm"])
       check("rustfmt", ["--check", ...readdirSync(join(root, folder)).map((name) => `${folder}/${name}`)]);
     const strict = ["--locked", "--all-targets", "--", "-D", "warnings"];
     check("cargo", ["clippy", "--features", "typescript", ...strict]);

@@ -1,4 +1,4 @@
-use crate::algorithms::{ALGORITHMS, AUTO, Algorithm, Library, usual};
+use crate::algorithms::{ALGORITHMS, AUTO, Algorithm, Library, PROGRAM, SCHEDULE, usual};
 use crate::named::Named;
 use crate::scenario::{KEYS, Setting};
 use crate::schedule::{Collective, Flaw};
@@ -21,6 +21,8 @@ pub struct Catalogue {
     pub keys: &'static [Setting],
     /// The entry that stands for a library's own choice of algorithm.
     pub auto: &'static Algorithm,
+    /// The entries that stand for a program and for a schedule file.
+    pub written: [&'static Algorithm; 2],
     /// Each collective, with the algorithm that it has unless another is asked for.
     pub collectives: Vec<(Collective, &'static str)>,
     /// Each library, with its name and version for people.
@@ -40,6 +42,7 @@ pub fn catalogue() -> Catalogue {
         gpus: &crate::cost::GPUS,
         keys: KEYS,
         auto: &AUTO,
+        written: [&PROGRAM, &SCHEDULE],
         collectives: Collective::ALL
             .iter()
             .map(|&collective| (collective, usual(collective)))

@@ -40,3 +40,15 @@ pub const FAULTS: usize = 16;
 pub const WAIT: f64 = 60.0;
 /// The shortest timeout, in seconds.
 pub const LEAST_TIMEOUT: f64 = 0.05;
+/// Steps on the stage.
+pub const FILM_STEPS: u64 = 1024;
+/// Messages on the stage, or the chunks in them where they are listed one by one.
+pub const FILM_WORK: u64 = 20_000;
+/// Bytes of a file.
+pub const FILE_BYTES: usize = 32 << 20;
+/// Operations in a schedule file or a program's recording.
+pub const OPERATIONS: usize = 500_000;
+/// Chunks in a schedule file.
+pub const LISTED_CHUNKS: usize = 1 << 16;
+/// Lanes of a participant in a schedule file, and its buffers.
+pub const LANES: usize = 256;

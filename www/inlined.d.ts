@@ -8,3 +8,15 @@ declare module "*.css" {
   const text: string;
   export default text;
 }
+
+declare module "*.md" {
+  const text: string;
+  export default text;
+}
+
+// See scripts/lib/parts.js.
+declare module "inlined:parts" {
+  export const digest: string;
+  export const shared: () => unknown[];
+  export const importers: Record<string, () => Promise<unknown>>;
+}

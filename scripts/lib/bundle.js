@@ -1,12 +1,31 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, transformSync } from "esbuild";
+import { bundleElement } from "./parts.js";
 import { must, nodeTool, root } from "./shell.js";
 
 /** @type {import("esbuild").BuildOptions} */
-const COMMON = { absWorkingDir: root, bundle: true, minify: true, target: "es2022", logLevel: "warning" };
+const COMMON = {
+  absWorkingDir: root,
+  bundle: true,
+  minify: true,
+  target: "es2022",
+  logLevel: "warning",
+  // QuickJS's loader for browsers touches no file, and runs in Node too once it is handed its module.
+  alias: {
+    "@jitl/quickjs-wasmfile-release-sync/emscripten-module":
+      "./node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.browser.mjs",
+    yaml: "./node_modules/yaml/browser/index.js",
+  },
+  loader: { ".md": "text" },
+  define: { "import.meta.url": '""' },
+};
 
-const BUNDLED = ["lit", "gifenc", "xz-decompress", "sirv", "mrmime", "totalist", "@polka/url"];
+const BUNDLED = [
+  ...["lit", "gifenc", "xz-decompress", "sirv", "mrmime", "totalist", "@polka/url", "marked", "yaml"],
+  ...["quickjs-emscripten-core", "@jitl/quickjs-wasmfile-release-sync", "@codemirror/view", "@lezer/common"],
+  ...["style-mod", "crelt", "w3c-keyname", "@marijn/find-cluster-break"],
+];
 
 /** @param {string} path */
 const read = (path) => readFileSync(join(root, path), "utf8");
@@ -35,9 +54,15 @@ function inlined(texts) {
   };
 }
 
-/** The page with its script inside it. */
-function offlinePage() {
-  const script = read("dist/allreduce-playground.js").replace(/<(\/script|!--)/gi, "\\x3C$1");
+/**
+ * The page with its scripts inside it.
+ * @param {string[]} parts
+ */
+function offlinePage(parts) {
+  const script = [...parts, "allreduce-playground.js"]
+    .map((file) => read(`dist/${file}`))
+    .join("\n")
+    .replace(/<(\/script|!--)/gi, "\\x3C$1");
   return read("index.html")
     .replace(/ *<script src.*\n/, "")
     .replace("</body>", () => `<script>${script}</script></body>`);
@@ -55,37 +80,40 @@ function notices() {
 export async function bundle() {
   rmSync(join(root, "dist"), { recursive: true, force: true });
   mkdirSync(join(root, "dist"));
-  const worker = await build({
-    ...COMMON,
-    entryPoints: ["www/workers/entry.ts"],
-    format: "iife",
-    write: false,
-  });
+  /** @type {(entry: string) => Promise<string>} */
+  const worker = async (entry) =>
+    (await build({ ...COMMON, entryPoints: [entry], format: "iife", write: false })).outputFiles?.[0]?.text ??
+    "";
+  // Compressed first, because a server's gzip does badly on base64, and xz is a fifth smaller still.
+  /** @type {(name: string) => string} */
+  const packed = (name) => readFileSync(join(root, `pkg/${name}.wasm.xz`)).toString("base64");
   const plugins = [
     inlined({
-      // Compressed first, because a server's gzip does badly on base64, and xz is a fifth smaller still.
-      "inlined:wasm": readFileSync(join(root, "pkg/core.wasm.xz")).toString("base64"),
-      "inlined:worker": worker.outputFiles?.[0]?.text ?? "",
+      "inlined:wasm": packed("core"),
+      "inlined:workshop-wasm": packed("workshop"),
+      "inlined:quickjs-wasm": packed("quickjs"),
+      "inlined:worker": await worker("www/workers/entry.ts"),
+      "inlined:workshop-worker": await worker("www/workshop/entry.ts"),
       "inlined:version": JSON.parse(read("package.json")).version,
     }),
   ];
   /** @type {(entry: string, name: string, options: import("esbuild").BuildOptions) => Promise<unknown>} */
   const write = (entry, name, options) =>
     build({ ...COMMON, plugins, entryPoints: [entry], outfile: `dist/${name}`, ...options });
-  await Promise.all([
-    write("www/element/define.ts", "allreduce-playground.js", { format: "iife" }),
-    write("www/element/define.ts", "allreduce-playground.mjs", { format: "esm" }),
+  const [parts] = await Promise.all([
+    bundleElement({ ...COMMON, plugins }),
     // Lit's build for Node makes templates without a DOM, and does so in browsers too.
     write("www/api/index.ts", "api.js", { format: "esm", platform: "node" }),
     write("www/cli/main.ts", "cli.js", {
       format: "esm",
       platform: "node",
+      define: {},
       banner: { js: "#!/usr/bin/env node" },
     }),
   ]);
   chmodSync(join(root, "dist/cli.js"), 0o755);
   writeFileSync(join(root, "dist/index.html"), read("index.html"));
-  writeFileSync(join(root, "dist/offline.html"), offlinePage());
+  writeFileSync(join(root, "dist/offline.html"), offlinePage(parts));
   writeFileSync(join(root, "dist/THIRD-PARTY.txt"), notices());
   must(...nodeTool("typescript/bin/tsc", ["-p", "tsconfig.types.json"]));
   writeFileSync(join(root, "dist/api.d.ts"), 'export * from "./types/api/index.js";\n');

@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { accessSync, constants } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -23,6 +24,15 @@ export function attempt(program, args, options = {}) {
 /** @type {(...call: Parameters<typeof attempt>) => void} */
 export function must(program, args, options) {
   if (!attempt(program, args, options)) throw new Stop(`This failed: ${[program, ...args].join(" ")}`);
+}
+
+/**
+ * As `must`, while other work goes on.
+ * @type {(program: string, args: string[]) => Promise<void>}
+ */
+export async function mustAlongside(program, args) {
+  const [status] = await once(spawn(program, args, { cwd: root, stdio: ["ignore", 2, 2] }), "close");
+  if (status !== 0) throw new Stop(`This failed: ${[program, ...args].join(" ")}`);
 }
 
 /**

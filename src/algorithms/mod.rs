@@ -9,10 +9,12 @@ mod library;
 mod pipeline;
 mod plan;
 mod whereabouts;
+mod written;
 
 pub use library::{AUTO, Counterpart, Library};
 pub use plan::{Accuracy, Formula, Plan};
 pub(crate) use whereabouts::nodes;
+pub use written::{PROGRAM, SCHEDULE};
 
 use crate::error::{Error, Result};
 use crate::scenario::{Options, Scenario, Setting};
@@ -113,7 +115,7 @@ impl Algorithm {
 
 /// Reads `name:option=value,...`.
 pub fn choose(text: &str) -> Result<(&'static Algorithm, Options)> {
-    let all = [ALGORITHMS, &[&AUTO]].concat();
+    let all = [ALGORITHMS, &[&AUTO, &PROGRAM, &SCHEDULE]].concat();
     let entries: Vec<_> = all.iter().map(|entry| (entry.name, entry.options)).collect();
     let (index, options) = Options::parse("algorithm", text, &entries)?;
     Ok((all[index], options))

@@ -61,6 +61,10 @@ pub struct Plan {
     pub cut_axis: Option<usize>,
     /// The most copies of its vector that every rank has on their way at once.
     pub copies_in_flight: usize,
+    /// Whether it comes from a user rather than the catalogue, and so may be wrong.
+    pub is_written: bool,
+    /// Whether sizes are rounded up so that all chunks have one length.
+    pub equal_chunks: bool,
     /// What the user should know, such as why another algorithm runs.
     pub notes: Vec<String>,
 }
@@ -88,8 +92,10 @@ impl Plan {
         {
             plan.notes.push(format!("This {} has no root.", collective.name()));
         }
-        plan.notes
-            .extend(library::note(scenario, plan.algorithm).filter(|_| scenario.flaw.is_none()));
+        plan.notes.extend(
+            library::note(scenario, plan.algorithm)
+                .filter(|_| scenario.flaw.is_none() && !plan.is_written),
+        );
         if let Some(flaw) = &scenario.flaw {
             let layout = plan.proved_layout(scenario);
             flaw.apply(&mut plan.schedule, &layout)?;
@@ -106,6 +112,8 @@ impl Plan {
             formula,
             cut_axis: None,
             copies_in_flight: 1,
+            is_written: false,
+            equal_chunks: false,
             notes: Vec::new(),
         }
     }
@@ -127,6 +135,8 @@ impl Plan {
 
     /// The chunks bound to a vector of `elements`.
     pub fn layout(&self, scenario: &Scenario, elements: u64) -> Layout {
+        let multiple = if self.equal_chunks { self.schedule.split.chunks() } else { 1 };
+        let elements = elements.next_multiple_of(multiple as u64);
         let slices = match self.cut(scenario) {
             Some((shape, axis)) if elements > 0 && shape.elements() == elements => shape.0[axis],
             _ => elements,

@@ -82,7 +82,7 @@ pub(super) fn phases(scenario: &Scenario, plan: &Plan) -> Vec<PhaseCost> {
     let mut phases = Vec::new();
     for phase in acting(plan) {
         let terms = factors(phase.terms).into_iter().zip(unit_seconds(scenario));
-        add_to_phase(&mut phases, phase.name, terms.map(|(factor, unit)| factor * unit).sum());
+        add_to_phase(&mut phases, &phase.name, terms.map(|(factor, unit)| factor * unit).sum());
     }
     phases
 }

@@ -45,7 +45,7 @@ pub struct Hardware {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct PhaseCost {
     /// The phase's name.
-    pub name: &'static str,
+    pub name: String,
     /// Its time.
     pub seconds: f64,
 }
@@ -97,13 +97,21 @@ pub fn cost(scenario: &Scenario) -> Result<Cost> {
 }
 
 /// [`cost`], but where the closed form is exact, a schedule of more than `most_messages` is not followed.
+/// Given such a limit, a schedule that never ends has no `exact` time rather than an error.
 pub fn cost_within(scenario: &Scenario, most_messages: u64) -> Result<Cost> {
     let notes = Plan::of(scenario)?.notes;
     let scenario = &Scenario { flaw: None, ..scenario.clone() };
     let plan = Plan::of(scenario)?;
     let is_needless =
         plan.formula.accuracy == Accuracy::Exact && plan.schedule.work() > most_messages;
-    let timing = if is_needless { None } else { timing(scenario, &plan)? };
+    let timing = match is_needless {
+        true => None,
+        // A page still draws how far a schedule gets that never ends.
+        false => timing(scenario, &plan).or_else(|error| match most_messages {
+            u64::MAX => Err(error),
+            _ => Ok(None),
+        })?,
+    };
     let (exact, volume) = timing.as_ref().map(|timing| (timing.seconds, timing.volume)).unzip();
     let formula = Worked::out(scenario, &plan);
     let (seconds, phases) = match timing {
@@ -149,9 +157,9 @@ fn timing(scenario: &Scenario, plan: &Plan) -> Result<Option<Timing>> {
 }
 
 /// Adds `seconds` to the phase called `name`, which goes last if it is new.
-fn add_to_phase(phases: &mut Vec<PhaseCost>, name: &'static str, seconds: f64) {
+fn add_to_phase(phases: &mut Vec<PhaseCost>, name: &str, seconds: f64) {
     match phases.iter_mut().find(|phase| phase.name == name) {
         Some(phase) => phase.seconds += seconds,
-        None => phases.push(PhaseCost { name, seconds }),
+        None => phases.push(PhaseCost { name: name.into(), seconds }),
     }
 }

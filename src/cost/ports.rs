@@ -306,7 +306,7 @@ impl<'a> Simulation<'a> {
             for (lane, ends) in self.schedule.lanes.iter().zip(&self.phase_ends) {
                 if let Some(phase) = lane.get(position).filter(|phase| phase.ticks > 0) {
                     let end = ends[position].max(seconds);
-                    add_to_phase(&mut phases, phase.name, end - seconds);
+                    add_to_phase(&mut phases, &phase.name, end - seconds);
                     seconds = end;
                 }
             }

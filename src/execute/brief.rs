@@ -49,7 +49,7 @@ impl Brief {
             dtype: scenario.dtype,
             op: scenario.op,
             // The catalogue is proved in the tests, so only what a scenario adds to it needs a look.
-            stall: (scenario.flaw.is_some() || scenario.buffered.is_some())
+            stall: (job.plan.is_written || scenario.flaw.is_some() || scenario.buffered.is_some())
                 .then(|| job.stall().as_deref().cloned())
                 .flatten(),
             shape: scenario

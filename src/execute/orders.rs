@@ -1,3 +1,4 @@
+use super::Job;
 use super::parcel::{Parcel, Spares};
 use crate::limits;
 use crate::schedule::{Buffer, Layout, Merge, Span};
@@ -21,6 +22,8 @@ pub fn rank_of(word: u32) -> u32 {
 pub struct Orders {
     layout: Layout,
     rank: Option<usize>,
+    /// A history stops growing here. Only a wrong schedule gets so far, and it could double at each step.
+    most_words: usize,
     /// The chunks that have been written.
     chunks: Map<Vec<u32>>,
 }
@@ -31,8 +34,13 @@ fn key(buffer: Buffer, chunk: usize) -> u64 {
 
 impl Orders {
     /// The buffers of `rank`; a helper has no input.
-    pub fn new(layout: Layout, rank: Option<usize>) -> Self {
-        Self { layout, rank, chunks: Map::default() }
+    pub fn new(job: &Job, rank: Option<usize>) -> Self {
+        Self {
+            layout: job.layout.clone(),
+            rank,
+            most_words: 16 * job.scenario.ranks,
+            chunks: Map::default(),
+        }
     }
 
     pub fn history(&self, buffer: Buffer, chunk: usize) -> Vec<u32> {
@@ -89,11 +97,15 @@ impl Orders {
         for chunk in self.filled(span).into_iter().take(chunks) {
             let length = take(1)[0] as usize;
             let (own, incoming) = (self.history(span.buffer, chunk), take(length));
-            let merged = match merge {
-                Merge::Overwrite => incoming,
-                Merge::Append => [own, incoming, vec![COMBINE]].concat(),
-                Merge::Prepend => [incoming, own, vec![COMBINE]].concat(),
-            };
+            let merged =
+                match merge {
+                    Merge::Overwrite => incoming,
+                    _ if own.len() + incoming.len() > self.most_words => {
+                        if own.len() < incoming.len() { incoming } else { own }
+                    }
+                    Merge::Append => [own, incoming, vec![COMBINE]].concat(),
+                    Merge::Prepend => [incoming, own, vec![COMBINE]].concat(),
+                };
             *self.chunks.entry(key(span.buffer, chunk), Vec::new) = merged;
         }
     }

@@ -27,7 +27,7 @@ impl Values {
     pub fn new(job: &Job, participant: usize, is_symbolic: bool, new_parcel: NewParcel) -> Self {
         let (layout, scenario) = (job.layout.clone(), &job.scenario);
         let contents = match is_symbolic {
-            true => Contents::Orders(Orders::new(layout, None)),
+            true => Contents::Orders(Orders::new(job, None)),
             false => Contents::Numbers(Numbers::new(scenario.dtype, scenario.op, layout)),
         };
         let mut values = Self { contents, spares: Spares::new(new_parcel) };
@@ -39,7 +39,7 @@ impl Values {
     pub fn load(&mut self, job: &Job, participant: usize) {
         let rank = Some(participant).filter(|&rank| rank < job.scenario.ranks);
         match &mut self.contents {
-            Contents::Orders(orders) => *orders = Orders::new(job.layout.clone(), rank),
+            Contents::Orders(orders) => *orders = Orders::new(job, rank),
             Contents::Numbers(numbers) => {
                 let data = numbers.data_mut(&mut self.spares);
                 let Some(rank) = rank else { return };

@@ -162,7 +162,13 @@ fn frames(job: &Job, fabric: &Fabric, scenes: &[&Scene]) -> Vec<Frame> {
                 format!("{}; chunks without elements stay put.", caption.trim_end_matches('.'))
             }
         };
-        Some(Frame { phase: phase.name, caption, flights, changes: passed_on, sent: sent.clone() })
+        Some(Frame {
+            phase: phase.name.to_string(),
+            caption,
+            flights,
+            changes: passed_on,
+            sent: sent.clone(),
+        })
     };
     by_tick.into_iter().enumerate().filter_map(frame).collect()
 }

@@ -63,7 +63,7 @@ pub struct Flight {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Frame {
     /// The phase's name.
-    pub phase: &'static str,
+    pub phase: String,
     /// What happens, as a sentence that follows the phase's name.
     pub caption: String,
     /// The messages sent.
@@ -117,6 +117,8 @@ impl Film {
             ("ranks", job.scenario.ranks as u64, limits::FILM_RANKS as u64, "ranks"),
             ("algorithm", job.plan.schedule.helpers as u64, limits::FILM_RANKS as u64, "servers"),
             ("algorithm", job.layout.split.chunks() as u64, limits::FILM_CHUNKS as u64, "chunks"),
+            ("algorithm", job.plan.schedule.ticks() as u64, limits::FILM_STEPS, "steps"),
+            ("algorithm", job.plan.schedule.work(), limits::FILM_WORK, "chunks in messages"),
             (size_key, job.layout.elements(), limits::FILM_ELEMENTS, "elements per rank"),
         ];
         match limits.into_iter().find(|(_, asked, most, _)| asked > most) {

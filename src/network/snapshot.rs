@@ -20,7 +20,7 @@ const MOST_LISTED: usize = 256;
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Snapshot {
     /// The phase's name.
-    pub phase: &'static str,
+    pub phase: String,
     /// What happens, as a sentence that follows the phase's name.
     pub caption: String,
     /// The links that they cross, each against the fullest; none if they are too many.
@@ -35,8 +35,11 @@ impl Snapshot {
         let plan = Plan::of(scenario)?;
         let (schedule, layout) = (&plan.schedule, plan.layout(scenario, scenario.elements));
         let Some((phase, within)) = schedule.phase_at(tick) else { return Ok(Self::default()) };
-        let mut snapshot =
-            Self { phase: phase.name, caption: phase.caption(within), ..Self::default() };
+        let mut snapshot = Self {
+            phase: phase.name.to_string(),
+            caption: phase.caption(within),
+            ..Self::default()
+        };
         if !schedule.can_be_followed() || schedule.scattered_chunks > 4 * MOST_HOPS as u64 {
             return Ok(snapshot);
         }

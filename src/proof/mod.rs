@@ -89,11 +89,14 @@ pub fn prove(scenario: &Scenario) -> Result<Proof> {
         layout: &layout,
         buffering: scenario.buffered.map(|largest| (largest, &costed)),
     };
-    Ok(Proof {
-        algorithm: plan.algorithm.name,
-        notes: plan.notes.clone(),
-        ..prove_program(program)?
-    })
+    let mut proof = prove_program(program)?;
+    if plan.is_written && !proof.correct && scenario.count.is_none() {
+        // With chunks of one length a wrong index shows as what it is, not as a wrong size.
+        let even = plan.layout(scenario, plan.schedule.split.chunks() as u64);
+        let plainer = prove_program(Program { layout: &even, ..program })?;
+        proof = if plainer.correct { proof } else { plainer };
+    }
+    Ok(Proof { algorithm: plan.algorithm.name, notes: plan.notes, ..proof })
 }
 
 /// Proves any schedule.

@@ -1,6 +1,6 @@
-use super::KEYS;
 use super::choice::position;
 use super::quantity::Read;
+use super::{KEYS, PACKED};
 use crate::error::{Code, Error, Result};
 use crate::named::Named;
 use crate::topology::{PRESETS, Preset};
@@ -15,7 +15,7 @@ pub struct Fields<'a> {
 impl<'a> Fields<'a> {
     pub fn new(pairs: Vec<(&'a str, &'a str)>) -> Result<Self> {
         let known: Vec<_> = KEYS.iter().map(|key| key.name).collect();
-        match pairs.iter().find(|(key, _)| !known.contains(key)) {
+        match pairs.iter().find(|(key, _)| !known.contains(key) && !key.starts_with(PACKED)) {
             None => {
                 let (fields, names) =
                     (Self { pairs, preset: None }, PRESETS.iter().map(|preset| preset.name));

@@ -14,6 +14,12 @@ pub const KEYS: &[Setting] = &[
         "ring; binomial for a rooted collective, pairwise for alltoall",
         "A name from the catalogue, or name:option=value,...",
     ),
+    Setting::new(
+        "program",
+        "none",
+        "The text of a program that records a schedule, in place of algorithm",
+    ),
+    Setting::new("schedule", "none", "The text of a schedule file, in place of algorithm"),
     Setting::new("ranks", "the rows of inputs, else 4", "The number of ranks"),
     Setting::new("ids", "none", "Distinct node ids in any order; sorted, they give the ranks"),
     Setting::new("root", "0", "The root of a rooted collective or algorithm"),

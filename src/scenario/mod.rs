@@ -9,6 +9,7 @@ mod rows;
 mod size;
 mod wiring;
 
+pub(crate) use choice::position;
 pub use choice::{Options, Setting};
 pub use keys::KEYS;
 pub use wiring::LinkName;
@@ -21,10 +22,16 @@ use crate::execute::Divide;
 use crate::limits;
 use crate::live::{Emulation, Fault};
 use crate::named::named_enum;
-use crate::schedule::{Collective, Flaw};
+use crate::schedule::{Collective, Flaw, Listing};
 use crate::topology::{self, Generator, Placement, Routing, Topology};
 use crate::words::{counted, grouped};
 use fields::Fields;
+use std::sync::Arc;
+
+/// Starts the keys under which [`crate::formats::resolve`] hands on what it has read. Users cannot set them.
+pub(crate) const PACKED: &str = "packed-";
+/// The key of written schedules, a line each.
+pub(crate) const LISTINGS: &str = "packed-schedules";
 
 named_enum! {
     /// What runs the ranks.
@@ -45,6 +52,8 @@ pub struct Scenario {
     pub algorithm: &'static Algorithm,
     /// The algorithm's options.
     pub options: Options,
+    /// A written schedule, for each number of ranks that it is known for.
+    pub listings: Arc<Vec<Arc<Listing>>>,
     /// The number of ranks.
     pub ranks: usize,
     /// The node id of each rank.
@@ -106,10 +115,14 @@ pub struct Scenario {
 impl Scenario {
     /// Reads `(key, value)` pairs. Keys that are left out take their defaults.
     pub fn parse<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self> {
-        Self::from_fields(&Fields::new(pairs.into_iter().collect())?)
+        let pairs = pairs.into_iter().map(|(key, text)| (key.into(), text.into()));
+        Self::resolved(&crate::formats::resolve(pairs.collect())?)
     }
 
-    fn from_fields(fields: &Fields) -> Result<Self> {
+    /// Reads what [`crate::formats::resolve`] returns, which has no file left in it.
+    pub(crate) fn resolved(pairs: &[(String, String)]) -> Result<Self> {
+        let fields = &Fields::new(pairs.iter().map(|(key, text)| (&**key, &**text)).collect())?;
+        let listings = fields.text(LISTINGS).into_iter().flat_map(|text| text.split('\n'));
         let collective = fields.named("collective")?.unwrap_or(Collective::Allreduce);
         let (algorithm, options) =
             algorithms::choose(fields.text("algorithm").unwrap_or(algorithms::usual(collective)))?;
@@ -138,6 +151,7 @@ impl Scenario {
             collective,
             algorithm,
             options,
+            listings: Arc::new(listings.map(|line| Arc::new(Listing::unpack(line))).collect()),
             ranks,
             ids,
             root: whole("root", 0..=ranks as u64 - 1)?.unwrap_or(0) as usize,

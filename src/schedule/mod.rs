@@ -6,6 +6,7 @@
 
 mod flaw;
 mod goal;
+mod listing;
 mod phase;
 mod span;
 mod split;
@@ -15,6 +16,7 @@ mod transforms;
 
 pub use flaw::Flaw;
 pub use goal::{Collective, Goal, Wanted};
+pub use listing::Listing;
 pub use phase::{Phase, Terms};
 pub use span::{Buffer, Span};
 pub use split::{Layout, Split};

@@ -1,4 +1,5 @@
 use super::Step;
+use std::borrow::Cow;
 use std::ops::Range;
 
 /// What lies on a critical path, in multiples of the textbook model's constants.
@@ -28,7 +29,7 @@ type Program = dyn Fn(usize, usize, &mut Step);
 /// A named run of steps, such as "reduce-scatter". Steps are computed when they are asked for.
 pub struct Phase {
     /// Its name in costs, captions and the timeline.
-    pub name: &'static str,
+    pub name: Cow<'static, str>,
     /// Its length on the step clock.
     pub ticks: usize,
     /// The messages of all participants, empty ones included.
@@ -49,7 +50,7 @@ impl Phase {
         program: impl Fn(usize, usize, &mut Step) + 'static,
     ) -> Self {
         Self {
-            name,
+            name: name.into(),
             ticks,
             messages,
             terms: Terms::default(),
@@ -80,7 +81,7 @@ impl Phase {
     /// The same steps under another name.
     #[must_use]
     pub fn named(self, name: &'static str) -> Self {
-        Self { name, ..self }
+        Self { name: name.into(), ..self }
     }
 
     /// The sentence for a tick.

@@ -46,12 +46,13 @@ impl Phase {
         let longest = (0..phases.len()).rev().max_by_key(|&at| phases[at].ticks).unwrap_or(0);
         let (Self { name, ticks, terms, .. }, all) = (&phases[longest], phases.clone());
         let messages = phases.iter().map(|phase| phase.messages).sum();
-        let together = Self::new(name, *ticks, messages, move |participant, tick, step| {
+        let together = Self::new("", *ticks, messages, move |participant, tick, step| {
             for phase in all.iter().filter(|phase| phase.busy(participant).contains(&tick)) {
                 phase.fill(participant, tick, step);
             }
         });
-        Self { terms: *terms, ..together }.captioned(move |tick| phases[longest].caption(tick))
+        Self { name: name.clone(), terms: *terms, ..together }
+            .captioned(move |tick| phases[longest].caption(tick))
     }
 
     /// Runs phases one after another, as one.
@@ -115,7 +116,7 @@ impl Phase {
         let Self { program, busy, ticks, terms, .. } = self;
         let combined = if merge == Merge::Overwrite { 0.0 } else { terms.sent };
         Self {
-            name,
+            name: name.into(),
             terms: Terms { combined, ..terms },
             program: Box::new(move |participant, tick, step| {
                 program(participant, ticks - 1 - tick, step);

@@ -1,10 +1,11 @@
 use super::parcel::{Transferable, block_of};
 use super::supervisor::Watch;
-use super::{Fields, parse, to_js};
+use super::{Fields, to_js};
 use crate::data::Inputs;
 use crate::execute::{Brief, Entry, Job};
 use crate::film::Film;
 use crate::live::{Supervisor, without};
+use crate::scenario::Scenario;
 use wasm_bindgen::prelude::*;
 
 /// The part of a run that sees the whole scenario: it briefs the ranks and judges their results.
@@ -19,8 +20,8 @@ impl Coordinator {
     /// Plans a scenario, or refuses it.
     #[wasm_bindgen(constructor)]
     pub fn new(fields: JsValue) -> Result<Coordinator, JsValue> {
-        let fields = serde_wasm_bindgen::from_value(fields)?;
-        Ok(Self { job: Job::new(parse(&fields)?)?, fields })
+        let fields: Fields = serde_wasm_bindgen::from_value(fields)?;
+        Ok(Self { job: Job::new(Scenario::resolved(&fields)?)?, fields })
     }
 
     /// See [`Brief`].

@@ -1,7 +1,7 @@
 //! The loop of a thread that hosts ranks. It talks only to the hub, which forwards payloads.
 
 use super::parcel::{Transferable, block_of};
-use super::{Fields, parse, to_js};
+use super::{Fields, to_js};
 use crate::data::{Block, Inputs};
 use crate::execute::{Entry, Envelope, Job, Parcel, Status, TILE_BYTES, Traffic, block_parcel};
 use crate::live::{Fault, Letter, Notice, Standing, State, Station};
@@ -285,7 +285,7 @@ impl Host {
 }
 
 fn load(fields: &Fields, first: usize, rows: &Array) -> crate::Result<Job> {
-    let mut scenario = parse(fields)?;
+    let mut scenario = crate::Scenario::resolved(fields)?;
     if rows.length() > 0 {
         let mut all = vec![Block::default(); first];
         all.extend(rows.iter().map(|row| block_of(&row)));

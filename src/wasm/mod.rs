@@ -1,23 +1,31 @@
 //! The binding. It converts between JavaScript values and the core, and holds a Worker's loop.
+//!
+//! It is built twice. With the feature `workshop` it has only what the page loads on demand.
 
-mod coordinator;
-mod host;
-mod network;
-mod parcel;
-mod supervisor;
+/// Declares the files of the module that every page loads.
+macro_rules! unless_workshop {
+    ($($item:item)*) => { $(#[cfg(not(feature = "workshop"))] $item)* };
+}
 
-pub use coordinator::Coordinator;
-pub use host::{Service, serve_ranks};
+unless_workshop! {
+    mod calls;
+    mod coordinator;
+    mod host;
+    mod network;
+    mod parcel;
+    mod supervisor;
 
-use crate::algorithms::Plan;
-use crate::cost::{Curves, Fit};
-use crate::rounding::Rounding;
+    pub use coordinator::Coordinator;
+    pub use host::{Service, serve_ranks};
+}
+
+#[cfg(any(feature = "workshop", clippy))]
+mod workshop;
+
+use crate::formats::Pairs as Fields;
 use crate::scenario::Scenario;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
-
-/// A scenario as `[key, text]` pairs.
-type Fields = Vec<(String, String)>;
 
 fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
@@ -29,72 +37,6 @@ impl From<crate::Error> for JsValue {
     }
 }
 
-fn parse(fields: &Fields) -> crate::Result<Scenario> {
-    Scenario::parse(fields.iter().map(|(key, text)| (key.as_str(), text.as_str())))
-}
-
 fn scenario(fields: JsValue) -> Result<Scenario, JsValue> {
-    Ok(parse(&serde_wasm_bindgen::from_value(fields)?)?)
-}
-
-/// See [`crate::catalogue()`].
-#[wasm_bindgen]
-pub fn catalogue() -> Result<JsValue, JsValue> {
-    to_js(&crate::catalogue())
-}
-
-/// See [`crate::cost::cost_within`].
-#[wasm_bindgen]
-pub fn cost(fields: JsValue, most_messages: Option<f64>) -> Result<JsValue, JsValue> {
-    to_js(&crate::cost::cost_within(
-        &scenario(fields)?,
-        most_messages.map_or(u64::MAX, |most| most as u64),
-    )?)
-}
-
-/// See [`crate::prove()`].
-#[wasm_bindgen]
-pub fn prove(fields: JsValue) -> Result<JsValue, JsValue> {
-    to_js(&crate::prove(&scenario(fields)?)?)
-}
-
-/// See [`Rounding::of`].
-#[wasm_bindgen]
-pub fn rounding(fields: JsValue, element: f64) -> Result<JsValue, JsValue> {
-    to_js(&Rounding::of(&scenario(fields)?, element as u64)?)
-}
-
-/// The messages that costing or proving a scenario follows one by one, which tells how long it takes.
-#[wasm_bindgen(js_name = messagesToFollow)]
-pub fn messages_to_follow(fields: JsValue) -> Result<f64, JsValue> {
-    let schedule = Plan::of(&Scenario { flaw: None, ..scenario(fields)? })?.schedule;
-    Ok(if schedule.can_be_followed() { schedule.work() as f64 } else { 0.0 })
-}
-
-/// See [`Curves::work`].
-#[wasm_bindgen(js_name = messagesInCurves)]
-pub fn messages_in_curves(fields: JsValue, rivals: Option<String>) -> Result<f64, JsValue> {
-    Ok(Curves::work(&scenario(fields)?, names(&rivals).as_deref())? as f64)
-}
-
-/// See [`Curves::of`].
-#[wasm_bindgen]
-pub fn curves(fields: JsValue, rivals: Option<String>) -> Result<JsValue, JsValue> {
-    to_js(&Curves::of(&scenario(fields)?, names(&rivals).as_deref())?)
-}
-
-/// See [`Fit::of`]. `points` has each size and then its time.
-#[wasm_bindgen]
-pub fn fit(fields: JsValue, points: &[f64]) -> Result<JsValue, JsValue> {
-    to_js(&Fit::of(&scenario(fields)?, points.as_chunks().0)?)
-}
-
-fn names(list: &Option<String>) -> Option<Vec<&str>> {
-    list.as_deref().map(|list| list.split_whitespace().collect())
-}
-
-/// [`Coordinator::check`] for a thread that has no other part in the run.
-#[wasm_bindgen]
-pub fn check(fields: JsValue, rank: usize, output: &JsValue) -> Result<JsValue, JsValue> {
-    Coordinator::new(fields)?.check(rank, output)
+    Ok(Scenario::resolved(&serde_wasm_bindgen::from_value::<Fields>(fields)?)?)
 }

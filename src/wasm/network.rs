@@ -1,6 +1,7 @@
 //! The binding of the network model. A `progress` function returns whether to go on.
 
-use super::{names, scenario, to_js};
+use super::calls::names;
+use super::{scenario, to_js};
 use crate::cost::{Axis, NcclEstimate};
 use crate::film::Overview;
 use crate::network::{self, Contest, MapAxes, Snapshot, Survey};
@@ -22,12 +23,6 @@ pub fn network(fields: JsValue, aspect: f64, most_cables: f64) -> Result<JsValue
 #[wasm_bindgen]
 pub fn simulate(fields: JsValue, progress: &Function) -> Result<JsValue, JsValue> {
     to_js(&network::simulate_with(&scenario(fields)?, &mut reporter(progress))?)
-}
-
-/// See [`network::simulate_flows`].
-#[wasm_bindgen(js_name = simulateFlows)]
-pub fn simulate_flows(case: JsValue) -> Result<JsValue, JsValue> {
-    to_js(&network::simulate_flows(&serde_wasm_bindgen::from_value(case)?)?)
 }
 
 /// See [`Survey::of`].

@@ -23,6 +23,8 @@ const SCREENS = [
   ["tab=proof&flaw=double"],
   ["fault=kill:rank=1"],
   ["tab=workers"],
+  ["view=lab&challenge=fix-this-ring", "Reference"],
+  ["view=lab&challenge=by-hand"],
   ["tab=floats&dtype=f16&ranks=6"],
   ["tab=about&library=openmpi"],
   ["compare=chain:segments=4&step=2"],

@@ -13,10 +13,8 @@ test("every algorithm can be picked, and has an entry, a proof and the API's cos
     await choose(page, "Algorithm", name);
     const text = await textOf(page, ".run-panel");
     assert.ok(text.includes(idea) && text.includes(source) && !text.includes("✗"), name);
-    const { seconds } = await cost({
-      ranks: 6,
-      algorithm: await page.getAttribute("allreduce-playground", "algorithm"),
-    });
+    const { tab: _, ...scenario } = await page.$eval("allreduce-playground", ({ settings }) => settings);
+    const { seconds } = await cost(scenario);
     assert.equal(
       Number.parseFloat(await textOf(page, ".total")),
       Number((seconds * 1000).toPrecision(4)),
@@ -43,11 +41,11 @@ test("two algorithms play side by side on one clock, above their figures", async
   await ready(page);
   assert.equal(
     await textOf(page, ".figures tbody tr"),
-    "Ring 6 24 384 MiB 6 (3×) 96 MiB (1×) 3.78 ms (1.01×)",
+    "Ring 6 24 384 MiB 6 (3×) 96 MiB (1×) 3.78 ms (1.01×) 3.78 ms",
   );
   assert.equal(
     await textOf(page, ".figures tbody tr + tr"),
-    "Binomial tree 4 6 384 MiB 4 (2×) 128 MiB (1.33×) 10.02 ms (2.67×)",
+    "Binomial tree 4 6 384 MiB 4 (2×) 128 MiB (1.33×) 10.02 ms (2.67×) 10.02 ms",
   );
   await press(page, "Play");
   await page.getByText("Step 6 of 6").waitFor();

@@ -137,6 +137,20 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       assert.equal(await page.$eval("allreduce-playground", (element) => element.offsetHeight), 640);
     });
 
+    test("the lab loads from another origin under a strict policy, with and without Workers", async () => {
+      for (const workers of ["; worker-src blob:", ""]) {
+        if (!workers) await page.close();
+        await withPolicy(`script-src ${library.origin} 'wasm-unsafe-eval'${workers}`);
+        await page.$eval("allreduce-playground", (element) => element.setAttribute("view", "lab"));
+        await page.waitForSelector('allreduce-playground >>> [data-verdict="passed"]');
+        const font = await page.$eval(
+          "allreduce-playground >>> .cm-line",
+          (line) => getComputedStyle(line).fontFamily,
+        );
+        assert.match(font, /monospace/);
+      }
+    });
+
     test("without worker-src it runs in one thread and says so", async () => {
       await withPolicy(`script-src ${library.origin} 'wasm-unsafe-eval'`);
       assert.match(await assertPlays(page, /Ran in one thread/), /Workers are not available here/);

@@ -51,7 +51,7 @@ test("another shape is given by keyboard, and no Worker is left after live mode"
   await page.getByLabel("Select a rank").selectOption("3");
   await press(page, "Other shape");
   await shows(page, "[role=alert]", "incoherent-tensor: Rank 3 holds 5×4 f32, but the others hold 4×5 f32.");
-  await press(page, "Mend the faults");
+  await page.getByRole("button", { name: /^Mend / }).click();
   await press(page, "Play");
   await page.locator(".flight .capsule").first().waitFor();
   const closed = page.workers().map((worker) => new Promise((resolve) => worker.once("close", resolve)));

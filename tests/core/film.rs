@@ -26,7 +26,7 @@ fn cells(film: &Film, steps: usize) -> BTreeMap<(usize, usize), &Cell> {
 fn after_reduce_scatter_rank_r_owns_chunk_r_plus_one() {
     let film = film("ranks=4");
     assert_eq!(
-        film.frames.iter().map(|frame| frame.phase).collect::<Vec<_>>(),
+        film.frames.iter().map(|frame| &frame.phase).collect::<Vec<_>>(),
         [["reduce-scatter"; 3], ["allgather"; 3]].concat()
     );
     let complete: Vec<_> = cells(&film, 3)

@@ -14,6 +14,7 @@ mod proofs;
 #[cfg(not(target_arch = "wasm32"))]
 mod properties;
 mod scenario;
+mod schedule_files;
 mod schedules;
 mod shaped;
 mod support;

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import * as api from "../../dist/api.js";
-import { root } from "../../scripts/lib/shell.js";
+import { onPath, root } from "../../scripts/lib/shell.js";
 import { allreduce } from "../support/command.js";
 import { examples, manual } from "../support/manual.js";
 
@@ -29,6 +29,14 @@ test("each command in the manual succeeds", () => {
     );
     assert.deepEqual([status, stderr, stdout.length > 0], [0, "", true], command);
   }
+});
+
+test("the manual's Python writes a schedule that is proved", { skip: !onPath(["python3"]) }, async () => {
+  const code = examples("python").find((each) => each.includes("allreduce-schedule"));
+  const { correct, messages } = await api.prove({
+    schedule: execFileSync("python3", ["-c", code], { encoding: "utf8" }),
+  });
+  assert.deepEqual([correct, messages], [true, 40]);
 });
 
 test("the manual names every key, algorithm, option, topology and call", async () => {

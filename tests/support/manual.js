@@ -13,7 +13,7 @@ export const manual = pages.map((page) => readFileSync(join(root, page), "utf8")
 
 /** The manual's examples in one language. */
 export function examples(language) {
-  return [...manual.matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\`$`, "gms"))].map(
-    ([, code]) => code,
+  return [...manual.matchAll(new RegExp(`^(\`{3,4})${language}\\n(.*?)^\\1$`, "gms"))].map(
+    ([, , code]) => code,
   );
 }

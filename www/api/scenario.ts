@@ -11,6 +11,10 @@ export interface Scenario {
   collective?: Collective;
   /** `name` or `name:option=value,...`. */
   algorithm?: string;
+  /** The text of a program that records a schedule, in place of `algorithm`. */
+  program?: string;
+  /** The text of a schedule file, in place of `algorithm`. */
+  schedule?: string;
   ranks?: Quantity;
   /** Distinct node ids in any order; sorted, they give the ranks. */
   ids?: readonly (number | string)[] | string;

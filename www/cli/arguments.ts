@@ -1,12 +1,16 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { AllreduceError } from "../core/errors.js";
 import { SETTING_KEYS } from "../model/settings.js";
+import { readText } from "./files.js";
 
-const LARGEST_FILE = 32 * 2 ** 20;
-
+/** Keys whose value is a path, unless it plainly is the text itself. */
+const TEXT_KEYS = ["case", "program", "schedule"];
 /** Keys whose value may be the path of a file that holds it. */
-const FILE_KEYS = ["inputs", "ids", "placement", "case"];
+const FILE_KEYS = ["inputs", "ids", "placement", ...TEXT_KEYS];
+const WORDS = ["digits", "random", "linear", "shuffled"];
+/** The verbs that take any number of operands. */
+const WITH_FILES = ["grade"];
 
 /** The API's names, and others that people will try, for the verbs that take an operand. */
 const ALIASES = new Map([
@@ -20,7 +24,8 @@ export interface Arguments {
   verb: string | undefined;
   /** Every other flag. The core refuses those that it does not know. */
   scenario: Record<string, string>;
-  switches: { json?: unknown; help?: unknown; version?: unknown };
+  operands: string[];
+  switches: { json?: unknown; csv?: unknown; help?: unknown; version?: unknown };
 }
 
 export function parseArguments(args: string[]): Arguments {
@@ -33,7 +38,7 @@ export function parseArguments(args: string[]): Arguments {
     version: { type: "boolean", short: "v" },
   } as const;
   const { values, positionals } = parseArgs({ args, options, strict: false, allowPositionals: true });
-  const { json, help, version, ...flags } = values as Record<string, string | boolean>;
+  const { json, csv, help, version, ...flags } = values as Record<string, string | boolean>;
   const scenario = Object.fromEntries(
     Object.entries(flags).map(([key, value]) => [key, toText(key, value, key in valued)]),
   );
@@ -42,14 +47,14 @@ export function parseArguments(args: string[]): Arguments {
   const path = verb === "simulate-flows" ? operands.shift() : undefined;
   if (path !== undefined) scenario.case = toText("case", path, true);
   if (verb === "export") scenario.format ??= operands.shift() ?? "";
-  const [stray] = operands;
+  const [stray] = WITH_FILES.includes(verb ?? "") ? [] : operands;
   if (stray !== undefined && Object.keys(flags).every((key) => key in valued)) {
     throw new AllreduceError(
       "invalid-value",
       `${JSON.stringify(stray)} follows no flag. Write flags like --ranks 8, and quote values with spaces.`,
     );
   }
-  return { verb, scenario, switches: { json, help, version } };
+  return { verb, scenario, operands, switches: { json, csv, help, version } };
 }
 
 function toText(key: string, value: string | boolean, isKnown: boolean): string {
@@ -60,31 +65,9 @@ function toText(key: string, value: string | boolean, isKnown: boolean): string 
 }
 
 function readIfFile(key: string, value: string): string | undefined {
-  const refuse = (why: string): AllreduceError => new AllreduceError("invalid-value", `${key}: ${why}`, key);
-  if (
-    ["digits", "random", "linear", "shuffled"].includes(value) ||
-    value.length > 1024 ||
-    /[\0\n]/.test(value)
-  )
-    return undefined;
-  let bytes: Buffer;
-  try {
-    if (value !== "-" && statSync(value).size > LARGEST_FILE) throw new RangeError();
-    bytes = readFileSync(value === "-" ? 0 : value);
-    if (bytes.length > LARGEST_FILE) throw new RangeError();
-  } catch (error) {
-    if (error instanceof RangeError)
-      throw new AllreduceError("limit", `${key}: the limit for a file is 32 MiB.`, key);
-    const { code } = error as NodeJS.ErrnoException;
-    const isMissing = code === "ENOENT" || code === "ENAMETOOLONG";
-    const isPath = key === "case" ? !value.startsWith("{") : /^[^,; ]*(\/|\.(csv|tsv|txt|json)$)/.test(value);
-    if (isMissing && !isPath) return undefined;
-    throw refuse(
-      `the file ${JSON.stringify(value)} ${isMissing ? "does not exist" : `cannot be read (${code})`}.`,
-    );
-  }
-  const mark = bytes.subarray(0, 2).toString("hex");
-  const text = new TextDecoder({ fffe: "utf-16le", feff: "utf-16be" }[mark] ?? "utf-8").decode(bytes);
-  if (text.trim() === "") throw refuse(`the file ${JSON.stringify(value)} is empty.`);
-  return text;
+  if (WORDS.includes(value) || value.length > 1024 || /[\0\n]/.test(value)) return undefined;
+  const isPath = TEXT_KEYS.includes(key)
+    ? !/^\s*[{<]|\)\s*(\{|=>)/.test(value)
+    : /^[^,; ]*(\/|\.(csv|tsv|txt|json)$)/.test(value);
+  return value === "-" || isPath || existsSync(value) ? readText(key, value) : undefined;
 }

@@ -2,6 +2,7 @@ import version from "inlined:version";
 import { catalogue, cost, exportAs, measure, prove, run, simulate, simulateFlows } from "../api/index.js";
 import { AllreduceError, type ErrorCode, toError } from "../core/errors.js";
 import { type Arguments, parseArguments } from "./arguments.js";
+import { gradeAll } from "./grade.js";
 import { toJson } from "./json.js";
 import {
   catalogueText,
@@ -22,7 +23,8 @@ function onTerminal(text: string): void {
   if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
 }
 
-async function perform({ verb, scenario, switches }: Arguments): Promise<void> {
+async function perform(given: Arguments): Promise<void> {
+  const { verb, scenario, switches } = given;
   const show = <T>(result: T, text: (result: T) => string): void => {
     onTerminal("");
     console.log((switches.json ? toJson : text)(result));
@@ -63,6 +65,8 @@ async function perform({ verb, scenario, switches }: Arguments): Promise<void> {
       const { format, ...rest } = scenario;
       return show(await exportAs(format as "svg", rest), (text) => text.trimEnd());
     }
+    case "grade":
+      return gradeAll(given);
     case "serve":
       return serve(scenario);
     default:

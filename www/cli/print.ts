@@ -6,7 +6,13 @@ import * as format from "../format.js";
 const SHOWN_RANKS = 32;
 const SHOWN_VALUES = 8;
 
-function table(rows: string[][]): string {
+/** Users' text cannot steer the terminal. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, " ");
+}
+
+export function table(given: string[][]): string {
+  const rows = given.map((row) => row.map(printable));
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
   return rows
     .map((row) => `  ${row.map((cell, column) => cell.padEnd(width(column))).join("  ")}`.trimEnd())
@@ -173,13 +179,17 @@ export function helpText({ keys, algorithms, topologies }: Catalogue): string {
       ],
       ["catalogue", "Describe the algorithms, the topologies, their options and the presets"],
       [
-        "export svg|csv",
-        "Print a picture (--view stage, network, timeline or cost; --step, --axis) or the curves",
+        "export FORMAT",
+        "Print svg (--view stage, network, timeline or cost; --step, --axis), the curves as csv, or the schedule as json",
+      ],
+      [
+        "grade CHALLENGE FILES...",
+        "Check programs and schedules against a challenge, as a table, --csv or --json",
       ],
       ["serve", "Serve the playground on this machine (--port, default 8080)"],
     ]),
     table(keys.map((key) => [`--${key.name}`, describe(key)])),
     `Algorithms: ${names(algorithms)}\nTopologies: ${names(topologies)}`,
-    "--inputs, --ids and --placement also take the path of a file, or - for standard input.\nExit status: 0 success, 1 a failed proof or run, 2 bad input.",
+    "--program, --schedule, --inputs, --ids and --placement also take the path of a file, or - for standard input.\nExit status: 0 success, 1 a failed proof or run, 2 bad input.",
   );
 }

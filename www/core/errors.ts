@@ -1,13 +1,14 @@
 import type { Code } from "./types.js";
 
 /** The core's codes for bad input, and those of things that go wrong around it. */
-export type ErrorCode = Code | "wasm-unavailable" | "worker-failed" | "internal";
+export type ErrorCode = Code | "wasm-unavailable" | "part-unavailable" | "worker-failed" | "internal";
 
 /** An error as plain data, which can cross between threads. */
 export interface Failure {
   code: ErrorCode;
   key: string | null;
   rank?: number | null;
+  line?: number | null;
   message: string;
 }
 
@@ -18,6 +19,8 @@ export class AllreduceError extends Error implements Failure {
   readonly key: string | null;
   /** The rank at fault, where one is. */
   rank: number | null = null;
+  /** The line of a program that is at fault, where one is. */
+  line: number | null = null;
   /** After a failed run, the ranks that were told of it and have ended with this same error. */
   survivors: number[] = [];
 
@@ -32,8 +35,8 @@ export class AllreduceError extends Error implements Failure {
 export function toError(thrown: unknown): AllreduceError {
   if (thrown instanceof AllreduceError) return thrown;
   if (typeof thrown === "object" && thrown !== null && "code" in thrown && "key" in thrown) {
-    const { code, message, key, rank = null } = thrown as Failure;
-    return Object.assign(new AllreduceError(code, message, key), { rank });
+    const { code, message, key, rank = null, line = null } = thrown as Failure;
+    return Object.assign(new AllreduceError(code, message, key), { rank, line });
   }
   const cause = thrown instanceof Error ? thrown.message : String(thrown);
   return new AllreduceError(
@@ -43,8 +46,8 @@ export function toError(thrown: unknown): AllreduceError {
 }
 
 export function toFailure(thrown: unknown): Failure {
-  const { code, key, rank, message } = toError(thrown);
-  return { code, key, rank, message };
+  const { code, key, rank, line, message } = toError(thrown);
+  return { code, key, rank, line, message };
 }
 
 /** An error's message without the key that leads it, for a place that already says what it is about. */

@@ -3,6 +3,15 @@ import { AllreduceError } from "./errors.js";
 /** A scenario as the core's parser reads it. */
 export type Fields = [key: string, text: string][];
 
+/** The key under which schedules go to the core once they have been recorded or read. */
+export const LISTINGS = "packed-schedules";
+
+/** A key's last text, unless that is blank. */
+export function textIn(fields: Fields, key: string): string | undefined {
+  const text = fields.findLast(([name]) => name === key)?.[1];
+  return text?.trim() ? text : undefined;
+}
+
 /** Writes a scenario's values as text. Reading that text is left to the core. */
 export function toFields(scenario: unknown): Fields {
   if (typeof scenario !== "object" || scenario === null || Array.isArray(scenario)) {

@@ -7,8 +7,9 @@ let loading: Promise<WebAssembly.Module> | undefined;
 
 /** Starts this thread's core, once, and gives the compiled module that all Workers share. */
 export function loadCore(): Promise<WebAssembly.Module> {
-  loading ??= compile().catch((cause: unknown) => {
-    throw new AllreduceError("wasm-unavailable", explain(cause));
+  loading ??= compile(base64).then(async (module) => {
+    await init({ module_or_path: module });
+    return module;
   });
   return loading;
 }
@@ -23,8 +24,19 @@ export async function withCore<T>(call: () => T | Promise<T>): Promise<T> {
   }
 }
 
-async function compile(): Promise<WebAssembly.Module> {
-  const text = atob(base64);
+/** Compiles a module that the bundler has put in, as xz in base64. */
+export async function compile(inlined: string): Promise<WebAssembly.Module> {
+  try {
+    // The decoder is wasm too, and would hide why wasm is refused.
+    new WebAssembly.Module(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0));
+    return await WebAssembly.compile(await unpacked(inlined));
+  } catch (cause) {
+    throw new AllreduceError("wasm-unavailable", explain(cause));
+  }
+}
+
+function unpacked(inlined: string): Promise<ArrayBuffer> {
+  const text = atob(inlined);
   const bytes = new Uint8Array(text.length);
   for (let index = 0; index < bytes.length; index++) bytes[index] = text.charCodeAt(index);
   const packed = new ReadableStream({
@@ -33,9 +45,7 @@ async function compile(): Promise<WebAssembly.Module> {
       controller.close();
     },
   });
-  const module = await WebAssembly.compile(await new Response(new XzReadableStream(packed)).arrayBuffer());
-  await init({ module_or_path: module });
-  return module;
+  return new Response(new XzReadableStream(packed)).arrayBuffer();
 }
 
 function explain(cause: unknown): string {

@@ -1,6 +1,6 @@
 // Generated from the Rust types by `npm run types`.
 
-export const SCENARIO_KEYS = ["collective", "algorithm", "ranks", "ids", "root", "inputs", "seed", "count", "shape", "bytes", "dtype", "op", "divide", "library", "buffered", "flaw", "alpha", "bandwidth", "gamma", "topology", "preset", "latency", "routing", "placement", "slow", "cut", "late", "fault", "timeout", "emulate", "jitter", "combine", "engine", "repeat"] as const;
+export const SCENARIO_KEYS = ["collective", "algorithm", "program", "schedule", "ranks", "ids", "root", "inputs", "seed", "count", "shape", "bytes", "dtype", "op", "divide", "library", "buffered", "flaw", "alpha", "bandwidth", "gamma", "topology", "preset", "latency", "routing", "placement", "slow", "cut", "late", "fault", "timeout", "emulate", "jitter", "combine", "engine", "repeat"] as const;
 
 /**
  * How a closed form relates to its schedule's time when the chunks are equally long.
@@ -154,6 +154,10 @@ keys: Array<Setting>,
  * The entry that stands for a library's own choice of algorithm.
  */
 auto: Algorithm, 
+/**
+ * The entries that stand for a program and for a schedule file.
+ */
+written: [Algorithm, Algorithm], 
 /**
  * Each collective, with the algorithm that it has unless another is asked for.
  */
@@ -451,6 +455,39 @@ export type Dtype = "u8" | "i32" | "i64" | "f16" | "bf16" | "f32" | "f64";
 export type Engine = "workers" | "single-thread";
 
 /**
+ * The verdict for one number of ranks.
+ */
+export type Examination = { 
+/**
+ * The number of ranks.
+ */
+ranks: number, 
+/**
+ * The elements per rank at which it fails, unless it does so with one in each chunk.
+ */
+count: number | null, 
+/**
+ * What is wrong there.
+ */
+findings: Array<Finding>, 
+/**
+ * Whether it keeps rank order.
+ */
+ordered: boolean, 
+/**
+ * Whether all ranks get the same float bits.
+ */
+sameBits: boolean, 
+/**
+ * Whether the ranks do it alone and as one group, as a challenge expects.
+ */
+isPlain: boolean, 
+/**
+ * None where something is wrong.
+ */
+score: Score | null, };
+
+/**
  * The figures by which networks are compared.
  */
 export type Facts = { 
@@ -519,6 +556,19 @@ outputs: Array<Array<string>>,
  * The first elements of each rank's direct result, as text.
  */
 direct: Array<Array<string>>, };
+
+/**
+ * A problem, and the line of the program that it points at.
+ */
+export type Finding = { 
+/**
+ * What is wrong. Its step and origin are those of the operation that is blamed.
+ */
+problem: Problem, 
+/**
+ * The line of that operation, where the schedule has lines.
+ */
+line: number | null, };
 
 /**
  * A least-squares fit on relative error, so that small sizes count as much as large ones.
@@ -971,6 +1021,35 @@ summations: Array<Summation>, };
  * How a message chooses where there are several paths.
  */
 export type Routing = "static" | "hashed" | "sprayed";
+
+/**
+ * How good a correct schedule is, at the scenario's size.
+ */
+export type Score = { 
+/**
+ * The size per rank.
+ */
+size: number, 
+/**
+ * Messages one after another, where a rank sends one and receives one at a time.
+ */
+steps: number, 
+/**
+ * The bytes through the busiest port.
+ */
+bytes: number, 
+/**
+ * Its time on the scenario's network.
+ */
+seconds: number, 
+/**
+ * The built-in ring's time there, if the collective has a ring.
+ */
+ringSeconds: number | null, 
+/**
+ * What no schedule can do with less of.
+ */
+least: Least, };
 
 /**
  * One algorithm's curve.

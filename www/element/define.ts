@@ -1,3 +1,4 @@
+import "./parts.js";
 import { AllreducePlayground } from "./playground.js";
 
 // A course page with several snippets loads this script several times.

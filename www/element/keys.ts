@@ -23,7 +23,8 @@ const BINDINGS: Record<string, (transport: Transport) => void> = {
 export function handleKey(event: KeyboardEvent, transport: Transport): void {
   const target = event.composedPath()[0];
   if (!(target instanceof Element) || event.altKey || event.ctrlKey || event.metaKey) return;
-  const isTaken = target.closest("input:not(.scrubber), textarea, select, dialog, .scrolls") !== null;
+  const isTaken =
+    target.closest("input:not(.scrubber), textarea, select, dialog, .scrolls, .takes-keys") !== null;
   const presses = event.key === " " && target.matches("button, summary, a, [role=button]");
   const binding = BINDINGS[event.key];
   // A slide deck listens for the same keys, and sees only our host element as their target.

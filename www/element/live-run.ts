@@ -3,6 +3,7 @@ import { type AllreduceError, toError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import type { Standing } from "../core/types.js";
 import { record } from "../workers/dispatch.js";
+import { prepare } from "../workers/prepare.js";
 import type { Controls, Transit, Watcher } from "../workers/protocol.js";
 
 /** The seconds that a message takes at normal speed. */
@@ -30,7 +31,8 @@ export class LiveRun implements Watcher {
     this.fields = fields;
     this.#onChange = onChange;
     const once = fields.filter(([key]) => key !== "repeat");
-    record(once, { watcher: this, signal: this.#stop.signal })
+    prepare(once, this.#stop.signal)
+      .then((prepared) => record(prepared, { watcher: this, signal: this.#stop.signal }))
       .then(
         (recording) => Object.assign(this, { outcome: toOutcome(recording) }),
         (thrown) => Object.assign(this, { error: toError(thrown) }),

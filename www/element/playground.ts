@@ -1,5 +1,6 @@
 import { LitElement, type TemplateResult, unsafeCSS } from "lit";
-import { type Outcome, run } from "../api/index.js";
+import type { Outcome } from "../api/outcome.js";
+import { run } from "../api/run.js";
 import type { Fields } from "../core/fields.js";
 import { isLive } from "../model/faults.js";
 import { stepsOf } from "../model/model.js";
@@ -14,6 +15,7 @@ import { Clock } from "./clock.js";
 import { handleKey, type Transport } from "./keys.js";
 import { LiveRun } from "./live-run.js";
 import type { AllreducePlaygroundElement } from "./public.js";
+import { Rooms } from "./rooms.js";
 import { Session } from "./session.js";
 import { Sizes } from "./sizes.js";
 import { Studies } from "./studies.js";
@@ -33,6 +35,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   readonly #clock = new Clock(() => this.#onTick());
   readonly #sizes = new Sizes(this);
   readonly #studies = new Studies(this);
+  readonly #rooms = new Rooms(this);
   #address: Address | undefined;
   #transient: Transient = {
     isMoreOpen: false,
@@ -65,6 +68,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     super();
     this.addController(this.#sizes);
     this.addController(this.#studies);
+    this.addController(this.#rooms);
     const onVisible = (isVisible: boolean): void => {
       this.#clock.isAwake = isVisible;
       if (this.#live) this.#live.isAwake = isVisible;
@@ -75,6 +79,11 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
 
   get ready(): Promise<void> {
     return (async () => {
+      await this.#settled();
+      await this.updateComplete;
+      // A view that has just loaded may set the scenario.
+      await this.#rooms.loaded;
+      await this.updateComplete;
       await this.#settled();
       while (!(await this.updateComplete));
     })();
@@ -224,6 +233,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
         this.isConnected
           ? this.#studies.ask(task, { isHeavy: !this.#session.model?.take, ...manner })
           : undefined,
+      room: (name) => this.#rooms.get(name),
       change: (changes) => this.#apply(changes),
       show: (transient) => {
         this.#transient = { ...this.#transient, ...transient };

@@ -5,10 +5,18 @@ import { buildModel } from "../model/model.js";
 import { isViewKey, type Settings } from "../model/settings.js";
 import { axisOf, viewProblem } from "../model/view-keys.js";
 import { defaultColour, resolvePalette } from "../styles/palette.js";
+import { inWorkshop, prepare } from "../workers/prepare.js";
 import { curvesCsv } from "./csv.js";
 import { pictureSvg } from "./pictures.js";
 
-const FORMATS = ["svg", "csv"];
+/** The formats that the core writes from the schedule. */
+const FILES = ["json"];
+const FORMATS = ["svg", "csv", ...FILES];
+
+/** `fields` must have been prepared. */
+export async function writeFile(format: string, fields: Fields, signal?: AbortSignal): Promise<string> {
+  return inWorkshop({ verb: "write", format, fields }, signal);
+}
 
 export async function exportText(format: string, fields: Fields): Promise<string> {
   if (!FORMATS.includes(format)) {
@@ -21,10 +29,9 @@ export async function exportText(format: string, fields: Fields): Promise<string
   const settings: Settings = Object.fromEntries(fields.filter(([key]) => isViewKey(key)));
   const problem = viewProblem(settings);
   if (problem) throw problem;
-  const model = await buildModel(
-    { fields: fields.filter(([key]) => !isViewKey(key)), rivals: settings.rivals },
-    new AbortController().signal,
-  );
+  const scenario = fields.filter(([key]) => !isViewKey(key));
+  if (FILES.includes(format)) return writeFile(format, await prepare(scenario));
+  const model = await buildModel({ fields: scenario, rivals: settings.rivals }, new AbortController().signal);
   if (format === "csv") return curvesCsv(model, axisOf(settings));
   const palette = resolvePalette((name) => defaultColour(name, settings.theme === "dark"));
   return pictureSvg(model, settings, palette);

@@ -54,6 +54,6 @@ function isSettingKey(key: string): key is SettingKey {
 function tooLong(): AllreduceError {
   return new AllreduceError(
     "limit",
-    "The limit for a link is 64 KiB, and these settings take more. Use fewer inputs.",
+    "The limit for a link is 64 KiB, and these settings take more. Use fewer inputs, or share a long program or file by itself.",
   );
 }

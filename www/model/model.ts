@@ -21,6 +21,7 @@ import type {
 import { capitalised } from "../format.js";
 import { analyse } from "../workers/analyse.js";
 import { record } from "../workers/dispatch.js";
+import { prepare } from "../workers/prepare.js";
 import { perform, type Task } from "../workers/tasks.js";
 import { RUN_KEYS } from "./faults.js";
 
@@ -84,7 +85,9 @@ async function film(fields: Fields, isPreview: boolean, signal: AbortSignal): Pr
 async function enter(fields: Fields, signal: AbortSignal): Promise<Entrant> {
   const cost = await analyse({ verb: "cost", fields, mostMessages: CONFIRMED_MESSAGES }, signal);
   catalogue ??= core.catalogue() as Catalogue;
-  const algorithm = catalogue.algorithms.find(({ name }) => name === cost.algorithm) ?? catalogue.auto;
+  const algorithm =
+    [...catalogue.algorithms, ...catalogue.written].find(({ name }) => name === cost.algorithm) ??
+    catalogue.auto;
   const entrant = { fields, algorithm, cost, take: null, proof: null, stageError: null };
   try {
     return {
@@ -109,7 +112,11 @@ async function enterCompared(fields: Fields, algorithm: string, signal: AbortSig
   }
 }
 
-export async function buildModel({ fields, rivals, compare }: Request, signal: AbortSignal): Promise<Model> {
+export async function buildModel(
+  { fields: given, rivals, compare }: Request,
+  signal: AbortSignal,
+): Promise<Model> {
+  const fields = await prepare(given, signal, true);
   const own = await enter(fields, signal);
   const compared = compare?.trim() ? await enterCompared(fields, compare, signal) : null;
   const field = compared ? `${compare?.replaceAll(" ", "")} ${rivals ?? ""}` : rivals;
@@ -136,6 +143,16 @@ export async function salvageModel(request: Request, signal: AbortSignal): Promi
     const rest = fields.filter(([other]) => other !== key);
     return salvageModel({ ...request, fields: rest.length < fields.length ? rest : [] }, signal);
   }
+}
+
+/** Whether it comes from a program or a file. */
+export function isWritten({ algorithm, catalogue }: Model): boolean {
+  return catalogue.written.includes(algorithm);
+}
+
+/** Whether its schedule has no cost, because it never ends. */
+export function neverEnds({ cost, take }: Entrant): boolean {
+  return cost.exact === null && (Boolean(take?.isStuck) || (cost.seconds === 0 && cost.steps > 0));
 }
 
 /** The length of the clock that the model's algorithms share. */

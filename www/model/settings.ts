@@ -19,6 +19,7 @@ export const VIEW_KEYS = [
   "map",
   "clock",
   "mode",
+  "challenge",
 ] as const;
 
 export const SETTING_KEYS = [...SCENARIO_KEYS, ...VIEW_KEYS] as const;

@@ -17,6 +17,10 @@ export const PANELS = [
 export const MEASURES = ["time", "busbw", "ratio"] as const;
 export const VIEWS = ["all", ...PANELS, "timeline"] as const;
 
+/** The values of `view` that are other pages of the playground. */
+export const SECTIONS = ["lab"] as const;
+
+export type Section = (typeof SECTIONS)[number];
 export type Panel = (typeof PANELS)[number];
 export type View = (typeof VIEWS)[number];
 export type Measure = (typeof MEASURES)[number];
@@ -30,6 +34,7 @@ const VIEW_ALIASES = new Map([
 export const CONTROLS = [
   ...[
     "header",
+    "sections",
     "share",
     "embed",
     "export",
@@ -67,6 +72,10 @@ function canonical(name: string | undefined): string {
 
 export function viewOf({ view }: Settings): View {
   return VIEWS.find((name) => name === canonical(view)) ?? "all";
+}
+
+export function sectionOf({ view }: Settings): Section | undefined {
+  return SECTIONS.find((name) => name === canonical(view));
 }
 
 export function axisOf({ axis }: Settings): Axis {
@@ -111,7 +120,7 @@ export function viewProblem(settings: Settings): AllreduceError | null {
       key,
     );
   const named: [string, (string | undefined)[], readonly string[]][] = [
-    ["view", [canonical(settings.view)], VIEWS],
+    ["view", [canonical(settings.view)], [...VIEWS, ...SECTIONS]],
     ["tab", [settings.tab], PANELS],
     ["axis", [settings.axis], ["size", "ranks", "map"]],
     ["measure", [settings.measure], MEASURES],

@@ -1,11 +1,10 @@
 // Puts the views together for the room that there is.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Context, Ready } from "./context.js";
+import { sectionOf } from "../model/view-keys.js";
+import type { Context } from "./context.js";
 import { header, openDialog } from "./header.js";
-import { more } from "./more.js";
-import { panels, shownViews } from "./panels.js";
-import { messages, sentence } from "./sentence.js";
-import { transport } from "./transport.js";
+import { room } from "./waiting.js";
+import { workspace } from "./workspace.js";
 
 const PHONE = 480;
 const NARROW = 760;
@@ -17,13 +16,10 @@ export function app(context: Context): TemplateResult {
   const { settings, model, isFullPage } = context;
   const { width, height } = context.sizeOf("app");
   const isNarrow = width < NARROW || settings.theme === "projector";
-  const content = model
-    ? workspace(
-        { ...context, model, isPhone: width < PHONE },
-        isNarrow || (height < SHORT && width < TWO_SHORT_PANELS),
-        isNarrow || height < SHORT,
-      )
-    : notice(context);
+  const section = sectionOf(settings);
+  const ready = model && { ...context, model, isPhone: width < PHONE, isCompact: isNarrow || height < SHORT };
+  const isOnePanel = isNarrow || (height < SHORT && width < TWO_SHORT_PANELS);
+  const content = ready ? (section ? room(ready, section) : workspace(ready, isOnePanel)) : notice(context);
   return html`<div class="app" data-measure="app" data-theme=${settings.theme ?? "auto"} ?data-narrow=${isNarrow} ?data-phone=${width < PHONE} ?data-short=${height < SHORT}>
     ${isFullPage && context.shows("header") ? header(context) : nothing}
     <div class="workspace" role=${isFullPage ? "main" : nothing}>
@@ -31,19 +27,6 @@ export function app(context: Context): TemplateResult {
     </div>
     ${openDialog(context)}
   </div>`;
-}
-
-function workspace(context: Ready, isOnePanel: boolean, isCompact: boolean): TemplateResult {
-  const shown = shownViews(context, isOnePanel);
-  const hasControls = !shown.isAlone && context.shows("scenario");
-  const isMoreOpen = hasControls && context.transient.isMoreOpen && context.shows("more");
-  return html`
-    ${hasControls ? sentence(context) : nothing}
-    ${messages(context, isMoreOpen)}
-    ${isMoreOpen ? more(context) : nothing}
-    ${panels(context, shown)}
-    ${shown.hasClock ? transport(context, shown, isCompact) : nothing}
-  `;
 }
 
 function notice({ error }: Context): TemplateResult {

@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Fields } from "../core/fields.js";
 import * as format from "../format.js";
-import { captionAt, type Entrant } from "../model/model.js";
+import { captionAt, type Entrant, neverEnds } from "../model/model.js";
 import type { Ready } from "./context.js";
 import { stage } from "./stage/view.js";
 
@@ -53,6 +53,6 @@ export function figures(context: Ready): TemplateResult {
   ];
   return html`<div class="scrolls figures" tabindex="0" role="group" aria-label="Comparison"><table class="results">
     <thead><tr><th scope="col">(×) is against the lower bound</th>${columns.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
-    <tbody>${entrants.map(row)}</tbody>
+    <tbody>${entrants.map((each) => (neverEnds(each) ? html`<tr><th scope="row">${each.algorithm.title}</th><td colspan="7">never ends</td></tr>` : row(each)))}</tbody>
   </table></div>`;
 }

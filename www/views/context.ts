@@ -8,6 +8,7 @@ import type { LiveRun } from "../element/live-run.js";
 import type { Manner, Study } from "../element/studies.js";
 import type { Model } from "../model/model.js";
 import type { Changes, Settings } from "../model/settings.js";
+import type { Section } from "../model/view-keys.js";
 import type { Measurement } from "../workers/measure.js";
 import type { Results, Task } from "../workers/tasks.js";
 
@@ -42,6 +43,15 @@ export interface Embedding {
   height: number;
 }
 
+export type RoomName = Section | "export";
+
+/** A view that is loaded on demand, and has a state of its own. */
+export interface Room {
+  render(context: Ready): unknown;
+  /** The element has left the page. It may come back. */
+  pause?(): void;
+}
+
 /** All that a view may read and do. */
 export interface Context {
   settings: Settings;
@@ -65,9 +75,11 @@ export interface Context {
   sizeOf(part: string): Size;
   /** A simulation, which is started if it is new. It is dropped once a drawing no longer asks for it. */
   study<Verb extends keyof Results>(task: Task<Verb>, manner?: Manner): Study<Results[Verb]> | undefined;
+  /** A view that is loaded on demand: none while it loads, or why it did not. */
+  room(name: RoomName): Room | AllreduceError | undefined;
   change(changes: Changes): void;
   show(transient: Partial<Transient>): void;
 }
 
 /** The context once there is something to draw. */
-export type Ready = Context & { model: Model; isPhone?: boolean };
+export type Ready = Context & { model: Model; isPhone?: boolean; isCompact?: boolean };

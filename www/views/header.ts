@@ -1,9 +1,16 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { sectionOf } from "../model/view-keys.js";
 import type { Context } from "./context.js";
+import { picker } from "./controls.js";
 import { embed, embedDialog } from "./dialogs/embed.js";
-import { exportDialog } from "./dialogs/export.js";
 import { share, shareDialog } from "./dialogs/share.js";
 import { icon } from "./icons.js";
+import { room } from "./waiting.js";
+
+const PAGES = [
+  { value: "", label: "Explore" },
+  { value: "lab", label: "Lab" },
+];
 
 export function header(context: Context): TemplateResult {
   const action = (name: string, act: () => void): TemplateResult | typeof nothing => {
@@ -16,17 +23,31 @@ export function header(context: Context): TemplateResult {
       : nothing;
   };
   return html`<header>
-    <h1>Allreduce<span class="not-on-phones"> playground</span></h1>
+    <h1><span>Allreduce playground</span></h1>
+    ${context.shows("sections") ? sections(context) : nothing}
     ${action("Share", () => share(context))}${action("Embed", () => embed(context))}${action("Export", () => context.show({ dialog: "export" }))}
     ${context.shows("theme") ? themeButtons(context) : nothing}
   </header>`;
 }
 
-export function openDialog(context: Context): TemplateResult | typeof nothing {
+/** Tabs, or a picker where there is no room for them. */
+function sections({ settings, change, transport }: Context): TemplateResult {
+  const current = sectionOf(settings) ?? "";
+  const go = (value: string): void => {
+    transport.pause();
+    change({ view: value || null, tab: null });
+  };
+  return html`<nav aria-label="Sections">
+    ${PAGES.map(({ value, label }) => html`<button class="tab wide-only" aria-pressed=${value === current} @click=${() => go(value)}>${label}</button>`)}
+    ${picker("Section", PAGES, current, go)}
+  </nav>`;
+}
+
+export function openDialog(context: Context): unknown {
   const { model, transient } = context;
   if (transient.dialog === "share") return shareDialog(context);
   if (transient.dialog === "embed" && transient.embedding) return embedDialog(context, transient.embedding);
-  return transient.dialog === "export" && model ? exportDialog({ ...context, model }) : nothing;
+  return transient.dialog === "export" && model ? room({ ...context, model }, "export") : nothing;
 }
 
 function themeButtons({ settings: { theme }, change }: Context): TemplateResult {

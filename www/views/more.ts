@@ -3,6 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { reasonOf } from "../core/errors.js";
 import type { Setting } from "../core/types.js";
 import * as format from "../format.js";
+import { isWritten } from "../model/model.js";
 import { type Changes, joinChoice, type SettingKey, splitChoice } from "../model/settings.js";
 import { presetOf } from "./about.js";
 import type { Ready } from "./context.js";
@@ -66,6 +67,7 @@ export function hasField(context: Ready, key: string | null): boolean {
 
 /** The algorithm asked for, which a fallback may stand in for. */
 export function algorithmName({ settings, model }: Ready): string {
+  if (isWritten(model)) return model.algorithm.name;
   const usual = model.catalogue.collectives.find(([name]) => name === model.cost.collective)?.[1];
   return splitChoice(settings.algorithm?.trim() || (usual ?? "")).name;
 }

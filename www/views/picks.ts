@@ -46,5 +46,12 @@ export function toAlgorithm(context: Ready, name: string): Changes {
   const { model, shows } = context;
   const homes = model.catalogue.algorithms.find((algorithm) => algorithm.name === name)?.atHomeOn ?? [];
   const home = shows("topology") && !homes.includes(splitChoice(model.cost.topology).name) && homes[0];
-  return { ...(home && toTopology(context, home)), algorithm: staged(model, name), step: null, fault: null };
+  return {
+    ...(home && toTopology(context, home)),
+    algorithm: staged(model, name),
+    program: null,
+    schedule: null,
+    step: null,
+    fault: null,
+  };
 }

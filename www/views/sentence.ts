@@ -1,6 +1,7 @@
 // The scenario as one sentence of pickers, and what has to be said about it.
 import { html, nothing, type TemplateResult } from "lit";
 import * as format from "../format.js";
+import { isWritten } from "../model/model.js";
 import { type Changes, type SettingKey, splitChoice } from "../model/settings.js";
 import type { Ready } from "./context.js";
 import { type Choice, including, picker } from "./controls.js";
@@ -35,7 +36,7 @@ export function sentence(context: Ready): TemplateResult {
     changesFor: (value: string) => Changes,
   ): TemplateResult => {
     const all = including(choices, { value: current, label: current.slice(0, 24) });
-    if (!context.shows(key))
+    if (!context.shows(key) || (key === "ranks" && model.algorithm.name === "schedule" && error?.key !== key))
       return html`<strong>${all.find(({ value }) => value === current)?.label}</strong>`;
     return picker(label, all, current, (value) => context.change(changesFor(value)), error?.key === key);
   };
@@ -44,9 +45,11 @@ export function sentence(context: Ready): TemplateResult {
     error?.key === key ? (settings[key] ?? drawn) : drawn;
   const ranks = asked("ranks", String(model.cost.ranks));
   const collective = settings.collective?.trim() || "allreduce";
-  const able = [...algorithms, ...(settings.library ? [auto] : [])].filter(({ collectives }) =>
-    collectives.some((each) => each === collective),
-  );
+  const able = [
+    ...(isWritten(model) ? [model.algorithm] : []),
+    ...algorithms,
+    ...(settings.library ? [auto] : []),
+  ].filter(({ collectives }) => collectives.some((each) => each === collective));
   const algorithmChoices = able.map(({ name, title, family }) => ({
     value: name,
     label: title,
@@ -65,7 +68,7 @@ export function sentence(context: Ready): TemplateResult {
   const rival = model.curves.comparable.find((name) => name !== own);
   const compare =
     model.compared || error?.key === "compare"
-      ? html`<span>beside</span>${word("compare", "Compared algorithm", algorithmChoices, splitChoice(settings.compare ?? "").name, compareWith)}
+      ? html`<span>beside</span>${word("compare", "Compared algorithm", algorithmChoices.slice(Number(isWritten(model))), splitChoice(settings.compare ?? "").name, compareWith)}
         ${context.shows("compare") ? html`<button class="round" aria-label="Stop comparing" title="Stop comparing" @click=${() => context.change({ compare: null, step: null })}>${icon("close")}</button>` : nothing}`
       : rival && context.shows("compare")
         ? html`<button class="quiet compare-button" @click=${() => context.change({ ...compareWith(rival), tab: null })}>+ Compare</button>`

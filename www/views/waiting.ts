@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { reasonOf } from "../core/errors.js";
 import type { Study } from "../element/studies.js";
 import * as format from "../format.js";
+import type { Ready, RoomName } from "./context.js";
 
 /** What stands in for a study that has no result: its progress, or why there will be none. */
 export function waiting(
@@ -17,4 +18,12 @@ export function waiting(
     ${error ? `${doing} was cancelled.` : html`${doing}… <progress aria-label=${doing} value=${Number.isNaN(share) ? nothing : (share ?? 0)}></progress>`}
     <button class="quiet" @click=${error ? study.retry : study.cancel}>${error ? "Start again" : "Cancel"}</button>
   </p>`;
+}
+
+/** A view that is loaded on demand, or what stands in for it. */
+export function room(context: Ready, name: RoomName): unknown {
+  const found = context.room(name);
+  if (found && "render" in found) return found.render(context);
+  if (found) return html`<p class="notice problem" role="alert">${found.message}</p>`;
+  return name === "export" ? nothing : html`<p class="notice" role="status">Loading…</p>`;
 }

@@ -1,7 +1,7 @@
 // Times a scenario's algorithm on this machine's Workers over a range of sizes, and fits the textbook model to that.
 import * as core from "../../pkg/core.js";
 import { AllreduceError } from "../core/errors.js";
-import type { Fields } from "../core/fields.js";
+import { type Fields, LISTINGS } from "../core/fields.js";
 import { withCore } from "../core/load.js";
 import type { Cost, Engine, Fit } from "../core/types.js";
 import type { CallOptions } from "./analyse.js";
@@ -20,7 +20,7 @@ const SIZES = [10, 12, 14, 16, 18, 20, 22, 24].map((power) => 2 ** power);
 const MOST_BYTES = 2 ** 27;
 const MOST_RANKS = 64;
 /** The keys that say what runs. The others would change its size, slow it or break it. */
-const KEPT = ["collective", "algorithm", "root", "library", "topology", "preset", "engine"];
+const KEPT = [LISTINGS, "collective", "algorithm", "root", "library", "topology", "preset", "engine"];
 
 export async function measure(given: Fields, { signal, onProgress }: CallOptions): Promise<Measurement> {
   const { ranks }: Cost = await withCore(() => core.cost(given, 0));
@@ -33,6 +33,8 @@ export async function measure(given: Fields, { signal, onProgress }: CallOptions
   ];
   const [sizes, points] = [SIZES.filter((bytes) => bytes * ranks <= MOST_BYTES), [] as number[]];
   let last: Omit<Measurement, keyof Fit> | undefined;
+  // The first run also pays for compiling the code that it uses.
+  await record([...fields, ["count", String(64 * ranks)]], { signal, isBatched: true });
   for (const size of sizes) {
     onProgress?.(points.length / 2 / sizes.length);
     // An alltoall needs equal blocks.

@@ -39,8 +39,12 @@ function endAll(): void {
   Object.assign(shared, { ranks: [], analyst: [] });
 }
 
+/** How others that keep a Worker warm end it. */
+export const idleEnders: (() => void)[] = [];
+
 /** Ends all Workers now, unless a job needs them. */
 export function endIdleWorkers(): void {
+  for (const end of idleEnders) end();
   if (waiting === 0) endAll();
 }
 

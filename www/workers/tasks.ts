@@ -8,7 +8,6 @@ import type {
   Cost,
   Curves,
   Drawing,
-  FlowTimes,
   Overview,
   Proof,
   Series,
@@ -31,8 +30,6 @@ export interface Task<Verb extends keyof Results = keyof Results> {
   bytes?: number;
   /** For `drawing`: the width of its frame over the height. */
   aspect?: number;
-  /** For `flows`. */
-  traffic?: unknown;
   /** For `check`: a rank and its output, which is handed back. */
   rank?: number;
   output?: ArrayBuffer;
@@ -44,7 +41,6 @@ export interface Results {
   prove: Proof;
   check: Checked;
   simulate: Simulation;
-  flows: FlowTimes;
   survey: Survey;
   marks: Series[];
   contest: Contest;
@@ -73,7 +69,6 @@ export function perform<Verb extends keyof Results>(
     prove: () => core.prove(fields),
     check: () => ({ buffer: output, verdict: core.check(fields, rank, output) }),
     simulate: () => core.simulate(fields, progress),
-    flows: () => core.simulateFlows(task.traffic),
     survey: () => core.survey(fields, progress),
     marks: () => core.marks(fields, rivals, task.axis === "ranks", progress),
     contest: () => core.contest(fields, task.ranks ?? 1, task.bytes ?? 0, progress),

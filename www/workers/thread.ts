@@ -37,12 +37,13 @@ export function withParentPort(use: (port: Port) => void): void {
   else use(self as unknown as Port);
 }
 
-let scriptUrl: string | undefined;
+const scriptUrls = new Map<string, string>();
 
 /** A classic Worker from a blob is the one kind that starts cross-origin, sandboxed and from a file. */
 function inBrowser(source: string, die: (cause: string) => void): Omit<Thread, "died"> {
-  scriptUrl ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  const worker = new Worker(scriptUrl);
+  const url = scriptUrls.get(source) ?? URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  scriptUrls.set(source, url);
+  const worker = new Worker(url);
   worker.onerror = (event) => {
     event.preventDefault();
     die(event.message || "it was not allowed to start");
@@ -63,7 +64,7 @@ function inNode(worker: NodeWorker, die: (cause: string) => void): Omit<Thread, 
 }
 
 /** Starts a Worker and waits until its core is running. */
-export async function startThread(source: string, opening: Opening): Promise<Thread> {
+export async function startThread(source: string, opening: object): Promise<Thread> {
   let die: (cause: string) => void = () => {};
   const died = new Promise<never>((_, reject) => {
     die = (cause) => reject(new AllreduceError("worker-failed", `A Worker failed: ${cause}.`));

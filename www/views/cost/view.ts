@@ -5,7 +5,7 @@ import { ref } from "lit/directives/ref.js";
 import { AllreduceError, reasonOf } from "../../core/errors.js";
 import type { Cost } from "../../core/types.js";
 import * as format from "../../format.js";
-import { chartOf, marksTask, ncclOf, unlessRefused } from "../../model/model.js";
+import { chartOf, marksTask, ncclOf, neverEnds, unlessRefused } from "../../model/model.js";
 import { axisOf, measureOf } from "../../model/view-keys.js";
 import type { Ready } from "../context.js";
 import { textOf } from "../controls.js";
@@ -21,6 +21,7 @@ const MOST_LIGHT_RANKS = 16;
 export function costView(context: Ready): TemplateResult {
   const { model, settings, study } = context;
   const [axis, measure, size] = [axisOf(settings), measureOf(settings), context.sizeOf("chart")];
+  if (neverEnds(model)) return html`<p class="notice">This schedule never ends, so it has no cost.</p>`;
   const chart = chartOf(model, axis);
   const survey = study({ verb: "survey", fields: model.fields });
   // The points do not depend on where the marker is, so dragging it keeps them.

@@ -83,7 +83,7 @@ export function liveBanner(context: Ready): TemplateResult | typeof nothing {
     transport.play();
   };
   return html`<p class="message troubles">
-    ${settings.fault?.trim() && shows("fault") ? html`<button aria-label="Mend the faults" @click=${() => change({ fault: null })}>${settings.fault.slice(0, 60)} ✕</button>` : nothing}
+    ${settings.fault?.trim() && shows("fault") ? html`<button aria-label="Mend ${settings.fault.slice(0, 60)}" @click=${() => change({ fault: null })}>${settings.fault.slice(0, 60)} ✕</button>` : nothing}
     ${live ? nothing : "Faults are only shown on the stage of one algorithm."}
     <span class="problem" role="alert">${error ? (error.key ? format.capitalised(reasonOf(error)) : html`<strong>${error.code}:</strong> ${error.message}`) : nothing}</span>
     ${rank !== null && rank < model.cost.ranks && model.cost.ranks > 1 ? html`<button class="again" @click=${again}>Run again without it</button>` : nothing}

@@ -35,7 +35,9 @@ export function stage(context: Ready, take: Take, name: string): TemplateResult 
     : Math.min(stepsDone(position), steps);
   const problem =
     take === model.take &&
-    model.proof?.problems.find((each) => each === transient.problem && each.step === clock.step);
+    transient.problem?.step === clock.step &&
+    model.proof?.problems.some(({ message }) => message === transient.problem?.message) &&
+    transient.problem;
   const inspect = (event: MouseEvent): void => {
     const participant = (event.target as Element).closest<SVGElement>(".rank")?.dataset.participant;
     const geometry = geometryOf(take, size);

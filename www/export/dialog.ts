@@ -1,15 +1,17 @@
 import { html, type TemplateResult } from "lit";
-import { toError } from "../../core/errors.js";
-import type { Axis } from "../../core/types.js";
-import { curvesCsv } from "../../export/csv.js";
-import { pictureSvg } from "../../export/pictures.js";
-import { gif, png } from "../../export/raster.js";
-import type { Palette } from "../../export/svg.js";
-import type { Entrant, Model } from "../../model/model.js";
-import type { Settings } from "../../model/settings.js";
-import { type Rgb, resolvePalette } from "../../styles/palette.js";
-import type { Ready } from "../context.js";
-import { dialog } from "./dialog.js";
+import { toError } from "../core/errors.js";
+import type { Axis } from "../core/types.js";
+import type { Entrant, Model } from "../model/model.js";
+import type { Settings } from "../model/settings.js";
+import { type Rgb, resolvePalette } from "../styles/palette.js";
+import type { Ready, Room } from "../views/context.js";
+import { dialog } from "../views/dialogs/dialog.js";
+import { curvesCsv } from "./csv.js";
+import { download } from "./download.js";
+import { pictureSvg } from "./pictures.js";
+import { gif, png } from "./raster.js";
+import type { Palette } from "./svg.js";
+import { writeFile } from "./text.js";
 
 type Maker = (palette: Palette, signal: AbortSignal) => Blob | Promise<Blob>;
 
@@ -19,7 +21,11 @@ const svgBlob = (text: string): Blob => new Blob([text], { type: "image/svg+xml"
 
 let work: AbortController | undefined;
 
-export function exportDialog(context: Ready): TemplateResult {
+export function open(): Room {
+  return { render: exportDialog };
+}
+
+function exportDialog(context: Ready): TemplateResult {
   const { model, clock, show } = context;
 
   const stemOf = ({ cost }: Entrant): string => `${cost.algorithm}-${cost.ranks}`;
@@ -39,6 +45,10 @@ export function exportDialog(context: Ready): TemplateResult {
     ...pictures(model, { view: "cost", axis }),
     csv: () => new Blob([curvesCsv(model, axis)], { type: "text/csv" }),
   });
+  const file =
+    (format: string): Maker =>
+    async (_, signal) =>
+      new Blob([await writeFile(format, model.fields, signal)]);
   const stageRows = (entrant: Entrant): Row[] => {
     const shown = { ...model, ...entrant };
     const step = Math.min(clock.step, entrant.take?.film.frames.length ?? 0);
@@ -59,6 +69,7 @@ export function exportDialog(context: Ready): TemplateResult {
     ["Cost by size", `${stemOf(model)}-by-size`, chart("size")],
     ["Cost by ranks", `${stemOf(model)}-by-ranks`, chart("ranks")],
     ["The map of winners", "winners", pictures(model, { view: "cost", axis: "map" })],
+    ["The schedule", stemOf(model), { json: file("json") }],
   ];
   const content = rows.map(
     ([
@@ -85,12 +96,7 @@ async function save({ show }: Ready, button: HTMLElement, name: string, make: Ma
       resolvePalette((colour) => shownColour(button, colour)),
       current.signal,
     );
-    const link = Object.assign(document.createElement("a"), {
-      href: URL.createObjectURL(blob),
-      download: name,
-    });
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+    download(name, blob);
     show({ outcome: { text: `Saved ${name}.`, isProblem: false } });
   } catch (thrown) {
     if (!current.signal.aborted) show({ outcome: { text: toError(thrown).message, isProblem: true } });

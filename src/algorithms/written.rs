@@ -1,0 +1,73 @@
+//! The entries that stand for a student's program and for a schedule file. Neither is in the catalogue.
+
+use super::{Accuracy, Algorithm, Formula, Plan};
+use crate::error::{Error, Result};
+use crate::named::Named;
+use crate::scenario::Scenario;
+use crate::schedule::Collective;
+
+/// What the key `program` recorded.
+pub static PROGRAM: Algorithm = Algorithm {
+    name: "program",
+    title: "Your program",
+    idea: "The schedule that your program recorded. It is run, proved and costed like any other.",
+    ..SCHEDULE
+};
+
+/// What the key `schedule` holds.
+pub static SCHEDULE: Algorithm = Algorithm {
+    name: "schedule",
+    title: "Your schedule",
+    family: "Yours",
+    idea: "A schedule from a file, or built by hand. It is run, proved and costed like any other.",
+    collectives: Collective::ALL,
+    rooted: true,
+    plan,
+    ..Algorithm::PLAIN
+};
+
+fn plan(scenario: &Scenario) -> Result<Plan> {
+    let name = scenario.algorithm.name;
+    let Some(listing) = scenario.listings.iter().find(|listing| listing.ranks == scenario.ranks)
+    else {
+        return Err(Error::conflict(
+            "algorithm",
+            format!("this needs the key {name}, with its text."),
+        ));
+    };
+    let schedule = listing.schedule();
+    let (tiers, chunks) =
+        (scenario.network(scenario.ranks)?.tiers().len(), schedule.split.chunks());
+    if listing.on_switches.iter().flatten().any(|&(tier, _)| tier >= tiers) {
+        return Err(Error::conflict(
+            "topology",
+            "the schedule has a helper on a switch that this lacks.",
+        ));
+    }
+    if listing.equal_chunks
+        && scenario.count.is_some_and(|count| !count.is_multiple_of(chunks as u64))
+    {
+        return Err(Error::conflict(
+            "count",
+            format!("the schedule needs a multiple of its {chunks} chunks."),
+        ));
+    }
+    let [startups, sent, combined] = listing.critical;
+    let [sent, combined] = [sent, combined].map(|moved| match moved % chunks {
+        0 => (moved / chunks).to_string(),
+        _ => format!("{moved}/{chunks}"),
+    });
+    let formula = Formula {
+        accuracy: Accuracy::Estimate,
+        ..Formula::exact([&startups.to_string(), &sent, &combined])
+    };
+    Ok(Plan {
+        cut_axis: listing
+            .cut_axis
+            .filter(|&axis| scenario.shape.as_ref().is_some_and(|shape| axis < shape.0.len())),
+        copies_in_flight: listing.vectors,
+        is_written: true,
+        equal_chunks: listing.equal_chunks,
+        ..Plan::new(scenario.algorithm, schedule, formula)
+    })
+}

@@ -1,0 +1,244 @@
+use super::{FORMAT, File, Rule, Step, VERSION, Verb};
+use crate::error::{Error, Result};
+use crate::formats::script::{Entry, Script, too_large};
+use crate::limits;
+use crate::named::Named;
+use crate::scenario::position;
+use crate::schedule::{Buffer, Collective, Goal, Merge, Send, Source, Span, Split, Write};
+use crate::words::quoted;
+use serde::Deserialize;
+
+const MOST_TAG: usize = u16::MAX as usize;
+const MOST_CARD: usize = 63;
+
+#[derive(Deserialize)]
+struct Header {
+    format: Option<String>,
+    version: Option<u64>,
+}
+
+fn invalid(why: impl std::fmt::Display) -> Error {
+    Error::invalid("schedule", why)
+}
+
+fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| {
+        let (said, line) = (error.to_string(), error.line());
+        let cause = said.rsplit_once(" at line ").map_or(&*said, |(cause, _)| cause);
+        let cause: String = cause.chars().filter(|c| !c.is_control()).take(240).collect();
+        invalid(format!(
+            "line {line}, column {}: {}.",
+            error.column(),
+            cause.replace("usize", "a whole number from 0")
+        ))
+    })
+}
+
+pub fn read(text: &str) -> Result<Script> {
+    let start = format!("Start it with {{\"format\": \"{FORMAT}\", \"version\": {VERSION}.");
+    if !text.trim_start().starts_with('{') {
+        return Err(invalid(format!("{} is not a schedule file. {start}", quoted(text.trim()))));
+    }
+    match parse(text)? {
+        Header { format, version: Some(VERSION) } if format.as_deref() == Some(FORMAT) => {}
+        Header { format, version: Some(version) } if format.as_deref() == Some(FORMAT) => {
+            return Err(invalid(format!(
+                "it has version {version}, and this playground reads version {VERSION}."
+            )));
+        }
+        _ => return Err(invalid(format!("it does not name its format and version. {start}"))),
+    }
+    let file: File = parse(text)?;
+    let ranks = file.ranks.len();
+    let all = || file.ranks.iter().chain(file.helpers.iter().map(|helper| &helper.steps));
+    let operations: usize = all().flatten().map(|step| step.ops.len().max(1)).sum();
+    if ranks + file.helpers.len() > limits::FOLLOWED_RANKS || operations > limits::OPERATIONS {
+        return Err(too_large("schedule"));
+    }
+    if file.root >= ranks || file.first_group.is_some_and(|first| first == 0 || first >= ranks) {
+        return Err(invalid(match ranks {
+            0 => "it has no ranks. Give a list of steps for each, under \"ranks\".".into(),
+            _ => format!("its root and its first group must lie within its {ranks} ranks."),
+        }));
+    }
+    if file.helpers.iter().any(|helper| {
+        helper.switch.is_some_and(|(tier, rank)| rank >= ranks || tier > limits::LANES)
+    }) {
+        return Err(invalid("a helper's switch is [tier, rank], over one of its ranks."));
+    }
+    let collective =
+        file.collective.as_deref().map_or(Ok(0), |name| position(name, Collective::NAMES));
+    let collective =
+        Collective::ALL[collective.map_err(|why| invalid(format!("its collective {why}")))?];
+    if file.first_group.is_some() && collective != Collective::Allreduce {
+        return Err(invalid("only an allreduce has a first group."));
+    }
+    let cuts = all()
+        .flatten()
+        .flat_map(|step| &step.ops)
+        .flat_map(|op| [op.of, op.from.as_ref().and_then(|from| from.of)]);
+    let rules =
+        rules(&file, cuts.flatten(), Goal { collective, ..Goal::allreduce(ranks) }.blocks())?;
+    let chunks = rules.iter().map(Split::chunks).product();
+    let usual = file.chunks.or((!file.split.is_empty()).then_some(chunks));
+    let reader = Reader { chunks, usual, participants: all().count() };
+    let mut steps =
+        all().enumerate().map(|(participant, steps)| reader.entries(participant, steps));
+    Ok(Script {
+        collective,
+        root: file.root,
+        first_group: file.first_group,
+        rules,
+        cut_axis: file.cut_axis.filter(|&axis| axis < limits::AXES),
+        sends_empty: file.sends_empty,
+        equal_chunks: file.equal_chunks,
+        ranks: steps.by_ref().take(ranks).collect::<Result<_>>()?,
+        helpers: file
+            .helpers
+            .iter()
+            .zip(steps)
+            .map(|(helper, steps)| Ok((helper.switch, steps?)))
+            .collect::<Result<_>>()?,
+    })
+}
+
+/// The file's own rules, or else the fewest even chunks that all its cuts and the goal's blocks are made of.
+fn rules(file: &File, cuts: impl Iterator<Item = usize>, blocks: usize) -> Result<Vec<Split>> {
+    let mut chunks = 1;
+    for cut in cuts.chain(file.chunks).chain([blocks]) {
+        if cut == 0 {
+            return Err(invalid("a vector cannot be cut into 0 chunks."));
+        }
+        let multiples = (chunks..=limits::LISTED_CHUNKS).step_by(chunks);
+        chunks = { multiples }
+            .find(|multiple| multiple % cut == 0)
+            .ok_or_else(|| too_large("schedule"))?;
+    }
+    if file.split.is_empty() {
+        return Ok(vec![Split::Even(blocks), Split::Even(chunks / blocks)]);
+    }
+    let rules: Vec<Split> = (file.split.iter())
+        .map(|rule| match *rule {
+            Rule::Even(chunks) => Split::Even(chunks),
+            Rule::RoundedUp(chunks) => Split::RoundedUp(chunks),
+            Rule::Halved(times) => Split::Halved(times.min(30)),
+        })
+        .collect();
+    match rules.iter().fold(1usize, |product, rule| product.saturating_mul(rule.chunks())) {
+        product if product == chunks => Ok(rules),
+        product => Err(invalid(format!(
+            "its split makes {product} chunks, and the rest of it has {chunks}."
+        ))),
+    }
+}
+
+struct Reader {
+    chunks: usize,
+    /// The cut of an operation that names none.
+    usual: Option<usize>,
+    participants: usize,
+}
+
+impl Reader {
+    fn entries(&self, participant: usize, steps: &[Step]) -> Result<Vec<Entry>> {
+        let entry = |(position, step)| {
+            self.entry(participant, steps, step)
+                .map_err(|why| invalid(format!("rank {participant}, step {}: {why}", position + 1)))
+        };
+        steps.iter().enumerate().map(entry).collect()
+    }
+
+    fn entry(
+        &self,
+        participant: usize,
+        steps: &[Step],
+        step: &Step,
+    ) -> std::result::Result<Entry, String> {
+        at_most("lane", step.lane, limits::LANES - 1)?;
+        if step
+            .after
+            .iter()
+            .any(|&other| steps.get(other).is_none_or(|other| other.lane == step.lane))
+        {
+            return Err(
+                "after takes the positions, from 0, of this rank's steps in other lanes.".into()
+            );
+        }
+        let at = step.at.map(|at| at_most("at", at, limits::OPERATIONS)).transpose()?;
+        let mut entry = Entry {
+            phase: step.phase.clone(),
+            at: at.map(|at| at.saturating_sub(1)),
+            after: step.after.clone(),
+            ..Entry::default()
+        };
+        (entry.step.lane, entry.step.in_arrival_order) = (step.lane, step.arrival_order);
+        for op in &step.ops {
+            let (span, tag) =
+                (self.span(&op.chunks, op.of, op.buffer)?, at_most("tag", op.tag, MOST_TAG)?);
+            let peer = || match op.peer {
+                None => Err("send, recv and add need a peer.".into()),
+                Some(peer) if peer == participant => {
+                    Err(format!("peer {peer} is the rank itself. Use copy or combine."))
+                }
+                Some(peer) => at_most("peer", peer, self.participants - 1),
+            };
+            let source = match (op.op, &op.from) {
+                (Verb::Send, _) => {
+                    let card = op.card.map(|card| at_most("card", card, MOST_CARD)).transpose()?;
+                    entry.lines.insert(entry.step.sends.len(), op.line);
+                    entry.step.sends.push(Send { to: peer()?, tag, span, card });
+                    continue;
+                }
+                (Verb::Recv | Verb::Add, _) => Source::Message { from: peer()?, tag },
+                (_, Some(from)) => Source::Local(self.span(&from.chunks, from.of, from.buffer)?),
+                (_, None) => return Err("copy and combine need a from.".into()),
+            };
+            let merge = match op.op {
+                Verb::Recv | Verb::Copy => Merge::Overwrite,
+                _ if op.incoming_first => Merge::Prepend,
+                _ => Merge::Append,
+            };
+            entry.lines.push(op.line);
+            entry.step.writes.push(Write { source, span, merge });
+        }
+        Ok(entry)
+    }
+
+    fn span(
+        &self,
+        chunks: &Option<Vec<usize>>,
+        of: Option<usize>,
+        buffer: usize,
+    ) -> std::result::Result<Span, String> {
+        let mut span =
+            Span::chunks(0..self.chunks).of(Buffer(at_most("buffer", buffer, limits::LANES - 1)?));
+        let Some(chunks) = chunks else { return Ok(span) };
+        let cut = of
+            .or(self.usual)
+            .ok_or("it names chunks, so the file needs their number, as \"chunks\".")?;
+        if chunks.len() > cut {
+            return Err(format!(
+                "an operation names {} chunks, and there are only {cut}.",
+                chunks.len()
+            ));
+        }
+        let each = self.chunks / cut;
+        span.ranges.clear();
+        for &chunk in chunks {
+            let start = at_most("chunk", chunk, cut - 1)? * each;
+            match span.ranges.last_mut() {
+                Some(last) if last.end == start => last.end += each,
+                _ => span.ranges.push(start..start + each),
+            }
+        }
+        Ok(span)
+    }
+}
+
+fn at_most(name: &str, number: usize, most: usize) -> std::result::Result<usize, String> {
+    if number <= most {
+        Ok(number)
+    } else {
+        Err(format!("{name} {number} is not from 0 to {most}."))
+    }
+}

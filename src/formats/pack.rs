@@ -1,0 +1,54 @@
+//! Writes what [`Listing::unpack`] reads.
+
+use crate::packed::Packer;
+use crate::schedule::{Listing, Source, Span, Split, Step};
+
+pub fn pack(listing: &Listing) -> String {
+    let mut packer = Packer::default();
+    packer.numbers(&[listing.ranks]);
+    packer.list(&listing.on_switches, |packer, seat| {
+        packer.optional(seat.map(|(tier, _)| tier));
+        packer.numbers(seat.map(|(_, rank)| rank).as_slice());
+    });
+    packer.list(&listing.rules, |packer, rule| {
+        packer.numbers(&match *rule {
+            Split::RoundedUp(chunks) => [1, chunks],
+            Split::Halved(times) => [2, times],
+            _ => [0, rule.chunks()],
+        });
+    });
+    packer.optional(listing.first_group);
+    packer.optional(listing.cut_axis);
+    packer.numbers(&[listing.sends_empty.into(), listing.equal_chunks.into()]);
+    packer.numbers(&listing.critical);
+    packer.numbers(&[listing.vectors, listing.messages, listing.chunks_moved]);
+    listing.phases.iter().for_each(|&(_, ticks)| packer.numbers(&[ticks]));
+    packer.list(&listing.lanes, |packer, steps| packer.list(steps, step));
+    listing.phases.iter().fold(packer.0, |text, (name, _)| text + "\t" + name)
+}
+
+fn step(packer: &mut Packer, step: &Step) {
+    packer.numbers(&[step.tick, step.in_arrival_order.into()]);
+    packer.list(&step.after, |packer, &(lane, tick)| packer.numbers(&[lane, tick]));
+    packer.list(&step.sends, |packer, send| {
+        packer.numbers(&[send.to, send.tag]);
+        packer.optional(send.card);
+        span(packer, &send.span);
+    });
+    packer.list(&step.writes, |packer, write| {
+        match &write.source {
+            &Source::Message { from, tag } => packer.numbers(&[from + 1, tag]),
+            Source::Local(source) => {
+                packer.optional(None);
+                span(packer, source);
+            }
+        }
+        packer.numbers(&[write.merge as usize]);
+        span(packer, &write.span);
+    });
+}
+
+fn span(packer: &mut Packer, span: &Span) {
+    packer.numbers(&[span.buffer.0]);
+    packer.list(&span.ranges, |packer, range| packer.numbers(&[range.start, range.end]));
+}

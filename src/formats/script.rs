@@ -1,0 +1,176 @@
+//! A schedule as a file gives it: each participant's steps in order, on no common clock.
+
+use super::arrange::{self, Arranged};
+use crate::algorithms::Plan;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::scenario::Scenario;
+use crate::schedule::{Collective, Source, Split, Step};
+use crate::words::grouped;
+
+/// What a reader makes of a file, and a writer takes.
+#[derive(Clone, Debug)]
+pub struct Script {
+    /// What it claims to do.
+    pub collective: Collective,
+    /// The root of a rooted collective.
+    pub root: usize,
+    /// In an allreduce between two groups, the size of the first.
+    pub first_group: Option<usize>,
+    /// Each rule cuts the chunks of the one before.
+    pub rules: Vec<Split>,
+    /// The tensor axis that the chunks are cut along.
+    pub cut_axis: Option<usize>,
+    /// Whether a message without elements is still sent.
+    pub sends_empty: bool,
+    /// Whether it only works on chunks of one length.
+    pub equal_chunks: bool,
+    /// The steps of each rank.
+    pub ranks: Vec<Vec<Entry>>,
+    /// Each helper's switch as `(tier, rank)`, if it sits on one, and its steps.
+    pub helpers: Vec<Helper>,
+}
+
+/// A helper's switch as `(tier, rank)`, if it sits on one, and its steps.
+pub type Helper = (Option<(usize, usize)>, Vec<Entry>);
+
+/// One step.
+#[derive(Clone, Debug, Default)]
+pub struct Entry {
+    /// Its lane and what it does. Its tick and its waits are left to [`Script::arranged`].
+    pub step: Step,
+    /// The phase that starts with it.
+    pub phase: Option<String>,
+    /// The earliest tick for it.
+    pub at: Option<usize>,
+    /// The positions of the participant's steps that it waits for.
+    pub after: Vec<usize>,
+    /// The line of the program behind each send, and then behind each write.
+    pub lines: Vec<Option<usize>>,
+}
+
+/// A send or a write of some step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Operation {
+    /// Whose it is.
+    pub participant: usize,
+    /// The position of its step.
+    pub entry: usize,
+    /// Its position among the step's sends, or among its writes.
+    pub index: usize,
+}
+
+impl Script {
+    /// An allreduce on even chunks.
+    pub fn new(chunks: usize, ranks: Vec<Vec<Entry>>) -> Self {
+        Self {
+            collective: Collective::Allreduce,
+            root: 0,
+            first_group: None,
+            rules: vec![Split::Even(chunks)],
+            cut_axis: None,
+            sends_empty: false,
+            equal_chunks: false,
+            ranks,
+            helpers: Vec::new(),
+        }
+    }
+
+    /// Writes out a scenario's schedule.
+    pub fn of(scenario: &Scenario) -> Result<Self> {
+        let plan = Plan::of(scenario)?;
+        let schedule = &plan.schedule;
+        let chunks = schedule.split.chunks();
+        if schedule.messages() > limits::OPERATIONS as u64 / 2
+            || schedule.participants() > limits::FOLLOWED_RANKS
+            || chunks > limits::LISTED_CHUNKS
+        {
+            return Err(too_large("ranks"));
+        }
+        let layout = plan.layout(&Scenario { shape: None, ..scenario.clone() }, chunks as u64);
+        let entries = |participant| {
+            let lanes = 0..schedule.lanes.len();
+            let mut steps: Vec<Step> =
+                lanes.flat_map(|lane| schedule.steps(&layout, participant, lane)).collect();
+            steps.sort_by_key(|step| step.tick);
+            let (mut entries, mut named) = (Vec::new(), "");
+            for step in &steps {
+                let name = &*schedule.lanes[step.lane][step.phase].name;
+                let awaited = |&(lane, tick): &(usize, usize)| {
+                    let past = steps.partition_point(|other| other.tick <= tick);
+                    steps[..past].iter().rposition(|other| other.lane == lane)
+                };
+                entries.push(Entry {
+                    step: Step { after: Vec::new(), ..step.clone() },
+                    phase: (std::mem::replace(&mut named, name) != name).then(|| name.into()),
+                    at: Some(step.tick),
+                    after: step.after.iter().filter_map(awaited).collect(),
+                    lines: Vec::new(),
+                });
+            }
+            entries
+        };
+        let seat = |helper| schedule.on_switches.get(helper).copied().flatten();
+        Ok(Self {
+            collective: schedule.goal.collective,
+            root: schedule.goal.root,
+            first_group: schedule.goal.first_group,
+            rules: flattened(&schedule.split),
+            cut_axis: plan.cut_axis,
+            sends_empty: schedule.sends_empty,
+            equal_chunks: plan.equal_chunks,
+            ranks: (0..schedule.ranks).map(entries).collect(),
+            helpers: (0..schedule.helpers)
+                .map(|helper| (seat(helper), entries(schedule.ranks + helper)))
+                .collect(),
+        })
+    }
+
+    /// The number of chunks.
+    pub fn chunks(&self) -> usize {
+        self.rules.iter().map(Split::chunks).product()
+    }
+
+    /// The steps of each rank, and then of each helper.
+    pub fn participants(&self) -> Vec<&[Entry]> {
+        self.ranks
+            .iter()
+            .chain(self.helpers.iter().map(|helper| &helper.1))
+            .map(|own| &own[..])
+            .collect()
+    }
+
+    /// Puts the steps on one clock.
+    pub fn arranged(&self) -> Result<Arranged> {
+        arrange::arrange(self)
+    }
+}
+
+impl Entry {
+    /// The buffers that it names.
+    pub fn buffers(&self) -> usize {
+        let sent = self.step.sends.iter().map(|send| send.span.buffer.0);
+        let written = self.step.writes.iter().map(|write| match &write.source {
+            Source::Local(source) => source.buffer.0.max(write.span.buffer.0),
+            Source::Message { .. } => write.span.buffer.0,
+        });
+        sent.chain(written).max().unwrap_or(0) + 1
+    }
+}
+
+fn flattened(split: &Split) -> Vec<Split> {
+    match split {
+        Split::Nested(rules) => rules.iter().flat_map(flattened).collect(),
+        rule => vec![rule.clone()],
+    }
+}
+
+pub fn too_large(key: &str) -> Error {
+    let [participants, operations, chunks] =
+        [limits::FOLLOWED_RANKS, limits::OPERATIONS, limits::LISTED_CHUNKS]
+            .map(|most| grouped(most as u64));
+    let why = format!(
+        "the limit for a written schedule is {participants} participants, {operations} operations and {chunks} chunks."
+    );
+    Error::limit(key, why)
+}

@@ -1,0 +1,70 @@
+//! The calls that take a scenario and return plain data.
+
+use super::{Coordinator, scenario, to_js};
+use crate::algorithms::Plan;
+use crate::cost::{Curves, Fit};
+use crate::rounding::Rounding;
+use crate::scenario::Scenario;
+use wasm_bindgen::prelude::*;
+
+/// See [`crate::catalogue()`].
+#[wasm_bindgen]
+pub fn catalogue() -> Result<JsValue, JsValue> {
+    to_js(&crate::catalogue())
+}
+
+/// See [`crate::cost::cost_within`].
+#[wasm_bindgen]
+pub fn cost(fields: JsValue, most_messages: Option<f64>) -> Result<JsValue, JsValue> {
+    to_js(&crate::cost::cost_within(
+        &scenario(fields)?,
+        most_messages.map_or(u64::MAX, |most| most as u64),
+    )?)
+}
+
+/// See [`crate::prove()`].
+#[wasm_bindgen]
+pub fn prove(fields: JsValue) -> Result<JsValue, JsValue> {
+    to_js(&crate::prove(&scenario(fields)?)?)
+}
+
+/// See [`Rounding::of`].
+#[wasm_bindgen]
+pub fn rounding(fields: JsValue, element: f64) -> Result<JsValue, JsValue> {
+    to_js(&Rounding::of(&scenario(fields)?, element as u64)?)
+}
+
+/// The messages that costing or proving a scenario follows one by one, which tells how long it takes.
+#[wasm_bindgen(js_name = messagesToFollow)]
+pub fn messages_to_follow(fields: JsValue) -> Result<f64, JsValue> {
+    let schedule = Plan::of(&Scenario { flaw: None, ..scenario(fields)? })?.schedule;
+    Ok(if schedule.can_be_followed() { schedule.work() as f64 } else { 0.0 })
+}
+
+/// See [`Curves::work`].
+#[wasm_bindgen(js_name = messagesInCurves)]
+pub fn messages_in_curves(fields: JsValue, rivals: Option<String>) -> Result<f64, JsValue> {
+    Ok(Curves::work(&scenario(fields)?, names(&rivals).as_deref())? as f64)
+}
+
+/// See [`Curves::of`].
+#[wasm_bindgen]
+pub fn curves(fields: JsValue, rivals: Option<String>) -> Result<JsValue, JsValue> {
+    to_js(&Curves::of(&scenario(fields)?, names(&rivals).as_deref())?)
+}
+
+/// See [`Fit::of`]. `points` has each size and then its time.
+#[wasm_bindgen]
+pub fn fit(fields: JsValue, points: &[f64]) -> Result<JsValue, JsValue> {
+    to_js(&Fit::of(&scenario(fields)?, points.as_chunks().0)?)
+}
+
+pub(super) fn names(list: &Option<String>) -> Option<Vec<&str>> {
+    list.as_deref().map(|list| list.split_whitespace().collect())
+}
+
+/// [`Coordinator::check`] for a thread that has no other part in the run.
+#[wasm_bindgen]
+pub fn check(fields: JsValue, rank: usize, output: &JsValue) -> Result<JsValue, JsValue> {
+    Coordinator::new(fields)?.check(rank, output)
+}

@@ -1,0 +1,113 @@
+//! Schedules that are written out, as JSON.
+
+use crate::support::*;
+use allreduce_playground::algorithms::ALGORITHMS;
+use allreduce_playground::{Code, Scenario, cost, formats, prove, run, simulate};
+
+fn written(text: &str, more: &[(&str, &str)]) -> allreduce_playground::Result<Scenario> {
+    Scenario::parse([("schedule", text)].into_iter().chain(more.iter().copied()))
+}
+
+fn file(rest: &str) -> String {
+    format!(r#"{{"format": "allreduce-schedule", "version": 1, {rest}}}"#)
+}
+
+#[case]
+fn the_whole_catalogue_survives_being_written_and_read() {
+    for algorithm in ALGORITHMS {
+        for (collective, ranks) in
+            algorithm.collectives.iter().flat_map(|each| [(each, 2), (each, 6), (each, 8)])
+        {
+            let (name, ranks, count) = (
+                format!("{}:{}", algorithm.name, algorithm.for_the_stage),
+                ranks.to_string(),
+                (3 * ranks).to_string(),
+            );
+            let common = [
+                ("count", &*count),
+                ("inputs", "random"),
+                ("topology", "cluster:per-node=2,nics=2"),
+            ];
+            let own = [
+                ("algorithm", &*name),
+                ("collective", collective.name()),
+                ("ranks", &ranks),
+                ("root", "1"),
+            ];
+            let original = Scenario::parse(common.into_iter().chain(own)).unwrap();
+            let text = formats::export("json", &original).unwrap();
+            let copy = written(&text, &common).unwrap();
+            let figures = |scenario: &Scenario| {
+                let (outcome, cost, proof) =
+                    (run(scenario).unwrap(), cost(scenario).unwrap(), prove(scenario).unwrap());
+                let verdict = (proof.correct, proof.ordered, proof.same_bits);
+                (
+                    outcome.outputs,
+                    outcome.traffic,
+                    cost.exact,
+                    verdict,
+                    simulate(scenario).unwrap().seconds,
+                )
+            };
+            assert!(figures(&original) == figures(&copy), "{own:?}");
+        }
+    }
+}
+
+#[case]
+fn a_file_of_version_1_still_opens() {
+    let scenario = written(include_str!("../data/schedule-v1.json"), &[]).unwrap();
+    assert_eq!(scenario.dtype.texts(&run(&scenario).unwrap().outputs[2]), ["111", "222", "333"]);
+    assert_eq!(cost(&scenario).unwrap().phases[0].name, "gather");
+}
+
+#[case]
+fn both_ends_of_a_message_share_a_step_where_they_can() {
+    let ticks = |ranks: &str| {
+        formats::read_schedule(&file(&format!(r#""ranks": {ranks}"#)))
+            .unwrap()
+            .arranged()
+            .unwrap()
+            .ticks
+    };
+    let step = |op: &str, peer: usize| format!(r#"{{"ops": [{{"op": "{op}", "peer": {peer}}}]}}"#);
+    let gather = format!(
+        "[[{}, {}], [{send}], [{send}]]",
+        step("add", 1),
+        step("add", 2),
+        send = step("send", 0)
+    );
+    assert_eq!(ticks(&gather), [vec![0, 1], vec![0], vec![1]]);
+    let swap = format!(
+        "[[{}, {}], [{}, {}]]",
+        step("send", 1),
+        step("add", 1),
+        step("send", 0),
+        step("add", 0)
+    );
+    assert_eq!(ticks(&swap), [[0, 1], [0, 1]]);
+}
+
+#[case]
+fn a_bad_file_is_refused_with_its_cause() {
+    let one = |op: &str| file(&format!(r#""chunks": 2, "ranks": [[{{"ops": [{op}]}}], []]"#));
+    for (text, said) in [
+        ("ring".into(), "not a schedule file"),
+        ("{}".into(), "format and version"),
+        (file("\"ranks\": []").replace(": 1", ": 2"), "version 2"),
+        (file("\"ranks\": []"), "no ranks"),
+        (file("\n\"rank\": []"), "line 2"),
+        (file("\"chunks\": 0, \"ranks\": [[]]"), "0 chunks"),
+        (file("\"chunks\": 4000000, \"ranks\": [[]]"), "limit"),
+        (one(r#"{"op": "send", "peer": 2}"#), "rank 0, step 1: peer 2"),
+        (one(r#"{"op": "send", "peer": 0}"#), "itself"),
+        (one(r#"{"op": "send", "peer": 1, "chunks": [2]}"#), "chunk 2"),
+        (one(r#"{"op": "send", "peer": -1}"#), "whole number"),
+        (one(r#"{"op": "copy"}"#), "from"),
+    ] {
+        let error = written(&text, &[]).unwrap_err();
+        assert!(error.message.contains(said), "{text}: {error}");
+    }
+    assert_eq!(written(&one(""), &[("ranks", "3")]).unwrap_err().code, Code::Conflict);
+    assert_eq!(Scenario::parse([("packed-schedules", "9 ")]).unwrap_err().code, Code::UnknownKey);
+}

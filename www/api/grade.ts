@@ -1,0 +1,27 @@
+import { AllreduceError } from "../core/errors.js";
+import { BUILT_IN, type Challenge, readChallenge } from "../lab/challenge.js";
+import type { CallOptions } from "../workers/analyse.js";
+import { inWorkshop } from "../workers/prepare.js";
+import type { Report } from "../workshop/report.js";
+
+export type { Challenge, Report };
+
+/** The built-in challenges. */
+export async function challenges(): Promise<Challenge[]> {
+  return Object.keys(BUILT_IN).map(readChallenge);
+}
+
+/** The lab's verdict on a program or a schedule file, for a challenge's name or the text of its file. */
+export async function grade(
+  challenge: string,
+  submission: string,
+  { signal }: CallOptions = {},
+): Promise<Report> {
+  for (const [key, text] of Object.entries({ challenge, submission }))
+    if (typeof text !== "string") throw new AllreduceError("invalid-value", `${key}: expected text.`, key);
+  const kind = /^\s*(\{\s*"|<)/.test(submission) ? "schedule" : "program";
+  return inWorkshop(
+    { verb: "check", submission: { kind, text: submission }, rules: readChallenge(challenge).rules },
+    signal,
+  );
+}

@@ -1,0 +1,12 @@
+// Apart from the other calls, because the element has this one too and should not carry the rest.
+import { toFields } from "../core/fields.js";
+import type { CallOptions } from "../workers/analyse.js";
+import { record } from "../workers/dispatch.js";
+import { prepare } from "../workers/prepare.js";
+import { type Outcome, toOutcome } from "./outcome.js";
+import type { Scenario } from "./scenario.js";
+
+/** Runs the algorithm on real data, with a Worker for each rank where there are any. */
+export async function run(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<Outcome> {
+  return toOutcome(await record(await prepare(toFields(scenario), signal), { signal }));
+}

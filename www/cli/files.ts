@@ -1,0 +1,25 @@
+import { readFileSync, statSync } from "node:fs";
+import { AllreduceError } from "../core/errors.js";
+import { decode, LARGEST_FILE, tooLarge } from "../files.js";
+
+/** The text of a file, or of standard input for `-`. `key` names it in errors. */
+export function readText(key: string, path: string): string {
+  const refuse = (why: string): AllreduceError =>
+    new AllreduceError("invalid-value", `${key}: the file ${JSON.stringify(path)} ${why}.`, key);
+  let bytes: Buffer | undefined;
+  try {
+    const status = path === "-" ? undefined : statSync(path);
+    // A device such as /dev/zero has no size and no end.
+    if (!status || (status.size <= LARGEST_FILE && !status.isCharacterDevice()))
+      bytes = readFileSync(status ? path : 0);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw refuse(
+      code === "ENOENT" ? "does not exist" : code === "EISDIR" ? "is a folder" : `cannot be read (${code})`,
+    );
+  }
+  if (!bytes || bytes.length > LARGEST_FILE) throw tooLarge(key);
+  const text = decode(bytes);
+  if (text.trim() === "") throw refuse("is empty");
+  return text;
+}

@@ -1,0 +1,36 @@
+// Loads the scripts that only some views need. The bundler turns each `import()` into a call of this.
+import { digest, importers, shared } from "inlined:parts";
+import { AllreduceError } from "../core/errors.js";
+
+type Registry = Record<string, (shared: unknown[]) => unknown>;
+
+const main = document.currentScript as HTMLScriptElement | null;
+const loading = new Map<string, Promise<unknown>>();
+
+function addScript(file: string): Promise<unknown> {
+  return new Promise((onload, onerror) => {
+    const src = new URL(`${file}?${digest}`, main?.src).href;
+    document.head.append(
+      Object.assign(document.createElement("script"), { src, nonce: main?.nonce, onload, onerror }),
+    );
+  });
+}
+
+async function load(name: string): Promise<unknown> {
+  const file = `allreduce-playground-${name}.js`;
+  const registered = () =>
+    (globalThis as { allreducePlaygroundParts?: Registry }).allreducePlaygroundParts?.[`${name} ${digest}`];
+  if (!registered()) await (importers[name]?.() ?? addScript(file)).catch(() => {});
+  const start = registered();
+  if (start) return start(shared());
+  loading.delete(name);
+  throw new AllreduceError(
+    "part-unavailable",
+    `${file} did not load. Check that it is beside allreduce-playground.js and from the same build, then reload.`,
+  );
+}
+
+export function loadPart(name: string): Promise<unknown> {
+  if (!loading.has(name)) loading.set(name, load(name));
+  return loading.get(name) as Promise<unknown>;
+}

@@ -1,0 +1,144 @@
+// Building a schedule by hand: pick up a chunk, and put it down on another rank.
+import { html, nothing, type TemplateResult } from "lit";
+import { cellContent, contributors } from "../views/cell.js";
+import type { Ready } from "../views/context.js";
+import { picker } from "../views/controls.js";
+import { momentAfter } from "../views/moment.js";
+import type { Desk } from "./desk.js";
+import { type Board, MOST, type Move, textOf } from "./moves.js";
+
+const ARROWS: Record<string, [number, number]> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
+const OPS = [
+  { value: "add", label: "adds it" },
+  { value: "recv", label: "overwrites" },
+];
+
+const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
+
+export class Builder {
+  #held: { rank: number; chunk: number } | undefined;
+  #op: Move["op"] = "add";
+  #focus = [0, 0];
+  #history = { opened: -1, past: [] as string[], future: [] as string[] };
+
+  render(context: Ready, desk: Desk, board: Board): TemplateResult {
+    if (this.#history.opened !== desk.opened)
+      [this.#history, this.#held] = [{ opened: desk.opened, past: [], future: [] }, undefined];
+    const { past, future } = this.#history;
+    const film = context.model.take?.film;
+    const [done, held] = [context.clock.step, this.#held];
+    const cells =
+      film?.ranks === board.ranks && film.chunkElements.length === board.chunks
+        ? momentAfter(film, done).cells
+        : [];
+    const commit = (changed: Partial<Board>): void => {
+      past.push(desk.work.text);
+      future.length = 0;
+      this.#held = undefined;
+      desk.edit(textOf({ ...board, ...changed }), false);
+    };
+    const travel = (from: string[], to: string[]): void => {
+      const text = from.pop();
+      if (text === undefined) return;
+      to.push(desk.work.text);
+      desk.edit(text, false);
+    };
+    const choose = (rank: number, chunk: number): void => {
+      this.#focus = [rank, chunk];
+      const source = this.#held;
+      if (source && source.rank !== rank)
+        commit({
+          moves: [
+            ...board.moves,
+            { at: done + 1, from: source.rank, to: rank, chunk: source.chunk, op: this.#op },
+          ],
+        });
+      else this.#held = source?.chunk === chunk ? undefined : { rank, chunk };
+      context.show({});
+    };
+    const onKey = (event: KeyboardEvent): void => {
+      const [down, across] = ARROWS[event.key] ?? [];
+      const [rank = 0, chunk = 0] = this.#focus;
+      if (event.key === "Escape") this.#held = undefined;
+      else if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z")
+        event.shiftKey ? travel(future, past) : travel(past, future);
+      else if (
+        down === undefined ||
+        across === undefined ||
+        !(event.target as Element).matches("[data-cell]")
+      )
+        return;
+      else
+        (event.currentTarget as Element)
+          .querySelector<HTMLElement>(`[data-cell="${rank + down} ${chunk + across}"]`)
+          ?.focus();
+      event.preventDefault();
+      context.show({});
+    };
+    const cell = (rank: number, chunk: number): TemplateResult => {
+      const state = cells[rank]?.[chunk];
+      const isFirst =
+        Math.min(this.#focus[0] ?? 0, board.ranks - 1) === rank &&
+        Math.min(this.#focus[1] ?? 0, board.chunks - 1) === chunk;
+      const isTarget = held?.chunk === chunk && held.rank !== rank;
+      const onDrag = (event: DragEvent): void => {
+        event.dataTransfer?.setData("text/plain", "");
+        this.#held = { rank, chunk };
+        context.show({});
+      };
+      return html`<td><button data-cell="${rank} ${chunk}" draggable="true" tabindex=${isFirst ? 0 : -1} ?data-target=${isTarget}
+        aria-pressed=${held?.rank === rank && held.chunk === chunk}
+        @click=${() => choose(rank, chunk)} @focus=${() => Object.assign(this.#focus, [rank, chunk])}
+        @dragstart=${onDrag} @dragover=${(event: Event) => event.preventDefault()} @drop=${(event: Event) => {
+          event.preventDefault();
+          choose(rank, chunk);
+        }}>
+        <span class="unseen">Rank ${rank}, chunk ${chunk}: ${state ? contributors(state.cell) : ""}</span>
+        <span aria-hidden="true">${film && state ? cellContent(film, state, 1) : "…"}</span>
+      </button></td>`;
+    };
+    const counter = (label: string, key: "ranks" | "chunks", least: number): TemplateResult =>
+      picker(
+        label,
+        upTo(MOST + 1)
+          .slice(least)
+          .map((count) => ({ value: `${count}`, label: `${count} ${count === 1 ? "chunk" : key}` })),
+        `${board[key]}`,
+        (value) => {
+          const resized: Board = { ...board, [key]: Number(value) };
+          const { ranks, chunks } = resized;
+          commit({
+            ranks,
+            chunks,
+            moves: board.moves.filter(({ from, to, chunk }) => Math.max(from, to) < ranks && chunk < chunks),
+          });
+        },
+      );
+    const now = board.moves.filter(({ at }) => at === done + 1);
+    return html`<div class="builder takes-keys" @keydown=${onKey}>
+      <div class="tools">
+        ${desk.challenge ? nothing : counter("Ranks on the board", "ranks", 2)}${counter("Chunks on the board", "chunks", 1)}
+        <span>The receiver</span>${picker("The receiver", OPS, this.#op, (op) => {
+          this.#op = op as Move["op"];
+          context.show({});
+        })}
+        <button ?disabled=${past.length === 0} @click=${() => travel(past, future)}>Undo</button>
+        <button ?disabled=${future.length === 0} @click=${() => travel(future, past)}>Redo</button>
+      </div>
+      <p role="status"><strong>Step ${done + 1}.</strong> ${held ? `Choose the rank that gets chunk ${held.chunk} of rank ${held.rank}.` : "Choose or drag a chunk to send."}</p>
+      <div class="board"><table>
+        <thead><tr><td></td>${upTo(board.chunks).map((chunk) => html`<th scope="col">chunk ${chunk}</th>`)}</tr></thead>
+        <tbody>${upTo(board.ranks).map((rank) => html`<tr><th scope="row">Rank ${rank}</th>${upTo(board.chunks).map((chunk) => cell(rank, chunk))}</tr>`)}</tbody>
+      </table></div>
+      <div class="tools">
+        ${now.map((move) => html`<button class="move" title="Take it back" @click=${() => commit({ moves: board.moves.filter((other) => other !== move) })}>${move.from} → ${move.to}: ${move.op === "add" ? "+" : "="} chunk ${move.chunk} ✕</button>`)}
+        ${now.length > 0 ? html`<button class="primary" @click=${context.transport.next}>Send, and go on</button>` : nothing}
+      </div>
+    </div>`;
+  }
+}

@@ -1,0 +1,87 @@
+// Drafts in the browser's storage. Each has a key of its own, so two tabs never write over each other.
+import type { Submission } from "../workshop/report.js";
+
+/** `v1` is the version of what is stored: a `Draft` without its id, as JSON. */
+const DRAFT = "allreduce-playground:v1:draft:";
+/** In session storage: the id of the draft that this tab was writing, for after a reload. */
+const CURRENT = "allreduce-playground:v1:current-draft:";
+
+export interface Draft extends Submission {
+  id: string;
+  challenge: string;
+  savedAt: number;
+}
+
+/** What storage would not take. It lasts as long as the page. */
+const unsaved = new Map<string, Draft>();
+
+function stored(id: string): Draft | undefined {
+  try {
+    const draft = unsaved.get(id) ?? JSON.parse(localStorage.getItem(DRAFT + id) ?? "");
+    return typeof draft.text === "string" ? { ...draft, id } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function storedIds(): string[] {
+  try {
+    return Object.keys(localStorage).flatMap((key) => (key.startsWith(DRAFT) ? key.slice(DRAFT.length) : []));
+  } catch {
+    return [];
+  }
+}
+
+/** A challenge's drafts, the newest first. */
+export function draftsOf(challenge: string): Draft[] {
+  const all = [...new Set([...storedIds(), ...unsaved.keys()])].flatMap((id) => stored(id) ?? []);
+  return all
+    .filter((draft) => draft.challenge === challenge)
+    .sort((one, other) => other.savedAt - one.savedAt);
+}
+
+export function isStorageAvailable(): boolean {
+  try {
+    localStorage.setItem(`${DRAFT}probe`, "");
+    localStorage.removeItem(`${DRAFT}probe`);
+    return unsaved.size === 0;
+  } catch {
+    return false;
+  }
+}
+
+/** Saves over `before` if nobody else has changed it since, and otherwise as a new draft. */
+export function save(challenge: string, { kind, text }: Submission, before: Draft | undefined): Draft {
+  const isOurs = before && stored(before.id)?.text === before.text;
+  const id = isOurs ? before.id : crypto.getRandomValues(new Uint32Array(2)).join("-");
+  const record = { challenge, kind, text, savedAt: Date.now() };
+  try {
+    localStorage.setItem(DRAFT + id, JSON.stringify(record));
+    unsaved.delete(id);
+  } catch {
+    unsaved.set(id, { ...record, id });
+  }
+  return { ...record, id };
+}
+
+export function discard({ id }: Draft): void {
+  if (!unsaved.delete(id)) localStorage.removeItem(DRAFT + id);
+}
+
+export function noteCurrent(place: string, draft: Draft | undefined): void {
+  try {
+    sessionStorage.setItem(CURRENT + place, draft?.id ?? "");
+  } catch {
+    // After a reload the link's text shows instead.
+  }
+}
+
+/** The draft that was being written, if the page has been reloaded. The address may lag behind it. */
+export function interrupted(place: string): Draft | undefined {
+  try {
+    const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+    return visit?.type === "reload" ? stored(sessionStorage.getItem(CURRENT + place) ?? "") : undefined;
+  } catch {
+    return undefined;
+  }
+}

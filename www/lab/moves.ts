@@ -1,0 +1,61 @@
+// A schedule that is built by hand, and its text as a schedule file.
+
+export interface Move {
+  /** The step, from 1. */
+  at: number;
+  from: number;
+  to: number;
+  chunk: number;
+  op: "add" | "recv";
+}
+
+export interface Board {
+  ranks: number;
+  chunks: number;
+  moves: Move[];
+}
+
+export const MOST = 8;
+
+type Op = { op: string; peer: number; chunks: number[] };
+type Step = { at: number; ops: Op[] };
+
+export function textOf({ ranks, chunks, moves }: Board): string {
+  const steps = [...new Set(moves.map(({ at }) => at))].sort((one, other) => one - other);
+  const sorted = moves.toSorted((one, other) => one.to - other.to);
+  const stepsOf = (rank: number): Step[] =>
+    steps.flatMap((at) => {
+      const now = sorted.filter((move) => move.at === at);
+      const ops = [
+        ...now
+          .filter(({ from }) => from === rank)
+          .map(({ to, chunk }) => ({ op: "send", peer: to, chunks: [chunk] })),
+        ...now
+          .filter(({ to }) => to === rank)
+          .map(({ op, from, chunk }) => ({ op, peer: from, chunks: [chunk] })),
+      ];
+      return ops.length > 0 ? { at, ops } : [];
+    });
+  const all = Array.from({ length: ranks }, (_, rank) => stepsOf(rank));
+  return `${JSON.stringify({ format: "allreduce-schedule", version: 1, chunks, ranks: all })}\n`;
+}
+
+/** The board of a text, if it says exactly what a board would. */
+export function boardOf(text: string): Board | undefined {
+  try {
+    const file: { chunks: number; ranks: Step[][] } = JSON.parse(text);
+    if (!(file.ranks.length <= MOST && file.chunks <= MOST)) return undefined;
+    const moves = file.ranks.flatMap((steps, to) =>
+      steps.flatMap(({ at, ops }) =>
+        ops.flatMap(
+          ({ op, peer: from, chunks: [chunk = 0] }) =>
+            (op === "add" || op === "recv" ? { at, from, to, chunk, op } : []) as Move | [],
+        ),
+      ),
+    );
+    const board = { ranks: file.ranks.length, chunks: file.chunks, moves };
+    return textOf(board) === text ? board : undefined;
+  } catch {
+    return undefined;
+  }
+}
