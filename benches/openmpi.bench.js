@@ -5,43 +5,27 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import puppeteer from "puppeteer-core";
 import { CHROMIUM_FLAGS, ensureBrowsers } from "../scripts/lib/browsers.js";
-import { installFromDebian } from "../scripts/lib/debian.js";
-import { onPath, root } from "../scripts/lib/shell.js";
+import { ensureOpenMpi, ON_THIS_MACHINE } from "../scripts/lib/openmpi.js";
+import { root } from "../scripts/lib/shell.js";
 import { startSite } from "../tests/support/site.js";
 import { heading, median, row, target } from "./report.js";
 
 const SIZES = { "1 KiB": 2 ** 10, "64 KiB": 2 ** 16, "1 MiB": 2 ** 20, "16 MiB": 2 ** 24, "64 MiB": 2 ** 26 };
+const mpi = ensureOpenMpi();
 const folder = join(root, ".cache", "openmpi");
 
 function prepare() {
-  const has = () => onPath(["mpicc.openmpi"]) && onPath(["mpirun.openmpi"]);
-  if (!has()) installFromDebian(["openmpi-bin", "libopenmpi-dev"]);
-  if (!has()) return false;
+  if (!mpi) return false;
   mkdirSync(folder, { recursive: true });
-  execFileSync("mpicc.openmpi", ["-O2", join(root, "benches/openmpi.c"), "-o", "allreduce"], { cwd: folder });
+  execFileSync(mpi.mpicc, ["-O2", join(root, "benches/openmpi.c"), "-o", "allreduce"], { cwd: folder });
   return true;
 }
 
 /** Open MPI's own choice of algorithm, over shared memory. */
 function native(ranks, bytes) {
-  const flags = [
-    "--oversubscribe",
-    "--bind-to",
-    "none",
-    "--mca",
-    "pml",
-    "ob1",
-    "--mca",
-    "btl",
-    "self,vader",
-    "--mca",
-    "oob_tcp_if_include",
-    "lo",
-  ];
-  if (process.getuid?.() === 0) flags.push("--allow-run-as-root");
   const printed = execFileSync(
-    "mpirun.openmpi",
-    [...flags, "-np", String(ranks), "./allreduce", String(bytes)],
+    mpi.mpirun,
+    [...ON_THIS_MACHINE, "-np", String(ranks), "./allreduce", String(bytes)],
     { cwd: folder, encoding: "utf8", stdio: "pipe" },
   );
   return Number(printed);

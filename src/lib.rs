@@ -14,6 +14,7 @@
 
 pub mod algorithms;
 mod catalogue;
+pub mod cluster;
 pub mod cost;
 pub mod data;
 mod error;

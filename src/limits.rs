@@ -52,3 +52,7 @@ pub const OPERATIONS: usize = 500_000;
 pub const LISTED_CHUNKS: usize = 1 << 16;
 /// Lanes of a participant in a schedule file, and its buffers.
 pub const LANES: usize = 256;
+/// Vertices of an imported topology.
+pub const IMPORTED_VERTICES: usize = 32_768;
+/// Cables of an imported topology.
+pub const IMPORTED_CABLES: usize = 262_144;

@@ -14,6 +14,10 @@ impl<'a> Words<'a> {
         digits.fold(0, |number, digit| number * 10 + usize::from(digit - b'0'))
     }
 
+    pub fn float(&mut self) -> f64 {
+        f64::from_bits((self.number() as u64) << 32 | self.number() as u64)
+    }
+
     pub fn optional(&mut self) -> Option<usize> {
         self.number().checked_sub(1)
     }
@@ -37,6 +41,10 @@ impl Packer {
             self.0 += &number.to_string();
             self.0.push(' ');
         }
+    }
+
+    pub fn float(&mut self, float: f64) {
+        self.numbers(&[(float.to_bits() >> 32) as usize, float.to_bits() as u32 as usize]);
     }
 
     pub fn optional(&mut self, number: Option<usize>) {

@@ -44,6 +44,8 @@ fn the_front_ends_types_are_those_of_the_core() {
     declarations.visit::<network::Survey>();
     declarations.visit::<topology::Routing>();
     declarations.visit::<cost::Fit>();
+    declarations.visit::<cluster::Diagnosis>();
+    declarations.visit::<formats::Reading>();
     declarations.visit::<lab::Examination>();
     declarations.visit::<live::Standing>();
     declarations.visit::<proof::Proof>();

@@ -20,3 +20,8 @@ declare module "inlined:parts" {
   export const shared: () => unknown[];
   export const importers: Record<string, () => Promise<unknown>>;
 }
+
+declare module "*.txt" {
+  const text: string;
+  export default text;
+}

@@ -17,7 +17,7 @@ const COMMON = {
       "./node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.browser.mjs",
     yaml: "./node_modules/yaml/browser/index.js",
   },
-  loader: { ".md": "text" },
+  loader: { ".md": "text", ".txt": "text" },
   define: { "import.meta.url": '""' },
 };
 

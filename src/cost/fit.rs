@@ -38,18 +38,11 @@ impl Fit {
             })?;
             rows.push([form.startup.factor / seconds, form.transfer.factor * bytes / seconds]);
         }
-        let sum = |term: &dyn Fn(&[f64; 2]) -> f64| rows.iter().map(term).sum::<f64>();
-        let (aa, ab, bb) = (sum(&|[a, _]| a * a), sum(&|[a, b]| a * b), sum(&|[_, b]| b * b));
-        let (a, b, determinant) = (sum(&|[a, _]| *a), sum(&|[_, b]| *b), aa * bb - ab * ab);
-        if determinant.is_nan() || determinant <= 1e-12 * aa * bb {
-            return Err(Error::conflict("bytes", "a fit needs times for at least two sizes."));
-        }
-        let (alpha, beta) = match ((a * bb - b * ab) / determinant, (b * aa - a * ab) / determinant)
-        {
-            (alpha, _) if alpha < 0.0 => (0.0, b / bb),
-            (_, beta) if beta < 0.0 => (a / aa, 0.0),
-            both => both,
-        };
+        let mut sums = Normal::default();
+        rows.iter().for_each(|&[a, b]| sums.add([a, b, 1.0]));
+        let [alpha, beta] = sums
+            .solve()
+            .ok_or_else(|| Error::conflict("bytes", "a fit needs times for at least two sizes."))?;
         let shares: Vec<f64> = rows.iter().map(|[a, b]| alpha * a + beta * b).collect();
         let times = [
             points.iter().map(|point| Some(point[1])).collect(),
@@ -62,6 +55,40 @@ impl Fit {
             residuals: shares.iter().map(|share| 1.0 / share - 1.0).collect(),
             predicted: series.remove(1),
             measured: series.remove(0),
+        })
+    }
+}
+
+/// The sums that least squares needs for rows `a·α + b·β ≈ c`.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Normal {
+    pub aa: f64,
+    pub ab: f64,
+    pub bb: f64,
+    pub ac: f64,
+    pub bc: f64,
+    pub cc: f64,
+}
+
+impl Normal {
+    pub fn add(&mut self, [a, b, c]: [f64; 3]) {
+        (self.aa, self.ab, self.bb) = (self.aa + a * a, self.ab + a * b, self.bb + b * b);
+        (self.ac, self.bc, self.cc) = (self.ac + a * c, self.bc + b * c, self.cc + c * c);
+    }
+
+    pub fn determinant(self) -> f64 {
+        self.aa * self.bb - self.ab * self.ab
+    }
+
+    /// `[α, β]`, neither below 0; none if the rows cannot tell them apart.
+    pub fn solve(self) -> Option<[f64; 2]> {
+        let Self { aa, ab, bb, ac, bc, .. } = self;
+        let determinant =
+            Some(self.determinant()).filter(|&determinant| determinant > 1e-12 * aa * bb)?;
+        Some(match [(ac * bb - bc * ab) / determinant, (bc * aa - ac * ab) / determinant] {
+            [alpha, _] if alpha < 0.0 => [0.0, (bc / bb).max(0.0)],
+            [_, beta] if beta < 0.0 => [(ac / aa).max(0.0), 0.0],
+            both => both,
         })
     }
 }

@@ -52,7 +52,7 @@ pub struct Worked {
 }
 
 impl Worked {
-    pub(super) fn out(scenario: &Scenario, plan: &Plan) -> Self {
+    pub(crate) fn out(scenario: &Scenario, plan: &Plan) -> Self {
         let unit_seconds = unit_seconds(scenario);
         let [startup, transfer, combine] = [0, 1, 2].map(|index| {
             let factor = acting(plan).fold(0.0, |sum, phase| sum + factors(phase.terms)[index]);

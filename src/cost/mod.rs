@@ -17,6 +17,7 @@ pub use bound::Least;
 pub(crate) use bound::bus_factor;
 pub use curves::{Chart, Crossover, Curves};
 pub use fit::Fit;
+pub(crate) use fit::Normal;
 pub use formula::{Symbol, Term, Worked};
 pub use nccl::{GPUS, NcclEstimate};
 pub use ports::{Timing, Volume, follow};
@@ -142,7 +143,7 @@ pub fn cost_within(scenario: &Scenario, most_messages: u64) -> Result<Cost> {
 }
 
 /// [`Cost::seconds`] alone, which follows the schedule only where the closed form will not do.
-fn seconds(scenario: &Scenario, plan: &Plan) -> Result<f64> {
+pub(crate) fn seconds(scenario: &Scenario, plan: &Plan) -> Result<f64> {
     let timing =
         if plan.formula.accuracy != Accuracy::Exact { timing(scenario, plan)? } else { None };
     Ok(timing.map_or_else(|| Worked::out(scenario, plan).seconds, |timing| timing.seconds))

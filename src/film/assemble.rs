@@ -207,6 +207,9 @@ fn opening(job: &Job, is_still: bool) -> String {
         _ if is_still && goal.ranks == 1 => {
             "a rank on its own already holds the result, so nothing is sent.".into()
         }
+        _ if is_still && job.layout.elements() > 0 => {
+            "there is no message yet, so nothing moves.".into()
+        }
         _ if is_still => "there are no elements to move, so nothing is sent.".into(),
         (_, Some(first)) => format!(
             "the ranks below {first} and the rest must each end with the {result} of the other group's data."

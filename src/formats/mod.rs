@@ -1,18 +1,23 @@
 //! Files in and out. The page loads all of this on demand, so nothing else may depend on it.
 
-mod arrange;
-mod json;
+mod benchmarks;
 mod pack;
-mod script;
+mod reading;
+mod schedules;
+mod text;
+mod topologies;
+mod xml;
 
-pub use arrange::Arranged;
-pub use script::{Entry, Operation, Script};
+pub use benchmarks::Measurements;
+pub use reading::{FileKind, Reading, read};
+pub use schedules::{Arranged, Entry, Operation, Script, export};
+pub use topologies::{Machine, Outline};
 
 use crate::error::{Code, Error, Result};
-use crate::limits;
-use crate::scenario::{LISTINGS, PACKED, Scenario};
+use crate::scenario::{GRAPH, LISTINGS, PACKED};
 use crate::schedule::Listing;
-use crate::words::{counted, quoted, size};
+use crate::words::{counted, quoted};
+use text::{Text, Warnings};
 
 /// A scenario's keys with their texts.
 pub type Pairs = Vec<(String, String)>;
@@ -27,31 +32,49 @@ pub fn resolve(mut pairs: Pairs) -> Result<Pairs> {
         let why = "a program runs in the npm package. Export it from there as JSON, and give that as schedule.";
         return Err(Error::conflict("program", why));
     }
-    match take(&mut pairs, "schedule") {
-        Some(text) => {
-            let script = read_schedule(&text)?;
-            with_listing(pairs, &script, &script.arranged()?.listing)
+    if let Some(text) = take(&mut pairs, "schedule") {
+        let script = read_schedule(&text)?;
+        pairs = with_listing(pairs, &script, &script.arranged()?.listing)?;
+    }
+    match take(&mut pairs, "topology") {
+        Some(text) if is_file(&text) => {
+            let (graph, _) = read_topology(&text)?;
+            let sets_ranks = |(key, text): &(String, String)| match &**key {
+                "ranks" | "ids" => !text.trim().is_empty(),
+                "inputs" | "placement" => text.contains(|c: char| c.is_ascii_digit()),
+                _ => false,
+            };
+            if !pairs.iter().any(sets_ranks) {
+                pairs.push(("ranks".into(), graph.endpoints.to_string()));
+            }
+            pairs.push((GRAPH.into(), pack::graph(&graph)));
         }
-        None => Ok(pairs),
+        name => pairs.extend(name.map(|name| ("topology".into(), name))),
+    }
+    Ok(pairs)
+}
+
+/// Whether the text of `topology` is a file rather than a generator's name.
+pub(crate) fn is_file(text: &str) -> bool {
+    text.trim().contains(['\n', '\r', '<']) || text.to_ascii_lowercase().contains("name=")
+}
+
+pub(crate) fn read_topology(text: &str) -> Result<(crate::topology::Graph, Outline)> {
+    let (text, warnings) = (Text::clean("topology", text)?, &mut Warnings::default());
+    match topologies::read_marked(&text, warnings).transpose()? {
+        Some(found) => Ok(found),
+        None => topologies::read_links(&text, warnings),
     }
 }
 
 /// Reads a schedule file.
 pub fn read_schedule(text: &str) -> Result<Script> {
-    json::read(admitted("schedule", text)?)
+    Ok(schedules::read("schedule", text, &mut Warnings::default())?.1)
 }
 
 /// A schedule as a line of the packed key.
 pub fn packed(script: &Script) -> Result<String> {
-    Ok(pack::pack(&script.arranged()?.listing))
-}
-
-/// The scenario's schedule as the text of a file.
-pub fn export(format: &str, scenario: &Scenario) -> Result<String> {
-    match format {
-        "json" => json::write(&Script::of(scenario)?),
-        _ => Err(Error::invalid("format", format!("{} is not known.", quoted(format)))),
-    }
+    Ok(pack::listing(&script.arranged()?.listing))
 }
 
 /// Adds a schedule, and the keys that it decides, to a scenario.
@@ -71,7 +94,10 @@ pub(crate) fn with_listing(mut pairs: Pairs, script: &Script, listing: &Listing)
         pairs.push((key.into(), own));
     }
     take(&mut pairs, "algorithm");
-    pairs.extend([("algorithm".into(), "schedule".into()), (LISTINGS.into(), pack::pack(listing))]);
+    pairs.extend([
+        ("algorithm".into(), "schedule".into()),
+        (LISTINGS.into(), pack::listing(listing)),
+    ]);
     Ok(pairs)
 }
 
@@ -79,13 +105,4 @@ pub(crate) fn with_listing(mut pairs: Pairs, script: &Script, listing: &Listing)
 fn take(pairs: &mut Pairs, key: &str) -> Option<String> {
     let taken = pairs.extract_if(.., |(name, _)| name == key).last();
     taken.map(|(_, text)| text).filter(|text| !text.trim().is_empty())
-}
-
-/// A file's text without its byte order mark, unless it is too long.
-fn admitted<'a>(key: &str, text: &'a str) -> Result<&'a str> {
-    if text.len() > limits::FILE_BYTES {
-        let most = size(limits::FILE_BYTES as u64);
-        return Err(Error::limit(key, format!("the limit for a file is {most}.")));
-    }
-    Ok(text.trim_start_matches('\u{feff}'))
 }

@@ -1,9 +1,26 @@
-//! Writes what [`Listing::unpack`] reads.
+//! Writes what [`Listing::unpack`] and [`Graph::unpack`] read.
 
 use crate::packed::Packer;
 use crate::schedule::{Listing, Source, Span, Split, Step};
+use crate::topology::Graph;
 
-pub fn pack(listing: &Listing) -> String {
+pub fn graph(graph: &Graph) -> String {
+    let mut packer = Packer::default();
+    packer.numbers(&[graph.endpoints, graph.relays.into()]);
+    packer.optional(graph.per_leaf);
+    packer.numbers(&[graph.diameter]);
+    packer.list(&graph.places, |packer, place| place.iter().for_each(|&along| packer.float(along)));
+    packer.list(&graph.neighbours, |packer, links| {
+        packer.list(links, |packer, &(other, rate, delay)| {
+            packer.numbers(&[other]);
+            packer.float(rate);
+            packer.float(delay);
+        });
+    });
+    graph.names.iter().fold(packer.0, |text, name| text + "\t" + name)
+}
+
+pub fn listing(listing: &Listing) -> String {
     let mut packer = Packer::default();
     packer.numbers(&[listing.ranks]);
     packer.list(&listing.on_switches, |packer, seat| {

@@ -41,6 +41,23 @@ impl Chain {
     }
 }
 
+/// Hears of every message and combination, with its time in seconds.
+pub trait Journal {
+    /// A message sets out. Its token is used again once it has arrived.
+    fn sent(
+        &mut self,
+        token: u32,
+        from: usize,
+        step: &Step,
+        send: &crate::schedule::Send,
+        now: f64,
+    );
+    /// A message has arrived.
+    fn arrived(&mut self, token: u32, now: f64);
+    /// A participant combines what a step has received.
+    fn combined(&mut self, participant: usize, start: f64, end: f64);
+}
+
 struct Lane {
     cursor: Cursor,
     /// The tick of its step; past every tick once it has ended.
@@ -64,6 +81,7 @@ pub struct Driver<'a> {
     pub fluid: Fluid,
     pub routes: Routes<'a>,
     pub recorder: Option<&'a mut Recorder>,
+    pub journal: Option<&'a mut dyn Journal>,
     pub messages: u64,
     /// The chain of the lane that ends last.
     pub critical: Chain,
@@ -109,6 +127,7 @@ impl<'a> Driver<'a> {
             fluid: Fluid::default(),
             routes: Routes::new(fabric),
             recorder: None,
+            journal: None,
             messages: 0,
             critical: Chain::default(),
             matching: Matching::new(participants),
@@ -226,6 +245,9 @@ impl<'a> Driver<'a> {
             let bytes = self.bytes_in(&send.span);
             let route = self.routes.between(&mut self.fluid, own, send.to, send.card);
             self.fluid.send(message, route, bytes, hardware.alpha + route.latency);
+            if let Some(journal) = &mut self.journal {
+                journal.sent(message, own, step, send, self.fluid.now);
+            }
         }
         let mut receives = 0;
         for write in &step.writes {
@@ -260,6 +282,9 @@ impl<'a> Driver<'a> {
         let until = &mut self.combining_until[lane.cursor.participant()];
         let seconds = (*until - self.fluid.now).max(0.0) + lane.combining;
         *until = self.fluid.now + seconds;
+        if let Some(journal) = &mut self.journal {
+            journal.combined(lane.cursor.participant(), *until - lane.combining, *until);
+        }
         lane.timed.parts.combining += seconds;
         self.fluid.send(TIMER | index as u32, &Route::default(), 0.0, seconds);
     }
@@ -291,6 +316,9 @@ impl<'a> Driver<'a> {
         }
         if let Some(recorder) = &mut self.recorder {
             recorder.arrive([sender, receiver], self.fluid.now, *arrival);
+        }
+        if let Some(journal) = &mut self.journal {
+            journal.arrived(arrival.token, self.fluid.now);
         }
         self.count_down(sender, &chain);
         if receiver != NOBODY {

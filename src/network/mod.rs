@@ -16,6 +16,7 @@ mod snapshot;
 mod timeline;
 
 pub use contest::{Contest, Entry, MapAxes};
+pub use driver::Journal;
 pub use flows::{Case, CaseLink, CaseMessage, CaseRoute, FlowTimes, simulate_flows};
 pub use loads::{LinkLoad, Loads};
 pub use marks::marks;
@@ -108,6 +109,14 @@ pub fn simulate_plan(scenario: &Scenario, plan: &Plan, progress: Progress) -> Re
     let mut driver = Driver::new(scenario, &plan.schedule, &layout, &fabric);
     driver.run(progress)?;
     Ok(Simulation::of(&driver, scenario, plan))
+}
+
+/// Simulates a plan, and tells a journal all that happens.
+pub fn narrate(scenario: &Scenario, plan: &Plan, journal: &mut dyn Journal) -> Result<()> {
+    let (fabric, layout) = (admit(scenario, plan)?, plan.layout(scenario, scenario.elements));
+    let mut driver = Driver::new(scenario, &plan.schedule, &layout, &fabric);
+    driver.journal = Some(journal);
+    driver.run(&mut |_| true)
 }
 
 impl Survey {

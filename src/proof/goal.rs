@@ -70,7 +70,7 @@ impl<'a> Review<'a> {
                         (Kind::Misplaced, format!("data of chunk {foreign} is mixed in"))
                     }
                     Fault::Garbage => {
-                        (Kind::Misplaced, "it is made from a buffer that holds no input".into())
+                        (Kind::Misplaced, "it is made from a buffer that holds no input yet".into())
                     }
                 };
                 let elsewhere = if spoilage.participant == rank {

@@ -19,7 +19,11 @@ pub const KEYS: &[Setting] = &[
         "none",
         "The text of a program that records a schedule, in place of algorithm",
     ),
-    Setting::new("schedule", "none", "The text of a schedule file, in place of algorithm"),
+    Setting::new(
+        "schedule",
+        "none",
+        "The text of a schedule file (JSON or MSCCL XML), in place of algorithm",
+    ),
     Setting::new("ranks", "the rows of inputs, else 4", "The number of ranks"),
     Setting::new("ids", "none", "Distinct node ids in any order; sorted, they give the ranks"),
     Setting::new("root", "0", "The root of a rooted collective or algorithm"),
@@ -63,7 +67,11 @@ pub const KEYS: &[Setting] = &[
     Setting::new("alpha", "5us", "Start-up time of a message"),
     Setting::new("bandwidth", "25GiB/s", "One-way rate of a link, or inf"),
     Setting::new("gamma", "0", "Seconds per byte combined, such as 0.1ns/B"),
-    Setting::new("topology", "switch", "A name from the catalogue, or name:option=value,..."),
+    Setting::new(
+        "topology",
+        "switch",
+        "A name from the catalogue, name:option=value,... or the text of a topology file",
+    ),
     Setting::new(
         "preset",
         "none",

@@ -4,7 +4,7 @@ mod choice;
 mod fields;
 mod ids;
 mod keys;
-mod quantity;
+pub(crate) mod quantity;
 mod rows;
 mod size;
 mod wiring;
@@ -23,7 +23,7 @@ use crate::limits;
 use crate::live::{Emulation, Fault};
 use crate::named::named_enum;
 use crate::schedule::{Collective, Flaw, Listing};
-use crate::topology::{self, Generator, Placement, Routing, Topology};
+use crate::topology::{self, Generator, Graph, Imported, Placement, Routing, Topology};
 use crate::words::{counted, grouped};
 use fields::Fields;
 use std::sync::Arc;
@@ -32,6 +32,8 @@ use std::sync::Arc;
 pub(crate) const PACKED: &str = "packed-";
 /// The key of written schedules, a line each.
 pub(crate) const LISTINGS: &str = "packed-schedules";
+/// The key of an imported topology.
+pub(crate) const GRAPH: &str = "packed-topology";
 
 named_enum! {
     /// What runs the ranks.
@@ -88,6 +90,8 @@ pub struct Scenario {
     pub topology: &'static Generator,
     /// The generator's options.
     pub topology_options: Options,
+    /// The network itself, if it comes from a file.
+    pub graph: Option<Arc<Graph>>,
     /// The delay of a link.
     pub latency: f64,
     /// How a message chooses among several paths.
@@ -126,8 +130,11 @@ impl Scenario {
         let collective = fields.named("collective")?.unwrap_or(Collective::Allreduce);
         let (algorithm, options) =
             algorithms::choose(fields.text("algorithm").unwrap_or(algorithms::usual(collective)))?;
-        let (topology, topology_options) =
-            topology::choose(fields.text("topology").unwrap_or("switch"))?;
+        let graph = fields.text(GRAPH).map(|text| Arc::new(Graph::unpack(text)));
+        let (topology, topology_options) = match graph {
+            Some(_) => (&topology::IMPORTED, Options::default()),
+            None => topology::choose(fields.text("topology").unwrap_or("switch"))?,
+        };
         let whole = |key, range| fields.read(key, |text| quantity::whole_in(text, range));
         let seconds = |key, least| fields.read(key, |text| quantity::wait(text, least));
         let dtype = fields.named("dtype")?.unwrap_or(Dtype::F32);
@@ -175,6 +182,7 @@ impl Scenario {
             },
             topology,
             topology_options,
+            graph,
             latency: fields.read("latency", quantity::seconds)?.unwrap_or(0.0),
             routing: fields.named("routing")?.unwrap_or(Routing::Static),
             placement,
@@ -212,7 +220,10 @@ impl Scenario {
 
     /// The topology, with room for the ranks and any servers: `wanted` in all.
     pub fn network(&self, wanted: usize) -> Result<Box<dyn Topology>> {
-        let network = (self.topology.build)(wanted, &self.topology_options)?;
+        let network: Box<dyn Topology> = match &self.graph {
+            Some(graph) => Box::new(Imported::new(graph)),
+            None => (self.topology.build)(wanted, &self.topology_options)?,
+        };
         if wanted <= network.endpoints() {
             return Ok(network);
         }

@@ -131,6 +131,9 @@ impl Fabric {
 
     /// A vertex's name, such as `h3` or `leaf0`. There is only ever one `sw`.
     pub fn name(&self, vertex: usize) -> String {
+        if let Some(name) = self.topology.names().get(vertex) {
+            return name.clone();
+        }
         match self.kind(vertex) {
             (kind @ "sw", _) => kind.into(),
             (kind, index) => format!("{kind}{index}"),
@@ -145,10 +148,15 @@ impl Fabric {
     }
 
     fn vertex(&self, key: &str, name: &str) -> Result<usize> {
+        if let Some(vertex) =
+            self.topology.names().iter().position(|own| own.eq_ignore_ascii_case(name))
+        {
+            return Ok(vertex);
+        }
         let kind = name.trim_end_matches(|c: char| c.is_ascii_digit());
         let (index, mut first) = (name[kind.len()..].parse().unwrap_or(0), 0);
         let mut known = Vec::new();
-        for &(each, count) in &self.kinds {
+        for &(each, count) in self.kinds.iter().filter(|kind| kind.1 > 0) {
             if each == kind && index < count && self.name(first + index) == name {
                 return Ok(first + index);
             }
@@ -243,7 +251,11 @@ impl Fabric {
     pub fn speed(&self, link: Link) -> (f64, f64) {
         let wire = self.topology.wire(link.from, link.to);
         let (bandwidth, latency) = wire.speed.unwrap_or(self.speed);
-        (bandwidth * wire.bonded as f64 / self.slowdown(link), latency)
+        let or = |own: f64, usual| if own.is_nan() { usual } else { own };
+        (
+            or(bandwidth, self.speed.0) * wire.bonded as f64 / self.slowdown(link),
+            or(latency, self.speed.1),
+        )
     }
 
     /// Whether a vertex is not a switch.

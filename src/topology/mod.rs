@@ -4,6 +4,7 @@ mod detour;
 mod drawing;
 mod fabric;
 mod heap;
+mod imported;
 mod lattice;
 mod placement;
 mod places;
@@ -13,8 +14,11 @@ mod two_tier;
 pub use drawing::{Drawing, Vertex};
 pub use fabric::{Fabric, Link, Paths, Routing};
 pub use heap::{ARITY, Heap, TreeNode};
+pub(crate) use imported::Imported;
+pub use imported::{Graph, IMPORTED};
 pub use lattice::{SIZE, squarest};
 pub use placement::Placement;
+pub(crate) use places::{orbit, spread};
 pub use presets::{PRESETS, Preset};
 
 use crate::error::{Error, Result};
@@ -58,6 +62,11 @@ pub trait Topology {
     /// The vertices that only forward: each kind's name, and how many there are of it.
     fn switches(&self) -> Vec<(&'static str, usize)> {
         Vec::new()
+    }
+
+    /// The name of each vertex, where they have their own.
+    fn names(&self) -> &[String] {
+        &[]
     }
 
     /// Each full-duplex cable, once.
@@ -124,7 +133,7 @@ pub struct Way {
 /// The cables between two neighbours.
 #[derive(Clone, Copy, Debug)]
 pub struct Wire {
-    /// Their one-way rate and their delay, where those are not the scenario's.
+    /// Their one-way rate and their delay, where those are not the scenario's. NaN stands for the scenario's.
     pub speed: Option<(f64, f64)>,
     /// Cables that act as one link.
     pub bonded: usize,

@@ -1,7 +1,7 @@
 //! The binding of what the page loads on demand: files in and out, and the lab's checks.
 
 use super::{scenario, to_js};
-use crate::{formats, lab, network};
+use crate::{cluster, formats, lab, network};
 use wasm_bindgen::prelude::*;
 
 /// See [`formats::resolve`].
@@ -39,4 +39,31 @@ pub fn goal(fields: JsValue) -> Result<JsValue, JsValue> {
 #[wasm_bindgen(js_name = simulateFlows)]
 pub fn simulate_flows(case: JsValue) -> Result<JsValue, JsValue> {
     to_js(&network::simulate_flows(&serde_wasm_bindgen::from_value(case)?)?)
+}
+
+/// See [`formats::read`].
+#[wasm_bindgen]
+pub fn read(text: &str) -> Result<JsValue, JsValue> {
+    to_js(&formats::read(text)?)
+}
+
+/// See [`cluster::fit`]. `points` has each size and then its time.
+#[wasm_bindgen]
+pub fn calibrate(fields: JsValue, points: &[f64]) -> Result<JsValue, JsValue> {
+    to_js(&cluster::fit(&scenario(fields)?, points.as_chunks().0)?)
+}
+
+/// See [`cluster::diagnose`].
+#[wasm_bindgen]
+pub fn diagnose(series: JsValue, fields: JsValue) -> Result<JsValue, JsValue> {
+    to_js(&cluster::diagnose(
+        &serde_wasm_bindgen::from_value(series)?,
+        serde_wasm_bindgen::from_value(fields)?,
+    )?)
+}
+
+/// See [`cluster::charted`].
+#[wasm_bindgen]
+pub fn chart(log: &str, ranks: usize) -> Result<JsValue, JsValue> {
+    to_js(&cluster::charted(log, ranks)?)
 }

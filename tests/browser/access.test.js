@@ -23,6 +23,7 @@ const SCREENS = [
   ["tab=proof&flaw=double"],
   ["fault=kill:rank=1"],
   ["tab=workers"],
+  ["view=cluster", "made-up example"],
   ["view=lab&challenge=fix-this-ring", "Reference"],
   ["view=lab&challenge=by-hand"],
   ["tab=floats&dtype=f16&ranks=6"],

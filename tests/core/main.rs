@@ -3,7 +3,10 @@
 mod algorithms;
 mod collectives;
 mod costs;
+mod exports;
+mod files;
 mod film;
+mod fits;
 mod floats;
 mod libraries;
 mod live;

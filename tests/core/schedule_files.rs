@@ -57,7 +57,10 @@ fn the_whole_catalogue_survives_being_written_and_read() {
 #[case]
 fn a_file_of_version_1_still_opens() {
     let scenario = written(include_str!("../data/schedule-v1.json"), &[]).unwrap();
-    assert_eq!(scenario.dtype.texts(&run(&scenario).unwrap().outputs[2]), ["111", "222", "333", "444"]);
+    assert_eq!(
+        scenario.dtype.texts(&run(&scenario).unwrap().outputs[2]),
+        ["111", "222", "333", "444"]
+    );
     assert_eq!(cost(&scenario).unwrap().phases[0].name, "gather");
 }
 

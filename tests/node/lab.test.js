@@ -78,6 +78,9 @@ test("a program's own errors give their line", async () => {
     ["\nif (true) {", 5, /missing bracket/],
     ["comm.send(-1, comm.data);", 2, /peer of send is -1/],
     ["\ncomm.add((comm.rank + 1) % comm.size, comm.split(2)[2]);", 3, /undefined is not a chunk/],
+    ["}\n\n", 5, /unexpected token.*}/],
+    ["comm.receive(0);", 2, /comm has no receive/],
+    ["comm.send(1, ...comm.split(2));", 2, /in an array/],
     ["comm.step(1);", 2, /step takes/],
     ["return Promise.resolve();", null, /nothing is awaited/],
   ])
@@ -87,7 +90,7 @@ test("a program's own errors give their line", async () => {
       line,
       message: said,
     });
-  await assert.rejects(prove({ program: "let x;" }), /no function allreduce/);
+  for (const text of ["let x;", " "]) await assert.rejects(prove({ program: text }), /no function allreduce/);
 });
 
 test("a program sees no host, no clock and no other rank, and the same random numbers each time", async () => {
@@ -140,6 +143,7 @@ test("a challenge file is read, or refused with the cause", async () => {
     [ANY.replace("title", "titel"), /"titel" is not known/],
     [ANY.replace("---\n", "---\npar:\n  steps: Q\n"), /gives no number/],
     [ANY.replace("---\n", "---\ncheck: 0-900\n"), /from 1 to 64/],
+    [ANY.replace("---\n", "---\nscenario:\n  topology: torus:2x2\n"), /checks P = 5/],
     [ANY.replace("---\n", "---\npar: [\n"), /line \d/],
   ])
     await assert.rejects(grade(text, RING), { key: "challenge", message: said });

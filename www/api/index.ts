@@ -24,21 +24,26 @@ import type { Scenario, ViewKeys } from "./scenario.js";
 
 export { AllreduceError, type ErrorCode } from "../core/errors.js";
 export type {
+  Calibration,
   Catalogue,
   Cost,
   Curves,
+  Diagnosis,
   Drawing,
   Dtype,
   Engine,
   FlowTimes,
+  Measurements,
   NcclEstimate,
   Op,
   Problem,
   Proof,
+  Reading,
   Rounding,
   Simulation,
   Verdict,
 } from "../core/types.js";
+export { diagnose, fit, read, type Times } from "./files.js";
 export { type Challenge, challenges, grade, type Report } from "./grade.js";
 export type { Outcome, Row } from "./outcome.js";
 export { run } from "./run.js";
@@ -114,7 +119,7 @@ export async function network(scenario: Scenario = {}): Promise<Drawing> {
 
 /** A picture (`svg`), the cost curves (`csv`) or the schedule as the text of a file. */
 export async function exportAs(
-  format: "svg" | "csv" | "json",
+  format: "svg" | "csv" | "json" | "mpi" | "msccl" | "goal" | "trace",
   scenario: Scenario & ViewKeys = {},
 ): Promise<string> {
   return exportText(format, toFields(scenario));

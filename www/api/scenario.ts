@@ -40,7 +40,7 @@ export interface Scenario {
   alpha?: Quantity;
   bandwidth?: Quantity;
   gamma?: Quantity;
-  /** `name` or `name:option=value,...`. */
+  /** `name`, `name:option=value,...` or the text of a topology file. */
   topology?: string;
   /** Real hardware from the catalogue, as defaults for the keys that describe it. */
   preset?: string;
@@ -81,5 +81,7 @@ export interface ViewKeys {
   map?: "fastest" | Library;
   /** Up to three algorithms, parted by spaces. */
   rivals?: string;
+  /** A benchmark's log, whose times are drawn on the chart. */
+  measured?: string;
   theme?: "light" | "dark";
 }

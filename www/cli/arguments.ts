@@ -7,10 +7,10 @@ import { readText } from "./files.js";
 /** Keys whose value is a path, unless it plainly is the text itself. */
 const TEXT_KEYS = ["case", "program", "schedule"];
 /** Keys whose value may be the path of a file that holds it. */
-const FILE_KEYS = ["inputs", "ids", "placement", ...TEXT_KEYS];
+const FILE_KEYS = ["inputs", "ids", "placement", "topology", ...TEXT_KEYS];
 const WORDS = ["digits", "random", "linear", "shuffled"];
 /** The verbs that take any number of operands. */
-const WITH_FILES = ["grade"];
+const WITH_FILES = ["grade", "read", "fit", "diagnose"];
 
 /** The API's names, and others that people will try, for the verbs that take an operand. */
 const ALIASES = new Map([
@@ -30,7 +30,7 @@ export interface Arguments {
 
 export function parseArguments(args: string[]): Arguments {
   const valued = Object.fromEntries(
-    [...SETTING_KEYS, "port", "format", "case"].map((key) => [key, { type: "string" as const }]),
+    [...SETTING_KEYS, "port", "format", "case", "series"].map((key) => [key, { type: "string" as const }]),
   );
   const options = {
     ...valued,
@@ -61,13 +61,13 @@ function toText(key: string, value: string | boolean, isKnown: boolean): string 
   if (isKnown && (typeof value !== "string" || value.startsWith("--"))) {
     throw new AllreduceError("invalid-value", `--${key} needs a value.`, key);
   }
-  return FILE_KEYS.includes(key) ? (readIfFile(key, String(value)) ?? String(value)) : String(value);
+  return FILE_KEYS.includes(key) && isPath(key, String(value)) ? readText(key, String(value)) : String(value);
 }
 
-function readIfFile(key: string, value: string): string | undefined {
-  if (WORDS.includes(value) || value.length > 1024 || /[\0\n]/.test(value)) return undefined;
-  const isPath = TEXT_KEYS.includes(key)
-    ? !/^\s*[{<]|\)\s*(\{|=>)/.test(value)
-    : /^[^,; ]*(\/|\.(csv|tsv|txt|json)$)/.test(value);
-  return value === "-" || isPath || existsSync(value) ? readText(key, value) : undefined;
+function isPath(key: string, value: string): boolean {
+  if (WORDS.includes(value) || value.length > 1024 || /[\0\n]/.test(value)) return false;
+  if (TEXT_KEYS.includes(key) && !/^\s*[{<]|\)\s*(\{|=>)/.test(value)) return true;
+  // A generator's name is never taken for a file that happens to have it.
+  if (key === "topology") return value === "-" || (/[./]/.test(value) && !/^[\w-]{2,}:|=/.test(value));
+  return value === "-" || /^[^,; ]*(\/|\.(csv|tsv|txt|json)$)/.test(value) || existsSync(value);
 }

@@ -2,6 +2,7 @@ import version from "inlined:version";
 import { catalogue, cost, exportAs, measure, prove, run, simulate, simulateFlows } from "../api/index.js";
 import { AllreduceError, type ErrorCode, toError } from "../core/errors.js";
 import { type Arguments, parseArguments } from "./arguments.js";
+import { readFile } from "./cluster.js";
 import { gradeAll } from "./grade.js";
 import { toJson } from "./json.js";
 import {
@@ -65,6 +66,10 @@ async function perform(given: Arguments): Promise<void> {
       const { format, ...rest } = scenario;
       return show(await exportAs(format as "svg", rest), (text) => text.trimEnd());
     }
+    case "read":
+    case "fit":
+    case "diagnose":
+      return console.log(await readFile(given));
     case "grade":
       return gradeAll(given);
     case "serve":

@@ -13,13 +13,15 @@ export function printable(text: string): string {
 
 export function table(given: string[][]): string {
   const rows = given.map((row) => row.map(printable));
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const widths: number[] = [];
+  for (const row of rows)
+    for (const [column, { length }] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, length);
   return rows
-    .map((row) => `  ${row.map((cell, column) => cell.padEnd(width(column))).join("  ")}`.trimEnd())
+    .map((row) => `  ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ")}`.trimEnd())
     .join("\n");
 }
 
-function paragraphs(...parts: string[]): string {
+export function paragraphs(...parts: string[]): string {
   return parts.filter(Boolean).join("\n\n");
 }
 
@@ -180,16 +182,22 @@ export function helpText({ keys, algorithms, topologies }: Catalogue): string {
       ["catalogue", "Describe the algorithms, the topologies, their options and the presets"],
       [
         "export FORMAT",
-        "Print svg (--view stage, network, timeline or cost; --step, --axis), the curves as csv, or the schedule as json",
+        "Print svg (--view stage, network, timeline or cost; --step, --axis), the curves as csv, the schedule as json, mpi, msccl or goal, or a trace",
       ],
       [
         "grade CHALLENGE FILES...",
         "Check programs and schedules against a challenge, as a table, --csv or --json",
       ],
+      ["read FILE", "Recognise a benchmark's log, a topology or a schedule, and say what is in it"],
+      ["fit FILE", "Fit α and a bandwidth to a log's times (--series N picks a table)"],
+      [
+        "diagnose FILE",
+        "Also give the share of the link rate (--bandwidth), the model's bottleneck and what would help",
+      ],
       ["serve", "Serve the playground on this machine (--port, default 8080)"],
     ]),
     table(keys.map((key) => [`--${key.name}`, describe(key)])),
     `Algorithms: ${names(algorithms)}\nTopologies: ${names(topologies)}`,
-    "--program, --schedule, --inputs, --ids and --placement also take the path of a file, or - for standard input.\nExit status: 0 success, 1 a failed proof or run, 2 bad input.",
+    "--program, --schedule, --topology, --inputs, --ids and --placement also take the path of a file, or - for standard input.\nExit status: 0 success, 1 a failed proof or run, 2 bad input.",
   );
 }

@@ -12,6 +12,11 @@ export function textIn(fields: Fields, key: string): string | undefined {
   return text?.trim() ? text : undefined;
 }
 
+/** Unlike other keys, a blank program is not left out: an empty file must not pass as the built-in ring. */
+export function programIn(fields: Fields): string | undefined {
+  return fields.findLast(([name]) => name === "program")?.[1];
+}
+
 /** Writes a scenario's values as text. Reading that text is left to the core. */
 export function toFields(scenario: unknown): Fields {
   if (typeof scenario !== "object" || scenario === null || Array.isArray(scenario)) {

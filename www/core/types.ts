@@ -127,6 +127,67 @@ timeout: number,
 repeat: number, };
 
 /**
+ * A least-squares fit on relative error, so that small sizes count as much as large ones.
+ */
+export type Calibration = { 
+/**
+ * The name of the algorithm that was fitted.
+ */
+algorithm: string, 
+/**
+ * The number of ranks.
+ */
+ranks: number, 
+/**
+ * Seconds to start a message.
+ */
+alpha: number, 
+/**
+ * Bytes per second; infinite if the size makes no difference.
+ */
+bandwidth: number, 
+/**
+ * Whether the sizes determine α.
+ */
+determinesAlpha: boolean, 
+/**
+ * Whether the sizes determine the bandwidth.
+ */
+determinesBandwidth: boolean, 
+/**
+ * Each measured time less the fitted one, over the measured one.
+ */
+residuals: Array<number>, 
+/**
+ * The root of their mean square.
+ */
+error: number, 
+/**
+ * Each measurement, in the order given.
+ */
+points: Array<FittedPoint>, 
+/**
+ * The size at which start-ups and transfers take equally long, if both are determined.
+ */
+balance: number | null, 
+/**
+ * The ranges between which the library seems to change algorithm; one if it never does.
+ */
+regimes: Array<Regime>, 
+/**
+ * The first size of each regime after the first.
+ */
+changes: Array<number>, 
+/**
+ * The measurements and the fit, by size, for a chart.
+ */
+curves: Array<Series>, 
+/**
+ * What cannot be trusted, and why.
+ */
+warnings: Array<string>, };
+
+/**
  * Everything that a scenario can name. Controls and help texts are made from it.
  */
 export type Catalogue = { 
@@ -411,6 +472,39 @@ byRanks: Chart,
 comparable: Array<string>, };
 
 /**
+ * A fit, and what follows from it.
+ */
+export type Diagnosis = { 
+/**
+ * The fit.
+ */
+fit: Calibration, 
+/**
+ * The best busbw over the rate that a rank's or a node's links have, if that rate is known.
+ */
+shareOfLink: number | null, 
+/**
+ * What the measurements say, in sentences.
+ */
+measured: Array<string>, 
+/**
+ * What the network model says, in sentences.
+ */
+modelled: Array<string>, 
+/**
+ * What had to be assumed, in sentences.
+ */
+assumptions: Array<string>, 
+/**
+ * The keys that turn the given scenario into the model of this cluster.
+ */
+keys: Array<[string, string]>, 
+/**
+ * Other choices, from the fastest.
+ */
+whatIfs: Array<WhatIf>, };
+
+/**
  * When a mean divides by the number of inputs.
  */
 export type Divide = "after" | "before" | "half";
@@ -505,6 +599,11 @@ diameter: number,
 bisection: number | null, };
 
 /**
+ * What a file holds.
+ */
+export type FileKind = "benchmark" | "topology" | "schedule";
+
+/**
  * A whole run, step by step.
  */
 export type Film = { 
@@ -594,6 +693,31 @@ measured: Series,
  * The closed form with the fitted constants, at the same sizes.
  */
 predicted: Series, };
+
+/**
+ * One measurement beside the fit.
+ */
+export type FittedPoint = { 
+/**
+ * The size per rank.
+ */
+bytes: number, 
+/**
+ * The measured time.
+ */
+seconds: number, 
+/**
+ * The fitted time.
+ */
+fitted: number, 
+/**
+ * The size over the measured time.
+ */
+algbw: number, 
+/**
+ * `algbw` scaled as nccl-tests does.
+ */
+busbw: number, };
 
 /**
  * A message on the stage.
@@ -777,6 +901,27 @@ busy: Array<number>,
 flows: Array<number>, };
 
 /**
+ * One machine, as a node of a cluster of its like.
+ */
+export type Machine = { 
+/**
+ * Its GPUs.
+ */
+gpus: number, 
+/**
+ * Its network cards.
+ */
+cards: number, 
+/**
+ * The rate of its fastest kind of card, where the file says.
+ */
+cardRate: number | null, 
+/**
+ * The least that a GPU's links carry together, where that is known.
+ */
+gpuRate: number | null, };
+
+/**
  * The columns and rows of a map.
  */
 export type MapAxes = { 
@@ -788,6 +933,43 @@ sizes: Array<number>,
  * The numbers of ranks that the topology has room for.
  */
 ranks: Array<number>, };
+
+/**
+ * One table of times.
+ */
+export type Measurements = { 
+/**
+ * The ranks, where the table says.
+ */
+ranks: number | null, 
+/**
+ * The ranks that the text around it implies, where it does not say.
+ */
+ranksHint: number | null, 
+/**
+ * The machines that the ranks ran on, where it says.
+ */
+hosts: number | null, 
+/**
+ * `[bytes, seconds]` in the file's order, without the rows of size 0.
+ */
+points: Array<[number, number]>, 
+/**
+ * The rows of size 0.
+ */
+zeroSizeRows: number, 
+/**
+ * The rows in which the benchmark found wrong elements.
+ */
+wrongRows: number, 
+/**
+ * The runs that it was put together from.
+ */
+runs: number, 
+/**
+ * The line on which it starts.
+ */
+line: number, };
 
 /**
  * What NCCL would choose, and how long it thinks that takes.
@@ -818,6 +1000,23 @@ byRanks: Series, };
  * How two elements are combined.
  */
 export type Op = "sum" | "prod" | "min" | "max" | "mean" | "concat";
+
+/**
+ * What a topology file says, besides the network itself.
+ */
+export type Outline = { 
+/**
+ * The name of its format.
+ */
+format: string, 
+/**
+ * What the file itself lists, such as `gpus`, `nics`, `switches` or `NV2 pairs`.
+ */
+counts: { [key in string]?: number }, 
+/**
+ * Set if it describes the inside of one machine.
+ */
+machine: Machine | null, };
 
 /**
  * Ranks by chunks, at some steps.
@@ -976,6 +1175,43 @@ notes: Array<string>, };
 export type RankState = "running" | "delayed" | "combining" | "paused" | "killed" | "at-barrier" | "failed";
 
 /**
+ * What a file says.
+ */
+export type Reading = { 
+/**
+ * What it holds.
+ */
+kind: FileKind, 
+/**
+ * `nccl-tests`, `osu`, `imb`, `table`, `nvidia-smi-topo`, `slurm`, `nccl-xml`, `links`, `msccl` or `json`.
+ */
+format: string, 
+/**
+ * What was assumed or left out.
+ */
+warnings: Array<string>, 
+/**
+ * A benchmark's allreduce tables.
+ */
+series: Array<Measurements>, 
+/**
+ * A topology's GPUs or nodes.
+ */
+endpoints: number | null, 
+/**
+ * The rest of what a topology says. A benchmark that was pasted with one has it too.
+ */
+topology: Outline | null, 
+/**
+ * A schedule's ranks.
+ */
+ranks: number | null, 
+/**
+ * A schedule's chunks.
+ */
+chunks: number | null, };
+
+/**
  * What an [`Error`] says.
  */
 export type Refusal = { 
@@ -995,6 +1231,31 @@ rank: number | null,
  * The cause and the remedy.
  */
 message: string, };
+
+/**
+ * A range of sizes that has a fit of its own.
+ */
+export type Regime = { 
+/**
+ * Its smallest measured size.
+ */
+from: number, 
+/**
+ * Its largest measured size.
+ */
+to: number, 
+/**
+ * Seconds to start a message.
+ */
+alpha: number, 
+/**
+ * Bytes per second; infinite if the size makes no difference.
+ */
+bandwidth: number, 
+/**
+ * The root of its mean squared relative error.
+ */
+error: number, };
 
 /**
  * One element under the scenario's algorithm and under the others that reach its goal.
@@ -1369,6 +1630,27 @@ bytes: number,
  * The bytes through the busiest port.
  */
 busiest: number, };
+
+/**
+ * One change, and what the model makes of it.
+ */
+export type WhatIf = { 
+/**
+ * The change in words.
+ */
+change: string, 
+/**
+ * The keys that make it.
+ */
+keys: Array<[string, string]>, 
+/**
+ * The modelled time at the largest measured size.
+ */
+seconds: number, 
+/**
+ * That over the modelled time as things are.
+ */
+ratio: number, };
 
 /**
  * A closed form, worked out.

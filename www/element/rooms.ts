@@ -4,6 +4,7 @@ import type { Room, RoomName } from "../views/context.js";
 
 const BUILDERS: Record<RoomName, () => Promise<{ styles?: string; open(): Room }>> = {
   lab: () => import("../lab/index.js"),
+  cluster: () => import("../cluster/index.js"),
   export: () => import("../export/dialog.js"),
 };
 

@@ -27,7 +27,12 @@ export class Session {
   }
 
   follow(settings: Settings): void {
-    const request = { fields: scenarioOf(settings), rivals: settings.rivals, compare: settings.compare };
+    const request = {
+      fields: scenarioOf(settings),
+      rivals: settings.rivals,
+      compare: settings.compare,
+      measured: settings.measured,
+    };
     const wanted = JSON.stringify(request);
     if (wanted === this.#wanted) return;
     this.stop();

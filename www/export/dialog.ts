@@ -70,6 +70,9 @@ function exportDialog(context: Ready): TemplateResult {
     ["Cost by ranks", `${stemOf(model)}-by-ranks`, chart("ranks")],
     ["The map of winners", "winners", pictures(model, { view: "cost", axis: "map" })],
     ["The schedule", stemOf(model), { json: file("json") }],
+    ["The schedule as an MPI program", stemOf(model), { c: file("mpi") }],
+    ["The schedule for MSCCL, or LogGOPSim", stemOf(model), { xml: file("msccl"), goal: file("goal") }],
+    ["The modelled run, for Perfetto", `${stemOf(model)}-trace`, { json: file("trace") }],
   ];
   const content = rows.map(
     ([

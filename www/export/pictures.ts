@@ -102,7 +102,12 @@ export async function pictureSvg(
       ? orThrow(ncclOf(model, settings.nccl))[axis === "size" ? "bySize" : "byRanks"]
       : undefined;
     const marks = await investigate(marksTask(model, axis), options);
-    return chartSvg(model, axis, { measure: measureOf(settings), marks, nccl }, palette);
+    return chartSvg(
+      model,
+      axis,
+      { measure: measureOf(settings), marks, nccl, measured: axis === "size" ? model.measured : undefined },
+      palette,
+    );
   }
   if (view !== "network" && view !== "timeline")
     return stageSvg(model, { step, progress: 1, isAtRest: true }, palette);

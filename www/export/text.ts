@@ -10,7 +10,7 @@ import { curvesCsv } from "./csv.js";
 import { pictureSvg } from "./pictures.js";
 
 /** The formats that the core writes from the schedule. */
-const FILES = ["json"];
+const FILES = ["json", "mpi", "msccl", "goal", "trace"];
 const FORMATS = ["svg", "csv", ...FILES];
 
 /** `fields` must have been prepared. */
@@ -31,7 +31,10 @@ export async function exportText(format: string, fields: Fields): Promise<string
   if (problem) throw problem;
   const scenario = fields.filter(([key]) => !isViewKey(key));
   if (FILES.includes(format)) return writeFile(format, await prepare(scenario));
-  const model = await buildModel({ fields: scenario, rivals: settings.rivals }, new AbortController().signal);
+  const model = await buildModel(
+    { fields: scenario, rivals: settings.rivals, measured: settings.measured },
+    new AbortController().signal,
+  );
   if (format === "csv") return curvesCsv(model, axisOf(settings));
   const palette = resolvePalette((name) => defaultColour(name, settings.theme === "dark"));
   return pictureSvg(model, settings, palette);

@@ -72,6 +72,7 @@ export function readChallenge(given: string): Challenge {
     "scenario",
     refuse,
   );
+  if (String(scenario.op).trim() === "concat" && !requires.includes("ordered")) requires.push("ordered");
   onlyKnown(Object.keys(par), ["steps", "bytes", "seconds"], "par", refuse);
   onlyKnown(requires, ["ordered", "sameBits"], "require", refuse);
   const ranks = words(header.check ?? "1-17").flatMap((range) => {

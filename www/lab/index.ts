@@ -11,6 +11,7 @@ import { isWritten } from "../model/model.js";
 import { tokensOf } from "../prose/document.js";
 import { markdown } from "../prose/markdown.js";
 import prose from "../prose/prose.css";
+import bench from "../styles/bench.css";
 import type { Ready, Room } from "../views/context.js";
 import { including, picker } from "../views/controls.js";
 import { fileButton } from "../views/file-button.js";
@@ -26,7 +27,7 @@ import { boardOf, textOf } from "./moves.js";
 import { MEMBERS, NOTES, RING } from "./reference.js";
 import { marksOf, verdict } from "./verdict.js";
 
-export const styles = prose + lab;
+export const styles = bench + prose + lab;
 
 const CHALLENGES = [
   { value: "", label: "Free play" },
@@ -90,7 +91,7 @@ class Lab implements Room {
           marksOf(desk.report),
         );
       });
-    return html`<div class="lab">
+    return html`<div class="bench">
       <section class="card desk" aria-label="Desk">
         ${this.#tools(context)}
         ${desk.isSaving ? nothing : html`<p class="message problem" role="status">This browser is not keeping your drafts. Download your work before you leave.</p>`}

@@ -38,7 +38,7 @@ export function verdict(
       : (report?.summary ?? "Checking…");
   return html`<div class="verdict" data-verdict=${state} aria-busy=${isChecking}>
     <p class="summary" role="status"><span aria-hidden="true">${{ passed: "✓", correct: "◐", wrong: "✗", error: "✗", unfinished: "…" }[state]}</span>${summary}</p>
-    ${found && !found.score ? problems(found, goTo) : nothing}
+    ${found && !found.score ? problems(found, !isUnfinished, goTo) : nothing}
     ${report && found?.score ? scores(report, found, found.score) : nothing}
     ${
       found?.score
@@ -58,12 +58,16 @@ export function verdict(
   </div>`;
 }
 
-function problems(wrong: Examination, goTo: (wrong: Examination, finding: Finding) => void): TemplateResult {
+function problems(
+  wrong: Examination,
+  hasPlaces: boolean,
+  goTo: (wrong: Examination, finding: Finding) => void,
+): TemplateResult {
   const others = wrong.findings.length - MOST_LISTED;
   return html`<ol>
     ${wrong.findings.slice(0, MOST_LISTED).map((finding) => {
       const place = `${finding.line ? `line ${finding.line}, ` : ""}step ${finding.problem.step}`;
-      return html`<li><button class="quiet problem-link" @click=${() => goTo(wrong, finding)}>${format.capitalised(finding.problem.message)} (${place})</button></li>`;
+      return html`<li><button class="quiet problem-link" @click=${() => goTo(wrong, finding)}>${format.capitalised(finding.problem.message)}${hasPlaces ? ` (${place})` : ""}</button></li>`;
     })}
     ${others > 0 ? html`<li class="faint">and more like these</li>` : nothing}
   </ol>`;

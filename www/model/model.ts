@@ -16,12 +16,13 @@ import type {
   NcclEstimate,
   Proof,
   Rounding,
+  Series,
   Snapshot,
 } from "../core/types.js";
 import { capitalised } from "../format.js";
 import { analyse } from "../workers/analyse.js";
 import { record } from "../workers/dispatch.js";
-import { prepare } from "../workers/prepare.js";
+import { inWorkshop, prepare } from "../workers/prepare.js";
 import { perform, type Task } from "../workers/tasks.js";
 import { RUN_KEYS } from "./faults.js";
 
@@ -51,6 +52,8 @@ export interface Entrant {
 export interface Model extends Entrant {
   catalogue: Catalogue;
   curves: Curves;
+  /** The points of `measured`. */
+  measured: Series | undefined;
   /** The algorithm beside it. */
   compared: Entrant | null;
 }
@@ -60,6 +63,7 @@ export interface Request {
   fields: Fields;
   rivals?: string | undefined;
   compare?: string | undefined;
+  measured?: string | undefined;
 }
 
 /** Following more than this only to confirm a closed form would keep the picture waiting. */
@@ -113,7 +117,7 @@ async function enterCompared(fields: Fields, algorithm: string, signal: AbortSig
 }
 
 export async function buildModel(
-  { fields: given, rivals, compare }: Request,
+  { fields: given, rivals, compare, measured: log }: Request,
   signal: AbortSignal,
 ): Promise<Model> {
   const fields = await prepare(given, signal, true);
@@ -121,7 +125,10 @@ export async function buildModel(
   const compared = compare?.trim() ? await enterCompared(fields, compare, signal) : null;
   const field = compared ? `${compare?.replaceAll(" ", "")} ${rivals ?? ""}` : rivals;
   const curves = await analyse({ verb: "curves", fields, rivals: field }, signal);
-  return { ...own, catalogue: catalogue as Catalogue, curves, compared };
+  const measured = log?.trim()
+    ? await inWorkshop({ verb: "chart", log, ranks: own.cost.ranks }, signal)
+    : undefined;
+  return { ...own, catalogue: catalogue as Catalogue, curves, compared, measured };
 }
 
 /** The same model with what Workers report in place of its previews. */
@@ -138,7 +145,8 @@ export async function salvageModel(request: Request, signal: AbortSignal): Promi
   } catch (thrown) {
     const { key } = toError(thrown);
     const { fields } = request;
-    if (key === "rivals" || key === "compare") return salvageModel({ ...request, [key]: undefined }, signal);
+    if (key === "rivals" || key === "compare" || key === "measured")
+      return salvageModel({ ...request, [key]: undefined }, signal);
     if (key === null || fields.length === 0) throw thrown;
     const rest = fields.filter(([other]) => other !== key);
     return salvageModel({ ...request, fields: rest.length < fields.length ? rest : [] }, signal);

@@ -20,6 +20,7 @@ export const VIEW_KEYS = [
   "clock",
   "mode",
   "challenge",
+  "measured",
 ] as const;
 
 export const SETTING_KEYS = [...SCENARIO_KEYS, ...VIEW_KEYS] as const;

@@ -18,7 +18,7 @@ export const MEASURES = ["time", "busbw", "ratio"] as const;
 export const VIEWS = ["all", ...PANELS, "timeline"] as const;
 
 /** The values of `view` that are other pages of the playground. */
-export const SECTIONS = ["lab"] as const;
+export const SECTIONS = ["lab", "cluster"] as const;
 
 export type Section = (typeof SECTIONS)[number];
 export type Panel = (typeof PANELS)[number];

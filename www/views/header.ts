@@ -10,6 +10,7 @@ import { room } from "./waiting.js";
 const PAGES = [
   { value: "", label: "Explore" },
   { value: "lab", label: "Lab" },
+  { value: "cluster", label: "Your cluster" },
 ];
 
 export function header(context: Context): TemplateResult {

@@ -35,7 +35,10 @@ export function sentence(context: Ready): TemplateResult {
     current: string,
     changesFor: (value: string) => Changes,
   ): TemplateResult => {
-    const all = including(choices, { value: current, label: current.slice(0, 24) });
+    const all = including(choices, {
+      value: current,
+      label: current === "imported" ? "your topology" : current.slice(0, 24),
+    });
     if (!context.shows(key) || (key === "ranks" && model.algorithm.name === "schedule" && error?.key !== key))
       return html`<strong>${all.find(({ value }) => value === current)?.label}</strong>`;
     return picker(label, all, current, (value) => context.change(changesFor(value)), error?.key === key);

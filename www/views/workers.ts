@@ -81,10 +81,10 @@ function chart({ measured, predicted }: Measurement, size: Size): unknown {
     crossovers: [],
     current: 0,
   };
-  const plot = size.width > 0 && plotOf(curves, "size", size, { measure: "time", marks: [measured] });
+  const plot = size.width > 0 && plotOf(curves, "size", size, { measure: "time", measured });
   const label = `Measured times: ${measured.points.map(([bytes, seconds]) => `${format.bytes(bytes)} ${format.seconds(seconds, 3)}`).join(", ")}`;
   return plot
-    ? html`<svg class="picture" role="img" aria-label=${label}>${chartPicture(plot)}<text class="small" x=${plot.left + 8} y="18">◆ measured in this browser</text></svg>`
+    ? html`<svg class="picture" role="img" aria-label=${label}>${chartPicture(plot)}<text class="small" x=${plot.left + 8} y="18">In this browser</text></svg>`
     : nothing;
 }
 

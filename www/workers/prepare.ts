@@ -1,5 +1,5 @@
 // The way to the workshop, which is only loaded once a scenario has a program or a file in it.
-import { type Fields, textIn } from "../core/fields.js";
+import { type Fields, programIn, textIn } from "../core/fields.js";
 import type { Order, Products } from "../workshop/orders.js";
 
 export async function inWorkshop<Verb extends Order["verb"]>(
@@ -11,9 +11,9 @@ export async function inWorkshop<Verb extends Order["verb"]>(
 
 /** A scenario as the core takes it. With `isCharted`, a program is recorded for other numbers of ranks too. */
 export async function prepare(fields: Fields, signal?: AbortSignal, isCharted = false): Promise<Fields> {
+  const hasFile =
+    textIn(fields, "schedule") || /[\n\r<]|name=/i.test(textIn(fields, "topology")?.trim() ?? "");
   const isPlain =
-    !textIn(fields, "program") &&
-    !textIn(fields, "schedule") &&
-    !fields.some(([key]) => key.startsWith("packed-"));
+    programIn(fields) === undefined && !hasFile && !fields.some(([key]) => key.startsWith("packed-"));
   return isPlain ? fields : inWorkshop({ verb: "resolve", fields, isCharted }, signal);
 }

@@ -46,6 +46,7 @@ export async function check(
     missed: [],
     printed: { ranks: goal.size, lines: [] },
   };
+  if (rules.ranks) for (const each of report.ranks) admit(at(each), each);
   const cases: Examination[] = [];
   let sandbox = await Sandbox.open(quickjs);
   let size = goal.size;
@@ -88,6 +89,8 @@ export async function check(
     const error = toFailure(thrown);
     if (error.code === "internal") throw thrown;
     const isAboutSize = kind === "program" && size > (report.ranks[0] ?? 0);
+    if (kind === "schedule" && rules.ranks && ["ranks", "collective", "root"].includes(error.key ?? ""))
+      error.message = `${reasonOf(error).replace(/\. Leave.*/, "")}, and this challenge is ${goal.collective} on ${format.counted(size, "rank")}.`;
     const summary = format.capitalised(
       `${isAboutSize ? `with ${format.counted(size, "rank")}, ` : ""}${reasonOf(error)}`,
     );
@@ -102,6 +105,19 @@ export async function check(
   }
   const scored = cases.find(({ ranks }) => ranks === goal.size) ?? (cases[0] as Examination);
   return judged({ ...report, case: scored }, cases, rules, await Sandbox.open(quickjs));
+}
+
+/** A case that a challenge's own scenario rules out is nobody's wrong answer. */
+function admit(fields: Fields, ranks: number): void {
+  try {
+    core.goal(core.resolve(fields));
+  } catch (thrown) {
+    throw new AllreduceError(
+      "conflict",
+      `challenge: it checks P = ${ranks}, which its scenario refuses. ${toFailure(thrown).message}`,
+      "challenge",
+    );
+  }
 }
 
 function judged(report: Report, cases: Examination[], rules: Rules, sandbox: Sandbox): Report {
@@ -155,7 +171,7 @@ function standingsIn(
     const par = pars[index] ?? Number.NaN;
     if (Number.isFinite(par))
       return { measure, ranks, value, par, isMet: value <= par * (measure === "steps" ? 1 : SLACK) };
-    const why = `its par in ${measure}, ${JSON.stringify(expression.slice(0, 60))}, gives no number for P = ${ranks}.`;
+    const why = `its par in ${measure}, ${JSON.stringify(expression.slice(0, 60))}, gives no number for P = ${ranks}. Use plain numbers, P, S, ring, lg, ceil, floor, min and max.`;
     throw new AllreduceError("invalid-value", `challenge: ${why}`, "challenge");
   });
 }

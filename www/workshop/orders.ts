@@ -1,7 +1,7 @@
 // What the workshop does: all that needs the readers and writers of files, or runs a program.
 import init, * as core from "../../pkg/workshop.js";
 import type { Fields } from "../core/fields.js";
-import type { FlowTimes } from "../core/types.js";
+import type { Calibration, Diagnosis, FlowTimes, Measurements, Reading, Series } from "../core/types.js";
 import { check } from "./check.js";
 import type { Report, Rules, Submission } from "./report.js";
 import { resolve } from "./resolve.js";
@@ -15,12 +15,20 @@ export type Order =
   | { verb: "resolve"; fields: Fields; isCharted: boolean }
   | { verb: "write"; format: string; fields: Fields }
   | { verb: "check"; submission: Submission; rules: Rules }
+  | { verb: "read"; text: string }
+  | { verb: "chart"; log: string; ranks: number }
+  | { verb: "fit"; fields: Fields; points: number[] }
+  | { verb: "diagnose"; fields: Fields; series: Partial<Measurements> }
   | { verb: "flows"; traffic: unknown };
 
 export interface Products {
   resolve: Fields;
   write: string;
   check: Report;
+  read: Reading;
+  chart: Series | undefined;
+  fit: Calibration;
+  diagnose: Diagnosis;
   flows: FlowTimes;
 }
 
@@ -36,6 +44,14 @@ export async function carryOut(
       return core.write(order.format, order.fields);
     case "check":
       return check(order.submission, order.rules, quickjs);
+    case "read":
+      return core.read(order.text);
+    case "chart":
+      return core.chart(order.log, order.ranks) ?? undefined;
+    case "fit":
+      return core.calibrate(order.fields, Float64Array.from(order.points));
+    case "diagnose":
+      return core.diagnose(order.series, order.fields);
     case "flows":
       return core.simulateFlows(order.traffic);
   }

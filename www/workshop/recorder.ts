@@ -15,6 +15,7 @@ export function recorder({ size, collective, root, seed, isTraced, most, mostLin
   const MOST_CHUNKS = 65_536;
   const MOST_BUFFERS = 255;
   const { stringify } = JSON;
+  let finest = 1;
   const shown = (value: unknown): string => {
     if (typeof value !== "object" || value === null) return String(value);
     try {
@@ -45,7 +46,12 @@ export function recorder({ size, collective, root, seed, isTraced, most, mostLin
     }
 
     split(count: number): Part[] {
-      whole("the number of chunks", count, 1, Math.floor(MOST_CHUNKS / this.of));
+      const of = this.of * whole("the number of chunks", count, 1, Math.floor(MOST_CHUNKS / this.of));
+      finest *= of / divisor(finest, of);
+      if (finest > MOST_CHUNKS)
+        throw new RangeError(
+          "the least common multiple of all its splits is above the limit of 65,536 chunks",
+        );
       return Array.from(
         { length: count },
         (_, at) => new Part(this.buffer, this.index * count + at, this.of * count),
@@ -61,6 +67,15 @@ export function recorder({ size, collective, root, seed, isTraced, most, mostLin
       this.alone = alone;
     }
   }
+
+  const checkOptions = (options: unknown): void => {
+    const isPlain =
+      typeof options === "object" && options !== null && !(options instanceof Part || Array.isArray(options));
+    if (!isPlain || !Object.keys(options).every((key) => ["tag", "card", "incomingFirst"].includes(key)))
+      throw new TypeError(
+        "the last argument takes { incomingFirst, tag, card }. Put several chunks in an array",
+      );
+  };
 
   const divisor = (one: number, other: number): number => (other === 0 ? one : divisor(other, one % other));
   const placeOf = (given: unknown): { chunks: number[]; of: number; buffer?: number } => {
@@ -106,11 +121,14 @@ export function recorder({ size, collective, root, seed, isTraced, most, mostLin
         (verb: string) =>
         (peer: number, chunks: unknown, options?: Options): object => {
           if (!(Number.isInteger(peer) && peer >= 0 && peer < size && peer !== rank)) {
+            if (typeof peer === "object")
+              throw new TypeError(`${verb} takes the peer first, and then the chunks`);
             const what = `on rank ${rank}, the peer of ${verb}`;
             whole(what, peer, 0, size - 1);
             throw new RangeError(`${what} is the rank itself`);
           }
           const op: Record<string, unknown> = placeOf(chunks);
+          if (options !== undefined) checkOptions(options);
           op.op = verb;
           op.peer = peer;
           if (options?.tag !== undefined) op.tag = whole("the tag", options.tag, 0, 65_535);
@@ -149,6 +167,15 @@ export function recorder({ size, collective, root, seed, isTraced, most, mostLin
           if (ops.length > 0) steps.push({ phase, ops });
         },
       };
+      // QuickJS would only say "not a function".
+      const stranger = (_: object, name: string | symbol): undefined => {
+        if (typeof name === "string" && !["toJSON", "then"].includes(name) && !(name in {}))
+          throw new TypeError(`comm has no ${name}. It has ${Object.keys(comm).join(", ")}`);
+      };
+      Object.setPrototypeOf(
+        comm,
+        new Proxy({}, { get: (plain, name) => stranger(plain, name) ?? Reflect.get(plain, name) }),
+      );
       const log = (...values: unknown[]): void => {
         if (lines++ <= mostLines) print(`rank ${rank}: ${values.map(shown).join(" ").slice(0, 500)}`);
       };

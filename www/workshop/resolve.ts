@@ -1,7 +1,7 @@
 // Turns a scenario's program or files into what the page's core reads.
 import * as core from "../../pkg/workshop.js";
 import { AllreduceError } from "../core/errors.js";
-import { type Fields, LISTINGS, textIn } from "../core/fields.js";
+import { type Fields, LISTINGS, programIn, textIn } from "../core/fields.js";
 import { type Goal, Sandbox } from "./sandbox.js";
 
 const CHARTED_RANKS = 16;
@@ -20,7 +20,7 @@ export async function resolve(
   isCharted: boolean,
   quickjs: WebAssembly.Module,
 ): Promise<Fields> {
-  const program = textIn(given, "program");
+  const program = programIn(given);
   if (program === undefined) return core.resolve(given);
   if (textIn(given, "schedule"))
     throw new AllreduceError("conflict", "schedule: there is a program too. Leave one out.", "schedule");

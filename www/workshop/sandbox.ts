@@ -93,6 +93,14 @@ export class Sandbox {
       });
       const brief = JSON.stringify({ ...goal, isTraced, most: MOST_OPERATIONS, mostLines: MOST_LINES });
       const record = evaluate(`(${recorder})(${brief})`, "recorder");
+      // By itself first, so that a stray bracket is found where it is and not in our wrapping.
+      const parsed = context.evalCode(body, "program.js", {
+        type: "global",
+        strict: true,
+        compileOnly: true,
+      });
+      if (parsed.error) throw parsed.error;
+      parsed.value.dispose();
       const load = evaluate(wrapped, "program.js");
       const outcome = context.callFunction(record, context.undefined, load, handIn, print);
       if (outcome.error) throw outcome.error;
@@ -159,12 +167,12 @@ export class Sandbox {
     const { name = "", message = String(said), stack = "" } = Object(said);
     const place = /program\.js:(\d+)/.exec(String(stack));
     const line = place ? Math.min(Number(place[1]), lines) : null;
-    if (isStopped) return refusal("limit", LIMITS.instructions, line);
+    if (isStopped) return refusal("limit", LIMITS.instructions);
     if (/out of memory|string too long/.test(message) || (isFull && !name))
       return refusal("limit", LIMITS.memory, line);
     if (/stack overflow/.test(message)) return refusal("limit", LIMITS.stack, line);
     if (name === "Flood") return refusal("limit", LIMITS.operations, line);
-    const isCutShort = name === "SyntaxError" && Number(place?.[1]) > lines;
+    const isCutShort = name === "SyntaxError" && /: ''$/.test(message);
     const why = isCutShort
       ? "the program ends too soon. Look for a missing bracket"
       : String(message).slice(0, 300).replace(/\s+/g, " ");

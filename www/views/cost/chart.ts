@@ -13,6 +13,7 @@ export interface Overlays {
   /** The simulated points of each series. */
   marks?: Series[] | undefined;
   nccl?: Series | undefined;
+  measured?: Series | undefined;
 }
 
 export interface Plot extends Overlays {
@@ -45,10 +46,10 @@ const VALUE_TEXTS: Record<Measure, (value: number) => string> = {
 
 /** The frame and scales of a chart; none if nothing in it takes any time. */
 export function plotOf(chart: Chart, axis: Axis, size: Size, overlays: Overlays): Plot | undefined {
-  const { measure, marks = [], nccl } = overlays;
+  const { measure, marks = [], nccl, measured } = overlays;
   const places = chart.series.flatMap((series) => pointsOf(series, measure)).map(([at]) => at);
   if (places.length === 0) return undefined;
-  const values = [...chart.series, ...marks, nccl]
+  const values = [...chart.series, ...marks, nccl, measured]
     .flatMap((series) => pointsOf(series, measure))
     .map(([, value]) => value);
   const longestName = Math.max(
@@ -187,6 +188,7 @@ export function chartPicture(plot: Plot): SVGTemplateResult {
     ${plot.nccl ? svg`<path class="curve nccl" d=${curve(pointsOf(plot.nccl, measure))} />` : nothing}
     ${chart.series.map((series, index) => svg`<path class="curve series-${index}" d=${curve(pointsOf(series, measure))} />`).reverse()}
     ${marks.map((series, index) => svg`<path class="mark series-${index}" d=${rings(series, index === 0 ? 4.5 : 2.8)} />`).reverse()}
+    ${plot.measured && measure !== "ratio" ? svg`<path class="mark measured" d=${rings(plot.measured, 4.5)} /><text class="small" x=${plot.left + 8} y=${isTime ? bottom - 6 : top + 10}>◆ measured</text>` : nothing}
     ${isTime ? crossovers(plot) : nothing}${endLabels(plot)}
     ${current ? svg`<circle class="handle" cx=${x(current[0])} cy=${y(current[1])} r="6.5" />` : nothing}`;
 }

@@ -38,7 +38,12 @@ export function costView(context: Ready): TemplateResult {
   const nccl = unlessRefused(estimate)?.[axis === "size" ? "bySize" : "byRanks"];
   const draw = (): unknown => {
     if (size.width === 0) return nothing;
-    const plot = plotOf(chart, axis, size, { measure, marks: marks?.result, nccl });
+    const plot = plotOf(chart, axis, size, {
+      measure,
+      marks: marks?.result,
+      nccl,
+      measured: axis === "size" ? model.measured : undefined,
+    });
     if (!plot) return html`<p class="notice">Nothing here takes any time, so there is no curve to draw.</p>`;
     const times = chart.series.map(
       ({ current }, index) =>

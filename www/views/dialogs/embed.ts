@@ -4,7 +4,7 @@ import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
 import type { Settings } from "../../model/settings.js";
 import { SNIPPETS } from "../../model/snippets.js";
-import { hiddenOf, viewOf } from "../../model/view-keys.js";
+import { hiddenOf, sectionOf, viewOf } from "../../model/view-keys.js";
 import type { Context, Embedding } from "../context.js";
 import { options, textOf } from "../controls.js";
 import { dialog } from "./dialog.js";
@@ -22,6 +22,8 @@ const VIEWS = Object.entries({
   workers: "Times on Workers",
   about: "The description",
   timeline: "The timeline",
+  lab: "The lab",
+  cluster: "Your cluster",
 });
 const HEIGHTS = [200, 400, 460, 640, 800].map((height) => ({ value: String(height), label: `${height} px` }));
 
@@ -46,7 +48,12 @@ const HIDEABLE: [name: string, label: string, views: RegExp][] = [
 export function embed({ settings, show }: Context): void {
   show({
     dialog: "embed",
-    embedding: { kind: "iframe", view: viewOf(settings), hidden: hiddenOf(settings), height: 460 },
+    embedding: {
+      kind: "iframe",
+      view: sectionOf(settings) ?? viewOf(settings),
+      hidden: hiddenOf(settings),
+      height: sectionOf(settings) ? 800 : 460,
+    },
   });
 }
 

@@ -26,7 +26,7 @@ export function node(
 ): SVGTemplateResult {
   return svg`<g transform="translate(${x} ${y})">
     <rect class="switch" x=${-width / 2} y=${-height / 2} width=${width} height=${height} rx=${isEndpoint ? width / 2 : height / 4}><title>${name}</title></rect>
-    ${width >= 40 ? svg`<text class="small" text-anchor="middle" y="4">${name === "sw" ? "switch" : name}</text>` : nothing}
+    ${width >= 40 ? svg`<text class="small" text-anchor="middle" y="4">${name === "sw" ? "switch" : name.length > 9 ? `…${name.slice(-8)}` : name}</text>` : nothing}
   </g>`;
 }
 

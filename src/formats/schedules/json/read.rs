@@ -1,6 +1,6 @@
 use super::{FORMAT, File, Rule, Step, VERSION, Verb};
 use crate::error::{Error, Result};
-use crate::formats::script::{Entry, Script, too_large};
+use crate::formats::schedules::script::{Entry, Script, too_large};
 use crate::limits;
 use crate::named::Named;
 use crate::scenario::position;

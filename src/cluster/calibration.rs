@@ -1,0 +1,317 @@
+//! Fits α and a bandwidth to a benchmark's times, and says how far the result can be trusted.
+
+use crate::algorithms::{Accuracy, Plan};
+use crate::cost::{self, Axis, Hardware, Normal, Series, Worked, bus_factor};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::scenario::Scenario;
+use crate::words::{grouped, size};
+use serde::Serialize;
+
+const MOST_POINTS: usize = 10_000;
+/// Where a closed form is not exact, schedules are followed for up to this many messages in each round.
+const MOST_FOLLOWED: u64 = 500_000;
+/// No timer is taken to be steadier than this.
+const LEAST_NOISE: f64 = 0.01;
+/// A constant is determined if its term is this share of some time, and its standard error below the next.
+const LEAST_SHARE: f64 = 0.1;
+const MOST_UNCERTAINTY: f64 = 0.5;
+/// A change of algorithm is only named where it cuts the squared error by this factor.
+const CHANGE_GAIN: f64 = 3.0;
+
+/// One measurement beside the fit.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "FittedPoint"))]
+pub struct Point {
+    /// The size per rank.
+    pub bytes: f64,
+    /// The measured time.
+    pub seconds: f64,
+    /// The fitted time.
+    pub fitted: f64,
+    /// The size over the measured time.
+    pub algbw: f64,
+    /// `algbw` scaled as nccl-tests does.
+    pub busbw: f64,
+}
+
+/// A range of sizes that has a fit of its own.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Regime {
+    /// Its smallest measured size.
+    pub from: f64,
+    /// Its largest measured size.
+    pub to: f64,
+    /// Seconds to start a message.
+    pub alpha: f64,
+    /// Bytes per second; infinite if the size makes no difference.
+    pub bandwidth: f64,
+    /// The root of its mean squared relative error.
+    pub error: f64,
+}
+
+/// A least-squares fit on relative error, so that small sizes count as much as large ones.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Calibration {
+    /// The name of the algorithm that was fitted.
+    pub algorithm: &'static str,
+    /// The number of ranks.
+    pub ranks: usize,
+    /// Seconds to start a message.
+    pub alpha: f64,
+    /// Bytes per second; infinite if the size makes no difference.
+    pub bandwidth: f64,
+    /// Whether the sizes determine α.
+    pub determines_alpha: bool,
+    /// Whether the sizes determine the bandwidth.
+    pub determines_bandwidth: bool,
+    /// Each measured time less the fitted one, over the measured one.
+    pub residuals: Vec<f64>,
+    /// The root of their mean square.
+    pub error: f64,
+    /// Each measurement, in the order given.
+    pub points: Vec<Point>,
+    /// The size at which start-ups and transfers take equally long, if both are determined.
+    pub balance: Option<f64>,
+    /// The ranges between which the library seems to change algorithm; one if it never does.
+    pub regimes: Vec<Regime>,
+    /// The first size of each regime after the first.
+    pub changes: Vec<f64>,
+    /// The measurements and the fit, by size, for a chart.
+    pub curves: Vec<Series>,
+    /// What cannot be trusted, and why.
+    pub warnings: Vec<String>,
+}
+
+/// A measurement as `a·α + b·β ≈ c`: the start-ups, the bytes, and the time without combining, each over the time.
+type Row = [f64; 3];
+
+fn sums(rows: &[Row]) -> Normal {
+    let mut sums = Normal::default();
+    rows.iter().for_each(|&row| sums.add(row));
+    sums
+}
+
+fn squared_error(Normal { aa, ab, bb, ac, bc, cc }: Normal, [alpha, beta]: [f64; 2]) -> f64 {
+    (alpha * alpha * aa + 2.0 * alpha * beta * ab + beta * beta * bb
+        - 2.0 * (alpha * ac + beta * bc)
+        + cc)
+        .max(0.0)
+}
+
+/// Fits `[bytes, seconds]` under a scenario's algorithm, ranks and γ. Rows of size 0 are left out.
+pub fn fit(scenario: &Scenario, given: &[[f64; 2]]) -> Result<Calibration> {
+    let points: Vec<[f64; 2]> = given.iter().copied().filter(|point| point[0] != 0.0).collect();
+    if points.len() > MOST_POINTS {
+        return Err(Error::limit(
+            "series",
+            format!("the limit for a fit is {} points.", grouped(MOST_POINTS as u64)),
+        ));
+    }
+    if let Some([bytes, seconds]) = points.iter().find(|[bytes, seconds]| {
+        !((1.0..=limits::BYTES as f64).contains(bytes) && (1e-15..1e15).contains(seconds))
+    }) {
+        return Err(Error::invalid(
+            "series",
+            format!("[{bytes}, {seconds}] is not a size up to 1 TiB and a time above 0."),
+        ));
+    }
+    let scenario = &Scenario { flaw: None, ..scenario.clone() };
+    let places: Vec<u64> = points
+        .iter()
+        .map(|point| (point[0] / scenario.dtype.bytes() as f64).ceil() as u64)
+        .collect();
+    let moved = |&place: &u64| {
+        let moved = Axis::Size.moved(scenario, place);
+        Plan::of(&moved).map(|plan| (moved, plan))
+    };
+    let cases = places.iter().map(moved).collect::<Result<Vec<_>>>()?;
+    let mut rows: Vec<Row> = (cases.iter().zip(&points))
+        .map(|((moved, plan), [bytes, seconds])| {
+            let form = Worked::out(moved, plan);
+            [form.startup.factor, form.transfer.factor * bytes, seconds - form.combine.seconds]
+                .map(|term| term / seconds)
+        })
+        .collect();
+    if rows.iter().any(|row| row[0] == 0.0) {
+        return Err(Error::conflict(
+            "ranks",
+            "a fit needs messages to be sent, so at least 2 ranks.",
+        ));
+    }
+    let too_few = || Error::invalid("series", "a fit needs times for at least two sizes above 0.");
+    let mut constants = sums(&rows).solve().ok_or_else(too_few)?;
+    let inexact = cases.iter().filter(|(_, plan)| plan.formula.accuracy != Accuracy::Exact);
+    if (1..=MOST_FOLLOWED).contains(&inexact.map(|(_, plan)| plan.schedule.work()).sum()) {
+        for _ in 0..4 {
+            rows = (cases.iter().zip(&points).zip(&rows))
+                .map(|((case, point), &row)| {
+                    along_critical_path(case, constants, point[1]).unwrap_or(row)
+                })
+                .collect();
+            constants = sums(&rows).solve().unwrap_or(constants);
+        }
+    }
+    let fitted = |[a, b, c]: Row| a * constants[0] + b * constants[1] + 1.0 - c;
+    let residuals: Vec<f64> = rows.iter().map(|&row| 1.0 - fitted(row)).collect();
+    let mut order: Vec<usize> = (0..points.len()).collect();
+    order.sort_by(|&one, &other| points[one][0].total_cmp(&points[other][0]));
+    let (sizes, sorted): (Vec<f64>, Vec<Row>) =
+        order.iter().map(|&at| (points[at][0], rows[at])).unzip();
+    let regimes = regimes(&sizes, &sorted, 2);
+    let [determines_alpha, determines_bandwidth] = determined(&rows, constants);
+    let curve = |share: &dyn Fn(usize) -> f64| {
+        order.iter().map(|&at| Some(points[at][1] * share(at))).collect()
+    };
+    let last = sorted[sorted.len() - 1];
+    let point = |(&[bytes, seconds], &row): (&[f64; 2], &Row)| {
+        let algbw = bytes / seconds;
+        Point {
+            bytes,
+            seconds,
+            fitted: seconds * fitted(row),
+            algbw,
+            busbw: algbw * bus_factor(scenario.collective, scenario.ranks),
+        }
+    };
+    let mut calibration = Calibration {
+        algorithm: cases[order[order.len() - 1]].1.algorithm.name,
+        ranks: scenario.ranks,
+        alpha: constants[0],
+        bandwidth: 1.0 / constants[1],
+        determines_alpha,
+        determines_bandwidth,
+        error: (residuals.iter().map(|residual| residual * residual).sum::<f64>()
+            / rows.len() as f64)
+            .sqrt(),
+        residuals,
+        points: points.iter().zip(&rows).map(point).collect(),
+        balance: (determines_alpha && determines_bandwidth)
+            .then(|| sizes[sizes.len() - 1] * last[0] * constants[0] / (last[1] * constants[1])),
+        changes: regimes.iter().skip(1).map(|regime| regime.from).collect(),
+        regimes,
+        curves: Axis::Size.series(
+            &[scenario.clone(), scenario.clone()],
+            &Vec::from_iter(order.iter().map(|&at| places[at])),
+            &[curve(&|_| 1.0), curve(&|at| fitted(rows[at]))],
+        ),
+        warnings: Vec::new(),
+    };
+    calibration.warnings = warnings(&calibration, &sizes);
+    Ok(calibration)
+}
+
+/// The row of a schedule's own time, which near some constants is linear in them.
+fn along_critical_path(
+    (scenario, plan): &(Scenario, Plan),
+    [alpha, beta]: [f64; 2],
+    measured: f64,
+) -> Option<Row> {
+    let time = |alpha: f64, beta: f64| {
+        let hardware = Hardware { alpha, bandwidth: 1.0 / beta, ..scenario.hardware };
+        cost::seconds(&Scenario { hardware, ..scenario.clone() }, plan).ok()
+    };
+    let (here, [more_alpha, more_beta]) =
+        (time(alpha, beta)?, [measured * 1e-7, measured * 1e-7 / scenario.bytes() as f64]);
+    let (a, b) = (
+        (time(alpha + more_alpha, beta)? - here) / more_alpha,
+        (time(alpha, beta + more_beta)? - here) / more_beta,
+    );
+    Some([a, b, measured - (here - a * alpha - b * beta)].map(|term| term / measured))
+}
+
+fn determined(rows: &[Row], constants: [f64; 2]) -> [bool; 2] {
+    let all = sums(rows);
+    let noise = (squared_error(all, constants) / (rows.len() as f64 - 2.0).max(1.0))
+        .sqrt()
+        .max(LEAST_NOISE);
+    [(0, all.bb), (1, all.aa)].map(|(which, other)| {
+        let share = |row: &Row| {
+            row[which] * constants[which] / (row[0] * constants[0] + row[1] * constants[1])
+        };
+        let uncertainty = noise * (other / all.determinant()).sqrt() / constants[which];
+        // Two points fit any line, so then only a term that is nearly all of a time is known.
+        let (least, most) =
+            if rows.len() > 2 { (LEAST_SHARE, MOST_UNCERTAINTY) } else { (0.9, 0.1) };
+        rows.iter().any(|row| share(row) >= least) && uncertainty <= most
+    })
+}
+
+/// Splits sorted rows where two fits explain them far better than one, to some depth.
+fn regimes(sizes: &[f64], rows: &[Row], depth: usize) -> Vec<Regime> {
+    const LEAST_ROWS: usize = 3;
+    let error = |sums: Normal| sums.solve().map(|constants| squared_error(sums, constants));
+    let running = |rows: &mut dyn Iterator<Item = &Row>| -> Vec<Normal> {
+        rows.scan(Normal::default(), |sums, &row| {
+            sums.add(row);
+            Some(*sums)
+        })
+        .collect()
+    };
+    let (before, after, count) =
+        (running(&mut rows.iter()), running(&mut rows.iter().rev()), rows.len());
+    let (all, cuts) = (
+        before[count - 1],
+        (LEAST_ROWS..=count.saturating_sub(LEAST_ROWS))
+            .filter(|&cut| depth > 0 && sizes[cut - 1] < sizes[cut]),
+    );
+    let best = cuts
+        .filter_map(|cut| Some((cut, error(before[cut - 1])? + error(after[count - cut - 1])?)))
+        .min_by(|one, other| one.1.total_cmp(&other.1));
+    let whole = error(all).unwrap_or(0.0);
+    match best {
+        Some((cut, parted))
+            if whole > CHANGE_GAIN * parted
+                && whole > count as f64 * (3.0 * LEAST_NOISE).powi(2) =>
+        {
+            [
+                regimes(&sizes[..cut], &rows[..cut], depth - 1),
+                regimes(&sizes[cut..], &rows[cut..], depth - 1),
+            ]
+            .concat()
+        }
+        _ => {
+            let [alpha, beta] = all.solve().unwrap_or_default();
+            vec![Regime {
+                from: sizes[0],
+                to: sizes[count - 1],
+                alpha,
+                bandwidth: 1.0 / beta,
+                error: (whole / count as f64).sqrt(),
+            }]
+        }
+    }
+}
+
+fn warnings(fit: &Calibration, sizes: &[f64]) -> Vec<String> {
+    let (least, most) = (size(sizes[0] as u64), size(sizes[sizes.len() - 1] as u64));
+    let warnings = [
+        (
+            sizes.len() < 3,
+            "Two points are too few to test a fit: a line goes through any two.".to_owned(),
+        ),
+        (
+            !fit.determines_alpha,
+            format!(
+                "These sizes cannot determine α (alpha): start-ups are too little of the time even at {least}. Measure smaller ones."
+            ),
+        ),
+        (
+            !fit.determines_bandwidth,
+            format!(
+                "These sizes cannot determine the bandwidth: transfers are too little of the time even at {most}. Measure larger ones."
+            ),
+        ),
+        (
+            fit.error > 0.2,
+            format!(
+                "One α and one bandwidth describe these times badly: they are typically off by {:.0}%.",
+                fit.error * 100.0
+            ),
+        ),
+    ];
+    warnings.into_iter().filter(|warning| warning.0).map(|warning| warning.1).collect()
+}

@@ -1,0 +1,33 @@
+//! What measured times say of a cluster. The page loads this on demand.
+
+mod calibration;
+mod diagnosis;
+
+pub use calibration::{Calibration, Point, Regime, fit};
+pub use diagnosis::{Diagnosis, WhatIf, diagnose};
+
+use crate::cost::{Series, bus_factor};
+use crate::error::{Error, Result};
+use crate::formats;
+use crate::schedule::Collective;
+
+/// A log's times for some number of ranks, as points for the cost chart; none if it has none for so many.
+pub fn charted(log: &str, ranks: usize) -> Result<Option<Series>> {
+    let all =
+        formats::read(log).map_err(|error| Error::invalid("measured", error.reason()))?.series;
+    let own = all.into_iter().find(|series| series.ranks.is_none_or(|own| own == ranks));
+    Ok(own.map(|series| {
+        let busbw = |&[bytes, seconds]: &[f64; 2]| {
+            [bytes, bytes / seconds * bus_factor(Collective::Allreduce, ranks)]
+        };
+        let busbw = series.points.iter().map(busbw).collect();
+        Series {
+            algorithm: "measured".into(),
+            title: "Measured",
+            points: series.points,
+            busbw,
+            ratio: Vec::new(),
+            current: None,
+        }
+    }))
+}

@@ -1,0 +1,64 @@
+//! The Intel MPI Benchmarks.
+
+use super::numbers::{Marks, unit_in};
+use super::{Columns, Findings, Measurements, number_after};
+use crate::formats::text::{Text, Warnings, words};
+
+pub fn read(text: &Text, marks: Marks, warnings: &mut Warnings) -> Findings {
+    let (mut found, mut columns) = (Findings::default(), None::<Columns>);
+    let (mut is_allreduce, mut ranks) = (None, None);
+    for (number, line) in text.lines() {
+        if let Some((before, title)) =
+            line.split_once("Benchmarking ").filter(|(before, _)| before.trim_end().ends_with('#'))
+        {
+            let name = words(title).first().copied().unwrap_or(before);
+            (is_allreduce, ranks, columns) =
+                (Some(name.to_ascii_lowercase().contains("allreduce")), None, None);
+            found.is_recognised |= words(title).len() == 1;
+            if is_allreduce == Some(false) && words(title).len() == 1 {
+                found.pass_over(name);
+            }
+        } else if line.contains("#processes") {
+            ranks = number_after(line, &["processes"]);
+        } else if line.contains("groups of") {
+            ranks = number_after(line, &["of"]);
+        } else if let Some(header) = header(line) {
+            if is_allreduce.is_none() {
+                warnings.add(format!(
+                    "The table at line {number} has no title, and was taken for an allreduce."
+                ));
+            }
+            (columns, found.is_recognised) =
+                (Some(header).filter(|_| is_allreduce != Some(false)), true);
+            found.series.extend(columns.map(|_| Measurements::new(number, ranks)));
+        } else if line.contains("#---")
+            || line.contains("OSU ")
+            || line.contains("nThread")
+            || line.contains("#bytes")
+        {
+            columns = columns.filter(|_| {
+                line.contains("#---")
+                    && found.series.last().is_some_and(|series| series.points.is_empty())
+            });
+        } else if let Some((columns, series)) = columns.zip(found.series.last_mut()) {
+            columns.read((number, line), marks, series, warnings);
+        }
+    }
+    found
+}
+
+fn header(line: &str) -> Option<Columns> {
+    let all = words(line.contains("#bytes").then_some(line)?);
+    let lead = all.iter().position(|word| ["Group", "#bytes"].contains(word))?;
+    let names = &all[lead..];
+    let named = |start: &str| names.iter().position(|name| name.starts_with(start));
+    let time = named("t_avg").or(named("t_pure")).or(named("t["))?;
+    Some(Columns {
+        count: names.len(),
+        size: named("#bytes")?,
+        time,
+        per_second: unit_in(names[time])?,
+        wrong: named("defects"),
+        lead,
+    })
+}

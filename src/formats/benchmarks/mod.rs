@@ -1,0 +1,202 @@
+//! Measured times, from the logs of benchmarks and from plain tables. Columns are found by their names.
+
+mod imb;
+mod nccl;
+mod numbers;
+mod osu;
+mod table;
+
+pub use table::read as read_table;
+
+use super::text::{Text, Warnings, words};
+use crate::error::Result;
+use crate::words::{counted, quoted};
+use numbers::Marks;
+use serde::{Deserialize, Serialize};
+
+/// One table of times.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Measurements {
+    /// The ranks, where the table says.
+    pub ranks: Option<usize>,
+    /// The ranks that the text around it implies, where it does not say.
+    pub ranks_hint: Option<usize>,
+    /// The machines that the ranks ran on, where it says.
+    pub hosts: Option<usize>,
+    /// `[bytes, seconds]` in the file's order, without the rows of size 0.
+    pub points: Vec<[f64; 2]>,
+    /// The rows of size 0.
+    pub zero_size_rows: usize,
+    /// The rows in which the benchmark found wrong elements.
+    pub wrong_rows: usize,
+    /// The runs that it was put together from.
+    pub runs: usize,
+    /// The line on which it starts.
+    pub line: usize,
+}
+
+impl Measurements {
+    fn new(line: usize, ranks: Option<usize>) -> Self {
+        Self { line, ranks, runs: 1, ..Self::default() }
+    }
+
+    /// Adds a row, or says why not.
+    fn push(
+        &mut self,
+        line: usize,
+        point: std::result::Result<[f64; 2], String>,
+        warnings: &mut Warnings,
+    ) {
+        match point {
+            Ok([0.0, _]) => self.zero_size_rows += 1,
+            Ok([bytes, seconds]) if seconds > 0.0 => self.points.push([bytes, seconds]),
+            Ok(_) => warnings.add(format!("Line {line} was skipped: its time is 0.")),
+            Err(why) => warnings.add(format!("Line {line} was skipped: {why}")),
+        }
+    }
+
+    fn note_wrong(&mut self, line: usize, cell: &str, warnings: &mut Warnings) {
+        self.wrong_rows += 1;
+        warnings.add(format!(
+            "Line {line} reports wrong elements ({}). Its time is kept.",
+            quoted(cell)
+        ));
+    }
+}
+
+/// What one tool's reader has found.
+#[derive(Default)]
+struct Findings {
+    series: Vec<Measurements>,
+    /// The other benchmarks that were seen.
+    others: Vec<String>,
+    is_recognised: bool,
+}
+
+impl Findings {
+    fn pass_over(&mut self, name: &str) {
+        let name = quoted(name);
+        if self.others.len() < 8 && !self.others.contains(&name) {
+            self.others.push(name);
+        }
+    }
+}
+
+/// The columns of a table whose rows are all numbers.
+#[derive(Clone, Copy)]
+struct Columns {
+    count: usize,
+    size: usize,
+    time: usize,
+    per_second: f64,
+    wrong: Option<usize>,
+    /// Words before the header that no rule took for a prefix. The rows have as many.
+    lead: usize,
+}
+
+impl Columns {
+    /// Reads a line if it is one of the table's rows.
+    fn read(
+        self,
+        (number, line): (usize, &str),
+        marks: Marks,
+        series: &mut Measurements,
+        warnings: &mut Warnings,
+    ) {
+        let all = words(line);
+        let cells = all.get(self.lead..).unwrap_or_default();
+        let Some(Ok(bytes)) = cells
+            .get(self.size)
+            .filter(|_| cells.len() > 1 || self.count > 1)
+            .map(|cell| numbers::whole(cell))
+        else {
+            return;
+        };
+        let point = match cells.get(self.time).map(|cell| marks.decimal(cell)) {
+            Some(Err(why)) => Err(why),
+            Some(Ok(time)) if cells.len() == self.count => Ok([bytes, time / self.per_second]),
+            _ => Err(format!(
+                "it has {}, and the header names {}.",
+                counted(cells.len() as u64, "column"),
+                self.count
+            )),
+        };
+        if let Some(cell) =
+            self.wrong.and_then(|at| cells.get(at)).filter(|cell| is_wrong(cell) && point.is_ok())
+        {
+            series.note_wrong(number, cell, warnings);
+        }
+        series.push(number, point, warnings);
+    }
+}
+
+fn is_wrong(cell: &str) -> bool {
+    cell.eq_ignore_ascii_case("fail")
+        || cell.replace(',', ".").parse::<f64>().is_ok_and(|count| count > 0.0)
+}
+
+/// The format and the allreduce tables of a benchmark's log; none if it is no tool's.
+pub fn read_log(
+    text: &Text,
+    warnings: &mut Warnings,
+) -> Option<Result<(&'static str, Vec<Measurements>)>> {
+    type Reader = fn(&Text, Marks, &mut Warnings) -> Findings;
+    let readers: [(&str, Reader); 3] =
+        [("nccl-tests", nccl::read), ("osu", osu::read), ("imb", imb::read)];
+    let marks = Marks::of(text);
+    let (mut format, mut all) = (None, Findings::default());
+    for (name, reader) in readers {
+        let mut found = reader(text, marks, warnings);
+        found.series.retain(|series| !series.points.is_empty());
+        format = format.or((!found.series.is_empty()).then_some(name));
+        all.series.append(&mut found.series);
+        all.others.append(&mut found.others);
+        all.is_recognised |= found.is_recognised;
+    }
+    let others = all.others.join(", ");
+    let Some(format) = format else {
+        let why = match warnings.first_skipped() {
+            _ if !all.is_recognised => return None,
+            Some(skipped) => format!("it has no allreduce row that can be read. {skipped}"),
+            None if others.is_empty() => {
+                "it has the heading of a benchmark, but no allreduce rows. Paste the whole log."
+                    .into()
+            }
+            None => format!("it has no Allreduce section, only {others}."),
+        };
+        return Some(Err(text.error(why)));
+    };
+    all.series.sort_by_key(|series| series.line);
+    if !others.is_empty() {
+        warnings.add(format!("Tables that are not of an allreduce were left out: {others}."));
+    }
+    note_gaps(&all.series, warnings);
+    Some(Ok((format, all.series)))
+}
+
+fn note_gaps(all: &[Measurements], warnings: &mut Warnings) {
+    let empty: usize = all.iter().map(|series| series.zero_size_rows).sum();
+    if empty > 0 {
+        warnings.add(format!("Rows of size 0 send no data, and were left out: {empty}."));
+    }
+    match all.iter().find(|series| series.ranks.is_none()).map(|series| series.ranks_hint) {
+        Some(Some(hint)) => warnings.add(format!(
+            "The table does not give the number of ranks. The text around it suggests {hint}."
+        )),
+        Some(None) => {
+            warnings.add("The table does not give the number of ranks. Give it as ranks.")
+        }
+        None => {}
+    }
+}
+
+/// The whole number after any of some words, as in `-np 8`, `--ntasks=8` or `#processes = 8`.
+fn number_after(line: &str, names: &[&str]) -> Option<usize> {
+    let mut words = line
+        .split(|c: char| c.is_whitespace() || "=:,;|#\"(".contains(c))
+        .filter(|word| !word.is_empty());
+    words.find(|word| names.iter().any(|name| word.eq_ignore_ascii_case(name)))?;
+    words.next()?.parse().ok().filter(|number| (1..=crate::limits::RANKS).contains(number))
+}

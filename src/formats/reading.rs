@@ -1,0 +1,87 @@
+//! Recognises what kind of file a text is, and reads it.
+
+use super::benchmarks::{self, Measurements};
+use super::text::{Text, Warnings};
+use super::topologies::{self, Outline};
+use super::{schedules, xml::Xml};
+use crate::error::Result;
+use crate::named::named_enum;
+use serde::Serialize;
+
+named_enum! {
+    /// What a file holds.
+    pub enum FileKind {
+        /// Measured times.
+        Benchmark = "benchmark",
+        /// A network.
+        Topology = "topology",
+        /// An algorithm.
+        Schedule = "schedule",
+    }
+}
+
+/// What a file says.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Reading {
+    /// What it holds.
+    pub kind: FileKind,
+    /// `nccl-tests`, `osu`, `imb`, `table`, `nvidia-smi-topo`, `slurm`, `nccl-xml`, `links`, `msccl` or `json`.
+    pub format: &'static str,
+    /// What was assumed or left out.
+    pub warnings: Vec<String>,
+    /// A benchmark's allreduce tables.
+    pub series: Vec<Measurements>,
+    /// A topology's GPUs or nodes.
+    pub endpoints: Option<usize>,
+    /// The rest of what a topology says. A benchmark that was pasted with one has it too.
+    pub topology: Option<Outline>,
+    /// A schedule's ranks.
+    pub ranks: Option<usize>,
+    /// A schedule's chunks.
+    pub chunks: Option<usize>,
+}
+
+/// Reads a benchmark's log, a topology or a schedule, or says why the text is none of those.
+pub fn read(given: &str) -> Result<Reading> {
+    let (text, mut warnings) = (Text::clean("file", given)?, Warnings::default());
+    let mut reading = Reading {
+        kind: FileKind::Benchmark,
+        format: "",
+        warnings: Vec::new(),
+        series: Vec::new(),
+        endpoints: None,
+        topology: None,
+        ranks: None,
+        chunks: None,
+    };
+    if text.whole.trim().is_empty() {
+        return Err(text.error("it is empty. Paste a benchmark's log, a topology or a schedule."));
+    }
+    let is_json =
+        text.whole.trim_start().starts_with('{') && text.whole.contains("\"allreduce-schedule\"");
+    if is_json || Xml::find(&text, "algo").is_some() {
+        let (format, script) = schedules::read("file", given, &mut warnings)?;
+        (reading.kind, reading.format) = (FileKind::Schedule, format);
+        (reading.ranks, reading.chunks) = (Some(script.ranks.len()), Some(script.chunks()));
+    } else {
+        let marked = topologies::read_marked(&text, &mut warnings);
+        let (measured, network) = match (benchmarks::read_log(&text, &mut warnings), marked) {
+            (Some(Err(_)), Some(Ok(network))) | (None, Some(Ok(network))) => (None, Some(network)),
+            (Some(log), marked) => (Some(log?), marked.and_then(Result::ok)),
+            (None, Some(Err(error))) => return Err(error),
+            (None, None) if topologies::is_list_of_links(&text) => {
+                (None, Some(topologies::read_links(&text, &mut warnings)?))
+            }
+            (None, None) => (Some(("table", benchmarks::read_table(&text, &mut warnings)?)), None),
+        };
+        if let Some((graph, outline)) = network {
+            (reading.kind, reading.format) = (FileKind::Topology, outline.format);
+            (reading.endpoints, reading.topology) = (Some(graph.endpoints), Some(outline));
+        }
+        if let Some((format, series)) = measured {
+            (reading.kind, reading.format, reading.series) = (FileKind::Benchmark, format, series);
+        }
+    }
+    Ok(Reading { warnings: warnings.into_list(), ..reading })
+}

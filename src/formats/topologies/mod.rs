@@ -1,0 +1,71 @@
+//! Networks, from the files that describe machines and clusters.
+
+mod hostlist;
+mod layout;
+mod links;
+mod nccl;
+mod sketch;
+mod slurm;
+mod smi;
+
+pub use links::{is_list_of_links, read as read_links};
+
+use super::text::{Text, Warnings};
+use super::xml::Xml;
+use crate::error::Result;
+use crate::topology::Graph;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// What a topology file says, besides the network itself.
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Outline {
+    /// The name of its format.
+    pub format: &'static str,
+    /// What the file itself lists, such as `gpus`, `nics`, `switches` or `NV2 pairs`.
+    pub counts: BTreeMap<String, usize>,
+    /// Set if it describes the inside of one machine.
+    pub machine: Option<Machine>,
+}
+
+/// One machine, as a node of a cluster of its like.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Machine {
+    /// Its GPUs.
+    pub gpus: usize,
+    /// Its network cards.
+    pub cards: usize,
+    /// The rate of its fastest kind of card, where the file says.
+    pub card_rate: Option<f64>,
+    /// The least that a GPU's links carry together, where that is known.
+    pub gpu_rate: Option<f64>,
+}
+
+impl Outline {
+    fn new<const N: usize>(format: &'static str, counts: [(&str, usize); N]) -> Self {
+        Self {
+            format,
+            counts: counts.into_iter().map(|(name, count)| (name.into(), count)).collect(),
+            machine: None,
+        }
+    }
+
+    fn count(&mut self, name: String) {
+        *self.counts.entry(name).or_default() += 1;
+    }
+}
+
+/// Reads a topology in any format that marks itself as one.
+pub fn read_marked(text: &Text, warnings: &mut Warnings) -> Option<Result<(Graph, Outline)>> {
+    if let Some(xml) = Xml::find(text, "system") {
+        return Some(xml.parse().and_then(|document| nccl::read(text, &document, warnings)));
+    }
+    if Xml::find(text, "graphs").is_some() {
+        let why = "its root element is <graphs>, not <system>: this is NCCL's graph file. Use the one from NCCL_TOPO_DUMP_FILE.";
+        return Some(Err(text.error(why)));
+    }
+    smi::read(text, warnings).or_else(|| slurm::read(text, warnings))
+}

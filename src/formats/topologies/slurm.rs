@@ -1,0 +1,151 @@
+//! Slurm's topology.conf, as switches or as blocks. It gives no speeds.
+
+use super::sketch::{Sketch, USUAL};
+use super::{Outline, hostlist};
+use crate::error::Result;
+use crate::formats::text::{Text, Warnings};
+use crate::limits;
+use crate::topology::Graph;
+use crate::words::quoted;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The settings of a line, and of those that a backslash joins to it.
+struct Statement {
+    line: usize,
+    settings: Vec<(String, String)>,
+}
+
+impl Statement {
+    fn get(&self, key: &str) -> Option<&str> {
+        self.settings.iter().find(|(own, _)| own == key).map(|(_, value)| &**value)
+    }
+}
+
+fn statements(text: &Text) -> Vec<Statement> {
+    let (mut statements, mut pending) = (Vec::new(), (0, String::new()));
+    for (number, line) in text.lines() {
+        let content = line.split('#').next().unwrap_or("").trim_end();
+        pending.0 = if pending.1.is_empty() { number } else { pending.0 };
+        pending.1 += content.trim_end_matches('\\');
+        if content.ends_with('\\') {
+            continue;
+        }
+        let (line, whole) = std::mem::take(&mut pending);
+        let tight = whole
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .replace(" =", "=")
+            .replace("= ", "=")
+            .replace(", ", ",");
+        let settings = tight.split([' ', ';']).filter_map(|word| word.split_once('='));
+        let statement = Statement {
+            line,
+            settings: settings
+                .map(|(key, value)| {
+                    (key.trim_matches('"').to_ascii_lowercase(), value.trim_matches('"').into())
+                })
+                .collect(),
+        };
+        if statement.get("switchname").or(statement.get("blockname")).is_some() {
+            statements.push(statement);
+        }
+    }
+    statements
+}
+
+pub fn read(text: &Text, warnings: &mut Warnings) -> Option<Result<(Graph, Outline)>> {
+    let lower = text.whole.to_ascii_lowercase();
+    let statements =
+        (lower.contains("switchname") || lower.contains("blockname")).then(|| statements(text))?;
+    (!statements.is_empty()).then(|| build(text, &statements, warnings))
+}
+
+fn build(
+    text: &Text,
+    statements: &[Statement],
+    warnings: &mut Warnings,
+) -> Result<(Graph, Outline)> {
+    let (mut sketch, mut named) = (Sketch::default(), 0);
+    let (mut defined, mut listed, mut leaves) =
+        (BTreeSet::new(), BTreeMap::new(), BTreeMap::<usize, BTreeSet<usize>>::new());
+    for statement in statements {
+        let switch = sketch.vertex(
+            statement.get("switchname").or(statement.get("blockname")).unwrap_or(""),
+            false,
+        );
+        defined.insert(switch);
+        // `scontrol show topology` lists every node under every switch above it.
+        let is_above = statement.get("level").is_some_and(|level| level != "0")
+            && statement.get("switches").is_some();
+        for (key, is_node) in
+            [("nodes", true), ("switches", false)].into_iter().skip(is_above.into())
+        {
+            let names =
+                hostlist::expand(statement.get(key).filter(|list| *list != "(null)").unwrap_or(""));
+            let names = names.map_err(|why| match why.starts_with("the limit") {
+                true => text.past_limit(format!("line {}: {why}", statement.line)),
+                false => text.error_at(statement.line, why),
+            })?;
+            named += names.len();
+            for name in names {
+                let below = sketch.vertex(&name, is_node);
+                sketch.join(switch, below, USUAL, USUAL);
+                match is_node {
+                    true => drop(leaves.entry(below).or_default().insert(switch)),
+                    false => drop(listed.insert(below, statement.line)),
+                }
+            }
+            sketch.admit(text)?;
+            if named > 4 * limits::IMPORTED_CABLES {
+                return Err(text.past_limit(format!(
+                    "line {}: its lists name more hosts than the limit of a million.",
+                    statement.line
+                )));
+            }
+        }
+    }
+    for (&switch, line) in listed.iter().filter(|(switch, _)| !defined.contains(switch)) {
+        warnings.add(format!(
+            "Line {line} lists the switch {}, which no line defines.",
+            quoted(&sketch.names[switch])
+        ));
+    }
+    let blocks =
+        statements.iter().filter(|statement| statement.get("switchname").is_none()).count();
+    let shared = leaves.values().filter(|own| own.len() > 1).count();
+    let roots: Vec<usize> =
+        defined.iter().copied().filter(|switch| !listed.contains_key(switch)).collect();
+    let outline = Outline::new(
+        "slurm",
+        [
+            ("nodes", leaves.len()),
+            ("switches", defined.len().saturating_sub(blocks)),
+            ("blocks", blocks),
+            (
+                "leaf switches",
+                leaves.values().flatten().collect::<BTreeSet<_>>().len().saturating_sub(blocks),
+            ),
+            ("roots", roots.len().saturating_sub(blocks)),
+            ("nodes on several leaves", shared),
+        ],
+    );
+    if shared > 0 {
+        warnings.add(format!("Nodes that are on several leaves have a cable to each: {shared}."));
+    }
+    let parts =
+        sketch.components(|one, other| !sketch.is_endpoint[one] && !sketch.is_endpoint[other]);
+    let mut tops: BTreeMap<usize, usize> =
+        defined.iter().map(|&switch| (parts[switch], switch)).collect();
+    tops.extend(roots.iter().map(|&root| (parts[root], root)));
+    if tops.len() > 1 {
+        let top = sketch.vertex("assumed-root", false);
+        tops.values().for_each(|&root| sketch.join(top, root, USUAL, USUAL));
+        warnings.add(match blocks {
+            0 => format!("Its {} parts have no common root, so one switch was assumed above them.", tops.len()),
+            _ => "Blocks say nothing of switches. Each was taken for one switch, with one more above them all.".into(),
+        });
+    }
+    warnings.add("Slurm gives no link speeds or cable counts, so each link is one cable of the scenario's bandwidth.");
+    Ok((sketch.finish(text, false)?, outline))
+}

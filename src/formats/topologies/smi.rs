@@ -1,0 +1,227 @@
+//! The matrix of `nvidia-smi topo -m`.
+
+use super::sketch::{Sketch, USUAL};
+use super::{Machine, Outline};
+use crate::error::Result;
+use crate::formats::text::{Text, Warnings};
+use crate::topology::Graph;
+use crate::words::quoted;
+
+/// One NVLink, one way, from Volta to Hopper.
+const NVLINK: f64 = 25e9;
+/// No GPU has more, so a matrix that adds up to more shows one shared group of ports on a switch.
+const MOST_NVLINKS: usize = 18;
+const MOST_DEVICES: usize = 256;
+/// The classes of PCIe paths from the nearest, each with what the devices then share.
+const CLASSES: [(&str, &str); 6] = [
+    ("PIX", "pcie"),
+    ("PXB", "bridge"),
+    ("PHB", "host"),
+    ("NODE", "numa"),
+    ("SYS", "system"),
+    ("SOC", "system"),
+];
+
+fn words(line: &str) -> Vec<&str> {
+    line.split(|c: char| c.is_whitespace() || "|;,\"*".contains(c))
+        .filter(|word| !word.is_empty())
+        .collect()
+}
+
+fn is_gpu(name: &str) -> bool {
+    name.strip_prefix("GPU").is_some_and(|number| number.parse::<u16>().is_ok())
+}
+
+fn nvlinks(cell: &str) -> Option<usize> {
+    cell.strip_prefix("NV")?.parse().ok().filter(|links| (1..=1024).contains(links))
+}
+
+pub fn read(text: &Text, warnings: &mut Warnings) -> Option<Result<(Graph, Outline)>> {
+    let is_header = |cells: &[&str]| {
+        cells.iter().position(|cell| is_gpu(cell)).filter(|&at| {
+            at <= 4
+                && cells.get(at + 1).is_some_and(|next| {
+                    is_gpu(next) || ["CPU", "NIC0"].contains(next) || next.contains('_')
+                })
+        })
+    };
+    let mut lines = text
+        .lines()
+        .filter(|(_, line)| line.contains(char::is_alphanumeric))
+        .skip_while(|(_, line)| !line.contains("GPU") || is_header(&words(line)).is_none());
+    let (number, header) = lines.next()?;
+    let header = words(header);
+    let devices: Vec<&str> = header[is_header(&header)?..]
+        .iter()
+        .copied()
+        .take_while(|name| !["CPU", "NUMA", "GPU"].contains(name))
+        .collect();
+    if devices.len() > MOST_DEVICES {
+        return Some(Err(
+            text.past_limit(format!("the limit for a matrix is {MOST_DEVICES} devices."))
+        ));
+    }
+    let mut rows: Vec<Option<(usize, Vec<&str>)>> = vec![None; devices.len()];
+    for (number, line) in lines.take(4 * MOST_DEVICES) {
+        let cells = words(line);
+        let start = cells
+            .iter()
+            .take(5)
+            .position(|cell| devices.contains(cell))
+            .filter(|&at| cells[at..].contains(&"X"));
+        if let Some((start, device)) =
+            start.and_then(|at| Some((at, devices.iter().position(|device| *device == cells[at])?)))
+        {
+            rows[device].get_or_insert((number, cells[start + 1..].to_vec()));
+        }
+    }
+    rows.iter().any(Option::is_some).then(|| {
+        let matrix = checked(text, number, &devices, &rows)?;
+        build(text, &devices, &matrix, warnings)
+    })
+}
+
+/// The class of each pair. A card's row may be missing, since the GPUs' rows say all that matters.
+fn checked<'a>(
+    text: &Text,
+    header: usize,
+    devices: &[&str],
+    rows: &[Option<(usize, Vec<&'a str>)>],
+) -> Result<Vec<Vec<&'a str>>> {
+    let mut matrix = vec![vec!["SYS"; devices.len()]; devices.len()];
+    for (one, row) in rows.iter().enumerate() {
+        let Some((number, cells)) = row else {
+            match is_gpu(devices[one]) {
+                true => {
+                    return Err(text.error_at(
+                        header,
+                        format!("the header has {}, but its row is missing.", devices[one]),
+                    ));
+                }
+                false => continue,
+            }
+        };
+        for other in 0..devices.len() {
+            let cell = *cells.get(other).ok_or_else(|| {
+                text.error_at(
+                    *number,
+                    "the row is cut short. Paste the matrix without wrapping its lines.",
+                )
+            })?;
+            if ["OK", "NS", "CNS", "GNS", "TNS", "U", "DR"].contains(&cell) {
+                return Err(text.error_at(*number, "this is a peer-to-peer status matrix, not one of link classes. Use nvidia-smi topo -m."));
+            }
+            let is_known = if one == other {
+                cell == "X"
+            } else {
+                nvlinks(cell).is_some() || CLASSES.iter().any(|class| class.0 == cell)
+            };
+            if !is_known {
+                return Err(text.error_at(
+                    *number,
+                    format!(
+                        "{} under {} is not a link class such as NV2, PIX or SYS.",
+                        quoted(cell),
+                        quoted(devices[other])
+                    ),
+                ));
+            }
+            if other < one && rows[other].is_some() && matrix[other][one] != cell {
+                return Err(text.error_at(
+                    *number,
+                    format!(
+                        "it has {cell} for {}, whose own row has {}.",
+                        quoted(devices[other]),
+                        matrix[other][one]
+                    ),
+                ));
+            }
+            (matrix[one][other], matrix[other][one]) = (cell, cell);
+        }
+    }
+    Ok(matrix)
+}
+
+fn build(
+    text: &Text,
+    devices: &[&str],
+    matrix: &[Vec<&str>],
+    warnings: &mut Warnings,
+) -> Result<(Graph, Outline)> {
+    let (gpus, cards): (Vec<usize>, Vec<usize>) =
+        (0..devices.len()).partition(|&device| is_gpu(devices[device]));
+    let mut outline =
+        Outline::new("nvidia-smi-topo", [("gpus", gpus.len()), ("nics", cards.len())]);
+    let mut sketch = Sketch::default();
+    for &gpu in &gpus {
+        sketch.vertex(devices[gpu], true);
+        cards
+            .iter()
+            .for_each(|&card| outline.count(format!("{} pairs with a nic", matrix[gpu][card])));
+        gpus.iter()
+            .filter(|&&other| other < gpu)
+            .for_each(|&other| outline.count(format!("{} pairs", matrix[gpu][other])));
+    }
+    if sketch.names.len() < gpus.len() {
+        return Err(text.error("its header names a GPU twice."));
+    }
+    let class = |one: usize, other: usize| matrix[gpus[one]][gpus[other]];
+    for one in 0..gpus.len() {
+        let linked: Vec<(usize, usize)> = (0..gpus.len())
+            .filter_map(|other| Some((other, nvlinks(class(one, other))?)))
+            .collect();
+        let total: usize = linked.iter().map(|link| link.1).sum();
+        match linked[..] {
+            [(first, links), _, ..]
+                if total > MOST_NVLINKS && linked.iter().all(|link| link.1 == links) =>
+            {
+                let group = first.min(one);
+                let switch = sketch.vertex(
+                    &if group == 0 { "nvswitch".into() } else { format!("nvswitch{group}") },
+                    false,
+                );
+                sketch.join(one, switch, links as f64 * NVLINK, USUAL);
+            }
+            _ => linked
+                .iter()
+                .for_each(|&(other, links)| sketch.join(one, other, links as f64 * NVLINK, USUAL)),
+        }
+    }
+    if !sketch.cables.is_empty() {
+        warnings.add("The matrix gives no speeds. An NVLink was taken for 25 GB/s each way; Pascal's have 20 and Blackwell's 50.");
+    }
+    if !sketch.is_connected() {
+        warnings.add(
+            "The matrix gives no PCIe speeds, so each PCIe link has the scenario's bandwidth.",
+        );
+        add_pcie(&mut sketch, gpus.len(), class);
+    }
+    outline.machine = Some(Machine {
+        gpus: gpus.len(),
+        cards: cards.len(),
+        card_rate: None,
+        gpu_rate: sketch.least_rate(),
+    });
+    Ok((sketch.finish(text, true)?, outline))
+}
+
+/// Joins the GPUs under ever farther bridges. An NVLink hides its pair's PCIe class, so that pair goes by its neighbours'.
+fn add_pcie<'a>(sketch: &mut Sketch, gpus: usize, class: impl Fn(usize, usize) -> &'a str) {
+    let mut tops: Vec<usize> = (0..gpus).collect();
+    for (level, (name, shared)) in CLASSES.into_iter().enumerate() {
+        let (mut made, first_new) = (0, sketch.names.len());
+        let is_last = level == CLASSES.len() - 2;
+        for (one, other) in (0..gpus).flat_map(|one| (0..one).map(move |other| (other, one))) {
+            let ends = [tops[one], tops[other]];
+            if ends[0] == ends[1] || !(class(one, other) == name || is_last) {
+                continue;
+            }
+            let bridge = ends.into_iter().find(|&top| top >= first_new).unwrap_or_else(|| {
+                made += 1;
+                sketch.vertex(&format!("{shared}{}", made - 1), false)
+            });
+            ends.iter().for_each(|&top| sketch.join(top, bridge, USUAL, USUAL));
+            tops.iter_mut().filter(|top| ends.contains(top)).for_each(|top| *top = bridge);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The XML in a file, within bounds. It has no DTD, and so no entities of its own.
+
+use super::text::Text;
+use crate::error::Result;
+use roxmltree::{Document, Node};
+
+const DEEPEST: usize = 64;
+const LONGEST_TAG: usize = 8192;
+
+/// One element with all that is in it.
+pub struct Xml<'a> {
+    text: &'a Text,
+    /// After as many empty lines as came before it, so that lines keep their numbers.
+    source: String,
+}
+
+impl<'a> Xml<'a> {
+    /// The first element called `root` that starts a line or follows a tag, whatever surrounds it.
+    pub fn find(text: &'a Text, root: &str) -> Option<Self> {
+        let (opening, closing) = (format!("<{root}"), format!("</{root}>"));
+        if !text.whole.contains(&opening) || text.whole.trim_start().starts_with('{') {
+            return None;
+        }
+        let mut source = String::new();
+        // Only a prefix on the lines of tags is dropped, since a comment or an attribute may look like one.
+        for ((_, bare), line) in text.lines().zip(text.whole.lines()) {
+            source += if bare.starts_with('<') || bare.is_empty() { bare } else { line.trim() };
+            source.push('\n');
+        }
+        let mut position = 0;
+        let start = loop {
+            position += source[position..].find('<')?;
+            let rest = &source[position..];
+            let is_root = rest
+                .strip_prefix(&opening)
+                .is_some_and(|after| after.starts_with([' ', '\t', '\n', '>', '/']));
+            if is_root
+                && source[..position]
+                    .trim_end_matches([' ', '\t'])
+                    .chars()
+                    .next_back()
+                    .is_none_or(|last| "\n>\"'".contains(last))
+            {
+                break position;
+            }
+            position += if rest.starts_with("<!--") { rest.find("-->")? } else { 1 };
+        };
+        let end =
+            source[start..].find(&closing).map_or(source.len(), |end| start + end + closing.len());
+        Some(Self {
+            text,
+            source: "\n".repeat(source[..start].matches('\n').count()) + &source[start..end],
+        })
+    }
+
+    pub fn parse(&self) -> Result<Document<'_>> {
+        if self.text.whole.contains("<!ENTITY") {
+            return Err(self
+                .text
+                .error("XML with entities of its own is not read. Remove its DOCTYPE."));
+        }
+        // The parser recurses, so the depth is counted first. A quoted or commented `<` only makes it count more.
+        let (mut depth, mut rest) = (0usize, &*self.source);
+        while let Some(start) = rest.find('<') {
+            rest = &rest[start..];
+            let length = match rest.as_bytes().get(1) {
+                _ if rest.starts_with("<!--") => rest.find("-->"),
+                _ if rest.starts_with("<![CDATA[") => rest.find("]]>"),
+                Some(b'?') => rest.find("?>"),
+                _ => tag_length(rest),
+            };
+            let Some(length) = length else { break };
+            match rest.as_bytes()[1] {
+                b'/' => depth = depth.saturating_sub(1),
+                b'!' | b'?' => {}
+                _ if length > LONGEST_TAG => depth = usize::MAX,
+                _ => depth += usize::from(!rest[..length].ends_with('/')),
+            }
+            if depth > DEEPEST {
+                return Err(self.text.past_limit(format!(
+                    "the limit for XML is {DEEPEST} levels, and {LONGEST_TAG} bytes in a tag."
+                )));
+            }
+            rest = &rest[length.max(1)..];
+        }
+        Document::parse(&self.source).map_err(|error| {
+            let (said, at) = (error.to_string(), error.pos());
+            let cause: String = said.replace(&format!(" at {at}"), "").chars().take(120).collect();
+            let is_placed = said.contains(&at.to_string());
+            let line =
+                if is_placed { at.row as usize } else { self.source.trim_end().lines().count() };
+            self.text.error_at(line, format!("the XML is broken or cut short ({cause})."))
+        })
+    }
+}
+
+/// Up to the `>` that is not in quotes; all of it if there is none.
+fn tag_length(tag: &str) -> Option<usize> {
+    let mut quote = None;
+    let end = tag.bytes().position(|byte| {
+        match quote {
+            None if byte == b'"' || byte == b'\'' => quote = Some(byte),
+            Some(open) if open == byte => quote = None,
+            _ => {}
+        }
+        byte == b'>' && quote.is_none()
+    });
+    end.or((tag.len() > 1).then_some(tag.len()))
+}
+
+/// A reason, led by the line of the element that it is about.
+pub fn at(node: Node, why: impl std::fmt::Display) -> String {
+    format!("line {}: {why}", node.document().text_pos_at(node.range().start).row)
+}
+
+pub fn children<'a, 'input>(
+    node: Node<'a, 'input>,
+    name: &'static str,
+) -> impl Iterator<Item = Node<'a, 'input>> {
+    node.children().filter(move |child| child.has_tag_name(name))
+}

@@ -1,0 +1,190 @@
+//! Any network, as a list of cables. Messages take the shortest paths, and of those the widest.
+
+use super::{Facts, Generator, Point, Tier, Topology, Way, Wire, places};
+use crate::error::Error;
+use crate::packed::Words;
+use std::cell::RefCell;
+use std::sync::Arc;
+
+/// The entry that stands for a topology file. It is not in the catalogue.
+pub static IMPORTED: Generator = Generator {
+    name: "imported",
+    title: "your topology",
+    family: "Yours",
+    idea: "",
+    options: &[],
+    for_the_stage: ("", 1),
+    build: |_, _| Err(Error::invalid("topology", "give the text of a topology file.")),
+};
+
+/// Tables of distances are dropped once they have this many entries in all.
+const MOST_REMEMBERED: usize = 1 << 24;
+
+/// What a topology file says.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Graph {
+    /// The names of the endpoints, and then of the switches from the lowest.
+    pub names: Vec<String>,
+    /// The number of endpoints.
+    pub endpoints: usize,
+    /// Whether an endpoint passes on the messages of others.
+    pub relays: bool,
+    /// The endpoints under each of the lowest switches, if those are alike and have switches above.
+    pub per_leaf: Option<usize>,
+    /// The most links on a shortest path between two endpoints.
+    pub diameter: usize,
+    /// Where to draw each vertex. Without any, the endpoints go round an ellipse.
+    pub places: Vec<Point>,
+    /// Each vertex's neighbours in order, with the link's rate and delay. NaN stands for the scenario's.
+    pub neighbours: Vec<Vec<(usize, f64, f64)>>,
+}
+
+impl Graph {
+    /// Reads what `formats::pack` wrote: numbers, then a tab before each name.
+    pub(crate) fn unpack(text: &str) -> Self {
+        let mut parts = text.split('\t');
+        let words = &mut Words::new(parts.next().unwrap_or(""));
+        Self {
+            names: parts.map(String::from).collect(),
+            endpoints: words.number(),
+            relays: words.number() > 0,
+            per_leaf: words.optional(),
+            diameter: words.number(),
+            places: words.list(|words| [words.float(), words.float()]),
+            neighbours: words
+                .list(|words| words.list(|words| (words.number(), words.float(), words.float()))),
+        }
+    }
+
+    /// The links from each vertex to `goal`, or `u16::MAX` where there is no way.
+    pub fn distances(&self, goal: usize) -> Vec<u16> {
+        let (mut distances, mut found, mut next) =
+            (vec![u16::MAX; self.names.len()], vec![goal], 0);
+        distances[goal] = 0;
+        while let Some(&vertex) = found.get(next) {
+            for &(other, ..) in
+                self.neighbours[vertex].iter().filter(|_| self.forwards(vertex, goal))
+            {
+                if distances[other] == u16::MAX {
+                    distances[other] = distances[vertex] + 1;
+                    found.push(other);
+                }
+            }
+            next += 1;
+        }
+        distances
+    }
+
+    fn forwards(&self, vertex: usize, goal: usize) -> bool {
+        self.relays || vertex >= self.endpoints || vertex == goal
+    }
+}
+
+pub struct Imported {
+    graph: Arc<Graph>,
+    /// By goal, and how many goals have any.
+    distances: RefCell<(Vec<Vec<u16>>, usize)>,
+}
+
+impl Imported {
+    pub fn new(graph: &Arc<Graph>) -> Self {
+        Self { graph: graph.clone(), distances: RefCell::default() }
+    }
+
+    /// Walks a route, and gives the number of ways that its forks allow.
+    fn walk(&self, from: usize, to: usize, mut path: usize, stops: &mut Vec<usize>) -> usize {
+        let (graph, (tables, known)) = (&*self.graph, &mut *self.distances.borrow_mut());
+        // All the hosts of a leaf share its table.
+        let goal = if let [(only, ..)] = graph.neighbours[to][..] { only } else { to };
+        if tables.is_empty() || *known * tables.len() > MOST_REMEMBERED {
+            (*tables, *known) = (vec![Vec::new(); graph.names.len()], 0);
+        }
+        if tables[goal].is_empty() {
+            (tables[goal], *known) = (graph.distances(goal), *known + 1);
+        }
+        let (distances, mut vertex, mut ways, mut destination) = (&tables[goal], from, 1usize, to);
+        stops.push(from);
+        while vertex != goal {
+            let (mut forks, mut widest) = (Vec::new(), 0.0);
+            for &(other, rate, _) in &graph.neighbours[vertex] {
+                let rate = rate.max(1.0);
+                if distances[other] < distances[vertex]
+                    && graph.forwards(other, goal)
+                    && rate >= widest
+                {
+                    forks.truncate(if rate > widest { 0 } else { usize::MAX });
+                    forks.push(other);
+                    widest = rate;
+                }
+            }
+            vertex = forks[(destination + path) % forks.len()];
+            (destination, path) = (destination / forks.len(), path / forks.len());
+            ways = ways.saturating_mul(forks.len());
+            stops.push(vertex);
+        }
+        stops.extend((goal != to).then_some(to));
+        ways.min(256)
+    }
+}
+
+impl Topology for Imported {
+    fn endpoints(&self) -> usize {
+        self.graph.endpoints
+    }
+
+    fn switches(&self) -> Vec<(&'static str, usize)> {
+        vec![("switch", self.graph.names.len() - self.endpoints())]
+    }
+
+    fn names(&self) -> &[String] {
+        &self.graph.names
+    }
+
+    fn cables(&self) -> Vec<[usize; 2]> {
+        let mut cables = Vec::new();
+        for (one, neighbours) in self.graph.neighbours.iter().enumerate() {
+            for &(other, ..) in neighbours.iter().filter(|link| link.0 > one) {
+                cables.push([one, other]);
+            }
+        }
+        cables
+    }
+
+    fn wire(&self, from: usize, to: usize) -> Wire {
+        let neighbours = &self.graph.neighbours[from];
+        let link = neighbours.get(neighbours.partition_point(|link| link.0 < to));
+        Wire { speed: link.map(|link| (link.1, link.2)), ..Wire::PLAIN }
+    }
+
+    fn paths(&self, from: usize, to: usize) -> usize {
+        self.walk(from, to, 0, &mut Vec::new())
+    }
+
+    fn route(&self, from: usize, to: usize, way: Way, stops: &mut Vec<usize>) {
+        self.walk(from, to, way.path, stops);
+    }
+
+    fn facts(&self) -> Facts {
+        let links = self.graph.neighbours.iter().map(|own| own.len() as u64).sum::<u64>() / 2;
+        Facts { links, diameter: self.graph.diameter, bisection: None }
+    }
+
+    fn positions(&self, aspect: f64) -> Vec<Point> {
+        match (&self.graph.places[..], self.graph.names.len() - self.endpoints()) {
+            ([], 0) => places::ellipse(self.endpoints()),
+            ([], _) => [places::perimeter(self.endpoints(), aspect), vec![[0.5; 2]]].concat(),
+            (places, _) => places.to_vec(),
+        }
+    }
+
+    fn tiers(&self) -> Vec<Tier> {
+        let top = (self.graph.names.len() > self.endpoints())
+            .then(|| Tier::top(self.graph.names.len() - 1, 1));
+        self.graph
+            .per_leaf
+            .map(|span| Tier::each(self.endpoints(), 1, span))
+            .into_iter()
+            .chain(top)
+            .collect()
+    }
+}

@@ -1,0 +1,292 @@
+//! The readers of benchmarks and topologies, on our own small samples.
+
+use crate::support::*;
+use allreduce_playground::formats::{Reading, export, read};
+use allreduce_playground::topology::Drawing;
+use allreduce_playground::{Code, Scenario, prove, run, simulate};
+
+const NCCL: &str = include_str!("../data/files/nccl.txt");
+const OSU: &str = include_str!("../data/files/osu.txt");
+const IMB: &str = include_str!("../data/files/imb.txt");
+const TABLE: &str = include_str!("../data/files/table.csv");
+const SMI: &str = include_str!("../data/files/smi.txt");
+const SLURM: &str = include_str!("../data/files/topology.conf");
+const SYSTEM: &str = include_str!("../data/files/system.xml");
+const LINKS: &str = include_str!("../data/files/links.csv");
+const MSCCL: &str = include_str!("../data/files/msccl.xml");
+const JSON: &str = include_str!("../data/schedule-v1.json");
+const ALL: [&str; 10] = [NCCL, OSU, IMB, TABLE, SMI, SLURM, SYSTEM, LINKS, MSCCL, JSON];
+
+fn gist(text: &str) -> String {
+    let Reading { format, series, endpoints, topology, ranks, .. } =
+        read(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    let series: Vec<_> = series.iter().map(|each| (each.ranks, &each.points)).collect();
+    format!(
+        "{format} {series:?} {endpoints:?} {:?} {ranks:?}",
+        topology.map(|outline| outline.counts)
+    )
+}
+
+fn on(topology: &str, more: &[(&str, &str)]) -> Scenario {
+    Scenario::parse(
+        [("topology", topology), ("alpha", "0"), ("bytes", "3GB")]
+            .into_iter()
+            .chain(more.iter().copied()),
+    )
+    .unwrap()
+}
+
+#[case]
+fn each_log_gives_its_allreduce_times() {
+    let last = |text| {
+        read(text)
+            .unwrap()
+            .series
+            .iter()
+            .map(|each| (each.ranks, each.points.len(), *each.points.last().unwrap()))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(last(NCCL), [(Some(4), 5, [268435456.0, 0.040295])]);
+    assert_eq!(last(OSU), [(None, 3, [1048576.0, 1310.75 / 1e6])]);
+    assert_eq!(
+        last(IMB),
+        [(Some(2), 2, [65536.0, 21.2 / 1e6]), (Some(4), 2, [65536.0, 41.2 / 1e6])]
+    );
+    assert_eq!(last(TABLE), [(None, 3, [4194304.0, 1830.5 / 1e6])]);
+    assert_eq!(
+        last("P  median [ms]  min [ms]  size\n2 1.5 1 4 KiB\n4 3 2 1M"),
+        [(Some(2), 1, [4096.0, 0.0015]), (Some(4), 1, [1048576.0, 0.003])]
+    );
+}
+
+#[case]
+fn files_as_people_save_them_read_the_same() {
+    let prefixed = |prefix: &'static str| {
+        move |text: &str| text.lines().map(|line| format!("{prefix}{line}\n")).collect::<String>()
+    };
+    let prefixes = [
+        "[1,0]<stdout>:",
+        " 0: ",
+        "2026-01-02T03:04:05.678Z ",
+        "[2026-01-02 03:04:05] ",
+        "2026-01-02 03:04:05,123 ",
+        "node-1: ",
+        "> ",
+        "    ",
+        "worker-0 | ",
+    ];
+    for text in &ALL[..9] {
+        let mut forms: Vec<String> =
+            prefixes.into_iter().map(|prefix| prefixed(prefix)(text)).collect();
+        forms.extend([
+            format!("\u{feff}{}", text.replace('\n', "\r\n")),
+            format!("\u{fffd}\u{fffd}{}", text.chars().flat_map(|c| [c, '\0']).collect::<String>()),
+            format!("Results of our cluster\n\n```text\n{text}```\n"),
+            text.lines().map(|line| format!("\x1b[4m{line}\x1b[0m\n")).collect(),
+            text.replace('\t', "\t\t"),
+        ]);
+        forms.iter().for_each(|form| assert_eq!(gist(form), gist(text), "{form}"));
+    }
+    for form in [
+        "Run 7;\nbytes;time (us)\n1.024;12,5\n65.536;40,25\n4.194.304;1.830,5\n",
+        "| bytes | time (us) |\n|--:|--:|\n| 1,024 | 12.5 |\n| 65,536 | 40.25 |\n| 4,194,304 | 1,830.5 |",
+        "\"time_us\",\"size\"\n\"12,5\",1024\n\"40,25\",65536\n\"1830,5\",4194304",
+        "1024 12,5\n65536 40,25\n4194304 1830,5",
+        "1 KiB\t12.5 µs\n64 KiB\t40.25 µs\n4 MiB\t1830.5 µs",
+    ] {
+        assert_eq!(gist(form), gist(TABLE), "{form}");
+    }
+    assert_eq!(gist(&NCCL.replace('.', ",")), gist(NCCL));
+    assert_eq!(
+        gist(
+            &NCCL.replace(
+                "-1    187.3",
+                "-1 alpha:11:11 [0] NCCL INFO Launch mode Parallel\n   187.3"
+            )
+        ),
+        gist(NCCL)
+    );
+}
+
+#[case]
+fn what_is_skipped_or_assumed_is_reported() {
+    for (text, said) in [
+        (NCCL.replace("8.40      0", "8.40     17"), "Line 14 reports wrong elements (\"17\")"),
+        (NCCL.replace("187.3", "nan"), "Line 14 was skipped"),
+        (NCCL[..NCCL.find("295").unwrap()].into(), "Line 16 was skipped: it is cut short"),
+        (
+            IMB.replace("640        21.10        21.30        21.20", "time-out."),
+            "Line 8 was skipped",
+        ),
+        (format!("{TABLE}8388608,\n"), "Line 5 was skipped"),
+        ("1024 12.5\n2048 13".into(), "read as microseconds"),
+        (OSU.into(), "number of ranks"),
+        ("268435456 67108864 float sum -1 3378.2 79.46 148.99 0".into(), "suggests 16"),
+        (SLURM.replace("SwitchName=spine", "#"), "no common root"),
+        (SLURM.replace("004-007", "003-007"), "several leaves"),
+        (MSCCL.replace("hasdep=\"1\"", "hasdep=\"0\""), "can hang"),
+    ] {
+        let warnings = read(&text).unwrap().warnings;
+        assert!(warnings.iter().any(|warning| warning.contains(said)), "{said}: {warnings:?}");
+    }
+}
+
+#[case]
+fn look_alikes_and_files_past_a_limit_are_refused_with_the_reason() {
+    for (text, said) in [
+        (NCCL.replace("all_reduce", "alltoall").replace(" sum", "none"), "only \"alltoall\""),
+        (OSU.replace("Allreduce", "Reduce"), "no Allreduce"),
+        (IMB.replace("Allreduce", "Reduce"), "no Allreduce"),
+        (SMI.replace("NV8", "OK"), "peer-to-peer"),
+        (SMI.replacen("NV8", "NV2", 1), "line 3"),
+        ("<graphs version=\"1\"><gpu dev=\"0\"/></graphs>".into(), "<graphs>"),
+        ("bytes;time (us)\n1024;1,500\n2048;2,500".into(), "line 2: the comma"),
+        ("size MB/s\n1024 15.5\n2048 25.5".into(), "which columns"),
+        ("a -- b\nc -- d".into(), "disconnected"),
+        ("Dear team,\nthe cluster is slow.".into(), "nothing that is known"),
+        (SYSTEM.replace("</cpu>", ""), "line 10"),
+        (MSCCL.replace("rrs", "ra"), "line 10"),
+        ("SwitchName=s Nodes=n[0-99999999999]".into(), "limit"),
+        ("SwitchName=s Nodes=r[0-999]n[0-999]".into(), "limit"),
+        (format!("<system>{}", "<pci>".repeat(100_000)), "limit"),
+        (format!("<!DOCTYPE a [<!ENTITY x \"y\">]>\n{SYSTEM}"), "entities"),
+    ] {
+        let error = read(&text).unwrap_err();
+        assert!(error.message.contains(said), "{said}: {error}");
+    }
+    assert_eq!(read(&" ".repeat(33 << 20)).unwrap_err().code, Code::Limit);
+}
+
+#[case]
+fn an_imported_topology_is_simulated_like_the_generated_one() {
+    for more in [
+        &[("algorithm", "halving-doubling")][..],
+        &[("algorithm", "hierarchical")],
+        &[("algorithm", "two-shot"), ("routing", "sprayed")],
+    ] {
+        let generated = on("leaf-spine:hosts=4,spines=2", &[more, &[("ranks", "8")]].concat());
+        assert!(
+            is_close(
+                simulate(&on(SLURM, more)).unwrap().seconds,
+                simulate(&generated).unwrap().seconds
+            ),
+            "{more:?}"
+        );
+    }
+    // A ring of 3 sends 4 GB over each link: the slowest is c's, and then the x16 link of PCIe 3.
+    let links = simulate(&on(LINKS, &[])).unwrap();
+    assert_prints(links.seconds, "1.600");
+    assert!(
+        links.bottleneck.contains("c>switch") || links.bottleneck.contains("switch>c"),
+        "{}",
+        links.bottleneck
+    );
+    assert_prints(simulate(&on(SYSTEM, &[])).unwrap().seconds, "0.2539");
+    assert!(
+        simulate(&on(SLURM, &[("slow", "N051>leaf0:10")]))
+            .unwrap()
+            .bottleneck
+            .contains("n051>leaf0")
+    );
+    let switched = SMI
+        .replace("SYS\tPIX", "NV18\tPIX")
+        .replace("SYS\tPHB", "NV18\tPHB")
+        .replace("SYS\tSYS", "NV18\tNV18")
+        .replace("NV8", "NV18");
+    assert_eq!(Drawing::of(&on(&switched, &[]), 1.0, 99).unwrap().cables, [[0, 3], [1, 3], [2, 3]]);
+    assert_prints(simulate(&on(&switched, &[])).unwrap().seconds * 450.0, "4.000");
+}
+
+#[case]
+fn an_msccl_file_that_works_out_of_place_is_proved_and_run() {
+    let scenario = Scenario::parse([("schedule", MSCCL)]).unwrap();
+    assert!(prove(&scenario).unwrap().correct);
+    assert_eq!(
+        scenario.dtype.texts(&run(&scenario).unwrap().outputs[1]),
+        ["111", "222", "333", "444"]
+    );
+    let unordered = MSCCL.replace("depid=\"0\" deps=\"1\"", "depid=\"-1\" deps=\"-1\"");
+    assert!(!prove(&Scenario::parse([("schedule", &*unordered)]).unwrap()).unwrap().correct);
+}
+
+/// Cuts, doubles and overwrites stretches of a text, the same way for each seed.
+fn mangled(text: &str, seed: u64) -> String {
+    const BITS: [&str; 16] = [
+        "0",
+        "1",
+        "2",
+        "7",
+        "-1",
+        "99999999999999999999",
+        "1e308",
+        "\n",
+        ",",
+        "[",
+        "\"",
+        "<",
+        "é",
+        " ",
+        "65535",
+        "NaN",
+    ];
+    let mut state = seed;
+    let mut below = |limit: usize| {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 33) as usize % limit.max(1)
+    };
+    let mut letters: Vec<char> = text.chars().collect();
+    for _ in 0..1 + below(3) {
+        let digits: Vec<usize> =
+            (0..letters.len()).filter(|&at| letters[at].is_ascii_digit()).collect();
+        let start =
+            digits.get(below(2 * digits.len())).copied().unwrap_or_else(|| below(letters.len()));
+        let end = letters.len().min(start + [0, 1, 1, 1, 8, 200][below(6)]);
+        let with: Vec<char> = if below(5) == 0 {
+            letters[start..end].repeat(2)
+        } else {
+            BITS[below(BITS.len())].chars().collect()
+        };
+        letters.splice(start..end, with);
+    }
+    letters.into_iter().collect()
+}
+
+#[case]
+fn mangled_files_and_scenarios_are_read_or_refused_and_never_panic() {
+    let rounds = option_env!("FUZZ_ROUNDS").map_or(400, |rounds| rounds.parse().unwrap());
+    let link = "algorithm=ring:segment=64B&ranks=6&topology=cluster:per-node=2,nics=2&bytes=1.5KiB&slow=h1>node0:10&late=3:5ms&inputs=1 2;3 4;5 6;7 8;9 0;1 1&fault=kill:rank=2,step=3";
+    let mut accepted = 0;
+    for seed in 0..rounds {
+        let use_all_of = |scenario: Scenario| {
+            let _ = (prove(&scenario), simulate(&scenario), Drawing::of(&scenario, 1.5, 999));
+            let _ =
+                ["json", "mpi", "msccl", "goal", "trace"].map(|format| export(format, &scenario));
+            let _ = (scenario.ranks < 9).then(|| run(&scenario));
+        };
+        for text in ALL.map(|text| mangled(text, seed)) {
+            let Ok(reading) = read(&text) else { continue };
+            accepted += 1;
+            for series in &reading.series {
+                assert!(
+                    series
+                        .points
+                        .as_flattened()
+                        .iter()
+                        .all(|number| number.is_finite() && *number > 0.0),
+                    "{text}"
+                );
+                let _ = allreduce_playground::cluster::diagnose(series, Vec::new());
+            }
+            let key = if reading.endpoints.is_some() { "topology" } else { "schedule" };
+            if reading.endpoints.or(reading.ranks).is_some_and(|ranks| ranks <= 16)
+                && reading.chunks.is_none_or(|chunks| chunks <= 64)
+            {
+                let _ = Scenario::parse([(key, &*text)]).map(use_all_of);
+            }
+        }
+        let text = mangled(link, seed);
+        let _ = Scenario::parse(text.split('&').filter_map(|pair| pair.split_once('=')))
+            .map(|scenario| allreduce_playground::cost::cost_within(&scenario, 1000));
+    }
+    assert!(accepted > 3 * rounds);
+}

@@ -1,0 +1,76 @@
+// The calls that read users' files, and fit what they measured.
+import { AllreduceError } from "../core/errors.js";
+import { toFields } from "../core/fields.js";
+import type { Calibration, Diagnosis, Measurements, Reading } from "../core/types.js";
+import { decode, LARGEST_FILE, tooLarge } from "../files.js";
+import type { CallOptions } from "../workers/analyse.js";
+import { inWorkshop, prepare } from "../workers/prepare.js";
+import type { Scenario } from "./scenario.js";
+
+type Point = readonly [bytes: number, seconds: number];
+
+/** One of the series that `read` gives, or just its points. */
+export type Times =
+  | { ranks?: number | null; ranksHint?: number | null; hosts?: number | null; points: readonly Point[] }
+  | readonly Point[];
+
+function seriesOf(given: Times): Pick<Measurements, "ranks" | "ranksHint" | "hosts" | "points"> {
+  // The whole list of a file that has one series is that series.
+  const only = Array.isArray(given) && given.length === 1 && given[0]?.points ? given[0] : given;
+  const {
+    ranks = null,
+    ranksHint = null,
+    hosts = null,
+    points,
+  } = Array.isArray(only) ? { points: only } : Object(only);
+  const isPoint = (point: unknown): boolean =>
+    Array.isArray(point) && point.length === 2 && point.every((each) => typeof each === "number");
+  const isCount = (count: unknown): boolean =>
+    count === null || (Number.isInteger(count) && Number(count) >= 1 && Number(count) < 2 ** 31);
+  if (Array.isArray(points) && points.every(isPoint) && [ranks, ranksHint, hosts].every(isCount))
+    return { ranks, ranksHint, hosts, points };
+  throw new AllreduceError(
+    "invalid-value",
+    "series: give one series, like { ranks: 8, points: [[bytes, seconds], …] }.",
+    "series",
+  );
+}
+
+/** Recognises a benchmark's log, a topology or a schedule, as text or as a file's bytes. */
+export async function read(file: string | Uint8Array, { signal }: CallOptions = {}): Promise<Reading> {
+  if (typeof file !== "string" && !(file instanceof Uint8Array))
+    throw new AllreduceError("invalid-value", "file: give its text or its bytes.", "file");
+  if (file.length > LARGEST_FILE) throw tooLarge("file");
+  return inWorkshop({ verb: "read", text: typeof file === "string" ? file : decode(file) }, signal);
+}
+
+/** The α and the bandwidth that explain measured times best, under the scenario's algorithm. */
+export async function fit(
+  times: Times,
+  scenario: Scenario = {},
+  { signal }: CallOptions = {},
+): Promise<Calibration> {
+  const [series, given] = [seriesOf(times), toFields(scenario)];
+  const isGiven = given.some(([key]) => ["ranks", "ids", "schedule"].includes(key));
+  const ranks = series.ranks ?? (isGiven ? null : series.ranksHint);
+  if (ranks === null && !isGiven)
+    throw new AllreduceError(
+      "invalid-value",
+      "ranks: the measurements do not say how many ranks there were. Give their number.",
+      "ranks",
+    );
+  const fields = await prepare(ranks === null ? given : [...given, ["ranks", String(ranks)]], signal);
+  const fitted = await inWorkshop({ verb: "fit", fields, points: series.points.flat() }, signal);
+  if (series.ranks === null && !isGiven)
+    fitted.warnings.push(`It assumes ${ranks} ranks, as the text around the table suggests.`);
+  return fitted;
+}
+
+/** A fit, the share of the link rate that is reached, the model's bottleneck, and what would help. */
+export async function diagnose(
+  times: Times,
+  scenario: Scenario = {},
+  { signal }: CallOptions = {},
+): Promise<Diagnosis> {
+  return inWorkshop({ verb: "diagnose", series: seriesOf(times), fields: toFields(scenario) }, signal);
+}

@@ -1,0 +1,86 @@
+// `allreduce read`, `fit` and `diagnose`.
+import { diagnose, fit, read } from "../api/files.js";
+import {
+  changeText,
+  fitText,
+  POINT_COLUMNS,
+  pointRows,
+  readingText,
+  seriesText,
+} from "../cluster/wording.js";
+import { AllreduceError } from "../core/errors.js";
+import type { Calibration, Diagnosis, Reading } from "../core/types.js";
+import * as format from "../format.js";
+import type { Arguments } from "./arguments.js";
+import { readText } from "./files.js";
+import { toJson } from "./json.js";
+import { paragraphs, table } from "./print.js";
+
+const lines = (texts: string[]): string => table(texts.map((text) => [text]));
+
+function summaryText(reading: Reading): string {
+  const tables =
+    reading.series.length > 1 ? reading.series.map((series, at) => `${at + 1}: ${seriesText(series)}`) : [];
+  return paragraphs(readingText(reading), lines(tables), lines(reading.warnings));
+}
+
+function calibrationText(fitted: Calibration): string {
+  const changes = fitted.changes.map(
+    (bytes) => `The library seems to change algorithm or protocol at ${format.bytes(bytes)}.`,
+  );
+  return paragraphs(
+    fitText(fitted),
+    table([POINT_COLUMNS, ...pointRows(fitted)]),
+    lines([...changes, ...fitted.warnings]),
+  );
+}
+
+function diagnosisText({ fit: fitted, measured, modelled, assumptions, whatIfs }: Diagnosis): string {
+  return paragraphs(
+    `Measured\n${lines([...measured, fitText(fitted), ...fitted.warnings])}`,
+    `In the network model, which is not a prediction\n${lines(modelled)}`,
+    table(
+      whatIfs.map(({ change, seconds, ratio }) => [change, format.seconds(seconds, 3), changeText(ratio)]),
+    ),
+    assumptions.length > 0 ? `Assumed\n${lines(assumptions)}` : "",
+  );
+}
+
+export async function readFile({
+  verb,
+  operands,
+  scenario: { series: asked = "1", ...scenario },
+  switches,
+}: Arguments): Promise<string> {
+  const [path] = operands;
+  const [stray] = verb === "read" ? Object.keys(scenario) : [];
+  if (path === undefined || operands.length > 1 || stray)
+    throw new AllreduceError(
+      "invalid-value",
+      `${verb} takes the path of one file, or - for standard input${stray ? `, and no --${stray}` : ""}.`,
+    );
+  const reading = await read(readText("file", path));
+  if (verb === "read") return switches.json ? toJson(reading) : summaryText(reading);
+  const series = reading.series[Number(asked) - 1];
+  if (!series) {
+    const why =
+      reading.kind === "benchmark"
+        ? `use --series from 1 to ${reading.series.length}`
+        : `the file is a ${reading.kind}, not a benchmark's log`;
+    throw new AllreduceError("invalid-value", `series: ${why}.`, "series");
+  }
+  const others =
+    reading.series.length > 1
+      ? [`This is table ${asked} of ${reading.series.length}. Choose another with --series.`]
+      : [];
+  const warnings = [
+    ...reading.warnings.filter((warning) => !(scenario.ranks && /number of ranks/.test(warning))),
+    ...others,
+  ];
+  const [result, fitted] =
+    verb === "fit"
+      ? await fit(series, scenario).then((own) => [own, own] as const)
+      : await diagnose(series, scenario).then((own) => [own, own.fit] as const);
+  fitted.warnings.push(...warnings);
+  return switches.json ? toJson(result) : "fit" in result ? diagnosisText(result) : calibrationText(result);
+}

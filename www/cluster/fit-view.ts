@@ -1,0 +1,62 @@
+// The measurements beside their fit: a chart, the residuals under it, and every figure in a table.
+import { html, nothing, svg, type TemplateResult } from "lit";
+import type { Calibration } from "../core/types.js";
+import * as format from "../format.js";
+import { measureOf } from "../model/view-keys.js";
+import type { Ready, Size } from "../views/context.js";
+import { tab } from "../views/controls.js";
+import { chartPicture, type Plot, plotOf } from "../views/cost/chart.js";
+import { fitText, POINT_COLUMNS, pointRows } from "./wording.js";
+
+const STRIP = 64;
+const MOST_ROWS = 200;
+
+export function fitView(context: Ready, fit: Calibration): TemplateResult {
+  const [size, measure] = [
+    context.sizeOf("fit"),
+    measureOf(context.settings) === "busbw" ? ("busbw" as const) : ("time" as const),
+  ];
+  const rows = pointRows(fit);
+  return html`<div class="card panel fit-panel">
+    <div class="panel-bar tabs">${tab(context, "Time", measure === "time", { measure: null })}${tab(context, "busbw", measure === "busbw", { measure: "busbw" })}</div>
+    <p>${fitText(fit)}</p>
+    <div class="chart" data-measure="fit">${size.width > 0 ? picture(fit, measure, size) : nothing}</div>
+    <div class="scrolls" tabindex="0" role="group" aria-label="Measurements"><table class="results">
+      <thead><tr>${POINT_COLUMNS.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
+      <tbody>${rows.slice(0, MOST_ROWS).map(([first, ...rest]) => html`<tr><th scope="row">${first}</th>${rest.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</tbody>
+    </table>${rows.length > MOST_ROWS ? html`<p class="faint">and ${format.counted(rows.length - MOST_ROWS, "more row")}</p>` : nothing}</div>
+  </div>`;
+}
+
+function picture(fit: Calibration, measure: "time" | "busbw", { width, height }: Size): unknown {
+  const [measured, fitted] = fit.curves;
+  const chart = {
+    series: fitted ? [{ ...fitted, title: "Fit" }] : [],
+    lowerBound: [],
+    crossovers: [],
+    current: 0,
+  };
+  const plot = plotOf(chart, "size", { width, height: height - STRIP }, { measure, measured });
+  if (!plot) return nothing;
+  const changes = fit.changes.map(
+    (bytes) =>
+      svg`<path class="change" d="M${plot.x(bytes) - 6} ${plot.top}V${plot.bottom}" /><text class="small" x=${plot.x(bytes) - 10} y=${plot.top + 24} text-anchor="end">change</text>`,
+  );
+  return html`<svg class="picture" role="img" aria-label="The measured times, the fit and the residuals. The table below has the same.">
+    ${changes}${chartPicture(plot)}${residuals(fit, plot, height - STRIP / 2)}
+  </svg>`;
+}
+
+function residuals(
+  { points, residuals: all }: Calibration,
+  { x, left, right }: Plot,
+  middle: number,
+): unknown {
+  const most = all.reduce((largest, residual) => Math.max(largest, Math.abs(residual)), 0.05);
+  const bars = points.map(
+    ({ bytes }, at) => `M${x(bytes)} ${middle}v${(-(all[at] ?? 0) / most) * (STRIP / 2 - 6)}`,
+  );
+  return svg`<path class="baseline" d="M${left} ${middle}H${right}" /><path class="residual" d=${bars.join("")} />
+    <text class="small" x=${left - 6} y=${middle - STRIP / 2 + 12} text-anchor="end">+${format.percent(most)}</text>
+    <text class="small" x=${right + 7} y=${middle + 4}>residuals</text>`;
+}
