@@ -71,6 +71,8 @@ fn push_plain(line: &str, plain: &mut String) {
             '\u{feff}' | '\u{200b}' => {}
             '\u{a0}' | '\u{2009}' | '\u{202f}' => plain.push(' '),
             '−' => plain.push('-'),
+            // Full-width letters and digits.
+            '\u{ff01}'..='\u{ff5e}' => plain.push(char::from((character as u32 - 0xfee0) as u8)),
             _ if character.is_control() && character != '\t' => {}
             _ => plain.push(character),
         }
@@ -190,7 +192,7 @@ pub fn delimiter(line: &str) -> char {
     ['|', ';', '\t', ','].into_iter().find(|&mark| line.contains(mark)).unwrap_or(' ')
 }
 
-/// A line's cells without their quotes. Empty ones at either end are left out.
+/// A line's cells without their quotes. Empty ones at the end are left out, and between tabs all are.
 pub fn cells(line: &str, mark: char) -> Vec<String> {
     let mut cells: Vec<String> = match mark {
         ' ' => line.split_whitespace().map(|cell| cell.trim_matches('"').into()).collect(),
@@ -212,7 +214,7 @@ pub fn cells(line: &str, mark: char) -> Vec<String> {
         cells.retain(|cell| !cell.is_empty());
     }
     cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-    cells.drain(..cells.iter().position(|cell| !cell.is_empty()).unwrap_or(0));
+    cells.drain(..usize::from(mark == '|' && line.starts_with('|')).min(cells.len()));
     cells
 }
 

@@ -15,6 +15,10 @@ fn split(text: &str) -> Read<Vec<Row>> {
     if text.contains('\0') {
         return Err("this looks like UTF-16 or a binary file. Save it as UTF-8 text.".into());
     }
+    if let Some(at) = text.find('\x1b') {
+        let line = text[..at].matches('\n').count() + 1;
+        return Err(format!("line {line} has a terminal's colour codes. Copy it as plain text."));
+    }
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('−', "-");
     let text = text.replace(['\u{feff}', '\u{200b}'], "");
     // Blanked rather than removed, so that lines keep their numbers.
@@ -107,7 +111,13 @@ fn bracketed(text: &str) -> Read<Vec<Row>> {
                     depth.checked_sub(1).ok_or("a ] has no [ before it. Balance the brackets.")?;
             }
             _ if depth >= row_depth || character.is_whitespace() || ",;".contains(character) => {}
-            _ => return Err(format!("{} is outside the rows' brackets.", quoted(&text[at..]))),
+            _ => {
+                let line = text[..at].matches('\n').count() + 1;
+                return Err(format!(
+                    "{} in line {line} is outside the rows' brackets.",
+                    quoted(&text[at..])
+                ));
+            }
         }
     }
     if depth == 0 { Ok(rows) } else { Err("a [ is never closed. Balance the brackets.".into()) }

@@ -119,6 +119,8 @@ fn what_is_skipped_or_assumed_is_reported() {
             "Line 8 was skipped",
         ),
         (format!("{TABLE}8388608,\n"), "Line 5 was skipped"),
+        ("bytes\tus\tother\n8\t1\t2\n16\t\t3".into(), "Line 3 was skipped"),
+        ("bytes,us,other\n8,1,2\n,4,3".into(), "Line 3 was skipped"),
         ("1024 12.5\n2048 13".into(), "read as microseconds"),
         (OSU.into(), "number of ranks"),
         ("268435456 67108864 float sum -1 3378.2 79.46 148.99 0".into(), "suggests 16"),

@@ -17,6 +17,8 @@ struct Layout {
     size: usize,
     time: usize,
     ranks: Option<usize>,
+    /// The cells of a row, where an empty one would leave no trace and shift the rest.
+    width: Option<usize>,
     size_unit: Option<f64>,
     per_second: Option<f64>,
 }
@@ -90,6 +92,7 @@ fn layout(names: &[String]) -> Option<Layout> {
         size,
         time,
         ranks,
+        width: None,
         size_unit: unit_of_size(size),
         per_second: numbers::unit_in(&lower[time]),
     })
@@ -128,8 +131,9 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<Vec<Measurements>> {
                 .unwrap_or_else(|| marks_of(bare)),
         );
         let is_numeric = own.iter().any(|cell| starts_as_number(cell));
-        if let Some(found) = layout(&own).filter(|_| !is_numeric && rows.is_empty()) {
-            (header, mark) = (Some(found), Some(delimiter(bare)));
+        if let Some(found) = (!is_numeric && rows.is_empty()).then(|| layout(&own)).flatten() {
+            let width = " \t".contains(delimiter(bare)).then_some(own.len());
+            (header, mark) = (Some(Layout { width, ..found }), Some(delimiter(bare)));
         } else if let Some(ranks) =
             number_after(line, &RANKS[..5]).filter(|_| !starts_as_number(bare) && !is_row(&own))
         {
@@ -141,7 +145,7 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<Vec<Measurements>> {
         } else if bare.len() < line.len() || (!is_numeric && layout(&own).is_some()) {
             // A comment, or the header again.
         } else if !rows.is_empty()
-            || (is_row(&own) && (header.is_some() || starts_as_number(&own[0])))
+            || (is_row(&own) && (header.is_some() || own.iter().all(|cell| starts_as_number(cell))))
             || (header.is_some() && is_numeric)
         {
             mark = mark.or(Some(marks_of(bare)));
@@ -151,6 +155,9 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<Vec<Measurements>> {
         }
     }
     let Some((first, _, first_row)) = rows.first() else {
+        if header.is_some() {
+            return Err(text.error("it has a header, but no rows under it."));
+        }
         let known = "nccl-tests, OSU or IMB output, a table of sizes and times, nvidia-smi topo -m, topology.conf, NCCL's topology XML, a list of links, MSCCL XML or a JSON schedule";
         let (number, line) = text.lines().find(|(_, line)| !line.is_empty()).unwrap_or((1, ""));
         return Err(text.error_at(
@@ -166,6 +173,7 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<Vec<Measurements>> {
         size: 0,
         time: 1,
         ranks: None,
+        width: None,
         size_unit: None,
         per_second: None,
     }));
@@ -202,6 +210,9 @@ fn points(
         }
     };
     let point = |row: &[String]| -> Read<[f64; 2]> {
+        if let Some(width) = layout.width.filter(|&width| width != row.len()) {
+            return Err(format!("it has {} cells, and the header names {width}.", row.len()));
+        }
         let cell = |at: usize| {
             row.get(at).filter(|cell| !cell.is_empty()).ok_or("its size or its time is missing.")
         };

@@ -20,8 +20,8 @@ fn starts_as_number(cell: &str) -> bool {
     cell.starts_with(|c: char| c.is_ascii_digit() || c == '.')
 }
 
-/// The lines with content, as cells, and whether an arrow parted the first two.
-fn rows(text: &Text) -> impl Iterator<Item = (usize, Vec<String>, bool)> {
+/// The lines with content, as cells, and whether an arrow parted the first two. A header makes the mark `known`.
+fn rows(text: &Text, known: Option<char>) -> impl Iterator<Item = (usize, Vec<String>, bool)> {
     let lines = text.lines().map(|(number, line)| {
         (number, line.split('#').next().unwrap_or("").trim_end_matches([';', ' ']))
     });
@@ -31,7 +31,10 @@ fn rows(text: &Text) -> impl Iterator<Item = (usize, Vec<String>, bool)> {
                 && !line.starts_with("//")
                 && !line.starts_with("sep=")
         })
-        .map(|(number, line)| {
+        .map(move |(number, line)| {
+            if let Some(mark) = known.filter(|&mark| mark != ' ') {
+                return (number, cells(line, mark), false);
+            }
             let arrow = ARROWS
                 .iter()
                 .find_map(|arrow| line.split_once(arrow))
@@ -75,7 +78,7 @@ fn is_header(row: &[String]) -> bool {
 
 /// Whether it is more like a list of links than a table of times, or prose.
 pub fn is_list_of_links(text: &Text) -> bool {
-    let rows: Vec<_> = rows(text).take(200).collect();
+    let rows: Vec<_> = rows(text, None).take(200).collect();
     let is_link = |row: &[String]| {
         (2..=4).contains(&row.len())
             && row[2..]
@@ -110,8 +113,12 @@ pub fn is_list_of_links(text: &Text) -> bool {
 pub fn read(text: &Text, warnings: &mut Warnings) -> Result<(Graph, Outline)> {
     let (mut sketch, mut columns, mut units) =
         (Sketch::default(), [Some(0), Some(1), Some(2), Some(3)], [String::new(), String::new()]);
-    let mut rows = rows(text).peekable();
-    let header = self::rows(text).take(4).find(|(_, row, _)| is_header(row));
+    let header = rows(text, None).take(4).find(|(_, row, _)| is_header(row));
+    let mark = header
+        .as_ref()
+        .and_then(|header| text.lines().nth(header.0 - 1))
+        .map(|(_, line)| delimiter(line));
+    let mut rows = rows(text, mark).peekable();
     if let Some((number, names, _)) = &header {
         while rows.next_if(|(other, ..)| other <= number).is_some() {}
         let lower: Vec<String> = names.iter().map(|name| name.to_ascii_lowercase()).collect();
@@ -142,7 +149,7 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<(Graph, Outline)> {
         let is_link = header.is_some()
             || (row.len() <= 4 && rate.is_none_or(|rate| starts_as_number(rate) || rate == "inf"));
         let Some((one, other)) = one.zip(other).filter(|_| is_link) else {
-            if !sketch.cables.is_empty() {
+            if header.is_some() || !sketch.cables.is_empty() {
                 return Err(text.error_at(
                     number,
                     format!(
