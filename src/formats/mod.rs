@@ -1,7 +1,9 @@
 //! Files in and out. The page loads all of this on demand, so nothing else may depend on it.
 
 mod benchmarks;
+mod cells;
 mod pack;
+mod prefixes;
 mod reading;
 mod schedules;
 mod text;

@@ -74,6 +74,12 @@ fn files_as_people_save_them_read_the_same() {
         "> ",
         "    ",
         "worker-0 | ",
+        "x1000c0s0b0n0 0: ",
+        "Mar 05 10:11:12 ",
+        "Mar  5 10:11:12 login job[7]: [1,0]<stdout>:",
+        "Tue Mar  5 10:11:12 2024<stdout>:",
+        "2024-03-05 10:11:12,123 INFO ",
+        "slurm-12.out:",
     ];
     for text in &ALL[..9] {
         let mut forms: Vec<String> =
@@ -84,6 +90,7 @@ fn files_as_people_save_them_read_the_same() {
             format!("Results of our cluster\n\n```text\n{text}```\n"),
             text.lines().map(|line| format!("\x1b[4m{line}\x1b[0m\n")).collect(),
             text.replace('\t', "\t\t"),
+            text.lines().enumerate().map(|(at, line)| format!("{}:{line}\n", at + 1)).collect(),
         ]);
         forms.iter().for_each(|form| assert_eq!(gist(form), gist(text), "{form}"));
     }
@@ -91,12 +98,28 @@ fn files_as_people_save_them_read_the_same() {
         "Run 7;\nbytes;time (us)\n1.024;12,5\n65.536;40,25\n4.194.304;1.830,5\n",
         "| bytes | time (us) |\n|--:|--:|\n| 1,024 | 12.5 |\n| 65,536 | 40.25 |\n| 4,194,304 | 1,830.5 |",
         "\"time_us\",\"size\"\n\"12,5\",1024\n\"40,25\",65536\n\"1830,5\",4194304",
+        "Latency by message size\n1024,12.5\n65536,40.25\n4194304,1830.5",
+        "1K: 12.5us\n64K: 40.25us\n4M: 1830.5us",
+        "batch_size,op,sizeKiB,timeUs\n8,allreduce,1,12.5\n8,allreduce,64,40.25\n8,all_gather,64,9\n8,allreduce,4096,1830.5",
         "1024 12,5\n65536 40,25\n4194304 1830,5",
         "1 KiB\t12.5 µs\n64 KiB\t40.25 µs\n4 MiB\t1830.5 µs",
     ] {
         assert_eq!(gist(form), gist(TABLE), "{form}");
     }
     assert_eq!(gist(&NCCL.replace('.', ",")), gist(NCCL));
+    assert_eq!(
+        gist(&NCCL.replace("-1    187.3", "-1alpha:11:11 [0] NCCL INFO Launch\n 187.3")),
+        gist(NCCL)
+    );
+    assert_eq!(
+        gist(&NCCL.replace(
+            "     1048576     262144",
+            "beta:1:1 [0] NCCL INFO Connected  1048576 262144"
+        )),
+        gist(NCCL)
+    );
+    assert_eq!(read("# bytes N type op time algbw busbw res\n10000000 10000000 char sum 1.5 6.67 10.00 0e+00").unwrap().series[0].points, [[1e7, 1.5e-3]]);
+    assert_eq!(read("My cluster\nn0 sw\nn1 sw").unwrap().endpoints, Some(2));
     assert_eq!(
         gist(
             &NCCL.replace(
@@ -123,6 +146,9 @@ fn what_is_skipped_or_assumed_is_reported() {
         ("bytes,us,other\n8,1,2\n,4,3".into(), "Line 3 was skipped"),
         ("1024 12.5\n2048 13".into(), "read as microseconds"),
         (OSU.into(), "number of ranks"),
+        ("# Size Avg Latency(us)\n4 120.50\n8 13".into(), "Line 3 was skipped"),
+        ("bytes,ring_us,tree_us\n4,1,2".into(), "Only \"ring_us\""),
+        (format!("{SMI}{SMI}"), "more than one matrix"),
         ("268435456 67108864 float sum -1 3378.2 79.46 148.99 0".into(), "suggests 16"),
         (SLURM.replace("SwitchName=spine", "#"), "no common root"),
         (SLURM.replace("004-007", "003-007"), "several leaves"),
@@ -144,6 +170,8 @@ fn look_alikes_and_files_past_a_limit_are_refused_with_the_reason() {
         ("<graphs version=\"1\"><gpu dev=\"0\"/></graphs>".into(), "<graphs>"),
         ("bytes;time (us)\n1024;1,500\n2048;2,500".into(), "line 2: the comma"),
         ("size MB/s\n1024 15.5\n2048 25.5".into(), "which columns"),
+        ("# Size  Bandwidth (MB/s)\n4 1.0\n8 2.0".into(), "which columns"),
+        ("count,time_us\n4,1.5".into(), "counts elements"),
         ("a -- b\nc -- d".into(), "disconnected"),
         ("Dear team,\nthe cluster is slow.".into(), "nothing that is known"),
         (SYSTEM.replace("</cpu>", ""), "line 10"),

@@ -2,14 +2,18 @@
 
 use super::numbers::{Marks, unit_in};
 use super::{Columns, Findings, Measurements, number_after};
-use crate::formats::text::{Text, Warnings, words};
+use crate::formats::cells::words;
+use crate::formats::text::{Text, Warnings};
 
 pub fn read(text: &Text, marks: Marks, warnings: &mut Warnings) -> Findings {
     let (mut found, mut columns) = (Findings::default(), None::<Columns>);
     let (mut is_allreduce, mut ranks) = (None, None);
     for (number, line) in text.lines() {
-        if let Some((before, title)) =
-            line.split_once("Benchmarking ").filter(|(before, _)| before.trim_end().ends_with('#'))
+        let spaced =
+            if line.contains("Benchmarking") { words(line).join(" ") } else { String::new() };
+        if let Some((before, title)) = spaced
+            .split_once("Benchmarking ")
+            .filter(|(before, _)| before.trim_end().ends_with('#'))
         {
             let name = words(title).first().copied().unwrap_or(before);
             (is_allreduce, ranks, columns) =
@@ -20,7 +24,7 @@ pub fn read(text: &Text, marks: Marks, warnings: &mut Warnings) -> Findings {
             }
         } else if line.contains("#processes") {
             ranks = number_after(line, &["processes"]);
-        } else if line.contains("groups of") {
+        } else if line.contains("groups") && line.contains("processes") {
             ranks = number_after(line, &["of"]);
         } else if let Some(header) = header(line) {
             if is_allreduce.is_none() {

@@ -1,5 +1,6 @@
 //! Measured times, from the logs of benchmarks and from plain tables. Columns are found by their names.
 
+mod header;
 mod imb;
 mod nccl;
 mod numbers;
@@ -8,7 +9,8 @@ mod table;
 
 pub use table::read as read_table;
 
-use super::text::{Text, Warnings, words};
+use super::cells::words;
+use super::text::{Text, Warnings};
 use crate::error::Result;
 use crate::words::{counted, quoted};
 use numbers::Marks;
@@ -115,7 +117,20 @@ impl Columns {
             return;
         };
         let point = match cells.get(self.time).map(|cell| marks.decimal(cell)) {
+            _ if ["time-out", "out-of-mem", "int-overflow"]
+                .iter()
+                .any(|end| line.contains(end)) =>
+            {
+                Err("the benchmark gave up on that size.".into())
+            }
             Some(Err(why)) => Err(why),
+            Some(Ok(time))
+                if series.points.last().is_some_and(|last| {
+                    is_stray(*last, [bytes, time / self.per_second], cells[self.time])
+                }) =>
+            {
+                Err("it is cut short, or is not a row of the table above it.".into())
+            }
             Some(Ok(time)) if cells.len() == self.count => Ok([bytes, time / self.per_second]),
             _ => Err(format!(
                 "it has {}, and the header names {}.",
@@ -130,6 +145,11 @@ impl Columns {
         }
         series.push(number, point, warnings);
     }
+}
+
+/// Sizes rise down a table, and times are printed with decimals.
+fn is_stray(last: [f64; 2], [bytes, seconds]: [f64; 2], time: &str) -> bool {
+    !time.contains(['.', ',']) && (bytes < last[0] || seconds < last[1] / 3.0)
 }
 
 fn is_wrong(cell: &str) -> bool {
@@ -157,13 +177,13 @@ pub fn read_log(
     }
     let others = all.others.join(", ");
     let Some(format) = format else {
-        let why = match warnings.first_skipped() {
+        let why = match warnings.first_skipped().map(str::to_owned) {
             _ if !all.is_recognised => return None,
             Some(skipped) => format!("it has no allreduce row that can be read. {skipped}"),
-            None if others.is_empty() => {
-                "it has the heading of a benchmark, but no allreduce rows. Paste the whole log."
-                    .into()
-            }
+            None if others.is_empty() => match read_table(text, warnings) {
+                Ok(series) => return Some(Ok(("table", series))),
+                Err(_) => "it has the heading of a benchmark, but no allreduce rows. Paste the whole log, without any prefix on its lines.".into(),
+            },
             None => format!("it has no Allreduce section, only {others}."),
         };
         return Some(Err(text.error(why)));

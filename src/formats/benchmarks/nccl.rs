@@ -3,7 +3,8 @@
 use super::numbers::{self, Marks};
 use super::{Findings, Measurements, is_wrong, number_after};
 use crate::algorithms::all_but_one;
-use crate::formats::text::{Text, Warnings, words};
+use crate::formats::cells::words;
+use crate::formats::text::{Text, Warnings};
 use std::collections::BTreeSet;
 
 const OPERATORS: [&str; 7] = ["sum", "prod", "min", "max", "avg", "mulsum", "none"];
@@ -34,7 +35,7 @@ pub fn read(text: &Text, marks: Marks, warnings: &mut Warnings) -> Findings {
     // The start of a row into which a line of NCCL's log was printed.
     let mut interrupted: Option<(usize, String)> = None;
     for (number, line) in text.lines() {
-        let (line, is_cut) = without_log(line);
+        let (line, is_cut) = without_log(line, &run);
         let cells = words(line);
         let program = cells.iter().find_map(|word| {
             word.rsplit('/').next()?.trim_end_matches("_mpi").strip_suffix("_perf")
@@ -82,7 +83,11 @@ pub fn read(text: &Text, marks: Marks, warnings: &mut Warnings) -> Findings {
             ));
             found.is_recognised = true;
         } else if let Some(table) = table.as_mut().filter(|_| has("(B)")) {
-            table.per_second = cells.iter().find_map(|cell| numbers::unit_in(cell)).unwrap_or(1e6);
+            table.per_second = cells
+                .iter()
+                .filter(|cell| cell.starts_with('('))
+                .find_map(|cell| numbers::unit_in(cell))
+                .unwrap_or(1e6);
         } else {
             if table.is_none()
                 && let Some(names) = names_by_shape(&cells)
@@ -117,14 +122,26 @@ pub fn read(text: &Text, marks: Marks, warnings: &mut Warnings) -> Findings {
     found
 }
 
-/// A line up to any `host:pid:thread [device] NCCL INFO`, and whether it had one.
-fn without_log(line: &str) -> (&str, bool) {
+/// The part of a row in a line that may have `host:pid:thread [device] NCCL INFO …` in it, and whether it has.
+fn without_log<'a>(line: &'a str, run: &Run) -> (&'a str, bool) {
     let Some(start) = line.find("NCCL INFO").or_else(|| line.find("NCCL WARN")) else {
         return (line, false);
     };
     let before =
         line[..start].split(':').next().filter(|before| before.len() < start).unwrap_or("");
-    (before.rsplit_once(' ').map_or("", |(row, _)| row), true)
+    // The host's name may be joined to the last cell.
+    let host =
+        run.hosts.iter().take(64).filter(|host| before.ends_with(&**host)).map(String::len).max();
+    let last = before.rsplit(' ').next().unwrap_or("");
+    let name =
+        host.unwrap_or_else(|| if last.starts_with("-1") { last.len() - 2 } else { last.len() });
+    if !before[..before.len() - name].trim().is_empty() {
+        return (&before[..before.len() - name], true);
+    }
+    // Or a whole row follows the log's text.
+    let cells: Vec<&str> = line[start..].split_whitespace().collect();
+    let row = (0..cells.len()).find(|&at| names_by_shape(&cells[at..]).is_some());
+    (row.map_or("", |at| &line[cells[at].as_ptr() as usize - line.as_ptr() as usize..]), true)
 }
 
 /// The columns of a row that was pasted without its header.
@@ -146,9 +163,10 @@ fn names_by_shape(cells: &[&str]) -> Option<Vec<String>> {
 impl Table {
     fn new(line: usize, names: Vec<String>, lead: usize) -> Self {
         Self {
+            // The first layout, whose size is called bytes, has milliseconds and no line of units.
+            per_second: if names[0].ends_with("bytes") { 1e3 } else { 1e6 },
             names,
             lead,
-            per_second: 1e6,
             series: Measurements::new(line, None),
             other: None,
             peak: [0.0; 2],
@@ -189,6 +207,12 @@ impl Table {
         {
             self.peak = [algbw, busbw];
         }
+        if let (Ok([bytes, seconds]), Ok(algbw @ 0.1..)) = (&point, decimal("algbw"))
+            && !(0.5..2.0).contains(&(bytes / seconds / 1e9 / algbw))
+            && cell("cputime").is_none()
+        {
+            warnings.add(format!("In line {number}, the size over the time is not the algbw. Check its columns and units."));
+        }
         let is_bad = |(name, cell): &(&String, &&str)| {
             (name.ends_with("wrong") && is_wrong(cell)) || cell.ends_with('*')
         };
@@ -208,8 +232,13 @@ fn finish(table: Table, run: &Run, found: &mut Findings, warnings: &mut Warnings
     // busbw is algbw × 2(P−1)/P for an allreduce, and less for the others. Both have two decimals.
     let fits = |ranks: usize| (algbw * 2.0 * all_but_one(ranks) - busbw).abs() <= 0.016;
     let is_other = algbw > 0.1 && busbw < 0.97 * algbw && series.ranks != Some(1) && busbw > 0.0;
+    let is_pairwise =
+        algbw > 0.1 && fits(2) && series.ranks.is_some_and(|ranks| ranks > 2) && !run.has_groups;
     let named = run.program.clone().filter(|program| program != "all_reduce");
-    let unnamed = table.other.or(is_other.then(|| "reduce_scatter".into()));
+    let unnamed = table
+        .other
+        .or(is_other.then(|| "reduce_scatter".into()))
+        .or(is_pairwise.then(|| "sendrecv".into()));
     // A command line further up may belong to another run, so the rows have the last word.
     if let Some(other) =
         unnamed.map(|unnamed| named.clone().unwrap_or(unnamed)).or(named.filter(|_| algbw <= 0.1))

@@ -111,7 +111,7 @@ pub fn whole(cell: &str) -> Read<f64> {
 pub fn per_second(unit: &str) -> Option<f64> {
     match unit.to_lowercase().trim_end_matches("onds").trim_end_matches("ond") {
         "s" | "sec" | "secs" => Some(1.0),
-        "ms" | "msec" | "millisec" => Some(1e3),
+        "ms" | "msec" | "msecs" | "millisec" => Some(1e3),
         "us" | "µs" | "μs" | "usec" | "usecs" | "µsec" | "μsec" | "microsec" => Some(1e6),
         "ns" | "nsec" | "nanosec" => Some(1e9),
         _ => None,

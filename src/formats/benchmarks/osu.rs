@@ -2,14 +2,16 @@
 
 use super::numbers::{Marks, unit_in};
 use super::{Columns, Findings, Measurements, number_after};
-use crate::formats::text::{Text, Warnings, words};
+use crate::formats::cells::words;
+use crate::formats::text::{Text, Warnings};
 
 pub fn read(text: &Text, marks: Marks, warnings: &mut Warnings) -> Findings {
     let (mut found, mut columns) = (Findings::default(), None::<Columns>);
     let (mut is_allreduce, mut hint, mut is_listing_ranks) = (None, None, false);
     for (number, line) in text.lines() {
+        let spaced = if line.contains("OSU") { words(line).join(" ") } else { String::new() };
         if let Some((_, title)) =
-            line.split_once("OSU ").filter(|(_, title)| title.contains("Test"))
+            spaced.split_once("OSU ").filter(|(_, title)| title.contains("Test"))
         {
             let name = title.split(" Test").next().unwrap_or(title);
             (is_allreduce, columns, found.is_recognised) =

@@ -3,7 +3,8 @@
 use super::Outline;
 use super::sketch::{Sketch, USUAL};
 use crate::error::Result;
-use crate::formats::text::{Text, Warnings, cells, delimiter};
+use crate::formats::cells::{cells, delimiter};
+use crate::formats::text::{Text, Warnings};
 use crate::scenario::quantity;
 use crate::topology::Graph;
 use crate::words::quoted;
@@ -142,6 +143,18 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<(Graph, Outline)> {
             unit(columns[3]).filter(|unit| quantity::seconds(&format!("1{unit}")).is_ok()),
         ]
         .map(Option::unwrap_or_default);
+    }
+    // A heading of two words reads like a link, to names that no other line has.
+    let is_heading = |(number, first, has_arrow): &(usize, Vec<String>, bool)| {
+        let mut others = self::rows(text, mark).filter(|other| other.0 != *number).peekable();
+        first.len() == 2
+            && !has_arrow
+            && others.peek().is_some()
+            && others.all(|(_, row, _)| !row.iter().any(|cell| first.contains(cell)))
+    };
+    if let Some((number, ..)) = rows.next_if(|first| header.is_none() && is_heading(first)) {
+        warnings
+            .add(format!("Line {number} joins nothing to the rest, and was taken for a title."));
     }
     for (number, row, _) in rows {
         let [one, other, rate, delay] =

@@ -111,6 +111,13 @@ fn build(
             quoted(&sketch.names[switch])
         ));
     }
+    for (number, _) in text.lines().filter(|(_, line)| {
+        line.get(..8).is_some_and(|start| start.eq_ignore_ascii_case("include "))
+    }) {
+        warnings.add(format!(
+            "Line {number} includes another file, which was not read. Paste its lines in its place."
+        ));
+    }
     let blocks =
         statements.iter().filter(|statement| statement.get("switchname").is_none()).count();
     let shared = leaves.values().filter(|own| own.len() > 1).count();

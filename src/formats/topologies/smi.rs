@@ -72,6 +72,9 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Option<Result<(Graph, Outli
         if let Some((start, device)) =
             start.and_then(|at| Some((at, devices.iter().position(|device| *device == cells[at])?)))
         {
+            if rows[device].is_some() {
+                warnings.add("There is more than one matrix. Only the first was read.");
+            }
             rows[device].get_or_insert((number, cells[start + 1..].to_vec()));
         }
     }
