@@ -1,8 +1,12 @@
 // Every check. `npm test -- rust browser` runs only the stages named.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { setPriority } from "node:os";
 import { join } from "node:path";
 import { CHROMIUM_FLAGS, ensureBrowsers } from "./lib/browsers.js";
 import { build } from "./lib/build.js";
+import { ensureOpenMpi } from "./lib/openmpi.js";
 import { installLinters, WASM_TARGET } from "./lib/setup.js";
 import { main, must, nodeTool, root, Stop } from "./lib/shell.js";
 
@@ -52,6 +56,7 @@ const STAGES = {
       WASM_BINDGEN_TEST_NO_ORIGIN_ISOLATION: "1",
     });
   },
+  package: () => nodeTests("tests/package"),
   node: () => nodeTests("tests/node"),
   async browser() {
     await ensureBrowsers(["chromium", "firefox"]);
@@ -59,14 +64,52 @@ const STAGES = {
   },
 };
 
+/** Most stages leave a core idle, so a whole run takes these side by side. The first needs the compiler. */
+const LANES = [
+  ["lint", "rust", "wasm", "package"],
+  ["node", "browser"],
+];
+
+/**
+ * Runs stages on what is built already. Those in the background give way to the others, and print when they end.
+ * @type {(names: string[], isBackground: boolean) => Promise<boolean>}
+ */
+async function lane(names, isBackground) {
+  const child = spawn(process.execPath, [process.argv[1] ?? "", ...names], {
+    env: { ...process.env, ALREADY_BUILT: "1" },
+    stdio: isBackground ? "pipe" : "inherit",
+  });
+  if (isBackground) setPriority(child.pid ?? 0, 10);
+  /** @type {Buffer[]} */
+  const output = [];
+  for (const stream of [child.stdout, child.stderr]) stream?.on("data", (data) => output.push(data));
+  const [status] = await once(child, "close");
+  process.stdout.write(Buffer.concat(output));
+  return status === 0;
+}
+
+async function runAll() {
+  await build();
+  // Before the lanes part, since the system's package manager takes one caller at a time.
+  await ensureBrowsers(["chromium", "chromedriver", "firefox"]);
+  ensureOpenMpi();
+  const passed = await Promise.all(LANES.map((names, index) => lane(names, index === 0)));
+  const failed = LANES.filter((_, index) => !passed[index]);
+  if (failed.length > 0) throw new Stop(`Something failed among: ${failed.flat().join(", ")}.`);
+  console.log("\nAll stages passed.");
+}
+
 await main(async () => {
-  const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(STAGES);
+  const names = process.argv.slice(2);
+  if (names.length === 0) return runAll();
   const unknown = names.find((name) => !Object.hasOwn(STAGES, name));
   if (unknown) throw new Stop(`There is no stage ${unknown}. Use any of: ${Object.keys(STAGES).join(", ")}.`);
-  await build();
+  if (!process.env.ALREADY_BUILT) await build();
   for (const name of names) {
+    const start = performance.now();
     console.log(`\n== ${name} ==`);
     await STAGES[name]?.();
+    console.log(`== ${name} took ${Math.round((performance.now() - start) / 1000)} s ==`);
   }
   console.log(`\nPassed: ${names.join(", ")}.`);
 });

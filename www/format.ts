@@ -1,4 +1,5 @@
 // Numbers as people read them. Shared by the page and the command.
+import { conventions } from "./conventions.js";
 import type { Accuracy, Cost, Facts, Proof, Simulation, Term, Verdict } from "./core/types.js";
 import type { Measurement } from "./workers/measure.js";
 
@@ -45,27 +46,45 @@ export function decimalBytes(value: number, digits = 4): string {
   return inUnits(value, 1000, ["B", "kB", "MB", "GB", "TB", "PB"], digits).text;
 }
 
-/** Binary units, unless only decimal ones are exact: 64 MiB, but 160 MB. */
+/** In the units asked for. Without any they are binary, unless only decimal ones are exact: 64 MiB, but 160 MB. */
 export function bytes(value: number, digits = 4): string {
   const binary = inUnits(value, 1024, ["B", "KiB", "MiB", "GiB", "TiB", "PiB"], digits);
   const isRound = value >= 1e4 && Number(value.toPrecision(Math.min(3, digits))) === value;
-  return !binary.isExact && isRound ? decimalBytes(value, digits) : binary.text;
+  const isDecimal =
+    conventions.units === "decimal" || (conventions.units !== "binary" && !binary.isExact && isRound);
+  return isDecimal ? decimalBytes(value, digits) : binary.text;
 }
 
 export function rate(bytesPerSecond: number): string {
   return Number.isFinite(bytesPerSecond) ? `${bytes(bytesPerSecond)}/s` : "∞";
 }
 
-function times({ text }: Term, unit: string): string {
+/** A text of the core's with the notation's letter for the ranks. */
+export function inLetters(text: string): string {
+  return text.replaceAll("P", conventions.letters.ranks);
+}
+
+/** The link as the notation has it: a rate, or the time for a byte. */
+export function link(bandwidth: number): string {
+  return conventions.letters.link === "W" ? rate(bandwidth) : `${seconds(1 / bandwidth)}/B`;
+}
+
+/** The large-P shortcut in letters, and its time. */
+export function shortcut(term: Term): string {
+  return `${times(term, conventions.letters.terms[1] ?? "")} = ${seconds(term.seconds)}`;
+}
+
+function times(term: Term, unit: string): string {
+  const text = inLetters(term.text);
   const hasOpenSum = /[+−]/.test(text.replace(/\([^()]*\)/g, ""));
   return text === "1" ? unit : `${hasOpenSum ? `(${text})` : text} · ${unit}`;
 }
 
-/** The terms in α, S/W and Sγ, in letters. */
+/** The terms for start-ups, transfers and combining, in letters. */
 export function closedForm(terms: Term[]): string {
   return terms
     .flatMap((term, index) =>
-      index > 0 && term.text === "0" ? [] : times(term, ["α", "S/W", "Sγ"][index] ?? ""),
+      index > 0 && term.text === "0" ? [] : times(term, conventions.letters.terms[index] ?? ""),
     )
     .join(" + ");
 }
@@ -79,7 +98,7 @@ export function formula({ formula: { startup, transfer, combine }, hardware, byt
     hardware.gamma > 0 && combine.text !== "0" ? [startup, transfer, combine] : [startup, transfer];
   const units = [
     seconds(hardware.alpha),
-    `${bytes(size)} ÷ ${rate(hardware.bandwidth)}`,
+    `${bytes(size)} ${conventions.letters.link === "W" ? "÷" : "×"} ${link(hardware.bandwidth)}`,
     `${bytes(size)} × ${seconds(hardware.gamma)}/B`,
   ];
   const numbers = terms.map(

@@ -17,6 +17,7 @@ declare module "*.md" {
 // See scripts/lib/parts.js.
 declare module "inlined:parts" {
   export const digest: string;
+  export const moduleAddress: string;
   export const shared: () => unknown[];
   export const importers: Record<string, () => Promise<unknown>>;
 }

@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, transformSync } from "esbuild";
 import { bundleElement } from "./parts.js";
@@ -111,6 +111,8 @@ export async function bundle() {
       banner: { js: "#!/usr/bin/env node" },
     }),
   ]);
+  // The lessons and challenges are in the scripts too. These copies are for instructors to start from.
+  cpSync(join(root, "course"), join(root, "dist"), { recursive: true });
   chmodSync(join(root, "dist/cli.js"), 0o755);
   writeFileSync(join(root, "dist/index.html"), read("index.html"));
   writeFileSync(join(root, "dist/offline.html"), offlinePage(parts));

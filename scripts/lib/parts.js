@@ -106,7 +106,7 @@ export async function bundleElement(options) {
   const table = (
     isModule,
   ) => `${shared.map((file, index) => `import * as m${index} from "./${file}";`).join("")}
-    export const digest = "${digest}";
+    export const digest = "${digest}", moduleAddress = ${isModule ? "import.meta.url" : '""'};
     export const shared = () => [${shared.map((_, index) => `m${index}`)}];
     export const importers = {${isModule ? names.map((name) => `${name}: () => import("./${fileOf(name)}")`) : ""}};`;
   /** @type {(plugin: Plugin, more: Options) => Promise<unknown>} */
@@ -121,6 +121,7 @@ export async function bundleElement(options) {
     write(seams([], table(true)), {
       entryPoints: [ENTRY],
       format: "esm",
+      define: {},
       outfile: "dist/allreduce-playground.mjs",
     }),
     ...entries.map((entry) =>

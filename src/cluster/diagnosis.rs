@@ -122,6 +122,13 @@ pub fn diagnose(series: &Measurements, mut pairs: Pairs) -> Result<Diagnosis> {
             cluster_of(ranks.div_ceil(nodes), nodes, machine, &mut assumptions),
         ));
     }
+    if let Some(machine) = machine.filter(|machine| nodes.is_none() && machine.gpus < ranks) {
+        let why = format!(
+            "the log ran {ranks} ranks on one host, and this machine has {}. Use the topology of the machine that was measured.",
+            counted(machine.gpus as u64, "GPU")
+        );
+        return Err(Error::conflict("topology", why));
+    }
     let plain = with(&pairs, &keys)?;
     let network = plain.network(ranks)?;
     let cards = network.cards().min(network.tiers().first().map_or(1, |tier| tier.span));

@@ -1,7 +1,7 @@
 //! A closed form with a scenario's numbers put in.
 
 use super::{PhaseCost, add_to_phase};
-use crate::algorithms::{Accuracy, Plan};
+use crate::algorithms::{Accuracy, Plan, all_but_one};
 use crate::scenario::Scenario;
 use crate::schedule::{Phase, Terms};
 use serde::Serialize;
@@ -47,6 +47,8 @@ pub struct Worked {
     pub seconds: f64,
     /// How it relates to the schedule's own time.
     pub accuracy: Accuracy,
+    /// The large-P shortcut, where the transfer has a factor (P−1)/P: that term with 1 in its place, and no other.
+    pub shortcut: Option<Term>,
     /// Whether the chunks are equally long, as the form assumes.
     pub even_chunks: bool,
 }
@@ -63,7 +65,16 @@ impl Worked {
             }
         });
         let symbols = plan.formula.symbols.iter().cloned();
+        let whole = transfer.factor / all_but_one(scenario.ranks);
+        let has_shortcut = transfer.text.contains("−1)/")
+            && [1.0, 2.0].iter().any(|times| (whole - times).abs() < 1e-9);
+        let factor = whole.round();
         Self {
+            shortcut: has_shortcut.then(|| Term {
+                text: factor.to_string(),
+                factor,
+                seconds: factor * unit_seconds[1],
+            }),
             seconds: startup.seconds + transfer.seconds + combine.seconds,
             startup,
             transfer,

@@ -23,8 +23,8 @@ pub use marks::marks;
 pub use snapshot::Snapshot;
 pub use timeline::{Row, Timeline};
 
-use crate::algorithms::Plan;
-use crate::cost::bus_factor;
+use crate::algorithms::{Plan, all_but_one};
+use crate::cost::{Worked, bus_factor};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::scenario::Scenario;
@@ -73,6 +73,8 @@ pub struct Simulation {
     pub busiest_link: Option<LinkLoad>,
     /// The parts of `seconds`, along one critical path.
     pub parts: Parts,
+    /// The time that its messages drain for, with 1 in place of (P−1)/P, if its closed form has that shortcut.
+    pub shortcut: Option<f64>,
     /// `bytes / seconds`; none where it takes no time.
     pub algbw: Option<f64>,
     /// `algbw` scaled as nccl-tests does.
@@ -142,6 +144,7 @@ impl Survey {
 impl Simulation {
     fn of(driver: &Driver, scenario: &Scenario, plan: &Plan) -> Self {
         let (seconds, (bottleneck, bottleneck_link)) = (driver.fluid.now, driver.bottleneck());
+        let parts = driver.critical.parts;
         let algbw = (seconds > 0.0).then(|| scenario.bytes() as f64 / seconds);
         Self {
             algorithm: plan.algorithm.name,
@@ -150,7 +153,10 @@ impl Simulation {
             bottleneck,
             bottleneck_link,
             busiest_link: driver.busiest(),
-            parts: driver.critical.parts,
+            parts,
+            shortcut: Worked::out(scenario, plan)
+                .shortcut
+                .map(|_| (parts.transfer + parts.contention) / all_but_one(scenario.ranks)),
             algbw,
             busbw: algbw.map(|algbw| algbw * bus_factor(scenario.collective, scenario.ranks)),
             notes: plan.notes.clone(),

@@ -65,7 +65,11 @@ pub const KEYS: &[Setting] = &[
         "A mistake to put into the schedule, such as double:rank=1,step=2",
     ),
     Setting::new("alpha", "5us", "Start-up time of a message"),
-    Setting::new("bandwidth", "25GiB/s", "One-way rate of a link, or inf"),
+    Setting::new(
+        "bandwidth",
+        "25GiB/s",
+        "One-way rate of a link, its time for a byte such as 0.04ns/B, or inf",
+    ),
     Setting::new("gamma", "0", "Seconds per byte combined, such as 0.1ns/B"),
     Setting::new(
         "topology",

@@ -109,6 +109,10 @@ pub fn bandwidth(text: &str) -> Read<f64> {
     if is_infinite(text) {
         return Ok(f64::INFINITY);
     }
+    // β, the time for a byte.
+    if text.trim().ends_with("s/B") {
+        return Ok(1.0 / seconds_per_byte(text)?);
+    }
     let rate = scaled(text, "25GiB/s, 400Gb/s or inf", |unit| {
         let size = unit.strip_suffix("/s").or_else(|| unit.strip_suffix("ps"))?;
         Some((unit_bytes(size.trim())?, 1.0))

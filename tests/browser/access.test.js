@@ -6,9 +6,11 @@ import { press, ready, textOf, usePlayground } from "../support/page.js";
 const world = usePlayground();
 const PHONE = { viewport: { width: 360, height: 740 } };
 
-async function violations(page) {
+/** The dark theme differs from the light one only in its colours. */
+async function violations(page, isDark) {
   await page.evaluate(axe.source);
-  const { violations: found } = await page.evaluate(() => window.axe.run());
+  const options = { resultTypes: ["violations"], ...(isDark && { runOnly: ["color-contrast"] }) };
+  const { violations: found } = await page.evaluate((given) => window.axe.run(given), options);
   return found.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 120)).join(" ")}`);
 }
 
@@ -23,6 +25,9 @@ const SCREENS = [
   ["tab=proof&flaw=double"],
   ["fault=kill:rank=1"],
   ["tab=workers"],
+  ["view=lessons"],
+  ["lesson=trees", "Recursive doubling"],
+  ["lesson=exercises&student=1", "Check"],
   ["view=cluster", "made-up example"],
   ["view=lab&challenge=fix-this-ring", "Reference"],
   ["view=lab&challenge=by-hand"],
@@ -48,7 +53,7 @@ for (const [look, options] of [
       await page
         .locator("allreduce-playground")
         .evaluateAll((elements) => Promise.all(elements.map((element) => element.ready)));
-      assert.deepEqual(await violations(page), [], `${fragment} ${opener}`);
+      assert.deepEqual(await violations(page, look === "dark"), [], `${fragment} ${opener}`);
       assert.ok(
         await page
           .locator(".app")

@@ -142,7 +142,10 @@ for (const [name, options] of Object.entries(BROWSERS)) {
         if (!workers) await page.close();
         await withPolicy(`script-src ${library.origin} 'wasm-unsafe-eval'${workers}`);
         await page.$eval("allreduce-playground", (element) => element.setAttribute("view", "lab"));
-        await page.waitForSelector('allreduce-playground >>> [data-verdict="passed"]');
+        await page.$eval("allreduce-playground", async ({ shadowRoot }) => {
+          while (!shadowRoot.querySelector('[data-verdict="passed"]'))
+            await new Promise((resolve) => setTimeout(resolve, 50));
+        });
         const font = await page.$eval(
           "allreduce-playground >>> .cm-line",
           (line) => getComputedStyle(line).fontFamily,

@@ -47,11 +47,16 @@ test("completion offers comm's members, and the console shows what is logged as 
 test("the page stays live during an endless loop", async () => {
   const page = await world.open("view=lab");
   await says(page, "Correct");
-  await write(page, program("for (;;);"));
-  await page.locator('.verdict[aria-busy="true"]').waitFor();
-  await press(page, "Reference");
-  assert.equal(await page.locator('.verdict[aria-busy="true"]').count(), 1);
-  await says(page, "never ends");
+  await write(page, program("for (let turns = 0; ; ) turns = (turns + 1) % 7;"));
+  const framesWhileChecking = await page.locator(".verdict").evaluate(async (verdict) => {
+    let frames = 0;
+    while (!verdict.textContent.includes("never ends")) {
+      await new Promise(requestAnimationFrame);
+      frames += Number(verdict.ariaBusy === "true");
+    }
+    return frames;
+  });
+  assert.ok(framesWhileChecking > 5, `${framesWhileChecking} frames`);
 });
 
 test("drafts survive a reload, a second tab and a link", async () => {

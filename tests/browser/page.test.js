@@ -73,7 +73,7 @@ test("typed inputs are run and checked against the direct sum", async () => {
   const page = await world.open("ranks=4");
   await openMore(page);
   await enter(page, /^Inputs/, "1.5, 2\n3, 4\n5, 6");
-  await press(page, "Results");
+  await choose(page, "Other views", "results");
   assert.equal(await page.getByRole("row", { name: /9\.5, 12 ✓ equals the direct result/ }).count(), 3);
 });
 
@@ -98,7 +98,7 @@ test("a broken link still draws what it can", async () => {
 test("a scenario too large for the stage is still costed", async () => {
   const page = await world.open("ranks=512&alpha=1us&bandwidth=24GB/s&bytes=8MB");
   assert.match(await textOf(page, ".cost-panel .total"), /^1\.687 ms/);
-  await press(page, "Results");
+  await choose(page, "Other views", "results");
   assert.match(await textOf(page, ".run-panel .notice"), /up to 32 ranks/);
 });
 

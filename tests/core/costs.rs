@@ -185,3 +185,22 @@ fn bus_bandwidth_is_the_link_rate_for_a_ring_without_start_up() {
     assert!(is_close(cost.busbw.unwrap(), 100e9) && is_close(cost.algbw.unwrap(), 1e9 / 17.5e-3));
     assert_eq!(costed("ranks=1").algbw, None);
 }
+
+#[case]
+fn the_large_p_shortcut_is_that_of_the_answer_keys() {
+    let shortcut = |link| costed(link).formula.shortcut.map(|term| term.seconds);
+    assert_prints(shortcut("ranks=8&bytes=160MB&bandwidth=54GB/s").unwrap() * 1e3, "5.93");
+    assert_prints(
+        shortcut("collective=allgather&ranks=8&bytes=32MiB&bandwidth=450GB/s").unwrap() * 1e6,
+        "75",
+    );
+    let two_way = simulated(
+        "algorithm=bidirectional-ring&topology=ring&bytes=524288&bandwidth=45GB/s&alpha=0",
+    );
+    assert_prints(two_way.shortcut.unwrap() * 1e6, "11.65");
+    assert_eq!(
+        ["algorithm=binomial", "algorithm=halving-doubling&ranks=6", "ranks=1"].map(shortcut),
+        [None; 3]
+    );
+    assert!(is_close(costed("bandwidth=0.04ns/B").seconds, costed("bandwidth=25GB/s").seconds));
+}

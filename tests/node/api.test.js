@@ -99,8 +99,8 @@ test("bad input rejects with a code, the key and the cause", async () => {
   await assert.rejects(cost("ring"), { code: "invalid-value" });
   await assert.rejects(run({ ranks: 2000 }), { code: "limit", message: /1,024/ });
   await assert.rejects(run({ inputs: [[1, 2], [3]] }), {
-    code: "invalid-value",
-    message: /row 2 has 1 value/,
+    code: "incoherent-tensor",
+    message: /rank 1 \(row 2\) has 1 value/,
   });
 });
 

@@ -27,7 +27,12 @@ test("each command in the manual succeeds", () => {
     const { status, stdout, stderr } = allreduce(
       command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', "")),
     );
-    assert.deepEqual([status, stderr, stdout.length > 0], [0, "", true], command);
+    // Grading reports its progress there.
+    assert.deepEqual(
+      [status, stderr.replace(/^\[\d+\/\d+\].*\n/gm, ""), stdout.length > 0],
+      [0, "", true],
+      command,
+    );
   }
 });
 

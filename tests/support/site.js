@@ -36,6 +36,7 @@ export async function startSite(folders = { "/": "dist" }) {
   return {
     origin,
     requests,
+    file: (path, html) => pages.set(path, { html }),
     page(html, headers = {}) {
       const path = `/page-${pages.size}.html`;
       pages.set(path, { html, headers });

@@ -83,5 +83,7 @@ export interface ViewKeys {
   rivals?: string;
   /** A benchmark's log, whose times are drawn on the chart. */
   measured?: string;
+  notation?: "s-w" | "alpha-beta" | "ts-tw";
+  units?: "auto" | "binary" | "decimal";
   theme?: "light" | "dark";
 }

@@ -10,7 +10,7 @@ const TEXT_KEYS = ["case", "program", "schedule"];
 const FILE_KEYS = ["inputs", "ids", "placement", "topology", ...TEXT_KEYS];
 const WORDS = ["digits", "random", "linear", "shuffled"];
 /** The verbs that take any number of operands. */
-const WITH_FILES = ["grade", "read", "fit", "diagnose"];
+const WITH_FILES = ["grade", "read", "fit", "diagnose", "key", "lesson"];
 
 /** The API's names, and others that people will try, for the verbs that take an operand. */
 const ALIASES = new Map([
@@ -30,7 +30,10 @@ export interface Arguments {
 
 export function parseArguments(args: string[]): Arguments {
   const valued = Object.fromEntries(
-    [...SETTING_KEYS, "port", "format", "case", "series"].map((key) => [key, { type: "string" as const }]),
+    [...SETTING_KEYS, "port", "format", "case", "series", "roster"].map((key) => [
+      key,
+      { type: "string" as const },
+    ]),
   );
   const options = {
     ...valued,

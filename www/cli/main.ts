@@ -1,8 +1,12 @@
 import version from "inlined:version";
 import { catalogue, cost, exportAs, measure, prove, run, simulate, simulateFlows } from "../api/index.js";
+import type { ViewKeys } from "../api/scenario.js";
+import { adoptConventions } from "../conventions.js";
 import { AllreduceError, type ErrorCode, toError } from "../core/errors.js";
+import { viewProblem } from "../model/view-keys.js";
 import { type Arguments, parseArguments } from "./arguments.js";
 import { readFile } from "./cluster.js";
+import { answerKey, lessonText } from "./course.js";
 import { gradeAll } from "./grade.js";
 import { toJson } from "./json.js";
 import {
@@ -25,7 +29,12 @@ function onTerminal(text: string): void {
 }
 
 async function perform(given: Arguments): Promise<void> {
-  const { verb, scenario, switches } = given;
+  const { verb, switches } = given;
+  const { notation, units, ...scenario } = given.scenario;
+  const conventions = { ...(notation && { notation }), ...(units && { units }) };
+  const problem = viewProblem(conventions);
+  if (problem) throw problem;
+  adoptConventions(conventions);
   const show = <T>(result: T, text: (result: T) => string): void => {
     onTerminal("");
     console.log((switches.json ? toJson : text)(result));
@@ -64,14 +73,20 @@ async function perform(given: Arguments): Promise<void> {
       return show(await catalogue(), catalogueText);
     case "export": {
       const { format, ...rest } = scenario;
-      return show(await exportAs(format as "svg", rest), (text) => text.trimEnd());
+      return show(await exportAs(format as "svg", { ...rest, ...(conventions as ViewKeys) }), (text) =>
+        text.trimEnd(),
+      );
     }
     case "read":
     case "fit":
     case "diagnose":
-      return console.log(await readFile(given));
+      return console.log(await readFile({ ...given, scenario }));
+    case "key":
+      return console.log(await answerKey({ ...given, scenario }));
+    case "lesson":
+      return console.log(await lessonText({ ...given, scenario }));
     case "grade":
-      return gradeAll(given);
+      return gradeAll({ ...given, scenario });
     case "serve":
       return serve(scenario);
     default:

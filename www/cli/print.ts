@@ -123,6 +123,7 @@ export function costText(cost: Cost): string {
         "from the schedule",
         cost.exact === null ? "too large to follow message by message" : format.seconds(cost.exact),
       ],
+      ...(cost.formula.shortcut ? [["shortcut for large P", format.shortcut(cost.formula.shortcut)]] : []),
       ["lower bound", format.seconds(cost.lowerBound)],
       ["algbw", speed(cost.algbw)],
       ["busbw", speed(cost.busbw)],
@@ -194,10 +195,12 @@ export function helpText({ keys, algorithms, topologies }: Catalogue): string {
         "diagnose FILE",
         "Also give the share of the link rate (--bandwidth), the model's bottleneck and what would help",
       ],
+      ["key STUDENT...", "Print each student's exercises with worked answers (--roster FILE, --csv)"],
+      ["lesson FILE", "Check a lesson, and print it with its numbers filled in"],
       ["serve", "Serve the playground on this machine (--port, default 8080)"],
     ]),
     table(keys.map((key) => [`--${key.name}`, describe(key)])),
     `Algorithms: ${names(algorithms)}\nTopologies: ${names(topologies)}`,
-    "--program, --schedule, --topology, --inputs, --ids and --placement also take the path of a file, or - for standard input.\nExit status: 0 success, 1 a failed proof or run, 2 bad input.",
+    "--program, --schedule, --topology, --inputs, --ids and --placement also take the path of a file, or - for standard input.\n--notation s-w, alpha-beta or ts-tw and --units binary or decimal choose how figures are written.\nExit status: 0 success, 1 a failed proof or run, 2 bad input.",
   );
 }

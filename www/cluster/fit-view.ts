@@ -1,8 +1,9 @@
 // The measurements beside their fit: a chart, the residuals under it, and every figure in a table.
-import { html, nothing, svg, type TemplateResult } from "lit";
+
 import type { Calibration } from "../core/types.js";
 import * as format from "../format.js";
 import { measureOf } from "../model/view-keys.js";
+import { html, nothing, svg, type TemplateResult } from "../text/templates.js";
 import type { Ready, Size } from "../views/context.js";
 import { tab } from "../views/controls.js";
 import { chartPicture, type Plot, plotOf } from "../views/cost/chart.js";

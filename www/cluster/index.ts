@@ -1,5 +1,5 @@
 // "Your cluster": files go in on one side, and the fit and the model show on the other.
-import { html, nothing, type TemplateResult } from "lit";
+
 import example from "../../course/example-log.txt";
 import { reasonOf } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
@@ -7,6 +7,7 @@ import type { Diagnosis } from "../core/types.js";
 import { textOfFile } from "../files.js";
 import * as format from "../format.js";
 import bench from "../styles/bench.css";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready, Room } from "../views/context.js";
 import { options, textOf } from "../views/controls.js";
 import { fileButton } from "../views/file-button.js";

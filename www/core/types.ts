@@ -1395,6 +1395,10 @@ busiestLink: LinkLoad | null,
  */
 parts: Parts, 
 /**
+ * The time that its messages drain for, with 1 in place of (P−1)/P, if its closed form has that shortcut.
+ */
+shortcut: number | null, 
+/**
  * `bytes / seconds`; none where it takes no time.
  */
 algbw: number | null, 
@@ -1680,6 +1684,10 @@ seconds: number,
  * How it relates to the schedule's own time.
  */
 accuracy: Accuracy, 
+/**
+ * The large-P shortcut, where the transfer has a factor (P−1)/P: that term with 1 in its place, and no other.
+ */
+shortcut: Term | null, 
 /**
  * Whether the chunks are equally long, as the form assumes.
  */

@@ -1,15 +1,17 @@
 // Loads the scripts that only some views need. The bundler turns each `import()` into a call of this.
-import { digest, importers, shared } from "inlined:parts";
+import { digest, importers, moduleAddress, shared } from "inlined:parts";
 import { AllreduceError } from "../core/errors.js";
 
 type Registry = Record<string, (shared: unknown[]) => unknown>;
 
 const main = document.currentScript as HTMLScriptElement | null;
+/** Empty where the script is inside its page. */
+export const scriptAddress = main?.src ?? moduleAddress;
 const loading = new Map<string, Promise<unknown>>();
 
 function addScript(file: string): Promise<unknown> {
   return new Promise((onload, onerror) => {
-    const src = new URL(`${file}?${digest}`, main?.src).href;
+    const src = new URL(`${file}?${digest}`, scriptAddress).href;
     document.head.append(
       Object.assign(document.createElement("script"), { src, nonce: main?.nonce, onload, onerror }),
     );

@@ -1,11 +1,13 @@
-import { LitElement, type TemplateResult, unsafeCSS } from "lit";
+import { LitElement, unsafeCSS } from "lit";
+import { keyed } from "lit/directives/keyed.js";
 import type { Outcome } from "../api/outcome.js";
 import { run } from "../api/run.js";
+import { adoptConventions } from "../conventions.js";
 import type { Fields } from "../core/fields.js";
 import { isLive } from "../model/faults.js";
 import { stepsOf } from "../model/model.js";
 import { type Changes, SETTING_KEYS, type Settings, scenarioOf } from "../model/settings.js";
-import { hiddenOf, speedOf, stepOf, viewProblem } from "../model/view-keys.js";
+import { hiddenOf, sectionOf, speedOf, stepOf, viewProblem } from "../model/view-keys.js";
 import { STYLES } from "../styles/index.js";
 import { app } from "../views/app.js";
 import type { Context, Transient } from "../views/context.js";
@@ -13,6 +15,7 @@ import { endIdleWorkers } from "../workers/pool.js";
 import { Address } from "./address.js";
 import { Clock } from "./clock.js";
 import { handleKey, type Transport } from "./keys.js";
+import { Language } from "./language.js";
 import { LiveRun } from "./live-run.js";
 import type { AllreducePlaygroundElement } from "./public.js";
 import { Rooms } from "./rooms.js";
@@ -36,6 +39,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   readonly #sizes = new Sizes(this);
   readonly #studies = new Studies(this);
   readonly #rooms = new Rooms(this);
+  readonly #language = new Language();
   #address: Address | undefined;
   #transient: Transient = {
     isMoreOpen: false,
@@ -82,7 +86,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       await this.#settled();
       await this.updateComplete;
       // A view that has just loaded may set the scenario.
-      await this.#rooms.loaded;
+      await Promise.all([this.#rooms.loaded, this.#language.loaded]);
       await this.updateComplete;
       await this.#settled();
       while (!(await this.updateComplete));
@@ -201,6 +205,8 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   protected override willUpdate(): void {
     const { settings } = this;
     if (this.isConnected) this.#session.follow(settings);
+    this.#language.follow(this, settings.language);
+    adoptConventions(settings, this.#language.translator);
     this.#clock.speed = speedOf(settings);
     const sorted = (fields: Fields): string => JSON.stringify(fields.toSorted());
     if (this.#live && (!isLive(settings) || sorted(this.#live.fields) !== sorted(scenarioOf(settings))))
@@ -212,13 +218,14 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     }
   }
 
-  protected override render(): TemplateResult {
+  protected override render(): unknown {
     const { settings } = this;
     const hidden = hiddenOf(settings);
     const context: Context = {
       settings,
       model: this.#session.model,
-      error: this.#session.error ?? this.#address?.error ?? viewProblem(settings),
+      error:
+        this.#session.error ?? this.#address?.error ?? viewProblem(settings) ?? this.#language.error ?? null,
       isBehind: this.#session.isBehind,
       clock: this.#clock,
       live: this.#isLive ? { run: this.#live } : undefined,
@@ -240,7 +247,8 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
         this.requestUpdate();
       },
     };
-    return app(context);
+    // Views keep what they have drawn until its data changes, which another language is not.
+    return keyed(this.#language.translator, app(context));
   }
 
   async #settled(): Promise<void> {
@@ -265,7 +273,10 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     move();
   }
 
-  readonly #onKey = (event: KeyboardEvent): void => handleKey(event, this.#transport);
+  readonly #onKey = (event: KeyboardEvent): void => {
+    // A lesson is scrolled with these keys, and each of its figures has a clock of its own.
+    if (sectionOf(this.settings) !== "lessons") handleKey(event, this.#transport);
+  };
 
   #isChangeDue = false;
 

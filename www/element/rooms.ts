@@ -3,9 +3,10 @@ import { type AllreduceError, toError } from "../core/errors.js";
 import type { Room, RoomName } from "../views/context.js";
 
 const BUILDERS: Record<RoomName, () => Promise<{ styles?: string; open(): Room }>> = {
+  lessons: () => import("../lessons/index.js"),
   lab: () => import("../lab/index.js"),
   cluster: () => import("../cluster/index.js"),
-  export: () => import("../export/dialog.js"),
+  export: () => import("../export/index.js"),
 };
 
 /** The views that are loaded when they are first asked for. Each keeps its own state until the element goes. */

@@ -33,7 +33,8 @@ export class Session {
       compare: settings.compare,
       measured: settings.measured,
     };
-    const wanted = JSON.stringify(request);
+    // Views keep their text for as long as the model stays, so another notation takes a new one.
+    const wanted = JSON.stringify([request, settings.notation, settings.units]);
     if (wanted === this.#wanted) return;
     this.stop();
     this.#wanted = wanted;

@@ -1,5 +1,6 @@
 // Any view as an SVG file, with the simulations that it needs.
-import { nothing, svg } from "lit/html.js";
+
+import { adoptConventions, conventions } from "../conventions.js";
 import type { Contest, Survey } from "../core/types.js";
 import * as format from "../format.js";
 import {
@@ -16,6 +17,7 @@ import {
 import type { Settings } from "../model/settings.js";
 import { healthy } from "../model/troubles.js";
 import { axisOf, measureOf, stepOf, viewOf } from "../model/view-keys.js";
+import { nothing, svg } from "../text/templates.js";
 import { cellsOf, keyOf, mapPicture } from "../views/cost/map-picture.js";
 import { layOut } from "../views/network/layout.js";
 import { highlight, idleCables, lanes, spots } from "../views/network/picture.js";
@@ -72,6 +74,7 @@ async function mapSvg(
     contests.push(await investigate(task, { signal }));
     onProgress?.(contests.length / tasks.length);
   }
+  adoptConventions(settings, conventions.translator);
   const [chooser, library] = model.catalogue.libraries.find(([name]) => name === settings.map) ?? [];
   const map = { ...orThrow(mapAxesOf(model, null)), contests, chooser, catalogue: model.catalogue };
   const cells = cellsOf(map, BODY);
@@ -91,6 +94,11 @@ export async function pictureSvg(
   palette: Palette,
   options: CallOptions = {},
 ): Promise<string> {
+  const { translator } = conventions;
+  // Another element may have been drawn during a simulation.
+  const simulated = async <Result>(work: Promise<Result>): Promise<Result> =>
+    work.finally(() => adoptConventions(settings, translator));
+  adoptConventions(settings, translator);
   const [view, axis, step] = [
     viewOf(settings),
     axisOf(settings),
@@ -101,7 +109,7 @@ export async function pictureSvg(
     const nccl = settings.nccl
       ? orThrow(ncclOf(model, settings.nccl))[axis === "size" ? "bySize" : "byRanks"]
       : undefined;
-    const marks = await investigate(marksTask(model, axis), options);
+    const marks = await simulated(investigate(marksTask(model, axis), options));
     return chartSvg(
       model,
       axis,
@@ -112,14 +120,14 @@ export async function pictureSvg(
   if (view !== "network" && view !== "timeline")
     return stageSvg(model, { step, progress: 1, isAtRest: true }, palette);
   const [survey, fields] = [
-    await investigate({ verb: "survey", fields: model.fields }, options),
+    await simulated(investigate({ verb: "survey", fields: model.fields }, options)),
     healthy(model.fields),
   ];
   if (view === "network") return networkSvg(model, survey, step, palette);
   return timelineSvg(
     model,
     survey,
-    fields && (await investigate({ verb: "survey", fields }, options)),
+    fields && (await simulated(investigate({ verb: "survey", fields }, options))),
     palette,
   );
 }

@@ -1,10 +1,12 @@
 // The page's pictures as files that stand alone, sized for a slide.
-import { type SVGTemplateResult, svg } from "lit/html.js";
+
+import { conventions, translated } from "../conventions.js";
 import { AllreduceError } from "../core/errors.js";
 import type { Axis } from "../core/types.js";
 import * as format from "../format.js";
 import { captionAt, chartOf, type Model, takeOf } from "../model/model.js";
 import pictureStyles from "../styles/pictures.css";
+import { type SVGTemplateResult, svg } from "../text/templates.js";
 import { chartPicture, type Overlays, plotOf } from "../views/cost/chart.js";
 import { type Position, stagePicture } from "../views/stage/picture.js";
 import { markup } from "./markup.js";
@@ -28,7 +30,7 @@ export function file(title: string, palette: Palette, content: SVGTemplateResult
 export function stageSvg(model: Model, position: Position, palette: Palette): string {
   const take = takeOf(model);
   const { phase, text } = captionAt(model, position.step);
-  const lines = `${phase}: ${text}`.match(new RegExp(`\\S.{0,${CAPTION_CHARACTERS}}(?=\\s|$)`, "g")) ?? [];
+  const lines = translated(`${phase}: ${text}`).match(new RegExp(`\\S.{0,${CAPTION_CHARACTERS}}(?=\\s|$)`, "g")) ?? [];
   const size = { width: SLIDE.width - 2 * MARGIN, height: SLIDE.height - 116 };
   const title = `${model.algorithm.title} on ${format.counted(take.film.ranks, "rank")}, step ${position.step} of ${take.film.frames.length}`;
   return file(
@@ -61,7 +63,8 @@ export function chartSvg(model: Model, axis: Axis, overlays: Overlays, palette: 
     axis === "size"
       ? `${measured} by size, on ${format.counted(ranks, "rank")}`
       : `${measured} by ranks, for ${format.bytes(bytes)} each`;
-  const constants = `α = ${format.seconds(hardware.alpha)}, W = ${format.rate(hardware.bandwidth)}, γ = ${format.seconds(hardware.gamma)}/B`;
+  const { terms, link } = conventions.letters;
+  const constants = `${terms[0]} = ${format.seconds(hardware.alpha)}, ${link} = ${format.link(hardware.bandwidth)}, combining ${format.seconds(hardware.gamma)}/B`;
   return file(
     title,
     palette,

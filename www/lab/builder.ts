@@ -1,5 +1,5 @@
 // Building a schedule by hand: pick up a chunk, and put it down on another rank.
-import { html, nothing, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { cellContent, contributors } from "../views/cell.js";
 import type { Ready } from "../views/context.js";
 import { picker } from "../views/controls.js";

@@ -1,5 +1,5 @@
 // The lab: a desk on one side, and on the other the playground's own views of what is on it.
-import { html, nothing, type TemplateResult } from "lit";
+
 import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
@@ -12,6 +12,7 @@ import { tokensOf } from "../prose/document.js";
 import { markdown } from "../prose/markdown.js";
 import prose from "../prose/prose.css";
 import bench from "../styles/bench.css";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready, Room } from "../views/context.js";
 import { including, picker } from "../views/controls.js";
 import { fileButton } from "../views/file-button.js";
@@ -39,7 +40,7 @@ const CHALLENGES = [
 ];
 
 /** The lab says these in its own way, or has no room for them. */
-const LEFT_OUT = ["algorithm", "proof", "floats", "about", "workers", "live", "legend", "clock"];
+const LEFT_OUT = ["algorithm", "proof", "floats", "about", "workers", "results", "live", "legend", "clock"];
 
 export function open(): Room {
   return new Lab();

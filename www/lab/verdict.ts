@@ -1,8 +1,9 @@
 // What the check found: the smallest failing case and its problems, or the score against par and the best possible.
-import { html, nothing, type TemplateResult } from "lit";
+
 import { reasonOf } from "../core/errors.js";
 import type { Examination, Finding, Score } from "../core/types.js";
 import * as format from "../format.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Measure, Report } from "../workshop/report.js";
 import { amount, REQUIREMENTS } from "../workshop/wording.js";
 import type { Desk } from "./desk.js";

@@ -21,6 +21,11 @@ export const VIEW_KEYS = [
   "mode",
   "challenge",
   "measured",
+  "lesson",
+  "student",
+  "notation",
+  "units",
+  "language",
 ] as const;
 
 export const SETTING_KEYS = [...SCENARIO_KEYS, ...VIEW_KEYS] as const;

@@ -1,4 +1,5 @@
 // What the keys that choose the view mean. A wrong value is reported, and its default holds.
+import { NOTATIONS, UNITS } from "../conventions.js";
 import { AllreduceError } from "../core/errors.js";
 import { type Axis, SCENARIO_KEYS } from "../core/types.js";
 import type { Settings } from "./settings.js";
@@ -18,7 +19,7 @@ export const MEASURES = ["time", "busbw", "ratio"] as const;
 export const VIEWS = ["all", ...PANELS, "timeline"] as const;
 
 /** The values of `view` that are other pages of the playground. */
-export const SECTIONS = ["lab", "cluster"] as const;
+export const SECTIONS = ["lessons", "lab", "cluster"] as const;
 
 export type Section = (typeof SECTIONS)[number];
 export type Panel = (typeof PANELS)[number];
@@ -35,6 +36,9 @@ export const CONTROLS = [
   ...[
     "header",
     "sections",
+    "answers",
+    "notation",
+    "units",
     "share",
     "embed",
     "export",
@@ -74,8 +78,9 @@ export function viewOf({ view }: Settings): View {
   return VIEWS.find((name) => name === canonical(view)) ?? "all";
 }
 
-export function sectionOf({ view }: Settings): Section | undefined {
-  return SECTIONS.find((name) => name === canonical(view));
+/** A lesson or a challenge implies its section. */
+export function sectionOf({ view, lesson, challenge }: Settings): Section | undefined {
+  return SECTIONS.find((name) => name === canonical(view ?? (lesson ? "lessons" : challenge && "lab")));
 }
 
 export function axisOf({ axis }: Settings): Axis {
@@ -125,6 +130,8 @@ export function viewProblem(settings: Settings): AllreduceError | null {
     ["axis", [settings.axis], ["size", "ranks", "map"]],
     ["measure", [settings.measure], MEASURES],
     ["map", [settings.map], ["fastest", "openmpi", "mpich"]],
+    ["notation", [settings.notation], Object.keys(NOTATIONS)],
+    ["units", [settings.units], UNITS],
     ["mode", [settings.mode], ["replay", "live"]],
     ["clock", [settings.clock], ["steps", "model"]],
     ["theme", [settings.theme], ["auto", "light", "dark", "projector"]],

@@ -1,6 +1,7 @@
 // Markdown as templates. Nothing in it is ever read as HTML, so a stranger's text stays text.
-import { html, nothing } from "lit";
+
 import type { MarkedToken, Token, Tokens } from "marked";
+import { html, nothing } from "../text/templates.js";
 
 export interface Extensions {
   /** Draws a fenced block or a span of code, or leaves it with `undefined`. */

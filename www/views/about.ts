@@ -1,8 +1,10 @@
 // The catalogue's entry for the algorithm that runs.
-import { html, nothing, type TemplateResult } from "lit";
+
+import { conventions } from "../conventions.js";
 import type { Preset } from "../core/types.js";
 import * as format from "../format.js";
 import { splitChoice } from "../model/settings.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "./context.js";
 
 export function presetOf({ model, settings }: Ready): Preset | undefined {
@@ -16,11 +18,12 @@ export function about(context: Ready): TemplateResult {
     const title = catalogue.libraries.find(([each]) => each === library)?.[1];
     return `${name} in ${title}, ${isExact ? "bit for bit" : "approximately"}`;
   });
+  const { ranks, size, link } = conventions.letters;
   const letters = [
-    "P: the ranks",
-    "S: the bytes per rank",
-    "W: the bandwidth",
-    ...symbols.map(({ letter, meaning }) => `${letter}: ${meaning}`),
+    `${ranks}: the ranks`,
+    `${size}: the bytes per rank`,
+    link === "W" ? "W: the bandwidth" : `${link}: the time for a byte`,
+    ...symbols.map(({ letter, meaning }) => `${letter}: ${format.inLetters(meaning)}`),
   ];
   const facts: [string, unknown][] = [
     ["Also called", algorithm.aliases.join(", ")],

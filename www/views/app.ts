@@ -1,6 +1,8 @@
 // Puts the views together for the room that there is.
-import { html, nothing, type TemplateResult } from "lit";
+
+import { conventions } from "../conventions.js";
 import { sectionOf } from "../model/view-keys.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Context } from "./context.js";
 import { header, openDialog } from "./header.js";
 import { room } from "./waiting.js";
@@ -20,7 +22,7 @@ export function app(context: Context): TemplateResult {
   const ready = model && { ...context, model, isPhone: width < PHONE, isCompact: isNarrow || height < SHORT };
   const isOnePanel = isNarrow || (height < SHORT && width < TWO_SHORT_PANELS);
   const content = ready ? (section ? room(ready, section) : workspace(ready, isOnePanel)) : notice(context);
-  return html`<div class="app" data-measure="app" data-theme=${settings.theme ?? "auto"} ?data-narrow=${isNarrow} ?data-phone=${width < PHONE} ?data-short=${height < SHORT}>
+  return html`<div class="app" data-measure="app" lang=${conventions.translator ? (settings.language ?? "en") : "en"} data-theme=${settings.theme ?? "auto"} ?data-narrow=${isNarrow} ?data-phone=${width < PHONE} ?data-short=${height < SHORT}>
     ${isFullPage && context.shows("header") ? header(context) : nothing}
     <div class="workspace" role=${isFullPage ? "main" : nothing}>
       ${isFullPage && !context.shows("header") ? html`<h1 class="unseen">Allreduce playground</h1>` : nothing}${content}

@@ -1,7 +1,8 @@
 // How a chunk is drawn and described, wherever it appears.
-import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "lit/html.js";
+
 import type { Cell, Film } from "../core/types.js";
 import { significant } from "../format.js";
+import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../text/templates.js";
 import type { CellState } from "./moment.js";
 
 export interface Box {

@@ -1,8 +1,9 @@
 // Two algorithms side by side on one clock, and how far each is from the best possible.
-import { html, nothing, type TemplateResult } from "lit";
+
 import type { Fields } from "../core/fields.js";
 import * as format from "../format.js";
 import { captionAt, type Entrant, neverEnds } from "../model/model.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "./context.js";
 import { stage } from "./stage/view.js";
 

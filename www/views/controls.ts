@@ -1,7 +1,8 @@
 // The few kinds of control that the views are made of.
-import { html, nothing, type TemplateResult } from "lit";
+
 import { live } from "lit/directives/live.js";
 import type { Changes } from "../model/settings.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Context } from "./context.js";
 import { icon } from "./icons.js";
 

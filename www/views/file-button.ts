@@ -1,4 +1,4 @@
-import { html, type TemplateResult } from "lit";
+import { html, type TemplateResult } from "../text/templates.js";
 
 /** A button that opens the browser's file picker. */
 export function fileButton(

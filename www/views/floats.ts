@@ -1,11 +1,12 @@
 // One element's summation tree, and its result and error under every algorithm.
-import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "lit";
+
 import { guard } from "lit/directives/guard.js";
 import { AllreduceError, reasonOf } from "../core/errors.js";
 import type { Rounding, Summation, SumNode } from "../core/types.js";
 import * as format from "../format.js";
 import { roundingOf } from "../model/model.js";
 import { elementOf } from "../model/view-keys.js";
+import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../text/templates.js";
 import { shortened } from "./cell.js";
 import type { Ready, Size } from "./context.js";
 import { textOf } from "./controls.js";

@@ -1,8 +1,9 @@
 // Ranks by chunks, as a real table: the stage's twin for screen readers and for many ranks.
-import { html, type TemplateResult } from "lit";
+
 import { guard } from "lit/directives/guard.js";
 import type { Film } from "../core/types.js";
 import type { Take } from "../model/model.js";
+import { html, type TemplateResult } from "../text/templates.js";
 import { cellContent, cellName, participantName } from "./cell.js";
 import type { Ready } from "./context.js";
 import { momentAfter, stepsDone } from "./moment.js";

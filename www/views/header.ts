@@ -1,14 +1,14 @@
-import { html, nothing, type TemplateResult } from "lit";
 import { sectionOf } from "../model/view-keys.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Context } from "./context.js";
 import { picker } from "./controls.js";
-import { embed, embedDialog } from "./dialogs/embed.js";
 import { share, shareDialog } from "./dialogs/share.js";
 import { icon } from "./icons.js";
 import { room } from "./waiting.js";
 
 const PAGES = [
   { value: "", label: "Explore" },
+  { value: "lessons", label: "Lessons" },
   { value: "lab", label: "Lab" },
   { value: "cluster", label: "Your cluster" },
 ];
@@ -26,7 +26,7 @@ export function header(context: Context): TemplateResult {
   return html`<header>
     <h1><span>Allreduce playground</span></h1>
     ${context.shows("sections") ? sections(context) : nothing}
-    ${action("Share", () => share(context))}${action("Embed", () => embed(context))}${action("Export", () => context.show({ dialog: "export" }))}
+    ${action("Share", () => share(context))}${action("Embed", () => context.show({ dialog: "embed", embedding: null }))}${action("Export", () => context.show({ dialog: "export" }))}
     ${context.shows("theme") ? themeButtons(context) : nothing}
   </header>`;
 }
@@ -36,7 +36,7 @@ function sections({ settings, change, transport }: Context): TemplateResult {
   const current = sectionOf(settings) ?? "";
   const go = (value: string): void => {
     transport.pause();
-    change({ view: value || null, tab: null });
+    change({ view: value || (settings.challenge ? "all" : null), tab: null, lesson: null });
   };
   return html`<nav aria-label="Sections">
     ${PAGES.map(({ value, label }) => html`<button class="tab wide-only" aria-pressed=${value === current} @click=${() => go(value)}>${label}</button>`)}
@@ -47,8 +47,7 @@ function sections({ settings, change, transport }: Context): TemplateResult {
 export function openDialog(context: Context): unknown {
   const { model, transient } = context;
   if (transient.dialog === "share") return shareDialog(context);
-  if (transient.dialog === "embed" && transient.embedding) return embedDialog(context, transient.embedding);
-  return transient.dialog === "export" && model ? room({ ...context, model }, "export") : nothing;
+  return transient.dialog && model ? room({ ...context, model }, "export") : nothing;
 }
 
 function themeButtons({ settings: { theme }, change }: Context): TemplateResult {

@@ -1,4 +1,4 @@
-import { html, type TemplateResult } from "lit";
+import { html, type TemplateResult } from "../text/templates.js";
 
 const PATHS = {
   play: "M8 4.5v15l12-7.5z",

@@ -1,10 +1,12 @@
 // Everything that waits behind "More". The fields come from the core's catalogue.
-import { html, nothing, type TemplateResult } from "lit";
+
+import { conventions, NOTATIONS, UNITS } from "../conventions.js";
 import { reasonOf } from "../core/errors.js";
 import type { Setting } from "../core/types.js";
 import * as format from "../format.js";
 import { isWritten } from "../model/model.js";
 import { type Changes, joinChoice, type SettingKey, splitChoice } from "../model/settings.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { presetOf } from "./about.js";
 import type { Ready } from "./context.js";
 import { including, options, textOf } from "./controls.js";
@@ -35,11 +37,24 @@ const VALUES: Field[] = [
   { key: "ids", label: "Node ids", hint: "e.g. 12, 5, 40", replaces: ["ranks"] },
 ];
 
-const HARDWARE: Field[] = [
-  { key: "alpha", label: "α, start-up", hint: "5 µs" },
-  { key: "bandwidth", label: "W, bandwidth", hint: "25 GiB/s" },
-  { key: "gamma", label: "γ, combining", hint: "0 ns/B" },
-  { key: "bytes", label: "S, size per rank", hint: "e.g. 160 MB" },
+function hardware(): Field[] {
+  const { terms, size, link } = conventions.letters;
+  return [
+    { key: "alpha", label: `${terms[0]}, start-up`, hint: "5 µs" },
+    {
+      key: "bandwidth",
+      label: link === "W" ? "W, bandwidth" : `${link}, per byte`,
+      hint: format.link(25 * 2 ** 30),
+    },
+    { key: "gamma", label: `${terms[2]?.replace(/^.·?/, "")}, combining`, hint: "0 ns/B" },
+    { key: "bytes", label: `${size}, size per rank`, hint: "e.g. 160 MB" },
+  ];
+}
+
+/** The view keys that have a field. The core's catalogue has the others. */
+const VIEW_SETTINGS: Setting[] = [
+  { name: "notation", help: "The letters of formulas", default: "s-w", choices: Object.keys(NOTATIONS) },
+  { name: "units", help: "GiB or GB", default: "auto", choices: UNITS },
 ];
 
 const NETWORK: Field[] = [
@@ -56,11 +71,13 @@ const CONVENTIONS: Field[] = [
   { key: "root", label: "Root", hint: "0" },
   { key: "library", label: "MPI library" },
   { key: "divide", label: "A mean divides" },
+  { key: "notation", label: "Notation" },
+  { key: "units", label: "Units" },
 ];
 
 /** Whether the open panel has a field that shows this key's error. */
 export function hasField(context: Ready, key: string | null): boolean {
-  return [...VALUES, ...HARDWARE, ...NETWORK, ...CONVENTIONS].some(
+  return [...VALUES, ...hardware(), ...NETWORK, ...CONVENTIONS].some(
     (field) => field.key === key && context.shows(key),
   );
 }
@@ -85,7 +102,7 @@ export function more(context: Ready): TemplateResult {
       ? html`<fieldset class=${legend.toLowerCase()}><legend>${legend}</legend><div class="fields">${fields.map((each) => field(context, each))}${others}</div></fieldset>`
       : nothing;
   return html`<div class="card more">
-    ${group("Values", VALUES)}${group("Hardware", HARDWARE)}${group("Network", NETWORK)}${group("Conventions", CONVENTIONS)}
+    ${group("Values", VALUES)}${group("Hardware", hardware())}${group("Network", NETWORK)}${group("Conventions", CONVENTIONS)}
     ${group("Options", [], optionFields(context, "algorithm", algorithm, ""), optionFields(context, "topology", topology, "Network "))}
   </div>`;
 }
@@ -107,13 +124,20 @@ function consequences({ model: { catalogue }, settings }: Ready, key: SettingKey
 }
 
 const NONE = "none";
+const CHOICE_LABELS: Record<string, string> = {
+  "s-w": "S and W",
+  "alpha-beta": "α and β",
+  "ts-tw": "tₛ and t_w",
+  binary: "GiB",
+  decimal: "GB",
+};
 
 export function field(
   context: Ready,
   { key, label, hint, isWide, replaces = [] }: Field,
 ): TemplateResult | typeof nothing {
   const { keys } = context.model.catalogue;
-  const listed = keys.find(({ name }) => name === key);
+  const listed = [...keys, ...VIEW_SETTINGS].find(({ name }) => name === key);
   if (!listed || !context.shows(key)) return nothing;
   const { choices } = listed;
   const setting = {
@@ -186,7 +210,10 @@ function control({ id, label, setting, text, hint, isWide, problem, enter }: Con
   const [invalid, described] = problem ? ["true", `${id}-problem`] : [nothing, nothing];
   const chosen = text || setting.default;
   const choices = including(
-    setting.choices.map((value) => ({ value, label: value })),
+    setting.choices.map((value) => ({
+      value,
+      label: (VIEW_SETTINGS.some(({ name }) => name === id) && CHOICE_LABELS[value]) || value,
+    })),
     { value: chosen, label: chosen },
   );
   const input =

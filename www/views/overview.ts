@@ -1,8 +1,9 @@
 // The grid of a run that is too large for the stage: a shade for each block of ranks and chunks.
-import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "lit";
+
 import { guard } from "lit/directives/guard.js";
 import type { Overview } from "../core/types.js";
 import * as format from "../format.js";
+import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../text/templates.js";
 import type { Ready, Size } from "./context.js";
 import { waiting } from "./waiting.js";
 

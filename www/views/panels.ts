@@ -1,9 +1,10 @@
 // Which views are on screen, and the tabs that choose between them.
-import { html, nothing, type TemplateResult } from "lit";
+
 import { reasonOf } from "../core/errors.js";
 import * as format from "../format.js";
 import type { Model, Take } from "../model/model.js";
 import { PANELS, type Panel, viewOf } from "../model/view-keys.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { about } from "./about.js";
 import { comparison, figures } from "./comparison.js";
 import type { Ready } from "./context.js";
@@ -59,16 +60,15 @@ export function panels(context: Ready, { groups }: Shown): TemplateResult | type
   return html`<div class="panels" aria-busy=${context.isBehind}>${groups.map(({ views, active }) => panel(context, views, active))}</div>`;
 }
 
-/** A phone has room for the main views' tabs, and the rest are in a picker. */
+/** The main views have tabs, and the rest are in a picker. */
 function tabs(context: Ready, views: Panel[], active: Panel): TemplateResult {
-  const isMain = (view: Panel): boolean =>
-    !context.isPhone || ["stage", "network", "grid", "cost"].includes(view);
+  const isMain = (view: Panel): boolean => ["stage", "network", "grid", "cost"].includes(view);
   const others = views
     .filter((view) => !isMain(view))
     .map((value) => ({ value, label: format.capitalised(value) }));
   const choices = isMain(active) ? [{ value: active, label: "Others" }, ...others] : others;
   return html`${views.filter(isMain).map((view) => tab(context, format.capitalised(view), view === active, { tab: view === "stage" ? null : view }))}
-    ${others.length > 0 && context.shows("tabs") ? picker("Other views", choices, active, (view) => context.change({ tab: view })) : nothing}`;
+    ${others.length > 0 && context.shows("tabs") ? html`<span ?data-chosen=${!isMain(active)}>${picker("Other views", choices, active, (view) => context.change({ tab: view }))}</span>` : nothing}`;
 }
 
 function panel(context: Ready, views: Panel[], active: Panel): TemplateResult {

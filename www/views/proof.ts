@@ -1,7 +1,7 @@
-import { html, nothing, type TemplateResult } from "lit";
 import type { Problem } from "../core/types.js";
 import * as format from "../format.js";
 import { splitChoice } from "../model/settings.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "./context.js";
 import { field } from "./more.js";
 

@@ -1,8 +1,9 @@
 // Each rank's input and result, checked against the direct one, and who sent what to whom.
-import { html, nothing, type TemplateResult } from "lit";
+
 import { guard } from "lit/directives/guard.js";
 import * as format from "../format.js";
 import type { Take } from "../model/model.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { participantName } from "./cell.js";
 import type { Ready } from "./context.js";
 

@@ -1,8 +1,9 @@
 // The scenario as one sentence of pickers, and what has to be said about it.
-import { html, nothing, type TemplateResult } from "lit";
+
 import * as format from "../format.js";
 import { isWritten } from "../model/model.js";
 import { type Changes, type SettingKey, splitChoice } from "../model/settings.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "./context.js";
 import { type Choice, including, picker } from "./controls.js";
 import { icon } from "./icons.js";
@@ -12,7 +13,8 @@ import { troublesBanner } from "./network/selection.js";
 import { PRESET, staged, toAlgorithm, toRanks, toTopology } from "./picks.js";
 import { problemBanner } from "./proof.js";
 
-const SIZES = [10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 34].map((power) => format.bytes(2 ** power));
+const SIZES = [10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 34].map((power) => 2 ** power);
+const DECIMAL_SIZES = [3, 4, 5, 6, 7, 8, 9, 10].map((power) => 10 ** power);
 const RANKS = [
   ...Array.from({ length: 32 }, (_, index) => index + 1),
   64,
@@ -79,7 +81,13 @@ export function sentence(context: Ready): TemplateResult {
   return html`<div class="sentence">
     ${word("algorithm", "Algorithm", algorithmChoices, own, (name) => toAlgorithm(context, name))}
     <span>${collective.slice(0, 24)} of</span>
-    ${word("bytes", "Size per rank", SIZES.map(plain), asked("bytes", format.bytes(model.cost.bytes)), (size) => ({ bytes: size.replaceAll(" ", "") }))}
+    ${word(
+      "bytes",
+      "Size per rank",
+      (settings.units === "decimal" ? DECIMAL_SIZES : SIZES).map((size) => plain(format.bytes(size))),
+      asked("bytes", format.bytes(model.cost.bytes)),
+      (size) => ({ bytes: size.replaceAll(" ", "") }),
+    )}
     <span>on</span>
     ${word("ranks", "Ranks", RANKS.map(plain), ranks, (value) => toRanks(context, Number(value)))}
     <span>${ranks === "1" ? "rank" : "ranks"} over</span>

@@ -1,5 +1,5 @@
-import { html, svg, type TemplateResult } from "lit";
 import * as format from "../format.js";
+import { html, svg, type TemplateResult } from "../text/templates.js";
 
 /** A total as one bar of its causes, with their names and times beneath. */
 export function split(parts: format.Part[]): TemplateResult {

@@ -1,6 +1,7 @@
 // The clock's buttons, the step's caption and the timeline.
-import { html, nothing, type TemplateResult } from "lit";
+
 import { captionAt } from "../model/model.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "./context.js";
 import { including, picker } from "./controls.js";
 import { icon } from "./icons.js";

@@ -1,7 +1,7 @@
-import { html, nothing, type TemplateResult } from "lit";
 import { reasonOf } from "../core/errors.js";
 import type { Study } from "../element/studies.js";
 import * as format from "../format.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready, RoomName } from "./context.js";
 
 /** What stands in for a study that has no result: its progress, or why there will be none. */

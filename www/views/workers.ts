@@ -1,9 +1,10 @@
 // Times on this machine's Workers: a run with emulated links and operators, and a sweep that is fitted.
-import { html, nothing, type TemplateResult } from "lit";
+
 import { guard } from "lit/directives/guard.js";
 import { type Outcome, toOutcome } from "../api/outcome.js";
 import { startErrand } from "../element/errand.js";
 import * as format from "../format.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { record } from "../workers/dispatch.js";
 import { type Measurement, measure } from "../workers/measure.js";
 import type { Ready, Size } from "./context.js";

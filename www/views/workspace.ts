@@ -1,5 +1,5 @@
 // The scenario's sentence, its panels and its clock.
-import { html, nothing, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "./context.js";
 import { more } from "./more.js";
 import { panels, shownViews } from "./panels.js";

@@ -1,9 +1,10 @@
 // The controls above the cost chart.
-import { html, nothing, type TemplateResult } from "lit";
+
 import { live } from "lit/directives/live.js";
 import * as format from "../../format.js";
 import { splitChoice } from "../../model/settings.js";
 import { axisOf, measureOf } from "../../model/view-keys.js";
+import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";
 import { options, picker, tab, textOf } from "../controls.js";
 

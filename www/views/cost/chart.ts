@@ -1,8 +1,10 @@
 // Cost against size or ranks on log-log axes, as one SVG. Lines are formulas and hollow marks are simulations.
-import { nothing, type SVGTemplateResult, svg } from "lit/html.js";
+
+import { conventions, translated } from "../../conventions.js";
 import type { Axis, Chart, Series } from "../../core/types.js";
 import * as format from "../../format.js";
 import type { Measure } from "../../model/view-keys.js";
+import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
 import { type Point, pathOf } from "../wires.js";
 import { logScale, type Scale, ticks } from "./scale.js";
@@ -72,7 +74,7 @@ export function seriesName({ series }: Chart, index: number): string {
 
 /** On a narrow chart a long name takes two lines. */
 function nameLines(chart: Chart, index: number, { width, height }: Size): string[] {
-  const name = seriesName(chart, index);
+  const name = translated(seriesName(chart, index));
   const [, first, second] = /^(.{5,}?[ :-])(.{5,})$/.exec(name) ?? [];
   return width < 520 && height > 110 && name.length > 13 && first && second ? [first.trim(), second] : [name];
 }
@@ -82,7 +84,8 @@ export function placeText(axis: Axis, at: number): string {
 }
 
 function axes({ axis, measure, x, y, left, right, bottom }: Plot): SVGTemplateResult {
-  const places = axis === "size" ? ticks(x, 2, 50, [2, 5, 10, 20]) : ticks(x, 2, 26, [1, 2, 3, 4, 5]);
+  const [base, strides] = conventions.units === "decimal" ? [10, [1, 3, 6]] : [2, [2, 5, 10, 20]];
+  const places = axis === "size" ? ticks(x, base, 50, strides) : ticks(x, 2, 26, [1, 2, 3, 4, 5]);
   const levels =
     measure === "ratio" ? ticks(y, 2, 22, [0.25, 0.5, 1, 2, 3, 5]) : ticks(y, 10, 22, [1, 2, 3, 6]);
   return svg`${levels.map(

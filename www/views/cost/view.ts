@@ -1,12 +1,13 @@
-import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
 import { AllreduceError, reasonOf } from "../../core/errors.js";
-import type { Cost } from "../../core/types.js";
+import type { Cost, Survey } from "../../core/types.js";
+import type { Study } from "../../element/studies.js";
 import * as format from "../../format.js";
 import { chartOf, marksTask, ncclOf, neverEnds, unlessRefused } from "../../model/model.js";
 import { axisOf, measureOf } from "../../model/view-keys.js";
+import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";
 import { textOf } from "../controls.js";
 import { toRanks } from "../picks.js";
@@ -58,7 +59,7 @@ export function costView(context: Ready): TemplateResult {
   return html`<div class="chart" data-measure="chart">${guard([chart, size, settings.hide, measure, marks?.result, nccl], draw)}</div>
     ${estimate ? html`<p class="numbers" role="status">${estimate instanceof AllreduceError ? `NCCL: ${reasonOf(estimate)}` : `NCCL’s own estimate, not a prediction: ${estimate.choice}, ${format.seconds(estimate.seconds)}, assuming ${estimate.assumptions}.`}</p>` : nothing}
     ${waiting(marks, "Simulating points")}
-    ${context.shows("formula") ? guard([model.cost, survey?.result, survey?.error], () => formula(model.cost, survey?.result ? format.seconds(survey.result.simulation.seconds) : survey?.error ? "–" : "…")) : nothing}`;
+    ${context.shows("formula") ? guard([model.cost, survey?.result, survey?.error], () => formula(model.cost, survey)) : nothing}`;
 }
 
 /** Sizes go 1, 1.25, 1.5, 1.75, 2, 2.5, …, so that dragging lands on round ones. */
@@ -91,7 +92,14 @@ function slider(context: Ready, { chart, axis, x, left }: Plot): TemplateResult 
     min=${toNotch(least)} max=${toNotch(end)} .value=${live(String(toNotch(here)))} @input=${onInput} />`;
 }
 
-function formula(cost: Cost, simulated: string): TemplateResult {
+function formula(cost: Cost, survey: Study<Survey> | undefined): TemplateResult {
+  const simulation = survey?.result?.simulation;
+  const simulated = simulation ? format.seconds(simulation.seconds) : survey?.error ? "–" : "…";
+  const [{ shortcut }, onLinks] = [cost.formula, simulation?.shortcut];
+  const alsoOnLinks =
+    shortcut && onLinks && format.seconds(onLinks) !== format.seconds(shortcut.seconds)
+      ? `; ◇ ${format.seconds(onLinks)}`
+      : "";
   const { letters, numbers } = format.formula(cost);
   const { startup, transfer, combine, symbols, seconds, accuracy } = cost.formula;
   const isExact = accuracy === "exact";
@@ -113,6 +121,7 @@ function formula(cost: Cost, simulated: string): TemplateResult {
       <span class="simulated">◇ Network<br /><b>${simulated}</b></span></p>
     <p class="letters">${format.RELATIONS[accuracy]}${letters}${where.map((each, index) => html`<span class="faint">${index === 0 ? ", with " : ", "}${each}</span>`)}</p>
     <p class="numbers">${numbers}${isExact ? "" : ` = ${format.seconds(seconds)}`}</p>
+    ${shortcut ? html`<p class="numbers shortcut">Shortcut for large ${format.inLetters("P")}: ${format.shortcut(shortcut)}${alsoOnLinks}</p>` : nothing}
     ${differs ? html`<p class="numbers">Cut into whole elements, it takes ${format.seconds(cost.exact ?? 0)}.</p>` : nothing}
     ${isExact ? split(parts) : nothing}
   </div>`;

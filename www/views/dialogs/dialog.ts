@@ -1,5 +1,5 @@
-import { html, nothing, type TemplateResult } from "lit";
 import { ref } from "lit/directives/ref.js";
+import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Context } from "../context.js";
 import { icon } from "../icons.js";
 

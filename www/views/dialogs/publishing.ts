@@ -1,7 +1,8 @@
 // What Share and Embed have in common: where the playground is published, and text to copy.
-import { html, nothing, type TemplateResult } from "lit";
+
 import { toError } from "../../core/errors.js";
 import { isPrivate, webAddress } from "../../model/snippets.js";
+import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Context } from "../context.js";
 import { textOf } from "../controls.js";
 

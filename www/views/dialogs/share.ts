@@ -1,5 +1,5 @@
-import { html, type TemplateResult } from "lit";
 import { linkTo } from "../../model/snippets.js";
+import { html, type TemplateResult } from "../../text/templates.js";
 import type { Context } from "../context.js";
 import { dialog } from "./dialog.js";
 import { copy, copyable, publicPage, publishedField } from "./publishing.js";

@@ -1,8 +1,9 @@
 // What the user can do to a live run, and what is said of it.
-import { html, nothing, type TemplateResult } from "lit";
+
 import { reasonOf } from "../../core/errors.js";
 import * as format from "../../format.js";
 import { changesWithout } from "../../model/faults.js";
+import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";
 import { blockers } from "./picture.js";
 

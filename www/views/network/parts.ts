@@ -1,6 +1,7 @@
 // What the stage and the network view both draw of a network.
-import { nothing, type SVGTemplateResult, svg } from "lit/html.js";
+
 import type { Drawing, Loads } from "../../core/types.js";
+import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
 import { keepingRight, type Point, pathOf, pointAlong, type Wires } from "../wires.js";
 

@@ -1,6 +1,7 @@
 // The network as one SVG: each direction of each cable, as dark as it is busy.
-import { nothing, type SVGTemplateResult, svg } from "lit/html.js";
+
 import type { Loads } from "../../core/types.js";
+import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { ARRIVAL } from "../moment.js";
 import { hops, keepingRight, type Point, pathOf, pointAlong } from "../wires.js";
 import { endsOf, type Layout, pairOf } from "./layout.js";

@@ -1,8 +1,9 @@
 // Choosing a link or a rank, and doing it some harm.
-import { html, nothing, type TemplateResult } from "lit";
+
 import type { Drawing, Loads } from "../../core/types.js";
 import * as format from "../../format.js";
 import { healthy, type Trouble, troublesOf, withTrouble } from "../../model/troubles.js";
+import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready, Transient } from "../context.js";
 import { icon } from "../icons.js";
 import { distanceToLine, keepingRight, type Point, type Wires } from "../wires.js";

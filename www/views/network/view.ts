@@ -1,9 +1,10 @@
 // The network with its loads, its time, and what is to blame for it.
-import { html, nothing, type TemplateResult } from "lit";
+
 import { guard } from "lit/directives/guard.js";
 import type { Drawing, Loads, Simulation } from "../../core/types.js";
 import * as format from "../../format.js";
 import { snapshotOf, unlessRefused } from "../../model/model.js";
+import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready, Size, Transient } from "../context.js";
 import { picker } from "../controls.js";
 import { split } from "../split.js";

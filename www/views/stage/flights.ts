@@ -1,6 +1,7 @@
 // The messages of one step: an arrow along each route, and a capsule that shows what it carries.
-import { nothing, type SVGTemplateResult, svg } from "lit/html.js";
+
 import type { Film, Flight } from "../../core/types.js";
+import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { strip, valuesText } from "../cell.js";
 import type { Size } from "../context.js";
 import { ARRIVAL } from "../moment.js";

@@ -1,7 +1,8 @@
 // The stage as one SVG. It depends only on a take, a size and a place on the clock.
-import { nothing, type SVGTemplateResult, svg } from "lit/html.js";
+
 import type { Problem } from "../../core/types.js";
 import { drawingOf, orThrow, snapshotOf, type Take, unlessRefused } from "../../model/model.js";
+import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
 import { momentAfter, stepsDone } from "../moment.js";
 import { sharedLinks, troubleMarks } from "../network/parts.js";

@@ -1,7 +1,7 @@
-import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Film } from "../../core/types.js";
 import type { Take } from "../../model/model.js";
+import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import { cellContent, cellName, participantName, strip } from "../cell.js";
 import type { Ready } from "../context.js";
 import { icon } from "../icons.js";

@@ -1,6 +1,7 @@
 // The timeline on the step clock: a bar for each step in which a participant acts. Waiting is blank.
-import { type SVGTemplateResult, svg } from "lit/html.js";
+
 import type { Film, Timeline } from "../../core/types.js";
+import { type SVGTemplateResult, svg } from "../../text/templates.js";
 import { roundedRectangle } from "../cell.js";
 import type { Size } from "../context.js";
 import { barsOf } from "./modelled.js";

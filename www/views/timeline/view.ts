@@ -1,9 +1,10 @@
 // A lane for each participant on either clock, with the playhead that is dragged over them.
-import { html, nothing, svg, type TemplateResult } from "lit";
+
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import type { Film } from "../../core/types.js";
 import { healthy } from "../../model/troubles.js";
+import { html, nothing, svg, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";
 import { textOf } from "../controls.js";
 import { AXIS_HEIGHT, laneNames, modelledPicture, secondsAt, spanOf, stepsAt } from "./modelled.js";

@@ -1,10 +1,10 @@
-import { html, type TemplateResult } from "lit";
 import { toError } from "../core/errors.js";
 import type { Axis } from "../core/types.js";
 import type { Entrant, Model } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
 import { type Rgb, resolvePalette } from "../styles/palette.js";
-import type { Ready, Room } from "../views/context.js";
+import { html, type TemplateResult } from "../text/templates.js";
+import type { Ready } from "../views/context.js";
 import { dialog } from "../views/dialogs/dialog.js";
 import { curvesCsv } from "./csv.js";
 import { download } from "./download.js";
@@ -21,11 +21,7 @@ const svgBlob = (text: string): Blob => new Blob([text], { type: "image/svg+xml"
 
 let work: AbortController | undefined;
 
-export function open(): Room {
-  return { render: exportDialog };
-}
-
-function exportDialog(context: Ready): TemplateResult {
+export function exportDialog(context: Ready): TemplateResult {
   const { model, clock, show } = context;
 
   const stemOf = ({ cost }: Entrant): string => `${cost.algorithm}-${cost.ranks}`;

@@ -1,14 +1,14 @@
-import { html, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
-import type { Settings } from "../../model/settings.js";
-import { SNIPPETS } from "../../model/snippets.js";
-import { hiddenOf, sectionOf, viewOf } from "../../model/view-keys.js";
-import type { Context, Embedding } from "../context.js";
-import { options, textOf } from "../controls.js";
-import { dialog } from "./dialog.js";
-import { copyable, publicPage, publishedField } from "./publishing.js";
+import type { Settings } from "../model/settings.js";
+import { SNIPPETS } from "../model/snippets.js";
+import { hiddenOf, sectionOf, viewOf } from "../model/view-keys.js";
+import { html, type TemplateResult } from "../text/templates.js";
+import type { Context, Embedding } from "../views/context.js";
+import { options, textOf } from "../views/controls.js";
+import { dialog } from "../views/dialogs/dialog.js";
+import { copyable, publicPage, publishedField } from "../views/dialogs/publishing.js";
 
 const VIEWS = Object.entries({
   all: "Everything",
@@ -22,6 +22,7 @@ const VIEWS = Object.entries({
   workers: "Times on Workers",
   about: "The description",
   timeline: "The timeline",
+  lessons: "The lesson",
   lab: "The lab",
   cluster: "Your cluster",
 });
@@ -45,26 +46,21 @@ const HIDEABLE: [name: string, label: string, views: RegExp][] = [
   ["timeline", "Timeline", /all|stage|network|grid/],
 ];
 
-export function embed({ settings, show }: Context): void {
-  show({
-    dialog: "embed",
-    embedding: {
-      kind: "iframe",
-      view: sectionOf(settings) ?? viewOf(settings),
-      hidden: hiddenOf(settings),
-      height: sectionOf(settings) ? 800 : 460,
-    },
-  });
-}
-
-export function embedDialog(context: Context, embedding: Embedding): TemplateResult {
+export function embedDialog(context: Context): TemplateResult {
+  const section = sectionOf(context.settings);
+  const embedding: Embedding = context.transient.embedding ?? {
+    kind: "iframe",
+    view: section ?? viewOf(context.settings),
+    hidden: hiddenOf(context.settings),
+    height: section ? 800 : 460,
+  };
   const { kind, view, hidden, height } = embedding;
   const choose = (choice: Partial<Embedding>): void =>
     context.show({ embedding: { ...embedding, ...choice }, outcome: null });
   const { view: _view, hide: _hide, ...scenario } = context.settings;
   const settings: Settings = {
     ...scenario,
-    ...(view !== "all" && { view }),
+    ...((view !== "all" || section) && { view }),
     ...(hidden.length > 0 && { hide: hidden.join(",") }),
   };
   const toggle = (name: string): void =>

@@ -1,0 +1,92 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { cost, exportAs } from "../../dist/api.js";
+import { root } from "../../scripts/lib/shell.js";
+import { CATALOGUE, gatherText } from "../../scripts/lib/text.js";
+import { allreduce } from "../support/command.js";
+import { examples } from "../support/manual.js";
+
+const folder = join(root, "course/lessons");
+const checked = (text) => allreduce(["lesson", "-"], { input: text });
+const key = (...args) => JSON.parse(allreduce(["key", ...args, "--json"]).stdout);
+
+test("every lesson asks for a prediction, and has no quantity that the core did not work out", () => {
+  assert.ok(readdirSync(folder).length >= 10);
+  for (const name of readdirSync(folder)) {
+    const body = readFileSync(join(folder, name), "utf8").replace(/^---\n.*?\n---\n/s, "");
+    assert.ok(body.includes("```predict") && body.includes("```figure"), name);
+    const prose = body.replace(/```figure.*?```/gs, "").replace(/\{\{.*?\}\}/g, "");
+    assert.doesNotMatch(prose, /\d ?(%|×|[mµn]?s\b|[kKMG]i?B|steps|messages|times)/, name);
+  }
+});
+
+test("an instructor's lesson gets its numbers from the core, or a message that names the mistake", async () => {
+  const [own] = examples("md").filter((text) => text.includes("```predict"));
+  const { seconds } = await cost({ ranks: 6, bytes: "1MB", algorithm: "binomial" });
+  assert.ok(checked(own).stdout.includes(`${Number((seconds * 1e6).toPrecision(3))} µs`));
+  for (const [from, to, said] of [
+    ["{{tree.cost.seconds}}", "{{tree.cost.secs}}", /has no secs\. There is: .*seconds/],
+    ["{{tree.cost.seconds}}", "{{oak.cost.seconds}}", /starts with no case/],
+    ["ranks: 6", "ranks: 0", /in the case \w+, ranks/],
+    ["case: ring", "lesson: ring", /"lesson" is not known/],
+    ["least:", "choices:", /needs a question/],
+  ]) {
+    const { status, stderr } = checked(own.replace(from, to));
+    assert.equal(status, 2);
+    assert.match(stderr, said);
+  }
+});
+
+test("a student's exercises are the same each time, and those of printed keys never change", () => {
+  const answers = (rows) => rows.map(({ answer }) => Number(answer.toPrecision(6)));
+  assert.deepEqual(answers(key(" Student  1 ")), answers(key("student 1")));
+  assert.deepEqual(answers(key("student 1")), [2222, 0.465, 897.959]);
+});
+
+test("the key's answers follow from the questions by the textbook's formulas", () => {
+  const rows = key(...Array.from({ length: 24 }, (_, index) => `s${index}`));
+  assert.ok(new Set(rows.map(({ question }) => question)).size > 55);
+  const forms = (P) => ({
+    ring: [2 * (P - 1), (2 * (P - 1)) / P],
+    binomial: [2 * Math.log2(P), 2 * Math.log2(P)],
+    "recursive-doubling": [Math.log2(P), Math.log2(P)],
+    "halving-doubling": [2 * Math.log2(P), (2 * (P - 1)) / P],
+  });
+  for (const { kind, question, answer, settings } of rows) {
+    const [P, alpha, W, S] = ["ranks", "alpha", "bandwidth", "bytes"].map((name) =>
+      Number.parseFloat(settings[name]),
+    );
+    const [[a, b], [c, d] = []] = [forms(P)[settings.algorithm], forms(P)[settings.rivals]];
+    const [, chunk, step] = (/chunk (\d) after step (\d)/.exec(question) ?? []).map(Number);
+    const expected = {
+      trace: () =>
+        Array.from({ length: step + 1 }, (_, hop) => (chunk + 1) * 10 ** ((chunk + hop) % P)).reduce(
+          (sum, each) => sum + each,
+        ),
+      time: () => (a * alpha) / 1e3 + (b * S) / W,
+      crossover: () => ((a - c) * alpha * W) / (d - b),
+    }[kind]();
+    assert.ok(Math.abs(answer / expected - 1) < 1e-4, `${question} ${answer} ${expected}`);
+  }
+  assert.match(allreduce(["key", "s0"]).stdout, /not secret/);
+});
+
+test("formulas and sizes follow the notation and the units, with the shortcut beside the exact time", async () => {
+  const printed = (...flags) =>
+    allreduce(["cost", "--ranks", "8", "--bytes", "160MB", "--bandwidth", "54GB/s", "--alpha", "0", ...flags])
+      .stdout;
+  assert.match(printed(), /5\.185 ms.*2\(P−1\)\/P · S\/W.*shortcut for large P +2 · S\/W = 5\.926 ms/s);
+  assert.match(
+    printed("--notation", "alpha-beta", "--units", "binary"),
+    /2\(p−1\)\/p · nβ.*152\.6 MiB × 18\.52 ps\/B/s,
+  );
+  assert.match(printed("--notation", "ts-tw"), /2\(p−1\) · tₛ/);
+  assert.match(await exportAs("svg", { view: "cost", units: "decimal" }), />1 MB</);
+  assert.match(await exportAs("svg", { view: "cost" }), />1 MiB</);
+});
+
+test("the catalogue of text is that of the source", async () => {
+  assert.ok(readFileSync(join(root, CATALOGUE), "utf8") === (await gatherText()), "Run `npm run text`.");
+});

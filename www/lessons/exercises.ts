@@ -1,0 +1,139 @@
+// Three exercises whose numbers follow from a student's name, with the core's answers.
+import { toFields } from "../core/fields.js";
+import { withCore } from "../core/load.js";
+import type { Cost } from "../core/types.js";
+import * as format from "../format.js";
+import { buildModel, type Model, takeOf } from "../model/model.js";
+import type { Settings } from "../model/settings.js";
+import { momentAfter } from "../views/moment.js";
+
+export interface Exercise {
+  kind: "trace" | "time" | "crossover";
+  question: string;
+  /** In `unit`. */
+  answer: number;
+  unit: string;
+  /** The share by which a reply may be off. */
+  tolerance: number;
+  /** The answer, worked out. */
+  working: string;
+  /** Where the playground shows it. */
+  settings: Settings;
+}
+
+export const NOT_SECRET =
+  "The answers are worked out in the browser, so this key is not secret: anyone can find their own. Grade the working.";
+
+/** Picks from lists. Printed keys depend on it, so it and the lists must never change. */
+function picker(student: string): <Choice>(choices: Choice[]) => Choice {
+  let state = 0x811c9dc5;
+  for (const letter of student.normalize("NFC").trim().toLowerCase().replace(/\s+/g, " "))
+    state = Math.imul(state ^ (letter.codePointAt(0) ?? 0), 0x01000193);
+  return (choices) => {
+    state = Math.imul(state ^ (state >>> 15), 0x2c1b3c6d) + 0x9e3779b9;
+    return choices[(state >>> 8) % choices.length] as (typeof choices)[number];
+  };
+}
+
+function modelOf({ rivals = "", ...scenario }: Settings): Promise<Model> {
+  return withCore(() => buildModel({ fields: toFields(scenario), rivals }, new AbortController().signal));
+}
+
+const given = ({ hardware: { alpha, bandwidth } }: Cost): string =>
+  `A message takes ${format.seconds(alpha)} to start, and a link carries ${format.decimalBytes(bandwidth)}/s.`;
+
+/** `adopt` sets the conventions that they are written in. */
+export async function exercisesOf(student: string, adopt: () => void = () => {}): Promise<Exercise[]> {
+  const pick = picker(student);
+  const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
+  const ranks = pick([4, 5, 6]);
+  const [step, rank] = [1 + pick(upTo(ranks - 2).map((each) => each + 1)), pick(upTo(ranks))];
+  const hardware = (): Settings => ({
+    alpha: `${pick([1, 2, 4, 5, 10, 20])}us`,
+    bandwidth: `${pick([5, 10, 20, 25, 50, 100])}GB/s`,
+  });
+  const traced = { algorithm: "ring", topology: "ring", ranks: `${ranks}` };
+  const timed = {
+    algorithm: pick(["ring", "binomial", "recursive-doubling", "halving-doubling"]),
+    ranks: `${pick([8, 16, 32])}`,
+    bytes: `${pick([1, 2, 4, 8, 20, 40])}MB`,
+    ...hardware(),
+  };
+  const raced = {
+    algorithm: "ring",
+    rivals: pick(["binomial", "recursive-doubling"]),
+    ranks: `${pick([8, 16, 32])}`,
+    ...hardware(),
+  };
+  const [tracing, timing, racing, rival] = await Promise.all([
+    modelOf(traced),
+    modelOf(timed),
+    modelOf(raced),
+    modelOf({ ...raced, algorithm: raced.rivals }),
+  ]);
+  adopt();
+  return [trace(tracing, step, rank, traced), time(timing, timed), crossover(racing, rival, raced)];
+}
+
+function trace(model: Model, step: number, rank: number, settings: Settings): Exercise {
+  const { film } = takeOf(model);
+  const arriving = film.frames[step - 1]?.flights.find(({ to }) => to === rank);
+  const [{ chunk = 0, values: [carried] = [] } = {}] = arriving?.cells ?? [];
+  const [before, after] = [step - 1, step].map(
+    (steps) => momentAfter(film, steps).cells[rank]?.[chunk]?.cell.values[0],
+  );
+  return {
+    kind: "trace",
+    question: `A ring of ${film.ranks} ranks sums vectors of ${film.ranks} elements, one to a chunk. Element i of rank r is (i + 1) × 10^r, counting both from 0. In step 1, rank r sends chunk r to rank r + 1. What does rank ${rank} hold in chunk ${chunk} after step ${step}?`,
+    answer: Number(after),
+    unit: "",
+    tolerance: 0,
+    working: `In step ${step}, rank ${arriving?.from} passes on chunk ${chunk}, which by then holds ${carried}. Rank ${rank} adds its own ${before}, and has ${after}.`,
+    settings: { ...settings, step: `${step}` },
+  };
+}
+
+function time({ algorithm, cost }: Model, settings: Settings): Exercise {
+  const { letters, numbers } = format.formula(cost);
+  const where = cost.formula.symbols.map(({ letter, value }) => `, with ${letter} = ${value}`).join("");
+  return {
+    kind: "time",
+    question: `${algorithm.title} runs on ${cost.ranks} ranks with ${format.decimalBytes(cost.bytes)} each. ${given(cost)} How long does it take in the textbook model?`,
+    answer: cost.seconds * 1e3,
+    unit: "ms",
+    tolerance: 0.01,
+    working: `${letters}${where}: ${numbers} = ${format.seconds(cost.seconds)}.`,
+    settings: { ...settings, tab: "cost" },
+  };
+}
+
+function crossover({ cost, curves }: Model, rival: Model, settings: Settings): Exercise {
+  const at = curves.bySize.crossovers[0]?.at ?? Number.NaN;
+  const [own, other] = [cost, rival.cost].map(({ formula: { startup, transfer } }) =>
+    format.closedForm(
+      [startup, transfer].map((term) => ({ ...term, text: format.significant(term.factor, 5) })),
+    ),
+  );
+  return {
+    kind: "crossover",
+    question: `On ${cost.ranks} ranks, at what size per rank do the ring and ${rival.algorithm.title.toLowerCase()} take equally long in the textbook model? ${given(cost)}`,
+    answer: at / 1e3,
+    unit: "kB",
+    tolerance: 0.01,
+    working: `Set ${own} = ${other}. The ring has more start-ups and fewer bytes, and the two balance at ${format.significant(at / 1e3)} kB.`,
+    settings: { ...settings, bytes: `${Math.round(at)}`, tab: "cost" },
+  };
+}
+
+/** Whether a reply is right; none if it is not a number in the exercise's unit. */
+export function mark({ answer, unit, tolerance }: Exercise, reply: string): boolean | undefined {
+  const bare = reply.replace(/\s/g, "").replace(new RegExp(`${unit}$`, "i"), "");
+  // A comma may mark thousands or decimals.
+  const readings = [bare.replaceAll(",", ""), bare.replace(",", ".")]
+    .filter((text) => /^[\d.]/.test(text))
+    .map(Number)
+    .filter(Number.isFinite);
+  return readings.length > 0
+    ? readings.some((number) => Math.abs(number - answer) <= tolerance * answer)
+    : undefined;
+}

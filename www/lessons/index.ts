@@ -1,0 +1,151 @@
+// The list of lessons, and one lesson at a time. Nothing after a prediction shows until it has been made.
+import { keyed } from "lit/directives/keyed.js";
+import { ref } from "lit/directives/ref.js";
+import { adoptConventions } from "../conventions.js";
+import { type AllreduceError, toError } from "../core/errors.js";
+import { textOfFile } from "../files.js";
+import { markdown } from "../prose/markdown.js";
+import prose from "../prose/prose.css";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
+import type { Ready, Room } from "../views/context.js";
+import { fileButton } from "../views/file-button.js";
+import { LESSONS } from "./built-in.js";
+import { type Exercise, exercisesOf } from "./exercises.js";
+import { figure } from "./figure.js";
+import { type Attempts, homework } from "./homework.js";
+import { headOf, type Lesson, type Prediction, readLesson } from "./lesson.js";
+import lessons from "./lessons.css";
+import { isFinished, noteFinished } from "./progress.js";
+
+export const styles = prose + lessons;
+
+const EXERCISES = "exercises";
+const NAMES = Object.keys(LESSONS);
+
+export function open(): Room {
+  return new Lessons();
+}
+
+class Lessons implements Room {
+  #asked = "";
+  #loaded: { lesson?: Lesson; exercises?: Exercise[]; error?: AllreduceError } = {};
+  /** For each lesson, the choice at each of its predictions so far. */
+  readonly #choices = new Map<string, number[]>();
+  readonly #attempts: Attempts = new Map();
+  #hasNavigated = false;
+
+  render(context: Ready): unknown {
+    const name = context.settings.lesson?.trim() ?? "";
+    this.#load(context, name);
+    const { lesson, exercises, error } = this.#loaded;
+    const canLeave = context.isFullPage && context.shows("header") && context.shows("sections");
+    const hasList = canLeave || this.#hasNavigated;
+    const body =
+      name === EXERCISES
+        ? homework(context, exercises, this.#attempts)
+        : name
+          ? lesson && this.#lesson(context, name, lesson, canLeave, hasList)
+          : this.#list(context);
+    return keyed(
+      name,
+      html`<article class="lesson" tabindex="-1" aria-label="Lesson" ${ref(this.#arrive)}>
+      ${name && hasList ? html`<button class="quiet back" @click=${() => this.#go(context, "")}>← All lessons</button>` : nothing}
+      ${error || context.error ? html`<p class="message problem" role="alert">${(error ?? context.error)?.message}</p>` : nothing}
+      ${body ?? (error ? nothing : html`<p class="notice" role="status">Working out its numbers…</p>`)}
+    </article>`,
+    );
+  }
+
+  readonly #arrive = (article?: Element): void =>
+    queueMicrotask(() => {
+      article?.closest(".app")?.scrollTo(0, 0);
+      if (this.#hasNavigated) (article as HTMLElement | undefined)?.focus({ preventScroll: true });
+    });
+
+  #go({ change }: Ready, name: string): void {
+    this.#hasNavigated = true;
+    change({ view: "lessons", lesson: name || null });
+  }
+
+  #load({ settings, show }: Ready, name: string): void {
+    const asked = JSON.stringify([name, settings.notation, settings.units, settings.student]);
+    if (asked === this.#asked) return;
+    [this.#asked, this.#loaded] = [asked, {}];
+    const adopt = (): void => adoptConventions(settings);
+    const work = async () => {
+      if (name !== EXERCISES) return name ? { lesson: await readLesson(name, adopt) } : {};
+      return settings.student?.trim() ? { exercises: await exercisesOf(settings.student, adopt) } : {};
+    };
+    void work()
+      .catch((thrown) => ({ error: toError(thrown) }))
+      .then((loaded) => {
+        if (asked === this.#asked) this.#loaded = loaded;
+        show({});
+      });
+  }
+
+  #list(context: Ready): TemplateResult {
+    const entry = (name: string, mark: unknown, title: string, summary: unknown): TemplateResult =>
+      html`<li><button class="card" @click=${() => this.#go(context, name)}><b ?data-finished=${isFinished(name)}>${mark}</b><strong>${title}</strong><span class="faint">${summary}</span></button></li>`;
+    const openFile = async ([file]: File[]): Promise<void> => {
+      try {
+        const text = file ? await textOfFile(file) : "";
+        this.#go(context, headOf(`${text}\n\n.`) && text);
+      } catch (thrown) {
+        this.#loaded = { error: toError(thrown) };
+        context.show({});
+      }
+    };
+    return html`<h2>Lessons</h2>
+      <p class="lead">Each takes about five minutes. Guess first, and then watch it run.</p>
+      <ol class="contents">
+        ${NAMES.map((name, at) => entry(name, isFinished(name) ? "✓" : at + 1, headOf(name).title, headOf(name).header.summary))}
+        ${entry(EXERCISES, "✎", "Exercises", "Three problems with numbers of your own.")}
+      </ol>
+      <p>${fileButton("Open a lesson file", openFile)}</p>`;
+  }
+
+  #lesson(
+    context: Ready,
+    name: string,
+    { title, blocks }: Lesson,
+    canLeave: boolean,
+    hasList: boolean,
+  ): TemplateResult {
+    const choices = this.#choices.get(name) ?? [];
+    const predictions = blocks.filter((block) => block.kind === "predict");
+    const open = predictions[choices.length];
+    const choose = (choice: number): void => {
+      this.#choices.set(name, [...choices, choice]);
+      if (choices.length + 1 === predictions.length && NAMES.includes(name)) noteFinished(name);
+      context.show({});
+    };
+    const shown = blocks.slice(0, open ? blocks.indexOf(open) + 1 : undefined).map((block) => {
+      if (block.kind === "predict") return prediction(block, choices[predictions.indexOf(block)], choose);
+      return block.kind === "figure"
+        ? figure(context, block.settings, block.caption, canLeave)
+        : html`<div class="prose">${markdown(block.tokens)}</div>`;
+    });
+    const next =
+      NAMES.includes(name) && hasList && !open ? (NAMES[NAMES.indexOf(name) + 1] ?? EXERCISES) : undefined;
+    return html`<h2>${title}</h2>${shown}
+      ${next ? html`<p><button class="primary next-lesson" @click=${() => this.#go(context, next)}>Next: ${next === EXERCISES ? "Exercises" : headOf(next).title}</button></p>` : nothing}`;
+  }
+}
+
+function prediction(
+  { question, choices, right }: Prediction,
+  chosen: number | undefined,
+  choose: (choice: number) => void,
+): TemplateResult {
+  const isMade = chosen !== undefined;
+  const isRight = isMade && right.includes(chosen);
+  const button = (choice: string, at: number): TemplateResult =>
+    html`<button aria-pressed=${at === chosen} aria-disabled=${isMade} ?data-right=${isMade && right.includes(at)} @click=${() => isMade || choose(at)}>${choice}</button>`;
+  const verdict = isRight ? "✓ Right." : `The answer is: ${right.map((at) => choices[at]).join("; ")}.`;
+  return html`<div class="card predict" role="group" aria-label="Predict">
+    <p><strong>Predict.</strong> ${question}</p>
+    <div class="choices">${choices.map(button)}</div>
+    <p role="status" class=${isMade ? "" : "faint"} data-right=${isMade ? isRight : nothing}>${isMade ? verdict : "Choose one to go on. A wrong guess costs nothing."}</p>
+  </div>`;
+}

@@ -1,0 +1,104 @@
+// The numbers in a lesson. `ring.cost.seconds` is the field `seconds` of the call `cost` on the case `ring`.
+import { cost, curves, diagnose, prove, read, rounding, run, type Scenario, simulate } from "../api/index.js";
+import { toError } from "../core/errors.js";
+import * as format from "../format.js";
+import { type Settings, scenarioOf } from "../model/settings.js";
+import type { Document } from "../prose/document.js";
+
+const CALLS: Record<string, (scenario: Scenario, settings: Settings) => Promise<unknown>> = {
+  cost: (scenario) => cost(scenario),
+  simulate: (scenario) => simulate(scenario),
+  prove: (scenario) => prove(scenario),
+  run: (scenario) => run({ ...scenario, engine: "single-thread" }),
+  rounding: (scenario) => rounding(scenario),
+  curves: (scenario, { rivals }) => curves(scenario, rivals),
+  diagnose: async (scenario, { measured = "" }) => diagnose((await read(measured)).series[0] ?? [], scenario),
+};
+
+const FORMATS: Record<string, (value: number) => string> = {
+  time: (value) => format.seconds(value, 3),
+  bytes: (value) => format.bytes(value, 3),
+  rate: (value) => `${format.decimalBytes(value, 3)}/s`,
+  percent: (value) => format.percent(value),
+  number: (value) =>
+    (Number.isInteger(value) ? value.toLocaleString("en") : format.significant(value, 3)).replace("-", "−"),
+  exact: (value) => String(value).replace("-", "−"),
+};
+
+/** The format that goes without saying for a field. */
+const USUAL: [RegExp, string][] = [
+  [/\.(seconds|exact|alpha|lowerBound|shortcut|fitted)$/, "time"],
+  [/\.(bytes|busiest|balance)$/, "bytes"],
+  [/\.(algbw|busbw|bandwidth)$/, "rate"],
+];
+
+export class Values {
+  readonly #cases: Record<string, Settings>;
+  readonly #refuse: Document["refuse"];
+  readonly #results = new Map<string, Promise<unknown>>();
+
+  constructor(cases: Record<string, Settings>, refuse: Document["refuse"]) {
+    [this.#cases, this.#refuse] = [cases, refuse];
+  }
+
+  /** A field, or one over another. */
+  async of(expression: string): Promise<unknown> {
+    const [value, ...divisors] = await Promise.all(
+      expression.split("/").map((path) => this.#field(path.trim())),
+    );
+    return divisors.reduce((quotient, divisor) => Number(quotient) / Number(divisor), value);
+  }
+
+  /** `expression` or `expression | format`, ready to be written in whatever the conventions are by then. */
+  async writer(placeholder: string): Promise<() => string> {
+    const [expression = "", asked] = placeholder.split("|").map((part) => part.trim());
+    const name =
+      asked ??
+      (expression.includes("/") ? undefined : USUAL.find(([field]) => field.test(expression))?.[1]) ??
+      "number";
+    const write = Object.hasOwn(FORMATS, name) && FORMATS[name];
+    if (!write)
+      throw this.#refuse(
+        `${JSON.stringify(name)} is not a format. Use one of: ${Object.keys(FORMATS).join(", ")}.`,
+      );
+    const value = await this.of(expression);
+    return () =>
+      [value]
+        .flat()
+        .map((each) => (typeof each === "number" ? write(each) : String(each)))
+        .join(", ");
+  }
+
+  async #field(path: string): Promise<unknown> {
+    const [name = "", verb = "", ...fields] = path.split(".");
+    const [settings, call] = [
+      Object.hasOwn(this.#cases, name) && this.#cases[name],
+      Object.hasOwn(CALLS, verb) && CALLS[verb],
+    ];
+    if (!settings)
+      throw this.#refuse(
+        `${JSON.stringify(path)} starts with no case. The cases are: ${Object.keys(this.#cases).join(", ")}.`,
+      );
+    if (!call)
+      throw this.#refuse(
+        `${JSON.stringify(path)} needs a call after its case: ${Object.keys(CALLS).join(", ")}.`,
+      );
+    const asked = `${name}.${verb}`;
+    if (!this.#results.has(asked))
+      this.#results.set(asked, call(Object.fromEntries(scenarioOf(settings)), settings));
+    let value = await this.#results
+      .get(asked)
+      ?.catch((thrown) => Promise.reject(this.#refuse(`in the case ${name}, ${toError(thrown).message}`)));
+    for (const field of fields) {
+      const known = Object.keys(Object(value));
+      if (!Object.hasOwn(Object(value), field))
+        throw this.#refuse(
+          `${JSON.stringify(path)} has no ${field}. There is: ${known.slice(0, 20).join(", ")}.`,
+        );
+      value = Object(value)[field];
+    }
+    if ([value].flat().some((each) => typeof each === "object"))
+      throw this.#refuse(`${JSON.stringify(path)} is not a number or a text. Name one of its fields.`);
+    return value;
+  }
+}
