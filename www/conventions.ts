@@ -1,5 +1,4 @@
 // The notation, units and language of what is being drawn. Drawing is synchronous, so each drawer sets them as it starts.
-import type { Settings } from "./model/settings.js";
 
 /** The letters for the ranks, a start-up, a vector's transfer and its combining, and for the link. */
 export const NOTATIONS = {
@@ -29,7 +28,10 @@ export const conventions = {
   translator: undefined as Translator | undefined,
 };
 
-export function adoptConventions({ notation = "", units = "" }: Settings, translator?: Translator): void {
+export function adoptConventions(
+  { notation = "", units = "" }: { notation?: string; units?: string },
+  translator?: Translator,
+): void {
   const letters = Object.hasOwn(NOTATIONS, notation) ? NOTATIONS[notation as Notation] : NOTATIONS["s-w"];
   Object.assign(conventions, { letters, units, translator });
 }

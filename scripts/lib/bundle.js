@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { build, transformSync } from "esbuild";
 import { bundleElement } from "./parts.js";
 import { must, nodeTool, root } from "./shell.js";
+import { writeCatalogue } from "./text.js";
 
 /** @type {import("esbuild").BuildOptions} */
 const COMMON = {
@@ -111,6 +112,7 @@ export async function bundle() {
       banner: { js: "#!/usr/bin/env node" },
     }),
   ]);
+  await writeCatalogue();
   // The lessons and challenges are in the scripts too. These copies are for instructors to start from.
   cpSync(join(root, "course"), join(root, "dist"), { recursive: true });
   chmodSync(join(root, "dist/cli.js"), 0o755);

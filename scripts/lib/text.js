@@ -1,12 +1,10 @@
 // Gathers all the text that the page can show, from its own source and the core's.
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "acorn";
 import { ancestor } from "acorn-walk";
 import { buildSync, transformSync } from "esbuild";
 import { root } from "./shell.js";
-
-export const CATALOGUE = "course/text/en.json";
 
 /** The command speaks English, and the rest of these write files or code. */
 const UNSEEN =
@@ -147,8 +145,8 @@ const NAMES = [
   ],
 ];
 
-/** The catalogue's file, in which each text stands for itself. */
-export async function gatherText() {
+/** Writes the catalogue, in which each text stands for itself. */
+export async function writeCatalogue() {
   const [built] = buildSync({
     entryPoints: [join(root, "www/text/runs.ts")],
     format: "esm",
@@ -161,5 +159,6 @@ export async function gatherText() {
     ...sources("src", ".rs").flatMap(inRust),
   ];
   const text = Object.fromEntries(all.map((english) => [english, english]));
-  return `${JSON.stringify({ format: "allreduce-text", version: 1, text }, null, 1)}\n`;
+  const file = { format: "allreduce-text", version: 1, text };
+  writeFileSync(join(root, "course/text/en.json"), `${JSON.stringify(file, null, 1)}\n`);
 }

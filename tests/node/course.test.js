@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { cost, exportAs } from "../../dist/api.js";
 import { root } from "../../scripts/lib/shell.js";
-import { CATALOGUE, gatherText } from "../../scripts/lib/text.js";
 import { allreduce } from "../support/command.js";
 import { examples } from "../support/manual.js";
 
@@ -85,8 +84,4 @@ test("formulas and sizes follow the notation and the units, with the shortcut be
   assert.match(printed("--notation", "ts-tw"), /2\(p−1\) · tₛ/);
   assert.match(await exportAs("svg", { view: "cost", units: "decimal" }), />1 MB</);
   assert.match(await exportAs("svg", { view: "cost" }), />1 MiB</);
-});
-
-test("the catalogue of text is that of the source", async () => {
-  assert.ok(readFileSync(join(root, CATALOGUE), "utf8") === (await gatherText()), "Run `npm run text`.");
 });

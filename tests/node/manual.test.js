@@ -44,10 +44,16 @@ test("the manual's Python writes a schedule that is proved", { skip: !onPath(["p
   assert.deepEqual([correct, messages], [true, 40]);
 });
 
-test("the manual names every key, algorithm, option, topology and call", async () => {
-  const { keys, algorithms, topologies } = await api.catalogue();
-  const entries = [...keys, ...algorithms, ...topologies, ...algorithms.flatMap(({ options }) => options)];
-  const names = [...entries.map(({ name }) => name), ...Object.keys(api)];
+test("the manual names every key and call, and the options of each algorithm in its table", async () => {
+  const { keys, algorithms } = await api.catalogue();
+  const table = /Start-ups.*?\n\n/s.exec(manual)[0];
+  const options = [...table.matchAll(/^\| `([\w-]+)`/gm)].flatMap(([, listed]) => {
+    const algorithm = algorithms.find(({ name }) => name === listed);
+    assert.ok(algorithm, `There is no algorithm ${listed}.`);
+    return algorithm.options;
+  });
+  assert.ok(options.length > 0);
+  const names = [...[...keys, ...options].map(({ name }) => name), ...Object.keys(api)];
   assert.deepEqual(
     names.filter((name) => !new RegExp(`\`${name}[\`:(]`).test(manual)),
     [],

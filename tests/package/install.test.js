@@ -50,13 +50,12 @@ async function checkInstalled(context, name, source, env) {
 }
 
 test("the package installs from its tarball", async (context) => {
-  const packed = inFolder(root, "npm", [
-    "pack",
-    "--ignore-scripts",
-    "--silent",
-    "--pack-destination",
-    scratch,
-  ]);
+  // npm 10 runs `prepare` whatever it is told, which would rebuild dist/ under the other tests.
+  const copy = join(scratch, "built");
+  const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  for (const folder of manifest.files) cpSync(join(root, folder), join(copy, folder), { recursive: true });
+  writeFileSync(join(copy, "package.json"), JSON.stringify({ ...manifest, scripts: {} }));
+  const packed = inFolder(copy, "npm", ["pack", "--silent", "--pack-destination", scratch]);
   await checkInstalled(context, "from-tarball", join(scratch, packed.trim().split("\n").at(-1)));
 });
 

@@ -1,7 +1,7 @@
 import { AllreduceError } from "../core/errors.js";
-import { BUILT_IN, type Challenge, readChallenge } from "../lab/challenge.js";
 import type { CallOptions } from "../workers/analyse.js";
 import { inWorkshop } from "../workers/prepare.js";
+import { BUILT_IN, type Challenge, readChallenge } from "../workshop/challenge.js";
 import type { Report } from "../workshop/report.js";
 
 export type { Challenge, Report };

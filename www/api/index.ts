@@ -43,9 +43,9 @@ export type {
   Simulation,
   Verdict,
 } from "../core/types.js";
+export type { Outcome, Row } from "../workers/outcome.js";
 export { diagnose, fit, read, type Times } from "./files.js";
 export { type Challenge, challenges, grade, type Report } from "./grade.js";
-export type { Outcome, Row } from "./outcome.js";
 export { run } from "./run.js";
 export type { Scenario, ViewKeys } from "./scenario.js";
 

@@ -2,8 +2,8 @@
 import { toFields } from "../core/fields.js";
 import type { CallOptions } from "../workers/analyse.js";
 import { record } from "../workers/dispatch.js";
+import { type Outcome, toOutcome } from "../workers/outcome.js";
 import { prepare } from "../workers/prepare.js";
-import { type Outcome, toOutcome } from "./outcome.js";
 import type { Scenario } from "./scenario.js";
 
 /** Runs the algorithm on real data, with a Worker for each rank where there are any. */

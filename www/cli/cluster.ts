@@ -10,7 +10,7 @@ import {
 } from "../cluster/wording.js";
 import { AllreduceError } from "../core/errors.js";
 import type { Calibration, Diagnosis, Reading } from "../core/types.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import type { Arguments } from "./arguments.js";
 import { readText } from "./files.js";
 import { toJson } from "./json.js";

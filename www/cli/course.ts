@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { AllreduceError } from "../core/errors.js";
 import { csvOf } from "../export/csv-rows.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import { LESSONS } from "../lessons/built-in.js";
 import { exercisesOf, NOT_SECRET } from "../lessons/exercises.js";
 import { readLesson } from "../lessons/lesson.js";

@@ -1,7 +1,7 @@
 // Results as text for people.
 import type { Measurement, Outcome, Row } from "../api/index.js";
 import type { Catalogue, Cost, FlowTimes, Proof, Setting, Simulation } from "../core/types.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 
 const SHOWN_RANKS = 32;
 const SHOWN_VALUES = 8;

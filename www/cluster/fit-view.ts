@@ -1,7 +1,7 @@
 // The measurements beside their fit: a chart, the residuals under it, and every figure in a table.
 
 import type { Calibration } from "../core/types.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import { measureOf } from "../model/view-keys.js";
 import { html, nothing, svg, type TemplateResult } from "../text/templates.js";
 import type { Ready, Size } from "../views/context.js";

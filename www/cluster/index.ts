@@ -5,7 +5,7 @@ import { reasonOf } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import type { Diagnosis } from "../core/types.js";
 import { textOfFile } from "../files.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import bench from "../styles/bench.css";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready, Room } from "../views/context.js";

@@ -1,6 +1,6 @@
 // How files and fits read, in the page and in the command alike.
 import type { Calibration, Measurements, Reading } from "../core/types.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 
 const FORMATS: Record<string, string> = {
   "nccl-tests": "nccl-tests log",

@@ -1,11 +1,4 @@
-export interface Transport {
-  play(): void;
-  toggle(): void;
-  pause(): void;
-  next(): void;
-  previous(): void;
-  seek(time: number): void;
-}
+import type { Transport } from "../views/context.js";
 
 /** Page Up, Page Down and the full stop are what a presenter's remote sends. */
 const BINDINGS: Record<string, (transport: Transport) => void> = {

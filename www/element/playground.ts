@@ -1,27 +1,27 @@
 import { LitElement, unsafeCSS } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import type { Outcome } from "../api/outcome.js";
 import { run } from "../api/run.js";
 import { adoptConventions } from "../conventions.js";
 import type { Fields } from "../core/fields.js";
+import { Clock } from "../model/clock.js";
 import { isLive } from "../model/faults.js";
+import { LiveRun } from "../model/live-run.js";
 import { stepsOf } from "../model/model.js";
 import { type Changes, SETTING_KEYS, type Settings, scenarioOf } from "../model/settings.js";
+import { Studies } from "../model/studies.js";
 import { hiddenOf, sectionOf, speedOf, stepOf, viewProblem } from "../model/view-keys.js";
 import { STYLES } from "../styles/index.js";
 import { app } from "../views/app.js";
-import type { Context, Transient } from "../views/context.js";
+import type { Context, Transient, Transport } from "../views/context.js";
+import type { Outcome } from "../workers/outcome.js";
 import { endIdleWorkers } from "../workers/pool.js";
 import { Address } from "./address.js";
-import { Clock } from "./clock.js";
-import { handleKey, type Transport } from "./keys.js";
+import { handleKey } from "./keys.js";
 import { Language } from "./language.js";
-import { LiveRun } from "./live-run.js";
 import type { AllreducePlaygroundElement } from "./public.js";
 import { Rooms } from "./rooms.js";
 import { Session } from "./session.js";
 import { Sizes } from "./sizes.js";
-import { Studies } from "./studies.js";
 import { Surroundings } from "./surroundings.js";
 
 /** `<allreduce-playground>`. Its attributes are its whole state. */

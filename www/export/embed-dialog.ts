@@ -2,13 +2,13 @@ import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
 import type { Settings } from "../model/settings.js";
-import { SNIPPETS } from "../model/snippets.js";
 import { hiddenOf, sectionOf, viewOf } from "../model/view-keys.js";
 import { html, type TemplateResult } from "../text/templates.js";
 import type { Context, Embedding } from "../views/context.js";
 import { options, textOf } from "../views/controls.js";
 import { dialog } from "../views/dialogs/dialog.js";
 import { copyable, publicPage, publishedField } from "../views/dialogs/publishing.js";
+import { SNIPPETS } from "./snippets.js";
 
 const VIEWS = Object.entries({
   all: "Everything",

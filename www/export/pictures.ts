@@ -2,7 +2,7 @@
 
 import { adoptConventions, conventions } from "../conventions.js";
 import type { Contest, Survey } from "../core/types.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import {
   contestTasks,
   drawingOf,

@@ -3,7 +3,7 @@
 import { conventions, translated } from "../conventions.js";
 import { AllreduceError } from "../core/errors.js";
 import type { Axis } from "../core/types.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import { captionAt, chartOf, type Model, takeOf } from "../model/model.js";
 import pictureStyles from "../styles/pictures.css";
 import { type SVGTemplateResult, svg } from "../text/templates.js";
@@ -30,7 +30,8 @@ export function file(title: string, palette: Palette, content: SVGTemplateResult
 export function stageSvg(model: Model, position: Position, palette: Palette): string {
   const take = takeOf(model);
   const { phase, text } = captionAt(model, position.step);
-  const lines = translated(`${phase}: ${text}`).match(new RegExp(`\\S.{0,${CAPTION_CHARACTERS}}(?=\\s|$)`, "g")) ?? [];
+  const lines =
+    translated(`${phase}: ${text}`).match(new RegExp(`\\S.{0,${CAPTION_CHARACTERS}}(?=\\s|$)`, "g")) ?? [];
   const size = { width: SLIDE.width - 2 * MARGIN, height: SLIDE.height - 116 };
   const title = `${model.algorithm.title} on ${format.counted(take.film.ranks, "rank")}, step ${position.step} of ${take.film.frames.length}`;
   return file(

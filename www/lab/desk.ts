@@ -4,8 +4,8 @@ import type { Fields } from "../core/fields.js";
 import { type Changes, type Settings, scenarioOf } from "../model/settings.js";
 import type { Context } from "../views/context.js";
 import { inWorkshop } from "../workers/prepare.js";
+import { type Challenge, readChallenge } from "../workshop/challenge.js";
 import type { Report, Rules, Submission } from "../workshop/report.js";
-import { type Challenge, readChallenge } from "./challenge.js";
 import { type Draft, draftsOf, interrupted, isStorageAvailable, noteCurrent, save } from "./drafts.js";
 import { RING } from "./reference.js";
 

@@ -2,7 +2,7 @@
 
 import { reasonOf } from "../core/errors.js";
 import type { Examination, Finding, Score } from "../core/types.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Measure, Report } from "../workshop/report.js";
 import { amount, REQUIREMENTS } from "../workshop/wording.js";

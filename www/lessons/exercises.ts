@@ -2,7 +2,7 @@
 import { toFields } from "../core/fields.js";
 import { withCore } from "../core/load.js";
 import type { Cost } from "../core/types.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import { buildModel, type Model, takeOf } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
 import { momentAfter } from "../views/moment.js";

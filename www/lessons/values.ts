@@ -1,7 +1,7 @@
 // The numbers in a lesson. `ring.cost.seconds` is the field `seconds` of the call `cost` on the case `ring`.
 import { cost, curves, diagnose, prove, read, rounding, run, type Scenario, simulate } from "../api/index.js";
 import { toError } from "../core/errors.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import { type Settings, scenarioOf } from "../model/settings.js";
 import type { Document } from "../prose/document.js";
 

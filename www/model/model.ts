@@ -1,6 +1,5 @@
 // Asks the core for everything that the views draw of one scenario.
 import * as core from "../../pkg/core.js";
-import { type Outcome, toOutcome } from "../api/outcome.js";
 import { AllreduceError, reasonOf, toError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import type {
@@ -19,9 +18,10 @@ import type {
   Series,
   Snapshot,
 } from "../core/types.js";
-import { capitalised } from "../format.js";
+import { capitalised } from "../format/index.js";
 import { analyse } from "../workers/analyse.js";
 import { record } from "../workers/dispatch.js";
+import { type Outcome, toOutcome } from "../workers/outcome.js";
 import { inWorkshop, prepare } from "../workers/prepare.js";
 import { perform, type Task } from "../workers/tasks.js";
 import { RUN_KEYS } from "./faults.js";

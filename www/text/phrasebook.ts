@@ -1,5 +1,5 @@
 // Translates finished English, whether the page or the core wrote it, by the catalogue's patterns such as `Step {0} of {1}`.
-import { capitalised } from "../format.js";
+import { capitalised } from "../format/index.js";
 
 /** A translation, and how many letters of the English are still in it. */
 type Attempt = { text: string; left: number };
@@ -27,14 +27,19 @@ export function phrasebook(entries: [english: string, translation: string][]): (
 
   const joined = (parts: string[], join: (texts: string[]) => string): Attempt => {
     const attempts = parts.map(attempt);
-    return { text: join(attempts.map(({ text }) => text)), left: attempts.reduce((sum, { left }) => sum + left, 0) };
+    return {
+      text: join(attempts.map(({ text }) => text)),
+      left: attempts.reduce((sum, { left }) => sum + left, 0),
+    };
   };
 
   function* readings(text: string): Generator<Attempt> {
     const known = exact.get(text) ?? exact.get(lowered(text)) ?? exact.get(`${text}.`)?.replace(/\.$/, "");
     if (known !== undefined) yield { text: known, left: 0 };
     for (const { match, own, translation } of text.length > LONGEST ? [] : patterns) {
-      const form = [text, lowered(text)].find((each) => own.every((part) => each.includes(part)) && match.test(each));
+      const form = [text, lowered(text)].find(
+        (each) => own.every((part) => each.includes(part)) && match.test(each),
+      );
       const filled = form && match.exec(form)?.slice(1);
       if (filled && filled.join("").length < text.length)
         yield joined(filled, (texts) => translation.replace(/\{(\d+)\}/g, (_, at) => texts[at] ?? ""));
@@ -58,7 +63,9 @@ export function phrasebook(entries: [english: string, translation: string][]): (
     if (remembered.size > MOST_REMEMBERED) remembered.clear();
     const found = remembered.get(core) ?? best(core);
     remembered.set(core, found);
-    return found.text === core ? { ...found, text } : { ...found, text: text.replace(text.trim(), () => found.text) };
+    return found.text === core
+      ? { ...found, text }
+      : { ...found, text: text.replace(text.trim(), () => found.text) };
   }
 
   return (text) => attempt(text).text;

@@ -2,7 +2,7 @@
 
 import { conventions } from "../conventions.js";
 import type { Preset } from "../core/types.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import { splitChoice } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "./context.js";

@@ -1,7 +1,7 @@
 // How a chunk is drawn and described, wherever it appears.
 
 import type { Cell, Film } from "../core/types.js";
-import { significant } from "../format.js";
+import { significant } from "../format/index.js";
 import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../text/templates.js";
 import type { CellState } from "./moment.js";
 

@@ -1,7 +1,7 @@
 // Two algorithms side by side on one clock, and how far each is from the best possible.
 
 import type { Fields } from "../core/fields.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import { captionAt, type Entrant, neverEnds } from "../model/model.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "./context.js";

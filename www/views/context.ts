@@ -1,20 +1,28 @@
-import type { Outcome } from "../api/outcome.js";
 import type { AllreduceError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import type { Problem } from "../core/types.js";
-import type { Clock } from "../element/clock.js";
-import type { Transport } from "../element/keys.js";
-import type { LiveRun } from "../element/live-run.js";
-import type { Manner, Study } from "../element/studies.js";
+import type { Clock } from "../model/clock.js";
+import type { LiveRun } from "../model/live-run.js";
 import type { Model } from "../model/model.js";
 import type { Changes, Settings } from "../model/settings.js";
+import type { Manner, Study } from "../model/studies.js";
 import type { Section } from "../model/view-keys.js";
 import type { Measurement } from "../workers/measure.js";
+import type { Outcome } from "../workers/outcome.js";
 import type { Results, Task } from "../workers/tasks.js";
 
 export interface Size {
   width: number;
   height: number;
+}
+
+export interface Transport {
+  play(): void;
+  toggle(): void;
+  pause(): void;
+  next(): void;
+  previous(): void;
+  seek(time: number): void;
 }
 
 /** What is open at the moment. It is not part of a link. */

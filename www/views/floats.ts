@@ -3,7 +3,7 @@
 import { guard } from "lit/directives/guard.js";
 import { AllreduceError, reasonOf } from "../core/errors.js";
 import type { Rounding, Summation, SumNode } from "../core/types.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import { roundingOf } from "../model/model.js";
 import { elementOf } from "../model/view-keys.js";
 import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../text/templates.js";

@@ -3,7 +3,7 @@
 import { conventions, NOTATIONS, UNITS } from "../conventions.js";
 import { reasonOf } from "../core/errors.js";
 import type { Setting } from "../core/types.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import { isWritten } from "../model/model.js";
 import { type Changes, joinChoice, type SettingKey, splitChoice } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";

@@ -2,7 +2,7 @@
 
 import { guard } from "lit/directives/guard.js";
 import type { Overview } from "../core/types.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../text/templates.js";
 import type { Ready, Size } from "./context.js";
 import { waiting } from "./waiting.js";

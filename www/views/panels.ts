@@ -1,7 +1,7 @@
 // Which views are on screen, and the tabs that choose between them.
 
 import { reasonOf } from "../core/errors.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import type { Model, Take } from "../model/model.js";
 import { PANELS, type Panel, viewOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";

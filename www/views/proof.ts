@@ -1,5 +1,5 @@
 import type { Problem } from "../core/types.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import { splitChoice } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "./context.js";

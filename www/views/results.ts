@@ -1,7 +1,7 @@
 // Each rank's input and result, checked against the direct one, and who sent what to whom.
 
 import { guard } from "lit/directives/guard.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import type { Take } from "../model/model.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { participantName } from "./cell.js";

@@ -1,6 +1,6 @@
 // The scenario as one sentence of pickers, and what has to be said about it.
 
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import { isWritten } from "../model/model.js";
 import { type Changes, type SettingKey, splitChoice } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";

@@ -1,4 +1,4 @@
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import { html, svg, type TemplateResult } from "../text/templates.js";
 
 /** A total as one bar of its causes, with their names and times beneath. */

@@ -1,6 +1,6 @@
 import { reasonOf } from "../core/errors.js";
-import type { Study } from "../element/studies.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
+import type { Study } from "../model/studies.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready, RoomName } from "./context.js";
 

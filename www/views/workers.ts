@@ -1,12 +1,12 @@
 // Times on this machine's Workers: a run with emulated links and operators, and a sweep that is fitted.
 
 import { guard } from "lit/directives/guard.js";
-import { type Outcome, toOutcome } from "../api/outcome.js";
-import { startErrand } from "../element/errand.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
+import { startErrand } from "../model/errand.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { record } from "../workers/dispatch.js";
 import { type Measurement, measure } from "../workers/measure.js";
+import { type Outcome, toOutcome } from "../workers/outcome.js";
 import type { Ready, Size } from "./context.js";
 import { chartPicture, plotOf } from "./cost/chart.js";
 import { type Field, field } from "./more.js";

@@ -3,7 +3,7 @@ import * as core from "../../pkg/workshop.js";
 import { AllreduceError, reasonOf, toFailure } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import type { Examination, Score } from "../core/types.js";
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import type { Measure, Report, Rules, Standing, Submission } from "./report.js";
 import { goalOf } from "./resolve.js";
 import { Sandbox } from "./sandbox.js";

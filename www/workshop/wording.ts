@@ -1,5 +1,5 @@
 // How a check's findings read, in the lab and in a table of grades alike.
-import * as format from "../format.js";
+import * as format from "../format/index.js";
 import type { Measure } from "./report.js";
 
 export const REQUIREMENTS = {

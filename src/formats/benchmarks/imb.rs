@@ -27,13 +27,7 @@ pub fn read(text: &Text, marks: Marks, warnings: &mut Warnings) -> Findings {
         } else if line.contains("groups") && line.contains("processes") {
             ranks = number_after(line, &["of"]);
         } else if let Some(header) = header(line) {
-            if is_allreduce.is_none() {
-                warnings.add(format!(
-                    "The table at line {number} has no title, and was taken for an allreduce."
-                ));
-            }
-            (columns, found.is_recognised) =
-                (Some(header).filter(|_| is_allreduce != Some(false)), true);
+            columns = found.is_wanted(is_allreduce, number, warnings).then_some(header);
             found.series.extend(columns.map(|_| Measurements::new(number, ranks)));
         } else if line.contains("#---")
             || line.contains("OSU ")

@@ -78,6 +78,22 @@ struct Findings {
 }
 
 impl Findings {
+    /// Whether to read the table whose header is on this line, given what its title said.
+    fn is_wanted(
+        &mut self,
+        is_allreduce: Option<bool>,
+        line: usize,
+        warnings: &mut Warnings,
+    ) -> bool {
+        self.is_recognised = true;
+        if is_allreduce.is_none() {
+            warnings.add(format!(
+                "The table at line {line} has no title, and was taken for an allreduce."
+            ));
+        }
+        is_allreduce != Some(false)
+    }
+
     fn pass_over(&mut self, name: &str) {
         let name = quoted(name);
         if self.others.len() < 8 && !self.others.contains(&name) {

@@ -20,13 +20,7 @@ pub fn read(text: &Text, marks: Marks, warnings: &mut Warnings) -> Findings {
                 found.pass_over(name);
             }
         } else if let Some(header) = header(line) {
-            if is_allreduce.is_none() {
-                warnings.add(format!(
-                    "The table at line {number} has no title, and was taken for an allreduce."
-                ));
-            }
-            (columns, found.is_recognised) =
-                (Some(header).filter(|_| is_allreduce != Some(false)), true);
+            columns = found.is_wanted(is_allreduce, number, warnings).then_some(header);
             found.series.extend(
                 columns
                     .map(|_| Measurements { ranks_hint: hint, ..Measurements::new(number, None) }),

@@ -1,7 +1,7 @@
 // The controls above the cost chart.
 
 import { live } from "lit/directives/live.js";
-import * as format from "../../format.js";
+import * as format from "../../format/index.js";
 import { splitChoice } from "../../model/settings.js";
 import { axisOf, measureOf } from "../../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";

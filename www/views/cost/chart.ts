@@ -2,7 +2,7 @@
 
 import { conventions, translated } from "../../conventions.js";
 import type { Axis, Chart, Series } from "../../core/types.js";
-import * as format from "../../format.js";
+import * as format from "../../format/index.js";
 import type { Measure } from "../../model/view-keys.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";

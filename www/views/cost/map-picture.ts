@@ -1,7 +1,7 @@
 // Sizes against ranks, with the algorithm that wins each cell, or that a library would choose.
 
 import type { Catalogue, Contest, ContestEntry, MapAxes } from "../../core/types.js";
-import * as format from "../../format.js";
+import * as format from "../../format/index.js";
 import { splitChoice } from "../../model/settings.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";

@@ -1,9 +1,9 @@
 import { guard } from "lit/directives/guard.js";
 import { ref } from "lit/directives/ref.js";
 import type { Contest } from "../../core/types.js";
-import type { Study } from "../../element/studies.js";
-import * as format from "../../format.js";
+import * as format from "../../format/index.js";
 import { contestTasks, mapAxesOf, orThrow } from "../../model/model.js";
+import type { Study } from "../../model/studies.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";
 import { waiting } from "../waiting.js";

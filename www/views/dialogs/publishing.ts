@@ -1,7 +1,7 @@
 // What Share and Embed have in common: where the playground is published, and text to copy.
 
 import { toError } from "../../core/errors.js";
-import { isPrivate, webAddress } from "../../model/snippets.js";
+import { isPrivate, webAddress } from "../../model/published.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Context } from "../context.js";
 import { textOf } from "../controls.js";

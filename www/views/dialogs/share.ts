@@ -1,4 +1,4 @@
-import { linkTo } from "../../model/snippets.js";
+import { linkTo } from "../../model/published.js";
 import { html, type TemplateResult } from "../../text/templates.js";
 import type { Context } from "../context.js";
 import { dialog } from "./dialog.js";

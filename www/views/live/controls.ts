@@ -1,7 +1,7 @@
 // What the user can do to a live run, and what is said of it.
 
 import { reasonOf } from "../../core/errors.js";
-import * as format from "../../format.js";
+import * as format from "../../format/index.js";
 import { changesWithout } from "../../model/faults.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";

@@ -1,7 +1,7 @@
 // The stage of a live run: each rank at its own step, the messages that the hub holds, and who waits for whom.
 
 import type { Flight, Standing } from "../../core/types.js";
-import type { LiveRun } from "../../element/live-run.js";
+import type { LiveRun } from "../../model/live-run.js";
 import type { Take } from "../../model/model.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Transit } from "../../workers/protocol.js";

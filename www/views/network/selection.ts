@@ -1,7 +1,7 @@
 // Choosing a link or a rank, and doing it some harm.
 
 import type { Drawing, Loads } from "../../core/types.js";
-import * as format from "../../format.js";
+import * as format from "../../format/index.js";
 import { healthy, type Trouble, troublesOf, withTrouble } from "../../model/troubles.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready, Transient } from "../context.js";

@@ -2,7 +2,7 @@
 
 import { guard } from "lit/directives/guard.js";
 import type { Drawing, Loads, Simulation } from "../../core/types.js";
-import * as format from "../../format.js";
+import * as format from "../../format/index.js";
 import { snapshotOf, unlessRefused } from "../../model/model.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready, Size, Transient } from "../context.js";

@@ -1,7 +1,7 @@
 // The ranks' cards, and the cables and switches beneath them.
 
 import type { Film, Problem, Vertex } from "../../core/types.js";
-import * as format from "../../format.js";
+import * as format from "../../format/index.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { cellName, contributors, participantName, strip, valuesText } from "../cell.js";
 import type { CellState, Moment } from "../moment.js";

@@ -1,7 +1,7 @@
 // The timeline in modelled time: where each rank's time goes, and the critical path through them.
 
 import type { Film, Survey, Timeline, TimelineRow } from "../../core/types.js";
-import * as format from "../../format.js";
+import * as format from "../../format/index.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { participantName } from "../cell.js";
 import type { Size } from "../context.js";

@@ -1,29 +1,9 @@
-// What Share and Embed hand out.
-import { escaped } from "../export/markup.js";
-import { toFragment } from "./link.js";
-import type { Settings } from "./settings.js";
-import { hiddenOf } from "./view-keys.js";
+// What Embed hands out.
 
-/** A page's address, as typed, without its fragment; nothing if it is not a web address. */
-export function webAddress(text: string): URL | undefined {
-  const withScheme = /^[a-z][a-z\d+-]*:(?!\d)/i.test(text.trim()) ? text.trim() : `https://${text.trim()}`;
-  if (!URL.canParse(withScheme) || /\s/.test(withScheme.split("/")[2] ?? "")) return undefined;
-  const url = new URL(withScheme);
-  url.hash = "";
-  if (!/(\/|\.(html?|php|aspx?))$/i.test(url.pathname)) url.pathname += "/";
-  return /^https?:$/.test(url.protocol) ? url : undefined;
-}
-
-/** Whether only this machine, or its local network, can open an address. */
-export function isPrivate({ protocol, hostname }: URL): boolean {
-  const local =
-    /(^|\.)(localhost|local)$|^\[::1?\]$|^(0|10|127)(\.\d+){3}$|^(192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))(\.\d+){2}$/;
-  return !/^https?:$/.test(protocol) || local.test(hostname);
-}
-
-export function linkTo(page: URL, settings: Settings): string {
-  return new URL(toFragment(settings), page).href;
-}
+import { linkTo } from "../model/published.js";
+import type { Settings } from "../model/settings.js";
+import { hiddenOf } from "../model/view-keys.js";
+import { escaped } from "./markup.js";
 
 function framed(page: URL, settings: Settings): string {
   return linkTo(page, { ...settings, hide: [...new Set([...hiddenOf(settings), "header"])].join(",") });

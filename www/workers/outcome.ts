@@ -1,5 +1,5 @@
 import type { Dtype, Engine, Verdict } from "../core/types.js";
-import type { Recording, Traffic } from "../workers/recording.js";
+import type { Recording, Traffic } from "./recording.js";
 
 type NumberArray = Uint8Array | Int32Array | BigInt64Array | Float32Array | Float64Array;
 

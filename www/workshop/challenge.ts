@@ -13,7 +13,7 @@ import { AllreduceError } from "../core/errors.js";
 import { toFields } from "../core/fields.js";
 import { SCENARIO_KEYS } from "../core/types.js";
 import { mapOf, onlyKnown, readDocument, tokensOf } from "../prose/document.js";
-import type { Rules, Submission } from "../workshop/report.js";
+import type { Rules, Submission } from "./report.js";
 
 export const BUILT_IN: Record<string, string> = {
   "through-rank-0": throughRank0,

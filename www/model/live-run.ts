@@ -1,8 +1,8 @@
-import { type Outcome, toOutcome } from "../api/outcome.js";
 import { type AllreduceError, toError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import type { Standing } from "../core/types.js";
 import { record } from "../workers/dispatch.js";
+import { type Outcome, toOutcome } from "../workers/outcome.js";
 import { prepare } from "../workers/prepare.js";
 import type { Controls, Transit, Watcher } from "../workers/protocol.js";
 

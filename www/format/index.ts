@@ -1,0 +1,4 @@
+// Shared by the page and the command.
+export * from "./findings.js";
+export * from "./formulas.js";
+export * from "./numbers.js";
