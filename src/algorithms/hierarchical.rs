@@ -1,5 +1,7 @@
 use super::levels::{Level, stack};
-use super::{Algorithm, Formula, Plan, binomial, choose, ring, whereabouts};
+use super::{
+    ALGORITHMS, Algorithm, Formula, Plan, binomial, choose, choose_among, ring, whereabouts,
+};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::scenario::{Scenario, Setting};
@@ -124,14 +126,13 @@ fn level_option(
 ) -> Result<&'static Algorithm> {
     let Some(name) = scenario.options.text(option) else { return Ok(usual) };
     let refuse = |why: &str| Error::invalid("algorithm", format!("{option} {why}"));
-    let (algorithm, options) = choose(name).map_err(|error| refuse(error.reason()))?;
-    match algorithm.name {
-        _ if !options.given().is_empty() => {
-            Err(refuse("takes a bare name. Leave its options out."))
-        }
-        name if name == "auto" || name.starts_with("intercomm") => Err(refuse(&format!(
+    let among_all = ALGORITHMS.iter().filter(|entry| !entry.name.starts_with("intercomm"));
+    match choose_among(&among_all.copied().collect::<Vec<_>>(), name) {
+        Ok((algorithm, options)) if options.given().is_empty() => Ok(algorithm),
+        Ok(_) => Err(refuse("takes a bare name. Leave its options out.")),
+        Err(error) if choose(name).is_err() => Err(refuse(error.reason())),
+        Err(_) => Err(refuse(&format!(
             "cannot be {name}. Name an allreduce among all of a level's ranks, such as ring."
         ))),
-        _ => Ok(algorithm),
     }
 }

@@ -115,7 +115,10 @@ impl Algorithm {
 
 /// Reads `name:option=value,...`.
 pub fn choose(text: &str) -> Result<(&'static Algorithm, Options)> {
-    let all = [ALGORITHMS, &[&AUTO, &PROGRAM, &SCHEDULE]].concat();
+    choose_among(&[ALGORITHMS, &[&AUTO, &PROGRAM, &SCHEDULE]].concat(), text)
+}
+
+fn choose_among(all: &[&'static Algorithm], text: &str) -> Result<(&'static Algorithm, Options)> {
     let entries: Vec<_> = all.iter().map(|entry| (entry.name, entry.options)).collect();
     let (index, options) = Options::parse("algorithm", text, &entries)?;
     Ok((all[index], options))

@@ -128,7 +128,7 @@ impl Swings {
             1 => "the ring",
             _ => "their column",
         };
-        format!("partners {} apart round {ring} {what}.", self.0[level].offset.abs())
+        format!("round {ring}, partners {} apart {what}.", self.0[level].offset.abs())
     }
 
     fn exchange(self, fold: Fold) -> Phase {

@@ -1,6 +1,6 @@
 // The catalogue's entry for the algorithm that runs.
 
-import { conventions } from "../conventions.js";
+import { conventions, translated } from "../conventions.js";
 import type { Preset } from "../core/types.js";
 import * as format from "../format/index.js";
 import { splitChoice } from "../model/settings.js";
@@ -31,7 +31,7 @@ export function about(context: Ready): TemplateResult {
     ["Matches", libraries.join("; ")],
     [
       "Cost",
-      html`${format.RELATIONS[accuracy]}${format.closedForm([startup, transfer, combine])}<br /><span class="faint">${letters.join("; ")}</span>`,
+      html`${format.RELATIONS[accuracy]}${format.closedForm([startup, transfer, combine])}<br /><span class="faint">${letters.map(translated).join("; ")}</span>`,
     ],
     ["Collectives", algorithm.collectives.join(", ")],
     ["Source", algorithm.source],

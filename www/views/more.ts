@@ -103,7 +103,7 @@ export function more(context: Ready): TemplateResult {
       : nothing;
   return html`<div class="card more">
     ${group("Values", VALUES)}${group("Hardware", hardware())}${group("Network", NETWORK)}${group("Conventions", CONVENTIONS)}
-    ${group("Options", [], optionFields(context, "algorithm", algorithm, ""), optionFields(context, "topology", topology, "Network "))}
+    ${group("Options", [], optionFields(context, "algorithm", algorithm), optionFields(context, "topology", topology))}
   </div>`;
 }
 
@@ -171,7 +171,6 @@ function optionFields(
   context: Ready,
   key: "algorithm" | "topology",
   entry: { name: string; options: Setting[] } | undefined,
-  prefix: string,
 ): TemplateResult[] {
   if (!entry || !context.shows(key)) return [];
   const { options: given } = splitChoice(
@@ -181,7 +180,7 @@ function optionFields(
   return entry.options.map((setting) => {
     const enter = (text: string): void =>
       context.change({ [key]: joinChoice(entry.name, new Map([...given, [setting.name, text]])) });
-    const label = format.capitalised(prefix + setting.name);
+    const label = key === "topology" ? `Network ${setting.name}` : format.capitalised(setting.name);
     const hint = setting.default.length > 10 ? "auto" : setting.default;
     return control({
       id: `${key}-${setting.name}`,

@@ -65,7 +65,7 @@ export function keepingRight(points: Point[], offset: number): Point[] {
     moved.push([start[0] + x, start[1] + y], [end[0] + x, end[1] + y]);
     return end;
   });
-  return moved;
+  return moved.length > 0 ? moved : points;
 }
 
 export function lengthOf(points: Point[]): number {

@@ -90,10 +90,13 @@ export function arrows({ routes }: Pick<Traffic, "routes">, { font }: Geometry):
   const lines = routes.map((route) =>
     pathOf([...route.slice(0, -1), pointAlong(route, Math.max(0, 1 - size / (lengthOf(route) || 1)))]),
   );
-  const heads = routes.map(
-    (route) =>
-      svg`<path class="arrowhead" transform="translate(${route.at(-1)?.join(" ")}) rotate(${heading(route)})" d="M0 0l${-size} ${-size * 0.55}v${size * 1.1}z" />`,
-  );
+  // A message between two participants on one vertex has no way to go.
+  const heads = routes
+    .filter((route) => route.length > 1)
+    .map(
+      (route) =>
+        svg`<path class="arrowhead" transform="translate(${route.at(-1)?.join(" ")}) rotate(${heading(route)})" d="M0 0l${-size} ${-size * 0.55}v${size * 1.1}z" />`,
+    );
   return svg`<path class="route" stroke-width=${Math.max(1.5, font / 6)} d=${lines.join("")} />${heads}`;
 }
 
