@@ -12,7 +12,7 @@ const openChoice = (page) => page.locator('.choices [aria-disabled="false"]');
 
 test("a student on a phone gets from the first screen through the ring lesson", async () => {
   const page = await world.open("", PHONE);
-  await choose(page, "Section", "lessons");
+  await press(page, "New to this? Take a lesson.");
   await page.getByRole("button", { name: /The ring/ }).click();
   await page.getByText("Predict.").waitFor();
   assert.equal(await page.locator("figure").count(), 0);

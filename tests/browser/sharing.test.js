@@ -76,6 +76,14 @@ test("Embed's snippets work where they are pasted, and keep a user's text as tex
   );
 });
 
+test("what is embedded from a projector keeps the notation, and not the large text", async () => {
+  const page = await world.open("theme=projector&notation=ts-tw");
+  await press(page, "Embed");
+  const snippet = await page.getByLabel("Snippet").inputValue();
+  assert.match(snippet, /notation=ts-tw/);
+  assert.doesNotMatch(snippet, /projector/);
+});
+
 test("Export saves pictures, curves and the animated run", async () => {
   const page = await world.open("topology=ring&step=2");
   await press(page, "Export");

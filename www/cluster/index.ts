@@ -27,6 +27,8 @@ const LONGEST_SHOWN = 200_000;
 const HINT =
   "Paste or drop the output of nccl-tests, OSU or IMB, or a table of sizes and times.\n\nThen nvidia-smi topo -m, topology.conf, NCCL’s topology XML or a list of links. Or an MSCCL schedule.";
 
+const PASTED = "The pasted text";
+
 export function open(): Room {
   return new Cluster();
 }
@@ -78,7 +80,7 @@ class Cluster implements Room {
   #read(text: string): void {
     clearTimeout(this.#timer);
     this.#supposed = "";
-    if (text.trim()) void this.#case.bring([{ name: "The pasted text", text: async () => text }]);
+    if (text.trim()) void this.#case.bring([{ name: PASTED, text: async () => text }]);
   }
 
   #box({ show }: Ready): TemplateResult {
@@ -124,7 +126,7 @@ class Cluster implements Room {
       (warning) => !(own.answers.ranks && /number of ranks/.test(warning)),
     );
     return html`<div class="brought">
-      <p role="status"><strong>${readingText(brought.reading)}.</strong> <span class="faint">${brought.name}</span></p>
+      <p role="status"><strong>${readingText(brought.reading)}.</strong> <span class="faint">${brought.name === PASTED ? "" : brought.name}</span></p>
       <button class="round" aria-label="Remove the ${kind}" @click=${forget}>${icon("close")}</button>
       <ul class="faint">${warnings.map((warning) => html`<li>${warning}</li>`)}</ul>
     </div>`;

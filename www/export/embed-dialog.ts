@@ -57,9 +57,11 @@ export function embedDialog(context: Context): TemplateResult {
   const { kind, view, hidden, height } = embedding;
   const choose = (choice: Partial<Embedding>): void =>
     context.show({ embedding: { ...embedding, ...choice }, outcome: null });
-  const { view: _view, hide: _hide, ...scenario } = context.settings;
+  const { view: _view, hide: _hide, theme, ...scenario } = context.settings;
   const settings: Settings = {
     ...scenario,
+    // The class reads it on their own screens, whatever it was set up on.
+    ...(theme && theme !== "projector" && { theme }),
     ...((view !== "all" || section) && { view }),
     ...(hidden.length > 0 && { hide: hidden.join(",") }),
   };

@@ -53,7 +53,7 @@ export function figures(context: Ready): TemplateResult {
     "Network time",
   ];
   return html`<div class="scrolls figures" tabindex="0" role="group" aria-label="Comparison"><table class="results">
-    <thead><tr><th scope="col">(×) is against the lower bound</th>${columns.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
+    <thead><tr><th scope="col">(× the lower bound)</th>${columns.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
     <tbody>${entrants.map((each) => (neverEnds(each) ? html`<tr><th scope="row">${each.algorithm.title}</th><td colspan="7">never ends</td></tr>` : row(each)))}</tbody>
   </table></div>`;
 }

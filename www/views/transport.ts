@@ -38,12 +38,21 @@ export function transport(
   return html`<div class="card transport" ?data-alone=${isAlone} ?data-compared=${isCompared} data-clock=${clock}>
     ${shows("transport") ? buttons(context) : nothing}
     <div class="caption-line">
-      <p class=${shows("caption") && !isCompared ? "caption" : "unseen"} aria-live=${announces} aria-atomic="true"><strong>${phase}:</strong> ${text}</p>
+      <p class=${shows("caption") && !isCompared ? "caption" : "unseen"} aria-live=${announces} aria-atomic="true"><strong>${phase}:</strong> ${text} ${invitation(context)}</p>
       ${shows("live") && shows("transport") && model.take && !model.compared && (context.live || !isCompact) ? liveSwitch(context) : nothing}
       ${hasChoice ? picker("Clock", CLOCKS, clock, (value) => change({ clock: value === usual ? null : value })) : nothing}
     </div>
     ${shows("timeline") ? timeline(context, clock === "model") : nothing}
   </div>`;
+}
+
+/** A phone's header has no room to show that there are lessons. */
+function invitation({ isPhone, isFullPage, clock, settings, live, shows, change }: Ready): unknown {
+  const isFirstSight =
+    isPhone && isFullPage && clock.step === 0 && !settings.view && !settings.compare && !live;
+  return isFirstSight && ["header", "sections", "caption"].every(shows)
+    ? html`<button class="invitation" @click=${() => change({ view: "lessons" })}>New to this? Take a lesson.</button>`
+    : nothing;
 }
 
 function liveSwitch({ live, change, transport }: Ready): TemplateResult {
