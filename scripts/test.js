@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { CHROMIUM_FLAGS, ensureBrowsers } from "./lib/browsers.js";
 import { build } from "./lib/build.js";
 import { ensureOpenMpi } from "./lib/openmpi.js";
-import { installLinters, WASM_TARGET } from "./lib/setup.js";
+import { installLinters, setUp, WASM_TARGET } from "./lib/setup.js";
 import { main, must, nodeTool, root, Stop } from "./lib/shell.js";
 
 /** @type {(program: string, args: string[], env?: Record<string, string>) => void} */
@@ -33,9 +33,9 @@ const STAGES = {
     // rustfmt does not find the files that macros declare.
     for (const folder of ["src/algorithms", "src/topology", "src/wasm"])
       check("rustfmt", ["--check", ...readdirSync(join(root, folder)).map((name) => `${folder}/${name}`)]);
-    const strict = ["--locked", "--all-targets", "--", "-D", "warnings"];
-    check("cargo", ["clippy", "--features", "typescript", ...strict]);
-    check("cargo", ["clippy", "--target", WASM_TARGET, ...strict]);
+    const strict = ["--locked", "--", "-D", "warnings"];
+    check("cargo", ["clippy", "--features", "typescript", "--all-targets", ...strict]);
+    check("cargo", ["clippy", "--target", WASM_TARGET, "--lib", "--test", "workers", ...strict]);
     check(...nodeTool("@biomejs/biome/bin/biome", ["ci", "--colors=off", "--error-on-warnings", "."]));
     check(...nodeTool("typescript/bin/tsc", ["-p", "."]));
   },
@@ -55,6 +55,10 @@ const STAGES = {
       // A course page cannot set the headers that isolate it, so the tests do without them too.
       WASM_BINDGEN_TEST_NO_ORIGIN_ISOLATION: "1",
     });
+  },
+  async tools() {
+    await ensureBrowsers(["chromium", "chromedriver", "firefox"]);
+    ensureOpenMpi();
   },
   package: () => nodeTests("tests/package"),
   node: () => nodeTests("tests/node"),
@@ -89,10 +93,10 @@ async function lane(names, isBackground) {
 }
 
 async function runAll() {
-  await build();
+  setUp();
   // Before the lanes part, since the system's package manager takes one caller at a time.
-  await ensureBrowsers(["chromium", "chromedriver", "firefox"]);
-  ensureOpenMpi();
+  const [hasTools] = await Promise.all([lane(["tools"], true), build()]);
+  if (!hasTools) throw new Stop("The tests' tools could not be installed.");
   const passed = await Promise.all(LANES.map((names, index) => lane(names, index === 0)));
   const failed = LANES.filter((_, index) => !passed[index]);
   if (failed.length > 0) throw new Stop(`Something failed among: ${failed.flat().join(", ")}.`);

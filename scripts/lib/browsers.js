@@ -41,6 +41,8 @@ export const CHROMIUM_FLAGS = [
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",
+  // Each window would also start two pages for its address bar, which doubles the cost of a test.
+  "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,Translate,MediaRouter,OptimizationHints",
 ];
 
 /** @param {Program} program */

@@ -39,7 +39,8 @@ const seams = (shared, table) => ({
       const lazy = `import { loadPart } from "./${LOADER}"; export const then = (ok, fail) => loadPart(${name}).then(ok, fail);`;
       if (kind === "dynamic-import" && file.startsWith("www/"))
         return { path: file, namespace: "seam", pluginData: lazy };
-      const lookUp = `module.exports = SHARED[${shared.indexOf(file)}];`;
+      // A CommonJS module's default export is the whole of it, and a text has no other.
+      const lookUp = `module.exports = SHARED[${shared.indexOf(file)}]${/\.m?[jt]s$/.test(file) ? "" : ".default"};`;
       return shared.includes(file) ? { path: file, namespace: "seam", pluginData: lookUp } : undefined;
     });
     plugin.onLoad({ filter: /./, namespace: "seam" }, ({ pluginData }) => ({

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { WASM_TARGET } from "./setup.js";
 import { must, mustAlongside, nodeTool, printed, root } from "./shell.js";
@@ -19,6 +19,20 @@ const xtask = (name, args) =>
     "--",
     ...args,
   ]);
+
+const targetFolder = () =>
+  JSON.parse(printed("cargo", ["metadata", "--no-deps", "--format-version", "1"])).target_directory;
+
+/** Changes with anything that pkg/ is made from. */
+function digestOfSources() {
+  const inFolders = ["src", "xtask", ".cargo"].flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true }).map((name) => `${folder}/${name}`),
+  );
+  const hash = createHash("sha256").update(`${printed("rustc", ["--version"])} ${process.env.RUSTFLAGS}`);
+  for (const path of ["Cargo.toml", "Cargo.lock", "package.json", "scripts/lib/wasm.js", ...inFolders.sort()])
+    if (statSync(join(root, path)).isFile()) hash.update(path).update(readFileSync(join(root, path)));
+  return hash.digest("hex");
+}
 
 const PANICS =
   /::panicking::|_fail(ed)?\b|handle_alloc_error|capacity_overflow|raw_vec::handle_error|panic_already/;
@@ -46,16 +60,7 @@ async function trapOnPanic(from, to) {
 async function buildModule(name, profile, features) {
   const crate = ["--locked", "--lib", "--crate-type", "cdylib", "--target", WASM_TARGET];
   await mustAlongside("cargo", ["rustc", ...crate, "--profile", profile, "--features", features]);
-  const metadata = JSON.parse(printed("cargo", ["metadata", "--no-deps", "--format-version", "1"]));
-  const compiled = join(metadata.target_directory, WASM_TARGET, profile, "allreduce_playground.wasm");
-
-  const stamp = join(root, "pkg", `${name}.sha256`);
-  const digest = createHash("sha256")
-    .update(readFileSync(compiled))
-    .update(readFileSync(new URL(import.meta.url)))
-    .digest("hex");
-  if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
-
+  const compiled = join(targetFolder(), WASM_TARGET, profile, "allreduce_playground.wasm");
   const wasm = `pkg/${name}.wasm`;
   xtask("bindgen", [
     "--target",
@@ -79,14 +84,19 @@ async function buildModule(name, profile, features) {
     ]),
   );
   xtask("pack", [wasm, `${wasm}.xz`]);
-  writeFileSync(stamp, digest);
 }
 
 /** Builds the module that every page loads and the one that is loaded on demand, and packs QuickJS. */
 export async function buildWasm() {
+  // Kept with Cargo's own products, so that checkouts which share those also share this.
+  const [pkg, kept, digest] = [join(root, "pkg"), join(targetFolder(), "pkg"), digestOfSources()];
+  if (existsSync(join(kept, digest))) return cpSync(join(kept, "files"), pkg, { recursive: true });
   await Promise.all([buildModule("core", "release", ""), buildModule("workshop", "workshop", "workshop")]);
   xtask("pack", [
     "node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm",
     "pkg/quickjs.wasm.xz",
   ]);
+  rmSync(kept, { recursive: true, force: true });
+  cpSync(pkg, join(kept, "files"), { recursive: true });
+  writeFileSync(join(kept, digest), "");
 }

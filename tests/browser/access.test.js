@@ -8,7 +8,6 @@ const PHONE = { viewport: { width: 360, height: 740 } };
 
 /** The dark theme differs from the light one only in its colours. */
 async function violations(page, isDark) {
-  await page.evaluate(axe.source);
   const options = { resultTypes: ["violations"], ...(isDark && { runOnly: ["color-contrast"] }) };
   const { violations: found } = await page.evaluate((given) => window.axe.run(given), options);
   return found.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 120)).join(" ")}`);
@@ -41,19 +40,39 @@ const SCREENS = [
   ["step=1", "Export"],
 ];
 
-for (const [look, options] of [
-  ["light", {}],
-  ["dark", { colorScheme: "dark" }],
-  ["phone", PHONE],
+for (const [size, options, schemes] of [
+  ["a laptop, light and dark", {}, ["light", "dark"]],
+  ["a phone", PHONE, ["light"]],
 ]) {
-  test(`axe finds nothing in any view: ${look}`, async () => {
+  test(`axe finds nothing in any view: ${size}`, async () => {
+    const page = await world.open("", options);
+    await page.evaluate(axe.source);
     for (const [fragment, opener] of SCREENS) {
-      const page = await world.open(look === "phone" && opener === "Rivals" ? "tab=cost" : fragment, options);
+      // A new element in the same page, since loading takes longer than checking.
+      await page.evaluate(
+        (settings) => {
+          document.querySelector("allreduce-playground").remove();
+          location.hash = settings;
+          const element = document.createElement("allreduce-playground");
+          element.setAttribute("full-page", "");
+          document.body.append(element);
+        },
+        options === PHONE && opener === "Rivals" ? "tab=cost" : fragment,
+      );
+      await ready(page);
       if (opener) await page.locator("button, summary").filter({ hasText: opener }).first().click();
       await page
         .locator("allreduce-playground")
         .evaluateAll((elements) => Promise.all(elements.map((element) => element.ready)));
-      assert.deepEqual(await violations(page, look === "dark"), [], `${fragment} ${opener}`);
+      for (const colorScheme of schemes) {
+        await page.emulateMedia({ colorScheme });
+        assert.deepEqual(
+          await violations(page, colorScheme === "dark"),
+          [],
+          `${fragment} ${opener} ${colorScheme}`,
+        );
+      }
+      await page.emulateMedia({ colorScheme: "light" });
       assert.ok(
         await page
           .locator(".app")
@@ -61,7 +80,6 @@ for (const [look, options] of [
           .evaluate((app) => app.scrollWidth <= app.clientWidth),
         `${fragment} scrolls sideways`,
       );
-      await page.close();
     }
   });
 }

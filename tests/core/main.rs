@@ -2,6 +2,8 @@
 
 mod algorithms;
 mod collectives;
+#[cfg(not(target_arch = "wasm32"))]
+mod contributors;
 mod costs;
 mod exports;
 mod files;

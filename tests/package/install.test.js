@@ -78,7 +78,7 @@ test("the package installs from a git URL", {
   ];
   for (const args of [["init"], ["add", "."], [...identity, "commit", "-m", "Test"]])
     inFolder(repository, "git", args);
-  // The dependencies are compiled already, and would take minutes again.
+  // The wasm is compiled already, and would take minutes again.
   const env = { CARGO_TARGET_DIR: process.env.CARGO_TARGET_DIR ?? join(root, "target") };
   await checkInstalled(context, "from-git", `git+${pathToFileURL(repository)}`, env);
 });
