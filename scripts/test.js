@@ -40,8 +40,12 @@ const STAGES = {
     check(...nodeTool("typescript/bin/tsc", ["-p", "."]));
   },
   rust() {
-    check("cargo", ["test", "--locked", "--features", "typescript"]);
-    check("cargo", ["run", "--locked", "--features", "typescript", "--profile", "test", "--example", "ring"]);
+    // The wasm stage runs the rest of tests/core, and these few are not worth optimising for.
+    const quickly = ["--locked", "--features", "typescript", "--profile", "dev"];
+    check("cargo", ["test", ...quickly, "--test", "core", "native::"]);
+    check("cargo", ["test", ...quickly, "--test", "typescript"]);
+    check("cargo", ["test", ...quickly, "--doc"]);
+    check("cargo", ["run", ...quickly, "--example", "ring"]);
   },
   async wasm() {
     const [binary, driver = ""] = await ensureBrowsers(["chromium", "chromedriver"]);
@@ -68,11 +72,9 @@ const STAGES = {
   },
 };
 
-/** Most stages leave a core idle, so a whole run takes these side by side. The first needs the compiler. */
-const LANES = [
-  ["lint", "rust", "wasm", "package"],
-  ["node", "browser"],
-];
+/** Most work leaves a core idle, so a whole run takes these stages beside the build, and then the lanes side by side. */
+const WITHOUT_THE_BUILD = ["tools", "rust"];
+const LANES = [["lint", "wasm", "package", "node"], ["browser"]];
 
 /**
  * Runs stages on what is built already. Those in the background give way to the others, and print when they end.
@@ -94,11 +96,9 @@ async function lane(names, isBackground) {
 
 async function runAll() {
   setUp();
-  // Before the lanes part, since the system's package manager takes one caller at a time.
-  const [hasTools] = await Promise.all([lane(["tools"], true), build()]);
-  if (!hasTools) throw new Stop("The tests' tools could not be installed.");
-  const passed = await Promise.all(LANES.map((names, index) => lane(names, index === 0)));
-  const failed = LANES.filter((_, index) => !passed[index]);
+  const [early] = await Promise.all([lane(WITHOUT_THE_BUILD, true), build()]);
+  const passed = [early, ...(await Promise.all(LANES.map((names, index) => lane(names, index === 0))))];
+  const failed = [WITHOUT_THE_BUILD, ...LANES].filter((_, index) => !passed[index]);
   if (failed.length > 0) throw new Stop(`Something failed among: ${failed.flat().join(", ")}.`);
   console.log("\nAll stages passed.");
 }

@@ -20,5 +20,5 @@ export function installFromDebian(packages) {
     return attempt(program, rest);
   };
   apt(["update"]);
-  apt(["install", "-y", "--no-install-recommends", ...packages]);
+  apt(["install", "-y", "--no-install-recommends", "--no-upgrade", ...packages]);
 }

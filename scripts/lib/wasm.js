@@ -4,21 +4,10 @@ import { join } from "node:path";
 import { WASM_TARGET } from "./setup.js";
 import { must, mustAlongside, nodeTool, printed, root } from "./shell.js";
 
+const XTASK = ["--quiet", "--locked", "--profile", "tool", "-p", "xtask"];
+
 /** @type {(name: string, args: string[]) => void} */
-const xtask = (name, args) =>
-  must("cargo", [
-    "run",
-    "--quiet",
-    "--locked",
-    "--profile",
-    "tool",
-    "-p",
-    "xtask",
-    "--bin",
-    name,
-    "--",
-    ...args,
-  ]);
+const xtask = (name, args) => must("cargo", ["run", ...XTASK, "--bin", name, "--", ...args]);
 
 const targetFolder = () =>
   JSON.parse(printed("cargo", ["metadata", "--no-deps", "--format-version", "1"])).target_directory;
@@ -54,24 +43,23 @@ async function trapOnPanic(from, to) {
 }
 
 /**
- * Compiles one module into pkg/: NAME.js, its types, the optimised NAME.wasm and NAME.wasm.xz.
- * @type {(name: string, profile: string, features: string) => Promise<void>}
+ * Compiles one module into pkg/: NAME.js, its types and NAME_bg.wasm. Cargo writes both modules to one file.
+ * @type {(name: string, features: string, tools: Promise<void>) => Promise<void>}
  */
-async function buildModule(name, profile, features) {
-  const crate = ["--locked", "--lib", "--crate-type", "cdylib", "--target", WASM_TARGET];
-  await mustAlongside("cargo", ["rustc", ...crate, "--profile", profile, "--features", features]);
-  const compiled = join(targetFolder(), WASM_TARGET, profile, "allreduce_playground.wasm");
+async function compileModule(name, features, tools) {
+  const crate = ["--locked", "--release", "--lib", "--crate-type", "cdylib", "--target", WASM_TARGET];
+  await Promise.all([mustAlongside("cargo", ["rustc", ...crate, "--features", features]), tools]);
+  const compiled = join(targetFolder(), WASM_TARGET, "release", "allreduce_playground.wasm");
+  const web = ["--target", "web", "--omit-default-module-path"];
+  xtask("bindgen", [...web, "--out-dir", "pkg", "--out-name", name, compiled]);
+}
+
+/**
+ * Writes the optimised NAME.wasm and NAME.wasm.xz.
+ * @param {string} name
+ */
+async function shrinkModule(name) {
   const wasm = `pkg/${name}.wasm`;
-  xtask("bindgen", [
-    "--target",
-    "web",
-    "--omit-default-module-path",
-    "--out-dir",
-    "pkg",
-    "--out-name",
-    name,
-    compiled,
-  ]);
   await trapOnPanic(`pkg/${name}_bg.wasm`, wasm);
   await mustAlongside(
     ...nodeTool("binaryen/bin/wasm-opt", [
@@ -91,7 +79,12 @@ export async function buildWasm() {
   // Kept with Cargo's own products, so that checkouts which share those also share this.
   const [pkg, kept, digest] = [join(root, "pkg"), join(targetFolder(), "pkg"), digestOfSources()];
   if (existsSync(join(kept, digest))) return cpSync(join(kept, "files"), pkg, { recursive: true });
-  await Promise.all([buildModule("core", "release", ""), buildModule("workshop", "workshop", "workshop")]);
+  const tools = mustAlongside("cargo", ["build", ...XTASK]);
+  await compileModule("workshop", "workshop", tools);
+  await Promise.all([
+    compileModule("core", "", tools).then(() => shrinkModule("core")),
+    shrinkModule("workshop"),
+  ]);
   xtask("pack", [
     "node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm",
     "pkg/quickjs.wasm.xz",

@@ -148,7 +148,7 @@ test("no cards overlap or leave the stage, for any algorithm, topology and scree
     { width: 1280, height: 800 },
     { width: 360, height: 740 },
   ]) {
-    const page = await world.open("", { viewport });
+    const page = await world.open("rivals=", { viewport });
     const faults = await page.evaluate(async (scenarios) => {
       const element = document.querySelector("allreduce-playground");
       const found = [];

@@ -2,8 +2,6 @@
 
 mod algorithms;
 mod collectives;
-#[cfg(not(target_arch = "wasm32"))]
-mod contributors;
 mod costs;
 mod exports;
 mod files;
@@ -12,12 +10,10 @@ mod fits;
 mod floats;
 mod libraries;
 mod live;
+#[cfg(not(target_arch = "wasm32"))]
+mod native;
 mod network;
-#[cfg(not(target_arch = "wasm32"))]
-mod plain_solver;
 mod proofs;
-#[cfg(not(target_arch = "wasm32"))]
-mod properties;
 mod scenario;
 mod schedule_files;
 mod schedules;

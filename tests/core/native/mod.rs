@@ -1,0 +1,5 @@
+//! Property tests, whose library does not build for wasm.
+
+mod contributors;
+mod plain_solver;
+mod properties;
