@@ -33,6 +33,9 @@ const PROGRAMS = {
   },
 };
 
+/** Chromium without its windows, where a page costs a third less. */
+const HEADLESS_SHELL = "chromium-headless-shell";
+
 /** Flags that keep a test browser off the network and the GPU. */
 export const CHROMIUM_FLAGS = [
   "--disable-gpu",
@@ -76,6 +79,8 @@ export async function ensureBrowsers(names) {
   const wanted = names.map((name) => PROGRAMS[name]);
   const missing = wanted.filter((program) => !find(program)).map(({ debian }) => debian);
   if (missing.length > 0) installFromDebian([...missing, "fonts-liberation"]);
+  // Apart, since not every system has this package and the tests can do without.
+  if (missing.includes("chromium")) installFromDebian([HEADLESS_SHELL]);
   /** @type {string[]} */
   const paths = [];
   for (const program of wanted) {
@@ -88,4 +93,12 @@ export async function ensureBrowsers(names) {
     paths.push(path);
   }
   return paths;
+}
+
+/** The Chromium that a setting names, or else the lightest. */
+export async function lightChromium() {
+  const [full] = await ensureBrowsers(["chromium"]);
+  return PROGRAMS.chromium.settings.some((name) => process.env[name])
+    ? full
+    : (onPath([HEADLESS_SHELL]) ?? full);
 }

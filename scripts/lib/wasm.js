@@ -56,14 +56,14 @@ async function compileModule(name, features, tools) {
 
 /**
  * Writes the optimised NAME.wasm and NAME.wasm.xz.
- * @param {string} name
+ * @type {(name: string, level: string) => Promise<void>}
  */
-async function shrinkModule(name) {
+async function shrinkModule(name, level) {
   const wasm = `pkg/${name}.wasm`;
   await trapOnPanic(`pkg/${name}_bg.wasm`, wasm);
   await mustAlongside(
     ...nodeTool("binaryen/bin/wasm-opt", [
-      "-Os",
+      level,
       "--low-memory-unused",
       "--strip-producers",
       wasm,
@@ -82,8 +82,9 @@ export async function buildWasm() {
   const tools = mustAlongside("cargo", ["build", ...XTASK]);
   await compileModule("workshop", "workshop", tools);
   await Promise.all([
-    compileModule("core", "", tools).then(() => shrinkModule("core")),
-    shrinkModule("workshop"),
+    compileModule("core", "", tools).then(() => shrinkModule("core", "-Os")),
+    // Packed, it is as small this way, in half the time.
+    shrinkModule("workshop", "-O1"),
   ]);
   xtask("pack", [
     "node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm",

@@ -1,7 +1,6 @@
 import { chromium } from "playwright-core";
-import { CHROMIUM_FLAGS, ensureBrowsers } from "../../scripts/lib/browsers.js";
+import { CHROMIUM_FLAGS, lightChromium } from "../../scripts/lib/browsers.js";
 
 export async function launchChromium() {
-  const [executablePath] = await ensureBrowsers(["chromium"]);
-  return chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
+  return chromium.launch({ executablePath: await lightChromium(), args: CHROMIUM_FLAGS });
 }
