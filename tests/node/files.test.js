@@ -108,3 +108,11 @@ test("names from a file stay text in pictures", async () => {
   assert.match(svg, /&(lt|#60);script_a&(amp|#38);b/);
   assert.doesNotMatch(svg, /<script/);
 });
+
+test("a line of topology.conf that names no switch is reported", async () => {
+  for (const start of ["", "SwitchName= "]) {
+    const { endpoints, warnings } = await read(`SwitchName=a Nodes=n[1-2]\n${start}Nodes=n[3-4]\n`);
+    assert.equal(endpoints, 2);
+    assert.match(warnings.join(" "), /Line 2 was skipped/);
+  }
+});

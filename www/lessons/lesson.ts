@@ -32,7 +32,7 @@ const FIGURE_KEYS = SETTING_KEYS.filter((key) => key !== "lesson");
 /** The header of a built-in lesson by its name, or of the text of a file. */
 export function headOf(given: string): ReturnType<typeof readDocument> {
   const isBuiltIn = Object.hasOwn(LESSONS, given.trim());
-  if (!isBuiltIn && !given.trim().includes("\n")) {
+  if (!isBuiltIn && !/[\r\n]/.test(given.trim())) {
     const why = `${JSON.stringify(given.slice(0, 40))} is not known. Use a lesson's file or one of: ${Object.keys(LESSONS).join(", ")}.`;
     throw new AllreduceError("invalid-value", `lesson: ${why}`, "lesson");
   }

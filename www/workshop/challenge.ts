@@ -45,7 +45,7 @@ export const EMPTY_PROGRAM = "function allreduce(comm) {\n  const { rank, size }
 /** Reads a built-in challenge by its name, or the text of a file. */
 export function readChallenge(given: string): Challenge {
   const isBuiltIn = Object.hasOwn(BUILT_IN, given.trim());
-  if (!isBuiltIn && !given.trim().includes("\n")) {
+  if (!isBuiltIn && !/[\r\n]/.test(given.trim())) {
     const why = `${JSON.stringify(given.slice(0, 40))} is not known. Use a challenge's file or one of: ${Object.keys(BUILT_IN).join(", ")}.`;
     throw new AllreduceError("invalid-value", `challenge: ${why}`, "challenge");
   }

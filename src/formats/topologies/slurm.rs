@@ -19,6 +19,11 @@ impl Statement {
     fn get(&self, key: &str) -> Option<&str> {
         self.settings.iter().find(|(own, _)| own == key).map(|(_, value)| &**value)
     }
+
+    /// A name that is left empty takes in the next setting.
+    fn name(&self) -> Option<&str> {
+        self.get("switchname").or(self.get("blockname")).filter(|name| !name.contains('='))
+    }
 }
 
 fn statements(text: &Text) -> Vec<Statement> {
@@ -47,7 +52,10 @@ fn statements(text: &Text) -> Vec<Statement> {
                 })
                 .collect(),
         };
-        if statement.get("switchname").or(statement.get("blockname")).is_some() {
+        if ["switchname", "blockname", "nodes", "switches"]
+            .iter()
+            .any(|key| statement.get(key).is_some())
+        {
             statements.push(statement);
         }
     }
@@ -58,7 +66,7 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Option<Result<(Graph, Outli
     let lower = text.whole.to_ascii_lowercase();
     let statements =
         (lower.contains("switchname") || lower.contains("blockname")).then(|| statements(text))?;
-    (!statements.is_empty()).then(|| build(text, &statements, warnings))
+    statements.iter().any(|each| each.name().is_some()).then(|| build(text, &statements, warnings))
 }
 
 fn build(
@@ -70,10 +78,12 @@ fn build(
     let (mut defined, mut listed, mut leaves) =
         (BTreeSet::new(), BTreeMap::new(), BTreeMap::<usize, BTreeSet<usize>>::new());
     for statement in statements {
-        let switch = sketch.vertex(
-            statement.get("switchname").or(statement.get("blockname")).unwrap_or(""),
-            false,
-        );
+        let Some(name) = statement.name() else {
+            warnings
+                .add(format!("Line {} was skipped: it names no switch or block.", statement.line));
+            continue;
+        };
+        let switch = sketch.vertex(name, false);
         defined.insert(switch);
         // `scontrol show topology` lists every node under every switch above it.
         let is_above = statement.get("level").is_some_and(|level| level != "0")
