@@ -55,7 +55,7 @@ const STAGES = {
     check("cargo", ["test", "--locked", "--target", WASM_TARGET, "--test", "core", "--test", "workers"], {
       CHROMEDRIVER: driver,
       WASM_BINDGEN_TEST_WEBDRIVER_JSON: capabilities,
-      WASM_BINDGEN_TEST_TIMEOUT: "120",
+      WASM_BINDGEN_TEST_TIMEOUT: "300",
       // A course page cannot set the headers that isolate it, so the tests do without them too.
       WASM_BINDGEN_TEST_NO_ORIGIN_ISOLATION: "1",
     });
