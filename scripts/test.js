@@ -33,9 +33,9 @@ const STAGES = {
     // rustfmt does not find the files that macros declare.
     for (const folder of ["src/algorithms", "src/topology", "src/wasm"])
       check("rustfmt", ["--check", ...readdirSync(join(root, folder)).map((name) => `${folder}/${name}`)]);
-    const strict = ["--locked", "--", "-D", "warnings"];
-    check("cargo", ["clippy", "--features", "typescript", "--all-targets", ...strict]);
-    check("cargo", ["clippy", "--target", WASM_TARGET, "--lib", "--test", "workers", ...strict]);
+    const strict = ["--locked", "--all-targets", "--", "-D", "warnings"];
+    check("cargo", ["clippy", "--features", "typescript", ...strict]);
+    check("cargo", ["clippy", "--target", WASM_TARGET, ...strict]);
     check(...nodeTool("@biomejs/biome/bin/biome", ["ci", "--colors=off", "--error-on-warnings", "."]));
     check(...nodeTool("typescript/bin/tsc", ["-p", "."]));
   },

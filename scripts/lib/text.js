@@ -116,44 +116,41 @@ function inRust(path) {
   });
 }
 
-/** Words that reach the screen as the names of things. */
+/** Words that reach the screen as the names of things, besides those of the panels. */
 const NAMES = [
-  ...[
-    "stage",
-    "network",
-    "grid",
-    "results",
-    "proof",
-    "floats",
-    "workers",
-    "about",
-    "cost",
-    "exchange",
-    "waiting",
-  ],
-  ...[
-    "late",
-    "start-up",
-    "transfer",
-    "contention",
-    "combining",
-    "allreduce",
-    "switch",
-    "log",
-    "schedule",
-    "program",
-  ],
+  "exchange",
+  "waiting",
+  "late",
+  "start-up",
+  "transfer",
+  "contention",
+  "combining",
+  "allreduce",
+  "switch",
+  "log",
+  "schedule",
+  "program",
+  "lesson",
+  "challenge",
 ];
 
-/** Writes the catalogue, in which each text stands for itself. */
-export async function writeCatalogue() {
+/** @param {string} path A module of the page's that needs no wasm. */
+function imported(path) {
   const [built] = buildSync({
-    entryPoints: [join(root, "www/text/runs.ts")],
+    entryPoints: [join(root, path)],
+    bundle: true,
     format: "esm",
     write: false,
   }).outputFiles;
-  const { runsOf } = await import(`data:text/javascript,${encodeURIComponent(built?.text ?? "")}`);
+  return import(`data:text/javascript,${encodeURIComponent(built?.text ?? "")}`);
+}
+
+/** Writes the catalogue, in which each text stands for itself. */
+export async function writeCatalogue() {
+  const { runsOf } = await imported("www/text/runs.ts");
+  const { PANELS } = await imported("www/model/view-keys.ts");
   const all = [
+    ...PANELS,
     ...NAMES,
     ...sources("www", ".ts").flatMap((path) => inTypeScript(path, runsOf)),
     ...sources("src", ".rs").flatMap(inRust),

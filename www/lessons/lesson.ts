@@ -2,7 +2,15 @@
 import type { Token } from "marked";
 import { AllreduceError } from "../core/errors.js";
 import { SETTING_KEYS, type Settings } from "../model/settings.js";
-import { type Document, mapOf, onlyKnown, readDocument, readYaml, tokensOf } from "../prose/document.js";
+import {
+  builtInOrGiven,
+  type Document,
+  mapOf,
+  onlyKnown,
+  readDocument,
+  readYaml,
+  tokensOf,
+} from "../prose/document.js";
 import { LESSONS } from "./built-in.js";
 import { Values } from "./values.js";
 
@@ -31,16 +39,7 @@ const FIGURE_KEYS = SETTING_KEYS.filter((key) => key !== "lesson");
 
 /** The header of a built-in lesson by its name, or of the text of a file. */
 export function headOf(given: string): ReturnType<typeof readDocument> {
-  const isBuiltIn = Object.hasOwn(LESSONS, given.trim());
-  if (!isBuiltIn && !/[\r\n]/.test(given.trim())) {
-    const why = `${JSON.stringify(given.slice(0, 40))} is not known. Use a lesson's file or one of: ${Object.keys(LESSONS).join(", ")}.`;
-    throw new AllreduceError("invalid-value", `lesson: ${why}`, "lesson");
-  }
-  return readDocument("lesson", isBuiltIn ? (LESSONS[given.trim()] ?? "") : given, [
-    "summary",
-    "scenario",
-    "cases",
-  ]);
+  return readDocument("lesson", builtInOrGiven("lesson", given, LESSONS), ["summary", "scenario", "cases"]);
 }
 
 function settingsOf(value: unknown, name: string, refuse: Document["refuse"]): Settings {

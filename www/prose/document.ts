@@ -77,3 +77,11 @@ export function readDocument(key: string, text: string, known: string[]): Docume
 export function tokensOf(markdown: string): Token[] {
   return new Lexer().lex(markdown);
 }
+
+/** The text of a built-in document by its name, or `given` itself if that is the text of a file. */
+export function builtInOrGiven(key: string, given: string, builtIn: Record<string, string>): string {
+  if (Object.hasOwn(builtIn, given.trim())) return builtIn[given.trim()] ?? "";
+  if (/[\r\n]/.test(given.trim())) return given;
+  const why = `${JSON.stringify(given.slice(0, 40))} is not known. Use a ${key}'s file or one of: ${Object.keys(builtIn).join(", ")}.`;
+  throw new AllreduceError("invalid-value", `${key}: ${why}`, key);
+}

@@ -9,10 +9,9 @@ import rankOrder from "../../course/challenges/rank-order.md";
 import throughRank0 from "../../course/challenges/through-rank-0.md";
 import twoNodes from "../../course/challenges/two-nodes.md";
 import whyDeadlock from "../../course/challenges/why-deadlock.md";
-import { AllreduceError } from "../core/errors.js";
 import { toFields } from "../core/fields.js";
 import { SCENARIO_KEYS } from "../core/types.js";
-import { mapOf, onlyKnown, readDocument, tokensOf } from "../prose/document.js";
+import { builtInOrGiven, mapOf, onlyKnown, readDocument, tokensOf } from "../prose/document.js";
 import type { Rules, Submission } from "./report.js";
 
 export const BUILT_IN: Record<string, string> = {
@@ -44,12 +43,7 @@ export const EMPTY_PROGRAM = "function allreduce(comm) {\n  const { rank, size }
 
 /** Reads a built-in challenge by its name, or the text of a file. */
 export function readChallenge(given: string): Challenge {
-  const isBuiltIn = Object.hasOwn(BUILT_IN, given.trim());
-  if (!isBuiltIn && !/[\r\n]/.test(given.trim())) {
-    const why = `${JSON.stringify(given.slice(0, 40))} is not known. Use a challenge's file or one of: ${Object.keys(BUILT_IN).join(", ")}.`;
-    throw new AllreduceError("invalid-value", `challenge: ${why}`, "challenge");
-  }
-  const text = isBuiltIn ? (BUILT_IN[given.trim()] ?? "") : given;
+  const text = builtInOrGiven("challenge", given, BUILT_IN);
   const { header, title, body, refuse } = readDocument("challenge", text, [
     "scenario",
     "check",
@@ -101,5 +95,12 @@ export function readChallenge(given: string): Challenge {
       Object.entries(par).map(([measure, expression]) => [measure, String(expression)]),
     ),
   };
-  return { name: isBuiltIn ? given.trim() : title, title, brief, hints, starter, rules };
+  return {
+    name: Object.hasOwn(BUILT_IN, given.trim()) ? given.trim() : title,
+    title,
+    brief,
+    hints,
+    starter,
+    rules,
+  };
 }
