@@ -49,6 +49,14 @@ test("a link is slowed or cut and a rank delayed by selecting it, with the time 
   await press(page, "Cut");
   await shows(page, "[role=alert]", "the topology is disconnected: rank 3 on h3");
   await press(page, "Mend h3>sw cut");
+  // The picture is laid out again once the banners have gone, and a forced click does not wait for that.
+  await ready(page);
+  await page.locator(".network").evaluate(async (picture) => {
+    for (let [still, last] = [0, ""]; still < 10; last = picture.innerHTML) {
+      await new Promise(requestAnimationFrame);
+      still = picture.innerHTML === last ? still + 1 : 0;
+    }
+  });
   await page.locator(".network text", { hasText: /^3$/ }).click({ force: true });
   await press(page, "Start 4 ms late");
   await shows(page, ".troubles", "after 21.5 ms");
