@@ -2,6 +2,7 @@
 
 mod block;
 mod element;
+pub(crate) mod exact;
 mod inputs;
 mod kernels;
 mod tensor;
@@ -67,6 +68,14 @@ impl Dtype {
     /// Each element of `bytes` as an f64.
     pub fn widened(self, bytes: &[u8]) -> Vec<f64> {
         with_element!(self, T => bytemuck::cast_slice::<u8, T>(bytes).iter().map(|x| x.wide()).collect())
+    }
+
+    /// Each element of `bytes` as an i64, for an integer type.
+    pub(crate) fn wholes(self, bytes: &[u8]) -> Vec<i64> {
+        match self {
+            Self::I64 => bytemuck::cast_slice(bytes).to_vec(),
+            _ => self.widened(bytes).into_iter().map(|value| value as i64).collect(),
+        }
     }
 
     /// Each element of `bytes` as a short decimal that reads back as the same element.

@@ -15,6 +15,8 @@ pub struct Brief {
     pub notes: Vec<String>,
     /// Ranks and helpers.
     pub participants: usize,
+    /// The node id of each rank, where the scenario gives ids.
+    pub ids: Option<Vec<String>>,
     /// For each rank, the lowest rank that must end with the same result.
     pub twins: Vec<usize>,
     /// The type of an element.
@@ -45,6 +47,7 @@ impl Brief {
             algorithm: job.plan.algorithm.name,
             notes: job.plan.notes.clone(),
             participants: schedule.participants(),
+            ids: scenario.ids.clone(),
             twins: (0..scenario.ranks).map(|rank| schedule.goal.twin(rank)).collect(),
             dtype: scenario.dtype,
             op: scenario.op,

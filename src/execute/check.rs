@@ -1,28 +1,10 @@
-//! A rank's result against the direct one: the inputs combined one by one in rank order.
+//! A rank's whole result against the exact one, a tile at a time.
 
-use super::{Job, Parcel, TILE_BYTES};
-use crate::data::{Block, Element, Op, combine, with_element};
+use super::{Job, Judge, Parcel, TILE_BYTES, Verdict};
+use crate::data::{Block, Dtype, Inputs, Op, combine};
 use crate::schedule::Wanted;
 use crate::words::listed;
-use serde::Serialize;
 use std::ops::Range;
-
-/// How a result compares with the direct one, from best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub enum Verdict {
-    /// The same values.
-    Equal,
-    /// Floats that differ by no more than another order of operations can explain.
-    Rounded,
-    /// Under `concat`, every rank once but not in rank order.
-    Reordered,
-    /// Floats that left the type's range in one order of operations and not in the other.
-    OutOfRange,
-    /// Wrong.
-    Differs,
-}
 
 /// A stretch of a rank's output that has the same sources.
 struct Stretch {
@@ -48,15 +30,55 @@ impl Job {
         })
     }
 
-    /// The first `count` elements of the direct result for `rank`, as text.
-    pub fn direct_texts(&self, rank: usize, count: usize) -> Vec<String> {
-        let texts = |stretch: Stretch| match self.scenario.op {
-            Op::Concat => vec![listed(stretch.sources.map(|source| source as u32)); stretch.count],
-            _ => self.scenario.dtype.texts(&self.direct(rank, &stretch)),
+    /// The first `count` elements of the exact result for `rank`, as text.
+    pub fn exact_texts(&self, rank: usize, count: usize) -> Vec<String> {
+        let (dtype, mut judge) = (self.scenario.dtype, self.judge());
+        let texts = |stretch: Stretch| -> Vec<String> {
+            let sources = stretch.sources.len();
+            if self.scenario.op == Op::Concat {
+                return vec![listed(stretch.sources.map(|source| source as u32)); stretch.count];
+            }
+            if !self.calculates(&stretch) {
+                return dtype.texts(&self.direct(rank, &stretch));
+            }
+            if dtype.is_float() {
+                let inputs = self.columns(&stretch, Dtype::widened);
+                return inputs.chunks(sources).map(|inputs| judge.float_text(inputs)).collect();
+            }
+            let inputs = self.columns(&stretch, Dtype::wholes);
+            inputs.chunks(sources).map(|inputs| judge.integer_text(inputs)).collect()
         };
         self.stretches(rank, count).flat_map(texts).take(count).collect()
     }
 
+    pub(crate) fn judge(&self) -> Judge {
+        Judge::new(self.scenario.dtype, self.scenario.op, self.scenario.divide)
+    }
+
+    /// Whether a stretch takes arithmetic, rather than a copy or a choice among its inputs.
+    fn calculates(&self, stretch: &Stretch) -> bool {
+        stretch.sources.len() > 1 && !matches!(self.scenario.op, Op::Min | Op::Max)
+    }
+
+    /// The inputs of a stretch as `read` gives them, with those of each element side by side.
+    fn columns<T: Copy + Default>(
+        &self,
+        Stretch { sources, first, count }: &Stretch,
+        read: fn(Dtype, &[u8]) -> Vec<T>,
+    ) -> Vec<T> {
+        let (dtype, width) = (self.scenario.dtype, sources.len());
+        let mut row = Block::zeroed(count * dtype.bytes());
+        let mut columns = vec![T::default(); count * width];
+        for source in sources.clone() {
+            self.inputs.fill(dtype, source, *first, &mut row);
+            for (element, value) in read(dtype, &row).into_iter().enumerate() {
+                columns[element * width + source - sources.start] = value;
+            }
+        }
+        columns
+    }
+
+    /// The inputs combined one by one in rank order, in the arithmetic of their type.
     fn direct(&self, rank: usize, Stretch { sources, first, count }: &Stretch) -> Block {
         let (dtype, op) = (self.scenario.dtype, self.scenario.op);
         let [mut result, mut input] = [(); 2].map(|()| Block::zeroed(count * dtype.bytes()));
@@ -78,73 +100,59 @@ impl Job {
         if self.scenario.op == Op::Concat {
             return self.check_order(rank, output);
         }
-        let (size, mut offset) = (self.scenario.dtype.bytes(), 0);
+        let (size, mut offset, mut judge) = (self.scenario.dtype.bytes(), 0, self.judge());
+        let longest = (TILE_BYTES / size / self.plan.schedule.goal.inputs_of(rank)).max(64);
         let check_tile = |stretch: Stretch| {
-            let (mut tile, direct) =
-                (Block::zeroed(stretch.count * size), self.direct(rank, &stretch));
+            let mut tile = Block::zeroed(stretch.count * size);
             output.read(offset, &mut tile);
             offset += tile.len();
-            if tile == direct {
-                Verdict::Equal
-            } else {
-                self.check_rounding(&stretch, &tile, &direct)
-            }
+            self.check_tile(&mut judge, rank, &stretch, &tile)
         };
-        self.stretches(rank, TILE_BYTES / size).map(check_tile).max().unwrap_or(Verdict::Equal)
+        self.stretches(rank, longest).map(check_tile).max().unwrap_or(Verdict::Equal)
     }
 
-    fn check_rounding(
+    fn check_tile(
         &self,
-        Stretch { sources, first, .. }: &Stretch,
-        output: &Block,
-        direct: &Block,
+        judge: &mut Judge,
+        rank: usize,
+        stretch: &Stretch,
+        tile: &Block,
     ) -> Verdict {
-        let (dtype, op) = (self.scenario.dtype, self.scenario.op);
-        let (roundoff, tiniest, largest) =
-            with_element!(dtype, T => (T::ROUNDOFF, T::TINIEST, T::LARGEST));
-        if roundoff == 0.0 {
-            return Verdict::Differs;
+        let (dtype, sources) = (self.scenario.dtype, stretch.sources.len());
+        let mut worst = Verdict::Equal;
+        if self.calculates(stretch) && dtype.is_float() {
+            let inputs = self.columns(stretch, Dtype::widened);
+            for (inputs, output) in inputs.chunks(sources).zip(dtype.widened(tile)) {
+                worst = worst.max(judge.float(inputs, output));
+            }
+            // No digit is infinite, unless it is too large for the type.
+            if self.inputs == Inputs::Digits && inputs.iter().any(|input| input.is_infinite()) {
+                worst = worst.max(Verdict::OutOfRange);
+            }
+            return worst;
         }
-        let mut input = output.clone();
-        let (output, direct) = (dtype.widened(output), dtype.widened(direct));
-        // The largest and smallest size that a partial result can have, in any order.
-        let mut extremes =
-            vec![if op == Op::Prod { [1.0, 1.0] } else { [0.0, f64::INFINITY] }; output.len()];
-        for source in sources.clone() {
-            self.inputs.fill(dtype, source, *first, &mut input);
-            for ([most, least], value) in extremes.iter_mut().zip(dtype.widened(&input)) {
-                match op {
-                    Op::Prod if value.abs() < 1.0 => *least *= value.abs(),
-                    Op::Prod => *most *= value.abs(),
-                    _ => *most += value.abs(),
+        // Nothing else depends on the order of operations.
+        let direct = self.direct(rank, stretch);
+        if !dtype.is_float() {
+            if *tile != direct {
+                return Verdict::Differs;
+            }
+            if self.calculates(stretch) {
+                let inputs = self.columns(stretch, Dtype::wholes);
+                for (inputs, output) in inputs.chunks(sources).zip(dtype.wholes(tile)) {
+                    worst = worst.max(judge.integer(inputs, output));
                 }
             }
+            return worst;
         }
-        // Each of the two orders rounds once per input, by a share of the running size.
-        let inputs = sources.len() as f64;
-        let relative = 2.0 * roundoff * (1.0 + roundoff).powi(sources.len() as i32);
-        let judge = |((&output, &direct), &[most, least]): ((&f64, &f64), &[f64; 2])| {
-            let size = match op {
-                Op::Prod => direct.abs(),
-                Op::Mean => most / inputs,
-                _ => most,
-            };
-            match op {
-                _ if output == direct || (output.is_nan() && direct.is_nan()) => Verdict::Equal,
-                Op::Min | Op::Max => Verdict::Differs,
-                _ if inputs == 1.0 => Verdict::Differs,
-                _ if (output - direct).is_finite()
-                    && (output - direct).abs() <= inputs * (relative * size + tiniest) =>
-                {
-                    Verdict::Rounded
-                }
-                _ if most * (1.0 + inputs * relative) > largest || least < tiniest / roundoff => {
-                    Verdict::OutOfRange
-                }
-                _ => Verdict::Differs,
+        for (output, direct) in dtype.widened(tile).into_iter().zip(dtype.widened(&direct)) {
+            match output.is_nan() && direct.is_nan() {
+                true if sources > 1 => worst = Verdict::Nan,
+                false if output != direct => return Verdict::Differs,
+                _ => {}
             }
-        };
-        output.iter().zip(&direct).zip(&extremes).map(judge).max().unwrap_or(Verdict::Equal)
+        }
+        worst
     }
 
     fn check_order(&self, rank: usize, output: &dyn Parcel) -> Verdict {

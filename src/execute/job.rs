@@ -178,10 +178,10 @@ impl Job {
                 Kind::Unmatched => Code::Unmatched,
                 _ => return None,
             };
-            Some(Error::failed(
-                code,
-                format!("The run cannot end cleanly. At {}.", problem.message),
-            ))
+            // A problem's message starts with its rank.
+            let (number, label) = (problem.rank.to_string(), self.scenario.label(problem.rank));
+            let what = problem.message.replacen(&number, &label, 1);
+            Some(Error::failed(code, format!("The run cannot end cleanly. At {what}.")))
         })
     }
 

@@ -12,9 +12,9 @@ mod orders;
 mod parcel;
 mod rank;
 mod values;
+mod verdict;
 
 pub use brief::Brief;
-pub use check::Verdict;
 pub use group::{Group, Status};
 pub use job::Job;
 pub use log::{Entry, Glimpse, Happening};
@@ -23,6 +23,8 @@ pub(crate) use orders::{COMBINE, rank_of};
 pub use parcel::{NewParcel, Parcel, TILE_BYTES, block_parcel};
 pub use rank::{Envelope, Gate, Memory, Program, Rank, Traffic, Wait};
 pub use values::Values;
+pub(crate) use verdict::Judge;
+pub use verdict::Verdict;
 
 use crate::data::Block;
 use crate::error::{Error, Result};
@@ -37,7 +39,7 @@ pub struct Outcome {
     pub outputs: Vec<Block>,
     /// Whether all ranks that should hold the same result hold the same bits.
     pub agree: bool,
-    /// Each rank's result against the direct one.
+    /// Each rank's result against the exact one.
     pub checks: Vec<Verdict>,
     /// The payloads sent, sorted by sender and receiver.
     pub traffic: Vec<Traffic>,

@@ -29,6 +29,7 @@ pub fn film(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Film> {
     let frames = frames(job, &fabric, &acts);
     Ok(Film {
         ranks,
+        ids: job.scenario.ids.clone(),
         helpers: helper_names(job, &fabric),
         op: job.scenario.op,
         chunk_elements: (0..job.layout.split.chunks()).map(chunk_elements).collect(),
@@ -42,7 +43,7 @@ pub fn film(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Film> {
         inputs: (0..ranks).map(|rank| input_texts(job, rank)).collect(),
         output_lengths: (0..ranks).map(|rank| job.output_range(rank).len()).collect(),
         outputs: outputs.iter().map(|output| output_texts(job, output)).collect(),
-        direct: (0..ranks).map(|rank| job.direct_texts(rank, LISTED)).collect(),
+        exact: (0..ranks).map(|rank| job.exact_texts(rank, LISTED)).collect(),
     })
 }
 

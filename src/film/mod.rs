@@ -81,6 +81,8 @@ pub struct Frame {
 pub struct Film {
     /// The number of ranks, and so of slots in a cell.
     pub ranks: usize,
+    /// The node id of each rank, where the scenario gives ids.
+    pub ids: Option<Vec<String>>,
     /// The names of the participants after the ranks.
     pub helpers: Vec<String>,
     /// How elements are combined.
@@ -101,8 +103,8 @@ pub struct Film {
     pub output_lengths: Vec<usize>,
     /// The first elements of each rank's result, as text.
     pub outputs: Vec<Vec<String>>,
-    /// The first elements of each rank's direct result, as text.
-    pub direct: Vec<Vec<String>>,
+    /// The first elements of each rank's exact result, as text. One that is rounded to be shown starts with ≈.
+    pub exact: Vec<Vec<String>>,
 }
 
 impl Film {

@@ -47,7 +47,8 @@ impl Emulation {
 pub struct Supervisor {
     /// Where each host's participants start, and where the last one's end.
     bounds: Vec<usize>,
-    ranks: usize,
+    /// What messages call each participant.
+    labels: Vec<String>,
     tensor: String,
     emulation: Emulation,
     hardware: Hardware,
@@ -84,7 +85,7 @@ impl Supervisor {
         }
         let bounds: Vec<_> = (0..=participants).filter(|&at| is_bound[at]).collect();
         Self {
-            ranks: scenario.ranks,
+            labels: (0..participants).map(|participant| scenario.label(participant)).collect(),
             tensor: tensor(job, None),
             emulation: scenario.emulation,
             hardware: scenario.hardware,
@@ -114,10 +115,7 @@ impl Supervisor {
     }
 
     fn name(&self, participant: usize) -> String {
-        match participant.checked_sub(self.ranks) {
-            None => format!("Rank {participant}"),
-            Some(helper) => format!("Rank {participant} (helper {helper})"),
-        }
+        format!("Rank {}", self.labels[participant])
     }
 
     /// Refuses to start unless all participants have joined with the same tensor.
@@ -228,7 +226,11 @@ impl Supervisor {
             _ if !is_idle => None,
             Some((from, to, tick)) => lost(
                 from,
-                format!("is lost to rank {to}: its message of step {} never came", tick + 1),
+                format!(
+                    "is lost to rank {}: its message of step {} never came",
+                    self.labels[to],
+                    tick + 1
+                ),
             ),
             None => (now - self.active_until >= allowed).then(Job::deadlock),
         }

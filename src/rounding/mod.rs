@@ -1,11 +1,9 @@
 //! How the order of addition shows in floats: one element's summation tree under each algorithm.
 
-mod exact;
-
 use crate::algorithms::{ALGORITHMS, Plan, choose};
-use crate::data::{Block, Op, combine};
+use crate::data::{Block, Dtype, Op, combine};
 use crate::error::{Error, Result};
-use crate::execute::{COMBINE, Job, rank_of};
+use crate::execute::{COMBINE, Divide, Job, Judge, rank_of};
 use crate::film::Film;
 use crate::scenario::Scenario;
 use crate::words::counted;
@@ -87,8 +85,7 @@ impl Rounding {
             others.filter(|rival| Plan::of(rival).is_ok_and(|plan| plan.schedule.goal == goal));
         let summations =
             [own.clone()].into_iter().chain(rivals).filter_map(|each| summation(each, element));
-        let exact =
-            exact_inputs(&job, 0, element).map(|(inputs, divisor)| exact::sum(inputs) / divisor);
+        let exact = addends(&job, 0, element).map(|inputs| job.judge().compare(&inputs, 0.0).exact);
         Ok(Self { element, elements, exact, summations: summations.collect() })
     }
 }
@@ -99,20 +96,12 @@ fn input(job: &Job, rank: usize, element: u64) -> Block {
     block
 }
 
-/// The inputs of a sum or mean at `rank`, and what their sum is divided by.
-fn exact_inputs(job: &Job, rank: usize, element: u64) -> Option<(Vec<f64>, f64)> {
+/// The inputs of a sum or mean at `rank`.
+fn addends(job: &Job, rank: usize, element: u64) -> Option<Vec<f64>> {
     let sources = job.plan.schedule.goal.wanted(rank, 0).sources;
-    let divisor = match job.scenario.op {
-        Op::Sum => 1.0,
-        Op::Mean => sources.len() as f64,
-        _ => return None,
-    };
-    Some((
-        sources
-            .flat_map(|source| job.scenario.dtype.widened(&input(job, source, element)))
-            .collect(),
-        divisor,
-    ))
+    let inputs =
+        sources.flat_map(|source| job.scenario.dtype.widened(&input(job, source, element)));
+    matches!(job.scenario.op, Op::Sum | Op::Mean).then(|| inputs.collect())
 }
 
 fn summation(scenario: Scenario, element: u64) -> Option<Summation> {
@@ -133,11 +122,8 @@ fn summation(scenario: Scenario, element: u64) -> Option<Summation> {
             job.scenario.dtype.texts(&other).into_iter().find(|text| !results.contains(text)),
         );
     }
-    let error = exact_inputs(&job, first, element).map(|(inputs, divisor)| {
-        // The result once for each input that it was divided by, so that the difference is exact too.
-        let result = vec![job.scenario.dtype.widened(&result)[0]; divisor as usize];
-        exact::sum(inputs.into_iter().map(|input| -input).chain(result)) / divisor
-    });
+    let error = addends(&job, first, element)
+        .map(|inputs| job.judge().compare(&inputs, job.scenario.dtype.widened(&result)[0]).error);
     Some(Summation {
         algorithm: job.scenario.options.spelled(job.scenario.algorithm.name),
         title: job.scenario.algorithm.title,
@@ -151,6 +137,7 @@ fn summation(scenario: Scenario, element: u64) -> Option<Summation> {
 fn evaluate(job: &Job, history: &[u32], rank: usize, element: u64) -> Option<(Vec<Node>, Block)> {
     let (dtype, op) = (job.scenario.dtype, job.scenario.op);
     let (mut nodes, mut stack) = (Vec::new(), Vec::<(usize, Block)>::new());
+    let mut adder = Judge::new(Dtype::F64, Op::Sum, Divide::After);
     for &word in history {
         let (value, rank, operands, rounded) = if word == COMBINE {
             let ((right_at, right), (left_at, left)) = (stack.pop()?, stack.pop()?);
@@ -165,7 +152,7 @@ fn evaluate(job: &Job, history: &[u32], rank: usize, element: u64) -> Option<(Ve
                 value,
                 None,
                 Some([left_at, right_at]),
-                adds_floats && exact::sum([left, right, -sum]) != 0.0,
+                adds_floats && adder.compare(&[left, right], sum).error != 0.0,
             )
         } else {
             let source = rank_of(word) as usize;

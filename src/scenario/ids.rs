@@ -1,5 +1,19 @@
+use super::Scenario;
 use super::quantity::Read;
 use crate::words::quoted;
+
+impl Scenario {
+    /// A participant as a message names it after the word "rank": `2`, `2 (id 40)` or `4 (helper 0)`.
+    pub(crate) fn label(&self, participant: usize) -> String {
+        match (participant.checked_sub(self.ranks), &self.ids) {
+            (Some(helper), _) => format!("{participant} (helper {helper})"),
+            (None, Some(ids)) => {
+                format!("{participant} (id {})", quoted(&ids[participant]).trim_matches('"'))
+            }
+            (None, None) => participant.to_string(),
+        }
+    }
+}
 
 /// Reads node ids and sorts them; the position of each is its rank.
 ///

@@ -69,12 +69,12 @@ test("the address holds the whole state", async () => {
   await page.getByText("Step 2 of 2").waitFor();
 });
 
-test("typed inputs are run and checked against the direct sum", async () => {
+test("typed inputs are run and checked against the exact sum", async () => {
   const page = await world.open("ranks=4");
   await openMore(page);
   await enter(page, /^Inputs/, "1.5, 2\n3, 4\n5, 6");
   await choose(page, "Other views", "results");
-  assert.equal(await page.getByRole("row", { name: /9\.5, 12 ✓ equals the direct result/ }).count(), 3);
+  assert.equal(await page.getByRole("row", { name: /9\.5, 12 ✓ equals the exact result/ }).count(), 3);
 });
 
 test("bad input shows its cause beside the control and keeps the picture and the text", async () => {

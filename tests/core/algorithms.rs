@@ -149,12 +149,12 @@ fn the_check_tells_rounding_from_a_wrong_result() {
     let verdict =
         |link: &str, output: f32| Job::new(scenario(link)).unwrap().check(0, &block(output));
     let cancelling = "inputs=1e8;1;-1e8;1";
-    assert_eq!(verdict(cancelling, 1.0), Verdict::Equal);
-    assert_eq!(verdict(cancelling, 2.0), Verdict::Rounded);
+    assert_eq!(verdict(cancelling, 1.0), Verdict::Lossy);
+    assert_eq!(verdict(cancelling, 2.0), Verdict::Equal);
     assert_eq!(verdict(cancelling, 1000.0), Verdict::Differs);
     assert_eq!(verdict("inputs=1;2", 3.01), Verdict::Differs);
     assert_eq!(verdict("inputs=1;2", f32::NAN), Verdict::Differs);
-    assert_eq!(verdict("inputs=3e38;3e38;-3e38", 3e38), Verdict::OutOfRange);
+    assert_eq!(verdict("inputs=3e38;3e38;-3e38", f32::INFINITY), Verdict::OutOfRange);
     assert_eq!(run(&scenario("op=concat")).unwrap().checks, [Verdict::Reordered; 4]);
 }
 

@@ -1,4 +1,5 @@
 use crate::support::*;
+use allreduce_playground::execute::{Job, Verdict};
 use allreduce_playground::rounding::Rounding;
 use allreduce_playground::{prove, run};
 
@@ -127,4 +128,65 @@ fn errors_are_measured_against_the_exact_sum() {
         .map(|node| (node.value.as_str(), node.rounded))
         .collect();
     assert_eq!(additions, [("1e100", true), ("0", false), ("1", false)]);
+}
+
+#[case]
+fn a_result_is_judged_against_the_exact_one() {
+    use Verdict::*;
+    let ones = format!("dtype=bf16&inputs={}", rows(&["1"; 512], 1));
+    for (link, verdict, exact) in [
+        ("inputs=1.5;2.25;-7", Equal, "-3.25"),
+        ("inputs=0.1;0", Equal, "0.1"),
+        ("inputs=0.1;0.2", Rounded, "0.30000000447034836"),
+        ("dtype=f64&inputs=0.1;0.2", Rounded, "≈0.30000000000000004"),
+        ("dtype=f64&inputs=1e100;1;1e-100", Rounded, "≈1e100"),
+        ("op=mean&inputs=1;1;2", Rounded, "≈1.3333333333333333"),
+        ("dtype=bf16&inputs=256;1", Rounded, "257"),
+        ("dtype=bf16&inputs=256;1;1", Lossy, "258"),
+        ("dtype=bf16&op=mean&inputs=256;1;1;1", Lossy, "64.75"),
+        (&ones, Lossy, "512"),
+        ("inputs=1e8;1;-1e8;1", Lossy, "2"),
+        ("dtype=f16&op=mean&inputs=30000;30000;30000", OutOfRange, "30000"),
+        ("dtype=f16&op=mean&divide=before&inputs=30000;30000;30000", Equal, "30000"),
+        ("dtype=f16&op=mean&divide=before&inputs=6e-8;6e-8;6e-8", OutOfRange, "5.9604645e-8"),
+        ("dtype=f16&inputs=60000;60000;-60000", OutOfRange, "60000"),
+        ("dtype=f16&algorithm=binomial&inputs=6e4;6e4;-6e4;-6e4", OutOfRange, "0"),
+        ("dtype=f16&inputs=digits&ranks=7&count=1", OutOfRange, "inf"),
+        ("dtype=f64&inputs=1e308;1e308;-1e308", OutOfRange, "1e308"),
+        ("dtype=f64&inputs=1e308;-1e308;1e308", Equal, "1e308"),
+        ("dtype=f64&inputs=1e308;1e308", OutOfRange, "≈2e308"),
+        ("inputs=inf;1", Equal, "inf"),
+        ("inputs=inf;-inf", Nan, "NaN"),
+        ("inputs=NaN;1", Nan, "NaN"),
+        ("op=max&inputs=NaN;1", Nan, "NaN"),
+        ("op=max&inputs=0.1;-inf", Equal, "0.1"),
+        ("collective=broadcast&algorithm=binomial&inputs=NaN;1", Equal, "NaN"),
+        ("op=prod&inputs=1.5;-6;0.25", Equal, "-2.25"),
+        ("op=prod&inputs=4097;4097", Rounded, "16785409"),
+        ("op=prod&inputs=inf;0", Nan, "NaN"),
+        ("op=prod&inputs=1e30;1e30;0", OutOfRange, "0"),
+        ("op=prod&dtype=f64&inputs=1e-200;-3e-200", OutOfRange, "≈-3e-400"),
+        ("op=prod&dtype=f64&inputs=134217729;134217729", Rounded, "≈1.801439877791744e16"),
+        ("dtype=u8&inputs=200;100", OutOfRange, "300"),
+        ("dtype=u8&op=mean&inputs=200;100", OutOfRange, "150"),
+        ("dtype=i32&inputs=2147483647;1;-1", Equal, "2147483647"),
+        ("dtype=i32&op=prod&inputs=65536;65536", OutOfRange, "4294967296"),
+        ("dtype=i32&op=mean&inputs=1;2", Rounded, "1.5"),
+        ("dtype=i32&op=mean&divide=before&inputs=2;2;2", Lossy, "2"),
+        ("dtype=i64&inputs=9223372036854775807;1", OutOfRange, "9223372036854775808"),
+        ("dtype=i64&inputs=9007199254740992;1", Equal, "9007199254740993"),
+    ] {
+        let scenario = scenario(&format!("algorithm=naive&{link}"));
+        let checks = run(&scenario).unwrap().checks;
+        let texts = Job::new(scenario).unwrap().exact_texts(0, 1);
+        assert_eq!((checks[0], &*texts[0]), (verdict, exact), "{link}");
+    }
+}
+
+#[case]
+fn rounding_does_not_excuse_a_doubled_contribution() {
+    for keys in ["dtype=f32", "dtype=f16", "dtype=bf16&op=mean", "dtype=f64&op=prod", "dtype=u8"] {
+        let link = format!("{keys}&inputs=random&count=64&flaw=double:rank=1,step=1");
+        assert_eq!(run(&scenario(&link)).unwrap().checks, [Verdict::Differs; 4], "{keys}");
+    }
 }

@@ -14,7 +14,7 @@ test("it prints for people, or the API's result as JSON", async () => {
     /^ring on 8 ranks, 64 MiB each: 4\.445 ms/,
   );
   assert.deepEqual(JSON.parse(allreduce(["cost", "--ranks=8", "--json"]).stdout), await cost({ ranks: 8 }));
-  assert.match(allreduce(["run"]).stdout, /rank 3 {2}1111, 2222, 3333, 4444 {2}equals the direct result/);
+  assert.match(allreduce(["run"]).stdout, /rank 3 {2}1111, 2222, 3333, 4444 {2}equals the exact result/);
   assert.match(allreduce(["catalogue"]).stdout, /halving-doubling/);
   assert.match(allreduce(["--help"]).stdout, /--bandwidth/);
 });

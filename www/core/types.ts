@@ -86,6 +86,10 @@ notes: Array<string>,
  */
 participants: number, 
 /**
+ * The node id of each rank, where the scenario gives ids.
+ */
+ids: Array<string> | null, 
+/**
  * For each rank, the lowest rank that must end with the same result.
  */
 twins: Array<number>, 
@@ -612,6 +616,10 @@ export type Film = {
  */
 ranks: number, 
 /**
+ * The node id of each rank, where the scenario gives ids.
+ */
+ids: Array<string> | null, 
+/**
  * The names of the participants after the ranks.
  */
 helpers: Array<string>, 
@@ -652,9 +660,9 @@ outputLengths: Array<number>,
  */
 outputs: Array<Array<string>>, 
 /**
- * The first elements of each rank's direct result, as text.
+ * The first elements of each rank's exact result, as text. One that is rounded to be shown starts with ≈.
  */
-direct: Array<Array<string>>, };
+exact: Array<Array<string>>, };
 
 /**
  * A problem, and the line of the program that it points at.
@@ -1593,9 +1601,9 @@ last: number,
 bars: Array<number>, };
 
 /**
- * How a result compares with the direct one, from best to worst.
+ * How a result compares with the exact one, from best to worst.
  */
-export type Verdict = "equal" | "rounded" | "reordered" | "out-of-range" | "differs";
+export type Verdict = "equal" | "rounded" | "reordered" | "lossy" | "nan" | "out-of-range" | "differs";
 
 /**
  * An endpoint or a switch.

@@ -35,10 +35,12 @@ export function parts({ parts: { late, startup, transfer, contention, combining 
 }
 
 export const VERDICTS: Record<Verdict, string> = {
-  equal: "equals the direct result",
-  rounded: "differs only by rounding",
+  equal: "equals the exact result",
+  rounded: "differs from the exact result only by rounding",
   reordered: "has every rank, but not in rank order",
-  "out-of-range": "overflowed or underflowed in one order only",
+  lossy: "lost small inputs to rounding",
+  nan: "is NaN, as these inputs have no result",
+  "out-of-range": "overflowed or underflowed its type",
   differs: "is wrong",
 };
 

@@ -1,4 +1,4 @@
-// Each rank's input and result, checked against the direct one, and who sent what to whom.
+// Each rank's input and result, checked against the exact one, and who sent what to whom.
 
 import { guard } from "lit/directives/guard.js";
 import * as format from "../format/index.js";
@@ -16,13 +16,13 @@ function checks({ film, outcome }: Take): TemplateResult {
   const list = (values: string[] = [], length = count): TemplateResult =>
     html`<span class="list">${values.join(", ")}${values.length < length ? `, … (${format.counted(length, "value")})` : length === 0 ? "nothing" : ""}</span>`;
   return html`<table class="results">
-    <caption>Results${outcome.shape.length > 1 ? `, of shape ${outcome.shape.join("×")}` : ""}, against the inputs combined directly in rank order</caption>
+    <caption>Results${outcome.shape.length > 1 ? `, of shape ${outcome.shape.join("×")}` : ""}, against the exact result</caption>
     <thead><tr><td></td><th scope="col">Input</th><th scope="col">Result</th><th scope="col">Check</th></tr></thead>
     <tbody>${outcome.checks.map(
       (verdict, rank) => html`<tr>
         <th scope="row">${participantName(film, rank)}</th>
         <td>${list(film.inputs[rank])}</td>
-        <td><strong>${list(film.outputs[rank], film.outputLengths[rank])}</strong>${verdict === "equal" ? nothing : html`<span class="faint">Direct: ${list(film.direct[rank], film.outputLengths[rank])}</span>`}</td>
+        <td><strong>${list(film.outputs[rank], film.outputLengths[rank])}</strong>${verdict === "equal" ? nothing : html`<span class="faint">Exact: ${list(film.exact[rank], film.outputLengths[rank])}</span>`}</td>
         <td class="verdict" data-verdict=${verdict}>${{ equal: "✓", rounded: "≈" }[verdict as string] ?? "≠"} ${format.VERDICTS[verdict]}</td>
       </tr>`,
     )}</tbody>

@@ -12,7 +12,7 @@ export interface Hosts {
   engine: Engine;
   ports: Host[];
   supervisor: Supervisor;
-  /** Checks a rank's output against the direct result. */
+  /** Checks a rank's output against the exact result. */
   check(rank: number, output: ArrayBuffer): Promise<Checked>;
 }
 

@@ -13,13 +13,15 @@ export type Row = (number | string)[] | NumberArray;
 export interface Outcome {
   /** The name of what ran, after any fallback. */
   algorithm: string;
+  /** The node id of each rank, where the scenario gives `ids`. */
+  ids: string[] | null;
   /** Empty where a collective leaves a rank nothing. */
   outputs: Row[];
   /** The shape of a whole row. */
   shape: number[];
   /** Whether all ranks that should hold the same result hold the same bits. */
   agree: boolean;
-  /** Each rank's result against the inputs combined directly, in rank order. */
+  /** Each rank's result against the exact one: what its inputs give without rounding or overflow. */
   checks: Verdict[];
   /** `[source, destination, messages, bytes]` of the payloads sent, sorted. */
   traffic: Traffic[];
@@ -81,9 +83,10 @@ export function toOutcome(recording: Recording): Outcome {
     const total = sent[source];
     if (total) sent[source] = { messages: total.messages + messages, bytes: total.bytes + bytes };
   }
-  const { algorithm, shape, notes } = brief;
+  const { algorithm, ids, shape, notes } = brief;
   return {
     algorithm,
+    ids,
     outputs: toRows(recording),
     shape,
     agree,

@@ -3,7 +3,7 @@ import type { Brief, Engine, Film, Verdict } from "../core/types.js";
 /** `[source, destination, messages, bytes]`. */
 export type Traffic = [number, number, number, number];
 
-/** A rank's output and how it compares with the direct result. */
+/** A rank's output and how it compares with the exact result. */
 export interface Checked {
   buffer: ArrayBuffer;
   verdict: Verdict;
