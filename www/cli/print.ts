@@ -37,6 +37,7 @@ function rowText(row: Row): string {
 
 export function runText({
   algorithm,
+  ids,
   outputs,
   checks,
   sent,
@@ -50,7 +51,7 @@ export function runText({
   const rows = outputs
     .slice(0, SHOWN_RANKS)
     .map((row, rank) => [
-      `rank ${rank}`,
+      ids ? `rank ${rank} (id ${ids[rank]})` : `rank ${rank}`,
       rowText(row),
       format.VERDICTS[checks[rank] ?? "differs"],
       `sent ${format.counted(sent[rank]?.messages ?? 0, "message")}, ${format.bytes(sent[rank]?.bytes ?? 0)}`,
