@@ -6,15 +6,11 @@ import * as format from "../format/index.js";
 import { buildModel, type Model, takeOf } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
 import { momentAfter } from "../views/moment.js";
+import type { Expected } from "./reply.js";
 
-export interface Exercise {
+export interface Exercise extends Expected {
   kind: "trace" | "time" | "crossover";
   question: string;
-  /** In `unit`. */
-  answer: number;
-  unit: string;
-  /** The share by which a reply may be off. */
-  tolerance: number;
   /** The answer, worked out. */
   working: string;
   /** Where the playground shows it. */
@@ -103,7 +99,7 @@ function time({ algorithm, cost }: Model, settings: Settings): Exercise {
     unit: "ms",
     tolerance: 0.01,
     working: `${letters}${where}: ${numbers} = ${format.seconds(cost.seconds)}.`,
-    settings: { ...settings, tab: "cost" },
+    settings: { ...settings, tab: "cost", units: "decimal" },
   };
 }
 
@@ -121,19 +117,6 @@ function crossover({ cost, curves }: Model, rival: Model, settings: Settings): E
     unit: "kB",
     tolerance: 0.01,
     working: `Set ${own} = ${other}. The ring has more start-ups and fewer bytes, and the two balance at ${format.significant(at / 1e3)} kB.`,
-    settings: { ...settings, bytes: `${Math.round(at)}`, tab: "cost" },
+    settings: { ...settings, bytes: `${Math.round(at)}`, tab: "cost", units: "decimal" },
   };
-}
-
-/** Whether a reply is right; none if it is not a number in the exercise's unit. */
-export function mark({ answer, unit, tolerance }: Exercise, reply: string): boolean | undefined {
-  const bare = reply.replace(/\s/g, "").replace(new RegExp(`${unit}$`, "i"), "");
-  // A comma may mark thousands or decimals.
-  const readings = [bare.replaceAll(",", ""), bare.replace(",", ".")]
-    .filter((text) => /^[\d.]/.test(text))
-    .map(Number)
-    .filter(Number.isFinite);
-  return readings.length > 0
-    ? readings.some((number) => Math.abs(number - answer) <= tolerance * answer)
-    : undefined;
 }

@@ -2,8 +2,9 @@
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "../views/context.js";
 import { textOf } from "../views/controls.js";
-import { type Exercise, mark, NOT_SECRET } from "./exercises.js";
+import { type Exercise, NOT_SECRET } from "./exercises.js";
 import { figure } from "./figure.js";
+import { mark } from "./reply.js";
 
 const TITLES = { trace: "Trace a step", time: "Compute a time", crossover: "Find the crossover" };
 
@@ -30,13 +31,8 @@ function task(context: Ready, exercise: Exercise, attempts: Attempts): TemplateR
     attempts.set(question, news);
     context.show({});
   };
-  const isRight = attempt && mark(exercise, attempt.reply);
-  const verdict =
-    isRight === undefined
-      ? `Give a plain number${unit ? `, in ${unit}` : ""}.`
-      : isRight
-        ? "✓ Right."
-        : "✗ Not that.";
+  const marking = attempt && mark(exercise, attempt.reply);
+  const isRight = marking && marking.verdict !== "unclear" ? marking.verdict === "right" : undefined;
   // Not a form, since a sandboxed frame may not submit one.
   const check = ({ currentTarget }: Event): void =>
     note({ reply: (currentTarget as Element).closest(".replying")?.querySelector("input")?.value ?? "" });
@@ -44,7 +40,7 @@ function task(context: Ready, exercise: Exercise, attempts: Attempts): TemplateR
       <div class="field reply"><label for="reply-${kind}">${unit ? `Your answer, in ${unit}` : "Your answer"}</label>
         <input id="reply-${kind}" inputmode="decimal" autocomplete="off" .value=${attempt?.reply ?? ""} @change=${check} /></div>
       <button class="primary" @click=${check}>Check</button>
-      <p role="status" data-right=${isRight ?? nothing}>${attempt ? verdict : nothing}</p>
+      <p role="status" data-right=${isRight ?? nothing}>${marking?.text ?? nothing}</p>
       ${isRight !== undefined && !attempt?.isOpen ? html`<button @click=${() => note({ reply: attempt?.reply ?? "", isOpen: true })}>Show the working</button>` : nothing}
     </div>
     ${attempt?.isOpen ? html`<p class="working">${working}</p>${figure(context, { ...settings, view: kind === "trace" ? "stage" : "cost" }, "", false)}` : nothing}`;
