@@ -1,75 +1,114 @@
 import type { ReactiveController } from "lit";
-import { type AllreduceError, toError } from "../core/errors.js";
-import { fromFragment, toFragment } from "../model/link.js";
-import type { Settings } from "../model/settings.js";
+import type { AllreduceError } from "../core/errors.js";
+import { fromFragment, type Link, toFragment, toPlainFragment } from "../model/link.js";
+import { openingOf, placeOf } from "../model/places.js";
+import { INPUT_KEYS, type Settings } from "../model/settings.js";
 
-/** What the page shows when its address has no settings. */
-const OPENING = "#topology=ring";
+/** Browsers refuse more than 100 history updates in 30 s. This many go through at once, and the rest at this pace. */
+const [BURST, PACE_MS] = [25, 400];
 
-/** Browsers refuse more than a few history updates a second. */
-const PAUSE_MS = 350;
+/** The entries of a frame would join its host's history. */
+export const isFramed = (): boolean => parent !== window;
 
-interface Owner {
-  readonly settings: Settings;
-  replaceSettings(settings: Settings): void;
-  requestUpdate(): void;
+/** `history.state`, for settings that are too long for a plain link. */
+interface Kept {
+  version: 1;
+  settings: Settings;
 }
 
-/** Keeps the page's address and the settings the same. Only the full page has one. */
+/** Keeps the page's address and history in step with the settings. Only the full page has one. */
 export class Address implements ReactiveController {
-  /** Why the address does not hold all the settings. */
+  /** What could not be read of the link. */
   error: AllreduceError | null = null;
-  readonly #owner: Owner;
+  /** Set while a link is being unpacked. */
+  reading: Promise<void> | undefined;
+  /** Whether the page has been reloaded, and has not moved to another entry since. */
+  isReloaded = false;
+  readonly #owner: { readonly settings: Settings };
+  readonly #arrive: (settings: Settings) => void;
+  /** The settings of the present entry. A link that was only opened is left as it is. */
+  #held: Settings = {};
+  /** Set while the address lags behind them. */
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #isStale = false;
-  /** The settings that the address has. A link that was only opened is left as it is. */
-  #held = "";
+  /** When the updates so far would have ended at the steady pace. */
+  #busyUntil = 0;
+  /** Counts reads and writes, so that a slow one can tell that it has been overtaken. */
+  #turn = 0;
 
-  constructor(owner: Owner) {
-    this.#owner = owner;
+  /** `arrive` shows what the address has after a load, a link, Back or Forward. */
+  constructor(owner: { readonly settings: Settings }, arrive: (settings: Settings) => void) {
+    [this.#owner, this.#arrive] = [owner, arrive];
   }
 
   hostConnected(): void {
-    addEventListener("hashchange", this.#read);
+    addEventListener("popstate", this.#read);
     this.#read();
+    const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+    this.isReloaded = visit?.type === "reload";
   }
 
   hostDisconnected(): void {
-    removeEventListener("hashchange", this.#read);
-    this.#forgetWrite();
+    removeEventListener("popstate", this.#read);
+    this.#nextTurn();
   }
 
-  #forgetWrite(): void {
+  #nextTurn(): number {
     clearTimeout(this.#timer);
-    this.#timer = undefined;
-    this.#isStale = false;
+    [this.#timer, this.reading] = [undefined, undefined];
+    return ++this.#turn;
   }
 
   readonly #read = (): void => {
-    this.#forgetWrite();
-    const { settings, error } = fromFragment(location.hash.length > 1 ? location.hash : OPENING);
-    this.error = error;
-    this.#owner.replaceSettings(settings);
-    this.#held = JSON.stringify(this.#owner.settings);
+    const [turn, kept] = [this.#nextTurn(), history.state as Kept | null];
+    this.isReloaded = false;
+    const show = ({ settings, error }: Link): void => {
+      if (turn !== this.#turn) return;
+      [this.#held, this.error, this.reading] = [settings, error, undefined];
+      this.#arrive(settings);
+      this.#held = this.#owner.settings;
+    };
+    const known = kept?.version === 1 ? kept.settings : location.hash.length <= 1 && openingOf("explore");
+    const link = known ? { settings: known, error: null } : fromFragment(location.hash);
+    if (link instanceof Promise) this.reading = link.then(show);
+    else show(link);
   };
 
-  /** Writes the settings now, or after a short pause if it has only just done so. */
-  write(): void {
-    this.#isStale = this.#timer !== undefined;
-    const settings = JSON.stringify(this.#owner.settings);
-    if (this.#isStale || settings === this.#held) return;
+  /** Another place or another input makes a new entry, unless it `isAmended` to the present one. */
+  write(isAmended = false): void {
+    const [{ settings }, held] = [this.#owner, this.#held];
+    if (this.reading || JSON.stringify(settings) === JSON.stringify(held)) return;
+    const isOther = placeOf(settings) !== placeOf(held) || INPUT_KEYS.some((key) => settings[key] !== held[key]);
+    const isEntry = isOther && !isAmended && !isFramed();
+    if (isEntry && this.#timer !== undefined) this.#store("replaceState");
     this.#held = settings;
-    this.#timer = setTimeout(() => {
-      this.#timer = undefined;
-      if (this.#isStale) this.write();
-    }, PAUSE_MS);
-    try {
-      history.replaceState(history.state, "", toFragment(this.#owner.settings));
-      this.error = null;
-    } catch (thrown) {
-      // A sandboxed frame may not touch its history, and nobody sees its address anyway.
-      if (!(thrown instanceof DOMException)) this.error = toError(thrown);
+    if (!isAmended) this.error = null;
+    const wait = this.#busyUntil - BURST * PACE_MS - performance.now();
+    if (isEntry) this.isReloaded = false;
+    if (isEntry || wait <= 0) this.#store(isEntry ? "pushState" : "replaceState");
+    else this.#timer ??= setTimeout(() => this.#store("replaceState"), wait);
+  }
+
+  #store(method: "pushState" | "replaceState"): void {
+    const [turn, settings] = [this.#nextTurn(), this.#held];
+    const update = (how: typeof method, kept: Kept | null, fragment: string | undefined): void => {
+      this.#busyUntil = Math.max(this.#busyUntil, performance.now()) + PACE_MS;
+      try {
+        history[how](kept, "", fragment);
+      } catch {
+        // A sandboxed frame may not touch its history, and nobody sees its address anyway.
+      }
+    };
+    const plain = toPlainFragment(settings);
+    if (plain) {
+      update(method, null, plain);
+      return;
     }
-    this.#owner.requestUpdate();
+    // The address names the place until the link is packed, and for good if even that is too long. Share says why.
+    const kept: Kept = { version: 1, settings };
+    update(method, kept, toPlainFragment(openingOf(placeOf(settings))));
+    toFragment(settings).then(
+      (packed) => turn === this.#turn && update("replaceState", kept, packed),
+      () => {},
+    );
   }
 }

@@ -2,27 +2,39 @@ import { LitElement, unsafeCSS } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { run } from "../api/run.js";
 import { adoptConventions } from "../conventions.js";
-import type { Fields } from "../core/fields.js";
-import { Clock } from "../model/clock.js";
-import { isLive } from "../model/faults.js";
-import { LiveRun } from "../model/live-run.js";
-import { stepsOf } from "../model/model.js";
-import { type Changes, SETTING_KEYS, type Settings, scenarioOf } from "../model/settings.js";
+import type { Model } from "../model/model.js";
+import { owned, placeOf } from "../model/places.js";
+import { restoring, SETTING_KEYS, type Settings, scenarioOf } from "../model/settings.js";
 import { Studies } from "../model/studies.js";
-import { hiddenOf, sectionOf, speedOf, stepOf, viewProblem } from "../model/view-keys.js";
+import { hiddenOf, stepOf, viewProblem } from "../model/view-keys.js";
 import { STYLES } from "../styles/index.js";
 import { app } from "../views/app.js";
-import type { Context, Transient, Transport } from "../views/context.js";
+import type { Context, Transient } from "../views/context.js";
 import type { Outcome } from "../workers/outcome.js";
 import { endIdleWorkers } from "../workers/pool.js";
-import { Address } from "./address.js";
+import { Address, isFramed } from "./address.js";
+import { Editor } from "./editor.js";
+import { Gestures } from "./gestures.js";
 import { handleKey } from "./keys.js";
 import { Language } from "./language.js";
+import { Player } from "./player.js";
 import type { AllreducePlaygroundElement } from "./public.js";
 import { Rooms } from "./rooms.js";
 import { Session } from "./session.js";
+import { Sight } from "./sight.js";
 import { Sizes } from "./sizes.js";
 import { Surroundings } from "./surroundings.js";
+
+const NO_POPUPS = { inspected: null, selected: null };
+const NO_DIALOG = { dialog: null, outcome: null };
+const NOTHING_OPEN: Transient = {
+  ...NO_POPUPS,
+  ...NO_DIALOG,
+  isMoreOpen: false,
+  problem: null,
+  timing: null,
+  measuring: null,
+};
 
 /** `<allreduce-playground>`. Its attributes are its whole state. */
 export class AllreducePlayground extends LitElement implements AllreducePlaygroundElement {
@@ -34,48 +46,38 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     return [...super.observedAttributes, ...SETTING_KEYS];
   }
 
-  readonly #session = new Session(() => this.#onModel());
-  readonly #clock = new Clock(() => this.#onTick());
+  readonly #session: Session = new Session(() => {
+    this.#player.onModel();
+    this.requestUpdate();
+  });
+  readonly #player: Player = new Player(
+    {
+      settings: () => owned(this.settings),
+      redraw: () => this.requestUpdate(),
+      settled: () => this.#settled(),
+      onStep: (step) => this.#onStep(step),
+      onRefusal: () => this.#sight.reveal("[role=alert]"),
+    },
+    this.#session,
+  );
+  readonly #editor = new Editor(this);
+  readonly #sight = new Sight(this);
   readonly #sizes = new Sizes(this);
   readonly #studies = new Studies(this);
   readonly #rooms = new Rooms(this);
   readonly #language = new Language();
-  #address: Address | undefined;
-  #transient: Transient = {
-    isMoreOpen: false,
-    inspected: null,
-    selected: null,
-    problem: null,
-    dialog: null,
-    outcome: null,
-    embedding: null,
-    timing: null,
-    measuring: null,
-  };
-  #live: LiveRun | undefined;
+  #transient = NOTHING_OPEN;
+  /** The network that the popups are about. */
+  #network = "";
+  #arrivals = 0;
   #runs = new AbortController();
-  /** Play was pressed and the Workers have not reported yet. */
-  #isStarting = false;
-  /** The `step` attribute as the clock last wrote or read it. */
-  #shownStep = 0;
-
-  readonly #transport: Transport = {
-    play: () => void this.play(),
-    toggle: () => (this.playing ? this.pause() : void this.play()),
-    pause: () => this.pause(),
-    next: () => this.#steer(() => this.#clock.next()),
-    previous: () => this.#steer(() => this.#clock.seek(this.#clock.step - 1)),
-    seek: (time) => this.#steer(() => this.#clock.seek(time)),
-  };
+  #isChangeDue = false;
 
   constructor() {
     super();
-    this.addController(this.#sizes);
-    this.addController(this.#studies);
-    this.addController(this.#rooms);
+    for (const controller of [this.#sizes, this.#studies, this.#rooms, this.#sight]) this.addController(controller);
     const onVisible = (isVisible: boolean): void => {
-      this.#clock.isAwake = isVisible;
-      if (this.#live) this.#live.isAwake = isVisible;
+      this.#player.isAwake = isVisible;
     };
     this.addController(new Surroundings(this, { onVisible, onLeft: () => this.pause() }));
     this.addEventListener("keydown", this.#onKey);
@@ -94,25 +96,25 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   }
 
   get step(): number {
-    return this.#session.model ? this.#clock.step : this.#wantedStep();
+    return this.#session.model ? this.#player.clock.step : stepOf(this.settings);
   }
 
   set step(step: number) {
     this.pause();
     this.setAttribute("step", String(step));
-    if (this.#session.model) this.#clock.seek(this.#wantedStep());
+    if (this.#session.model && !this.#session.isBehind) this.#player.clock.seek(stepOf(this.settings));
   }
 
   get steps(): number {
-    return this.#clock.steps;
+    return this.#player.clock.steps;
   }
 
   get playing(): boolean {
-    return this.#isStarting || this.#clock.isPlaying || Boolean(this.#live?.isPlaying);
+    return this.#player.isPlaying;
   }
 
   get error(): Error | null {
-    return this.#session.error ?? this.#live?.error ?? null;
+    return this.#session.error ?? this.#session.failure ?? this.#player.live?.error ?? null;
   }
 
   get settings(): Settings {
@@ -121,46 +123,12 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     );
   }
 
-  async play(): Promise<void> {
-    this.#isStarting = true;
-    this.requestUpdate();
-    await this.#settled();
-    if (this.#isStarting && this.#isLive) return this.#playLive();
-    if (this.#isStarting && this.#session.model?.take) this.#session.runOnWorkers();
-    await this.#session.settled();
-    if (!this.#isStarting) return;
-    this.#isStarting = false;
-    this.#clock.play();
+  play(): Promise<void> {
+    return this.#player.play();
   }
 
   pause(): void {
-    this.#steer(() => this.#clock.pause());
-  }
-
-  get #isLive(): boolean {
-    const { model } = this.#session;
-    return isLive(this.settings) && Boolean(model?.take) && !model?.compared;
-  }
-
-  #playLive(): void {
-    this.#clock.pause();
-    if (this.#live && !this.#live.hasEnded) this.#live.isPaused = false;
-    else this.#live = new LiveRun(scenarioOf(this.settings), () => this.requestUpdate());
-    this.#isStarting = false;
-    this.requestUpdate();
-  }
-
-  /** Adds a fault to the link. It happens at once if it can, and else in a new run. */
-  #harm(fault: string, isInstant: boolean): void {
-    const all = [this.settings.fault?.trim(), fault].filter(Boolean).join(" ");
-    if (isInstant) this.#live?.harm(fault, all);
-    this.#apply({ fault: all, mode: "live" });
-    void this.play();
-  }
-
-  #endLive(): void {
-    this.#live?.stop();
-    this.#live = undefined;
+    this.#player.pause();
   }
 
   run(): Promise<Outcome> {
@@ -169,28 +137,34 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
 
   replaceSettings(settings: Settings): void {
     this.pause();
-    this.#apply(Object.fromEntries(SETTING_KEYS.map((key) => [key, settings[key] ?? null])));
-    this.requestUpdate();
+    this.#editor.apply(restoring(settings, SETTING_KEYS));
+    this.#editor.forget();
+    this.#session.leave();
+    this.#arrivals++;
+    this.#show({ ...NO_POPUPS, problem: null });
   }
 
   override connectedCallback(): void {
     if (this.hasAttribute("full-page")) {
       document.addEventListener("keydown", this.#onKey);
-      this.#address ??= new Address(this);
-      this.addController(this.#address);
+      this.#editor.visits.isStored = !isFramed();
+      this.#editor.address ??= new Address(this, (settings) => {
+        this.replaceSettings(settings);
+        this.#player.endLive();
+        this.#show(NO_DIALOG);
+      });
+      this.addController(this.#editor.address);
     }
     super.connectedCallback();
+    this.#editor.gestures ??= new Gestures(this.renderRoot);
     this.requestUpdate();
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     document.removeEventListener("keydown", this.#onKey);
-    this.pause();
     this.#session.stop();
-    this.#endLive();
-    this.#transient.timing?.cancel();
-    this.#transient.measuring?.cancel();
+    this.#stopWork();
     this.#runs.abort();
     this.#runs = new AbortController();
     endIdleWorkers();
@@ -203,82 +177,121 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   }
 
   protected override willUpdate(): void {
-    const { settings } = this;
+    if (this.#editor.address?.reading) return;
+    const settings = owned(this.settings);
     if (this.isConnected) this.#session.follow(settings);
+    if (this.#editor.visits.follow(settings)) {
+      this.#stopWork();
+      this.#transient = NOTHING_OPEN;
+    }
+    const network = JSON.stringify([settings.topology, settings.preset, this.#session.model?.cost.ranks]);
+    if (network !== this.#network) this.#transient = { ...this.#transient, ...NO_POPUPS };
+    this.#network = network;
     this.#language.follow(this, settings.language);
     adoptConventions(settings, this.#language.translator);
-    this.#clock.speed = speedOf(settings);
-    const sorted = (fields: Fields): string => JSON.stringify(fields.toSorted());
-    if (this.#live && (!isLive(settings) || sorted(this.#live.fields) !== sorted(scenarioOf(settings))))
-      this.#endLive();
-    if (this.#live) this.#live.speed = this.#clock.speed;
-    if (this.#session.model && this.#wantedStep() !== this.#shownStep) {
-      this.#shownStep = this.#wantedStep();
-      this.#clock.seek(this.#shownStep);
-    }
+    this.#player.follow();
   }
 
   protected override render(): unknown {
-    const { settings } = this;
-    const hidden = hiddenOf(settings);
-    const context: Context = {
+    // Views keep what they have drawn until its data changes, which another language is not.
+    return keyed(this.#language.translator, app(this.#context()));
+  }
+
+  #context(): Context {
+    const [settings, session, player, editor] = [owned(this.settings), this.#session, this.#player, this.#editor];
+    const [hidden, place, { address }] = [hiddenOf(settings), placeOf(settings), editor];
+    const shows = (control: string): boolean => !hidden.includes(control);
+    return {
       settings,
-      model: this.#session.model,
+      model: session.model,
       error:
-        this.#session.error ?? this.#address?.error ?? viewProblem(settings) ?? this.#language.error ?? null,
-      isBehind: this.#session.isBehind,
-      clock: this.#clock,
-      live: this.#isLive ? { run: this.#live } : undefined,
+        session.error ?? session.failure ?? address?.error ?? viewProblem(settings) ?? this.#language.error ?? null,
+      isOutdated: session.error !== null,
+      failure: session.failure,
+      isBehind: session.isBehind,
+      isForeign: session.isForeign,
+      clock: player.clock,
+      live: player.isLive ? { run: player.live } : undefined,
       harm: (fault, isInstant) => this.#harm(fault, isInstant),
       isPlaying: this.playing,
-      isFullPage: this.#address !== undefined,
-      transport: this.#transport,
+      isFullPage: address !== undefined,
+      isReloaded: Boolean(address?.isReloaded),
+      isPreview: this.hasAttribute("data-preview"),
+      arrivals: this.#arrivals,
+      transport: player,
       transient: this.#transient,
-      shows: (control) => !hidden.includes(control),
+      decision: editor.decision,
+      shows,
       sizeOf: (part) => this.#sizes.of(part),
       study: (task, manner) =>
-        this.isConnected
-          ? this.#studies.ask(task, { isHeavy: !this.#session.model?.take, ...manner })
-          : undefined,
+        this.isConnected ? this.#studies.ask(task, { isHeavy: !session.model?.take, ...manner }) : undefined,
       room: (name) => this.#rooms.get(name),
-      change: (changes) => this.#apply(changes),
-      show: (transient) => {
-        this.#transient = { ...this.#transient, ...transient };
-        this.requestUpdate();
+      change: (changes) => editor.change(place, changes),
+      amend: (changes) => editor.change(place, changes, true),
+      choose: (asked, changesFor) =>
+        editor.choose({ settings: this.settings, model: session.model as Model, shows }, asked, changesFor),
+      go: (other, own) => {
+        this.pause();
+        editor.go(other, own);
       },
+      current: () => this.#current(),
+      show: (transient) => this.#show(transient),
+      reveal: (selector) => this.#sight.reveal(selector),
     };
-    // Views keep what they have drawn until its data changes, which another language is not.
-    return keyed(this.#language.translator, app(context));
+  }
+
+  #show(transient: Partial<Transient>): void {
+    this.#transient = { ...this.#transient, ...transient };
+    this.requestUpdate();
   }
 
   async #settled(): Promise<void> {
+    await this.#editor.address?.reading;
     await this.updateComplete;
     await this.#session.settled();
   }
 
-  #wantedStep(): number {
-    return stepOf({ step: this.getAttribute("step") ?? "" });
+  async #current(): Promise<Context | undefined> {
+    // A tap on a button does not always take the focus from a field, which is when its text counts.
+    const focused = (this.renderRoot as ShadowRoot).activeElement;
+    if (focused instanceof HTMLInputElement) focused.blur();
+    await this.#settled();
+    if (this.#session.error) this.#sight.reveal("[role=alert]");
+    return this.#session.error ? undefined : this.#context();
   }
 
-  #apply(changes: Changes): void {
-    for (const [key, value] of Object.entries(changes)) {
-      if (value === null) this.removeAttribute(key);
-      else this.setAttribute(key, value);
-    }
+  /** Adds a fault to the link. It happens at once if it can, and else in a new run. */
+  #harm(fault: string, isInstant: boolean): void {
+    const all = [this.settings.fault?.trim(), fault].filter(Boolean).join(" ");
+    if (isInstant) this.#player.live?.harm(fault, all);
+    this.#editor.change(placeOf(this.settings), { fault: all, mode: "live" });
+    void this.play();
   }
 
-  #steer(move: () => void): void {
-    this.#isStarting = false;
-    if (this.#live) this.#live.isPaused = true;
-    move();
+  #stopWork(): void {
+    this.pause();
+    this.#player.endLive();
+    this.#transient.timing?.cancel();
+    this.#transient.measuring?.cancel();
   }
 
   readonly #onKey = (event: KeyboardEvent): void => {
+    if (event.key === "Escape") this.#closePopups(event);
     // A lesson is scrolled with these keys, and each of its figures has a clock of its own.
-    if (sectionOf(this.settings) !== "lessons") handleKey(event, this.#transport);
+    else if (placeOf(this.settings) !== "lessons") handleKey(event, this.#player);
   };
 
-  #isChangeDue = false;
+  #closePopups(event: KeyboardEvent): void {
+    const [{ inspected, selected, dialog }, root] = [this.#transient, this.renderRoot];
+    const menu = root.querySelector<HTMLDetailsElement>(".menu[open]");
+    if (dialog || !(menu || selected || inspected !== null)) return;
+    // A slide deck and a dialog each have a use of their own for this key.
+    event.stopPropagation();
+    event.preventDefault();
+    menu?.removeAttribute("open");
+    root.querySelector<HTMLElement>(menu ? ".menu summary" : ".stage .picture")?.focus({ preventScroll: true });
+    this.#show(NO_POPUPS);
+  }
 
   /** One `change` for all the attributes that were set together, and none for the first ones. */
   #announceChange(): void {
@@ -286,34 +299,14 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     this.#isChangeDue = true;
     queueMicrotask(() => {
       this.#isChangeDue = false;
-      this.#address?.write();
+      this.#editor.address?.write();
       this.dispatchEvent(new CustomEvent("change", { bubbles: true, detail: this.settings }));
     });
   }
 
-  #onModel(): void {
-    const { model } = this.#session;
-    const [take, steps] = [model?.take, model ? stepsOf(model) : 0];
-    const wasPlaying = this.#clock.isPlaying;
-    this.#clock.isFluent = !take;
-    if (model && (steps !== this.#clock.steps || this.#wantedStep() !== this.#clock.step)) {
-      this.#clock.steps = steps;
-      this.#clock.seek(this.#wantedStep());
-    }
-    if (wasPlaying && (!take || take.isPreview) && !this.#session.error) {
-      this.#clock.pause();
-      void this.play();
-    }
-    this.requestUpdate();
-  }
-
-  #onTick(): void {
-    this.requestUpdate();
-    const { step } = this.#clock;
-    if (!this.#session.model || (step === this.#shownStep && step === this.#wantedStep())) return;
-    this.#shownStep = step;
-    this.#apply({ step: step > 0 ? String(step) : null });
-    this.#address?.write();
+  #onStep(step: number): void {
+    this.#editor.apply({ step: step > 0 ? String(step) : null });
+    this.#editor.address?.write();
     this.dispatchEvent(new CustomEvent("step", { bubbles: true, detail: { step, steps: this.steps } }));
   }
 }

@@ -1,5 +1,6 @@
 import { type AllreduceError, toError } from "../core/errors.js";
-import { buildModel, type Model, onWorkers, salvageModel } from "../model/model.js";
+import { buildModel, type Model, onWorkers, requestOf, salvageModel } from "../model/model.js";
+import { placeOf } from "../model/places.js";
 import { type Settings, scenarioOf } from "../model/settings.js";
 
 /** Keeps a model in step with the settings, and keeps the last good one while they are wrong. */
@@ -7,10 +8,17 @@ export class Session {
   model: Model | null = null;
   /** Why the model is not that of the settings. */
   error: AllreduceError | null = null;
+  /** Why the Workers could not run it. */
+  failure: AllreduceError | null = null;
   /** Whether the model is that of earlier settings, because work on the latest is under way. */
   isBehind = false;
+  /** Whether it is even that of another place or challenge, and so must not be shown. */
+  isForeign = false;
   readonly #onChange: () => void;
   #wanted: string | undefined;
+  #subject: string | undefined;
+  /** Whether the user came to the settings from the model's by editing them. */
+  #isEdited = false;
   #work = new AbortController();
   #pending: Promise<void> = Promise.resolve();
 
@@ -26,39 +34,46 @@ export class Session {
     }
   }
 
+  /** The next settings are no edit of these, so this model will not stand in for theirs. */
+  leave(): void {
+    this.#isEdited = false;
+  }
+
   follow(settings: Settings): void {
-    const request = {
-      fields: scenarioOf(settings),
-      rivals: settings.rivals,
-      compare: settings.compare,
-      measured: settings.measured,
-    };
+    const request = requestOf(scenarioOf(settings), settings);
+    const subject = JSON.stringify([placeOf(settings), settings.challenge]);
     // Views keep their text for as long as the model stays, so another notation takes a new one.
-    const wanted = JSON.stringify([request, settings.notation, settings.units]);
-    if (wanted === this.#wanted) return;
+    const wanted = JSON.stringify([request, subject, settings.notation, settings.units]);
+    if (wanted === this.#wanted) {
+      this.#isEdited ||= !this.isBehind;
+      return;
+    }
     this.stop();
-    this.#wanted = wanted;
-    this.isBehind = true;
+    this.isForeign ||= subject !== this.#subject;
+    [this.#wanted, this.#subject, this.isBehind, this.failure] = [wanted, subject, true, null];
+    if (this.isForeign) this.error = null;
     this.#enqueue(async (signal) => {
+      let [model, error]: [Model | null, AllreduceError | null] = [this.model, null];
       try {
-        this.model = await buildModel(request, signal);
-        this.error = null;
+        model = await buildModel(request, signal);
       } catch (thrown) {
-        if (signal.aborted) return;
-        this.error = toError(thrown);
-        this.model ??= await salvageModel(request, signal).catch(() => null);
+        error = toError(thrown);
+        if (!signal.aborted && (!model || this.isForeign || !this.#isEdited))
+          model = await salvageModel(request, signal).catch(() => model);
       }
-      this.isBehind = signal.aborted;
+      if (signal.aborted) return;
+      [this.model, this.error, this.isBehind, this.isForeign, this.#isEdited] = [model, error, false, false, true];
     });
   }
 
   /** Replaces the preview with what the Workers report. */
   runOnWorkers(): void {
+    this.failure = null;
     this.#enqueue(async (signal) => {
       try {
         this.model &&= await onWorkers(this.model, signal);
       } catch (thrown) {
-        if (!signal.aborted) this.error = toError(thrown);
+        if (!signal.aborted) this.failure = toError(thrown);
       }
     });
   }

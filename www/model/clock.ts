@@ -1,3 +1,5 @@
+import { secondsAt, timeAt } from "./race.js";
+
 const SECONDS_PER_STEP = 1.5;
 
 /** The part of a step during which the clock rests when playing on, so that the eye can catch up. */
@@ -5,6 +7,9 @@ const REST = 0.2;
 
 /** A fluent clock takes as long for any run as it does for one of this many steps. */
 const FLUENT_STEPS = 24;
+
+/** A race plays for as long as a run of this many steps does, at the least and at the most. */
+const RACE_STEPS = [6, 16] as const;
 
 /** The logical clock: which step is shown, and how far its messages have come. */
 export class Clock {
@@ -17,6 +22,8 @@ export class Clock {
   isPlaying = false;
   /** Whether a long run plays through several steps a frame, rather than one by one. */
   isFluent = false;
+  /** In a race, the modelled second at which each step ends. It then plays evenly in those. */
+  stops: number[] | undefined;
   readonly #onTick: () => void;
   #isMoving = false;
   #isAwake = true;
@@ -38,11 +45,17 @@ export class Clock {
     return !this.#isMoving && this.progress === 1;
   }
 
-  /** Jumps to a time, and stays there. */
-  seek(time: number): void {
+  /** Moves to a time without pausing. */
+  #place(time: number): void {
     const within = Math.min(Math.max(time, 0), this.steps);
     this.step = Math.ceil(within);
     this.progress = within - this.step + 1;
+    this.#rest = REST;
+  }
+
+  /** Jumps to a time, and stays there. */
+  seek(time: number): void {
+    this.#place(time);
     this.pause();
   }
 
@@ -89,11 +102,13 @@ export class Clock {
     // A long gap is a hidden tab, and should not skip steps.
     const elapsed = (Math.min(now - (this.#lastTime ?? now), 250) / 1000 / SECONDS_PER_STEP) * this.speed;
     this.#lastTime = now;
-    if (this.isFluent && this.isPlaying && this.steps > FLUENT_STEPS) {
-      const time = Math.min(this.steps, this.time + (elapsed * this.steps) / FLUENT_STEPS);
-      this.step = Math.ceil(time);
-      this.progress = time - this.step + 1;
-      this.#rest = REST;
+    const { stops } = this;
+    if (stops && this.isPlaying) {
+      const length = Math.min(Math.max(this.steps, RACE_STEPS[0]), RACE_STEPS[1]);
+      const seconds = secondsAt(stops, this) + (elapsed * (stops.at(-1) ?? 0)) / length;
+      this.#place(Math.max(this.time, timeAt(stops, seconds)));
+    } else if (this.isFluent && this.isPlaying && this.steps > FLUENT_STEPS) {
+      this.#place(this.time + (elapsed * this.steps) / FLUENT_STEPS);
     } else if (this.progress < 1) {
       this.progress = Math.min(1, this.progress + elapsed);
       this.#rest = REST;

@@ -1,10 +1,12 @@
-// Settings as a URL fragment, such as `#v=1&algorithm=ring&ranks=6`.
+// Settings as a URL fragment. Format 1 lists them, as in `#v=1&algorithm=ring&ranks=6`, and format 2 packs long ones.
 import { AllreduceError } from "../core/errors.js";
 import { SETTING_KEYS, type SettingKey, type Settings } from "./settings.js";
 
-/** The format of the links written here. A link without `v` is read as format 1. */
-const VERSION = 1;
 const LONGEST = 64 * 1024;
+const LONGEST_PLAIN = 16 * 1024;
+const LONGEST_UNPACKED = 2 ** 20;
+/** After it comes a JSON object of the settings, deflated, in base64url. */
+const PACKED = "v=2&z=";
 
 export interface Link {
   settings: Settings;
@@ -12,7 +14,8 @@ export interface Link {
   error: AllreduceError | null;
 }
 
-export function toFragment(settings: Settings): string {
+/** The fragment in format 1, if it is short enough for that. */
+export function toPlainFragment(settings: Settings): string | undefined {
   const encode = (text: string): string =>
     new URLSearchParams({ "": text })
       .toString()
@@ -21,27 +24,66 @@ export function toFragment(settings: Settings): string {
   const pairs = SETTING_KEYS.flatMap((key) =>
     settings[key] === undefined ? [] : `${key}=${encode(settings[key])}`,
   );
-  const fragment = [`v=${VERSION}`, ...pairs].join("&");
-  if (fragment.length > LONGEST) throw tooLong();
-  return `#${fragment}`;
+  const fragment = ["#v=1", ...pairs].join("&");
+  return fragment.length > LONGEST_PLAIN ? undefined : fragment;
 }
 
-export function fromFragment(fragment: string): Link {
-  const text = fragment.replace(/^#/, "");
-  if (text.length > LONGEST) return { settings: {}, error: tooLong() };
-  const link: Link = { settings: {}, error: null };
+export async function toFragment(settings: Settings): Promise<string> {
+  const plain = toPlainFragment(settings);
+  if (plain) return plain;
+  const json = new Blob([JSON.stringify(settings)]);
+  if (json.size > LONGEST_UNPACKED) throw tooLong();
+  const packed = await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
+  if (PACKED.length + Math.ceil(packed.byteLength / 0.75) > LONGEST) throw tooLong();
+  const base64 = btoa(String.fromCharCode(...new Uint8Array(packed)));
+  return `#${PACKED}${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+}
+
+/** A link without `v` is read as format 1. Only a packed one has to be waited for. */
+export function fromFragment(fragment: string): Link | Promise<Link> {
   // An iframe's address that was escaped twice still has `&amp;` in it.
-  for (const [key, value] of new URLSearchParams(text.replaceAll("&amp;", "&"))) {
+  const text = fragment.replace(/^#/, "").replaceAll("&amp;", "&");
+  if (text.length > LONGEST) return { settings: {}, error: tooLong() };
+  const pairs = new URLSearchParams(text);
+  if (pairs.get("v") !== "2") return fromPairs(pairs);
+  // Keys may be added after the packed ones.
+  const added = [...pairs].filter(([key]) => key !== "v" && key !== "z");
+  return unpacked(pairs.get("z") ?? "").then(
+    (packed) => fromPairs([...packed, ...added]),
+    () => ({
+      ...fromPairs(added),
+      error: new AllreduceError("invalid-value", "This link is damaged, or was cut short. Ask for it again."),
+    }),
+  );
+}
+
+async function unpacked(text: string): Promise<[string, string][]> {
+  const bytes = Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (byte) => byte.charCodeAt(0));
+  let length = 0;
+  const limit = new TransformStream<Uint8Array>({
+    transform(chunk, controller) {
+      length += chunk.length;
+      if (length > LONGEST_UNPACKED) throw tooLong();
+      controller.enqueue(chunk);
+    },
+  });
+  const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit);
+  return Object.entries(await new Response(json).json()).map(([key, value]) => [key, String(value)]);
+}
+
+function fromPairs(pairs: Iterable<[string, string]>): Link {
+  const link: Link = { settings: {}, error: null };
+  for (const [key, value] of pairs) {
     if (isSettingKey(key)) link.settings[key] = value;
     else if (key !== "v")
       link.error ??= new AllreduceError(
         "unknown-key",
         `The link's key ${JSON.stringify(key.slice(0, 40))} is not known, so it was left out.`,
       );
-    else if (value !== String(VERSION))
+    else if (value !== "1")
       link.error = new AllreduceError(
         "invalid-value",
-        `This link has format ${JSON.stringify(value.slice(0, 10))}, and this playground reads format ${VERSION}. Open it in a newer playground to see all of it.`,
+        `This link has format ${JSON.stringify(value.slice(0, 10))}, and this playground reads formats 1 and 2. Open it in a newer playground to see all of it.`,
       );
   }
   return link;

@@ -2,9 +2,9 @@ import { type AllreduceError, toError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import type { Standing } from "../core/types.js";
 import { record } from "../workers/dispatch.js";
-import { type Outcome, toOutcome } from "../workers/outcome.js";
 import { prepare } from "../workers/prepare.js";
 import type { Controls, Transit, Watcher } from "../workers/protocol.js";
+import { type Take, takeFrom } from "./model.js";
 
 /** The seconds that a message takes at normal speed. */
 const PACE = 1.3;
@@ -15,26 +15,32 @@ export class LiveRun implements Watcher {
   readonly transits = new Set<Transit>();
   readonly lost: Transit[] = [];
   /** One of these is set when it has ended. */
-  outcome: Outcome | undefined;
+  take: Take | undefined;
   error: AllreduceError | undefined;
+  readonly ended: Promise<unknown>;
   speed = 1;
   /** The scenario as it stands, with the faults that were added on the way. */
   fields: Fields;
-  readonly #onChange: () => void;
+  readonly #onChange: (() => void) | undefined;
   readonly #stop = new AbortController();
   #controls: Controls | undefined;
   #isPaused = false;
   #isAwake = true;
   #frame = 0;
 
-  constructor(fields: Fields, onChange: () => void) {
+  /** Without `onChange` nobody watches, so it runs at full speed. `preview` is the same scenario without faults. */
+  constructor(fields: Fields, preview: Take, onChange?: () => void) {
     this.fields = fields;
     this.#onChange = onChange;
     const once = fields.filter(([key]) => key !== "repeat");
-    prepare(once, this.#stop.signal)
-      .then((prepared) => record(prepared, { watcher: this, signal: this.#stop.signal }))
+    const { signal } = this.#stop;
+    // Ranks that are stuck end with an error, so there is nothing to film.
+    this.ended = prepare(once, signal)
+      .then((prepared) => record(prepared, { watcher: this, signal, isFilmed: !preview.isStuck }))
       .then(
-        (recording) => Object.assign(this, { outcome: toOutcome(recording) }),
+        (recording) => {
+          this.take = takeFrom({ ...recording, film: recording.film ?? preview.film }, preview.fields, false);
+        },
         (thrown) => Object.assign(this, { error: toError(thrown) }),
       )
       .finally(() => {
@@ -44,7 +50,7 @@ export class LiveRun implements Watcher {
   }
 
   get hasEnded(): boolean {
-    return Boolean(this.outcome ?? this.error);
+    return Boolean(this.take ?? this.error);
   }
 
   get isPlaying(): boolean {
@@ -81,7 +87,7 @@ export class LiveRun implements Watcher {
   }
 
   pace(): number {
-    return PACE / this.speed;
+    return this.#onChange ? PACE / this.speed : 0;
   }
 
   onStart(controls: Controls): void {
@@ -91,7 +97,7 @@ export class LiveRun implements Watcher {
 
   onStanding(standing: Standing): void {
     this.standings[standing.participant] = standing;
-    this.#onChange();
+    this.#onChange?.();
   }
 
   onTransit(transit: Transit): void {
@@ -105,6 +111,7 @@ export class LiveRun implements Watcher {
 
   readonly #follow = (): void => {
     const isMoving = this.isPlaying && this.#isAwake && !this.#stop.signal.aborted;
+    if (!this.#onChange) return;
     this.#controls?.hold(!isMoving);
     cancelAnimationFrame(this.#frame);
     if (isMoving) this.#frame = requestAnimationFrame(this.#draw);
@@ -113,6 +120,6 @@ export class LiveRun implements Watcher {
 
   readonly #draw = (): void => {
     this.#frame = requestAnimationFrame(this.#draw);
-    this.#onChange();
+    this.#onChange?.();
   };
 }

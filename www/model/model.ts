@@ -17,14 +17,19 @@ import type {
   Rounding,
   Series,
   Snapshot,
+  TimeModel,
 } from "../core/types.js";
 import { capitalised } from "../format/index.js";
-import { analyse } from "../workers/analyse.js";
+import { analyse, investigate } from "../workers/analyse.js";
 import { record } from "../workers/dispatch.js";
 import { type Outcome, toOutcome } from "../workers/outcome.js";
 import { inWorkshop, prepare } from "../workers/prepare.js";
+import type { Recording } from "../workers/recording.js";
 import { perform, type Task } from "../workers/tasks.js";
 import { RUN_KEYS } from "./faults.js";
+import { type Race, raceBetween } from "./race.js";
+import type { Settings } from "./settings.js";
+import { timingOf } from "./view-keys.js";
 
 /** A run and its film. */
 export interface Take {
@@ -56,6 +61,10 @@ export interface Model extends Entrant {
   measured: Series | undefined;
   /** The algorithm beside it. */
   compared: Entrant | null;
+  /** The model whose time leads. */
+  timing: TimeModel;
+  /** None unless two algorithms are on the stage, and both end. */
+  race: Race | undefined;
 }
 
 /** All that a model depends on. */
@@ -64,6 +73,12 @@ export interface Request {
   rivals?: string | undefined;
   compare?: string | undefined;
   measured?: string | undefined;
+  timing?: TimeModel | undefined;
+}
+
+export function requestOf(fields: Fields, settings: Settings): Request {
+  const { rivals, compare, measured } = settings;
+  return { fields, rivals, compare, measured, timing: timingOf(settings) };
 }
 
 /** Following more than this only to confirm a closed form would keep the picture waiting. */
@@ -77,6 +92,10 @@ async function film(fields: Fields, isPreview: boolean, signal: AbortSignal): Pr
     isFilmed: true,
     signal,
   });
+  return takeFrom(recording, fields, isPreview);
+}
+
+export function takeFrom(recording: Recording, fields: Fields, isPreview: boolean): Take {
   return {
     film: recording.film as Film,
     outcome: toOutcome(recording),
@@ -94,11 +113,10 @@ async function enter(fields: Fields, signal: AbortSignal): Promise<Entrant> {
     catalogue.auto;
   const entrant = { fields, algorithm, cost, take: null, proof: null, stageError: null };
   try {
-    return {
-      ...entrant,
-      take: await film(fields, true, signal),
-      proof: await analyse({ verb: "prove", fields }, signal),
-    };
+    const take = await film(fields, true, signal);
+    // A network that cannot be drawn, as when a cut parts it, makes the scenario wrong.
+    orThrow(drawingOf(take, 1));
+    return { ...entrant, take, proof: await analyse({ verb: "prove", fields }, signal) };
   } catch (thrown) {
     const stageError = toError(thrown);
     if (stageError.code !== "limit") throw stageError;
@@ -116,8 +134,14 @@ async function enterCompared(fields: Fields, algorithm: string, signal: AbortSig
   }
 }
 
+async function race(entrants: Entrant[], timing: TimeModel, signal: AbortSignal): Promise<Race | undefined> {
+  if (entrants.some(({ take }) => !take || take.isStuck)) return undefined;
+  const timetables = entrants.map(({ fields }) => investigate({ verb: "timetable", fields, timing }, { signal }));
+  return raceBetween(await Promise.all(timetables));
+}
+
 export async function buildModel(
-  { fields: given, rivals, compare, measured: log }: Request,
+  { fields: given, rivals, compare, measured: log, timing: asked }: Request,
   signal: AbortSignal,
 ): Promise<Model> {
   const fields = await prepare(given, signal, true);
@@ -128,7 +152,16 @@ export async function buildModel(
   const measured = log?.trim()
     ? await inWorkshop({ verb: "chart", log, ranks: own.cost.ranks }, signal)
     : undefined;
-  return { ...own, catalogue: catalogue as Catalogue, curves, compared, measured };
+  const timing = asked ?? own.cost.timing;
+  return {
+    ...own,
+    catalogue: catalogue as Catalogue,
+    curves,
+    compared,
+    measured,
+    timing,
+    race: compared ? await race([own, compared], timing, signal) : undefined,
+  };
 }
 
 /** The same model with what Workers report in place of its previews. */
@@ -163,10 +196,20 @@ export function neverEnds({ cost, take }: Entrant): boolean {
   return cost.exact === null && (Boolean(take?.isStuck) || (cost.seconds === 0 && cost.steps > 0));
 }
 
-/** The length of the clock that the model's algorithms share. */
-export function stepsOf(model: Model): number {
-  const own = ({ take, cost }: Entrant): number => take?.film.frames.length ?? cost.steps;
-  return Math.max(own(model), model.compared ? own(model.compared) : 0);
+export function entrantsOf(model: Model): Entrant[] {
+  return model.compared ? [model, model.compared] : [model];
+}
+
+/** Two algorithms race, unless the step clock is asked for. */
+export function raceOf({ race }: Model, { clock }: Settings): Race | undefined {
+  return clock === "steps" ? undefined : race;
+}
+
+/** The length of the clock that the algorithms on the stage share. */
+export function stepsOf(model: Model, settings: Settings): number {
+  if (!model.take) return model.cost.steps;
+  const lengths = entrantsOf(model).map(({ take }) => take?.film.frames.length ?? 0);
+  return raceOf(model, settings)?.stops.length ?? Math.max(...lengths);
 }
 
 /** A quick question to the core. It is only asked when it is looked at, and its last answer is kept. */
@@ -208,23 +251,22 @@ export function orThrow<Answer>(answer: Answer | AllreduceError): Answer {
   return answer;
 }
 
-/** The take, or the reason why the stage has none. */
-export function takeOf({ take, stageError }: Model): Take {
-  if (take) return take;
-  throw stageError;
-}
-
-/** The task that simulates points for the chart's series. */
-export function marksTask({ fields, curves }: Model, axis: Axis): Task<"marks"> {
+/** The task that simulates the chart's series: a few points of them, or the whole chart. */
+export function chartTask<Verb extends "marks" | "chart">(
+  verb: Verb,
+  { fields, curves }: Model,
+  axis: Axis,
+): Task<Verb> {
   const [, ...rivals] = curves.bySize.series.map(({ algorithm }) => algorithm.replaceAll(" ", ""));
-  return { verb: "marks", fields, axis, rivals: rivals.join(" ") };
+  return { verb, fields, axis, rivals: rivals.join(" ") };
 }
 
 /** The task of each cell of the map of winners, row after row. */
 export function contestTasks(model: Model): Task<"contest">[] {
+  const { fields, timing } = model;
   const { ranks: rows, sizes } = orThrow(mapAxesOf(model, null));
   return rows.flatMap((ranks) =>
-    sizes.map((bytes) => ({ verb: "contest" as const, fields: model.fields, ranks, bytes })),
+    sizes.map((bytes) => ({ verb: "contest" as const, fields, timing, ranks, bytes })),
   );
 }
 
@@ -236,7 +278,7 @@ export function captionAt(entrant: Entrant, step: number): { phase: string; text
   const film = entrant.take?.film;
   if (step === 0) return { phase: "Start", text: film?.opening ?? "each rank holds only its own data." };
   if (step > (film?.frames.length ?? entrant.cost.steps))
-    return { phase: "Done", text: "it has ended, and waits for the other." };
+    return { phase: "Done", text: "it has no more steps, which does not make it the faster." };
   const frame = film ? film.frames[step - 1] : unlessRefused(snapshotOf(entrant, step));
   return { phase: capitalised(frame?.phase ?? "step"), text: frame?.caption ?? "" };
 }

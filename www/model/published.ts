@@ -19,6 +19,6 @@ export function isPrivate({ protocol, hostname }: URL): boolean {
   return !/^https?:$/.test(protocol) || local.test(hostname);
 }
 
-export function linkTo(page: URL, settings: Settings): string {
-  return new URL(toFragment(settings), page).href;
+export async function linkTo(page: URL, settings: Settings): Promise<string> {
+  return new URL(await toFragment(settings), page).href;
 }

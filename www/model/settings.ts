@@ -18,9 +18,11 @@ export const VIEW_KEYS = [
   "nccl",
   "map",
   "clock",
+  "timing",
   "mode",
   "challenge",
   "measured",
+  "side",
   "lesson",
   "student",
   "notation",
@@ -35,6 +37,24 @@ export type Settings = Partial<Record<SettingKey, string>>;
 
 /** Edits to the settings; `null` removes a key. */
 export type Changes = Partial<Record<SettingKey, string | null>>;
+
+/** The keys that hold what the user has put in, as against how it is looked at. */
+export const INPUT_KEYS = [...SCENARIO_KEYS, "compare", "challenge", "measured", "lesson", "student"] as const;
+
+export function only(settings: Settings, isKept: (key: SettingKey) => boolean): Settings {
+  return Object.fromEntries(
+    SETTING_KEYS.filter((key) => settings[key] !== undefined && isKept(key)).map((key) => [key, settings[key]]),
+  );
+}
+
+export function changed(settings: Settings, changes: Changes): Settings {
+  return Object.fromEntries(Object.entries({ ...settings, ...changes }).filter(([, text]) => text !== null));
+}
+
+/** The changes that give some keys the values that they have in `settings`. */
+export function restoring(settings: Settings, keys: readonly SettingKey[]): Changes {
+  return Object.fromEntries(keys.map((key) => [key, settings[key] ?? null]));
+}
 
 export function scenarioOf(settings: Settings): Fields {
   return SCENARIO_KEYS.flatMap((key): Fields => {

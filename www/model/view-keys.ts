@@ -1,7 +1,7 @@
 // What the keys that choose the view mean. A wrong value is reported, and its default holds.
 import { NOTATIONS, UNITS } from "../conventions.js";
 import { AllreduceError } from "../core/errors.js";
-import { type Axis, SCENARIO_KEYS } from "../core/types.js";
+import { type Axis, SCENARIO_KEYS, type TimeModel } from "../core/types.js";
 import type { Settings } from "./settings.js";
 
 export const PANELS = [
@@ -16,6 +16,7 @@ export const PANELS = [
   "cost",
 ] as const;
 export const MEASURES = ["time", "busbw", "ratio"] as const;
+export const TIMINGS = ["auto", "textbook", "network"];
 export const VIEWS = ["all", ...PANELS, "timeline"] as const;
 
 /** The values of `view` that are other pages of the playground. */
@@ -55,6 +56,7 @@ export const CONTROLS = [
     "measure",
     "map",
     "clock",
+    "timing",
     "live",
     "marker",
     "formula",
@@ -89,6 +91,11 @@ export function axisOf({ axis }: Settings): Axis {
 
 export function measureOf({ measure }: Settings): Measure {
   return MEASURES.find((name) => name === measure) ?? "time";
+}
+
+/** The model that is asked to lead; none leaves that to the scenario. */
+export function timingOf({ timing }: Settings): TimeModel | undefined {
+  return (["textbook", "network"] as const).find((name) => name === canonical(timing));
 }
 
 function whole(text: string | undefined): number {
@@ -134,6 +141,8 @@ export function viewProblem(settings: Settings): AllreduceError | null {
     ["units", [settings.units], UNITS],
     ["mode", [settings.mode], ["replay", "live"]],
     ["clock", [settings.clock], ["steps", "model"]],
+    ["timing", [canonical(settings.timing)], TIMINGS],
+    ["side", [settings.side], ["fit", "model"]],
     ["theme", [settings.theme], ["auto", "light", "dark", "projector"]],
     ["hide", hiddenOf(settings).filter((name) => !SCENARIO_KEYS.some((key) => key === name)), CONTROLS],
   ];

@@ -4,7 +4,8 @@ import type { Problem } from "../core/types.js";
 import type { Clock } from "../model/clock.js";
 import type { LiveRun } from "../model/live-run.js";
 import type { Model } from "../model/model.js";
-import type { Changes, Settings } from "../model/settings.js";
+import type { Place } from "../model/places.js";
+import type { Changes, SettingKey, Settings } from "../model/settings.js";
 import type { Manner, Study } from "../model/studies.js";
 import type { Section } from "../model/view-keys.js";
 import type { Measurement } from "../workers/measure.js";
@@ -37,18 +38,18 @@ export interface Transient {
   dialog: "share" | "embed" | "export" | null;
   /** How the open dialog's last action went. */
   outcome: { text: string; isProblem: boolean } | null;
-  embedding: Embedding | null;
   /** The runs of the Workers tab, and the scenario that they were of. */
   timing: (Study<Outcome[]> & { fields: Fields; firsts: string[] }) | null;
-  measuring: Study<Measurement> | null;
+  measuring: (Study<Measurement> & { fields: Fields }) | null;
 }
 
-/** The choices in the Embed dialog. */
-export interface Embedding {
-  kind: "iframe" | "script" | "notebook";
-  view: string;
-  hidden: string[];
-  height: number;
+/** What a choice is made from. */
+export type Choosing = Pick<Ready, "settings" | "model" | "shows">;
+
+/** A choice that may have changed more than the keys that were `asked` for. */
+export interface Decision {
+  from: Choosing;
+  asked: SettingKey[];
 }
 
 export type RoomName = Section | "export";
@@ -62,12 +63,19 @@ export interface Room {
 
 /** All that a view may read and do. */
 export interface Context {
+  /** The keys of the place that is shown. */
   settings: Settings;
   /** None until the core has started. */
   model: Model | null;
   error: AllreduceError | null;
   /** Whether the picture is about to be replaced. */
   isBehind: boolean;
+  /** Whether it is even that of another place or challenge. */
+  isForeign: boolean;
+  /** Whether the input is wrong, so that the model is the last or the nearest one that works. */
+  isOutdated: boolean;
+  /** Why the Workers could not run the model. */
+  failure: AllreduceError | null;
   clock: Clock;
   /** Set in live mode, with its run once that has been started. */
   live: { run: LiveRun | undefined } | undefined;
@@ -75,8 +83,15 @@ export interface Context {
   harm(fault: string, isInstant: boolean): void;
   isPlaying: boolean;
   isFullPage: boolean;
+  /** Whether the page has been reloaded, and has not moved on since. */
+  isReloaded: boolean;
+  /** Whether it shows what others will get, and so nothing that this browser remembers. */
+  isPreview: boolean;
+  /** Counts the times that all the settings were replaced, as by a link or Back. */
+  arrivals: number;
   transport: Transport;
   transient: Transient;
+  decision: Decision | undefined;
   /** Whether a control is not in `hide`. */
   shows(control: string): boolean;
   /** The size of the part with this `data-measure`. */
@@ -85,8 +100,19 @@ export interface Context {
   study<Verb extends keyof Results>(task: Task<Verb>, manner?: Manner): Study<Results[Verb]> | undefined;
   /** A view that is loaded on demand: none while it loads, or why it did not. */
   room(name: RoomName): Room | AllreduceError | undefined;
+  /** On the full page, a change to any input makes an entry in the history. */
   change(changes: Changes): void;
+  /** A change that completes the last one, and so makes no entry. */
+  amend(changes: Changes): void;
+  /** A change to the keys `asked` for. What else it changes is said, and can be undone. */
+  choose(asked: SettingKey[], changesFor: (from: Choosing) => Changes): void;
+  /** Goes to a place as it was left, or with other keys of its own. */
+  go(place: Place, own?: Settings): void;
+  /** The context once all that has been typed has taken effect; none if that is wrong. */
+  current(): Promise<Context | undefined>;
   show(transient: Partial<Transient>): void;
+  /** Scrolls to a part once it has been drawn. */
+  reveal(selector: string): void;
 }
 
 /** The context once there is something to draw. */

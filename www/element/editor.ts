@@ -1,0 +1,84 @@
+import { type Place, placeOf, SHARED_KEYS } from "../model/places.js";
+import {
+  type Changes,
+  changed,
+  INPUT_KEYS,
+  only,
+  restoring,
+  SETTING_KEYS,
+  type SettingKey,
+  type Settings,
+} from "../model/settings.js";
+import type { Decision, Choosing } from "../views/context.js";
+import type { Address } from "./address.js";
+import type { Gestures } from "./gestures.js";
+import { Visits } from "./visits.js";
+
+type Host = HTMLElement & { readonly settings: Settings };
+
+/** The one way in which the user's actions reach the attributes, and so the history. */
+export class Editor {
+  readonly visits = new Visits();
+  address: Address | undefined;
+  gestures: Gestures | undefined;
+  readonly #host: Host;
+  /** The gesture that made the present entry of the history. */
+  #entered: object | undefined;
+  #decision: (Decision & { gesture: object | undefined; made: Settings }) | undefined;
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  /** The latest choice, until any input is changed again. */
+  get decision(): Decision | undefined {
+    if (this.#decision && differ(this.#decision.made, this.#host.settings)) this.#decision = undefined;
+    return this.#decision;
+  }
+
+  apply(changes: Changes): void {
+    for (const [key, value] of Object.entries(changes)) {
+      if (value === null) this.#host.removeAttribute(key);
+      else this.#host.setAttribute(key, value);
+    }
+  }
+
+  /** Changes the keys of one place, whether or not it is still shown. */
+  change(place: Place, changes: Changes, isAmended = false): void {
+    const [before, gesture] = [this.#host.settings, this.gestures?.current];
+    if (place !== placeOf(before)) {
+      this.visits.amend(place, changes);
+      return;
+    }
+    // A lesson or a challenge may have been all that named the place.
+    const after = changed(before, changes);
+    this.apply(placeOf(after) === place ? changes : { ...changes, view: place === "explore" ? "all" : place });
+    this.address?.write(isAmended || (gesture !== undefined && gesture === this.#entered));
+    if (differ(before, after) && !isAmended) this.#entered = gesture;
+  }
+
+  /** Within one gesture each choice starts from what was there before it, so passing over a value leaves no trace. */
+  choose(now: Choosing, asked: SettingKey[], changesFor: (from: Choosing) => Changes): void {
+    const gesture = this.gestures?.current;
+    const { from } = gesture && this.decision && this.#decision?.gesture === gesture ? this.#decision : { from: now };
+    this.change(placeOf(now.settings), { ...restoring(from.settings, INPUT_KEYS), ...changesFor(from) });
+    this.#decision = { from, asked, gesture, made: this.#host.settings };
+  }
+
+  /** Goes to a place as it was left, or with other keys of its own. */
+  go(place: Place, own?: Settings): void {
+    const { settings } = this.#host;
+    this.visits.follow(settings);
+    const shared = only(settings, (key) => SHARED_KEYS.includes(key));
+    this.apply(restoring({ ...(own ?? this.visits.lastOf(place)), ...shared }, SETTING_KEYS));
+    this.address?.write();
+    this.forget();
+  }
+
+  /** What follows belongs to no earlier gesture or choice. */
+  forget(): void {
+    [this.#entered, this.#decision] = [undefined, undefined];
+  }
+}
+
+const differ = (one: Settings, other: Settings): boolean => INPUT_KEYS.some((key) => one[key] !== other[key]);

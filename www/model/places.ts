@@ -1,0 +1,33 @@
+// Explore, Lessons, Lab and Your cluster, and the keys that each of them owns.
+import { only, type SettingKey, type Settings } from "./settings.js";
+import { type Section, sectionOf } from "./view-keys.js";
+
+export type Place = "explore" | Section;
+
+/** How the page looks. These go with the user from place to place. */
+export const SHARED_KEYS: SettingKey[] = ["theme", "notation", "units", "language", "hide"];
+
+const OWNERS: Partial<Record<SettingKey, Place>> = {
+  lesson: "lessons",
+  student: "lessons",
+  challenge: "lab",
+  side: "cluster",
+};
+
+export function placeOf(settings: Settings): Place {
+  return sectionOf(settings) ?? "explore";
+}
+
+/** The settings without the keys of other places. Each place but Lessons has a scenario of its own. */
+export function owned(settings: Settings): Settings {
+  const place = placeOf(settings);
+  return only(settings, (key) => {
+    if (OWNERS[key]) return OWNERS[key] === place;
+    return place !== "lessons" || key === "view" || SHARED_KEYS.includes(key);
+  });
+}
+
+/** What a place shows at the first visit. */
+export function openingOf(place: Place): Settings {
+  return place === "explore" ? { topology: "ring" } : { view: place };
+}
