@@ -2,3 +2,4 @@
 export * from "./findings.js";
 export * from "./formulas.js";
 export * from "./numbers.js";
+export * from "./models.js";

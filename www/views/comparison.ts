@@ -1,59 +1,58 @@
 // Two algorithms side by side on one clock, and how far each is from the best possible.
 
-import type { Fields } from "../core/fields.js";
 import * as format from "../format/index.js";
-import { captionAt, type Entrant, neverEnds } from "../model/model.js";
+import { type Entrant, entrantsOf, neverEnds } from "../model/model.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "./context.js";
+import type { Run } from "./run.js";
+import { captionOf } from "./stage/run-picture.js";
 import { stage } from "./stage/view.js";
+import { timesOf } from "./times.js";
 
-export function comparison(context: Ready): TemplateResult {
-  const { model, clock } = context;
-  const entrants = model.compared ? [model, model.compared] : [model];
+export function comparison(context: Ready, runs: Run[]): TemplateResult {
   const side = (entrant: Entrant, index: number): TemplateResult => {
-    const { algorithm, take, stageError } = entrant;
-    if (!take) return html`<p class="notice">${algorithm.title}: ${stageError?.message}</p>`;
-    const { phase, text } = captionAt(entrant, clock.step);
-    const caption = context.shows("caption") ? html`<span class="faint">${phase}: ${text}</span>` : nothing;
-    return html`<div class="side"><p><strong>${algorithm.title}.</strong> ${caption}</p>${stage(context, take, `stage-${index}`)}</div>`;
+    const [{ algorithm, stageError }, run] = [entrant, runs.find((each) => each.entrant === entrant)];
+    if (!run) return html`<p class="notice">${algorithm.title}: ${stageError?.message}</p>`;
+    const { phase, text } = captionOf(run, context.settings);
+    const isFinished = run.racing && run.outcome && run.position.step > run.take.film.frames.length;
+    const caption = html`<span class=${isFinished ? "finished" : "faint"}>${phase}: ${text}</span>`;
+    return html`<div class="side"><p><strong>${algorithm.title}.</strong> ${context.shows("caption") ? caption : nothing}</p>${stage(context, run, `stage-${index}`)}</div>`;
   };
-  return html`<div class="sides">${entrants.map(side)}</div>${figures(context)}`;
+  return html`<div class="sides">${entrantsOf(context.model).map(side)}</div>${figures(context)}`;
 }
 
 export function figures(context: Ready): TemplateResult {
-  const { model } = context;
-  const entrants = model.compared ? [model, model.compared] : [model];
-  const simulated = (fields: Fields): string => {
-    const seconds = context.study({ verb: "survey", fields })?.result?.simulation.seconds;
-    return seconds === undefined ? "–" : format.seconds(seconds);
-  };
+  const rows = entrantsOf(context.model).map((entrant) => ({ entrant, ...timesOf(context, entrant) }));
+  const { timing } = context.model;
   const against = (text: string, value: number, least: number): TemplateResult =>
     html`${text}${least > 0 ? html` <span class="faint">(${format.significant(value / least, 3)}×)</span>` : nothing}`;
-  const row = ({
-    algorithm,
-    fields,
-    cost: { steps, volume, least, formula, seconds, lowerBound },
-  }: Entrant): TemplateResult => html`<tr>
-    <th scope="row">${algorithm.title}</th>
-    <td>${steps}</td>
-    <td>${volume?.messages.toLocaleString("en") ?? "–"}</td>
-    <td>${volume ? format.bytes(volume.bytes) : "–"}</td>
-    <td>${against(`${format.RELATIONS[formula.accuracy]}${formula.startup.factor}`, formula.startup.factor, least.startups)}</td>
-    <td>${volume ? against(format.bytes(volume.busiest), volume.busiest, least.bytes) : "–"}</td>
-    <td><strong>${against(format.seconds(seconds), seconds, lowerBound)}</strong></td>
-    <td><strong>${simulated(fields)}</strong></td>
-  </tr>`;
+  const row = ({ entrant, times, bounds }: (typeof rows)[number]): TemplateResult => {
+    const { steps, volume, least, formula } = entrant.cost;
+    // The least start-ups and bytes are those of one port, as the textbook's bound is.
+    const [bound, isBounded] = [bounds[timing] ?? 0, Boolean(bounds[timing])];
+    const [leading, other] = [times[timing], times[format.otherModel(timing)]];
+    return html`<tr>
+      <th scope="row">${entrant.algorithm.title}</th>
+      <td><strong>${leading === undefined ? "–" : against(format.seconds(leading), leading, bound)}</strong></td>
+      <td class="faint">${other === undefined ? "–" : format.seconds(other)}</td>
+      <td>${steps}</td>
+      <td>${volume?.messages.toLocaleString("en") ?? "–"}</td>
+      <td>${volume ? format.bytes(volume.bytes) : "–"}</td>
+      <td>${against(`${format.RELATIONS[formula.accuracy]}${formula.startup.factor}`, formula.startup.factor, isBounded ? least.startups : 0)}</td>
+      <td>${volume ? against(format.bytes(volume.busiest), volume.busiest, isBounded ? least.bytes : 0) : "–"}</td>
+    </tr>`;
+  };
   const columns = [
+    format.TIME_NAMES[timing],
+    format.TIME_NAMES[format.otherModel(timing)],
     "Steps",
     "Messages",
     "Bytes in all",
     "Start-ups in a row",
     "Busiest port",
-    "Textbook time",
-    "Network time",
   ];
   return html`<div class="scrolls figures" tabindex="0" role="group" aria-label="Comparison"><table class="results">
-    <thead><tr><th scope="col">(× the lower bound)</th>${columns.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
-    <tbody>${entrants.map((each) => (neverEnds(each) ? html`<tr><th scope="row">${each.algorithm.title}</th><td colspan="7">never ends</td></tr>` : row(each)))}</tbody>
+    <thead><tr>${rows.some(({ bounds }) => bounds[timing]) ? html`<th scope="col">(× the lower bound)</th>` : html`<td></td>`}${columns.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
+    <tbody>${rows.map((each) => (neverEnds(each.entrant) ? html`<tr><th scope="row">${each.entrant.algorithm.title}</th><td colspan="7">never ends</td></tr>` : row(each)))}</tbody>
   </table></div>`;
 }

@@ -14,6 +14,14 @@ export interface Moment {
   sent: number[];
 }
 
+/** A place on the clock. */
+export interface Position {
+  step: number;
+  progress: number;
+  /** Whether the step's capsules stand still on their routes, rather than travel. */
+  isAtRest: boolean;
+}
+
 /** The share of a step after which its messages have arrived. */
 export const ARRIVAL = 0.85;
 

@@ -2,7 +2,6 @@
 
 import { reasonOf } from "../core/errors.js";
 import * as format from "../format/index.js";
-import type { Model, Take } from "../model/model.js";
 import { PANELS, type Panel, viewOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { about } from "./about.js";
@@ -18,6 +17,7 @@ import { networkView } from "./network/view.js";
 import { overviewView } from "./overview.js";
 import { proofView } from "./proof.js";
 import { results } from "./results.js";
+import { type Run, runsOf, type Scene, verdictOf } from "./run.js";
 import { stageView } from "./stage/view.js";
 import { workersView } from "./workers.js";
 
@@ -28,11 +28,13 @@ export interface Shown {
   isAlone: boolean;
   hasClock: boolean;
   hasNetwork: boolean;
+  /** Whether the stage is on screen, or a tab away. */
+  offersStage: boolean;
 }
 
 export function shownViews({ settings, shows, model }: Ready, isOnePanel: boolean): Shown {
   const named = viewOf(settings);
-  if (named === "timeline") return { groups: [], isAlone: true, hasClock: true, hasNetwork: false };
+  if (named === "timeline") return { groups: [], isAlone: true, hasClock: true, hasNetwork: false, offersStage: false };
   // The network stands in for a stage that would be too large.
   const standIn = (view: Panel): Panel =>
     view === "stage" && !model.take && shows("network") ? "network" : view;
@@ -52,12 +54,13 @@ export function shownViews({ settings, shows, model }: Ready, isOnePanel: boolea
     isAlone: named !== "all",
     hasClock,
     hasNetwork: groups.some(({ active }) => active === "network"),
+    offersStage: views.includes("stage"),
   };
 }
 
 export function panels(context: Ready, { groups }: Shown): TemplateResult | typeof nothing {
   if (groups.length === 0) return nothing;
-  return html`<div class="panels" aria-busy=${context.isBehind}>${groups.map(({ views, active }) => panel(context, views, active))}</div>`;
+  return html`<div class="panels" aria-busy=${context.isBehind} ?data-outdated=${context.isOutdated}>${groups.map(({ views, active }) => panel(context, views, active))}</div>`;
 }
 
 /** The main views have tabs, and the rest are in a picker. */
@@ -72,7 +75,6 @@ function tabs(context: Ready, views: Panel[], active: Panel): TemplateResult {
 }
 
 function panel(context: Ready, views: Panel[], active: Panel): TemplateResult {
-  const { take } = context.model;
   const viewTabs = views.length > 1 ? tabs(context, views, active) : nothing;
   if (active === "cost") {
     return html`<div class="card panel cost-panel">
@@ -80,41 +82,44 @@ function panel(context: Ready, views: Panel[], active: Panel): TemplateResult {
       ${costBar(context, views.length > 1)}${context.settings.axis === "map" ? mapView(context) : costView(context)}
     </div>`;
   }
+  const runs = runsOf(stillIfAsked(context));
   return html`<div class="card panel run-panel">
-    <div class="panel-bar tabs">${viewTabs}${take && context.shows("status") && !context.live ? status(context.model, take) : nothing}</div>
-    ${content(context, active)}
+    <div class="panel-bar tabs">${viewTabs}${context.shows("status") ? status(runs) : nothing}</div>
+    ${content(context, active, runs)}
   </div>`;
 }
 
-function content(context: Ready, view: Exclude<Panel, "cost">): TemplateResult {
-  const { take, compared, stageError } = context.model;
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** For those who ask for less motion, each step shows at its end. */
+function stillIfAsked(context: Ready): Scene {
+  const { step } = context.clock;
+  return reducedMotion.matches ? { ...context, clock: { step, progress: 1, isAtRest: true } } : context;
+}
+
+function content(context: Ready, view: Exclude<Panel, "cost">, runs: Run[]): TemplateResult {
+  const [{ take, compared, stageError }, [run]] = [context.model, runs];
   if (view === "about") return about(context);
   if (view === "workers") return workersView(context);
   if (view === "network") return html`${networkView(context)}${compared ? figures(context) : nothing}`;
-  if (take)
-    return { stage: compared ? comparison : stageView, grid, results, proof: proofView, floats }[view](
-      context,
-      take,
-    );
+  if (take && compared && view === "stage") return comparison(context, runs);
+  if (take && run) return { stage: stageView, grid, results, proof: proofView, floats }[view](context, run);
   if (view === "grid") return overviewView(context);
   return html`<p class="notice" role="status">${stageError && format.capitalised(reasonOf(stageError))}</p>`;
 }
 
-function status({ proof }: Model, { outcome, isPreview, isStuck }: Take): TemplateResult {
+/** Of two runs, the one that went wrong is spoken of. */
+function status(runs: Run[]): TemplateResult | typeof nothing {
+  const run = runs.find((each) => verdictOf(each).isWrong) ?? runs[0];
+  if (!run) return nothing;
+  const [{ outcome, take }, { text, isWrong }] = [run, verdictOf(run)];
+  if (!outcome) return html`<span class="status not-on-phones" ?data-wrong=${isWrong}>${format.capitalised(text)}</span>`;
   const messages = outcome.sent.reduce((sum, { messages }) => sum + messages, 0);
   const where =
     outcome.engine === "workers"
       ? `Ran on ${format.counted(outcome.threads, "Worker")}`
-      : isPreview
+      : take.isPreview
         ? "Preview"
         : "Ran in one thread";
-  const isWrong = proof?.correct === false || outcome.checks.includes("differs");
-  const verdict = isStuck
-    ? "does not end cleanly ✗"
-    : isWrong
-      ? "not correct ✗"
-      : outcome.agree
-        ? "ranks agree ✓"
-        : "ranks’ bits differ";
-  return html`<span class="status not-on-phones" ?data-wrong=${isWrong}>${where}<span class="roomy-only"> · ${format.counted(messages, "message")}</span><span class="wide-only"> · ${verdict}</span></span>`;
+  return html`<span class="status not-on-phones" ?data-wrong=${isWrong} title=${text}>${run === runs[0] ? where : run.entrant.algorithm.title}<span class="roomy-only"> · ${format.counted(messages, "message")}</span><span class="wide-only"> · ${text}</span></span>`;
 }

@@ -4,11 +4,13 @@ import { splitChoice } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "./context.js";
 import { field } from "./more.js";
+import type { Run } from "./run.js";
 
-function showOnStage({ transport, change, show }: Ready, problem: Problem): void {
-  change({ tab: null });
+function showOnStage({ transport, change, show, reveal }: Ready, problem: Problem): void {
+  transport.pause();
+  change({ tab: null, mode: null, fault: null, step: String(problem.step) });
   show({ problem });
-  transport.seek(problem.step);
+  reveal(".stage");
 }
 
 function problemButton(context: Ready, problem: Problem): TemplateResult {
@@ -19,19 +21,23 @@ function problemButton(context: Ready, problem: Problem): TemplateResult {
 export function problemBanner(context: Ready): TemplateResult | typeof nothing {
   const problems = context.model.proof?.problems ?? [];
   const problem = problems.find((each) => each === context.transient.problem) ?? problems[0];
-  return problem && context.shows("proof")
+  return problem && context.shows("proof") && !context.isOutdated
     ? html`<p class="message problem" role="status">Not correct. ${problemButton(context, problem)}</p>`
     : nothing;
 }
 
-export function proofView(context: Ready): TemplateResult {
+export function proofView(context: Ready, { state }: Run): TemplateResult {
   const { proof, catalogue } = context.model;
   if (!proof) return html``;
+  const findings =
+    state === "outdated"
+      ? html`<p class="no-result" role="status">Nothing is proved while the input is wrong.</p>`
+      : html`<p class="faint">The schedule’s ${format.counted(proof.messages, "message")} were run on symbols instead of numbers, so this holds for any inputs${state === "failed" ? ", but only in a run without faults" : ""}.</p>
+        <ul class="findings">${format.findings(proof).map(({ holds, text }) => html`<li ?data-holds=${holds}><span aria-hidden="true">${holds ? (state === "failed" ? "•" : "✓") : "✗"}</span>${text}</li>`)}</ul>`;
   const flaw = splitChoice(context.settings.flaw ?? "").name;
   return html`<div class="scrolls report" tabindex="0" role="group" aria-label="Proof">
-    <p class="faint">The schedule’s ${format.counted(proof.messages, "message")} were run on symbols instead of numbers, so this holds for any inputs.</p>
-    <ul class="findings">${format.findings(proof).map(({ holds, text }) => html`<li ?data-holds=${holds}><span aria-hidden="true">${holds ? "✓" : "✗"}</span>${text}</li>`)}</ul>
-    ${proof.problems.length > 0 ? html`<p class="faint">Select a problem to see it on the stage.</p><ol class="problems">${proof.problems.map((problem) => html`<li>${problemButton(context, problem)}</li>`)}</ol>` : nothing}
+    ${findings}
+    ${proof.problems.length > 0 && state !== "outdated" ? html`<p class="faint">Select a problem to see it on the stage.</p><ol class="problems">${proof.problems.map((problem) => html`<li>${problemButton(context, problem)}</li>`)}</ol>` : nothing}
     ${
       context.shows("flaw") && (proof.messages > 0 || flaw)
         ? html`<p class="faint">${flaw && proof.correct && !context.error ? "That flaw does this algorithm no harm. Try another:" : "Put in a flaw, and see what the proof makes of it:"}</p>

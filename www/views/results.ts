@@ -1,29 +1,50 @@
 // Each rank's input and result, checked against the exact one, and who sent what to whom.
 
 import { guard } from "lit/directives/guard.js";
+import type { Verdict } from "../core/types.js";
 import * as format from "../format/index.js";
 import type { Take } from "../model/model.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { participantName } from "./cell.js";
 import type { Ready } from "./context.js";
+import { fateOf } from "./live/picture.js";
+import type { Run, RunState } from "./run.js";
 
-export function results(_: Ready, take: Take): TemplateResult {
-  return html`<div class="scrolls" tabindex="0" role="group" aria-label="Results">${guard([take], () => [checks(take), traffic(take)])}</div>`;
+/** Why a run has no result. */
+const NO_RESULT: Record<Exclude<RunState, "ended">, string> = {
+  ready: "There is no result yet, as the live run has not started.",
+  running: "There is no result yet, as the live run has not ended.",
+  stuck: "The run does not end cleanly, so no rank offers a result.",
+  failed: "The run failed, so no rank offers a result.",
+  outdated: "There is no result while the input is wrong.",
+};
+
+export function results(context: Ready, run: Run): TemplateResult {
+  const { state, outcome, take } = run;
+  const canPlay = (state === "ready" || state === "running") && !context.isPlaying && context.shows("play");
+  return html`<div class="scrolls" tabindex="0" role="group" aria-label="Results">
+    ${state === "ended" ? nothing : html`<p class="action no-result" role="status">${NO_RESULT[state]}${canPlay ? html`<button class="primary" @click=${context.transport.play}>Run it</button>` : nothing}</p>`}
+    ${guard([take, state], () => (state === "outdated" ? nothing : [checks(run), outcome ? traffic(take) : nothing]))}
+  </div>`;
 }
 
-function checks({ film, outcome }: Take): TemplateResult {
+function checks(run: Run): TemplateResult {
+  const [{ outcome, state }, { film }] = [run, run.take];
   const count = film.chunkElements.reduce((sum, elements) => sum + elements, 0);
   const list = (values: string[] = [], length = count): TemplateResult =>
     html`<span class="list">${values.join(", ")}${values.length < length ? `, … (${format.counted(length, "value")})` : length === 0 ? "nothing" : ""}</span>`;
+  const result = (verdict: Verdict | undefined, rank: number): TemplateResult =>
+    verdict
+      ? html`<td><strong>${list(film.outputs[rank], film.outputLengths[rank])}</strong>${verdict === "equal" ? nothing : html`<span class="faint">Exact: ${list(film.exact[rank], film.outputLengths[rank])}</span>`}</td>
+        <td class="verdict" data-verdict=${verdict}>${{ equal: "✓", rounded: "≈" }[verdict as string] ?? "≠"} ${format.VERDICTS[verdict]}</td>`
+      : html`<td class="faint">none</td><td class="problem">${state === "failed" ? `✗ ${fateOf(run, rank)}` : nothing}</td>`;
   return html`<table class="results">
-    <caption>Results${outcome.shape.length > 1 ? `, of shape ${outcome.shape.join("×")}` : ""}, against the exact result</caption>
+    <caption>Results${outcome && outcome.shape.length > 1 ? `, of shape ${outcome.shape.join("×")}` : ""}, against the exact result</caption>
     <thead><tr><td></td><th scope="col">Input</th><th scope="col">Result</th><th scope="col">Check</th></tr></thead>
-    <tbody>${outcome.checks.map(
-      (verdict, rank) => html`<tr>
-        <th scope="row">${participantName(film, rank)}</th>
-        <td>${list(film.inputs[rank])}</td>
-        <td><strong>${list(film.outputs[rank], film.outputLengths[rank])}</strong>${verdict === "equal" ? nothing : html`<span class="faint">Exact: ${list(film.exact[rank], film.outputLengths[rank])}</span>`}</td>
-        <td class="verdict" data-verdict=${verdict}>${{ equal: "✓", rounded: "≈" }[verdict as string] ?? "≠"} ${format.VERDICTS[verdict]}</td>
+    <tbody>${film.inputs.map(
+      (input, rank) => html`<tr>
+        <th scope="row">${participantName(film, rank)}${film.ids ? html`<br /><span class="faint">id ${film.ids[rank]}</span>` : nothing}</th>
+        <td>${list(input)}</td>${result(outcome?.checks[rank], rank)}
       </tr>`,
     )}</tbody>
   </table>`;

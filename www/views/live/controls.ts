@@ -3,14 +3,16 @@
 import { reasonOf } from "../../core/errors.js";
 import * as format from "../../format/index.js";
 import { changesWithout } from "../../model/faults.js";
+import type { Settings } from "../../model/settings.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";
+import { type Run, verdictOf } from "../run.js";
 import { blockers } from "./picture.js";
 
 /** The faults that can be given to a participant. Each takes effect from its next step in a run of the link. */
 export function faultActions(context: Ready, participant: number): TemplateResult | typeof nothing {
   const { live, clock, model, harm, show, shows } = context;
-  if (!shows("fault") || !shows("live") || model.compared) return nothing;
+  if (!shows("fault") || !shows("live") || model.compared || context.isOutdated) return nothing;
   const run = live?.run?.hasEnded ? undefined : live?.run;
   const steps = model.take?.film.frames ?? [];
   const step = Math.min(
@@ -33,13 +35,13 @@ export function faultActions(context: Ready, participant: number): TemplateResul
   </div>`;
 }
 
-export function liveCaption({ live, settings }: Ready): { phase: string; text: string } {
-  const run = live?.run;
+export function liveCaption(shown: Run, { fault }: Settings): { phase: string; text: string } {
+  const [{ outcome }, run] = [shown, shown.live?.run];
   const say = (phase: string, text: string): { phase: string; text: string } => ({ phase, text });
   if (!run)
     return say(
       "Live",
-      settings.fault
+      fault
         ? "press Play to watch the ranks meet the fault."
         : "press Play, and then select a rank to break it or a message to drop it.",
     );
@@ -50,10 +52,10 @@ export function liveCaption({ live, settings }: Ready): { phase: string; text: s
         ? "no result is offered."
         : `${format.counted(run.error.survivors.length, "rank")} ended with the error ${run.error.code}, and none offers a result.`,
     );
-  if (run.outcome) {
-    const { outputs, agree, checks, engine, threads } = run.outcome;
+  if (outcome) {
+    const { outputs, agree, engine, threads } = outcome;
     const first = outputs.find((row) => row.length > 0)?.[0];
-    const verdict = checks.includes("differs")
+    const verdict = verdictOf(shown).isWrong
       ? "the result is wrong"
       : agree
         ? "the ranks agree"

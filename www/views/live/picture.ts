@@ -5,14 +5,14 @@ import type { LiveRun } from "../../model/live-run.js";
 import type { Take } from "../../model/model.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Transit } from "../../workers/protocol.js";
-import { momentAfter } from "../moment.js";
 import { badge } from "../network/parts.js";
-import { cables, cards, switches } from "../stage/cards.js";
-import { arrows, capsule, placed } from "../stage/flights.js";
+import type { Run } from "../run.js";
+import { arrows } from "../stage/flights.js";
 import { DIGIT, type Geometry } from "../stage/geometry.js";
+import { inFlightPicture, type Underway, underway } from "../stage/in-flight.js";
 import type { Guard } from "../stage/picture.js";
 import { routesOf } from "../stage/routes.js";
-import { type Point, pointAlong } from "../wires.js";
+import { pointAlong } from "../wires.js";
 
 const WORDS = {
   running: "",
@@ -34,10 +34,16 @@ export function stateText(run: LiveRun, standing: Standing): string {
   const peers = blockers(run, standing);
   if (standing.state === "failed")
     return `${run.error?.code ?? "failed"}${typeof run.error?.rank === "number" ? `: ${run.error.rank}` : ""}`;
-  if (run.outcome) return "done ✓";
+  if (run.take) return "done";
   return peers.length > 0
     ? `waits for ${peers.length > 3 ? `${peers.length} ranks` : peers.join(", ")}`
     : WORDS[standing.state];
+}
+
+/** What became of a participant of a run that failed. */
+export function fateOf({ live, error }: Run, participant: number): string {
+  const standing = live?.run?.standings[participant];
+  return (live?.run && standing && stateText(live.run, standing)) || (error?.code ?? "");
 }
 
 /** The route of the next message from one participant to another. */
@@ -55,22 +61,12 @@ export function placesOf(
   geometry: Geometry,
   run: LiveRun,
   transits: Iterable<Transit>,
-): { transit: Transit; flight: Flight; route: Point[]; at: Point }[] {
-  const known = [...transits].flatMap((transit) =>
-    [flightOf(take, transit.from, transit.to, transit.tick) ?? []]
-      .flat()
-      .map((flight) => ({ transit, flight })),
-  );
-  const routes = routesOf(
-    known.map(({ flight }) => flight),
-    geometry,
-    Math.max(3, geometry.font * 0.4),
-  );
-  return known.map((each, index) => ({
-    ...each,
-    route: routes[index] ?? [],
-    at: pointAlong(routes[index] ?? [], run.progressOf(each.transit)),
-  }));
+): (Underway & { transit: Transit })[] {
+  const known = [...transits].flatMap((transit) => {
+    const flight = flightOf(take, transit.from, transit.to, transit.tick);
+    return flight ? { transit, flight, share: run.progressOf(transit) } : [];
+  });
+  return underway(geometry, known);
 }
 
 function tag(
@@ -92,39 +88,16 @@ function tag(
     </g>`;
 }
 
-export function livePicture(
-  take: Take,
-  geometry: Geometry,
-  run: LiveRun | undefined,
-  guard: Guard,
-): SVGTemplateResult {
-  const { film } = take;
-  const standings = run?.standings.filter(Boolean) ?? [];
-  const done = film.buffers.map((_, participant) => run?.standings[participant]?.stepsDone ?? 0);
-  const moving = run ? placesOf(take, geometry, run, run.transits) : [];
+export function livePicture(shown: Run, geometry: Geometry, guard: Guard): SVGTemplateResult {
+  const [{ take }, run] = [shown, shown.live?.run];
+  if (!run) return inFlightPicture(shown, geometry, [], guard);
+  const standings = run.standings.filter(Boolean);
   const awaited = standings.flatMap((each) =>
-    run
-      ? blockers(run, each).flatMap((peer) => flightOf(take, peer, each.participant, each.stepsDone) ?? [])
-      : [],
+    blockers(run, each).flatMap((peer) => flightOf(take, peer, each.participant, each.stepsDone) ?? []),
   );
-  const contents =
-    moving.length > 16
-      ? "sign"
-      : ({ values: "values", slots: "slots", shades: "sign" } as const)[geometry.detail];
-  return svg`<g transform="scale(${geometry.scale})">
-    ${guard([geometry], () => cables(geometry))}
-    <g class="awaited">${arrows({ routes: routesOf(awaited, geometry, 4) }, geometry)}</g>
-    ${arrows({ routes: moving.map(({ route }) => route) }, geometry)}
-    ${guard([geometry], () => switches(geometry))}
-    ${guard([geometry, String(done)], () =>
-      cards(
-        film,
-        geometry,
-        momentAfter(film, Math.max(...done), (participant) => done[participant] ?? 0),
-      ),
-    )}
-    <g class="flight">${standings.map((each) => (run && stateText(run, each) ? tag(geometry, each, stateText(run, each)) : nothing))}</g>
-    ${run ? placesOf(take, geometry, run, run.lost).map(({ route }) => badge(pointAlong(route, 0.5), "✕ lost")) : nothing}
-    ${moving.map(({ flight, at }) => placed(capsule(film, geometry, flight, contents), at, 1))}
-  </g>`;
+  return inFlightPicture(shown, geometry, placesOf(take, geometry, run, run.transits), guard, {
+    beneath: svg`<g class="awaited">${arrows({ routes: routesOf(awaited, geometry, 4) }, geometry)}</g>`,
+    above: svg`<g class="flight">${standings.map((each) => (stateText(run, each) ? tag(geometry, each, stateText(run, each)) : nothing))}</g>
+      ${placesOf(take, geometry, run, run.lost).map(({ route }) => badge(pointAlong(route, 0.5), "✕ lost"))}`,
+  });
 }

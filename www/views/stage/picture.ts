@@ -4,19 +4,12 @@ import type { Problem } from "../../core/types.js";
 import { drawingOf, orThrow, snapshotOf, type Take, unlessRefused } from "../../model/model.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
-import { momentAfter, stepsDone } from "../moment.js";
+import { momentAfter, type Position, stepsDone } from "../moment.js";
 import { sharedLinks, troubleMarks } from "../network/parts.js";
 import { cables, cards, spotlight, switches } from "./cards.js";
 import { arrows, layOut, movingCapsules, parkedCapsules, type Traffic } from "./flights.js";
 import { fit, type Geometry } from "./geometry.js";
 import { outsideCards } from "./routes.js";
-
-export interface Position {
-  step: number;
-  progress: number;
-  /** Whether the step's capsules stand still on their routes, rather than travel. */
-  isAtRest: boolean;
-}
 
 /** Draws a layer; the page skips that while what it depends on is unchanged. */
 export type Guard = (dependencies: unknown[], draw: () => unknown) => unknown;

@@ -1,40 +1,31 @@
 import { guard } from "lit/directives/guard.js";
-import type { Film } from "../../core/types.js";
-import type { Take } from "../../model/model.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import { cellContent, cellName, participantName, strip } from "../cell.js";
 import type { Ready } from "../context.js";
 import { icon } from "../icons.js";
 import { faultActions } from "../live/controls.js";
-import { livePicture, placesOf } from "../live/picture.js";
-import { momentAfter, stepsDone } from "../moment.js";
+import { placesOf } from "../live/picture.js";
 import { linkAt, pointOf, rankActions, selection } from "../network/selection.js";
+import { momentOf, type Run } from "../run.js";
 import { distance } from "../wires.js";
-import { geometryOf, stagePicture } from "./picture.js";
+import { geometryOf } from "./picture.js";
+import { runPicture } from "./run-picture.js";
 
 /** How far from a moving message a pointer may land. */
 const REACH = 30;
 
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-
-export function stageView(context: Ready, take: Take): TemplateResult {
+export function stageView(context: Ready, run: Run): TemplateResult {
   const size = context.sizeOf("stage");
-  const detail = size.width > 0 && size.height > 0 ? geometryOf(take, size).detail : "values";
-  return html`${stage(context, take, "stage")}${context.shows("legend") ? legend(detail) : nothing}`;
+  const detail = size.width > 0 && size.height > 0 ? geometryOf(run.take, size).detail : "values";
+  return html`${stage(context, run, "stage")}${context.shows("legend") ? legend(detail) : nothing}`;
 }
 
-/** A take's picture, measured under `name`. One that is shorter than the clock rests at its end. */
-export function stage(context: Ready, take: Take, name: string): TemplateResult {
-  const { clock, model, transient, live } = context;
-  const [size, steps] = [context.sizeOf(name), take.film.frames.length];
-  const isStill = reducedMotion.matches || clock.step > steps;
-  const position = isStill ? { step: Math.min(clock.step, steps + 1), progress: 1, isAtRest: true } : clock;
-  const { inspected } = transient;
-  const done = live
-    ? (live.run?.standings[inspected ?? 0]?.stepsDone ?? 0)
-    : Math.min(stepsDone(position), steps);
+/** A run's picture, measured under `name`. */
+export function stage(context: Ready, run: Run, name: string): TemplateResult {
+  const [{ clock, model, transient, live }, { take }] = [context, run];
+  const [size, { inspected }] = [context.sizeOf(name), transient];
   const problem =
-    take === model.take &&
+    run.entrant === model &&
     transient.problem?.step === clock.step &&
     model.proof?.problems.some(({ message }) => message === transient.problem?.message) &&
     transient.problem;
@@ -62,14 +53,10 @@ export function stage(context: Ready, take: Take, name: string): TemplateResult 
           : null,
     });
   };
-  const picture = (): unknown =>
-    live
-      ? livePicture(take, geometryOf(take, size), live.run, guard)
-      : stagePicture(take, size, position, guard, problem || null);
-  const label = `${take.film.ranks} ranks and their messages at step ${clock.step}. The Grid tab has the same as a table.`;
+  const label = `${take.film.ranks} ranks and their messages at step ${Math.min(run.position.step, take.film.frames.length)}. The Grid tab has the same as a table.`;
   return html`<div class="stage" data-measure=${name}>
-    <svg class="picture" role="img" tabindex="0" aria-label=${label} @click=${inspect}>${size.width > 0 && size.height > 0 ? picture() : nothing}</svg>
-    ${inspected !== null && inspected < take.film.buffers.length ? guard([take, done, inspected, context.settings.late, live?.run?.hasEnded], () => inspector(context, take.film, inspected, done)) : nothing}
+    <svg class="picture" role="img" tabindex="0" aria-label=${label} @click=${inspect}>${size.width > 0 && size.height > 0 ? runPicture(run, size, guard, problem || null) : nothing}</svg>
+    ${inspected !== null && inspected < take.film.buffers.length ? guard([take, run.done[inspected], inspected, context.settings.late, run.state], () => inspector(context, run, inspected)) : nothing}
     ${model.compared ? nothing : selection(context)}
   </div>`;
 }
@@ -87,9 +74,9 @@ function legend(detail: string): TemplateResult {
 }
 
 /** One participant's chunks in full, however small its card is. */
-function inspector(context: Ready, film: Film, participant: number, done: number): TemplateResult {
-  const { show } = context;
-  const cells = momentAfter(film, done).cells[participant] ?? [];
+function inspector(context: Ready, run: Run, participant: number): TemplateResult {
+  const [{ show }, { film }] = [context, run.take];
+  const cells = momentOf(run).cells[participant] ?? [];
   const name = participantName(film, participant);
   return html`<div class="card inspector">
     <div class="panel-bar"><strong>${name}</strong><button class="round" aria-label="Close ${name}" @click=${() => show({ inspected: null })}>${icon("close")}</button></div>

@@ -1,0 +1,140 @@
+// The one run that is on screen. The stage, the grid, the results, the status and the exports all read it from here.
+
+import type { AllreduceError } from "../core/errors.js";
+import type { Change, Verdict } from "../core/types.js";
+import * as format from "../format/index.js";
+import { captionAt, type Entrant, entrantsOf, raceOf, type Take } from "../model/model.js";
+import { hasPassed, type Lane, type Race, secondsAt, timeAt } from "../model/race.js";
+import type { Outcome } from "../workers/outcome.js";
+import type { Ready } from "./context.js";
+import { type Moment, momentAfter, type Position, stepsDone } from "./moment.js";
+
+/** All that the runs depend on. */
+export type Scene = Pick<Ready, "model" | "settings" | "isOutdated" | "failure" | "live"> & { clock: Position };
+
+/** `ready` and `running` are live runs before and after Play. An `outdated` run is that of earlier input. */
+export type RunState = "ended" | "ready" | "running" | "stuck" | "failed" | "outdated";
+
+export interface Run {
+  entrant: Entrant;
+  state: RunState;
+  /** Its film calls no chunk complete unless the run's values can be trusted. */
+  take: Take;
+  /** Only a run that has ended has one. */
+  outcome: Outcome | undefined;
+  /** Why it failed. */
+  error: AllreduceError | undefined;
+  /** Where the slowest participant is. A step beyond the last means that the wires are empty again. */
+  position: Position;
+  /** The steps that each participant has ended. */
+  done: number[];
+  live: Scene["live"];
+  /** Its lane, and the moment that is shown. */
+  racing: { race: Race; lane: Lane; seconds: number } | undefined;
+}
+
+const SOUND: Verdict[] = ["equal", "rounded"];
+
+/** The verdicts that no mistake in the schedule causes, and so that the chunks' contributors do not show. */
+const SPOILT: Verdict[] = ["lossy", "nan", "out-of-range", "reordered"];
+
+const unticked = new WeakMap<Take, Take>();
+
+function withoutTicks(take: Take): Take {
+  const strip = (changes: Change[]): Change[] =>
+    changes.map((change) => ({ ...change, cell: { ...change.cell, complete: false } }));
+  const { film } = take;
+  const known = unticked.get(take) ?? {
+    ...take,
+    film: {
+      ...film,
+      start: strip(film.start),
+      frames: film.frames.map((frame) => ({ ...frame, changes: strip(frame.changes) })),
+    },
+  };
+  unticked.set(take, known);
+  return known;
+}
+
+function stateOf({ isOutdated, failure, live }: Scene, take: Take): RunState {
+  if (isOutdated) return "outdated";
+  if (failure ?? live?.run?.error) return "failed";
+  if (live && !live.run?.take) return live.run ? "running" : "ready";
+  return take.isStuck ? "stuck" : "ended";
+}
+
+function progressOf(scene: Scene, { film }: Take, index: number): Pick<Run, "position" | "done" | "racing"> {
+  const [{ clock, live }, steps] = [scene, film.frames.length];
+  const resting = (step: number): Position => ({ step, progress: 1, isAtRest: true });
+  if (live) {
+    const done = film.buffers.map((_, at) => (live.run?.take ? steps : (live.run?.standings[at]?.stepsDone ?? 0)));
+    return { position: resting(Math.min(...done)), done, racing: undefined };
+  }
+  const race = raceOf(scene.model, scene.settings);
+  const lane = race?.lanes[index];
+  if (!race || !lane) {
+    const { step, progress, isAtRest } = clock.step > steps ? resting(steps + 1) : clock;
+    const done = Math.min(stepsDone({ step, progress }), steps);
+    return { position: { step, progress, isAtRest }, done: film.buffers.map(() => done), racing: undefined };
+  }
+  const seconds = secondsAt(race.stops, clock);
+  const passed = (ends: number[] = []): number =>
+    clock.step === 0 ? 0 : ends.filter((end) => hasPassed(end, seconds)).length;
+  const ended = passed(lane.ends);
+  const position =
+    clock.step > 0 && ended === steps
+      ? resting(steps + 1)
+      : hasPassed(seconds, lane.ends[ended - 1] ?? 0)
+        ? { ...resting(ended), isAtRest: clock.isAtRest }
+        : { step: ended + 1, progress: timeAt(lane.ends, seconds) - ended, isAtRest: false };
+  return { position, done: film.buffers.map((_, at) => passed(lane.stepEnds[at])), racing: { race, lane, seconds } };
+}
+
+/** One for each algorithm that fits the stage. */
+export function runsOf(scene: Scene): Run[] {
+  return entrantsOf(scene.model).flatMap((entrant, index) => {
+    const take = scene.live?.run?.take ?? entrant.take;
+    if (!take) return [];
+    const state = stateOf(scene, take);
+    const isTrusted =
+      ["ended", "ready", "running"].includes(state) && !take.outcome.checks.some((check) => SPOILT.includes(check));
+    return {
+      entrant,
+      state,
+      take: isTrusted ? take : withoutTicks(take),
+      outcome: state === "ended" ? take.outcome : undefined,
+      error: scene.failure ?? scene.live?.run?.error,
+      live: scene.live,
+      ...progressOf(scene, take, index),
+    };
+  });
+}
+
+/** What every cell holds. */
+export function momentOf({ take, done }: Pick<Run, "take" | "done">): Moment {
+  return momentAfter(take.film, Math.max(...done), (participant) => done[participant] ?? 0);
+}
+
+/** How a run went, in a few words. It is empty while that is not known. */
+export function verdictOf({ state, outcome, entrant }: Run): { text: string; isWrong: boolean } {
+  const wrong = (text: string): { text: string; isWrong: boolean } => ({ text, isWrong: true });
+  if (state === "outdated") return wrong("out of date");
+  if (state === "failed") return wrong("failed ✗");
+  if (state === "stuck") return wrong("does not end cleanly ✗");
+  if (!outcome) return { text: "", isWrong: false };
+  const worst = outcome.checks.find((check) => !SOUND.includes(check));
+  if (entrant.proof?.correct === false || outcome.checks.includes("differs")) return wrong("not correct ✗");
+  if (worst) return wrong(`the result ${format.VERDICTS[worst]} ✗`);
+  return { text: outcome.agree ? "ranks agree ✓" : "ranks’ bits differ", isWrong: false };
+}
+
+/** The caption of a run that is not live. */
+export function replayCaption({ entrant, take, position, racing }: Run): { phase: string; text: string } {
+  if (!racing || position.step <= take.film.frames.length) return captionAt(entrant, position.step);
+  const { race, lane } = racing;
+  const [own, other] = [lane.seconds, race.lanes.find((each) => each !== lane)?.seconds ?? 0];
+  const time = format.seconds(own);
+  if (time === format.seconds(other)) return { phase: "Done", text: `it takes ${time}, which is a tie.` };
+  if (own < other) return { phase: "Done", text: `it finishes first, in ${time}.` };
+  return { phase: "Done", text: `it finishes second, in ${time}.` };
+}

@@ -1,0 +1,56 @@
+// The stage while each participant is at a step of its own, as in a live run or a race.
+
+import type { Flight } from "../../core/types.js";
+import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
+import { troubleMarks } from "../network/parts.js";
+import { momentOf, type Run } from "../run.js";
+import { type Point, pointAlong } from "../wires.js";
+import { cables, cards, switches } from "./cards.js";
+import { arrows, capsule, placed } from "./flights.js";
+import type { Geometry } from "./geometry.js";
+import type { Guard } from "./picture.js";
+import { outsideCards, routesOf } from "./routes.js";
+
+/** More capsules than this would hide each other. */
+const MOST_FULL_CAPSULES = 16;
+
+export interface Underway {
+  flight: Flight;
+  route: Point[];
+  at: Point;
+}
+
+/** Places messages that have come a `share` of their way. */
+export function underway<Some extends { flight: Flight; share: number }>(
+  geometry: Geometry,
+  messages: Some[],
+): (Some & Underway)[] {
+  const flights = messages.map(({ flight }) => flight);
+  const routes = routesOf(flights, geometry, Math.max(3, geometry.font * 0.4));
+  return messages.map((each, index) => {
+    const route = routes[index] ?? [];
+    return { ...each, route, at: pointAlong(route, each.share) };
+  });
+}
+
+export function inFlightPicture(
+  run: Run,
+  geometry: Geometry,
+  moving: Underway[],
+  guard: Guard,
+  { beneath = nothing, above = nothing }: { beneath?: unknown; above?: unknown } = {},
+): SVGTemplateResult {
+  const { film } = run.take;
+  const contents =
+    moving.length > MOST_FULL_CAPSULES || geometry.detail === "shades" ? "sign" : geometry.detail;
+  return svg`<g transform="scale(${geometry.scale})">
+    ${guard([geometry], () => cables(geometry))}
+    ${beneath}
+    ${arrows({ routes: moving.map(({ route }) => route) }, geometry)}
+    ${guard([geometry], () => switches(geometry))}
+    ${guard([geometry, String(run.done)], () => cards(film, geometry, momentOf(run)))}
+    ${guard([geometry], () => troubleMarks(geometry.drawing, outsideCards(geometry)))}
+    ${above}
+    ${moving.map(({ flight, at }) => placed(capsule(film, geometry, flight, contents), at, 1))}
+  </g>`;
+}

@@ -1,0 +1,37 @@
+// The picture and the caption of a run, whichever kind it is.
+
+import type { Problem } from "../../core/types.js";
+import { hasPassed } from "../../model/race.js";
+import type { Settings } from "../../model/settings.js";
+import type { SVGTemplateResult } from "../../text/templates.js";
+import type { Size } from "../context.js";
+import { liveCaption } from "../live/controls.js";
+import { livePicture } from "../live/picture.js";
+import { type Run, replayCaption } from "../run.js";
+import { inFlightPicture, underway } from "./in-flight.js";
+import { type Guard, geometryOf, stagePicture } from "./picture.js";
+
+export function runPicture(run: Run, size: Size, guard: Guard, problem?: Problem | null): SVGTemplateResult {
+  const { take, position, racing, done } = run;
+  const geometry = geometryOf(take, size);
+  if (run.live) return livePicture(run, geometry, guard);
+  if (!racing) return stagePicture(take, size, position, guard, problem);
+  const { lane, seconds } = racing;
+  const flights = take.film.frames.flatMap((frame) => frame.flights);
+  const moving = lane.messages.flatMap(({ start, end }, index) => {
+    const flight = flights[index];
+    const isUnderway = flight && !hasPassed(seconds, start) && !hasPassed(end, seconds);
+    return isUnderway ? { flight, share: (seconds - start) / (end - start) } : [];
+  });
+  const last = Math.min(position.step, take.film.frames.length);
+  // Where all have ended one step together, its messages can stand on their routes as they do on the step clock.
+  return position.isAtRest && moving.length === 0 && done.every((steps) => steps >= last)
+    ? stagePicture(take, size, position, guard, problem)
+    : inFlightPicture(run, geometry, underway(geometry, moving), guard);
+}
+
+export function captionOf(run: Run, settings: Settings): { phase: string; text: string } {
+  if (run.state === "outdated") return { phase: "Out of date", text: "nothing runs until the input is mended." };
+  if (run.live) return liveCaption(run, settings);
+  return run.state === "failed" ? { phase: "Failed", text: "no result is offered." } : replayCaption(run);
+}
