@@ -7,6 +7,8 @@ import type { Results, Task } from "../workers/tasks.js";
 export interface Study<Result> {
   result?: Result | undefined;
   error?: AllreduceError;
+  /** The latest result of its kin, which may stand in until its own has come. */
+  earlier?: Result | undefined;
   /** How much of it is done. */
   share: number;
   cancel(): void;
@@ -17,6 +19,8 @@ export interface Study<Result> {
 export interface Manner {
   /** What its result depends on, where that is less than the whole task. */
   key?: unknown;
+  /** What it has in common with the tasks whose results are near enough to stand in for its own. */
+  kin?: unknown;
   /** Whether only an earlier result will do, because something else should be done first. */
   isDeferred?: boolean;
   /** Whether it is not worth trying in this thread. Beyond the size of the stage, none is. */
@@ -35,6 +39,7 @@ export class Studies implements ReactiveController {
   readonly #all = new Map<string, Study<unknown> & { stop: AbortController }>();
   readonly #asked = new Set<string>();
   #isDrawing = false;
+  #latest: { kin: string; result: unknown } | undefined;
 
   constructor(host: ReactiveControllerHost) {
     this.#host = host;
@@ -42,7 +47,7 @@ export class Studies implements ReactiveController {
 
   ask<Verb extends keyof Results>(
     task: Task<Verb>,
-    { key = task, isDeferred, isHeavy }: Manner = {},
+    { key = task, kin, isDeferred, isHeavy }: Manner = {},
   ): Study<Results[Verb]> | undefined {
     const name = JSON.stringify(key);
     const known = this.#all.get(name);
@@ -52,6 +57,8 @@ export class Studies implements ReactiveController {
     this.#all.delete(name);
     this.#all.set(name, study);
     this.#asked.add(name);
+    if (kin && study.result) this.#latest = { kin: JSON.stringify(kin), result: study.result };
+    else if (kin && this.#latest?.kin === JSON.stringify(kin)) study.earlier = this.#latest.result;
     this.#isDrawing ||= task.verb === "drawing" && !study.result && !study.error;
     return study as Study<Results[Verb]>;
   }

@@ -8,6 +8,7 @@ import network from "./network.css";
 import { PALETTE_CSS } from "./palette.js";
 import pictures from "./pictures.css";
 import reports from "./reports.css";
+import runs from "./runs.css";
 import tables from "./tables.css";
 import theme from "./theme.css";
 
@@ -23,5 +24,6 @@ export const STYLES = [
   motion,
   network,
   live,
+  runs,
   dialogs,
 ];

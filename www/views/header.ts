@@ -1,23 +1,22 @@
-import { sectionOf } from "../model/view-keys.js";
+import { type Place, placeOf } from "../model/places.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Context } from "./context.js";
+import type { Context, Transient } from "./context.js";
 import { picker } from "./controls.js";
-import { share, shareDialog } from "./dialogs/share.js";
 import { icon } from "./icons.js";
 import { room } from "./waiting.js";
 
-const PAGES = [
-  { value: "", label: "Explore" },
+const PAGES: { value: Place; label: string }[] = [
+  { value: "explore", label: "Explore" },
   { value: "lessons", label: "Lessons" },
   { value: "lab", label: "Lab" },
   { value: "cluster", label: "Your cluster" },
 ];
 
 export function header(context: Context): TemplateResult {
-  const action = (name: string, act: () => void): TemplateResult | typeof nothing => {
+  const action = (name: string, dialog: Transient["dialog"]): TemplateResult | typeof nothing => {
     const onClick = (): void => {
       context.transport.pause();
-      act();
+      context.show({ dialog });
     };
     return context.model && context.shows(name.toLowerCase())
       ? html`<button aria-haspopup="dialog" @click=${onClick}>${name}</button>`
@@ -26,17 +25,17 @@ export function header(context: Context): TemplateResult {
   return html`<header>
     <h1><span>Allreduce playground</span></h1>
     ${context.shows("sections") ? sections(context) : nothing}
-    ${action("Share", () => share(context))}${action("Embed", () => context.show({ dialog: "embed", embedding: null }))}${action("Export", () => context.show({ dialog: "export" }))}
+    ${action("Share", "share")}${action("Embed", "embed")}${placeOf(context.settings) === "lessons" ? nothing : action("Export", "export")}
     ${context.shows("theme") ? themeButtons(context) : nothing}
   </header>`;
 }
 
 /** Tabs, or a picker where there is no room for them. */
-function sections({ settings, change, transport }: Context): TemplateResult {
-  const current = sectionOf(settings) ?? "";
+function sections(context: Context): TemplateResult {
+  const current = placeOf(context.settings);
   const go = (value: string): void => {
-    transport.pause();
-    change({ view: value || (settings.challenge ? "all" : null), tab: null, lesson: null });
+    if (value !== current) context.go(value as Place);
+    else if (value === "lessons") context.change({ lesson: null });
   };
   return html`<nav aria-label="Sections">
     ${PAGES.map(({ value, label }) => html`<button class="tab wide-only" aria-pressed=${value === current} @click=${() => go(value)}>${label}</button>`)}
@@ -46,7 +45,6 @@ function sections({ settings, change, transport }: Context): TemplateResult {
 
 export function openDialog(context: Context): unknown {
   const { model, transient } = context;
-  if (transient.dialog === "share") return shareDialog(context);
   return transient.dialog && model ? room({ ...context, model }, "export") : nothing;
 }
 

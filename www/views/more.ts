@@ -6,6 +6,7 @@ import type { Setting } from "../core/types.js";
 import * as format from "../format/index.js";
 import { isWritten } from "../model/model.js";
 import { type Changes, joinChoice, type SettingKey, splitChoice } from "../model/settings.js";
+import { TIMINGS } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { presetOf } from "./about.js";
 import type { Ready } from "./context.js";
@@ -55,9 +56,11 @@ function hardware(): Field[] {
 const VIEW_SETTINGS: Setting[] = [
   { name: "notation", help: "The letters of formulas", default: "s-w", choices: Object.keys(NOTATIONS) },
   { name: "units", help: "GiB or GB", default: "auto", choices: UNITS },
+  { name: "timing", help: "The model whose time leads", default: "auto", choices: TIMINGS },
 ];
 
 const NETWORK: Field[] = [
+  { key: "timing", label: "Model that leads" },
   { key: "latency", label: "Delay of a link", hint: "0 µs" },
   { key: "routing", label: "Routing" },
   { key: "placement", label: "Placement", hint: "e.g. 0, 2, 1, 3" },
@@ -152,7 +155,8 @@ export function field(
     // A word such as `random` says nothing about ranks or lengths.
     if (key !== "inputs" || /\d/.test(text))
       for (const other of text.trim() ? replaces : []) changes[other] = null;
-    context.change(changes);
+    // Rows and ids say how many ranks there are, which is no surprise to whoever types them.
+    context.choose(replaces.includes("ranks") ? [key, "ranks"] : [key], () => changes);
   };
   const problem = context.error?.key === key && hasField(context, key) ? reasonOf(context.error) : undefined;
   return control({

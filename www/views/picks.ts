@@ -1,7 +1,7 @@
 // What picking an algorithm or a topology changes, so that the picture that follows shows its idea.
 import type { Model } from "../model/model.js";
 import { type Changes, splitChoice } from "../model/settings.js";
-import type { Ready } from "./context.js";
+import type { Choosing } from "./context.js";
 
 /** Marks a preset among the topologies, since a name can be both. */
 export const PRESET = "preset ";
@@ -12,7 +12,7 @@ export function staged({ catalogue }: Model, name: string): string {
   return options ? `${name}:${options}` : name;
 }
 
-export function toTopology({ model, settings, shows }: Ready, name: string): Changes {
+export function toTopology({ model, settings, shows }: Choosing, name: string): Changes {
   // These name the links of the topology that is left.
   const left: Changes = { slow: null, cut: null, step: null };
   const canResize = shows("ranks") && !settings.ids && !/\d/.test(`${settings.inputs}${settings.placement}`);
@@ -31,18 +31,22 @@ export function toTopology({ model, settings, shows }: Ready, name: string): Cha
   return { ...left, ...resized, preset: null, topology: options ? `${name}:${options}` : name };
 }
 
-export function toRanks({ model, settings }: Ready, ranks: number): Changes {
+export function toRanks({ model, settings }: Choosing, ranks: number): Changes {
+  if (ranks === model.cost.ranks) return { ranks: String(ranks) };
   // These may name a rank or a link that is no longer there.
-  const gone = ranks < model.cost.ranks && { slow: null, cut: null, late: null, fault: null };
+  const gone = ranks < model.cost.ranks && { slow: null, cut: null, late: null, fault: null, root: null };
+  // These say how many ranks there are, unless they are a word such as `random`.
+  const counted = (["inputs", "placement"] as const).filter((key) => !/^\s*[a-z-]*\s*$/i.test(settings[key] ?? ""));
   return {
     ...gone,
-    ...(/\d/.test(settings.placement ?? "") && { placement: null }),
+    ...Object.fromEntries(counted.map((key) => [key, null])),
+    ...(settings.ids && { ids: null, root: null }),
     ranks: String(ranks),
     step: null,
   };
 }
 
-export function toAlgorithm(context: Ready, name: string): Changes {
+export function toAlgorithm(context: Choosing, name: string): Changes {
   const { model, shows } = context;
   const homes = model.catalogue.algorithms.find((algorithm) => algorithm.name === name)?.atHomeOn ?? [];
   const home = shows("topology") && !homes.includes(splitChoice(model.cost.topology).name) && homes[0];

@@ -1,11 +1,13 @@
 // The scenario as one sentence of pickers, and what has to be said about it.
 
+import type { AllreduceError } from "../core/errors.js";
 import * as format from "../format/index.js";
 import { isWritten } from "../model/model.js";
-import { type Changes, type SettingKey, splitChoice } from "../model/settings.js";
+import { type Changes, SETTING_KEYS, type SettingKey, splitChoice } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Ready } from "./context.js";
+import type { Choosing, Ready } from "./context.js";
 import { type Choice, including, picker } from "./controls.js";
+import { decisionBanner } from "./decision.js";
 import { icon } from "./icons.js";
 import { liveBanner } from "./live/controls.js";
 import { algorithmName, hasField } from "./more.js";
@@ -35,7 +37,7 @@ export function sentence(context: Ready): TemplateResult {
     label: string,
     choices: Choice[],
     current: string,
-    changesFor: (value: string) => Changes,
+    changesFor: (from: Choosing, value: string) => Changes,
   ): TemplateResult => {
     const all = including(choices, {
       value: current,
@@ -43,7 +45,9 @@ export function sentence(context: Ready): TemplateResult {
     });
     if (!context.shows(key) || (key === "ranks" && model.algorithm.name === "schedule" && error?.key !== key))
       return html`<strong>${all.find(({ value }) => value === current)?.label}</strong>`;
-    return picker(label, all, current, (value) => context.change(changesFor(value)), error?.key === key);
+    const asked: SettingKey[] = key === "topology" ? [key, "preset"] : [key];
+    const pick = (value: string): void => context.choose(asked, (from) => changesFor(from, value));
+    return picker(label, all, current, pick, error?.key === key);
   };
   // While a key is wrong, its picker shows what was asked for rather than what is drawn.
   const asked = (key: SettingKey, drawn: string): string =>
@@ -68,7 +72,8 @@ export function sentence(context: Ready): TemplateResult {
     settings.preset && !settings.topology
       ? PRESET + settings.preset
       : splitChoice(asked("topology", model.cost.topology)).name;
-  const compareWith = (name: string): Changes => ({ compare: staged(model, name), step: null });
+  // A live run is that of one algorithm.
+  const compareWith = (_: Choosing, name: string): Changes => ({ compare: staged(model, name), step: null, mode: null, fault: null });
   const own = algorithmName(context);
   const rival = model.curves.comparable.find((name) => name !== own);
   const compare =
@@ -76,22 +81,22 @@ export function sentence(context: Ready): TemplateResult {
       ? html`<span>beside</span>${word("compare", "Compared algorithm", algorithmChoices.slice(Number(isWritten(model))), splitChoice(settings.compare ?? "").name, compareWith)}
         ${context.shows("compare") ? html`<button class="round" aria-label="Stop comparing" title="Stop comparing" @click=${() => context.change({ compare: null, step: null })}>${icon("close")}</button>` : nothing}`
       : rival && context.shows("compare")
-        ? html`<button class="quiet compare-button" @click=${() => context.change({ ...compareWith(rival), tab: null })}>+ Compare</button>`
+        ? html`<button class="quiet compare-button" @click=${() => context.choose(["compare"], (from) => ({ ...compareWith(from, rival), tab: null }))}>+ Compare</button>`
         : nothing;
   return html`<div class="sentence">
-    ${word("algorithm", "Algorithm", algorithmChoices, own, (name) => toAlgorithm(context, name))}
+    ${word("algorithm", "Algorithm", algorithmChoices, own, toAlgorithm)}
     <span>${collective.slice(0, 24)} of</span>
     ${word(
       "bytes",
       "Size per rank",
       (settings.units === "decimal" ? DECIMAL_SIZES : SIZES).map((size) => plain(format.bytes(size))),
       asked("bytes", format.bytes(model.cost.bytes)),
-      (size) => ({ bytes: size.replaceAll(" ", "") }),
+      (_, size) => ({ bytes: size.replaceAll(" ", "") }),
     )}
     <span>on</span>
-    ${word("ranks", "Ranks", RANKS.map(plain), ranks, (value) => toRanks(context, Number(value)))}
+    ${word("ranks", "Ranks", RANKS.map(plain), ranks, (from, value) => toRanks(from, Number(value)))}
     <span>${ranks === "1" ? "rank" : "ranks"} over</span>
-    ${word("topology", "Topology", topologyChoices, topology, (name) => toTopology(context, name))}
+    ${word("topology", "Topology", topologyChoices, topology, toTopology)}
     ${compare}
     ${
       context.shows("more")
@@ -103,13 +108,21 @@ export function sentence(context: Ready): TemplateResult {
   </div>`;
 }
 
+/** An error, and a way out of it where the key at fault may have no control in sight. */
+function refusal({ settings, shows, change }: Ready, { key, message }: AllreduceError): TemplateResult {
+  const wrong = SETTING_KEYS.find((each) => each === key && settings[each] !== undefined && shows(each));
+  const canReset = wrong && shows("scenario") && !["program", "schedule", "challenge"].includes(wrong);
+  return html`<p class="message problem refusal"><span role="alert">${message}</span>
+    ${canReset ? html`<button @click=${() => change({ [wrong]: null })}>Reset ${wrong}</button>` : nothing}</p>`;
+}
+
 /** The error, unless an open field shows it, and the core's notes. */
 export function messages(context: Ready, isMoreOpen: boolean): TemplateResult {
-  const { error, model } = context;
-  const notes = model.take?.outcome.notes ?? model.cost.notes;
+  const { error, model, isOutdated } = context;
+  const notes = isOutdated ? [] : (model.take?.outcome.notes ?? model.cost.notes);
   return html`<div class="messages">
-    ${error && !(isMoreOpen && hasField(context, error.key)) ? html`<p class="message problem" role="alert">${error.message}</p>` : nothing}
-    ${problemBanner(context)}${troublesBanner(context)}${liveBanner(context)}
+    ${error && !(isMoreOpen && hasField(context, error.key)) ? refusal(context, error) : nothing}
+    ${decisionBanner(context)}${problemBanner(context)}${troublesBanner(context)}${liveBanner(context)}
     ${notes.length > 0 ? html`<p class="message" role="status">${notes.join(" ")}</p>` : nothing}
   </div>`;
 }

@@ -1,13 +1,16 @@
 // Times on this machine's Workers: a run with emulated links and operators, and a sweep that is fitted.
 
 import { guard } from "lit/directives/guard.js";
+import type { Fields } from "../core/fields.js";
 import * as format from "../format/index.js";
 import { startErrand } from "../model/errand.js";
+import { RUN_KEYS } from "../model/faults.js";
+import { entrantsOf } from "../model/model.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { record } from "../workers/dispatch.js";
 import { type Measurement, measure } from "../workers/measure.js";
 import { type Outcome, toOutcome } from "../workers/outcome.js";
-import type { Ready, Size } from "./context.js";
+import type { Context, Ready, Size } from "./context.js";
 import { chartPicture, plotOf } from "./cost/chart.js";
 import { type Field, field } from "./more.js";
 import { waiting } from "./waiting.js";
@@ -23,13 +26,14 @@ const EMULATION: Field[] = [
 const SHOWN_RANKS = 32;
 const REMEMBERED = 8;
 
-function time(context: Ready): void {
+async function time(asked: Context): Promise<void> {
+  const context = await asked.current();
+  if (!context?.model) return;
   const { model, show, transient } = context;
-  const entrants = model.compared ? [model, model.compared] : [model];
   const firsts = transient.timing?.fields === model.fields ? transient.timing.firsts : [];
   const work = async ({ signal }: { signal?: AbortSignal | undefined }): Promise<Outcome[]> => {
     const outcomes: Outcome[] = [];
-    for (const { fields } of entrants) outcomes.push(toOutcome(await record(fields, { signal })));
+    for (const { fields } of entrantsOf(model)) outcomes.push(toOutcome(await record(fields, { signal })));
     firsts.push(String(outcomes[0]?.outputs.find((row) => row.length > 0)?.[0] ?? "none"));
     return outcomes;
   };
@@ -46,28 +50,33 @@ function time(context: Ready): void {
   });
 }
 
-function sweep(context: Ready): void {
+async function sweep(asked: Context): Promise<void> {
+  const context = await asked.current();
+  if (!context?.model) return;
   const { model, show, transient } = context;
   transient.measuring?.cancel();
-  show({
-    measuring: startErrand(
-      (options) => measure(model.fields, options),
-      () => show({}),
-      () => sweep(context),
-    ),
-  });
+  const errand = startErrand(
+    (options) => measure(model.fields, options),
+    () => show({}),
+    () => sweep(context),
+  );
+  show({ measuring: Object.assign(errand, { fields: model.fields }) });
 }
 
 export function workersView(context: Ready): TemplateResult {
-  const { transient, model, sizeOf } = context;
-  const [timing, { measuring }] = [
-    transient.timing?.fields === model.fields ? transient.timing : undefined,
-    transient,
-  ];
+  const { transient, model, sizeOf, isOutdated } = context;
+  // A sweep sets its own sizes, and is not slowed as a timed run is.
+  const swept = (fields: Fields): string =>
+    JSON.stringify(fields.filter(([key]) => key !== "bytes" && !RUN_KEYS.includes(key)));
+  const timing = !isOutdated && transient.timing?.fields === model.fields ? transient.timing : undefined;
+  const measuring =
+    !isOutdated && transient.measuring && swept(transient.measuring.fields) === swept(model.fields)
+      ? transient.measuring
+      : undefined;
   const [measurement, size] = [measuring?.result, sizeOf("measured")];
   return html`<div class="scrolls report" tabindex="0" role="group" aria-label="Workers">
     <p class="action"><button class="primary" @click=${() => sweep(context)}>Measure this browser</button><span class="faint">Times the algorithm over a range of sizes, and fits α and W.</span></p>
-    ${waiting(measuring ?? undefined, "Measuring")}
+    ${waiting(measuring, "Measuring")}
     ${measurement ? html`<p role="status">${format.measured(measurement)}</p><div class="chart measured" data-measure="measured">${guard([measurement, size], () => chart(measurement, size))}</div>` : nothing}
     <p class="action"><button class="primary" @click=${() => time(context)}>Time a run</button><span class="faint">The hub can hold each message for its α + bytes/W, scaled.</span></p>
     <div class="fields emulation">${EMULATION.map((each) => field(context, each))}</div>
@@ -80,6 +89,7 @@ function chart({ measured, predicted }: Measurement, size: Size): unknown {
     series: [{ ...predicted, title: "Fitted formula" }],
     lowerBound: [],
     crossovers: [],
+    beyond: [],
     current: 0,
   };
   const plot = size.width > 0 && plotOf(curves, "size", size, { measure: "time", measured });

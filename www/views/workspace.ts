@@ -7,6 +7,7 @@ import { messages, sentence } from "./sentence.js";
 import { transport } from "./transport.js";
 
 export function workspace(context: Ready, isOnePanel: boolean): TemplateResult {
+  if (context.isForeign) return html`<p class="notice" role="status">Loading…</p>`;
   const shown = shownViews(context, isOnePanel);
   const hasControls = !shown.isAlone && context.shows("scenario");
   const isMoreOpen = hasControls && context.transient.isMoreOpen && context.shows("more");

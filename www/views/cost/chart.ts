@@ -1,4 +1,4 @@
-// Cost against size or ranks on log-log axes, as one SVG. Lines are formulas and hollow marks are simulations.
+// Cost against size or ranks on log-log axes, as one SVG. Lines are the leading model, and hollow marks are simulations.
 
 import { conventions, translated } from "../../conventions.js";
 import type { Axis, Chart, Series } from "../../core/types.js";
@@ -139,6 +139,11 @@ export function crossoverText(
   { at, faster, slower }: Chart["crossovers"][number],
 ): string {
   return `${seriesName(chart, faster)} passes ${seriesName(chart, slower)} at ${placeText(axis, at)}`;
+}
+
+/** The crossovers that lie outside the chart. */
+export function beyondText(chart: Chart, axis: Axis): string {
+  return `Off the chart: ${chart.beyond.map((each) => crossoverText(chart, axis, each)).join("; ")}.`;
 }
 
 /** Every crossover gets a ring; the last with each rival gets a number and a line of text too. */

@@ -1,6 +1,7 @@
 // Sizes against ranks, with the algorithm that wins each cell, or that a library would choose.
 
-import type { Catalogue, Contest, ContestEntry, MapAxes } from "../../core/types.js";
+import { translated } from "../../conventions.js";
+import type { Catalogue, Contest, ContestEntry, MapAxes, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { splitChoice } from "../../model/settings.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
@@ -67,6 +68,16 @@ export function cellsOf(map: WinnerMap, size: Size): Cell[] {
 export function keyOf(map: WinnerMap, cells: Cell[]): { algorithm: string; short: string; title: string }[] {
   const all = [...new Set(cells.map(({ entry }) => entry.algorithm))];
   return all.map((algorithm) => ({ algorithm, short: short(algorithm), title: titleOf(map, algorithm) }));
+}
+
+/** Which model made the map, how to read it, and what it did not try. */
+export function remarksOn(map: WinnerMap, timing: TimeModel): string {
+  const leftOut = new Set(map.contests.flatMap((contest) => contest?.leftOut ?? []));
+  return [
+    timing === "network" ? "Network model, without slow or cut links." : "Textbook model, topology ignored.",
+    map.chooser ? "× is against the fastest." : "Hatched is a tie within 2%.",
+    ...leftOut,
+  ].map(translated).join(" ");
 }
 
 export function mapPicture(map: WinnerMap, cells: Cell[], size: Size): SVGTemplateResult {

@@ -4,10 +4,12 @@ import type { Contest } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { contestTasks, mapAxesOf, orThrow } from "../../model/model.js";
 import type { Study } from "../../model/studies.js";
+import { healthy, TROUBLE_KEYS } from "../../model/troubles.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";
+import { toRanks } from "../picks.js";
 import { waiting } from "../waiting.js";
-import { type Cell, cellsOf, keyOf, mapPicture, type WinnerMap } from "./map-picture.js";
+import { type Cell, cellsOf, keyOf, mapPicture, remarksOn, type WinnerMap } from "./map-picture.js";
 
 /** Asks for the cells from the fewest ranks up, and for no more until the first unknown one has come. */
 export function mapView(context: Ready): TemplateResult {
@@ -34,12 +36,12 @@ export function mapView(context: Ready): TemplateResult {
   return html`<div class="chart" data-measure="map" role="group" aria-label="Map of winners">${guard([model, size, known, chooser], draw)}</div>
     ${waiting(pending, "Simulating the map", (known + (pending?.share ?? 0)) / contests.length)}
     <p class="legend wrapping"><span>${names.map(({ short, title }) => html`<b>${short}</b>&nbsp;${title}. `)}
-      Network model, without slow or cut links. ${chooser ? "× is against the fastest." : "Hatched is a tie within 2%."}</span></p>`;
+      ${remarksOn(map, model.timing)}</span></p>`;
 }
 
 /** A real button over a cell, which loads it into the other views. */
 function button(
-  { change, shows }: Ready,
+  { choose, shows }: Ready,
   { ranks, bytes, entry, box, words }: Cell,
   library?: string,
 ): TemplateResult {
@@ -48,19 +50,14 @@ function button(
       for (const [side, pixels] of Object.entries(box)) element.style.setProperty(side, `${pixels}px`);
   };
   const load = (): void =>
-    change({
-      ...(shows("ranks") && {
-        ranks: String(ranks),
-        inputs: null,
-        ids: null,
-        root: null,
-        slow: null,
-        cut: null,
-        late: null,
-      }),
+    choose(["ranks", "bytes", "algorithm"], (from) => ({
+      ...(shows("ranks") && toRanks(from, ranks)),
       ...(shows("bytes") && { bytes: format.bytes(bytes).replace(" ", "") }),
-      ...(shows("algorithm") && { algorithm: entry.algorithm, library: library ?? null }),
+      ...(shows("algorithm") && { algorithm: entry.algorithm, library: library ?? null, program: null, schedule: null }),
+      // The map is made without these, and its winner should win in the other views too.
+      ...Object.fromEntries(TROUBLE_KEYS.filter(shows).map((key) => [key, null])),
+      ...(from.model.timing === "network" && healthy(from.model.fields) && { timing: "network" }),
       step: null,
-    });
+    }));
   return html`<button ${ref(place)} class="map-cell" title=${words} aria-label=${words} @click=${load}></button>`;
 }

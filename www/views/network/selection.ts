@@ -62,9 +62,10 @@ function action(
 
 export function rankActions(context: Ready, rank: number): TemplateResult {
   // Round delays that show beside the run's own time.
-  const delays = [0.25, 1].map((share) =>
-    format.seconds(context.model.cost.seconds * share || share / 1000, 1),
-  );
+  const { model, study } = context;
+  const unharmed = study({ verb: "survey", fields: healthy(model.fields) ?? model.fields })?.result;
+  const seconds = unharmed?.simulation.seconds ?? model.cost.seconds;
+  const delays = [0.25, 1].map((share) => format.seconds(seconds * share || share / 1000, 1));
   return html`<div class="flaws">${delays.map((delay) => action(context, String(rank), `Start ${delay} late`, { key: "late", amount: delay.replace(" ", "").replace("µ", "u") }))}</div>`;
 }
 
@@ -109,6 +110,6 @@ export function troublesBanner(context: Ready): TemplateResult | typeof nothing 
   return html`<p class="message troubles">
     ${troubles.slice(0, 8).map((each) => html`<button aria-label="Mend ${said(each)}" @click=${() => change(withTrouble(settings, each.subject))}>${said(each)} ✕</button>`)}
     ${troubles.length > 8 ? `and ${troubles.length - 8} more` : nothing}
-    <span role="status">${before && after !== undefined && !context.error ? html`Before ${format.seconds(before)}, after <strong>${format.seconds(after)}</strong>: ${Math.abs(after / before - 1) < 0.005 ? "no change" : `${format.significant(after / before, 3)}× as long`}.` : nothing}</span>
+    <span role="status">${before && after !== undefined && !context.error ? html`${model.timing === "network" ? "Before" : "In the network model, before"} ${format.seconds(before)}, after <strong>${format.seconds(after)}</strong>: ${Math.abs(after / before - 1) < 0.005 ? "no change" : `${format.significant(after / before, 3)}× as long`}.` : nothing}</span>
   </p>`;
 }

@@ -37,7 +37,7 @@ export function networkView(context: Ready): TemplateResult {
     { key: ["drawing", aspect, model.fields.filter(([key]) => key !== "bytes")] },
   );
   const study = context.study({ verb: "survey", fields: model.fields });
-  const snapshot = clock.step > 0 ? unlessRefused(snapshotOf(model, clock.step)) : undefined;
+  const snapshot = clock.step > 0 && !context.live ? unlessRefused(snapshotOf(model, clock.step)) : undefined;
   const { simulation, loads: overall } = study?.result ?? {};
   const loads = snapshot?.loads ?? overall;
   const layout = size.height > 0 && drawn?.result ? layoutOf(drawn.result, size) : undefined;
@@ -57,7 +57,7 @@ export function networkView(context: Ready): TemplateResult {
   return html`${simulation ? guard([simulation], () => verdict(simulation)) : html`<div class="verdict-line">${waiting(study ?? drawn, "Simulating")}</div>`}
     <div class="stage network" data-measure="network">
       ${drawn?.error?.message === study?.error?.message ? nothing : waiting(drawn?.error && drawn, "Drawing")}
-      <svg class="picture pointable" role="img" aria-label="The network. ${simulation?.bottleneck ?? ""}" @click=${select}>${layout ? picture(layout) : nothing}</svg>
+      <svg class="picture pointable" role="img" tabindex="-1" aria-label="The network. ${simulation?.bottleneck ?? ""}" @click=${select}>${layout ? picture(layout) : nothing}</svg>
       ${selection(context, layout && overall && selected ? remarkOn(layout.drawing, overall, selected) : "")}
     </div>
     ${footer(context, layout, overall, loads === overall ? "Whole run" : `Step ${clock.step}`)}`;

@@ -5,6 +5,7 @@ import type { Ready } from "../context.js";
 import { icon } from "../icons.js";
 import { faultActions } from "../live/controls.js";
 import { placesOf } from "../live/picture.js";
+import type { CellState } from "../moment.js";
 import { linkAt, pointOf, rankActions, selection } from "../network/selection.js";
 import { momentOf, type Run } from "../run.js";
 import { distance } from "../wires.js";
@@ -56,7 +57,7 @@ export function stage(context: Ready, run: Run, name: string): TemplateResult {
   const label = `${take.film.ranks} ranks and their messages at step ${Math.min(run.position.step, take.film.frames.length)}. The Grid tab has the same as a table.`;
   return html`<div class="stage" data-measure=${name}>
     <svg class="picture" role="img" tabindex="0" aria-label=${label} @click=${inspect}>${size.width > 0 && size.height > 0 ? runPicture(run, size, guard, problem || null) : nothing}</svg>
-    ${inspected !== null && inspected < take.film.buffers.length ? guard([take, run.done[inspected], inspected, context.settings.late, run.state], () => inspector(context, run, inspected)) : nothing}
+    ${inspected !== null && inspected < take.film.buffers.length ? inspector(context, run, inspected) : nothing}
     ${model.compared ? nothing : selection(context)}
   </div>`;
 }
@@ -76,12 +77,13 @@ function legend(detail: string): TemplateResult {
 /** One participant's chunks in full, however small its card is. */
 function inspector(context: Ready, run: Run, participant: number): TemplateResult {
   const [{ show }, { film }] = [context, run.take];
-  const cells = momentOf(run).cells[participant] ?? [];
+  const row = (state: CellState | undefined, at: number): TemplateResult =>
+    html`<tr><th scope="row">${cellName(film, at)}</th><td>${cellContent(film, state, 4)}</td></tr>`;
   const name = participantName(film, participant);
   return html`<div class="card inspector">
     <div class="panel-bar"><strong>${name}</strong><button class="round" aria-label="Close ${name}" @click=${() => show({ inspected: null })}>${icon("close")}</button></div>
     <div class="scrolls" tabindex="0" role="group" aria-label=${name}><table>
-      ${cells.map((state, at) => html`<tr><th scope="row">${cellName(film, at)}</th><td>${cellContent(film, state, 4)}</td></tr>`)}
+      ${guard([film, participant, run.done[participant]], () => momentOf(run).cells[participant]?.map(row))}
     </table></div>
     ${faultActions(context, participant)}${participant < film.ranks && !context.live && !context.model.compared ? rankActions(context, participant) : nothing}
   </div>`;

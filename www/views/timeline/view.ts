@@ -3,11 +3,16 @@
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import type { Film } from "../../core/types.js";
+import * as format from "../../format/index.js";
+import { entrantsOf, raceOf } from "../../model/model.js";
+import { type Race, secondsAt as raceSecondsAt, timeAt } from "../../model/race.js";
 import { healthy } from "../../model/troubles.js";
 import { html, nothing, svg, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";
 import { textOf } from "../controls.js";
+import { runsOf } from "../run.js";
 import { AXIS_HEIGHT, laneNames, modelledPicture, secondsAt, spanOf, stepsAt } from "./modelled.js";
+import { racePath } from "./race.js";
 import { activityPath, filmActivity, phaseLabels, surveyActivity } from "./steps.js";
 
 /** The longer of the films that share the clock. */
@@ -16,7 +21,26 @@ function filmOf({ model }: Ready): Film | undefined {
   return own && other && other.frames.length > own.frames.length ? other : own;
 }
 
+function raceTimeline(context: Ready, race: Race): TemplateResult {
+  const { clock, model, transport } = context;
+  const [size, span] = [context.sizeOf("timeline"), race.stops.at(-1) ?? 1];
+  const seconds = raceSecondsAt(race.stops, clock);
+  const playhead = (seconds / span) * size.width;
+  const bars = guard([race, size], () => svg`<path d=${racePath(race, size)} />`);
+  const scrub = (event: Event): void => transport.seek(timeAt(race.stops, (Number(textOf(event)) / clock.steps) * span));
+  return frame(
+    entrantsOf(model).map(({ algorithm }) => algorithm.title),
+    html`<svg aria-hidden="true"><svg class="to-come">${bars}</svg><svg width=${playhead} class="done">${bars}</svg>
+        <path class="playhead" d="M${playhead} 0v${size.height}" /><circle class="knob" cx=${playhead} cy=${size.height / 2} r="4" />
+      </svg>
+      <input class="scrubber" type="range" aria-label="Step" aria-valuetext="${format.seconds(seconds, 3)} of ${format.seconds(span, 3)}" min="0" max=${clock.steps} step="any" .value=${live(String((seconds / span) * clock.steps))} @input=${scrub} />`,
+    true,
+  );
+}
+
 export function timeline(context: Ready, wantsModel: boolean): TemplateResult {
+  const race = raceOf(context.model, context.settings);
+  if (race) return raceTimeline(context, race);
   const { clock, model, transport, sizeOf, study } = context;
   const [size, film, mended] = [sizeOf("timeline"), filmOf(context), healthy(model.fields)];
   const survey = wantsModel || !film ? study({ verb: "survey", fields: model.fields })?.result : undefined;
@@ -48,7 +72,7 @@ export function timeline(context: Ready, wantsModel: boolean): TemplateResult {
   );
   const playhead = place * size.width;
   if (context.live && film) {
-    const done = film.buffers.map((_, lane) => context.live?.run?.standings[lane]?.stepsDone ?? 0);
+    const done = runsOf(context)[0]?.done ?? [];
     const past = (): unknown => {
       const activity = filmActivity(film).map((acting, step) =>
         acting.filter((lane) => (done[lane] ?? 0) > step),
@@ -75,8 +99,8 @@ export function timeline(context: Ready, wantsModel: boolean): TemplateResult {
   );
 }
 
-function frame(names: string[], track: TemplateResult): TemplateResult {
-  return html`<div class="timeline" ?data-names=${names.length > 0}>
+function frame(names: string[], track: TemplateResult, isRace = false): TemplateResult {
+  return html`<div class="timeline" ?data-race=${isRace} ?data-names=${names.length > 0}>
     <div class="lane-names" aria-hidden="true">${names.map((name) => html`<span>${name}</span>`)}</div>
     <div class="track" data-measure="timeline">${track}</div>
   </div>`;

@@ -1,0 +1,55 @@
+// The time that leads, the other model's beside it, and the textbook formula.
+
+import type { Cost, Simulation, TimeModel } from "../../core/types.js";
+import * as format from "../../format/index.js";
+import { html, nothing, type TemplateResult } from "../../text/templates.js";
+import type { Ready } from "../context.js";
+import { split } from "../split.js";
+import type { Times } from "../times.js";
+
+export function headline(context: Ready, timing: TimeModel, { times, bounds, survey }: Times): TemplateResult {
+  const { cost } = context.model;
+  const [other, simulation] = [format.otherModel(timing), survey?.result?.simulation];
+  const [seconds, bound] = [times[timing], bounds[timing]];
+  const said = (time: number | undefined): string =>
+    time === undefined ? (survey?.error ? "–" : "…") : format.seconds(time);
+  const ratio = seconds && bound ? html`<br />${format.significant(seconds / bound, 3)} × the lower bound` : nothing;
+  const beside = html`${other === "network" ? "◇ Network" : "Textbook"}<br /><b>${said(times[other])}</b>`;
+  const lead = (): void => context.change({ timing: other === cost.timing ? null : other });
+  const canSwitch = context.shows("timing") && context.shows("rivals") && !survey?.error;
+  return html`<div class="formula" data-timing=${timing}>
+    <p class="total"><strong>${said(seconds)}</strong> <span>${timing === "network" ? "Network model" : "Textbook model, topology ignored"}${ratio}</span>
+      ${canSwitch ? html`<button class="quiet simulated" title="Let this model lead" @click=${lead}>${beside}</button>` : html`<span class="simulated">${beside}</span>`}</p>
+    ${timing === context.model.timing ? nothing : html`<p class="numbers">This is too large to simulate, so the textbook model leads.</p>`}
+    ${simulation?.difference ? html`<p class="numbers difference">${simulation.difference}</p>` : nothing}
+    ${timing === "network" ? html`${simulation ? split(format.parts(simulation)) : nothing}<p class="numbers">Textbook: ${letters(cost)}</p>` : formula(cost, simulation)}
+  </div>`;
+}
+
+function letters(cost: Cost): TemplateResult {
+  const where = cost.formula.symbols.map(
+    ({ letter, value, meaning }, index) =>
+      html`<span class="faint">${index === 0 ? ", with " : ", "}<abbr title=${meaning}>${letter}</abbr>&nbsp;=&nbsp;${value}</span>`,
+  );
+  return html`${format.RELATIONS[cost.formula.accuracy]}${format.formula(cost).letters}${where}`;
+}
+
+function formula(cost: Cost, simulation: Simulation | undefined): TemplateResult {
+  const { startup, transfer, combine, seconds, accuracy, shortcut } = cost.formula;
+  const onLinks = simulation?.shortcut;
+  const alsoOnLinks =
+    shortcut && onLinks && format.seconds(onLinks) !== format.seconds(shortcut.seconds)
+      ? `; ◇ ${format.seconds(onLinks)}`
+      : "";
+  const parts = [
+    { name: "start-up", ...startup },
+    { name: "transfer", ...transfer },
+    { name: "combining", ...combine },
+  ].filter((part) => part.seconds > 0);
+  const [isExact, isSame] = [accuracy === "exact", format.seconds(seconds) === format.seconds(cost.seconds)];
+  return html`<p class="letters">${letters(cost)}</p>
+    <p class="numbers">${format.formula(cost).numbers}${isExact && isSame ? "" : ` = ${format.seconds(seconds)}`}</p>
+    ${shortcut ? html`<p class="numbers shortcut">Shortcut for large ${format.inLetters("P")}: ${format.shortcut(shortcut)}${alsoOnLinks}</p>` : nothing}
+    ${isExact && !isSame ? html`<p class="numbers">Cut into whole elements, it takes ${format.seconds(cost.seconds)}.</p>` : nothing}
+    ${isExact && isSame ? split(parts) : nothing}`;
+}
