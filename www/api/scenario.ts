@@ -75,6 +75,12 @@ export interface ViewKeys {
   step?: number | string;
   axis?: "size" | "ranks" | "map";
   measure?: "time" | "busbw" | "ratio";
+  /** The model behind the chart, the map and a race. */
+  timing?: "auto" | "textbook" | "network";
+  /** Another algorithm, which is drawn beside this one on the stage. */
+  compare?: string;
+  /** Two algorithms race in modelled time, unless this is `steps`. */
+  clock?: "steps" | "model";
   /** The GPUs for NCCL's estimate on the chart. */
   nccl?: string;
   /** Whose choice the map shows. */

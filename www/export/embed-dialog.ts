@@ -1,13 +1,16 @@
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
+import { owned } from "../model/places.js";
 import type { Settings } from "../model/settings.js";
-import { hiddenOf, sectionOf, viewOf } from "../model/view-keys.js";
+import { hiddenOf, SECTIONS, sectionOf, viewOf } from "../model/view-keys.js";
 import { html, type TemplateResult } from "../text/templates.js";
-import type { Context, Embedding } from "../views/context.js";
+import type { Context, Room } from "../views/context.js";
 import { options, textOf } from "../views/controls.js";
-import { dialog } from "../views/dialogs/dialog.js";
-import { copyable, publicPage, publishedField } from "../views/dialogs/publishing.js";
+import { contentsList, contentsOf, hasPersonal, personalSwitch } from "./contents.js";
+import { Copyable } from "./copyable.js";
+import { dialog } from "./dialog.js";
+import { publicPage, publishedField } from "./publishing.js";
 import { SNIPPETS } from "./snippets.js";
 
 const VIEWS = Object.entries({
@@ -46,32 +49,64 @@ const HIDEABLE: [name: string, label: string, views: RegExp][] = [
   ["timeline", "Timeline", /all|stage|network|grid/],
 ];
 
-export function embedDialog(context: Context): TemplateResult {
+interface Choices {
+  kind: keyof typeof SNIPPETS;
+  view: string;
+  hidden: string[];
+  height: number;
+  isPersonal: boolean;
+}
+
+export class EmbedDialog implements Room {
+  readonly #snippet = new Copyable("Snippet");
+  #choices: Choices | undefined;
+  /** The preview's settings, once it has been used. */
+  #previewed: Settings | undefined;
+
+  render(context: Context): TemplateResult {
   const section = sectionOf(context.settings);
-  const embedding: Embedding = context.transient.embedding ?? {
+  const choices: Choices = this.#choices ?? {
     kind: "iframe",
     view: section ?? viewOf(context.settings),
     hidden: hiddenOf(context.settings),
     height: section ? 800 : 460,
+    isPersonal: false,
   };
-  const { kind, view, hidden, height } = embedding;
-  const choose = (choice: Partial<Embedding>): void =>
-    context.show({ embedding: { ...embedding, ...choice }, outcome: null });
-  const { view: _view, hide: _hide, theme, ...scenario } = context.settings;
-  const settings: Settings = {
+  const { kind, view, hidden, height, isPersonal } = choices;
+  const choose = (choice: Partial<Choices>): void => {
+    this.#choices = { ...choices, ...choice };
+    if ("isPersonal" in choice) [this.#previewed, this.#choices.view] = [undefined, section ?? view];
+    context.show({ outcome: null });
+  };
+  // Another view of a place drops the place's own keys, which come back with it.
+  const { lesson, challenge, side } = context.settings;
+  const followed = { ...(lesson && { lesson }), ...(challenge && { challenge }), ...(side && { side }), ...this.#previewed };
+  const { view: _view, hide: _hide, theme, ...scenario } = contentsOf(
+    this.#previewed ? { ...followed, view: section ?? "all" } : context.settings,
+    isPersonal,
+  );
+  const settings = owned({
     ...scenario,
     // The class reads it on their own screens, whatever it was set up on.
     ...(theme && theme !== "projector" && { theme }),
     ...((view !== "all" || section) && { view }),
     ...(hidden.length > 0 && { hide: hidden.join(",") }),
+  });
+  // A lesson has no run of its own, and a challenge has none without the work.
+  const hasRun = section !== "lessons" && (isPersonal || !hasPersonal(context.settings));
+  const views = VIEWS.filter(([name]) => (SECTIONS.some((each) => each === name) ? name === section : hasRun));
+  const follow = ({ target }: Event): void => {
+    this.#previewed = (target as HTMLElementTagNameMap["allreduce-playground"]).settings;
+    context.show({ outcome: null });
   };
+  const page = publicPage();
   const toggle = (name: string): void =>
     choose({ hidden: hidden.includes(name) ? hidden.filter((other) => other !== name) : [...hidden, name] });
   const content = html`
     <div class="embed-choices">
       <div class="field"><label for="embed-view">Show</label>
         <select id="embed-view" @change=${(event: Event) => choose({ view: textOf(event) })}>${options(
-          VIEWS.map(([value, label]) => ({ value, label })),
+          views.map(([value, label]) => ({ value, label })),
           view,
         )}</select>
       </div>
@@ -85,17 +120,19 @@ export function embedDialog(context: Context): TemplateResult {
         )}
       </fieldset>
     </div>
+    ${personalSwitch(context.settings, isPersonal, () => choose({ isPersonal: !isPersonal }))}${contentsList(settings)}
     ${publishedField(context)}
     <div class="panel-bar">
       ${Object.entries(SNIPPETS).map(
         ([name, { title }]) =>
-          html`<button class="tab" aria-pressed=${name === kind} @click=${() => choose({ kind: name as Embedding["kind"] })}>${title}</button>`,
+          html`<button class="tab" aria-pressed=${name === kind} @click=${() => choose({ kind: name as Choices["kind"] })}>${title}</button>`,
       )}
       <span class="status wide-only">${SNIPPETS[kind].use}</span>
     </div>
-    ${copyable(context, "Snippet", 3, () => SNIPPETS[kind].write(publicPage(), settings, height))}`;
-  const preview = html`<div class="preview" role="group" aria-label="Preview">${guard([JSON.stringify(settings), height], () => livePreview(settings, height))}</div>`;
+    ${this.#snippet.render(context, [kind, page, settings, height], () => SNIPPETS[kind].write(page, settings, height))}`;
+  const preview = html`<div class="preview" role="group" aria-label="Preview" @change=${follow} @step=${follow}>${guard([view, String(hidden), height, isPersonal], () => livePreview(settings, height))}</div>`;
   return dialog(context, "Embed", content, preview);
+  }
 }
 
 /** The element itself, so the preview is what the class will get. Its events stay in the dialog. */
@@ -105,5 +142,5 @@ function livePreview(settings: Settings, height: number): TemplateResult {
     playground?.style.setProperty("height", `${height}px`);
     queueMicrotask(() => playground?.replaceSettings(settings));
   };
-  return html`<allreduce-playground ${ref(prepare)}></allreduce-playground>`;
+  return html`<allreduce-playground data-preview ${ref(prepare)}></allreduce-playground>`;
 }

@@ -1,12 +1,13 @@
 import { toError } from "../core/errors.js";
 import type { Axis } from "../core/types.js";
-import type { Entrant, Model } from "../model/model.js";
-import type { Settings } from "../model/settings.js";
+import * as format from "../format/index.js";
+import type { View } from "../model/view-keys.js";
 import { type Rgb, resolvePalette } from "../styles/palette.js";
 import { html, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "../views/context.js";
-import { dialog } from "../views/dialogs/dialog.js";
-import { curvesCsv } from "./csv.js";
+import { runsOf, type Scene } from "../views/run.js";
+import { chartCsv, charted } from "./chart.js";
+import { dialog } from "./dialog.js";
 import { download } from "./download.js";
 import { pictureSvg } from "./pictures.js";
 import { gif, png } from "./raster.js";
@@ -22,53 +23,61 @@ const svgBlob = (text: string): Blob => new Blob([text], { type: "image/svg+xml"
 let work: AbortController | undefined;
 
 export function exportDialog(context: Ready): TemplateResult {
-  const { model, clock, show } = context;
-
-  const stemOf = ({ cost }: Entrant): string => `${cost.algorithm}-${cost.ranks}`;
+  const { model, clock, settings, show } = context;
+  if (context.isOutdated || context.isBehind)
+    return dialog(
+      context,
+      "Export",
+      context.isBehind
+        ? html`<p role="status">Loading…</p>`
+        : html`<p>Nothing can be exported while the input is wrong.</p><p class="problem">${context.error?.message}</p>`,
+    );
+  const stem = `${model.cost.algorithm}-${model.cost.ranks}`;
   const reporter =
     (doing: string) =>
     (share: number): void =>
       show({ outcome: { text: `${doing}: ${Math.floor(share * 10) * 10}%`, isProblem: false } });
-  const pictures = (shown: Model, view: Settings): Record<string, Maker> => {
+  const sceneOn = (axis: string): Scene => ({ ...context, settings: { ...settings, axis } });
+  const pictures = (view: View, scene: Scene = context): Record<string, Maker> => {
     const draw = (palette: Palette, signal: AbortSignal): Promise<string> =>
-      pictureSvg(shown, { ...context.settings, ...view }, palette, {
-        signal,
-        onProgress: reporter("Simulating"),
-      });
+      pictureSvg(scene, view, palette, { signal, onProgress: reporter("Simulating") });
     return { svg: (...given) => draw(...given).then(svgBlob), png: (...given) => draw(...given).then(png) };
   };
   const chart = (axis: Axis): Record<string, Maker> => ({
-    ...pictures(model, { view: "cost", axis }),
-    csv: () => new Blob([curvesCsv(model, axis)], { type: "text/csv" }),
+    ...pictures("cost", sceneOn(axis)),
+    csv: async (_, signal) =>
+      new Blob([chartCsv(await charted(model, { ...settings, axis }, false, { signal }))], { type: "text/csv" }),
   });
   const file =
-    (format: string): Maker =>
+    (kind: string): Maker =>
     async (_, signal) =>
-      new Blob([await writeFile(format, model.fields, signal)]);
-  const stageRows = (entrant: Entrant): Row[] => {
-    const shown = { ...model, ...entrant };
-    const step = Math.min(clock.step, entrant.take?.film.frames.length ?? 0);
-    const [whose, stem] = [model.compared ? `: ${entrant.algorithm.title}` : "", stemOf(entrant)];
-    return [
-      [`The stage at step ${step}${whose}`, `${stem}-step-${step}`, pictures(shown, { view: "stage" })],
-      [
-        `The whole run, animated${whose}`,
-        `${stem}-run`,
-        { gif: (palette, signal) => gif(shown, palette, reporter("Drawing the frames"), signal) },
-      ],
-    ];
-  };
+      new Blob([await writeFile(kind, model.fields, signal)]);
+  const [run] = model.take ? runsOf(context) : [];
+  const staged = model.compared ? `${model.cost.algorithm}-and-${model.compared.cost.algorithm}-${model.cost.ranks}` : stem;
+  const [label, moment] = run?.racing
+    ? [`The race at ${format.seconds(run.racing.seconds, 3)}`, "race"]
+    : run?.live
+      ? ["The stage as it is now", "live"]
+      : [`The stage at step ${clock.step}`, `step-${clock.step}`];
+  const stageRows: Row[] = [
+    [label, `${staged}-${moment}`, pictures("stage")],
+    [
+      "The whole run, animated",
+      `${staged}-run`,
+      { gif: (palette, signal) => gif(context, palette, reporter("Drawing the frames"), signal) },
+    ],
+  ];
   const rows: Row[] = [
-    ...[model, model.compared].flatMap((entrant) => (entrant?.take ? stageRows(entrant) : [])),
-    ["The network", `${stemOf(model)}-network`, pictures(model, { view: "network" })],
-    ["The timeline in modelled time", `${stemOf(model)}-timeline`, pictures(model, { view: "timeline" })],
-    ["Cost by size", `${stemOf(model)}-by-size`, chart("size")],
-    ["Cost by ranks", `${stemOf(model)}-by-ranks`, chart("ranks")],
-    ["The map of winners", "winners", pictures(model, { view: "cost", axis: "map" })],
-    ["The schedule", stemOf(model), { json: file("json") }],
-    ["The schedule as an MPI program", stemOf(model), { c: file("mpi") }],
-    ["The schedule for MSCCL, or LogGOPSim", stemOf(model), { xml: file("msccl"), goal: file("goal") }],
-    ["The modelled run, for Perfetto", `${stemOf(model)}-trace`, { json: file("trace") }],
+    ...(run ? stageRows : []),
+    ["The network", `${stem}-network`, pictures("network")],
+    ["The timeline in modelled time", `${stem}-timeline`, pictures("timeline")],
+    ["Cost by size", `${stem}-by-size`, chart("size")],
+    ["Cost by ranks", `${stem}-by-ranks`, chart("ranks")],
+    ["The map of winners", "winners", pictures("cost", sceneOn("map"))],
+    ["The schedule", stem, { json: file("json") }],
+    ["The schedule as an MPI program", stem, { c: file("mpi") }],
+    ["The schedule for MSCCL, or LogGOPSim", stem, { xml: file("msccl"), goal: file("goal") }],
+    ["The modelled run, for Perfetto", `${stem}-trace`, { json: file("trace") }],
   ];
   const content = rows.map(
     ([

@@ -1,10 +1,31 @@
-import type { Room } from "../views/context.js";
-import { embedDialog } from "./embed-dialog.js";
+// The dialogs behind Share, Embed and Export.
+import { keyed } from "lit/directives/keyed.js";
+import { ref } from "lit/directives/ref.js";
+import { html, type TemplateResult } from "../text/templates.js";
+import type { Ready, Room } from "../views/context.js";
+import { EmbedDialog } from "./embed-dialog.js";
 import { exportDialog } from "./export-dialog.js";
+import { ShareDialog } from "./share-dialog.js";
 
 export function open(): Room {
-  return {
-    render: (context) =>
-      context.transient.dialog === "embed" ? embedDialog(context) : exportDialog(context),
+  return new Dialogs();
+}
+
+class Dialogs implements Room {
+  #open: { name: string; dialog: Room } | undefined;
+
+  render(context: Ready): TemplateResult {
+    const name = context.transient.dialog ?? "export";
+    if (this.#open?.name !== name) {
+      const dialog =
+        name === "share" ? new ShareDialog() : name === "embed" ? new EmbedDialog() : { render: exportDialog };
+      this.#open = { name, dialog };
+    }
+    return html`<div ${ref(this.#forget)}>${keyed(name, this.#open.dialog.render(context))}</div>`;
+  }
+
+  /** A dialog starts afresh each time, so that nothing private stays ticked. */
+  readonly #forget = (element?: Element): void => {
+    if (!element) this.#open = undefined;
   };
 }

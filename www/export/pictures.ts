@@ -8,59 +8,52 @@ import {
   drawingOf,
   type Model,
   mapAxesOf,
-  marksTask,
-  ncclOf,
   orThrow,
   snapshotOf,
   stepsOf,
 } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
 import { healthy } from "../model/troubles.js";
-import { axisOf, measureOf, stepOf, viewOf } from "../model/view-keys.js";
+import type { View } from "../model/view-keys.js";
 import { nothing, svg } from "../text/templates.js";
-import { cellsOf, keyOf, mapPicture } from "../views/cost/map-picture.js";
+import { cellsOf, keyOf, mapPicture, remarksOn } from "../views/cost/map-picture.js";
 import { layOut } from "../views/network/layout.js";
 import { highlight, idleCables, lanes, spots } from "../views/network/picture.js";
+import type { Scene } from "../views/run.js";
 import { AXIS_HEIGHT, laneNames, modelledPicture } from "../views/timeline/modelled.js";
 import { type CallOptions, investigate } from "../workers/analyse.js";
-import { chartSvg, file, MARGIN, type Palette, SLIDE, stageSvg } from "./svg.js";
-
-const BODY = { width: SLIDE.width - 2 * MARGIN, height: SLIDE.height - 92 };
-
-function slide(title: string, remark: string, palette: Palette, body: unknown): string {
-  return file(
-    title,
-    palette,
-    svg`<text class="faint" x=${MARGIN} y="55" font-size="14">${remark}</text><g transform="translate(${MARGIN} 68)">${body}</g>`,
-  );
-}
+import { charted, chartSvg } from "./chart.js";
+import { stageSvg } from "./stage.js";
+import { type Palette, SLIDE, slide } from "./svg.js";
 
 function titleOf({ algorithm, cost }: Model, { simulation }: Survey): string {
   return `${algorithm.title} on ${format.counted(cost.ranks, "rank")} over ${cost.topology}: ${format.seconds(simulation.seconds)} in the network model`;
 }
 
 function networkSvg(model: Model, survey: Survey, step: number, palette: Palette): string {
-  const layout = layOut(orThrow(drawingOf(model, BODY.width / BODY.height)), BODY);
   const { bottleneck, bottleneckLink: link } = survey.simulation;
   const loads = step > 0 ? orThrow(snapshotOf(model, step)).loads : null;
-  const body = [
-    idleCables(layout),
-    link && !loads ? highlight(layout, link.name) : nothing,
-    lanes(layout, loads ?? survey.loads),
-    spots(layout),
-  ];
-  return slide(titleOf(model, survey), loads ? `The links in step ${step}.` : bottleneck, palette, body);
+  return slide(titleOf(model, survey), [loads ? `The links in step ${step}.` : bottleneck], palette, (size) => {
+    const layout = layOut(orThrow(drawingOf(model, size.width / size.height)), size);
+    return [
+      idleCables(layout),
+      link && !loads ? highlight(layout, link.name) : nothing,
+      lanes(layout, loads ?? survey.loads),
+      spots(layout),
+    ];
+  });
 }
 
 function timelineSvg(model: Model, survey: Survey, before: Survey | undefined, palette: Palette): string {
-  const names = laneNames(model.take?.film, survey.timeline.rows, BODY.height - AXIS_HEIGHT);
-  const pitch = (BODY.height - AXIS_HEIGHT) / names.length;
   const parts = format
     .parts(survey.simulation)
     .map(({ name, seconds }) => `${name} ${format.seconds(seconds)}`);
-  const body = svg`${names.map((name, lane) => svg`<text class="small" y=${AXIS_HEIGHT + (lane + 0.5) * pitch + 4}>${name}</text>`)}
-    <g transform="translate(64 0)">${modelledPicture(survey, { ...BODY, width: BODY.width - 64 }, before)}</g>`;
-  return slide(titleOf(model, survey), `On the critical path: ${parts.join(", ")}.`, palette, body);
+  return slide(titleOf(model, survey), [`On the critical path: ${parts.join(", ")}.`], palette, (size) => {
+    const names = laneNames(model.take?.film, survey.timeline.rows, size.height - AXIS_HEIGHT);
+    const pitch = (size.height - AXIS_HEIGHT) / names.length;
+    return svg`${names.map((name, lane) => svg`<text class="small" y=${AXIS_HEIGHT + (lane + 0.5) * pitch + 4}>${name}</text>`)}
+      <g transform="translate(64 0)">${modelledPicture(survey, { ...size, width: size.width - 64 }, before)}</g>`;
+  });
 }
 
 async function mapSvg(
@@ -77,53 +70,37 @@ async function mapSvg(
   adoptConventions(settings, conventions.translator);
   const [chooser, library] = model.catalogue.libraries.find(([name]) => name === settings.map) ?? [];
   const map = { ...orThrow(mapAxesOf(model, null)), contests, chooser, catalogue: model.catalogue };
-  const cells = cellsOf(map, BODY);
-  const names = keyOf(map, cells).map(({ short, title }) => `${short}: ${title}`);
+  const names = keyOf(map, cellsOf(map, SLIDE)).map(({ short, title }) => `${short}: ${title}.`);
+  const where = model.timing === "network" ? `on ${model.cost.topology}, in the network model` : "in the textbook model";
   return slide(
-    `${library ? `${library}’s choice` : "The fastest"} on ${model.cost.topology}, in the network model`,
-    names.join("; "),
+    `${library ? `${library}’s choice` : "The fastest"} ${where}`,
+    [...names, remarksOn(map, model.timing)],
     palette,
-    mapPicture(map, cells, BODY),
+    (size) => mapPicture(map, cellsOf(map, size), size),
   );
 }
 
-/** The picture of the view that the settings name, or else of the stage. */
+/** The picture of a view of the scene. Those that have none of their own show the stage. */
 export async function pictureSvg(
-  model: Model,
-  settings: Settings,
+  scene: Scene,
+  view: View,
   palette: Palette,
   options: CallOptions = {},
 ): Promise<string> {
-  const { translator } = conventions;
+  const [{ model, settings, clock, live }, { translator }] = [scene, conventions];
   // Another element may have been drawn during a simulation.
   const simulated = async <Result>(work: Promise<Result>): Promise<Result> =>
     work.finally(() => adoptConventions(settings, translator));
   adoptConventions(settings, translator);
-  const [view, axis, step] = [
-    viewOf(settings),
-    axisOf(settings),
-    Math.min(stepOf(settings), stepsOf({ ...model, compared: null })),
-  ];
   if (view === "cost" && settings.axis === "map") return mapSvg(model, settings, palette, options);
-  if (view === "cost") {
-    const nccl = settings.nccl
-      ? orThrow(ncclOf(model, settings.nccl))[axis === "size" ? "bySize" : "byRanks"]
-      : undefined;
-    const marks = await simulated(investigate(marksTask(model, axis), options));
-    return chartSvg(
-      model,
-      axis,
-      { measure: measureOf(settings), marks, nccl, measured: axis === "size" ? model.measured : undefined },
-      palette,
-    );
-  }
-  if (view !== "network" && view !== "timeline")
-    return stageSvg(model, { step, progress: 1, isAtRest: true }, palette);
+  if (view === "cost") return chartSvg(model, await simulated(charted(model, settings, true, options)), palette);
+  if (view !== "network" && view !== "timeline") return stageSvg(scene, palette);
   const [survey, fields] = [
     await simulated(investigate({ verb: "survey", fields: model.fields }, options)),
     healthy(model.fields),
   ];
-  if (view === "network") return networkSvg(model, survey, step, palette);
+  const steps = stepsOf({ ...model, compared: null, race: undefined }, settings);
+  if (view === "network") return networkSvg(model, survey, live ? 0 : Math.min(clock.step, steps), palette);
   return timelineSvg(
     model,
     survey,

@@ -5,7 +5,7 @@ import type { Settings } from "../model/settings.js";
 import { hiddenOf } from "../model/view-keys.js";
 import { escaped } from "./markup.js";
 
-function framed(page: URL, settings: Settings): string {
+function framed(page: URL, settings: Settings): Promise<string> {
   return linkTo(page, { ...settings, hide: [...new Set([...hiddenOf(settings), "header"])].join(",") });
 }
 
@@ -13,19 +13,19 @@ export const SNIPPETS = {
   iframe: {
     title: "Iframe",
     use: "Works everywhere, and is the only kind that Canvas keeps. Paste it into the HTML editor.",
-    write: (page: URL, settings: Settings, height: number): string =>
-      `<iframe src="${escaped(framed(page, settings))}" title="Allreduce playground" width="100%" height="${height}" style="border: 0" loading="lazy"></iframe>`,
+    write: async (page: URL, settings: Settings, height: number): Promise<string> =>
+      `<iframe src="${escaped(await framed(page, settings))}" title="Allreduce playground" width="100%" height="${height}" style="border: 0" loading="lazy"></iframe>`,
   },
   script: {
     title: "Script tag",
     use: "For pages that allow scripts: Jekyll, MkDocs, Sphinx, Quarto, reveal.js. The page can then drive and theme it.",
-    write: (page: URL, settings: Settings, height: number): string => {
+    write: async (page: URL, settings: Settings, height: number): Promise<string> => {
       const attributes = Object.entries(settings).map(([key, value]) => ` ${key}="${escaped(value)}"`);
       // Within a div, so that Markdown leaves it alone. The inner text shows only if the script fails.
       return `<div>
 <script src="${escaped(new URL("allreduce-playground.js", page).href)}" defer></script>
 <allreduce-playground${attributes.join("")} style="height: ${height}px">
-The playground’s script has not loaded. Reload, or <a href="${escaped(linkTo(page, settings))}">open it on its own page</a>.
+The playground’s script has not loaded. Reload, or <a href="${escaped(await linkTo(page, settings))}">open it on its own page</a>.
 </allreduce-playground>
 </div>`;
     },
@@ -33,7 +33,7 @@ The playground’s script has not loaded. Reload, or <a href="${escaped(linkTo(p
   notebook: {
     title: "Notebook",
     use: "For a code cell in Jupyter or Colab. Markdown cells drop iframes.",
-    write: (page: URL, settings: Settings, height: number): string =>
-      `from IPython.display import IFrame\nIFrame(${JSON.stringify(framed(page, settings))}, width="100%", height=${height})`,
+    write: async (page: URL, settings: Settings, height: number): Promise<string> =>
+      `from IPython.display import IFrame\nIFrame(${JSON.stringify(await framed(page, settings))}, width="100%", height=${height})`,
   },
 };

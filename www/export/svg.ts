@@ -1,20 +1,17 @@
 // The page's pictures as files that stand alone, sized for a slide.
 
-import { conventions, translated } from "../conventions.js";
-import { AllreduceError } from "../core/errors.js";
-import type { Axis } from "../core/types.js";
-import * as format from "../format/index.js";
-import { captionAt, chartOf, type Model, takeOf } from "../model/model.js";
+import { translated } from "../conventions.js";
 import pictureStyles from "../styles/pictures.css";
 import { type SVGTemplateResult, svg } from "../text/templates.js";
-import { chartPicture, type Overlays, plotOf } from "../views/cost/chart.js";
-import { type Position, stagePicture } from "../views/stage/picture.js";
+import type { Size } from "../views/context.js";
 import { markup } from "./markup.js";
 
 export const SLIDE = { width: 960, height: 540 };
 
 export const MARGIN = 24;
-const CAPTION_CHARACTERS = 110;
+
+/** The average advance of a letter, as a share of the font size. */
+const LETTER = 0.515;
 
 export type Palette = Record<string, string>;
 
@@ -27,49 +24,25 @@ export function file(title: string, palette: Palette, content: SVGTemplateResult
 <style>${styles}</style>${markup([heading, content])}</svg>\n`;
 }
 
-export function stageSvg(model: Model, position: Position, palette: Palette): string {
-  const take = takeOf(model);
-  const { phase, text } = captionAt(model, position.step);
-  const lines =
-    translated(`${phase}: ${text}`).match(new RegExp(`\\S.{0,${CAPTION_CHARACTERS}}(?=\\s|$)`, "g")) ?? [];
-  const size = { width: SLIDE.width - 2 * MARGIN, height: SLIDE.height - 116 };
-  const title = `${model.algorithm.title} on ${format.counted(take.film.ranks, "rank")}, step ${position.step} of ${take.film.frames.length}`;
-  return file(
-    title,
-    palette,
-    svg`<g transform="translate(${MARGIN} 52)">${stagePicture(take, size, position, (_, draw) => draw())}</g>
-    ${lines.map((line, index) => svg`<text x=${MARGIN} y=${SLIDE.height - 36 + index * 21} font-size="16">${line}</text>`)}`,
-  );
+/** Sentences as lines that fit a width. SVG does not wrap text itself. */
+export function wrapped(sentences: string[], width: number, font: number): string[] {
+  const letters = Math.floor(width / (font * LETTER));
+  const line = new RegExp(`\\S.{0,${letters}}(?=\\s|$)|\\S{${letters}}`, "g");
+  return sentences.map(translated).join(" ").match(line) ?? [];
 }
 
-export function chartSvg(model: Model, axis: Axis, overlays: Overlays, palette: Palette): string {
-  const zoom = 1.4;
-  const plot = plotOf(
-    chartOf(model, axis),
-    axis,
-    {
-      width: (SLIDE.width - 2 * MARGIN) / zoom,
-      height: (SLIDE.height - 84) / zoom,
-    },
-    overlays,
-  );
-  if (!plot)
-    throw new AllreduceError(
-      "conflict",
-      "Nothing in this scenario takes any time, so there is no curve to export.",
-    );
-  const { ranks, bytes, hardware } = model.cost;
-  const measured = { time: "Time", busbw: "Bus bandwidth", ratio: "Ratio to the best" }[overlays.measure];
-  const title =
-    axis === "size"
-      ? `${measured} by size, on ${format.counted(ranks, "rank")}`
-      : `${measured} by ranks, for ${format.bytes(bytes)} each`;
-  const { terms, link } = conventions.letters;
-  const constants = `${terms[0]} = ${format.seconds(hardware.alpha)}, ${link} = ${format.link(hardware.bandwidth)}, combining ${format.seconds(hardware.gamma)}/B`;
+export function textLines(lines: string[], x: number, y: number, font: number, pitch: number, tone = ""): unknown {
+  return lines.map((line, row) => svg`<text class=${tone} x=${x} y=${y + row * pitch} font-size=${font}>${line}</text>`);
+}
+
+/** A title, remarks beneath it, and a picture in the room that is left. */
+export function slide(title: string, remarks: string[], palette: Palette, draw: (size: Size) => unknown): string {
+  const [width, pitch] = [SLIDE.width - 2 * MARGIN, 18];
+  const lines = wrapped(remarks, width, 14);
+  const top = 50 + pitch * Math.max(1, lines.length);
   return file(
     title,
     palette,
-    svg`<text class="faint" x=${MARGIN} y="55" font-size="14">Textbook model, topology ignored: ${constants}${overlays.marks ? `. ◇ Network model, on ${model.cost.topology}` : ""}</text>
-    <g transform="translate(${MARGIN} 68) scale(${zoom})">${chartPicture(plot)}</g>`,
+    svg`${textLines(lines, MARGIN, 55, 14, pitch, "faint")}<g transform="translate(${MARGIN} ${top})">${draw({ width, height: SLIDE.height - top - MARGIN })}</g>`,
   );
 }

@@ -1,13 +1,15 @@
 // The exports that are text, from settings alone: the API's `exportAs`.
 import { AllreduceError } from "../core/errors.js";
-import type { Fields } from "../core/fields.js";
-import { buildModel } from "../model/model.js";
+import { type Fields, textIn } from "../core/fields.js";
+import { buildModel, requestOf, stepsOf } from "../model/model.js";
 import { isViewKey, type Settings } from "../model/settings.js";
-import { axisOf, viewProblem } from "../model/view-keys.js";
+import { stepOf, viewOf, viewProblem } from "../model/view-keys.js";
 import { defaultColour, resolvePalette } from "../styles/palette.js";
+import type { Scene } from "../views/run.js";
 import { inWorkshop, prepare } from "../workers/prepare.js";
-import { curvesCsv } from "./csv.js";
+import { chartCsv, charted } from "./chart.js";
 import { pictureSvg } from "./pictures.js";
+import { played } from "./stage.js";
 
 /** The formats that the core writes from the schedule. */
 const FILES = ["json", "mpi", "msccl", "goal", "trace"];
@@ -31,11 +33,18 @@ export async function exportText(format: string, fields: Fields): Promise<string
   if (problem) throw problem;
   const scenario = fields.filter(([key]) => !isViewKey(key));
   if (FILES.includes(format)) return writeFile(format, await prepare(scenario));
-  const model = await buildModel(
-    { fields: scenario, rivals: settings.rivals, measured: settings.measured },
-    new AbortController().signal,
-  );
-  if (format === "csv") return curvesCsv(model, axisOf(settings));
+  const model = await buildModel(requestOf(scenario, settings), new AbortController().signal);
+  if (format === "csv") return chartCsv(await charted(model, settings, false));
   const palette = resolvePalette((name) => defaultColour(name, settings.theme === "dark"));
-  return pictureSvg(model, settings, palette);
+  const step = Math.min(stepOf(settings), stepsOf(model, settings));
+  const [view, hasFault] = [viewOf(settings), Boolean(textIn(scenario, "fault")?.trim()) && !model.compared];
+  const scene: Scene = {
+    model,
+    settings,
+    isOutdated: false,
+    failure: null,
+    live: hasFault && !["cost", "network", "timeline"].includes(view) ? { run: undefined } : undefined,
+    clock: { step, progress: 1, isAtRest: true },
+  };
+  return pictureSvg(await played(scene), view, palette);
 }

@@ -36,7 +36,7 @@ const LINE = 13;
 
 const drawable = ([at, value]: Point): boolean => at > 0 && value > 0;
 
-function pointsOf(series: Series | undefined, measure: Measure): Point[] {
+export function pointsOf(series: Series | undefined, measure: Measure): Point[] {
   return series?.[measure === "time" ? "points" : measure].filter(drawable) ?? [];
 }
 

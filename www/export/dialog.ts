@@ -1,7 +1,7 @@
 import { ref } from "lit/directives/ref.js";
-import { html, nothing, type TemplateResult } from "../../text/templates.js";
-import type { Context } from "../context.js";
-import { icon } from "../icons.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
+import type { Context } from "../views/context.js";
+import { icon } from "../views/icons.js";
 
 function open(element?: Element): void {
   // It can open only once it is in the document.

@@ -1,0 +1,92 @@
+// The cost chart as the page shows it, for a slide or a spreadsheet.
+
+import { conventions } from "../conventions.js";
+import { AllreduceError, toError } from "../core/errors.js";
+import type { Axis, Chart, Series, TimeModel } from "../core/types.js";
+import * as format from "../format/index.js";
+import { chartOf, chartTask, type Model, ncclOf, orThrow } from "../model/model.js";
+import type { Settings } from "../model/settings.js";
+import { axisOf, type Measure, measureOf } from "../model/view-keys.js";
+import { svg } from "../text/templates.js";
+import { beyondText, chartPicture, type Overlays, plotOf, pointsOf } from "../views/cost/chart.js";
+import { type CallOptions, investigate } from "../workers/analyse.js";
+import { csvOf } from "./csv-rows.js";
+import { type Palette, slide } from "./svg.js";
+
+export interface Charted extends Overlays {
+  chart: Chart;
+  axis: Axis;
+  timing: TimeModel;
+}
+
+/** As on the page, the textbook model leads where the scenario is too large to simulate. */
+async function leading({ fields, timing }: Model, options: CallOptions): Promise<TimeModel> {
+  try {
+    if (timing === "network") await investigate({ verb: "simulate", fields }, options);
+    return timing;
+  } catch (thrown) {
+    if (toError(thrown).code !== "limit") throw thrown;
+    return "textbook";
+  }
+}
+
+/** Only a picture `isMarked` with simulated points beside the textbook's curves. */
+export async function charted(
+  model: Model,
+  settings: Settings,
+  isMarked: boolean,
+  options: CallOptions = {},
+): Promise<Charted> {
+  const [axis, timing] = [axisOf(settings), await leading(model, options)];
+  const isSimulated = timing === "network";
+  return {
+    axis,
+    timing,
+    measure: measureOf(settings),
+    chart: isSimulated ? await investigate(chartTask("chart", model, axis), options) : chartOf(model, axis),
+    marks: isMarked && !isSimulated ? await investigate(chartTask("marks", model, axis), options) : undefined,
+    nccl: settings.nccl ? orThrow(ncclOf(model, settings.nccl))[axis === "size" ? "bySize" : "byRanks"] : undefined,
+    measured: axis === "size" ? model.measured : undefined,
+  };
+}
+
+export function chartSvg({ cost }: Model, shown: Charted, palette: Palette): string {
+  const [{ chart, axis, timing, measure, marks }, { ranks, bytes, hardware, topology }] = [shown, cost];
+  const measured = { time: "Time", busbw: "Bus bandwidth", ratio: "Ratio to the best" }[measure];
+  const title =
+    axis === "size"
+      ? `${measured} by size, on ${format.counted(ranks, "rank")}`
+      : `${measured} by ranks, for ${format.bytes(bytes)} each`;
+  const { terms, link } = conventions.letters;
+  const constants = `${terms[0]} = ${format.seconds(hardware.alpha)}, ${link} = ${format.link(hardware.bandwidth)}, combining ${format.seconds(hardware.gamma)}/B`;
+  const remarks = [
+    timing === "network" ? `Network model, on ${topology}: ${constants}.` : `Textbook model, topology ignored: ${constants}.`,
+    ...(marks ? [`◇ Network model, on ${topology}.`] : []),
+    ...(measure === "time" && chart.beyond.length > 0 ? [beyondText(chart, axis)] : []),
+  ];
+  return slide(title, remarks, palette, ({ width, height }) => {
+    const zoom = 1.4;
+    const plot = plotOf(chart, axis, { width: width / zoom, height: height / zoom }, shown);
+    if (plot) return svg`<g transform="scale(${zoom})">${chartPicture(plot)}</g>`;
+    throw new AllreduceError("conflict", "Nothing in this scenario takes any time, so there is no curve to export.");
+  });
+}
+
+const UNITS: Record<Measure, string> = { time: "s", busbw: "busbw in B/s", ratio: "× the best" };
+
+/** A row for each size or number of ranks, and a column for each curve. */
+export function chartCsv({ chart, axis, measure, nccl, measured }: Charted): string {
+  const column = (name: string, series: Series | undefined): [string, [number, number][]][] =>
+    series ? [[name, measure === "time" ? series.points : pointsOf(series, measure)]] : [];
+  const columns = [
+    ...chart.series.flatMap((series) => column(series.algorithm, series)),
+    ...(measure === "time" && chart.lowerBound.length > 0 ? [["lower bound", chart.lowerBound] as const] : []),
+    ...(measure === "ratio" ? [] : [...column("NCCL's estimate", nccl), ...column("measured", measured)]),
+  ];
+  const values = columns.map(([, points]) => new Map(points));
+  const places = [...new Set(values.flatMap((each) => [...each.keys()]))].sort((one, other) => one - other);
+  return csvOf([
+    [axis === "size" ? "bytes" : "ranks", ...columns.map(([name]) => `${name} (${UNITS[measure]})`)],
+    ...places.map((at) => [at, ...values.map((each) => each.get(at) ?? "")]),
+  ]);
+}

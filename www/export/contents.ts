@@ -1,0 +1,50 @@
+// What a link or a snippet holds. The dialog lists all of it, and what is personal stays out unless it is asked for.
+
+import { live } from "lit/directives/live.js";
+import { owned, placeOf } from "../model/places.js";
+import { only, type SettingKey, type Settings } from "../model/settings.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
+
+const LONGEST_VALUE = 32;
+
+interface Personal {
+  keys: SettingKey[];
+  offer: string;
+}
+
+function personalIn(settings: Settings): Personal | undefined {
+  const place = placeOf(settings);
+  if (place === "lab" && settings.challenge?.trim())
+    return { keys: ["program", "schedule", "count", "step"], offer: "Include my work on this challenge" };
+  return place === "lessons" && settings.student?.trim()
+    ? { keys: ["student"], offer: "Include my name, so that it opens with my exercises" }
+    : undefined;
+}
+
+export function hasPersonal(settings: Settings): boolean {
+  return personalIn(settings) !== undefined;
+}
+
+export function contentsOf(settings: Settings, isPersonal: boolean): Settings {
+  const left = (!isPersonal && personalIn(settings)?.keys) || [];
+  return only(owned(settings), (key) => !left.includes(key));
+}
+
+export function personalSwitch(settings: Settings, isOn: boolean, toggle: () => void): TemplateResult | typeof nothing {
+  const offer = personalIn(settings)?.offer;
+  return offer
+    ? html`<label class="personal"><input type="checkbox" .checked=${live(isOn)} @change=${toggle} />${offer}</label>`
+    : nothing;
+}
+
+export function contentsList(contents: Settings): TemplateResult {
+  const entry = ([key, value]: [string, string]): TemplateResult => {
+    const lines = value.trim().split("\n").length;
+    const brief = value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value;
+    return html`<li><span class="faint">${key}</span> ${lines > 1 ? `${lines} lines` : brief}</li>`;
+  };
+  const entries = Object.entries(contents);
+  return entries.length > 0
+    ? html`<div class="contents-list"><span>It holds only:</span><ul>${entries.map(entry)}</ul></div>`
+    : html`<p>It holds no settings.</p>`;
+}
