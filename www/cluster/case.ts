@@ -1,30 +1,28 @@
 // What an engineer has brought, and the diagnosis of it. The element's scenario becomes the model of that cluster.
 import { type AllreduceError, toError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
-import { type Diagnosis, type Measurements, type Reading, SCENARIO_KEYS } from "../core/types.js";
-import type { Changes } from "../model/settings.js";
+import { type Diagnosis, type Measurements, SCENARIO_KEYS } from "../core/types.js";
+import type { Changes, Settings } from "../model/settings.js";
 import type { Context } from "../views/context.js";
 import { inWorkshop } from "../workers/prepare.js";
-
-export interface Brought {
-  name: string;
-  text: string;
-  reading: Reading;
-}
-
-/** What the files do not say. */
-export type Answers = Record<"ranks" | "bandwidth" | "algorithm", string>;
+import { type Answers, type Brought, type Files, Shelf } from "./shelf.js";
 
 /** Links hold 64 KiB, so a long table goes in without some of its rows. */
 const MOST_LINKED_ROWS = 400;
 
+/** In a link's table: its topology was assumed, and is not the user's own. */
+const ASSUMED = "# network: assumed";
+
 /** A series as a plain table, which is how it travels in the key `measured`. */
-function tableOf({ hosts, points }: Measurements, ranks: number, { bandwidth }: Answers): string {
+function tableOf({ hosts, points }: Measurements, ranks: number, { answers, network }: Files): string {
+  const { bandwidth, algorithm } = answers;
   const rows = points.filter((_, at) => at % Math.ceil(points.length / MOST_LINKED_ROWS) === 0);
   const lines = [
     `# ranks: ${ranks}`,
     hosts && `# hosts: ${hosts}`,
     bandwidth.trim() && `# link: ${bandwidth}`,
+    algorithm && `# fitted as: ${algorithm}`,
+    !network && ASSUMED,
     "bytes time(us)",
   ];
   return [
@@ -47,6 +45,9 @@ export class Case {
   problem: AllreduceError | undefined;
   isBusy = false;
   #context!: Context;
+  readonly #shelf = new Shelf();
+  /** The files that the settings were made from. A link's settings have none. */
+  #shown: Files | undefined;
   #linked: string | undefined;
   /** The topology of a link, which stands in for a file. */
   #linkedTopology: string | undefined;
@@ -58,19 +59,37 @@ export class Case {
     return this.log?.reading.series[this.chosen];
   }
 
-  /** Call it with each drawing. Measurements that come in a link are diagnosed, and its scenario is left as it is. */
+  get #files(): Files {
+    const { log, network, schedule, chosen, answers } = this;
+    return { log, network, schedule, chosen, answers: { ...answers } };
+  }
+
+  /** Call it with each drawing. After Back or a link, it takes up the files that belong to the settings. */
   follow(context: Context): void {
-    this.#context = context;
-    const { measured, topology } = context.settings;
-    if (measured === this.#linked) return;
-    [this.#linked, this.#linkedTopology, this.log, this.diagnosis] = [
-      measured,
-      topology,
-      undefined,
-      undefined,
+    const { settings, arrivals } = context;
+    const isSame = arrivals === this.#context?.arrivals && settings.measured === this.#linked;
+    [this.#context, this.#shelf.isStored] = [context, context.isFullPage];
+    if (!isSame) this.#arrive(settings);
+    else if (this.#shown) this.#shelf.keep(settings, this.#shown);
+  }
+
+  /** Measurements that come in a link are diagnosed, and its scenario is left as it is. */
+  #arrive(settings: Settings): void {
+    const [{ measured = "", topology }, files] = [settings, this.#shelf.find(settings)];
+    const noted = (label: string): string => new RegExp(`^# ${label}: (.*)`, "m").exec(measured)?.[1] ?? "";
+    this.#linked = settings.measured;
+    if (files && files === this.#shown && !this.isBusy) return;
+    this.#linkedTopology = files || measured.includes(ASSUMED) ? undefined : topology;
+    [this.#shown, this.diagnosis, this.refusals] = [files, undefined, []];
+    [this.log, this.network, this.schedule, this.chosen] = [
+      files?.log,
+      files?.network,
+      files?.schedule,
+      files?.chosen ?? 0,
     ];
-    this.answers = { ranks: "", algorithm: "", bandwidth: /^# link: (.*)/m.exec(measured ?? "")?.[1] ?? "" };
-    if (measured?.trim()) void this.bring([{ name: "The link", text: async () => measured }], false);
+    this.answers = { ranks: "", algorithm: noted("fitted as"), bandwidth: noted("link"), ...files?.answers };
+    if (!files && measured.trim()) void this.bring([{ name: "The link", text: async () => measured }], false);
+    else void this.study(false);
   }
 
   async bring(files: { name: string; text(): Promise<string> }[], isPublished = true): Promise<void> {
@@ -103,6 +122,7 @@ export class Case {
       if (signal.aborted) return;
       [this.diagnosis, this.problem] = [undefined, toError(thrown)];
     }
+    if (signal.aborted) return;
     this.isBusy = false;
     const { diagnosis } = this;
     const kept = diagnosis ? given : given.filter(([key]) => key in files);
@@ -114,7 +134,9 @@ export class Case {
       step: null,
     };
     if (isPublished) {
-      this.#linked = series && diagnosis && tableOf(series, diagnosis.fit.ranks, this.answers);
+      this.#shown = this.#files;
+      const table = series && diagnosis && tableOf(series, diagnosis.fit.ranks, this.#shown);
+      this.#linked = this.#linkedTopology ? table?.replace(`${ASSUMED}\n`, "") : table;
       this.#context.change({
         ...this.#model,
         measured: this.#linked ?? null,
@@ -131,6 +153,7 @@ export class Case {
       ...this.#model,
       ...(isOtherAlgorithm && { schedule: null }),
       ...Object.fromEntries(keys),
+      side: "model",
     });
   }
 

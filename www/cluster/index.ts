@@ -12,10 +12,12 @@ import type { Ready, Room } from "../views/context.js";
 import { options, textOf } from "../views/controls.js";
 import { fileButton } from "../views/file-button.js";
 import { icon } from "../views/icons.js";
+import { toExplore } from "../views/to-explore.js";
 import { workspace } from "../views/workspace.js";
-import { type Answers, Case } from "./case.js";
+import { Case } from "./case.js";
 import cluster from "./cluster.css";
 import { fitView } from "./fit-view.js";
+import type { Answers } from "./shelf.js";
 import { changeText, readingText, seriesText } from "./wording.js";
 
 export const styles = bench + cluster;
@@ -37,8 +39,6 @@ class Cluster implements Room {
   readonly #case = new Case();
   #typed = "";
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #showsModel = false;
-  #supposed = "";
 
   render(context: Ready): TemplateResult {
     const own = this.#case;
@@ -49,8 +49,9 @@ class Cluster implements Room {
       event.preventDefault();
       this.#open([...event.dataTransfer.files]);
     };
-    const side = (label: string, showsModel: boolean): TemplateResult =>
-      html`<button class="tab" aria-pressed=${showsModel === this.#showsModel} @click=${() => this.#showSide(context, showsModel)}>${label}</button>`;
+    const showsModel = context.settings.side === "model";
+    const side = (label: string, isModel: boolean): TemplateResult =>
+      html`<button class="tab" aria-pressed=${isModel === showsModel} @click=${() => context.change({ side: isModel ? "model" : null })}>${label}</button>`;
     const beside: Ready = { ...context, shows: (name) => !LEFT_OUT.includes(name) && context.shows(name) };
     return html`<div class="bench" @drop=${onDrop} @dragover=${(event: Event) => event.preventDefault()}>
       <section class="card desk" aria-label="Your files" aria-busy=${own.isBusy}>
@@ -63,14 +64,10 @@ class Cluster implements Room {
       </section>
       <section class="beside" aria-label="Fit and model">
         ${diagnosis ? html`<div class="panel-bar sides-bar">${side("Measured and fitted", false)}${side("The model of it", true)}</div>` : nothing}
-        ${diagnosis && !this.#showsModel ? fitView(context, diagnosis.fit) : workspace(beside, true)}
+        ${diagnosis && !showsModel ? fitView(context, diagnosis.fit) : workspace(beside, true)}
+        ${(diagnosis ? showsModel : (own.network ?? own.schedule)) && !context.isOutdated && !context.isCompact ? toExplore(context, context.settings) : nothing}
       </section>
     </div>`;
-  }
-
-  #showSide({ show }: Ready, showsModel: boolean): void {
-    this.#showsModel = showsModel;
-    show({});
   }
 
   #open(files: File[]): void {
@@ -79,7 +76,6 @@ class Cluster implements Room {
 
   #read(text: string): void {
     clearTimeout(this.#timer);
-    this.#supposed = "";
     if (text.trim()) void this.#case.bring([{ name: PASTED, text: async () => text }]);
   }
 
@@ -116,9 +112,9 @@ class Cluster implements Room {
   #brought(kind: "log" | "network" | "schedule"): TemplateResult | typeof nothing {
     const own = this.#case;
     const brought = own[kind];
-    if (!brought || (kind === "network" && brought === own.log)) return nothing;
+    if (!brought || (kind === "network" && brought.text === own.log?.text)) return nothing;
     const forget = (): void => {
-      if (own.network === brought) own.network = undefined;
+      if (own.network?.text === brought.text) own.network = undefined;
       own[kind] = undefined;
       void own.study();
     };
@@ -171,14 +167,15 @@ class Cluster implements Room {
   }
 
   #diagnosis(context: Ready, { fit, measured, modelled, assumptions, whatIfs }: Diagnosis): TemplateResult {
-    const suppose = (change: string, keys: Fields): void => {
-      this.#supposed = this.#supposed === change ? "" : change;
-      this.#case.suppose(this.#supposed ? keys : []);
-      this.#showSide(context, true);
+    const settings: Record<string, string | undefined> = context.settings;
+    const isSupposed = (keys: Fields): boolean => keys.every(([key, text]) => settings[key] === text);
+    const suppose = (keys: Fields): void => {
+      this.#case.suppose(isSupposed(keys) ? [] : keys);
+      context.reveal(".beside");
     };
     const rows = whatIfs.map(
       ({ change, keys, seconds, ratio }) => html`<tr>
-      <th scope="row"><button class="quiet" aria-pressed=${change === this.#supposed} @click=${() => suppose(change, keys)}>${change}</button></th>
+      <th scope="row"><button class="quiet" aria-pressed=${isSupposed(keys)} @click=${() => suppose(keys)}>${change}</button></th>
       <td>${format.seconds(seconds, 3)}</td><td ?data-better=${ratio < 0.98}>${changeText(ratio)}</td>
     </tr>`,
     );

@@ -10,6 +10,11 @@ const [BURST, PACE_MS] = [25, 400];
 /** The entries of a frame would join its host's history. */
 export const isFramed = (): boolean => parent !== window;
 
+export function wasReloaded(): boolean {
+  const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return visit?.type === "reload";
+}
+
 /** `history.state`, for settings that are too long for a plain link. */
 interface Kept {
   version: 1;
@@ -43,8 +48,7 @@ export class Address implements ReactiveController {
   hostConnected(): void {
     addEventListener("popstate", this.#read);
     this.#read();
-    const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-    this.isReloaded = visit?.type === "reload";
+    this.isReloaded = wasReloaded();
   }
 
   hostDisconnected(): void {
@@ -77,7 +81,8 @@ export class Address implements ReactiveController {
   write(isAmended = false): void {
     const [{ settings }, held] = [this.#owner, this.#held];
     if (this.reading || JSON.stringify(settings) === JSON.stringify(held)) return;
-    const isOther = placeOf(settings) !== placeOf(held) || INPUT_KEYS.some((key) => settings[key] !== held[key]);
+    const isOther =
+      placeOf(settings) !== placeOf(held) || INPUT_KEYS.some((key) => settings[key] !== held[key]);
     const isEntry = isOther && !isAmended && !isFramed();
     if (isEntry && this.#timer !== undefined) this.#store("replaceState");
     this.#held = settings;

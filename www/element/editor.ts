@@ -9,7 +9,7 @@ import {
   type SettingKey,
   type Settings,
 } from "../model/settings.js";
-import type { Decision, Choosing } from "../views/context.js";
+import type { Choosing, Decision } from "../views/context.js";
 import type { Address } from "./address.js";
 import type { Gestures } from "./gestures.js";
 import { Visits } from "./visits.js";
@@ -52,7 +52,9 @@ export class Editor {
     }
     // A lesson or a challenge may have been all that named the place.
     const after = changed(before, changes);
-    this.apply(placeOf(after) === place ? changes : { ...changes, view: place === "explore" ? "all" : place });
+    this.apply(
+      placeOf(after) === place ? changes : { ...changes, view: place === "explore" ? "all" : place },
+    );
     this.address?.write(isAmended || (gesture !== undefined && gesture === this.#entered));
     if (differ(before, after) && !isAmended) this.#entered = gesture;
   }
@@ -60,7 +62,8 @@ export class Editor {
   /** Within one gesture each choice starts from what was there before it, so passing over a value leaves no trace. */
   choose(now: Choosing, asked: SettingKey[], changesFor: (from: Choosing) => Changes): void {
     const gesture = this.gestures?.current;
-    const { from } = gesture && this.decision && this.#decision?.gesture === gesture ? this.#decision : { from: now };
+    const { from } =
+      gesture && this.decision && this.#decision?.gesture === gesture ? this.#decision : { from: now };
     this.change(placeOf(now.settings), { ...restoring(from.settings, INPUT_KEYS), ...changesFor(from) });
     this.#decision = { from, asked, gesture, made: this.#host.settings };
   }

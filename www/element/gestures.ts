@@ -11,7 +11,11 @@ export class Gestures {
   readonly #onEvent = ({ type, target }: Event): void => {
     const control = target as Element;
     const isSame = this.current?.control === control;
-    if (type === "keydown" ? control.matches("select") : type === "input" && control.matches("textarea, [type=range]"))
+    if (
+      type === "keydown"
+        ? control.matches("select")
+        : type === "input" && control.matches("textarea, [type=range]")
+    )
       this.current = isSame ? this.current : { control };
     else if (!isSame || !["input", "keydown"].includes(type)) this.current = undefined;
   };

@@ -92,7 +92,8 @@ export class Player implements Transport {
   follow(): void {
     const [settings, { model, isBehind }, { clock }] = [this.#host.settings(), this.#session, this];
     const sorted = (fields: Fields): string => JSON.stringify(fields.toSorted());
-    if (this.live && (!this.isLive || sorted(this.live.fields) !== sorted(scenarioOf(settings)))) this.endLive();
+    if (this.live && (!this.isLive || sorted(this.live.fields) !== sorted(scenarioOf(settings))))
+      this.endLive();
     clock.speed = speedOf(settings);
     if (this.live) this.live.speed = clock.speed;
     const isMoved = stepOf(settings) !== this.#shownStep;
@@ -114,7 +115,8 @@ export class Player implements Transport {
   onModel(): void {
     const [wasPlaying, { model, error, isBehind }] = [this.clock.isPlaying, this.#session];
     this.follow();
-    if (!wasPlaying || error || isBehind || (this.clock.isPlaying && model?.take?.isPreview === false)) return;
+    if (!wasPlaying || error || isBehind || (this.clock.isPlaying && model?.take?.isPreview === false))
+      return;
     this.clock.pause();
     void this.play();
   }

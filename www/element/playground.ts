@@ -12,7 +12,7 @@ import { app } from "../views/app.js";
 import type { Context, Transient } from "../views/context.js";
 import type { Outcome } from "../workers/outcome.js";
 import { endIdleWorkers } from "../workers/pool.js";
-import { Address, isFramed } from "./address.js";
+import { Address, isFramed, wasReloaded } from "./address.js";
 import { Editor } from "./editor.js";
 import { Gestures } from "./gestures.js";
 import { handleKey } from "./keys.js";
@@ -66,6 +66,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   readonly #studies = new Studies(this);
   readonly #rooms = new Rooms(this);
   readonly #language = new Language();
+  readonly #wasReloaded = wasReloaded();
   #transient = NOTHING_OPEN;
   /** The network that the popups are about. */
   #network = "";
@@ -75,7 +76,8 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
 
   constructor() {
     super();
-    for (const controller of [this.#sizes, this.#studies, this.#rooms, this.#sight]) this.addController(controller);
+    for (const controller of [this.#sizes, this.#studies, this.#rooms, this.#sight])
+      this.addController(controller);
     const onVisible = (isVisible: boolean): void => {
       this.#player.isAwake = isVisible;
     };
@@ -198,14 +200,24 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   }
 
   #context(): Context {
-    const [settings, session, player, editor] = [owned(this.settings), this.#session, this.#player, this.#editor];
+    const [settings, session, player, editor] = [
+      owned(this.settings),
+      this.#session,
+      this.#player,
+      this.#editor,
+    ];
     const [hidden, place, { address }] = [hiddenOf(settings), placeOf(settings), editor];
     const shows = (control: string): boolean => !hidden.includes(control);
     return {
       settings,
       model: session.model,
       error:
-        session.error ?? session.failure ?? address?.error ?? viewProblem(settings) ?? this.#language.error ?? null,
+        session.error ??
+        session.failure ??
+        address?.error ??
+        viewProblem(settings) ??
+        this.#language.error ??
+        null,
       isOutdated: session.error !== null,
       failure: session.failure,
       isBehind: session.isBehind,
@@ -215,7 +227,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       harm: (fault, isInstant) => this.#harm(fault, isInstant),
       isPlaying: this.playing,
       isFullPage: address !== undefined,
-      isReloaded: Boolean(address?.isReloaded),
+      isReloaded: address?.isReloaded ?? (this.#arrivals === 0 && this.#wasReloaded),
       isPreview: this.hasAttribute("data-preview"),
       arrivals: this.#arrivals,
       transport: player,
@@ -289,7 +301,9 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     event.stopPropagation();
     event.preventDefault();
     menu?.removeAttribute("open");
-    root.querySelector<HTMLElement>(menu ? ".menu summary" : ".stage .picture")?.focus({ preventScroll: true });
+    root
+      .querySelector<HTMLElement>(menu ? ".menu summary" : ".stage .picture")
+      ?.focus({ preventScroll: true });
     this.#show(NO_POPUPS);
   }
 

@@ -62,7 +62,13 @@ export class Session {
           model = await salvageModel(request, signal).catch(() => model);
       }
       if (signal.aborted) return;
-      [this.model, this.error, this.isBehind, this.isForeign, this.#isEdited] = [model, error, false, false, true];
+      [this.model, this.error, this.isBehind, this.isForeign, this.#isEdited] = [
+        model,
+        error,
+        false,
+        false,
+        true,
+      ];
     });
   }
 

@@ -45,7 +45,9 @@ export async function charted(
     measure: measureOf(settings),
     chart: isSimulated ? await investigate(chartTask("chart", model, axis), options) : chartOf(model, axis),
     marks: isMarked && !isSimulated ? await investigate(chartTask("marks", model, axis), options) : undefined,
-    nccl: settings.nccl ? orThrow(ncclOf(model, settings.nccl))[axis === "size" ? "bySize" : "byRanks"] : undefined,
+    nccl: settings.nccl
+      ? orThrow(ncclOf(model, settings.nccl))[axis === "size" ? "bySize" : "byRanks"]
+      : undefined,
     measured: axis === "size" ? model.measured : undefined,
   };
 }
@@ -60,7 +62,9 @@ export function chartSvg({ cost }: Model, shown: Charted, palette: Palette): str
   const { terms, link } = conventions.letters;
   const constants = `${terms[0]} = ${format.seconds(hardware.alpha)}, ${link} = ${format.link(hardware.bandwidth)}, combining ${format.seconds(hardware.gamma)}/B`;
   const remarks = [
-    timing === "network" ? `Network model, on ${topology}: ${constants}.` : `Textbook model, topology ignored: ${constants}.`,
+    timing === "network"
+      ? `Network model, on ${topology}: ${constants}.`
+      : `Textbook model, topology ignored: ${constants}.`,
     ...(marks ? [`◇ Network model, on ${topology}.`] : []),
     ...(measure === "time" && chart.beyond.length > 0 ? [beyondText(chart, axis)] : []),
   ];
@@ -68,7 +72,10 @@ export function chartSvg({ cost }: Model, shown: Charted, palette: Palette): str
     const zoom = 1.4;
     const plot = plotOf(chart, axis, { width: width / zoom, height: height / zoom }, shown);
     if (plot) return svg`<g transform="scale(${zoom})">${chartPicture(plot)}</g>`;
-    throw new AllreduceError("conflict", "Nothing in this scenario takes any time, so there is no curve to export.");
+    throw new AllreduceError(
+      "conflict",
+      "Nothing in this scenario takes any time, so there is no curve to export.",
+    );
   });
 }
 
@@ -80,7 +87,9 @@ export function chartCsv({ chart, axis, measure, nccl, measured }: Charted): str
     series ? [[name, measure === "time" ? series.points : pointsOf(series, measure)]] : [];
   const columns = [
     ...chart.series.flatMap((series) => column(series.algorithm, series)),
-    ...(measure === "time" && chart.lowerBound.length > 0 ? [["lower bound", chart.lowerBound] as const] : []),
+    ...(measure === "time" && chart.lowerBound.length > 0
+      ? [["lower bound", chart.lowerBound] as const]
+      : []),
     ...(measure === "ratio" ? [] : [...column("NCCL's estimate", nccl), ...column("measured", measured)]),
   ];
   const values = columns.map(([, points]) => new Map(points));

@@ -30,7 +30,11 @@ export function contentsOf(settings: Settings, isPersonal: boolean): Settings {
   return only(owned(settings), (key) => !left.includes(key));
 }
 
-export function personalSwitch(settings: Settings, isOn: boolean, toggle: () => void): TemplateResult | typeof nothing {
+export function personalSwitch(
+  settings: Settings,
+  isOn: boolean,
+  toggle: () => void,
+): TemplateResult | typeof nothing {
   const offer = personalIn(settings)?.offer;
   return offer
     ? html`<label class="personal"><input type="checkbox" .checked=${live(isOn)} @change=${toggle} />${offer}</label>`

@@ -64,45 +64,56 @@ export class EmbedDialog implements Room {
   #previewed: Settings | undefined;
 
   render(context: Context): TemplateResult {
-  const section = sectionOf(context.settings);
-  const choices: Choices = this.#choices ?? {
-    kind: "iframe",
-    view: section ?? viewOf(context.settings),
-    hidden: hiddenOf(context.settings),
-    height: section ? 800 : 460,
-    isPersonal: false,
-  };
-  const { kind, view, hidden, height, isPersonal } = choices;
-  const choose = (choice: Partial<Choices>): void => {
-    this.#choices = { ...choices, ...choice };
-    if ("isPersonal" in choice) [this.#previewed, this.#choices.view] = [undefined, section ?? view];
-    context.show({ outcome: null });
-  };
-  // Another view of a place drops the place's own keys, which come back with it.
-  const { lesson, challenge, side } = context.settings;
-  const followed = { ...(lesson && { lesson }), ...(challenge && { challenge }), ...(side && { side }), ...this.#previewed };
-  const { view: _view, hide: _hide, theme, ...scenario } = contentsOf(
-    this.#previewed ? { ...followed, view: section ?? "all" } : context.settings,
-    isPersonal,
-  );
-  const settings = owned({
-    ...scenario,
-    // The class reads it on their own screens, whatever it was set up on.
-    ...(theme && theme !== "projector" && { theme }),
-    ...((view !== "all" || section) && { view }),
-    ...(hidden.length > 0 && { hide: hidden.join(",") }),
-  });
-  // A lesson has no run of its own, and a challenge has none without the work.
-  const hasRun = section !== "lessons" && (isPersonal || !hasPersonal(context.settings));
-  const views = VIEWS.filter(([name]) => (SECTIONS.some((each) => each === name) ? name === section : hasRun));
-  const follow = ({ target }: Event): void => {
-    this.#previewed = (target as HTMLElementTagNameMap["allreduce-playground"]).settings;
-    context.show({ outcome: null });
-  };
-  const page = publicPage();
-  const toggle = (name: string): void =>
-    choose({ hidden: hidden.includes(name) ? hidden.filter((other) => other !== name) : [...hidden, name] });
-  const content = html`
+    const section = sectionOf(context.settings);
+    const choices: Choices = this.#choices ?? {
+      kind: "iframe",
+      view: section ?? viewOf(context.settings),
+      hidden: hiddenOf(context.settings),
+      height: section ? 800 : 460,
+      isPersonal: false,
+    };
+    const { kind, view, hidden, height, isPersonal } = choices;
+    const choose = (choice: Partial<Choices>): void => {
+      this.#choices = { ...choices, ...choice };
+      if ("isPersonal" in choice) [this.#previewed, this.#choices.view] = [undefined, section ?? view];
+      context.show({ outcome: null });
+    };
+    // Another view of a place drops the place's own keys, which come back with it.
+    const { lesson, challenge, side } = context.settings;
+    const followed = {
+      ...(lesson && { lesson }),
+      ...(challenge && { challenge }),
+      ...(side && { side }),
+      ...this.#previewed,
+    };
+    const {
+      view: _view,
+      hide: _hide,
+      theme,
+      ...scenario
+    } = contentsOf(this.#previewed ? { ...followed, view: section ?? "all" } : context.settings, isPersonal);
+    const settings = owned({
+      ...scenario,
+      // The class reads it on their own screens, whatever it was set up on.
+      ...(theme && theme !== "projector" && { theme }),
+      ...((view !== "all" || section) && { view }),
+      ...(hidden.length > 0 && { hide: hidden.join(",") }),
+    });
+    // A lesson has no run of its own, and a challenge has none without the work.
+    const hasRun = section !== "lessons" && (isPersonal || !hasPersonal(context.settings));
+    const views = VIEWS.filter(([name]) =>
+      SECTIONS.some((each) => each === name) ? name === section : hasRun,
+    );
+    const follow = ({ target }: Event): void => {
+      this.#previewed = (target as HTMLElementTagNameMap["allreduce-playground"]).settings;
+      context.show({ outcome: null });
+    };
+    const page = publicPage();
+    const toggle = (name: string): void =>
+      choose({
+        hidden: hidden.includes(name) ? hidden.filter((other) => other !== name) : [...hidden, name],
+      });
+    const content = html`
     <div class="embed-choices">
       <div class="field"><label for="embed-view">Show</label>
         <select id="embed-view" @change=${(event: Event) => choose({ view: textOf(event) })}>${options(
@@ -130,8 +141,8 @@ export class EmbedDialog implements Room {
       <span class="status wide-only">${SNIPPETS[kind].use}</span>
     </div>
     ${this.#snippet.render(context, [kind, page, settings, height], () => SNIPPETS[kind].write(page, settings, height))}`;
-  const preview = html`<div class="preview" role="group" aria-label="Preview" @change=${follow} @step=${follow}>${guard([view, String(hidden), height, isPersonal], () => livePreview(settings, height))}</div>`;
-  return dialog(context, "Embed", content, preview);
+    const preview = html`<div class="preview" role="group" aria-label="Preview" @change=${follow} @step=${follow}>${guard([view, String(hidden), height, isPersonal], () => livePreview(settings, height))}</div>`;
+    return dialog(context, "Embed", content, preview);
   }
 }
 

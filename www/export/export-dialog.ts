@@ -46,14 +46,18 @@ export function exportDialog(context: Ready): TemplateResult {
   const chart = (axis: Axis): Record<string, Maker> => ({
     ...pictures("cost", sceneOn(axis)),
     csv: async (_, signal) =>
-      new Blob([chartCsv(await charted(model, { ...settings, axis }, false, { signal }))], { type: "text/csv" }),
+      new Blob([chartCsv(await charted(model, { ...settings, axis }, false, { signal }))], {
+        type: "text/csv",
+      }),
   });
   const file =
     (kind: string): Maker =>
     async (_, signal) =>
       new Blob([await writeFile(kind, model.fields, signal)]);
   const [run] = model.take ? runsOf(context) : [];
-  const staged = model.compared ? `${model.cost.algorithm}-and-${model.compared.cost.algorithm}-${model.cost.ranks}` : stem;
+  const staged = model.compared
+    ? `${model.cost.algorithm}-and-${model.compared.cost.algorithm}-${model.cost.ranks}`
+    : stem;
   const [label, moment] = run?.racing
     ? [`The race at ${format.seconds(run.racing.seconds, 3)}`, "race"]
     : run?.live

@@ -18,7 +18,11 @@ class Dialogs implements Room {
     const name = context.transient.dialog ?? "export";
     if (this.#open?.name !== name) {
       const dialog =
-        name === "share" ? new ShareDialog() : name === "embed" ? new EmbedDialog() : { render: exportDialog };
+        name === "share"
+          ? new ShareDialog()
+          : name === "embed"
+            ? new EmbedDialog()
+            : { render: exportDialog };
       this.#open = { name, dialog };
     }
     return html`<div ${ref(this.#forget)}>${keyed(name, this.#open.dialog.render(context))}</div>`;

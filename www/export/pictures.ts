@@ -33,15 +33,20 @@ function titleOf({ algorithm, cost }: Model, { simulation }: Survey): string {
 function networkSvg(model: Model, survey: Survey, step: number, palette: Palette): string {
   const { bottleneck, bottleneckLink: link } = survey.simulation;
   const loads = step > 0 ? orThrow(snapshotOf(model, step)).loads : null;
-  return slide(titleOf(model, survey), [loads ? `The links in step ${step}.` : bottleneck], palette, (size) => {
-    const layout = layOut(orThrow(drawingOf(model, size.width / size.height)), size);
-    return [
-      idleCables(layout),
-      link && !loads ? highlight(layout, link.name) : nothing,
-      lanes(layout, loads ?? survey.loads),
-      spots(layout),
-    ];
-  });
+  return slide(
+    titleOf(model, survey),
+    [loads ? `The links in step ${step}.` : bottleneck],
+    palette,
+    (size) => {
+      const layout = layOut(orThrow(drawingOf(model, size.width / size.height)), size);
+      return [
+        idleCables(layout),
+        link && !loads ? highlight(layout, link.name) : nothing,
+        lanes(layout, loads ?? survey.loads),
+        spots(layout),
+      ];
+    },
+  );
 }
 
 function timelineSvg(model: Model, survey: Survey, before: Survey | undefined, palette: Palette): string {
@@ -71,7 +76,8 @@ async function mapSvg(
   const [chooser, library] = model.catalogue.libraries.find(([name]) => name === settings.map) ?? [];
   const map = { ...orThrow(mapAxesOf(model, null)), contests, chooser, catalogue: model.catalogue };
   const names = keyOf(map, cellsOf(map, SLIDE)).map(({ short, title }) => `${short}: ${title}.`);
-  const where = model.timing === "network" ? `on ${model.cost.topology}, in the network model` : "in the textbook model";
+  const where =
+    model.timing === "network" ? `on ${model.cost.topology}, in the network model` : "in the textbook model";
   return slide(
     `${library ? `${library}’s choice` : "The fastest"} ${where}`,
     [...names, remarksOn(map, model.timing)],
@@ -93,7 +99,8 @@ export async function pictureSvg(
     work.finally(() => adoptConventions(settings, translator));
   adoptConventions(settings, translator);
   if (view === "cost" && settings.axis === "map") return mapSvg(model, settings, palette, options);
-  if (view === "cost") return chartSvg(model, await simulated(charted(model, settings, true, options)), palette);
+  if (view === "cost")
+    return chartSvg(model, await simulated(charted(model, settings, true, options)), palette);
   if (view !== "network" && view !== "timeline") return stageSvg(scene, palette);
   const [survey, fields] = [
     await simulated(investigate({ verb: "survey", fields: model.fields }, options)),

@@ -52,14 +52,21 @@ function raceShots(stops: number[]): Shot[] {
   return Array.from({ length: RACE_FRAMES + 1 }, (_, frame) => {
     const time = frame && timeAt(stops, ((stops.at(-1) ?? 0) * frame) / RACE_FRAMES);
     const isAtRest = frame % RACE_FRAMES === 0;
-    return { step: Math.ceil(time), progress: time - Math.ceil(time) + 1, isAtRest, delay: isAtRest ? 2000 : 80 };
+    return {
+      step: Math.ceil(time),
+      progress: time - Math.ceil(time) + 1,
+      isAtRest,
+      delay: isAtRest ? 2000 : 80,
+    };
   });
 }
 
 function storyboard(scene: Scene, palette: Palette): { draw(): string; delay: number }[] {
   const [runs, race] = [stagedRuns(scene), raceOf(scene.model, scene.settings)];
   if (!scene.live) {
-    const shots = race ? raceShots(race.stops) : stepShots(Math.max(...runs.map(({ take }) => take.film.frames.length)));
+    const shots = race
+      ? raceShots(race.stops)
+      : stepShots(Math.max(...runs.map(({ take }) => take.film.frames.length)));
     return shots.map((clock) => ({ delay: clock.delay, draw: () => stageSvg({ ...scene, clock }, palette) }));
   }
   // A live run shows the steps that all its ranks ended, and then how it left each of them.

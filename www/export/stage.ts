@@ -21,7 +21,8 @@ export async function played(scene: Scene): Promise<Scene> {
 
 export function stagedRuns(scene: Scene): [Run, ...Run[]] {
   const [first, ...others] = runsOf(scene);
-  if (first?.entrant !== scene.model) throw scene.model.stageError ?? new AllreduceError("internal", "There is no run.");
+  if (first?.entrant !== scene.model)
+    throw scene.model.stageError ?? new AllreduceError("internal", "There is no run.");
   return [first, ...others];
 }
 
@@ -45,8 +46,16 @@ export function stageSvg(scene: Scene, palette: Palette, runs: Run[] = stagedRun
   const size = { width, height: SLIDE.height - TOP - 22 - rows * LINE };
   const side = (run: Run, index: number): unknown => {
     const { phase, text } = captionOf(run, scene.settings);
-    const said = [runs.length > 1 && `${run.entrant.algorithm.title}.`, `${phase}: ${text}`, run.error?.message];
-    const lines = wrapped(said.filter((each) => typeof each === "string"), width, FONT).slice(0, rows);
+    const said = [
+      runs.length > 1 && `${run.entrant.algorithm.title}.`,
+      `${phase}: ${text}`,
+      run.error?.message,
+    ];
+    const lines = wrapped(
+      said.filter((each) => typeof each === "string"),
+      width,
+      FONT,
+    ).slice(0, rows);
     return svg`<g transform="translate(${MARGIN + index * (width + MARGIN)} ${TOP})">${runPicture(run, size, (_, draw) => draw())}
       ${textLines(lines, 0, size.height + 28, FONT, LINE)}</g>`;
   };

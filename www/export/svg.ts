@@ -31,12 +31,26 @@ export function wrapped(sentences: string[], width: number, font: number): strin
   return sentences.map(translated).join(" ").match(line) ?? [];
 }
 
-export function textLines(lines: string[], x: number, y: number, font: number, pitch: number, tone = ""): unknown {
-  return lines.map((line, row) => svg`<text class=${tone} x=${x} y=${y + row * pitch} font-size=${font}>${line}</text>`);
+export function textLines(
+  lines: string[],
+  x: number,
+  y: number,
+  font: number,
+  pitch: number,
+  tone = "",
+): unknown {
+  return lines.map(
+    (line, row) => svg`<text class=${tone} x=${x} y=${y + row * pitch} font-size=${font}>${line}</text>`,
+  );
 }
 
 /** A title, remarks beneath it, and a picture in the room that is left. */
-export function slide(title: string, remarks: string[], palette: Palette, draw: (size: Size) => unknown): string {
+export function slide(
+  title: string,
+  remarks: string[],
+  palette: Palette,
+  draw: (size: Size) => unknown,
+): string {
   const [width, pitch] = [SLIDE.width - 2 * MARGIN, 18];
   const lines = wrapped(remarks, width, 14);
   const top = 50 + pitch * Math.max(1, lines.length);

@@ -20,33 +20,41 @@ const OPS = [
 
 const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
 
+/** A text to go back or forward to, and the steps that were done when it was edited. */
+interface Version {
+  text: string;
+  done: number;
+}
+
 export class Builder {
   #held: { rank: number; chunk: number } | undefined;
   #op: Move["op"] = "add";
   #focus = [0, 0];
-  #history = { opened: -1, past: [] as string[], future: [] as string[] };
+  #history = { opened: -1, past: [] as Version[], future: [] as Version[] };
 
   render(context: Ready, desk: Desk, board: Board): TemplateResult {
     if (this.#history.opened !== desk.opened)
       [this.#history, this.#held] = [{ opened: desk.opened, past: [], future: [] }, undefined];
     const { past, future } = this.#history;
-    const film = context.model.take?.film;
+    const film = context.isForeign || context.isOutdated ? undefined : context.model.take?.film;
     const [done, held] = [context.clock.step, this.#held];
     const cells =
       film?.ranks === board.ranks && film.chunkElements.length === board.chunks
         ? momentAfter(film, done).cells
         : [];
     const commit = (changed: Partial<Board>): void => {
-      past.push(desk.work.text);
+      past.push({ text: desk.work.text, done });
       future.length = 0;
       this.#held = undefined;
-      desk.edit(textOf({ ...board, ...changed }), false);
+      desk.edit(textOf({ ...board, ...changed }), {});
     };
-    const travel = (from: string[], to: string[]): void => {
-      const text = from.pop();
-      if (text === undefined) return;
-      to.push(desk.work.text);
-      desk.edit(text, false);
+    const travel = (from: Version[], to: Version[]): void => {
+      const version = from.pop();
+      if (!version) return;
+      to.push({ ...version, text: desk.work.text });
+      this.#held = undefined;
+      context.transport.pause();
+      desk.edit(version.text, { step: version.done > 0 ? String(version.done) : null });
     };
     const choose = (rank: number, chunk: number): void => {
       this.#focus = [rank, chunk];

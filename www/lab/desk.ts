@@ -26,6 +26,8 @@ export class Desk {
   opened = 0;
   draft: Draft | undefined;
   drafts: Draft[] = [];
+  /** The newest draft, where a link has put another text on the desk. */
+  offered: Draft | undefined;
   isSaving = isStorageAvailable();
   report: Report | undefined;
   isChecking = false;
@@ -34,6 +36,9 @@ export class Desk {
   #known: { challenge?: string | undefined; work?: Submission | undefined } | undefined;
   /** Whether the attributes have yet to hear of a text that the desk has chosen. */
   #isAhead = false;
+  #arrivals = 0;
+  /** Whether the text has been edited since it was put on the desk. All those edits share one entry of the history. */
+  #isEdited = false;
   #checked = "";
   #checking = new AbortController();
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -50,17 +55,24 @@ export class Desk {
     return this.challenge?.starter ?? { kind: "program", text: RING };
   }
 
+  /** A preview shows what others will see, so it has no drafts. */
+  #stored(): Draft[] {
+    return this.#context.isPreview ? [] : draftsOf(this.#name);
+  }
+
   /** Call it with each drawing. */
   follow(context: Context): void {
     this.#context = context;
     if (this.#isAhead) return;
     const [{ challenge }, work, known] = [context.settings, submissionIn(context.settings), this.#known];
-    if (!known || known.challenge !== challenge || known.work?.text !== work?.text)
-      this.#arrive(work, !known);
+    const isOvertaken = context.arrivals !== this.#arrivals && this.#timer !== undefined;
+    this.#arrivals = context.arrivals;
+    if (!known || isOvertaken || known.challenge !== challenge || known.work?.text !== work?.text)
+      this.#arrive(work, !known && context.isReloaded);
     else if (this.#timer === undefined) this.#check();
   }
 
-  #arrive(linked: Submission | undefined, isFirst: boolean): void {
+  #arrive(linked: Submission | undefined, isReloaded: boolean): void {
     const { settings } = this.#context;
     [this.challenge, this.problem] = [undefined, undefined];
     try {
@@ -68,54 +80,58 @@ export class Desk {
     } catch (thrown) {
       this.problem = toError(thrown);
     }
-    const drafts = draftsOf(this.#name);
+    const drafts = this.#stored();
     // A link's own text is only taken for a draft if it is that draft to the letter.
     const draft =
-      (isFirst && interrupted(this.#place)) || drafts.find(({ text }) => !linked || text === linked.text);
+      (isReloaded && interrupted(this.#place)) || drafts.find(({ text }) => !linked || text === linked.text);
     const given = (this.challenge?.rules.fields ?? []).filter(([key]) => !(key in settings));
     this.#put(draft ?? linked ?? this.starter, draft);
-    this.#isAhead = true;
+    [this.offered, this.#isAhead] = [draft ? undefined : drafts[0], true];
     // Attributes cannot change while the element is being drawn.
-    queueMicrotask(() => this.#publish(Object.fromEntries(given)));
+    queueMicrotask(() => this.#publish("amend", Object.fromEntries(given)));
   }
 
   #put({ kind, text }: Submission, draft: Draft | undefined): void {
-    [this.work, this.draft, this.report, this.drafts] = [
-      { kind, text },
-      draft,
-      undefined,
-      draftsOf(this.#name),
-    ];
-    this.#checked = "";
+    clearTimeout(this.#timer);
+    this.pause();
+    [this.work, this.draft, this.drafts] = [{ kind, text }, draft, this.#stored()];
+    [this.report, this.offered, this.#isEdited] = [undefined, undefined, false];
     this.opened++;
-    noteCurrent(this.#place, draft);
+    if (!this.#context.isPreview) noteCurrent(this.#place, draft);
   }
 
   /** Puts a draft, or a text that is not one yet, on the desk. */
   open(work: Submission, draft?: Draft): void {
     this.#put(work, draft);
-    this.#publish({
+    this.#publish("change", {
       step: null,
       count: null,
       ...(work.kind === "schedule" && !this.challenge && { ranks: null }),
     });
   }
 
-  edit(text: string, isTyped: boolean): void {
+  /** Typing is published after a pause, and any other edit at once, with its `changes`. */
+  edit(text: string, changes?: Changes): void {
     this.work = { ...this.work, text };
-    this.draft = save(this.#name, this.work, this.draft);
-    this.isSaving = isStorageAvailable();
-    noteCurrent(this.#place, this.draft);
+    if (!this.#context.isPreview) {
+      this.draft = save(this.#name, this.work, this.draft);
+      this.isSaving = isStorageAvailable();
+      noteCurrent(this.#place, this.draft);
+    }
+    const publish = (): void => {
+      this.#publish(this.#isEdited ? "amend" : "change", changes);
+      [this.#isEdited, this.offered] = [true, undefined];
+    };
     clearTimeout(this.#timer);
-    if (isTyped) this.#timer = setTimeout(() => this.#publish(), PAUSE_MS);
-    else this.#publish();
+    if (changes) publish();
+    else this.#timer = setTimeout(publish, PAUSE_MS);
   }
 
-  #publish(changes: Changes = {}): void {
+  #publish(how: "change" | "amend", changes: Changes = {}): void {
     clearTimeout(this.#timer);
-    [this.#timer, this.#isAhead, this.drafts] = [undefined, false, draftsOf(this.#name)];
+    [this.#timer, this.#isAhead, this.drafts] = [undefined, false, this.#stored()];
     this.#known = { challenge: this.#context.settings.challenge, work: this.work };
-    this.#context.change({
+    this.#context[how]({
       ...changes,
       algorithm: null,
       program: null,

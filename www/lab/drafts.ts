@@ -1,10 +1,11 @@
 // Drafts in the browser's storage. Each has a key of its own, so two tabs never write over each other.
+import { recall, remember } from "../model/storage.js";
 import type { Submission } from "../workshop/report.js";
 
 /** `v1` is the version of what is stored: a `Draft` without its id, as JSON. */
 const DRAFT = "allreduce-playground:v1:draft:";
 /** In session storage: the id of the draft that this tab was writing, for after a reload. */
-const CURRENT = "allreduce-playground:v1:current-draft:";
+const CURRENT = "current-draft:";
 
 export interface Draft extends Submission {
   id: string;
@@ -69,19 +70,10 @@ export function discard({ id }: Draft): void {
 }
 
 export function noteCurrent(place: string, draft: Draft | undefined): void {
-  try {
-    sessionStorage.setItem(CURRENT + place, draft?.id ?? "");
-  } catch {
-    // After a reload the link's text shows instead.
-  }
+  remember("sessionStorage", CURRENT + place, draft?.id ?? "");
 }
 
-/** The draft that was being written, if the page has been reloaded. The address may lag behind it. */
+/** The draft that was being written before a reload. The address may lag behind it. */
 export function interrupted(place: string): Draft | undefined {
-  try {
-    const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-    return visit?.type === "reload" ? stored(sessionStorage.getItem(CURRENT + place) ?? "") : undefined;
-  } catch {
-    return undefined;
-  }
+  return stored(recall("sessionStorage", CURRENT + place) ?? "");
 }

@@ -16,12 +16,13 @@ import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready, Room } from "../views/context.js";
 import { including, picker } from "../views/controls.js";
 import { fileButton } from "../views/file-button.js";
+import { toExplore } from "../views/to-explore.js";
 import { workspace } from "../views/workspace.js";
 import { BUILT_IN, type Challenge, readChallenge } from "../workshop/challenge.js";
 import type { Submission } from "../workshop/report.js";
 import { Builder } from "./builder.js";
 import { Desk } from "./desk.js";
-import { discard } from "./drafts.js";
+import { type Draft, discard } from "./drafts.js";
 import { Editor } from "./editor.js";
 import lab from "./lab.css";
 import { boardOf, textOf } from "./moves.js";
@@ -68,6 +69,7 @@ class Lab implements Room {
       error: isSaid ? null : context.error,
       shows: (name) => !LEFT_OUT.includes(name) && context.shows(name),
     };
+    const hasRun = isWritten(context.model) && !context.isForeign;
     const goTo = ({ ranks, count }: Examination, { problem, line }: Finding): void => {
       context.transport.pause();
       const size = work.kind === "program" && { ranks: String(ranks), ids: null, inputs: null };
@@ -79,11 +81,12 @@ class Lab implements Room {
       });
       context.show({ problem });
       if (line) this.#editor?.goTo(line);
+      context.reveal(".beside .stage");
     };
     const mount = (parent: Element | undefined): void =>
       queueMicrotask(() => {
         if (!parent?.isConnected) return;
-        this.#editor ??= new Editor(parent.getRootNode() as ShadowRoot, (text) => desk.edit(text, true));
+        this.#editor ??= new Editor(parent.getRootNode() as ShadowRoot, (text) => desk.edit(text));
         this.#editor.show(
           parent,
           desk.opened,
@@ -97,13 +100,15 @@ class Lab implements Room {
         ${this.#tools(context)}
         ${desk.isSaving ? nothing : html`<p class="message problem" role="status">This browser is not keeping your drafts. Download your work before you leave.</p>`}
         ${this.#complaint ? html`<p class="message problem" role="alert">${this.#complaint}</p>` : nothing}
+        ${desk.offered ? offer(desk, desk.offered) : nothing}
         ${challenge ? guard([challenge], () => keyed(challenge.name, brief(challenge))) : nothing}
         ${this.#isReferenceOpen && work.kind === "program" ? reference() : nothing}
         ${board ? this.#builder.render(context, desk, board) : html`<div class="editor takes-keys" ${ref(mount)}></div>`}
         ${verdict(desk, Boolean(board), goTo)}
       </section>
       <section class="beside" aria-label="Its run" ?data-stale=${isSaid && !desk.isChecking}>
-        ${isWritten(context.model) ? workspace(beside, true) : html`<p class="notice">${beside.error?.message ?? "Once it runs, it is animated here."}</p>`}
+        ${hasRun ? workspace(beside, true) : html`<p class="notice">${beside.error?.message ?? "Once it runs, it is animated here."}</p>`}
+        ${hasRun && !context.isOutdated && !context.isCompact ? toExplore(context, context.settings) : nothing}
       </section>
     </div>`;
   }
@@ -129,8 +134,6 @@ class Lab implements Room {
       program: "A program",
       board: "A schedule by hand",
     };
-    const when = (savedAt: number): string =>
-      new Date(savedAt).toLocaleString(undefined, { dateStyle: "short", timeStyle: "medium" });
     const versions = [
       { value: "", label: "Drafts" },
       ...Object.keys(fresh).map((value) => ({ value, label: labels[value] ?? "", group: "New" })),
@@ -146,6 +149,12 @@ class Lab implements Room {
       const chosen = drafts.find(({ id }) => id === value);
       // The text of a deleted draft stays on the desk, in case that was a slip.
       desk.open(chosen ?? fresh[value] ?? desk.work, chosen);
+    };
+    // Each way of working comes back to where it was left.
+    const switchWay = (): void => {
+      const isByHand = Boolean(boardOf(work.text));
+      const last = drafts.find(({ kind, text }) => (isByHand ? kind === "program" : boardOf(text)));
+      openVersion(last?.id ?? (isByHand ? "starter" : "board"));
     };
     const openFile = async ([file]: File[]): Promise<void> => {
       try {
@@ -165,13 +174,21 @@ class Lab implements Room {
     const name = `${(challenge?.name ?? "allreduce").replace(/[^\w-]+/g, "-")}.${work.kind === "program" ? "js" : "json"}`;
     return html`<div class="tools">
       ${picker("Challenge", including(CHALLENGES, { value: current, label: challenge?.title ?? "" }), current, take)}
-      ${challenge ? nothing : html`<button @click=${() => openVersion(boardOf(work.text) ? "starter" : "board")}>${boardOf(work.text) ? "Write code" : "By hand"}</button>`}
+      ${challenge ? nothing : html`<button @click=${switchWay}>${boardOf(work.text) ? "Write code" : "By hand"}</button>`}
       <span class="versions">${picker("Drafts", versions, "", openVersion)}</span>
       ${work.kind === "program" ? html`<button aria-expanded=${this.#isReferenceOpen} @click=${toggleReference}>Reference</button>` : nothing}
       ${fileButton("Open", openFile)}
       <button class=${desk.isSaving ? "" : "primary"} @click=${() => download(name, new Blob([desk.work.text]))}>Download</button>
     </div>`;
   }
+}
+
+function when(savedAt: number): string {
+  return new Date(savedAt).toLocaleString(undefined, { dateStyle: "short", timeStyle: "medium" });
+}
+
+function offer(desk: Desk, draft: Draft): TemplateResult {
+  return html`<p class="message troubles offer"><span role="status">Your own draft of ${when(draft.savedAt)} is kept.</span><button @click=${() => desk.open(draft, draft)}>Open my draft</button></p>`;
 }
 
 function brief({ brief: text, hints }: Challenge): TemplateResult {

@@ -5,17 +5,14 @@ import type { Settings } from "../model/settings.js";
 import { hiddenOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "../views/context.js";
+import { toExplore } from "../views/to-explore.js";
 
 const INHERITED = ["theme", "notation", "units", "language"] as const;
 /** A figure shows one thing. */
 const LEFT_OUT = ["status", "clock", "rivals", "map", "speed"];
 
-export function figure(
-  { settings: outer, change }: Ready,
-  own: Settings,
-  caption: string,
-  canLeave: boolean,
-): TemplateResult {
+export function figure(context: Ready, own: Settings, caption: string, isOpenable: boolean): TemplateResult {
+  const outer = context.settings;
   const inherited = INHERITED.flatMap((key) =>
     outer[key] && outer[key] !== "projector" ? [[key, outer[key]]] : [],
   );
@@ -30,19 +27,10 @@ export function figure(
     queueMicrotask(() =>
       (element as HTMLElementTagNameMap["allreduce-playground"] | undefined)?.replaceSettings(settings),
     );
-  const { view, hide: _, ...scenario } = own;
-  const explore = (): void => {
-    const kept = Object.keys(outer).filter(
-      (key) => !INHERITED.some((each) => each === key) && key !== "hide",
-    );
-    change({
-      ...Object.fromEntries(kept.map((key) => [key, null])),
-      ...scenario,
-      ...(view && !["all", "timeline", "stage"].includes(view) && { tab: view }),
-    });
-  };
+  const { view } = own;
+  const explored = { ...own, ...(view && !["all", "timeline", "stage"].includes(view) && { tab: view }) };
   return html`<figure data-view=${settings.view ?? ""} ?data-compared=${Boolean(own.compare)}>
     ${guard([JSON.stringify(settings)], () => html`<allreduce-playground ${ref(prepare)}></allreduce-playground>`)}
-    <figcaption>${caption} ${canLeave ? html`<button class="quiet" @click=${explore}>Open it with all controls</button>` : nothing}</figcaption>
+    <figcaption>${caption} ${isOpenable ? toExplore(context, explored) : nothing}</figcaption>
   </figure>`;
 }

@@ -4,46 +4,45 @@ import type { Ready } from "../views/context.js";
 import { textOf } from "../views/controls.js";
 import { type Exercise, NOT_SECRET } from "./exercises.js";
 import { figure } from "./figure.js";
+import type { Attempt, Progress } from "./progress.js";
 import { mark } from "./reply.js";
 
 const TITLES = { trace: "Trace a step", time: "Compute a time", crossover: "Find the crossover" };
 
-/** What has been done with each exercise, by its question. */
-export type Attempts = Map<string, { reply: string; isOpen?: boolean }>;
-
 export function homework(
   context: Ready,
   exercises: Exercise[] | undefined,
-  attempts: Attempts,
+  progress: Progress,
 ): TemplateResult {
   const { settings, change, shows } = context;
   return html`<h2>Exercises</h2>
     <p class="lead">Your name or student number chooses the numbers, so you get the same ones each time and your neighbour gets others.</p>
     <div class="field reply"><label for="student">Name or student number</label><input id="student" autocomplete="off" .value=${settings.student ?? ""} @change=${(event: Event) => change({ student: textOf(event).trim() || null })} /></div>
-    ${exercises?.map((exercise) => task(context, exercise, attempts))}
+    ${exercises?.map((exercise) => task(context, exercise, progress))}
     ${shows("answers") ? html`<p class="faint">${NOT_SECRET}</p>` : nothing}`;
 }
 
-function task(context: Ready, exercise: Exercise, attempts: Attempts): TemplateResult {
+function task(context: Ready, exercise: Exercise, progress: Progress): TemplateResult {
   const { kind, question, unit, working, settings } = exercise;
-  const attempt = attempts.get(question);
-  const note = (news: { reply: string; isOpen?: boolean }): void => {
-    attempts.set(question, news);
+  const student = context.settings.student ?? "";
+  const attempt = progress.attemptAt(kind, student);
+  const note = (news: Partial<Attempt>): void => {
+    progress.noteAttempt(kind, student, { ...progress.attemptAt(kind, student), ...news });
     context.show({});
   };
-  const marking = attempt && mark(exercise, attempt.reply);
+  const marking = attempt.isChecked ? mark(exercise, attempt.reply) : undefined;
   const isRight = marking && marking.verdict !== "unclear" ? marking.verdict === "right" : undefined;
   // Not a form, since a sandboxed frame may not submit one.
-  const check = ({ currentTarget }: Event): void =>
-    note({ reply: (currentTarget as Element).closest(".replying")?.querySelector("input")?.value ?? "" });
+  const check = (): void => note({ isChecked: true });
+  const type = (event: Event): void => note({ reply: textOf(event), isChecked: false });
   const replying = html`<div class="replying">
       <div class="field reply"><label for="reply-${kind}">${unit ? `Your answer, in ${unit}` : "Your answer"}</label>
-        <input id="reply-${kind}" inputmode="decimal" autocomplete="off" .value=${attempt?.reply ?? ""} @change=${check} /></div>
+        <input id="reply-${kind}" inputmode="decimal" autocomplete="off" .value=${attempt.reply} @input=${type} @change=${check} /></div>
       <button class="primary" @click=${check}>Check</button>
       <p role="status" data-right=${isRight ?? nothing}>${marking?.text ?? nothing}</p>
-      ${isRight !== undefined && !attempt?.isOpen ? html`<button @click=${() => note({ reply: attempt?.reply ?? "", isOpen: true })}>Show the working</button>` : nothing}
+      ${isRight !== undefined && !attempt.isOpen ? html`<button @click=${() => note({ isOpen: true })}>Show the working</button>` : nothing}
     </div>
-    ${attempt?.isOpen ? html`<p class="working">${working}</p>${figure(context, { ...settings, view: kind === "trace" ? "stage" : "cost" }, "", false)}` : nothing}`;
+    ${attempt.isOpen ? html`<p class="working">${working}</p>${figure(context, { ...settings, view: kind === "trace" ? "stage" : "cost" }, "", false)}` : nothing}`;
   return html`<section class="card predict" aria-label=${TITLES[kind]}>
     <h3>${TITLES[kind]}</h3><p>${question}</p>${context.shows("answers") ? replying : nothing}
   </section>`;

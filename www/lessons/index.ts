@@ -9,13 +9,14 @@ import prose from "../prose/prose.css";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready, Room } from "../views/context.js";
 import { fileButton } from "../views/file-button.js";
+import { canLeave } from "../views/to-explore.js";
 import { LESSONS } from "./built-in.js";
 import { type Exercise, exercisesOf } from "./exercises.js";
 import { figure } from "./figure.js";
-import { type Attempts, homework } from "./homework.js";
+import { homework } from "./homework.js";
 import { headOf, type Lesson, type Prediction, readLesson } from "./lesson.js";
 import lessons from "./lessons.css";
-import { isFinished, noteFinished } from "./progress.js";
+import { Progress } from "./progress.js";
 
 export const styles = prose + lessons;
 
@@ -29,22 +30,20 @@ export function open(): Room {
 class Lessons implements Room {
   #asked = "";
   #loaded: { lesson?: Lesson; exercises?: Exercise[]; error?: AllreduceError } = {};
-  /** For each lesson, the choice at each of its predictions so far. */
-  readonly #choices = new Map<string, number[]>();
-  readonly #attempts: Attempts = new Map();
+  readonly #progress = new Progress();
   #hasNavigated = false;
 
   render(context: Ready): unknown {
     const name = context.settings.lesson?.trim() ?? "";
     this.#load(context, name);
     const { lesson, exercises, error } = this.#loaded;
-    const canLeave = context.isFullPage && context.shows("header") && context.shows("sections");
-    const hasList = canLeave || this.#hasNavigated;
+    this.#progress.isStored = !context.isPreview;
+    const hasList = canLeave(context) || this.#hasNavigated;
     const body =
       name === EXERCISES
-        ? homework(context, exercises, this.#attempts)
+        ? homework(context, exercises, this.#progress)
         : name
-          ? lesson && this.#lesson(context, name, lesson, canLeave, hasList)
+          ? lesson && this.#lesson(context, name, lesson, hasList)
           : this.#list(context);
     return keyed(
       name,
@@ -86,7 +85,7 @@ class Lessons implements Room {
 
   #list(context: Ready): TemplateResult {
     const entry = (name: string, mark: unknown, title: string, summary: unknown): TemplateResult =>
-      html`<li><button class="card" @click=${() => this.#go(context, name)}><b ?data-finished=${isFinished(name)}>${mark}</b><strong>${title}</strong><span class="faint">${summary}</span></button></li>`;
+      html`<li><button class="card" @click=${() => this.#go(context, name)}><b ?data-finished=${this.#progress.isFinished(name)}>${mark}</b><strong>${title}</strong><span class="faint">${summary}</span></button></li>`;
     const openFile = async ([file]: File[]): Promise<void> => {
       try {
         const text = file ? await textOfFile(file) : "";
@@ -99,37 +98,40 @@ class Lessons implements Room {
     return html`<h2>Lessons</h2>
       <p class="lead">Each takes about five minutes. Guess first, and then watch it run.</p>
       <ol class="contents">
-        ${NAMES.map((name, at) => entry(name, isFinished(name) ? "✓" : at + 1, headOf(name).title, headOf(name).header.summary))}
+        ${NAMES.map((name, at) => entry(name, this.#progress.isFinished(name) ? "✓" : at + 1, headOf(name).title, headOf(name).header.summary))}
         ${entry(EXERCISES, "✎", "Exercises", "Three problems with numbers of your own.")}
       </ol>
       <p>${fileButton("Open a lesson file", openFile)}</p>`;
   }
 
-  #lesson(
-    context: Ready,
-    name: string,
-    { title, blocks }: Lesson,
-    canLeave: boolean,
-    hasList: boolean,
-  ): TemplateResult {
-    const choices = this.#choices.get(name) ?? [];
+  #lesson(context: Ready, name: string, { title, blocks }: Lesson, hasList: boolean): TemplateResult {
+    // A file that has been edited since is another lesson.
+    const known = NAMES.includes(name) ? name : `${title}:${name.length}`;
+    const choices = this.#progress.choicesIn(known);
     const predictions = blocks.filter((block) => block.kind === "predict");
     const open = predictions[choices.length];
     const choose = (choice: number): void => {
-      this.#choices.set(name, [...choices, choice]);
-      if (choices.length + 1 === predictions.length && NAMES.includes(name)) noteFinished(name);
+      this.#progress.noteChoices(known, [...choices, choice]);
+      if (choices.length + 1 === predictions.length && NAMES.includes(name))
+        this.#progress.noteFinished(name);
       context.show({});
     };
     const shown = blocks.slice(0, open ? blocks.indexOf(open) + 1 : undefined).map((block) => {
       if (block.kind === "predict") return prediction(block, choices[predictions.indexOf(block)], choose);
       return block.kind === "figure"
-        ? figure(context, block.settings, block.caption, canLeave)
+        ? figure(context, block.settings, block.caption, true)
         : html`<div class="prose">${markdown(block.tokens)}</div>`;
     });
     const next =
       NAMES.includes(name) && hasList && !open ? (NAMES[NAMES.indexOf(name) + 1] ?? EXERCISES) : undefined;
+    const restart = (): void => {
+      this.#progress.noteChoices(known, []);
+      context.show({});
+      context.reveal(".lesson h2");
+    };
     return html`<h2>${title}</h2>${shown}
-      ${next ? html`<p><button class="primary next-lesson" @click=${() => this.#go(context, next)}>Next: ${next === EXERCISES ? "Exercises" : headOf(next).title}</button></p>` : nothing}`;
+      <p class="action">${next ? html`<button class="primary next-lesson" @click=${() => this.#go(context, next)}>Next: ${next === EXERCISES ? "Exercises" : headOf(next).title}</button>` : nothing}
+        ${choices.length > 0 ? html`<button class="quiet" @click=${restart}>Start this lesson again</button>` : nothing}</p>`;
   }
 }
 

@@ -33,7 +33,9 @@ export async function toFragment(settings: Settings): Promise<string> {
   if (plain) return plain;
   const json = new Blob([JSON.stringify(settings)]);
   if (json.size > LONGEST_UNPACKED) throw tooLong();
-  const packed = await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
+  const packed = await new Response(
+    json.stream().pipeThrough(new CompressionStream("deflate")),
+  ).arrayBuffer();
   if (PACKED.length + Math.ceil(packed.byteLength / 0.75) > LONGEST) throw tooLong();
   const base64 = btoa(String.fromCharCode(...new Uint8Array(packed)));
   return `#${PACKED}${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
@@ -58,7 +60,9 @@ export function fromFragment(fragment: string): Link | Promise<Link> {
 }
 
 async function unpacked(text: string): Promise<[string, string][]> {
-  const bytes = Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (byte) => byte.charCodeAt(0));
+  const bytes = Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (byte) =>
+    byte.charCodeAt(0),
+  );
   let length = 0;
   const limit = new TransformStream<Uint8Array>({
     transform(chunk, controller) {

@@ -136,7 +136,9 @@ async function enterCompared(fields: Fields, algorithm: string, signal: AbortSig
 
 async function race(entrants: Entrant[], timing: TimeModel, signal: AbortSignal): Promise<Race | undefined> {
   if (entrants.some(({ take }) => !take || take.isStuck)) return undefined;
-  const timetables = entrants.map(({ fields }) => investigate({ verb: "timetable", fields, timing }, { signal }));
+  const timetables = entrants.map(({ fields }) =>
+    investigate({ verb: "timetable", fields, timing }, { signal }),
+  );
   return raceBetween(await Promise.all(timetables));
 }
 

@@ -39,11 +39,21 @@ export type Settings = Partial<Record<SettingKey, string>>;
 export type Changes = Partial<Record<SettingKey, string | null>>;
 
 /** The keys that hold what the user has put in, as against how it is looked at. */
-export const INPUT_KEYS = [...SCENARIO_KEYS, "compare", "challenge", "measured", "lesson", "student"] as const;
+export const INPUT_KEYS = [
+  ...SCENARIO_KEYS,
+  "compare",
+  "challenge",
+  "measured",
+  "lesson",
+  "student",
+] as const;
 
 export function only(settings: Settings, isKept: (key: SettingKey) => boolean): Settings {
   return Object.fromEntries(
-    SETTING_KEYS.filter((key) => settings[key] !== undefined && isKept(key)).map((key) => [key, settings[key]]),
+    SETTING_KEYS.filter((key) => settings[key] !== undefined && isKept(key)).map((key) => [
+      key,
+      settings[key],
+    ]),
   );
 }
 

@@ -54,7 +54,9 @@ export function decisionBanner(context: Ready): TemplateResult | typeof nothing 
     ...(asked.includes("bytes") || !from.settings.bytes
       ? []
       : moved("bytes", "The size", (state) => format.bytes(state.model.cost.bytes))),
-    ...(lost.length > 0 ? [html`This also reset ${lost.map((name, at) => html`${at > 0 ? ", " : ""}${name}`)}`] : []),
+    ...(lost.length > 0
+      ? [html`This also reset ${lost.map((name, at) => html`${at > 0 ? ", " : ""}${name}`)}`]
+      : []),
   ];
   if (sentences.length === 0) return nothing;
   const undo = (): void => context.change(restoring(from.settings, [...INPUT_KEYS, "step"]));

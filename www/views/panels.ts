@@ -34,7 +34,8 @@ export interface Shown {
 
 export function shownViews({ settings, shows, model }: Ready, isOnePanel: boolean): Shown {
   const named = viewOf(settings);
-  if (named === "timeline") return { groups: [], isAlone: true, hasClock: true, hasNetwork: false, offersStage: false };
+  if (named === "timeline")
+    return { groups: [], isAlone: true, hasClock: true, hasNetwork: false, offersStage: false };
   // The network stands in for a stage that would be too large.
   const standIn = (view: Panel): Panel =>
     view === "stage" && !model.take && shows("network") ? "network" : view;
@@ -113,7 +114,8 @@ function status(runs: Run[]): TemplateResult | typeof nothing {
   const run = runs.find((each) => verdictOf(each).isWrong) ?? runs[0];
   if (!run) return nothing;
   const [{ outcome, take }, { text, isWrong }] = [run, verdictOf(run)];
-  if (!outcome) return html`<span class="status not-on-phones" ?data-wrong=${isWrong}>${format.capitalised(text)}</span>`;
+  if (!outcome)
+    return html`<span class="status not-on-phones" ?data-wrong=${isWrong}>${format.capitalised(text)}</span>`;
   const messages = outcome.sent.reduce((sum, { messages }) => sum + messages, 0);
   const where =
     outcome.engine === "workers"

@@ -36,7 +36,9 @@ export function toRanks({ model, settings }: Choosing, ranks: number): Changes {
   // These may name a rank or a link that is no longer there.
   const gone = ranks < model.cost.ranks && { slow: null, cut: null, late: null, fault: null, root: null };
   // These say how many ranks there are, unless they are a word such as `random`.
-  const counted = (["inputs", "placement"] as const).filter((key) => !/^\s*[a-z-]*\s*$/i.test(settings[key] ?? ""));
+  const counted = (["inputs", "placement"] as const).filter(
+    (key) => !/^\s*[a-z-]*\s*$/i.test(settings[key] ?? ""),
+  );
   return {
     ...gone,
     ...Object.fromEntries(counted.map((key) => [key, null])),

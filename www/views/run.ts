@@ -10,7 +10,9 @@ import type { Ready } from "./context.js";
 import { type Moment, momentAfter, type Position, stepsDone } from "./moment.js";
 
 /** All that the runs depend on. */
-export type Scene = Pick<Ready, "model" | "settings" | "isOutdated" | "failure" | "live"> & { clock: Position };
+export type Scene = Pick<Ready, "model" | "settings" | "isOutdated" | "failure" | "live"> & {
+  clock: Position;
+};
 
 /** `ready` and `running` are live runs before and after Play. An `outdated` run is that of earlier input. */
 export type RunState = "ended" | "ready" | "running" | "stuck" | "failed" | "outdated";
@@ -67,7 +69,9 @@ function progressOf(scene: Scene, { film }: Take, index: number): Pick<Run, "pos
   const [{ clock, live }, steps] = [scene, film.frames.length];
   const resting = (step: number): Position => ({ step, progress: 1, isAtRest: true });
   if (live) {
-    const done = film.buffers.map((_, at) => (live.run?.take ? steps : (live.run?.standings[at]?.stepsDone ?? 0)));
+    const done = film.buffers.map((_, at) =>
+      live.run?.take ? steps : (live.run?.standings[at]?.stepsDone ?? 0),
+    );
     return { position: resting(Math.min(...done)), done, racing: undefined };
   }
   const race = raceOf(scene.model, scene.settings);
@@ -87,7 +91,11 @@ function progressOf(scene: Scene, { film }: Take, index: number): Pick<Run, "pos
       : hasPassed(seconds, lane.ends[ended - 1] ?? 0)
         ? { ...resting(ended), isAtRest: clock.isAtRest }
         : { step: ended + 1, progress: timeAt(lane.ends, seconds) - ended, isAtRest: false };
-  return { position, done: film.buffers.map((_, at) => passed(lane.stepEnds[at])), racing: { race, lane, seconds } };
+  return {
+    position,
+    done: film.buffers.map((_, at) => passed(lane.stepEnds[at])),
+    racing: { race, lane, seconds },
+  };
 }
 
 /** One for each algorithm that fits the stage. */
@@ -97,7 +105,8 @@ export function runsOf(scene: Scene): Run[] {
     if (!take) return [];
     const state = stateOf(scene, take);
     const isTrusted =
-      ["ended", "ready", "running"].includes(state) && !take.outcome.checks.some((check) => SPOILT.includes(check));
+      ["ended", "ready", "running"].includes(state) &&
+      !take.outcome.checks.some((check) => SPOILT.includes(check));
     return {
       entrant,
       state,

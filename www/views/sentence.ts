@@ -73,7 +73,12 @@ export function sentence(context: Ready): TemplateResult {
       ? PRESET + settings.preset
       : splitChoice(asked("topology", model.cost.topology)).name;
   // A live run is that of one algorithm.
-  const compareWith = (_: Choosing, name: string): Changes => ({ compare: staged(model, name), step: null, mode: null, fault: null });
+  const compareWith = (_: Choosing, name: string): Changes => ({
+    compare: staged(model, name),
+    step: null,
+    mode: null,
+    fault: null,
+  });
   const own = algorithmName(context);
   const rival = model.curves.comparable.find((name) => name !== own);
   const compare =

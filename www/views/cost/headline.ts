@@ -7,13 +7,18 @@ import type { Ready } from "../context.js";
 import { split } from "../split.js";
 import type { Times } from "../times.js";
 
-export function headline(context: Ready, timing: TimeModel, { times, bounds, survey }: Times): TemplateResult {
+export function headline(
+  context: Ready,
+  timing: TimeModel,
+  { times, bounds, survey }: Times,
+): TemplateResult {
   const { cost } = context.model;
   const [other, simulation] = [format.otherModel(timing), survey?.result?.simulation];
   const [seconds, bound] = [times[timing], bounds[timing]];
   const said = (time: number | undefined): string =>
     time === undefined ? (survey?.error ? "–" : "…") : format.seconds(time);
-  const ratio = seconds && bound ? html`<br />${format.significant(seconds / bound, 3)} × the lower bound` : nothing;
+  const ratio =
+    seconds && bound ? html`<br />${format.significant(seconds / bound, 3)} × the lower bound` : nothing;
   const beside = html`${other === "network" ? "◇ Network" : "Textbook"}<br /><b>${said(times[other])}</b>`;
   const lead = (): void => context.change({ timing: other === cost.timing ? null : other });
   const canSwitch = context.shows("timing") && context.shows("rivals") && !survey?.error;

@@ -77,7 +77,9 @@ export function remarksOn(map: WinnerMap, timing: TimeModel): string {
     timing === "network" ? "Network model, without slow or cut links." : "Textbook model, topology ignored.",
     map.chooser ? "× is against the fastest." : "Hatched is a tie within 2%.",
     ...leftOut,
-  ].map(translated).join(" ");
+  ]
+    .map(translated)
+    .join(" ");
 }
 
 export function mapPicture(map: WinnerMap, cells: Cell[], size: Size): SVGTemplateResult {

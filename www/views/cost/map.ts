@@ -53,7 +53,12 @@ function button(
     choose(["ranks", "bytes", "algorithm"], (from) => ({
       ...(shows("ranks") && toRanks(from, ranks)),
       ...(shows("bytes") && { bytes: format.bytes(bytes).replace(" ", "") }),
-      ...(shows("algorithm") && { algorithm: entry.algorithm, library: library ?? null, program: null, schedule: null }),
+      ...(shows("algorithm") && {
+        algorithm: entry.algorithm,
+        library: library ?? null,
+        program: null,
+        schedule: null,
+      }),
       // The map is made without these, and its winner should win in the other views too.
       ...Object.fromEntries(TROUBLE_KEYS.filter(shows).map((key) => [key, null])),
       ...(from.model.timing === "network" && healthy(from.model.fields) && { timing: "network" }),

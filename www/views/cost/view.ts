@@ -13,7 +13,15 @@ import { textOf } from "../controls.js";
 import { toRanks } from "../picks.js";
 import { timesOf } from "../times.js";
 import { waiting } from "../waiting.js";
-import { beyondText, chartPicture, crossoverText, type Plot, placeText, plotOf, seriesName } from "./chart.js";
+import {
+  beyondText,
+  chartPicture,
+  crossoverText,
+  type Plot,
+  placeText,
+  plotOf,
+  seriesName,
+} from "./chart.js";
 import { headline } from "./headline.js";
 
 const MOST_DRAGGED_RANKS = 32;
@@ -30,7 +38,9 @@ interface Plotted {
 /** The curves of the model that leads. Beside the textbook's stand a few simulated points. */
 function plotted({ model, study }: Ready, timing: TimeModel, axis: Axis, isSurveyed: boolean): Plotted {
   const task = chartTask(timing === "network" ? "chart" : "marks", model, axis);
-  const without = (key: string): unknown => [{ ...task, fields: task.fields.filter(([name]) => name !== key) }];
+  const without = (key: string): unknown => [
+    { ...task, fields: task.fields.filter(([name]) => name !== key) },
+  ];
   const isHeavy = model.cost.ranks > MOST_LIGHT_RANKS;
   if (timing === "textbook") {
     // The points do not depend on where the marker is, so dragging it keeps them.
@@ -38,7 +48,10 @@ function plotted({ model, study }: Ready, timing: TimeModel, axis: Axis, isSurve
     const marks = study({ ...task, verb: "marks" }, { key, isDeferred: !isSurveyed, isHeavy });
     return { chart: chartOf(model, axis), marks: marks?.result, study: marks };
   }
-  const curves = study({ ...task, verb: "chart" }, { kin: without(axis === "size" ? "bytes" : "ranks"), isHeavy });
+  const curves = study(
+    { ...task, verb: "chart" },
+    { kin: without(axis === "size" ? "bytes" : "ranks"), isHeavy },
+  );
   const { current } = chartOf(model, axis);
   const earlier = curves?.earlier && !curves.error ? { ...curves.earlier, current } : undefined;
   return { chart: curves?.result ?? earlier, study: earlier && !curves?.result ? undefined : curves };

@@ -31,7 +31,8 @@ export function runPicture(run: Run, size: Size, guard: Guard, problem?: Problem
 }
 
 export function captionOf(run: Run, settings: Settings): { phase: string; text: string } {
-  if (run.state === "outdated") return { phase: "Out of date", text: "nothing runs until the input is mended." };
+  if (run.state === "outdated")
+    return { phase: "Out of date", text: "nothing runs until the input is mended." };
   if (run.live) return liveCaption(run, settings);
   return run.state === "failed" ? { phase: "Failed", text: "no result is offered." } : replayCaption(run);
 }

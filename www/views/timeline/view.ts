@@ -27,7 +27,8 @@ function raceTimeline(context: Ready, race: Race): TemplateResult {
   const seconds = raceSecondsAt(race.stops, clock);
   const playhead = (seconds / span) * size.width;
   const bars = guard([race, size], () => svg`<path d=${racePath(race, size)} />`);
-  const scrub = (event: Event): void => transport.seek(timeAt(race.stops, (Number(textOf(event)) / clock.steps) * span));
+  const scrub = (event: Event): void =>
+    transport.seek(timeAt(race.stops, (Number(textOf(event)) / clock.steps) * span));
   return frame(
     entrantsOf(model).map(({ algorithm }) => algorithm.title),
     html`<svg aria-hidden="true"><svg class="to-come">${bars}</svg><svg width=${playhead} class="done">${bars}</svg>
