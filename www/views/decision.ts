@@ -41,10 +41,10 @@ export function decisionBanner(context: Ready): TemplateResult | typeof nothing 
   const { decision, settings, model } = context;
   if (!decision || context.isBehind || context.isOutdated) return nothing;
   const { from, asked } = decision;
-  const moved = (key: SettingKey, name: string, valueOf: (state: Choosing) => string): string[] =>
-    asked.includes(key) || valueOf(from) === valueOf({ ...from, model })
+  const moved = (key: SettingKey, name: string, read: (state: Choosing) => string): string[] =>
+    asked.includes(key) || read(from) === read({ ...from, model })
       ? []
-      : [`${name} went from ${valueOf(from)} to ${valueOf({ ...from, model })}`];
+      : [`${name} went from ${read(from)} to ${read({ ...from, model })}`];
   const lost = INPUT_KEYS.filter(
     (key) => !asked.includes(key) && from.settings[key]?.trim() && from.settings[key] !== settings[key],
   ).flatMap((key) => NAMES[key] ?? []);
