@@ -22,10 +22,13 @@ const COMMON = {
   define: { "import.meta.url": '""' },
 };
 
+/** Node prints the line that threw an uncaught error, so lines are kept short, also those of the inlined wasm. */
+const FOR_NODE = /** @type {const} */ ({ format: "esm", platform: "node", lineLimit: 120 });
+
 const BUNDLED = [
   ...["lit", "gifenc", "xz-decompress", "sirv", "mrmime", "totalist", "@polka/url", "marked", "yaml"],
   ...["quickjs-emscripten-core", "@jitl/quickjs-wasmfile-release-sync", "@codemirror/view", "@lezer/common"],
-  ...["style-mod", "crelt", "w3c-keyname", "@marijn/find-cluster-break"],
+  ...["style-mod", "crelt", "w3c-keyname", "@marijn/find-cluster-break", "csv-parse", "fastest-levenshtein"],
 ];
 
 /** @param {string} path */
@@ -104,10 +107,9 @@ export async function bundle() {
   const [parts] = await Promise.all([
     bundleElement({ ...COMMON, plugins }),
     // Lit's build for Node makes templates without a DOM, and does so in browsers too.
-    write("www/api/index.ts", "api.js", { format: "esm", platform: "node" }),
+    write("www/api/index.ts", "api.js", FOR_NODE),
     write("www/cli/main.ts", "cli.js", {
-      format: "esm",
-      platform: "node",
+      ...FOR_NODE,
       define: {},
       banner: { js: "#!/usr/bin/env node" },
     }),

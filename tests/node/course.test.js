@@ -2,10 +2,12 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { Lexer } from "marked";
 import { cost, exportAs } from "../../dist/api.js";
 import { root } from "../../scripts/lib/shell.js";
 import { allreduce } from "../support/command.js";
 import { examples } from "../support/manual.js";
+import { source } from "../support/source.js";
 
 const folder = join(root, "course/lessons");
 const checked = (text) => allreduce(["lesson", "-"], { input: text });
@@ -84,4 +86,74 @@ test("formulas and sizes follow the notation and the units, with the shortcut be
   assert.match(printed("--notation", "ts-tw"), /2\(p−1\) · tₛ/);
   assert.match(await exportAs("svg", { view: "cost", units: "decimal" }), />1 MB</);
   assert.match(await exportAs("svg", { view: "cost" }), />1 MiB</);
+});
+
+test("a wrong key or value of a figure is refused with its line", () => {
+  const figure = (line) =>
+    checked(`---\nversion: 1\ntitle: T\n---\n\n\`\`\`figure\ncaption: C\n${line}\n\`\`\`\n`);
+  for (const line of ["compare: binomal", "ranks: 0", "tab: grdi", "step: 7", "fault: kill:rank=9"]) {
+    const { status, stderr } = figure(line);
+    assert.equal(status, 2, line);
+    assert.ok(stderr.includes(`line 8: in a figure, ${line.split(":")[0]}: `), stderr);
+  }
+  assert.equal(figure("step: 6\nhide: [play, legend]\nrivals: [naive, binomial]").status, 0);
+});
+
+test("a roster's key is that of the names as students type them", () => {
+  const input = '\ufeffID,Name\r\n7,"Lovelace, Ada"\r\n';
+  const { stdout, stderr } = allreduce(["key", "--roster", "-", "--json"], { input });
+  const rows = key("Lovelace, Ada");
+  assert.deepEqual(JSON.parse(stdout), rows);
+  assert.match(stderr, /like "Lovelace, Ada", from "Name"/);
+  assert.deepEqual([rows[2].unit, rows[2].settings.units], ["kB", "decimal"]);
+});
+
+test("a roster is read as people save it, or asked about", async () => {
+  const { readRoster } = await source("www/cli/roster.ts");
+  for (const [text, column] of [
+    ["Lovelace, Ada\n\nAlan Turing\n"],
+    ['name\n"Lovelace, Ada"\nAlan Turing'],
+    ['CS 101, Fall\n\nID,Full name\n1,"Lovelace, Ada"\n,\n2,Alan Turing\n3,alan  turing'],
+    ["sep=;\rID;Student name\r1;Lovelace, Ada\r2;Alan Turing"],
+    ["ID\tEmail\tName\n1\t\tLovelace, Ada\n\ta@example.org\tAlan Turing"],
+    ['Name ; ID\n"Lovelace, Ada" ; 1\nAlan Turing ; 2'],
+    ["| Name | ID |\n|---|---|\n| Lovelace, Ada | 1 |\n| Alan Turing | 2 |"],
+    ['Student,ID,Section\n    Points Possible,,\n"Lovelace, Ada",1,A\nAlan Turing,2,A'],
+    ['Mark,Who\n1,"Lovelace, Ada"\n2,Alan Turing', "who"],
+    ["1;Lovelace, Ada\n2;Alan Turing", "2"],
+  ])
+    assert.deepEqual(readRoster(text, column).names, ["Lovelace, Ada", "Alan Turing"], text);
+  const halves = "Last name,First name,Email\nLovelace,Ada,a@example.org";
+  assert.deepEqual(
+    [undefined, "Last,First", "3"].flatMap((column) => readRoster(halves, column).names),
+    ["Ada Lovelace", "Lovelace, Ada", "a@example.org"],
+  );
+  for (const [text, said, column] of [
+    ["Lovelace,Ada\nTuring,Alan", /line 1.*--column/],
+    ["Name\nAda,1815", /line 2.*--column/],
+    ["ID,Who\n1,Ada", /--column one of: 1 \("ID"\), 2 \("Who"\)/],
+    ["ID,Name\n1,Lovelace, Ada", /line 2 .*quotation marks/],
+    ['Name,ID\n"Ada,1\nAlan,2', /line 2 is never closed/],
+    ["Name,ID\nAda,1", /no column "3"/, "3"],
+    ["Name,ID", /no names/],
+    ["PK\0\0", /Save it as CSV/],
+  ])
+    assert.throws(() => readRoster(text, column), said, text);
+});
+
+test("a schedule opens on the board whatever its layout, unless the board would lose some of it", async () => {
+  const { boardOf, textOf } = await source("www/lab/moves.ts");
+  const board = { ranks: 2, chunks: 1, moves: [{ at: 1, from: 0, to: 1, chunk: 0, op: "add" }] };
+  const { ranks, ...rest } = JSON.parse(textOf(board));
+  assert.deepEqual(boardOf(JSON.stringify({ ranks, collective: "allreduce", ...rest }, null, 2)), board);
+  assert.equal(boardOf(JSON.stringify({ ranks, collective: "reduce", ...rest })), undefined);
+  assert.equal(boardOf(textOf(board).replace('"op":"add"', '"op":"add","incomingFirst":true')), undefined);
+  assert.equal(boardOf(textOf(board).replaceAll("[0]", "[1]")), undefined);
+});
+
+test("a list is numbered from its first number", async () => {
+  const [{ markdown }, { markup }] = await Promise.all(
+    ["prose/markdown", "export/markup"].map((path) => source(`www/${path}.ts`)),
+  );
+  assert.match(markup(markdown(Lexer.lex("3. Send\n4. Add"))), /^<ol start="3"><li>Send/);
 });

@@ -2,69 +2,139 @@ import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { AllreduceError } from "../core/errors.js";
 import { SETTING_KEYS } from "../model/settings.js";
+import { COMMANDS, flagsOf, type Verb } from "./commands.js";
 import { readText } from "./files.js";
+import { nearest } from "./nearest.js";
+import { remark } from "./output.js";
 
 /** Keys whose value is a path, unless it plainly is the text itself. */
 const TEXT_KEYS = ["case", "program", "schedule"];
 /** Keys whose value may be the path of a file that holds it. */
-const FILE_KEYS = ["inputs", "ids", "placement", "topology", ...TEXT_KEYS];
+const FILE_KEYS = ["inputs", "ids", "placement", "topology", "measured", ...TEXT_KEYS];
 const WORDS = ["digits", "random", "linear", "shuffled"];
-/** The verbs that take any number of operands. */
-const WITH_FILES = ["grade", "read", "fit", "diagnose", "key", "lesson"];
+/** Keys that hold lists, and so may be given more than once. */
+const LIST_KEYS = ["slow", "cut", "late", "fault"];
+/** The flags that the operand of a command stands for. */
+const OPERAND_KEYS: Partial<Record<Verb, string>> = { "simulate-flows": "case", export: "format" };
 
-/** The API's names, and others that people will try, for the verbs that take an operand. */
+const VERBS = Object.keys(COMMANDS) as Verb[];
+const SWITCHES = ["json", "csv", "help", "version"];
+const FLAGS = [...new Set([...SWITCHES, ...SETTING_KEYS, ...Object.values(COMMANDS).flatMap(flagsOf)])];
+
+/** The API's names, and others that people will try, for the commands. */
 const ALIASES = new Map([
   ["exportAs", "export"],
   ["export-as", "export"],
   ["simulateFlows", "simulate-flows"],
   ["flows", "simulate-flows"],
+  ["catalog", "catalogue"],
 ]);
 
 export interface Arguments {
-  verb: string | undefined;
-  /** Every other flag. The core refuses those that it does not know. */
+  verb: Verb | undefined;
+  /** The flags that have values. */
   scenario: Record<string, string>;
   operands: string[];
-  switches: { json?: unknown; csv?: unknown; help?: unknown; version?: unknown };
+  switches: { json?: boolean; csv?: boolean; help?: boolean; version?: boolean };
+}
+
+function verbOf(name: string): Verb {
+  const verb = VERBS.find((each) => each === (ALIASES.get(name) ?? name));
+  if (verb) return verb;
+  const meant = nearest(name, [...VERBS, "help"]);
+  throw new AllreduceError(
+    "invalid-value",
+    `${JSON.stringify(name)} is not a command. ${meant ? `Did you mean ${meant}?` : "See allreduce --help."}`,
+  );
+}
+
+function strayFlag(typed: string, verb: Verb | undefined): AllreduceError {
+  const name = typed.replace(/^-+/, "");
+  const takers = VERBS.filter((each) => flagsOf(COMMANDS[each]).includes(name));
+  const own = verb ? [...flagsOf(COMMANDS[verb]), "help"] : FLAGS;
+  // A real flag in the wrong place is no slip of the fingers.
+  const meant = FLAGS.includes(name) && !own.includes(name) ? undefined : nearest(name, own);
+  const remedy = meant
+    ? `Did you mean ${meant === name ? "--" : ""}${meant}?`
+    : `${takers.length > 0 ? `It is for ${takers.join(", ")}. ` : ""}See allreduce ${verb ? `${verb} ` : ""}--help.`;
+  return new AllreduceError(
+    "unknown-key",
+    `${typed} is not a flag${verb ? ` of ${verb}` : ""}. ${remedy}`,
+    name,
+  );
 }
 
 export function parseArguments(args: string[]): Arguments {
-  const valued = Object.fromEntries(
-    [...SETTING_KEYS, "port", "format", "case", "series", "roster"].map((key) => [
-      key,
-      { type: "string" as const },
-    ]),
+  const options = Object.fromEntries(
+    FLAGS.map((name) => [name, { type: SWITCHES.includes(name) ? "boolean" : "string" } as const]),
   );
-  const options = {
-    ...valued,
-    help: { type: "boolean", short: "h" },
-    version: { type: "boolean", short: "v" },
-  } as const;
-  const { values, positionals } = parseArgs({ args, options, strict: false, allowPositionals: true });
-  const { json, csv, help, version, ...flags } = values as Record<string, string | boolean>;
-  const scenario = Object.fromEntries(
-    Object.entries(flags).map(([key, value]) => [key, toText(key, value, key in valued)]),
-  );
+  const { tokens, positionals } = parseArgs({
+    args,
+    options,
+    strict: false,
+    allowPositionals: true,
+    tokens: true,
+  });
+  const flags = tokens
+    .filter((token) => token.kind === "option")
+    .map(({ index, value }) => {
+      const [typed = ""] = args[index]?.split("=") ?? [];
+      return {
+        typed,
+        name: typed === "-h" ? "help" : typed === "-v" ? "version" : typed.replace(/^--/, ""),
+        value,
+      };
+    });
+  const has = (name: string): boolean => flags.some((flag) => flag.name === name);
+  const switches = { json: has("json"), csv: has("csv"), help: has("help"), version: has("version") };
+  if (positionals[0] === "help") switches.help = Boolean(positionals.shift());
   const [name, ...operands] = positionals;
-  const verb = ALIASES.get(name ?? "") ?? name;
-  const path = verb === "simulate-flows" ? operands.shift() : undefined;
-  if (path !== undefined) scenario.case = toText("case", path, true);
-  if (verb === "export") scenario.format ??= operands.shift() ?? "";
-  const [stray] = WITH_FILES.includes(verb ?? "") ? [] : operands;
-  if (stray !== undefined && Object.keys(flags).every((key) => key in valued)) {
+  // The value of an unknown flag would pass for the command.
+  const [first] = tokens;
+  if (first?.kind === "option" && flags[0] && !FLAGS.includes(flags[0].name))
+    throw strayFlag(flags[0].typed, undefined);
+  const verb = name === undefined || name === "help" ? undefined : verbOf(name);
+  if (switches.help || switches.version) return { verb, scenario: {}, operands, switches };
+  if (verb === undefined && flags.length > 0)
+    throw new AllreduceError("invalid-value", `Flags need a command: ${VERBS.join(", ")}.`);
+  const scenario = verb ? valuesOf(flags, verb, operands) : {};
+  if (switches.json && switches.csv) throw new AllreduceError("conflict", "Give --json or --csv, not both.");
+  return { verb, scenario, operands, switches };
+}
+
+/** Takes out of `operands` those that stand for flags, and adds the students that flags name. */
+function valuesOf(
+  flags: { typed: string; name: string; value: string | undefined }[],
+  verb: Verb,
+  operands: string[],
+): Record<string, string> {
+  const given = new Map<string, string[]>();
+  for (const { typed, name, value } of flags) {
+    if (!flagsOf(COMMANDS[verb]).includes(name)) throw strayFlag(typed, verb);
+    const isSwitch = SWITCHES.includes(name);
+    if (isSwitch ? value !== undefined : value === undefined || value.startsWith("--"))
+      throw new AllreduceError("invalid-value", `${typed} ${isSwitch ? "takes no" : "needs a"} value.`, name);
+    if (value === undefined) continue;
+    if (given.has(name) && !LIST_KEYS.includes(name))
+      remark(`allreduce: ${typed} is given more than once, and the last one counts.`);
+    if (name === "student" && verb === "key") operands.push(value);
+    else given.set(name, [...(LIST_KEYS.includes(name) ? (given.get(name) ?? []) : []), value]);
+  }
+  const key = OPERAND_KEYS[verb];
+  if (key && !given.has(key) && operands.length > 0) given.set(key, operands.splice(0, 1));
+  const [stray] = COMMANDS[verb].operands && !key ? [] : operands;
+  if (stray !== undefined)
     throw new AllreduceError(
       "invalid-value",
       `${JSON.stringify(stray)} follows no flag. Write flags like --ranks 8, and quote values with spaces.`,
     );
-  }
-  return { verb, scenario, operands, switches: { json, csv, help, version } };
+  return Object.fromEntries([...given].map(([name, values]) => [name, toText(name, values)]));
 }
 
-function toText(key: string, value: string | boolean, isKnown: boolean): string {
-  if (isKnown && (typeof value !== "string" || value.startsWith("--"))) {
-    throw new AllreduceError("invalid-value", `--${key} needs a value.`, key);
-  }
-  return FILE_KEYS.includes(key) && isPath(key, String(value)) ? readText(key, String(value)) : String(value);
+function toText(key: string, values: string[]): string {
+  const [value = ""] = values;
+  if (values.length > 1) return `[${values.join(",")}]`;
+  return FILE_KEYS.includes(key) && isPath(key, value) ? readText(key, value) : value;
 }
 
 function isPath(key: string, value: string): boolean {

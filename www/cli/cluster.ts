@@ -53,12 +53,8 @@ export async function readFile({
   switches,
 }: Arguments): Promise<string> {
   const [path] = operands;
-  const [stray] = verb === "read" ? Object.keys(scenario) : [];
-  if (path === undefined || operands.length > 1 || stray)
-    throw new AllreduceError(
-      "invalid-value",
-      `${verb} takes the path of one file, or - for standard input${stray ? `, and no --${stray}` : ""}.`,
-    );
+  if (path === undefined || operands.length > 1)
+    throw new AllreduceError("invalid-value", `${verb} takes the path of one file, or - for standard input.`);
   const reading = await read(readText("file", path));
   if (verb === "read") return switches.json ? toJson(reading) : summaryText(reading);
   const series = reading.series[Number(asked) - 1];

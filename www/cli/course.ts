@@ -5,27 +5,38 @@ import { csvOf } from "../export/csv-rows.js";
 import * as format from "../format/index.js";
 import { LESSONS } from "../lessons/built-in.js";
 import { exercisesOf, NOT_SECRET } from "../lessons/exercises.js";
-import { readLesson } from "../lessons/lesson.js";
+import { headOf, readLesson } from "../lessons/lesson.js";
 import type { Arguments } from "./arguments.js";
+import { checkFigures } from "./figures.js";
 import { readText } from "./files.js";
 import { toJson } from "./json.js";
+import { remark } from "./output.js";
 import { paragraphs, printable } from "./print.js";
+import { readRoster } from "./roster.js";
 
-export async function answerKey({
-  operands,
-  scenario: { roster, student: named, ...others },
-  switches,
-}: Arguments): Promise<string> {
-  const listed = roster === undefined ? [] : readText("roster", roster).split(/[\r\n]+/);
-  const students = [...operands, named ?? "", ...listed].map((name) => name.trim()).filter(Boolean);
-  if (students.length === 0 || Object.keys(others).length > 0)
-    throw new AllreduceError(
-      "invalid-value",
-      "key takes students' names, or --roster with a file that has one on each line.",
-    );
+function studentsOf({ operands, scenario: { roster, column } }: Arguments): string[] {
+  const named = operands.map((name) => name.trim()).filter(Boolean);
+  if (roster !== undefined) {
+    const { names, notes } = readRoster(readText("roster", roster), column);
+    for (const note of notes) remark(`roster: ${note}`);
+    return [...named, ...names];
+  }
+  const refuse = (why: string): AllreduceError => new AllreduceError("invalid-value", why);
+  if (column !== undefined) throw refuse("--column needs --roster.");
+  if (named.length === 0)
+    throw refuse("key takes students' names, or --roster with a list or a table of them.");
+  const file = named.find((name) => /\.(csv|tsv|txt|xlsx?)$/i.test(name));
+  if (file) throw refuse(`${JSON.stringify(file)} looks like a file, not a name. Put --roster before it.`);
+  return named;
+}
+
+export async function answerKey(given: Arguments, onProgress: (share: number) => void): Promise<string> {
+  const [students, { switches }] = [studentsOf(given), given];
   const rows = [];
-  for (const student of students)
+  for (const [done, student] of students.entries()) {
+    onProgress(done / students.length);
     rows.push(...(await exercisesOf(student)).map((exercise) => ({ student, ...exercise })));
+  }
   if (switches.json) return toJson(rows);
   const columns = ["student", "kind", "answer", "unit", "question", "working"] as const;
   if (switches.csv)
@@ -40,10 +51,14 @@ export async function answerKey({
   return paragraphs(...entries, NOT_SECRET);
 }
 
-export async function lessonText({ operands: [name = "", ...rest], scenario }: Arguments): Promise<string> {
-  if (rest.length > 0 || Object.keys(scenario).length > 0)
+export async function lessonText({ operands: [name, ...rest], switches }: Arguments): Promise<string> {
+  if (name === undefined || rest.length > 0)
     throw new AllreduceError("invalid-value", "lesson takes one lesson's name or file.");
   const isFile = !Object.hasOwn(LESSONS, name) && (existsSync(name) || /[./]|^-$/.test(name));
-  const { title, text } = await readLesson(isFile ? readText("lesson", name) : name, () => {});
+  const given = isFile ? readText("lesson", name) : name;
+  const lesson = await readLesson(given, () => {});
+  await checkFigures(lesson, headOf(given).refuse);
+  const { title, text } = lesson;
+  if (switches.json) return toJson({ title, text });
   return `# ${title}\n${text}`.trimEnd().split("\n").map(printable).join("\n");
 }

@@ -10,6 +10,7 @@ import { amount } from "../workshop/wording.js";
 import type { Arguments } from "./arguments.js";
 import { readText } from "./files.js";
 import { toJson } from "./json.js";
+import { remark } from "./output.js";
 import { printable, table } from "./print.js";
 
 interface Grade extends Pick<Report, "verdict" | "summary"> {
@@ -47,14 +48,16 @@ async function gradeOne(challenge: string, file: string): Promise<Grade> {
 
 export async function gradeAll({
   operands: [name = "", ...paths],
-  scenario: { format: asked, ...others },
+  scenario: { format: asked },
   switches,
-}: Arguments): Promise<void> {
+}: Arguments): Promise<string> {
   const [files, layout] = [
     paths.flatMap(filesIn),
     switches.json ? "json" : switches.csv ? "csv" : (asked ?? "table"),
   ];
-  if (files.length === 0 || Object.keys(others).length > 0 || !["table", "csv", "json"].includes(layout)) {
+  if (asked !== undefined && asked !== layout)
+    throw new AllreduceError("conflict", `Give --format or --${layout}, not both.`);
+  if (files.length === 0 || !["table", "csv", "json"].includes(layout)) {
     const why = `grade takes a challenge, at least one file, and --csv or --json. The challenge is a file or one of: ${Object.keys(BUILT_IN).join(", ")}.`;
     throw new AllreduceError("invalid-value", why);
   }
@@ -66,22 +69,18 @@ export async function gradeAll({
   const grades: Grade[] = [];
   for (const file of files) {
     grades.push(await gradeOne(challenge, file));
-    console.error(printable(`[${grades.length}/${files.length}] ${file}: ${grades.at(-1)?.verdict}`));
+    remark(`[${grades.length}/${files.length}] ${file}: ${grades.at(-1)?.verdict}`);
   }
   const passed = grades.filter(({ verdict }) => verdict === "passed").length;
   if (passed < grades.length) process.exitCode = 1;
-  if (layout === "json") return console.log(toJson(grades));
+  if (layout === "json") return toJson(grades);
   if (layout === "csv")
-    return console.log(
-      csvOf([[...COLUMNS], ...grades.map((each) => COLUMNS.map((column) => each[column]))]).trimEnd(),
-    );
+    return csvOf([[...COLUMNS], ...grades.map((each) => COLUMNS.map((column) => each[column]))]).trimEnd();
   const rows = grades.map((each) =>
     COLUMNS.map((column) => {
       const value = each[column] ?? "";
       return typeof value === "number" ? amount(column as "steps", value) : value;
     }),
   );
-  console.log(
-    `${printable(title)}: ${passed} of ${grades.length} passed\n\n${table([[...COLUMNS], ...rows])}`,
-  );
+  return `${printable(title)}: ${passed} of ${grades.length} passed\n\n${table([[...COLUMNS], ...rows])}`;
 }

@@ -142,7 +142,7 @@ export function proofText(proof: Proof): string {
   );
 }
 
-function describe({ help, choices, default: fallback }: Setting): string {
+export function describe({ help, choices, default: fallback }: Setting): string {
   return `${help}${choices.length > 0 ? `: ${choices.join(", ")}` : ""} (default: ${fallback})`;
 }
 
@@ -163,44 +163,5 @@ export function catalogueText({ algorithms, topologies, presets }: Catalogue): s
       ({ name, fields, source }) =>
         `  ${name}\n      ${fields.map((pair) => pair.join("=")).join(" ")}\n      ${source}`,
     ),
-  );
-}
-
-export function helpText({ keys, algorithms, topologies }: Catalogue): string {
-  const names = (entries: { name: string }[]): string => entries.map(({ name }) => name).join(", ");
-  return paragraphs(
-    "Usage: allreduce COMMAND [--KEY VALUE]... [--json]",
-    table([
-      ["run", "Run the algorithm on real data and check each rank's result"],
-      ["measure", "Time it on this machine's Workers over a range of sizes, and fit α and a bandwidth"],
-      ["cost", "Give its time in the textbook model"],
-      ["prove", "Prove it right for all inputs, or name what is wrong"],
-      ["simulate", "Give its time on the topology's shared links, and name the bottleneck"],
-      [
-        "simulate-flows FILE",
-        "Give the arrival of every message in a JSON case of links, routes and messages",
-      ],
-      ["catalogue", "Describe the algorithms, the topologies, their options and the presets"],
-      [
-        "export FORMAT",
-        "Print svg (--view stage, network, timeline or cost; --step, --axis), the curves as csv, the schedule as json, mpi, msccl or goal, or a trace",
-      ],
-      [
-        "grade CHALLENGE FILES...",
-        "Check programs and schedules against a challenge, as a table, --csv or --json",
-      ],
-      ["read FILE", "Recognise a benchmark's log, a topology or a schedule, and say what is in it"],
-      ["fit FILE", "Fit α and a bandwidth to a log's times (--series N picks a table)"],
-      [
-        "diagnose FILE",
-        "Also give the share of the link rate (--bandwidth), the model's bottleneck and what would help",
-      ],
-      ["key STUDENT...", "Print each student's exercises with worked answers (--roster FILE, --csv)"],
-      ["lesson FILE", "Check a lesson, and print it with its numbers filled in"],
-      ["serve", "Serve the playground on this machine (--port, default 8080)"],
-    ]),
-    table(keys.map((key) => [`--${key.name}`, describe(key)])),
-    `Algorithms: ${names(algorithms)}\nTopologies: ${names(topologies)}`,
-    "--program, --schedule, --topology, --inputs, --ids and --placement also take the path of a file, or - for standard input.\n--notation s-w, alpha-beta or ts-tw and --units binary or decimal choose how figures are written.\nExit status: 0 success, 1 a failed proof or run, 2 bad input.",
   );
 }

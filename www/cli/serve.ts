@@ -4,16 +4,12 @@ import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
 import sirv from "sirv";
 import { AllreduceError } from "../core/errors.js";
+import { print } from "./output.js";
 
 const USUAL_PORT = 8080;
 
 /** Serves the folder that this command lives in, to this machine only. */
-export async function serve({
-  port = process.env.PORT,
-  ...others
-}: Record<string, string | undefined>): Promise<void> {
-  const [other] = Object.keys(others);
-  if (other) throw new AllreduceError("unknown-key", `serve takes only --port, not --${other}.`, other);
+export async function serve({ port = process.env.PORT }: Record<string, string | undefined>): Promise<void> {
   if (port !== undefined && !(/^\d+$/.test(port) && Number(port) < 2 ** 16)) {
     throw new AllreduceError(
       "invalid-value",
@@ -27,5 +23,10 @@ export async function serve({
     if (port === undefined) return listen(0);
     throw new AllreduceError("conflict", `port: ${port} cannot be used (${code}). Choose another.`, "port");
   });
-  console.log(`The playground is at http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+  try {
+    await print(`The playground is at http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+  } catch (error) {
+    server.close();
+    throw error;
+  }
 }

@@ -40,7 +40,26 @@ export function textOf({ ranks, chunks, moves }: Board): string {
   return `${JSON.stringify({ format: "allreduce-schedule", version: 1, chunks, ranks: all })}\n`;
 }
 
-/** The board of a text, if it says exactly what a board would. */
+/** A schedule as text in which layout, the order of fields and what goes without saying make no difference. */
+function meaningOf(text: string): string {
+  // Sends start together, so only their order to one peer counts. The other operations are applied in order.
+  const place = ({ op, peer }: Op): number => (op === "send" ? peer : MOST);
+  const plain = JSON.parse(text, (key, value) => {
+    if (key === "collective" && value === "allreduce") return undefined;
+    if (key === "ops") return (value as Op[]).toSorted((one, other) => place(one) - place(other));
+    if (Array.isArray(value)) return value.filter((step) => step?.ops?.length !== 0);
+    return value && typeof value === "object"
+      ? Object.fromEntries(
+          Object.keys(value)
+            .sort()
+            .map((name) => [name, value[name]]),
+        )
+      : value;
+  });
+  return JSON.stringify(plain);
+}
+
+/** The board of a text, if it means what a board would and no more. */
 export function boardOf(text: string): Board | undefined {
   try {
     const file: { chunks: number; ranks: Step[][] } = JSON.parse(text);
@@ -54,7 +73,17 @@ export function boardOf(text: string): Board | undefined {
       ),
     );
     const board = { ranks: file.ranks.length, chunks: file.chunks, moves };
-    return textOf(board) === text ? board : undefined;
+    const isBelow = (value: number, end: number): boolean =>
+      Number.isInteger(value) && value >= 0 && value < end;
+    const fits =
+      Number.isInteger(board.chunks) &&
+      moves.every(
+        ({ at, from, chunk }) =>
+          isBelow(at - 1, Number.POSITIVE_INFINITY) &&
+          isBelow(from, board.ranks) &&
+          isBelow(chunk, board.chunks),
+      );
+    return fits && meaningOf(textOf(board)) === meaningOf(text) ? board : undefined;
   } catch {
     return undefined;
   }

@@ -1,12 +1,14 @@
 // Three exercises whose numbers follow from a student's name, with the core's answers.
+import { catalogue, cost, curves } from "../api/index.js";
 import { toFields } from "../core/fields.js";
 import { withCore } from "../core/load.js";
-import type { Cost } from "../core/types.js";
+import type { Cost, Curves } from "../core/types.js";
 import * as format from "../format/index.js";
 import { buildModel, type Model, takeOf } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
 import { momentAfter } from "../views/moment.js";
 import type { Expected } from "./reply.js";
+import { picker } from "./student.js";
 
 export interface Exercise extends Expected {
   kind: "trace" | "time" | "crossover";
@@ -20,19 +22,17 @@ export interface Exercise extends Expected {
 export const NOT_SECRET =
   "The answers are worked out in the browser, so this key is not secret: anyone can find their own. Grade the working.";
 
-/** Picks from lists. Printed keys depend on it, so it and the lists must never change. */
-function picker(student: string): <Choice>(choices: Choice[]) => Choice {
-  let state = 0x811c9dc5;
-  for (const letter of student.normalize("NFC").trim().toLowerCase().replace(/\s+/g, " "))
-    state = Math.imul(state ^ (letter.codePointAt(0) ?? 0), 0x01000193);
-  return (choices) => {
-    state = Math.imul(state ^ (state >>> 15), 0x2c1b3c6d) + 0x9e3779b9;
-    return choices[(state >>> 8) % choices.length] as (typeof choices)[number];
-  };
-}
+/** A class shares a few rings to trace. */
+const rings = new Map<string | undefined, Model>();
 
-function modelOf({ rivals = "", ...scenario }: Settings): Promise<Model> {
-  return withCore(() => buildModel({ fields: toFields(scenario), rivals }, new AbortController().signal));
+async function ringOf(settings: Settings): Promise<Model> {
+  const model =
+    rings.get(settings.ranks) ??
+    (await withCore(() =>
+      buildModel({ fields: toFields(settings), rivals: "" }, new AbortController().signal),
+    ));
+  rings.set(settings.ranks, model);
+  return model;
 }
 
 const given = ({ hardware: { alpha, bandwidth } }: Cost): string =>
@@ -40,11 +40,12 @@ const given = ({ hardware: { alpha, bandwidth } }: Cost): string =>
 
 /** `adopt` sets the conventions that they are written in. */
 export async function exercisesOf(student: string, adopt: () => void = () => {}): Promise<Exercise[]> {
+  // Printed keys depend on these lists and their order, so they must never change.
   const pick = picker(student);
   const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
   const ranks = pick([4, 5, 6]);
   const [step, rank] = [1 + pick(upTo(ranks - 2).map((each) => each + 1)), pick(upTo(ranks))];
-  const hardware = (): Settings => ({
+  const hardware = () => ({
     alpha: `${pick([1, 2, 4, 5, 10, 20])}us`,
     bandwidth: `${pick([5, 10, 20, 25, 50, 100])}GB/s`,
   });
@@ -61,14 +62,23 @@ export async function exercisesOf(student: string, adopt: () => void = () => {})
     ranks: `${pick([8, 16, 32])}`,
     ...hardware(),
   };
-  const [tracing, timing, racing, rival] = await Promise.all([
-    modelOf(traced),
-    modelOf(timed),
-    modelOf(raced),
-    modelOf({ ...raced, algorithm: raced.rivals }),
+  const { rivals, ...ring } = raced;
+  const [tracing, timing, own, rival, racing, { algorithms }] = await Promise.all([
+    ringOf(traced),
+    cost(timed),
+    cost(ring),
+    cost({ ...ring, algorithm: rivals }),
+    curves(ring, rivals),
+    catalogue(),
   ]);
+  const titleOf = ({ algorithm }: Cost): string =>
+    algorithms.find(({ name }) => name === algorithm)?.title ?? algorithm;
   adopt();
-  return [trace(tracing, step, rank, traced), time(timing, timed), crossover(racing, rival, raced)];
+  return [
+    trace(tracing, step, rank, traced),
+    time(timing, titleOf(timing), timed),
+    crossover([own, rival], titleOf(rival), racing, raced),
+  ];
 }
 
 function trace(model: Model, step: number, rank: number, settings: Settings): Exercise {
@@ -89,30 +99,30 @@ function trace(model: Model, step: number, rank: number, settings: Settings): Ex
   };
 }
 
-function time({ algorithm, cost }: Model, settings: Settings): Exercise {
+function time(cost: Cost, title: string, settings: Settings): Exercise {
   const { letters, numbers } = format.formula(cost);
   const where = cost.formula.symbols.map(({ letter, value }) => `, with ${letter} = ${value}`).join("");
   return {
     kind: "time",
-    question: `${algorithm.title} runs on ${cost.ranks} ranks with ${format.decimalBytes(cost.bytes)} each. ${given(cost)} How long does it take in the textbook model?`,
-    answer: cost.seconds * 1e3,
+    question: `${title} runs on ${cost.ranks} ranks with ${format.decimalBytes(cost.bytes)} each. ${given(cost)} How long does it take in the textbook model?`,
+    answer: cost.formula.seconds * 1e3,
     unit: "ms",
     tolerance: 0.01,
-    working: `${letters}${where}: ${numbers} = ${format.seconds(cost.seconds)}.`,
+    working: `${letters}${where}: ${numbers} = ${format.seconds(cost.formula.seconds)}.`,
     settings: { ...settings, tab: "cost", units: "decimal" },
   };
 }
 
-function crossover({ cost, curves }: Model, rival: Model, settings: Settings): Exercise {
+function crossover([cost, rival]: [Cost, Cost], title: string, curves: Curves, settings: Settings): Exercise {
   const at = curves.bySize.crossovers[0]?.at ?? Number.NaN;
-  const [own, other] = [cost, rival.cost].map(({ formula: { startup, transfer } }) =>
+  const [own, other] = [cost, rival].map(({ formula: { startup, transfer } }) =>
     format.closedForm(
       [startup, transfer].map((term) => ({ ...term, text: format.significant(term.factor, 5) })),
     ),
   );
   return {
     kind: "crossover",
-    question: `On ${cost.ranks} ranks, at what size per rank do the ring and ${rival.algorithm.title.toLowerCase()} take equally long in the textbook model? ${given(cost)}`,
+    question: `On ${cost.ranks} ranks, at what size per rank do the ring and ${title.toLowerCase()} take equally long in the textbook model? ${given(cost)}`,
     answer: at / 1e3,
     unit: "kB",
     tolerance: 0.01,

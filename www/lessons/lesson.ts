@@ -1,15 +1,18 @@
 // A lesson file, which docs/teaching.md describes.
 import type { Token } from "marked";
 import { AllreduceError } from "../core/errors.js";
-import { SETTING_KEYS, type Settings } from "../model/settings.js";
+import { isViewKey, SETTING_KEYS, type Settings } from "../model/settings.js";
 import {
   builtInOrGiven,
   type Document,
+  lineAt,
   mapOf,
   onlyKnown,
   readDocument,
   readYaml,
+  refusing,
   tokensOf,
+  type Yaml,
 } from "../prose/document.js";
 import { LESSONS } from "./built-in.js";
 import { Values } from "./values.js";
@@ -22,14 +25,28 @@ export interface Prediction {
   right: number[];
 }
 
+/** Keys, and where the file gives them. */
+export interface Placed {
+  /** What errors call it. */
+  name: string;
+  settings: Settings;
+  line: number | undefined;
+  /** The line of each key, also of those that come from `base`. */
+  lines: Record<string, number | undefined>;
+  /** The case or the scenario that it adds to. */
+  base: Placed | undefined;
+}
+
 export type Block =
-  { kind: "text"; tokens: Token[] } | { kind: "figure"; settings: Settings; caption: string } | Prediction;
+  { kind: "text"; tokens: Token[] } | ({ kind: "figure"; caption: string } & Placed) | Prediction;
 
 export interface Lesson {
   title: string;
   /** Its Markdown, with the numbers filled in. */
   text: string;
   blocks: Block[];
+  /** The named cases, or else the scenario. */
+  cases: Placed[];
 }
 
 const PLACEHOLDER = /\{\{(.*?)\}\}/;
@@ -42,78 +59,98 @@ export function headOf(given: string): ReturnType<typeof readDocument> {
   return readDocument("lesson", builtInOrGiven("lesson", given, LESSONS), ["summary", "scenario", "cases"]);
 }
 
-function settingsOf(value: unknown, name: string, refuse: Document["refuse"]): Settings {
-  const entries = Object.entries(mapOf(value || {}, name, refuse));
-  onlyKnown(
-    entries.map(([key]) => key),
-    FIGURE_KEYS,
+/** A key's text, which YAML may have read as a list. The core takes lists in brackets. */
+function textOf(key: string, value: unknown): string {
+  if (typeof value === "string") return value;
+  return Array.isArray(value) && isViewKey(key) ? value.join(" ") : JSON.stringify(value).replaceAll('"', "");
+}
+
+function placed(
+  value: unknown,
+  { name, line, base }: Pick<Placed, "name" | "line" | "base">,
+  lineOf: Yaml["lineOf"],
+  refuse: Document["refuse"],
+): Placed {
+  const given = mapOf(value || {}, name, refusing(refuse, line));
+  onlyKnown(Object.keys(given), FIGURE_KEYS, name, refuse, lineOf);
+  const own = Object.entries(given).map(([key, text]): [string, string] => [key, textOf(key, text)]);
+  return {
     name,
-    refuse,
-  );
-  return Object.fromEntries(
-    entries.map(([key, text]) => [
-      key,
-      typeof text === "string" ? text : JSON.stringify(text).replaceAll('"', ""),
-    ]),
-  );
+    line,
+    base,
+    settings: { ...base?.settings, ...Object.fromEntries(own) },
+    lines: { ...base?.lines, ...Object.fromEntries(own.map(([key]) => [key, lineOf(key)])) },
+  };
 }
 
 /** Reads a lesson and has the core work out its numbers. `adopt` sets the conventions that they are written in. */
 export async function readLesson(given: string, adopt: () => void): Promise<Lesson> {
-  const { header, title, body, refuse } = headOf(given);
-  const common = settingsOf(header.scenario, "scenario", refuse);
-  const named = Object.entries(mapOf(header.cases ?? {}, "cases", refuse));
-  const cases = Object.fromEntries(
-    named.map(([name, own]) => [name, { ...common, ...settingsOf(own, `the case ${name}`, refuse) }]),
+  const { header, title, body, bodyLine, lineOf, refuse } = headOf(given);
+  const inHeader = (value: unknown, name: string, path: string[], base?: Placed): Placed =>
+    placed(value, { name, line: lineOf(...path), base }, (key) => lineOf(...path, key), refuse);
+  const common = inHeader(header.scenario, "scenario", ["scenario"]);
+  const cases = new Map(
+    Object.entries(mapOf(header.cases ?? {}, "cases", refusing(refuse, lineOf("cases")))).map(
+      ([name, own]) => [name, inHeader(own, `the case ${name}`, ["cases", name], common)],
+    ),
   );
-  const values = new Values(cases, refuse);
+  const values = new Values(cases);
+  let reached = bodyLine;
   const writers = await Promise.all(
-    body.split(PLACEHOLDER).map((part, at) => (at % 2 ? values.writer(part) : () => part)),
+    body.split(PLACEHOLDER).map((part, at) => {
+      reached += lineAt(part, part.length) - 1;
+      return at % 2 ? values.writer(part, refusing(refuse, reached)) : () => part;
+    }),
   );
   adopt();
   const text = writers.map((write) => write()).join("");
   const blocks: Block[] = [];
+  let read = 0;
   for (const token of tokensOf(text)) {
     const last = blocks.at(-1);
+    const start = Math.max(read, text.indexOf(token.raw, read));
+    read = start + token.raw.length;
+    const line = (): number => bodyLine + lineAt(text, start) - 1;
     if (token.type === "code" && token.lang === "figure") {
-      const {
-        case: name,
-        caption = "",
-        ...own
-      } = readYaml(token.text, (why) => refuse(`in a figure, ${why}`));
-      if (name !== undefined) onlyKnown([String(name)], Object.keys(cases), "cases", refuse);
-      blocks.push({
-        kind: "figure",
-        caption: String(caption),
-        settings: { ...(cases[String(name)] ?? common), ...settingsOf(own, "a figure", refuse) },
-      });
+      const yaml = readYaml(token.text, refusing(refuse, line(), "a figure"), line() + 1);
+      const { case: name, caption = "", ...own } = yaml.fields;
+      if (name !== undefined)
+        onlyKnown([String(name)], [...cases.keys()], "cases", refusing(refuse, yaml.lineOf("case")));
+      const place = { name: "a figure", line: line(), base: cases.get(String(name)) ?? common };
+      blocks.push({ kind: "figure", caption: String(caption), ...placed(own, place, yaml.lineOf, refuse) });
     } else if (token.type === "code" && token.lang === "predict")
-      blocks.push(await prediction(token.text, values, refuse));
+      blocks.push(await prediction(token.text, line(), values, refusing(refuse, line())));
     else if (last?.kind === "text") last.tokens.push(token);
     else if (token.type !== "space") blocks.push({ kind: "text", tokens: [token] });
   }
   if (blocks.filter(({ kind }) => kind === "figure").length > MOST_FIGURES)
     throw new AllreduceError("limit", `lesson: the limit is ${MOST_FIGURES} figures.`, "lesson");
-  return { title, text, blocks };
+  return { title, text, blocks, cases: cases.size > 0 ? [...cases.values()] : [common] };
 }
 
-async function prediction(text: string, values: Values, refuse: Document["refuse"]): Promise<Prediction> {
-  const fields = readYaml(text, (why) => refuse(`in a prediction, ${why}`));
+async function prediction(
+  text: string,
+  line: number,
+  values: Values,
+  refuse: Document["refuse"],
+): Promise<Prediction> {
+  const { fields, lineOf } = readYaml(text, refusing(refuse, line, "a prediction"), line + 1);
   onlyKnown(
     Object.keys(fields),
     ["question", "choices", "answer", "nearest", "least"],
     "a prediction",
     refuse,
+    lineOf,
   );
   const { question, choices: listed, answer, nearest, least } = fields;
   const choices = Array.isArray(listed) ? listed.map(String) : Object.keys(Object(listed ?? least));
   let distances = choices.map((choice): number => (choice === answer ? 0 : Number.NaN));
   if (least)
     distances = await Promise.all(
-      Object.values(Object(least)).map(async (path) => Number(await values.of(String(path)))),
+      Object.values(Object(least)).map(async (path) => Number(await values.of(String(path), refuse))),
     );
   if (nearest) {
-    const truth = Number(await values.of(String(nearest)));
+    const truth = Number(await values.of(String(nearest), refuse));
     distances = (Array.isArray(listed) ? listed : Object.values(Object(listed))).map((guess) =>
       Math.abs(Number(guess) - truth),
     );

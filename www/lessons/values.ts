@@ -32,25 +32,32 @@ const USUAL: [RegExp, string][] = [
   [/\.(algbw|busbw|bandwidth)$/, "rate"],
 ];
 
+type Refuse = Document["refuse"];
+
+interface Case {
+  settings: Settings;
+  /** The line of the file that gives each key. */
+  lines: Record<string, number | undefined>;
+}
+
 export class Values {
-  readonly #cases: Record<string, Settings>;
-  readonly #refuse: Document["refuse"];
+  readonly #cases: Map<string, Case>;
   readonly #results = new Map<string, Promise<unknown>>();
 
-  constructor(cases: Record<string, Settings>, refuse: Document["refuse"]) {
-    [this.#cases, this.#refuse] = [cases, refuse];
+  constructor(cases: Map<string, Case>) {
+    this.#cases = cases;
   }
 
   /** A field, or one over another. */
-  async of(expression: string): Promise<unknown> {
+  async of(expression: string, refuse: Refuse): Promise<unknown> {
     const [value, ...divisors] = await Promise.all(
-      expression.split("/").map((path) => this.#field(path.trim())),
+      expression.split("/").map((path) => this.#field(path.trim(), refuse)),
     );
     return divisors.reduce((quotient, divisor) => Number(quotient) / Number(divisor), value);
   }
 
   /** `expression` or `expression | format`, ready to be written in whatever the conventions are by then. */
-  async writer(placeholder: string): Promise<() => string> {
+  async writer(placeholder: string, refuse: Refuse): Promise<() => string> {
     const [expression = "", asked] = placeholder.split("|").map((part) => part.trim());
     const name =
       asked ??
@@ -58,10 +65,10 @@ export class Values {
       "number";
     const write = Object.hasOwn(FORMATS, name) && FORMATS[name];
     if (!write)
-      throw this.#refuse(
+      throw refuse(
         `${JSON.stringify(name)} is not a format. Use one of: ${Object.keys(FORMATS).join(", ")}.`,
       );
-    const value = await this.of(expression);
+    const value = await this.of(expression, refuse);
     return () =>
       [value]
         .flat()
@@ -69,36 +76,31 @@ export class Values {
         .join(", ");
   }
 
-  async #field(path: string): Promise<unknown> {
+  async #field(path: string, refuse: Refuse): Promise<unknown> {
     const [name = "", verb = "", ...fields] = path.split(".");
-    const [settings, call] = [
-      Object.hasOwn(this.#cases, name) && this.#cases[name],
-      Object.hasOwn(CALLS, verb) && CALLS[verb],
-    ];
+    const { settings, lines = {} } = this.#cases.get(name) ?? {};
+    const call = Object.hasOwn(CALLS, verb) && CALLS[verb];
     if (!settings)
-      throw this.#refuse(
-        `${JSON.stringify(path)} starts with no case. The cases are: ${Object.keys(this.#cases).join(", ")}.`,
+      throw refuse(
+        `${JSON.stringify(path)} starts with no case. The cases are: ${[...this.#cases.keys()].join(", ")}.`,
       );
     if (!call)
-      throw this.#refuse(
-        `${JSON.stringify(path)} needs a call after its case: ${Object.keys(CALLS).join(", ")}.`,
-      );
+      throw refuse(`${JSON.stringify(path)} needs a call after its case: ${Object.keys(CALLS).join(", ")}.`);
     const asked = `${name}.${verb}`;
     if (!this.#results.has(asked))
       this.#results.set(asked, call(Object.fromEntries(scenarioOf(settings)), settings));
-    let value = await this.#results
-      .get(asked)
-      ?.catch((thrown) => Promise.reject(this.#refuse(`in the case ${name}, ${toError(thrown).message}`)));
+    let value = await this.#results.get(asked)?.catch((thrown) => {
+      const { key, message } = toError(thrown);
+      throw refuse(`in the case ${name}, ${message}`, lines[key ?? ""]);
+    });
     for (const field of fields) {
       const known = Object.keys(Object(value));
       if (!Object.hasOwn(Object(value), field))
-        throw this.#refuse(
-          `${JSON.stringify(path)} has no ${field}. There is: ${known.slice(0, 20).join(", ")}.`,
-        );
+        throw refuse(`${JSON.stringify(path)} has no ${field}. There is: ${known.slice(0, 20).join(", ")}.`);
       value = Object(value)[field];
     }
     if ([value].flat().some((each) => typeof each === "object"))
-      throw this.#refuse(`${JSON.stringify(path)} is not a number or a text. Name one of its fields.`);
+      throw refuse(`${JSON.stringify(path)} is not a number or a text. Name one of its fields.`);
     return value;
   }
 }

@@ -1,6 +1,6 @@
 // Reads the Markdown files that instructors write: YAML between two lines of `---`, and then text.
 import { Lexer, type Token } from "marked";
-import { parse } from "yaml";
+import { isMap, isScalar, LineCounter, parseDocument } from "yaml";
 import { AllreduceError } from "../core/errors.js";
 
 const VERSION = "1";
@@ -10,25 +10,53 @@ export interface Document {
   /** Every value is text, a list or a map: YAML's guesses at numbers and dates are off. */
   header: Record<string, unknown>;
   body: string;
-  refuse(why: string): AllreduceError;
+  /** The line of the file on which the body starts. */
+  bodyLine: number;
+  lineOf: Yaml["lineOf"];
+  refuse(why: string, line?: number): AllreduceError;
 }
 
-export function readYaml(text: string, refuse: Document["refuse"], firstLine = 1): Record<string, unknown> {
+export interface Yaml {
+  fields: Record<string, unknown>;
+  /** The line of the file that has a key, which is given with the keys above it. */
+  lineOf(...path: string[]): number | undefined;
+}
+
+export function readYaml(text: string, refuse: Document["refuse"], firstLine: number): Yaml {
+  const lineCounter = new LineCounter();
+  const yaml = parseDocument("\n".repeat(firstLine - 1) + text, {
+    schema: "failsafe",
+    logLevel: "error",
+    lineCounter,
+  });
   let value: unknown;
   try {
-    value = parse("\n".repeat(firstLine - 1) + text, {
-      schema: "failsafe",
-      maxAliasCount: 0,
-      logLevel: "error",
-    });
+    if (yaml.errors[0]) throw yaml.errors[0];
+    value = yaml.toJS({ maxAliasCount: 0 });
   } catch (cause) {
     throw refuse(
       `${String((cause as Error).message)
         .split("\n")[0]
         ?.replace(/:$/, "")}.`,
+      yaml.errors[0]?.linePos?.[0].line,
     );
   }
-  return mapOf(value ?? {}, "it", refuse);
+  const lineOf = (...path: string[]): number | undefined => {
+    const map = yaml.getIn(path.slice(0, -1), true);
+    const keys = isMap(map) ? map.items.map(({ key }) => key).filter(isScalar) : [];
+    const range = keys.find((key) => key.value === path.at(-1))?.range;
+    return range ? lineCounter.linePos(range[0]).line : undefined;
+  };
+  return { fields: mapOf(value ?? {}, "it", refuse), lineOf };
+}
+
+/** Refuses with a place: `line`, unless the refusal names its own, and what is there. */
+export function refusing(
+  refuse: Document["refuse"],
+  line: number | undefined,
+  name?: string,
+): Document["refuse"] {
+  return (why, own = line) => refuse(name ? `in ${name}, ${why}` : why, own);
 }
 
 export function mapOf(value: unknown, name: string, refuse: Document["refuse"]): Record<string, unknown> {
@@ -43,35 +71,51 @@ export function onlyKnown(
   known: readonly string[],
   name: string,
   refuse: Document["refuse"],
+  lineOf?: Yaml["lineOf"],
 ): void {
   const stray = given.find((key) => !known.includes(key));
   if (stray !== undefined)
     throw refuse(
-      `${JSON.stringify(stray.slice(0, 40))} is not known in ${name}. Use any of: ${known.join(", ")}.`,
+      `${JSON.stringify(stray.slice(0, 40))} is not known in ${name}. ${known.length > 0 ? `Use any of: ${known.join(", ")}.` : "There are none."}`,
+      lineOf?.(stray),
     );
 }
 
 /** `key` names the kind of file in errors. */
 export function readDocument(key: string, text: string, known: string[]): Document & { title: string } {
-  const refuse = (why: string): AllreduceError => new AllreduceError("invalid-value", `${key}: ${why}`, key);
+  const refuse = (why: string, line?: number): AllreduceError =>
+    new AllreduceError("invalid-value", `${key}: ${line ? `line ${line}: ` : ""}${why}`, key);
   if (text.length > LONGEST)
     throw new AllreduceError("limit", `${key}: the limit for its file is 48 KiB.`, key);
-  const [, front, body = ""] =
-    /^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)(.*)/s.exec(text.replace(/\r\n?/g, "\n").trimStart()) ?? [];
+  const whole = text.replace(/\r\n?/g, "\n");
+  const [all = "", front, body = ""] =
+    /^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)(.*)/s.exec(whole.trimStart()) ?? [];
   if (front === undefined)
     throw refuse(
       `its file starts with a line of ---, then "version: ${VERSION}" and a title, and another ---.`,
     );
-  const header = readYaml(front, refuse, 2);
+  const { fields: header, lineOf } = readYaml(front, refuse, lineAt(whole, whole.length - all.length) + 1);
   if (header.version !== VERSION)
     throw refuse(
       header.version === undefined
         ? `it needs the line "version: ${VERSION}".`
         : `it has version ${String(header.version).slice(0, 10)}, and this playground reads version ${VERSION}.`,
     );
-  onlyKnown(Object.keys(header), ["version", "title", ...known], "its header", refuse);
+  onlyKnown(Object.keys(header), ["version", "title", ...known], "its header", refuse, lineOf);
   if (typeof header.title !== "string" || !header.title.trim()) throw refuse("it needs a title.");
-  return { header, title: header.title.trim(), body, refuse };
+  return {
+    header,
+    title: header.title.trim(),
+    body,
+    bodyLine: lineAt(whole, whole.length - body.length),
+    lineOf,
+    refuse,
+  };
+}
+
+/** The line, from 1, of a place in a text. */
+export function lineAt(text: string, index: number): number {
+  return text.slice(0, index).split("\n").length;
 }
 
 export function tokensOf(markdown: string): Token[] {

@@ -39,7 +39,7 @@ export function markdown(tokens: Token[] = [], extensions: Extensions = {}): unk
           : within(token.tokens);
       case "list": {
         const items = token.items.map((item) => html`<li>${within(item.tokens)}</li>`);
-        return token.ordered ? html`<ol>${items}</ol>` : html`<ul>${items}</ul>`;
+        return token.ordered ? html`<ol start=${token.start}>${items}</ol>` : html`<ul>${items}</ul>`;
       }
       case "table":
         return html`<table class="results">

@@ -40,12 +40,17 @@ export function translatorOf(entries: [string, string][]): Translator {
   return { template, text: translate };
 }
 
-/** Reads `text/LANGUAGE.json` from beside the script. */
-export async function loadTranslator(language: string, script: string): Promise<Translator> {
-  const refuse = (why: string): AllreduceError =>
-    new AllreduceError("invalid-value", `language: ${why}`, "language");
+const refuse = (why: string): AllreduceError =>
+  new AllreduceError("invalid-value", `language: ${why}`, "language");
+
+export function checkLanguage(language: string): void {
   if (!/^[a-z]{2,3}(-[a-z\d]{2,8})*$/i.test(language))
     throw refuse(`${JSON.stringify(language.slice(0, 40))} is not a language's code, such as de or pt-BR.`);
+}
+
+/** Reads `text/LANGUAGE.json` from beside the script. */
+export async function loadTranslator(language: string, script: string): Promise<Translator> {
+  checkLanguage(language);
   const name = `text/${language}.json`;
   let file: { format?: string; version?: number; text?: object };
   try {

@@ -80,7 +80,9 @@ export function readChallenge(given: string): Challenge {
   let starter: Submission = { kind: "program", text: EMPTY_PROGRAM };
   for (const token of tokensOf(body)) {
     const kind =
-      token.type === "code" ? /^(js|javascript|json) starter$/.exec(token.lang ?? "")?.[1] : undefined;
+      token.type === "code"
+        ? /^(js|javascript|json)\s+starter$/.exec(token.lang?.toLowerCase() ?? "")?.[1]
+        : undefined;
     if (kind && token.type === "code")
       starter = { kind: kind === "json" ? "schedule" : "program", text: `${token.text}\n` };
     else if (token.type === "heading" && /^hint\b/i.test(token.text)) sections.push("");

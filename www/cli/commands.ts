@@ -1,0 +1,157 @@
+// What each command does and takes. Its help and the check of its flags both read this.
+import { SCENARIO_KEYS } from "../core/types.js";
+import { VIEW_KEYS } from "../model/settings.js";
+
+/** By name, the word that stands for a flag's value, if it takes one, and what it does. */
+export type Flags = Record<string, [value: string, help: string]>;
+
+export interface Command {
+  summary: string;
+  /** As the usage shows them. `...` allows any number. */
+  operands?: string;
+  example: string;
+  flags: Flags;
+  /** Whether every scenario key is a flag too. */
+  takesScenario?: true;
+  /** Whether it takes every view key, so that a link's keys can be passed as they are. */
+  takesView?: true;
+  /** When it exits with 1 though its input is sound. */
+  fails?: string;
+}
+
+const CSV_FLAG: Flags = { csv: ["", "Print the result as CSV"] };
+const USUAL: Flags = {
+  json: ["", "Print the result as JSON"],
+  notation: ["NAME", "The letters of formulas: s-w, alpha-beta or ts-tw"],
+  units: ["NAME", "binary for GiB, decimal for GB, or auto"],
+};
+const SERIES: Flags = { series: ["N", "Which of the log's tables, from 1"] };
+
+/** The view keys that a file can follow. */
+export const PICTURE: Flags = {
+  view: ["NAME", "What svg draws: stage, network, timeline or cost"],
+  step: ["N", "The step that the stage or the network shows"],
+  theme: ["NAME", "light or dark"],
+  axis: ["NAME", "The chart's axis: size or ranks; or map, for the map of winners"],
+  measure: ["NAME", "What the chart shows: time, busbw or ratio"],
+  rivals: ["NAMES", "Up to three more algorithms on the chart, parted by spaces"],
+  measured: ["FILE", "A benchmark's log, whose times go on the chart"],
+  nccl: ["GPUS", "Add NCCL's estimate for these GPUs, such as hopper"],
+  map: ["NAME", "Whose choice the map shows: fastest, openmpi or mpich"],
+  timing: ["NAME", "The model of the chart and the map: auto, textbook or network"],
+};
+
+const TABLE = {
+  run: {
+    summary: "Run the algorithm on real data and check each rank's result",
+    example: "--algorithm binomial --ranks 6 --op concat",
+    flags: USUAL,
+    takesScenario: true,
+    fails: "the run fails or a result is wrong",
+  },
+  measure: {
+    summary: "Time it on this machine's Workers over a range of sizes, and fit α and a bandwidth",
+    example: "--ranks 2",
+    flags: USUAL,
+    takesScenario: true,
+  },
+  cost: {
+    summary: "Give its time in the textbook model",
+    example: "--algorithm halving-doubling --ranks 8 --bytes 64MiB",
+    flags: { ...CSV_FLAG, ...USUAL },
+    takesScenario: true,
+  },
+  prove: {
+    summary: "Prove it right for all inputs, or name what is wrong",
+    example: "--algorithm swing --ranks 30",
+    flags: USUAL,
+    takesScenario: true,
+    fails: "the proof fails",
+  },
+  simulate: {
+    summary: "Give its time on the topology's shared links, and name the bottleneck",
+    example: "--topology cluster --ranks 64 --placement shuffled",
+    flags: { ...CSV_FLAG, ...USUAL },
+    takesScenario: true,
+  },
+  "simulate-flows": {
+    summary: "Give the arrival of every message in a JSON case of links, routes and messages",
+    operands: "FILE",
+    example: "case.json",
+    flags: { case: ["FILE", "In place of the operand"], ...USUAL },
+  },
+  catalogue: {
+    summary: "Describe the algorithms, the topologies, their options and the presets",
+    example: "--json",
+    flags: USUAL,
+  },
+  export: {
+    summary:
+      "Print a picture as svg, the curves as csv, the schedule as json, mpi, msccl or goal, or a trace",
+    operands: "FORMAT",
+    example: "svg --view cost --ranks 8",
+    flags: { format: ["FORMAT", "In place of the operand"], ...PICTURE, ...USUAL },
+    takesScenario: true,
+    takesView: true,
+  },
+  grade: {
+    summary: "Check programs and schedules, or folders of them, against a challenge's name or file",
+    operands: "CHALLENGE FILE...",
+    example: "fix-this-ring submissions --csv",
+    flags: { format: ["NAME", "table, csv or json"], ...CSV_FLAG, ...USUAL },
+    fails: "any submission does not pass",
+  },
+  read: {
+    summary: "Recognise a benchmark's log, a topology or a schedule, and say what is in it",
+    operands: "FILE",
+    example: "nccl.txt",
+    flags: USUAL,
+  },
+  fit: {
+    summary: "Fit α and a bandwidth to a log's times",
+    operands: "FILE",
+    example: "osu.txt --ranks 8",
+    flags: { ...SERIES, ...USUAL },
+    takesScenario: true,
+  },
+  diagnose: {
+    summary: "Fit a log, and give the share of the link rate, the model's bottleneck and what would help",
+    operands: "FILE",
+    example: "nccl.txt --bandwidth 100Gb/s",
+    flags: { ...SERIES, ...USUAL },
+    takesScenario: true,
+  },
+  key: {
+    summary: "Print each student's exercises with worked answers",
+    operands: "STUDENT...",
+    example: "--roster class.csv --csv",
+    flags: {
+      roster: ["FILE", "A list with a name on each line, or a table"],
+      column: [
+        "NAME",
+        'The roster\'s column, by heading or number. First+Last joins two with a space, and "Last, First" with a comma',
+      ],
+      student: ["NAME", "In place of an operand"],
+      ...CSV_FLAG,
+      ...USUAL,
+    },
+  },
+  lesson: {
+    summary: "Check a lesson and its figures, and print it with its numbers filled in",
+    operands: "FILE",
+    example: "my-lesson.md",
+    flags: USUAL,
+  },
+  serve: {
+    summary: "Serve the playground on this machine",
+    example: "--port 8000",
+    flags: { port: ["N", "The port (default: $PORT, else 8080 or any that is free)"] },
+  },
+} satisfies Record<string, Command>;
+
+export type Verb = keyof typeof TABLE;
+export const COMMANDS: Record<Verb, Command> = TABLE;
+
+export function flagsOf({ flags, takesScenario, takesView }: Command): string[] {
+  return [...Object.keys(flags), ...(takesScenario ? SCENARIO_KEYS : []), ...(takesView ? VIEW_KEYS : [])];
+}

@@ -1,0 +1,22 @@
+// Results as a header and one row, in seconds and bytes, so that the rows of a sweep line up.
+import type { Cost, Simulation } from "../core/types.js";
+import { csvOf } from "../export/csv-rows.js";
+
+function rowOf(fields: Record<string, string | number | null | undefined>): string {
+  return csvOf([Object.keys(fields), Object.values(fields)]).trimEnd();
+}
+
+export function costCsv(cost: Cost): string {
+  const { algorithm, collective, ranks, bytes, hardware, seconds, exact, lowerBound, algbw, busbw } = cost;
+  return rowOf({
+    ...{ algorithm, collective, ranks, bytes, ...hardware, seconds, exact, lowerBound, algbw, busbw },
+    steps: cost.steps,
+    messages: cost.volume?.messages,
+    notes: cost.notes.join(" "),
+  });
+}
+
+export function simulationCsv(simulation: Simulation): string {
+  const { algorithm, seconds, algbw, busbw, messages, bottleneck, notes } = simulation;
+  return rowOf({ algorithm, seconds, algbw, busbw, messages, bottleneck, notes: notes.join(" ") });
+}

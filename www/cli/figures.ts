@@ -1,0 +1,42 @@
+// Checks a lesson's figures as the page would draw them. The page does not, so that one bad figure spoils only itself.
+import { Coordinator } from "../../pkg/core.js";
+import { AllreduceError, toError } from "../core/errors.js";
+import { withCore } from "../core/load.js";
+import type { Lesson, Placed } from "../lessons/lesson.js";
+import { isLive } from "../model/faults.js";
+import { buildModel, ncclOf, orThrow, roundingOf } from "../model/model.js";
+import { type Settings, scenarioOf } from "../model/settings.js";
+import { elementOf, stepOf, viewOf, viewProblem } from "../model/view-keys.js";
+import type { Document } from "../prose/document.js";
+import { checkLanguage } from "../text/translator.js";
+import { readChallenge } from "../workshop/challenge.js";
+
+async function draw(settings: Settings): Promise<void> {
+  const problem = viewProblem(settings);
+  if (problem) throw problem;
+  if (settings.language) checkLanguage(settings.language);
+  if (settings.challenge?.trim()) readChallenge(settings.challenge);
+  const { rivals, compare, measured, nccl } = settings;
+  const request = { fields: scenarioOf(settings), rivals, compare, measured };
+  const model = await buildModel(request, new AbortController().signal);
+  const last = model.take?.film.frames.length ?? model.cost.steps;
+  if (!model.compared && stepOf(settings) > last)
+    throw new AllreduceError("invalid-value", `step: the last is ${last}.`, "step");
+  if (nccl?.trim()) orThrow(ncclOf(model, nccl));
+  if (settings.element || viewOf(settings) === "floats") orThrow(roundingOf(model, elementOf(settings)));
+  if (isLive(settings)) new Coordinator(model.fields).free();
+}
+
+/** Also checks the cases that no figure shows. */
+export async function checkFigures({ blocks, cases }: Lesson, refuse: Document["refuse"]): Promise<void> {
+  const figures = blocks.filter((block) => block.kind === "figure");
+  const isShown = (place: Placed): boolean => figures.some(({ base }) => base === place);
+  for (const { name, settings, line, lines } of [...cases.filter((each) => !isShown(each)), ...figures]) {
+    try {
+      await withCore(() => draw(settings));
+    } catch (thrown) {
+      const { key, message } = toError(thrown);
+      throw refuse(`in ${name}, ${message}`, lines[key ?? ""] ?? line);
+    }
+  }
+}
