@@ -86,6 +86,7 @@ impl Plan {
         }
         let mut plan = (asked.plan)(scenario)?;
         plan.schedule.goal = Goal { collective, root, ..plan.schedule.goal };
+        plan.notes.extend_from_slice(&scenario.notes);
         if root != 0
             && !(collective.is_rooted()
                 || collective == Collective::Allreduce && plan.algorithm.rooted)

@@ -16,7 +16,7 @@ pub use schedules::{Arranged, Entry, Operation, Script, export};
 pub use topologies::{Machine, Outline};
 
 use crate::error::{Code, Error, Result};
-use crate::scenario::{GRAPH, LISTINGS, PACKED};
+use crate::scenario::{GRAPH, LISTINGS, NOTES, PACKED};
 use crate::schedule::Listing;
 use crate::words::{counted, quoted};
 use text::{Text, Warnings};
@@ -40,7 +40,7 @@ pub fn resolve(mut pairs: Pairs) -> Result<Pairs> {
     }
     match take(&mut pairs, "topology") {
         Some(text) if is_file(&text) => {
-            let (graph, _) = read_topology(&text)?;
+            let (graph, outline) = read_topology(&text)?;
             let sets_ranks = |(key, text): &(String, String)| match &**key {
                 "ranks" | "ids" => !text.trim().is_empty(),
                 "inputs" | "placement" => text.contains(|c: char| c.is_ascii_digit()),
@@ -50,6 +50,7 @@ pub fn resolve(mut pairs: Pairs) -> Result<Pairs> {
                 pairs.push(("ranks".into(), graph.endpoints.to_string()));
             }
             pairs.push((GRAPH.into(), pack::graph(&graph)));
+            pairs.push((NOTES.into(), outline.doubts.join("\n")));
         }
         name => pairs.extend(name.map(|name| ("topology".into(), name))),
     }

@@ -1,14 +1,17 @@
 //! Checks a written schedule for one number of ranks: is it right, where is it wrong, and how good is it?
 
 mod blame;
+mod uneven;
 
 use crate::cost::{Least, cost};
 use crate::error::Result;
 use crate::formats::{self, Pairs};
 use crate::network::simulate;
-use crate::proof::{Problem, prove};
+use crate::proof::{Kind, Problem, Proof, prove};
 use crate::scenario::Scenario;
 use serde::Serialize;
+use std::cell::LazyCell;
+use std::sync::Arc;
 
 /// A problem, and the line of the program that it points at.
 #[derive(Clone, Debug, Serialize)]
@@ -52,7 +55,7 @@ pub struct Examination {
     pub findings: Vec<Finding>,
     /// Whether it keeps rank order.
     pub ordered: bool,
-    /// Whether all ranks get the same float bits.
+    /// Whether all ranks get the same bits.
     pub same_bits: bool,
     /// Whether the ranks do it alone and as one group, as a challenge expects.
     pub is_plain: bool,
@@ -60,20 +63,14 @@ pub struct Examination {
     pub score: Option<Score>,
 }
 
-/// Proves a schedule file with one element in each chunk, and then for awkward counts from the smallest.
+/// Proves a schedule file with one element in each chunk, and then for the counts at which it could still fail.
 pub fn examine(schedule: &str, pairs: Pairs) -> Result<Examination> {
     let script = formats::read_schedule(schedule)?;
     let arranged = script.arranged()?;
     let pairs = formats::with_listing(formats::resolve(pairs)?, &script, &arranged.listing)?;
     let scenario = Scenario::resolved(&pairs)?;
     let (ranks, chunks) = (scenario.ranks, script.chunks() as u64);
-    let mut counts = vec![0, 1, chunks - 1, chunks + 1, ranks as u64 + 1, 3 * chunks - 1];
-    counts.sort_unstable();
-    counts.dedup();
-    let needs_equal =
-        script.equal_chunks || script.collective == crate::schedule::Collective::Alltoall;
-    counts.retain(|&count| count != chunks && !needs_equal);
-    let mut verdict = Examination {
+    let verdict = Examination {
         ranks,
         count: None,
         findings: Vec::new(),
@@ -82,21 +79,45 @@ pub fn examine(schedule: &str, pairs: Pairs) -> Result<Examination> {
         is_plain: script.helpers.is_empty() && script.first_group.is_none(),
         score: None,
     };
-    for count in [chunks].into_iter().chain(counts) {
-        let proof = prove(&Scenario { count: Some(count), shape: None, ..scenario.clone() })?;
-        (verdict.ordered, verdict.same_bits) =
-            (verdict.ordered && proof.ordered, verdict.same_bits && proof.same_bits);
-        if !proof.correct {
-            let findings =
-                proof.problems.into_iter().map(|problem| blame::find(&script, &arranged, problem));
-            return Ok(Examination {
-                count: (count != chunks).then_some(count),
-                findings: findings.collect(),
-                ..verdict
-            });
-        }
+    let at = |count| Scenario { count: Some(count), shape: None, ..scenario.clone() };
+    let wrong = |count, problems: Vec<Problem>| Examination {
+        count: (count != chunks).then_some(count),
+        findings: problems.into_iter().map(|problem| blame::find(&script, &arranged, problem)).collect(),
+        ordered: false,
+        same_bits: false,
+        ..verdict.clone()
+    };
+    let proof = prove(&at(chunks))?;
+    if !proof.correct {
+        return Ok(wrong(chunks, proof.problems));
     }
-    Ok(Examination { score: Some(score(&scenario, arranged.listing.critical[0])?), ..verdict })
+    let (mut ordered, mut same_bits) = (proof.ordered, proof.same_bits);
+    let by_element = LazyCell::new(|| Arc::new(vec![Arc::new(uneven::by_element(&arranged.listing))]));
+    for count in uneven::counts(&script, &arranged)? {
+        let listings = if count > chunks { &*by_element } else { &scenario.listings };
+        let proof = prove(&Scenario { listings: listings.clone(), ..at(count) })?;
+        if !proof.correct {
+            let by_chunk = prove(&at(count))?;
+            return Ok(wrong(count, if by_chunk.correct { scrambled(proof) } else { by_chunk.problems }));
+        }
+        (ordered, same_bits) = (ordered && proof.ordered, same_bits && proof.same_bits);
+    }
+    let score = Some(score(&scenario, arranged.listing.critical[0])?);
+    Ok(Examination { ordered, same_bits, score, ..verdict })
+}
+
+/// The problems of a proof by element, where each chunk as a whole seems to be in its place.
+fn scrambled(proof: Proof) -> Vec<Problem> {
+    let in_chunks = |problem: Problem| {
+        let (rank, chunk) = (problem.rank, problem.chunk? / uneven::LONGEST_CHUNK);
+        let message = format!(
+            "rank {rank}, chunk {chunk}: its elements are out of place, since chunks of unequal length were sent or copied in one order and taken in another"
+        );
+        Some(Problem { kind: Kind::Misplaced, chunk: Some(chunk), message, ..problem })
+    };
+    let mut problems: Vec<_> = proof.problems.into_iter().filter_map(in_chunks).collect();
+    problems.dedup_by_key(|problem| (problem.rank, problem.chunk));
+    problems
 }
 
 fn score(scenario: &Scenario, steps: usize) -> Result<Score> {

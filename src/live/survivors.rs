@@ -1,61 +1,162 @@
+//! The scenario that is left when a rank is lost.
+
+use crate::algorithms;
 use crate::data::{Block, Inputs};
 use crate::error::{Error, Result};
 use crate::execute::Job;
-use crate::topology::Placement;
+use crate::scenario::{LinkName, Scenario};
+use crate::schedule::Collective;
+use crate::topology::{Fabric, Placement};
 
 /// Generated inputs of more values than this are generated anew, rather than written out.
 const MOST_WRITTEN: u64 = 2048;
 
-/// The changes that take a rank out of a job's scenario: a key's new text, or none to remove it.
-/// The others keep their ids and their data.
-pub fn without(job: &Job, lost: usize) -> Result<Vec<(&'static str, Option<String>)>> {
-    let (scenario, dtype) = (&job.scenario, job.scenario.dtype);
-    if lost >= scenario.ranks || scenario.ranks == 1 {
-        return Err(Error::conflict(
-            "rank",
-            format!(
-                "the ranks that can be left out are 0 to {}, and one must remain.",
-                scenario.ranks - 1
-            ),
-        ));
+/// A key's new text, or none to remove it. A later entry overrides an earlier one.
+type Changes = Vec<(&'static str, Option<String>)>;
+
+/// The changes that take a rank out of a scenario, whose files have been resolved. The others keep their
+/// ids, their data and their group. What results can be run, or else the error says why nothing can.
+pub fn without(fields: &[(String, String)], lost: usize) -> Result<Changes> {
+    let mut fields = fields.to_vec();
+    fields.extend(["fault", "flaw"].map(|key| (key.into(), String::new())));
+    let job = Job::new(Scenario::resolved(&fields)?)?;
+    let (scenario, survivors) = (&job.scenario, Survivors { job: &job, lost });
+    let refusal = |why: &str| Error::conflict("rank", format!("rank {lost} cannot be left out: {why}"));
+    if lost >= scenario.ranks {
+        return Err(refusal(&format!("the ranks are 0 to {}.", scenario.ranks - 1)));
     }
-    let each = |separator: &str, text: &dyn Fn(usize) -> String| {
-        (0..scenario.ranks)
-            .filter(|&rank| rank != lost)
-            .map(text)
-            .collect::<Vec<_>>()
-            .join(separator)
+    if job.plan.schedule.goal.inputs_beside(lost) == 1 && job.plan.schedule.goal.first_group.is_some() {
+        return Err(refusal("it is the only rank of its group, so the other group would have nothing to receive."));
+    }
+    if scenario.ranks == 1 {
+        return Err(refusal("one rank must remain."));
+    }
+    if scenario.algorithm.name == algorithms::SCHEDULE.name {
+        return Err(refusal("a schedule file is for one number of ranks."));
+    }
+    // A program is recorded anew by whoever runs it, so the rest is tried without it.
+    fields.extend(job.plan.is_written.then(|| ("algorithm".into(), String::new())));
+    let endpoints_after = |changes: &Changes| {
+        let changed = changes.iter().map(|(key, text)| (key.to_string(), text.clone().unwrap_or_default()));
+        endpoints(&Job::new(Scenario::resolved(&[fields.clone(), changed.collect()].concat())?)?)
     };
-    let root =
-        if scenario.root == lost { 0 } else { scenario.root - usize::from(scenario.root > lost) };
-    let mut changes = vec![
-        (
-            "ids",
-            Some(each(",", &|rank| {
-                scenario.ids.as_ref().map_or(rank.to_string(), |ids| ids[rank].clone())
-            })),
-        ),
-        ("root", (root > 0).then(|| root.to_string())),
-    ];
-    changes.extend(["ranks", "fault", "flaw", "slow", "cut", "late"].map(|key| (key, None)));
-    if matches!(scenario.placement, Placement::Listed(_)) {
-        changes.push(("placement", None));
+    let before = endpoints(&job)?;
+    let common = [survivors.identities(), survivors.data()].concat();
+    let in_place = [common.clone(), survivors.in_place()?].concat();
+    if endpoints_after(&in_place).is_ok_and(|after| after == before) {
+        return Ok(in_place);
     }
-    let (count, has_rows) = (job.layout.elements(), matches!(job.inputs, Inputs::Rows(_)));
-    // A collective that has a block for each rank needs rows of a new length.
-    if has_rows
-        || (job.plan.schedule.goal.blocks() == 1
-            && (1..=MOST_WRITTEN).contains(&(count * scenario.ranks as u64)))
-    {
-        let row = |rank| {
-            let mut block = Block::zeroed(job.layout.bytes() as usize);
-            job.inputs.fill(dtype, rank, 0, &mut block);
-            format!("[{}]", dtype.texts(&block).join(","))
+    let closed_up = [common, survivors.closed_up()].concat();
+    let mended = [closed_up.clone(), vec![("slow", None), ("cut", None)]].concat();
+    if endpoints_after(&closed_up).is_ok() {
+        return Ok(closed_up);
+    }
+    endpoints_after(&mended).map(|_| mended).map_err(|error| refusal(error.reason()))
+}
+
+fn endpoints(job: &Job) -> Result<usize> {
+    Ok(Fabric::of(&job.scenario, &job.plan.schedule)?.topology.endpoints())
+}
+
+fn list(entries: impl Iterator<Item = String>) -> Option<String> {
+    Some(entries.collect::<Vec<_>>().join(",")).filter(|text| !text.is_empty())
+}
+
+struct Survivors<'a> {
+    job: &'a Job,
+    lost: usize,
+}
+
+impl Survivors<'_> {
+    fn ranks(&self) -> impl Iterator<Item = usize> {
+        (0..self.job.scenario.ranks).filter(|&rank| rank != self.lost)
+    }
+
+    fn renumbered(&self, rank: usize) -> Option<usize> {
+        (rank != self.lost).then(|| rank - usize::from(rank > self.lost))
+    }
+
+    /// The keys that count ranks or name them.
+    fn identities(&self) -> Changes {
+        let scenario = &self.job.scenario;
+        let id = |rank: usize| scenario.ids.as_ref().map_or(rank.to_string(), |ids| ids[rank].clone());
+        let root = self.renumbered(scenario.root).filter(|&root| root > 0);
+        let late = |&(rank, seconds): &(usize, f64)| Some(format!("{}:{seconds}s", self.renumbered(rank)?));
+        let mut changes = vec![
+            ("ids", list(self.ranks().map(id))),
+            ("root", root.map(|root| root.to_string())),
+            ("late", list(scenario.late.iter().filter_map(late))),
+        ];
+        changes.extend(["ranks", "fault", "flaw"].map(|key| (key, None)));
+        // A grid of one rank fewer has other axes.
+        let given = scenario.options.given().iter();
+        let kept = given.clone().filter(|(name, _)| !["first", "size"].contains(name));
+        let first = self.job.plan.schedule.goal.first_group;
+        if first.is_some() || kept.clone().count() < given.count() {
+            let first = first.map(|first| format!("first={}", first - usize::from(self.lost < first)));
+            let options = list(kept.map(|(name, value)| format!("{name}={value}")).chain(first));
+            let options = options.map_or(String::new(), |options| format!(":{options}"));
+            changes.push(("algorithm", Some(format!("{}{options}", scenario.algorithm.name))));
+        }
+        changes
+    }
+
+    fn data(&self) -> Changes {
+        let (job, scenario) = (self.job, &self.job.scenario);
+        let (goal, count) = (job.plan.schedule.goal, job.layout.elements());
+        // In these, a block is the lost rank's own or is meant for it alone, and goes with it.
+        let has_own_block =
+            matches!(goal.collective, Collective::Allgather | Collective::Gather | Collective::Alltoall);
+        let own = job.layout.range(&job.plan.schedule.chunks_of(match has_own_block {
+            true => self.lost..self.lost + 1,
+            false => 0..0,
+        }));
+        let mut changes = Vec::new();
+        if has_own_block && scenario.count.is_some() {
+            changes.extend([("shape", None), ("count", Some((count - (own.end - own.start)).to_string()))]);
+        }
+        if matches!(job.inputs, Inputs::Rows(_))
+            || (goal.blocks() == 1 && (1..=MOST_WRITTEN).contains(&(count * scenario.ranks as u64)))
+        {
+            let row = |rank| {
+                let mut block = Block::zeroed(job.layout.bytes() as usize);
+                job.inputs.fill(scenario.dtype, rank, 0, &mut block);
+                let mut texts = scenario.dtype.texts(&block);
+                texts.drain(own.start as usize..own.end as usize);
+                format!("[{}]", texts.join(","))
+            };
+            changes.push(("inputs", list(self.ranks().map(row)).map(|rows| format!("[{rows}]"))));
+            changes.push(("bytes", Some(scenario.bytes().to_string())));
+        }
+        changes
+    }
+
+    /// On a network that stays as it is, everyone stays on their endpoint, and so in their node.
+    fn in_place(&self) -> Result<Changes> {
+        let seats = Fabric::of(&self.job.scenario, &self.job.plan.schedule)?.seats;
+        let is_linear = self.ranks().enumerate().all(|(now, rank)| seats[rank] == now);
+        let listed = list(self.ranks().map(|rank| seats[rank].to_string()));
+        Ok(vec![("placement", listed.filter(|_| !is_linear))])
+    }
+
+    /// On a network that shrinks, the endpoints after the lost one move up, with their slow and cut links.
+    fn closed_up(&self) -> Changes {
+        let scenario = &self.job.scenario;
+        let end = |name: &str| match name.strip_prefix('h').and_then(|number| number.parse().ok()) {
+            Some(endpoint) => Some(format!("h{}", self.renumbered(endpoint)?)),
+            None => Some(name.to_owned()),
         };
-        changes.extend([
-            ("inputs", Some(format!("[{}]", each(",", &row)))),
-            ("bytes", Some(scenario.bytes().to_string())),
-        ]);
+        let link = |LinkName { from, to, card }: &LinkName| {
+            let card = card.map_or(String::new(), |card| format!("@{card}"));
+            let name = format!("{}>{}{card}", end(from)?, end(to)?);
+            (scenario.placement == Placement::Linear).then_some(name)
+        };
+        let slow = |(name, times): &(LinkName, f64)| Some(format!("{}:{times}", link(name)?));
+        let mut changes = vec![
+            ("slow", list(scenario.slow.iter().filter_map(slow))),
+            ("cut", list(scenario.cut.iter().filter_map(link))),
+        ];
+        changes.extend(matches!(scenario.placement, Placement::Listed(_)).then_some(("placement", None)));
+        changes
     }
-    Ok(changes)
 }

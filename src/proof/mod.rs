@@ -12,6 +12,7 @@ mod symbols;
 mod value;
 
 use crate::algorithms::Plan;
+use crate::data::Op;
 use crate::error::Result;
 use crate::execute::{Group, Program, Rank, Status};
 use crate::scenario::Scenario;
@@ -70,7 +71,7 @@ pub struct Proof {
     pub correct: bool,
     /// Whether it is correct and combines in rank order, so is safe for an operator that does not commute.
     pub ordered: bool,
-    /// Whether it is correct and all ranks bracket each sum alike, so get the same float bits.
+    /// Whether it is correct and all ranks get the same bits: they bracket each sum alike, or under `concat` keep one order.
     pub same_bits: bool,
     /// The first 32 problems.
     pub problems: Vec<Problem>,
@@ -89,11 +90,11 @@ pub fn prove(scenario: &Scenario) -> Result<Proof> {
         layout: &layout,
         buffering: scenario.buffered.map(|largest| (largest, &costed)),
     };
-    let mut proof = prove_program(program)?;
+    let mut proof = prove_for(program, scenario.op)?;
     if plan.is_written && !proof.correct && scenario.count.is_none() {
         // With chunks of one length a wrong index shows as what it is, not as a wrong size.
         let even = plan.layout(scenario, plan.schedule.split.chunks() as u64);
-        let plainer = prove_program(Program { layout: &even, ..program })?;
+        let plainer = prove_for(Program { layout: &even, ..program }, scenario.op)?;
         proof = if plainer.correct { proof } else { plainer };
     }
     Ok(Proof { algorithm: plan.algorithm.name, notes: plan.notes, ..proof })
@@ -101,9 +102,13 @@ pub fn prove(scenario: &Scenario) -> Result<Proof> {
 
 /// Proves any schedule.
 pub fn prove_program(program: Program) -> Result<Proof> {
+    prove_for(program, Op::Sum)
+}
+
+fn prove_for(program: Program, op: Op) -> Result<Proof> {
     let schedule = program.schedule;
     schedule.admit("a proof")?;
-    let shared = Rc::new(Shared::new(program));
+    let shared = Rc::new(Shared::new(program, op));
     let rank = |id| Rank::new(id, schedule, Symbols::new(id, &shared));
     let mut group = Group::new((0..schedule.participants()).map(rank).collect());
     let has_ended = group.run(program) == Status::Ended;

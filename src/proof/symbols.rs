@@ -2,6 +2,7 @@ use super::Problem;
 use super::races::{self, Clock, Watch};
 use super::runs::Runs;
 use super::value::{Fault, Spoilage, Sum, Value};
+use crate::data::Op;
 use crate::execute::{Memory, Program};
 use crate::schedule::{Buffer, Collective, Goal, Layout, Merge, Span, Step};
 use smallvec::SmallVec;
@@ -14,6 +15,7 @@ pub struct Shared {
     goal: Goal,
     layout: Layout,
     lanes: usize,
+    op: Op,
     /// The participants whose lanes touch the same things, and so have to be watched for races.
     suspects: Vec<usize>,
     /// What [`Value::Finished`] stands for in each chunk.
@@ -21,8 +23,9 @@ pub struct Shared {
 }
 
 impl Shared {
-    pub fn new(program: Program) -> Self {
+    pub fn new(program: Program, op: Op) -> Self {
         Self {
+            op,
             goal: program.schedule.goal,
             layout: program.layout.clone(),
             lanes: program.schedule.lanes.len(),
@@ -152,7 +155,7 @@ impl Symbols {
             end = own.1;
             match if merge == Merge::Append { (own.0, incoming) } else { (incoming, own.0) } {
                 (Value::Sum(left), Value::Sum(right)) => left
-                    .then(&right, shared.goal.ranks)
+                    .then(&right, shared.goal.ranks, shared.op)
                     .map(|sum| Sum { is_ordered: sum.is_ordered && !step.in_arrival_order, ..sum })
                     .map_or_else(|fault| self.spoilt(fault, step), Value::Sum),
                 (Value::Spoilt(one), Value::Spoilt(other)) => {

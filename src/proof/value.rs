@@ -1,6 +1,7 @@
 //! What a chunk holds in a proof. A value does not name its chunk, so a range of chunks can share one.
 
 use super::contributors::Contributors;
+use crate::data::Op;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +22,8 @@ pub struct Sum {
     pub contributors: Contributors,
     /// The chunk of the inputs, less the chunk that they are in now.
     pub shift: i32,
-    /// A fingerprint of the bracketing, which is blind to swapped operands as floats are.
+    /// A fingerprint of the bracketing, which is blind to swapped operands as floats are. Under `concat`
+    /// it is one of the order, which is blind to brackets.
     pub bracketing: u64,
     /// Whether it is consecutive ranks in ascending order.
     pub is_ordered: bool,
@@ -55,7 +57,7 @@ impl Sum {
     }
 
     /// `self ⊕ right`.
-    pub fn then(&self, right: &Self, ranks: usize) -> Result<Self, Fault> {
+    pub fn then(&self, right: &Self, ranks: usize, op: Op) -> Result<Self, Fault> {
         if self.shift != right.shift {
             return Err(Fault::Mixed(self.shift, right.shift));
         }
@@ -69,10 +71,18 @@ impl Sum {
                 .join(&right.contributors, ranks)
                 .map_err(Fault::Twice)?,
             shift: self.shift,
-            bracketing: mix(mix(low) ^ high),
+            bracketing: match op {
+                Op::Concat => joined(self.bracketing, right.bracketing, right.contributors.len()),
+                _ => mix(mix(low) ^ high),
+            },
             is_ordered: self.is_ordered && right.is_ordered && in_order,
         })
     }
+}
+
+/// A polynomial hash of a list, from those of its two parts.
+fn joined(left: u64, right: u64, right_length: usize) -> u64 {
+    left.wrapping_mul(0x9e37_79b9_7f4a_7c15_u64.wrapping_pow(right_length as u32)).wrapping_add(right)
 }
 
 /// The SplitMix64 finaliser.

@@ -34,6 +34,8 @@ pub(crate) const PACKED: &str = "packed-";
 pub(crate) const LISTINGS: &str = "packed-schedules";
 /// The key of an imported topology.
 pub(crate) const GRAPH: &str = "packed-topology";
+/// The key of what was guessed in reading a file, a sentence on each line.
+pub(crate) const NOTES: &str = "packed-notes";
 
 named_enum! {
     /// What runs the ranks.
@@ -92,6 +94,8 @@ pub struct Scenario {
     pub topology_options: Options,
     /// The network itself, if it comes from a file.
     pub graph: Option<Arc<Graph>>,
+    /// What was guessed in reading its files.
+    pub notes: Vec<String>,
     /// The delay of a link.
     pub latency: f64,
     /// How a message chooses among several paths.
@@ -183,6 +187,7 @@ impl Scenario {
             topology,
             topology_options,
             graph,
+            notes: fields.text(NOTES).unwrap_or("").lines().map(str::to_owned).collect(),
             latency: fields.read("latency", quantity::seconds)?.unwrap_or(0.0),
             routing: fields.named("routing")?.unwrap_or(Routing::Static),
             placement,

@@ -36,7 +36,7 @@ impl Coordinator {
 
     /// See [`without`].
     pub fn without(&self, rank: usize) -> Result<JsValue, JsValue> {
-        to_js(&without(&self.job, rank)?)
+        to_js(&without(&self.fields, rank)?)
     }
 
     /// The scenario without any rank's row, for the ranks to read.

@@ -145,6 +145,8 @@ fn what_is_skipped_or_assumed_is_reported() {
         ("bytes\tus\tother\n8\t1\t2\n16\t\t3".into(), "Line 3 was skipped"),
         ("bytes,us,other\n8,1,2\n,4,3".into(), "Line 3 was skipped"),
         ("1024 12.5\n2048 13".into(), "read as microseconds"),
+        ("8 1.5\n1048576 120".into(), "read as microseconds"),
+        ("1024 0.000035\n1073741824 0.12".into(), "read as seconds"),
         (OSU.into(), "number of ranks"),
         ("# Size Avg Latency(us)\n4 120.50\n8 13".into(), "Line 3 was skipped"),
         ("bytes,ring_us,tree_us\n4,1,2".into(), "Only \"ring_us\""),
@@ -171,6 +173,11 @@ fn look_alikes_and_files_past_a_limit_are_refused_with_the_reason() {
         ("bytes;time (us)\n1024;1,500\n2048;2,500".into(), "line 2: the comma"),
         ("size MB/s\n1024 15.5\n2048 25.5".into(), "which columns"),
         ("# Size  Bandwidth (MB/s)\n4 1.0\n8 2.0".into(), "which columns"),
+        ("1024 0.35\n1048576 0.9\n1073741824 120".into(), "such as 0.35, have no unit"),
+        ("size,time\n1M,0.35\n2M,0.9\n4M,120".into(), "have no unit"),
+        ("1024 0.6\n1048576 0.9\n67108864 120".into(), "have no unit"),
+        ("8 0.02\n1048576 0.3".into(), "have no unit"),
+        ("8 35000\n4096 41000".into(), "have no unit"),
         ("count,time_us\n4,1.5".into(), "counts elements"),
         ("a -- b\nc -- d".into(), "disconnected"),
         ("Dear team,\nthe cluster is slow.".into(), "nothing that is known"),
@@ -185,6 +192,24 @@ fn look_alikes_and_files_past_a_limit_are_refused_with_the_reason() {
         assert!(error.message.contains(said), "{said}: {error}");
     }
     assert_eq!(read(&" ".repeat(33 << 20)).unwrap_err().code, Code::Limit);
+}
+
+#[case]
+fn a_switchs_name_at_a_dead_end_is_settled_and_named_in_every_result() {
+    for (links, ranks, said) in [
+        ("core01 switch\ncore02 switch\nn1 switch\nn2 switch", 4, "\"core01\", \"core02\". They were taken for hosts"),
+        ("hub-1 sw\nhub-2 sw", 2, "\"hub-1\", \"hub-2\". They were taken for hosts"),
+        ("core01 tor1\ncore02 tor1\nn1 tor1\nn2 tor1", 2, "\"core01\", \"core02\". They were taken for switches"),
+        ("n1 sw1\nn2 sw1\nsw1 core", 2, "\"core\". They were taken for switches"),
+        ("n1 sw1\nn2 sw2\nsw1 core1\nsw2 core1", 2, ""),
+        ("n1 sw1\nn2 sw1\nsw1 sw2", 2, ""),
+    ] {
+        let (reading, simulation) = (read(links).unwrap(), simulate(&on(links, &[])).unwrap());
+        assert_eq!((reading.endpoints, on(links, &[]).ranks), (Some(ranks), ranks), "{links}");
+        for notes in [reading.warnings.concat(), simulation.notes.concat()] {
+            assert!(notes.contains(said) && notes.contains("taken for") != said.is_empty(), "{notes}");
+        }
+    }
 }
 
 #[case]

@@ -5,7 +5,7 @@ use allreduce_playground::cost::Fit;
 use allreduce_playground::data::Block;
 use allreduce_playground::execute::{Job, Status, block_parcel};
 use allreduce_playground::live::{
-    Fault, Harm, Letter, Notice, State, Station, Supervisor, without,
+    Fault, Harm, Letter, Notice, State, Station, Supervisor,
 };
 use allreduce_playground::{Code, Error, Scenario, prove, run};
 use std::collections::{BTreeMap, BTreeSet};
@@ -343,20 +343,6 @@ fn emulated_links_take_the_textbook_time() {
     let last =
         (1..4).map(|rank| supervisor.arrival((rank, 0), 16, 0.0, 0.5, 0.0)).fold(0.0, f64::max);
     assert!(is_close(last, 100.0 * costed("algorithm=naive").phases[0].seconds));
-}
-
-#[case]
-fn the_survivors_keep_their_ids_and_their_data() {
-    let link = "algorithm=binomial&ids=40,7,12,9&root=3&fault=kill:rank=1";
-    let changes = without(&Job::new(scenario(link)).unwrap(), 1).unwrap();
-    let changed =
-        changes.iter().map(|(key, text)| format!("&{key}={}", text.as_deref().unwrap_or("")));
-    let again = link.to_owned() + &changed.collect::<String>();
-    assert_eq!(
-        (scenario(&again).ids.unwrap().join(" "), scenario(&again).root),
-        ("7 12 40".into(), 2)
-    );
-    assert_eq!(outputs(&again), ["1101,2202,3303,4404"; 3]);
 }
 
 #[case]

@@ -8,6 +8,7 @@ mod files;
 mod film;
 mod fits;
 mod floats;
+mod lab;
 mod libraries;
 mod live;
 #[cfg(not(target_arch = "wasm32"))]
@@ -19,4 +20,5 @@ mod schedule_files;
 mod schedules;
 mod shaped;
 mod support;
+mod survivors;
 mod topologies;

@@ -107,6 +107,16 @@ fn a_bad_file_is_refused_with_its_cause() {
         (one(r#"{"op": "send", "peer": 1, "chunks": [2]}"#), "chunk 2"),
         (one(r#"{"op": "send", "peer": -1}"#), "whole number"),
         (one(r#"{"op": "copy"}"#), "from"),
+        (file("").replace(": 1,", ": \"1\""), "expected a whole number from 0, not the text \"1\"."),
+        (file("\"ranks\": {}"), "expected a list in [ ], not an object."),
+        (file("\"ranks\": [[3]]"), "expected a step such as {\"ops\": []}, not 3."),
+        (file("\"ranks\": [[[]]]"), "expected a step such as {\"ops\": []}, not this list."),
+        (file("\"ranks\": [[{}]]"), "it lacks the key \"ops\"."),
+        (file("\"split\": [\"even\"]"), "expected a rule such as"),
+        (file("\"ranks\": [[]],"), "no comma after the last entry"),
+        (one(r#"{"op": "send", "peer": 1.5}"#), "expected a whole number from 0, not 1.5."),
+        (one(r#"{"op": "sned"}"#), "no such name as \"sned\". Use one of \"send\""),
+        (one(r#"{"op": "send", "to": 1}"#), "there is no key \"to\". Use one of \"op\""),
     ] {
         let error = written(&text, &[]).unwrap_err();
         assert!(error.message.contains(said), "{text}: {error}");

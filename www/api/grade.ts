@@ -19,7 +19,7 @@ export async function grade(
 ): Promise<Report> {
   for (const [key, text] of Object.entries({ challenge, submission }))
     if (typeof text !== "string") throw new AllreduceError("invalid-value", `${key}: expected text.`, key);
-  const kind = /^\s*(\{\s*"|<)/.test(submission) ? "schedule" : "program";
+  const kind = /^\s*(```\w*\s+)?(\{\s*"|<)/.test(submission) ? "schedule" : "program";
   return inWorkshop(
     { verb: "check", submission: { kind, text: submission }, rules: readChallenge(challenge).rules },
     signal,

@@ -12,8 +12,9 @@ import { readText } from "./files.js";
 import { toJson } from "./json.js";
 import { printable, table } from "./print.js";
 
-interface Grade extends Pick<Report, "verdict" | "summary"> {
+interface Grade extends Pick<Report, "summary"> {
   file: string;
+  verdict: Report["verdict"] | "ungraded";
   steps: number | null;
   bytes: number | null;
   seconds: number | null;
@@ -39,6 +40,7 @@ async function gradeOne(challenge: string, file: string): Promise<Grade> {
     return { file, verdict, steps, bytes, seconds, summary };
   } catch (thrown) {
     const error = toError(thrown);
+    if (error.code === "timeout") return { ...blank, verdict: "ungraded", summary: error.message };
     // A fault of the challenge is nobody's grade.
     if (error.code !== "internal" && !["file", "program"].includes(error.key ?? "")) throw error;
     return { ...blank, summary: format.capitalised(reasonOf(error)) };

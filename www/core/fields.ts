@@ -45,3 +45,11 @@ function toText(key: string, value: unknown, depth: number): string {
     key,
   );
 }
+
+/** The keys in which users name hosts, which some systems save with their accents apart. */
+const NAMING = ["topology", "slow", "cut", "ids"];
+
+/** The same fields, with each name in one Unicode form. */
+export function composed(fields: Fields): Fields {
+  return fields.map(([key, text]) => [key, NAMING.includes(key) ? text.normalize() : text]);
+}

@@ -61,8 +61,8 @@ export function findings({ correct, ordered, sameBits }: Proof): { holds: boolea
     {
       holds: sameBits,
       text: sameBits
-        ? "All ranks get the same float bits."
-        : "Ranks bracket the sum differently, so their float bits can differ.",
+        ? "All ranks get the same bits."
+        : "Ranks combine the inputs in different orders, so their bits can differ.",
     },
   ];
 }

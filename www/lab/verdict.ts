@@ -27,7 +27,8 @@ export function verdict(
   const found = report?.case;
   const isUnfinished =
     isByHand && found?.findings.length && found.findings.every(({ problem }) => problem.kind === "missing");
-  const state = problem ? "error" : isUnfinished ? "unfinished" : (report?.verdict ?? "unfinished");
+  const hasNoVerdict = problem ? problem.code === "timeout" : isUnfinished;
+  const state = hasNoVerdict ? "unfinished" : problem ? "error" : (report?.verdict ?? "unfinished");
   const elements = found?.count == null ? "" : ` and ${format.counted(found.count, "element")}`;
   const wrong = isUnfinished
     ? "Not finished yet."

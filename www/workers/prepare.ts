@@ -1,5 +1,5 @@
 // The way to the workshop, which is only loaded once a scenario has a program or a file in it.
-import { type Fields, programIn, textIn } from "../core/fields.js";
+import { composed, type Fields, programIn, textIn } from "../core/fields.js";
 import type { Order, Products } from "../workshop/orders.js";
 
 export async function inWorkshop<Verb extends Order["verb"]>(
@@ -10,7 +10,8 @@ export async function inWorkshop<Verb extends Order["verb"]>(
 }
 
 /** A scenario as the core takes it. With `isCharted`, a program is recorded for other numbers of ranks too. */
-export async function prepare(fields: Fields, signal?: AbortSignal, isCharted = false): Promise<Fields> {
+export async function prepare(given: Fields, signal?: AbortSignal, isCharted = false): Promise<Fields> {
+  const fields = composed(given);
   const hasFile =
     textIn(fields, "schedule") || /[\n\r<]|name=/i.test(textIn(fields, "topology")?.trim() ?? "");
   const isPlain =

@@ -77,7 +77,7 @@ export async function check(
       try {
         const traced = examine(true);
         // A rank that does nothing has no operation to point at.
-        const heading = text.split("\n").findIndex((line) => /\ballreduce\s*[(=]/.test(line)) + 1;
+        const heading = text.split("\n").findIndex((line) => /\ballreduce\s*[(=]|^export default|exports\s*=/.test(line)) + 1;
         for (const finding of traced.findings) finding.line ??= heading || null;
         if (!traced.score) cases.splice(-1, 1, traced);
       } catch {
@@ -88,7 +88,7 @@ export async function check(
   } catch (thrown) {
     const error = toFailure(thrown);
     if (error.code === "internal") throw thrown;
-    const isAboutSize = kind === "program" && size > (report.ranks[0] ?? 0);
+    const isAboutSize = kind === "program" && !sandbox.isTextAtFault;
     if (kind === "schedule" && rules.ranks && ["ranks", "collective", "root"].includes(error.key ?? ""))
       error.message = `${reasonOf(error).replace(/\. Leave.*/, "")}, and this challenge is ${goal.collective} on ${format.counted(size, "rank")}.`;
     const summary = format.capitalised(

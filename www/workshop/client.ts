@@ -6,11 +6,10 @@ import { AllreduceError, type Failure, toError } from "../core/errors.js";
 import { compile } from "../core/load.js";
 import { idleEnders, orWithoutWorkers } from "../workers/pool.js";
 import { startThread, type Thread } from "../workers/thread.js";
+import { backstop } from "./backstop.js";
 import { carryOut, type Modules, type Order, type Products } from "./orders.js";
 
 const IDLE_MS = 5000;
-/** Built-in functions on huge strings and numbers are not counted as instructions, so a clock backs the count up. */
-const PROGRAM_MS = 20_000;
 
 let modules: Promise<Modules> | undefined;
 let starting: Promise<Thread> | undefined;
@@ -58,13 +57,7 @@ async function serve(order: Order, signal: AbortSignal | undefined): Promise<unk
     };
   });
   const cancel = (): void => stop(cancellation);
-  const tooSlow = new AllreduceError(
-    "limit",
-    `program: it was stopped after ${PROGRAM_MS / 1000} s. Look for a huge string or number.`,
-    "program",
-  );
-  const timer =
-    order.verb === "check" || order.verb === "resolve" ? setTimeout(stop, PROGRAM_MS, tooSlow) : undefined;
+  const callOff = order.verb === "check" || order.verb === "resolve" ? backstop(stop) : undefined;
   signal?.addEventListener("abort", cancel);
   try {
     return await orWithoutWorkers(Promise.race([stopped, inWorker(order, compiled)]), () => {
@@ -72,7 +65,7 @@ async function serve(order: Order, signal: AbortSignal | undefined): Promise<unk
       return carryOut(order, compiled).catch((thrown) => Promise.reject(toError(thrown)));
     });
   } finally {
-    clearTimeout(timer);
+    callOff?.();
     signal?.removeEventListener("abort", cancel);
   }
 }

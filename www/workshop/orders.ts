@@ -1,6 +1,6 @@
 // What the workshop does: all that needs the readers and writers of files, or runs a program.
 import init, * as core from "../../pkg/workshop.js";
-import type { Fields } from "../core/fields.js";
+import { composed, type Fields } from "../core/fields.js";
 import type { Calibration, Diagnosis, FlowTimes, Measurements, Reading, Series } from "../core/types.js";
 import { check } from "./check.js";
 import type { Report, Rules, Submission } from "./report.js";
@@ -43,15 +43,15 @@ export async function carryOut(
     case "write":
       return core.write(order.format, order.fields);
     case "check":
-      return check(order.submission, order.rules, quickjs);
+      return check(order.submission, { ...order.rules, fields: composed(order.rules.fields) }, quickjs);
     case "read":
-      return core.read(order.text);
+      return core.read(order.text.normalize());
     case "chart":
       return core.chart(order.log, order.ranks) ?? undefined;
     case "fit":
       return core.calibrate(order.fields, Float64Array.from(order.points));
     case "diagnose":
-      return core.diagnose(order.series, order.fields);
+      return core.diagnose(order.series, composed(order.fields));
     case "flows":
       return core.simulateFlows(order.traffic);
   }

@@ -125,7 +125,7 @@ export function recorder({ size, collective, root, seed, isTraced, most, mostLin
               throw new TypeError(`${verb} takes the peer first, and then the chunks`);
             const what = `on rank ${rank}, the peer of ${verb}`;
             whole(what, peer, 0, size - 1);
-            throw new RangeError(`${what} is the rank itself`);
+            throw new RangeError(`${what} is the rank itself${size === 1 ? ". A rank on its own has nothing to send or receive" : ""}`);
           }
           const op: Record<string, unknown> = placeOf(chunks);
           if (options !== undefined) checkOptions(options);
@@ -188,12 +188,9 @@ export function recorder({ size, collective, root, seed, isTraced, most, mostLin
         return ((again ^ (again >>> 15)) >>> 0) / 2 ** 32;
       };
       const allreduce = load();
-      if (!allreduce) throw new TypeError("it has no function allreduce(comm)");
+      if (!allreduce) throw new SyntaxError("it has no function allreduce(comm)");
       const { then, next } = Object(allreduce(comm));
-      if (then || next)
-        throw new TypeError(
-          "allreduce only records a schedule, so nothing is awaited. Remove async, await and yield",
-        );
+      if (then || next) throw Object.assign(new Error(), { name: "Awaited" });
       handIn(stringify(steps.filter((step) => step.ops.length > 0)));
     }
   };

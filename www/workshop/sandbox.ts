@@ -11,6 +11,7 @@ import {
 } from "quickjs-emscripten-core";
 import { AllreduceError } from "../core/errors.js";
 import { recorder } from "./recorder.js";
+import { loaderOf, misfitOf, NOTHING_AWAITED, scriptOf } from "./source.js";
 
 /** What a program is told. */
 export interface Goal {
@@ -52,6 +53,8 @@ function refusal(code: "limit" | "invalid-value", why: string, line: number | nu
 export class Sandbox {
   /** What the latest recording printed. */
   printed: string[] = [];
+  /** Whether the latest refusal is of the program's text, and so holds for any number of ranks. */
+  isTextAtFault = false;
   readonly #runtime: QuickJSRuntime;
   readonly #memory: WebAssembly.Memory;
   #reports = 0;
@@ -70,18 +73,15 @@ export class Sandbox {
 
   /** A program's schedule as the text of a file. Finding each operation's line is slow, so it takes `isTraced`. */
   record(program: string, goal: Goal, isTraced = false): string {
-    if (program.length > LONGEST_PROGRAM) throw refusal("limit", "the limit for its text is 1 MiB.");
+    this.isTextAtFault = program.length > LONGEST_PROGRAM;
+    if (this.isTextAtFault) throw refusal("limit", "the limit for its text is 1 MiB.");
     if (goal.size > MOST_RANKS)
       throw refusal("limit", `the limit for a program is ${MOST_RANKS.toLocaleString("en")} ranks.`);
     this.printed = [];
     const ranks: string[] = [];
     let length = 0;
-    // In a function, so that each rank has its own variables; on the same line, so that lines keep their numbers.
-    const body = program
-      .replace(/^\ufeff?(#!.*)?/, "")
-      .replace(/^([ \t]*)export (default )?(?=function|const|let)/gm, "$1");
-    const wrapped = `(function(){"use strict";${body}\n;return typeof allreduce=="function"?allreduce:undefined})`;
-    this.#within(program.split("\n").length, (context, evaluate) => {
+    const script = scriptOf(program);
+    this.#within(script, (context, evaluate) => {
       const print = context.newFunction("print", (text) => {
         if (this.printed.length < MOST_LINES) this.printed.push(context.getString(text).slice(0, 500));
         else this.printed[MOST_LINES] = `… and more than the limit of ${MOST_LINES} lines`;
@@ -94,14 +94,14 @@ export class Sandbox {
       const brief = JSON.stringify({ ...goal, isTraced, most: MOST_OPERATIONS, mostLines: MOST_LINES });
       const record = evaluate(`(${recorder})(${brief})`, "recorder");
       // By itself first, so that a stray bracket is found where it is and not in our wrapping.
-      const parsed = context.evalCode(body, "program.js", {
+      const parsed = context.evalCode(script, "program.js", {
         type: "global",
         strict: true,
         compileOnly: true,
       });
       if (parsed.error) throw parsed.error;
       parsed.value.dispose();
-      const load = evaluate(wrapped, "program.js");
+      const load = evaluate(loaderOf(script), "program.js");
       const outcome = context.callFunction(record, context.undefined, load, handIn, print);
       if (outcome.error) throw outcome.error;
       for (const handle of [outcome.value, print, handIn]) handle.dispose();
@@ -121,7 +121,7 @@ export class Sandbox {
   /** The values of an expression for several sets of variables. */
   calculate(expression: string, cases: { P: number; S: number; ring: number | null }[]): number[] {
     let values: number[] = [];
-    this.#within(1, (context, evaluate) => {
+    this.#within("", (context, evaluate) => {
       const formula = `({P,S,ring},_,__,{log2:lg,ceil,floor,min,max}=Math)=>(ring??=NaN,+(${expression}\n))`;
       values = context
         .getString(evaluate(`delete Math.random;${JSON.stringify(cases)}.map(${formula}).join()`, "par"))
@@ -132,7 +132,7 @@ export class Sandbox {
   }
 
   #within(
-    lines: number,
+    script: string,
     use: (context: QuickJSContext, evaluate: (code: string, file: string) => QuickJSHandle) => void,
   ): void {
     const context = this.#runtime.newContext({ intrinsics: { ...DefaultIntrinsics, Date: false } });
@@ -145,13 +145,13 @@ export class Sandbox {
         return outcome.value;
       });
     } catch (thrown) {
-      throw this.#explain(context, thrown, lines);
+      throw this.#explain(context, thrown, script);
     }
     for (const handle of handles) handle.dispose();
     context.dispose();
   }
 
-  #explain(context: QuickJSContext, thrown: unknown, lines: number): AllreduceError {
+  #explain(context: QuickJSContext, thrown: unknown, script: string): AllreduceError {
     const isFull = this.#memory.buffer.byteLength > 0.85 * PAGES.maximum * 2 ** 16;
     const isStopped = this.#reports > MOST_REPORTS;
     // The host's own stack or memory gave out.
@@ -166,12 +166,19 @@ export class Sandbox {
     this.#reports = Number.POSITIVE_INFINITY;
     const { name = "", message = String(said), stack = "" } = Object(said);
     const place = /program\.js:(\d+)/.exec(String(stack));
-    const line = place ? Math.min(Number(place[1]), lines) : null;
+    const line = place ? Math.min(Number(place[1]), script.split("\n").length) : null;
     if (isStopped) return refusal("limit", LIMITS.instructions);
     if (/out of memory|string too long/.test(message) || (isFull && !name))
       return refusal("limit", LIMITS.memory, line);
     if (/stack overflow/.test(message)) return refusal("limit", LIMITS.stack, line);
     if (name === "Flood") return refusal("limit", LIMITS.operations, line);
+    this.isTextAtFault = name === "SyntaxError" || name === "Awaited";
+    if (name === "Awaited") {
+      const awaiting = script.split("\n").findIndex((each) => /\b(async|await|yield)\b/.test(each)) + 1;
+      return refusal("invalid-value", `${NOTHING_AWAITED}.`, awaiting || null);
+    }
+    const misfit = name === "SyntaxError" && line !== null && misfitOf(script, line);
+    if (misfit) return refusal("invalid-value", `${misfit}.`, line);
     const isCutShort = name === "SyntaxError" && /: ''$/.test(message);
     const why = isCutShort
       ? "the program ends too soon. Look for a missing bracket"

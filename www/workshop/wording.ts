@@ -4,7 +4,7 @@ import type { Measure } from "./report.js";
 
 export const REQUIREMENTS = {
   ordered: { title: "Keeps rank order", lack: "it does not keep rank order" },
-  sameBits: { title: "Same bits on every rank", lack: "the ranks’ float bits can differ" },
+  sameBits: { title: "Same bits on every rank", lack: "the ranks’ bits can differ" },
 };
 
 export function amount(measure: Measure, value: number): string {

@@ -6,6 +6,7 @@ mod nccl;
 mod numbers;
 mod osu;
 mod table;
+mod unit;
 
 pub use table::read as read_table;
 

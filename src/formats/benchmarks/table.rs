@@ -2,7 +2,7 @@
 
 use super::header::{Layout, RANKS, is_rate, size_unit};
 use super::numbers::{self, Marks};
-use super::{Measurements, note_gaps, number_after};
+use super::{Measurements, note_gaps, number_after, unit};
 use crate::error::Result;
 use crate::formats::cells::{cells, delimiter};
 use crate::formats::text::{Text, Warnings};
@@ -157,29 +157,6 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<Vec<Measurements>> {
         .collect())
 }
 
-/// The unit of the times that have none of their own.
-fn per_second(
-    layout: &Layout,
-    times: &[(&str, Option<&str>)],
-    marks: Marks,
-    warnings: &mut Warnings,
-) -> f64 {
-    let mut bare = times
-        .iter()
-        .filter(|(_, unit)| unit.is_none())
-        .filter_map(|(number, _)| marks.decimal(number).ok())
-        .filter(|&time| time > 0.0)
-        .peekable();
-    if layout.per_second.is_some() || bare.peek().is_none() {
-        return layout.per_second.unwrap_or(1.0);
-    }
-    // No allreduce takes half a second at its smallest size, or less than half a microsecond.
-    let (unit, per_second) =
-        if bare.all(|time| time >= 0.5) { ("microseconds", 1e6) } else { ("seconds", 1.0) };
-    warnings.add(format!("No unit was found for the times, so they were read as {unit}. If they are not, name it in a header, like: bytes, time (ms)."));
-    per_second
-}
-
 fn series(
     text: &Text,
     layout: &Layout,
@@ -193,8 +170,8 @@ fn series(
         .map(|cell| with_unit(cell))
         .collect();
     let marks = Marks::among(times.iter().map(|time| time.0));
-    let (per_second, width) = (per_second(layout, &times, marks, warnings), layout.names.len());
-    let point = |row: &[String]| -> Read<[f64; 2]> {
+    let width = layout.names.len();
+    let point = |row: &[String], per_second: f64| -> Read<[f64; 2]> {
         // Between blanks an empty cell leaves no trace, and would shift the rest.
         if row.len() > width || (row.len() < width && " \t".contains(mark)) {
             return Err(format!("it has {} cells, and the table has {width} columns.", row.len()));
@@ -235,13 +212,26 @@ fn series(
                     .ok_or_else(|| unknown(layout.time))?,
         ])
     };
+    let is_bare = |row: &&Row| {
+        layout.per_second.is_none() && row.cells.get(layout.time).is_some_and(|time| with_unit(time).1.is_none())
+    };
+    let bare = rows.iter().filter(is_bare).filter_map(|row| point(&row.cells, 1.0).ok());
+    let bare: Vec<_> = bare.filter(|&[_, time]| time > 0.0).collect();
+    let mut per_second = layout.per_second.unwrap_or(1.0);
+    if let Some([_, time]) = bare.first() {
+        let (name, guessed) = unit::guess(&bare).ok_or_else(|| {
+            text.error(format!("its times, such as {time}, have no unit, and the sizes do not settle which it is. Name it in a header, like: bytes, time (ms)."))
+        })?;
+        warnings.add(format!("No unit was found for the times, so they were read as {name}. If they are not, name it in a header, like: bytes, time (ms)."));
+        per_second = guessed;
+    }
     let (mut all, mut places) = (Vec::<Measurements>::new(), std::collections::BTreeMap::new());
     for Row { line, ranks: stated, cells } in rows {
         let ranks = layout
             .ranks
             .and_then(|at| numbers::whole(cells.get(at)?).ok())
             .filter(|ranks| (1.0..=1e6).contains(ranks));
-        let (ranks, point) = (ranks.map(|ranks| ranks as usize).or(*stated), point(cells));
+        let (ranks, point) = (ranks.map(|ranks| ranks as usize).or(*stated), point(cells, per_second));
         if let Err(why) = &point
             && why.contains("thousands")
         {

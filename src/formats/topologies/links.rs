@@ -1,6 +1,7 @@
 //! A plain list of links: two names on each line, then perhaps a rate and a delay.
 
 use super::Outline;
+use super::roles::{self, is_switch};
 use super::sketch::{Sketch, USUAL};
 use crate::error::Result;
 use crate::formats::cells::{cells, delimiter};
@@ -13,9 +14,6 @@ const ARROWS: [&str; 7] = ["<->", "<=>", "↔", "→", "->", "--", " - "];
 const FIRST_COLUMNS: [&str; 8] = ["from", "src", "source", "a", "node1", "start", "u", "end1"];
 const SECOND_COLUMNS: [&str; 10] =
     ["to", "dst", "dest", "destination", "target", "node2", "end", "v", "end2", "b"];
-/// A vertex whose name has one of these only forwards.
-const SWITCHES: [&str; 11] =
-    ["sw", "switch", "leaf", "spine", "core", "tor", "agg", "router", "root", "hub", "nvswitch"];
 
 fn starts_as_number(cell: &str) -> bool {
     cell.starts_with(|c: char| c.is_ascii_digit() || c == '.')
@@ -201,6 +199,8 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<(Graph, Outline)> {
         sketch.join(one, other, rate, delay);
         sketch.admit(text)?;
     }
+    let doubts = roles::settle(&mut sketch);
+    doubts.iter().for_each(|doubt| warnings.add(doubt));
     let switches = sketch.is_endpoint.iter().filter(|is_endpoint| !**is_endpoint).count();
     if switches == 0 {
         warnings.add("No name says switch, leaf, spine or the like, so every vertex can hold a rank and passes messages on.");
@@ -225,13 +225,7 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<(Graph, Outline)> {
             ("links", sketch.cables.len()),
         ],
     );
-    Ok((sorted.finish(text, true)?, outline))
-}
-
-fn is_switch(name: &str) -> bool {
-    let lower = name.to_ascii_lowercase();
-    let mut words = lower.split(|c: char| !c.is_ascii_alphabetic());
-    words.any(|word| SWITCHES.contains(&word) || word.ends_with("switch") || word == "ibsw")
+    Ok((sorted.finish(text, true)?, Outline { doubts, ..outline }))
 }
 
 /// A key under which `n2` comes before `n10`.

@@ -4,6 +4,7 @@ mod hostlist;
 mod layout;
 mod links;
 mod nccl;
+mod roles;
 mod sketch;
 mod slurm;
 mod smi;
@@ -27,6 +28,9 @@ pub struct Outline {
     pub counts: BTreeMap<String, usize>,
     /// Set if it describes the inside of one machine.
     pub machine: Option<Machine>,
+    /// The guesses that decide how many ranks fit, which every result on this network repeats.
+    #[serde(skip)]
+    pub doubts: Vec<String>,
 }
 
 /// One machine, as a node of a cluster of its like.
@@ -50,6 +54,7 @@ impl Outline {
             format,
             counts: counts.into_iter().map(|(name, count)| (name.into(), count)).collect(),
             machine: None,
+            doubts: Vec::new(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Our own schedule format, which docs/schedules.md describes.
 
+mod complaint;
 mod read;
 mod write;
 

@@ -1,3 +1,4 @@
+use super::complaint::complaint;
 use super::{FORMAT, File, Rule, Step, VERSION, Verb};
 use crate::error::{Error, Result};
 use crate::formats::schedules::script::{Entry, Script, too_large};
@@ -23,14 +24,7 @@ fn invalid(why: impl std::fmt::Display) -> Error {
 
 fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
     serde_json::from_str(text).map_err(|error| {
-        let (said, line) = (error.to_string(), error.line());
-        let cause = said.rsplit_once(" at line ").map_or(&*said, |(cause, _)| cause);
-        let cause: String = cause.chars().filter(|c| !c.is_control()).take(240).collect();
-        invalid(format!(
-            "line {line}, column {}: {}.",
-            error.column(),
-            cause.replace("usize", "a whole number from 0")
-        ))
+        invalid(format!("line {}, column {}: {}.", error.line(), error.column(), complaint(&error)))
     })
 }
 

@@ -1,0 +1,57 @@
+// A program's text as people paste it. Every line keeps its number.
+
+const FENCE = /^\s*(?:```|~~~)+\s*([\w-]*)[\w\s-]*$/;
+
+/** Without Markdown's fences, and without the prose and the other languages around them. */
+function unfenced(text: string): string {
+  const lines = text.split("\n");
+  const fences = lines.flatMap((line, at) => (FENCE.test(line) ? at : []));
+  const [first = 0] = fences;
+  // A lone fence was copied by accident, and those after a comment has opened belong to the program.
+  if (fences.length < 2 || lines.slice(0, first).some((line) => line.includes("/*")))
+    return lines.map((line) => (FENCE.test(line) ? "" : line)).join("\n");
+  let language: string | undefined;
+  const kept = lines.map((line) => {
+    const named = FENCE.exec(line)?.[1];
+    if (named !== undefined) language = language === undefined ? named : undefined;
+    const isCode = language !== undefined && !/^(te?xt|sh|bash|console|json|output)$/i.test(language);
+    return named === undefined && isCode ? line : "";
+  });
+  return kept.join("\n");
+}
+
+/** The program as a plain script, in which whatever it exports is assigned to `module.exports`. */
+export function scriptOf(program: string): string {
+  const listed = (whole: string, names: string): string => {
+    const own = /([\w$]+)\s+as\s+(?:default|allreduce)\b/.exec(names)?.[1];
+    return `${own ? `module.exports = ${own};` : ""}${whole.replace(/[^\n]/g, "")}`;
+  };
+  return unfenced(program.replace(/^\ufeff?(#!.*)?/, ""))
+    .replace(/^[ \t]*export\s*\{([\w$\s,]{0,500})\};?/gm, listed)
+    .replace(/^[ \t]*export default (?=(?:async )?function +([\w$]+))/gm, "module.exports = $1; ")
+    .replace(/^[ \t]*export default\b/gm, "module.exports =")
+    .replace(/^[ \t]*export (?=async|function|const|let|var|class)/gm, "");
+}
+
+/** The text of a function that runs a script anew, with variables of its own, and gives its allreduce. */
+export function loaderOf(script: string): string {
+  const own = `(function(){${script}\n;return typeof allreduce=="function"&&allreduce})()`;
+  const exported = "module.exports,module.exports?.allreduce,module.exports?.default";
+  return `(function(){"use strict";const module={exports:{}},{exports}=module;return[${own},${exported}].find(each=>typeof each=="function")})`;
+}
+
+export const NOTHING_AWAITED =
+  "allreduce only records a schedule, so nothing is awaited. Remove async, await and yield, and use comm.step for operations that happen together";
+
+/** Why a script does not parse, if it is written for somewhere else. `line` is where the parser gave up. */
+export function misfitOf(script: string, line: number): string | undefined {
+  const there = script.split("\n")[line - 1] ?? "";
+  const start = "Start with function allreduce(comm) { … }";
+  if (/^[ \t]*(async )?(def \w+ ?\(|from [\w.]+ import |import (numpy|torch|mpi4py)\b)/m.test(script))
+    return `this looks like Python, and programs are JavaScript. ${start}`;
+  if (/^#include\b|\bMPI_Comm\b/m.test(script))
+    return `this looks like C, and programs are JavaScript. ${start}`;
+  if (/\b(await|yield)\b/.test(there)) return NOTHING_AWAITED;
+  if (/^\s*import\b/.test(there)) return "a program stands alone, so it can import nothing. Remove this line";
+  return undefined;
+}
