@@ -44,6 +44,8 @@ pub const LEAST_TIMEOUT: f64 = 0.05;
 pub const FILM_STEPS: u64 = 1024;
 /// Messages on the stage, or the chunks in them where they are listed one by one.
 pub const FILM_WORK: u64 = 20_000;
+/// Messages in a timetable, and steps of all its participants.
+pub const TIMETABLE: u64 = 1 << 17;
 /// Bytes of a file.
 pub const FILE_BYTES: usize = 32 << 20;
 /// Operations in a schedule file or a program's recording.

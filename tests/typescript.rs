@@ -42,6 +42,7 @@ fn the_front_ends_types_are_those_of_the_core() {
     declarations.visit::<network::MapAxes>();
     declarations.visit::<network::Snapshot>();
     declarations.visit::<network::Survey>();
+    declarations.visit::<network::Timetable>();
     declarations.visit::<topology::Routing>();
     declarations.visit::<cost::Fit>();
     declarations.visit::<cluster::Diagnosis>();

@@ -1,6 +1,7 @@
 //! How far a cluster is from its limit, and what the network model says would help.
 
 use super::{Calibration, fit};
+use crate::cost::TimeModel;
 use crate::error::{Error, Result};
 use crate::formats::{self, Machine, Measurements, Pairs};
 use crate::network::{Contest, simulate};
@@ -259,7 +260,8 @@ impl Diagnosis {
         if now.seconds > 1.25 * measured {
             self.modelled.push("The cluster beats the model, so it has links or an algorithm that the model lacks. Treat what follows with care.".into());
         }
-        let contest = Contest::at(&base, base.ranks, base.bytes(), &mut |_| true)?;
+        let contest =
+            Contest::at(&base, base.ranks, base.bytes(), TimeModel::Network, &mut |_| true)?;
         let others = contest
             .entries
             .iter()

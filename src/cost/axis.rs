@@ -36,7 +36,7 @@ pub struct Series {
 }
 
 impl Axis {
-    pub(super) fn current(self, scenario: &Scenario) -> u64 {
+    pub(crate) fn current(self, scenario: &Scenario) -> u64 {
         match self {
             Self::Size => scenario.elements,
             Self::Ranks => scenario.ranks as u64,

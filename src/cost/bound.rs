@@ -17,7 +17,7 @@ pub struct Least {
 }
 
 impl Least {
-    pub(super) fn of(scenario: &Scenario, schedule: &Schedule) -> Self {
+    pub(crate) fn of(scenario: &Scenario, schedule: &Schedule) -> Self {
         let (ranks, elements, others) =
             (schedule.ranks, scenario.elements, all_but_one(schedule.ranks));
         if ranks == 1 || elements == 0 {

@@ -1,44 +1,19 @@
 //! Cost against size and against ranks, for an algorithm and its rivals.
 
-use super::{Axis, Least, Series, field, seconds};
+use super::chart::MOST_RANKS;
+use super::{Axis, Chart, Clock, Least, Worked, field, must_follow, seconds, time};
 use crate::algorithms::{Accuracy, Plan};
 use crate::error::Result;
 use crate::scenario::Scenario;
 use serde::Serialize;
 
 const SAMPLES_PER_DOUBLING: u32 = 3;
-const MOST_RANKS: u64 = 1024;
 /// The axis of ranks ends early where one point would mean following more messages than this.
 const MOST_MESSAGES: u64 = 70_000;
-
-/// Where the first series and another change places.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Crossover {
-    /// The size, or the first number of ranks at which they have changed places.
-    pub at: f64,
-    /// The first series' time there.
-    pub seconds: f64,
-    /// The series that is faster from there on.
-    pub faster: usize,
-    /// The series that it passes.
-    pub slower: usize,
-}
-
-/// Time against one quantity.
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Chart {
-    /// The scenario's algorithm, then its rivals.
-    pub series: Vec<Series>,
-    /// The lower bound along the same axis.
-    pub lower_bound: Vec<[f64; 2]>,
-    /// The crossovers, rival by rival.
-    pub crossovers: Vec<Crossover>,
-    /// The scenario's own place on the axis.
-    pub current: f64,
-}
+/// A point with empty chunks is left out where its schedule would have more than this with none empty.
+const MOST_SPARSE_MESSAGES: u64 = 2_200_000;
+/// The search for crossovers outside a chart follows no schedule with more than this.
+const MOST_OUTSIDE: u64 = 10_000;
 
 /// Both charts.
 #[derive(Clone, Debug, Serialize)]
@@ -58,8 +33,8 @@ impl Curves {
     pub fn of(scenario: &Scenario, rivals: Option<&[&str]>) -> Result<Self> {
         let (field, comparable) = field(scenario, rivals)?;
         Ok(Self {
-            by_size: Axis::Size.chart(&field),
-            by_ranks: Axis::Ranks.chart(&field),
+            by_size: Axis::Size.chart(&field)?,
+            by_ranks: Axis::Ranks.chart(&field)?,
             comparable,
         })
     }
@@ -74,130 +49,86 @@ impl Curves {
         let places = [Axis::Size, Axis::Ranks]
             .into_iter()
             .flat_map(|axis| axis.samples(&field).into_iter().map(move |at| (axis, at)));
-        let plans = places.flat_map(|(axis, at)| {
-            field.iter().filter_map(move |entrant| Some(axis.at(entrant, at)?.1))
-        });
-        Ok(plans.filter(is_followed).map(|plan| plan.schedule.work()).sum())
+        let moved = places
+            .flat_map(|(axis, at)| field.iter().filter_map(move |entrant| axis.at(entrant, at)));
+        let at_current = field
+            .iter()
+            .filter_map(|entrant| Plan::of(entrant).ok().filter(|plan| must_follow(entrant, plan)));
+        let followed = moved.filter(|(moved, plan)| is_followed(moved, plan)).map(|(_, plan)| plan);
+        Ok(followed.chain(at_current).map(|plan| plan.schedule.work()).sum())
     }
 }
 
-fn is_followed(plan: &Plan) -> bool {
-    plan.formula.accuracy != Accuracy::Exact && plan.schedule.can_be_followed()
+/// Whether messages are left out because their chunks are empty, which no closed form knows of.
+fn is_sparse(scenario: &Scenario, plan: &Plan) -> bool {
+    !plan.schedule.sends_empty && !plan.layout(scenario, scenario.elements).fills_every_chunk()
+}
+
+fn is_followed(scenario: &Scenario, plan: &Plan) -> bool {
+    (plan.formula.accuracy != Accuracy::Exact || is_sparse(scenario, plan))
+        && plan.schedule.can_be_followed()
+}
+
+/// The textbook model along an axis.
+struct Textbook {
+    axis: Axis,
+    /// The places of the curves. Outside them only short schedules are followed.
+    range: std::ops::RangeInclusive<u64>,
+}
+
+impl Clock for Textbook {
+    const RESOLUTION: f64 = 0.0;
+
+    fn seconds(&mut self, entrant: &Scenario, count: u64) -> Result<Option<f64>> {
+        let Some((moved, plan)) = self.axis.at(entrant, count) else { return Ok(None) };
+        let (is_within, work) = (self.range.contains(&count), plan.schedule.work());
+        Ok(match is_followed(&moved, &plan) {
+            false if is_within || plan.formula.accuracy == Accuracy::Exact => {
+                Some(Worked::out(&moved, &plan).seconds)
+            }
+            true if is_within && plan.formula.accuracy != Accuracy::Exact => {
+                seconds(&moved, &plan).ok()
+            }
+            true if work <= if is_within { MOST_SPARSE_MESSAGES } else { MOST_OUTSIDE } => {
+                time(&moved, &plan).ok()
+            }
+            _ => None,
+        })
+    }
+
+    fn bound(&self, entrant: &Scenario, count: u64) -> Option<f64> {
+        let (moved, plan) = self.axis.at(entrant, count)?;
+        Some(Least::of(&moved, &plan.schedule).seconds(moved.hardware))
+    }
 }
 
 impl Axis {
     pub(super) fn samples(self, field: &[Scenario]) -> Vec<u64> {
-        let scenario = &field[0];
-        let current = self.current(scenario).max(1);
-        let mut samples: Vec<u64> = match self {
-            Self::Size => {
-                let [least, most] =
-                    [1 << 10, 1 << 30].map(|bytes| bytes / scenario.dtype.bytes() as u64);
-                let (first, last) =
-                    (least.min(current).ilog2(), most.max(current).next_power_of_two().ilog2());
-                let thirds = first * SAMPLES_PER_DOUBLING..=last * SAMPLES_PER_DOUBLING;
-                thirds
-                    .map(|at| {
-                        (f64::from(at) / f64::from(SAMPLES_PER_DOUBLING)).exp2().round() as u64
-                    })
-                    .collect()
-            }
-            // Many costs jump just after a power of two.
-            Self::Ranks => {
-                let most = MOST_RANKS.max(current);
-                let powers = (4..=most.ilog2())
-                    .flat_map(|power| [1 << power, (1 << power) + 1, 3 << (power - 1)]);
-                let is_quick = |ranks| {
-                    let mut plans =
-                        field.iter().filter_map(|entrant| Some(self.at(entrant, ranks)?.1));
-                    ranks <= current
-                        || plans.all(|plan| {
-                            !is_followed(&plan) || plan.schedule.work() <= MOST_MESSAGES
-                        })
-                };
-                (2..16)
-                    .chain(powers)
-                    .take_while(|&ranks| ranks <= most && is_quick(ranks))
-                    .collect()
-            }
+        let current = self.current(&field[0]);
+        let is_quick = |&count: &u64| {
+            let mut moved = field.iter().filter_map(|entrant| self.at(entrant, count));
+            self == Self::Size
+                || count <= current
+                || moved.all(|(_, plan)| {
+                    plan.formula.accuracy == Accuracy::Exact
+                        || !plan.schedule.can_be_followed()
+                        || plan.schedule.work() <= MOST_MESSAGES
+                })
         };
-        samples.push(current);
-        samples.sort_unstable();
-        samples.dedup();
-        samples
+        self.places(&field[0], SAMPLES_PER_DOUBLING).into_iter().take_while(is_quick).collect()
     }
 
-    fn seconds(self, scenario: &Scenario, count: u64) -> Option<f64> {
-        self.at(scenario, count).and_then(|(moved, plan)| seconds(&moved, &plan).ok())
-    }
-
-    fn chart(self, field: &[Scenario]) -> Chart {
-        let (own, unit) = (&field[0], self.unit(&field[0]));
+    fn chart(self, field: &[Scenario]) -> Result<Chart> {
         let samples = self.samples(field);
-        let times: Vec<Vec<Option<f64>>> = field
+        let mut clock = Textbook { axis: self, range: samples[0]..=samples[samples.len() - 1] };
+        let times = field
             .iter()
-            .map(|entrant| samples.iter().map(|&count| self.seconds(entrant, count)).collect())
-            .collect();
-        let points = |times: &[Option<f64>]| {
-            samples
-                .iter()
-                .zip(times)
-                .filter_map(|(&count, seconds)| Some([count as f64 * unit, (*seconds)?]))
-                .collect()
-        };
-        let bound = |&count| {
-            self.at(own, count)
-                .map(|(moved, plan)| Least::of(&moved, &plan.schedule).seconds(moved.hardware))
-        };
-        let mut series = self.series(field, &samples, &times);
-        for (series, entrant) in series.iter_mut().zip(field) {
-            series.current = self.seconds(entrant, self.current(own));
+            .map(|entrant| samples.iter().map(|&count| clock.seconds(entrant, count)).collect())
+            .collect::<Result<Vec<_>>>()?;
+        let mut chart = Chart::of(self, field, &samples, &times, &mut clock)?;
+        for (series, entrant) in chart.series.iter_mut().zip(field) {
+            series.current = Plan::of(entrant).and_then(|plan| time(entrant, &plan)).ok();
         }
-        let crossovers = (1..field.len()).flat_map(|rival| {
-            let leads: Vec<(u64, bool)> = (0..samples.len())
-                .filter_map(|at| Some((samples[at], leads(times[0][at]?, times[rival][at]?)?)))
-                .collect();
-            let changes = leads.windows(2).filter(|pair| pair[0].1 != pair[1].1);
-            changes
-                .filter_map(|pair| self.crossover(field, rival, pair[0].0, pair[1]))
-                .collect::<Vec<_>>()
-        });
-        Chart {
-            series,
-            lower_bound: points(&samples.iter().map(bound).collect::<Vec<_>>()),
-            crossovers: crossovers.collect(),
-            current: self.current(own) as f64 * unit,
-        }
+        Ok(chart)
     }
-
-    /// Narrows a change of places down to neighbouring counts.
-    fn crossover(
-        self,
-        field: &[Scenario],
-        rival: usize,
-        mut before: u64,
-        (mut after, own_leads): (u64, bool),
-    ) -> Option<Crossover> {
-        let times =
-            |count| Some((self.seconds(&field[0], count)?, self.seconds(&field[rival], count)?));
-        while after - before > 1 {
-            let middle = before.midpoint(after);
-            let (own, other) = times(middle)?;
-            *(if leads(own, other) == Some(own_leads) { &mut after } else { &mut before }) = middle;
-        }
-        let ((own_before, other_before), (own, other)) = (times(before)?, times(after)?);
-        let (gap_before, gap) = (own_before - other_before, own - other);
-        let back = match self {
-            Self::Size => (gap / (gap - gap_before)).clamp(0.0, 1.0),
-            Self::Ranks => 0.0,
-        };
-        let (faster, slower) = if own_leads { (0, rival) } else { (rival, 0) };
-        let at = (after as f64 - back) * self.unit(&field[0]);
-        Some(Crossover { at, seconds: own - back * (own - own_before), faster, slower })
-    }
-}
-
-/// Whether `own` is the shorter time; none for a tie, up to rounding.
-fn leads(own: f64, other: f64) -> Option<bool> {
-    ((own - other).abs() > 1e-12 * own).then_some(own < other)
 }

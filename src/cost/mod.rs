@@ -4,10 +4,13 @@
 mod agenda;
 mod axis;
 mod bound;
+mod chart;
 mod curves;
 mod ends;
 mod fit;
 mod formula;
+mod journal;
+mod model;
 mod nccl;
 mod ports;
 mod rivals;
@@ -15,10 +18,15 @@ mod rivals;
 pub use axis::{Axis, Series};
 pub use bound::Least;
 pub(crate) use bound::bus_factor;
-pub use curves::{Chart, Crossover, Curves};
+pub(crate) use chart::Clock;
+pub use chart::{Chart, Crossover};
+pub use curves::Curves;
 pub use fit::Fit;
 pub(crate) use fit::Normal;
 pub use formula::{Symbol, Term, Worked};
+pub use journal::Journal;
+pub use model::TimeModel;
+pub(crate) use model::ignoring;
 pub use nccl::{GPUS, NcclEstimate};
 pub use ports::{Timing, Volume, follow};
 pub(crate) use rivals::field;
@@ -28,6 +36,11 @@ use crate::error::Result;
 use crate::scenario::Scenario;
 use crate::schedule::Collective;
 use serde::Serialize;
+
+/// A closed form that uneven chunks can put out by no more than this share will do for a long schedule.
+const NEGLIGIBLE: f64 = 1e-4;
+/// A schedule with no more messages than this is short.
+const FEW_MESSAGES: u64 = 100_000;
 
 /// The constants of the textbook model.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -68,7 +81,7 @@ pub struct Cost {
     pub bytes: u64,
     /// The constants used.
     pub hardware: Hardware,
-    /// The closed form; the schedule's time where the form is not exact and that time is known.
+    /// The schedule's time; the closed form's past the limit for following a schedule.
     pub seconds: f64,
     /// The schedule's time, message by message; none past the limit for following a schedule.
     pub exact: Option<f64>,
@@ -88,23 +101,29 @@ pub struct Cost {
     pub steps: usize,
     /// What it sends; none past the limit for following a schedule.
     pub volume: Option<Volume>,
+    /// The model whose time leads, unless the user picks one.
+    pub timing: TimeModel,
+    /// The keys that are set and that this model ignores.
+    pub ignored: Vec<&'static str>,
     /// What the user should know, such as why another algorithm is costed.
     pub notes: Vec<String>,
 }
 
 /// Costs a scenario, without any `flaw`. No data is allocated.
 pub fn cost(scenario: &Scenario) -> Result<Cost> {
-    cost_within(scenario, u64::MAX)
+    let mut cost = cost_within(scenario, u64::MAX)?;
+    cost.notes.extend(TimeModel::Textbook.notes(scenario));
+    Ok(cost)
 }
 
-/// [`cost`], but where the closed form is exact, a schedule of more than `most_messages` is not followed.
+/// [`cost`], for a page: it has no note on the ignored keys, and where the closed form will do,
+/// a schedule of more than `most_messages` is not followed.
 /// Given such a limit, a schedule that never ends has no `exact` time rather than an error.
 pub fn cost_within(scenario: &Scenario, most_messages: u64) -> Result<Cost> {
     let notes = Plan::of(scenario)?.notes;
     let scenario = &Scenario { flaw: None, ..scenario.clone() };
     let plan = Plan::of(scenario)?;
-    let is_needless =
-        plan.formula.accuracy == Accuracy::Exact && plan.schedule.work() > most_messages;
+    let is_needless = !must_follow(scenario, &plan) && plan.schedule.work() > most_messages;
     let timing = match is_needless {
         true => None,
         // A page still draws how far a schedule gets that never ends.
@@ -116,7 +135,9 @@ pub fn cost_within(scenario: &Scenario, most_messages: u64) -> Result<Cost> {
     let (exact, volume) = timing.as_ref().map(|timing| (timing.seconds, timing.volume)).unzip();
     let formula = Worked::out(scenario, &plan);
     let (seconds, phases) = match timing {
-        Some(timing) if formula.accuracy != Accuracy::Exact => (timing.seconds, timing.phases),
+        Some(timing) if formula.accuracy != Accuracy::Exact || !formula.even_chunks => {
+            (timing.seconds, timing.phases)
+        }
         _ => (formula.seconds, formula::phases(scenario, &plan)),
     };
     let algbw = (seconds > 0.0).then(|| scenario.bytes() as f64 / seconds);
@@ -138,11 +159,39 @@ pub fn cost_within(scenario: &Scenario, most_messages: u64) -> Result<Cost> {
         least,
         steps: plan.schedule.ticks(),
         volume,
+        timing: TimeModel::leading(scenario),
+        ignored: TimeModel::Textbook.ignored(scenario),
         notes,
     })
 }
 
+/// Whether the closed form will not do for the schedule's time.
+pub(crate) fn must_follow(scenario: &Scenario, plan: &Plan) -> bool {
+    let (formula, layout) = (Worked::out(scenario, plan), plan.layout(scenario, scenario.elements));
+    // The longest chunk is less than one slice longer than the form takes it to be.
+    let excess = (formula.seconds - formula.startup.seconds) * layout.split.chunks() as f64
+        / layout.slices as f64;
+    formula.accuracy != Accuracy::Exact
+        || !formula.even_chunks
+            && (plan.schedule.work() <= FEW_MESSAGES
+                || !layout.fills_every_chunk()
+                || excess > NEGLIGIBLE * formula.seconds)
+}
+
 /// [`Cost::seconds`] alone, which follows the schedule only where the closed form will not do.
+pub(crate) fn time(scenario: &Scenario, plan: &Plan) -> Result<f64> {
+    let timing = if must_follow(scenario, plan) { timing(scenario, plan)? } else { None };
+    Ok(timing.map_or_else(|| Worked::out(scenario, plan).seconds, |timing| timing.seconds))
+}
+
+/// Follows a plan, tells a journal all that happens, and gives its time.
+pub(crate) fn narrate(scenario: &Scenario, plan: &Plan, journal: &mut dyn Journal) -> Result<f64> {
+    let layout = plan.layout(scenario, scenario.elements);
+    ports::follow_with(&plan.schedule, &layout, scenario.hardware, Some(journal))?;
+    time(scenario, plan)
+}
+
+/// [`time`] as if the vector could be cut anywhere, which is smooth in the size.
 pub(crate) fn seconds(scenario: &Scenario, plan: &Plan) -> Result<f64> {
     let timing =
         if plan.formula.accuracy != Accuracy::Exact { timing(scenario, plan)? } else { None };

@@ -5,7 +5,7 @@
 
 use super::agenda::Agenda;
 use super::ends::{Channel, End, Ends, FreePorts, Progress};
-use super::{Hardware, PhaseCost, add_to_phase};
+use super::{Hardware, Journal, PhaseCost, add_to_phase};
 use crate::error::{Code, Error, Result};
 use crate::schedule::{Cursor, Layout, Merge, Schedule, Step};
 use crate::table::{Queues, key};
@@ -36,12 +36,28 @@ pub struct Volume {
 
 /// Times a schedule. Where only buffering avoids a deadlock, senders do not wait for receivers.
 pub fn follow(schedule: &Schedule, layout: &Layout, hardware: Hardware) -> Result<Timing> {
-    [false, true]
+    follow_with(schedule, layout, hardware, None)
+}
+
+/// [`follow`], which tells any journal all that happens.
+pub(super) fn follow_with(
+    schedule: &Schedule,
+    layout: &Layout,
+    hardware: Hardware,
+    journal: Option<&mut dyn Journal>,
+) -> Result<Timing> {
+    let simulation = |buffered| Simulation::new(schedule, layout, hardware, buffered);
+    let (buffered, timing) = [false, true]
         .into_iter()
-        .find_map(|buffered| Simulation::new(schedule, layout, hardware, buffered).run())
+        .find_map(|buffered| Some((buffered, simulation(buffered).run()?)))
         .ok_or_else(|| {
             Error::failed(Code::Deadlock, "The schedule never ends, so it has no cost.".into())
-        })
+        })?;
+    // The journal must not hear of an attempt that stalls.
+    if let Some(journal) = journal {
+        Simulation { journal: Some(journal), ..simulation(buffered) }.run();
+    }
+    Ok(timing)
 }
 
 const SEND: usize = 0;
@@ -58,6 +74,8 @@ struct Lane {
     ends: [Ends; 2],
     in_flight: usize,
     combined_bytes: u64,
+    /// The journal's token for its step's first send.
+    first_token: u32,
 }
 
 enum Event {
@@ -70,6 +88,8 @@ struct Simulation<'a> {
     layout: &'a Layout,
     hardware: Hardware,
     buffered: bool,
+    journal: Option<&'a mut dyn Journal>,
+    tokens: u32,
     now: f64,
     agenda: Agenda<Event>,
     width: usize,
@@ -98,12 +118,15 @@ impl<'a> Simulation<'a> {
             ends: Default::default(),
             in_flight: 0,
             combined_bytes: 0,
+            first_token: 0,
         };
         Self {
             schedule,
             layout,
             hardware,
             buffered,
+            journal: None,
+            tokens: 0,
             now: 0.0,
             agenda: Agenda::new(),
             width,
@@ -146,6 +169,13 @@ impl<'a> Simulation<'a> {
         lane.in_flight = lane.ends.iter().map(|ends| ends.in_order.len()).sum();
         let combining = step.writes.iter().filter(|write| write.merge != Merge::Overwrite);
         lane.combined_bytes = combining.map(|write| layout.bytes_in(&write.span)).sum();
+        if let Some(journal) = &mut self.journal {
+            lane.first_token = self.tokens;
+            for send in &step.sends {
+                journal.sent(self.tokens, index / self.width, step, send, self.now);
+                self.tokens += 1;
+            }
+        }
         lane.after.clone_from(&step.after);
         if going && lane.after.is_empty() {
             self.post(index);
@@ -244,6 +274,9 @@ impl<'a> Simulation<'a> {
             self.carried[participant][side] += bytes as f64;
         }
         self.messages += 1;
+        if let Some(journal) = &mut self.journal {
+            journal.started(self.lanes[lane].first_token + at as u32, self.now);
+        }
         let seconds = self.hardware.alpha + bytes as f64 / self.hardware.bandwidth;
         self.agenda.add(
             self.now + seconds,
@@ -255,6 +288,9 @@ impl<'a> Simulation<'a> {
         match event {
             Event::Combined { lane } => self.end_step(lane),
             Event::Arrived { lane, at, receiving_lane } => {
+                if let Some(journal) = &mut self.journal {
+                    journal.arrived(self.lanes[lane].first_token + at as u32, self.now);
+                }
                 let (from, (to, tag)) =
                     (lane / self.width, self.lanes[lane].ends[SEND].in_order[at].channel);
                 for (participant, side) in [(from, SEND), (to, RECEIVE)] {
@@ -297,6 +333,9 @@ impl<'a> Simulation<'a> {
 
     fn end_step(&mut self, lane: usize) {
         self.phase_ends[lane % self.width][self.lanes[lane].phase] = self.now;
+        if let Some(journal) = &mut self.journal {
+            journal.ended(lane / self.width, self.lanes[lane].tick, self.now);
+        }
         self.next_step(lane);
     }
 

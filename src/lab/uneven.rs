@@ -34,7 +34,9 @@ pub fn counts(script: &Script, arranged: &Arranged) -> Result<Vec<u64>> {
     let (mut counts, mut effort) = (BTreeSet::new(), 0);
     for ends in moves.iter().filter(|ends| !has_same_chunks(ends, period)) {
         let differs = |&count: &u64| {
-            let length = |&(start, end): &(usize, usize)| split.start(count, end) - split.start(count, start);
+            let length = |&(start, end): &(usize, usize)| {
+                split.start(count, end) - split.start(count, start)
+            };
             ends[0].iter().map(length).sum::<u64>() != ends[1].iter().map(length).sum::<u64>()
         };
         // Without empty chunks a misfit is certain. With them, two messages can stand in for each other.
@@ -69,7 +71,8 @@ pub fn counts(script: &Script, arranged: &Arranged) -> Result<Vec<u64>> {
 /// Each different way in which an operation takes data out of its place.
 fn moves(script: &Script, arranged: &Arranged, period: usize) -> BTreeSet<Move> {
     let (participants, mut moves) = (script.participants(), BTreeSet::new());
-    let ranges = |span: &Span| Vec::from_iter(span.ranges.iter().map(|range| (range.start, range.end)));
+    let ranges =
+        |span: &Span| Vec::from_iter(span.ranges.iter().map(|range| (range.start, range.end)));
     let is_like = |(one, other): (&Range<usize>, &Range<usize>)| {
         one.len() == other.len() && one.start % period == other.start % period
     };
@@ -78,7 +81,9 @@ fn moves(script: &Script, arranged: &Arranged, period: usize) -> BTreeSet<Move> 
             for (write, sender) in entry.step.writes.iter().zip(senders) {
                 let source = match (&write.source, sender) {
                     (Source::Local(source), _) => source,
-                    (_, Some(send)) => &participants[send.participant][send.entry].step.sends[send.index].span,
+                    (_, Some(send)) => {
+                        &participants[send.participant][send.entry].step.sends[send.index].span
+                    }
                     (_, None) => continue,
                 };
                 if !source.ranges.iter().zip(&write.span.ranges).all(is_like) {

@@ -21,12 +21,17 @@ pub fn without(fields: &[(String, String)], lost: usize) -> Result<Changes> {
     fields.extend(["fault", "flaw"].map(|key| (key.into(), String::new())));
     let job = Job::new(Scenario::resolved(&fields)?)?;
     let (scenario, survivors) = (&job.scenario, Survivors { job: &job, lost });
-    let refusal = |why: &str| Error::conflict("rank", format!("rank {lost} cannot be left out: {why}"));
+    let refusal =
+        |why: &str| Error::conflict("rank", format!("rank {lost} cannot be left out: {why}"));
     if lost >= scenario.ranks {
         return Err(refusal(&format!("the ranks are 0 to {}.", scenario.ranks - 1)));
     }
-    if job.plan.schedule.goal.inputs_beside(lost) == 1 && job.plan.schedule.goal.first_group.is_some() {
-        return Err(refusal("it is the only rank of its group, so the other group would have nothing to receive."));
+    if job.plan.schedule.goal.inputs_beside(lost) == 1
+        && job.plan.schedule.goal.first_group.is_some()
+    {
+        return Err(refusal(
+            "it is the only rank of its group, so the other group would have nothing to receive.",
+        ));
     }
     if scenario.ranks == 1 {
         return Err(refusal("one rank must remain."));
@@ -37,7 +42,8 @@ pub fn without(fields: &[(String, String)], lost: usize) -> Result<Changes> {
     // A program is recorded anew by whoever runs it, so the rest is tried without it.
     fields.extend(job.plan.is_written.then(|| ("algorithm".into(), String::new())));
     let endpoints_after = |changes: &Changes| {
-        let changed = changes.iter().map(|(key, text)| (key.to_string(), text.clone().unwrap_or_default()));
+        let changed =
+            changes.iter().map(|(key, text)| (key.to_string(), text.clone().unwrap_or_default()));
         endpoints(&Job::new(Scenario::resolved(&[fields.clone(), changed.collect()].concat())?)?)
     };
     let before = endpoints(&job)?;
@@ -79,9 +85,12 @@ impl Survivors<'_> {
     /// The keys that count ranks or name them.
     fn identities(&self) -> Changes {
         let scenario = &self.job.scenario;
-        let id = |rank: usize| scenario.ids.as_ref().map_or(rank.to_string(), |ids| ids[rank].clone());
+        let id =
+            |rank: usize| scenario.ids.as_ref().map_or(rank.to_string(), |ids| ids[rank].clone());
         let root = self.renumbered(scenario.root).filter(|&root| root > 0);
-        let late = |&(rank, seconds): &(usize, f64)| Some(format!("{}:{seconds}s", self.renumbered(rank)?));
+        let late = |&(rank, seconds): &(usize, f64)| {
+            Some(format!("{}:{seconds}s", self.renumbered(rank)?))
+        };
         let mut changes = vec![
             ("ids", list(self.ranks().map(id))),
             ("root", root.map(|root| root.to_string())),
@@ -93,7 +102,8 @@ impl Survivors<'_> {
         let kept = given.clone().filter(|(name, _)| !["first", "size"].contains(name));
         let first = self.job.plan.schedule.goal.first_group;
         if first.is_some() || kept.clone().count() < given.count() {
-            let first = first.map(|first| format!("first={}", first - usize::from(self.lost < first)));
+            let first =
+                first.map(|first| format!("first={}", first - usize::from(self.lost < first)));
             let options = list(kept.map(|(name, value)| format!("{name}={value}")).chain(first));
             let options = options.map_or(String::new(), |options| format!(":{options}"));
             changes.push(("algorithm", Some(format!("{}{options}", scenario.algorithm.name))));
@@ -105,15 +115,20 @@ impl Survivors<'_> {
         let (job, scenario) = (self.job, &self.job.scenario);
         let (goal, count) = (job.plan.schedule.goal, job.layout.elements());
         // In these, a block is the lost rank's own or is meant for it alone, and goes with it.
-        let has_own_block =
-            matches!(goal.collective, Collective::Allgather | Collective::Gather | Collective::Alltoall);
+        let has_own_block = matches!(
+            goal.collective,
+            Collective::Allgather | Collective::Gather | Collective::Alltoall
+        );
         let own = job.layout.range(&job.plan.schedule.chunks_of(match has_own_block {
             true => self.lost..self.lost + 1,
             false => 0..0,
         }));
         let mut changes = Vec::new();
         if has_own_block && scenario.count.is_some() {
-            changes.extend([("shape", None), ("count", Some((count - (own.end - own.start)).to_string()))]);
+            changes.extend([
+                ("shape", None),
+                ("count", Some((count - (own.end - own.start)).to_string())),
+            ]);
         }
         if matches!(job.inputs, Inputs::Rows(_))
             || (goal.blocks() == 1 && (1..=MOST_WRITTEN).contains(&(count * scenario.ranks as u64)))
@@ -156,7 +171,9 @@ impl Survivors<'_> {
             ("slow", list(scenario.slow.iter().filter_map(slow))),
             ("cut", list(scenario.cut.iter().filter_map(link))),
         ];
-        changes.extend(matches!(scenario.placement, Placement::Listed(_)).then_some(("placement", None)));
+        changes.extend(
+            matches!(scenario.placement, Placement::Listed(_)).then_some(("placement", None)),
+        );
         changes
     }
 }

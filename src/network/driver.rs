@@ -1,10 +1,13 @@
 //! Follows a schedule through the network. Each lane goes on as soon as its own step has ended.
 
+use super::budget::cancelled;
 use super::fluid::{Arrival, Fluid, Route};
 use super::matching::{Matching, NOBODY, RECEIVER, SENDER};
+use super::ports::Ports;
 use super::routes::Routes;
 use super::timeline::Recorder;
 use super::{Parts, Progress, too_many_flows};
+use crate::cost::Journal;
 use crate::error::{Code, Error, Result};
 use crate::limits;
 use crate::scenario::Scenario;
@@ -12,9 +15,11 @@ use crate::schedule::{Cursor, Layout, Merge, Schedule, Source, Span, Step};
 use crate::topology::Fabric;
 
 /// The effort between two reports of progress: about a millisecond.
-const REPORT_EFFORT: u64 = 100_000;
+pub const REPORT_EFFORT: u64 = 100_000;
 /// Set in the token of a lane's timer, which is otherwise the lane.
 const TIMER: u32 = 1 << 31;
+/// Set in the token of a port's alarm, which is otherwise the port.
+const ALARM: u32 = 1 << 30;
 /// Up to this many chunks, their offsets are worked out beforehand.
 const MOST_TABLED_CHUNKS: usize = 1 << 16;
 
@@ -28,6 +33,9 @@ pub struct Chain {
     pub point: u32,
     /// The last slowed link that held it up, and the time that it has spent on such links.
     pub slowed: (u32, f32),
+    /// The links' delays that its messages have met, and the bytes in those messages.
+    pub delays: f32,
+    pub bytes: f32,
 }
 
 impl Chain {
@@ -38,24 +46,31 @@ impl Chain {
         (own.late, own.startup, own.transfer) = (parts.late, parts.startup, parts.transfer);
         (own.contention, own.combining) = (parts.contention, parts.combining);
         (self.origin, self.point, self.slowed) = (other.origin, other.point, other.slowed);
+        (self.delays, self.bytes) = (other.delays, other.bytes);
     }
 }
 
-/// Hears of every message and combination, with its time in seconds.
-pub trait Journal {
-    /// A message sets out. Its token is used again once it has arrived.
-    fn sent(
-        &mut self,
-        token: u32,
-        from: usize,
-        step: &Step,
-        send: &crate::schedule::Send,
-        now: f64,
-    );
-    /// A message has arrived.
-    fn arrived(&mut self, token: u32, now: f64);
-    /// A participant combines what a step has received.
-    fn combined(&mut self, participant: usize, start: f64, end: f64);
+/// A send, from when its step posts it until it arrives.
+#[derive(Clone, Copy, Default)]
+struct Departure {
+    from: u32,
+    to: u32,
+    card: Option<u16>,
+    /// Whether it waits for its receive, and whether it has had to.
+    is_held: bool,
+    was_held: bool,
+    bytes: f64,
+    /// Its turn at a port: by step, then by lane, then as they were posted.
+    order: u64,
+    /// When it asked for its ports, and once it has them how long that took.
+    waited: f64,
+}
+
+impl Departure {
+    #[inline(always)]
+    fn route<'a>(&self, routes: &'a mut Routes, fluid: &mut Fluid) -> &'a Route {
+        routes.between(fluid, self.from as usize, self.to as usize, self.card.map(usize::from))
+    }
 }
 
 struct Lane {
@@ -86,6 +101,10 @@ pub struct Driver<'a> {
     /// The chain of the lane that ends last.
     pub critical: Chain,
     matching: Matching,
+    /// By token.
+    departures: Vec<Departure>,
+    ports: Ports,
+    arrived: u64,
     lanes: Vec<Lane>,
     /// Lanes whose step has ended.
     ready: Vec<u32>,
@@ -131,6 +150,9 @@ impl<'a> Driver<'a> {
             messages: 0,
             critical: Chain::default(),
             matching: Matching::new(participants),
+            departures: Vec::new(),
+            ports: Ports::default(),
+            arrived: 0,
             lanes: (0..participants * width).map(lane).collect(),
             ready: Vec::new(),
             held: 0,
@@ -150,40 +172,48 @@ impl<'a> Driver<'a> {
             (lane.timed.parts.late, lane.pending) = (delays[index / self.schedule.lanes.len()], 1);
             self.fluid.send(TIMER | index as u32, &Route::default(), 0.0, lane.timed.parts.late);
         }
-        let (mut arrivals, mut step, mut arrived) = (Vec::new(), Step::default(), 0);
+        let (mut arrivals, mut step) = (Vec::new(), Step::default());
         while self.fluid.advance(&mut arrivals) {
             for arrival in &arrivals {
                 self.arrive(arrival);
             }
-            arrived += arrivals.len() as u64;
             loop {
-                if self.fluid.effort() + 8 * self.messages + self.fluid.hops_in_use as u64
-                    >= self.next_report
-                {
-                    self.report(arrived, progress)?;
+                if self.effort() >= self.next_report {
+                    self.report(progress)?;
                 }
                 let Some(index) = self.ready.pop() else { break };
                 self.next_step(index as usize, &mut step);
             }
+            self.dispatch();
         }
-        match self.lanes.iter().all(|lane| lane.tick == usize::MAX) {
-            true => Ok(()),
-            false => Err(Error::failed(
-                Code::Deadlock,
-                "The schedule never ends, so it has no time.".into(),
-            )),
+        if self.lanes.iter().all(|lane| lane.tick == usize::MAX) {
+            return Ok(());
         }
+        let why = match self.departures.iter().any(|departure| departure.is_held) {
+            true => ": a send that is larger than buffered waits for a receive that never comes",
+            false => "",
+        };
+        Err(Error::failed(
+            Code::Deadlock,
+            format!("The schedule never ends, so it has no time{why}."),
+        ))
     }
 
-    fn report(&mut self, arrived: u64, progress: Progress) -> Result<()> {
-        self.next_report =
-            self.fluid.effort() + 8 * self.messages + self.fluid.hops_in_use as u64 + REPORT_EFFORT;
+    /// A measure of the work so far that is the same on every machine.
+    #[inline(always)]
+    pub fn effort(&self) -> u64 {
+        self.fluid.effort() + self.ports.effort + 8 * self.messages + self.fluid.hops_in_use as u64
+    }
+
+    fn report(&mut self, progress: Progress) -> Result<()> {
+        self.next_report = self.effort() + REPORT_EFFORT;
         if self.fluid.hops_in_use > limits::HOPS || self.routes.links.len() as u64 > limits::FLOWS {
             return Err(too_many_flows());
         }
-        match progress(arrived.min(self.messages) as f64 / self.schedule.messages().max(1) as f64) {
+        match progress(self.arrived as f64 / self.schedule.messages().max(self.arrived + 1) as f64)
+        {
             true => Ok(()),
-            false => Err(Error::failed(Code::Cancelled, "It was cancelled.".into())),
+            false => Err(cancelled()),
         }
     }
 
@@ -209,6 +239,9 @@ impl<'a> Driver<'a> {
         if let Some(recorder) = &mut self.recorder {
             let tick = (!lane.is_late).then_some(lane.tick);
             recorder.end_step(index, tick, self.fluid.now, lane.combining, &mut lane.chain);
+        }
+        if let Some(journal) = self.journal.as_mut().filter(|_| !lane.is_late) {
+            journal.ended(lane.cursor.participant(), lane.tick, self.fluid.now);
         }
         let is_going = lane.cursor.advance(self.schedule, self.layout, step);
         (lane.tick, lane.is_late) = (if is_going { step.tick } else { usize::MAX }, false);
@@ -239,14 +272,35 @@ impl<'a> Driver<'a> {
     }
 
     fn post(&mut self, index: usize, step: &Step) {
-        let (own, hardware) = (self.lanes[index].cursor.participant(), &self.scenario.hardware);
+        let (own, hardware) = (self.lanes[index].cursor.participant(), self.scenario.hardware);
+        let (buffered, turn) = (
+            self.scenario.buffered,
+            step.tick as u64 * self.schedule.lanes.len() as u64 + step.lane as u64,
+        );
         for send in &step.sends {
             let message = self.matching.post((own, send.to, send.tag), SENDER, index as u32);
             let bytes = self.bytes_in(&send.span);
-            let route = self.routes.between(&mut self.fluid, own, send.to, send.card);
-            self.fluid.send(message, route, bytes, hardware.alpha + route.latency);
+            let is_held = buffered.is_some_and(|largest| bytes > largest as f64)
+                && self.matching.messages[message as usize].lanes[RECEIVER] == NOBODY;
+            if message as usize >= self.departures.len() {
+                self.departures.resize(message as usize + 1, Departure::default());
+            }
+            self.departures[message as usize] = Departure {
+                from: own as u32,
+                to: send.to as u32,
+                card: send.card.map(|card| card as u16),
+                is_held,
+                was_held: is_held,
+                bytes,
+                order: turn * limits::FOLLOWED_MESSAGES + self.messages,
+                waited: 0.0,
+            };
+            self.messages += 1;
             if let Some(journal) = &mut self.journal {
                 journal.sent(message, own, step, send, self.fluid.now);
+            }
+            if !is_held {
+                self.offer(message);
             }
         }
         let mut receives = 0;
@@ -257,6 +311,13 @@ impl<'a> Driver<'a> {
                 true => self.matching.release(message),
                 false => receives += 1,
             }
+            if buffered.is_some()
+                && let Some(departure) = self.departures.get_mut(message as usize)
+                && departure.is_held
+            {
+                departure.is_held = false;
+                self.offer(message);
+            }
         }
         let mut combining = 0.0;
         if hardware.gamma > 0.0 {
@@ -264,7 +325,6 @@ impl<'a> Driver<'a> {
                 combining += self.bytes_in(&write.span) * hardware.gamma;
             }
         }
-        self.messages += step.sends.len() as u64;
         let lane = &mut self.lanes[index];
         (lane.receives, lane.combining) = (receives, combining);
         lane.pending = step.sends.len() as u32 + receives + u32::from(combining > 0.0);
@@ -273,6 +333,43 @@ impl<'a> Driver<'a> {
         } else if receives == 0 && combining > 0.0 {
             lane.timed = lane.chain;
             self.combine(index);
+        }
+    }
+
+    /// Lets a message ask for its ports.
+    #[inline(always)]
+    fn offer(&mut self, message: u32) {
+        let departure = &mut self.departures[message as usize];
+        departure.waited = self.fluid.now;
+        if self.scenario.hardware.alpha > 0.0
+            && let Some(ends) = departure.route(&mut self.routes, &mut self.fluid).ends
+        {
+            return self.ports.claim(message, ends, departure.order);
+        }
+        self.start(message);
+    }
+
+    fn dispatch(&mut self) {
+        let now = self.fluid.now;
+        self.ports.dispatch(now, self.scenario.hardware.alpha);
+        for at in 0..self.ports.started.len() {
+            self.start(self.ports.started[at]);
+        }
+        self.ports.started.clear();
+        while let Some((port, time)) = self.ports.alarms.pop() {
+            self.fluid.send(ALARM | port, &Route::default(), 0.0, time - now);
+        }
+    }
+
+    #[inline(always)]
+    fn start(&mut self, message: u32) {
+        let departure = &mut self.departures[message as usize];
+        departure.waited = self.fluid.now - departure.waited;
+        let route = departure.route(&mut self.routes, &mut self.fluid);
+        let delay = self.scenario.hardware.alpha + route.latency;
+        self.fluid.send(message, route, departure.bytes, delay);
+        if let Some(journal) = &mut self.journal {
+            journal.started(message, self.fluid.now);
         }
     }
 
@@ -297,12 +394,20 @@ impl<'a> Driver<'a> {
             chain.set(&self.lanes[index as usize].timed);
             return self.count_down(index, &chain);
         }
+        if arrival.token & ALARM != 0 {
+            return self.ports.wake(arrival.token & !ALARM);
+        }
+        self.arrived += 1;
+        let departure = &self.departures[arrival.token as usize];
+        let delay = departure.waited + arrival.delay;
         let message = &mut self.matching.messages[arrival.token as usize];
         message.has_arrived = true;
         let [sender, receiver] = message.lanes;
-        // The sender's step cannot have ended, so its chain is still the one that this message set out with.
-        chain.set(&self.lanes[sender as usize].chain);
-        chain.parts.startup += arrival.delay;
+        // The step that let this message go cannot have ended, so its chain is still as it was then.
+        chain.set(&self.lanes[if departure.was_held { receiver } else { sender } as usize].chain);
+        chain.delays += (arrival.delay - self.scenario.hardware.alpha) as f32;
+        chain.bytes += departure.bytes as f32;
+        chain.parts.startup += delay;
         chain.parts.transfer += arrival.transfer;
         chain.parts.contention += arrival.contention;
         if !self.scenario.slow.is_empty()
@@ -315,7 +420,7 @@ impl<'a> Driver<'a> {
             );
         }
         if let Some(recorder) = &mut self.recorder {
-            recorder.arrive([sender, receiver], self.fluid.now, *arrival);
+            recorder.arrive([sender, receiver], self.fluid.now, Arrival { delay, ..*arrival });
         }
         if let Some(journal) = &mut self.journal {
             journal.arrived(arrival.token, self.fluid.now);

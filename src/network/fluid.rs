@@ -28,6 +28,8 @@ pub struct Route {
     /// The rate of a flow that has it to itself, and the link that sets it.
     pub rate: f64,
     pub narrowest: u32,
+    /// Its first link and its last, unless it has none.
+    pub ends: Option<[u32; 2]>,
 }
 
 impl Route {
@@ -157,7 +159,7 @@ impl Fluid {
             end += usize::from(capacity < f64::INFINITY);
         }
         self.hops.truncate(end);
-        Route { first: first as u32, end: end as u32, latency, rate, narrowest }
+        Route { first: first as u32, end: end as u32, latency, rate, narrowest, ends: None }
     }
 
     /// Keeps only the hops of the flows that have not ended. Any other route is then void.

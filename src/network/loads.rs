@@ -118,6 +118,11 @@ impl Driver<'_> {
         self.fullest().map(|at| self.load(self.alike(at).0))
     }
 
+    /// The name of the link at which sharing costs most time.
+    pub fn most_contended(&self) -> Option<String> {
+        self.foremost(&|pipe| pipe.delay).map(|at| self.load(self.alike(at).0).name)
+    }
+
     /// Whether sharing adds enough to the time to be worth pointing out.
     pub fn has_contention(&self) -> bool {
         self.critical.parts.contention > 0.01 * self.fluid.now

@@ -1,12 +1,15 @@
 //! Simulated points for the cost charts.
 
-use super::{Progress, simulate_with};
+use super::Progress;
+use super::budget::{Budget, MILLISECOND, if_possible};
 use crate::cost::{Axis, Series, field};
-use crate::error::{Code, Result};
+use crate::error::Result;
 use crate::scenario::Scenario;
 
 /// Points whose schedules have more messages than this are left out.
 const MOST_MESSAGES: u64 = 2_200_000;
+/// So are those that take more work than this.
+const MOST_EFFORT: u64 = 2000 * MILLISECOND;
 
 /// The simulated times of a scenario and of its rivals, at a few places along an axis.
 pub fn marks(
@@ -31,9 +34,10 @@ pub fn marks(
             let moved =
                 axis.at(entrant, place).filter(|(_, plan)| plan.schedule.work() <= MOST_MESSAGES);
             let mut report = |share| progress((done + share) / (field.len() * places.len()) as f64);
-            own.push(match moved.map(|(moved, _)| simulate_with(&moved, &mut report)) {
-                Some(Err(error)) if error.code == Code::Cancelled => return Err(error),
-                outcome => outcome.and_then(Result::ok).map(|simulation| simulation.seconds),
+            let mut budget = Budget::new(8 * MOST_MESSAGES, &mut report);
+            own.push(match moved {
+                Some((moved, plan)) => if_possible(budget.time(&moved, &plan, MOST_EFFORT))?,
+                None => None,
             });
             done += 1.0;
         }

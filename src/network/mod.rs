@@ -1,8 +1,11 @@
-//! The network model. A send starts when its step starts, waits α and its route's delays, and then
+//! The network model. A message holds a port at each end for α, waits out its route's delays, and then
 //! drains at its max-min fair share of every link on the route. Steps are not global barriers.
 
 mod agenda;
+mod budget;
+mod chart;
 mod contest;
+mod difference;
 mod driver;
 mod flows;
 mod fluid;
@@ -10,21 +13,25 @@ mod heap;
 mod loads;
 mod marks;
 mod matching;
+mod ports;
 mod routes;
 mod sharing;
 mod snapshot;
 mod timeline;
+mod timetable;
 
-pub use contest::{Contest, Entry, MapAxes};
-pub use driver::Journal;
+pub use crate::cost::Journal;
+pub use chart::chart;
+pub use contest::{Contest, Entry, LeftOut, MapAxes};
 pub use flows::{Case, CaseLink, CaseMessage, CaseRoute, FlowTimes, simulate_flows};
 pub use loads::{LinkLoad, Loads};
 pub use marks::marks;
 pub use snapshot::Snapshot;
 pub use timeline::{Row, Timeline};
+pub use timetable::{Passage, Timetable};
 
 use crate::algorithms::{Plan, all_but_one};
-use crate::cost::{Worked, bus_factor};
+use crate::cost::{self, TimeModel, Worked, bus_factor};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::scenario::Scenario;
@@ -44,7 +51,7 @@ pub type Progress<'a> = &'a mut dyn FnMut(f64) -> bool;
 pub struct Parts {
     /// A rank's late start.
     pub late: f64,
-    /// α and the links' delays.
+    /// α, waiting for a port, and the links' delays.
     pub startup: f64,
     /// Draining, as long as it would take each message alone.
     pub transfer: f64,
@@ -63,6 +70,12 @@ pub struct Simulation {
     pub algorithm: &'static str,
     /// When the last participant ends.
     pub seconds: f64,
+    /// Its time in the textbook model.
+    pub textbook: f64,
+    /// One sentence on why the two times differ, if they do by more than 10%.
+    pub difference: Option<String>,
+    /// The textbook's lower bound, where it holds on this network too.
+    pub textbook_bound: Option<f64>,
     /// The messages sent.
     pub messages: u64,
     /// One sentence that names the bottleneck.
@@ -110,15 +123,16 @@ pub fn simulate_plan(scenario: &Scenario, plan: &Plan, progress: Progress) -> Re
     let (fabric, layout) = (admit(scenario, plan)?, plan.layout(scenario, scenario.elements));
     let mut driver = Driver::new(scenario, &plan.schedule, &layout, &fabric);
     driver.run(progress)?;
-    Ok(Simulation::of(&driver, scenario, plan))
+    Simulation::of(&driver, scenario, plan, progress)
 }
 
-/// Simulates a plan, and tells a journal all that happens.
-pub fn narrate(scenario: &Scenario, plan: &Plan, journal: &mut dyn Journal) -> Result<()> {
+/// Simulates a plan, tells a journal all that happens, and gives its time.
+pub fn narrate(scenario: &Scenario, plan: &Plan, journal: &mut dyn Journal) -> Result<f64> {
     let (fabric, layout) = (admit(scenario, plan)?, plan.layout(scenario, scenario.elements));
     let mut driver = Driver::new(scenario, &plan.schedule, &layout, &fabric);
     driver.journal = Some(journal);
-    driver.run(&mut |_| true)
+    driver.run(&mut |_| true)?;
+    Ok(driver.fluid.now)
 }
 
 impl Survey {
@@ -130,7 +144,8 @@ impl Survey {
         let mut driver = Driver::new(scenario, &plan.schedule, &layout, &fabric);
         driver.recorder = Some(&mut recorder);
         driver.run(progress)?;
-        let (simulation, critical) = (Simulation::of(&driver, scenario, &plan), driver.critical);
+        let (simulation, critical) =
+            (Simulation::of(&driver, scenario, &plan, progress)?, driver.critical);
         let loads = Loads::of(
             &driver.routes,
             &driver.fluid.pipes,
@@ -142,13 +157,17 @@ impl Survey {
 }
 
 impl Simulation {
-    fn of(driver: &Driver, scenario: &Scenario, plan: &Plan) -> Self {
+    fn of(driver: &Driver, scenario: &Scenario, plan: &Plan, progress: Progress) -> Result<Self> {
         let (seconds, (bottleneck, bottleneck_link)) = (driver.fluid.now, driver.bottleneck());
         let parts = driver.critical.parts;
         let algbw = (seconds > 0.0).then(|| scenario.bytes() as f64 / seconds);
-        Self {
+        let textbook = cost::time(scenario, plan)?;
+        Ok(Self {
             algorithm: plan.algorithm.name,
             seconds,
+            textbook,
+            difference: difference::explain(scenario, plan, driver, textbook, progress)?,
+            textbook_bound: difference::textbook_bound(scenario, plan, driver.routes.fabric),
             messages: driver.messages,
             bottleneck,
             bottleneck_link,
@@ -159,8 +178,8 @@ impl Simulation {
                 .map(|_| (parts.transfer + parts.contention) / all_but_one(scenario.ranks)),
             algbw,
             busbw: algbw.map(|algbw| algbw * bus_factor(scenario.collective, scenario.ranks)),
-            notes: plan.notes.clone(),
-        }
+            notes: [plan.notes.clone(), TimeModel::Network.notes(scenario)].concat(),
+        })
     }
 }
 

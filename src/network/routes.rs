@@ -84,12 +84,15 @@ impl<'a> Routes<'a> {
     fn lay(&mut self, fluid: &mut Fluid) -> Route {
         let (first, count, mut latency, mut start) =
             (fluid.hops.len(), self.paths.ends.len(), 0.0, 0);
-        let share = 1.0 / count as f64;
+        let (share, mut ends) = (1.0 / count as f64, None);
         for path in 0..count {
             let mut delay = 0.0;
             for at in start..self.paths.ends[path] {
                 let pipe = self.pipe(fluid, self.paths.links[at]);
                 delay += self.links[pipe as usize].1;
+                if path == 0 {
+                    ends = Some([ends.map_or(pipe, |[first, _]: [u32; 2]| first), pipe]);
+                }
                 if count > 1 {
                     let at = self.merged_at[pipe as usize] as usize;
                     if at >= first && fluid.hops.get(at).is_some_and(|hop| hop.other == pipe) {
@@ -106,7 +109,7 @@ impl<'a> Routes<'a> {
             (start, latency) =
                 (self.paths.ends[path], if delay > latency { delay } else { latency });
         }
-        fluid.close_route(first, latency)
+        Route { ends, ..fluid.close_route(first, latency) }
     }
 
     #[inline(always)]

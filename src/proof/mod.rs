@@ -12,6 +12,7 @@ mod symbols;
 mod value;
 
 use crate::algorithms::Plan;
+use crate::cost::ignoring;
 use crate::data::Op;
 use crate::error::Result;
 use crate::execute::{Group, Program, Rank, Status};
@@ -97,7 +98,9 @@ pub fn prove(scenario: &Scenario) -> Result<Proof> {
         let plainer = prove_for(Program { layout: &even, ..program }, scenario.op)?;
         proof = if plainer.correct { proof } else { plainer };
     }
-    Ok(Proof { algorithm: plan.algorithm.name, notes: plan.notes, ..proof })
+    let mut notes = plan.notes;
+    notes.extend(ignoring("A proof", &["fault"], "a run").filter(|_| !scenario.faults.is_empty()));
+    Ok(Proof { algorithm: plan.algorithm.name, notes, ..proof })
 }
 
 /// Proves any schedule.

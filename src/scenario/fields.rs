@@ -43,6 +43,10 @@ impl<'a> Fields<'a> {
         Some(self.preset?.fields.iter().find(|(name, _)| *name == key)?.1)
     }
 
+    pub fn has_preset(&self) -> bool {
+        self.preset.is_some()
+    }
+
     /// The preset's ranks, which give way to every key that implies a number of them.
     pub fn preset_ranks(&self) -> Option<u64> {
         self.preset("ranks")?.parse().ok()

@@ -36,6 +36,8 @@ pub(crate) const LISTINGS: &str = "packed-schedules";
 pub(crate) const GRAPH: &str = "packed-topology";
 /// The key of what was guessed in reading a file, a sentence on each line.
 pub(crate) const NOTES: &str = "packed-notes";
+/// The `timeout` of a scenario that gives none.
+pub(crate) const USUAL_TIMEOUT: f64 = 2.0;
 
 named_enum! {
     /// What runs the ranks.
@@ -88,6 +90,8 @@ pub struct Scenario {
     pub flaw: Option<Flaw>,
     /// The constants of the textbook model.
     pub hardware: Hardware,
+    /// Whether its defaults are those of real hardware.
+    pub has_preset: bool,
     /// The network's generator.
     pub topology: &'static Generator,
     /// The generator's options.
@@ -143,11 +147,13 @@ impl Scenario {
         let seconds = |key, least| fields.read(key, |text| quantity::wait(text, least));
         let dtype = fields.named("dtype")?.unwrap_or(Dtype::F32);
         let seed = whole("seed", 0..=u32::MAX.into())?.unwrap_or(1) as u32;
-        let inputs = match fields.text("inputs").map(|text| (text.trim(), text)) {
+        let inputs = match fields.text("inputs") {
             None => None,
-            Some(("digits", _)) => Some(Inputs::Digits),
-            Some(("random", _)) => Some(Inputs::Random { seed }),
-            Some((_, text)) => Some(Inputs::Rows(rows::parse(text, dtype)?.into())),
+            Some(text) if text.trim().eq_ignore_ascii_case("digits") => Some(Inputs::Digits),
+            Some(text) if text.trim().eq_ignore_ascii_case("random") => {
+                Some(Inputs::Random { seed })
+            }
+            Some(text) => Some(Inputs::Rows(rows::parse(text, dtype)?.into())),
         };
         let rows = match &inputs {
             Some(Inputs::Rows(rows)) => Some(&rows[..]),
@@ -184,6 +190,7 @@ impl Scenario {
                     .unwrap_or((25u64 << 30) as f64),
                 gamma: fields.read("gamma", quantity::seconds_per_byte)?.unwrap_or(0.0),
             },
+            has_preset: fields.has_preset(),
             topology,
             topology_options,
             graph,
@@ -195,7 +202,7 @@ impl Scenario {
             cut: fields.read("cut", wiring::cut)?.unwrap_or_default(),
             late: fields.read("late", |text| wiring::late(text, ranks))?.unwrap_or_default(),
             faults: Fault::parse_all(fields.text("fault").unwrap_or(""))?,
-            timeout: seconds("timeout", limits::LEAST_TIMEOUT)?.unwrap_or(2.0),
+            timeout: seconds("timeout", limits::LEAST_TIMEOUT)?.unwrap_or(USUAL_TIMEOUT),
             emulation: Emulation {
                 scale: fields.read("emulate", quantity::factor)?.unwrap_or(0.0),
                 jitter: seconds("jitter", 0.0)?.unwrap_or(0.0),

@@ -258,6 +258,30 @@ impl Fabric {
         )
     }
 
+    /// The rate of the fastest link at any participant, if each has just one cable.
+    pub fn port_rate(&self) -> Option<f64> {
+        // Endpoints that are joined to each other can have too many cables to list.
+        if self.vertices() == self.topology.endpoints() && self.vertices() > 2 {
+            return None;
+        }
+        let mut cables = vec![None; self.vertices()];
+        self.seats.iter().for_each(|&seat| cables[seat] = Some(0));
+        let mut rate: f64 = 0.0;
+        for [one, other] in self.cables("topology").ok()? {
+            for (from, to) in [(one, other), (other, one)] {
+                let Some(count) = &mut cables[from] else { continue };
+                *count += self.topology.wire(from, to).cards;
+                if *count > 1 || !self.is_endpoint(from) {
+                    return None;
+                }
+                for link in [Link { from, to, card: 0 }, Link { from: to, to: from, card: 0 }] {
+                    rate = rate.max(self.speed(link).0);
+                }
+            }
+        }
+        Some(rate)
+    }
+
     /// Whether a vertex is not a switch.
     #[inline(always)]
     pub fn is_endpoint(&self, vertex: usize) -> bool {

@@ -20,6 +20,7 @@ pub use lattice::{SIZE, squarest};
 pub use placement::Placement;
 pub(crate) use places::{orbit, spread};
 pub use presets::{PRESETS, Preset};
+pub(crate) use switch::SWITCH;
 
 use crate::error::{Error, Result};
 use crate::limits;

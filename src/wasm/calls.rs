@@ -13,13 +13,14 @@ pub fn catalogue() -> Result<JsValue, JsValue> {
     to_js(&crate::catalogue())
 }
 
-/// See [`crate::cost::cost_within`].
+/// See [`crate::cost()`] and [`crate::cost::cost_within`].
 #[wasm_bindgen]
 pub fn cost(fields: JsValue, most_messages: Option<f64>) -> Result<JsValue, JsValue> {
-    to_js(&crate::cost::cost_within(
-        &scenario(fields)?,
-        most_messages.map_or(u64::MAX, |most| most as u64),
-    )?)
+    let scenario = &scenario(fields)?;
+    to_js(&match most_messages {
+        Some(most) => crate::cost::cost_within(scenario, most as u64)?,
+        None => crate::cost::cost(scenario)?,
+    })
 }
 
 /// See [`crate::prove()`].

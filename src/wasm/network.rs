@@ -2,9 +2,9 @@
 
 use super::calls::names;
 use super::{scenario, to_js};
-use crate::cost::{Axis, NcclEstimate};
+use crate::cost::{Axis, NcclEstimate, TimeModel};
 use crate::film::Overview;
-use crate::network::{self, Contest, MapAxes, Snapshot, Survey};
+use crate::network::{self, Contest, MapAxes, Snapshot, Survey, Timetable};
 use crate::topology::Drawing;
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
@@ -60,6 +60,28 @@ pub fn marks(
     )?)
 }
 
+/// See [`network::chart`].
+#[wasm_bindgen]
+pub fn chart(
+    fields: JsValue,
+    rivals: Option<String>,
+    by_ranks: bool,
+    progress: &Function,
+) -> Result<JsValue, JsValue> {
+    let (axis, rivals) = (if by_ranks { Axis::Ranks } else { Axis::Size }, names(&rivals));
+    to_js(&network::chart(&scenario(fields)?, rivals.as_deref(), axis, &mut reporter(progress))?)
+}
+
+fn model(is_textbook: bool) -> TimeModel {
+    if is_textbook { TimeModel::Textbook } else { TimeModel::Network }
+}
+
+/// See [`Timetable::of`].
+#[wasm_bindgen]
+pub fn timetable(fields: JsValue, is_textbook: bool) -> Result<JsValue, JsValue> {
+    to_js(&Timetable::of(&scenario(fields)?, model(is_textbook))?)
+}
+
 /// See [`MapAxes::of`].
 #[wasm_bindgen(js_name = mapAxes)]
 pub fn map_axes(fields: JsValue) -> Result<JsValue, JsValue> {
@@ -72,9 +94,10 @@ pub fn contest(
     fields: JsValue,
     ranks: usize,
     bytes: f64,
+    is_textbook: bool,
     progress: &Function,
 ) -> Result<JsValue, JsValue> {
-    to_js(&Contest::at(&scenario(fields)?, ranks, bytes as u64, &mut reporter(progress))?)
+    to_js(&Contest::at(&scenario(fields)?, ranks, bytes as u64, model(is_textbook), &mut reporter(progress))?)
 }
 
 /// See [`NcclEstimate::of`].

@@ -8,8 +8,10 @@ use allreduce_playground::{Scenario, prove, run};
 
 /// A schedule for one rank that copies its chunks to a scratch buffer and back, as four lists.
 fn detour(chunks: usize, [a, b, c, d]: [&[usize]; 4]) -> String {
-    let there = format!(r#"{{"op": "copy", "buffer": 1, "chunks": {b:?}, "from": {{"chunks": {a:?}}}}}"#);
-    let back = format!(r#"{{"op": "copy", "chunks": {d:?}, "from": {{"buffer": 1, "chunks": {c:?}}}}}"#);
+    let there =
+        format!(r#"{{"op": "copy", "buffer": 1, "chunks": {b:?}, "from": {{"chunks": {a:?}}}}}"#);
+    let back =
+        format!(r#"{{"op": "copy", "chunks": {d:?}, "from": {{"buffer": 1, "chunks": {c:?}}}}}"#);
     format!(
         r#"{{"format": "allreduce-schedule", "version": 1, "chunks": {chunks}, "ranks": [[{{"ops": [{there}]}}, {{"ops": [{back}]}}]]}}"#
     )
@@ -26,11 +28,20 @@ fn a_schedule_passes_only_if_it_runs_right_at_every_count() {
     let (mut passed, mut failed) = (0, 0);
     for (from, to) in pairs.clone().flat_map(|from| pairs.clone().map(move |to| (from, to))) {
         let [back_from, back_to] = [to, from].map(|[one, other]| [other, one]);
-        for schedule in [detour(4, [&from, &to, &to, &from]), detour(4, [&from, &to, &back_from, &back_to])] {
+        for schedule in
+            [detour(4, [&from, &to, &to, &from]), detour(4, [&from, &to, &back_from, &back_to])]
+        {
             let found = examine(&schedule, Vec::new()).unwrap();
-            assert_eq!(found.score.is_some(), (0..22).all(|count| runs_right(&schedule, count)), "{schedule}");
+            assert_eq!(
+                found.score.is_some(),
+                (0..22).all(|count| runs_right(&schedule, count)),
+                "{schedule}"
+            );
             if let Some(count) = found.count {
-                assert!(!runs_right(&schedule, count as usize) && !found.findings.is_empty(), "{schedule}");
+                assert!(
+                    !runs_right(&schedule, count as usize) && !found.findings.is_empty(),
+                    "{schedule}"
+                );
             }
             *(if found.score.is_some() { &mut passed } else { &mut failed }) += 1;
         }

@@ -1,5 +1,5 @@
 use crate::support::*;
-use allreduce_playground::cost::{Axis, NcclEstimate};
+use allreduce_playground::cost::{Axis, NcclEstimate, TimeModel};
 use allreduce_playground::network::{
     Case, Contest, MapAxes, Snapshot, Survey, marks, simulate_with,
 };
@@ -291,8 +291,8 @@ fn a_step_shows_which_links_are_shared() {
 fn on_shared_links_the_ring_wins_large_messages() {
     let line = scenario("topology=line:16&ranks=6");
     assert_eq!(MapAxes::of(&line).ranks, [2, 4, 6, 8, 16]);
-    let [small, large] =
-        [1024, 1 << 30].map(|bytes| Contest::at(&line, 16, bytes, &mut |_| true).unwrap());
+    let [small, large] = [1024, 1 << 30]
+        .map(|bytes| Contest::at(&line, 16, bytes, TimeModel::Network, &mut |_| true).unwrap());
     assert_eq!(
         [&small.entries[0].algorithm, &large.entries[0].algorithm],
         ["recursive-doubling", "ring"]

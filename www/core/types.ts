@@ -291,13 +291,17 @@ export type Chart = {
  */
 series: Array<Series>, 
 /**
- * The lower bound along the same axis.
+ * The lower bound along the same axis, where it holds.
  */
 lowerBound: Array<[number, number]>, 
 /**
  * The crossovers, rival by rival.
  */
 crossovers: Array<Crossover>, 
+/**
+ * Those that are outside the range of the curves.
+ */
+beyond: Array<Crossover>, 
 /**
  * The scenario's own place on the axis.
  */
@@ -318,7 +322,7 @@ export type Collective = "allreduce" | "reduce" | "broadcast" | "reduce-scatter"
  */
 export type Contest = { 
 /**
- * The usual algorithms, those made for the topology and the scenario's own, the fastest first.
+ * The scenario's own algorithm and the catalogue's, the fastest first.
  */
 entries: Array<ContestEntry>, 
 /**
@@ -328,10 +332,14 @@ isTie: boolean,
 /**
  * What each library would run.
  */
-libraries: Array<[Library, ContestEntry]>, };
+libraries: Array<[Library, ContestEntry]>, 
+/**
+ * The algorithms for this collective that are not among the entries.
+ */
+leftOut: Array<LeftOut>, };
 
 /**
- * One algorithm's simulated time.
+ * One algorithm's time.
  */
 export type ContestEntry = { 
 /**
@@ -376,7 +384,7 @@ bytes: number,
  */
 hardware: Hardware, 
 /**
- * The closed form; the schedule's time where the form is not exact and that time is known.
+ * The schedule's time; the closed form's past the limit for following a schedule.
  */
 seconds: number, 
 /**
@@ -415,6 +423,14 @@ steps: number,
  * What it sends; none past the limit for following a schedule.
  */
 volume: Volume | null, 
+/**
+ * The model whose time leads, unless the user picks one.
+ */
+timing: TimeModel, 
+/**
+ * The keys that are set and that this model ignores.
+ */
+ignored: Array<string>, 
 /**
  * What the user should know, such as why another algorithm is costed.
  */
@@ -573,7 +589,7 @@ findings: Array<Finding>,
  */
 ordered: boolean, 
 /**
- * Whether all ranks get the same float bits.
+ * Whether all ranks get the same bits.
  */
 sameBits: boolean, 
 /**
@@ -858,6 +874,19 @@ bytes: number,
 combined: number, };
 
 /**
+ * An algorithm that has no time in a cell.
+ */
+export type LeftOut = { 
+/**
+ * The algorithm, as a scenario writes it.
+ */
+algorithm: string, 
+/**
+ * The reason, in a sentence.
+ */
+why: string, };
+
+/**
  * An MPI library whose messages and float bits can be reproduced.
  */
 export type Library = "openmpi" | "mpich";
@@ -1060,7 +1089,7 @@ export type Parts = {
  */
 late: number, 
 /**
- * α and the links' delays.
+ * α, waiting for a port, and the links' delays.
  */
 startup: number, 
 /**
@@ -1075,6 +1104,31 @@ contention: number,
  * Combining.
  */
 combining: number, };
+
+/**
+ * One message's way.
+ */
+export type Passage = { 
+/**
+ * Its step on the step clock, from 0.
+ */
+tick: number, 
+/**
+ * The sender.
+ */
+from: number, 
+/**
+ * The receiver.
+ */
+to: number, 
+/**
+ * When it sets out.
+ */
+start: number, 
+/**
+ * When it arrives. One that is empty at the size that is costed takes no time.
+ */
+end: number, };
 
 /**
  * The time that a phase adds to the whole.
@@ -1161,7 +1215,7 @@ correct: boolean,
  */
 ordered: boolean, 
 /**
- * Whether it is correct and all ranks bracket each sum alike, so get the same float bits.
+ * Whether it is correct and all ranks get the same bits: they bracket each sum alike, or under `concat` keep one order.
  */
 sameBits: boolean, 
 /**
@@ -1383,6 +1437,18 @@ algorithm: string,
  */
 seconds: number, 
 /**
+ * Its time in the textbook model.
+ */
+textbook: number, 
+/**
+ * One sentence on why the two times differ, if they do by more than 10%.
+ */
+difference: string | null, 
+/**
+ * The textbook's lower bound, where it holds on this network too.
+ */
+textbookBound: number | null, 
+/**
  * The messages sent.
  */
 messages: number, 
@@ -1559,6 +1625,11 @@ factor: number,
 seconds: number, };
 
 /**
+ * A way to time a schedule.
+ */
+export type TimeModel = "textbook" | "network";
+
+/**
  * A simulation in modelled time.
  */
 export type Timeline = { 
@@ -1599,6 +1670,23 @@ last: number,
  * The bars of whichever of their lanes ends last, one after another. A bar without steps is all zeros.
  */
 bars: Array<number>, };
+
+/**
+ * A run in modelled time.
+ */
+export type Timetable = { 
+/**
+ * When the last participant ends.
+ */
+seconds: number, 
+/**
+ * The messages, in the order of the film's flights.
+ */
+messages: Array<Passage>, 
+/**
+ * For each participant and tick, when it has ended all its steps up to that tick.
+ */
+stepEnds: Array<Array<number>>, };
 
 /**
  * How a result compares with the exact one, from best to worst.

@@ -4,6 +4,7 @@ import { type Failure, toFailure } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import type {
   Axis,
+  Chart,
   Contest,
   Cost,
   Curves,
@@ -13,6 +14,8 @@ import type {
   Series,
   Simulation,
   Survey,
+  TimeModel,
+  Timetable,
 } from "../core/types.js";
 import type { Checked } from "./recording.js";
 import type { Port } from "./thread.js";
@@ -22,9 +25,11 @@ export interface Task<Verb extends keyof Results = keyof Results> {
   fields: Fields;
   /** For `cost`: the most messages that it follows where the closed form will do. */
   mostMessages?: number;
-  /** For `curves` and `marks`. */
+  /** For `curves`, `chart` and `marks`. */
   rivals?: string | undefined;
   axis?: Axis;
+  /** For `contest` and `timetable`: the network model unless it says otherwise. */
+  timing?: TimeModel;
   /** For `contest`. */
   ranks?: number;
   bytes?: number;
@@ -43,6 +48,8 @@ export interface Results {
   simulate: Simulation;
   survey: Survey;
   marks: Series[];
+  chart: Chart;
+  timetable: Timetable;
   contest: Contest;
   overview: Overview;
   drawing: Drawing;
@@ -63,6 +70,7 @@ export function perform<Verb extends keyof Results>(
   progress: Progress = () => true,
 ): Results[Verb] {
   const { fields, rivals, rank = 0, output = new ArrayBuffer(0) } = task;
+  const isTextbook = task.timing === "textbook";
   const verbs: { [Each in keyof Results]: () => Results[Each] } = {
     cost: () => core.cost(fields, task.mostMessages),
     curves: () => core.curves(fields, rivals),
@@ -71,7 +79,9 @@ export function perform<Verb extends keyof Results>(
     simulate: () => core.simulate(fields, progress),
     survey: () => core.survey(fields, progress),
     marks: () => core.marks(fields, rivals, task.axis === "ranks", progress),
-    contest: () => core.contest(fields, task.ranks ?? 1, task.bytes ?? 0, progress),
+    chart: () => core.chart(fields, rivals, task.axis === "ranks", progress),
+    timetable: () => core.timetable(fields, isTextbook),
+    contest: () => core.contest(fields, task.ranks ?? 1, task.bytes ?? 0, isTextbook, progress),
     drawing: () => core.network(fields, task.aspect ?? 1, DRAWN_CABLES),
     overview: () => core.overview(fields, progress),
   };

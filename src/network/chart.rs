@@ -1,0 +1,92 @@
+//! A chart of simulated times, with as many points as about a second of work gives.
+
+use super::budget::{Budget, MILLISECOND, if_possible, least_effort};
+use super::{Progress, difference};
+use crate::cost::{Axis, Chart, Clock, field};
+use crate::error::Result;
+use crate::scenario::Scenario;
+use crate::topology::Fabric;
+
+const FOR_CURVES: u64 = 450 * MILLISECOND;
+const FOR_CROSSOVERS: u64 = 150 * MILLISECOND;
+/// A rival's time at the scenario's own place is worth more than the rest of its curve.
+const FOR_CURRENT: u64 = 500 * MILLISECOND;
+
+/// The curves of a scenario and of its rivals along one axis, in the network model.
+pub fn chart(
+    scenario: &Scenario,
+    rivals: Option<&[&str]>,
+    axis: Axis,
+    progress: Progress,
+) -> Result<Chart> {
+    let (field, _) = field(scenario, rivals)?;
+    let (current, places) = (axis.current(scenario).max(1), axis.places(scenario, 2));
+    let budget = Budget::new(FOR_CURVES + FOR_CROSSOVERS, progress);
+    let mut clock = Simulator { axis, budget, limit: 0 };
+    let mut times = vec![vec![None; places.len()]; field.len()];
+    let mut waiting: Vec<usize> = (0..field.len()).collect();
+    let effort = |&at: &usize| axis.at(&field[at], current).map(|(_, plan)| least_effort(&plan));
+    // The quick ones go first, and leave what they do not need to the others.
+    while let Some(at) = waiting.iter().copied().min_by_key(effort) {
+        let (before, entrant) = (clock.budget.spent, &field[at]);
+        let limit = before + FOR_CURVES.saturating_sub(before) / waiting.len() as u64;
+        for place in by_worth(axis, &places, current) {
+            clock.limit = match places[place] == current {
+                true if at == 0 => u64::MAX,
+                true => before + FOR_CURRENT,
+                false => limit,
+            };
+            times[at][place] = clock.seconds(entrant, places[place])?;
+        }
+        waiting.retain(|&other| other != at);
+    }
+    clock.limit = clock.budget.spent + FOR_CROSSOVERS;
+    let mut chart = Chart::of(axis, &field, &places, &times, &mut clock)?;
+    let here = places.partition_point(|&place| place < current);
+    for (series, times) in chart.series.iter_mut().zip(&times) {
+        series.current = if axis.current(scenario) == 0 { Some(0.0) } else { times[here] };
+    }
+    Ok(chart)
+}
+
+/// The order in which places are worth simulating: the scenario's own, then coarse before fine.
+/// Ranks go upwards, since each costs more than all before it.
+fn by_worth(axis: Axis, places: &[u64], current: u64) -> Vec<usize> {
+    let mut order = vec![places.partition_point(|&place| place < current)];
+    let strides: &[usize] = match axis {
+        Axis::Size => &[(places.len() - 1).max(1), 8, 4, 2, 1],
+        Axis::Ranks => &[1],
+    };
+    for &stride in strides {
+        for place in (0..places.len()).step_by(stride) {
+            if !order.contains(&place) {
+                order.push(place);
+            }
+        }
+    }
+    order
+}
+
+struct Simulator<'a> {
+    axis: Axis,
+    budget: Budget<'a>,
+    /// Nothing more is simulated once this much is spent.
+    limit: u64,
+}
+
+impl Clock for Simulator<'_> {
+    const RESOLUTION: f64 = 0.01;
+
+    fn seconds(&mut self, entrant: &Scenario, count: u64) -> Result<Option<f64>> {
+        let allowance = self.limit.saturating_sub(self.budget.spent);
+        match (allowance > 0).then(|| self.axis.at(entrant, count)).flatten() {
+            Some((moved, plan)) => if_possible(self.budget.time(&moved, &plan, allowance)),
+            None => Ok(None),
+        }
+    }
+
+    fn bound(&self, entrant: &Scenario, count: u64) -> Option<f64> {
+        let (moved, plan) = self.axis.at(entrant, count)?;
+        difference::textbook_bound(&moved, &plan, &Fabric::of(&moved, &plan.schedule).ok()?)
+    }
+}

@@ -1,0 +1,181 @@
+//! The network model beside the textbook: whether the textbook's bound holds, and why their times differ.
+//!
+//! What is wrong with a network shows on the critical path. Any other cause is found by taking it
+//! away and seeing whether the difference goes with it.
+
+use super::Progress;
+use super::budget::{Budget, MILLISECOND, if_possible};
+use super::driver::Driver;
+use crate::algorithms::Plan;
+use crate::cost::{self, Hardware, Least};
+use crate::error::Result;
+use crate::scenario::{Options, Scenario};
+use crate::topology::{self, Fabric, Placement};
+
+/// Times that differ by up to this factor need no reason.
+const ALIKE: f64 = 1.1;
+/// The most work on each simulation that tests a cause.
+const FOR_A_TRIAL: u64 = 100 * MILLISECOND;
+
+/// The textbook's lower bound, if each participant has one link each way and none is faster than W.
+pub fn textbook_bound(scenario: &Scenario, plan: &Plan, fabric: &Fabric) -> Option<f64> {
+    let rate = fabric.port_rate()?;
+    (rate <= scenario.hardware.bandwidth)
+        .then(|| Least::of(scenario, &plan.schedule).seconds(scenario.hardware))
+}
+
+/// One sentence on why a simulation's time is not the textbook's, if they are more than 10% apart.
+pub fn explain(
+    scenario: &Scenario,
+    plan: &Plan,
+    driver: &Driver,
+    textbook: f64,
+    progress: Progress,
+) -> Result<Option<String>> {
+    let seconds = driver.fluid.now;
+    if seconds.max(textbook) <= ALIKE * seconds.min(textbook) {
+        return Ok(None);
+    }
+    let mut done = |_| progress(1.0);
+    let budget = Budget::new(FOR_A_TRIAL, &mut done);
+    let is_slower = seconds > textbook;
+    let cause = Inquiry { scenario, plan, driver, textbook, is_slower, budget }.cause()?;
+    let how = if is_slower { "longer" } else { "less time" };
+    Ok(Some(format!("It takes {how} on the network than in the textbook model because {cause}.")))
+}
+
+struct Inquiry<'a, 'b> {
+    scenario: &'a Scenario,
+    plan: &'a Plan,
+    driver: &'a Driver<'b>,
+    textbook: f64,
+    is_slower: bool,
+    budget: Budget<'a>,
+}
+
+impl Inquiry<'_, '_> {
+    fn cause(&mut self) -> Result<String> {
+        let (chain, fabric) = (&self.driver.critical, self.driver.routes.fabric);
+        let (late, delays) = (chain.parts.late, f64::from(chain.delays));
+        let (link, on_slowed) = (chain.slowed.0 as usize, f64::from(chain.slowed.1));
+        let slowed = if on_slowed > 0.0 {
+            on_slowed * (1.0 - 1.0 / self.driver.slowdown(link))
+        } else {
+            0.0
+        };
+        let rest = self.driver.fluid.now - late - slowed - delays;
+        let switch = self.on_a_switch();
+        let on_switch = match self.scenario.topology.name == "switch" {
+            // The textbook gives one port to a switch that combines, and no network does.
+            _ if self.has_combining_switch() => self.textbook,
+            true if self.scenario.slow.is_empty() => rest,
+            _ => self.time(&switch)?.unwrap_or(self.textbook),
+        };
+        let (of_topology, of_ports) = (rest - on_switch, on_switch - self.textbook);
+        let sign = if self.is_slower { 1.0 } else { -1.0 };
+        let shares = [late, slowed, delays, of_topology, of_ports].map(|share| share * sign);
+        let largest = (1..shares.len())
+            .fold(0, |largest, at| if shares[at] > shares[largest] { at } else { largest });
+        Ok(match largest {
+            0 => format!("rank {} starts late", chain.origin),
+            1 => format!("link {} is slowed", fabric.link_name(self.driver.routes.links[link].0)),
+            2 => "each link on a message's way adds its latency".into(),
+            3 => self.topology(slowed, of_topology)?,
+            _ => self.ports(&switch, on_switch)?.into(),
+        })
+    }
+
+    /// What the topology does that a plain switch does not.
+    fn topology(&mut self, slowed: f64, gap: f64) -> Result<String> {
+        let (chain, fabric) = (&self.driver.critical, self.driver.routes.fabric);
+        let at_usual_rate = f64::from(chain.bytes) / self.scenario.hardware.bandwidth;
+        let of_rates = chain.parts.transfer - slowed - at_usual_rate;
+        if !self.is_slower {
+            return Ok(match fabric.port_rate().is_some() || of_rates < gap / 2.0 {
+                true => "some links are faster than the one bandwidth that the textbook knows",
+                false if self.has_combining_switch() => {
+                    "a switch that combines uses all its links at once, where the textbook gives it one port"
+                }
+                false => "a rank uses several links at once, where the textbook gives it one port",
+            }
+            .into());
+        }
+        let whole = Scenario { cut: Vec::new(), ..self.scenario.clone() };
+        if !self.scenario.cut.is_empty()
+            && self.time(&whole)?.is_some_and(|time| self.driver.fluid.now - time > gap / 2.0)
+        {
+            return Ok("messages must go round a cable that is cut".into());
+        }
+        Ok(match self.driver.most_contended().filter(|_| chain.parts.contention > of_rates) {
+            Some(link) => format!("messages share links, {link} most of all"),
+            None => "some links are slower than the one bandwidth that the textbook knows".into(),
+        })
+    }
+
+    /// What differs even on a plain switch, where it takes `seconds`.
+    fn ports(&mut self, switch: &Scenario, seconds: f64) -> Result<&'static str> {
+        let (gap, hardware) = (seconds - self.textbook, switch.hardware);
+        let unbuffered = Scenario { buffered: Some(0), ..switch.clone() };
+        if self.closes(gap, &unbuffered)? {
+            let mut phases = self.plan.schedule.lanes.iter().flatten();
+            return Ok(match self.is_slower {
+                true if phases.any(|phase| phase.name == "fold" && phase.ticks > 0) => {
+                    "sends that start before their receiver is ready share its link with the fold"
+                }
+                true => {
+                    "sends that start before their receiver is ready share its link with earlier steps"
+                }
+                false => {
+                    "a send starts before its receiver is ready, where the textbook makes it wait"
+                }
+            });
+        }
+        let with = |hardware| Scenario { hardware, ..switch.clone() };
+        let parts = self.driver.critical.parts;
+        let is_slower = self.is_slower;
+        Ok(match is_slower {
+            true if parts.contention > gap / 2.0 => {
+                "messages on one link share it and all arrive late, where the textbook sends one after another"
+            }
+            false if self.closes(gap, &with(Hardware { gamma: 0.0, ..hardware }))? => {
+                "a rank combines while its messages are still on their way"
+            }
+            false
+                if self
+                    .closes(gap, &with(Hardware { bandwidth: f64::INFINITY, ..hardware }))?
+                    && self.closes(gap, &with(Hardware { alpha: 0.0, ..hardware }))? =>
+            {
+                "one message starts up while another is in transfer, where the textbook pays for each in turn"
+            }
+            _ => {
+                "messages overlap at a port, where in the textbook each waits to have both its ports to itself"
+            }
+        })
+    }
+
+    /// Whether less than half of `gap` is left between the two models in another scenario.
+    fn closes(&mut self, gap: f64, other: &Scenario) -> Result<bool> {
+        let Some(seconds) = self.time(other)? else { return Ok(false) };
+        let textbook = cost::time(other, self.plan).unwrap_or(self.textbook);
+        Ok((seconds - textbook) / gap < 0.5)
+    }
+
+    fn time(&mut self, other: &Scenario) -> Result<Option<f64>> {
+        if_possible(self.budget.time(other, self.plan, FOR_A_TRIAL))
+    }
+
+    fn has_combining_switch(&self) -> bool {
+        self.plan.schedule.on_switches.iter().any(Option::is_some)
+    }
+
+    fn on_a_switch(&self) -> Scenario {
+        Scenario {
+            topology: &topology::SWITCH,
+            topology_options: Options::default(),
+            graph: None,
+            latency: 0.0,
+            placement: Placement::Linear,
+            ..self.scenario.healthy()
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! When each message of a film is on its way, in either model.
+
+use super::{flawless_plan, narrate};
+use crate::algorithms::Plan;
+use crate::cost::{self, Journal, TimeModel};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::scenario::Scenario;
+use crate::schedule::{Send, Step};
+use crate::words::grouped;
+use serde::Serialize;
+
+/// One message's way.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Passage {
+    /// Its step on the step clock, from 0.
+    pub tick: usize,
+    /// The sender.
+    pub from: usize,
+    /// The receiver.
+    pub to: usize,
+    /// When it sets out.
+    pub start: f64,
+    /// When it arrives. One that is empty at the size that is costed takes no time.
+    pub end: f64,
+}
+
+/// A run in modelled time.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Timetable {
+    /// When the last participant ends.
+    pub seconds: f64,
+    /// The messages, in the order of the film's flights.
+    pub messages: Vec<Passage>,
+    /// For each participant and tick, when it has ended all its steps up to that tick.
+    pub step_ends: Vec<Vec<f64>>,
+}
+
+impl Timetable {
+    /// The times of the messages that a run of the scenario sends, at the size that is costed.
+    pub fn of(scenario: &Scenario, model: TimeModel) -> Result<Self> {
+        let timed = flawless_plan(scenario)?;
+        let schedule = &timed.schedule;
+        let (participants, width) = (schedule.participants(), schedule.lanes.len());
+        let steps = (participants as u64).saturating_mul(schedule.ticks() as u64);
+        if steps.max(schedule.work()) > limits::TIMETABLE {
+            let most = grouped(limits::TIMETABLE);
+            let why = format!("the limit for a race is {most} messages or steps. Use fewer ranks.");
+            return Err(Error::limit("ranks", why));
+        }
+        let mut notebook = Notebook {
+            width,
+            sends: vec![Vec::new(); participants * width],
+            places: Vec::new(),
+            step_ends: vec![vec![0.0; schedule.ticks()]; participants],
+        };
+        let seconds = match model {
+            TimeModel::Textbook => cost::narrate(scenario, &timed, &mut notebook)?,
+            TimeModel::Network => narrate(scenario, &timed, &mut notebook)?,
+        };
+        for ends in &mut notebook.step_ends {
+            (1..ends.len()).for_each(|tick| ends[tick] = ends[tick].max(ends[tick - 1]));
+        }
+        let messages = notebook.passages(scenario, &Plan::of(scenario)?);
+        Ok(Self { seconds, messages, step_ends: notebook.step_ends })
+    }
+}
+
+struct Notebook {
+    width: usize,
+    /// The sends of each lane of each participant in program order, with their tags.
+    sends: Vec<Vec<(Passage, usize)>>,
+    /// Where each token's message is in those.
+    places: Vec<(usize, usize)>,
+    step_ends: Vec<Vec<f64>>,
+}
+
+impl Notebook {
+    fn passage(&mut self, token: u32) -> &mut Passage {
+        let (lane, at) = self.places[token as usize];
+        &mut self.sends[lane][at].0
+    }
+
+    /// A film has any flaw and the size that is run, so its messages need not be those that were timed.
+    fn passages(&mut self, scenario: &Scenario, filmed: &Plan) -> Vec<Passage> {
+        let (schedule, layout) =
+            (&filmed.schedule, filmed.layout(scenario, filmed.count(scenario)));
+        let (mut passages, mut step) = (Vec::new(), Step::default());
+        for tick in 0..schedule.ticks() {
+            for (index, timed) in self.sends.iter_mut().enumerate() {
+                let from = index / self.width;
+                schedule.step_at(&layout, (from, index % self.width), tick, &mut step);
+                timed.drain(..timed.partition_point(|(passage, _)| passage.tick < tick));
+                for &Send { to, tag, .. } in &step.sends {
+                    let found = (timed.iter().take_while(|(passage, _)| passage.tick == tick))
+                        .position(|(passage, own)| (passage.to, *own) == (to, tag));
+                    let ends = &self.step_ends[from];
+                    let start = ends[..tick.min(ends.len())].last().copied().unwrap_or(0.0);
+                    let untimed = Passage { tick, from, to, start, end: start };
+                    passages.push(found.map_or(untimed, |at| timed.remove(at).0));
+                }
+            }
+        }
+        passages
+    }
+}
+
+impl Journal for Notebook {
+    fn sent(&mut self, token: u32, from: usize, step: &Step, send: &Send, now: f64) {
+        let lane = from * self.width + step.lane;
+        self.places.resize(self.places.len().max(token as usize + 1), (0, 0));
+        self.places[token as usize] = (lane, self.sends[lane].len());
+        let passage = Passage { tick: step.tick, from, to: send.to, start: now, end: now };
+        self.sends[lane].push((passage, send.tag));
+    }
+
+    fn started(&mut self, token: u32, now: f64) {
+        self.passage(token).start = now;
+    }
+
+    fn arrived(&mut self, token: u32, now: f64) {
+        self.passage(token).end = now;
+    }
+
+    fn ended(&mut self, participant: usize, tick: usize, now: f64) {
+        self.step_ends[participant][tick] = now;
+    }
+}
