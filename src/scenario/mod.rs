@@ -34,6 +34,10 @@ pub(crate) const PACKED: &str = "packed-";
 pub(crate) const LISTINGS: &str = "packed-schedules";
 /// The key of an imported topology.
 pub(crate) const GRAPH: &str = "packed-topology";
+/// The key of what was guessed in reading a file, a sentence on each line.
+pub(crate) const NOTES: &str = "packed-notes";
+/// The `timeout` of a scenario that gives none.
+pub(crate) const USUAL_TIMEOUT: f64 = 2.0;
 
 named_enum! {
     /// What runs the ranks.
@@ -86,12 +90,16 @@ pub struct Scenario {
     pub flaw: Option<Flaw>,
     /// The constants of the textbook model.
     pub hardware: Hardware,
+    /// Whether its defaults are those of real hardware.
+    pub has_preset: bool,
     /// The network's generator.
     pub topology: &'static Generator,
     /// The generator's options.
     pub topology_options: Options,
     /// The network itself, if it comes from a file.
     pub graph: Option<Arc<Graph>>,
+    /// What was guessed in reading its files.
+    pub notes: Vec<String>,
     /// The delay of a link.
     pub latency: f64,
     /// How a message chooses among several paths.
@@ -139,11 +147,13 @@ impl Scenario {
         let seconds = |key, least| fields.read(key, |text| quantity::wait(text, least));
         let dtype = fields.named("dtype")?.unwrap_or(Dtype::F32);
         let seed = whole("seed", 0..=u32::MAX.into())?.unwrap_or(1) as u32;
-        let inputs = match fields.text("inputs").map(|text| (text.trim(), text)) {
+        let inputs = match fields.text("inputs") {
             None => None,
-            Some(("digits", _)) => Some(Inputs::Digits),
-            Some(("random", _)) => Some(Inputs::Random { seed }),
-            Some((_, text)) => Some(Inputs::Rows(rows::parse(text, dtype)?.into())),
+            Some(text) if text.trim().eq_ignore_ascii_case("digits") => Some(Inputs::Digits),
+            Some(text) if text.trim().eq_ignore_ascii_case("random") => {
+                Some(Inputs::Random { seed })
+            }
+            Some(text) => Some(Inputs::Rows(rows::parse(text, dtype)?.into())),
         };
         let rows = match &inputs {
             Some(Inputs::Rows(rows)) => Some(&rows[..]),
@@ -180,9 +190,11 @@ impl Scenario {
                     .unwrap_or((25u64 << 30) as f64),
                 gamma: fields.read("gamma", quantity::seconds_per_byte)?.unwrap_or(0.0),
             },
+            has_preset: fields.has_preset(),
             topology,
             topology_options,
             graph,
+            notes: fields.text(NOTES).unwrap_or("").lines().map(str::to_owned).collect(),
             latency: fields.read("latency", quantity::seconds)?.unwrap_or(0.0),
             routing: fields.named("routing")?.unwrap_or(Routing::Static),
             placement,
@@ -190,7 +202,7 @@ impl Scenario {
             cut: fields.read("cut", wiring::cut)?.unwrap_or_default(),
             late: fields.read("late", |text| wiring::late(text, ranks))?.unwrap_or_default(),
             faults: Fault::parse_all(fields.text("fault").unwrap_or(""))?,
-            timeout: seconds("timeout", limits::LEAST_TIMEOUT)?.unwrap_or(2.0),
+            timeout: seconds("timeout", limits::LEAST_TIMEOUT)?.unwrap_or(USUAL_TIMEOUT),
             emulation: Emulation {
                 scale: fields.read("emulate", quantity::factor)?.unwrap_or(0.0),
                 jitter: seconds("jitter", 0.0)?.unwrap_or(0.0),
