@@ -82,7 +82,10 @@ pub fn examine(schedule: &str, pairs: Pairs) -> Result<Examination> {
     let at = |count| Scenario { count: Some(count), shape: None, ..scenario.clone() };
     let wrong = |count, problems: Vec<Problem>| Examination {
         count: (count != chunks).then_some(count),
-        findings: problems.into_iter().map(|problem| blame::find(&script, &arranged, problem)).collect(),
+        findings: problems
+            .into_iter()
+            .map(|problem| blame::find(&script, &arranged, problem))
+            .collect(),
         ordered: false,
         same_bits: false,
         ..verdict.clone()
@@ -92,13 +95,17 @@ pub fn examine(schedule: &str, pairs: Pairs) -> Result<Examination> {
         return Ok(wrong(chunks, proof.problems));
     }
     let (mut ordered, mut same_bits) = (proof.ordered, proof.same_bits);
-    let by_element = LazyCell::new(|| Arc::new(vec![Arc::new(uneven::by_element(&arranged.listing))]));
+    let by_element =
+        LazyCell::new(|| Arc::new(vec![Arc::new(uneven::by_element(&arranged.listing))]));
     for count in uneven::counts(&script, &arranged)? {
         let listings = if count > chunks { &*by_element } else { &scenario.listings };
         let proof = prove(&Scenario { listings: listings.clone(), ..at(count) })?;
         if !proof.correct {
             let by_chunk = prove(&at(count))?;
-            return Ok(wrong(count, if by_chunk.correct { scrambled(proof) } else { by_chunk.problems }));
+            return Ok(wrong(
+                count,
+                if by_chunk.correct { scrambled(proof) } else { by_chunk.problems },
+            ));
         }
         (ordered, same_bits) = (ordered && proof.ordered, same_bits && proof.same_bits);
     }

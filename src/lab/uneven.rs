@@ -11,10 +11,10 @@ use std::ops::Range;
 
 /// Counts go up to this many elements in a chunk, which gives each remainder with and without empty chunks.
 pub const LONGEST_CHUNK: usize = 3;
-/// Chunks and operations that the proofs of one schedule may visit, and ranges that a search may measure.
-const MOST_EFFORT: u64 = 4_000_000;
-/// A schedule that is too large for this many counts is refused.
-const FEWEST_COUNTS: u64 = 4;
+/// The chunks that the proofs of one schedule may visit, and the ranges that a search may measure.
+const MOST_EFFORT: usize = 40_000_000;
+/// Lanes alone get this much of it.
+const EFFORT_FOR_LANES: usize = MOST_EFFORT / 10;
 
 /// The chunks that an operation takes, and those that it puts them into.
 type Move = [Vec<(usize, usize)>; 2];
@@ -28,48 +28,87 @@ pub fn counts(script: &Script, arranged: &Arranged) -> Result<Vec<u64>> {
         Collective::Alltoall => (listing.ranks, chunks / listing.ranks),
         _ => (1, chunks),
     };
-    let up_to = |most: usize| (stride..=most).step_by(stride).map(|count| count as u64);
+    let cuts = Cuts { split: Split::nested(script.rules.iter().cloned())?, stride, period };
     let moves = moves(script, arranged, period);
-    let split = Split::nested(script.rules.iter().cloned())?;
-    let (mut counts, mut effort) = (BTreeSet::new(), 0);
-    for ends in moves.iter().filter(|ends| !has_same_chunks(ends, period)) {
-        let differs = |&count: &u64| {
-            let length = |&(start, end): &(usize, usize)| split.start(count, end) - split.start(count, start);
-            ends[0].iter().map(length).sum::<u64>() != ends[1].iter().map(length).sum::<u64>()
-        };
-        // Without empty chunks a misfit is certain. With them, two messages can stand in for each other.
-        let mut misfits = up_to(LONGEST_CHUNK * chunks).filter(differs);
-        counts.extend(misfits.next());
-        counts.extend(misfits.find(|&count| count > chunks as u64));
-        effort += (LONGEST_CHUNK * chunks * (ends[0].len() + ends[1].len())) as u64;
-        if effort > MOST_EFFORT && !counts.is_empty() {
-            break;
-        }
-    }
+    let mut counts = cuts.misfits(&moves);
     if !counts.is_empty() {
         return Ok(Vec::from_iter(counts));
     }
-    let most = match () {
-        _ if !moves.is_empty() => LONGEST_CHUNK * chunks,
-        _ if listing.width() > 1 => chunks,
-        _ => 0,
-    };
-    let all: Vec<u64> = up_to(most).filter(|count| !count.is_multiple_of(chunks as u64)).collect();
-    let effort = LONGEST_CHUNK as u64 * (listing.chunks_moved + listing.ranks * chunks) as u64;
-    let affordable = match MOST_EFFORT / effort {
-        few if few < FEWEST_COUNTS && effort > 8 * MOST_EFFORT && !all.is_empty() => {
-            let why = "it moves too many chunks to be checked with uneven ones. Use fewer chunks.";
-            return Err(Error::limit("schedule", why));
+    let effort = (listing.chunks_moved + listing.ranks * chunks).saturating_mul(LONGEST_CHUNK);
+    counts = cuts.patterns(&moves);
+    if counts.len() > MOST_EFFORT / effort {
+        let why = "it puts too many chunks in another order to be checked with uneven ones. Use fewer chunks.";
+        return Err(Error::limit("schedule", why));
+    }
+    if listing.width() > 1 {
+        let sparse = period.div_ceil((EFFORT_FOR_LANES / effort).max(4));
+        counts.extend(cuts.between(1, chunks - 1).step_by(sparse));
+    }
+    Ok(Vec::from_iter(counts))
+}
+
+/// How vectors of different lengths fall into chunks.
+struct Cuts {
+    split: Split,
+    /// Counts are multiples of this.
+    stride: usize,
+    /// Chunks this far apart are equally long.
+    period: usize,
+}
+
+impl Cuts {
+    fn between(&self, least: usize, most: usize) -> impl Iterator<Item = u64> + use<> {
+        (least.next_multiple_of(self.stride)..=most).step_by(self.stride).map(|count| count as u64)
+    }
+
+    /// Whether each further element goes to the next chunk in turn.
+    fn is_dealt(&self) -> bool {
+        self.stride == 1 && matches!(self.split, Split::Even(_))
+    }
+
+    /// The first counts at which the two ends of a move differ in length. Without empty chunks that is
+    /// sure to fail. With them the count is smaller, but two messages can stand in for each other.
+    fn misfits(&self, moves: &BTreeSet<Move>) -> BTreeSet<u64> {
+        let (chunks, mut counts, mut effort) = (self.split.chunks(), BTreeSet::new(), 0);
+        for ends in moves {
+            let Some(first) = first_difference(ends, self.period) else { continue };
+            let differs = |&count: &u64| {
+                let start = |chunk| self.split.start(count, chunk);
+                let [from, to] = ends.each_ref().map(|end| {
+                    end.iter().map(|&(first, last)| start(last) - start(first)).sum::<u64>()
+                });
+                from != to
+            };
+            let least = if self.is_dealt() { first + 1 } else { 1 };
+            counts.extend(self.between(least, chunks).find(differs));
+            counts.extend(self.between(chunks + least, LONGEST_CHUNK * chunks).find(differs));
+            effort += chunks as u64 * (ends[0].len() + ends[1].len()) as u64;
+            if effort > MOST_EFFORT as u64 && !counts.is_empty() {
+                break;
+            }
         }
-        affordable => affordable.max(FEWEST_COUNTS) as usize,
-    };
-    Ok(all.iter().copied().step_by(all.len().div_ceil(affordable).max(1)).collect())
+        counts
+    }
+
+    /// A count for each way in which the chunks that are moved can differ in length.
+    fn patterns(&self, moves: &BTreeSet<Move>) -> BTreeSet<u64> {
+        let chunks = self.split.chunks();
+        let mut is_moved = vec![!self.is_dealt() && !moves.is_empty(); chunks];
+        for &(start, end) in moves.iter().flatten().flatten() {
+            is_moved[start..end].fill(true);
+        }
+        let is_new = |&count: &u64| {
+            !count.is_multiple_of(chunks as u64) && is_moved[(count as usize - 1) % chunks]
+        };
+        self.between(1, LONGEST_CHUNK * chunks).filter(is_new).collect()
+    }
 }
 
 /// Each different way in which an operation takes data out of its place.
 fn moves(script: &Script, arranged: &Arranged, period: usize) -> BTreeSet<Move> {
     let (participants, mut moves) = (script.participants(), BTreeSet::new());
-    let ranges = |span: &Span| Vec::from_iter(span.ranges.iter().map(|range| (range.start, range.end)));
+    let ranges =
+        |span: &Span| Vec::from_iter(span.ranges.iter().map(|range| (range.start, range.end)));
     let is_like = |(one, other): (&Range<usize>, &Range<usize>)| {
         one.len() == other.len() && one.start % period == other.start % period
     };
@@ -78,7 +117,9 @@ fn moves(script: &Script, arranged: &Arranged, period: usize) -> BTreeSet<Move> 
             for (write, sender) in entry.step.writes.iter().zip(senders) {
                 let source = match (&write.source, sender) {
                     (Source::Local(source), _) => source,
-                    (_, Some(send)) => &participants[send.participant][send.entry].step.sends[send.index].span,
+                    (_, Some(send)) => {
+                        &participants[send.participant][send.entry].step.sends[send.index].span
+                    }
                     (_, None) => continue,
                 };
                 if !source.ranges.iter().zip(&write.span.ranges).all(is_like) {
@@ -90,15 +131,16 @@ fn moves(script: &Script, arranged: &Arranged, period: usize) -> BTreeSet<Move> 
     moves
 }
 
-/// Whether both ends name the same chunks, in any order, and so are equally long at every count.
-fn has_same_chunks([from, to]: &Move, period: usize) -> bool {
+/// The first chunk that one end names and the other does not. Without one they are always equally long.
+fn first_difference([from, to]: &Move, period: usize) -> Option<usize> {
     let bounds = |starting: &[(usize, usize)], ending: &[(usize, usize)]| {
         let bounds = starting.iter().map(|range| range.0).chain(ending.iter().map(|range| range.1));
         let mut bounds = Vec::from_iter(bounds.map(|bound| bound % period));
         bounds.sort_unstable();
         bounds
     };
-    bounds(from, to) == bounds(to, from)
+    let mut pairs = bounds(from, to).into_iter().zip(bounds(to, from));
+    pairs.find(|(one, other)| one != other).map(|(one, other)| one.min(other))
 }
 
 /// The same schedule with each chunk cut into pieces of at most one element, so that a proof follows elements.

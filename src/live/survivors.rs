@@ -21,12 +21,17 @@ pub fn without(fields: &[(String, String)], lost: usize) -> Result<Changes> {
     fields.extend(["fault", "flaw"].map(|key| (key.into(), String::new())));
     let job = Job::new(Scenario::resolved(&fields)?)?;
     let (scenario, survivors) = (&job.scenario, Survivors { job: &job, lost });
-    let refusal = |why: &str| Error::conflict("rank", format!("rank {lost} cannot be left out: {why}"));
+    let refusal =
+        |why: &str| Error::conflict("rank", format!("rank {lost} cannot be left out: {why}"));
     if lost >= scenario.ranks {
         return Err(refusal(&format!("the ranks are 0 to {}.", scenario.ranks - 1)));
     }
-    if job.plan.schedule.goal.inputs_beside(lost) == 1 && job.plan.schedule.goal.first_group.is_some() {
-        return Err(refusal("it is the only rank of its group, so the other group would have nothing to receive."));
+    if job.plan.schedule.goal.inputs_beside(lost) == 1
+        && job.plan.schedule.goal.first_group.is_some()
+    {
+        return Err(refusal(
+            "it is the only rank of its group, so the other group would have nothing to receive.",
+        ));
     }
     if scenario.ranks == 1 {
         return Err(refusal("one rank must remain."));
@@ -36,26 +41,30 @@ pub fn without(fields: &[(String, String)], lost: usize) -> Result<Changes> {
     }
     // A program is recorded anew by whoever runs it, so the rest is tried without it.
     fields.extend(job.plan.is_written.then(|| ("algorithm".into(), String::new())));
-    let endpoints_after = |changes: &Changes| {
-        let changed = changes.iter().map(|(key, text)| (key.to_string(), text.clone().unwrap_or_default()));
-        endpoints(&Job::new(Scenario::resolved(&[fields.clone(), changed.collect()].concat())?)?)
+    let after = |changes: &Changes| {
+        let changed =
+            changes.iter().map(|(key, text)| (key.to_string(), text.clone().unwrap_or_default()));
+        Job::new(Scenario::resolved(&[fields.clone(), changed.collect()].concat())?)
     };
-    let before = endpoints(&job)?;
+    let fabric_after = |changes: &Changes| fabric(&after(changes).ok()?);
     let common = [survivors.identities(), survivors.data()].concat();
-    let in_place = [common.clone(), survivors.in_place()?].concat();
-    if endpoints_after(&in_place).is_ok_and(|after| after == before) {
-        return Ok(in_place);
+    if let Some(before) = fabric(&job) {
+        let in_place = [common.clone(), survivors.in_place(&before.seats)].concat();
+        let is_same = |now: Fabric| now.topology.endpoints() == before.topology.endpoints();
+        if fabric_after(&in_place).is_some_and(is_same) {
+            return Ok(in_place);
+        }
     }
-    let closed_up = [common, survivors.closed_up()].concat();
-    let mended = [closed_up.clone(), vec![("slow", None), ("cut", None)]].concat();
-    if endpoints_after(&closed_up).is_ok() {
-        return Ok(closed_up);
+    let mut closed_up = [common, survivors.closed_up()].concat();
+    if fabric_after(&closed_up).is_none() {
+        closed_up.extend([("slow", None), ("cut", None)]);
     }
-    endpoints_after(&mended).map(|_| mended).map_err(|error| refusal(error.reason()))
+    after(&closed_up).map(|_| closed_up).map_err(|error| refusal(error.reason()))
 }
 
-fn endpoints(job: &Job) -> Result<usize> {
-    Ok(Fabric::of(&job.scenario, &job.plan.schedule)?.topology.endpoints())
+/// A run needs no network, so a scenario that runs may have none that works.
+fn fabric(job: &Job) -> Option<Fabric> {
+    Fabric::of(&job.scenario, &job.plan.schedule).ok()
 }
 
 fn list(entries: impl Iterator<Item = String>) -> Option<String> {
@@ -79,9 +88,12 @@ impl Survivors<'_> {
     /// The keys that count ranks or name them.
     fn identities(&self) -> Changes {
         let scenario = &self.job.scenario;
-        let id = |rank: usize| scenario.ids.as_ref().map_or(rank.to_string(), |ids| ids[rank].clone());
+        let id =
+            |rank: usize| scenario.ids.as_ref().map_or(rank.to_string(), |ids| ids[rank].clone());
         let root = self.renumbered(scenario.root).filter(|&root| root > 0);
-        let late = |&(rank, seconds): &(usize, f64)| Some(format!("{}:{seconds}s", self.renumbered(rank)?));
+        let late = |&(rank, seconds): &(usize, f64)| {
+            Some(format!("{}:{seconds}s", self.renumbered(rank)?))
+        };
         let mut changes = vec![
             ("ids", list(self.ranks().map(id))),
             ("root", root.map(|root| root.to_string())),
@@ -93,7 +105,8 @@ impl Survivors<'_> {
         let kept = given.clone().filter(|(name, _)| !["first", "size"].contains(name));
         let first = self.job.plan.schedule.goal.first_group;
         if first.is_some() || kept.clone().count() < given.count() {
-            let first = first.map(|first| format!("first={}", first - usize::from(self.lost < first)));
+            let first =
+                first.map(|first| format!("first={}", first - usize::from(self.lost < first)));
             let options = list(kept.map(|(name, value)| format!("{name}={value}")).chain(first));
             let options = options.map_or(String::new(), |options| format!(":{options}"));
             changes.push(("algorithm", Some(format!("{}{options}", scenario.algorithm.name))));
@@ -105,15 +118,20 @@ impl Survivors<'_> {
         let (job, scenario) = (self.job, &self.job.scenario);
         let (goal, count) = (job.plan.schedule.goal, job.layout.elements());
         // In these, a block is the lost rank's own or is meant for it alone, and goes with it.
-        let has_own_block =
-            matches!(goal.collective, Collective::Allgather | Collective::Gather | Collective::Alltoall);
+        let has_own_block = matches!(
+            goal.collective,
+            Collective::Allgather | Collective::Gather | Collective::Alltoall
+        );
         let own = job.layout.range(&job.plan.schedule.chunks_of(match has_own_block {
             true => self.lost..self.lost + 1,
             false => 0..0,
         }));
         let mut changes = Vec::new();
         if has_own_block && scenario.count.is_some() {
-            changes.extend([("shape", None), ("count", Some((count - (own.end - own.start)).to_string()))]);
+            changes.extend([
+                ("shape", None),
+                ("count", Some((count - (own.end - own.start)).to_string())),
+            ]);
         }
         if matches!(job.inputs, Inputs::Rows(_))
             || (goal.blocks() == 1 && (1..=MOST_WRITTEN).contains(&(count * scenario.ranks as u64)))
@@ -132,11 +150,10 @@ impl Survivors<'_> {
     }
 
     /// On a network that stays as it is, everyone stays on their endpoint, and so in their node.
-    fn in_place(&self) -> Result<Changes> {
-        let seats = Fabric::of(&self.job.scenario, &self.job.plan.schedule)?.seats;
+    fn in_place(&self, seats: &[usize]) -> Changes {
         let is_linear = self.ranks().enumerate().all(|(now, rank)| seats[rank] == now);
         let listed = list(self.ranks().map(|rank| seats[rank].to_string()));
-        Ok(vec![("placement", listed.filter(|_| !is_linear))])
+        vec![("placement", listed.filter(|_| !is_linear))]
     }
 
     /// On a network that shrinks, the endpoints after the lost one move up, with their slow and cut links.
@@ -156,7 +173,9 @@ impl Survivors<'_> {
             ("slow", list(scenario.slow.iter().filter_map(slow))),
             ("cut", list(scenario.cut.iter().filter_map(link))),
         ];
-        changes.extend(matches!(scenario.placement, Placement::Listed(_)).then_some(("placement", None)));
+        changes.extend(
+            matches!(scenario.placement, Placement::Listed(_)).then_some(("placement", None)),
+        );
         changes
     }
 }

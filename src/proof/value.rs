@@ -82,7 +82,8 @@ impl Sum {
 
 /// A polynomial hash of a list, from those of its two parts.
 fn joined(left: u64, right: u64, right_length: usize) -> u64 {
-    left.wrapping_mul(0x9e37_79b9_7f4a_7c15_u64.wrapping_pow(right_length as u32)).wrapping_add(right)
+    left.wrapping_mul(0x9e37_79b9_7f4a_7c15_u64.wrapping_pow(right_length as u32))
+        .wrapping_add(right)
 }
 
 /// The SplitMix64 finaliser.

@@ -197,9 +197,17 @@ fn look_alikes_and_files_past_a_limit_are_refused_with_the_reason() {
 #[case]
 fn a_switchs_name_at_a_dead_end_is_settled_and_named_in_every_result() {
     for (links, ranks, said) in [
-        ("core01 switch\ncore02 switch\nn1 switch\nn2 switch", 4, "\"core01\", \"core02\". They were taken for hosts"),
+        (
+            "core01 switch\ncore02 switch\nn1 switch\nn2 switch",
+            4,
+            "\"core01\", \"core02\". They were taken for hosts",
+        ),
         ("hub-1 sw\nhub-2 sw", 2, "\"hub-1\", \"hub-2\". They were taken for hosts"),
-        ("core01 tor1\ncore02 tor1\nn1 tor1\nn2 tor1", 2, "\"core01\", \"core02\". They were taken for switches"),
+        (
+            "core01 tor1\ncore02 tor1\nn1 tor1\nn2 tor1",
+            2,
+            "\"core01\", \"core02\". They were taken for switches",
+        ),
         ("n1 sw1\nn2 sw1\nsw1 core", 2, "\"core\". They were taken for switches"),
         ("n1 sw1\nn2 sw2\nsw1 core1\nsw2 core1", 2, ""),
         ("n1 sw1\nn2 sw1\nsw1 sw2", 2, ""),
@@ -207,7 +215,10 @@ fn a_switchs_name_at_a_dead_end_is_settled_and_named_in_every_result() {
         let (reading, simulation) = (read(links).unwrap(), simulate(&on(links, &[])).unwrap());
         assert_eq!((reading.endpoints, on(links, &[]).ranks), (Some(ranks), ranks), "{links}");
         for notes in [reading.warnings.concat(), simulation.notes.concat()] {
-            assert!(notes.contains(said) && notes.contains("taken for") != said.is_empty(), "{notes}");
+            assert!(
+                notes.contains(said) && notes.contains("taken for") != said.is_empty(),
+                "{notes}"
+            );
         }
     }
 }

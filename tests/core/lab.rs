@@ -8,8 +8,10 @@ use allreduce_playground::{Scenario, prove, run};
 
 /// A schedule for one rank that copies its chunks to a scratch buffer and back, as four lists.
 fn detour(chunks: usize, [a, b, c, d]: [&[usize]; 4]) -> String {
-    let there = format!(r#"{{"op": "copy", "buffer": 1, "chunks": {b:?}, "from": {{"chunks": {a:?}}}}}"#);
-    let back = format!(r#"{{"op": "copy", "chunks": {d:?}, "from": {{"buffer": 1, "chunks": {c:?}}}}}"#);
+    let there =
+        format!(r#"{{"op": "copy", "buffer": 1, "chunks": {b:?}, "from": {{"chunks": {a:?}}}}}"#);
+    let back =
+        format!(r#"{{"op": "copy", "chunks": {d:?}, "from": {{"buffer": 1, "chunks": {c:?}}}}}"#);
     format!(
         r#"{{"format": "allreduce-schedule", "version": 1, "chunks": {chunks}, "ranks": [[{{"ops": [{there}]}}, {{"ops": [{back}]}}]]}}"#
     )
@@ -26,11 +28,20 @@ fn a_schedule_passes_only_if_it_runs_right_at_every_count() {
     let (mut passed, mut failed) = (0, 0);
     for (from, to) in pairs.clone().flat_map(|from| pairs.clone().map(move |to| (from, to))) {
         let [back_from, back_to] = [to, from].map(|[one, other]| [other, one]);
-        for schedule in [detour(4, [&from, &to, &to, &from]), detour(4, [&from, &to, &back_from, &back_to])] {
+        for schedule in
+            [detour(4, [&from, &to, &to, &from]), detour(4, [&from, &to, &back_from, &back_to])]
+        {
             let found = examine(&schedule, Vec::new()).unwrap();
-            assert_eq!(found.score.is_some(), (0..22).all(|count| runs_right(&schedule, count)), "{schedule}");
+            assert_eq!(
+                found.score.is_some(),
+                (0..22).all(|count| runs_right(&schedule, count)),
+                "{schedule}"
+            );
             if let Some(count) = found.count {
-                assert!(!runs_right(&schedule, count as usize) && !found.findings.is_empty(), "{schedule}");
+                assert!(
+                    !runs_right(&schedule, count as usize) && !found.findings.is_empty(),
+                    "{schedule}"
+                );
             }
             *(if found.score.is_some() { &mut passed } else { &mut failed }) += 1;
         }
@@ -42,6 +53,19 @@ fn a_schedule_passes_only_if_it_runs_right_at_every_count() {
 fn one_bad_remainder_among_thousands_is_found() {
     let schedule = detour(60_000, [&[30_000], &[30_001], &[30_001], &[30_000]]);
     assert_eq!(examine(&schedule, Vec::new()).unwrap().count, Some(30_001));
+    let (pair, swapped) = ([3000, 3001], [3001, 3000]);
+    // Two swaps undo each other only while both chunks are equally long.
+    let scrambling = detour(6000, [&pair, &swapped, &pair, &swapped]);
+    assert_eq!(examine(&scrambling, Vec::new()).unwrap().count, Some(9001));
+    let restoring = detour(6000, [&pair, &swapped, &swapped, &pair]);
+    assert!(examine(&restoring, Vec::new()).unwrap().score.is_some());
+}
+
+#[case]
+fn a_schedule_with_too_many_patterns_to_prove_is_refused_rather_than_passed() {
+    let (all, reversed) = (Vec::from_iter(0..6000), Vec::from_iter((0..6000).rev()));
+    let error = examine(&detour(6000, [&all, &reversed, &reversed, &all]), Vec::new()).unwrap_err();
+    assert!(error.message.contains("Use fewer chunks"), "{error}");
 }
 
 #[case]

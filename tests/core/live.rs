@@ -4,9 +4,7 @@ use crate::support::*;
 use allreduce_playground::cost::Fit;
 use allreduce_playground::data::Block;
 use allreduce_playground::execute::{Job, Status, block_parcel};
-use allreduce_playground::live::{
-    Fault, Harm, Letter, Notice, State, Station, Supervisor,
-};
+use allreduce_playground::live::{Fault, Harm, Letter, Notice, State, Station, Supervisor};
 use allreduce_playground::{Code, Error, Scenario, prove, run};
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -107,7 +107,10 @@ fn a_bad_file_is_refused_with_its_cause() {
         (one(r#"{"op": "send", "peer": 1, "chunks": [2]}"#), "chunk 2"),
         (one(r#"{"op": "send", "peer": -1}"#), "whole number"),
         (one(r#"{"op": "copy"}"#), "from"),
-        (file("").replace(": 1,", ": \"1\""), "expected a whole number from 0, not the text \"1\"."),
+        (
+            file("").replace(": 1,", ": \"1\""),
+            "expected a whole number from 0, not the text \"1\".",
+        ),
         (file("\"ranks\": {}"), "expected a list in [ ], not an object."),
         (file("\"ranks\": [[3]]"), "expected a step such as {\"ops\": []}, not 3."),
         (file("\"ranks\": [[[]]]"), "expected a step such as {\"ops\": []}, not this list."),

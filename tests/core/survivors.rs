@@ -9,7 +9,8 @@ use allreduce_playground::{Result, catalogue, formats, run};
 fn left(link: &str, lost: usize) -> Result<String> {
     let pairs = link.split('&').filter_map(|pair| pair.split_once('='));
     let fields = formats::resolve(pairs.map(|(key, text)| (key.into(), text.into())).collect())?;
-    let change = |(key, text): (&str, Option<String>)| format!("&{key}={}", text.unwrap_or_default());
+    let change =
+        |(key, text): (&str, Option<String>)| format!("&{key}={}", text.unwrap_or_default());
     Ok(link.to_owned() + &without(&fields, lost)?.into_iter().map(change).collect::<String>())
 }
 
@@ -33,7 +34,8 @@ fn the_survivors_keep_their_ids_and_their_data() {
 fn two_groups_keep_their_members() {
     for algorithm in ["intercomm-serial", "intercomm-exchange"] {
         let sums = |options: &str, lost| {
-            left(&format!("algorithm={algorithm}{options}&ranks=6&count=1"), lost).map(|link| outputs(&link))
+            left(&format!("algorithm={algorithm}{options}&ranks=6&count=1"), lost)
+                .map(|link| outputs(&link))
         };
         assert_eq!(sums("", 5).unwrap(), ["11000", "11000", "11000", "111", "111"]);
         assert_eq!(sums("", 0).unwrap(), ["111000", "111000", "110", "110", "110"]);
@@ -44,37 +46,67 @@ fn two_groups_keep_their_members() {
 
 #[case]
 fn the_survivors_keep_their_nodes_and_what_is_wrong_with_their_links() {
-    let on_nodes = left("topology=cluster:per-node=3&ranks=6&slow=h4>n1:2&late=1:1ms,5:2ms", 1);
+    let on_nodes = left("topology=cluster:per-node=3&ranks=6&slow=h4>node1:2&late=1:1ms,5:2ms", 1);
     let on_nodes = on_nodes.unwrap();
     assert_eq!(seats(&on_nodes).unwrap(), [0, 2, 3, 4, 5]);
-    assert_eq!((&*scenario(&on_nodes).slow[0].0.from, scenario(&on_nodes).late), ("h4", vec![(4, 2e-3)]));
-    assert_eq!(scenario(&left("slow=h1>sw:2,h3>sw:5", 1).unwrap()).slow, scenario("slow=h2>sw:5").slow);
+    assert_eq!(
+        (&*scenario(&on_nodes).slow[0].0.from, scenario(&on_nodes).late),
+        ("h4", vec![(4, 2e-3)])
+    );
+    assert_eq!(
+        scenario(&left("slow=h1>sw:2,h3>sw:5", 1).unwrap()).slow,
+        scenario("slow=h2>sw:5").slow
+    );
+}
+
+#[case]
+fn a_network_that_is_cut_in_two_does_not_stop_the_survivors() {
+    assert_eq!(outputs(&left("count=1&cut=h0>sw", 2).unwrap()), ["1011"; 3]);
 }
 
 #[case]
 fn what_is_left_always_runs() {
-    let special = ["algorithm=torus:size=5,ports=all&ranks=5", "algorithm=torus:3x2&ranks=6&placement=5,4,3,2,1,0"];
+    let special = [
+        "algorithm=torus:size=5,ports=all&ranks=5",
+        "algorithm=torus:3x2&ranks=6&placement=5,4,3,2,1,0",
+    ];
     let presets = catalogue().presets.iter().map(|preset| format!("preset={}", preset.name));
     let topologies = catalogue().topologies.iter().map(|each| format!("topology={}", each.name));
     let networks: Vec<_> = topologies.chain(presets).chain([String::new()]).collect();
-    let data = ["", "count=12", "shape=2x6", "inputs=random&dtype=i64", "op=concat", "count=0", "count=600"];
-    let links = cases([2, 5, 6].into_iter()).into_iter().chain(other_collectives([3, 6].into_iter()));
+    let data = [
+        "",
+        "count=12",
+        "shape=2x6",
+        "inputs=random&dtype=i64",
+        "op=concat",
+        "count=0",
+        "count=600",
+    ];
+    let links =
+        cases([2, 5, 6].into_iter()).into_iter().chain(other_collectives([3, 6].into_iter()));
     let mut tried = 0;
     for (index, link) in links.chain(special.map(str::to_owned)).enumerate() {
         let ranks = scenario(&link).ranks;
-        let plain = format!("{}&{link}&{}", networks[index % networks.len()], data[index % data.len()]);
+        let plain =
+            format!("{}&{link}&{}", networks[index % networks.len()], data[index % data.len()]);
         let Ok(job) = parse(&plain).and_then(Job::new) else { continue };
         let Ok(fabric) = Fabric::of(&job.scenario, &job.plan.schedule) else { continue };
         let cables = fabric.cables("cut").unwrap();
         let cable = cables[index % cables.len()].map(|end| fabric.name(end)).join(">");
-        let troubled = [format!("{plain}&slow={cable}:3&late=1:1ms"), format!("{plain}&cut={cable}")];
+        let troubled =
+            [format!("{plain}&slow={cable}:3&late=1:1ms"), format!("{plain}&cut={cable}")];
         for link in troubled.iter().filter(|link| seats(link).is_ok()) {
             let lost = index % ranks;
             match left(link, lost) {
-                Err(error) => assert!(error.message.contains("only rank of its group"), "{link}: {error}"),
+                Err(error) => {
+                    assert!(error.message.contains("only rank of its group"), "{link}: {error}")
+                }
                 Ok(again) => {
                     let checks = run(&scenario(&again)).unwrap().checks;
-                    assert!(checks.len() == ranks - 1 && !checks.contains(&Verdict::Differs), "{again}");
+                    assert!(
+                        checks.len() == ranks - 1 && !checks.contains(&Verdict::Differs),
+                        "{again}"
+                    );
                     assert!(seats(&again).is_ok(), "{again}");
                     tried += 1;
                 }

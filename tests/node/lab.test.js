@@ -93,6 +93,55 @@ test("a program's own errors give their line", async () => {
   for (const text of ["let x;", " "]) await assert.rejects(prove({ program: text }), /no function allreduce/);
 });
 
+test("a program is accepted as people paste it, and keeps its line numbers", async () => {
+  const arrow = RING.replace("function allreduce(comm)", "(comm) =>");
+  const forms = (named, bare) => [
+    `export default ${named}`,
+    `export default ${named.replace("allreduce", "ring")}`,
+    `export default ${bare}`,
+    `${named}\nexport default allreduce;`,
+    `${named}\nexport { allreduce };`,
+    `${named}\nmodule.exports = { allreduce };`,
+    `module.exports = ${bare}`,
+    `exports.allreduce = ${bare}`,
+  ];
+  const fenced = (text) => `Here is mine:\n\`\`\`js\n${text}\`\`\`\nIt's a ring.`;
+  for (const text of [...forms(RING, arrow), fenced(RING), `${RING}\`\`\``, `const module = 1;\n${RING}`])
+    assert.equal((await prove({ program: text })).correct, true, text);
+  await assert.rejects(prove({ program: fenced(program("comm.step(1);")) }), { line: 4 });
+});
+
+test("a mistake says whether it is one of the text or of a number of ranks", async () => {
+  for (const [text, said] of [
+    [RING.replace("s < size - 1", "s < size"), /^With 1 rank, line \d+: .*is the rank itself/],
+    [program("await comm.recv(0, comm.data);"), /^Line 2: .*nothing is awaited/],
+    [`async ${program("await comm.recv(1, comm.data);")}`, /^Line 1: .*nothing is awaited/],
+    ["def allreduce(comm):\n    comm.send(1, comm.data)\n", /^Line 1: this looks like Python/],
+    ["```python\n# A ring\ndef allreduce(comm):\n    pass\n```", /looks like Python/],
+    ["for step in range(comm.size - 1):\n    comm.send(1, comm.data)\n", /looks like Python/],
+    [`import { comm } from "lab";\n${RING}`, /^Line 1: .*import nothing/],
+  ])
+    assert.match((await grade(ANY, text)).summary, said);
+});
+
+test("the check finds the one remainder at which two chunks differ in length", async () => {
+  const detour = "const [own, spare] = [comm.split(64), comm.scratch().split(64)];";
+  const text = program(`${detour}\ncomm.copy(own[30], spare[31]);\ncomm.copy(spare[31], own[30]);`);
+  const { verdict, case: wrong } = await grade(ANY, text);
+  assert.deepEqual([verdict, wrong.ranks, wrong.count], ["wrong", 1, 31]);
+});
+
+test("under concat, the check and a run agree on whether the bits are the same", async () => {
+  const { starter } = (await challenges()).find(({ name }) => name === "rank-order");
+  for (const [text, same] of [
+    [starter.text, false],
+    [solution("rank-order"), true],
+  ]) {
+    const { agree } = await run({ program: text, op: "concat" });
+    assert.deepEqual([(await grade("rank-order", text)).case.sameBits, agree], [same, same]);
+  }
+});
+
 test("a program sees no host, no clock and no other rank, and the same random numbers each time", async () => {
   const names = [
     "fetch",

@@ -1,7 +1,8 @@
 import type { Code } from "./types.js";
 
 /** The core's codes for bad input, and those of things that go wrong around it. */
-export type ErrorCode = Code | "wasm-unavailable" | "part-unavailable" | "worker-failed" | "timeout" | "internal";
+export type ErrorCode =
+  Code | "wasm-unavailable" | "part-unavailable" | "worker-failed" | "timeout" | "internal";
 
 /** An error as plain data, which can cross between threads. */
 export interface Failure {

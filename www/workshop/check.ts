@@ -77,7 +77,9 @@ export async function check(
       try {
         const traced = examine(true);
         // A rank that does nothing has no operation to point at.
-        const heading = text.split("\n").findIndex((line) => /\ballreduce\s*[(=]|^export default|exports\s*=/.test(line)) + 1;
+        const heading =
+          text.split("\n").findIndex((line) => /\ballreduce\s*[(=]|^export default|exports\s*=/.test(line)) +
+          1;
         for (const finding of traced.findings) finding.line ??= heading || null;
         if (!traced.score) cases.splice(-1, 1, traced);
       } catch {

@@ -125,7 +125,9 @@ export function recorder({ size, collective, root, seed, isTraced, most, mostLin
               throw new TypeError(`${verb} takes the peer first, and then the chunks`);
             const what = `on rank ${rank}, the peer of ${verb}`;
             whole(what, peer, 0, size - 1);
-            throw new RangeError(`${what} is the rank itself${size === 1 ? ". A rank on its own has nothing to send or receive" : ""}`);
+            throw new RangeError(
+              `${what} is the rank itself${size === 1 ? ". A rank on its own has nothing to send or receive" : ""}`,
+            );
           }
           const op: Record<string, unknown> = placeOf(chunks);
           if (options !== undefined) checkOptions(options);

@@ -1,6 +1,6 @@
 // A program's text as people paste it. Every line keeps its number.
 
-const FENCE = /^\s*(?:```|~~~)+\s*([\w-]*)[\w\s-]*$/;
+const FENCE = /^\s*(?:`{3,}|~{3,}) ?([\w-]{0,20})[\w\s-]{0,60}$/;
 
 /** Without Markdown's fences, and without the prose and the other languages around them. */
 function unfenced(text: string): string {
@@ -47,7 +47,11 @@ export const NOTHING_AWAITED =
 export function misfitOf(script: string, line: number): string | undefined {
   const there = script.split("\n")[line - 1] ?? "";
   const start = "Start with function allreduce(comm) { … }";
-  if (/^[ \t]*(async )?(def \w+ ?\(|from [\w.]+ import |import (numpy|torch|mpi4py)\b)/m.test(script))
+  if (
+    /^[ \t]*(async )?(def \w+ ?\(|for [\w, ]{1,80} in \w+\(|from [\w.]+ import |import (numpy|torch|mpi4py)\b)/m.test(
+      script,
+    )
+  )
     return `this looks like Python, and programs are JavaScript. ${start}`;
   if (/^#include\b|\bMPI_Comm\b/m.test(script))
     return `this looks like C, and programs are JavaScript. ${start}`;

@@ -213,7 +213,8 @@ fn series(
         ])
     };
     let is_bare = |row: &&Row| {
-        layout.per_second.is_none() && row.cells.get(layout.time).is_some_and(|time| with_unit(time).1.is_none())
+        layout.per_second.is_none()
+            && row.cells.get(layout.time).is_some_and(|time| with_unit(time).1.is_none())
     };
     let bare = rows.iter().filter(is_bare).filter_map(|row| point(&row.cells, 1.0).ok());
     let bare: Vec<_> = bare.filter(|&[_, time]| time > 0.0).collect();
@@ -231,7 +232,8 @@ fn series(
             .ranks
             .and_then(|at| numbers::whole(cells.get(at)?).ok())
             .filter(|ranks| (1.0..=1e6).contains(ranks));
-        let (ranks, point) = (ranks.map(|ranks| ranks as usize).or(*stated), point(cells, per_second));
+        let (ranks, point) =
+            (ranks.map(|ranks| ranks as usize).or(*stated), point(cells, per_second));
         if let Err(why) = &point
             && why.contains("thousands")
         {

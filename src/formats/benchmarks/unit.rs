@@ -9,14 +9,18 @@ const SLOWEST: (f64, f64) = (2e-2, 1e6);
 /// The unit's name and how many of it make a second. Each point is a size and a time above 0.
 pub fn guess(points: &[[f64; 2]]) -> Option<(&'static str, f64)> {
     let least = points.iter().map(|point| point[1]).fold(f64::INFINITY, f64::min);
-    let is_not_too_fast =
-        |per_second: f64| points.iter().all(|[bytes, time]| bytes * per_second <= FASTEST_RATE * time);
+    let is_not_too_fast = |per_second: f64| {
+        points.iter().all(|[bytes, time]| bytes * per_second <= FASTEST_RATE * time)
+    };
     let is_within = |per_second: f64, (start, rate): (f64, f64)| {
         move |[bytes, time]: &[f64; 2]| time / per_second <= start + bytes / rate
     };
     // No allreduce takes half a second at its smallest size, or less than half a microsecond.
     let (unit, could_be_ms) = match least >= 0.5 {
-        true => (("microseconds", 1e6), least <= SLOW.0 * 1e3 && points.iter().all(is_within(1e3, SLOW))),
+        true => (
+            ("microseconds", 1e6),
+            least <= SLOW.0 * 1e3 && points.iter().all(is_within(1e3, SLOW)),
+        ),
         false => (("seconds", 1.0), least >= SLOW.0),
     };
     let is_possible = is_not_too_fast(unit.1) && points.iter().any(is_within(unit.1, SLOWEST));

@@ -49,7 +49,9 @@ pub fn settle(sketch: &mut Sketch) -> Vec<String> {
         let more = if names.len() > MOST_NAMED { " and more" } else { "" };
         names.truncate(MOST_NAMED);
         let names = Some(names.join(", ")).filter(|names| !names.is_empty())?;
-        Some(format!("Some names read like a switch's but have only one link: {names}{more}. They were taken for {taken}"))
+        Some(format!(
+            "Some names read like a switch's but have only one link: {names}{more}. They were taken for {taken}"
+        ))
     };
     [
         (hosts, "hosts. Put switch in the name of any that is not."),

@@ -45,7 +45,9 @@ const OTHERS: [(&str, &str); 11] = [
 ];
 
 fn reworded(text: &str, words: &[(&str, &str)]) -> String {
-    let own = words.iter().find_map(|(theirs, ours)| Some(format!("{ours}{}", text.strip_prefix(theirs)?)));
+    let own = words
+        .iter()
+        .find_map(|(theirs, ours)| Some(format!("{ours}{}", text.strip_prefix(theirs)?)));
     own.unwrap_or_else(|| text.into())
 }
 
@@ -59,7 +61,10 @@ pub fn complaint(error: &serde_json::Error) -> String {
             let ours = EXPECTED.iter().find(|(theirs, _)| expected.starts_with(theirs));
             let found = found.split_once(": ").map_or("this list", |(_, found)| found);
             let found = reworded(found, &FOUND).replace('`', "");
-            format!("expected {}, not {found}", ours.map_or("another kind of value", |words| words.1))
+            format!(
+                "expected {}, not {found}",
+                ours.map_or("another kind of value", |words| words.1)
+            )
         }
         None => reworded(said, &OTHERS).replace("`, expected ", "`. Use ").replace('`', "\""),
     };
