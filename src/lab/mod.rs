@@ -1,6 +1,7 @@
 //! Checks a written schedule for one number of ranks: is it right, where is it wrong, and how good is it?
 
 mod blame;
+mod moves;
 mod uneven;
 
 use crate::cost::{Least, cost};
@@ -66,7 +67,8 @@ pub struct Examination {
 /// Proves a schedule file with one element in each chunk, and then for the counts at which it could still fail.
 pub fn examine(schedule: &str, pairs: Pairs) -> Result<Examination> {
     let script = formats::read_schedule(schedule)?;
-    let arranged = script.arranged()?;
+    let mut arranged = script.arranged()?;
+    arranged.listing.chunks_moved = moves::to_follow(&script, &arranged);
     let pairs = formats::with_listing(formats::resolve(pairs)?, &script, &arranged.listing)?;
     let scenario = Scenario::resolved(&pairs)?;
     let (ranks, chunks) = (scenario.ranks, script.chunks() as u64);

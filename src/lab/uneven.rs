@@ -3,11 +3,11 @@
 //! Chunks of unequal length, or empty ones, only matter where data leaves its place: from some chunks
 //! into others, or into the same in another order. Lanes matter too, as an empty message orders nothing.
 
+use super::moves::{Move, moves};
 use crate::error::{Error, Result};
 use crate::formats::{Arranged, Script};
 use crate::schedule::{Collective, Listing, Source, Span, Split};
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 /// Counts go up to this many elements in a chunk, which gives each remainder with and without empty chunks.
 pub const LONGEST_CHUNK: usize = 3;
@@ -15,9 +15,6 @@ pub const LONGEST_CHUNK: usize = 3;
 const MOST_EFFORT: usize = 40_000_000;
 /// Lanes alone get this much of it.
 const EFFORT_FOR_LANES: usize = MOST_EFFORT / 10;
-
-/// The chunks that an operation takes, and those that it puts them into.
-type Move = [Vec<(usize, usize)>; 2];
 
 /// The counts to prove, from the smallest.
 pub fn counts(script: &Script, arranged: &Arranged) -> Result<Vec<u64>> {
@@ -102,33 +99,6 @@ impl Cuts {
         };
         self.between(1, LONGEST_CHUNK * chunks).filter(is_new).collect()
     }
-}
-
-/// Each different way in which an operation takes data out of its place.
-fn moves(script: &Script, arranged: &Arranged, period: usize) -> BTreeSet<Move> {
-    let (participants, mut moves) = (script.participants(), BTreeSet::new());
-    let ranges =
-        |span: &Span| Vec::from_iter(span.ranges.iter().map(|range| (range.start, range.end)));
-    let is_like = |(one, other): (&Range<usize>, &Range<usize>)| {
-        one.len() == other.len() && one.start % period == other.start % period
-    };
-    for (entries, senders) in participants.iter().zip(&arranged.senders) {
-        for (entry, senders) in entries.iter().zip(senders) {
-            for (write, sender) in entry.step.writes.iter().zip(senders) {
-                let source = match (&write.source, sender) {
-                    (Source::Local(source), _) => source,
-                    (_, Some(send)) => {
-                        &participants[send.participant][send.entry].step.sends[send.index].span
-                    }
-                    (_, None) => continue,
-                };
-                if !source.ranges.iter().zip(&write.span.ranges).all(is_like) {
-                    moves.insert([ranges(source), ranges(&write.span)]);
-                }
-            }
-        }
-    }
-    moves
 }
 
 /// The first chunk that one end names and the other does not. Without one they are always equally long.

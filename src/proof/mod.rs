@@ -97,6 +97,9 @@ pub fn prove(scenario: &Scenario) -> Result<Proof> {
         let plainer = prove_for(Program { layout: &even, ..program }, scenario.op)?;
         proof = if plainer.correct { proof } else { plainer };
     }
+    for problem in &mut proof.problems {
+        problem.message = scenario.with_ids(&problem.message);
+    }
     Ok(Proof { algorithm: plan.algorithm.name, notes: plan.notes, ..proof })
 }
 

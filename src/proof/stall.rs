@@ -13,10 +13,10 @@ pub fn problems(program: Program, ranks: &[Rank<Symbols>]) -> Vec<Problem> {
         (0..ranks.len() * lanes).map(|node| ranks[node / lanes].wait_of(node % lanes)).collect();
     let misfits = waiting.iter().enumerate().filter_map(|(node, wait)| match (*wait)? {
         (tick, Wait::Misfit(from, bytes, room)) => {
-            let what = format!(
-                "at step {}, rank {from} gives {bytes} bytes for a span of {room}",
-                tick + 1
-            );
+            let giver =
+                if from == node / lanes { "it puts".into() } else { format!("rank {from} sends") };
+            let what =
+                format!("at step {}, {giver} {bytes} bytes into chunks that hold {room}", tick + 1);
             Some(Problem::at(Kind::Unmatched, node / lanes, None, tick, what))
         }
         _ => None,

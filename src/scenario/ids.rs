@@ -13,6 +13,21 @@ impl Scenario {
             (None, None) => participant.to_string(),
         }
     }
+
+    /// A message in which each `rank 2` is followed by its id, if there are ids.
+    pub(crate) fn with_ids(&self, message: &str) -> String {
+        let mut parts = message.split("rank ");
+        let first = parts.next().unwrap_or("").to_owned();
+        parts.fold(first, |before, part| {
+            let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());
+            match part[..part.len() - rest.len()].parse() {
+                Ok(rank) if self.ids.is_some() => {
+                    format!("{before}rank {}{rest}", self.label(rank))
+                }
+                _ => format!("{before}rank {part}"),
+            }
+        })
+    }
 }
 
 /// Reads node ids and sorts them; the position of each is its rank.

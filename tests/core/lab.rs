@@ -69,6 +69,16 @@ fn a_schedule_with_too_many_patterns_to_prove_is_refused_rather_than_passed() {
 }
 
 #[case]
+fn a_fine_cut_does_not_make_whole_vectors_too_much_to_prove() {
+    let copy = r#"{"ops": [{"op": "copy", "buffer": 1, "from": {}}]}"#;
+    let steps = [copy; 2000].join(",");
+    let schedule = format!(
+        r#"{{"format": "allreduce-schedule", "version": 1, "chunks": 65536, "ranks": [[{steps}]]}}"#
+    );
+    assert!(examine(&schedule, Vec::new()).unwrap().score.is_some());
+}
+
+#[case]
 fn the_catalogues_schedules_pass() {
     for link in cases([5].into_iter()).into_iter().chain(other_collectives([4].into_iter())) {
         if !link.contains("topology") && !link.contains("in-network") {

@@ -116,3 +116,12 @@ test("a line of topology.conf that names no switch is reported", async () => {
     assert.match(warnings.join(" "), /Line 2 was skipped/);
   }
 });
+
+test("a name is one host whether its accents are saved with their letters or apart", async () => {
+  const [joined, apart] = ["NFC", "NFD"].map((form) => "nœud-é".normalize(form));
+  const topology = `${joined} sw1\n${apart} sw2\nb sw1\nb sw2\n`;
+  assert.equal((await read(topology)).endpoints, 2);
+  const slowed = (name) => simulate({ topology, slow: `${name}>sw1:10,${name}>sw2:10` });
+  assert.equal((await slowed(apart)).seconds, (await slowed(joined)).seconds);
+  await assert.rejects(run({ ids: [joined, apart] }), { key: "ids" });
+});

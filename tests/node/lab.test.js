@@ -217,7 +217,7 @@ test("grade goes on after a bad submission, and gives a table, CSV or JSON", (t)
     ["error", "passed", "correct", "error", "wrong", "error"],
   );
   assert.deepEqual([status, stderr.split("\n")[1]], [1, "[2/6] b.js: passed"]);
-  assert.equal(graded("--csv").stdout.split("\n")[1], `'=a.js,error,,,,"Line 2: =1+1, ""b""."`);
+  assert.equal(graded("--csv").stdout.split("\n")[1], `'=a.js,error,,,,"With 1 rank, line 2: =1+1, ""b""."`);
   assert.match(graded().stdout, /^Fix this ring: 1 of 6 passed/);
   assert.equal(allreduce(["grade", "fold", solutionPath("fold")]).status, 0);
   assert.equal(allreduce(["grade", "unfold", solutionPath("fold")]).status, 2);

@@ -10,6 +10,13 @@ test("random faults end with the right result, or with the right rank blamed", a
   assert.deepEqual(await faultyRuns(api, 12), []);
 });
 
+test("results and problems name ids as well as ranks", async () => {
+  const ids = [40, 7, 12];
+  assert.deepEqual((await run({ ids })).ids, ["7", "12", "40"]);
+  const { problems } = await api.prove({ ids, flaw: "drop" });
+  assert.equal(problems[1].message, "rank 1 (id 12), chunk 0: rank 0 (id 7) is missing");
+});
+
 test("a failed run leaves its inputs alone, and can be run again without the rank", async () => {
   const scenario = {
     algorithm: "tree",
@@ -24,6 +31,7 @@ test("a failed run leaves its inputs alone, and can be run again without the ran
   };
   const error = await run(scenario).catch((thrown) => thrown);
   assert.deepEqual([error.code, error.rank, error.survivors], ["peer-lost", 1, [0, 2]]);
+  assert.match(error.message, /^Rank 1 \(id 20\) is lost/);
   assert.deepEqual([...scenario.inputs[0]], [1, 2]);
   const again = await without(scenario, error.rank);
   assert.deepEqual(
