@@ -41,27 +41,30 @@ pub fn without(fields: &[(String, String)], lost: usize) -> Result<Changes> {
     }
     // A program is recorded anew by whoever runs it, so the rest is tried without it.
     fields.extend(job.plan.is_written.then(|| ("algorithm".into(), String::new())));
-    let endpoints_after = |changes: &Changes| {
+    let after = |changes: &Changes| {
         let changed =
             changes.iter().map(|(key, text)| (key.to_string(), text.clone().unwrap_or_default()));
-        endpoints(&Job::new(Scenario::resolved(&[fields.clone(), changed.collect()].concat())?)?)
+        Job::new(Scenario::resolved(&[fields.clone(), changed.collect()].concat())?)
     };
-    let before = endpoints(&job)?;
+    let fabric_after = |changes: &Changes| fabric(&after(changes).ok()?);
     let common = [survivors.identities(), survivors.data()].concat();
-    let in_place = [common.clone(), survivors.in_place()?].concat();
-    if endpoints_after(&in_place).is_ok_and(|after| after == before) {
-        return Ok(in_place);
+    if let Some(before) = fabric(&job) {
+        let in_place = [common.clone(), survivors.in_place(&before.seats)].concat();
+        let is_same = |now: Fabric| now.topology.endpoints() == before.topology.endpoints();
+        if fabric_after(&in_place).is_some_and(is_same) {
+            return Ok(in_place);
+        }
     }
-    let closed_up = [common, survivors.closed_up()].concat();
-    let mended = [closed_up.clone(), vec![("slow", None), ("cut", None)]].concat();
-    if endpoints_after(&closed_up).is_ok() {
-        return Ok(closed_up);
+    let mut closed_up = [common, survivors.closed_up()].concat();
+    if fabric_after(&closed_up).is_none() {
+        closed_up.extend([("slow", None), ("cut", None)]);
     }
-    endpoints_after(&mended).map(|_| mended).map_err(|error| refusal(error.reason()))
+    after(&closed_up).map(|_| closed_up).map_err(|error| refusal(error.reason()))
 }
 
-fn endpoints(job: &Job) -> Result<usize> {
-    Ok(Fabric::of(&job.scenario, &job.plan.schedule)?.topology.endpoints())
+/// A run needs no network, so a scenario that runs may have none that works.
+fn fabric(job: &Job) -> Option<Fabric> {
+    Fabric::of(&job.scenario, &job.plan.schedule).ok()
 }
 
 fn list(entries: impl Iterator<Item = String>) -> Option<String> {
@@ -147,11 +150,10 @@ impl Survivors<'_> {
     }
 
     /// On a network that stays as it is, everyone stays on their endpoint, and so in their node.
-    fn in_place(&self) -> Result<Changes> {
-        let seats = Fabric::of(&self.job.scenario, &self.job.plan.schedule)?.seats;
+    fn in_place(&self, seats: &[usize]) -> Changes {
         let is_linear = self.ranks().enumerate().all(|(now, rank)| seats[rank] == now);
         let listed = list(self.ranks().map(|rank| seats[rank].to_string()));
-        Ok(vec![("placement", listed.filter(|_| !is_linear))])
+        vec![("placement", listed.filter(|_| !is_linear))]
     }
 
     /// On a network that shrinks, the endpoints after the lost one move up, with their slow and cut links.

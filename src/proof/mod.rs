@@ -98,6 +98,9 @@ pub fn prove(scenario: &Scenario) -> Result<Proof> {
         let plainer = prove_for(Program { layout: &even, ..program }, scenario.op)?;
         proof = if plainer.correct { proof } else { plainer };
     }
+    for problem in &mut proof.problems {
+        problem.message = scenario.with_ids(&problem.message);
+    }
     let mut notes = plan.notes;
     notes.extend(ignoring("A proof", &["fault"], "a run").filter(|_| !scenario.faults.is_empty()));
     Ok(Proof { algorithm: plan.algorithm.name, notes, ..proof })

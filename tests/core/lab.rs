@@ -53,6 +53,29 @@ fn a_schedule_passes_only_if_it_runs_right_at_every_count() {
 fn one_bad_remainder_among_thousands_is_found() {
     let schedule = detour(60_000, [&[30_000], &[30_001], &[30_001], &[30_000]]);
     assert_eq!(examine(&schedule, Vec::new()).unwrap().count, Some(30_001));
+    let (pair, swapped) = ([3000, 3001], [3001, 3000]);
+    // Two swaps undo each other only while both chunks are equally long.
+    let scrambling = detour(6000, [&pair, &swapped, &pair, &swapped]);
+    assert_eq!(examine(&scrambling, Vec::new()).unwrap().count, Some(9001));
+    let restoring = detour(6000, [&pair, &swapped, &swapped, &pair]);
+    assert!(examine(&restoring, Vec::new()).unwrap().score.is_some());
+}
+
+#[case]
+fn a_schedule_with_too_many_patterns_to_prove_is_refused_rather_than_passed() {
+    let (all, reversed) = (Vec::from_iter(0..6000), Vec::from_iter((0..6000).rev()));
+    let error = examine(&detour(6000, [&all, &reversed, &reversed, &all]), Vec::new()).unwrap_err();
+    assert!(error.message.contains("Use fewer chunks"), "{error}");
+}
+
+#[case]
+fn a_fine_cut_does_not_make_whole_vectors_too_much_to_prove() {
+    let copy = r#"{"ops": [{"op": "copy", "buffer": 1, "from": {}}]}"#;
+    let steps = [copy; 2000].join(",");
+    let schedule = format!(
+        r#"{{"format": "allreduce-schedule", "version": 1, "chunks": 65536, "ranks": [[{steps}]]}}"#
+    );
+    assert!(examine(&schedule, Vec::new()).unwrap().score.is_some());
 }
 
 #[case]

@@ -46,7 +46,7 @@ fn two_groups_keep_their_members() {
 
 #[case]
 fn the_survivors_keep_their_nodes_and_what_is_wrong_with_their_links() {
-    let on_nodes = left("topology=cluster:per-node=3&ranks=6&slow=h4>n1:2&late=1:1ms,5:2ms", 1);
+    let on_nodes = left("topology=cluster:per-node=3&ranks=6&slow=h4>node1:2&late=1:1ms,5:2ms", 1);
     let on_nodes = on_nodes.unwrap();
     assert_eq!(seats(&on_nodes).unwrap(), [0, 2, 3, 4, 5]);
     assert_eq!(
@@ -57,6 +57,11 @@ fn the_survivors_keep_their_nodes_and_what_is_wrong_with_their_links() {
         scenario(&left("slow=h1>sw:2,h3>sw:5", 1).unwrap()).slow,
         scenario("slow=h2>sw:5").slow
     );
+}
+
+#[case]
+fn a_network_that_is_cut_in_two_does_not_stop_the_survivors() {
+    assert_eq!(outputs(&left("count=1&cut=h0>sw", 2).unwrap()), ["1011"; 3]);
 }
 
 #[case]
