@@ -4,7 +4,7 @@ import { AllreduceError, toError } from "../core/errors.js";
 import { withCore } from "../core/load.js";
 import type { Lesson, Placed } from "../lessons/lesson.js";
 import { isLive } from "../model/faults.js";
-import { buildModel, ncclOf, orThrow, roundingOf } from "../model/model.js";
+import { buildModel, ncclOf, orThrow, requestOf, roundingOf } from "../model/model.js";
 import { type Settings, scenarioOf } from "../model/settings.js";
 import { elementOf, stepOf, viewOf, viewProblem } from "../model/view-keys.js";
 import type { Document } from "../prose/document.js";
@@ -16,9 +16,8 @@ async function draw(settings: Settings): Promise<void> {
   if (problem) throw problem;
   if (settings.language) checkLanguage(settings.language);
   if (settings.challenge?.trim()) readChallenge(settings.challenge);
-  const { rivals, compare, measured, nccl } = settings;
-  const request = { fields: scenarioOf(settings), rivals, compare, measured };
-  const model = await buildModel(request, new AbortController().signal);
+  const { nccl } = settings;
+  const model = await buildModel(requestOf(scenarioOf(settings), settings), new AbortController().signal);
   const last = model.take?.film.frames.length ?? model.cost.steps;
   if (!model.compared && stepOf(settings) > last)
     throw new AllreduceError("invalid-value", `step: the last is ${last}.`, "step");

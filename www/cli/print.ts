@@ -84,10 +84,12 @@ export function simulationText(simulation: Simulation): string {
             ],
           ]
         : []),
+      ["textbook model", format.seconds(simulation.textbook)],
       ["algbw", speed(algbw)],
       ["busbw", speed(busbw)],
     ]),
     bottleneck,
+    simulation.difference ?? "",
     notes.join("\n"),
   );
 }

@@ -80,7 +80,7 @@ async function mapSvg(
     model.timing === "network" ? `on ${model.cost.topology}, in the network model` : "in the textbook model";
   return slide(
     `${library ? `${library}’s choice` : "The fastest"} ${where}`,
-    [...names, remarksOn(map, model.timing)],
+    [...names, ...remarksOn(map, model.timing)],
     palette,
     (size) => mapPicture(map, cellsOf(map, size), size),
   );

@@ -4,7 +4,7 @@ import { toFields } from "../core/fields.js";
 import { withCore } from "../core/load.js";
 import type { Cost, Curves } from "../core/types.js";
 import * as format from "../format/index.js";
-import { buildModel, type Model, takeOf } from "../model/model.js";
+import { buildModel, type Model, type Take } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
 import { momentAfter } from "../views/moment.js";
 import type { Expected } from "./reply.js";
@@ -82,7 +82,7 @@ export async function exercisesOf(student: string, adopt: () => void = () => {})
 }
 
 function trace(model: Model, step: number, rank: number, settings: Settings): Exercise {
-  const { film } = takeOf(model);
+  const { film } = model.take as Take;
   const arriving = film.frames[step - 1]?.flights.find(({ to }) => to === rank);
   const [{ chunk = 0, values: [carried] = [] } = {}] = arriving?.cells ?? [];
   const [before, after] = [step - 1, step].map(

@@ -58,6 +58,9 @@ export function cellsOf(map: WinnerMap, size: Size): Cell[] {
     const words = [
       `${format.bytes(bytes)} on ${ranks} ranks: ${contest.entries.slice(0, 3).map(said).join(", ")}`,
       ...libraries,
+      ...contest.leftOut.map(
+        ({ algorithm, why }) => `${titleOf(map, algorithm)} is left out: ${why.replace(/\.$/, "")}`,
+      ),
     ].join(". ");
     const box = { left: LEFT + column * width, top: (rows.length - 1 - row) * height, width, height };
     return { ranks, bytes, entry, box, words, isTie: !chooser && contest.isTie };
@@ -71,15 +74,16 @@ export function keyOf(map: WinnerMap, cells: Cell[]): { algorithm: string; short
 }
 
 /** Which model made the map, how to read it, and what it did not try. */
-export function remarksOn(map: WinnerMap, timing: TimeModel): string {
-  const leftOut = new Set(map.contests.flatMap((contest) => contest?.leftOut ?? []));
+export function remarksOn(map: WinnerMap, timing: TimeModel): string[] {
+  const known = map.contests.filter((contest) => contest !== undefined);
+  const leftOut = new Set(
+    known.flatMap((contest) => contest.leftOut.map(({ algorithm }) => titleOf(map, algorithm))),
+  );
   return [
     timing === "network" ? "Network model, without slow or cut links." : "Textbook model, topology ignored.",
     map.chooser ? "× is against the fastest." : "Hatched is a tie within 2%.",
-    ...leftOut,
-  ]
-    .map(translated)
-    .join(" ");
+    ...(leftOut.size > 0 ? [`Left out of some cells: ${[...leftOut].map(translated).join(", ")}.`] : []),
+  ];
 }
 
 export function mapPicture(map: WinnerMap, cells: Cell[], size: Size): SVGTemplateResult {

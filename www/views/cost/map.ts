@@ -36,7 +36,7 @@ export function mapView(context: Ready): TemplateResult {
   return html`<div class="chart" data-measure="map" role="group" aria-label="Map of winners">${guard([model, size, known, chooser], draw)}</div>
     ${waiting(pending, "Simulating the map", (known + (pending?.share ?? 0)) / contests.length)}
     <p class="legend wrapping"><span>${names.map(({ short, title }) => html`<b>${short}</b>&nbsp;${title}. `)}
-      ${remarksOn(map, model.timing)}</span></p>`;
+      ${remarksOn(map, model.timing).map((remark) => html`${remark} `)}</span></p>`;
 }
 
 /** A real button over a cell, which loads it into the other views. */
