@@ -1,110 +1,144 @@
+// Random use of the page. SEED picks another walk, and TIMES makes it that many times as long.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { usePlayground } from "../support/page.js";
+import { drawsFrom, installMonkey } from "../support/monkey.js";
+import { press, ready, usePlayground } from "../support/page.js";
 
 const world = usePlayground();
-const CHANGES = 2000;
+const [SEED, TIMES] = [process.env.SEED, process.env.TIMES].map((given) => Number(given ?? 1));
+const [CHANGES, MOVES, timeout] = [600 * TIMES, 150 * TIMES, 400_000 * TIMES];
 
-/** Runs in the page: works the controls that are on screen, and gives the first thing that is wrong. */
-async function monkey({ changes, seed }) {
-  const { cost } = await import("/api.js");
-  const element = document.querySelector("allreduce-playground");
-  const all = (selector) => [...element.shadowRoot.querySelectorAll(selector)];
-  let state = seed;
-  const pick = (choices) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return choices[(state >>> 8) % choices.length];
-  };
-  const TEXTS = [
-    "",
-    "",
-    "",
-    "1",
-    "2",
-    "3",
-    "0",
-    "-1",
-    "x",
-    "5us",
-    "3MB",
-    "2x3",
-    "1 2; 3 4",
-    "h0>h1:4",
-    "1:1ms",
-    "inf",
-    "1e400",
-    "<b>",
-  ];
-  // These leave the view, or start work that takes seconds.
-  const SKIPPED = /^(Measure this|Time a run|Map|Share|Embed|Export|Lessons|Lab|Your cluster|Section|Live)/;
-  const seen = new Set();
-  for (let change = 0; change < changes; change++) {
-    if (change % 40 === 0) element.replaceSettings({ topology: "ring" });
-    await element.ready;
-    const control = pick(
-      all("button, select, input, textarea").filter(
-        (each) => !SKIPPED.test(each.ariaLabel ?? each.textContent.trim()) && each.checkVisibility(),
-      ),
-    );
-    const name = control.ariaLabel ?? (control.id || control.textContent.trim());
-    seen.add(name);
-    if (control.matches("button, [type=checkbox]")) control.click();
-    else {
-      const options = [...(control.options ?? [])]
-        .map(({ value }) => value)
-        .filter((value) => !(value > 12) && !value.startsWith("preset"));
-      const between = Number(control.min) + (pick([0, 1, 2, 3, 4, 5, 6]) / 8) * (control.max - control.min);
-      control.value = control.options ? pick(options) : control.type === "range" ? between : pick(TEXTS);
-      for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }));
-    }
-    await element.ready;
-    const wrong = (what) => ({
-      wrong: `${what} after ${name}, change ${change}: ${JSON.stringify(element.settings)}`,
-    });
-    const text = all(".workspace")
-      .map(({ textContent }) => textContent)
-      .join("");
-    if (
-      /NaN|undefined|\[object|Something went wrong/.test(text.replace(/1e400|NaN is|"NaN"/g, "")) &&
-      !/prod|1e400/.test(JSON.stringify(element.settings))
-    )
-      return wrong("nonsense");
-    if (
-      all(".panel").length === 0 ||
-      all(".panel").some((panel) => !panel.querySelector(".picture *, table, .report, .notice, .waiting"))
-    )
-      return wrong("a blank view");
-    if (element.error) {
-      if (all("[role=alert]").length === 0) return wrong("an error that is not shown");
-      continue;
-    }
-    const [total] = all(".cost-panel .total strong");
-    if (!total) continue;
-    const VIEW_KEYS =
-      /^(step|theme|tab|axis|rivals|speed|compare|element|measure|nccl|map|clock|mode|notation|units|view)$/;
-    const { seconds } = await cost(
-      Object.fromEntries(Object.entries(element.settings).filter(([key]) => !VIEW_KEYS.test(key))),
-    );
-    const [number, unit] = total.textContent.split(" ");
-    if (
-      !(
-        Math.abs(number * { s: 1, ms: 1e-3, µs: 1e-6, ns: 1e-9, ps: 1e-12 }[unit] - seconds) <=
-        1e-3 * seconds
-      )
-    )
-      return wrong(`a stale ${total.textContent}`);
-  }
-  return { controls: seen.size };
+/** These start work that takes seconds, or a download. */
+const SLOW =
+  "Measure this|Time a run|Map|Download|SVG|PNG|GIF|CSV|JSON|XML|GOAL|C$|Open$|Open files|Open a lesson";
+const LEAVING = "Share|Embed|Export|Lessons|Lab|Your cluster|Section|Live|preset";
+
+async function open(fragment) {
+  const page = await world.open(fragment, { reducedMotion: "reduce" });
+  await page.addInitScript(installMonkey);
+  await page.evaluate(installMonkey);
+  return page;
 }
 
 test(`${CHANGES} random changes to the controls leave no error, blank view or stale figure`, {
-  timeout: 400_000,
+  timeout,
 }, async () => {
-  const page = await world.open("", { reducedMotion: "reduce" });
-  const { wrong, controls } = await page.evaluate(monkey, {
-    changes: CHANGES,
-    seed: Number(process.env.SEED ?? 1),
-  });
+  const page = await open("");
+  const changeAll = async ({ draws, skipped }) => {
+    const [element, seen] = [document.querySelector("allreduce-playground"), new Set()];
+    for (let change = 0; draws.length > 0; change++) {
+      if (change % 40 === 0) element.replaceSettings({ topology: "ring" });
+      await element.ready;
+      const name = monkey.act(draws.splice(0, 3), skipped);
+      const fault = await monkey.fault();
+      if (fault)
+        return { wrong: `${fault} after ${name}, change ${change}: ${JSON.stringify(element.settings)}` };
+      seen.add(name);
+    }
+    return { controls: seen.size };
+  };
+  const draws = drawsFrom(SEED)(3 * CHANGES);
+  const { wrong, controls } = await page.evaluate(changeAll, { draws, skipped: `^(${SLOW}|${LEAVING})` });
   assert.equal(wrong, undefined);
   assert.ok(controls > 60, `${controls} controls`);
+});
+
+async function screenOf(page) {
+  await ready(page);
+  await page.evaluate(() => monkey.rest());
+  return page.evaluate(() => monkey.screen());
+}
+
+/** The link that Share gives, with everything in it that it offers. */
+async function shared(page) {
+  await press(page, "Share");
+  const link = page.getByRole("textbox", { name: "Link" });
+  await link.waitFor();
+  for (const offer of await page.getByRole("checkbox", { name: /^Include my/ }).all()) await offer.check();
+  const url = await link.inputValue();
+  await press(page, "Close");
+  return url;
+}
+
+/** Kills a rank of the live run, and looks at the failure in each view. */
+async function breakLiveRun(page, where) {
+  await page.evaluate(async () => {
+    const element = document.querySelector("allreduce-playground");
+    const { fault = "", timeout } = element.settings;
+    element.setAttribute("fault", `${fault} kill:rank=0,step=1`.trim());
+    element.setAttribute("speed", "16");
+    if (!timeout) element.setAttribute("timeout", "100ms");
+    await element.play();
+    while (element.playing) await new Promise(requestAnimationFrame);
+  });
+  for (const tab of ["results", "grid", "proof", "floats", "stage"]) {
+    await page.evaluate(
+      (name) => document.querySelector("allreduce-playground").setAttribute("tab", name),
+      tab,
+    );
+    assert.equal(await page.evaluate(() => monkey.fault()), undefined, `${where}, in ${tab}`);
+  }
+}
+
+const INPUTS =
+  /^(algorithm|ranks|inputs|ids|bytes|topology|preset|slow|cut|late|compare|challenge|measured|lesson)$/;
+const inputsOf = ({ settings }) =>
+  JSON.stringify(Object.entries(settings).filter(([key]) => INPUTS.test(key)));
+/** Left to chance, a walk would seldom reach these among so many controls. */
+const WANTED = [
+  "^(Lessons|Lab|Your cluster)$",
+  "^Explore$",
+  "^Explore$",
+  "^(Share|Embed|Export|Live)$",
+  "^(Topology|Challenge|Try a made)",
+];
+
+test(`${MOVES} random moves through all places: Back, a reload and Share bring the screen back`, {
+  timeout,
+}, async () => {
+  const [page, other, draw] = [await open(""), await open(""), drawsFrom(SEED)];
+  const done = { back: 0, reload: 0, share: 0, failure: 0 };
+  const entry = () => page.evaluate(() => navigation.currentEntry.key);
+  const hasDialog = () => page.evaluate(() => monkey.all("dialog[open]").length > 0);
+  const trail = [];
+  for (let move = 0; move < MOVES; move++) {
+    const [before, entryBefore, [bias, check]] = [await screenOf(page), await entry(), draw(2)];
+    const wanted = (await hasDialog()) && bias % 2 ? "^Close$" : WANTED[bias % (3 * WANTED.length)];
+    const skipped = `^(${SLOW}|preset (?!h100-node|dgx|ethernet))`;
+    trail.push(await page.evaluate((given) => monkey.act(...given), [draw(3), skipped, wanted]));
+    const after = await screenOf(page);
+    const where = `move ${move}, after ${trail.slice(-4).join(", ")}: ${JSON.stringify(after.settings).slice(0, 300)}`;
+    assert.equal(await page.evaluate(() => monkey.fault()), undefined, where);
+    const isEntry = (await entry()) !== entryBefore;
+    if (inputsOf(before) !== inputsOf(after) || before.texts[0] !== after.texts[0])
+      assert.ok(isEntry, `no entry at ${where}`);
+    if (await hasDialog()) continue;
+    if (isEntry && check % 2 === 0) {
+      await page.goBack();
+      assert.deepEqual(await screenOf(page), before, `Back at ${where}`);
+      await page.goForward();
+      assert.deepEqual(await screenOf(page), after, `Forward at ${where}`);
+      done.back++;
+    } else if (check % 14 === 1) {
+      await page.reload();
+      assert.deepEqual(await screenOf(page), after, `reload at ${where}`);
+      done.reload++;
+    } else if (check % 14 === 3) {
+      await other.goto(await shared(page));
+      assert.deepEqual(await screenOf(other), after, `Share at ${where}`);
+      done.share++;
+    } else if (
+      check % 14 === 5 &&
+      after.texts[0] === "Explore" &&
+      !after.settings.compare &&
+      !after.settings.preset
+    ) {
+      await breakLiveRun(page, where);
+      done.failure++;
+    }
+  }
+  assert.ok(
+    Object.values(done).every((count) => count > 0),
+    JSON.stringify(done),
+  );
 });

@@ -34,6 +34,7 @@ function picture(fit: Calibration, measure: "time" | "busbw", { width, height }:
   const chart = {
     series: fitted ? [{ ...fitted, title: "Fit" }] : [],
     lowerBound: [],
+    beyond: [],
     crossovers: [],
     current: 0,
   };
