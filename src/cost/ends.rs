@@ -25,7 +25,7 @@ pub struct Ends {
     /// Positions in `in_order` sorted by channel, so that a step with thousands is matched quickly.
     by_channel: Vec<u32>,
     /// All before this position have started.
-    started: usize,
+    pub started: usize,
 }
 
 impl Ends {

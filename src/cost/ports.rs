@@ -46,18 +46,37 @@ pub(super) fn follow_with(
     hardware: Hardware,
     journal: Option<&mut dyn Journal>,
 ) -> Result<Timing> {
-    let simulation = |buffered| Simulation::new(schedule, layout, hardware, buffered);
-    let (buffered, timing) = [false, true]
+    let simulation = |rule| Simulation::new(schedule, layout, hardware, rule);
+    let (mut rule, (mut timing, has_overtaken)) = [Rule::FirstFree, Rule::Buffered]
         .into_iter()
-        .find_map(|buffered| Some((buffered, simulation(buffered).run()?)))
+        .find_map(|rule| Some((rule, simulation(rule).run()?)))
         .ok_or_else(|| {
             Error::failed(Code::Deadlock, "The schedule never ends, so it has no cost.".into())
         })?;
-    // The journal must not hear of an attempt that stalls.
+    // One element more in a chunk can send a rank on to another peer, and throw all out of step.
+    if has_overtaken
+        && !layout.is_uniform()
+        && let Some((in_order, _)) = simulation(Rule::InOrder).run()
+        && in_order.seconds < timing.seconds
+    {
+        (rule, timing) = (Rule::InOrder, in_order);
+    }
+    // The journal must hear only of the attempt that counts.
     if let Some(journal) = journal {
-        Simulation { journal: Some(journal), ..simulation(buffered) }.run();
+        Simulation { journal: Some(journal), ..simulation(rule) }.run();
     }
     Ok(timing)
+}
+
+/// Which message a free port starts.
+#[derive(Clone, Copy, PartialEq)]
+enum Rule {
+    /// The first whose other end is ready and free.
+    FirstFree,
+    /// The same, but a step's sends keep their order.
+    InOrder,
+    /// The first whose receiver's port is free, ready or not.
+    Buffered,
 }
 
 const SEND: usize = 0;
@@ -87,7 +106,9 @@ struct Simulation<'a> {
     schedule: &'a Schedule,
     layout: &'a Layout,
     hardware: Hardware,
-    buffered: bool,
+    rule: Rule,
+    /// Whether a send has started before an earlier one of its step.
+    has_overtaken: bool,
     journal: Option<&'a mut dyn Journal>,
     tokens: u32,
     now: f64,
@@ -108,7 +129,7 @@ struct Simulation<'a> {
 }
 
 impl<'a> Simulation<'a> {
-    fn new(schedule: &'a Schedule, layout: &'a Layout, hardware: Hardware, buffered: bool) -> Self {
+    fn new(schedule: &'a Schedule, layout: &'a Layout, hardware: Hardware, rule: Rule) -> Self {
         let (participants, width) = (schedule.participants(), schedule.lanes.len());
         let lane = |index| Lane {
             cursor: Cursor::new(index / width, index % width),
@@ -124,7 +145,8 @@ impl<'a> Simulation<'a> {
             schedule,
             layout,
             hardware,
-            buffered,
+            rule,
+            has_overtaken: false,
             journal: None,
             tokens: 0,
             now: 0.0,
@@ -142,7 +164,7 @@ impl<'a> Simulation<'a> {
         }
     }
 
-    fn run(mut self) -> Option<Timing> {
+    fn run(mut self) -> Option<(Timing, bool)> {
         (0..self.lanes.len()).for_each(|lane| self.next_step(lane));
         let mut events = Vec::new();
         loop {
@@ -151,7 +173,10 @@ impl<'a> Simulation<'a> {
             self.now = now;
             events.drain(..).for_each(|event| self.handle(event));
         }
-        self.lanes.iter().all(|lane| lane.tick == usize::MAX).then(|| self.timing())
+        self.lanes
+            .iter()
+            .all(|lane| lane.tick == usize::MAX)
+            .then(|| (self.timing(), self.has_overtaken))
     }
 
     fn lanes_of(&self, participant: usize) -> std::ops::Range<usize> {
@@ -198,7 +223,7 @@ impl<'a> Simulation<'a> {
         for side in [SEND, RECEIVE] {
             for at in 0..self.lanes[lane].ends[side].in_order.len() {
                 let (peer, tag) = self.lanes[lane].ends[side].in_order[at].channel;
-                if self.buffered {
+                if self.rule == Rule::Buffered {
                     if side == RECEIVE && self.early.pop(key(peer, participant, tag)).is_some() {
                         self.lanes[lane].ends[RECEIVE].start(at);
                         self.lanes[lane].in_flight -= 1;
@@ -226,7 +251,7 @@ impl<'a> Simulation<'a> {
     }
 
     fn start_messages(&mut self) {
-        if self.buffered {
+        if self.rule == Rule::Buffered {
             // A receiver does not know who is waiting for its port, so every sender tries.
             self.stirred = [(0..self.carried.len()).collect(), Vec::new()];
         }
@@ -248,10 +273,20 @@ impl<'a> Simulation<'a> {
             return;
         }
         let ends = &self.lanes[lane].ends[side];
-        let ready = |progress| {
-            matches!(progress, Progress::Met(..)) || (self.buffered && progress == Progress::Alone)
+        let ready = |progress| match (progress, self.rule) {
+            (Progress::Met(sender, at), Rule::InOrder) if side == RECEIVE => {
+                self.lanes[sender].ends[SEND].started == at
+            }
+            (Progress::Met(..), _) | (Progress::Alone, Rule::Buffered) => true,
+            _ => false,
         };
-        let Some(at) = ends.first_startable(&self.free[1 - side], ready) else { return };
+        let first = match self.rule == Rule::InOrder && side == SEND {
+            true => (ends.in_order.get(ends.started))
+                .filter(|end| ready(end.progress) && self.free[RECEIVE].contains(end.channel.0))
+                .map(|_| ends.started),
+            false => ends.first_startable(&self.free[1 - side], ready),
+        };
+        let Some(at) = first else { return };
         match ends.in_order[at].progress {
             Progress::Met(sending_lane, send_at) if side == RECEIVE => {
                 self.start(sending_lane, send_at, Some((lane, at)))
@@ -265,6 +300,7 @@ impl<'a> Simulation<'a> {
 
     fn start(&mut self, lane: usize, at: usize, receive: Option<(usize, usize)>) {
         let End { channel: (to, _), bytes, .. } = self.lanes[lane].ends[SEND].in_order[at];
+        self.has_overtaken |= at != self.lanes[lane].ends[SEND].started;
         self.lanes[lane].ends[SEND].start(at);
         if let Some((lane, at)) = receive {
             self.lanes[lane].ends[RECEIVE].start(at);

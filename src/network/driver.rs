@@ -18,8 +18,10 @@ use crate::topology::Fabric;
 pub const REPORT_EFFORT: u64 = 100_000;
 /// Set in the token of a lane's timer, which is otherwise the lane.
 const TIMER: u32 = 1 << 31;
-/// Set in the token of a port's alarm, which is otherwise the port.
-const ALARM: u32 = 1 << 30;
+/// Set in the token of a message that waits to be taken in.
+const QUEUED: u32 = 1 << 30;
+/// Set in the token of a lane's wait to take in messages that came early, which is otherwise the lane.
+const INTAKE: u32 = 1 << 29;
 /// Up to this many chunks, their offsets are worked out beforehand.
 const MOST_TABLED_CHUNKS: usize = 1 << 16;
 
@@ -50,7 +52,7 @@ impl Chain {
     }
 }
 
-/// A send, from when its step posts it until it arrives.
+/// A send, from when its step posts it until it is taken in.
 #[derive(Clone, Copy, Default)]
 struct Departure {
     from: u32,
@@ -59,18 +61,9 @@ struct Departure {
     /// Whether it waits for its receive, and whether it has had to.
     is_held: bool,
     was_held: bool,
+    last_link: u32,
     bytes: f64,
-    /// Its turn at a port: by step, then by lane, then as they were posted.
-    order: u64,
-    /// When it asked for its ports, and once it has them how long that took.
-    waited: f64,
-}
-
-impl Departure {
-    #[inline(always)]
-    fn route<'a>(&self, routes: &'a mut Routes, fluid: &mut Fluid) -> &'a Route {
-        routes.between(fluid, self.from as usize, self.to as usize, self.card.map(usize::from))
-    }
+    latency: f64,
 }
 
 struct Lane {
@@ -103,6 +96,8 @@ pub struct Driver<'a> {
     matching: Matching,
     /// By token.
     departures: Vec<Departure>,
+    /// How each message that waits to be taken in has arrived, by token.
+    queued: Vec<Arrival>,
     ports: Ports,
     arrived: u64,
     lanes: Vec<Lane>,
@@ -151,7 +146,8 @@ impl<'a> Driver<'a> {
             critical: Chain::default(),
             matching: Matching::new(participants),
             departures: Vec::new(),
-            ports: Ports::default(),
+            queued: Vec::new(),
+            ports: Ports::new(scenario.hardware.alpha),
             arrived: 0,
             lanes: (0..participants * width).map(lane).collect(),
             ready: Vec::new(),
@@ -184,7 +180,6 @@ impl<'a> Driver<'a> {
                 let Some(index) = self.ready.pop() else { break };
                 self.next_step(index as usize, &mut step);
             }
-            self.dispatch();
         }
         if self.lanes.iter().all(|lane| lane.tick == usize::MAX) {
             return Ok(());
@@ -202,7 +197,7 @@ impl<'a> Driver<'a> {
     /// A measure of the work so far that is the same on every machine.
     #[inline(always)]
     pub fn effort(&self) -> u64 {
-        self.fluid.effort() + self.ports.effort + 8 * self.messages + self.fluid.hops_in_use as u64
+        self.fluid.effort() + 8 * self.messages + self.fluid.hops_in_use as u64
     }
 
     fn report(&mut self, progress: Progress) -> Result<()> {
@@ -273,10 +268,7 @@ impl<'a> Driver<'a> {
 
     fn post(&mut self, index: usize, step: &Step) {
         let (own, hardware) = (self.lanes[index].cursor.participant(), self.scenario.hardware);
-        let (buffered, turn) = (
-            self.scenario.buffered,
-            step.tick as u64 * self.schedule.lanes.len() as u64 + step.lane as u64,
-        );
+        let (buffered, now) = (self.scenario.buffered, self.fluid.now);
         for send in &step.sends {
             let message = self.matching.post((own, send.to, send.tag), SENDER, index as u32);
             let bytes = self.bytes_in(&send.span);
@@ -285,39 +277,41 @@ impl<'a> Driver<'a> {
             if message as usize >= self.departures.len() {
                 self.departures.resize(message as usize + 1, Departure::default());
             }
-            self.departures[message as usize] = Departure {
-                from: own as u32,
-                to: send.to as u32,
-                card: send.card.map(|card| card as u16),
-                is_held,
-                was_held: is_held,
-                bytes,
-                order: turn * limits::FOLLOWED_MESSAGES + self.messages,
-                waited: 0.0,
-            };
-            self.messages += 1;
+            let departure = &mut self.departures[message as usize];
+            (departure.from, departure.to, departure.bytes) = (own as u32, send.to as u32, bytes);
+            departure.card = send.card.map(|card| card as u16);
+            (departure.is_held, departure.was_held) = (is_held, is_held);
             if let Some(journal) = &mut self.journal {
-                journal.sent(message, own, step, send, self.fluid.now);
+                journal.sent(message, own, step, send, now);
             }
             if !is_held {
-                self.offer(message);
+                self.start(message);
             }
         }
-        let mut receives = 0;
+        self.messages += step.sends.len() as u64;
+        let (mut receives, mut intake) = (0, 0.0);
         for write in &step.writes {
             let Source::Message { from, tag } = write.source else { continue };
             let message = self.matching.post((from, own, tag), RECEIVER, index as u32);
-            match self.matching.messages[message as usize].has_arrived {
-                true => self.matching.release(message),
-                false => receives += 1,
+            if self.matching.messages[message as usize].has_arrived {
+                let wait =
+                    self.ports.book(self.departures[message as usize].last_link, RECEIVER, now);
+                intake = if wait > intake { wait } else { intake };
+                self.matching.release(message);
+                continue;
             }
+            receives += 1;
             if buffered.is_some()
                 && let Some(departure) = self.departures.get_mut(message as usize)
                 && departure.is_held
             {
                 departure.is_held = false;
-                self.offer(message);
+                self.start(message);
             }
+        }
+        if intake > 0.0 {
+            receives += 1;
+            self.fluid.send(INTAKE | index as u32, &Route::default(), 0.0, intake);
         }
         let mut combining = 0.0;
         if hardware.gamma > 0.0 {
@@ -336,40 +330,18 @@ impl<'a> Driver<'a> {
         }
     }
 
-    /// Lets a message ask for its ports.
-    #[inline(always)]
-    fn offer(&mut self, message: u32) {
-        let departure = &mut self.departures[message as usize];
-        departure.waited = self.fluid.now;
-        if self.scenario.hardware.alpha > 0.0
-            && let Some(ends) = departure.route(&mut self.routes, &mut self.fluid).ends
-        {
-            return self.ports.claim(message, ends, departure.order);
-        }
-        self.start(message);
-    }
-
-    fn dispatch(&mut self) {
-        let now = self.fluid.now;
-        self.ports.dispatch(now, self.scenario.hardware.alpha);
-        for at in 0..self.ports.started.len() {
-            self.start(self.ports.started[at]);
-        }
-        self.ports.started.clear();
-        while let Some((port, time)) = self.ports.alarms.pop() {
-            self.fluid.send(ALARM | port, &Route::default(), 0.0, time - now);
-        }
-    }
-
+    /// Sends a message off, as soon as its port is free.
     #[inline(always)]
     fn start(&mut self, message: u32) {
-        let departure = &mut self.departures[message as usize];
-        departure.waited = self.fluid.now - departure.waited;
-        let route = departure.route(&mut self.routes, &mut self.fluid);
-        let delay = self.scenario.hardware.alpha + route.latency;
+        let (departure, now) = (&mut self.departures[message as usize], self.fluid.now);
+        let (from, to, card) = (departure.from, departure.to, departure.card.map(usize::from));
+        let route = self.routes.between(&mut self.fluid, from as usize, to as usize, card);
+        (departure.last_link, departure.latency) = (route.ends[RECEIVER], route.latency);
+        let wait = self.ports.book(route.ends[SENDER], SENDER, now);
+        let delay = wait + self.scenario.hardware.alpha + route.latency;
         self.fluid.send(message, route, departure.bytes, delay);
         if let Some(journal) = &mut self.journal {
-            journal.started(message, self.fluid.now);
+            journal.started(message, now + wait);
         }
     }
 
@@ -394,20 +366,40 @@ impl<'a> Driver<'a> {
             chain.set(&self.lanes[index as usize].timed);
             return self.count_down(index, &chain);
         }
-        if arrival.token & ALARM != 0 {
-            return self.ports.wake(arrival.token & !ALARM);
+        if arrival.token & INTAKE != 0 {
+            let index = arrival.token & !INTAKE;
+            chain.set(&self.lanes[index as usize].chain);
+            chain.parts.startup += arrival.delay;
+            return self.receive(index, &chain);
         }
+        let token = (arrival.token & !QUEUED) as usize;
+        if arrival.token & QUEUED != 0 {
+            let first = self.queued[token];
+            return self.deliver(&Arrival { delay: first.delay + arrival.delay, ..first });
+        }
+        if self.matching.messages[token].lanes[RECEIVER] != NOBODY {
+            let wait = self.ports.book(self.departures[token].last_link, RECEIVER, self.fluid.now);
+            if wait > 0.0 {
+                self.queued.resize(self.queued.len().max(token + 1), Arrival::default());
+                self.queued[token] = *arrival;
+                return self.fluid.send(QUEUED | arrival.token, &Route::default(), 0.0, wait);
+            }
+        }
+        self.deliver(arrival);
+    }
+
+    /// Ends a message's way. If its receive is not posted yet, it is taken in when it is.
+    fn deliver(&mut self, arrival: &Arrival) {
+        let (mut chain, departure) = (Chain::default(), &self.departures[arrival.token as usize]);
         self.arrived += 1;
-        let departure = &self.departures[arrival.token as usize];
-        let delay = departure.waited + arrival.delay;
         let message = &mut self.matching.messages[arrival.token as usize];
         message.has_arrived = true;
         let [sender, receiver] = message.lanes;
         // The step that let this message go cannot have ended, so its chain is still as it was then.
         chain.set(&self.lanes[if departure.was_held { receiver } else { sender } as usize].chain);
-        chain.delays += (arrival.delay - self.scenario.hardware.alpha) as f32;
+        chain.delays += departure.latency as f32;
         chain.bytes += departure.bytes as f32;
-        chain.parts.startup += delay;
+        chain.parts.startup += arrival.delay;
         chain.parts.transfer += arrival.transfer;
         chain.parts.contention += arrival.contention;
         if !self.scenario.slow.is_empty()
@@ -420,7 +412,7 @@ impl<'a> Driver<'a> {
             );
         }
         if let Some(recorder) = &mut self.recorder {
-            recorder.arrive([sender, receiver], self.fluid.now, Arrival { delay, ..*arrival });
+            recorder.arrive([sender, receiver], self.fluid.now, *arrival);
         }
         if let Some(journal) = &mut self.journal {
             journal.arrived(arrival.token, self.fluid.now);
@@ -428,13 +420,18 @@ impl<'a> Driver<'a> {
         self.count_down(sender, &chain);
         if receiver != NOBODY {
             self.matching.release(arrival.token);
-            self.count_down(receiver, &chain);
-            let lane = &mut self.lanes[receiver as usize];
-            lane.receives -= 1;
-            if lane.receives == 0 && lane.combining > 0.0 {
-                lane.timed.set(&chain);
-                self.combine(receiver as usize);
-            }
+            self.receive(receiver, &chain);
+        }
+    }
+
+    #[inline(always)]
+    fn receive(&mut self, index: u32, chain: &Chain) {
+        self.count_down(index, chain);
+        let lane = &mut self.lanes[index as usize];
+        lane.receives -= 1;
+        if lane.receives == 0 && lane.combining > 0.0 {
+            lane.timed.set(chain);
+            self.combine(index as usize);
         }
     }
 

@@ -4,6 +4,7 @@
 //! in wasm a large copy and `f64::max` are each a call.
 
 use super::agenda::Agenda;
+use super::ports::NO_LINK;
 use super::sharing::Sharing;
 use std::ops::Range;
 
@@ -28,8 +29,8 @@ pub struct Route {
     /// The rate of a flow that has it to itself, and the link that sets it.
     pub rate: f64,
     pub narrowest: u32,
-    /// Its first link and its last, unless it has none.
-    pub ends: Option<[u32; 2]>,
+    /// Its first link and its last, whose ports it needs.
+    pub ends: [u32; 2],
 }
 
 impl Route {
@@ -111,7 +112,7 @@ impl Flow {
 }
 
 /// A flow that has ended, and where its time went.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Arrival {
     pub token: u32,
     /// The link that set its pace when alone.
@@ -159,7 +160,7 @@ impl Fluid {
             end += usize::from(capacity < f64::INFINITY);
         }
         self.hops.truncate(end);
-        Route { first: first as u32, end: end as u32, latency, rate, narrowest, ends: None }
+        Route { first: first as u32, end: end as u32, latency, rate, narrowest, ends: [NO_LINK; 2] }
     }
 
     /// Keeps only the hops of the flows that have not ended. Any other route is then void.

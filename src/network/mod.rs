@@ -1,5 +1,6 @@
-//! The network model. A message holds a port at each end for α, waits out its route's delays, and then
-//! drains at its max-min fair share of every link on the route. Steps are not global barriers.
+//! The network model. A message holds its sender's port for α, waits out its route's delays, drains at its
+//! max-min fair share of every link on the route, and is taken in when its receiver's port is free.
+//! Steps are not global barriers.
 
 mod agenda;
 mod budget;

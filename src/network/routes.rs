@@ -1,6 +1,7 @@
 //! The routes between participants, and the links on them, each made when it is first used.
 
 use super::fluid::{Fluid, Pipe, Route, Use};
+use super::ports::NO_LINK;
 use crate::table::{Table, key, position};
 use crate::topology::{Fabric, Link, Paths};
 
@@ -84,14 +85,14 @@ impl<'a> Routes<'a> {
     fn lay(&mut self, fluid: &mut Fluid) -> Route {
         let (first, count, mut latency, mut start) =
             (fluid.hops.len(), self.paths.ends.len(), 0.0, 0);
-        let (share, mut ends) = (1.0 / count as f64, None);
+        let (share, mut ends) = (1.0 / count as f64, [NO_LINK; 2]);
         for path in 0..count {
             let mut delay = 0.0;
             for at in start..self.paths.ends[path] {
                 let pipe = self.pipe(fluid, self.paths.links[at]);
                 delay += self.links[pipe as usize].1;
                 if path == 0 {
-                    ends = Some([ends.map_or(pipe, |[first, _]: [u32; 2]| first), pipe]);
+                    ends = [if at == 0 { pipe } else { ends[0] }, pipe];
                 }
                 if count > 1 {
                     let at = self.merged_at[pipe as usize] as usize;

@@ -163,7 +163,10 @@ fn a_tree_is_costed_from_its_schedule() {
 #[case]
 fn uneven_chunks_cost_what_the_longest_does() {
     let cost = costed("ranks=4&dtype=u8&bytes=5&alpha=0&bandwidth=1");
-    assert_eq!((cost.seconds, cost.exact, cost.formula.even_chunks), (7.5, Some(12.0), false));
+    assert_eq!((cost.seconds, cost.formula.seconds, cost.formula.even_chunks), (12.0, 7.5, false));
+    // One element more in some chunks does not throw the ranks out of step.
+    let cost = costed("algorithm=two-shot&ranks=17");
+    assert!((cost.seconds / cost.formula.seconds - 1.0).abs() < 1e-5);
 }
 
 #[case]

@@ -3,7 +3,7 @@ use allreduce_playground::execute::Job;
 use allreduce_playground::film::{Cell, Film};
 use std::collections::BTreeMap;
 
-fn film(link: &str) -> Film {
+pub fn film(link: &str) -> Film {
     let job = Job::new(scenario(link)).unwrap();
     let group = job.run_here(true).unwrap();
     let logs: Vec<_> = group.ranks().iter().map(|rank| rank.log().to_vec()).collect();

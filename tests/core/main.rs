@@ -21,4 +21,5 @@ mod schedules;
 mod shaped;
 mod support;
 mod survivors;
+mod timing;
 mod topologies;

@@ -179,7 +179,7 @@ fn the_bottleneck_is_named() {
         ),
         (
             "ranks=8&algorithm=bidirectional-ring",
-            "Link h0>sw is the bottleneck: up to 2 messages share it, and it is busy 98% of the time, as are 15 others.",
+            "Link h0>sw is the bottleneck: up to 2 messages share it, and it is busy 100% of the time, as are 15 others.",
         ),
         (
             "topology=ring&placement=1,2,3,0",

@@ -298,7 +298,7 @@ fn presets_are_defaults_that_other_keys_override() {
     let changed = scenario("preset=h100-node&inputs=1;2&bandwidth=1");
     assert_eq!(
         (changed.ranks, changed.hardware.bandwidth, changed.hardware.alpha),
-        (2, 1.0, 3.4e-6)
+        (2, 1.0, 0.6e-6)
     );
 }
 

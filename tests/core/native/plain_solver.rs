@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use allreduce_playground::algorithms::Plan;
+use allreduce_playground::network::simulate_plan;
 use allreduce_playground::simulate_flows;
 use allreduce_playground::topology::Fabric;
 use proptest::collection::vec;
@@ -105,7 +106,7 @@ fn plain_seconds(link: &str) -> f64 {
                     .flatten()
                     .map(|&link| (position(link), 1.0 / paths.len() as f64))
                     .collect(),
-                delay: scenario.hardware.alpha + latency,
+                delay: latency,
                 bytes: layout.bytes_in(&send.span) as f64,
                 after: Vec::new(),
             });
@@ -169,12 +170,15 @@ proptest! {
         variant in select(variants()),
         topology in select(&TOPOLOGIES[..]),
         routing in select(&["static", "hashed", "sprayed"][..]),
-        latency in select(&["0", "1us"][..]),
+        latency in select(&["0", "1us", "5us"][..]),
         (ranks, seed, bytes) in (2..12usize, 0..99u32, 1..200_000u32),
     ) {
         let topology = if variant.contains("in-network") { "fat-tree" } else { topology };
         let link = format!("topology={topology}&bytes={bytes}&{variant}&ranks={ranks}&placement=shuffled&seed={seed}&routing={routing}&latency={latency}&bandwidth=1GB/s");
-        let (ours, plain) = (simulated(&link).seconds, plain_seconds(&link));
+        // The plain solver has no ports, so α is 0; but only once the plan has chosen its segments.
+        let (plan, portless) = (Plan::of(&scenario(&link)).unwrap(), scenario(&format!("{link}&alpha=0")));
+        let ours = simulate_plan(&portless, &plan, &mut |_| true).unwrap().seconds;
+        let plain = plain_seconds(&link);
         prop_assert!((ours / plain - 1.0).abs() < 1e-8, "{link}: {ours} against {plain}");
     }
 }
