@@ -64,10 +64,14 @@ pub(crate) fn is_file(text: &str) -> bool {
 
 pub(crate) fn read_topology(text: &str) -> Result<(crate::topology::Graph, Outline)> {
     let (text, warnings) = (Text::clean("topology", text)?, &mut Warnings::default());
-    match topologies::read_marked(&text, warnings).transpose()? {
-        Some(found) => Ok(found),
-        None => topologies::read_links(&text, warnings),
-    }
+    let (graph, mut outline) = match topologies::read_marked(&text, warnings).transpose()? {
+        Some(found) => found,
+        None => topologies::read_links(&text, warnings)?,
+    };
+    outline
+        .doubts
+        .extend(warnings.first_skipped().map(|skipped| format!("In the topology: {skipped}")));
+    Ok((graph, outline))
 }
 
 /// Reads a schedule file.

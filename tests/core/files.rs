@@ -224,6 +224,12 @@ fn a_switchs_name_at_a_dead_end_is_settled_and_named_in_every_result() {
 }
 
 #[case]
+fn a_result_names_a_line_of_its_topology_that_was_skipped() {
+    let notes = simulate(&on("SwitchName=a Nodes=n[1-2]\nNodes=n[3-4]\n", &[])).unwrap().notes;
+    assert!(notes.concat().contains("Line 2 was skipped"), "{notes:?}");
+}
+
+#[case]
 fn an_imported_topology_is_simulated_like_the_generated_one() {
     for more in [
         &[("algorithm", "halving-doubling")][..],

@@ -119,6 +119,7 @@ test("a mistake says whether it is one of the text or of a number of ranks", asy
     ["def allreduce(comm):\n    comm.send(1, comm.data)\n", /^Line 1: this looks like Python/],
     ["```python\n# A ring\ndef allreduce(comm):\n    pass\n```", /looks like Python/],
     ["for step in range(comm.size - 1):\n    comm.send(1, comm.data)\n", /looks like Python/],
+    [program("comm.phase(“ring”);"), /^Line 2: .*curly quotes/],
     [`import { comm } from "lab";\n${RING}`, /^Line 1: .*import nothing/],
   ])
     assert.match((await grade(ANY, text)).summary, said);

@@ -57,5 +57,7 @@ export function misfitOf(script: string, line: number): string | undefined {
     return `this looks like C, and programs are JavaScript. ${start}`;
   if (/\b(await|yield)\b/.test(there)) return NOTHING_AWAITED;
   if (/^\s*import\b/.test(there)) return "a program stands alone, so it can import nothing. Remove this line";
+  if (/[‘’“”–—−]/.test(there.replace(/\/\/.*/, "")))
+    return "it has curly quotes or long dashes, as word processors make them. Type plain ones";
   return undefined;
 }

@@ -38,7 +38,7 @@ const OTHERS: [(&str, &str); 11] = [
     ("EOF while parsing a ", "the file ends inside a "),
     ("EOF while parsing an ", "the file ends inside an "),
     ("expected ident", "expected a number, text in quotes, true, false or null"),
-    ("expected value", "expected another kind of value here"),
+    ("expected value", "this is not a value that JSON allows here"),
     ("key must be a string", "a key must be in double quotes, and JSON has no comments"),
     ("trailing comma", "JSON allows no comma after the last entry"),
     ("trailing characters", "there is more here than belongs"),

@@ -1,0 +1,15 @@
+import { join } from "node:path";
+import { buildSync } from "esbuild";
+import { root } from "../../scripts/lib/shell.js";
+
+/** Imports a module of the front end that needs no wasm, to try many cases without a page or a process for each. */
+export function source(path) {
+  const { outputFiles } = buildSync({
+    entryPoints: [join(root, path)],
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    write: false,
+  });
+  return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+}
