@@ -573,7 +573,7 @@ findings: Array<Finding>,
  */
 ordered: boolean, 
 /**
- * Whether all ranks get the same float bits.
+ * Whether all ranks get the same bits.
  */
 sameBits: boolean, 
 /**
@@ -1161,7 +1161,7 @@ correct: boolean,
  */
 ordered: boolean, 
 /**
- * Whether it is correct and all ranks bracket each sum alike, so get the same float bits.
+ * Whether it is correct and all ranks get the same bits: they bracket each sum alike, or under `concat` keep one order.
  */
 sameBits: boolean, 
 /**
