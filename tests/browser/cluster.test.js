@@ -23,6 +23,8 @@ test("a pasted log leads to a fit, a named bottleneck and a what-if, and travels
   await page.locator(".cost-panel .mark.measured").waitFor();
   await page.waitForURL(/tab=cost/);
   const linked = await world.visit(page.url());
+  await linked.locator(".cost-panel .mark.measured").waitFor();
+  await press(linked, "Measured and fitted");
   await linked.getByText("α = 5 µs and W = 10 GB/s").waitFor();
   assert.ok(world.site.requests.every((path) => /^\/(allreduce-playground.*\.js)?$/.test(path)));
 });

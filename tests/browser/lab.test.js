@@ -3,19 +3,13 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { root } from "../../scripts/lib/shell.js";
-import { choose, press, ready, textOf, usePlayground, valuesOf } from "../support/page.js";
+import { choose, press, ready, textOf, usePlayground, valuesOf, write } from "../support/page.js";
 import { program, RING } from "../support/programs.js";
 
 const world = usePlayground();
 const says = (page, text) => page.locator(".summary", { hasText: text }).waitFor();
 const shown = (page) => page.locator(".cm-content").innerText();
 const linkTo = (text) => `view=lab&${new URLSearchParams({ program: text })}`;
-
-async function write(page, text) {
-  await page.getByRole("textbox", { name: "Program" }).click();
-  await page.keyboard.press("Control+a");
-  await page.keyboard.insertText(text);
-}
 
 test("a student sees where a ring is wrong, fixes it, and runs it on Workers", async () => {
   const page = await world.open("speed=8");
@@ -31,7 +25,7 @@ test("a student sees where a ring is wrong, fixes it, and runs it on Workers", a
   await says(page, "meets par");
   await press(page, "Play");
   await page.getByText("Ran on 2 Workers").waitFor();
-  await press(page, "Explore");
+  await press(page, "Open it with all controls");
   await press(page, "+ Compare");
   await page.locator(".figures tbody tr", { hasText: "Your program" }).waitFor();
 });

@@ -1,12 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as api from "../../dist/api.js";
-import { choose, press, ready, textOf, usePlayground } from "../support/page.js";
+import { choose, press, ready, settingsOf, shows, textOf, usePlayground } from "../support/page.js";
 
 const world = usePlayground();
-
-const settingsOf = (page) => page.locator("allreduce-playground").evaluate((element) => element.settings);
-const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
 
 test("every topology and preset can be picked, with every algorithm that uses its shape", async () => {
   const page = await world.open("step=1");
@@ -21,7 +18,11 @@ test("every topology and preset can be picked, with every algorithm that uses it
     await press(page, "Next step");
     assert.equal(await page.locator("[role=alert]").count(), 0, name);
     const { seconds } = await api.simulate({ ...(await settingsOf(page)), step: undefined });
-    await shows(page, ".simulated", String(Number((seconds * (seconds < 1e-3 ? 1e6 : 1e3)).toPrecision(4))));
+    await shows(
+      page,
+      ".cost-panel .total",
+      String(Number((seconds * (seconds < 1e-3 ? 1e6 : 1e3)).toPrecision(4))),
+    );
     assert.ok((await page.locator(".run-panel .picture path").count()) > 0, name);
   }
 });
@@ -88,7 +89,7 @@ test("the stage marks shared links, and messages go round a cable that is cut th
 
 test("the chart shows simulated points, other measures and NCCL's estimate", async () => {
   const page = await world.open(
-    "topology=rail&ranks=32&bytes=32MiB&nccl=ampere:channels=8,bandwidth=24GB/s,cpu=amd",
+    "topology=rail&timing=textbook&ranks=32&bytes=32MiB&nccl=ampere:channels=8,bandwidth=24GB/s,cpu=amd",
   );
   await shows(page, ".cost-panel", "NCCL’s own estimate, not a prediction: Ring LL128, 556.3 µs");
   await page.locator(".mark").first().waitFor();
@@ -101,6 +102,8 @@ test("the chart shows simulated points, other measures and NCCL's estimate", asy
 
 test("the map fills in, shows what a library would choose, and loads a cell", async () => {
   const page = await world.open("topology=line:16&axis=map");
+  await shows(page, ".legend", "Textbook model, topology ignored.");
+  await press(page, "Use the network model");
   const cell = page.getByRole("button", {
     name: /^1 GiB on 16 ranks: Ring .* MPICH 4.0.2 chooses Halving-doubling/,
   });

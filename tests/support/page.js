@@ -61,3 +61,21 @@ export async function textOf(page, selector) {
 export function valuesOf(page, rank) {
   return page.locator(`.rank[data-participant="${rank}"] .value`).allTextContents();
 }
+
+export function settingsOf(page) {
+  return page
+    .locator("allreduce-playground")
+    .first()
+    .evaluate((element) => element.settings);
+}
+
+export function shows(page, selector, text) {
+  return page.locator(selector).filter({ hasText: text }).first().waitFor();
+}
+
+/** Replaces the text in the lab's editor. */
+export async function write(page, text) {
+  await page.getByRole("textbox", { name: "Program" }).click();
+  await page.keyboard.press("Control+a");
+  await page.keyboard.insertText(text);
+}

@@ -54,7 +54,10 @@ export function fromFragment(fragment: string): Link | Promise<Link> {
     (packed) => fromPairs([...packed, ...added]),
     () => ({
       ...fromPairs(added),
-      error: new AllreduceError("invalid-value", "This link is damaged, or was cut short. Ask for it again."),
+      error: new AllreduceError(
+        "invalid-value",
+        'This link has format "2", and its packed part is damaged or was cut short. Ask for it again.',
+      ),
     }),
   );
 }

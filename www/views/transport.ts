@@ -34,7 +34,7 @@ export function transport(context: Ready, shown: Shown, isCompact: boolean): Tem
     (isAlone || hasNetwork || clock === "model" || isCompared || !isCompact);
   // While playing, announcements would pile up faster than they can be spoken.
   const announces = context.isPlaying && (context.clock.speed > 0.5 || !model.take) ? "off" : "polite";
-  return html`<div class="card transport" ?data-alone=${isAlone} ?data-compared=${isCompared} data-clock=${clock}>
+  return html`<div class="card transport" ?data-alone=${isAlone} ?data-compared=${isCompared} data-clock=${run?.racing ? "race" : clock}>
     ${shows("transport") ? buttons(context, shown, run) : nothing}
     <div class="caption-line">
       <p class=${shows("caption") && !isCompared ? "caption" : "unseen"} aria-live=${announces} aria-atomic="true"><strong>${phase}:</strong> ${text} ${invitation(context)}</p>

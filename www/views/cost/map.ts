@@ -36,7 +36,14 @@ export function mapView(context: Ready): TemplateResult {
   return html`<div class="chart" data-measure="map" role="group" aria-label="Map of winners">${guard([model, size, known, chooser], draw)}</div>
     ${waiting(pending, "Simulating the map", (known + (pending?.share ?? 0)) / contests.length)}
     <p class="legend wrapping"><span>${names.map(({ short, title }) => html`<b>${short}</b>&nbsp;${title}. `)}
-      ${remarksOn(map, model.timing).map((remark) => html`${remark} `)}</span></p>`;
+      ${remarksOn(map, model.timing).map((remark) => html`${remark} `)}${switcher(context)}</span></p>`;
+}
+
+function switcher({ model, shows, change }: Ready): TemplateResult | typeof nothing {
+  const other = format.otherModel(model.timing);
+  return shows("timing") && shows("rivals")
+    ? html`<button class="invitation" @click=${() => change({ timing: other === model.cost.timing ? null : other })}>${other === "network" ? "Use the network model" : "Use the textbook model"}</button>`
+    : nothing;
 }
 
 /** A real button over a cell, which loads it into the other views. */

@@ -1,0 +1,155 @@
+// Each place keeps its own state, Back undoes, and a link holds what its dialog shows.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import {
+  choose,
+  enter,
+  press,
+  ready,
+  settingsOf,
+  shows,
+  textOf,
+  usePlayground,
+  write,
+} from "../support/page.js";
+
+const world = usePlayground();
+const SOLUTION = readFileSync(new URL("../data/solutions/through-rank-0.js", import.meta.url), "utf8");
+
+async function back(page) {
+  await page.goBack();
+  await ready(page);
+}
+
+async function textIn(page, dialog, label) {
+  await press(page, dialog);
+  const text = await page.getByRole("textbox", { name: label }).inputValue();
+  await press(page, "Close");
+  return text;
+}
+
+test("each place keeps its own scenario, and Back goes through them", async () => {
+  const page = await world.open();
+  await choose(page, "Algorithm", "binomial");
+  const explored = await settingsOf(page);
+  await press(page, "Lab");
+  await choose(page, "Challenge", "fix-this-ring");
+  await press(page, "Your cluster");
+  await press(page, "Try a made-up example");
+  await shows(page, ".diagnosis", "Measured");
+  await press(page, "Explore");
+  assert.deepEqual(await settingsOf(page), explored);
+  assert.doesNotMatch(await textIn(page, "Embed", "Snippet"), /challenge|program|measured/);
+  await back(page);
+  await shows(page, ".brought", "A made-up example");
+  await back(page);
+  await page.getByRole("button", { name: "Try a made-up example" }).waitFor();
+  await back(page);
+  await shows(page, ".summary", "Wrong with");
+});
+
+test("a choice says what else it changed, and Undo or Back restores it", async () => {
+  const page = await world.open("inputs=1+2;3+4;5+6&slow=h0>sw:2");
+  const before = await settingsOf(page);
+  await choose(page, "Ranks", "2");
+  assert.match(await textOf(page, ".decision"), /This also reset the inputs, the slow links/);
+  assert.equal(await page.locator(".rank").count(), 2);
+  await press(page, "Undo");
+  assert.deepEqual(await settingsOf(page), before);
+  await page.getByLabel("Algorithm", { exact: true }).focus();
+  for (let presses = 0; presses < 24; presses++) await page.keyboard.press("ArrowDown");
+  await back(page);
+  assert.deepEqual(await settingsOf(page), before);
+});
+
+test("Share leaves out a solution and a name, unless they are asked for", async () => {
+  const page = await world.open("challenge=through-rank-0");
+  await write(page, SOLUTION);
+  await shows(page, ".summary", "Correct");
+  assert.doesNotMatch(await textIn(page, "Share", "Link"), /program/);
+  assert.doesNotMatch(await textIn(page, "Embed", "Snippet"), /program/);
+  await press(page, "Share");
+  await page.getByLabel("Include my work").check();
+  await shows(page, ".contents-list", "program");
+  assert.match(await page.getByRole("textbox", { name: "Link" }).inputValue(), /program=/);
+  await press(page, "Close");
+  await press(page, "Lessons");
+  await page.getByRole("button", { name: /Exercises/ }).click();
+  await enter(page, "Name or student number", "Ada");
+  assert.equal(new URL(await textIn(page, "Share", "Link")).hash, "#v=1&view=lessons&lesson=exercises");
+});
+
+test("another person's link shows their program, and offers the draft", async () => {
+  const page = await world.open("challenge=through-rank-0");
+  await write(page, "// mine");
+  await page.waitForURL(/mine/);
+  await press(page, "Lessons");
+  await page.reload();
+  await ready(page);
+  assert.equal(await page.locator("[role=alert]").count(), 0);
+  await page.goto(`${world.site.origin}/#challenge=through-rank-0&program=%2F%2F+theirs`);
+  await shows(page, ".cm-content", "// theirs");
+  await press(page, "Open my draft");
+  await shows(page, ".cm-content", "// mine");
+});
+
+test("a board is there after writing code, and Undo goes back to the step of its move", async () => {
+  const page = await world.open("view=lab&speed=16");
+  await press(page, "By hand");
+  for (const cell of ["0 0", "1 0"]) await page.locator(`[data-cell="${cell}"]`).click();
+  await press(page, "Send, and go on");
+  await shows(page, ".builder", "Step 2.");
+  await press(page, "Undo");
+  await shows(page, ".builder", "Step 1.");
+  await press(page, "Redo");
+  await press(page, "Write code");
+  await press(page, "By hand");
+  await shows(page, ".move", "0 → 1");
+});
+
+test("predictions and replies outlast a reload, and a mark goes while another reply is typed", async () => {
+  const page = await world.open("lesson=naive");
+  await page.locator(".predict button").first().click();
+  await page.reload();
+  await page.locator(".predict [aria-pressed=true]").waitFor();
+  await press(page, "Start this lesson again");
+  assert.equal(await page.locator(".predict [aria-pressed=true]").count(), 0);
+  await page.goto(`${world.site.origin}/#lesson=exercises&student=Ada`);
+  await page.locator("#reply-time").fill("20,01");
+  await page.locator("#reply-time").blur();
+  await page.reload();
+  await shows(page, ".replying", "✓");
+  await page.locator("#reply-time").pressSequentially("9");
+  assert.doesNotMatch(await textOf(page, ".lesson"), /✓/);
+});
+
+test("a long lesson in Cyrillic is shared in a packed link, and survives Back", async () => {
+  const lesson = `---\ntitle: Кольцо\n---\n\n${"Каждый ранг передаёт соседу свою часть вектора. ".repeat(330)}`;
+  const page = await world.open("view=lessons");
+  await page
+    .locator("input[type=file]")
+    .setInputFiles({ name: "a.md", mimeType: "text/plain", buffer: Buffer.from(lesson) });
+  await shows(page, "h2", "Кольцо");
+  await press(page, "Share");
+  const box = page.getByRole("textbox", { name: "Link" });
+  await page.waitForFunction((element) => element.value !== "", await box.elementHandle());
+  const link = await box.inputValue();
+  assert.match(link, /#v=2&z=[\w-]+$/);
+  assert.equal((await settingsOf(await world.visit(link))).lesson, lesson);
+  await press(page, "Close");
+  await press(page, "← All lessons");
+  await back(page);
+  await shows(page, "h2", "Кольцо");
+});
+
+test("the snippet follows the preview, and neither touches the history", async () => {
+  const page = await world.open();
+  const entries = await page.evaluate(() => history.length);
+  await press(page, "Embed");
+  await page.locator(".preview").getByLabel("Ranks", { exact: true }).selectOption("6");
+  await shows(page, ".contents-list", "ranks 6");
+  assert.match(await page.getByRole("textbox", { name: "Snippet" }).inputValue(), /ranks=6/);
+  assert.equal(await page.evaluate(() => history.length), entries);
+  assert.equal((await settingsOf(page)).ranks, undefined);
+});

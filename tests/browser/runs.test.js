@@ -1,0 +1,112 @@
+// Every view shows the same run, and one model of time.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { choose, press, ready, settingsOf, shows, textOf, usePlayground, valuesOf } from "../support/page.js";
+
+const world = usePlayground();
+
+async function exported(page, row, kind) {
+  const download = page.waitForEvent("download");
+  await page.getByRole("group", { name: row }).getByRole("button", { name: kind }).click();
+  return readFileSync(await (await download).path(), "utf8");
+}
+
+test("in a race the faster algorithm finishes first, in either model", async () => {
+  for (const [timing, time] of [
+    ["textbook", "15.03 ms"],
+    ["network", "10.0"],
+  ]) {
+    const page = await world.open(`topology=ring&compare=naive&timing=${timing}&step=3`);
+    assert.doesNotMatch(await textOf(page, ".sides"), /Done/);
+    assert.equal(await textOf(page, ".count"), "1.89 ms");
+    await page.locator("allreduce-playground").evaluate((element) => element.setAttribute("step", "6"));
+    await shows(page, ".side", "Ring. Done: it finishes first, in 3.78 ms.");
+    assert.ok((await page.locator(".side").nth(1).locator(".flight").count()) > 0);
+    assert.doesNotMatch(await page.locator(".side").nth(1).textContent(), /Done|✓/);
+    await page.keyboard.press("End");
+    await shows(page, ".side", `Naive. Done: it finishes second, in ${time}`);
+    await shows(page, ".figures td:nth-child(2)", time);
+  }
+});
+
+test("on real hardware the network model leads, and the textbook's bound is not shown", async () => {
+  const page = await world.open("preset=h100-node&algorithm=hierarchical&ranks=16&topology=rail");
+  await shows(page, ".difference", "less time on the network");
+  const [network, textbook] = [await textOf(page, ".total strong"), await textOf(page, ".simulated b")];
+  await shows(page, ".chart", `Hierarchical ${network}`);
+  assert.doesNotMatch(await textOf(page, ".cost-panel"), /bound/);
+  await page.locator(".simulated").click();
+  await shows(page, ".total", `${textbook} Textbook model`);
+  await shows(page, ".chart", `Hierarchical ${textbook}`);
+  assert.match(await textOf(page, ".total"), /× the lower bound/);
+});
+
+test("a crossover outside the chart is named", async () => {
+  const page = await world.open("ranks=64&bandwidth=100Mb/s&rivals=binomial");
+  assert.match(await textOf(page, ".beyond"), /Ring passes Binomial tree at 7\d\d B/);
+});
+
+test("a killed rank leaves no result in any view or export", async () => {
+  const page = await world.open("topology=ring&fault=kill:rank=2,step=3&speed=16&timeout=0.2s&tab=results");
+  await shows(page, ".no-result", "no result yet");
+  await press(page, "Run it");
+  await shows(page, ".no-result", "The run failed");
+  assert.match(await textOf(page, ".results tbody tr:nth-child(3)"), /none\s*✗ killed/);
+  assert.doesNotMatch(await textOf(page, ".panels"), /✓|1111/);
+  await press(page, "Grid");
+  assert.match(await textOf(page, ".grid"), /Rank 2\s*killed/);
+  assert.doesNotMatch(await textOf(page, ".grid"), /✓|at the start/);
+  await press(page, "Export");
+  const picture = await exported(page, "The stage as it is now", "SVG");
+  assert.match(picture, /live: failed ✗.*>killed</s);
+  assert.doesNotMatch(picture, /✓/);
+});
+
+test("nothing runs while the input is wrong, and a typed value counts without Enter", async () => {
+  const page = await world.open("topology=ring&step=6&speed=16");
+  await page.getByRole("button", { name: /^More/ }).click();
+  await page.getByLabel("Inputs").fill("1O 2\n3 4");
+  await press(page, "Play");
+  await shows(page, ".status", "Out of date");
+  assert.equal(await page.locator("allreduce-playground").evaluate((element) => element.playing), false);
+  assert.doesNotMatch(await textOf(page, ".panels"), /✓|Ran on/);
+  await press(page, "Export");
+  await shows(page, "dialog", "Nothing can be exported");
+  await press(page, "Close");
+  await page.getByLabel("Inputs").fill("");
+  await choose(page, "Other views", "workers");
+  const tap = () => page.getByRole("button", { name: "Time a run" }).dispatchEvent("click");
+  await page.getByLabel("A combine takes").fill("soon");
+  await tap();
+  await shows(page, "[role=alert]", "combine");
+  assert.equal(await page.locator(".report :is(table, .waiting)").count(), 0);
+  await page.getByLabel("A combine takes").fill("1ms");
+  await tap();
+  await shows(page, ".report table", "Median run");
+});
+
+test("Compare ends a live run, and Break a rank works from any tab", async () => {
+  const page = await world.open("topology=ring&mode=live&tab=network");
+  await choose(page, "Select a rank", "2");
+  await page.getByRole("button", { name: "Kill" }).waitFor();
+  await page.keyboard.press("Escape");
+  assert.equal(await page.locator(".inspector").count(), 0);
+  await press(page, "+ Compare");
+  await ready(page);
+  assert.equal((await settingsOf(page)).mode, undefined);
+  await press(page, "Next step");
+  await page.locator(".side .flight").first().waitFor();
+});
+
+test("a popup closes with its network, and a cut that parts the network keeps the last picture", async () => {
+  const page = await world.open("topology=cluster&ranks=8&tab=network");
+  await page.getByLabel("Select a link or a rank").selectOption("node0>sw");
+  await press(page, "Cut");
+  await shows(page, "[role=alert]", "disconnected");
+  assert.ok((await page.locator(".network .picture path").count()) > 0);
+  await choose(page, "Topology", "ring");
+  assert.equal(await page.locator(".selection").count(), 0);
+  await press(page, "Stage");
+  assert.equal((await valuesOf(page, 0)).length, 8);
+});
