@@ -52,7 +52,7 @@ async function screenOf(page) {
 /** The link that Share gives, with everything in it that it offers. */
 async function shared(page) {
   await press(page, "Share");
-  const link = page.getByRole("textbox", { name: "Link" });
+  const link = page.getByRole("textbox", { name: "Link", exact: true });
   await link.waitFor();
   for (const offer of await page.getByRole("checkbox", { name: /^Include my/ }).all()) await offer.check();
   const url = await link.inputValue();

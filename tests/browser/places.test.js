@@ -125,7 +125,7 @@ test("predictions and replies outlast a reload, and a mark goes while another re
 });
 
 test("a long lesson in Cyrillic is shared in a packed link, and survives Back", async () => {
-  const lesson = `---\ntitle: Кольцо\n---\n\n${"Каждый ранг передаёт соседу свою часть вектора. ".repeat(330)}`;
+  const lesson = `---\nversion: 1\ntitle: Кольцо\n---\n\n${"Каждый ранг передаёт соседу свою часть вектора. ".repeat(330)}`;
   const page = await world.open("view=lessons");
   await page
     .locator("input[type=file]")

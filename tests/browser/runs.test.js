@@ -31,7 +31,7 @@ test("in a race the faster algorithm finishes first, in either model", async () 
 });
 
 test("on real hardware the network model leads, and the textbook's bound is not shown", async () => {
-  const page = await world.open("preset=h100-node&algorithm=hierarchical&ranks=16&topology=rail");
+  const page = await world.open("preset=h100-rail&algorithm=hierarchical&ranks=16");
   await shows(page, ".difference", "less time on the network");
   const [network, textbook] = [await textOf(page, ".total strong"), await textOf(page, ".simulated b")];
   await shows(page, ".chart", `Hierarchical ${network}`);
@@ -100,7 +100,7 @@ test("Compare ends a live run, and Break a rank works from any tab", async () =>
 });
 
 test("a popup closes with its network, and a cut that parts the network keeps the last picture", async () => {
-  const page = await world.open("topology=cluster&ranks=8&tab=network");
+  const page = await world.open("topology=cluster:nodes=2,per-node=4&ranks=8&tab=network");
   await page.getByLabel("Select a link or a rank").selectOption("node0>sw");
   await press(page, "Cut");
   await shows(page, "[role=alert]", "disconnected");

@@ -124,7 +124,7 @@ export function installMonkey() {
   function screen() {
     const { settings, error } = element();
     const isLive = Boolean(settings.mode || settings.fault);
-    const run = isLive ? "" : ", .rank .value, .count, .caption, .side > p, .grid";
+    const run = isLive ? "" : ", .count, .caption, .side > p, .grid, .results .list";
     const shown =
       error && !isLive ? "" : `, .sentence .picker > span, .cost-panel .total, .verdict-line .total${run}`;
     return {

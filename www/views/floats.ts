@@ -10,6 +10,7 @@ import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from 
 import { shortened } from "./cell.js";
 import type { Ready, Size } from "./context.js";
 import { textOf } from "./controls.js";
+import type { Run } from "./run.js";
 
 /** Each small addend is lost or kept, depending on when the large ones cancel. */
 const EXAMPLE = {
@@ -19,8 +20,8 @@ const EXAMPLE = {
 };
 const REPLACED = { ranks: null, count: null, shape: null, ids: null, root: null, element: null, step: null };
 
-export function floats(context: Ready): TemplateResult {
-  const { model, settings, change, shows } = context;
+export function floats(context: Ready, { outcome }: Run): TemplateResult {
+  const { model, settings, change, choose, shows } = context;
   const rounding = roundingOf(model, elementOf(settings));
   const size = context.sizeOf("tree");
   const isRefused = rounding instanceof AllreduceError;
@@ -30,14 +31,14 @@ export function floats(context: Ready): TemplateResult {
       <div class="field"><label for="element">Element</label><input id="element" type="number" min="0" max=${isRefused ? nothing : rounding.elements - 1} .value=${settings.element ?? "0"} @change=${(event: Event) => change({ element: textOf(event) || null })} /></div>
       ${!isRefused && rounding.exact !== null ? html`<span>Exact result: <strong>${rounding.exact}</strong></span>` : nothing}
       ${own?.tree.some(({ rounded }) => rounded) ? html`<span class="problem">≈ was rounded</span>` : nothing}
-      ${shows("inputs") && !hasOwnInputs ? html`<button @click=${() => change({ ...REPLACED, ...EXAMPLE })}>Try inputs that round</button>` : nothing}
+      ${shows("inputs") && !hasOwnInputs ? html`<button @click=${() => choose(["inputs"], () => ({ ...REPLACED, ...EXAMPLE }))}>Try inputs that round</button>` : nothing}
     </div>
     ${
       isRefused
         ? html`<p class="notice" role="status">${format.capitalised(reasonOf(rounding))}</p>`
         : html`<div class="floats">
           <div class="tree" data-measure="tree"><svg class="picture" role="img" aria-label="Summation tree: ${own ? bracketed(own.tree) : ""}">${guard([rounding, size], () => (own && size.width > 0 ? tree(own.tree, size) : nothing))}</svg></div>
-          <div class="scrolls" tabindex="0" role="group" aria-label="Results by algorithm">${guard([rounding], () => table(context, rounding))}</div>
+          <div class="scrolls" tabindex="0" role="group" aria-label="Results by algorithm">${guard([rounding, outcome], () => table(context, rounding, outcome ? "✓" : "yes"))}</div>
         </div>`
     }`;
 }
@@ -82,14 +83,19 @@ function tree(nodes: SumNode[], { width, height }: Size): SVGTemplateResult {
   return svg`<path class="cable" stroke-width="1.5" d=${edges.join("")} />${nodes.map(label)}`;
 }
 
-function table({ change, shows, model }: Ready, { summations, elements }: Rounding): TemplateResult {
+/** `agreed` is no tick beside a run that has no result. */
+function table(
+  { change, shows, model }: Ready,
+  { summations, elements }: Rounding,
+  agreed: string,
+): TemplateResult {
   // Each algorithm has a count of its own by default, and the element would land in another chunk.
   const sameData = { count: String(elements), bytes: String(model.cost.bytes), step: null };
   const row = ({ algorithm, title, results, error }: Summation, index: number): TemplateResult => html`<tr>
     <th scope="row">${index > 0 && shows("algorithm") ? html`<button class="quiet" @click=${() => change({ algorithm, ...sameData })}>${title}</button>` : title}</th>
     <td>${results[0]}</td>
     <td>${error === null ? "–" : format.significant(error, 2)}</td>
-    <td class=${results.length > 1 ? "problem" : ""} title=${results.join(", ")}>${results.length > 1 ? `✗ ${results.length} values` : "✓"}</td>
+    <td class=${results.length > 1 ? "problem" : ""} title=${results.join(", ")}>${results.length > 1 ? `✗ ${results.length} values` : agreed}</td>
   </tr>`;
   return html`<table class="results">
     <thead><tr><td></td><th scope="col">Result</th><th scope="col">Error</th><th scope="col">Agree</th></tr></thead>
