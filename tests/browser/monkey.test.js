@@ -8,9 +8,9 @@ const world = usePlayground();
 const [SEED, TIMES] = [process.env.SEED, process.env.TIMES].map((given) => Number(given ?? 1));
 const [CHANGES, MOVES, timeout] = [600 * TIMES, 150 * TIMES, 400_000 * TIMES];
 
-/** These start work that takes seconds, or a download. */
+/** These start work that takes seconds or a download, or point links at another site. */
 const SLOW =
-  "Measure this|Time a run|Map|Download|SVG|PNG|GIF|CSV|JSON|XML|GOAL|C$|Open$|Open files|Open a lesson";
+  "Measure this|Time a run|Map|Download|SVG|PNG|GIF|CSV|JSON|XML|GOAL|C$|Open$|Open files|Open a lesson|published";
 const LEAVING = "Share|Embed|Export|Lessons|Lab|Your cluster|Section|Live|preset";
 
 async function open(fragment) {
@@ -49,7 +49,7 @@ async function screenOf(page) {
   return page.evaluate(() => monkey.screen());
 }
 
-/** The link that Share gives, with everything in it that it offers. */
+/** The link that Share gives, with everything in it that it offers, on the site under test. */
 async function shared(page) {
   await press(page, "Share");
   const link = page.getByRole("textbox", { name: "Link", exact: true });
@@ -57,7 +57,7 @@ async function shared(page) {
   for (const offer of await page.getByRole("checkbox", { name: /^Include my/ }).all()) await offer.check();
   const url = await link.inputValue();
   await press(page, "Close");
-  return url;
+  return `${world.site.origin}/${new URL(url).hash}`;
 }
 
 /** Kills a rank of the live run, and looks at the failure in each view. */
