@@ -74,7 +74,8 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
 fn turns(trees: [InOrderTree; 2]) -> Vec<[Option<bool>; 2]> {
     let mut turns = vec![[None; 2]; trees[0].ranks];
     for start in 0..turns.len() {
-        let mut pending = vec![(start, 0, false)];
+        // Where the colour is free, edges of one level share a turn.
+        let mut pending = vec![(start, 0, trees[0].depth(start) % 2 == 1)];
         while let Some((rank, tree, turn)) = pending.pop() {
             if turns[rank][tree].is_none() {
                 turns[rank][tree] = Some(turn);

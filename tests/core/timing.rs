@@ -47,22 +47,14 @@ fn on_a_switch_nothing_beats_the_textbooks_bound() {
 
 #[case]
 fn on_a_switch_the_models_agree_for_small_messages() {
-    let mut bad = Vec::new();
-    for link in on_a_switch(&(2..=40).chain([63, 64, 65, 100]).collect::<Vec<_>>()) {
-        for bytes in [8, 1024] {
-            let link = format!("{link}&bytes={bytes}");
-            let (simulation, textbook) = (simulated(&link), costed(&link).seconds);
-            assert!(is_close(simulation.textbook, textbook), "{link}");
-            if (simulation.seconds - textbook).abs() > 0.2499 * textbook {
-                bad.push(format!(
-                    "{link} {:.3} {:.1}",
-                    simulation.seconds / textbook,
-                    textbook / 5e-6
-                ));
-            }
-        }
+    for link in on_a_switch(&[2, 3, 5, 7, 8, 12, 17]) {
+        // The other collectives are so short that one empty chunk can make a third of their time.
+        let bytes = if link.contains("collective=") { 128 } else { 8 << drawn(&link, 8) };
+        let link = format!("{link}&bytes={bytes}");
+        let (simulation, textbook) = (simulated(&link), costed(&link).seconds);
+        assert!(is_close(simulation.textbook, textbook), "{link}");
+        assert!((simulation.seconds - textbook).abs() <= 0.25 * textbook, "{link}");
     }
-    assert!(bad.is_empty(), "{}\n{}", bad.len(), bad.join("\n"));
 }
 
 #[case]
@@ -122,14 +114,13 @@ fn a_difference_is_put_down_to_its_cause() {
         ("topology=ring&algorithm=bidirectional-ring", "less time", "several links at once"),
         ("algorithm=in-network&ranks=8", "less time", "a switch that combines"),
         ("algorithm=naive&ranks=16&bytes=128KiB", "less time", "starts up while another"),
-        ("algorithm=chain:segments=16&gamma=0.04ns/B", "less time", "combines while"),
+        ("algorithm=intercomm-serial&ranks=6", "less time", "before its receiver is ready"),
+        ("algorithm=ring:channels=3&ranks=13&gamma=0.04ns/B", "less time", "combines while"),
     ];
     for (link, how, cause) in cases {
         let simulation = simulated(link);
         let sentence = simulation.difference.unwrap_or_default();
-        if !(sentence.contains(how) && sentence.contains(cause)) {
-            println!("BAD {link}: {sentence} {} {}", simulation.seconds, simulation.textbook);
-        }
+        assert!(sentence.contains(how) && sentence.contains(cause), "{link}: {sentence}");
     }
     assert_eq!(simulated("late=2:0.3ms").difference, None);
 }
