@@ -61,9 +61,9 @@ struct Duel {
 }
 
 impl Duel {
-    /// Whether the first series is faster; none for a tie, up to rounding.
+    /// Whether the first series is faster; none for a tie, up to an element more in a chunk.
     fn leads(self) -> Option<bool> {
-        ((self.own - self.other).abs() > 1e-11 * self.own).then_some(self.own < self.other)
+        ((self.own - self.other).abs() > 1e-5 * self.own).then_some(self.own < self.other)
     }
 }
 
@@ -85,6 +85,11 @@ impl Chart {
             beyond: Vec::new(),
             current: axis.current(own) as f64 * unit,
         };
+        let here = places.partition_point(|&place| place < axis.current(own));
+        for (series, times) in chart.series.iter_mut().zip(times) {
+            // An empty vector has no place on the axis.
+            series.current = times[here].filter(|_| places[here] == axis.current(own));
+        }
         let duels = |rival: usize| -> Vec<Duel> {
             let duel = |at: usize| {
                 Some(Duel { count: places[at], own: times[0][at]?, other: times[rival][at]? })
@@ -154,7 +159,8 @@ impl<C: Clock> Search<'_, C> {
         let resolution = if self.axis == Axis::Size { C::RESOLUTION } else { 0.0 };
         while after.count - before.count > 1.max((resolution * before.count as f64) as u64) {
             let Some(middle) = self.duel(before.count.midpoint(after.count))? else { break };
-            *(if middle.leads() == leads { &mut after } else { &mut before }) = middle;
+            let is_past = middle.own != middle.other && Some(middle.own < middle.other) == leads;
+            *(if is_past { &mut after } else { &mut before }) = middle;
         }
         let (gap_before, gap) = (before.own - before.other, after.own - after.other);
         let back = match self.axis {

@@ -1,7 +1,7 @@
 //! Cost against size and against ranks, for an algorithm and its rivals.
 
 use super::chart::MOST_RANKS;
-use super::{Axis, Chart, Clock, Least, Worked, field, must_follow, seconds, time};
+use super::{Axis, Chart, Clock, Least, Worked, field, must_follow, skips_startups, time};
 use crate::algorithms::{Accuracy, Plan};
 use crate::error::Result;
 use crate::scenario::Scenario;
@@ -14,6 +14,8 @@ const MOST_MESSAGES: u64 = 70_000;
 const MOST_SPARSE_MESSAGES: u64 = 2_200_000;
 /// The search for crossovers outside a chart follows no schedule with more than this.
 const MOST_OUTSIDE: u64 = 10_000;
+/// On the axis of ranks, uneven chunks are followed up to this many messages.
+const FEW_MESSAGES: u64 = 1000;
 
 /// Both charts.
 #[derive(Clone, Debug, Serialize)]
@@ -49,24 +51,19 @@ impl Curves {
         let places = [Axis::Size, Axis::Ranks]
             .into_iter()
             .flat_map(|axis| axis.samples(&field).into_iter().map(move |at| (axis, at)));
-        let moved = places
-            .flat_map(|(axis, at)| field.iter().filter_map(move |entrant| axis.at(entrant, at)));
-        let at_current = field
-            .iter()
-            .filter_map(|entrant| Plan::of(entrant).ok().filter(|plan| must_follow(entrant, plan)));
-        let followed = moved.filter(|(moved, plan)| is_followed(moved, plan)).map(|(_, plan)| plan);
-        Ok(followed.chain(at_current).map(|plan| plan.schedule.work()).sum())
+        let mut work = 0;
+        for (axis, at) in places {
+            for (moved, plan) in field.iter().filter_map(|entrant| axis.at(entrant, at)) {
+                let is_own_place = at == axis.current(scenario);
+                work += if axis.follows(&moved, &plan, is_own_place) {
+                    plan.schedule.work()
+                } else {
+                    0
+                };
+            }
+        }
+        Ok(work)
     }
-}
-
-/// Whether messages are left out because their chunks are empty, which no closed form knows of.
-fn is_sparse(scenario: &Scenario, plan: &Plan) -> bool {
-    !plan.schedule.sends_empty && !plan.layout(scenario, scenario.elements).fills_every_chunk()
-}
-
-fn is_followed(scenario: &Scenario, plan: &Plan) -> bool {
-    (plan.formula.accuracy != Accuracy::Exact || is_sparse(scenario, plan))
-        && plan.schedule.can_be_followed()
 }
 
 /// The textbook model along an axis.
@@ -82,12 +79,13 @@ impl Clock for Textbook {
     fn seconds(&mut self, entrant: &Scenario, count: u64) -> Result<Option<f64>> {
         let Some((moved, plan)) = self.axis.at(entrant, count) else { return Ok(None) };
         let (is_within, work) = (self.range.contains(&count), plan.schedule.work());
-        Ok(match is_followed(&moved, &plan) {
+        let is_own_place = count == self.axis.current(entrant);
+        Ok(match self.axis.follows(&moved, &plan, is_own_place) {
             false if is_within || plan.formula.accuracy == Accuracy::Exact => {
                 Some(Worked::out(&moved, &plan).seconds)
             }
-            true if is_within && plan.formula.accuracy != Accuracy::Exact => {
-                seconds(&moved, &plan).ok()
+            true if is_own_place || is_within && plan.formula.accuracy != Accuracy::Exact => {
+                time(&moved, &plan).ok()
             }
             true if work <= if is_within { MOST_SPARSE_MESSAGES } else { MOST_OUTSIDE } => {
                 time(&moved, &plan).ok()
@@ -103,6 +101,16 @@ impl Clock for Textbook {
 }
 
 impl Axis {
+    /// Whether a point is the schedule's time. Otherwise it is the closed form's, which is smooth in the size.
+    fn follows(self, scenario: &Scenario, plan: &Plan, is_own_place: bool) -> bool {
+        let schedule = &plan.schedule;
+        let is_worth_it = is_own_place || self == Self::Ranks && schedule.work() <= FEW_MESSAGES;
+        schedule.can_be_followed()
+            && (plan.formula.accuracy != Accuracy::Exact
+                || skips_startups(scenario, plan)
+                || is_worth_it && must_follow(scenario, plan))
+    }
+
     pub(super) fn samples(self, field: &[Scenario]) -> Vec<u64> {
         let current = self.current(&field[0]);
         let is_quick = |&count: &u64| {
@@ -125,10 +133,6 @@ impl Axis {
             .iter()
             .map(|entrant| samples.iter().map(|&count| clock.seconds(entrant, count)).collect())
             .collect::<Result<Vec<_>>>()?;
-        let mut chart = Chart::of(self, field, &samples, &times, &mut clock)?;
-        for (series, entrant) in chart.series.iter_mut().zip(field) {
-            series.current = Plan::of(entrant).and_then(|plan| time(entrant, &plan)).ok();
-        }
-        Ok(chart)
+        Chart::of(self, field, &samples, &times, &mut clock)
     }
 }

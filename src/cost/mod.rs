@@ -165,6 +165,15 @@ pub fn cost_within(scenario: &Scenario, most_messages: u64) -> Result<Cost> {
     })
 }
 
+/// Whether chunks without elements may spare start-ups that the closed form counts. In an allreduce
+/// of one lane they do not, since any one element goes through every step.
+fn skips_startups(scenario: &Scenario, plan: &Plan) -> bool {
+    let schedule = &plan.schedule;
+    (schedule.lanes.len() > 1 || scenario.collective != Collective::Allreduce)
+        && !schedule.sends_empty
+        && !plan.layout(scenario, scenario.elements).fills_every_chunk()
+}
+
 /// Whether the closed form will not do for the schedule's time.
 pub(crate) fn must_follow(scenario: &Scenario, plan: &Plan) -> bool {
     let (formula, layout) = (Worked::out(scenario, plan), plan.layout(scenario, scenario.elements));
@@ -174,7 +183,7 @@ pub(crate) fn must_follow(scenario: &Scenario, plan: &Plan) -> bool {
     formula.accuracy != Accuracy::Exact
         || !formula.even_chunks
             && (plan.schedule.work() <= FEW_MESSAGES
-                || !layout.fills_every_chunk()
+                || skips_startups(scenario, plan)
                 || excess > NEGLIGIBLE * formula.seconds)
 }
 

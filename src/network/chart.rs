@@ -41,12 +41,7 @@ pub fn chart(
         waiting.retain(|&other| other != at);
     }
     clock.limit = clock.budget.spent + FOR_CROSSOVERS;
-    let mut chart = Chart::of(axis, &field, &places, &times, &mut clock)?;
-    let here = places.partition_point(|&place| place < current);
-    for (series, times) in chart.series.iter_mut().zip(&times) {
-        series.current = if axis.current(scenario) == 0 { Some(0.0) } else { times[here] };
-    }
-    Ok(chart)
+    Chart::of(axis, &field, &places, &times, &mut clock)
 }
 
 /// The order in which places are worth simulating: the scenario's own, then coarse before fine.

@@ -16,7 +16,7 @@ use serde::Serialize;
 const NEAR_TIE: f64 = 1.02;
 const USUAL_RANKS: usize = 256;
 /// An algorithm may take this much work, and as much again as three rings of the same ranks.
-const FOR_EACH: u64 = 150 * MILLISECOND;
+const FOR_EACH: u64 = 40 * MILLISECOND;
 
 /// The columns and rows of a map.
 #[derive(Clone, Debug, Serialize)]

@@ -285,7 +285,7 @@ impl<'a> Driver<'a> {
                 journal.sent(message, own, step, send, now);
             }
             if !is_held {
-                self.start(message);
+                self.start(message, step.sends.len());
             }
         }
         self.messages += step.sends.len() as u64;
@@ -306,7 +306,7 @@ impl<'a> Driver<'a> {
                 && departure.is_held
             {
                 departure.is_held = false;
-                self.start(message);
+                self.start(message, 1);
             }
         }
         if intake > 0.0 {
@@ -330,15 +330,17 @@ impl<'a> Driver<'a> {
         }
     }
 
-    /// Sends a message off, as soon as its port is free.
+    /// Sends off one of some `sends`, as soon as its port is free.
     #[inline(always)]
-    fn start(&mut self, message: u32) {
+    fn start(&mut self, message: u32, sends: usize) {
         let (departure, now) = (&mut self.departures[message as usize], self.fluid.now);
         let (from, to, card) = (departure.from, departure.to, departure.card.map(usize::from));
         let route = self.routes.between(&mut self.fluid, from as usize, to as usize, card);
         (departure.last_link, departure.latency) = (route.ends[RECEIVER], route.latency);
         let wait = self.ports.book(route.ends[SENDER], SENDER, now);
-        let delay = wait + self.scenario.hardware.alpha + route.latency;
+        let delay = self.ports.batched(wait, departure.bytes / route.rate, sends)
+            + self.scenario.hardware.alpha
+            + route.latency;
         self.fluid.send(message, route, departure.bytes, delay);
         if let Some(journal) = &mut self.journal {
             journal.started(message, now + wait);

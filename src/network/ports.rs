@@ -3,6 +3,11 @@
 /// A port that is free this soon is free now: the two times are one sum, added in another order.
 const SAME_MOMENT: f64 = 1.0 + 1e-13;
 
+/// A step with no more sends than this starts each at its very turn.
+const FEW_SENDS: usize = 32;
+/// A batch's turns last no more than this share of the time that the step's sends take to drain.
+const BATCH_SHARE: f64 = 0.01;
+
 /// The link of a message that needs no port.
 pub const NO_LINK: u32 = u32::MAX;
 
@@ -15,6 +20,21 @@ pub struct Ports {
 impl Ports {
     pub fn new(alpha: f64) -> Self {
         Self { alpha, free_at: Vec::new() }
+    }
+
+    /// When a message of a step with many sends begins to drain, given its `wait` and what it takes alone.
+    ///
+    /// Each new flow changes the rate of all on its link, so thousands that join one by one take the
+    /// square of that in work. Those that would only queue up on the link join it in batches.
+    #[inline(always)]
+    pub fn batched(&self, wait: f64, transfer: f64, sends: usize) -> f64 {
+        if sends <= FEW_SENDS || wait == 0.0 || transfer < self.alpha {
+            return wait;
+        }
+        let turns = (BATCH_SHARE * sends as f64 * transfer / self.alpha) as u64;
+        let batch = 1 << turns.max(1).ilog2();
+        let turn = (wait / self.alpha + 0.5) as u64;
+        (wait - (turn % batch) as f64 * self.alpha).max(0.0)
     }
 
     /// Books the next turn at one end of a link, and gives the wait for it.

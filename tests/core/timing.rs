@@ -2,9 +2,9 @@
 
 use crate::film::film;
 use crate::support::*;
-use allreduce_playground::algorithms::ALGORITHMS;
+use allreduce_playground::algorithms::{ALGORITHMS, Accuracy, Plan};
 use allreduce_playground::cost::{Axis, Curves, TimeModel, cost_within};
-use allreduce_playground::network::{Contest, Timetable, chart};
+use allreduce_playground::network::{Contest, Timetable, chart, simulate_with};
 use allreduce_playground::topology::PRESETS;
 use allreduce_playground::{Code, prove, simulate};
 
@@ -67,6 +67,32 @@ fn messages_queue_at_a_port() {
         |topology| simulated(&format!("algorithm=one-shot&ranks=8&bytes=8&topology={topology}"));
     assert_prints(one_shot("switch").seconds * 1e6, "35.0");
     assert_prints(one_shot("full-mesh").seconds * 1e6, "5.0");
+}
+
+#[case]
+fn many_long_sends_at_one_port_take_little_work_and_keep_it_full() {
+    let link = "algorithm=naive&collective=broadcast&ranks=4096&bytes=1e6&bandwidth=1GB/s";
+    let mut reports = 0..10;
+    let simulation = simulate_with(&scenario(link), &mut |_| reports.next().is_some()).unwrap();
+    assert!(is_close(simulation.seconds, 5e-6 + 4095.0 * 1e-3));
+}
+
+#[case]
+fn empty_chunks_spare_no_start_up_of_an_allreduce_in_one_lane() {
+    let mut bad = Vec::new();
+    for link in cases([12, 16, 33].into_iter()) {
+        for bytes in [4, 8, 28] {
+            let link = format!("bytes={bytes}&{link}&bandwidth=inf");
+            let plan = Plan::of(&scenario(&link)).unwrap();
+            if plan.schedule.lanes.len() == 1 && plan.formula.accuracy == Accuracy::Exact {
+                let cost = costed(&link);
+                if !is_close(cost.seconds, cost.formula.seconds) {
+                    bad.push(format!("{link} {}", cost.seconds / cost.formula.seconds));
+                }
+            }
+        }
+    }
+    assert!(bad.is_empty(), "{}", bad.join("\n"));
 }
 
 #[case]
@@ -135,7 +161,7 @@ fn a_cost_is_the_time_of_what_runs() {
     }
     let curves = Curves::of(&scenario(link), Some(&[])).unwrap();
     assert_prints(curves.by_size.series[0].points[0][1] * 1e6, "630");
-    assert_prints(curves.by_ranks.series[0].current.unwrap() * 1e6, "630");
+    assert_prints(curves.by_ranks.series[0].points[1][1] * 1e6, "20");
 }
 
 #[case]
