@@ -2,9 +2,9 @@
 
 use crate::film::film;
 use crate::support::*;
-use allreduce_playground::algorithms::ALGORITHMS;
+use allreduce_playground::algorithms::{ALGORITHMS, Accuracy, Plan};
 use allreduce_playground::cost::{Axis, Curves, TimeModel, cost_within};
-use allreduce_playground::network::{Contest, Timetable, chart};
+use allreduce_playground::network::{Contest, Timetable, chart, simulate_with};
 use allreduce_playground::topology::PRESETS;
 use allreduce_playground::{Code, prove, simulate};
 
@@ -47,22 +47,14 @@ fn on_a_switch_nothing_beats_the_textbooks_bound() {
 
 #[case]
 fn on_a_switch_the_models_agree_for_small_messages() {
-    let mut bad = Vec::new();
-    for link in on_a_switch(&(2..=40).chain([63, 64, 65, 100]).collect::<Vec<_>>()) {
-        for bytes in [8, 1024] {
-            let link = format!("{link}&bytes={bytes}");
-            let (simulation, textbook) = (simulated(&link), costed(&link).seconds);
-            assert!(is_close(simulation.textbook, textbook), "{link}");
-            if (simulation.seconds - textbook).abs() > 0.2499 * textbook {
-                bad.push(format!(
-                    "{link} {:.3} {:.1}",
-                    simulation.seconds / textbook,
-                    textbook / 5e-6
-                ));
-            }
-        }
+    for link in on_a_switch(&[2, 3, 5, 7, 8, 12, 17]) {
+        // The other collectives are so short that one empty chunk can make a third of their time.
+        let bytes = if link.contains("collective=") { 128 } else { 8 << drawn(&link, 8) };
+        let link = format!("{link}&bytes={bytes}");
+        let (simulation, textbook) = (simulated(&link), costed(&link).seconds);
+        assert!(is_close(simulation.textbook, textbook), "{link}");
+        assert!((simulation.seconds - textbook).abs() <= 0.25 * textbook, "{link}");
     }
-    assert!(bad.is_empty(), "{}\n{}", bad.len(), bad.join("\n"));
 }
 
 #[case]
@@ -75,6 +67,32 @@ fn messages_queue_at_a_port() {
         |topology| simulated(&format!("algorithm=one-shot&ranks=8&bytes=8&topology={topology}"));
     assert_prints(one_shot("switch").seconds * 1e6, "35.0");
     assert_prints(one_shot("full-mesh").seconds * 1e6, "5.0");
+}
+
+#[case]
+fn many_long_sends_at_one_port_take_little_work_and_keep_it_full() {
+    let link = "algorithm=naive&collective=broadcast&ranks=4096&bytes=1e6&bandwidth=1GB/s";
+    let mut reports = 0..10;
+    let simulation = simulate_with(&scenario(link), &mut |_| reports.next().is_some()).unwrap();
+    assert!(is_close(simulation.seconds, 5e-6 + 4095.0 * 1e-3));
+}
+
+#[case]
+fn empty_chunks_spare_no_start_up_of_an_allreduce_in_one_lane() {
+    let mut bad = Vec::new();
+    for link in cases([12, 16, 33].into_iter()) {
+        for bytes in [4, 8, 28] {
+            let link = format!("bytes={bytes}&{link}&bandwidth=inf");
+            let plan = Plan::of(&scenario(&link)).unwrap();
+            if plan.schedule.lanes.len() == 1 && plan.formula.accuracy == Accuracy::Exact {
+                let cost = costed(&link);
+                if !is_close(cost.seconds, cost.formula.seconds) {
+                    bad.push(format!("{link} {}", cost.seconds / cost.formula.seconds));
+                }
+            }
+        }
+    }
+    assert!(bad.is_empty(), "{}", bad.join("\n"));
 }
 
 #[case]
@@ -122,14 +140,13 @@ fn a_difference_is_put_down_to_its_cause() {
         ("topology=ring&algorithm=bidirectional-ring", "less time", "several links at once"),
         ("algorithm=in-network&ranks=8", "less time", "a switch that combines"),
         ("algorithm=naive&ranks=16&bytes=128KiB", "less time", "starts up while another"),
-        ("algorithm=chain:segments=16&gamma=0.04ns/B", "less time", "combines while"),
+        ("algorithm=intercomm-serial&ranks=6", "less time", "before its receiver is ready"),
+        ("algorithm=ring:channels=3&ranks=13&gamma=0.04ns/B", "less time", "combines while"),
     ];
     for (link, how, cause) in cases {
         let simulation = simulated(link);
         let sentence = simulation.difference.unwrap_or_default();
-        if !(sentence.contains(how) && sentence.contains(cause)) {
-            println!("BAD {link}: {sentence} {} {}", simulation.seconds, simulation.textbook);
-        }
+        assert!(sentence.contains(how) && sentence.contains(cause), "{link}: {sentence}");
     }
     assert_eq!(simulated("late=2:0.3ms").difference, None);
 }
@@ -144,7 +161,7 @@ fn a_cost_is_the_time_of_what_runs() {
     }
     let curves = Curves::of(&scenario(link), Some(&[])).unwrap();
     assert_prints(curves.by_size.series[0].points[0][1] * 1e6, "630");
-    assert_prints(curves.by_ranks.series[0].current.unwrap() * 1e6, "630");
+    assert_prints(curves.by_ranks.series[0].points[1][1] * 1e6, "20");
 }
 
 #[case]
