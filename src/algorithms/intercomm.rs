@@ -138,9 +138,9 @@ fn serial(scenario: &Scenario) -> Result<Plan> {
         )
     });
     let phases = vec![
-        reduce(&groups.second, "second reduce", "second"),
+        reduce(&groups.second, "first reduce", "second"),
         across,
-        reduce(&groups.first, "first reduce", "first"),
+        reduce(&groups.first, "second reduce", "first"),
         reply,
     ];
     let messages = "⌈log₂a⌉+⌈log₂b⌉+⌈log₂m⌉+2";

@@ -1,6 +1,6 @@
 //! Cost against size and against ranks, for an algorithm and its rivals.
 
-use super::{Axis, Least, Series, field, seconds};
+use super::{Axis, Least, Series, field, is_cut_fine, seconds};
 use crate::algorithms::{Accuracy, Plan};
 use crate::error::Result;
 use crate::scenario::Scenario;
@@ -10,6 +10,8 @@ const SAMPLES_PER_DOUBLING: u32 = 3;
 const MOST_RANKS: u64 = 1024;
 /// The axis of ranks ends early where one point would mean following more messages than this.
 const MOST_MESSAGES: u64 = 70_000;
+/// A curve of small segments goes on past that at a few landmarks, as far as this many.
+const MOST_LANDMARK_MESSAGES: u64 = 400_000;
 
 /// Where the first series and another change places.
 #[derive(Clone, Debug, Serialize)]
@@ -75,7 +77,7 @@ impl Curves {
             .into_iter()
             .flat_map(|axis| axis.samples(&field).into_iter().map(move |at| (axis, at)));
         let plans = places.flat_map(|(axis, at)| {
-            field.iter().filter_map(move |entrant| Some(axis.at(entrant, at)?.1))
+            field.iter().filter_map(move |entrant| Some(axis.point(entrant, at)?.1))
         });
         Ok(plans.filter(is_followed).map(|plan| plan.schedule.work()).sum())
     }
@@ -127,6 +129,22 @@ impl Axis {
         samples
     }
 
+    /// [`Axis::at`], unless small segments make that place too slow to cost for a mere point of a curve.
+    fn point(self, scenario: &Scenario, count: u64) -> Option<(Scenario, Plan)> {
+        let is_landmark = count.is_power_of_two()
+            && (self == Self::Ranks || (count * self.unit(scenario) as u64).ilog2() % 4 == 2);
+        let most = if is_landmark { MOST_LANDMARK_MESSAGES } else { MOST_MESSAGES };
+        let current = self.current(scenario);
+        self.at(scenario, count).filter(|(moved, plan)| {
+            // Past the last point that is followed, the closed form would make the curve jump.
+            let is_quick = plan.schedule.work() <= most || (count < current && !is_followed(plan));
+            count == current
+                || is_quick
+                || plan.formula.accuracy == Accuracy::Exact
+                || !is_cut_fine(moved, plan)
+        })
+    }
+
     fn seconds(self, scenario: &Scenario, count: u64) -> Option<f64> {
         self.at(scenario, count).and_then(|(moved, plan)| seconds(&moved, &plan).ok())
     }
@@ -134,9 +152,12 @@ impl Axis {
     fn chart(self, field: &[Scenario]) -> Chart {
         let (own, unit) = (&field[0], self.unit(&field[0]));
         let samples = self.samples(field);
+        let time = |entrant, count| {
+            self.point(entrant, count).and_then(|(moved, plan)| seconds(&moved, &plan).ok())
+        };
         let times: Vec<Vec<Option<f64>>> = field
             .iter()
-            .map(|entrant| samples.iter().map(|&count| self.seconds(entrant, count)).collect())
+            .map(|entrant| samples.iter().map(|&count| time(entrant, count)).collect())
             .collect();
         let points = |times: &[Option<f64>]| {
             samples
@@ -150,8 +171,10 @@ impl Axis {
                 .map(|(moved, plan)| Least::of(&moved, &plan.schedule).seconds(moved.hardware))
         };
         let mut series = self.series(field, &samples, &times);
-        for (series, entrant) in series.iter_mut().zip(field) {
-            series.current = self.seconds(entrant, self.current(own));
+        let here = samples.iter().position(|&count| count == self.current(own));
+        for (at, series) in series.iter_mut().enumerate() {
+            series.current =
+                here.map_or_else(|| time(&field[at], self.current(own)), |here| times[at][here]);
         }
         let crossovers = (1..field.len()).flat_map(|rival| {
             let leads: Vec<(u64, bool)> = (0..samples.len())

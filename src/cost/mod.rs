@@ -21,7 +21,7 @@ pub(crate) use fit::Normal;
 pub use formula::{Symbol, Term, Worked};
 pub use nccl::{GPUS, NcclEstimate};
 pub use ports::{Timing, Volume, follow};
-pub(crate) use rivals::field;
+pub(crate) use rivals::{field, is_cut_fine};
 
 use crate::algorithms::{Accuracy, Plan};
 use crate::error::Result;

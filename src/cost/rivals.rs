@@ -2,6 +2,7 @@
 
 use crate::algorithms::{self, ALGORITHMS, Plan};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::scenario::{Options, Scenario};
 
 const MOST_RIVALS: usize = 3;
@@ -43,6 +44,14 @@ pub fn field(
         }
     }
     Ok((field, comparable))
+}
+
+/// Whether a plan cuts the vector into more segments than its algorithm ever would by default.
+pub fn is_cut_fine(scenario: &Scenario, plan: &Plan) -> bool {
+    let uncut = Scenario { options: Options::default(), elements: 1, ..scenario.clone() };
+    Plan::of(&uncut).is_ok_and(|uncut| {
+        plan.schedule.work() / limits::FILM_CHUNKS as u64 > uncut.schedule.work()
+    })
 }
 
 pub fn spelled(scenario: &Scenario) -> String {

@@ -1,8 +1,8 @@
 //! Which algorithm wins on a topology, for a map of sizes against ranks.
 
 use super::{Progress, simulate_with};
-use crate::algorithms::{self, Library};
-use crate::cost::{Axis, field};
+use crate::algorithms::{self, Library, Plan};
+use crate::cost::{Axis, field, is_cut_fine};
 use crate::error::{Code, Result};
 use crate::limits;
 use crate::named::Named;
@@ -61,6 +61,7 @@ pub struct Entry {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Contest {
     /// The usual algorithms, those made for the topology and the scenario's own, the fastest first.
+    /// One whose small segments leave it no chance is left out.
     pub entries: Vec<Entry>,
     /// Whether the second is within 2% of the first.
     pub is_tie: bool,
@@ -89,6 +90,9 @@ impl Contest {
         }
         let mut contest = Self { entries: Vec::new(), is_tie: false, libraries: Vec::new() };
         for (done, runner) in runners.iter().enumerate() {
+            if contest.entries.first().is_some_and(|best| is_hopeless(runner, best.seconds)) {
+                continue;
+            }
             let simulation = match simulate_with(runner, &mut |share| {
                 progress((done as f64 + share) / runners.len() as f64)
             }) {
@@ -120,6 +124,16 @@ impl Contest {
         contest.is_tie = contest.entries.get(1).is_some_and(|second| second.ratio <= NEAR_TIE);
         Ok(contest)
     }
+}
+
+/// Whether small segments make so many steps that their start-ups alone take far longer than `best`.
+/// Simulating them all could take minutes.
+fn is_hopeless(runner: &Scenario, best: f64) -> bool {
+    let start_up = if runner.hardware.alpha > 0.0 { runner.hardware.alpha } else { runner.latency };
+    runner.library.is_none()
+        && Plan::of(runner).is_ok_and(|plan| {
+            plan.schedule.ticks() as f64 * start_up > 2.0 * best && is_cut_fine(runner, &plan)
+        })
 }
 
 fn candidates(asked: &Scenario, here: &Scenario) -> Result<Vec<&'static str>> {

@@ -1,12 +1,14 @@
 //! Simulated points for the cost charts.
 
 use super::{Progress, simulate_with};
-use crate::cost::{Axis, Series, field};
+use crate::cost::{Axis, Series, field, is_cut_fine};
 use crate::error::{Code, Result};
 use crate::scenario::Scenario;
 
 /// Points whose schedules have more messages than this are left out.
 const MOST_MESSAGES: u64 = 2_200_000;
+/// The same where small segments make the messages, as they do at every place.
+const MOST_SEGMENTS: u64 = 400_000;
 
 /// The simulated times of a scenario and of its rivals, at a few places along an axis.
 pub fn marks(
@@ -28,8 +30,10 @@ pub fn marks(
     for entrant in &field {
         let mut own = Vec::new();
         for &place in &places {
-            let moved =
-                axis.at(entrant, place).filter(|(_, plan)| plan.schedule.work() <= MOST_MESSAGES);
+            let moved = axis.at(entrant, place).filter(|(moved, plan)| {
+                let most = if is_cut_fine(moved, plan) { MOST_SEGMENTS } else { MOST_MESSAGES };
+                plan.schedule.work() <= most
+            });
             let mut report = |share| progress((done + share) / (field.len() * places.len()) as f64);
             own.push(match moved.map(|(moved, _)| simulate_with(&moved, &mut report)) {
                 Some(Err(error)) if error.code == Code::Cancelled => return Err(error),

@@ -3,6 +3,43 @@ use allreduce_playground::algorithms::{Accuracy, Plan};
 use allreduce_playground::cost::Curves;
 
 #[case]
+fn small_segments_keep_the_curves_short_and_true() {
+    for algorithm in
+        ["double-binary-tree:segment=8B", "in-network:segment=4B", "in-network:segments=50000"]
+    {
+        let link = |bytes| format!("ranks=5&algorithm={algorithm}&bytes={bytes}");
+        for (bytes, most_messages) in [(256, 3_000_000), (1 << 22, 30_000_000)] {
+            let work = Curves::work(&scenario(&link(bytes)), Some(&[])).unwrap();
+            assert!(work < most_messages, "{}: {work}", link(bytes));
+        }
+    }
+    // With an odd number of ranks the closed form is half as long again, so it cannot stand in.
+    let link = "ranks=5&algorithm=double-binary-tree:segment=8B";
+    let curves = Curves::of(&scenario(&format!("{link}&bytes=256")), Some(&[])).unwrap();
+    let [bytes, seconds] = *curves.by_size.series[0].points.last().unwrap();
+    assert!(bytes > 10_000.0);
+    assert!(is_close(seconds, costed(&format!("{link}&bytes={bytes}")).exact.unwrap()));
+}
+
+#[case]
+fn small_segments_shorten_no_rival_and_usual_ones_reach_the_end() {
+    let ends = |segment: &str| {
+        let link = format!("ranks=3&algorithm=double-binary-tree:segment={segment}&bytes=256");
+        let chart = Curves::of(&scenario(&link), Some(&["ring"])).unwrap().by_size;
+        Vec::from_iter(chart.series.iter().map(|series| series.points.last().unwrap()[0] as u64))
+    };
+    assert_eq!(ends("8B"), [1 << 18, 1 << 30]);
+    assert_eq!(ends("64KiB"), [1 << 30, 1 << 30]);
+}
+
+#[case]
+fn two_groups_in_turn_number_their_reductions_in_order() {
+    let phases = costed("ranks=8&algorithm=intercomm-serial").phases;
+    let names: Vec<_> = phases.iter().map(|phase| phase.name.as_str()).collect();
+    assert_eq!(names, ["first reduce", "send across", "second reduce", "reply", "broadcast"]);
+}
+
+#[case]
 fn ring_and_naive_match_the_answer_key() {
     let key = [
         (8, "1e6", "0.60", "2.34"),

@@ -288,6 +288,22 @@ fn a_step_shows_which_links_are_shared() {
 }
 
 #[case]
+fn a_contest_leaves_out_small_segments_only_where_they_have_no_chance() {
+    let takes_part = |algorithm: &str, bytes| {
+        let own = scenario(&format!("algorithm={algorithm}"));
+        let mut reports = 0;
+        let contest = Contest::at(&own, 3, bytes, &mut |_| {
+            reports += 1;
+            reports < 100
+        });
+        contest.unwrap().entries.iter().any(|entry| entry.algorithm == algorithm)
+    };
+    assert!(!takes_part("double-binary-tree:segment=8B", 1 << 24));
+    assert!(takes_part("double-binary-tree:segment=8B", 256));
+    assert!(takes_part("double-binary-tree:segment=256KiB", 1 << 28));
+}
+
+#[case]
 fn on_shared_links_the_ring_wins_large_messages() {
     let line = scenario("topology=line:16&ranks=6");
     assert_eq!(MapAxes::of(&line).ranks, [2, 4, 6, 8, 16]);

@@ -12,6 +12,9 @@ import { fitText, POINT_COLUMNS, pointRows } from "./wording.js";
 const STRIP = 64;
 const MOST_ROWS = 200;
 
+/** A phone has room for one of the two rates, and busbw is the one to compare with a link. */
+const classOf = (column = ""): string => (column === "algbw" ? "not-on-phones" : "");
+
 export function fitView(context: Ready, fit: Calibration): TemplateResult {
   const [size, measure] = [
     context.sizeOf("fit"),
@@ -23,8 +26,8 @@ export function fitView(context: Ready, fit: Calibration): TemplateResult {
     <p>${fitText(fit)}</p>
     <div class="chart" data-measure="fit">${size.width > 0 ? picture(fit, measure, size) : nothing}</div>
     <div class="scrolls" tabindex="0" role="group" aria-label="Measurements"><table class="results">
-      <thead><tr>${POINT_COLUMNS.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
-      <tbody>${rows.slice(0, MOST_ROWS).map(([first, ...rest]) => html`<tr><th scope="row">${first}</th>${rest.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</tbody>
+      <thead><tr>${POINT_COLUMNS.map((name) => html`<th scope="col" class=${classOf(name)}>${name}</th>`)}</tr></thead>
+      <tbody>${rows.slice(0, MOST_ROWS).map(([first, ...rest]) => html`<tr><th scope="row">${first}</th>${rest.map((cell, at) => html`<td class=${classOf(POINT_COLUMNS[at + 1])}>${cell}</td>`)}</tr>`)}</tbody>
     </table>${rows.length > MOST_ROWS ? html`<p class="faint">and ${format.counted(rows.length - MOST_ROWS, "more row")}</p>` : nothing}</div>
   </div>`;
 }

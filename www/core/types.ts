@@ -315,6 +315,7 @@ export type Collective = "allreduce" | "reduce" | "broadcast" | "reduce-scatter"
 export type Contest = { 
 /**
  * The usual algorithms, those made for the topology and the scenario's own, the fastest first.
+ * One whose small segments leave it no chance is left out.
  */
 entries: Array<ContestEntry>, 
 /**

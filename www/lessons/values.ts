@@ -4,6 +4,7 @@ import { toError } from "../core/errors.js";
 import * as format from "../format/index.js";
 import { type Settings, scenarioOf } from "../model/settings.js";
 import type { Document } from "../prose/document.js";
+import { BRIEF, shortened } from "../views/cell.js";
 
 const CALLS: Record<string, (scenario: Scenario, settings: Settings) => Promise<unknown>> = {
   cost: (scenario) => cost(scenario),
@@ -62,10 +63,14 @@ export class Values {
         `${JSON.stringify(name)} is not a format. Use one of: ${Object.keys(FORMATS).join(", ")}.`,
       );
     const value = await this.of(expression);
+    // A rank's value is data and no estimate, so any rounding is marked.
+    const isData = !asked && /^[^/]*\.run\.outputs\b[^/]*$/.test(expression);
+    const text = (each: number): string =>
+      isData && !Number.isInteger(each) ? shortened(String(each), BRIEF + 2) : write(each);
     return () =>
       [value]
         .flat()
-        .map((each) => (typeof each === "number" ? write(each) : String(each)))
+        .map((each) => (typeof each === "number" ? text(each) : String(each)))
         .join(", ");
   }
 

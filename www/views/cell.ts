@@ -45,24 +45,32 @@ export function strip(slots: string, box: Box, lines = 1): SVGTemplateResult {
   return svg`${Object.entries(paths).map(([kind, d]) => (d ? svg`<path class="slot ${kind}" d=${d} />` : nothing))}`;
 }
 
+/** Room for a few digits, for all those of an f32, and for any number in full. */
+export const [BRIEF, AMPLE, WHOLE] = [6, 11, 24];
+
+/** A number's text without its sign, point, exponent and outer zeros. */
+const digitsOf = (text: string): string => text.replace(/e.*|\D/g, "").replace(/^0+|0+$/g, "");
+
+/** A value in full if it fits, and else with as many digits as fit `room` characters, after "≈". */
 export function shortened(value: string, room: number): string {
   const number = Number(value);
-  if (value.length <= (/^-?\d+$/.test(value) ? room + 2 : room)) return value.replace(/^-/, "−");
-  if (Number.isNaN(number)) return `${value.slice(0, room + 1)}…`;
-  const fitting = [4, 3, 2, 1].flatMap((digits) => [
-    significant(number, digits),
-    number.toExponential(digits - 1).replace("+", ""),
-  ]);
-  return (fitting.find((text) => text.length <= room) ?? number.toExponential(0).replace("+", "")).replace(
-    /^-/,
-    "−",
-  );
+  if (value.length <= room + (/^-?\d+$/.test(value) ? 2 : 1)) return value.replace(/^-/, "−");
+  if (!Number.isFinite(number)) return `${value.slice(0, room)}…`;
+  let text = "";
+  for (let digits = Math.max(1, Math.min(room, 15)); digits > 0; digits--) {
+    const scientific = number.toExponential(digits - 1).replace(/\.?0*e\+?/, "e");
+    const plain = significant(number, digits);
+    text = plain.length <= room && Number.isFinite(Number(plain)) ? plain : scientific;
+    if (text.length <= room) break;
+  }
+  // Texts are compared, since a 64-bit integer has more digits than a JavaScript number.
+  return (digitsOf(text) === digitsOf(value) ? "" : "≈") + text.replace(/^-/, "−");
 }
 
-/** The first `most` values of a cell, rounded to fit, with a mark where there are more. */
-export function valuesText(film: Film, { values, chunk }: Cell, most: number): string {
+/** The first `most` values of a cell, each shortened to `room`, with a mark where there are more. */
+export function valuesText(film: Film, { values, chunk }: Cell, most: number, room = WHOLE): string {
   const isOrder = film.op === "concat";
-  const shown = values.slice(0, most).map((value) => shortened(value, isOrder ? 14 : 6));
+  const shown = values.slice(0, most).map((value) => shortened(value, isOrder ? Math.max(room, 14) : room));
   const hasMore = !isOrder && (film.chunkElements[chunk] ?? 0) > shown.length;
   return shown.join("\u2002") + (hasMore ? " …" : "");
 }

@@ -7,7 +7,7 @@ import * as format from "../format/index.js";
 import { roundingOf } from "../model/model.js";
 import { elementOf } from "../model/view-keys.js";
 import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../text/templates.js";
-import { shortened } from "./cell.js";
+import { shortened, WHOLE } from "./cell.js";
 import type { Ready, Size } from "./context.js";
 import { textOf } from "./controls.js";
 
@@ -58,20 +58,24 @@ function tree(nodes: SumNode[], { width, height }: Size): SVGTemplateResult {
     places.push({ x, level: Math.max(-1, ...below.map(({ level }) => level)) + 1 });
   }
   const levels = Math.max(1, places.at(-1)?.level ?? 1);
-  const rise = Math.min(70, (height - 56) / levels);
+  const rise = Math.max(0, Math.min(70, (height - 56) / levels));
   const y = (level: number): number => height / 2 + (levels / 2 - level) * rise - 8;
   const room = Math.floor(width / leaves.length / 7);
   const label = (node: SumNode, at: number): unknown => {
     const { x = 0, level = 0 } = places[at] ?? {};
-    const value = shortened(node.value, node.operands ? 10 : Math.min(9, room - 2));
+    const value = shortened(
+      node.value,
+      at === nodes.length - 1 ? WHOLE : node.operands ? Math.max(9, room) : room - 2,
+    );
     const title = svg`<title>${node.value}${node.rounded ? ", rounded" : ""}</title>`;
     if (!node.operands) {
       return svg`<g>${title}<text class="small" x=${x} y=${y(0) + (room > 4 ? 30 : 14)} text-anchor="middle">${room > 6 ? "rank " : ""}${room > 1 || at % 4 === 0 ? node.rank : ""}</text>
         ${room > 4 ? svg`<text x=${x} y=${y(0) + 15} font-size="12" text-anchor="middle">${value}</text>` : nothing}</g>`;
     }
     const isLabelled = at === nodes.length - 1 || (rise >= 15 && room * 2 ** level > 10);
+    const half = (value.length + 2) * 3.6;
     return svg`<g>${title}<circle class=${node.rounded ? "slot doubled" : "slot filled"} cx=${x} cy=${y(level)} r=${Math.min(5, rise / 2)} />
-      ${isLabelled ? svg`<text class="note ${node.rounded ? "wrong" : "strong"}" x=${x} y=${y(level) - 9} text-anchor="middle">${node.rounded ? "≈ " : ""}${value}</text>` : nothing}</g>`;
+      ${isLabelled ? svg`<text class="note ${node.rounded ? "wrong" : "strong"}" x=${Math.max(half, Math.min(x, width - half))} y=${y(level) - 9} text-anchor="middle">${node.rounded ? value.replace(/^≈?/, "≈ ") : value}</text>` : nothing}</g>`;
   };
   const edges = nodes.flatMap(({ operands }, at) =>
     (operands ?? []).map(
@@ -88,7 +92,7 @@ function table({ change, shows, model }: Ready, { summations, elements }: Roundi
   const row = ({ algorithm, title, results, error }: Summation, index: number): TemplateResult => html`<tr>
     <th scope="row">${index > 0 && shows("algorithm") ? html`<button class="quiet" @click=${() => change({ algorithm, ...sameData })}>${title}</button>` : title}</th>
     <td>${results[0]}</td>
-    <td>${error === null ? "–" : format.significant(error, 2)}</td>
+    <td>${error === null ? "–" : shortened(String(error), 7)}</td>
     <td class=${results.length > 1 ? "problem" : ""} title=${results.join(", ")}>${results.length > 1 ? `✗ ${results.length} values` : "✓"}</td>
   </tr>`;
   return html`<table class="results">

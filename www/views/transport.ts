@@ -39,7 +39,7 @@ export function transport(
     ${shows("transport") ? buttons(context) : nothing}
     <div class="caption-line">
       <p class=${shows("caption") && !isCompared ? "caption" : "unseen"} aria-live=${announces} aria-atomic="true"><strong>${phase}:</strong> ${text} ${invitation(context)}</p>
-      ${shows("live") && shows("transport") && model.take && !model.compared && (context.live || !isCompact) ? liveSwitch(context) : nothing}
+      ${shows("live") && shows("transport") && model.take && !model.compared ? liveSwitch(context) : nothing}
       ${hasChoice ? picker("Clock", CLOCKS, clock, (value) => change({ clock: value === usual ? null : value })) : nothing}
     </div>
     ${shows("timeline") ? timeline(context, clock === "model") : nothing}

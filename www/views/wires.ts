@@ -19,6 +19,7 @@ export function hops<T>(path: T[]): [T, T][] {
 }
 
 export function pathOf(points: Point[]): string {
+  if (points.length === 0) return "";
   return `M${points.map((point) => `${Math.round(point[0] * 10) / 10} ${Math.round(point[1] * 10) / 10}`).join("L")}`;
 }
 
@@ -91,4 +92,26 @@ export function distanceToLine(point: Point, points: Point[]): number {
     );
   };
   return Math.min(...hops(points).map(toHop));
+}
+
+/** Some `count` places along a line, as shares of its length, the nearest to `share` first. */
+export function sharesAround(share: number, count: number): number[] {
+  return Array.from(
+    { length: 2 * count },
+    (_, index) => share + ((index % 2 ? 1 : -1) * Math.ceil(index / 2)) / count,
+  ).filter((each) => each > 0 && each < 1);
+}
+
+/** The room that something takes in a picture. */
+export interface Patch {
+  centre: Point;
+  size: Size;
+}
+
+export function isClear({ centre, size }: Patch, others: Patch[]): boolean {
+  return others.every(
+    (other) =>
+      2 * Math.abs(centre[0] - other.centre[0]) >= size.width + other.size.width ||
+      2 * Math.abs(centre[1] - other.centre[1]) >= size.height + other.size.height,
+  );
 }

@@ -1,4 +1,4 @@
-/** A logarithmic axis. Values beyond its ends are drawn at them. */
+/** A logarithmic axis. Values beyond its ends are drawn at them, and one without a logarithm at its start. */
 export interface Scale {
   (value: number): number;
   domain: [number, number];
@@ -10,7 +10,7 @@ export function logScale(domain: [number, number], range: [number, number]): Sca
   const place = (value: number): number =>
     from +
     (to - from) *
-      Math.min(1, Math.max(0, most > least ? Math.log(value / least) / Math.log(most / least) : 0.5));
+      Math.min(1, Math.max(0, most > least ? Math.log(value / least) / Math.log(most / least) || 0 : 0.5));
   return Object.assign(place, { domain, range });
 }
 

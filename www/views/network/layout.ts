@@ -55,9 +55,10 @@ function gather(
 }
 
 export function layOut(drawing: Drawing, { width, height }: Size): Layout {
-  const across = Math.min(width - 4 * MARGIN, 4 * height);
+  const across = Math.max(1, Math.min(width - 4 * MARGIN, 4 * height));
+  const down = Math.max(1, height - 2.5 * MARGIN);
   const places = drawing.vertices.map(
-    ({ at }): Point => [width / 2 + (at[0] - 0.5) * across, MARGIN + at[1] * (height - 2.5 * MARGIN)],
+    ({ at }): Point => [width / 2 + (at[0] - 0.5) * across, MARGIN + at[1] * down],
   );
   const [pitch, whole] = [pitchOf(places.slice(0, drawing.endpoints)), wholeCables(drawing)];
   const finest =

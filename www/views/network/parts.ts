@@ -3,10 +3,10 @@
 import type { Drawing, Loads } from "../../core/types.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
-import { keepingRight, type Point, pathOf, pointAlong, type Wires } from "../wires.js";
+import { keepingRight, type Patch, type Point, pathOf, type Wires } from "../wires.js";
+import { type Badge, drawBadges, MOST_BADGES, type Note, placeBadges } from "./badges.js";
 
-/** More labels than this would hide the picture. */
-export const MOST_BADGES = 32;
+export { badge } from "./badges.js";
 
 /** The cables that are not cut. Of several between two vertices, a cut takes one. */
 export function wholeCables({ cables, cut }: Drawing): [number, number][] {
@@ -31,39 +31,55 @@ export function node(
   </g>`;
 }
 
-export function badge([x, y]: Point, text: string): SVGTemplateResult {
-  return svg`<text class="note wrong badge" x=${x.toFixed(1)} y=${(y + 4).toFixed(1)} text-anchor="middle">${text}</text>`;
+/** How many messages share each link, the most first. Of too many links, only the worst are named. */
+export function countNotes(shared: { wire: Point[]; count: number }[]): Note[] {
+  const sorted = shared.toSorted((one, other) => other.count - one.count);
+  const named =
+    sorted.length > MOST_BADGES ? sorted.filter(({ count }) => count === sorted[0]?.count) : sorted;
+  return named
+    .slice(0, named.length > MOST_BADGES ? 1 : undefined)
+    .map(({ wire, count }) => ({ wire, text: `×${count}` }));
 }
 
-/** The links on which messages slow each other down, and badges that say how many share each. */
+/** The links on which messages slow each other down, and badges, clear of `taken`, that say how many share each. */
 export function sharedLinks(
   { from, to, flows }: Loads,
   wires: Wires,
   offset: number,
+  taken: Patch[] = [],
 ): [lanes: unknown, badges: unknown] {
   const shared = flows.flatMap((count, at) =>
-    count > 1 ? { count, wire: wires(from[at] ?? 0, to[at] ?? 0) } : [],
+    count > 1 ? { count, wire: keepingRight(wires(from[at] ?? 0, to[at] ?? 0), offset) } : [],
   );
   return [
-    svg`<path class="lane shared" stroke-width="3" d=${shared.map(({ wire }) => pathOf(keepingRight(wire, offset))).join("")} />`,
-    shared.length <= MOST_BADGES
-      ? shared.map(({ wire, count }) => badge(pointAlong(keepingRight(wire, offset + 16), 0.5), `×${count}`))
-      : nothing,
+    svg`<path class="lane shared" stroke-width="3" d=${shared.map(({ wire }) => pathOf(wire)).join("")} />`,
+    drawBadges(placeBadges(countNotes(shared), taken, 14)),
   ];
 }
 
-export function troubleMarks({ slow, cut }: Drawing, wires: Wires): [lines: unknown, badges: unknown] {
-  const marks = [
+function troubleNotes({ slow, cut }: Drawing, wires: Wires): Note[] {
+  return [
+    ...cut.map(([from, to]) => ({ wire: wires(from, to), text: "✕ cut" })),
     ...slow.map(([from, to, times]) => ({
       wire: keepingRight(wires(from, to), 3),
       text: times < 1 ? `${+(1 / times).toPrecision(3)}× faster` : `${times}× slower`,
     })),
-    ...cut.map(([from, to]) => ({ wire: wires(from, to), text: "✕ cut" })),
-  ];
+  ].map((note, at) => ({ ...note, isNeeded: at === 0 }));
+}
+
+/** Where the words on slow and cut links stand. */
+export function troubleBadges(drawing: Drawing, wires: Wires, taken: Patch[]): Badge[] {
+  return placeBadges(troubleNotes(drawing, wires), taken, 10);
+}
+
+export function troubleMarks(
+  drawing: Drawing,
+  wires: Wires,
+  taken: Patch[] = [],
+): [lines: unknown, badges: unknown] {
+  const lines = troubleNotes(drawing, wires).map(({ wire }) => pathOf(wire));
   return [
-    svg`<path class="lane shared troubled" d=${marks.map(({ wire }) => pathOf(wire)).join("")} />`,
-    marks
-      .slice(0, MOST_BADGES)
-      .map(({ wire, text }) => badge(pointAlong(keepingRight(wire, text === "✕ cut" ? 0 : 12), 0.5), text)),
+    svg`<path class="lane shared troubled" d=${lines.join("")} />`,
+    drawBadges(troubleBadges(drawing, wires, taken)),
   ];
 }

@@ -3,12 +3,14 @@
 import type { Loads } from "../../core/types.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { ARRIVAL } from "../moment.js";
-import { hops, keepingRight, type Point, pathOf, pointAlong } from "../wires.js";
+import { hops, keepingRight, type Patch, type Point, pathOf, pointAlong } from "../wires.js";
+import { drawBadges, placeBadges } from "./badges.js";
 import { endsOf, type Layout, pairOf } from "./layout.js";
-import { badge, MOST_BADGES, node, troubleMarks } from "./parts.js";
+import { countNotes, node, troubleBadges, troubleMarks } from "./parts.js";
 
 const SHADES = 4;
 const NAMED_SWITCHES = 12;
+const NAMED_SWITCH = { width: 50, height: 20 };
 
 const laneWidth = ({ radius, cables }: Layout): number =>
   Math.max(1, Math.min(4, radius / 3, 24 / Math.sqrt(cables.size)));
@@ -31,32 +33,44 @@ export function lanes(layout: Layout, { from, to, busy, flows }: Loads): SVGTemp
     if (badness(at) >= badness(worst.get(pair) ?? at)) worst.set(pair, at);
   });
   const paths = Array.from({ length: 2 * SHADES }, () => "");
-  const badges: [Point[], number][] = [];
+  const shared: { wire: Point[]; count: number }[] = [];
   for (const at of worst.values()) {
     const [count = 0, lane] = [flows[at], laneOf(layout, from[at] ?? 0, to[at] ?? 0)];
     paths[(count > 1 ? SHADES : 0) + Math.min(SHADES - 1, Math.floor((busy[at] ?? 0) * SHADES))] +=
       pathOf(lane);
-    if (count > 1) badges.push([lane, count]);
+    if (count > 1) shared.push({ wire: lane, count });
   }
-  const most = Math.max(...badges.map(([, count]) => count));
-  const named = badges.length > MOST_BADGES ? badges.filter(([, count]) => count === most) : badges;
-  const shown = named.length > MOST_BADGES ? named.slice(0, 1) : named;
+  const vertices = spotPatches(layout);
+  const taken = [...vertices, ...troubleBadges(layout.drawing, layout.wires, vertices)];
+  // In a crowd of spots the worst link is still named.
+  const notes = countNotes(shared).map((note, at) => ({ ...note, isNeeded: at === 0 && layout.radius < 7 }));
   const width = laneWidth(layout);
   return svg`${paths.map((d, level) => svg`<path class=${level < SHADES ? "lane" : "lane shared"} stroke-width=${level < SHADES ? width : width * 1.4} opacity=${0.25 + (0.75 * (level % SHADES)) / (SHADES - 1)} d=${d} />`)}
-    ${shown.map(([lane, count]) => badge(pointAlong(keepingRight(lane, width + 8), 0.28), `×${count}`))}`;
+    ${drawBadges(placeBadges(notes, taken, width + 8, 0.28))}`;
 }
 
-export function spots({ drawing, centres, firsts, radius, wires }: Layout): SVGTemplateResult {
-  const { vertices, endpoints } = drawing;
-  const switches = centres.filter((_, spot) => (firsts[spot] ?? 0) >= endpoints);
-  const isClear = ([x, y]: Point): boolean =>
+/** The room that each spot takes. A few switches that are far enough apart have room for their names. */
+function spotPatches({ drawing: { vertices, endpoints }, centres, firsts, radius }: Layout): Patch[] {
+  const isSwitch = (spot: number): boolean => (firsts[spot] ?? 0) >= endpoints;
+  const isAlone = ([x, y]: Point): boolean =>
     centres.filter(([otherX, otherY]) => Math.abs(x - otherX) < 54 && Math.abs(y - otherY) < 25).length === 1;
-  const hasNames = vertices.length - endpoints <= NAMED_SWITCHES && switches.every(isClear);
-  const paths = { host: "", switch: "" };
-  const labelled = firsts.map((vertex, spot) => {
-    const [{ name = "", participant = null } = {}, [x, y] = [0, 0]] = [vertices[vertex], centres[spot]];
-    const side = vertex < endpoints ? 2 * radius : Math.min(14, 2 * radius + 2);
-    if (vertex >= endpoints && hasNames) return node(name, [x, y], { width: 50, height: 20 });
+  const hasNames =
+    vertices.length - endpoints <= NAMED_SWITCHES &&
+    centres.filter((_, spot) => isSwitch(spot)).every(isAlone);
+  return centres.map((centre, spot) => {
+    const side = isSwitch(spot) ? Math.min(14, 2 * radius + 2) : 2 * radius;
+    return { centre, size: isSwitch(spot) && hasNames ? NAMED_SWITCH : { width: side, height: side } };
+  });
+}
+
+export function spots(layout: Layout): SVGTemplateResult {
+  const { drawing, firsts, radius, wires } = layout;
+  const { vertices, endpoints } = drawing;
+  const [patches, paths] = [spotPatches(layout), { host: "", switch: "" }];
+  const labelled = patches.map(({ centre: [x, y], size }, spot) => {
+    const [vertex = 0, side] = [firsts[spot], size.width];
+    const { name = "", participant = null } = vertices[vertex] ?? {};
+    if (size === NAMED_SWITCH) return node(name, [x, y], size);
     if (vertex >= endpoints || participant === null)
       paths.switch += `M${(x - side / 2).toFixed(1)} ${(y - side / 2).toFixed(1)}h${side}v${side}h${-side}z`;
     else paths.host += `M${(x - radius).toFixed(1)} ${y.toFixed(1)}a${radius} ${radius} 0 1 0 0 -0.01z`;
@@ -64,7 +78,7 @@ export function spots({ drawing, centres, firsts, radius, wires }: Layout): SVGT
       ? svg`<text class="strong" x=${x} y=${y + radius * 0.33} text-anchor="middle" font-size=${radius * (participant > 99 ? 0.8 : 1)}>${participant}</text>`
       : nothing;
   });
-  const [lines, badges] = troubleMarks(drawing, wires);
+  const [lines, badges] = troubleMarks(drawing, wires, patches);
   return svg`${lines}<path class="switch" d=${paths.switch} /><path class=${radius >= 4.5 ? "host" : "host tiny"} d=${paths.host} />${labelled.filter((each) => each !== nothing)}${badges}`;
 }
 

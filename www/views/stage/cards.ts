@@ -3,11 +3,11 @@
 import type { Film, Problem, Vertex } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
-import { cellName, contributors, participantName, strip, valuesText } from "../cell.js";
+import { cellName, contributors, strip, valuesText } from "../cell.js";
 import type { CellState, Moment } from "../moment.js";
 import { node, wholeCables } from "../network/parts.js";
 import { pathOf } from "../wires.js";
-import { DIGIT, type Geometry } from "./geometry.js";
+import { cardNames, DIGIT, type Geometry, sentFont } from "./geometry.js";
 
 export function cables({ drawing, wires, font }: Geometry): SVGTemplateResult {
   const d = wholeCables(drawing).map(([from, to]) => pathOf(wires(from, to)));
@@ -44,34 +44,25 @@ export function cards(film: Film, geometry: Geometry, moment: Moment): unknown {
   });
 }
 
-/** What a card can be called, the fullest first. */
-function names(film: Film, { participant, id }: Vertex): string[] {
-  if (participant === null) return [];
-  const name = participantName(film, participant);
-  const brief = participant < film.ranks ? String(participant) : `S${participant - film.ranks}`;
-  return id === null
-    ? [name, name, name, brief]
-    : [`${name} · id ${id}`, `${brief} · id ${id}`, `id ${id}`, id];
-}
-
 function title(
   film: Film,
-  { card, font, detail, padding, drawing }: Geometry,
+  { card, font, detail, padding, drawing, sent: place }: Geometry,
   vertex: Vertex,
   sent: number,
 ): SVGTemplateResult {
   const inset = detail === "values" ? padding + font * 0.4 : padding + 1;
   const size = Math.max(font, 9);
-  const room = (card.width - 2 * inset) / (size * DIGIT);
+  const small = sentFont(font);
+  const room = (card.width - 2 * inset - (place === "beside" ? small * 6.2 : 0)) / (size * DIGIT);
   const form = [0, 1, 2].find((each) =>
-    drawing.vertices.every((other) => (names(film, other)[each]?.length ?? 0) <= room),
+    drawing.vertices.every((other) => (cardNames(film, other)[each]?.length ?? 0) <= room),
   );
-  const name = names(film, vertex)[form ?? 3] ?? "";
+  const name = cardNames(film, vertex)[form ?? 3] ?? "";
   const text = name.length <= Math.max(room, 3) ? name : `…${name.slice(-Math.max(2, Math.floor(room) - 1))}`;
-  const note = sent > 0 ? `sent ${format.bytes(sent, 3)}` : "";
   const y = detail === "values" ? font * 1.45 : font + 1;
+  const isBelow = place === "below";
   return svg`<text class="strong" x=${inset} y=${y} font-size=${size}>${text}</text>
-    ${detail === "values" && text.length + 11 <= room ? svg`<text class="faint" x=${card.width - inset} y=${y} text-anchor="end" font-size=${Math.max(10, font * 0.8)}>${note}</text>` : nothing}`;
+    ${isBelow || (place && sent > 0) ? svg`<text class="faint sent" x=${isBelow ? inset : card.width - inset} y=${isBelow ? y + small * 1.15 : y} text-anchor=${isBelow ? "start" : "end"} font-size=${small}>${`sent ${format.bytes(sent, 3)}`}</text>` : nothing}`;
 }
 
 function shade({ strip: { width } }: Geometry, state: CellState | undefined): SVGTemplateResult {
@@ -81,7 +72,7 @@ function shade({ strip: { width } }: Geometry, state: CellState | undefined): SV
 }
 
 function chunk(film: Film, geometry: Geometry, state: CellState | undefined, at: number): SVGTemplateResult {
-  const { cell, font, detail, lines, hasLabels, valuesShown } = geometry;
+  const { cell, font, detail, lines, hasLabels, valuesShown, room } = geometry;
   const middle = cell.width / 2;
   const box = {
     ...geometry.strip,
@@ -95,7 +86,7 @@ function chunk(film: Film, geometry: Geometry, state: CellState | undefined, at:
   const label = hasLabels
     ? svg`<text class=${tone} x=${middle} y=${baseline + font * 1.35} text-anchor="middle" font-size=${Math.max(10, font * 0.72)}>${cellName(film, at)}${tick}</text>`
     : nothing;
-  const value = state ? valuesText(film, state.cell, valuesShown) : "–";
+  const value = state ? valuesText(film, state.cell, valuesShown, room) : "–";
   const outline = detail === "values" ? baseline + font * 0.38 : cell.height;
   return svg`<g class=${state?.isStale || !state ? "stale" : ""}>
       ${state ? svg`<title>${cellName(film, at)}: ${contributors(state.cell)}\n${state.cell.values.join(", ")}</title>` : nothing}

@@ -2,12 +2,13 @@
 
 import type { Film, Flight } from "../../core/types.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
-import { strip, valuesText } from "../cell.js";
+import { BRIEF, strip, valuesText } from "../cell.js";
 import type { Size } from "../context.js";
 import { ARRIVAL } from "../moment.js";
-import { lengthOf, type Point, pathOf, pointAlong } from "../wires.js";
+import { troubleBadges } from "../network/parts.js";
+import { lengthOf, type Patch, type Point, pathOf, pointAlong } from "../wires.js";
 import { DIGIT, type Geometry } from "./geometry.js";
-import { heading, parking, routesOf } from "./routes.js";
+import { heading, outsideCards, parking, routesOf, vertexPatches } from "./routes.js";
 
 export interface Capsule extends Size {
   picture: SVGTemplateResult;
@@ -20,11 +21,12 @@ export interface Traffic {
   parked: { capsule: Capsule; at: Point }[];
 }
 
-export type Contents = "values" | "slots" | "sign";
+/** `rounded` is `values` with fewer digits. */
+export type Contents = "values" | "rounded" | "slots" | "sign";
 
 export function capsule(
   film: Film,
-  { font: cardFont, lines }: Geometry,
+  { font: cardFont, lines, room }: Geometry,
   { cells, combines }: Flight,
   contents: Contents,
 ): Capsule {
@@ -45,10 +47,11 @@ export function capsule(
     height: Math.max(font * 0.85, lines * 3),
   };
   const more = cells.length > 1 ? `×${cells.length}` : "";
-  const text =
-    contents === "values" ? valuesText(film, first, 1).replace(/( …)?$/, more ? " …" : "$1") : more;
+  const hasValue = contents !== "slots";
+  const value = hasValue ? valuesText(film, first, 1, contents === "values" ? room : BRIEF) : "";
+  const text = hasValue ? value.replace(/( …)?$/, more ? " …" : "$1") : more;
   const width = font * 2.3 + slots.width + (text ? font * (0.5 + text.length * DIGIT) : 0);
-  const height = slots.height + font * (contents === "values" ? 1.15 : 0.8);
+  const height = slots.height + font * (hasValue ? 1.15 : 0.8);
   const left = -width / 2;
   const picture = svg`<rect class="capsule" x=${left} y=${-height / 2} width=${width} height=${height} rx=${height / 2} />
     ${sign(left + font * 0.95)}${strip(first.slots, { ...slots, x: left + font * 1.6, y: -slots.height / 2 }, lines)}
@@ -59,9 +62,9 @@ export function capsule(
 /** Lays out a step's messages with the fullest capsules that all have room to stand. */
 export function layOut(film: Film, geometry: Geometry, flights: Flight[]): Traffic {
   const routes = routesOf(flights, geometry, Math.max(3, geometry.font * 0.4));
-  const levels = (["values", "slots", "sign"] as const).slice(
-    { values: 0, slots: 1, shades: 2 }[geometry.detail],
-  );
+  const levels = (["values", "rounded", "slots", "sign"] as const)
+    .slice({ values: 0, slots: 2, shades: 3 }[geometry.detail])
+    .filter((contents) => contents !== "rounded" || geometry.room > BRIEF);
   const fullest = flights.map((flight) =>
     capsule(film, geometry, flight, flights.length > 16 ? "sign" : (levels[0] ?? "sign")),
   );
@@ -83,6 +86,16 @@ export function layOut(film: Film, geometry: Geometry, flights: Flight[]): Traff
     }
   }
   return { routes, capsules: fullest, parked: [] };
+}
+
+/** The room that the vertices, the words on troubled links and a step's parked capsules take. */
+export function takenPatches(geometry: Geometry, traffic?: Traffic): Patch[] {
+  const vertices = vertexPatches(geometry);
+  return [
+    ...vertices,
+    ...troubleBadges(geometry.drawing, outsideCards(geometry), vertices),
+    ...(traffic?.parked ?? []).map(({ capsule, at }) => ({ centre: at, size: capsule })),
+  ];
 }
 
 export function arrows({ routes }: Pick<Traffic, "routes">, { font }: Geometry): SVGTemplateResult {

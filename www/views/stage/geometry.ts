@@ -1,6 +1,6 @@
 // Fits the ranks' cards to the stage, with as much detail as there are pixels for.
-import type { Drawing, Film } from "../../core/types.js";
-import { valuesText } from "../cell.js";
+import type { Drawing, Film, Vertex } from "../../core/types.js";
+import { AMPLE, BRIEF, participantName, shortened, valuesText, WHOLE } from "../cell.js";
 import type { Size } from "../context.js";
 import { type Point, type Wires, wiresOf } from "../wires.js";
 
@@ -16,7 +16,11 @@ export interface Design {
   /** Lines that a strip of slots wraps onto. */
   lines: number;
   valuesShown: number;
+  /** The characters that a value is shortened to. */
+  room: number;
   hasLabels: boolean;
+  /** Where a card says how much it has sent: beside its name, below it, or nowhere. */
+  sent: "beside" | "below" | null;
   strip: Size;
   cell: Size;
   padding: number;
@@ -44,14 +48,28 @@ const NAMED_SWITCHES = 8;
 const SMALLEST_SCALE = 0.1;
 const LARGE_FONTS = [30, 27, 24, 22, 20, 18, 17, 16, 15, 14];
 
-type Style = Pick<Design, "detail" | "font" | "lines" | "valuesShown" | "hasLabels"> & {
+type Style = Pick<Design, "detail" | "font" | "lines" | "valuesShown" | "room" | "hasLabels"> & {
   characters: number;
   /** The least room between cards. */
   gap: Point;
   isOneRow?: boolean;
+  tellsSent?: boolean;
 };
 
-function design(film: Film, style: Style, columns: number): Design {
+/** The size of the text that says how much a card has sent. */
+export const sentFont = (font: number): number => Math.max(10, font * 0.8);
+
+/** What a card can be called, the fullest first. */
+export function cardNames(film: Film, { participant, id }: Vertex): string[] {
+  if (participant === null) return [];
+  const name = participantName(film, participant);
+  const brief = participant < film.ranks ? String(participant) : `S${participant - film.ranks}`;
+  return id === null
+    ? [name, name, name, brief]
+    : [`${name} · id ${id}`, `${brief} · id ${id}`, `id ${id}`, id];
+}
+
+function design(film: Film, style: Style, columns: number, nameLength: number): Design {
   const { detail, font, lines, characters, hasLabels } = style;
   const cells = Math.max(...film.buffers) * film.chunkElements.length;
   const perLine = Math.ceil(film.ranks / lines);
@@ -77,16 +95,23 @@ function design(film: Film, style: Style, columns: number): Design {
     width: Math.max(width, text) + spacing,
     height: strip.height + spacing + (detail === "values" ? font * (hasLabels ? 2.6 : 1.25) : 0),
   };
-  const [padding, heading] = detail === "values" ? [font * 0.5, font * 1.9] : [3, font + 5];
+  const padding = detail === "values" ? font * 0.5 : 3;
+  const across = Math.max(columns * cell.width + 2 * padding, font * (detail === "values" ? 5.5 : 2));
+  // The room for "sent 1.25 MiB" between the card's edges, and for the name before it.
+  const [note, name] = [sentFont(font) * 6.2 + font * 1.8, font * DIGIT * (nameLength + 0.5)];
+  const sent = across >= note + name && detail === "values" ? "beside" : style.tellsSent ? "below" : null;
+  const heading = detail === "values" ? font * 1.9 + (sent === "below" ? sentFont(font) * 1.1 : 0) : font + 5;
   const card = {
-    width: Math.max(columns * cell.width + 2 * padding, font * (detail === "values" ? 5.5 : 2)),
+    width: Math.max(across, sent ? note : 0),
     height: heading + Math.ceil(cells / columns) * cell.height + padding,
   };
-  return { ...style, columns, strip, cell, padding, heading, card };
+  return { ...style, columns, sent, strip, cell, padding, heading, card };
 }
 
-/** The ways to draw a card, best first. */
-function* styles(film: Film): Generator<Style> {
+type Writing = Pick<Style, "valuesShown" | "room" | "characters">;
+
+/** The ways to write a cell's values: more of them first, and then with more digits. */
+function writings(film: Film): Writing[] {
   const cells = [...film.start, ...film.frames.flatMap(({ changes }) => changes)].map(({ cell }) => cell);
   const sample = cells.filter(
     (_, index) => index % Math.ceil(cells.length / 400) === 0 || index >= cells.length - 64,
@@ -95,28 +120,66 @@ function* styles(film: Film): Generator<Style> {
   const counts = [
     ...new Set([Math.min(longest, film.chunkElements.length > 2 ? 3 : 6), Math.min(longest, 2), 1]),
   ];
-  const widths = counts.map((valuesShown) => ({
-    valuesShown,
-    characters: Math.max(2, ...sample.map((cell) => valuesText(film, cell, valuesShown).length)),
-  }));
+  // All the digits of an f64 are worth their room only where fewer would make different values look alike.
+  const values = [...new Set(sample.flatMap(({ values }) => values))];
+  const haveTwins = new Set(values.map((value) => shortened(value, AMPLE))).size < values.length;
+  return counts.flatMap((valuesShown) =>
+    [...(haveTwins ? [WHOLE] : []), AMPLE, BRIEF]
+      .map((room) => ({
+        valuesShown,
+        room,
+        characters: Math.max(2, ...sample.map((cell) => valuesText(film, cell, valuesShown, room).length)),
+      }))
+      // Where more room gains nothing the least is kept, in case a longer value is not in the sample.
+      .filter(({ characters }, at, all) => characters !== all[at + 1]?.characters),
+  );
+}
+
+/** Gaps are in ems. A tier with `only` is not for every way to write the values. */
+type Tier = Pick<Style, "hasLabels" | "gap" | "isOneRow" | "tellsSent"> & {
+  fonts: number[];
+  only?: Writing[];
+};
+
+/** The ways to draw a card, best first. */
+function* styles(film: Film): Generator<Style> {
+  const widths = writings(film);
   const wraps = [1, 2, 4].filter((lines) => lines === 1 || film.ranks / lines >= 6);
-  const tiers: { fonts: number[]; hasLabels: boolean; gap: Point; isOneRow?: boolean }[] = [
+  const unrounded = widths.slice(0, 1).filter(({ room }) => room > BRIEF);
+  const longest = Math.max(...film.chunkElements);
+  const uncut = widths.filter(({ valuesShown }) => longest > 1 && valuesShown === longest);
+  const tiers: Tier[] = [
+    // A second row of cells is better than rounding.
+    { fonts: LARGE_FONTS, hasLabels: true, gap: [9, 5], isOneRow: true, only: unrounded },
+    { fonts: LARGE_FONTS, hasLabels: true, gap: [9, 5], only: unrounded },
     { fonts: LARGE_FONTS, hasLabels: true, gap: [9, 5], isOneRow: true },
     { fonts: LARGE_FONTS, hasLabels: true, gap: [9, 5] },
     { fonts: [13, 12, 11], hasLabels: false, gap: [9, 4], isOneRow: true },
+    // Narrow gaps are better than leaving out some of a few values.
+    { fonts: [15, 14, 13, 12], hasLabels: true, gap: [3.5, 3], only: uncut },
+    { fonts: [12, 11], hasLabels: true, gap: [1.6, 3], only: uncut },
     { fonts: [15, 14, 13, 12], hasLabels: true, gap: [3.5, 3] },
     { fonts: [14, 13, 12, 11], hasLabels: false, gap: [3, 2.6] },
     { fonts: [11, 10], hasLabels: false, gap: [1.6, 1.6] },
+    { fonts: [11, 10], hasLabels: false, gap: [1.6, 1.6], tellsSent: false },
   ];
-  for (const { fonts, gap, ...tier } of tiers) {
-    for (const width of widths) {
+  for (const { fonts, gap, only, ...tier } of tiers) {
+    for (const width of only ?? widths) {
       for (const font of fonts) {
         for (const lines of wraps)
-          yield { detail: "values", font, lines, ...tier, ...width, gap: [gap[0] * font, gap[1] * font] };
+          yield {
+            detail: "values",
+            font,
+            lines,
+            tellsSent: true,
+            ...tier,
+            ...width,
+            gap: [gap[0] * font, gap[1] * font],
+          };
       }
     }
   }
-  const bare = { valuesShown: 0, characters: 0, hasLabels: false };
+  const bare = { valuesShown: 0, room: BRIEF, characters: 0, hasLabels: false };
   for (const font of [12, 10])
     for (const lines of wraps) yield { detail: "slots", font, lines, ...bare, gap: [14, 12] };
   for (const font of [16, 14, 12, 10, 9, 8, 7, 6])
@@ -165,12 +228,13 @@ function fits(drawing: Drawing, size: Size, card: Size, gap: Point): boolean {
 export function fit(film: Film, drawing: Drawing, size: Size): Geometry {
   const cells = Math.max(...film.buffers) * film.chunkElements.length;
   const shapes = [...new Set(Array.from({ length: cells }, (_, rows) => Math.ceil(cells / (rows + 1))))];
+  const nameLength = Math.max(...drawing.vertices.map((vertex) => cardNames(film, vertex)[0]?.length ?? 0));
   for (let scale = 1, candidates = [...styles(film)]; ; scale *= 0.85, candidates = candidates.slice(-1)) {
     const room = { width: size.width / scale, height: size.height / scale };
     for (const style of candidates) {
       const designs = shapes
         .slice(0, style.isOneRow ? 1 : undefined)
-        .map((columns) => design(film, style, columns));
+        .map((columns) => design(film, style, columns, nameLength));
       const fitting = designs.find(
         ({ card }) => scale < SMALLEST_SCALE || fits(drawing, room, card, style.gap),
       );

@@ -7,9 +7,9 @@ import type { Size } from "../context.js";
 import { momentAfter, stepsDone } from "../moment.js";
 import { sharedLinks, troubleMarks } from "../network/parts.js";
 import { cables, cards, spotlight, switches } from "./cards.js";
-import { arrows, layOut, movingCapsules, parkedCapsules, type Traffic } from "./flights.js";
+import { arrows, layOut, movingCapsules, parkedCapsules, type Traffic, takenPatches } from "./flights.js";
 import { fit, type Geometry } from "./geometry.js";
-import { outsideCards } from "./routes.js";
+import { outsideCards, vertexPatches } from "./routes.js";
 
 export interface Position {
   step: number;
@@ -39,9 +39,10 @@ export function geometryOf(take: Take, size: Size): Geometry {
   return layoutOf(take, size).geometry;
 }
 
-function sharing(take: Take, geometry: Geometry, step: number): unknown[] {
+function sharing(take: Take, geometry: Geometry, step: number, traffic?: Traffic): unknown[] {
   const loads = step > 0 && unlessRefused(snapshotOf(take, step))?.loads;
-  return loads ? sharedLinks(loads, outsideCards(geometry), Math.max(3, geometry.font * 0.4)) : [];
+  const offset = Math.max(3, geometry.font * 0.4);
+  return loads ? sharedLinks(loads, outsideCards(geometry), offset, takenPatches(geometry, traffic)) : [];
 }
 
 export function stagePicture(
@@ -63,8 +64,8 @@ export function stagePicture(
     ${guard([traffic], () => sharing(take, geometry, position.step)[0])}
     ${guard([geometry], () => switches(geometry))}
     ${guard([geometry, done], () => cards(film, geometry, momentAfter(film, done)))}
-    ${guard([traffic], () => sharing(take, geometry, position.step)[1])}
-    ${guard([geometry], () => troubleMarks(geometry.drawing, outsideCards(geometry)))}
+    ${guard([traffic], () => sharing(take, geometry, position.step, traffic)[1])}
+    ${guard([geometry], () => troubleMarks(geometry.drawing, outsideCards(geometry), vertexPatches(geometry)))}
     ${problem ? spotlight(geometry, problem) : nothing}
     ${position.isAtRest ? parkedCapsules(traffic) : nothing}
     ${position.isAtRest ? nothing : movingCapsules(traffic, position.progress)}

@@ -4,10 +4,13 @@ import type { Size } from "../context.js";
 import {
   distance,
   hops,
+  isClear,
   keepingRight,
   lengthOf,
+  type Patch,
   type Point,
   pointAlong,
+  sharesAround,
   towards,
   type Wires,
 } from "../wires.js";
@@ -58,31 +61,22 @@ export function heading(points: Point[]): number {
   return (Math.atan2(endY - y, endX - x) * 180) / Math.PI;
 }
 
+/** The room that the cards and switches take. */
+export function vertexPatches({ centres, boxes, card }: Geometry): Patch[] {
+  return centres.map((centre, vertex) => ({ centre, size: boxes[vertex] ?? card }));
+}
+
 /** A place on each route where its capsule covers no card and no other capsule, if every route has one. */
 export function parking(routes: Point[][], sizes: Size[], geometry: Geometry): Point[] | undefined {
-  const taken = geometry.centres.map((centre, vertex) => ({
-    centre,
-    size: geometry.boxes[vertex] ?? geometry.card,
-  }));
-  const offsets = Array.from(
-    { length: 96 },
-    (_, index) => ((index % 2 ? 1 : -1) * Math.ceil(index / 2)) / 48,
-  );
+  const taken = vertexPatches(geometry);
   const spots: Point[] = [];
   for (const [index, route] of routes.entries()) {
     const size = sizes[index] ?? geometry.card;
-    const isFree = ([x, y]: Point): boolean =>
-      taken.every(
-        ({ centre, size: other }) =>
-          2 * Math.abs(x - centre[0]) >= size.width + other.width ||
-          2 * Math.abs(y - centre[1]) >= size.height + other.height,
-      );
     // As near as can be to the middle of its first hop, where it is plain whose message it is.
     const [start = [0, 0], turn = [0, 0]] = route;
-    const shares = offsets
-      .map((offset) => distance(start, turn) / 2 / lengthOf(route) + offset)
-      .filter((share) => share > 0 && share < 1);
-    const spot = shares.map((share) => pointAlong(route, share)).find(isFree);
+    const spot = sharesAround(distance(start, turn) / 2 / lengthOf(route), 48)
+      .map((share) => pointAlong(route, share))
+      .find((centre) => isClear({ centre, size }, taken));
     if (!spot) return undefined;
     taken.push({ centre: spot, size });
     spots.push(spot);

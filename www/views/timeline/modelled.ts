@@ -107,7 +107,7 @@ export function modelledPicture(survey: Survey, { width, height }: Size, before?
     }
   });
   const ends = (before?.timeline.rows ?? []).map((row, lane) => {
-    const end = Math.max(...barsOf(row).map((bar) => bar.end)) * scale;
+    const end = Math.max(0, ...barsOf(row).map((bar) => bar.end)) * scale;
     return `M${end} ${AXIS_HEIGHT + lane * pitch}v${pitch}`;
   });
   const critical = pathOf(
