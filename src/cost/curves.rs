@@ -1,7 +1,9 @@
 //! Cost against size and against ranks, for an algorithm and its rivals.
 
 use super::chart::MOST_RANKS;
-use super::{Axis, Chart, Clock, Least, Worked, field, must_follow, skips_startups, time};
+use super::{
+    Axis, Chart, Clock, Least, Worked, field, is_cut_fine, must_follow, skips_startups, time,
+};
 use crate::algorithms::{Accuracy, Plan};
 use crate::error::Result;
 use crate::scenario::Scenario;
@@ -10,6 +12,8 @@ use serde::Serialize;
 const SAMPLES_PER_DOUBLING: u32 = 3;
 /// The axis of ranks ends early where one point would mean following more messages than this.
 const MOST_MESSAGES: u64 = 70_000;
+/// A curve of small segments goes on past that at a few landmarks, as far as this many.
+const MOST_LANDMARK_MESSAGES: u64 = 400_000;
 /// A point with empty chunks is left out where its schedule would have more than this with none empty.
 const MOST_SPARSE_MESSAGES: u64 = 2_200_000;
 /// The search for crossovers outside a chart follows no schedule with more than this.
@@ -53,7 +57,7 @@ impl Curves {
             .flat_map(|axis| axis.samples(&field).into_iter().map(move |at| (axis, at)));
         let mut work = 0;
         for (axis, at) in places {
-            for (moved, plan) in field.iter().filter_map(|entrant| axis.at(entrant, at)) {
+            for (moved, plan) in field.iter().filter_map(|entrant| axis.point(entrant, at)) {
                 let is_own_place = at == axis.current(scenario);
                 work += if axis.follows(&moved, &plan, is_own_place) {
                     plan.schedule.work()
@@ -77,7 +81,7 @@ impl Clock for Textbook {
     const RESOLUTION: f64 = 0.0;
 
     fn seconds(&mut self, entrant: &Scenario, count: u64) -> Result<Option<f64>> {
-        let Some((moved, plan)) = self.axis.at(entrant, count) else { return Ok(None) };
+        let Some((moved, plan)) = self.axis.point(entrant, count) else { return Ok(None) };
         let (is_within, work) = (self.range.contains(&count), plan.schedule.work());
         let is_own_place = count == self.axis.current(entrant);
         Ok(match self.axis.follows(&moved, &plan, is_own_place) {
@@ -101,6 +105,23 @@ impl Clock for Textbook {
 }
 
 impl Axis {
+    /// [`Axis::at`], unless small segments make that place too slow to cost for a mere point of a curve.
+    fn point(self, scenario: &Scenario, count: u64) -> Option<(Scenario, Plan)> {
+        let is_landmark = count.is_power_of_two()
+            && (self == Self::Ranks || (count * self.unit(scenario) as u64).ilog2() % 4 == 2);
+        let most = if is_landmark { MOST_LANDMARK_MESSAGES } else { MOST_MESSAGES };
+        let current = self.current(scenario);
+        self.at(scenario, count).filter(|(moved, plan)| {
+            // Past the last point that is followed, the closed form would make the curve jump.
+            let is_quick =
+                plan.schedule.work() <= most || count < current && !plan.schedule.can_be_followed();
+            count == current
+                || is_quick
+                || plan.formula.accuracy == Accuracy::Exact
+                || !is_cut_fine(moved, plan)
+        })
+    }
+
     /// Whether a point is the schedule's time. Otherwise it is the closed form's, which is smooth in the size.
     fn follows(self, scenario: &Scenario, plan: &Plan, is_own_place: bool) -> bool {
         let schedule = &plan.schedule;

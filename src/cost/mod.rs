@@ -29,7 +29,7 @@ pub use model::TimeModel;
 pub(crate) use model::ignoring;
 pub use nccl::{GPUS, NcclEstimate};
 pub use ports::{Timing, Volume, follow};
-pub(crate) use rivals::field;
+pub(crate) use rivals::{field, is_cut_fine};
 
 use crate::algorithms::{Accuracy, Plan};
 use crate::error::Result;
@@ -37,7 +37,8 @@ use crate::scenario::Scenario;
 use crate::schedule::Collective;
 use serde::Serialize;
 
-/// A closed form that uneven chunks can put out by no more than this share will do for a long schedule.
+/// A closed form that uneven chunks put out by no more than this share stands as the time, so that
+/// a sum worked by hand gives the same digits.
 const NEGLIGIBLE: f64 = 1e-4;
 /// A schedule with no more messages than this is short.
 const FEW_MESSAGES: u64 = 100_000;
@@ -81,7 +82,8 @@ pub struct Cost {
     pub bytes: u64,
     /// The constants used.
     pub hardware: Hardware,
-    /// The schedule's time; the closed form's past the limit for following a schedule.
+    /// The schedule's time. It is the closed form's where they agree within 0.01%, and past the limit
+    /// for following a schedule.
     pub seconds: f64,
     /// The schedule's time, message by message; none past the limit for following a schedule.
     pub exact: Option<f64>,
@@ -135,9 +137,7 @@ pub fn cost_within(scenario: &Scenario, most_messages: u64) -> Result<Cost> {
     let (exact, volume) = timing.as_ref().map(|timing| (timing.seconds, timing.volume)).unzip();
     let formula = Worked::out(scenario, &plan);
     let (seconds, phases) = match timing {
-        Some(timing) if formula.accuracy != Accuracy::Exact || !formula.even_chunks => {
-            (timing.seconds, timing.phases)
-        }
+        Some(timing) if overrules(&timing, &formula) => (timing.seconds, timing.phases),
         _ => (formula.seconds, formula::phases(scenario, &plan)),
     };
     let algbw = (seconds > 0.0).then(|| scenario.bytes() as f64 / seconds);
@@ -190,7 +190,15 @@ pub(crate) fn must_follow(scenario: &Scenario, plan: &Plan) -> bool {
 /// [`Cost::seconds`] alone, which follows the schedule only where the closed form will not do.
 pub(crate) fn time(scenario: &Scenario, plan: &Plan) -> Result<f64> {
     let timing = if must_follow(scenario, plan) { timing(scenario, plan)? } else { None };
-    Ok(timing.map_or_else(|| Worked::out(scenario, plan).seconds, |timing| timing.seconds))
+    let formula = Worked::out(scenario, plan);
+    Ok(timing
+        .filter(|timing| overrules(timing, &formula))
+        .map_or(formula.seconds, |timing| timing.seconds))
+}
+
+fn overrules(timing: &Timing, formula: &Worked) -> bool {
+    formula.accuracy != Accuracy::Exact
+        || (timing.seconds - formula.seconds).abs() > NEGLIGIBLE * formula.seconds
 }
 
 /// Follows a plan, tells a journal all that happens, and gives its time.

@@ -2,12 +2,14 @@
 
 use super::Progress;
 use super::budget::{Budget, MILLISECOND, if_possible};
-use crate::cost::{Axis, Series, field};
+use crate::cost::{Axis, Series, field, is_cut_fine};
 use crate::error::Result;
 use crate::scenario::Scenario;
 
 /// Points whose schedules have more messages than this are left out.
 const MOST_MESSAGES: u64 = 2_200_000;
+/// The same where small segments make the messages, as they do at every place.
+const MOST_SEGMENTS: u64 = 400_000;
 /// So are those that take more work than this.
 const MOST_EFFORT: u64 = 2000 * MILLISECOND;
 
@@ -31,8 +33,10 @@ pub fn marks(
     for entrant in &field {
         let mut own = Vec::new();
         for &place in &places {
-            let moved =
-                axis.at(entrant, place).filter(|(_, plan)| plan.schedule.work() <= MOST_MESSAGES);
+            let moved = axis.at(entrant, place).filter(|(moved, plan)| {
+                let most = if is_cut_fine(moved, plan) { MOST_SEGMENTS } else { MOST_MESSAGES };
+                plan.schedule.work() <= most
+            });
             let mut report = |share| progress((done + share) / (field.len() * places.len()) as f64);
             let mut budget = Budget::new(8 * MOST_MESSAGES, &mut report);
             own.push(match moved {

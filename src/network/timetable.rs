@@ -64,7 +64,14 @@ impl Timetable {
         for ends in &mut notebook.step_ends {
             (1..ends.len()).for_each(|tick| ends[tick] = ends[tick].max(ends[tick - 1]));
         }
-        let messages = notebook.passages(scenario, &Plan::of(scenario)?);
+        let mut messages = notebook.passages(scenario, &Plan::of(scenario)?);
+        // A closed form can be a hair off the schedule's time, and a race ends at the time that is shown.
+        let last = notebook.step_ends.iter().flatten().copied().fold(0.0, f64::max);
+        if last > 0.0 {
+            let ways = messages.iter_mut().flat_map(|way| [&mut way.start, &mut way.end]);
+            ways.chain(notebook.step_ends.iter_mut().flatten())
+                .for_each(|at| *at *= seconds / last);
+        }
         Ok(Self { seconds, messages, step_ends: notebook.step_ends })
     }
 }

@@ -79,20 +79,16 @@ fn many_long_sends_at_one_port_take_little_work_and_keep_it_full() {
 
 #[case]
 fn empty_chunks_spare_no_start_up_of_an_allreduce_in_one_lane() {
-    let mut bad = Vec::new();
     for link in cases([12, 16, 33].into_iter()) {
         for bytes in [4, 8, 28] {
             let link = format!("bytes={bytes}&{link}&bandwidth=inf");
             let plan = Plan::of(&scenario(&link)).unwrap();
             if plan.schedule.lanes.len() == 1 && plan.formula.accuracy == Accuracy::Exact {
                 let cost = costed(&link);
-                if !is_close(cost.seconds, cost.formula.seconds) {
-                    bad.push(format!("{link} {}", cost.seconds / cost.formula.seconds));
-                }
+                assert!(is_close(cost.exact.unwrap(), cost.formula.seconds), "{link}");
             }
         }
     }
-    assert!(bad.is_empty(), "{}", bad.join("\n"));
 }
 
 #[case]
@@ -162,6 +158,14 @@ fn a_cost_is_the_time_of_what_runs() {
     let curves = Curves::of(&scenario(link), Some(&[])).unwrap();
     assert_prints(curves.by_size.series[0].points[0][1] * 1e6, "630");
     assert_prints(curves.by_ranks.series[0].points[1][1] * 1e6, "20");
+}
+
+#[case]
+fn a_closed_form_stands_where_uneven_chunks_hardly_change_it() {
+    let nine = costed("ranks=9&bytes=25MB");
+    assert!(nine.exact.unwrap() > nine.seconds && nine.seconds == nine.formula.seconds);
+    let few = costed("ranks=9&bytes=40&alpha=0");
+    assert!(few.exact == Some(few.seconds) && few.seconds > 1.1 * few.formula.seconds);
 }
 
 #[case]

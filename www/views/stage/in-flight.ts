@@ -9,7 +9,7 @@ import { cables, cards, switches } from "./cards.js";
 import { arrows, capsule, placed } from "./flights.js";
 import type { Geometry } from "./geometry.js";
 import type { Guard } from "./picture.js";
-import { outsideCards, routesOf } from "./routes.js";
+import { outsideCards, routesOf, vertexPatches } from "./routes.js";
 
 /** More capsules than this would hide each other. */
 const MOST_FULL_CAPSULES = 16;
@@ -49,7 +49,7 @@ export function inFlightPicture(
     ${arrows({ routes: moving.map(({ route }) => route) }, geometry)}
     ${guard([geometry], () => switches(geometry))}
     ${guard([geometry, String(run.done)], () => cards(film, geometry, momentOf(run)))}
-    ${guard([geometry], () => troubleMarks(geometry.drawing, outsideCards(geometry)))}
+    ${guard([geometry], () => troubleMarks(geometry.drawing, outsideCards(geometry), vertexPatches(geometry)))}
     ${above}
     ${moving.map(({ flight, at }) => placed(capsule(film, geometry, flight, contents), at, 1))}
   </g>`;
