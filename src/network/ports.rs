@@ -34,7 +34,7 @@ impl Ports {
         let turns = (BATCH_SHARE * sends as f64 * transfer / self.alpha) as u64;
         let batch = 1 << turns.max(1).ilog2();
         let turn = (wait / self.alpha + 0.5) as u64;
-        (wait - (turn % batch) as f64 * self.alpha).max(0.0)
+        wait.min((turn - turn % batch) as f64 * self.alpha)
     }
 
     /// Books the next turn at one end of a link, and gives the wait for it.

@@ -2,7 +2,7 @@
 
 use super::{Coordinator, scenario, to_js};
 use crate::algorithms::Plan;
-use crate::cost::{Curves, Fit};
+use crate::cost::Curves;
 use crate::rounding::Rounding;
 use crate::scenario::Scenario;
 use wasm_bindgen::prelude::*;
@@ -23,19 +23,13 @@ pub fn cost(fields: JsValue, most_messages: Option<f64>) -> Result<JsValue, JsVa
     })
 }
 
-/// See [`crate::prove()`].
-#[wasm_bindgen]
-pub fn prove(fields: JsValue) -> Result<JsValue, JsValue> {
-    to_js(&crate::prove(&scenario(fields)?)?)
-}
-
 /// See [`Rounding::of`].
 #[wasm_bindgen]
 pub fn rounding(fields: JsValue, element: f64) -> Result<JsValue, JsValue> {
     to_js(&Rounding::of(&scenario(fields)?, element as u64)?)
 }
 
-/// The messages that costing or proving a scenario follows one by one, which tells how long it takes.
+/// The messages that costing a scenario follows one by one, which tells how long it takes.
 #[wasm_bindgen(js_name = messagesToFollow)]
 pub fn messages_to_follow(fields: JsValue) -> Result<f64, JsValue> {
     let schedule = Plan::of(&Scenario { flaw: None, ..scenario(fields)? })?.schedule;
@@ -52,12 +46,6 @@ pub fn messages_in_curves(fields: JsValue, rivals: Option<String>) -> Result<f64
 #[wasm_bindgen]
 pub fn curves(fields: JsValue, rivals: Option<String>) -> Result<JsValue, JsValue> {
     to_js(&Curves::of(&scenario(fields)?, names(&rivals).as_deref())?)
-}
-
-/// See [`Fit::of`]. `points` has each size and then its time.
-#[wasm_bindgen]
-pub fn fit(fields: JsValue, points: &[f64]) -> Result<JsValue, JsValue> {
-    to_js(&Fit::of(&scenario(fields)?, points.as_chunks().0)?)
 }
 
 pub(super) fn names(list: &Option<String>) -> Option<Vec<&str>> {

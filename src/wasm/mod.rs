@@ -22,6 +22,7 @@ unless_workshop! {
 #[cfg(any(feature = "workshop", clippy))]
 mod workshop;
 
+use crate::cost::TimeModel;
 use crate::formats::Pairs as Fields;
 use crate::scenario::Scenario;
 use serde::Serialize;
@@ -39,4 +40,8 @@ impl From<crate::Error> for JsValue {
 
 fn scenario(fields: JsValue) -> Result<Scenario, JsValue> {
     Ok(Scenario::resolved(&serde_wasm_bindgen::from_value::<Fields>(fields)?)?)
+}
+
+fn model(is_textbook: bool) -> TimeModel {
+    if is_textbook { TimeModel::Textbook } else { TimeModel::Network }
 }

@@ -1,10 +1,10 @@
 //! The binding of the network model. A `progress` function returns whether to go on.
 
 use super::calls::names;
-use super::{scenario, to_js};
-use crate::cost::{Axis, NcclEstimate, TimeModel};
+use super::{model, scenario, to_js};
+use crate::cost::{Axis, NcclEstimate};
 use crate::film::Overview;
-use crate::network::{self, Contest, MapAxes, Snapshot, Survey, Timetable};
+use crate::network::{self, MapAxes, Snapshot, Survey, Timetable};
 use crate::topology::Drawing;
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
@@ -72,10 +72,6 @@ pub fn chart(
     to_js(&network::chart(&scenario(fields)?, rivals.as_deref(), axis, &mut reporter(progress))?)
 }
 
-fn model(is_textbook: bool) -> TimeModel {
-    if is_textbook { TimeModel::Textbook } else { TimeModel::Network }
-}
-
 /// See [`Timetable::of`].
 #[wasm_bindgen]
 pub fn timetable(fields: JsValue, is_textbook: bool) -> Result<JsValue, JsValue> {
@@ -86,18 +82,6 @@ pub fn timetable(fields: JsValue, is_textbook: bool) -> Result<JsValue, JsValue>
 #[wasm_bindgen(js_name = mapAxes)]
 pub fn map_axes(fields: JsValue) -> Result<JsValue, JsValue> {
     to_js(&MapAxes::of(&scenario(fields)?))
-}
-
-/// See [`Contest::at`].
-#[wasm_bindgen]
-pub fn contest(
-    fields: JsValue,
-    ranks: usize,
-    bytes: f64,
-    is_textbook: bool,
-    progress: &Function,
-) -> Result<JsValue, JsValue> {
-    to_js(&Contest::at(&scenario(fields)?, ranks, bytes as u64, model(is_textbook), &mut reporter(progress))?)
 }
 
 /// See [`NcclEstimate::of`].

@@ -1,6 +1,8 @@
-//! The binding of what the page loads on demand: files in and out, and the lab's checks.
+//! The binding of what the page loads on demand: files in and out, proofs, the map and the lab's checks.
 
-use super::{scenario, to_js};
+use super::{model, scenario, to_js};
+use crate::cost::Fit;
+use crate::network::Contest;
 use crate::{cluster, formats, lab, network};
 use wasm_bindgen::prelude::*;
 
@@ -66,4 +68,27 @@ pub fn diagnose(series: JsValue, fields: JsValue) -> Result<JsValue, JsValue> {
 #[wasm_bindgen]
 pub fn chart(log: &str, ranks: usize) -> Result<JsValue, JsValue> {
     to_js(&cluster::charted(log, ranks)?)
+}
+
+/// See [`crate::prove()`].
+#[wasm_bindgen]
+pub fn prove(fields: JsValue) -> Result<JsValue, JsValue> {
+    to_js(&crate::prove(&scenario(fields)?)?)
+}
+
+/// See [`Fit::of`]. `points` has each size and then its time.
+#[wasm_bindgen]
+pub fn fit(fields: JsValue, points: &[f64]) -> Result<JsValue, JsValue> {
+    to_js(&Fit::of(&scenario(fields)?, points.as_chunks().0)?)
+}
+
+/// See [`Contest::at`].
+#[wasm_bindgen]
+pub fn contest(
+    fields: JsValue,
+    ranks: usize,
+    bytes: f64,
+    is_textbook: bool,
+) -> Result<JsValue, JsValue> {
+    to_js(&Contest::at(&scenario(fields)?, ranks, bytes as u64, model(is_textbook), &mut |_| true)?)
 }

@@ -78,15 +78,16 @@ fn many_long_sends_at_one_port_take_little_work_and_keep_it_full() {
 }
 
 #[case]
-fn empty_chunks_spare_no_start_up_of_an_allreduce_in_one_lane() {
-    for link in cases([12, 16, 33].into_iter()) {
-        for bytes in [4, 8, 28] {
-            let link = format!("bytes={bytes}&{link}&bandwidth=inf");
-            let plan = Plan::of(&scenario(&link)).unwrap();
-            if plan.schedule.lanes.len() == 1 && plan.formula.accuracy == Accuracy::Exact {
-                let cost = costed(&link);
-                assert!(is_close(cost.exact.unwrap(), cost.formula.seconds), "{link}");
-            }
+fn a_curve_has_the_schedules_time_where_chunks_are_empty() {
+    for link in cases([12].into_iter()) {
+        let link = |bytes| format!("{link}&bytes={bytes}&bandwidth=inf");
+        // The others are always followed.
+        if Plan::of(&scenario(&link(4.0))).unwrap().formula.accuracy != Accuracy::Exact {
+            continue;
+        }
+        let curves = Curves::of(&scenario(&link(4.0)), Some(&[])).unwrap();
+        for &[bytes, seconds] in &curves.by_size.series[0].points[..9] {
+            assert!(is_close(seconds, costed(&link(bytes)).exact.unwrap()), "{}", link(bytes));
         }
     }
 }

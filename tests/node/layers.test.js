@@ -10,7 +10,7 @@ const LAYERS = [
   "workers workshop format prose text",
   "model styles",
   "views",
-  "export",
+  "export reports",
   "api",
   "lab cluster lessons",
   "element cli",

@@ -77,7 +77,7 @@ export async function cost(scenario: Scenario = {}, { signal }: CallOptions = {}
 
 /** Runs the schedule on symbols, to see whether it is right for all inputs. It allocates no data. */
 export async function prove(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<Proof> {
-  return analyse({ verb: "prove", fields: await fieldsOf(scenario, signal) }, signal);
+  return inWorkshop({ verb: "prove", fields: await fieldsOf(scenario, signal) }, signal);
 }
 
 /** The time on the scenario's network, whose links the messages share. It allocates no data. */

@@ -93,6 +93,8 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       await Promise.all([this.#rooms.loaded, this.#language.loaded]);
       await this.updateComplete;
       await this.#settled();
+      await this.updateComplete;
+      await this.#studies.proved;
       while (!(await this.updateComplete));
     })();
   }

@@ -6,6 +6,7 @@ const BUILDERS: Record<RoomName, () => Promise<{ styles?: string; open(): Room }
   lessons: () => import("../lessons/index.js"),
   lab: () => import("../lab/index.js"),
   cluster: () => import("../cluster/index.js"),
+  reports: () => import("../reports/index.js"),
   export: () => import("../export/index.js"),
 };
 

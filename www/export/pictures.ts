@@ -22,6 +22,7 @@ import { highlight, idleCables, lanes, spots } from "../views/network/picture.js
 import type { Scene } from "../views/run.js";
 import { AXIS_HEIGHT, laneNames, modelledPicture } from "../views/timeline/modelled.js";
 import { type CallOptions, investigate } from "../workers/analyse.js";
+import { inWorkshop } from "../workers/prepare.js";
 import { charted, chartSvg } from "./chart.js";
 import { stageSvg } from "./stage.js";
 import { type Palette, SLIDE, slide } from "./svg.js";
@@ -69,7 +70,7 @@ async function mapSvg(
 ): Promise<string> {
   const [tasks, contests] = [contestTasks(model), [] as Contest[]];
   for (const task of tasks) {
-    contests.push(await investigate(task, { signal }));
+    contests.push(await inWorkshop(task, signal));
     onProgress?.(contests.length / tasks.length);
   }
   adoptConventions(settings, conventions.translator);

@@ -1,7 +1,7 @@
 // Asks the core for everything that the views draw of one scenario.
 import * as core from "../../pkg/core.js";
 import { AllreduceError, reasonOf, toError } from "../core/errors.js";
-import type { Fields } from "../core/fields.js";
+import { type Fields, textIn } from "../core/fields.js";
 import type {
   Algorithm,
   Axis,
@@ -26,7 +26,7 @@ import { type Outcome, toOutcome } from "../workers/outcome.js";
 import { inWorkshop, prepare } from "../workers/prepare.js";
 import type { Recording } from "../workers/recording.js";
 import { perform, type Task } from "../workers/tasks.js";
-import { RUN_KEYS } from "./faults.js";
+import { changesWithout, RUN_KEYS } from "./faults.js";
 import { type Race, raceBetween } from "./race.js";
 import type { Settings } from "./settings.js";
 import { timingOf } from "./view-keys.js";
@@ -50,6 +50,7 @@ export interface Entrant {
   cost: Cost;
   /** None where the scenario is too large for the stage, though it can be costed. */
   take: Take | null;
+  /** None for a sound algorithm of the catalogue, which is only proved when that is asked for. */
   proof: Proof | null;
   stageError: AllreduceError | null;
 }
@@ -116,7 +117,12 @@ async function enter(fields: Fields, signal: AbortSignal): Promise<Entrant> {
     const take = await film(fields, true, signal);
     // A network that cannot be drawn, as when a cut parts it, makes the scenario wrong.
     orThrow(drawingOf(take, 1));
-    return { ...entrant, take, proof: await analyse({ verb: "prove", fields }, signal) };
+    const isSuspect = catalogue.written.includes(algorithm) || take.isStuck || textIn(fields, "flaw")?.trim();
+    return {
+      ...entrant,
+      take,
+      proof: isSuspect ? await inWorkshop({ verb: "prove", fields }, signal) : null,
+    };
   } catch (thrown) {
     const stageError = toError(thrown);
     if (stageError.code !== "limit") throw stageError;
@@ -239,6 +245,8 @@ export const drawingOf = question(
 );
 /** The messages of a step, from 1. */
 export const snapshotOf = question((fields, step: number): Snapshot => core.snapshot(fields, step - 1));
+/** The changes that take a rank away. */
+export const survivorsOf = question(changesWithout);
 export const ncclOf = question((fields, gpus: string): NcclEstimate => core.ncclEstimate(fields, gpus));
 export const mapAxesOf = question((fields, _: null): MapAxes => core.mapAxes(fields));
 

@@ -1,7 +1,8 @@
 import type { ReactiveController, ReactiveControllerHost } from "lit";
 import { AllreduceError, toError } from "../core/errors.js";
 import { attempt, delegate } from "../workers/analyse.js";
-import type { Results, Task } from "../workers/tasks.js";
+import { inWorkshop } from "../workers/prepare.js";
+import type { CoreResults, Results, Task } from "../workers/tasks.js";
 
 /** A task that a view has asked for. It has a result, an error, or neither yet. */
 export interface Study<Result> {
@@ -34,6 +35,8 @@ const PATIENCE = 500;
 
 /** Does the simulations that the views ask for as they are drawn, and drops those that no view asks for any more. */
 export class Studies implements ReactiveController {
+  /** Resolves once the latest proof that was asked for is there. It is all that its view shows. */
+  proved: Promise<void> | undefined;
   readonly #host: ReactiveControllerHost;
   /** From the one that was asked for longest ago. */
   readonly #all = new Map<string, Study<unknown> & { stop: AbortController }>();
@@ -63,7 +66,7 @@ export class Studies implements ReactiveController {
     return study as Study<Results[Verb]>;
   }
 
-  #start(name: string, task: Task, isHeavy = false): Study<unknown> & { stop: AbortController } {
+  #start(name: string, asked: Task, isHeavy = false): Study<unknown> & { stop: AbortController } {
     const stop = new AbortController();
     const study: Study<unknown> & { stop: AbortController } = {
       stop,
@@ -78,7 +81,19 @@ export class Studies implements ReactiveController {
       Object.assign(study, news);
       this.#host.requestUpdate();
     };
-    const here = (): Results[keyof Results] => {
+    const follow = (work: Promise<unknown>): Promise<void> =>
+      work.then(
+        (result) => update({ result }),
+        (thrown) => update({ error: toError(thrown) }),
+      );
+    const { verb } = asked;
+    if (verb === "prove" || verb === "contest") {
+      const done = follow(inWorkshop({ ...asked, verb }, stop.signal));
+      if (verb === "prove") this.proved = done;
+      return study;
+    }
+    const task = { ...asked, verb };
+    const here = (): CoreResults[keyof CoreResults] => {
       const result = attempt(task, PATIENCE);
       if (result) return result;
       throw new AllreduceError(
@@ -92,10 +107,7 @@ export class Studies implements ReactiveController {
       return Object.assign(study, { error: toError(thrown) });
     }
     if (!study.result)
-      delegate(task, { signal: stop.signal, onProgress: (share) => update({ share }) }, here).then(
-        (result) => update({ result }),
-        (thrown) => update({ error: toError(thrown) }),
-      );
+      follow(delegate(task, { signal: stop.signal, onProgress: (share) => update({ share }) }, here));
     return study;
   }
 

@@ -7,7 +7,7 @@ import type { Model } from "../model/model.js";
 import type { Place } from "../model/places.js";
 import type { Changes, SettingKey, Settings } from "../model/settings.js";
 import type { Manner, Study } from "../model/studies.js";
-import type { Section } from "../model/view-keys.js";
+import type { Panel, Section } from "../model/view-keys.js";
 import type { Measurement } from "../workers/measure.js";
 import type { Outcome } from "../workers/outcome.js";
 import type { Results, Task } from "../workers/tasks.js";
@@ -52,11 +52,14 @@ export interface Decision {
   asked: SettingKey[];
 }
 
-export type RoomName = Section | "export";
+export type RoomName = Section | "export" | "reports";
+
+/** The views in the room `reports`. */
+export type Report = Exclude<Panel, "stage" | "network" | "grid" | "cost"> | "map";
 
 /** A view that is loaded on demand, and has a state of its own. */
 export interface Room {
-  render(context: Ready): unknown;
+  render(context: Ready, report?: Report): unknown;
   /** The element has left the page. It may come back. */
   pause?(): void;
 }

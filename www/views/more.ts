@@ -2,13 +2,12 @@
 
 import { conventions, NOTATIONS, UNITS } from "../conventions.js";
 import { reasonOf } from "../core/errors.js";
-import type { Setting } from "../core/types.js";
+import type { Preset, Setting } from "../core/types.js";
 import * as format from "../format/index.js";
 import { isWritten } from "../model/model.js";
 import { type Changes, joinChoice, type SettingKey, splitChoice } from "../model/settings.js";
 import { TIMINGS } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import { presetOf } from "./about.js";
 import type { Ready } from "./context.js";
 import { including, options, textOf } from "./controls.js";
 
@@ -227,4 +226,8 @@ function control({ id, label, setting, text, hint, isWide, problem, enter }: Con
         : html`<input id=${id} spellcheck="false" autocomplete="off" autocapitalize="off" placeholder=${hint ?? ""} aria-invalid=${invalid} aria-describedby=${described} .value=${text} @change=${onEdit} />`;
   return html`<div class="field" ?data-wide=${isWide} title="${setting.help}. Default: ${setting.default}."><label for=${id}>${label}</label>${input}</div>
     ${problem ? html`<p class="problem" id="${id}-problem" role="alert">${format.capitalised(problem)}</p>` : nothing}`;
+}
+
+export function presetOf({ model, settings }: Ready): Preset | undefined {
+  return model.catalogue.presets.find(({ name }) => name === settings.preset?.trim().toLowerCase());
 }

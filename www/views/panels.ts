@@ -1,25 +1,19 @@
 // Which views are on screen, and the tabs that choose between them.
 
-import { reasonOf } from "../core/errors.js";
 import * as format from "../format/index.js";
 import { PANELS, type Panel, viewOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import { about } from "./about.js";
 import { comparison, figures } from "./comparison.js";
 import type { Ready } from "./context.js";
 import { picker, tab } from "./controls.js";
 import { costBar } from "./cost/bar.js";
-import { mapView } from "./cost/map.js";
 import { costView } from "./cost/view.js";
-import { floats } from "./floats.js";
 import { grid } from "./grid.js";
 import { networkView } from "./network/view.js";
 import { overviewView } from "./overview.js";
-import { proofView } from "./proof.js";
-import { results } from "./results.js";
 import { type Run, runsOf, type Scene, verdictOf } from "./run.js";
 import { stageView } from "./stage/view.js";
-import { workersView } from "./workers.js";
+import { room, tooLarge } from "./waiting.js";
 
 export interface Shown {
   /** The views of each panel, and the one that is on top. */
@@ -80,7 +74,7 @@ function panel(context: Ready, views: Panel[], active: Panel): TemplateResult {
   if (active === "cost") {
     return html`<div class="card panel cost-panel">
       ${views.length > 1 ? html`<div class="panel-bar tabs">${viewTabs}</div>` : nothing}
-      ${costBar(context, views.length > 1)}${context.settings.axis === "map" ? mapView(context) : costView(context)}
+      ${costBar(context, views.length > 1)}${context.settings.axis === "map" ? room(context, "reports", "map") : costView(context)}
     </div>`;
   }
   const runs = runsOf(stillIfAsked(context));
@@ -98,15 +92,13 @@ function stillIfAsked(context: Ready): Scene {
   return reducedMotion.matches ? { ...context, clock: { step, progress: 1, isAtRest: true } } : context;
 }
 
-function content(context: Ready, view: Exclude<Panel, "cost">, runs: Run[]): TemplateResult {
-  const [{ take, compared, stageError }, [run]] = [context.model, runs];
-  if (view === "about") return about(context);
-  if (view === "workers") return workersView(context);
+function content(context: Ready, view: Exclude<Panel, "cost">, runs: Run[]): unknown {
+  const [{ compared }, [run]] = [context.model, runs];
   if (view === "network") return html`${networkView(context)}${compared ? figures(context) : nothing}`;
-  if (take && compared && view === "stage") return comparison(context, runs);
-  if (take && run) return { stage: stageView, grid, results, proof: proofView, floats }[view](context, run);
-  if (view === "grid") return overviewView(context);
-  return html`<p class="notice" role="status">${stageError && format.capitalised(reasonOf(stageError))}</p>`;
+  if (view === "grid") return context.model.take && run ? grid(context, run) : overviewView(context);
+  if (view !== "stage") return room(context, "reports", view);
+  if (!context.model.take || !run) return tooLarge(context);
+  return compared ? comparison(context, runs) : stageView(context, run);
 }
 
 /** Of two runs, the one that went wrong is spoken of. */

@@ -13,7 +13,7 @@ import { liveBanner } from "./live/controls.js";
 import { algorithmName, hasField } from "./more.js";
 import { troublesBanner } from "./network/selection.js";
 import { PRESET, staged, toAlgorithm, toRanks, toTopology } from "./picks.js";
-import { problemBanner } from "./proof.js";
+import { problemBanner } from "./problems.js";
 
 const SIZES = [10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 34].map((power) => 2 ** power);
 const DECIMAL_SIZES = [3, 4, 5, 6, 7, 8, 9, 10].map((power) => 10 ** power);

@@ -3,7 +3,7 @@ import { messagesInCurves, messagesToFollow } from "../../pkg/core.js";
 import { toError } from "../core/errors.js";
 import { withCore } from "../core/load.js";
 import { orWithoutWorkers, withCrew } from "./pool.js";
-import { perform, type Results, type Task } from "./tasks.js";
+import { type CoreResults, perform, type Task } from "./tasks.js";
 
 /** Following this many messages takes a frame or two. */
 export const LIGHT_MESSAGES = 30_000;
@@ -19,10 +19,10 @@ export interface CallOptions {
 }
 
 /** A task's result if it comes within some reports of progress. The core must have started. */
-export function attempt<Verb extends keyof Results>(
+export function attempt<Verb extends keyof CoreResults>(
   task: Task<Verb>,
   reports = LIGHT_REPORTS,
-): Results[Verb] | undefined {
+): CoreResults[Verb] | undefined {
   try {
     return perform(task, () => reports-- > 0);
   } catch (thrown) {
@@ -32,11 +32,11 @@ export function attempt<Verb extends keyof Results>(
 }
 
 /** Does a task in a Worker, or with `otherwise` where there are none. */
-export function delegate<Verb extends keyof Results>(
+export function delegate<Verb extends keyof CoreResults>(
   task: Task<Verb>,
   { signal, onProgress }: CallOptions,
-  otherwise: () => Results[Verb] = () => perform(task),
-): Promise<Results[Verb]> {
+  otherwise: () => CoreResults[Verb] = () => perform(task),
+): Promise<CoreResults[Verb]> {
   return orWithoutWorkers(
     withCrew((crew) => crew.analyst(task, onProgress), false, signal),
     otherwise,
@@ -44,10 +44,10 @@ export function delegate<Verb extends keyof Results>(
 }
 
 /** Does a task whose work can be counted beforehand. */
-export function analyse<Verb extends "cost" | "prove" | "curves">(
+export function analyse<Verb extends "cost" | "curves">(
   task: Task<Verb>,
   signal?: AbortSignal,
-): Promise<Results[Verb]> {
+): Promise<CoreResults[Verb]> {
   return withCore(() => {
     const messages =
       task.verb === "curves" ? messagesInCurves(task.fields, task.rivals) : messagesToFollow(task.fields);
@@ -56,9 +56,9 @@ export function analyse<Verb extends "cost" | "prove" | "curves">(
 }
 
 /** Does a task that reports its progress. How long those take is only known by trying. */
-export function investigate<Verb extends keyof Results>(
+export function investigate<Verb extends keyof CoreResults>(
   task: Task<Verb>,
   options: CallOptions = {},
-): Promise<Results[Verb]> {
+): Promise<CoreResults[Verb]> {
   return withCore(() => attempt(task) ?? delegate(task, options));
 }

@@ -6,6 +6,7 @@ import { withCore } from "../core/load.js";
 import type { Cost, Engine, Fit } from "../core/types.js";
 import type { CallOptions } from "./analyse.js";
 import { record } from "./dispatch.js";
+import { inWorkshop } from "./prepare.js";
 
 /** What was timed, and the α and bandwidth that explain it best. They describe this machine, not a network. */
 export interface Measurement extends Fit {
@@ -48,5 +49,5 @@ export async function measure(given: Fields, { signal, onProgress }: CallOptions
     points.push(4 * count, seconds);
     last = { algorithm: brief.algorithm, ranks, engine, threads };
   }
-  return withCore(() => ({ ...core.fit(fields, Float64Array.from(points)), ...last }));
+  return { ...(await inWorkshop({ verb: "sweep", fields, points }, signal)), ...last } as Measurement;
 }

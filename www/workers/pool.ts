@@ -6,7 +6,7 @@
 import source from "inlined:worker";
 import { AllreduceError, toError } from "../core/errors.js";
 import { loadCore } from "../core/load.js";
-import type { Answer, Results, Task } from "./tasks.js";
+import type { Answer, CoreResults, Task } from "./tasks.js";
 import { type Opening, startThread, type Thread } from "./thread.js";
 
 /** Long enough that a caller's next job finds the Workers warm. */
@@ -17,10 +17,10 @@ export interface Crew {
   /** Workers that host ranks. */
   hosts(count: number): Promise<Thread[]>;
   /** Does a task in a Worker that hosts no rank. */
-  analyst<Verb extends keyof Results>(
+  analyst<Verb extends keyof CoreResults>(
     task: Task<Verb>,
     onProgress?: (share: number) => void,
-  ): Promise<Results[Verb]>;
+  ): Promise<CoreResults[Verb]>;
 }
 
 type Pool = Record<Opening["role"], Promise<Thread>[]>;
@@ -68,7 +68,7 @@ function crewUntil(signal: AbortSignal | undefined, module: WebAssembly.Module, 
       thread.postMessage(task, task.output ? [task.output] : []);
       const answer = await Promise.race([answering, thread.died]);
       if ("failure" in answer) throw toError(answer.failure);
-      return answer.result as Results[typeof task.verb];
+      return answer.result as CoreResults[typeof task.verb];
     },
   };
 }

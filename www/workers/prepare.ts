@@ -1,4 +1,4 @@
-// The way to the workshop, which is only loaded once a scenario has a program or a file in it.
+// The way to the workshop, which is only loaded once it is needed.
 import { composed, type Fields, programIn, textIn } from "../core/fields.js";
 import type { Order, Products } from "../workshop/orders.js";
 

@@ -40,48 +40,51 @@ export interface Task<Verb extends keyof Results = keyof Results> {
   output?: ArrayBuffer;
 }
 
-export interface Results {
+/** The first screen needs none of these, so they are in the workshop's module. */
+export interface WorkshopResults {
+  prove: Proof;
+  contest: Contest;
+}
+
+export interface CoreResults {
   cost: Cost;
   curves: Curves;
-  prove: Proof;
   check: Checked;
   simulate: Simulation;
   survey: Survey;
   marks: Series[];
   chart: Chart;
   timetable: Timetable;
-  contest: Contest;
   overview: Overview;
   drawing: Drawing;
 }
 
+export type Results = CoreResults & WorkshopResults;
+
 /** Hears the share of a task that is done, after about each millisecond of it, and says whether to go on. */
 export type Progress = (share: number) => boolean;
 
-export type Answer = { result: Results[keyof Results] } | { failure: Failure } | { share: number };
+export type Answer = { result: CoreResults[keyof CoreResults] } | { failure: Failure } | { share: number };
 
 const REPORT_MS = 100;
 
 /** A picture with more cables than this shows only those that carry something. */
 const DRAWN_CABLES = 30_000;
 
-export function perform<Verb extends keyof Results>(
+export function perform<Verb extends keyof CoreResults>(
   task: Task<Verb>,
   progress: Progress = () => true,
-): Results[Verb] {
+): CoreResults[Verb] {
   const { fields, rivals, rank = 0, output = new ArrayBuffer(0) } = task;
-  const isTextbook = task.timing === "textbook";
-  const verbs: { [Each in keyof Results]: () => Results[Each] } = {
+  const verbs: { [Each in keyof CoreResults]: () => CoreResults[Each] } = {
     cost: () => core.cost(fields, task.mostMessages),
     curves: () => core.curves(fields, rivals),
-    prove: () => core.prove(fields),
     check: () => ({ buffer: output, verdict: core.check(fields, rank, output) }),
     simulate: () => core.simulate(fields, progress),
     survey: () => core.survey(fields, progress),
     marks: () => core.marks(fields, rivals, task.axis === "ranks", progress),
     chart: () => core.chart(fields, rivals, task.axis === "ranks", progress),
-    timetable: () => core.timetable(fields, isTextbook),
-    contest: () => core.contest(fields, task.ranks ?? 1, task.bytes ?? 0, isTextbook, progress),
+    timetable: () => core.timetable(fields, task.timing === "textbook"),
     drawing: () => core.network(fields, task.aspect ?? 1, DRAWN_CABLES),
     overview: () => core.overview(fields, progress),
   };
@@ -90,7 +93,7 @@ export function perform<Verb extends keyof Results>(
 
 export function serveTasks(port: Port): void {
   port.onmessage = ({ data }) => {
-    const task = data as Task;
+    const task = data as Task<keyof CoreResults>;
     let reportedAt = performance.now();
     const report: Progress = (share) => {
       if (performance.now() - reportedAt < REPORT_MS) return true;

@@ -1,7 +1,8 @@
-// What the workshop does: all that needs the readers and writers of files, or runs a program.
+// What the workshop does: all that reads or writes files or runs a program, and what the first screen does not need.
 import init, * as core from "../../pkg/workshop.js";
 import { composed, type Fields } from "../core/fields.js";
-import type { Calibration, Diagnosis, FlowTimes, Measurements, Reading, Series } from "../core/types.js";
+import type { Calibration, Diagnosis, Fit, FlowTimes, Measurements, Reading, Series } from "../core/types.js";
+import type { Task, WorkshopResults } from "../workers/tasks.js";
 import { check } from "./check.js";
 import type { Report, Rules, Submission } from "./report.js";
 import { resolve } from "./resolve.js";
@@ -19,9 +20,12 @@ export type Order =
   | { verb: "chart"; log: string; ranks: number }
   | { verb: "fit"; fields: Fields; points: number[] }
   | { verb: "diagnose"; fields: Fields; series: Partial<Measurements> }
-  | { verb: "flows"; traffic: unknown };
+  | { verb: "flows"; traffic: unknown }
+  | { verb: "sweep"; fields: Fields; points: number[] }
+  | Task<"prove">
+  | Task<"contest">;
 
-export interface Products {
+export interface Products extends WorkshopResults {
   resolve: Fields;
   write: string;
   check: Report;
@@ -30,6 +34,7 @@ export interface Products {
   fit: Calibration;
   diagnose: Diagnosis;
   flows: FlowTimes;
+  sweep: Fit;
 }
 
 export async function carryOut(
@@ -54,5 +59,11 @@ export async function carryOut(
       return core.diagnose(order.series, composed(order.fields));
     case "flows":
       return core.simulateFlows(order.traffic);
+    case "sweep":
+      return core.fit(order.fields, Float64Array.from(order.points));
+    case "prove":
+      return core.prove(order.fields);
+    case "contest":
+      return core.contest(order.fields, order.ranks ?? 1, order.bytes ?? 0, order.timing === "textbook");
   }
 }

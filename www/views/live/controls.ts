@@ -2,7 +2,7 @@
 
 import { reasonOf } from "../../core/errors.js";
 import * as format from "../../format/index.js";
-import { changesWithout } from "../../model/faults.js";
+import { survivorsOf, unlessRefused } from "../../model/model.js";
 import type { Settings } from "../../model/settings.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";
@@ -81,14 +81,15 @@ export function liveBanner(context: Ready): TemplateResult | typeof nothing {
   const error = live?.run?.error;
   if (!settings.fault?.trim() && !error) return nothing;
   const rank = error?.rank ?? null;
+  const survivors = rank !== null && rank < model.cost.ranks && unlessRefused(survivorsOf(model, rank));
   const again = (): void => {
-    change({ ...changesWithout(model.fields, rank ?? 0), mode: "live", step: null });
+    change({ ...survivors, mode: "live", step: null });
     transport.play();
   };
   return html`<p class="message troubles">
     ${settings.fault?.trim() && shows("fault") ? html`<button aria-label="Mend ${settings.fault.slice(0, 60)}" @click=${() => change({ fault: null })}>${settings.fault.slice(0, 60)} ✕</button>` : nothing}
     ${live ? nothing : "Faults are only shown on the stage of one algorithm."}
     <span class="problem" role="alert">${error ? (error.key ? format.capitalised(reasonOf(error)) : html`<strong>${error.code}:</strong> ${error.message}`) : nothing}</span>
-    ${rank !== null && rank < model.cost.ranks && model.cost.ranks > 1 ? html`<button class="again" @click=${again}>Run again without it</button>` : nothing}
+    ${survivors ? html`<button class="again" @click=${again}>Run again without it</button>` : nothing}
   </p>`;
 }

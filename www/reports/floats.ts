@@ -7,10 +7,10 @@ import * as format from "../format/index.js";
 import { roundingOf } from "../model/model.js";
 import { elementOf } from "../model/view-keys.js";
 import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../text/templates.js";
-import { shortened, WHOLE } from "./cell.js";
-import type { Ready, Size } from "./context.js";
-import { textOf } from "./controls.js";
-import type { Run } from "./run.js";
+import { shortened, WHOLE } from "../views/cell.js";
+import type { Ready, Size } from "../views/context.js";
+import { textOf } from "../views/controls.js";
+import type { Run } from "../views/run.js";
 
 /** Each small addend is lost or kept, depending on when the large ones cancel. */
 const EXAMPLE = {

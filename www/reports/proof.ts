@@ -1,34 +1,17 @@
-import type { Problem } from "../core/types.js";
 import * as format from "../format/index.js";
 import { splitChoice } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Ready } from "./context.js";
-import { field } from "./more.js";
-import type { Run } from "./run.js";
-
-function showOnStage({ transport, change, show, reveal }: Ready, problem: Problem): void {
-  transport.pause();
-  change({ tab: null, mode: null, fault: null, step: String(problem.step) });
-  show({ problem });
-  reveal(".stage");
-}
-
-function problemButton(context: Ready, problem: Problem): TemplateResult {
-  return html`<button class="quiet problem-link" @click=${() => showOnStage(context, problem)}>${format.capitalised(problem.message)}</button>`;
-}
-
-/** The selected problem, or else the first, above everything. */
-export function problemBanner(context: Ready): TemplateResult | typeof nothing {
-  const problems = context.model.proof?.problems ?? [];
-  const problem = problems.find((each) => each === context.transient.problem) ?? problems[0];
-  return problem && context.shows("proof") && !context.isOutdated
-    ? html`<p class="message problem" role="status">Not correct. ${problemButton(context, problem)}</p>`
-    : nothing;
-}
+import type { Ready } from "../views/context.js";
+import { field } from "../views/more.js";
+import { problemButton } from "../views/problems.js";
+import type { Run } from "../views/run.js";
+import { waiting } from "../views/waiting.js";
 
 export function proofView(context: Ready, { state }: Run): TemplateResult {
-  const { proof, catalogue } = context.model;
-  if (!proof) return html``;
+  const { fields, catalogue } = context.model;
+  const proving = context.model.proof ? undefined : context.study({ verb: "prove", fields });
+  const proof = context.model.proof ?? proving?.result;
+  if (!proof) return html`<div class="scrolls report">${waiting(proving, "Proving", Number.NaN)}</div>`;
   const findings =
     state === "outdated"
       ? html`<p class="no-result" role="status">Nothing is proved while the input is wrong.</p>`

@@ -1,15 +1,22 @@
 import { guard } from "lit/directives/guard.js";
 import { ref } from "lit/directives/ref.js";
-import type { Contest } from "../../core/types.js";
-import * as format from "../../format/index.js";
-import { contestTasks, mapAxesOf, orThrow } from "../../model/model.js";
-import type { Study } from "../../model/studies.js";
-import { healthy, TROUBLE_KEYS } from "../../model/troubles.js";
-import { html, nothing, type TemplateResult } from "../../text/templates.js";
-import type { Ready } from "../context.js";
-import { toRanks } from "../picks.js";
-import { waiting } from "../waiting.js";
-import { type Cell, cellsOf, keyOf, mapPicture, remarksOn, type WinnerMap } from "./map-picture.js";
+import type { Contest } from "../core/types.js";
+import * as format from "../format/index.js";
+import { contestTasks, mapAxesOf, orThrow } from "../model/model.js";
+import type { Study } from "../model/studies.js";
+import { healthy, TROUBLE_KEYS } from "../model/troubles.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
+import type { Ready } from "../views/context.js";
+import {
+  type Cell,
+  cellsOf,
+  keyOf,
+  mapPicture,
+  remarksOn,
+  type WinnerMap,
+} from "../views/cost/map-picture.js";
+import { toRanks } from "../views/picks.js";
+import { waiting } from "../views/waiting.js";
 
 /** Asks for the cells from the fewest ranks up, and for no more until the first unknown one has come. */
 export function mapView(context: Ready): TemplateResult {

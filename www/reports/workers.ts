@@ -7,13 +7,13 @@ import { startErrand } from "../model/errand.js";
 import { RUN_KEYS } from "../model/faults.js";
 import { entrantsOf } from "../model/model.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
+import type { Context, Ready, Size } from "../views/context.js";
+import { chartPicture, plotOf } from "../views/cost/chart.js";
+import { type Field, field } from "../views/more.js";
+import { waiting } from "../views/waiting.js";
 import { record } from "../workers/dispatch.js";
 import { type Measurement, measure } from "../workers/measure.js";
 import { type Outcome, toOutcome } from "../workers/outcome.js";
-import type { Context, Ready, Size } from "./context.js";
-import { chartPicture, plotOf } from "./cost/chart.js";
-import { type Field, field } from "./more.js";
-import { waiting } from "./waiting.js";
 
 const EMULATION: Field[] = [
   { key: "emulate", label: "Slow links by", hint: "e.g. 100" },

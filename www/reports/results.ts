@@ -5,10 +5,10 @@ import type { Verdict } from "../core/types.js";
 import * as format from "../format/index.js";
 import type { Take } from "../model/model.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import { participantName } from "./cell.js";
-import type { Ready } from "./context.js";
-import { fateOf } from "./live/picture.js";
-import type { Run, RunState } from "./run.js";
+import { participantName } from "../views/cell.js";
+import type { Ready } from "../views/context.js";
+import { fateOf } from "../views/live/picture.js";
+import type { Run, RunState } from "../views/run.js";
 
 /** Why a run has no result. */
 const NO_RESULT: Record<Exclude<RunState, "ended">, string> = {

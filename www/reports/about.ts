@@ -1,15 +1,11 @@
 // The catalogue's entry for the algorithm that runs.
 
 import { conventions, translated } from "../conventions.js";
-import type { Preset } from "../core/types.js";
 import * as format from "../format/index.js";
 import { splitChoice } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Ready } from "./context.js";
-
-export function presetOf({ model, settings }: Ready): Preset | undefined {
-  return model.catalogue.presets.find(({ name }) => name === settings.preset?.trim().toLowerCase());
-}
+import type { Ready } from "../views/context.js";
+import { presetOf } from "../views/more.js";
 
 export function about(context: Ready): TemplateResult {
   const { algorithm, cost, catalogue } = context.model;

@@ -1,0 +1,23 @@
+// The views that the first screen does not need: those under "Others", and the map of winners.
+
+import type { Ready, Report, Room } from "../views/context.js";
+import { runsOf } from "../views/run.js";
+import { tooLarge } from "../views/waiting.js";
+import { about } from "./about.js";
+import { floats } from "./floats.js";
+import { mapView } from "./map.js";
+import { proofView } from "./proof.js";
+import { results } from "./results.js";
+import { workersView } from "./workers.js";
+
+function render(context: Ready, report: Report = "about"): unknown {
+  if (report === "about") return about(context);
+  if (report === "workers") return workersView(context);
+  if (report === "map") return mapView(context);
+  const [run] = runsOf(context);
+  return context.model.take && run
+    ? { results, proof: proofView, floats }[report](context, run)
+    : tooLarge(context);
+}
+
+export const open = (): Room => ({ render });
