@@ -166,12 +166,14 @@ pub fn cost_within(scenario: &Scenario, most_messages: u64) -> Result<Cost> {
 }
 
 /// Whether chunks without elements may spare start-ups that the closed form counts. In an allreduce
-/// of one lane and one message a step they do not, since any one element goes through every step.
+/// of one lane and one message a step they do not, since any one element goes through every step,
+/// unless its options ask for more segments than it has elements.
 fn skips_startups(scenario: &Scenario, plan: &Plan) -> bool {
     let schedule = &plan.schedule;
     let one_each = (schedule.ticks() as u64).saturating_mul(schedule.participants() as u64);
     (schedule.lanes.len() > 1
         || schedule.work() > one_each
+        || !scenario.options.given().is_empty()
         || scenario.collective != Collective::Allreduce)
         && !schedule.sends_empty
         && !plan.layout(scenario, scenario.elements).fills_every_chunk()

@@ -3,7 +3,7 @@ use crate::algorithms::Plan;
 use crate::data::{Block, Inputs, Op, Shape};
 use crate::error::{Code, Error, Result};
 use crate::limits;
-use crate::proof::{Kind, prove_program};
+use crate::proof::{Kind, stalls};
 use crate::scenario::Scenario;
 use crate::schedule::Layout;
 use crate::words::{grouped, size};
@@ -172,7 +172,7 @@ impl Job {
 
     /// Why a run would never end or would leave messages behind, if it would.
     pub fn stall(&self) -> Option<Error> {
-        prove_program(self.program()).ok()?.problems.into_iter().find_map(|problem| {
+        stalls(self.program()).into_iter().find_map(|problem| {
             let code = match problem.kind {
                 Kind::Deadlock => Code::Deadlock,
                 Kind::Unmatched => Code::Unmatched,

@@ -18,6 +18,7 @@ use crate::error::Result;
 use crate::execute::{Group, Program, Rank, Status};
 use crate::scenario::Scenario;
 use serde::Serialize;
+pub(crate) use stall::stalls;
 use std::rc::Rc;
 use symbols::{Shared, Symbols};
 
@@ -122,9 +123,7 @@ fn prove_for(program: Program, op: Op) -> Result<Proof> {
     let ranks = group.ranks();
     let mut problems: Vec<_> =
         ranks.iter().flat_map(|rank| rank.memory().races()).take(MOST_PROBLEMS).collect();
-    if !has_ended || ranks.iter().any(Rank::has_mail) {
-        problems.extend(stall::problems(program, ranks));
-    }
+    problems.extend(stall::problems(program, ranks, has_ended));
     let mut review = goal::Review::new(program, &shared);
     if has_ended {
         ranks[..schedule.ranks]

@@ -1,13 +1,35 @@
 //! Why a run stopped short, or left messages behind.
 
-use super::symbols::Symbols;
 use super::{Kind, MOST_PROBLEMS, Problem};
-use crate::execute::{Program, Rank, Wait};
-use crate::schedule::Step;
+use crate::execute::{Group, Memory, Program, Rank, Status, Wait};
+use crate::schedule::{Merge, Span, Step};
 use crate::table::Table;
 use crate::words::{counted, size};
 
-pub fn problems(program: Program, ranks: &[Rank<Symbols>]) -> Vec<Problem> {
+/// Whether ranks end does not depend on their data.
+struct NoData;
+
+impl Memory for NoData {
+    type Payload = ();
+
+    fn read(&mut self, _: &Step, _: &Span) {}
+
+    fn write(&mut self, _: &Step, _: &Span, _: Merge, (): ()) {}
+}
+
+/// A schedule's deadlocks and unmatched messages, without the rest of a proof.
+pub fn stalls(program: Program) -> Vec<Problem> {
+    let schedule = program.schedule;
+    let ranks = (0..schedule.participants()).map(|id| Rank::new(id, schedule, NoData));
+    let mut group = Group::new(ranks.collect());
+    let has_ended = group.run(program) == Status::Ended;
+    problems(program, group.ranks(), has_ended)
+}
+
+pub fn problems<M: Memory>(program: Program, ranks: &[Rank<M>], has_ended: bool) -> Vec<Problem> {
+    if has_ended && !ranks.iter().any(Rank::has_mail) {
+        return Vec::new();
+    }
     let lanes = program.schedule.lanes.len();
     let waiting: Vec<_> =
         (0..ranks.len() * lanes).map(|node| ranks[node / lanes].wait_of(node % lanes)).collect();

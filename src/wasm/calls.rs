@@ -3,7 +3,6 @@
 use super::{Coordinator, scenario, to_js};
 use crate::algorithms::Plan;
 use crate::cost::Curves;
-use crate::rounding::Rounding;
 use crate::scenario::Scenario;
 use wasm_bindgen::prelude::*;
 
@@ -21,12 +20,6 @@ pub fn cost(fields: JsValue, most_messages: Option<f64>) -> Result<JsValue, JsVa
         Some(most) => crate::cost::cost_within(scenario, most as u64)?,
         None => crate::cost::cost(scenario)?,
     })
-}
-
-/// See [`Rounding::of`].
-#[wasm_bindgen]
-pub fn rounding(fields: JsValue, element: f64) -> Result<JsValue, JsValue> {
-    to_js(&Rounding::of(&scenario(fields)?, element as u64)?)
 }
 
 /// The messages that costing a scenario follows one by one, which tells how long it takes.

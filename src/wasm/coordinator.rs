@@ -4,7 +4,7 @@ use super::{Fields, to_js};
 use crate::data::Inputs;
 use crate::execute::{Brief, Entry, Job};
 use crate::film::Film;
-use crate::live::{Supervisor, without};
+use crate::live::Supervisor;
 use crate::scenario::Scenario;
 use wasm_bindgen::prelude::*;
 
@@ -32,11 +32,6 @@ impl Coordinator {
     /// See [`Supervisor::new`].
     pub fn supervise(&self, hosts: usize) -> Watch {
         Watch(Supervisor::new(&self.job, hosts))
-    }
-
-    /// See [`without`].
-    pub fn without(&self, rank: usize) -> Result<JsValue, JsValue> {
-        to_js(&without(&self.fields, rank)?)
     }
 
     /// The scenario without any rank's row, for the ranks to read.

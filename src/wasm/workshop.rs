@@ -1,9 +1,10 @@
-//! The binding of what the page loads on demand: files in and out, proofs, the map and the lab's checks.
+//! The binding of what the page loads on demand: files in and out, proofs, rounding, the map and the lab's checks.
 
-use super::{model, scenario, to_js};
+use super::{Fields, model, scenario, to_js};
 use crate::cost::Fit;
 use crate::network::Contest;
-use crate::{cluster, formats, lab, network};
+use crate::rounding::Rounding;
+use crate::{cluster, formats, lab, live, network};
 use wasm_bindgen::prelude::*;
 
 /// See [`formats::resolve`].
@@ -91,4 +92,16 @@ pub fn contest(
     is_textbook: bool,
 ) -> Result<JsValue, JsValue> {
     to_js(&Contest::at(&scenario(fields)?, ranks, bytes as u64, model(is_textbook), &mut |_| true)?)
+}
+
+/// See [`Rounding::of`].
+#[wasm_bindgen]
+pub fn rounding(fields: JsValue, element: f64) -> Result<JsValue, JsValue> {
+    to_js(&Rounding::of(&scenario(fields)?, element as u64)?)
+}
+
+/// See [`live::without`].
+#[wasm_bindgen]
+pub fn without(fields: JsValue, rank: usize) -> Result<JsValue, JsValue> {
+    to_js(&live::without(&serde_wasm_bindgen::from_value::<Fields>(fields)?, rank)?)
 }

@@ -15,7 +15,6 @@ import type {
   Simulation,
 } from "../core/types.js";
 import { exportText } from "../export/text.js";
-import { changesWithout } from "../model/faults.js";
 import { analyse, type CallOptions, investigate } from "../workers/analyse.js";
 import { type Measurement, measure as measureFields } from "../workers/measure.js";
 import { inWorkshop, prepare } from "../workers/prepare.js";
@@ -61,7 +60,7 @@ export async function without(scenario: Scenario, rank: number): Promise<Scenari
   if (!Number.isSafeInteger(rank) || rank < 0)
     throw new AllreduceError("invalid-value", "rank: use a whole number from 0.", "rank");
   const fields = await fieldsOf(scenario);
-  const all = { ...scenario, ...(await withCore(() => changesWithout(fields, rank))) };
+  const all = { ...scenario, ...Object.fromEntries(await inWorkshop({ verb: "without", fields, rank })) };
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== null));
 }
 
@@ -100,7 +99,7 @@ export async function rounding(scenario: Scenario = {}, element = 0): Promise<Ro
   if (!Number.isSafeInteger(element) || element < 0) {
     throw new AllreduceError("invalid-value", "element: use a whole number from 0.", "element");
   }
-  return withCore(async () => core.rounding(await fieldsOf(scenario), element));
+  return inWorkshop({ verb: "rounding", fields: await fieldsOf(scenario), element });
 }
 
 /** The textbook time against size and against ranks, beside up to three rival algorithms. */

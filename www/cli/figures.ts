@@ -4,11 +4,12 @@ import { AllreduceError, toError } from "../core/errors.js";
 import { withCore } from "../core/load.js";
 import type { Lesson, Placed } from "../lessons/lesson.js";
 import { isLive } from "../model/faults.js";
-import { buildModel, ncclOf, orThrow, requestOf, roundingOf } from "../model/model.js";
+import { buildModel, ncclOf, orThrow, requestOf } from "../model/model.js";
 import { type Settings, scenarioOf } from "../model/settings.js";
 import { elementOf, stepOf, viewOf, viewProblem } from "../model/view-keys.js";
 import type { Document } from "../prose/document.js";
 import { checkLanguage } from "../text/translator.js";
+import { inWorkshop } from "../workers/prepare.js";
 import { readChallenge } from "../workshop/challenge.js";
 
 async function draw(settings: Settings): Promise<void> {
@@ -22,7 +23,8 @@ async function draw(settings: Settings): Promise<void> {
   if (!model.compared && stepOf(settings) > last)
     throw new AllreduceError("invalid-value", `step: the last is ${last}.`, "step");
   if (nccl?.trim()) orThrow(ncclOf(model, nccl));
-  if (settings.element || viewOf(settings) === "floats") orThrow(roundingOf(model, elementOf(settings)));
+  if (settings.element || viewOf(settings) === "floats")
+    await inWorkshop({ verb: "rounding", fields: model.fields, element: elementOf(settings) });
   if (isLive(settings)) new Coordinator(model.fields).free();
 }
 

@@ -94,7 +94,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       await this.updateComplete;
       await this.#settled();
       await this.updateComplete;
-      await this.#studies.proved;
+      await this.#studies.answered;
       while (!(await this.updateComplete));
     })();
   }

@@ -1,8 +1,10 @@
 // The dialogs behind Share, Embed and Export.
+
 import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
 import { html, type TemplateResult } from "../text/templates.js";
 import type { Ready, Room } from "../views/context.js";
+import dialogs from "./dialogs.css";
 import { EmbedDialog } from "./embed-dialog.js";
 import { exportDialog } from "./export-dialog.js";
 import { ShareDialog } from "./share-dialog.js";
@@ -33,3 +35,5 @@ class Dialogs implements Room {
     if (!element) this.#open = undefined;
   };
 }
+
+export const styles = dialogs;

@@ -14,7 +14,6 @@ import type {
   MapAxes,
   NcclEstimate,
   Proof,
-  Rounding,
   Series,
   Snapshot,
   TimeModel,
@@ -26,7 +25,7 @@ import { type Outcome, toOutcome } from "../workers/outcome.js";
 import { inWorkshop, prepare } from "../workers/prepare.js";
 import type { Recording } from "../workers/recording.js";
 import { perform, type Task } from "../workers/tasks.js";
-import { changesWithout, RUN_KEYS } from "./faults.js";
+import { RUN_KEYS } from "./faults.js";
 import { type Race, raceBetween } from "./race.js";
 import type { Settings } from "./settings.js";
 import { timingOf } from "./view-keys.js";
@@ -237,16 +236,12 @@ function question<Detail, Answer>(ask: (fields: Fields, detail: Detail) => Answe
   };
 }
 
-/** One element's summation trees. */
-export const roundingOf = question((fields, element: number): Rounding => core.rounding(fields, element));
 /** The network, laid out for a frame of some width over height. */
 export const drawingOf = question(
   (fields, aspect: number): Drawing => perform({ verb: "drawing", fields, aspect }),
 );
 /** The messages of a step, from 1. */
 export const snapshotOf = question((fields, step: number): Snapshot => core.snapshot(fields, step - 1));
-/** The changes that take a rank away. */
-export const survivorsOf = question(changesWithout);
 export const ncclOf = question((fields, gpus: string): NcclEstimate => core.ncclEstimate(fields, gpus));
 export const mapAxesOf = question((fields, _: null): MapAxes => core.mapAxes(fields));
 

@@ -35,8 +35,8 @@ const PATIENCE = 500;
 
 /** Does the simulations that the views ask for as they are drawn, and drops those that no view asks for any more. */
 export class Studies implements ReactiveController {
-  /** Resolves once the latest proof that was asked for is there. It is all that its view shows. */
-  proved: Promise<void> | undefined;
+  /** Resolves once the quick questions to the workshop have their answers, without which a view is empty. */
+  answered: Promise<void> | undefined;
   readonly #host: ReactiveControllerHost;
   /** From the one that was asked for longest ago. */
   readonly #all = new Map<string, Study<unknown> & { stop: AbortController }>();
@@ -87,9 +87,9 @@ export class Studies implements ReactiveController {
         (thrown) => update({ error: toError(thrown) }),
       );
     const { verb } = asked;
-    if (verb === "prove" || verb === "contest") {
+    if (verb === "prove" || verb === "rounding" || verb === "without" || verb === "contest") {
       const done = follow(inWorkshop({ ...asked, verb }, stop.signal));
-      if (verb === "prove") this.proved = done;
+      if (verb !== "contest") this.answered = Promise.all([this.answered, done]).then(() => {});
       return study;
     }
     const task = { ...asked, verb };

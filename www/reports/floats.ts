@@ -1,16 +1,14 @@
 // One element's summation tree, and its result and error under every algorithm.
 
 import { guard } from "lit/directives/guard.js";
-import { AllreduceError, reasonOf } from "../core/errors.js";
 import type { Rounding, Summation, SumNode } from "../core/types.js";
-import * as format from "../format/index.js";
-import { roundingOf } from "../model/model.js";
 import { elementOf } from "../model/view-keys.js";
 import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../text/templates.js";
 import { shortened, WHOLE } from "../views/cell.js";
 import type { Ready, Size } from "../views/context.js";
 import { textOf } from "../views/controls.js";
 import type { Run } from "../views/run.js";
+import { waiting } from "../views/waiting.js";
 
 /** Each small addend is lost or kept, depending on when the large ones cancel. */
 const EXAMPLE = {
@@ -22,20 +20,20 @@ const REPLACED = { ranks: null, count: null, shape: null, ids: null, root: null,
 
 export function floats(context: Ready, { outcome }: Run): TemplateResult {
   const { model, settings, change, choose, shows } = context;
-  const rounding = roundingOf(model, elementOf(settings));
+  const study = context.study({ verb: "rounding", fields: model.fields, element: elementOf(settings) });
+  const rounding = study?.result;
   const size = context.sizeOf("tree");
-  const isRefused = rounding instanceof AllreduceError;
-  const [own] = isRefused ? [] : rounding.summations;
+  const own = rounding?.summations[0];
   const hasOwnInputs = /\d/.test(settings.inputs ?? "");
   return html`<div class="float-bar">
-      <div class="field"><label for="element">Element</label><input id="element" type="number" min="0" max=${isRefused ? nothing : rounding.elements - 1} .value=${settings.element ?? "0"} @change=${(event: Event) => change({ element: textOf(event) || null })} /></div>
-      ${!isRefused && rounding.exact !== null ? html`<span>Exact result: <strong>${rounding.exact}</strong></span>` : nothing}
+      <div class="field"><label for="element">Element</label><input id="element" type="number" min="0" max=${rounding ? rounding.elements - 1 : nothing} .value=${settings.element ?? "0"} @change=${(event: Event) => change({ element: textOf(event) || null })} /></div>
+      ${rounding && rounding.exact !== null ? html`<span>Exact result: <strong>${rounding.exact}</strong></span>` : nothing}
       ${own?.tree.some(({ rounded }) => rounded) ? html`<span class="problem">≈ was rounded</span>` : nothing}
       ${shows("inputs") && !hasOwnInputs ? html`<button @click=${() => choose(["inputs"], () => ({ ...REPLACED, ...EXAMPLE }))}>Try inputs that round</button>` : nothing}
     </div>
     ${
-      isRefused
-        ? html`<p class="notice" role="status">${format.capitalised(reasonOf(rounding))}</p>`
+      !rounding
+        ? waiting(study, "Adding up", Number.NaN)
         : html`<div class="floats">
           <div class="tree" data-measure="tree"><svg class="picture" role="img" aria-label="Summation tree: ${own ? bracketed(own.tree) : ""}">${guard([rounding, size], () => (own && size.width > 0 ? tree(own.tree, size) : nothing))}</svg></div>
           <div class="scrolls" tabindex="0" role="group" aria-label="Results by algorithm">${guard([rounding, outcome], () => table(context, rounding, outcome ? "✓" : "yes"))}</div>

@@ -1,6 +1,5 @@
 import compact from "./compact.css";
 import controls from "./controls.css";
-import dialogs from "./dialogs.css";
 import layout from "./layout.css";
 import live from "./live.css";
 import motion from "./motion.css";
@@ -25,5 +24,4 @@ export const STYLES = [
   network,
   live,
   runs,
-  dialogs,
 ];

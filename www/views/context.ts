@@ -55,7 +55,7 @@ export interface Decision {
 export type RoomName = Section | "export" | "reports";
 
 /** The views in the room `reports`. */
-export type Report = Exclude<Panel, "stage" | "network" | "grid" | "cost"> | "map";
+export type Report = Exclude<Panel, "stage" | "network" | "grid" | "cost"> | "map" | "overview";
 
 /** A view that is loaded on demand, and has a state of its own. */
 export interface Room {

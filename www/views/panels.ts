@@ -10,7 +10,6 @@ import { costBar } from "./cost/bar.js";
 import { costView } from "./cost/view.js";
 import { grid } from "./grid.js";
 import { networkView } from "./network/view.js";
-import { overviewView } from "./overview.js";
 import { type Run, runsOf, type Scene, verdictOf } from "./run.js";
 import { stageView } from "./stage/view.js";
 import { room, tooLarge } from "./waiting.js";
@@ -95,7 +94,8 @@ function stillIfAsked(context: Ready): Scene {
 function content(context: Ready, view: Exclude<Panel, "cost">, runs: Run[]): unknown {
   const [{ compared }, [run]] = [context.model, runs];
   if (view === "network") return html`${networkView(context)}${compared ? figures(context) : nothing}`;
-  if (view === "grid") return context.model.take && run ? grid(context, run) : overviewView(context);
+  if (view === "grid")
+    return context.model.take && run ? grid(context, run) : room(context, "reports", "overview");
   if (view !== "stage") return room(context, "reports", view);
   if (!context.model.take || !run) return tooLarge(context);
   return compared ? comparison(context, runs) : stageView(context, run);

@@ -11,6 +11,7 @@ import type {
   Drawing,
   Overview,
   Proof,
+  Rounding,
   Series,
   Simulation,
   Survey,
@@ -35,7 +36,9 @@ export interface Task<Verb extends keyof Results = keyof Results> {
   bytes?: number;
   /** For `drawing`: the width of its frame over the height. */
   aspect?: number;
-  /** For `check`: a rank and its output, which is handed back. */
+  /** For `rounding`. */
+  element?: number;
+  /** For `without`, a rank. For `check`, also its output, which is handed back. */
   rank?: number;
   output?: ArrayBuffer;
 }
@@ -44,6 +47,9 @@ export interface Task<Verb extends keyof Results = keyof Results> {
 export interface WorkshopResults {
   prove: Proof;
   contest: Contest;
+  rounding: Rounding;
+  /** The keys that change when a rank is taken away. */
+  without: [key: string, value: string | null][];
 }
 
 export interface CoreResults {

@@ -22,8 +22,7 @@ export type Order =
   | { verb: "diagnose"; fields: Fields; series: Partial<Measurements> }
   | { verb: "flows"; traffic: unknown }
   | { verb: "sweep"; fields: Fields; points: number[] }
-  | Task<"prove">
-  | Task<"contest">;
+  | Task<keyof WorkshopResults>;
 
 export interface Products extends WorkshopResults {
   resolve: Fields;
@@ -63,6 +62,10 @@ export async function carryOut(
       return core.fit(order.fields, Float64Array.from(order.points));
     case "prove":
       return core.prove(order.fields);
+    case "rounding":
+      return core.rounding(order.fields, order.element ?? 0);
+    case "without":
+      return core.without(order.fields, Math.min(order.rank ?? 0, 2 ** 31));
     case "contest":
       return core.contest(order.fields, order.ranks ?? 1, order.bytes ?? 0, order.timing === "textbook");
   }

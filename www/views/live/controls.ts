@@ -2,7 +2,6 @@
 
 import { reasonOf } from "../../core/errors.js";
 import * as format from "../../format/index.js";
-import { survivorsOf, unlessRefused } from "../../model/model.js";
 import type { Settings } from "../../model/settings.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";
@@ -81,15 +80,16 @@ export function liveBanner(context: Ready): TemplateResult | typeof nothing {
   const error = live?.run?.error;
   if (!settings.fault?.trim() && !error) return nothing;
   const rank = error?.rank ?? null;
-  const survivors = rank !== null && rank < model.cost.ranks && unlessRefused(survivorsOf(model, rank));
+  const survivors =
+    rank === null ? undefined : context.study({ verb: "without", fields: model.fields, rank });
   const again = (): void => {
-    change({ ...survivors, mode: "live", step: null });
+    change({ ...Object.fromEntries(survivors?.result ?? []), mode: "live", step: null });
     transport.play();
   };
   return html`<p class="message troubles">
     ${settings.fault?.trim() && shows("fault") ? html`<button aria-label="Mend ${settings.fault.slice(0, 60)}" @click=${() => change({ fault: null })}>${settings.fault.slice(0, 60)} ✕</button>` : nothing}
     ${live ? nothing : "Faults are only shown on the stage of one algorithm."}
     <span class="problem" role="alert">${error ? (error.key ? format.capitalised(reasonOf(error)) : html`<strong>${error.code}:</strong> ${error.message}`) : nothing}</span>
-    ${survivors ? html`<button class="again" @click=${again}>Run again without it</button>` : nothing}
+    ${survivors && !survivors.error ? html`<button class="again" ?disabled=${!survivors.result} @click=${again}>Run again without it</button>` : nothing}
   </p>`;
 }

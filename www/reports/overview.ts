@@ -4,8 +4,8 @@ import { guard } from "lit/directives/guard.js";
 import type { Overview } from "../core/types.js";
 import * as format from "../format/index.js";
 import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../text/templates.js";
-import type { Ready, Size } from "./context.js";
-import { waiting } from "./waiting.js";
+import type { Ready, Size } from "../views/context.js";
+import { waiting } from "../views/waiting.js";
 
 const FULL = 8;
 const [LEFT, TOP] = [58, 18];
