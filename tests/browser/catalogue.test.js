@@ -1,20 +1,21 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { catalogue, cost } from "../../dist/api.js";
+import { catalogue, cost, simulate } from "../../dist/api.js";
 import { choose, enter, press, ready, textOf, usePlayground, valuesOf } from "../support/page.js";
 
 const world = usePlayground();
 const { algorithms, collectives } = await catalogue();
 const openMore = (page) => page.getByRole("button", { name: /^More/ }).click();
 
-test("every algorithm can be picked, and has an entry, a proof and the API's cost", async () => {
+test("every algorithm can be picked, and has an entry, a proof and the API's time in the leading model", async () => {
   const page = await world.open("ranks=6&tab=about");
   for (const { name, idea, source } of algorithms) {
     await choose(page, "Algorithm", name);
     const text = await textOf(page, ".run-panel");
     assert.ok(text.includes(idea) && text.includes(source) && !text.includes("✗"), name);
     const { tab: _, ...scenario } = await page.$eval("allreduce-playground", ({ settings }) => settings);
-    const { seconds } = await cost(scenario);
+    const costed = await cost(scenario);
+    const { seconds } = costed.timing === "network" ? await simulate(scenario) : costed;
     assert.equal(
       Number.parseFloat(await textOf(page, ".total")),
       Number((seconds * 1000).toPrecision(4)),
@@ -35,24 +36,24 @@ test("every collective animates, with an algorithm that has it", async () => {
   }
 });
 
-test("two algorithms play side by side on one clock, above their figures", async () => {
-  const page = await world.open("speed=8");
+test("two algorithms play side by side on the step clock, above their figures", async () => {
+  const page = await world.open("speed=8&clock=steps");
   await press(page, "+ Compare");
   await ready(page);
   assert.equal(
     await textOf(page, ".figures tbody tr"),
-    "Ring 6 24 384 MiB 6 (3×) 96 MiB (1×) 3.78 ms (1.01×) 3.78 ms",
+    "Ring 3.78 ms (1.01×) 3.78 ms 6 24 384 MiB 6 (3×) 96 MiB (1×)",
   );
   assert.equal(
     await textOf(page, ".figures tbody tr + tr"),
-    "Binomial tree 4 6 384 MiB 4 (2×) 128 MiB (1.33×) 10.02 ms (2.67×) 10.02 ms",
+    "Binomial tree 10.02 ms (2.67×) 10.02 ms 4 6 384 MiB 4 (2×) 128 MiB (1.33×)",
   );
   await press(page, "Play");
   await page.getByText("Step 6 of 6").waitFor();
   await page.getByRole("button", { name: "Play", exact: true }).waitFor();
   for (const side of await page.locator(".side").all())
     assert.match(await side.locator('.rank[data-participant="3"]').textContent(), /4444/);
-  assert.match(await textOf(page, ".side + .side"), /it has ended/);
+  assert.match(await textOf(page, ".side + .side"), /it has no more steps/);
   await press(page, "Stop comparing");
   await page.locator(".chart").waitFor();
 });
@@ -87,7 +88,7 @@ test("a library's silent fallback is explained", async () => {
   await enter(page, "Elements run", "4096");
   assert.match(await textOf(page, ".messages"), /chooses halving-doubling/);
   await choose(page, "MPI library", "none");
-  assert.equal(await page.locator(".messages p").count(), 0);
+  assert.equal(await textOf(page, ".messages"), "This also reset the algorithm. Undo");
 });
 
 test("the summation tree shows rounding, errors and disagreement across algorithms", async () => {
@@ -96,10 +97,10 @@ test("the summation tree shows rounding, errors and disagreement across algorith
   await ready(page);
   await page.getByRole("img", { name: "Summation tree: (((rank 0 + rank 1) + rank 2) + rank 3)" }).waitFor();
   assert.match(await textOf(page, ".float-bar"), /Exact result: 2/);
-  for (const name of ["Ring 1 -1 ✓", "Binomial tree 0 -2 ✓", "Whole-vector ring 1 -1 ✗ 2 values"])
+  for (const name of ["Ring 1 −1 ✓", "Binomial tree 0 −2 ✓", "Whole-vector ring 1 −1 ✗ 2 values"])
     await page.getByRole("row", { name, exact: true }).waitFor();
   await enter(page, "Element", "1");
-  await page.getByRole("row", { name: "Ring 0 -2 ✓", exact: true }).waitFor();
+  await page.getByRole("row", { name: "Ring 0 −2 ✓", exact: true }).waitFor();
 });
 
 test("a row of the floats table keeps its value when it is picked", async () => {

@@ -69,7 +69,7 @@ test("a phone shows a rank's values, and the time and busbw of every table", asy
   await press(page, "Close Rank 1");
 
   await show(page, "compare=naive");
-  const times = page.locator(".figures td strong");
+  const times = page.locator(".figures td").filter({ hasText: /\d ms/ });
   await times.last().scrollIntoViewIfNeeded();
   assert.equal(await times.count(), 4);
   assert.deepEqual(await outOfSight(times), []);

@@ -35,7 +35,7 @@ function checks(run: Run): TemplateResult {
     html`<span class="list">${values.join(", ")}${values.length < length ? `, … (${format.counted(length, "value")})` : length === 0 ? "nothing" : ""}</span>`;
   const result = (verdict: Verdict | undefined, rank: number): TemplateResult =>
     verdict
-      ? html`<td><strong>${list(film.outputs[rank], film.outputLengths[rank])}</strong>${verdict === "equal" ? nothing : html`<span class="faint">Exact: ${list(film.exact[rank], film.outputLengths[rank])}</span>`}</td>
+      ? html`<td><strong>${list(film.outputs[rank], film.outputLengths[rank])}</strong>${verdict === "equal" ? nothing : html`<span class="faint"><span>Exact:</span> ${list(film.exact[rank], film.outputLengths[rank])}</span>`}</td>
         <td class="verdict" data-verdict=${verdict}>${{ equal: "✓", rounded: "≈" }[verdict as string] ?? "≠"} ${format.VERDICTS[verdict]}</td>`
       : html`<td class="faint">none</td><td class="problem">${state === "failed" ? `✗ ${fateOf(run, rank)}` : nothing}</td>`;
   return html`<table class="results">
