@@ -6,11 +6,14 @@ use crate::error::{Error, Result};
 use crate::formats::{self, Machine, Measurements, Pairs};
 use crate::network::{Contest, simulate};
 use crate::scenario::Scenario;
-use crate::words::{counted, size};
+use crate::words::{counted, quoted, size};
 use serde::Serialize;
 
 /// The what-ifs are some ten simulations, which beyond this would keep the answer waiting.
 const MOST_SIMULATED_RANKS: usize = 512;
+
+/// No algorithm and no number of cards makes busbw this many times the rate of a link.
+const MOST_SHARE: f64 = 10_000.0;
 
 /// One change, and what the model makes of it.
 #[derive(Clone, Debug, Serialize)]
@@ -159,6 +162,14 @@ pub fn diagnose(series: &Measurements, mut pairs: Pairs) -> Result<Diagnosis> {
         .copied()
         .fold(peak, |largest, point| if point.bytes > largest.bytes { point } else { largest });
     let share_of_link = link.as_ref().map(|link| peak.busbw / link.0);
+    if let Some(text) = given(&pairs, "bandwidth").filter(|_| share_of_link > Some(MOST_SHARE)) {
+        let why = format!(
+            "{} is far below the {} that was measured. Check its unit, as in 100Gb/s; a bare number is bytes per second.",
+            quoted(text),
+            rate(peak.busbw)
+        );
+        return Err(Error::invalid("bandwidth", why));
+    }
     let mut measured = vec![format!(
         "At best, at {}, it reaches algbw {} and busbw {}.",
         size(peak.bytes as u64),

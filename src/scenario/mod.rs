@@ -147,13 +147,14 @@ impl Scenario {
         let seconds = |key, least| fields.read(key, |text| quantity::wait(text, least));
         let dtype = fields.named("dtype")?.unwrap_or(Dtype::F32);
         let seed = whole("seed", 0..=u32::MAX.into())?.unwrap_or(1) as u32;
+        let mut notes = fields.text(NOTES).unwrap_or("").lines().map(str::to_owned).collect();
         let inputs = match fields.text("inputs") {
             None => None,
             Some(text) if text.trim().eq_ignore_ascii_case("digits") => Some(Inputs::Digits),
             Some(text) if text.trim().eq_ignore_ascii_case("random") => {
                 Some(Inputs::Random { seed })
             }
-            Some(text) => Some(Inputs::Rows(rows::parse(text, dtype)?.into())),
+            Some(text) => Some(Inputs::Rows(rows::parse(text, dtype, &mut notes)?.into())),
         };
         let rows = match &inputs {
             Some(Inputs::Rows(rows)) => Some(&rows[..]),
@@ -194,7 +195,7 @@ impl Scenario {
             topology,
             topology_options,
             graph,
-            notes: fields.text(NOTES).unwrap_or("").lines().map(str::to_owned).collect(),
+            notes,
             latency: fields.read("latency", quantity::seconds)?.unwrap_or(0.0),
             routing: fields.named("routing")?.unwrap_or(Routing::Static),
             placement,

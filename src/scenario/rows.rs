@@ -34,12 +34,17 @@ fn split(text: &str) -> Read<Vec<Row>> {
     }
 }
 
-/// Reads one row per rank. All rows have the same length.
-pub fn parse(text: &str, dtype: Dtype) -> Result<Vec<Block>> {
+/// Reads one row per rank. All rows have the same length. A note names the first value that the type rounds.
+pub fn parse(text: &str, dtype: Dtype, notes: &mut Vec<String>) -> Result<Vec<Block>> {
     let invalid = |why| Error::invalid("inputs", why);
     let rows = split(text).map_err(invalid)?;
-    let blocks =
-        rows.iter().map(|row| elements(row, dtype)).collect::<Read<_>>().map_err(invalid)?;
+    let mut rounded = None;
+    let blocks = rows
+        .iter()
+        .map(|row| elements(row, dtype, &mut rounded))
+        .collect::<Read<_>>()
+        .map_err(invalid)?;
+    notes.extend(rounded);
     // The first row is the odd one if the next two agree against it.
     let length = |rank: usize| rows.get(rank).map(|row| row.cells.len());
     let usual = usize::from(length(1).is_some() && length(1) == length(2));
@@ -56,15 +61,33 @@ pub fn parse(text: &str, dtype: Dtype) -> Result<Vec<Block>> {
     Err(Error::at(Code::IncoherentTensor, "inputs", why).blaming(odd))
 }
 
-fn elements(row: &Row, dtype: Dtype) -> Read<Block> {
+fn elements(row: &Row, dtype: Dtype, rounded: &mut Option<String>) -> Read<Block> {
     let mut block = Block::zeroed(row.cells.len() * dtype.bytes());
     with_element!(dtype, T => {
         let elements = bytemuck::cast_slice_mut::<u8, T>(&mut block);
         for (element, cell) in elements.iter_mut().zip(&row.cells) {
             *element = T::parse(cell).map_err(|why| refusal(row, cell, why, dtype))?;
+            if rounded.is_none() && is_rounded(cell, *element) {
+                *rounded = Some(rounding(cell, &element.text(), dtype));
+            }
         }
     });
     Ok(block)
+}
+
+/// Whether a value no longer reads as it was typed. So 0.1 fits f32, and 16777217 does not.
+fn is_rounded(cell: &str, element: impl Element) -> bool {
+    cell.parse::<f64>().is_ok_and(|typed| {
+        typed.is_finite() && typed != element.wide() && element.text().parse() != Ok(typed)
+    })
+}
+
+fn rounding(cell: &str, kept: &str, dtype: Dtype) -> String {
+    format!(
+        "The input {} does not fit {}, so it is rounded to {kept}. The exact result is that of the rounded inputs.",
+        quoted(cell),
+        dtype.name()
+    )
 }
 
 fn refusal(row: &Row, cell: &str, why: &str, dtype: Dtype) -> String {

@@ -128,7 +128,7 @@ test(`${MOVES} random moves through all places: Back, a reload and Share bring t
       assert.deepEqual(await screenOf(other), after, `Share at ${where}`);
       done.share++;
     } else if (
-      check % 14 === 5 &&
+      (check % 14 === 5 || done.failure === 0) &&
       after.texts[0] === "Explore" &&
       !after.settings.compare &&
       !after.settings.preset

@@ -153,3 +153,35 @@ test("the snippet follows the preview, and neither touches the history", async (
   assert.equal(await page.evaluate(() => history.length), entries);
   assert.equal((await settingsOf(page)).ranks, undefined);
 });
+
+test("a scenario that is taken to Explore can be undone, by Undo or by Back", async () => {
+  const page = await world.open("algorithm=binomial&inputs=1 2;3 4;5 6", {
+    viewport: { width: 900, height: 500 },
+  });
+  const own = await settingsOf(page);
+  const top = () =>
+    page
+      .locator(".app")
+      .first()
+      .evaluate(({ scrollTop }) => scrollTop);
+  const take = async () => {
+    await page.getByRole("button", { name: "Open it with all controls" }).scrollIntoViewIfNeeded();
+    const left = await top();
+    await press(page, "Open it with all controls");
+    await shows(page, ".decision", "This replaced what you had in Explore.");
+    return left;
+  };
+  await press(page, "Lessons");
+  await page.getByRole("button", { name: /The ring/ }).click();
+  await page.locator(".predict button").first().click();
+  const left = await take();
+  await back(page);
+  assert.ok(left > 0);
+  assert.equal(await top(), left);
+  await press(page, "Explore");
+  assert.deepEqual(await settingsOf(page), own);
+  await press(page, "Lessons");
+  await take();
+  await press(page, "Undo");
+  assert.deepEqual(await settingsOf(page), own);
+});

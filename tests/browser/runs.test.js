@@ -2,7 +2,17 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { choose, press, ready, settingsOf, shows, textOf, usePlayground, valuesOf } from "../support/page.js";
+import {
+  choose,
+  enter,
+  press,
+  ready,
+  settingsOf,
+  shows,
+  textOf,
+  usePlayground,
+  valuesOf,
+} from "../support/page.js";
 
 const world = usePlayground();
 
@@ -109,4 +119,77 @@ test("a popup closes with its network, and a cut that parts the network keeps th
   assert.equal(await page.locator(".selection").count(), 0);
   await press(page, "Stage");
   assert.equal((await valuesOf(page, 0)).length, 8);
+});
+
+test("the timeline that is exported is that of the race, or of the failed run", async () => {
+  const race = await world.open("topology=line&ranks=8&algorithm=halving-doubling&compare=ring");
+  await press(race, "Export");
+  assert.match(
+    await exported(race, "The timeline of the race", "SVG"),
+    /textbook model.*4\.405 ms.*Ring: 4\.445 ms/s,
+  );
+
+  const page = await world.open("topology=ring&fault=kill:rank=2,step=3&speed=16&timeout=0.2s&tab=network");
+  await press(page, "Play");
+  await shows(page, ".status", "Failed");
+  await shows(page, ".verdict-line", "without the fault");
+  await press(page, "Export");
+  assert.match(await exported(page, "The timeline as it is now", "SVG"), /live: failed/);
+  assert.match(await exported(page, "The network", "SVG"), /without the fault/);
+});
+
+test("a comparison says when the other model has another winner, and why", async () => {
+  const page = await world.open("topology=line&ranks=8&algorithm=ring&compare=halving-doubling");
+  await shows(page, ".figures", "On the network, Ring finishes first.");
+  assert.match(
+    await textOf(page, ".figures .difference"),
+    /^Halving-doubling\. It takes longer.*share links/,
+  );
+});
+
+test("a harm that shortens the run is explained", async () => {
+  const page = await world.open("ranks=7&algorithm=recursive-doubling&late=3:5ms");
+  await shows(page, ".troubles", "0.834× as long. It is faster because");
+});
+
+test("a phone says that a result has overflowed", async () => {
+  const page = await world.open("inputs=200;100&dtype=u8&step=2", { viewport: { width: 360, height: 740 } });
+  await page.getByText("The result overflowed or underflowed its type.").filter({ visible: true }).waitFor();
+  await press(page, "See the exact result");
+  await shows(page, ".results", "Exact: 300");
+});
+
+test("a choice that is refused shows in its picker, and can be undone", async () => {
+  const page = await world.open("preset=dgx-1");
+  await choose(page, "Ranks", "16");
+  assert.equal(await page.getByLabel("Ranks", { exact: true }).inputValue(), "16");
+  await press(page, "Undo");
+  assert.deepEqual(await settingsOf(page), { preset: "dgx-1" });
+});
+
+test("a typo in Your cluster shows no other run, exports nothing, and travels in the link", async () => {
+  const page = await world.open("view=cluster");
+  await press(page, "Try a made-up example");
+  await shows(page, ".fit-panel", "Fitted as ring");
+  await press(page, "Export");
+  assert.match(
+    await exported(page, "Measured and fitted", "CSV"),
+    /^bytes,measured_seconds.*\n256,0\.0000375,/,
+  );
+  assert.match(await exported(page, "Measured and fitted", "SVG"), /W = 10\.97 GB\/s.*class="residual"/s);
+  await press(page, "Close");
+  for (const [rate, why] of [
+    ["100", "Check its unit"],
+    ["1OOGb/s", "is not a unit"],
+  ]) {
+    await enter(page, "Rate of a link or card", rate);
+    await shows(page, "[role=alert]", why);
+    assert.equal(await page.locator(".panels, .transport, .fit-panel").count(), 0);
+  }
+  await press(page, "Export");
+  await shows(page, "dialog", "Nothing can be exported");
+  const linked = await world.visit(page.url());
+  await shows(linked, "[role=alert]", "is not a unit");
+  await enter(linked, "Rate of a link or card", "100Gb/s");
+  await shows(linked, ".diagnosis", "90% of the 12.5 GB/s");
 });

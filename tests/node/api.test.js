@@ -209,3 +209,11 @@ test("prove and rounding give plain data", async () => {
   assert.deepEqual([exact, summations[0].results, summations[0].error], [2, ["0"], -2]);
   await assert.rejects(rounding({}, 4), { code: "invalid-value", key: "element" });
 });
+
+test("an input that its type rounds is named", async () => {
+  const notesOf = async (inputs, dtype) =>
+    (await run({ inputs, dtype, engine: "single-thread" })).notes.join();
+  assert.match(await notesOf("2049;2", "f16"), /"2049" does not fit f16, so it is rounded to 2048\./);
+  assert.match(await notesOf("0;16777217", "f32"), /rounded to 16777216\./);
+  assert.equal(await notesOf("0.1 1e8 inf;2.50 -0 nan", "f32"), "");
+});

@@ -14,11 +14,11 @@ const MOST_LINKED_ROWS = 400;
 const ASSUMED = "# network: assumed";
 
 /** A series as a plain table, which is how it travels in the key `measured`. */
-function tableOf({ hosts, points }: Measurements, ranks: number, { answers, network }: Files): string {
+function tableOf({ hosts, points }: Measurements, ranks: number | null, { answers, network }: Files): string {
   const { bandwidth, algorithm } = answers;
   const rows = points.filter((_, at) => at % Math.ceil(points.length / MOST_LINKED_ROWS) === 0);
   const lines = [
-    `# ranks: ${ranks}`,
+    ranks && `# ranks: ${ranks}`,
     hosts && `# hosts: ${hosts}`,
     bandwidth.trim() && `# link: ${bandwidth}`,
     algorithm && `# fitted as: ${algorithm}`,
@@ -135,7 +135,7 @@ export class Case {
     };
     if (isPublished) {
       this.#shown = this.#files;
-      const table = series && diagnosis && tableOf(series, diagnosis.fit.ranks, this.#shown);
+      const table = series && tableOf(series, diagnosis?.fit.ranks ?? series.ranks, this.#shown);
       this.#linked = this.#linkedTopology ? table?.replace(`${ASSUMED}\n`, "") : table;
       this.#context.change({
         ...this.#model,

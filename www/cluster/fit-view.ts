@@ -4,7 +4,7 @@ import type { Calibration } from "../core/types.js";
 import * as format from "../format/index.js";
 import { measureOf } from "../model/view-keys.js";
 import { html, nothing, svg, type TemplateResult } from "../text/templates.js";
-import type { Ready, Size } from "../views/context.js";
+import type { Figure, Ready, Size } from "../views/context.js";
 import { tab } from "../views/controls.js";
 import { chartPicture, type Plot, plotOf } from "../views/cost/chart.js";
 import { fitText, POINT_COLUMNS, pointRows } from "./wording.js";
@@ -15,16 +15,37 @@ const MOST_ROWS = 200;
 /** A phone has room for one of the two rates, and busbw is the one to compare with a link. */
 const classOf = (column = ""): string => (column === "algbw" ? "not-on-phones" : "");
 
+const shownMeasure = ({ settings }: Ready): "time" | "busbw" =>
+  measureOf(settings) === "busbw" ? "busbw" : "time";
+
+export function fitFigure(context: Ready, fit: Calibration): Figure {
+  const { points, residuals } = fit;
+  return {
+    name: "measured-and-fitted",
+    title: "Measured and fitted",
+    caption: fitText(fit),
+    draw: (size) => picture(fit, shownMeasure(context), size),
+    table: [
+      ["bytes", "measured_seconds", "fitted_seconds", "residual", "algbw", "busbw"],
+      ...points.map(({ bytes, seconds, fitted, algbw, busbw }, at) => [
+        bytes,
+        seconds,
+        fitted,
+        residuals[at] ?? 0,
+        algbw,
+        busbw,
+      ]),
+    ],
+  };
+}
+
 export function fitView(context: Ready, fit: Calibration): TemplateResult {
-  const [size, measure] = [
-    context.sizeOf("fit"),
-    measureOf(context.settings) === "busbw" ? ("busbw" as const) : ("time" as const),
-  ];
+  const [size, measure] = [context.sizeOf("fit"), shownMeasure(context)];
   const rows = pointRows(fit);
   return html`<div class="card panel fit-panel">
     <div class="panel-bar tabs">${tab(context, "Time", measure === "time", { measure: null })}${tab(context, "busbw", measure === "busbw", { measure: "busbw" })}</div>
     <p>${fitText(fit)}</p>
-    <div class="chart" data-measure="fit">${size.width > 0 ? picture(fit, measure, size) : nothing}</div>
+    <div class="chart" data-measure="fit"><svg class="picture" role="img" aria-label="The measured times, the fit and the residuals. The table below has the same.">${size.width > 0 ? picture(fit, measure, size) : nothing}</svg></div>
     <div class="scrolls" tabindex="0" role="group" aria-label="Measurements"><table class="results">
       <thead><tr>${POINT_COLUMNS.map((name) => html`<th scope="col" class=${classOf(name)}>${name}</th>`)}</tr></thead>
       <tbody>${rows.slice(0, MOST_ROWS).map(([first, ...rest]) => html`<tr><th scope="row">${first}</th>${rest.map((cell, at) => html`<td class=${classOf(POINT_COLUMNS[at + 1])}>${cell}</td>`)}</tr>`)}</tbody>
@@ -47,9 +68,7 @@ function picture(fit: Calibration, measure: "time" | "busbw", { width, height }:
     (bytes) =>
       svg`<path class="change" d="M${plot.x(bytes) - 6} ${plot.top}V${plot.bottom}" /><text class="small" x=${plot.x(bytes) - 10} y=${plot.top + 24} text-anchor="end">change</text>`,
   );
-  return html`<svg class="picture" role="img" aria-label="The measured times, the fit and the residuals. The table below has the same.">
-    ${changes}${chartPicture(plot)}${residuals(fit, plot, height - STRIP / 2)}
-  </svg>`;
+  return svg`${changes}${chartPicture(plot)}${residuals(fit, plot, height - STRIP / 2)}`;
 }
 
 function residuals(

@@ -1,14 +1,14 @@
 // "Your cluster": files go in on one side, and the fit and the model show on the other.
 
 import example from "../../course/example-log.txt";
-import { reasonOf } from "../core/errors.js";
+import { type AllreduceError, reasonOf } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import type { Diagnosis } from "../core/types.js";
 import { textOfFile } from "../files.js";
 import * as format from "../format/index.js";
 import bench from "../styles/bench.css";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Ready, Room } from "../views/context.js";
+import type { Figure, Ready, Room } from "../views/context.js";
 import { options, textOf } from "../views/controls.js";
 import { fileButton } from "../views/file-button.js";
 import { icon } from "../views/icons.js";
@@ -16,7 +16,7 @@ import { toExplore } from "../views/to-explore.js";
 import { workspace } from "../views/workspace.js";
 import { Case } from "./case.js";
 import cluster from "./cluster.css";
-import { fitView } from "./fit-view.js";
+import { fitFigure, fitView } from "./fit-view.js";
 import type { Answers } from "./shelf.js";
 import { changeText, readingText, seriesText } from "./wording.js";
 
@@ -40,6 +40,12 @@ class Cluster implements Room {
   #typed = "";
   #timer: ReturnType<typeof setTimeout> | undefined;
 
+  figure: Figure | undefined;
+
+  get objection(): AllreduceError | undefined {
+    return this.#case.problem;
+  }
+
   render(context: Ready): TemplateResult {
     const own = this.#case;
     own.follow(context);
@@ -50,6 +56,7 @@ class Cluster implements Room {
       this.#open([...event.dataTransfer.files]);
     };
     const showsModel = context.settings.side === "model";
+    this.figure = diagnosis && !showsModel ? fitFigure(context, diagnosis.fit) : undefined;
     const side = (label: string, isModel: boolean): TemplateResult =>
       html`<button class="tab" aria-pressed=${isModel === showsModel} @click=${() => context.change({ side: isModel ? "model" : null })}>${label}</button>`;
     const beside: Ready = { ...context, shows: (name) => !LEFT_OUT.includes(name) && context.shows(name) };
@@ -64,7 +71,7 @@ class Cluster implements Room {
       </section>
       <section class="beside" aria-label="Fit and model">
         ${diagnosis ? html`<div class="panel-bar sides-bar">${side("Measured and fitted", false)}${side("The model of it", true)}</div>` : nothing}
-        ${diagnosis && !showsModel ? fitView(context, diagnosis.fit) : workspace(beside, true)}
+        ${own.problem ? html`<p class="card panel notice" role="status">Nothing is fitted or modelled until the input is mended.</p>` : diagnosis && !showsModel ? fitView(context, diagnosis.fit) : workspace(beside, true)}
         ${(diagnosis ? showsModel : (own.network ?? own.schedule)) && !context.isOutdated && !context.isCompact ? toExplore(context, context.settings) : nothing}
       </section>
     </div>`;

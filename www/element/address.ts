@@ -15,11 +15,16 @@ export function wasReloaded(): boolean {
   return visit?.type === "reload";
 }
 
-/** `history.state`, for settings that are too long for a plain link. */
+/** `history.state`. */
 interface Kept {
   version: 1;
-  settings: Settings;
+  /** Settings that are too long for a plain link. */
+  settings?: Settings;
+  /** Another place's keys, which were replaced on the way to the next entry. */
+  replaced?: Settings;
 }
+
+type Arrive = (settings: Settings, replaced: Settings | undefined) => void;
 
 /** Keeps the page's address and history in step with the settings. Only the full page has one. */
 export class Address implements ReactiveController {
@@ -30,7 +35,7 @@ export class Address implements ReactiveController {
   /** Whether the page has been reloaded, and has not moved to another entry since. */
   isReloaded = false;
   readonly #owner: { readonly settings: Settings };
-  readonly #arrive: (settings: Settings) => void;
+  readonly #arrive: Arrive;
   /** The settings of the present entry. A link that was only opened is left as it is. */
   #held: Settings = {};
   /** Set while the address lags behind them. */
@@ -41,7 +46,7 @@ export class Address implements ReactiveController {
   #turn = 0;
 
   /** `arrive` shows what the address has after a load, a link, Back or Forward. */
-  constructor(owner: { readonly settings: Settings }, arrive: (settings: Settings) => void) {
+  constructor(owner: { readonly settings: Settings }, arrive: Arrive) {
     [this.#owner, this.#arrive] = [owner, arrive];
   }
 
@@ -68,10 +73,11 @@ export class Address implements ReactiveController {
     const show = ({ settings, error }: Link): void => {
       if (turn !== this.#turn) return;
       [this.#held, this.error, this.reading] = [settings, error, undefined];
-      this.#arrive(settings);
+      this.#arrive(settings, kept?.replaced);
       this.#held = this.#owner.settings;
     };
-    const known = kept?.version === 1 ? kept.settings : location.hash.length <= 1 && openingOf("explore");
+    const known =
+      (kept?.version === 1 && kept.settings) || (location.hash.length <= 1 && openingOf("explore"));
     const link = known ? { settings: known, error: null } : fromFragment(location.hash);
     if (link instanceof Promise) this.reading = link.then(show);
     else show(link);
@@ -91,6 +97,13 @@ export class Address implements ReactiveController {
     if (isEntry) this.isReloaded = false;
     if (isEntry || wait <= 0) this.#store(isEntry ? "pushState" : "replaceState");
     else this.#timer ??= setTimeout(() => this.#store("replaceState"), wait);
+  }
+
+  /** So that Back to the present entry also brings back what is about to be replaced elsewhere. */
+  keepReplaced(replaced: Settings): void {
+    if (isFramed()) return;
+    if (this.#timer !== undefined) this.#store("replaceState");
+    history.replaceState({ ...history.state, version: 1, replaced } satisfies Kept, "");
   }
 
   #store(method: "pushState" | "replaceState"): void {

@@ -1,4 +1,4 @@
-import { type Place, placeOf, SHARED_KEYS } from "../model/places.js";
+import { openingOf, type Place, placeOf, SHARED_KEYS } from "../model/places.js";
 import {
   type Changes,
   changed,
@@ -60,22 +60,39 @@ export class Editor {
   }
 
   /** Within one gesture each choice starts from what was there before it, so passing over a value leaves no trace. */
-  choose(now: Choosing, asked: SettingKey[], changesFor: (from: Choosing) => Changes): void {
+  choose(
+    now: Choosing,
+    asked: SettingKey[],
+    changesFor: (from: Choosing) => Changes,
+    isBehind: boolean,
+  ): void {
     const gesture = this.gestures?.current;
-    const { from } =
-      gesture && this.decision && this.#decision?.gesture === gesture ? this.#decision : { from: now };
+    const { from, wasBehind = false } =
+      gesture && this.decision && this.#decision?.gesture === gesture
+        ? this.#decision
+        : { from: now, wasBehind: isBehind };
     this.change(placeOf(now.settings), { ...restoring(from.settings, INPUT_KEYS), ...changesFor(from) });
-    this.#decision = { from, asked, gesture, made: this.#host.settings };
+    this.#decision = { from, asked, wasBehind, gesture, made: this.#host.settings };
   }
 
   /** Goes to a place as it was left, or with other keys of its own. */
-  go(place: Place, own?: Settings): void {
+  go(now: Choosing, place: Place, own?: Settings): void {
     const { settings } = this.#host;
     this.visits.follow(settings);
+    const last = this.visits.lastOf(place);
+    if (own) this.address?.keepReplaced(last);
     const shared = only(settings, (key) => SHARED_KEYS.includes(key));
-    this.apply(restoring({ ...(own ?? this.visits.lastOf(place)), ...shared }, SETTING_KEYS));
+    this.apply(restoring({ ...(own ?? last), ...shared }, SETTING_KEYS));
     this.address?.write();
     this.forget();
+    if (own && differ(last, own) && differ(last, openingOf(place)))
+      this.#decision = {
+        from: { ...now, settings: last },
+        asked: [...INPUT_KEYS],
+        isReplacement: true,
+        gesture: undefined,
+        made: this.#host.settings,
+      };
   }
 
   /** What follows belongs to no earlier gesture or choice. */

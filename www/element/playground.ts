@@ -6,10 +6,10 @@ import type { Model } from "../model/model.js";
 import { owned, placeOf } from "../model/places.js";
 import { restoring, SETTING_KEYS, type Settings, scenarioOf } from "../model/settings.js";
 import { Studies } from "../model/studies.js";
-import { hiddenOf, stepOf, viewProblem } from "../model/view-keys.js";
+import { hiddenOf, sectionOf, stepOf, viewProblem } from "../model/view-keys.js";
 import { STYLES } from "../styles/index.js";
 import { app } from "../views/app.js";
-import type { Context, Transient } from "../views/context.js";
+import type { Choosing, Context, Transient } from "../views/context.js";
 import type { Outcome } from "../workers/outcome.js";
 import { endIdleWorkers } from "../workers/pool.js";
 import { Address, isFramed, wasReloaded } from "./address.js";
@@ -152,8 +152,9 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     if (this.hasAttribute("full-page")) {
       document.addEventListener("keydown", this.#onKey);
       this.#editor.visits.isStored = !isFramed();
-      this.#editor.address ??= new Address(this, (settings) => {
+      this.#editor.address ??= new Address(this, (settings, replaced) => {
         this.replaceSettings(settings);
+        if (replaced) this.#editor.visits.restore(replaced);
         this.#player.endLive();
         this.#show(NO_DIALOG);
       });
@@ -184,6 +185,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     if (this.#editor.address?.reading) return;
     const settings = owned(this.settings);
     if (this.isConnected) this.#session.follow(settings);
+    this.#session.objection = this.#rooms.opened(sectionOf(settings))?.objection;
     if (this.#editor.visits.follow(settings)) {
       this.#stopWork();
       this.#transient = NOTHING_OPEN;
@@ -210,6 +212,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     ];
     const [hidden, place, { address }] = [hiddenOf(settings), placeOf(settings), editor];
     const shows = (control: string): boolean => !hidden.includes(control);
+    const now = (): Choosing => ({ settings: this.settings, model: session.model as Model, shows });
     return {
       settings,
       model: session.model,
@@ -242,11 +245,10 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       room: (name) => this.#rooms.get(name),
       change: (changes) => editor.change(place, changes),
       amend: (changes) => editor.change(place, changes, true),
-      choose: (asked, changesFor) =>
-        editor.choose({ settings: this.settings, model: session.model as Model, shows }, asked, changesFor),
+      choose: (asked, changesFor) => editor.choose(now(), asked, changesFor, session.isBehind),
       go: (other, own) => {
         this.pause();
-        editor.go(other, own);
+        editor.go(now(), other, own);
       },
       current: () => this.#current(),
       show: (transient) => this.#show(transient),

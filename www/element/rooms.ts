@@ -34,6 +34,12 @@ export class Rooms implements ReactiveController {
     return this.#rooms.get(name);
   }
 
+  /** A room, if it has been loaded. */
+  opened(name: RoomName | undefined): Room | undefined {
+    const room = name && this.#rooms.get(name);
+    return room && "render" in room ? room : undefined;
+  }
+
   async #load(name: RoomName): Promise<void> {
     try {
       const [{ styles = "", open }, sheet] = [await BUILDERS[name](), new CSSStyleSheet()];

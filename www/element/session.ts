@@ -6,8 +6,8 @@ import { type Settings, scenarioOf } from "../model/settings.js";
 /** Keeps a model in step with the settings, and keeps the last good one while they are wrong. */
 export class Session {
   model: Model | null = null;
-  /** Why the model is not that of the settings. */
-  error: AllreduceError | null = null;
+  /** What is wrong with the input that a place holds besides its settings. */
+  objection: AllreduceError | undefined;
   /** Why the Workers could not run it. */
   failure: AllreduceError | null = null;
   /** Whether the model is that of earlier settings, because work on the latest is under way. */
@@ -15,6 +15,7 @@ export class Session {
   /** Whether it is even that of another place or challenge, and so must not be shown. */
   isForeign = false;
   readonly #onChange: () => void;
+  #error: AllreduceError | null = null;
   #wanted: string | undefined;
   #subject: string | undefined;
   /** Whether the user came to the settings from the model's by editing them. */
@@ -24,6 +25,11 @@ export class Session {
 
   constructor(onChange: () => void) {
     this.#onChange = onChange;
+  }
+
+  /** Why the model is not that of the input. */
+  get error(): AllreduceError | null {
+    return this.objection ?? this.#error;
   }
 
   /** Resolves once the model, or the error, is that of the latest settings. */
@@ -51,7 +57,7 @@ export class Session {
     this.stop();
     this.isForeign ||= subject !== this.#subject;
     [this.#wanted, this.#subject, this.isBehind, this.failure] = [wanted, subject, true, null];
-    if (this.isForeign) this.error = null;
+    if (this.isForeign) this.#error = null;
     this.#enqueue(async (signal) => {
       let [model, error]: [Model | null, AllreduceError | null] = [this.model, null];
       try {
@@ -62,7 +68,7 @@ export class Session {
           model = await salvageModel(request, signal).catch(() => model);
       }
       if (signal.aborted) return;
-      [this.model, this.error, this.isBehind, this.isForeign, this.#isEdited] = [
+      [this.model, this.#error, this.isBehind, this.isForeign, this.#isEdited] = [
         model,
         error,
         false,

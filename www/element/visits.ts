@@ -24,6 +24,13 @@ export class Visits {
     return this.#left.get(place) ?? stored ?? openingOf(place);
   }
 
+  /** Back has led to an entry from which another place's keys were replaced. */
+  restore(replaced: Settings): void {
+    // If that place is the one being left, it is about to be noted as it is shown.
+    if (this.#shown && placeOf(this.#shown) === placeOf(replaced)) this.#shown = replaced;
+    this.#keep(placeOf(replaced), replaced);
+  }
+
   /** For work that ends after its place has been left. */
   amend(place: Place, changes: Changes): void {
     this.#keep(place, changed(this.lastOf(place), changes));

@@ -1,17 +1,18 @@
 import { toError } from "../core/errors.js";
 import type { Axis } from "../core/types.js";
 import * as format from "../format/index.js";
-import type { View } from "../model/view-keys.js";
+import { sectionOf, type View } from "../model/view-keys.js";
 import { type Rgb, resolvePalette } from "../styles/palette.js";
 import { html, type TemplateResult } from "../text/templates.js";
-import type { Ready } from "../views/context.js";
+import type { Figure, Ready } from "../views/context.js";
 import { runsOf, type Scene } from "../views/run.js";
 import { chartCsv, charted } from "./chart.js";
+import { csvOf } from "./csv-rows.js";
 import { dialog } from "./dialog.js";
 import { download } from "./download.js";
 import { pictureSvg } from "./pictures.js";
 import { gif, png } from "./raster.js";
-import type { Palette } from "./svg.js";
+import { type Palette, slide } from "./svg.js";
 import { writeFile } from "./text.js";
 
 type Maker = (palette: Palette, signal: AbortSignal) => Blob | Promise<Blob>;
@@ -21,6 +22,19 @@ type Row = [label: string, fileName: string, makers: Record<string, Maker>];
 const svgBlob = (text: string): Blob => new Blob([text], { type: "image/svg+xml" });
 
 let work: AbortController | undefined;
+
+function figureRow({ name, title, caption, draw, table }: Figure): Row {
+  const text = (palette: Palette): string => slide(title, [caption], palette, draw);
+  return [
+    title,
+    name,
+    {
+      svg: (palette) => svgBlob(text(palette)),
+      png: (palette) => png(text(palette)),
+      csv: () => new Blob([csvOf(table)], { type: "text/csv" }),
+    },
+  ];
+}
 
 export function exportDialog(context: Ready): TemplateResult {
   const { model, clock, settings, show } = context;
@@ -71,10 +85,19 @@ export function exportDialog(context: Ready): TemplateResult {
       { gif: (palette, signal) => gif(context, palette, reporter("Drawing the frames"), signal) },
     ],
   ];
+  const section = sectionOf(settings);
+  const place = section && context.room(section);
+  const figure = place && "render" in place ? place.figure : undefined;
+  const timeline = run?.racing
+    ? "The timeline of the race"
+    : run?.live
+      ? "The timeline as it is now"
+      : "The timeline in modelled time";
   const rows: Row[] = [
+    ...(figure ? [figureRow(figure)] : []),
     ...(run ? stageRows : []),
     ["The network", `${stem}-network`, pictures("network")],
-    ["The timeline in modelled time", `${stem}-timeline`, pictures("timeline")],
+    [timeline, `${staged}-timeline`, pictures("timeline")],
     ["Cost by size", `${stem}-by-size`, chart("size")],
     ["Cost by ranks", `${stem}-by-ranks`, chart("ranks")],
     ["The map of winners", "winners", pictures("cost", sceneOn("map"))],

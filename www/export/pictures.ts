@@ -19,16 +19,18 @@ import { nothing, svg } from "../text/templates.js";
 import { cellsOf, keyOf, mapPicture, remarksOn } from "../views/cost/map-picture.js";
 import { layOut } from "../views/network/layout.js";
 import { highlight, idleCables, lanes, spots } from "../views/network/picture.js";
-import type { Scene } from "../views/run.js";
+import { runsOf, type Scene } from "../views/run.js";
 import { AXIS_HEIGHT, laneNames, modelledPicture } from "../views/timeline/modelled.js";
 import { type CallOptions, investigate } from "../workers/analyse.js";
 import { inWorkshop } from "../workers/prepare.js";
 import { charted, chartSvg } from "./chart.js";
 import { stageSvg } from "./stage.js";
 import { type Palette, SLIDE, slide } from "./svg.js";
+import { liveTimelineSvg, raceTimelineSvg } from "./timeline.js";
 
 function titleOf({ algorithm, cost }: Model, { simulation }: Survey): string {
-  return `${algorithm.title} on ${format.counted(cost.ranks, "rank")} over ${cost.topology}: ${format.seconds(simulation.seconds)} in the network model`;
+  const without = cost.ignored.includes("fault") ? ", without the fault" : "";
+  return `${algorithm.title} on ${format.counted(cost.ranks, "rank")} over ${cost.topology}: ${format.seconds(simulation.seconds)} in the network model${without}`;
 }
 
 function networkSvg(model: Model, survey: Survey, step: number, palette: Palette): string {
@@ -103,6 +105,9 @@ export async function pictureSvg(
   if (view === "cost")
     return chartSvg(model, await simulated(charted(model, settings, true, options)), palette);
   if (view !== "network" && view !== "timeline") return stageSvg(scene, palette);
+  const runs = view === "timeline" && model.take ? runsOf(scene) : [];
+  if (runs[0]?.racing) return raceTimelineSvg(model, runs, runs[0].racing.race, palette);
+  if (runs[0]?.live) return liveTimelineSvg(runs[0], settings, palette);
   const [survey, fields] = [
     await simulated(investigate({ verb: "survey", fields: model.fields }, options)),
     healthy(model.fields),

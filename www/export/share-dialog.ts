@@ -23,7 +23,9 @@ export class ShareDialog implements Room {
         ? placeOf(settings) === "lab"
           ? "This link opens the challenge, without your work."
           : "This link opens this page, without your name."
-        : "This link opens what you see now.";
+        : context.live
+          ? "This link opens this live run at its start. Play then repeats any fault."
+          : "This link opens what you see now.";
     const content = html`<p>${opens}</p>${personalSwitch(settings, this.#isPersonal, toggle)}${contentsList(contents)}
       ${publishedField(context)}${this.#link.render(context, [page, contents], () => linkTo(page, contents))}`;
     return dialog(context, "Share", content);

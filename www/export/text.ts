@@ -43,7 +43,7 @@ export async function exportText(format: string, fields: Fields): Promise<string
     settings,
     isOutdated: false,
     failure: null,
-    live: hasFault && !["cost", "network", "timeline"].includes(view) ? { run: undefined } : undefined,
+    live: hasFault && !["cost", "network"].includes(view) ? { run: undefined } : undefined,
     clock: { step, progress: 1, isAtRest: true },
   };
   return pictureSvg(await played(scene), view, palette);

@@ -32,9 +32,13 @@ class Lessons implements Room {
   #loaded: { lesson?: Lesson; exercises?: Exercise[]; error?: AllreduceError } = {};
   readonly #progress = new Progress();
   #hasNavigated = false;
+  /** Where the page was at the last click, which may have led away from it. */
+  #left: { name: string; top: number } | undefined;
+  #name = "";
 
   render(context: Ready): unknown {
     const name = context.settings.lesson?.trim() ?? "";
+    this.#name = name;
     this.#load(context, name);
     const { lesson, exercises, error } = this.#loaded;
     this.#progress.isStored = !context.isPreview;
@@ -47,7 +51,7 @@ class Lessons implements Room {
           : this.#list(context);
     return keyed(
       name,
-      html`<article class="lesson" tabindex="-1" aria-label="Lesson" ${ref(this.#arrive)}>
+      html`<article class="lesson" tabindex="-1" aria-label="Lesson" ${ref(this.#arrive)} @click=${this.#note}>
       ${name && hasList ? html`<button class="quiet back" @click=${() => this.#go(context, "")}>← All lessons</button>` : nothing}
       ${error || context.error ? html`<p class="message problem" role="alert">${(error ?? context.error)?.message}</p>` : nothing}
       ${body ?? (error ? nothing : html`<p class="notice" role="status">Working out its numbers…</p>`)}
@@ -57,9 +61,13 @@ class Lessons implements Room {
 
   readonly #arrive = (article?: Element): void =>
     queueMicrotask(() => {
-      article?.closest(".app")?.scrollTo(0, 0);
+      article?.closest(".app")?.scrollTo(0, this.#left?.name === this.#name ? this.#left.top : 0);
       if (this.#hasNavigated) (article as HTMLElement | undefined)?.focus({ preventScroll: true });
     });
+
+  readonly #note = ({ currentTarget }: Event): void => {
+    this.#left = { name: this.#name, top: (currentTarget as Element).closest(".app")?.scrollTop ?? 0 };
+  };
 
   #go({ change }: Ready, name: string): void {
     this.#hasNavigated = true;

@@ -1,5 +1,6 @@
 // Two algorithms side by side on one clock, and how far each is from the best possible.
 
+import type { TimeModel } from "../core/types.js";
 import * as format from "../format/index.js";
 import { type Entrant, entrantsOf, neverEnds } from "../model/model.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
@@ -7,7 +8,7 @@ import type { Ready } from "./context.js";
 import type { Run } from "./run.js";
 import { captionOf } from "./stage/run-picture.js";
 import { stage } from "./stage/view.js";
-import { timesOf } from "./times.js";
+import { type Times, timesOf } from "./times.js";
 
 export function comparison(context: Ready, runs: Run[]): TemplateResult {
   const side = (entrant: Entrant, index: number): TemplateResult => {
@@ -54,5 +55,31 @@ export function figures(context: Ready): TemplateResult {
   return html`<div class="scrolls figures" tabindex="0" role="group" aria-label="Comparison"><table class="results">
     <thead><tr>${rows.some(({ bounds }) => bounds[timing]) ? html`<th scope="col">(× the lower bound)</th>` : html`<td></td>`}${columns.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
     <tbody>${rows.map((each) => (neverEnds(each.entrant) ? html`<tr><th scope="row">${each.entrant.algorithm.title}</th><td colspan="7">never ends</td></tr>` : row(each)))}</tbody>
-  </table></div>`;
+  </table>${remarks(rows, timing)}</div>`;
+}
+
+/** Where the other model tells another story: who would win in it, and why a time differs. */
+function remarks(rows: (Times & { entrant: Entrant })[], timing: TimeModel): unknown {
+  const winnerIn = (model: TimeModel): Entrant | undefined => {
+    const [one, other] = rows.map(({ times }) => times[model]);
+    if (one === undefined || other === undefined || format.seconds(one) === format.seconds(other))
+      return undefined;
+    return rows[one < other ? 0 : 1]?.entrant;
+  };
+  const winner = rows.some(({ entrant }) => neverEnds(entrant))
+    ? undefined
+    : winnerIn(format.otherModel(timing));
+  const upset =
+    winner && winner !== winnerIn(timing)
+      ? html`<p class="numbers"><b>${timing === "network" ? "In the textbook model" : "On the network"}, ${winner.algorithm.title} finishes first.</b></p>`
+      : nothing;
+  return [
+    upset,
+    ...rows.map(({ entrant, survey }) => {
+      const why = survey?.result?.simulation.difference;
+      return why
+        ? html`<p class="numbers difference"><b>${entrant.algorithm.title}.</b> ${why}</p>`
+        : nothing;
+    }),
+  ];
 }

@@ -50,6 +50,10 @@ export type Choosing = Pick<Ready, "settings" | "model" | "shows">;
 export interface Decision {
   from: Choosing;
   asked: SettingKey[];
+  /** Whether the model of `from` was still that of earlier settings. */
+  wasBehind?: boolean;
+  /** Whether a scenario from another place has taken the place of the user's own. */
+  isReplacement?: boolean;
 }
 
 export type RoomName = Section | "export" | "reports";
@@ -57,9 +61,23 @@ export type RoomName = Section | "export" | "reports";
 /** The views in the room `reports`. */
 export type Report = Exclude<Panel, "stage" | "network" | "grid" | "cost"> | "map" | "overview";
 
+export interface Figure {
+  /** For its files. */
+  name: string;
+  title: string;
+  caption: string;
+  draw(size: Size): unknown;
+  /** Its figures, under a row of headings. */
+  table: (string | number)[][];
+}
+
 /** A view that is loaded on demand, and has a state of its own. */
 export interface Room {
   render(context: Ready, report?: Report): unknown;
+  /** What is wrong with input of its own. Nothing runs or is exported while there is one. */
+  readonly objection?: AllreduceError | undefined;
+  /** A chart of its own that is on screen, for Export. */
+  readonly figure?: Figure | undefined;
   /** The element has left the page. It may come back. */
   pause?(): void;
 }

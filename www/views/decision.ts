@@ -3,7 +3,7 @@
 import * as format from "../format/index.js";
 import { INPUT_KEYS, restoring, type SettingKey, splitChoice } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Choosing, Ready } from "./context.js";
+import type { Choosing, Decision, Ready } from "./context.js";
 
 /** What users call the keys that a choice may take away or replace. */
 const NAMES: Partial<Record<SettingKey, string>> = {
@@ -37,18 +37,26 @@ function topologyOf({ model: { catalogue, cost } }: Choosing): string {
   return catalogue.topologies.find((each) => each.name === name)?.title ?? name;
 }
 
+export function undoButton({ change }: Ready, { from }: Decision): TemplateResult {
+  return html`<button @click=${() => change(restoring(from.settings, [...INPUT_KEYS, "step"]))}>Undo</button>`;
+}
+
 export function decisionBanner(context: Ready): TemplateResult | typeof nothing {
   const { decision, settings, model } = context;
   if (!decision || context.isBehind || context.isOutdated) return nothing;
   const { from, asked } = decision;
+  // A model that was behind its settings shows an earlier choice as this one's doing.
+  const isTold = (key: SettingKey): boolean =>
+    !asked.includes(key) && (!decision.wasBehind || from.settings[key] !== settings[key]);
   const moved = (key: SettingKey, name: string, read: (state: Choosing) => string): string[] =>
-    asked.includes(key) || read(from) === read({ ...from, model })
+    !isTold(key) || read(from) === read({ ...from, model })
       ? []
       : [`${name} went from ${read(from)} to ${read({ ...from, model })}`];
   const lost = INPUT_KEYS.filter(
     (key) => !asked.includes(key) && from.settings[key]?.trim() && from.settings[key] !== settings[key],
   ).flatMap((key) => NAMES[key] ?? []);
   const sentences = [
+    ...(decision.isReplacement ? ["This replaced what you had in Explore"] : []),
     ...moved("ranks", "The number of ranks", (state) => String(state.model.cost.ranks)),
     ...moved("topology", "The topology", topologyOf),
     ...(asked.includes("bytes") || !from.settings.bytes
@@ -59,6 +67,5 @@ export function decisionBanner(context: Ready): TemplateResult | typeof nothing 
       : []),
   ];
   if (sentences.length === 0) return nothing;
-  const undo = (): void => context.change(restoring(from.settings, [...INPUT_KEYS, "step"]));
-  return html`<p class="message troubles decision"><span role="status">${sentences.map((each) => html`${each}. `)}</span><button @click=${undo}>Undo</button></p>`;
+  return html`<p class="message troubles decision"><span role="status">${sentences.map((each) => html`${each}. `)}</span>${undoButton(context, decision)}</p>`;
 }

@@ -10,8 +10,9 @@ import { costBar } from "./cost/bar.js";
 import { costView } from "./cost/view.js";
 import { grid } from "./grid.js";
 import { networkView } from "./network/view.js";
-import { type Run, runsOf, type Scene, verdictOf } from "./run.js";
+import { type Run, runsOf, verdictOf } from "./run.js";
 import { stageView } from "./stage/view.js";
+import { stillIfAsked } from "./still.js";
 import { room, tooLarge } from "./waiting.js";
 
 export interface Shown {
@@ -81,14 +82,6 @@ function panel(context: Ready, views: Panel[], active: Panel): TemplateResult {
     <div class="panel-bar tabs">${viewTabs}${context.shows("status") ? status(runs) : nothing}</div>
     ${content(context, active, runs)}
   </div>`;
-}
-
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-
-/** For those who ask for less motion, each step shows at its end. */
-function stillIfAsked(context: Ready): Scene {
-  const { step } = context.clock;
-  return reducedMotion.matches ? { ...context, clock: { step, progress: 1, isAtRest: true } } : context;
 }
 
 function content(context: Ready, view: Exclude<Panel, "cost">, runs: Run[]): unknown {

@@ -1,9 +1,11 @@
-// What a proof found wrong, as buttons that show it on the stage.
+// What is wrong with a schedule or with its result, said above everything.
 
 import type { Problem } from "../core/types.js";
 import * as format from "../format/index.js";
+import { viewOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "./context.js";
+import { runsOf, SPOILT } from "./run.js";
 
 function showOnStage({ transport, change, show, reveal }: Ready, problem: Problem): void {
   transport.pause();
@@ -23,4 +25,17 @@ export function problemBanner(context: Ready): TemplateResult | typeof nothing {
   return problem && context.shows("proof") && !context.isOutdated
     ? html`<p class="message problem" role="status">Not correct. ${problemButton(context, problem)}</p>`
     : nothing;
+}
+
+/** A result that the type has spoilt looks like any other on the stage. */
+export function resultBanner(context: Ready): TemplateResult | typeof nothing {
+  const { shows, settings, change, live, model } = context;
+  const spoilt = runsOf(context)
+    .flatMap(({ outcome }) => outcome?.checks ?? [])
+    .find((check) => SPOILT.includes(check));
+  if (!spoilt || live || !shows("status") || model.proof?.correct === false) return nothing;
+  const canShow =
+    shows("results") && shows("tabs") && settings.tab !== "results" && viewOf(settings) === "all";
+  return html`<p class="message troubles"><span class="problem" role="status">✗ The result ${format.VERDICTS[spoilt]}.</span>
+    ${canShow ? html`<button @click=${() => change({ tab: "results" })}>See the exact result</button>` : nothing}</p>`;
 }

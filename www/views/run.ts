@@ -38,7 +38,7 @@ export interface Run {
 const SOUND: Verdict[] = ["equal", "rounded"];
 
 /** The verdicts that no mistake in the schedule causes, and so that the chunks' contributors do not show. */
-const SPOILT: Verdict[] = ["lossy", "nan", "out-of-range", "reordered"];
+export const SPOILT: Verdict[] = ["lossy", "nan", "out-of-range", "reordered"];
 
 const unticked = new WeakMap<Take, Take>();
 

@@ -7,13 +7,13 @@ import { type Changes, SETTING_KEYS, type SettingKey, splitChoice } from "../mod
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Choosing, Ready } from "./context.js";
 import { type Choice, including, picker } from "./controls.js";
-import { decisionBanner } from "./decision.js";
+import { decisionBanner, undoButton } from "./decision.js";
 import { icon } from "./icons.js";
 import { liveBanner } from "./live/controls.js";
 import { algorithmName, hasField } from "./more.js";
 import { troublesBanner } from "./network/selection.js";
 import { PRESET, staged, toAlgorithm, toRanks, toTopology } from "./picks.js";
-import { problemBanner } from "./problems.js";
+import { problemBanner, resultBanner } from "./problems.js";
 
 const SIZES = [10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 34].map((power) => 2 ** power);
 const DECIMAL_SIZES = [3, 4, 5, 6, 7, 8, 9, 10].map((power) => 10 ** power);
@@ -49,9 +49,11 @@ export function sentence(context: Ready): TemplateResult {
     const pick = (value: string): void => context.choose(asked, (from) => changesFor(from, value));
     return picker(label, all, current, pick, error?.key === key);
   };
-  // While a key is wrong, its picker shows what was asked for rather than what is drawn.
+  // While the input is wrong, a picker shows what was asked for rather than what is drawn.
   const asked = (key: SettingKey, drawn: string): string =>
-    error?.key === key ? (settings[key] ?? drawn) : drawn;
+    context.isOutdated && settings[key]?.trim() && settings[key] !== drawn.replace(" ", "")
+      ? settings[key]
+      : drawn;
   const ranks = asked("ranks", String(model.cost.ranks));
   const collective = settings.collective?.trim() || "allreduce";
   const able = [
@@ -114,11 +116,12 @@ export function sentence(context: Ready): TemplateResult {
 }
 
 /** An error, and a way out of it where the key at fault may have no control in sight. */
-function refusal({ settings, shows, change }: Ready, { key, message }: AllreduceError): TemplateResult {
+function refusal(context: Ready, { key, message }: AllreduceError): TemplateResult {
+  const { settings, shows, change, decision } = context;
   const wrong = SETTING_KEYS.find((each) => each === key && settings[each] !== undefined && shows(each));
   const canReset = wrong && shows("scenario") && !["program", "schedule", "challenge"].includes(wrong);
   return html`<p class="message problem refusal"><span role="alert">${message}</span>
-    ${canReset ? html`<button @click=${() => change({ [wrong]: null })}>Reset ${wrong}</button>` : nothing}</p>`;
+    ${decision && context.isOutdated ? undoButton(context, decision) : canReset ? html`<button @click=${() => change({ [wrong]: null })}>Reset ${wrong}</button>` : nothing}</p>`;
 }
 
 /** The error, unless an open field shows it, and the core's notes. */
@@ -127,7 +130,7 @@ export function messages(context: Ready, isMoreOpen: boolean): TemplateResult {
   const notes = isOutdated ? [] : (model.take?.outcome.notes ?? model.cost.notes);
   return html`<div class="messages">
     ${error && !(isMoreOpen && hasField(context, error.key)) ? refusal(context, error) : nothing}
-    ${decisionBanner(context)}${problemBanner(context)}${troublesBanner(context)}${liveBanner(context)}
+    ${decisionBanner(context)}${problemBanner(context)}${resultBanner(context)}${troublesBanner(context)}${liveBanner(context)}
     ${notes.length > 0 ? html`<p class="message" role="status">${notes.join(" ")}</p>` : nothing}
   </div>`;
 }

@@ -9,6 +9,7 @@ import { icon } from "./icons.js";
 import type { Shown } from "./panels.js";
 import { type Run, runsOf } from "./run.js";
 import { captionOf } from "./stage/run-picture.js";
+import { stillIfAsked } from "./still.js";
 import { timeline } from "./timeline/view.js";
 
 const SPEEDS = ["0.25", "0.5", "1", "2", "4", "8"].map((value) => ({ value, label: `${value}×` }));
@@ -16,7 +17,7 @@ const SPEEDS = ["0.25", "0.5", "1", "2", "4", "8"].map((value) => ({ value, labe
 export function transport(context: Ready, shown: Shown, isCompact: boolean): TemplateResult | typeof nothing {
   const [{ model, settings, shows, change }, { groups, hasNetwork }] = [context, shown];
   if (!["transport", "caption", "timeline"].some(shows)) return nothing;
-  const [run] = runsOf(context);
+  const [run] = runsOf(stillIfAsked(context));
   const { phase, text } = run ? captionOf(run, settings) : captionAt(model, context.clock.step);
   const [isAlone, isCompared] = [groups.length === 0, Boolean(model.take && model.compared?.take)];
   const clocks = [

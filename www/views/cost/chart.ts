@@ -196,7 +196,7 @@ export function chartPicture(plot: Plot): SVGTemplateResult {
     ${plot.nccl ? svg`<path class="curve nccl" d=${curve(pointsOf(plot.nccl, measure))} />` : nothing}
     ${chart.series.map((series, index) => svg`<path class="curve series-${index}" d=${curve(pointsOf(series, measure))} />`).reverse()}
     ${marks.map((series, index) => svg`<path class="mark series-${index}" d=${rings(series, index === 0 ? 4.5 : 2.8)} />`).reverse()}
-    ${plot.measured && measure !== "ratio" ? svg`<path class="mark measured" d=${rings(plot.measured, 4.5)} /><text class="small" x=${plot.left + 8} y=${isTime ? bottom - 6 : top + 10}>◆ measured</text>` : nothing}
+    ${plot.measured && measure !== "ratio" ? svg`<path class="mark measured" d=${rings(plot.measured, 4.5)} /><text class="small" x=${plot.left + 8} y=${isTime && chart.crossovers.length > 0 ? bottom - 6 : top + 10}>◆ measured</text>` : nothing}
     ${isTime ? crossovers(plot) : nothing}${endLabels(plot)}
     ${current ? svg`<circle class="handle" cx=${x(current[0])} cy=${y(current[1])} r="6.5" />` : nothing}`;
 }

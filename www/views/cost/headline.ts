@@ -44,7 +44,7 @@ function formula(cost: Cost, simulation: Simulation | undefined): TemplateResult
   const onLinks = simulation?.shortcut;
   const alsoOnLinks =
     shortcut && onLinks && format.seconds(onLinks) !== format.seconds(shortcut.seconds)
-      ? `; ◇ ${format.seconds(onLinks)}`
+      ? `, or ${format.seconds(onLinks)} on the network`
       : "";
   const parts = [
     { name: "start-up", ...startup },

@@ -82,7 +82,7 @@ export function remarksOn(map: WinnerMap, timing: TimeModel): string[] {
   return [
     timing === "network" ? "Network model, without slow or cut links." : "Textbook model, topology ignored.",
     map.chooser ? "× is against the fastest." : "Hatched is a tie within 2%.",
-    ...(leftOut.size > 0 ? [`Left out of some cells: ${[...leftOut].map(translated).join(", ")}.`] : []),
+    ...(leftOut.size > 0 ? [`Left out of some cells: ${[...leftOut].map(translated).join("; ")}.`] : []),
   ];
 }
 

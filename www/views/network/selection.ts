@@ -98,9 +98,15 @@ export function troublesBanner(context: Ready): TemplateResult | typeof nothing 
   const troubles = troublesOf(settings).filter(({ key }) => shows(key));
   if (troubles.length === 0) return nothing;
   const fields = healthy(model.fields);
-  const [after, before] = [model.fields, fields].map(
-    (each) => each && study({ verb: "survey", fields: each })?.result?.simulation.seconds,
+  const [harmed, whole] = [model.fields, fields].map(
+    (each) => each && study({ verb: "survey", fields: each })?.result?.simulation,
   );
+  const [after, before] = [harmed?.seconds, whole?.seconds];
+  const isEased =
+    harmed &&
+    whole &&
+    harmed.seconds < 0.995 * whole.seconds &&
+    harmed.parts.contention < whole.parts.contention;
   const said = ({ key, subject, amount }: Trouble): string =>
     ({
       slow: `${subject} ${amount}× slower`,
@@ -110,6 +116,6 @@ export function troublesBanner(context: Ready): TemplateResult | typeof nothing 
   return html`<p class="message troubles">
     ${troubles.slice(0, 8).map((each) => html`<button aria-label="Mend ${said(each)}" @click=${() => change(withTrouble(settings, each.subject))}>${said(each)} ✕</button>`)}
     ${troubles.length > 8 ? `and ${troubles.length - 8} more` : nothing}
-    <span role="status">${before && after !== undefined && !context.error ? html`${model.timing === "network" ? "Before" : "In the network model, before"} ${format.seconds(before)}, after <strong>${format.seconds(after)}</strong>: ${Math.abs(after / before - 1) < 0.005 ? "no change" : `${format.significant(after / before, 3)}× as long`}.` : nothing}</span>
+    <span role="status">${before && after !== undefined && !context.error ? html`${model.timing === "network" ? "Before" : "In the network model, before"} ${format.seconds(before)}, after <strong>${format.seconds(after)}</strong>: ${Math.abs(after / before - 1) < 0.005 ? "no change" : `${format.significant(after / before, 3)}× as long`}. ${isEased ? "It is faster because fewer messages get in each other’s way." : nothing}` : nothing}</span>
   </p>`;
 }

@@ -3,7 +3,7 @@
 import { guard } from "lit/directives/guard.js";
 import type { Drawing, Loads, Simulation } from "../../core/types.js";
 import * as format from "../../format/index.js";
-import { snapshotOf, unlessRefused } from "../../model/model.js";
+import { type Model, snapshotOf, unlessRefused } from "../../model/model.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready, Size, Transient } from "../context.js";
 import { picker } from "../controls.js";
@@ -54,7 +54,7 @@ export function networkView(context: Ready): TemplateResult {
       ? messages(shown, snapshot.routes, clock.progress)
       : nothing,
   ];
-  return html`${simulation ? guard([simulation], () => verdict(simulation)) : html`<div class="verdict-line">${waiting(study ?? drawn, "Simulating")}</div>`}
+  return html`${simulation ? guard([simulation, model], () => verdict(simulation, model)) : html`<div class="verdict-line">${waiting(study ?? drawn, "Simulating")}</div>`}
     <div class="stage network" data-measure="network">
       ${drawn?.error?.message === study?.error?.message ? nothing : waiting(drawn?.error && drawn, "Drawing")}
       <svg class="picture pointable" role="img" tabindex="-1" aria-label="The network. ${simulation?.bottleneck ?? ""}" @click=${select}>${layout ? picture(layout) : nothing}</svg>
@@ -63,9 +63,9 @@ export function networkView(context: Ready): TemplateResult {
     ${footer(context, layout, overall, loads === overall ? "Whole run" : `Step ${clock.step}`)}`;
 }
 
-function verdict(simulation: Simulation): TemplateResult {
+function verdict(simulation: Simulation, { cost, timing }: Model): TemplateResult {
   return html`<div class="verdict-line">
-    <p class="total"><strong>${format.seconds(simulation.seconds)}</strong> <span class="bottleneck"><b>Network model.</b> ${simulation.bottleneck}</span></p>
+    <p class="total" ?data-beside=${timing !== "network"}><strong>${format.seconds(simulation.seconds)}</strong> <span class="bottleneck"><b>${cost.ignored.includes("fault") ? "Network model, without the fault." : "Network model."}</b> ${simulation.bottleneck}</span></p>
     ${split(format.parts(simulation))}
   </div>`;
 }

@@ -1,0 +1,48 @@
+// The timeline of a race or of a live run, as a slide.
+
+import * as format from "../format/index.js";
+import type { Model } from "../model/model.js";
+import type { Race } from "../model/race.js";
+import type { Settings } from "../model/settings.js";
+import { svg } from "../text/templates.js";
+import { type Run, verdictOf } from "../views/run.js";
+import { captionOf } from "../views/stage/run-picture.js";
+import { AXIS_HEIGHT, laneNames } from "../views/timeline/modelled.js";
+import { racePath } from "../views/timeline/race.js";
+import { activityPath, filmActivity, phaseLabels } from "../views/timeline/steps.js";
+import { type Palette, slide } from "./svg.js";
+
+/** The room for the lanes' names. */
+const NAMES = 64;
+const RACE_LANE = 90;
+
+export function raceTimelineSvg(model: Model, runs: Run[], race: Race, palette: Palette): string {
+  const names = runs.map(({ entrant }) => entrant.algorithm.title);
+  return slide(
+    `${names.join(" beside ")} on ${format.counted(model.cost.ranks, "rank")}, in the ${model.timing} model`,
+    ["Each bar is a step, and is as long as that step takes."],
+    palette,
+    ({ width }) =>
+      svg`${race.lanes.map(({ seconds }, lane) => svg`<text class="strong" y=${(lane + 0.5) * RACE_LANE - 16} font-size="16">${names[lane]}: ${format.seconds(seconds)}</text>`)}
+        <path class="done" d=${racePath(race, { width, height: race.lanes.length * RACE_LANE })} />`,
+  );
+}
+
+export function liveTimelineSvg(run: Run, settings: Settings, palette: Palette): string {
+  const [{ entrant, take, done, error }, verdict] = [run, verdictOf(run)];
+  const { phase, text } = captionOf(run, settings);
+  return slide(
+    `${entrant.algorithm.title} on ${format.counted(entrant.cost.ranks, "rank")}, live${verdict.isWrong ? `: ${verdict.text}` : ""}`,
+    [`${phase}: ${text}`, error?.message ?? "", "The steps that each rank has ended are filled in."],
+    palette,
+    ({ width, height }) => {
+      const area = { width: width - NAMES, height: height - AXIS_HEIGHT };
+      const [names, all] = [laneNames(take.film, undefined, area.height), filmActivity(take.film)];
+      const past = all.map((acting, step) => acting.filter((lane) => (done[lane] ?? 0) > step));
+      const pitch = area.height / names.length;
+      return svg`${names.map((name, lane) => svg`<text class="small" y=${AXIS_HEIGHT + (lane + 0.5) * pitch + 4}>${name}</text>`)}
+        <g transform="translate(${NAMES} 0)">${phaseLabels(take.film, area.width)}</g>
+        <g transform="translate(${NAMES} ${AXIS_HEIGHT})"><path class="to-come" d=${activityPath(all, names.length, area)} /><path class="done" d=${activityPath(past, names.length, area)} /></g>`;
+    },
+  );
+}
