@@ -71,7 +71,7 @@ class Cluster implements Room {
       </section>
       <section class="beside" aria-label="Fit and model">
         ${diagnosis ? html`<div class="panel-bar sides-bar">${side("Measured and fitted", false)}${side("The model of it", true)}</div>` : nothing}
-        ${own.problem ? html`<p class="card panel notice" role="status">Nothing is fitted or modelled until the input is mended.</p>` : diagnosis && !showsModel ? fitView(context, diagnosis.fit) : workspace(beside, true)}
+        ${own.problem ? html`<p class="notice" role="status">Nothing is fitted or modelled until the input is mended.</p>` : diagnosis && !showsModel ? fitView(context, diagnosis.fit) : workspace(beside, true)}
         ${(diagnosis ? showsModel : (own.network ?? own.schedule)) && !context.isOutdated && !context.isCompact ? toExplore(context, context.settings) : nothing}
       </section>
     </div>`;

@@ -14,7 +14,8 @@ import { type Palette, slide } from "./svg.js";
 
 /** The room for the lanes' names. */
 const NAMES = 64;
-const RACE_LANE = 90;
+/** A race's bars on a slide, against those in the page. */
+const THICKER = 5;
 
 export function raceTimelineSvg(model: Model, runs: Run[], race: Race, palette: Palette): string {
   const names = runs.map(({ entrant }) => entrant.algorithm.title);
@@ -22,9 +23,11 @@ export function raceTimelineSvg(model: Model, runs: Run[], race: Race, palette: 
     `${names.join(" beside ")} on ${format.counted(model.cost.ranks, "rank")}, in the ${model.timing} model`,
     ["Each bar is a step, and is as long as that step takes."],
     palette,
-    ({ width }) =>
-      svg`${race.lanes.map(({ seconds }, lane) => svg`<text class="strong" y=${(lane + 0.5) * RACE_LANE - 16} font-size="16">${names[lane]}: ${format.seconds(seconds)}</text>`)}
-        <path class="done" d=${racePath(race, { width, height: race.lanes.length * RACE_LANE })} />`,
+    ({ width, height }) => {
+      const pitch = height / race.lanes.length;
+      return svg`${race.lanes.map(({ seconds }, lane) => svg`<text class="strong" y=${(lane + 0.5) * pitch - 44} font-size="20">${names[lane]}: ${format.seconds(seconds)}</text>`)}
+        <path class="done" transform="scale(1 ${THICKER})" d=${racePath(race, { width, height: height / THICKER })} />`;
+    },
   );
 }
 

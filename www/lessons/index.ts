@@ -51,7 +51,7 @@ class Lessons implements Room {
           : this.#list(context);
     return keyed(
       name,
-      html`<article class="lesson" tabindex="-1" aria-label="Lesson" ${ref(this.#arrive)} @click=${this.#note}>
+      html`<article class="lesson" tabindex="-1" aria-label="Lesson" ${ref(this.#arrive)} @click=${{ handleEvent: this.#note, capture: true }}>
       ${name && hasList ? html`<button class="quiet back" @click=${() => this.#go(context, "")}>← All lessons</button>` : nothing}
       ${error || context.error ? html`<p class="message problem" role="alert">${(error ?? context.error)?.message}</p>` : nothing}
       ${body ?? (error ? nothing : html`<p class="notice" role="status">Working out its numbers…</p>`)}

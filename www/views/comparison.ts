@@ -71,7 +71,7 @@ function remarks(rows: (Times & { entrant: Entrant })[], timing: TimeModel): unk
     : winnerIn(format.otherModel(timing));
   const upset =
     winner && winner !== winnerIn(timing)
-      ? html`<p class="numbers"><b>${timing === "network" ? "In the textbook model" : "On the network"}, ${winner.algorithm.title} finishes first.</b></p>`
+      ? html`<p class="numbers"><b>${timing === "network" ? `In the textbook model, ${winner.algorithm.title} finishes first.` : `On the network, ${winner.algorithm.title} finishes first.`}</b></p>`
       : nothing;
   return [
     upset,
