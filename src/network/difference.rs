@@ -65,10 +65,14 @@ impl Inquiry<'_, '_> {
         };
         let rest = self.driver.fluid.now - late - slowed - delays;
         let switch = self.on_a_switch();
+        let is_plain = self.is_slower
+            && late.max(slowed).max(delays) > (self.driver.fluid.now - self.textbook) / 2.0;
         let on_switch = match self.scenario.topology.name == "switch" {
             // The textbook gives one port to a switch that combines, and no network does.
             _ if self.has_combining_switch() => self.textbook,
             true if self.scenario.slow.is_empty() => rest,
+            // The critical path already shows most of the difference, so no trial is needed.
+            _ if is_plain => self.textbook,
             _ => self.time(&switch)?.unwrap_or(self.textbook),
         };
         let (of_topology, of_ports) = (rest - on_switch, on_switch - self.textbook);
