@@ -384,7 +384,8 @@ bytes: number,
  */
 hardware: Hardware, 
 /**
- * The schedule's time; the closed form's past the limit for following a schedule.
+ * The schedule's time. It is the closed form's where they agree within 0.01%, and past the limit
+ * for following a schedule.
  */
 seconds: number, 
 /**
