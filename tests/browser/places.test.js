@@ -80,6 +80,32 @@ test("Share leaves out a solution and a name, unless they are asked for", async 
   assert.equal(new URL(await textIn(page, "Share", "Link")).hash, "#v=1&view=lessons&lesson=exercises");
 });
 
+test("a challenge's setting that was replaced or cleared stays so in a link and after a reload", async () => {
+  const page = await world.open("challenge=two-nodes");
+  await shows(page, ".summary", "Correct");
+  assert.doesNotMatch(await textOf(page, ".verdict"), /own settings/);
+  const score = await textOf(page, ".summary");
+  await choose(page, "Topology", "preset ethernet-lab");
+  await shows(page, ".verdict", "the challenge’s own settings");
+  assert.equal(await textOf(page, ".summary"), score);
+  const other = await world.visit(await textIn(page, "Share", "Link"));
+  await page.reload();
+  await ready(page);
+  for (const each of [page, other])
+    assert.equal(await each.getByLabel("Topology", { exact: true }).inputValue(), "preset ethernet-lab");
+
+  const own =
+    "---\nversion: 1\ntitle: Slow start\ncheck: 4\nscenario:\n  alpha: 3ms\n---\n\nAny allreduce will do.";
+  const cleared = await world.open(`challenge=${encodeURIComponent(own)}`);
+  await shows(cleared, ".summary", "Wrong");
+  assert.equal((await settingsOf(cleared)).alpha, "3ms");
+  await cleared.locator(".more-button").click();
+  await enter(cleared, await textOf(cleared, "label[for=alpha]"), "");
+  await cleared.reload();
+  await shows(cleared, ".verdict", "the challenge’s own settings");
+  assert.equal((await settingsOf(cleared)).alpha, "");
+});
+
 test("another person's link shows their program, and offers the draft", async () => {
   const page = await world.open("challenge=through-rank-0");
   await write(page, "// mine");

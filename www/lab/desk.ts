@@ -1,7 +1,8 @@
 // The text that is being worked on. It follows the element's attributes, and keeps them and a draft up to date.
 import { type AllreduceError, toError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
-import { type Changes, type Settings, scenarioOf } from "../model/settings.js";
+import { SCENARIO_KEYS } from "../core/types.js";
+import { type Changes, type SettingKey, type Settings, scenarioOf } from "../model/settings.js";
 import type { Context } from "../views/context.js";
 import { inWorkshop } from "../workers/prepare.js";
 import { type Challenge, readChallenge } from "../workshop/challenge.js";
@@ -53,6 +54,25 @@ export class Desk {
 
   get starter(): Submission {
     return this.challenge?.starter ?? { kind: "program", text: RING };
+  }
+
+  /** Whether the run beside the desk has other settings than the challenge is scored with. */
+  get isVaried(): boolean {
+    if (!this.challenge) return false;
+    const { settings } = this.#context;
+    const given = new Map(this.challenge.rules.fields);
+    // A problem's own case sets the number of ranks and elements, and the score names its own.
+    return SCENARIO_KEYS.filter((key) => !["program", "schedule", "ranks", "count"].includes(key)).some(
+      (key) => (settings[key] ?? "") !== (given.get(key) ?? ""),
+    );
+  }
+
+  /** A link gets the challenge's value for a key that it lacks, so one that the user removes is left blank. */
+  blanking(changes: Changes): Changes {
+    const removed = (this.challenge?.rules.fields ?? []).filter(
+      ([key]) => changes[key as SettingKey] === null,
+    );
+    return { ...changes, ...Object.fromEntries(removed.map(([key]) => [key, ""])) };
   }
 
   /** A preview shows what others will see, so it has no drafts. */

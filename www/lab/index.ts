@@ -68,6 +68,8 @@ class Lab implements Room {
       ...context,
       error: isSaid ? null : context.error,
       shows: (name) => !LEFT_OUT.includes(name) && context.shows(name),
+      change: (changes) => context.change(desk.blanking(changes)),
+      choose: (asked, changesFor) => context.choose(asked, (from) => desk.blanking(changesFor(from))),
     };
     const hasRun = isWritten(context.model) && !context.isForeign;
     const goTo = ({ ranks, count }: Examination, { problem, line }: Finding): void => {

@@ -20,7 +20,7 @@ export function marksOf(report: Report | undefined): Mark[] {
 }
 
 export function verdict(
-  { report, problem, isChecking, challenge }: Desk,
+  { report, problem, isChecking, challenge, isVaried }: Desk,
   isByHand: boolean,
   goTo: (wrong: Examination, finding: Finding) => void,
 ): TemplateResult {
@@ -40,6 +40,7 @@ export function verdict(
       : (report?.summary ?? "Checking…");
   return html`<div class="verdict" data-verdict=${state} aria-busy=${isChecking}>
     <p class="summary" role="status"><span aria-hidden="true">${{ passed: "✓", correct: "◐", wrong: "✗", error: "✗", unfinished: "…" }[state]}</span>${summary}</p>
+    ${report && isVaried ? html`<p class="faint">This is judged with the challenge’s own settings. The animated run uses yours.</p>` : nothing}
     ${found && !found.score ? problems(found, !isUnfinished, goTo) : nothing}
     ${report && found?.score ? scores(report, found, found.score) : nothing}
     ${
