@@ -40,6 +40,7 @@ test("a link from a later format, or too long a one, is named as such", async ()
 test("a private address is warned of, and the published one is remembered", async () => {
   const page = await world.open("ranks=6");
   await press(page, "Share");
+  await page.getByRole("dialog").waitFor();
   assert.ok(await page.getByText("will not open for your class").isVisible());
   await page.getByLabel("Where is the playground published?").fill(PUBLISHED);
   assert.ok(await page.getByText("will not open for your class").isHidden());
