@@ -106,6 +106,26 @@ test("a challenge's setting that was replaced or cleared stays so in a link and 
   assert.equal((await settingsOf(cleared)).alpha, "");
 });
 
+test("a challenge's setting that the lab itself clears stays so after a reload", async () => {
+  const own =
+    "---\nversion: 1\ntitle: Named ranks\ncheck: 2-4\nscenario:\n  ids: 9, 3, 5, 7\n  count: 8\n---\n\nAny allreduce will do.";
+  for (const [key, act] of [
+    ["ids", (page) => page.locator(".problem-link").first().click()],
+    ["count", (page) => choose(page, "Drafts", { label: "From the starter" })],
+  ]) {
+    const page = await world.open(`challenge=${encodeURIComponent(own)}`);
+    await shows(page, ".summary", "Wrong");
+    assert.ok((await settingsOf(page))[key]);
+    await act(page);
+    await ready(page);
+    const before = await settingsOf(page);
+    assert.ok(!before[key]);
+    await page.reload();
+    await shows(page, ".summary", "Wrong");
+    assert.deepEqual(await settingsOf(page), before);
+  }
+});
+
 test("another person's link shows their program, and offers the draft", async () => {
   const page = await world.open("challenge=through-rank-0");
   await write(page, "// mine");

@@ -152,7 +152,7 @@ export class Desk {
     [this.#timer, this.#isAhead, this.drafts] = [undefined, false, this.#stored()];
     this.#known = { challenge: this.#context.settings.challenge, work: this.work };
     this.#context[how]({
-      ...changes,
+      ...this.blanking(changes),
       algorithm: null,
       program: null,
       schedule: null,

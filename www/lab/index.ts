@@ -75,7 +75,7 @@ class Lab implements Room {
     const goTo = ({ ranks, count }: Examination, { problem, line }: Finding): void => {
       context.transport.pause();
       const size = work.kind === "program" && { ranks: String(ranks), ids: null, inputs: null };
-      context.change({
+      beside.change({
         ...size,
         count: count === null ? null : String(count),
         step: String(problem.step),
