@@ -1,9 +1,9 @@
 // Proving a ring in wasm: memory, and how the cost per message grows with the ranks.
 import { readFileSync } from "node:fs";
-import { initSync, prove } from "../pkg/workshop.js";
+import { initSync, prove } from "../pkg/tools.js";
 import { heading, median, row, target } from "./report.js";
 
-const { memory } = initSync({ module: readFileSync(new URL("../pkg/workshop.wasm", import.meta.url)) });
+const { memory } = initSync({ module: readFileSync(new URL("../pkg/tools.wasm", import.meta.url)) });
 
 function nanosecondsPerMessage(ranks, rounds) {
   const once = () => {

@@ -36,8 +36,8 @@ let instances = 0;
 
 /** In a new instance, since wasm memory never shrinks. */
 async function measured(text) {
-  const core = await import(`../pkg/workshop.js?${instances++}`);
-  const { memory } = core.initSync({ module: readFileSync(join(root, "pkg/workshop.wasm")) });
+  const core = await import(`../pkg/tools.js?${instances++}`);
+  const { memory } = core.initSync({ module: readFileSync(join(root, "pkg/tools.wasm")) });
   const [before, times] = [memory.buffer.byteLength, []];
   for (let round = 0; round < 3; round++) {
     const start = performance.now();

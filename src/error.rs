@@ -1,5 +1,6 @@
 //! The one error type: a stable code for programs and a sentence for people.
 
+use crate::msg::Msg;
 use serde::Serialize;
 use std::fmt;
 
@@ -31,75 +32,74 @@ pub enum Code {
 /// What an [`Error`] says.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Refusal {
+pub struct ErrorInfo {
     /// The kind of error.
     pub code: Code,
     /// The scenario key to correct, so that a page can show the message beside its control.
     pub key: Option<String>,
     /// The participant at fault, where one is.
     pub rank: Option<usize>,
-    /// The cause and the remedy.
-    pub message: String,
+    /// The cause and the remedy, usually after the key.
+    pub message: Msg,
+    /// The same without the key, for a place that already says what it is about.
+    pub reason: Msg,
 }
 
-/// A refusal that names its cause and, where there is one, the remedy. It is boxed, since every
+/// An error that names its cause and, where there is one, the remedy. It is boxed, since every
 /// `?` would otherwise add a large copy to the download.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Box<Refusal>);
+pub struct Error(Box<ErrorInfo>);
 
 /// The result of anything that can refuse its input.
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     #[inline(never)]
-    pub(crate) fn new(code: Code, key: Option<&str>, message: String) -> Self {
-        Self(Box::new(Refusal { code, key: key.map(str::to_owned), rank: None, message }))
+    pub(crate) fn new(code: Code, key: Option<&str>, reason: impl Into<Msg>) -> Self {
+        let (key, reason) = (key.map(str::to_owned), reason.into());
+        Self(Box::new(ErrorInfo { code, key, rank: None, message: reason.clone(), reason }))
     }
 
     #[inline(never)]
-    pub(crate) fn at(code: Code, key: &str, message: impl fmt::Display) -> Self {
-        Self::new(code, Some(key), format!("{key}: {message}"))
+    pub(crate) fn at(code: Code, key: &str, reason: impl Into<Msg>) -> Self {
+        let mut error = Self::new(code, Some(key), reason);
+        error.0.message = Msg::joined([Msg::verbatim(key), error.0.message], ": ");
+        error
     }
 
-    pub(crate) fn invalid(key: &str, message: impl fmt::Display) -> Self {
-        Self::at(Code::InvalidValue, key, message)
+    pub(crate) fn invalid(key: &str, reason: impl Into<Msg>) -> Self {
+        Self::at(Code::InvalidValue, key, reason)
     }
 
-    pub(crate) fn conflict(key: &str, message: impl fmt::Display) -> Self {
-        Self::at(Code::Conflict, key, message)
+    pub(crate) fn conflict(key: &str, reason: impl Into<Msg>) -> Self {
+        Self::at(Code::Conflict, key, reason)
     }
 
-    pub(crate) fn limit(key: &str, message: impl fmt::Display) -> Self {
-        Self::at(Code::Limit, key, message)
+    pub(crate) fn limit(key: &str, reason: impl Into<Msg>) -> Self {
+        Self::at(Code::Limit, key, reason)
     }
 
-    pub(crate) fn failed(code: Code, message: String) -> Self {
-        Self::new(code, None, message)
+    pub(crate) fn failed(code: Code, reason: impl Into<Msg>) -> Self {
+        Self::new(code, None, reason)
     }
 
     pub(crate) fn blaming(mut self, rank: usize) -> Self {
         self.0.rank = Some(rank);
         self
     }
-
-    /// The message without the key that leads it.
-    pub(crate) fn reason(&self) -> &str {
-        let after_key = self.key.as_ref().and_then(|key| self.message.strip_prefix(key));
-        after_key.and_then(|rest| rest.strip_prefix(": ")).unwrap_or(&self.message)
-    }
 }
 
 impl std::ops::Deref for Error {
-    type Target = Refusal;
+    type Target = ErrorInfo;
 
-    fn deref(&self) -> &Refusal {
+    fn deref(&self) -> &ErrorInfo {
         &self.0
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.message)
+        self.message.fmt(formatter)
     }
 }
 

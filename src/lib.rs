@@ -12,6 +12,9 @@
 //!
 //! An algorithm is written once, as a [`schedule::Schedule`]; everything else reads it.
 
+#[macro_use]
+pub mod msg;
+
 pub mod algorithms;
 mod catalogue;
 pub mod cluster;
@@ -19,7 +22,6 @@ pub mod cost;
 pub mod data;
 mod error;
 pub mod execute;
-pub mod film;
 pub mod formats;
 pub mod lab;
 pub mod limits;
@@ -28,6 +30,7 @@ mod named;
 pub mod network;
 mod packed;
 pub mod proof;
+pub mod recording;
 pub mod rounding;
 pub mod scenario;
 pub mod schedule;
@@ -39,8 +42,9 @@ mod words;
 
 pub use catalogue::{Catalogue, catalogue};
 pub use cost::cost;
-pub use error::{Code, Error, Refusal, Result};
+pub use error::{Code, Error, ErrorInfo, Result};
 pub use execute::run;
+pub use msg::{Msg, StaticMsg};
 pub use network::{simulate, simulate_flows};
 pub use proof::prove;
 pub use scenario::Scenario;

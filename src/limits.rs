@@ -19,11 +19,11 @@ pub const RUN_BYTES: u64 = 1 << 30;
 /// Timed repetitions of a run.
 pub const REPEAT: u64 = 1000;
 /// Ranks on the stage.
-pub const FILM_RANKS: usize = 32;
+pub const STAGE_RANKS: usize = 32;
 /// Chunks per rank on the stage.
-pub const FILM_CHUNKS: usize = 128;
+pub const STAGE_CHUNKS: usize = 128;
 /// Elements per rank on the stage.
-pub const FILM_ELEMENTS: u64 = 65_536;
+pub const STAGE_ELEMENTS: u64 = 65_536;
 /// Cables of a network that is listed, or searched for a way round a cut.
 pub const CABLES: u64 = 1 << 20;
 /// Vertices of a network that is listed.
@@ -41,9 +41,9 @@ pub const WAIT: f64 = 60.0;
 /// The shortest timeout, in seconds.
 pub const LEAST_TIMEOUT: f64 = 0.05;
 /// Steps on the stage.
-pub const FILM_STEPS: u64 = 1024;
+pub const STAGE_STEPS: u64 = 1024;
 /// Messages on the stage, or the chunks in them where they are listed one by one.
-pub const FILM_WORK: u64 = 20_000;
+pub const STAGE_WORK: u64 = 20_000;
 /// Messages in a timetable, and steps of all its participants.
 pub const TIMETABLE: u64 = 1 << 17;
 /// Bytes of a file.

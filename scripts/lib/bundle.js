@@ -94,10 +94,10 @@ export async function bundle() {
   const plugins = [
     inlined({
       "inlined:wasm": packed("core"),
-      "inlined:workshop-wasm": packed("workshop"),
+      "inlined:tools-wasm": packed("tools"),
       "inlined:quickjs-wasm": packed("quickjs"),
       "inlined:worker": await worker("www/workers/entry.ts"),
-      "inlined:workshop-worker": await worker("www/workshop/entry.ts"),
+      "inlined:tools-worker": await worker("www/tools/entry.ts"),
       "inlined:version": JSON.parse(read("package.json")).version,
     }),
   ];

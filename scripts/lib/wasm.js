@@ -80,11 +80,11 @@ export async function buildWasm() {
   const [pkg, kept, digest] = [join(root, "pkg"), join(targetFolder(), "pkg"), digestOfSources()];
   if (existsSync(join(kept, digest))) return cpSync(join(kept, "files"), pkg, { recursive: true });
   const tools = mustAlongside("cargo", ["build", ...XTASK]);
-  await compileModule("workshop", "workshop", tools);
+  await compileModule("tools", "tools", tools);
   await Promise.all([
     compileModule("core", "", tools).then(() => shrinkModule("core", "-Os")),
     // Packed, it is as small this way, in half the time.
-    shrinkModule("workshop", "-O1"),
+    shrinkModule("tools", "-O1"),
   ]);
   xtask("pack", [
     "node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm",

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::scenario::Scenario;
 use crate::schedule::Collective::{Allreduce, Broadcast, Gather, Reduce, Scatter};
 use crate::schedule::{Merge, Phase, Schedule, Span, Split};
-use crate::topology::Heap;
+use crate::topology::KaryTree;
 
 pub static CHAIN: Algorithm = Algorithm {
     name: "chain",
@@ -28,7 +28,7 @@ fn chain(algorithm: &'static Algorithm, scenario: &Scenario) -> Result<Plan> {
     let (ranks, root) = (scenario.ranks, scenario.root);
     let segments = pipeline::segments(scenario, 1, ranks - 1)?;
     let outward = || {
-        pipeline::down(Heap::line(ranks), 0..segments, 1, 1.0 / segments as f64)
+        pipeline::down(KaryTree::line(ranks), 0..segments, 1, 1.0 / segments as f64)
             .rooted_at(root, ranks)
     };
     let reduce = outward().mirrored("reduce", Merge::Append).captioned(move |_| {

@@ -1,7 +1,5 @@
 use super::levels::{Level, stack};
-use super::{
-    ALGORITHMS, Algorithm, Formula, Plan, binomial, choose, choose_among, ring, whereabouts,
-};
+use super::{ALGORITHMS, Algorithm, Formula, Plan, binomial, choose, choose_among, locality, ring};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::scenario::{Scenario, Setting};
@@ -112,7 +110,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
 /// The ranks of each node.
 fn nodes(scenario: &Scenario) -> Result<Vec<Vec<usize>>> {
     let size = scenario.options.whole("per-node", 1..=limits::RANKS)?;
-    if let Some(nodes) = whereabouts::nodes(scenario)?.filter(|_| size.is_none()) {
+    if let Some(nodes) = locality::nodes(scenario)?.filter(|_| size.is_none()) {
         return Ok(nodes);
     }
     let ranks = Vec::from_iter(0..scenario.ranks);
@@ -130,7 +128,7 @@ fn level_option(
     match choose_among(&among_all.copied().collect::<Vec<_>>(), name) {
         Ok((algorithm, options)) if options.given().is_empty() => Ok(algorithm),
         Ok(_) => Err(refuse("takes a bare name. Leave its options out.")),
-        Err(error) if choose(name).is_err() => Err(refuse(error.reason())),
+        Err(error) if choose(name).is_err() => Err(refuse(&error.reason.to_string())),
         Err(_) => Err(refuse(&format!(
             "cannot be {name}. Name an allreduce among all of a level's ranks, such as ring."
         ))),

@@ -1,5 +1,5 @@
 use super::pipeline::{self, K, SEGMENT, SEGMENTS};
-use super::{Algorithm, Formula, Plan, whereabouts};
+use super::{Algorithm, Formula, Plan, locality};
 use crate::error::{Error, Result};
 use crate::scenario::Scenario;
 use crate::schedule::{Merge, Phase, Schedule, Span, Split, Step};
@@ -40,7 +40,7 @@ struct Tree {
 
 impl Tree {
     fn of(scenario: &Scenario) -> Result<Self> {
-        let (network, mut below) = whereabouts::seating(scenario)?;
+        let (network, mut below) = locality::seating(scenario)?;
         let tiers = network.tiers();
         if tiers.is_empty() {
             let (own, others) = (scenario.topology.name, IN_NETWORK.at_home_on.join(", "));

@@ -6,14 +6,14 @@ mod fold;
 mod halves;
 mod levels;
 mod library;
+mod locality;
 mod pipeline;
 mod plan;
-mod whereabouts;
 mod written;
 
 pub use library::{AUTO, Counterpart, Library};
+pub(crate) use locality::nodes;
 pub use plan::{Accuracy, Formula, Plan};
-pub(crate) use whereabouts::nodes;
 pub use written::{PROGRAM, SCHEDULE};
 
 use crate::error::{Error, Result};

@@ -1,5 +1,5 @@
 use super::ring::{MOST_CHANNELS, Rings};
-use super::{Algorithm, Plan, whereabouts};
+use super::{Algorithm, Plan, locality};
 use crate::error::Result;
 use crate::scenario::{Scenario, Setting};
 use crate::schedule::{Collective, Split, Teams};
@@ -24,9 +24,9 @@ pub static PARALLEL_RINGS: Algorithm = Algorithm {
 };
 
 fn plan(scenario: &Scenario) -> Result<Plan> {
-    let (ranks, (network, seats)) = (scenario.ranks, whereabouts::seating(scenario)?);
+    let (ranks, (network, seats)) = (scenario.ranks, locality::seating(scenario)?);
     let circles = if network.endpoints() == ranks { network.circles() } else { Vec::new() };
-    let nodes = whereabouts::nodes(scenario)?
+    let nodes = locality::nodes(scenario)?
         .unwrap_or_else(|| seats.iter().map(|&(_, rank)| vec![rank]).collect());
     let usual = circles.len().max(network.cards()).min(MOST_CHANNELS);
     let channels = scenario.options.whole("rings", 1..=MOST_CHANNELS)?.unwrap_or(usual);

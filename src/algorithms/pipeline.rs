@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::scenario::{Scenario, Setting};
 use crate::schedule::{Merge, Phase, Span};
-use crate::topology::Heap;
+use crate::topology::KaryTree;
 use std::ops::Range;
 
 pub const SEGMENTS: Setting = Setting::new(
@@ -26,7 +26,7 @@ pub trait Tree: Copy + 'static {
     fn children(self, rank: usize) -> impl Iterator<Item = usize>;
 }
 
-impl Tree for Heap {
+impl Tree for KaryTree {
     fn size(self) -> usize {
         self.nodes()
     }
@@ -95,7 +95,7 @@ pub fn segments(scenario: &Scenario, pipelines: usize, height: usize) -> Result<
             let transfer = bytes as f64 / scenario.hardware.bandwidth;
             let best =
                 (height.saturating_sub(1) as f64 * transfer / scenario.hardware.alpha).sqrt();
-            (best.round() as u64).min((limits::FILM_CHUNKS / pipelines) as u64)
+            (best.round() as u64).min((limits::STAGE_CHUNKS / pipelines) as u64)
         }
     };
     let segments = segments.clamp(1, elements.max(1));

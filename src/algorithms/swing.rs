@@ -1,5 +1,5 @@
 use super::fold::Fold;
-use super::whereabouts::{self, PORTS};
+use super::locality::{self, PORTS};
 use super::{Accuracy, Algorithm, Formula, Plan, all_but_one, log2_up, recursive_doubling};
 use crate::error::Result;
 use crate::scenario::{Scenario, Setting};
@@ -31,7 +31,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         if swaps_whole { Fold::new(ranks).extra } else { usize::from(ranks % 2 == 1 && ranks > 1) };
     let fold = Fold { core: ranks - extra, extra, keeps_even: false };
     let (mut grid, mut notes) =
-        (whereabouts::grid(scenario)?.filter(|(axes, _)| axes.len() > 1), Vec::new());
+        (locality::grid(scenario)?.filter(|(axes, _)| axes.len() > 1), Vec::new());
     if grid.take_if(|(axes, _)| extra > 0 || axes.iter().any(|axis| axis % 2 == 1)).is_some() {
         let needed = if swaps_whole { "powers of two" } else { "even" };
         notes.push(format!(
@@ -40,7 +40,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     }
     let (axes, places) = grid.unwrap_or_else(|| (vec![fold.core], Vec::from_iter(0..fold.core)));
     let (slices, chunks) =
-        (whereabouts::slices(scenario, axes.len()), if swaps_whole { 1 } else { fold.core });
+        (locality::slices(scenario, axes.len()), if swaps_whole { 1 } else { fold.core });
     let levels: usize = axes.iter().map(|&axis| log2_up(axis)).sum();
     let lane = |(slice, &start): (usize, &(usize, bool))| {
         let swings = Swings::new(&axes, start);

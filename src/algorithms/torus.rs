@@ -1,5 +1,5 @@
+use super::locality::{self, PORTS};
 use super::ring::Rings;
-use super::whereabouts::{self, PORTS};
 use super::{Algorithm, Formula, Plan};
 use crate::error::{Error, Result};
 use crate::scenario::{Scenario, Setting};
@@ -25,8 +25,9 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     let ranks = scenario.ranks;
     let (mut axes, places) = match scenario.options.axes(SIZE.name)? {
         Some(axes) => (axes, Vec::from_iter(0..ranks)),
-        None => whereabouts::grid(scenario)?
-            .unwrap_or_else(|| (squarest(ranks), Vec::from_iter(0..ranks))),
+        None => {
+            locality::grid(scenario)?.unwrap_or_else(|| (squarest(ranks), Vec::from_iter(0..ranks)))
+        }
     };
     if axes.iter().fold(1usize, |product, &axis| product.saturating_mul(axis)) != ranks {
         let why = format!(
@@ -35,7 +36,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         return Err(Error::conflict("algorithm", why));
     }
     axes.retain(|&axis| axis > 1);
-    let slices = whereabouts::slices(scenario, axes.len());
+    let slices = locality::slices(scenario, axes.len());
     let grid = Grid { axes, places, slices: slices.len() };
     let schedule = Schedule {
         lanes: slices.iter().enumerate().map(|(slice, &start)| grid.lane(slice, start)).collect(),

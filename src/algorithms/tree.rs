@@ -3,7 +3,7 @@ use super::{Algorithm, Formula, Plan, pipeline};
 use crate::error::Result;
 use crate::scenario::{Scenario, Setting};
 use crate::schedule::{Merge, Schedule, Split};
-use crate::topology::{ARITY, Heap};
+use crate::topology::{ARITY, KaryTree};
 
 pub static TREE: Algorithm = Algorithm {
     name: "tree",
@@ -12,7 +12,7 @@ pub static TREE: Algorithm = Algorithm {
     idea: "Each rank combines its children's vectors with its own and passes the sum to its parent; the \
            result then flows back down. A parent serves its children one at a time, so a wider tree is \
            shallower but slower at each level.",
-    aliases: &["heap tree", "binary tree"],
+    aliases: &["kary_tree tree", "binary tree"],
     users: "Burn, across nodes; MPICH",
     source: "The burn-collective crate",
     counterparts: &[Counterpart::exact(Library::Mpich, "tsp_tree")],
@@ -30,8 +30,9 @@ pub static TREE: Algorithm = Algorithm {
 };
 
 fn plan(scenario: &Scenario) -> Result<Plan> {
-    let heap = Heap::with_options(scenario.ranks, &scenario.options)?;
-    let (height, down) = (heap.height(), || pipeline::down(heap, 0..1, heap.widest(), 1.0));
+    let kary_tree = KaryTree::with_options(scenario.ranks, &scenario.options)?;
+    let (height, down) =
+        (kary_tree.height(), || pipeline::down(kary_tree, 0..1, kary_tree.widest(), 1.0));
     let (reduce, is_racy) = (
         down().mirrored("reduce", Merge::Append),
         scenario.options.text("order") == Some("arrival"),
@@ -45,7 +46,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     let formula = Formula::exact(["2hk", "2hk", "hk"])
         .bound_if(true)
         .with("h", height, "the tree's height")
-        .with("k", heap.widest(), "the most children of a rank");
+        .with("k", kary_tree.widest(), "the most children of a rank");
     let mut plan = Plan::new(&TREE, Schedule::new(scenario.ranks, Split::WHOLE, phases), formula);
     plan.notes.extend(is_racy.then(|| {
         "Children are added as they arrive, so float results can change from run to run.".into()

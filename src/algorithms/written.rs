@@ -28,23 +28,26 @@ pub static SCHEDULE: Algorithm = Algorithm {
 
 fn plan(scenario: &Scenario) -> Result<Plan> {
     let name = scenario.algorithm.name;
-    let Some(listing) = scenario.listings.iter().find(|listing| listing.ranks == scenario.ranks)
+    let Some(explicit_schedule) = scenario
+        .explicit_schedules
+        .iter()
+        .find(|explicit_schedule| explicit_schedule.ranks == scenario.ranks)
     else {
         return Err(Error::conflict(
             "algorithm",
             format!("this needs the key {name}, with its text."),
         ));
     };
-    let schedule = listing.schedule();
+    let schedule = explicit_schedule.schedule();
     let (tiers, chunks) =
         (scenario.network(scenario.ranks)?.tiers().len(), schedule.split.chunks());
-    if listing.on_switches.iter().flatten().any(|&(tier, _)| tier >= tiers) {
+    if explicit_schedule.on_switches.iter().flatten().any(|&(tier, _)| tier >= tiers) {
         return Err(Error::conflict(
             "topology",
             "the schedule has a helper on a switch that this lacks.",
         ));
     }
-    if listing.equal_chunks
+    if explicit_schedule.equal_chunks
         && scenario.count.is_some_and(|count| !count.is_multiple_of(chunks as u64))
     {
         return Err(Error::conflict(
@@ -52,7 +55,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
             format!("the schedule needs a multiple of its {chunks} chunks."),
         ));
     }
-    let [startups, sent, combined] = listing.critical;
+    let [startups, sent, combined] = explicit_schedule.critical;
     let [sent, combined] = [sent, combined].map(|moved| match moved % chunks {
         0 => (moved / chunks).to_string(),
         _ => format!("{moved}/{chunks}"),
@@ -62,12 +65,12 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         ..Formula::exact([&startups.to_string(), &sent, &combined])
     };
     Ok(Plan {
-        cut_axis: listing
+        cut_axis: explicit_schedule
             .cut_axis
             .filter(|&axis| scenario.shape.as_ref().is_some_and(|shape| axis < shape.0.len())),
-        copies_in_flight: listing.vectors,
+        copies_in_flight: explicit_schedule.vectors,
         is_written: true,
-        equal_chunks: listing.equal_chunks,
+        equal_chunks: explicit_schedule.equal_chunks,
         ..Plan::new(scenario.algorithm, schedule, formula)
     })
 }

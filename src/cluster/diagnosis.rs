@@ -4,7 +4,7 @@ use super::{Calibration, fit};
 use crate::cost::TimeModel;
 use crate::error::{Error, Result};
 use crate::formats::{self, Machine, Measurements, Pairs};
-use crate::network::{Contest, simulate};
+use crate::network::{Ranking, simulate};
 use crate::scenario::Scenario;
 use crate::words::{counted, quoted, size};
 use serde::Serialize;
@@ -271,9 +271,9 @@ impl Diagnosis {
         if now.seconds > 1.25 * measured {
             self.modelled.push("The cluster beats the model, so it has links or an algorithm that the model lacks. Treat what follows with care.".into());
         }
-        let contest =
-            Contest::at(&base, base.ranks, base.bytes(), TimeModel::Network, &mut |_| true)?;
-        let others = contest
+        let ranking =
+            Ranking::at(&base, base.ranks, base.bytes(), TimeModel::Network, &mut |_| true)?;
+        let others = ranking
             .entries
             .iter()
             .filter(|entry| entry.algorithm.split(':').next() != Some(base.algorithm.name));

@@ -13,8 +13,9 @@ use crate::schedule::Collective;
 
 /// A log's times for some number of ranks, as points for the cost chart; none if it has none for so many.
 pub fn charted(log: &str, ranks: usize) -> Result<Option<Series>> {
-    let all =
-        formats::read(log).map_err(|error| Error::invalid("measured", error.reason()))?.series;
+    let all = formats::read(log)
+        .map_err(|error| Error::invalid("measured", error.reason.to_string()))?
+        .series;
     let own = all.into_iter().find(|series| series.ranks.is_none_or(|own| own == ranks));
     Ok(own.map(|series| {
         let busbw = |&[bytes, seconds]: &[f64; 2]| {

@@ -78,27 +78,27 @@ impl Axis {
         places: &[u64],
         times: &[Vec<Option<f64>>],
     ) -> Vec<Series> {
-        let one = |(entrant, own): (&Scenario, &Vec<Option<f64>>)| {
+        let one = |(algorithm_result, own): (&Scenario, &Vec<Option<f64>>)| {
             let (mut points, mut busbw, mut ratio) = (Vec::new(), Vec::new(), Vec::new());
             for (index, (&count, &seconds)) in places.iter().zip(own).enumerate() {
-                let (at, Some(seconds)) = (count as f64 * self.unit(entrant), seconds) else {
+                let (at, Some(seconds)) = (count as f64 * self.unit(algorithm_result), seconds)
+                else {
                     continue;
                 };
                 let best = times.iter().filter_map(|times| times[index]).fold(seconds, f64::min);
                 let (bytes, ranks) = match self {
-                    Self::Size => (at, entrant.ranks),
-                    Self::Ranks => (entrant.bytes() as f64, count as usize),
+                    Self::Size => (at, algorithm_result.ranks),
+                    Self::Ranks => (algorithm_result.bytes() as f64, count as usize),
                 };
                 points.push([at, seconds]);
-                busbw.extend(
-                    (seconds > 0.0)
-                        .then(|| [at, bytes / seconds * bus_factor(entrant.collective, ranks)]),
-                );
+                busbw.extend((seconds > 0.0).then(|| {
+                    [at, bytes / seconds * bus_factor(algorithm_result.collective, ranks)]
+                }));
                 ratio.extend((best > 0.0).then(|| [at, seconds / best]));
             }
             Series {
-                algorithm: spelled(entrant),
-                title: entrant.algorithm.title,
+                algorithm: spelled(algorithm_result),
+                title: algorithm_result.algorithm.title,
                 points,
                 busbw,
                 ratio,

@@ -46,10 +46,10 @@ pub(crate) trait Clock {
     const RESOLUTION: f64;
 
     /// An algorithm's time; none where it cannot run, or where finding out is too much work.
-    fn seconds(&mut self, entrant: &Scenario, count: u64) -> Result<Option<f64>>;
+    fn seconds(&mut self, algorithm_result: &Scenario, count: u64) -> Result<Option<f64>>;
 
     /// The lower bound, if it holds.
-    fn bound(&self, entrant: &Scenario, count: u64) -> Option<f64>;
+    fn bound(&self, algorithm_result: &Scenario, count: u64) -> Option<f64>;
 }
 
 /// A place, and the first series' time and a rival's there.

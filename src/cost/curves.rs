@@ -57,7 +57,9 @@ impl Curves {
             .flat_map(|axis| axis.samples(&field).into_iter().map(move |at| (axis, at)));
         let mut work = 0;
         for (axis, at) in places {
-            for (moved, plan) in field.iter().filter_map(|entrant| axis.point(entrant, at)) {
+            for (moved, plan) in
+                field.iter().filter_map(|algorithm_result| axis.point(algorithm_result, at))
+            {
                 let is_own_place = at == axis.current(scenario);
                 work += if axis.follows(&moved, &plan, is_own_place) {
                     plan.schedule.work()
@@ -80,10 +82,10 @@ struct Textbook {
 impl Clock for Textbook {
     const RESOLUTION: f64 = 0.0;
 
-    fn seconds(&mut self, entrant: &Scenario, count: u64) -> Result<Option<f64>> {
-        let Some((moved, plan)) = self.axis.point(entrant, count) else { return Ok(None) };
+    fn seconds(&mut self, algorithm_result: &Scenario, count: u64) -> Result<Option<f64>> {
+        let Some((moved, plan)) = self.axis.point(algorithm_result, count) else { return Ok(None) };
         let (is_within, work) = (self.range.contains(&count), plan.schedule.work());
-        let is_own_place = count == self.axis.current(entrant);
+        let is_own_place = count == self.axis.current(algorithm_result);
         Ok(match self.axis.follows(&moved, &plan, is_own_place) {
             false if is_within || plan.formula.accuracy == Accuracy::Exact => {
                 Some(Worked::out(&moved, &plan).seconds)
@@ -98,8 +100,8 @@ impl Clock for Textbook {
         })
     }
 
-    fn bound(&self, entrant: &Scenario, count: u64) -> Option<f64> {
-        let (moved, plan) = self.axis.at(entrant, count)?;
+    fn bound(&self, algorithm_result: &Scenario, count: u64) -> Option<f64> {
+        let (moved, plan) = self.axis.at(algorithm_result, count)?;
         Some(Least::of(&moved, &plan.schedule).seconds(moved.hardware))
     }
 }
@@ -135,7 +137,8 @@ impl Axis {
     pub(super) fn samples(self, field: &[Scenario]) -> Vec<u64> {
         let current = self.current(&field[0]);
         let is_quick = |&count: &u64| {
-            let mut moved = field.iter().filter_map(|entrant| self.at(entrant, count));
+            let mut moved =
+                field.iter().filter_map(|algorithm_result| self.at(algorithm_result, count));
             self == Self::Size
                 || count <= current
                 || moved.all(|(_, plan)| {
@@ -152,7 +155,9 @@ impl Axis {
         let mut clock = Textbook { axis: self, range: samples[0]..=samples[samples.len() - 1] };
         let times = field
             .iter()
-            .map(|entrant| samples.iter().map(|&count| clock.seconds(entrant, count)).collect())
+            .map(|algorithm_result| {
+                samples.iter().map(|&count| clock.seconds(algorithm_result, count)).collect()
+            })
             .collect::<Result<Vec<_>>>()?;
         Chart::of(self, field, &samples, &times, &mut clock)
     }

@@ -1,12 +1,12 @@
 //! The textbook model: each participant sends one message and receives one at a time, a message
 //! takes α + bytes/W, combining takes γ per byte, and the topology is ignored.
 
-mod agenda;
 mod axis;
 mod bound;
 mod chart;
 mod curves;
 mod ends;
+mod event_queue;
 mod fit;
 mod formula;
 mod journal;

@@ -3,8 +3,8 @@
 //! A message starts once both ends have reached its step and both ports are free; ties go by lane,
 //! then by the sender's program order. A step combines after its last message has arrived.
 
-use super::agenda::Agenda;
 use super::ends::{Channel, End, Ends, FreePorts, Progress};
+use super::event_queue::EventQueue;
 use super::{Hardware, Journal, PhaseCost, add_to_phase};
 use crate::error::{Code, Error, Result};
 use crate::schedule::{Cursor, Layout, Merge, Schedule, Step};
@@ -51,7 +51,7 @@ pub(super) fn follow_with(
         .into_iter()
         .find_map(|rule| Some((rule, simulation(rule).run()?)))
         .ok_or_else(|| {
-            Error::failed(Code::Deadlock, "The schedule never ends, so it has no cost.".into())
+            Error::failed(Code::Deadlock, "The schedule never ends, so it has no cost.")
         })?;
     // One element more in a chunk can send a rank on to another peer, and throw all out of step.
     if has_overtaken
@@ -112,7 +112,7 @@ struct Simulation<'a> {
     journal: Option<&'a mut dyn Journal>,
     tokens: u32,
     now: f64,
-    agenda: Agenda<Event>,
+    event_queue: EventQueue<Event>,
     width: usize,
     lanes: Vec<Lane>,
     step: Step,
@@ -150,7 +150,7 @@ impl<'a> Simulation<'a> {
             journal: None,
             tokens: 0,
             now: 0.0,
-            agenda: Agenda::new(),
+            event_queue: EventQueue::new(),
             width,
             lanes: (0..participants * width).map(lane).collect(),
             step: Step::default(),
@@ -169,7 +169,7 @@ impl<'a> Simulation<'a> {
         let mut events = Vec::new();
         loop {
             self.start_messages();
-            let Some(now) = self.agenda.next(&mut events) else { break };
+            let Some(now) = self.event_queue.next(&mut events) else { break };
             self.now = now;
             events.drain(..).for_each(|event| self.handle(event));
         }
@@ -314,7 +314,7 @@ impl<'a> Simulation<'a> {
             journal.started(self.lanes[lane].first_token + at as u32, self.now);
         }
         let seconds = self.hardware.alpha + bytes as f64 / self.hardware.bandwidth;
-        self.agenda.add(
+        self.event_queue.add(
             self.now + seconds,
             Event::Arrived { lane, at, receiving_lane: receive.map(|(lane, _)| lane) },
         );
@@ -364,7 +364,7 @@ impl<'a> Simulation<'a> {
     fn combine(&mut self, lane: usize) {
         let until = &mut self.combining_until[lane / self.width];
         *until = until.max(self.now) + self.lanes[lane].combined_bytes as f64 * self.hardware.gamma;
-        self.agenda.add(*until, Event::Combined { lane });
+        self.event_queue.add(*until, Event::Combined { lane });
     }
 
     fn end_step(&mut self, lane: usize) {

@@ -33,12 +33,12 @@ pub fn field(
             .iter()
             .map(|name| algorithms::choose(name).map(with))
             .collect::<Result<Vec<_>>>())
-        .map_err(|error| Error::invalid("rivals", error.reason()))?,
+        .map_err(|error| Error::invalid("rivals", error.reason.to_string()))?,
     };
     let mut field = vec![own.clone()];
     for rival in rivals.into_iter().filter(competes) {
         if field.len() <= MOST_RIVALS
-            && field.iter().all(|entrant| spelled(entrant) != spelled(&rival))
+            && field.iter().all(|algorithm_result| spelled(algorithm_result) != spelled(&rival))
         {
             field.push(rival);
         }
@@ -50,7 +50,7 @@ pub fn field(
 pub fn is_cut_fine(scenario: &Scenario, plan: &Plan) -> bool {
     let uncut = Scenario { options: Options::default(), elements: 1, ..scenario.clone() };
     Plan::of(&uncut).is_ok_and(|uncut| {
-        plan.schedule.work() / limits::FILM_CHUNKS as u64 > uncut.schedule.work()
+        plan.schedule.work() / limits::STAGE_CHUNKS as u64 > uncut.schedule.work()
     })
 }
 

@@ -1,6 +1,6 @@
 //! A rank's whole result against the exact one, a tile at a time.
 
-use super::{Job, Judge, Parcel, TILE_BYTES, Verdict};
+use super::{Job, Judge, Payload, TILE_BYTES, Verdict};
 use crate::data::{Block, Dtype, Inputs, Op, combine};
 use crate::schedule::Wanted;
 use crate::words::listed;
@@ -96,7 +96,7 @@ impl Job {
     }
 
     /// Checks the output of `rank` a tile at a time, so that it takes no memory to speak of.
-    pub fn check(&self, rank: usize, output: &dyn Parcel) -> Verdict {
+    pub fn check(&self, rank: usize, output: &dyn Payload) -> Verdict {
         if self.scenario.op == Op::Concat {
             return self.check_order(rank, output);
         }
@@ -155,7 +155,7 @@ impl Job {
         worst
     }
 
-    fn check_order(&self, rank: usize, output: &dyn Parcel) -> Verdict {
+    fn check_order(&self, rank: usize, output: &dyn Payload) -> Verdict {
         let mut text = vec![0; output.capacity()];
         output.read(0, &mut text);
         let text = String::from_utf8_lossy(&text);

@@ -1,4 +1,4 @@
-use super::{Group, NewParcel, Program, Rank, Status, Values, block_parcel};
+use super::{Group, NewPayload, Program, Rank, Status, Values, block_payload};
 use crate::algorithms::Plan;
 use crate::data::{Block, Inputs, Op, Shape};
 use crate::error::{Code, Error, Result};
@@ -109,12 +109,12 @@ impl Job {
     pub fn group(
         &self,
         participants: Range<usize>,
-        new_parcel: NewParcel,
+        new_payload: NewPayload,
         logged: bool,
     ) -> Group<Values> {
         let is_symbolic = self.scenario.op == Op::Concat;
         self.group_of(
-            participants.map(|id| (id, Values::new(self, id, is_symbolic, new_parcel))).collect(),
+            participants.map(|id| (id, Values::new(self, id, is_symbolic, new_payload))).collect(),
             logged,
         )
     }
@@ -152,7 +152,7 @@ impl Job {
 
     /// The one-thread driver: runs all participants to the end.
     pub fn run_here(&self, logged: bool) -> Result<Group<Values>> {
-        let mut group = self.group(0..self.plan.schedule.participants(), block_parcel, logged);
+        let mut group = self.group(0..self.plan.schedule.participants(), block_payload, logged);
         if group.run(self.program()) != Status::Ended || group.ranks().iter().any(Rank::has_mail) {
             return Err(self.stall().unwrap_or_else(Self::deadlock));
         }
@@ -164,7 +164,7 @@ impl Job {
     /// Runs as far as it can as if under `concat`, which tells who is in each chunk.
     pub fn traced(&self, logged: bool) -> Group<Values> {
         let members = (0..self.plan.schedule.participants())
-            .map(|id| (id, Values::new(self, id, true, block_parcel)));
+            .map(|id| (id, Values::new(self, id, true, block_payload)));
         let mut group = self.group_of(members.collect(), logged);
         group.run(self.program());
         group
@@ -187,6 +187,6 @@ impl Job {
 
     /// The error of a run in which every rank that has not ended is waiting.
     pub fn deadlock() -> Error {
-        Error::failed(Code::Deadlock, "The ranks wait for messages that are never sent.".into())
+        Error::failed(Code::Deadlock, "The ranks wait for messages that are never sent.")
     }
 }

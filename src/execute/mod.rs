@@ -1,27 +1,27 @@
 //! Running a schedule on data. A [`Rank`] is a state machine without I/O; a [`Group`] drives the
 //! ranks of one thread, which is one rank in a Worker and all of them in [`run`].
 
-mod brief;
 mod check;
 mod group;
+mod history;
 mod job;
 mod log;
 mod mean;
 mod numbers;
-mod orders;
-mod parcel;
+mod payload;
 mod rank;
+mod run_info;
 mod values;
 mod verdict;
 
-pub use brief::Brief;
 pub use group::{Group, Status};
+pub(crate) use history::{COMBINE, rank_of};
 pub use job::Job;
 pub use log::{Entry, Glimpse, Happening};
 pub use mean::Divide;
-pub(crate) use orders::{COMBINE, rank_of};
-pub use parcel::{NewParcel, Parcel, TILE_BYTES, block_parcel};
+pub use payload::{NewPayload, Payload, TILE_BYTES, block_payload};
 pub use rank::{Envelope, Gate, Memory, Program, Rank, Traffic, Wait};
+pub use run_info::RunInfo;
 pub use values::Values;
 pub(crate) use verdict::Judge;
 pub use verdict::Verdict;

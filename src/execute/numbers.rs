@@ -1,11 +1,11 @@
-use super::parcel::{Parcel, Spares, TILE_BYTES};
+use super::payload::{Payload, Spares, TILE_BYTES};
 use crate::data::{Block, Dtype, Op, combine};
 use crate::schedule::{Buffer, Layout, Merge, Span};
 use std::ops::Range;
 
 /// One participant's buffers of numbers.
 ///
-/// Rings and chains send on what they have just received. Then the parcel that came in goes out
+/// Rings and chains send on what they have just received. Then the payload that came in goes out
 /// again, which spares a pass over memory.
 pub struct Numbers {
     dtype: Dtype,
@@ -13,8 +13,8 @@ pub struct Numbers {
     layout: Layout,
     buffers: Vec<Block>,
     tile: Block,
-    /// The span written last, and a parcel with the same bytes if there is one.
-    latest: Option<(Span, Option<Box<dyn Parcel>>)>,
+    /// The span written last, and a payload with the same bytes if there is one.
+    latest: Option<(Span, Option<Box<dyn Payload>>)>,
     /// Whether the last send was of the span written last, and so the next probably is.
     is_relaying: bool,
 }
@@ -44,8 +44,8 @@ impl Numbers {
     }
 
     fn forget_latest(&mut self, spares: &mut Spares) {
-        if let Some((_, Some(parcel))) = self.latest.take() {
-            spares.put(parcel);
+        if let Some((_, Some(payload))) = self.latest.take() {
+            spares.put(payload);
         }
     }
 
@@ -54,27 +54,27 @@ impl Numbers {
         start as usize * size..end as usize * size
     }
 
-    pub fn read(&mut self, span: &Span, spares: &mut Spares) -> Box<dyn Parcel> {
+    pub fn read(&mut self, span: &Span, spares: &mut Spares) -> Box<dyn Payload> {
         let relayed = self.latest.as_mut().filter(|(latest, _)| latest == span);
         self.is_relaying = relayed.is_some();
-        if let Some(parcel) = relayed.and_then(|(_, parcel)| parcel.take()) {
-            return parcel;
+        if let Some(payload) = relayed.and_then(|(_, payload)| payload.take()) {
+            return payload;
         }
         self.forget_latest(spares);
-        let mut parcel = spares.take(self.layout.bytes_in(span) as usize);
+        let mut payload = spares.take(self.layout.bytes_in(span) as usize);
         span.ranges.iter().fold(0, |offset, chunks| {
             let bytes = self.bytes_of(chunks);
-            parcel.write(offset, &self.buffer(span.buffer)[bytes.clone()]);
+            payload.write(offset, &self.buffer(span.buffer)[bytes.clone()]);
             offset + bytes.len()
         });
-        parcel
+        payload
     }
 
     pub fn write(
         &mut self,
         span: &Span,
         merge: Merge,
-        mut parcel: Box<dyn Parcel>,
+        mut payload: Box<dyn Payload>,
         spares: &mut Spares,
     ) {
         self.forget_latest(spares);
@@ -85,22 +85,22 @@ impl Numbers {
             let piece = if merge == Merge::Overwrite { usize::MAX } else { TILE_BYTES };
             for own in self.buffers[span.buffer.0][bytes].chunks_mut(piece) {
                 if merge == Merge::Overwrite {
-                    parcel.read(offset, own);
+                    payload.read(offset, own);
                 } else {
                     combine(
                         self.dtype,
                         self.op,
                         own,
-                        parcel.peek(offset, &mut self.tile[..own.len()]),
+                        payload.peek(offset, &mut self.tile[..own.len()]),
                     );
                     if self.is_relaying {
-                        parcel.write(offset, own);
+                        payload.write(offset, own);
                     }
                 }
                 offset += own.len();
             }
         }
-        let mut mirror = Some(parcel);
+        let mut mirror = Some(payload);
         if let Some(stale) = mirror.take_if(|_| merge != Merge::Overwrite && !self.is_relaying) {
             spares.put(stale);
         }

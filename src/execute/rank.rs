@@ -163,7 +163,7 @@ impl<M: Memory> Rank<M> {
     ) -> bool {
         let mut moved = false;
         for index in 0..self.lanes.len() {
-            // Ending a step first frees a parcel for the next step's send.
+            // Ending a step first frees a payload for the next step's send.
             if self.lanes[index].stage == Stage::Posted
                 && !matches!(self.lanes[index].wait, Some(Wait::Misfit(..)))
             {

@@ -1,6 +1,6 @@
+use super::history::ReductionHistory;
 use super::numbers::Numbers;
-use super::orders::Orders;
-use super::parcel::{NewParcel, Parcel, Spares};
+use super::payload::{NewPayload, Payload, Spares};
 use super::{Glimpse, Job, Memory};
 use crate::data::{Element, with_element};
 use crate::schedule::{Buffer, Merge, Span, Step};
@@ -19,27 +19,27 @@ pub struct Values {
 
 enum Contents {
     Numbers(Numbers),
-    Orders(Orders),
+    ReductionHistory(ReductionHistory),
 }
 
 impl Values {
     /// A participant's buffers, holding its input: numbers, or if `is_symbolic` its rank.
-    pub fn new(job: &Job, participant: usize, is_symbolic: bool, new_parcel: NewParcel) -> Self {
+    pub fn new(job: &Job, participant: usize, is_symbolic: bool, new_payload: NewPayload) -> Self {
         let (layout, scenario) = (job.layout.clone(), &job.scenario);
         let contents = match is_symbolic {
-            true => Contents::Orders(Orders::new(job, None)),
+            true => Contents::ReductionHistory(ReductionHistory::new(job, None)),
             false => Contents::Numbers(Numbers::new(scenario.dtype, scenario.op, layout)),
         };
-        let mut values = Self { contents, spares: Spares::new(new_parcel) };
+        let mut values = Self { contents, spares: Spares::new(new_payload) };
         values.load(job, participant);
         values
     }
 
-    /// Puts the input back. Buffers and parcels are kept, so that a repeat allocates nothing.
+    /// Puts the input back. Buffers and payloads are kept, so that a repeat allocates nothing.
     pub fn load(&mut self, job: &Job, participant: usize) {
         let rank = Some(participant).filter(|&rank| rank < job.scenario.ranks);
         match &mut self.contents {
-            Contents::Orders(orders) => *orders = Orders::new(job, rank),
+            Contents::ReductionHistory(orders) => *orders = ReductionHistory::new(job, rank),
             Contents::Numbers(numbers) => {
                 let data = numbers.data_mut(&mut self.spares);
                 let Some(rank) = rank else { return };
@@ -62,7 +62,7 @@ impl Values {
         }
     }
 
-    /// After the last repeat: frees the parcels, and gives all NaNs one bit pattern so that results
+    /// After the last repeat: frees the payloads, and gives all NaNs one bit pattern so that results
     /// can be compared byte for byte.
     pub fn settle(&mut self, job: &Job) {
         if let Contents::Numbers(numbers) = &mut self.contents {
@@ -80,7 +80,7 @@ impl Values {
             Contents::Numbers(numbers) => {
                 Cow::Borrowed(&numbers.data()[elements.start * size..elements.end * size])
             }
-            Contents::Orders(orders) => {
+            Contents::ReductionHistory(orders) => {
                 let chunks = &job.chunk_of_each_element()[elements];
                 let lines = chunks.chunk_by(u32::eq).map(|run| {
                     (listed(orders.ranks_in(Buffer::DATA, run[0] as usize)) + "\n")
@@ -95,27 +95,27 @@ impl Values {
     pub(crate) fn history(&self, chunk: usize) -> Vec<u32> {
         match &self.contents {
             Contents::Numbers(_) => Vec::new(),
-            Contents::Orders(orders) => orders.history(Buffer::DATA, chunk),
+            Contents::ReductionHistory(orders) => orders.history(Buffer::DATA, chunk),
         }
     }
 }
 
 impl Memory for Values {
-    type Payload = Box<dyn Parcel>;
+    type Payload = Box<dyn Payload>;
 
     fn read(&mut self, _: &Step, span: &Span) -> Self::Payload {
         match &mut self.contents {
             Contents::Numbers(numbers) => numbers.read(span, &mut self.spares),
-            Contents::Orders(orders) => orders.read(span, &mut self.spares),
+            Contents::ReductionHistory(orders) => orders.read(span, &mut self.spares),
         }
     }
 
-    fn write(&mut self, _: &Step, span: &Span, merge: Merge, parcel: Self::Payload) {
+    fn write(&mut self, _: &Step, span: &Span, merge: Merge, payload: Self::Payload) {
         match &mut self.contents {
-            Contents::Numbers(numbers) => numbers.write(span, merge, parcel, &mut self.spares),
-            Contents::Orders(orders) => {
-                orders.write(span, merge, &*parcel);
-                self.spares.put(parcel);
+            Contents::Numbers(numbers) => numbers.write(span, merge, payload, &mut self.spares),
+            Contents::ReductionHistory(orders) => {
+                orders.write(span, merge, &*payload);
+                self.spares.put(payload);
             }
         }
     }
@@ -125,7 +125,7 @@ impl Memory for Values {
             Contents::Numbers(numbers) => {
                 Glimpse::Values(numbers.first_values(buffer, chunk, GLIMPSED))
             }
-            Contents::Orders(orders) => Glimpse::Ranks(
+            Contents::ReductionHistory(orders) => Glimpse::Ranks(
                 orders.ranks_in(buffer, chunk).collect(),
                 orders.origin_of(buffer, chunk),
             ),

@@ -16,8 +16,8 @@ pub use schedules::{Arranged, Entry, Operation, Script, export};
 pub use topologies::{Machine, Outline};
 
 use crate::error::{Code, Error, Result};
-use crate::scenario::{GRAPH, LISTINGS, NOTES, PACKED};
-use crate::schedule::Listing;
+use crate::scenario::{EXPLICIT_SCHEDULES, GRAPH, NOTES, PACKED};
+use crate::schedule::ExplicitSchedule;
 use crate::words::{counted, quoted};
 use text::{Text, Warnings};
 
@@ -36,7 +36,7 @@ pub fn resolve(mut pairs: Pairs) -> Result<Pairs> {
     }
     if let Some(text) = take(&mut pairs, "schedule") {
         let script = read_schedule(&text)?;
-        pairs = with_listing(pairs, &script, &script.arranged()?.listing)?;
+        pairs = with_explicit_schedule(pairs, &script, &script.arranged()?.explicit_schedule)?;
     }
     match take(&mut pairs, "topology") {
         Some(text) if is_file(&text) => {
@@ -81,11 +81,15 @@ pub fn read_schedule(text: &str) -> Result<Script> {
 
 /// A schedule as a line of the packed key.
 pub fn packed(script: &Script) -> Result<String> {
-    Ok(pack::listing(&script.arranged()?.listing))
+    Ok(pack::explicit_schedule(&script.arranged()?.explicit_schedule))
 }
 
 /// Adds a schedule, and the keys that it decides, to a scenario.
-pub(crate) fn with_listing(mut pairs: Pairs, script: &Script, listing: &Listing) -> Result<Pairs> {
+pub(crate) fn with_explicit_schedule(
+    mut pairs: Pairs,
+    script: &Script,
+    explicit_schedule: &ExplicitSchedule,
+) -> Result<Pairs> {
     let ranks = script.ranks.len();
     for (key, own, said) in [
         ("ranks", ranks.to_string(), counted(ranks as u64, "rank")),
@@ -103,7 +107,7 @@ pub(crate) fn with_listing(mut pairs: Pairs, script: &Script, listing: &Listing)
     take(&mut pairs, "algorithm");
     pairs.extend([
         ("algorithm".into(), "schedule".into()),
-        (LISTINGS.into(), pack::listing(listing)),
+        (EXPLICIT_SCHEDULES.into(), pack::explicit_schedule(explicit_schedule)),
     ]);
     Ok(pairs)
 }

@@ -1,7 +1,7 @@
-//! Writes what [`Listing::unpack`] and [`Graph::unpack`] read.
+//! Writes what [`ExplicitSchedule::unpack`] and [`Graph::unpack`] read.
 
 use crate::packed::Packer;
-use crate::schedule::{Listing, Source, Span, Split, Step};
+use crate::schedule::{ExplicitSchedule, Source, Span, Split, Step};
 use crate::topology::Graph;
 
 pub fn graph(graph: &Graph) -> String {
@@ -20,28 +20,32 @@ pub fn graph(graph: &Graph) -> String {
     graph.names.iter().fold(packer.0, |text, name| text + "\t" + name)
 }
 
-pub fn listing(listing: &Listing) -> String {
+pub fn explicit_schedule(explicit_schedule: &ExplicitSchedule) -> String {
     let mut packer = Packer::default();
-    packer.numbers(&[listing.ranks]);
-    packer.list(&listing.on_switches, |packer, seat| {
+    packer.numbers(&[explicit_schedule.ranks]);
+    packer.list(&explicit_schedule.on_switches, |packer, seat| {
         packer.optional(seat.map(|(tier, _)| tier));
         packer.numbers(seat.map(|(_, rank)| rank).as_slice());
     });
-    packer.list(&listing.rules, |packer, rule| {
+    packer.list(&explicit_schedule.rules, |packer, rule| {
         packer.numbers(&match *rule {
             Split::RoundedUp(chunks) => [1, chunks],
             Split::Halved(times) => [2, times],
             _ => [0, rule.chunks()],
         });
     });
-    packer.optional(listing.first_group);
-    packer.optional(listing.cut_axis);
-    packer.numbers(&[listing.sends_empty.into(), listing.equal_chunks.into()]);
-    packer.numbers(&listing.critical);
-    packer.numbers(&[listing.vectors, listing.messages, listing.chunks_moved]);
-    listing.phases.iter().for_each(|&(_, ticks)| packer.numbers(&[ticks]));
-    packer.list(&listing.lanes, |packer, steps| packer.list(steps, step));
-    listing.phases.iter().fold(packer.0, |text, (name, _)| text + "\t" + name)
+    packer.optional(explicit_schedule.first_group);
+    packer.optional(explicit_schedule.cut_axis);
+    packer.numbers(&[explicit_schedule.sends_empty.into(), explicit_schedule.equal_chunks.into()]);
+    packer.numbers(&explicit_schedule.critical);
+    packer.numbers(&[
+        explicit_schedule.vectors,
+        explicit_schedule.messages,
+        explicit_schedule.chunks_moved,
+    ]);
+    explicit_schedule.phases.iter().for_each(|&(_, ticks)| packer.numbers(&[ticks]));
+    packer.list(&explicit_schedule.lanes, |packer, steps| packer.list(steps, step));
+    explicit_schedule.phases.iter().fold(packer.0, |text, (name, _)| text + "\t" + name)
 }
 
 fn step(packer: &mut Packer, step: &Step) {

@@ -47,7 +47,7 @@ impl Text {
     }
 
     pub fn error(&self, why: impl Display) -> Error {
-        Error::invalid(&self.key, why)
+        Error::invalid(&self.key, why.to_string())
     }
 
     pub fn error_at(&self, line: usize, why: impl Display) -> Error {
@@ -55,7 +55,7 @@ impl Text {
     }
 
     pub fn past_limit(&self, why: impl Display) -> Error {
-        Error::limit(&self.key, why)
+        Error::limit(&self.key, why.to_string())
     }
 }
 

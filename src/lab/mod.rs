@@ -68,8 +68,12 @@ pub struct Examination {
 pub fn examine(schedule: &str, pairs: Pairs) -> Result<Examination> {
     let script = formats::read_schedule(schedule)?;
     let mut arranged = script.arranged()?;
-    arranged.listing.chunks_moved = moves::to_follow(&script, &arranged);
-    let pairs = formats::with_listing(formats::resolve(pairs)?, &script, &arranged.listing)?;
+    arranged.explicit_schedule.chunks_moved = moves::to_follow(&script, &arranged);
+    let pairs = formats::with_explicit_schedule(
+        formats::resolve(pairs)?,
+        &script,
+        &arranged.explicit_schedule,
+    )?;
     let scenario = Scenario::resolved(&pairs)?;
     let (ranks, chunks) = (scenario.ranks, script.chunks() as u64);
     let verdict = Examination {
@@ -98,10 +102,12 @@ pub fn examine(schedule: &str, pairs: Pairs) -> Result<Examination> {
     }
     let (mut ordered, mut same_bits) = (proof.ordered, proof.same_bits);
     let by_element =
-        LazyCell::new(|| Arc::new(vec![Arc::new(uneven::by_element(&arranged.listing))]));
+        LazyCell::new(|| Arc::new(vec![Arc::new(uneven::by_element(&arranged.explicit_schedule))]));
     for count in uneven::counts(&script, &arranged)? {
-        let listings = if count > chunks { &*by_element } else { &scenario.listings };
-        let proof = prove(&Scenario { listings: listings.clone(), ..at(count) })?;
+        let explicit_schedules =
+            if count > chunks { &*by_element } else { &scenario.explicit_schedules };
+        let proof =
+            prove(&Scenario { explicit_schedules: explicit_schedules.clone(), ..at(count) })?;
         if !proof.correct {
             let by_chunk = prove(&at(count))?;
             return Ok(wrong(
@@ -111,7 +117,7 @@ pub fn examine(schedule: &str, pairs: Pairs) -> Result<Examination> {
         }
         (ordered, same_bits) = (ordered && proof.ordered, same_bits && proof.same_bits);
     }
-    let score = Some(score(&scenario, arranged.listing.critical[0])?);
+    let score = Some(score(&scenario, arranged.explicit_schedule.critical[0])?);
     Ok(Examination { ordered, same_bits, score, ..verdict })
 }
 

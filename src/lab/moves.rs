@@ -38,11 +38,11 @@ pub fn moves(script: &Script, arranged: &Arranged, period: usize) -> BTreeSet<Mo
 /// The chunks that a proof has to follow. Where all data stays in its place and there is one lane, chunks
 /// that no operation parts count as one, however finely the vector is cut.
 pub fn to_follow(script: &Script, arranged: &Arranged) -> usize {
-    let listing = &arranged.listing;
-    if listing.width() > 1 || !moves(script, arranged, script.chunks()).is_empty() {
-        return listing.chunks_moved;
+    let explicit_schedule = &arranged.explicit_schedule;
+    if explicit_schedule.width() > 1 || !moves(script, arranged, script.chunks()).is_empty() {
+        return explicit_schedule.chunks_moved;
     }
-    let spans = listing.lanes.iter().flatten().flat_map(|step| {
+    let spans = explicit_schedule.lanes.iter().flatten().flat_map(|step| {
         let sent = step.sends.iter().map(|send| &send.span);
         sent.chain(step.writes.iter().map(|write| &write.span))
     });
@@ -51,5 +51,5 @@ pub fn to_follow(script: &Script, arranged: &Arranged) -> usize {
     let bounds = Vec::from_iter(bounds);
     let place = |bound| bounds.partition_point(|&other| other < bound);
     let pieces = ranges.map(|range| place(range.end) - place(range.start));
-    pieces.fold(0, usize::saturating_add).min(listing.chunks_moved)
+    pieces.fold(0, usize::saturating_add).min(explicit_schedule.chunks_moved)
 }

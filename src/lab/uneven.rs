@@ -6,7 +6,7 @@
 use super::moves::{Move, moves};
 use crate::error::{Error, Result};
 use crate::formats::{Arranged, Script};
-use crate::schedule::{Collective, Listing, Source, Span, Split};
+use crate::schedule::{Collective, ExplicitSchedule, Source, Span, Split};
 use std::collections::BTreeSet;
 
 /// Counts go up to this many elements in a chunk, which gives each remainder with and without empty chunks.
@@ -18,11 +18,11 @@ const EFFORT_FOR_LANES: usize = MOST_EFFORT / 10;
 
 /// The counts to prove, from the smallest.
 pub fn counts(script: &Script, arranged: &Arranged) -> Result<Vec<u64>> {
-    let (listing, chunks) = (&arranged.listing, script.chunks());
+    let (explicit_schedule, chunks) = (&arranged.explicit_schedule, script.chunks());
     // The blocks of an alltoall are equally long, so only places within a block differ.
     let (stride, period) = match script.collective {
         _ if script.equal_chunks => return Ok(Vec::new()),
-        Collective::Alltoall => (listing.ranks, chunks / listing.ranks),
+        Collective::Alltoall => (explicit_schedule.ranks, chunks / explicit_schedule.ranks),
         _ => (1, chunks),
     };
     let cuts = Cuts { split: Split::nested(script.rules.iter().cloned())?, stride, period };
@@ -31,13 +31,14 @@ pub fn counts(script: &Script, arranged: &Arranged) -> Result<Vec<u64>> {
     if !counts.is_empty() {
         return Ok(Vec::from_iter(counts));
     }
-    let effort = (listing.chunks_moved + listing.ranks * chunks).saturating_mul(LONGEST_CHUNK);
+    let effort = (explicit_schedule.chunks_moved + explicit_schedule.ranks * chunks)
+        .saturating_mul(LONGEST_CHUNK);
     counts = cuts.patterns(&moves);
     if counts.len() > MOST_EFFORT / effort {
         let why = "it puts too many chunks in another order to be checked with uneven ones. Use fewer chunks.";
         return Err(Error::limit("schedule", why));
     }
-    if listing.width() > 1 {
+    if explicit_schedule.width() > 1 {
         let sparse = period.div_ceil((EFFORT_FOR_LANES / effort).max(4));
         counts.extend(cuts.between(1, chunks - 1).step_by(sparse));
     }
@@ -114,15 +115,15 @@ fn first_difference([from, to]: &Move, period: usize) -> Option<usize> {
 }
 
 /// The same schedule with each chunk cut into pieces of at most one element, so that a proof follows elements.
-pub fn by_element(listing: &Listing) -> Listing {
-    let mut listing = listing.clone();
+pub fn by_element(explicit_schedule: &ExplicitSchedule) -> ExplicitSchedule {
+    let mut explicit_schedule = explicit_schedule.clone();
     let cut = |span: &mut Span| {
         for range in &mut span.ranges {
             *range = range.start * LONGEST_CHUNK..range.end * LONGEST_CHUNK;
         }
     };
-    listing.rules.push(Split::Even(LONGEST_CHUNK));
-    for step in listing.lanes.iter_mut().flatten() {
+    explicit_schedule.rules.push(Split::Even(LONGEST_CHUNK));
+    for step in explicit_schedule.lanes.iter_mut().flatten() {
         step.sends.iter_mut().for_each(|send| cut(&mut send.span));
         for write in &mut step.writes {
             cut(&mut write.span);
@@ -131,5 +132,5 @@ pub fn by_element(listing: &Listing) -> Listing {
             }
         }
     }
-    listing
+    explicit_schedule
 }

@@ -8,7 +8,7 @@ use crate::words::counted;
 
 /// What happens to a rank.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Harm {
+pub enum FaultKind {
     /// It dies.
     Kill,
     /// It stalls and answers nothing, for some seconds or for good.
@@ -27,7 +27,7 @@ pub enum Harm {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fault {
     /// What happens.
-    pub harm: Harm,
+    pub kind: FaultKind,
     /// The participant that it happens to.
     pub rank: usize,
     /// It happens just before that participant's first step from this tick on, or before the barrier.
@@ -95,13 +95,13 @@ impl Fault {
     fn parse(text: &str) -> Result<Self> {
         let (kind, options) =
             Options::parse("fault", text, &KINDS.map(|(kind, options)| (kind.name, options)))?;
-        let harm = match kind {
-            0 => Harm::Kill,
-            1 => Harm::Pause(options.wait("for")?),
-            2 => Harm::Delay(options.wait("by")?.unwrap_or(1.0)),
-            3 => Harm::Drop(options.whole("to", 0..=limits::RANKS)?),
-            4 => Harm::Shape(options.shape("shape")?),
-            _ => Harm::Dtype(
+        let kind = match kind {
+            0 => FaultKind::Kill,
+            1 => FaultKind::Pause(options.wait("for")?),
+            2 => FaultKind::Delay(options.wait("by")?.unwrap_or(1.0)),
+            3 => FaultKind::Drop(options.whole("to", 0..=limits::RANKS)?),
+            4 => FaultKind::Shape(options.shape("shape")?),
+            _ => FaultKind::Dtype(
                 Dtype::ALL
                     .iter()
                     .copied()
@@ -110,7 +110,7 @@ impl Fault {
         };
         let step = options.whole("step", 1..=limits::CHUNKS as usize)?.unwrap_or(1);
         Ok(Self {
-            harm,
+            kind,
             rank: options.whole("rank", 0..=limits::RANKS)?.unwrap_or(0),
             tick: step - 1,
         })
@@ -126,7 +126,7 @@ impl Fault {
                 step.tick >= tick && step.sends.iter().any(|send| to.is_none_or(|to| to == send.to))
             })
         };
-        let why = match self.harm {
+        let why = match self.kind {
             _ if rank >= schedule.participants() => {
                 format!("there is no rank {rank}. The last is {}.", schedule.participants() - 1)
             }
@@ -137,7 +137,7 @@ impl Fault {
                     counted(schedule.ticks() as u64, "step")
                 )
             }
-            Harm::Drop(to) if !sends(to) => {
+            FaultKind::Drop(to) if !sends(to) => {
                 let whom = to.map_or(String::new(), |to| format!(" to rank {to}"));
                 format!(
                     "rank {rank} sends nothing{whom} from step {} on, so there is nothing to drop.",
@@ -156,12 +156,12 @@ pub(super) fn tensor(job: &Job, rank: Option<usize>) -> String {
     let mut shape =
         job.scenario.shape.as_ref().map_or(vec![job.layout.elements()], |shape| shape.0.clone());
     for fault in job.scenario.faults.iter().filter(|fault| Some(fault.rank) == rank) {
-        match &fault.harm {
-            Harm::Shape(Some(other)) => shape.clone_from(other),
+        match &fault.kind {
+            FaultKind::Shape(Some(other)) => shape.clone_from(other),
             // As many elements where that can be done, since a check of sizes alone would miss it.
-            Harm::Shape(None) if shape.first() != shape.last() => shape.reverse(),
-            Harm::Shape(None) => shape[0] += 1,
-            Harm::Dtype(other) => {
+            FaultKind::Shape(None) if shape.first() != shape.last() => shape.reverse(),
+            FaultKind::Shape(None) => shape[0] += 1,
+            FaultKind::Dtype(other) => {
                 dtype = other.unwrap_or(if dtype == Dtype::I32 { Dtype::F32 } else { Dtype::I32 })
             }
             _ => {}

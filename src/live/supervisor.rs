@@ -1,4 +1,4 @@
-use super::fault::{Fault, Harm, tensor};
+use super::fault::{Fault, FaultKind, tensor};
 use crate::cost::Hardware;
 use crate::error::{Code, Error, Result};
 use crate::execute::Job;
@@ -76,11 +76,9 @@ impl Supervisor {
         let hosts = hosts.clamp(1, participants);
         let mut is_bound = vec![false; participants + 1];
         (0..=hosts).for_each(|host| is_bound[host * participants / hosts] = true);
-        for fault in scenario
-            .faults
-            .iter()
-            .filter(|fault| hosts > 1 && matches!(fault.harm, Harm::Kill | Harm::Pause(_)))
-        {
+        for fault in scenario.faults.iter().filter(|fault| {
+            hosts > 1 && matches!(fault.kind, FaultKind::Kill | FaultKind::Pause(_))
+        }) {
             is_bound[fault.rank..=fault.rank + 1].fill(true);
         }
         let bounds: Vec<_> = (0..=participants).filter(|&at| is_bound[at]).collect();
@@ -173,7 +171,7 @@ impl Supervisor {
         let is_hit = |fault: &Fault| {
             fault.rank == from
                 && fault.tick <= tick
-                && matches!(fault.harm, Harm::Drop(only) if only.is_none_or(|only| only == to))
+                && matches!(fault.kind, FaultKind::Drop(only) if only.is_none_or(|only| only == to))
         };
         let Some(at) = self.drops.iter().position(is_hit) else { return false };
         self.drops.remove(at);

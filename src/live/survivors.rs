@@ -59,7 +59,7 @@ pub fn without(fields: &[(String, String)], lost: usize) -> Result<Changes> {
     if fabric_after(&closed_up).is_none() {
         closed_up.extend([("slow", None), ("cut", None)]);
     }
-    after(&closed_up).map(|_| closed_up).map_err(|error| refusal(error.reason()))
+    after(&closed_up).map(|_| closed_up).map_err(|error| refusal(&error.reason.to_string()))
 }
 
 /// A run needs no network, so a scenario that runs may have none that works.

@@ -28,7 +28,7 @@ pub fn chart(
     let effort = |&at: &usize| axis.at(&field[at], current).map(|(_, plan)| least_effort(&plan));
     // The quick ones go first, and leave what they do not need to the others.
     while let Some(at) = waiting.iter().copied().min_by_key(effort) {
-        let (before, entrant) = (clock.budget.spent, &field[at]);
+        let (before, algorithm_result) = (clock.budget.spent, &field[at]);
         let limit = before + FOR_CURVES.saturating_sub(before) / waiting.len() as u64;
         for place in by_worth(axis, &places, current) {
             clock.limit = match places[place] == current {
@@ -36,7 +36,7 @@ pub fn chart(
                 true => before + FOR_CURRENT,
                 false => limit,
             };
-            times[at][place] = clock.seconds(entrant, places[place])?;
+            times[at][place] = clock.seconds(algorithm_result, places[place])?;
         }
         waiting.retain(|&other| other != at);
     }
@@ -72,16 +72,16 @@ struct Simulator<'a> {
 impl Clock for Simulator<'_> {
     const RESOLUTION: f64 = 0.01;
 
-    fn seconds(&mut self, entrant: &Scenario, count: u64) -> Result<Option<f64>> {
+    fn seconds(&mut self, algorithm_result: &Scenario, count: u64) -> Result<Option<f64>> {
         let allowance = self.limit.saturating_sub(self.budget.spent);
-        match (allowance > 0).then(|| self.axis.at(entrant, count)).flatten() {
+        match (allowance > 0).then(|| self.axis.at(algorithm_result, count)).flatten() {
             Some((moved, plan)) => if_possible(self.budget.time(&moved, &plan, allowance)),
             None => Ok(None),
         }
     }
 
-    fn bound(&self, entrant: &Scenario, count: u64) -> Option<f64> {
-        let (moved, plan) = self.axis.at(entrant, count)?;
+    fn bound(&self, algorithm_result: &Scenario, count: u64) -> Option<f64> {
+        let (moved, plan) = self.axis.at(algorithm_result, count)?;
         difference::textbook_bound(&moved, &plan, &Fabric::of(&moved, &plan.schedule).ok()?)
     }
 }

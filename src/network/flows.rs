@@ -178,7 +178,7 @@ pub fn simulate_flows(case: &Case) -> Result<FlowTimes> {
         if fluid.hops_in_use > limits::HOPS {
             return Err(Error::limit(
                 "messages",
-                super::too_many_flows().reason().replace("ranks", "messages"),
+                super::too_many_flows().reason.to_string().replace("ranks", "messages"),
             ));
         }
         if !fluid.advance(&mut arrivals) {

@@ -3,7 +3,7 @@
 //! This is the simulator's inner loop. It sets fields one by one and compares floats by hand, because
 //! in wasm a large copy and `f64::max` are each a call.
 
-use super::agenda::Agenda;
+use super::event_queue::EventQueue;
 use super::ports::NO_LINK;
 use super::sharing::Sharing;
 use std::ops::Range;
@@ -132,7 +132,7 @@ pub struct Fluid {
     /// How many of those the flows are using.
     pub hops_in_use: usize,
     flows: Vec<Flow>,
-    agenda: Agenda,
+    event_queue: EventQueue,
     sharing: Sharing,
     due: Vec<u32>,
     started: Vec<u32>,
@@ -204,7 +204,7 @@ impl Fluid {
         (flow.route.end, flow.state) =
             (route.first + hops.len() as u32, if is_alone { State::Alone } else { State::Delayed });
         (flow.token, flow.bytes, flow.delay, flow.started) = (token, bytes, delay, started);
-        self.agenda.add(index, if is_alone { started + bytes / route.rate } else { started });
+        self.event_queue.add(index, if is_alone { started + bytes / route.rate } else { started });
     }
 
     /// Makes an ordinary flow of one that has been alone.
@@ -212,7 +212,7 @@ impl Fluid {
         let flow = &mut self.flows[index as usize];
         if flow.started >= self.now {
             flow.state = State::Delayed;
-            return self.agenda.add(index, flow.started);
+            return self.event_queue.add(index, flow.started);
         }
         (flow.state, flow.rate, flow.bottleneck) =
             (State::Draining, flow.route.rate, flow.route.narrowest);
@@ -227,16 +227,16 @@ impl Fluid {
     pub fn advance(&mut self, arrivals: &mut Vec<Arrival>) -> bool {
         arrivals.clear();
         // Rates only matter once time passes, so all that happens in one moment is shared out together.
-        if self.agenda.next_time().is_none_or(|next| next > self.now * SAME_MOMENT) {
+        if self.event_queue.next_time().is_none_or(|next| next > self.now * SAME_MOMENT) {
             self.share_out();
         }
-        let Some(next) = self.agenda.next_time() else { return false };
+        let Some(next) = self.event_queue.next_time() else { return false };
         let before = self.now;
         if next > self.now * SAME_MOMENT {
             self.now = next;
         }
         self.due.clear();
-        self.agenda.take(self.now * SAME_MOMENT, &mut self.due);
+        self.event_queue.take(self.now * SAME_MOMENT, &mut self.due);
         if self.due.is_empty() {
             // Every flow that was due then has moved.
             self.now = before;
@@ -314,7 +314,11 @@ impl Fluid {
                     flow.slowest = (flow.rate, flow.bottleneck);
                 }
                 let end = self.now + flow.left.0 / flow.rate;
-                if is_new { self.agenda.add(index, end) } else { self.agenda.shift(index, end) }
+                if is_new {
+                    self.event_queue.add(index, end)
+                } else {
+                    self.event_queue.shift(index, end)
+                }
             }
         }
         // A new flow that the solver has not met is alone on its links.
@@ -323,7 +327,7 @@ impl Fluid {
             if flow.state == State::Delayed {
                 (flow.state, flow.rate, flow.bottleneck) =
                     (State::Draining, flow.route.rate, flow.route.narrowest);
-                self.agenda.add(index, self.now + flow.bytes / flow.rate);
+                self.event_queue.add(index, self.now + flow.bytes / flow.rate);
             }
         }
         self.started.clear();

@@ -30,10 +30,10 @@ pub fn marks(
         }
     };
     let (mut times, mut done) = (Vec::new(), 0.0);
-    for entrant in &field {
+    for algorithm_result in &field {
         let mut own = Vec::new();
         for &place in &places {
-            let moved = axis.at(entrant, place).filter(|(moved, plan)| {
+            let moved = axis.at(algorithm_result, place).filter(|(moved, plan)| {
                 let most = if is_cut_fine(moved, plan) { MOST_SEGMENTS } else { MOST_MESSAGES };
                 plan.schedule.work() <= most
             });

@@ -2,12 +2,11 @@
 //! max-min fair share of every link on the route, and is taken in when its receiver's port is free.
 //! Steps are not global barriers.
 
-mod agenda;
 mod budget;
 mod chart;
-mod contest;
 mod difference;
 mod driver;
+mod event_queue;
 mod flows;
 mod fluid;
 mod heap;
@@ -15,6 +14,7 @@ mod loads;
 mod marks;
 mod matching;
 mod ports;
+mod ranking;
 mod routes;
 mod sharing;
 mod snapshot;
@@ -23,10 +23,10 @@ mod timetable;
 
 pub use crate::cost::Journal;
 pub use chart::chart;
-pub use contest::{Contest, Entry, LeftOut, MapAxes};
 pub use flows::{Case, CaseLink, CaseMessage, CaseRoute, FlowTimes, simulate_flows};
 pub use loads::{LinkLoad, Loads};
 pub use marks::marks;
+pub use ranking::{Entry, LeftOut, MapAxes, Ranking};
 pub use snapshot::Snapshot;
 pub use timeline::{Row, Timeline};
 pub use timetable::{Passage, Timetable};
@@ -100,7 +100,7 @@ pub struct Simulation {
 /// A simulation, with what its pictures are drawn from.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Survey {
+pub struct SimulationReport {
     /// The figures.
     pub simulation: Simulation,
     /// The links over the whole run.
@@ -136,7 +136,7 @@ pub fn narrate(scenario: &Scenario, plan: &Plan, journal: &mut dyn Journal) -> R
     Ok(driver.fluid.now)
 }
 
-impl Survey {
+impl SimulationReport {
     /// Simulates a scenario and records it.
     pub fn of(scenario: &Scenario, progress: Progress) -> Result<Self> {
         let plan = flawless_plan(scenario)?;

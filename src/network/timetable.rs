@@ -1,4 +1,4 @@
-//! When each message of a film is on its way, in either model.
+//! When each message of a recording is on its way, in either model.
 
 use super::{flawless_plan, narrate};
 use crate::algorithms::Plan;
@@ -33,7 +33,7 @@ pub struct Passage {
 pub struct Timetable {
     /// When the last participant ends.
     pub seconds: f64,
-    /// The messages, in the order of the film's flights.
+    /// The messages, in the order of the recording's flights.
     pub messages: Vec<Passage>,
     /// For each participant and tick, when it has ended all its steps up to that tick.
     pub step_ends: Vec<Vec<f64>>,
@@ -91,10 +91,10 @@ impl Notebook {
         &mut self.sends[lane][at].0
     }
 
-    /// A film has any flaw and the size that is run, so its messages need not be those that were timed.
-    fn passages(&mut self, scenario: &Scenario, filmed: &Plan) -> Vec<Passage> {
+    /// A recording has any flaw and the size that is run, so its messages need not be those that were timed.
+    fn passages(&mut self, scenario: &Scenario, recorded: &Plan) -> Vec<Passage> {
         let (schedule, layout) =
-            (&filmed.schedule, filmed.layout(scenario, filmed.count(scenario)));
+            (&recorded.schedule, recorded.layout(scenario, recorded.count(scenario)));
         let (mut passages, mut step) = (Vec::new(), Step::default());
         for tick in 0..schedule.ticks() {
             for (index, timed) in self.sends.iter_mut().enumerate() {

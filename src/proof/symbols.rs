@@ -91,7 +91,7 @@ pub struct Symbols {
 }
 
 /// The runs of a message, each with the chunks that it came from.
-pub struct Message {
+pub struct SymbolicPayload {
     runs: SmallVec<[(Range<usize>, Value); 1]>,
     clock: Option<Clock>,
 }
@@ -171,7 +171,7 @@ impl Symbols {
 }
 
 impl Memory for Symbols {
-    type Payload = Message;
+    type Payload = SymbolicPayload;
 
     fn begin(&mut self, step: &Step) {
         if let Some(watch) = &mut self.watch {
@@ -179,14 +179,14 @@ impl Memory for Symbols {
         }
     }
 
-    fn read(&mut self, step: &Step, span: &Span) -> Message {
+    fn read(&mut self, step: &Step, span: &Span) -> SymbolicPayload {
         let clock = self.watch.as_mut().map(|watch| watch.read(step, span));
         let (ranges, buffer) = (self.shared.filled(&span.ranges), &*self.buffer(span.buffer));
         let runs = ranges
             .into_iter()
             .flat_map(|chunks| buffer.iter(chunks))
             .map(|(chunks, value)| (chunks, value.clone()));
-        Message { runs: runs.collect(), clock }
+        SymbolicPayload { runs: runs.collect(), clock }
     }
 
     fn write(
@@ -194,7 +194,7 @@ impl Memory for Symbols {
         step: &Step,
         span: &Span,
         merge: Merge,
-        Message { mut runs, clock }: Message,
+        SymbolicPayload { mut runs, clock }: SymbolicPayload,
     ) {
         if let Some((watch, clock)) = self.watch.as_mut().zip(clock) {
             watch.write(step, span, &clock);

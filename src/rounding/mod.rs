@@ -4,7 +4,7 @@ use crate::algorithms::{ALGORITHMS, Plan, choose};
 use crate::data::{Block, Dtype, Op, combine};
 use crate::error::{Error, Result};
 use crate::execute::{COMBINE, Divide, Job, Judge, rank_of};
-use crate::film::Film;
+use crate::recording::Recording;
 use crate::scenario::Scenario;
 use crate::words::counted;
 use serde::Serialize;
@@ -57,7 +57,7 @@ impl Rounding {
     /// Follows one element of a scenario that is small enough for the stage.
     pub fn of(scenario: &Scenario, element: u64) -> Result<Self> {
         let job = Job::new(Scenario { flaw: None, buffered: None, ..scenario.clone() })?;
-        Film::admit(&job)?;
+        Recording::admit(&job)?;
         let (elements, goal) = (job.layout.elements(), job.plan.schedule.goal);
         if !goal.collective.reduces() || scenario.op == Op::Concat {
             return Err(Error::conflict(

@@ -22,7 +22,7 @@ use crate::execute::Divide;
 use crate::limits;
 use crate::live::{Emulation, Fault};
 use crate::named::named_enum;
-use crate::schedule::{Collective, Flaw, Listing};
+use crate::schedule::{Collective, ExplicitSchedule, Flaw};
 use crate::topology::{self, Generator, Graph, Imported, Placement, Routing, Topology};
 use crate::words::{counted, grouped};
 use fields::Fields;
@@ -31,7 +31,7 @@ use std::sync::Arc;
 /// Starts the keys under which [`crate::formats::resolve`] hands on what it has read. Users cannot set them.
 pub(crate) const PACKED: &str = "packed-";
 /// The key of written schedules, a line each.
-pub(crate) const LISTINGS: &str = "packed-schedules";
+pub(crate) const EXPLICIT_SCHEDULES: &str = "packed-schedules";
 /// The key of an imported topology.
 pub(crate) const GRAPH: &str = "packed-topology";
 /// The key of what was guessed in reading a file, a sentence on each line.
@@ -59,7 +59,7 @@ pub struct Scenario {
     /// The algorithm's options.
     pub options: Options,
     /// A written schedule, for each number of ranks that it is known for.
-    pub listings: Arc<Vec<Arc<Listing>>>,
+    pub explicit_schedules: Arc<Vec<Arc<ExplicitSchedule>>>,
     /// The number of ranks.
     pub ranks: usize,
     /// The node id of each rank.
@@ -134,7 +134,8 @@ impl Scenario {
     /// Reads what [`crate::formats::resolve`] returns, which has no file left in it.
     pub(crate) fn resolved(pairs: &[(String, String)]) -> Result<Self> {
         let fields = &Fields::new(pairs.iter().map(|(key, text)| (&**key, &**text)).collect())?;
-        let listings = fields.text(LISTINGS).into_iter().flat_map(|text| text.split('\n'));
+        let explicit_schedules =
+            fields.text(EXPLICIT_SCHEDULES).into_iter().flat_map(|text| text.split('\n'));
         let collective = fields.named("collective")?.unwrap_or(Collective::Allreduce);
         let (algorithm, options) =
             algorithms::choose(fields.text("algorithm").unwrap_or(algorithms::usual(collective)))?;
@@ -169,7 +170,9 @@ impl Scenario {
             collective,
             algorithm,
             options,
-            listings: Arc::new(listings.map(|line| Arc::new(Listing::unpack(line))).collect()),
+            explicit_schedules: Arc::new(
+                explicit_schedules.map(|line| Arc::new(ExplicitSchedule::unpack(line))).collect(),
+            ),
             ranks,
             ids,
             root: whole("root", 0..=ranks as u64 - 1)?.unwrap_or(0) as usize,

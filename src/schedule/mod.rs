@@ -4,9 +4,9 @@
 //! side by side; a lane is a sequence of [`Phase`]s, and a phase one of [`Step`]s. Steps address
 //! *chunks*, which a [`Layout`] binds to elements afterwards.
 
+mod explicit_schedule;
 mod flaw;
 mod goal;
-mod listing;
 mod phase;
 mod span;
 mod split;
@@ -14,9 +14,9 @@ mod step;
 mod teams;
 mod transforms;
 
+pub use explicit_schedule::ExplicitSchedule;
 pub use flaw::Flaw;
 pub use goal::{Collective, Goal, Wanted};
-pub use listing::Listing;
 pub use phase::{Phase, Terms};
 pub use span::{Buffer, Span};
 pub use split::{Layout, Split};

@@ -3,8 +3,8 @@
 mod detour;
 mod drawing;
 mod fabric;
-mod heap;
 mod imported;
+mod kary_tree;
 mod lattice;
 mod placement;
 mod places;
@@ -13,9 +13,9 @@ mod two_tier;
 
 pub use drawing::{Drawing, Vertex};
 pub use fabric::{Fabric, Link, Paths, Routing};
-pub use heap::{ARITY, Heap, TreeNode};
 pub(crate) use imported::Imported;
 pub use imported::{Graph, IMPORTED};
+pub use kary_tree::{ARITY, KaryTree, TreeNode};
 pub use lattice::{SIZE, squarest};
 pub use placement::Placement;
 pub(crate) use places::{orbit, spread};

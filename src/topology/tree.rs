@@ -1,4 +1,4 @@
-use super::{ARITY, Facts, Generator, Heap, Point, Topology, Way, places};
+use super::{ARITY, Facts, Generator, KaryTree, Point, Topology, Way, places};
 
 pub static TREE: Generator = Generator {
     name: "tree",
@@ -7,17 +7,18 @@ pub static TREE: Generator = Generator {
     idea: "Every rank is a node of a tree, filled level by level. A message climbs to the common ancestor and descends.",
     options: &[ARITY],
     for_the_stage: ("", 1),
-    build: |endpoints, options| Ok(Box::new(Heap::with_options(endpoints, options)?)),
+    build: |endpoints, options| Ok(Box::new(KaryTree::with_options(endpoints, options)?)),
 };
 
 /// A tree's bisection has no closed form, and finding it takes the square of its nodes.
 const MOST_BISECTED: usize = 1024;
 
-fn bisection(heap: Heap) -> u64 {
+fn bisection(kary_tree: KaryTree) -> u64 {
     // For each subtree: the fewest cuts that leave n of its nodes on its root's side.
-    let mut cuts = vec![vec![u32::MAX, 0]; heap.nodes()];
-    for child in (1..heap.nodes()).rev() {
-        let (below, parent) = (std::mem::take(&mut cuts[child]), heap.parent(child).unwrap_or(0));
+    let mut cuts = vec![vec![u32::MAX, 0]; kary_tree.nodes()];
+    for child in (1..kary_tree.nodes()).rev() {
+        let (below, parent) =
+            (std::mem::take(&mut cuts[child]), kary_tree.parent(child).unwrap_or(0));
         let mut joined = vec![u32::MAX; cuts[parent].len() + below.len() - 1];
         for (kept, &so_far) in cuts[parent].iter().enumerate() {
             for (more, (&same, &parted)) in below.iter().zip(below.iter().rev()).enumerate() {
@@ -27,10 +28,10 @@ fn bisection(heap: Heap) -> u64 {
         }
         cuts[parent] = joined;
     }
-    cuts[0][heap.nodes() / 2].min(cuts[0][heap.nodes().div_ceil(2)]).into()
+    cuts[0][kary_tree.nodes() / 2].min(cuts[0][kary_tree.nodes().div_ceil(2)]).into()
 }
 
-impl Topology for Heap {
+impl Topology for KaryTree {
     fn endpoints(&self) -> usize {
         self.nodes()
     }

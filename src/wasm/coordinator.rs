@@ -1,10 +1,10 @@
-use super::parcel::{Transferable, block_of};
+use super::payload::{Transferable, block_of};
 use super::supervisor::Watch;
 use super::{Fields, to_js};
 use crate::data::Inputs;
-use crate::execute::{Brief, Entry, Job};
-use crate::film::Film;
+use crate::execute::{Entry, Job, RunInfo};
 use crate::live::Supervisor;
+use crate::recording::Recording;
 use crate::scenario::Scenario;
 use wasm_bindgen::prelude::*;
 
@@ -24,9 +24,9 @@ impl Coordinator {
         Ok(Self { job: Job::new(Scenario::resolved(&fields)?)?, fields })
     }
 
-    /// See [`Brief`].
-    pub fn brief(&self) -> Result<JsValue, JsValue> {
-        to_js(&Brief::of(&self.job))
+    /// See [`RunInfo`].
+    pub fn run_info(&self) -> Result<JsValue, JsValue> {
+        to_js(&RunInfo::of(&self.job))
     }
 
     /// See [`Supervisor::new`].
@@ -57,16 +57,16 @@ impl Coordinator {
         to_js(&self.job.check(rank, &Transferable::over(output)))
     }
 
-    /// See [`Film::admit`].
+    /// See [`Recording::admit`].
     #[wasm_bindgen(js_name = admitToStage)]
     pub fn admit_to_stage(&self) -> Result<(), JsValue> {
-        Ok(Film::admit(&self.job)?)
+        Ok(Recording::admit(&self.job)?)
     }
 
-    /// See [`Film::of`].
-    pub fn film(&self, logs: JsValue, outputs: Vec<JsValue>) -> Result<JsValue, JsValue> {
+    /// See [`Recording::of`].
+    pub fn recording(&self, logs: JsValue, outputs: Vec<JsValue>) -> Result<JsValue, JsValue> {
         let logs: Vec<Vec<Entry>> = serde_wasm_bindgen::from_value(logs)?;
         let outputs: Vec<_> = outputs.iter().map(block_of).collect();
-        to_js(&Film::of(&self.job, &logs, &outputs)?)
+        to_js(&Recording::of(&self.job, &logs, &outputs)?)
     }
 }

@@ -1,10 +1,10 @@
 //! The loop of a thread that hosts ranks. It talks only to the hub, which forwards payloads.
 
-use super::parcel::{Transferable, block_of};
+use super::payload::{Transferable, block_of};
 use super::{Fields, to_js};
 use crate::data::{Block, Inputs};
-use crate::execute::{Entry, Envelope, Job, Parcel, Status, TILE_BYTES, Traffic, block_parcel};
-use crate::live::{Fault, Letter, Notice, Standing, State, Station};
+use crate::execute::{Entry, Envelope, Job, Payload, Status, TILE_BYTES, Traffic, block_payload};
+use crate::live::{Fault, Message, Notice, RankHost, RankStatus, State};
 use js_sys::{Array, Function, Uint8Array};
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::preserve;
@@ -18,11 +18,11 @@ const PAYLOADS_PER_BEAT: u32 = 256;
 
 /// `(run, serial, from, to, tag, tick, bytes, buffer)`. An array is quicker to clone than an object.
 #[derive(Serialize, Deserialize)]
-struct Payload(u32, u32, usize, usize, usize, usize, f64, #[serde(with = "preserve")] JsValue);
+struct WireMessage(u32, u32, usize, usize, usize, usize, f64, #[serde(with = "preserve")] JsValue);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-enum Order {
+enum HostRequest {
     /// Take on participants `first..end`. `rows` has a `Uint8Array` for each rank, if any are given.
     Load {
         fields: Fields,
@@ -32,7 +32,7 @@ enum Order {
         logged: bool,
         /// Whether every message goes by the hub.
         relayed: bool,
-        /// Whether every change of standing is reported.
+        /// Whether every change of status is reported.
         watched: bool,
         #[serde(with = "preserve")]
         rows: JsValue,
@@ -43,10 +43,10 @@ enum Order {
     Again(u32),
     /// Start, or go on after `Busy`.
     Go,
-    Payload(Payload),
+    Payload(WireMessage),
     Ping,
     Wake(usize),
-    Harm(String),
+    Inject(String),
     /// The run has failed.
     Abort,
     /// All ranks are at the barrier.
@@ -66,13 +66,13 @@ enum Reply<'a> {
     /// The tensor of each participant, on a line.
     Ready(String),
     Busy(()),
-    Payload(Payload),
+    Payload(WireMessage),
     /// A sign of life, with whether any work was done for it.
     Beat(bool),
-    Standings(Vec<Standing>),
+    Statuses(Vec<RankStatus>),
     /// See [`Notice::Stopped`].
     Stopped((usize, State, Option<f64>)),
-    Aborted(Vec<Standing>),
+    Aborted(Vec<RankStatus>),
     AtBarrier(()),
     Report {
         traffic: Vec<Traffic>,
@@ -91,7 +91,7 @@ enum Reply<'a> {
 struct Host {
     port: MessagePort,
     stall: Option<Function>,
-    station: Option<Station>,
+    rank_host: Option<RankHost>,
     logged: bool,
     watched: bool,
     has_started: bool,
@@ -119,7 +119,7 @@ pub fn serve_ranks(port: MessagePort, stall: Option<Function>) -> Service {
     let mut host = Host {
         port: port.clone(),
         stall,
-        station: None,
+        rank_host: None,
         logged: false,
         watched: false,
         has_started: false,
@@ -127,8 +127,8 @@ pub fn serve_ranks(port: MessagePort, stall: Option<Function>) -> Service {
         payloads: 0,
     };
     let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
-        if let Err(error) = host.obey(event.data()) {
-            host.station = None;
+        if let Err(error) = host.handle(event.data()) {
+            host.rank_host = None;
             // If even this cannot be posted, the hub is gone and there is nobody to tell.
             let _ = reply(&host.port, &Reply::Failed(error), &[]);
         }
@@ -143,44 +143,48 @@ fn reply(port: &MessagePort, reply: &Reply, buffers: &[&JsValue]) -> Result<(), 
 }
 
 impl Host {
-    fn obey(&mut self, order: JsValue) -> Result<(), JsValue> {
-        let (order, port) = (serde_wasm_bindgen::from_value(order)?, &self.port);
-        if let Order::Load { .. } | Order::Rewind(_) | Order::Again(_) | Order::Unload = order {
-            return self.prepare(order);
+    fn handle(&mut self, request: JsValue) -> Result<(), JsValue> {
+        let (request, port) = (serde_wasm_bindgen::from_value(request)?, &self.port);
+        if let HostRequest::Load { .. }
+        | HostRequest::Rewind(_)
+        | HostRequest::Again(_)
+        | HostRequest::Unload = request
+        {
+            return self.prepare(request);
         }
-        let Some(station) = &mut self.station else { return Ok(()) };
+        let Some(rank_host) = &mut self.rank_host else { return Ok(()) };
         let mut faults = Vec::new();
-        match order {
-            Order::Go => self.has_started = true,
-            Order::Payload(Payload(run, serial, from, to, tag, tick, bytes, buffer)) => {
+        match request {
+            HostRequest::Go => self.has_started = true,
+            HostRequest::Payload(WireMessage(run, serial, from, to, tag, tick, bytes, buffer)) => {
                 let payload =
                     buffer.is_object().then(|| Box::new(Transferable::over(&buffer)) as _);
-                station.deliver(Letter {
+                rank_host.deliver(Message {
                     run,
                     serial,
                     envelope: Envelope { from, to, tag, tick, bytes: bytes as u64, payload },
                 });
                 self.payloads += 1;
-                if self.payloads.is_multiple_of(PAYLOADS_PER_BEAT) && !station.is_silent() {
+                if self.payloads.is_multiple_of(PAYLOADS_PER_BEAT) && !rank_host.is_silent() {
                     reply(port, &Reply::Beat(true), &[])?;
                 }
             }
-            Order::Wake(participant) => station.wake(participant),
-            Order::Harm(text) => faults = Fault::parse_all(&text)?,
-            Order::Ping | Order::Abort if station.is_silent() => return Ok(()),
-            Order::Ping => return reply(port, &Reply::Beat(false), &[]),
-            Order::Abort => {
-                station.abort();
-                return reply(port, &Reply::Aborted(station.standings()), &[]);
+            HostRequest::Wake(participant) => rank_host.wake(participant),
+            HostRequest::Inject(text) => faults = Fault::parse_all(&text)?,
+            HostRequest::Ping | HostRequest::Abort if rank_host.is_silent() => return Ok(()),
+            HostRequest::Ping => return reply(port, &Reply::Beat(false), &[]),
+            HostRequest::Abort => {
+                rank_host.abort();
+                return reply(port, &Reply::Aborted(rank_host.statuses()), &[]);
             }
-            Order::Release => {
-                station.settle();
-                let group = station.group().ok_or_else(Job::deadlock)?;
+            HostRequest::Release => {
+                rank_host.settle();
+                let group = rank_host.group().ok_or_else(Job::deadlock)?;
                 let logs = group.ranks().iter().map(|rank| rank.log()).collect();
                 return reply(port, &Reply::Report { traffic: group.traffic(), logs }, &[]);
             }
-            Order::Output { rank, twin } => {
-                let own = output_unless_same(station, rank, &twin);
+            HostRequest::Output { rank, twin } => {
+                let own = output_unless_same(rank_host, rank, &twin);
                 return reply(
                     port,
                     &Reply::Output { own: own.clone(), twin: twin.clone() },
@@ -192,52 +196,55 @@ impl Host {
         self.advance(faults)
     }
 
-    fn prepare(&mut self, order: Order) -> Result<(), JsValue> {
-        (self.has_started, self.at_barrier) = (matches!(order, Order::Again(_)), false);
+    fn prepare(&mut self, request: HostRequest) -> Result<(), JsValue> {
+        (self.has_started, self.at_barrier) = (matches!(request, HostRequest::Again(_)), false);
         // The old ranks go first, so that their memory is free for the new.
-        self.station = match (order, self.station.take()) {
-            (Order::Load { fields, run, first, end, logged, relayed, watched, rows }, old) => {
+        self.rank_host = match (request, self.rank_host.take()) {
+            (
+                HostRequest::Load { fields, run, first, end, logged, relayed, watched, rows },
+                old,
+            ) => {
                 drop(old);
                 (self.logged, self.watched) = (logged, watched);
                 let job = load(&fields, first, &rows.unchecked_into())?;
                 let is_alone = end - first == job.plan.schedule.participants() && !relayed;
-                Some(Station::new(
+                Some(RankHost::new(
                     job,
                     first..end,
                     run,
-                    if is_alone { block_parcel } else { Transferable::allocate },
+                    if is_alone { block_payload } else { Transferable::allocate },
                     [logged, relayed],
                 ))
             }
-            (Order::Rewind(run) | Order::Again(run), Some(station)) => {
-                Some(station.rewound(run, !self.has_started))
+            (HostRequest::Rewind(run) | HostRequest::Again(run), Some(rank_host)) => {
+                Some(rank_host.rewound(run, !self.has_started))
             }
             _ => None,
         };
-        match &self.station {
-            Some(station) if !self.has_started => {
-                reply(&self.port, &Reply::Ready(station.tensors().join("\n")), &[])
+        match &self.rank_host {
+            Some(rank_host) if !self.has_started => {
+                reply(&self.port, &Reply::Ready(rank_host.tensors().join("\n")), &[])
             }
             _ => self.advance(Vec::new()),
         }
     }
 
     fn advance(&mut self, faults: Vec<Fault>) -> Result<(), JsValue> {
-        let Some(station) = self.station.as_mut().filter(|_| self.has_started) else {
+        let Some(rank_host) = self.rank_host.as_mut().filter(|_| self.has_started) else {
             return Ok(());
         };
         let (port, mut posted, mut stops) = (&self.port, Ok(()), Vec::new());
         let mut tell = |notice| match notice {
-            Notice::Letter(Letter {
+            Notice::Message(Message {
                 run,
                 serial,
                 envelope: Envelope { from, to, tag, tick, bytes, payload },
             }) if posted.is_ok() => {
                 let buffer =
-                    payload.map_or(JsValue::NULL, |parcel| Transferable::buffer_of(&*parcel));
+                    payload.map_or(JsValue::NULL, |payload| Transferable::buffer_of(&*payload));
                 posted = reply(
                     port,
-                    &Reply::Payload(Payload(
+                    &Reply::Payload(WireMessage(
                         run,
                         serial,
                         from,
@@ -250,32 +257,32 @@ impl Host {
                     &[&buffer],
                 );
             }
-            Notice::Letter(_) => {}
+            Notice::Message(_) => {}
             Notice::Stopped(participant, state, seconds) => {
                 stops.push((participant, state, seconds))
             }
         };
-        faults.into_iter().for_each(|fault| station.harm(fault, &mut tell));
-        let status = station.advance(BUDGET_BYTES, &mut tell);
+        faults.into_iter().for_each(|fault| rank_host.inject(fault, &mut tell));
+        let status = rank_host.advance(BUDGET_BYTES, &mut tell);
         posted?;
         if self.watched {
-            reply(port, &Reply::Standings(station.standings()), &[])?;
+            reply(port, &Reply::Statuses(rank_host.statuses()), &[])?;
         }
         for &stop in &stops {
             reply(port, &Reply::Stopped(stop), &[])?;
         }
         if let (Some(stall), [.., (_, State::Paused, seconds)]) = (&self.stall, &stops[..])
-            && station.is_silent()
+            && rank_host.is_silent()
         {
             stall.call1(&JsValue::NULL, &seconds.unwrap_or(f64::INFINITY).into())?;
         }
-        let is_stuck = status == Status::Waiting && station.is_alone();
+        let is_stuck = status == Status::Waiting && rank_host.is_alone();
         // The stage shows a run that is stuck as far as it got.
         match if is_stuck && self.logged { Status::Ended } else { status } {
             Status::Busy => reply(port, &Reply::Busy(()), &[]),
             Status::Waiting if is_stuck => Err(Job::deadlock().into()),
             Status::Ended if !self.at_barrier => {
-                station.finish();
+                rank_host.finish();
                 self.at_barrier = true;
                 reply(port, &Reply::AtBarrier(()), &[])
             }
@@ -295,13 +302,13 @@ fn load(fields: &Fields, first: usize, rows: &Array) -> crate::Result<Job> {
 }
 
 /// Comparing here, rather than at the hub, spares a copy of every result that agrees.
-fn output_unless_same(station: &Station, rank: usize, twin: &JsValue) -> JsValue {
+fn output_unless_same(rank_host: &RankHost, rank: usize, twin: &JsValue) -> JsValue {
     let Some(rank) =
-        station.group().and_then(|group| group.ranks().iter().find(|hosted| hosted.id() == rank))
+        rank_host.group().and_then(|group| group.ranks().iter().find(|hosted| hosted.id() == rank))
     else {
         return JsValue::NULL;
     };
-    let output = rank.memory().output(&station.job, rank.id());
+    let output = rank.memory().output(&rank_host.job, rank.id());
     let is_same = twin.is_object() && {
         let (twin, mut tile) = (Transferable::over(twin), vec![0; TILE_BYTES]);
         twin.capacity() == output.len()

@@ -1,26 +1,26 @@
 //! The binding. It converts between JavaScript values and the core, and holds a Worker's loop.
 //!
-//! It is built twice. With the feature `workshop` it has only what the page loads on demand.
+//! It is built twice. With the feature `tools` it has only what the page loads on demand.
 
 /// Declares the files of the module that every page loads.
-macro_rules! unless_workshop {
-    ($($item:item)*) => { $(#[cfg(not(feature = "workshop"))] $item)* };
+macro_rules! unless_tools {
+    ($($item:item)*) => { $(#[cfg(not(feature = "tools"))] $item)* };
 }
 
-unless_workshop! {
+unless_tools! {
     mod calls;
     mod coordinator;
     mod host;
     mod network;
-    mod parcel;
+    mod payload;
     mod supervisor;
 
     pub use coordinator::Coordinator;
     pub use host::{Service, serve_ranks};
 }
 
-#[cfg(any(feature = "workshop", clippy))]
-mod workshop;
+#[cfg(any(feature = "tools", clippy))]
+mod tools;
 
 use crate::cost::TimeModel;
 use crate::formats::Pairs as Fields;

@@ -3,8 +3,8 @@
 use super::calls::names;
 use super::{model, scenario, to_js};
 use crate::cost::{Axis, NcclEstimate};
-use crate::film::Overview;
-use crate::network::{self, MapAxes, Snapshot, Survey, Timetable};
+use crate::network::{self, MapAxes, SimulationReport, Snapshot, Timetable};
+use crate::recording::Overview;
 use crate::topology::Drawing;
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
@@ -25,10 +25,10 @@ pub fn simulate(fields: JsValue, progress: &Function) -> Result<JsValue, JsValue
     to_js(&network::simulate_with(&scenario(fields)?, &mut reporter(progress))?)
 }
 
-/// See [`Survey::of`].
+/// See [`SimulationReport::of`].
 #[wasm_bindgen]
-pub fn survey(fields: JsValue, progress: &Function) -> Result<JsValue, JsValue> {
-    to_js(&Survey::of(&scenario(fields)?, &mut reporter(progress))?)
+pub fn simulation_report(fields: JsValue, progress: &Function) -> Result<JsValue, JsValue> {
+    to_js(&SimulationReport::of(&scenario(fields)?, &mut reporter(progress))?)
 }
 
 /// See [`Snapshot::of`].

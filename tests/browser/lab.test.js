@@ -13,7 +13,7 @@ const linkTo = (text) => `view=lab&${new URLSearchParams({ program: text })}`;
 
 test("a student sees where a ring is wrong, fixes it, and runs it on Workers", async () => {
   const page = await world.open("speed=8");
-  assert.ok(!world.site.requests.some((path) => /-(lab|workshop)\.js/.test(path)));
+  assert.ok(!world.site.requests.some((path) => /-(lab|tools)\.js/.test(path)));
   await press(page, "Lab");
   await choose(page, "Challenge", "fix-this-ring");
   await says(page, "Wrong with 2 ranks");

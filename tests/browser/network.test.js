@@ -46,7 +46,7 @@ test("a link is slowed or cut and a rank delayed by selecting it, with the time 
   const page = await world.open("ranks=8&bytes=1GB&bandwidth=100GB/s&alpha=0&tab=network");
   await page.getByLabel("Select a link or a rank").selectOption("h3>sw");
   await press(page, "10× slower");
-  await shows(page, ".troubles", "Before 17.5 ms, after 175 ms: 10× as long.");
+  await shows(page, ".impairments", "Before 17.5 ms, after 175 ms: 10× as long.");
   await press(page, "Cut");
   await shows(page, "[role=alert]", "the topology is disconnected: rank 3 on h3");
   await press(page, "Mend h3>sw cut");
@@ -60,7 +60,7 @@ test("a link is slowed or cut and a rank delayed by selecting it, with the time 
   });
   await page.locator(".network text", { hasText: /^3$/ }).click({ force: true });
   await press(page, "Start 4 ms late");
-  await shows(page, ".troubles", "after 21.5 ms");
+  await shows(page, ".impairments", "after 21.5 ms");
   assert.deepEqual(
     Object.entries(await settingsOf(page)).filter(([key]) => /slow|cut|late/.test(key)),
     [["late", "3:4ms"]],

@@ -149,7 +149,7 @@ test("a comparison says when the other model has another winner, and why", async
 
 test("a harm that shortens the run is explained", async () => {
   const page = await world.open("ranks=7&algorithm=recursive-doubling&late=3:5ms");
-  await shows(page, ".troubles", "0.834× as long. It is faster because");
+  await shows(page, ".impairments", "0.834× as long. It is faster because");
 });
 
 test("a phone says that a result has overflowed", async () => {

@@ -63,11 +63,14 @@ fn only_a_reduction_takes_a_mean() {
 fn an_impossible_collective_is_refused_with_the_remedy() {
     let error = run(&scenario("collective=alltoall&algorithm=ring")).unwrap_err();
     assert_eq!(
-        (error.code, error.message.contains("direct, pairwise, bruck")),
+        (error.code, error.to_string().contains("direct, pairwise, bruck")),
         (Code::Conflict, true)
     );
     assert!(
-        parse("collective=alltoall&count=5").unwrap_err().message.contains("do not divide among 4")
+        parse("collective=alltoall&count=5")
+            .unwrap_err()
+            .to_string()
+            .contains("do not divide among 4")
     );
 }
 

@@ -14,7 +14,7 @@ fn msccl_round_trips_through_the_reader_and_the_prover() {
         let xml = match export("msccl", &original) {
             Ok(xml) => xml,
             Err(error) => {
-                assert!(error.message.contains("MSCCL cannot express"), "{link}: {error}");
+                assert!(error.to_string().contains("MSCCL cannot express"), "{link}: {error}");
                 continue;
             }
         };
@@ -55,7 +55,7 @@ fn what_a_format_cannot_express_is_refused_with_the_reason() {
         ("json", "ranks=4096", "limit"),
     ] {
         let error = export(format, &scenario(link)).unwrap_err();
-        assert!(error.message.contains(said), "{link}: {error}");
+        assert!(error.to_string().contains(said), "{link}: {error}");
     }
 }
 

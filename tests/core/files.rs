@@ -189,7 +189,7 @@ fn look_alikes_and_files_past_a_limit_are_refused_with_the_reason() {
         (format!("<!DOCTYPE a [<!ENTITY x \"y\">]>\n{SYSTEM}"), "entities"),
     ] {
         let error = read(&text).unwrap_err();
-        assert!(error.message.contains(said), "{said}: {error}");
+        assert!(error.to_string().contains(said), "{said}: {error}");
     }
     assert_eq!(read(&" ".repeat(33 << 20)).unwrap_err().code, Code::Limit);
 }

@@ -53,7 +53,7 @@ fn sizes_that_cannot_determine_a_constant_are_said_to() {
     assert!(
         fit(&scenario("ranks=8"), &[[8.0, 1.0], [8.0, 2.0]])
             .unwrap_err()
-            .message
+            .to_string()
             .contains("two sizes")
     );
 }

@@ -65,7 +65,7 @@ fn one_bad_remainder_among_thousands_is_found() {
 fn a_schedule_with_too_many_patterns_to_prove_is_refused_rather_than_passed() {
     let (all, reversed) = (Vec::from_iter(0..6000), Vec::from_iter((0..6000).rev()));
     let error = examine(&detour(6000, [&all, &reversed, &reversed, &all]), Vec::new()).unwrap_err();
-    assert!(error.message.contains("Use fewer chunks"), "{error}");
+    assert!(error.to_string().contains("Use fewer chunks"), "{error}");
 }
 
 #[case]

@@ -104,5 +104,5 @@ fn silent_fallbacks_and_approximations_are_explained() {
         assert_eq!(cost.algorithm, algorithm, "{link}");
         assert!(cost.notes.concat().contains(explanation), "{link}: {:?}", cost.notes);
     }
-    assert!(run(&scenario("algorithm=auto")).unwrap_err().message.contains("Set library"));
+    assert!(run(&scenario("algorithm=auto")).unwrap_err().to_string().contains("Set library"));
 }

@@ -1,10 +1,10 @@
-//! Stations and their supervisor in a simulated world, where messages take any time and ranks fail.
+//! RankHosts and their supervisor in a simulated world, where messages take any time and ranks fail.
 
 use crate::support::*;
 use allreduce_playground::cost::Fit;
 use allreduce_playground::data::Block;
-use allreduce_playground::execute::{Job, Status, block_parcel};
-use allreduce_playground::live::{Fault, Harm, Letter, Notice, State, Station, Supervisor};
+use allreduce_playground::execute::{Job, Status, block_payload};
+use allreduce_playground::live::{Fault, FaultKind, Message, Notice, RankHost, State, Supervisor};
 use allreduce_playground::{Code, Error, Scenario, prove, run};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -24,13 +24,13 @@ impl Dice {
 
 enum Event {
     Go(usize),
-    Arrive(Letter),
+    Arrive(Message),
     Wake(usize),
     Ping,
 }
 
 struct World {
-    stations: Vec<Station>,
+    rank_hosts: Vec<RankHost>,
     supervisor: Supervisor,
     host_of: Vec<usize>,
     /// By time, and then by order of posting.
@@ -47,9 +47,9 @@ impl World {
     fn new(scenario: &Scenario, hosts: usize, run: u32) -> Self {
         let job = || Job::new(scenario.clone()).unwrap();
         let supervisor = Supervisor::new(&job(), hosts);
-        let stations = supervisor
+        let rank_hosts = supervisor
             .shares()
-            .map(|share| Station::new(job(), share, run, block_parcel, [false, true]))
+            .map(|share| RankHost::new(job(), share, run, block_payload, [false, true]))
             .collect();
         let host_of = supervisor
             .shares()
@@ -57,7 +57,7 @@ impl World {
             .flat_map(|(host, share)| share.map(move |_| host))
             .collect();
         Self {
-            stations,
+            rank_hosts,
             supervisor,
             host_of,
             events: BTreeMap::new(),
@@ -76,7 +76,7 @@ impl World {
     /// Lets a host work, and says whether it is at the barrier.
     fn advance(&mut self, host: usize, dice: &mut Dice) -> bool {
         let mut notices = Vec::new();
-        let status = self.stations[host]
+        let status = self.rank_hosts[host]
             .advance(1 << (10 + dice.below(8)), &mut |notice| notices.push(notice));
         if !notices.is_empty() || status != Status::Waiting {
             self.supervisor.hear(host, self.now, true);
@@ -86,19 +86,19 @@ impl World {
         }
         for notice in notices {
             match notice {
-                Notice::Letter(letter) => {
+                Notice::Message(message) => {
                     let (pair, least) = (
-                        (letter.envelope.from, letter.envelope.to),
+                        (message.envelope.from, message.envelope.to),
                         dice.below(1000).pow(3) as f64 * 3e-10,
                     );
                     let due =
-                        self.supervisor.arrival(pair, letter.envelope.bytes, self.now, 0.0, least);
+                        self.supervisor.arrival(pair, message.envelope.bytes, self.now, 0.0, least);
                     let due = *self
                         .latest
                         .entry(pair)
                         .and_modify(|latest| *latest = due.max(*latest))
                         .or_insert(due);
-                    self.post(due, Event::Arrive(letter));
+                    self.post(due, Event::Arrive(message));
                 }
                 Notice::Stopped(participant, state, seconds) => {
                     if matches!(state, State::Killed | State::Paused) {
@@ -116,18 +116,18 @@ impl World {
 
     fn play(&mut self, dice: &mut Dice) -> Result<Vec<Block>, Error> {
         self.supervisor
-            .admit(&self.stations.iter().flat_map(Station::tensors).collect::<Vec<_>>())?;
-        (0..self.stations.len()).for_each(|host| self.post(0.0, Event::Go(host)));
+            .admit(&self.rank_hosts.iter().flat_map(RankHost::tensors).collect::<Vec<_>>())?;
+        (0..self.rank_hosts.len()).for_each(|host| self.post(0.0, Event::Go(host)));
         self.post(0.0, Event::Ping);
         let mut at_barrier = BTreeSet::new();
-        while at_barrier.len() < self.stations.len() {
+        while at_barrier.len() < self.rank_hosts.len() {
             let ((time, _), event) = self.events.pop_first().unwrap();
             self.now = f64::from_bits(time);
             let host = match event {
                 Event::Ping => {
                     assert!(self.now - self.moved_at < 10.0 * TIMEOUT, "it hangs");
-                    for host in
-                        (0..self.stations.len()).filter(|&host| !self.stations[host].is_silent())
+                    for host in (0..self.rank_hosts.len())
+                        .filter(|&host| !self.rank_hosts[host].is_silent())
                     {
                         self.supervisor.hear(host, self.now, false);
                     }
@@ -138,14 +138,14 @@ impl World {
                 Event::Go(host) => host,
                 Event::Wake(participant) => {
                     self.supervisor.regain(participant, self.now);
-                    self.stations[self.host_of[participant]].wake(participant);
+                    self.rank_hosts[self.host_of[participant]].wake(participant);
                     self.host_of[participant]
                 }
-                Event::Arrive(letter) => {
+                Event::Arrive(message) => {
                     let (pair, tick) =
-                        ((letter.envelope.from, letter.envelope.to), letter.envelope.tick);
-                    if letter.envelope.payload.is_none() || !self.supervisor.drops(pair, tick) {
-                        self.stations[self.host_of[pair.1]].deliver(letter);
+                        ((message.envelope.from, message.envelope.to), message.envelope.tick);
+                    if message.envelope.payload.is_none() || !self.supervisor.drops(pair, tick) {
+                        self.rank_hosts[self.host_of[pair.1]].deliver(message);
                     }
                     self.host_of[pair.1]
                 }
@@ -156,17 +156,17 @@ impl World {
             }
         }
         let mut outputs = Vec::new();
-        for station in &mut self.stations {
-            station.finish();
-            station.settle();
-            let ranks = station
+        for rank_host in &mut self.rank_hosts {
+            rank_host.finish();
+            rank_host.settle();
+            let ranks = rank_host
                 .group()
                 .unwrap()
                 .ranks()
                 .iter()
-                .filter(|rank| rank.id() < station.job.scenario.ranks);
+                .filter(|rank| rank.id() < rank_host.job.scenario.ranks);
             outputs.extend(
-                ranks.map(|rank| Block::from(&*rank.memory().output(&station.job, rank.id()))),
+                ranks.map(|rank| Block::from(&*rank.memory().output(&rank_host.job, rank.id()))),
             );
         }
         Ok(outputs)
@@ -175,10 +175,10 @@ impl World {
 
 /// The code that a fault alone ends a run with.
 fn doom(fault: &Fault) -> Option<Code> {
-    match fault.harm {
-        Harm::Delay(_) => None,
-        Harm::Pause(Some(seconds)) if seconds < TIMEOUT / 4.0 => None,
-        Harm::Shape(_) | Harm::Dtype(_) => Some(Code::IncoherentTensor),
+    match fault.kind {
+        FaultKind::Delay(_) => None,
+        FaultKind::Pause(Some(seconds)) if seconds < TIMEOUT / 4.0 => None,
+        FaultKind::Shape(_) | FaultKind::Dtype(_) => Some(Code::IncoherentTensor),
         _ => Some(Code::PeerLost),
     }
 }
@@ -243,13 +243,13 @@ fn every_run_ends_with_the_right_result_or_with_the_right_rank_blamed() {
                     "{link}: {error}"
                 );
                 assert!(world.now - world.moved_at <= TIMEOUT, "{link}");
-                for station in &mut world.stations {
-                    station.abort();
+                for rank_host in &mut world.rank_hosts {
+                    rank_host.abort();
                     let is_over =
                         |state| matches!(state, State::Failed | State::Killed | State::Paused);
                     assert!(
-                        station.group().is_none()
-                            && station.standings().iter().all(|standing| is_over(standing.state)),
+                        rank_host.group().is_none()
+                            && rank_host.statuses().iter().all(|status| is_over(status.state)),
                         "{link}"
                     );
                 }
@@ -269,14 +269,14 @@ fn played(link: &str, seed: u64) -> (World, Result<Vec<Block>, Error>) {
 #[case]
 fn neighbours_run_ahead_as_far_as_the_algorithm_lets_them() {
     let (world, outcome) = played("fault=kill:rank=2,step=2", 1);
-    assert_eq!(outcome.unwrap_err().message, "Rank 2 is lost: it has died.");
-    let standings: Vec<_> = world
-        .stations
+    assert_eq!(outcome.unwrap_err().to_string(), "Rank 2 is lost: it has died.");
+    let statuses: Vec<_> = world
+        .rank_hosts
         .iter()
-        .flat_map(Station::standings)
+        .flat_map(RankHost::statuses)
         .map(|each| (each.steps_done, each.awaited))
         .collect();
-    assert_eq!(standings, [(2, vec![3]), (3, vec![0]), (1, vec![]), (1, vec![2])]);
+    assert_eq!(statuses, [(2, vec![3]), (3, vec![0]), (1, vec![]), (1, vec![2])]);
 }
 
 #[case]
@@ -290,13 +290,14 @@ fn a_rank_with_another_tensor_is_named_with_both() {
         let error = played(link, 1).1.unwrap_err();
         assert!(
             (error.code, error.rank) == (Code::IncoherentTensor, Some(rank))
-                && error.message.starts_with(said),
+                && error.to_string().starts_with(said),
             "{error}"
         );
     }
     let ragged = parse("inputs=1 1 1 1 1 1 1 1;1 1 1 1 1 1;1 1 1 1 1 1;1 1 1 1 1 1").unwrap_err();
     assert!(
-        ragged.rank == Some(0) && ragged.message.contains("has 8 values but rank 1 (row 2) has 6"),
+        ragged.rank == Some(0)
+            && ragged.to_string().contains("has 8 values but rank 1 (row 2) has 6"),
         "{ragged}"
     );
 }
@@ -311,8 +312,8 @@ fn a_message_of_an_earlier_run_never_reaches_a_later_one() {
     let stale = earlier
         .events
         .into_values()
-        .find_map(|event| if let Event::Arrive(letter) = event { Some(letter) } else { None });
-    later.stations[0].deliver(stale.unwrap());
+        .find_map(|event| if let Event::Arrive(message) = event { Some(message) } else { None });
+    later.rank_hosts[0].deliver(stale.unwrap());
     let outputs = later.play(&mut Dice(1)).unwrap();
     assert_eq!(call("1;2").dtype.texts(&outputs[0]), ["40", "60"]);
 }
@@ -362,7 +363,7 @@ fn faults_are_read_as_lists_and_refused_where_they_cannot_happen() {
     ];
     for (link, cause) in cases {
         let error = parse(link).and_then(Job::new).err().unwrap();
-        assert!(error.message.contains(cause), "{link}: {error}");
+        assert!(error.to_string().contains(cause), "{link}: {error}");
     }
 }
 

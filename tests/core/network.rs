@@ -1,7 +1,7 @@
 use crate::support::*;
 use allreduce_playground::cost::{Axis, NcclEstimate, TimeModel};
 use allreduce_playground::network::{
-    Case, Contest, MapAxes, Snapshot, Survey, marks, simulate_with,
+    Case, MapAxes, Ranking, SimulationReport, Snapshot, marks, simulate_with,
 };
 use allreduce_playground::{Code, simulate_flows};
 use serde_json::{Value, json};
@@ -85,16 +85,20 @@ fn a_wrong_case_is_refused_with_its_entry() {
     };
     assert!(
         refusal(json!([{ "src": 1, "dst": 0, "bytes": 1 }]))
-            .message
+            .to_string()
             .contains("entry 0 goes from host 1 to 0, which no route")
     );
     assert!(
-        refusal(json!([{ "src": 0, "dst": 2, "bytes": 1 }])).message.contains("there are 2 hosts")
+        refusal(json!([{ "src": 0, "dst": 2, "bytes": 1 }]))
+            .to_string()
+            .contains("there are 2 hosts")
     );
-    assert!(refusal(json!([{ "src": 0, "dst": 1, "bytes": -1 }])).message.contains("size of -1"));
+    assert!(
+        refusal(json!([{ "src": 0, "dst": 1, "bytes": -1 }])).to_string().contains("size of -1")
+    );
     assert!(
         refusal(json!([{ "src": 0, "dst": 1, "bytes": 1, "after": [1] }]))
-            .message
+            .to_string()
             .contains("has 1 in after")
     );
     assert_eq!(
@@ -237,11 +241,11 @@ fn without_sharing_the_network_agrees_with_the_textbook() {
 
 #[case]
 fn the_parts_the_path_and_the_bars_add_up_to_the_time() {
-    let troubles = "gamma=0.02ns/B&latency=1us&late=1:20us&bytes=1MB";
+    let impairments = "gamma=0.02ns/B&latency=1us&late=1:20us&bytes=1MB";
     for link in cases([2, 7, 12].into_iter()) {
-        let link = format!("topology=leaf-spine:hosts=3,spines=1&{link}&{troubles}");
-        let Survey { simulation, timeline, .. } =
-            Survey::of(&scenario(&link), &mut |_| true).unwrap();
+        let link = format!("topology=leaf-spine:hosts=3,spines=1&{link}&{impairments}");
+        let SimulationReport { simulation, timeline, .. } =
+            SimulationReport::of(&scenario(&link), &mut |_| true).unwrap();
         let (parts, seconds) = (simulation.parts, simulation.seconds);
         assert!(
             is_close(
@@ -288,15 +292,15 @@ fn a_step_shows_which_links_are_shared() {
 }
 
 #[case]
-fn a_contest_leaves_out_small_segments_only_where_they_have_no_chance() {
+fn a_ranking_leaves_out_small_segments_only_where_they_have_no_chance() {
     let takes_part = |algorithm: &str, bytes| {
         let own = scenario(&format!("algorithm={algorithm}"));
         let mut reports = 0;
-        let contest = Contest::at(&own, 3, bytes, TimeModel::Network, &mut |_| {
+        let ranking = Ranking::at(&own, 3, bytes, TimeModel::Network, &mut |_| {
             reports += 1;
             reports < 100
         });
-        contest.unwrap().entries.iter().any(|entry| entry.algorithm == algorithm)
+        ranking.unwrap().entries.iter().any(|entry| entry.algorithm == algorithm)
     };
     assert!(!takes_part("double-binary-tree:segment=8B", 1 << 24));
     assert!(takes_part("double-binary-tree:segment=8B", 256));
@@ -308,7 +312,7 @@ fn on_shared_links_the_ring_wins_large_messages() {
     let line = scenario("topology=line:16&ranks=6");
     assert_eq!(MapAxes::of(&line).ranks, [2, 4, 6, 8, 16]);
     let [small, large] = [1024, 1 << 30]
-        .map(|bytes| Contest::at(&line, 16, bytes, TimeModel::Network, &mut |_| true).unwrap());
+        .map(|bytes| Ranking::at(&line, 16, bytes, TimeModel::Network, &mut |_| true).unwrap());
     assert_eq!(
         [&small.entries[0].algorithm, &large.entries[0].algorithm],
         ["recursive-doubling", "ring"]

@@ -127,6 +127,6 @@ fn a_refusal_names_the_key_and_the_cause() {
         let error = parse(link).expect_err(link);
         let last_key = link.rsplit('&').next().and_then(|pair| pair.split('=').next());
         assert_eq!((error.code, error.key.as_deref()), (code, last_key), "{link}");
-        assert!(error.message.contains(cause), "{link}: {error}");
+        assert!(error.to_string().contains(cause), "{link}: {error}");
     }
 }

@@ -122,7 +122,7 @@ fn a_bad_file_is_refused_with_its_cause() {
         (one(r#"{"op": "send", "to": 1}"#), "there is no key \"to\". Use one of \"op\""),
     ] {
         let error = written(&text, &[]).unwrap_err();
-        assert!(error.message.contains(said), "{text}: {error}");
+        assert!(error.to_string().contains(said), "{text}: {error}");
     }
     assert_eq!(written(&one(""), &[("ranks", "3")]).unwrap_err().code, Code::Conflict);
     assert_eq!(Scenario::parse([("packed-schedules", "9 ")]).unwrap_err().code, Code::UnknownKey);

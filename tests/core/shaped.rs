@@ -3,7 +3,7 @@
 use crate::support::*;
 use allreduce_playground::algorithms::ALGORITHMS;
 use allreduce_playground::execute::Job;
-use allreduce_playground::film::{Film, Overview};
+use allreduce_playground::recording::{Overview, Recording};
 use allreduce_playground::{prove, run};
 
 #[track_caller]
@@ -120,11 +120,12 @@ fn the_overview_counts_what_the_stage_shows() {
         let job = Job::new(scenario.clone()).unwrap();
         let logs: Vec<_> =
             job.run_here(true).unwrap().ranks().iter().map(|rank| rank.log().to_vec()).collect();
-        let Ok(film) = Film::of(&job, &logs, &[]) else { continue };
+        let Ok(recording) = Recording::of(&job, &logs, &[]) else { continue };
         let overview = Overview::of(&scenario, &mut |_| true).unwrap();
         let mut shades = vec![vec![0; overview.chunks]; scenario.ranks];
-        let changes =
-            [&film.start].into_iter().chain(film.frames.iter().map(|frame| &frame.changes));
+        let changes = [&recording.start]
+            .into_iter()
+            .chain(recording.frames.iter().map(|frame| &frame.changes));
         for (step, changes) in changes.enumerate() {
             for change in changes
                 .iter()

@@ -40,7 +40,7 @@ fn two_groups_keep_their_members() {
         assert_eq!(sums("", 5).unwrap(), ["11000", "11000", "11000", "111", "111"]);
         assert_eq!(sums("", 0).unwrap(), ["111000", "111000", "110", "110", "110"]);
         assert_eq!(sums(":first=5", 1).unwrap(), ["100000", "100000", "100000", "100000", "11101"]);
-        assert!(sums(":first=5", 5).unwrap_err().message.contains("only rank of its group"));
+        assert!(sums(":first=5", 5).unwrap_err().to_string().contains("only rank of its group"));
     }
 }
 
@@ -93,13 +93,13 @@ fn what_is_left_always_runs() {
         let Ok(fabric) = Fabric::of(&job.scenario, &job.plan.schedule) else { continue };
         let cables = fabric.cables("cut").unwrap();
         let cable = cables[index % cables.len()].map(|end| fabric.name(end)).join(">");
-        let troubled =
+        let impaired =
             [format!("{plain}&slow={cable}:3&late=1:1ms"), format!("{plain}&cut={cable}")];
-        for link in troubled.iter().filter(|link| seats(link).is_ok()) {
+        for link in impaired.iter().filter(|link| seats(link).is_ok()) {
             let lost = index % ranks;
             match left(link, lost) {
                 Err(error) => {
-                    assert!(error.message.contains("only rank of its group"), "{link}: {error}")
+                    assert!(error.to_string().contains("only rank of its group"), "{link}: {error}")
                 }
                 Ok(again) => {
                     let checks = run(&scenario(&again)).unwrap().checks;

@@ -1,10 +1,10 @@
 //! The two models side by side.
 
-use crate::film::film;
+use crate::recording::recording;
 use crate::support::*;
 use allreduce_playground::algorithms::{ALGORITHMS, Accuracy, Plan};
 use allreduce_playground::cost::{Axis, Curves, TimeModel, cost_within};
-use allreduce_playground::network::{Contest, Timetable, chart, simulate_with};
+use allreduce_playground::network::{Ranking, Timetable, chart, simulate_with};
 use allreduce_playground::topology::PRESETS;
 use allreduce_playground::{Code, prove, simulate};
 
@@ -243,15 +243,15 @@ fn the_networks_chart_has_simulated_times() {
 }
 
 #[case]
-fn a_timetable_times_the_films_flights() {
+fn a_timetable_times_the_recordings_flights() {
     let odd = ["bytes=4&count=10", "count=2&bytes=1MB", "flaw=double:rank=1,step=2", "late=1:1ms"];
     for link in cases([5].into_iter()).into_iter().chain(odd.map(str::to_owned)) {
         if link.contains("segment=16B") {
             continue;
         }
         let link = format!("bytes=1MB&{link}&gamma=0.01ns/B");
-        let film = film(&link);
-        let flights = film.frames.iter().enumerate().flat_map(|(tick, frame)| {
+        let recording = recording(&link);
+        let flights = recording.frames.iter().enumerate().flat_map(|(tick, frame)| {
             frame.flights.iter().map(move |flight| (tick, flight.from, flight.to))
         });
         for (model, seconds) in [
@@ -289,8 +289,8 @@ fn in_a_timetable_messages_take_their_turns() {
 #[case]
 fn the_map_accounts_for_the_whole_catalogue() {
     let mesh = scenario("topology=full-mesh");
-    let contest = |model| Contest::at(&mesh, 8, 1 << 26, model, &mut |_| true).unwrap();
-    let (textbook, network) = (contest(TimeModel::Textbook), contest(TimeModel::Network));
+    let ranking = |model| Ranking::at(&mesh, 8, 1 << 26, model, &mut |_| true).unwrap();
+    let (textbook, network) = (ranking(TimeModel::Textbook), ranking(TimeModel::Network));
     assert_eq!(
         [&textbook.entries[0].algorithm, &network.entries[0].algorithm],
         ["halving-doubling", "two-shot"]

@@ -1,6 +1,8 @@
 use crate::support::*;
 use allreduce_playground::algorithms::Plan;
-use allreduce_playground::topology::{Drawing, Fabric, Heap, PRESETS, TOPOLOGIES, Topology, Way};
+use allreduce_playground::topology::{
+    Drawing, Fabric, KaryTree, PRESETS, TOPOLOGIES, Topology, Way,
+};
 use allreduce_playground::{Code, simulate};
 use std::collections::BTreeSet;
 
@@ -251,7 +253,7 @@ fn a_network_that_cannot_work_is_refused_with_the_cause() {
     for (link, key, cause) in cases {
         let error = parse(link).and_then(|scenario| simulate(&scenario)).unwrap_err();
         assert!(
-            error.key.as_deref() == Some(key) && error.message.contains(cause),
+            error.key.as_deref() == Some(key) && error.to_string().contains(cause),
             "{link}: {error}"
         );
         assert!(matches!(error.code, Code::Conflict | Code::InvalidValue | Code::Limit));
@@ -259,7 +261,7 @@ fn a_network_that_cannot_work_is_refused_with_the_cause() {
 }
 
 #[case]
-fn lists_of_troubles_are_read_as_people_write_them() {
+fn lists_of_impairments_are_read_as_people_write_them() {
     let clean = scenario("slow=h0>sw:2,sw>h1:3&late=1:5ms,2:1us&placement=3,2,1,0");
     for typed in [
         "slow=[\"h0>sw:2\", \"sw>h1:3\"]&late=[1:5ms; 2:1e-6]&placement=[3, 2, 1, 0]",
@@ -304,13 +306,15 @@ fn presets_are_defaults_that_other_keys_override() {
 
 #[case]
 fn a_tree_is_built_over_sorted_ids() {
-    let tree = Heap::over_ids(vec![6, 2, 0, 5, 3, 1, 4], 2).unwrap();
+    let tree = KaryTree::over_ids(vec![6, 2, 0, 5, 3, 1, 4], 2).unwrap();
     let children: Vec<_> = tree.iter().map(|node| node.children.clone()).collect();
     assert_eq!(children, [vec![1, 2], vec![3, 4], vec![5, 6], vec![], vec![], vec![], vec![]]);
     assert_eq!(
         tree.iter().map(|node| node.parent).collect::<Vec<_>>(),
         [None, Some(0), Some(0), Some(1), Some(1), Some(2), Some(2)]
     );
-    assert_eq!(Heap::over_ids(vec!["c", "a", "b"], 1).unwrap()[2].parent, Some("b"));
-    assert!(Heap::over_ids(vec![1, 1], 2).is_err() && Heap::over_ids(vec![1, 2], 0).is_err());
+    assert_eq!(KaryTree::over_ids(vec!["c", "a", "b"], 1).unwrap()[2].parent, Some("b"));
+    assert!(
+        KaryTree::over_ids(vec![1, 1], 2).is_err() && KaryTree::over_ids(vec![1, 2], 0).is_err()
+    );
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { source } from "../support/source.js";
 
-const { backstop } = await source("www/workshop/backstop.ts");
+const { backstop } = await source("www/tools/backstop.ts");
 
 test("only a program's own work counts towards stopping it, and that is no verdict", (t) => {
   let user = 0;

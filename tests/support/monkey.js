@@ -81,7 +81,7 @@ export function installMonkey() {
       !panel.querySelector(".picture *, table, .report, .notice, .waiting, .no-result");
     if (all(".panel, .lesson, .bench").length === 0 || all(".panel").some(isBlank)) return "a blank view";
     if (!error) return staleTotal();
-    if (all("[role=alert], .desk [data-verdict=error], .desk [aria-busy=true]").length === 0)
+    if (all("[role=alert], .state [data-verdict=error], .state [aria-busy=true]").length === 0)
       return "an error that is not shown";
     return texts(".panels, .transport").join("").includes("✓") ? "a ✓ beside a failure" : undefined;
   }
@@ -129,7 +129,7 @@ export function installMonkey() {
       error && !isLive ? "" : `, .sentence .picker > span, .cost-panel .total, .verdict-line .total${run}`;
     return {
       settings: Object.fromEntries(Object.entries(settings).sort()),
-      texts: texts(`nav [aria-pressed=true], .lesson h2, .desk .summary, .diagnosis${isLive ? "" : shown}`),
+      texts: texts(`nav [aria-pressed=true], .lesson h2, .state .summary, .diagnosis${isLive ? "" : shown}`),
     };
   }
 

@@ -4,7 +4,7 @@ import { toFields } from "../core/fields.js";
 import type { Calibration, Diagnosis, Measurements, Reading } from "../core/types.js";
 import { decode, LARGEST_FILE, tooLarge } from "../files.js";
 import type { CallOptions } from "../workers/analyse.js";
-import { inWorkshop, prepare } from "../workers/prepare.js";
+import { inTools, prepare } from "../workers/prepare.js";
 import type { Scenario } from "./scenario.js";
 
 type Point = readonly [bytes: number, seconds: number];
@@ -41,7 +41,7 @@ export async function read(file: string | Uint8Array, { signal }: CallOptions = 
   if (typeof file !== "string" && !(file instanceof Uint8Array))
     throw new AllreduceError("invalid-value", "file: give its text or its bytes.", "file");
   if (file.length > LARGEST_FILE) throw tooLarge("file");
-  return inWorkshop({ verb: "read", text: typeof file === "string" ? file : decode(file) }, signal);
+  return inTools({ verb: "read", text: typeof file === "string" ? file : decode(file) }, signal);
 }
 
 /** The α and the bandwidth that explain measured times best, under the scenario's algorithm. */
@@ -60,7 +60,7 @@ export async function fit(
       "ranks",
     );
   const fields = await prepare(ranks === null ? given : [...given, ["ranks", String(ranks)]], signal);
-  const fitted = await inWorkshop({ verb: "fit", fields, points: series.points.flat() }, signal);
+  const fitted = await inTools({ verb: "fit", fields, points: series.points.flat() }, signal);
   if (series.ranks === null && !isGiven)
     fitted.warnings.push(`It assumes ${ranks} ranks, as the text around the table suggests.`);
   return fitted;
@@ -72,5 +72,5 @@ export async function diagnose(
   scenario: Scenario = {},
   { signal }: CallOptions = {},
 ): Promise<Diagnosis> {
-  return inWorkshop({ verb: "diagnose", series: seriesOf(times), fields: toFields(scenario) }, signal);
+  return inTools({ verb: "diagnose", series: seriesOf(times), fields: toFields(scenario) }, signal);
 }

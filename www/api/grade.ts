@@ -1,8 +1,8 @@
 import { AllreduceError } from "../core/errors.js";
+import { BUILT_IN, type Challenge, readChallenge } from "../tools/challenge.js";
+import type { Report } from "../tools/report.js";
 import type { CallOptions } from "../workers/analyse.js";
-import { inWorkshop } from "../workers/prepare.js";
-import { BUILT_IN, type Challenge, readChallenge } from "../workshop/challenge.js";
-import type { Report } from "../workshop/report.js";
+import { inTools } from "../workers/prepare.js";
 
 export type { Challenge, Report };
 
@@ -20,7 +20,7 @@ export async function grade(
   for (const [key, text] of Object.entries({ challenge, submission }))
     if (typeof text !== "string") throw new AllreduceError("invalid-value", `${key}: expected text.`, key);
   const kind = /^\s*(```\w*\s+)?(\{\s*"|<)/.test(submission) ? "schedule" : "program";
-  return inWorkshop(
+  return inTools(
     { verb: "check", submission: { kind, text: submission }, rules: readChallenge(challenge).rules },
     signal,
   );

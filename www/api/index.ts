@@ -17,7 +17,7 @@ import type {
 import { exportText } from "../export/text.js";
 import { analyse, type CallOptions, investigate } from "../workers/analyse.js";
 import { type Measurement, measure as measureFields } from "../workers/measure.js";
-import { inWorkshop, prepare } from "../workers/prepare.js";
+import { inTools, prepare } from "../workers/prepare.js";
 import { type FlowCase, readCase } from "./flows.js";
 import type { Scenario, ViewKeys } from "./scenario.js";
 
@@ -60,7 +60,7 @@ export async function without(scenario: Scenario, rank: number): Promise<Scenari
   if (!Number.isSafeInteger(rank) || rank < 0)
     throw new AllreduceError("invalid-value", "rank: use a whole number from 0.", "rank");
   const fields = await fieldsOf(scenario);
-  const all = { ...scenario, ...Object.fromEntries(await inWorkshop({ verb: "without", fields, rank })) };
+  const all = { ...scenario, ...Object.fromEntries(await inTools({ verb: "without", fields, rank })) };
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== null));
 }
 
@@ -76,7 +76,7 @@ export async function cost(scenario: Scenario = {}, { signal }: CallOptions = {}
 
 /** Runs the schedule on symbols, to see whether it is right for all inputs. It allocates no data. */
 export async function prove(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<Proof> {
-  return inWorkshop({ verb: "prove", fields: await fieldsOf(scenario, signal) }, signal);
+  return inTools({ verb: "prove", fields: await fieldsOf(scenario, signal) }, signal);
 }
 
 /** The time on the scenario's network, whose links the messages share. It allocates no data. */
@@ -86,7 +86,7 @@ export async function simulate(scenario: Scenario = {}, options: CallOptions = {
 
 /** When each message arrives, for any traffic on any links. It also takes the case as JSON text. */
 export async function simulateFlows(flows: FlowCase | string, options: CallOptions = {}): Promise<FlowTimes> {
-  return inWorkshop({ verb: "flows", traffic: readCase(flows) }, options.signal);
+  return inTools({ verb: "flows", traffic: readCase(flows) }, options.signal);
 }
 
 /** How NCCL ranks its ring against its tree, for GPUs such as `hopper` or `ampere:channels=8,bandwidth=24GB/s`. */
@@ -99,7 +99,7 @@ export async function rounding(scenario: Scenario = {}, element = 0): Promise<Ro
   if (!Number.isSafeInteger(element) || element < 0) {
     throw new AllreduceError("invalid-value", "element: use a whole number from 0.", "element");
   }
-  return inWorkshop({ verb: "rounding", fields: await fieldsOf(scenario), element });
+  return inTools({ verb: "rounding", fields: await fieldsOf(scenario), element });
 }
 
 /** The textbook time against size and against ranks, beside up to three rival algorithms. */

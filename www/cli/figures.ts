@@ -9,8 +9,8 @@ import { type Settings, scenarioOf } from "../model/settings.js";
 import { elementOf, stepOf, viewOf, viewProblem } from "../model/view-keys.js";
 import type { Document } from "../prose/document.js";
 import { checkLanguage } from "../text/translator.js";
-import { inWorkshop } from "../workers/prepare.js";
-import { readChallenge } from "../workshop/challenge.js";
+import { readChallenge } from "../tools/challenge.js";
+import { inTools } from "../workers/prepare.js";
 
 async function draw(settings: Settings): Promise<void> {
   const problem = viewProblem(settings);
@@ -19,12 +19,12 @@ async function draw(settings: Settings): Promise<void> {
   if (settings.challenge?.trim()) readChallenge(settings.challenge);
   const { nccl } = settings;
   const model = await buildModel(requestOf(scenarioOf(settings), settings), new AbortController().signal);
-  const last = model.take?.film.frames.length ?? model.cost.steps;
+  const last = model.recordedRun?.recording.frames.length ?? model.cost.steps;
   if (!model.compared && stepOf(settings) > last)
     throw new AllreduceError("invalid-value", `step: the last is ${last}.`, "step");
   if (nccl?.trim()) orThrow(ncclOf(model, nccl));
   if (settings.element || viewOf(settings) === "floats")
-    await inWorkshop({ verb: "rounding", fields: model.fields, element: elementOf(settings) });
+    await inTools({ verb: "rounding", fields: model.fields, element: elementOf(settings) });
   if (isLive(settings)) new Coordinator(model.fields).free();
 }
 

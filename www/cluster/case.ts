@@ -4,7 +4,7 @@ import type { Fields } from "../core/fields.js";
 import { type Diagnosis, type Measurements, SCENARIO_KEYS } from "../core/types.js";
 import type { Changes, Settings } from "../model/settings.js";
 import type { Context } from "../views/context.js";
-import { inWorkshop } from "../workers/prepare.js";
+import { inTools } from "../workers/prepare.js";
 import { type Answers, type Brought, type Files, Shelf } from "./shelf.js";
 
 /** Links hold 64 KiB, so a long table goes in without some of its rows. */
@@ -89,7 +89,7 @@ export class Case {
     ];
     this.answers = { ranks: "", algorithm: noted("fitted as"), bandwidth: noted("link"), ...files?.answers };
     if (!files && measured.trim()) void this.bring([{ name: "The link", text: async () => measured }], false);
-    else void this.study(false);
+    else void this.asyncTask(false);
   }
 
   async bring(files: { name: string; text(): Promise<string> }[], isPublished = true): Promise<void> {
@@ -98,7 +98,7 @@ export class Case {
     for (const file of files) {
       try {
         const text = await file.text();
-        const brought = { name: file.name, text, reading: await inWorkshop({ verb: "read", text }, signal) };
+        const brought = { name: file.name, text, reading: await inTools({ verb: "read", text }, signal) };
         if (brought.reading.kind === "benchmark") [this.log, this.chosen] = [brought, 0];
         if (brought.reading.kind === "schedule") this.schedule = brought;
         if (brought.reading.topology) this.network = brought;
@@ -108,15 +108,15 @@ export class Case {
         this.refusals.push(toError(thrown).message.replace(/^file/, () => file.name));
       }
     }
-    await this.study(isPublished && this.refusals.length < files.length);
+    await this.asyncTask(isPublished && this.refusals.length < files.length);
   }
 
-  async study(isPublished = true): Promise<void> {
+  async asyncTask(isPublished = true): Promise<void> {
     const [signal, series] = [this.#restart(), this.series];
     const files = { topology: this.network?.text ?? this.#linkedTopology, schedule: this.schedule?.text };
     const given = Object.entries({ ...this.answers, ...files }).filter(([, text]) => text?.trim()) as Fields;
     try {
-      this.diagnosis = series && (await inWorkshop({ verb: "diagnose", series, fields: given }, signal));
+      this.diagnosis = series && (await inTools({ verb: "diagnose", series, fields: given }, signal));
       this.problem = undefined;
     } catch (thrown) {
       if (signal.aborted) return;

@@ -8,7 +8,7 @@ import { textOfFile } from "../files.js";
 import * as format from "../format/index.js";
 import bench from "../styles/bench.css";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Figure, Ready, Room } from "../views/context.js";
+import type { Figure, LazyPanel, Ready } from "../views/context.js";
 import { options, textOf } from "../views/controls.js";
 import { fileButton } from "../views/file-button.js";
 import { icon } from "../views/icons.js";
@@ -31,11 +31,11 @@ const HINT =
 
 const PASTED = "The pasted text";
 
-export function open(): Room {
+export function open(): LazyPanel {
   return new Cluster();
 }
 
-class Cluster implements Room {
+class Cluster implements LazyPanel {
   readonly #case = new Case();
   #typed = "";
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -61,7 +61,7 @@ class Cluster implements Room {
       html`<button class="tab" aria-pressed=${isModel === showsModel} @click=${() => context.change({ side: isModel ? "model" : null })}>${label}</button>`;
     const beside: Ready = { ...context, shows: (name) => !LEFT_OUT.includes(name) && context.shows(name) };
     return html`<div class="bench" @drop=${onDrop} @dragover=${(event: Event) => event.preventDefault()}>
-      <section class="card desk" aria-label="Your files" aria-busy=${own.isBusy}>
+      <section class="card state" aria-label="Your files" aria-busy=${own.isBusy}>
         ${this.#box(context)}
         ${own.refusals.map((refusal) => html`<p class="message problem" role="alert">${refusal}</p>`)}
         ${(["log", "network", "schedule"] as const).map((kind) => this.#brought(kind))}
@@ -123,7 +123,7 @@ class Cluster implements Room {
     const forget = (): void => {
       if (own.network?.text === brought.text) own.network = undefined;
       own[kind] = undefined;
-      void own.study();
+      void own.asyncTask();
     };
     const warnings = brought.reading.warnings.filter(
       (warning) => !(own.answers.ranks && /number of ranks/.test(warning)),
@@ -142,13 +142,13 @@ class Cluster implements Room {
       (key: keyof Answers) =>
       (event: Event): void => {
         own.answers[key] = textOf(event);
-        void own.study();
+        void own.asyncTask();
       };
     const input = (key: keyof Answers, label: string, hint: string): TemplateResult =>
       html`<div class="field"><label for="own-${key}">${label}</label><input id="own-${key}" placeholder=${hint} aria-invalid=${own.problem?.key === key || nothing} .value=${own.answers[key]} @change=${answer(key)} /></div>`;
     const choose = (event: Event): void => {
       own.chosen = Number(textOf(event));
-      void own.study();
+      void own.asyncTask();
     };
     const able = model.catalogue.algorithms.filter(({ collectives }) => collectives.includes("allreduce"));
     const algorithms = able.map(({ name, title, family }) => ({

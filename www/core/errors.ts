@@ -1,3 +1,4 @@
+import { english, joined, msg, type Words } from "./msg.js";
 import type { Code } from "./types.js";
 
 /** The core's codes for bad input, and those of things that go wrong around it. */
@@ -10,11 +11,13 @@ export interface Failure {
   key: string | null;
   rank?: number | null;
   line?: number | null;
-  message: string;
+  message: Words;
+  /** The message without the key that leads it. */
+  reason: Words;
 }
 
 /** What every call rejects with. `code` is stable; `key` is the scenario key to correct, if one is at fault. */
-export class AllreduceError extends Error implements Failure {
+export class AllreduceError extends Error {
   override readonly name = "AllreduceError";
   readonly code: ErrorCode;
   readonly key: string | null;
@@ -24,11 +27,30 @@ export class AllreduceError extends Error implements Failure {
   line: number | null = null;
   /** After a failed run, the ranks that were told of it and have ended with this same error. */
   survivors: number[] = [];
+  readonly #words: Words;
+  readonly #reason: Words;
 
-  constructor(code: ErrorCode, message: string, key: string | null = null) {
-    super(message);
+  constructor(code: ErrorCode, message: Words, key: string | null = null, reason: Words = message) {
+    super(english(message));
     this.code = code;
     this.key = key;
+    this.#words = message;
+    this.#reason = reason;
+  }
+
+  /** An error whose message starts with the key to correct. */
+  static at(code: ErrorCode, key: string, reason: Words): AllreduceError {
+    return new AllreduceError(code, joined([key, reason], ": "), key, reason);
+  }
+
+  /** The message, for showing in any language. */
+  get words(): Words {
+    return this.#words;
+  }
+
+  /** The message without the key that leads it, for a place that already says what it is about. */
+  get reason(): Words {
+    return this.#reason;
   }
 }
 
@@ -36,22 +58,22 @@ export class AllreduceError extends Error implements Failure {
 export function toError(thrown: unknown): AllreduceError {
   if (thrown instanceof AllreduceError) return thrown;
   if (typeof thrown === "object" && thrown !== null && "code" in thrown && "key" in thrown) {
-    const { code, message, key, rank = null, line = null } = thrown as Failure;
-    return Object.assign(new AllreduceError(code, message, key), { rank, line });
+    const { code, message, reason, key, rank = null, line = null } = thrown as Failure;
+    return Object.assign(new AllreduceError(code, message, key, reason), { rank, line });
   }
   const cause = thrown instanceof Error ? thrown.message : String(thrown);
   return new AllreduceError(
     "internal",
-    `Something went wrong (${cause}). Try a smaller scenario, or reload.`,
+    msg`Something went wrong (${cause}). Try a smaller scenario, or reload.`,
   );
 }
 
 export function toFailure(thrown: unknown): Failure {
-  const { code, key, rank, line, message } = toError(thrown);
-  return { code, key, rank, line, message };
+  const { code, key, rank, line, words, reason } = toError(thrown);
+  return { code, key, rank, line, message: words, reason };
 }
 
-/** An error's message without the key that leads it, for a place that already says what it is about. */
-export function reasonOf({ key, message }: Failure): string {
-  return message.startsWith(`${key}: `) ? message.slice(`${key}: `.length) : message;
+// TRANSITION: callers use `error.reason`.
+export function reasonOf(error: AllreduceError): string {
+  return english(error.reason);
 }

@@ -4,7 +4,7 @@ import { AllreduceError } from "./errors.js";
 export type Fields = [key: string, text: string][];
 
 /** The key under which schedules go to the core once they have been recorded or read. */
-export const LISTINGS = "packed-schedules";
+export const EXPLICIT_SCHEDULES = "packed-schedules";
 
 /** A key's last text, unless that is blank. */
 export function textIn(fields: Fields, key: string): string | undefined {

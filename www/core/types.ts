@@ -70,67 +70,6 @@ rooted: boolean, };
 export type Axis = "size" | "ranks";
 
 /**
- * What whoever conducts a run needs to know of it.
- */
-export type Brief = { 
-/**
- * The name of what runs, after any fallback.
- */
-algorithm: string, 
-/**
- * What the user should know, such as why another algorithm runs.
- */
-notes: Array<string>, 
-/**
- * Ranks and helpers.
- */
-participants: number, 
-/**
- * The node id of each rank, where the scenario gives ids.
- */
-ids: Array<string> | null, 
-/**
- * For each rank, the lowest rank that must end with the same result.
- */
-twins: Array<number>, 
-/**
- * The type of an element.
- */
-dtype: Dtype, 
-/**
- * How elements are combined.
- */
-op: Op, 
-/**
- * Why the run would never end or would leave messages behind, if it would.
- */
-stall: Refusal | null, 
-/**
- * The shape of a rank's data.
- */
-shape: Array<number>, 
-/**
- * The data of all participants.
- */
-dataBytes: number, 
-/**
- * How long the schedule takes to follow, in messages.
- */
-messages: number, 
-/**
- * The engine asked for.
- */
-engine: Engine | null, 
-/**
- * How long a rank may be silent, in seconds.
- */
-timeout: number, 
-/**
- * Timed repetitions.
- */
-repeat: number, };
-
-/**
  * A least-squares fit on relative error, so that small sizes count as much as large ones.
  */
 export type Calibration = { 
@@ -316,44 +255,6 @@ export type Code = "unknown-key" | "invalid-value" | "conflict" | "limit" | "dea
  * What the ranks do together. Block r is the r-th of P even parts of the array.
  */
 export type Collective = "allreduce" | "reduce" | "broadcast" | "reduce-scatter" | "allgather" | "gather" | "scatter" | "alltoall";
-
-/**
- * One cell of the map.
- */
-export type Contest = { 
-/**
- * The scenario's own algorithm and the catalogue's, the fastest first.
- */
-entries: Array<ContestEntry>, 
-/**
- * Whether the second is within 2% of the first.
- */
-isTie: boolean, 
-/**
- * What each library would run.
- */
-libraries: Array<[Library, ContestEntry]>, 
-/**
- * The algorithms for this collective that are not among the entries.
- */
-leftOut: Array<LeftOut>, };
-
-/**
- * One algorithm's time.
- */
-export type ContestEntry = { 
-/**
- * The algorithm, as a scenario writes it.
- */
-algorithm: string, 
-/**
- * Its time.
- */
-seconds: number, 
-/**
- * Its time over the winner's.
- */
-ratio: number, };
 
 /**
  * What a scenario costs in the textbook model.
@@ -570,6 +471,31 @@ export type Dtype = "u8" | "i32" | "i64" | "f16" | "bf16" | "f32" | "f64";
 export type Engine = "workers" | "single-thread";
 
 /**
+ * What an [`Error`] says.
+ */
+export type ErrorInfo = { 
+/**
+ * The kind of error.
+ */
+code: Code, 
+/**
+ * The scenario key to correct, so that a page can show the message beside its control.
+ */
+key: string | null, 
+/**
+ * The participant at fault, where one is.
+ */
+rank: number | null, 
+/**
+ * The cause and the remedy, usually after the key.
+ */
+message: Msg, 
+/**
+ * The same without the key, for a place that already says what it is about.
+ */
+reason: Msg, };
+
+/**
  * The verdict for one number of ranks.
  */
 export type Examination = { 
@@ -623,63 +549,6 @@ bisection: number | null, };
  * What a file holds.
  */
 export type FileKind = "benchmark" | "topology" | "schedule";
-
-/**
- * A whole run, step by step.
- */
-export type Film = { 
-/**
- * The number of ranks, and so of slots in a cell.
- */
-ranks: number, 
-/**
- * The node id of each rank, where the scenario gives ids.
- */
-ids: Array<string> | null, 
-/**
- * The names of the participants after the ranks.
- */
-helpers: Array<string>, 
-/**
- * How elements are combined.
- */
-op: Op, 
-/**
- * The number of elements in each chunk of the data that ran.
- */
-chunkElements: Array<number>, 
-/**
- * The number of buffers that each participant uses.
- */
-buffers: Array<number>, 
-/**
- * What everyone holds at the start.
- */
-start: Array<Change>, 
-/**
- * What is to be done, in a sentence.
- */
-opening: string, 
-/**
- * The steps; none if nothing happens in any.
- */
-frames: Array<Frame>, 
-/**
- * Each rank's first inputs, as text.
- */
-inputs: Array<Array<string>>, 
-/**
- * The number of elements in each rank's result.
- */
-outputLengths: Array<number>, 
-/**
- * The first elements of each rank's result, as text.
- */
-outputs: Array<Array<string>>, 
-/**
- * The first elements of each rank's exact result, as text. One that is rounded to be shown starts with ≈.
- */
-exact: Array<Array<string>>, };
 
 /**
  * A problem, and the line of the program that it points at.
@@ -1010,6 +879,20 @@ runs: number,
 line: number, };
 
 /**
+ * A text for people.
+ */
+export type Msg = { 
+/**
+ * The English template, with `{0}` for the first argument. `form` can give it another meaning.
+ */
+msgid: string, args: Array<Msg>, form: MsgForm, };
+
+/**
+ * How a [`Msg`] becomes text.
+ */
+export type MsgForm = "marked" | { "plural": [number, string] } | "verbatim" | "joined" | "capitalised";
+
+/**
  * What NCCL would choose, and how long it thinks that takes.
  */
 export type NcclEstimate = { 
@@ -1238,6 +1121,65 @@ notes: Array<string>, };
 export type RankState = "running" | "delayed" | "combining" | "paused" | "killed" | "at-barrier" | "failed";
 
 /**
+ * A participant's own account of itself.
+ */
+export type RankStatus = { 
+/**
+ * Whose it is.
+ */
+participant: number, 
+/**
+ * What it is doing.
+ */
+state: RankState, 
+/**
+ * The steps of the clock that it is past.
+ */
+stepsDone: number, 
+/**
+ * Those that it is waiting for.
+ */
+awaited: Array<number>, };
+
+/**
+ * One cell of the map.
+ */
+export type Ranking = { 
+/**
+ * The scenario's own algorithm and the catalogue's, the fastest first.
+ */
+entries: Array<RankingEntry>, 
+/**
+ * Whether the second is within 2% of the first.
+ */
+isTie: boolean, 
+/**
+ * What each library would run.
+ */
+libraries: Array<[Library, RankingEntry]>, 
+/**
+ * The algorithms for this collective that are not among the entries.
+ */
+leftOut: Array<LeftOut>, };
+
+/**
+ * One algorithm's time.
+ */
+export type RankingEntry = { 
+/**
+ * The algorithm, as a scenario writes it.
+ */
+algorithm: string, 
+/**
+ * Its time.
+ */
+seconds: number, 
+/**
+ * Its time over the winner's.
+ */
+ratio: number, };
+
+/**
  * What a file says.
  */
 export type Reading = { 
@@ -1275,25 +1217,61 @@ ranks: number | null,
 chunks: number | null, };
 
 /**
- * What an [`Error`] says.
+ * A whole run, step by step.
  */
-export type Refusal = { 
+export type Recording = { 
 /**
- * The kind of error.
+ * The number of ranks, and so of slots in a cell.
  */
-code: Code, 
+ranks: number, 
 /**
- * The scenario key to correct, so that a page can show the message beside its control.
+ * The node id of each rank, where the scenario gives ids.
  */
-key: string | null, 
+ids: Array<string> | null, 
 /**
- * The participant at fault, where one is.
+ * The names of the participants after the ranks.
  */
-rank: number | null, 
+helpers: Array<string>, 
 /**
- * The cause and the remedy.
+ * How elements are combined.
  */
-message: string, };
+op: Op, 
+/**
+ * The number of elements in each chunk of the data that ran.
+ */
+chunkElements: Array<number>, 
+/**
+ * The number of buffers that each participant uses.
+ */
+buffers: Array<number>, 
+/**
+ * What everyone holds at the start.
+ */
+start: Array<Change>, 
+/**
+ * What is to be done, in a sentence.
+ */
+opening: string, 
+/**
+ * The steps; none if nothing happens in any.
+ */
+frames: Array<Frame>, 
+/**
+ * Each rank's first inputs, as text.
+ */
+inputs: Array<Array<string>>, 
+/**
+ * The number of elements in each rank's result.
+ */
+outputLengths: Array<number>, 
+/**
+ * The first elements of each rank's result, as text.
+ */
+outputs: Array<Array<string>>, 
+/**
+ * The first elements of each rank's exact result, as text. One that is rounded to be shown starts with ≈.
+ */
+exact: Array<Array<string>>, };
 
 /**
  * A range of sizes that has a fit of its own.
@@ -1345,6 +1323,67 @@ summations: Array<Summation>, };
  * How a message chooses where there are several paths.
  */
 export type Routing = "static" | "hashed" | "sprayed";
+
+/**
+ * What whoever conducts a run needs to know of it.
+ */
+export type RunInfo = { 
+/**
+ * The name of what runs, after any fallback.
+ */
+algorithm: string, 
+/**
+ * What the user should know, such as why another algorithm runs.
+ */
+notes: Array<string>, 
+/**
+ * Ranks and helpers.
+ */
+participants: number, 
+/**
+ * The node id of each rank, where the scenario gives ids.
+ */
+ids: Array<string> | null, 
+/**
+ * For each rank, the lowest rank that must end with the same result.
+ */
+twins: Array<number>, 
+/**
+ * The type of an element.
+ */
+dtype: Dtype, 
+/**
+ * How elements are combined.
+ */
+op: Op, 
+/**
+ * Why the run would never end or would leave messages behind, if it would.
+ */
+stall: ErrorInfo | null, 
+/**
+ * The shape of a rank's data.
+ */
+shape: Array<number>, 
+/**
+ * The data of all participants.
+ */
+dataBytes: number, 
+/**
+ * How long the schedule takes to follow, in messages.
+ */
+messages: number, 
+/**
+ * The engine asked for.
+ */
+engine: Engine | null, 
+/**
+ * How long a rank may be silent, in seconds.
+ */
+timeout: number, 
+/**
+ * Timed repetitions.
+ */
+repeat: number, };
 
 /**
  * How good a correct schedule is, at the scenario's size.
@@ -1487,6 +1526,23 @@ busbw: number | null,
 notes: Array<string>, };
 
 /**
+ * A simulation, with what its pictures are drawn from.
+ */
+export type SimulationReport = { 
+/**
+ * The figures.
+ */
+simulation: Simulation, 
+/**
+ * The links over the whole run.
+ */
+loads: Loads, 
+/**
+ * The participants over time.
+ */
+timeline: Timeline, };
+
+/**
  * The messages of one step.
  */
 export type Snapshot = { 
@@ -1506,27 +1562,6 @@ loads: Loads | null,
  * The vertices on each one's way, if they are few.
  */
 routes: Array<Array<number>>, };
-
-/**
- * A participant's own account of itself.
- */
-export type Standing = { 
-/**
- * Whose it is.
- */
-participant: number, 
-/**
- * What it is doing.
- */
-state: RankState, 
-/**
- * The steps of the clock that it is past.
- */
-stepsDone: number, 
-/**
- * Those that it is waiting for.
- */
-awaited: Array<number>, };
 
 /**
  * An input, or the combination of two earlier nodes.
@@ -1573,23 +1608,6 @@ results: Array<string>,
  * That rank's result less the exact one, for a sum or a mean.
  */
 error: number | null, };
-
-/**
- * A simulation, with what its pictures are drawn from.
- */
-export type Survey = { 
-/**
- * The figures.
- */
-simulation: Simulation, 
-/**
- * The links over the whole run.
- */
-loads: Loads, 
-/**
- * The participants over time.
- */
-timeline: Timeline, };
 
 /**
  * A letter of a closed form.
@@ -1681,7 +1699,7 @@ export type Timetable = {
  */
 seconds: number, 
 /**
- * The messages, in the order of the film's flights.
+ * The messages, in the order of the recording's flights.
  */
 messages: Array<Passage>, 
 /**

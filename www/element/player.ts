@@ -18,7 +18,7 @@ interface Host {
   onRefusal(): void;
 }
 
-/** Moves the run on screen: the clock over its film, or the live Workers. Nothing moves while the input is wrong. */
+/** Moves the run on screen: the clock over its recording, or the live Workers. Nothing moves while the input is wrong. */
 export class Player implements Transport {
   readonly clock = new Clock(() => this.#onTick());
   live: LiveRun | undefined;
@@ -39,7 +39,7 @@ export class Player implements Transport {
 
   get isLive(): boolean {
     const { model } = this.#session;
-    return isLive(this.#host.settings()) && Boolean(model?.take) && !model?.compared;
+    return isLive(this.#host.settings()) && Boolean(model?.recordedRun) && !model?.compared;
   }
 
   set isAwake(isAwake: boolean) {
@@ -52,11 +52,12 @@ export class Player implements Transport {
     this.#isStarting = true;
     this.#host.redraw();
     await this.#host.settled();
-    if (this.#isStarting && !session.error && !this.isLive && session.model?.take) session.runOnWorkers();
+    if (this.#isStarting && !session.error && !this.isLive && session.model?.recordedRun)
+      session.runOnWorkers();
     await session.settled();
     if (!this.#isStarting) return;
     this.#isStarting = false;
-    const preview = this.isLive && session.model?.take;
+    const preview = this.isLive && session.model?.recordedRun;
     if (session.error ?? session.failure) this.#host.onRefusal();
     else if (!preview) this.clock.play();
     else if (this.live && !this.live.hasEnded) this.live.isPaused = false;
@@ -107,7 +108,7 @@ export class Player implements Transport {
       [clock.steps, clock.stops, this.#shownStep] = [steps, stops, stepOf(settings)];
       clock.seek(this.#shownStep);
     }
-    clock.isFluent = !model.take;
+    clock.isFluent = !model.recordedRun;
     if (clock.isPlaying && (this.#session.error || this.isLive)) clock.pause();
   }
 
@@ -115,7 +116,7 @@ export class Player implements Transport {
   onModel(): void {
     const [wasPlaying, { model, error, isBehind }] = [this.clock.isPlaying, this.#session];
     this.follow();
-    if (!wasPlaying || error || isBehind || (this.clock.isPlaying && model?.take?.isPreview === false))
+    if (!wasPlaying || error || isBehind || (this.clock.isPlaying && model?.recordedRun?.isPreview === false))
       return;
     this.clock.pause();
     void this.play();

@@ -2,10 +2,10 @@ import { LitElement, unsafeCSS } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { run } from "../api/run.js";
 import { adoptConventions } from "../conventions.js";
+import { AsyncTasks } from "../model/async-tasks.js";
 import type { Model } from "../model/model.js";
 import { owned, placeOf } from "../model/places.js";
 import { restoring, SETTING_KEYS, type Settings, scenarioOf } from "../model/settings.js";
-import { Studies } from "../model/studies.js";
 import { hiddenOf, sectionOf, stepOf, viewProblem } from "../model/view-keys.js";
 import { STYLES } from "../styles/index.js";
 import { app } from "../views/app.js";
@@ -15,15 +15,15 @@ import { endIdleWorkers } from "../workers/pool.js";
 import { Address, isFramed, wasReloaded } from "./address.js";
 import { Editor } from "./editor.js";
 import { Gestures } from "./gestures.js";
+import { HostObserver } from "./host-observer.js";
 import { handleKey } from "./keys.js";
 import { Language } from "./language.js";
+import { LazyPanels } from "./lazy-panels.js";
 import { Player } from "./player.js";
 import type { AllreducePlaygroundElement } from "./public.js";
-import { Rooms } from "./rooms.js";
 import { Session } from "./session.js";
 import { Sight } from "./sight.js";
 import { Sizes } from "./sizes.js";
-import { Surroundings } from "./surroundings.js";
 
 const NO_POPUPS = { inspected: null, selected: null };
 const NO_DIALOG = { dialog: null, outcome: null };
@@ -63,8 +63,8 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   readonly #editor = new Editor(this);
   readonly #sight = new Sight(this);
   readonly #sizes = new Sizes(this);
-  readonly #studies = new Studies(this);
-  readonly #rooms = new Rooms(this);
+  readonly #asyncTasks = new AsyncTasks(this);
+  readonly #lazyPanels = new LazyPanels(this);
   readonly #language = new Language();
   readonly #wasReloaded = wasReloaded();
   #transient = NOTHING_OPEN;
@@ -76,12 +76,12 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
 
   constructor() {
     super();
-    for (const controller of [this.#sizes, this.#studies, this.#rooms, this.#sight])
+    for (const controller of [this.#sizes, this.#asyncTasks, this.#lazyPanels, this.#sight])
       this.addController(controller);
     const onVisible = (isVisible: boolean): void => {
       this.#player.isAwake = isVisible;
     };
-    this.addController(new Surroundings(this, { onVisible, onLeft: () => this.pause() }));
+    this.addController(new HostObserver(this, { onVisible, onLeft: () => this.pause() }));
     this.addEventListener("keydown", this.#onKey);
   }
 
@@ -90,11 +90,11 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       await this.#settled();
       await this.updateComplete;
       // A view that has just loaded may set the scenario.
-      await Promise.all([this.#rooms.loaded, this.#language.loaded]);
+      await Promise.all([this.#lazyPanels.loaded, this.#language.loaded]);
       await this.updateComplete;
       await this.#settled();
       await this.updateComplete;
-      await this.#studies.answered;
+      await this.#asyncTasks.answered;
       while (!(await this.updateComplete));
     })();
   }
@@ -185,7 +185,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     if (this.#editor.address?.reading) return;
     const settings = owned(this.settings);
     if (this.isConnected) this.#session.follow(settings);
-    this.#session.objection = this.#rooms.opened(sectionOf(settings))?.objection;
+    this.#session.objection = this.#lazyPanels.opened(sectionOf(settings))?.objection;
     if (this.#editor.visits.follow(settings)) {
       this.#stopWork();
       this.#transient = NOTHING_OPEN;
@@ -229,7 +229,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       isForeign: session.isForeign,
       clock: player.clock,
       live: player.isLive ? { run: player.live } : undefined,
-      harm: (fault, isInstant) => this.#harm(fault, isInstant),
+      inject: (fault, isInstant) => this.#inject(fault, isInstant),
       isPlaying: this.playing,
       isFullPage: address !== undefined,
       isReloaded: address?.isReloaded ?? (this.#arrivals === 0 && this.#wasReloaded),
@@ -240,9 +240,11 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       decision: editor.decision,
       shows,
       sizeOf: (part) => this.#sizes.of(part),
-      study: (task, manner) =>
-        this.isConnected ? this.#studies.ask(task, { isHeavy: !session.model?.take, ...manner }) : undefined,
-      room: (name) => this.#rooms.get(name),
+      asyncTask: (task, options) =>
+        this.isConnected
+          ? this.#asyncTasks.ask(task, { isHeavy: !session.model?.recordedRun, ...options })
+          : undefined,
+      lazyPanel: (name) => this.#lazyPanels.get(name),
       change: (changes) => editor.change(place, changes),
       amend: (changes) => editor.change(place, changes, true),
       choose: (asked, changesFor) => editor.choose(now(), asked, changesFor, session.isBehind),
@@ -277,9 +279,9 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   }
 
   /** Adds a fault to the link. It happens at once if it can, and else in a new run. */
-  #harm(fault: string, isInstant: boolean): void {
+  #inject(fault: string, isInstant: boolean): void {
     const all = [this.settings.fault?.trim(), fault].filter(Boolean).join(" ");
-    if (isInstant) this.#player.live?.harm(fault, all);
+    if (isInstant) this.#player.live?.inject(fault, all);
     this.#editor.change(placeOf(this.settings), { fault: all, mode: "live" });
     void this.play();
   }

@@ -44,8 +44,8 @@ export function personalSwitch(
 export function contentsList(contents: Settings): TemplateResult {
   const entry = ([key, value]: [string, string]): TemplateResult => {
     const lines = value.trim().split("\n").length;
-    const brief = value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value;
-    return html`<li><span class="faint">${key}</span> ${lines > 1 ? `${lines} lines` : brief || "not set"}</li>`;
+    const summary = value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value;
+    return html`<li><span class="faint">${key}</span> ${lines > 1 ? `${lines} lines` : summary || "not set"}</li>`;
   };
   const entries = Object.entries(contents);
   return entries.length > 0

@@ -5,7 +5,7 @@ import { owned } from "../model/places.js";
 import type { Settings } from "../model/settings.js";
 import { hiddenOf, SECTIONS, sectionOf, viewOf } from "../model/view-keys.js";
 import { html, type TemplateResult } from "../text/templates.js";
-import type { Context, Room } from "../views/context.js";
+import type { Context, LazyPanel } from "../views/context.js";
 import { options, textOf } from "../views/controls.js";
 import { contentsList, contentsOf, hasPersonal, personalSwitch } from "./contents.js";
 import { Copyable } from "./copyable.js";
@@ -57,7 +57,7 @@ interface Choices {
   isPersonal: boolean;
 }
 
-export class EmbedDialog implements Room {
+export class EmbedDialog implements LazyPanel {
   readonly #snippet = new Copyable("Snippet");
   #choices: Choices | undefined;
   /** The preview's settings, once it has been used. */

@@ -68,7 +68,7 @@ export function exportDialog(context: Ready): TemplateResult {
     (kind: string): Maker =>
     async (_, signal) =>
       new Blob([await writeFile(kind, model.fields, signal)]);
-  const [run] = model.take ? runsOf(context) : [];
+  const [run] = model.recordedRun ? runsOf(context) : [];
   const staged = model.compared
     ? `${model.cost.algorithm}-and-${model.compared.cost.algorithm}-${model.cost.ranks}`
     : stem;
@@ -86,7 +86,7 @@ export function exportDialog(context: Ready): TemplateResult {
     ],
   ];
   const section = sectionOf(settings);
-  const place = section && context.room(section);
+  const place = section && context.lazyPanel(section);
   const figure = place && "render" in place ? place.figure : undefined;
   const timeline = run?.racing
     ? "The timeline of the race"

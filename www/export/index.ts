@@ -3,18 +3,18 @@
 import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
 import { html, type TemplateResult } from "../text/templates.js";
-import type { Ready, Room } from "../views/context.js";
+import type { LazyPanel, Ready } from "../views/context.js";
 import dialogs from "./dialogs.css";
 import { EmbedDialog } from "./embed-dialog.js";
 import { exportDialog } from "./export-dialog.js";
 import { ShareDialog } from "./share-dialog.js";
 
-export function open(): Room {
+export function open(): LazyPanel {
   return new Dialogs();
 }
 
-class Dialogs implements Room {
-  #open: { name: string; dialog: Room } | undefined;
+class Dialogs implements LazyPanel {
+  #open: { name: string; dialog: LazyPanel } | undefined;
 
   render(context: Ready): TemplateResult {
     const name = context.transient.dialog ?? "export";

@@ -1,19 +1,19 @@
 // Any view as an SVG file, with the simulations that it needs.
 
 import { adoptConventions, conventions } from "../conventions.js";
-import type { Contest, Survey } from "../core/types.js";
+import type { Ranking, SimulationReport } from "../core/types.js";
 import * as format from "../format/index.js";
+import { healthy } from "../model/impairments.js";
 import {
-  contestTasks,
   drawingOf,
   type Model,
   mapAxesOf,
   orThrow,
+  rankingTasks,
   snapshotOf,
   stepsOf,
 } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
-import { healthy } from "../model/troubles.js";
 import type { View } from "../model/view-keys.js";
 import { nothing, svg } from "../text/templates.js";
 import { cellsOf, keyOf, mapPicture, remarksOn } from "../views/cost/map-picture.js";
@@ -22,22 +22,27 @@ import { highlight, idleCables, lanes, spots } from "../views/network/picture.js
 import { runsOf, type Scene } from "../views/run.js";
 import { AXIS_HEIGHT, laneNames, modelledPicture } from "../views/timeline/modelled.js";
 import { type CallOptions, investigate } from "../workers/analyse.js";
-import { inWorkshop } from "../workers/prepare.js";
+import { inTools } from "../workers/prepare.js";
 import { charted, chartSvg } from "./chart.js";
 import { stageSvg } from "./stage.js";
 import { type Palette, SLIDE, slide } from "./svg.js";
 import { liveTimelineSvg, raceTimelineSvg } from "./timeline.js";
 
-function titleOf({ algorithm, cost }: Model, { simulation }: Survey): string {
+function titleOf({ algorithm, cost }: Model, { simulation }: SimulationReport): string {
   const without = cost.ignored.includes("fault") ? ", without the fault" : "";
   return `${algorithm.title} on ${format.counted(cost.ranks, "rank")} over ${cost.topology}: ${format.seconds(simulation.seconds)} in the network model${without}`;
 }
 
-function networkSvg(model: Model, survey: Survey, step: number, palette: Palette): string {
-  const { bottleneck, bottleneckLink: link } = survey.simulation;
+function networkSvg(
+  model: Model,
+  simulationReport: SimulationReport,
+  step: number,
+  palette: Palette,
+): string {
+  const { bottleneck, bottleneckLink: link } = simulationReport.simulation;
   const loads = step > 0 ? orThrow(snapshotOf(model, step)).loads : null;
   return slide(
-    titleOf(model, survey),
+    titleOf(model, simulationReport),
     [loads ? `The links in step ${step}.` : bottleneck],
     palette,
     (size) => {
@@ -45,23 +50,37 @@ function networkSvg(model: Model, survey: Survey, step: number, palette: Palette
       return [
         idleCables(layout),
         link && !loads ? highlight(layout, link.name) : nothing,
-        lanes(layout, loads ?? survey.loads),
+        lanes(layout, loads ?? simulationReport.loads),
         spots(layout),
       ];
     },
   );
 }
 
-function timelineSvg(model: Model, survey: Survey, before: Survey | undefined, palette: Palette): string {
+function timelineSvg(
+  model: Model,
+  simulationReport: SimulationReport,
+  before: SimulationReport | undefined,
+  palette: Palette,
+): string {
   const parts = format
-    .parts(survey.simulation)
+    .parts(simulationReport.simulation)
     .map(({ name, seconds }) => `${name} ${format.seconds(seconds)}`);
-  return slide(titleOf(model, survey), [`On the critical path: ${parts.join(", ")}.`], palette, (size) => {
-    const names = laneNames(model.take?.film, survey.timeline.rows, size.height - AXIS_HEIGHT);
-    const pitch = (size.height - AXIS_HEIGHT) / names.length;
-    return svg`${names.map((name, lane) => svg`<text class="small" y=${AXIS_HEIGHT + (lane + 0.5) * pitch + 4}>${name}</text>`)}
-      <g transform="translate(64 0)">${modelledPicture(survey, { ...size, width: size.width - 64 }, before)}</g>`;
-  });
+  return slide(
+    titleOf(model, simulationReport),
+    [`On the critical path: ${parts.join(", ")}.`],
+    palette,
+    (size) => {
+      const names = laneNames(
+        model.recordedRun?.recording,
+        simulationReport.timeline.rows,
+        size.height - AXIS_HEIGHT,
+      );
+      const pitch = (size.height - AXIS_HEIGHT) / names.length;
+      return svg`${names.map((name, lane) => svg`<text class="small" y=${AXIS_HEIGHT + (lane + 0.5) * pitch + 4}>${name}</text>`)}
+      <g transform="translate(64 0)">${modelledPicture(simulationReport, { ...size, width: size.width - 64 }, before)}</g>`;
+    },
+  );
 }
 
 async function mapSvg(
@@ -70,14 +89,14 @@ async function mapSvg(
   palette: Palette,
   { signal, onProgress }: CallOptions,
 ): Promise<string> {
-  const [tasks, contests] = [contestTasks(model), [] as Contest[]];
+  const [tasks, rankings] = [rankingTasks(model), [] as Ranking[]];
   for (const task of tasks) {
-    contests.push(await inWorkshop(task, signal));
-    onProgress?.(contests.length / tasks.length);
+    rankings.push(await inTools(task, signal));
+    onProgress?.(rankings.length / tasks.length);
   }
   adoptConventions(settings, conventions.translator);
   const [chooser, library] = model.catalogue.libraries.find(([name]) => name === settings.map) ?? [];
-  const map = { ...orThrow(mapAxesOf(model, null)), contests, chooser, catalogue: model.catalogue };
+  const map = { ...orThrow(mapAxesOf(model, null)), rankings, chooser, catalogue: model.catalogue };
   const names = keyOf(map, cellsOf(map, SLIDE)).map(({ short, title }) => `${short}: ${title}.`);
   const where =
     model.timing === "network" ? `on ${model.cost.topology}, in the network model` : "in the textbook model";
@@ -105,19 +124,20 @@ export async function pictureSvg(
   if (view === "cost")
     return chartSvg(model, await simulated(charted(model, settings, true, options)), palette);
   if (view !== "network" && view !== "timeline") return stageSvg(scene, palette);
-  const runs = view === "timeline" && model.take ? runsOf(scene) : [];
+  const runs = view === "timeline" && model.recordedRun ? runsOf(scene) : [];
   if (runs[0]?.racing) return raceTimelineSvg(model, runs, runs[0].racing.race, palette);
   if (runs[0]?.live) return liveTimelineSvg(runs[0], settings, palette);
-  const [survey, fields] = [
-    await simulated(investigate({ verb: "survey", fields: model.fields }, options)),
+  const [simulationReport, fields] = [
+    await simulated(investigate({ verb: "simulationReport", fields: model.fields }, options)),
     healthy(model.fields),
   ];
   const steps = stepsOf({ ...model, compared: null, race: undefined }, settings);
-  if (view === "network") return networkSvg(model, survey, live ? 0 : Math.min(clock.step, steps), palette);
+  if (view === "network")
+    return networkSvg(model, simulationReport, live ? 0 : Math.min(clock.step, steps), palette);
   return timelineSvg(
     model,
-    survey,
-    fields && (await simulated(investigate({ verb: "survey", fields }, options))),
+    simulationReport,
+    fields && (await simulated(investigate({ verb: "simulationReport", fields }, options))),
     palette,
   );
 }

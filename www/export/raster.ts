@@ -66,7 +66,7 @@ function storyboard(scene: Scene, palette: Palette): { draw(): string; delay: nu
   if (!scene.live) {
     const shots = race
       ? raceShots(race.stops)
-      : stepShots(Math.max(...runs.map(({ take }) => take.film.frames.length)));
+      : stepShots(Math.max(...runs.map(({ recordedRun }) => recordedRun.recording.frames.length)));
     return shots.map((clock) => ({ delay: clock.delay, draw: () => stageSvg({ ...scene, clock }, palette) }));
   }
   // A live run shows the steps that all its ranks ended, and then how it left each of them.

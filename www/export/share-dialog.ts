@@ -1,13 +1,13 @@
 import { placeOf } from "../model/places.js";
 import { linkTo } from "../model/published.js";
 import { html, type TemplateResult } from "../text/templates.js";
-import type { Context, Room } from "../views/context.js";
+import type { Context, LazyPanel } from "../views/context.js";
 import { contentsList, contentsOf, hasPersonal, personalSwitch } from "./contents.js";
 import { Copyable } from "./copyable.js";
 import { dialog } from "./dialog.js";
 import { publicPage, publishedField } from "./publishing.js";
 
-export class ShareDialog implements Room {
+export class ShareDialog implements LazyPanel {
   readonly #link = new Copyable("Link", true);
   #isPersonal = false;
 

@@ -13,29 +13,29 @@ const [FONT, LINE, TOP] = [16, 21, 52];
 /** The scene once its live run has ended. One that has not is run from the start, at full speed. */
 export async function played(scene: Scene): Promise<Scene> {
   const { live, model } = scene;
-  if (!live || live.run?.hasEnded || !model.take) return scene;
-  const run = new LiveRun(model.fields, model.take);
+  if (!live || live.run?.hasEnded || !model.recordedRun) return scene;
+  const run = new LiveRun(model.fields, model.recordedRun);
   await run.ended;
   return { ...scene, live: { run } };
 }
 
 export function stagedRuns(scene: Scene): [Run, ...Run[]] {
   const [first, ...others] = runsOf(scene);
-  if (first?.entrant !== scene.model)
+  if (first?.algorithmResult !== scene.model)
     throw scene.model.stageError ?? new AllreduceError("internal", "There is no run.");
   return [first, ...others];
 }
 
 function titleOf({ model, clock }: Scene, runs: Run[]): string {
   const [{ racing, live }, ranks] = [runs[0] as Run, format.counted(model.cost.ranks, "rank")];
-  const steps = Math.max(...runs.map((run) => run.take.film.frames.length));
+  const steps = Math.max(...runs.map((run) => run.recordedRun.recording.frames.length));
   const when = racing
     ? `at ${format.seconds(racing.seconds, 3)} in the ${model.timing} model`
     : live
       ? "live"
       : `step ${Math.min(clock.step, steps)} of ${steps}`;
   const wrong = runs.length === 1 && runs.map(verdictOf).find(({ isWrong }) => isWrong);
-  const names = runs.map(({ entrant }) => entrant.algorithm.title).join(" beside ");
+  const names = runs.map(({ algorithmResult }) => algorithmResult.algorithm.title).join(" beside ");
   return `${names} on ${ranks}, ${when}${wrong ? `: ${wrong.text}` : ""}`;
 }
 
@@ -47,7 +47,7 @@ export function stageSvg(scene: Scene, palette: Palette, runs: Run[] = stagedRun
   const side = (run: Run, index: number): unknown => {
     const { phase, text } = captionOf(run, scene.settings);
     const said = [
-      runs.length > 1 && `${run.entrant.algorithm.title}.`,
+      runs.length > 1 && `${run.algorithmResult.algorithm.title}.`,
       `${phase}: ${text}`,
       run.error?.message,
     ];

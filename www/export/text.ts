@@ -6,7 +6,7 @@ import { isViewKey, type Settings } from "../model/settings.js";
 import { stepOf, viewOf, viewProblem } from "../model/view-keys.js";
 import { defaultColour, resolvePalette } from "../styles/palette.js";
 import type { Scene } from "../views/run.js";
-import { inWorkshop, prepare } from "../workers/prepare.js";
+import { inTools, prepare } from "../workers/prepare.js";
 import { chartCsv, charted } from "./chart.js";
 import { pictureSvg } from "./pictures.js";
 import { played } from "./stage.js";
@@ -17,7 +17,7 @@ const FORMATS = ["svg", "csv", ...FILES];
 
 /** `fields` must have been prepared. */
 export async function writeFile(format: string, fields: Fields, signal?: AbortSignal): Promise<string> {
-  return inWorkshop({ verb: "write", format, fields }, signal);
+  return inTools({ verb: "write", format, fields }, signal);
 }
 
 export async function exportText(format: string, fields: Fields): Promise<string> {

@@ -9,7 +9,7 @@ import { type Run, verdictOf } from "../views/run.js";
 import { captionOf } from "../views/stage/run-picture.js";
 import { AXIS_HEIGHT, laneNames } from "../views/timeline/modelled.js";
 import { racePath } from "../views/timeline/race.js";
-import { activityPath, filmActivity, phaseLabels } from "../views/timeline/steps.js";
+import { activityPath, phaseLabels, recordingActivity } from "../views/timeline/steps.js";
 import { type Palette, slide } from "./svg.js";
 
 /** The room for the lanes' names. */
@@ -18,7 +18,7 @@ const NAMES = 64;
 const THICKER = 5;
 
 export function raceTimelineSvg(model: Model, runs: Run[], race: Race, palette: Palette): string {
-  const names = runs.map(({ entrant }) => entrant.algorithm.title);
+  const names = runs.map(({ algorithmResult }) => algorithmResult.algorithm.title);
   return slide(
     `${names.join(" beside ")} on ${format.counted(model.cost.ranks, "rank")}, in the ${model.timing} model`,
     ["Each bar is a step, and is as long as that step takes."],
@@ -32,19 +32,22 @@ export function raceTimelineSvg(model: Model, runs: Run[], race: Race, palette: 
 }
 
 export function liveTimelineSvg(run: Run, settings: Settings, palette: Palette): string {
-  const [{ entrant, take, done, error }, verdict] = [run, verdictOf(run)];
+  const [{ algorithmResult, recordedRun, done, error }, verdict] = [run, verdictOf(run)];
   const { phase, text } = captionOf(run, settings);
   return slide(
-    `${entrant.algorithm.title} on ${format.counted(entrant.cost.ranks, "rank")}, live${verdict.isWrong ? `: ${verdict.text}` : ""}`,
+    `${algorithmResult.algorithm.title} on ${format.counted(algorithmResult.cost.ranks, "rank")}, live${verdict.isWrong ? `: ${verdict.text}` : ""}`,
     [`${phase}: ${text}`, error?.message ?? "", "The steps that each rank has ended are filled in."],
     palette,
     ({ width, height }) => {
       const area = { width: width - NAMES, height: height - AXIS_HEIGHT };
-      const [names, all] = [laneNames(take.film, undefined, area.height), filmActivity(take.film)];
+      const [names, all] = [
+        laneNames(recordedRun.recording, undefined, area.height),
+        recordingActivity(recordedRun.recording),
+      ];
       const past = all.map((acting, step) => acting.filter((lane) => (done[lane] ?? 0) > step));
       const pitch = area.height / names.length;
       return svg`${names.map((name, lane) => svg`<text class="small" y=${AXIS_HEIGHT + (lane + 0.5) * pitch + 4}>${name}</text>`)}
-        <g transform="translate(${NAMES} 0)">${phaseLabels(take.film, area.width)}</g>
+        <g transform="translate(${NAMES} 0)">${phaseLabels(recordedRun.recording, area.width)}</g>
         <g transform="translate(${NAMES} ${AXIS_HEIGHT})"><path class="to-come" d=${activityPath(all, names.length, area)} /><path class="done" d=${activityPath(past, names.length, area)} /></g>`;
     },
   );

@@ -4,7 +4,7 @@ import { cellContent, contributors } from "../views/cell.js";
 import type { Ready } from "../views/context.js";
 import { picker } from "../views/controls.js";
 import { momentAfter } from "../views/moment.js";
-import type { Desk } from "./desk.js";
+import type { EditorState } from "./editor-state.js";
 import { type Board, MOST, type Move, textOf } from "./moves.js";
 
 const ARROWS: Record<string, [number, number]> = {
@@ -32,29 +32,30 @@ export class Builder {
   #focus = [0, 0];
   #history = { opened: -1, past: [] as Version[], future: [] as Version[] };
 
-  render(context: Ready, desk: Desk, board: Board): TemplateResult {
-    if (this.#history.opened !== desk.opened)
-      [this.#history, this.#held] = [{ opened: desk.opened, past: [], future: [] }, undefined];
+  render(context: Ready, state: EditorState, board: Board): TemplateResult {
+    if (this.#history.opened !== state.opened)
+      [this.#history, this.#held] = [{ opened: state.opened, past: [], future: [] }, undefined];
     const { past, future } = this.#history;
-    const film = context.isForeign || context.isOutdated ? undefined : context.model.take?.film;
+    const recording =
+      context.isForeign || context.isOutdated ? undefined : context.model.recordedRun?.recording;
     const [done, held] = [context.clock.step, this.#held];
     const cells =
-      film?.ranks === board.ranks && film.chunkElements.length === board.chunks
-        ? momentAfter(film, done).cells
+      recording?.ranks === board.ranks && recording.chunkElements.length === board.chunks
+        ? momentAfter(recording, done).cells
         : [];
     const commit = (changed: Partial<Board>): void => {
-      past.push({ text: desk.work.text, done });
+      past.push({ text: state.work.text, done });
       future.length = 0;
       this.#held = undefined;
-      desk.edit(textOf({ ...board, ...changed }), {});
+      state.edit(textOf({ ...board, ...changed }), {});
     };
     const travel = (from: Version[], to: Version[]): void => {
       const version = from.pop();
       if (!version) return;
-      to.push({ ...version, text: desk.work.text });
+      to.push({ ...version, text: state.work.text });
       this.#held = undefined;
       context.transport.pause();
-      desk.edit(version.text, { step: version.done > 0 ? String(version.done) : null });
+      state.edit(version.text, { step: version.done > 0 ? String(version.done) : null });
     };
     const choose = (rank: number, chunk: number): void => {
       this.#focus = [rank, chunk];
@@ -107,7 +108,7 @@ export class Builder {
           choose(rank, chunk);
         }}>
         <span class="unseen">Rank ${rank}, chunk ${chunk}: ${state ? contributors(state.cell) : ""}</span>
-        <span aria-hidden="true">${film && state ? cellContent(film, state, 1) : "…"}</span>
+        <span aria-hidden="true">${recording && state ? cellContent(recording, state, 1) : "…"}</span>
       </button></td>`;
     };
     const counter = (label: string, key: "ranks" | "chunks", least: number): TemplateResult =>
@@ -130,7 +131,7 @@ export class Builder {
     const now = board.moves.filter(({ at }) => at === done + 1);
     return html`<div class="builder takes-keys" @keydown=${onKey}>
       <div class="tools">
-        ${desk.challenge ? nothing : counter("Ranks on the board", "ranks", 2)}${counter("Chunks on the board", "chunks", 1)}
+        ${state.challenge ? nothing : counter("Ranks on the board", "ranks", 2)}${counter("Chunks on the board", "chunks", 1)}
         <span>The receiver</span>${picker("The receiver", OPS, this.#op, (op) => {
           this.#op = op as Move["op"];
           context.show({});
@@ -144,7 +145,7 @@ export class Builder {
         <tbody>${upTo(board.ranks).map((rank) => html`<tr><th scope="row">Rank ${rank}</th>${upTo(board.chunks).map((chunk) => cell(rank, chunk))}</tr>`)}</tbody>
       </table></div>
       <div class="tools">
-        ${now.map((move) => html`<button class="move" title="Take it back" @click=${() => commit({ moves: board.moves.filter((other) => other !== move) })}>${move.from} → ${move.to}: ${move.op === "add" ? "+" : "="} chunk ${move.chunk} ✕</button>`)}
+        ${now.map((move) => html`<button class="move" title="RecordedRun it back" @click=${() => commit({ moves: board.moves.filter((other) => other !== move) })}>${move.from} → ${move.to}: ${move.op === "add" ? "+" : "="} chunk ${move.chunk} ✕</button>`)}
         ${now.length > 0 ? html`<button class="primary" @click=${context.transport.next}>Send, and go on</button>` : nothing}
       </div>
     </div>`;

@@ -1,6 +1,6 @@
 // Drafts in the browser's storage. Each has a key of its own, so two tabs never write over each other.
 import { recall, remember } from "../model/storage.js";
-import type { Submission } from "../workshop/report.js";
+import type { Submission } from "../tools/report.js";
 
 /** `v1` is the version of what is stored: a `Draft` without its id, as JSON. */
 const DRAFT = "allreduce-playground:v1:draft:";

@@ -4,10 +4,10 @@ import { reasonOf } from "../core/errors.js";
 import type { Examination, Finding, Score } from "../core/types.js";
 import * as format from "../format/index.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Measure, Report } from "../workshop/report.js";
-import { amount, REQUIREMENTS } from "../workshop/wording.js";
-import type { Desk } from "./desk.js";
+import type { Measure, Report } from "../tools/report.js";
+import { amount, REQUIREMENTS } from "../tools/wording.js";
 import type { Mark } from "./editor.js";
+import type { EditorState } from "./editor-state.js";
 
 const MOST_LISTED = 3;
 
@@ -20,7 +20,7 @@ export function marksOf(report: Report | undefined): Mark[] {
 }
 
 export function verdict(
-  { report, problem, isChecking, challenge, isVaried }: Desk,
+  { report, problem, isChecking, challenge, isVaried }: EditorState,
   isByHand: boolean,
   goTo: (wrong: Examination, finding: Finding) => void,
 ): TemplateResult {

@@ -4,7 +4,7 @@ import { toFields } from "../core/fields.js";
 import { withCore } from "../core/load.js";
 import type { Cost, Curves } from "../core/types.js";
 import * as format from "../format/index.js";
-import { buildModel, type Model, type Take } from "../model/model.js";
+import { buildModel, type Model, type RecordedRun } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
 import { momentAfter } from "../views/moment.js";
 import type { Expected } from "./reply.js";
@@ -82,15 +82,15 @@ export async function exercisesOf(student: string, adopt: () => void = () => {})
 }
 
 function trace(model: Model, step: number, rank: number, settings: Settings): Exercise {
-  const { film } = model.take as Take;
-  const arriving = film.frames[step - 1]?.flights.find(({ to }) => to === rank);
+  const { recording } = model.recordedRun as RecordedRun;
+  const arriving = recording.frames[step - 1]?.flights.find(({ to }) => to === rank);
   const [{ chunk = 0, values: [carried] = [] } = {}] = arriving?.cells ?? [];
   const [before, after] = [step - 1, step].map(
-    (steps) => momentAfter(film, steps).cells[rank]?.[chunk]?.cell.values[0],
+    (steps) => momentAfter(recording, steps).cells[rank]?.[chunk]?.cell.values[0],
   );
   return {
     kind: "trace",
-    question: `A ring of ${film.ranks} ranks sums vectors of ${film.ranks} elements, one to a chunk. Element i of rank r is (i + 1) × 10^r, counting both from 0. In step 1, rank r sends chunk r to rank r + 1. What does rank ${rank} hold in chunk ${chunk} after step ${step}?`,
+    question: `A ring of ${recording.ranks} ranks sums vectors of ${recording.ranks} elements, one to a chunk. Element i of rank r is (i + 1) × 10^r, counting both from 0. In step 1, rank r sends chunk r to rank r + 1. What does rank ${rank} hold in chunk ${chunk} after step ${step}?`,
     answer: Number(after),
     unit: "",
     tolerance: 0,
@@ -104,7 +104,7 @@ function time(cost: Cost, title: string, settings: Settings): Exercise {
   const where = cost.formula.symbols.map(({ letter, value }) => `, with ${letter} = ${value}`).join("");
   return {
     kind: "time",
-    question: `${title} runs on ${cost.ranks} ranks with ${format.decimalBytes(cost.bytes)} each. ${given(cost)} How long does it take in the textbook model?`,
+    question: `${title} runs on ${cost.ranks} ranks with ${format.decimalBytes(cost.bytes)} each. ${given(cost)} How long does it recordedRun in the textbook model?`,
     answer: cost.formula.seconds * 1e3,
     unit: "ms",
     tolerance: 0.01,
@@ -122,7 +122,7 @@ function crossover([cost, rival]: [Cost, Cost], title: string, curves: Curves, s
   );
   return {
     kind: "crossover",
-    question: `On ${cost.ranks} ranks, at what size per rank do the ring and ${title.toLowerCase()} take equally long in the textbook model? ${given(cost)}`,
+    question: `On ${cost.ranks} ranks, at what size per rank do the ring and ${title.toLowerCase()} recordedRun equally long in the textbook model? ${given(cost)}`,
     answer: at / 1e3,
     unit: "kB",
     tolerance: 0.01,

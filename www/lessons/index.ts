@@ -7,7 +7,7 @@ import { textOfFile } from "../files.js";
 import { markdown } from "../prose/markdown.js";
 import prose from "../prose/prose.css";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Ready, Room } from "../views/context.js";
+import type { LazyPanel, Ready } from "../views/context.js";
 import { fileButton } from "../views/file-button.js";
 import { canLeave } from "../views/to-explore.js";
 import { LESSONS } from "./built-in.js";
@@ -23,11 +23,11 @@ export const styles = prose + lessons;
 const EXERCISES = "exercises";
 const NAMES = Object.keys(LESSONS);
 
-export function open(): Room {
+export function open(): LazyPanel {
   return new Lessons();
 }
 
-class Lessons implements Room {
+class Lessons implements LazyPanel {
   #asked = "";
   #loaded: { lesson?: Lesson; exercises?: Exercise[]; error?: AllreduceError } = {};
   readonly #progress = new Progress();

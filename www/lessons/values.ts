@@ -4,7 +4,7 @@ import { toError } from "../core/errors.js";
 import * as format from "../format/index.js";
 import { type Settings, scenarioOf } from "../model/settings.js";
 import type { Document } from "../prose/document.js";
-import { BRIEF, shortened } from "../views/cell.js";
+import { SHORT, shortened } from "../views/cell.js";
 
 const CALLS: Record<string, (scenario: Scenario, settings: Settings) => Promise<unknown>> = {
   cost: (scenario) => cost(scenario),
@@ -73,7 +73,7 @@ export class Values {
     // A rank's value is data and no estimate, so any rounding is marked.
     const isData = !asked && /^[^/]*\.run\.outputs\b[^/]*$/.test(expression);
     const text = (each: number): string =>
-      isData && !Number.isInteger(each) ? shortened(String(each), BRIEF + 2) : write(each);
+      isData && !Number.isInteger(each) ? shortened(String(each), SHORT + 2) : write(each);
     return () =>
       [value]
         .flat()

@@ -1,21 +1,21 @@
 import { type AllreduceError, toError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
-import type { Standing } from "../core/types.js";
+import type { RankStatus } from "../core/types.js";
 import { record } from "../workers/dispatch.js";
 import { prepare } from "../workers/prepare.js";
 import type { Controls, Transit, Watcher } from "../workers/protocol.js";
-import { type Take, takeFrom } from "./model.js";
+import { type RecordedRun, recordedRunFrom } from "./model.js";
 
 /** The seconds that a message takes at normal speed. */
 const PACE = 1.3;
 
 /** A run on Workers that is slowed to watching speed, as its ranks report it. */
 export class LiveRun implements Watcher {
-  readonly standings: Standing[] = [];
+  readonly statuses: RankStatus[] = [];
   readonly transits = new Set<Transit>();
   readonly lost: Transit[] = [];
   /** One of these is set when it has ended. */
-  take: Take | undefined;
+  recordedRun: RecordedRun | undefined;
   error: AllreduceError | undefined;
   readonly ended: Promise<unknown>;
   speed = 1;
@@ -29,17 +29,21 @@ export class LiveRun implements Watcher {
   #frame = 0;
 
   /** Without `onChange` nobody watches, so it runs at full speed. `preview` is the same scenario without faults. */
-  constructor(fields: Fields, preview: Take, onChange?: () => void) {
+  constructor(fields: Fields, preview: RecordedRun, onChange?: () => void) {
     this.fields = fields;
     this.#onChange = onChange;
     const once = fields.filter(([key]) => key !== "repeat");
     const { signal } = this.#stop;
-    // Ranks that are stuck end with an error, so there is nothing to film.
+    // Ranks that are stuck end with an error, so there is nothing to record.
     this.ended = prepare(once, signal)
-      .then((prepared) => record(prepared, { watcher: this, signal, isFilmed: !preview.isStuck }))
+      .then((prepared) => record(prepared, { watcher: this, signal, isRecorded: !preview.isStuck }))
       .then(
-        (recording) => {
-          this.take = takeFrom({ ...recording, film: recording.film ?? preview.film }, preview.fields, false);
+        (runData) => {
+          this.recordedRun = recordedRunFrom(
+            { ...runData, recording: runData.recording ?? preview.recording },
+            preview.fields,
+            false,
+          );
         },
         (thrown) => Object.assign(this, { error: toError(thrown) }),
       )
@@ -50,7 +54,7 @@ export class LiveRun implements Watcher {
   }
 
   get hasEnded(): boolean {
-    return Boolean(this.take ?? this.error);
+    return Boolean(this.recordedRun ?? this.error);
   }
 
   get isPlaying(): boolean {
@@ -74,9 +78,9 @@ export class LiveRun implements Watcher {
   }
 
   /** Has a fault happen now, if the run is under way. `all` is the scenario's faults with it. */
-  harm(fault: string, all: string): boolean {
+  inject(fault: string, all: string): boolean {
     if (!this.#controls || this.hasEnded) return false;
-    this.#controls.harm(fault);
+    this.#controls.inject(fault);
     this.fields = [...this.fields.filter(([key]) => key !== "fault"), ["fault", all]];
     return true;
   }
@@ -95,8 +99,8 @@ export class LiveRun implements Watcher {
     this.#follow();
   }
 
-  onStanding(standing: Standing): void {
-    this.standings[standing.participant] = standing;
+  onStatus(status: RankStatus): void {
+    this.statuses[status.participant] = status;
     this.#onChange?.();
   }
 

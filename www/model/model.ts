@@ -10,10 +10,10 @@ import type {
   Cost,
   Curves,
   Drawing,
-  Film,
   MapAxes,
   NcclEstimate,
   Proof,
+  Recording,
   Series,
   Snapshot,
   TimeModel,
@@ -22,17 +22,17 @@ import { capitalised } from "../format/index.js";
 import { analyse, investigate } from "../workers/analyse.js";
 import { record } from "../workers/dispatch.js";
 import { type Outcome, toOutcome } from "../workers/outcome.js";
-import { inWorkshop, prepare } from "../workers/prepare.js";
-import type { Recording } from "../workers/recording.js";
+import { inTools, prepare } from "../workers/prepare.js";
+import type { RunData } from "../workers/run-data.js";
 import { perform, type Task } from "../workers/tasks.js";
 import { RUN_KEYS } from "./faults.js";
 import { type Race, raceBetween } from "./race.js";
 import type { Settings } from "./settings.js";
 import { timingOf } from "./view-keys.js";
 
-/** A run and its film. */
-export interface Take {
-  film: Film;
+/** A run and its recording. */
+export interface RecordedRun {
+  recording: Recording;
   outcome: Outcome;
   /** Whether it ran in one thread only to have a picture before Play. */
   isPreview: boolean;
@@ -42,25 +42,25 @@ export interface Take {
 }
 
 /** One algorithm on the scenario. */
-export interface Entrant {
+export interface AlgorithmResult {
   fields: Fields;
   /** The catalogue's entry for what runs. */
   algorithm: Algorithm;
   cost: Cost;
   /** None where the scenario is too large for the stage, though it can be costed. */
-  take: Take | null;
+  recordedRun: RecordedRun | null;
   /** None for a sound algorithm of the catalogue, which is only proved when that is asked for. */
   proof: Proof | null;
   stageError: AllreduceError | null;
 }
 
-export interface Model extends Entrant {
+export interface Model extends AlgorithmResult {
   catalogue: Catalogue;
   curves: Curves;
   /** The points of `measured`. */
   measured: Series | undefined;
   /** The algorithm beside it. */
-  compared: Entrant | null;
+  compared: AlgorithmResult | null;
   /** The model whose time leads. */
   timing: TimeModel;
   /** None unless two algorithms are on the stage, and both end. */
@@ -86,50 +86,55 @@ const CONFIRMED_MESSAGES = 600_000;
 
 let catalogue: Catalogue | undefined;
 
-async function film(fields: Fields, isPreview: boolean, signal: AbortSignal): Promise<Take> {
+async function recording(fields: Fields, isPreview: boolean, signal: AbortSignal): Promise<RecordedRun> {
   const sound = fields.filter(([key]) => !RUN_KEYS.includes(key));
-  const recording = await record(isPreview ? [...sound, ["engine", "single-thread"]] : sound, {
-    isFilmed: true,
+  const runData = await record(isPreview ? [...sound, ["engine", "single-thread"]] : sound, {
+    isRecorded: true,
     signal,
   });
-  return takeFrom(recording, fields, isPreview);
+  return recordedRunFrom(runData, fields, isPreview);
 }
 
-export function takeFrom(recording: Recording, fields: Fields, isPreview: boolean): Take {
+export function recordedRunFrom(runData: RunData, fields: Fields, isPreview: boolean): RecordedRun {
   return {
-    film: recording.film as Film,
-    outcome: toOutcome(recording),
+    recording: runData.recording as Recording,
+    outcome: toOutcome(runData),
     isPreview,
-    isStuck: recording.brief.stall !== null,
+    isStuck: runData.runInfo.stall !== null,
     fields,
   };
 }
 
-async function enter(fields: Fields, signal: AbortSignal): Promise<Entrant> {
+async function enter(fields: Fields, signal: AbortSignal): Promise<AlgorithmResult> {
   const cost = await analyse({ verb: "cost", fields, mostMessages: CONFIRMED_MESSAGES }, signal);
   catalogue ??= core.catalogue() as Catalogue;
   const algorithm =
     [...catalogue.algorithms, ...catalogue.written].find(({ name }) => name === cost.algorithm) ??
     catalogue.auto;
-  const entrant = { fields, algorithm, cost, take: null, proof: null, stageError: null };
+  const algorithmResult = { fields, algorithm, cost, recordedRun: null, proof: null, stageError: null };
   try {
-    const take = await film(fields, true, signal);
+    const recordedRun = await recording(fields, true, signal);
     // A network that cannot be drawn, as when a cut parts it, makes the scenario wrong.
-    orThrow(drawingOf(take, 1));
-    const isSuspect = catalogue.written.includes(algorithm) || take.isStuck || textIn(fields, "flaw")?.trim();
+    orThrow(drawingOf(recordedRun, 1));
+    const isSuspect =
+      catalogue.written.includes(algorithm) || recordedRun.isStuck || textIn(fields, "flaw")?.trim();
     return {
-      ...entrant,
-      take,
-      proof: isSuspect ? await inWorkshop({ verb: "prove", fields }, signal) : null,
+      ...algorithmResult,
+      recordedRun,
+      proof: isSuspect ? await inTools({ verb: "prove", fields }, signal) : null,
     };
   } catch (thrown) {
     const stageError = toError(thrown);
     if (stageError.code !== "limit") throw stageError;
-    return { ...entrant, stageError };
+    return { ...algorithmResult, stageError };
   }
 }
 
-async function enterCompared(fields: Fields, algorithm: string, signal: AbortSignal): Promise<Entrant> {
+async function enterCompared(
+  fields: Fields,
+  algorithm: string,
+  signal: AbortSignal,
+): Promise<AlgorithmResult> {
   try {
     return await enter([...fields.filter(([key]) => key !== "flaw"), ["algorithm", algorithm]], signal);
   } catch (thrown) {
@@ -139,9 +144,13 @@ async function enterCompared(fields: Fields, algorithm: string, signal: AbortSig
   }
 }
 
-async function race(entrants: Entrant[], timing: TimeModel, signal: AbortSignal): Promise<Race | undefined> {
-  if (entrants.some(({ take }) => !take || take.isStuck)) return undefined;
-  const timetables = entrants.map(({ fields }) =>
+async function race(
+  algorithmResults: AlgorithmResult[],
+  timing: TimeModel,
+  signal: AbortSignal,
+): Promise<Race | undefined> {
+  if (algorithmResults.some(({ recordedRun }) => !recordedRun || recordedRun.isStuck)) return undefined;
+  const timetables = algorithmResults.map(({ fields }) =>
     investigate({ verb: "timetable", fields, timing }, { signal }),
   );
   return raceBetween(await Promise.all(timetables));
@@ -157,7 +166,7 @@ export async function buildModel(
   const field = compared ? `${compare?.replaceAll(" ", "")} ${rivals ?? ""}` : rivals;
   const curves = await analyse({ verb: "curves", fields, rivals: field }, signal);
   const measured = log?.trim()
-    ? await inWorkshop({ verb: "chart", log, ranks: own.cost.ranks }, signal)
+    ? await inTools({ verb: "chart", log, ranks: own.cost.ranks }, signal)
     : undefined;
   const timing = asked ?? own.cost.timing;
   return {
@@ -173,8 +182,10 @@ export async function buildModel(
 
 /** The same model with what Workers report in place of its previews. */
 export async function onWorkers(model: Model, signal: AbortSignal): Promise<Model> {
-  const rerun = async <Some extends Entrant>(entrant: Some): Promise<Some> =>
-    entrant.take?.isPreview ? { ...entrant, take: await film(entrant.fields, false, signal) } : entrant;
+  const rerun = async <Some extends AlgorithmResult>(algorithmResult: Some): Promise<Some> =>
+    algorithmResult.recordedRun?.isPreview
+      ? { ...algorithmResult, recordedRun: await recording(algorithmResult.fields, false, signal) }
+      : algorithmResult;
   return { ...(await rerun(model)), compared: model.compared && (await rerun(model.compared)) };
 }
 
@@ -199,11 +210,11 @@ export function isWritten({ algorithm, catalogue }: Model): boolean {
 }
 
 /** Whether its schedule has no cost, because it never ends. */
-export function neverEnds({ cost, take }: Entrant): boolean {
-  return cost.exact === null && (Boolean(take?.isStuck) || (cost.seconds === 0 && cost.steps > 0));
+export function neverEnds({ cost, recordedRun }: AlgorithmResult): boolean {
+  return cost.exact === null && (Boolean(recordedRun?.isStuck) || (cost.seconds === 0 && cost.steps > 0));
 }
 
-export function entrantsOf(model: Model): Entrant[] {
+export function algorithmResultsOf(model: Model): AlgorithmResult[] {
   return model.compared ? [model, model.compared] : [model];
 }
 
@@ -214,8 +225,10 @@ export function raceOf({ race }: Model, { clock }: Settings): Race | undefined {
 
 /** The length of the clock that the algorithms on the stage share. */
 export function stepsOf(model: Model, settings: Settings): number {
-  if (!model.take) return model.cost.steps;
-  const lengths = entrantsOf(model).map(({ take }) => take?.film.frames.length ?? 0);
+  if (!model.recordedRun) return model.cost.steps;
+  const lengths = algorithmResultsOf(model).map(
+    ({ recordedRun }) => recordedRun?.recording.frames.length ?? 0,
+  );
   return raceOf(model, settings)?.stops.length ?? Math.max(...lengths);
 }
 
@@ -267,11 +280,11 @@ export function chartTask<Verb extends "marks" | "chart">(
 }
 
 /** The task of each cell of the map of winners, row after row. */
-export function contestTasks(model: Model): Task<"contest">[] {
+export function rankingTasks(model: Model): Task<"ranking">[] {
   const { fields, timing } = model;
   const { ranks: rows, sizes } = orThrow(mapAxesOf(model, null));
   return rows.flatMap((ranks) =>
-    sizes.map((bytes) => ({ verb: "contest" as const, fields, timing, ranks, bytes })),
+    sizes.map((bytes) => ({ verb: "ranking" as const, fields, timing, ranks, bytes })),
   );
 }
 
@@ -279,11 +292,11 @@ export function chartOf({ curves }: Model, axis: Axis): Chart {
   return axis === "size" ? curves.bySize : curves.byRanks;
 }
 
-export function captionAt(entrant: Entrant, step: number): { phase: string; text: string } {
-  const film = entrant.take?.film;
-  if (step === 0) return { phase: "Start", text: film?.opening ?? "each rank holds only its own data." };
-  if (step > (film?.frames.length ?? entrant.cost.steps))
+export function captionAt(algorithmResult: AlgorithmResult, step: number): { phase: string; text: string } {
+  const recording = algorithmResult.recordedRun?.recording;
+  if (step === 0) return { phase: "Start", text: recording?.opening ?? "each rank holds only its own data." };
+  if (step > (recording?.frames.length ?? algorithmResult.cost.steps))
     return { phase: "Done", text: "it has no more steps, which does not make it the faster." };
-  const frame = film ? film.frames[step - 1] : unlessRefused(snapshotOf(entrant, step));
+  const frame = recording ? recording.frames[step - 1] : unlessRefused(snapshotOf(algorithmResult, step));
   return { phase: capitalised(frame?.phase ?? "step"), text: frame?.caption ?? "" };
 }

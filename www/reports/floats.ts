@@ -20,8 +20,12 @@ const REPLACED = { ranks: null, count: null, shape: null, ids: null, root: null,
 
 export function floats(context: Ready, { outcome }: Run): TemplateResult {
   const { model, settings, change, choose, shows } = context;
-  const study = context.study({ verb: "rounding", fields: model.fields, element: elementOf(settings) });
-  const rounding = study?.result;
+  const asyncTask = context.asyncTask({
+    verb: "rounding",
+    fields: model.fields,
+    element: elementOf(settings),
+  });
+  const rounding = asyncTask?.result;
   const size = context.sizeOf("tree");
   const own = rounding?.summations[0];
   const hasOwnInputs = /\d/.test(settings.inputs ?? "");
@@ -33,7 +37,7 @@ export function floats(context: Ready, { outcome }: Run): TemplateResult {
     </div>
     ${
       !rounding
-        ? waiting(study, "Adding up", Number.NaN)
+        ? waiting(asyncTask, "Adding up", Number.NaN)
         : html`<div class="floats">
           <div class="tree" data-measure="tree"><svg class="picture" role="img" aria-label="Summation tree: ${own ? bracketed(own.tree) : ""}">${guard([rounding, size], () => (own && size.width > 0 ? tree(own.tree, size) : nothing))}</svg></div>
           <div class="scrolls" tabindex="0" role="group" aria-label="Results by algorithm">${guard([rounding, outcome], () => table(context, rounding, outcome ? "✓" : "yes"))}</div>

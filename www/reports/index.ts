@@ -1,6 +1,6 @@
 // The views that the first screen does not need: those under "Others", the map of winners and the grid of a large run.
 
-import type { Ready, Report, Room } from "../views/context.js";
+import type { LazyPanel, Ready, Report } from "../views/context.js";
 import { runsOf } from "../views/run.js";
 import { tooLarge } from "../views/waiting.js";
 import { about } from "./about.js";
@@ -17,9 +17,9 @@ function render(context: Ready, report: Report = "about"): unknown {
   if (report === "map") return mapView(context);
   if (report === "overview") return overviewView(context);
   const [run] = runsOf(context);
-  return context.model.take && run
+  return context.model.recordedRun && run
     ? { results, proof: proofView, floats }[report](context, run)
     : tooLarge(context);
 }
 
-export const open = (): Room => ({ render });
+export const open = (): LazyPanel => ({ render });

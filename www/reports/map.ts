@@ -1,10 +1,10 @@
 import { guard } from "lit/directives/guard.js";
 import { ref } from "lit/directives/ref.js";
-import type { Contest } from "../core/types.js";
+import type { Ranking } from "../core/types.js";
 import * as format from "../format/index.js";
-import { contestTasks, mapAxesOf, orThrow } from "../model/model.js";
-import type { Study } from "../model/studies.js";
-import { healthy, TROUBLE_KEYS } from "../model/troubles.js";
+import type { AsyncTask } from "../model/async-tasks.js";
+import { healthy, IMPAIRMENT_KEYS } from "../model/impairments.js";
+import { mapAxesOf, orThrow, rankingTasks } from "../model/model.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "../views/context.js";
 import {
@@ -20,28 +20,28 @@ import { waiting } from "../views/waiting.js";
 
 /** Asks for the cells from the fewest ranks up, and for no more until the first unknown one has come. */
 export function mapView(context: Ready): TemplateResult {
-  const { model, settings, study, sizeOf } = context;
+  const { model, settings, asyncTask, sizeOf } = context;
   const [axes, size] = [orThrow(mapAxesOf(model, null)), sizeOf("map")];
-  let pending: Study<Contest> | undefined;
-  const contests = contestTasks(model).map((task) => {
+  let pending: AsyncTask<Ranking> | undefined;
+  const rankings = rankingTasks(model).map((task) => {
     const key = {
       ...task,
       fields: task.fields.filter(([name]) => !["bytes", "slow", "cut", "late"].includes(name)),
     };
-    const cell = study(task, { key, isHeavy: true, isDeferred: pending !== undefined });
+    const cell = asyncTask(task, { key, isHeavy: true, isDeferred: pending !== undefined });
     if (!cell?.result) pending ??= cell;
     return cell?.result;
   });
   const chooser = model.catalogue.libraries.find(([name]) => name === settings.map)?.[0];
-  const map: WinnerMap = { ...axes, contests, chooser, catalogue: model.catalogue };
-  const [known, cells] = [contests.filter(Boolean).length, cellsOf(map, size)];
+  const map: WinnerMap = { ...axes, rankings, chooser, catalogue: model.catalogue };
+  const [known, cells] = [rankings.filter(Boolean).length, cellsOf(map, size)];
   const draw = (): unknown =>
     size.height > 0 && axes.ranks.length > 0
       ? html`<svg class="picture" aria-hidden="true">${mapPicture(map, cells, size)}</svg>${cells.map((cell) => button(context, cell, chooser))}`
       : nothing;
   const names = keyOf(map, cells).filter(({ short, title }) => short !== title);
   return html`<div class="chart" data-measure="map" role="group" aria-label="Map of winners">${guard([model, size, known, chooser], draw)}</div>
-    ${waiting(pending, "Simulating the map", (known + (pending?.share ?? 0)) / contests.length)}
+    ${waiting(pending, "Simulating the map", (known + (pending?.share ?? 0)) / rankings.length)}
     <p class="legend wrapping"><span>${names.map(({ short, title }) => html`<b>${short}</b>&nbsp;${title}. `)}
       ${remarksOn(map, model.timing).map((remark) => html`${remark} `)}${switcher(context)}</span></p>`;
 }
@@ -74,7 +74,7 @@ function button(
         schedule: null,
       }),
       // The map is made without these, and its winner should win in the other views too.
-      ...Object.fromEntries(TROUBLE_KEYS.filter(shows).map((key) => [key, null])),
+      ...Object.fromEntries(IMPAIRMENT_KEYS.filter(shows).map((key) => [key, null])),
       ...(from.model.timing === "network" && healthy(from.model.fields) && { timing: "network" }),
       step: null,
     }));

@@ -10,8 +10,8 @@ import { waiting } from "../views/waiting.js";
 const FULL = 8;
 const [LEFT, TOP] = [58, 18];
 
-export function overviewView({ model, clock, study, sizeOf, shows }: Ready): TemplateResult {
-  const asked = study({ verb: "overview", fields: model.fields }, { isHeavy: true });
+export function overviewView({ model, clock, asyncTask, sizeOf, shows }: Ready): TemplateResult {
+  const asked = asyncTask({ verb: "overview", fields: model.fields }, { isHeavy: true });
   const [overview, size] = [asked?.result, sizeOf("overview")];
   if (!overview) return html`<div class="notice">${waiting(asked, "Following the chunks")}</div>`;
   const frame = overview.steps.findLastIndex((steps) => steps <= clock.step);

@@ -9,7 +9,7 @@ import { waiting } from "../views/waiting.js";
 
 export function proofView(context: Ready, { state }: Run): TemplateResult {
   const { fields, catalogue } = context.model;
-  const proving = context.model.proof ? undefined : context.study({ verb: "prove", fields });
+  const proving = context.model.proof ? undefined : context.asyncTask({ verb: "prove", fields });
   const proof = context.model.proof ?? proving?.result;
   if (!proof) return html`<div class="scrolls report">${waiting(proving, "Proving", Number.NaN)}</div>`;
   const findings =

@@ -3,7 +3,7 @@
 import { guard } from "lit/directives/guard.js";
 import type { Verdict } from "../core/types.js";
 import * as format from "../format/index.js";
-import type { Take } from "../model/model.js";
+import type { RecordedRun } from "../model/model.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { participantName } from "../views/cell.js";
 import type { Ready } from "../views/context.js";
@@ -20,37 +20,37 @@ const NO_RESULT: Record<Exclude<RunState, "ended">, string> = {
 };
 
 export function results(context: Ready, run: Run): TemplateResult {
-  const { state, outcome, take } = run;
+  const { state, outcome, recordedRun } = run;
   const canPlay = (state === "ready" || state === "running") && !context.isPlaying && context.shows("play");
   return html`<div class="scrolls" tabindex="0" role="group" aria-label="Results">
     ${state === "ended" ? nothing : html`<p class="action no-result" role="status">${NO_RESULT[state]}${canPlay ? html`<button class="primary" @click=${context.transport.play}>Run it</button>` : nothing}</p>`}
-    ${guard([take, state], () => (state === "outdated" ? nothing : [checks(run), outcome ? traffic(take) : nothing]))}
+    ${guard([recordedRun, state], () => (state === "outdated" ? nothing : [checks(run), outcome ? traffic(recordedRun) : nothing]))}
   </div>`;
 }
 
 function checks(run: Run): TemplateResult {
-  const [{ outcome, state }, { film }] = [run, run.take];
-  const count = film.chunkElements.reduce((sum, elements) => sum + elements, 0);
+  const [{ outcome, state }, { recording }] = [run, run.recordedRun];
+  const count = recording.chunkElements.reduce((sum, elements) => sum + elements, 0);
   const list = (values: string[] = [], length = count): TemplateResult =>
     html`<span class="list">${values.join(", ")}${values.length < length ? `, … (${format.counted(length, "value")})` : length === 0 ? "nothing" : ""}</span>`;
   const result = (verdict: Verdict | undefined, rank: number): TemplateResult =>
     verdict
-      ? html`<td><strong>${list(film.outputs[rank], film.outputLengths[rank])}</strong>${verdict === "equal" ? nothing : html`<span class="faint"><span>Exact:</span> ${list(film.exact[rank], film.outputLengths[rank])}</span>`}</td>
+      ? html`<td><strong>${list(recording.outputs[rank], recording.outputLengths[rank])}</strong>${verdict === "equal" ? nothing : html`<span class="faint"><span>Exact:</span> ${list(recording.exact[rank], recording.outputLengths[rank])}</span>`}</td>
         <td class="verdict" data-verdict=${verdict}>${{ equal: "✓", rounded: "≈" }[verdict as string] ?? "≠"} ${format.VERDICTS[verdict]}</td>`
       : html`<td class="faint">none</td><td class="problem">${state === "failed" ? `✗ ${fateOf(run, rank)}` : nothing}</td>`;
   return html`<table class="results">
     <caption>Results${outcome && outcome.shape.length > 1 ? `, of shape ${outcome.shape.join("×")}` : ""}, against the exact result</caption>
     <thead><tr><td></td><th scope="col">Input</th><th scope="col">Result</th><th scope="col">Check</th></tr></thead>
-    <tbody>${film.inputs.map(
+    <tbody>${recording.inputs.map(
       (input, rank) => html`<tr>
-        <th scope="row">${participantName(film, rank)}${film.ids ? html`<br /><span class="faint">id ${film.ids[rank]}</span>` : nothing}</th>
+        <th scope="row">${participantName(recording, rank)}${recording.ids ? html`<br /><span class="faint">id ${recording.ids[rank]}</span>` : nothing}</th>
         <td>${list(input)}</td>${result(outcome?.checks[rank], rank)}
       </tr>`,
     )}</tbody>
   </table>`;
 }
 
-function traffic({ film, outcome }: Take): TemplateResult {
+function traffic({ recording, outcome }: RecordedRun): TemplateResult {
   const amount = (messages: number, bytes: number): string =>
     `${format.counted(messages, "message")}, ${format.bytes(bytes)}`;
   return html`<table class="results">
@@ -58,7 +58,7 @@ function traffic({ film, outcome }: Take): TemplateResult {
     <thead><tr><td></td><th scope="col">In all</th><th scope="col">By receiver</th></tr></thead>
     <tbody>${outcome.sent.map(
       (sent, source) => html`<tr>
-        <th scope="row">${participantName(film, source)}</th>
+        <th scope="row">${participantName(recording, source)}</th>
         <td>${amount(sent.messages, sent.bytes)}</td>
         <td>${outcome.traffic
           .filter(([from]) => from === source)

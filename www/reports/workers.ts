@@ -3,9 +3,9 @@
 import { guard } from "lit/directives/guard.js";
 import type { Fields } from "../core/fields.js";
 import * as format from "../format/index.js";
-import { startErrand } from "../model/errand.js";
 import { RUN_KEYS } from "../model/faults.js";
-import { entrantsOf } from "../model/model.js";
+import { algorithmResultsOf } from "../model/model.js";
+import { startUserTask } from "../model/user-task.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Context, Ready, Size } from "../views/context.js";
 import { chartPicture, plotOf } from "../views/cost/chart.js";
@@ -33,14 +33,15 @@ async function time(asked: Context): Promise<void> {
   const firsts = transient.timing?.fields === model.fields ? transient.timing.firsts : [];
   const work = async ({ signal }: { signal?: AbortSignal | undefined }): Promise<Outcome[]> => {
     const outcomes: Outcome[] = [];
-    for (const { fields } of entrantsOf(model)) outcomes.push(toOutcome(await record(fields, { signal })));
+    for (const { fields } of algorithmResultsOf(model))
+      outcomes.push(toOutcome(await record(fields, { signal })));
     firsts.push(String(outcomes[0]?.outputs.find((row) => row.length > 0)?.[0] ?? "none"));
     return outcomes;
   };
   transient.timing?.cancel();
   show({
     timing: Object.assign(
-      startErrand(
+      startUserTask(
         work,
         () => show({}),
         () => time(context),
@@ -55,12 +56,12 @@ async function sweep(asked: Context): Promise<void> {
   if (!context?.model) return;
   const { model, show, transient } = context;
   transient.measuring?.cancel();
-  const errand = startErrand(
+  const userTask = startUserTask(
     (options) => measure(model.fields, options),
     () => show({}),
     () => sweep(context),
   );
-  show({ measuring: Object.assign(errand, { fields: model.fields }) });
+  show({ measuring: Object.assign(userTask, { fields: model.fields }) });
 }
 
 export function workersView(context: Ready): TemplateResult {

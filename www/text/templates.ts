@@ -1,15 +1,30 @@
-// Lit's template tags, through which all text reaches the screen, and so the one place where it is translated.
+// Lit's template tags, in which a `Msg` is shown in the language of the element that draws it.
+import { Directive, directive, type Part } from "lit/directive.js";
 import * as lit from "lit/html.js";
-import { conventions } from "../conventions.js";
+import { english, isMsg, type Msg, type Words } from "../core/msg.js";
 
 export { nothing, type SVGTemplateResult, type TemplateResult } from "lit/html.js";
 
-function translating<Result>(tag: (strings: TemplateStringsArray, ...values: unknown[]) => Result) {
-  return (strings: TemplateStringsArray, ...values: unknown[]): Result => {
-    const [template, translated] = conventions.translator?.template(strings, values) ?? [strings, values];
-    return tag(template, ...translated);
-  };
-}
+/** Turns words into the text of one language. */
+export type Formatter = (words: Words) => string;
 
-export const html = translating(lit.html);
-export const svg = translating(lit.svg);
+const formatted = directive(
+  class extends Directive {
+    render(words: Msg): string {
+      return english(words);
+    }
+
+    override update({ options }: Part, [words]: [Msg]): string {
+      return ((options?.host as { formatter?: Formatter } | undefined)?.formatter ?? english)(words);
+    }
+  },
+);
+
+const shown = (value: unknown): unknown =>
+  isMsg(value) ? formatted(value) : Array.isArray(value) ? value.map(shown) : value;
+
+export const html = (strings: TemplateStringsArray, ...values: unknown[]): lit.TemplateResult<1> =>
+  lit.html(strings, ...values.map(shown));
+
+export const svg = (strings: TemplateStringsArray, ...values: unknown[]): lit.SVGTemplateResult =>
+  lit.svg(strings, ...values.map(shown));

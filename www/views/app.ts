@@ -5,7 +5,7 @@ import { sectionOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Context } from "./context.js";
 import { header, openDialog } from "./header.js";
-import { room } from "./waiting.js";
+import { lazyPanel } from "./waiting.js";
 import { workspace } from "./workspace.js";
 
 const PHONE = 480;
@@ -21,7 +21,11 @@ export function app(context: Context): TemplateResult {
   const section = sectionOf(settings);
   const ready = model && { ...context, model, isPhone: width < PHONE, isCompact: isNarrow || height < SHORT };
   const isOnePanel = isNarrow || (height < SHORT && width < TWO_SHORT_PANELS);
-  const content = ready ? (section ? room(ready, section) : workspace(ready, isOnePanel)) : notice(context);
+  const content = ready
+    ? section
+      ? lazyPanel(ready, section)
+      : workspace(ready, isOnePanel)
+    : notice(context);
   return html`<div class="app" data-measure="app" lang=${conventions.translator ? (settings.language ?? "en") : "en"} data-theme=${settings.theme ?? "auto"} ?data-narrow=${isNarrow} ?data-phone=${width < PHONE} ?data-short=${height < SHORT}>
     ${isFullPage && context.shows("header") ? header(context) : nothing}
     <div class="workspace" role=${isFullPage ? "main" : nothing}>

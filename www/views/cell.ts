@@ -1,6 +1,6 @@
 // How a chunk is drawn and described, wherever it appears.
 
-import type { Cell, Film } from "../core/types.js";
+import type { Cell, Recording } from "../core/types.js";
 import { significant } from "../format/index.js";
 import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../text/templates.js";
 import type { CellState } from "./moment.js";
@@ -46,7 +46,7 @@ export function strip(slots: string, box: Box, lines = 1): SVGTemplateResult {
 }
 
 /** Room for a few digits, for all those of an f32, and for any number in full. */
-export const [BRIEF, AMPLE, WHOLE] = [6, 11, 24];
+export const [SHORT, AMPLE, WHOLE] = [6, 11, 24];
 
 /** A number's text without its sign, point, exponent and outer zeros. */
 const digitsOf = (text: string): string => text.replace(/e.*|\D/g, "").replace(/^0+|0+$/g, "");
@@ -68,19 +68,26 @@ export function shortened(value: string, room: number): string {
 }
 
 /** The first `most` values of a cell, each shortened to `room`, with a mark where there are more. */
-export function valuesText(film: Film, { values, chunk }: Cell, most: number, room = WHOLE): string {
-  const isOrder = film.op === "concat";
+export function valuesText(
+  recording: Recording,
+  { values, chunk }: Cell,
+  most: number,
+  room = WHOLE,
+): string {
+  const isOrder = recording.op === "concat";
   const shown = values.slice(0, most).map((value) => shortened(value, isOrder ? Math.max(room, 14) : room));
-  const hasMore = !isOrder && (film.chunkElements[chunk] ?? 0) > shown.length;
+  const hasMore = !isOrder && (recording.chunkElements[chunk] ?? 0) > shown.length;
   return shown.join("\u2002") + (hasMore ? " …" : "");
 }
 
-export function participantName(film: Film, participant: number): string {
-  return participant < film.ranks ? `Rank ${participant}` : (film.helpers[participant - film.ranks] ?? "");
+export function participantName(recording: Recording, participant: number): string {
+  return participant < recording.ranks
+    ? `Rank ${participant}`
+    : (recording.helpers[participant - recording.ranks] ?? "");
 }
 
-export function cellName(film: Film, at: number): string {
-  const chunks = film.chunkElements.length;
+export function cellName(recording: Recording, at: number): string {
+  const chunks = recording.chunkElements.length;
   if (at >= chunks) return chunks > 1 ? `scratch ${at % chunks}` : "scratch";
   return chunks > 1 ? `chunk ${at}` : "whole vector";
 }
@@ -101,11 +108,15 @@ export function contributors({ slots, complete }: Cell): string {
 }
 
 /** A cell outside the stage, with its contributors in words for a screen reader. */
-export function cellContent(film: Film, state: CellState | undefined, mostValues: number): TemplateResult {
+export function cellContent(
+  recording: Recording,
+  state: CellState | undefined,
+  mostValues: number,
+): TemplateResult {
   if (!state) return html`<span class="faint">empty</span>`;
-  const width = film.ranks * Math.max(4, Math.min(16, Math.floor(96 / film.ranks)));
+  const width = recording.ranks * Math.max(4, Math.min(16, Math.floor(96 / recording.ranks)));
   return html`<div class=${state.isStale ? "cell stale" : "cell"} ?data-fresh=${state.isFresh} title=${state.cell.values.join(", ")}>
     <svg width=${width} height="14" role="img" aria-label=${contributors(state.cell)}>${strip(state.cell.slots, { x: 0, y: 0, width, height: 14 })}</svg>
-    <span>${valuesText(film, state.cell, mostValues)}${state.cell.complete ? html`<b aria-hidden="true"> ✓</b>` : nothing}</span>
+    <span>${valuesText(recording, state.cell, mostValues)}${state.cell.complete ? html`<b aria-hidden="true"> ✓</b>` : nothing}</span>
   </div>`;
 }

@@ -2,7 +2,7 @@
 
 import type { TimeModel } from "../core/types.js";
 import * as format from "../format/index.js";
-import { type Entrant, entrantsOf, neverEnds } from "../model/model.js";
+import { type AlgorithmResult, algorithmResultsOf, neverEnds } from "../model/model.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "./context.js";
 import type { Run } from "./run.js";
@@ -11,29 +11,36 @@ import { stage } from "./stage/view.js";
 import { type Times, timesOf } from "./times.js";
 
 export function comparison(context: Ready, runs: Run[]): TemplateResult {
-  const side = (entrant: Entrant, index: number): TemplateResult => {
-    const [{ algorithm, stageError }, run] = [entrant, runs.find((each) => each.entrant === entrant)];
+  const side = (algorithmResult: AlgorithmResult, index: number): TemplateResult => {
+    const [{ algorithm, stageError }, run] = [
+      algorithmResult,
+      runs.find((each) => each.algorithmResult === algorithmResult),
+    ];
     if (!run) return html`<p class="notice">${algorithm.title}: ${stageError?.message}</p>`;
     const { phase, text } = captionOf(run, context.settings);
-    const isFinished = run.racing && run.outcome && run.position.step > run.take.film.frames.length;
+    const isFinished =
+      run.racing && run.outcome && run.position.step > run.recordedRun.recording.frames.length;
     const caption = html`<span class=${isFinished ? "finished" : "faint"}>${phase}: ${text}</span>`;
     return html`<div class="side"><p><strong>${algorithm.title}.</strong> ${context.shows("caption") ? caption : nothing}</p>${stage(context, run, `stage-${index}`)}</div>`;
   };
-  return html`<div class="sides">${entrantsOf(context.model).map(side)}</div>${figures(context)}`;
+  return html`<div class="sides">${algorithmResultsOf(context.model).map(side)}</div>${figures(context)}`;
 }
 
 export function figures(context: Ready): TemplateResult {
-  const rows = entrantsOf(context.model).map((entrant) => ({ entrant, ...timesOf(context, entrant) }));
+  const rows = algorithmResultsOf(context.model).map((algorithmResult) => ({
+    algorithmResult,
+    ...timesOf(context, algorithmResult),
+  }));
   const { timing } = context.model;
   const against = (text: string, value: number, least: number): TemplateResult =>
     html`${text}${least > 0 ? html` <span class="faint">(${format.significant(value / least, 3)}×)</span>` : nothing}`;
-  const row = ({ entrant, times, bounds }: (typeof rows)[number]): TemplateResult => {
-    const { steps, volume, least, formula } = entrant.cost;
+  const row = ({ algorithmResult, times, bounds }: (typeof rows)[number]): TemplateResult => {
+    const { steps, volume, least, formula } = algorithmResult.cost;
     // The least start-ups and bytes are those of one port, as the textbook's bound is.
     const [bound, isBounded] = [bounds[timing] ?? 0, Boolean(bounds[timing])];
     const [leading, other] = [times[timing], times[format.otherModel(timing)]];
     return html`<tr>
-      <th scope="row">${entrant.algorithm.title}</th>
+      <th scope="row">${algorithmResult.algorithm.title}</th>
       <td><strong>${leading === undefined ? "–" : against(format.seconds(leading), leading, bound)}</strong></td>
       <td class="faint">${other === undefined ? "–" : format.seconds(other)}</td>
       <td>${steps}</td>
@@ -54,19 +61,19 @@ export function figures(context: Ready): TemplateResult {
   ];
   return html`<div class="scrolls figures" tabindex="0" role="group" aria-label="Comparison"><table class="results">
     <thead><tr>${rows.some(({ bounds }) => bounds[timing]) ? html`<th scope="col">(× the lower bound)</th>` : html`<td></td>`}${columns.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
-    <tbody>${rows.map((each) => (neverEnds(each.entrant) ? html`<tr><th scope="row">${each.entrant.algorithm.title}</th><td colspan="7">never ends</td></tr>` : row(each)))}</tbody>
+    <tbody>${rows.map((each) => (neverEnds(each.algorithmResult) ? html`<tr><th scope="row">${each.algorithmResult.algorithm.title}</th><td colspan="7">never ends</td></tr>` : row(each)))}</tbody>
   </table>${remarks(rows, timing)}</div>`;
 }
 
 /** Where the other model tells another story: who would win in it, and why a time differs. */
-function remarks(rows: (Times & { entrant: Entrant })[], timing: TimeModel): unknown {
-  const winnerIn = (model: TimeModel): Entrant | undefined => {
+function remarks(rows: (Times & { algorithmResult: AlgorithmResult })[], timing: TimeModel): unknown {
+  const winnerIn = (model: TimeModel): AlgorithmResult | undefined => {
     const [one, other] = rows.map(({ times }) => times[model]);
     if (one === undefined || other === undefined || format.seconds(one) === format.seconds(other))
       return undefined;
-    return rows[one < other ? 0 : 1]?.entrant;
+    return rows[one < other ? 0 : 1]?.algorithmResult;
   };
-  const winner = rows.some(({ entrant }) => neverEnds(entrant))
+  const winner = rows.some(({ algorithmResult }) => neverEnds(algorithmResult))
     ? undefined
     : winnerIn(format.otherModel(timing));
   const upset =
@@ -75,10 +82,10 @@ function remarks(rows: (Times & { entrant: Entrant })[], timing: TimeModel): unk
       : nothing;
   return [
     upset,
-    ...rows.map(({ entrant, survey }) => {
-      const why = survey?.result?.simulation.difference;
+    ...rows.map(({ algorithmResult, simulationReport }) => {
+      const why = simulationReport?.result?.simulation.difference;
       return why
-        ? html`<p class="numbers difference"><b>${entrant.algorithm.title}.</b> ${why}</p>`
+        ? html`<p class="numbers difference"><b>${algorithmResult.algorithm.title}.</b> ${why}</p>`
         : nothing;
     }),
   ];

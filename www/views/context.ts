@@ -1,12 +1,12 @@
 import type { AllreduceError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import type { Problem } from "../core/types.js";
+import type { AsyncTask, TaskOptions } from "../model/async-tasks.js";
 import type { Clock } from "../model/clock.js";
 import type { LiveRun } from "../model/live-run.js";
 import type { Model } from "../model/model.js";
 import type { Place } from "../model/places.js";
 import type { Changes, SettingKey, Settings } from "../model/settings.js";
-import type { Manner, Study } from "../model/studies.js";
 import type { Panel, Section } from "../model/view-keys.js";
 import type { Measurement } from "../workers/measure.js";
 import type { Outcome } from "../workers/outcome.js";
@@ -39,8 +39,8 @@ export interface Transient {
   /** How the open dialog's last action went. */
   outcome: { text: string; isProblem: boolean } | null;
   /** The runs of the Workers tab, and the scenario that they were of. */
-  timing: (Study<Outcome[]> & { fields: Fields; firsts: string[] }) | null;
-  measuring: (Study<Measurement> & { fields: Fields }) | null;
+  timing: (AsyncTask<Outcome[]> & { fields: Fields; firsts: string[] }) | null;
+  measuring: (AsyncTask<Measurement> & { fields: Fields }) | null;
 }
 
 /** What a choice is made from. */
@@ -56,9 +56,9 @@ export interface Decision {
   isReplacement?: boolean;
 }
 
-export type RoomName = Section | "export" | "reports";
+export type LazyPanelName = Section | "export" | "reports";
 
-/** The views in the room `reports`. */
+/** The views in the lazy panel `reports`. */
 export type Report = Exclude<Panel, "stage" | "network" | "grid" | "cost"> | "map" | "overview";
 
 export interface Figure {
@@ -72,7 +72,7 @@ export interface Figure {
 }
 
 /** A view that is loaded on demand, and has a state of its own. */
-export interface Room {
+export interface LazyPanel {
   render(context: Ready, report?: Report): unknown;
   /** What is wrong with input of its own. Nothing runs or is exported while there is one. */
   readonly objection?: AllreduceError | undefined;
@@ -101,7 +101,7 @@ export interface Context {
   /** Set in live mode, with its run once that has been started. */
   live: { run: LiveRun | undefined } | undefined;
   /** Adds a fault and plays. One that `isInstant` can happen in the run that is under way. */
-  harm(fault: string, isInstant: boolean): void;
+  inject(fault: string, isInstant: boolean): void;
   isPlaying: boolean;
   isFullPage: boolean;
   /** Whether the page has been reloaded, and has not moved on since. */
@@ -118,9 +118,12 @@ export interface Context {
   /** The size of the part with this `data-measure`. */
   sizeOf(part: string): Size;
   /** A simulation, which is started if it is new. It is dropped once a drawing no longer asks for it. */
-  study<Verb extends keyof Results>(task: Task<Verb>, manner?: Manner): Study<Results[Verb]> | undefined;
+  asyncTask<Verb extends keyof Results>(
+    task: Task<Verb>,
+    options?: TaskOptions,
+  ): AsyncTask<Results[Verb]> | undefined;
   /** A view that is loaded on demand: none while it loads, or why it did not. */
-  room(name: RoomName): Room | AllreduceError | undefined;
+  lazyPanel(name: LazyPanelName): LazyPanel | AllreduceError | undefined;
   /** On the full page, a change to any input makes an entry in the history. */
   change(changes: Changes): void;
   /** A change that completes the last one, and so makes no entry. */

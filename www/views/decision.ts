@@ -67,5 +67,5 @@ export function decisionBanner(context: Ready): TemplateResult | typeof nothing 
       : []),
   ];
   if (sentences.length === 0) return nothing;
-  return html`<p class="message troubles decision"><span role="status">${sentences.map((each) => html`${each}. `)}</span>${undoButton(context, decision)}</p>`;
+  return html`<p class="message impairments decision"><span role="status">${sentences.map((each) => html`${each}. `)}</span>${undoButton(context, decision)}</p>`;
 }

@@ -8,7 +8,7 @@ import { fateOf } from "./live/picture.js";
 import { momentOf, type Run } from "./run.js";
 
 export function grid(_: Ready, run: Run): TemplateResult {
-  return html`<div class="scrolls" tabindex="0" role="group" aria-label="Grid">${guard([run.take, run.state, String(run.done)], () => table(run))}</div>`;
+  return html`<div class="scrolls" tabindex="0" role="group" aria-label="Grid">${guard([run.recordedRun, run.state, String(run.done)], () => table(run))}</div>`;
 }
 
 function moment({ done }: Run): string {
@@ -18,18 +18,18 @@ function moment({ done }: Run): string {
 }
 
 function table(run: Run): TemplateResult {
-  const [{ cells }, { film }] = [momentOf(run), run.take];
+  const [{ cells }, { recording }] = [momentOf(run), run.recordedRun];
   const state = (participant: number): unknown =>
     run.state === "failed" ? html`<br /><span class="problem">${fateOf(run, participant)}</span>` : nothing;
   const columns = Array.from({ length: Math.max(...cells.map((row) => row.length)) }, (_, at) => at);
   const mostValues = Math.max(1, Math.floor(8 / columns.length));
   return html`<table class="grid">
     <caption class="unseen">Whose data is in each chunk ${moment(run)}</caption>
-    <thead><tr><td></td>${columns.map((at) => html`<th scope="col">${cellName(film, at)}</th>`)}</tr></thead>
+    <thead><tr><td></td>${columns.map((at) => html`<th scope="col">${cellName(recording, at)}</th>`)}</tr></thead>
     <tbody>${cells.map(
       (row, participant) => html`<tr>
-        <th scope="row">${participantName(film, participant)}${state(participant)}</th>
-        ${columns.map((at) => html`<td>${at < row.length ? cellContent(film, row[at], mostValues) : ""}</td>`)}
+        <th scope="row">${participantName(recording, participant)}${state(participant)}</th>
+        ${columns.map((at) => html`<td>${at < row.length ? cellContent(recording, row[at], mostValues) : ""}</td>`)}
       </tr>`,
     )}</tbody>
   </table>`;

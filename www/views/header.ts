@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Context, Transient } from "./context.js";
 import { picker } from "./controls.js";
 import { icon } from "./icons.js";
-import { room } from "./waiting.js";
+import { lazyPanel } from "./waiting.js";
 
 const PAGES: { value: Place; label: string }[] = [
   { value: "explore", label: "Explore" },
@@ -45,7 +45,7 @@ function sections(context: Context): TemplateResult {
 
 export function openDialog(context: Context): unknown {
   const { model, transient } = context;
-  return transient.dialog && model ? room({ ...context, model }, "export") : nothing;
+  return transient.dialog && model ? lazyPanel({ ...context, model }, "export") : nothing;
 }
 
 function themeButtons({ settings: { theme }, change }: Context): TemplateResult {

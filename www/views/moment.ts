@@ -1,5 +1,5 @@
-// What every cell holds at one step of a film.
-import type { Cell, Film } from "../core/types.js";
+// What every cell holds at one step of a recording.
+import type { Cell, Recording } from "../core/types.js";
 
 export interface CellState {
   cell: Cell;
@@ -31,22 +31,28 @@ export function stepsDone({ step, progress }: { step: number; progress: number }
 }
 
 /** `stepsOf` gives the steps of a participant that is further behind than `steps`. */
-export function momentAfter(film: Film, steps: number, stepsOf = (_: number): number => steps): Moment {
-  const chunks = film.chunkElements.length;
-  const cells = film.buffers.map((buffers) =>
+export function momentAfter(
+  recording: Recording,
+  steps: number,
+  stepsOf = (_: number): number => steps,
+): Moment {
+  const chunks = recording.chunkElements.length;
+  const cells = recording.buffers.map((buffers) =>
     new Array<CellState | undefined>(buffers * chunks).fill(undefined),
   );
-  [film.start, ...film.frames.slice(0, steps).map(({ changes }) => changes)].forEach((changes, step) => {
-    for (const { participant, buffer, cell, stale } of changes) {
-      if (step > stepsOf(participant)) continue;
-      const row = cells[participant] ?? [];
-      const at = buffer * chunks + cell.chunk;
-      const isFresh = step > 0 && step === stepsOf(participant) && !stale;
-      row[at] = { cell, isStale: stale, isFresh };
-    }
-  });
+  [recording.start, ...recording.frames.slice(0, steps).map(({ changes }) => changes)].forEach(
+    (changes, step) => {
+      for (const { participant, buffer, cell, stale } of changes) {
+        if (step > stepsOf(participant)) continue;
+        const row = cells[participant] ?? [];
+        const at = buffer * chunks + cell.chunk;
+        const isFresh = step > 0 && step === stepsOf(participant) && !stale;
+        row[at] = { cell, isStale: stale, isFresh };
+      }
+    },
+  );
   return {
     cells,
-    sent: cells.map((_, participant) => film.frames[stepsOf(participant) - 1]?.sent[participant] ?? 0),
+    sent: cells.map((_, participant) => recording.frames[stepsOf(participant) - 1]?.sent[participant] ?? 0),
   };
 }

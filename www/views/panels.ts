@@ -13,7 +13,7 @@ import { networkView } from "./network/view.js";
 import { type Run, runsOf, verdictOf } from "./run.js";
 import { stageView } from "./stage/view.js";
 import { stillIfAsked } from "./still.js";
-import { room, tooLarge } from "./waiting.js";
+import { lazyPanel, tooLarge } from "./waiting.js";
 
 export interface Shown {
   /** The views of each panel, and the one that is on top. */
@@ -32,7 +32,7 @@ export function shownViews({ settings, shows, model }: Ready, isOnePanel: boolea
     return { groups: [], isAlone: true, hasClock: true, hasNetwork: false, offersStage: false };
   // The network stands in for a stage that would be too large.
   const standIn = (view: Panel): Panel =>
-    view === "stage" && !model.take && shows("network") ? "network" : view;
+    view === "stage" && !model.recordedRun && shows("network") ? "network" : view;
   const views = [...new Set((named === "all" ? PANELS.filter(shows) : [named]).map(standIn))];
   const parts =
     isOnePanel || model.compared
@@ -74,7 +74,7 @@ function panel(context: Ready, views: Panel[], active: Panel): TemplateResult {
   if (active === "cost") {
     return html`<div class="card panel cost-panel">
       ${views.length > 1 ? html`<div class="panel-bar tabs">${viewTabs}</div>` : nothing}
-      ${costBar(context, views.length > 1)}${context.settings.axis === "map" ? room(context, "reports", "map") : costView(context)}
+      ${costBar(context, views.length > 1)}${context.settings.axis === "map" ? lazyPanel(context, "reports", "map") : costView(context)}
     </div>`;
   }
   const runs = runsOf(stillIfAsked(context));
@@ -88,9 +88,9 @@ function content(context: Ready, view: Exclude<Panel, "cost">, runs: Run[]): unk
   const [{ compared }, [run]] = [context.model, runs];
   if (view === "network") return html`${networkView(context)}${compared ? figures(context) : nothing}`;
   if (view === "grid")
-    return context.model.take && run ? grid(context, run) : room(context, "reports", "overview");
-  if (view !== "stage") return room(context, "reports", view);
-  if (!context.model.take || !run) return tooLarge(context);
+    return context.model.recordedRun && run ? grid(context, run) : lazyPanel(context, "reports", "overview");
+  if (view !== "stage") return lazyPanel(context, "reports", view);
+  if (!context.model.recordedRun || !run) return tooLarge(context);
   return compared ? comparison(context, runs) : stageView(context, run);
 }
 
@@ -98,15 +98,15 @@ function content(context: Ready, view: Exclude<Panel, "cost">, runs: Run[]): unk
 function status(runs: Run[]): TemplateResult | typeof nothing {
   const run = runs.find((each) => verdictOf(each).isWrong) ?? runs[0];
   if (!run) return nothing;
-  const [{ outcome, take }, { text, isWrong }] = [run, verdictOf(run)];
+  const [{ outcome, recordedRun }, { text, isWrong }] = [run, verdictOf(run)];
   if (!outcome)
     return html`<span class="status not-on-phones" ?data-wrong=${isWrong}>${format.capitalised(text)}</span>`;
   const messages = outcome.sent.reduce((sum, { messages }) => sum + messages, 0);
   const where =
     outcome.engine === "workers"
       ? `Ran on ${format.counted(outcome.threads, "Worker")}`
-      : take.isPreview
+      : recordedRun.isPreview
         ? "Preview"
         : "Ran in one thread";
-  return html`<span class="status not-on-phones" ?data-wrong=${isWrong} title=${text}>${run === runs[0] ? where : run.entrant.algorithm.title}<span class="roomy-only"> · ${format.counted(messages, "message")}</span><span class="wide-only"> · ${text}</span></span>`;
+  return html`<span class="status not-on-phones" ?data-wrong=${isWrong} title=${text}>${run === runs[0] ? where : run.algorithmResult.algorithm.title}<span class="roomy-only"> · ${format.counted(messages, "message")}</span><span class="wide-only"> · ${text}</span></span>`;
 }

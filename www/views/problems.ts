@@ -36,6 +36,6 @@ export function resultBanner(context: Ready): TemplateResult | typeof nothing {
   if (!spoilt || live || !shows("status") || model.proof?.correct === false) return nothing;
   const canShow =
     shows("results") && shows("tabs") && settings.tab !== "results" && viewOf(settings) === "all";
-  return html`<p class="message troubles"><span class="problem" role="status">✗ The result ${format.VERDICTS[spoilt]}.</span>
+  return html`<p class="message impairments"><span class="problem" role="status">✗ The result ${format.VERDICTS[spoilt]}.</span>
     ${canShow ? html`<button @click=${() => change({ tab: "results" })}>See the exact result</button>` : nothing}</p>`;
 }

@@ -3,7 +3,13 @@
 import type { AllreduceError } from "../core/errors.js";
 import type { Change, Verdict } from "../core/types.js";
 import * as format from "../format/index.js";
-import { captionAt, type Entrant, entrantsOf, raceOf, type Take } from "../model/model.js";
+import {
+  type AlgorithmResult,
+  algorithmResultsOf,
+  captionAt,
+  type RecordedRun,
+  raceOf,
+} from "../model/model.js";
 import { hasPassed, type Lane, type Race, secondsAt, timeAt } from "../model/race.js";
 import type { Outcome } from "../workers/outcome.js";
 import type { Ready } from "./context.js";
@@ -18,10 +24,10 @@ export type Scene = Pick<Ready, "model" | "settings" | "isOutdated" | "failure" 
 export type RunState = "ended" | "ready" | "running" | "stuck" | "failed" | "outdated";
 
 export interface Run {
-  entrant: Entrant;
+  algorithmResult: AlgorithmResult;
   state: RunState;
-  /** Its film calls no chunk complete unless the run's values can be trusted. */
-  take: Take;
+  /** Its recording calls no chunk complete unless the run's values can be trusted. */
+  recordedRun: RecordedRun;
   /** Only a run that has ended has one. */
   outcome: Outcome | undefined;
   /** Why it failed. */
@@ -40,37 +46,41 @@ const SOUND: Verdict[] = ["equal", "rounded"];
 /** The verdicts that no mistake in the schedule causes, and so that the chunks' contributors do not show. */
 export const SPOILT: Verdict[] = ["lossy", "nan", "out-of-range", "reordered"];
 
-const unticked = new WeakMap<Take, Take>();
+const unticked = new WeakMap<RecordedRun, RecordedRun>();
 
-function withoutTicks(take: Take): Take {
+function withoutTicks(recordedRun: RecordedRun): RecordedRun {
   const strip = (changes: Change[]): Change[] =>
     changes.map((change) => ({ ...change, cell: { ...change.cell, complete: false } }));
-  const { film } = take;
-  const known = unticked.get(take) ?? {
-    ...take,
-    film: {
-      ...film,
-      start: strip(film.start),
-      frames: film.frames.map((frame) => ({ ...frame, changes: strip(frame.changes) })),
+  const { recording } = recordedRun;
+  const known = unticked.get(recordedRun) ?? {
+    ...recordedRun,
+    recording: {
+      ...recording,
+      start: strip(recording.start),
+      frames: recording.frames.map((frame) => ({ ...frame, changes: strip(frame.changes) })),
     },
   };
-  unticked.set(take, known);
+  unticked.set(recordedRun, known);
   return known;
 }
 
-function stateOf({ isOutdated, failure, live }: Scene, take: Take): RunState {
+function stateOf({ isOutdated, failure, live }: Scene, recordedRun: RecordedRun): RunState {
   if (isOutdated) return "outdated";
   if (failure ?? live?.run?.error) return "failed";
-  if (live && !live.run?.take) return live.run ? "running" : "ready";
-  return take.isStuck ? "stuck" : "ended";
+  if (live && !live.run?.recordedRun) return live.run ? "running" : "ready";
+  return recordedRun.isStuck ? "stuck" : "ended";
 }
 
-function progressOf(scene: Scene, { film }: Take, index: number): Pick<Run, "position" | "done" | "racing"> {
-  const [{ clock, live }, steps] = [scene, film.frames.length];
+function progressOf(
+  scene: Scene,
+  { recording }: RecordedRun,
+  index: number,
+): Pick<Run, "position" | "done" | "racing"> {
+  const [{ clock, live }, steps] = [scene, recording.frames.length];
   const resting = (step: number): Position => ({ step, progress: 1, isAtRest: true });
   if (live) {
-    const done = film.buffers.map((_, at) =>
-      live.run?.take ? steps : (live.run?.standings[at]?.stepsDone ?? 0),
+    const done = recording.buffers.map((_, at) =>
+      live.run?.recordedRun ? steps : (live.run?.statuses[at]?.stepsDone ?? 0),
     );
     return { position: resting(Math.min(...done)), done, racing: undefined };
   }
@@ -79,7 +89,11 @@ function progressOf(scene: Scene, { film }: Take, index: number): Pick<Run, "pos
   if (!race || !lane) {
     const { step, progress, isAtRest } = clock.step > steps ? resting(steps + 1) : clock;
     const done = Math.min(stepsDone({ step, progress }), steps);
-    return { position: { step, progress, isAtRest }, done: film.buffers.map(() => done), racing: undefined };
+    return {
+      position: { step, progress, isAtRest },
+      done: recording.buffers.map(() => done),
+      racing: undefined,
+    };
   }
   const seconds = secondsAt(race.stops, clock);
   const passed = (ends: number[] = []): number =>
@@ -93,53 +107,58 @@ function progressOf(scene: Scene, { film }: Take, index: number): Pick<Run, "pos
         : { step: ended + 1, progress: timeAt(lane.ends, seconds) - ended, isAtRest: false };
   return {
     position,
-    done: film.buffers.map((_, at) => passed(lane.stepEnds[at])),
+    done: recording.buffers.map((_, at) => passed(lane.stepEnds[at])),
     racing: { race, lane, seconds },
   };
 }
 
 /** One for each algorithm that fits the stage. */
 export function runsOf(scene: Scene): Run[] {
-  return entrantsOf(scene.model).flatMap((entrant, index) => {
-    const take = scene.live?.run?.take ?? entrant.take;
-    if (!take) return [];
-    const state = stateOf(scene, take);
+  return algorithmResultsOf(scene.model).flatMap((algorithmResult, index) => {
+    const recordedRun = scene.live?.run?.recordedRun ?? algorithmResult.recordedRun;
+    if (!recordedRun) return [];
+    const state = stateOf(scene, recordedRun);
     const isTrusted =
       ["ended", "ready", "running"].includes(state) &&
-      !take.outcome.checks.some((check) => SPOILT.includes(check));
+      !recordedRun.outcome.checks.some((check) => SPOILT.includes(check));
     return {
-      entrant,
+      algorithmResult,
       state,
-      take: isTrusted ? take : withoutTicks(take),
-      outcome: state === "ended" ? take.outcome : undefined,
+      recordedRun: isTrusted ? recordedRun : withoutTicks(recordedRun),
+      outcome: state === "ended" ? recordedRun.outcome : undefined,
       error: scene.failure ?? scene.live?.run?.error,
       live: scene.live,
-      ...progressOf(scene, take, index),
+      ...progressOf(scene, recordedRun, index),
     };
   });
 }
 
 /** What every cell holds. */
-export function momentOf({ take, done }: Pick<Run, "take" | "done">): Moment {
-  return momentAfter(take.film, Math.max(...done), (participant) => done[participant] ?? 0);
+export function momentOf({ recordedRun, done }: Pick<Run, "take" | "done">): Moment {
+  return momentAfter(recordedRun.recording, Math.max(...done), (participant) => done[participant] ?? 0);
 }
 
 /** How a run went, in a few words. It is empty while that is not known. */
-export function verdictOf({ state, outcome, entrant }: Run): { text: string; isWrong: boolean } {
+export function verdictOf({ state, outcome, algorithmResult }: Run): { text: string; isWrong: boolean } {
   const wrong = (text: string): { text: string; isWrong: boolean } => ({ text, isWrong: true });
   if (state === "outdated") return wrong("out of date");
   if (state === "failed") return wrong("failed ✗");
   if (state === "stuck") return wrong("does not end cleanly ✗");
   if (!outcome) return { text: "", isWrong: false };
   const worst = outcome.checks.find((check) => !SOUND.includes(check));
-  if (entrant.proof?.correct === false || outcome.checks.includes("differs")) return wrong("not correct ✗");
+  if (algorithmResult.proof?.correct === false || outcome.checks.includes("differs"))
+    return wrong("not correct ✗");
   if (worst) return wrong(`the result ${format.VERDICTS[worst]} ✗`);
   return { text: outcome.agree ? "ranks agree ✓" : "ranks’ bits differ", isWrong: false };
 }
 
 /** The caption of a run that is not live. */
-export function replayCaption({ entrant, take, position, racing }: Run): { phase: string; text: string } {
-  if (!racing || position.step <= take.film.frames.length) return captionAt(entrant, position.step);
+export function replayCaption({ algorithmResult, recordedRun, position, racing }: Run): {
+  phase: string;
+  text: string;
+} {
+  if (!racing || position.step <= recordedRun.recording.frames.length)
+    return captionAt(algorithmResult, position.step);
   const { race, lane } = racing;
   const [own, other] = [lane.seconds, race.lanes.find((each) => each !== lane)?.seconds ?? 0];
   const time = format.seconds(own);

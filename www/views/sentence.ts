@@ -11,7 +11,7 @@ import { decisionBanner, undoButton } from "./decision.js";
 import { icon } from "./icons.js";
 import { liveBanner } from "./live/controls.js";
 import { algorithmName, hasField } from "./more.js";
-import { troublesBanner } from "./network/selection.js";
+import { impairmentsBanner } from "./network/selection.js";
 import { PRESET, staged, toAlgorithm, toRanks, toTopology } from "./picks.js";
 import { problemBanner, resultBanner } from "./problems.js";
 
@@ -127,10 +127,10 @@ function refusal(context: Ready, { key, message }: AllreduceError): TemplateResu
 /** The error, unless an open field shows it, and the core's notes. */
 export function messages(context: Ready, isMoreOpen: boolean): TemplateResult {
   const { error, model, isOutdated } = context;
-  const notes = isOutdated ? [] : (model.take?.outcome.notes ?? model.cost.notes);
+  const notes = isOutdated ? [] : (model.recordedRun?.outcome.notes ?? model.cost.notes);
   return html`<div class="messages">
     ${error && !(isMoreOpen && hasField(context, error.key)) ? refusal(context, error) : nothing}
-    ${decisionBanner(context)}${problemBanner(context)}${resultBanner(context)}${troublesBanner(context)}${liveBanner(context)}
+    ${decisionBanner(context)}${problemBanner(context)}${resultBanner(context)}${impairmentsBanner(context)}${liveBanner(context)}
     ${notes.length > 0 ? html`<p class="message" role="status">${notes.join(" ")}</p>` : nothing}
   </div>`;
 }

@@ -1,8 +1,8 @@
 // An algorithm's time in both models, for every view that shows one.
 
-import type { Survey, TimeModel } from "../core/types.js";
-import type { Entrant } from "../model/model.js";
-import type { Study } from "../model/studies.js";
+import type { SimulationReport, TimeModel } from "../core/types.js";
+import type { AsyncTask } from "../model/async-tasks.js";
+import type { AlgorithmResult } from "../model/model.js";
 import type { Ready } from "./context.js";
 
 export interface Times {
@@ -10,15 +10,15 @@ export interface Times {
   times: Record<TimeModel, number | undefined>;
   /** The lower bound, where it holds. */
   bounds: Record<TimeModel, number | undefined>;
-  survey: Study<Survey> | undefined;
+  simulationReport: AsyncTask<SimulationReport> | undefined;
 }
 
-export function timesOf({ study }: Ready, { fields, cost }: Entrant): Times {
-  const survey = study({ verb: "survey", fields });
-  const simulation = survey?.result?.simulation;
+export function timesOf({ asyncTask }: Ready, { fields, cost }: AlgorithmResult): Times {
+  const simulationReport = asyncTask({ verb: "simulationReport", fields });
+  const simulation = simulationReport?.result?.simulation;
   return {
     times: { textbook: cost.seconds, network: simulation?.seconds },
     bounds: { textbook: cost.lowerBound, network: simulation?.textbookBound ?? undefined },
-    survey,
+    simulationReport,
   };
 }

@@ -19,7 +19,10 @@ export function transport(context: Ready, shown: Shown, isCompact: boolean): Tem
   if (!["transport", "caption", "timeline"].some(shows)) return nothing;
   const [run] = runsOf(stillIfAsked(context));
   const { phase, text } = run ? captionOf(run, settings) : captionAt(model, context.clock.step);
-  const [isAlone, isCompared] = [groups.length === 0, Boolean(model.take && model.compared?.take)];
+  const [isAlone, isCompared] = [
+    groups.length === 0,
+    Boolean(model.recordedRun && model.compared?.recordedRun),
+  ];
   const clocks = [
     { value: "steps", label: "Step clock" },
     // One algorithm's timeline shows where its time on the network goes.
@@ -34,12 +37,12 @@ export function transport(context: Ready, shown: Shown, isCompact: boolean): Tem
     shows("clock") &&
     (isAlone || hasNetwork || clock === "model" || isCompared || !isCompact);
   // While playing, announcements would pile up faster than they can be spoken.
-  const announces = context.isPlaying && (context.clock.speed > 0.5 || !model.take) ? "off" : "polite";
+  const announces = context.isPlaying && (context.clock.speed > 0.5 || !model.recordedRun) ? "off" : "polite";
   return html`<div class="card transport" ?data-alone=${isAlone} ?data-compared=${isCompared} data-clock=${run?.racing ? "race" : clock}>
     ${shows("transport") ? buttons(context, shown, run) : nothing}
     <div class="caption-line">
       <p class=${shows("caption") && !isCompared ? "caption" : "unseen"} aria-live=${announces} aria-atomic="true"><strong>${phase}:</strong> ${text} ${invitation(context)}</p>
-      ${shows("live") && shows("transport") && model.take && !model.compared ? liveSwitch(context) : nothing}
+      ${shows("live") && shows("transport") && model.recordedRun && !model.compared ? liveSwitch(context) : nothing}
       ${hasChoice ? picker("Clock", clocks, clock, (value) => change({ clock: value === usual ? null : value })) : nothing}
     </div>
     ${shows("timeline") ? timeline(context, clock === "model") : nothing}
@@ -51,7 +54,7 @@ function invitation({ isPhone, isFullPage, clock, settings, live, shows, go }: R
   const isFirstSight =
     isPhone && isFullPage && clock.step === 0 && !settings.view && !settings.compare && !live;
   return isFirstSight && ["header", "sections", "caption"].every(shows)
-    ? html`<button class="invitation" @click=${() => go("lessons")}>New to this? Take a lesson.</button>`
+    ? html`<button class="invitation" @click=${() => go("lessons")}>New to this? RecordedRun a lesson.</button>`
     : nothing;
 }
 
@@ -76,7 +79,10 @@ function buttons(context: Ready, { offersStage }: Shown, run: Run | undefined): 
   const speed = String(clock.speed);
   const ranks = [
     { value: "", label: "Break a rank" },
-    ...(model.take?.film.buffers ?? []).map((_, rank) => ({ value: String(rank), label: `Rank ${rank}` })),
+    ...(model.recordedRun?.recording.buffers ?? []).map((_, rank) => ({
+      value: String(rank),
+      label: `Rank ${rank}`,
+    })),
   ];
   const inspect = (rank: string): void => {
     // A rank's popup is on the stage.

@@ -1,28 +1,28 @@
 import { reasonOf } from "../core/errors.js";
 import * as format from "../format/index.js";
-import type { Study } from "../model/studies.js";
+import type { AsyncTask } from "../model/async-tasks.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Ready, Report, RoomName } from "./context.js";
+import type { LazyPanelName, Ready, Report } from "./context.js";
 
-/** What stands in for a study that has no result: its progress, or why there will be none. */
+/** What stands in for an async task that has no result: its progress, or why there will be none. */
 export function waiting(
-  study: Study<unknown> | undefined,
+  asyncTask: AsyncTask<unknown> | undefined,
   doing: string,
-  share = study?.share,
+  share = asyncTask?.share,
 ): TemplateResult | typeof nothing {
-  if (!study || study.result) return nothing;
-  const { error } = study;
+  if (!asyncTask || asyncTask.result) return nothing;
+  const { error } = asyncTask;
   if (error && error.code !== "cancelled")
     return html`<p class="waiting" role="status">${format.capitalised(reasonOf(error))}</p>`;
   return html`<p class="waiting">
     ${error ? `${doing} was cancelled.` : html`${doing}… <progress aria-label=${doing} value=${Number.isNaN(share) ? nothing : (share ?? 0)}></progress>`}
-    <button class="quiet" @click=${error ? study.retry : study.cancel}>${error ? "Start again" : "Cancel"}</button>
+    <button class="quiet" @click=${error ? asyncTask.retry : asyncTask.cancel}>${error ? "Start again" : "Cancel"}</button>
   </p>`;
 }
 
 /** A view that is loaded on demand, or what stands in for it. */
-export function room(context: Ready, name: RoomName, report?: Report): unknown {
-  const found = context.room(name);
+export function lazyPanel(context: Ready, name: LazyPanelName, report?: Report): unknown {
+  const found = context.lazyPanel(name);
   if (found && "render" in found) return found.render(context, report);
   if (found) return html`<p class="notice problem" role="alert">${found.message}</p>`;
   return name === "export" ? nothing : html`<p class="notice" role="status">Loading…</p>`;

@@ -2,7 +2,7 @@
 import { messagesInCurves, messagesToFollow } from "../../pkg/core.js";
 import { toError } from "../core/errors.js";
 import { withCore } from "../core/load.js";
-import { orWithoutWorkers, withCrew } from "./pool.js";
+import { orWithoutWorkers, withLease } from "./pool.js";
 import { type CoreResults, perform, type Task } from "./tasks.js";
 
 /** Following this many messages takes a frame or two. */
@@ -38,7 +38,7 @@ export function delegate<Verb extends keyof CoreResults>(
   otherwise: () => CoreResults[Verb] = () => perform(task),
 ): Promise<CoreResults[Verb]> {
   return orWithoutWorkers(
-    withCrew((crew) => crew.analyst(task, onProgress), false, signal),
+    withLease((lease) => lease.analyst(task, onProgress), false, signal),
     otherwise,
   );
 }

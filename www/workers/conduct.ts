@@ -2,10 +2,10 @@
 import type { Coordinator, Supervisor } from "../../pkg/core.js";
 import { AllreduceError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
-import type { Brief, Engine } from "../core/types.js";
+import type { Engine, RunInfo } from "../core/types.js";
+import { MessageRouter } from "./message-router.js";
 import type { Host, Watcher } from "./protocol.js";
-import type { Checked, Recording } from "./recording.js";
-import { Switchboard } from "./switchboard.js";
+import type { Checked, RunData } from "./run-data.js";
 
 /** The threads, or the one in-process port, that a run's ranks live behind. */
 export interface Hosts {
@@ -16,10 +16,10 @@ export interface Hosts {
   check(rank: number, output: ArrayBuffer): Promise<Checked>;
 }
 
-export interface Manner {
+export interface RunOptions {
   signal?: AbortSignal | undefined;
   /** Whether the ranks keep logs for the stage. */
-  isFilmed?: boolean;
+  isRecorded?: boolean;
   watcher?: Watcher | undefined;
   /** Whether the time is taken over batches of runs, for clocks that are too coarse for one. */
   isBatched?: boolean;
@@ -39,51 +39,51 @@ const median = (times: number[]): number => {
 
 export async function conduct(
   coordinator: Coordinator,
-  brief: Brief,
+  runInfo: RunInfo,
   hosts: Hosts,
-  manner: Manner,
-): Promise<Recording> {
-  const board = new Switchboard(hosts.ports, hosts.supervisor, brief.timeout, manner.watcher);
+  options: RunOptions,
+): Promise<RunData> {
+  const board = new MessageRouter(hosts.ports, hosts.supervisor, runInfo.timeout, options.watcher);
   const cancel = (): void => board.cancel(new AllreduceError("cancelled", "It was cancelled."));
-  manner.signal?.addEventListener("abort", cancel);
+  options.signal?.addEventListener("abort", cancel);
   try {
-    if (manner.signal?.aborted) cancel();
-    hosts.supervisor.admit(await load(board, coordinator, manner));
-    manner.watcher?.onStart(board);
-    const batched = manner.isBatched ? await timeBatches(board) : undefined;
-    const times = await time(board, brief.repeat);
+    if (options.signal?.aborted) cancel();
+    hosts.supervisor.admit(await load(board, coordinator, options));
+    options.watcher?.onStart(board);
+    const batched = options.isBatched ? await timeBatches(board) : undefined;
+    const times = await time(board, runInfo.repeat);
     const reports = (await board.askAll(() => "release")).flatMap(({ report }) => report ?? []);
-    const results = await collect(board, hosts, brief.twins);
+    const results = await collect(board, hosts, runInfo.twins);
     const logs = reports.flatMap((report) => report.logs);
     return {
-      brief,
+      runInfo,
       engine: hosts.engine,
       threads: hosts.ports.length,
       ...times,
       seconds: batched ?? times.seconds,
       traffic: reports.flatMap((report) => report.traffic),
       ...results,
-      film: manner.isFilmed ? coordinator.film(logs, results.rows) : null,
+      recording: options.isRecorded ? coordinator.recording(logs, results.rows) : null,
     };
   } catch (thrown) {
     throw await board.abort(thrown);
   } finally {
-    manner.signal?.removeEventListener("abort", cancel);
+    options.signal?.removeEventListener("abort", cancel);
     board.hangUp();
   }
 }
 
 /** Gives each host the scenario and the rows of its own ranks only. They answer with their tensors. */
 async function load(
-  board: Switchboard,
+  board: MessageRouter,
   coordinator: Coordinator,
-  { isFilmed, watcher }: Manner,
+  { isRecorded, watcher }: RunOptions,
 ): Promise<string> {
   const fields: Fields = coordinator.publicFields();
   const common = {
     fields,
     run: ++runs,
-    logged: Boolean(isFilmed),
+    logged: Boolean(isRecorded),
     relayed: board.isRelayed,
     watched: Boolean(watcher),
   };
@@ -95,19 +95,19 @@ async function load(
   return replies.map(({ ready }) => ready).join("\n");
 }
 
-async function race(board: Switchboard, order: unknown, onArrival?: (host: number) => void): Promise<void> {
+async function race(board: MessageRouter, order: unknown, onArrival?: (host: number) => void): Promise<void> {
   board.isRunning = true;
   await board.askAll(() => order, onArrival);
   board.isRunning = false;
 }
 
-async function rewind(board: Switchboard): Promise<void> {
+async function rewind(board: MessageRouter): Promise<void> {
   const order = { rewind: ++runs };
   await board.askAll(() => order);
 }
 
 /** From a common start until the last rank reaches the barrier, and until each does. */
-async function time(board: Switchboard, repeat: number): Promise<Pick<Recording, "seconds" | "rankSeconds">> {
+async function time(board: MessageRouter, repeat: number): Promise<Pick<RunData, "seconds" | "rankSeconds">> {
   const [times, byHost] = [[] as number[], board.shares.map((): number[] => [])];
   for (let round = 0; round < repeat; round++) {
     if (round > 0) await rewind(board);
@@ -125,7 +125,7 @@ async function time(board: Switchboard, repeat: number): Promise<Pick<Recording,
 }
 
 /** The time of one run among many back to back. The first batches, which are too short, warm up. */
-async function timeBatches(board: Switchboard): Promise<number> {
+async function timeBatches(board: MessageRouter): Promise<number> {
   const times: number[] = [];
   for (let rounds = 1, isWarm = false; times.length < BATCHES; isWarm = true) {
     const start = performance.now();
@@ -140,10 +140,10 @@ async function timeBatches(board: Switchboard): Promise<number> {
 
 /** Fetches each distinct output once. A twin's buffer is lent to the host, which compares in place. */
 async function collect(
-  board: Switchboard,
+  board: MessageRouter,
   hosts: Hosts,
   twins: number[],
-): Promise<Pick<Recording, "rows" | "checks" | "agree">> {
+): Promise<Pick<RunData, "rows" | "checks" | "agree">> {
   const results: Checked[] = [];
   for (const [rank, twin] of twins.entries()) {
     const lent = results[twin];

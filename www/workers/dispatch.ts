@@ -2,11 +2,11 @@
 import { Coordinator, serveRanks } from "../../pkg/core.js";
 import type { Fields } from "../core/fields.js";
 import { withCore } from "../core/load.js";
-import type { Brief } from "../core/types.js";
+import type { RunInfo } from "../core/types.js";
 import { LIGHT_MESSAGES } from "./analyse.js";
-import { conduct, type Hosts, type Manner } from "./conduct.js";
-import { type Crew, orWithoutWorkers, withCrew, withOwnCrew } from "./pool.js";
-import type { Recording } from "./recording.js";
+import { conduct, type Hosts, type RunOptions } from "./conduct.js";
+import { orWithoutWorkers, type WorkerLease, withLease, withOwnLease } from "./pool.js";
+import type { RunData } from "./run-data.js";
 import type { Port } from "./thread.js";
 
 /** A run on this much data takes a few frames at most. */
@@ -18,16 +18,16 @@ const MOST_WORKERS = 64;
 const NO_WORKERS = "Workers are not available here, so the ranks took turns in one thread.";
 
 /** Runs a scenario on the engine that it asks for, or in one thread where there are no Workers. */
-export function record(fields: Fields, manner: Manner): Promise<Recording> {
+export function record(fields: Fields, options: RunOptions): Promise<RunData> {
   return withCore(async () => {
     const coordinator = new Coordinator(fields);
     try {
-      if (manner.isFilmed) coordinator.admitToStage();
-      const brief: Brief = coordinator.brief();
+      if (options.isRecorded) coordinator.admitToStage();
+      const runInfo: RunInfo = coordinator.runInfo();
       // Ranks on Workers would only time out. In one thread the stage can show how far they get.
-      if (brief.stall && !manner.isFilmed && !manner.watcher) throw brief.stall;
-      const engine = brief.stall && manner.isFilmed ? "single-thread" : (brief.engine ?? "workers");
-      const isLarge = brief.dataBytes > LIGHT_BYTES || brief.messages > LIGHT_MESSAGES;
+      if (runInfo.stall && !options.isRecorded && !options.watcher) throw runInfo.stall;
+      const engine = runInfo.stall && options.isRecorded ? "single-thread" : (runInfo.engine ?? "workers");
+      const isLarge = runInfo.dataBytes > LIGHT_BYTES || runInfo.messages > LIGHT_MESSAGES;
       const checkHere: Hosts["check"] = async (rank, buffer) => ({
         buffer,
         verdict: coordinator.check(rank, buffer),
@@ -35,40 +35,40 @@ export function record(fields: Fields, manner: Manner): Promise<Recording> {
       const on = async (
         most: number,
         hire: (count: number) => Promise<Omit<Hosts, "supervisor">>,
-      ): Promise<Recording> => {
+      ): Promise<RunData> => {
         const supervisor = coordinator.supervise(most);
         try {
           return await conduct(
             coordinator,
-            brief,
+            runInfo,
             { ...(await hire(supervisor.ends().length)), supervisor },
-            manner,
+            options,
           );
         } finally {
           supervisor.free();
         }
       };
-      const here = (): Promise<Recording> =>
+      const here = (): Promise<RunData> =>
         inThisThread((port) =>
           on(1, async () => ({ engine: "single-thread", ports: [port], check: checkHere })),
         );
       if (engine === "single-thread" && !isLarge) return await here();
 
-      const withWorkers = (crew: Crew): Promise<Recording> =>
+      const withWorkers = (lease: WorkerLease): Promise<RunData> =>
         on(engine === "workers" ? MOST_WORKERS : 1, async (count) => ({
           engine,
-          ports: await crew.hosts(count),
+          ports: await lease.hosts(count),
           check: isLarge
-            ? (rank, output) => crew.analyst({ verb: "check", fields, rank, output })
+            ? (rank, output) => lease.analyst({ verb: "check", fields, rank, output })
             : checkHere,
         }));
       // A run that is watched lasts as long as its watcher likes, so it must not hold up the pool.
-      const attempt = manner.watcher
-        ? withOwnCrew(withWorkers)
-        : withCrew(withWorkers, isLarge, manner.signal);
-      const recording = await orWithoutWorkers(attempt, here);
-      if (recording.engine !== engine) brief.notes.push(NO_WORKERS);
-      return recording;
+      const attempt = options.watcher
+        ? withOwnLease(withWorkers)
+        : withLease(withWorkers, isLarge, options.signal);
+      const runData = await orWithoutWorkers(attempt, here);
+      if (runData.engine !== engine) runInfo.notes.push(NO_WORKERS);
+      return runData;
     } finally {
       coordinator.free();
     }

@@ -1,12 +1,12 @@
 // Times a scenario's algorithm on this machine's Workers over a range of sizes, and fits the textbook model to that.
 import * as core from "../../pkg/core.js";
 import { AllreduceError } from "../core/errors.js";
-import { type Fields, LISTINGS } from "../core/fields.js";
+import { EXPLICIT_SCHEDULES, type Fields } from "../core/fields.js";
 import { withCore } from "../core/load.js";
 import type { Cost, Engine, Fit } from "../core/types.js";
 import type { CallOptions } from "./analyse.js";
 import { record } from "./dispatch.js";
-import { inWorkshop } from "./prepare.js";
+import { inTools } from "./prepare.js";
 
 /** What was timed, and the α and bandwidth that explain it best. They describe this machine, not a network. */
 export interface Measurement extends Fit {
@@ -21,7 +21,16 @@ const SIZES = [10, 12, 14, 16, 18, 20, 22, 24].map((power) => 2 ** power);
 const MOST_BYTES = 2 ** 27;
 const MOST_RANKS = 64;
 /** The keys that say what runs. The others would change its size, slow it or break it. */
-const KEPT = [LISTINGS, "collective", "algorithm", "root", "library", "topology", "preset", "engine"];
+const KEPT = [
+  EXPLICIT_SCHEDULES,
+  "collective",
+  "algorithm",
+  "root",
+  "library",
+  "topology",
+  "preset",
+  "engine",
+];
 
 export async function measure(given: Fields, { signal, onProgress }: CallOptions): Promise<Measurement> {
   const { ranks }: Cost = await withCore(() => core.cost(given, 0));
@@ -40,14 +49,17 @@ export async function measure(given: Fields, { signal, onProgress }: CallOptions
     onProgress?.(points.length / 2 / sizes.length);
     // An alltoall needs equal blocks.
     const count = ranks * Math.ceil(size / 4 / ranks);
-    const { seconds, engine, threads, brief, checks } = await record([...fields, ["count", String(count)]], {
-      signal,
-      isBatched: true,
-    });
+    const { seconds, engine, threads, runInfo, checks } = await record(
+      [...fields, ["count", String(count)]],
+      {
+        signal,
+        isBatched: true,
+      },
+    );
     if (checks.includes("differs"))
       throw new AllreduceError("internal", "A run gave a wrong result, so its time means nothing.");
     points.push(4 * count, seconds);
-    last = { algorithm: brief.algorithm, ranks, engine, threads };
+    last = { algorithm: runInfo.algorithm, ranks, engine, threads };
   }
-  return { ...(await inWorkshop({ verb: "sweep", fields, points }, signal)), ...last } as Measurement;
+  return { ...(await inTools({ verb: "sweep", fields, points }, signal)), ...last } as Measurement;
 }

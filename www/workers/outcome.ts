@@ -1,5 +1,5 @@
 import type { Dtype, Engine, Verdict } from "../core/types.js";
-import type { Recording, Traffic } from "./recording.js";
+import type { RunData, Traffic } from "./run-data.js";
 
 type NumberArray = Uint8Array | Int32Array | BigInt64Array | Float32Array | Float64Array;
 
@@ -65,29 +65,29 @@ function plain(value: number | bigint): number | string {
   return typeof value === "number" || Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
 }
 
-function toRows({ rows, brief }: Recording): Row[] {
-  const isSmall = brief.shape.reduce((values, axis) => values * axis, rows.length) <= MOST_PLAIN_VALUES;
+function toRows({ rows, runInfo }: RunData): Row[] {
+  const isSmall = runInfo.shape.reduce((values, axis) => values * axis, rows.length) <= MOST_PLAIN_VALUES;
   const decode = (buffer: ArrayBuffer): Row => {
-    if (brief.op === "concat") return new TextDecoder().decode(buffer).split("\n").slice(0, -1);
-    const view = VIEWS[brief.dtype](buffer);
+    if (runInfo.op === "concat") return new TextDecoder().decode(buffer).split("\n").slice(0, -1);
+    const view = VIEWS[runInfo.dtype](buffer);
     return isSmall ? Array.from(view as ArrayLike<number | bigint>, plain) : view;
   };
   const decoded = new Map([...new Set(rows)].map((buffer) => [buffer, decode(buffer)]));
   return rows.map((buffer) => decoded.get(buffer) ?? []).map((row) => (isSmall ? row.slice() : row));
 }
 
-export function toOutcome(recording: Recording): Outcome {
-  const { brief, agree, checks, traffic, engine, threads, seconds, rankSeconds } = recording;
-  const sent = Array.from({ length: brief.participants }, () => ({ messages: 0, bytes: 0 }));
+export function toOutcome(runData: RunData): Outcome {
+  const { runInfo, agree, checks, traffic, engine, threads, seconds, rankSeconds } = runData;
+  const sent = Array.from({ length: runInfo.participants }, () => ({ messages: 0, bytes: 0 }));
   for (const [source, , messages, bytes] of traffic) {
     const total = sent[source];
     if (total) sent[source] = { messages: total.messages + messages, bytes: total.bytes + bytes };
   }
-  const { algorithm, ids, shape, notes } = brief;
+  const { algorithm, ids, shape, notes } = runInfo;
   return {
     algorithm,
     ids,
-    outputs: toRows(recording),
+    outputs: toRows(runData),
     shape,
     agree,
     checks,

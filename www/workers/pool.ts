@@ -13,7 +13,7 @@ import { type Opening, startThread, type Thread } from "./thread.js";
 const IDLE_MS = 2000;
 
 /** What a job can ask for. */
-export interface Crew {
+export interface WorkerLease {
   /** Workers that host ranks. */
   hosts(count: number): Promise<Thread[]>;
   /** Does a task in a Worker that hosts no rank. */
@@ -48,7 +48,7 @@ export function endIdleWorkers(): void {
   if (waiting === 0) endAll();
 }
 
-function crewUntil(signal: AbortSignal | undefined, module: WebAssembly.Module, pool = shared): Crew {
+function leaseUntil(signal: AbortSignal | undefined, module: WebAssembly.Module, pool = shared): WorkerLease {
   const hire = (role: Opening["role"], count: number): Promise<Thread[]> => {
     signal?.throwIfAborted();
     while (pool[role].length < count) pool[role].push(startThread(source, { role, module }));
@@ -74,8 +74,8 @@ function crewUntil(signal: AbortSignal | undefined, module: WebAssembly.Module, 
 }
 
 /** Lends the Workers to a job when its turn comes. Wasm memory never shrinks, so `isLarge` ends them afterwards. */
-export function withCrew<T>(
-  job: (crew: Crew) => Promise<T>,
+export function withLease<T>(
+  job: (lease: WorkerLease) => Promise<T>,
   isLarge: boolean,
   signal?: AbortSignal,
 ): Promise<T> {
@@ -96,23 +96,23 @@ export function withCrew<T>(
 }
 
 /** Gives a job Workers of its own, and ends them after it. */
-export async function withOwnCrew<T>(job: (crew: Crew) => Promise<T>): Promise<T> {
+export async function withOwnLease<T>(job: (lease: WorkerLease) => Promise<T>): Promise<T> {
   const own: Pool = { ranks: [], analyst: [] };
   try {
-    return await job(crewUntil(undefined, await loadCore(), own));
+    return await job(leaseUntil(undefined, await loadCore(), own));
   } finally {
     forEachThread((thread) => thread.end(), own);
   }
 }
 
-async function lend<T>(job: (crew: Crew) => Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+async function lend<T>(job: (lease: WorkerLease) => Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   const cancellation = new AllreduceError("cancelled", "It was cancelled.");
   if (signal?.aborted) throw cancellation;
   // Ending its Workers makes the job fail.
   signal?.addEventListener("abort", endAll);
   try {
     forEachThread((thread) => thread.hold(true));
-    return await job(crewUntil(signal, await loadCore()));
+    return await job(leaseUntil(signal, await loadCore()));
   } catch (error) {
     // Some may be dead or stalled.
     endAll();

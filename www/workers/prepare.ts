@@ -1,12 +1,12 @@
-// The way to the workshop, which is only loaded once it is needed.
+// The way to the tools, which is only loaded once it is needed.
 import { composed, type Fields, programIn, textIn } from "../core/fields.js";
-import type { Order, Products } from "../workshop/orders.js";
+import type { ToolRequest, ToolResponses } from "../tools/requests.js";
 
-export async function inWorkshop<Verb extends Order["verb"]>(
-  order: Order & { verb: Verb },
+export async function inTools<Verb extends ToolRequest["verb"]>(
+  request: ToolRequest & { verb: Verb },
   signal?: AbortSignal,
-): Promise<Products[Verb]> {
-  return (await import("../workshop/client.js")).place<Verb>(order, signal);
+): Promise<ToolResponses[Verb]> {
+  return (await import("../tools/client.js")).place<Verb>(request, signal);
 }
 
 /** A scenario as the core takes it. With `isCharted`, a program is recorded for other numbers of ranks too. */
@@ -16,5 +16,5 @@ export async function prepare(given: Fields, signal?: AbortSignal, isCharted = f
     textIn(fields, "schedule") || /[\n\r<]|name=/i.test(textIn(fields, "topology")?.trim() ?? "");
   const isPlain =
     programIn(fields) === undefined && !hasFile && !fields.some(([key]) => key.startsWith("packed-"));
-  return isPlain ? fields : inWorkshop({ verb: "resolve", fields, isCharted }, signal);
+  return isPlain ? fields : inTools({ verb: "resolve", fields, isCharted }, signal);
 }

@@ -1,11 +1,11 @@
 // What a host says to the hub. The other side of this conversation is src/wasm/host.rs.
 import type { Failure } from "../core/errors.js";
-import type { RankState, Standing } from "../core/types.js";
-import type { Traffic } from "./recording.js";
+import type { RankState, RankStatus } from "../core/types.js";
+import type { Traffic } from "./run-data.js";
 import type { Port } from "./thread.js";
 
 /** Without a buffer, it says that the receive of an unbuffered send is posted. */
-export type Payload = [
+export type WireMessage = [
   run: number,
   serial: number,
   from: number,
@@ -18,12 +18,12 @@ export type Payload = [
 
 export interface Reply {
   ready?: string;
-  payload?: Payload;
+  payload?: WireMessage;
   busy?: null;
   beat?: boolean;
-  standings?: Standing[];
+  statuses?: RankStatus[];
   stopped?: [participant: number, state: RankState, seconds: number | null];
-  aborted?: Standing[];
+  aborted?: RankStatus[];
   failed?: Failure;
   report?: { traffic: Traffic[]; logs: unknown[] };
   output?: { own: ArrayBuffer | null; twin: ArrayBuffer | null };
@@ -49,7 +49,7 @@ export interface Transit {
 export interface Watcher {
   /** The seconds that a message should take. */
   pace(): number;
-  onStanding(standing: Standing): void;
+  onStatus(status: RankStatus): void;
   /** A message has set out. It is on its way until `onLanding`. */
   onTransit(transit: Transit): void;
   onLanding(transit: Transit, isLost: boolean): void;
@@ -62,5 +62,5 @@ export interface Controls {
   /** Stops and starts the hub's clock, and with it all messages and timeouts. */
   hold(isHeld: boolean): void;
   /** Has a fault happen at once. */
-  harm(fault: string): void;
+  inject(fault: string): void;
 }

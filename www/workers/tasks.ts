@@ -5,20 +5,20 @@ import type { Fields } from "../core/fields.js";
 import type {
   Axis,
   Chart,
-  Contest,
   Cost,
   Curves,
   Drawing,
   Overview,
   Proof,
+  Ranking,
   Rounding,
   Series,
   Simulation,
-  Survey,
+  SimulationReport,
   TimeModel,
   Timetable,
 } from "../core/types.js";
-import type { Checked } from "./recording.js";
+import type { Checked } from "./run-data.js";
 import type { Port } from "./thread.js";
 
 export interface Task<Verb extends keyof Results = keyof Results> {
@@ -29,9 +29,9 @@ export interface Task<Verb extends keyof Results = keyof Results> {
   /** For `curves`, `chart` and `marks`. */
   rivals?: string | undefined;
   axis?: Axis;
-  /** For `contest` and `timetable`: the network model unless it says otherwise. */
+  /** For `ranking` and `timetable`: the network model unless it says otherwise. */
   timing?: TimeModel;
-  /** For `contest`. */
+  /** For `ranking`. */
   ranks?: number;
   bytes?: number;
   /** For `drawing`: the width of its frame over the height. */
@@ -43,10 +43,10 @@ export interface Task<Verb extends keyof Results = keyof Results> {
   output?: ArrayBuffer;
 }
 
-/** The first screen needs none of these, so they are in the workshop's module. */
-export interface WorkshopResults {
+/** The first screen needs none of these, so they are in the tools' module. */
+export interface ToolsResults {
   prove: Proof;
-  contest: Contest;
+  ranking: Ranking;
   rounding: Rounding;
   /** The keys that change when a rank is taken away. */
   without: [key: string, value: string | null][];
@@ -57,7 +57,7 @@ export interface CoreResults {
   curves: Curves;
   check: Checked;
   simulate: Simulation;
-  survey: Survey;
+  simulationReport: SimulationReport;
   marks: Series[];
   chart: Chart;
   timetable: Timetable;
@@ -65,7 +65,7 @@ export interface CoreResults {
   drawing: Drawing;
 }
 
-export type Results = CoreResults & WorkshopResults;
+export type Results = CoreResults & ToolsResults;
 
 /** Hears the share of a task that is done, after about each millisecond of it, and says whether to go on. */
 export type Progress = (share: number) => boolean;
@@ -87,7 +87,7 @@ export function perform<Verb extends keyof CoreResults>(
     curves: () => core.curves(fields, rivals),
     check: () => ({ buffer: output, verdict: core.check(fields, rank, output) }),
     simulate: () => core.simulate(fields, progress),
-    survey: () => core.survey(fields, progress),
+    simulationReport: () => core.simulationReport(fields, progress),
     marks: () => core.marks(fields, rivals, task.axis === "ranks", progress),
     chart: () => core.chart(fields, rivals, task.axis === "ranks", progress),
     timetable: () => core.timetable(fields, task.timing === "textbook"),

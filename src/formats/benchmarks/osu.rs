@@ -7,7 +7,7 @@ use crate::formats::text::{Text, Warnings};
 
 pub fn read(text: &Text, marks: Marks, warnings: &mut Warnings) -> Findings {
     let (mut found, mut columns) = (Findings::default(), None::<Columns>);
-    let (mut is_allreduce, mut hint, mut is_listing_ranks) = (None, None, false);
+    let (mut is_allreduce, mut hint, mut lists_ranks) = (None, None, false);
     for (number, line) in text.lines() {
         let spaced = if line.contains("OSU") { words(line).join(" ") } else { String::new() };
         if let Some((_, title)) =
@@ -37,8 +37,8 @@ pub fn read(text: &Text, marks: Marks, warnings: &mut Warnings) -> Findings {
                 .split_whitespace()
                 .next()
                 .and_then(|rank| rank.parse::<u16>().ok())
-                .filter(|_| is_listing_ranks);
-            (hint, is_listing_ranks) = (
+                .filter(|_| lists_ranks);
+            (hint, lists_ranks) = (
                 rank.map(|rank| usize::from(rank) + 1).or(hint),
                 rank.is_some() || said.contains("Rank"),
             );

@@ -3,7 +3,7 @@
 use super::script::{Entry, Operation, Script};
 use crate::cost::{Hardware, follow};
 use crate::error::{Error, Result};
-use crate::schedule::{Layout, Listing, Source, Span, Step};
+use crate::schedule::{ExplicitSchedule, Layout, Source, Span, Step};
 use crate::table::{Queues, key};
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ const LONGEST_NAME: usize = 40;
 /// A script on the step clock.
 pub struct Arranged {
     /// The schedule.
-    pub listing: Listing,
+    pub explicit_schedule: ExplicitSchedule,
     /// The tick of each participant's each step.
     pub ticks: Vec<Vec<usize>>,
     /// For each participant's each step, the send that each write receives.
@@ -74,7 +74,7 @@ pub fn arrange(script: &Script) -> Result<Arranged> {
     let written =
         entries().flat_map(|entry| &entry.step.writes).map(|write| length(&write.span) as u64);
     let on_their_way = sent.div_ceil(script.chunks() as u64 * participants.len() as u64);
-    let mut listing = Listing {
+    let mut explicit_schedule = ExplicitSchedule {
         ranks: script.ranks.len(),
         on_switches: script.helpers.iter().map(|helper| helper.0).collect(),
         rules: script.rules.clone(),
@@ -89,8 +89,8 @@ pub fn arrange(script: &Script) -> Result<Arranged> {
         phases: phases(&participants, &ticks),
         lanes,
     };
-    listing.critical = critical(&listing);
-    Ok(Arranged { listing, ticks, senders })
+    explicit_schedule.critical = critical(&explicit_schedule);
+    Ok(Arranged { explicit_schedule, ticks, senders })
 }
 
 /// Pairs messages first in, first out per sender, receiver and tag.
@@ -211,8 +211,8 @@ fn phases(participants: &[&[Entry]], ticks: &[Vec<usize>]) -> Vec<(String, usize
 }
 
 /// Times it three times, with only start-ups, only transfers and only combining taking any time.
-fn critical(listing: &Listing) -> [usize; 3] {
-    let schedule = Arc::new(listing.clone()).schedule();
+fn critical(explicit_schedule: &ExplicitSchedule) -> [usize; 3] {
+    let schedule = Arc::new(explicit_schedule.clone()).schedule();
     let slices = schedule.split.chunks() as u64;
     let layout =
         Layout { split: schedule.split.clone(), slices, slice_elements: 1, element_bytes: 1 };

@@ -1,6 +1,6 @@
 use crate::support::*;
 use allreduce_playground::data::{Dtype, Op};
-use allreduce_playground::execute::{Job, Status, Verdict, block_parcel};
+use allreduce_playground::execute::{Job, Status, Verdict, block_payload};
 use allreduce_playground::scenario::KEYS;
 use allreduce_playground::{Scenario, catalogue, cost, run};
 use proptest::prelude::*;
@@ -40,7 +40,7 @@ proptest! {
     fn the_order_of_delivery_does_not_change_a_bit(link in links(), picks in prop::collection::vec(any::<Index>(), 64)) {
         let job = Job::new(scenario(&link)).unwrap();
         let schedule = &job.plan.schedule;
-        let mut groups: Vec<_> = (0..schedule.participants()).map(|id| job.group(id..id + 1, block_parcel, false)).collect();
+        let mut groups: Vec<_> = (0..schedule.participants()).map(|id| job.group(id..id + 1, block_payload, false)).collect();
         let mut in_flight = Vec::new();
         let advance = |group: &mut allreduce_playground::execute::Group<_>, in_flight: &mut Vec<_>| {
             group.advance(job.program(), u64::MAX, &mut |_, _, _| true, &mut |envelope| in_flight.push(envelope))
@@ -74,7 +74,7 @@ proptest! {
         match Scenario::parse([(key.name, text.as_str())]) {
             Ok(scenario) if scenario.ranks < 100 => prop_assert!(cost(&scenario).is_ok_and(|cost| cost.seconds.is_finite()) || key.name == "algorithm"),
             Ok(_) => {}
-            Err(error) => prop_assert!(error.message.starts_with(key.name) && !error.message.contains('\n'), "{error}"),
+            Err(error) => prop_assert!(error.to_string().starts_with(key.name) && !error.to_string().contains('\n'), "{error}"),
         }
     }
 }

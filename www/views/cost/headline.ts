@@ -10,18 +10,18 @@ import type { Times } from "../times.js";
 export function headline(
   context: Ready,
   timing: TimeModel,
-  { times, bounds, survey }: Times,
+  { times, bounds, simulationReport }: Times,
 ): TemplateResult {
   const { cost } = context.model;
-  const [other, simulation] = [format.otherModel(timing), survey?.result?.simulation];
+  const [other, simulation] = [format.otherModel(timing), simulationReport?.result?.simulation];
   const [seconds, bound] = [times[timing], bounds[timing]];
   const said = (time: number | undefined): string =>
-    time === undefined ? (survey?.error ? "–" : "…") : format.seconds(time);
+    time === undefined ? (simulationReport?.error ? "–" : "…") : format.seconds(time);
   const ratio =
     seconds && bound ? html`<br />${format.significant(seconds / bound, 3)} × the lower bound` : nothing;
   const beside = html`${other === "network" ? "◇ Network" : "Textbook"}<br /><b>${said(times[other])}</b>`;
   const lead = (): void => context.change({ timing: other === cost.timing ? null : other });
-  const canSwitch = context.shows("timing") && context.shows("rivals") && !survey?.error;
+  const canSwitch = context.shows("timing") && context.shows("rivals") && !simulationReport?.error;
   return html`<div class="formula" data-timing=${timing}>
     <p class="total"><strong>${said(seconds)}</strong> <span>${timing === "network" ? "Network model" : "Textbook model, topology ignored"}${ratio}</span>
       ${canSwitch ? html`<button class="quiet simulated" title="Let this model lead" @click=${lead}>${beside}</button>` : html`<span class="simulated">${beside}</span>`}</p>

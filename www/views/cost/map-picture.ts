@@ -1,7 +1,7 @@
 // Sizes against ranks, with the algorithm that wins each cell, or that a library would choose.
 
 import { translated } from "../../conventions.js";
-import type { Catalogue, Contest, ContestEntry, MapAxes, TimeModel } from "../../core/types.js";
+import type { Catalogue, MapAxes, Ranking, RankingEntry, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { splitChoice } from "../../model/settings.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
@@ -9,7 +9,7 @@ import type { Size } from "../context.js";
 
 export interface WinnerMap extends MapAxes {
   /** Row after row, as far as they are known. */
-  contests: (Contest | undefined)[];
+  rankings: (Ranking | undefined)[];
   /** A library, or else the fastest is shown. */
   chooser: string | undefined;
   catalogue: Catalogue;
@@ -18,7 +18,7 @@ export interface WinnerMap extends MapAxes {
 export interface Cell {
   ranks: number;
   bytes: number;
-  entry: ContestEntry;
+  entry: RankingEntry;
   /** Its place, and all that is known of it in words. */
   box: { left: number; top: number; width: number; height: number };
   words: string;
@@ -42,28 +42,28 @@ function short(algorithm: string): string {
 export function cellsOf(map: WinnerMap, size: Size): Cell[] {
   const { sizes, ranks: rows, chooser } = map;
   const [width, height] = [(size.width - LEFT) / sizes.length, (size.height - BOTTOM) / rows.length];
-  return map.contests.flatMap((contest, at) => {
+  return map.rankings.flatMap((ranking, at) => {
     const entry =
-      contest?.libraries.find(([library]) => library === chooser)?.[1] ??
-      (chooser ? undefined : contest?.entries[0]);
-    if (!contest || !entry) return [];
+      ranking?.libraries.find(([library]) => library === chooser)?.[1] ??
+      (chooser ? undefined : ranking?.entries[0]);
+    if (!ranking || !entry) return [];
     const [row, column] = [Math.floor(at / sizes.length), at % sizes.length];
     const [ranks = 0, bytes = 0] = [rows[row], sizes[column]];
-    const said = ({ algorithm, seconds }: ContestEntry): string =>
+    const said = ({ algorithm, seconds }: RankingEntry): string =>
       `${titleOf(map, algorithm)} ${format.seconds(seconds, 3)}`;
-    const libraries = contest.libraries.map(
+    const libraries = ranking.libraries.map(
       ([library, choice]) =>
         `${map.catalogue.libraries.find(([name]) => name === library)?.[1]} chooses ${said(choice)}`,
     );
     const words = [
-      `${format.bytes(bytes)} on ${ranks} ranks: ${contest.entries.slice(0, 3).map(said).join(", ")}`,
+      `${format.bytes(bytes)} on ${ranks} ranks: ${ranking.entries.slice(0, 3).map(said).join(", ")}`,
       ...libraries,
-      ...contest.leftOut.map(
+      ...ranking.leftOut.map(
         ({ algorithm, why }) => `${titleOf(map, algorithm)} is left out: ${why.replace(/\.$/, "")}`,
       ),
     ].join(". ");
     const box = { left: LEFT + column * width, top: (rows.length - 1 - row) * height, width, height };
-    return { ranks, bytes, entry, box, words, isTie: !chooser && contest.isTie };
+    return { ranks, bytes, entry, box, words, isTie: !chooser && ranking.isTie };
   });
 }
 
@@ -75,9 +75,9 @@ export function keyOf(map: WinnerMap, cells: Cell[]): { algorithm: string; short
 
 /** Which model made the map, how to read it, and what it did not try. */
 export function remarksOn(map: WinnerMap, timing: TimeModel): string[] {
-  const known = map.contests.filter((contest) => contest !== undefined);
+  const known = map.rankings.filter((ranking) => ranking !== undefined);
   const leftOut = new Set(
-    known.flatMap((contest) => contest.leftOut.map(({ algorithm }) => titleOf(map, algorithm))),
+    known.flatMap((ranking) => ranking.leftOut.map(({ algorithm }) => titleOf(map, algorithm))),
   );
   return [
     timing === "network" ? "Network model, without slow or cut links." : "Textbook model, topology ignored.",

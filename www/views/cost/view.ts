@@ -4,8 +4,8 @@ import { ref } from "lit/directives/ref.js";
 import { AllreduceError, reasonOf } from "../../core/errors.js";
 import type { Axis, Chart, Series, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
+import type { AsyncTask } from "../../model/async-tasks.js";
 import { chartOf, chartTask, ncclOf, neverEnds, unlessRefused } from "../../model/model.js";
-import type { Study } from "../../model/studies.js";
 import { axisOf, measureOf } from "../../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";
@@ -32,11 +32,11 @@ interface Plotted {
   chart: Chart | undefined;
   marks?: Series[] | undefined;
   /** The simulation that they wait for. */
-  study: Study<unknown> | undefined;
+  asyncTask: AsyncTask<unknown> | undefined;
 }
 
 /** The curves of the model that leads. Beside the textbook's stand a few simulated points. */
-function plotted({ model, study }: Ready, timing: TimeModel, axis: Axis, isSurveyed: boolean): Plotted {
+function plotted({ model, asyncTask }: Ready, timing: TimeModel, axis: Axis, isSurveyed: boolean): Plotted {
   const task = chartTask(timing === "network" ? "chart" : "marks", model, axis);
   const without = (key: string): unknown => [
     { ...task, fields: task.fields.filter(([name]) => name !== key) },
@@ -45,16 +45,16 @@ function plotted({ model, study }: Ready, timing: TimeModel, axis: Axis, isSurve
   if (timing === "textbook") {
     // The points do not depend on where the marker is, so dragging it keeps them.
     const key = without(axis === "size" ? "bytes" : "");
-    const marks = study({ ...task, verb: "marks" }, { key, isDeferred: !isSurveyed, isHeavy });
-    return { chart: chartOf(model, axis), marks: marks?.result, study: marks };
+    const marks = asyncTask({ ...task, verb: "marks" }, { key, isDeferred: !isSurveyed, isHeavy });
+    return { chart: chartOf(model, axis), marks: marks?.result, asyncTask: marks };
   }
-  const curves = study(
+  const curves = asyncTask(
     { ...task, verb: "chart" },
     { kin: without(axis === "size" ? "bytes" : "ranks"), isHeavy },
   );
   const { current } = chartOf(model, axis);
   const earlier = curves?.earlier && !curves.error ? { ...curves.earlier, current } : undefined;
-  return { chart: curves?.result ?? earlier, study: earlier && !curves?.result ? undefined : curves };
+  return { chart: curves?.result ?? earlier, asyncTask: earlier && !curves?.result ? undefined : curves };
 }
 
 export function costView(context: Ready): TemplateResult {
@@ -62,9 +62,9 @@ export function costView(context: Ready): TemplateResult {
   const [axis, measure, size] = [axisOf(settings), measureOf(settings), context.sizeOf("chart")];
   if (neverEnds(model)) return html`<p class="notice">This schedule never ends, so it has no cost.</p>`;
   const times = timesOf(context, model);
-  const { survey } = times;
-  const timing = survey?.error?.code === "limit" ? "textbook" : model.timing;
-  const { chart, marks, study } = plotted(context, timing, axis, Boolean(survey?.result));
+  const { simulationReport } = times;
+  const timing = simulationReport?.error?.code === "limit" ? "textbook" : model.timing;
+  const { chart, marks, asyncTask } = plotted(context, timing, axis, Boolean(simulationReport?.result));
   const estimate = settings.nccl ? ncclOf(model, settings.nccl) : undefined;
   const nccl = unlessRefused(estimate)?.[axis === "size" ? "bySize" : "byRanks"];
   const draw = (): unknown => {
@@ -89,8 +89,8 @@ export function costView(context: Ready): TemplateResult {
   return html`<div class="chart" data-measure="chart">${guard([chart, size, settings.hide, measure, marks, nccl], draw)}</div>
     ${estimate ? html`<p class="numbers" role="status">${estimate instanceof AllreduceError ? `NCCL: ${reasonOf(estimate)}` : `NCCL’s own estimate, not a prediction: ${estimate.choice}, ${format.seconds(estimate.seconds)}, assuming ${estimate.assumptions}.`}</p>` : nothing}
     ${chart && measure === "time" && chart.beyond.length > 0 ? html`<p class="numbers beyond">${beyondText(chart, axis)}</p>` : nothing}
-    ${waiting(study, "Simulating points")}
-    ${context.shows("formula") ? guard([model, settings.hide, survey?.result, survey?.error], () => headline(context, timing, times)) : nothing}`;
+    ${waiting(asyncTask, "Simulating points")}
+    ${context.shows("formula") ? guard([model, settings.hide, simulationReport?.result, simulationReport?.error], () => headline(context, timing, times)) : nothing}`;
 }
 
 /** Sizes go 1, 1.25, 1.5, 1.75, 2, 2.5, …, so that dragging lands on round ones. */

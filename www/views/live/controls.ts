@@ -10,13 +10,13 @@ import { blockers } from "./picture.js";
 
 /** The faults that can be given to a participant. Each takes effect from its next step in a run of the link. */
 export function faultActions(context: Ready, participant: number): TemplateResult | typeof nothing {
-  const { live, clock, model, harm, show, shows } = context;
+  const { live, clock, model, inject, show, shows } = context;
   if (!shows("fault") || !shows("live") || model.compared || context.isOutdated) return nothing;
   const run = live?.run?.hasEnded ? undefined : live?.run;
-  const steps = model.take?.film.frames ?? [];
+  const steps = model.recordedRun?.recording.frames ?? [];
   const step = Math.min(
     steps.length + 1,
-    run ? (run.standings[participant]?.stepsDone ?? 0) + 2 : (live ? 1 : clock.step) + 1,
+    run ? (run.statuses[participant]?.stepsDone ?? 0) + 2 : (live ? 1 : clock.step) + 1,
   );
   const willSend = steps
     .slice(step - 1)
@@ -24,7 +24,7 @@ export function faultActions(context: Ready, participant: number): TemplateResul
   const button = (label: string, kind: string, more = `,step=${step}`): TemplateResult => {
     const act = (): void => {
       show({ inspected: null });
-      harm(`${kind}:rank=${participant}${more}`, more !== "");
+      inject(`${kind}:rank=${participant}${more}`, more !== "");
     };
     return html`<button title=${model.catalogue.faults.find(({ name }) => name === kind)?.help ?? ""} @click=${act}>${label}</button>`;
   };
@@ -64,7 +64,7 @@ export function liveCaption(shown: Run, { fault }: Settings): { phase: string; t
       `it ran ${engine === "workers" ? `on ${format.counted(threads, "Worker")}` : "in one thread"}, and ${verdict}.${first === undefined ? "" : ` The first element is ${first}.`}`,
     );
   }
-  const waits = run.standings.flatMap((each) =>
+  const waits = run.statuses.flatMap((each) =>
     blockers(run, each).map((peer) => `${each.participant} waits for ${peer}`),
   );
   return say(
@@ -81,12 +81,12 @@ export function liveBanner(context: Ready): TemplateResult | typeof nothing {
   if (!settings.fault?.trim() && !error) return nothing;
   const rank = error?.rank ?? null;
   const survivors =
-    rank === null ? undefined : context.study({ verb: "without", fields: model.fields, rank });
+    rank === null ? undefined : context.asyncTask({ verb: "without", fields: model.fields, rank });
   const again = (): void => {
     change({ ...Object.fromEntries(survivors?.result ?? []), mode: "live", step: null });
     transport.play();
   };
-  return html`<p class="message troubles">
+  return html`<p class="message impairments">
     ${settings.fault?.trim() && shows("fault") ? html`<button aria-label="Mend ${settings.fault.slice(0, 60)}" @click=${() => change({ fault: null })}>${settings.fault.slice(0, 60)} ✕</button>` : nothing}
     ${live ? nothing : "Faults are only shown on the stage of one algorithm."}
     <span class="problem" role="alert">${error ? (error.key ? format.capitalised(reasonOf(error)) : html`<strong>${error.code}:</strong> ${error.message}`) : nothing}</span>

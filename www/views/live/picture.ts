@@ -1,8 +1,8 @@
 // The stage of a live run: each rank at its own step, the messages that the hub holds, and who waits for whom.
 
-import type { Flight, Standing } from "../../core/types.js";
+import type { Flight, RankStatus } from "../../core/types.js";
 import type { LiveRun } from "../../model/live-run.js";
-import type { Take } from "../../model/model.js";
+import type { RecordedRun } from "../../model/model.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Transit } from "../../workers/protocol.js";
 import { badge } from "../network/parts.js";
@@ -25,30 +25,30 @@ const WORDS = {
 };
 
 /** Those that a rank waits for and that have nothing on its way to it. */
-export function blockers(run: LiveRun, { participant, awaited }: Standing): number[] {
+export function blockers(run: LiveRun, { participant, awaited }: RankStatus): number[] {
   const coming = [...run.transits].filter(({ to }) => to === participant).map(({ from }) => from);
   return [...new Set(awaited)].filter((peer) => !coming.includes(peer));
 }
 
-export function stateText(run: LiveRun, standing: Standing): string {
-  const peers = blockers(run, standing);
-  if (standing.state === "failed")
+export function stateText(run: LiveRun, status: RankStatus): string {
+  const peers = blockers(run, status);
+  if (status.state === "failed")
     return `${run.error?.code ?? "failed"}${typeof run.error?.rank === "number" ? `: ${run.error.rank}` : ""}`;
-  if (run.take) return "done";
+  if (run.recordedRun) return "done";
   return peers.length > 0
     ? `waits for ${peers.length > 3 ? `${peers.length} ranks` : peers.join(", ")}`
-    : WORDS[standing.state];
+    : WORDS[status.state];
 }
 
 /** What became of a participant of a run that failed. */
 export function fateOf({ live, error }: Run, participant: number): string {
-  const standing = live?.run?.standings[participant];
-  return (live?.run && standing && stateText(live.run, standing)) || (error?.code ?? "");
+  const status = live?.run?.statuses[participant];
+  return (live?.run && status && stateText(live.run, status)) || (error?.code ?? "");
 }
 
 /** The route of the next message from one participant to another. */
-function flightOf({ film }: Take, from: number, to: number, tick: number): Flight | undefined {
-  for (const { flights } of [...film.frames.slice(tick), ...film.frames]) {
+function flightOf({ recording }: RecordedRun, from: number, to: number, tick: number): Flight | undefined {
+  for (const { flights } of [...recording.frames.slice(tick), ...recording.frames]) {
     const flight = flights.find((each) => each.from === from && each.to === to);
     if (flight) return flight;
   }
@@ -57,13 +57,13 @@ function flightOf({ film }: Take, from: number, to: number, tick: number): Fligh
 
 /** Where each message is at the moment. */
 export function placesOf(
-  take: Take,
+  recordedRun: RecordedRun,
   geometry: Geometry,
   run: LiveRun,
   transits: Iterable<Transit>,
 ): (Underway & { transit: Transit })[] {
   const known = [...transits].flatMap((transit) => {
-    const flight = flightOf(take, transit.from, transit.to, transit.tick);
+    const flight = flightOf(recordedRun, transit.from, transit.to, transit.tick);
     return flight ? { transit, flight, share: run.progressOf(transit) } : [];
   });
   return underway(geometry, known);
@@ -71,7 +71,7 @@ export function placesOf(
 
 function tag(
   { drawing, centres, card, font }: Geometry,
-  { participant, state }: Standing,
+  { participant, state }: RankStatus,
   text: string,
 ): SVGTemplateResult {
   const [x = 0, y = 0] =
@@ -89,15 +89,17 @@ function tag(
 }
 
 export function livePicture(shown: Run, geometry: Geometry, guard: Guard): SVGTemplateResult {
-  const [{ take }, run] = [shown, shown.live?.run];
+  const [{ recordedRun }, run] = [shown, shown.live?.run];
   if (!run) return inFlightPicture(shown, geometry, [], guard);
-  const standings = run.standings.filter(Boolean);
-  const awaited = standings.flatMap((each) =>
-    blockers(run, each).flatMap((peer) => flightOf(take, peer, each.participant, each.stepsDone) ?? []),
+  const statuses = run.statuses.filter(Boolean);
+  const awaited = statuses.flatMap((each) =>
+    blockers(run, each).flatMap(
+      (peer) => flightOf(recordedRun, peer, each.participant, each.stepsDone) ?? [],
+    ),
   );
-  return inFlightPicture(shown, geometry, placesOf(take, geometry, run, run.transits), guard, {
+  return inFlightPicture(shown, geometry, placesOf(recordedRun, geometry, run, run.transits), guard, {
     beneath: svg`<g class="awaited">${arrows({ routes: routesOf(awaited, geometry, 4) }, geometry)}</g>`,
-    above: svg`<g class="flight">${standings.map((each) => (stateText(run, each) ? tag(geometry, each, stateText(run, each)) : nothing))}</g>
-      ${placesOf(take, geometry, run, run.lost).map(({ route }) => badge(pointAlong(route, 0.5), "✕ lost"))}`,
+    above: svg`<g class="flight">${statuses.map((each) => (stateText(run, each) ? tag(geometry, each, stateText(run, each)) : nothing))}</g>
+      ${placesOf(recordedRun, geometry, run, run.lost).map(({ route }) => badge(pointAlong(route, 0.5), "✕ lost"))}`,
   });
 }

@@ -57,7 +57,7 @@ export function sharedLinks(
   ];
 }
 
-function troubleNotes({ slow, cut }: Drawing, wires: Wires): Note[] {
+function impairmentNotes({ slow, cut }: Drawing, wires: Wires): Note[] {
   return [
     ...cut.map(([from, to]) => ({ wire: wires(from, to), text: "✕ cut" })),
     ...slow.map(([from, to, times]) => ({
@@ -68,18 +68,18 @@ function troubleNotes({ slow, cut }: Drawing, wires: Wires): Note[] {
 }
 
 /** Where the words on slow and cut links stand. */
-export function troubleBadges(drawing: Drawing, wires: Wires, taken: Patch[]): Badge[] {
-  return placeBadges(troubleNotes(drawing, wires), taken, 10);
+export function impairmentBadges(drawing: Drawing, wires: Wires, taken: Patch[]): Badge[] {
+  return placeBadges(impairmentNotes(drawing, wires), taken, 10);
 }
 
-export function troubleMarks(
+export function impairmentMarks(
   drawing: Drawing,
   wires: Wires,
   taken: Patch[] = [],
 ): [lines: unknown, badges: unknown] {
-  const lines = troubleNotes(drawing, wires).map(({ wire }) => pathOf(wire));
+  const lines = impairmentNotes(drawing, wires).map(({ wire }) => pathOf(wire));
   return [
-    svg`<path class="lane shared troubled" d=${lines.join("")} />`,
-    drawBadges(troubleBadges(drawing, wires, taken)),
+    svg`<path class="lane shared impaired" d=${lines.join("")} />`,
+    drawBadges(impairmentBadges(drawing, wires, taken)),
   ];
 }

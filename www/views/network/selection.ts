@@ -2,7 +2,7 @@
 
 import type { Drawing, Loads } from "../../core/types.js";
 import * as format from "../../format/index.js";
-import { healthy, type Trouble, troublesOf, withTrouble } from "../../model/troubles.js";
+import { healthy, type Impairment, impairmentsOf, withImpairment } from "../../model/impairments.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready, Transient } from "../context.js";
 import { icon } from "../icons.js";
@@ -51,26 +51,31 @@ function action(
   { settings, change, shows }: Ready,
   subject: string,
   label: string,
-  trouble: Omit<Trouble, "subject">,
+  impairment: Omit<Impairment, "subject">,
 ): TemplateResult | typeof nothing {
-  const isOn = troublesOf(settings).some(
-    (each) => each.subject === subject && each.key === trouble.key && each.amount === trouble.amount,
+  const isOn = impairmentsOf(settings).some(
+    (each) => each.subject === subject && each.key === impairment.key && each.amount === impairment.amount,
   );
-  const toggle = (): void => change(withTrouble(settings, subject, isOn ? undefined : trouble));
-  return shows(trouble.key) ? html`<button aria-pressed=${isOn} @click=${toggle}>${label}</button>` : nothing;
+  const toggle = (): void => change(withImpairment(settings, subject, isOn ? undefined : impairment));
+  return shows(impairment.key)
+    ? html`<button aria-pressed=${isOn} @click=${toggle}>${label}</button>`
+    : nothing;
 }
 
 export function rankActions(context: Ready, rank: number): TemplateResult {
   // Round delays that show beside the run's own time.
-  const { model, study } = context;
-  const unharmed = study({ verb: "survey", fields: healthy(model.fields) ?? model.fields })?.result;
+  const { model, asyncTask } = context;
+  const unharmed = asyncTask({
+    verb: "simulationReport",
+    fields: healthy(model.fields) ?? model.fields,
+  })?.result;
   const seconds = unharmed?.simulation.seconds ?? model.cost.seconds;
   const delays = [0.25, 1].map((share) => format.seconds(seconds * share || share / 1000, 1));
   return html`<div class="flaws">${delays.map((delay) => action(context, String(rank), `Start ${delay} late`, { key: "late", amount: delay.replace(" ", "").replace("µ", "u") }))}</div>`;
 }
 
 function linkActions(context: Ready, link: string, reverse: string): TemplateResult {
-  const isCutBackwards = troublesOf(context.settings).some(
+  const isCutBackwards = impairmentsOf(context.settings).some(
     ({ key, subject }) => key === "cut" && subject === reverse,
   );
   return html`<div class="flaws">
@@ -92,30 +97,30 @@ export function selection(context: Ready, remark = ""): TemplateResult | typeof 
   </div>`;
 }
 
-/** Each trouble as a button that mends it, and the time before and after them. */
-export function troublesBanner(context: Ready): TemplateResult | typeof nothing {
-  const { settings, model, change, shows, study } = context;
-  const troubles = troublesOf(settings).filter(({ key }) => shows(key));
-  if (troubles.length === 0) return nothing;
+/** Each impairment as a button that mends it, and the time before and after them. */
+export function impairmentsBanner(context: Ready): TemplateResult | typeof nothing {
+  const { settings, model, change, shows, asyncTask } = context;
+  const impairments = impairmentsOf(settings).filter(({ key }) => shows(key));
+  if (impairments.length === 0) return nothing;
   const fields = healthy(model.fields);
-  const [harmed, whole] = [model.fields, fields].map(
-    (each) => each && study({ verb: "survey", fields: each })?.result?.simulation,
+  const [impaired, whole] = [model.fields, fields].map(
+    (each) => each && asyncTask({ verb: "simulationReport", fields: each })?.result?.simulation,
   );
-  const [after, before] = [harmed?.seconds, whole?.seconds];
+  const [after, before] = [impaired?.seconds, whole?.seconds];
   const isEased =
-    harmed &&
+    impaired &&
     whole &&
-    harmed.seconds < 0.995 * whole.seconds &&
-    harmed.parts.contention < whole.parts.contention;
-  const said = ({ key, subject, amount }: Trouble): string =>
+    impaired.seconds < 0.995 * whole.seconds &&
+    impaired.parts.contention < whole.parts.contention;
+  const said = ({ key, subject, amount }: Impairment): string =>
     ({
       slow: `${subject} ${amount}× slower`,
       cut: `${subject} cut`,
       late: `rank ${subject} ${amount.replace("us", "µs")} late`,
     })[key];
-  return html`<p class="message troubles">
-    ${troubles.slice(0, 8).map((each) => html`<button aria-label="Mend ${said(each)}" @click=${() => change(withTrouble(settings, each.subject))}>${said(each)} ✕</button>`)}
-    ${troubles.length > 8 ? `and ${troubles.length - 8} more` : nothing}
+  return html`<p class="message impairments">
+    ${impairments.slice(0, 8).map((each) => html`<button aria-label="Mend ${said(each)}" @click=${() => change(withImpairment(settings, each.subject))}>${said(each)} ✕</button>`)}
+    ${impairments.length > 8 ? `and ${impairments.length - 8} more` : nothing}
     <span role="status">${before && after !== undefined && !context.error ? html`${model.timing === "network" ? "Before" : "In the network model, before"} ${format.seconds(before)}, after <strong>${format.seconds(after)}</strong>: ${Math.abs(after / before - 1) < 0.005 ? "no change" : `${format.significant(after / before, 3)}× as long`}. ${isEased ? "It is faster because fewer messages get in each other’s way." : nothing}` : nothing}</span>
   </p>`;
 }

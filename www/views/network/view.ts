@@ -32,13 +32,13 @@ export function networkView(context: Ready): TemplateResult {
   const frame = size.height > 0 ? size : { width: 2, height: 1 };
   // Coarse, so that a small change of size does not ask again.
   const aspect = 2 ** (Math.round(2 * Math.log2(frame.width / frame.height || 1)) / 2);
-  const drawn = context.study(
+  const drawn = context.asyncTask(
     { verb: "drawing", fields: model.fields, aspect },
     { key: ["drawing", aspect, model.fields.filter(([key]) => key !== "bytes")] },
   );
-  const study = context.study({ verb: "survey", fields: model.fields });
+  const asyncTask = context.asyncTask({ verb: "simulationReport", fields: model.fields });
   const snapshot = clock.step > 0 && !context.live ? unlessRefused(snapshotOf(model, clock.step)) : undefined;
-  const { simulation, loads: overall } = study?.result ?? {};
+  const { simulation, loads: overall } = asyncTask?.result ?? {};
   const loads = snapshot?.loads ?? overall;
   const layout = size.height > 0 && drawn?.result ? layoutOf(drawn.result, size) : undefined;
   const selected = transient.selected && "link" in transient.selected ? transient.selected.link : undefined;
@@ -54,9 +54,9 @@ export function networkView(context: Ready): TemplateResult {
       ? messages(shown, snapshot.routes, clock.progress)
       : nothing,
   ];
-  return html`${simulation ? guard([simulation, model], () => verdict(simulation, model)) : html`<div class="verdict-line">${waiting(study ?? drawn, "Simulating")}</div>`}
+  return html`${simulation ? guard([simulation, model], () => verdict(simulation, model)) : html`<div class="verdict-line">${waiting(asyncTask ?? drawn, "Simulating")}</div>`}
     <div class="stage network" data-measure="network">
-      ${drawn?.error?.message === study?.error?.message ? nothing : waiting(drawn?.error && drawn, "Drawing")}
+      ${drawn?.error?.message === asyncTask?.error?.message ? nothing : waiting(drawn?.error && drawn, "Drawing")}
       <svg class="picture pointable" role="img" tabindex="-1" aria-label="The network. ${simulation?.bottleneck ?? ""}" @click=${select}>${layout ? picture(layout) : nothing}</svg>
       ${selection(context, layout && overall && selected ? remarkOn(layout.drawing, overall, selected) : "")}
     </div>

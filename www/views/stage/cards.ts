@@ -1,6 +1,6 @@
 // The ranks' cards, and the cables and switches beneath them.
 
-import type { Film, Problem, Vertex } from "../../core/types.js";
+import type { Problem, Recording, Vertex } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { cellName, contributors, strip, valuesText } from "../cell.js";
@@ -22,7 +22,7 @@ export function switches({ drawing, centres, boxes }: Geometry): unknown {
   );
 }
 
-export function cards(film: Film, geometry: Geometry, moment: Moment): unknown {
+export function cards(recording: Recording, geometry: Geometry, moment: Moment): unknown {
   const { card, cell, columns, heading, font, detail } = geometry;
   const left = (card.width - columns * cell.width) / 2;
   return geometry.drawing.vertices.map((vertex, index) => {
@@ -34,18 +34,18 @@ export function cards(film: Film, geometry: Geometry, moment: Moment): unknown {
         state,
         at,
       ) => svg`<g transform="translate(${left + (at % columns) * cell.width} ${heading + Math.floor(at / columns) * cell.height})">
-        ${detail === "shades" ? shade(geometry, state) : chunk(film, geometry, state, at)}
+        ${detail === "shades" ? shade(geometry, state) : chunk(recording, geometry, state, at)}
       </g>`,
     );
     return svg`<g class="rank" data-participant=${participant} transform="translate(${x - card.width / 2} ${y - card.height / 2})">
       <rect class="rank-card" width=${card.width} height=${card.height} rx=${Math.min(10, font * 0.55)} />
-      ${title(film, geometry, vertex, moment.sent[participant] ?? 0)}${cells}
+      ${title(recording, geometry, vertex, moment.sent[participant] ?? 0)}${cells}
     </g>`;
   });
 }
 
 function title(
-  film: Film,
+  recording: Recording,
   { card, font, detail, padding, drawing, sent: place }: Geometry,
   vertex: Vertex,
   sent: number,
@@ -55,9 +55,9 @@ function title(
   const small = sentFont(font);
   const room = (card.width - 2 * inset - (place === "beside" ? small * 6.2 : 0)) / (size * DIGIT);
   const form = [0, 1, 2].find((each) =>
-    drawing.vertices.every((other) => (cardNames(film, other)[each]?.length ?? 0) <= room),
+    drawing.vertices.every((other) => (cardNames(recording, other)[each]?.length ?? 0) <= room),
   );
-  const name = cardNames(film, vertex)[form ?? 3] ?? "";
+  const name = cardNames(recording, vertex)[form ?? 3] ?? "";
   const text = name.length <= Math.max(room, 3) ? name : `…${name.slice(-Math.max(2, Math.floor(room) - 1))}`;
   const y = detail === "values" ? font * 1.45 : font + 1;
   const isBelow = place === "below";
@@ -71,7 +71,12 @@ function shade({ strip: { width } }: Geometry, state: CellState | undefined): SV
   return svg`<rect class="slot empty" width=${width} height=${width} /><rect class="slot filled ${state?.isFresh ? "fresh-shade" : ""}" width=${width} height=${width} fill-opacity=${share} />`;
 }
 
-function chunk(film: Film, geometry: Geometry, state: CellState | undefined, at: number): SVGTemplateResult {
+function chunk(
+  recording: Recording,
+  geometry: Geometry,
+  state: CellState | undefined,
+  at: number,
+): SVGTemplateResult {
   const { cell, font, detail, lines, hasLabels, valuesShown, room } = geometry;
   const middle = cell.width / 2;
   const box = {
@@ -84,13 +89,13 @@ function chunk(film: Film, geometry: Geometry, state: CellState | undefined, at:
   const [tone, tick] =
     most > 1 ? ["wrong", ` ×${most}`] : state?.cell.complete ? ["accent", " ✓"] : ["faint", ""];
   const label = hasLabels
-    ? svg`<text class=${tone} x=${middle} y=${baseline + font * 1.35} text-anchor="middle" font-size=${Math.max(10, font * 0.72)}>${cellName(film, at)}${tick}</text>`
+    ? svg`<text class=${tone} x=${middle} y=${baseline + font * 1.35} text-anchor="middle" font-size=${Math.max(10, font * 0.72)}>${cellName(recording, at)}${tick}</text>`
     : nothing;
-  const value = state ? valuesText(film, state.cell, valuesShown, room) : "–";
+  const value = state ? valuesText(recording, state.cell, valuesShown, room) : "–";
   const outline = detail === "values" ? baseline + font * 0.38 : cell.height;
   return svg`<g class=${state?.isStale || !state ? "stale" : ""}>
-      ${state ? svg`<title>${cellName(film, at)}: ${contributors(state.cell)}\n${state.cell.values.join(", ")}</title>` : nothing}
-      ${strip(state?.cell.slots ?? "0".repeat(film.ranks), box, lines)}
+      ${state ? svg`<title>${cellName(recording, at)}: ${contributors(state.cell)}\n${state.cell.values.join(", ")}</title>` : nothing}
+      ${strip(state?.cell.slots ?? "0".repeat(recording.ranks), box, lines)}
       ${detail === "values" ? svg`<text class=${state?.isFresh ? "value strong" : "value"} x=${middle} y=${baseline} text-anchor="middle" font-size=${font}>${value}</text>` : nothing}
     </g>
     ${state?.isFresh ? svg`<rect class="fresh" x="1" y="0.5" width=${cell.width - 2} height=${outline - 1} rx=${detail === "values" ? 5 : 2} />` : nothing}${label}`;

@@ -1,11 +1,11 @@
 // The messages of one step: an arrow along each route, and a capsule that shows what it carries.
 
-import type { Film, Flight } from "../../core/types.js";
+import type { Flight, Recording } from "../../core/types.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
-import { BRIEF, strip, valuesText } from "../cell.js";
+import { SHORT, strip, valuesText } from "../cell.js";
 import type { Size } from "../context.js";
 import { ARRIVAL } from "../moment.js";
-import { troubleBadges } from "../network/parts.js";
+import { impairmentBadges } from "../network/parts.js";
 import { lengthOf, type Patch, type Point, pathOf, pointAlong } from "../wires.js";
 import { DIGIT, type Geometry } from "./geometry.js";
 import { heading, outsideCards, parking, routesOf, vertexPatches } from "./routes.js";
@@ -25,7 +25,7 @@ export interface Traffic {
 export type Contents = "values" | "rounded" | "slots" | "sign";
 
 export function capsule(
-  film: Film,
+  recording: Recording,
   { font: cardFont, lines, room }: Geometry,
   { cells, combines }: Flight,
   contents: Contents,
@@ -41,14 +41,14 @@ export function capsule(
       picture: svg`<circle class="capsule" r=${font * 0.65} />${sign(0)}`,
     };
   }
-  const perLine = Math.ceil(film.ranks / lines);
+  const perLine = Math.ceil(recording.ranks / lines);
   const slots = {
     width: perLine * Math.max(3, Math.min(font * 0.7, (font * 3.2) / perLine)),
     height: Math.max(font * 0.85, lines * 3),
   };
   const more = cells.length > 1 ? `×${cells.length}` : "";
   const hasValue = contents !== "slots";
-  const value = hasValue ? valuesText(film, first, 1, contents === "values" ? room : BRIEF) : "";
+  const value = hasValue ? valuesText(recording, first, 1, contents === "values" ? room : SHORT) : "";
   const text = hasValue ? value.replace(/( …)?$/, more ? " …" : "$1") : more;
   const width = font * 2.3 + slots.width + (text ? font * (0.5 + text.length * DIGIT) : 0);
   const height = slots.height + font * (hasValue ? 1.15 : 0.8);
@@ -60,16 +60,16 @@ export function capsule(
 }
 
 /** Lays out a step's messages with the fullest capsules that all have room to stand. */
-export function layOut(film: Film, geometry: Geometry, flights: Flight[]): Traffic {
+export function layOut(recording: Recording, geometry: Geometry, flights: Flight[]): Traffic {
   const routes = routesOf(flights, geometry, Math.max(3, geometry.font * 0.4));
   const levels = (["values", "rounded", "slots", "sign"] as const)
     .slice({ values: 0, slots: 2, shades: 3 }[geometry.detail])
-    .filter((contents) => contents !== "rounded" || geometry.room > BRIEF);
+    .filter((contents) => contents !== "rounded" || geometry.room > SHORT);
   const fullest = flights.map((flight) =>
-    capsule(film, geometry, flight, flights.length > 16 ? "sign" : (levels[0] ?? "sign")),
+    capsule(recording, geometry, flight, flights.length > 16 ? "sign" : (levels[0] ?? "sign")),
   );
   for (const contents of flights.length > 64 ? [] : levels) {
-    const capsules = flights.map((flight) => capsule(film, geometry, flight, contents));
+    const capsules = flights.map((flight) => capsule(recording, geometry, flight, contents));
     // Capsules on a two-way cable need more room to pass each other than its arrows do.
     const apart = [
       routes,
@@ -88,12 +88,12 @@ export function layOut(film: Film, geometry: Geometry, flights: Flight[]): Traff
   return { routes, capsules: fullest, parked: [] };
 }
 
-/** The room that the vertices, the words on troubled links and a step's parked capsules take. */
+/** The room that the vertices, the words on impaired links and a step's parked capsules take. */
 export function takenPatches(geometry: Geometry, traffic?: Traffic): Patch[] {
   const vertices = vertexPatches(geometry);
   return [
     ...vertices,
-    ...troubleBadges(geometry.drawing, outsideCards(geometry), vertices),
+    ...impairmentBadges(geometry.drawing, outsideCards(geometry), vertices),
     ...(traffic?.parked ?? []).map(({ capsule, at }) => ({ centre: at, size: capsule })),
   ];
 }

@@ -1,6 +1,6 @@
 // Fits the ranks' cards to the stage, with as much detail as there are pixels for.
-import type { Drawing, Film, Vertex } from "../../core/types.js";
-import { AMPLE, BRIEF, participantName, shortened, valuesText, WHOLE } from "../cell.js";
+import type { Drawing, Recording, Vertex } from "../../core/types.js";
+import { AMPLE, participantName, SHORT, shortened, valuesText, WHOLE } from "../cell.js";
 import type { Size } from "../context.js";
 import { type Point, type Wires, wiresOf } from "../wires.js";
 
@@ -60,24 +60,24 @@ type Style = Pick<Design, "detail" | "font" | "lines" | "valuesShown" | "room" |
 export const sentFont = (font: number): number => Math.max(10, font * 0.8);
 
 /** What a card can be called, the fullest first. */
-export function cardNames(film: Film, { participant, id }: Vertex): string[] {
+export function cardNames(recording: Recording, { participant, id }: Vertex): string[] {
   if (participant === null) return [];
-  const name = participantName(film, participant);
-  const brief = participant < film.ranks ? String(participant) : `S${participant - film.ranks}`;
+  const name = participantName(recording, participant);
+  const runInfo = participant < recording.ranks ? String(participant) : `S${participant - recording.ranks}`;
   return id === null
-    ? [name, name, name, brief]
-    : [`${name} · id ${id}`, `${brief} · id ${id}`, `id ${id}`, id];
+    ? [name, name, name, runInfo]
+    : [`${name} · id ${id}`, `${runInfo} · id ${id}`, `id ${id}`, id];
 }
 
-function design(film: Film, style: Style, columns: number, nameLength: number): Design {
+function design(recording: Recording, style: Style, columns: number, nameLength: number): Design {
   const { detail, font, lines, characters, hasLabels } = style;
-  const cells = Math.max(...film.buffers) * film.chunkElements.length;
-  const perLine = Math.ceil(film.ranks / lines);
+  const cells = Math.max(...recording.buffers) * recording.chunkElements.length;
+  const perLine = Math.ceil(recording.ranks / lines);
   const pitch = Math.max(4, Math.min(font * 0.9, (font * 4.4) / perLine));
   const text =
     Math.max(
       characters * DIGIT,
-      hasLabels ? (cells > film.chunkElements.length || cells === 1 ? 5.2 : 3.4) : 0,
+      hasLabels ? (cells > recording.chunkElements.length || cells === 1 ? 5.2 : 3.4) : 0,
     ) * font;
   const width =
     detail === "shades" ? font * 0.7 : Math.max(perLine * pitch, Math.min(text, perLine * font * 2));
@@ -111,24 +111,29 @@ function design(film: Film, style: Style, columns: number, nameLength: number): 
 type Writing = Pick<Style, "valuesShown" | "room" | "characters">;
 
 /** The ways to write a cell's values: more of them first, and then with more digits. */
-function writings(film: Film): Writing[] {
-  const cells = [...film.start, ...film.frames.flatMap(({ changes }) => changes)].map(({ cell }) => cell);
+function writings(recording: Recording): Writing[] {
+  const cells = [...recording.start, ...recording.frames.flatMap(({ changes }) => changes)].map(
+    ({ cell }) => cell,
+  );
   const sample = cells.filter(
     (_, index) => index % Math.ceil(cells.length / 400) === 0 || index >= cells.length - 64,
   );
-  const longest = Math.max(1, ...film.chunkElements);
+  const longest = Math.max(1, ...recording.chunkElements);
   const counts = [
-    ...new Set([Math.min(longest, film.chunkElements.length > 2 ? 3 : 6), Math.min(longest, 2), 1]),
+    ...new Set([Math.min(longest, recording.chunkElements.length > 2 ? 3 : 6), Math.min(longest, 2), 1]),
   ];
   // All the digits of an f64 are worth their room only where fewer would make different values look alike.
   const values = [...new Set(sample.flatMap(({ values }) => values))];
   const haveTwins = new Set(values.map((value) => shortened(value, AMPLE))).size < values.length;
   return counts.flatMap((valuesShown) =>
-    [...(haveTwins ? [WHOLE] : []), AMPLE, BRIEF]
+    [...(haveTwins ? [WHOLE] : []), AMPLE, SHORT]
       .map((room) => ({
         valuesShown,
         room,
-        characters: Math.max(2, ...sample.map((cell) => valuesText(film, cell, valuesShown, room).length)),
+        characters: Math.max(
+          2,
+          ...sample.map((cell) => valuesText(recording, cell, valuesShown, room).length),
+        ),
       }))
       // Where more room gains nothing the least is kept, in case a longer value is not in the sample.
       .filter(({ characters }, at, all) => characters !== all[at + 1]?.characters),
@@ -142,11 +147,11 @@ type Tier = Pick<Style, "hasLabels" | "gap" | "isOneRow" | "tellsSent"> & {
 };
 
 /** The ways to draw a card, best first. */
-function* styles(film: Film): Generator<Style> {
-  const widths = writings(film);
-  const wraps = [1, 2, 4].filter((lines) => lines === 1 || film.ranks / lines >= 6);
-  const unrounded = widths.slice(0, 1).filter(({ room }) => room > BRIEF);
-  const longest = Math.max(...film.chunkElements);
+function* styles(recording: Recording): Generator<Style> {
+  const widths = writings(recording);
+  const wraps = [1, 2, 4].filter((lines) => lines === 1 || recording.ranks / lines >= 6);
+  const unrounded = widths.slice(0, 1).filter(({ room }) => room > SHORT);
+  const longest = Math.max(...recording.chunkElements);
   const uncut = widths.filter(({ valuesShown }) => longest > 1 && valuesShown === longest);
   const tiers: Tier[] = [
     // A second row of cells is better than rounding.
@@ -179,7 +184,7 @@ function* styles(film: Film): Generator<Style> {
       }
     }
   }
-  const bare = { valuesShown: 0, room: BRIEF, characters: 0, hasLabels: false };
+  const bare = { valuesShown: 0, room: SHORT, characters: 0, hasLabels: false };
   for (const font of [12, 10])
     for (const lines of wraps) yield { detail: "slots", font, lines, ...bare, gap: [14, 12] };
   for (const font of [16, 14, 12, 10, 9, 8, 7, 6])
@@ -225,16 +230,22 @@ function fits(drawing: Drawing, size: Size, card: Size, gap: Point): boolean {
 }
 
 /** The first way to draw the cards that fits; failing all, the plainest, shrunk until it does. */
-export function fit(film: Film, drawing: Drawing, size: Size): Geometry {
-  const cells = Math.max(...film.buffers) * film.chunkElements.length;
+export function fit(recording: Recording, drawing: Drawing, size: Size): Geometry {
+  const cells = Math.max(...recording.buffers) * recording.chunkElements.length;
   const shapes = [...new Set(Array.from({ length: cells }, (_, rows) => Math.ceil(cells / (rows + 1))))];
-  const nameLength = Math.max(...drawing.vertices.map((vertex) => cardNames(film, vertex)[0]?.length ?? 0));
-  for (let scale = 1, candidates = [...styles(film)]; ; scale *= 0.85, candidates = candidates.slice(-1)) {
+  const nameLength = Math.max(
+    ...drawing.vertices.map((vertex) => cardNames(recording, vertex)[0]?.length ?? 0),
+  );
+  for (
+    let scale = 1, candidates = [...styles(recording)];
+    ;
+    scale *= 0.85, candidates = candidates.slice(-1)
+  ) {
     const room = { width: size.width / scale, height: size.height / scale };
     for (const style of candidates) {
       const designs = shapes
         .slice(0, style.isOneRow ? 1 : undefined)
-        .map((columns) => design(film, style, columns, nameLength));
+        .map((columns) => design(recording, style, columns, nameLength));
       const fitting = designs.find(
         ({ card }) => scale < SMALLEST_SCALE || fits(drawing, room, card, style.gap),
       );

@@ -2,7 +2,7 @@
 
 import type { Flight } from "../../core/types.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
-import { troubleMarks } from "../network/parts.js";
+import { impairmentMarks } from "../network/parts.js";
 import { momentOf, type Run } from "../run.js";
 import { type Point, pointAlong } from "../wires.js";
 import { cables, cards, switches } from "./cards.js";
@@ -40,7 +40,7 @@ export function inFlightPicture(
   guard: Guard,
   { beneath = nothing, above = nothing }: { beneath?: unknown; above?: unknown } = {},
 ): SVGTemplateResult {
-  const { film } = run.take;
+  const { recording } = run.recordedRun;
   const contents =
     moving.length > MOST_FULL_CAPSULES || geometry.detail === "shades" ? "sign" : geometry.detail;
   return svg`<g transform="scale(${geometry.scale})">
@@ -48,9 +48,9 @@ export function inFlightPicture(
     ${beneath}
     ${arrows({ routes: moving.map(({ route }) => route) }, geometry)}
     ${guard([geometry], () => switches(geometry))}
-    ${guard([geometry, String(run.done)], () => cards(film, geometry, momentOf(run)))}
-    ${guard([geometry], () => troubleMarks(geometry.drawing, outsideCards(geometry), vertexPatches(geometry)))}
+    ${guard([geometry, String(run.done)], () => cards(recording, geometry, momentOf(run)))}
+    ${guard([geometry], () => impairmentMarks(geometry.drawing, outsideCards(geometry), vertexPatches(geometry)))}
     ${above}
-    ${moving.map(({ flight, at }) => placed(capsule(film, geometry, flight, contents), at, 1))}
+    ${moving.map(({ flight, at }) => placed(capsule(recording, geometry, flight, contents), at, 1))}
   </g>`;
 }

@@ -1,11 +1,11 @@
 // The stage as one SVG. It depends only on a take, a size and a place on the clock.
 
 import type { Problem } from "../../core/types.js";
-import { drawingOf, orThrow, snapshotOf, type Take, unlessRefused } from "../../model/model.js";
+import { drawingOf, orThrow, type RecordedRun, snapshotOf, unlessRefused } from "../../model/model.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
 import { momentAfter, type Position, stepsDone } from "../moment.js";
-import { sharedLinks, troubleMarks } from "../network/parts.js";
+import { impairmentMarks, sharedLinks } from "../network/parts.js";
 import { cables, cards, spotlight, switches } from "./cards.js";
 import { arrows, layOut, movingCapsules, parkedCapsules, type Traffic, takenPatches } from "./flights.js";
 import { fit, type Geometry } from "./geometry.js";
@@ -14,51 +14,55 @@ import { outsideCards, vertexPatches } from "./routes.js";
 /** Draws a layer; the page skips that while what it depends on is unchanged. */
 export type Guard = (dependencies: unknown[], draw: () => unknown) => unknown;
 
-const layouts = new WeakMap<Take, { geometry: Geometry; traffic: Map<number, Traffic> }>();
+const layouts = new WeakMap<RecordedRun, { geometry: Geometry; traffic: Map<number, Traffic> }>();
 
-function layoutOf(take: Take, size: Size): { geometry: Geometry; traffic: Map<number, Traffic> } {
-  let layout = layouts.get(take);
+function layoutOf(
+  recordedRun: RecordedRun,
+  size: Size,
+): { geometry: Geometry; traffic: Map<number, Traffic> } {
+  let layout = layouts.get(recordedRun);
   if (layout?.geometry.size.width !== size.width || layout.geometry.size.height !== size.height) {
     layout = {
-      geometry: fit(take.film, orThrow(drawingOf(take, size.width / size.height)), size),
+      geometry: fit(recordedRun.recording, orThrow(drawingOf(recordedRun, size.width / size.height)), size),
       traffic: new Map(),
     };
-    layouts.set(take, layout);
+    layouts.set(recordedRun, layout);
   }
   return layout;
 }
 
-export function geometryOf(take: Take, size: Size): Geometry {
-  return layoutOf(take, size).geometry;
+export function geometryOf(recordedRun: RecordedRun, size: Size): Geometry {
+  return layoutOf(recordedRun, size).geometry;
 }
 
-function sharing(take: Take, geometry: Geometry, step: number, traffic?: Traffic): unknown[] {
-  const loads = step > 0 && unlessRefused(snapshotOf(take, step))?.loads;
+function sharing(recordedRun: RecordedRun, geometry: Geometry, step: number, traffic?: Traffic): unknown[] {
+  const loads = step > 0 && unlessRefused(snapshotOf(recordedRun, step))?.loads;
   const offset = Math.max(3, geometry.font * 0.4);
   return loads ? sharedLinks(loads, outsideCards(geometry), offset, takenPatches(geometry, traffic)) : [];
 }
 
 export function stagePicture(
-  take: Take,
+  recordedRun: RecordedRun,
   size: Size,
   position: Position,
   guard: Guard,
   problem?: Problem | null,
 ): SVGTemplateResult {
-  const { film } = take;
-  const { geometry, traffic: known } = layoutOf(take, size);
+  const { recording } = recordedRun;
+  const { geometry, traffic: known } = layoutOf(recordedRun, size);
   const traffic =
-    known.get(position.step) ?? layOut(film, geometry, film.frames[position.step - 1]?.flights ?? []);
+    known.get(position.step) ??
+    layOut(recording, geometry, recording.frames[position.step - 1]?.flights ?? []);
   known.set(position.step, traffic);
-  const done = Math.min(stepsDone(position), film.frames.length);
+  const done = Math.min(stepsDone(position), recording.frames.length);
   return svg`<g transform="scale(${geometry.scale})">
     ${guard([geometry], () => cables(geometry))}
     ${guard([traffic], () => arrows(traffic, geometry))}
-    ${guard([traffic], () => sharing(take, geometry, position.step)[0])}
+    ${guard([traffic], () => sharing(recordedRun, geometry, position.step)[0])}
     ${guard([geometry], () => switches(geometry))}
-    ${guard([geometry, done], () => cards(film, geometry, momentAfter(film, done)))}
-    ${guard([traffic], () => sharing(take, geometry, position.step, traffic)[1])}
-    ${guard([geometry], () => troubleMarks(geometry.drawing, outsideCards(geometry), vertexPatches(geometry)))}
+    ${guard([geometry, done], () => cards(recording, geometry, momentAfter(recording, done)))}
+    ${guard([traffic], () => sharing(recordedRun, geometry, position.step, traffic)[1])}
+    ${guard([geometry], () => impairmentMarks(geometry.drawing, outsideCards(geometry), vertexPatches(geometry)))}
     ${problem ? spotlight(geometry, problem) : nothing}
     ${position.isAtRest ? parkedCapsules(traffic) : nothing}
     ${position.isAtRest ? nothing : movingCapsules(traffic, position.progress)}

@@ -12,21 +12,21 @@ import { inFlightPicture, underway } from "./in-flight.js";
 import { type Guard, geometryOf, stagePicture } from "./picture.js";
 
 export function runPicture(run: Run, size: Size, guard: Guard, problem?: Problem | null): SVGTemplateResult {
-  const { take, position, racing, done } = run;
-  const geometry = geometryOf(take, size);
+  const { recordedRun, position, racing, done } = run;
+  const geometry = geometryOf(recordedRun, size);
   if (run.live) return livePicture(run, geometry, guard);
-  if (!racing) return stagePicture(take, size, position, guard, problem);
+  if (!racing) return stagePicture(recordedRun, size, position, guard, problem);
   const { lane, seconds } = racing;
-  const flights = take.film.frames.flatMap((frame) => frame.flights);
+  const flights = recordedRun.recording.frames.flatMap((frame) => frame.flights);
   const moving = lane.messages.flatMap(({ start, end }, index) => {
     const flight = flights[index];
     const isUnderway = flight && !hasPassed(seconds, start) && !hasPassed(end, seconds);
     return isUnderway ? { flight, share: (seconds - start) / (end - start) } : [];
   });
-  const last = Math.min(position.step, take.film.frames.length);
+  const last = Math.min(position.step, recordedRun.recording.frames.length);
   // Where all have ended one step together, its messages can stand on their routes as they do on the step clock.
   return position.isAtRest && moving.length === 0 && done.every((steps) => steps >= last)
-    ? stagePicture(take, size, position, guard, problem)
+    ? stagePicture(recordedRun, size, position, guard, problem)
     : inFlightPicture(run, geometry, underway(geometry, moving), guard);
 }
 

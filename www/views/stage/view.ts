@@ -17,30 +17,30 @@ const REACH = 30;
 
 export function stageView(context: Ready, run: Run): TemplateResult {
   const size = context.sizeOf("stage");
-  const detail = size.width > 0 && size.height > 0 ? geometryOf(run.take, size).detail : "values";
+  const detail = size.width > 0 && size.height > 0 ? geometryOf(run.recordedRun, size).detail : "values";
   return html`${stage(context, run, "stage")}${context.shows("legend") ? legend(detail) : nothing}`;
 }
 
 /** A run's picture, measured under `name`. */
 export function stage(context: Ready, run: Run, name: string): TemplateResult {
-  const [{ clock, model, transient, live }, { take }] = [context, run];
+  const [{ clock, model, transient, live }, { recordedRun }] = [context, run];
   const [size, { inspected }] = [context.sizeOf(name), transient];
   const problem =
-    run.entrant === model &&
+    run.algorithmResult === model &&
     transient.problem?.step === clock.step &&
     model.proof?.problems.some(({ message }) => message === transient.problem?.message) &&
     transient.problem;
   const inspect = (event: MouseEvent): void => {
     const participant = (event.target as Element).closest<SVGElement>(".rank")?.dataset.participant;
-    const geometry = geometryOf(take, size);
+    const geometry = geometryOf(recordedRun, size);
     const { drawing, wires, scale } = geometry;
     const near =
       live?.run &&
-      placesOf(take, geometry, live.run, live.run.transits).find(
+      placesOf(recordedRun, geometry, live.run, live.run.transits).find(
         ({ at }) => distance(at, pointOf(event, scale)) < REACH,
       );
     if (near && context.shows("fault")) {
-      context.harm(
+      context.inject(
         `drop:rank=${near.transit.from},step=${near.transit.tick + 1},to=${near.transit.to}`,
         true,
       );
@@ -54,10 +54,10 @@ export function stage(context: Ready, run: Run, name: string): TemplateResult {
           : null,
     });
   };
-  const label = `${take.film.ranks} ranks and their messages at step ${Math.min(run.position.step, take.film.frames.length)}. The Grid tab has the same as a table.`;
+  const label = `${recordedRun.recording.ranks} ranks and their messages at step ${Math.min(run.position.step, recordedRun.recording.frames.length)}. The Grid tab has the same as a table.`;
   return html`<div class="stage" data-measure=${name}>
     <svg class="picture" role="img" tabindex="0" aria-label=${label} @click=${inspect}>${size.width > 0 && size.height > 0 ? runPicture(run, size, guard, problem || null) : nothing}</svg>
-    ${inspected !== null && inspected < take.film.buffers.length ? inspector(context, run, inspected) : nothing}
+    ${inspected !== null && inspected < recordedRun.recording.buffers.length ? inspector(context, run, inspected) : nothing}
     ${model.compared ? nothing : selection(context)}
   </div>`;
 }
@@ -76,15 +76,15 @@ function legend(detail: string): TemplateResult {
 
 /** One participant's chunks in full, however small its card is. */
 function inspector(context: Ready, run: Run, participant: number): TemplateResult {
-  const [{ show }, { film }] = [context, run.take];
+  const [{ show }, { recording }] = [context, run.recordedRun];
   const row = (state: CellState | undefined, at: number): TemplateResult =>
-    html`<tr><th scope="row">${cellName(film, at)}</th><td>${cellContent(film, state, 4)}</td></tr>`;
-  const name = participantName(film, participant);
+    html`<tr><th scope="row">${cellName(recording, at)}</th><td>${cellContent(recording, state, 4)}</td></tr>`;
+  const name = participantName(recording, participant);
   return html`<div class="card inspector">
     <div class="panel-bar"><strong>${name}</strong><button class="round" aria-label="Close ${name}" @click=${() => show({ inspected: null })}>${icon("close")}</button></div>
     <div class="scrolls" tabindex="0" role="group" aria-label=${name}><table>
-      ${guard([film, participant, run.done[participant]], () => momentOf(run).cells[participant]?.map(row))}
+      ${guard([recording, participant, run.done[participant]], () => momentOf(run).cells[participant]?.map(row))}
     </table></div>
-    ${faultActions(context, participant)}${participant < film.ranks && !context.live && !context.model.compared ? rankActions(context, participant) : nothing}
+    ${faultActions(context, participant)}${participant < recording.ranks && !context.live && !context.model.compared ? rankActions(context, participant) : nothing}
   </div>`;
 }

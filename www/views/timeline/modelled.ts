@@ -1,6 +1,6 @@
 // The timeline in modelled time: where each rank's time goes, and the critical path through them.
 
-import type { Film, Survey, Timeline, TimelineRow } from "../../core/types.js";
+import type { Recording, SimulationReport, Timeline, TimelineRow } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { participantName } from "../cell.js";
@@ -52,20 +52,20 @@ export const stepsAt = (timeline: Timeline, steps: number, seconds: number): num
 
 /** Every lane's name where they fit, and else the first and the last. */
 export function laneNames(
-  film: Film | undefined,
+  recording: Recording | undefined,
   rows: Timeline["rows"] | undefined,
   height: number,
 ): string[] {
-  const names = film
-    ? film.buffers.map((_, lane) => participantName(film, lane))
+  const names = recording
+    ? recording.buffers.map((_, lane) => participantName(recording, lane))
     : (rows ?? []).map(({ first, last }) => `Rank ${first === 0 ? first : last}`);
   return names.map((name, lane) =>
     height / names.length >= 11 || lane === 0 || lane === names.length - 1 ? name.replace("Switch ", "") : "",
   );
 }
 
-export function spanOf(survey: Survey, before?: Survey): number {
-  return Math.max(survey.simulation.seconds, before?.simulation.seconds ?? 0) || 1;
+export function spanOf(simulationReport: SimulationReport, before?: SimulationReport): number {
+  return Math.max(simulationReport.simulation.seconds, before?.simulation.seconds ?? 0) || 1;
 }
 
 function axis(span: number, width: number, note: string): SVGTemplateResult {
@@ -82,10 +82,14 @@ function axis(span: number, width: number, note: string): SVGTemplateResult {
     ${width > 420 ? svg`<text class="small" x=${width - 6} y="10" text-anchor="end">${note}</text>` : nothing}`;
 }
 
-/** `before` is the same run without its troubles, whose ends are marked. */
-export function modelledPicture(survey: Survey, { width, height }: Size, before?: Survey): SVGTemplateResult {
-  const { rows, path, hasTies } = survey.timeline;
-  const [scale, pitch] = [width / spanOf(survey, before), (height - AXIS_HEIGHT) / rows.length];
+/** `before` is the same run without its impairments, whose ends are marked. */
+export function modelledPicture(
+  simulationReport: SimulationReport,
+  { width, height }: Size,
+  before?: SimulationReport,
+): SVGTemplateResult {
+  const { rows, path, hasTies } = simulationReport.timeline;
+  const [scale, pitch] = [width / spanOf(simulationReport, before), (height - AXIS_HEIGHT) / rows.length];
   const gap = Math.min(4, pitch / 4);
   const paths = ["", "", "", "", ""];
   rows.forEach((row, lane) => {
@@ -116,7 +120,7 @@ export function modelledPicture(survey: Survey, { width, height }: Size, before?
   const note = `${before ? "┆ ended before   " : ""}━ critical path${hasTies ? "; others tie" : ""}`;
   return svg`<defs><pattern id="hatch" width="4" height="4" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><rect class="contention" width="2.8" height="4" /></pattern>
       <pattern id="dots" width="3" height="3" patternUnits="userSpaceOnUse"><rect class="combining" width="2.3" height="2.3" /></pattern></defs>
-    ${axis(spanOf(survey, before), width, note)}
+    ${axis(spanOf(simulationReport, before), width, note)}
     <path class=${pitch >= 8 ? "waits outlined" : "waits"} d=${paths[1]} /><path class="transfer" d=${paths[2]} /><path fill="url(#hatch)" d=${paths[3]} /><path fill="url(#dots)" d=${paths[4]} />
     <path class="halo" d=${ends.join("") + critical} /><path class="critical earlier" d=${ends.join("")} /><path class="critical" d=${critical} />`;
 }

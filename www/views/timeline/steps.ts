@@ -1,6 +1,6 @@
 // The timeline on the step clock: a bar for each step in which a participant acts. Waiting is blank.
 
-import type { Film, Timeline } from "../../core/types.js";
+import type { Recording, Timeline } from "../../core/types.js";
 import { type SVGTemplateResult, svg } from "../../text/templates.js";
 import { roundedRectangle } from "../cell.js";
 import type { Size } from "../context.js";
@@ -11,13 +11,13 @@ const MOST_BARS = 2000;
 /** The lanes that act in each column. */
 export type Activity = number[][];
 
-export function filmActivity({ frames }: Film): Activity {
+export function recordingActivity({ frames }: Recording): Activity {
   return frames.map(({ flights, changes }) => [
     ...new Set([...flights.map(({ from }) => from), ...changes.map(({ participant }) => participant)]),
   ]);
 }
 
-export function surveyActivity({ rows, barEnds }: Timeline): Activity {
+export function simulationReportActivity({ rows, barEnds }: Timeline): Activity {
   const bars = rows.map(barsOf);
   return barEnds.map((_, column) => bars.flatMap((row, lane) => (row[column]?.end ? lane : [])));
 }
@@ -62,7 +62,7 @@ export function activityPath(activity: Activity, lanes: number, { width, height 
     .join("");
 }
 
-export function phaseLabels({ frames }: Film, width: number): SVGTemplateResult[] {
+export function phaseLabels({ frames }: Recording, width: number): SVGTemplateResult[] {
   const starts = frames.flatMap(({ phase }, step) =>
     phase === frames[step - 1]?.phase ? [] : { phase, x: (step / frames.length) * width },
   );

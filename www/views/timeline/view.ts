@@ -2,22 +2,22 @@
 
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
-import type { Film } from "../../core/types.js";
+import type { Recording } from "../../core/types.js";
 import * as format from "../../format/index.js";
-import { entrantsOf, raceOf } from "../../model/model.js";
+import { healthy } from "../../model/impairments.js";
+import { algorithmResultsOf, raceOf } from "../../model/model.js";
 import { type Race, secondsAt as raceSecondsAt, timeAt } from "../../model/race.js";
-import { healthy } from "../../model/troubles.js";
 import { html, nothing, svg, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";
 import { textOf } from "../controls.js";
 import { runsOf } from "../run.js";
 import { AXIS_HEIGHT, laneNames, modelledPicture, secondsAt, spanOf, stepsAt } from "./modelled.js";
 import { racePath } from "./race.js";
-import { activityPath, filmActivity, phaseLabels, surveyActivity } from "./steps.js";
+import { activityPath, phaseLabels, recordingActivity, simulationReportActivity } from "./steps.js";
 
-/** The longer of the films that share the clock. */
-function filmOf({ model }: Ready): Film | undefined {
-  const [own, other] = [model.take?.film, model.compared?.take?.film];
+/** The longer of the recordings that share the clock. */
+function recordingOf({ model }: Ready): Recording | undefined {
+  const [own, other] = [model.recordedRun?.recording, model.compared?.recordedRun?.recording];
   return own && other && other.frames.length > own.frames.length ? other : own;
 }
 
@@ -30,7 +30,7 @@ function raceTimeline(context: Ready, race: Race): TemplateResult {
   const scrub = (event: Event): void =>
     transport.seek(timeAt(race.stops, (Number(textOf(event)) / clock.steps) * span));
   return frame(
-    entrantsOf(model).map(({ algorithm }) => algorithm.title),
+    algorithmResultsOf(model).map(({ algorithm }) => algorithm.title),
     html`<svg aria-hidden="true"><svg class="to-come">${bars}</svg><svg width=${playhead} class="done">${bars}</svg>
         <path class="playhead" d="M${playhead} 0v${size.height}" /><circle class="knob" cx=${playhead} cy=${size.height / 2} r="4" />
       </svg>
@@ -42,12 +42,16 @@ function raceTimeline(context: Ready, race: Race): TemplateResult {
 export function timeline(context: Ready, wantsModel: boolean): TemplateResult {
   const race = raceOf(context.model, context.settings);
   if (race) return raceTimeline(context, race);
-  const { clock, model, transport, sizeOf, study } = context;
-  const [size, film, mended] = [sizeOf("timeline"), filmOf(context), healthy(model.fields)];
-  const survey = wantsModel || !film ? study({ verb: "survey", fields: model.fields })?.result : undefined;
-  const modelled = wantsModel ? survey : undefined;
-  const before = modelled && mended ? study({ verb: "survey", fields: mended })?.result : undefined;
-  const hasLanes = size.height >= 48 && Boolean(film ?? survey);
+  const { clock, model, transport, sizeOf, asyncTask } = context;
+  const [size, recording, mended] = [sizeOf("timeline"), recordingOf(context), healthy(model.fields)];
+  const simulationReport =
+    wantsModel || !recording
+      ? asyncTask({ verb: "simulationReport", fields: model.fields })?.result
+      : undefined;
+  const modelled = wantsModel ? simulationReport : undefined;
+  const before =
+    modelled && mended ? asyncTask({ verb: "simulationReport", fields: mended })?.result : undefined;
+  const hasLanes = size.height >= 48 && Boolean(recording ?? simulationReport);
   const top = hasLanes ? AXIS_HEIGHT : size.height / 2 - 4;
   const area = { width: size.width, height: hasLanes ? size.height - top : 8 };
   const span = modelled ? spanOf(modelled, before) : clock.steps;
@@ -62,27 +66,35 @@ export function timeline(context: Ready, wantsModel: boolean): TemplateResult {
     );
   };
   const names = hasLanes
-    ? laneNames(modelled ? model.take?.film : film, survey?.timeline.rows, area.height)
+    ? laneNames(
+        modelled ? model.recordedRun?.recording : recording,
+        simulationReport?.timeline.rows,
+        area.height,
+      )
     : [];
-  const bars = guard([film, survey, area.width, area.height], () => {
-    const activity = film ? filmActivity(film) : survey ? surveyActivity(survey.timeline) : [[0]];
+  const bars = guard([recording, simulationReport, area.width, area.height], () => {
+    const activity = recording
+      ? recordingActivity(recording)
+      : simulationReport
+        ? simulationReportActivity(simulationReport.timeline)
+        : [[0]];
     return svg`<path d=${activityPath(activity, names.length || 1, area)} />`;
   });
-  const labels = guard([film, size.width, hasLanes], () =>
-    hasLanes && film ? phaseLabels(film, size.width) : nothing,
+  const labels = guard([recording, size.width, hasLanes], () =>
+    hasLanes && recording ? phaseLabels(recording, size.width) : nothing,
   );
   const playhead = place * size.width;
-  if (context.live && film) {
+  if (context.live && recording) {
     const done = runsOf(context)[0]?.done ?? [];
     const past = (): unknown => {
-      const activity = filmActivity(film).map((acting, step) =>
+      const activity = recordingActivity(recording).map((acting, step) =>
         acting.filter((lane) => (done[lane] ?? 0) > step),
       );
       return svg`<path d=${activityPath(activity, names.length || 1, area)} />`;
     };
     return frame(
       names,
-      html`<svg aria-hidden="true">${labels}<svg y=${top} class="to-come">${bars}</svg><svg y=${top} class="done">${guard([film, size, String(done)], past)}</svg></svg>`,
+      html`<svg aria-hidden="true">${labels}<svg y=${top} class="to-come">${bars}</svg><svg y=${top} class="done">${guard([recording, size, String(done)], past)}</svg></svg>`,
     );
   }
   return frame(

@@ -19,7 +19,7 @@ struct Header {
 }
 
 fn invalid(why: impl std::fmt::Display) -> Error {
-    Error::invalid("schedule", why)
+    Error::invalid("schedule", why.to_string())
 }
 
 fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {

@@ -42,7 +42,8 @@ pub fn write(script: &Script) -> Result<String> {
         ranks: script.ranks.iter().map(steps).collect(),
     };
     // A line for each step. Quotes within a name are escaped, so these texts start nothing else.
-    let text = serde_json::to_string(&file).map_err(|error| Error::invalid("format", error))?;
+    let text = serde_json::to_string(&file)
+        .map_err(|error| Error::invalid("format", error.to_string()))?;
     let text =
         text.replace("{\"phase\":", "\n{\"phase\":").replace("{\"at\":", "\n{\"at\":") + "\n";
     if text.len() > limits::FILE_BYTES { Err(too_large("ranks")) } else { Ok(text) }

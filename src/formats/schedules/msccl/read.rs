@@ -51,7 +51,7 @@ pub fn read(document: &Document, warnings: &mut Warnings) -> Read<Script> {
         ));
     }
     if document.descendants().count() > 2 * limits::OPERATIONS {
-        return Err(too_large("schedule").reason().into());
+        return Err(too_large("schedule").reason.to_string());
     }
     let mut all = vec![None; ranks];
     for gpu in children(algo, "gpu") {
@@ -231,7 +231,7 @@ impl Lowering {
         Ok(pieces.into_iter().filter(|piece| !piece.1.is_empty()).collect())
     }
 
-    /// Room that only this lane uses, in line with some chunks if they are in one piece.
+    /// LazyPanel that only this lane uses, in line with some chunks if they are in one piece.
     fn spare(&mut self, step: Node, lane: usize, like: &[Piece]) -> Read<Vec<Piece>> {
         let range = if let [(_, only)] = like {
             only.clone()

@@ -1,0 +1,205 @@
+//! Which algorithm wins on a topology, for a map of sizes against ranks.
+
+use super::Progress;
+use super::budget::{Budget, MILLISECOND, least_effort};
+use crate::algorithms::{self, ALGORITHMS, Library, Plan};
+use crate::cost::{self, Axis, TimeModel};
+use crate::error::{Code, Result};
+use crate::limits;
+use crate::named::Named;
+use crate::scenario::{Options, Scenario};
+use crate::schedule::Collective;
+use crate::topology::Placement;
+use serde::Serialize;
+
+/// A runner-up within this factor of the winner ties with it.
+const NEAR_TIE: f64 = 1.02;
+const USUAL_RANKS: usize = 256;
+/// An algorithm may take this much work, and as much again as three rings of the same ranks.
+const FOR_EACH: u64 = 40 * MILLISECOND;
+
+/// The columns and rows of a map.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct MapAxes {
+    /// Bytes per rank.
+    pub sizes: Vec<u64>,
+    /// The numbers of ranks that the topology has room for.
+    pub ranks: Vec<usize>,
+}
+
+impl MapAxes {
+    /// The axes for a scenario's topology.
+    pub fn of(scenario: &Scenario) -> Self {
+        let most = scenario.ranks.clamp(USUAL_RANKS, limits::FOLLOWED_RANKS);
+        let (mut ranks, mut own) =
+            (Vec::new(), Some(scenario.ranks).filter(|own| (2..=most).contains(own)));
+        for power in (1..=most.ilog2()).map(|power| 1 << power) {
+            ranks.extend(own.take_if(|own| *own <= power).filter(|&own| own < power));
+            ranks
+                .extend(Some(power).filter(|&ranks| {
+                    Scenario { ranks, ..scenario.clone() }.network(ranks).is_ok()
+                }));
+        }
+        ranks.extend(own);
+        Self { sizes: (0..6).map(|power| 1024 << (4 * power)).collect(), ranks }
+    }
+}
+
+/// One algorithm's time.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "RankingEntry"))]
+pub struct Entry {
+    /// The algorithm, as a scenario writes it.
+    pub algorithm: String,
+    /// Its time.
+    pub seconds: f64,
+    /// Its time over the winner's.
+    pub ratio: f64,
+}
+
+/// An algorithm that has no time in a cell.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct LeftOut {
+    /// The algorithm, as a scenario writes it.
+    pub algorithm: String,
+    /// The reason, in a sentence.
+    pub why: String,
+}
+
+/// One cell of the map.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Ranking {
+    /// The scenario's own algorithm and the catalogue's, the fastest first.
+    pub entries: Vec<Entry>,
+    /// Whether the second is within 2% of the first.
+    pub is_tie: bool,
+    /// What each library would run.
+    pub libraries: Vec<(Library, Entry)>,
+    /// The algorithms for this collective that are not among the entries.
+    pub left_out: Vec<LeftOut>,
+}
+
+impl Ranking {
+    /// The ranking on a scenario's topology with nothing wrong with it, at another size and number of ranks.
+    pub fn at(
+        scenario: &Scenario,
+        ranks: usize,
+        bytes: u64,
+        model: TimeModel,
+        progress: Progress,
+    ) -> Result<Self> {
+        let mut here = Axis::Ranks.moved(&scenario.healthy(), ranks as u64);
+        (here.elements, here.library) = (bytes.div_ceil(scenario.dtype.bytes() as u64), None);
+        here.flaw = None;
+        if matches!(here.placement, Placement::Listed(_)) && ranks != scenario.ranks {
+            here.placement = Placement::Linear;
+        }
+        let own = Plan::of(&Scenario { flaw: None, ..scenario.clone() })?;
+        let runners = runners(&here, own.schedule.goal.first_group.is_none())?;
+        let allowance = FOR_EACH + 3 * 16 * (ranks as u64).pow(2);
+        let mut ranking = Self {
+            entries: Vec::new(),
+            is_tie: false,
+            libraries: Vec::new(),
+            left_out: Vec::new(),
+        };
+        let mut budget = Budget::new(4 * allowance, progress);
+        for runner in &runners {
+            let spelled = |name| runner.options.spelled(name);
+            let outcome = Plan::of(runner).and_then(|plan| {
+                let outcome = match objection(runner, &plan, &here, &own) {
+                    Some(why) => Err(why),
+                    None => time(runner, &plan, model, &mut budget, allowance)?
+                        .ok_or_else(|| "Timing it at this size takes too long.".into()),
+                };
+                let algorithm = spelled(plan.algorithm.name);
+                Ok(outcome.map(|seconds| Entry { algorithm, seconds, ratio: 1.0 }))
+            });
+            let outcome = match outcome {
+                Err(error) if error.code == Code::Cancelled => return Err(error),
+                Err(error) => Err(error.message.to_string()),
+                Ok(outcome) => outcome,
+            };
+            match (outcome, runner.library) {
+                (Ok(entry), Some(library)) => ranking.libraries.push((library, entry)),
+                (Ok(entry), None) => {
+                    let place = ranking
+                        .entries
+                        .partition_point(|other| other.seconds <= entry.seconds * (1.0 + 1e-9));
+                    ranking.entries.insert(place, entry);
+                }
+                (Err(why), None) => ranking
+                    .left_out
+                    .push(LeftOut { algorithm: spelled(runner.algorithm.name), why }),
+                (Err(_), Some(_)) => {}
+            }
+        }
+        let best = ranking.entries.first().map_or(0.0, |winner| winner.seconds);
+        for entry in
+            ranking.entries.iter_mut().chain(ranking.libraries.iter_mut().map(|(_, entry)| entry))
+        {
+            entry.ratio = if best > 0.0 { entry.seconds / best } else { 1.0 };
+        }
+        ranking.is_tie = ranking.entries.get(1).is_some_and(|second| second.ratio <= NEAR_TIE);
+        Ok(ranking)
+    }
+}
+
+/// The catalogue's algorithms for the collective, the scenario's own, and each library's choice.
+fn runners(here: &Scenario, is_one_group: bool) -> Result<Vec<Scenario>> {
+    let able = ALGORITHMS.iter().filter(|entry| entry.collectives.contains(&here.collective));
+    let mut runners: Vec<_> = able
+        .map(|&algorithm| Scenario { algorithm, options: Options::default(), ..here.clone() })
+        .collect();
+    if !here.options.given().is_empty()
+        || runners.iter().all(|runner| runner.algorithm.name != here.algorithm.name)
+            && here.algorithm.name != algorithms::AUTO.name
+    {
+        runners.push(here.clone());
+    }
+    if is_one_group && here.collective == Collective::Allreduce {
+        for &library in Library::ALL {
+            let (algorithm, options) = algorithms::choose("auto")?;
+            runners.push(Scenario { algorithm, options, library: Some(library), ..here.clone() });
+        }
+    }
+    Ok(runners)
+}
+
+/// Why an algorithm cannot fairly be set against the scenario's, whose plan is `own`.
+fn objection(runner: &Scenario, plan: &Plan, here: &Scenario, own: &Plan) -> Option<String> {
+    let (schedule, is_own) = (&plan.schedule, runner.algorithm.name == here.algorithm.name);
+    if runner.library.is_none() && plan.algorithm.name != runner.algorithm.name {
+        return Some(format!("Here it is the same as {}.", plan.algorithm.name));
+    }
+    let why = match (schedule.goal.first_group, own.schedule.goal.first_group) {
+        (Some(_), None) => "It works between two groups, which is another goal.",
+        (None, Some(_)) => "It works within one group, which is another goal.",
+        _ if is_own || schedule.helpers == 0 => return None,
+        _ if schedule.on_switches.iter().any(Option::is_some) => "It needs switches that combine.",
+        _ => "It needs servers besides the ranks.",
+    };
+    Some(why.into())
+}
+
+fn time(
+    runner: &Scenario,
+    plan: &Plan,
+    model: TimeModel,
+    budget: &mut Budget,
+    allowance: u64,
+) -> Result<Option<f64>> {
+    if model == TimeModel::Network {
+        return budget.time(runner, plan, allowance);
+    }
+    let effort = if cost::must_follow(runner, plan) { least_effort(plan) } else { 0 };
+    if effort > allowance {
+        return Ok(None);
+    }
+    budget.spend(effort)?;
+    cost::time(runner, plan).map(Some)
+}

@@ -1,0 +1,244 @@
+use super::{Cell, Change, Flight, Frame, Recording};
+
+use crate::data::{Block, Op};
+use crate::error::Result;
+use crate::execute::{Entry, Glimpse, Happening, Job};
+
+use crate::schedule::{Collective, Span};
+use crate::table::{Queues, key};
+use crate::topology::Fabric;
+use crate::words::listed;
+
+/// The most elements of a row that are listed.
+const LISTED: usize = 64;
+
+/// A line of a log, with the contributions in its chunks.
+struct Scene<'a> {
+    participant: usize,
+    entry: &'a Entry,
+    cells: Vec<Cell>,
+}
+
+pub fn recording(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Recording> {
+    let scenes = scenes(job, logs);
+    let (start, acts): (Vec<_>, Vec<_>) =
+        scenes.iter().partition(|scene| scene.entry.what == Happening::Held);
+    let ranks = job.scenario.ranks;
+    let chunk_elements = |chunk| job.layout.elements_in(&Span::chunk(chunk));
+    let fabric = Fabric::of(&job.scenario, &job.plan.schedule)?;
+    let frames = frames(job, &fabric, &acts);
+    Ok(Recording {
+        ranks,
+        ids: job.scenario.ids.clone(),
+        helpers: helper_names(job, &fabric),
+        op: job.scenario.op,
+        chunk_elements: (0..job.layout.split.chunks()).map(chunk_elements).collect(),
+        buffers: logs
+            .iter()
+            .map(|log| log.iter().map(|entry| entry.buffer.0 + 1).max().unwrap_or(1))
+            .collect(),
+        start: start.iter().flat_map(|scene| changes(scene, false)).collect(),
+        opening: opening(job, frames.is_empty()),
+        frames,
+        inputs: (0..ranks).map(|rank| input_texts(job, rank)).collect(),
+        output_lengths: (0..ranks).map(|rank| job.output_range(rank).len()).collect(),
+        outputs: outputs.iter().map(|output| output_texts(job, output)).collect(),
+        exact: (0..ranks).map(|rank| job.exact_texts(rank, LISTED)).collect(),
+    })
+}
+
+fn helper_names(job: &Job, fabric: &Fabric) -> Vec<String> {
+    let name = |(helper, &seat): (usize, &usize)| match seat < fabric.topology.endpoints() {
+        true => format!("Server {helper}"),
+        false => format!("Switch {}", fabric.name(seat)),
+    };
+    fabric.seats[job.scenario.ranks..].iter().enumerate().map(name).collect()
+}
+
+/// Pairs each line of the logs with the same line of a run under `concat`, which tells who is where.
+fn scenes<'a>(job: &Job, logs: &'a [Vec<Entry>]) -> Vec<Scene<'a>> {
+    let traced = job.traced(true);
+    let mut scenes = Vec::new();
+    for (participant, (log, twin)) in logs.iter().zip(traced.ranks()).enumerate() {
+        for (entry, who) in by_lane(log).into_iter().zip(by_lane(twin.log())) {
+            let holder = if let Happening::Sent { to, .. } = entry.what { to } else { participant };
+            let filled = entry
+                .chunks
+                .iter()
+                .zip(&who.chunks)
+                .filter(|((chunk, _), _)| job.layout.elements_in(&Span::chunk(*chunk)) > 0);
+            let cells = filled
+                .map(|((chunk, values), (_, who))| cell(job, holder, *chunk, values, who))
+                .collect();
+            scenes.push(Scene { participant, entry, cells });
+        }
+    }
+    scenes
+}
+
+/// Lanes interleave as messages happen to arrive, but each has one order.
+fn by_lane(log: &[Entry]) -> Vec<&Entry> {
+    let lanes = log.iter().map(|entry| entry.lane + 1).max().unwrap_or(0);
+    (0..lanes).flat_map(|lane| log.iter().filter(move |entry| entry.lane == lane)).collect()
+}
+
+fn cell(job: &Job, holder: usize, chunk: usize, values: &Glimpse, who: &Glimpse) -> Cell {
+    let (schedule, mut counts) = (&job.plan.schedule, vec![0u8; job.scenario.ranks]);
+    let (ranks, origin) = if let Glimpse::Ranks(ranks, origin) = who {
+        (&ranks[..], *origin)
+    } else {
+        (&[][..], None)
+    };
+    ranks.iter().for_each(|&rank| counts[rank as usize] = (counts[rank as usize] + 1).min(9));
+    let block = schedule.block_of(chunk);
+    let wanted = schedule.goal.wanted(holder, block);
+    let place = schedule.chunks_of(wanted.block..wanted.block).start + chunk
+        - schedule.chunks_of(block..block).start;
+    Cell {
+        chunk,
+        complete: origin == Some(place)
+            && counts
+                .iter()
+                .enumerate()
+                .all(|(rank, &count)| count == u8::from(wanted.sources.contains(&rank))),
+        slots: counts.iter().map(|count| char::from(b'0' + count)).collect(),
+        values: match values {
+            Glimpse::Values(values) => values.clone(),
+            Glimpse::Ranks(ranks, _) => {
+                vec![listed(ranks.iter().copied())]
+            }
+        },
+    }
+}
+
+fn changes<'a>(scene: &'a Scene, stale: bool) -> impl Iterator<Item = Change> + 'a {
+    let (participant, buffer) = (scene.participant, scene.entry.buffer.0);
+    scene.cells.iter().map(move |cell| Change { participant, buffer, cell: cell.clone(), stale })
+}
+
+fn frames(job: &Job, fabric: &Fabric, scenes: &[&Scene]) -> Vec<Frame> {
+    let costed = &job.costed;
+    let mut by_tick =
+        vec![Vec::new(); scenes.iter().map(|_| job.plan.schedule.ticks()).next().unwrap_or(0)];
+    let mut receipts = Queues::default();
+    for scene in scenes {
+        by_tick[scene.entry.tick].push(*scene);
+        if let Happening::Wrote { from: Some((from, tag)), combined } = scene.entry.what {
+            receipts.push(key(from, scene.participant, tag), combined);
+        }
+    }
+    let mut sent = vec![0; job.plan.schedule.participants()];
+    let frame = |(tick, scenes): (usize, Vec<&Scene>)| {
+        let (mut flights, mut passed_on, mut written) = (Vec::new(), Vec::new(), Vec::new());
+        for scene in scenes {
+            let (from, Happening::Sent { to, tag, card }) = (scene.participant, scene.entry.what)
+            else {
+                written.extend(changes(scene, false));
+                continue;
+            };
+            let combines = receipts.pop(key(from, to, tag)).unwrap_or(false);
+            let bytes = scene
+                .entry
+                .chunks
+                .iter()
+                .map(|(chunk, _)| costed.bytes_in(&Span::chunk(*chunk)))
+                .sum();
+            sent[from] += bytes;
+            passed_on.extend(changes(scene, true).filter(|change| !change.cell.complete));
+            flights.push(Flight {
+                from,
+                to,
+                route: fabric.stops(from, to, card),
+                combines,
+                cells: scene.cells.clone(),
+                bytes,
+            });
+        }
+        let (phase, within) = job.plan.schedule.phase_at(tick)?;
+        passed_on.append(&mut written);
+        let caption = match phase.caption(within) {
+            _ if flights.is_empty() && passed_on.is_empty() => "nothing moves in this step.".into(),
+            caption if job.layout.fills_every_chunk() || job.plan.schedule.sends_empty => caption,
+            caption => {
+                format!("{}; chunks without elements stay put.", caption.trim_end_matches('.'))
+            }
+        };
+        Some(Frame {
+            phase: phase.name.to_string(),
+            caption,
+            flights,
+            changes: passed_on,
+            sent: sent.clone(),
+        })
+    };
+    by_tick.into_iter().enumerate().filter_map(frame).collect()
+}
+
+fn input_texts(job: &Job, rank: usize) -> Vec<String> {
+    let (dtype, count) = (job.scenario.dtype, LISTED.min(job.layout.elements() as usize));
+    if job.scenario.op == Op::Concat {
+        return vec![rank.to_string(); count];
+    }
+    let mut row = Block::zeroed(count * dtype.bytes());
+    job.inputs.fill(dtype, rank, 0, &mut row);
+    dtype.texts(&row)
+}
+
+fn output_texts(job: &Job, output: &Block) -> Vec<String> {
+    let dtype = job.scenario.dtype;
+    match job.scenario.op {
+        Op::Concat => {
+            String::from_utf8_lossy(output).lines().take(LISTED).map(str::to_owned).collect()
+        }
+        _ => dtype.texts(&output[..output.len().min(LISTED * dtype.bytes())]),
+    }
+}
+
+fn opening(job: &Job, is_still: bool) -> String {
+    let result = match job.scenario.op {
+        Op::Sum => "sum",
+        Op::Prod => "product",
+        Op::Min => "minimum",
+        Op::Max => "maximum",
+        Op::Mean => "mean",
+        Op::Concat => "concatenation",
+    };
+    let (goal, root) = (job.plan.schedule.goal, job.scenario.root);
+    match (goal.collective, goal.first_group) {
+        _ if is_still && goal.ranks == 1 => {
+            "a rank on its own already holds the result, so nothing is sent.".into()
+        }
+        _ if is_still && job.layout.elements() > 0 => {
+            "there is no message yet, so nothing moves.".into()
+        }
+        _ if is_still => "there are no elements to move, so nothing is sent.".into(),
+        (_, Some(first)) => format!(
+            "the ranks below {first} and the rest must each end with the {result} of the other group's data."
+        ),
+        (Collective::Allreduce, _) => format!(
+            "each rank holds only its own data, and all must end with the {result} of everyone's."
+        ),
+        (Collective::Reduce, _) => format!(
+            "each rank holds only its own data, and rank {root} must end with the {result} of everyone's."
+        ),
+        (Collective::Broadcast, _) => {
+            format!("only rank {root} has the data, and all must end with it.")
+        }
+        (Collective::ReduceScatter, _) => format!(
+            "each rank holds only its own data, and rank r must end with chunk r of the {result}."
+        ),
+        (Collective::Allgather, _) => {
+            "each rank has one chunk, and all must end with every chunk.".into()
+        }
+        (Collective::Gather, _) => {
+            format!("each rank has one chunk, and rank {root} must end with every chunk.")
+        }
+        (Collective::Scatter, _) => {
+            format!("rank {root} has all the chunks, and rank r must end with chunk r.")
+        }
+        (Collective::Alltoall, _) => {
+            "each rank has a chunk for every rank, and rank r must end with everyone's chunk r."
+                .into()
+        }
+    }
+}

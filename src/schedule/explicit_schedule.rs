@@ -1,0 +1,169 @@
+//! A schedule that is written out step by step, as a program or a file gives it.
+
+use super::{Buffer, Merge, Phase, Schedule, Send, Source, Span, Split, Step, Terms, Write};
+use crate::packed::Words;
+use crate::words::counted;
+use std::sync::Arc;
+
+/// Every step of every participant.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ExplicitSchedule {
+    /// Participants that have an input and a goal.
+    pub ranks: usize,
+    /// See [`Schedule::on_switches`]. It has an entry for each helper.
+    pub on_switches: Vec<Option<(usize, usize)>>,
+    /// Each rule cuts the chunks of the one before.
+    pub rules: Vec<Split>,
+    /// See [`super::Goal::first_group`].
+    pub first_group: Option<usize>,
+    /// The tensor axis that the chunks are cut along.
+    pub cut_axis: Option<usize>,
+    /// Whether a message without elements is still sent.
+    pub sends_empty: bool,
+    /// Whether it only works on chunks of one length.
+    pub equal_chunks: bool,
+    /// The start-ups, the chunks sent and the chunks combined, each on its own critical path.
+    pub critical: [usize; 3],
+    /// The most vectors that a participant may hold, in its buffers and on their way.
+    pub vectors: usize,
+    /// The messages of all participants.
+    pub messages: usize,
+    /// The chunks that all its operations name.
+    pub chunks_moved: usize,
+    /// Each phase's name and length on the step clock.
+    pub phases: Vec<(String, usize)>,
+    /// The steps of each lane in order of their ticks, participant by participant.
+    pub lanes: Vec<Vec<Step>>,
+}
+
+impl ExplicitSchedule {
+    /// The lanes of one participant.
+    pub fn width(&self) -> usize {
+        self.lanes.len() / (self.ranks + self.on_switches.len())
+    }
+
+    fn step(&self, lane: usize, tick: usize) -> Option<&Step> {
+        let steps = &self.lanes[lane];
+        steps.get(steps.partition_point(|step| step.tick < tick)).filter(|step| step.tick == tick)
+    }
+
+    /// The same steps in the form that everything reads.
+    pub fn schedule(self: &Arc<Self>) -> Schedule {
+        let split = Split::nested(self.rules.iter().cloned()).unwrap_or(Split::WHOLE);
+        let ([startups, sent, combined], chunks) = (self.critical, split.chunks() as f64);
+        let mut schedule = Schedule::new(self.ranks, split, Vec::new());
+        schedule.lanes = (0..self.width()).map(|lane| self.phases_of(lane)).collect();
+        if let Some(first) = schedule.lanes[0].first_mut() {
+            let [sent, combined] = [sent as f64 / chunks, combined as f64 / chunks];
+            first.terms = Terms { startups: startups as f64, sent, combined };
+            first.messages = self.messages as u64;
+        }
+        schedule.helpers = self.on_switches.len();
+        schedule.on_switches.clone_from(&self.on_switches);
+        schedule.goal.first_group = self.first_group;
+        schedule.sends_empty = self.sends_empty;
+        schedule.scattered_chunks = self.chunks_moved as u64 / 2;
+        schedule
+    }
+
+    fn phases_of(self: &Arc<Self>, lane: usize) -> Vec<Phase> {
+        let (mut phases, mut next, width) = (Vec::new(), 0, self.width());
+        for (name, ticks) in &self.phases {
+            let (start, [filler, busy, narrator]) = (next, [(); 3].map(|()| self.clone()));
+            let mut phase = Phase::new("", *ticks, 0, move |participant, tick, step| {
+                if let Some(listed) = filler.step(participant * width + lane, start + tick) {
+                    step.after.extend_from_slice(&listed.after);
+                    step.sends.extend_from_slice(&listed.sends);
+                    step.writes.extend_from_slice(&listed.writes);
+                    step.in_arrival_order = listed.in_arrival_order;
+                }
+            })
+            .busy_during(move |participant| {
+                let last = busy.lanes[participant * width + lane].last();
+                0..last.map_or(0, |step| (step.tick + 1).saturating_sub(start))
+            })
+            .captioned(move |tick| narrator.caption(start + tick));
+            phase.name = name.clone().into();
+            phases.push(phase);
+            next += ticks;
+        }
+        phases
+    }
+
+    fn caption(&self, tick: usize) -> String {
+        let (mut sent, mut combined, mut overwritten) = (0, 0, 0);
+        for step in (0..self.lanes.len()).filter_map(|lane| self.step(lane, tick)) {
+            sent += step.sends.len() as u64;
+            for write in &step.writes {
+                *(if write.merge == Merge::Overwrite {
+                    &mut overwritten
+                } else {
+                    &mut combined
+                }) += 1;
+            }
+        }
+        let mut counts = Vec::new();
+        for (number, noun) in
+            [(sent, "send"), (combined, "combination"), (overwritten, "overwrite")]
+        {
+            counts.extend((number > 0).then(|| counted(number, noun)));
+        }
+        counts.join(", ") + "."
+    }
+
+    /// Reads what `formats::pack` wrote: numbers, then a tab before each phase's name.
+    ///
+    /// The page's core has room for this reader but not for those of JSON and XML.
+    pub(crate) fn unpack(text: &str) -> Self {
+        let mut parts = text.split('\t');
+        let words = &mut Words::new(parts.next().unwrap_or(""));
+        Self {
+            ranks: words.number(),
+            on_switches: words.list(|words| Some((words.optional()?, words.number()))),
+            rules: words.list(|words| match (words.number(), words.number()) {
+                (0, chunks) => Split::Even(chunks),
+                (1, chunks) => Split::RoundedUp(chunks),
+                (_, times) => Split::Halved(times),
+            }),
+            first_group: words.optional(),
+            cut_axis: words.optional(),
+            sends_empty: words.number() > 0,
+            equal_chunks: words.number() > 0,
+            critical: [words.number(), words.number(), words.number()],
+            vectors: words.number(),
+            messages: words.number(),
+            chunks_moved: words.number(),
+            phases: parts.map(|name| (name.into(), words.number())).collect(),
+            lanes: words.list(|words| words.list(step)),
+        }
+    }
+}
+
+fn step(words: &mut Words) -> Step {
+    let mut step =
+        Step { tick: words.number(), in_arrival_order: words.number() > 0, ..Step::default() };
+    for _ in 0..words.number() {
+        step.after.push((words.number(), words.number()));
+    }
+    for _ in 0..words.number() {
+        let (to, tag, card) = (words.number(), words.number(), words.optional());
+        step.sends.push(Send { to, tag, card, span: span(words) });
+    }
+    for _ in 0..words.number() {
+        let source = match words.optional() {
+            Some(from) => Source::Message { from, tag: words.number() },
+            None => Source::Local(span(words)),
+        };
+        let merge = [Merge::Overwrite, Merge::Append, Merge::Prepend][words.number()];
+        step.writes.push(Write { source, merge, span: span(words) });
+    }
+    step
+}
+
+fn span(words: &mut Words) -> Span {
+    let mut span = Span { buffer: Buffer(words.number()), ranges: Default::default() };
+    for _ in 0..words.number() {
+        span.ranges.push(words.number()..words.number());
+    }
+    span
+}

@@ -1,0 +1,133 @@
+import type { ReactiveController, ReactiveControllerHost } from "lit";
+import { AllreduceError, toError } from "../core/errors.js";
+import { attempt, delegate } from "../workers/analyse.js";
+import { inTools } from "../workers/prepare.js";
+import type { CoreResults, Results, Task } from "../workers/tasks.js";
+
+/** A task that a view has asked for. It has a result, an error, or neither yet. */
+export interface AsyncTask<Result> {
+  result?: Result | undefined;
+  error?: AllreduceError;
+  /** The latest result of its kin, which may stand in until its own has come. */
+  earlier?: Result | undefined;
+  /** How much of it is done. */
+  share: number;
+  cancel(): void;
+  /** Starts it again after it was cancelled. */
+  retry(): void;
+}
+
+export interface TaskOptions {
+  /** What its result depends on, where that is less than the whole task. */
+  key?: unknown;
+  /** What it has in common with the tasks whose results are near enough to stand in for its own. */
+  kin?: unknown;
+  /** Whether only an earlier result will do, because something else should be done first. */
+  isDeferred?: boolean;
+  /** Whether it is not worth trying in this thread. Beyond the size of the stage, none is. */
+  isHeavy?: boolean;
+}
+
+/** Ended async tasks that no view shows are kept up to this number, for when it is shown again. */
+const KEPT = 100;
+/** Without Workers, a task may hold the page for about this many milliseconds. */
+const PATIENCE = 500;
+
+/** Does the simulations that the views ask for as they are drawn, and drops those that no view asks for any more. */
+export class AsyncTasks implements ReactiveController {
+  /** Resolves once the quick questions to the tools have their answers, without which a view is empty. */
+  answered: Promise<void> | undefined;
+  readonly #host: ReactiveControllerHost;
+  /** From the one that was asked for longest ago. */
+  readonly #all = new Map<string, AsyncTask<unknown> & { stop: AbortController }>();
+  readonly #asked = new Set<string>();
+  #isDrawing = false;
+  #latest: { kin: string; result: unknown } | undefined;
+
+  constructor(host: ReactiveControllerHost) {
+    this.#host = host;
+  }
+
+  ask<Verb extends keyof Results>(
+    task: Task<Verb>,
+    { key = task, kin, isDeferred, isHeavy }: TaskOptions = {},
+  ): AsyncTask<Results[Verb]> | undefined {
+    const name = JSON.stringify(key);
+    const known = this.#all.get(name);
+    // A drawing is quick and goes first. The pool does one task at a time.
+    if ((isDeferred && !known?.result) || (!known && this.#isDrawing)) return undefined;
+    const asyncTask = known ?? this.#start(name, task, isHeavy);
+    this.#all.delete(name);
+    this.#all.set(name, asyncTask);
+    this.#asked.add(name);
+    if (kin && asyncTask.result) this.#latest = { kin: JSON.stringify(kin), result: asyncTask.result };
+    else if (kin && this.#latest?.kin === JSON.stringify(kin)) asyncTask.earlier = this.#latest.result;
+    this.#isDrawing ||= task.verb === "drawing" && !asyncTask.result && !asyncTask.error;
+    return asyncTask as AsyncTask<Results[Verb]>;
+  }
+
+  #start(name: string, asked: Task, isHeavy = false): AsyncTask<unknown> & { stop: AbortController } {
+    const stop = new AbortController();
+    const asyncTask: AsyncTask<unknown> & { stop: AbortController } = {
+      stop,
+      share: 0,
+      cancel: () => stop.abort(),
+      retry: () => {
+        this.#all.delete(name);
+        this.#host.requestUpdate();
+      },
+    };
+    const update = (news: Partial<AsyncTask<unknown>>): void => {
+      Object.assign(asyncTask, news);
+      this.#host.requestUpdate();
+    };
+    const follow = (work: Promise<unknown>): Promise<void> =>
+      work.then(
+        (result) => update({ result }),
+        (thrown) => update({ error: toError(thrown) }),
+      );
+    const { verb } = asked;
+    if (verb === "prove" || verb === "rounding" || verb === "without" || verb === "ranking") {
+      const done = follow(inTools({ ...asked, verb }, stop.signal));
+      if (verb !== "ranking") this.answered = Promise.all([this.answered, done]).then(() => {});
+      return asyncTask;
+    }
+    const task = { ...asked, verb };
+    const here = (): CoreResults[keyof CoreResults] => {
+      const result = attempt(task, PATIENCE);
+      if (result) return result;
+      throw new AllreduceError(
+        "limit",
+        "This takes too long to work out without Workers, which are not available here.",
+      );
+    };
+    try {
+      asyncTask.result = isHeavy ? undefined : attempt(task);
+    } catch (thrown) {
+      return Object.assign(asyncTask, { error: toError(thrown) });
+    }
+    if (!asyncTask.result)
+      follow(delegate(task, { signal: stop.signal, onProgress: (share) => update({ share }) }, here));
+    return asyncTask;
+  }
+
+  hostUpdated(): void {
+    let surplus = this.#all.size - this.#asked.size - KEPT;
+    for (const [name, { result, error, stop }] of this.#all) {
+      // SimulationReports and drawings are large, and soon out of date.
+      const isWorthKeeping =
+        (result || error) && !(/"(simulationReport|drawing)"/.test(name) && surplus > 8 - KEPT);
+      if (this.#asked.has(name) || (isWorthKeeping && surplus <= 0)) continue;
+      surplus--;
+      if (!result && !error) stop.abort();
+      this.#all.delete(name);
+    }
+    this.#asked.clear();
+    this.#isDrawing = false;
+  }
+
+  hostDisconnected(): void {
+    for (const { stop } of this.#all.values()) stop.abort();
+    this.#all.clear();
+  }
+}

@@ -1,0 +1,47 @@
+// What a check is given, and what it finds.
+import type { Failure } from "../core/errors.js";
+import type { Fields } from "../core/fields.js";
+import type { Examination } from "../core/types.js";
+
+export type Measure = "steps" | "bytes" | "seconds";
+
+export interface Submission {
+  kind: "program" | "schedule";
+  text: string;
+}
+
+export interface Rules {
+  /** The scenario. Its number of ranks is the one that is scored. */
+  fields: Fields;
+  /** The numbers of ranks to check. Without any, a program is checked for 1 to 17 and a schedule for its own. */
+  ranks: number[] | null;
+  requires: ("ordered" | "sameBits")[];
+  /** Expressions in P, S and ring. */
+  par: Partial<Record<Measure, string>>;
+}
+
+/** How a submission stands against one par: at the first number of ranks that misses it, else at the scored one. */
+export interface ParResult {
+  measure: Measure;
+  ranks: number;
+  value: number;
+  par: number;
+  isMet: boolean;
+}
+
+export interface Report {
+  /** `error`: it did not run. `wrong`: a case fails. `correct`: it misses a par or a requirement. `passed`: it misses nothing. */
+  verdict: "error" | "wrong" | "correct" | "passed";
+  /** The verdict's reason, in a sentence. */
+  summary: string;
+  /** The numbers of ranks that were to be checked. */
+  ranks: number[];
+  error: Failure | null;
+  /** The smallest failing case, or else the scored one. */
+  case: Examination | null;
+  standings: ParResult[];
+  /** The requirements that are missed, each with the first number of ranks that misses it. */
+  missed: { requirement: "ordered" | "sameBits"; ranks: number }[];
+  /** The number of ranks of the run that failed or was scored, and what it printed. */
+  printed: { ranks: number; lines: string[] };
+}

@@ -1,0 +1,206 @@
+// The hub of one run. It forwards payloads and keeps time, and leaves every judgement to the core's supervisor.
+import type { Supervisor } from "../../pkg/core.js";
+import { type AllreduceError, type Failure, toError } from "../core/errors.js";
+import { HubClock } from "./hub-clock.js";
+import type { Controls, Host, Reply, Watcher, WireMessage } from "./protocol.js";
+
+const PULSES_PER_TIMEOUT = 16;
+const LONGEST_PULSE = 0.25;
+
+export class MessageRouter implements Controls {
+  /** The participants of each host. */
+  readonly shares: { first: number; end: number }[];
+  /** Whether the ranks are in their steps, where silence counts against the timeout. */
+  isRunning = false;
+  readonly isRelayed: boolean;
+  readonly #hosts: Host[];
+  readonly #supervisor: Supervisor;
+  readonly #watcher: Watcher | undefined;
+  readonly #clock: HubClock;
+  readonly #pulse: number;
+  readonly #hostOf: number[] = [];
+  readonly #askers: (((reply: Reply) => void) | undefined)[] = [];
+  /** Since the last pulse: whether each host has been heard at all, and whether it was at work. */
+  readonly #heard: (boolean | undefined)[] = [];
+  readonly #dead = new Set<number>();
+  /** When the last message between each pair is due, which the next must not overtake. */
+  readonly #latest = new Map<number, number>();
+  readonly #failed: Promise<never>;
+  #fail: (failure: unknown) => void = () => {};
+  #isOver = false;
+
+  constructor(hosts: Host[], supervisor: Supervisor, timeout: number, watcher?: Watcher) {
+    [this.#hosts, this.#supervisor, this.#watcher] = [hosts, supervisor, watcher];
+    this.isRelayed = supervisor.seesEveryMessage() || watcher !== undefined;
+    this.shares = Array.from(supervisor.ends(), (end, host) => {
+      const first = this.#hostOf.length;
+      while (this.#hostOf.length < end) this.#hostOf.push(host);
+      return { first, end };
+    });
+    this.#failed = new Promise((_, fail) => {
+      this.#fail = fail;
+    });
+    this.#failed.catch(() => {});
+    hosts.forEach((host, index) => {
+      host.onmessage = ({ data }) => this.#receive(index, data as Reply);
+      host.died?.catch(() => this.#mourn(index));
+    });
+    this.#pulse = Math.min(timeout / PULSES_PER_TIMEOUT, LONGEST_PULSE);
+    this.#clock = new HubClock(this.#pulse, () => this.#onPulse());
+    this.#clock.isRunning = true;
+  }
+
+  now(): number {
+    return this.#clock.now();
+  }
+
+  hold(isHeld: boolean): void {
+    if (!this.#isOver) this.#clock.isRunning = !isHeld;
+  }
+
+  inject(fault: string): void {
+    if (this.#isOver) return;
+    this.#supervisor.add(fault);
+    for (const host of this.#hosts) host.postMessage({ inject: fault });
+  }
+
+  #receive(host: number, reply: Reply): void {
+    this.#heard[host] ||= reply.beat !== false;
+    if (reply.payload) this.#forward(reply, reply.payload);
+    else if (reply.statuses) for (const status of reply.statuses) this.#watcher?.onStatus(status);
+    else if (reply.aborted || "beat" in reply || this.#isOver) reply.aborted && this.#askers[host]?.(reply);
+    else if (reply.stopped) this.#onStop(host, reply.stopped);
+    else if ("busy" in reply) this.#hosts[host]?.postMessage("go");
+    else if (reply.failed) this.#fail(reply.failed);
+    else this.#askers[host]?.(reply);
+  }
+
+  #forward(reply: Reply, [, , from, to, , tick, bytes, buffer]: WireMessage): void {
+    if (this.#isOver) return;
+    const deliver = (): void =>
+      this.#hosts[this.#hostOf[to] ?? -1]?.postMessage(reply, buffer ? [buffer] : []);
+    if (!this.isRelayed) {
+      deliver();
+      return;
+    }
+    const [sentAt, pair] = [this.now(), from * this.#hostOf.length + to];
+    // Real messages never take quite the same time, and a watcher should see that nobody waits for a round to end.
+    const least = (this.#watcher?.pace() ?? 0) * (0.85 + 0.3 * Math.random());
+    const dueAt = Math.max(
+      this.#latest.get(pair) ?? 0,
+      buffer ? this.#supervisor.arrival(from, to, bytes, sentAt, Math.random(), least) : sentAt,
+    );
+    const transit = { from, to, tick, sentAt, dueAt };
+    const land = (): void => {
+      const isLost = buffer !== null && this.#supervisor.drops(from, to, tick);
+      if (buffer) this.#watcher?.onLanding(transit, isLost);
+      if (!isLost) deliver();
+    };
+    const isPrompt = dueAt <= sentAt && !this.#latest.has(pair);
+    if (buffer) this.#watcher?.onTransit(transit);
+    if (isPrompt) land();
+    else {
+      this.#latest.set(pair, dueAt);
+      this.#clock.at(dueAt, land);
+    }
+  }
+
+  #onStop(host: number, [participant, state, seconds]: NonNullable<Reply["stopped"]>): void {
+    const [now, share] = [this.now(), this.shares[host]];
+    if (state === "killed" || state === "paused") this.#supervisor.lose(participant, now, state === "killed");
+    if (state === "killed" && share?.end === participant + 1 && share.first === participant)
+      this.#hosts[host]?.end?.();
+    if (seconds === null) return;
+    this.#supervisor.expectActivity(now + seconds);
+    this.#clock.at(now + seconds, () => {
+      this.#supervisor.regain(participant, this.now());
+      this.#hosts[host]?.postMessage({ wake: participant });
+    });
+  }
+
+  #mourn(host: number): void {
+    if (this.#isOver) return;
+    this.#dead.add(host);
+    this.#supervisor.lose(this.shares[host]?.first ?? 0, this.now(), true);
+  }
+
+  #onPulse(): void {
+    const now = this.now();
+    this.#hosts.forEach((host, index) => {
+      const isActive = this.#heard[index];
+      if (isActive !== undefined) this.#supervisor.hear(index, now, isActive);
+      host.postMessage("ping");
+    });
+    this.#heard.length = 0;
+    const verdict: Failure | null = this.#supervisor.verdict(now, this.isRunning);
+    if (verdict) this.#fail(verdict);
+  }
+
+  #ask(host: number, order: unknown, transfer: ArrayBuffer[] = []): Promise<Reply> {
+    return new Promise((resolve) => {
+      this.#askers[host] = resolve;
+      this.#hosts[host]?.postMessage(order, transfer);
+    });
+  }
+
+  /** Asks every host. `onAnswer` hears each answer as it comes. */
+  askAll(order: (host: number) => unknown, onAnswer?: (host: number) => void): Promise<Reply[]> {
+    const answers = this.#hosts.map((_, host) =>
+      this.#ask(host, order(host)).finally(() => onAnswer?.(host)),
+    );
+    return Promise.race([this.#failed, Promise.all(answers)]);
+  }
+
+  askHostOf(participant: number, order: unknown, transfer: ArrayBuffer[]): Promise<Reply> {
+    return Promise.race([this.#failed, this.#ask(this.#hostOf[participant] ?? 0, order, transfer)]);
+  }
+
+  cancel(reason: AllreduceError): void {
+    this.#fail(reason);
+  }
+
+  /** Tells every host that the run has failed, and gives the error with the ranks that took it. */
+  async abort(thrown: unknown): Promise<AllreduceError> {
+    const error = toError(thrown);
+    this.#end();
+    if (error.rank === null) return error;
+    const told = this.#hosts.map(async (_, host) => {
+      const { first = 0, end = 0 } = this.shares[host] ?? {};
+      const isGone = this.#dead.has(host);
+      const answer = isGone ? undefined : this.#ask(host, "abort");
+      // The rank at fault may never answer, and is not waited for.
+      const recordedRun = answer?.then(({ aborted = [] }) => {
+        for (const status of aborted) this.#watcher?.onStatus(status);
+        error.survivors.push(
+          ...aborted
+            .filter(({ state, participant }) => state === "failed" && participant !== error.rank)
+            .map(({ participant }) => participant),
+        );
+      });
+      if (first !== error.rank || end !== first + 1) await recordedRun;
+    });
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    await Promise.race([
+      Promise.all(told),
+      new Promise((resolve) => {
+        timer = setTimeout(resolve, 2000 * this.#pulse);
+      }),
+    ]);
+    clearTimeout(timer);
+    error.survivors.sort((one, other) => one - other);
+    return error;
+  }
+
+  #end(): void {
+    this.#isOver = true;
+    this.#clock.isRunning = false;
+  }
+
+  hangUp(): void {
+    this.#end();
+    for (const host of this.#hosts) {
+      host.postMessage("unload");
+      host.onmessage = null;
+    }
+  }
+}
