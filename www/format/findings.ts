@@ -1,7 +1,8 @@
 // The results of runs, proofs and simulations in words.
+import { type Msg, msg, plural } from "../core/msg.js";
 import type { Facts, Proof, Simulation, Verdict } from "../core/types.js";
 import type { Measurement } from "../workers/measure.js";
-import { counted, decimalBytes, percent, seconds } from "./numbers.js";
+import { decimalBytes, percent, seconds } from "./numbers.js";
 
 /** What a measurement timed, and what it found. */
 export function measured({
@@ -12,57 +13,71 @@ export function measured({
   alpha,
   bandwidth,
   residuals,
-}: Measurement): string {
-  const where = engine === "workers" ? `postMessage between ${counted(threads, "Worker")}` : "one thread";
+}: Measurement): Msg {
+  const workers = plural(threads, "{0} Worker", "{0} Workers");
+  const where = engine === "workers" ? msg`postMessage between ${workers}` : msg`one thread`;
   const worst = percent(Math.max(...residuals.map(Math.abs)));
-  return `Measured on this machine, not on a network: ${algorithm} of f32 sums on ${counted(ranks, "rank")}, by ${where}. The textbook formula fits with α = ${seconds(alpha, 3)} and W = ${bandwidth ? `${decimalBytes(bandwidth, 3)}/s` : "∞"}, combining included, and is off by up to ${worst}.`;
+  return msg`Measured on this machine, not on a network: ${algorithm} of f32 sums on ${plural(ranks, "{0} rank", "{0} ranks")}, by ${where}. The textbook formula fits with α = ${seconds(alpha, 3)} and W = ${bandwidth ? `${decimalBytes(bandwidth, 3)}/s` : "∞"}, combining included, and is off by up to ${worst}.`;
 }
 
-export function facts({ links, diameter, bisection }: Facts): string {
-  return `${counted(links, "cable")}, diameter ${diameter}${bisection === null ? "" : `, bisection ${bisection.toLocaleString("en")}`}`;
+export function facts({ links, diameter, bisection }: Facts): Msg {
+  return msg`${plural(links, "{0} cable", "{0} cables")}, diameter ${diameter}${bisection === null ? "" : msg`, bisection ${bisection.toLocaleString("en")}`}`;
 }
 
 export interface Part {
-  name: string;
+  /** For code, such as a class. */
+  key: keyof Simulation["parts"];
+  name: Msg;
   seconds: number;
 }
 
+const CAUSES: [Part["key"], Msg][] = [
+  ["late", msg`late`],
+  ["startup", msg`start-up`],
+  ["transfer", msg`transfer`],
+  ["contention", msg`contention`],
+  ["combining", msg`combining`],
+];
+
 /** The causes that take any of a simulation's time. */
-export function parts({ parts: { late, startup, transfer, contention, combining } }: Simulation): Part[] {
-  return Object.entries({ late, "start-up": startup, transfer, contention, combining })
-    .map(([name, time]) => ({ name, seconds: time }))
-    .filter((part) => part.seconds > 0);
+export function parts(simulation: Simulation): Part[] {
+  return CAUSES.map(([key, name]) => ({ key, name, seconds: simulation.parts[key] })).filter(
+    (part) => part.seconds > 0,
+  );
 }
 
-export const VERDICTS: Record<Verdict, string> = {
-  equal: "equals the exact result",
-  rounded: "differs from the exact result only by rounding",
-  reordered: "has every rank, but not in rank order",
-  lossy: "lost small inputs to rounding",
-  nan: "is NaN, as these inputs have no result",
-  "out-of-range": "overflowed or underflowed its type",
-  differs: "is wrong",
+export const VERDICTS: Record<Verdict, Msg> = {
+  equal: msg`equals the exact result`,
+  rounded: msg`differs from the exact result only by rounding`,
+  reordered: msg`has every rank, but not in rank order`,
+  lossy: msg`lost small inputs to rounding`,
+  nan: msg`is NaN, as these inputs have no result`,
+  "out-of-range": msg`overflowed or underflowed its type`,
+  differs: msg`is wrong`,
 };
 
 /** What a proof found. Order and bits are only judged for a schedule that is correct. */
-export function findings({ correct, ordered, sameBits }: Proof): { holds: boolean; text: string }[] {
+export function findings({ correct, ordered, sameBits }: Proof): { holds: boolean; text: Msg }[] {
   if (!correct)
     return [
-      { holds: false, text: "Not correct: it does not end with every contribution once and in its place." },
+      {
+        holds: false,
+        text: msg`Not correct: it does not end with every contribution once and in its place.`,
+      },
     ];
   return [
     { holds: true, text: "Correct: it ends with every contribution exactly once and in its place." },
     {
       holds: ordered,
       text: ordered
-        ? "Keeps rank order, so the operator need not commute."
-        : "Does not keep rank order, so the operator must commute.",
+        ? msg`Keeps rank order, so the operator need not commute.`
+        : msg`Does not keep rank order, so the operator must commute.`,
     },
     {
       holds: sameBits,
       text: sameBits
-        ? "All ranks get the same bits."
-        : "Ranks combine the inputs in different orders, so their bits can differ.",
+        ? msg`All ranks get the same bits.`
+        : msg`Ranks combine the inputs in different orders, so their bits can differ.`,
     },
   ];
 }

@@ -1,12 +1,16 @@
 // The names of the two models of time.
+import { type Msg, msg } from "../core/msg.js";
 import type { TimeModel } from "../core/types.js";
 
-export const MODEL_NAMES: Record<TimeModel, string> = {
-  textbook: "Textbook model",
-  network: "Network model",
+export const MODEL_NAMES: Record<TimeModel, Msg> = {
+  textbook: msg`Textbook model`,
+  network: msg`Network model`,
 };
 
-export const TIME_NAMES: Record<TimeModel, string> = { textbook: "Textbook time", network: "Network time" };
+export const TIME_NAMES: Record<TimeModel, Msg> = {
+  textbook: msg`Textbook time`,
+  network: msg`Network time`,
+};
 
 export function otherModel(model: TimeModel): TimeModel {
   return model === "network" ? "textbook" : "network";

@@ -1,5 +1,6 @@
 // Numbers as people read them.
 import { conventions } from "../conventions.js";
+import { msg, type Words } from "../core/msg.js";
 
 /** At most `digits` significant digits, without trailing zeros. */
 export function significant(value: number, digits = 4): string {
@@ -61,7 +62,7 @@ export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
 }
 
-export function between({ min = 0, max = 0 } = {}): string {
+export function between({ min = 0, max = 0 } = {}): Words {
   const [least, most] = [seconds(min, 3), seconds(max, 3)];
-  return least === most ? least : `${least} to ${most}`;
+  return least === most ? least : msg`${least} to ${most}`;
 }
