@@ -13,7 +13,7 @@ use std::fmt;
 macro_rules! msg {
     ($template:literal $(, $argument:expr)* $(,)?) => {{
         const { $crate::msg::check_holes($template, &[$(stringify!($argument)),*]) };
-        $crate::Msg::marked($template, &[$(&$argument),*])
+        $crate::Msg::marked($template, &[$($crate::msg::argument(&$argument)),*])
     }};
 }
 
@@ -22,7 +22,7 @@ macro_rules! msg {
 macro_rules! plural {
     ($count:expr, $one:literal, $other:literal $(, $argument:expr)* $(,)?) => {{
         const { $crate::msg::check_holes($other, &["count" $(, stringify!($argument))*]) };
-        $crate::Msg::plural($count as u64, $one, $other, &[$(&$argument),*])
+        $crate::Msg::plural($count as u64, $one, $other, &[$($crate::msg::argument(&$argument)),*])
     }};
 }
 
@@ -55,6 +55,8 @@ enum MsgForm {
     Plural(u64, Cow<'static, str>),
     /// `msgid` is a name, a number or a user's text, and is shown as it is.
     Verbatim,
+    /// `msgid` is the letter P for the number of ranks, which a page writes in its own notation.
+    RanksLetter,
     /// `msgid` separates the arguments.
     Joined,
     /// The one argument, with a capital first letter.
@@ -86,6 +88,24 @@ impl Msg {
     /// A name, a number or a user's text, which is never translated.
     pub fn verbatim(text: impl Into<String>) -> Self {
         Self { msgid: text.into().into(), args: Vec::new(), form: MsgForm::Verbatim }
+    }
+
+    /// No text, for a hole that is not always filled.
+    pub fn empty() -> Self {
+        Self::verbatim("")
+    }
+
+    pub(crate) fn ranks_letter() -> Self {
+        Self { form: MsgForm::RanksLetter, ..Self::verbatim("P") }
+    }
+
+    /// The same text with another letter for the number of ranks.
+    pub(crate) fn with_ranks_letter(&self, letter: &Self) -> Self {
+        let args = self.args.iter().map(|argument| argument.with_ranks_letter(letter)).collect();
+        match self.form {
+            MsgForm::RanksLetter => letter.clone(),
+            _ => Self { msgid: self.msgid.clone(), args, form: self.form.clone() },
+        }
     }
 
     /// Texts one after another, such as sentences with `" "` or a list with `", "`.
@@ -123,13 +143,19 @@ impl Msg {
     }
 }
 
+impl Default for Msg {
+    fn default() -> Self {
+        Self::empty()
+    }
+}
+
 /// The text in English.
 impl fmt::Display for Msg {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.form {
             MsgForm::Plural(1, one) => self.fill(one, out),
             MsgForm::Marked | MsgForm::Plural(..) => self.fill(&self.msgid, out),
-            MsgForm::Verbatim => out.write_str(&self.msgid),
+            MsgForm::Verbatim | MsgForm::RanksLetter => out.write_str(&self.msgid),
             MsgForm::Joined => self.args.iter().enumerate().try_for_each(|(index, part)| {
                 write!(out, "{}{part}", if index == 0 { "" } else { &self.msgid })
             }),
@@ -213,6 +239,11 @@ macro_rules! verbatim_arguments {
 }
 
 verbatim_arguments!(str, String, char, u8, u16, u32, u64, usize, i32, i64, f64);
+
+#[doc(hidden)]
+pub fn argument(argument: &impl Argument) -> &dyn Argument {
+    argument
+}
 
 /// The number of the hole that `text` starts with, if it starts with one.
 const fn hole(text: &[u8]) -> Option<usize> {

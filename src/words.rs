@@ -1,5 +1,7 @@
 //! Small pieces of English for messages and captions.
 
+use crate::msg::Msg;
+
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
     let digits = number.to_string();
@@ -13,7 +15,7 @@ pub fn grouped(number: u64) -> String {
     text
 }
 
-/// `1 rank`, `2 ranks`.
+// TRANSITION
 pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
@@ -35,12 +37,23 @@ pub fn quoted(text: &str) -> String {
 }
 
 /// The remedy for a name that is not one of `known`: the nearest of them, else all of them.
-pub fn suggestion(name: &str, known: &[&str]) -> String {
+pub fn suggestion(name: &str, known: &[&str]) -> Msg {
     let name: String = name.chars().take(64).map(|c| c.to_ascii_lowercase()).collect();
     let nearest = known.iter().map(|other| (strsim::osa_distance(&name, other), other)).min();
     match nearest {
-        Some((distance, other)) if distance <= name.len() / 3 => format!("Did you mean {other}?"),
-        _ => format!("Use one of: {}.", known.join(", ")),
+        Some((distance, other)) if distance <= name.len() / 3 => msg!("Did you mean {0}?", other),
+        _ => msg!("Use one of: {0}.", known.join(", ")),
+    }
+}
+
+/// A participant as a message names it after the word "rank": `2`, `2 (id 40)` or `4 (helper 0)`.
+pub fn label(participant: usize, ranks: usize, ids: Option<&[String]>) -> Msg {
+    match (participant.checked_sub(ranks), ids) {
+        (Some(helper), _) => msg!("{0} (helper {1})", participant, helper),
+        (None, Some(ids)) => {
+            msg!("{0} (id {1})", participant, quoted(&ids[participant]).trim_matches('"'))
+        }
+        (None, None) => Msg::verbatim(participant.to_string()),
     }
 }
 

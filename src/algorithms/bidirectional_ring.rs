@@ -1,19 +1,21 @@
-use super::halves::{self, HALVES, LINEAR};
+use super::halves::{self, HALVES};
 use super::ring::Rings;
-use super::{Algorithm, Plan, all_but_one};
+use super::{Algorithm, P, Plan, all_but_one};
 use crate::error::Result;
 use crate::scenario::Scenario;
 use crate::schedule::{Collective, Merge, Phase, Span, Split};
 
 pub static BIDIRECTIONAL_RING: Algorithm = Algorithm {
     name: "bidirectional-ring",
-    title: "Two-way ring",
-    family: "Rings",
-    idea: "Data goes round the ring in both directions at once. That halves the time where each direction \
-           has a link of its own, and gains nothing through the one port of the textbook model.",
-    aliases: &["bidirectional ring", "two-channel ring"],
-    users: "TPU pods; NCCL, as two of its channels",
-    source: "How To Scale Your Model, on sharding",
+    title: static_msg!("Two-way ring"),
+    family: static_msg!("Rings"),
+    idea: static_msg!(
+        "Data goes round the ring in both directions at once. That halves the time where each direction \
+           has a link of its own, and gains nothing through the one port of the textbook model."
+    ),
+    aliases: &[static_msg!("bidirectional ring"), static_msg!("two-channel ring")],
+    users: static_msg!("TPU pods; NCCL, as two of its channels"),
+    source: static_msg!("How To Scale Your Model, on sharding"),
     collectives: HALVES,
     plan,
     ..Algorithm::PLAIN
@@ -27,15 +29,15 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
             .plan(&BIDIRECTIONAL_RING, scenario, Split::Even(ranks), |channel| channel == 1);
     }
     let reduce_scatter = both_ways(ranks)
-        .mirrored("reduce-scatter", Merge::Prepend)
-        .captioned(|_| "partial sums close in on each chunk's owner from both sides.".into());
-    Ok(halves::plan(&BIDIRECTIONAL_RING, scenario, [reduce_scatter, both_ways(ranks)], LINEAR))
+        .mirrored(msg!("reduce-scatter"), Merge::Prepend)
+        .captioned(|_| msg!("partial sums close in on each chunk's owner from both sides."));
+    Ok(halves::plan(&BIDIRECTIONAL_RING, scenario, [reduce_scatter, both_ways(ranks)], P - 1))
 }
 
 /// An allgather in which each chunk goes halfway round in each direction.
 fn both_ways(ranks: usize) -> Phase {
     Phase::new(
-        "allgather",
+        msg!("allgather"),
         ranks / 2,
         ranks as u64 * (ranks as u64 - 1),
         move |rank, tick, step| {
@@ -50,9 +52,10 @@ fn both_ways(ranks: usize) -> Phase {
     )
     .costing(ranks - 1, all_but_one(ranks), 0.0)
     .captioned(move |tick| {
-        format!(
-            "chunks move one more hop each way, so each rank has {} of the {ranks}.",
-            ranks.min(2 * tick + 3)
+        msg!(
+            "chunks move one more hop each way, so each rank has {0} of the {1}.",
+            ranks.min(2 * tick + 3),
+            ranks
         )
     })
 }

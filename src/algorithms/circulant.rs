@@ -1,18 +1,23 @@
-use super::halves::{self, HALVES, LOGARITHMIC};
-use super::{Algorithm, Plan, all_but_one, log2_up};
+use super::halves::{self, HALVES};
+use super::{Algorithm, P, Plan, all_but_one, ceil_log2, log2_up};
 use crate::error::Result;
 use crate::scenario::Scenario;
 use crate::schedule::{Merge, Phase, Span};
 
 pub static CIRCULANT: Algorithm = Algorithm {
     name: "circulant",
-    title: "Circulant",
-    family: "Butterflies",
-    idea: "Each rank hands the farther half of the chunks that it still holds to a rank that far ahead, \
-           until only its own is left, and then retraces the steps. It is optimal in steps and in bytes for any P, with no fold.",
-    aliases: &["Träff's algorithm", "circulant reduce-scatter and allgather"],
-    users: "Research; MPICH is adding related collectives",
-    source: "Träff, arXiv 2410.14234",
+    title: static_msg!("Circulant"),
+    family: static_msg!("Butterflies"),
+    idea: static_msg!(
+        "Each rank hands the farther half of the chunks that it still holds to a rank that far ahead, \
+           until only its own is left, and then retraces the steps. It is optimal in steps and in bytes for any P, with no fold."
+    ),
+    aliases: &[
+        static_msg!("Träff's algorithm"),
+        static_msg!("circulant reduce-scatter and allgather"),
+    ],
+    users: static_msg!("Research; MPICH is adding related collectives"),
+    source: static_msg!("Träff, arXiv 2410.14234"),
     collectives: HALVES,
     plan,
     ..Algorithm::PLAIN
@@ -32,21 +37,30 @@ pub fn with_skips(
 ) -> Plan {
     let (ranks, levels) = (scenario.ranks, log2_up(scenario.ranks));
     let allgather = || {
-        Phase::new("allgather", levels, (ranks * levels) as u64, move |rank, tick, step| {
+        Phase::new(msg!("allgather"), levels, (ranks * levels) as u64, move |rank, tick, step| {
             let skip = held(ranks, tick);
             let count = held(ranks, tick + 1) - skip;
             step.send((rank + ranks - skip) % ranks, Span::wrapping(rank, count, ranks));
-            step.receive((rank + skip) % ranks, Span::wrapping(rank + skip, count, ranks), Merge::Overwrite);
+            step.receive(
+                (rank + skip) % ranks,
+                Span::wrapping(rank + skip, count, ranks),
+                Merge::Overwrite,
+            );
         })
         .costing(levels, all_but_one(ranks), 0.0)
         .captioned(move |tick| {
             let (skip, after) = (held(ranks, tick), held(ranks, tick + 1));
-            format!("each rank gets finished chunks from {skip} ahead, and then has {after} of the {ranks}.")
+            msg!(
+                "each rank gets finished chunks from {0} ahead, and then has {1} of the {2}.",
+                skip,
+                after,
+                ranks
+            )
         })
     };
-    let reduce_scatter = allgather().mirrored("reduce-scatter", Merge::Prepend).captioned(move |tick| {
+    let reduce_scatter = allgather().mirrored(msg!("reduce-scatter"), Merge::Prepend).captioned(move |tick| {
         let (open, skip) = (held(ranks, levels - tick), held(ranks, levels - tick - 1));
-        format!("each rank sends the last {} of its {open} open chunks {skip} ahead, and combines what comes from {skip} behind.", open - skip)
+        msg!("each rank sends the last {0} of its {1} open chunks {2} ahead, and combines what comes from {3} behind.", open - skip, open, skip, skip)
     });
-    halves::plan(algorithm, scenario, [reduce_scatter, allgather()], LOGARITHMIC)
+    halves::plan(algorithm, scenario, [reduce_scatter, allgather()], ceil_log2(P))
 }

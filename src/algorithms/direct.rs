@@ -1,25 +1,28 @@
 //! Algorithms in which every rank sends straight to every other.
 
-use super::halves::{self, HALVES, LINEAR};
-use super::{Algorithm, Formula, Plan, all_but_one, naive};
+use super::halves::{self, HALVES};
+use super::{Algorithm, Formula, P, Plan, all_but_one, naive};
 use crate::error::Result;
+use crate::msg::{Msg, StaticMsg};
 use crate::named::Named;
 use crate::scenario::{Scenario, Setting};
 use crate::schedule::{Buffer, Collective, Merge, Phase, Schedule, Span, Split, Step};
 
 pub static ONE_SHOT: Algorithm = Algorithm {
     name: "one-shot",
-    title: "One-shot",
-    family: "Direct",
-    idea: "Every rank sends its whole vector to every other, and each adds them all up itself. It is one \
-           step where ranks can read each other at once, and P−1 whole vectors through a single port.",
-    aliases: &["allgather and reduce", "all-pairs"],
-    users: "vLLM and TensorRT-LLM, for short messages within a node",
-    source: "vLLM, csrc/custom_all_reduce.cuh",
+    title: static_msg!("One-shot"),
+    family: static_msg!("Direct"),
+    idea: static_msg!(
+        "Every rank sends its whole vector to every other, and each adds them all up itself. It is one \
+           step where ranks can read each other at once, and P−1 whole vectors through a single port."
+    ),
+    aliases: &[static_msg!("allgather and reduce"), static_msg!("all-pairs")],
+    users: static_msg!("vLLM and TensorRT-LLM, for short messages within a node"),
+    source: static_msg!("vLLM, csrc/custom_all_reduce.cuh"),
     options: &[Setting::new(
         "order",
-        "rank",
-        "Whether all add in rank order, or each starts with its own",
+        StaticMsg::verbatim("rank"),
+        static_msg!("Whether all add in rank order, or each starts with its own"),
     )
     .one_of(&["rank", "own"])],
     plan: one_shot,
@@ -28,13 +31,18 @@ pub static ONE_SHOT: Algorithm = Algorithm {
 
 pub static TWO_SHOT: Algorithm = Algorithm {
     name: "two-shot",
-    title: "Two-shot",
-    family: "Direct",
-    idea: "Each rank collects one chunk from everyone and reduces it, then sends the finished chunk to \
-           everyone. It moves as little as the ring in only two steps, given a path between every pair.",
-    aliases: &["direct reduce-scatter and allgather", "sharded parameter server"],
-    users: "vLLM and TensorRT-LLM, for longer messages within a node",
-    source: "vLLM, csrc/custom_all_reduce.cuh",
+    title: static_msg!("Two-shot"),
+    family: static_msg!("Direct"),
+    idea: static_msg!(
+        "Each rank collects one chunk from everyone and reduces it, then sends the finished chunk to \
+           everyone. It moves as little as the ring in only two steps, given a path between every pair."
+    ),
+    aliases: &[
+        static_msg!("direct reduce-scatter and allgather"),
+        static_msg!("sharded parameter server"),
+    ],
+    users: static_msg!("vLLM and TensorRT-LLM, for longer messages within a node"),
+    source: static_msg!("vLLM, csrc/custom_all_reduce.cuh"),
     collectives: HALVES,
     plan: |scenario| Ok(two_shot(&TWO_SHOT, scenario)),
     ..Algorithm::PLAIN
@@ -42,13 +50,15 @@ pub static TWO_SHOT: Algorithm = Algorithm {
 
 pub static DIRECT: Algorithm = Algorithm {
     name: "direct",
-    title: "Direct",
-    family: "Direct",
-    idea: "Each piece of data goes straight to where it is needed, in one step. Nothing is forwarded, so \
-           the messages queue at the busiest port; as an allreduce this is two-shot.",
-    aliases: &["linear", "flat"],
-    users: "MPI libraries, on few ranks",
-    source: "Open MPI's basic_linear collectives",
+    title: static_msg!("Direct"),
+    family: static_msg!("Direct"),
+    idea: static_msg!(
+        "Each piece of data goes straight to where it is needed, in one step. Nothing is forwarded, so \
+           the messages queue at the busiest port; as an allreduce this is two-shot."
+    ),
+    aliases: &[static_msg!("linear"), static_msg!("flat")],
+    users: static_msg!("MPI libraries, on few ranks"),
+    source: static_msg!("Open MPI's basic_linear collectives"),
     collectives: Collective::ALL,
     plan: direct,
     ..Algorithm::PLAIN
@@ -83,7 +93,7 @@ pub fn combine_in_order(
 
 /// One step in which every rank sends every other `share` of a vector.
 fn all_pairs(
-    name: &'static str,
+    name: Msg,
     ranks: usize,
     share: f64,
     combines: bool,
@@ -100,24 +110,29 @@ fn all_pairs(
 
 fn one_shot(scenario: &Scenario) -> Result<Plan> {
     let (ranks, own_first) = (scenario.ranks, scenario.options.text("order") == Some("own"));
-    let exchange = all_pairs("exchange", ranks, (ranks - 1) as f64, true, move |rank, step| {
-        others(ranks, rank).for_each(|peer| step.send(peer, Span::whole()));
-        if own_first {
-            (0..ranks)
-                .filter(|&peer| peer != rank)
-                .for_each(|peer| step.receive(peer, Span::whole(), Merge::Append));
-        } else {
-            combine_in_order(step, ranks, rank, |member| member, &Span::whole());
-        }
-    })
-    .captioned(move |_| {
-        let order = if own_first { "starting with its own" } else { "in rank order" };
-        format!("every rank sends its whole vector to every other, and combines them all {order}.")
-    });
+    let exchange =
+        all_pairs(msg!("exchange"), ranks, (ranks - 1) as f64, true, move |rank, step| {
+            others(ranks, rank).for_each(|peer| step.send(peer, Span::whole()));
+            if own_first {
+                (0..ranks)
+                    .filter(|&peer| peer != rank)
+                    .for_each(|peer| step.receive(peer, Span::whole(), Merge::Append));
+            } else {
+                combine_in_order(step, ranks, rank, |member| member, &Span::whole());
+            }
+        })
+        .captioned(move |_| {
+            let order =
+                if own_first { msg!("starting with its own") } else { msg!("in rank order") };
+            msg!(
+                "every rank sends its whole vector to every other, and combines them all {0}.",
+                order
+            )
+        });
     let plan = Plan::new(
         &ONE_SHOT,
         Schedule::new(ranks, Split::WHOLE, vec![exchange]),
-        Formula::exact(["P−1", "P−1", "P−1"]),
+        Formula::exact(P - 1, P - 1, P - 1),
     );
     Ok(Plan { copies_in_flight: ranks - 1, ..plan })
 }
@@ -125,20 +140,20 @@ fn one_shot(scenario: &Scenario) -> Result<Plan> {
 fn two_shot(algorithm: &'static Algorithm, scenario: &Scenario) -> Plan {
     let ranks = scenario.ranks;
     let reduce_scatter =
-        all_pairs("reduce-scatter", ranks, all_but_one(ranks), true, move |rank, step| {
+        all_pairs(msg!("reduce-scatter"), ranks, all_but_one(ranks), true, move |rank, step| {
             others(ranks, rank).for_each(|peer| step.send(peer, Span::chunk(peer)));
             combine_in_order(step, ranks, rank, |member| member, &Span::chunk(rank));
         })
         .captioned(|_| {
-            "every rank sends chunk r to rank r, which combines them in rank order.".into()
+            msg!("every rank sends chunk r to rank r, which combines them in rank order.")
         });
-    let allgather = swap("allgather", ranks, |rank, _| rank)
-        .captioned(|_| "every rank sends its finished chunk to every other.".into());
-    halves::plan(algorithm, scenario, [reduce_scatter, allgather], LINEAR)
+    let allgather = swap(msg!("allgather"), ranks, |rank, _| rank)
+        .captioned(|_| msg!("every rank sends its finished chunk to every other."));
+    halves::plan(algorithm, scenario, [reduce_scatter, allgather], P - 1)
 }
 
 /// Every rank sends each peer the chunk `sent(rank, peer)`, which lands in the chunk of the sender.
-fn swap(name: &'static str, ranks: usize, sent: fn(usize, usize) -> usize) -> Phase {
+fn swap(name: Msg, ranks: usize, sent: fn(usize, usize) -> usize) -> Phase {
     all_pairs(name, ranks, all_but_one(ranks), false, move |rank, step| {
         for peer in others(ranks, rank) {
             step.send(peer, Span::chunk(sent(rank, peer)));
@@ -152,13 +167,13 @@ fn direct(scenario: &Scenario) -> Result<Plan> {
     Ok(match scenario.collective {
         collective if collective.is_rooted() => naive::through_root(&DIRECT, scenario),
         Collective::Alltoall => {
-            let phase = swap("exchange", ranks, |_, peer| peer).captioned(|_| {
-                "every rank sends chunk r to rank r, which files it under the sender.".into()
+            let phase = swap(msg!("exchange"), ranks, |_, peer| peer).captioned(|_| {
+                msg!("every rank sends chunk r to rank r, which files it under the sender.")
             });
             Plan::new(
                 &DIRECT,
                 Schedule::new(ranks, Split::Even(ranks), vec![phase]),
-                halves::formula(Collective::Alltoall, LINEAR),
+                halves::formula(Collective::Alltoall, P - 1),
             )
         }
         _ => two_shot(&DIRECT, scenario),

@@ -5,15 +5,19 @@ use crate::scenario::Scenario;
 use crate::schedule::{Merge, Phase, Schedule, Span, Split};
 use std::cell::LazyCell;
 
+letters!(K, e, h);
+
 pub static DOUBLE_BINARY_TREE: Algorithm = Algorithm {
     name: "double-binary-tree",
-    title: "Double binary tree",
-    family: "Trees",
-    idea: "Two binary trees each reduce and broadcast half of the vector, in a pipeline. A rank that is \
-           inside one tree is a leaf of the other, so it nears the ring's bandwidth in logarithmic depth.",
-    aliases: &["NCCL tree", "two-tree"],
-    users: "NCCL, across nodes",
-    source: "NCCL, src/graph/trees.cc",
+    title: static_msg!("Double binary tree"),
+    family: static_msg!("Trees"),
+    idea: static_msg!(
+        "Two binary trees each reduce and broadcast half of the vector, in a pipeline. A rank that is \
+           inside one tree is a leaf of the other, so it nears the ring's bandwidth in logarithmic depth."
+    ),
+    aliases: &[static_msg!("NCCL tree"), static_msg!("two-tree")],
+    users: static_msg!("NCCL, across nodes"),
+    source: static_msg!("NCCL, src/graph/trees.cc"),
     options: &[SEGMENTS, SEGMENT],
     for_the_stage: "segments=2",
     plan,
@@ -45,23 +49,25 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         })
     };
     let phases = vec![
-        down().mirrored("reduce", Merge::Append).captioned(|_| {
-            "on half the edges of both trees, a segment climbs one level and is combined there."
-                .into()
+        down().mirrored(msg!("reduce"), Merge::Append).captioned(|_| {
+            msg!(
+                "on half the edges of both trees, a segment climbs one level and is combined there."
+            )
         }),
         down().captioned(|_| {
-            "on half the edges of both trees, a finished segment goes down one level.".into()
+            msg!("on half the edges of both trees, a finished segment goes down one level.")
         }),
     ];
-    let formula = Formula::exact(["2e(h+K−1)", "e(h+K−1)/K", "e(h+K−1)/(2K)"])
-        .bound_if(true)
-        .with(
-            "e",
-            if ranks == 1 { 0 } else { edges },
-            "the most children of a rank in both trees together",
-        )
-        .with("h", height, "the trees' height")
-        .with("K", segments, "the segments of each tree");
+    let formula =
+        Formula::exact(2 * e * (h + K - 1), e * (h + K - 1) / K, e * (h + K - 1) / (2 * K))
+            .bound_if(true)
+            .with(
+                e,
+                if ranks == 1 { 0 } else { edges },
+                msg!("the most children of a rank in both trees together"),
+            )
+            .with(h, height, msg!("the trees' height"))
+            .with(K, segments, msg!("the segments of each tree"));
     Ok(Plan::new(
         &DOUBLE_BINARY_TREE,
         Schedule::new(ranks, Split::Even(2 * segments), phases),

@@ -3,11 +3,19 @@
 //! With e ranks too many, the first 2e pair up. One of each pair sits out while the other carries
 //! both contributions, and is handed the result at the end. Rank order is kept.
 
+use super::P;
+use crate::msg::Msg;
 use crate::schedule::{Merge, Phase, Span};
-use crate::words::counted;
+
+/// The name of the phase in which the ranks that are too many hand their data over.
+pub fn fold_name() -> Msg {
+    msg!("fold")
+}
 
 /// The meaning of Q in a closed form.
-pub const CORE: &str = "the largest power of two within P";
+pub fn meaning_of_core() -> Msg {
+    msg!("the largest power of two within {0}", P.to_msg())
+}
 
 #[derive(Clone, Copy)]
 pub struct Fold {
@@ -32,9 +40,9 @@ impl Fold {
     }
 
     /// How a caption names the partners of a level.
-    pub fn partners(self, level: usize) -> String {
-        let among = if self.extra == 0 { "" } else { " among those still in" };
-        format!("partners {} apart{among}", 1 << level)
+    pub fn partners(self, level: usize) -> Msg {
+        let among = if self.extra == 0 { Msg::empty() } else { msg!(" among those still in") };
+        msg!("partners {0} apart{1}", 1 << level, among)
     }
 
     /// A rank's number in the core, unless it sits out.
@@ -60,7 +68,7 @@ impl Fold {
             return core;
         }
         let unfold = || {
-            Phase::new("unfold", 1, self.extra as u64, move |rank, _, step| {
+            Phase::new(msg!("unfold"), 1, self.extra as u64, move |rank, _, step| {
                 match self.member(rank) {
                     Some(_) => step.send(rank ^ 1, Span::chunks(0..chunks)),
                     None => step.receive(rank ^ 1, Span::chunks(0..chunks), Merge::Overwrite),
@@ -68,15 +76,15 @@ impl Fold {
             })
             .on(0..2 * self.extra)
             .costing(1, 1.0, 0.0)
-            .captioned(|_| "each rank that sat out gets the result from its partner.".into())
+            .captioned(|_| msg!("each rank that sat out gets the result from its partner."))
         };
         let fold = match self.keeps_even {
             true => self.sharing_the_work(chunks),
-            false => unfold().mirrored("fold", Merge::Prepend).captioned(move |_| {
-                format!(
-                    "to leave {}, {} will sit out, each giving its vector to the next rank.",
+            false => unfold().mirrored(fold_name(), Merge::Prepend).captioned(move |_| {
+                msg!(
+                    "to leave {0}, {1} will sit out, each giving its vector to the next rank.",
                     self.core,
-                    counted(self.extra as u64, "rank")
+                    plural!(self.extra, "{0} rank", "{0} ranks")
                 )
             }),
         };
@@ -89,7 +97,7 @@ impl Fold {
     fn sharing_the_work(self, chunks: usize) -> Phase {
         let half =
             move |rank: usize| Span::chunks(rank % 2 * chunks / 2..(rank % 2 + 1) * chunks / 2);
-        Phase::new("fold", 2, 3 * self.extra as u64, move |rank, tick, step| {
+        Phase::new(fold_name(), 2, 3 * self.extra as u64, move |rank, tick, step| {
             match (tick, rank % 2) {
                 (0, _) => {
                     step.send(rank ^ 1, half(rank ^ 1));
@@ -102,12 +110,12 @@ impl Fold {
         .on(0..2 * self.extra)
         .costing(2, 1.0, 0.5)
         .captioned(move |tick| match tick {
-            0 => format!(
-                "to leave {}, the first {} ranks pair up, trade halves and each combine one.",
+            0 => msg!(
+                "to leave {0}, the first {1} ranks pair up, trade halves and each combine one.",
                 self.core,
                 2 * self.extra
             ),
-            _ => "the odd rank of each pair hands over its combined half, and sits out.".into(),
+            _ => msg!("the odd rank of each pair hands over its combined half, and sits out."),
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Allreduce as reduce-scatter and then allgather, either of which is a collective of its own.
 
-use super::{Algorithm, Formula, Plan};
+use super::{Algorithm, Expression, Formula, P, Plan};
 use crate::scenario::Scenario;
 use crate::schedule::{Collective, Phase, Schedule, Split};
 
@@ -17,13 +17,13 @@ pub fn needed(collective: Collective, [reduce_scatter, allgather]: [Phase; 2]) -
     }
 }
 
-/// The form of halves that each send all chunks but one, given the start-ups of one and of both.
-pub fn formula(collective: Collective, [one, both]: [&'static str; 2]) -> Formula {
-    Formula::exact(match collective {
-        Collective::Allreduce => [both, "2(P−1)/P", "(P−1)/P"],
-        Collective::ReduceScatter => [one, "(P−1)/P", "(P−1)/P"],
-        _ => [one, "(P−1)/P", "0"],
-    })
+/// The form of halves that each send all chunks but one, given the start-ups of one half.
+pub fn formula(collective: Collective, startups: Expression) -> Formula {
+    match collective {
+        Collective::Allreduce => Formula::exact(2 * startups, 2 * (P - 1) / P, (P - 1) / P),
+        Collective::ReduceScatter => Formula::exact(startups, (P - 1) / P, (P - 1) / P),
+        _ => Formula::exact(startups, (P - 1) / P, 0),
+    }
 }
 
 /// The plan of halves over P chunks, of which rank r finishes chunk r.
@@ -31,7 +31,7 @@ pub fn plan(
     algorithm: &'static Algorithm,
     scenario: &Scenario,
     halves: [Phase; 2],
-    startups: [&'static str; 2],
+    startups: Expression,
 ) -> Plan {
     let schedule = Schedule::new(
         scenario.ranks,
@@ -40,6 +40,3 @@ pub fn plan(
     );
     Plan::new(algorithm, schedule, formula(scenario.collective, startups))
 }
-
-pub const LINEAR: [&str; 2] = ["P−1", "2(P−1)"];
-pub const LOGARITHMIC: [&str; 2] = ["⌈log₂P⌉", "2⌈log₂P⌉"];

@@ -1,26 +1,36 @@
-use super::fold::{CORE, Fold};
+use super::fold::{Fold, meaning_of_core};
 use super::halves;
 use super::library::{Counterpart, Library};
-use super::{Algorithm, Formula, Plan, all_but_one, naive, recursive_doubling};
+use super::{Algorithm, Formula, P, Plan, all_but_one, log2, naive, recursive_doubling};
 use crate::data::Op;
 use crate::error::Result;
+use crate::msg::StaticMsg;
 use crate::scenario::{Scenario, Setting};
 use crate::schedule::{Collective, Merge, Phase, Schedule, Span, Split};
 
+letters!(Q);
+
 pub static HALVING_DOUBLING: Algorithm = Algorithm {
     name: "halving-doubling",
-    title: "Halving-doubling",
-    family: "Butterflies",
-    idea: "Partners trade halves of what they still hold until each rank has one finished chunk, then \
-           retrace their steps, doubling what they have. It sends as little as the ring in only 2 log₂P steps.",
-    aliases: &["Rabenseifner", "recursive halving and doubling"],
-    users: "MPICH and Open MPI, for long messages; Gloo",
-    source: "MPICH, src/mpi/coll/allreduce",
+    title: static_msg!("Halving-doubling"),
+    family: static_msg!("Butterflies"),
+    idea: static_msg!(
+        "Partners trade halves of what they still hold until each rank has one finished chunk, then \
+           retrace their steps, doubling what they have. It sends as little as the ring in only 2 log₂P steps."
+    ),
+    aliases: &[StaticMsg::verbatim("Rabenseifner"), static_msg!("recursive halving and doubling")],
+    users: static_msg!("MPICH and Open MPI, for long messages; Gloo"),
+    source: static_msg!("MPICH, src/mpi/coll/allreduce"),
     counterparts: &[
         Counterpart::exact(Library::OpenMpi, "rabenseifner"),
         Counterpart::exact(Library::Mpich, "reduce_scatter_allgather"),
     ],
-    options: &[Setting::new("order", "near", "Which partner comes first").one_of(&["near", "far"])],
+    options: &[Setting::new(
+        "order",
+        StaticMsg::verbatim("near"),
+        static_msg!("Which partner comes first"),
+    )
+    .one_of(&["near", "far"])],
     plan,
     ..Algorithm::PLAIN
 };
@@ -34,11 +44,18 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     let butterfly = Butterfly { fold, far_first: scenario.options.text("order") == Some("far") };
     let phases = fold.around(fold.core, vec![butterfly.halving(), butterfly.doubling()]);
     let formula = match fold.extra {
-        0 => halves::formula(Collective::Allreduce, ["log₂P", "2log₂P"]),
-        _ if is_open_mpi => {
-            Formula::exact(["2log₂Q+3", "2(Q−1)/Q+2", "(Q−1)/Q+1/2"]).with("Q", fold.core, CORE)
-        }
-        _ => Formula::exact(["2log₂Q+2", "2(Q−1)/Q+2", "(Q−1)/Q+1"]).with("Q", fold.core, CORE),
+        0 => halves::formula(Collective::Allreduce, log2(P)),
+        _ if is_open_mpi => Formula::exact(
+            2 * log2(Q) + 3,
+            2 * (Q - 1) / Q + 2,
+            (Q - 1) / Q + 1 / 2,
+        )
+        .with(Q, fold.core, meaning_of_core()),
+        _ => Formula::exact(2 * log2(Q) + 2, 2 * (Q - 1) / Q + 2, (Q - 1) / Q + 1).with(
+            Q,
+            fold.core,
+            meaning_of_core(),
+        ),
     };
     let split = if is_open_mpi { Split::Halved(fold.levels()) } else { Split::Even(fold.core) };
     Ok(Plan::new(&HALVING_DOUBLING, Schedule::new(scenario.ranks, split, phases), formula))
@@ -50,12 +67,14 @@ fn library_fallback(scenario: &Scenario, fold: Fold) -> Option<Result<Plan>> {
         Library::Mpich => ("MPICH", &recursive_doubling::RECURSIVE_DOUBLING),
     };
     let cause = match scenario.op {
-        _ if scenario.elements < fold.core as u64 => "fewer elements than chunks".to_owned(),
-        Op::Concat => "an operator that does not commute".into(),
+        _ if scenario.elements < fold.core as u64 => msg!("fewer elements than chunks"),
+        Op::Concat => msg!("an operator that does not commute"),
         _ => return None,
     };
-    let why = format!(
-        "With {cause}, {library} silently runs {} instead of halving-doubling.",
+    let why = msg!(
+        "With {0}, {1} silently runs {2} instead of halving-doubling.",
+        cause,
+        library,
         other.name
     );
     Some(Plan::instead(scenario, other, why))
@@ -86,15 +105,20 @@ impl Butterfly {
 
     fn halving(self) -> Phase {
         let (ranks, levels) = (self.fold.core, self.fold.levels());
-        Phase::new("reduce-scatter", levels, (ranks * levels) as u64, move |rank, level, step| {
-            let partner = rank ^ (1 << self.bit(level));
-            step.send(partner, self.kept(partner, level));
-            step.receive(partner, self.kept(rank, level), Merge::in_rank_order(rank, partner));
-        })
+        Phase::new(
+            msg!("reduce-scatter"),
+            levels,
+            (ranks * levels) as u64,
+            move |rank, level, step| {
+                let partner = rank ^ (1 << self.bit(level));
+                step.send(partner, self.kept(partner, level));
+                step.receive(partner, self.kept(rank, level), Merge::in_rank_order(rank, partner));
+            },
+        )
         .costing(levels, all_but_one(ranks), all_but_one(ranks))
         .captioned(move |level| {
-            format!(
-                "{} trade halves, and each combines the 1/{} of the vector that it keeps.",
+            msg!(
+                "{0} trade halves, and each combines the 1/{1} of the vector that it keeps.",
                 self.fold.partners(self.bit(level)),
                 2 << level
             )
@@ -103,11 +127,13 @@ impl Butterfly {
 
     fn doubling(self) -> Phase {
         let (ranks, levels) = (self.fold.core, self.fold.levels());
-        self.halving().mirrored("allgather", Merge::Overwrite).captioned(move |tick| {
+        self.halving().mirrored(msg!("allgather"), Merge::Overwrite).captioned(move |tick| {
             let partners = self.fold.partners(self.bit(levels - 1 - tick));
-            format!(
-                "{partners} swap what is finished, and each then has {} of the {ranks} chunks.",
-                2 << tick
+            msg!(
+                "{0} swap what is finished, and each then has {1} of the {2} chunks.",
+                partners,
+                2 << tick,
+                ranks
             )
         })
     }

@@ -1,33 +1,48 @@
-use super::levels::{Level, stack};
-use super::{ALGORITHMS, Algorithm, Formula, Plan, binomial, choose, choose_among, locality, ring};
+use super::levels::{Level, PER_NODE as G, stack};
+use super::{
+    ALGORITHMS, Algorithm, Formula, P, Plan, binomial, choose, choose_among, locality, ring,
+};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::msg::{Msg, StaticMsg};
 use crate::scenario::{Scenario, Setting};
 use crate::schedule::Collective::{Allgather, Allreduce, Broadcast, Reduce, ReduceScatter};
 use crate::topology::squarest;
 
+letters!(N);
+
 pub static HIERARCHICAL: Algorithm = Algorithm {
     name: "hierarchical",
-    title: "Hierarchical",
-    family: "Shaped to the network",
-    idea: "Ranks first reduce inside their node, where links are fast, then allreduce between nodes, and last hand \
-           the result out inside the node. One leader can speak for a node, or each of its ranks for one shard.",
-    aliases: &["two-level", "leader-based", "multi-leader"],
-    users: "MPICH and Burn, with leaders; Open MPI's han",
-    source: "MPICH, src/mpi/coll/allreduce",
+    title: static_msg!("Hierarchical"),
+    family: static_msg!("Shaped to the network"),
+    idea: static_msg!(
+        "Ranks first reduce inside their node, where links are fast, then allreduce between nodes, and last hand \
+           the result out inside the node. One leader can speak for a node, or each of its ranks for one shard."
+    ),
+    aliases: &[static_msg!("two-level"), static_msg!("leader-based"), static_msg!("multi-leader")],
+    users: static_msg!("MPICH and Burn, with leaders; Open MPI's han"),
+    source: static_msg!("MPICH, src/mpi/coll/allreduce"),
     options: &[
         Setting::new(
             "form",
-            "sharded",
-            "Whether each rank of a node takes a shard, or one leader takes all",
+            StaticMsg::verbatim("sharded"),
+            static_msg!("Whether each rank of a node takes a shard, or one leader takes all"),
         )
         .one_of(&["sharded", "leader"]),
-        Setting::new("inner", "ring; binomial with leaders", "The algorithm inside a node"),
-        Setting::new("outer", "ring", "The algorithm between nodes"),
+        Setting::new(
+            "inner",
+            static_msg!("ring; binomial with leaders"),
+            static_msg!("The algorithm inside a node"),
+        ),
+        Setting::new(
+            "outer",
+            StaticMsg::verbatim("ring"),
+            static_msg!("The algorithm between nodes"),
+        ),
         Setting::new(
             "per-node",
-            "the topology's nodes, else about √P",
-            "Consecutive ranks that count as a node",
+            static_msg!("the topology's nodes, else about √P"),
+            static_msg!("Consecutive ranks that count as a node"),
         ),
     ],
     at_home_on: &["cluster", "rail", "leaf-spine", "fat-tree", "dragonfly"],
@@ -40,24 +55,29 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     let size = nodes.iter().map(Vec::len).max().unwrap_or(1);
     let mut is_sharded = scenario.options.text("form") != Some("leader");
     if is_sharded && nodes.iter().any(|node| node.len() != size) {
-        notes.push("The nodes differ in size, so leaders stand in for shards.".into());
+        notes.push(msg!("The nodes differ in size, so leaders stand in for shards."));
         is_sharded = false;
     }
-    let (usual, shards, names, [inward, outward]) = match is_sharded {
+    let (usual, shards, [gathering, spreading], [inward, outward]) = match is_sharded {
         true => (
             &ring::RING,
             size,
-            ["local reduce-scatter", "local allgather"],
+            [msg!("local reduce-scatter"), msg!("local allgather")],
             [ReduceScatter, Allgather],
         ),
-        false => (&binomial::BINOMIAL, 1, ["local reduce", "local broadcast"], [Reduce, Broadcast]),
+        false => (
+            &binomial::BINOMIAL,
+            1,
+            [msg!("local reduce"), msg!("local broadcast")],
+            [Reduce, Broadcast],
+        ),
     };
     let (inner, outer) =
         (level_option(scenario, "inner", usual)?, level_option(scenario, "outer", &ring::RING)?);
     let has_halves = inner.collectives.contains(&inward);
     if !has_halves {
-        notes.push(format!(
-            "{} has no {}, so each node runs its allreduce, and the {} is {}'s.",
+        notes.push(msg!(
+            "{0} has no {1}, so each node runs its allreduce, and the {2} is {3}'s.",
             inner.name,
             inward.name(),
             outward.name(),
@@ -69,40 +89,40 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         (0..shards).map(|local| nodes.iter().map(|node| node[local]).collect()).collect();
     let inside = |name, algorithm, collective| Level {
         name,
-        scope: "in each node, ",
+        scope: msg!("in each node, "),
         algorithm,
         collective,
         teams: &nodes,
         shards: 1,
-        letter: "G",
+        letter: G,
         tier: (tiers > 0).then_some(0),
     };
     let levels = [
-        inside(names[0], inner, if has_halves { inward } else { Allreduce }),
+        inside(gathering, inner, if has_halves { inward } else { Allreduce }),
         Level {
-            name: "allreduce between nodes",
+            name: msg!("allreduce between nodes"),
             scope: if is_sharded {
-                "among the ranks with the same shard, "
+                msg!("among the ranks with the same shard, ")
             } else {
-                "among the leaders, "
+                msg!("among the leaders, ")
             },
             algorithm: outer,
             collective: Allreduce,
             teams: &peers,
             shards,
-            letter: "N",
+            letter: N,
             tier: tiers.checked_sub(1),
         },
-        inside(names[1], if has_halves { inner } else { usual }, outward),
+        inside(spreading, if has_halves { inner } else { usual }, outward),
     ];
     let mut plan = stack(&HIERARCHICAL, scenario, &levels)?;
     if is_sharded && [inner.name, outer.name] == [ring::RING.name; 2] {
-        plan.formula = Formula::exact(["2(G+N−2)", "2(P−1)/P", "(P−1)/P"]);
+        plan.formula = Formula::exact(2 * (G + N - 2), 2 * (P - 1) / P, (P - 1) / P);
     }
-    let formula = plan.formula.with("G", size, "the most ranks in a node").with(
-        "N",
+    let formula = plan.formula.with(G, size, msg!("the most ranks in a node")).with(
+        N,
         nodes.len(),
-        "the nodes",
+        msg!("the nodes"),
     );
     Ok(Plan { formula, notes, ..plan })
 }
@@ -123,14 +143,15 @@ fn level_option(
     usual: &'static Algorithm,
 ) -> Result<&'static Algorithm> {
     let Some(name) = scenario.options.text(option) else { return Ok(usual) };
-    let refuse = |why: &str| Error::invalid("algorithm", format!("{option} {why}"));
+    let refuse = |why| Error::invalid("algorithm", Msg::verbatim(option).then(why));
     let among_all = ALGORITHMS.iter().filter(|entry| !entry.name.starts_with("intercomm"));
     match choose_among(&among_all.copied().collect::<Vec<_>>(), name) {
         Ok((algorithm, options)) if options.given().is_empty() => Ok(algorithm),
-        Ok(_) => Err(refuse("takes a bare name. Leave its options out.")),
-        Err(error) if choose(name).is_err() => Err(refuse(&error.reason.to_string())),
-        Err(_) => Err(refuse(&format!(
-            "cannot be {name}. Name an allreduce among all of a level's ranks, such as ring."
+        Ok(_) => Err(refuse(msg!("takes a bare name. Leave its options out."))),
+        Err(error) if choose(name).is_err() => Err(refuse(error.reason.clone())),
+        Err(_) => Err(refuse(msg!(
+            "cannot be {0}. Name an allreduce among all of a level's ranks, such as ring.",
+            name
         ))),
     }
 }

@@ -1,19 +1,24 @@
-use super::pipeline::{self, K, SEGMENT, SEGMENTS};
+use super::pipeline::{self, SEGMENT, SEGMENTS};
 use super::{Algorithm, Formula, Plan, locality};
 use crate::error::{Error, Result};
+use crate::msg::{Msg, StaticMsg};
 use crate::scenario::Scenario;
 use crate::schedule::{Merge, Phase, Schedule, Span, Split, Step};
 use std::ops::Range;
 
+letters!(K, h, k);
+
 pub static IN_NETWORK: Algorithm = Algorithm {
     name: "in-network",
-    title: "In-network",
-    family: "Shaped to the network",
-    idea: "The switches do the sums: each combines its children's segments and passes one stream up, and the \
-           result streams back down meanwhile. Each rank sends its vector only once, half of what any ring must.",
-    aliases: &["SHARP", "switch reduction"],
-    users: "InfiniBand's SHARP; NCCL's NVLS is akin",
-    source: "stas00/ml-engineering, network/README.md",
+    title: static_msg!("In-network"),
+    family: static_msg!("Shaped to the network"),
+    idea: static_msg!(
+        "The switches do the sums: each combines its children's segments and passes one stream up, and the \
+           result streams back down meanwhile. Each rank sends its vector only once, half of what any ring must."
+    ),
+    aliases: &[StaticMsg::verbatim("SHARP"), static_msg!("switch reduction")],
+    users: static_msg!("InfiniBand's SHARP; NCCL's NVLS is akin"),
+    source: static_msg!("stas00/ml-engineering, network/README.md"),
     options: &[SEGMENTS, SEGMENT],
     for_the_stage: "segments=3",
     at_home_on: &["switch", "leaf-spine", "fat-tree", "dragonfly", "cluster", "rail"],
@@ -44,8 +49,10 @@ impl Tree {
         let tiers = network.tiers();
         if tiers.is_empty() {
             let (own, others) = (scenario.topology.name, IN_NETWORK.at_home_on.join(", "));
-            let why = format!(
-                "in-network needs switches, and {own} has none. Use one of these topologies: {others}."
+            let why = msg!(
+                "in-network needs switches, and {0} has none. Use one of these topologies: {1}.",
+                own,
+                others
             );
             return Err(Error::conflict("algorithm", why));
         }
@@ -113,31 +120,31 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         2 * (tree.nodes.len() as u64 - 1) * segments as u64,
         ticks as f64 * ports as f64 / segments as f64,
     );
-    let mut stream = Phase::new("stream", ticks, messages, move |who, tick, step| {
+    let mut stream = Phase::new(msg!("stream"), ticks, messages, move |who, tick, step| {
         tree.stream(segments, who, tick, step)
     })
     .costing(ticks, sent, sent)
     .captioned(move |tick| {
-        let up = if tick + 1 < segments + height {
-            "segments climb, and each switch combines what its children send"
-        } else {
-            ""
-        };
+        let up = (tick + 1 < segments + height)
+            .then(|| msg!("segments climb, and each switch combines what its children send"));
         let down =
-            if tick >= height { "finished segments come down to every child at once" } else { "" };
-        format!("{up}{}{down}.", if up.is_empty() || down.is_empty() { "" } else { "; " })
+            (tick >= height).then(|| msg!("finished segments come down to every child at once"));
+        Msg::joined([Msg::joined(up.into_iter().chain(down), "; "), Msg::verbatim(".")], "")
     });
     stream.terms.startups *= ports as f64;
-    let formula = Formula::exact(["k(K+2h−1)", "k(K+2h−1)/K", "k(K+2h−1)/K"])
-        .bound_if(true)
-        .with("h", height, "the levels of switches")
-        .with("k", ports, "the most neighbours of a switch in the tree")
-        .with("K", segments, K);
+    let formula =
+        Formula::exact(k * (K + 2 * h - 1), k * (K + 2 * h - 1) / K, k * (K + 2 * h - 1) / K)
+            .bound_if(true)
+            .with(h, height, msg!("the levels of switches"))
+            .with(k, ports, msg!("the most neighbours of a switch in the tree"))
+            .with(K, segments, pipeline::meaning_of_segments());
     let schedule = Schedule {
         helpers: on_switches.len(),
         on_switches,
         ..Schedule::new(scenario.ranks, Split::Even(segments), vec![stream])
     };
-    let note = "The textbook model gives a switch one port, so only the network model shows what in-network gains.";
-    Ok(Plan { notes: vec![note.into()], ..Plan::new(&IN_NETWORK, schedule, formula) })
+    let note = msg!(
+        "The textbook model gives a switch one port, so only the network model shows what in-network gains."
+    );
+    Ok(Plan { notes: vec![note], ..Plan::new(&IN_NETWORK, schedule, formula) })
 }

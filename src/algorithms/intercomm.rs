@@ -1,23 +1,31 @@
 //! Allreduce between two groups: each ends with the reduction of the other's inputs.
 
-use super::{Algorithm, Formula, Plan, binomial};
+use super::{Algorithm, Formula, Plan, binomial, ceil_log2};
 use crate::error::{Error, Result};
+use crate::msg::StaticMsg;
 use crate::scenario::{Scenario, Setting};
 use crate::schedule::{Buffer, Goal, Merge, Phase, Schedule, Span, Split};
 use std::ops::Range;
 
-const FIRST: Setting =
-    Setting::new("first", "half the ranks, rounded down", "The size of the first group");
+const FIRST: Setting = Setting::new(
+    "first",
+    static_msg!("half the ranks, rounded down"),
+    static_msg!("The size of the first group"),
+);
+
+letters!(a, b, m);
 
 pub static SERIAL: Algorithm = Algorithm {
     name: "intercomm-serial",
-    title: "Two groups, in turn",
-    family: "Two groups",
-    idea: "The second group reduces and sends its result across, and only then does the first group's \
-           leader reduce and reply. Each group ends with the other's result, after the two reductions end to end.",
-    aliases: &["intercommunicator allreduce"],
-    users: "Attributed to early MPICH",
-    source: "MPI_Allreduce on an intercommunicator",
+    title: static_msg!("Two groups, in turn"),
+    family: static_msg!("Two groups"),
+    idea: static_msg!(
+        "The second group reduces and sends its result across, and only then does the first group's \
+           leader reduce and reply. Each group ends with the other's result, after the two reductions end to end."
+    ),
+    aliases: &[static_msg!("intercommunicator allreduce")],
+    users: static_msg!("Attributed to early MPICH"),
+    source: static_msg!("MPI_Allreduce on an intercommunicator"),
     options: &[FIRST],
     plan: serial,
     ..Algorithm::PLAIN
@@ -25,13 +33,15 @@ pub static SERIAL: Algorithm = Algorithm {
 
 pub static EXCHANGE: Algorithm = Algorithm {
     name: "intercomm-exchange",
-    title: "Two groups, at once",
-    family: "Two groups",
-    idea: "Both groups reduce at the same time, and their leaders swap results and broadcast them. Each \
-           group ends with the other's result, after only the longer of the two reductions.",
-    aliases: &["intercommunicator allreduce", "Dalcin's variant"],
-    users: "MPICH",
-    source: "MPICH, src/mpi/coll/allreduce",
+    title: static_msg!("Two groups, at once"),
+    family: static_msg!("Two groups"),
+    idea: static_msg!(
+        "Both groups reduce at the same time, and their leaders swap results and broadcast them. Each \
+           group ends with the other's result, after only the longer of the two reductions."
+    ),
+    aliases: &[static_msg!("intercommunicator allreduce"), static_msg!("Dalcin's variant")],
+    users: StaticMsg::verbatim("MPICH"),
+    source: static_msg!("MPICH, src/mpi/coll/allreduce"),
     options: &[FIRST],
     plan: exchange,
     ..Algorithm::PLAIN
@@ -49,7 +59,7 @@ impl Groups {
             let name = scenario.algorithm.name;
             return Err(Error::conflict(
                 "ranks",
-                format!("{name} needs two groups, so at least 2 ranks."),
+                msg!("{0} needs two groups, so at least 2 ranks.", name),
             ));
         }
         let first = scenario.options.whole("first", 1..=ranks - 1)?.unwrap_or(ranks / 2);
@@ -60,24 +70,19 @@ impl Groups {
         Phase::abreast(vec![within(&self.first, phase), within(&self.second, phase)])
     }
 
-    fn plan(
-        self,
-        algorithm: &'static Algorithm,
-        mut phases: Vec<Phase>,
-        factors: [&'static str; 3],
-    ) -> Plan {
+    fn plan(self, algorithm: &'static Algorithm, mut phases: Vec<Phase>, formula: Formula) -> Plan {
         let spread =
-            |_| "each leader spreads the other group's result through its own group.".into();
+            |_| msg!("each leader spreads the other group's result through its own group.");
         phases.push(self.both(binomial::broadcast).captioned(spread));
-        let (a, b) = (self.first.len(), self.second.len());
-        let goal = Goal { first_group: Some(a), ..Goal::allreduce(a + b) };
-        let formula = Formula::exact(factors)
-            .with("a", a, "the first group's size")
-            .with("b", b, "the second group's size")
-            .with("m", a.max(b), "the larger of them");
+        let (first, second) = (self.first.len(), self.second.len());
+        let goal = Goal { first_group: Some(first), ..Goal::allreduce(first + second) };
+        let formula = formula
+            .with(a, first, msg!("the first group's size"))
+            .with(b, second, msg!("the second group's size"))
+            .with(m, first.max(second), msg!("the larger of them"));
         Plan::new(
             algorithm,
-            Schedule { goal, ..Schedule::new(a + b, Split::WHOLE, phases) },
+            Schedule { goal, ..Schedule::new(first + second, Split::WHOLE, phases) },
             formula,
         )
     }
@@ -92,38 +97,42 @@ fn exchange(scenario: &Scenario) -> Result<Plan> {
     let leader = groups.second.start;
     let reduce = groups
         .both(binomial::reduce)
-        .captioned(|_| "both groups reduce towards their leaders at the same time.".into());
-    let swap = Phase::new("swap", 1, 2, move |rank, _, step| {
+        .captioned(|_| msg!("both groups reduce towards their leaders at the same time."));
+    let swap = Phase::new(msg!("swap"), 1, 2, move |rank, _, step| {
         if rank == 0 || rank == leader {
             step.send(leader - rank, Span::whole());
             step.receive(leader - rank, Span::whole(), Merge::Overwrite);
         }
     })
     .costing(1, 1.0, 0.0)
-    .captioned(move |_| format!("the leaders, ranks 0 and {leader}, swap their groups' results."));
-    Ok(groups.plan(&EXCHANGE, vec![reduce, swap], ["2⌈log₂m⌉+1", "2⌈log₂m⌉+1", "⌈log₂m⌉"]))
+    .captioned(move |_| msg!("the leaders, ranks 0 and {0}, swap their groups' results.", leader));
+    Ok(groups.plan(
+        &EXCHANGE,
+        vec![reduce, swap],
+        Formula::exact(2 * ceil_log2(m) + 1, 2 * ceil_log2(m) + 1, ceil_log2(m)),
+    ))
 }
 
 fn serial(scenario: &Scenario) -> Result<Plan> {
     let groups = Groups::of(scenario)?;
     let leader = groups.second.start;
-    let reduce = |group: &Range<usize>, name, which: &'static str| {
+    let reduce = |group: &Range<usize>, name, which: StaticMsg| {
         let leader = group.start;
         let caption =
-            move |_| format!("the {which} group reduces towards its leader, rank {leader}.");
+            move |_| msg!("the {0} group reduces towards its leader, rank {1}.", which, leader);
         within(group, binomial::reduce).named(name).captioned(caption)
     };
     let aside = || Span::whole().of(Buffer::SCRATCH);
-    let across = Phase::new("send across", 1, 1, move |rank, _, step| match rank {
+    let across = Phase::new(msg!("send across"), 1, 1, move |rank, _, step| match rank {
         0 => step.receive(leader, aside(), Merge::Overwrite),
         _ if rank == leader => step.send(0, Span::whole()),
         _ => {}
     })
     .costing(1, 1.0, 0.0)
     .captioned(move |_| {
-        format!("rank {leader} sends its group's result to rank 0, which sets it aside.")
+        msg!("rank {0} sends its group's result to rank 0, which sets it aside.", leader)
     });
-    let reply = Phase::new("reply", 1, 1, move |rank, _, step| match rank {
+    let reply = Phase::new(msg!("reply"), 1, 1, move |rank, _, step| match rank {
         0 => {
             step.send(leader, Span::whole());
             step.local(aside(), Span::whole(), Merge::Overwrite);
@@ -133,16 +142,18 @@ fn serial(scenario: &Scenario) -> Result<Plan> {
     })
     .costing(1, 1.0, 0.0)
     .captioned(move |_| {
-        format!(
-            "rank 0 sends its group's result to rank {leader} and takes up the one it set aside."
+        msg!(
+            "rank 0 sends its group's result to rank {0} and takes up the one it set aside.",
+            leader
         )
     });
     let phases = vec![
-        reduce(&groups.second, "first reduce", "second"),
+        reduce(&groups.second, msg!("first reduce"), static_msg!("second")),
         across,
-        reduce(&groups.first, "second reduce", "first"),
+        reduce(&groups.first, msg!("second reduce"), static_msg!("first")),
         reply,
     ];
-    let messages = "⌈log₂a⌉+⌈log₂b⌉+⌈log₂m⌉+2";
-    Ok(groups.plan(&SERIAL, phases, [messages, messages, "⌈log₂a⌉+⌈log₂b⌉"]))
+    let reductions = || ceil_log2(a) + ceil_log2(b);
+    let messages = || reductions() + ceil_log2(m) + 2;
+    Ok(groups.plan(&SERIAL, phases, Formula::exact(messages(), messages(), reductions())))
 }

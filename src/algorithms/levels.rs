@@ -1,24 +1,28 @@
 //! Puts whole algorithms together as the levels of a larger one.
 
-use super::{Accuracy, Algorithm, Formula, Plan};
+use super::{Accuracy, Algorithm, Formula, Letter, P, Plan};
 use crate::error::Result;
 use crate::limits;
+use crate::msg::Msg;
 use crate::scenario::{Options, Scenario};
 use crate::schedule::{Collective, Phase, Schedule, Split, Teams, Terms};
 use crate::topology::{self, Placement};
 
+/// The letter for the ranks in a node, which is also the number of shards.
+pub const PER_NODE: Letter = Letter::new('G');
+
 /// One collective, run by many teams of ranks at once.
 pub struct Level<'a> {
-    pub name: &'static str,
+    pub name: Msg,
     /// What its captions start with.
-    pub scope: &'static str,
+    pub scope: Msg,
     pub algorithm: &'static Algorithm,
     pub collective: Collective,
     pub teams: &'a [Vec<usize>],
     /// The number of shards. With more than one, team j works on shard j.
     pub shards: usize,
     /// The letter for the size of a team in the closed form.
-    pub letter: &'static str,
+    pub letter: Letter,
     /// The tier whose switches a reducing switch sits on, if the topology has one.
     pub tier: Option<usize>,
 }
@@ -69,7 +73,7 @@ impl Level<'_> {
         whole.scattered_chunks += part.scattered_chunks * starts.len() as u64;
         // Lanes go in step with each other here, so that the next level starts after all of them.
         let lanes: Vec<_> =
-            part.lanes.into_iter().map(|lane| Phase::sequence(self.name, lane)).collect();
+            part.lanes.into_iter().map(|lane| Phase::sequence(self.name.clone(), lane)).collect();
         let terms = Terms::of(&lanes);
         let mut phase = Phase::abreast(lanes);
         phase.terms = terms;
@@ -81,28 +85,19 @@ impl Level<'_> {
     }
 
     /// Adds a plan's closed form to `sum`, with its letters marked by `primes`.
-    fn add_formula(&self, own: &Formula, primes: &str, sum: &mut Formula) {
-        let rename = |text: &str| {
-            let marked = own.symbols.iter().fold(text.to_owned(), |text, (letter, ..)| {
-                text.replace(letter, &format!("{letter}{primes}"))
-            });
-            marked.replace('P', self.letter)
-        };
-        for (index, factor) in own.factors.iter().enumerate().filter(|(_, factor)| *factor != "0") {
-            let total = &mut sum.factors[index];
-            let term = if index > 0 && self.shards > 1 {
-                format!("({})/G", rename(factor))
-            } else {
-                rename(factor)
+    fn add_formula(&self, own: &Formula, primes: usize, sum: &mut Formula) {
+        let rename = |letter: Letter| if letter == P { self.letter } else { letter.primed(primes) };
+        for (index, factor) in own.factors.iter().enumerate() {
+            let term = match factor.renamed(&rename) {
+                _ if factor.constant() == Some(0) => continue,
+                term if index > 0 && self.shards > 1 => term.bracketed() / PER_NODE,
+                term => term,
             };
-            *total = if total == "0" { term } else { format!("{total} + {term}") };
+            sum.factors[index] = sum.factors[index].clone().then(term);
         }
         for (letter, value, meaning) in &own.symbols {
-            sum.symbols.push((
-                rename(letter),
-                *value,
-                format!("{} in the {}", meaning.replace('P', self.letter), self.name),
-            ));
+            let meaning = meaning.with_ranks_letter(&self.letter.to_msg());
+            sum.symbols.push((rename(*letter), *value, msg!("{0} in the {1}", meaning, self.name)));
         }
     }
 }
@@ -123,16 +118,16 @@ pub fn stack(algorithm: &'static Algorithm, scenario: &Scenario, levels: &[Level
         }
     }
     let mut schedule = Schedule::new(scenario.ranks, Split::Even(chunks as usize), vec![]);
-    let (mut formula, mut copies_in_flight) = (Formula::exact(["0"; 3]), 1);
+    let (mut formula, mut copies_in_flight) = (Formula::exact(0, 0, 0), 1);
     // A level can start for some ranks while others are still in the one before.
     formula.accuracy = Accuracy::Estimate;
     for (position, (level, plans)) in levels.iter().zip(plans).enumerate() {
-        level.add_formula(&plans[0].formula, &"′".repeat(position), &mut formula);
+        level.add_formula(&plans[0].formula, position, &mut formula);
         copies_in_flight = copies_in_flight.max(plans[0].copies_in_flight / level.shards);
         let mut phases: Vec<_> =
             plans.into_iter().map(|plan| level.phase(plan.schedule, &mut schedule)).collect();
         let largest = std::mem::take(&mut phases[0].terms);
-        let mut phase = Phase::abreast(phases).introduced(level.scope.into());
+        let mut phase = Phase::abreast(phases).introduced(level.scope.clone());
         phase.terms = largest;
         schedule.lanes[0].push(phase);
     }

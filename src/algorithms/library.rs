@@ -3,6 +3,7 @@
 use super::{Algorithm, Plan, binomial, halving_doubling, naive, recursive_doubling, ring};
 use crate::data::Op;
 use crate::error::{Error, Result};
+use crate::msg::Msg;
 use crate::named::named_enum;
 use crate::scenario::Scenario;
 use crate::schedule::Collective;
@@ -51,11 +52,13 @@ impl Counterpart {
 /// Whatever the scenario's library would choose. It is not in the catalogue, as it needs a library.
 pub static AUTO: Algorithm = Algorithm {
     name: "auto",
-    title: "Library's choice",
-    family: "Libraries",
-    idea: "An MPI library picks an algorithm from the number of ranks and the size. This runs what it would pick.",
-    users: "Every program that calls MPI_Allreduce",
-    source: "Open MPI, coll_tuned_decision_fixed.c; MPICH's default tuning file",
+    title: static_msg!("Library's choice"),
+    family: static_msg!("Libraries"),
+    idea: static_msg!(
+        "An MPI library picks an algorithm from the number of ranks and the size. This runs what it would pick."
+    ),
+    users: static_msg!("Every program that calls MPI_Allreduce"),
+    source: static_msg!("Open MPI, coll_tuned_decision_fixed.c; MPICH's default tuning file"),
     plan,
     ..Algorithm::PLAIN
 };
@@ -109,7 +112,10 @@ fn open_mpi(ranks: usize, commutes: bool) -> Choices {
 
 fn plan(scenario: &Scenario) -> Result<Plan> {
     let library = scenario.library.ok_or_else(|| {
-        Error::conflict("algorithm", "auto is a library's choice. Set library to openmpi or mpich.")
+        Error::conflict(
+            "algorithm",
+            msg!("auto is a library's choice. Set library to openmpi or mpich."),
+        )
     })?;
     let choices: Choices = match library {
         Library::OpenMpi => open_mpi(scenario.ranks, scenario.op != Op::Concat),
@@ -119,8 +125,8 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         .iter()
         .find(|(below, _)| scenario.bytes() < *below)
         .map_or(HALVING, |entry| entry.1);
-    let why = format!(
-        "For {} on {} ranks, {} chooses {}.",
+    let why = msg!(
+        "For {0} on {1} ranks, {2} chooses {3}.",
         size(scenario.bytes()),
         scenario.ranks,
         library.title(),
@@ -130,34 +136,42 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
 }
 
 /// Says how faithful a plan is to the scenario's library.
-pub(super) fn note(scenario: &Scenario, algorithm: &Algorithm) -> Option<String> {
+pub(super) fn note(scenario: &Scenario, algorithm: &Algorithm) -> Option<Msg> {
     let library = scenario.library?;
     let counterpart =
         algorithm.counterparts.iter().find(|counterpart| counterpart.library == library);
     let (title, ours) = (library.title(), algorithm.name);
     Some(match counterpart.filter(|_| scenario.collective == Collective::Allreduce) {
         Some(Counterpart { is_exact: false, name, .. }) => {
-            format!(
-                "This only approximates {title}'s {name}, whose trees depend on the ranks and the size."
+            msg!(
+                "This only approximates {0}'s {1}, whose trees depend on the ranks and the size.",
+                title,
+                name
             )
         }
         Some(Counterpart { name, .. })
             if scenario.options.given().iter().all(is_followed_by(library)) =>
         {
             match scenario.count.filter(|&count| count != scenario.elements) {
-                None => format!("These are the messages and the float bits of {title}'s {name}."),
-                Some(_) => format!(
-                    "This is {title}'s {name} for {}. Leave bytes out to see what it does with the data that is run.",
+                None => {
+                    msg!("These are the messages and the float bits of {0}'s {1}.", title, name)
+                }
+                Some(_) => msg!(
+                    "This is {0}'s {1} for {2}. Leave bytes out to see what it does with the data that is run.",
+                    title,
+                    name,
                     size(scenario.bytes())
                 ),
             }
         }
         Some(Counterpart { name, .. }) => {
-            format!("With these options it is no longer {title}'s {name}.")
+            msg!("With these options it is no longer {0}'s {1}.", title, name)
         }
-        None => format!(
-            "No {ours} {} of {title} is modelled, so this follows the playground's own conventions.",
-            scenario.collective.name()
+        None => msg!(
+            "No {0} {1} of {2} is modelled, so this follows the playground's own conventions.",
+            ours,
+            scenario.collective.name(),
+            title
         ),
     })
 }

@@ -1,14 +1,15 @@
 //! What the algorithms that use a network's shape know of it.
 
 use crate::error::Result;
+use crate::msg::StaticMsg;
 use crate::scenario::{Scenario, Setting};
 use crate::topology::Topology;
 
 /// The option of an algorithm on a grid that has it use every link at once.
 pub const PORTS: Setting = Setting::new(
     "ports",
-    "one",
-    "Whether slices of the vector start on each axis and in both directions at once",
+    StaticMsg::verbatim("one"),
+    static_msg!("Whether slices of the vector start on each axis and in both directions at once"),
 )
 .one_of(&["one", "all"]);
 

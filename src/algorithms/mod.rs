@@ -2,7 +2,10 @@
 //!
 //! In costs P is the number of ranks, S the bytes per rank and W the bandwidth.
 
+#[macro_use]
+mod expression;
 mod fold;
+mod formula;
 mod halves;
 mod levels;
 mod library;
@@ -11,12 +14,16 @@ mod pipeline;
 mod plan;
 mod written;
 
+pub use expression::{Expression, Letter, P, ceil_log2, log2};
+pub(crate) use fold::fold_name;
+pub use formula::{Accuracy, Formula};
 pub use library::{AUTO, Counterpart, Library};
 pub(crate) use locality::nodes;
-pub use plan::{Accuracy, Formula, Plan};
+pub use plan::Plan;
 pub use written::{PROGRAM, SCHEDULE};
 
 use crate::error::{Error, Result};
+use crate::msg::StaticMsg;
 use crate::scenario::{Options, Scenario, Setting};
 use crate::schedule::Collective;
 use serde::Serialize;
@@ -63,17 +70,17 @@ pub struct Algorithm {
     /// Its name in a scenario.
     pub name: &'static str,
     /// Its name for people.
-    pub title: &'static str,
+    pub title: StaticMsg,
     /// The heading that pickers put it under.
-    pub family: &'static str,
+    pub family: StaticMsg,
     /// How it works, in two sentences.
-    pub idea: &'static str,
+    pub idea: StaticMsg,
     /// What else it is called.
-    pub aliases: &'static [&'static str],
+    pub aliases: &'static [StaticMsg],
     /// Who uses it.
-    pub users: &'static str,
+    pub users: StaticMsg,
     /// Where it is described or implemented.
-    pub source: &'static str,
+    pub source: StaticMsg,
     /// The collectives that it can do.
     pub collectives: &'static [Collective],
     /// The MPI libraries that have it.
@@ -95,12 +102,12 @@ impl Algorithm {
     /// What an entry need not spell out: an allreduce without aliases, options or root.
     pub const PLAIN: Self = Self {
         name: "",
-        title: "",
-        family: "",
-        idea: "",
+        title: StaticMsg::NONE,
+        family: StaticMsg::NONE,
+        idea: StaticMsg::NONE,
         aliases: &[],
-        users: "",
-        source: "",
+        users: StaticMsg::NONE,
+        source: StaticMsg::NONE,
         collectives: &[Collective::Allreduce],
         counterparts: &[],
         options: &[],
@@ -108,7 +115,7 @@ impl Algorithm {
         at_home_on: &[],
         rooted: false,
         plan: |scenario| {
-            Err(Error::invalid("algorithm", format!("{} has no plan.", scenario.algorithm.name)))
+            Err(Error::invalid("algorithm", msg!("{0} has no plan.", scenario.algorithm.name)))
         },
     };
 }

@@ -1,18 +1,25 @@
 use super::library::{Counterpart, Library};
-use super::{Algorithm, Formula, Plan, direct};
+use super::{Algorithm, Formula, P, Plan, direct};
+use crate::msg::Msg;
 use crate::scenario::Scenario;
 use crate::schedule::Collective::{Allreduce, Broadcast, Gather, Reduce, Scatter};
 use crate::schedule::{Buffer, Merge, Phase, Schedule, Span, Split, Step};
 
 pub static NAIVE: Algorithm = Algorithm {
     name: "naive",
-    title: "Naive",
-    family: "Direct",
-    idea: "Every rank sends its whole vector to one root, which combines them and sends the result \
-           back to each. All messages queue at the root's port, so the time grows in step with the ranks.",
-    aliases: &["gather and broadcast", "basic linear", "centralized"],
-    users: "Open MPI; Burn's centralized strategy",
-    source: "Open MPI, coll_base_allreduce.c",
+    title: static_msg!("Naive"),
+    family: static_msg!("Direct"),
+    idea: static_msg!(
+        "Every rank sends its whole vector to one root, which combines them and sends the result \
+           back to each. All messages queue at the root's port, so the time grows in step with the ranks."
+    ),
+    aliases: &[
+        static_msg!("gather and broadcast"),
+        static_msg!("basic linear"),
+        static_msg!("centralized"),
+    ],
+    users: static_msg!("Open MPI; Burn's centralized strategy"),
+    source: static_msg!("Open MPI, coll_base_allreduce.c"),
     collectives: &[Allreduce, Reduce, Broadcast, Gather, Scatter],
     counterparts: &[Counterpart::exact(Library::OpenMpi, "basic_linear")],
     rooted: true,
@@ -26,43 +33,52 @@ pub fn through_root(algorithm: &'static Algorithm, scenario: &Scenario) -> Plan 
     let from_the_last =
         scenario.library == Some(Library::OpenMpi) && scenario.collective == Allreduce && root == 0;
     let broadcast = || {
-        hand_out("broadcast", ranks, root, false)
-            .captioned(move |_| format!("rank {root} sends its vector to every other rank, one after another through its one port."))
+        hand_out(msg!("broadcast"), ranks, root, false)
+            .captioned(move |_| msg!("rank {0} sends its vector to every other rank, one after another through its one port.", root))
     };
     let scatter = || {
-        hand_out("scatter", ranks, root, true)
-            .captioned(move |_| format!("rank {root} sends chunk r to each rank r."))
+        hand_out(msg!("scatter"), ranks, root, true)
+            .captioned(move |_| msg!("rank {0} sends chunk r to each rank r.", root))
     };
-    let (split, phases, factors) = match scenario.collective {
-        Reduce => {
-            (Split::WHOLE, vec![reduce(ranks, root, false).named("reduce")], ["P−1", "P−1", "P−1"])
-        }
-        Broadcast => (Split::WHOLE, vec![broadcast()], ["P−1", "P−1", "0"]),
-        Scatter => (Split::Even(ranks), vec![scatter()], ["P−1", "(P−1)/P", "0"]),
+    let (split, phases, formula) = match scenario.collective {
+        Reduce => (
+            Split::WHOLE,
+            vec![reduce(ranks, root, false).named(msg!("reduce"))],
+            Formula::exact(P - 1, P - 1, P - 1),
+        ),
+        Broadcast => (Split::WHOLE, vec![broadcast()], Formula::exact(P - 1, P - 1, 0)),
+        Scatter => (Split::Even(ranks), vec![scatter()], Formula::exact(P - 1, (P - 1) / P, 0)),
         Gather => {
             let gather = scatter()
-                .mirrored("gather", Merge::Overwrite)
-                .captioned(move |_| format!("each rank r sends chunk r to rank {root}."));
-            (Split::Even(ranks), vec![gather], ["P−1", "(P−1)/P", "0"])
+                .mirrored(msg!("gather"), Merge::Overwrite)
+                .captioned(move |_| msg!("each rank r sends chunk r to rank {0}.", root));
+            (Split::Even(ranks), vec![gather], Formula::exact(P - 1, (P - 1) / P, 0))
         }
         _ => (
             Split::WHOLE,
             vec![reduce(ranks, root, from_the_last), broadcast()],
-            ["2(P−1)", "2(P−1)", "P−1"],
+            Formula::exact(2 * (P - 1), 2 * (P - 1), P - 1),
         ),
     };
-    Plan::new(algorithm, Schedule::new(ranks, split, phases), Formula::exact(factors))
+    Plan::new(algorithm, Schedule::new(ranks, split, phases), formula)
 }
 
 fn reduce(ranks: usize, root: usize, from_the_last: bool) -> Phase {
     let others = ranks - 1;
-    Phase::new("gather", others.min(1), others as u64, move |rank, _, step| match rank == root {
-        false => step.send(root, Span::whole()),
-        true if from_the_last => combine_from_the_last(step, ranks),
-        true => direct::combine_in_order(step, ranks, root, |member| member, &Span::whole()),
+    Phase::new(msg!("gather"), others.min(1), others as u64, move |rank, _, step| {
+        match rank == root {
+            false => step.send(root, Span::whole()),
+            true if from_the_last => combine_from_the_last(step, ranks),
+            true => direct::combine_in_order(step, ranks, root, |member| member, &Span::whole()),
+        }
     })
     .costing(others, others as f64, others as f64)
-    .captioned(move |_| format!("every other rank sends its whole vector to rank {root}, which combines them one by one."))
+    .captioned(move |_| {
+        msg!(
+            "every other rank sends its whole vector to rank {0}, which combines them one by one.",
+            root
+        )
+    })
 }
 
 /// Open MPI's bracketing on rank 0: 0 ⊕ (1 ⊕ (2 ⊕ …)).
@@ -74,7 +90,7 @@ fn combine_from_the_last(step: &mut Step, ranks: usize) {
 }
 
 /// The root sends each other rank its chunk, or the whole vector.
-fn hand_out(name: &'static str, ranks: usize, root: usize, by_chunk: bool) -> Phase {
+fn hand_out(name: Msg, ranks: usize, root: usize, by_chunk: bool) -> Phase {
     let (others, span) =
         (ranks - 1, move |rank| if by_chunk { Span::chunk(rank) } else { Span::whole() });
     Phase::new(name, others.min(1), others as u64, move |rank, _, step| match rank == root {

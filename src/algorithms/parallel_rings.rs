@@ -1,22 +1,25 @@
 use super::ring::{MOST_CHANNELS, Rings};
 use super::{Algorithm, Plan, locality};
 use crate::error::Result;
+use crate::msg::StaticMsg;
 use crate::scenario::{Scenario, Setting};
 use crate::schedule::{Collective, Split, Teams};
 
 pub static PARALLEL_RINGS: Algorithm = Algorithm {
     name: "parallel-rings",
-    title: "Parallel rings",
-    family: "Shaped to the network",
-    idea: "Several rings each take a slice of the vector, and are laid out so that they share no slow link. Each \
-           visits a whole node before it leaves by a card of its own; on a DGX-1 they fill every NVLink.",
-    aliases: &["multi-rail ring", "NCCL's ring channels"],
-    users: "NCCL",
-    source: "NCCL, src/graph/search.cc and connect.cc",
+    title: static_msg!("Parallel rings"),
+    family: static_msg!("Shaped to the network"),
+    idea: static_msg!(
+        "Several rings each take a slice of the vector, and are laid out so that they share no slow link. Each \
+           visits a whole node before it leaves by a card of its own; on a DGX-1 they fill every NVLink."
+    ),
+    aliases: &[static_msg!("multi-rail ring"), static_msg!("NCCL's ring channels")],
+    users: StaticMsg::verbatim("NCCL"),
+    source: static_msg!("NCCL, src/graph/search.cc and connect.cc"),
     options: &[Setting::new(
         "rings",
-        "one for each card, or as many as the cables allow",
-        "The number of rings",
+        static_msg!("one for each card, or as many as the cables allow"),
+        static_msg!("The number of rings"),
     )],
     at_home_on: &["rail", "cluster", "dgx-1"],
     plan,

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::msg::Msg;
 use crate::scenario::{Scenario, Setting};
 use crate::schedule::{Merge, Phase, Span};
 use crate::topology::KaryTree;
@@ -9,14 +10,19 @@ use std::ops::Range;
 
 pub const SEGMENTS: Setting = Setting::new(
     "segments",
-    "the fastest, up to 128 chunks in all",
-    "The number of pieces in the pipeline",
+    static_msg!("the fastest, up to 128 chunks in all"),
+    static_msg!("The number of pieces in the pipeline"),
 );
-pub const SEGMENT: Setting =
-    Setting::new("segment", "none", "The size of a piece, in place of segments");
+pub const SEGMENT: Setting = Setting::new(
+    "segment",
+    static_msg!("none"),
+    static_msg!("The size of a piece, in place of segments"),
+);
 
 /// The meaning of K in a closed form.
-pub const K: &str = "the segments";
+pub fn meaning_of_segments() -> Msg {
+    msg!("the segments")
+}
 
 pub trait Tree: Copy + 'static {
     fn size(self) -> usize;
@@ -54,7 +60,7 @@ pub fn down(tree: impl Tree, segments: Range<usize>, messages: usize, share: f64
     let (first, count) = (segments.start, segments.len());
     let ticks = slots(tree.height(), count);
     Phase::new(
-        "broadcast",
+        msg!("broadcast"),
         ticks,
         (tree.size() as u64 - 1) * count as u64,
         move |rank, tick, step| {
@@ -85,7 +91,7 @@ pub fn segments(scenario: &Scenario, pipelines: usize, height: usize) -> Result<
         (scenario.bytes().div_ceil(pipelines as u64), scenario.elements.div_ceil(pipelines as u64));
     let segments = match (options.whole(SEGMENTS.name, 1..=most)?, options.bytes(SEGMENT.name)?) {
         (Some(_), Some(_)) => {
-            return Err(Error::conflict("algorithm", "give segments or segment, not both."));
+            return Err(Error::conflict("algorithm", msg!("give segments or segment, not both.")));
         }
         (Some(segments), None) => return Ok(segments),
         (None, Some(0)) => 1,

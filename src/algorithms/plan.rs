@@ -1,53 +1,9 @@
-use super::{ALGORITHMS, Algorithm, library};
+use super::{ALGORITHMS, Algorithm, Formula, library};
 use crate::data::Shape;
 use crate::error::{Error, Result};
+use crate::msg::Msg;
 use crate::scenario::{Options, Scenario};
 use crate::schedule::{Collective, Goal, Layout, Schedule};
-use serde::Serialize;
-
-/// A closed form as text: the factors of α, S/W and Sγ. The phases hold the same as numbers.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Formula {
-    /// The factors of α, of S/W and of Sγ, written in P and the symbols.
-    pub factors: [String; 3],
-    /// The other letters in the factors: `(letter, value, meaning)`.
-    pub symbols: Vec<(String, usize, String)>,
-    /// How it relates to the schedule's own time.
-    pub accuracy: Accuracy,
-}
-
-/// How a closed form relates to its schedule's time when the chunks are equally long.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub enum Accuracy {
-    /// They are equal.
-    Exact,
-    /// The schedule never takes longer.
-    Bound,
-    /// The form leaves out how messages queue at the ports.
-    Estimate,
-}
-
-impl Formula {
-    /// An exact form.
-    pub fn exact(factors: [&str; 3]) -> Self {
-        Self { factors: factors.map(str::to_owned), symbols: Vec::new(), accuracy: Accuracy::Exact }
-    }
-
-    /// Makes it an upper bound if `is_bound`.
-    #[must_use]
-    pub fn bound_if(self, is_bound: bool) -> Self {
-        Self { accuracy: if is_bound { Accuracy::Bound } else { self.accuracy }, ..self }
-    }
-
-    /// Defines a letter.
-    #[must_use]
-    pub fn with(mut self, letter: &str, value: usize, meaning: &str) -> Self {
-        self.symbols.push((letter.into(), value, meaning.into()));
-        self
-    }
-}
 
 /// What an algorithm makes of a scenario.
 pub struct Plan {
@@ -66,7 +22,7 @@ pub struct Plan {
     /// Whether sizes are rounded up so that all chunks have one length.
     pub equal_chunks: bool,
     /// What the user should know, such as why another algorithm runs.
-    pub notes: Vec<String>,
+    pub notes: Vec<Msg>,
 }
 
 impl Plan {
@@ -76,8 +32,8 @@ impl Plan {
         if !asked.collectives.contains(&collective) {
             let able = ALGORITHMS.iter().filter(|other| other.collectives.contains(&collective));
             let able: Vec<_> = able.map(|other| other.name).collect();
-            let why = format!(
-                "{} has no {}. Use one of: {}.",
+            let why = msg!(
+                "{0} has no {1}. Use one of: {2}.",
                 asked.name,
                 collective.name(),
                 able.join(", ")
@@ -91,7 +47,7 @@ impl Plan {
             && !(collective.is_rooted()
                 || collective == Collective::Allreduce && plan.algorithm.rooted)
         {
-            plan.notes.push(format!("This {} has no root.", collective.name()));
+            plan.notes.push(msg!("This {0} has no root.", collective.name()));
         }
         plan.notes.extend(
             library::note(scenario, plan.algorithm)
@@ -100,7 +56,7 @@ impl Plan {
         if let Some(flaw) = &scenario.flaw {
             let layout = plan.proved_layout(scenario);
             flaw.apply(&mut plan.schedule, &layout)?;
-            plan.notes.push("A flaw was put in on purpose. Costs leave it out.".into());
+            plan.notes.push(msg!("A flaw was put in on purpose. Costs leave it out."));
         }
         Ok(plan)
     }
@@ -123,7 +79,7 @@ impl Plan {
     pub(super) fn instead(
         scenario: &Scenario,
         algorithm: &'static Algorithm,
-        why: String,
+        why: Msg,
     ) -> Result<Self> {
         let mut plan = (algorithm.plan)(&Scenario {
             algorithm,

@@ -1,19 +1,23 @@
-use super::fold::{CORE, Fold};
+use super::fold::{Fold, meaning_of_core};
 use super::library::{Counterpart, Library};
-use super::{Algorithm, Formula, Plan};
+use super::{Algorithm, Formula, P, Plan, log2};
 use crate::error::Result;
 use crate::scenario::Scenario;
 use crate::schedule::{Merge, Phase, Schedule, Span, Split};
 
+letters!(Q);
+
 pub static RECURSIVE_DOUBLING: Algorithm = Algorithm {
     name: "recursive-doubling",
-    title: "Recursive doubling",
-    family: "Butterflies",
-    idea: "Ranks swap whole vectors with a partner 1, 2, 4, … places away, and both combine them. It \
-           takes the fewest steps possible, which wins while messages are short.",
-    aliases: &["butterfly", "hypercube exchange"],
-    users: "MPICH and Open MPI, for short messages and operators that do not commute",
-    source: "MPICH, src/mpi/coll/allreduce",
+    title: static_msg!("Recursive doubling"),
+    family: static_msg!("Butterflies"),
+    idea: static_msg!(
+        "Ranks swap whole vectors with a partner 1, 2, 4, … places away, and both combine them. It \
+           takes the fewest steps possible, which wins while messages are short."
+    ),
+    aliases: &[static_msg!("butterfly"), static_msg!("hypercube exchange")],
+    users: static_msg!("MPICH and Open MPI, for short messages and operators that do not commute"),
+    source: static_msg!("MPICH, src/mpi/coll/allreduce"),
     counterparts: &[
         Counterpart::exact(Library::OpenMpi, "recursive_doubling"),
         Counterpart::exact(Library::Mpich, "recursive_doubling"),
@@ -25,8 +29,8 @@ pub static RECURSIVE_DOUBLING: Algorithm = Algorithm {
 fn plan(scenario: &Scenario) -> Result<Plan> {
     let fold = Fold::new(scenario.ranks);
     let exchange = exchange(fold, |rank, level| rank ^ (1 << level)).captioned(move |level| {
-        format!(
-            "{} swap whole vectors and combine them, so groups of {} then agree.",
+        msg!(
+            "{0} swap whole vectors and combine them, so groups of {1} then agree.",
             fold.partners(level),
             2 << level
         )
@@ -37,7 +41,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
 /// Swaps of whole vectors with `partner(rank, level)`.
 pub fn exchange(fold: Fold, partner: impl Fn(usize, usize) -> usize + 'static) -> Phase {
     let levels = fold.levels();
-    Phase::new("exchange", levels, (fold.core * levels) as u64, move |rank, level, step| {
+    Phase::new(msg!("exchange"), levels, (fold.core * levels) as u64, move |rank, level, step| {
         let partner = partner(rank, level);
         step.send(partner, Span::whole());
         step.receive(partner, Span::whole(), Merge::in_rank_order(rank, partner));
@@ -47,8 +51,12 @@ pub fn exchange(fold: Fold, partner: impl Fn(usize, usize) -> usize + 'static) -
 
 pub fn plan_of(algorithm: &'static Algorithm, fold: Fold, exchange: Phase) -> Plan {
     let formula = match fold.extra {
-        0 => Formula::exact(["log₂P", "log₂P", "log₂P"]),
-        _ => Formula::exact(["log₂Q+2", "log₂Q+2", "log₂Q+1"]).with("Q", fold.core, CORE),
+        0 => Formula::exact(log2(P), log2(P), log2(P)),
+        _ => Formula::exact(log2(Q) + 2, log2(Q) + 2, log2(Q) + 1).with(
+            Q,
+            fold.core,
+            meaning_of_core(),
+        ),
     };
     Plan::new(
         algorithm,

@@ -1,23 +1,32 @@
-use super::halves::{self, LINEAR};
+use super::halves;
 use super::library::{Counterpart, Library};
-use super::{Algorithm, Formula, Plan, all_but_one, chain, recursive_doubling, tree};
+use super::{Algorithm, Formula, P, Plan, all_but_one, chain, recursive_doubling, tree};
 use crate::error::Result;
+use crate::msg::{Msg, StaticMsg};
 use crate::scenario::{Scenario, Setting};
 use crate::schedule::Collective::{
     self, Allgather, Allreduce, Broadcast, Gather, Reduce, ReduceScatter, Scatter,
 };
 use crate::schedule::{Merge, Phase, Schedule, Span, Split};
 
+letters!(C, K);
+
 pub static RING: Algorithm = Algorithm {
     name: "ring",
-    title: "Ring",
-    family: "Rings",
-    idea: "The vector is cut into one chunk per rank, and each chunk travels once round the ring \
+    title: static_msg!("Ring"),
+    family: static_msg!("Rings"),
+    idea: static_msg!(
+        "The vector is cut into one chunk per rank, and each chunk travels once round the ring \
            collecting contributions, then once more to hand out the result. Every link is busy all the \
-           time and no rank sends more than twice its vector, but it takes 2(P−1) steps.",
-    aliases: &["chunked ring", "bucket", "reduce-scatter and allgather"],
-    users: "NCCL, Gloo, Open MPI, MPICH",
-    source: "Open MPI, coll_base_allreduce.c; Gloo, docs/algorithms.md",
+           time and no rank sends more than twice its vector, but it takes 2(P−1) steps."
+    ),
+    aliases: &[
+        static_msg!("chunked ring"),
+        static_msg!("bucket"),
+        static_msg!("reduce-scatter and allgather"),
+    ],
+    users: static_msg!("NCCL, Gloo, Open MPI, MPICH"),
+    source: static_msg!("Open MPI, coll_base_allreduce.c; Gloo, docs/algorithms.md"),
     collectives: &[Allreduce, ReduceScatter, Allgather, Reduce, Broadcast, Gather, Scatter],
     counterparts: &[
         Counterpart::exact(Library::OpenMpi, "ring"),
@@ -26,18 +35,28 @@ pub static RING: Algorithm = Algorithm {
     options: &[
         Setting::new(
             "segment",
-            "none",
-            "The size of the pieces that each chunk is reduced in, such as 64B",
+            static_msg!("none"),
+            static_msg!("The size of the pieces that each chunk is reduced in, such as 64B"),
         ),
         Setting::new(
             "channels",
-            "1",
-            "Rings side by side, each with its own slice of the vector and its own network card",
+            StaticMsg::verbatim("1"),
+            static_msg!(
+                "Rings side by side, each with its own slice of the vector and its own network card"
+            ),
         ),
-        Setting::new("direction", "up", "Whether rank r sends to r+1 or to r−1")
-            .one_of(&["up", "down"]),
-        Setting::new("owner", "next", "Whether a rank finishes the next rank's chunk or its own")
-            .one_of(&["next", "own"]),
+        Setting::new(
+            "direction",
+            StaticMsg::verbatim("up"),
+            static_msg!("Whether rank r sends to r+1 or to r−1"),
+        )
+        .one_of(&["up", "down"]),
+        Setting::new(
+            "owner",
+            StaticMsg::verbatim("next"),
+            static_msg!("Whether a rank finishes the next rank's chunk or its own"),
+        )
+        .one_of(&["next", "own"]),
     ],
     plan,
     ..Algorithm::PLAIN
@@ -54,8 +73,10 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     }
     let library = scenario.library.filter(|_| scenario.collective == Allreduce);
     if library == Some(Library::OpenMpi) && scenario.elements < ranks as u64 {
-        let why = "With fewer elements than ranks, Open MPI silently runs recursive doubling instead of the ring.";
-        return Plan::instead(scenario, &recursive_doubling::RECURSIVE_DOUBLING, why.into());
+        let why = msg!(
+            "With fewer elements than ranks, Open MPI silently runs recursive doubling instead of the ring."
+        );
+        return Plan::instead(scenario, &recursive_doubling::RECURSIVE_DOUBLING, why);
     }
     // A library sees a flat buffer, and the other collectives' blocks are parts of the flat array.
     let tensor =
@@ -66,8 +87,10 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         .map(|(shape, axis)| shape.0[axis])
         .filter(|&length| length < ranks as u64)
     {
-        let why = format!(
-            "The tensor's longest axis has length {length}, too short to cut among {ranks} ranks, so the binary tree runs instead of the ring."
+        let why = msg!(
+            "The tensor's longest axis has length {0}, too short to cut among {1} ranks, so the binary tree runs instead of the ring.",
+            length,
+            ranks
         );
         return Plan::instead(scenario, &tree::TREE, why);
     }
@@ -136,19 +159,16 @@ impl Rings {
     }
 
     fn formula(self, combining_costs: bool) -> Formula {
-        let mut formula = halves::formula(self.collective, LINEAR);
+        let mut formula = halves::formula(self.collective, P - 1);
         if self.channels > 1 || self.segments > 1 {
             formula.factors[0] = match self.collective {
-                Allreduce => "C(K+1)(P−1)",
-                ReduceScatter => "CK(P−1)",
-                _ => "C(P−1)",
-            }
-            .into();
-            formula = formula.with("C", self.channels, "the channels, which share one port").with(
-                "K",
-                self.segments,
-                "the segments of a chunk",
-            );
+                Allreduce => C * (K + 1) * (P - 1),
+                ReduceScatter => C * K * (P - 1),
+                _ => C * (P - 1),
+            };
+            formula = formula
+                .with(C, self.channels, msg!("the channels, which share one port"))
+                .with(K, self.segments, msg!("the segments of a chunk"));
         }
         // One channel can combine while another sends.
         formula.bound_if(self.channels > 1 && combining_costs)
@@ -164,7 +184,7 @@ impl Rings {
     /// Laps in which a rank first sends the chunk `first` hops on, and then whatever it last received.
     fn laps(
         self,
-        name: &'static str,
+        name: Msg,
         (channel, is_down): (usize, bool),
         first: usize,
         laps: usize,
@@ -196,20 +216,30 @@ impl Rings {
         let caption = move |tick: usize| {
             let (lap, hop) = (tick / (ranks - 1), tick % (ranks - 1));
             let piece =
-                if self.segments > 1 { format!("segment {} of ", lap + 1) } else { String::new() };
-            let which = if hop == 0 { "one of its chunks" } else { "the chunk it just added to" };
+                if self.segments > 1 { msg!("segment {0} of ", lap + 1) } else { Msg::empty() };
+            let which = if hop == 0 {
+                msg!("one of its chunks")
+            } else {
+                msg!("the chunk it just added to")
+            };
             match hop + 2 {
-                held if held == ranks => format!(
-                    "{}each rank passes on {piece}{which}, and the next rank completes it.",
-                    self.scope()
+                held if held == ranks => msg!(
+                    "{0}each rank passes on {1}{2}, and the next rank completes it.",
+                    self.scope(),
+                    piece,
+                    which
                 ),
-                held => format!(
-                    "{}each rank passes on {piece}{which}, which then holds {held} of the {ranks} contributions.",
-                    self.scope()
+                held => msg!(
+                    "{0}each rank passes on {1}{2}, which then holds {3} of the {4} contributions.",
+                    self.scope(),
+                    piece,
+                    which,
+                    held,
+                    ranks
                 ),
             }
         };
-        self.laps("reduce-scatter", (channel, is_down), first, self.segments, Merge::Prepend)
+        self.laps(msg!("reduce-scatter"), (channel, is_down), first, self.segments, Merge::Prepend)
             .costing(self.segments * (ranks - 1), share, share)
             .captioned(caption)
     }
@@ -218,22 +248,30 @@ impl Rings {
         let ranks = self.ranks;
         let caption = move |tick| {
             let which = if tick == 0 {
-                "its finished chunk"
+                msg!("its finished chunk")
             } else {
-                "the finished chunk it just received"
+                msg!("the finished chunk it just received")
             };
-            format!(
-                "{}each rank passes on {which}, and then has {} of the {ranks} finished chunks.",
+            msg!(
+                "{0}each rank passes on {1}, and then has {2} of the {3} finished chunks.",
                 self.scope(),
-                tick + 2
+                which,
+                tick + 2,
+                ranks
             )
         };
-        self.laps("allgather", (channel, is_down), usize::from(!self.owns_own), 1, Merge::Overwrite)
-            .costing(ranks - 1, all_but_one(ranks) / self.channels as f64, 0.0)
-            .captioned(caption)
+        self.laps(
+            msg!("allgather"),
+            (channel, is_down),
+            usize::from(!self.owns_own),
+            1,
+            Merge::Overwrite,
+        )
+        .costing(ranks - 1, all_but_one(ranks) / self.channels as f64, 0.0)
+        .captioned(caption)
     }
 
-    fn scope(self) -> &'static str {
-        if self.channels > 1 { "on every ring, " } else { "" }
+    fn scope(self) -> Msg {
+        if self.channels > 1 { msg!("on every ring, ") } else { Msg::empty() }
     }
 }

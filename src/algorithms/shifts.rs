@@ -1,23 +1,28 @@
 //! Algorithms in which all ranks send the same distance round a circle at each step.
 
-use super::halves::{self, LINEAR};
-use super::{Algorithm, Formula, Plan, all_but_one, circulant, log2_up};
+use super::halves;
+use super::{Algorithm, Formula, P, Plan, all_but_one, ceil_log2, circulant, log2_up};
 use crate::error::Result;
+use crate::msg::Msg;
 use crate::scenario::Scenario;
 use crate::schedule::Collective::{self, Allgather, Allreduce, Alltoall, ReduceScatter};
 use crate::schedule::{Merge, Phase, Schedule, Span, Split};
 
 const COLLECTIVES: &[Collective] = &[Allreduce, ReduceScatter, Allgather, Alltoall];
 
+letters!(b);
+
 pub static PAIRWISE: Algorithm = Algorithm {
     name: "pairwise",
-    title: "Pairwise",
-    family: "Direct",
-    idea: "At step s each rank sends one chunk straight to the rank s ahead and receives one from s behind. \
-           Every chunk travels once and no port is shared, in P−1 steps.",
-    aliases: &["pairwise exchange", "linear shift"],
-    users: "MPICH and Open MPI, for long alltoall messages",
-    source: "MPICH, src/mpi/coll/alltoall",
+    title: static_msg!("Pairwise"),
+    family: static_msg!("Direct"),
+    idea: static_msg!(
+        "At step s each rank sends one chunk straight to the rank s ahead and receives one from s behind. \
+           Every chunk travels once and no port is shared, in P−1 steps."
+    ),
+    aliases: &[static_msg!("pairwise exchange"), static_msg!("linear shift")],
+    users: static_msg!("MPICH and Open MPI, for long alltoall messages"),
+    source: static_msg!("MPICH, src/mpi/coll/alltoall"),
     collectives: COLLECTIVES,
     plan: pairwise,
     ..Algorithm::PLAIN
@@ -25,13 +30,15 @@ pub static PAIRWISE: Algorithm = Algorithm {
 
 pub static BRUCK: Algorithm = Algorithm {
     name: "bruck",
-    title: "Bruck",
-    family: "Butterflies",
-    idea: "Ranks send over distances 1, 2, 4, …, bundling many chunks in each message. It takes ⌈log₂P⌉ \
-           steps for any P, though in an alltoall a chunk is forwarded once for each bit of its distance.",
-    aliases: &["dissemination", "index algorithm"],
-    users: "MPICH and Open MPI, for short alltoall and allgather messages",
-    source: "MPICH, src/mpi/coll/allgather",
+    title: static_msg!("Bruck"),
+    family: static_msg!("Butterflies"),
+    idea: static_msg!(
+        "Ranks send over distances 1, 2, 4, …, bundling many chunks in each message. It takes ⌈log₂P⌉ \
+           steps for any P, though in an alltoall a chunk is forwarded once for each bit of its distance."
+    ),
+    aliases: &[static_msg!("dissemination"), static_msg!("index algorithm")],
+    users: static_msg!("MPICH and Open MPI, for short alltoall and allgather messages"),
+    source: static_msg!("MPICH, src/mpi/coll/allgather"),
     collectives: COLLECTIVES,
     plan: bruck,
     ..Algorithm::PLAIN
@@ -40,7 +47,7 @@ pub static BRUCK: Algorithm = Algorithm {
 fn pairwise(scenario: &Scenario) -> Result<Plan> {
     let ranks = scenario.ranks;
     // `chunks(behind, rank, ahead)` gives the chunk that is sent and the one that is received into.
-    let shift = |name, merge, chunks: fn(usize, usize, usize) -> [usize; 2], what: &'static str| {
+    let shift = |name, merge, chunks: fn(usize, usize, usize) -> [usize; 2], what: Msg| {
         Phase::new(name, ranks - 1, ranks as u64 * (ranks as u64 - 1), move |rank, tick, step| {
             let (ahead, behind) = ((rank + tick + 1) % ranks, (rank + ranks - tick - 1) % ranks);
             let [sent, received] = chunks(behind, rank, ahead);
@@ -52,34 +59,34 @@ fn pairwise(scenario: &Scenario) -> Result<Plan> {
             all_but_one(ranks),
             if merge == Merge::Overwrite { 0.0 } else { all_but_one(ranks) },
         )
-        .captioned(move |tick| format!("each rank sends the rank {} ahead {what}.", tick + 1))
+        .captioned(move |tick| msg!("each rank sends the rank {0} ahead {1}.", tick + 1, what))
     };
     if scenario.collective == Alltoall {
         let exchange = shift(
-            "exchange",
+            msg!("exchange"),
             Merge::Overwrite,
             |_, _, ahead| [ahead; 2],
-            "its chunk, and puts what arrives in the freed place",
+            msg!("its chunk, and puts what arrives in the freed place"),
         );
         return Ok(Plan::new(
             &PAIRWISE,
             alltoall(ranks, exchange),
-            halves::formula(Alltoall, LINEAR),
+            halves::formula(Alltoall, P - 1),
         ));
     }
     let reduce_scatter = shift(
-        "reduce-scatter",
+        msg!("reduce-scatter"),
         Merge::Prepend,
         |_, own, ahead| [ahead, own],
-        "the chunk that it will finish",
+        msg!("the chunk that it will finish"),
     );
     let allgather = shift(
-        "allgather",
+        msg!("allgather"),
         Merge::Overwrite,
         |behind, own, _| [own, behind],
-        "its own finished chunk",
+        msg!("its own finished chunk"),
     );
-    Ok(halves::plan(&PAIRWISE, scenario, [reduce_scatter, allgather], LINEAR))
+    Ok(halves::plan(&PAIRWISE, scenario, [reduce_scatter, allgather], P - 1))
 }
 
 fn bruck(scenario: &Scenario) -> Result<Plan> {
@@ -89,7 +96,7 @@ fn bruck(scenario: &Scenario) -> Result<Plan> {
     }
     let hops: usize = (0..ranks).map(|distance| distance.count_ones() as usize).sum();
     let exchange =
-        Phase::new("exchange", levels, (ranks * levels) as u64, move |rank, level, step| {
+        Phase::new(msg!("exchange"), levels, (ranks * levels) as u64, move |rank, level, step| {
             let moving = Span::listed(
                 (0..ranks)
                     .filter(|distance| distance >> level & 1 == 1)
@@ -100,12 +107,12 @@ fn bruck(scenario: &Scenario) -> Result<Plan> {
         })
         .costing(levels, hops as f64 / ranks as f64, 0.0)
         .captioned(|level| {
-            format!("every chunk whose distance has bit {level} set moves {} ahead.", 1 << level)
+            msg!("every chunk whose distance has bit {0} set moves {1} ahead.", level, 1 << level)
         });
-    let formula = Formula::exact(["⌈log₂P⌉", "b/P", "0"]).with(
-        "b",
+    let formula = Formula::exact(ceil_log2(P), b / P, 0).with(
+        b,
         hops,
-        "the set bits in the distances 1 to P−1",
+        msg!("the set bits in the distances 1 to {0}−1", P.to_msg()),
     );
     let schedule = alltoall(ranks, exchange);
     Ok(Plan::new(
@@ -117,12 +124,12 @@ fn bruck(scenario: &Scenario) -> Result<Plan> {
 
 /// An `exchange` leaves the chunk from d ranks behind at d places ahead, so they are then put in order.
 fn alltoall(ranks: usize, exchange: Phase) -> Schedule {
-    let sort = Phase::new("sort", usize::from(ranks > 2), 0, move |rank, _, step| {
+    let sort = Phase::new(msg!("sort"), usize::from(ranks > 2), 0, move |rank, _, step| {
         let by_sender = Span::listed((0..ranks).map(|sender| (2 * rank + ranks - sender) % ranks));
         step.local(by_sender, Span::chunks(0..ranks), Merge::Overwrite);
     })
     .captioned(|_| {
-        "each rank puts the chunks in the order of their senders, without any message.".into()
+        msg!("each rank puts the chunks in the order of their senders, without any message.")
     });
     Schedule::new(ranks, Split::Even(ranks), vec![exchange, sort])
 }

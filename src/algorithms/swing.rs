@@ -1,23 +1,32 @@
 use super::fold::Fold;
 use super::locality::{self, PORTS};
-use super::{Accuracy, Algorithm, Formula, Plan, all_but_one, log2_up, recursive_doubling};
+use super::{Accuracy, Algorithm, Formula, P, Plan, all_but_one, log2_up, recursive_doubling};
 use crate::error::Result;
+use crate::msg::{Msg, StaticMsg};
 use crate::scenario::{Scenario, Setting};
 use crate::schedule::{Merge, Phase, Schedule, Span, Split, Teams};
 use std::rc::Rc;
 
+letters!(C, L);
+
 pub static SWING: Algorithm = Algorithm {
     name: "swing",
-    title: "Swing",
-    family: "Butterflies",
-    idea: "Partners swing left and right round a ring at distances 1, 1, 3, 5, 11, …, about two thirds of \
-           recursive doubling's. The textbook cost is the same, and the gain is in hops and shared links on a torus.",
-    aliases: &["Bine butterfly", "negabinary butterfly"],
-    users: "Research, on tori",
-    source: "De Sensi et al., NSDI 2024, arXiv 2401.09356",
+    title: static_msg!("Swing"),
+    family: static_msg!("Butterflies"),
+    idea: static_msg!(
+        "Partners swing left and right round a ring at distances 1, 1, 3, 5, 11, …, about two thirds of \
+           recursive doubling's. The textbook cost is the same, and the gain is in hops and shared links on a torus."
+    ),
+    aliases: &[static_msg!("Bine butterfly"), static_msg!("negabinary butterfly")],
+    users: static_msg!("Research, on tori"),
+    source: static_msg!("De Sensi et al., NSDI 2024, arXiv 2401.09356"),
     options: &[
-        Setting::new("form", "bandwidth", "Whether partners trade chunks or swap whole vectors")
-            .one_of(&["bandwidth", "latency"]),
+        Setting::new(
+            "form",
+            StaticMsg::verbatim("bandwidth"),
+            static_msg!("Whether partners trade chunks or swap whole vectors"),
+        )
+        .one_of(&["bandwidth", "latency"]),
         PORTS,
     ],
     plan,
@@ -33,9 +42,10 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     let (mut grid, mut notes) =
         (locality::grid(scenario)?.filter(|(axes, _)| axes.len() > 1), Vec::new());
     if grid.take_if(|(axes, _)| extra > 0 || axes.iter().any(|axis| axis % 2 == 1)).is_some() {
-        let needed = if swaps_whole { "powers of two" } else { "even" };
-        notes.push(format!(
-            "The axes' lengths are not all {needed}, so Swing treats the ranks as one ring."
+        let needed = if swaps_whole { msg!("powers of two") } else { msg!("even") };
+        notes.push(msg!(
+            "The axes' lengths are not all {0}, so Swing treats the ranks as one ring.",
+            needed
         ));
     }
     let (axes, places) = grid.unwrap_or_else(|| (vec![fold.core], Vec::from_iter(0..fold.core)));
@@ -66,16 +76,16 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         )
     };
     let mut formula = match (swaps_whole, extra) {
-        (true, 0) => Formula::exact(["L", "L", "L"]),
-        (true, _) => Formula::exact(["L+2", "L+2", "L+1"]),
-        (false, 0) => Formula::exact(["2L", "2(P−1)/P", "(P−1)/P"]),
-        (false, _) => Formula::exact(["2L+2", "2(P−2)/(P−1)+2", "(P−2)/(P−1)+1"]),
+        (true, 0) => Formula::exact(L, L, L),
+        (true, _) => Formula::exact(L + 2, L + 2, L + 1),
+        (false, 0) => Formula::exact(2 * L, 2 * (P - 1) / P, (P - 1) / P),
+        (false, _) => Formula::exact(2 * L + 2, 2 * (P - 2) / (P - 1) + 2, (P - 2) / (P - 1) + 1),
     }
-    .with("L", levels, "⌈log₂⌉ of the ranks that swing, or its sum over a grid's axes");
+    .with(L, levels, msg!("⌈log₂⌉ of the ranks that swing, or its sum over a grid's axes"));
     if slices.len() > 1 {
-        formula.factors[0] = format!("C({})", formula.factors[0]);
+        formula.factors[0] = C * formula.factors[0].clone().bracketed();
         formula = formula
-            .with("C", slices.len(), "the slices, which share one port")
+            .with(C, slices.len(), msg!("the slices, which share one port"))
             .bound_if(scenario.hardware.gamma > 0.0);
         // A fold puts the slices out of step.
         formula.accuracy = if extra > 0 { Accuracy::Estimate } else { formula.accuracy };
@@ -121,20 +131,22 @@ impl Swings {
         place - at * stride + there.rem_euclid(length as i64) as usize * stride
     }
 
-    fn caption(&self, level: usize, what: &str) -> String {
+    fn caption(&self, level: usize, what: Msg) -> Msg {
         let has_axes = self.0.iter().any(|swing| swing.stride > 1);
         let ring = match self.0[level].stride {
-            1 if has_axes => "their row",
-            1 => "the ring",
-            _ => "their column",
+            1 if has_axes => msg!("their row"),
+            1 => msg!("the ring"),
+            _ => msg!("their column"),
         };
-        format!("round {ring}, partners {} apart {what}.", self.0[level].offset.abs())
+        msg!("round {0}, partners {1} apart {2}.", ring, self.0[level].offset.abs(), what)
     }
 
     fn exchange(self, fold: Fold) -> Phase {
         let swings = self.clone();
         recursive_doubling::exchange(fold, move |place, level| swings.partner(place, level))
-            .captioned(move |level| self.caption(level, "swap whole vectors and combine them"))
+            .captioned(move |level| {
+                self.caption(level, msg!("swap whole vectors and combine them"))
+            })
     }
 
     /// The places that one reaches, itself included, in the levels after `level`; sorted.
@@ -151,20 +163,21 @@ impl Swings {
     fn halves(self, places: usize) -> Vec<Phase> {
         let (levels, swings) = (self.0.len(), self.clone());
         let reduce_scatter =
-            self.clone().allgather(places).mirrored("reduce-scatter", Merge::Append);
+            self.clone().allgather(places).mirrored(msg!("reduce-scatter"), Merge::Append);
         let allgather = self.clone().allgather(places);
         vec![
             reduce_scatter.captioned(move |level| {
-                swings.caption(level, "trade the chunks that the other will go on to reach")
+                swings.caption(level, msg!("trade the chunks that the other will go on to reach"))
             }),
-            allgather
-                .captioned(move |tick| self.caption(levels - 1 - tick, "swap finished chunks")),
+            allgather.captioned(move |tick| {
+                self.caption(levels - 1 - tick, msg!("swap finished chunks"))
+            }),
         ]
     }
 
     fn allgather(self, places: usize) -> Phase {
         let levels = self.0.len();
-        Phase::new("allgather", levels, (places * levels) as u64, move |place, tick, step| {
+        Phase::new(msg!("allgather"), levels, (places * levels) as u64, move |place, tick, step| {
             let level = levels - 1 - tick;
             let peer = self.partner(place, level);
             let (own, theirs) = (self.reach(place, level), self.reach(peer, level));

@@ -1,21 +1,29 @@
 use super::locality::{self, PORTS};
 use super::ring::Rings;
-use super::{Algorithm, Formula, Plan};
+use super::{Algorithm, Formula, P, Plan};
 use crate::error::{Error, Result};
+use crate::msg::Msg;
 use crate::scenario::{Scenario, Setting};
 use crate::schedule::{Collective, Phase, Schedule, Split, Teams};
 use crate::topology::{SIZE, squarest};
 
+letters!(C, H);
+
 pub static TORUS: Algorithm = Algorithm {
     name: "torus",
-    title: "Torus rings",
-    family: "Shaped to the network",
-    idea: "Rings reduce-scatter along the rows, then along the columns on the part that is left, and allgather \
-           in reverse. It sends as little as one ring, only to neighbours, and in far fewer steps.",
-    aliases: &["bucket", "per-dimension ring", "2D ring"],
-    users: "ASTRA-sim, for any network with dimensions",
-    source: "ASTRA-sim's multi-dimensional collectives",
-    options: &[Setting { default: "the topology's, else as square as can be", ..SIZE }, PORTS],
+    title: static_msg!("Torus rings"),
+    family: static_msg!("Shaped to the network"),
+    idea: static_msg!(
+        "Rings reduce-scatter along the rows, then along the columns on the part that is left, and allgather \
+           in reverse. It sends as little as one ring, only to neighbours, and in far fewer steps."
+    ),
+    aliases: &[static_msg!("bucket"), static_msg!("per-dimension ring"), static_msg!("2D ring")],
+    users: static_msg!("ASTRA-sim, for any network with dimensions"),
+    source: static_msg!("ASTRA-sim's multi-dimensional collectives"),
+    options: &[
+        Setting { default: static_msg!("the topology's, else as square as can be"), ..SIZE },
+        PORTS,
+    ],
     at_home_on: &["torus", "mesh", "hypercube"],
     plan,
     ..Algorithm::PLAIN
@@ -30,8 +38,9 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         }
     };
     if axes.iter().fold(1usize, |product, &axis| product.saturating_mul(axis)) != ranks {
-        let why = format!(
-            "the axes of size must multiply to the {ranks} ranks. Change them, or leave size out."
+        let why = msg!(
+            "the axes of size must multiply to the {0} ranks. Change them, or leave size out.",
+            ranks
         );
         return Err(Error::conflict("algorithm", why));
     }
@@ -46,15 +55,15 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
             vec![],
         )
     };
-    let startups = if grid.slices > 1 { "2CH" } else { "2H" };
-    let mut formula = Formula::exact([startups, "2(P−1)/P", "(P−1)/P"]).with(
-        "H",
+    let startups = if grid.slices > 1 { 2 * C * H } else { 2 * H };
+    let mut formula = Formula::exact(startups, 2 * (P - 1) / P, (P - 1) / P).with(
+        H,
         grid.axes.iter().map(|axis| axis - 1).sum(),
-        "the sum of the axes' lengths, each less one",
+        msg!("the sum of the axes' lengths, each less one"),
     );
     if grid.slices > 1 {
         formula = formula
-            .with("C", grid.slices, "the slices, which share one port")
+            .with(C, grid.slices, msg!("the slices, which share one port"))
             .bound_if(scenario.hardware.gamma > 0.0);
     }
     Ok(Plan::new(&TORUS, schedule, formula))
@@ -89,9 +98,10 @@ impl Grid {
             let along = |phase: Phase| {
                 let name = ["x", "y", "z"]
                     .get(axis)
-                    .map_or(format!("axis {}", axis + 1), |&name| name.into());
-                let scope = if self.slices > 1 { " for the first slice" } else { "" };
-                phase.in_teams(&teams, width, share).introduced(format!("along {name}{scope}, "))
+                    .map_or(msg!("axis {0}", axis + 1), |&name| Msg::verbatim(name));
+                let scope =
+                    if self.slices > 1 { msg!(" for the first slice") } else { Msg::empty() };
+                phase.in_teams(&teams, width, share).introduced(msg!("along {0}{1}, ", name, scope))
             };
             let ring = Rings {
                 ranks: length,

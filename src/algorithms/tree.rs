@@ -1,27 +1,32 @@
 use super::library::{Counterpart, Library};
 use super::{Algorithm, Formula, Plan, pipeline};
 use crate::error::Result;
+use crate::msg::StaticMsg;
 use crate::scenario::{Scenario, Setting};
 use crate::schedule::{Merge, Schedule, Split};
 use crate::topology::{ARITY, KaryTree};
 
+letters!(h, k);
+
 pub static TREE: Algorithm = Algorithm {
     name: "tree",
-    title: "k-ary tree",
-    family: "Trees",
-    idea: "Each rank combines its children's vectors with its own and passes the sum to its parent; the \
+    title: static_msg!("k-ary tree"),
+    family: static_msg!("Trees"),
+    idea: static_msg!(
+        "Each rank combines its children's vectors with its own and passes the sum to its parent; the \
            result then flows back down. A parent serves its children one at a time, so a wider tree is \
-           shallower but slower at each level.",
-    aliases: &["kary_tree tree", "binary tree"],
-    users: "Burn, across nodes; MPICH",
-    source: "The burn-collective crate",
+           shallower but slower at each level."
+    ),
+    aliases: &[static_msg!("heap tree"), static_msg!("binary tree")],
+    users: static_msg!("Burn, across nodes; MPICH"),
+    source: static_msg!("The burn-collective crate"),
     counterparts: &[Counterpart::exact(Library::Mpich, "tsp_tree")],
     options: &[
         ARITY,
         Setting::new(
             "order",
-            "rank",
-            "Whether a parent adds its children in rank order, or as they arrive",
+            StaticMsg::verbatim("rank"),
+            static_msg!("Whether a parent adds its children in rank order, or as they arrive"),
         )
         .one_of(&["rank", "arrival"]),
     ],
@@ -34,22 +39,22 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     let (height, down) =
         (kary_tree.height(), || pipeline::down(kary_tree, 0..1, kary_tree.widest(), 1.0));
     let (reduce, is_racy) = (
-        down().mirrored("reduce", Merge::Append),
+        down().mirrored(msg!("reduce"), Merge::Append),
         scenario.options.text("order") == Some("arrival"),
     );
     let phases = vec![
         if is_racy { reduce.in_arrival_order() } else { reduce }.captioned(move |tick| {
-            format!("the ranks at depth {} send their vectors up, and each parent combines them with its own.", height - tick)
+            msg!("the ranks at depth {0} send their vectors up, and each parent combines them with its own.", height - tick)
         }),
-        down().captioned(|tick| format!("parents pass the result down to their children at depth {}.", tick + 1)),
+        down().captioned(|tick| msg!("parents pass the result down to their children at depth {0}.", tick + 1)),
     ];
-    let formula = Formula::exact(["2hk", "2hk", "hk"])
+    let formula = Formula::exact(2 * h * k, 2 * h * k, h * k)
         .bound_if(true)
-        .with("h", height, "the tree's height")
-        .with("k", kary_tree.widest(), "the most children of a rank");
+        .with(h, height, msg!("the tree's height"))
+        .with(k, kary_tree.widest(), msg!("the most children of a rank"));
     let mut plan = Plan::new(&TREE, Schedule::new(scenario.ranks, Split::WHOLE, phases), formula);
     plan.notes.extend(is_racy.then(|| {
-        "Children are added as they arrive, so float results can change from run to run.".into()
+        msg!("Children are added as they arrive, so float results can change from run to run.")
     }));
     Ok(plan)
 }

@@ -1,6 +1,6 @@
 //! The entries that stand for a student's program and for a schedule file. Neither is in the catalogue.
 
-use super::{Accuracy, Algorithm, Formula, Plan};
+use super::{Accuracy, Algorithm, Expression, Formula, Plan};
 use crate::error::{Error, Result};
 use crate::named::Named;
 use crate::scenario::Scenario;
@@ -9,17 +9,21 @@ use crate::schedule::Collective;
 /// What the key `program` recorded.
 pub static PROGRAM: Algorithm = Algorithm {
     name: "program",
-    title: "Your program",
-    idea: "The schedule that your program recorded. It is run, proved and costed like any other.",
+    title: static_msg!("Your program"),
+    idea: static_msg!(
+        "The schedule that your program recorded. It is run, proved and costed like any other."
+    ),
     ..SCHEDULE
 };
 
 /// What the key `schedule` holds.
 pub static SCHEDULE: Algorithm = Algorithm {
     name: "schedule",
-    title: "Your schedule",
-    family: "Yours",
-    idea: "A schedule from a file, or built by hand. It is run, proved and costed like any other.",
+    title: static_msg!("Your schedule"),
+    family: static_msg!("Yours"),
+    idea: static_msg!(
+        "A schedule from a file, or built by hand. It is run, proved and costed like any other."
+    ),
     collectives: Collective::ALL,
     rooted: true,
     plan,
@@ -35,7 +39,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     else {
         return Err(Error::conflict(
             "algorithm",
-            format!("this needs the key {name}, with its text."),
+            msg!("this needs the key {0}, with its text.", name),
         ));
     };
     let schedule = explicit_schedule.schedule();
@@ -44,7 +48,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     if explicit_schedule.on_switches.iter().flatten().any(|&(tier, _)| tier >= tiers) {
         return Err(Error::conflict(
             "topology",
-            "the schedule has a helper on a switch that this lacks.",
+            msg!("the schedule has a helper on a switch that this lacks."),
         ));
     }
     if explicit_schedule.equal_chunks
@@ -52,18 +56,16 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     {
         return Err(Error::conflict(
             "count",
-            format!("the schedule needs a multiple of its {chunks} chunks."),
+            msg!("the schedule needs a multiple of its {0} chunks.", chunks),
         ));
     }
     let [startups, sent, combined] = explicit_schedule.critical;
     let [sent, combined] = [sent, combined].map(|moved| match moved % chunks {
-        0 => (moved / chunks).to_string(),
-        _ => format!("{moved}/{chunks}"),
+        0 => Expression::from(moved / chunks),
+        _ => Expression::from(moved) / chunks,
     });
-    let formula = Formula {
-        accuracy: Accuracy::Estimate,
-        ..Formula::exact([&startups.to_string(), &sent, &combined])
-    };
+    let formula =
+        Formula { accuracy: Accuracy::Estimate, ..Formula::exact(startups, sent, combined) };
     Ok(Plan {
         cut_axis: explicit_schedule
             .cut_axis

@@ -267,7 +267,7 @@ impl Diagnosis {
             time(now.seconds),
             time(measured)
         ));
-        self.modelled.push(now.bottleneck);
+        self.modelled.push(now.bottleneck.to_string());
         if now.seconds > 1.25 * measured {
             self.modelled.push("The cluster beats the model, so it has links or an algorithm that the model lacks. Treat what follows with care.".into());
         }

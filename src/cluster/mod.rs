@@ -24,7 +24,7 @@ pub fn charted(log: &str, ranks: usize) -> Result<Option<Series>> {
         let busbw = series.points.iter().map(busbw).collect();
         Series {
             algorithm: "measured".into(),
-            title: "Measured",
+            title: static_msg!("Measured"),
             points: series.points,
             busbw,
             ratio: Vec::new(),

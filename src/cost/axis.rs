@@ -3,6 +3,7 @@
 use super::bus_factor;
 use super::rivals::spelled;
 use crate::algorithms::Plan;
+use crate::msg::StaticMsg;
 use crate::named::named_enum;
 use crate::scenario::Scenario;
 use serde::Serialize;
@@ -24,7 +25,7 @@ pub struct Series {
     /// The algorithm, as a scenario writes it.
     pub algorithm: String,
     /// Its name for people.
-    pub title: &'static str,
+    pub title: StaticMsg,
     /// `[bytes or ranks, seconds]`, left to right.
     pub points: Vec<[f64; 2]>,
     /// The same as bus bandwidths, where it takes any time.

@@ -34,15 +34,18 @@ impl Fit {
                 Axis::Size.at(scenario, place).map(|(moved, plan)| Worked::out(&moved, &plan));
             let form = form.filter(|form| *seconds > 0.0 && form.startup.factor > 0.0);
             let form = form.ok_or_else(|| {
-                Error::conflict("ranks", "a fit needs messages to be sent, and times above 0.")
+                Error::conflict(
+                    "ranks",
+                    msg!("a fit needs messages to be sent, and times above 0."),
+                )
             })?;
             rows.push([form.startup.factor / seconds, form.transfer.factor * bytes / seconds]);
         }
         let mut sums = Normal::default();
         rows.iter().for_each(|&[a, b]| sums.add([a, b, 1.0]));
-        let [alpha, beta] = sums
-            .solve()
-            .ok_or_else(|| Error::conflict("bytes", "a fit needs times for at least two sizes."))?;
+        let [alpha, beta] = sums.solve().ok_or_else(|| {
+            Error::conflict("bytes", msg!("a fit needs times for at least two sizes."))
+        })?;
         let shares: Vec<f64> = rows.iter().map(|[a, b]| alpha * a + beta * b).collect();
         let times = [
             points.iter().map(|point| Some(point[1])).collect(),

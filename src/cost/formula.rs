@@ -1,21 +1,39 @@
 //! A closed form with a scenario's numbers put in.
 
 use super::{PhaseCost, add_to_phase};
-use crate::algorithms::{Accuracy, Plan, all_but_one};
+use crate::algorithms::{Accuracy, Expression, Plan, all_but_one};
+use crate::msg::Msg;
 use crate::scenario::Scenario;
 use crate::schedule::{Phase, Terms};
 use serde::Serialize;
 
 /// One of the three terms of a closed form.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Term {
     /// Its factor in letters, such as `2(P−1)`.
-    pub text: String,
+    pub text: Msg,
+    /// Whether that is a sum, which needs brackets before it is multiplied.
+    pub is_sum: bool,
+    /// That factor, if it is a plain whole number.
+    pub constant: Option<usize>,
     /// That factor's value.
     pub factor: f64,
     /// The term's time.
     pub seconds: f64,
+}
+
+impl Term {
+    fn new(expression: &Expression, factor: f64, unit_seconds: f64) -> Self {
+        Self {
+            text: expression.to_msg(),
+            is_sum: expression.is_sum(),
+            constant: expression.constant(),
+            factor,
+            seconds: factor * unit_seconds,
+        }
+    }
 }
 
 /// A letter of a closed form.
@@ -27,7 +45,7 @@ pub struct Symbol {
     /// Its value.
     pub value: usize,
     /// What it stands for.
-    pub meaning: String,
+    pub meaning: Msg,
 }
 
 /// A closed form, worked out.
@@ -58,29 +76,26 @@ impl Worked {
         let unit_seconds = unit_seconds(scenario);
         let [startup, transfer, combine] = [0, 1, 2].map(|index| {
             let factor = acting(plan).fold(0.0, |sum, phase| sum + factors(phase.terms)[index]);
-            Term {
-                text: plan.formula.factors[index].clone(),
-                factor,
-                seconds: factor * unit_seconds[index],
-            }
+            Term::new(&plan.formula.factors[index], factor, unit_seconds[index])
         });
         let symbols = plan.formula.symbols.iter().cloned();
         let whole = transfer.factor / all_but_one(scenario.ranks);
-        let has_shortcut = transfer.text.contains("−1)/")
+        let has_shortcut = plan.formula.factors[1].has_all_but_one()
             && [1.0, 2.0].iter().any(|times| (whole - times).abs() < 1e-9);
         let factor = whole.round();
         Self {
-            shortcut: has_shortcut.then(|| Term {
-                text: factor.to_string(),
-                factor,
-                seconds: factor * unit_seconds[1],
-            }),
+            shortcut: has_shortcut
+                .then(|| Term::new(&(factor as usize).into(), factor, unit_seconds[1])),
             seconds: startup.seconds + transfer.seconds + combine.seconds,
             startup,
             transfer,
             combine,
             symbols: symbols
-                .map(|(letter, value, meaning)| Symbol { letter, value, meaning })
+                .map(|(letter, value, meaning)| Symbol {
+                    letter: letter.to_msg().to_string(),
+                    value,
+                    meaning,
+                })
                 .collect(),
             accuracy: plan.formula.accuracy,
             even_chunks: plan.layout(scenario, scenario.elements).is_uniform(),

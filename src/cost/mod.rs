@@ -33,6 +33,7 @@ pub(crate) use rivals::{field, is_cut_fine};
 
 use crate::algorithms::{Accuracy, Plan};
 use crate::error::Result;
+use crate::msg::Msg;
 use crate::scenario::Scenario;
 use crate::schedule::Collective;
 use serde::Serialize;
@@ -60,7 +61,7 @@ pub struct Hardware {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct PhaseCost {
     /// The phase's name.
-    pub name: String,
+    pub name: Msg,
     /// Its time.
     pub seconds: f64,
 }
@@ -108,7 +109,7 @@ pub struct Cost {
     /// The keys that are set and that this model ignores.
     pub ignored: Vec<&'static str>,
     /// What the user should know, such as why another algorithm is costed.
-    pub notes: Vec<String>,
+    pub notes: Vec<Msg>,
 }
 
 /// Costs a scenario, without any `flaw`. No data is allocated.
@@ -229,9 +230,9 @@ fn timing(scenario: &Scenario, plan: &Plan) -> Result<Option<Timing>> {
 }
 
 /// Adds `seconds` to the phase called `name`, which goes last if it is new.
-fn add_to_phase(phases: &mut Vec<PhaseCost>, name: &str, seconds: f64) {
-    match phases.iter_mut().find(|phase| phase.name == name) {
+fn add_to_phase(phases: &mut Vec<PhaseCost>, name: &Msg, seconds: f64) {
+    match phases.iter_mut().find(|phase| phase.name == *name) {
         Some(phase) => phase.seconds += seconds,
-        None => phases.push(PhaseCost { name: name.into(), seconds }),
+        None => phases.push(PhaseCost { name: name.clone(), seconds }),
     }
 }

@@ -1,5 +1,6 @@
 //! Which model's time leads, and what each model leaves out.
 
+use crate::msg::Msg;
 use crate::named::named_enum;
 use crate::scenario::{Scenario, USUAL_TIMEOUT};
 use crate::topology::{Placement, Routing};
@@ -36,23 +37,37 @@ impl TimeModel {
     }
 
     /// Sentences that name those keys. The topology is left out, since a cost names it anyway.
-    pub(crate) fn notes(self, scenario: &Scenario) -> Vec<String> {
+    pub(crate) fn notes(self, scenario: &Scenario) -> Vec<Msg> {
         let mut keys = network_keys(scenario);
         keys.retain(|&key| self == Self::Textbook && key != "topology");
-        let subject = format!("The {} model", self.name());
+        let subject = msg!(
+            "The {0} model",
+            if self == Self::Textbook { msg!("textbook") } else { msg!("network") }
+        );
         let notes = [
-            ignoring(&subject, &keys, "a simulation"),
-            ignoring(&subject, &run_keys(scenario), "a run"),
+            ignoring(&subject, &keys, msg!("a simulation")),
+            ignoring(&subject, &run_keys(scenario), msg!("a run")),
         ];
         notes.into_iter().flatten().collect()
     }
 }
 
 /// Says that `subject` ignores some keys, if there are any, and what heeds them.
-pub(crate) fn ignoring(subject: &str, keys: &[&str], user: &str) -> Option<String> {
+pub(crate) fn ignoring(subject: &Msg, keys: &[&str], user: Msg) -> Option<Msg> {
     let (last, others) = keys.split_last()?;
-    let and = if others.is_empty() { "" } else { " and " };
-    Some(format!("{subject} ignores {}{and}{last}, which {user} heeds.", others.join(", ")))
+    let and = if others.is_empty() {
+        Msg::empty()
+    } else {
+        Msg::joined([Msg::empty(), msg!("and"), Msg::empty()], " ")
+    };
+    Some(msg!(
+        "{0} ignores {1}{2}{3}, which {4} heeds.",
+        subject,
+        others.join(", "),
+        and,
+        last,
+        user
+    ))
 }
 
 fn network_keys(scenario: &Scenario) -> Vec<&'static str> {

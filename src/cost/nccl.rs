@@ -3,9 +3,9 @@
 use super::{Axis, Series, field};
 use crate::algorithms;
 use crate::error::{Error, Result};
+use crate::msg::{Msg, StaticMsg};
 use crate::scenario::{Options, Scenario, Setting};
 use crate::schedule::Collective;
-use crate::words::counted;
 use serde::Serialize;
 
 /// The generations of GPU that NCCL has figures for.
@@ -13,10 +13,24 @@ pub const GPUS: [&str; 4] = ["volta", "ampere", "hopper", "blackwell"];
 
 /// What NCCL finds out by searching the real machine, and so has to be assumed.
 const ASSUMED: &[Setting] = &[
-    Setting::new("channels", "enough to fill the links", "Rings or trees side by side"),
-    Setting::new("bandwidth", "the links' rate shared among the channels", "The rate of a channel"),
-    Setting::new("cpu", "intel", "The host's maker").one_of(&["intel", "amd"]),
-    Setting::new("inside", "nvlink", "What joins the GPUs of a node").one_of(&["nvlink", "pci"]),
+    Setting::new(
+        "channels",
+        static_msg!("enough to fill the links"),
+        static_msg!("Rings or trees side by side"),
+    ),
+    Setting::new(
+        "bandwidth",
+        static_msg!("the links' rate shared among the channels"),
+        static_msg!("The rate of a channel"),
+    ),
+    Setting::new("cpu", StaticMsg::verbatim("intel"), static_msg!("The host's maker"))
+        .one_of(&["intel", "amd"]),
+    Setting::new(
+        "inside",
+        StaticMsg::verbatim("nvlink"),
+        static_msg!("What joins the GPUs of a node"),
+    )
+    .one_of(&["nvlink", "pci"]),
 ];
 
 const PROTOCOLS: [&str; 3] = ["LL", "LL128", "Simple"];
@@ -55,7 +69,7 @@ pub struct NcclEstimate {
     /// Its estimate for that choice.
     pub seconds: f64,
     /// What was assumed, in words.
-    pub assumptions: String,
+    pub assumptions: Msg,
     /// The estimate against size.
     pub by_size: Series,
     /// The estimate against ranks.
@@ -175,7 +189,7 @@ impl NcclEstimate {
         if scenario.collective != Collective::Allreduce || scenario.ranks < 2 {
             return Err(Error::conflict(
                 "nccl",
-                "its estimate is for an allreduce on 2 or more ranks.",
+                msg!("its estimate is for an allreduce on 2 or more ranks."),
             ));
         }
         let (own, _) = field(scenario, Some(&[]))?;
@@ -195,18 +209,18 @@ impl NcclEstimate {
                 axis.series(&own, &places, &[places.iter().map(seconds).collect()]).remove(0);
             Series {
                 algorithm: "nccl".into(),
-                title: "NCCL's estimate",
+                title: static_msg!("NCCL's estimate"),
                 ratio: Vec::new(),
                 ..series
             }
         });
         let (choice, seconds) = machine.choose(scenario.bytes());
-        let assumptions = format!(
-            "{} of {}, with {} of {} GB/s",
-            counted(machine.nodes as u64, "node"),
-            counted(machine.per_node as u64, "GPU"),
-            counted(machine.channels as u64, "channel"),
-            (machine.per_channel * 10.0).round() / 10.0,
+        let assumptions = msg!(
+            "{0} of {1}, with {2} of {3} GB/s",
+            plural!(machine.nodes, "{0} node", "{0} nodes"),
+            plural!(machine.per_node, "{0} GPU", "{0} GPUs"),
+            plural!(machine.channels, "{0} channel", "{0} channels"),
+            (machine.per_channel * 10.0).round() / 10.0
         );
         Ok(Self { choice, seconds, assumptions, by_size, by_ranks })
     }

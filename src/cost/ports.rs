@@ -51,7 +51,7 @@ pub(super) fn follow_with(
         .into_iter()
         .find_map(|rule| Some((rule, simulation(rule).run()?)))
         .ok_or_else(|| {
-            Error::failed(Code::Deadlock, "The schedule never ends, so it has no cost.")
+            Error::failed(Code::Deadlock, msg!("The schedule never ends, so it has no cost."))
         })?;
     // One element more in a chunk can send a rank on to another peer, and throw all out of step.
     if has_overtaken

@@ -33,7 +33,7 @@ pub fn field(
             .iter()
             .map(|name| algorithms::choose(name).map(with))
             .collect::<Result<Vec<_>>>())
-        .map_err(|error| Error::invalid("rivals", error.reason.to_string()))?,
+        .map_err(|error| Error::invalid("rivals", error.reason.clone()))?,
     };
     let mut field = vec![own.clone()];
     for rival in rivals.into_iter().filter(competes) {

@@ -1,5 +1,7 @@
 //! The arithmetic of each element type.
 
+use crate::msg::StaticMsg;
+
 /// A type that vectors are made of.
 pub trait Element: bytemuck::Pod {
     /// Every whole number from 0 to this one is exact.
@@ -23,7 +25,7 @@ pub trait Element: bytemuck::Pod {
     /// A value of modest size made of random bits.
     fn random(bits: u32) -> Self;
     /// Reads a decimal, or says why it is not a value of this type.
-    fn parse(text: &str) -> Result<Self, &'static str>;
+    fn parse(text: &str) -> Result<Self, StaticMsg>;
     fn text(self) -> String;
     fn wide(self) -> f64;
 }
@@ -45,15 +47,15 @@ macro_rules! with_element {
 
 pub(crate) use with_element;
 
-const NOT_A_NUMBER: &str = "is not a number";
-const OUT_OF_RANGE: &str = "is out of range";
+const NOT_A_NUMBER: StaticMsg = static_msg!("is not a number");
+const OUT_OF_RANGE: StaticMsg = static_msg!("is out of range");
 
 /// A whole number, also where it is written like `1e3` or `2.0`.
-fn parse_whole(text: &str) -> Result<i64, &'static str> {
+fn parse_whole(text: &str) -> Result<i64, StaticMsg> {
     const EXACT_IN_F64: f64 = (1u64 << 53) as f64;
     text.parse().or_else(|_| match text.parse::<f64>() {
         Err(_) => Err(NOT_A_NUMBER),
-        Ok(value) if value.fract() != 0.0 => Err("is not a whole number"),
+        Ok(value) if value.fract() != 0.0 => Err(static_msg!("is not a whole number")),
         Ok(value) if value.abs() >= EXACT_IN_F64 => Err(OUT_OF_RANGE),
         Ok(value) => Ok(value as i64),
     })
@@ -91,7 +93,7 @@ macro_rules! integer {
             fn random(bits: u32) -> Self {
                 $random(bits)
             }
-            fn parse(text: &str) -> Result<Self, &'static str> {
+            fn parse(text: &str) -> Result<Self, StaticMsg> {
                 Self::try_from(parse_whole(text)?).map_err(|_| OUT_OF_RANGE)
             }
             fn text(self) -> String {
@@ -143,7 +145,7 @@ macro_rules! float {
                 let exponent = 124 + ((bits >> 23) & 7);
                 $narrow(f64::from(f32::from_bits((bits & 0x807f_ffff) | (exponent << 23))))
             }
-            fn parse(text: &str) -> Result<Self, &'static str> {
+            fn parse(text: &str) -> Result<Self, StaticMsg> {
                 let value: Self = $narrow(text.parse::<f64>().map_err(|_| NOT_A_NUMBER)?);
                 let overflowed = value.is_infinite() && text.contains(|c: char| c.is_ascii_digit());
                 if overflowed { Err(OUT_OF_RANGE) } else { Ok(value) }

@@ -6,7 +6,7 @@ use crate::limits;
 use crate::proof::{Kind, stalls};
 use crate::scenario::Scenario;
 use crate::schedule::Layout;
-use crate::words::{grouped, size};
+use crate::words::{grouped, label, size};
 use std::ops::Range;
 
 /// A scenario that is ready to run: planned, with its defaults filled in and within the limits.
@@ -30,13 +30,14 @@ impl Job {
         if ranks > limits::RUN_RANKS {
             return Err(Error::limit(
                 "ranks",
-                format!("the limit for a run is {most} ranks. Use cost for more."),
+                msg!("the limit for a run is {0} ranks. Use cost for more.", most),
             ));
         }
         let plan = Plan::of(&scenario)?;
         if plan.schedule.helpers > limits::RUN_RANKS || !plan.schedule.can_be_followed() {
-            let why = format!(
-                "the limit for a run is {most} servers and {} messages.",
+            let why = msg!(
+                "the limit for a run is {0} servers and {1} messages.",
+                most,
                 grouped(limits::FOLLOWED_MESSAGES)
             );
             return Err(Error::limit("algorithm", why));
@@ -54,8 +55,10 @@ impl Job {
         if job.data_bytes() > limits::RUN_BYTES {
             let (held, most) = (size(job.data_bytes()), size(limits::RUN_BYTES));
             let key = if job.scenario.shape.is_some() { "shape" } else { "count" };
-            let why = format!(
-                "the ranks would hold {held} in all; the limit for a run is {most}. Run fewer elements, and give the size to cost as bytes."
+            let why = msg!(
+                "the ranks would hold {0} in all; the limit for a run is {1}. Run fewer elements, and give the size to cost as bytes.",
+                held,
+                most
             );
             return Err(Error::limit(key, why));
         }
@@ -77,7 +80,12 @@ impl Job {
     /// What each rank is given to follow.
     pub fn program(&self) -> Program<'_> {
         let buffering = self.scenario.buffered.map(|largest| (largest, &self.costed));
-        Program { schedule: &self.plan.schedule, layout: &self.layout, buffering }
+        Program {
+            schedule: &self.plan.schedule,
+            layout: &self.layout,
+            buffering,
+            ids: self.scenario.ids.as_deref(),
+        }
     }
 
     /// The elements of its row that are the output of `rank`.
@@ -178,15 +186,14 @@ impl Job {
                 Kind::Unmatched => Code::Unmatched,
                 _ => return None,
             };
-            // A problem's message starts with its rank.
-            let (number, label) = (problem.rank.to_string(), self.scenario.label(problem.rank));
-            let what = problem.message.replacen(&number, &label, 1);
-            Some(Error::failed(code, format!("The run cannot end cleanly. At {what}.")))
+            let rank = label(problem.rank, self.scenario.ranks, self.scenario.ids.as_deref());
+            let what = problem.located(rank);
+            Some(Error::failed(code, msg!("The run cannot end cleanly. At {0}.", what)))
         })
     }
 
     /// The error of a run in which every rank that has not ended is waiting.
     pub fn deadlock() -> Error {
-        Error::failed(Code::Deadlock, "The ranks wait for messages that are never sent.")
+        Error::failed(Code::Deadlock, msg!("The ranks wait for messages that are never sent."))
     }
 }

@@ -28,6 +28,7 @@ pub use verdict::Verdict;
 
 use crate::data::Block;
 use crate::error::{Error, Result};
+use crate::msg::Msg;
 use crate::scenario::Scenario;
 
 /// What a run ends with.
@@ -44,7 +45,7 @@ pub struct Outcome {
     /// The payloads sent, sorted by sender and receiver.
     pub traffic: Vec<Traffic>,
     /// What the user should know, such as why another algorithm ran.
-    pub notes: Vec<String>,
+    pub notes: Vec<Msg>,
 }
 
 /// Runs a scenario in this thread, as fast as it can. Faults need a clock: see [`crate::live`].
@@ -52,7 +53,7 @@ pub fn run(scenario: &Scenario) -> Result<Outcome> {
     if !scenario.faults.is_empty() {
         return Err(Error::conflict(
             "fault",
-            "a run with faults needs a supervisor. Use the package's run.",
+            msg!("a run with faults needs a supervisor. Use the package's run."),
         ));
     }
     let job = Job::new(scenario.clone())?;

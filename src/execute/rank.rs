@@ -31,6 +31,8 @@ pub struct Program<'a> {
     pub layout: &'a Layout,
     /// The largest send that ends without its receive, and the chunks that it is measured in.
     pub buffering: Option<(u64, &'a Layout)>,
+    /// The node id of each rank, for messages about them.
+    pub ids: Option<&'a [String]>,
 }
 
 impl Program<'_> {

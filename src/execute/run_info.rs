@@ -1,6 +1,7 @@
 use super::Job;
 use crate::data::{Dtype, Op};
 use crate::error::ErrorInfo;
+use crate::msg::Msg;
 use crate::scenario::Engine;
 use serde::Serialize;
 
@@ -12,7 +13,7 @@ pub struct RunInfo {
     /// The name of what runs, after any fallback.
     pub algorithm: &'static str,
     /// What the user should know, such as why another algorithm runs.
-    pub notes: Vec<String>,
+    pub notes: Vec<Msg>,
     /// Ranks and helpers.
     pub participants: usize,
     /// The node id of each rank, where the scenario gives ids.

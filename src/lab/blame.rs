@@ -2,7 +2,7 @@
 
 use super::Finding;
 use crate::formats::{Arranged, Entry, Operation, Script};
-use crate::proof::{Kind, Problem};
+use crate::proof::{Evidence, Kind, Problem};
 use crate::schedule::{Buffer, Merge, Source};
 
 pub fn find(script: &Script, arranged: &Arranged, problem: Problem) -> Finding {
@@ -11,7 +11,7 @@ pub fn find(script: &Script, arranged: &Arranged, problem: Problem) -> Finding {
         let entry = &participants[write.participant][write.entry];
         entry.lines.get(entry.step.sends.len() + write.index).copied().flatten()
     };
-    let is_dated = problem.message.contains("first at step");
+    let is_dated = problem.evidence == Evidence::SpoiltWrite;
     if let Some(chunk) = problem.chunk.filter(|_| !is_dated) {
         let Some(write) = source_of(&participants, arranged, problem.rank, chunk) else {
             // Nothing ever writes it, so the rank's last receive is the nearest thing to blame.
@@ -34,7 +34,7 @@ pub fn find(script: &Script, arranged: &Arranged, problem: Problem) -> Finding {
                 .iter()
                 .position(|write| write.span.iter().any(|each| each == chunk))
                 .or(Some(0)),
-            (Kind::Unmatched, _) if problem.message.contains("it sends") => None,
+            (Kind::Unmatched, _) if problem.evidence == Evidence::SurplusSend => None,
             _ => senders.iter().position(Option::is_none).or(Some(0)),
         };
         let write = index.filter(|&index| index < step.writes.len());

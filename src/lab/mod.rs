@@ -128,7 +128,12 @@ fn scrambled(proof: Proof) -> Vec<Problem> {
         let message = format!(
             "rank {rank}, chunk {chunk}: its elements are out of place, since chunks of unequal length were sent or copied in one order and taken in another"
         );
-        Some(Problem { kind: Kind::Misplaced, chunk: Some(chunk), message, ..problem })
+        Some(Problem {
+            kind: Kind::Misplaced,
+            chunk: Some(chunk),
+            message: message.into(),
+            ..problem
+        })
     };
     let mut problems: Vec<_> = proof.problems.into_iter().filter_map(in_chunks).collect();
     problems.dedup_by_key(|problem| (problem.rank, problem.chunk));

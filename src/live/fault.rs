@@ -2,9 +2,9 @@ use crate::data::Dtype;
 use crate::error::{Error, Result};
 use crate::execute::Job;
 use crate::limits;
+use crate::msg::{Msg, StaticMsg};
 use crate::named::Named;
 use crate::scenario::{Options, Setting};
-use crate::words::counted;
 
 /// What happens to a rank.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,30 +34,42 @@ pub struct Fault {
     pub tick: usize,
 }
 
-const RANK: Setting = Setting::new("rank", "0", "The rank");
-const STEP: Setting = Setting::new("step", "1", "The step that it happens before, from 1");
+const RANK: Setting = Setting::new("rank", StaticMsg::verbatim("0"), static_msg!("The rank"));
+const STEP: Setting = Setting::new(
+    "step",
+    StaticMsg::verbatim("1"),
+    static_msg!("The step that it happens before, from 1"),
+);
 
 const KINDS: [(Setting, &[Setting]); 6] = [
-    (Setting::new("kill", "", "Its Worker is terminated"), &[RANK, STEP]),
+    (Setting::new("kill", StaticMsg::NONE, static_msg!("Its Worker is terminated")), &[RANK, STEP]),
     (
-        Setting::new("pause", "", "Its Worker stalls and answers nothing"),
-        &[RANK, STEP, Setting::new("for", "good", "How long")],
+        Setting::new(
+            "pause",
+            StaticMsg::NONE,
+            static_msg!("Its Worker stalls and answers nothing"),
+        ),
+        &[RANK, STEP, Setting::new("for", static_msg!("good"), static_msg!("How long"))],
     ),
     (
-        Setting::new("delay", "", "It is slow, and still answers"),
-        &[RANK, STEP, Setting::new("by", "1s", "How long")],
+        Setting::new("delay", StaticMsg::NONE, static_msg!("It is slow, and still answers")),
+        &[RANK, STEP, Setting::new("by", StaticMsg::verbatim("1s"), static_msg!("How long"))],
     ),
     (
-        Setting::new("drop", "", "Its next message is lost"),
-        &[RANK, STEP, Setting::new("to", "anyone", "The receiver")],
+        Setting::new("drop", StaticMsg::NONE, static_msg!("Its next message is lost")),
+        &[RANK, STEP, Setting::new("to", static_msg!("anyone"), static_msg!("The receiver"))],
     ),
     (
-        Setting::new("shape", "", "It joins with another shape"),
-        &[RANK, Setting::new("shape", "another", "Such as 3x2")],
+        Setting::new("shape", StaticMsg::NONE, static_msg!("It joins with another shape")),
+        &[RANK, Setting::new("shape", static_msg!("another"), static_msg!("Such as 3x2"))],
     ),
     (
-        Setting::new("dtype", "", "It joins with another type"),
-        &[RANK, Setting::new("dtype", "another", "The type").one_of(Dtype::NAMES)],
+        Setting::new("dtype", StaticMsg::NONE, static_msg!("It joins with another type")),
+        &[
+            RANK,
+            Setting::new("dtype", static_msg!("another"), static_msg!("The type"))
+                .one_of(Dtype::NAMES),
+        ],
     ),
 ];
 
@@ -87,7 +99,7 @@ impl Fault {
             }
         }
         if entries.len() > limits::FAULTS {
-            return Err(Error::limit("fault", format!("the limit is {} faults.", limits::FAULTS)));
+            return Err(Error::limit("fault", msg!("the limit is {0} faults.", limits::FAULTS)));
         }
         entries.iter().map(|entry| Self::parse(entry)).collect()
     }
@@ -128,19 +140,21 @@ impl Fault {
         };
         let why = match self.kind {
             _ if rank >= schedule.participants() => {
-                format!("there is no rank {rank}. The last is {}.", schedule.participants() - 1)
+                msg!("there is no rank {0}. The last is {1}.", rank, schedule.participants() - 1)
             }
             _ if tick > schedule.ticks() => {
-                format!(
-                    "there is no step {}: the run has {}, and then the barrier.",
+                msg!(
+                    "there is no step {0}: the run has {1}, and then the barrier.",
                     tick + 1,
-                    counted(schedule.ticks() as u64, "step")
+                    plural!(schedule.ticks(), "{0} step", "{0} steps")
                 )
             }
             FaultKind::Drop(to) if !sends(to) => {
-                let whom = to.map_or(String::new(), |to| format!(" to rank {to}"));
-                format!(
-                    "rank {rank} sends nothing{whom} from step {} on, so there is nothing to drop.",
+                let whom = to.map_or(Msg::empty(), |to| msg!(" to rank {0}", to));
+                msg!(
+                    "rank {0} sends nothing{1} from step {2} on, so there is nothing to drop.",
+                    rank,
+                    whom,
                     tick + 1
                 )
             }

@@ -3,6 +3,8 @@ use crate::cost::Hardware;
 use crate::error::{Code, Error, Result};
 use crate::execute::Job;
 use crate::limits;
+use crate::msg::Msg;
+use crate::words::label;
 use std::ops::Range;
 
 /// The share of the timeout after which the hub gives up. The rest is for telling the survivors.
@@ -33,8 +35,8 @@ impl Emulation {
         match self.scale * (alpha + job.costed.bytes() as f64 / bandwidth) > limits::WAIT {
             true => Err(Error::limit(
                 "emulate",
-                format!(
-                    "the limit is {} s to send a whole vector. Use a smaller scale.",
+                msg!(
+                    "the limit is {0} s to send a whole vector. Use a smaller scale.",
                     limits::WAIT
                 ),
             )),
@@ -48,7 +50,7 @@ pub struct Supervisor {
     /// Where each host's participants start, and where the last one's end.
     bounds: Vec<usize>,
     /// What messages call each participant.
-    labels: Vec<String>,
+    labels: Vec<Msg>,
     tensor: String,
     emulation: Emulation,
     hardware: Hardware,
@@ -83,7 +85,9 @@ impl Supervisor {
         }
         let bounds: Vec<_> = (0..=participants).filter(|&at| is_bound[at]).collect();
         Self {
-            labels: (0..participants).map(|participant| scenario.label(participant)).collect(),
+            labels: (0..participants)
+                .map(|participant| label(participant, scenario.ranks, scenario.ids.as_deref()))
+                .collect(),
             tensor: tensor(job, None),
             emulation: scenario.emulation,
             hardware: scenario.hardware,
@@ -112,8 +116,8 @@ impl Supervisor {
         self.has_faults || self.emulation != Emulation::default()
     }
 
-    fn name(&self, participant: usize) -> String {
-        format!("Rank {}", self.labels[participant])
+    fn name(&self, participant: usize) -> Msg {
+        msg!("Rank {0}", self.labels[participant])
     }
 
     /// Refuses to start unless all participants have joined with the same tensor.
@@ -121,8 +125,8 @@ impl Supervisor {
         let Some(odd) = tensors.iter().position(|tensor| *tensor != self.tensor) else {
             return Ok(());
         };
-        let why = format!(
-            "{} holds {}, but the others hold {}. Give every rank the same shape and type.",
+        let why = msg!(
+            "{0} holds {1}, but the others hold {2}. Give every rank the same shape and type.",
             self.name(odd),
             tensors[odd],
             self.tensor
@@ -192,9 +196,13 @@ impl Supervisor {
 
     /// Why the run has failed, if it has. Outside a run's steps, hosts get much longer to answer.
     pub fn verdict(&self, now: f64, is_running: bool) -> Option<Error> {
-        let lost = |rank: usize, what: String| {
+        let lost = |rank: usize, what: Msg| {
             Some(
-                Error::failed(Code::PeerLost, format!("{} {what}.", self.name(rank))).blaming(rank),
+                Error::failed(
+                    Code::PeerLost,
+                    Msg::joined([self.name(rank).then(what), Msg::verbatim(".")], ""),
+                )
+                .blaming(rank),
             )
         };
         let allowed =
@@ -204,8 +212,11 @@ impl Supervisor {
         {
             return lost(
                 rank,
-                if is_dead { "is lost: it has died" } else { "is lost: it has stopped answering" }
-                    .into(),
+                if is_dead {
+                    msg!("is lost: it has died")
+                } else {
+                    msg!("is lost: it has stopped answering")
+                },
             );
         }
         let (quietest, longest) =
@@ -213,7 +224,7 @@ impl Supervisor {
                 if now - at > worst.1 { (host, now - at) } else { worst }
             });
         if longest >= allowed {
-            return lost(self.bounds[quietest], "is lost: its Worker has stopped answering".into());
+            return lost(self.bounds[quietest], msg!("is lost: its Worker has stopped answering"));
         }
         // Everyone has answered since the last thing moved, so nothing ever will again.
         let is_idle = is_running
@@ -224,8 +235,8 @@ impl Supervisor {
             _ if !is_idle => None,
             Some((from, to, tick)) => lost(
                 from,
-                format!(
-                    "is lost to rank {}: its message of step {} never came",
+                msg!(
+                    "is lost to rank {0}: its message of step {1} never came",
                     self.labels[to],
                     tick + 1
                 ),

@@ -4,6 +4,7 @@ use crate::algorithms;
 use crate::data::{Block, Inputs};
 use crate::error::{Error, Result};
 use crate::execute::Job;
+use crate::msg::Msg;
 use crate::scenario::{LinkName, Scenario};
 use crate::schedule::Collective;
 use crate::topology::{Fabric, Placement};
@@ -22,22 +23,22 @@ pub fn without(fields: &[(String, String)], lost: usize) -> Result<Changes> {
     let job = Job::new(Scenario::resolved(&fields)?)?;
     let (scenario, survivors) = (&job.scenario, Survivors { job: &job, lost });
     let refusal =
-        |why: &str| Error::conflict("rank", format!("rank {lost} cannot be left out: {why}"));
+        |why: Msg| Error::conflict("rank", msg!("rank {0} cannot be left out: {1}", lost, why));
     if lost >= scenario.ranks {
-        return Err(refusal(&format!("the ranks are 0 to {}.", scenario.ranks - 1)));
+        return Err(refusal(msg!("the ranks are 0 to {0}.", scenario.ranks - 1)));
     }
     if job.plan.schedule.goal.inputs_beside(lost) == 1
         && job.plan.schedule.goal.first_group.is_some()
     {
-        return Err(refusal(
-            "it is the only rank of its group, so the other group would have nothing to receive.",
-        ));
+        return Err(refusal(msg!(
+            "it is the only rank of its group, so the other group would have nothing to receive."
+        )));
     }
     if scenario.ranks == 1 {
-        return Err(refusal("one rank must remain."));
+        return Err(refusal(msg!("one rank must remain.")));
     }
     if scenario.algorithm.name == algorithms::SCHEDULE.name {
-        return Err(refusal("a schedule file is for one number of ranks."));
+        return Err(refusal(msg!("a schedule file is for one number of ranks.")));
     }
     // A program is recorded anew by whoever runs it, so the rest is tried without it.
     fields.extend(job.plan.is_written.then(|| ("algorithm".into(), String::new())));
@@ -59,7 +60,7 @@ pub fn without(fields: &[(String, String)], lost: usize) -> Result<Changes> {
     if fabric_after(&closed_up).is_none() {
         closed_up.extend([("slow", None), ("cut", None)]);
     }
-    after(&closed_up).map(|_| closed_up).map_err(|error| refusal(&error.reason.to_string()))
+    after(&closed_up).map(|_| closed_up).map_err(|error| refusal(error.reason.clone()))
 }
 
 /// A run needs no network, so a scenario that runs may have none that works.

@@ -72,7 +72,7 @@ pub fn least_effort(plan: &Plan) -> u64 {
 }
 
 pub fn cancelled() -> Error {
-    Error::failed(Code::Cancelled, "It was cancelled.")
+    Error::failed(Code::Cancelled, msg!("It was cancelled."))
 }
 
 /// Turns any failure but a cancellation into no answer.

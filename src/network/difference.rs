@@ -6,9 +6,10 @@
 use super::Progress;
 use super::budget::{Budget, MILLISECOND, if_possible};
 use super::driver::Driver;
-use crate::algorithms::Plan;
+use crate::algorithms::{self, Plan};
 use crate::cost::{self, Hardware, Least};
 use crate::error::Result;
+use crate::msg::Msg;
 use crate::scenario::{Options, Scenario};
 use crate::topology::{self, Fabric, Placement};
 
@@ -31,7 +32,7 @@ pub fn explain(
     driver: &Driver,
     textbook: f64,
     progress: Progress,
-) -> Result<Option<String>> {
+) -> Result<Option<Msg>> {
     let seconds = driver.fluid.now;
     if seconds.max(textbook) <= ALIKE * seconds.min(textbook) {
         return Ok(None);
@@ -40,8 +41,12 @@ pub fn explain(
     let budget = Budget::new(FOR_A_TRIAL, &mut done);
     let is_slower = seconds > textbook;
     let cause = Inquiry { scenario, plan, driver, textbook, is_slower, budget }.cause()?;
-    let how = if is_slower { "longer" } else { "less time" };
-    Ok(Some(format!("It takes {how} on the network than in the textbook model because {cause}.")))
+    let how = if is_slower { msg!("longer") } else { msg!("less time") };
+    Ok(Some(msg!(
+        "It takes {0} on the network than in the textbook model because {1}.",
+        how,
+        cause
+    )))
 }
 
 struct Inquiry<'a, 'b> {
@@ -54,7 +59,7 @@ struct Inquiry<'a, 'b> {
 }
 
 impl Inquiry<'_, '_> {
-    fn cause(&mut self) -> Result<String> {
+    fn cause(&mut self) -> Result<Msg> {
         let (chain, fabric) = (&self.driver.critical, self.driver.routes.fabric);
         let (late, delays) = (chain.parts.late, f64::from(chain.delays));
         let (link, on_slowed) = (chain.slowed.0 as usize, f64::from(chain.slowed.1));
@@ -81,56 +86,69 @@ impl Inquiry<'_, '_> {
         let largest = (1..shares.len())
             .fold(0, |largest, at| if shares[at] > shares[largest] { at } else { largest });
         Ok(match largest {
-            0 => format!("rank {} starts late", chain.origin),
-            1 => format!("link {} is slowed", fabric.link_name(self.driver.routes.links[link].0)),
-            2 => "each link on a message's way adds its latency".into(),
+            0 => msg!("rank {0} starts late", chain.origin),
+            1 => msg!("link {0} is slowed", fabric.link_name(self.driver.routes.links[link].0)),
+            2 => msg!("each link on a message's way adds its latency"),
             3 => self.topology(slowed, of_topology)?,
-            _ => self.ports(&switch, on_switch)?.into(),
+            _ => self.ports(&switch, on_switch)?,
         })
     }
 
     /// What the topology does that a plain switch does not.
-    fn topology(&mut self, slowed: f64, gap: f64) -> Result<String> {
+    fn topology(&mut self, slowed: f64, gap: f64) -> Result<Msg> {
         let (chain, fabric) = (&self.driver.critical, self.driver.routes.fabric);
         let at_usual_rate = f64::from(chain.bytes) / self.scenario.hardware.bandwidth;
         let of_rates = chain.parts.transfer - slowed - at_usual_rate;
         if !self.is_slower {
             return Ok(match fabric.port_rate().is_some() || of_rates < gap / 2.0 {
-                true => "some links are faster than the one bandwidth that the textbook knows",
-                false if self.has_combining_switch() => {
-                    "a switch that combines uses all its links at once, where the textbook gives it one port"
+                true => {
+                    msg!("some links are faster than the one bandwidth that the textbook knows")
                 }
-                false => "a rank uses several links at once, where the textbook gives it one port",
-            }
-            .into());
+                false if self.has_combining_switch() => {
+                    msg!(
+                        "a switch that combines uses all its links at once, where the textbook gives it one port"
+                    )
+                }
+                false => {
+                    msg!("a rank uses several links at once, where the textbook gives it one port")
+                }
+            });
         }
         let whole = Scenario { cut: Vec::new(), ..self.scenario.clone() };
         if !self.scenario.cut.is_empty()
             && self.time(&whole)?.is_some_and(|time| self.driver.fluid.now - time > gap / 2.0)
         {
-            return Ok("messages must go round a cable that is cut".into());
+            return Ok(msg!("messages must go round a cable that is cut"));
         }
         Ok(match self.driver.most_contended().filter(|_| chain.parts.contention > of_rates) {
-            Some(link) => format!("messages share links, {link} most of all"),
-            None => "some links are slower than the one bandwidth that the textbook knows".into(),
+            Some(link) => msg!("messages share links, {0} most of all", link),
+            None => msg!("some links are slower than the one bandwidth that the textbook knows"),
         })
     }
 
     /// What differs even on a plain switch, where it takes `seconds`.
-    fn ports(&mut self, switch: &Scenario, seconds: f64) -> Result<&'static str> {
+    fn ports(&mut self, switch: &Scenario, seconds: f64) -> Result<Msg> {
         let (gap, hardware) = (seconds - self.textbook, switch.hardware);
         let unbuffered = Scenario { buffered: Some(0), ..switch.clone() };
         if self.closes(gap, &unbuffered)? {
             let mut phases = self.plan.schedule.lanes.iter().flatten();
             return Ok(match self.is_slower {
-                true if phases.any(|phase| phase.name == "fold" && phase.ticks > 0) => {
-                    "sends that start before their receiver is ready share its link with the fold"
+                true if phases
+                    .any(|phase| phase.name == algorithms::fold_name() && phase.ticks > 0) =>
+                {
+                    msg!(
+                        "sends that start before their receiver is ready share its link with the fold"
+                    )
                 }
                 true => {
-                    "sends that start before their receiver is ready share its link with earlier steps"
+                    msg!(
+                        "sends that start before their receiver is ready share its link with earlier steps"
+                    )
                 }
                 false => {
-                    "a send starts before its receiver is ready, where the textbook makes it wait"
+                    msg!(
+                        "a send starts before its receiver is ready, where the textbook makes it wait"
+                    )
                 }
             });
         }
@@ -139,20 +157,26 @@ impl Inquiry<'_, '_> {
         let is_slower = self.is_slower;
         Ok(match is_slower {
             true if parts.contention > gap / 2.0 => {
-                "messages on one link share it and all arrive late, where the textbook sends one after another"
+                msg!(
+                    "messages on one link share it and all arrive late, where the textbook sends one after another"
+                )
             }
             false if self.closes(gap, &with(Hardware { gamma: 0.0, ..hardware }))? => {
-                "a rank combines while its messages are still on their way"
+                msg!("a rank combines while its messages are still on their way")
             }
             false
                 if self
                     .closes(gap, &with(Hardware { bandwidth: f64::INFINITY, ..hardware }))?
                     && self.closes(gap, &with(Hardware { alpha: 0.0, ..hardware }))? =>
             {
-                "one message starts up while another is in transfer, where the textbook pays for each in turn"
+                msg!(
+                    "one message starts up while another is in transfer, where the textbook pays for each in turn"
+                )
             }
             _ => {
-                "messages overlap at a port, where in the textbook each waits to have both its ports to itself"
+                msg!(
+                    "messages overlap at a port, where in the textbook each waits to have both its ports to itself"
+                )
             }
         })
     }

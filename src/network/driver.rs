@@ -10,6 +10,7 @@ use super::{Parts, Progress, too_many_flows};
 use crate::cost::Journal;
 use crate::error::{Code, Error, Result};
 use crate::limits;
+use crate::msg::Msg;
 use crate::scenario::Scenario;
 use crate::schedule::{Cursor, Layout, Merge, Schedule, Source, Span, Step};
 use crate::topology::Fabric;
@@ -185,12 +186,14 @@ impl<'a> Driver<'a> {
             return Ok(());
         }
         let why = match self.departures.iter().any(|departure| departure.is_held) {
-            true => ": a send that is larger than buffered waits for a receive that never comes",
-            false => "",
+            true => {
+                msg!(": a send that is larger than buffered waits for a receive that never comes")
+            }
+            false => Msg::empty(),
         };
         Err(Error::failed(
             Code::Deadlock,
-            format!("The schedule never ends, so it has no time{why}."),
+            msg!("The schedule never ends, so it has no time{0}.", why),
         ))
     }
 

@@ -3,6 +3,7 @@
 use super::fluid::{Fluid, Pipe, Route, Use};
 use crate::error::{Code, Error, Result};
 use crate::limits;
+use crate::msg::Msg;
 use crate::table::{Table, key};
 use serde::{Deserialize, Serialize};
 
@@ -69,19 +70,23 @@ pub struct FlowTimes {
 struct Item(&'static str, usize);
 
 impl Item {
-    fn refuse(self, why: String) -> Error {
-        Error::invalid(self.0, format!("entry {} {why}", self.1))
+    fn refuse(self, why: Msg) -> Error {
+        Error::invalid(self.0, msg!("entry {0} {1}", self.1, why))
     }
 
     /// A position among `count` things.
-    fn index(self, field: &str, value: f64, count: usize, things: &str) -> Result<usize> {
+    fn index(self, field: &str, value: f64, count: usize, things: Msg) -> Result<usize> {
         match value >= 0.0 && value < count as f64 && value.fract() == 0.0 {
             true => Ok(value as usize),
             false if value < 0.0 || value.fract() != 0.0 => {
-                Err(self.refuse(format!("has {value} in {field}. Use a whole number from 0.")))
+                Err(self.refuse(msg!("has {0} in {1}. Use a whole number from 0.", value, field)))
             }
-            false => Err(self.refuse(format!(
-                "has {value} in {field}, but there are {count} {things}, numbered from 0."
+            false => Err(self.refuse(msg!(
+                "has {0} in {1}, but there are {2} {3}, numbered from 0.",
+                value,
+                field,
+                count,
+                things
             ))),
         }
     }
@@ -89,15 +94,21 @@ impl Item {
     fn amount(self, field: &str, value: f64) -> Result<f64> {
         match (0.0..=1e30).contains(&value) {
             true => Ok(value),
-            false => {
-                Err(self.refuse(format!("has a {field} of {value}. Use a number from 0 to 1e30.")))
-            }
+            false => Err(self.refuse(msg!(
+                "has a {0} of {1}. Use a number from 0 to 1e30.",
+                field,
+                value
+            ))),
         }
     }
 
     fn pair(self, case: &Case, src: f64, dst: f64) -> Result<u64> {
         let hosts = case.hosts.map_or(usize::MAX, |hosts| hosts as usize).min(1 << 24);
-        Ok(key(self.index("src", src, hosts, "hosts")?, self.index("dst", dst, hosts, "hosts")?, 0))
+        Ok(key(
+            self.index("src", src, hosts, msg!("hosts"))?,
+            self.index("dst", dst, hosts, msg!("hosts"))?,
+            0,
+        ))
     }
 }
 
@@ -115,7 +126,7 @@ fn read(case: &Case, fluid: &mut Fluid) -> Result<Vec<Pending>> {
         Item("links", at).amount("latency", link.latency.unwrap_or(0.0))?;
         if link.bandwidth.is_nan() || link.bandwidth < 1e-30 {
             return Err(Item("links", at)
-                .refuse(format!("has a bandwidth of {}. Use a rate above 0.", link.bandwidth)));
+                .refuse(msg!("has a bandwidth of {0}. Use a rate above 0.", link.bandwidth)));
         }
         fluid.pipes.push(Pipe::new(link.bandwidth));
     }
@@ -123,14 +134,15 @@ fn read(case: &Case, fluid: &mut Fluid) -> Result<Vec<Pending>> {
     for (at, route) in case.routes.iter().enumerate() {
         let (item, first, mut latency) = (Item("routes", at), fluid.hops.len(), 0.0);
         for &link in &route.links {
-            let link = item.index("links", link, case.links.len(), "links")?;
+            let link = item.index("links", link, case.links.len(), msg!("links"))?;
             fluid.hops.push(Use { other: link as u32, share: 1.0 });
             latency += case.links[link].latency.unwrap_or(0.0);
         }
         if between.insert(item.pair(case, route.src, route.dst)?, at as u32).is_some() {
-            return Err(item.refuse(format!(
-                "is a second route from host {} to {}. Keep one.",
-                route.src, route.dst
+            return Err(item.refuse(msg!(
+                "is a second route from host {0} to {1}. Keep one.",
+                route.src,
+                route.dst
             )));
         }
         routes.push(fluid.close_route(first, latency));
@@ -138,24 +150,27 @@ fn read(case: &Case, fluid: &mut Fluid) -> Result<Vec<Pending>> {
     let mut messages = vec![Pending::default(); case.messages.len()];
     for (at, CaseMessage { id, src, dst, bytes, after }) in case.messages.iter().enumerate() {
         let item = Item("messages", at);
-        let id = item.index("id", id.unwrap_or(at as f64), messages.len(), "messages")?;
+        let id = item.index("id", id.unwrap_or(at as f64), messages.len(), msg!("messages"))?;
         let route = match between.get(&item.pair(case, *src, *dst)?) {
             Some(&route) => routes[route as usize],
             None if src == dst => Route::default(),
             None => {
-                return Err(item.refuse(format!(
-                    "goes from host {src} to {dst}, which no route joins. Add one."
+                return Err(item.refuse(msg!(
+                    "goes from host {0} to {1}, which no route joins. Add one.",
+                    src,
+                    dst
                 )));
             }
         };
         if messages[id].route.replace(route).is_some() {
-            return Err(item.refuse(format!(
-                "has the id {id}, and so has an earlier one. Give each its own."
+            return Err(item.refuse(msg!(
+                "has the id {0}, and so has an earlier one. Give each its own.",
+                id
             )));
         }
         messages[id].bytes = item.amount("size", *bytes)?;
         for &earlier in after.iter().flatten() {
-            let earlier = item.index("after", earlier, messages.len(), "messages")?;
+            let earlier = item.index("after", earlier, messages.len(), msg!("messages"))?;
             messages[earlier].followers.push(id as u32);
             messages[id].waits_for += 1;
         }
@@ -178,7 +193,7 @@ pub fn simulate_flows(case: &Case) -> Result<FlowTimes> {
         if fluid.hops_in_use > limits::HOPS {
             return Err(Error::limit(
                 "messages",
-                super::too_many_flows().reason.to_string().replace("ranks", "messages"),
+                super::flow_limits().then(msg!("Use fewer messages.")),
             ));
         }
         if !fluid.advance(&mut arrivals) {
@@ -196,8 +211,9 @@ pub fn simulate_flows(case: &Case) -> Result<FlowTimes> {
         None => Ok(FlowTimes { seconds: fluid.now, finish }),
         Some(id) => Err(Error::failed(
             Code::Deadlock,
-            format!(
-                "Message {id} never sets out, because the lists of after form a cycle that it waits for."
+            msg!(
+                "Message {0} never sets out, because the lists of after form a cycle that it waits for.",
+                id
             ),
         )),
     }

@@ -3,8 +3,9 @@
 use super::driver::Driver;
 use super::fluid::Pipe;
 use super::routes::Routes;
+use crate::msg::Msg;
 use crate::topology::Link;
-use crate::words::{counted, grouped};
+use crate::words::grouped;
 use serde::Serialize;
 
 /// The most links that are listed for a picture; of more, the least loaded are left out.
@@ -129,7 +130,7 @@ impl Driver<'_> {
     }
 
     /// One sentence that names the bottleneck, and its link if it is one.
-    pub fn bottleneck(&self) -> (String, Option<LinkLoad>) {
+    pub fn bottleneck(&self) -> (Msg, Option<LinkLoad>) {
         let (parts, seconds) = (self.critical.parts, self.fluid.now);
         let (on_links, elsewhere) =
             (parts.transfer + parts.contention, parts.startup.max(parts.combining));
@@ -139,10 +140,10 @@ impl Driver<'_> {
         let link = if is_contended { self.foremost(&|pipe| pipe.delay) } else { self.fullest() };
         let (subject, what, part) = match link {
             _ if seconds == 0.0 => {
-                return ("Nothing takes any time, so there is no bottleneck.".into(), None);
+                return (msg!("Nothing takes any time, so there is no bottleneck."), None);
             }
             _ if parts.late >= on_slowed.max(parts.contention).max(NOTABLE * seconds) => {
-                (format!("Rank {}", self.critical.origin), "its late start takes", parts.late)
+                (msg!("Rank {0}", self.critical.origin), msg!("its late start takes"), parts.late)
             }
             _ if on_slowed >= NOTABLE * seconds => return self.blame(slowed, is_contended),
             Some(at)
@@ -151,23 +152,28 @@ impl Driver<'_> {
                 return self.blame(at, is_contended);
             }
             Some(_) if on_links >= elsewhere => {
-                ("The links' rate".into(), "transfer, one link after another, takes", on_links)
+                (msg!("The links' rate"), msg!("transfer, one link after another, takes"), on_links)
             }
             _ if parts.combining > parts.startup => {
-                ("Combining".into(), "it takes", parts.combining)
+                (msg!("Combining"), msg!("it takes"), parts.combining)
             }
-            _ => ("Start-up".into(), "α and the links' delays take", parts.startup),
+            _ => (msg!("Start-up"), msg!("α and the links' delays take"), parts.startup),
         };
         (
-            format!("{subject} is the bottleneck: {what} {} of the time.", percent(part / seconds)),
+            msg!(
+                "{0} is the bottleneck: {1} {2} of the time.",
+                subject,
+                what,
+                percent(part / seconds)
+            ),
             None,
         )
     }
 
-    fn blame(&self, link: usize, is_contended: bool) -> (String, Option<LinkLoad>) {
+    fn blame(&self, link: usize, is_contended: bool) -> (Msg, Option<LinkLoad>) {
         let ((at, ties), fabric) = (self.alike(link), self.routes.fabric);
         let (load, Link { from, to, .. }, mut text) =
-            (self.load(at), self.routes.links[at].0, String::new());
+            (self.load(at), self.routes.links[at].0, Vec::new());
         // Pictures label an endpoint with its rank.
         let sitter = |vertex| {
             fabric
@@ -176,25 +182,20 @@ impl Driver<'_> {
                 .position(|&seat| seat == vertex)
                 .filter(|&rank| rank != vertex && fabric.is_endpoint(vertex))
         };
-        for (word, rank) in [("from", sitter(from)), ("to", sitter(to))] {
-            text.extend(rank.map(|rank| format!(" {word} rank {rank}")));
-        }
+        text.extend(sitter(from).map(|rank| msg!(" from rank {0}", rank)));
+        text.extend(sitter(to).map(|rank| msg!(" to rank {0}", rank)));
         if self.slowdown(at) > 1.0 {
-            text += &format!(", slowed {} times,", self.slowdown(at));
+            text.push(msg!(", slowed {0} times,", self.slowdown(at)));
         }
-        text += " is the bottleneck: ";
+        text.push(msg!(" is the bottleneck: "));
         if is_contended && load.flows > 1 {
-            text += &format!("up to {} messages share it, and ", grouped(load.flows.into()));
+            text.push(msg!("up to {0} messages share it, and ", grouped(load.flows.into())));
         }
-        text += &format!("it is busy {} of the time", percent(load.busy));
+        text.push(msg!("it is busy {0} of the time", percent(load.busy)));
         if ties > 0 {
-            text += &format!(
-                ", as {} {}",
-                if ties == 1 { "is" } else { "are" },
-                counted(ties, "other")
-            );
+            text.push(plural!(ties, ", as is {0} other", ", as are {0} others"));
         }
-        (format!("Link {}{text}.", load.name), Some(load))
+        (msg!("Link {0}{1}.", load.name, Msg::joined(text, "")), Some(load))
     }
 }
 

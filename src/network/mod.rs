@@ -35,6 +35,7 @@ use crate::algorithms::{Plan, all_but_one};
 use crate::cost::{self, TimeModel, Worked, bus_factor};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::msg::Msg;
 use crate::scenario::Scenario;
 use crate::schedule::Schedule;
 use crate::topology::Fabric;
@@ -74,13 +75,13 @@ pub struct Simulation {
     /// Its time in the textbook model.
     pub textbook: f64,
     /// One sentence on why the two times differ, if they do by more than 10%.
-    pub difference: Option<String>,
+    pub difference: Option<Msg>,
     /// The textbook's lower bound, where it holds on this network too.
     pub textbook_bound: Option<f64>,
     /// The messages sent.
     pub messages: u64,
     /// One sentence that names the bottleneck.
-    pub bottleneck: String,
+    pub bottleneck: Msg,
     /// The link that it names, if it names one.
     pub bottleneck_link: Option<LinkLoad>,
     /// The link that is full for longest; none if no link limits anything.
@@ -94,7 +95,7 @@ pub struct Simulation {
     /// `algbw` scaled as nccl-tests does.
     pub busbw: Option<f64>,
     /// What the user should know, such as why another algorithm was simulated.
-    pub notes: Vec<String>,
+    pub notes: Vec<Msg>,
 }
 
 /// A simulation, with what its pictures are drawn from.
@@ -198,7 +199,7 @@ fn flawless_plan(scenario: &Scenario) -> Result<Plan> {
 
 /// The network of a plan that is within the limits.
 fn admit(scenario: &Scenario, plan: &Plan) -> Result<Fabric> {
-    plan.schedule.admit("a simulation")?;
+    plan.schedule.admit(msg!("a simulation"))?;
     admit_flows(&plan.schedule)?;
     Fabric::of(scenario, &plan.schedule)
 }
@@ -209,9 +210,15 @@ pub(crate) fn admit_flows(schedule: &Schedule) -> Result<()> {
 }
 
 fn too_many_flows() -> Error {
+    Error::limit("ranks", flow_limits().then(msg!("Use fewer ranks.")))
+}
+
+fn flow_limits() -> Msg {
     let (flows, hops) = (grouped(limits::FLOWS), grouped(limits::HOPS as u64));
-    let why = format!(
-        "the limit for a simulation is {flows} links, and {flows} messages on their way at once, over {hops} hops in all. Use fewer ranks."
-    );
-    Error::limit("ranks", why)
+    msg!(
+        "the limit for a simulation is {0} links, and {1} messages on their way at once, over {2} hops in all.",
+        flows,
+        flows,
+        hops
+    )
 }

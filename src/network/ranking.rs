@@ -6,6 +6,7 @@ use crate::algorithms::{self, ALGORITHMS, Library, Plan};
 use crate::cost::{self, Axis, TimeModel};
 use crate::error::{Code, Result};
 use crate::limits;
+use crate::msg::Msg;
 use crate::named::Named;
 use crate::scenario::{Options, Scenario};
 use crate::schedule::Collective;
@@ -65,7 +66,7 @@ pub struct LeftOut {
     /// The algorithm, as a scenario writes it.
     pub algorithm: String,
     /// The reason, in a sentence.
-    pub why: String,
+    pub why: Msg,
 }
 
 /// One cell of the map.
@@ -114,14 +115,14 @@ impl Ranking {
                 let outcome = match objection(runner, &plan, &here, &own) {
                     Some(why) => Err(why),
                     None => time(runner, &plan, model, &mut budget, allowance)?
-                        .ok_or_else(|| "Timing it at this size takes too long.".into()),
+                        .ok_or_else(|| msg!("Timing it at this size takes too long.")),
                 };
                 let algorithm = spelled(plan.algorithm.name);
                 Ok(outcome.map(|seconds| Entry { algorithm, seconds, ratio: 1.0 }))
             });
             let outcome = match outcome {
                 Err(error) if error.code == Code::Cancelled => return Err(error),
-                Err(error) => Err(error.message.to_string()),
+                Err(error) => Err(error.message.clone()),
                 Ok(outcome) => outcome,
             };
             match (outcome, runner.library) {
@@ -171,19 +172,21 @@ fn runners(here: &Scenario, is_one_group: bool) -> Result<Vec<Scenario>> {
 }
 
 /// Why an algorithm cannot fairly be set against the scenario's, whose plan is `own`.
-fn objection(runner: &Scenario, plan: &Plan, here: &Scenario, own: &Plan) -> Option<String> {
+fn objection(runner: &Scenario, plan: &Plan, here: &Scenario, own: &Plan) -> Option<Msg> {
     let (schedule, is_own) = (&plan.schedule, runner.algorithm.name == here.algorithm.name);
     if runner.library.is_none() && plan.algorithm.name != runner.algorithm.name {
-        return Some(format!("Here it is the same as {}.", plan.algorithm.name));
+        return Some(msg!("Here it is the same as {0}.", plan.algorithm.name));
     }
     let why = match (schedule.goal.first_group, own.schedule.goal.first_group) {
-        (Some(_), None) => "It works between two groups, which is another goal.",
-        (None, Some(_)) => "It works within one group, which is another goal.",
+        (Some(_), None) => msg!("It works between two groups, which is another goal."),
+        (None, Some(_)) => msg!("It works within one group, which is another goal."),
         _ if is_own || schedule.helpers == 0 => return None,
-        _ if schedule.on_switches.iter().any(Option::is_some) => "It needs switches that combine.",
-        _ => "It needs servers besides the ranks.",
+        _ if schedule.on_switches.iter().any(Option::is_some) => {
+            msg!("It needs switches that combine.")
+        }
+        _ => msg!("It needs servers besides the ranks."),
     };
-    Some(why.into())
+    Some(why)
 }
 
 fn time(

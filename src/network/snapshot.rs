@@ -5,6 +5,7 @@ use super::fluid::Fluid;
 use super::routes::Routes;
 use crate::algorithms::Plan;
 use crate::error::Result;
+use crate::msg::Msg;
 use crate::scenario::Scenario;
 use crate::schedule::Step;
 use crate::topology::Fabric;
@@ -20,9 +21,9 @@ const MOST_LISTED: usize = 256;
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Snapshot {
     /// The phase's name.
-    pub phase: String,
+    pub phase: Msg,
     /// What happens, as a sentence that follows the phase's name.
-    pub caption: String,
+    pub caption: Msg,
     /// The links that they cross, each against the fullest; none if they are too many.
     pub loads: Option<Loads>,
     /// The vertices on each one's way, if they are few.
@@ -35,11 +36,8 @@ impl Snapshot {
         let plan = Plan::of(scenario)?;
         let (schedule, layout) = (&plan.schedule, plan.layout(scenario, scenario.elements));
         let Some((phase, within)) = schedule.phase_at(tick) else { return Ok(Self::default()) };
-        let mut snapshot = Self {
-            phase: phase.name.to_string(),
-            caption: phase.caption(within),
-            ..Self::default()
-        };
+        let mut snapshot =
+            Self { phase: phase.name.clone(), caption: phase.caption(within), ..Self::default() };
         if !schedule.can_be_followed() || schedule.scattered_chunks > 4 * MOST_HOPS as u64 {
             return Ok(snapshot);
         }

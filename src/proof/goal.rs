@@ -3,8 +3,9 @@
 use super::runs::Runs;
 use super::symbols::{Shared, Symbols};
 use super::value::{Fault, Sum, Value};
-use super::{Kind, MOST_PROBLEMS, Problem};
+use super::{Evidence, Kind, MOST_PROBLEMS, Problem, name};
 use crate::execute::Program;
+use crate::msg::Msg;
 use crate::schedule::Schedule;
 use crate::table::Map;
 use std::ops::Range;
@@ -58,44 +59,44 @@ impl<'a> Review<'a> {
 
     fn judge(&mut self, rank: usize, chunks: Range<usize>, value: &Value) -> Option<Problem> {
         let (chunk, last_tick) = (chunks.start, self.schedule.ticks().saturating_sub(1));
+        let shared = self.shared;
+        let ids = shared.ids.as_deref();
         let (kind, what) = match value {
             Value::Sum(sum) => self.judge_sum(rank, chunks, sum)?,
             Value::Spoilt(spoilage) => {
                 let (kind, what) = match spoilage.fault {
-                    Fault::Twice(rank) => {
-                        (Kind::Duplicate, format!("rank {rank} is counted twice"))
-                    }
+                    Fault::Twice(rank) => (
+                        Kind::Duplicate,
+                        msg!("rank {0} is counted twice", name(rank as usize, ids)),
+                    ),
                     Fault::Mixed(one, other) => {
                         let foreign = chunk as i64 + i64::from(if one == 0 { other } else { one });
-                        (Kind::Misplaced, format!("data of chunk {foreign} is mixed in"))
+                        (Kind::Misplaced, msg!("data of chunk {0} is mixed in", foreign))
                     }
                     Fault::Garbage => {
-                        (Kind::Misplaced, "it is made from a buffer that holds no input yet".into())
+                        (Kind::Misplaced, msg!("it is made from a buffer that holds no input yet"))
                     }
                 };
                 let elsewhere = if spoilage.participant == rank {
-                    String::new()
+                    Msg::empty()
                 } else {
-                    format!(" on rank {}", spoilage.participant)
+                    msg!(" on rank {0}", name(spoilage.participant, ids))
                 };
-                let what = format!("{what}, first at step {}{elsewhere}", spoilage.tick + 1);
+                let what = msg!("{0}, first at step {1}{2}", what, spoilage.tick + 1, elsewhere);
                 return Some(Problem {
                     origin: spoilage.participant,
-                    ..Problem::at(kind, rank, Some(chunk), spoilage.tick, what)
+                    evidence: Evidence::SpoiltWrite,
+                    ..Problem::at(kind, (rank, ids), Some(chunk), spoilage.tick, what)
                 });
             }
-            _ => (Kind::Missing, "no input ever reaches it".into()),
+            _ => (Kind::Missing, msg!("no input ever reaches it")),
         };
-        Some(Problem::at(kind, rank, Some(chunk), last_tick, what))
+        Some(Problem::at(kind, (rank, ids), Some(chunk), last_tick, what))
     }
 
-    fn judge_sum(
-        &mut self,
-        rank: usize,
-        chunks: Range<usize>,
-        sum: &Sum,
-    ) -> Option<(Kind, String)> {
+    fn judge_sum(&mut self, rank: usize, chunks: Range<usize>, sum: &Sum) -> Option<(Kind, Msg)> {
         let (schedule, goal) = (self.schedule, self.schedule.goal);
+        let named = |rank| name(rank, self.shared.ids.as_deref());
         let block = schedule.block_of(chunks.start);
         let wanted = goal.wanted(rank, block);
         let start_of = |block: usize| schedule.chunks_of(block..block).start as i64;
@@ -106,7 +107,7 @@ impl<'a> Review<'a> {
                 (chunk + i64::from(sum.shift), chunk + start_of(wanted.block) - start_of(block));
             return Some((
                 Kind::Misplaced,
-                format!("it holds data of chunk {held}, not of chunk {needed}"),
+                msg!("it holds data of chunk {0}, not of chunk {1}", held, needed),
             ));
         }
         // A set of all ranks needs no look inside.
@@ -114,12 +115,12 @@ impl<'a> Review<'a> {
             let mut missing = wanted.sources.clone().filter(|source| !holds(source));
             match (missing.next(), missing.count()) {
                 (Some(first), 0) => {
-                    return Some((Kind::Missing, format!("rank {first} is missing")));
+                    return Some((Kind::Missing, msg!("rank {0} is missing", named(first))));
                 }
                 (Some(first), more) => {
                     return Some((
                         Kind::Missing,
-                        format!("rank {first} and {more} more are missing"),
+                        msg!("rank {0} and {1} more are missing", named(first), more),
                     ));
                 }
                 (None, _) if sum.contributors.len() > wanted.sources.len() => {
@@ -127,7 +128,7 @@ impl<'a> Review<'a> {
                         .find(|rank| holds(rank) && !wanted.sources.contains(rank))?;
                     return Some((
                         Kind::Misplaced,
-                        format!("rank {stranger} is in it and does not belong"),
+                        msg!("rank {0} is in it and does not belong", named(stranger)),
                     ));
                 }
                 (None, _) => {}

@@ -16,7 +16,9 @@ use crate::cost::ignoring;
 use crate::data::Op;
 use crate::error::Result;
 use crate::execute::{Group, Program, Rank, Status};
+use crate::msg::Msg;
 use crate::scenario::Scenario;
+use crate::words::label;
 use serde::Serialize;
 pub(crate) use stall::stalls;
 use std::rc::Rc;
@@ -44,6 +46,17 @@ pub enum Kind {
     Race,
 }
 
+/// How a problem was found, which tells what operation to blame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Evidence {
+    /// A write spoilt a chunk, at the problem's `origin` and `step`.
+    SpoiltWrite,
+    /// The rank sends more messages than are received.
+    SurplusSend,
+    /// An output is wrong, a rank waits, or lanes race.
+    Other,
+}
+
 /// One thing that is wrong.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -59,7 +72,13 @@ pub struct Problem {
     /// The participant at which it first shows.
     pub origin: usize,
     /// What is wrong, in a sentence.
-    pub message: String,
+    pub message: Msg,
+    /// How it was found.
+    #[serde(skip)]
+    pub evidence: Evidence,
+    /// The message without its rank and chunk.
+    #[serde(skip)]
+    pub what: Msg,
 }
 
 /// The verdict on a schedule.
@@ -80,7 +99,7 @@ pub struct Proof {
     /// The messages followed.
     pub messages: u64,
     /// What the user should know, such as why another algorithm was proved.
-    pub notes: Vec<String>,
+    pub notes: Vec<Msg>,
 }
 
 /// Proves a scenario's schedule for its `count`, or else with elements in every chunk. No data is allocated.
@@ -91,6 +110,7 @@ pub fn prove(scenario: &Scenario) -> Result<Proof> {
         schedule: &plan.schedule,
         layout: &layout,
         buffering: scenario.buffered.map(|largest| (largest, &costed)),
+        ids: scenario.ids.as_deref(),
     };
     let mut proof = prove_for(program, scenario.op)?;
     if plan.is_written && !proof.correct && scenario.count.is_none() {
@@ -99,11 +119,12 @@ pub fn prove(scenario: &Scenario) -> Result<Proof> {
         let plainer = prove_for(Program { layout: &even, ..program }, scenario.op)?;
         proof = if plainer.correct { proof } else { plainer };
     }
-    for problem in &mut proof.problems {
-        problem.message = scenario.with_ids(&problem.message);
-    }
+
     let mut notes = plan.notes;
-    notes.extend(ignoring("A proof", &["fault"], "a run").filter(|_| !scenario.faults.is_empty()));
+    notes.extend(
+        ignoring(&msg!("A proof"), &["fault"], msg!("a run"))
+            .filter(|_| !scenario.faults.is_empty()),
+    );
     Ok(Proof { algorithm: plan.algorithm.name, notes, ..proof })
 }
 
@@ -114,7 +135,7 @@ pub fn prove_program(program: Program) -> Result<Proof> {
 
 fn prove_for(program: Program, op: Op) -> Result<Proof> {
     let schedule = program.schedule;
-    schedule.admit("a proof")?;
+    schedule.admit(msg!("a proof"))?;
     let shared = Rc::new(Shared::new(program, op));
     let rank = |id| Rank::new(id, schedule, Symbols::new(id, &shared));
     let mut group = Group::new((0..schedule.participants()).map(rank).collect());
@@ -145,15 +166,38 @@ fn prove_for(program: Program, op: Op) -> Result<Proof> {
 
 impl Problem {
     /// A problem that shows where it arises.
-    fn at(kind: Kind, rank: usize, chunk: Option<usize>, tick: usize, what: String) -> Self {
-        let place = chunk.map_or(String::new(), |chunk| format!(", chunk {chunk}"));
-        Self {
+    fn at(
+        kind: Kind,
+        (rank, ids): (usize, Ids),
+        chunk: Option<usize>,
+        tick: usize,
+        what: Msg,
+    ) -> Self {
+        let mut problem = Self {
             kind,
             rank,
             chunk,
             step: tick + 1,
             origin: rank,
-            message: format!("rank {rank}{place}: {what}"),
-        }
+            message: Msg::empty(),
+            evidence: Evidence::Other,
+            what,
+        };
+        problem.message = problem.located(name(rank, ids));
+        problem
     }
+
+    /// Its message, with `rank` for the participant that has it.
+    pub(crate) fn located(&self, rank: Msg) -> Msg {
+        let place = self.chunk.map_or(Msg::empty(), |chunk| msg!(", chunk {0}", chunk));
+        msg!("rank {0}{1}: {2}", rank, place, self.what)
+    }
+}
+
+/// The node id of each rank, where the scenario gives ids.
+type Ids<'a> = Option<&'a [String]>;
+
+/// A rank's number, and its id if there are ids.
+fn name(rank: usize, ids: Ids) -> Msg {
+    label(rank, ids.map_or(usize::MAX, <[String]>::len), ids)
 }

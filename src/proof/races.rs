@@ -3,7 +3,7 @@
 //! through messages.
 
 use super::runs::Runs;
-use super::{Kind, Problem};
+use super::{Kind, Problem, name};
 use crate::execute::Program;
 use crate::schedule::{Source, Span, Step};
 use crate::table::{Map, key};
@@ -95,6 +95,7 @@ struct Lane {
 /// One participant's clocks.
 pub struct Watch {
     participant: usize,
+    ids: Option<Rc<[String]>>,
     /// Where its own lanes are in a clock, if it is a suspect.
     first_entry: Option<usize>,
     lanes: Vec<Lane>,
@@ -102,10 +103,16 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(participant: usize, suspects: &[usize], lanes: usize) -> Self {
+    pub fn new(
+        participant: usize,
+        suspects: &[usize],
+        lanes: usize,
+        ids: Option<Rc<[String]>>,
+    ) -> Self {
         let clock = Rc::new(vec![0; suspects.len() * lanes]);
         Self {
             participant,
+            ids,
             first_entry: suspects.binary_search(&participant).ok().map(|index| index * lanes),
             lanes: (0..lanes).map(|_| Lane { clock: clock.clone(), ..Lane::default() }).collect(),
             problems: Vec::new(),
@@ -165,24 +172,29 @@ impl Watch {
                 .map(|earlier| (other, earlier))
         });
         if let Some((other, earlier)) = rival {
+            let ids = self.ids.as_deref();
             let (chunk, what) = match resource {
                 Resource::Buffer(_) => {
-                    (Some(earlier.chunks.start.max(chunks.start)), "use it".to_owned())
+                    (Some(earlier.chunks.start.max(chunks.start)), msg!("use it"))
                 }
-                Resource::SendsTo(to, _) => (None, format!("send to rank {to} with one tag")),
+                Resource::SendsTo(to, _) => {
+                    (None, msg!("send to rank {0} with one tag", name(to, ids)))
+                }
                 Resource::ReceivesFrom(from, _) => {
-                    (None, format!("receive from rank {from} with one tag"))
+                    (None, msg!("receive from rank {0} with one tag", name(from, ids)))
                 }
             };
-            let what = format!(
-                "lane {other} at step {} and lane {} at step {} {what} in no fixed order",
+            let what = msg!(
+                "lane {0} at step {1} and lane {2} at step {3} {4} in no fixed order",
+                other,
                 earlier.tick + 1,
                 step.lane,
-                step.tick + 1
+                step.tick + 1,
+                what
             );
             self.problems.push(Problem::at(
                 Kind::Race,
-                self.participant,
+                (self.participant, ids),
                 chunk,
                 step.tick.max(earlier.tick),
                 what,

@@ -1,10 +1,11 @@
 //! Why a run stopped short, or left messages behind.
 
-use super::{Kind, MOST_PROBLEMS, Problem};
+use super::{Evidence, Kind, MOST_PROBLEMS, Problem, name};
 use crate::execute::{Group, Memory, Program, Rank, Status, Wait};
+use crate::msg::Msg;
 use crate::schedule::{Merge, Span, Step};
 use crate::table::Table;
-use crate::words::{counted, size};
+use crate::words::size;
 
 /// Whether ranks end does not depend on their data.
 struct NoData;
@@ -35,11 +36,19 @@ pub fn problems<M: Memory>(program: Program, ranks: &[Rank<M>], has_ended: bool)
         (0..ranks.len() * lanes).map(|node| ranks[node / lanes].wait_of(node % lanes)).collect();
     let misfits = waiting.iter().enumerate().filter_map(|(node, wait)| match (*wait)? {
         (tick, Wait::Misfit(from, bytes, room)) => {
-            let giver =
-                if from == node / lanes { "it puts".into() } else { format!("rank {from} sends") };
-            let what =
-                format!("at step {}, {giver} {bytes} bytes into chunks that hold {room}", tick + 1);
-            Some(Problem::at(Kind::Unmatched, node / lanes, None, tick, what))
+            let giver = if from == node / lanes {
+                msg!("it puts")
+            } else {
+                msg!("rank {0} sends", name(from, program.ids))
+            };
+            let what = msg!(
+                "at step {0}, {1} {2} bytes into chunks that hold {3}",
+                tick + 1,
+                giver,
+                bytes,
+                room
+            );
+            Some(Problem::at(Kind::Unmatched, (node / lanes, program.ids), None, tick, what))
         }
         _ => None,
     });
@@ -99,24 +108,22 @@ fn unmatched(program: Program) -> Vec<Problem> {
         // The first step at which the two sides part.
         let tick = more[(0..fewer.len()).find(|&at| more[at] != fewer[at]).unwrap_or(fewer.len())];
         let what = match surplus > 0 {
-            true => format!(
-                "it sends {} to rank {to}, which receives {}",
-                counted(sends.len() as u64, "message"),
+            true => msg!(
+                "it sends {0} to rank {1}, which receives {2}",
+                plural!(sends.len(), "{0} message", "{0} messages"),
+                name(to, program.ids),
                 receives.len()
             ),
-            false => format!(
-                "it waits for {} from rank {from}, which sends {}",
-                counted(receives.len() as u64, "message"),
+            false => msg!(
+                "it waits for {0} from rank {1}, which sends {2}",
+                plural!(receives.len(), "{0} message", "{0} messages"),
+                name(from, program.ids),
                 sends.len()
             ),
         };
-        Problem::at(
-            Kind::Unmatched,
-            rank,
-            None,
-            tick,
-            format!("{what}; they part at step {}", tick + 1),
-        )
+        let what = msg!("{0}; they part at step {1}", what, tick + 1);
+        let evidence = if surplus > 0 { Evidence::SurplusSend } else { Evidence::Other };
+        Problem { evidence, ..Problem::at(Kind::Unmatched, (rank, program.ids), None, tick, what) }
     };
     keys.into_iter().take(MOST_PROBLEMS).map(problem).collect()
 }
@@ -162,10 +169,10 @@ fn deadlock(
             .filter(|_| must_explain)?;
         return Some(Problem::at(
             Kind::Deadlock,
-            node / lanes,
+            (node / lanes, program.ids),
             None,
             tick,
-            format!("it waits for ever at step {}", tick + 1),
+            msg!("it waits for ever at step {0}", tick + 1),
         ));
     };
     let (rank, (tick, _)) = (cycle[0] / lanes, waiting[cycle[0]]?);
@@ -178,14 +185,15 @@ fn deadlock(
         cycle.iter().any(|&node| matches!(waiting[node], Some((_, Wait::Receive(..)))));
     let cause = match program.buffering.filter(|_| is_unbuffered) {
         Some((largest, _)) => {
-            format!(", as a send above {} does not end until its receive is posted", size(largest))
+            msg!(", as a send above {0} does not end until its receive is posted", size(largest))
         }
-        None => String::new(),
+        None => Msg::empty(),
     };
-    let what = format!(
-        "deadlock at step {}: each waits for the next in {}{cause}",
+    let what = msg!(
+        "deadlock at step {0}: each waits for the next in {1}{2}",
         tick + 1,
-        names.join(" → ")
+        names.join(" → "),
+        cause
     );
-    Some(Problem::at(Kind::Deadlock, rank, None, tick, what))
+    Some(Problem::at(Kind::Deadlock, (rank, program.ids), None, tick, what))
 }

@@ -16,6 +16,7 @@ pub struct Shared {
     layout: Layout,
     lanes: usize,
     op: Op,
+    pub ids: Option<Rc<[String]>>,
     /// The participants whose lanes touch the same things, and so have to be watched for races.
     suspects: Vec<usize>,
     /// What [`Value::Finished`] stands for in each chunk.
@@ -26,6 +27,7 @@ impl Shared {
     pub fn new(program: Program, op: Op) -> Self {
         Self {
             op,
+            ids: program.ids.map(Rc::from),
             goal: program.schedule.goal,
             layout: program.layout.clone(),
             lanes: program.schedule.lanes.len(),
@@ -105,8 +107,8 @@ impl Symbols {
             let chunks = blocks.start * per_block..blocks.end * per_block;
             data.set(chunks.clone(), shared.abbreviate(Value::Sum(Sum::input(id)), &chunks));
         }
-        let watch =
-            (!shared.suspects.is_empty()).then(|| Watch::new(id, &shared.suspects, shared.lanes));
+        let watch = (!shared.suspects.is_empty())
+            .then(|| Watch::new(id, &shared.suspects, shared.lanes, shared.ids.clone()));
         Self { id, shared: shared.clone(), buffers: vec![data], watch }
     }
 

@@ -1,4 +1,5 @@
 use super::{Cell, Change, Flight, Frame, Recording};
+use crate::msg::Msg;
 
 use crate::data::{Block, Op};
 use crate::error::Result;
@@ -47,10 +48,10 @@ pub fn recording(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Re
     })
 }
 
-fn helper_names(job: &Job, fabric: &Fabric) -> Vec<String> {
+fn helper_names(job: &Job, fabric: &Fabric) -> Vec<Msg> {
     let name = |(helper, &seat): (usize, &usize)| match seat < fabric.topology.endpoints() {
-        true => format!("Server {helper}"),
-        false => format!("Switch {}", fabric.name(seat)),
+        true => msg!("Server {0}", helper),
+        false => msg!("Switch {0}", fabric.name(seat)),
     };
     fabric.seats[job.scenario.ranks..].iter().enumerate().map(name).collect()
 }
@@ -157,14 +158,12 @@ fn frames(job: &Job, fabric: &Fabric, scenes: &[&Scene]) -> Vec<Frame> {
         let (phase, within) = job.plan.schedule.phase_at(tick)?;
         passed_on.append(&mut written);
         let caption = match phase.caption(within) {
-            _ if flights.is_empty() && passed_on.is_empty() => "nothing moves in this step.".into(),
+            _ if flights.is_empty() && passed_on.is_empty() => msg!("nothing moves in this step."),
             caption if job.layout.fills_every_chunk() || job.plan.schedule.sends_empty => caption,
-            caption => {
-                format!("{}; chunks without elements stay put.", caption.trim_end_matches('.'))
-            }
+            caption => caption.then(msg!("Chunks without elements stay put.")),
         };
         Some(Frame {
-            phase: phase.name.to_string(),
+            phase: phase.name.clone(),
             caption,
             flights,
             changes: passed_on,
@@ -194,51 +193,58 @@ fn output_texts(job: &Job, output: &Block) -> Vec<String> {
     }
 }
 
-fn opening(job: &Job, is_still: bool) -> String {
+fn opening(job: &Job, is_still: bool) -> Msg {
     let result = match job.scenario.op {
-        Op::Sum => "sum",
-        Op::Prod => "product",
-        Op::Min => "minimum",
-        Op::Max => "maximum",
-        Op::Mean => "mean",
-        Op::Concat => "concatenation",
+        Op::Sum => msg!("sum"),
+        Op::Prod => msg!("product"),
+        Op::Min => msg!("minimum"),
+        Op::Max => msg!("maximum"),
+        Op::Mean => msg!("mean"),
+        Op::Concat => msg!("concatenation"),
     };
     let (goal, root) = (job.plan.schedule.goal, job.scenario.root);
     match (goal.collective, goal.first_group) {
         _ if is_still && goal.ranks == 1 => {
-            "a rank on its own already holds the result, so nothing is sent.".into()
+            msg!("a rank on its own already holds the result, so nothing is sent.")
         }
         _ if is_still && job.layout.elements() > 0 => {
-            "there is no message yet, so nothing moves.".into()
+            msg!("there is no message yet, so nothing moves.")
         }
-        _ if is_still => "there are no elements to move, so nothing is sent.".into(),
-        (_, Some(first)) => format!(
-            "the ranks below {first} and the rest must each end with the {result} of the other group's data."
+        _ if is_still => msg!("there are no elements to move, so nothing is sent."),
+        (_, Some(first)) => msg!(
+            "the ranks below {0} and the rest must each end with the {1} of the other group's data.",
+            first,
+            result
         ),
-        (Collective::Allreduce, _) => format!(
-            "each rank holds only its own data, and all must end with the {result} of everyone's."
+        (Collective::Allreduce, _) => msg!(
+            "each rank holds only its own data, and all must end with the {0} of everyone's.",
+            result
         ),
-        (Collective::Reduce, _) => format!(
-            "each rank holds only its own data, and rank {root} must end with the {result} of everyone's."
+        (Collective::Reduce, _) => msg!(
+            "each rank holds only its own data, and rank {0} must end with the {1} of everyone's.",
+            root,
+            result
         ),
         (Collective::Broadcast, _) => {
-            format!("only rank {root} has the data, and all must end with it.")
+            msg!("only rank {0} has the data, and all must end with it.", root)
         }
-        (Collective::ReduceScatter, _) => format!(
-            "each rank holds only its own data, and rank r must end with chunk r of the {result}."
+        (Collective::ReduceScatter, _) => msg!(
+            "each rank holds only its own data, and rank r must end with chunk r of the {0}.",
+            result
         ),
         (Collective::Allgather, _) => {
-            "each rank has one chunk, and all must end with every chunk.".into()
+            msg!("each rank has one chunk, and all must end with every chunk.")
         }
         (Collective::Gather, _) => {
-            format!("each rank has one chunk, and rank {root} must end with every chunk.")
+            msg!("each rank has one chunk, and rank {0} must end with every chunk.", root)
         }
         (Collective::Scatter, _) => {
-            format!("rank {root} has all the chunks, and rank r must end with chunk r.")
+            msg!("rank {0} has all the chunks, and rank r must end with chunk r.", root)
         }
         (Collective::Alltoall, _) => {
-            "each rank has a chunk for every rank, and rank r must end with everyone's chunk r."
-                .into()
+            msg!(
+                "each rank has a chunk for every rank, and rank r must end with everyone's chunk r."
+            )
         }
     }
 }

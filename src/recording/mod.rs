@@ -9,6 +9,7 @@ use crate::data::{Block, Inputs, Op};
 use crate::error::{Error, Result};
 use crate::execute::{Entry, Job};
 use crate::limits;
+use crate::msg::Msg;
 use crate::words::grouped;
 use serde::Serialize;
 
@@ -63,9 +64,9 @@ pub struct Flight {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Frame {
     /// The phase's name.
-    pub phase: String,
+    pub phase: Msg,
     /// What happens, as a sentence that follows the phase's name.
-    pub caption: String,
+    pub caption: Msg,
     /// The messages sent.
     pub flights: Vec<Flight>,
     /// The cells that change, in order.
@@ -84,7 +85,7 @@ pub struct Recording {
     /// The node id of each rank, where the scenario gives ids.
     pub ids: Option<Vec<String>>,
     /// The names of the participants after the ranks.
-    pub helpers: Vec<String>,
+    pub helpers: Vec<Msg>,
     /// How elements are combined.
     pub op: Op,
     /// The number of elements in each chunk of the data that ran.
@@ -94,7 +95,7 @@ pub struct Recording {
     /// What everyone holds at the start.
     pub start: Vec<Change>,
     /// What is to be done, in a sentence.
-    pub opening: String,
+    pub opening: Msg,
     /// The steps; none if nothing happens in any.
     pub frames: Vec<Frame>,
     /// Each rank's first inputs, as text.
@@ -116,12 +117,22 @@ impl Recording {
             _ => "count",
         };
         let limits = [
-            ("ranks", job.scenario.ranks as u64, limits::STAGE_RANKS as u64, "ranks"),
-            ("algorithm", job.plan.schedule.helpers as u64, limits::STAGE_RANKS as u64, "servers"),
-            ("algorithm", job.layout.split.chunks() as u64, limits::STAGE_CHUNKS as u64, "chunks"),
-            ("algorithm", job.plan.schedule.ticks() as u64, limits::STAGE_STEPS, "steps"),
-            ("algorithm", job.plan.schedule.work(), limits::STAGE_WORK, "chunks in messages"),
-            (size_key, job.layout.elements(), limits::STAGE_ELEMENTS, "elements per rank"),
+            ("ranks", job.scenario.ranks as u64, limits::STAGE_RANKS as u64, msg!("ranks")),
+            (
+                "algorithm",
+                job.plan.schedule.helpers as u64,
+                limits::STAGE_RANKS as u64,
+                msg!("servers"),
+            ),
+            (
+                "algorithm",
+                job.layout.split.chunks() as u64,
+                limits::STAGE_CHUNKS as u64,
+                msg!("chunks"),
+            ),
+            ("algorithm", job.plan.schedule.ticks() as u64, limits::STAGE_STEPS, msg!("steps")),
+            ("algorithm", job.plan.schedule.work(), limits::STAGE_WORK, msg!("chunks in messages")),
+            (size_key, job.layout.elements(), limits::STAGE_ELEMENTS, msg!("elements per rank")),
         ];
         match limits.into_iter().find(|(_, asked, most, _)| asked > most) {
             None => Ok(()),
@@ -129,8 +140,11 @@ impl Recording {
                 let (asked, most) = (grouped(asked), grouped(most));
                 Err(Error::limit(
                     key,
-                    format!(
-                        "the stage draws up to {most} {noun}, not {asked}. The API and the command take more."
+                    msg!(
+                        "the stage draws up to {0} {1}, not {2}. The API and the command take more.",
+                        most,
+                        noun,
+                        asked
                     ),
                 ))
             }

@@ -82,7 +82,7 @@ impl Overview {
             &plan.schedule,
             plan.layout(scenario, plan.proved_layout(scenario).elements().max(scenario.elements)),
         );
-        schedule.admit("the grid")?;
+        schedule.admit(msg!("the grid"))?;
         admit_flows(schedule)?;
         let (chunks, participants, ticks) =
             (layout.split.chunks(), schedule.participants(), schedule.ticks());
@@ -138,7 +138,7 @@ impl Overview {
                 overview.add_frame(&plan, &counts, tick + 1);
             }
             if !progress((tick + 1) as f64 / ticks as f64) {
-                return Err(Error::failed(Code::Cancelled, "It was cancelled."));
+                return Err(Error::failed(Code::Cancelled, msg!("It was cancelled.")));
             }
         }
         Ok(overview)

@@ -4,9 +4,9 @@ use crate::algorithms::{ALGORITHMS, Plan, choose};
 use crate::data::{Block, Dtype, Op, combine};
 use crate::error::{Error, Result};
 use crate::execute::{COMBINE, Divide, Job, Judge, rank_of};
+use crate::msg::StaticMsg;
 use crate::recording::Recording;
 use crate::scenario::Scenario;
-use crate::words::counted;
 use serde::Serialize;
 
 /// An input, or the combination of two earlier nodes.
@@ -30,7 +30,7 @@ pub struct Summation {
     /// The algorithm, as a scenario writes it.
     pub algorithm: String,
     /// Its name for people.
-    pub title: &'static str,
+    pub title: StaticMsg,
     /// The tree of the first rank that gets the element; the root is last.
     pub tree: Vec<Node>,
     /// Each different result among the ranks, that rank's first.
@@ -62,13 +62,16 @@ impl Rounding {
         if !goal.collective.reduces() || scenario.op == Op::Concat {
             return Err(Error::conflict(
                 "op",
-                "no numbers are combined here, so nothing is rounded.",
+                msg!("no numbers are combined here, so nothing is rounded."),
             ));
         }
         if element >= elements {
             return Err(Error::invalid(
                 "element",
-                format!("a rank has only {}, counted from 0.", counted(elements, "element")),
+                msg!(
+                    "a rank has only {0}, counted from 0.",
+                    plural!(elements, "{0} element", "{0} elements")
+                ),
             ));
         }
         let own = Scenario {

@@ -1,6 +1,7 @@
 use super::quantity::{self, Read};
 use super::size;
 use crate::error::{Error, Result};
+use crate::msg::{Msg, StaticMsg};
 use crate::words::{quoted, suggestion};
 use serde::Serialize;
 use std::ops::RangeInclusive;
@@ -12,16 +13,16 @@ pub struct Setting {
     /// Its name.
     pub name: &'static str,
     /// What it means.
-    pub help: &'static str,
+    pub help: StaticMsg,
     /// What holds when it is left out, in words.
-    pub default: &'static str,
+    pub default: StaticMsg,
     /// Its values, where they are a few names.
     pub choices: &'static [&'static str],
 }
 
 impl Setting {
     /// A setting whose value is typed.
-    pub const fn new(name: &'static str, default: &'static str, help: &'static str) -> Self {
+    pub const fn new(name: &'static str, default: StaticMsg, help: StaticMsg) -> Self {
         Self { name, help, default, choices: &[] }
     }
 
@@ -36,7 +37,7 @@ impl Setting {
 pub fn position(text: &str, names: &[&str]) -> Read<usize> {
     let text = text.trim();
     let found = names.iter().position(|name| name.eq_ignore_ascii_case(text));
-    found.ok_or_else(|| format!("{} is not known. {}", quoted(text), suggestion(text, names)))
+    found.ok_or_else(|| msg!("{0} is not known. {1}", quoted(text), suggestion(text, names)))
 }
 
 /// The options of `name:option=value,...`.
@@ -62,27 +63,27 @@ impl Options {
         let mut values: Vec<(&'static str, String)> = Vec::new();
         let pairs = rest.split(',').filter(|pair| !pair.trim().is_empty());
         if pairs.clone().skip(1).any(|pair| !pair.contains('=')) {
-            return Err(invalid(format!(
-                "in {}, a comma starts another option=value. Write decimals as 2.5.",
+            return Err(invalid(msg!(
+                "in {0}, a comma starts another option=value. Write decimals as 2.5.",
                 quoted(rest)
             )));
         }
         for pair in pairs {
             let Some(&first) = known.first() else {
-                return Err(invalid(format!("{name} has no options. Remove {}.", quoted(rest))));
+                return Err(invalid(msg!("{0} has no options. Remove {1}.", name, quoted(rest))));
             };
             let (option, value) = pair.split_once('=').unwrap_or((first, pair));
             let at = position(option, &known)
-                .map_err(|why| invalid(format!("{name}'s option {why}")))?;
+                .map_err(|why| invalid(msg!("{0}'s option {1}", name, why)))?;
             let Setting { name: option, choices, .. } = settings[at];
             if values.iter().any(|(earlier, _)| *earlier == option) {
-                return Err(invalid(format!("{option} is given twice. Keep one.")));
+                return Err(invalid(msg!("{0} is given twice. Keep one.", option)));
             }
             let value = match choices {
                 [] => value.trim(),
                 _ => {
                     choices[position(value, choices)
-                        .map_err(|why| invalid(format!("{option} {why}")))?]
+                        .map_err(|why| invalid(Msg::verbatim(option).then(why)))?]
                 }
             };
             values.push((option, value.to_owned()));
@@ -135,7 +136,7 @@ impl Options {
     pub fn axes(&self, name: &str) -> Result<Option<Vec<usize>>> {
         self.read(name, |text| match size::axes(text)? {
             axes if axes.contains(&0) => {
-                Err(format!("{} has an empty axis. Write it like 8x4.", quoted(text)))
+                Err(msg!("{0} has an empty axis. Write it like 8x4.", quoted(text)))
             }
             axes => Ok(axes.iter().map(|&axis| axis.min(u32::MAX.into()) as usize).collect()),
         })
@@ -143,7 +144,7 @@ impl Options {
 
     fn read<T>(&self, name: &str, read: impl FnOnce(&str) -> Read<T>) -> Result<Option<T>> {
         let value = self.text(name).map(read).transpose();
-        value.map_err(|why| Error::invalid(self.key, format!("{name} {why}")))
+        value.map_err(|why| Error::invalid(self.key, Msg::verbatim(name).then(why)))
     }
 
     /// `name` with these options, as a scenario writes it.

@@ -26,7 +26,7 @@ impl<'a> Fields<'a> {
             Some((key, _)) => Err(Error::new(
                 Code::UnknownKey,
                 Some(key),
-                format!("{} is not a scenario key. {}", quoted(key), suggestion(key, &known)),
+                msg!("{0} is not a scenario key. {1}", quoted(key), suggestion(key, &known)),
             )),
         }
     }

@@ -1,34 +1,5 @@
-use super::Scenario;
 use super::quantity::Read;
 use crate::words::quoted;
-
-impl Scenario {
-    /// A participant as a message names it after the word "rank": `2`, `2 (id 40)` or `4 (helper 0)`.
-    pub(crate) fn label(&self, participant: usize) -> String {
-        match (participant.checked_sub(self.ranks), &self.ids) {
-            (Some(helper), _) => format!("{participant} (helper {helper})"),
-            (None, Some(ids)) => {
-                format!("{participant} (id {})", quoted(&ids[participant]).trim_matches('"'))
-            }
-            (None, None) => participant.to_string(),
-        }
-    }
-
-    /// A message in which each `rank 2` is followed by its id, if there are ids.
-    pub(crate) fn with_ids(&self, message: &str) -> String {
-        let mut parts = message.split("rank ");
-        let first = parts.next().unwrap_or("").to_owned();
-        parts.fold(first, |before, part| {
-            let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());
-            match part[..part.len() - rest.len()].parse() {
-                Ok(rank) if self.ids.is_some() => {
-                    format!("{before}rank {}{rest}", self.label(rank))
-                }
-                _ => format!("{before}rank {part}"),
-            }
-        })
-    }
-}
 
 /// Reads node ids and sorts them; the position of each is its rank.
 ///
@@ -47,10 +18,8 @@ pub fn parse(text: &str) -> Read<Vec<String>> {
     sorted.sort_unstable();
     let ids: Vec<String> = sorted.into_iter().map(|(_, id)| id).collect();
     match ids.windows(2).find(|pair| pair[0] == pair[1]) {
-        Some(pair) => {
-            Err(format!("{} is there twice. Give each node its own id.", quoted(&pair[0])))
-        }
-        None if ids.is_empty() => Err("there are none. List them like 12, 5, 40.".into()),
+        Some(pair) => Err(msg!("{0} is there twice. Give each node its own id.", quoted(&pair[0]))),
+        None if ids.is_empty() => Err(msg!("there are none. List them like 12, 5, 40.")),
         None => Ok(ids),
     }
 }

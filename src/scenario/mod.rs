@@ -21,10 +21,11 @@ use crate::error::{Error, Result};
 use crate::execute::Divide;
 use crate::limits;
 use crate::live::{Emulation, Fault};
+use crate::msg::Msg;
 use crate::named::named_enum;
 use crate::schedule::{Collective, ExplicitSchedule, Flaw};
 use crate::topology::{self, Generator, Graph, Imported, Placement, Routing, Topology};
-use crate::words::{counted, grouped};
+use crate::words::grouped;
 use fields::Fields;
 use std::sync::Arc;
 
@@ -99,7 +100,7 @@ pub struct Scenario {
     /// The network itself, if it comes from a file.
     pub graph: Option<Arc<Graph>>,
     /// What was guessed in reading its files.
-    pub notes: Vec<String>,
+    pub notes: Vec<Msg>,
     /// The delay of a link.
     pub latency: f64,
     /// How a message chooses among several paths.
@@ -148,7 +149,7 @@ impl Scenario {
         let seconds = |key, least| fields.read(key, |text| quantity::wait(text, least));
         let dtype = fields.named("dtype")?.unwrap_or(Dtype::F32);
         let seed = whole("seed", 0..=u32::MAX.into())?.unwrap_or(1) as u32;
-        let mut notes = fields.text(NOTES).unwrap_or("").lines().map(str::to_owned).collect();
+        let mut notes = fields.text(NOTES).unwrap_or("").lines().map(Msg::verbatim).collect();
         let inputs = match fields.text("inputs") {
             None => None,
             Some(text) if text.trim().eq_ignore_ascii_case("digits") => Some(Inputs::Digits),
@@ -221,7 +222,7 @@ impl Scenario {
         if scenario.divide == Divide::Half && scenario.op == Op::Mean && !dtype.is_float() {
             return Err(Error::conflict(
                 "divide",
-                "half divides by a square root, so it needs a float dtype.",
+                msg!("half divides by a square root, so it needs a float dtype."),
             ));
         }
         // A verb that ignores the network still refuses a wrong one.
@@ -245,15 +246,23 @@ impl Scenario {
         }
         let name = self.topology_options.spelled(self.topology.name);
         let (room, ranks) =
-            (grouped(network.endpoints() as u64), counted(self.ranks as u64, "rank"));
+            (grouped(network.endpoints() as u64), plural!(self.ranks, "{0} rank", "{0} ranks"));
         let why = match wanted - self.ranks {
-            0 => format!("there are more ranks than endpoints: {ranks}, and {name} has {room}."),
-            servers => format!(
-                "there are more ranks and servers than endpoints: {ranks} and {}, and {name} has {room}.",
-                counted(servers as u64, "server")
+            0 => msg!(
+                "there are more ranks than endpoints: {0}, and {1} has {2}.",
+                ranks,
+                name,
+                room
+            ),
+            servers => msg!(
+                "there are more ranks and servers than endpoints: {0} and {1}, and {2} has {3}.",
+                ranks,
+                plural!(servers, "{0} server", "{0} servers"),
+                name,
+                room
             ),
         };
-        Err(Error::conflict("topology", why + " Use fewer ranks or a larger topology."))
+        Err(Error::conflict("topology", why.then(msg!("Use fewer ranks or a larger topology."))))
     }
 
     /// The same scenario on a network with nothing wrong with it.

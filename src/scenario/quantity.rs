@@ -1,10 +1,11 @@
 //! Numbers with units. Each reader returns the reason for a refusal, which its caller files under a key.
 
 use crate::limits;
+use crate::msg::{Msg, StaticMsg};
 use crate::words::{grouped, quoted};
 use std::ops::RangeInclusive;
 
-pub type Read<T> = Result<T, String>;
+pub type Read<T> = Result<T, Msg>;
 
 /// Splits `5 µs` into 5 and `µs`.
 fn number_and_unit(text: &str) -> Read<(f64, &str)> {
@@ -13,28 +14,34 @@ fn number_and_unit(text: &str) -> Read<(f64, &str)> {
     let (number, unit) = (1..=numeric)
         .rev()
         .find_map(|end| Some((text[..end].parse::<f64>().ok()?, text[end..].trim())))
-        .ok_or_else(|| format!("{} does not start with a number.", quoted(text)))?;
+        .ok_or_else(|| msg!("{0} does not start with a number.", quoted(text)))?;
     if unit.starts_with(',') {
-        return Err(format!(
-            "{} has a comma. Write decimals as 2.5 and thousands as 2500.",
+        return Err(msg!(
+            "{0} has a comma. Write decimals as 2.5 and thousands as 2500.",
             quoted(text)
         ));
     }
     if number < 0.0 {
-        return Err(format!("{} is negative. Use 0 or more.", quoted(text)));
+        return Err(msg!("{0} is negative. Use 0 or more.", quoted(text)));
     }
     Ok((number.abs(), unit))
 }
 
 /// Reads a quantity whose `scale(unit)` is a fraction, so that `5us` is the same float as `5e-6`.
-fn scaled(text: &str, examples: &str, scale: impl Fn(&str) -> Option<(f64, f64)>) -> Read<f64> {
+fn scaled(
+    text: &str,
+    examples: StaticMsg,
+    scale: impl Fn(&str) -> Option<(f64, f64)>,
+) -> Read<f64> {
     let (number, unit) =
-        number_and_unit(text).map_err(|why| format!("{why} Write it like {examples}."))?;
-    let (times, over) = if unit.is_empty() { Some((1.0, 1.0)) } else { scale(unit) }
-        .ok_or_else(|| format!("{} is not a unit here. Write it like {examples}.", quoted(unit)))?;
+        number_and_unit(text).map_err(|why| msg!("{0} Write it like {1}.", why, examples))?;
+    let (times, over) =
+        if unit.is_empty() { Some((1.0, 1.0)) } else { scale(unit) }.ok_or_else(|| {
+            msg!("{0} is not a unit here. Write it like {1}.", quoted(unit), examples)
+        })?;
     let value = number * times / over;
     // Far beyond any machine, and low enough that no product of quantities overflows.
-    if value > 1e30 { Err(format!("{} is too large.", quoted(text))) } else { Ok(value) }
+    if value > 1e30 { Err(msg!("{0} is too large.", quoted(text))) } else { Ok(value) }
 }
 
 fn per_second(unit: &str) -> Option<f64> {
@@ -68,23 +75,25 @@ fn unit_bytes(unit: &str) -> Option<f64> {
 }
 
 pub fn seconds(text: &str) -> Read<f64> {
-    scaled(text, "5us, 0.2ms or 1e-6", |unit| Some((1.0, per_second(unit)?)))
+    scaled(text, static_msg!("5us, 0.2ms or 1e-6"), |unit| Some((1.0, per_second(unit)?)))
 }
 
 /// A time that somebody will really wait for.
 pub fn wait(text: &str, least: f64) -> Read<f64> {
     match seconds(text)? {
         seconds if (least..=limits::WAIT).contains(&seconds) => Ok(seconds),
-        _ => Err(format!("{} is not from {least} s to {} s.", quoted(text), limits::WAIT)),
+        _ => Err(msg!("{0} is not from {1} s to {2} s.", quoted(text), least, limits::WAIT)),
     }
 }
 
 pub fn factor(text: &str) -> Read<f64> {
-    scaled(text, "1000", |unit| ["x", "×"].contains(&unit).then_some((1.0, 1.0)))
+    scaled(text, StaticMsg::verbatim("1000"), |unit| {
+        ["x", "×"].contains(&unit).then_some((1.0, 1.0))
+    })
 }
 
 pub fn seconds_per_byte(text: &str) -> Read<f64> {
-    scaled(text, "0.1ns/B or 1e-10", |unit| {
+    scaled(text, static_msg!("0.1ns/B or 1e-10"), |unit| {
         let (time, size) = unit.split_once('/').unwrap_or((unit, "B"));
         Some((1.0, per_second(time.trim())? * unit_bytes(size.trim())?))
     })
@@ -92,7 +101,8 @@ pub fn seconds_per_byte(text: &str) -> Read<f64> {
 
 /// A size, rounded up to whole bytes.
 pub fn bytes(text: &str) -> Read<u64> {
-    let bytes = scaled(text, "64MiB, 1GB or 4096", |unit| Some((unit_bytes(unit)?, 1.0)))?;
+    let bytes =
+        scaled(text, static_msg!("64MiB, 1GB or 4096"), |unit| Some((unit_bytes(unit)?, 1.0)))?;
     // 1.1 kB is 1100.0000000000002 in binary, which must not round up.
     Ok((bytes * (1.0 - 4.0 * f64::EPSILON)).ceil() as u64)
 }
@@ -113,12 +123,12 @@ pub fn bandwidth(text: &str) -> Read<f64> {
     if text.trim().ends_with("s/B") {
         return Ok(1.0 / seconds_per_byte(text)?);
     }
-    let rate = scaled(text, "25GiB/s, 400Gb/s or inf", |unit| {
+    let rate = scaled(text, static_msg!("25GiB/s, 400Gb/s or inf"), |unit| {
         let size = unit.strip_suffix("/s").or_else(|| unit.strip_suffix("ps"))?;
         Some((unit_bytes(size.trim())?, 1.0))
     })?;
     if rate < 1e-30 {
-        Err(format!("{} would never deliver anything. Use a rate above 0.", quoted(text)))
+        Err(msg!("{0} would never deliver anything. Use a rate above 0.", quoted(text)))
     } else {
         Ok(rate)
     }
@@ -128,13 +138,13 @@ pub fn bandwidth(text: &str) -> Read<f64> {
 pub fn whole(text: &str) -> Read<u64> {
     text.trim().parse().or_else(|_| match number_and_unit(text) {
         Ok((number, "")) if number.fract() == 0.0 || number.is_infinite() => Ok(number as u64),
-        _ => Err(format!("{} is not a whole number of 0 or more.", quoted(text))),
+        _ => Err(msg!("{0} is not a whole number of 0 or more.", quoted(text))),
     })
 }
 
 pub fn whole_in(text: &str, range: RangeInclusive<u64>) -> Read<u64> {
     whole(text).ok().filter(|number| range.contains(number)).ok_or_else(|| {
         let (least, most) = (grouped(*range.start()), grouped(*range.end()));
-        format!("{} is not a whole number from {least} to {most}.", quoted(text))
+        msg!("{0} is not a whole number from {1} to {2}.", quoted(text), least, most)
     })
 }

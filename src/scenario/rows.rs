@@ -3,21 +3,22 @@
 use super::quantity::Read;
 use crate::data::{Block, Dtype, Element, with_element};
 use crate::error::{Code, Error, Result};
-use crate::words::{counted, quoted};
+use crate::msg::{Msg, StaticMsg};
+use crate::words::quoted;
 
 /// One rank's numbers, and where they stand in the text for a message to point at.
 struct Row {
-    place: String,
+    place: Msg,
     cells: Vec<String>,
 }
 
 fn split(text: &str) -> Read<Vec<Row>> {
     if text.contains('\0') {
-        return Err("this looks like UTF-16 or a binary file. Save it as UTF-8 text.".into());
+        return Err(msg!("this looks like UTF-16 or a binary file. Save it as UTF-8 text."));
     }
     if let Some(at) = text.find('\x1b') {
         let line = text[..at].matches('\n').count() + 1;
-        return Err(format!("line {line} has a terminal's colour codes. Copy it as plain text."));
+        return Err(msg!("line {0} has a terminal's colour codes. Copy it as plain text.", line));
     }
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('−', "-");
     let text = text.replace(['\u{feff}', '\u{200b}'], "");
@@ -29,13 +30,13 @@ fn split(text: &str) -> Read<Vec<Row>> {
         .join("\n");
     let rows = if is_nested(&text) { bracketed(&text)? } else { lined(&text)? };
     match rows.is_empty() {
-        true => Err("there are no rows. Give one row of numbers per rank.".into()),
+        true => Err(msg!("there are no rows. Give one row of numbers per rank.")),
         false => Ok(rows),
     }
 }
 
 /// Reads one row per rank. All rows have the same length. A note names the first value that the type rounds.
-pub fn parse(text: &str, dtype: Dtype, notes: &mut Vec<String>) -> Result<Vec<Block>> {
+pub fn parse(text: &str, dtype: Dtype, notes: &mut Vec<Msg>) -> Result<Vec<Block>> {
     let invalid = |why| Error::invalid("inputs", why);
     let rows = split(text).map_err(invalid)?;
     let mut rounded = None;
@@ -51,17 +52,19 @@ pub fn parse(text: &str, dtype: Dtype, notes: &mut Vec<String>) -> Result<Vec<Bl
     let Some(odd) = (0..rows.len()).find(|&rank| length(rank) != length(usual)) else {
         return Ok(blocks);
     };
-    let why = format!(
-        "rank {odd} ({}) has {} but rank {usual} ({}) has {}. Give every rank the same number.",
+    let why = msg!(
+        "rank {0} ({1}) has {2} but rank {3} ({4}) has {5}. Give every rank the same number.",
+        odd,
         rows[odd].place,
-        counted(rows[odd].cells.len() as u64, "value"),
+        plural!(rows[odd].cells.len(), "{0} value", "{0} values"),
+        usual,
         rows[usual].place,
-        rows[usual].cells.len(),
+        rows[usual].cells.len()
     );
     Err(Error::at(Code::IncoherentTensor, "inputs", why).blaming(odd))
 }
 
-fn elements(row: &Row, dtype: Dtype, rounded: &mut Option<String>) -> Read<Block> {
+fn elements(row: &Row, dtype: Dtype, rounded: &mut Option<Msg>) -> Read<Block> {
     let mut block = Block::zeroed(row.cells.len() * dtype.bytes());
     with_element!(dtype, T => {
         let elements = bytemuck::cast_slice_mut::<u8, T>(&mut block);
@@ -82,20 +85,21 @@ fn is_rounded(cell: &str, element: impl Element) -> bool {
     })
 }
 
-fn rounding(cell: &str, kept: &str, dtype: Dtype) -> String {
-    format!(
-        "The input {} does not fit {}, so it is rounded to {kept}. The exact result is that of the rounded inputs.",
+fn rounding(cell: &str, kept: &str, dtype: Dtype) -> Msg {
+    msg!(
+        "The input {0} does not fit {1}, so it is rounded to {2}. The exact result is that of the rounded inputs.",
         quoted(cell),
-        dtype.name()
+        dtype.name(),
+        kept
     )
 }
 
-fn refusal(row: &Row, cell: &str, why: &str, dtype: Dtype) -> String {
+fn refusal(row: &Row, cell: &str, why: StaticMsg, dtype: Dtype) -> Msg {
     let remedy = match cell.parse::<f64>() {
-        Ok(_) => format!(", so it does not fit {}. Change it or the dtype.", dtype.name()),
-        Err(_) => ". Give one row of numbers per rank, or digits, or random.".to_owned(),
+        Ok(_) => msg!(", so it does not fit {0}. Change it or the dtype.", dtype.name()),
+        Err(_) => msg!(". Give one row of numbers per rank, or digits, or random."),
     };
-    format!("{} in {} {why}{remedy}", quoted(cell), row.place)
+    msg!("{0} in {1} {2}{3}", quoted(cell), row.place, why, remedy)
 }
 
 /// A comment, a Markdown fence or rule, or a spreadsheet's row of bare separators. `#N/A` is a cell.
@@ -126,34 +130,36 @@ fn bracketed(text: &str) -> Read<Vec<Row>> {
             }
             ']' => {
                 if depth == row_depth {
-                    let place = format!("row {}", rows.len() + 1);
+                    let place = msg!("row {0}", rows.len() + 1);
                     let inside = text[start..at].replace(['[', ']'], " ");
                     rows.push(Row { cells: cells(inside.trim(), &place)?, place });
                 }
-                depth =
-                    depth.checked_sub(1).ok_or("a ] has no [ before it. Balance the brackets.")?;
+                depth = depth
+                    .checked_sub(1)
+                    .ok_or(msg!("a ] has no [ before it. Balance the brackets."))?;
             }
             _ if depth >= row_depth || character.is_whitespace() || ",;".contains(character) => {}
             _ => {
                 let line = text[..at].matches('\n').count() + 1;
-                return Err(format!(
-                    "{} in line {line} is outside the rows' brackets.",
-                    quoted(&text[at..])
+                return Err(msg!(
+                    "{0} in line {1} is outside the rows' brackets.",
+                    quoted(&text[at..]),
+                    line
                 ));
             }
         }
     }
-    if depth == 0 { Ok(rows) } else { Err("a [ is never closed. Balance the brackets.".into()) }
+    if depth == 0 { Ok(rows) } else { Err(msg!("a [ is never closed. Balance the brackets.")) }
 }
 
 /// A row per line; on a single line, semicolons part the rows.
 fn lined(text: &str) -> Read<Vec<Row>> {
     let numbered = (1..).zip(text.lines()).filter(|(_, line)| !line.is_empty());
-    let mut lines: Vec<(String, &str)> =
-        numbered.map(|(number, line)| (format!("line {number}"), line.trim())).collect();
+    let mut lines: Vec<(Msg, &str)> =
+        numbered.map(|(number, line)| (msg!("line {0}", number), line.trim())).collect();
     if let [(_, only)] = lines[..] {
         let parts = only.split(';').filter(|part| !part.trim().is_empty());
-        lines = (1..).zip(parts).map(|(number, part)| (format!("row {number}"), part)).collect();
+        lines = (1..).zip(parts).map(|(number, part)| (msg!("row {0}", number), part)).collect();
     }
     let semicolons = lines.iter().any(|(_, line)| line.trim_end_matches(';').contains(';'));
     let has_commas = lines.iter().any(|(_, line)| line.contains(','));
@@ -179,7 +185,7 @@ fn without_label(line: &str) -> &str {
 }
 
 /// Cells parted by commas or spaces.
-fn cells(line: &str, place: &str) -> Read<Vec<String>> {
+fn cells(line: &str, place: &Msg) -> Read<Vec<String>> {
     let line = line.strip_suffix(',').unwrap_or(line);
     if line.is_empty() {
         return Ok(Vec::new());
@@ -193,27 +199,29 @@ fn cells(line: &str, place: &str) -> Read<Vec<String>> {
         part[0].starts_with('0') && part[0].bytes().take_while(u8::is_ascii_digit).count() == 3
     };
     if let Some(group) = parts[1..].iter().find(is_group) {
-        return Err(format!(
-            "the comma before {} in {place} seems to mark thousands. Remove it.",
-            quoted(group[0])
+        return Err(msg!(
+            "the comma before {0} in {1} seems to mark thousands. Remove it.",
+            quoted(group[0]),
+            place
         ));
     }
     if parts.len() > 1 && parts.iter().any(|part| part.len() > 1) {
-        return Err(format!(
-            "{place} parts values with both commas and spaces. Use one of them, and write decimals as 2.5."
+        return Err(msg!(
+            "{0} parts values with both commas and spaces. Use one of them, and write decimals as 2.5.",
+            place
         ));
     }
     Ok(parts.into_iter().flatten().map(|cell| cell.trim_matches('"').to_owned()).collect())
 }
 
 /// A spreadsheet's cells, in which a comma is a decimal mark.
-fn columns(line: &str, mark: char, has_commas: bool, place: &str) -> Read<Vec<String>> {
+fn columns(line: &str, mark: char, has_commas: bool, place: &Msg) -> Read<Vec<String>> {
     let cells = line.split(mark).map(|cell| cell.trim().trim_matches('"')).map(|cell| {
         match cell.split_once(',') {
             _ if cell.is_empty() => Err(empty_cell(place)),
- _ if has_commas && cell.contains('.') => Err(format!("{} in {place} has a point, though other cells have commas. Use one decimal mark and no thousands marks.", quoted(cell))),
+ _ if has_commas && cell.contains('.') => Err(msg!("{0} in {1} has a point, though other cells have commas. Use one decimal mark and no thousands marks.", quoted(cell), place)),
             Some((whole, rest)) if mark != ';' && rest.len() == 3 && whole.trim_start_matches('-') != "0" => {
-                Err(format!("the comma of {} in {place} could mark thousands or decimals. Remove it or write a point.", quoted(cell)))
+                Err(msg!("the comma of {0} in {1} could mark thousands or decimals. Remove it or write a point.", quoted(cell), place))
             }
             _ => Ok(cell.replacen(',', ".", 1)),
         }
@@ -221,6 +229,6 @@ fn columns(line: &str, mark: char, has_commas: bool, place: &str) -> Read<Vec<St
     cells.collect()
 }
 
-fn empty_cell(place: &str) -> String {
-    format!("{place} has an empty cell. Fill it in or remove it.")
+fn empty_cell(place: &Msg) -> Msg {
+    msg!("{0} has an empty cell. Fill it in or remove it.", place)
 }

@@ -5,24 +5,26 @@ use super::quantity::{self, Read};
 use crate::data::{Block, Dtype, Shape};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::msg::Msg;
 use crate::topology::Placement;
-use crate::words::{counted, grouped, quoted, size};
+use crate::words::{grouped, quoted, size};
 
 const DEFAULT_RANKS: u64 = 4;
 const DEFAULT_BYTES: u64 = 64 << 20;
 
 /// The number on which all the keys that give one agree.
-fn agreed(noun: &str, claims: &[(&str, Option<u64>)]) -> Result<Option<u64>> {
+fn agreed(counted: fn(u64) -> Msg, claims: &[(&str, Option<u64>)]) -> Result<Option<u64>> {
     let mut given = claims.iter().filter_map(|&(key, number)| Some((key, number?)));
     let Some((first_key, first)) = given.next() else { return Ok(None) };
     match given.find(|&(_, number)| number != first) {
         None => Ok(Some(first)),
         Some((key, number)) => Err(Error::conflict(
             key,
-            format!(
-                "this gives {} but {first_key} gives {}. Make them agree, or leave one out.",
-                counted(number, noun),
-                grouped(first),
+            msg!(
+                "this gives {0} but {1} gives {2}. Make them agree, or leave one out.",
+                counted(number),
+                first_key,
+                grouped(first)
             ),
         )),
     }
@@ -41,11 +43,14 @@ pub fn ranks(
         ("ranks", fields.read("ranks", quantity::whole)?),
         ("placement", listed.map(|endpoints| endpoints.len() as u64)),
     ];
-    match agreed("rank", &claims)?.or(fields.preset_ranks()).unwrap_or(DEFAULT_RANKS) {
-        0 => Err(Error::invalid("ranks", "there must be at least 1.")),
+    match agreed(|count| plural!(count, "{0} rank", "{0} ranks"), &claims)?
+        .or(fields.preset_ranks())
+        .unwrap_or(DEFAULT_RANKS)
+    {
+        0 => Err(Error::invalid("ranks", msg!("there must be at least 1."))),
         ranks if ranks > limits::RANKS as u64 => Err(Error::limit(
             "ranks",
-            format!("the limit is {} ranks (2^20).", grouped(limits::RANKS as u64)),
+            msg!("the limit is {0} ranks (2^20).", grouped(limits::RANKS as u64)),
         )),
         ranks => Ok(ranks as usize),
     }
@@ -57,7 +62,7 @@ pub fn shape(fields: &Fields) -> Result<Option<Shape>> {
     let elements = axes.iter().fold(1u64, |product, &axis| product.saturating_mul(axis.max(1)));
     if axes.len() > limits::AXES || elements > limits::BYTES {
         let limit =
-            format!("the limit is {} axes and {} per rank.", limits::AXES, size(limits::BYTES));
+            msg!("the limit is {0} axes and {1} per rank.", limits::AXES, size(limits::BYTES));
         return Err(Error::limit("shape", limit));
     }
     Ok(Some(Shape(axes)))
@@ -66,7 +71,7 @@ pub fn shape(fields: &Fields) -> Result<Option<Shape>> {
 pub fn axes(text: &str) -> Read<Vec<u64>> {
     let bare = text.trim().trim_matches(['(', ')', '[', ']']).trim_end_matches(',');
     let axes: Read<Vec<u64>> = bare.split(['x', 'X', '×', ',']).map(quantity::whole).collect();
-    axes.map_err(|_| format!("{} is not a shape. Write it like 3x8x5.", quoted(text)))
+    axes.map_err(|_| msg!("{0} is not a shape. Write it like 3x8x5.", quoted(text)))
 }
 
 /// The elements per rank that are run, if any key says.
@@ -81,7 +86,7 @@ pub fn count(
         ("shape", shape.map(Shape::elements)),
         ("count", fields.read("count", quantity::whole)?),
     ];
-    let count = agreed("element", &claims)?;
+    let count = agreed(|count| plural!(count, "{0} element", "{0} elements"), &claims)?;
     let key = if shape.is_some() { "shape" } else { "count" };
     within_limit(key, count.unwrap_or(0).saturating_mul(dtype.bytes() as u64))?;
     Ok(count)
@@ -97,7 +102,7 @@ pub fn costed_elements(fields: &Fields, count: Option<u64>, dtype: Dtype) -> Res
 
 fn within_limit(key: &str, bytes: u64) -> Result<()> {
     if bytes > limits::BYTES {
-        return Err(Error::limit(key, format!("the limit is {} per rank.", size(limits::BYTES))));
+        return Err(Error::limit(key, msg!("the limit is {0} per rank.", size(limits::BYTES))));
     }
     Ok(())
 }
@@ -108,8 +113,10 @@ pub fn in_equal_blocks(ranks: usize, count: Option<u64>, elements: u64) -> Resul
         None => Ok(elements.next_multiple_of(ranks as u64)),
         Some(count) => Err(Error::conflict(
             "count",
-            format!(
-                "an alltoall sends each rank an equal block, and {count} elements do not divide among {ranks} ranks."
+            msg!(
+                "an alltoall sends each rank an equal block, and {0} elements do not divide among {1} ranks.",
+                count,
+                ranks
             ),
         )),
     }

@@ -47,12 +47,13 @@ pub fn placement(text: &str) -> Read<Placement> {
         list => {
             for entry in entries(list) {
                 let endpoint = quantity::whole_in(entry.strip_prefix('h').unwrap_or(&entry), 0..=4 * limits::RANKS as u64)
-                    .map_err(|_| format!("{} is not an endpoint. Use linear, shuffled, or each rank's endpoint, like 0, 2, 1, 3.", quoted(&entry)))?
+                    .map_err(|_| msg!("{0} is not an endpoint. Use linear, shuffled, or each rank's endpoint, like 0, 2, 1, 3.", quoted(&entry)))?
                     as usize;
                 is_taken.resize(is_taken.len().max(endpoint + 1), false);
                 if std::mem::replace(&mut is_taken[endpoint], true) {
-                    return Err(format!(
-                        "endpoint {endpoint} is there twice. Give each rank its own."
+                    return Err(msg!(
+                        "endpoint {0} is there twice. Give each rank its own.",
+                        endpoint
                     ));
                 }
                 endpoints.push(endpoint);
@@ -60,7 +61,7 @@ pub fn placement(text: &str) -> Read<Placement> {
         }
     }
     match endpoints.is_empty() {
-        true => Err("there are no endpoints. List each rank's, like 0, 2, 1, 3.".into()),
+        true => Err(msg!("there are no endpoints. List each rank's, like 0, 2, 1, 3.")),
         false => Ok(Placement::Listed(endpoints)),
     }
 }
@@ -71,18 +72,18 @@ fn link(text: &str, example: &str) -> Read<LinkName> {
         lower.split_once('@').map_or((&*lower, None), |(ends, card)| (ends, Some(card)));
     let (from, to) = ends
         .split_once('>')
-        .ok_or_else(|| format!("{} is not a link. Write it like {example}.", quoted(text)))?;
+        .ok_or_else(|| msg!("{0} is not a link. Write it like {1}.", quoted(text), example))?;
     let card = card
         .map(|card| quantity::whole_in(card, 0..=63))
         .transpose()
-        .map_err(|why| format!("the card {why}"))?;
+        .map_err(|why| msg!("the card {0}", why))?;
     Ok(LinkName { from: from.into(), to: to.into(), card: card.map(|card| card as usize) })
 }
 
 fn few_entries(text: &str) -> Read<Vec<String>> {
     Some(entries(text))
         .filter(|entries| entries.len() <= limits::NAMED_LINKS)
-        .ok_or_else(|| format!("the limit is {} links.", limits::NAMED_LINKS))
+        .ok_or_else(|| msg!("the limit is {0} links.", limits::NAMED_LINKS))
 }
 
 pub fn slow(text: &str) -> Read<Vec<(LinkName, f64)>> {
@@ -96,9 +97,16 @@ pub fn slow(text: &str) -> Read<Vec<(LinkName, f64)>> {
             .parse()
             .ok()
             .filter(|times| (1e-6..=1e12).contains(times));
-        links.push((link, times.ok_or_else(|| {
-            format!("{} needs a factor from 1e-6 to 1e12, like {EXAMPLE}. To take a link away, use cut.", quoted(&entry))
-        })?));
+        links.push((
+            link,
+            times.ok_or_else(|| {
+                msg!(
+                    "{0} needs a factor from 1e-6 to 1e12, like {1}. To take a link away, use cut.",
+                    quoted(&entry),
+                    EXAMPLE
+                )
+            })?,
+        ));
     }
     Ok(links)
 }
@@ -111,10 +119,10 @@ pub fn late(text: &str, ranks: usize) -> Read<Vec<(usize, f64)>> {
     let mut delays = Vec::new();
     for entry in entries(text) {
         let (rank, delay) = entry.split_once(':').ok_or_else(|| {
-            format!("{} is not a rank and a delay. Write it like 3:5ms.", quoted(&entry))
+            msg!("{0} is not a rank and a delay. Write it like 3:5ms.", quoted(&entry))
         })?;
         let rank = quantity::whole_in(rank, 0..=ranks as u64 - 1)
-            .map_err(|why| format!("the rank {why}"))?;
+            .map_err(|why| msg!("the rank {0}", why))?;
         delays.push((rank as usize, quantity::seconds(delay)?));
     }
     Ok(delays)

@@ -1,8 +1,8 @@
 //! A schedule that is written out step by step, as a program or a file gives it.
 
 use super::{Buffer, Merge, Phase, Schedule, Send, Source, Span, Split, Step, Terms, Write};
+use crate::msg::Msg;
 use crate::packed::Words;
-use crate::words::counted;
 use std::sync::Arc;
 
 /// Every step of every participant.
@@ -70,28 +70,29 @@ impl ExplicitSchedule {
         let (mut phases, mut next, width) = (Vec::new(), 0, self.width());
         for (name, ticks) in &self.phases {
             let (start, [filler, busy, narrator]) = (next, [(); 3].map(|()| self.clone()));
-            let mut phase = Phase::new("", *ticks, 0, move |participant, tick, step| {
-                if let Some(listed) = filler.step(participant * width + lane, start + tick) {
-                    step.after.extend_from_slice(&listed.after);
-                    step.sends.extend_from_slice(&listed.sends);
-                    step.writes.extend_from_slice(&listed.writes);
-                    step.in_arrival_order = listed.in_arrival_order;
-                }
-            })
-            .busy_during(move |participant| {
-                let last = busy.lanes[participant * width + lane].last();
-                0..last.map_or(0, |step| (step.tick + 1).saturating_sub(start))
-            })
-            .captioned(move |tick| narrator.caption(start + tick));
-            phase.name = name.clone().into();
+            let phase =
+                Phase::new(Msg::verbatim(name), *ticks, 0, move |participant, tick, step| {
+                    if let Some(listed) = filler.step(participant * width + lane, start + tick) {
+                        step.after.extend_from_slice(&listed.after);
+                        step.sends.extend_from_slice(&listed.sends);
+                        step.writes.extend_from_slice(&listed.writes);
+                        step.in_arrival_order = listed.in_arrival_order;
+                    }
+                })
+                .busy_during(move |participant| {
+                    let last = busy.lanes[participant * width + lane].last();
+                    0..last.map_or(0, |step| (step.tick + 1).saturating_sub(start))
+                })
+                .captioned(move |tick| narrator.caption(start + tick));
+
             phases.push(phase);
             next += ticks;
         }
         phases
     }
 
-    fn caption(&self, tick: usize) -> String {
-        let (mut sent, mut combined, mut overwritten) = (0, 0, 0);
+    fn caption(&self, tick: usize) -> Msg {
+        let (mut sent, mut combined, mut overwritten) = (0u64, 0u64, 0u64);
         for step in (0..self.lanes.len()).filter_map(|lane| self.step(lane, tick)) {
             sent += step.sends.len() as u64;
             for write in &step.writes {
@@ -102,13 +103,13 @@ impl ExplicitSchedule {
                 }) += 1;
             }
         }
-        let mut counts = Vec::new();
-        for (number, noun) in
-            [(sent, "send"), (combined, "combination"), (overwritten, "overwrite")]
-        {
-            counts.extend((number > 0).then(|| counted(number, noun)));
-        }
-        counts.join(", ") + "."
+        let counts = [
+            (sent, plural!(sent, "{0} send", "{0} sends")),
+            (combined, plural!(combined, "{0} combination", "{0} combinations")),
+            (overwritten, plural!(overwritten, "{0} overwrite", "{0} overwrites")),
+        ];
+        let listed = counts.into_iter().filter(|(count, _)| *count > 0).map(|(_, words)| words);
+        Msg::joined([Msg::joined(listed, ", "), Msg::verbatim(".")], "")
     }
 
     /// Reads what `formats::pack` wrote: numbers, then a tab before each phase's name.

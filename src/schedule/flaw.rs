@@ -2,6 +2,7 @@
 
 use super::{Layout, Merge, Phase, Schedule, Send, Source, Span, Step, Write};
 use crate::error::{Error, Result};
+use crate::msg::StaticMsg;
 use crate::scenario::{Options, Setting};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,27 +18,78 @@ enum Kind {
 }
 
 const PLACE: &[Setting] = &[
-    Setting::new("rank", "the first whose message is combined", "The sender of the message"),
-    Setting::new("step", "its first send", "The step of the message, from 1"),
+    Setting::new(
+        "rank",
+        static_msg!("the first whose message is combined"),
+        static_msg!("The sender of the message"),
+    ),
+    Setting::new(
+        "step",
+        static_msg!("its first send"),
+        static_msg!("The step of the message, from 1"),
+    ),
 ];
 
 const KINDS: [(Kind, Setting); 8] = [
-    (Kind::Drop, Setting::new("drop", "", "A message is neither sent nor waited for")),
-    (Kind::Double, Setting::new("double", "", "A message is sent and received twice")),
-    (Kind::Lose, Setting::new("lose", "", "A message is waited for but never sent")),
-    (Kind::Misaddress, Setting::new("misaddress", "", "A message goes to the wrong rank")),
-    (Kind::Misplace, Setting::new("misplace", "", "A message carries the wrong chunk")),
+    (
+        Kind::Drop,
+        Setting::new(
+            "drop",
+            StaticMsg::NONE,
+            static_msg!("A message is neither sent nor waited for"),
+        ),
+    ),
+    (
+        Kind::Double,
+        Setting::new(
+            "double",
+            StaticMsg::NONE,
+            static_msg!("A message is sent and received twice"),
+        ),
+    ),
+    (
+        Kind::Lose,
+        Setting::new(
+            "lose",
+            StaticMsg::NONE,
+            static_msg!("A message is waited for but never sent"),
+        ),
+    ),
+    (
+        Kind::Misaddress,
+        Setting::new(
+            "misaddress",
+            StaticMsg::NONE,
+            static_msg!("A message goes to the wrong rank"),
+        ),
+    ),
+    (
+        Kind::Misplace,
+        Setting::new("misplace", StaticMsg::NONE, static_msg!("A message carries the wrong chunk")),
+    ),
     (
         Kind::Reorder,
-        Setting::new("reorder", "", "A message is sent one step late, after that step's own"),
+        Setting::new(
+            "reorder",
+            StaticMsg::NONE,
+            static_msg!("A message is sent one step late, after that step's own"),
+        ),
     ),
     (
         Kind::Race,
-        Setting::new("race", "", "A message is received in a lane that waits for nothing"),
+        Setting::new(
+            "race",
+            StaticMsg::NONE,
+            static_msg!("A message is received in a lane that waits for nothing"),
+        ),
     ),
     (
         Kind::SendFirst,
-        Setting::new("send-first", "", "Every rank finishes sending before it receives"),
+        Setting::new(
+            "send-first",
+            StaticMsg::NONE,
+            static_msg!("Every rank finishes sending before it receives"),
+        ),
     ),
 ];
 
@@ -78,7 +130,7 @@ impl Flaw {
         if !schedule.can_be_followed() {
             return Err(Error::limit(
                 "flaw",
-                "this schedule is too large to follow. Use fewer ranks.",
+                msg!("this schedule is too large to follow. Use fewer ranks."),
             ));
         }
         if self.kind == Kind::SendFirst {
@@ -93,7 +145,7 @@ impl Flaw {
         if kind == Kind::Misplace && victim.send.span.iter().count() == chunks {
             return Err(Error::conflict(
                 "flaw",
-                "this message carries the whole vector, so it has no wrong chunk to carry.",
+                msg!("this message carries the whole vector, so it has no wrong chunk to carry."),
             ));
         }
         let Victim { from, lane, tick, send: Send { to, .. }, .. } = victim;
@@ -103,21 +155,22 @@ impl Flaw {
         if kind == Kind::Misaddress && stranger.is_none() {
             return Err(Error::conflict(
                 "flaw",
-                "there is no third rank for the message to go to.",
+                msg!("there is no third rank for the message to go to."),
             ));
         }
         let own_tag = schedule.lanes.len();
         // A message that is late from the last step needs a step to be late in.
         let overtime = usize::from(kind == Kind::Reorder && tick + 1 == schedule.ticks());
         schedule.lanes[lane].push(
-            Phase::new("late", overtime, 0, |_, _, _| {})
-                .captioned(|_| "the delayed message goes out.".into()),
+            Phase::new(msg!("late"), overtime, 0, |_, _, _| {})
+                .captioned(|_| msg!("the delayed message goes out.")),
         );
         if kind == Kind::Race {
             let write =
                 Write { source: Source::Message { from, tag: own_tag }, ..victim.write.clone() };
-            let receive =
-                Phase::new("race", tick + 1, 0, move |_, _, step| step.writes.push(write.clone()));
+            let receive = Phase::new(msg!("race"), tick + 1, 0, move |_, _, step| {
+                step.writes.push(write.clone())
+            });
             schedule.lanes.push(vec![
                 receive.busy_during(move |who| if who == to { tick..tick + 1 } else { 0..0 }),
             ]);
@@ -183,7 +236,7 @@ impl Flaw {
         // Doubling a message that overwrites does no harm, so one that is combined comes first.
         let combined = victims.clone().find(|victim| victim.write.merge != Merge::Overwrite);
         combined.or_else(|| victims.clone().next()).ok_or_else(|| {
-            Error::conflict("flaw", "no message is sent there. Choose another rank or step.")
+            Error::conflict("flaw", msg!("no message is sent there. Choose another rank or step."))
         })
     }
 }

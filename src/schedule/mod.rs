@@ -25,6 +25,7 @@ pub use teams::Teams;
 
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::msg::Msg;
 use crate::words::grouped;
 use std::ops::Range;
 
@@ -148,7 +149,7 @@ impl Schedule {
     }
 
     /// Refuses a schedule that is too large for `purpose`, which follows it message by message.
-    pub fn admit(&self, purpose: &str) -> Result<()> {
+    pub fn admit(&self, purpose: Msg) -> Result<()> {
         if self.can_be_followed() {
             return Ok(());
         }
@@ -159,8 +160,13 @@ impl Schedule {
             self.work(),
         ]
         .map(grouped);
-        let why = format!(
-            "the limit for {purpose} is {ranks} ranks and {messages} messages; this has {own_ranks} and {own_messages}."
+        let why = msg!(
+            "the limit for {0} is {1} ranks and {2} messages; this has {3} and {4}.",
+            purpose,
+            ranks,
+            messages,
+            own_ranks,
+            own_messages
         );
         Err(Error::limit("ranks", why))
     }

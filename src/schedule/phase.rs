@@ -1,5 +1,6 @@
 use super::Step;
-use std::borrow::Cow;
+use crate::msg::Msg;
+
 use std::ops::Range;
 
 /// What lies on a critical path, in multiples of the textbook model's constants.
@@ -29,7 +30,7 @@ type Program = dyn Fn(usize, usize, &mut Step);
 /// A named run of steps, such as "reduce-scatter". Steps are computed when they are asked for.
 pub struct Phase {
     /// Its name in costs, captions and the timeline.
-    pub name: Cow<'static, str>,
+    pub name: Msg,
     /// Its length on the step clock.
     pub ticks: usize,
     /// The messages of all participants, empty ones included.
@@ -38,25 +39,25 @@ pub struct Phase {
     pub terms: Terms,
     pub(super) program: Box<Program>,
     pub(super) busy: Box<dyn Fn(usize) -> Range<usize>>,
-    pub(super) caption: Box<dyn Fn(usize) -> String>,
+    pub(super) caption: Box<dyn Fn(usize) -> Msg>,
 }
 
 impl Phase {
     /// A phase in which `program(participant, tick, step)` fills in each step. Ticks count from 0.
     pub fn new(
-        name: &'static str,
+        name: Msg,
         ticks: usize,
         messages: u64,
         program: impl Fn(usize, usize, &mut Step) + 'static,
     ) -> Self {
         Self {
-            name: name.into(),
+            name,
             ticks,
             messages,
             terms: Terms::default(),
             program: Box::new(program),
             busy: Box::new(move |_| 0..ticks),
-            caption: Box::new(|_| String::new()),
+            caption: Box::new(|_| Msg::empty()),
         }
     }
 
@@ -68,7 +69,7 @@ impl Phase {
 
     /// Says in one sentence, which follows the phase's name, what happens at each tick.
     #[must_use]
-    pub fn captioned(self, caption: impl Fn(usize) -> String + 'static) -> Self {
+    pub fn captioned(self, caption: impl Fn(usize) -> Msg + 'static) -> Self {
         Self { caption: Box::new(caption), ..self }
     }
 
@@ -80,12 +81,12 @@ impl Phase {
 
     /// The same steps under another name.
     #[must_use]
-    pub fn named(self, name: &'static str) -> Self {
-        Self { name: name.into(), ..self }
+    pub fn named(self, name: Msg) -> Self {
+        Self { name, ..self }
     }
 
     /// The sentence for a tick.
-    pub fn caption(&self, tick: usize) -> String {
+    pub fn caption(&self, tick: usize) -> Msg {
         (self.caption)(tick)
     }
 

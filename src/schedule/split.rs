@@ -36,7 +36,7 @@ impl Split {
     pub(crate) fn too_many() -> Error {
         Error::limit(
             "algorithm",
-            format!("the limit is {} chunks. Use larger segments.", grouped(limits::CHUNKS)),
+            msg!("the limit is {0} chunks. Use larger segments.", grouped(limits::CHUNKS)),
         )
     }
 

@@ -1,6 +1,7 @@
 //! Phases made from other phases.
 
 use super::{Merge, Phase, Send, Source, Step, Terms, Write};
+use crate::msg::Msg;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -46,17 +47,16 @@ impl Phase {
         let longest = (0..phases.len()).rev().max_by_key(|&at| phases[at].ticks).unwrap_or(0);
         let (Self { name, ticks, terms, .. }, all) = (&phases[longest], phases.clone());
         let messages = phases.iter().map(|phase| phase.messages).sum();
-        let together = Self::new("", *ticks, messages, move |participant, tick, step| {
+        let together = Self::new(name.clone(), *ticks, messages, move |participant, tick, step| {
             for phase in all.iter().filter(|phase| phase.busy(participant).contains(&tick)) {
                 phase.fill(participant, tick, step);
             }
         });
-        Self { name: name.clone(), terms: *terms, ..together }
-            .captioned(move |tick| phases[longest].caption(tick))
+        Self { terms: *terms, ..together }.captioned(move |tick| phases[longest].caption(tick))
     }
 
     /// Runs phases one after another, as one.
-    pub fn sequence(name: &'static str, phases: Vec<Self>) -> Self {
+    pub fn sequence(name: Msg, phases: Vec<Self>) -> Self {
         fn at(phases: &[Phase], mut tick: usize) -> (&Phase, usize) {
             let mut index = 0;
             while tick >= phases[index].ticks {
@@ -104,19 +104,22 @@ impl Phase {
 
     /// Puts some words before each caption.
     #[must_use]
-    pub fn introduced(self, words: String) -> Self {
+    pub fn introduced(self, words: Msg) -> Self {
         let Self { caption, .. } = self;
-        Self { caption: Box::new(move |tick| words.clone() + &caption(tick)), ..self }
+        Self {
+            caption: Box::new(move |tick| Msg::joined([words.clone(), caption(tick)], "")),
+            ..self
+        }
     }
 
     /// The same messages backwards, in time and in direction, merged on arrival. That turns a
     /// broadcast into a reduce, an allgather into a reduce-scatter and a scatter into a gather.
     #[must_use]
-    pub fn mirrored(self, name: &'static str, merge: Merge) -> Self {
+    pub fn mirrored(self, name: Msg, merge: Merge) -> Self {
         let Self { program, busy, ticks, terms, .. } = self;
         let combined = if merge == Merge::Overwrite { 0.0 } else { terms.sent };
         Self {
-            name: name.into(),
+            name,
             terms: Terms { combined, ..terms },
             program: Box::new(move |participant, tick, step| {
                 program(participant, ticks - 1 - tick, step);
@@ -189,7 +192,7 @@ impl Phase {
             );
         let caption = turns.caption;
         let caption = Box::new(move |tick: usize| match tick % 2 {
-            0 => "each rank sends, and does not receive until its sends have ended.".into(),
+            0 => msg!("each rank sends, and does not receive until its sends have ended."),
             _ => caption(tick),
         });
         Self { caption, ..turns }

@@ -1,16 +1,19 @@
 use super::two_tier::{Groups, LOCAL_BANDWIDTH, LOCAL_LATENCY, NODES, PER_NODE, local_wire};
 use super::{Facts, Generator, Point, Tier, Topology, Way, Wire, places};
+use crate::msg::StaticMsg;
 use crate::scenario::Setting;
 
 pub static CLUSTER: Generator = Generator {
     name: "cluster",
-    title: "a cluster",
-    family: "GPUs",
-    idea: "Each node has a fast switch inside, and network cards that join it to one outer switch. Local \
-           rank i uses card i mod nics, unless its send names one.",
+    title: static_msg!("a cluster"),
+    family: static_msg!("GPUs"),
+    idea: static_msg!(
+        "Each node has a fast switch inside, and network cards that join it to one outer switch. Local \
+           rank i uses card i mod nics, unless its send names one."
+    ),
     options: &[
         PER_NODE,
-        Setting::new("nics", "1", "Network cards in a node"),
+        Setting::new("nics", StaticMsg::verbatim("1"), static_msg!("Network cards in a node")),
         LOCAL_BANDWIDTH,
         LOCAL_LATENCY,
         NODES,

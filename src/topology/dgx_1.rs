@@ -1,15 +1,21 @@
 use super::{Facts, Generator, Point, Topology, Way, Wire};
+use crate::msg::StaticMsg;
 use crate::scenario::Setting;
 
 pub static DGX_1: Generator = Generator {
     name: "dgx-1",
-    title: "a DGX-1",
-    family: "GPUs",
-    idea: "Eight GPUs in two cliques of four, with a cable from GPU i to GPU i+4. With V100s half the cables \
-           are doubled. Other pairs relay through a GPU.",
-    options: &[
-        Setting::new("gpu", "v100", "Six NVLinks on a GPU, or four").one_of(&["v100", "p100"])
-    ],
+    title: static_msg!("a DGX-1"),
+    family: static_msg!("GPUs"),
+    idea: static_msg!(
+        "Eight GPUs in two cliques of four, with a cable from GPU i to GPU i+4. With V100s half the cables \
+           are doubled. Other pairs relay through a GPU."
+    ),
+    options: &[Setting::new(
+        "gpu",
+        StaticMsg::verbatim("v100"),
+        static_msg!("Six NVLinks on a GPU, or four"),
+    )
+    .one_of(&["v100", "p100"])],
     for_the_stage: ("", 8),
     build: |_, options| {
         Ok(Box::new(Dgx { bonded: if options.text("gpu") == Some("p100") { 1 } else { 2 } }))

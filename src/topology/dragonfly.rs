@@ -4,14 +4,24 @@ use crate::scenario::{Options, Setting};
 
 pub static DRAGONFLY: Generator = Generator {
     name: "dragonfly",
-    title: "a dragonfly",
-    family: "Data centres",
-    idea: "The routers of a group are all joined, and one global cable joins each pair of groups. The static \
-           route is local, global, local; the other paths detour through a third group.",
+    title: static_msg!("a dragonfly"),
+    family: static_msg!("Data centres"),
+    idea: static_msg!(
+        "The routers of a group are all joined, and one global cable joins each pair of groups. The static \
+           route is local, global, local; the other paths detour through a third group."
+    ),
     options: &[
-        Setting::new("hosts", "balanced, or the fewest that fit", "Endpoints on a router"),
-        Setting::new("routers", "twice globals", "Routers in a group"),
-        Setting::new("globals", "the fewest that fit", "Global cables of a router"),
+        Setting::new(
+            "hosts",
+            static_msg!("balanced, or the fewest that fit"),
+            static_msg!("Endpoints on a router"),
+        ),
+        Setting::new("routers", static_msg!("twice globals"), static_msg!("Routers in a group")),
+        Setting::new(
+            "globals",
+            static_msg!("the fewest that fit"),
+            static_msg!("Global cables of a router"),
+        ),
     ],
     for_the_stage: ("routers=3,globals=1", 12),
     build,

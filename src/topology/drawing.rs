@@ -47,7 +47,7 @@ impl Drawing {
             let most = grouped(limits::DRAWN_VERTICES as u64);
             return Err(Error::limit(
                 "topology",
-                format!("the limit for listing a network is {most} vertices."),
+                msg!("the limit for listing a network is {0} vertices.", most),
             ));
         }
         let places = fabric.topology.positions(aspect).into_iter().enumerate();

@@ -5,6 +5,7 @@ use super::{Topology, Way};
 use crate::data::hash;
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::msg::Msg;
 use crate::named::named_enum;
 use crate::scenario::{LinkName, Scenario};
 use crate::schedule::Schedule;
@@ -161,16 +162,20 @@ impl Fabric {
                 return Ok(first + index);
             }
             let last = if count > 1 {
-                format!(" to {}", self.name(first + count - 1))
+                msg!(" to {0}", self.name(first + count - 1))
             } else {
-                String::new()
+                Msg::empty()
             };
-            known.push(self.name(first) + &last);
+            known.push(Msg::joined([Msg::verbatim(self.name(first)), last], ""));
             first += count;
         }
         Err(Error::conflict(
             key,
-            format!("{} is not in this topology, which has {}.", quoted(name), known.join(", ")),
+            msg!(
+                "{0} is not in this topology, which has {1}.",
+                quoted(name),
+                Msg::joined(known, ", ")
+            ),
         ))
     }
 
@@ -186,12 +191,12 @@ impl Fabric {
             if !neighbours.contains(&to) {
                 let example = neighbours
                     .first()
-                    .map(|&to| format!(" There is {}>{}.", name.from, self.name(to)));
-                let why = format!(
-                    "no cable joins {} and {}.{}",
+                    .map(|&to| msg!(" There is {0}>{1}.", name.from, self.name(to)));
+                let why = msg!(
+                    "no cable joins {0} and {1}.{2}",
                     name.from,
                     name.to,
-                    example.unwrap_or_default()
+                    example.unwrap_or_else(Msg::empty)
                 );
                 return Err(Error::conflict(key, why));
             }
@@ -199,7 +204,13 @@ impl Fabric {
         match (self.topology.wire(from, to).cards, name.card) {
             (cards, Some(card)) if card >= cards => Err(Error::conflict(
                 key,
-                format!("{}>{} has no card {card}. The last is {}.", name.from, name.to, cards - 1),
+                msg!(
+                    "{0}>{1} has no card {2}. The last is {3}.",
+                    name.from,
+                    name.to,
+                    card,
+                    cards - 1
+                ),
             )),
             (_, Some(card)) => Ok(vec![Link { from, to, card }]),
             (cards, None) => Ok((0..cards).map(|card| Link { from, to, card }).collect()),
@@ -209,8 +220,8 @@ impl Fabric {
     /// The cables, unless they are too many to list for the sake of `key`.
     pub fn cables(&self, key: &str) -> Result<Vec<[usize; 2]>> {
         if self.topology.facts().links > limits::CABLES {
-            let why = format!(
-                "the limit for listing or searching a network is {} cables.",
+            let why = msg!(
+                "the limit for listing or searching a network is {0} cables.",
                 grouped(limits::CABLES)
             );
             return Err(Error::limit(key, why));
@@ -227,10 +238,13 @@ impl Fabric {
         else {
             return Ok(graph);
         };
-        let who = if lost < ranks { format!("rank {lost} on ") } else { String::new() };
+        let who = if lost < ranks { msg!("rank {0} on ", lost) } else { Msg::empty() };
         let (there, here) = (self.name(self.seats[lost]), self.name(self.seats[0]));
-        let why = format!(
-            "the topology is disconnected: {who}{there} cannot reach rank 0 on {here}. Cut fewer cables."
+        let why = msg!(
+            "the topology is disconnected: {0}{1} cannot reach rank 0 on {2}. Cut fewer cables.",
+            who,
+            there,
+            here
         );
         Err(Error::conflict("cut", why))
     }

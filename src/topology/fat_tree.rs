@@ -4,16 +4,23 @@ use crate::scenario::Setting;
 
 pub static FAT_TREE: Generator = Generator {
     name: "fat-tree",
-    title: "a fat tree",
-    family: "Data centres",
-    idea: "Three levels of switches with k ports each join k³/4 hosts at full bisection. A message climbs by \
-           the switches that its destination's number picks, and comes down the only way.",
-    options: &[Setting::new("ports", "the fewest that fit", "Ports on a switch, an even number")],
+    title: static_msg!("a fat tree"),
+    family: static_msg!("Data centres"),
+    idea: static_msg!(
+        "Three levels of switches with k ports each join k³/4 hosts at full bisection. A message climbs by \
+           the switches that its destination's number picks, and comes down the only way."
+    ),
+    options: &[Setting::new(
+        "ports",
+        static_msg!("the fewest that fit"),
+        static_msg!("Ports on a switch, an even number"),
+    )],
     for_the_stage: ("", 16),
     build: |wanted, options| match options.whole("ports", 2..=256)? {
-        Some(ports) if ports % 2 == 1 => {
-            Err(Error::invalid("topology", "ports must be even: half go up and half go down."))
-        }
+        Some(ports) if ports % 2 == 1 => Err(Error::invalid(
+            "topology",
+            static_msg!("ports must be even: half go up and half go down."),
+        )),
         Some(ports) => Ok(Box::new(FatTree(ports / 2))),
         None => Ok(Box::new(FatTree((1..128).find(|&half| hosts(half) >= wanted).unwrap_or(128)))),
     },

@@ -2,9 +2,9 @@ use super::{ENDPOINTS, Facts, Generator, Point, Topology, Way, parts, places};
 
 pub static FULL_MESH: Generator = Generator {
     name: "full-mesh",
-    title: "a full mesh",
-    family: "Simple",
-    idea: "Every pair of ranks has a cable of its own.",
+    title: static_msg!("a full mesh"),
+    family: static_msg!("Simple"),
+    idea: static_msg!("Every pair of ranks has a cable of its own."),
     options: &[ENDPOINTS],
     for_the_stage: ("", 1),
     build: |wanted, options| {

@@ -2,6 +2,7 @@
 
 use super::{Facts, Generator, Point, Tier, Topology, Way, Wire, places};
 use crate::error::Error;
+use crate::msg::StaticMsg;
 use crate::packed::Words;
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -9,12 +10,12 @@ use std::sync::Arc;
 /// The entry that stands for a topology file. It is not in the catalogue.
 pub static IMPORTED: Generator = Generator {
     name: "imported",
-    title: "your topology",
-    family: "Yours",
-    idea: "",
+    title: static_msg!("your topology"),
+    family: static_msg!("Yours"),
+    idea: StaticMsg::NONE,
     options: &[],
     for_the_stage: ("", 1),
-    build: |_, _| Err(Error::invalid("topology", "give the text of a topology file.")),
+    build: |_, _| Err(Error::invalid("topology", msg!("give the text of a topology file."))),
 };
 
 /// Tables of distances are dropped once they have this many entries in all.

@@ -1,10 +1,12 @@
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::msg::StaticMsg;
 use crate::scenario::{Options, Setting};
 use std::ops::Range;
 
 /// The option that gives a [`KaryTree`] its arity.
-pub const ARITY: Setting = Setting::new("arity", "2", "Children per node, from 1");
+pub const ARITY: Setting =
+    Setting::new("arity", StaticMsg::verbatim("2"), static_msg!("Children per node, from 1"));
 
 /// A tree filled level by level: the children of node i are ki+1 to ki+k.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,10 +48,13 @@ impl KaryTree {
     pub fn over_ids<Id: Ord + Clone>(mut ids: Vec<Id>, arity: usize) -> Result<Vec<TreeNode<Id>>> {
         ids.sort();
         if arity == 0 {
-            return Err(Error::invalid("arity", "it must be at least 1."));
+            return Err(Error::invalid("arity", msg!("it must be at least 1.")));
         }
         if ids.windows(2).any(|pair| pair[0] == pair[1]) {
-            return Err(Error::invalid("ids", "one is there twice. Give each node its own id."));
+            return Err(Error::invalid(
+                "ids",
+                msg!("one is there twice. Give each node its own id."),
+            ));
         }
         let kary_tree = Self { nodes: ids.len(), arity };
         let node = |index: usize| TreeNode {

@@ -5,8 +5,11 @@ use crate::error::Result;
 use crate::scenario::Setting;
 
 /// The option that gives a grid its axes.
-pub const SIZE: Setting =
-    Setting::new("size", "as square as the ranks allow", "The length of each axis, such as 8x4");
+pub const SIZE: Setting = Setting::new(
+    "size",
+    static_msg!("as square as the ranks allow"),
+    static_msg!("The length of each axis, such as 8x4"),
+);
 
 /// The two axes that are nearest to equal and give exactly `count`, the longer first.
 pub fn squarest(count: usize) -> Vec<usize> {

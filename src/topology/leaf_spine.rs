@@ -1,17 +1,24 @@
 use super::two_tier::Groups;
 use super::{Facts, Generator, Point, Tier, Topology, Way, places};
+use crate::msg::StaticMsg;
 use crate::scenario::Setting;
 
 pub static LEAF_SPINE: Generator = Generator {
     name: "leaf-spine",
-    title: "a leaf-spine",
-    family: "Data centres",
-    idea: "Hosts hang from leaf switches, and every leaf has a cable to every spine. With fewer spines than \
-           hosts on a leaf, traffic between leaves queues. The static route takes spine destination mod spines.",
+    title: static_msg!("a leaf-spine"),
+    family: static_msg!("Data centres"),
+    idea: static_msg!(
+        "Hosts hang from leaf switches, and every leaf has a cable to every spine. With fewer spines than \
+           hosts on a leaf, traffic between leaves queues. The static route takes spine destination mod spines."
+    ),
     options: &[
-        Setting::new("hosts", "16", "Endpoints on a leaf"),
-        Setting::new("spines", "4", "The number of spines"),
-        Setting::new("leaves", "the fewest that fit", "The number of leaves"),
+        Setting::new("hosts", StaticMsg::verbatim("16"), static_msg!("Endpoints on a leaf")),
+        Setting::new("spines", StaticMsg::verbatim("4"), static_msg!("The number of spines")),
+        Setting::new(
+            "leaves",
+            static_msg!("the fewest that fit"),
+            static_msg!("The number of leaves"),
+        ),
     ],
     for_the_stage: ("hosts=4,spines=2", 8),
     build: |wanted, options| {

@@ -24,6 +24,7 @@ pub(crate) use switch::SWITCH;
 
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::msg::StaticMsg;
 use crate::scenario::{Options, Setting};
 use crate::words::grouped;
 use serde::Serialize;
@@ -205,11 +206,11 @@ pub struct Generator {
     /// Its name in a scenario.
     pub name: &'static str,
     /// How a sentence names it, such as "a ring".
-    pub title: &'static str,
+    pub title: StaticMsg,
     /// The heading that pickers put it under.
-    pub family: &'static str,
+    pub family: StaticMsg,
     /// Its shape and how messages are routed.
-    pub idea: &'static str,
+    pub idea: StaticMsg,
     /// Its options.
     pub options: &'static [Setting],
     /// The options that show its shape best, and the fewest ranks that do. The page starts it with them.
@@ -226,7 +227,8 @@ pub fn choose(text: &str) -> Result<(&'static Generator, Options)> {
     Ok((TOPOLOGIES[index], options))
 }
 
-const ENDPOINTS: Setting = Setting::new("endpoints", "one per rank", "The number of endpoints");
+const ENDPOINTS: Setting =
+    Setting::new("endpoints", static_msg!("one per rank"), static_msg!("The number of endpoints"));
 
 /// The most endpoints, which leaves room for rounding up the most ranks and as many servers.
 const MOST_ENDPOINTS: usize = 4 * limits::RANKS;
@@ -243,7 +245,7 @@ fn product(counts: &[usize]) -> Result<usize> {
         let most = grouped(MOST_ENDPOINTS as u64);
         return Err(Error::limit(
             "topology",
-            format!("the limit is {most} endpoints or switches."),
+            msg!("the limit is {0} endpoints or switches.", most),
         ));
     }
     Ok(product)

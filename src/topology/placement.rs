@@ -28,9 +28,10 @@ impl Placement {
                 endpoints.swap(rank, hash(seed, rank as u32, 0) as usize % (rank + 1));
             }),
             Self::Listed(listed) if listed.len() != ranks => {
-                let why = format!(
-                    "it lists {} endpoints for {ranks} ranks. Give one for each rank.",
-                    listed.len()
+                let why = msg!(
+                    "it lists {0} endpoints for {1} ranks. Give one for each rank.",
+                    listed.len(),
+                    ranks
                 );
                 return Err(Error::conflict("placement", why));
             }
@@ -40,8 +41,10 @@ impl Placement {
             None => Ok(endpoints),
             Some(endpoint) => Err(Error::conflict(
                 "placement",
-                format!(
-                    "there is no endpoint {endpoint}: the topology has {count}, from 0. Use those, or give the topology a larger size."
+                msg!(
+                    "there is no endpoint {0}: the topology has {1}, from 0. Use those, or give the topology a larger size.",
+                    endpoint,
+                    count
                 ),
             )),
         }

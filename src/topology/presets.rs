@@ -1,3 +1,4 @@
+use crate::msg::StaticMsg;
 use serde::Serialize;
 
 /// Real hardware, as defaults for the keys that describe it.
@@ -7,18 +8,18 @@ pub struct Preset {
     /// Its name in a scenario.
     pub name: &'static str,
     /// How a sentence names it.
-    pub title: &'static str,
+    pub title: StaticMsg,
     /// The keys that it sets, as `(key, value)`.
     pub fields: &'static [(&'static str, &'static str)],
     /// Where its figures come from, and which are assumed.
-    pub source: &'static str,
+    pub source: StaticMsg,
 }
 
 /// Every preset. Rates are one way, where vendors often quote the sum of both.
 pub static PRESETS: &[Preset] = &[
     Preset {
         name: "dgx-1",
-        title: "a DGX-1 with V100s",
+        title: static_msg!("a DGX-1 with V100s"),
         fields: &[
             ("topology", "dgx-1"),
             ("ranks", "8"),
@@ -26,11 +27,13 @@ pub static PRESETS: &[Preset] = &[
             ("alpha", "0.6us"),
             ("latency", "2.8us"),
         ],
-        source: "NVLink 2 at 25 GB/s a link, from stas00/ml-engineering. A step takes 3.4 µs, as a ring's does over NVLink in NCCL's tuning model. That model's quickest step, 0.6 µs, is assumed for α.",
+        source: static_msg!(
+            "NVLink 2 at 25 GB/s a link, from stas00/ml-engineering. A step takes 3.4 µs, as a ring's does over NVLink in NCCL's tuning model. That model's quickest step, 0.6 µs, is assumed for α."
+        ),
     },
     Preset {
         name: "h100-node",
-        title: "an H100 node",
+        title: static_msg!("an H100 node"),
         fields: &[
             ("topology", "switch:8"),
             ("ranks", "8"),
@@ -38,11 +41,13 @@ pub static PRESETS: &[Preset] = &[
             ("alpha", "0.6us"),
             ("latency", "1.4us"),
         ],
-        source: "18 NVLink 4 links of 25 GB/s as one, from stas00/ml-engineering. A step takes 3.4 µs, as a ring's does over NVLink in NCCL's tuning model. That model's quickest step, 0.6 µs, is assumed for α.",
+        source: static_msg!(
+            "18 NVLink 4 links of 25 GB/s as one, from stas00/ml-engineering. A step takes 3.4 µs, as a ring's does over NVLink in NCCL's tuning model. That model's quickest step, 0.6 µs, is assumed for α."
+        ),
     },
     Preset {
         name: "h100-rail",
-        title: "an H100 rail cluster",
+        title: static_msg!("an H100 rail cluster"),
         fields: &[
             ("topology", "rail:per-node=8,local-bandwidth=450GB/s,local-latency=1.4us"),
             ("ranks", "32"),
@@ -50,11 +55,13 @@ pub static PRESETS: &[Preset] = &[
             ("alpha", "0.6us"),
             ("latency", "5.3us"),
         ],
-        source: "NVLink 4 and a 400 Gb/s InfiniBand port for each GPU, from stas00/ml-engineering. The delays make a step 3.4 µs in a node and 14 µs between nodes, as in NCCL's tuning model. That model's quickest step, 0.6 µs, is assumed for α.",
+        source: static_msg!(
+            "NVLink 4 and a 400 Gb/s InfiniBand port for each GPU, from stas00/ml-engineering. The delays make a step 3.4 µs in a node and 14 µs between nodes, as in NCCL's tuning model. That model's quickest step, 0.6 µs, is assumed for α."
+        ),
     },
     Preset {
         name: "tpu-torus",
-        title: "a TPU v4 cube",
+        title: static_msg!("a TPU v4 cube"),
         fields: &[
             ("topology", "torus:4x4x4"),
             ("ranks", "64"),
@@ -62,11 +69,13 @@ pub static PRESETS: &[Preset] = &[
             ("alpha", "0.5us"),
             ("latency", "0.5us"),
         ],
-        source: "45 GB/s a link, from How To Scale Your Model. Its 1 µs a hop is given for the v5e, and assumed here for a step between neighbours, half of it as α.",
+        source: static_msg!(
+            "45 GB/s a link, from How To Scale Your Model. Its 1 µs a hop is given for the v5e, and assumed here for a step between neighbours, half of it as α."
+        ),
     },
     Preset {
         name: "infiniband",
-        title: "an InfiniBand fat tree",
+        title: static_msg!("an InfiniBand fat tree"),
         fields: &[
             ("topology", "fat-tree"),
             ("ranks", "16"),
@@ -74,11 +83,13 @@ pub static PRESETS: &[Preset] = &[
             ("alpha", "1us"),
             ("latency", "0.3us"),
         ],
-        source: "HDR at 200 Gb/s and 0.6 µs, from stas00/ml-engineering; the delay is shared between the two links through a switch. α is assumed.",
+        source: static_msg!(
+            "HDR at 200 Gb/s and 0.6 µs, from stas00/ml-engineering; the delay is shared between the two links through a switch. α is assumed."
+        ),
     },
     Preset {
         name: "ethernet-lab",
-        title: "an Ethernet lab",
+        title: static_msg!("an Ethernet lab"),
         fields: &[
             ("topology", "switch"),
             ("ranks", "8"),
@@ -86,6 +97,8 @@ pub static PRESETS: &[Preset] = &[
             ("alpha", "5us"),
             ("gamma", "0.1ns/B"),
         ],
-        source: "RoCE at 100 Gb/s, from stas00/ml-engineering. α, and γ for one CPU core, are assumed.",
+        source: static_msg!(
+            "RoCE at 100 Gb/s, from stas00/ml-engineering. α, and γ for one CPU core, are assumed."
+        ),
     },
 ];

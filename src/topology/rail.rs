@@ -3,10 +3,12 @@ use super::{Facts, Generator, Point, Tier, Topology, Way, Wire, places};
 
 pub static RAIL: Generator = Generator {
     name: "rail",
-    title: "a rail cluster",
-    family: "GPUs",
-    idea: "Each GPU has a link to its node's fast switch, and a card of its own to the rail switch of its local \
-           rank. A message to another rail first crosses its own node, to the GPU on that rail.",
+    title: static_msg!("a rail cluster"),
+    family: static_msg!("GPUs"),
+    idea: static_msg!(
+        "Each GPU has a link to its node's fast switch, and a card of its own to the rail switch of its local \
+           rank. A message to another rail first crosses its own node, to the GPU on that rail."
+    ),
     options: &[PER_NODE, LOCAL_BANDWIDTH, LOCAL_LATENCY, NODES],
     for_the_stage: ("per-node=4", 8),
     build: |wanted, options| {

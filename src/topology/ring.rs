@@ -5,9 +5,11 @@ use crate::scenario::Options;
 
 pub static RING: Generator = Generator {
     name: "ring",
-    title: "a ring",
-    family: "Simple",
-    idea: "A line whose ends are joined. A message goes the shorter way round, and upward on a tie.",
+    title: static_msg!("a ring"),
+    family: static_msg!("Simple"),
+    idea: static_msg!(
+        "A line whose ends are joined. A message goes the shorter way round, and upward on a tie."
+    ),
     options: &[ENDPOINTS],
     for_the_stage: ("", 1),
     build: |wanted, options| chain(wanted, options, true),
@@ -15,9 +17,11 @@ pub static RING: Generator = Generator {
 
 pub static LINE: Generator = Generator {
     name: "line",
-    title: "a line",
-    family: "Simple",
-    idea: "Each rank has a cable to the next. A message passes through every rank between its ends.",
+    title: static_msg!("a line"),
+    family: static_msg!("Simple"),
+    idea: static_msg!(
+        "Each rank has a cable to the next. A message passes through every rank between its ends."
+    ),
     options: &[ENDPOINTS],
     for_the_stage: ("", 1),
     build: |wanted, options| chain(wanted, options, false),

@@ -2,9 +2,9 @@ use super::{ENDPOINTS, Facts, Generator, Point, Tier, Topology, Way, parts, plac
 
 pub static SWITCH: Generator = Generator {
     name: "switch",
-    title: "a switch",
-    family: "Simple",
-    idea: "Every rank has one cable to a switch that never blocks.",
+    title: static_msg!("a switch"),
+    family: static_msg!("Simple"),
+    idea: static_msg!("Every rank has one cable to a switch that never blocks."),
     options: &[ENDPOINTS],
     for_the_stage: ("", 1),
     build: |wanted, options| {

@@ -5,9 +5,11 @@ use crate::scenario::Setting;
 
 pub static MESH: Generator = Generator {
     name: "mesh",
-    title: "a mesh",
-    family: "Grids",
-    idea: "A grid with a cable between neighbours. A message corrects one coordinate at a time, x first.",
+    title: static_msg!("a mesh"),
+    family: static_msg!("Grids"),
+    idea: static_msg!(
+        "A grid with a cable between neighbours. A message corrects one coordinate at a time, x first."
+    ),
     options: &[SIZE],
     for_the_stage: ("", 9),
     build: |wanted, options| {
@@ -17,10 +19,12 @@ pub static MESH: Generator = Generator {
 
 pub static TORUS: Generator = Generator {
     name: "torus",
-    title: "a torus",
-    family: "Grids",
-    idea: "A mesh whose rows and columns are rings. A message goes the shorter way round each, x first, \
-           and upward on a tie. An axis of length 2 has one cable.",
+    title: static_msg!("a torus"),
+    family: static_msg!("Grids"),
+    idea: static_msg!(
+        "A mesh whose rows and columns are rings. A message goes the shorter way round each, x first, \
+           and upward on a tie. An axis of length 2 has one cable."
+    ),
     options: &[SIZE],
     for_the_stage: ("", 9),
     build: |wanted, options| {
@@ -30,10 +34,16 @@ pub static TORUS: Generator = Generator {
 
 pub static HYPERCUBE: Generator = Generator {
     name: "hypercube",
-    title: "a hypercube",
-    family: "Grids",
-    idea: "Endpoints whose numbers differ in one bit are neighbours. A message corrects the lowest bit first.",
-    options: &[Setting::new("dimension", "the least that fits", "It has 2^dimension endpoints")],
+    title: static_msg!("a hypercube"),
+    family: static_msg!("Grids"),
+    idea: static_msg!(
+        "Endpoints whose numbers differ in one bit are neighbours. A message corrects the lowest bit first."
+    ),
+    options: &[Setting::new(
+        "dimension",
+        static_msg!("the least that fits"),
+        static_msg!("It has 2^dimension endpoints"),
+    )],
     for_the_stage: ("", 8),
     build: |wanted, options| {
         let dimension = options.whole("dimension", 0..=20)?.unwrap_or(log2_up(wanted));

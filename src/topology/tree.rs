@@ -2,9 +2,11 @@ use super::{ARITY, Facts, Generator, KaryTree, Point, Topology, Way, places};
 
 pub static TREE: Generator = Generator {
     name: "tree",
-    title: "a tree",
-    family: "Simple",
-    idea: "Every rank is a node of a tree, filled level by level. A message climbs to the common ancestor and descends.",
+    title: static_msg!("a tree"),
+    family: static_msg!("Simple"),
+    idea: static_msg!(
+        "Every rank is a node of a tree, filled level by level. A message climbs to the common ancestor and descends."
+    ),
     options: &[ARITY],
     for_the_stage: ("", 1),
     build: |endpoints, options| Ok(Box::new(KaryTree::with_options(endpoints, options)?)),

@@ -2,14 +2,23 @@
 
 use super::{Facts, Tier, Wire, parts, product};
 use crate::error::Result;
+use crate::msg::StaticMsg;
 use crate::scenario::{Options, Setting};
 
-pub const PER_NODE: Setting = Setting::new("per-node", "8", "Endpoints in a node");
-pub const NODES: Setting = Setting::new("nodes", "the fewest that fit", "The number of nodes");
-pub const LOCAL_BANDWIDTH: Setting =
-    Setting::new("local-bandwidth", "300GB/s", "One-way rate of a link inside a node, or inf");
-pub const LOCAL_LATENCY: Setting =
-    Setting::new("local-latency", "0.5us", "Delay of a link inside a node");
+pub const PER_NODE: Setting =
+    Setting::new("per-node", StaticMsg::verbatim("8"), static_msg!("Endpoints in a node"));
+pub const NODES: Setting =
+    Setting::new("nodes", static_msg!("the fewest that fit"), static_msg!("The number of nodes"));
+pub const LOCAL_BANDWIDTH: Setting = Setting::new(
+    "local-bandwidth",
+    StaticMsg::verbatim("300GB/s"),
+    static_msg!("One-way rate of a link inside a node, or inf"),
+);
+pub const LOCAL_LATENCY: Setting = Setting::new(
+    "local-latency",
+    StaticMsg::verbatim("0.5us"),
+    static_msg!("Delay of a link inside a node"),
+);
 
 /// The wire inside a node.
 pub fn local_wire(options: &Options) -> Result<Wire> {

@@ -139,7 +139,7 @@ fn the_ring_cuts_a_tensor_along_its_longest_axis() {
 fn a_tensor_with_short_axes_runs_the_tree_and_says_so() {
     let outcome = run(&scenario("ranks=4&shape=3x3")).unwrap();
     assert_eq!(outcome.algorithm, "tree");
-    assert!(outcome.notes[0].contains("binary tree"));
+    assert!(outcome.notes[0].to_string().contains("binary tree"));
     assert_eq!(outcome.traffic, run(&scenario("ranks=4&count=9&algorithm=tree")).unwrap().traffic);
     assert_eq!(costed("ranks=4&shape=3x3").algorithm, "tree");
 }

@@ -35,7 +35,7 @@ fn small_segments_shorten_no_rival_and_usual_ones_reach_the_end() {
 #[case]
 fn two_groups_in_turn_number_their_reductions_in_order() {
     let phases = costed("ranks=8&algorithm=intercomm-serial").phases;
-    let names: Vec<_> = phases.iter().map(|phase| phase.name.as_str()).collect();
+    let names: Vec<_> = phases.iter().map(|phase| phase.name.to_string()).collect();
     assert_eq!(names, ["first reduce", "send across", "second reduce", "reply", "broadcast"]);
 }
 
@@ -51,7 +51,7 @@ fn ring_and_naive_match_the_answer_key() {
         let link = format!("alpha=1us&bandwidth=24GB/s&dtype=f64&ranks={ranks}&count={count}");
         assert_prints(costed(&link).seconds * 1e3, ring);
         let naive = costed(&format!("{link}&algorithm=naive"));
-        assert_eq!(naive.phases[0].name, "gather");
+        assert_eq!(naive.phases[0].name.to_string(), "gather");
         assert_prints(naive.phases[0].seconds * 1e3, gather);
         assert!(is_close(naive.seconds, 2.0 * naive.phases[0].seconds));
     }

@@ -214,7 +214,9 @@ fn a_switchs_name_at_a_dead_end_is_settled_and_named_in_every_result() {
     ] {
         let (reading, simulation) = (read(links).unwrap(), simulate(&on(links, &[])).unwrap());
         assert_eq!((reading.endpoints, on(links, &[]).ranks), (Some(ranks), ranks), "{links}");
-        for notes in [reading.warnings.concat(), simulation.notes.concat()] {
+        for notes in
+            [reading.warnings.concat(), crate::support::english(&simulation.notes).concat()]
+        {
             assert!(
                 notes.contains(said) && notes.contains("taken for") != said.is_empty(),
                 "{notes}"
@@ -226,7 +228,7 @@ fn a_switchs_name_at_a_dead_end_is_settled_and_named_in_every_result() {
 #[case]
 fn a_result_names_a_line_of_its_topology_that_was_skipped() {
     let notes = simulate(&on("SwitchName=a Nodes=n[1-2]\nNodes=n[3-4]\n", &[])).unwrap().notes;
-    assert!(notes.concat().contains("Line 2 was skipped"), "{notes:?}");
+    assert!(crate::support::english(&notes).concat().contains("Line 2 was skipped"), "{notes:?}");
 }
 
 #[case]
@@ -249,7 +251,8 @@ fn an_imported_topology_is_simulated_like_the_generated_one() {
     let links = simulate(&on(LINKS, &[])).unwrap();
     assert_prints(links.seconds, "1.600");
     assert!(
-        links.bottleneck.contains("c>switch") || links.bottleneck.contains("switch>c"),
+        links.bottleneck.to_string().contains("c>switch")
+            || links.bottleneck.to_string().contains("switch>c"),
         "{}",
         links.bottleneck
     );
@@ -258,6 +261,7 @@ fn an_imported_topology_is_simulated_like_the_generated_one() {
         simulate(&on(SLURM, &[("slow", "N051>leaf0:10")]))
             .unwrap()
             .bottleneck
+            .to_string()
             .contains("n051>leaf0")
     );
     let switched = SMI

@@ -102,7 +102,11 @@ fn silent_fallbacks_and_approximations_are_explained() {
     for (link, algorithm, explanation) in cases {
         let cost = costed(link);
         assert_eq!(cost.algorithm, algorithm, "{link}");
-        assert!(cost.notes.concat().contains(explanation), "{link}: {:?}", cost.notes);
+        assert!(
+            crate::support::english(&cost.notes).concat().contains(explanation),
+            "{link}: {:?}",
+            cost.notes
+        );
     }
     assert!(run(&scenario("algorithm=auto")).unwrap_err().to_string().contains("Set library"));
 }

@@ -192,7 +192,7 @@ fn the_bottleneck_is_named() {
         ("ranks=1", "Nothing takes any time, so there is no bottleneck."),
     ];
     for (link, sentence) in cases {
-        assert_eq!(simulated(link).bottleneck, sentence);
+        assert_eq!(simulated(link).bottleneck.to_string(), sentence);
     }
 }
 

@@ -124,7 +124,10 @@ fn a_problem_names_the_rank_the_chunk_and_the_step() {
     for (link, kind, message) in problems {
         let proof = proved(link);
         assert!(!(proof.correct || proof.ordered || proof.same_bits), "{link}");
-        assert_eq!((proof.problems[0].kind, proof.problems[0].message.as_str()), (kind, message));
+        assert_eq!(
+            (proof.problems[0].kind, proof.problems[0].message.to_string()),
+            (kind, message.into())
+        );
     }
 }
 
@@ -140,7 +143,11 @@ fn sending_first_deadlocks_once_the_message_is_too_large_to_buffer() {
     }
     let problem = proved(&link(513, "send-first")).problems.remove(0);
     assert_eq!(problem.kind, Kind::Deadlock);
-    assert!(problem.message.contains("0 → 1 → 0, as a send above 2 KiB"), "{}", problem.message);
+    assert!(
+        problem.message.to_string().contains("0 → 1 → 0, as a send above 2 KiB"),
+        "{}",
+        problem.message
+    );
     assert_eq!(run(&scenario(&link(513, "send-first"))).unwrap_err().code, Code::Deadlock);
 }
 

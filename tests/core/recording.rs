@@ -28,7 +28,7 @@ fn cells(recording: &Recording, steps: usize) -> BTreeMap<(usize, usize), &Cell>
 fn after_reduce_scatter_rank_r_owns_chunk_r_plus_one() {
     let recording = recording("ranks=4");
     assert_eq!(
-        recording.frames.iter().map(|frame| &frame.phase).collect::<Vec<_>>(),
+        recording.frames.iter().map(|frame| frame.phase.to_string()).collect::<Vec<_>>(),
         [["reduce-scatter"; 3], ["allgather"; 3]].concat()
     );
     let complete: Vec<_> = cells(&recording, 3)
@@ -65,7 +65,10 @@ fn every_recording_has_captions_and_ends_complete() {
         .chain(other_collectives([1, 2, 5, 8].into_iter()));
     for link in links.filter(|link| Recording::admit(&Job::new(scenario(link)).unwrap()).is_ok()) {
         let recording = recording(&link);
-        assert!(recording.frames.iter().all(|frame| frame.caption.ends_with('.')), "{link}");
+        assert!(
+            recording.frames.iter().all(|frame| frame.caption.to_string().ends_with('.')),
+            "{link}"
+        );
         let (schedule, last) = (
             Job::new(scenario(&link)).unwrap().plan.schedule,
             cells(&recording, recording.frames.len()),
@@ -87,9 +90,14 @@ fn a_chunk_is_not_complete_while_it_is_only_passing_through() {
 
 #[case]
 fn captions_own_up_to_chunks_without_elements() {
-    assert!(recording("count=1").frames[1].caption.ends_with("chunks without elements stay put."));
+    assert!(
+        recording("count=1").frames[1]
+            .caption
+            .to_string()
+            .ends_with(". Chunks without elements stay put.")
+    );
     assert_eq!(
-        recording("algorithm=chain:segments=8&count=1").frames[0].caption,
+        recording("algorithm=chain:segments=8&count=1").frames[0].caption.to_string(),
         "nothing moves in this step."
     );
 }

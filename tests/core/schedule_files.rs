@@ -61,7 +61,7 @@ fn a_file_of_version_1_still_opens() {
         scenario.dtype.texts(&run(&scenario).unwrap().outputs[2]),
         ["111", "222", "333", "444"]
     );
-    assert_eq!(cost(&scenario).unwrap().phases[0].name, "gather");
+    assert_eq!(cost(&scenario).unwrap().phases[0].name.to_string(), "gather");
 }
 
 #[case]

@@ -19,7 +19,7 @@ fn job(lanes: Vec<Vec<Phase>>) -> Job {
 }
 
 fn steps(ticks: usize, program: fn(usize, usize, &mut Step)) -> Vec<Phase> {
-    vec![Phase::new("test", ticks, 0, program)]
+    vec![Phase::new(allreduce_playground::msg!("test"), ticks, 0, program)]
 }
 
 fn results(job: &Job) -> Vec<String> {

@@ -132,3 +132,8 @@ fn rooted(variant: &str, ranks: usize, is_rooted: bool) -> Vec<String> {
     roots.dedup();
     roots.iter().map(|root| format!("{variant}&ranks={ranks}&root={root}")).collect()
 }
+
+/// Each text in English.
+pub fn english(texts: &[allreduce_playground::Msg]) -> Vec<String> {
+    texts.iter().map(ToString::to_string).collect()
+}

@@ -143,7 +143,10 @@ fn a_difference_is_put_down_to_its_cause() {
     for (link, how, cause) in cases {
         let simulation = simulated(link);
         let sentence = simulation.difference.unwrap_or_default();
-        assert!(sentence.contains(how) && sentence.contains(cause), "{link}: {sentence}");
+        assert!(
+            sentence.to_string().contains(how) && sentence.to_string().contains(cause),
+            "{link}: {sentence}"
+        );
     }
     assert_eq!(simulated("late=2:0.3ms").difference, None);
 }
@@ -191,15 +194,18 @@ fn a_note_names_each_key_that_is_ignored() {
     let cost = costed(link);
     assert_eq!(cost.ignored, ["topology", "slow", "late", "fault"]);
     assert_eq!(
-        cost.notes,
+        crate::support::english(&cost.notes),
         [
             "The textbook model ignores slow and late, which a simulation heeds.",
             "The textbook model ignores fault, which a run heeds."
         ]
     );
-    assert_eq!(simulated(link).notes, ["The network model ignores fault, which a run heeds."]);
     assert_eq!(
-        prove(&scenario(link)).unwrap().notes,
+        crate::support::english(&simulated(link).notes),
+        ["The network model ignores fault, which a run heeds."]
+    );
+    assert_eq!(
+        crate::support::english(&prove(&scenario(link)).unwrap().notes),
         ["A proof ignores fault, which a run heeds."]
     );
     assert!(costed("").notes.is_empty() && costed("").ignored.is_empty());
@@ -302,7 +308,10 @@ fn the_map_accounts_for_the_whole_catalogue() {
         assert_eq!(timed.count() + left_out.count(), 1, "{}", algorithm.name);
     }
     assert!(
-        network.left_out.iter().any(|entry| entry.why == "It needs servers besides the ranks.")
+        network
+            .left_out
+            .iter()
+            .any(|entry| entry.why.to_string() == "It needs servers besides the ranks.")
     );
 }
 

@@ -93,16 +93,16 @@ impl Script {
             let mut steps: Vec<Step> =
                 lanes.flat_map(|lane| schedule.steps(&layout, participant, lane)).collect();
             steps.sort_by_key(|step| step.tick);
-            let (mut entries, mut named) = (Vec::new(), "");
+            let (mut entries, mut named) = (Vec::new(), None);
             for step in &steps {
-                let name = &*schedule.lanes[step.lane][step.phase].name;
+                let name = &schedule.lanes[step.lane][step.phase].name;
                 let awaited = |&(lane, tick): &(usize, usize)| {
                     let past = steps.partition_point(|other| other.tick <= tick);
                     steps[..past].iter().rposition(|other| other.lane == lane)
                 };
                 entries.push(Entry {
                     step: Step { after: Vec::new(), ..step.clone() },
-                    phase: (std::mem::replace(&mut named, name) != name).then(|| name.into()),
+                    phase: (named.replace(name) != Some(name)).then(|| name.to_string()),
                     at: Some(step.tick),
                     after: step.after.iter().filter_map(awaited).collect(),
                     lines: Vec::new(),
