@@ -1,4 +1,4 @@
-// The notation, units and language of what is being drawn. Drawing is synchronous, so each drawer sets them as it starts.
+// The notation and units of what is being written.
 
 /** The letters for the ranks, a start-up, a vector's transfer and its combining, and for the link. */
 export const NOTATIONS = {
@@ -11,27 +11,23 @@ export type Notation = keyof typeof NOTATIONS;
 
 export const UNITS = ["auto", "binary", "decimal"];
 
-export interface Translator {
-  /** Gives a template and its values back with their text translated. */
-  template(strings: TemplateStringsArray, values: unknown[]): [TemplateStringsArray, unknown[]];
-  text(english: string): string;
-}
+type Choice = { notation?: string; units?: string };
 
-/** For text that is measured or broken into lines before it reaches a template. */
-export function translated(english: string): string {
-  return conventions.translator?.text(english) ?? english;
-}
+export const conventions = { letters: NOTATIONS["s-w"], units: "auto" };
 
-export const conventions = {
-  letters: NOTATIONS["s-w"],
-  units: "auto",
-  translator: undefined as Translator | undefined,
-};
-
-export function adoptConventions(
-  { notation = "", units = "" }: { notation?: string; units?: string },
-  translator?: Translator,
-): void {
+/** Sets them for the whole program. A page, which may have several elements, uses `withConventions`. */
+export function adoptConventions({ notation = "", units = "" }: Choice): void {
   const letters = Object.hasOwn(NOTATIONS, notation) ? NOTATIONS[notation as Notation] : NOTATIONS["s-w"];
-  Object.assign(conventions, { letters, units, translator });
+  Object.assign(conventions, { letters, units });
+}
+
+/** Sets them until `write` returns, so it must not be async. */
+export function withConventions<Result>(choice: Choice, write: () => Result): Result {
+  const before = { ...conventions };
+  adoptConventions(choice);
+  try {
+    return write();
+  } finally {
+    Object.assign(conventions, before);
+  }
 }

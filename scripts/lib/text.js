@@ -1,141 +1,32 @@
-// Gathers all the text that the page can show, from its own source and the core's.
+// Gathers the marked texts of the page and the core into the catalogue that translators start from.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "acorn";
-import { ancestor } from "acorn-walk";
+import { simple } from "acorn-walk";
 import { buildSync, transformSync } from "esbuild";
 import { root } from "./shell.js";
 
-/** The command speaks English, and the rest of these write files or code. */
-const UNSEEN =
-  /^www\/(cli|text)\/|^www\/core\/types|\.d\.ts$|^src\/wasm\/|schedules\/(mpi|goal|trace|msccl\/write)|(icons|palette)\.ts$/;
+/** @typedef {{ one?: string, other: string }} Template */
+/** @typedef {typeof import("../../www/core/msg.js").msgidOf} MsgidOf */
 
-/** @type {(folder: string, suffix: string) => string[]} */
-const sources = (folder, suffix) =>
+/** @type {(folder: string, suffix: RegExp) => [path: string, code: string][]} */
+export const sources = (folder, suffix) =>
   readdirSync(join(root, folder), { recursive: true })
     .map((name) => `${folder}/${name}`.replaceAll("\\", "/"))
-    .filter((path) => path.endsWith(suffix) && !UNSEEN.test(path))
-    .sort();
+    .filter((path) => suffix.test(path))
+    .sort()
+    .map((path) => [path, readFileSync(join(root, path), "utf8")]);
 
-/** Whether it reads as words for people, rather than as a name, a selector or code. */
-function isProse(/** @type {string} */ text) {
-  const own = text.replace(/\{\d+\}/g, "0");
-  const isCode =
-    /^[.#[<(]\S|^\w+:\S|=>|\) \{|<\/|[a-z]\(0|\bvar\(|^[\w-]+(, [.\w:()-]+)+$|^\S*[a-z][A-Z]\S*$|[;"]\S*[;"]\S*[;"]/.test(
-      own,
-    );
-  return !isCode && /\p{Ll}{2}/u.test(own) && /^\p{Lu}[\p{Ll}-]+$|\S \S|^[\p{L}-]+[.…:]$/u.test(own);
+export const TYPESCRIPT = /(?<!\.d)\.ts$/;
+
+/** @param {string} code TypeScript. */
+export function syntaxTree(code) {
+  const plain = transformSync(code, { loader: "ts", target: "es2022", charset: "utf8" }).code;
+  return parse(plain, { ecmaVersion: 2022, sourceType: "module" });
 }
-
-/** @type {(pieces: (string | number)[]) => string} */
-function patternOf(pieces) {
-  let next = 0;
-  return pieces
-    .map((piece) => (typeof piece === "string" ? piece : `{${next++}}`))
-    .join("")
-    .replace(/ *\n +| {2,}/g, " ")
-    .trim();
-}
-
-/** @type {(noun: string) => string[]} */
-const counted = (noun) => [`{0} ${noun}`, `{0} ${noun}s`];
-
-/** @type {(path: string, runsOf: typeof import("../../www/text/runs.js").runsOf) => string[]} */
-function inTypeScript(path, runsOf) {
-  /** @type {string[]} */
-  const found = [];
-  /** The values of templates, and whether each is shown as text. */
-  const shown = new Map();
-  /** @type {(node: any, ancestors: any[], text: string) => void} */
-  const add = (node, ancestors, text) => {
-    const parent = ancestors.at(-2);
-    const place = ancestors.findLast((each) => shown.has(each));
-    const callee = parent.callee?.property?.name ?? parent.callee?.name;
-    const isShownWord =
-      shown.get(place) &&
-      (parent.type === "ConditionalExpression" || place === node) &&
-      /\p{Ll}{2}/u.test(text);
-    if (callee === "counted") found.push(...counted(text));
-    else if (
-      !parent.source &&
-      !["closest", "matches", "querySelector"].includes(callee) &&
-      (isShownWord ||
-        (isProse(text) && !(shown.get(place) === false && parent.type !== "Property" && !callee)))
-    )
-      found.push(text);
-  };
-  const tree = parse(
-    transformSync(readFileSync(join(root, path), "utf8"), { loader: "ts", target: "es2022", charset: "utf8" })
-      .code,
-    { ecmaVersion: 2022, sourceType: "module" },
-  );
-  ancestor(tree, {
-    TaggedTemplateExpression({ quasi: { quasis, expressions } }) {
-      for (const { kind, pieces } of runsOf(quasis.map(({ value }) => value.cooked ?? "")).slots) {
-        for (const piece of pieces)
-          if (typeof piece === "number") shown.set(expressions[piece], kind !== "other");
-        if (kind !== "other" && /\p{Ll}{2}/u.test(patternOf(pieces))) found.push(patternOf(pieces));
-      }
-    },
-  });
-  ancestor(tree, {
-    Literal: (node, _, ancestors) =>
-      typeof node.value === "string" && add(node, ancestors, node.value.trim()),
-    TemplateLiteral(node, _, ancestors) {
-      const pieces = node.quasis.flatMap(({ value, tail }) =>
-        tail ? [value.cooked ?? ""] : [value.cooked ?? "", 0],
-      );
-      if (ancestors.at(-2)?.type !== "TaggedTemplateExpression") add(node, ancestors, patternOf(pieces));
-    },
-  });
-  return found;
-}
-
-/** @param {string} path */
-function inRust(path) {
-  const code = readFileSync(join(root, path), "utf8");
-  const tokens = [...code.matchAll(/\/\/.*|'(?:\\.|[^\\'])'|"((?:\\[\s\S]|[^"\\])*)"/g)].filter(
-    ([, text]) => text !== undefined,
-  );
-  return tokens.flatMap(({ 1: raw = "", index }) => {
-    const plain = raw.replace(/\\\n\s*/g, "").replace(/\\(["\\])/g, "$1");
-    const text = patternOf(
-      plain
-        .split(/(\{\{|\}\}|\{[^{}]*\})/)
-        .map((part, at) => (at % 2 === 0 ? part : /^(\{\{|\}\})$/.test(part) ? part.charAt(0) : 0)),
-    );
-    const before = code.slice(Math.max(0, index - 120), index);
-    if (
-      /counted\((?:[^()]|\([^()]*\))*, $|\(\w+, $/.test(before) &&
-      /^[a-z ]+$/.test(text) &&
-      code.includes("counted(")
-    )
-      return counted(text);
-    const isName = /(Phase::new|Setting::new|named|mirrored|sequence)\(\s*$/.test(before) && text !== "";
-    return isName || isProse(text) ? [text] : [];
-  });
-}
-
-/** Words that reach the screen as the names of things, besides those of the panels. */
-const NAMES = [
-  "exchange",
-  "waiting",
-  "late",
-  "start-up",
-  "transfer",
-  "contention",
-  "combining",
-  "allreduce",
-  "switch",
-  "log",
-  "schedule",
-  "program",
-  "lesson",
-  "challenge",
-];
 
 /** @param {string} path A module of the page's that needs no wasm. */
-function imported(path) {
+export function imported(path) {
   const [built] = buildSync({
     entryPoints: [join(root, path)],
     bundle: true,
@@ -145,17 +36,78 @@ function imported(path) {
   return import(`data:text/javascript,${encodeURIComponent(built?.text ?? "")}`);
 }
 
-/** Writes the catalogue, in which each text stands for itself. */
-export async function writeCatalogue() {
-  const { runsOf } = await imported("www/text/runs.ts");
-  const { PANELS } = await imported("www/model/view-keys.ts");
-  const all = [
-    ...PANELS,
-    ...NAMES,
-    ...sources("www", ".ts").flatMap((path) => inTypeScript(path, runsOf)),
-    ...sources("src", ".rs").flatMap(inRust),
+/** @type {(path: string, one: unknown, other: unknown) => Template} */
+function pluralOf(path, one, other) {
+  if (typeof one === "string" && typeof other === "string") return { one, other };
+  throw new Error(`${path}: the two templates of a plural must be string literals.`);
+}
+
+/** @type {(path: string, code: string, msgidOf: MsgidOf) => Template[]} */
+export function inTypeScript(path, code, msgidOf) {
+  /** @type {Template[]} */
+  const found = [];
+  simple(syntaxTree(code), {
+    TaggedTemplateExpression({ tag, quasi }) {
+      if (tag.type === "Identifier" && tag.name === "msg")
+        found.push({ other: msgidOf(quasi.quasis.map(({ value }) => value.cooked ?? "")) });
+    },
+    CallExpression({ callee, arguments: given }) {
+      const [, one, other] = given.map((node) => node.type === "Literal" && node.value);
+      if (callee.type === "Identifier" && callee.name === "plural") found.push(pluralOf(path, one, other));
+    },
+  });
+  return found;
+}
+
+/** Comments, characters, raw strings, strings, the start of a macro call, and what parts arguments. */
+const RUST_TOKEN =
+  /\/\/.*|\/\*[\s\S]*?\*\/|'(?:\\.|[^\\'])'|\br(#*)"[\s\S]*?"\1|"(?:\\[\s\S]|[^"\\])*"|\b\w+!\(|\$\w+|[()[\]{},]/g;
+
+/** @type {Record<string, string>} */
+const ESCAPES = { n: "\n", r: "\r", t: "\t", 0: "\0" };
+
+/** The value of a token that is a string literal. */
+function rustString(token = "") {
+  if (!token.startsWith('"')) return /^r(#*)"([\s\S]*)"\1$/.exec(token)?.[2];
+  return token
+    .slice(1, -1)
+    .replace(/\\(?:\r?\n\s*|u\{(\w+)\}|x(\w\w)|(.))/g, (_, wide, narrow, letter = "") =>
+      (wide ?? narrow) ? String.fromCodePoint(Number.parseInt(wide ?? narrow, 16)) : (ESCAPES[letter] ?? letter),
+    );
+}
+
+/** @type {(path: string, code: string) => Template[]} */
+export function inRust(path, code) {
+  const tokens = (code.match(RUST_TOKEN) ?? []).filter((token) => !token.startsWith("/"));
+  return tokens.flatMap((token, start) => {
+    if (token === "msg!(" || token === "static_msg!(") {
+      const other = rustString(tokens[start + 1]);
+      if (other === undefined) throw new Error(`${path}: the template of ${token}…) must be a string literal.`);
+      return [{ other }];
+    }
+    if (token !== "plural!(") return [];
+    // The templates follow the count, which is any expression.
+    let at = start + 1;
+    for (let depth = 0; at < tokens.length && (depth > 0 || tokens[at] !== ","); at++)
+      depth += Number(/[([{]$/.test(tokens[at] ?? "")) - Number(/^[)\]}]$/.test(tokens[at] ?? ""));
+    return [pluralOf(path, rustString(tokens[at + 1]), rustString(tokens[at + 3]))];
+  });
+}
+
+/** Every marked text, standing for itself. A plural has its English forms. */
+export async function gatherCatalogue() {
+  const { msgidOf } = await imported("www/core/msg.ts");
+  const templates = [
+    ...sources("www", TYPESCRIPT).flatMap(([path, code]) => inTypeScript(path, code, msgidOf)),
+    ...sources("src", /\.rs$/).flatMap(([path, code]) => inRust(path, code)),
   ];
-  const text = Object.fromEntries(all.map((english) => [english, english]));
-  const file = { format: "allreduce-text", version: 1, text };
-  writeFileSync(join(root, "course/text/en.json"), `${JSON.stringify(file, null, 1)}\n`);
+  /** @type {Map<string, string | Template>} */
+  const entries = new Map();
+  for (const { one, other } of templates)
+    entries.set(other, one === undefined ? (entries.get(other) ?? other) : { one, other });
+  return { format: "allreduce-text", version: 2, text: Object.fromEntries(entries) };
+}
+
+export async function writeCatalogue() {
+  writeFileSync(join(root, "course/text/en.json"), `${JSON.stringify(await gatherCatalogue(), null, 1)}\n`);
 }

@@ -47,9 +47,19 @@ export function joined(parts: readonly Argument[], separator: string): Msg {
   return { msgid: separator, args: parts.map(toMsg), form: "joined" };
 }
 
+/** The same with a full stop. */
+export function stopped(words: Words): Msg {
+  return joined([words, "."], "");
+}
+
 /** The same with a capital first letter, to start a sentence. */
 export function capitalised(words: Words): Msg {
   return { msgid: "", args: [toMsg(words)], form: "capitalised" };
+}
+
+/** Whether two texts have the same template and arguments. */
+export function isSameText(one: Words | undefined, other: Words | undefined): boolean {
+  return JSON.stringify(one) === JSON.stringify(other);
 }
 
 /** The text in a language. What the language lacks stays English. */

@@ -1,27 +1,34 @@
 import type { ReactiveControllerHost } from "lit";
-import type { Translator } from "../conventions.js";
 import { type AllreduceError, toError } from "../core/errors.js";
+import { english } from "../core/msg.js";
+import type { Formatter } from "../text/templates.js";
 import { scriptAddress } from "./parts.js";
 
 /** The translation that the key `language` names. Until it has loaded, and if it cannot be, the text is English. */
 export class Language {
-  translator: Translator | undefined;
+  /** The language that is shown. */
+  code = "en";
+  formatter: Formatter = english;
   error: AllreduceError | undefined;
   loaded: Promise<unknown> = Promise.resolve();
-  #wanted = "";
+  #wanted = "en";
+  /** A translation in the document can be the default for its elements. */
+  readonly #default = document.querySelector<HTMLElement>("script[data-allreduce-text][data-default]")
+    ?.dataset.allreduceText;
 
-  follow(host: ReactiveControllerHost, language = ""): void {
-    if (language === this.#wanted) return;
-    [this.#wanted, this.translator, this.error] = [language, undefined, undefined];
-    if (language === "" || language === "en") return;
+  follow(host: ReactiveControllerHost, language?: string): void {
+    const code = language || this.#default || "en";
+    if (code === this.#wanted) return;
+    [this.#wanted, this.code, this.formatter, this.error] = [code, "en", english, undefined];
+    if (code === "en") return;
     const end = (news: Partial<Language>): void => {
-      if (language === this.#wanted) Object.assign(this, news);
+      if (code === this.#wanted) Object.assign(this, news);
       host.requestUpdate();
     };
     this.loaded = import("../text/translator.js")
-      .then(({ loadTranslator }) => loadTranslator(language, scriptAddress))
+      .then(({ loadFormatter }) => loadFormatter(code, scriptAddress))
       .then(
-        (translator) => end({ translator }),
+        (formatter) => end({ code, formatter }),
         (thrown) => end({ error: toError(thrown) }),
       );
   }

@@ -15,7 +15,7 @@ interface Host {
   settled(): Promise<void>;
   onStep(step: number): void;
   /** The user has asked for a run while the input is wrong. */
-  onRefusal(): void;
+  onWrongInput(): void;
 }
 
 /** Moves the run on screen: the clock over its recording, or the live Workers. Nothing moves while the input is wrong. */
@@ -58,7 +58,7 @@ export class Player implements Transport {
     if (!this.#isStarting) return;
     this.#isStarting = false;
     const preview = this.isLive && session.model?.recordedRun;
-    if (session.error ?? session.failure) this.#host.onRefusal();
+    if (session.error ?? session.failure) this.#host.onWrongInput();
     else if (!preview) this.clock.play();
     else if (this.live && !this.live.hasEnded) this.live.isPaused = false;
     else this.live = new LiveRun(scenarioOf(this.#host.settings()), preview, this.#host.redraw);
@@ -79,7 +79,7 @@ export class Player implements Transport {
   /** A live run has no step to go to. */
   #steer(move: () => void): void {
     this.#isStarting = false;
-    if (this.#session.error) this.#host.onRefusal();
+    if (this.#session.error) this.#host.onWrongInput();
     else if (this.isLive) this.pause();
     else move();
   }

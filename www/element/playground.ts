@@ -1,13 +1,14 @@
-import { LitElement, unsafeCSS } from "lit";
+import { LitElement, type PropertyValues, unsafeCSS } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { run } from "../api/run.js";
-import { adoptConventions } from "../conventions.js";
+import { withConventions } from "../conventions.js";
 import { AsyncTasks } from "../model/async-tasks.js";
 import type { Model } from "../model/model.js";
 import { owned, placeOf } from "../model/places.js";
 import { restoring, SETTING_KEYS, type Settings, scenarioOf } from "../model/settings.js";
 import { hiddenOf, sectionOf, stepOf, viewProblem } from "../model/view-keys.js";
 import { STYLES } from "../styles/index.js";
+import type { Formatter } from "../text/templates.js";
 import { app } from "../views/app.js";
 import type { Choosing, Context, Transient } from "../views/context.js";
 import type { Outcome } from "../workers/outcome.js";
@@ -56,7 +57,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       redraw: () => this.requestUpdate(),
       settled: () => this.#settled(),
       onStep: (step) => this.#onStep(step),
-      onRefusal: () => this.#sight.reveal("[role=alert]"),
+      onWrongInput: () => this.#sight.reveal("[role=alert]"),
     },
     this.#session,
   );
@@ -127,6 +128,11 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     );
   }
 
+  /** The templates that this element draws show their texts through it. */
+  get formatter(): Formatter {
+    return this.#language.formatter;
+  }
+
   play(): Promise<void> {
     return this.#player.play();
   }
@@ -194,13 +200,16 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     if (network !== this.#network) this.#transient = { ...this.#transient, ...NO_POPUPS };
     this.#network = network;
     this.#language.follow(this, settings.language);
-    adoptConventions(settings, this.#language.translator);
     this.#player.follow();
+  }
+
+  protected override update(changed: PropertyValues): void {
+    withConventions(this.settings, () => super.update(changed));
   }
 
   protected override render(): unknown {
     // Views keep what they have drawn until its data changes, which another language is not.
-    return keyed(this.#language.translator, app(this.#context()));
+    return keyed(this.formatter, app(this.#context()));
   }
 
   #context(): Context {
@@ -215,6 +224,8 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     const now = (): Choosing => ({ settings: this.settings, model: session.model as Model, shows });
     return {
       settings,
+      language: this.#language.code,
+      formatter: this.formatter,
       model: session.model,
       error:
         session.error ??

@@ -2,6 +2,7 @@
 
 import { conventions } from "../conventions.js";
 import { AllreduceError, toError } from "../core/errors.js";
+import { msg, plural } from "../core/msg.js";
 import type { Axis, Chart, Series, TimeModel } from "../core/types.js";
 import * as format from "../format/index.js";
 import { chartOf, chartTask, type Model, ncclOf, orThrow } from "../model/model.js";
@@ -11,9 +12,9 @@ import { svg } from "../text/templates.js";
 import { beyondText, chartPicture, type Overlays, plotOf, pointsOf } from "../views/cost/chart.js";
 import { type CallOptions, investigate } from "../workers/analyse.js";
 import { csvOf } from "./csv-rows.js";
-import { type Palette, slide } from "./svg.js";
+import { type Appearance, slide } from "./svg.js";
 
-export interface Charted extends Overlays {
+export interface Charted extends Omit<Overlays, "formatter"> {
   chart: Chart;
   axis: Axis;
   timing: TimeModel;
@@ -52,29 +53,34 @@ export async function charted(
   };
 }
 
-export function chartSvg({ cost }: Model, shown: Charted, palette: Palette): string {
+export function chartSvg({ cost }: Model, shown: Charted, appearance: Appearance): string {
   const [{ chart, axis, timing, measure, marks }, { ranks, bytes, hardware, topology }] = [shown, cost];
-  const measured = { time: "Time", busbw: "Bus bandwidth", ratio: "Ratio to the best" }[measure];
+  const measured = { time: msg`Time`, busbw: msg`Bus bandwidth`, ratio: msg`Ratio to the best` }[measure];
   const title =
     axis === "size"
-      ? `${measured} by size, on ${format.counted(ranks, "rank")}`
-      : `${measured} by ranks, for ${format.bytes(bytes)} each`;
+      ? msg`${measured} by size, on ${plural(ranks, "{0} rank", "{0} ranks")}`
+      : msg`${measured} by ranks, for ${format.bytes(bytes)} each`;
   const { terms, link } = conventions.letters;
-  const constants = `${terms[0]} = ${format.seconds(hardware.alpha)}, ${link} = ${format.link(hardware.bandwidth)}, combining ${format.seconds(hardware.gamma)}/B`;
+  const constants = msg`${terms[0] ?? ""} = ${format.seconds(hardware.alpha)}, ${link} = ${format.link(hardware.bandwidth)}, combining ${format.seconds(hardware.gamma)}/B`;
   const remarks = [
     timing === "network"
-      ? `Network model, on ${topology}: ${constants}.`
-      : `Textbook model, topology ignored: ${constants}.`,
-    ...(marks ? [`◇ Network model, on ${topology}.`] : []),
+      ? msg`Network model, on ${topology}: ${constants}.`
+      : msg`Textbook model, topology ignored: ${constants}.`,
+    ...(marks ? [msg`◇ Network model, on ${topology}.`] : []),
     ...(measure === "time" && chart.beyond.length > 0 ? [beyondText(chart, axis)] : []),
   ];
-  return slide(title, remarks, palette, ({ width, height }) => {
+  return slide(title, remarks, appearance, ({ width, height }) => {
     const zoom = 1.4;
-    const plot = plotOf(chart, axis, { width: width / zoom, height: height / zoom }, shown);
+    const plot = plotOf(
+      chart,
+      axis,
+      { width: width / zoom, height: height / zoom },
+      { ...shown, formatter: appearance.formatter },
+    );
     if (plot) return svg`<g transform="scale(${zoom})">${chartPicture(plot)}</g>`;
     throw new AllreduceError(
       "conflict",
-      "Nothing in this scenario takes any time, so there is no curve to export.",
+      msg`Nothing in this scenario takes any time, so there is no curve to export.`,
     );
   });
 }

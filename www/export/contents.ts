@@ -1,6 +1,7 @@
 // What a link or a snippet holds. The dialog lists all of it, and what is personal stays out unless it is asked for.
 
 import { live } from "lit/directives/live.js";
+import { msg, plural, type Words } from "../core/msg.js";
 import { owned, placeOf } from "../model/places.js";
 import { only, type SettingKey, type Settings } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
@@ -9,15 +10,15 @@ const LONGEST_VALUE = 32;
 
 interface Personal {
   keys: SettingKey[];
-  offer: string;
+  offer: Words;
 }
 
 function personalIn(settings: Settings): Personal | undefined {
   const place = placeOf(settings);
   if (place === "lab" && settings.challenge?.trim())
-    return { keys: ["program", "schedule", "count", "step"], offer: "Include my work on this challenge" };
+    return { keys: ["program", "schedule", "count", "step"], offer: msg`Include my work on this challenge` };
   return place === "lessons" && settings.student?.trim()
-    ? { keys: ["student"], offer: "Include my name, so that it opens with my exercises" }
+    ? { keys: ["student"], offer: msg`Include my name, so that it opens with my exercises` }
     : undefined;
 }
 
@@ -45,10 +46,10 @@ export function contentsList(contents: Settings): TemplateResult {
   const entry = ([key, value]: [string, string]): TemplateResult => {
     const lines = value.trim().split("\n").length;
     const summary = value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value;
-    return html`<li><span class="faint">${key}</span> ${lines > 1 ? `${lines} lines` : summary || "not set"}</li>`;
+    return html`<li><span class="faint">${key}</span> ${lines > 1 ? plural(lines, "{0} line", "{0} lines") : summary || msg`not set`}</li>`;
   };
   const entries = Object.entries(contents);
   return entries.length > 0
-    ? html`<div class="contents-list"><span>It holds only:</span><ul>${entries.map(entry)}</ul></div>`
-    : html`<p>It holds no settings.</p>`;
+    ? html`<div class="contents-list"><span>${msg`It holds only:`}</span><ul>${entries.map(entry)}</ul></div>`
+    : html`<p>${msg`It holds no settings.`}</p>`;
 }

@@ -1,6 +1,7 @@
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
+import { msg, type Words } from "../core/msg.js";
 import { owned } from "../model/places.js";
 import type { Settings } from "../model/settings.js";
 import { hiddenOf, SECTIONS, sectionOf, viewOf } from "../model/view-keys.js";
@@ -14,39 +15,42 @@ import { publicPage, publishedField } from "./publishing.js";
 import { SNIPPETS } from "./snippets.js";
 
 const VIEWS = Object.entries({
-  all: "Everything",
-  stage: "The animation",
-  network: "The network",
-  cost: "The chart",
-  grid: "The grid",
-  results: "The results",
-  proof: "The proof",
-  floats: "The summation tree",
-  workers: "Times on Workers",
-  about: "The description",
-  timeline: "The timeline",
-  lessons: "The lesson",
-  lab: "The lab",
-  cluster: "Your cluster",
+  all: msg`Everything`,
+  stage: msg`The animation`,
+  network: msg`The network`,
+  cost: msg`The chart`,
+  grid: msg`The grid`,
+  results: msg`The results`,
+  proof: msg`The proof`,
+  floats: msg`The summation tree`,
+  workers: msg`Times on Workers`,
+  about: msg`The description`,
+  timeline: msg`The timeline`,
+  lessons: msg`The lesson`,
+  lab: msg`The lab`,
+  cluster: msg`Your cluster`,
 });
-const HEIGHTS = [200, 400, 460, 640, 800].map((height) => ({ value: String(height), label: `${height} px` }));
+const HEIGHTS = [200, 400, 460, 640, 800].map((height) => ({
+  value: String(height),
+  label: msg`${height} px`,
+}));
 
 /** The controls that are offered, and the views that have them. */
-const HIDEABLE: [name: string, label: string, views: RegExp][] = [
-  ["algorithm", "Algorithm", /all/],
-  ["bytes", "Size", /all|cost/],
-  ["ranks", "Ranks", /all/],
-  ["topology", "Topology", /all/],
-  ["compare", "Compare", /all/],
-  ["more", "More", /all/],
-  ["tabs", "Tabs", /all|cost/],
-  ["cost", "Chart", /all/],
-  ["rivals", "Rivals", /all|cost/],
-  ["formula", "Formula", /all|cost/],
-  ["status", "Status", /all|stage|grid|results/],
-  ["transport", "Buttons", /all|stage|network|grid|timeline/],
-  ["caption", "Caption", /all|stage|network|grid|timeline/],
-  ["timeline", "Timeline", /all|stage|network|grid/],
+const HIDEABLE: [name: string, label: Words, views: RegExp][] = [
+  ["algorithm", msg`Algorithm`, /all/],
+  ["bytes", msg`Size`, /all|cost/],
+  ["ranks", msg`Ranks`, /all/],
+  ["topology", msg`Topology`, /all/],
+  ["compare", msg`Compare`, /all/],
+  ["more", msg`More`, /all/],
+  ["tabs", msg`Tabs`, /all|cost/],
+  ["cost", msg`Chart`, /all/],
+  ["rivals", msg`Rivals`, /all|cost/],
+  ["formula", msg`Formula`, /all|cost/],
+  ["status", msg`Status`, /all|stage|grid|results/],
+  ["transport", msg`Buttons`, /all|stage|network|grid|timeline/],
+  ["caption", msg`Caption`, /all|stage|network|grid|timeline/],
+  ["timeline", msg`Timeline`, /all|stage|network|grid/],
 ];
 
 interface Choices {
@@ -58,7 +62,7 @@ interface Choices {
 }
 
 export class EmbedDialog implements LazyPanel {
-  readonly #snippet = new Copyable("Snippet");
+  readonly #snippet = new Copyable(msg`Snippet`);
   #choices: Choices | undefined;
   /** The preview's settings, once it has been used. */
   #previewed: Settings | undefined;
@@ -115,16 +119,16 @@ export class EmbedDialog implements LazyPanel {
       });
     const content = html`
     <div class="embed-choices">
-      <div class="field"><label for="embed-view">Show</label>
+      <div class="field"><label for="embed-view">${msg`Show`}</label>
         <select id="embed-view" @change=${(event: Event) => choose({ view: textOf(event) })}>${options(
           views.map(([value, label]) => ({ value, label })),
           view,
         )}</select>
       </div>
-      <div class="field"><label for="embed-height">Height</label>
+      <div class="field"><label for="embed-height">${msg`Height`}</label>
         <select id="embed-height" @change=${(event: Event) => choose({ height: Number(textOf(event)) })}>${options(HEIGHTS, String(height))}</select>
       </div>
-      <fieldset><legend class="unseen">Controls to show</legend>
+      <fieldset><legend class="unseen">${msg`Controls to show`}</legend>
         ${HIDEABLE.filter(([, , views]) => views.test(view)).map(
           ([name, label]) =>
             html`<label><input type="checkbox" .checked=${live(!hidden.includes(name))} @change=${() => toggle(name)} />${label}</label>`,
@@ -141,8 +145,8 @@ export class EmbedDialog implements LazyPanel {
       <span class="status wide-only">${SNIPPETS[kind].use}</span>
     </div>
     ${this.#snippet.render(context, [kind, page, settings, height], () => SNIPPETS[kind].write(page, settings, height))}`;
-    const preview = html`<div class="preview" role="group" aria-label="Preview" @change=${follow} @step=${follow}>${guard([view, String(hidden), height, isPersonal], () => livePreview(settings, height))}</div>`;
-    return dialog(context, "Embed", content, preview);
+    const preview = html`<div class="preview" role="group" aria-label=${msg`Preview`} @change=${follow} @step=${follow}>${guard([view, String(hidden), height, isPersonal], () => livePreview(settings, height))}</div>`;
+    return dialog(context, msg`Embed`, content, preview);
   }
 }
 

@@ -1,4 +1,6 @@
+import { withConventions } from "../conventions.js";
 import { toError } from "../core/errors.js";
+import { joined, msg, type Words } from "../core/msg.js";
 import type { Axis } from "../core/types.js";
 import * as format from "../format/index.js";
 import { sectionOf, type View } from "../model/view-keys.js";
@@ -12,25 +14,26 @@ import { dialog } from "./dialog.js";
 import { download } from "./download.js";
 import { pictureSvg } from "./pictures.js";
 import { gif, png } from "./raster.js";
-import { type Palette, slide } from "./svg.js";
+import { type Appearance, slide } from "./svg.js";
 import { writeFile } from "./text.js";
 
-type Maker = (palette: Palette, signal: AbortSignal) => Blob | Promise<Blob>;
+type Maker = (appearance: Appearance, signal: AbortSignal) => Blob | Promise<Blob>;
 
-type Row = [label: string, fileName: string, makers: Record<string, Maker>];
+type Row = [label: Words, fileName: string, makers: Record<string, Maker>];
 
 const svgBlob = (text: string): Blob => new Blob([text], { type: "image/svg+xml" });
 
 let work: AbortController | undefined;
 
-function figureRow({ name, title, caption, draw, table }: Figure): Row {
-  const text = (palette: Palette): string => slide(title, [caption], palette, draw);
+function figureRow({ name, title, caption, draw, table }: Figure, { settings }: Ready): Row {
+  const text = (appearance: Appearance): string =>
+    withConventions(settings, () => slide(title, [caption], appearance, draw));
   return [
     title,
     name,
     {
-      svg: (palette) => svgBlob(text(palette)),
-      png: (palette) => png(text(palette)),
+      svg: (appearance) => svgBlob(text(appearance)),
+      png: (appearance) => png(text(appearance)),
       csv: () => new Blob([csvOf(table)], { type: "text/csv" }),
     },
   ];
@@ -41,20 +44,20 @@ export function exportDialog(context: Ready): TemplateResult {
   if (context.isOutdated || context.isBehind)
     return dialog(
       context,
-      "Export",
+      msg`Export`,
       context.isBehind
-        ? html`<p role="status">Loading…</p>`
-        : html`<p>Nothing can be exported while the input is wrong.</p><p class="problem">${context.error?.message}</p>`,
+        ? html`<p role="status">${msg`Loading…`}</p>`
+        : html`<p>${msg`Nothing can be exported while the input is wrong.`}</p><p class="problem">${context.error?.words}</p>`,
     );
   const stem = `${model.cost.algorithm}-${model.cost.ranks}`;
   const reporter =
-    (doing: string) =>
+    (doing: Words) =>
     (share: number): void =>
-      show({ outcome: { text: `${doing}: ${Math.floor(share * 10) * 10}%`, isProblem: false } });
+      show({ outcome: { text: joined([doing, `${Math.floor(share * 10) * 10}%`], ": "), isProblem: false } });
   const sceneOn = (axis: string): Scene => ({ ...context, settings: { ...settings, axis } });
   const pictures = (view: View, scene: Scene = context): Record<string, Maker> => {
-    const draw = (palette: Palette, signal: AbortSignal): Promise<string> =>
-      pictureSvg(scene, view, palette, { signal, onProgress: reporter("Simulating") });
+    const draw = (appearance: Appearance, signal: AbortSignal): Promise<string> =>
+      pictureSvg(scene, view, appearance, { signal, onProgress: reporter(msg`Simulating`) });
     return { svg: (...given) => draw(...given).then(svgBlob), png: (...given) => draw(...given).then(png) };
   };
   const chart = (axis: Axis): Record<string, Maker> => ({
@@ -73,38 +76,38 @@ export function exportDialog(context: Ready): TemplateResult {
     ? `${model.cost.algorithm}-and-${model.compared.cost.algorithm}-${model.cost.ranks}`
     : stem;
   const [label, moment] = run?.racing
-    ? [`The race at ${format.seconds(run.racing.seconds, 3)}`, "race"]
+    ? [msg`The race at ${format.seconds(run.racing.seconds, 3)}`, "race"]
     : run?.live
-      ? ["The stage as it is now", "live"]
-      : [`The stage at step ${clock.step}`, `step-${clock.step}`];
+      ? [msg`The stage as it is now`, "live"]
+      : [msg`The stage at step ${clock.step}`, `step-${clock.step}`];
   const stageRows: Row[] = [
     [label, `${staged}-${moment}`, pictures("stage")],
     [
-      "The whole run, animated",
+      msg`The whole run, animated`,
       `${staged}-run`,
-      { gif: (palette, signal) => gif(context, palette, reporter("Drawing the frames"), signal) },
+      { gif: (appearance, signal) => gif(context, appearance, reporter(msg`Drawing the frames`), signal) },
     ],
   ];
   const section = sectionOf(settings);
   const place = section && context.lazyPanel(section);
   const figure = place && "render" in place ? place.figure : undefined;
   const timeline = run?.racing
-    ? "The timeline of the race"
+    ? msg`The timeline of the race`
     : run?.live
-      ? "The timeline as it is now"
-      : "The timeline in modelled time";
+      ? msg`The timeline as it is now`
+      : msg`The timeline in modelled time`;
   const rows: Row[] = [
-    ...(figure ? [figureRow(figure)] : []),
+    ...(figure ? [figureRow(figure, context)] : []),
     ...(run ? stageRows : []),
-    ["The network", `${stem}-network`, pictures("network")],
+    [msg`The network`, `${stem}-network`, pictures("network")],
     [timeline, `${staged}-timeline`, pictures("timeline")],
-    ["Cost by size", `${stem}-by-size`, chart("size")],
-    ["Cost by ranks", `${stem}-by-ranks`, chart("ranks")],
-    ["The map of winners", "winners", pictures("cost", sceneOn("map"))],
-    ["The schedule", stem, { json: file("json") }],
-    ["The schedule as an MPI program", stem, { c: file("mpi") }],
-    ["The schedule for MSCCL, or LogGOPSim", stem, { xml: file("msccl"), goal: file("goal") }],
-    ["The modelled run, for Perfetto", `${stem}-trace`, { json: file("trace") }],
+    [msg`Cost by size`, `${stem}-by-size`, chart("size")],
+    [msg`Cost by ranks`, `${stem}-by-ranks`, chart("ranks")],
+    [msg`The map of winners`, "winners", pictures("cost", sceneOn("map"))],
+    [msg`The schedule`, stem, { json: file("json") }],
+    [msg`The schedule as an MPI program`, stem, { c: file("mpi") }],
+    [msg`The schedule for MSCCL, or LogGOPSim`, stem, { xml: file("msccl"), goal: file("goal") }],
+    [msg`The modelled run, for Perfetto`, `${stem}-trace`, { json: file("trace") }],
   ];
   const content = rows.map(
     ([
@@ -118,23 +121,28 @@ export function exportDialog(context: Ready): TemplateResult {
     )}
   </div>`,
   );
-  return dialog(context, "Export", content);
+  return dialog(context, msg`Export`, content);
 }
 
-async function save({ show }: Ready, button: HTMLElement, name: string, make: Maker): Promise<void> {
+async function save(
+  { show, formatter }: Ready,
+  button: HTMLElement,
+  name: string,
+  make: Maker,
+): Promise<void> {
   work?.abort();
   const current = new AbortController();
   work = current;
   button.closest("dialog")?.addEventListener("close", () => current.abort(), { once: true });
   try {
     const blob = await make(
-      resolvePalette((colour) => shownColour(button, colour)),
+      { palette: resolvePalette((colour) => shownColour(button, colour)), formatter },
       current.signal,
     );
     download(name, blob);
-    show({ outcome: { text: `Saved ${name}.`, isProblem: false } });
+    show({ outcome: { text: msg`Saved ${name}.`, isProblem: false } });
   } catch (thrown) {
-    if (!current.signal.aborted) show({ outcome: { text: toError(thrown).message, isProblem: true } });
+    if (!current.signal.aborted) show({ outcome: { text: toError(thrown).words, isProblem: true } });
   }
 }
 

@@ -1,5 +1,6 @@
 import { isTemplateResult } from "lit/directive-helpers.js";
 import { nothing, type TemplateResult } from "lit/html.js";
+import { type Formatter, wordsIn } from "../text/templates.js";
 
 /** Text that stays text in HTML, XML and a site generator's templates. */
 export function escaped(text: string): string {
@@ -13,14 +14,15 @@ export function escaped(text: string): string {
 }
 
 /** A picture's template as text, with no DOM, so that Node can export what the page draws. */
-export function markup(value: unknown): string {
+export function markup(value: unknown, formatter: Formatter): string {
+  const inner = (each: unknown): string => markup(each, formatter);
   if (value === nothing || value === undefined || value === null) return "";
-  if (Array.isArray(value)) return value.map(markup).join("");
-  if (!isTemplateResult(value)) return escaped(String(value));
+  if (Array.isArray(value)) return value.map(inner).join("");
+  if (!isTemplateResult(value)) return escaped(formatter(wordsIn(value) ?? String(value)));
   const { strings, values } = value as TemplateResult;
   return strings
     .map((text, index) =>
-      /\s[\w-]+=$/.test(text) ? `${text}"${markup(values[index])}"` : text + markup(values[index]),
+      /\s[\w-]+=$/.test(text) ? `${text}"${inner(values[index])}"` : text + inner(values[index]),
     )
     .join("");
 }

@@ -1,6 +1,7 @@
 // Any view as an SVG file, with the simulations that it needs.
 
-import { adoptConventions, conventions } from "../conventions.js";
+import { withConventions } from "../conventions.js";
+import { joined, msg, plural, stopped, type Words } from "../core/msg.js";
 import type { Ranking, SimulationReport } from "../core/types.js";
 import * as format from "../format/index.js";
 import { healthy } from "../model/impairments.js";
@@ -25,28 +26,28 @@ import { type CallOptions, investigate } from "../workers/analyse.js";
 import { inTools } from "../workers/prepare.js";
 import { charted, chartSvg } from "./chart.js";
 import { stageSvg } from "./stage.js";
-import { type Palette, SLIDE, slide } from "./svg.js";
+import { type Appearance, SLIDE, slide } from "./svg.js";
 import { liveTimelineSvg, raceTimelineSvg } from "./timeline.js";
 
-function titleOf({ algorithm, cost }: Model, { simulation }: SimulationReport): string {
-  const without = cost.ignored.includes("fault") ? ", without the fault" : "";
-  return `${algorithm.title} on ${format.counted(cost.ranks, "rank")} over ${cost.topology}: ${format.seconds(simulation.seconds)} in the network model${without}`;
+function titleOf({ algorithm, cost }: Model, { simulation }: SimulationReport): Words {
+  const without = cost.ignored.includes("fault") ? msg`, without the fault` : "";
+  return msg`${algorithm.title} on ${plural(cost.ranks, "{0} rank", "{0} ranks")} over ${cost.topology}: ${format.seconds(simulation.seconds)} in the network model${without}`;
 }
 
 function networkSvg(
   model: Model,
   simulationReport: SimulationReport,
   step: number,
-  palette: Palette,
+  appearance: Appearance,
 ): string {
   const { bottleneck, bottleneckLink: link } = simulationReport.simulation;
   const loads = step > 0 ? orThrow(snapshotOf(model, step)).loads : null;
   return slide(
     titleOf(model, simulationReport),
-    [loads ? `The links in step ${step}.` : bottleneck],
-    palette,
+    [loads ? msg`The links in step ${step}.` : bottleneck],
+    appearance,
     (size) => {
-      const layout = layOut(orThrow(drawingOf(model, size.width / size.height)), size);
+      const layout = layOut(orThrow(drawingOf(model, size.width / size.height)), size, appearance.formatter);
       return [
         idleCables(layout),
         link && !loads ? highlight(layout, link.name) : nothing,
@@ -61,15 +62,15 @@ function timelineSvg(
   model: Model,
   simulationReport: SimulationReport,
   before: SimulationReport | undefined,
-  palette: Palette,
+  appearance: Appearance,
 ): string {
   const parts = format
     .parts(simulationReport.simulation)
-    .map(({ name, seconds }) => `${name} ${format.seconds(seconds)}`);
+    .map(({ name, seconds }) => joined([name, format.seconds(seconds)], " "));
   return slide(
     titleOf(model, simulationReport),
-    [`On the critical path: ${parts.join(", ")}.`],
-    palette,
+    [msg`On the critical path: ${joined(parts, ", ")}.`],
+    appearance,
     (size) => {
       const names = laneNames(
         model.recordedRun?.recording,
@@ -78,66 +79,74 @@ function timelineSvg(
       );
       const pitch = (size.height - AXIS_HEIGHT) / names.length;
       return svg`${names.map((name, lane) => svg`<text class="small" y=${AXIS_HEIGHT + (lane + 0.5) * pitch + 4}>${name}</text>`)}
-      <g transform="translate(64 0)">${modelledPicture(simulationReport, { ...size, width: size.width - 64 }, before)}</g>`;
+      <g transform="translate(64 0)">${modelledPicture(simulationReport, { ...size, width: size.width - 64 }, appearance.formatter, before)}</g>`;
     },
   );
 }
 
-async function mapSvg(
-  model: Model,
-  settings: Settings,
-  palette: Palette,
-  { signal, onProgress }: CallOptions,
-): Promise<string> {
+async function rankingsOf(model: Model, { signal, onProgress }: CallOptions): Promise<Ranking[]> {
   const [tasks, rankings] = [rankingTasks(model), [] as Ranking[]];
   for (const task of tasks) {
     rankings.push(await inTools(task, signal));
     onProgress?.(rankings.length / tasks.length);
   }
-  adoptConventions(settings, conventions.translator);
+  return rankings;
+}
+
+function mapSvg(model: Model, settings: Settings, rankings: Ranking[], appearance: Appearance): string {
   const [chooser, library] = model.catalogue.libraries.find(([name]) => name === settings.map) ?? [];
   const map = { ...orThrow(mapAxesOf(model, null)), rankings, chooser, catalogue: model.catalogue };
-  const names = keyOf(map, cellsOf(map, SLIDE)).map(({ short, title }) => `${short}: ${title}.`);
+  const names = keyOf(map, cellsOf(map, SLIDE)).map(({ short, title }) =>
+    stopped(joined([short, title], ": ")),
+  );
   const where =
-    model.timing === "network" ? `on ${model.cost.topology}, in the network model` : "in the textbook model";
+    model.timing === "network"
+      ? msg`on ${model.cost.topology}, in the network model`
+      : msg`in the textbook model`;
   return slide(
-    `${library ? `${library}’s choice` : "The fastest"} ${where}`,
+    joined([library ? msg`${library}’s choice` : msg`The fastest`, where], " "),
     [...names, ...remarksOn(map, model.timing)],
-    palette,
+    appearance,
     (size) => mapPicture(map, cellsOf(map, size), size),
   );
+}
+
+/** Does the simulations that a view needs, and gives the function that draws it. */
+async function prepared(
+  scene: Scene,
+  view: View,
+  appearance: Appearance,
+  options: CallOptions,
+): Promise<() => string> {
+  const { model, settings, clock, live } = scene;
+  if (view === "cost" && settings.axis === "map") {
+    const rankings = await rankingsOf(model, options);
+    return () => mapSvg(model, settings, rankings, appearance);
+  }
+  if (view === "cost") {
+    const chart = await charted(model, settings, true, options);
+    return () => chartSvg(model, chart, appearance);
+  }
+  if (view !== "network" && view !== "timeline") return () => stageSvg(scene, appearance);
+  const runs = view === "timeline" && model.recordedRun ? runsOf(scene) : [];
+  const [run, race] = [runs[0], runs[0]?.racing?.race];
+  if (race) return () => raceTimelineSvg(model, runs, race, appearance);
+  if (run?.live) return () => liveTimelineSvg(run, settings, appearance);
+  const report = await investigate({ verb: "simulationReport", fields: model.fields }, options);
+  const steps = stepsOf({ ...model, compared: null, race: undefined }, settings);
+  if (view === "network")
+    return () => networkSvg(model, report, live ? 0 : Math.min(clock.step, steps), appearance);
+  const fields = healthy(model.fields);
+  const before = fields && (await investigate({ verb: "simulationReport", fields }, options));
+  return () => timelineSvg(model, report, before, appearance);
 }
 
 /** The picture of a view of the scene. Those that have none of their own show the stage. */
 export async function pictureSvg(
   scene: Scene,
   view: View,
-  palette: Palette,
+  appearance: Appearance,
   options: CallOptions = {},
 ): Promise<string> {
-  const [{ model, settings, clock, live }, { translator }] = [scene, conventions];
-  // Another element may have been drawn during a simulation.
-  const simulated = async <Result>(work: Promise<Result>): Promise<Result> =>
-    work.finally(() => adoptConventions(settings, translator));
-  adoptConventions(settings, translator);
-  if (view === "cost" && settings.axis === "map") return mapSvg(model, settings, palette, options);
-  if (view === "cost")
-    return chartSvg(model, await simulated(charted(model, settings, true, options)), palette);
-  if (view !== "network" && view !== "timeline") return stageSvg(scene, palette);
-  const runs = view === "timeline" && model.recordedRun ? runsOf(scene) : [];
-  if (runs[0]?.racing) return raceTimelineSvg(model, runs, runs[0].racing.race, palette);
-  if (runs[0]?.live) return liveTimelineSvg(runs[0], settings, palette);
-  const [simulationReport, fields] = [
-    await simulated(investigate({ verb: "simulationReport", fields: model.fields }, options)),
-    healthy(model.fields),
-  ];
-  const steps = stepsOf({ ...model, compared: null, race: undefined }, settings);
-  if (view === "network")
-    return networkSvg(model, simulationReport, live ? 0 : Math.min(clock.step, steps), palette);
-  return timelineSvg(
-    model,
-    simulationReport,
-    fields && (await simulated(investigate({ verb: "simulationReport", fields }, options))),
-    palette,
-  );
+  return withConventions(scene.settings, await prepared(scene, view, appearance, options));
 }

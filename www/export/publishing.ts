@@ -1,5 +1,6 @@
 // Where the playground is published, which Share and Embed both need.
 
+import { msg } from "../core/msg.js";
 import { isPrivate, webAddress } from "../model/published.js";
 import { recall, remember } from "../model/storage.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
@@ -26,10 +27,10 @@ export function publishedField({ show }: Context): TemplateResult | typeof nothi
   };
   const isUnreadable = publishedAt().trim() !== "" && !webAddress(publishedAt());
   const { protocol, hostname } = publicPage();
-  const warning = `A link to ${protocol === "file:" ? "a file on this computer" : hostname || "this frame"} will not open for your class. Put the dist folder on any web host, and enter its address.`;
+  const warning = msg`A link to ${protocol === "file:" ? msg`a file on this computer` : hostname || msg`this frame`} will not open for your class. Put the dist folder on any web host, and enter its address.`;
   return html`<div class="field">
-      <label for="published">Where is the playground published?</label>
+      <label for="published">${msg`Where is the playground published?`}</label>
       <input id="published" type="url" spellcheck="false" placeholder="https://example.edu/allreduce/" aria-describedby="published-warning" .value=${publishedAt()} @input=${onInput} />
     </div>
-    <p id="published-warning" class="message problem" ?hidden=${!isPrivate(publicPage())}>${isUnreadable ? "That is not a web address. " : ""}${warning}</p>`;
+    <p id="published-warning" class="message problem" ?hidden=${!isPrivate(publicPage())}>${isUnreadable ? [msg`That is not a web address.`, " "] : ""}${warning}</p>`;
 }

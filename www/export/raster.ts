@@ -1,12 +1,15 @@
 // PNG and GIF, which need a browser's canvas.
+
 import { applyPalette, GIFEncoder, quantize } from "gifenc";
+import { withConventions } from "../conventions.js";
 import { AllreduceError } from "../core/errors.js";
+import { msg } from "../core/msg.js";
 import { raceOf } from "../model/model.js";
 import { timeAt } from "../model/race.js";
 import { ARRIVAL, type Position } from "../views/moment.js";
 import type { Scene } from "../views/run.js";
 import { played, stagedRuns, stageSvg } from "./stage.js";
-import { type Palette, SLIDE } from "./svg.js";
+import { type Appearance, SLIDE } from "./svg.js";
 
 /** Long runs get fewer frames a step, down to none in motion, so that the file stays small. */
 const MOST_MOVING_FRAMES = 240;
@@ -19,7 +22,7 @@ async function paint(svgText: string, scale: number): Promise<OffscreenCanvasRen
   await image.decode().catch(() => {
     throw new AllreduceError(
       "internal",
-      "This page does not allow the picture to be drawn. Export SVG, or add data: to the page's img-src.",
+      msg`This page does not allow the picture to be drawn. Export SVG, or add data: to the page's img-src.`,
     );
   });
   const canvas = new OffscreenCanvas(SLIDE.width * scale, SLIDE.height * scale);
@@ -61,36 +64,40 @@ function raceShots(stops: number[]): Shot[] {
   });
 }
 
-function storyboard(scene: Scene, palette: Palette): { draw(): string; delay: number }[] {
+function storyboard(scene: Scene, appearance: Appearance): { draw(): string; delay: number }[] {
   const [runs, race] = [stagedRuns(scene), raceOf(scene.model, scene.settings)];
   if (!scene.live) {
     const shots = race
       ? raceShots(race.stops)
       : stepShots(Math.max(...runs.map(({ recordedRun }) => recordedRun.recording.frames.length)));
-    return shots.map((clock) => ({ delay: clock.delay, draw: () => stageSvg({ ...scene, clock }, palette) }));
+    return shots.map((clock) => ({
+      delay: clock.delay,
+      draw: () => stageSvg({ ...scene, clock }, appearance),
+    }));
   }
   // A live run shows the steps that all its ranks ended, and then how it left each of them.
   const [run] = runs;
   const together = stepShots(run.position.step).map((position) => ({
     delay: position.delay,
     draw: () =>
-      stageSvg({ ...scene, clock: position }, palette, [
+      stageSvg({ ...scene, clock: position }, appearance, [
         { ...run, state: "running", live: undefined, error: undefined, position },
       ]),
   }));
-  return [...together, { delay: 4000, draw: () => stageSvg(scene, palette) }];
+  return [...together, { delay: 4000, draw: () => stageSvg(scene, appearance) }];
 }
 
 /** The whole run as a looping GIF, the one animated format that every slide program plays. */
 export async function gif(
   scene: Scene,
-  palette: Palette,
+  appearance: Appearance,
   onProgress: (share: number) => void,
   signal: AbortSignal,
 ): Promise<Blob> {
-  const frames = storyboard(await played(scene), palette);
+  const frames = storyboard(await played(scene), appearance);
   const pixelsOf = async ({ draw }: (typeof frames)[number]): Promise<Uint8ClampedArray> =>
-    (await paint(draw(), 1)).getImageData(0, 0, SLIDE.width, SLIDE.height).data;
+    (await paint(withConventions(scene.settings, draw), 1)).getImageData(0, 0, SLIDE.width, SLIDE.height)
+      .data;
   // One palette serves all frames, so it is taken from one with messages and from the last.
   const samples = await Promise.all(
     frames.filter((_, index) => [frames.length >> 2, frames.length - 1].includes(index)).map(pixelsOf),
@@ -99,7 +106,7 @@ export async function gif(
   const encoder = GIFEncoder();
   let former: Uint8Array | undefined;
   for (const [index, frame] of frames.entries()) {
-    if (signal.aborted) throw new AllreduceError("cancelled", "The export was cancelled.");
+    if (signal.aborted) throw new AllreduceError("cancelled", msg`The export was cancelled.`);
     const indices = applyPalette(await pixelsOf(frame), colours);
     // Pixels that stay the same are left transparent, which compresses to almost nothing.
     const changed = indices.map((colour, pixel) => (colour === former?.[pixel] ? colours.length : colour));

@@ -1,3 +1,4 @@
+import { msg } from "../core/msg.js";
 import { placeOf } from "../model/places.js";
 import { linkTo } from "../model/published.js";
 import { html, type TemplateResult } from "../text/templates.js";
@@ -8,7 +9,7 @@ import { dialog } from "./dialog.js";
 import { publicPage, publishedField } from "./publishing.js";
 
 export class ShareDialog implements LazyPanel {
-  readonly #link = new Copyable("Link", true);
+  readonly #link = new Copyable(msg`Link`, true);
   #isPersonal = false;
 
   render(context: Context): TemplateResult {
@@ -21,13 +22,13 @@ export class ShareDialog implements LazyPanel {
     const opens =
       hasPersonal(settings) && !this.#isPersonal
         ? placeOf(settings) === "lab"
-          ? "This link opens the challenge, without your work."
-          : "This link opens this page, without your name."
+          ? msg`This link opens the challenge, without your work.`
+          : msg`This link opens this page, without your name.`
         : context.live
-          ? "This link opens this live run at its start. Play then repeats any fault."
-          : "This link opens what you see now.";
+          ? msg`This link opens this live run at its start. Play then repeats any fault.`
+          : msg`This link opens what you see now.`;
     const content = html`<p>${opens}</p>${personalSwitch(settings, this.#isPersonal, toggle)}${contentsList(contents)}
       ${publishedField(context)}${this.#link.render(context, [page, contents], () => linkTo(page, contents))}`;
-    return dialog(context, "Share", content);
+    return dialog(context, msg`Share`, content);
   }
 }

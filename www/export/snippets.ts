@@ -1,5 +1,6 @@
 // What Embed hands out.
 
+import { msg } from "../core/msg.js";
 import { linkTo } from "../model/published.js";
 import type { Settings } from "../model/settings.js";
 import { hiddenOf } from "../model/view-keys.js";
@@ -11,14 +12,14 @@ function framed(page: URL, settings: Settings): Promise<string> {
 
 export const SNIPPETS = {
   iframe: {
-    title: "Iframe",
-    use: "Works everywhere, and is the only kind that Canvas keeps. Paste it into the HTML editor.",
+    title: msg`Iframe`,
+    use: msg`Works everywhere, and is the only kind that Canvas keeps. Paste it into the HTML editor.`,
     write: async (page: URL, settings: Settings, height: number): Promise<string> =>
       `<iframe src="${escaped(await framed(page, settings))}" title="Allreduce playground" width="100%" height="${height}" style="border: 0" loading="lazy"></iframe>`,
   },
   script: {
-    title: "Script tag",
-    use: "For pages that allow scripts: Jekyll, MkDocs, Sphinx, Quarto, reveal.js. The page can then drive and theme it.",
+    title: msg`Script tag`,
+    use: msg`For pages that allow scripts: Jekyll, MkDocs, Sphinx, Quarto, reveal.js. The page can then drive and theme it.`,
     write: async (page: URL, settings: Settings, height: number): Promise<string> => {
       const attributes = Object.entries(settings).map(([key, value]) => ` ${key}="${escaped(value)}"`);
       // Within a div, so that Markdown leaves it alone. The inner text shows only if the script fails.
@@ -31,8 +32,8 @@ The playground’s script has not loaded. Reload, or <a href="${escaped(await li
     },
   },
   notebook: {
-    title: "Notebook",
-    use: "For a code cell in Jupyter or Colab. Markdown cells drop iframes.",
+    title: msg`Notebook`,
+    use: msg`For a code cell in Jupyter or Colab. Markdown cells drop iframes.`,
     write: async (page: URL, settings: Settings, height: number): Promise<string> =>
       `from IPython.display import IFrame\nIFrame(${JSON.stringify(await framed(page, settings))}, width="100%", height=${height})`,
   },

@@ -1,7 +1,8 @@
 // The page's pictures as files that stand alone, sized for a slide.
 
-import { translated } from "../conventions.js";
+import type { Words } from "../core/msg.js";
 import pictureStyles from "../styles/pictures.css";
+import type { Formatter } from "../text/templates.js";
 import { type SVGTemplateResult, svg } from "../text/templates.js";
 import type { Size } from "../views/context.js";
 import { markup } from "./markup.js";
@@ -13,22 +14,26 @@ export const MARGIN = 24;
 /** The average advance of a letter, as a share of the font size. */
 const LETTER = 0.515;
 
-export type Palette = Record<string, string>;
+/** The colours and the language of a picture. */
+export interface Appearance {
+  palette: Record<string, string>;
+  formatter: Formatter;
+}
 
-export function file(title: string, palette: Palette, content: SVGTemplateResult): string {
+export function file(title: Words, { palette, formatter }: Appearance, content: SVGTemplateResult): string {
   const { width, height } = SLIDE;
   const styles = pictureStyles.replace(/var\(--(\w+)\)/g, (_, name: string) => palette[name] ?? "none");
   const heading = svg`<title>${title}</title><rect width=${width} height=${height} fill=${palette.card} />
     <text class="strong" x=${MARGIN} y="34" font-size="18">${title}</text>`;
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="Helvetica, Arial, sans-serif">
-<style>${styles}</style>${markup([heading, content])}</svg>\n`;
+<style>${styles}</style>${markup([heading, content], formatter)}</svg>\n`;
 }
 
 /** Sentences as lines that fit a width. SVG does not wrap text itself. */
 export function wrapped(sentences: string[], width: number, font: number): string[] {
   const letters = Math.floor(width / (font * LETTER));
   const line = new RegExp(`\\S.{0,${letters}}(?=\\s|$)|\\S{${letters}}`, "g");
-  return sentences.map(translated).join(" ").match(line) ?? [];
+  return sentences.join(" ").match(line) ?? [];
 }
 
 export function textLines(
@@ -46,17 +51,17 @@ export function textLines(
 
 /** A title, remarks beneath it, and a picture in the room that is left. */
 export function slide(
-  title: string,
-  remarks: string[],
-  palette: Palette,
+  title: Words,
+  remarks: Words[],
+  appearance: Appearance,
   draw: (size: Size) => unknown,
 ): string {
   const [width, pitch] = [SLIDE.width - 2 * MARGIN, 18];
-  const lines = wrapped(remarks, width, 14);
+  const lines = wrapped(remarks.map(appearance.formatter), width, 14);
   const top = 50 + pitch * Math.max(1, lines.length);
   return file(
     title,
-    palette,
+    appearance,
     svg`${textLines(lines, MARGIN, 55, 14, pitch, "faint")}<g transform="translate(${MARGIN} ${top})">${draw({ width, height: SLIDE.height - top - MARGIN })}</g>`,
   );
 }

@@ -1,6 +1,8 @@
 // The exports that are text, from settings alone: the API's `exportAs`.
+
 import { AllreduceError } from "../core/errors.js";
 import { type Fields, textIn } from "../core/fields.js";
+import { english, msg } from "../core/msg.js";
 import { buildModel, requestOf, stepsOf } from "../model/model.js";
 import { isViewKey, type Settings } from "../model/settings.js";
 import { stepOf, viewOf, viewProblem } from "../model/view-keys.js";
@@ -22,10 +24,10 @@ export async function writeFile(format: string, fields: Fields, signal?: AbortSi
 
 export async function exportText(format: string, fields: Fields): Promise<string> {
   if (!FORMATS.includes(format)) {
-    throw new AllreduceError(
+    throw AllreduceError.at(
       "invalid-value",
-      `format: ${JSON.stringify(format)} is not known. Use one of: ${FORMATS.join(", ")}.`,
       "format",
+      msg`${JSON.stringify(format)} is not known. Use one of: ${FORMATS.join(", ")}.`,
     );
   }
   const settings: Settings = Object.fromEntries(fields.filter(([key]) => isViewKey(key)));
@@ -46,5 +48,5 @@ export async function exportText(format: string, fields: Fields): Promise<string
     live: hasFault && !["cost", "network"].includes(view) ? { run: undefined } : undefined,
     clock: { step, progress: 1, isAtRest: true },
   };
-  return pictureSvg(await played(scene), view, palette);
+  return pictureSvg(await played(scene), view, { palette, formatter: english });
 }

@@ -1,5 +1,6 @@
 // The timeline of a race or of a live run, as a slide.
 
+import { joined, msg, plural } from "../core/msg.js";
 import * as format from "../format/index.js";
 import type { Model } from "../model/model.js";
 import type { Race } from "../model/race.js";
@@ -10,19 +11,20 @@ import { captionOf } from "../views/stage/run-picture.js";
 import { AXIS_HEIGHT, laneNames } from "../views/timeline/modelled.js";
 import { racePath } from "../views/timeline/race.js";
 import { activityPath, phaseLabels, recordingActivity } from "../views/timeline/steps.js";
-import { type Palette, slide } from "./svg.js";
+import { sideBySide } from "./stage.js";
+import { type Appearance, slide } from "./svg.js";
 
 /** The room for the lanes' names. */
 const NAMES = 64;
 /** A race's bars on a slide, against those in the page. */
 const THICKER = 5;
 
-export function raceTimelineSvg(model: Model, runs: Run[], race: Race, palette: Palette): string {
+export function raceTimelineSvg(model: Model, runs: Run[], race: Race, appearance: Appearance): string {
   const names = runs.map(({ algorithmResult }) => algorithmResult.algorithm.title);
   return slide(
-    `${names.join(" beside ")} on ${format.counted(model.cost.ranks, "rank")}, in the ${model.timing} model`,
-    ["Each bar is a step, and is as long as that step takes."],
-    palette,
+    msg`${sideBySide(names)} on ${plural(model.cost.ranks, "{0} rank", "{0} ranks")}, in the ${format.MODEL_WORDS[model.timing]} model`,
+    [msg`Each bar is a step, and is as long as that step takes.`],
+    appearance,
     ({ width, height }) => {
       const pitch = height / race.lanes.length;
       return svg`${race.lanes.map(({ seconds }, lane) => svg`<text class="strong" y=${(lane + 0.5) * pitch - 44} font-size="20">${names[lane]}: ${format.seconds(seconds)}</text>`)}
@@ -31,13 +33,13 @@ export function raceTimelineSvg(model: Model, runs: Run[], race: Race, palette: 
   );
 }
 
-export function liveTimelineSvg(run: Run, settings: Settings, palette: Palette): string {
+export function liveTimelineSvg(run: Run, settings: Settings, appearance: Appearance): string {
   const [{ algorithmResult, recordedRun, done, error }, verdict] = [run, verdictOf(run)];
   const { phase, text } = captionOf(run, settings);
   return slide(
-    `${algorithmResult.algorithm.title} on ${format.counted(algorithmResult.cost.ranks, "rank")}, live${verdict.isWrong ? `: ${verdict.text}` : ""}`,
-    [`${phase}: ${text}`, error?.message ?? "", "The steps that each rank has ended are filled in."],
-    palette,
+    msg`${algorithmResult.algorithm.title} on ${plural(algorithmResult.cost.ranks, "{0} rank", "{0} ranks")}, live${verdict.isWrong ? joined([": ", verdict.text], "") : ""}`,
+    [joined([phase, text], ": "), error?.words ?? "", msg`The steps that each rank has ended are filled in.`],
+    appearance,
     ({ width, height }) => {
       const area = { width: width - NAMES, height: height - AXIS_HEIGHT };
       const [names, all] = [
@@ -47,7 +49,7 @@ export function liveTimelineSvg(run: Run, settings: Settings, palette: Palette):
       const past = all.map((acting, step) => acting.filter((lane) => (done[lane] ?? 0) > step));
       const pitch = area.height / names.length;
       return svg`${names.map((name, lane) => svg`<text class="small" y=${AXIS_HEIGHT + (lane + 0.5) * pitch + 4}>${name}</text>`)}
-        <g transform="translate(${NAMES} 0)">${phaseLabels(recordedRun.recording, area.width)}</g>
+        <g transform="translate(${NAMES} 0)">${phaseLabels(recordedRun.recording, area.width, appearance.formatter)}</g>
         <g transform="translate(${NAMES} ${AXIS_HEIGHT})"><path class="to-come" d=${activityPath(all, names.length, area)} /><path class="done" d=${activityPath(past, names.length, area)} /></g>`;
     },
   );

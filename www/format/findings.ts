@@ -31,19 +31,20 @@ export interface Part {
   seconds: number;
 }
 
-const CAUSES: [Part["key"], Msg][] = [
-  ["late", msg`late`],
-  ["startup", msg`start-up`],
-  ["transfer", msg`transfer`],
-  ["contention", msg`contention`],
-  ["combining", msg`combining`],
-];
+/** The names of the causes of time, in the order in which they are shown. */
+const CAUSES: Record<Part["key"], Msg> = {
+  late: msg`late`,
+  startup: msg`start-up`,
+  transfer: msg`transfer`,
+  contention: msg`contention`,
+  combining: msg`combining`,
+};
 
-/** The causes that take any of a simulation's time. */
-export function parts(simulation: Simulation): Part[] {
-  return CAUSES.map(([key, name]) => ({ key, name, seconds: simulation.parts[key] })).filter(
-    (part) => part.seconds > 0,
-  );
+/** The causes that take any time. */
+export function parts({ parts: times }: { parts: Partial<Simulation["parts"]> }): Part[] {
+  return (Object.keys(CAUSES) as Part["key"][])
+    .map((key) => ({ key, name: CAUSES[key], seconds: times[key] ?? 0 }))
+    .filter((part) => part.seconds > 0);
 }
 
 export const VERDICTS: Record<Verdict, Msg> = {
@@ -66,7 +67,7 @@ export function findings({ correct, ordered, sameBits }: Proof): { holds: boolea
       },
     ];
   return [
-    { holds: true, text: "Correct: it ends with every contribution exactly once and in its place." },
+    { holds: true, text: msg`Correct: it ends with every contribution exactly once and in its place.` },
     {
       holds: ordered,
       text: ordered

@@ -12,6 +12,9 @@ export const TIME_NAMES: Record<TimeModel, Msg> = {
   network: msg`Network time`,
 };
 
+/** For "in the … model". */
+export const MODEL_WORDS: Record<TimeModel, Msg> = { textbook: msg`textbook`, network: msg`network` };
+
 export function otherModel(model: TimeModel): TimeModel {
   return model === "network" ? "textbook" : "network";
 }

@@ -1,4 +1,5 @@
 // Numbers as people read them.
+
 import { conventions } from "../conventions.js";
 import { msg, type Words } from "../core/msg.js";
 
@@ -9,14 +10,6 @@ export function significant(value: number, digits = 4): string {
   return size !== 0 && (size < 1e-4 || size >= 1e9)
     ? rounded.toExponential().replace("e+", "e")
     : String(rounded);
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 export function seconds(value: number, digits = 4): string {

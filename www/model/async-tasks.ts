@@ -1,5 +1,6 @@
 import type { ReactiveController, ReactiveControllerHost } from "lit";
 import { AllreduceError, toError } from "../core/errors.js";
+import { msg } from "../core/msg.js";
 import { attempt, delegate } from "../workers/analyse.js";
 import { inTools } from "../workers/prepare.js";
 import type { CoreResults, Results, Task } from "../workers/tasks.js";
@@ -98,7 +99,7 @@ export class AsyncTasks implements ReactiveController {
       if (result) return result;
       throw new AllreduceError(
         "limit",
-        "This takes too long to work out without Workers, which are not available here.",
+        msg`This takes too long to work out without Workers, which are not available here.`,
       );
     };
     try {
@@ -114,7 +115,7 @@ export class AsyncTasks implements ReactiveController {
   hostUpdated(): void {
     let surplus = this.#all.size - this.#asked.size - KEPT;
     for (const [name, { result, error, stop }] of this.#all) {
-      // SimulationReports and drawings are large, and soon out of date.
+      // Simulation reports and drawings are large, and soon out of date.
       const isWorthKeeping =
         (result || error) && !(/"(simulationReport|drawing)"/.test(name) && surplus > 8 - KEPT);
       if (this.#asked.has(name) || (isWorthKeeping && surplus <= 0)) continue;

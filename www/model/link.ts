@@ -1,5 +1,7 @@
 // Settings as a URL fragment. Format 1 lists them, as in `#v=1&algorithm=ring&ranks=6`, and format 2 packs long ones.
+
 import { AllreduceError } from "../core/errors.js";
+import { msg } from "../core/msg.js";
 import { SETTING_KEYS, type SettingKey, type Settings } from "./settings.js";
 
 const LONGEST = 64 * 1024;
@@ -56,7 +58,7 @@ export function fromFragment(fragment: string): Link | Promise<Link> {
       ...fromPairs(added),
       error: new AllreduceError(
         "invalid-value",
-        'This link has format "2", and its packed part is damaged or was cut short. Ask for it again.',
+        msg`This link has format "2", and its packed part is damaged or was cut short. Ask for it again.`,
       ),
     }),
   );
@@ -85,12 +87,12 @@ function fromPairs(pairs: Iterable<[string, string]>): Link {
     else if (key !== "v")
       link.error ??= new AllreduceError(
         "unknown-key",
-        `The link's key ${JSON.stringify(key.slice(0, 40))} is not known, so it was left out.`,
+        msg`The link's key ${JSON.stringify(key.slice(0, 40))} is not known, so it was left out.`,
       );
     else if (value !== "1")
       link.error = new AllreduceError(
         "invalid-value",
-        `This link has format ${JSON.stringify(value.slice(0, 10))}, and this playground reads formats 1 and 2. Open it in a newer playground to see all of it.`,
+        msg`This link has format ${JSON.stringify(value.slice(0, 10))}, and this playground reads formats 1 and 2. Open it in a newer playground to see all of it.`,
       );
   }
   return link;
@@ -103,6 +105,6 @@ function isSettingKey(key: string): key is SettingKey {
 function tooLong(): AllreduceError {
   return new AllreduceError(
     "limit",
-    "The limit for a link is 64 KiB, and these settings take more. Use fewer inputs, or share a long program or file by itself.",
+    msg`The limit for a link is 64 KiB, and these settings take more. Use fewer inputs, or share a long program or file by itself.`,
   );
 }

@@ -1,7 +1,9 @@
 // Asks the core for everything that the views draw of one scenario.
+
 import * as core from "../../pkg/core.js";
-import { AllreduceError, reasonOf, toError } from "../core/errors.js";
+import { AllreduceError, toError } from "../core/errors.js";
 import { type Fields, textIn } from "../core/fields.js";
+import { capitalised, msg, type Words } from "../core/msg.js";
 import type {
   Algorithm,
   Axis,
@@ -18,7 +20,6 @@ import type {
   Snapshot,
   TimeModel,
 } from "../core/types.js";
-import { capitalised } from "../format/index.js";
 import { analyse, investigate } from "../workers/analyse.js";
 import { record } from "../workers/dispatch.js";
 import { type Outcome, toOutcome } from "../workers/outcome.js";
@@ -139,8 +140,8 @@ async function enterCompared(
     return await enter([...fields.filter(([key]) => key !== "flaw"), ["algorithm", algorithm]], signal);
   } catch (thrown) {
     const error = toError(thrown);
-    const reason = error.key === "algorithm" ? reasonOf(error) : error.message;
-    throw new AllreduceError(error.code, `compare: ${reason}`, "compare");
+    const reason = error.key === "algorithm" ? error.reason : error.words;
+    throw AllreduceError.at(error.code, "compare", reason);
   }
 }
 
@@ -258,12 +259,12 @@ export const snapshotOf = question((fields, step: number): Snapshot => core.snap
 export const ncclOf = question((fields, gpus: string): NcclEstimate => core.ncclEstimate(fields, gpus));
 export const mapAxesOf = question((fields, _: null): MapAxes => core.mapAxes(fields));
 
-/** An answer, unless it was a refusal. */
+/** An answer, unless it was an error. */
 export function unlessRefused<Answer>(answer: Answer | AllreduceError): Answer | undefined {
   return answer instanceof AllreduceError ? undefined : answer;
 }
 
-/** An answer that must not be a refusal. */
+/** An answer that must not be an error. */
 export function orThrow<Answer>(answer: Answer | AllreduceError): Answer {
   if (answer instanceof AllreduceError) throw answer;
   return answer;
@@ -292,11 +293,17 @@ export function chartOf({ curves }: Model, axis: Axis): Chart {
   return axis === "size" ? curves.bySize : curves.byRanks;
 }
 
-export function captionAt(algorithmResult: AlgorithmResult, step: number): { phase: string; text: string } {
+export interface Caption {
+  phase: Words;
+  text: Words;
+}
+
+export function captionAt(algorithmResult: AlgorithmResult, step: number): Caption {
   const recording = algorithmResult.recordedRun?.recording;
-  if (step === 0) return { phase: "Start", text: recording?.opening ?? "each rank holds only its own data." };
+  if (step === 0)
+    return { phase: msg`Start`, text: recording?.opening ?? msg`each rank holds only its own data.` };
   if (step > (recording?.frames.length ?? algorithmResult.cost.steps))
-    return { phase: "Done", text: "it has no more steps, which does not make it the faster." };
+    return { phase: msg`Done`, text: msg`it has no more steps, which does not make it the faster.` };
   const frame = recording ? recording.frames[step - 1] : unlessRefused(snapshotOf(algorithmResult, step));
-  return { phase: capitalised(frame?.phase ?? "step"), text: frame?.caption ?? "" };
+  return { phase: capitalised(frame?.phase ?? msg`step`), text: frame?.caption ?? "" };
 }

@@ -1,6 +1,8 @@
 // What the keys that choose the view mean. A wrong value is reported, and its default holds.
+
 import { NOTATIONS, UNITS } from "../conventions.js";
 import { AllreduceError } from "../core/errors.js";
+import { joined, msg, type Words } from "../core/msg.js";
 import { type Axis, SCENARIO_KEYS, type TimeModel } from "../core/types.js";
 import type { Settings } from "./settings.js";
 
@@ -125,11 +127,11 @@ export function hiddenOf({ hide }: Settings): string[] {
 
 /** The first view key whose value means nothing. */
 export function viewProblem(settings: Settings): AllreduceError | null {
-  const refuse = (key: string, value: string, remedy: string): AllreduceError =>
-    new AllreduceError(
+  const invalid = (key: string, value: string, remedy: Words): AllreduceError =>
+    AllreduceError.at(
       "invalid-value",
-      `${key}: ${JSON.stringify(value.slice(0, 40))} is not known. ${remedy}.`,
       key,
+      msg`${JSON.stringify(value.slice(0, 40))} is not known. ${remedy}.`,
     );
   const named: [string, (string | undefined)[], readonly string[]][] = [
     ["view", [canonical(settings.view)], [...VIEWS, ...SECTIONS]],
@@ -149,17 +151,17 @@ export function viewProblem(settings: Settings): AllreduceError | null {
   for (const [key, values, known] of named) {
     const unknown = values.find((value) => value && !known.includes(value));
     if (unknown)
-      return refuse(
+      return invalid(
         key,
         unknown,
-        `Use ${key === "hide" ? "a scenario key or " : ""}one of: ${known.join(", ")}`,
+        msg`Use ${key === "hide" ? joined([msg`a scenario key or`, " "], "") : ""}one of: ${known.join(", ")}`,
       );
   }
   const { step, speed, element } = settings;
   if (element && Number(element) !== elementOf(settings))
-    return refuse("element", element, "Use a whole number from 0");
-  if (step && Number(step) !== stepOf(settings)) return refuse("step", step, "Use a whole number from 0");
+    return invalid("element", element, msg`Use a whole number from 0`);
+  if (step && Number(step) !== stepOf(settings)) return invalid("step", step, msg`Use a whole number from 0`);
   if (speed && Number(speed) !== speedOf(settings))
-    return refuse("speed", speed, `Use a number from ${SPEED_RANGE.join(" to ")}`);
+    return invalid("speed", speed, msg`Use a number from ${msg`${SPEED_RANGE[0]} to ${SPEED_RANGE[1]}`}`);
   return null;
 }

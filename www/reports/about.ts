@@ -1,6 +1,7 @@
 // The catalogue's entry for the algorithm that runs.
 
-import { conventions, translated } from "../conventions.js";
+import { conventions } from "../conventions.js";
+import { joined, msg, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
 import { splitChoice } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
@@ -11,30 +12,33 @@ export function about(context: Ready): TemplateResult {
   const { algorithm, cost, catalogue } = context.model;
   const { startup, transfer, combine, symbols, accuracy } = cost.formula;
   const libraries = algorithm.counterparts.map(({ library, name, isExact }) => {
-    const title = catalogue.libraries.find(([each]) => each === library)?.[1];
-    return `${name} in ${title}, ${isExact ? "bit for bit" : "approximately"}`;
+    const title = catalogue.libraries.find(([each]) => each === library)?.[1] ?? library;
+    return msg`${name} in ${title}, ${isExact ? msg`bit for bit` : msg`approximately`}`;
   });
   const { ranks, size, link } = conventions.letters;
   const letters = [
-    `${ranks}: the ranks`,
-    `${size}: the bytes per rank`,
-    link === "W" ? "W: the bandwidth" : `${link}: the time for a byte`,
-    ...symbols.map(({ letter, meaning }) => `${letter}: ${format.inLetters(meaning)}`),
+    msg`${ranks}: the ranks`,
+    msg`${size}: the bytes per rank`,
+    link === "W" ? msg`W: the bandwidth` : msg`${link}: the time for a byte`,
+    ...symbols.map(
+      ({ letter, meaning }) =>
+        `${letter}: ${context.formatter(meaning).replace(/(?<!\p{L})P(?!\p{L})/gu, ranks)}`,
+    ),
   ];
-  const facts: [string, unknown][] = [
-    ["Also called", algorithm.aliases.join(", ")],
-    ["Used by", algorithm.users],
-    ["Matches", libraries.join("; ")],
+  const facts: [Words, unknown][] = [
+    [msg`Also called`, algorithm.aliases.join(", ")],
+    [msg`Used by`, context.formatter(algorithm.users)],
+    [msg`Matches`, libraries.length > 0 && joined(libraries, "; ")],
     [
-      "Cost",
-      html`${format.RELATIONS[accuracy]}${format.closedForm([startup, transfer, combine])}<br /><span class="faint">${letters.map(translated).join("; ")}</span>`,
+      msg`Cost`,
+      html`${format.RELATIONS[accuracy]}${format.closedForm([startup, transfer, combine])}<br /><span class="faint">${joined(letters, "; ")}</span>`,
     ],
-    ["Collectives", algorithm.collectives.join(", ")],
-    ["Source", algorithm.source],
-    ["Network", catalogue.topologies.find(({ name }) => name === splitChoice(cost.topology).name)?.idea],
-    ["Hardware", presetOf(context)?.source],
+    [msg`Collectives`, algorithm.collectives.join(", ")],
+    [msg`Source`, context.formatter(algorithm.source)],
+    [msg`Network`, catalogue.topologies.find(({ name }) => name === splitChoice(cost.topology).name)?.idea],
+    [msg`Hardware`, presetOf(context)?.source],
   ];
-  return html`<div class="scrolls report" tabindex="0" role="group" aria-label="About">
+  return html`<div class="scrolls report" tabindex="0" role="group" aria-label=${msg`About`}>
     <p class="idea"><strong>${algorithm.title}.</strong> ${algorithm.idea}</p>
     <dl>${facts.map(([name, fact]) => (fact ? html`<dt>${name}</dt><dd>${fact}</dd>` : nothing))}</dl>
   </div>`;

@@ -1,6 +1,7 @@
 // One element's summation tree, and its result and error under every algorithm.
 
 import { guard } from "lit/directives/guard.js";
+import { joined, msg, plural, type Words } from "../core/msg.js";
 import type { Rounding, Summation, SumNode } from "../core/types.js";
 import { elementOf } from "../model/view-keys.js";
 import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../text/templates.js";
@@ -30,24 +31,36 @@ export function floats(context: Ready, { outcome }: Run): TemplateResult {
   const own = rounding?.summations[0];
   const hasOwnInputs = /\d/.test(settings.inputs ?? "");
   return html`<div class="float-bar">
-      <div class="field"><label for="element">Element</label><input id="element" type="number" min="0" max=${rounding ? rounding.elements - 1 : nothing} .value=${settings.element ?? "0"} @change=${(event: Event) => change({ element: textOf(event) || null })} /></div>
-      ${rounding && rounding.exact !== null ? html`<span>Exact result: <strong>${rounding.exact}</strong></span>` : nothing}
-      ${own?.tree.some(({ rounded }) => rounded) ? html`<span class="problem">≈ was rounded</span>` : nothing}
-      ${shows("inputs") && !hasOwnInputs ? html`<button @click=${() => choose(["inputs"], () => ({ ...REPLACED, ...EXAMPLE }))}>Try inputs that round</button>` : nothing}
+      <div class="field"><label for="element">${msg`Element`}</label><input id="element" type="number" min="0" max=${rounding ? rounding.elements - 1 : nothing} .value=${settings.element ?? "0"} @change=${(event: Event) => change({ element: textOf(event) || null })} /></div>
+      ${rounding && rounding.exact !== null ? html`<span>${msg`Exact result:`} <strong>${rounding.exact}</strong></span>` : nothing}
+      ${own?.tree.some(({ rounded }) => rounded) ? html`<span class="problem">${msg`≈ was rounded`}</span>` : nothing}
+      ${shows("inputs") && !hasOwnInputs ? html`<button @click=${() => choose(["inputs"], () => ({ ...REPLACED, ...EXAMPLE }))}>${msg`Try inputs that round`}</button>` : nothing}
     </div>
     ${
       !rounding
-        ? waiting(asyncTask, "Adding up", Number.NaN)
+        ? waiting(asyncTask, msg`Adding up`, Number.NaN)
         : html`<div class="floats">
-          <div class="tree" data-measure="tree"><svg class="picture" role="img" aria-label="Summation tree: ${own ? bracketed(own.tree) : ""}">${guard([rounding, size], () => (own && size.width > 0 ? tree(own.tree, size) : nothing))}</svg></div>
-          <div class="scrolls" tabindex="0" role="group" aria-label="Results by algorithm">${guard([rounding, outcome], () => table(context, rounding, outcome ? "✓" : "yes"))}</div>
+          <div class="tree" data-measure="tree"><svg class="picture" role="img" aria-label=${msg`Summation tree: ${own ? bracketed(own.tree) : ""}`}>${guard([rounding, size], () => (own && size.width > 0 ? tree(own.tree, size) : nothing))}</svg></div>
+          <div class="scrolls" tabindex="0" role="group" aria-label=${msg`Results by algorithm`}>${guard([rounding, outcome], () => table(context, rounding, outcome ? "✓" : msg`yes`))}</div>
         </div>`
     }`;
 }
 
-function bracketed(nodes: SumNode[], at = nodes.length - 1): string {
+function bracketed(nodes: SumNode[], at = nodes.length - 1): Words {
   const { rank, operands } = nodes[at] ?? {};
-  return operands ? `(${operands.map((operand) => bracketed(nodes, operand)).join(" + ")})` : `rank ${rank}`;
+  return operands
+    ? joined(
+        [
+          "(",
+          joined(
+            operands.map((operand) => bracketed(nodes, operand)),
+            " + ",
+          ),
+          ")",
+        ],
+        "",
+      )
+    : msg`rank ${rank ?? ""}`;
 }
 
 function tree(nodes: SumNode[], { width, height }: Size): SVGTemplateResult {
@@ -70,9 +83,9 @@ function tree(nodes: SumNode[], { width, height }: Size): SVGTemplateResult {
       node.value,
       at === nodes.length - 1 ? WHOLE : node.operands ? Math.max(9, room) : room - 2,
     );
-    const title = svg`<title>${node.value}${node.rounded ? ", rounded" : ""}</title>`;
+    const title = svg`<title>${node.value}${node.rounded ? msg`, rounded` : ""}</title>`;
     if (!node.operands) {
-      return svg`<g>${title}<text class="small" x=${x} y=${y(0) + (room > 4 ? 30 : 14)} text-anchor="middle">${room > 6 ? "rank " : ""}${room > 1 || at % 4 === 0 ? node.rank : ""}</text>
+      return svg`<g>${title}<text class="small" x=${x} y=${y(0) + (room > 4 ? 30 : 14)} text-anchor="middle">${room > 6 ? [msg`rank`, " "] : ""}${room > 1 || at % 4 === 0 ? node.rank : ""}</text>
         ${room > 4 ? svg`<text x=${x} y=${y(0) + 15} font-size="12" text-anchor="middle">${value}</text>` : nothing}</g>`;
     }
     const isLabelled = at === nodes.length - 1 || (rise >= 15 && room * 2 ** level > 10);
@@ -93,7 +106,7 @@ function tree(nodes: SumNode[], { width, height }: Size): SVGTemplateResult {
 function table(
   { change, shows, model }: Ready,
   { summations, elements }: Rounding,
-  agreed: string,
+  agreed: Words,
 ): TemplateResult {
   // Each algorithm has a count of its own by default, and the element would land in another chunk.
   const sameData = { count: String(elements), bytes: String(model.cost.bytes), step: null };
@@ -101,10 +114,10 @@ function table(
     <th scope="row">${index > 0 && shows("algorithm") ? html`<button class="quiet" @click=${() => change({ algorithm, ...sameData })}>${title}</button>` : title}</th>
     <td>${results[0]}</td>
     <td>${error === null ? "–" : shortened(String(error), 7)}</td>
-    <td class=${results.length > 1 ? "problem" : ""} title=${results.join(", ")}>${results.length > 1 ? `✗ ${results.length} values` : agreed}</td>
+    <td class=${results.length > 1 ? "problem" : ""} title=${results.join(", ")}>${results.length > 1 ? plural(results.length, "✗ {0} value", "✗ {0} values") : agreed}</td>
   </tr>`;
   return html`<table class="results">
-    <thead><tr><td></td><th scope="col">Result</th><th scope="col">Error</th><th scope="col">Agree</th></tr></thead>
+    <thead><tr><td></td><th scope="col">${msg`Result`}</th><th scope="col">${msg`Error`}</th><th scope="col">${msg`Agree`}</th></tr></thead>
     <tbody>${summations.map(row)}</tbody>
   </table>`;
 }

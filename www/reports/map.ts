@@ -1,5 +1,6 @@
 import { guard } from "lit/directives/guard.js";
 import { ref } from "lit/directives/ref.js";
+import { msg } from "../core/msg.js";
 import type { Ranking } from "../core/types.js";
 import * as format from "../format/index.js";
 import type { AsyncTask } from "../model/async-tasks.js";
@@ -15,7 +16,7 @@ import {
   remarksOn,
   type WinnerMap,
 } from "../views/cost/map-picture.js";
-import { toRanks } from "../views/picks.js";
+import { toBytes, toRanks } from "../views/picks.js";
 import { waiting } from "../views/waiting.js";
 
 /** Asks for the cells from the fewest ranks up, and for no more until the first unknown one has come. */
@@ -39,9 +40,9 @@ export function mapView(context: Ready): TemplateResult {
     size.height > 0 && axes.ranks.length > 0
       ? html`<svg class="picture" aria-hidden="true">${mapPicture(map, cells, size)}</svg>${cells.map((cell) => button(context, cell, chooser))}`
       : nothing;
-  const names = keyOf(map, cells).filter(({ short, title }) => short !== title);
-  return html`<div class="chart" data-measure="map" role="group" aria-label="Map of winners">${guard([model, size, known, chooser], draw)}</div>
-    ${waiting(pending, "Simulating the map", (known + (pending?.share ?? 0)) / rankings.length)}
+  const names = keyOf(map, cells).filter(({ short, title }) => short !== context.formatter(title));
+  return html`<div class="chart" data-measure="map" role="group" aria-label=${msg`Map of winners`}>${guard([model, size, known, chooser], draw)}</div>
+    ${waiting(pending, msg`Simulating the map`, (known + (pending?.share ?? 0)) / rankings.length)}
     <p class="legend wrapping"><span>${names.map(({ short, title }) => html`<b>${short}</b>&nbsp;${title}. `)}
       ${remarksOn(map, model.timing).map((remark) => html`${remark} `)}${switcher(context)}</span></p>`;
 }
@@ -49,7 +50,7 @@ export function mapView(context: Ready): TemplateResult {
 function switcher({ model, shows, change }: Ready): TemplateResult | typeof nothing {
   const other = format.otherModel(model.timing);
   return shows("timing") && shows("rivals")
-    ? html`<button class="invitation" @click=${() => change({ timing: other === model.cost.timing ? null : other })}>${other === "network" ? "Use the network model" : "Use the textbook model"}</button>`
+    ? html`<button class="invitation" @click=${() => change({ timing: other === model.cost.timing ? null : other })}>${other === "network" ? msg`Use the network model` : msg`Use the textbook model`}</button>`
     : nothing;
 }
 
@@ -66,7 +67,7 @@ function button(
   const load = (): void =>
     choose(["ranks", "bytes", "algorithm"], (from) => ({
       ...(shows("ranks") && toRanks(from, ranks)),
-      ...(shows("bytes") && { bytes: format.bytes(bytes).replace(" ", "") }),
+      ...(shows("bytes") && toBytes(from, bytes)),
       ...(shows("algorithm") && {
         algorithm: entry.algorithm,
         library: library ?? null,

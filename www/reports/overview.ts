@@ -1,8 +1,8 @@
 // The grid of a run that is too large for the stage: a shade for each block of ranks and chunks.
 
 import { guard } from "lit/directives/guard.js";
+import { joined, msg, plural } from "../core/msg.js";
 import type { Overview } from "../core/types.js";
-import * as format from "../format/index.js";
 import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../text/templates.js";
 import type { Ready, Size } from "../views/context.js";
 import { waiting } from "../views/waiting.js";
@@ -13,14 +13,21 @@ const [LEFT, TOP] = [58, 18];
 export function overviewView({ model, clock, asyncTask, sizeOf, shows }: Ready): TemplateResult {
   const asked = asyncTask({ verb: "overview", fields: model.fields }, { isHeavy: true });
   const [overview, size] = [asked?.result, sizeOf("overview")];
-  if (!overview) return html`<div class="notice">${waiting(asked, "Following the chunks")}</div>`;
+  if (!overview) return html`<div class="notice">${waiting(asked, msg`Following the chunks`)}</div>`;
   const frame = overview.steps.findLastIndex((steps) => steps <= clock.step);
   const { ranksPerRow, columns, chunks, steps } = overview;
-  const words = [
-    `After step ${steps[frame]}: the darker a chunk, the more inputs it has.`,
-    ranksPerRow > 1 ? `A row shows the least of ${ranksPerRow} ranks.` : "",
-    columns.length < chunks ? `${columns.length} of ${format.counted(chunks, "chunk")} are shown.` : "",
-  ].join(" ");
+  const words = joined(
+    [
+      msg`After step ${steps[frame] ?? 0}: the darker a chunk, the more inputs it has.`,
+      ranksPerRow > 1
+        ? plural(ranksPerRow, "A row shows the least of {0} rank.", "A row shows the least of {0} ranks.")
+        : "",
+      columns.length < chunks
+        ? msg`${columns.length} of ${plural(chunks, "{0} chunk", "{0} chunks")} are shown.`
+        : "",
+    ],
+    " ",
+  );
   return html`<div class="stage" data-measure="overview"><svg class="picture" role="img" aria-label=${words}>
       ${size.height > 0 ? guard([overview, frame, size], () => picture(overview, frame, model.cost.ranks, size)) : nothing}
     </svg></div>
@@ -45,6 +52,6 @@ function picture(
       <rect class="slot empty" width=${columns.length} height=${rows} />
       ${paths.map((d, shade) => svg`<path class="slot filled" fill-opacity=${shade === FULL ? 1 : (0.75 * shade) / FULL} d=${d} />`)}
     </g>
-    <text class="small" x=${LEFT} y="11">chunk 0</text><text class="small" x=${width} y="11" text-anchor="end">${columns.length > 1 ? `chunk ${columns.at(-1)}` : ""}</text>
-    <text class="small" y=${TOP + 10}>Rank 0</text><text class="small" y=${height - 2}>Rank ${ranks - 1}</text>`;
+    <text class="small" x=${LEFT} y="11">${msg`chunk 0`}</text><text class="small" x=${width} y="11" text-anchor="end">${columns.length > 1 ? msg`chunk ${columns.at(-1) ?? 0}` : ""}</text>
+    <text class="small" y=${TOP + 10}>${msg`Rank 0`}</text><text class="small" y=${height - 2}>${msg`Rank ${ranks - 1}`}</text>`;
 }

@@ -1,3 +1,4 @@
+import { msg, plural } from "../core/msg.js";
 import * as format from "../format/index.js";
 import { splitChoice } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
@@ -11,25 +12,25 @@ export function proofView(context: Ready, { state }: Run): TemplateResult {
   const { fields, catalogue } = context.model;
   const proving = context.model.proof ? undefined : context.asyncTask({ verb: "prove", fields });
   const proof = context.model.proof ?? proving?.result;
-  if (!proof) return html`<div class="scrolls report">${waiting(proving, "Proving", Number.NaN)}</div>`;
+  if (!proof) return html`<div class="scrolls report">${waiting(proving, msg`Proving`, Number.NaN)}</div>`;
   const findings =
     state === "outdated"
-      ? html`<p class="no-result" role="status">Nothing is proved while the input is wrong.</p>`
-      : html`<p class="faint">The schedule’s ${format.counted(proof.messages, "message")} were run on symbols instead of numbers, so this holds for any inputs${state === "failed" ? ", but only in a run without faults" : ""}.</p>
+      ? html`<p class="no-result" role="status">${msg`Nothing is proved while the input is wrong.`}</p>`
+      : html`<p class="faint">${msg`The schedule’s ${plural(proof.messages, "{0} message", "{0} messages")} were run on symbols instead of numbers, so this holds for any inputs${state === "failed" ? msg`, but only in a run without faults` : ""}.`}</p>
         <ul class="findings">${format.findings(proof).map(({ holds, text }) => html`<li ?data-holds=${holds}><span aria-hidden="true">${holds ? (state === "failed" ? "•" : "✓") : "✗"}</span>${text}</li>`)}</ul>`;
   const flaw = splitChoice(context.settings.flaw ?? "").name;
-  return html`<div class="scrolls report" tabindex="0" role="group" aria-label="Proof">
+  return html`<div class="scrolls report" tabindex="0" role="group" aria-label=${msg`Proof`}>
     ${findings}
-    ${proof.problems.length > 0 && state !== "outdated" ? html`<p class="faint">Select a problem to see it on the stage.</p><ol class="problems">${proof.problems.map((problem) => html`<li>${problemButton(context, problem)}</li>`)}</ol>` : nothing}
+    ${proof.problems.length > 0 && state !== "outdated" ? html`<p class="faint">${msg`Select a problem to see it on the stage.`}</p><ol class="problems">${proof.problems.map((problem) => html`<li>${problemButton(context, problem)}</li>`)}</ol>` : nothing}
     ${
       context.shows("flaw") && (proof.messages > 0 || flaw)
-        ? html`<p class="faint">${flaw && proof.correct && !context.error ? "That flaw does this algorithm no harm. Try another:" : "Put in a flaw, and see what the proof makes of it:"}</p>
+        ? html`<p class="faint">${flaw && proof.correct && !context.error ? msg`That flaw does this algorithm no harm. Try another:` : msg`Put in a flaw, and see what the proof makes of it:`}</p>
           <div class="flaws">${catalogue.flaws.map(
             ({ name, help }) =>
               html`<button title=${help} aria-pressed=${name === flaw} @click=${() => context.change({ flaw: name === flaw ? null : name, ...(name === "send-first" && { buffered: name === flaw ? null : "0" }) })}>${name}</button>`,
           )}</div>`
         : nothing
     }
-    <div class="fields">${field(context, { key: "buffered", label: "Sends are buffered up to", hint: "any size" })}</div>
+    <div class="fields">${field(context, { key: "buffered", label: msg`Sends are buffered up to`, hint: msg`any size` })}</div>
   </div>`;
 }

@@ -1,6 +1,7 @@
 // Each rank's input and result, checked against the exact one, and who sent what to whom.
 
 import { guard } from "lit/directives/guard.js";
+import { joined, msg, plural, type Words } from "../core/msg.js";
 import type { Verdict } from "../core/types.js";
 import * as format from "../format/index.js";
 import type { RecordedRun } from "../model/model.js";
@@ -11,19 +12,19 @@ import { fateOf } from "../views/live/picture.js";
 import type { Run, RunState } from "../views/run.js";
 
 /** Why a run has no result. */
-const NO_RESULT: Record<Exclude<RunState, "ended">, string> = {
-  ready: "There is no result yet, as the live run has not started.",
-  running: "There is no result yet, as the live run has not ended.",
-  stuck: "The run does not end cleanly, so no rank offers a result.",
-  failed: "The run failed, so no rank offers a result.",
-  outdated: "There is no result while the input is wrong.",
+const NO_RESULT: Record<Exclude<RunState, "ended">, Words> = {
+  ready: msg`There is no result yet, as the live run has not started.`,
+  running: msg`There is no result yet, as the live run has not ended.`,
+  stuck: msg`The run does not end cleanly, so no rank offers a result.`,
+  failed: msg`The run failed, so no rank offers a result.`,
+  outdated: msg`There is no result while the input is wrong.`,
 };
 
 export function results(context: Ready, run: Run): TemplateResult {
   const { state, outcome, recordedRun } = run;
   const canPlay = (state === "ready" || state === "running") && !context.isPlaying && context.shows("play");
-  return html`<div class="scrolls" tabindex="0" role="group" aria-label="Results">
-    ${state === "ended" ? nothing : html`<p class="action no-result" role="status">${NO_RESULT[state]}${canPlay ? html`<button class="primary" @click=${context.transport.play}>Run it</button>` : nothing}</p>`}
+  return html`<div class="scrolls" tabindex="0" role="group" aria-label=${msg`Results`}>
+    ${state === "ended" ? nothing : html`<p class="action no-result" role="status">${NO_RESULT[state]}${canPlay ? html`<button class="primary" @click=${context.transport.play}>${msg`Run it`}</button>` : nothing}</p>`}
     ${guard([recordedRun, state], () => (state === "outdated" ? nothing : [checks(run), outcome ? traffic(recordedRun) : nothing]))}
   </div>`;
 }
@@ -32,18 +33,18 @@ function checks(run: Run): TemplateResult {
   const [{ outcome, state }, { recording }] = [run, run.recordedRun];
   const count = recording.chunkElements.reduce((sum, elements) => sum + elements, 0);
   const list = (values: string[] = [], length = count): TemplateResult =>
-    html`<span class="list">${values.join(", ")}${values.length < length ? `, … (${format.counted(length, "value")})` : length === 0 ? "nothing" : ""}</span>`;
+    html`<span class="list">${values.join(", ")}${values.length < length ? [", … (", plural(length, "{0} value", "{0} values"), ")"] : length === 0 ? msg`nothing` : ""}</span>`;
   const result = (verdict: Verdict | undefined, rank: number): TemplateResult =>
     verdict
-      ? html`<td><strong>${list(recording.outputs[rank], recording.outputLengths[rank])}</strong>${verdict === "equal" ? nothing : html`<span class="faint"><span>Exact:</span> ${list(recording.exact[rank], recording.outputLengths[rank])}</span>`}</td>
+      ? html`<td><strong>${list(recording.outputs[rank], recording.outputLengths[rank])}</strong>${verdict === "equal" ? nothing : html`<span class="faint"><span>${msg`Exact:`}</span> ${list(recording.exact[rank], recording.outputLengths[rank])}</span>`}</td>
         <td class="verdict" data-verdict=${verdict}>${{ equal: "✓", rounded: "≈" }[verdict as string] ?? "≠"} ${format.VERDICTS[verdict]}</td>`
-      : html`<td class="faint">none</td><td class="problem">${state === "failed" ? `✗ ${fateOf(run, rank)}` : nothing}</td>`;
+      : html`<td class="faint">${msg`none`}</td><td class="problem">${state === "failed" ? ["✗ ", fateOf(run, rank)] : nothing}</td>`;
   return html`<table class="results">
-    <caption>Results${outcome && outcome.shape.length > 1 ? `, of shape ${outcome.shape.join("×")}` : ""}, against the exact result</caption>
-    <thead><tr><td></td><th scope="col">Input</th><th scope="col">Result</th><th scope="col">Check</th></tr></thead>
+    <caption>${msg`Results${outcome && outcome.shape.length > 1 ? msg`, of shape ${outcome.shape.join("×")}` : ""}, against the exact result`}</caption>
+    <thead><tr><td></td><th scope="col">${msg`Input`}</th><th scope="col">${msg`Result`}</th><th scope="col">${msg`Check`}</th></tr></thead>
     <tbody>${recording.inputs.map(
       (input, rank) => html`<tr>
-        <th scope="row">${participantName(recording, rank)}${recording.ids ? html`<br /><span class="faint">id ${recording.ids[rank]}</span>` : nothing}</th>
+        <th scope="row">${participantName(recording, rank)}${recording.ids ? html`<br /><span class="faint">${msg`id ${recording.ids[rank] ?? ""}`}</span>` : nothing}</th>
         <td>${list(input)}</td>${result(outcome?.checks[rank], rank)}
       </tr>`,
     )}</tbody>
@@ -51,19 +52,21 @@ function checks(run: Run): TemplateResult {
 }
 
 function traffic({ recording, outcome }: RecordedRun): TemplateResult {
-  const amount = (messages: number, bytes: number): string =>
-    `${format.counted(messages, "message")}, ${format.bytes(bytes)}`;
+  const amount = (messages: number, bytes: number): Words =>
+    joined([plural(messages, "{0} message", "{0} messages"), format.bytes(bytes)], ", ");
   return html`<table class="results">
-    <caption>Payloads really sent, with the data that ran</caption>
-    <thead><tr><td></td><th scope="col">In all</th><th scope="col">By receiver</th></tr></thead>
+    <caption>${msg`Payloads really sent, with the data that ran`}</caption>
+    <thead><tr><td></td><th scope="col">${msg`In all`}</th><th scope="col">${msg`By receiver`}</th></tr></thead>
     <tbody>${outcome.sent.map(
       (sent, source) => html`<tr>
         <th scope="row">${participantName(recording, source)}</th>
         <td>${amount(sent.messages, sent.bytes)}</td>
-        <td>${outcome.traffic
-          .filter(([from]) => from === source)
-          .map(([, to, messages, bytes]) => `to ${to}: ${amount(messages, bytes)}`)
-          .join("; ")}</td>
+        <td>${joined(
+          outcome.traffic
+            .filter(([from]) => from === source)
+            .map(([, to, messages, bytes]) => msg`to ${to}: ${amount(messages, bytes)}`),
+          "; ",
+        )}</td>
       </tr>`,
     )}</tbody>
   </table>`;

@@ -2,25 +2,27 @@
 
 import { guard } from "lit/directives/guard.js";
 import type { Fields } from "../core/fields.js";
+import { joined, msg, plural, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
 import { RUN_KEYS } from "../model/faults.js";
 import { algorithmResultsOf } from "../model/model.js";
 import { startUserTask } from "../model/user-task.js";
+import type { Formatter } from "../text/templates.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Context, Ready, Size } from "../views/context.js";
 import { chartPicture, plotOf } from "../views/cost/chart.js";
-import { type Field, field } from "../views/more.js";
+import { example, type Field, field } from "../views/more.js";
 import { waiting } from "../views/waiting.js";
 import { record } from "../workers/dispatch.js";
 import { type Measurement, measure } from "../workers/measure.js";
 import { type Outcome, toOutcome } from "../workers/outcome.js";
 
 const EMULATION: Field[] = [
-  { key: "emulate", label: "Slow links by", hint: "e.g. 100" },
-  { key: "jitter", label: "Random delay", hint: "e.g. 5 ms" },
-  { key: "combine", label: "A combine takes", hint: "e.g. 100 ms" },
-  { key: "repeat", label: "Repeats", hint: "1" },
-  { key: "timeout", label: "Timeout", hint: "2 s" },
+  { key: "emulate", label: msg`Slow links by`, hint: example("100") },
+  { key: "jitter", label: msg`Random delay`, hint: example("5 ms") },
+  { key: "combine", label: msg`A combine takes`, hint: example("100 ms") },
+  { key: "repeat", label: msg`Repeats`, hint: "1" },
+  { key: "timeout", label: msg`Timeout`, hint: "2 s" },
 ];
 
 const SHOWN_RANKS = 32;
@@ -35,7 +37,7 @@ async function time(asked: Context): Promise<void> {
     const outcomes: Outcome[] = [];
     for (const { fields } of algorithmResultsOf(model))
       outcomes.push(toOutcome(await record(fields, { signal })));
-    firsts.push(String(outcomes[0]?.outputs.find((row) => row.length > 0)?.[0] ?? "none"));
+    firsts.push(outcomes[0]?.outputs.find((row) => row.length > 0)?.[0]?.toString() ?? msg`none`);
     return outcomes;
   };
   transient.timing?.cancel();
@@ -75,39 +77,39 @@ export function workersView(context: Ready): TemplateResult {
       ? transient.measuring
       : undefined;
   const [measurement, size] = [measuring?.result, sizeOf("measured")];
-  return html`<div class="scrolls report" tabindex="0" role="group" aria-label="Workers">
-    <p class="action"><button class="primary" @click=${() => sweep(context)}>Measure this browser</button><span class="faint">Times the algorithm over a range of sizes, and fits α and W.</span></p>
-    ${waiting(measuring, "Measuring")}
-    ${measurement ? html`<p role="status">${format.measured(measurement)}</p><div class="chart measured" data-measure="measured">${guard([measurement, size], () => chart(measurement, size))}</div>` : nothing}
-    <p class="action"><button class="primary" @click=${() => time(context)}>Time a run</button><span class="faint">The hub can hold each message for its α + bytes/W, scaled.</span></p>
+  return html`<div class="scrolls report" tabindex="0" role="group" aria-label=${msg`Workers`}>
+    <p class="action"><button class="primary" @click=${() => sweep(context)}>${msg`Measure this browser`}</button><span class="faint">${msg`Times the algorithm over a range of sizes, and fits α and W.`}</span></p>
+    ${waiting(measuring, msg`Measuring`)}
+    ${measurement ? html`<p role="status">${format.measured(measurement)}</p><div class="chart measured" data-measure="measured">${guard([measurement, size], () => chart(measurement, size, context.formatter))}</div>` : nothing}
+    <p class="action"><button class="primary" @click=${() => time(context)}>${msg`Time a run`}</button><span class="faint">${msg`The hub can hold each message for its α + bytes/W, scaled.`}</span></p>
     <div class="fields emulation">${EMULATION.map((each) => field(context, each))}</div>
-    ${waiting(timing, "Running", Number.NaN)}${timing?.result ? times(timing.result, timing.firsts) : nothing}
+    ${waiting(timing, msg`Running`, Number.NaN)}${timing?.result ? times(timing.result, timing.firsts) : nothing}
   </div>`;
 }
 
-function chart({ measured, predicted }: Measurement, size: Size): unknown {
+function chart({ measured, predicted }: Measurement, size: Size, formatter: Formatter): unknown {
   const curves = {
-    series: [{ ...predicted, title: "Fitted formula" }],
+    series: [{ ...predicted, title: msg`Fitted formula` }],
     lowerBound: [],
     crossovers: [],
     beyond: [],
     current: 0,
   };
-  const plot = size.width > 0 && plotOf(curves, "size", size, { measure: "time", measured });
-  const label = `Measured times: ${measured.points.map(([bytes, seconds]) => `${format.bytes(bytes)} ${format.seconds(seconds, 3)}`).join(", ")}`;
+  const plot = size.width > 0 && plotOf(curves, "size", size, { measure: "time", measured, formatter });
+  const label = msg`Measured times: ${measured.points.map(([bytes, seconds]) => `${format.bytes(bytes)} ${format.seconds(seconds, 3)}`).join(", ")}`;
   return plot
-    ? html`<svg class="picture" role="img" aria-label=${label}>${chartPicture(plot)}<text class="small" x=${plot.left + 8} y="18">In this browser</text></svg>`
+    ? html`<svg class="picture" role="img" aria-label=${label}>${chartPicture(plot)}<text class="small" x=${plot.left + 8} y="18">${msg`In this browser`}</text></svg>`
     : nothing;
 }
 
-function times(outcomes: Outcome[], firsts: string[]): TemplateResult {
-  const row = (name: string, text: (outcome: Outcome) => string): TemplateResult =>
+function times(outcomes: Outcome[], firsts: Words[]): TemplateResult {
+  const row = (name: Words, text: (outcome: Outcome) => Words): TemplateResult =>
     html`<tr><th scope="row">${name}</th>${outcomes.map((each) => html`<td>${text(each)}</td>`)}</tr>`;
   return html`<table class="results">
-    <caption>Measured on this machine, not on a network</caption>
-    <thead><tr><td></td>${outcomes.map(({ algorithm, engine, threads }) => html`<th scope="col">${algorithm}, ${engine === "workers" ? format.counted(threads, "Worker") : "one thread"}</th>`)}</tr></thead>
-    <tbody>${row("Median run", ({ seconds }) => format.seconds(seconds, 3))}
-      ${outcomes[0]?.outputs.slice(0, SHOWN_RANKS).map((_, rank) => row(`Rank ${rank}`, ({ rankSeconds }) => format.between(rankSeconds[rank])))}</tbody>
+    <caption>${msg`Measured on this machine, not on a network`}</caption>
+    <thead><tr><td></td>${outcomes.map(({ algorithm, engine, threads }) => html`<th scope="col">${algorithm}, ${engine === "workers" ? plural(threads, "{0} Worker", "{0} Workers") : msg`one thread`}</th>`)}</tr></thead>
+    <tbody>${row(msg`Median run`, ({ seconds }) => format.seconds(seconds, 3))}
+      ${outcomes[0]?.outputs.slice(0, SHOWN_RANKS).map((_, rank) => row(msg`Rank ${rank}`, ({ rankSeconds }) => format.between(rankSeconds[rank])))}</tbody>
   </table>
-  <p>The first element, run by run: ${firsts.slice(-REMEMBERED).join(", ")}</p>`;
+  <p>${msg`The first element, run by run: ${joined(firsts.slice(-REMEMBERED), ", ")}`}</p>`;
 }

@@ -20,8 +20,13 @@ const formatted = directive(
   },
 );
 
+// Lit reads only its own fields of a directive's result, so the text can ride along for `wordsIn`.
 const shown = (value: unknown): unknown =>
-  isMsg(value) ? formatted(value) : Array.isArray(value) ? value.map(shown) : value;
+  isMsg(value) ? { ...formatted(value), words: value } : Array.isArray(value) ? value.map(shown) : value;
+
+/** The text that a template's value stands for, if it is one. It is for writing a template out without Lit. */
+export const wordsIn = (value: unknown): Msg | undefined =>
+  isMsg(value) ? value : (value as { words?: Msg }).words;
 
 export const html = (strings: TemplateStringsArray, ...values: unknown[]): lit.TemplateResult<1> =>
   lit.html(strings, ...values.map(shown));

@@ -1,72 +1,90 @@
-// Loads a translation, and rewrites templates with it.
-import { nothing } from "lit/html.js";
-import type { Translator } from "../conventions.js";
+// Finds a language's translation file, checks it, and makes a formatter of it.
+
 import { AllreduceError } from "../core/errors.js";
-import { phrasebook } from "./phrasebook.js";
-import { runsOf, type Slot } from "./runs.js";
+import { inLanguage, type Lookup, type Msg, msg } from "../core/msg.js";
+import type { Formatter } from "./templates.js";
+import { fromVersion1 } from "./version-1.js";
 
 const FORMAT = "allreduce-text";
-const VERSION = 1;
 
-const rewritten = new WeakMap<TemplateStringsArray, [TemplateStringsArray, Slot[]]>();
+/** A text in each form that the language has for a count. A text without a count has only `other`. */
+type Forms = Partial<Record<Intl.LDMLPluralRule, string>>;
 
-export function translatorOf(entries: [string, string][]): Translator {
-  const translate = phrasebook(entries);
-  const within = (value: unknown): unknown =>
-    typeof value === "string" ? translate(value) : Array.isArray(value) ? value.map(within) : value;
-  const fill = ({ kind, pieces }: Slot, values: unknown[]): unknown => {
-    const filled = pieces.map((piece) => (typeof piece === "number" ? values[piece] : piece));
-    if (kind === "other" || (kind === "attribute" && filled.length === 1 && typeof filled[0] !== "string"))
-      return filled[0];
-    if (kind === "attribute") return translate(filled.join(""));
-    // Text and numbers join into sentences. Each other value keeps its position, so that Lit keeps its nodes.
-    const joined: unknown[] = filled.map(() => nothing);
-    let start = 0;
-    filled.forEach((value, at) => {
-      const isText = typeof value === "string" || typeof value === "number";
-      if (isText) joined[start] = `${typeof joined[start] === "string" ? joined[start] : ""}${value}`;
-      else if (value !== nothing) [joined[at], start] = [value, at + 1];
-    });
-    return joined.map(within);
-  };
-  const template: Translator["template"] = (strings, values) => {
-    if (!rewritten.has(strings)) {
-      const { statics, slots } = runsOf(strings);
-      rewritten.set(strings, [Object.assign(statics, { raw: statics }), slots]);
-    }
-    const [statics, slots] = rewritten.get(strings) ?? [strings, []];
-    return [statics, slots.map((slot) => fill(slot, values))];
-  };
-  return { template, text: translate };
-}
+const CATEGORIES = ["zero", "one", "two", "few", "many", "other"];
 
-const refuse = (why: string): AllreduceError =>
-  new AllreduceError("invalid-value", `language: ${why}`, "language");
+const invalid = (reason: Msg): AllreduceError => AllreduceError.at("invalid-value", "language", reason);
+const quoted = (text: string): string => JSON.stringify(text.slice(0, 40));
+const holesOf = (template: string): string[] => template.match(/\{\d+\}/g) ?? [];
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
 
 export function checkLanguage(language: string): void {
   if (!/^[a-z]{2,3}(-[a-z\d]{2,8})*$/i.test(language))
-    throw refuse(`${JSON.stringify(language.slice(0, 40))} is not a language's code, such as de or pt-BR.`);
+    throw invalid(msg`${quoted(language)} is not a language's code, such as de or pt-BR.`);
 }
 
-/** Reads `text/LANGUAGE.json` from beside the script. */
-export async function loadTranslator(language: string, script: string): Promise<Translator> {
+function formsOf(name: string, msgid: string, entry: unknown): Forms {
+  const forms = typeof entry === "string" ? { other: entry } : entry;
+  const isForm = ([category, text]: [string, unknown]): boolean =>
+    CATEGORIES.includes(category) && typeof text === "string";
+  if (!isRecord(forms) || !("other" in forms) || !Object.entries(forms).every(isForm))
+    throw invalid(
+      msg`in ${name}, the entry ${quoted(msgid)} must be a text, or an object with a text for "other" and for any of ${CATEGORIES.slice(0, -1).join(", ")}.`,
+    );
+  // A count is `{0}` even where English does not show it.
+  const known = [...holesOf(msgid), ...(forms === entry ? ["{0}"] : [])];
+  const unknown = holesOf(Object.values(forms).join(" ")).find((hole) => !known.includes(hole));
+  if (unknown)
+    throw invalid(
+      msg`in ${name}, the entry ${quoted(msgid)} uses ${unknown}, which its English does not have.`,
+    );
+  return forms;
+}
+
+function fromVersion2(name: string, text: Record<string, unknown>, language: string): Lookup {
+  const entries = new Map(Object.entries(text).map(([msgid, entry]) => [msgid, formsOf(name, msgid, entry)]));
+  // Only the language and its region choose the rules, and a browser throws on other subtags that are out of order.
+  const rules = new Intl.PluralRules([language.match(/^\w+(-[a-z]{2}\b)?/i)?.[0] ?? "en", "en"]);
+  return (msgid, plural) => {
+    const forms = entries.get(msgid);
+    return (plural && forms?.[rules.select(plural[0])]) || forms?.other || undefined;
+  };
+}
+
+/** `file` is the parsed JSON, and `name` says in errors where it came from. */
+export function formatterOf(file: unknown, language: string, name: string): Formatter {
+  const { format, version, text }: Record<string, unknown> = isRecord(file) ? file : {};
+  if (format !== FORMAT || (version !== 1 && version !== 2) || !isRecord(text))
+    throw invalid(msg`${name} is not in version 1 or 2 of the format ${FORMAT}, so the text is in English.`);
+  const lookup = version === 1 ? fromVersion1(text) : fromVersion2(name, text, language);
+  return (words) => inLanguage(words, lookup);
+}
+
+async function inDocument(selector: string): Promise<Element | null> {
+  // It may stand further down a page that is still being read.
+  if (document.readyState === "loading")
+    await new Promise((resolve) => document.addEventListener("readystatechange", resolve, { once: true }));
+  return document.querySelector(selector);
+}
+
+async function fetched(url: URL): Promise<string> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`status ${response.status}`);
+  return response.text();
+}
+
+/** Reads the translation that the document holds, or else `text/LANGUAGE.json` from beside the script. */
+export async function loadFormatter(language: string, script: string): Promise<Formatter> {
   checkLanguage(language);
-  const name = `text/${language}.json`;
-  let file: { format?: string; version?: number; text?: object };
+  const block = await inDocument(`script[data-allreduce-text="${language}" i]`);
+  const name = block ? `<script data-allreduce-text="${language}">` : `text/${language}.json`;
+  let file: unknown;
   try {
-    const response = await fetch(new URL(name, script || location.href));
-    if (!response.ok) throw new Error(`status ${response.status}`);
-    file = Object(await response.json());
+    file = JSON.parse(block?.textContent ?? (await fetched(new URL(name, script || location.href))));
   } catch (cause) {
-    throw refuse(
-      `${name} did not load (${(cause as Error).message.slice(0, 120)}), so the text is in English.`,
+    throw invalid(
+      msg`${name} did not load (${(cause as Error).message.slice(0, 120)}), so the text is in English.`,
     );
   }
-  if (file.format !== FORMAT || file.version !== VERSION)
-    throw refuse(`${name} is not in version ${VERSION} of the format ${FORMAT}.`);
-  return translatorOf(
-    Object.entries(file.text ?? {}).filter(
-      ([english, own]) => typeof own === "string" && own && own !== english,
-    ),
-  );
+  return formatterOf(file, language, name);
 }

@@ -1,6 +1,6 @@
 // Puts the views together for the room that there is.
 
-import { conventions } from "../conventions.js";
+import { msg } from "../core/msg.js";
 import { sectionOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Context } from "./context.js";
@@ -26,10 +26,10 @@ export function app(context: Context): TemplateResult {
       ? lazyPanel(ready, section)
       : workspace(ready, isOnePanel)
     : notice(context);
-  return html`<div class="app" data-measure="app" lang=${conventions.translator ? (settings.language ?? "en") : "en"} data-theme=${settings.theme ?? "auto"} ?data-narrow=${isNarrow} ?data-phone=${width < PHONE} ?data-short=${height < SHORT}>
+  return html`<div class="app" data-measure="app" lang=${context.language} data-theme=${settings.theme ?? "auto"} ?data-narrow=${isNarrow} ?data-phone=${width < PHONE} ?data-short=${height < SHORT}>
     ${isFullPage && context.shows("header") ? header(context) : nothing}
     <div class="workspace" role=${isFullPage ? "main" : nothing}>
-      ${isFullPage && !context.shows("header") ? html`<h1 class="unseen">Allreduce playground</h1>` : nothing}${content}
+      ${isFullPage && !context.shows("header") ? html`<h1 class="unseen">${msg`Allreduce playground`}</h1>` : nothing}${content}
     </div>
     ${openDialog(context)}
   </div>`;
@@ -37,6 +37,6 @@ export function app(context: Context): TemplateResult {
 
 function notice({ error }: Context): TemplateResult {
   return error
-    ? html`<div class="notice" role="alert"><strong>The allreduce playground could not start.</strong> ${error.message}</div>`
-    : html`<div class="notice" role="status">Starting…</div>`;
+    ? html`<div class="notice" role="alert"><strong>${msg`The allreduce playground could not start.`}</strong> ${error.words}</div>`
+    : html`<div class="notice" role="status">${msg`Starting…`}</div>`;
 }

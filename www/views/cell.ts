@@ -1,5 +1,6 @@
 // How a chunk is drawn and described, wherever it appears.
 
+import { joined, msg, type Words } from "../core/msg.js";
 import type { Cell, Recording } from "../core/types.js";
 import { significant } from "../format/index.js";
 import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../text/templates.js";
@@ -80,31 +81,30 @@ export function valuesText(
   return shown.join("\u2002") + (hasMore ? " …" : "");
 }
 
-export function participantName(recording: Recording, participant: number): string {
+export function participantName(recording: Recording, participant: number): Words {
   return participant < recording.ranks
-    ? `Rank ${participant}`
+    ? msg`Rank ${participant}`
     : (recording.helpers[participant - recording.ranks] ?? "");
 }
 
-export function cellName(recording: Recording, at: number): string {
+export function cellName(recording: Recording, at: number): Words {
   const chunks = recording.chunkElements.length;
-  if (at >= chunks) return chunks > 1 ? `scratch ${at % chunks}` : "scratch";
-  return chunks > 1 ? `chunk ${at}` : "whole vector";
+  if (at >= chunks) return chunks > 1 ? msg`scratch ${at % chunks}` : msg`scratch`;
+  return chunks > 1 ? msg`chunk ${at}` : msg`whole vector`;
 }
 
 /** Who is in a cell, in words: "ranks 0 to 2, 5". */
-export function contributors({ slots, complete }: Cell): string {
+export function contributors({ slots, complete }: Cell): Words {
   const runs = [...slots.matchAll(/1+|[2-9]/g)].map(({ 0: run, index }) => {
     if (run[0] !== "1") return `${index} ×${run}`;
-    return run.length === 1
-      ? `${index}`
-      : `${index}${run.length === 2 ? ", " : " to "}${index + run.length - 1}`;
+    const last = index + run.length - 1;
+    return run.length === 1 ? `${index}` : run.length === 2 ? `${index}, ${last}` : msg`${index} to ${last}`;
   });
   const who =
     runs.length === 0
-      ? "nobody"
-      : `${slots.replaceAll("0", "").length === 1 ? "rank" : "ranks"} ${runs.join(", ")}`;
-  return complete ? `${who}; complete` : who;
+      ? msg`nobody`
+      : joined([slots.replaceAll("0", "").length === 1 ? msg`rank` : msg`ranks`, joined(runs, ", ")], " ");
+  return complete ? msg`${who}; complete` : who;
 }
 
 /** A cell outside the stage, with its contributors in words for a screen reader. */
@@ -113,7 +113,7 @@ export function cellContent(
   state: CellState | undefined,
   mostValues: number,
 ): TemplateResult {
-  if (!state) return html`<span class="faint">empty</span>`;
+  if (!state) return html`<span class="faint">${msg`empty`}</span>`;
   const width = recording.ranks * Math.max(4, Math.min(16, Math.floor(96 / recording.ranks)));
   return html`<div class=${state.isStale ? "cell stale" : "cell"} ?data-fresh=${state.isFresh} title=${state.cell.values.join(", ")}>
     <svg width=${width} height="14" role="img" aria-label=${contributors(state.cell)}>${strip(state.cell.slots, { x: 0, y: 0, width, height: 14 })}</svg>

@@ -1,5 +1,6 @@
 // Two algorithms side by side on one clock, and how far each is from the best possible.
 
+import { msg, type Words } from "../core/msg.js";
 import type { TimeModel } from "../core/types.js";
 import * as format from "../format/index.js";
 import { type AlgorithmResult, algorithmResultsOf, neverEnds } from "../model/model.js";
@@ -16,7 +17,7 @@ export function comparison(context: Ready, runs: Run[]): TemplateResult {
       algorithmResult,
       runs.find((each) => each.algorithmResult === algorithmResult),
     ];
-    if (!run) return html`<p class="notice">${algorithm.title}: ${stageError?.message}</p>`;
+    if (!run) return html`<p class="notice">${algorithm.title}: ${stageError?.words}</p>`;
     const { phase, text } = captionOf(run, context.settings);
     const isFinished =
       run.racing && run.outcome && run.position.step > run.recordedRun.recording.frames.length;
@@ -32,7 +33,7 @@ export function figures(context: Ready): TemplateResult {
     ...timesOf(context, algorithmResult),
   }));
   const { timing } = context.model;
-  const against = (text: string, value: number, least: number): TemplateResult =>
+  const against = (text: Words, value: number, least: number): TemplateResult =>
     html`${text}${least > 0 ? html` <span class="faint">(${format.significant(value / least, 3)}×)</span>` : nothing}`;
   const row = ({ algorithmResult, times, bounds }: (typeof rows)[number]): TemplateResult => {
     const { steps, volume, least, formula } = algorithmResult.cost;
@@ -53,15 +54,15 @@ export function figures(context: Ready): TemplateResult {
   const columns = [
     format.TIME_NAMES[timing],
     format.TIME_NAMES[format.otherModel(timing)],
-    "Steps",
-    "Messages",
-    "Bytes in all",
-    "Start-ups in a row",
-    "Busiest port",
+    msg`Steps`,
+    msg`Messages`,
+    msg`Bytes in all`,
+    msg`Start-ups in a row`,
+    msg`Busiest port`,
   ];
-  return html`<div class="scrolls figures" tabindex="0" role="group" aria-label="Comparison"><table class="results">
-    <thead><tr>${rows.some(({ bounds }) => bounds[timing]) ? html`<th scope="col">(× the lower bound)</th>` : html`<td></td>`}${columns.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
-    <tbody>${rows.map((each) => (neverEnds(each.algorithmResult) ? html`<tr><th scope="row">${each.algorithmResult.algorithm.title}</th><td colspan="7">never ends</td></tr>` : row(each)))}</tbody>
+  return html`<div class="scrolls figures" tabindex="0" role="group" aria-label=${msg`Comparison`}><table class="results">
+    <thead><tr>${rows.some(({ bounds }) => bounds[timing]) ? html`<th scope="col">${msg`(× the lower bound)`}</th>` : html`<td></td>`}${columns.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
+    <tbody>${rows.map((each) => (neverEnds(each.algorithmResult) ? html`<tr><th scope="row">${each.algorithmResult.algorithm.title}</th><td colspan="7">${msg`never ends`}</td></tr>` : row(each)))}</tbody>
   </table>${remarks(rows, timing)}</div>`;
 }
 
@@ -78,7 +79,7 @@ function remarks(rows: (Times & { algorithmResult: AlgorithmResult })[], timing:
     : winnerIn(format.otherModel(timing));
   const upset =
     winner && winner !== winnerIn(timing)
-      ? html`<p class="numbers"><b>${timing === "network" ? `In the textbook model, ${winner.algorithm.title} finishes first.` : `On the network, ${winner.algorithm.title} finishes first.`}</b></p>`
+      ? html`<p class="numbers"><b>${timing === "network" ? msg`In the textbook model, ${winner.algorithm.title} finishes first.` : msg`On the network, ${winner.algorithm.title} finishes first.`}</b></p>`
       : nothing;
   return [
     upset,

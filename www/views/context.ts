@@ -1,5 +1,6 @@
 import type { AllreduceError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
+import type { Words } from "../core/msg.js";
 import type { Problem } from "../core/types.js";
 import type { AsyncTask, TaskOptions } from "../model/async-tasks.js";
 import type { Clock } from "../model/clock.js";
@@ -8,6 +9,7 @@ import type { Model } from "../model/model.js";
 import type { Place } from "../model/places.js";
 import type { Changes, SettingKey, Settings } from "../model/settings.js";
 import type { Panel, Section } from "../model/view-keys.js";
+import type { Formatter } from "../text/templates.js";
 import type { Measurement } from "../workers/measure.js";
 import type { Outcome } from "../workers/outcome.js";
 import type { Results, Task } from "../workers/tasks.js";
@@ -37,9 +39,9 @@ export interface Transient {
   problem: Problem | null;
   dialog: "share" | "embed" | "export" | null;
   /** How the open dialog's last action went. */
-  outcome: { text: string; isProblem: boolean } | null;
+  outcome: { text: Words; isProblem: boolean } | null;
   /** The runs of the Workers tab, and the scenario that they were of. */
-  timing: (AsyncTask<Outcome[]> & { fields: Fields; firsts: string[] }) | null;
+  timing: (AsyncTask<Outcome[]> & { fields: Fields; firsts: Words[] }) | null;
   measuring: (AsyncTask<Measurement> & { fields: Fields }) | null;
 }
 
@@ -64,8 +66,8 @@ export type Report = Exclude<Panel, "stage" | "network" | "grid" | "cost"> | "ma
 export interface Figure {
   /** For its files. */
   name: string;
-  title: string;
-  caption: string;
+  title: Words;
+  caption: Words;
   draw(size: Size): unknown;
   /** Its figures, under a row of headings. */
   table: (string | number)[][];
@@ -86,6 +88,10 @@ export interface LazyPanel {
 export interface Context {
   /** The keys of the place that is shown. */
   settings: Settings;
+  /** The code of the language that is shown. */
+  language: string;
+  /** For text that is measured or cut. Templates show a `Msg` in this language by themselves. */
+  formatter: Formatter;
   /** None until the core has started. */
   model: Model | null;
   error: AllreduceError | null;

@@ -1,6 +1,7 @@
 // The few kinds of control that the views are made of.
 
 import { live } from "lit/directives/live.js";
+import { isSameText, type Words } from "../core/msg.js";
 import type { Changes } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Context } from "./context.js";
@@ -8,8 +9,8 @@ import { icon } from "./icons.js";
 
 export interface Choice {
   value: string;
-  label: string;
-  group?: string;
+  label: Words;
+  group?: Words;
 }
 
 export function textOf(event: Event): string {
@@ -19,8 +20,9 @@ export function textOf(event: Event): string {
 export function options(choices: Choice[], chosen: string): TemplateResult[] {
   const option = ({ value, label }: Choice): TemplateResult =>
     html`<option value=${value} .selected=${live(value === chosen)}>${label}</option>`;
-  return [...new Set(choices.map(({ group }) => group))].flatMap((group) => {
-    const members = choices.filter((choice) => choice.group === group).map(option);
+  const groups = new Map(choices.map(({ group }) => [JSON.stringify(group), group]));
+  return [...groups.values()].flatMap((group) => {
+    const members = choices.filter((choice) => isSameText(choice.group, group)).map(option);
     return group === undefined ? members : html`<optgroup label=${group}>${members}</optgroup>`;
   });
 }
@@ -32,7 +34,7 @@ export function including(choices: Choice[], current: Choice): Choice[] {
 
 /** A native select that is only as wide as its current label. */
 export function picker(
-  label: string,
+  label: Words,
   choices: Choice[],
   chosen: string,
   pick: (value: string) => void,
@@ -46,7 +48,7 @@ export function picker(
 
 export function tab(
   { shows, change }: Context,
-  label: string,
+  label: Words,
   isActive: boolean,
   changes: Changes,
 ): TemplateResult | typeof nothing {

@@ -1,44 +1,45 @@
 // Says what a choice changed besides the thing that was chosen, and offers to undo it.
 
+import { isSameText, joined, msg, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
 import { INPUT_KEYS, restoring, type SettingKey, splitChoice } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Choosing, Decision, Ready } from "./context.js";
 
 /** What users call the keys that a choice may take away or replace. */
-const NAMES: Partial<Record<SettingKey, string>> = {
-  algorithm: "the algorithm",
-  compare: "the compared algorithm",
-  inputs: "the inputs",
-  ids: "the node ids",
-  count: "the number of elements",
-  shape: "the shape",
-  root: "the root",
-  dtype: "the type",
-  op: "the operator",
-  slow: "the slow links",
-  cut: "the cut cables",
-  late: "the late ranks",
-  fault: "the faults",
-  placement: "the placement",
-  program: "the program",
-  schedule: "the schedule",
-  alpha: "the start-up time",
-  bandwidth: "the bandwidth",
-  gamma: "the combining time",
-  latency: "the links’ delay",
-  routing: "the routing",
-  library: "the MPI library",
-  preset: "the preset",
+const NAMES: Partial<Record<SettingKey, Words>> = {
+  algorithm: msg`the algorithm`,
+  compare: msg`the compared algorithm`,
+  inputs: msg`the inputs`,
+  ids: msg`the node ids`,
+  count: msg`the number of elements`,
+  shape: msg`the shape`,
+  root: msg`the root`,
+  dtype: msg`the type`,
+  op: msg`the operator`,
+  slow: msg`the slow links`,
+  cut: msg`the cut cables`,
+  late: msg`the late ranks`,
+  fault: msg`the faults`,
+  placement: msg`the placement`,
+  program: msg`the program`,
+  schedule: msg`the schedule`,
+  alpha: msg`the start-up time`,
+  bandwidth: msg`the bandwidth`,
+  gamma: msg`the combining time`,
+  latency: msg`the links’ delay`,
+  routing: msg`the routing`,
+  library: msg`the MPI library`,
+  preset: msg`the preset`,
 };
 
-function topologyOf({ model: { catalogue, cost } }: Choosing): string {
+function topologyOf({ model: { catalogue, cost } }: Choosing): Words {
   const { name } = splitChoice(cost.topology);
   return catalogue.topologies.find((each) => each.name === name)?.title ?? name;
 }
 
 export function undoButton({ change }: Ready, { from }: Decision): TemplateResult {
-  return html`<button @click=${() => change(restoring(from.settings, [...INPUT_KEYS, "step"]))}>Undo</button>`;
+  return html`<button @click=${() => change(restoring(from.settings, [...INPUT_KEYS, "step"]))}>${msg`Undo`}</button>`;
 }
 
 export function decisionBanner(context: Ready): TemplateResult | typeof nothing {
@@ -48,23 +49,21 @@ export function decisionBanner(context: Ready): TemplateResult | typeof nothing 
   // A model that was behind its settings shows an earlier choice as this one's doing.
   const isTold = (key: SettingKey): boolean =>
     !asked.includes(key) && (!decision.wasBehind || from.settings[key] !== settings[key]);
-  const moved = (key: SettingKey, name: string, read: (state: Choosing) => string): string[] =>
-    !isTold(key) || read(from) === read({ ...from, model })
+  const moved = (key: SettingKey, name: Words, read: (state: Choosing) => Words): Words[] =>
+    !isTold(key) || isSameText(read(from), read({ ...from, model }))
       ? []
-      : [`${name} went from ${read(from)} to ${read({ ...from, model })}`];
+      : [msg`${name} went from ${read(from)} to ${read({ ...from, model })}`];
   const lost = INPUT_KEYS.filter(
     (key) => !asked.includes(key) && from.settings[key]?.trim() && from.settings[key] !== settings[key],
   ).flatMap((key) => NAMES[key] ?? []);
   const sentences = [
-    ...(decision.isReplacement ? ["This replaced what you had in Explore"] : []),
-    ...moved("ranks", "The number of ranks", (state) => String(state.model.cost.ranks)),
-    ...moved("topology", "The topology", topologyOf),
+    ...(decision.isReplacement ? [msg`This replaced what you had in Explore`] : []),
+    ...moved("ranks", msg`The number of ranks`, (state) => String(state.model.cost.ranks)),
+    ...moved("topology", msg`The topology`, topologyOf),
     ...(asked.includes("bytes") || !from.settings.bytes
       ? []
-      : moved("bytes", "The size", (state) => format.bytes(state.model.cost.bytes))),
-    ...(lost.length > 0
-      ? [html`This also reset ${lost.map((name, at) => html`${at > 0 ? ", " : ""}${name}`)}`]
-      : []),
+      : moved("bytes", msg`The size`, (state) => format.bytes(state.model.cost.bytes))),
+    ...(lost.length > 0 ? [msg`This also reset ${joined(lost, ", ")}`] : []),
   ];
   if (sentences.length === 0) return nothing;
   return html`<p class="message impairments decision"><span role="status">${sentences.map((each) => html`${each}. `)}</span>${undoButton(context, decision)}</p>`;

@@ -1,8 +1,9 @@
+import type { Words } from "../core/msg.js";
 import { html, type TemplateResult } from "../text/templates.js";
 
 /** A button that opens the browser's file picker. */
 export function fileButton(
-  label: string,
+  label: Words,
   onFiles: (files: File[]) => void,
   isMultiple = false,
 ): TemplateResult {

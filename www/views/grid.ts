@@ -1,6 +1,7 @@
 // Ranks by chunks, as a real table: the stage's twin for screen readers and for many ranks.
 
 import { guard } from "lit/directives/guard.js";
+import { msg, type Words } from "../core/msg.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { cellContent, cellName, participantName } from "./cell.js";
 import type { Ready } from "./context.js";
@@ -8,13 +9,13 @@ import { fateOf } from "./live/picture.js";
 import { momentOf, type Run } from "./run.js";
 
 export function grid(_: Ready, run: Run): TemplateResult {
-  return html`<div class="scrolls" tabindex="0" role="group" aria-label="Grid">${guard([run.recordedRun, run.state, String(run.done)], () => table(run))}</div>`;
+  return html`<div class="scrolls" tabindex="0" role="group" aria-label=${msg`Grid`}>${guard([run.recordedRun, run.state, String(run.done)], () => table(run))}</div>`;
 }
 
-function moment({ done }: Run): string {
+function moment({ done }: Run): Words {
   const [least, most] = [Math.min(...done), Math.max(...done)];
-  if (most === 0) return "at the start";
-  return least === most ? `after step ${most}` : `after ${least} to ${most} steps`;
+  if (most === 0) return msg`at the start`;
+  return least === most ? msg`after step ${most}` : msg`after ${least} to ${most} steps`;
 }
 
 function table(run: Run): TemplateResult {
@@ -24,7 +25,7 @@ function table(run: Run): TemplateResult {
   const columns = Array.from({ length: Math.max(...cells.map((row) => row.length)) }, (_, at) => at);
   const mostValues = Math.max(1, Math.floor(8 / columns.length));
   return html`<table class="grid">
-    <caption class="unseen">Whose data is in each chunk ${moment(run)}</caption>
+    <caption class="unseen">${msg`Whose data is in each chunk ${moment(run)}`}</caption>
     <thead><tr><td></td>${columns.map((at) => html`<th scope="col">${cellName(recording, at)}</th>`)}</tr></thead>
     <tbody>${cells.map(
       (row, participant) => html`<tr>

@@ -1,3 +1,4 @@
+import { msg, type Words } from "../core/msg.js";
 import { type Place, placeOf } from "../model/places.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Context, Transient } from "./context.js";
@@ -5,27 +6,27 @@ import { picker } from "./controls.js";
 import { icon } from "./icons.js";
 import { lazyPanel } from "./waiting.js";
 
-const PAGES: { value: Place; label: string }[] = [
-  { value: "explore", label: "Explore" },
-  { value: "lessons", label: "Lessons" },
-  { value: "lab", label: "Lab" },
-  { value: "cluster", label: "Your cluster" },
+const PAGES: { value: Place; label: Words }[] = [
+  { value: "explore", label: msg`Explore` },
+  { value: "lessons", label: msg`Lessons` },
+  { value: "lab", label: msg`Lab` },
+  { value: "cluster", label: msg`Your cluster` },
 ];
 
 export function header(context: Context): TemplateResult {
-  const action = (name: string, dialog: Transient["dialog"]): TemplateResult | typeof nothing => {
+  const action = (name: Words, dialog: NonNullable<Transient["dialog"]>): TemplateResult | typeof nothing => {
     const onClick = (): void => {
       context.transport.pause();
       context.show({ dialog });
     };
-    return context.model && context.shows(name.toLowerCase())
+    return context.model && context.shows(dialog)
       ? html`<button aria-haspopup="dialog" @click=${onClick}>${name}</button>`
       : nothing;
   };
   return html`<header>
-    <h1><span>Allreduce playground</span></h1>
+    <h1><span>${msg`Allreduce playground`}</span></h1>
     ${context.shows("sections") ? sections(context) : nothing}
-    ${action("Share", "share")}${action("Embed", "embed")}${placeOf(context.settings) === "lessons" ? nothing : action("Export", "export")}
+    ${action(msg`Share`, "share")}${action(msg`Embed`, "embed")}${placeOf(context.settings) === "lessons" ? nothing : action(msg`Export`, "export")}
     ${context.shows("theme") ? themeButtons(context) : nothing}
   </header>`;
 }
@@ -37,9 +38,9 @@ function sections(context: Context): TemplateResult {
     if (value !== current) context.go(value as Place);
     else if (value === "lessons") context.change({ lesson: null });
   };
-  return html`<nav aria-label="Sections">
+  return html`<nav aria-label=${msg`Sections`}>
     ${PAGES.map(({ value, label }) => html`<button class="tab wide-only" aria-pressed=${value === current} @click=${() => go(value)}>${label}</button>`)}
-    ${picker("Section", PAGES, current, go)}
+    ${picker(msg`Section`, PAGES, current, go)}
   </nav>`;
 }
 
@@ -54,7 +55,7 @@ function themeButtons({ settings: { theme }, change }: Context): TemplateResult 
     theme === "dark" ||
     (theme !== "light" && !isProjector && matchMedia("(prefers-color-scheme: dark)").matches);
   const other = isDark ? "light" : "dark";
-  const label = `Switch to the ${other} theme`;
-  return html`<button class="round not-on-phones" aria-label="Projector" title="Large text for a projector" aria-pressed=${isProjector} @click=${() => change({ theme: isProjector ? null : "projector" })}>${icon("projector")}</button>
+  const label = msg`Switch to the ${isDark ? msg`light` : msg`dark`} theme`;
+  return html`<button class="round not-on-phones" aria-label=${msg`Projector`} title=${msg`Large text for a projector`} aria-pressed=${isProjector} @click=${() => change({ theme: isProjector ? null : "projector" })}>${icon("projector")}</button>
     <button class="round" aria-label=${label} title=${label} @click=${() => change({ theme: other })}>${icon("theme")}</button>`;
 }

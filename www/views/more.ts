@@ -1,7 +1,7 @@
 // Everything that waits behind "More". The fields come from the core's catalogue.
 
 import { conventions, NOTATIONS, UNITS } from "../conventions.js";
-import { reasonOf } from "../core/errors.js";
+import { capitalised, msg, type Words } from "../core/msg.js";
 import type { Preset, Setting } from "../core/types.js";
 import * as format from "../format/index.js";
 import { isWritten } from "../model/model.js";
@@ -13,68 +13,70 @@ import { including, options, textOf } from "./controls.js";
 
 export interface Field {
   key: SettingKey;
-  label: string;
+  label: Words;
   /** An example, or the default. */
-  hint?: string;
+  hint?: Words;
   isWide?: boolean;
   /** Keys that an entry here says the same as, and so replaces. */
   replaces?: SettingKey[];
 }
 
+export const example = (value: string): Words => msg`e.g. ${value}`;
+
 const VALUES: Field[] = [
   {
     key: "inputs",
-    label: "Inputs: a row per rank, or random",
+    label: msg`Inputs: a row per rank, or random`,
     hint: "1 2 3\n4 5 6",
     isWide: true,
     replaces: ["ranks", "count"],
   },
-  { key: "dtype", label: "Type" },
-  { key: "op", label: "Operator" },
-  { key: "seed", label: "Random seed", hint: "1" },
-  { key: "count", label: "Elements run", hint: "auto" },
-  { key: "shape", label: "Tensor shape", hint: "e.g. 3x8x5", replaces: ["count"] },
-  { key: "ids", label: "Node ids", hint: "e.g. 12, 5, 40", replaces: ["ranks"] },
+  { key: "dtype", label: msg`Type` },
+  { key: "op", label: msg`Operator` },
+  { key: "seed", label: msg`Random seed`, hint: "1" },
+  { key: "count", label: msg`Elements run`, hint: "auto" },
+  { key: "shape", label: msg`Tensor shape`, hint: example("3x8x5"), replaces: ["count"] },
+  { key: "ids", label: msg`Node ids`, hint: example("12, 5, 40"), replaces: ["ranks"] },
 ];
 
 function hardware(): Field[] {
   const { terms, size, link } = conventions.letters;
   return [
-    { key: "alpha", label: `${terms[0]}, start-up`, hint: "5 µs" },
+    { key: "alpha", label: msg`${terms[0] ?? ""}, start-up`, hint: msg`5 µs` },
     {
       key: "bandwidth",
-      label: link === "W" ? "W, bandwidth" : `${link}, per byte`,
+      label: link === "W" ? msg`W, bandwidth` : msg`${link}, per byte`,
       hint: format.link(25 * 2 ** 30),
     },
-    { key: "gamma", label: `${terms[2]?.replace(/^.·?/, "")}, combining`, hint: "0 ns/B" },
-    { key: "bytes", label: `${size}, size per rank`, hint: "e.g. 160 MB" },
+    { key: "gamma", label: msg`${terms[2]?.replace(/^.·?/, "") ?? ""}, combining`, hint: "0 ns/B" },
+    { key: "bytes", label: msg`${size}, size per rank`, hint: example("160 MB") },
   ];
 }
 
 /** The view keys that have a field. The core's catalogue has the others. */
 const VIEW_SETTINGS: Setting[] = [
-  { name: "notation", help: "The letters of formulas", default: "s-w", choices: Object.keys(NOTATIONS) },
-  { name: "units", help: "GiB or GB", default: "auto", choices: UNITS },
-  { name: "timing", help: "The model whose time leads", default: "auto", choices: TIMINGS },
+  { name: "notation", help: msg`The letters of formulas`, default: "s-w", choices: Object.keys(NOTATIONS) },
+  { name: "units", help: msg`GiB or GB`, default: "auto", choices: UNITS },
+  { name: "timing", help: msg`The model whose time leads`, default: "auto", choices: TIMINGS },
 ];
 
 const NETWORK: Field[] = [
-  { key: "timing", label: "Model that leads" },
-  { key: "latency", label: "Delay of a link", hint: "0 µs" },
-  { key: "routing", label: "Routing" },
-  { key: "placement", label: "Placement", hint: "e.g. 0, 2, 1, 3" },
-  { key: "slow", label: "Slow links", hint: "e.g. h0>h1:10" },
-  { key: "cut", label: "Cut cables", hint: "e.g. h0>h1" },
-  { key: "late", label: "Late ranks", hint: "e.g. 3:5ms" },
+  { key: "timing", label: msg`Model that leads` },
+  { key: "latency", label: msg`Delay of a link`, hint: "0 µs" },
+  { key: "routing", label: msg`Routing` },
+  { key: "placement", label: msg`Placement`, hint: example("0, 2, 1, 3") },
+  { key: "slow", label: msg`Slow links`, hint: example("h0>h1:10") },
+  { key: "cut", label: msg`Cut cables`, hint: example("h0>h1") },
+  { key: "late", label: msg`Late ranks`, hint: example("3:5ms") },
 ];
 
 const CONVENTIONS: Field[] = [
-  { key: "collective", label: "Collective" },
-  { key: "root", label: "Root", hint: "0" },
-  { key: "library", label: "MPI library" },
-  { key: "divide", label: "A mean divides" },
-  { key: "notation", label: "Notation" },
-  { key: "units", label: "Units" },
+  { key: "collective", label: msg`Collective` },
+  { key: "root", label: msg`Root`, hint: "0" },
+  { key: "library", label: msg`MPI library` },
+  { key: "divide", label: msg`A mean divides` },
+  { key: "notation", label: msg`Notation` },
+  { key: "units", label: msg`Units` },
 ];
 
 /** Whether the open panel has a field that shows this key's error. */
@@ -99,13 +101,18 @@ export function more(context: Ready): TemplateResult {
   const { algorithms, topologies } = context.model.catalogue;
   const algorithm = algorithms.find(({ name }) => name === algorithmName(context));
   const topology = topologies.find(({ name }) => name === splitChoice(topologyOf(context)).name);
-  const group = (legend: string, fields: Field[], ...others: unknown[][]): TemplateResult | typeof nothing =>
+  const group = (
+    name: string,
+    legend: Words,
+    fields: Field[],
+    ...others: unknown[][]
+  ): TemplateResult | typeof nothing =>
     fields.some(({ key }) => context.shows(key)) || others.flat().length > 0
-      ? html`<fieldset class=${legend.toLowerCase()}><legend>${legend}</legend><div class="fields">${fields.map((each) => field(context, each))}${others}</div></fieldset>`
+      ? html`<fieldset class=${name}><legend>${legend}</legend><div class="fields">${fields.map((each) => field(context, each))}${others}</div></fieldset>`
       : nothing;
   return html`<div class="card more">
-    ${group("Values", VALUES)}${group("Hardware", hardware())}${group("Network", NETWORK)}${group("Conventions", CONVENTIONS)}
-    ${group("Options", [], optionFields(context, "algorithm", algorithm), optionFields(context, "topology", topology))}
+    ${group("values", msg`Values`, VALUES)}${group("hardware", msg`Hardware`, hardware())}${group("network", msg`Network`, NETWORK)}${group("conventions", msg`Conventions`, CONVENTIONS)}
+    ${group("options", msg`Options`, [], optionFields(context, "algorithm", algorithm), optionFields(context, "topology", topology))}
   </div>`;
 }
 
@@ -126,10 +133,10 @@ function consequences({ model: { catalogue }, settings }: Ready, key: SettingKey
 }
 
 const NONE = "none";
-const CHOICE_LABELS: Record<string, string> = {
-  "s-w": "S and W",
-  "alpha-beta": "α and β",
-  "ts-tw": "tₛ and t_w",
+const CHOICE_LABELS: Record<string, Words> = {
+  "s-w": msg`S and W`,
+  "alpha-beta": msg`α and β`,
+  "ts-tw": msg`tₛ and t_w`,
   binary: "GiB",
   decimal: "GB",
 };
@@ -157,7 +164,7 @@ export function field(
     // Rows and ids say how many ranks there are, which is no surprise to whoever types them.
     context.choose(replaces.includes("ranks") ? [key, "ranks"] : [key], () => changes);
   };
-  const problem = context.error?.key === key && hasField(context, key) ? reasonOf(context.error) : undefined;
+  const problem = context.error?.key === key && hasField(context, key) ? context.error.reason : undefined;
   return control({
     id: key,
     label,
@@ -183,7 +190,7 @@ function optionFields(
   return entry.options.map((setting) => {
     const enter = (text: string): void =>
       context.change({ [key]: joinChoice(entry.name, new Map([...given, [setting.name, text]])) });
-    const label = key === "topology" ? `Network ${setting.name}` : format.capitalised(setting.name);
+    const label = key === "topology" ? msg`Network ${setting.name}` : capitalised(setting.name);
     const hint = setting.default.length > 10 ? "auto" : setting.default;
     return control({
       id: `${key}-${setting.name}`,
@@ -198,12 +205,12 @@ function optionFields(
 
 interface Control {
   id: string;
-  label: string;
+  label: Words;
   setting: Setting;
   text: string;
-  hint?: string | undefined;
+  hint?: Words | undefined;
   isWide?: boolean | undefined;
-  problem?: string | undefined;
+  problem?: Words | undefined;
   enter(text: string): void;
 }
 
@@ -224,8 +231,8 @@ function control({ id, label, setting, text, hint, isWide, problem, enter }: Con
       : isWide
         ? html`<textarea id=${id} rows="4" wrap="off" spellcheck="false" placeholder=${hint ?? ""} aria-invalid=${invalid} aria-describedby=${described} .value=${text} @input=${onEdit}></textarea>`
         : html`<input id=${id} spellcheck="false" autocomplete="off" autocapitalize="off" placeholder=${hint ?? ""} aria-invalid=${invalid} aria-describedby=${described} .value=${text} @change=${onEdit} />`;
-  return html`<div class="field" ?data-wide=${isWide} title="${setting.help}. Default: ${setting.default}."><label for=${id}>${label}</label>${input}</div>
-    ${problem ? html`<p class="problem" id="${id}-problem" role="alert">${format.capitalised(problem)}</p>` : nothing}`;
+  return html`<div class="field" ?data-wide=${isWide} title=${msg`${setting.help}. Default: ${setting.default}.`}><label for=${id}>${label}</label>${input}</div>
+    ${problem ? html`<p class="problem" id="${id}-problem" role="alert">${capitalised(problem)}</p>` : nothing}`;
 }
 
 export function presetOf({ model, settings }: Ready): Preset | undefined {

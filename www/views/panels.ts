@@ -1,6 +1,6 @@
 // Which views are on screen, and the tabs that choose between them.
 
-import * as format from "../format/index.js";
+import { capitalised, msg, plural, type Words } from "../core/msg.js";
 import { PANELS, type Panel, viewOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { comparison, figures } from "./comparison.js";
@@ -14,6 +14,18 @@ import { type Run, runsOf, verdictOf } from "./run.js";
 import { stageView } from "./stage/view.js";
 import { stillIfAsked } from "./still.js";
 import { lazyPanel, tooLarge } from "./waiting.js";
+
+const NAMES: Record<Panel, Words> = {
+  stage: msg`stage`,
+  network: msg`network`,
+  grid: msg`grid`,
+  results: msg`results`,
+  proof: msg`proof`,
+  floats: msg`floats`,
+  workers: msg`workers`,
+  about: msg`about`,
+  cost: msg`cost`,
+};
 
 export interface Shown {
   /** The views of each panel, and the one that is on top. */
@@ -63,10 +75,10 @@ function tabs(context: Ready, views: Panel[], active: Panel): TemplateResult {
   const isMain = (view: Panel): boolean => ["stage", "network", "grid", "cost"].includes(view);
   const others = views
     .filter((view) => !isMain(view))
-    .map((value) => ({ value, label: format.capitalised(value) }));
-  const choices = isMain(active) ? [{ value: active, label: "Others" }, ...others] : others;
-  return html`${views.filter(isMain).map((view) => tab(context, format.capitalised(view), view === active, { tab: view === "stage" ? null : view }))}
-    ${others.length > 0 && context.shows("tabs") ? html`<span ?data-chosen=${!isMain(active)}>${picker("Other views", choices, active, (view) => context.change({ tab: view }))}</span>` : nothing}`;
+    .map((value) => ({ value, label: capitalised(NAMES[value]) }));
+  const choices = isMain(active) ? [{ value: active, label: msg`Others` }, ...others] : others;
+  return html`${views.filter(isMain).map((view) => tab(context, capitalised(NAMES[view]), view === active, { tab: view === "stage" ? null : view }))}
+    ${others.length > 0 && context.shows("tabs") ? html`<span ?data-chosen=${!isMain(active)}>${picker(msg`Other views`, choices, active, (view) => context.change({ tab: view }))}</span>` : nothing}`;
 }
 
 function panel(context: Ready, views: Panel[], active: Panel): TemplateResult {
@@ -100,13 +112,13 @@ function status(runs: Run[]): TemplateResult | typeof nothing {
   if (!run) return nothing;
   const [{ outcome, recordedRun }, { text, isWrong }] = [run, verdictOf(run)];
   if (!outcome)
-    return html`<span class="status not-on-phones" ?data-wrong=${isWrong}>${format.capitalised(text)}</span>`;
+    return html`<span class="status not-on-phones" ?data-wrong=${isWrong}>${capitalised(text)}</span>`;
   const messages = outcome.sent.reduce((sum, { messages }) => sum + messages, 0);
   const where =
     outcome.engine === "workers"
-      ? `Ran on ${format.counted(outcome.threads, "Worker")}`
+      ? msg`Ran on ${plural(outcome.threads, "{0} Worker", "{0} Workers")}`
       : recordedRun.isPreview
-        ? "Preview"
-        : "Ran in one thread";
-  return html`<span class="status not-on-phones" ?data-wrong=${isWrong} title=${text}>${run === runs[0] ? where : run.algorithmResult.algorithm.title}<span class="roomy-only"> · ${format.counted(messages, "message")}</span><span class="wide-only"> · ${text}</span></span>`;
+        ? msg`Preview`
+        : msg`Ran in one thread`;
+  return html`<span class="status not-on-phones" ?data-wrong=${isWrong} title=${text}>${run === runs[0] ? where : run.algorithmResult.algorithm.title}<span class="roomy-only"> · ${plural(messages, "{0} message", "{0} messages")}</span><span class="wide-only"> · ${text}</span></span>`;
 }

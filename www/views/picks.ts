@@ -1,4 +1,6 @@
 // What picking an algorithm or a topology changes, so that the picture that follows shows its idea.
+import { withConventions } from "../conventions.js";
+import * as format from "../format/index.js";
 import type { Model } from "../model/model.js";
 import { type Changes, splitChoice } from "../model/settings.js";
 import type { Choosing } from "./context.js";
@@ -29,6 +31,10 @@ export function toTopology({ model, settings, shows }: Choosing, name: string): 
   const ranks = hasOneSize ? least : Math.max(least, model.cost.ranks);
   const resized = canResize && (ranks !== model.cost.ranks || settings.preset) && { ranks: String(ranks) };
   return { ...left, ...resized, preset: null, topology: options ? `${name}:${options}` : name };
+}
+
+export function toBytes({ settings }: Choosing, bytes: number): Changes {
+  return { bytes: withConventions(settings, () => format.bytes(bytes)).replace(" ", "") };
 }
 
 export function toRanks({ model, settings }: Choosing, ranks: number): Changes {

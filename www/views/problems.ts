@@ -1,5 +1,6 @@
 // What is wrong with a schedule or with its result, said above everything.
 
+import { capitalised, msg } from "../core/msg.js";
 import type { Problem } from "../core/types.js";
 import * as format from "../format/index.js";
 import { viewOf } from "../model/view-keys.js";
@@ -15,7 +16,7 @@ function showOnStage({ transport, change, show, reveal }: Ready, problem: Proble
 }
 
 export function problemButton(context: Ready, problem: Problem): TemplateResult {
-  return html`<button class="quiet problem-link" @click=${() => showOnStage(context, problem)}>${format.capitalised(problem.message)}</button>`;
+  return html`<button class="quiet problem-link" @click=${() => showOnStage(context, problem)}>${capitalised(problem.message)}</button>`;
 }
 
 /** The selected problem, or else the first, above everything. */
@@ -23,7 +24,7 @@ export function problemBanner(context: Ready): TemplateResult | typeof nothing {
   const problems = context.model.proof?.problems ?? [];
   const problem = problems.find((each) => each === context.transient.problem) ?? problems[0];
   return problem && context.shows("proof") && !context.isOutdated
-    ? html`<p class="message problem" role="status">Not correct. ${problemButton(context, problem)}</p>`
+    ? html`<p class="message problem" role="status">${msg`Not correct.`} ${problemButton(context, problem)}</p>`
     : nothing;
 }
 
@@ -36,6 +37,6 @@ export function resultBanner(context: Ready): TemplateResult | typeof nothing {
   if (!spoilt || live || !shows("status") || model.proof?.correct === false) return nothing;
   const canShow =
     shows("results") && shows("tabs") && settings.tab !== "results" && viewOf(settings) === "all";
-  return html`<p class="message impairments"><span class="problem" role="status">✗ The result ${format.VERDICTS[spoilt]}.</span>
-    ${canShow ? html`<button @click=${() => change({ tab: "results" })}>See the exact result</button>` : nothing}</p>`;
+  return html`<p class="message impairments"><span class="problem" role="status">${msg`✗ The result ${format.VERDICTS[spoilt]}.`}</span>
+    ${canShow ? html`<button @click=${() => change({ tab: "results" })}>${msg`See the exact result`}</button>` : nothing}</p>`;
 }

@@ -1,11 +1,13 @@
 // The one run that is on screen. The stage, the grid, the results, the status and the exports all read it from here.
 
 import type { AllreduceError } from "../core/errors.js";
+import { msg, type Words } from "../core/msg.js";
 import type { Change, Verdict } from "../core/types.js";
 import * as format from "../format/index.js";
 import {
   type AlgorithmResult,
   algorithmResultsOf,
+  type Caption,
   captionAt,
   type RecordedRun,
   raceOf,
@@ -134,35 +136,33 @@ export function runsOf(scene: Scene): Run[] {
 }
 
 /** What every cell holds. */
-export function momentOf({ recordedRun, done }: Pick<Run, "take" | "done">): Moment {
+export function momentOf({ recordedRun, done }: Pick<Run, "recordedRun" | "done">): Moment {
   return momentAfter(recordedRun.recording, Math.max(...done), (participant) => done[participant] ?? 0);
 }
 
 /** How a run went, in a few words. It is empty while that is not known. */
-export function verdictOf({ state, outcome, algorithmResult }: Run): { text: string; isWrong: boolean } {
-  const wrong = (text: string): { text: string; isWrong: boolean } => ({ text, isWrong: true });
-  if (state === "outdated") return wrong("out of date");
-  if (state === "failed") return wrong("failed ✗");
-  if (state === "stuck") return wrong("does not end cleanly ✗");
+export function verdictOf({ state, outcome, algorithmResult }: Run): { text: Words; isWrong: boolean } {
+  const wrong = (text: Words): { text: Words; isWrong: boolean } => ({ text, isWrong: true });
+  if (state === "outdated") return wrong(msg`out of date`);
+  if (state === "failed") return wrong(msg`failed ✗`);
+  if (state === "stuck") return wrong(msg`does not end cleanly ✗`);
   if (!outcome) return { text: "", isWrong: false };
   const worst = outcome.checks.find((check) => !SOUND.includes(check));
   if (algorithmResult.proof?.correct === false || outcome.checks.includes("differs"))
-    return wrong("not correct ✗");
-  if (worst) return wrong(`the result ${format.VERDICTS[worst]} ✗`);
-  return { text: outcome.agree ? "ranks agree ✓" : "ranks’ bits differ", isWrong: false };
+    return wrong(msg`not correct ✗`);
+  if (worst) return wrong(msg`the result ${format.VERDICTS[worst]} ✗`);
+  return { text: outcome.agree ? msg`ranks agree ✓` : msg`ranks’ bits differ`, isWrong: false };
 }
 
 /** The caption of a run that is not live. */
-export function replayCaption({ algorithmResult, recordedRun, position, racing }: Run): {
-  phase: string;
-  text: string;
-} {
+export function replayCaption({ algorithmResult, recordedRun, position, racing }: Run): Caption {
   if (!racing || position.step <= recordedRun.recording.frames.length)
     return captionAt(algorithmResult, position.step);
   const { race, lane } = racing;
   const [own, other] = [lane.seconds, race.lanes.find((each) => each !== lane)?.seconds ?? 0];
   const time = format.seconds(own);
-  if (time === format.seconds(other)) return { phase: "Done", text: `it takes ${time}, which is a tie.` };
-  if (own < other) return { phase: "Done", text: `it finishes first, in ${time}.` };
-  return { phase: "Done", text: `it finishes second, in ${time}.` };
+  if (time === format.seconds(other))
+    return { phase: msg`Done`, text: msg`it takes ${time}, which is a tie.` };
+  if (own < other) return { phase: msg`Done`, text: msg`it finishes first, in ${time}.` };
+  return { phase: msg`Done`, text: msg`it finishes second, in ${time}.` };
 }

@@ -1,6 +1,7 @@
 // The scenario as one sentence of pickers, and what has to be said about it.
 
 import type { AllreduceError } from "../core/errors.js";
+import { joined, msg, plural, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
 import { isWritten } from "../model/model.js";
 import { type Changes, SETTING_KEYS, type SettingKey, splitChoice } from "../model/settings.js";
@@ -34,14 +35,14 @@ export function sentence(context: Ready): TemplateResult {
   const plain = (value: string): Choice => ({ value, label: value });
   const word = (
     key: SettingKey,
-    label: string,
+    label: Words,
     choices: Choice[],
     current: string,
     changesFor: (from: Choosing, value: string) => Changes,
   ): TemplateResult => {
     const all = including(choices, {
       value: current,
-      label: current === "imported" ? "your topology" : current.slice(0, 24),
+      label: current === "imported" ? msg`your topology` : current.slice(0, 24),
     });
     if (!context.shows(key) || (key === "ranks" && model.algorithm.name === "schedule" && error?.key !== key))
       return html`<strong>${all.find(({ value }) => value === current)?.label}</strong>`;
@@ -68,7 +69,7 @@ export function sentence(context: Ready): TemplateResult {
   }));
   const topologyChoices = [
     ...topologies.map(({ name, title, family }) => ({ value: name, label: title, group: family })),
-    ...presets.map(({ name, title }) => ({ value: PRESET + name, label: title, group: "Real hardware" })),
+    ...presets.map(({ name, title }) => ({ value: PRESET + name, label: title, group: msg`Real hardware` })),
   ];
   const topology =
     settings.preset && !settings.topology
@@ -85,30 +86,30 @@ export function sentence(context: Ready): TemplateResult {
   const rival = model.curves.comparable.find((name) => name !== own);
   const compare =
     model.compared || error?.key === "compare"
-      ? html`<span>beside</span>${word("compare", "Compared algorithm", algorithmChoices.slice(Number(isWritten(model))), splitChoice(settings.compare ?? "").name, compareWith)}
-        ${context.shows("compare") ? html`<button class="round" aria-label="Stop comparing" title="Stop comparing" @click=${() => context.change({ compare: null, step: null })}>${icon("close")}</button>` : nothing}`
+      ? html`<span>${msg`beside`}</span>${word("compare", msg`Compared algorithm`, algorithmChoices.slice(Number(isWritten(model))), splitChoice(settings.compare ?? "").name, compareWith)}
+        ${context.shows("compare") ? html`<button class="round" aria-label=${msg`Stop comparing`} title=${msg`Stop comparing`} @click=${() => context.change({ compare: null, step: null })}>${icon("close")}</button>` : nothing}`
       : rival && context.shows("compare")
-        ? html`<button class="quiet compare-button" @click=${() => context.choose(["compare"], (from) => ({ ...compareWith(from, rival), tab: null }))}>+ Compare</button>`
+        ? html`<button class="quiet compare-button" @click=${() => context.choose(["compare"], (from) => ({ ...compareWith(from, rival), tab: null }))}>${msg`+ Compare`}</button>`
         : nothing;
   return html`<div class="sentence">
-    ${word("algorithm", "Algorithm", algorithmChoices, own, toAlgorithm)}
-    <span>${collective.slice(0, 24)} of</span>
+    ${word("algorithm", msg`Algorithm`, algorithmChoices, own, toAlgorithm)}
+    <span>${msg`${collective === "allreduce" ? msg`allreduce` : collective.slice(0, 24)} of`}</span>
     ${word(
       "bytes",
-      "Size per rank",
+      msg`Size per rank`,
       (settings.units === "decimal" ? DECIMAL_SIZES : SIZES).map((size) => plain(format.bytes(size))),
       asked("bytes", format.bytes(model.cost.bytes)),
       (_, size) => ({ bytes: size.replaceAll(" ", "") }),
     )}
-    <span>on</span>
-    ${word("ranks", "Ranks", RANKS.map(plain), ranks, (from, value) => toRanks(from, Number(value)))}
-    <span>${ranks === "1" ? "rank" : "ranks"} over</span>
-    ${word("topology", "Topology", topologyChoices, topology, toTopology)}
+    <span>${msg`on`}</span>
+    ${word("ranks", msg`Ranks`, RANKS.map(plain), ranks, (from, value) => toRanks(from, Number(value)))}
+    <span>${msg`${plural(Number(ranks), "rank", "ranks")} over`}</span>
+    ${word("topology", msg`Topology`, topologyChoices, topology, toTopology)}
     ${compare}
     ${
       context.shows("more")
         ? html`<button class="quiet more-button" aria-expanded=${transient.isMoreOpen} @click=${() => context.show({ isMoreOpen: !transient.isMoreOpen })}>
-          ${transient.isMoreOpen ? "Less" : html`More<span class="wide-only">: values, hardware, options</span>`}
+          ${transient.isMoreOpen ? msg`Less` : html`${msg`More`}<span class="wide-only">${msg`: values, hardware, options`}</span>`}
         </button>`
         : nothing
     }
@@ -116,12 +117,12 @@ export function sentence(context: Ready): TemplateResult {
 }
 
 /** An error, and a way out of it where the key at fault may have no control in sight. */
-function refusal(context: Ready, { key, message }: AllreduceError): TemplateResult {
+function errorBanner(context: Ready, { key, words }: AllreduceError): TemplateResult {
   const { settings, shows, change, decision } = context;
   const wrong = SETTING_KEYS.find((each) => each === key && settings[each] !== undefined && shows(each));
   const canReset = wrong && shows("scenario") && !["program", "schedule", "challenge"].includes(wrong);
-  return html`<p class="message problem refusal"><span role="alert">${message}</span>
-    ${decision && context.isOutdated ? undoButton(context, decision) : canReset ? html`<button @click=${() => change({ [wrong]: null })}>Reset ${wrong}</button>` : nothing}</p>`;
+  return html`<p class="message problem refusal"><span role="alert">${words}</span>
+    ${decision && context.isOutdated ? undoButton(context, decision) : canReset ? html`<button @click=${() => change({ [wrong]: null })}>${msg`Reset ${wrong}`}</button>` : nothing}</p>`;
 }
 
 /** The error, unless an open field shows it, and the core's notes. */
@@ -129,8 +130,8 @@ export function messages(context: Ready, isMoreOpen: boolean): TemplateResult {
   const { error, model, isOutdated } = context;
   const notes = isOutdated ? [] : (model.recordedRun?.outcome.notes ?? model.cost.notes);
   return html`<div class="messages">
-    ${error && !(isMoreOpen && hasField(context, error.key)) ? refusal(context, error) : nothing}
+    ${error && !(isMoreOpen && hasField(context, error.key)) ? errorBanner(context, error) : nothing}
     ${decisionBanner(context)}${problemBanner(context)}${resultBanner(context)}${impairmentsBanner(context)}${liveBanner(context)}
-    ${notes.length > 0 ? html`<p class="message" role="status">${notes.join(" ")}</p>` : nothing}
+    ${notes.length > 0 ? html`<p class="message" role="status">${joined(notes, " ")}</p>` : nothing}
   </div>`;
 }

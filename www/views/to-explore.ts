@@ -1,3 +1,4 @@
+import { msg } from "../core/msg.js";
 import { SHARED_KEYS } from "../model/places.js";
 import { only, type Settings } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
@@ -12,6 +13,6 @@ export function canLeave({ isFullPage, shows }: Context): boolean {
 export function toExplore(context: Context, settings: Settings): TemplateResult | typeof nothing {
   const own = only(settings, (key) => !["view", "challenge", "side", ...SHARED_KEYS].includes(key));
   return canLeave(context)
-    ? html`<button class="quiet to-explore" @click=${() => context.go("explore", own)}>Open it with all controls</button>`
+    ? html`<button class="quiet to-explore" @click=${() => context.go("explore", own)}>${msg`Open it with all controls`}</button>`
     : nothing;
 }

@@ -1,5 +1,6 @@
 // The clock's buttons, the step's caption and the timeline.
 
+import { msg, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
 import { captionAt } from "../model/model.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
@@ -24,7 +25,7 @@ export function transport(context: Ready, shown: Shown, isCompact: boolean): Tem
     Boolean(model.recordedRun && model.compared?.recordedRun),
   ];
   const clocks = [
-    { value: "steps", label: "Step clock" },
+    { value: "steps", label: msg`Step clock` },
     // One algorithm's timeline shows where its time on the network goes.
     { value: "model", label: format.TIME_NAMES[model.race ? model.timing : "network"] },
   ];
@@ -43,7 +44,7 @@ export function transport(context: Ready, shown: Shown, isCompact: boolean): Tem
     <div class="caption-line">
       <p class=${shows("caption") && !isCompared ? "caption" : "unseen"} aria-live=${announces} aria-atomic="true"><strong>${phase}:</strong> ${text} ${invitation(context)}</p>
       ${shows("live") && shows("transport") && model.recordedRun && !model.compared ? liveSwitch(context) : nothing}
-      ${hasChoice ? picker("Clock", clocks, clock, (value) => change({ clock: value === usual ? null : value })) : nothing}
+      ${hasChoice ? picker(msg`Clock`, clocks, clock, (value) => change({ clock: value === usual ? null : value })) : nothing}
     </div>
     ${shows("timeline") ? timeline(context, clock === "model") : nothing}
   </div>`;
@@ -54,7 +55,7 @@ function invitation({ isPhone, isFullPage, clock, settings, live, shows, go }: R
   const isFirstSight =
     isPhone && isFullPage && clock.step === 0 && !settings.view && !settings.compare && !live;
   return isFirstSight && ["header", "sections", "caption"].every(shows)
-    ? html`<button class="invitation" @click=${() => go("lessons")}>New to this? RecordedRun a lesson.</button>`
+    ? html`<button class="invitation" @click=${() => go("lessons")}>${msg`New to this? Take a lesson.`}</button>`
     : nothing;
 }
 
@@ -64,13 +65,13 @@ function liveSwitch({ live, change, transport }: Ready): TemplateResult {
     change(live ? { mode: null, fault: null } : { mode: "live", tab: null });
     if (!live) transport.play();
   };
-  return html`<button class="live-switch" title="Run on Workers at watching speed, and break them" aria-pressed=${Boolean(live)} @click=${toggle}>Live</button>`;
+  return html`<button class="live-switch" title=${msg`Run on Workers at watching speed, and break them`} aria-pressed=${Boolean(live)} @click=${toggle}>${msg`Live`}</button>`;
 }
 
 function buttons(context: Ready, { offersStage }: Shown, run: Run | undefined): TemplateResult {
   const { clock, live, model, isPlaying, transport, shows, change, show } = context;
   const button = (
-    label: string,
+    label: Words,
     name: "play" | "pause" | "next" | "previous",
     isIdle: boolean,
     act: () => void,
@@ -78,10 +79,10 @@ function buttons(context: Ready, { offersStage }: Shown, run: Run | undefined): 
     html`<button class="round ${name}" aria-label=${label} title=${label} ?data-idle=${isIdle || context.isOutdated} @click=${act}>${icon(name)}</button>`;
   const speed = String(clock.speed);
   const ranks = [
-    { value: "", label: "Break a rank" },
+    { value: "", label: msg`Break a rank` },
     ...(model.recordedRun?.recording.buffers ?? []).map((_, rank) => ({
       value: String(rank),
-      label: `Rank ${rank}`,
+      label: msg`Rank ${rank}`,
     })),
   ];
   const inspect = (rank: string): void => {
@@ -90,17 +91,17 @@ function buttons(context: Ready, { offersStage }: Shown, run: Run | undefined): 
     show({ inspected: rank ? Number(rank) : null });
   };
   const count = live
-    ? html`<span class="count">${offersStage ? picker("Select a rank", ranks, "", inspect) : nothing}</span>`
+    ? html`<span class="count">${offersStage ? picker(msg`Select a rank`, ranks, "", inspect) : nothing}</span>`
     : run?.racing
       ? html`<strong class="count race-time">${format.seconds(run.racing.seconds, 3)}</strong>`
-      : html`<strong class="count">Step ${clock.step} of ${clock.steps}</strong>`;
+      : html`<strong class="count">${msg`Step ${clock.step} of ${clock.steps}`}</strong>`;
   return html`<div class="buttons">
     <div class="rounds">
-      ${live ? nothing : button("Previous step", "previous", clock.step === 0, transport.previous)}
-      ${shows("play") ? button(isPlaying ? "Pause" : "Play", isPlaying ? "pause" : "play", false, transport.toggle) : nothing}
-      ${live ? nothing : button("Next step", "next", clock.time === clock.steps, transport.next)}
+      ${live ? nothing : button(msg`Previous step`, "previous", clock.step === 0, transport.previous)}
+      ${shows("play") ? button(isPlaying ? msg`Pause` : msg`Play`, isPlaying ? "pause" : "play", false, transport.toggle) : nothing}
+      ${live ? nothing : button(msg`Next step`, "next", clock.time === clock.steps, transport.next)}
     </div>
     ${count}
-    ${shows("speed") ? picker("Speed", including(SPEEDS, { value: speed, label: `${speed}×` }), speed, (value) => change({ speed: value === "1" ? null : value })) : nothing}
+    ${shows("speed") ? picker(msg`Speed`, including(SPEEDS, { value: speed, label: `${speed}×` }), speed, (value) => change({ speed: value === "1" ? null : value })) : nothing}
   </div>`;
 }

@@ -1,5 +1,4 @@
-import { reasonOf } from "../core/errors.js";
-import * as format from "../format/index.js";
+import { capitalised, msg, type Words } from "../core/msg.js";
 import type { AsyncTask } from "../model/async-tasks.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { LazyPanelName, Ready, Report } from "./context.js";
@@ -7,16 +6,16 @@ import type { LazyPanelName, Ready, Report } from "./context.js";
 /** What stands in for an async task that has no result: its progress, or why there will be none. */
 export function waiting(
   asyncTask: AsyncTask<unknown> | undefined,
-  doing: string,
+  doing: Words,
   share = asyncTask?.share,
 ): TemplateResult | typeof nothing {
   if (!asyncTask || asyncTask.result) return nothing;
   const { error } = asyncTask;
   if (error && error.code !== "cancelled")
-    return html`<p class="waiting" role="status">${format.capitalised(reasonOf(error))}</p>`;
+    return html`<p class="waiting" role="status">${capitalised(error.reason)}</p>`;
   return html`<p class="waiting">
-    ${error ? `${doing} was cancelled.` : html`${doing}… <progress aria-label=${doing} value=${Number.isNaN(share) ? nothing : (share ?? 0)}></progress>`}
-    <button class="quiet" @click=${error ? asyncTask.retry : asyncTask.cancel}>${error ? "Start again" : "Cancel"}</button>
+    ${error ? msg`${doing} was cancelled.` : html`${doing}… <progress aria-label=${doing} value=${Number.isNaN(share) ? nothing : (share ?? 0)}></progress>`}
+    <button class="quiet" @click=${error ? asyncTask.retry : asyncTask.cancel}>${error ? msg`Start again` : msg`Cancel`}</button>
   </p>`;
 }
 
@@ -24,11 +23,11 @@ export function waiting(
 export function lazyPanel(context: Ready, name: LazyPanelName, report?: Report): unknown {
   const found = context.lazyPanel(name);
   if (found && "render" in found) return found.render(context, report);
-  if (found) return html`<p class="notice problem" role="alert">${found.message}</p>`;
-  return name === "export" ? nothing : html`<p class="notice" role="status">Loading…</p>`;
+  if (found) return html`<p class="notice problem" role="alert">${found.words}</p>`;
+  return name === "export" ? nothing : html`<p class="notice" role="status">${msg`Loading…`}</p>`;
 }
 
 /** What stands in for a view of the run, where the scenario is too large for the stage. */
 export function tooLarge({ model: { stageError } }: Ready): TemplateResult {
-  return html`<p class="notice" role="status">${stageError && format.capitalised(reasonOf(stageError))}</p>`;
+  return html`<p class="notice" role="status">${stageError && capitalised(stageError.reason)}</p>`;
 }

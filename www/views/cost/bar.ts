@@ -1,7 +1,7 @@
 // The controls above the cost chart.
 
 import { live } from "lit/directives/live.js";
-import * as format from "../../format/index.js";
+import { capitalised, msg } from "../../core/msg.js";
 import { splitChoice } from "../../model/settings.js";
 import { axisOf, measureOf } from "../../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
@@ -10,30 +10,30 @@ import { options, picker, tab, textOf } from "../controls.js";
 
 const MOST_RIVALS = 3;
 const MEASURES = [
-  { value: "time", label: "Time" },
+  { value: "time", label: msg`Time` },
   { value: "busbw", label: "busbw" },
-  { value: "ratio", label: "To best" },
+  { value: "ratio", label: msg`To best` },
 ];
 
 export function costBar(context: Ready, hasTitle: boolean): TemplateResult {
   const { settings, model, shows, change } = context;
   const axis = settings.axis === "map" ? "map" : axisOf(settings);
   const choosers = [
-    { value: "fastest", label: "Fastest" },
+    { value: "fastest", label: msg`Fastest` },
     ...model.catalogue.libraries.map(([value, title]) => ({
       value,
-      label: `${title.replace(/ [\d.]+$/, "")}’s choice`,
+      label: msg`${title.replace(/ [\d.]+$/, "")}’s choice`,
     })),
   ];
   return html`<div class="panel-bar cost-bar">
-    ${tab(context, hasTitle ? "By size" : "Cost by size", axis === "size", { axis: null })}${tab(context, "By ranks", axis === "ranks", { axis: "ranks" })}
-    ${shows("map") ? tab(context, "Map", axis === "map", { axis: "map" }) : nothing}
+    ${tab(context, hasTitle ? msg`By size` : msg`Cost by size`, axis === "size", { axis: null })}${tab(context, msg`By ranks`, axis === "ranks", { axis: "ranks" })}
+    ${shows("map") ? tab(context, msg`Map`, axis === "map", { axis: "map" }) : nothing}
     ${
       axis === "map"
-        ? picker("Whose choice", choosers, settings.map ?? "fastest", (value) =>
+        ? picker(msg`Whose choice`, choosers, settings.map ?? "fastest", (value) =>
             change({ map: value === "fastest" ? null : value }),
           )
-        : html`${shows("measure") && shows("rivals") ? picker("Measure", MEASURES, measureOf(settings), (value) => change({ measure: value === "time" ? null : value })) : nothing}${rivalsMenu(context)}`
+        : html`${shows("measure") && shows("rivals") ? picker(msg`Measure`, MEASURES, measureOf(settings), (value) => change({ measure: value === "time" ? null : value })) : nothing}${rivalsMenu(context)}`
     }
   </div>`;
 }
@@ -58,11 +58,11 @@ function rivalsMenu({
     if (relatedTarget instanceof Node && !menu.contains(relatedTarget)) menu.open = false;
   };
   return html`<details class="menu" @focusout=${closeOnLeave}>
-    <summary class="quiet">Rivals</summary>
+    <summary class="quiet">${msg`Rivals`}</summary>
     <fieldset class="card">
-      <legend class="unseen">Up to three rivals</legend>
-      <label>NCCL’s estimate <select @change=${(event: Event) => change({ nccl: textOf(event) || null })}>
-        ${options([{ value: "", label: "off" }, ...catalogue.gpus.map((value) => ({ value, label: format.capitalised(value) }))], splitChoice(settings.nccl ?? "").name)}
+      <legend class="unseen">${msg`Up to three rivals`}</legend>
+      <label>${msg`NCCL’s estimate`} <select @change=${(event: Event) => change({ nccl: textOf(event) || null })}>
+        ${options([{ value: "", label: msg`off` }, ...catalogue.gpus.map((value) => ({ value, label: capitalised(value) }))], splitChoice(settings.nccl ?? "").name)}
       </select></label>
       ${candidates.map(
         ({ name, title }) => html`<label>

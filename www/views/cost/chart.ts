@@ -1,9 +1,11 @@
 // Cost against size or ranks on log-log axes, as one SVG. Lines are the leading model, and hollow marks are simulations.
 
-import { conventions, translated } from "../../conventions.js";
+import { conventions } from "../../conventions.js";
+import { isSameText, joined, msg, plural, type Words } from "../../core/msg.js";
 import type { Axis, Chart, Series } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import type { Measure } from "../../model/view-keys.js";
+import type { Formatter } from "../../text/templates.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
 import { type Point, pathOf } from "../wires.js";
@@ -12,6 +14,8 @@ import { logScale, type Scale, ticks } from "./scale.js";
 /** What a chart shows besides the textbook curves. */
 export interface Overlays {
   measure: Measure;
+  /** Names are measured and broken into lines in this language. */
+  formatter: Formatter;
   /** The simulated points of each series. */
   marks?: Series[] | undefined;
   nccl?: Series | undefined;
@@ -48,14 +52,16 @@ const VALUE_TEXTS: Record<Measure, (value: number) => string> = {
 
 /** The frame and scales of a chart; none if nothing in it takes any time. */
 export function plotOf(chart: Chart, axis: Axis, size: Size, overlays: Overlays): Plot | undefined {
-  const { measure, marks = [], nccl, measured } = overlays;
+  const { measure, marks = [], nccl, measured, formatter } = overlays;
   const places = chart.series.flatMap((series) => pointsOf(series, measure)).map(([at]) => at);
   if (places.length === 0) return undefined;
   const values = [...chart.series, ...marks, nccl, measured]
     .flatMap((series) => pointsOf(series, measure))
     .map(([, value]) => value);
   const longestName = Math.max(
-    ...chart.series.flatMap((_, index) => nameLines(chart, index, size).map(({ length }) => length)),
+    ...chart.series.flatMap((_, index) =>
+      nameLines(chart, index, size, formatter).map(({ length }) => length),
+    ),
     8,
   );
   const left = measure === "busbw" ? 60 : 48;
@@ -67,20 +73,20 @@ export function plotOf(chart: Chart, axis: Axis, size: Size, overlays: Overlays)
 }
 
 /** A series' name; its options too where another has the same title. */
-export function seriesName({ series }: Chart, index: number): string {
+export function seriesName({ series }: Chart, index: number): Words {
   const { title = "", algorithm = "" } = series[index] ?? {};
-  return series.filter((other) => other.title === title).length > 1 ? algorithm : title;
+  return series.filter((other) => isSameText(other.title, title)).length > 1 ? algorithm : title;
 }
 
 /** On a narrow chart a long name takes two lines. */
-function nameLines(chart: Chart, index: number, { width, height }: Size): string[] {
-  const name = translated(seriesName(chart, index));
+function nameLines(chart: Chart, index: number, { width, height }: Size, formatter: Formatter): string[] {
+  const name = formatter(seriesName(chart, index));
   const [, first, second] = /^(.{5,}?[ :-])(.{5,})$/.exec(name) ?? [];
   return width < 520 && height > 110 && name.length > 13 && first && second ? [first.trim(), second] : [name];
 }
 
-export function placeText(axis: Axis, at: number): string {
-  return axis === "size" ? format.bytes(at, 3) : format.counted(at, "rank");
+export function placeText(axis: Axis, at: number): Words {
+  return axis === "size" ? format.bytes(at, 3) : plural(at, "{0} rank", "{0} ranks");
 }
 
 function axes({ axis, measure, x, y, left, right, bottom }: Plot): SVGTemplateResult {
@@ -94,16 +100,28 @@ function axes({ axis, measure, x, y, left, right, bottom }: Plot): SVGTemplateRe
   )}
     <path class="baseline" d="M${left} ${bottom}H${right}${places.map((at) => `M${x(at)} ${bottom}v4`).join("")}" />
     ${places.map((at) => svg`<text class="small" x=${x(at)} y=${bottom + 17} text-anchor="middle">${axis === "size" ? format.bytes(at) : at}</text>`)}
-    <text class="small" x=${right + 24} y=${bottom + 17}>${axis === "size" ? "per rank" : "ranks"}</text>`;
+    <text class="small" x=${right + 24} y=${bottom + 17}>${axis === "size" ? msg`per rank` : msg`ranks`}</text>`;
 }
 
 /** Names at the line ends, pushed apart where the lines end close together. */
-function endLabels({ chart, measure, nccl, size, y, right, top, bottom }: Plot): SVGTemplateResult[] {
+function endLabels({
+  chart,
+  measure,
+  nccl,
+  size,
+  y,
+  right,
+  top,
+  bottom,
+  formatter,
+}: Plot): SVGTemplateResult[] {
   const labels = [...chart.series, ...(nccl && measure !== "ratio" ? [nccl] : [])]
     .map((series, index) => {
       const [points, lines] = [
         pointsOf(series, measure),
-        series === nccl ? ["NCCL’s", "estimate"] : nameLines(chart, index, size),
+        series === nccl
+          ? formatter(msg`NCCL’s estimate`).split(/ (.*)/, 2)
+          : nameLines(chart, index, size, formatter),
       ];
       const [, current] = points.find(([at]) => at === chart.current) ?? [];
       const time = current && size.height > (nccl ? 230 : 190) ? VALUE_TEXTS[measure](current) : "";
@@ -137,17 +155,20 @@ export function crossoverText(
   chart: Chart,
   axis: Axis,
   { at, faster, slower }: Chart["crossovers"][number],
-): string {
-  return `${seriesName(chart, faster)} passes ${seriesName(chart, slower)} at ${placeText(axis, at)}`;
+): Words {
+  return msg`${seriesName(chart, faster)} passes ${seriesName(chart, slower)} at ${placeText(axis, at)}`;
 }
 
 /** The crossovers that lie outside the chart. */
-export function beyondText(chart: Chart, axis: Axis): string {
-  return `Off the chart: ${chart.beyond.map((each) => crossoverText(chart, axis, each)).join("; ")}.`;
+export function beyondText(chart: Chart, axis: Axis): Words {
+  return msg`Off the chart: ${joined(
+    chart.beyond.map((each) => crossoverText(chart, axis, each)),
+    "; ",
+  )}.`;
 }
 
 /** Every crossover gets a ring; the last with each rival gets a number and a line of text too. */
-function crossovers({ chart, axis, x, y, left, right, top, bottom }: Plot): SVGTemplateResult {
+function crossovers({ chart, axis, x, y, left, right, top, bottom, formatter }: Plot): SVGTemplateResult {
   const rivalOf = ({ faster, slower }: Chart["crossovers"][number]): number => faster + slower;
   const named = chart.crossovers
     .filter((one) => one === chart.crossovers.findLast((other) => rivalOf(other) === rivalOf(one)))
@@ -165,8 +186,10 @@ function crossovers({ chart, axis, x, y, left, right, top, bottom }: Plot): SVGT
     const text =
       [
         full,
-        `${crossover.faster === 0 ? "passes" : "loses to"} ${rival} at ${placeText(axis, crossover.at)}`,
-      ].find(({ length }) => length * 5.2 < right - left - 8) ?? placeText(axis, crossover.at);
+        msg`${crossover.faster === 0 ? msg`passes` : msg`loses to`} ${rival} at ${placeText(axis, crossover.at)}`,
+      ]
+        .map(formatter)
+        .find(({ length }) => length * 5.2 < right - left - 8) ?? formatter(placeText(axis, crossover.at));
     const baseline = top + 10 + row * 15;
     const start = Math.max(left + 4, x(crossover.at) - text.length * 5);
     return {
@@ -192,11 +215,11 @@ export function chartPicture(plot: Plot): SVGTemplateResult {
       .join("");
   return svg`${bound[0] ? svg`<path class="bound" d="${curve(bound)}V${bottom}H${x(bound[0][0])}z" />` : nothing}${axes(plot)}
     ${chart.current > 0 ? svg`<path class="marker" d="M${x(chart.current)} ${top}V${bottom}" />` : nothing}
-    ${hasRoomBelow ? svg`<text class="small on-bound" x=${right - 5} y=${bottom - 6} text-anchor="end">below the textbook bound</text>` : nothing}
+    ${hasRoomBelow ? svg`<text class="small on-bound" x=${right - 5} y=${bottom - 6} text-anchor="end">${msg`below the textbook bound`}</text>` : nothing}
     ${plot.nccl ? svg`<path class="curve nccl" d=${curve(pointsOf(plot.nccl, measure))} />` : nothing}
     ${chart.series.map((series, index) => svg`<path class="curve series-${index}" d=${curve(pointsOf(series, measure))} />`).reverse()}
     ${marks.map((series, index) => svg`<path class="mark series-${index}" d=${rings(series, index === 0 ? 4.5 : 2.8)} />`).reverse()}
-    ${plot.measured && measure !== "ratio" ? svg`<path class="mark measured" d=${rings(plot.measured, 4.5)} /><text class="small" x=${plot.left + 8} y=${isTime && chart.crossovers.length > 0 ? bottom - 6 : top + 10}>◆ measured</text>` : nothing}
+    ${plot.measured && measure !== "ratio" ? svg`<path class="mark measured" d=${rings(plot.measured, 4.5)} /><text class="small" x=${plot.left + 8} y=${isTime && chart.crossovers.length > 0 ? bottom - 6 : top + 10}>${msg`◆ measured`}</text>` : nothing}
     ${isTime ? crossovers(plot) : nothing}${endLabels(plot)}
     ${current ? svg`<circle class="handle" cx=${x(current[0])} cy=${y(current[1])} r="6.5" />` : nothing}`;
 }

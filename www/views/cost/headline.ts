@@ -1,5 +1,6 @@
 // The time that leads, the other model's beside it, and the textbook formula.
 
+import { msg } from "../../core/msg.js";
 import type { Cost, Simulation, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
@@ -18,23 +19,25 @@ export function headline(
   const said = (time: number | undefined): string =>
     time === undefined ? (simulationReport?.error ? "–" : "…") : format.seconds(time);
   const ratio =
-    seconds && bound ? html`<br />${format.significant(seconds / bound, 3)} × the lower bound` : nothing;
-  const beside = html`${other === "network" ? "◇ Network" : "Textbook"}<br /><b>${said(times[other])}</b>`;
+    seconds && bound
+      ? html`<br />${msg`${format.significant(seconds / bound, 3)} × the lower bound`}`
+      : nothing;
+  const beside = html`${other === "network" ? msg`◇ Network` : msg`Textbook`}<br /><b>${said(times[other])}</b>`;
   const lead = (): void => context.change({ timing: other === cost.timing ? null : other });
   const canSwitch = context.shows("timing") && context.shows("rivals") && !simulationReport?.error;
   return html`<div class="formula" data-timing=${timing}>
-    <p class="total"><strong>${said(seconds)}</strong> <span>${timing === "network" ? "Network model" : "Textbook model, topology ignored"}${ratio}</span>
-      ${canSwitch ? html`<button class="quiet simulated" title="Let this model lead" @click=${lead}>${beside}</button>` : html`<span class="simulated">${beside}</span>`}</p>
-    ${timing === context.model.timing ? nothing : html`<p class="numbers">This is too large to simulate, so the textbook model leads.</p>`}
+    <p class="total"><strong>${said(seconds)}</strong> <span>${timing === "network" ? msg`Network model` : msg`Textbook model, topology ignored`}${ratio}</span>
+      ${canSwitch ? html`<button class="quiet simulated" title=${msg`Let this model lead`} @click=${lead}>${beside}</button>` : html`<span class="simulated">${beside}</span>`}</p>
+    ${timing === context.model.timing ? nothing : html`<p class="numbers">${msg`This is too large to simulate, so the textbook model leads.`}</p>`}
     ${simulation?.difference ? html`<p class="numbers difference">${simulation.difference}</p>` : nothing}
-    ${timing === "network" ? html`${simulation ? split(format.parts(simulation)) : nothing}<p class="numbers">Textbook: ${letters(cost)}</p>` : formula(cost, simulation)}
+    ${timing === "network" ? html`${simulation ? split(format.parts(simulation)) : nothing}<p class="numbers">${msg`Textbook:`} ${letters(cost)}</p>` : formula(cost, simulation)}
   </div>`;
 }
 
 function letters(cost: Cost): TemplateResult {
   const where = cost.formula.symbols.map(
     ({ letter, value, meaning }, index) =>
-      html`<span class="faint">${index === 0 ? ", with " : ", "}<abbr title=${meaning}>${letter}</abbr>&nbsp;=&nbsp;${value}</span>`,
+      html`<span class="faint">${index === 0 ? [msg`, with`, " "] : ", "}<abbr title=${meaning}>${letter}</abbr>&nbsp;=&nbsp;${value}</span>`,
   );
   return html`${format.RELATIONS[cost.formula.accuracy]}${format.formula(cost).letters}${where}`;
 }
@@ -44,17 +47,15 @@ function formula(cost: Cost, simulation: Simulation | undefined): TemplateResult
   const onLinks = simulation?.shortcut;
   const alsoOnLinks =
     shortcut && onLinks && format.seconds(onLinks) !== format.seconds(shortcut.seconds)
-      ? `, or ${format.seconds(onLinks)} on the network`
+      ? msg`, or ${format.seconds(onLinks)} on the network`
       : "";
-  const parts = [
-    { name: "start-up", ...startup },
-    { name: "transfer", ...transfer },
-    { name: "combining", ...combine },
-  ].filter((part) => part.seconds > 0);
+  const parts = format.parts({
+    parts: { startup: startup.seconds, transfer: transfer.seconds, combining: combine.seconds },
+  });
   const [isExact, isSame] = [accuracy === "exact", format.seconds(seconds) === format.seconds(cost.seconds)];
   return html`<p class="letters">${letters(cost)}</p>
     <p class="numbers">${format.formula(cost).numbers}${isExact && isSame ? "" : ` = ${format.seconds(seconds)}`}</p>
-    ${shortcut ? html`<p class="numbers shortcut">Shortcut for large ${format.inLetters("P")}: ${format.shortcut(shortcut)}${alsoOnLinks}</p>` : nothing}
-    ${isExact && !isSame ? html`<p class="numbers">Cut into whole elements, it takes ${format.seconds(cost.seconds)}.</p>` : nothing}
+    ${shortcut ? html`<p class="numbers shortcut">${msg`Shortcut for large ${format.inLetters("P")}: ${format.shortcut(shortcut)}${alsoOnLinks}`}</p>` : nothing}
+    ${isExact && !isSame ? html`<p class="numbers">${msg`Cut into whole elements, it takes ${format.seconds(cost.seconds)}.`}</p>` : nothing}
     ${isExact && isSame ? split(parts) : nothing}`;
 }

@@ -1,6 +1,6 @@
 // Sizes against ranks, with the algorithm that wins each cell, or that a library would choose.
 
-import { translated } from "../../conventions.js";
+import { capitalised, english, joined, msg, type Words } from "../../core/msg.js";
 import type { Catalogue, MapAxes, Ranking, RankingEntry, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { splitChoice } from "../../model/settings.js";
@@ -21,13 +21,13 @@ export interface Cell {
   entry: RankingEntry;
   /** Its place, and all that is known of it in words. */
   box: { left: number; top: number; width: number; height: number };
-  words: string;
+  words: Words;
   isTie: boolean;
 }
 
 const [LEFT, BOTTOM] = [40, 18];
 
-function titleOf({ catalogue }: WinnerMap, algorithm: string): string {
+function titleOf({ catalogue }: WinnerMap, algorithm: string): Words {
   return catalogue.algorithms.find(({ name }) => name === splitChoice(algorithm).name)?.title ?? algorithm;
 }
 
@@ -36,7 +36,7 @@ function short(algorithm: string): string {
   const { name } = splitChoice(algorithm);
   return name.includes("-")
     ? name.replace(/(\w)\w*-?/g, "$1").toUpperCase()
-    : format.capitalised(name.length > 5 ? name.replace(/^(...[^aeiou]*).*/, "$1.") : name);
+    : english(capitalised(name.length > 5 ? name.replace(/^(...[^aeiou]*).*/, "$1.") : name));
 }
 
 export function cellsOf(map: WinnerMap, size: Size): Cell[] {
@@ -49,40 +49,47 @@ export function cellsOf(map: WinnerMap, size: Size): Cell[] {
     if (!ranking || !entry) return [];
     const [row, column] = [Math.floor(at / sizes.length), at % sizes.length];
     const [ranks = 0, bytes = 0] = [rows[row], sizes[column]];
-    const said = ({ algorithm, seconds }: RankingEntry): string =>
-      `${titleOf(map, algorithm)} ${format.seconds(seconds, 3)}`;
+    const said = ({ algorithm, seconds }: RankingEntry): Words =>
+      joined([titleOf(map, algorithm), format.seconds(seconds, 3)], " ");
     const libraries = ranking.libraries.map(
       ([library, choice]) =>
-        `${map.catalogue.libraries.find(([name]) => name === library)?.[1]} chooses ${said(choice)}`,
+        msg`${map.catalogue.libraries.find(([name]) => name === library)?.[1] ?? library} chooses ${said(choice)}`,
     );
-    const words = [
-      `${format.bytes(bytes)} on ${ranks} ranks: ${ranking.entries.slice(0, 3).map(said).join(", ")}`,
-      ...libraries,
-      ...ranking.leftOut.map(
-        ({ algorithm, why }) => `${titleOf(map, algorithm)} is left out: ${why.replace(/\.$/, "")}`,
-      ),
-    ].join(". ");
+    const best = joined(ranking.entries.slice(0, 3).map(said), ", ");
+    const leftOut = ranking.leftOut.map(
+      ({ algorithm, why }) => msg`${titleOf(map, algorithm)} is left out: ${why}`,
+    );
+    const words = joined(
+      [
+        msg`${format.bytes(bytes)} on ${ranks} ranks: ${best}`,
+        ...libraries,
+        ...(leftOut.length > 0 ? [joined(leftOut, " ")] : []),
+      ],
+      ". ",
+    );
     const box = { left: LEFT + column * width, top: (rows.length - 1 - row) * height, width, height };
     return { ranks, bytes, entry, box, words, isTie: !chooser && ranking.isTie };
   });
 }
 
 /** The algorithms in the cells, in the order of their colours, with their short and long names. */
-export function keyOf(map: WinnerMap, cells: Cell[]): { algorithm: string; short: string; title: string }[] {
+export function keyOf(map: WinnerMap, cells: Cell[]): { algorithm: string; short: string; title: Words }[] {
   const all = [...new Set(cells.map(({ entry }) => entry.algorithm))];
   return all.map((algorithm) => ({ algorithm, short: short(algorithm), title: titleOf(map, algorithm) }));
 }
 
 /** Which model made the map, how to read it, and what it did not try. */
-export function remarksOn(map: WinnerMap, timing: TimeModel): string[] {
+export function remarksOn(map: WinnerMap, timing: TimeModel): Words[] {
   const known = map.rankings.filter((ranking) => ranking !== undefined);
   const leftOut = new Set(
     known.flatMap((ranking) => ranking.leftOut.map(({ algorithm }) => titleOf(map, algorithm))),
   );
   return [
-    timing === "network" ? "Network model, without slow or cut links." : "Textbook model, topology ignored.",
-    map.chooser ? "× is against the fastest." : "Hatched is a tie within 2%.",
-    ...(leftOut.size > 0 ? [`Left out of some cells: ${[...leftOut].map(translated).join("; ")}.`] : []),
+    timing === "network"
+      ? msg`Network model, without slow or cut links.`
+      : msg`Textbook model, topology ignored.`,
+    map.chooser ? msg`× is against the fastest.` : msg`Hatched is a tie within 2%.`,
+    ...(leftOut.size > 0 ? [msg`Left out of some cells: ${joined([...leftOut], "; ")}.`] : []),
   ];
 }
 
@@ -93,7 +100,7 @@ export function mapPicture(map: WinnerMap, cells: Cell[], size: Size): SVGTempla
     <rect class="bound" x=${LEFT} width=${size.width - LEFT} height=${size.height - BOTTOM} />
     ${map.ranks.map((ranks, row) => svg`<text class="small" x=${LEFT - 6} y=${(map.ranks.length - row - 0.5) * height + 4} text-anchor="end">${ranks}</text>`)}
     ${map.sizes.map((bytes, column) => svg`<text class="small" x=${LEFT + (column + 0.5) * width} y=${size.height - 4} text-anchor="middle">${format.bytes(bytes)}</text>`)}
-    <text class="small" y=${size.height - 4}>ranks</text>
+    <text class="small" y=${size.height - 4}>${msg`ranks`}</text>
     ${cells.map(({ entry, box: { left, top }, isTie }) => {
       const loss = map.chooser && entry.ratio >= 1.05 ? `${format.significant(entry.ratio, 2)}×` : "";
       const isTall = Boolean(loss) && height >= 28;

@@ -1,7 +1,8 @@
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
-import { AllreduceError, reasonOf } from "../../core/errors.js";
+import { AllreduceError } from "../../core/errors.js";
+import { joined, msg } from "../../core/msg.js";
 import type { Axis, Chart, Series, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import type { AsyncTask } from "../../model/async-tasks.js";
@@ -10,7 +11,7 @@ import { axisOf, measureOf } from "../../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";
 import { textOf } from "../controls.js";
-import { toRanks } from "../picks.js";
+import { toBytes, toRanks } from "../picks.js";
 import { timesOf } from "../times.js";
 import { waiting } from "../waiting.js";
 import {
@@ -36,7 +37,7 @@ interface Plotted {
 }
 
 /** The curves of the model that leads. Beside the textbook's stand a few simulated points. */
-function plotted({ model, asyncTask }: Ready, timing: TimeModel, axis: Axis, isSurveyed: boolean): Plotted {
+function plotted({ model, asyncTask }: Ready, timing: TimeModel, axis: Axis, isSimulated: boolean): Plotted {
   const task = chartTask(timing === "network" ? "chart" : "marks", model, axis);
   const without = (key: string): unknown => [
     { ...task, fields: task.fields.filter(([name]) => name !== key) },
@@ -45,7 +46,7 @@ function plotted({ model, asyncTask }: Ready, timing: TimeModel, axis: Axis, isS
   if (timing === "textbook") {
     // The points do not depend on where the marker is, so dragging it keeps them.
     const key = without(axis === "size" ? "bytes" : "");
-    const marks = asyncTask({ ...task, verb: "marks" }, { key, isDeferred: !isSurveyed, isHeavy });
+    const marks = asyncTask({ ...task, verb: "marks" }, { key, isDeferred: !isSimulated, isHeavy });
     return { chart: chartOf(model, axis), marks: marks?.result, asyncTask: marks };
   }
   const curves = asyncTask(
@@ -60,7 +61,8 @@ function plotted({ model, asyncTask }: Ready, timing: TimeModel, axis: Axis, isS
 export function costView(context: Ready): TemplateResult {
   const { model, settings } = context;
   const [axis, measure, size] = [axisOf(settings), measureOf(settings), context.sizeOf("chart")];
-  if (neverEnds(model)) return html`<p class="notice">This schedule never ends, so it has no cost.</p>`;
+  if (neverEnds(model))
+    return html`<p class="notice">${msg`This schedule never ends, so it has no cost.`}</p>`;
   const times = timesOf(context, model);
   const { simulationReport } = times;
   const timing = simulationReport?.error?.code === "limit" ? "textbook" : model.timing;
@@ -71,25 +73,29 @@ export function costView(context: Ready): TemplateResult {
     if (size.width === 0 || !chart) return nothing;
     const plot = plotOf(chart, axis, size, {
       measure,
+      formatter: context.formatter,
       marks,
       nccl,
       measured: axis === "size" ? model.measured : undefined,
     });
-    if (!plot) return html`<p class="notice">Nothing here takes any time, so there is no curve to draw.</p>`;
-    const values = chart.series.map(
-      ({ current }, index) =>
-        `${seriesName(chart, index)} ${current === null ? "does not apply" : format.seconds(current)}`,
+    if (!plot)
+      return html`<p class="notice">${msg`Nothing here takes any time, so there is no curve to draw.`}</p>`;
+    const values = chart.series.map(({ current }, index) =>
+      joined(
+        [seriesName(chart, index), current === null ? msg`does not apply` : format.seconds(current)],
+        " ",
+      ),
     );
     const label = [
-      `Time against ${axis}. At ${placeText(axis, chart.current)}: ${values.join(", ")}`,
+      msg`Time against ${axis === "size" ? msg`size` : msg`ranks`}. At ${placeText(axis, chart.current)}: ${joined(values, ", ")}`,
       ...chart.crossovers.slice(-6).map((each) => crossoverText(chart, axis, each)),
     ];
-    return html`<svg class="picture" role="img" aria-label=${label.join(". ")}>${chartPicture(plot)}</svg>${slider(context, plot)}`;
+    return html`<svg class="picture" role="img" aria-label=${joined(label, ". ")}>${chartPicture(plot)}</svg>${slider(context, plot)}`;
   };
   return html`<div class="chart" data-measure="chart">${guard([chart, size, settings.hide, measure, marks, nccl], draw)}</div>
-    ${estimate ? html`<p class="numbers" role="status">${estimate instanceof AllreduceError ? `NCCL: ${reasonOf(estimate)}` : `NCCL’s own estimate, not a prediction: ${estimate.choice}, ${format.seconds(estimate.seconds)}, assuming ${estimate.assumptions}.`}</p>` : nothing}
+    ${estimate ? html`<p class="numbers" role="status">${estimate instanceof AllreduceError ? joined(["NCCL", estimate.reason], ": ") : msg`NCCL’s own estimate, not a prediction: ${estimate.choice}, ${format.seconds(estimate.seconds)}, assuming ${estimate.assumptions}.`}</p>` : nothing}
     ${chart && measure === "time" && chart.beyond.length > 0 ? html`<p class="numbers beyond">${beyondText(chart, axis)}</p>` : nothing}
-    ${waiting(asyncTask, "Simulating points")}
+    ${waiting(asyncTask, msg`Simulating points`)}
     ${context.shows("formula") ? guard([model, settings.hide, simulationReport?.result, simulationReport?.error], () => headline(context, timing, times)) : nothing}`;
 }
 
@@ -112,13 +118,13 @@ function slider(context: Ready, { chart, axis, x, left }: Plot): TemplateResult 
 
     const nudge = notch - toNotch(here);
     const ranks = Math.abs(nudge) === 1 ? here + nudge : Math.round(2 ** (notch / 32));
-    if (axis === "size") change({ bytes: format.bytes(sizeAt(notch)).replace(" ", "") });
+    if (axis === "size") change(toBytes(context, sizeAt(notch)));
     else if (ranks !== here) choose(["ranks"], (from) => toRanks(from, ranks));
   };
   const place = (element?: Element): void => {
     if (element instanceof HTMLElement)
       Object.assign(element.style, { left: `${left}px`, width: `${x(end) - left}px` });
   };
-  return html`<input ${ref(place)} class="drag" type="range" aria-label=${axis === "size" ? "Size on the chart" : "Ranks on the chart"} aria-valuetext=${placeText(axis, chart.current)}
+  return html`<input ${ref(place)} class="drag" type="range" aria-label=${axis === "size" ? msg`Size on the chart` : msg`Ranks on the chart`} aria-valuetext=${placeText(axis, chart.current)}
     min=${toNotch(least)} max=${toNotch(end)} .value=${live(String(toNotch(here)))} @input=${onInput} />`;
 }

@@ -1,7 +1,7 @@
 // What the user can do to a live run, and what is said of it.
 
-import { reasonOf } from "../../core/errors.js";
-import * as format from "../../format/index.js";
+import { capitalised, joined, msg, plural, type Words } from "../../core/msg.js";
+import type { Caption } from "../../model/model.js";
 import type { Settings } from "../../model/settings.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";
@@ -21,57 +21,57 @@ export function faultActions(context: Ready, participant: number): TemplateResul
   const willSend = steps
     .slice(step - 1)
     .some(({ flights }) => flights.some(({ from }) => from === participant));
-  const button = (label: string, kind: string, more = `,step=${step}`): TemplateResult => {
+  const button = (label: Words, kind: string, more = `,step=${step}`): TemplateResult => {
     const act = (): void => {
       show({ inspected: null });
       inject(`${kind}:rank=${participant}${more}`, more !== "");
     };
     return html`<button title=${model.catalogue.faults.find(({ name }) => name === kind)?.help ?? ""} @click=${act}>${label}</button>`;
   };
-  return html`<div class="flaws" role="group" aria-label="Break it, live">
-    ${button("Kill", "kill")}${button("Stall", "pause")}${button("Delay 3 s", "delay", `,step=${step},by=3s`)}
-    ${willSend ? button("Drop a message", "drop") : nothing}${button("Other shape", "shape", "")}${button("Other type", "dtype", "")}
+  return html`<div class="flaws" role="group" aria-label=${msg`Break it, live`}>
+    ${button(msg`Kill`, "kill")}${button(msg`Stall`, "pause")}${button(msg`Delay 3 s`, "delay", `,step=${step},by=3s`)}
+    ${willSend ? button(msg`Drop a message`, "drop") : nothing}${button(msg`Other shape`, "shape", "")}${button(msg`Other type`, "dtype", "")}
   </div>`;
 }
 
-export function liveCaption(shown: Run, { fault }: Settings): { phase: string; text: string } {
+export function liveCaption(shown: Run, { fault }: Settings): Caption {
   const [{ outcome }, run] = [shown, shown.live?.run];
-  const say = (phase: string, text: string): { phase: string; text: string } => ({ phase, text });
+  const say = (phase: Words, text: Words): Caption => ({ phase, text });
   if (!run)
     return say(
-      "Live",
+      msg`Live`,
       fault
-        ? "press Play to watch the ranks meet the fault."
-        : "press Play, and then select a rank to break it or a message to drop it.",
+        ? msg`press Play to watch the ranks meet the fault.`
+        : msg`press Play, and then select a rank to break it or a message to drop it.`,
     );
   if (run.error)
     return say(
-      "Failed",
+      msg`Failed`,
       run.error.rank === null
-        ? "no result is offered."
-        : `${format.counted(run.error.survivors.length, "rank")} ended with the error ${run.error.code}, and none offers a result.`,
+        ? msg`no result is offered.`
+        : msg`${plural(run.error.survivors.length, "{0} rank", "{0} ranks")} ended with the error ${run.error.code}, and none offers a result.`,
     );
   if (outcome) {
     const { outputs, agree, engine, threads } = outcome;
     const first = outputs.find((row) => row.length > 0)?.[0];
     const verdict = verdictOf(shown).isWrong
-      ? "the result is wrong"
+      ? msg`the result is wrong`
       : agree
-        ? "the ranks agree"
-        : "the ranks’ bits differ";
+        ? msg`the ranks agree`
+        : msg`the ranks’ bits differ`;
     return say(
-      "Done",
-      `it ran ${engine === "workers" ? `on ${format.counted(threads, "Worker")}` : "in one thread"}, and ${verdict}.${first === undefined ? "" : ` The first element is ${first}.`}`,
+      msg`Done`,
+      msg`it ran ${engine === "workers" ? msg`on ${plural(threads, "{0} Worker", "{0} Workers")}` : msg`in one thread`}, and ${verdict}.${first === undefined ? "" : joined([" ", msg`The first element is ${String(first)}.`], "")}`,
     );
   }
   const waits = run.statuses.flatMap((each) =>
-    blockers(run, each).map((peer) => `${each.participant} waits for ${peer}`),
+    blockers(run, each).map((peer) => msg`${each.participant} waits for ${peer}`),
   );
   return say(
-    "Live",
+    msg`Live`,
     waits.length > 0
-      ? `rank ${waits.slice(0, 4).join(", ")}${waits.length > 4 ? ", …" : "."}`
-      : "each rank goes on as soon as its own messages are in.",
+      ? msg`rank ${joined(waits.slice(0, 4), ", ")}${waits.length > 4 ? ", …" : "."}`
+      : msg`each rank goes on as soon as its own messages are in.`,
   );
 }
 
@@ -87,9 +87,9 @@ export function liveBanner(context: Ready): TemplateResult | typeof nothing {
     transport.play();
   };
   return html`<p class="message impairments">
-    ${settings.fault?.trim() && shows("fault") ? html`<button aria-label="Mend ${settings.fault.slice(0, 60)}" @click=${() => change({ fault: null })}>${settings.fault.slice(0, 60)} ✕</button>` : nothing}
-    ${live ? nothing : "Faults are only shown on the stage of one algorithm."}
-    <span class="problem" role="alert">${error ? (error.key ? format.capitalised(reasonOf(error)) : html`<strong>${error.code}:</strong> ${error.message}`) : nothing}</span>
-    ${survivors && !survivors.error ? html`<button class="again" ?disabled=${!survivors.result} @click=${again}>Run again without it</button>` : nothing}
+    ${settings.fault?.trim() && shows("fault") ? html`<button aria-label=${msg`Mend ${settings.fault.slice(0, 60)}`} @click=${() => change({ fault: null })}>${settings.fault.slice(0, 60)} ✕</button>` : nothing}
+    ${live ? nothing : msg`Faults are only shown on the stage of one algorithm.`}
+    <span class="problem" role="alert">${error ? (error.key ? capitalised(error.reason) : html`<strong>${error.code}:</strong> ${error.words}`) : nothing}</span>
+    ${survivors && !survivors.error ? html`<button class="again" ?disabled=${!survivors.result} @click=${again}>${msg`Run again without it`}</button>` : nothing}
   </p>`;
 }

@@ -1,5 +1,6 @@
 // The stage of a live run: each rank at its own step, the messages that the hub holds, and who waits for whom.
 
+import { msg, plural, type Words } from "../../core/msg.js";
 import type { Flight, RankStatus } from "../../core/types.js";
 import type { LiveRun } from "../../model/live-run.js";
 import type { RecordedRun } from "../../model/model.js";
@@ -16,12 +17,12 @@ import { pointAlong } from "../wires.js";
 
 const WORDS = {
   running: "",
-  delayed: "slow",
-  combining: "combining",
-  paused: "stalled",
-  killed: "killed",
-  "at-barrier": "at the barrier",
-  failed: "failed",
+  delayed: msg`slow`,
+  combining: msg`combining`,
+  paused: msg`stalled`,
+  killed: msg`killed`,
+  "at-barrier": msg`at the barrier`,
+  failed: msg`failed`,
 };
 
 /** Those that a rank waits for and that have nothing on its way to it. */
@@ -30,18 +31,20 @@ export function blockers(run: LiveRun, { participant, awaited }: RankStatus): nu
   return [...new Set(awaited)].filter((peer) => !coming.includes(peer));
 }
 
-export function stateText(run: LiveRun, status: RankStatus): string {
+export function stateText(run: LiveRun, status: RankStatus): Words {
   const peers = blockers(run, status);
   if (status.state === "failed")
-    return `${run.error?.code ?? "failed"}${typeof run.error?.rank === "number" ? `: ${run.error.rank}` : ""}`;
-  if (run.recordedRun) return "done";
+    return run.error
+      ? `${run.error.code}${run.error.rank === null ? "" : `: ${run.error.rank}`}`
+      : WORDS.failed;
+  if (run.recordedRun) return msg`done`;
   return peers.length > 0
-    ? `waits for ${peers.length > 3 ? `${peers.length} ranks` : peers.join(", ")}`
+    ? msg`waits for ${peers.length > 3 ? plural(peers.length, "{0} rank", "{0} ranks") : peers.join(", ")}`
     : WORDS[status.state];
 }
 
 /** What became of a participant of a run that failed. */
-export function fateOf({ live, error }: Run, participant: number): string {
+export function fateOf({ live, error }: Run, participant: number): Words {
   const status = live?.run?.statuses[participant];
   return (live?.run && status && stateText(live.run, status)) || (error?.code ?? "");
 }
@@ -99,7 +102,7 @@ export function livePicture(shown: Run, geometry: Geometry, guard: Guard): SVGTe
   );
   return inFlightPicture(shown, geometry, placesOf(recordedRun, geometry, run, run.transits), guard, {
     beneath: svg`<g class="awaited">${arrows({ routes: routesOf(awaited, geometry, 4) }, geometry)}</g>`,
-    above: svg`<g class="flight">${statuses.map((each) => (stateText(run, each) ? tag(geometry, each, stateText(run, each)) : nothing))}</g>
-      ${placesOf(recordedRun, geometry, run, run.lost).map(({ route }) => badge(pointAlong(route, 0.5), "✕ lost"))}`,
+    above: svg`<g class="flight">${statuses.map((each) => (stateText(run, each) ? tag(geometry, each, geometry.formatter(stateText(run, each))) : nothing))}</g>
+      ${placesOf(recordedRun, geometry, run, run.lost).map(({ route }) => badge(pointAlong(route, 0.5), msg`✕ lost`))}`,
   });
 }

@@ -1,5 +1,6 @@
 // Short notes on links, each placed where it covers no vertex and no other note.
 
+import type { Words } from "../../core/msg.js";
 import { type SVGTemplateResult, svg } from "../../text/templates.js";
 import { isClear, keepingRight, type Patch, type Point, pointAlong, sharesAround } from "../wires.js";
 
@@ -15,7 +16,7 @@ export interface Note {
 
 export type Badge = Patch & { text: string };
 
-export function badge([x, y]: Point, text: string): SVGTemplateResult {
+export function badge([x, y]: Point, text: Words): SVGTemplateResult {
   return svg`<text class="note wrong badge" x=${x.toFixed(1)} y=${(y + 4).toFixed(1)} text-anchor="middle">${text}</text>`;
 }
 

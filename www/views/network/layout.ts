@@ -1,11 +1,14 @@
 // Fits a network to its frame. Where there are too many vertices or cables to tell apart, near ones become one spot.
+
 import type { Drawing } from "../../core/types.js";
+import type { Formatter } from "../../text/templates.js";
 import type { Size } from "../context.js";
 import { distance, hops, type Point, type Wires, wiresOf } from "../wires.js";
 import { wholeCables } from "./parts.js";
 
 export interface Layout {
   drawing: Drawing;
+  formatter: Formatter;
   /** The spot of each vertex. */
   spotOf: number[];
   /** Each spot's centre, and the first of its vertices. */
@@ -54,7 +57,7 @@ function gather(
   return { spotOf, firsts, centres: sums.map(({ x, y, count }) => [x / count, y / count]) };
 }
 
-export function layOut(drawing: Drawing, { width, height }: Size): Layout {
+export function layOut(drawing: Drawing, { width, height }: Size, formatter: Formatter): Layout {
   const across = Math.max(1, Math.min(width - 4 * MARGIN, 4 * height));
   const down = Math.max(1, height - 2.5 * MARGIN);
   const places = drawing.vertices.map(
@@ -78,6 +81,6 @@ export function layOut(drawing: Drawing, { width, height }: Size): Layout {
     const radius = Math.min(14, Math.max(1.5, cell ? Math.min(4, cell / 5) : pitch / 3.2));
     const spotWires = wiresOf(centres, { width: radius * 1.3 + 3, height: radius * 1.3 + 3 });
     const wires: Wires = (from, to) => spotWires(spotOf[from] ?? 0, spotOf[to] ?? 0);
-    return { drawing, spotOf, centres, firsts, cables, radius, spotWires, wires };
+    return { drawing, formatter, spotOf, centres, firsts, cables, radius, spotWires, wires };
   }
 }

@@ -1,6 +1,8 @@
 // What the stage and the network view both draw of a network.
 
+import { msg } from "../../core/msg.js";
 import type { Drawing, Loads } from "../../core/types.js";
+import type { Formatter } from "../../text/templates.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
 import { keepingRight, type Patch, type Point, pathOf, type Wires } from "../wires.js";
@@ -27,7 +29,7 @@ export function node(
 ): SVGTemplateResult {
   return svg`<g transform="translate(${x} ${y})">
     <rect class="switch" x=${-width / 2} y=${-height / 2} width=${width} height=${height} rx=${isEndpoint ? width / 2 : height / 4}><title>${name}</title></rect>
-    ${width >= 40 ? svg`<text class="small" text-anchor="middle" y="4">${name === "sw" ? "switch" : name.length > 9 ? `…${name.slice(-8)}` : name}</text>` : nothing}
+    ${width >= 40 ? svg`<text class="small" text-anchor="middle" y="4">${name === "sw" ? msg`switch` : name.length > 9 ? `…${name.slice(-8)}` : name}</text>` : nothing}
   </g>`;
 }
 
@@ -57,29 +59,32 @@ export function sharedLinks(
   ];
 }
 
-function impairmentNotes({ slow, cut }: Drawing, wires: Wires): Note[] {
+/** A network, and the language in which the notes on it are measured. */
+type Annotated = { drawing: Drawing; formatter: Formatter };
+
+function impairmentNotes({ drawing: { slow, cut }, formatter }: Annotated, wires: Wires): Note[] {
   return [
-    ...cut.map(([from, to]) => ({ wire: wires(from, to), text: "✕ cut" })),
+    ...cut.map(([from, to]) => ({ wire: wires(from, to), text: msg`✕ cut` })),
     ...slow.map(([from, to, times]) => ({
       wire: keepingRight(wires(from, to), 3),
-      text: times < 1 ? `${+(1 / times).toPrecision(3)}× faster` : `${times}× slower`,
+      text: times < 1 ? msg`${+(1 / times).toPrecision(3)}× faster` : msg`${times}× slower`,
     })),
-  ].map((note, at) => ({ ...note, isNeeded: at === 0 }));
+  ].map((note, at) => ({ ...note, text: formatter(note.text), isNeeded: at === 0 }));
 }
 
 /** Where the words on slow and cut links stand. */
-export function impairmentBadges(drawing: Drawing, wires: Wires, taken: Patch[]): Badge[] {
-  return placeBadges(impairmentNotes(drawing, wires), taken, 10);
+export function impairmentBadges(network: Annotated, wires: Wires, taken: Patch[]): Badge[] {
+  return placeBadges(impairmentNotes(network, wires), taken, 10);
 }
 
 export function impairmentMarks(
-  drawing: Drawing,
+  network: Annotated,
   wires: Wires,
   taken: Patch[] = [],
 ): [lines: unknown, badges: unknown] {
-  const lines = impairmentNotes(drawing, wires).map(({ wire }) => pathOf(wire));
+  const lines = impairmentNotes(network, wires).map(({ wire }) => pathOf(wire));
   return [
     svg`<path class="lane shared impaired" d=${lines.join("")} />`,
-    drawBadges(impairmentBadges(drawing, wires, taken)),
+    drawBadges(impairmentBadges(network, wires, taken)),
   ];
 }

@@ -41,7 +41,7 @@ export function lanes(layout: Layout, { from, to, busy, flows }: Loads): SVGTemp
     if (count > 1) shared.push({ wire: lane, count });
   }
   const vertices = spotPatches(layout);
-  const taken = [...vertices, ...impairmentBadges(layout.drawing, layout.wires, vertices)];
+  const taken = [...vertices, ...impairmentBadges(layout, layout.wires, vertices)];
   // In a crowd of spots the worst link is still named.
   const notes = countNotes(shared).map((note, at) => ({ ...note, isNeeded: at === 0 && layout.radius < 7 }));
   const width = laneWidth(layout);
@@ -78,7 +78,7 @@ export function spots(layout: Layout): SVGTemplateResult {
       ? svg`<text class="strong" x=${x} y=${y + radius * 0.33} text-anchor="middle" font-size=${radius * (participant > 99 ? 0.8 : 1)}>${participant}</text>`
       : nothing;
   });
-  const [lines, badges] = impairmentMarks(drawing, wires, patches);
+  const [lines, badges] = impairmentMarks(layout, wires, patches);
   return svg`${lines}<path class="switch" d=${paths.switch} /><path class=${radius >= 4.5 ? "host" : "host tiny"} d=${paths.host} />${labelled.filter((each) => each !== nothing)}${badges}`;
 }
 

@@ -1,5 +1,6 @@
-// Choosing a link or a rank, and doing it some harm.
+// Choosing a link or a rank, and slowing, cutting or delaying it.
 
+import { msg, type Words } from "../../core/msg.js";
 import type { Drawing, Loads } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { healthy, type Impairment, impairmentsOf, withImpairment } from "../../model/impairments.js";
@@ -50,7 +51,7 @@ export function linkAt(point: Point, drawing: Drawing, wires: Wires, loads?: Loa
 function action(
   { settings, change, shows }: Ready,
   subject: string,
-  label: string,
+  label: Words,
   impairment: Omit<Impairment, "subject">,
 ): TemplateResult | typeof nothing {
   const isOn = impairmentsOf(settings).some(
@@ -65,13 +66,13 @@ function action(
 export function rankActions(context: Ready, rank: number): TemplateResult {
   // Round delays that show beside the run's own time.
   const { model, asyncTask } = context;
-  const unharmed = asyncTask({
+  const unimpaired = asyncTask({
     verb: "simulationReport",
     fields: healthy(model.fields) ?? model.fields,
   })?.result;
-  const seconds = unharmed?.simulation.seconds ?? model.cost.seconds;
+  const seconds = unimpaired?.simulation.seconds ?? model.cost.seconds;
   const delays = [0.25, 1].map((share) => format.seconds(seconds * share || share / 1000, 1));
-  return html`<div class="flaws">${delays.map((delay) => action(context, String(rank), `Start ${delay} late`, { key: "late", amount: delay.replace(" ", "").replace("µ", "u") }))}</div>`;
+  return html`<div class="flaws">${delays.map((delay) => action(context, String(rank), msg`Start ${delay} late`, { key: "late", amount: delay.replace(" ", "").replace("µ", "u") }))}</div>`;
 }
 
 function linkActions(context: Ready, link: string, reverse: string): TemplateResult {
@@ -79,21 +80,21 @@ function linkActions(context: Ready, link: string, reverse: string): TemplateRes
     ({ key, subject }) => key === "cut" && subject === reverse,
   );
   return html`<div class="flaws">
-    ${["2", "10"].map((amount) => action(context, link, `${amount}× slower`, { key: "slow", amount }))}
-    ${action(context, isCutBackwards ? reverse : link, "Cut", { key: "cut", amount: "" })}
-    <button class="quiet" @click=${() => context.show({ selected: { link: reverse, reverse: link } })}>⇄ Other way</button>
+    ${["2", "10"].map((amount) => action(context, link, msg`${amount}× slower`, { key: "slow", amount }))}
+    ${action(context, isCutBackwards ? reverse : link, msg`Cut`, { key: "cut", amount: "" })}
+    <button class="quiet" @click=${() => context.show({ selected: { link: reverse, reverse: link } })}>${msg`⇄ Other way`}</button>
   </div>`;
 }
 
 /** The selected link or rank, with what can be done to it. */
-export function selection(context: Ready, remark = ""): TemplateResult | typeof nothing {
+export function selection(context: Ready, remark: Words = ""): TemplateResult | typeof nothing {
   const { selected } = context.transient;
   if (!selected) return nothing;
-  const name = "rank" in selected ? `Rank ${selected.rank}` : `Link ${selected.link}`;
+  const name = "rank" in selected ? msg`Rank ${selected.rank}` : msg`Link ${selected.link}`;
   return html`<div class="card selection" role="group" aria-label=${name}>
     <p><strong>${name}</strong> <span class="faint">${remark}</span></p>
     ${"rank" in selected ? rankActions(context, selected.rank) : linkActions(context, selected.link, selected.reverse)}
-    <button class="round" aria-label="Close ${name}" @click=${() => context.show({ selected: null })}>${icon("close")}</button>
+    <button class="round" aria-label=${msg`Close ${name}`} @click=${() => context.show({ selected: null })}>${icon("close")}</button>
   </div>`;
 }
 
@@ -112,15 +113,15 @@ export function impairmentsBanner(context: Ready): TemplateResult | typeof nothi
     whole &&
     impaired.seconds < 0.995 * whole.seconds &&
     impaired.parts.contention < whole.parts.contention;
-  const said = ({ key, subject, amount }: Impairment): string =>
+  const said = ({ key, subject, amount }: Impairment): Words =>
     ({
-      slow: `${subject} ${amount}× slower`,
-      cut: `${subject} cut`,
-      late: `rank ${subject} ${amount.replace("us", "µs")} late`,
+      slow: msg`${subject} ${amount}× slower`,
+      cut: msg`${subject} cut`,
+      late: msg`rank ${subject} ${amount.replace("us", "µs")} late`,
     })[key];
   return html`<p class="message impairments">
-    ${impairments.slice(0, 8).map((each) => html`<button aria-label="Mend ${said(each)}" @click=${() => change(withImpairment(settings, each.subject))}>${said(each)} ✕</button>`)}
-    ${impairments.length > 8 ? `and ${impairments.length - 8} more` : nothing}
-    <span role="status">${before && after !== undefined && !context.error ? html`${model.timing === "network" ? "Before" : "In the network model, before"} ${format.seconds(before)}, after <strong>${format.seconds(after)}</strong>: ${Math.abs(after / before - 1) < 0.005 ? "no change" : `${format.significant(after / before, 3)}× as long`}. ${isEased ? "It is faster because fewer messages get in each other’s way." : nothing}` : nothing}</span>
+    ${impairments.slice(0, 8).map((each) => html`<button aria-label=${msg`Mend ${said(each)}`} @click=${() => change(withImpairment(settings, each.subject))}>${said(each)} ✕</button>`)}
+    ${impairments.length > 8 ? msg`and ${impairments.length - 8} more` : nothing}
+    <span role="status">${before && after !== undefined && !context.error ? html`${msg`${model.timing === "network" ? msg`Before` : msg`In the network model, before`} ${format.seconds(before)}, after`} <strong>${format.seconds(after)}</strong>: ${Math.abs(after / before - 1) < 0.005 ? msg`no change` : msg`${format.significant(after / before, 3)}× as long`}. ${isEased ? msg`It is faster because fewer messages get in each other’s way.` : nothing}` : nothing}</span>
   </p>`;
 }

@@ -1,9 +1,11 @@
 // The network with its loads, its time, and what is to blame for it.
 
 import { guard } from "lit/directives/guard.js";
+import { isSameText, msg, plural, type Words } from "../../core/msg.js";
 import type { Drawing, Loads, Simulation } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { type Model, snapshotOf, unlessRefused } from "../../model/model.js";
+import type { Formatter } from "../../text/templates.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready, Size, Transient } from "../context.js";
 import { picker } from "../controls.js";
@@ -19,9 +21,12 @@ const LISTED = 64;
 
 const layouts = new WeakMap<Drawing, { size: Size; layout: Layout }>();
 
-function layoutOf(drawing: Drawing, size: Size): Layout {
+function layoutOf(drawing: Drawing, size: Size, formatter: Formatter): Layout {
   const known = layouts.get(drawing);
-  const layout = known?.size === size ? known.layout : layOut(drawing, size);
+  const layout =
+    known?.size === size && known.layout.formatter === formatter
+      ? known.layout
+      : layOut(drawing, size, formatter);
   layouts.set(drawing, { size, layout });
   return layout;
 }
@@ -40,7 +45,8 @@ export function networkView(context: Ready): TemplateResult {
   const snapshot = clock.step > 0 && !context.live ? unlessRefused(snapshotOf(model, clock.step)) : undefined;
   const { simulation, loads: overall } = asyncTask?.result ?? {};
   const loads = snapshot?.loads ?? overall;
-  const layout = size.height > 0 && drawn?.result ? layoutOf(drawn.result, size) : undefined;
+  const layout =
+    size.height > 0 && drawn?.result ? layoutOf(drawn.result, size, context.formatter) : undefined;
   const selected = transient.selected && "link" in transient.selected ? transient.selected.link : undefined;
   const marked = selected ?? (loads === overall ? simulation?.bottleneckLink?.name : undefined);
   const select = (event: MouseEvent): void =>
@@ -54,18 +60,18 @@ export function networkView(context: Ready): TemplateResult {
       ? messages(shown, snapshot.routes, clock.progress)
       : nothing,
   ];
-  return html`${simulation ? guard([simulation, model], () => verdict(simulation, model)) : html`<div class="verdict-line">${waiting(asyncTask ?? drawn, "Simulating")}</div>`}
+  return html`${simulation ? guard([simulation, model], () => verdict(simulation, model)) : html`<div class="verdict-line">${waiting(asyncTask ?? drawn, msg`Simulating`)}</div>`}
     <div class="stage network" data-measure="network">
-      ${drawn?.error?.message === asyncTask?.error?.message ? nothing : waiting(drawn?.error && drawn, "Drawing")}
-      <svg class="picture pointable" role="img" tabindex="-1" aria-label="The network. ${simulation?.bottleneck ?? ""}" @click=${select}>${layout ? picture(layout) : nothing}</svg>
+      ${isSameText(drawn?.error?.words, asyncTask?.error?.words) ? nothing : waiting(drawn?.error && drawn, msg`Drawing`)}
+      <svg class="picture pointable" role="img" tabindex="-1" aria-label=${msg`The network. ${simulation?.bottleneck ?? ""}`} @click=${select}>${layout ? picture(layout) : nothing}</svg>
       ${selection(context, layout && overall && selected ? remarkOn(layout.drawing, overall, selected) : "")}
     </div>
-    ${footer(context, layout, overall, loads === overall ? "Whole run" : `Step ${clock.step}`)}`;
+    ${footer(context, layout, overall, loads === overall ? msg`Whole run` : msg`Step ${clock.step}`)}`;
 }
 
 function verdict(simulation: Simulation, { cost, timing }: Model): TemplateResult {
   return html`<div class="verdict-line">
-    <p class="total" ?data-beside=${timing !== "network"}><strong>${format.seconds(simulation.seconds)}</strong> <span class="bottleneck"><b>${cost.ignored.includes("fault") ? "Network model, without the fault." : "Network model."}</b> ${simulation.bottleneck}</span></p>
+    <p class="total" ?data-beside=${timing !== "network"}><strong>${format.seconds(simulation.seconds)}</strong> <span class="bottleneck"><b>${cost.ignored.includes("fault") ? msg`Network model, without the fault.` : msg`Network model.`}</b> ${simulation.bottleneck}</span></p>
     ${split(format.parts(simulation))}
   </div>`;
 }
@@ -80,7 +86,7 @@ function pick(layout: Layout, event: MouseEvent, loads?: Loads): Transient["sele
   return rank === null ? linkAt(point, layout.drawing, layout.wires, loads) : { rank };
 }
 
-function remarkOn(drawing: Drawing, { from, to, card, busy, flows }: Loads, link: string): string {
+function remarkOn(drawing: Drawing, { from, to, card, busy, flows }: Loads, link: string): Words {
   const [start, end] = link
     .split(/[>@]/)
     .map((name) => drawing.vertices.findIndex((vertex) => vertex.name === name));
@@ -89,8 +95,8 @@ function remarkOn(drawing: Drawing, { from, to, card, busy, flows }: Loads, link
       vertex === start && to[index] === end && (!link.includes("@") || link.endsWith(`@${card[index]}`)),
   );
   return at < 0
-    ? "carries nothing"
-    : `busy ${format.percent(busy[at] ?? 0)}, with up to ${format.counted(Math.abs(flows[at] ?? 0), "message")} at once`;
+    ? msg`carries nothing`
+    : msg`busy ${format.percent(busy[at] ?? 0)}, with up to ${plural(Math.abs(flows[at] ?? 0), "{0} message", "{0} messages")} at once`;
 }
 
 /** The legend, and a picker that does by keyboard what a pointer does in the picture. */
@@ -98,7 +104,7 @@ function footer(
   context: Ready,
   layout: Layout | undefined,
   loads: Loads | undefined,
-  scope: string,
+  scope: Words,
 ): TemplateResult {
   const { model, settings, shows, change, show } = context;
   const isShuffled = settings.placement === "shuffled";
@@ -113,11 +119,11 @@ function footer(
     );
     const ranks = Array.from({ length: Math.min(LISTED, model.cost.ranks) }, (_, rank) => String(rank));
     return picker(
-      "Select a link or a rank",
+      msg`Select a link or a rank`,
       [
-        { value: "", label: "Select" },
-        ...links.map(({ link }) => ({ value: link, label: link, group: "Links, the busiest first" })),
-        ...ranks.map((rank) => ({ value: rank, label: `Rank ${rank}`, group: "Ranks" })),
+        { value: "", label: msg`Select` },
+        ...links.map(({ link }) => ({ value: link, label: link, group: msg`Links, the busiest first` })),
+        ...ranks.map((rank) => ({ value: rank, label: msg`Rank ${rank}`, group: msg`Ranks` })),
       ],
       "",
       (value) =>
@@ -131,10 +137,10 @@ function footer(
   return html`<div class="network-bar">
     ${
       shows("legend")
-        ? html`<p class="legend"><span><b>${scope}:</b> darker is busier. <b class="problem">×n</b> marks n messages that slow each other.${isGathered ? html`<span class="not-on-phones"> Near links show their worst.</span>` : nothing}<span class="not-on-phones"><br />${facts && format.facts(facts)}${settings.cut ? ", before cuts" : ""}</span></span></p>`
+        ? html`<p class="legend"><span><b>${scope}:</b> ${msg`darker is busier.`} <b class="problem">×n</b> ${msg`marks n messages that slow each other.`}${isGathered ? html`<span class="not-on-phones"> ${msg`Near links show their worst.`}</span>` : nothing}<span class="not-on-phones"><br />${facts && format.facts(facts)}${settings.cut ? msg`, before cuts` : ""}</span></span></p>`
         : nothing
     }
-    ${shows("placement") ? html`<button aria-pressed=${isShuffled} @click=${() => change({ placement: isShuffled ? null : "shuffled" })}>Shuffle<span class="wide-only"> ranks</span></button>` : nothing}
+    ${shows("placement") ? html`<button aria-pressed=${isShuffled} @click=${() => change({ placement: isShuffled ? null : "shuffled" })}>${msg`Shuffle`}<span class="wide-only"> ${msg`ranks`}</span></button>` : nothing}
     ${["slow", "cut", "late"].some(shows) ? guard([layout, loads, context.transient.selected], choices) : nothing}
   </div>`;
 }

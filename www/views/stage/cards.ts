@@ -1,5 +1,6 @@
 // The ranks' cards, and the cables and switches beneath them.
 
+import { msg } from "../../core/msg.js";
 import type { Problem, Recording, Vertex } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
@@ -46,7 +47,7 @@ export function cards(recording: Recording, geometry: Geometry, moment: Moment):
 
 function title(
   recording: Recording,
-  { card, font, detail, padding, drawing, sent: place }: Geometry,
+  { card, font, detail, padding, drawing, sent: place, formatter }: Geometry,
   vertex: Vertex,
   sent: number,
 ): SVGTemplateResult {
@@ -55,14 +56,14 @@ function title(
   const small = sentFont(font);
   const room = (card.width - 2 * inset - (place === "beside" ? small * 6.2 : 0)) / (size * DIGIT);
   const form = [0, 1, 2].find((each) =>
-    drawing.vertices.every((other) => (cardNames(recording, other)[each]?.length ?? 0) <= room),
+    drawing.vertices.every((other) => (cardNames(recording, other, formatter)[each]?.length ?? 0) <= room),
   );
-  const name = cardNames(recording, vertex)[form ?? 3] ?? "";
+  const name = cardNames(recording, vertex, formatter)[form ?? 3] ?? "";
   const text = name.length <= Math.max(room, 3) ? name : `…${name.slice(-Math.max(2, Math.floor(room) - 1))}`;
   const y = detail === "values" ? font * 1.45 : font + 1;
   const isBelow = place === "below";
   return svg`<text class="strong" x=${inset} y=${y} font-size=${size}>${text}</text>
-    ${isBelow || (place && sent > 0) ? svg`<text class="faint sent" x=${isBelow ? inset : card.width - inset} y=${isBelow ? y + small * 1.15 : y} text-anchor=${isBelow ? "start" : "end"} font-size=${small}>${`sent ${format.bytes(sent, 3)}`}</text>` : nothing}`;
+    ${isBelow || (place && sent > 0) ? svg`<text class="faint sent" x=${isBelow ? inset : card.width - inset} y=${isBelow ? y + small * 1.15 : y} text-anchor=${isBelow ? "start" : "end"} font-size=${small}>${msg`sent ${format.bytes(sent, 3)}`}</text>` : nothing}`;
 }
 
 function shade({ strip: { width } }: Geometry, state: CellState | undefined): SVGTemplateResult {

@@ -93,7 +93,7 @@ export function takenPatches(geometry: Geometry, traffic?: Traffic): Patch[] {
   const vertices = vertexPatches(geometry);
   return [
     ...vertices,
-    ...impairmentBadges(geometry.drawing, outsideCards(geometry), vertices),
+    ...impairmentBadges(geometry, outsideCards(geometry), vertices),
     ...(traffic?.parked ?? []).map(({ capsule, at }) => ({ centre: at, size: capsule })),
   ];
 }

@@ -1,5 +1,7 @@
 // Fits the ranks' cards to the stage, with as much detail as there are pixels for.
+import { joined, msg } from "../../core/msg.js";
 import type { Drawing, Recording, Vertex } from "../../core/types.js";
+import type { Formatter } from "../../text/templates.js";
 import { AMPLE, participantName, SHORT, shortened, valuesText, WHOLE } from "../cell.js";
 import type { Size } from "../context.js";
 import { type Point, type Wires, wiresOf } from "../wires.js";
@@ -33,6 +35,8 @@ export interface Geometry extends Design {
   /** What the picture is shrunk by. All other lengths are from before that. */
   scale: number;
   drawing: Drawing;
+  /** The language in which its texts were measured. */
+  formatter: Formatter;
   /** The centre of each vertex. */
   centres: Point[];
   /** The size of each: a card, a switch or an endpoint that nobody sits on. */
@@ -60,13 +64,13 @@ type Style = Pick<Design, "detail" | "font" | "lines" | "valuesShown" | "room" |
 export const sentFont = (font: number): number => Math.max(10, font * 0.8);
 
 /** What a card can be called, the fullest first. */
-export function cardNames(recording: Recording, { participant, id }: Vertex): string[] {
+export function cardNames(recording: Recording, { participant, id }: Vertex, formatter: Formatter): string[] {
   if (participant === null) return [];
   const name = participantName(recording, participant);
-  const runInfo = participant < recording.ranks ? String(participant) : `S${participant - recording.ranks}`;
-  return id === null
-    ? [name, name, name, runInfo]
-    : [`${name} · id ${id}`, `${runInfo} · id ${id}`, `id ${id}`, id];
+  const short = participant < recording.ranks ? String(participant) : `S${participant - recording.ranks}`;
+  if (id === null) return [name, name, name, short].map(formatter);
+  const label = msg`id ${id}`;
+  return [joined([name, label], " · "), joined([short, label], " · "), label, id].map(formatter);
 }
 
 function design(recording: Recording, style: Style, columns: number, nameLength: number): Design {
@@ -230,11 +234,11 @@ function fits(drawing: Drawing, size: Size, card: Size, gap: Point): boolean {
 }
 
 /** The first way to draw the cards that fits; failing all, the plainest, shrunk until it does. */
-export function fit(recording: Recording, drawing: Drawing, size: Size): Geometry {
+export function fit(recording: Recording, drawing: Drawing, size: Size, formatter: Formatter): Geometry {
   const cells = Math.max(...recording.buffers) * recording.chunkElements.length;
   const shapes = [...new Set(Array.from({ length: cells }, (_, rows) => Math.ceil(cells / (rows + 1))))];
   const nameLength = Math.max(
-    ...drawing.vertices.map((vertex) => cardNames(recording, vertex)[0]?.length ?? 0),
+    ...drawing.vertices.map((vertex) => cardNames(recording, vertex, formatter)[0]?.length ?? 0),
   );
   for (
     let scale = 1, candidates = [...styles(recording)];
@@ -253,7 +257,7 @@ export function fit(recording: Recording, drawing: Drawing, size: Size): Geometr
       const { card } = fitting;
       const centres = place(drawing, room, card);
       const wires = wiresOf(centres, { width: card.width / 2 + 6, height: card.height / 2 + 6 });
-      return { ...fitting, size, scale, drawing, centres, boxes: boxesOf(drawing, card), wires };
+      return { ...fitting, size, scale, drawing, formatter, centres, boxes: boxesOf(drawing, card), wires };
     }
   }
 }

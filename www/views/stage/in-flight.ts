@@ -49,7 +49,7 @@ export function inFlightPicture(
     ${arrows({ routes: moving.map(({ route }) => route) }, geometry)}
     ${guard([geometry], () => switches(geometry))}
     ${guard([geometry, String(run.done)], () => cards(recording, geometry, momentOf(run)))}
-    ${guard([geometry], () => impairmentMarks(geometry.drawing, outsideCards(geometry), vertexPatches(geometry)))}
+    ${guard([geometry], () => impairmentMarks(geometry, outsideCards(geometry), vertexPatches(geometry)))}
     ${above}
     ${moving.map(({ flight, at }) => placed(capsule(recording, geometry, flight, contents), at, 1))}
   </g>`;

@@ -1,7 +1,8 @@
-// The stage as one SVG. It depends only on a take, a size and a place on the clock.
+// The stage as one SVG. It depends only on a recorded run, a language, a size and a place on the clock.
 
 import type { Problem } from "../../core/types.js";
 import { drawingOf, orThrow, type RecordedRun, snapshotOf, unlessRefused } from "../../model/model.js";
+import type { Formatter } from "../../text/templates.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
 import { momentAfter, type Position, stepsDone } from "../moment.js";
@@ -19,11 +20,21 @@ const layouts = new WeakMap<RecordedRun, { geometry: Geometry; traffic: Map<numb
 function layoutOf(
   recordedRun: RecordedRun,
   size: Size,
+  formatter: Formatter,
 ): { geometry: Geometry; traffic: Map<number, Traffic> } {
   let layout = layouts.get(recordedRun);
-  if (layout?.geometry.size.width !== size.width || layout.geometry.size.height !== size.height) {
+  if (
+    layout?.geometry.size.width !== size.width ||
+    layout.geometry.size.height !== size.height ||
+    layout.geometry.formatter !== formatter
+  ) {
     layout = {
-      geometry: fit(recordedRun.recording, orThrow(drawingOf(recordedRun, size.width / size.height)), size),
+      geometry: fit(
+        recordedRun.recording,
+        orThrow(drawingOf(recordedRun, size.width / size.height)),
+        size,
+        formatter,
+      ),
       traffic: new Map(),
     };
     layouts.set(recordedRun, layout);
@@ -31,8 +42,8 @@ function layoutOf(
   return layout;
 }
 
-export function geometryOf(recordedRun: RecordedRun, size: Size): Geometry {
-  return layoutOf(recordedRun, size).geometry;
+export function geometryOf(recordedRun: RecordedRun, size: Size, formatter: Formatter): Geometry {
+  return layoutOf(recordedRun, size, formatter).geometry;
 }
 
 function sharing(recordedRun: RecordedRun, geometry: Geometry, step: number, traffic?: Traffic): unknown[] {
@@ -43,13 +54,13 @@ function sharing(recordedRun: RecordedRun, geometry: Geometry, step: number, tra
 
 export function stagePicture(
   recordedRun: RecordedRun,
-  size: Size,
+  { size, formatter }: Geometry,
   position: Position,
   guard: Guard,
   problem?: Problem | null,
 ): SVGTemplateResult {
   const { recording } = recordedRun;
-  const { geometry, traffic: known } = layoutOf(recordedRun, size);
+  const { geometry, traffic: known } = layoutOf(recordedRun, size, formatter);
   const traffic =
     known.get(position.step) ??
     layOut(recording, geometry, recording.frames[position.step - 1]?.flights ?? []);
@@ -62,7 +73,7 @@ export function stagePicture(
     ${guard([geometry], () => switches(geometry))}
     ${guard([geometry, done], () => cards(recording, geometry, momentAfter(recording, done)))}
     ${guard([traffic], () => sharing(recordedRun, geometry, position.step, traffic)[1])}
-    ${guard([geometry], () => impairmentMarks(geometry.drawing, outsideCards(geometry), vertexPatches(geometry)))}
+    ${guard([geometry], () => impairmentMarks(geometry, outsideCards(geometry), vertexPatches(geometry)))}
     ${problem ? spotlight(geometry, problem) : nothing}
     ${position.isAtRest ? parkedCapsules(traffic) : nothing}
     ${position.isAtRest ? nothing : movingCapsules(traffic, position.progress)}

@@ -1,9 +1,11 @@
 // The picture and the caption of a run, whichever kind it is.
 
+import { msg } from "../../core/msg.js";
 import type { Problem } from "../../core/types.js";
+import type { Caption } from "../../model/model.js";
 import { hasPassed } from "../../model/race.js";
 import type { Settings } from "../../model/settings.js";
-import type { SVGTemplateResult } from "../../text/templates.js";
+import type { Formatter, SVGTemplateResult } from "../../text/templates.js";
 import type { Size } from "../context.js";
 import { liveCaption } from "../live/controls.js";
 import { livePicture } from "../live/picture.js";
@@ -11,11 +13,17 @@ import { type Run, replayCaption } from "../run.js";
 import { inFlightPicture, underway } from "./in-flight.js";
 import { type Guard, geometryOf, stagePicture } from "./picture.js";
 
-export function runPicture(run: Run, size: Size, guard: Guard, problem?: Problem | null): SVGTemplateResult {
+export function runPicture(
+  run: Run,
+  size: Size,
+  formatter: Formatter,
+  guard: Guard,
+  problem?: Problem | null,
+): SVGTemplateResult {
   const { recordedRun, position, racing, done } = run;
-  const geometry = geometryOf(recordedRun, size);
+  const geometry = geometryOf(recordedRun, size, formatter);
   if (run.live) return livePicture(run, geometry, guard);
-  if (!racing) return stagePicture(recordedRun, size, position, guard, problem);
+  if (!racing) return stagePicture(recordedRun, geometry, position, guard, problem);
   const { lane, seconds } = racing;
   const flights = recordedRun.recording.frames.flatMap((frame) => frame.flights);
   const moving = lane.messages.flatMap(({ start, end }, index) => {
@@ -26,13 +34,15 @@ export function runPicture(run: Run, size: Size, guard: Guard, problem?: Problem
   const last = Math.min(position.step, recordedRun.recording.frames.length);
   // Where all have ended one step together, its messages can stand on their routes as they do on the step clock.
   return position.isAtRest && moving.length === 0 && done.every((steps) => steps >= last)
-    ? stagePicture(recordedRun, size, position, guard, problem)
+    ? stagePicture(recordedRun, geometry, position, guard, problem)
     : inFlightPicture(run, geometry, underway(geometry, moving), guard);
 }
 
-export function captionOf(run: Run, settings: Settings): { phase: string; text: string } {
+export function captionOf(run: Run, settings: Settings): Caption {
   if (run.state === "outdated")
-    return { phase: "Out of date", text: "nothing runs until the input is mended." };
+    return { phase: msg`Out of date`, text: msg`nothing runs until the input is mended.` };
   if (run.live) return liveCaption(run, settings);
-  return run.state === "failed" ? { phase: "Failed", text: "no result is offered." } : replayCaption(run);
+  return run.state === "failed"
+    ? { phase: msg`Failed`, text: msg`no result is offered.` }
+    : replayCaption(run);
 }

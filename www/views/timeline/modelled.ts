@@ -1,7 +1,9 @@
 // The timeline in modelled time: where each rank's time goes, and the critical path through them.
 
+import { joined, msg, type Words } from "../../core/msg.js";
 import type { Recording, SimulationReport, Timeline, TimelineRow } from "../../core/types.js";
 import * as format from "../../format/index.js";
+import type { Formatter } from "../../text/templates.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { participantName } from "../cell.js";
 import type { Size } from "../context.js";
@@ -55,12 +57,12 @@ export function laneNames(
   recording: Recording | undefined,
   rows: Timeline["rows"] | undefined,
   height: number,
-): string[] {
+): Words[] {
   const names = recording
     ? recording.buffers.map((_, lane) => participantName(recording, lane))
-    : (rows ?? []).map(({ first, last }) => `Rank ${first === 0 ? first : last}`);
+    : (rows ?? []).map(({ first, last }) => msg`Rank ${first === 0 ? first : last}`);
   return names.map((name, lane) =>
-    height / names.length >= 11 || lane === 0 || lane === names.length - 1 ? name.replace("Switch ", "") : "",
+    height / names.length >= 11 || lane === 0 || lane === names.length - 1 ? name : "",
   );
 }
 
@@ -86,6 +88,7 @@ function axis(span: number, width: number, note: string): SVGTemplateResult {
 export function modelledPicture(
   simulationReport: SimulationReport,
   { width, height }: Size,
+  formatter: Formatter,
   before?: SimulationReport,
 ): SVGTemplateResult {
   const { rows, path, hasTies } = simulationReport.timeline;
@@ -117,7 +120,9 @@ export function modelledPicture(
   const critical = pathOf(
     path.map(([seconds, lane]) => [seconds * scale, AXIS_HEIGHT + (lane + 0.5) * pitch]),
   );
-  const note = `${before ? "┆ ended before   " : ""}━ critical path${hasTies ? "; others tie" : ""}`;
+  const note = formatter(
+    msg`${before ? joined([msg`┆ ended before`, "   "], "") : ""}━ critical path${hasTies ? msg`; others tie` : ""}`,
+  );
   return svg`<defs><pattern id="hatch" width="4" height="4" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><rect class="contention" width="2.8" height="4" /></pattern>
       <pattern id="dots" width="3" height="3" patternUnits="userSpaceOnUse"><rect class="combining" width="2.3" height="2.3" /></pattern></defs>
     ${axis(spanOf(simulationReport, before), width, note)}

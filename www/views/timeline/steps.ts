@@ -1,6 +1,8 @@
 // The timeline on the step clock: a bar for each step in which a participant acts. Waiting is blank.
 
+import { isSameText } from "../../core/msg.js";
 import type { Recording, Timeline } from "../../core/types.js";
+import type { Formatter } from "../../text/templates.js";
 import { type SVGTemplateResult, svg } from "../../text/templates.js";
 import { roundedRectangle } from "../cell.js";
 import type { Size } from "../context.js";
@@ -17,7 +19,7 @@ export function recordingActivity({ frames }: Recording): Activity {
   ]);
 }
 
-export function simulationReportActivity({ rows, barEnds }: Timeline): Activity {
+export function simulatedActivity({ rows, barEnds }: Timeline): Activity {
   const bars = rows.map(barsOf);
   return barEnds.map((_, column) => bars.flatMap((row, lane) => (row[column]?.end ? lane : [])));
 }
@@ -62,9 +64,11 @@ export function activityPath(activity: Activity, lanes: number, { width, height 
     .join("");
 }
 
-export function phaseLabels({ frames }: Recording, width: number): SVGTemplateResult[] {
+export function phaseLabels({ frames }: Recording, width: number, formatter: Formatter): SVGTemplateResult[] {
   const starts = frames.flatMap(({ phase }, step) =>
-    phase === frames[step - 1]?.phase ? [] : { phase, x: (step / frames.length) * width },
+    isSameText(phase, frames[step - 1]?.phase)
+      ? []
+      : { phase: formatter(phase), x: (step / frames.length) * width },
   );
   return starts
     .filter(({ phase, x }, index) => (starts[index + 1]?.x ?? width) - x > phase.length * 6 + 8)

@@ -2,6 +2,7 @@
 
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
+import { msg, type Words } from "../../core/msg.js";
 import type { Recording } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { healthy } from "../../model/impairments.js";
@@ -13,7 +14,7 @@ import { textOf } from "../controls.js";
 import { runsOf } from "../run.js";
 import { AXIS_HEIGHT, laneNames, modelledPicture, secondsAt, spanOf, stepsAt } from "./modelled.js";
 import { racePath } from "./race.js";
-import { activityPath, phaseLabels, recordingActivity, simulationReportActivity } from "./steps.js";
+import { activityPath, phaseLabels, recordingActivity, simulatedActivity } from "./steps.js";
 
 /** The longer of the recordings that share the clock. */
 function recordingOf({ model }: Ready): Recording | undefined {
@@ -34,7 +35,7 @@ function raceTimeline(context: Ready, race: Race): TemplateResult {
     html`<svg aria-hidden="true"><svg class="to-come">${bars}</svg><svg width=${playhead} class="done">${bars}</svg>
         <path class="playhead" d="M${playhead} 0v${size.height}" /><circle class="knob" cx=${playhead} cy=${size.height / 2} r="4" />
       </svg>
-      <input class="scrubber" type="range" aria-label="Step" aria-valuetext="${format.seconds(seconds, 3)} of ${format.seconds(span, 3)}" min="0" max=${clock.steps} step="any" .value=${live(String((seconds / span) * clock.steps))} @input=${scrub} />`,
+      <input class="scrubber" type="range" aria-label=${msg`Step`} aria-valuetext=${msg`${format.seconds(seconds, 3)} of ${format.seconds(span, 3)}`} min="0" max=${clock.steps} step="any" .value=${live(String((seconds / span) * clock.steps))} @input=${scrub} />`,
     true,
   );
 }
@@ -76,12 +77,12 @@ export function timeline(context: Ready, wantsModel: boolean): TemplateResult {
     const activity = recording
       ? recordingActivity(recording)
       : simulationReport
-        ? simulationReportActivity(simulationReport.timeline)
+        ? simulatedActivity(simulationReport.timeline)
         : [[0]];
     return svg`<path d=${activityPath(activity, names.length || 1, area)} />`;
   });
   const labels = guard([recording, size.width, hasLanes], () =>
-    hasLanes && recording ? phaseLabels(recording, size.width) : nothing,
+    hasLanes && recording ? phaseLabels(recording, size.width, context.formatter) : nothing,
   );
   const playhead = place * size.width;
   if (context.live && recording) {
@@ -102,17 +103,19 @@ export function timeline(context: Ready, wantsModel: boolean): TemplateResult {
     html`<svg aria-hidden="true">
         ${
           modelled && hasLanes
-            ? guard([modelled, before, size], () => modelledPicture(modelled, size, before))
+            ? guard([modelled, before, size], () =>
+                modelledPicture(modelled, size, context.formatter, before),
+              )
             : svg`${labels}
               <svg y=${top} class="to-come">${bars}</svg><svg y=${top} width=${playhead} class="done">${bars}</svg>`
         }
         <path class="playhead" d="M${playhead} ${top - 2}v${area.height + 4}" /><circle class="knob" cx=${playhead} cy=${hasLanes ? top - 2 : top + 4} r=${hasLanes ? 4 : 7} />
       </svg>
-      <input class="scrubber" type="range" aria-label="Step" aria-valuetext="Step ${clock.step} of ${clock.steps}" min="0" max=${clock.steps} step="any" .value=${live(String(place * clock.steps))} @input=${scrub} />`,
+      <input class="scrubber" type="range" aria-label=${msg`Step`} aria-valuetext=${msg`Step ${clock.step} of ${clock.steps}`} min="0" max=${clock.steps} step="any" .value=${live(String(place * clock.steps))} @input=${scrub} />`,
   );
 }
 
-function frame(names: string[], track: TemplateResult, isRace = false): TemplateResult {
+function frame(names: Words[], track: TemplateResult, isRace = false): TemplateResult {
   return html`<div class="timeline" ?data-race=${isRace} ?data-names=${names.length > 0}>
     <div class="lane-names" aria-hidden="true">${names.map((name) => html`<span>${name}</span>`)}</div>
     <div class="track" data-measure="timeline">${track}</div>
