@@ -1,24 +1,24 @@
 // Users' files as text, in the page and in the command alike.
+import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
 import { AllreduceError } from "./core/errors.js";
+import { msg } from "./core/msg.js";
 
 export const LARGEST_FILE = 32 * 2 ** 20;
 
+export const NOT_UTF8 = msg`some of its bytes are not UTF-8 text, so names in it may be misread. Save it as UTF-8.`;
+
 export function tooLarge(key: string): AllreduceError {
-  return new AllreduceError("limit", `${key}: the limit for a file is 32 MiB.`, key);
+  return AllreduceError.at("limit", key, msg`the limit for a file is 32 MiB.`);
 }
 
-/** UTF-16 with or without its mark, as Windows' tools save it; UTF-8; and failing that, Windows-1252. */
+/** The Encoding Standard's "decode": UTF-8, unless a byte-order mark says UTF-16. */
 export function decode(bytes: Uint8Array): string {
-  const [first, second, third, fourth] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0 && fourth === 0))
-    return new TextDecoder("utf-16le").decode(bytes);
-  if ((first === 0xfe && second === 0xff) || (second && first === 0 && third === 0))
-    return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
+  return legacyHookDecode(bytes, "utf-8");
+}
+
+/** Whether it shows signs of another encoding: U+FFFD for bytes that did not decode, or the NULs of unmarked UTF-16. */
+export function isGarbled(text: string): boolean {
+  return /[\0\ufffd]/.test(text);
 }
 
 export async function textOfFile(file: Blob): Promise<string> {

@@ -16,6 +16,8 @@ const COMMON = {
   alias: {
     "@jitl/quickjs-wasmfile-release-sync/emscripten-module":
       "./node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.browser.mjs",
+    // This build uses the global TextDecoder. The one for Node has its own tables, and imports node:buffer.
+    "@exodus/bytes/encoding-browser.js": "./node_modules/@exodus/bytes/encoding-browser.browser.js",
     yaml: "./node_modules/yaml/browser/index.js",
   },
   loader: { ".md": "text", ".txt": "text" },
@@ -26,6 +28,7 @@ const COMMON = {
 const FOR_NODE = /** @type {const} */ ({ format: "esm", platform: "node", lineLimit: 120 });
 
 const BUNDLED = [
+  "@exodus/bytes",
   ...["lit", "gifenc", "xz-decompress", "sirv", "mrmime", "totalist", "@polka/url", "marked", "yaml"],
   ...["quickjs-emscripten-core", "@jitl/quickjs-wasmfile-release-sync", "@codemirror/view", "@lezer/common"],
   ...["style-mod", "crelt", "w3c-keyname", "@marijn/find-cluster-break", "csv-parse", "fastest-levenshtein"],

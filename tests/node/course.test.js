@@ -141,14 +141,44 @@ test("a roster is read as people save it, or asked about", async () => {
     assert.throws(() => readRoster(text, column), said, text);
 });
 
+test("a roster that is not UTF-8 gives the right names, or says so", async () => {
+  const [{ readRoster }, { decode }] = await Promise.all(
+    ["cli/roster", "files"].map((path) => source(`www/${path}.ts`)),
+  );
+  const names = (text, encoding, column) => readRoster(decode(Buffer.from(text, encoding)), column).names;
+  assert.deepEqual(names("\ufeffName\nZoë", "utf16le"), ["Zoë"]);
+  assert.deepEqual(names("Name;Ort\nAda;Köln", "latin1"), ["Ada"]);
+  assert.deepEqual(names("Nom;Téléphone\nAda;1", "latin1", "Nom"), ["Ada"]);
+  for (const [text, line, column] of [
+    ["Name\nAda\nZoë", 3],
+    ["Ada\nÈâà", 2],
+    ["Prénom;Nom\nAda;Lovelace", 1],
+    ["Prénom;Nom\nAda;Lovelace", 1, "Prénom"],
+  ])
+    assert.throws(() => names(text, "latin1", column), new RegExp(`line ${line}, .* is not UTF-8`), text);
+  assert.throws(() => names("Name\nAda", "utf16le"), /UTF-16 without a byte-order mark/);
+});
+
+test("a lesson that is not UTF-8 is rejected at its first such line", () => {
+  const { status, stderr } = checked(Buffer.from("---\nversion: 1\ntitle: Café\n---\n", "latin1"));
+  assert.equal(status, 2);
+  assert.match(stderr, /line 3: .*UTF-8/);
+});
+
 test("a schedule opens on the board whatever its layout, unless the board would lose some of it", async () => {
-  const { boardOf, textOf } = await source("www/lab/moves.ts");
-  const board = { ranks: 2, chunks: 1, moves: [{ at: 1, from: 0, to: 1, chunk: 0, op: "add" }] };
+  const { handScheduleOf, textOf } = await source("www/lab/hand-schedule.ts");
+  const board = { ranks: 2, chunks: 1, transfers: [{ at: 1, from: 0, to: 1, chunk: 0, op: "add" }] };
   const { ranks, ...rest } = JSON.parse(textOf(board));
-  assert.deepEqual(boardOf(JSON.stringify({ ranks, collective: "allreduce", ...rest }, null, 2)), board);
-  assert.equal(boardOf(JSON.stringify({ ranks, collective: "reduce", ...rest })), undefined);
-  assert.equal(boardOf(textOf(board).replace('"op":"add"', '"op":"add","incomingFirst":true')), undefined);
-  assert.equal(boardOf(textOf(board).replaceAll("[0]", "[1]")), undefined);
+  assert.deepEqual(
+    handScheduleOf(JSON.stringify({ ranks, collective: "allreduce", ...rest }, null, 2)),
+    board,
+  );
+  assert.equal(handScheduleOf(JSON.stringify({ ranks, collective: "reduce", ...rest })), undefined);
+  assert.equal(
+    handScheduleOf(textOf(board).replace('"op":"add"', '"op":"add","incomingFirst":true')),
+    undefined,
+  );
+  assert.equal(handScheduleOf(textOf(board).replaceAll("[0]", "[1]")), undefined);
 });
 
 test("a list is numbered from its first number", async () => {

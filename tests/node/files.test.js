@@ -91,6 +91,23 @@ test("read takes bytes in UTF-16, and fit asks for ranks that a file lacks", asy
   await assert.rejects(fit({ points: [[1, "2"]] }), { key: "series" });
 });
 
+test("bytes are UTF-8 unless a mark says otherwise, and other encodings are reported where they matter", async () => {
+  const log = `# café\n${readFileSync(sample("osu.txt"), "utf8")}`;
+  const marked = Buffer.from(`\ufeff${log}`, "utf16le");
+  for (const bytes of [
+    Buffer.from(`\ufeff${log}`),
+    marked,
+    Buffer.from(marked).swap16(),
+    Buffer.from(log, "latin1"),
+  ])
+    assert.deepEqual(await read(bytes), await read(log));
+  await assert.rejects(read(Buffer.from(log, "utf16le")), { key: "file", message: /UTF-16/ });
+
+  const input = Buffer.from("né sw1\nb sw1\n", "latin1");
+  assert.match((await read(input)).warnings.join(" "), /not UTF-8/);
+  assert.match(allreduce(["simulate", "--topology", "-"], { input }).stderr, /not UTF-8/);
+});
+
 test("the command takes each kind of file by its path", () => {
   assert.match(allreduce(["read", sample("smi.txt")]).stdout, /gpus 3, nics 1/);
   assert.match(allreduce(["fit", sample("nccl.txt")]).stdout, /α = 5 µs and W = 10 GB\/s/);

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { source } from "../support/source.js";
 
 const { mark } = await source("www/lessons/reply.ts");
+const { english } = await source("www/core/msg.ts");
 
 /** Replies are parted by bars. */
 function holds(answer, unit, verdicts) {
@@ -32,7 +33,10 @@ test("a size is read in decimal or binary units, and a mark that may part thousa
     wrong: "1.2340|12,34",
     unclear: "1,234|1.234",
   });
-  assert.match(mark({ answer: 1234, unit: "kB", tolerance: 0.01 }, "1,234").text, /Write 1234 or 1\.234\./);
+  assert.match(
+    english(mark({ answer: 1234, unit: "kB", tolerance: 0.01 }, "1,234").text),
+    /Write 1234 or 1\.234\./,
+  );
 });
 
 test("a whole number is read with any mark between its thousands", () => {

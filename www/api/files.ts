@@ -1,8 +1,10 @@
-// The calls that read users' files, and fit what they measured.
-import { AllreduceError } from "../core/errors.js";
+// The calls that read users' files, and fit what they measured. index.ts describes and publishes them.
+
+import { AllreduceError, toError } from "../core/errors.js";
 import { toFields } from "../core/fields.js";
+import { capitalised, joined, msg } from "../core/msg.js";
 import type { Calibration, Diagnosis, Measurements, Reading } from "../core/types.js";
-import { decode, LARGEST_FILE, tooLarge } from "../files.js";
+import { decode, isGarbled, LARGEST_FILE, NOT_UTF8, tooLarge } from "../files.js";
 import type { CallOptions } from "../workers/analyse.js";
 import { inTools, prepare } from "../workers/prepare.js";
 import type { Scenario } from "./scenario.js";
@@ -29,22 +31,36 @@ function seriesOf(given: Times): Pick<Measurements, "ranks" | "ranksHint" | "hos
     count === null || (Number.isInteger(count) && Number(count) >= 1 && Number(count) < 2 ** 31);
   if (Array.isArray(points) && points.every(isPoint) && [ranks, ranksHint, hosts].every(isCount))
     return { ranks, ranksHint, hosts, points };
-  throw new AllreduceError(
+  throw AllreduceError.at(
     "invalid-value",
-    "series: give one series, like { ranks: 8, points: [[bytes, seconds], …] }.",
     "series",
+    "give one series, like { ranks: 8, points: [[bytes, seconds], …] }.",
   );
 }
 
-/** Recognises a benchmark's log, a topology or a schedule, as text or as a file's bytes. */
 export async function read(file: string | Uint8Array, { signal }: CallOptions = {}): Promise<Reading> {
   if (typeof file !== "string" && !(file instanceof Uint8Array))
-    throw new AllreduceError("invalid-value", "file: give its text or its bytes.", "file");
+    throw AllreduceError.at("invalid-value", "file", "give its text or its bytes.");
   if (file.length > LARGEST_FILE) throw tooLarge("file");
-  return inTools({ verb: "read", text: typeof file === "string" ? file : decode(file) }, signal);
+  return typeof file === "string"
+    ? inTools({ verb: "read", text: file }, signal)
+    : readDecoded(decode(file), signal);
 }
 
-/** The α and the bandwidth that explain measured times best, under the scenario's algorithm. */
+/** Reads a text that was decoded here. If it is garbled, that is said wherever it may matter: times have no names. */
+export async function readDecoded(text: string, signal?: AbortSignal): Promise<Reading> {
+  const asked = inTools({ verb: "read", text }, signal);
+  // The core says itself what is wrong with NULs.
+  if (!isGarbled(text) || text.includes("\0")) return asked;
+  const reading = await asked.catch((thrown) => {
+    const { code, key, reason } = toError(thrown);
+    if (key !== "file") throw thrown;
+    throw AllreduceError.at(code, key, joined([reason, capitalised(NOT_UTF8)], " "));
+  });
+  if (reading.topology) reading.warnings.push(capitalised(NOT_UTF8));
+  return reading;
+}
+
 export async function fit(
   times: Times,
   scenario: Scenario = {},
@@ -54,19 +70,18 @@ export async function fit(
   const isGiven = given.some(([key]) => ["ranks", "ids", "schedule"].includes(key));
   const ranks = series.ranks ?? (isGiven ? null : series.ranksHint);
   if (ranks === null && !isGiven)
-    throw new AllreduceError(
+    throw AllreduceError.at(
       "invalid-value",
-      "ranks: the measurements do not say how many ranks there were. Give their number.",
       "ranks",
+      "the measurements do not say how many ranks there were. Give their number.",
     );
   const fields = await prepare(ranks === null ? given : [...given, ["ranks", String(ranks)]], signal);
   const fitted = await inTools({ verb: "fit", fields, points: series.points.flat() }, signal);
-  if (series.ranks === null && !isGiven)
-    fitted.warnings.push(`It assumes ${ranks} ranks, as the text around the table suggests.`);
+  if (series.ranks === null && ranks !== null)
+    fitted.warnings.push(msg`It assumes ${ranks} ranks, as the text around the table suggests.`);
   return fitted;
 }
 
-/** A fit, the share of the link rate that is reached, the model's bottleneck, and what would help. */
 export async function diagnose(
   times: Times,
   scenario: Scenario = {},

@@ -19,14 +19,13 @@ const LISTS = {
 };
 
 const isNumber = (value: unknown): boolean => typeof value === "number";
-const refusal = (key: string, why: string): AllreduceError =>
-  new AllreduceError("invalid-value", `${key}: ${why}`, key);
+const invalid = (key: string, why: string): AllreduceError => AllreduceError.at("invalid-value", key, why);
 
 function parsed(text: string): unknown {
   try {
     return JSON.parse(text.replace(/^\ufeff/, ""));
   } catch (cause) {
-    throw refusal("case", `it is not JSON (${(cause as Error).message.replace(/\s+/g, " ").slice(0, 120)}).`);
+    throw invalid("case", `it is not JSON (${(cause as Error).message.replace(/\s+/g, " ").slice(0, 120)}).`);
   }
 }
 
@@ -36,7 +35,7 @@ export function readCase(given: unknown): FlowCase {
   const lists = Object.entries(LISTS).map(([name, fields]) => {
     const entries = whole[name];
     if (!Array.isArray(entries))
-      throw refusal("case", `it has no list of ${name}. A case has links, routes and messages.`);
+      throw invalid("case", `it has no list of ${name}. A case has links, routes and messages.`);
     const read = (entry: unknown, at: number): unknown =>
       Object.fromEntries(
         Object.entries(fields).map(([field, kind]) => {
@@ -44,7 +43,7 @@ export function readCase(given: unknown): FlowCase {
           const [isList, isOptional] = [kind.startsWith("list"), kind.endsWith("?")];
           const fits = isList ? Array.isArray(value) && Array.from(value).every(isNumber) : isNumber(value);
           if (fits || (isOptional && value === undefined)) return [field, value];
-          throw refusal(
+          throw invalid(
             name,
             `entry ${at} needs ${isList ? "a list of numbers" : "a number"} as its ${field}.`,
           );
@@ -52,6 +51,6 @@ export function readCase(given: unknown): FlowCase {
       );
     return [name, Array.from(entries, read)];
   });
-  if (whole.hosts != null && !isNumber(whole.hosts)) throw refusal("case", "hosts must be their number.");
+  if (whole.hosts != null && !isNumber(whole.hosts)) throw invalid("case", "hosts must be their number.");
   return { hosts: whole.hosts, ...Object.fromEntries(lists) };
 }

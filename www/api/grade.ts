@@ -1,3 +1,4 @@
+// Challenges and their verdicts. index.ts publishes them.
 import { AllreduceError } from "../core/errors.js";
 import { BUILT_IN, type Challenge, readChallenge } from "../tools/challenge.js";
 import type { Report } from "../tools/report.js";
@@ -11,14 +12,13 @@ export async function challenges(): Promise<Challenge[]> {
   return Object.keys(BUILT_IN).map(readChallenge);
 }
 
-/** The lab's verdict on a program or a schedule file, for a challenge's name or the text of its file. */
 export async function grade(
   challenge: string,
   submission: string,
   { signal }: CallOptions = {},
 ): Promise<Report> {
   for (const [key, text] of Object.entries({ challenge, submission }))
-    if (typeof text !== "string") throw new AllreduceError("invalid-value", `${key}: expected text.`, key);
+    if (typeof text !== "string") throw AllreduceError.at("invalid-value", key, "expected text.");
   const kind = /^\s*(```\w*\s+)?(\{\s*"|<)/.test(submission) ? "schedule" : "program";
   return inTools(
     { verb: "check", submission: { kind, text: submission }, rules: readChallenge(challenge).rules },

@@ -2,11 +2,13 @@
 import { toFields } from "../core/fields.js";
 import type { CallOptions } from "../workers/analyse.js";
 import { record } from "../workers/dispatch.js";
-import { type Outcome, toOutcome } from "../workers/outcome.js";
+import { toOutcome } from "../workers/outcome.js";
 import { prepare } from "../workers/prepare.js";
+import { inEnglish } from "./english.js";
+import type { Outcome } from "./results.js";
 import type { Scenario } from "./scenario.js";
 
 /** Runs the algorithm on real data, with a Worker for each rank where there are any. */
 export async function run(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<Outcome> {
-  return toOutcome(await record(await prepare(toFields(scenario), signal), { signal }));
+  return inEnglish(toOutcome(await record(await prepare(toFields(scenario), signal), { signal })));
 }

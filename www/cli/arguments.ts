@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { AllreduceError } from "../core/errors.js";
 import { SETTING_KEYS } from "../model/settings.js";
-import { COMMANDS, flagsOf, type Verb } from "./commands.js";
+import { COMMANDS, type CommandName, flagsOf } from "./commands.js";
 import { readText } from "./files.js";
 import { nearest } from "./nearest.js";
 import { remark } from "./output.js";
@@ -15,9 +15,9 @@ const WORDS = ["digits", "random", "linear", "shuffled"];
 /** Keys that hold lists, and so may be given more than once. */
 const LIST_KEYS = ["slow", "cut", "late", "fault"];
 /** The flags that the operand of a command stands for. */
-const OPERAND_KEYS: Partial<Record<Verb, string>> = { "simulate-flows": "case", export: "format" };
+const OPERAND_KEYS: Partial<Record<CommandName, string>> = { "simulate-flows": "case", export: "format" };
 
-const VERBS = Object.keys(COMMANDS) as Verb[];
+const COMMAND_NAMES = Object.keys(COMMANDS) as CommandName[];
 const SWITCHES = ["json", "csv", "help", "version"];
 const FLAGS = [...new Set([...SWITCHES, ...SETTING_KEYS, ...Object.values(COMMANDS).flatMap(flagsOf)])];
 
@@ -31,35 +31,35 @@ const ALIASES = new Map([
 ]);
 
 export interface Arguments {
-  verb: Verb | undefined;
+  command: CommandName | undefined;
   /** The flags that have values. */
   scenario: Record<string, string>;
   operands: string[];
   switches: { json?: boolean; csv?: boolean; help?: boolean; version?: boolean };
 }
 
-function verbOf(name: string): Verb {
-  const verb = VERBS.find((each) => each === (ALIASES.get(name) ?? name));
-  if (verb) return verb;
-  const meant = nearest(name, [...VERBS, "help"]);
+function commandOf(name: string): CommandName {
+  const command = COMMAND_NAMES.find((each) => each === (ALIASES.get(name) ?? name));
+  if (command) return command;
+  const meant = nearest(name, [...COMMAND_NAMES, "help"]);
   throw new AllreduceError(
     "invalid-value",
     `${JSON.stringify(name)} is not a command. ${meant ? `Did you mean ${meant}?` : "See allreduce --help."}`,
   );
 }
 
-function strayFlag(typed: string, verb: Verb | undefined): AllreduceError {
+function strayFlag(typed: string, command: CommandName | undefined): AllreduceError {
   const name = typed.replace(/^-+/, "");
-  const takers = VERBS.filter((each) => flagsOf(COMMANDS[each]).includes(name));
-  const own = verb ? [...flagsOf(COMMANDS[verb]), "help"] : FLAGS;
+  const takers = COMMAND_NAMES.filter((each) => flagsOf(COMMANDS[each]).includes(name));
+  const own = command ? [...flagsOf(COMMANDS[command]), "help"] : FLAGS;
   // A real flag in the wrong place is no slip of the fingers.
   const meant = FLAGS.includes(name) && !own.includes(name) ? undefined : nearest(name, own);
   const remedy = meant
     ? `Did you mean ${meant === name ? "--" : ""}${meant}?`
-    : `${takers.length > 0 ? `It is for ${takers.join(", ")}. ` : ""}See allreduce ${verb ? `${verb} ` : ""}--help.`;
+    : `${takers.length > 0 ? `It is for ${takers.join(", ")}. ` : ""}See allreduce ${command ? `${command} ` : ""}--help.`;
   return new AllreduceError(
     "unknown-key",
-    `${typed} is not a flag${verb ? ` of ${verb}` : ""}. ${remedy}`,
+    `${typed} is not a flag${command ? ` of ${command}` : ""}. ${remedy}`,
     name,
   );
 }
@@ -93,36 +93,36 @@ export function parseArguments(args: string[]): Arguments {
   const [first] = tokens;
   if (first?.kind === "option" && flags[0] && !FLAGS.includes(flags[0].name))
     throw strayFlag(flags[0].typed, undefined);
-  const verb = name === undefined || name === "help" ? undefined : verbOf(name);
-  if (switches.help || switches.version) return { verb, scenario: {}, operands, switches };
-  if (verb === undefined && flags.length > 0)
-    throw new AllreduceError("invalid-value", `Flags need a command: ${VERBS.join(", ")}.`);
-  const scenario = verb ? valuesOf(flags, verb, operands) : {};
+  const command = name === undefined || name === "help" ? undefined : commandOf(name);
+  if (switches.help || switches.version) return { command, scenario: {}, operands, switches };
+  if (command === undefined && flags.length > 0)
+    throw new AllreduceError("invalid-value", `Flags need a command: ${COMMAND_NAMES.join(", ")}.`);
+  const scenario = command ? valuesOf(flags, command, operands) : {};
   if (switches.json && switches.csv) throw new AllreduceError("conflict", "Give --json or --csv, not both.");
-  return { verb, scenario, operands, switches };
+  return { command, scenario, operands, switches };
 }
 
 /** Takes out of `operands` those that stand for flags, and adds the students that flags name. */
 function valuesOf(
   flags: { typed: string; name: string; value: string | undefined }[],
-  verb: Verb,
+  command: CommandName,
   operands: string[],
 ): Record<string, string> {
   const given = new Map<string, string[]>();
   for (const { typed, name, value } of flags) {
-    if (!flagsOf(COMMANDS[verb]).includes(name)) throw strayFlag(typed, verb);
+    if (!flagsOf(COMMANDS[command]).includes(name)) throw strayFlag(typed, command);
     const isSwitch = SWITCHES.includes(name);
     if (isSwitch ? value !== undefined : value === undefined || value.startsWith("--"))
       throw new AllreduceError("invalid-value", `${typed} ${isSwitch ? "takes no" : "needs a"} value.`, name);
     if (value === undefined) continue;
     if (given.has(name) && !LIST_KEYS.includes(name))
       remark(`allreduce: ${typed} is given more than once, and the last one counts.`);
-    if (name === "student" && verb === "key") operands.push(value);
+    if (name === "student" && command === "key") operands.push(value);
     else given.set(name, [...(LIST_KEYS.includes(name) ? (given.get(name) ?? []) : []), value]);
   }
-  const key = OPERAND_KEYS[verb];
+  const key = OPERAND_KEYS[command];
   if (key && !given.has(key) && operands.length > 0) given.set(key, operands.splice(0, 1));
-  const [stray] = COMMANDS[verb].operands && !key ? [] : operands;
+  const [stray] = COMMANDS[command].operands && !key ? [] : operands;
   if (stray !== undefined)
     throw new AllreduceError(
       "invalid-value",

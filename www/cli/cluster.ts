@@ -1,5 +1,7 @@
 // `allreduce read`, `fit` and `diagnose`.
+
 import { diagnose, fit, read } from "../api/files.js";
+import { publishedReading } from "../api/results.js";
 import {
   changeText,
   fitText,
@@ -7,8 +9,10 @@ import {
   pointRows,
   readingText,
   seriesText,
+  warningsOf,
 } from "../cluster/wording.js";
 import { AllreduceError } from "../core/errors.js";
+import { english, joined, type Words } from "../core/msg.js";
 import type { Calibration, Diagnosis, Reading } from "../core/types.js";
 import * as format from "../format/index.js";
 import type { Arguments } from "./arguments.js";
@@ -16,11 +20,13 @@ import { readText } from "./files.js";
 import { toJson } from "./json.js";
 import { paragraphs, table } from "./print.js";
 
-const lines = (texts: string[]): string => table(texts.map((text) => [text]));
+const lines = (texts: Words[]): string => table(texts.map((text) => [text]));
 
 function summaryText(reading: Reading): string {
   const tables =
-    reading.series.length > 1 ? reading.series.map((series, at) => `${at + 1}: ${seriesText(series)}`) : [];
+    reading.series.length > 1
+      ? reading.series.map((series, at) => `${at + 1}: ${english(seriesText(series))}`)
+      : [];
   return paragraphs(readingText(reading), lines(tables), lines(reading.warnings));
 }
 
@@ -47,34 +53,34 @@ function diagnosisText({ fit: fitted, measured, modelled, assumptions, whatIfs }
 }
 
 export async function readFile({
-  verb,
+  command,
   operands,
   scenario: { series: asked = "1", ...scenario },
   switches,
 }: Arguments): Promise<string> {
   const [path] = operands;
   if (path === undefined || operands.length > 1)
-    throw new AllreduceError("invalid-value", `${verb} takes the path of one file, or - for standard input.`);
+    throw new AllreduceError(
+      "invalid-value",
+      `${command} takes the path of one file, or - for standard input.`,
+    );
   const reading = await read(readText("file", path));
-  if (verb === "read") return switches.json ? toJson(reading) : summaryText(reading);
+  if (command === "read") return switches.json ? toJson(publishedReading(reading)) : summaryText(reading);
   const series = reading.series[Number(asked) - 1];
   if (!series) {
     const why =
       reading.kind === "benchmark"
         ? `use --series from 1 to ${reading.series.length}`
         : `the file is a ${reading.kind}, not a benchmark's log`;
-    throw new AllreduceError("invalid-value", `series: ${why}.`, "series");
+    throw AllreduceError.at("invalid-value", "series", `${why}.`);
   }
   const others =
     reading.series.length > 1
-      ? [`This is table ${asked} of ${reading.series.length}. Choose another with --series.`]
+      ? [joined([`This is table ${asked} of ${reading.series.length}. Choose another with --series.`], "")]
       : [];
-  const warnings = [
-    ...reading.warnings.filter((warning) => !(scenario.ranks && /number of ranks/.test(warning))),
-    ...others,
-  ];
+  const warnings = [...warningsOf(reading, Boolean(scenario.ranks)), ...others];
   const [result, fitted] =
-    verb === "fit"
+    command === "fit"
       ? await fit(series, scenario).then((own) => [own, own] as const)
       : await diagnose(series, scenario).then((own) => [own, own.fit] as const);
   fitted.warnings.push(...warnings);

@@ -149,8 +149,8 @@ const TABLE = {
   },
 } satisfies Record<string, Command>;
 
-export type Verb = keyof typeof TABLE;
-export const COMMANDS: Record<Verb, Command> = TABLE;
+export type CommandName = keyof typeof TABLE;
+export const COMMANDS: Record<CommandName, Command> = TABLE;
 
 export function flagsOf({ flags, takesScenario, takesView }: Command): string[] {
   return [...Object.keys(flags), ...(takesScenario ? SCENARIO_KEYS : []), ...(takesView ? VIEW_KEYS : [])];

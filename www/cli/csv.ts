@@ -1,4 +1,5 @@
 // Results as a header and one row, in seconds and bytes, so that the rows of a sweep line up.
+import { english, joined } from "../core/msg.js";
 import type { Cost, Simulation } from "../core/types.js";
 import { csvOf } from "../export/csv-rows.js";
 
@@ -12,11 +13,19 @@ export function costCsv(cost: Cost): string {
     ...{ algorithm, collective, ranks, bytes, ...hardware, seconds, exact, lowerBound, algbw, busbw },
     steps: cost.steps,
     messages: cost.volume?.messages,
-    notes: cost.notes.join(" "),
+    notes: english(joined(cost.notes, " ")),
   });
 }
 
 export function simulationCsv(simulation: Simulation): string {
   const { algorithm, seconds, algbw, busbw, messages, bottleneck, notes } = simulation;
-  return rowOf({ algorithm, seconds, algbw, busbw, messages, bottleneck, notes: notes.join(" ") });
+  return rowOf({
+    algorithm,
+    seconds,
+    algbw,
+    busbw,
+    messages,
+    bottleneck: english(bottleneck),
+    notes: english(joined(notes, " ")),
+  });
 }

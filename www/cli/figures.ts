@@ -1,7 +1,9 @@
 // Checks a lesson's figures as the page would draw them. The page does not, so that one bad figure spoils only itself.
+
 import { Coordinator } from "../../pkg/core.js";
 import { AllreduceError, toError } from "../core/errors.js";
 import { withCore } from "../core/load.js";
+import { english } from "../core/msg.js";
 import type { Lesson, Placed } from "../lessons/lesson.js";
 import { isLive } from "../model/faults.js";
 import { buildModel, ncclOf, orThrow, requestOf } from "../model/model.js";
@@ -21,7 +23,7 @@ async function draw(settings: Settings): Promise<void> {
   const model = await buildModel(requestOf(scenarioOf(settings), settings), new AbortController().signal);
   const last = model.recordedRun?.recording.frames.length ?? model.cost.steps;
   if (!model.compared && stepOf(settings) > last)
-    throw new AllreduceError("invalid-value", `step: the last is ${last}.`, "step");
+    throw AllreduceError.at("invalid-value", "step", `the last is ${last}.`);
   if (nccl?.trim()) orThrow(ncclOf(model, nccl));
   if (settings.element || viewOf(settings) === "floats")
     await inTools({ verb: "rounding", fields: model.fields, element: elementOf(settings) });
@@ -37,7 +39,7 @@ export async function checkFigures({ blocks, cases }: Lesson, refuse: Document["
       await withCore(() => draw(settings));
     } catch (thrown) {
       const { key, message } = toError(thrown);
-      throw refuse(`in ${name}, ${message}`, lines[key ?? ""] ?? line);
+      throw refuse(`in ${english(name)}, ${message}`, lines[key ?? ""] ?? line);
     }
   }
 }

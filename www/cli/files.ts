@@ -1,11 +1,16 @@
 import { readFileSync, statSync } from "node:fs";
 import { AllreduceError } from "../core/errors.js";
-import { decode, LARGEST_FILE, tooLarge } from "../files.js";
+import { english } from "../core/msg.js";
+import { decode, isGarbled, LARGEST_FILE, NOT_UTF8, tooLarge } from "../files.js";
+import { remark } from "./output.js";
+
+/** Their readers reject a garbled text themselves, and say on which line. */
+const STRICT_KEYS = ["roster", "lesson", "challenge"];
 
 /** The text of a file, or of standard input for `-`. `key` names it in errors. */
 export function readText(key: string, path: string): string {
   const refuse = (why: string): AllreduceError =>
-    new AllreduceError("invalid-value", `${key}: the file ${JSON.stringify(path)} ${why}.`, key);
+    AllreduceError.at("invalid-value", key, `the file ${JSON.stringify(path)} ${why}.`);
   let bytes: Buffer | undefined;
   try {
     const status = path === "-" ? undefined : statSync(path);
@@ -21,5 +26,6 @@ export function readText(key: string, path: string): string {
   if (!bytes || bytes.length > LARGEST_FILE) throw tooLarge(key);
   const text = decode(bytes);
   if (text.trim() === "") throw refuse("is empty");
+  if (isGarbled(text) && !STRICT_KEYS.includes(key)) remark(`allreduce: ${path}: ${english(NOT_UTF8)}`);
   return text;
 }

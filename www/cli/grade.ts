@@ -1,10 +1,11 @@
 // `allreduce grade CHALLENGE FILES...`
+
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { grade, type Report } from "../api/grade.js";
-import { AllreduceError, reasonOf, toError } from "../core/errors.js";
+import { AllreduceError, toError } from "../core/errors.js";
+import { capitalised, english } from "../core/msg.js";
 import { csvOf } from "../export/csv-rows.js";
-import * as format from "../format/index.js";
 import { BUILT_IN, readChallenge } from "../tools/challenge.js";
 import { amount } from "../tools/wording.js";
 import type { Arguments } from "./arguments.js";
@@ -13,12 +14,13 @@ import { toJson } from "./json.js";
 import { remark } from "./output.js";
 import { printable, table } from "./print.js";
 
-interface Grade extends Pick<Report, "summary"> {
+interface Grade {
   file: string;
   verdict: Report["verdict"] | "ungraded";
   steps: number | null;
   bytes: number | null;
   seconds: number | null;
+  summary: string;
 }
 
 const COLUMNS = ["file", "verdict", "steps", "bytes", "seconds", "summary"] as const;
@@ -38,13 +40,13 @@ async function gradeOne(challenge: string, file: string): Promise<Grade> {
   try {
     const { verdict, summary, case: found } = await grade(challenge, readText("file", file));
     const { steps = null, bytes = null, seconds = null } = found?.score ?? {};
-    return { file, verdict, steps, bytes, seconds, summary };
+    return { file, verdict, steps, bytes, seconds, summary: english(summary) };
   } catch (thrown) {
     const error = toError(thrown);
     if (error.code === "timeout") return { ...blank, verdict: "ungraded", summary: error.message };
     // A fault of the challenge is nobody's grade.
     if (error.code !== "internal" && !["file", "program"].includes(error.key ?? "")) throw error;
-    return { ...blank, summary: format.capitalised(reasonOf(error)) };
+    return { ...blank, summary: english(capitalised(error.reason)) };
   }
 }
 

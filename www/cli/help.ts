@@ -1,6 +1,6 @@
 // `allreduce --help`, and each command's own.
 import type { Catalogue } from "../core/types.js";
-import { COMMANDS, type Verb } from "./commands.js";
+import { COMMANDS, type CommandName } from "./commands.js";
 import { describe, paragraphs, table } from "./print.js";
 
 function scenarioHelp({ keys, algorithms, topologies }: Catalogue): string {
@@ -16,20 +16,23 @@ function overview(catalogue: Catalogue): string {
   return paragraphs(
     "Usage: allreduce COMMAND [--KEY VALUE]... [--json]",
     table(
-      Object.entries(COMMANDS).map(([verb, { operands = "", summary }]) => [`${verb} ${operands}`, summary]),
+      Object.entries(COMMANDS).map(([command, { operands = "", summary }]) => [
+        `${command} ${operands}`,
+        summary,
+      ]),
     ),
     scenarioHelp(catalogue),
     "allreduce COMMAND --help lists the flags of one command, and --version gives the version.\nExit status: 0 success, 1 a failed proof, run or write, 2 bad input.",
   );
 }
 
-export function helpText(verb: Verb | undefined, catalogue: Catalogue): string {
-  if (verb === undefined) return overview(catalogue);
-  const { summary, operands, example, flags, takesScenario, fails } = COMMANDS[verb];
+export function helpText(command: CommandName | undefined, catalogue: Catalogue): string {
+  if (command === undefined) return overview(catalogue);
+  const { summary, operands, example, flags, takesScenario, fails } = COMMANDS[command];
   return paragraphs(
-    `Usage: allreduce ${verb}${operands ? ` ${operands}` : ""} [FLAG]...`,
+    `Usage: allreduce ${command}${operands ? ` ${operands}` : ""} [FLAG]...`,
     `${summary}.${operands === "FILE" ? " The file - is standard input." : ""}${fails ? ` It exits with 1 if ${fails}.` : ""}`,
-    `Example: allreduce ${verb} ${example}`,
+    `Example: allreduce ${command} ${example}`,
     `Flags\n${table(Object.entries(flags).map(([name, [value, help]]) => [`--${name} ${value}`, help]))}`,
     takesScenario ? scenarioHelp(catalogue) : "",
   );

@@ -1,11 +1,12 @@
 import version from "inlined:version";
-import { catalogue, cost, measure, prove, run, simulate, simulateFlows } from "../api/index.js";
+import { catalogue, cost, measure, prove, simulate, simulateFlows } from "../api/calls.js";
+import { run } from "../api/run.js";
 import { adoptConventions } from "../conventions.js";
 import { AllreduceError, type ErrorCode, toError } from "../core/errors.js";
 import { viewProblem } from "../model/view-keys.js";
 import { type Arguments, parseArguments } from "./arguments.js";
 import { readFile } from "./cluster.js";
-import type { Verb } from "./commands.js";
+import type { CommandName } from "./commands.js";
 import { answerKey, lessonText } from "./course.js";
 import { costCsv, simulationCsv } from "./csv.js";
 import { exported } from "./export.js";
@@ -28,7 +29,7 @@ const BAD_INPUT: ErrorCode[] = ["unknown-key", "invalid-value", "conflict", "lim
 
 /** Does a command, and gives what it prints. */
 async function answer(
-  verb: Exclude<Verb, "serve">,
+  command: Exclude<CommandName, "serve">,
   given: Arguments,
   onProgress: (share: number) => void,
 ): Promise<string> {
@@ -39,11 +40,11 @@ async function answer(
   adoptConventions(conventions);
   const { json, csv } = given.switches;
   const show = <T>(result: T, text: (result: T) => string): string => {
-    if (json || csv || verb === "catalogue")
+    if (json || csv || command === "catalogue")
       for (const key of Object.keys(conventions)) remark(`allreduce: --${key} has no effect on this output.`);
     return (json ? toJson : text)(result);
   };
-  switch (verb) {
+  switch (command) {
     case "run": {
       const outcome = await run(scenario);
       if (outcome.checks.includes("differs")) process.exitCode = 1;
@@ -87,11 +88,11 @@ async function answer(
 }
 
 async function perform(given: Arguments): Promise<void> {
-  const { verb, switches } = given;
+  const { command, switches } = given;
   if (switches.version) return print(version);
-  if (switches.help || verb === undefined) return print(helpText(verb, await catalogue()));
-  if (verb === "serve") return serve(given.scenario);
-  return print(await withProgress(verb, (onProgress) => answer(verb, given, onProgress)));
+  if (switches.help || command === undefined) return print(helpText(command, await catalogue()));
+  if (command === "serve") return serve(given.scenario);
+  return print(await withProgress(command, (onProgress) => answer(command, given, onProgress)));
 }
 
 try {

@@ -1,7 +1,10 @@
 // Results as text for people.
-import type { Measurement, Outcome, Row } from "../api/index.js";
+
+import type { Outcome, Row } from "../api/index.js";
+import { english, joined, type Words } from "../core/msg.js";
 import type { Catalogue, Cost, FlowTimes, Proof, Setting, Simulation } from "../core/types.js";
 import * as format from "../format/index.js";
+import type { Measurement } from "../workers/measure.js";
 
 const SHOWN_RANKS = 32;
 const SHOWN_VALUES = 8;
@@ -11,8 +14,8 @@ export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, " ");
 }
 
-export function table(given: string[][]): string {
-  const rows = given.map((row) => row.map(printable));
+export function table(given: Words[][]): string {
+  const rows = given.map((row) => row.map(english).map(printable));
   const widths: number[] = [];
   for (const row of rows)
     for (const [column, { length }] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, length);
@@ -21,8 +24,12 @@ export function table(given: string[][]): string {
     .join("\n");
 }
 
-export function paragraphs(...parts: string[]): string {
-  return parts.filter(Boolean).join("\n\n");
+export function paragraphs(...parts: Words[]): string {
+  return parts.map(english).filter(Boolean).join("\n\n");
+}
+
+function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 function rest(rows: number): string {
@@ -32,7 +39,7 @@ function rest(rows: number): string {
 function rowText(row: Row): string {
   if (row.length === 0) return "nothing";
   const shown = Array.from(row.slice(0, SHOWN_VALUES) as ArrayLike<unknown>, String).join(", ");
-  return row.length > SHOWN_VALUES ? `${shown}, … (${format.counted(row.length, "value")})` : shown;
+  return row.length > SHOWN_VALUES ? `${shown}, … (${counted(row.length, "value")})` : shown;
 }
 
 export function runText({
@@ -54,15 +61,15 @@ export function runText({
       ids ? `rank ${rank} (id ${ids[rank]})` : `rank ${rank}`,
       rowText(row),
       format.VERDICTS[checks[rank] ?? "differs"],
-      `sent ${format.counted(sent[rank]?.messages ?? 0, "message")}, ${format.bytes(sent[rank]?.bytes ?? 0)}`,
+      `sent ${counted(sent[rank]?.messages ?? 0, "message")}, ${format.bytes(sent[rank]?.bytes ?? 0)}`,
       format.between(rankSeconds[rank]),
     ]);
-  const where = engine === "workers" ? `on ${format.counted(threads, "Worker")}` : "in one thread";
+  const where = engine === "workers" ? `on ${counted(threads, "Worker")}` : "in one thread";
   return paragraphs(
-    `${algorithm} on ${format.counted(outputs.length, "rank")}, run ${where} in ${format.seconds(seconds, 3)} (this machine's time, not a network's)`,
+    `${algorithm} on ${counted(outputs.length, "rank")}, run ${where} in ${format.seconds(seconds, 3)} (this machine's time, not a network's)`,
     table(rows) + rest(outputs.length),
     agree ? "The ranks agree bit for bit." : "The ranks do not all hold the same bits.",
-    notes.join("\n"),
+    joined(notes, "\n"),
   );
 }
 
@@ -73,7 +80,7 @@ function speed(value: number | null): string {
 export function simulationText(simulation: Simulation): string {
   const { algorithm, seconds, messages, bottleneck, busiestLink: link, algbw, busbw, notes } = simulation;
   return paragraphs(
-    `${algorithm}, ${format.counted(messages, "message")}: ${format.seconds(seconds)} (network model, with links shared fairly)`,
+    `${algorithm}, ${counted(messages, "message")}: ${format.seconds(seconds)} (network model, with links shared fairly)`,
     table([
       ...format.parts(simulation).map((part) => [part.name, format.seconds(part.seconds)]),
       ...(link
@@ -90,7 +97,7 @@ export function simulationText(simulation: Simulation): string {
     ]),
     bottleneck,
     simulation.difference ?? "",
-    notes.join("\n"),
+    joined(notes, "\n"),
   );
 }
 
@@ -107,20 +114,23 @@ export function measurementText(measurement: Measurement): string {
 export function flowsText({ seconds, finish }: FlowTimes): string {
   const rows = finish.slice(0, SHOWN_RANKS).map((time, id) => [`message ${id}`, format.seconds(time, 7)]);
   return paragraphs(
-    `${format.counted(finish.length, "message")}: the last arrives after ${format.seconds(seconds, 7)}`,
+    `${counted(finish.length, "message")}: the last arrives after ${format.seconds(seconds, 7)}`,
     table(rows) + rest(finish.length),
   );
 }
 
 export function costText(cost: Cost): string {
   const { letters, numbers } = format.formula(cost);
-  const heading = `${cost.algorithm}${cost.collective === "allreduce" ? "" : ` ${cost.collective}`} on ${format.counted(cost.ranks, "rank")}, ${format.bytes(cost.bytes)} each`;
+  const heading = `${cost.algorithm}${cost.collective === "allreduce" ? "" : ` ${cost.collective}`} on ${counted(cost.ranks, "rank")}, ${format.bytes(cost.bytes)} each`;
   return paragraphs(
     `${heading}: ${format.seconds(cost.seconds)} (textbook model, which ignores the topology)`,
     table([
       [{ exact: "formula", bound: "at most", estimate: "about" }[cost.formula.accuracy], letters],
       ["", `= ${numbers} = ${format.seconds(cost.formula.seconds)}`],
-      ...cost.formula.symbols.map(({ letter, value, meaning }) => ["", `${letter} = ${value}, ${meaning}`]),
+      ...cost.formula.symbols.map(({ letter, value, meaning }) => [
+        "",
+        `${letter} = ${value}, ${english(meaning)}`,
+      ]),
       ...cost.phases.map(({ name, seconds }) => [name, format.seconds(seconds)]),
       [
         "from the schedule",
@@ -131,29 +141,29 @@ export function costText(cost: Cost): string {
       ["algbw", speed(cost.algbw)],
       ["busbw", speed(cost.busbw)],
     ]),
-    cost.notes.join("\n"),
+    joined(cost.notes, "\n"),
   );
 }
 
 export function proofText(proof: Proof): string {
-  const findings = format.findings(proof).map(({ holds, text }) => `${holds ? "✓" : "✗"} ${text}`);
+  const findings = format.findings(proof).map(({ holds, text }) => `${holds ? "✓" : "✗"} ${english(text)}`);
   return paragraphs(
-    `${proof.algorithm}: ${format.counted(proof.messages, "message")} followed`,
+    `${proof.algorithm}: ${counted(proof.messages, "message")} followed`,
     table(findings.map((line) => [line])),
     table(proof.problems.map(({ kind, message }) => [kind, message])),
-    proof.notes.join("\n"),
+    joined(proof.notes, "\n"),
   );
 }
 
 export function describe({ help, choices, default: fallback }: Setting): string {
-  return `${help}${choices.length > 0 ? `: ${choices.join(", ")}` : ""} (default: ${fallback})`;
+  return `${english(help)}${choices.length > 0 ? `: ${choices.join(", ")}` : ""} (default: ${english(fallback)})`;
 }
 
 export function catalogueText({ algorithms, topologies, presets }: Catalogue): string {
-  const entry = ({ name, idea, options }: { name: string; idea: string; options: Setting[] }): string =>
+  const entry = ({ name, idea, options }: { name: string; idea: Words; options: Setting[] }): string =>
     [
       `  ${name}`,
-      `      ${idea}`,
+      `      ${english(idea)}`,
       ...options.map((option) => `      ${option.name}=  ${describe(option)}`),
     ].join("\n");
   return paragraphs(
@@ -164,7 +174,7 @@ export function catalogueText({ algorithms, topologies, presets }: Catalogue): s
     "Presets",
     ...presets.map(
       ({ name, fields, source }) =>
-        `  ${name}\n      ${fields.map((pair) => pair.join("=")).join(" ")}\n      ${source}`,
+        `  ${name}\n      ${fields.map((pair) => pair.join("=")).join(" ")}\n      ${english(source)}`,
     ),
   );
 }

@@ -1,7 +1,9 @@
 // The students in a roster: a list with a name on each line, or a table as a spreadsheet saves it.
+
 import { stripVTControlCharacters } from "node:util";
 import { parse } from "csv-parse/sync";
 import { AllreduceError } from "../core/errors.js";
+import { isGarbled } from "../files.js";
 import { identityOf } from "../lessons/student.js";
 import { type Choice, choose, chosenBy, isHeader, shown } from "./roster-columns.js";
 
@@ -29,8 +31,9 @@ const COMMA_NAME = /^[^,"]+, +[^\s,"\d@]+( [^,"@]*)?(, +[\p{L}.]{1,5})?[,\s]*$/u
 const NO_ROW = /^(# .*|"?sep=."?|[" ]*Points Possible\b.*)$/gm;
 const BULLET = /^(\d+[.)]|[-*•]) /;
 
-const refuse = (why: string): AllreduceError =>
-  new AllreduceError("invalid-value", `roster: ${why}`, "roster");
+const refuse = (why: string): AllreduceError => AllreduceError.at("invalid-value", "roster", why);
+const notUtf8 = (line: number, text: string): AllreduceError =>
+  refuse(`line ${line}, ${shown(text)}, is not UTF-8 text. Save the file as CSV in UTF-8.`);
 const tidy = (text: string): string => text.normalize("NFC").replace(/\s+/g, " ").trim();
 
 function rowsOf(text: string, delimiter: string): Row[] | AllreduceError {
@@ -45,8 +48,8 @@ function rowsOf(text: string, delimiter: string): Row[] | AllreduceError {
       on_record(record: string[], { lines: last }) {
         const cells = record.map(tidy);
         cells.length = cells.findLastIndex(Boolean) + 1;
-        // Rules and empty rows have no letter or digit.
-        if (/[\p{L}\p{N}]/u.test(cells.join("")))
+        // Rules and empty rows have no letter or digit. U+FFFD may stand for one.
+        if (/[\p{L}\p{N}\ufffd]/u.test(cells.join("")))
           rows.push({
             line: next,
             cells,
@@ -83,6 +86,7 @@ function listed(tables: Row[][], after: number): Entry[] {
   const divided = all.filter(({ name }) => name === undefined);
   const isTable = after === 0 && divided.length >= all.length / 2;
   const unclear = divided.find(({ raw }) => isTable || /[\t;|"@]|,\s*\d/.test(raw));
+  if (unclear && isGarbled(unclear.raw)) throw notUtf8(unclear.line, unclear.raw);
   if (unclear)
     throw refuse(
       `line ${unclear.line}, ${shown(tidy(unclear.raw))}, has several columns, and no heading says which holds the names. Choose with --column 1, --column 1+2 or --column 2,1.`,
@@ -113,6 +117,8 @@ function tabled(rows: Row[], header: Row | undefined, { columns, joint }: Choice
 function distinct(entries: Entry[], notes: string[]): Roster {
   const firsts = new Map<string, Entry>();
   for (const [line, name] of entries) {
+    // A garbled name would get other exercises than its student does.
+    if (isGarbled(name)) throw notUtf8(line, name);
     const [earlier] = firsts.get(identityOf(name)) ?? [];
     if (!name) notes.push(`Line ${line} has no name, and is left out.`);
     else if (!earlier) firsts.set(identityOf(name), [line, name]);
@@ -127,7 +133,8 @@ function distinct(entries: Entry[], notes: string[]): Roster {
 
 /** `column` is the text of `--column`. */
 export function readRoster(file: string, column?: string): Roster {
-  if (/\0|^%PDF|^\{\\rtf/.test(file)) throw refuse("it is not plain text. Save it as CSV.");
+  if (/\0|^%PDF|^\{\\rtf/.test(file))
+    throw refuse("it is not plain text, or is UTF-16 without a byte-order mark. Save it as CSV in UTF-8.");
   const text = stripVTControlCharacters(file)
     .replace(/\r\n?/g, "\n")
     .replace(NO_ROW, "")
@@ -163,6 +170,9 @@ export function readRoster(file: string, column?: string): Roster {
   const widest = header ?? rows.toSorted((one, other) => other.cells.length - one.cells.length)[0];
   const cells = widest?.cells ?? [];
   const choice = column === undefined ? choose(cells, header?.raw ?? "") : chosenBy(column, cells);
+  // A garbled heading may be that of the names, or of a half of them.
+  if (widest && isGarbled(widest.raw) && (column === undefined || !choice))
+    throw notUtf8(widest.line, widest.raw);
   if (!choice) {
     const why =
       column === undefined ? "several columns could hold the names" : `it has no column ${shown(column)}`;

@@ -1,5 +1,6 @@
 // The measurements beside their fit: a chart, the residuals under it, and every figure in a table.
 
+import { msg, plural, type Words } from "../core/msg.js";
 import type { Calibration } from "../core/types.js";
 import * as format from "../format/index.js";
 import { measureOf } from "../model/view-keys.js";
@@ -13,7 +14,7 @@ const STRIP = 64;
 const MOST_ROWS = 200;
 
 /** A phone has room for one of the two rates, and busbw is the one to compare with a link. */
-const classOf = (column = ""): string => (column === "algbw" ? "not-on-phones" : "");
+const classOf = (column?: Words): string => (column === "algbw" ? "not-on-phones" : "");
 
 const shownMeasure = ({ settings }: Ready): "time" | "busbw" =>
   measureOf(settings) === "busbw" ? "busbw" : "time";
@@ -22,7 +23,7 @@ export function fitFigure(context: Ready, fit: Calibration): Figure {
   const { points, residuals } = fit;
   return {
     name: "measured-and-fitted",
-    title: "Measured and fitted",
+    title: msg`Measured and fitted`,
     caption: fitText(fit),
     draw: (size) => picture(fit, shownMeasure(context), size),
     table: [
@@ -43,20 +44,20 @@ export function fitView(context: Ready, fit: Calibration): TemplateResult {
   const [size, measure] = [context.sizeOf("fit"), shownMeasure(context)];
   const rows = pointRows(fit);
   return html`<div class="card panel fit-panel">
-    <div class="panel-bar tabs">${tab(context, "Time", measure === "time", { measure: null })}${tab(context, "busbw", measure === "busbw", { measure: "busbw" })}</div>
+    <div class="panel-bar tabs">${tab(context, msg`Time`, measure === "time", { measure: null })}${tab(context, "busbw", measure === "busbw", { measure: "busbw" })}</div>
     <p>${fitText(fit)}</p>
-    <div class="chart" data-measure="fit"><svg class="picture" role="img" aria-label="The measured times, the fit and the residuals. The table below has the same.">${size.width > 0 ? picture(fit, measure, size) : nothing}</svg></div>
-    <div class="scrolls" tabindex="0" role="group" aria-label="Measurements"><table class="results">
+    <div class="chart" data-measure="fit"><svg class="picture" role="img" aria-label=${msg`The measured times, the fit and the residuals. The table below has the same.`}>${size.width > 0 ? picture(fit, measure, size) : nothing}</svg></div>
+    <div class="scrolls" tabindex="0" role="group" aria-label=${msg`Measurements`}><table class="results">
       <thead><tr>${POINT_COLUMNS.map((name) => html`<th scope="col" class=${classOf(name)}>${name}</th>`)}</tr></thead>
       <tbody>${rows.slice(0, MOST_ROWS).map(([first, ...rest]) => html`<tr><th scope="row">${first}</th>${rest.map((cell, at) => html`<td class=${classOf(POINT_COLUMNS[at + 1])}>${cell}</td>`)}</tr>`)}</tbody>
-    </table>${rows.length > MOST_ROWS ? html`<p class="faint">and ${format.counted(rows.length - MOST_ROWS, "more row")}</p>` : nothing}</div>
+    </table>${rows.length > MOST_ROWS ? html`<p class="faint">${msg`and ${plural(rows.length - MOST_ROWS, "{0} more row", "{0} more rows")}`}</p>` : nothing}</div>
   </div>`;
 }
 
 function picture(fit: Calibration, measure: "time" | "busbw", { width, height }: Size): unknown {
   const [measured, fitted] = fit.curves;
   const chart = {
-    series: fitted ? [{ ...fitted, title: "Fit" }] : [],
+    series: fitted ? [{ ...fitted, title: msg`Fit` }] : [],
     lowerBound: [],
     beyond: [],
     crossovers: [],
@@ -66,7 +67,7 @@ function picture(fit: Calibration, measure: "time" | "busbw", { width, height }:
   if (!plot) return nothing;
   const changes = fit.changes.map(
     (bytes) =>
-      svg`<path class="change" d="M${plot.x(bytes) - 6} ${plot.top}V${plot.bottom}" /><text class="small" x=${plot.x(bytes) - 10} y=${plot.top + 24} text-anchor="end">change</text>`,
+      svg`<path class="change" d="M${plot.x(bytes) - 6} ${plot.top}V${plot.bottom}" /><text class="small" x=${plot.x(bytes) - 10} y=${plot.top + 24} text-anchor="end">${msg`change`}</text>`,
   );
   return svg`${changes}${chartPicture(plot)}${residuals(fit, plot, height - STRIP / 2)}`;
 }
@@ -82,5 +83,5 @@ function residuals(
   );
   return svg`<path class="baseline" d="M${left} ${middle}H${right}" /><path class="residual" d=${bars.join("")} />
     <text class="small" x=${left - 6} y=${middle - STRIP / 2 + 12} text-anchor="end">+${format.percent(most)}</text>
-    <text class="small" x=${right + 7} y=${middle + 4}>residuals</text>`;
+    <text class="small" x=${right + 7} y=${middle + 4}>${msg`residuals`}</text>`;
 }

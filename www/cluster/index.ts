@@ -1,8 +1,9 @@
 // "Your cluster": files go in on one side, and the fit and the model show on the other.
 
 import example from "../../course/example-log.txt";
-import { type AllreduceError, reasonOf } from "../core/errors.js";
+import type { AllreduceError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
+import { capitalised, joined, msg, type Words } from "../core/msg.js";
 import type { Diagnosis } from "../core/types.js";
 import { textOfFile } from "../files.js";
 import * as format from "../format/index.js";
@@ -14,11 +15,11 @@ import { fileButton } from "../views/file-button.js";
 import { icon } from "../views/icons.js";
 import { toExplore } from "../views/to-explore.js";
 import { workspace } from "../views/workspace.js";
-import { Case } from "./case.js";
 import cluster from "./cluster.css";
+import type { Answers } from "./file-store.js";
 import { fitFigure, fitView } from "./fit-view.js";
-import type { Answers } from "./shelf.js";
-import { changeText, readingText, seriesText } from "./wording.js";
+import { ClusterState } from "./state.js";
+import { changeText, readingText, seriesText, warningsOf } from "./wording.js";
 
 export const styles = bench + cluster;
 
@@ -26,30 +27,36 @@ const LEFT_OUT = ["floats", "about", "workers", "live", "legend", "results", "gr
 const PAUSE_MS = 400;
 /** A longer paste is read without being put in the box, whose layout would hold up the page. */
 const LONGEST_SHOWN = 200_000;
-const HINT =
-  "Paste or drop the output of nccl-tests, OSU or IMB, or a table of sizes and times.\n\nThen nvidia-smi topo -m, topology.conf, NCCL’s topology XML or a list of links. Or an MSCCL schedule.";
+const HINT = joined(
+  [
+    msg`Paste or drop the output of nccl-tests, OSU or IMB, or a table of sizes and times.`,
+    msg`Then nvidia-smi topo -m, topology.conf, NCCL’s topology XML or a list of links. Or an MSCCL schedule.`,
+  ],
+  "\n\n",
+);
 
-const PASTED = "The pasted text";
+const PASTED = msg`The pasted text`;
+const KINDS = { log: msg`log`, network: msg`network`, schedule: msg`schedule` };
 
 export function open(): LazyPanel {
   return new Cluster();
 }
 
 class Cluster implements LazyPanel {
-  readonly #case = new Case();
+  readonly #state = new ClusterState();
   #typed = "";
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   figure: Figure | undefined;
 
   get objection(): AllreduceError | undefined {
-    return this.#case.problem;
+    return this.#state.problem;
   }
 
   render(context: Ready): TemplateResult {
-    const own = this.#case;
-    own.follow(context);
-    const { diagnosis } = own;
+    const state = this.#state;
+    state.follow(context);
+    const { diagnosis } = state;
     const onDrop = (event: DragEvent): void => {
       if (!event.dataTransfer?.files.length) return;
       event.preventDefault();
@@ -57,37 +64,37 @@ class Cluster implements LazyPanel {
     };
     const showsModel = context.settings.side === "model";
     this.figure = diagnosis && !showsModel ? fitFigure(context, diagnosis.fit) : undefined;
-    const side = (label: string, isModel: boolean): TemplateResult =>
+    const side = (label: Words, isModel: boolean): TemplateResult =>
       html`<button class="tab" aria-pressed=${isModel === showsModel} @click=${() => context.change({ side: isModel ? "model" : null })}>${label}</button>`;
     const beside: Ready = { ...context, shows: (name) => !LEFT_OUT.includes(name) && context.shows(name) };
     return html`<div class="bench" @drop=${onDrop} @dragover=${(event: Event) => event.preventDefault()}>
-      <section class="card state" aria-label="Your files" aria-busy=${own.isBusy}>
+      <section class="card state" aria-label=${msg`Your files`} aria-busy=${state.isBusy}>
         ${this.#box(context)}
-        ${own.refusals.map((refusal) => html`<p class="message problem" role="alert">${refusal}</p>`)}
-        ${(["log", "network", "schedule"] as const).map((kind) => this.#brought(kind))}
-        ${own.series ? this.#questions(context) : nothing}
-        ${own.problem ? html`<p class="message problem" role="alert">${format.capitalised(reasonOf(own.problem))}</p>` : nothing}
+        ${state.fileErrors.map((error) => html`<p class="message problem" role="alert">${error}</p>`)}
+        ${(["log", "network", "schedule"] as const).map((kind) => this.#openedFile(kind))}
+        ${state.series ? this.#questions(context) : nothing}
+        ${state.problem ? html`<p class="message problem" role="alert">${capitalised(state.problem.reason)}</p>` : nothing}
         ${diagnosis ? this.#diagnosis(context, diagnosis) : nothing}
       </section>
-      <section class="beside" aria-label="Fit and model">
-        ${diagnosis ? html`<div class="panel-bar sides-bar">${side("Measured and fitted", false)}${side("The model of it", true)}</div>` : nothing}
-        ${own.problem ? html`<p class="notice" role="status">Nothing is fitted or modelled until the input is mended.</p>` : diagnosis && !showsModel ? fitView(context, diagnosis.fit) : workspace(beside, true)}
-        ${(diagnosis ? showsModel : (own.network ?? own.schedule)) && !context.isOutdated && !context.isCompact ? toExplore(context, context.settings) : nothing}
+      <section class="beside" aria-label=${msg`Fit and model`}>
+        ${diagnosis ? html`<div class="panel-bar sides-bar">${side(msg`Measured and fitted`, false)}${side(msg`The model of it`, true)}</div>` : nothing}
+        ${state.problem ? html`<p class="notice" role="status">${msg`Nothing is fitted or modelled until the input is mended.`}</p>` : diagnosis && !showsModel ? fitView(context, diagnosis.fit) : workspace(beside, true)}
+        ${(diagnosis ? showsModel : (state.network ?? state.schedule)) && !context.isOutdated && !context.isCompact ? toExplore(context, context.settings) : nothing}
       </section>
     </div>`;
   }
 
   #open(files: File[]): void {
-    void this.#case.bring(files.map((file) => ({ name: file.name, text: () => textOfFile(file) })));
+    void this.#state.open(files.map((file) => ({ name: file.name, text: () => textOfFile(file) })));
   }
 
   #read(text: string): void {
     clearTimeout(this.#timer);
-    if (text.trim()) void this.#case.bring([{ name: PASTED, text: async () => text }]);
+    if (text.trim()) void this.#state.open([{ name: PASTED, isPasted: true, text: async () => text }]);
   }
 
   #box({ show }: Ready): TemplateResult {
-    const { log, network, schedule, refusals } = this.#case;
+    const { log, network, schedule, fileErrors } = this.#state;
     const onInput = (event: Event): void => {
       this.#typed = textOf(event);
       clearTimeout(this.#timer);
@@ -105,50 +112,48 @@ class Cluster implements LazyPanel {
       show({});
     };
     const tryExample = (): void => {
-      this.#case.answers.bandwidth ||= "100Gb/s";
-      void this.#case.bring([{ name: "A made-up example", text: async () => example }]);
+      this.#state.answers.bandwidth ||= "100Gb/s";
+      void this.#state.open([{ name: msg`A made-up example`, text: async () => example }]);
     };
     const isEmpty = !(log || network || schedule);
     return html`<div class="field">
-        <label for="files">A benchmark’s log, a topology or a schedule. Nothing leaves this browser.</label>
-        <textarea id="files" rows=${isEmpty ? 12 : 3} wrap=${this.#typed ? "off" : "soft"} spellcheck="false" placeholder=${isEmpty ? HINT : "Paste another, such as the topology."} aria-invalid=${refusals.length > 0 || nothing} .value=${this.#typed} @input=${onInput} @paste=${onPaste}></textarea>
+        <label for="files">${msg`A benchmark’s log, a topology or a schedule. Nothing leaves this browser.`}</label>
+        <textarea id="files" rows=${isEmpty ? 12 : 3} wrap=${this.#typed ? "off" : "soft"} spellcheck="false" placeholder=${isEmpty ? HINT : msg`Paste another, such as the topology.`} aria-invalid=${fileErrors.length > 0 || nothing} .value=${this.#typed} @input=${onInput} @paste=${onPaste}></textarea>
       </div>
-      <div class="tools">${fileButton("Open files", (files) => this.#open(files), true)}${log ? nothing : html`<button @click=${tryExample}>Try a made-up example</button>`}</div>`;
+      <div class="tools">${fileButton(msg`Open files`, (files) => this.#open(files), true)}${log ? nothing : html`<button @click=${tryExample}>${msg`Try a made-up example`}</button>`}</div>`;
   }
 
-  #brought(kind: "log" | "network" | "schedule"): TemplateResult | typeof nothing {
-    const own = this.#case;
-    const brought = own[kind];
-    if (!brought || (kind === "network" && brought.text === own.log?.text)) return nothing;
+  #openedFile(kind: "log" | "network" | "schedule"): TemplateResult | typeof nothing {
+    const state = this.#state;
+    const file = state[kind];
+    if (!file || (kind === "network" && file.text === state.log?.text)) return nothing;
     const forget = (): void => {
-      if (own.network?.text === brought.text) own.network = undefined;
-      own[kind] = undefined;
-      void own.asyncTask();
+      if (state.network?.text === file.text) state.network = undefined;
+      state[kind] = undefined;
+      void state.diagnose();
     };
-    const warnings = brought.reading.warnings.filter(
-      (warning) => !(own.answers.ranks && /number of ranks/.test(warning)),
-    );
+    const warnings = warningsOf(file.reading, Boolean(state.answers.ranks));
     return html`<div class="brought">
-      <p role="status"><strong>${readingText(brought.reading)}.</strong> <span class="faint">${brought.name === PASTED ? "" : brought.name}</span></p>
-      <button class="round" aria-label="Remove the ${kind}" @click=${forget}>${icon("close")}</button>
+      <p role="status"><strong>${readingText(file.reading)}.</strong> <span class="faint">${file.isPasted ? "" : file.name}</span></p>
+      <button class="round" aria-label=${msg`Remove the ${KINDS[kind]}`} @click=${forget}>${icon("close")}</button>
       <ul class="faint">${warnings.map((warning) => html`<li>${warning}</li>`)}</ul>
     </div>`;
   }
 
   #questions({ model }: Ready): TemplateResult {
-    const own = this.#case;
-    const tables = own.log?.reading.series ?? [];
+    const state = this.#state;
+    const tables = state.log?.reading.series ?? [];
     const answer =
       (key: keyof Answers) =>
       (event: Event): void => {
-        own.answers[key] = textOf(event);
-        void own.asyncTask();
+        state.answers[key] = textOf(event);
+        void state.diagnose();
       };
-    const input = (key: keyof Answers, label: string, hint: string): TemplateResult =>
-      html`<div class="field"><label for="own-${key}">${label}</label><input id="own-${key}" placeholder=${hint} aria-invalid=${own.problem?.key === key || nothing} .value=${own.answers[key]} @change=${answer(key)} /></div>`;
+    const input = (key: keyof Answers, label: Words, hint: Words): TemplateResult =>
+      html`<div class="field"><label for="own-${key}">${label}</label><input id="own-${key}" placeholder=${hint} aria-invalid=${state.problem?.key === key || nothing} .value=${state.answers[key]} @change=${answer(key)} /></div>`;
     const choose = (event: Event): void => {
-      own.chosen = Number(textOf(event));
-      void own.asyncTask();
+      state.chosen = Number(textOf(event));
+      void state.diagnose();
     };
     const able = model.catalogue.algorithms.filter(({ collectives }) => collectives.includes("allreduce"));
     const algorithms = able.map(({ name, title, family }) => ({
@@ -159,39 +164,39 @@ class Cluster implements LazyPanel {
     return html`<div class="fields questions">
       ${
         tables.length > 1
-          ? html`<div class="field"><label for="own-table">Table</label><select id="own-table" @change=${choose}>${options(
+          ? html`<div class="field"><label for="own-table">${msg`Table`}</label><select id="own-table" @change=${choose}>${options(
               tables
                 .slice(0, 500)
-                .map((each, at) => ({ value: `${at}`, label: `${at + 1}: ${seriesText(each)}` })),
-              `${own.chosen}`,
+                .map((each, at) => ({ value: `${at}`, label: joined([at + 1, seriesText(each)], ": ") })),
+              `${state.chosen}`,
             )}</select></div>`
           : nothing
       }
-      ${own.series?.ranks === null ? input("ranks", "How many ranks?", own.series.ranksHint ? `${own.series.ranksHint}, it seems` : "e.g. 64") : nothing}
-      ${input("bandwidth", "Rate of a link or card", "e.g. 200Gb/s")}
-      ${own.schedule ? nothing : html`<div class="field"><label for="own-algorithm">Fit it as</label><select id="own-algorithm" @change=${answer("algorithm")}>${options(algorithms, own.answers.algorithm)}</select></div>`}
+      ${state.series?.ranks === null ? input("ranks", msg`How many ranks?`, state.series.ranksHint ? msg`${state.series.ranksHint}, it seems` : msg`e.g. 64`) : nothing}
+      ${input("bandwidth", msg`Rate of a link or card`, msg`e.g. 200Gb/s`)}
+      ${state.schedule ? nothing : html`<div class="field"><label for="own-algorithm">${msg`Fit it as`}</label><select id="own-algorithm" @change=${answer("algorithm")}>${options(algorithms, state.answers.algorithm)}</select></div>`}
     </div>`;
   }
 
   #diagnosis(context: Ready, { fit, measured, modelled, assumptions, whatIfs }: Diagnosis): TemplateResult {
     const settings: Record<string, string | undefined> = context.settings;
-    const isSupposed = (keys: Fields): boolean => keys.every(([key, text]) => settings[key] === text);
-    const suppose = (keys: Fields): void => {
-      this.#case.suppose(isSupposed(keys) ? [] : keys);
+    const isShown = (keys: Fields): boolean => keys.every(([key, text]) => settings[key] === text);
+    const showWhatIf = (keys: Fields): void => {
+      this.#state.showWhatIf(isShown(keys) ? [] : keys);
       context.reveal(".beside");
     };
     const rows = whatIfs.map(
       ({ change, keys, seconds, ratio }) => html`<tr>
-      <th scope="row"><button class="quiet" aria-pressed=${isSupposed(keys)} @click=${() => suppose(keys)}>${change}</button></th>
+      <th scope="row"><button class="quiet" aria-pressed=${isShown(keys)} @click=${() => showWhatIf(keys)}>${change}</button></th>
       <td>${format.seconds(seconds, 3)}</td><td ?data-better=${ratio < 0.98}>${changeText(ratio)}</td>
     </tr>`,
     );
     return html`<div class="diagnosis">
-      <h2>Measured</h2><p>${measured.join(" ")}</p>
+      <h2>${msg`Measured`}</h2><p>${joined(measured, " ")}</p>
       ${fit.warnings.map((warning) => html`<p class="problem">${warning}</p>`)}
-      <h2>In the network model, not a prediction</h2><p>${modelled.join(" ")}</p>
-      ${rows.length > 0 ? html`<table class="results" aria-label="What if"><tbody>${rows}</tbody></table>` : nothing}
-      ${assumptions.length > 0 ? html`<p class="faint">Assumed: ${assumptions.join(" ")}</p>` : nothing}
+      <h2>${msg`In the network model, not a prediction`}</h2><p>${joined(modelled, " ")}</p>
+      ${rows.length > 0 ? html`<table class="results" aria-label=${msg`What if`}><tbody>${rows}</tbody></table>` : nothing}
+      ${assumptions.length > 0 ? html`<p class="faint">${msg`Assumed: ${joined(assumptions, " ")}`}</p>` : nothing}
     </div>`;
   }
 }

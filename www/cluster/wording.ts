@@ -1,42 +1,69 @@
 // How files and fits read, in the page and in the command alike.
+import { joined, type Msg, msg, plural, type Words } from "../core/msg.js";
 import type { Calibration, Measurements, Reading } from "../core/types.js";
 import * as format from "../format/index.js";
 
-const FORMATS: Record<string, string> = {
-  "nccl-tests": "nccl-tests log",
-  osu: "OSU log",
-  imb: "Intel MPI Benchmarks log",
-  table: "Table of times",
-  "nvidia-smi-topo": "nvidia-smi matrix",
-  slurm: "Slurm topology",
-  "nccl-xml": "NCCL topology",
-  links: "List of links",
-  msccl: "MSCCL schedule",
-  json: "Schedule",
+const FORMATS: Record<string, Msg> = {
+  "nccl-tests": msg`nccl-tests log`,
+  osu: msg`OSU log`,
+  imb: msg`Intel MPI Benchmarks log`,
+  table: msg`Table of times`,
+  "nvidia-smi-topo": msg`nvidia-smi matrix`,
+  slurm: msg`Slurm topology`,
+  "nccl-xml": msg`NCCL topology`,
+  links: msg`List of links`,
+  msccl: msg`MSCCL schedule`,
+  json: msg`Schedule`,
 };
 
-export function seriesText({ points, ranks, hosts }: Measurements): string {
-  const [least, most] = [Math.min, Math.max].map((pick) =>
-    format.bytes(points.reduce((best, [bytes]) => pick(best, bytes), points[0]?.[0] ?? 0)),
-  );
-  const who =
-    ranks === null
-      ? ""
-      : `, ${format.counted(ranks, "rank")}${hosts ? ` on ${format.counted(hosts, "host")}` : ""}`;
-  return `${format.counted(points.length, "row")} from ${least} to ${most}${who}`;
+/** The counts of a topology file that are shown. Those of its kinds of link are left to the API. */
+const COUNTS: Record<string, (count: number) => Msg> = {
+  blocks: (count) => msg`blocks ${count}`,
+  cpus: (count) => msg`cpus ${count}`,
+  gpus: (count) => msg`gpus ${count}`,
+  "leaf switches": (count) => msg`leaf switches ${count}`,
+  links: (count) => msg`links ${count}`,
+  nics: (count) => msg`nics ${count}`,
+  nodes: (count) => msg`nodes ${count}`,
+  "nodes on several leaves": (count) => msg`nodes on several leaves ${count}`,
+  "pci bridges": (count) => msg`pci bridges ${count}`,
+  roots: (count) => msg`roots ${count}`,
+  switches: (count) => msg`switches ${count}`,
+};
+
+export function seriesText({ points, ranks, hosts }: Measurements): Msg {
+  const size = (pick: typeof Math.min): string =>
+    format.bytes(points.reduce((best, [bytes]) => pick(best, bytes), points[0]?.[0] ?? 0));
+  const where = hosts ? [msg`on ${plural(hosts, "{0} host", "{0} hosts")}`] : [];
+  const who = ranks === null ? "" : joined([",", plural(ranks, "{0} rank", "{0} ranks"), ...where], " ");
+  return msg`${plural(points.length, "{0} row", "{0} rows")} from ${size(Math.min)} to ${size(Math.max)}${who}`;
 }
 
-export function readingText({ format: name, series, topology, ranks, chunks }: Reading): string {
-  const counts = Object.entries(topology?.counts ?? {}).filter(([, count]) => count);
+export function readingText({ format: name, series, topology, ranks, chunks }: Reading): Msg {
+  const counts = Object.entries(topology?.counts ?? {}).flatMap(([kind, count]) =>
+    count ? (COUNTS[kind]?.(count) ?? []) : [],
+  );
   const parts = [
-    series.length > 1 ? format.counted(series.length, "table") : series[0] && seriesText(series[0]),
-    counts
-      .filter(([what]) => !/pairs| to /.test(what))
-      .map(([what, count]) => `${what} ${count}`)
-      .join(", "),
-    ranks !== null && `${format.counted(ranks, "rank")}, ${format.counted(chunks ?? 0, "chunk")}`,
+    series.length > 1 ? plural(series.length, "{0} table", "{0} tables") : series[0] && seriesText(series[0]),
+    counts.length > 0 && joined(counts, ", "),
+    ranks !== null &&
+      joined([plural(ranks, "{0} rank", "{0} ranks"), plural(chunks ?? 0, "{0} chunk", "{0} chunks")], ", "),
   ];
-  return `${FORMATS[name] ?? name}: ${parts.filter(Boolean).join("; ")}`;
+  return joined(
+    [
+      FORMATS[name] ?? name,
+      joined(
+        parts.flatMap((part) => part || []),
+        "; ",
+      ),
+    ],
+    ": ",
+  );
+}
+
+/** A file's warnings, less the one that asks for the number of ranks once that is given. */
+export function warningsOf({ warnings, ranksWarning }: Reading, hasRanks: boolean): Msg[] {
+  return warnings.filter((_, at) => !(hasRanks && at === ranksWarning));
 }
 
 export const speed = (rate: number): string =>
@@ -50,15 +77,22 @@ export function fitText({
   determinesAlpha,
   determinesBandwidth,
   error,
-}: Calibration): string {
+}: Calibration): Msg {
   const [start, rate] = [
-    determinesAlpha ? `= ${format.seconds(alpha, 3)}` : "is not determined",
-    determinesBandwidth ? `= ${speed(bandwidth)}` : "is not determined",
+    determinesAlpha ? `= ${format.seconds(alpha, 3)}` : msg`is not determined`,
+    determinesBandwidth ? `= ${speed(bandwidth)}` : msg`is not determined`,
   ];
-  return `Fitted as ${algorithm} on ${format.counted(ranks, "rank")}: α ${start} and W ${rate}. It is typically off by ${format.significant(error * 100, error < 0.1 ? 1 : 2)}%.`;
+  return msg`Fitted as ${algorithm} on ${plural(ranks, "{0} rank", "{0} ranks")}: α ${start} and W ${rate}. It is typically off by ${format.significant(error * 100, error < 0.1 ? 1 : 2)}%.`;
 }
 
-export const POINT_COLUMNS = ["Size", "Measured", "Fitted", "Residual", "algbw", "busbw"];
+export const POINT_COLUMNS: Words[] = [
+  msg`Size`,
+  msg`Measured`,
+  msg`Fitted`,
+  msg`Residual`,
+  "algbw",
+  "busbw",
+];
 
 export function pointRows({ points, residuals }: Calibration): string[][] {
   return points.map(({ bytes, seconds, fitted, algbw, busbw }, at) => {
@@ -74,9 +108,9 @@ export function pointRows({ points, residuals }: Calibration): string[][] {
   });
 }
 
-export function changeText(ratio: number): string {
-  if (Math.abs(ratio - 1) < 0.02) return "no change";
+export function changeText(ratio: number): Msg {
+  if (Math.abs(ratio - 1) < 0.02) return msg`no change`;
   return ratio < 1
-    ? `${format.significant(1 / ratio, 3)}× as fast`
-    : `${format.significant(ratio, 3)}× as long`;
+    ? msg`${format.significant(1 / ratio, 3)}× as fast`
+    : msg`${format.significant(ratio, 3)}× as long`;
 }

@@ -1,11 +1,12 @@
 // Building a schedule by hand: pick up a chunk, and put it down on another rank.
+import { type Msg, msg, plural } from "../core/msg.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { cellContent, contributors } from "../views/cell.js";
 import type { Ready } from "../views/context.js";
 import { picker } from "../views/controls.js";
 import { momentAfter } from "../views/moment.js";
 import type { EditorState } from "./editor-state.js";
-import { type Board, MOST, type Move, textOf } from "./moves.js";
+import { type HandSchedule, MOST, type Transfer, textOf } from "./hand-schedule.js";
 
 const ARROWS: Record<string, [number, number]> = {
   ArrowUp: [-1, 0],
@@ -14,9 +15,14 @@ const ARROWS: Record<string, [number, number]> = {
   ArrowRight: [0, 1],
 };
 const OPS = [
-  { value: "add", label: "adds it" },
-  { value: "recv", label: "overwrites" },
+  { value: "add", label: msg`adds it` },
+  { value: "recv", label: msg`overwrites` },
 ];
+
+const COUNTS = {
+  ranks: (count: number) => plural(count, "{0} rank", "{0} ranks"),
+  chunks: (count: number) => plural(count, "{0} chunk", "{0} chunks"),
+};
 
 const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
 
@@ -28,11 +34,11 @@ interface Version {
 
 export class Builder {
   #held: { rank: number; chunk: number } | undefined;
-  #op: Move["op"] = "add";
+  #op: Transfer["op"] = "add";
   #focus = [0, 0];
   #history = { opened: -1, past: [] as Version[], future: [] as Version[] };
 
-  render(context: Ready, state: EditorState, board: Board): TemplateResult {
+  render(context: Ready, state: EditorState, schedule: HandSchedule): TemplateResult {
     if (this.#history.opened !== state.opened)
       [this.#history, this.#held] = [{ opened: state.opened, past: [], future: [] }, undefined];
     const { past, future } = this.#history;
@@ -40,14 +46,14 @@ export class Builder {
       context.isForeign || context.isOutdated ? undefined : context.model.recordedRun?.recording;
     const [done, held] = [context.clock.step, this.#held];
     const cells =
-      recording?.ranks === board.ranks && recording.chunkElements.length === board.chunks
+      recording?.ranks === schedule.ranks && recording.chunkElements.length === schedule.chunks
         ? momentAfter(recording, done).cells
         : [];
-    const commit = (changed: Partial<Board>): void => {
+    const commit = (changed: Partial<HandSchedule>): void => {
       past.push({ text: state.work.text, done });
       future.length = 0;
       this.#held = undefined;
-      state.edit(textOf({ ...board, ...changed }), {});
+      state.edit(textOf({ ...schedule, ...changed }), {});
     };
     const travel = (from: Version[], to: Version[]): void => {
       const version = from.pop();
@@ -62,8 +68,8 @@ export class Builder {
       const source = this.#held;
       if (source && source.rank !== rank)
         commit({
-          moves: [
-            ...board.moves,
+          transfers: [
+            ...schedule.transfers,
             { at: done + 1, from: source.rank, to: rank, chunk: source.chunk, op: this.#op },
           ],
         });
@@ -90,10 +96,10 @@ export class Builder {
       context.show({});
     };
     const cell = (rank: number, chunk: number): TemplateResult => {
-      const state = cells[rank]?.[chunk];
+      const shown = cells[rank]?.[chunk];
       const isFirst =
-        Math.min(this.#focus[0] ?? 0, board.ranks - 1) === rank &&
-        Math.min(this.#focus[1] ?? 0, board.chunks - 1) === chunk;
+        Math.min(this.#focus[0] ?? 0, schedule.ranks - 1) === rank &&
+        Math.min(this.#focus[1] ?? 0, schedule.chunks - 1) === chunk;
       const isTarget = held?.chunk === chunk && held.rank !== rank;
       const onDrag = (event: DragEvent): void => {
         event.dataTransfer?.setData("text/plain", "");
@@ -107,46 +113,48 @@ export class Builder {
           event.preventDefault();
           choose(rank, chunk);
         }}>
-        <span class="unseen">Rank ${rank}, chunk ${chunk}: ${state ? contributors(state.cell) : ""}</span>
-        <span aria-hidden="true">${recording && state ? cellContent(recording, state, 1) : "…"}</span>
+        <span class="unseen">${msg`Rank ${rank}, chunk ${chunk}: ${shown ? contributors(shown.cell) : ""}`}</span>
+        <span aria-hidden="true">${recording && shown ? cellContent(recording, shown, 1) : "…"}</span>
       </button></td>`;
     };
-    const counter = (label: string, key: "ranks" | "chunks", least: number): TemplateResult =>
+    const counter = (label: Msg, key: "ranks" | "chunks", least: number): TemplateResult =>
       picker(
         label,
         upTo(MOST + 1)
           .slice(least)
-          .map((count) => ({ value: `${count}`, label: `${count} ${count === 1 ? "chunk" : key}` })),
-        `${board[key]}`,
+          .map((count) => ({ value: `${count}`, label: COUNTS[key](count) })),
+        `${schedule[key]}`,
         (value) => {
-          const resized: Board = { ...board, [key]: Number(value) };
+          const resized: HandSchedule = { ...schedule, [key]: Number(value) };
           const { ranks, chunks } = resized;
           commit({
             ranks,
             chunks,
-            moves: board.moves.filter(({ from, to, chunk }) => Math.max(from, to) < ranks && chunk < chunks),
+            transfers: schedule.transfers.filter(
+              ({ from, to, chunk }) => Math.max(from, to) < ranks && chunk < chunks,
+            ),
           });
         },
       );
-    const now = board.moves.filter(({ at }) => at === done + 1);
+    const now = schedule.transfers.filter(({ at }) => at === done + 1);
     return html`<div class="builder takes-keys" @keydown=${onKey}>
       <div class="tools">
-        ${state.challenge ? nothing : counter("Ranks on the board", "ranks", 2)}${counter("Chunks on the board", "chunks", 1)}
-        <span>The receiver</span>${picker("The receiver", OPS, this.#op, (op) => {
-          this.#op = op as Move["op"];
+        ${state.challenge ? nothing : counter(msg`Ranks on the board`, "ranks", 2)}${counter(msg`Chunks on the board`, "chunks", 1)}
+        <span>${msg`The receiver`}</span>${picker(msg`The receiver`, OPS, this.#op, (op) => {
+          this.#op = op as Transfer["op"];
           context.show({});
         })}
-        <button ?disabled=${past.length === 0} @click=${() => travel(past, future)}>Undo</button>
-        <button ?disabled=${future.length === 0} @click=${() => travel(future, past)}>Redo</button>
+        <button ?disabled=${past.length === 0} @click=${() => travel(past, future)}>${msg`Undo`}</button>
+        <button ?disabled=${future.length === 0} @click=${() => travel(future, past)}>${msg`Redo`}</button>
       </div>
-      <p role="status"><strong>Step ${done + 1}.</strong> ${held ? `Choose the rank that gets chunk ${held.chunk} of rank ${held.rank}.` : "Choose or drag a chunk to send."}</p>
+      <p role="status"><strong>${msg`Step ${done + 1}.`}</strong> ${held ? msg`Choose the rank that gets chunk ${held.chunk} of rank ${held.rank}.` : msg`Choose or drag a chunk to send.`}</p>
       <div class="board"><table>
-        <thead><tr><td></td>${upTo(board.chunks).map((chunk) => html`<th scope="col">chunk ${chunk}</th>`)}</tr></thead>
-        <tbody>${upTo(board.ranks).map((rank) => html`<tr><th scope="row">Rank ${rank}</th>${upTo(board.chunks).map((chunk) => cell(rank, chunk))}</tr>`)}</tbody>
+        <thead><tr><td></td>${upTo(schedule.chunks).map((chunk) => html`<th scope="col">${msg`chunk ${chunk}`}</th>`)}</tr></thead>
+        <tbody>${upTo(schedule.ranks).map((rank) => html`<tr><th scope="row">${msg`Rank ${rank}`}</th>${upTo(schedule.chunks).map((chunk) => cell(rank, chunk))}</tr>`)}</tbody>
       </table></div>
       <div class="tools">
-        ${now.map((move) => html`<button class="move" title="RecordedRun it back" @click=${() => commit({ moves: board.moves.filter((other) => other !== move) })}>${move.from} → ${move.to}: ${move.op === "add" ? "+" : "="} chunk ${move.chunk} ✕</button>`)}
-        ${now.length > 0 ? html`<button class="primary" @click=${context.transport.next}>Send, and go on</button>` : nothing}
+        ${now.map((transfer) => html`<button class="move" title=${msg`Take it back`} @click=${() => commit({ transfers: schedule.transfers.filter((other) => other !== transfer) })}>${msg`${transfer.from} → ${transfer.to}: ${transfer.op === "add" ? "+" : "="} chunk ${transfer.chunk} ✕`}</button>`)}
+        ${now.length > 0 ? html`<button class="primary" @click=${context.transport.next}>${msg`Send, and go on`}</button>` : nothing}
       </div>
     </div>`;
   }

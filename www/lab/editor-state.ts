@@ -23,11 +23,11 @@ export class EditorState {
   /** Why the challenge cannot be read, or the check could not be made. */
   problem: AllreduceError | undefined;
   work: Submission = { kind: "program", text: RING };
-  /** Counts the times that another text was put on the state. */
+  /** Counts the times that another text was put in the editor. */
   opened = 0;
   draft: Draft | undefined;
   drafts: Draft[] = [];
-  /** The newest draft, where a link has put another text on the state. */
+  /** The newest draft, where a link has put another text in the editor. */
   offered: Draft | undefined;
   isSaving = isStorageAvailable();
   report: Report | undefined;
@@ -35,10 +35,10 @@ export class EditorState {
   #context!: Context;
   /** The challenge and the text as the attributes last had them. */
   #known: { challenge?: string | undefined; work?: Submission | undefined } | undefined;
-  /** Whether the attributes have yet to hear of a text that the state has chosen. */
+  /** Whether the attributes have yet to hear of a text that was chosen here. */
   #isAhead = false;
   #arrivals = 0;
-  /** Whether the text has been edited since it was put on the state. All those edits share one entry of the history. */
+  /** Whether the text has been edited since it was put in the editor. All those edits share one entry of the history. */
   #isEdited = false;
   #checked = "";
   #checking = new AbortController();
@@ -56,7 +56,7 @@ export class EditorState {
     return this.challenge?.starter ?? { kind: "program", text: RING };
   }
 
-  /** Whether the run beside the state has other settings than the challenge is scored with. */
+  /** Whether the run beside the editor has other settings than the challenge is scored with. */
   get isVaried(): boolean {
     if (!this.challenge) return false;
     const { settings } = this.#context;
@@ -120,7 +120,7 @@ export class EditorState {
     if (!this.#context.isPreview) noteCurrent(this.#place, draft);
   }
 
-  /** Puts a draft, or a text that is not one yet, on the state. */
+  /** Puts a draft, or a text that is not one yet, in the editor. */
   open(work: Submission, draft?: Draft): void {
     this.#put(work, draft);
     this.#publish("change", {
@@ -166,8 +166,8 @@ export class EditorState {
       ([key]) => !["program", "schedule", "count"].includes(key),
     );
     const rules: Rules = this.challenge?.rules ?? { fields, ranks: null, requires: [], par: {} };
-    const order = { verb: "check" as const, submission: this.work, rules };
-    const asked = JSON.stringify(order);
+    const request = { verb: "check" as const, submission: this.work, rules };
+    const asked = JSON.stringify(request);
     if (asked === this.#checked || this.problem?.key === "challenge") return;
     this.pause();
     const { signal } = this.#checking;
@@ -177,7 +177,7 @@ export class EditorState {
       [this.report, this.problem, this.isChecking] = [report, problem, false];
       this.#context.show({});
     };
-    inTools(order, signal).then(end, (thrown) => end(undefined, toError(thrown)));
+    inTools(request, signal).then(end, (thrown) => end(undefined, toError(thrown)));
   }
 
   /** Stops the check that is under way. */

@@ -1,4 +1,5 @@
 // CodeMirror, in the playground's colours.
+
 import {
   autocompletion,
   type CompletionContext,
@@ -13,19 +14,30 @@ import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { english, type Words } from "../core/msg.js";
+import type { Formatter } from "../text/templates.js";
 import { MEMBERS } from "./reference.js";
 
 export interface Mark {
   line: number;
-  message: string;
+  message: Words;
 }
 
-function complete(context: CompletionContext): CompletionResult | null {
+/** What the editor shows. */
+export interface Contents {
+  /** The text is only taken when this has changed, as typing runs ahead of it. */
+  opened: number;
+  label: Words;
+  text: string;
+  marks: Mark[];
+}
+
+function complete(context: CompletionContext, formatter: Formatter): CompletionResult | null {
   const typed = context.matchBefore(/\bcomm\.\w*/);
   const options = MEMBERS.map(([label, detail, info]) => ({
     label,
     detail,
-    info,
+    info: formatter(info),
     type: detail ? "method" : "property",
   }));
   return typed && { from: typed.from + "comm.".length, options, validFor: /^\w*$/ };
@@ -35,24 +47,30 @@ export class Editor {
   readonly #view: EditorView;
   readonly #onEdit: (text: string) => void;
   #opened: number | undefined;
-  #marks = "";
+  /** The label and the marks as last shown. */
+  #annotations = "";
+  #label = "";
+  #formatter: Formatter = english;
 
   constructor(root: ShadowRoot, onEdit: (text: string) => void) {
     this.#view = new EditorView({ root });
     this.#onEdit = onEdit;
   }
 
-  /** Shows it in `parent`. The text is only taken when `opened` has changed, as typing runs ahead of it. */
-  show(parent: Element, opened: number, label: string, text: string, marks: Mark[]): void {
+  /** Shows it in `parent`. CodeMirror draws for itself, so it needs the element's formatter. */
+  show(parent: Element, { opened, label, text, marks }: Contents, formatter: Formatter): void {
     const view = this.#view;
+    [this.#formatter, this.#label] = [formatter, formatter(label)];
     if (view.dom.parentElement !== parent) parent.append(view.dom);
     if (opened !== this.#opened) {
-      [this.#opened, this.#marks] = [opened, ""];
-      view.setState(this.#stateOf(label, text));
+      [this.#opened, this.#annotations] = [opened, ""];
+      view.setState(this.#stateOf(text));
     }
-    if (JSON.stringify(marks) === this.#marks) return;
-    this.#marks = JSON.stringify(marks);
-    const diagnostics = marks.map(({ line, message }) => {
+    const formatted = marks.map(({ line, message }) => ({ line, message: formatter(message) }));
+    const annotations = JSON.stringify([this.#label, formatted]);
+    if (annotations === this.#annotations) return;
+    this.#annotations = annotations;
+    const diagnostics = formatted.map(({ line, message }) => {
       const {
         from,
         to,
@@ -76,7 +94,7 @@ export class Editor {
     });
   }
 
-  #stateOf(label: string, doc: string): EditorState {
+  #stateOf(doc: string): EditorState {
     const extensions = [
       [
         lineNumbers(),
@@ -89,14 +107,16 @@ export class Editor {
       ],
       [
         javascript(),
-        javascriptLanguage.data.of({ autocomplete: complete }),
+        javascriptLanguage.data.of({
+          autocomplete: (context: CompletionContext) => complete(context, this.#formatter),
+        }),
         autocompletion({ icons: false }),
       ],
       syntaxHighlighting(classHighlighter),
       // Tab is left alone, so that the keyboard can leave the editor.
       keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
       EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+      EditorView.contentAttributes.of(() => ({ "aria-label": this.#label, tabindex: "0" })),
       EditorView.updateListener.of(
         ({ docChanged, state }) => docChanged && this.#onEdit(state.doc.toString()),
       ),

@@ -1,12 +1,13 @@
-// The lab: a state on one side, and on the other the playground's own views of what is on it.
+// The lab: an editor on one side, and on the other the playground's own views of what is in it.
 
 import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
 import { toError } from "../core/errors.js";
+import { joined, msg, type Words } from "../core/msg.js";
 import { type Examination, type Finding, SCENARIO_KEYS } from "../core/types.js";
 import { download } from "../export/download.js";
-import { textOfFile } from "../files.js";
+import { isGarbled, NOT_UTF8, textOfFile } from "../files.js";
 import { isWritten } from "../model/model.js";
 import { tokensOf } from "../prose/document.js";
 import { markdown } from "../prose/markdown.js";
@@ -24,19 +25,22 @@ import { Builder } from "./builder.js";
 import { type Draft, discard } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { EditorState } from "./editor-state.js";
+import { handScheduleOf, textOf } from "./hand-schedule.js";
 import lab from "./lab.css";
-import { boardOf, textOf } from "./moves.js";
 import { MEMBERS, NOTES, RING } from "./reference.js";
 import { marksOf, verdict } from "./verdict.js";
 
 export const styles = bench + prose + lab;
 
+const GROUPS = { challenges: msg`Challenges`, fresh: msg`New`, drafts: msg`Drafts` };
+const KINDS = { program: msg`program`, schedule: msg`schedule` };
+
 const CHALLENGES = [
-  { value: "", label: "Free play" },
+  { value: "", label: msg`Free play` },
   ...Object.keys(BUILT_IN).map((value) => ({
     value,
     label: readChallenge(value).title,
-    group: "Challenges",
+    group: GROUPS.challenges,
   })),
 ];
 
@@ -52,7 +56,7 @@ class Lab implements LazyPanel {
   readonly #builder = new Builder();
   #editor: Editor | undefined;
   #isReferenceOpen = false;
-  #complaint = "";
+  #fileError: Words | undefined;
 
   pause(): void {
     this.#state.pause();
@@ -62,7 +66,7 @@ class Lab implements LazyPanel {
     const state = this.#state;
     state.follow(context);
     const { work, challenge, report } = state;
-    const board = work.kind === "schedule" ? boardOf(work.text) : undefined;
+    const byHand = work.kind === "schedule" ? handScheduleOf(work.text) : undefined;
     const isSaid = context.error?.key === work.kind && (state.isChecking || report?.verdict === "error");
     const beside: Ready = {
       ...context,
@@ -89,27 +93,23 @@ class Lab implements LazyPanel {
       queueMicrotask(() => {
         if (!parent?.isConnected) return;
         this.#editor ??= new Editor(parent.getRootNode() as ShadowRoot, (text) => state.edit(text));
-        this.#editor.show(
-          parent,
-          state.opened,
-          work.kind === "program" ? "Program" : "Schedule file",
-          state.work.text,
-          marksOf(state.report),
-        );
+        const label = work.kind === "program" ? msg`Program` : msg`Schedule file`;
+        const contents = { opened: state.opened, label, text: state.work.text, marks: marksOf(state.report) };
+        this.#editor.show(parent, contents, context.formatter);
       });
     return html`<div class="bench">
-      <section class="card state" aria-label="EditorState">
+      <section class="card state" aria-label=${msg`Desk`}>
         ${this.#tools(context)}
-        ${state.isSaving ? nothing : html`<p class="message problem" role="status">This browser is not keeping your drafts. Download your work before you leave.</p>`}
-        ${this.#complaint ? html`<p class="message problem" role="alert">${this.#complaint}</p>` : nothing}
+        ${state.isSaving ? nothing : html`<p class="message problem" role="status">${msg`This browser is not keeping your drafts. Download your work before you leave.`}</p>`}
+        ${this.#fileError ? html`<p class="message problem" role="alert">${this.#fileError}</p>` : nothing}
         ${state.offered ? offer(state, state.offered) : nothing}
-        ${challenge ? guard([challenge], () => keyed(challenge.name, runInfo(challenge))) : nothing}
+        ${challenge ? guard([challenge], () => keyed(challenge.name, briefView(challenge))) : nothing}
         ${this.#isReferenceOpen && work.kind === "program" ? reference() : nothing}
-        ${board ? this.#builder.render(context, state, board) : html`<div class="editor takes-keys" ${ref(mount)}></div>`}
-        ${verdict(state, Boolean(board), goTo)}
+        ${byHand ? this.#builder.render(context, state, byHand) : html`<div class="editor takes-keys" ${ref(mount)}></div>`}
+        ${verdict(state, Boolean(byHand), goTo)}
       </section>
-      <section class="beside" aria-label="Its run" ?data-stale=${isSaid && !state.isChecking}>
-        ${hasRun ? workspace(beside, true) : html`<p class="notice">${beside.error?.message ?? "Once it runs, it is animated here."}</p>`}
+      <section class="beside" aria-label=${msg`Its run`} ?data-stale=${isSaid && !state.isChecking}>
+        ${hasRun ? workspace(beside, true) : html`<p class="notice">${beside.error?.words ?? msg`Once it runs, it is animated here.`}</p>`}
         ${hasRun && !context.isOutdated && !context.isCompact ? toExplore(context, context.settings) : nothing}
       </section>
     </div>`;
@@ -119,7 +119,7 @@ class Lab implements LazyPanel {
     const state = this.#state;
     const { challenge, drafts, draft, work } = state;
     const current = challenge ? (Object.hasOwn(BUILT_IN, challenge.name) ? challenge.name : "own") : "";
-    const recordedRun = (text: string): void =>
+    const chooseChallenge = (text: string): void =>
       context.change({
         ...Object.fromEntries(SCENARIO_KEYS.map((key) => [key, null])),
         challenge: text || null,
@@ -129,43 +129,45 @@ class Lab implements LazyPanel {
     const fresh: Record<string, Submission> = {
       starter: state.starter,
       ...(state.starter.kind === "schedule" && { program: { kind: "program", text: RING } }),
-      ...(!challenge && { board: { kind: "schedule", text: textOf({ ranks: 4, chunks: 4, moves: [] }) } }),
+      ...(!challenge && {
+        byHand: { kind: "schedule", text: textOf({ ranks: 4, chunks: 4, transfers: [] }) },
+      }),
     };
-    const labels: Record<string, string> = {
-      starter: challenge ? "From the starter" : "A program",
-      program: "A program",
-      board: "A schedule by hand",
+    const labels: Record<string, Words> = {
+      starter: challenge ? msg`From the starter` : msg`A program`,
+      program: msg`A program`,
+      byHand: msg`A schedule by hand`,
     };
     const versions = [
-      { value: "", label: "Drafts" },
-      ...Object.keys(fresh).map((value) => ({ value, label: labels[value] ?? "", group: "New" })),
+      { value: "", label: msg`Drafts` },
+      ...Object.keys(fresh).map((value) => ({ value, label: labels[value] ?? "", group: GROUPS.fresh })),
       ...drafts.map(({ id, savedAt, kind }) => ({
         value: id,
-        label: `${when(savedAt)}, ${kind}${id === draft?.id ? " (open)" : ""}`,
-        group: "Drafts",
+        label: joined([when(savedAt), id === draft?.id ? msg`${KINDS[kind]} (open)` : KINDS[kind]], ", "),
+        group: GROUPS.drafts,
       })),
-      ...(draft ? [{ value: "discard", label: "Delete the open draft", group: "Drafts" }] : []),
+      ...(draft ? [{ value: "discard", label: msg`Delete the open draft`, group: GROUPS.drafts }] : []),
     ];
     const openVersion = (value: string): void => {
       if (value === "discard" && draft) discard(draft);
       const chosen = drafts.find(({ id }) => id === value);
-      // The text of a deleted draft stays on the state, in case that was a slip.
+      // The text of a deleted draft stays in the editor, in case that was a slip.
       state.open(chosen ?? fresh[value] ?? state.work, chosen);
     };
     // Each way of working comes back to where it was left.
     const switchWay = (): void => {
-      const isByHand = Boolean(boardOf(work.text));
-      const last = drafts.find(({ kind, text }) => (isByHand ? kind === "program" : boardOf(text)));
-      openVersion(last?.id ?? (isByHand ? "starter" : "board"));
+      const isByHand = Boolean(handScheduleOf(work.text));
+      const last = drafts.find(({ kind, text }) => (isByHand ? kind === "program" : handScheduleOf(text)));
+      openVersion(last?.id ?? (isByHand ? "starter" : "byHand"));
     };
     const openFile = async ([file]: File[]): Promise<void> => {
       try {
         const text = file ? await textOfFile(file) : "";
-        this.#complaint = "";
-        if (/^\s*---/.test(text)) recordedRun(readChallenge(text) && text);
+        this.#fileError = isGarbled(text) ? joined([file?.name ?? "", NOT_UTF8], ": ") : undefined;
+        if (/^\s*---/.test(text)) chooseChallenge(readChallenge(text) && text);
         else state.open({ kind: /^\s*(\{\s*"|<)/.test(text) ? "schedule" : "program", text });
       } catch (thrown) {
-        this.#complaint = toError(thrown).message;
+        this.#fileError = toError(thrown).words;
       }
       context.show({});
     };
@@ -175,12 +177,12 @@ class Lab implements LazyPanel {
     };
     const name = `${(challenge?.name ?? "allreduce").replace(/[^\w-]+/g, "-")}.${work.kind === "program" ? "js" : "json"}`;
     return html`<div class="tools">
-      ${picker("Challenge", including(CHALLENGES, { value: current, label: challenge?.title ?? "" }), current, recordedRun)}
-      ${challenge ? nothing : html`<button @click=${switchWay}>${boardOf(work.text) ? "Write code" : "By hand"}</button>`}
-      <span class="versions">${picker("Drafts", versions, "", openVersion)}</span>
-      ${work.kind === "program" ? html`<button aria-expanded=${this.#isReferenceOpen} @click=${toggleReference}>Reference</button>` : nothing}
-      ${fileButton("Open", openFile)}
-      <button class=${state.isSaving ? "" : "primary"} @click=${() => download(name, new Blob([state.work.text]))}>Download</button>
+      ${picker(msg`Challenge`, including(CHALLENGES, { value: current, label: challenge?.title ?? "" }), current, chooseChallenge)}
+      ${challenge ? nothing : html`<button @click=${switchWay}>${handScheduleOf(work.text) ? msg`Write code` : msg`By hand`}</button>`}
+      <span class="versions">${picker(msg`Drafts`, versions, "", openVersion)}</span>
+      ${work.kind === "program" ? html`<button aria-expanded=${this.#isReferenceOpen} @click=${toggleReference}>${msg`Reference`}</button>` : nothing}
+      ${fileButton(msg`Open`, openFile)}
+      <button class=${state.isSaving ? "" : "primary"} @click=${() => download(name, new Blob([state.work.text]))}>${msg`Download`}</button>
     </div>`;
   }
 }
@@ -190,18 +192,18 @@ function when(savedAt: number): string {
 }
 
 function offer(state: EditorState, draft: Draft): TemplateResult {
-  return html`<p class="message impairments offer"><span role="status">Your own draft of ${when(draft.savedAt)} is kept.</span><button @click=${() => state.open(draft, draft)}>Open my draft</button></p>`;
+  return html`<p class="message impairments offer"><span role="status">${msg`Your own draft of ${when(draft.savedAt)} is kept.`}</span><button @click=${() => state.open(draft, draft)}>${msg`Open my draft`}</button></p>`;
 }
 
-function runInfo({ runInfo: text, hints }: Challenge): TemplateResult {
+function briefView({ brief: text, hints }: Challenge): TemplateResult {
   const hint = (each: string, index: number): TemplateResult =>
-    html`<details><summary>Hint ${index + 1}</summary><div class="prose">${markdown(tokensOf(each))}</div></details>`;
-  return html`<div class="runInfo"><div class="prose">${markdown(tokensOf(text))}</div><div class="hints">${hints.map(hint)}</div></div>`;
+    html`<details><summary>${msg`Hint ${index + 1}`}</summary><div class="prose">${markdown(tokensOf(each))}</div></details>`;
+  return html`<div class="brief"><div class="prose">${markdown(tokensOf(text))}</div><div class="hints">${hints.map(hint)}</div></div>`;
 }
 
 function reference(): TemplateResult {
   return html`<div class="reference">
     <dl>${MEMBERS.map(([name, signature, help]) => html`<dt><code>comm.${name}${signature}</code></dt><dd>${help}</dd>`)}</dl>
-    <p class="faint">${NOTES.join(" ")}</p>
+    <p class="faint">${joined(NOTES, " ")}</p>
   </div>`;
 }

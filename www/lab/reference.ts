@@ -1,4 +1,5 @@
 // What a program can use, for the reference and for completion.
+import { type Msg, msg } from "../core/msg.js";
 
 export const RING = `function allreduce(comm) {
   const { rank, size } = comm;
@@ -20,24 +21,24 @@ export const RING = `function allreduce(comm) {
 `;
 
 /** The members of `comm`: the name, any arguments, and what it is. */
-export const MEMBERS: [name: string, signature: string, help: string][] = [
-  ["rank", "", "This rank, from 0."],
-  ["size", "", "The number of ranks, P."],
-  ["data", "", "The whole vector: the input at the start, the result at the end."],
-  ["split", "(n)", "The vector as an array of n chunks. Any chunk or buffer has split too."],
-  ["send", "(peer, chunks)", "Sends a chunk, an array of chunks or a whole buffer."],
-  ["recv", "(peer, chunks)", "Receives, overwriting the chunks."],
-  ["add", "(peer, chunks)", "Receives, and combines: own ⊕ incoming."],
-  ["step", "(...operations)", "Makes operations happen together. One called alone is its own step."],
-  ["scratch", "()", "A new, empty buffer as long as the vector."],
-  ["copy", "(from, to)", "Copies between this rank's own chunks."],
-  ["combine", "(from, to)", "Combines this rank's own chunks: to ⊕ from."],
-  ["phase", "(name)", "Names the steps that follow."],
-  ["root", "", "The root of a rooted collective."],
+export const MEMBERS: [name: string, signature: string, help: Msg][] = [
+  ["rank", "", msg`This rank, from 0.`],
+  ["size", "", msg`The number of ranks, P.`],
+  ["data", "", msg`The whole vector: the input at the start, the result at the end.`],
+  ["split", "(n)", msg`The vector as an array of n chunks. Any chunk or buffer has split too.`],
+  ["send", "(peer, chunks)", msg`Sends a chunk, an array of chunks or a whole buffer.`],
+  ["recv", "(peer, chunks)", msg`Receives, overwriting the chunks.`],
+  ["add", "(peer, chunks)", msg`Receives, and combines: own ⊕ incoming.`],
+  ["step", "(...operations)", msg`Makes operations happen together. One called alone is its own step.`],
+  ["scratch", "()", msg`A new, empty buffer as long as the vector.`],
+  ["copy", "(from, to)", msg`Copies between this rank's own chunks.`],
+  ["combine", "(from, to)", msg`Combines this rank's own chunks: to ⊕ from.`],
+  ["phase", "(name)", msg`Names the steps that follow.`],
+  ["root", "", msg`The root of a rooted collective.`],
 ];
 
 export const NOTES = [
-  "allreduce(comm) is called once for each rank. It only records a schedule, so nothing is awaited.",
-  "A step's sends carry what the rank held before the step. Messages between two ranks arrive in order.",
-  "A last argument takes options: { incomingFirst: true }, { tag: 1 } or { card: 1 }. console.log works.",
+  msg`allreduce(comm) is called once for each rank. It only records a schedule, so nothing is awaited.`,
+  msg`A step's sends carry what the rank held before the step. Messages between two ranks arrive in order.`,
+  msg`A last argument takes options: { incomingFirst: true }, { tag: 1 } or { card: 1 }. console.log works.`,
 ];

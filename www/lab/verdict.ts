@@ -1,6 +1,6 @@
 // What the check found: the smallest failing case and its problems, or the score against par and the best possible.
 
-import { reasonOf } from "../core/errors.js";
+import { capitalised, joined, type Msg, msg, plural, type Words } from "../core/msg.js";
 import type { Examination, Finding, Score } from "../core/types.js";
 import * as format from "../format/index.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
@@ -14,7 +14,7 @@ const MOST_LISTED = 3;
 export function marksOf(report: Report | undefined): Mark[] {
   if (report?.error?.line) return [{ line: report.error.line, message: report.summary }];
   const marks = (report?.case?.findings ?? []).flatMap(({ line, problem }) =>
-    line ? { line, message: format.capitalised(problem.message) } : [],
+    line ? { line, message: capitalised(problem.message) } : [],
   );
   return marks.filter(({ line }, index) => marks.findIndex((other) => other.line === line) === index);
 }
@@ -29,18 +29,21 @@ export function verdict(
     isByHand && found?.findings.length && found.findings.every(({ problem }) => problem.kind === "missing");
   const hasNoVerdict = problem ? problem.code === "timeout" : isUnfinished;
   const state = hasNoVerdict ? "unfinished" : problem ? "error" : (report?.verdict ?? "unfinished");
-  const elements = found?.count == null ? "" : ` and ${format.counted(found.count, "element")}`;
+  const elements =
+    found?.count == null
+      ? ""
+      : joined(["", msg`and ${plural(found.count, "{0} element", "{0} elements")}`], " ");
   const wrong = isUnfinished
-    ? "Not finished yet."
-    : `Wrong with ${format.counted(found?.ranks ?? 0, "rank")}${elements}${(report?.ranks.length ?? 0) > 1 ? ", the smallest case that fails" : ""}.`;
+    ? msg`Not finished yet.`
+    : msg`Wrong with ${plural(found?.ranks ?? 0, "{0} rank", "{0} ranks")}${elements}${(report?.ranks.length ?? 0) > 1 ? msg`, the smallest case that fails` : ""}.`;
   const summary = problem
-    ? format.capitalised(reasonOf(problem))
+    ? capitalised(problem.reason)
     : report?.verdict === "wrong"
       ? wrong
-      : (report?.summary ?? "Checking…");
+      : (report?.summary ?? msg`Checking…`);
   return html`<div class="verdict" data-verdict=${state} aria-busy=${isChecking}>
     <p class="summary" role="status"><span aria-hidden="true">${{ passed: "✓", correct: "◐", wrong: "✗", error: "✗", unfinished: "…" }[state]}</span>${summary}</p>
-    ${report && isVaried ? html`<p class="faint">This is judged with the challenge’s own settings. The animated run uses yours.</p>` : nothing}
+    ${report && isVaried ? html`<p class="faint">${msg`This is judged with the challenge’s own settings. The animated run uses yours.`}</p>` : nothing}
     ${found && !found.score ? problems(found, !isUnfinished, goTo) : nothing}
     ${report && found?.score ? scores(report, found, found.score) : nothing}
     ${
@@ -48,13 +51,14 @@ export function verdict(
         ? html`<p class="faint">${Object.entries(REQUIREMENTS).map(([name, { title }]) => {
             const holds =
               found[name as "ordered"] && !report?.missed.some(({ requirement }) => requirement === name);
-            return `${title}${challenge?.rules.requires.includes(name as "ordered") ? " (required)" : ""}: ${holds ? "yes" : "no"}. `;
+            const isRequired = challenge?.rules.requires.includes(name as "ordered");
+            return html`${isRequired ? joined([title, msg`(required)`], " ") : title}: ${holds ? msg`yes` : msg`no`}. `;
           })}</p>`
         : nothing
     }
     ${
       report?.printed.lines.length
-        ? html`<details open><summary>Console, with ${format.counted(report.printed.ranks, "rank")}</summary>
+        ? html`<details open><summary>${msg`Console, with ${plural(report.printed.ranks, "{0} rank", "{0} ranks")}`}</summary>
       <pre class="console" tabindex="0">${report.printed.lines.join("\n")}</pre></details>`
         : nothing
     }
@@ -69,31 +73,34 @@ function problems(
   const others = wrong.findings.length - MOST_LISTED;
   return html`<ol>
     ${wrong.findings.slice(0, MOST_LISTED).map((finding) => {
-      const place = `${finding.line ? `line ${finding.line}, ` : ""}step ${finding.problem.step}`;
-      return html`<li><button class="quiet problem-link" @click=${() => goTo(wrong, finding)}>${format.capitalised(finding.problem.message)}${hasPlaces ? ` (${place})` : ""}</button></li>`;
+      const { line, problem } = finding;
+      const step = msg`step ${problem.step}`;
+      const place = line ? msg`line ${line}, ${step}` : step;
+      return html`<li><button class="quiet problem-link" @click=${() => goTo(wrong, finding)}>${capitalised(problem.message)}${hasPlaces ? html` (${place})` : nothing}</button></li>`;
     })}
-    ${others > 0 ? html`<li class="faint">and more like these</li>` : nothing}
+    ${others > 0 ? html`<li class="faint">${msg`and more like these`}</li>` : nothing}
   </ol>`;
 }
 
 function scores({ standings }: Report, { ranks }: Examination, score: Score): TemplateResult {
   const { least, ringSeconds } = score;
-  const rows: [Measure, string, string][] = [
-    ["steps", "Messages in a row", `at least ${least.startups}`],
-    ["bytes", "Through the busiest port", `at least ${format.bytes(least.bytes)}`],
+  const rows: [Measure, Msg, Words][] = [
+    ["steps", msg`Messages in a row`, msg`at least ${least.startups}`],
+    ["bytes", msg`Through the busiest port`, msg`at least ${format.bytes(least.bytes)}`],
     [
       "seconds",
-      "Time on the network",
-      ringSeconds === null ? "" : `the ring takes ${format.seconds(ringSeconds)}`,
+      msg`Time on the network`,
+      ringSeconds === null ? "" : msg`the ring takes ${format.seconds(ringSeconds)}`,
     ],
   ];
-  const par = (measure: Measure): string => {
+  const par = (measure: Measure): Words => {
     const standing = standings.find((each) => each.measure === measure);
     if (!standing) return "";
-    return `${standing.isMet ? "✓" : "✗"} ${amount(measure, standing.par)}${standing.ranks === ranks ? "" : ` for P = ${standing.ranks}`}`;
+    const where = standing.ranks === ranks ? [] : [msg`for P = ${standing.ranks}`];
+    return joined([standing.isMet ? "✓" : "✗", amount(measure, standing.par), ...where], " ");
   };
   return html`<table class="results">
-    <thead><tr><th scope="col">P = ${ranks}, ${format.bytes(score.size)}</th><th scope="col">Yours</th>${standings.length > 0 ? html`<th scope="col">Par</th>` : nothing}<th scope="col">To compare</th></tr></thead>
+    <thead><tr><th scope="col">P = ${ranks}, ${format.bytes(score.size)}</th><th scope="col">${msg`Yours`}</th>${standings.length > 0 ? html`<th scope="col">${msg`Par`}</th>` : nothing}<th scope="col">${msg`To compare`}</th></tr></thead>
     <tbody>${rows.map(
       ([measure, title, bound]) => html`<tr>
       <th scope="row">${title}</th><td><strong>${amount(measure, score[measure])}</strong></td>${standings.length > 0 ? html`<td>${par(measure)}</td>` : nothing}<td>${bound}</td>

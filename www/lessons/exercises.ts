@@ -1,7 +1,9 @@
 // Three exercises whose numbers follow from a student's name, with the core's answers.
-import { catalogue, cost, curves } from "../api/index.js";
+
+import { catalogue, cost, curves } from "../api/calls.js";
 import { toFields } from "../core/fields.js";
 import { withCore } from "../core/load.js";
+import { joined, type Msg, msg, type Words } from "../core/msg.js";
 import type { Cost, Curves } from "../core/types.js";
 import * as format from "../format/index.js";
 import { buildModel, type Model, type RecordedRun } from "../model/model.js";
@@ -12,15 +14,17 @@ import { picker } from "./student.js";
 
 export interface Exercise extends Expected {
   kind: "trace" | "time" | "crossover";
-  question: string;
+  question: Msg;
   /** The answer, worked out. */
-  working: string;
+  working: Msg;
   /** Where the playground shows it. */
   settings: Settings;
 }
 
-export const NOT_SECRET =
-  "The answers are worked out in the browser, so this key is not secret: anyone can find their own. Grade the working.";
+export const NOT_SECRET = msg`The answers are worked out in the browser, so this key is not secret: anyone can find their own. Grade the working.`;
+
+/** The ring's rivals, as the middle of a sentence names them. */
+const RIVALS = { binomial: msg`binomial tree`, "recursive-doubling": msg`recursive doubling` };
 
 /** A class shares a few rings to trace. */
 const rings = new Map<string | undefined, Model>();
@@ -35,8 +39,8 @@ async function ringOf(settings: Settings): Promise<Model> {
   return model;
 }
 
-const given = ({ hardware: { alpha, bandwidth } }: Cost): string =>
-  `A message takes ${format.seconds(alpha)} to start, and a link carries ${format.decimalBytes(bandwidth)}/s.`;
+const given = ({ hardware: { alpha, bandwidth } }: Cost): Msg =>
+  msg`A message takes ${format.seconds(alpha)} to start, and a link carries ${format.decimalBytes(bandwidth)}/s.`;
 
 /** `adopt` sets the conventions that they are written in. */
 export async function exercisesOf(student: string, adopt: () => void = () => {}): Promise<Exercise[]> {
@@ -58,7 +62,7 @@ export async function exercisesOf(student: string, adopt: () => void = () => {})
   };
   const raced = {
     algorithm: "ring",
-    rivals: pick(["binomial", "recursive-doubling"]),
+    rivals: pick<keyof typeof RIVALS>(["binomial", "recursive-doubling"]),
     ranks: `${pick([8, 16, 32])}`,
     ...hardware(),
   };
@@ -71,62 +75,62 @@ export async function exercisesOf(student: string, adopt: () => void = () => {})
     curves(ring, rivals),
     catalogue(),
   ]);
-  const titleOf = ({ algorithm }: Cost): string =>
+  const titleOf = ({ algorithm }: Cost): Words =>
     algorithms.find(({ name }) => name === algorithm)?.title ?? algorithm;
   adopt();
   return [
     trace(tracing, step, rank, traced),
     time(timing, titleOf(timing), timed),
-    crossover([own, rival], titleOf(rival), racing, raced),
+    crossover([own, rival], RIVALS[rivals], racing, raced),
   ];
 }
 
 function trace(model: Model, step: number, rank: number, settings: Settings): Exercise {
   const { recording } = model.recordedRun as RecordedRun;
   const arriving = recording.frames[step - 1]?.flights.find(({ to }) => to === rank);
-  const [{ chunk = 0, values: [carried] = [] } = {}] = arriving?.cells ?? [];
-  const [before, after] = [step - 1, step].map(
+  const [{ chunk = 0, values: [carried = ""] = [] } = {}] = arriving?.cells ?? [];
+  const [before = "", after = ""] = [step - 1, step].map(
     (steps) => momentAfter(recording, steps).cells[rank]?.[chunk]?.cell.values[0],
   );
   return {
     kind: "trace",
-    question: `A ring of ${recording.ranks} ranks sums vectors of ${recording.ranks} elements, one to a chunk. Element i of rank r is (i + 1) × 10^r, counting both from 0. In step 1, rank r sends chunk r to rank r + 1. What does rank ${rank} hold in chunk ${chunk} after step ${step}?`,
+    question: msg`A ring of ${recording.ranks} ranks sums vectors of ${recording.ranks} elements, one to a chunk. Element i of rank r is (i + 1) × 10^r, counting both from 0. In step 1, rank r sends chunk r to rank r + 1. What does rank ${rank} hold in chunk ${chunk} after step ${step}?`,
     answer: Number(after),
     unit: "",
     tolerance: 0,
-    working: `In step ${step}, rank ${arriving?.from} passes on chunk ${chunk}, which by then holds ${carried}. Rank ${rank} adds its own ${before}, and has ${after}.`,
+    working: msg`In step ${step}, rank ${arriving?.from ?? 0} passes on chunk ${chunk}, which by then holds ${carried}. Rank ${rank} adds its own ${before}, and has ${after}.`,
     settings: { ...settings, step: `${step}` },
   };
 }
 
-function time(cost: Cost, title: string, settings: Settings): Exercise {
+function time(cost: Cost, title: Words, settings: Settings): Exercise {
   const { letters, numbers } = format.formula(cost);
-  const where = cost.formula.symbols.map(({ letter, value }) => `, with ${letter} = ${value}`).join("");
+  const where = cost.formula.symbols.map(({ letter, value }) => msg`, with ${letter} = ${value}`);
   return {
     kind: "time",
-    question: `${title} runs on ${cost.ranks} ranks with ${format.decimalBytes(cost.bytes)} each. ${given(cost)} How long does it recordedRun in the textbook model?`,
+    question: msg`${title} runs on ${cost.ranks} ranks with ${format.decimalBytes(cost.bytes)} each. ${given(cost)} How long does it take in the textbook model?`,
     answer: cost.formula.seconds * 1e3,
     unit: "ms",
     tolerance: 0.01,
-    working: `${letters}${where}: ${numbers} = ${format.seconds(cost.formula.seconds)}.`,
+    working: joined([letters, ...where, `: ${numbers} = ${format.seconds(cost.formula.seconds)}.`], ""),
     settings: { ...settings, tab: "cost", units: "decimal" },
   };
 }
 
-function crossover([cost, rival]: [Cost, Cost], title: string, curves: Curves, settings: Settings): Exercise {
+function crossover([cost, rival]: [Cost, Cost], title: Words, curves: Curves, settings: Settings): Exercise {
   const at = curves.bySize.crossovers[0]?.at ?? Number.NaN;
-  const [own, other] = [cost, rival].map(({ formula: { startup, transfer } }) =>
+  const [own = "", other = ""] = [cost, rival].map(({ formula: { startup, transfer } }) =>
     format.closedForm(
       [startup, transfer].map((term) => ({ ...term, text: format.significant(term.factor, 5) })),
     ),
   );
   return {
     kind: "crossover",
-    question: `On ${cost.ranks} ranks, at what size per rank do the ring and ${title.toLowerCase()} recordedRun equally long in the textbook model? ${given(cost)}`,
+    question: msg`On ${cost.ranks} ranks, at what size per rank do the ring and ${title} take equally long in the textbook model? ${given(cost)}`,
     answer: at / 1e3,
     unit: "kB",
     tolerance: 0.01,
-    working: `Set ${own} = ${other}. The ring has more start-ups and fewer bytes, and the two balance at ${format.significant(at / 1e3)} kB.`,
+    working: msg`Set ${own} = ${other}. The ring has more start-ups and fewer bytes, and the two balance at ${format.significant(at / 1e3)} kB.`,
     settings: { ...settings, bytes: `${Math.round(at)}`, tab: "cost", units: "decimal" },
   };
 }

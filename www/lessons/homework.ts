@@ -1,4 +1,5 @@
 // The page of exercises.
+import { msg } from "../core/msg.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "../views/context.js";
 import { textOf } from "../views/controls.js";
@@ -7,7 +8,7 @@ import { figure } from "./figure.js";
 import type { Attempt, Progress } from "./progress.js";
 import { mark } from "./reply.js";
 
-const TITLES = { trace: "Trace a step", time: "Compute a time", crossover: "Find the crossover" };
+const TITLES = { trace: msg`Trace a step`, time: msg`Compute a time`, crossover: msg`Find the crossover` };
 
 export function homework(
   context: Ready,
@@ -15,9 +16,9 @@ export function homework(
   progress: Progress,
 ): TemplateResult {
   const { settings, change, shows } = context;
-  return html`<h2>Exercises</h2>
-    <p class="lead">Your name or student number chooses the numbers, so you get the same ones each time and your neighbour gets others.</p>
-    <div class="field reply"><label for="student">Name or student number</label><input id="student" autocomplete="off" .value=${settings.student ?? ""} @change=${(event: Event) => change({ student: textOf(event).trim() || null })} /></div>
+  return html`<h2>${msg`Exercises`}</h2>
+    <p class="lead">${msg`Your name or student number chooses the numbers, so you get the same ones each time and your neighbour gets others.`}</p>
+    <div class="field reply"><label for="student">${msg`Name or student number`}</label><input id="student" autocomplete="off" .value=${settings.student ?? ""} @change=${(event: Event) => change({ student: textOf(event).trim() || null })} /></div>
     ${exercises?.map((exercise) => task(context, exercise, progress))}
     ${shows("answers") ? html`<p class="faint">${NOT_SECRET}</p>` : nothing}`;
 }
@@ -36,11 +37,11 @@ function task(context: Ready, exercise: Exercise, progress: Progress): TemplateR
   const check = (): void => note({ isChecked: true });
   const type = (event: Event): void => note({ reply: textOf(event), isChecked: false });
   const replying = html`<div class="replying">
-      <div class="field reply"><label for="reply-${kind}">${unit ? `Your answer, in ${unit}` : "Your answer"}</label>
+      <div class="field reply"><label for="reply-${kind}">${unit ? msg`Your answer, in ${unit}` : msg`Your answer`}</label>
         <input id="reply-${kind}" inputmode="decimal" autocomplete="off" .value=${attempt.reply} @input=${type} @change=${check} /></div>
-      <button class="primary" @click=${check}>Check</button>
+      <button class="primary" @click=${check}>${msg`Check`}</button>
       <p role="status" data-right=${isRight ?? nothing}>${marking?.text ?? nothing}</p>
-      ${isRight !== undefined && !attempt.isOpen ? html`<button @click=${() => note({ isOpen: true })}>Show the working</button>` : nothing}
+      ${isRight !== undefined && !attempt.isOpen ? html`<button @click=${() => note({ isOpen: true })}>${msg`Show the working`}</button>` : nothing}
     </div>
     ${attempt.isOpen ? html`<p class="working">${working}</p>${figure(context, { ...settings, view: kind === "trace" ? "stage" : "cost" }, "", false)}` : nothing}`;
   return html`<section class="card predict" aria-label=${TITLES[kind]}>

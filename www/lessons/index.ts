@@ -1,8 +1,10 @@
 // The list of lessons, and one lesson at a time. Nothing after a prediction shows until it has been made.
+
 import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
 import { adoptConventions } from "../conventions.js";
 import { type AllreduceError, toError } from "../core/errors.js";
+import { msg, type Words } from "../core/msg.js";
 import { textOfFile } from "../files.js";
 import { markdown } from "../prose/markdown.js";
 import prose from "../prose/prose.css";
@@ -51,10 +53,10 @@ class Lessons implements LazyPanel {
           : this.#list(context);
     return keyed(
       name,
-      html`<article class="lesson" tabindex="-1" aria-label="Lesson" ${ref(this.#arrive)} @click=${{ handleEvent: this.#note, capture: true }}>
-      ${name && hasList ? html`<button class="quiet back" @click=${() => this.#go(context, "")}>← All lessons</button>` : nothing}
-      ${error || context.error ? html`<p class="message problem" role="alert">${(error ?? context.error)?.message}</p>` : nothing}
-      ${body ?? (error ? nothing : html`<p class="notice" role="status">Working out its numbers…</p>`)}
+      html`<article class="lesson" tabindex="-1" aria-label=${msg`Lesson`} ${ref(this.#arrive)} @click=${{ handleEvent: this.#note, capture: true }}>
+      ${name && hasList ? html`<button class="quiet back" @click=${() => this.#go(context, "")}>${msg`← All lessons`}</button>` : nothing}
+      ${error || context.error ? html`<p class="message problem" role="alert">${(error ?? context.error)?.words}</p>` : nothing}
+      ${body ?? (error ? nothing : html`<p class="notice" role="status">${msg`Working out its numbers…`}</p>`)}
     </article>`,
     );
   }
@@ -92,7 +94,7 @@ class Lessons implements LazyPanel {
   }
 
   #list(context: Ready): TemplateResult {
-    const entry = (name: string, mark: unknown, title: string, summary: unknown): TemplateResult =>
+    const entry = (name: string, mark: unknown, title: Words, summary: unknown): TemplateResult =>
       html`<li><button class="card" @click=${() => this.#go(context, name)}><b ?data-finished=${this.#progress.isFinished(name)}>${mark}</b><strong>${title}</strong><span class="faint">${summary}</span></button></li>`;
     const openFile = async ([file]: File[]): Promise<void> => {
       try {
@@ -103,13 +105,13 @@ class Lessons implements LazyPanel {
         context.show({});
       }
     };
-    return html`<h2>Lessons</h2>
-      <p class="lead">Each takes about five minutes. Guess first, and then watch it run.</p>
+    return html`<h2>${msg`Lessons`}</h2>
+      <p class="lead">${msg`Each takes about five minutes. Guess first, and then watch it run.`}</p>
       <ol class="contents">
         ${NAMES.map((name, at) => entry(name, this.#progress.isFinished(name) ? "✓" : at + 1, headOf(name).title, headOf(name).header.summary))}
-        ${entry(EXERCISES, "✎", "Exercises", "Three problems with numbers of your own.")}
+        ${entry(EXERCISES, "✎", msg`Exercises`, msg`Three problems with numbers of your own.`)}
       </ol>
-      <p>${fileButton("Open a lesson file", openFile)}</p>`;
+      <p>${fileButton(msg`Open a lesson file`, openFile)}</p>`;
   }
 
   #lesson(context: Ready, name: string, { title, blocks }: Lesson, hasList: boolean): TemplateResult {
@@ -138,8 +140,8 @@ class Lessons implements LazyPanel {
       context.reveal(".lesson h2");
     };
     return html`<h2>${title}</h2>${shown}
-      <p class="action">${next ? html`<button class="primary next-lesson" @click=${() => this.#go(context, next)}>Next: ${next === EXERCISES ? "Exercises" : headOf(next).title}</button>` : nothing}
-        ${choices.length > 0 ? html`<button class="quiet" @click=${restart}>Start this lesson again</button>` : nothing}</p>`;
+      <p class="action">${next ? html`<button class="primary next-lesson" @click=${() => this.#go(context, next)}>${msg`Next: ${next === EXERCISES ? msg`Exercises` : headOf(next).title}`}</button>` : nothing}
+        ${choices.length > 0 ? html`<button class="quiet" @click=${restart}>${msg`Start this lesson again`}</button>` : nothing}</p>`;
   }
 }
 
@@ -152,10 +154,10 @@ function prediction(
   const isRight = isMade && right.includes(chosen);
   const button = (choice: string, at: number): TemplateResult =>
     html`<button aria-pressed=${at === chosen} aria-disabled=${isMade} ?data-right=${isMade && right.includes(at)} @click=${() => isMade || choose(at)}>${choice}</button>`;
-  const verdict = isRight ? "✓ Right." : `The answer is: ${right.map((at) => choices[at]).join("; ")}.`;
-  return html`<div class="card predict" role="group" aria-label="Predict">
-    <p><strong>Predict.</strong> ${question}</p>
+  const verdict = isRight ? msg`✓ Right.` : msg`The answer is: ${right.map((at) => choices[at]).join("; ")}.`;
+  return html`<div class="card predict" role="group" aria-label=${msg`Predict`}>
+    <p><strong>${msg`Predict.`}</strong> ${question}</p>
     <div class="choices">${choices.map(button)}</div>
-    <p role="status" class=${isMade ? "" : "faint"} data-right=${isMade ? isRight : nothing}>${isMade ? verdict : "Choose one to go on. A wrong guess costs nothing."}</p>
+    <p role="status" class=${isMade ? "" : "faint"} data-right=${isMade ? isRight : nothing}>${isMade ? verdict : msg`Choose one to go on. A wrong guess costs nothing.`}</p>
   </div>`;
 }

@@ -1,6 +1,8 @@
 // A lesson file, which docs/teaching.md describes.
+
 import type { Token } from "marked";
 import { AllreduceError } from "../core/errors.js";
+import { msg, type Words } from "../core/msg.js";
 import { isViewKey, SETTING_KEYS, type Settings } from "../model/settings.js";
 import {
   builtInOrGiven,
@@ -28,7 +30,7 @@ export interface Prediction {
 /** Keys, and where the file gives them. */
 export interface Placed {
   /** What errors call it. */
-  name: string;
+  name: Words;
   settings: Settings;
   line: number | undefined;
   /** The line of each key, also of those that come from `base`. */
@@ -86,12 +88,12 @@ function placed(
 /** Reads a lesson and has the core work out its numbers. `adopt` sets the conventions that they are written in. */
 export async function readLesson(given: string, adopt: () => void): Promise<Lesson> {
   const { header, title, body, bodyLine, lineOf, refuse } = headOf(given);
-  const inHeader = (value: unknown, name: string, path: string[], base?: Placed): Placed =>
+  const inHeader = (value: unknown, name: Words, path: string[], base?: Placed): Placed =>
     placed(value, { name, line: lineOf(...path), base }, (key) => lineOf(...path, key), refuse);
   const common = inHeader(header.scenario, "scenario", ["scenario"]);
   const cases = new Map(
     Object.entries(mapOf(header.cases ?? {}, "cases", refusing(refuse, lineOf("cases")))).map(
-      ([name, own]) => [name, inHeader(own, `the case ${name}`, ["cases", name], common)],
+      ([name, own]) => [name, inHeader(own, msg`the case ${name}`, ["cases", name], common)],
     ),
   );
   const values = new Values(cases);
@@ -112,11 +114,11 @@ export async function readLesson(given: string, adopt: () => void): Promise<Less
     read = start + token.raw.length;
     const line = (): number => bodyLine + lineAt(text, start) - 1;
     if (token.type === "code" && token.lang === "figure") {
-      const yaml = readYaml(token.text, refusing(refuse, line(), "a figure"), line() + 1);
+      const yaml = readYaml(token.text, refusing(refuse, line(), msg`a figure`), line() + 1);
       const { case: name, caption = "", ...own } = yaml.fields;
       if (name !== undefined)
         onlyKnown([String(name)], [...cases.keys()], "cases", refusing(refuse, yaml.lineOf("case")));
-      const place = { name: "a figure", line: line(), base: cases.get(String(name)) ?? common };
+      const place = { name: msg`a figure`, line: line(), base: cases.get(String(name)) ?? common };
       blocks.push({ kind: "figure", caption: String(caption), ...placed(own, place, yaml.lineOf, refuse) });
     } else if (token.type === "code" && token.lang === "predict")
       blocks.push(await prediction(token.text, line(), values, refusing(refuse, line())));
@@ -124,7 +126,7 @@ export async function readLesson(given: string, adopt: () => void): Promise<Less
     else if (token.type !== "space") blocks.push({ kind: "text", tokens: [token] });
   }
   if (blocks.filter(({ kind }) => kind === "figure").length > MOST_FIGURES)
-    throw new AllreduceError("limit", `lesson: the limit is ${MOST_FIGURES} figures.`, "lesson");
+    throw AllreduceError.at("limit", "lesson", msg`the limit is ${MOST_FIGURES} figures.`);
   return { title, text, blocks, cases: cases.size > 0 ? [...cases.values()] : [common] };
 }
 
@@ -134,11 +136,11 @@ async function prediction(
   values: Values,
   refuse: Document["refuse"],
 ): Promise<Prediction> {
-  const { fields, lineOf } = readYaml(text, refusing(refuse, line, "a prediction"), line + 1);
+  const { fields, lineOf } = readYaml(text, refusing(refuse, line, msg`a prediction`), line + 1);
   onlyKnown(
     Object.keys(fields),
     ["question", "choices", "answer", "nearest", "least"],
-    "a prediction",
+    msg`a prediction`,
     refuse,
     lineOf,
   );
@@ -159,7 +161,7 @@ async function prediction(
   const right = distances.flatMap((distance, at) => (distance <= best * (1 + 1e-9) ? at : []));
   if (typeof question !== "string" || choices.length < 2 || right.length === 0)
     throw refuse(
-      "a prediction needs a question, at least two choices, and an answer, a nearest or a least that picks one of them.",
+      msg`a prediction needs a question, at least two choices, and an answer, a nearest or a least that picks one of them.`,
     );
   return { kind: "predict", question, choices, right };
 }

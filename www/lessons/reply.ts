@@ -1,9 +1,10 @@
 // Marks a student's reply to an exercise, however they write numbers and units.
+import { type Msg, msg } from "../core/msg.js";
 
 export interface Marking {
   /** `unclear` is no attempt yet: the text asks for the reply again. */
   verdict: "right" | "wrong" | "unclear";
-  text: string;
+  text: Msg;
 }
 
 export interface Expected {
@@ -64,17 +65,17 @@ function readingsOf(digits: string): { decimal: string | undefined; grouped: str
 }
 
 export function mark({ answer, unit, tolerance }: Expected, reply: string): Marking {
-  const unclear = (text: string): Marking => ({ verdict: "unclear", text });
+  const unclear = (text: Msg): Marking => ({ verdict: "unclear", text });
   const [, sign = "", digits = "", exponent, named = ""] =
     QUANTITY.exec(reply.length > LONGEST ? "" : plain(reply)) ?? [];
   const size = named ? UNITS[unit]?.find(([pattern]) => pattern.test(named))?.[1] : 1;
   const { decimal, grouped } = readingsOf(digits);
   if (size === undefined || !(decimal || grouped))
-    return unclear(unit ? `Give one number, in ${unit}.` : "Give one whole number.");
+    return unclear(unit ? msg`Give one number, in ${unit}.` : msg`Give one whole number.`);
   const judge = (number: string | undefined): Marking =>
     Math.abs(Number(`${sign}${number}e${exponent ?? 0}`) * size - answer) <= tolerance * answer
-      ? { verdict: "right", text: "✓ Right." }
-      : { verdict: "wrong", text: "✗ Not that." };
+      ? { verdict: "right", text: msg`✓ Right.` }
+      : { verdict: "wrong", text: msg`✗ Not that.` };
   if (!decimal || !grouped || exponent) return judge(decimal ?? grouped);
   // Nobody gives a sum of whole numbers, or a count of bytes, to three decimals.
   if (!unit || /^b/.test(named)) return judge(grouped);
@@ -84,6 +85,6 @@ export function mark({ answer, unit, tolerance }: Expected, reply: string): Mark
     return asDecimal;
   // A fourth decimal cannot be taken for thousands.
   return unclear(
-    `${digits} can be read in two ways. Write ${grouped} or ${decimal}${digits === decimal ? "0" : ""}.`,
+    msg`${digits} can be read in two ways. Write ${grouped} or ${decimal}${digits === decimal ? "0" : ""}.`,
   );
 }

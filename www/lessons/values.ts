@@ -1,6 +1,12 @@
 // The numbers in a lesson. `ring.cost.seconds` is the field `seconds` of the call `cost` on the case `ring`.
-import { cost, curves, diagnose, prove, read, rounding, run, type Scenario, simulate } from "../api/index.js";
+
+import { cost, curves, prove, rounding, simulate } from "../api/calls.js";
+import { inEnglish } from "../api/english.js";
+import { diagnose, read } from "../api/files.js";
+import { run } from "../api/run.js";
+import type { Scenario } from "../api/scenario.js";
 import { toError } from "../core/errors.js";
+import { msg } from "../core/msg.js";
 import * as format from "../format/index.js";
 import { type Settings, scenarioOf } from "../model/settings.js";
 import type { Document } from "../prose/document.js";
@@ -67,7 +73,7 @@ export class Values {
     const write = Object.hasOwn(FORMATS, name) && FORMATS[name];
     if (!write)
       throw refuse(
-        `${JSON.stringify(name)} is not a format. Use one of: ${Object.keys(FORMATS).join(", ")}.`,
+        msg`${JSON.stringify(name)} is not a format. Use one of: ${Object.keys(FORMATS).join(", ")}.`,
       );
     const value = await this.of(expression, refuse);
     // A rank's value is data and no estimate, so any rounding is marked.
@@ -82,30 +88,35 @@ export class Values {
   }
 
   async #field(path: string, refuse: Refuse): Promise<unknown> {
-    const [name = "", verb = "", ...fields] = path.split(".");
+    const [name = "", callName = "", ...fields] = path.split(".");
     const { settings, lines = {} } = this.#cases.get(name) ?? {};
-    const call = Object.hasOwn(CALLS, verb) && CALLS[verb];
+    const call = Object.hasOwn(CALLS, callName) && CALLS[callName];
     if (!settings)
       throw refuse(
-        `${JSON.stringify(path)} starts with no case. The cases are: ${[...this.#cases.keys()].join(", ")}.`,
+        msg`${JSON.stringify(path)} starts with no case. The cases are: ${[...this.#cases.keys()].join(", ")}.`,
       );
     if (!call)
-      throw refuse(`${JSON.stringify(path)} needs a call after its case: ${Object.keys(CALLS).join(", ")}.`);
-    const asked = `${name}.${verb}`;
+      throw refuse(
+        msg`${JSON.stringify(path)} needs a call after its case: ${Object.keys(CALLS).join(", ")}.`,
+      );
+    const asked = `${name}.${callName}`;
+    // A lesson names the fields of the API's results, so it gets them as the API gives them.
     if (!this.#results.has(asked))
-      this.#results.set(asked, call(Object.fromEntries(scenarioOf(settings)), settings));
+      this.#results.set(asked, call(Object.fromEntries(scenarioOf(settings)), settings).then(inEnglish));
     let value = await this.#results.get(asked)?.catch((thrown) => {
-      const { key, message } = toError(thrown);
-      throw refuse(`in the case ${name}, ${message}`, lines[key ?? ""]);
+      const { key, words } = toError(thrown);
+      throw refuse(msg`in the case ${name}, ${words}`, lines[key ?? ""]);
     });
     for (const field of fields) {
       const known = Object.keys(Object(value));
       if (!Object.hasOwn(Object(value), field))
-        throw refuse(`${JSON.stringify(path)} has no ${field}. There is: ${known.slice(0, 20).join(", ")}.`);
+        throw refuse(
+          msg`${JSON.stringify(path)} has no ${field}. There is: ${known.slice(0, 20).join(", ")}.`,
+        );
       value = Object(value)[field];
     }
     if ([value].flat().some((each) => typeof each === "object"))
-      throw refuse(`${JSON.stringify(path)} is not a number or a text. Name one of its fields.`);
+      throw refuse(msg`${JSON.stringify(path)} is not a number or a text. Name one of its fields.`);
     return value;
   }
 }

@@ -1,10 +1,18 @@
 // Reads the Markdown files that instructors write: YAML between two lines of `---`, and then text.
+
 import { Lexer, type Token } from "marked";
 import { isMap, isScalar, LineCounter, parseDocument } from "yaml";
 import { AllreduceError } from "../core/errors.js";
+import { msg, type Words } from "../core/msg.js";
+import { isGarbled, NOT_UTF8 } from "../files.js";
 
 const VERSION = "1";
 const LONGEST = 48 * 1024;
+
+const KINDS = { lesson: msg`lesson`, challenge: msg`challenge` };
+
+/** The kind of file, which is also the key that its errors name. */
+type Kind = keyof typeof KINDS;
 
 export interface Document {
   /** Every value is text, a list or a map: YAML's guesses at numbers and dates are off. */
@@ -13,7 +21,8 @@ export interface Document {
   /** The line of the file on which the body starts. */
   bodyLine: number;
   lineOf: Yaml["lineOf"];
-  refuse(why: string, line?: number): AllreduceError;
+  /** An error that names the file, and a line of it. */
+  refuse(why: Words, line?: number): AllreduceError;
 }
 
 export interface Yaml {
@@ -47,62 +56,61 @@ export function readYaml(text: string, refuse: Document["refuse"], firstLine: nu
     const range = keys.find((key) => key.value === path.at(-1))?.range;
     return range ? lineCounter.linePos(range[0]).line : undefined;
   };
-  return { fields: mapOf(value ?? {}, "it", refuse), lineOf };
+  return { fields: mapOf(value ?? {}, msg`it`, refuse), lineOf };
 }
 
-/** Refuses with a place: `line`, unless the refusal names its own, and what is there. */
+/** Refuses with a place: `line`, unless the error names its own, and what is there. */
 export function refusing(
   refuse: Document["refuse"],
   line: number | undefined,
-  name?: string,
+  name?: Words,
 ): Document["refuse"] {
-  return (why, own = line) => refuse(name ? `in ${name}, ${why}` : why, own);
+  return (why, own = line) => refuse(name ? msg`in ${name}, ${why}` : why, own);
 }
 
-export function mapOf(value: unknown, name: string, refuse: Document["refuse"]): Record<string, unknown> {
+export function mapOf(value: unknown, name: Words, refuse: Document["refuse"]): Record<string, unknown> {
   if (typeof value === "object" && value !== null && !Array.isArray(value))
     return value as Record<string, unknown>;
-  throw refuse(`${name} needs lines like "key: value".`);
+  throw refuse(msg`${name} needs lines like "key: value".`);
 }
 
 /** Refuses any key that is not known, since a misspelt one would otherwise do nothing. */
 export function onlyKnown(
   given: string[],
   known: readonly string[],
-  name: string,
+  name: Words,
   refuse: Document["refuse"],
   lineOf?: Yaml["lineOf"],
 ): void {
   const stray = given.find((key) => !known.includes(key));
   if (stray !== undefined)
     throw refuse(
-      `${JSON.stringify(stray.slice(0, 40))} is not known in ${name}. ${known.length > 0 ? `Use any of: ${known.join(", ")}.` : "There are none."}`,
+      msg`${JSON.stringify(stray.slice(0, 40))} is not known in ${name}. ${known.length > 0 ? msg`Use any of: ${known.join(", ")}.` : msg`There are none.`}`,
       lineOf?.(stray),
     );
 }
 
-/** `key` names the kind of file in errors. */
-export function readDocument(key: string, text: string, known: string[]): Document & { title: string } {
-  const refuse = (why: string, line?: number): AllreduceError =>
-    new AllreduceError("invalid-value", `${key}: ${line ? `line ${line}: ` : ""}${why}`, key);
-  if (text.length > LONGEST)
-    throw new AllreduceError("limit", `${key}: the limit for its file is 48 KiB.`, key);
+export function readDocument(key: Kind, text: string, known: string[]): Document & { title: string } {
+  const refuse = (why: Words, line?: number): AllreduceError =>
+    AllreduceError.at("invalid-value", key, line ? msg`line ${line}: ${why}` : why);
+  if (text.length > LONGEST) throw AllreduceError.at("limit", key, msg`the limit for its file is 48 KiB.`);
   const whole = text.replace(/\r\n?/g, "\n");
+  if (isGarbled(whole)) throw refuse(NOT_UTF8, whole.split("\n").findIndex(isGarbled) + 1);
   const [all = "", front, body = ""] =
     /^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)(.*)/s.exec(whole.trimStart()) ?? [];
   if (front === undefined)
     throw refuse(
-      `its file starts with a line of ---, then "version: ${VERSION}" and a title, and another ---.`,
+      msg`its file starts with a line of ---, then "version: ${VERSION}" and a title, and another ---.`,
     );
   const { fields: header, lineOf } = readYaml(front, refuse, lineAt(whole, whole.length - all.length) + 1);
   if (header.version !== VERSION)
     throw refuse(
       header.version === undefined
-        ? `it needs the line "version: ${VERSION}".`
-        : `it has version ${String(header.version).slice(0, 10)}, and this playground reads version ${VERSION}.`,
+        ? msg`it needs the line "version: ${VERSION}".`
+        : msg`it has version ${String(header.version).slice(0, 10)}, and this playground reads version ${VERSION}.`,
     );
-  onlyKnown(Object.keys(header), ["version", "title", ...known], "its header", refuse, lineOf);
-  if (typeof header.title !== "string" || !header.title.trim()) throw refuse("it needs a title.");
+  onlyKnown(Object.keys(header), ["version", "title", ...known], msg`its header`, refuse, lineOf);
+  if (typeof header.title !== "string" || !header.title.trim()) throw refuse(msg`it needs a title.`);
   return {
     header,
     title: header.title.trim(),
@@ -123,9 +131,9 @@ export function tokensOf(markdown: string): Token[] {
 }
 
 /** The text of a built-in document by its name, or `given` itself if that is the text of a file. */
-export function builtInOrGiven(key: string, given: string, builtIn: Record<string, string>): string {
+export function builtInOrGiven(key: Kind, given: string, builtIn: Record<string, string>): string {
   if (Object.hasOwn(builtIn, given.trim())) return builtIn[given.trim()] ?? "";
   if (/[\r\n]/.test(given.trim())) return given;
-  const why = `${JSON.stringify(given.slice(0, 40))} is not known. Use a ${key}'s file or one of: ${Object.keys(builtIn).join(", ")}.`;
-  throw new AllreduceError("invalid-value", `${key}: ${why}`, key);
+  const why = msg`${JSON.stringify(given.slice(0, 40))} is not known. Use a ${KINDS[key]}'s file or one of: ${Object.keys(builtIn).join(", ")}.`;
+  throw AllreduceError.at("invalid-value", key, why);
 }

@@ -1,11 +1,13 @@
-// What an engineer has brought, and the diagnosis of it. The element's scenario becomes the model of that cluster.
+// The files that the user has opened, and their diagnosis. The element's scenario becomes the model of that cluster.
+import { readDecoded } from "../api/files.js";
 import { type AllreduceError, toError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
+import { joined, msg, type Words } from "../core/msg.js";
 import { type Diagnosis, type Measurements, SCENARIO_KEYS } from "../core/types.js";
 import type { Changes, Settings } from "../model/settings.js";
 import type { Context } from "../views/context.js";
 import { inTools } from "../workers/prepare.js";
-import { type Answers, type Brought, type Files, Shelf } from "./shelf.js";
+import { type Answers, FileStore, type Files, type OpenedFile } from "./file-store.js";
 
 /** Links hold 64 KiB, so a long table goes in without some of its rows. */
 const MOST_LINKED_ROWS = 400;
@@ -31,21 +33,24 @@ function tableOf({ hosts, points }: Measurements, ranks: number | null, { answer
   ].join("\n");
 }
 
-export class Case {
-  log: Brought | undefined;
-  network: Brought | undefined;
-  schedule: Brought | undefined;
+/** A file that is yet to be read. */
+type Source = Pick<OpenedFile, "name" | "isPasted"> & { text(): Promise<string> };
+
+export class ClusterState {
+  log: OpenedFile | undefined;
+  network: OpenedFile | undefined;
+  schedule: OpenedFile | undefined;
   /** The position of the log's table that is studied. */
   chosen = 0;
   answers: Answers = { ranks: "", bandwidth: "", algorithm: "" };
   diagnosis: Diagnosis | undefined;
-  /** Why the latest files were refused. */
-  refusals: string[] = [];
+  /** Why the latest files could not be read. */
+  fileErrors: Words[] = [];
   /** Why there is no diagnosis. */
   problem: AllreduceError | undefined;
   isBusy = false;
   #context!: Context;
-  readonly #shelf = new Shelf();
+  readonly #store = new FileStore();
   /** The files that the settings were made from. A link's settings have none. */
   #shown: Files | undefined;
   #linked: string | undefined;
@@ -68,19 +73,19 @@ export class Case {
   follow(context: Context): void {
     const { settings, arrivals } = context;
     const isSame = arrivals === this.#context?.arrivals && settings.measured === this.#linked;
-    [this.#context, this.#shelf.isStored] = [context, context.isFullPage];
+    [this.#context, this.#store.isStored] = [context, context.isFullPage];
     if (!isSame) this.#arrive(settings);
-    else if (this.#shown) this.#shelf.keep(settings, this.#shown);
+    else if (this.#shown) this.#store.keep(settings, this.#shown);
   }
 
   /** Measurements that come in a link are diagnosed, and its scenario is left as it is. */
   #arrive(settings: Settings): void {
-    const [{ measured = "", topology }, files] = [settings, this.#shelf.find(settings)];
+    const [{ measured = "", topology }, files] = [settings, this.#store.find(settings)];
     const noted = (label: string): string => new RegExp(`^# ${label}: (.*)`, "m").exec(measured)?.[1] ?? "";
     this.#linked = settings.measured;
     if (files && files === this.#shown && !this.isBusy) return;
     this.#linkedTopology = files || measured.includes(ASSUMED) ? undefined : topology;
-    [this.#shown, this.diagnosis, this.refusals] = [files, undefined, []];
+    [this.#shown, this.diagnosis, this.fileErrors] = [files, undefined, []];
     [this.log, this.network, this.schedule, this.chosen] = [
       files?.log,
       files?.network,
@@ -88,30 +93,32 @@ export class Case {
       files?.chosen ?? 0,
     ];
     this.answers = { ranks: "", algorithm: noted("fitted as"), bandwidth: noted("link"), ...files?.answers };
-    if (!files && measured.trim()) void this.bring([{ name: "The link", text: async () => measured }], false);
-    else void this.asyncTask(false);
+    if (!files && measured.trim())
+      void this.open([{ name: msg`The link`, text: async () => measured }], false);
+    else void this.diagnose(false);
   }
 
-  async bring(files: { name: string; text(): Promise<string> }[], isPublished = true): Promise<void> {
+  async open(files: Source[], isPublished = true): Promise<void> {
     const signal = this.#restart();
-    this.refusals = [];
+    this.fileErrors = [];
     for (const file of files) {
       try {
         const text = await file.text();
-        const brought = { name: file.name, text, reading: await inTools({ verb: "read", text }, signal) };
-        if (brought.reading.kind === "benchmark") [this.log, this.chosen] = [brought, 0];
-        if (brought.reading.kind === "schedule") this.schedule = brought;
-        if (brought.reading.topology) this.network = brought;
+        const opened = { ...file, text, reading: await readDecoded(text, signal) };
+        if (opened.reading.kind === "benchmark") [this.log, this.chosen] = [opened, 0];
+        if (opened.reading.kind === "schedule") this.schedule = opened;
+        if (opened.reading.topology) this.network = opened;
         if (isPublished) this.#linkedTopology = undefined;
       } catch (thrown) {
         if (signal.aborted) return;
-        this.refusals.push(toError(thrown).message.replace(/^file/, () => file.name));
+        const { key, reason, words } = toError(thrown);
+        this.fileErrors.push(key === "file" ? joined([file.name, reason], ": ") : words);
       }
     }
-    await this.asyncTask(isPublished && this.refusals.length < files.length);
+    await this.diagnose(isPublished && this.fileErrors.length < files.length);
   }
 
-  async asyncTask(isPublished = true): Promise<void> {
+  async diagnose(isPublished = true): Promise<void> {
     const [signal, series] = [this.#restart(), this.series];
     const files = { topology: this.network?.text ?? this.#linkedTopology, schedule: this.schedule?.text };
     const given = Object.entries({ ...this.answers, ...files }).filter(([, text]) => text?.trim()) as Fields;
@@ -147,7 +154,7 @@ export class Case {
   }
 
   /** Shows the model with some keys changed. */
-  suppose(keys: Fields): void {
+  showWhatIf(keys: Fields): void {
     const isOtherAlgorithm = keys.some(([key]) => key === "algorithm");
     this.#context.change({
       ...this.#model,

@@ -1,6 +1,6 @@
 // A schedule that is built by hand, and its text as a schedule file.
 
-export interface Move {
+export interface Transfer {
   /** The step, from 1. */
   at: number;
   from: number;
@@ -9,10 +9,10 @@ export interface Move {
   op: "add" | "recv";
 }
 
-export interface Board {
+export interface HandSchedule {
   ranks: number;
   chunks: number;
-  moves: Move[];
+  transfers: Transfer[];
 }
 
 export const MOST = 8;
@@ -20,12 +20,12 @@ export const MOST = 8;
 type Op = { op: string; peer: number; chunks: number[] };
 type Step = { at: number; ops: Op[] };
 
-export function textOf({ ranks, chunks, moves }: Board): string {
-  const steps = [...new Set(moves.map(({ at }) => at))].sort((one, other) => one - other);
-  const sorted = moves.toSorted((one, other) => one.to - other.to);
+export function textOf({ ranks, chunks, transfers }: HandSchedule): string {
+  const steps = [...new Set(transfers.map(({ at }) => at))].sort((one, other) => one - other);
+  const sorted = transfers.toSorted((one, other) => one.to - other.to);
   const stepsOf = (rank: number): Step[] =>
     steps.flatMap((at) => {
-      const now = sorted.filter((move) => move.at === at);
+      const now = sorted.filter((transfer) => transfer.at === at);
       const ops = [
         ...now
           .filter(({ from }) => from === rank)
@@ -59,31 +59,31 @@ function meaningOf(text: string): string {
   return JSON.stringify(plain);
 }
 
-/** The board of a text, if it means what a board would and no more. */
-export function boardOf(text: string): Board | undefined {
+/** The schedule in a text, if it could have been built by hand and says no more than that. */
+export function handScheduleOf(text: string): HandSchedule | undefined {
   try {
     const file: { chunks: number; ranks: Step[][] } = JSON.parse(text);
     if (!(file.ranks.length <= MOST && file.chunks <= MOST)) return undefined;
-    const moves = file.ranks.flatMap((steps, to) =>
+    const transfers = file.ranks.flatMap((steps, to) =>
       steps.flatMap(({ at, ops }) =>
         ops.flatMap(
           ({ op, peer: from, chunks: [chunk = 0] }) =>
-            (op === "add" || op === "recv" ? { at, from, to, chunk, op } : []) as Move | [],
+            (op === "add" || op === "recv" ? { at, from, to, chunk, op } : []) as Transfer | [],
         ),
       ),
     );
-    const board = { ranks: file.ranks.length, chunks: file.chunks, moves };
+    const schedule = { ranks: file.ranks.length, chunks: file.chunks, transfers };
     const isBelow = (value: number, end: number): boolean =>
       Number.isInteger(value) && value >= 0 && value < end;
     const fits =
-      Number.isInteger(board.chunks) &&
-      moves.every(
+      Number.isInteger(schedule.chunks) &&
+      transfers.every(
         ({ at, from, chunk }) =>
           isBelow(at - 1, Number.POSITIVE_INFINITY) &&
-          isBelow(from, board.ranks) &&
-          isBelow(chunk, board.chunks),
+          isBelow(from, schedule.ranks) &&
+          isBelow(chunk, schedule.chunks),
       );
-    return fits && meaningOf(textOf(board)) === meaningOf(text) ? board : undefined;
+    return fits && meaningOf(textOf(schedule)) === meaningOf(text) ? schedule : undefined;
   } catch {
     return undefined;
   }

@@ -1,10 +1,13 @@
 // The files behind the settings, which hold only what was made of them. Back, Forward and a reload find them here.
+import type { Words } from "../core/msg.js";
 import type { Reading } from "../core/types.js";
 import type { Settings } from "../model/settings.js";
 import { recallJson, remember } from "../model/storage.js";
 
-export interface Brought {
-  name: string;
+export interface OpenedFile {
+  /** Its own, or where a text without one came from. */
+  name: Words;
+  isPasted?: boolean;
   text: string;
   reading: Reading;
 }
@@ -13,9 +16,9 @@ export interface Brought {
 export type Answers = Record<"ranks" | "bandwidth" | "algorithm", string>;
 
 export interface Files {
-  log: Brought | undefined;
-  network: Brought | undefined;
-  schedule: Brought | undefined;
+  log: OpenedFile | undefined;
+  network: OpenedFile | undefined;
+  schedule: OpenedFile | undefined;
   /** The position of the log's table that is studied. */
   chosen: number;
   answers: Answers;
@@ -29,7 +32,7 @@ const keyOf = ({ measured, topology, schedule }: Settings): string =>
   JSON.stringify([measured, topology, schedule]);
 const storedName = (): string => `files:${location.pathname}`;
 
-export class Shelf {
+export class FileStore {
   /** Whether the latest files outlast a reload. */
   isStored = false;
   readonly #kept = new Map<string, Files>();

@@ -1,0 +1,81 @@
+// The calls on a scenario, with their text still marked. index.ts describes and publishes them.
+import * as core from "../../pkg/core.js";
+import { AllreduceError } from "../core/errors.js";
+import { type Fields, toFields } from "../core/fields.js";
+import { withCore } from "../core/load.js";
+import type {
+  Catalogue,
+  Cost,
+  Curves,
+  Drawing,
+  FlowTimes,
+  NcclEstimate,
+  Proof,
+  Rounding,
+  Simulation,
+} from "../core/types.js";
+import { analyse, type CallOptions, investigate } from "../workers/analyse.js";
+import { type Measurement, measure as measureFields } from "../workers/measure.js";
+import { inTools, prepare } from "../workers/prepare.js";
+import { type FlowCase, readCase } from "./flows.js";
+import type { Scenario } from "./scenario.js";
+
+/** The scenario as the core takes it: as text, with any program recorded and any file read. */
+function fieldsOf(scenario: Scenario, signal?: AbortSignal): Promise<Fields> {
+  return prepare(toFields(scenario), signal);
+}
+
+export async function without(scenario: Scenario, rank: number): Promise<Scenario> {
+  if (!Number.isSafeInteger(rank) || rank < 0)
+    throw AllreduceError.at("invalid-value", "rank", "use a whole number from 0.");
+  const fields = await fieldsOf(scenario);
+  const all = { ...scenario, ...Object.fromEntries(await inTools({ verb: "without", fields, rank })) };
+  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== null));
+}
+
+export async function measure(scenario: Scenario = {}, options: CallOptions = {}): Promise<Measurement> {
+  return measureFields(await fieldsOf(scenario, options.signal), options);
+}
+
+export async function cost(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<Cost> {
+  return analyse({ verb: "cost", fields: await fieldsOf(scenario, signal) }, signal);
+}
+
+export async function prove(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<Proof> {
+  return inTools({ verb: "prove", fields: await fieldsOf(scenario, signal) }, signal);
+}
+
+export async function simulate(scenario: Scenario = {}, options: CallOptions = {}): Promise<Simulation> {
+  return investigate({ verb: "simulate", fields: await fieldsOf(scenario, options.signal) }, options);
+}
+
+export async function simulateFlows(flows: FlowCase | string, options: CallOptions = {}): Promise<FlowTimes> {
+  return inTools({ verb: "flows", traffic: readCase(flows) }, options.signal);
+}
+
+export async function ncclEstimate(scenario: Scenario = {}, gpus = "hopper"): Promise<NcclEstimate> {
+  return withCore(async () => core.ncclEstimate(await fieldsOf(scenario), String(gpus)));
+}
+
+export async function rounding(scenario: Scenario = {}, element = 0): Promise<Rounding> {
+  if (!Number.isSafeInteger(element) || element < 0) {
+    throw AllreduceError.at("invalid-value", "element", "use a whole number from 0.");
+  }
+  return inTools({ verb: "rounding", fields: await fieldsOf(scenario), element });
+}
+
+export async function curves(scenario: Scenario = {}, rivals?: readonly string[] | string): Promise<Curves> {
+  return analyse({
+    verb: "curves",
+    fields: await prepare(toFields(scenario), undefined, true),
+    rivals: rivals === undefined ? rivals : [rivals].flat().join(" "),
+  });
+}
+
+export async function network(scenario: Scenario = {}): Promise<Drawing> {
+  return withCore(async () => core.network(await fieldsOf(scenario), 1, Number.POSITIVE_INFINITY));
+}
+
+export async function catalogue(): Promise<Catalogue> {
+  return withCore(() => core.catalogue());
+}
