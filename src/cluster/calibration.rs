@@ -1,5 +1,6 @@
 //! Fits α and a bandwidth to a benchmark's times, and says how far the result can be trusted.
 
+use crate::Msg;
 use crate::algorithms::{Accuracy, Plan};
 use crate::cost::{self, Axis, Hardware, Normal, Series, Worked, bus_factor};
 use crate::error::{Error, Result};
@@ -8,14 +9,14 @@ use crate::scenario::Scenario;
 use crate::words::{grouped, size};
 use serde::Serialize;
 
-const MOST_POINTS: usize = 10_000;
+const MAX_POINTS: usize = 10_000;
 /// Where a closed form is not exact, schedules are followed for up to this many messages in each round.
-const MOST_FOLLOWED: u64 = 500_000;
+const MAX_FOLLOWED: u64 = 500_000;
 /// No timer is taken to be steadier than this.
-const LEAST_NOISE: f64 = 0.01;
+const MIN_NOISE: f64 = 0.01;
 /// A constant is determined if its term is this share of some time, and its standard error below the next.
-const LEAST_SHARE: f64 = 0.1;
-const MOST_UNCERTAINTY: f64 = 0.5;
+const MIN_SHARE: f64 = 0.1;
+const MAX_UNCERTAINTY: f64 = 0.5;
 /// A change of algorithm is only named where it cuts the squared error by this factor.
 const CHANGE_GAIN: f64 = 3.0;
 
@@ -83,7 +84,7 @@ pub struct Calibration {
     /// The measurements and the fit, by size, for a chart.
     pub curves: Vec<Series>,
     /// What cannot be trusted, and why.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Msg>,
 }
 
 /// A measurement as `a·α + b·β ≈ c`: the start-ups, the bytes, and the time without combining, each over the time.
@@ -105,10 +106,10 @@ fn squared_error(Normal { aa, ab, bb, ac, bc, cc }: Normal, [alpha, beta]: [f64;
 /// Fits `[bytes, seconds]` under a scenario's algorithm, ranks and γ. Rows of size 0 are left out.
 pub fn fit(scenario: &Scenario, given: &[[f64; 2]]) -> Result<Calibration> {
     let points: Vec<[f64; 2]> = given.iter().copied().filter(|point| point[0] != 0.0).collect();
-    if points.len() > MOST_POINTS {
+    if points.len() > MAX_POINTS {
         return Err(Error::limit(
             "series",
-            format!("the limit for a fit is {} points.", grouped(MOST_POINTS as u64)),
+            msg!("the limit for a fit is {0} points.", grouped(MAX_POINTS as u64)),
         ));
     }
     if let Some([bytes, seconds]) = points.iter().find(|[bytes, seconds]| {
@@ -116,7 +117,7 @@ pub fn fit(scenario: &Scenario, given: &[[f64; 2]]) -> Result<Calibration> {
     }) {
         return Err(Error::invalid(
             "series",
-            format!("[{bytes}, {seconds}] is not a size up to 1 TiB and a time above 0."),
+            msg!("[{0}, {1}] is not a size up to 1 TiB and a time above 0.", bytes, seconds),
         ));
     }
     let scenario = &Scenario { flaw: None, ..scenario.clone() };
@@ -139,13 +140,14 @@ pub fn fit(scenario: &Scenario, given: &[[f64; 2]]) -> Result<Calibration> {
     if rows.iter().any(|row| row[0] == 0.0) {
         return Err(Error::conflict(
             "ranks",
-            "a fit needs messages to be sent, so at least 2 ranks.",
+            msg!("a fit needs messages to be sent, so at least 2 ranks."),
         ));
     }
-    let too_few = || Error::invalid("series", "a fit needs times for at least two sizes above 0.");
+    let too_few =
+        || Error::invalid("series", msg!("a fit needs times for at least two sizes above 0."));
     let mut constants = sums(&rows).solve().ok_or_else(too_few)?;
     let inexact = cases.iter().filter(|(_, plan)| plan.formula.accuracy != Accuracy::Exact);
-    if (1..=MOST_FOLLOWED).contains(&inexact.map(|(_, plan)| plan.schedule.work()).sum()) {
+    if (1..=MAX_FOLLOWED).contains(&inexact.map(|(_, plan)| plan.schedule.work()).sum()) {
         for _ in 0..4 {
             rows = (cases.iter().zip(&points).zip(&rows))
                 .map(|((case, point), &row)| {
@@ -225,24 +227,22 @@ fn along_critical_path(
 
 fn determined(rows: &[Row], constants: [f64; 2]) -> [bool; 2] {
     let all = sums(rows);
-    let noise = (squared_error(all, constants) / (rows.len() as f64 - 2.0).max(1.0))
-        .sqrt()
-        .max(LEAST_NOISE);
+    let noise =
+        (squared_error(all, constants) / (rows.len() as f64 - 2.0).max(1.0)).sqrt().max(MIN_NOISE);
     [(0, all.bb), (1, all.aa)].map(|(which, other)| {
         let share = |row: &Row| {
             row[which] * constants[which] / (row[0] * constants[0] + row[1] * constants[1])
         };
         let uncertainty = noise * (other / all.determinant()).sqrt() / constants[which];
         // Two points fit any line, so then only a term that is nearly all of a time is known.
-        let (least, most) =
-            if rows.len() > 2 { (LEAST_SHARE, MOST_UNCERTAINTY) } else { (0.9, 0.1) };
+        let (least, most) = if rows.len() > 2 { (MIN_SHARE, MAX_UNCERTAINTY) } else { (0.9, 0.1) };
         rows.iter().any(|row| share(row) >= least) && uncertainty <= most
     })
 }
 
 /// Splits sorted rows where two fits explain them far better than one, to some depth.
 fn regimes(sizes: &[f64], rows: &[Row], depth: usize) -> Vec<Regime> {
-    const LEAST_ROWS: usize = 3;
+    const MIN_ROWS: usize = 3;
     let error = |sums: Normal| sums.solve().map(|constants| squared_error(sums, constants));
     let running = |rows: &mut dyn Iterator<Item = &Row>| -> Vec<Normal> {
         rows.scan(Normal::default(), |sums, &row| {
@@ -255,7 +255,7 @@ fn regimes(sizes: &[f64], rows: &[Row], depth: usize) -> Vec<Regime> {
         (running(&mut rows.iter()), running(&mut rows.iter().rev()), rows.len());
     let (all, cuts) = (
         before[count - 1],
-        (LEAST_ROWS..=count.saturating_sub(LEAST_ROWS))
+        (MIN_ROWS..=count.saturating_sub(MIN_ROWS))
             .filter(|&cut| depth > 0 && sizes[cut - 1] < sizes[cut]),
     );
     let best = cuts
@@ -263,9 +263,9 @@ fn regimes(sizes: &[f64], rows: &[Row], depth: usize) -> Vec<Regime> {
         .min_by(|one, other| one.1.total_cmp(&other.1));
     let whole = error(all).unwrap_or(0.0);
     match best {
-        Some((cut, parted))
-            if whole > CHANGE_GAIN * parted
-                && whole > count as f64 * (3.0 * LEAST_NOISE).powi(2) =>
+        Some((cut, split_error))
+            if whole > CHANGE_GAIN * split_error
+                && whole > count as f64 * (3.0 * MIN_NOISE).powi(2) =>
         {
             [
                 regimes(&sizes[..cut], &rows[..cut], depth - 1),
@@ -286,30 +286,32 @@ fn regimes(sizes: &[f64], rows: &[Row], depth: usize) -> Vec<Regime> {
     }
 }
 
-fn warnings(fit: &Calibration, sizes: &[f64]) -> Vec<String> {
+fn warnings(fit: &Calibration, sizes: &[f64]) -> Vec<Msg> {
     let (least, most) = (size(sizes[0] as u64), size(sizes[sizes.len() - 1] as u64));
     let warnings = [
         (
             sizes.len() < 3,
-            "Two points are too few to test a fit: a line goes through any two.".to_owned(),
+            msg!("Two points are too few to test a fit: a line goes through any two."),
         ),
         (
             !fit.determines_alpha,
-            format!(
-                "These sizes cannot determine α (alpha): start-ups are too little of the time even at {least}. Measure smaller ones."
+            msg!(
+                "These sizes cannot determine α (alpha): start-ups are too little of the time even at {0}. Measure smaller ones.",
+                least
             ),
         ),
         (
             !fit.determines_bandwidth,
-            format!(
-                "These sizes cannot determine the bandwidth: transfers are too little of the time even at {most}. Measure larger ones."
+            msg!(
+                "These sizes cannot determine the bandwidth: transfers are too little of the time even at {0}. Measure larger ones.",
+                most
             ),
         ),
         (
             fit.error > 0.2,
-            format!(
-                "One α and one bandwidth describe these times badly: they are typically off by {:.0}%.",
-                fit.error * 100.0
+            msg!(
+                "One α and one bandwidth describe these times badly: they are typically off by {0}%.",
+                format!("{:.0}", fit.error * 100.0)
             ),
         ),
     ];

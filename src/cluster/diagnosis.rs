@@ -1,26 +1,27 @@
 //! How far a cluster is from its limit, and what the network model says would help.
 
 use super::{Calibration, fit};
+use crate::Msg;
 use crate::cost::TimeModel;
 use crate::error::{Error, Result};
 use crate::formats::{self, Machine, Measurements, Pairs};
 use crate::network::{Ranking, simulate};
 use crate::scenario::Scenario;
-use crate::words::{counted, quoted, size};
+use crate::words::{quoted, size};
 use serde::Serialize;
 
 /// The what-ifs are some ten simulations, which beyond this would keep the answer waiting.
-const MOST_SIMULATED_RANKS: usize = 512;
+const MAX_SIMULATED_RANKS: usize = 512;
 
 /// No algorithm and no number of cards makes busbw this many times the rate of a link.
-const MOST_SHARE: f64 = 10_000.0;
+const MAX_SHARE: f64 = 10_000.0;
 
 /// One change, and what the model makes of it.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct WhatIf {
     /// The change in words.
-    pub change: String,
+    pub change: Msg,
     /// The keys that make it.
     pub keys: Pairs,
     /// The modelled time at the largest measured size.
@@ -39,11 +40,11 @@ pub struct Diagnosis {
     /// The best busbw over the rate that a rank's or a node's links have, if that rate is known.
     pub share_of_link: Option<f64>,
     /// What the measurements say, in sentences.
-    pub measured: Vec<String>,
+    pub measured: Vec<Msg>,
     /// What the network model says, in sentences.
-    pub modelled: Vec<String>,
+    pub modelled: Vec<Msg>,
     /// What had to be assumed, in sentences.
-    pub assumptions: Vec<String>,
+    pub assumptions: Vec<Msg>,
     /// The keys that turn the given scenario into the model of this cluster.
     pub keys: Pairs,
     /// Other choices, from the fastest.
@@ -74,6 +75,11 @@ fn time(seconds: f64) -> String {
     format!("{} {unit}", short(seconds * scale))
 }
 
+/// A sentence after a space, or nothing, for the end of a template.
+fn next_sentence(sentence: Option<Msg>) -> Msg {
+    Msg::joined([Msg::empty()].into_iter().chain(sentence), " ")
+}
+
 fn given<'a>(pairs: &'a Pairs, key: &str) -> Option<&'a str> {
     pairs
         .iter()
@@ -100,11 +106,11 @@ pub fn diagnose(series: &Measurements, mut pairs: Pairs) -> Result<Diagnosis> {
     let ranks = series.ranks.or(asked).or(series.ranks_hint).ok_or_else(|| {
         Error::invalid(
             "ranks",
-            "the measurements do not say how many ranks there were. Give their number.",
+            msg!("the measurements do not say how many ranks there were. Give their number."),
         )
     })?;
     if series.ranks.or(asked).is_none() {
-        assumptions.push(format!("{ranks} ranks, as the text around the table suggests."));
+        assumptions.push(msg!("{0} ranks, as the text around the table suggests.", ranks));
     }
     pairs.retain(|pair| {
         !["ranks", "bytes", "alpha", "count", "shape", "inputs", "ids"].contains(&&*pair.0)
@@ -127,9 +133,10 @@ pub fn diagnose(series: &Measurements, mut pairs: Pairs) -> Result<Diagnosis> {
         ));
     }
     if let Some(machine) = machine.filter(|machine| nodes.is_none() && machine.gpus < ranks) {
-        let why = format!(
-            "the log ran {ranks} ranks on one host, and this machine has {}. Use the topology of the machine that was measured.",
-            counted(machine.gpus as u64, "GPU")
+        let why = msg!(
+            "the log ran {0} ranks on one host, and this machine has {1}. Use the topology of the machine that was measured.",
+            ranks,
+            plural!(machine.gpus, "{0} GPU", "{0} GPUs")
         );
         return Err(Error::conflict("topology", why));
     }
@@ -142,11 +149,11 @@ pub fn diagnose(series: &Measurements, mut pairs: Pairs) -> Result<Diagnosis> {
     let card_rate =
         stated.or(machine.and_then(|machine| machine.card_rate).filter(|_| nodes.is_some()));
     let link = match machine.filter(|_| nodes.is_none()).and_then(|machine| machine.gpu_rate) {
-        Some(own) => Some((own, "a GPU's own links".to_owned())),
+        Some(own) => Some((own, msg!("a GPU's own links"))),
         None => card_rate.map(|each| {
             (
                 each * cards as f64,
-                if cards > 1 { format!("a node's {cards} cards") } else { "the link".into() },
+                if cards > 1 { msg!("a node's {0} cards", cards) } else { msg!("the link") },
             )
         }),
     };
@@ -155,47 +162,48 @@ pub fn diagnose(series: &Measurements, mut pairs: Pairs) -> Result<Diagnosis> {
         .iter()
         .copied()
         .reduce(|best, point| if point.busbw > best.busbw { point } else { best })
-        .ok_or_else(|| Error::invalid("series", "it is empty."))?;
+        .ok_or_else(|| Error::invalid("series", msg!("it is empty.")))?;
     let largest = fit
         .points
         .iter()
         .copied()
         .fold(peak, |largest, point| if point.bytes > largest.bytes { point } else { largest });
     let share_of_link = link.as_ref().map(|link| peak.busbw / link.0);
-    if let Some(text) = given(&pairs, "bandwidth").filter(|_| share_of_link > Some(MOST_SHARE)) {
-        let why = format!(
-            "{} is far below the {} that was measured. Check its unit, as in 100Gb/s; a bare number is bytes per second.",
+    if let Some(text) = given(&pairs, "bandwidth").filter(|_| share_of_link > Some(MAX_SHARE)) {
+        let why = msg!(
+            "{0} is far below the {1} that was measured. Check its unit, as in 100Gb/s; a bare number is bytes per second.",
             quoted(text),
             rate(peak.busbw)
         );
         return Err(Error::invalid("bandwidth", why));
     }
-    let mut measured = vec![format!(
-        "At best, at {}, it reaches algbw {} and busbw {}.",
+    let mut measured = vec![msg!(
+        "At best, at {0}, it reaches algbw {1} and busbw {2}.",
         size(peak.bytes as u64),
         rate(peak.algbw),
         rate(peak.busbw)
     )];
     measured.push(match link.as_ref().zip(share_of_link) {
         Some(((whole, what), share)) => {
-            let above = if share > 1.0 { " Busbw is a rescaled time, not a wire's speed: it passes the link rate where there are more cards than given, or where less than a ring's traffic crosses them." } else { "" };
-            format!("That is {:.0}% of the {} of {what}.{above}", share * 100.0, rate(*whole))
+            let caveat = msg!("Busbw is a rescaled time, not a wire's speed: it passes the link rate where there are more cards than given, or where less than a ring's traffic crosses them.");
+            let above = next_sentence((share > 1.0).then_some(caveat));
+            msg!("That is {0}% of the {1} of {2}.{3}", format!("{:.0}", share * 100.0), rate(*whole), what, above)
         }
-        None => "Give a link's bandwidth to see what share of it that is.".into(),
+        None => msg!("Give a link's bandwidth to see what share of it that is."),
     });
     measured.extend(fit.balance.map(|balance| {
-        format!("Latency rules below about {}, and bandwidth above.", size(balance as u64))
+        msg!("Latency rules below about {0}, and bandwidth above.", size(balance as u64))
     }));
     if !fit.changes.is_empty() {
         let sizes: Vec<String> = fit.changes.iter().map(|&bytes| size(bytes as u64)).collect();
-        measured.push(format!(
-            "The times bend or jump at {}, as when a library changes algorithm or protocol.",
+        measured.push(msg!(
+            "The times bend or jump at {0}, as when a library changes algorithm or protocol.",
             sizes.join(", ")
         ));
     }
     let usual = card_rate.or((fit.determines_bandwidth).then(|| fit.bandwidth / cards as f64));
     if let Some(each) = usual.filter(|_| card_rate.is_none() && link.is_none()) {
-        assumptions.push(format!("Links of {}, which is what the fit finds.", rate(each)));
+        assumptions.push(msg!("Links of {0}, which is what the fit finds.", rate(each)));
     }
     keys.extend([
         pair("bytes", largest.bytes),
@@ -213,7 +221,7 @@ pub fn diagnose(series: &Measurements, mut pairs: Pairs) -> Result<Diagnosis> {
     }));
     if cards > 1 && given(&pairs, "algorithm").is_none() {
         keys.push(pair("algorithm", "parallel-rings"));
-        assumptions.push("A ring through each card, as NCCL lays them.".into());
+        assumptions.push(msg!("A ring through each card, as NCCL lays them."));
     }
     let mut diagnosis = Diagnosis {
         fit,
@@ -225,9 +233,14 @@ pub fn diagnose(series: &Measurements, mut pairs: Pairs) -> Result<Diagnosis> {
         what_ifs: Vec::new(),
     };
     match ranks {
-        _ if usual.is_none() && link.is_none() => diagnosis.modelled.push("There is no bandwidth to model with. Give one, or measure larger sizes.".into()),
-        ..=MOST_SIMULATED_RANKS => diagnosis.add_model(&pairs, largest.seconds)?,
-        _ => diagnosis.modelled.push(format!("What-ifs are only worked out for up to {MOST_SIMULATED_RANKS} ranks. Simulate the model by itself.")),
+        _ if usual.is_none() && link.is_none() => diagnosis
+            .modelled
+            .push(msg!("There is no bandwidth to model with. Give one, or measure larger sizes.")),
+        ..=MAX_SIMULATED_RANKS => diagnosis.add_model(&pairs, largest.seconds)?,
+        _ => diagnosis.modelled.push(msg!(
+            "What-ifs are only worked out for up to {0} ranks. Simulate the model by itself.",
+            MAX_SIMULATED_RANKS
+        )),
     }
     Ok(diagnosis)
 }
@@ -237,20 +250,21 @@ fn cluster_of(
     per_node: usize,
     nodes: usize,
     machine: Option<Machine>,
-    assumptions: &mut Vec<String>,
+    assumptions: &mut Vec<Msg>,
 ) -> String {
     let cards = machine.map_or(1, |machine| machine.cards.min(per_node).clamp(1, 64));
     let inside = machine.and_then(|machine| machine.gpu_rate).unwrap_or(300e9);
-    let source = if machine.is_some_and(|machine| machine.gpu_rate.is_some()) {
-        ""
-    } else {
-        " Paste nvidia-smi topo -m for better than a guess."
-    };
-    assumptions.push(format!(
-        "{nodes} nodes of {} on one switch, each with {} and {} to a switch inside it.{source}",
-        counted(per_node as u64, "rank"),
-        counted(cards as u64, "network card"),
+    let is_guessed = machine.is_none_or(|machine| machine.gpu_rate.is_none());
+    let source = next_sentence(
+        is_guessed.then(|| msg!("Paste nvidia-smi topo -m for better than a guess.")),
+    );
+    assumptions.push(msg!(
+        "{0} nodes of {1} on one switch, each with {2} and {3} to a switch inside it.{4}",
+        nodes,
+        plural!(per_node, "{0} rank", "{0} ranks"),
+        plural!(cards, "{0} network card", "{0} network cards"),
         rate(inside),
+        source
     ));
     format!("cluster:per-node={per_node},nics={cards},local-bandwidth={}GB/s", short(inside / 1e9))
 }
@@ -260,16 +274,16 @@ impl Diagnosis {
         let pairs = [&pairs[..], &self.keys].concat();
         let base = with(&pairs, &[])?;
         let now = simulate(&base)?;
-        self.modelled.push(format!(
-            "At {}, {} takes {} in the model, and {} was measured.",
+        self.modelled.push(msg!(
+            "At {0}, {1} takes {2} in the model, and {3} was measured.",
             size(base.bytes()),
             now.algorithm,
             time(now.seconds),
             time(measured)
         ));
-        self.modelled.push(now.bottleneck.to_string());
+        self.modelled.push(now.bottleneck);
         if now.seconds > 1.25 * measured {
-            self.modelled.push("The cluster beats the model, so it has links or an algorithm that the model lacks. Treat what follows with care.".into());
+            self.modelled.push(msg!("The cluster beats the model, so it has links or an algorithm that the model lacks. Treat what follows with care."));
         }
         let ranking =
             Ranking::at(&base, base.ranks, base.bytes(), TimeModel::Network, &mut |_| true)?;
@@ -277,16 +291,16 @@ impl Diagnosis {
             .entries
             .iter()
             .filter(|entry| entry.algorithm.split(':').next() != Some(base.algorithm.name));
-        let mut changes: Vec<(String, Pairs)> = others
+        let mut changes: Vec<(Msg, Pairs)> = others
             .take(3)
             .map(|entry| {
-                (format!("Use {}", entry.algorithm), vec![pair("algorithm", &entry.algorithm)])
+                (msg!("Use {0}", entry.algorithm), vec![pair("algorithm", &entry.algorithm)])
             })
             .collect();
         changes.push(
             match given(&pairs, "placement").is_none_or(|placement| placement.trim() == "linear") {
-                true => ("Scatter the ranks at random".into(), vec![pair("placement", "shuffled")]),
-                false => ("Place the ranks in order".into(), vec![pair("placement", "linear")]),
+                true => (msg!("Scatter the ranks at random"), vec![pair("placement", "shuffled")]),
+                false => (msg!("Place the ranks in order"), vec![pair("placement", "linear")]),
             },
         );
         if base.topology.name == "cluster" {
@@ -305,9 +319,9 @@ impl Diagnosis {
                     pair("algorithm", "parallel-rings"),
                 ];
                 changes.push((
-                    format!(
-                        "Give each node {}, with a ring on each",
-                        counted(cards as u64, "card")
+                    msg!(
+                        "Give each node {0}, with a ring on each",
+                        plural!(cards, "{0} card", "{0} cards")
                     ),
                     keys,
                 ));

@@ -14,7 +14,7 @@ use crate::schedule::Collective;
 /// A log's times for some number of ranks, as points for the cost chart; none if it has none for so many.
 pub fn charted(log: &str, ranks: usize) -> Result<Option<Series>> {
     let all = formats::read(log)
-        .map_err(|error| Error::invalid("measured", error.reason.to_string()))?
+        .map_err(|error| Error::invalid("measured", error.reason.clone()))?
         .series;
     let own = all.into_iter().find(|series| series.ranks.is_none_or(|own| own == ranks));
     Ok(own.map(|series| {

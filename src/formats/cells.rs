@@ -1,4 +1,4 @@
-//! The cells of a line, however they are parted.
+//! The cells of a line, however they are separated.
 
 /// The mark between the cells of a line: a space stands for any run of blanks.
 pub fn delimiter(line: &str) -> char {

@@ -15,10 +15,11 @@ pub use reading::{FileKind, Reading, read};
 pub use schedules::{Arranged, Entry, Operation, Script, export};
 pub use topologies::{Machine, Outline};
 
+use crate::Msg;
 use crate::error::{Code, Error, Result};
 use crate::scenario::{EXPLICIT_SCHEDULES, GRAPH, NOTES, PACKED};
 use crate::schedule::ExplicitSchedule;
-use crate::words::{counted, quoted};
+use crate::words::quoted;
 use text::{Text, Warnings};
 
 /// A scenario's keys with their texts.
@@ -27,11 +28,13 @@ pub type Pairs = Vec<(String, String)>;
 /// Replaces each file among a scenario's keys with what it says.
 pub fn resolve(mut pairs: Pairs) -> Result<Pairs> {
     if let Some((key, _)) = pairs.iter().find(|(key, _)| key.starts_with(PACKED)) {
-        let why = format!("{} is not a scenario key.", quoted(key));
+        let why = msg!("{0} is not a scenario key.", quoted(key));
         return Err(Error::new(Code::UnknownKey, Some(key), why));
     }
     if take(&mut pairs, "program").is_some() {
-        let why = "a program runs in the npm package. Export it from there as JSON, and give that as schedule.";
+        let why = msg!(
+            "a program runs in the npm package. Export it from there as JSON, and give that as schedule."
+        );
         return Err(Error::conflict("program", why));
     }
     if let Some(text) = take(&mut pairs, "schedule") {
@@ -50,7 +53,7 @@ pub fn resolve(mut pairs: Pairs) -> Result<Pairs> {
                 pairs.push(("ranks".into(), graph.endpoints.to_string()));
             }
             pairs.push((GRAPH.into(), pack::graph(&graph)));
-            pairs.push((NOTES.into(), outline.doubts.join("\n")));
+            pairs.push((NOTES.into(), Msg::joined(outline.doubts, "\n").to_string()));
         }
         name => pairs.extend(name.map(|name| ("topology".into(), name))),
     }
@@ -70,7 +73,7 @@ pub(crate) fn read_topology(text: &str) -> Result<(crate::topology::Graph, Outli
     };
     outline
         .doubts
-        .extend(warnings.first_skipped().map(|skipped| format!("In the topology: {skipped}")));
+        .extend(warnings.first_skipped().map(|skipped| msg!("In the topology: {0}", skipped)));
     Ok((graph, outline))
 }
 
@@ -92,14 +95,14 @@ pub(crate) fn with_explicit_schedule(
 ) -> Result<Pairs> {
     let ranks = script.ranks.len();
     for (key, own, said) in [
-        ("ranks", ranks.to_string(), counted(ranks as u64, "rank")),
-        ("collective", script.collective.name().into(), script.collective.name().into()),
-        ("root", script.root.to_string(), format!("root {}", script.root)),
+        ("ranks", ranks.to_string(), plural!(ranks, "{0} rank", "{0} ranks")),
+        ("collective", script.collective.name().into(), Msg::verbatim(script.collective.name())),
+        ("root", script.root.to_string(), msg!("root {0}", script.root)),
     ] {
         if take(&mut pairs, key).is_some_and(|given| !given.trim().eq_ignore_ascii_case(&own)) {
             return Err(Error::conflict(
                 key,
-                format!("the schedule is for {said}. Leave {key} out."),
+                msg!("the schedule is for {0}. Leave {1} out.", said, key),
             ));
         }
         pairs.push((key.into(), own));

@@ -4,7 +4,7 @@ const MONTHS: [&str; 12] =
     ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 const DAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 const LEVELS: [&str; 9] = ["INFO", "DEBUG", "WARN", "WARNING", "ERROR", "UTC", "stdout", "F", "-"];
-const LONGEST: usize = 128;
+const MAX_PREFIX_BYTES: usize = 128;
 
 /// Takes off a file's name or a rising line number that is joined to every line by a colon.
 pub fn without_grep_marks(text: String) -> String {
@@ -56,8 +56,8 @@ fn is_date(word: &str) -> bool {
 
 /// `[1,0]<stdout>:`, `[node01]`, `(pid=7)`, `0:`, `node01 3:`, `> `, `worker-0 | `, a date or a time of day; after one of those, a log level.
 fn prefix_length(line: &str, follows_another: bool) -> Option<usize> {
-    let head =
-        &line[..(0..=line.len().min(LONGEST)).rev().find(|&end| line.is_char_boundary(end))?];
+    let head = &line
+        [..(0..=line.len().min(MAX_PREFIX_BYTES)).rev().find(|&end| line.is_char_boundary(end))?];
     if let Some(start) = head.find("<stdout>").or_else(|| head.find("<stderr>")) {
         return Some(start + "<stdout>".len());
     }

@@ -1,9 +1,10 @@
 //! Recognises what kind of file a text is, and reads it.
 
 use super::benchmarks::{self, Measurements};
-use super::text::{Text, Warnings};
+use super::text::{Text, WarningKind, Warnings};
 use super::topologies::{self, Outline};
 use super::{schedules, xml::Xml};
+use crate::Msg;
 use crate::error::Result;
 use crate::named::named_enum;
 use serde::Serialize;
@@ -22,6 +23,7 @@ named_enum! {
 
 /// What a file says.
 #[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Reading {
     /// What it holds.
@@ -29,7 +31,9 @@ pub struct Reading {
     /// `nccl-tests`, `osu`, `imb`, `table`, `nvidia-smi-topo`, `slurm`, `nccl-xml`, `links`, `msccl` or `json`.
     pub format: &'static str,
     /// What was assumed or left out.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Msg>,
+    /// The index of the warning that the number of ranks is not given. It is moot once the user gives it.
+    pub ranks_warning: Option<usize>,
     /// A benchmark's allreduce tables.
     pub series: Vec<Measurements>,
     /// A topology's GPUs or nodes.
@@ -49,6 +53,7 @@ pub fn read(given: &str) -> Result<Reading> {
         kind: FileKind::Benchmark,
         format: "",
         warnings: Vec::new(),
+        ranks_warning: None,
         series: Vec::new(),
         endpoints: None,
         topology: None,
@@ -56,7 +61,9 @@ pub fn read(given: &str) -> Result<Reading> {
         chunks: None,
     };
     if text.whole.trim().is_empty() {
-        return Err(text.error("it is empty. Paste a benchmark's log, a topology or a schedule."));
+        return Err(
+            text.error(msg!("it is empty. Paste a benchmark's log, a topology or a schedule."))
+        );
     }
     let is_json =
         text.whole.trim_start().starts_with('{') && text.whole.contains("\"allreduce-schedule\"");
@@ -83,5 +90,6 @@ pub fn read(given: &str) -> Result<Reading> {
             (reading.kind, reading.format, reading.series) = (FileKind::Benchmark, format, series);
         }
     }
-    Ok(Reading { warnings: warnings.into_list(), ..reading })
+    let ranks_warning = warnings.position(WarningKind::UnknownRanks);
+    Ok(Reading { ranks_warning, warnings: warnings.into_list(), ..reading })
 }

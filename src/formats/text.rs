@@ -1,12 +1,14 @@
 //! A file as people really save it, made plain. Lines keep their numbers.
 
 use super::prefixes::{unprefixed, without_grep_marks};
+use crate::Msg;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::words::{grouped, size};
-use std::fmt::Display;
 
-const MOST_WARNINGS: usize = 20;
+const MAX_WARNINGS: usize = 20;
+/// The start of an ANSI escape, as pagers, shells and editors spell it out.
+const SPELT_ESCAPES: [&str; 6] = ["^[[", "\\x1b[", "\\033[", "\\e[", "␛[", "\u{fffd}["];
 
 pub struct Text {
     /// The key that errors name.
@@ -19,12 +21,15 @@ impl Text {
     pub fn clean(key: &str, given: &str) -> Result<Self> {
         if given.len() > limits::FILE_BYTES {
             let most = size(limits::FILE_BYTES as u64);
-            return Err(Error::limit(key, format!("the limit for a file is {most}.")));
+            return Err(Error::limit(key, msg!("the limit for a file is {0}.", most)));
         }
-        // UTF-16 that was read as UTF-8 has a NUL beside each letter, after a mark that did not decode.
-        let unmarked = given.trim_start_matches(['\u{fffd}', 'ÿ', 'þ']).trim_start_matches("ï»¿");
-        let plain = unmarked
-            .replace('\0', "")
+        if given.contains('\0') {
+            let why = msg!(
+                "it has NUL characters, as UTF-16 and binary files do. Save it as UTF-8 text."
+            );
+            return Err(Error::invalid(key, why));
+        }
+        let plain = restore_escapes(given)
             .replace("\r\r\n", "\n")
             .replace("\r\n", "\n")
             .replace('\r', "\n");
@@ -34,7 +39,9 @@ impl Text {
                 .iter()
                 .any(|fence| line.trim_start_matches([' ', '>', '\u{feff}']).starts_with(fence))
             {
-                push_plain(line, &mut whole);
+                // Line by line, so that an escape that never ends takes no more than its line.
+                let visible = anstream::adapter::strip_str(line).flat_map(str::chars);
+                whole.extend(visible.filter_map(normalised));
             }
             whole.push('\n');
         }
@@ -46,90 +53,88 @@ impl Text {
         (1..).zip(self.whole.lines().map(unprefixed))
     }
 
-    pub fn error(&self, why: impl Display) -> Error {
-        Error::invalid(&self.key, why.to_string())
+    pub fn error(&self, why: Msg) -> Error {
+        Error::invalid(&self.key, why)
     }
 
-    pub fn error_at(&self, line: usize, why: impl Display) -> Error {
-        self.error(format!("line {line}: {why}"))
+    pub fn error_at(&self, line: usize, why: Msg) -> Error {
+        self.error(msg!("line {0}: {1}", line, why))
     }
 
-    pub fn past_limit(&self, why: impl Display) -> Error {
-        Error::limit(&self.key, why.to_string())
+    pub fn past_limit(&self, why: Msg) -> Error {
+        Error::limit(&self.key, why)
     }
 }
 
-fn push_plain(line: &str, plain: &mut String) {
-    let mut rest = line;
-    while let Some(character) = rest.chars().next() {
-        if let Some(length) = escape_length(rest) {
-            rest = &rest[length..];
-            continue;
-        }
-        match character {
-            '\u{feff}' | '\u{200b}' => {}
-            '\u{a0}' | '\u{2009}' | '\u{202f}' => plain.push(' '),
-            '−' => plain.push('-'),
-            // Full-width letters and digits.
-            '\u{ff01}'..='\u{ff5e}' => plain.push(char::from((character as u32 - 0xfee0) as u8)),
-            _ if character.is_control() && character != '\t' => {}
-            _ => plain.push(character),
-        }
-        rest = &rest[character.len_utf8()..];
+/// The plain form of a character; none if it is invisible.
+fn normalised(character: char) -> Option<char> {
+    match character {
+        '\u{feff}' | '\u{200b}' => None,
+        '\u{a0}' | '\u{2009}' | '\u{202f}' => Some(' '),
+        '−' => Some('-'),
+        // Full-width letters and digits.
+        '\u{ff01}'..='\u{ff5e}' => Some(char::from((character as u32 - 0xfee0) as u8)),
+        _ => (!character.is_control() || character == '\t').then_some(character),
     }
 }
 
-/// A terminal's escape, also where copying has spelt out or lost its first character.
-fn escape_length(text: &str) -> Option<usize> {
-    if !matches!(text.as_bytes()[0], 0x1b | b'[' | b'^' | b'\\' | 0xe2 | 0xef) {
-        return None;
-    }
-    let lead = ["\x1b", "^[", "\\x1b", "\\033", "\\e", "␛", "\u{fffd}", ""]
-        .into_iter()
-        .find(|lead| text.starts_with(lead))?;
-    let body = text[lead.len()..].strip_prefix('[')?.as_bytes();
-    let digits = body
-        .iter()
-        .take(32)
-        .take_while(|byte| byte.is_ascii_digit() || b";?".contains(byte))
-        .count();
-    let is_end = |&&end: &&u8| {
-        if lead.is_empty() {
-            end == b'm' && (1..=5).contains(&digits)
-        } else {
-            end.is_ascii_alphabetic()
-        }
+/// Puts back the ESC of the ANSI escapes in which copying has spelt it out or lost it.
+fn restore_escapes(text: &str) -> String {
+    let text =
+        SPELT_ESCAPES.iter().fold(text.to_owned(), |text, spelt| text.replace(spelt, "\x1b["));
+    // `[0m` is a colour, but `[5ms]` and `[5m]` are times.
+    let is_colour = |part: &str| {
+        let rest = part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        (1..=5).contains(&(part.len() - rest.len()))
+            && rest.strip_prefix('m').is_some_and(|after| !after.starts_with(['s', ']']))
     };
-    let is_range = lead.is_empty() && body.get(digits + 1).is_some_and(|byte| b"s]".contains(byte));
-    body.get(digits).filter(is_end).filter(|_| !is_range).map(|_| lead.len() + digits + 2)
+    let mut parts = text.split('[');
+    let first = parts.next();
+    let rest = parts.flat_map(|part| [if is_colour(part) { "\x1b[" } else { "[" }, part]);
+    first.into_iter().chain(rest).collect()
+}
+
+/// What a warning is about, where other code needs to know.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum WarningKind {
+    SkippedLine,
+    UnknownRanks,
+    Other,
 }
 
 /// What a reader has assumed or left out.
 #[derive(Default)]
 pub struct Warnings {
-    listed: Vec<String>,
-    further: u64,
+    listed: Vec<(WarningKind, Msg)>,
+    unlisted: u64,
 }
 
 impl Warnings {
-    pub fn add(&mut self, warning: impl Into<String>) {
-        let warning = warning.into();
+    pub fn add(&mut self, message: Msg) {
+        self.add_as(WarningKind::Other, message);
+    }
+
+    pub fn add_as(&mut self, kind: WarningKind, message: Msg) {
+        let warning = (kind, message);
         match self.listed.len() {
             _ if self.listed.contains(&warning) => {}
-            ..MOST_WARNINGS => self.listed.push(warning),
-            _ => self.further += 1,
+            ..MAX_WARNINGS => self.listed.push(warning),
+            _ => self.unlisted += 1,
         }
     }
 
-    pub fn first_skipped(&self) -> Option<&str> {
-        self.listed.iter().map(String::as_str).find(|warning| warning.contains("was skipped"))
+    /// The index of the first warning of a kind.
+    pub fn position(&self, kind: WarningKind) -> Option<usize> {
+        self.listed.iter().position(|warning| warning.0 == kind)
     }
 
-    pub fn into_list(mut self) -> Vec<String> {
-        self.listed.extend(
-            (self.further > 0)
-                .then(|| format!("There are {} more like these.", grouped(self.further))),
-        );
-        self.listed
+    pub fn first_skipped(&self) -> Option<&Msg> {
+        self.position(WarningKind::SkippedLine).map(|index| &self.listed[index].1)
+    }
+
+    pub fn into_list(self) -> Vec<Msg> {
+        let more = (self.unlisted > 0)
+            .then(|| msg!("There are {0} more like these.", grouped(self.unlisted)));
+        self.listed.into_iter().map(|warning| warning.1).chain(more).collect()
     }
 }

@@ -1,11 +1,12 @@
 //! The XML in a file, within bounds. It has no DTD, and so no entities of its own.
 
 use super::text::Text;
+use crate::Msg;
 use crate::error::Result;
-use roxmltree::{Document, Node};
+use roxmltree::{Document, Error as XmlError, Node};
 
-const DEEPEST: usize = 64;
-const LONGEST_TAG: usize = 8192;
+const MAX_DEPTH: usize = 64;
+const MAX_TAG_BYTES: usize = 8192;
 
 /// One element with all that is in it.
 pub struct Xml<'a> {
@@ -57,7 +58,7 @@ impl<'a> Xml<'a> {
         if self.text.whole.contains("<!ENTITY") {
             return Err(self
                 .text
-                .error("XML with entities of its own is not read. Remove its DOCTYPE."));
+                .error(msg!("XML with entities of its own is not read. Remove its DOCTYPE.")));
         }
         // The parser recurses, so the depth is counted first. A quoted or commented `<` only makes it count more.
         let (mut depth, mut rest) = (0usize, &*self.source);
@@ -73,12 +74,14 @@ impl<'a> Xml<'a> {
             match rest.as_bytes()[1] {
                 b'/' => depth = depth.saturating_sub(1),
                 b'!' | b'?' => {}
-                _ if length > LONGEST_TAG => depth = usize::MAX,
+                _ if length > MAX_TAG_BYTES => depth = usize::MAX,
                 _ => depth += usize::from(!rest[..length].ends_with('/')),
             }
-            if depth > DEEPEST {
-                return Err(self.text.past_limit(format!(
-                    "the limit for XML is {DEEPEST} levels, and {LONGEST_TAG} bytes in a tag."
+            if depth > MAX_DEPTH {
+                return Err(self.text.past_limit(msg!(
+                    "the limit for XML is {0} levels, and {1} bytes in a tag.",
+                    MAX_DEPTH,
+                    MAX_TAG_BYTES
                 )));
             }
             rest = &rest[length.max(1)..];
@@ -86,10 +89,20 @@ impl<'a> Xml<'a> {
         Document::parse(&self.source).map_err(|error| {
             let (said, at) = (error.to_string(), error.pos());
             let cause: String = said.replace(&format!(" at {at}"), "").chars().take(120).collect();
-            let is_placed = said.contains(&at.to_string());
+            // These have no position of their own.
+            let is_at_end = matches!(
+                error,
+                XmlError::NoRootNode
+                    | XmlError::UnclosedRootNode
+                    | XmlError::UnexpectedEndOfStream
+                    | XmlError::DtdDetected
+                    | XmlError::NodesLimitReached
+                    | XmlError::AttributesLimitReached
+                    | XmlError::NamespacesLimitReached
+            );
             let line =
-                if is_placed { at.row as usize } else { self.source.trim_end().lines().count() };
-            self.text.error_at(line, format!("the XML is broken or cut short ({cause})."))
+                if is_at_end { self.source.trim_end().lines().count() } else { at.row as usize };
+            self.text.error_at(line, msg!("the XML is broken or cut short ({0}).", cause))
         })
     }
 }
@@ -109,8 +122,8 @@ fn tag_length(tag: &str) -> Option<usize> {
 }
 
 /// A reason, led by the line of the element that it is about.
-pub fn at(node: Node, why: impl std::fmt::Display) -> String {
-    format!("line {}: {why}", node.document().text_pos_at(node.range().start).row)
+pub fn at(node: Node, why: Msg) -> Msg {
+    msg!("line {0}: {1}", node.document().text_pos_at(node.range().start).row, why)
 }
 
 pub fn children<'a, 'input>(

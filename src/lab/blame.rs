@@ -11,8 +11,8 @@ pub fn find(script: &Script, arranged: &Arranged, problem: Problem) -> Finding {
         let entry = &participants[write.participant][write.entry];
         entry.lines.get(entry.step.sends.len() + write.index).copied().flatten()
     };
-    let is_dated = problem.evidence == Evidence::SpoiltWrite;
-    if let Some(chunk) = problem.chunk.filter(|_| !is_dated) {
+    let has_known_step = problem.evidence == Evidence::SpoiltWrite;
+    if let Some(chunk) = problem.chunk.filter(|_| !has_known_step) {
         let Some(write) = source_of(&participants, arranged, problem.rank, chunk) else {
             // Nothing ever writes it, so the rank's last receive is the nearest thing to blame.
             let line = participants[problem.rank].last().and_then(|entry| *entry.lines.last()?);

@@ -112,7 +112,7 @@ pub fn examine(schedule: &str, pairs: Pairs) -> Result<Examination> {
             let by_chunk = prove(&at(count))?;
             return Ok(wrong(
                 count,
-                if by_chunk.correct { scrambled(proof) } else { by_chunk.problems },
+                if by_chunk.correct { misplaced_elements(proof) } else { by_chunk.problems },
             ));
         }
         (ordered, same_bits) = (ordered && proof.ordered, same_bits && proof.same_bits);
@@ -122,18 +122,15 @@ pub fn examine(schedule: &str, pairs: Pairs) -> Result<Examination> {
 }
 
 /// The problems of a proof by element, where each chunk as a whole seems to be in its place.
-fn scrambled(proof: Proof) -> Vec<Problem> {
+fn misplaced_elements(proof: Proof) -> Vec<Problem> {
     let in_chunks = |problem: Problem| {
-        let (rank, chunk) = (problem.rank, problem.chunk? / uneven::LONGEST_CHUNK);
-        let message = format!(
-            "rank {rank}, chunk {chunk}: its elements are out of place, since chunks of unequal length were sent or copied in one order and taken in another"
+        let (rank, chunk) = (problem.rank, problem.chunk? / uneven::MAX_CHUNK_ELEMENTS);
+        let message = msg!(
+            "rank {0}, chunk {1}: its elements are out of place, since chunks of unequal length were sent or copied in one order and taken in another",
+            rank,
+            chunk
         );
-        Some(Problem {
-            kind: Kind::Misplaced,
-            chunk: Some(chunk),
-            message: message.into(),
-            ..problem
-        })
+        Some(Problem { kind: Kind::Misplaced, chunk: Some(chunk), message, ..problem })
     };
     let mut problems: Vec<_> = proof.problems.into_iter().filter_map(in_chunks).collect();
     problems.dedup_by_key(|problem| (problem.rank, problem.chunk));

@@ -36,7 +36,7 @@ pub fn moves(script: &Script, arranged: &Arranged, period: usize) -> BTreeSet<Mo
 }
 
 /// The chunks that a proof has to follow. Where all data stays in its place and there is one lane, chunks
-/// that no operation parts count as one, however finely the vector is cut.
+/// that no operation separates count as one, however finely the vector is cut.
 pub fn to_follow(script: &Script, arranged: &Arranged) -> usize {
     let explicit_schedule = &arranged.explicit_schedule;
     if explicit_schedule.width() > 1 || !moves(script, arranged, script.chunks()).is_empty() {

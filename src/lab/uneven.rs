@@ -10,11 +10,11 @@ use crate::schedule::{Collective, ExplicitSchedule, Source, Span, Split};
 use std::collections::BTreeSet;
 
 /// Counts go up to this many elements in a chunk, which gives each remainder with and without empty chunks.
-pub const LONGEST_CHUNK: usize = 3;
+pub const MAX_CHUNK_ELEMENTS: usize = 3;
 /// The chunks that the proofs of one schedule may visit, and the ranges that a search may measure.
-const MOST_EFFORT: usize = 40_000_000;
+const MAX_WORK: usize = 40_000_000;
 /// Lanes alone get this much of it.
-const EFFORT_FOR_LANES: usize = MOST_EFFORT / 10;
+const WORK_FOR_LANES: usize = MAX_WORK / 10;
 
 /// The counts to prove, from the smallest.
 pub fn counts(script: &Script, arranged: &Arranged) -> Result<Vec<u64>> {
@@ -25,28 +25,30 @@ pub fn counts(script: &Script, arranged: &Arranged) -> Result<Vec<u64>> {
         Collective::Alltoall => (explicit_schedule.ranks, chunks / explicit_schedule.ranks),
         _ => (1, chunks),
     };
-    let cuts = Cuts { split: Split::nested(script.rules.iter().cloned())?, stride, period };
+    let cuts = Chunking { split: Split::nested(script.rules.iter().cloned())?, stride, period };
     let moves = moves(script, arranged, period);
-    let mut counts = cuts.misfits(&moves);
+    let mut counts = cuts.length_mismatches(&moves);
     if !counts.is_empty() {
         return Ok(Vec::from_iter(counts));
     }
-    let effort = (explicit_schedule.chunks_moved + explicit_schedule.ranks * chunks)
-        .saturating_mul(LONGEST_CHUNK);
+    let work = (explicit_schedule.chunks_moved + explicit_schedule.ranks * chunks)
+        .saturating_mul(MAX_CHUNK_ELEMENTS);
     counts = cuts.patterns(&moves);
-    if counts.len() > MOST_EFFORT / effort {
-        let why = "it puts too many chunks in another order to be checked with uneven ones. Use fewer chunks.";
+    if counts.len() > MAX_WORK / work {
+        let why = msg!(
+            "it puts too many chunks in another order to be checked with uneven ones. Use fewer chunks."
+        );
         return Err(Error::limit("schedule", why));
     }
     if explicit_schedule.width() > 1 {
-        let sparse = period.div_ceil((EFFORT_FOR_LANES / effort).max(4));
+        let sparse = period.div_ceil((WORK_FOR_LANES / work).max(4));
         counts.extend(cuts.between(1, chunks - 1).step_by(sparse));
     }
     Ok(Vec::from_iter(counts))
 }
 
 /// How vectors of different lengths fall into chunks.
-struct Cuts {
+struct Chunking {
     split: Split,
     /// Counts are multiples of this.
     stride: usize,
@@ -54,20 +56,20 @@ struct Cuts {
     period: usize,
 }
 
-impl Cuts {
+impl Chunking {
     fn between(&self, least: usize, most: usize) -> impl Iterator<Item = u64> + use<> {
         (least.next_multiple_of(self.stride)..=most).step_by(self.stride).map(|count| count as u64)
     }
 
     /// Whether each further element goes to the next chunk in turn.
-    fn is_dealt(&self) -> bool {
+    fn is_round_robin(&self) -> bool {
         self.stride == 1 && matches!(self.split, Split::Even(_))
     }
 
     /// The first counts at which the two ends of a move differ in length. Without empty chunks that is
     /// sure to fail. With them the count is smaller, but two messages can stand in for each other.
-    fn misfits(&self, moves: &BTreeSet<Move>) -> BTreeSet<u64> {
-        let (chunks, mut counts, mut effort) = (self.split.chunks(), BTreeSet::new(), 0);
+    fn length_mismatches(&self, moves: &BTreeSet<Move>) -> BTreeSet<u64> {
+        let (chunks, mut counts, mut work) = (self.split.chunks(), BTreeSet::new(), 0);
         for ends in moves {
             let Some(first) = first_difference(ends, self.period) else { continue };
             let differs = |&count: &u64| {
@@ -77,11 +79,11 @@ impl Cuts {
                 });
                 from != to
             };
-            let least = if self.is_dealt() { first + 1 } else { 1 };
+            let least = if self.is_round_robin() { first + 1 } else { 1 };
             counts.extend(self.between(least, chunks).find(differs));
-            counts.extend(self.between(chunks + least, LONGEST_CHUNK * chunks).find(differs));
-            effort += chunks as u64 * (ends[0].len() + ends[1].len()) as u64;
-            if effort > MOST_EFFORT as u64 && !counts.is_empty() {
+            counts.extend(self.between(chunks + least, MAX_CHUNK_ELEMENTS * chunks).find(differs));
+            work += chunks as u64 * (ends[0].len() + ends[1].len()) as u64;
+            if work > MAX_WORK as u64 && !counts.is_empty() {
                 break;
             }
         }
@@ -91,14 +93,14 @@ impl Cuts {
     /// A count for each way in which the chunks that are moved can differ in length.
     fn patterns(&self, moves: &BTreeSet<Move>) -> BTreeSet<u64> {
         let chunks = self.split.chunks();
-        let mut is_moved = vec![!self.is_dealt() && !moves.is_empty(); chunks];
+        let mut is_moved = vec![!self.is_round_robin() && !moves.is_empty(); chunks];
         for &(start, end) in moves.iter().flatten().flatten() {
             is_moved[start..end].fill(true);
         }
         let is_new = |&count: &u64| {
             !count.is_multiple_of(chunks as u64) && is_moved[(count as usize - 1) % chunks]
         };
-        self.between(1, LONGEST_CHUNK * chunks).filter(is_new).collect()
+        self.between(1, MAX_CHUNK_ELEMENTS * chunks).filter(is_new).collect()
     }
 }
 
@@ -119,10 +121,10 @@ pub fn by_element(explicit_schedule: &ExplicitSchedule) -> ExplicitSchedule {
     let mut explicit_schedule = explicit_schedule.clone();
     let cut = |span: &mut Span| {
         for range in &mut span.ranges {
-            *range = range.start * LONGEST_CHUNK..range.end * LONGEST_CHUNK;
+            *range = range.start * MAX_CHUNK_ELEMENTS..range.end * MAX_CHUNK_ELEMENTS;
         }
     };
-    explicit_schedule.rules.push(Split::Even(LONGEST_CHUNK));
+    explicit_schedule.rules.push(Split::Even(MAX_CHUNK_ELEMENTS));
     for step in explicit_schedule.lanes.iter_mut().flatten() {
         step.sends.iter_mut().for_each(|send| cut(&mut send.span));
         for write in &mut step.writes {

@@ -86,12 +86,16 @@ fn files_as_people_save_them_read_the_same() {
             prefixes.into_iter().map(|prefix| prefixed(prefix)(text)).collect();
         forms.extend([
             format!("\u{feff}{}", text.replace('\n', "\r\n")),
-            format!("\u{fffd}\u{fffd}{}", text.chars().flat_map(|c| [c, '\0']).collect::<String>()),
             format!("Results of our cluster\n\n```text\n{text}```\n"),
-            text.lines().map(|line| format!("\x1b[4m{line}\x1b[0m\n")).collect(),
             text.replace('\t', "\t\t"),
             text.lines().enumerate().map(|(at, line)| format!("{}:{line}\n", at + 1)).collect(),
         ]);
+        for escape in ["\x1b", "^[", "\\x1b", "\\033", "\\e", "␛", "\u{fffd}", ""] {
+            forms.push(
+                text.lines().map(|line| format!("{escape}[1;4m {line}{escape}[0m\n")).collect(),
+            );
+        }
+        forms.push(text.lines().map(|line| format!("\x1b[4m{line}\x1b[0m\n")).collect());
         forms.iter().for_each(|form| assert_eq!(gist(form), gist(text), "{form}"));
     }
     for form in [
@@ -157,8 +161,19 @@ fn what_is_skipped_or_assumed_is_reported() {
         (MSCCL.replace("hasdep=\"1\"", "hasdep=\"0\""), "can hang"),
     ] {
         let warnings = read(&text).unwrap().warnings;
-        assert!(warnings.iter().any(|warning| warning.contains(said)), "{said}: {warnings:?}");
+        assert!(
+            warnings.iter().any(|warning| warning.to_string().contains(said)),
+            "{said}: {warnings:?}"
+        );
     }
+}
+
+#[case]
+fn the_warning_that_ranks_are_not_given_can_be_told_from_the_others() {
+    let reading = read("bytes,us\n4,nan\n8,2\n16,3").unwrap();
+    assert_eq!(reading.ranks_warning, Some(1));
+    assert!(reading.warnings[1].to_string().contains("number of ranks"));
+    assert_eq!(read(NCCL).unwrap().ranks_warning, None);
 }
 
 #[case]
@@ -168,6 +183,7 @@ fn look_alikes_and_files_past_a_limit_are_refused_with_the_reason() {
         (OSU.replace("Allreduce", "Reduce"), "no Allreduce"),
         (IMB.replace("Allreduce", "Reduce"), "no Allreduce"),
         (SMI.replace("NV8", "OK"), "peer-to-peer"),
+        (OSU.chars().flat_map(|c| [c, '\0']).collect(), "Save it as UTF-8"),
         (SMI.replacen("NV8", "NV2", 1), "line 3"),
         ("<graphs version=\"1\"><gpu dev=\"0\"/></graphs>".into(), "<graphs>"),
         ("bytes;time (us)\n1024;1,500\n2048;2,500".into(), "line 2: the comma"),
@@ -214,9 +230,7 @@ fn a_switchs_name_at_a_dead_end_is_settled_and_named_in_every_result() {
     ] {
         let (reading, simulation) = (read(links).unwrap(), simulate(&on(links, &[])).unwrap());
         assert_eq!((reading.endpoints, on(links, &[]).ranks), (Some(ranks), ranks), "{links}");
-        for notes in
-            [reading.warnings.concat(), crate::support::english(&simulation.notes).concat()]
-        {
+        for notes in [english(&reading.warnings).concat(), english(&simulation.notes).concat()] {
             assert!(
                 notes.contains(said) && notes.contains("taken for") != said.is_empty(),
                 "{notes}"
@@ -228,7 +242,7 @@ fn a_switchs_name_at_a_dead_end_is_settled_and_named_in_every_result() {
 #[case]
 fn a_result_names_a_line_of_its_topology_that_was_skipped() {
     let notes = simulate(&on("SwitchName=a Nodes=n[1-2]\nNodes=n[3-4]\n", &[])).unwrap().notes;
-    assert!(crate::support::english(&notes).concat().contains("Line 2 was skipped"), "{notes:?}");
+    assert!(english(&notes).concat().contains("Line 2 was skipped"), "{notes:?}");
 }
 
 #[case]

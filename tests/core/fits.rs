@@ -82,12 +82,14 @@ fn a_diagnosis_names_the_share_of_the_link_the_bottleneck_and_what_would_help() 
     // 6 × 5 µs of start-ups take as long as 1.5 × 200 kB at 10 GB/s.
     assert!((diagnosis.fit.balance.unwrap() / 200e3 - 1.0).abs() < 0.01);
     assert!(
-        diagnosis.modelled[1].contains("node0>sw") || diagnosis.modelled[1].contains("sw>node"),
+        diagnosis.modelled[1].to_string().contains("node0>sw")
+            || diagnosis.modelled[1].to_string().contains("sw>node"),
         "{:?}",
         diagnosis.modelled
     );
     assert!(
-        diagnosis.what_ifs[0].change.contains("2 cards") && diagnosis.what_ifs[0].ratio < 0.55,
+        diagnosis.what_ifs[0].change.to_string().contains("2 cards")
+            && diagnosis.what_ifs[0].ratio < 0.55,
         "{:?}",
         diagnosis.what_ifs
     );

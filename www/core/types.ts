@@ -128,7 +128,7 @@ curves: Array<Series>,
 /**
  * What cannot be trusted, and why.
  */
-warnings: Array<string>, };
+warnings: Array<Msg>, };
 
 /**
  * Everything that a scenario can name. Controls and help texts are made from it.
@@ -408,15 +408,15 @@ shareOfLink: number | null,
 /**
  * What the measurements say, in sentences.
  */
-measured: Array<string>, 
+measured: Array<Msg>, 
 /**
  * What the network model says, in sentences.
  */
-modelled: Array<string>, 
+modelled: Array<Msg>, 
 /**
  * What had to be assumed, in sentences.
  */
-assumptions: Array<string>, 
+assumptions: Array<Msg>, 
 /**
  * The keys that turn the given scenario into the model of this cluster.
  */
@@ -1194,7 +1194,11 @@ format: string,
 /**
  * What was assumed or left out.
  */
-warnings: Array<string>, 
+warnings: Array<Msg>, 
+/**
+ * The index of the warning that the number of ranks is not given. It is moot once the user gives it.
+ */
+ranksWarning: number | null, 
 /**
  * A benchmark's allreduce tables.
  */
@@ -1757,7 +1761,7 @@ export type WhatIf = {
 /**
  * The change in words.
  */
-change: string, 
+change: Msg, 
 /**
  * The keys that make it.
  */

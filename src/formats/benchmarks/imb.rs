@@ -1,12 +1,12 @@
 //! The Intel MPI Benchmarks.
 
-use super::numbers::{Marks, unit_in};
-use super::{Columns, Findings, Measurements, number_after};
+use super::numbers::{DecimalMarks, unit_in};
+use super::{Columns, Measurements, Scan, number_after, quoted_name};
 use crate::formats::cells::words;
 use crate::formats::text::{Text, Warnings};
 
-pub fn read(text: &Text, marks: Marks, warnings: &mut Warnings) -> Findings {
-    let (mut found, mut columns) = (Findings::default(), None::<Columns>);
+pub fn read(text: &Text, marks: DecimalMarks, warnings: &mut Warnings) -> Scan {
+    let (mut found, mut columns) = (Scan::default(), None::<Columns>);
     let (mut is_allreduce, mut ranks) = (None, None);
     for (number, line) in text.lines() {
         let spaced =
@@ -20,7 +20,7 @@ pub fn read(text: &Text, marks: Marks, warnings: &mut Warnings) -> Findings {
                 (Some(name.to_ascii_lowercase().contains("allreduce")), None, None);
             found.is_recognised |= words(title).len() == 1;
             if is_allreduce == Some(false) && words(title).len() == 1 {
-                found.pass_over(name);
+                found.skip_benchmark(quoted_name(name));
             }
         } else if line.contains("#processes") {
             ranks = number_after(line, &["processes"]);

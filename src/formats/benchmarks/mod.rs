@@ -11,10 +11,11 @@ mod unit;
 pub use table::read as read_table;
 
 use super::cells::words;
-use super::text::{Text, Warnings};
+use super::text::{Text, WarningKind, Warnings};
+use crate::Msg;
 use crate::error::Result;
-use crate::words::{counted, quoted};
-use numbers::Marks;
+use crate::words::quoted;
+use numbers::{DecimalMarks, RowError};
 use serde::{Deserialize, Serialize};
 
 /// One table of times.
@@ -46,24 +47,26 @@ impl Measurements {
     }
 
     /// Adds a row, or says why not.
-    fn push(
-        &mut self,
-        line: usize,
-        point: std::result::Result<[f64; 2], String>,
-        warnings: &mut Warnings,
-    ) {
+    fn push(&mut self, line: usize, point: numbers::Read<[f64; 2]>, warnings: &mut Warnings) {
         match point {
             Ok([0.0, _]) => self.zero_size_rows += 1,
             Ok([bytes, seconds]) if seconds > 0.0 => self.points.push([bytes, seconds]),
-            Ok(_) => warnings.add(format!("Line {line} was skipped: its time is 0.")),
-            Err(why) => warnings.add(format!("Line {line} was skipped: {why}")),
+            Ok(_) => warnings.add_as(
+                WarningKind::SkippedLine,
+                msg!("Line {0} was skipped: its time is 0.", line),
+            ),
+            Err(why) => warnings.add_as(
+                WarningKind::SkippedLine,
+                msg!("Line {0} was skipped: {1}", line, Msg::from(why)),
+            ),
         }
     }
 
     fn note_wrong(&mut self, line: usize, cell: &str, warnings: &mut Warnings) {
         self.wrong_rows += 1;
-        warnings.add(format!(
-            "Line {line} reports wrong elements ({}). Its time is kept.",
+        warnings.add(msg!(
+            "Line {0} reports wrong elements ({1}). Its time is kept.",
+            line,
             quoted(cell)
         ));
     }
@@ -71,14 +74,14 @@ impl Measurements {
 
 /// What one tool's reader has found.
 #[derive(Default)]
-struct Findings {
+struct Scan {
     series: Vec<Measurements>,
     /// The other benchmarks that were seen.
-    others: Vec<String>,
+    others: Vec<Msg>,
     is_recognised: bool,
 }
 
-impl Findings {
+impl Scan {
     /// Whether to read the table whose header is on this line, given what its title said.
     fn is_wanted(
         &mut self,
@@ -88,19 +91,23 @@ impl Findings {
     ) -> bool {
         self.is_recognised = true;
         if is_allreduce.is_none() {
-            warnings.add(format!(
-                "The table at line {line} has no title, and was taken for an allreduce."
+            warnings.add(msg!(
+                "The table at line {0} has no title, and was taken for an allreduce.",
+                line
             ));
         }
         is_allreduce != Some(false)
     }
 
-    fn pass_over(&mut self, name: &str) {
-        let name = quoted(name);
+    fn skip_benchmark(&mut self, name: Msg) {
         if self.others.len() < 8 && !self.others.contains(&name) {
             self.others.push(name);
         }
     }
+}
+
+fn quoted_name(name: &str) -> Msg {
+    Msg::verbatim(quoted(name))
 }
 
 /// The columns of a table whose rows are all numbers.
@@ -120,7 +127,7 @@ impl Columns {
     fn read(
         self,
         (number, line): (usize, &str),
-        marks: Marks,
+        marks: DecimalMarks,
         series: &mut Measurements,
         warnings: &mut Warnings,
     ) {
@@ -138,7 +145,7 @@ impl Columns {
                 .iter()
                 .any(|end| line.contains(end)) =>
             {
-                Err("the benchmark gave up on that size.".into())
+                Err(RowError::Other(msg!("the benchmark gave up on that size.")))
             }
             Some(Err(why)) => Err(why),
             Some(Ok(time))
@@ -146,14 +153,16 @@ impl Columns {
                     is_stray(*last, [bytes, time / self.per_second], cells[self.time])
                 }) =>
             {
-                Err("it is cut short, or is not a row of the table above it.".into())
+                Err(RowError::Other(msg!(
+                    "it is cut short, or is not a row of the table above it."
+                )))
             }
             Some(Ok(time)) if cells.len() == self.count => Ok([bytes, time / self.per_second]),
-            _ => Err(format!(
-                "it has {}, and the header names {}.",
-                counted(cells.len() as u64, "column"),
+            _ => Err(RowError::Other(msg!(
+                "it has {0}, and the header names {1}.",
+                plural!(cells.len(), "{0} column", "{0} columns"),
                 self.count
-            )),
+            ))),
         };
         if let Some(cell) =
             self.wrong.and_then(|at| cells.get(at)).filter(|cell| is_wrong(cell) && point.is_ok())
@@ -179,11 +188,11 @@ pub fn read_log(
     text: &Text,
     warnings: &mut Warnings,
 ) -> Option<Result<(&'static str, Vec<Measurements>)>> {
-    type Reader = fn(&Text, Marks, &mut Warnings) -> Findings;
+    type Reader = fn(&Text, DecimalMarks, &mut Warnings) -> Scan;
     let readers: [(&str, Reader); 3] =
         [("nccl-tests", nccl::read), ("osu", osu::read), ("imb", imb::read)];
-    let marks = Marks::of(text);
-    let (mut format, mut all) = (None, Findings::default());
+    let marks = DecimalMarks::of(text);
+    let (mut format, mut all) = (None, Scan::default());
     for (name, reader) in readers {
         let mut found = reader(text, marks, warnings);
         found.series.retain(|series| !series.points.is_empty());
@@ -192,22 +201,24 @@ pub fn read_log(
         all.others.append(&mut found.others);
         all.is_recognised |= found.is_recognised;
     }
-    let others = all.others.join(", ");
+    let others = (!all.others.is_empty()).then(|| Msg::joined(all.others, ", "));
     let Some(format) = format else {
-        let why = match warnings.first_skipped().map(str::to_owned) {
+        let why = match (warnings.first_skipped(), others) {
             _ if !all.is_recognised => return None,
-            Some(skipped) => format!("it has no allreduce row that can be read. {skipped}"),
-            None if others.is_empty() => match read_table(text, warnings) {
+            (Some(skipped), _) => msg!("it has no allreduce row that can be read. {0}", skipped),
+            (None, None) => match read_table(text, warnings) {
                 Ok(series) => return Some(Ok(("table", series))),
-                Err(_) => "it has the heading of a benchmark, but no allreduce rows. Paste the whole log, without any prefix on its lines.".into(),
+                Err(_) => msg!(
+                    "it has the heading of a benchmark, but no allreduce rows. Paste the whole log, without any prefix on its lines."
+                ),
             },
-            None => format!("it has no Allreduce section, only {others}."),
+            (None, Some(others)) => msg!("it has no Allreduce section, only {0}.", others),
         };
         return Some(Err(text.error(why)));
     };
     all.series.sort_by_key(|series| series.line);
-    if !others.is_empty() {
-        warnings.add(format!("Tables that are not of an allreduce were left out: {others}."));
+    if let Some(others) = others {
+        warnings.add(msg!("Tables that are not of an allreduce were left out: {0}.", others));
     }
     note_gaps(&all.series, warnings);
     Some(Ok((format, all.series)))
@@ -216,15 +227,20 @@ pub fn read_log(
 fn note_gaps(all: &[Measurements], warnings: &mut Warnings) {
     let empty: usize = all.iter().map(|series| series.zero_size_rows).sum();
     if empty > 0 {
-        warnings.add(format!("Rows of size 0 send no data, and were left out: {empty}."));
+        warnings.add(msg!("Rows of size 0 send no data, and were left out: {0}.", empty));
     }
     match all.iter().find(|series| series.ranks.is_none()).map(|series| series.ranks_hint) {
-        Some(Some(hint)) => warnings.add(format!(
-            "The table does not give the number of ranks. The text around it suggests {hint}."
-        )),
-        Some(None) => {
-            warnings.add("The table does not give the number of ranks. Give it as ranks.")
-        }
+        Some(Some(hint)) => warnings.add_as(
+            WarningKind::UnknownRanks,
+            msg!(
+                "The table does not give the number of ranks. The text around it suggests {0}.",
+                hint
+            ),
+        ),
+        Some(None) => warnings.add_as(
+            WarningKind::UnknownRanks,
+            msg!("The table does not give the number of ranks. Give it as ranks."),
+        ),
         None => {}
     }
 }

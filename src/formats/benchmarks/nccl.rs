@@ -1,7 +1,8 @@
 //! nccl-tests and rccl-tests, in their old and new layouts. The time is the out-of-place one.
 
-use super::numbers::{self, Marks};
-use super::{Findings, Measurements, is_wrong, number_after};
+use super::numbers::{self, DecimalMarks};
+use super::{Measurements, Scan, is_wrong, number_after, quoted_name};
+use crate::Msg;
 use crate::algorithms::all_but_one;
 use crate::formats::cells::words;
 use crate::formats::text::{Text, Warnings};
@@ -25,13 +26,13 @@ struct Table {
     per_second: f64,
     series: Measurements,
     /// What it is instead of an allreduce.
-    other: Option<String>,
+    other: Option<Msg>,
     /// `[algbw, busbw]` of its fastest row.
     peak: [f64; 2],
 }
 
-pub fn read(text: &Text, marks: Marks, warnings: &mut Warnings) -> Findings {
-    let (mut found, mut run, mut table) = (Findings::default(), Run::default(), None::<Table>);
+pub fn read(text: &Text, marks: DecimalMarks, warnings: &mut Warnings) -> Scan {
+    let (mut found, mut run, mut table) = (Scan::default(), Run::default(), None::<Table>);
     // The start of a row into which a line of NCCL's log was printed.
     let mut interrupted: Option<(usize, String)> = None;
     for (number, line) in text.lines() {
@@ -54,8 +55,9 @@ pub fn read(text: &Text, marks: Marks, warnings: &mut Warnings) -> Findings {
         if let Some(program) = program {
             run.program = (!line.contains("concluded")).then(|| program.to_owned());
         } else if line.contains("Out of bounds") && line.contains("FAILED") {
-            warnings.add(format!(
-                "Line {number} reports wrong elements: {}.",
+            warnings.add(msg!(
+                "Line {0} reports wrong elements: {1}.",
+                number,
                 crate::words::quoted(line.trim_start_matches(['#', ' ']))
             ));
         } else if has("Rank") && has("Pid") {
@@ -92,7 +94,10 @@ pub fn read(text: &Text, marks: Marks, warnings: &mut Warnings) -> Findings {
             if table.is_none()
                 && let Some(names) = names_by_shape(&cells)
             {
-                warnings.add(format!("The rows from line {number} have no header, and were read as those of nccl-tests."));
+                warnings.add(msg!(
+                    "The rows from line {0} have no header, and were read as those of nccl-tests.",
+                    number
+                ));
                 (table, found.is_recognised) = (Some(Table::new(number, names, 0)), true);
             }
             let Some(table) = table.as_mut().filter(|_| !cells.is_empty()) else { continue };
@@ -179,7 +184,13 @@ impl Table {
             && cells.get(1).is_none_or(|count| numbers::whole(count).is_ok())
     }
 
-    fn read(&mut self, number: usize, cells: &[&str], marks: Marks, warnings: &mut Warnings) {
+    fn read(
+        &mut self,
+        number: usize,
+        cells: &[&str],
+        marks: DecimalMarks,
+        warnings: &mut Warnings,
+    ) {
         if !self.is_row(cells) {
             return;
         }
@@ -189,17 +200,19 @@ impl Table {
         let is_reduced =
             self.names.iter().any(|name| name.ends_with("op")) && cell("op") != Some("none");
         if !is_reduced || cell("root").is_some_and(|root| root.parse::<u32>().is_ok()) {
-            self.other = Some(
-                if is_reduced { "reduce" } else { "a collective that reduces nothing" }.into(),
-            );
+            self.other = Some(if is_reduced {
+                quoted_name("reduce")
+            } else {
+                let quote = || Msg::verbatim("\"");
+                Msg::joined([quote(), msg!("a collective that reduces nothing"), quote()], "")
+            });
             return;
         }
-        let decimal = |wanted| {
-            cell(wanted).ok_or("it is cut short.".to_owned()).and_then(|cell| marks.decimal(cell))
-        };
+        let required = |wanted| cell(wanted).ok_or_else(|| msg!("it is cut short."));
+        let decimal = |wanted| marks.decimal(required(wanted)?);
         let point = decimal("time").and_then(|time| {
             // Without the next cell, the time itself may have lost digits.
-            cell("algbw").ok_or("it is cut short.")?;
+            required("algbw")?;
             Ok([numbers::whole(cells[self.lead])?, time / self.per_second])
         });
         if let (Ok(algbw), Ok(busbw)) = (decimal("algbw"), decimal("busbw"))
@@ -211,7 +224,7 @@ impl Table {
             && !(0.5..2.0).contains(&(bytes / seconds / 1e9 / algbw))
             && cell("cputime").is_none()
         {
-            warnings.add(format!("In line {number}, the size over the time is not the algbw. Check its columns and units."));
+            warnings.add(msg!("In line {0}, the size over the time is not the algbw. Check its columns and units.", number));
         }
         let is_bad = |(name, cell): &(&String, &&str)| {
             (name.ends_with("wrong") && is_wrong(cell)) || cell.ends_with('*')
@@ -223,7 +236,7 @@ impl Table {
     }
 }
 
-fn finish(table: Table, run: &Run, found: &mut Findings, warnings: &mut Warnings) {
+fn finish(table: Table, run: &Run, found: &mut Scan, warnings: &mut Warnings) {
     let Table { mut series, peak: [algbw, busbw], .. } = table;
     series.ranks =
         run.ranks.last().map(|last| if run.has_groups { run.ranks.len() } else { last + 1 });
@@ -234,16 +247,16 @@ fn finish(table: Table, run: &Run, found: &mut Findings, warnings: &mut Warnings
     let is_other = algbw > 0.1 && busbw < 0.97 * algbw && series.ranks != Some(1) && busbw > 0.0;
     let is_pairwise =
         algbw > 0.1 && fits(2) && series.ranks.is_some_and(|ranks| ranks > 2) && !run.has_groups;
-    let named = run.program.clone().filter(|program| program != "all_reduce");
+    let named = run.program.as_deref().filter(|&program| program != "all_reduce").map(quoted_name);
     let unnamed = table
         .other
-        .or(is_other.then(|| "reduce_scatter".into()))
-        .or(is_pairwise.then(|| "sendrecv".into()));
+        .or(is_other.then(|| quoted_name("reduce_scatter")))
+        .or(is_pairwise.then(|| quoted_name("sendrecv")));
     // A command line further up may belong to another run, so the rows have the last word.
     if let Some(other) =
         unnamed.map(|unnamed| named.clone().unwrap_or(unnamed)).or(named.filter(|_| algbw <= 0.1))
     {
-        return found.pass_over(&other);
+        return found.skip_benchmark(other);
     }
     let implied: Vec<usize> = if algbw > 0.1 {
         (2..=4096).filter(|&ranks| fits(ranks)).take(2).collect()
@@ -253,7 +266,7 @@ fn finish(table: Table, run: &Run, found: &mut Findings, warnings: &mut Warnings
     match (series.ranks, &implied[..]) {
         (None, &[only]) => series.ranks_hint = Some(only),
         (Some(listed), &[only]) if listed != only => {
-            warnings.add(format!("The table at line {} lists {listed} ranks, but its busbw is that of {only}, which was taken.", series.line));
+            warnings.add(msg!("The table at line {0} lists {1} ranks, but its busbw is that of {2}, which was taken.", series.line, listed, only));
             (series.ranks, series.hosts) = (Some(only), None);
         }
         _ => {}

@@ -1,20 +1,48 @@
 //! Numbers with either decimal mark, and with marks between their thousands.
 
+use crate::Msg;
 use crate::formats::text::Text;
 use crate::words::quoted;
 
-type Read<T> = Result<T, String>;
+pub type Read<T> = Result<T, RowError>;
+
+/// Why a row cannot be read.
+pub enum RowError {
+    /// A number such as `1,500`, which could be read two ways.
+    AmbiguousComma {
+        cell: String,
+    },
+    Other(Msg),
+}
+
+impl From<Msg> for RowError {
+    fn from(why: Msg) -> Self {
+        Self::Other(why)
+    }
+}
+
+impl From<RowError> for Msg {
+    fn from(error: RowError) -> Self {
+        match error {
+            RowError::AmbiguousComma { cell } => msg!(
+                "the comma of {0} could mark thousands or decimals. Remove it or write a point.",
+                quoted(&cell)
+            ),
+            RowError::Other(why) => why,
+        }
+    }
+}
 
 const LARGEST: f64 = 1e18;
 
 /// What a file's own numbers show of its decimal mark.
 #[derive(Clone, Copy, Default)]
-pub struct Marks {
+pub struct DecimalMarks {
     has_decimal_commas: bool,
     has_decimal_points: bool,
 }
 
-impl Marks {
+impl DecimalMarks {
     pub fn of(text: &Text) -> Self {
         let cells = text.lines().filter(|(_, line)| {
             line.trim_start_matches(['|', '"', ' ']).starts_with(|c: char| c.is_ascii_digit())
@@ -57,12 +85,7 @@ impl Marks {
             (Some(_), None) if self.has_decimal_commas != self.has_decimal_points => {
                 self.has_decimal_commas
             }
-            (Some(_), None) => {
-                return Err(format!(
-                    "the comma of {} could mark thousands or decimals. Remove it or write a point.",
-                    quoted(cell)
-                ));
-            }
+            (Some(_), None) => return Err(RowError::AmbiguousComma { cell: cell.into() }),
             (None, _) => {
                 is_grouped(&bare, '.') && self.has_decimal_commas && !self.has_decimal_points
             }
@@ -79,7 +102,7 @@ impl Marks {
             .parse()
             .ok()
             .filter(|number| is_sound && (0.0..=LARGEST).contains(number))
-            .ok_or_else(|| format!("{} is not a number from 0.", quoted(cell)))
+            .ok_or_else(|| msg!("{0} is not a number from 0.", quoted(cell)).into())
     }
 }
 
@@ -98,13 +121,13 @@ fn is_grouped(digits: &str, mark: char) -> bool {
 pub fn whole(cell: &str) -> Read<f64> {
     let bare = cell.replace([' ', '\'', '’', '_'], "");
     let number = match [',', '.'].into_iter().find(|&mark| is_grouped(&bare, mark)) {
-        Some(mark) => Marks::default().decimal(&bare.replace(mark, "")),
-        None => Marks::default().decimal(&bare),
+        Some(mark) => DecimalMarks::default().decimal(&bare.replace(mark, "")),
+        None => DecimalMarks::default().decimal(&bare),
     };
     number
         .ok()
         .filter(|number| number.fract() == 0.0)
-        .ok_or_else(|| format!("{} is not a number of bytes.", quoted(cell)))
+        .ok_or_else(|| msg!("{0} is not a number of bytes.", quoted(cell)).into())
 }
 
 /// How many of a unit of time make a second.

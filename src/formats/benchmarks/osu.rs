@@ -1,12 +1,12 @@
 //! The OSU micro-benchmarks. Their tables never give the number of ranks.
 
-use super::numbers::{Marks, unit_in};
-use super::{Columns, Findings, Measurements, number_after};
+use super::numbers::{DecimalMarks, unit_in};
+use super::{Columns, Measurements, Scan, number_after, quoted_name};
 use crate::formats::cells::words;
 use crate::formats::text::{Text, Warnings};
 
-pub fn read(text: &Text, marks: Marks, warnings: &mut Warnings) -> Findings {
-    let (mut found, mut columns) = (Findings::default(), None::<Columns>);
+pub fn read(text: &Text, marks: DecimalMarks, warnings: &mut Warnings) -> Scan {
+    let (mut found, mut columns) = (Scan::default(), None::<Columns>);
     let (mut is_allreduce, mut hint, mut lists_ranks) = (None, None, false);
     for (number, line) in text.lines() {
         let spaced = if line.contains("OSU") { words(line).join(" ") } else { String::new() };
@@ -17,7 +17,7 @@ pub fn read(text: &Text, marks: Marks, warnings: &mut Warnings) -> Findings {
             (is_allreduce, columns, found.is_recognised) =
                 (Some(name.to_ascii_lowercase().contains("allreduce")), None, true);
             if is_allreduce == Some(false) {
-                found.pass_over(name);
+                found.skip_benchmark(quoted_name(name));
             }
         } else if let Some(header) = header(line) {
             columns = found.is_wanted(is_allreduce, number, warnings).then_some(header);

@@ -1,14 +1,13 @@
 //! A plain table of sizes and times, as a script or a spreadsheet writes it.
 
 use super::header::{Layout, RANKS, is_rate, size_unit};
-use super::numbers::{self, Marks};
+use super::numbers::{self, DecimalMarks, Read, RowError};
 use super::{Measurements, note_gaps, number_after, unit};
+use crate::Msg;
 use crate::error::Result;
 use crate::formats::cells::{cells, delimiter};
 use crate::formats::text::{Text, Warnings};
 use crate::words::quoted;
-
-type Read<T> = std::result::Result<T, String>;
 
 const OTHER_COLLECTIVES: [&str; 7] =
     ["gather", "scatter", "bcast", "broadcast", "toall", "barrier", "sendrecv"];
@@ -122,14 +121,16 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<Vec<Measurements>> {
         }
     }
     let (Some(first), Some((layout, mark))) = (rows.first(), chosen) else {
-        let known = "nccl-tests, OSU or IMB output, a table of sizes and times, nvidia-smi topo -m, topology.conf, NCCL's topology XML, a list of links, MSCCL XML or a JSON schedule";
+        let known = msg!(
+            "nccl-tests, OSU or IMB output, a table of sizes and times, nvidia-smi topo -m, topology.conf, NCCL's topology XML, a list of links, MSCCL XML or a JSON schedule"
+        );
         let (number, line) = text.lines().find(|(_, line)| !line.is_empty()).unwrap_or((1, ""));
         return Err(match headers.is_empty() {
             true => text.error_at(
                 number,
-                format!("{} starts nothing that is known. Use {known}.", quoted(line)),
+                msg!("{0} starts nothing that is known. Use {1}.", quoted(line), known),
             ),
-            false => text.error("it has a header, but no rows with as many cells under it."),
+            false => text.error(msg!("it has a header, but no rows with as many cells under it.")),
         });
     };
     let is_unnamed = first.cells.len() == 2 && !names.iter().any(|name| is_rate(name));
@@ -138,16 +139,16 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<Vec<Measurements>> {
         names: vec![String::new(); 2],
         ..Layout::default()
     }));
-    let layout = layout.ok_or_else(|| text.error_at(first.line, "it is not clear which columns are the size and the time. Put a header above them, like: bytes, time (us)."))?;
+    let layout = layout.ok_or_else(|| text.error_at(first.line, msg!("it is not clear which columns are the size and the time. Put a header above them, like: bytes, time (us).")))?;
     if layout.counts_elements {
-        return Err(text.error(format!(
-            "its column {} counts elements, whose size it does not say. Give the sizes in bytes.",
+        return Err(text.error(msg!(
+            "its column {0} counts elements, whose size it does not say. Give the sizes in bytes.",
             quoted(&layout.names[layout.size])
         )));
     }
     if !layout.other_times.is_empty() {
-        warnings.add(format!(
-            "Several columns have times. Only {} was read.",
+        warnings.add(msg!(
+            "Several columns have times. Only {0} was read.",
             quoted(&layout.names[layout.time])
         ));
     }
@@ -169,12 +170,14 @@ fn series(
         .filter_map(|row| row.cells.get(layout.time))
         .map(|cell| with_unit(cell))
         .collect();
-    let marks = Marks::among(times.iter().map(|time| time.0));
+    let marks = DecimalMarks::among(times.iter().map(|time| time.0));
     let width = layout.names.len();
     let point = |row: &[String], per_second: f64| -> Read<[f64; 2]> {
         // Between blanks an empty cell leaves no trace, and would shift the rest.
         if row.len() > width || (row.len() < width && " \t".contains(mark)) {
-            return Err(format!("it has {} cells, and the table has {width} columns.", row.len()));
+            return Err(
+                msg!("it has {0} cells, and the table has {1} columns.", row.len(), width).into()
+            );
         }
         let is_other = |name: &str| {
             name == "reduce"
@@ -188,14 +191,16 @@ fn series(
             .filter_map(|&at| row.get(at))
             .find(|name| is_other(&name.to_ascii_lowercase()))
         {
-            return Err(format!("{} is not an allreduce.", quoted(other)));
+            return Err(msg!("{0} is not an allreduce.", quoted(other)).into());
         }
         let cell = |at: usize| {
-            row.get(at).filter(|cell| !cell.is_empty()).ok_or("its size or its time is missing.")
+            row.get(at)
+                .filter(|cell| !cell.is_empty())
+                .ok_or_else(|| msg!("its size or its time is missing."))
         };
         let ((size, unit), (time, time_unit)) =
             (with_unit(cell(layout.size)?), with_unit(cell(layout.time)?));
-        let unknown = |at: usize| format!("{} is not a size or a time.", quoted(&row[at]));
+        let unknown = |at: usize| msg!("{0} is not a size or a time.", quoted(&row[at]));
         let bytes = match unit
             .map(size_unit)
             .unwrap_or(layout.size_unit.or(Some(1.0)))
@@ -221,9 +226,9 @@ fn series(
     let mut per_second = layout.per_second.unwrap_or(1.0);
     if let Some([_, time]) = bare.first() {
         let (name, guessed) = unit::guess(&bare).ok_or_else(|| {
-            text.error(format!("its times, such as {time}, have no unit, and the sizes do not settle which it is. Name it in a header, like: bytes, time (ms)."))
+            text.error(msg!("its times, such as {0}, have no unit, and the sizes do not settle which it is. Name it in a header, like: bytes, time (ms).", time))
         })?;
-        warnings.add(format!("No unit was found for the times, so they were read as {name}. If they are not, name it in a header, like: bytes, time (ms)."));
+        warnings.add(msg!("No unit was found for the times, so they were read as {0}. If they are not, name it in a header, like: bytes, time (ms).", name));
         per_second = guessed;
     }
     let (mut all, mut places) = (Vec::<Measurements>::new(), std::collections::BTreeMap::new());
@@ -234,10 +239,8 @@ fn series(
             .filter(|ranks| (1.0..=1e6).contains(ranks));
         let (ranks, point) =
             (ranks.map(|ranks| ranks as usize).or(*stated), point(cells, per_second));
-        if let Err(why) = &point
-            && why.contains("thousands")
-        {
-            return Err(text.error_at(*line, why));
+        if let Err(why @ RowError::AmbiguousComma { .. }) = point {
+            return Err(text.error_at(*line, why.into()));
         }
         let place = *places
             .entry((ranks, Vec::from_iter(layout.groups.iter().map(|&at| cells.get(at)))))
@@ -247,9 +250,9 @@ fn series(
     }
     all.retain(|series| !series.points.is_empty());
     if all.is_empty() {
-        return Err(text.error(format!(
-            "it has no row with a size above 0 and a time. {}",
-            warnings.first_skipped().unwrap_or_default()
+        return Err(text.error(msg!(
+            "it has no row with a size above 0 and a time. {0}",
+            warnings.first_skipped().unwrap_or(&Msg::empty())
         )));
     }
     note_gaps(&all, warnings);

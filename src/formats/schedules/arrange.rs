@@ -8,10 +8,10 @@ use crate::table::{Queues, key};
 use std::sync::Arc;
 
 /// Looks at a step or one of its messages that arranging may take: under a second's worth.
-const MOST_EFFORT: usize = 60_000_000;
+const MAX_WORK: usize = 60_000_000;
 /// Later changes of phase go unnamed.
-const MOST_PHASES: usize = 128;
-const LONGEST_NAME: usize = 40;
+const MAX_PHASES: usize = 128;
+const MAX_NAME_LENGTH: usize = 40;
 
 /// A script on the step clock.
 pub struct Arranged {
@@ -73,7 +73,7 @@ pub fn arrange(script: &Script) -> Result<Arranged> {
         .sum::<u64>();
     let written =
         entries().flat_map(|entry| &entry.step.writes).map(|write| length(&write.span) as u64);
-    let on_their_way = sent.div_ceil(script.chunks() as u64 * participants.len() as u64);
+    let in_flight = sent.div_ceil(script.chunks() as u64 * participants.len() as u64);
     let mut explicit_schedule = ExplicitSchedule {
         ranks: script.ranks.len(),
         on_switches: script.helpers.iter().map(|helper| helper.0).collect(),
@@ -83,7 +83,7 @@ pub fn arrange(script: &Script) -> Result<Arranged> {
         sends_empty: script.sends_empty,
         equal_chunks: script.equal_chunks,
         critical: [0; 3],
-        vectors: entries().map(Entry::buffers).max().unwrap_or(1) + on_their_way as usize,
+        vectors: entries().map(Entry::buffers).max().unwrap_or(1) + in_flight as usize,
         messages: entries().map(|entry| entry.step.sends.len()).sum(),
         chunks_moved: (sent + written.sum::<u64>()).min(1 << 30) as usize,
         phases: phases(&participants, &ticks),
@@ -126,20 +126,20 @@ fn clock(nodes: &[Node], lanes: usize) -> Result<Vec<usize>> {
     let mut waiting = vec![Vec::new(); lanes];
     nodes.iter().enumerate().rev().for_each(|(id, node)| waiting[node.lane].push(id));
     let (mut ticks, mut is_chosen) = (vec![UNPLACED; nodes.len()], vec![false; nodes.len()]);
-    let mut effort = 0;
+    let mut work = 0;
     for tick in 0.. {
         waiting.retain(|lane| !lane.is_empty());
         let heads: Vec<usize> = waiting.iter().filter_map(|lane| lane.last().copied()).collect();
         let ends = |&id: &usize| {
             1 + nodes[id].after.len() + nodes[id].senders.len() + nodes[id].receivers.len()
         };
-        effort += lanes + heads.iter().map(ends).sum::<usize>();
+        work += lanes + heads.iter().map(ends).sum::<usize>();
         if heads.is_empty() {
             break;
-        } else if effort > MOST_EFFORT {
+        } else if work > MAX_WORK {
             return Err(Error::limit(
                 "schedule",
-                "it has too many steps for so many ranks and lanes to be put on one clock.",
+                msg!("it has too many steps for so many ranks and lanes to be put on one clock."),
             ));
         }
         let is_due = |id: usize| nodes[id].earliest.is_none_or(|at| at <= tick);
@@ -148,8 +148,8 @@ fn clock(nodes: &[Node], lanes: usize) -> Result<Vec<usize>> {
                 is_chosen[id] =
                     is_due(id) && nodes[id].after.iter().all(|&other| ticks[other] < tick);
             }
-            let mut doubtful = heads.clone();
-            while let Some(id) = doubtful.pop() {
+            let mut to_check = heads.clone();
+            while let Some(id) = to_check.pop() {
                 let node = &nodes[id];
                 let is_there = |&other: &usize| is_chosen[other] || ticks[other] != UNPLACED;
                 let waits_for_receivers = prefers_together && node.earliest.is_none();
@@ -158,11 +158,11 @@ fn clock(nodes: &[Node], lanes: usize) -> Result<Vec<usize>> {
                         && (!waits_for_receivers || node.receivers.iter().all(is_there)))
                 {
                     is_chosen[id] = false;
-                    doubtful.extend(node.senders.iter().chain(&node.receivers));
-                    effort += 8 * ends(&id);
+                    to_check.extend(node.senders.iter().chain(&node.receivers));
+                    work += 8 * ends(&id);
                 }
-                effort += if is_chosen[id] { ends(&id) } else { 0 };
-                if effort > MOST_EFFORT {
+                work += if is_chosen[id] { ends(&id) } else { 0 };
+                if work > MAX_WORK {
                     break;
                 }
             }
@@ -194,7 +194,7 @@ fn phases(participants: &[&[Entry]], ticks: &[Vec<usize>]) -> Vec<(String, usize
     }
     let mut phases: Vec<(&str, usize)> = Vec::new();
     for name in names {
-        let is_full = phases.len() == MOST_PHASES;
+        let is_full = phases.len() == MAX_PHASES;
         match phases.last_mut() {
             Some((last, ticks)) if is_full || name.is_none_or(|name| name == *last) => *ticks += 1,
             _ => phases.push((name.unwrap_or("waiting"), 1)),
@@ -203,7 +203,7 @@ fn phases(participants: &[&[Entry]], ticks: &[Vec<usize>]) -> Vec<(String, usize
     let plain = |name: &str| {
         name.trim()
             .chars()
-            .take(LONGEST_NAME)
+            .take(MAX_NAME_LENGTH)
             .map(|c| if c.is_control() { ' ' } else { c })
             .collect()
     };

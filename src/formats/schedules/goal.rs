@@ -1,6 +1,6 @@
 //! GOAL, the text that LogGOPSim's `txt2bin` reads. It has sizes and dependencies, but no data.
 
-use super::{Script, beyond};
+use super::{Script, unsupported};
 use crate::algorithms::Plan;
 use crate::error::Result;
 use crate::scenario::Scenario;
@@ -9,7 +9,7 @@ use std::fmt::Write;
 
 pub fn write(scenario: &Scenario, script: &Script) -> Result<String> {
     if script.helpers.iter().any(|helper| helper.0.is_some()) {
-        return Err(beyond("GOAL", "its switches cannot reduce"));
+        return Err(unsupported("GOAL", msg!("its switches cannot reduce")));
     }
     let (layout, participants) =
         (Plan::of(scenario)?.layout(scenario, scenario.elements), script.participants());

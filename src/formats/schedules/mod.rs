@@ -13,6 +13,7 @@ pub use script::{Entry, Operation, Script};
 
 use super::text::{Text, Warnings};
 use super::xml;
+use crate::Msg;
 use crate::error::{Error, Result};
 use crate::proof::{Kind, prove};
 use crate::scenario::{Scenario, position};
@@ -46,7 +47,7 @@ pub fn export(format: &str, scenario: &Scenario) -> Result<String> {
     if let Some(problem) = stall {
         return Err(Error::conflict(
             "format",
-            format!("only json can hold a schedule that never ends. At {}.", problem.message),
+            msg!("only json can hold a schedule that never ends. At {0}.", problem.message),
         ));
     }
     match format {
@@ -57,7 +58,7 @@ pub fn export(format: &str, scenario: &Scenario) -> Result<String> {
     }
 }
 
-/// The refusal of what a format cannot express.
-fn beyond(format: &str, why: impl std::fmt::Display) -> Error {
-    Error::conflict("format", format!("{format} cannot express this: {why}."))
+/// The error for what a format cannot express.
+fn unsupported(format: &str, why: Msg) -> Error {
+    Error::conflict("format", msg!("{0} cannot express this: {1}.", format, why))
 }

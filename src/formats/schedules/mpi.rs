@@ -1,6 +1,6 @@
 //! A schedule as one C program: `mpi.c`, with the scenario's constants and a table of operations put in.
 
-use super::{Script, beyond};
+use super::{Script, unsupported};
 use crate::data::{Dtype, Op};
 use crate::error::Result;
 use crate::scenario::Scenario;
@@ -9,7 +9,7 @@ use std::fmt::Write;
 
 const TEMPLATE: &str = include_str!("mpi.c");
 /// The least that every MPI must allow.
-const MOST_TAG: usize = 32_767;
+const MAX_TAG: usize = 32_767;
 
 pub fn write(scenario: &Scenario, script: &Script) -> Result<String> {
     let (element, datatype) = match scenario.dtype {
@@ -18,14 +18,18 @@ pub fn write(scenario: &Scenario, script: &Script) -> Result<String> {
         Dtype::I64 => ("int64_t", "MPI_INT64_T"),
         Dtype::F32 => ("float", "MPI_FLOAT"),
         Dtype::F64 => ("double", "MPI_DOUBLE"),
-        Dtype::F16 | Dtype::Bf16 => return Err(beyond("MPI", "it has no 16-bit floats. Use f32")),
+        Dtype::F16 | Dtype::Bf16 => {
+            return Err(unsupported("MPI", msg!("it has no 16-bit floats. Use f32")));
+        }
     };
     let (operator, combined) = match scenario.op {
         Op::Sum | Op::Mean => ("SUM", "(a) + (b)"),
         Op::Prod => ("PROD", "(a) * (b)"),
         Op::Min => ("MIN", "(a) < (b) ? (a) : (b)"),
         Op::Max => ("MAX", "(a) > (b) ? (a) : (b)"),
-        Op::Concat => return Err(beyond("MPI", "it has no concat to check against. Use sum")),
+        Op::Concat => {
+            return Err(unsupported("MPI", msg!("it has no concat to check against. Use sum")));
+        }
     };
     let (ranks, chunks) = (script.ranks.len(), script.chunks());
     let multiple = if script.equal_chunks {
@@ -37,16 +41,21 @@ pub fn write(scenario: &Scenario, script: &Script) -> Result<String> {
     };
     let largest = scenario.elements.next_multiple_of(multiple as u64);
     let mut sends = script.ranks.iter().flatten().flat_map(|entry| &entry.step.sends);
-    let obstacles = [
+    let restrictions = [
         (
             !script.helpers.is_empty(),
-            "the program has a process for each rank, and none for servers or switches",
+            static_msg!(
+                "the program has a process for each rank, and none for servers or switches"
+            ),
         ),
-        (largest > i32::MAX as u64, "its counts end at 2^31 elements. Use fewer bytes"),
-        (sends.any(|send| send.tag > MOST_TAG), "its tags end at 32,767"),
+        (
+            largest > i32::MAX as u64,
+            static_msg!("its counts end at 2^31 elements. Use fewer bytes"),
+        ),
+        (sends.any(|send| send.tag > MAX_TAG), static_msg!("its tags end at 32,767")),
     ];
-    if let Some((_, why)) = obstacles.iter().find(|obstacle| obstacle.0) {
-        return Err(beyond("MPI", why));
+    if let Some(&(_, why)) = restrictions.iter().find(|restriction| restriction.0) {
+        return Err(unsupported("MPI", why.into()));
     }
     let rule = |rule: &Split| match *rule {
         Split::RoundedUp(chunks) => format!("{{ROUNDED_UP, {chunks}}}"),
@@ -65,7 +74,7 @@ pub fn write(scenario: &Scenario, script: &Script) -> Result<String> {
             scenario
                 .options
                 .spelled(scenario.algorithm.name)
-                .replace(|c: char| !is_harmless(c), "_"),
+                .replace(|c: char| !is_safe_in_c(c), "_"),
         ),
         ("COLLECTIVE_NAME", script.collective.name().into()),
         ("COLLECTIVE", script.collective.name().to_ascii_uppercase().replace('-', "_")),
@@ -102,7 +111,7 @@ pub fn write(scenario: &Scenario, script: &Script) -> Result<String> {
 }
 
 /// Whether it can stand in a comment and in a string alike.
-fn is_harmless(character: char) -> bool {
+fn is_safe_in_c(character: char) -> bool {
     character.is_ascii_alphanumeric() || " -_:=,.()+".contains(character)
 }
 
@@ -128,7 +137,7 @@ fn operations(script: &Script) -> Result<(String, String)> {
         for tick in order.chunk_by(|&one, &other| ticks[rank][one] == ticks[rank][other]) {
             let phase = tick.iter().find_map(|&entry| entries[entry].phase.as_ref());
             let phase = phase.map_or(String::new(), |name| {
-                format!(": {}", name.replace(|c: char| !is_harmless(c), "_"))
+                format!(": {}", name.replace(|c: char| !is_safe_in_c(c), "_"))
             });
             let _ =
                 writeln!(rows, "    /* rank {rank}, step {}{phase} */", ticks[rank][tick[0]] + 1);

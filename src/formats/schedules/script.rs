@@ -110,7 +110,7 @@ impl Script {
             }
             entries
         };
-        let seat = |helper| schedule.on_switches.get(helper).copied().flatten();
+        let switch_of = |helper| schedule.on_switches.get(helper).copied().flatten();
         Ok(Self {
             collective: schedule.goal.collective,
             root: schedule.goal.root,
@@ -121,7 +121,7 @@ impl Script {
             equal_chunks: plan.equal_chunks,
             ranks: (0..schedule.ranks).map(entries).collect(),
             helpers: (0..schedule.helpers)
-                .map(|helper| (seat(helper), entries(schedule.ranks + helper)))
+                .map(|helper| (switch_of(helper), entries(schedule.ranks + helper)))
                 .collect(),
         })
     }
@@ -169,8 +169,11 @@ pub fn too_large(key: &str) -> Error {
     let [participants, operations, chunks] =
         [limits::FOLLOWED_RANKS, limits::OPERATIONS, limits::LISTED_CHUNKS]
             .map(|most| grouped(most as u64));
-    let why = format!(
-        "the limit for a written schedule is {participants} participants, {operations} operations and {chunks} chunks."
+    let why = msg!(
+        "the limit for a written schedule is {0} participants, {1} operations and {2} chunks.",
+        participants,
+        operations,
+        chunks
     );
     Error::limit(key, why)
 }

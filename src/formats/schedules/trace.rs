@@ -29,12 +29,12 @@ struct Slices<'a> {
     layout: Layout,
     all: Vec<Slice>,
     /// The position of each message's send, which its receive follows.
-    on_their_way: BTreeMap<u32, usize>,
+    in_flight: BTreeMap<u32, usize>,
 }
 
 impl Journal for Slices<'_> {
     fn sent(&mut self, token: u32, from: usize, step: &Step, send: &Send, now: f64) {
-        self.on_their_way.insert(token, self.all.len());
+        self.in_flight.insert(token, self.all.len());
         let (phase, bytes, arrow) = (
             &self.schedule.lanes[step.lane][step.phase].name,
             self.layout.bytes_in(&send.span),
@@ -58,7 +58,7 @@ impl Journal for Slices<'_> {
     }
 
     fn arrived(&mut self, token: u32, now: f64) {
-        if let Some(at) = self.on_their_way.remove(&token) {
+        if let Some(at) = self.in_flight.remove(&token) {
             (self.all[at].end, self.all[at + 1].end) = (now, now);
         }
     }
@@ -81,7 +81,7 @@ pub fn write(scenario: &Scenario) -> Result<String> {
     let plan = Plan::of(scenario)?;
     let layout = plan.layout(scenario, scenario.elements);
     let mut slices =
-        Slices { schedule: &plan.schedule, layout, all: Vec::new(), on_their_way: BTreeMap::new() };
+        Slices { schedule: &plan.schedule, layout, all: Vec::new(), in_flight: BTreeMap::new() };
     narrate(scenario, &plan, &mut slices)?;
     slices.all.sort_by(|one, other| one.start.total_cmp(&other.start));
     let mut events = Vec::new();

@@ -1,24 +1,36 @@
 //! Slurm's lists of hosts, such as `n[001-008,051],login`.
 
+use crate::Msg;
 use crate::limits;
 use crate::words::{grouped, quoted};
 
-const LONGEST_NAME: usize = 255;
+const MAX_NAME_LENGTH: usize = 255;
+
+/// Why a list cannot be expanded.
+pub enum HostlistError {
+    Malformed(Msg),
+    TooLarge(Msg),
+}
 
 /// The names of a list. Those of one file may number no more than its cables.
-pub fn expand(list: &str) -> Result<Vec<String>, String> {
-    let malformed =
-        || format!("{} is not a list of hosts. Write it like n[001-008,051].", quoted(list));
+pub fn expand(list: &str) -> Result<Vec<String>, HostlistError> {
+    let malformed = || {
+        HostlistError::Malformed(msg!(
+            "{0} is not a list of hosts. Write it like n[001-008,051].",
+            quoted(list)
+        ))
+    };
     let too_many = || {
-        format!(
-            "the limit for a list of hosts is {} names of {LONGEST_NAME} letters.",
-            grouped(limits::IMPORTED_VERTICES as u64)
-        )
+        HostlistError::TooLarge(msg!(
+            "the limit for a list of hosts is {0} names of {1} letters.",
+            grouped(limits::IMPORTED_VERTICES as u64),
+            MAX_NAME_LENGTH
+        ))
     };
     let (mut all, mut stems, mut rest) = (Vec::new(), vec![String::new()], list);
     loop {
         let end = rest.find(['[', ',', ']']).unwrap_or(rest.len());
-        if stems[0].len() + end > LONGEST_NAME {
+        if stems[0].len() + end > MAX_NAME_LENGTH {
             return Err(too_many());
         }
         stems.iter_mut().for_each(|stem| *stem += &rest[..end]);

@@ -32,7 +32,7 @@ pub fn places(graph: &Graph, levels: &[usize]) -> Vec<Point> {
                 along[vertex] = (index as f64 + 0.5) / row.len() as f64 * endpoints as f64 - 0.5;
             }
             let height = row[0] as f64 / top as f64;
-            places[vertex] = match has_direct_cables || endpoints > MOST_IN_A_ROW {
+            places[vertex] = match has_direct_cables || endpoints > MAX_IN_A_ROW {
                 true if row.len() == 1 && row[0] == top => [0.5; 2],
                 true => orbit((along[vertex] + 0.5) / endpoints as f64, 1.0 - 0.75 * height),
                 false => [spread(1, endpoints).min(1.0) * along[vertex].max(0.0), 1.0 - height]
@@ -45,7 +45,7 @@ pub fn places(graph: &Graph, levels: &[usize]) -> Vec<Point> {
 }
 
 /// More endpoints than this go round an ellipse, which has three times the room.
-const MOST_IN_A_ROW: usize = 8;
+const MAX_IN_A_ROW: usize = 8;
 
 /// The endpoints as a walk down from the top switch meets them, so that few cables cross.
 fn in_walking_order(graph: &Graph, has_direct_cables: bool) -> Vec<usize> {

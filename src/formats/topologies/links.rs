@@ -1,8 +1,8 @@
 //! A plain list of links: two names on each line, then perhaps a rate and a delay.
 
 use super::Outline;
+use super::builder::{GraphBuilder, UNSPECIFIED};
 use super::roles::{self, is_switch};
-use super::sketch::{Sketch, USUAL};
 use crate::error::Result;
 use crate::formats::cells::{cells, delimiter};
 use crate::formats::text::{Text, Warnings};
@@ -19,7 +19,7 @@ fn starts_as_number(cell: &str) -> bool {
     cell.starts_with(|c: char| c.is_ascii_digit() || c == '.')
 }
 
-/// The lines with content, as cells, and whether an arrow parted the first two. A header makes the mark `known`.
+/// The lines with content, as cells, and whether an arrow separated the first two. A header makes the mark `known`.
 fn rows(text: &Text, known: Option<char>) -> impl Iterator<Item = (usize, Vec<String>, bool)> {
     let lines = text.lines().map(|(number, line)| {
         (number, line.split('#').next().unwrap_or("").trim_end_matches([';', ' ']))
@@ -110,8 +110,11 @@ pub fn is_list_of_links(text: &Text) -> bool {
 }
 
 pub fn read(text: &Text, warnings: &mut Warnings) -> Result<(Graph, Outline)> {
-    let (mut sketch, mut columns, mut units) =
-        (Sketch::default(), [Some(0), Some(1), Some(2), Some(3)], [String::new(), String::new()]);
+    let (mut builder, mut columns, mut units) = (
+        GraphBuilder::default(),
+        [Some(0), Some(1), Some(2), Some(3)],
+        [String::new(), String::new()],
+    );
     let header = rows(text, None).take(4).find(|(_, row, _)| is_header(row));
     let mark = header
         .as_ref()
@@ -152,7 +155,7 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<(Graph, Outline)> {
     };
     if let Some((number, ..)) = rows.next_if(|first| header.is_none() && is_heading(first)) {
         warnings
-            .add(format!("Line {number} joins nothing to the rest, and was taken for a title."));
+            .add(msg!("Line {0} joins nothing to the rest, and was taken for a title.", number));
     }
     for (number, row, _) in rows {
         let [one, other, rate, delay] =
@@ -160,21 +163,21 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<(Graph, Outline)> {
         let is_link = header.is_some()
             || (row.len() <= 4 && rate.is_none_or(|rate| starts_as_number(rate) || rate == "inf"));
         let Some((one, other)) = one.zip(other).filter(|_| is_link) else {
-            if header.is_some() || !sketch.cables.is_empty() {
+            if header.is_some() || !builder.cables.is_empty() {
                 return Err(text.error_at(
                     number,
-                    format!(
-                        "{} is not a link. Write it like: gpu0 switch 25GB/s 1us.",
+                    msg!(
+                        "{0} is not a link. Write it like: gpu0 switch 25GB/s 1us.",
                         quoted(&row.join(" "))
                     ),
                 ));
             }
-            warnings.add(format!("Line {number} is not a link, and was taken for a title."));
+            warnings.add(msg!("Line {0} is not a link, and was taken for a title.", number));
             continue;
         };
         let quantity =
             |cell: Option<&String>, unit: &str, read: fn(&str) -> quantity::Read<f64>| {
-                let Some(cell) = cell else { return Ok(USUAL) };
+                let Some(cell) = cell else { return Ok(UNSPECIFIED) };
                 let is_thousands = cell.split_once(',').is_some_and(|(_, rest)| {
                     rest.bytes().take_while(u8::is_ascii_digit).count() == 3
                 });
@@ -187,42 +190,42 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<(Graph, Outline)> {
             quantity(delay, &units[1], quantity::seconds)?,
         );
         if rate < 1e5 {
-            return Err(text.error_at(number, format!("a rate of {rate} bytes a second looks like a missing unit. Write it like 25GB/s or 100Gb/s.")));
+            return Err(text.error_at(number, msg!("a rate of {0} bytes a second looks like a missing unit. Write it like 25GB/s or 100Gb/s.", rate)));
         }
         if rate.is_nan() {
-            warnings.add("Links without a rate have the scenario's bandwidth.");
+            warnings.add(msg!("Links without a rate have the scenario's bandwidth."));
         }
-        let [one, other] = [one, other].map(|name| sketch.vertex(name, !is_switch(name)));
-        if one == other || sketch.cables.contains_key(&(one.min(other), one.max(other))) {
-            warnings.add(format!("Line {number} repeats a link or joins a name to itself. A link goes both ways, and its last line counts."));
+        let [one, other] = [one, other].map(|name| builder.vertex(name, !is_switch(name)));
+        if one == other || builder.cables.contains_key(&(one.min(other), one.max(other))) {
+            warnings.add(msg!("Line {0} repeats a link or joins a name to itself. A link goes both ways, and its last line counts.", number));
         }
-        sketch.join(one, other, rate, delay);
-        sketch.admit(text)?;
+        builder.join(one, other, rate, delay);
+        builder.check_limits(text)?;
     }
-    let doubts = roles::settle(&mut sketch);
-    doubts.iter().for_each(|doubt| warnings.add(doubt));
-    let switches = sketch.is_endpoint.iter().filter(|is_endpoint| !**is_endpoint).count();
+    let doubts = roles::classify_dead_ends(&mut builder);
+    doubts.iter().for_each(|doubt| warnings.add(doubt.clone()));
+    let switches = builder.is_endpoint.iter().filter(|is_endpoint| !**is_endpoint).count();
     if switches == 0 {
-        warnings.add("No name says switch, leaf, spine or the like, so every vertex can hold a rank and passes messages on.");
+        warnings.add(msg!("No name says switch, leaf, spine or the like, so every vertex can hold a rank and passes messages on."));
     }
     // Where the names are numbers, rank r sits on number r whatever the order of the lines.
-    let mut sorted = Sketch::default();
-    let mut order: Vec<usize> = (0..sketch.names.len()).collect();
-    order.sort_by_cached_key(|&vertex| natural(&sketch.names[vertex]));
+    let mut sorted = GraphBuilder::default();
+    let mut order: Vec<usize> = (0..builder.names.len()).collect();
+    order.sort_by_cached_key(|&vertex| natural(&builder.names[vertex]));
     for vertex in order {
-        sorted.vertex(&sketch.names[vertex], sketch.is_endpoint[vertex]);
+        sorted.vertex(&builder.names[vertex], builder.is_endpoint[vertex]);
     }
-    for (&(one, other), &(rate, delay)) in &sketch.cables {
+    for (&(one, other), &(rate, delay)) in &builder.cables {
         let [one, other] =
-            [one, other].map(|end| sorted.vertex(&sketch.names[end], sketch.is_endpoint[end]));
+            [one, other].map(|end| sorted.vertex(&builder.names[end], builder.is_endpoint[end]));
         sorted.join(one, other, rate, delay);
     }
     let outline = Outline::new(
         "links",
         [
-            ("nodes", sketch.names.len() - switches),
+            ("nodes", builder.names.len() - switches),
             ("switches", switches),
-            ("links", sketch.cables.len()),
+            ("links", builder.cables.len()),
         ],
     );
     Ok((sorted.finish(text, true)?, Outline { doubts, ..outline }))

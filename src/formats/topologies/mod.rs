@@ -1,11 +1,11 @@
 //! Networks, from the files that describe machines and clusters.
 
+mod builder;
 mod hostlist;
 mod layout;
 mod links;
 mod nccl;
 mod roles;
-mod sketch;
 mod slurm;
 mod smi;
 
@@ -13,6 +13,7 @@ pub use links::{is_list_of_links, read as read_links};
 
 use super::text::{Text, Warnings};
 use super::xml::Xml;
+use crate::Msg;
 use crate::error::Result;
 use crate::topology::Graph;
 use serde::Serialize;
@@ -30,7 +31,7 @@ pub struct Outline {
     pub machine: Option<Machine>,
     /// The guesses that decide how many ranks fit, which every result on this network repeats.
     #[serde(skip)]
-    pub doubts: Vec<String>,
+    pub doubts: Vec<Msg>,
 }
 
 /// One machine, as a node of a cluster of its like.
@@ -69,7 +70,9 @@ pub fn read_marked(text: &Text, warnings: &mut Warnings) -> Option<Result<(Graph
         return Some(xml.parse().and_then(|document| nccl::read(text, &document, warnings)));
     }
     if Xml::find(text, "graphs").is_some() {
-        let why = "its root element is <graphs>, not <system>: this is NCCL's graph file. Use the one from NCCL_TOPO_DUMP_FILE.";
+        let why = msg!(
+            "its root element is <graphs>, not <system>: this is NCCL's graph file. Use the one from NCCL_TOPO_DUMP_FILE."
+        );
         return Some(Err(text.error(why)));
     }
     smi::read(text, warnings).or_else(|| slurm::read(text, warnings))

@@ -1,13 +1,13 @@
 //! The topology XML of NCCL and RCCL: one machine's CPUs, PCI devices, and links between GPUs.
 
-use super::sketch::{Sketch, USUAL};
+use super::builder::{GraphBuilder, UNSPECIFIED};
 use super::{Machine, Outline};
 use crate::error::Result;
 use crate::formats::text::{Text, Warnings};
 use crate::topology::Graph;
 use roxmltree::{Document, Node};
 
-const MOST_GPUS: usize = 1024;
+const MAX_GPUS: usize = 1024;
 
 fn has_class(node: Node, attribute: &str, class: &str) -> bool {
     node.attribute(attribute).is_some_and(|own| own.to_ascii_lowercase().starts_with(class))
@@ -47,8 +47,8 @@ pub fn read(text: &Text, document: &Document, warnings: &mut Warnings) -> Result
     let all =
         |name: &'static str| document.descendants().filter(move |node| node.has_tag_name(name));
     let mut gpus: Vec<Node> = document.descendants().filter(is_gpu).collect();
-    if gpus.len() > MOST_GPUS {
-        return Err(text.past_limit(format!("the limit for one machine is {MOST_GPUS} GPUs.")));
+    if gpus.len() > MAX_GPUS {
+        return Err(text.past_limit(msg!("the limit for one machine is {0} GPUs.", MAX_GPUS)));
     }
     gpus.sort_by_key(|&gpu| {
         inner(gpu)
@@ -67,16 +67,16 @@ pub fn read(text: &Text, document: &Document, warnings: &mut Warnings) -> Result
             ("pci bridges", of_class("0x0604")),
         ],
     );
-    let mut sketch = Sketch::default();
+    let mut builder = GraphBuilder::default();
     for gpu in 0..gpus.len() {
-        sketch.vertex(&format!("GPU{gpu}"), true);
+        builder.vertex(&format!("GPU{gpu}"), true);
     }
-    add_gpu_links(&gpus, &mut sketch, &mut outline, warnings);
-    if sketch.cables.is_empty() && gpus.len() > 1 {
-        warnings.add("The file lists no NVLink or XGMI between GPUs, so only PCIe is modelled, though the machine may have them.");
+    add_gpu_links(&gpus, &mut builder, &mut outline, warnings);
+    if builder.cables.is_empty() && gpus.len() > 1 {
+        warnings.add(msg!("The file lists no NVLink or XGMI between GPUs, so only PCIe is modelled, though the machine may have them."));
     }
-    if !sketch.is_connected() {
-        add_pcie(&gpus, &mut sketch, warnings);
+    if !builder.is_connected() {
+        add_pcie(&gpus, &mut builder, warnings);
     }
     let speeds: Vec<f64> =
         all("net").filter_map(|net| number(net, "speed")).filter(|&speed| speed > 0.0).collect();
@@ -87,14 +87,14 @@ pub fn read(text: &Text, document: &Document, warnings: &mut Warnings) -> Result
         gpus: gpus.len(),
         cards,
         card_rate: fastest.map(|megabits| megabits * 1e6 / 8.0),
-        gpu_rate: sketch.least_rate().filter(|_| all("gpu").next().is_some()),
+        gpu_rate: builder.least_rate().filter(|_| all("gpu").next().is_some()),
     });
-    Ok((sketch.finish(text, true)?, outline))
+    Ok((builder.finish(text, true)?, outline))
 }
 
 fn add_gpu_links(
     gpus: &[Node],
-    sketch: &mut Sketch,
+    builder: &mut GraphBuilder,
     outline: &mut Outline,
     warnings: &mut Warnings,
 ) {
@@ -122,11 +122,11 @@ fn add_gpu_links(
                 link.attribute("target").and_then(|bus| buses.get(&bus.to_ascii_lowercase()));
             let kind = match target {
                 Some(&other) if other == gpu => {
-                    warnings.add("Links from a GPU to itself say nothing of its neighbours, and were left out.");
+                    warnings.add(msg!("Links from a GPU to itself say nothing of its neighbours, and were left out."));
                     "self"
                 }
                 Some(&other) => {
-                    sketch.join(gpu, other, count * each * 1e9, USUAL);
+                    builder.join(gpu, other, count * each * 1e9, UNSPECIFIED);
                     "gpu"
                 }
                 None if has_class(link, "tclass", "0x068000") => {
@@ -134,26 +134,28 @@ fn add_gpu_links(
                     "switch"
                 }
                 None => {
-                    warnings.add("Links to devices that are not in the file were left out.");
+                    warnings.add(msg!("Links to devices that are not in the file were left out."));
                     "elsewhere"
                 }
             };
             if ["gpu", "switch"].contains(&kind) {
-                warnings.add(format!(
-                    "The file gives no speed for {tag}, so each was taken for {each} GB/s each way."
+                warnings.add(msg!(
+                    "The file gives no speed for {0}, so each was taken for {1} GB/s each way.",
+                    tag,
+                    each
                 ));
             }
             outline.count(format!("{tag} to {kind} x{count}"));
         }
         if to_switch > 0.0 {
-            let switch = sketch.vertex("nvswitch", false);
-            sketch.join(gpu, switch, to_switch, USUAL);
+            let switch = builder.vertex("nvswitch", false);
+            builder.join(gpu, switch, to_switch, UNSPECIFIED);
         }
     }
 }
 
-/// The bridges and CPUs at which the GPUs' ways to the root part. A chain between two has its slowest link's rate.
-fn add_pcie(gpus: &[Node], sketch: &mut Sketch, warnings: &mut Warnings) {
+/// The bridges and CPUs at which the GPUs' paths to the root diverge. A chain between two has its slowest link's rate.
+fn add_pcie(gpus: &[Node], builder: &mut GraphBuilder, warnings: &mut Warnings) {
     let mut under = std::collections::BTreeMap::<u32, usize>::new();
     gpus.iter()
         .flat_map(Node::ancestors)
@@ -170,14 +172,14 @@ fn add_pcie(gpus: &[Node], sketch: &mut Sketch, warnings: &mut Warnings) {
                     _ => "system",
                 };
                 let next = numbers.keys().filter(|(other, _)| *other == kind).count();
-                let above = sketch.vertex(
+                let above = builder.vertex(
                     &format!("{kind}{}", numbers.entry((kind, node.id().get())).or_insert(next)),
                     false,
                 );
                 if rate.is_none() {
-                    warnings.add("Links without a speed in the file, such as those between CPUs, have the scenario's bandwidth.");
+                    warnings.add(msg!("Links without a speed in the file, such as those between CPUs, have the scenario's bandwidth."));
                 }
-                sketch.join(below, above, rate.unwrap_or(USUAL), USUAL);
+                builder.join(below, above, rate.unwrap_or(UNSPECIFIED), UNSPECIFIED);
                 (below, served, rate) = (above, serves, None);
             }
             rate = rate.into_iter().chain(pcie_rate(node)).reduce(f64::min);

@@ -1,9 +1,10 @@
 //! Slurm's topology.conf, as switches or as blocks. It gives no speeds.
 
-use super::sketch::{Sketch, USUAL};
-use super::{Outline, hostlist};
+use super::Outline;
+use super::builder::{GraphBuilder, UNSPECIFIED};
+use super::hostlist::{self, HostlistError};
 use crate::error::Result;
-use crate::formats::text::{Text, Warnings};
+use crate::formats::text::{Text, WarningKind, Warnings};
 use crate::limits;
 use crate::topology::Graph;
 use crate::words::quoted;
@@ -74,16 +75,18 @@ fn build(
     statements: &[Statement],
     warnings: &mut Warnings,
 ) -> Result<(Graph, Outline)> {
-    let (mut sketch, mut named) = (Sketch::default(), 0);
+    let (mut builder, mut named) = (GraphBuilder::default(), 0);
     let (mut defined, mut listed, mut leaves) =
         (BTreeSet::new(), BTreeMap::new(), BTreeMap::<usize, BTreeSet<usize>>::new());
     for statement in statements {
         let Some(name) = statement.name() else {
-            warnings
-                .add(format!("Line {} was skipped: it names no switch or block.", statement.line));
+            warnings.add_as(
+                WarningKind::SkippedLine,
+                msg!("Line {0} was skipped: it names no switch or block.", statement.line),
+            );
             continue;
         };
-        let switch = sketch.vertex(name, false);
+        let switch = builder.vertex(name, false);
         defined.insert(switch);
         // `scontrol show topology` lists every node under every switch above it.
         let is_above = statement.get("level").is_some_and(|level| level != "0")
@@ -93,39 +96,43 @@ fn build(
         {
             let names =
                 hostlist::expand(statement.get(key).filter(|list| *list != "(null)").unwrap_or(""));
-            let names = names.map_err(|why| match why.starts_with("the limit") {
-                true => text.past_limit(format!("line {}: {why}", statement.line)),
-                false => text.error_at(statement.line, why),
+            let names = names.map_err(|error| match error {
+                HostlistError::TooLarge(why) => {
+                    text.past_limit(msg!("line {0}: {1}", statement.line, why))
+                }
+                HostlistError::Malformed(why) => text.error_at(statement.line, why),
             })?;
             named += names.len();
             for name in names {
-                let below = sketch.vertex(&name, is_node);
-                sketch.join(switch, below, USUAL, USUAL);
+                let below = builder.vertex(&name, is_node);
+                builder.join(switch, below, UNSPECIFIED, UNSPECIFIED);
                 match is_node {
                     true => drop(leaves.entry(below).or_default().insert(switch)),
                     false => drop(listed.insert(below, statement.line)),
                 }
             }
-            sketch.admit(text)?;
+            builder.check_limits(text)?;
             if named > 4 * limits::IMPORTED_CABLES {
-                return Err(text.past_limit(format!(
-                    "line {}: its lists name more hosts than the limit of a million.",
+                return Err(text.past_limit(msg!(
+                    "line {0}: its lists name more hosts than the limit of a million.",
                     statement.line
                 )));
             }
         }
     }
     for (&switch, line) in listed.iter().filter(|(switch, _)| !defined.contains(switch)) {
-        warnings.add(format!(
-            "Line {line} lists the switch {}, which no line defines.",
-            quoted(&sketch.names[switch])
+        warnings.add(msg!(
+            "Line {0} lists the switch {1}, which no line defines.",
+            line,
+            quoted(&builder.names[switch])
         ));
     }
     for (number, _) in text.lines().filter(|(_, line)| {
         line.get(..8).is_some_and(|start| start.eq_ignore_ascii_case("include "))
     }) {
-        warnings.add(format!(
-            "Line {number} includes another file, which was not read. Paste its lines in its place."
+        warnings.add(msg!(
+            "Line {0} includes another file, which was not read. Paste its lines in its place.",
+            number
         ));
     }
     let blocks =
@@ -148,21 +155,21 @@ fn build(
         ],
     );
     if shared > 0 {
-        warnings.add(format!("Nodes that are on several leaves have a cable to each: {shared}."));
+        warnings.add(msg!("Nodes that are on several leaves have a cable to each: {0}.", shared));
     }
     let parts =
-        sketch.components(|one, other| !sketch.is_endpoint[one] && !sketch.is_endpoint[other]);
+        builder.components(|one, other| !builder.is_endpoint[one] && !builder.is_endpoint[other]);
     let mut tops: BTreeMap<usize, usize> =
         defined.iter().map(|&switch| (parts[switch], switch)).collect();
     tops.extend(roots.iter().map(|&root| (parts[root], root)));
     if tops.len() > 1 {
-        let top = sketch.vertex("assumed-root", false);
-        tops.values().for_each(|&root| sketch.join(top, root, USUAL, USUAL));
+        let top = builder.vertex("assumed-root", false);
+        tops.values().for_each(|&root| builder.join(top, root, UNSPECIFIED, UNSPECIFIED));
         warnings.add(match blocks {
-            0 => format!("Its {} parts have no common root, so one switch was assumed above them.", tops.len()),
-            _ => "Blocks say nothing of switches. Each was taken for one switch, with one more above them all.".into(),
+            0 => msg!("Its {0} parts have no common root, so one switch was assumed above them.", tops.len()),
+            _ => msg!("Blocks say nothing of switches. Each was taken for one switch, with one more above them all."),
         });
     }
-    warnings.add("Slurm gives no link speeds or cable counts, so each link is one cable of the scenario's bandwidth.");
-    Ok((sketch.finish(text, false)?, outline))
+    warnings.add(msg!("Slurm gives no link speeds or cable counts, so each link is one cable of the scenario's bandwidth."));
+    Ok((builder.finish(text, false)?, outline))
 }

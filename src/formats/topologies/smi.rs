@@ -1,6 +1,6 @@
 //! The matrix of `nvidia-smi topo -m`.
 
-use super::sketch::{Sketch, USUAL};
+use super::builder::{GraphBuilder, UNSPECIFIED};
 use super::{Machine, Outline};
 use crate::error::Result;
 use crate::formats::text::{Text, Warnings};
@@ -10,8 +10,8 @@ use crate::words::quoted;
 /// One NVLink, one way, from Volta to Hopper.
 const NVLINK: f64 = 25e9;
 /// No GPU has more, so a matrix that adds up to more shows one shared group of ports on a switch.
-const MOST_NVLINKS: usize = 18;
-const MOST_DEVICES: usize = 256;
+const MAX_NVLINKS: usize = 18;
+const MAX_DEVICES: usize = 256;
 /// The classes of PCIe paths from the nearest, each with what the devices then share.
 const CLASSES: [(&str, &str); 6] = [
     ("PIX", "pcie"),
@@ -56,13 +56,13 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Option<Result<(Graph, Outli
         .copied()
         .take_while(|name| !["CPU", "NUMA", "GPU"].contains(name))
         .collect();
-    if devices.len() > MOST_DEVICES {
+    if devices.len() > MAX_DEVICES {
         return Some(Err(
-            text.past_limit(format!("the limit for a matrix is {MOST_DEVICES} devices."))
+            text.past_limit(msg!("the limit for a matrix is {0} devices.", MAX_DEVICES))
         ));
     }
     let mut rows: Vec<Option<(usize, Vec<&str>)>> = vec![None; devices.len()];
-    for (number, line) in lines.take(4 * MOST_DEVICES) {
+    for (number, line) in lines.take(4 * MAX_DEVICES) {
         let cells = words(line);
         let start = cells
             .iter()
@@ -73,7 +73,7 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Option<Result<(Graph, Outli
             start.and_then(|at| Some((at, devices.iter().position(|device| *device == cells[at])?)))
         {
             if rows[device].is_some() {
-                warnings.add("There is more than one matrix. Only the first was read.");
+                warnings.add(msg!("There is more than one matrix. Only the first was read."));
             }
             rows[device].get_or_insert((number, cells[start + 1..].to_vec()));
         }
@@ -98,7 +98,7 @@ fn checked<'a>(
                 true => {
                     return Err(text.error_at(
                         header,
-                        format!("the header has {}, but its row is missing.", devices[one]),
+                        msg!("the header has {0}, but its row is missing.", devices[one]),
                     ));
                 }
                 false => continue,
@@ -108,11 +108,11 @@ fn checked<'a>(
             let cell = *cells.get(other).ok_or_else(|| {
                 text.error_at(
                     *number,
-                    "the row is cut short. Paste the matrix without wrapping its lines.",
+                    msg!("the row is cut short. Paste the matrix without wrapping its lines."),
                 )
             })?;
             if ["OK", "NS", "CNS", "GNS", "TNS", "U", "DR"].contains(&cell) {
-                return Err(text.error_at(*number, "this is a peer-to-peer status matrix, not one of link classes. Use nvidia-smi topo -m."));
+                return Err(text.error_at(*number, msg!("this is a peer-to-peer status matrix, not one of link classes. Use nvidia-smi topo -m.")));
             }
             let is_known = if one == other {
                 cell == "X"
@@ -122,8 +122,8 @@ fn checked<'a>(
             if !is_known {
                 return Err(text.error_at(
                     *number,
-                    format!(
-                        "{} under {} is not a link class such as NV2, PIX or SYS.",
+                    msg!(
+                        "{0} under {1} is not a link class such as NV2, PIX or SYS.",
                         quoted(cell),
                         quoted(devices[other])
                     ),
@@ -132,8 +132,9 @@ fn checked<'a>(
             if other < one && rows[other].is_some() && matrix[other][one] != cell {
                 return Err(text.error_at(
                     *number,
-                    format!(
-                        "it has {cell} for {}, whose own row has {}.",
+                    msg!(
+                        "it has {0} for {1}, whose own row has {2}.",
+                        cell,
                         quoted(devices[other]),
                         matrix[other][one]
                     ),
@@ -155,9 +156,9 @@ fn build(
         (0..devices.len()).partition(|&device| is_gpu(devices[device]));
     let mut outline =
         Outline::new("nvidia-smi-topo", [("gpus", gpus.len()), ("nics", cards.len())]);
-    let mut sketch = Sketch::default();
+    let mut builder = GraphBuilder::default();
     for &gpu in &gpus {
-        sketch.vertex(devices[gpu], true);
+        builder.vertex(devices[gpu], true);
         cards
             .iter()
             .for_each(|&card| outline.count(format!("{} pairs with a nic", matrix[gpu][card])));
@@ -165,8 +166,8 @@ fn build(
             .filter(|&&other| other < gpu)
             .for_each(|&other| outline.count(format!("{} pairs", matrix[gpu][other])));
     }
-    if sketch.names.len() < gpus.len() {
-        return Err(text.error("its header names a GPU twice."));
+    if builder.names.len() < gpus.len() {
+        return Err(text.error(msg!("its header names a GPU twice.")));
     }
     let class = |one: usize, other: usize| matrix[gpus[one]][gpus[other]];
     for one in 0..gpus.len() {
@@ -176,43 +177,43 @@ fn build(
         let total: usize = linked.iter().map(|link| link.1).sum();
         match linked[..] {
             [(first, links), _, ..]
-                if total > MOST_NVLINKS && linked.iter().all(|link| link.1 == links) =>
+                if total > MAX_NVLINKS && linked.iter().all(|link| link.1 == links) =>
             {
                 let group = first.min(one);
-                let switch = sketch.vertex(
+                let switch = builder.vertex(
                     &if group == 0 { "nvswitch".into() } else { format!("nvswitch{group}") },
                     false,
                 );
-                sketch.join(one, switch, links as f64 * NVLINK, USUAL);
+                builder.join(one, switch, links as f64 * NVLINK, UNSPECIFIED);
             }
-            _ => linked
-                .iter()
-                .for_each(|&(other, links)| sketch.join(one, other, links as f64 * NVLINK, USUAL)),
+            _ => linked.iter().for_each(|&(other, links)| {
+                builder.join(one, other, links as f64 * NVLINK, UNSPECIFIED)
+            }),
         }
     }
-    if !sketch.cables.is_empty() {
-        warnings.add("The matrix gives no speeds. An NVLink was taken for 25 GB/s each way; Pascal's have 20 and Blackwell's 50.");
+    if !builder.cables.is_empty() {
+        warnings.add(msg!("The matrix gives no speeds. An NVLink was taken for 25 GB/s each way; Pascal's have 20 and Blackwell's 50."));
     }
-    if !sketch.is_connected() {
-        warnings.add(
-            "The matrix gives no PCIe speeds, so each PCIe link has the scenario's bandwidth.",
-        );
-        add_pcie(&mut sketch, gpus.len(), class);
+    if !builder.is_connected() {
+        warnings.add(msg!(
+            "The matrix gives no PCIe speeds, so each PCIe link has the scenario's bandwidth."
+        ));
+        add_pcie(&mut builder, gpus.len(), class);
     }
     outline.machine = Some(Machine {
         gpus: gpus.len(),
         cards: cards.len(),
         card_rate: None,
-        gpu_rate: sketch.least_rate(),
+        gpu_rate: builder.least_rate(),
     });
-    Ok((sketch.finish(text, true)?, outline))
+    Ok((builder.finish(text, true)?, outline))
 }
 
 /// Joins the GPUs under ever farther bridges. An NVLink hides its pair's PCIe class, so that pair goes by its neighbours'.
-fn add_pcie<'a>(sketch: &mut Sketch, gpus: usize, class: impl Fn(usize, usize) -> &'a str) {
+fn add_pcie<'a>(builder: &mut GraphBuilder, gpus: usize, class: impl Fn(usize, usize) -> &'a str) {
     let mut tops: Vec<usize> = (0..gpus).collect();
     for (level, (name, shared)) in CLASSES.into_iter().enumerate() {
-        let (mut made, first_new) = (0, sketch.names.len());
+        let (mut made, first_new) = (0, builder.names.len());
         let is_last = level == CLASSES.len() - 2;
         for (one, other) in (0..gpus).flat_map(|one| (0..one).map(move |other| (other, one))) {
             let ends = [tops[one], tops[other]];
@@ -221,9 +222,9 @@ fn add_pcie<'a>(sketch: &mut Sketch, gpus: usize, class: impl Fn(usize, usize) -
             }
             let bridge = ends.into_iter().find(|&top| top >= first_new).unwrap_or_else(|| {
                 made += 1;
-                sketch.vertex(&format!("{shared}{}", made - 1), false)
+                builder.vertex(&format!("{shared}{}", made - 1), false)
             });
-            ends.iter().for_each(|&top| sketch.join(top, bridge, USUAL, USUAL));
+            ends.iter().for_each(|&top| builder.join(top, bridge, UNSPECIFIED, UNSPECIFIED));
             tops.iter_mut().filter(|top| ends.contains(top)).for_each(|top| *top = bridge);
         }
     }

@@ -1,6 +1,6 @@
 //! Our own schedule format, which docs/schedules.md describes.
 
-mod complaint;
+mod error;
 mod read;
 mod write;
 
@@ -70,7 +70,7 @@ struct Step {
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Verb {
+enum OpKind {
     #[default]
     Send,
     Recv,
@@ -82,7 +82,7 @@ enum Verb {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Op {
-    op: Verb,
+    op: OpKind,
     #[serde(skip_serializing_if = "is_default")]
     peer: Option<usize>,
     chunks: Option<Vec<usize>>,

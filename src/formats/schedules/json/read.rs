@@ -1,5 +1,6 @@
-use super::complaint::complaint;
-use super::{FORMAT, File, Rule, Step, VERSION, Verb};
+use super::error::describe;
+use super::{FORMAT, File, OpKind, Rule, Step, VERSION};
+use crate::Msg;
 use crate::error::{Error, Result};
 use crate::formats::schedules::script::{Entry, Script, too_large};
 use crate::limits;
@@ -9,8 +10,8 @@ use crate::schedule::{Buffer, Collective, Goal, Merge, Send, Source, Span, Split
 use crate::words::quoted;
 use serde::Deserialize;
 
-const MOST_TAG: usize = u16::MAX as usize;
-const MOST_CARD: usize = 63;
+const MAX_TAG: usize = u16::MAX as usize;
+const MAX_CARD: usize = 63;
 
 #[derive(Deserialize)]
 struct Header {
@@ -18,29 +19,31 @@ struct Header {
     version: Option<u64>,
 }
 
-fn invalid(why: impl std::fmt::Display) -> Error {
-    Error::invalid("schedule", why.to_string())
+fn invalid(why: Msg) -> Error {
+    Error::invalid("schedule", why)
 }
 
 fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
     serde_json::from_str(text).map_err(|error| {
-        invalid(format!("line {}, column {}: {}.", error.line(), error.column(), complaint(&error)))
+        invalid(msg!("line {0}, column {1}: {2}.", error.line(), error.column(), describe(&error)))
     })
 }
 
 pub fn read(text: &str) -> Result<Script> {
-    let start = format!("Start it with {{\"format\": \"{FORMAT}\", \"version\": {VERSION}.");
+    let start = msg!("Start it with {\"format\": \"{0}\", \"version\": {1}.", FORMAT, VERSION);
     if !text.trim_start().starts_with('{') {
-        return Err(invalid(format!("{} is not a schedule file. {start}", quoted(text.trim()))));
+        return Err(invalid(msg!("{0} is not a schedule file. {1}", quoted(text.trim()), start)));
     }
     match parse(text)? {
         Header { format, version: Some(VERSION) } if format.as_deref() == Some(FORMAT) => {}
         Header { format, version: Some(version) } if format.as_deref() == Some(FORMAT) => {
-            return Err(invalid(format!(
-                "it has version {version}, and this playground reads version {VERSION}."
+            return Err(invalid(msg!(
+                "it has version {0}, and this playground reads version {1}.",
+                version,
+                VERSION
             )));
         }
-        _ => return Err(invalid(format!("it does not name its format and version. {start}"))),
+        _ => return Err(invalid(msg!("it does not name its format and version. {0}", start))),
     }
     let file: File = parse(text)?;
     let ranks = file.ranks.len();
@@ -51,21 +54,21 @@ pub fn read(text: &str) -> Result<Script> {
     }
     if file.root >= ranks || file.first_group.is_some_and(|first| first == 0 || first >= ranks) {
         return Err(invalid(match ranks {
-            0 => "it has no ranks. Give a list of steps for each, under \"ranks\".".into(),
-            _ => format!("its root and its first group must lie within its {ranks} ranks."),
+            0 => msg!("it has no ranks. Give a list of steps for each, under \"ranks\"."),
+            _ => msg!("its root and its first group must lie within its {0} ranks.", ranks),
         }));
     }
     if file.helpers.iter().any(|helper| {
         helper.switch.is_some_and(|(tier, rank)| rank >= ranks || tier > limits::LANES)
     }) {
-        return Err(invalid("a helper's switch is [tier, rank], over one of its ranks."));
+        return Err(invalid(msg!("a helper's switch is [tier, rank], over one of its ranks.")));
     }
     let collective =
         file.collective.as_deref().map_or(Ok(0), |name| position(name, Collective::NAMES));
     let collective =
-        Collective::ALL[collective.map_err(|why| invalid(format!("its collective {why}")))?];
+        Collective::ALL[collective.map_err(|why| invalid(msg!("its collective {0}", why)))?];
     if file.first_group.is_some() && collective != Collective::Allreduce {
-        return Err(invalid("only an allreduce has a first group."));
+        return Err(invalid(msg!("only an allreduce has a first group.")));
     }
     let cuts = all()
         .flatten()
@@ -101,7 +104,7 @@ fn rules(file: &File, cuts: impl Iterator<Item = usize>, blocks: usize) -> Resul
     let mut chunks = 1;
     for cut in cuts.chain(file.chunks).chain([blocks]) {
         if cut == 0 {
-            return Err(invalid("a vector cannot be cut into 0 chunks."));
+            return Err(invalid(msg!("a vector cannot be cut into 0 chunks.")));
         }
         let multiples = (chunks..=limits::LISTED_CHUNKS).step_by(chunks);
         chunks = { multiples }
@@ -120,8 +123,10 @@ fn rules(file: &File, cuts: impl Iterator<Item = usize>, blocks: usize) -> Resul
         .collect();
     match rules.iter().fold(1usize, |product, rule| product.saturating_mul(rule.chunks())) {
         product if product == chunks => Ok(rules),
-        product => Err(invalid(format!(
-            "its split makes {product} chunks, and the rest of it has {chunks}."
+        product => Err(invalid(msg!(
+            "its split makes {0} chunks, and the rest of it has {1}.",
+            product,
+            chunks
         ))),
     }
 }
@@ -136,8 +141,9 @@ struct Reader {
 impl Reader {
     fn entries(&self, participant: usize, steps: &[Step]) -> Result<Vec<Entry>> {
         let entry = |(position, step)| {
-            self.entry(participant, steps, step)
-                .map_err(|why| invalid(format!("rank {participant}, step {}: {why}", position + 1)))
+            self.entry(participant, steps, step).map_err(|why| {
+                invalid(msg!("rank {0}, step {1}: {2}", participant, position + 1, why))
+            })
         };
         steps.iter().enumerate().map(entry).collect()
     }
@@ -147,16 +153,16 @@ impl Reader {
         participant: usize,
         steps: &[Step],
         step: &Step,
-    ) -> std::result::Result<Entry, String> {
+    ) -> std::result::Result<Entry, Msg> {
         at_most("lane", step.lane, limits::LANES - 1)?;
         if step
             .after
             .iter()
             .any(|&other| steps.get(other).is_none_or(|other| other.lane == step.lane))
         {
-            return Err(
-                "after takes the positions, from 0, of this rank's steps in other lanes.".into()
-            );
+            return Err(msg!(
+                "after takes the positions, from 0, of this rank's steps in other lanes."
+            ));
         }
         let at = step.at.map(|at| at_most("at", at, limits::OPERATIONS)).transpose()?;
         let mut entry = Entry {
@@ -168,27 +174,27 @@ impl Reader {
         (entry.step.lane, entry.step.in_arrival_order) = (step.lane, step.arrival_order);
         for op in &step.ops {
             let (span, tag) =
-                (self.span(&op.chunks, op.of, op.buffer)?, at_most("tag", op.tag, MOST_TAG)?);
+                (self.span(&op.chunks, op.of, op.buffer)?, at_most("tag", op.tag, MAX_TAG)?);
             let peer = || match op.peer {
-                None => Err("send, recv and add need a peer.".into()),
+                None => Err(msg!("send, recv and add need a peer.")),
                 Some(peer) if peer == participant => {
-                    Err(format!("peer {peer} is the rank itself. Use copy or combine."))
+                    Err(msg!("peer {0} is the rank itself. Use copy or combine.", peer))
                 }
                 Some(peer) => at_most("peer", peer, self.participants - 1),
             };
             let source = match (op.op, &op.from) {
-                (Verb::Send, _) => {
-                    let card = op.card.map(|card| at_most("card", card, MOST_CARD)).transpose()?;
+                (OpKind::Send, _) => {
+                    let card = op.card.map(|card| at_most("card", card, MAX_CARD)).transpose()?;
                     entry.lines.insert(entry.step.sends.len(), op.line);
                     entry.step.sends.push(Send { to: peer()?, tag, span, card });
                     continue;
                 }
-                (Verb::Recv | Verb::Add, _) => Source::Message { from: peer()?, tag },
+                (OpKind::Recv | OpKind::Add, _) => Source::Message { from: peer()?, tag },
                 (_, Some(from)) => Source::Local(self.span(&from.chunks, from.of, from.buffer)?),
-                (_, None) => return Err("copy and combine need a from.".into()),
+                (_, None) => return Err(msg!("copy and combine need a from.")),
             };
             let merge = match op.op {
-                Verb::Recv | Verb::Copy => Merge::Overwrite,
+                OpKind::Recv | OpKind::Copy => Merge::Overwrite,
                 _ if op.incoming_first => Merge::Prepend,
                 _ => Merge::Append,
             };
@@ -203,17 +209,18 @@ impl Reader {
         chunks: &Option<Vec<usize>>,
         of: Option<usize>,
         buffer: usize,
-    ) -> std::result::Result<Span, String> {
+    ) -> std::result::Result<Span, Msg> {
         let mut span =
             Span::chunks(0..self.chunks).of(Buffer(at_most("buffer", buffer, limits::LANES - 1)?));
         let Some(chunks) = chunks else { return Ok(span) };
-        let cut = of
-            .or(self.usual)
-            .ok_or("it names chunks, so the file needs their number, as \"chunks\".")?;
+        let cut = of.or(self.usual).ok_or_else(|| {
+            msg!("it names chunks, so the file needs their number, as \"chunks\".")
+        })?;
         if chunks.len() > cut {
-            return Err(format!(
-                "an operation names {} chunks, and there are only {cut}.",
-                chunks.len()
+            return Err(msg!(
+                "an operation names {0} chunks, and there are only {1}.",
+                chunks.len(),
+                cut
             ));
         }
         let each = self.chunks / cut;
@@ -229,10 +236,10 @@ impl Reader {
     }
 }
 
-fn at_most(name: &str, number: usize, most: usize) -> std::result::Result<usize, String> {
+fn at_most(name: &str, number: usize, most: usize) -> std::result::Result<usize, Msg> {
     if number <= most {
         Ok(number)
     } else {
-        Err(format!("{name} {number} is not from 0 to {most}."))
+        Err(msg!("{0} {1} is not from 0 to {2}.", name, number, most))
     }
 }

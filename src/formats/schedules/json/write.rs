@@ -1,4 +1,5 @@
-use super::{FORMAT, File, Helper, Op, Place, Rule, Step, VERSION, Verb};
+use super::{FORMAT, File, Helper, Op, OpKind, Place, Rule, Step, VERSION};
+use crate::Msg;
 use crate::error::{Error, Result};
 use crate::formats::schedules::script::{Entry, Script, too_large};
 use crate::limits;
@@ -43,7 +44,7 @@ pub fn write(script: &Script) -> Result<String> {
     };
     // A line for each step. Quotes within a name are escaped, so these texts start nothing else.
     let text = serde_json::to_string(&file)
-        .map_err(|error| Error::invalid("format", error.to_string()))?;
+        .map_err(|error| Error::invalid("format", Msg::verbatim(error.to_string())))?;
     let text =
         text.replace("{\"phase\":", "\n{\"phase\":").replace("{\"at\":", "\n{\"at\":") + "\n";
     if text.len() > limits::FILE_BYTES { Err(too_large("ranks")) } else { Ok(text) }
@@ -60,14 +61,14 @@ fn step(entry: &Entry) -> Step {
         peer: Some(send.to),
         tag: send.tag,
         card: send.card,
-        ..on(Verb::Send, &send.span)
+        ..on(OpKind::Send, &send.span)
     });
     let writes = entry.step.writes.iter().map(|Write { source, span, merge }| {
         let verb =
             |overwrite, combine| if *merge == Merge::Overwrite { overwrite } else { combine };
         let op = match source {
             &Source::Message { from, tag } => {
-                Op { peer: Some(from), tag, ..on(verb(Verb::Recv, Verb::Add), span) }
+                Op { peer: Some(from), tag, ..on(verb(OpKind::Recv, OpKind::Add), span) }
             }
             Source::Local(source) => {
                 let from = Place {
@@ -75,7 +76,7 @@ fn step(entry: &Entry) -> Step {
                     of: None,
                     buffer: source.buffer.0,
                 };
-                Op { from: Some(from), ..on(verb(Verb::Copy, Verb::Combine), span) }
+                Op { from: Some(from), ..on(verb(OpKind::Copy, OpKind::Combine), span) }
             }
         };
         Op { incoming_first: *merge == Merge::Prepend, ..op }

@@ -1,6 +1,7 @@
 //! A thread block becomes a lane and a channel a tag. Fused steps are taken apart.
 
 use super::COLLECTIVES;
+use crate::Msg;
 use crate::formats::schedules::script::{Entry, Script, too_large};
 use crate::formats::text::Warnings;
 use crate::formats::xml::{at, children};
@@ -10,7 +11,7 @@ use crate::words::quoted;
 use roxmltree::{Document, Node};
 use std::collections::BTreeMap;
 
-type Read<T> = Result<T, String>;
+type Read<T> = Result<T, Msg>;
 
 /// Consecutive chunks that lie in one of our buffers.
 type Piece = (usize, std::ops::Range<usize>);
@@ -21,7 +22,7 @@ fn optional(node: Node, name: &str, most: usize) -> Read<Option<usize>> {
         None | Some("-1") => Ok(None),
         Some(text) => {
             text.parse().ok().filter(|number| *number <= most).map(Some).ok_or_else(|| {
-                at(node, format!("{name} is {}, and must be from 0 to {most}.", quoted(text)))
+                at(node, msg!("{0} is {1}, and must be from 0 to {2}.", name, quoted(text), most))
             })
         }
     }
@@ -29,7 +30,7 @@ fn optional(node: Node, name: &str, most: usize) -> Read<Option<usize>> {
 
 fn required(node: Node, name: &str, most: usize) -> Read<usize> {
     optional(node, name, most)?
-        .ok_or_else(|| at(node, format!("this {} needs its {name}.", node.tag_name().name())))
+        .ok_or_else(|| at(node, msg!("this {0} needs its {1}.", node.tag_name().name(), name)))
 }
 
 pub fn read(document: &Document, warnings: &mut Warnings) -> Read<Script> {
@@ -41,17 +42,17 @@ pub fn read(document: &Document, warnings: &mut Warnings) -> Read<Script> {
     let name =
         algo.attribute("coll").unwrap_or("allreduce").replace("reducescatter", "reduce_scatter");
     let &(_, collective) = COLLECTIVES.iter().find(|known| known.0 == name).ok_or_else(|| {
-        at(algo, format!("the collective {} has no goal that can be proved.", quoted(&name)))
+        at(algo, msg!("the collective {0} has no goal that can be proved.", quoted(&name)))
     })?;
     let goal = Goal { collective, ..Goal::allreduce(ranks) };
     if ranks == 0 || chunks == 0 || chunks % goal.blocks() != 0 {
         return Err(at(
             algo,
-            "it needs at least one GPU, and chunks that the collective can share out.",
+            msg!("it needs at least one GPU, and chunks that the collective can share out."),
         ));
     }
     if document.descendants().count() > 2 * limits::OPERATIONS {
-        return Err(too_large("schedule").reason.to_string());
+        return Err(too_large("schedule").reason.clone());
     }
     let mut all = vec![None; ranks];
     for gpu in children(algo, "gpu") {
@@ -60,19 +61,19 @@ pub fn read(document: &Document, warnings: &mut Warnings) -> Read<Script> {
             Lowering::new(gpu, goal, rank, chunks, algo.attribute("inplace") != Some("0"))?;
         lowering.blocks(gpu, warnings)?;
         if all[rank].replace(lowering.entries).is_some() {
-            return Err(at(gpu, format!("GPU {rank} is there twice.")));
+            return Err(at(gpu, msg!("GPU {0} is there twice.", rank)));
         }
     }
     if let Some(missing) = all.iter().position(Option::is_none) {
-        return Err(at(algo, format!("ngpus is {ranks}, but GPU {missing} is not there.")));
+        return Err(at(algo, msg!("ngpus is {0}, but GPU {1} is not there.", ranks, missing)));
     }
     if let Some((least, most)) = algo
         .attribute("minBytes")
         .zip(algo.attribute("maxBytes"))
         .filter(|(least, _)| *least != "0")
     {
-        warnings.add(format!(
-            "The runtime would only use it from {} to {} bytes. Here it is used at any size.",
+        warnings.add(msg!(
+            "The runtime would only use it from {0} to {1} bytes. Here it is used at any size.",
             quoted(least),
             quoted(most)
         ));
@@ -117,7 +118,7 @@ impl Lowering {
         let blocks: Vec<(Node, Vec<Node>)> =
             children(gpu, "tb").map(|block| (block, children(block, "step").collect())).collect();
         if blocks.len() > limits::LANES {
-            return Err(at(gpu, format!("the limit is {} thread blocks on a GPU.", limits::LANES)));
+            return Err(at(gpu, msg!("the limit is {0} thread blocks on a GPU.", limits::LANES)));
         }
         let mut places = BTreeMap::new();
         for (lane, (block, steps)) in blocks.iter().enumerate() {
@@ -140,9 +141,10 @@ impl Lowering {
             places.get(&place).copied().map(Some).ok_or_else(|| {
                 at(
                     step,
-                    format!(
-                        "it waits for step {} of block {}, which is not there.",
-                        place.1, place.0
+                    msg!(
+                        "it waits for step {0} of block {1}, which is not there.",
+                        place.1,
+                        place.0
                     ),
                 )
             })
@@ -158,13 +160,13 @@ impl Lowering {
                 match awaited(step)? {
                     Some(place) if place.0 != lane => waits.push((self.entries.len(), place)),
                     Some(place) if place.1 >= index => {
-                        return Err(at(step, "it waits for a later step of its own block."));
+                        return Err(at(step, msg!("it waits for a later step of its own block.")));
                     }
                     _ => {}
                 }
                 let is_needed = is_awaited.contains(&(lane, index));
                 if is_needed && step.attribute("hasdep") != Some("1") {
-                    warnings.add(format!("On GPU {}, a step that another waits for lacks hasdep=\"1\", so the runtime can hang.", self.rank));
+                    warnings.add(msg!("On GPU {0}, a step that another waits for lacks hasdep=\"1\", so the runtime can hang.", self.rank));
                 }
                 // A nop's wait goes to the step after it.
                 if step.attribute("type") != Some("nop") || is_needed || index + 1 == steps.len() {
@@ -208,7 +210,7 @@ impl Lowering {
             _ => {
                 return Err(at(
                     step,
-                    format!("{side}buf is {}, and must be i, o or s.", quoted(name)),
+                    msg!("{0}buf is {1}, and must be i, o or s.", side, quoted(name)),
                 ));
             }
         };
@@ -216,9 +218,11 @@ impl Lowering {
         if offset + count > length {
             return Err(at(
                 step,
-                format!(
-                    "it reaches chunk {} of buffer {name}, which has {length}.",
-                    offset + count - 1
+                msg!(
+                    "it reaches chunk {0} of buffer {1}, which has {2}.",
+                    offset + count - 1,
+                    name,
+                    length
                 ),
             ));
         }
@@ -231,7 +235,7 @@ impl Lowering {
         Ok(pieces.into_iter().filter(|piece| !piece.1.is_empty()).collect())
     }
 
-    /// LazyPanel that only this lane uses, in line with some chunks if they are in one piece.
+    /// Scratch space that only this lane uses, in line with some chunks if they are in one piece.
     fn spare(&mut self, step: Node, lane: usize, like: &[Piece]) -> Read<Vec<Piece>> {
         let range = if let [(_, only)] = like {
             only.clone()
@@ -243,7 +247,10 @@ impl Lowering {
         };
         let index = self.spare.iter().position(is_free).unwrap_or(self.spare.len());
         if index == 30 {
-            return Err(at(step, "too many thread blocks pass sums of one chunk on at once."));
+            return Err(at(
+                step,
+                msg!("too many thread blocks pass sums of one chunk on at once."),
+            ));
         }
         self.spare.resize(self.spare.len().max(index + 1), BTreeMap::new());
         self.spare[index].extend(range.clone().map(|chunk| (chunk, lane)));
@@ -260,7 +267,10 @@ impl Lowering {
         let peer = |side: &str| {
             let peer = optional(block, side, ranks - 1)?.filter(|&peer| peer != rank);
             peer.ok_or_else(|| {
-                at(step, format!("a step of type {kind} needs another GPU as its block's {side}."))
+                at(
+                    step,
+                    msg!("a step of type {0} needs another GPU as its block's {1}.", kind, side),
+                )
             })
         };
         let [uses_source, uses_destination] = match kind {
@@ -271,7 +281,7 @@ impl Lowering {
             _ => {
                 return Err(at(
                     step,
-                    format!("the step type {} is not one that the runtime executes.", quoted(kind)),
+                    msg!("the step type {0} is not one that the runtime executes.", quoted(kind)),
                 ));
             }
         };

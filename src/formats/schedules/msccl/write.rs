@@ -3,20 +3,20 @@
 use super::COLLECTIVES;
 use crate::data::Op;
 use crate::error::Result;
-use crate::formats::schedules::{Script, beyond};
+use crate::formats::schedules::{Script, unsupported};
 use crate::scenario::Scenario;
 use crate::schedule::{Buffer, Collective, Merge, Source, Span};
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-const MOST_GPUS: usize = 1024;
+const MAX_GPUS: usize = 1024;
 /// The runtime keeps the id of an awaited block in a signed byte.
-const MOST_BLOCKS: usize = 128;
-const MOST_STEPS: usize = 256;
-const MOST_CHANNELS: usize = 32;
-const MOST_PEERS: usize = 32;
-const MOST_COUNT: usize = 71;
-const MOST_ELEMENTS: usize = 4096;
+const MAX_BLOCKS: usize = 128;
+const MAX_STEPS: usize = 256;
+const MAX_CHANNELS: usize = 32;
+const MAX_PEERS: usize = 32;
+const MAX_COUNT: usize = 71;
+const MAX_ELEMENTS: usize = 4096;
 
 /// `(buffer, first chunk)`.
 type Place = (usize, usize);
@@ -88,16 +88,19 @@ impl Gpu {
     }
 }
 
-/// The stretches that are consecutive in both of two spans: their places and their length.
-fn stretches(one: &Span, other: &Span) -> Result<Vec<(Place, Place, usize)>> {
+/// The runs that are consecutive in both of two spans: their places and their length.
+fn contiguous_runs(one: &Span, other: &Span) -> Result<Vec<(Place, Place, usize)>> {
     if one.iter().count() != other.iter().count() {
-        return Err(beyond("MSCCL", "the two ends of a message have different numbers of chunks"));
+        return Err(unsupported(
+            "MSCCL",
+            msg!("the two ends of a message have different numbers of chunks"),
+        ));
     }
     let mut all: Vec<(Place, Place, usize)> = Vec::new();
     for (from, to) in one.iter().zip(other.iter()) {
         match all.last_mut() {
             Some((source, destination, count))
-                if *count < MOST_COUNT
+                if *count < MAX_COUNT
                     && (source.1 + *count, destination.1 + *count) == (from, to) =>
             {
                 *count += 1
@@ -125,7 +128,7 @@ fn lowered(
     {
         for &entry in tick {
             for (index, send) in entries[entry].step.sends.iter().enumerate() {
-                for (source, _, count) in stretches(
+                for (source, _, count) in contiguous_runs(
                     &send.span,
                     receivers.get(&(rank, entry, index)).unwrap_or(&&send.span),
                 )? {
@@ -142,8 +145,9 @@ fn lowered(
                     &script.ranks[send.participant][send.entry].step.sends[send.index].span
                 });
                 match &write.source {
-                    &Source::Message { from, tag } => {
-                        stretches(sent, &write.span)?.into_iter().for_each(|(_, place, count)| {
+                    &Source::Message { from, tag } => contiguous_runs(sent, &write.span)?
+                        .into_iter()
+                        .for_each(|(_, place, count)| {
                             gpu.add(
                                 (None, Some(from), channel(tag)),
                                 if overwrites { "r" } else { "rrc" },
@@ -151,22 +155,21 @@ fn lowered(
                                 place,
                                 count,
                             );
-                        })
-                    }
+                        }),
                     Source::Local(span) => {
                         let mut source = span.clone();
-                        // Ours reads all of its source first, and MSCCL goes stretch by stretch.
+                        // Ours reads all of its source first, and MSCCL goes run by run.
                         if source.buffer == write.span.buffer
                             && source.iter().any(|chunk| {
                                 write.span.ranges.iter().any(|range| range.contains(&chunk))
                             })
                         {
                             source.buffer = spare;
-                            for (from, to, count) in stretches(span, &source)? {
+                            for (from, to, count) in contiguous_runs(span, &source)? {
                                 gpu.add((None, None, 0), "cpy", from, to, count);
                             }
                         }
-                        for (from, to, count) in stretches(&source, &write.span)? {
+                        for (from, to, count) in contiguous_runs(&source, &write.span)? {
                             gpu.add(
                                 (None, None, 0),
                                 if overwrites { "cpy" } else { "re" },
@@ -179,14 +182,14 @@ fn lowered(
                 }
             }
         }
-        admit(&gpu, rank)?;
+        check_limits(&gpu, rank)?;
     }
     Ok(gpu)
 }
 
-fn admit(gpu: &Gpu, rank: usize) -> Result<()> {
+fn check_limits(gpu: &Gpu, rank: usize) -> Result<()> {
     let peers = |side: fn(&Connection) -> bool| {
-        (0..MOST_CHANNELS)
+        (0..MAX_CHANNELS)
             .map(|channel| {
                 gpu.blocks.iter().filter(|(own, _)| own.2 == channel && side(own)).count()
             })
@@ -194,19 +197,23 @@ fn admit(gpu: &Gpu, rank: usize) -> Result<()> {
     };
     let steps = || gpu.blocks.iter().map(|block| block.1.len());
     let counts = [
-        (gpu.blocks.len(), MOST_BLOCKS, "thread blocks"),
-        (steps().max().unwrap_or(0), MOST_STEPS, "steps in a thread block"),
+        (gpu.blocks.len(), MAX_BLOCKS, static_msg!("thread blocks")),
+        (steps().max().unwrap_or(0), MAX_STEPS, static_msg!("steps in a thread block")),
         (
             peers(|own| own.0.is_some()).max(peers(|own| own.1.is_some())).unwrap_or(0),
-            MOST_PEERS,
-            "peers on a channel",
+            MAX_PEERS,
+            static_msg!("peers on a channel"),
         ),
-        (steps().sum::<usize>() + gpu.blocks.len() + MOST_GPUS, MOST_ELEMENTS, "XML elements"),
+        (
+            steps().sum::<usize>() + gpu.blocks.len() + MAX_GPUS,
+            MAX_ELEMENTS,
+            static_msg!("XML elements"),
+        ),
     ];
     match counts.into_iter().find(|(count, most, _)| count > most) {
-        Some((_, most, what)) => Err(beyond(
+        Some((_, most, what)) => Err(unsupported(
             "MSCCL",
-            format!("rank {rank} needs more than the runtime's limit of {most} {what}"),
+            msg!("rank {0} needs more than the runtime's limit of {1} {2}", rank, most, what),
         )),
         None => Ok(()),
     }
@@ -224,23 +231,23 @@ pub fn write(scenario: &Scenario, script: &Script) -> Result<String> {
         .collect();
     tags.sort_unstable();
     tags.dedup();
-    let obstacles = [
-        (!script.helpers.is_empty(), "it has no servers or switches that take part"),
-        (script.first_group.is_some(), "it has no allreduce between two groups"),
-        (name.is_none(), "it has no gather or scatter"),
+    let restrictions = [
+        (!script.helpers.is_empty(), static_msg!("it has no servers or switches that take part")),
+        (script.first_group.is_some(), static_msg!("it has no allreduce between two groups")),
+        (name.is_none(), static_msg!("it has no gather or scatter")),
         (
             collective.is_rooted() && script.root != 0,
-            "its files name no root, so the root must be 0",
+            static_msg!("its files name no root, so the root must be 0"),
         ),
         (
             matches!(scenario.op, Op::Mean | Op::Concat),
-            "its runtime only has sum, prod, min and max",
+            static_msg!("its runtime only has sum, prod, min and max"),
         ),
-        (ranks > MOST_GPUS, "its runtime reads up to 1,024 GPUs"),
-        (tags.len() > MOST_CHANNELS, "its runtime has up to 32 channels"),
+        (ranks > MAX_GPUS, static_msg!("its runtime reads up to 1,024 GPUs")),
+        (tags.len() > MAX_CHANNELS, static_msg!("its runtime has up to 32 channels")),
     ];
-    if let Some((_, why)) = obstacles.iter().find(|obstacle| obstacle.0) {
-        return Err(beyond("MSCCL", why));
+    if let Some(&(_, why)) = restrictions.iter().find(|restriction| restriction.0) {
+        return Err(unsupported("MSCCL", why.into()));
     }
     let arranged = script.arranged()?;
     let mut receivers = BTreeMap::new();

@@ -8,12 +8,12 @@ use crate::topology::Graph;
 use crate::words::{grouped, quoted};
 use std::collections::{BTreeMap, BTreeSet};
 
-const LONGEST_NAME: usize = 48;
+const MAX_NAME_LENGTH: usize = 48;
 /// Stands for the scenario's rate or delay.
-pub const USUAL: f64 = f64::NAN;
+pub const UNSPECIFIED: f64 = f64::NAN;
 
 #[derive(Default)]
-pub struct Sketch {
+pub struct GraphBuilder {
     pub names: Vec<String>,
     pub is_endpoint: Vec<bool>,
     /// By its ends, the lower first: its rate and its delay.
@@ -21,7 +21,7 @@ pub struct Sketch {
     known: BTreeMap<(bool, String), usize>,
 }
 
-impl Sketch {
+impl GraphBuilder {
     /// The vertex of a name, which is added if it is new.
     pub fn vertex(&mut self, name: &str, is_endpoint: bool) -> usize {
         *self.known.entry((is_endpoint, name.into())).or_insert_with(|| {
@@ -38,7 +38,7 @@ impl Sketch {
         }
     }
 
-    pub fn admit(&self, text: &Text) -> Result<()> {
+    pub fn check_limits(&self, text: &Text) -> Result<()> {
         if self.names.len() <= limits::IMPORTED_VERTICES
             && self.cables.len() <= limits::IMPORTED_CABLES
         {
@@ -46,8 +46,10 @@ impl Sketch {
         }
         let [vertices, cables] =
             [limits::IMPORTED_VERTICES, limits::IMPORTED_CABLES].map(|most| grouped(most as u64));
-        Err(text.past_limit(format!(
-            "the limit for a topology file is {vertices} nodes and switches, and {cables} cables."
+        Err(text.past_limit(msg!(
+            "the limit for a topology file is {0} nodes and switches, and {1} cables.",
+            vertices,
+            cables
         )))
     }
 
@@ -97,17 +99,19 @@ impl Sketch {
 
     /// Numbers the endpoints in the order in which they came, and the switches from the lowest.
     pub fn finish(self, text: &Text, relays: bool) -> Result<Graph> {
-        self.admit(text)?;
+        self.check_limits(text)?;
         let mut order: Vec<usize> =
             (0..self.names.len()).filter(|&vertex| self.is_endpoint[vertex]).collect();
         let (endpoints, components) = (order.len(), self.components(|_, _| true));
         let &first = order
             .first()
-            .ok_or_else(|| text.error("it has no GPUs or nodes for ranks to sit on."))?;
+            .ok_or_else(|| text.error(msg!("it has no GPUs or nodes for ranks to sit on.")))?;
         if let Some(&lost) = order.iter().find(|&&vertex| components[vertex] != components[first]) {
             let (lost, first) = (quoted(&self.names[lost]), quoted(&self.names[first]));
-            return Err(text.error(format!(
-                "it is disconnected: {lost} cannot reach {first}. Add the link that joins them."
+            return Err(text.error(msg!(
+                "it is disconnected: {0} cannot reach {1}. Add the link that joins them.",
+                lost,
+                first
             )));
         }
         let mut neighbours = vec![Vec::new(); self.names.len()];
@@ -157,13 +161,13 @@ impl Sketch {
     }
 }
 
-/// Names that `slow` and `cut` can list: distinct, and without the marks that part their entries.
+/// Names that `slow` and `cut` can list: distinct, and without the marks that separate their entries.
 fn plain_names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut taken = BTreeSet::new();
     let plain = |(number, name): (usize, &str)| {
         let is_mark = |c: char| c.is_whitespace() || c.is_control() || ",;[]{}>:@'\"→".contains(c);
         let mut name: String =
-            name.chars().take(LONGEST_NAME).map(|c| if is_mark(c) { '_' } else { c }).collect();
+            name.chars().take(MAX_NAME_LENGTH).map(|c| if is_mark(c) { '_' } else { c }).collect();
         while name.is_empty() || name.ends_with('-') || !taken.insert(name.to_ascii_lowercase()) {
             name += &format!("_{number}");
         }
@@ -174,8 +178,8 @@ fn plain_names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
 
 /// Exact, unless the network is so large that only some of its endpoints can be tried.
 fn diameter(graph: &Graph) -> usize {
-    const MOST_EFFORT: usize = 20_000_000;
-    let effort = graph.names.len() + graph.neighbours.iter().map(Vec::len).sum::<usize>();
+    const MAX_WORK: usize = 20_000_000;
+    let work = graph.names.len() + graph.neighbours.iter().map(Vec::len).sum::<usize>();
     let mut seen = BTreeSet::new();
     let unlike = (0..graph.endpoints).filter(|&start| {
         seen.insert(Vec::from_iter(graph.neighbours[start].iter().map(|link| link.0)))
@@ -185,7 +189,7 @@ fn diameter(graph: &Graph) -> usize {
         let distances = graph.distances(start);
         (0..graph.endpoints).map(|end| (usize::from(distances[end]), end)).max().unwrap_or((0, 0))
     };
-    let tried = starts.iter().step_by((starts.len() / (MOST_EFFORT / effort).max(1)).max(1));
+    let tried = starts.iter().step_by((starts.len() / (MAX_WORK / work).max(1)).max(1));
     let (longest, end) = tried.map(|&start| farthest(start)).max().unwrap_or((0, 0));
     longest.max(farthest(end).0)
 }
