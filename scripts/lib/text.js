@@ -72,7 +72,9 @@ function rustString(token = "") {
   return token
     .slice(1, -1)
     .replace(/\\(?:\r?\n\s*|u\{(\w+)\}|x(\w\w)|(.))/g, (_, wide, narrow, letter = "") =>
-      (wide ?? narrow) ? String.fromCodePoint(Number.parseInt(wide ?? narrow, 16)) : (ESCAPES[letter] ?? letter),
+      (wide ?? narrow)
+        ? String.fromCodePoint(Number.parseInt(wide ?? narrow, 16))
+        : (ESCAPES[letter] ?? letter),
     );
 }
 
@@ -82,7 +84,8 @@ export function inRust(path, code) {
   return tokens.flatMap((token, start) => {
     if (token === "msg!(" || token === "static_msg!(") {
       const other = rustString(tokens[start + 1]);
-      if (other === undefined) throw new Error(`${path}: the template of ${token}…) must be a string literal.`);
+      if (other === undefined)
+        throw new Error(`${path}: the template of ${token}…) must be a string literal.`);
       return [{ other }];
     }
     if (token !== "plural!(") return [];

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { catalogue } from "../../dist/api.js";
 import { root } from "../../scripts/lib/shell.js";
 import { examples } from "../support/manual.js";
@@ -9,6 +11,19 @@ import { press, ready, textOf, usePlayground } from "../support/page.js";
 
 const world = usePlayground();
 const { algorithms, topologies } = await catalogue();
+
+const read = (path) => readFileSync(join(root, path), "utf8");
+const fileOf = (text, version = 2) => JSON.stringify({ format: "allreduce-text", version, text });
+const greek = (text) =>
+  text.replace(/[a-z]/gi, (letter) => String.fromCharCode(0x3b1 + (letter.charCodeAt(0) % 17)));
+
+async function exported(page, row, kind) {
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("group", { name: row }).getByRole("button", { name: kind }).click(),
+  ]);
+  return readFileSync(await download.path(), "utf8");
+}
 
 test("the manual's translation reorders a sentence and translates a caption of the core's", async () => {
   world.site.file(
@@ -29,12 +44,96 @@ test("a translation that cannot be read leaves the page in English, and says why
   await press(page, "Next step");
 });
 
+test("a count takes the form that its language has for it", async () => {
+  const forms = { one: "{0} wiadomość", few: "{0} wiadomości (kilka)", many: "{0} wiadomości (wiele)" };
+  world.site.file("/text/pl.json", fileOf({ "{0} messages": { ...forms, other: "{0} wiadomości" } }));
+  const page = await world.open();
+  for (const [ranks, said] of [
+    [2, "1 wiadomość"],
+    [4, "3 wiadomości (kilka)"],
+    [13, "12 wiadomości (wiele)"],
+    [23, "22 wiadomości (kilka)"],
+  ]) {
+    await page.$eval("allreduce-playground", (element, settings) => element.replaceSettings(settings), {
+      language: "pl",
+      collective: "reduce",
+      algorithm: "binomial",
+      ranks,
+    });
+    await ready(page);
+    assert.equal(await textOf(page, ".status .roomy-only"), `· ${said}`);
+  }
+});
+
+test("two elements differ in language and units, on screen, in what they set and in what they export", async () => {
+  world.site.file(
+    "/text/de.json",
+    fileOf({ "Rank {0}": "Rang {0}", "{0} ranks": "{0} Ränge", Time: "Zeit" }),
+  );
+  world.site.file("/text/fr.json", fileOf({ "Rank {0}": "Rang nº {0}", Time: "Temps" }));
+  const page = await world.open("language=de&units=binary&notation=alpha-beta");
+  // The second is drawn again all the time, so that it is the latest to have been drawn.
+  await page.evaluate(() => {
+    const other = document.createElement("allreduce-playground");
+    other.replaceSettings({ language: "fr", units: "decimal" });
+    document.body.append(other);
+    setInterval(() => other.requestUpdate(), 5);
+    document.body.firstElementChild.addController({ hostUpdated: () => other.requestUpdate() });
+  });
+  await ready(page);
+  const [first, second] = await page.locator("allreduce-playground").all();
+  assert.equal(await textOf(first, ".rank text"), "Rang 0");
+  assert.equal(await textOf(second, ".rank text"), "Rang nº 0");
+
+  await first.getByLabel("Size on the chart").press("ArrowRight");
+  assert.equal(await first.getAttribute("bytes"), "80MiB");
+  await ready(page);
+
+  await press(first, "Export");
+  const chart = await exported(page, "Cost by size", "SVG");
+  assert.match(chart, /<title>Zeit by size, on 4 Ränge<.*β = .*MiB/s);
+  assert.doesNotMatch(chart, /Temps|\bMB|\[object/);
+  assert.match(await exported(page, "The stage at step 0", "SVG"), />Rang 0</);
+  assert.match(await exported(page, "Cost by size", "CSV"), /^bytes,ring \(s\)/);
+});
+
+test("the offline page shows a translation that is pasted into it", async (context) => {
+  const folder = mkdtempSync(join(tmpdir(), "allreduce-"));
+  context.after(() => rmSync(folder, { recursive: true }));
+  const pasted = read("dist/offline.html").replace(
+    'data-allreduce-text="" data-default>',
+    `data-allreduce-text="de" data-default>${fileOf({ Play: "Abspielen" })}`,
+  );
+  const others = `<script type="application/json" data-allreduce-text="fr">${fileOf({ Play: "Lire" }, 1)}</script>
+    <script type="application/json" data-allreduce-text="it">{</script>`;
+  writeFileSync(join(folder, "offline.html"), pasted + others);
+  const open = (fragment) => world.visit(pathToFileURL(join(folder, "offline.html")).href + fragment);
+  await press(await open(""), "Abspielen");
+  await press(await open("#language=fr"), "Lire");
+  await press(await open("#language=en"), "Play");
+  assert.match(
+    await textOf(await open("#language=it"), "[role=alert]"),
+    /data-allreduce-text="it"> did not load/,
+  );
+});
+
+test("a version 1 file with all of its keys still translates the page", async () => {
+  const keys = JSON.parse(read("tests/data/text-version-1-keys.json"));
+  world.site.file("/text/el.json", fileOf(Object.fromEntries(keys.map((key) => [key, greek(key)])), 1));
+  const page = await world.open("language=el&step=5");
+  for (const part of ["header", ".sentence > span:not(.picker)", ".count", ".caption", ".status", ".legend"])
+    assert.doesNotMatch(await textOf(page, part), /[a-z]{3}|\{\d\}/i, part);
+  const wrong = await world.open("language=el&speed=99");
+  assert.doesNotMatch((await textOf(wrong, "[role=alert]")).replace(/^speed: /, ""), /[a-z]{3}|\{\d\}/i);
+});
+
 test("with every entry of the catalogue translated, no English is left on any screen", async () => {
-  const file = JSON.parse(readFileSync(join(root, "course/text/en.json"), "utf8"));
-  const greek = (text) =>
-    text.replace(/[a-z]/gi, (letter) => String.fromCharCode(0x3b1 + (letter.charCodeAt(0) % 17)));
-  file.text = Object.fromEntries(Object.keys(file.text).map((english) => [english, greek(english)]));
-  world.site.file("/text/el.json", JSON.stringify(file));
+  const { text } = JSON.parse(read("course/text/en.json"));
+  const entries = Object.entries(text).map(([english, entry]) => [
+    english,
+    typeof entry === "string" ? greek(entry) : { one: greek(entry.one), other: greek(entry.other) },
+  ]);
+  world.site.file("/text/el.json", fileOf(Object.fromEntries(entries)));
   const screens = [
     ...algorithms.flatMap(({ name, forTheStage, collectives }) =>
       [1, 99].map((step) => ({
@@ -82,6 +181,8 @@ test("with every entry of the catalogue translated, no English is left on any sc
         ...["aria-label", "title"].map((name) => part.getAttribute(name) ?? ""),
       ]),
     );
+    const markup = await page.$eval("allreduce-playground", ({ shadowRoot }) => shadowRoot.innerHTML);
+    for (const [found] of markup.matchAll(/.{0,60}\[object Object\]/g)) left.add(found);
     // Names that are typed into keys stay as they are.
     const names = new RegExp(
       [...algorithms, ...topologies]

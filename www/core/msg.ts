@@ -57,6 +57,11 @@ export function capitalised(words: Words): Msg {
   return { msgid: "", args: [toMsg(words)], form: "capitalised" };
 }
 
+/** The name or value that a text is, unless it is words. */
+export function verbatimOf(words: Words): string | undefined {
+  return !isMsg(words) ? words : words.form === "verbatim" ? words.msgid : undefined;
+}
+
 /** Whether two texts have the same template and arguments. */
 export function isSameText(one: Words | undefined, other: Words | undefined): boolean {
   return JSON.stringify(one) === JSON.stringify(other);

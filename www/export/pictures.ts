@@ -72,11 +72,7 @@ function timelineSvg(
     [msg`On the critical path: ${joined(parts, ", ")}.`],
     appearance,
     (size) => {
-      const names = laneNames(
-        model.recordedRun?.recording,
-        simulationReport.timeline.rows,
-        size.height - AXIS_HEIGHT,
-      );
+      const names = laneNames(model.recordedRun, simulationReport.timeline.rows, size.height - AXIS_HEIGHT);
       const pitch = (size.height - AXIS_HEIGHT) / names.length;
       return svg`${names.map((name, lane) => svg`<text class="small" y=${AXIS_HEIGHT + (lane + 0.5) * pitch + 4}>${name}</text>`)}
       <g transform="translate(64 0)">${modelledPicture(simulationReport, { ...size, width: size.width - 64 }, appearance.formatter, before)}</g>`;

@@ -43,7 +43,7 @@ export function liveTimelineSvg(run: Run, settings: Settings, appearance: Appear
     ({ width, height }) => {
       const area = { width: width - NAMES, height: height - AXIS_HEIGHT };
       const [names, all] = [
-        laneNames(recordedRun.recording, undefined, area.height),
+        laneNames(recordedRun, undefined, area.height),
         recordingActivity(recordedRun.recording),
       ];
       const past = all.map((acting, step) => acting.filter((lane) => (done[lane] ?? 0) > step));

@@ -1,11 +1,13 @@
 // Closed forms in the chosen notation.
+
 import { conventions } from "../conventions.js";
+import { english } from "../core/msg.js";
 import type { Accuracy, Cost, Term } from "../core/types.js";
 import { bytes, rate, seconds, significant } from "./numbers.js";
 
-/** A text of the core's with the notation's letter for the ranks. */
-export function inLetters(text: string): string {
-  return text.replaceAll("P", conventions.letters.ranks);
+/** A factor with the notation's letter for the ranks. It has only letters and signs, so it is the same in any language. */
+function inLetters({ text }: Term): string {
+  return english(text).replaceAll("P", conventions.letters.ranks);
 }
 
 /** The link as the notation has it: a rate, or the time for a byte. */
@@ -19,16 +21,15 @@ export function shortcut(term: Term): string {
 }
 
 function times(term: Term, unit: string): string {
-  const text = inLetters(term.text);
-  const hasOpenSum = /[+−]/.test(text.replace(/\([^()]*\)/g, ""));
-  return text === "1" ? unit : `${hasOpenSum ? `(${text})` : text} · ${unit}`;
+  if (term.constant === 1) return unit;
+  return `${term.isSum ? `(${inLetters(term)})` : inLetters(term)} · ${unit}`;
 }
 
 /** The terms for start-ups, transfers and combining, in letters. */
 export function closedForm(terms: Term[]): string {
   return terms
     .flatMap((term, index) =>
-      index > 0 && term.text === "0" ? [] : times(term, conventions.letters.terms[index] ?? ""),
+      index > 0 && term.constant === 0 ? [] : times(term, conventions.letters.terms[index] ?? ""),
     )
     .join(" + ");
 }
@@ -39,7 +40,7 @@ export function formula({ formula: { startup, transfer, combine }, hardware, byt
   numbers: string;
 } {
   const terms =
-    hardware.gamma > 0 && combine.text !== "0" ? [startup, transfer, combine] : [startup, transfer];
+    hardware.gamma > 0 && combine.constant !== 0 ? [startup, transfer, combine] : [startup, transfer];
   const units = [
     seconds(hardware.alpha),
     `${bytes(size)} ${conventions.letters.link === "W" ? "÷" : "×"} ${link(hardware.bandwidth)}`,

@@ -26,7 +26,7 @@ export function about(context: Ready): TemplateResult {
     ),
   ];
   const facts: [Words, unknown][] = [
-    [msg`Also called`, algorithm.aliases.join(", ")],
+    [msg`Also called`, context.formatter(joined(algorithm.aliases, ", "))],
     [msg`Used by`, context.formatter(algorithm.users)],
     [msg`Matches`, libraries.length > 0 && joined(libraries, "; ")],
     [

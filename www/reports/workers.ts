@@ -11,16 +11,16 @@ import type { Formatter } from "../text/templates.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Context, Ready, Size } from "../views/context.js";
 import { chartPicture, plotOf } from "../views/cost/chart.js";
-import { example, type Field, field } from "../views/more.js";
+import { type Field, field } from "../views/more.js";
 import { waiting } from "../views/waiting.js";
 import { record } from "../workers/dispatch.js";
 import { type Measurement, measure } from "../workers/measure.js";
 import { type Outcome, toOutcome } from "../workers/outcome.js";
 
 const EMULATION: Field[] = [
-  { key: "emulate", label: msg`Slow links by`, hint: example("100") },
-  { key: "jitter", label: msg`Random delay`, hint: example("5 ms") },
-  { key: "combine", label: msg`A combine takes`, hint: example("100 ms") },
+  { key: "emulate", label: msg`Slow links by`, hint: msg`e.g. 100` },
+  { key: "jitter", label: msg`Random delay`, hint: msg`e.g. 5 ms` },
+  { key: "combine", label: msg`A combine takes`, hint: msg`e.g. 100 ms` },
   { key: "repeat", label: msg`Repeats`, hint: "1" },
   { key: "timeout", label: msg`Timeout`, hint: "2 s" },
 ];

@@ -9,7 +9,7 @@ const HOLE = /\{(\d+)\}/g;
 function renamed([msgid, translation]: Entry): Entry[] {
   return RENAMED.filter(([old]) => old === msgid).map(([, template, holes]) => [
     template,
-    holes ? translation.replace(HOLE, (_, index) => holes[index] ?? "") : translation,
+    holes ? translation.replace(HOLE, (_, index) => holes[index] ?? "").trim() : translation,
   ]);
 }
 

@@ -1,7 +1,7 @@
 // Everything that waits behind "More". The fields come from the core's catalogue.
 
 import { conventions, NOTATIONS, UNITS } from "../conventions.js";
-import { capitalised, msg, type Words } from "../core/msg.js";
+import { capitalised, msg, verbatimOf, type Words } from "../core/msg.js";
 import type { Preset, Setting } from "../core/types.js";
 import * as format from "../format/index.js";
 import { isWritten } from "../model/model.js";
@@ -21,8 +21,6 @@ export interface Field {
   replaces?: SettingKey[];
 }
 
-export const example = (value: string): Words => msg`e.g. ${value}`;
-
 const VALUES: Field[] = [
   {
     key: "inputs",
@@ -35,8 +33,8 @@ const VALUES: Field[] = [
   { key: "op", label: msg`Operator` },
   { key: "seed", label: msg`Random seed`, hint: "1" },
   { key: "count", label: msg`Elements run`, hint: "auto" },
-  { key: "shape", label: msg`Tensor shape`, hint: example("3x8x5"), replaces: ["count"] },
-  { key: "ids", label: msg`Node ids`, hint: example("12, 5, 40"), replaces: ["ranks"] },
+  { key: "shape", label: msg`Tensor shape`, hint: msg`e.g. 3x8x5`, replaces: ["count"] },
+  { key: "ids", label: msg`Node ids`, hint: msg`e.g. 12, 5, 40`, replaces: ["ranks"] },
 ];
 
 function hardware(): Field[] {
@@ -49,12 +47,14 @@ function hardware(): Field[] {
       hint: format.link(25 * 2 ** 30),
     },
     { key: "gamma", label: msg`${terms[2]?.replace(/^.·?/, "") ?? ""}, combining`, hint: "0 ns/B" },
-    { key: "bytes", label: msg`${size}, size per rank`, hint: example("160 MB") },
+    { key: "bytes", label: msg`${size}, size per rank`, hint: msg`e.g. 160 MB` },
   ];
 }
 
+type AnySetting = Omit<Setting, "default"> & { default: Words };
+
 /** The view keys that have a field. The core's catalogue has the others. */
-const VIEW_SETTINGS: Setting[] = [
+const VIEW_SETTINGS: AnySetting[] = [
   { name: "notation", help: msg`The letters of formulas`, default: "s-w", choices: Object.keys(NOTATIONS) },
   { name: "units", help: msg`GiB or GB`, default: "auto", choices: UNITS },
   { name: "timing", help: msg`The model whose time leads`, default: "auto", choices: TIMINGS },
@@ -64,10 +64,10 @@ const NETWORK: Field[] = [
   { key: "timing", label: msg`Model that leads` },
   { key: "latency", label: msg`Delay of a link`, hint: "0 µs" },
   { key: "routing", label: msg`Routing` },
-  { key: "placement", label: msg`Placement`, hint: example("0, 2, 1, 3") },
-  { key: "slow", label: msg`Slow links`, hint: example("h0>h1:10") },
-  { key: "cut", label: msg`Cut cables`, hint: example("h0>h1") },
-  { key: "late", label: msg`Late ranks`, hint: example("3:5ms") },
+  { key: "placement", label: msg`Placement`, hint: msg`e.g. 0, 2, 1, 3` },
+  { key: "slow", label: msg`Slow links`, hint: msg`e.g. h0>h1:10` },
+  { key: "cut", label: msg`Cut cables`, hint: msg`e.g. h0>h1` },
+  { key: "late", label: msg`Late ranks`, hint: msg`e.g. 3:5ms` },
 ];
 
 const CONVENTIONS: Field[] = [
@@ -127,12 +127,47 @@ function consequences({ model: { catalogue }, settings }: Ready, key: SettingKey
     );
   if (key === "collective")
     return { step: null, ...(!can(name) && { algorithm: null }), ...(!can(compared) && { compare: null }) };
-  if (key === "library" && text === NONE)
+  if (key === "library" && text === "")
     return { ...(name === "auto" && { algorithm: null }), ...(compared === "auto" && { compare: null }) };
   return {};
 }
 
+/** The choice that leaves a setting out, where its default is no value. */
 const NONE = "none";
+
+/** The names of the options of algorithms and topologies, for their labels. */
+const OPTION_NAMES: Record<string, Words> = {
+  arity: msg`arity`,
+  channels: msg`channels`,
+  dimension: msg`dimension`,
+  direction: msg`direction`,
+  endpoints: msg`endpoints`,
+  first: msg`first`,
+  form: msg`form`,
+  globals: msg`globals`,
+  gpu: msg`gpu`,
+  hosts: msg`hosts`,
+  inner: msg`inner`,
+  leaves: msg`leaves`,
+  "local-bandwidth": msg`local-bandwidth`,
+  "local-latency": msg`local-latency`,
+  nics: msg`nics`,
+  nodes: msg`nodes`,
+  order: msg`order`,
+  outer: msg`outer`,
+  owner: msg`owner`,
+  "per-node": msg`per-node`,
+  ports: msg`ports`,
+  radix: msg`radix`,
+  rings: msg`rings`,
+  routers: msg`routers`,
+  segment: msg`segment`,
+  segments: msg`segments`,
+  servers: msg`servers`,
+  size: msg`size`,
+  spines: msg`spines`,
+};
+
 const CHOICE_LABELS: Record<string, Words> = {
   "s-w": msg`S and W`,
   "alpha-beta": msg`α and β`,
@@ -146,16 +181,11 @@ export function field(
   { key, label, hint, isWide, replaces = [] }: Field,
 ): TemplateResult | typeof nothing {
   const { keys } = context.model.catalogue;
-  const listed = [...keys, ...VIEW_SETTINGS].find(({ name }) => name === key);
-  if (!listed || !context.shows(key)) return nothing;
-  const { choices } = listed;
-  const setting = {
-    ...listed,
-    choices: choices.length > 0 && listed.default === NONE ? [NONE, ...choices] : choices,
-  };
+  const setting = [...keys, ...VIEW_SETTINGS].find(({ name }) => name === key);
+  if (!setting || !context.shows(key)) return nothing;
   const enter = (text: string): void => {
     const changes: Changes = {
-      [key]: text === "" || (choices.length > 0 && text === NONE) ? null : text,
+      [key]: text || null,
       ...consequences(context, key, text),
     };
     // A word such as `random` says nothing about ranks or lengths.
@@ -190,8 +220,9 @@ function optionFields(
   return entry.options.map((setting) => {
     const enter = (text: string): void =>
       context.change({ [key]: joinChoice(entry.name, new Map([...given, [setting.name, text]])) });
-    const label = key === "topology" ? msg`Network ${setting.name}` : capitalised(setting.name);
-    const hint = setting.default.length > 10 ? "auto" : setting.default;
+    const name = OPTION_NAMES[setting.name] ?? setting.name;
+    const label = key === "topology" ? msg`Network ${name}` : capitalised(name);
+    const hint = context.formatter(setting.default).length > 10 ? "auto" : setting.default;
     return control({
       id: `${key}-${setting.name}`,
       label,
@@ -206,7 +237,7 @@ function optionFields(
 interface Control {
   id: string;
   label: Words;
-  setting: Setting;
+  setting: AnySetting;
   text: string;
   hint?: Words | undefined;
   isWide?: boolean | undefined;
@@ -215,14 +246,19 @@ interface Control {
 }
 
 function control({ id, label, setting, text, hint, isWide, problem, enter }: Control): TemplateResult {
-  const onEdit = (event: Event): void => enter(textOf(event));
+  const usual = verbatimOf(setting.default);
+  const hasNone = setting.choices.length > 0 && usual === undefined;
+  const onEdit = (event: Event): void => enter(hasNone && textOf(event) === NONE ? "" : textOf(event));
   const [invalid, described] = problem ? ["true", `${id}-problem`] : [nothing, nothing];
-  const chosen = text || setting.default;
+  const chosen = text || (usual ?? NONE);
   const choices = including(
-    setting.choices.map((value) => ({
-      value,
-      label: (VIEW_SETTINGS.some(({ name }) => name === id) && CHOICE_LABELS[value]) || value,
-    })),
+    [
+      ...(hasNone ? [{ value: NONE, label: setting.default }] : []),
+      ...setting.choices.map((value) => ({
+        value,
+        label: (VIEW_SETTINGS.some(({ name }) => name === id) && CHOICE_LABELS[value]) || value,
+      })),
+    ],
     { value: chosen, label: chosen },
   );
   const input =

@@ -1,5 +1,6 @@
 // The time that leads, the other model's beside it, and the textbook formula.
 
+import { conventions } from "../../conventions.js";
 import { msg } from "../../core/msg.js";
 import type { Cost, Simulation, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
@@ -55,7 +56,7 @@ function formula(cost: Cost, simulation: Simulation | undefined): TemplateResult
   const [isExact, isSame] = [accuracy === "exact", format.seconds(seconds) === format.seconds(cost.seconds)];
   return html`<p class="letters">${letters(cost)}</p>
     <p class="numbers">${format.formula(cost).numbers}${isExact && isSame ? "" : ` = ${format.seconds(seconds)}`}</p>
-    ${shortcut ? html`<p class="numbers shortcut">${msg`Shortcut for large ${format.inLetters("P")}: ${format.shortcut(shortcut)}${alsoOnLinks}`}</p>` : nothing}
+    ${shortcut ? html`<p class="numbers shortcut">${msg`Shortcut for large ${conventions.letters.ranks}: ${format.shortcut(shortcut)}${alsoOnLinks}`}</p>` : nothing}
     ${isExact && !isSame ? html`<p class="numbers">${msg`Cut into whole elements, it takes ${format.seconds(cost.seconds)}.`}</p>` : nothing}
     ${isExact && isSame ? split(parts) : nothing}`;
 }

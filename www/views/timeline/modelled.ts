@@ -1,8 +1,9 @@
 // The timeline in modelled time: where each rank's time goes, and the critical path through them.
 
 import { joined, msg, type Words } from "../../core/msg.js";
-import type { Recording, SimulationReport, Timeline, TimelineRow } from "../../core/types.js";
+import type { SimulationReport, Timeline, TimelineRow } from "../../core/types.js";
 import * as format from "../../format/index.js";
+import { drawingOf, type RecordedRun, unlessRefused } from "../../model/model.js";
 import type { Formatter } from "../../text/templates.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { participantName } from "../cell.js";
@@ -52,14 +53,22 @@ export const stepsAt = (timeline: Timeline, steps: number, seconds: number): num
     seconds,
   );
 
+/** There is room only for a switch's own name. */
+function laneName(recordedRun: RecordedRun, lane: number): Words {
+  const { recording } = recordedRun;
+  const drawing = lane < recording.ranks ? undefined : unlessRefused(drawingOf(recordedRun, 1));
+  const seat = drawing?.vertices.slice(drawing.endpoints).find(({ participant }) => participant === lane);
+  return seat?.name ?? participantName(recording, lane);
+}
+
 /** Every lane's name where they fit, and else the first and the last. */
 export function laneNames(
-  recording: Recording | undefined,
+  recordedRun: RecordedRun | null | undefined,
   rows: Timeline["rows"] | undefined,
   height: number,
 ): Words[] {
-  const names = recording
-    ? recording.buffers.map((_, lane) => participantName(recording, lane))
+  const names = recordedRun
+    ? recordedRun.recording.buffers.map((_, lane) => laneName(recordedRun, lane))
     : (rows ?? []).map(({ first, last }) => msg`Rank ${first === 0 ? first : last}`);
   return names.map((name, lane) =>
     height / names.length >= 11 || lane === 0 || lane === names.length - 1 ? name : "",

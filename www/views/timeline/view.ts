@@ -3,10 +3,9 @@
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { msg, type Words } from "../../core/msg.js";
-import type { Recording } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { healthy } from "../../model/impairments.js";
-import { algorithmResultsOf, raceOf } from "../../model/model.js";
+import { algorithmResultsOf, type RecordedRun, raceOf } from "../../model/model.js";
 import { type Race, secondsAt as raceSecondsAt, timeAt } from "../../model/race.js";
 import { html, nothing, svg, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";
@@ -17,9 +16,9 @@ import { racePath } from "./race.js";
 import { activityPath, phaseLabels, recordingActivity, simulatedActivity } from "./steps.js";
 
 /** The longer of the recordings that share the clock. */
-function recordingOf({ model }: Ready): Recording | undefined {
-  const [own, other] = [model.recordedRun?.recording, model.compared?.recordedRun?.recording];
-  return own && other && other.frames.length > own.frames.length ? other : own;
+function longerRun({ model }: Ready): RecordedRun | null {
+  const [own, other] = [model.recordedRun, model.compared?.recordedRun];
+  return own && other && other.recording.frames.length > own.recording.frames.length ? other : own;
 }
 
 function raceTimeline(context: Ready, race: Race): TemplateResult {
@@ -44,7 +43,11 @@ export function timeline(context: Ready, wantsModel: boolean): TemplateResult {
   const race = raceOf(context.model, context.settings);
   if (race) return raceTimeline(context, race);
   const { clock, model, transport, sizeOf, asyncTask } = context;
-  const [size, recording, mended] = [sizeOf("timeline"), recordingOf(context), healthy(model.fields)];
+  const [size, recording, mended] = [
+    sizeOf("timeline"),
+    longerRun(context)?.recording,
+    healthy(model.fields),
+  ];
   const simulationReport =
     wantsModel || !recording
       ? asyncTask({ verb: "simulationReport", fields: model.fields })?.result
@@ -68,7 +71,7 @@ export function timeline(context: Ready, wantsModel: boolean): TemplateResult {
   };
   const names = hasLanes
     ? laneNames(
-        modelled ? model.recordedRun?.recording : recording,
+        modelled ? model.recordedRun : longerRun(context),
         simulationReport?.timeline.rows,
         area.height,
       )
