@@ -7,10 +7,11 @@ type Entry = [msgid: string, translation: string];
 const HOLE = /\{(\d+)\}/g;
 
 function renamed([msgid, translation]: Entry): Entry[] {
-  return RENAMED.filter(([old]) => old === msgid).map(([, template, holes]) => [
-    template,
-    holes ? translation.replace(HOLE, (_, index) => holes[index] ?? "").trim() : translation,
-  ]);
+  return RENAMED.filter(([old]) => old === msgid).map(([, template, holes]) => {
+    const own = translation.replace(HOLE, (hole, index) => holes?.[index] ?? hole).trim();
+    // Version 1 has no spaces at the ends of a text, so they come from the template.
+    return [template, template.replace(template.trim(), () => own)];
+  });
 }
 
 /** The key that an error is about, as in `ranks: ` or `{0}: `, stands outside its template. */
