@@ -3,10 +3,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import * as api from "../../dist/api.js";
+import * as exported from "../../dist/api.js";
 import { root } from "../../scripts/lib/shell.js";
 import { allreduce } from "../support/command.js";
 
+const api = { ...exported };
 const MARKED = /msgid|\[object Object\]/;
 const sample = (name) => join(root, "tests/data/files", name);
 const text = (name) => readFileSync(sample(name), "utf8");
