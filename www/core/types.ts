@@ -18,27 +18,27 @@ name: string,
 /**
  * Its name for people.
  */
-title: string, 
+title: StaticMsg, 
 /**
  * The heading that pickers put it under.
  */
-family: string, 
+family: StaticMsg, 
 /**
  * How it works, in two sentences.
  */
-idea: string, 
+idea: StaticMsg, 
 /**
  * What else it is called.
  */
-aliases: Array<string>, 
+aliases: Array<StaticMsg>, 
 /**
  * Who uses it.
  */
-users: string, 
+users: StaticMsg, 
 /**
  * Where it is described or implemented.
  */
-source: string, 
+source: StaticMsg, 
 /**
  * The collectives that it can do.
  */
@@ -336,7 +336,7 @@ ignored: Array<string>,
 /**
  * What the user should know, such as why another algorithm is costed.
  */
-notes: Array<string>, };
+notes: Array<Msg>, };
 
 /**
  * A library's version of an algorithm.
@@ -662,11 +662,11 @@ export type Frame = {
 /**
  * The phase's name.
  */
-phase: string, 
+phase: Msg, 
 /**
  * What happens, as a sentence that follows the phase's name.
  */
-caption: string, 
+caption: Msg, 
 /**
  * The messages sent.
  */
@@ -691,15 +691,15 @@ name: string,
 /**
  * How a sentence names it, such as "a ring".
  */
-title: string, 
+title: StaticMsg, 
 /**
  * The heading that pickers put it under.
  */
-family: string, 
+family: StaticMsg, 
 /**
  * Its shape and how messages are routed.
  */
-idea: string, 
+idea: StaticMsg, 
 /**
  * Its options.
  */
@@ -754,7 +754,7 @@ algorithm: string,
 /**
  * The reason, in a sentence.
  */
-why: string, };
+why: Msg, };
 
 /**
  * An MPI library whose messages and float bits can be reproduced.
@@ -890,7 +890,7 @@ msgid: string, args: Array<Msg>, form: MsgForm, };
 /**
  * How a [`Msg`] becomes text.
  */
-export type MsgForm = "marked" | { "plural": [number, string] } | "verbatim" | "joined" | "capitalised";
+export type MsgForm = "marked" | { "plural": [number, string] } | "verbatim" | "ranks-letter" | "joined" | "capitalised";
 
 /**
  * What NCCL would choose, and how long it thinks that takes.
@@ -907,7 +907,7 @@ seconds: number,
 /**
  * What was assumed, in words.
  */
-assumptions: string, 
+assumptions: Msg, 
 /**
  * The estimate against size.
  */
@@ -1021,7 +1021,7 @@ export type PhaseCost = {
 /**
  * The phase's name.
  */
-name: string, 
+name: Msg, 
 /**
  * Its time.
  */
@@ -1038,7 +1038,7 @@ name: string,
 /**
  * How a sentence names it.
  */
-title: string, 
+title: StaticMsg, 
 /**
  * The keys that it sets, as `(key, value)`.
  */
@@ -1046,7 +1046,7 @@ fields: Array<[string, string]>,
 /**
  * Where its figures come from, and which are assumed.
  */
-source: string, };
+source: StaticMsg, };
 
 /**
  * One thing that is wrong.
@@ -1075,7 +1075,7 @@ origin: number,
 /**
  * What is wrong, in a sentence.
  */
-message: string, };
+message: Msg, };
 
 /**
  * What can be wrong with a schedule.
@@ -1113,7 +1113,7 @@ messages: number,
 /**
  * What the user should know, such as why another algorithm was proved.
  */
-notes: Array<string>, };
+notes: Array<Msg>, };
 
 /**
  * What a participant is doing.
@@ -1235,7 +1235,7 @@ ids: Array<string> | null,
 /**
  * The names of the participants after the ranks.
  */
-helpers: Array<string>, 
+helpers: Array<Msg>, 
 /**
  * How elements are combined.
  */
@@ -1255,7 +1255,7 @@ start: Array<Change>,
 /**
  * What is to be done, in a sentence.
  */
-opening: string, 
+opening: Msg, 
 /**
  * The steps; none if nothing happens in any.
  */
@@ -1339,7 +1339,7 @@ algorithm: string,
 /**
  * What the user should know, such as why another algorithm runs.
  */
-notes: Array<string>, 
+notes: Array<Msg>, 
 /**
  * Ranks and helpers.
  */
@@ -1429,7 +1429,7 @@ algorithm: string,
 /**
  * Its name for people.
  */
-title: string, 
+title: StaticMsg, 
 /**
  * `[bytes or ranks, seconds]`, left to right.
  */
@@ -1458,11 +1458,11 @@ name: string,
 /**
  * What it means.
  */
-help: string, 
+help: StaticMsg, 
 /**
  * What holds when it is left out, in words.
  */
-default: string, 
+default: StaticMsg, 
 /**
  * Its values, where they are a few names.
  */
@@ -1487,7 +1487,7 @@ textbook: number,
 /**
  * One sentence on why the two times differ, if they do by more than 10%.
  */
-difference: string | null, 
+difference: Msg | null, 
 /**
  * The textbook's lower bound, where it holds on this network too.
  */
@@ -1499,7 +1499,7 @@ messages: number,
 /**
  * One sentence that names the bottleneck.
  */
-bottleneck: string, 
+bottleneck: Msg, 
 /**
  * The link that it names, if it names one.
  */
@@ -1527,7 +1527,7 @@ busbw: number | null,
 /**
  * What the user should know, such as why another algorithm was simulated.
  */
-notes: Array<string>, };
+notes: Array<Msg>, };
 
 /**
  * A simulation, with what its pictures are drawn from.
@@ -1553,11 +1553,11 @@ export type Snapshot = {
 /**
  * The phase's name.
  */
-phase: string, 
+phase: Msg, 
 /**
  * What happens, as a sentence that follows the phase's name.
  */
-caption: string, 
+caption: Msg, 
 /**
  * The links that they cross, each against the fullest; none if they are too many.
  */
@@ -1566,6 +1566,15 @@ loads: Loads | null,
  * The vertices on each one's way, if they are few.
  */
 routes: Array<Array<number>>, };
+
+/**
+ * A [`Msg`] without arguments, for constants.
+ */
+export type StaticMsg = { 
+/**
+ * The English template, with `{0}` for the first argument. `form` can give it another meaning.
+ */
+msgid: string, args: Array<Msg>, form: MsgForm, };
 
 /**
  * An input, or the combination of two earlier nodes.
@@ -1599,7 +1608,7 @@ algorithm: string,
 /**
  * Its name for people.
  */
-title: string, 
+title: StaticMsg, 
 /**
  * The tree of the first rank that gets the element; the root is last.
  */
@@ -1628,7 +1637,7 @@ value: number,
 /**
  * What it stands for.
  */
-meaning: string, };
+meaning: Msg, };
 
 /**
  * One of the three terms of a closed form.
@@ -1637,7 +1646,15 @@ export type Term = {
 /**
  * Its factor in letters, such as `2(P−1)`.
  */
-text: string, 
+text: Msg, 
+/**
+ * Whether that is a sum, which needs brackets before it is multiplied.
+ */
+isSum: boolean, 
+/**
+ * That factor, if it is a plain whole number.
+ */
+constant: number | null, 
 /**
  * That factor's value.
  */
