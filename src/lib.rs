@@ -36,8 +36,6 @@ pub mod scenario;
 pub mod schedule;
 mod table;
 pub mod topology;
-#[cfg(target_arch = "wasm32")]
-pub mod wasm;
 mod words;
 
 pub use catalogue::{Catalogue, catalogue};

@@ -9,6 +9,21 @@ use ts_rs::{TS, TypeVisitor};
 #[derive(Default)]
 struct Declarations(BTreeMap<String, String>);
 
+impl Declarations {
+    /// Declares a type under the name that the wasm exports give it.
+    fn add<T: TS + 'static>(&mut self, in_rust: &str, name: &str) {
+        assert_eq!(in_rust, name);
+        self.visit::<T>();
+        T::visit_generics(self);
+        if T::output_path().is_some() {
+            assert_eq!(T::name(), name);
+        } else {
+            let alias = format!("export type {name} = {};\n", T::name());
+            self.0.insert(name.into(), alias.replace("bigint", "number"));
+        }
+    }
+}
+
 impl TypeVisitor for Declarations {
     fn visit<T: TS + 'static + ?Sized>(&mut self) {
         if T::output_path().is_some() && !self.0.contains_key(&T::ident()) {
@@ -26,32 +41,16 @@ impl TypeVisitor for Declarations {
 #[test]
 fn the_front_ends_types_are_those_of_the_core() {
     let mut declarations = Declarations::default();
-    declarations.visit::<Catalogue>();
-    declarations.visit::<ErrorInfo>();
-    declarations.visit::<cost::Cost>();
-    declarations.visit::<cost::Curves>();
-    declarations.visit::<execute::RunInfo>();
-    declarations.visit::<execute::Verdict>();
+    macro_rules! generated_types {
+        ($($name:ident($typescript:literal) = $rust:ty;)*) => {
+            $(declarations.add::<$rust>(stringify!($name), $typescript);)*
+        };
+    }
+    include!("../bindings/shared/src/generated_types.rs");
+    // No export names these, but the front end does.
     declarations.visit::<execute::Divide>();
-    declarations.visit::<recording::Recording>();
-    declarations.visit::<recording::Overview>();
-    declarations.visit::<cost::Axis>();
-    declarations.visit::<cost::NcclEstimate>();
-    declarations.visit::<network::Ranking>();
-    declarations.visit::<network::FlowTimes>();
-    declarations.visit::<network::MapAxes>();
-    declarations.visit::<network::Snapshot>();
-    declarations.visit::<network::SimulationReport>();
-    declarations.visit::<network::Timetable>();
-    declarations.visit::<topology::Routing>();
-    declarations.visit::<cost::Fit>();
-    declarations.visit::<cluster::Diagnosis>();
-    declarations.visit::<formats::Reading>();
-    declarations.visit::<lab::Examination>();
     declarations.visit::<live::RankStatus>();
-    declarations.visit::<proof::Proof>();
-    declarations.visit::<rounding::Rounding>();
-    declarations.visit::<topology::Drawing>();
+    declarations.visit::<topology::Routing>();
     let keys: Vec<_> = scenario::KEYS.iter().map(|key| key.name).collect();
     let generated = format!(
         "// Generated from the Rust types by `npm run types`.\n\nexport const SCENARIO_KEYS = {keys:?} as const;\n\n{}",

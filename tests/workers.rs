@@ -1,6 +1,7 @@
 //! The Worker loop on real Workers in a browser, against the one-thread driver.
 #![cfg(target_arch = "wasm32")]
 
+use allreduce_bindings::host::{Listener, MessagePort};
 use allreduce_playground::algorithms::ALGORITHMS;
 use allreduce_playground::execute::Job;
 use allreduce_playground::{Scenario, run};
@@ -28,6 +29,12 @@ extern "C" {
 
     #[wasm_bindgen(thread_local_v2, js_name = crossOriginIsolated)]
     static IS_ISOLATED: bool;
+}
+
+/// The Workers run this test's own module, which hosts ranks as bindings/core does.
+#[wasm_bindgen(js_name = serveRanks)]
+pub fn serve_ranks(port: MessagePort) {
+    std::mem::forget(Listener::new(port, None));
 }
 
 #[wasm_bindgen_test]

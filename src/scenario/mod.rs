@@ -133,7 +133,7 @@ impl Scenario {
     }
 
     /// Reads what [`crate::formats::resolve`] returns, which has no file left in it.
-    pub(crate) fn resolved(pairs: &[(String, String)]) -> Result<Self> {
+    pub fn resolved(pairs: &[(String, String)]) -> Result<Self> {
         let fields = &Fields::new(pairs.iter().map(|(key, text)| (&**key, &**text)).collect())?;
         let explicit_schedules =
             fields.text(EXPLICIT_SCHEDULES).into_iter().flat_map(|text| text.split('\n'));

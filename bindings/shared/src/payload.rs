@@ -1,5 +1,7 @@
-use crate::data::Block;
-use crate::execute::Payload;
+//! Payloads that move between threads without a copy.
+
+use allreduce_playground::data::Block;
+use allreduce_playground::execute::Payload;
 use js_sys::{ArrayBuffer, Uint8Array};
 use std::any::Any;
 use wasm_bindgen::{JsCast, JsValue};
@@ -11,10 +13,12 @@ pub struct Transferable {
 }
 
 impl Transferable {
+    /// A new buffer.
     pub fn allocate(bytes: usize) -> Box<dyn Payload> {
         Box::new(Self { view: Uint8Array::new_with_length(bytes as u32), capacity: bytes })
     }
 
+    /// The bytes of an `ArrayBuffer`.
     pub fn over(buffer: &JsValue) -> Self {
         Self {
             view: Uint8Array::new(buffer),

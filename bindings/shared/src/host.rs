@@ -1,15 +1,18 @@
 //! The loop of a thread that hosts ranks. It talks only to the hub, which forwards payloads.
 
-use super::payload::{Transferable, block_of};
-use super::{Fields, to_js};
-use crate::data::{Block, Inputs};
-use crate::execute::{Entry, Envelope, Job, Payload, Status, TILE_BYTES, Traffic, block_payload};
-use crate::live::{Fault, Message, Notice, RankHost, RankStatus, State};
-use js_sys::{Array, Function, Uint8Array};
+use crate::payload::{Transferable, block_of};
+use crate::{Result, js, scenario, serialise};
+use allreduce_playground::data::{Block, Inputs};
+use allreduce_playground::execute::{
+    Entry, Envelope, Job, Payload, Status, TILE_BYTES, Traffic, block_payload,
+};
+use allreduce_playground::live::{Fault, Message, Notice, RankHost, RankStatus, State};
+use js_sys::{Array, Uint8Array};
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::preserve;
 use wasm_bindgen::prelude::*;
-use web_sys::{MessageEvent, MessagePort};
+use web_sys::MessageEvent;
+pub use web_sys::MessagePort;
 
 /// The work between two chances for the thread to do something else: some ten milliseconds.
 const BUDGET_BYTES: u64 = 64 << 20;
@@ -25,7 +28,8 @@ struct WireMessage(u32, u32, usize, usize, usize, usize, f64, #[serde(with = "pr
 enum HostRequest {
     /// Take on participants `first..end`. `rows` has a `Uint8Array` for each rank, if any are given.
     Load {
-        fields: Fields,
+        #[serde(with = "preserve")]
+        fields: js::Fields,
         run: u32,
         first: usize,
         end: usize,
@@ -62,9 +66,9 @@ enum HostRequest {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-enum Reply<'a> {
-    /// The tensor of each participant, on a line.
-    Ready(String),
+enum Reply {
+    /// The tensor of each participant.
+    Ready(Vec<String>),
     Busy(()),
     Payload(WireMessage),
     /// A sign of life, with whether any work was done for it.
@@ -76,7 +80,9 @@ enum Reply<'a> {
     AtBarrier(()),
     Report {
         traffic: Vec<Traffic>,
-        logs: Vec<&'a [Entry]>,
+        /// For [`read_logs`].
+        #[serde(with = "preserve")]
+        logs: Uint8Array,
     },
     /// `twin` is handed back.
     Output {
@@ -90,7 +96,7 @@ enum Reply<'a> {
 
 struct Host {
     port: MessagePort,
-    stall: Option<Function>,
+    stall: Option<js::Stall>,
     rank_host: Option<RankHost>,
     logged: bool,
     watched: bool,
@@ -99,51 +105,60 @@ struct Host {
     payloads: u32,
 }
 
-/// Keeps a host listening. Freeing it frees the host's ranks at once.
-#[wasm_bindgen]
-pub struct Service {
+/// Keeps a host listening. Dropping it frees the host's ranks at once.
+pub struct Listener {
     port: MessagePort,
-    _listener: Closure<dyn FnMut(MessageEvent)>,
+    _closure: Closure<dyn FnMut(MessageEvent)>,
 }
 
-impl Drop for Service {
+impl Drop for Listener {
     fn drop(&mut self) {
         self.port.set_onmessage(None);
     }
 }
 
-/// Hosts ranks for the hub at the other end of `port`: a `MessagePort`, or a Worker's own scope.
-/// `stall(seconds)` blocks the thread, where that may be done.
-#[wasm_bindgen(js_name = serveRanks)]
-pub fn serve_ranks(port: MessagePort, stall: Option<Function>) -> Service {
-    let mut host = Host {
-        port: port.clone(),
-        stall,
-        rank_host: None,
-        logged: false,
-        watched: false,
-        has_started: false,
-        at_barrier: false,
-        payloads: 0,
-    };
-    let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
-        if let Err(error) = host.handle(event.data()) {
-            host.rank_host = None;
-            // If even this cannot be posted, the hub is gone and there is nobody to tell.
-            let _ = reply(&host.port, &Reply::Failed(error), &[]);
-        }
-    });
-    port.set_onmessage(Some(listener.as_ref().unchecked_ref()));
-    Service { port, _listener: listener }
+impl Listener {
+    /// Hosts ranks for the hub at the other end of `port`: a `MessagePort`, or a Worker's own scope.
+    /// `stall(seconds)` blocks the thread, where that may be done.
+    pub fn new(port: MessagePort, stall: Option<js::Stall>) -> Self {
+        let mut host = Host {
+            port: port.clone(),
+            stall,
+            rank_host: None,
+            logged: false,
+            watched: false,
+            has_started: false,
+            at_barrier: false,
+            payloads: 0,
+        };
+        let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
+            if let Err(error) = host.handle(event.data()) {
+                host.rank_host = None;
+                // If even this cannot be posted, the hub is gone and there is nobody to tell.
+                let _ = reply(&host.port, &Reply::Failed(error.into()), &[]);
+            }
+        });
+        port.set_onmessage(Some(listener.as_ref().unchecked_ref()));
+        Self { port, _closure: listener }
+    }
 }
 
-fn reply(port: &MessagePort, reply: &Reply, buffers: &[&JsValue]) -> Result<(), JsValue> {
+/// Each rank's log, from what the hosts reported.
+pub fn read_logs(reported: &[Uint8Array]) -> Result<Vec<Vec<Entry>>> {
+    let mut logs = Vec::new();
+    for bytes in reported {
+        logs.append(&mut postcard::from_bytes(&bytes.to_vec())?);
+    }
+    Ok(logs)
+}
+
+fn reply(port: &MessagePort, reply: &Reply, buffers: &[&JsValue]) -> Result<()> {
     let transfer: Array = buffers.iter().copied().filter(|buffer| buffer.is_object()).collect();
-    port.post_message_with_transferable(&to_js(reply)?, &transfer)
+    Ok(port.post_message_with_transferable(&serialise(reply)?, &transfer)?)
 }
 
 impl Host {
-    fn handle(&mut self, request: JsValue) -> Result<(), JsValue> {
+    fn handle(&mut self, request: JsValue) -> Result<()> {
         let (request, port) = (serde_wasm_bindgen::from_value(request)?, &self.port);
         if let HostRequest::Load { .. }
         | HostRequest::Rewind(_)
@@ -180,7 +195,8 @@ impl Host {
             HostRequest::Release => {
                 rank_host.settle();
                 let group = rank_host.group().ok_or_else(Job::deadlock)?;
-                let logs = group.ranks().iter().map(|rank| rank.log()).collect();
+                let logs: Vec<_> = group.ranks().iter().map(|rank| rank.log()).collect();
+                let logs = postcard::to_allocvec(&logs)?.as_slice().into();
                 return reply(port, &Reply::Report { traffic: group.traffic(), logs }, &[]);
             }
             HostRequest::Output { rank, twin } => {
@@ -196,7 +212,7 @@ impl Host {
         self.advance(faults)
     }
 
-    fn prepare(&mut self, request: HostRequest) -> Result<(), JsValue> {
+    fn prepare(&mut self, request: HostRequest) -> Result<()> {
         (self.has_started, self.at_barrier) = (matches!(request, HostRequest::Again(_)), false);
         // The old ranks go first, so that their memory is free for the new.
         self.rank_host = match (request, self.rank_host.take()) {
@@ -206,7 +222,7 @@ impl Host {
             ) => {
                 drop(old);
                 (self.logged, self.watched) = (logged, watched);
-                let job = load(&fields, first, &rows.unchecked_into())?;
+                let job = load(fields, first, &rows.unchecked_into())?;
                 let is_alone = end - first == job.plan.schedule.participants() && !relayed;
                 Some(RankHost::new(
                     job,
@@ -223,13 +239,13 @@ impl Host {
         };
         match &self.rank_host {
             Some(rank_host) if !self.has_started => {
-                reply(&self.port, &Reply::Ready(rank_host.tensors().join("\n")), &[])
+                reply(&self.port, &Reply::Ready(rank_host.tensors()), &[])
             }
             _ => self.advance(Vec::new()),
         }
     }
 
-    fn advance(&mut self, faults: Vec<Fault>) -> Result<(), JsValue> {
+    fn advance(&mut self, faults: Vec<Fault>) -> Result<()> {
         let Some(rank_host) = self.rank_host.as_mut().filter(|_| self.has_started) else {
             return Ok(());
         };
@@ -291,14 +307,14 @@ impl Host {
     }
 }
 
-fn load(fields: &Fields, first: usize, rows: &Array) -> crate::Result<Job> {
-    let mut scenario = crate::Scenario::resolved(fields)?;
+fn load(fields: js::Fields, first: usize, rows: &Array) -> Result<Job> {
+    let mut scenario = scenario(fields)?;
     if rows.length() > 0 {
         let mut all = vec![Block::default(); first];
         all.extend(rows.iter().map(|row| block_of(&row)));
         scenario.inputs = Some(Inputs::Rows(all.into()));
     }
-    Job::new(scenario)
+    Ok(Job::new(scenario)?)
 }
 
 /// Comparing here, rather than at the hub, spares a copy of every result that agrees.

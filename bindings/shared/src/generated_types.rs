@@ -1,0 +1,36 @@
+// Every type of the core that crosses to JavaScript, under its name in TypeScript. js.rs reads
+// this list to type the exports, and tests/typescript.rs to write www/core/types.ts.
+generated_types! {
+    Axis("Axis") = cost::Axis;
+    Calibration("Calibration") = cluster::Calibration;
+    Catalogue("Catalogue") = allreduce_playground::Catalogue;
+    Changes("Changes") = Vec<(&'static str, Option<String>)>;
+    Chart("Chart") = cost::Chart;
+    Cost("Cost") = cost::Cost;
+    Curves("Curves") = cost::Curves;
+    Diagnosis("Diagnosis") = cluster::Diagnosis;
+    Drawing("Drawing") = topology::Drawing;
+    ErrorInfo("ErrorInfo") = allreduce_playground::ErrorInfo;
+    Examination("Examination") = lab::Examination;
+    Fields("Fields") = Vec<(String, String)>;
+    Fit("Fit") = cost::Fit;
+    FlowTimes("FlowTimes") = network::FlowTimes;
+    MapAxes("MapAxes") = network::MapAxes;
+    Measurements("Measurements") = formats::Measurements;
+    NcclEstimate("NcclEstimate") = cost::NcclEstimate;
+    Overview("Overview") = recording::Overview;
+    ProgramGoal("ProgramGoal") = (usize, schedule::Collective, usize, u32);
+    Proof("Proof") = proof::Proof;
+    Ranking("Ranking") = network::Ranking;
+    Reading("Reading") = formats::Reading;
+    Recording("Recording") = recording::Recording;
+    Rounding("Rounding") = rounding::Rounding;
+    RunInfo("RunInfo") = execute::RunInfo;
+    Series("Series") = cost::Series;
+    Simulation("Simulation") = network::Simulation;
+    SimulationReport("SimulationReport") = network::SimulationReport;
+    Snapshot("Snapshot") = network::Snapshot;
+    TimeModel("TimeModel") = cost::TimeModel;
+    Timetable("Timetable") = network::Timetable;
+    Verdict("Verdict") = execute::Verdict;
+}
