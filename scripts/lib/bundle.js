@@ -29,7 +29,18 @@ const FOR_NODE = /** @type {const} */ ({ format: "esm", platform: "node", lineLi
 
 const BUNDLED = [
   "@exodus/bytes",
-  ...["lit", "gifenc", "xz-decompress", "sirv", "mrmime", "totalist", "@polka/url", "marked", "yaml"],
+  ...[
+    "lit",
+    "comlink",
+    "gifenc",
+    "xz-decompress",
+    "sirv",
+    "mrmime",
+    "totalist",
+    "@polka/url",
+    "marked",
+    "yaml",
+  ],
   ...["quickjs-emscripten-core", "@jitl/quickjs-wasmfile-release-sync", "@codemirror/view", "@lezer/common"],
   ...["style-mod", "crelt", "w3c-keyname", "@marijn/find-cluster-break", "csv-parse", "fastest-levenshtein"],
 ];

@@ -3,7 +3,7 @@
 // Classic scripts load from any origin without CORS headers, and from a file. esbuild only splits ES
 // modules, so here a part gets the modules that the main script has from a table that it is called with.
 import { createHash } from "node:crypto";
-import { basename, dirname, join, relative } from "node:path";
+import { join, relative } from "node:path";
 import { build } from "esbuild";
 import { root } from "./shell.js";
 
@@ -13,15 +13,16 @@ import { root } from "./shell.js";
 const ENTRY = "www/element/define.ts";
 const LOADER = "www/element/parts.ts";
 
-/** A part is called after its folder. */
-const nameOf = (/** @type {string} */ path) => basename(dirname(path));
+/** A part is called after its path: www/lab/index.ts is `lab`, and www/tools/client.ts is `tools-client`. */
+const nameOf = (/** @type {string} */ path) =>
+  path.replace(/^www\/|(\/index)?\.\w+$/g, "").replaceAll("/", "-");
 export const fileOf = (/** @type {string} */ name) => `allreduce-playground-${name}.js`;
 
 /**
- * Turns each `import()` into a call of the loader, and the modules in `shared` into look-ups.
- * @type {(shared: string[], table: string) => Plugin}
+ * Turns each `import()` of a part into a call of the loader, and the modules in `shared` into look-ups.
+ * @type {(entries: string[], shared: string[], table: string) => Plugin}
  */
-const seams = (shared, table) => ({
+const seams = (entries, shared, table) => ({
   name: "seams",
   setup(plugin) {
     plugin.onResolve({ filter: /^inlined:parts$/ }, () => ({
@@ -37,7 +38,7 @@ const seams = (shared, table) => ({
       const name = JSON.stringify(nameOf(file));
       // A module that exports `then` is awaited as a promise.
       const lazy = `import { loadPart } from "./${LOADER}"; export const then = (ok, fail) => loadPart(${name}).then(ok, fail);`;
-      if (kind === "dynamic-import" && file.startsWith("www/"))
+      if (kind === "dynamic-import" && entries.includes(file))
         return { path: file, namespace: "seam", pluginData: lazy };
       // A CommonJS module's default export is the whole of it, and a text has no other.
       const lookUp = `module.exports = SHARED[${shared.indexOf(file)}]${/\.m?[jt]s$/.test(file) ? "" : ".default"};`;
@@ -79,7 +80,7 @@ async function survey(options) {
   const all = Object.keys(metafile.inputs);
   const entries = all
     .flatMap(importsOf)
-    .filter(({ kind, path }) => kind === "dynamic-import" && path.startsWith("www/"));
+    .filter(({ kind, path }) => kind === "dynamic-import" && path.startsWith("www/") && !main.has(path));
   const wanted = all
     .filter((file) => !main.has(file))
     .flatMap(importsOf)
@@ -103,30 +104,32 @@ async function survey(options) {
 export async function bundleElement(options) {
   const { entries, shared, digest } = await survey(options);
   const names = entries.map(nameOf);
+  const twice = names.find((name, index) => names.indexOf(name) < index);
+  if (twice) throw new Error(`Two parts would be written to ${fileOf(twice)}. Rename one of their files.`);
   /** @type {(isModule: boolean) => string} */
   const table = (
     isModule,
   ) => `${shared.map((file, index) => `import * as m${index} from "./${file}";`).join("")}
     export const digest = "${digest}", moduleAddress = ${isModule ? "import.meta.url" : '""'};
     export const shared = () => [${shared.map((_, index) => `m${index}`)}];
-    export const importers = {${isModule ? names.map((name) => `${name}: () => import("./${fileOf(name)}")`) : ""}};`;
+    export const importers = {${isModule ? names.map((name) => `"${name}": () => import("./${fileOf(name)}")`) : ""}};`;
   /** @type {(plugin: Plugin, more: Options) => Promise<unknown>} */
   const write = (plugin, more) =>
     build({ ...options, plugins: [plugin, ...(options.plugins ?? [])], ...more });
   await Promise.all([
-    write(seams([], table(false)), {
+    write(seams(entries, [], table(false)), {
       entryPoints: [ENTRY],
       format: "iife",
       outfile: "dist/allreduce-playground.js",
     }),
-    write(seams([], table(true)), {
+    write(seams(entries, [], table(true)), {
       entryPoints: [ENTRY],
       format: "esm",
       define: {},
       outfile: "dist/allreduce-playground.mjs",
     }),
     ...entries.map((entry) =>
-      write(seams(shared, ""), {
+      write(seams(entries, shared, ""), {
         entryPoints: [entry],
         format: "iife",
         globalName: "PART",

@@ -1,6 +1,15 @@
 // Builds pkg/: the two wasm modules with their JavaScript and types, and QuickJS, each also as xz.
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { WASM_TARGET } from "./setup.js";
@@ -38,7 +47,15 @@ function remappedPaths() {
 async function compile(target) {
   /** @type {(name: string, args: string[]) => Promise<void>} */
   const xtask = (name, args) => mustAlongside(join(target, "tool", name), args);
-  const xtaskBuilt = mustAlongside("cargo", ["build", "--quiet", "--locked", "--profile", "tool", "-p", "xtask"]);
+  const xtaskBuilt = mustAlongside("cargo", [
+    "build",
+    "--quiet",
+    "--locked",
+    "--profile",
+    "tool",
+    "-p",
+    "xtask",
+  ]);
   // One call, so that Cargo compiles the library once and links the modules side by side.
   const linked = mustAlongside("cargo", [
     ...["build", "--locked", "--release", "--target", WASM_TARGET, ...remappedPaths()],

@@ -1,4 +1,4 @@
-// The least that src/wasm/host.rs needs at its other end, for tests/workers.rs.
+// The least that bindings/shared/src/host.rs needs at its other end, for tests/workers.rs.
 const pool = [];
 
 function start(glue, module) {

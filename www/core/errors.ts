@@ -54,6 +54,16 @@ export class AllreduceError extends Error {
   }
 }
 
+let panic: AllreduceError | undefined;
+
+/** Hears a panic of a wasm module. The trap that follows says nothing, and is reported as this. */
+export function notePanic(place: string, cause: string): void {
+  panic = new AllreduceError(
+    "internal",
+    msg`The playground has a bug at ${place} (${cause}). Please report it with this scenario, and reload.`,
+  );
+}
+
 /** Whatever was thrown, by the core or anything else, as an error with a code. */
 export function toError(thrown: unknown): AllreduceError {
   if (thrown instanceof AllreduceError) return thrown;
@@ -61,6 +71,9 @@ export function toError(thrown: unknown): AllreduceError {
     const { code, message, reason, key, rank = null, line = null } = thrown as Failure;
     return Object.assign(new AllreduceError(code, message, key, reason), { rank, line });
   }
+  const noted = panic;
+  panic = undefined;
+  if (noted) return noted;
   const cause = thrown instanceof Error ? thrown.message : String(thrown);
   return new AllreduceError(
     "internal",
@@ -73,7 +86,6 @@ export function toFailure(thrown: unknown): Failure {
   return { code, key, rank, line, message: words, reason };
 }
 
-// TRANSITION: callers use `error.reason`.
-export function reasonOf(error: AllreduceError): string {
-  return english(error.reason);
+export function cancelled(): AllreduceError {
+  return new AllreduceError("cancelled", msg`It was cancelled.`);
 }

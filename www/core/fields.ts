@@ -1,7 +1,9 @@
 import { AllreduceError } from "./errors.js";
+import { msg } from "./msg.js";
+import type { Fields } from "./types.js";
 
-/** A scenario as the core's parser reads it. */
-export type Fields = [key: string, text: string][];
+/** A scenario as the core's parser reads it: each key with its text. */
+export type { Fields };
 
 /** The key under which schedules go to the core once they have been recorded or read. */
 export const EXPLICIT_SCHEDULES = "packed-schedules";
@@ -22,7 +24,7 @@ export function toFields(scenario: unknown): Fields {
   if (typeof scenario !== "object" || scenario === null || Array.isArray(scenario)) {
     throw new AllreduceError(
       "invalid-value",
-      'A scenario is an object, such as { algorithm: "ring", ranks: 4 }.',
+      msg`A scenario is an object, such as { algorithm: "ring", ranks: 4 }.`,
     );
   }
   const given = Object.entries(scenario).filter(([, value]) => value !== undefined && value !== null);
@@ -39,10 +41,10 @@ function toText(key: string, value: unknown, depth: number): string {
     return `[${Array.from(value as ArrayLike<unknown>, (item) => toText(key, item, depth + 1)).join(",")}]`;
   }
   const found = value === null ? "null" : typeof value;
-  throw new AllreduceError(
+  throw AllreduceError.at(
     "invalid-value",
-    `${key}: expected a number, text or an array of them, not ${found}.`,
     key,
+    msg`expected a number, text or an array of them, not ${found}.`,
   );
 }
 

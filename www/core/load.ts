@@ -1,7 +1,8 @@
 import base64 from "inlined:wasm";
 import { XzReadableStream } from "xz-decompress";
-import init from "../../pkg/core.js";
-import { AllreduceError, toError } from "./errors.js";
+import init, { onPanic } from "../../pkg/core.js";
+import { AllreduceError, notePanic, toError } from "./errors.js";
+import { msg, type Words } from "./msg.js";
 
 let loading: Promise<WebAssembly.Module> | undefined;
 
@@ -9,6 +10,7 @@ let loading: Promise<WebAssembly.Module> | undefined;
 export function loadCore(): Promise<WebAssembly.Module> {
   loading ??= compile(base64).then(async (module) => {
     await init({ module_or_path: module });
+    onPanic(notePanic);
     return module;
   });
   return loading;
@@ -48,13 +50,13 @@ function unpacked(inlined: string): Promise<ArrayBuffer> {
   return new Response(new XzReadableStream(packed)).arrayBuffer();
 }
 
-function explain(cause: unknown): string {
+function explain(cause: unknown): Words {
   if (typeof WebAssembly === "undefined") {
-    return "WebAssembly is switched off in this browser. Switch it on for this site, or use another browser.";
+    return msg`WebAssembly is switched off in this browser. Switch it on for this site, or use another browser.`;
   }
   const said = cause instanceof Error ? cause.message : String(cause);
   if (/CSP|content security|unsafe-eval|disallowed by embedder/i.test(said)) {
-    return "This page's content security policy blocks WebAssembly. Add 'wasm-unsafe-eval' to its script-src, or embed the playground as an iframe.";
+    return msg`This page's content security policy blocks WebAssembly. Add 'wasm-unsafe-eval' to its script-src, or embed the playground as an iframe.`;
   }
-  return `WebAssembly did not start (${said}). Reload the page, or use a current browser.`;
+  return msg`WebAssembly did not start (${said}). Reload the page, or use a current browser.`;
 }

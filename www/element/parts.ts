@@ -1,6 +1,7 @@
 // Loads the scripts that only some views need. The bundler turns each `import()` into a call of this.
 import { digest, importers, moduleAddress, shared } from "inlined:parts";
 import { AllreduceError } from "../core/errors.js";
+import { msg } from "../core/msg.js";
 
 type Registry = Record<string, (shared: unknown[]) => unknown>;
 
@@ -28,7 +29,7 @@ async function load(name: string): Promise<unknown> {
   loading.delete(name);
   throw new AllreduceError(
     "part-unavailable",
-    `${file} did not load. Check that it is beside allreduce-playground.js and from the same build, then reload.`,
+    msg`${file} did not load. Check that it is beside allreduce-playground.js and from the same build, then reload.`,
   );
 }
 

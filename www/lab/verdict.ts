@@ -59,7 +59,7 @@ export function verdict(
     ${
       report?.printed.lines.length
         ? html`<details open><summary>${msg`Console, with ${plural(report.printed.ranks, "{0} rank", "{0} ranks")}`}</summary>
-      <pre class="console" tabindex="0">${report.printed.lines.join("\n")}</pre></details>`
+      <pre class="console" tabindex="0">${joined(report.printed.lines, "\n")}</pre></details>`
         : nothing
     }
   </div>`;

@@ -1,9 +1,8 @@
 import type { ReactiveController, ReactiveControllerHost } from "lit";
-import { AllreduceError, toError } from "../core/errors.js";
-import { msg } from "../core/msg.js";
-import { attempt, delegate } from "../workers/analyse.js";
+import { type AllreduceError, toError } from "../core/errors.js";
+import { attempt, delegate, patiently } from "../workers/analyse.js";
 import { inTools } from "../workers/prepare.js";
-import type { CoreResults, Results, Task } from "../workers/tasks.js";
+import { isCoreTask, perform, type Results, type Task } from "../workers/tasks.js";
 
 /** A task that a view has asked for. It has a result, an error, or neither yet. */
 export interface AsyncTask<Result> {
@@ -31,8 +30,6 @@ export interface TaskOptions {
 
 /** Ended async tasks that no view shows are kept up to this number, for when it is shown again. */
 const KEPT = 100;
-/** Without Workers, a task may hold the page for about this many milliseconds. */
-const PATIENCE = 500;
 
 /** Does the simulations that the views ask for as they are drawn, and drops those that no view asks for any more. */
 export class AsyncTasks implements ReactiveController {
@@ -57,7 +54,7 @@ export class AsyncTasks implements ReactiveController {
     const known = this.#all.get(name);
     // A drawing is quick and goes first. The pool does one task at a time.
     if ((isDeferred && !known?.result) || (!known && this.#isDrawing)) return undefined;
-    const asyncTask = known ?? this.#start(name, task, isHeavy);
+    const asyncTask = known ?? this.#start(name, task as Task, isHeavy);
     this.#all.delete(name);
     this.#all.set(name, asyncTask);
     this.#asked.add(name);
@@ -67,7 +64,7 @@ export class AsyncTasks implements ReactiveController {
     return asyncTask as AsyncTask<Results[Verb]>;
   }
 
-  #start(name: string, asked: Task, isHeavy = false): AsyncTask<unknown> & { stop: AbortController } {
+  #start(name: string, task: Task, isHeavy = false): AsyncTask<unknown> & { stop: AbortController } {
     const stop = new AbortController();
     const asyncTask: AsyncTask<unknown> & { stop: AbortController } = {
       stop,
@@ -87,28 +84,19 @@ export class AsyncTasks implements ReactiveController {
         (result) => update({ result }),
         (thrown) => update({ error: toError(thrown) }),
       );
-    const { verb } = asked;
-    if (verb === "prove" || verb === "rounding" || verb === "without" || verb === "ranking") {
-      const done = follow(inTools({ ...asked, verb }, stop.signal));
-      if (verb !== "ranking") this.answered = Promise.all([this.answered, done]).then(() => {});
+    const onProgress = (share: number): void => update({ share });
+    if (!isCoreTask(task)) {
+      const done = follow(inTools(task, stop.signal, onProgress));
+      if (!isHeavy) this.answered = Promise.all([this.answered, done]).then(() => {});
       return asyncTask;
     }
-    const task = { ...asked, verb };
-    const here = (): CoreResults[keyof CoreResults] => {
-      const result = attempt(task, PATIENCE);
-      if (result) return result;
-      throw new AllreduceError(
-        "limit",
-        msg`This takes too long to work out without Workers, which are not available here.`,
-      );
-    };
+    const here = () => patiently((progress) => perform(task, progress));
     try {
       asyncTask.result = isHeavy ? undefined : attempt(task);
     } catch (thrown) {
       return Object.assign(asyncTask, { error: toError(thrown) });
     }
-    if (!asyncTask.result)
-      follow(delegate(task, { signal: stop.signal, onProgress: (share) => update({ share }) }, here));
+    if (!asyncTask.result) follow(delegate(task, { signal: stop.signal, onProgress }, here));
     return asyncTask;
   }
 

@@ -167,7 +167,7 @@ export async function buildModel(
   const field = compared ? `${compare?.replaceAll(" ", "")} ${rivals ?? ""}` : rivals;
   const curves = await analyse({ verb: "curves", fields, rivals: field }, signal);
   const measured = log?.trim()
-    ? await inTools({ verb: "chart", log, ranks: own.cost.ranks }, signal)
+    ? await inTools({ verb: "measured", log, ranks: own.cost.ranks }, signal)
     : undefined;
   const timing = asked ?? own.cost.timing;
   return {

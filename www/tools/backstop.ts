@@ -1,5 +1,6 @@
 // Ends a program that the count of instructions cannot: one that is stuck inside a built-in function.
 import { AllreduceError } from "../core/errors.js";
+import { msg } from "../core/msg.js";
 
 const MOST_SECONDS = 60;
 
@@ -20,7 +21,7 @@ export function backstop(stop: (why: AllreduceError) => void): () => void {
     spent += now === undefined ? 1 : Math.min(1, now - (before ?? 0));
     before = now;
     if (spent < MOST_SECONDS) return;
-    const why = `This machine did not finish the program in ${MOST_SECONDS} s, so there is no verdict on it. Try again, or on a faster machine.`;
+    const why = msg`This machine did not finish the program in ${MOST_SECONDS} s, so there is no verdict on it. Try again, or on a faster machine.`;
     stop(new AllreduceError("timeout", why));
   }, 1000);
   return () => clearInterval(timer);

@@ -10,6 +10,7 @@ import throughRank0 from "../../course/challenges/through-rank-0.md";
 import twoNodes from "../../course/challenges/two-nodes.md";
 import whyDeadlock from "../../course/challenges/why-deadlock.md";
 import { toFields } from "../core/fields.js";
+import { msg } from "../core/msg.js";
 import { SCENARIO_KEYS } from "../core/types.js";
 import { builtInOrGiven, mapOf, onlyKnown, readDocument, tokensOf } from "../prose/document.js";
 import type { Rules, Submission } from "./report.js";
@@ -32,7 +33,7 @@ export interface Challenge {
   name: string;
   title: string;
   /** Markdown, as are the hints. */
-  input: string;
+  brief: string;
   hints: string[];
   starter: Submission;
   rules: Rules;
@@ -72,7 +73,7 @@ export function readChallenge(given: string): Challenge {
   const ranks = words(header.check ?? "1-17").flatMap((range) => {
     const [first = 0, last = first] = /^\d+(-\d+)?$/.test(range) ? range.split("-").map(Number) : [];
     if (first < 1 || last < first || last > MOST_RANKS)
-      throw refuse(`check takes numbers of ranks from 1 to ${MOST_RANKS}, like 1-17 or 2, 4, 8.`);
+      throw refuse(msg`check takes numbers of ranks from 1 to ${MOST_RANKS}, like 1-17 or 2, 4, 8.`);
     return Array.from({ length: last - first + 1 }, (_, index) => first + index);
   });
   const shown = String(ranks.find((each) => each >= 4) ?? ranks.at(-1) ?? 4);
@@ -88,7 +89,7 @@ export function readChallenge(given: string): Challenge {
     else if (token.type === "heading" && /^hint\b/i.test(token.text)) sections.push("");
     else sections.push(sections.pop() + token.raw);
   }
-  const [input = "", ...hints] = sections.map((section) => section.trim());
+  const [brief = "", ...hints] = sections.map((section) => section.trim());
   const rules = {
     fields: toFields({ ranks: shown, ...scenario }),
     ranks,
@@ -100,7 +101,7 @@ export function readChallenge(given: string): Challenge {
   return {
     name: Object.hasOwn(BUILT_IN, given.trim()) ? given.trim() : title,
     title,
-    input,
+    brief,
     hints,
     starter,
     rules,

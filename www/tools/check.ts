@@ -1,12 +1,12 @@
 // Checks a submission for each number of ranks, from the smallest, and holds it against a challenge's par.
 import * as core from "../../pkg/tools.js";
-import { AllreduceError, reasonOf, toFailure } from "../core/errors.js";
+import { AllreduceError, toError, toFailure } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
+import { capitalised, msg, plural, stopped, type Words } from "../core/msg.js";
 import type { Examination, Score } from "../core/types.js";
-import * as format from "../format/index.js";
 import type { Measure, ParResult, Report, Rules, Submission } from "./report.js";
 import { goalOf } from "./resolve.js";
-import { Sandbox } from "./sandbox.js";
+import { type Goal, Sandbox } from "./sandbox.js";
 import { amount, listOfRanks, REQUIREMENTS } from "./wording.js";
 
 const USUAL_RANKS = Array.from({ length: 17 }, (_, index) => index + 1);
@@ -17,10 +17,12 @@ const SLACK = 1.001;
 const OF_ONE_SIZE = ["ranks", "ids", "inputs", "placement", "root", "slow", "cut", "late"];
 const IGNORED = ["program", "schedule", "algorithm", "count", "shape", "flaw", "fault"];
 
+const rankCount = (ranks: number): Words => plural(ranks, "{0} rank", "{0} ranks");
+
 export async function check(
   { kind, text }: Submission,
   rules: Rules,
-  quickjs: WebAssembly.Module,
+  quickjs: WebAssembly.Module | undefined,
 ): Promise<Report> {
   const fields = rules.fields.filter(([key]) => !IGNORED.includes(key));
   const goal = goalOf(core.resolve(fields));
@@ -60,11 +62,11 @@ export async function check(
       if (rules.ranks && report.ranks.length > 1)
         throw new AllreduceError(
           "conflict",
-          `it is for one number of ranks, and this challenge takes ${listOfRanks(report.ranks)}. Hand in a program.`,
+          msg`it is for one number of ranks, and this challenge takes ${listOfRanks(report.ranks)}. Hand in a program.`,
         );
-      const own: Examination = core.examine(text, rules.ranks ? at(size) : fields);
+      const own = core.examine(text, rules.ranks ? at(size) : fields);
       if (rules.ranks && !own.isPlain)
-        throw new AllreduceError("conflict", "a challenge allows no helpers and no groups.");
+        throw new AllreduceError("conflict", msg`a challenge allows no helpers and no groups.`);
       cases.push(own);
       report.ranks = [own.ranks];
     }
@@ -82,31 +84,46 @@ export async function check(
           1;
         for (const finding of traced.findings) finding.line ??= heading || null;
         if (!traced.score) cases.splice(-1, 1, traced);
-      } catch {
+      } catch (thrown) {
+        if (toError(thrown).code === "internal") throw toError(thrown);
         // Tracing took it past a limit, so its problems have no lines.
       }
       break;
     }
   } catch (thrown) {
     const error = toFailure(thrown);
-    if (error.code === "internal") throw thrown;
+    if (error.code === "internal") throw toError(error);
     const isAboutSize = kind === "program" && !sandbox.isTextAtFault;
-    if (kind === "schedule" && rules.ranks && ["ranks", "collective", "root"].includes(error.key ?? ""))
-      error.message = `${reasonOf(error).replace(/\. Leave.*/, "")}, and this challenge is ${goal.collective} on ${format.counted(size, "rank")}.`;
-    const summary = format.capitalised(
-      `${isAboutSize ? `with ${format.counted(size, "rank")}, ` : ""}${reasonOf(error)}`,
-    );
+    if (kind === "schedule" && rules.ranks && ["ranks", "collective", "root"].includes(error.key ?? "")) {
+      const own = mismatch(text, goal) ?? error.reason;
+      error.reason = msg`${own}, and this challenge is ${goal.collective} on ${rankCount(size)}.`;
+      error.message = error.reason;
+    }
+    const summary = capitalised(isAboutSize ? msg`with ${rankCount(size)}, ${error.reason}` : error.reason);
     return { ...report, error, summary, printed: { ranks: size, lines: sandbox.printed } };
   }
   const wrong = cases.find(({ score }) => !score);
   if (wrong) {
-    const elements = wrong.count === null ? "" : ` and ${format.counted(wrong.count, "element")}`;
+    const elements =
+      wrong.count === null ? "" : msg` and ${plural(wrong.count, "{0} element", "{0} elements")}`;
     const [{ problem, line } = { problem: null, line: null }] = wrong.findings;
-    const summary = `Wrong with ${format.counted(wrong.ranks, "rank")}${elements}${line ? `, at line ${line}` : ""}: ${problem?.message}.`;
+    const summary = msg`Wrong with ${rankCount(wrong.ranks)}${elements}${line ? msg`, at line ${line}` : ""}: ${problem?.message ?? ""}.`;
     return { ...report, verdict: "wrong", case: wrong, summary };
   }
   const scored = cases.find(({ ranks }) => ranks === goal.size) ?? (cases[0] as Examination);
   return judged({ ...report, case: scored }, cases, rules, await Sandbox.open(quickjs));
+}
+
+/** What a schedule is for, where that is not the challenge's goal. The core's own remedy does not apply here. */
+function mismatch(schedule: string, goal: Goal): Words | undefined {
+  try {
+    const { size, collective, root } = goalOf(core.resolve([["schedule", schedule]]));
+    if (size !== goal.size) return msg`the schedule is for ${rankCount(size)}`;
+    if (collective !== goal.collective) return msg`the schedule is for ${collective}`;
+    return root === goal.root ? undefined : msg`the schedule is for ${msg`root ${root}`}`;
+  } catch {
+    return undefined;
+  }
 }
 
 /** A case that a challenge's own scenario rules out is nobody's wrong answer. */
@@ -114,17 +131,17 @@ function admit(fields: Fields, ranks: number): void {
   try {
     core.goal(core.resolve(fields));
   } catch (thrown) {
-    throw new AllreduceError(
+    throw AllreduceError.at(
       "conflict",
-      `challenge: it checks P = ${ranks}, which its scenario refuses. ${toFailure(thrown).message}`,
       "challenge",
+      msg`it checks P = ${ranks}, which its scenario refuses. ${toFailure(thrown).message}`,
     );
   }
 }
 
 function judged(report: Report, cases: Examination[], rules: Rules, sandbox: Sandbox): Report {
   const standings = (Object.entries(rules.par) as [Measure, string][]).map(([measure, expression]) => {
-    const all = standingsIn(measure, expression, cases, sandbox);
+    const all = parResults(measure, expression, cases, sandbox);
     return (
       all.find(({ isMet }) => !isMet) ?? (all.find(({ ranks }) => ranks === report.case?.ranks) as ParResult)
     );
@@ -137,23 +154,25 @@ function judged(report: Report, cases: Examination[], rules: Rules, sandbox: San
   );
   const [lack] = [
     ...missed.map(
-      ({ requirement, ranks }) => `with ${format.counted(ranks, "rank")} ${REQUIREMENTS[requirement].lack}`,
+      ({ requirement, ranks }) => msg`with ${rankCount(ranks)} ${REQUIREMENTS[requirement].lack}`,
     ),
     ...standings
       .filter(({ isMet }) => !isMet)
       .map(
         ({ measure, ranks, value, par }) =>
-          `with ${format.counted(ranks, "rank")} it takes ${amount(measure, value)}, and par is ${amount(measure, par)}`,
+          msg`with ${rankCount(ranks)} it takes ${amount(measure, value)}, and par is ${amount(measure, par)}`,
       ),
   ];
-  const correct = `Correct for ${listOfRanks(report.ranks)}`;
+  const correct = msg`Correct for ${listOfRanks(report.ranks)}`;
   const summary = lack
-    ? `${correct}, but ${lack}.`
-    : `${correct}${standings.length > 0 ? ", and meets par" : ""}.`;
+    ? msg`${correct}, but ${lack}.`
+    : standings.length > 0
+      ? msg`${correct}, and meets par.`
+      : stopped(correct);
   return { ...report, verdict: lack ? "correct" : "passed", summary, standings, missed };
 }
 
-function standingsIn(
+function parResults(
   measure: Measure,
   expression: string,
   cases: Examination[],
@@ -173,7 +192,7 @@ function standingsIn(
     const par = pars[index] ?? Number.NaN;
     if (Number.isFinite(par))
       return { measure, ranks, value, par, isMet: value <= par * (measure === "steps" ? 1 : SLACK) };
-    const why = `its par in ${measure}, ${JSON.stringify(expression.slice(0, 60))}, gives no number for P = ${ranks}. Use plain numbers, P, S, ring, lg, ceil, floor, min and max.`;
-    throw new AllreduceError("invalid-value", `challenge: ${why}`, "challenge");
+    const why = msg`its par in ${measure}, ${JSON.stringify(expression.slice(0, 60))}, gives no number for P = ${ranks}. Use plain numbers, P, S, ring, lg, ceil, floor, min and max.`;
+    throw AllreduceError.at("invalid-value", "challenge", why);
   });
 }

@@ -1,6 +1,7 @@
 // What a check is given, and what it finds.
 import type { Failure } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
+import type { Words } from "../core/msg.js";
 import type { Examination } from "../core/types.js";
 
 export type Measure = "steps" | "bytes" | "seconds";
@@ -33,7 +34,7 @@ export interface Report {
   /** `error`: it did not run. `wrong`: a case fails. `correct`: it misses a par or a requirement. `passed`: it misses nothing. */
   verdict: "error" | "wrong" | "correct" | "passed";
   /** The verdict's reason, in a sentence. */
-  summary: string;
+  summary: Words;
   /** The numbers of ranks that were to be checked. */
   ranks: number[];
   error: Failure | null;
@@ -43,5 +44,5 @@ export interface Report {
   /** The requirements that are missed, each with the first number of ranks that misses it. */
   missed: { requirement: "ordered" | "sameBits"; ranks: number }[];
   /** The number of ranks of the run that failed or was scored, and what it printed. */
-  printed: { ranks: number; lines: string[] };
+  printed: { ranks: number; lines: Words[] };
 }

@@ -1,77 +1,66 @@
-// What the tools does: all that reads or writes files or runs a program, and what the first screen does not need.
+// What the tools do: all that reads or writes files or runs a program, and what the first screen does not need.
 import init, * as core from "../../pkg/tools.js";
+import { notePanic } from "../core/errors.js";
 import { composed, type Fields } from "../core/fields.js";
-import type { Calibration, Diagnosis, Fit, FlowTimes, Measurements, Reading, Series } from "../core/types.js";
-import type { Task, ToolsResults } from "../workers/tasks.js";
+import type { Measurements, TimeModel } from "../core/types.js";
+import { handle, type Progress, type RequestOf, type ResultsOf } from "../workers/requests.js";
 import { check } from "./check.js";
-import type { Report, Rules, Submission } from "./report.js";
+import type { Rules, Submission } from "./report.js";
 import { resolve } from "./resolve.js";
 
-export interface Modules {
-  tools: WebAssembly.Module;
-  quickjs: WebAssembly.Module;
+interface Context {
+  progress: Progress;
+  /** Only there for a request that runs a user's code. */
+  quickjs: WebAssembly.Module | undefined;
 }
 
-export type ToolRequest =
-  | { verb: "resolve"; fields: Fields; isCharted: boolean }
-  | { verb: "write"; format: string; fields: Fields }
-  | { verb: "check"; submission: Submission; rules: Rules }
-  | { verb: "read"; text: string }
-  | { verb: "chart"; log: string; ranks: number }
-  | { verb: "fit"; fields: Fields; points: number[] }
-  | { verb: "diagnose"; fields: Fields; series: Partial<Measurements> }
-  | { verb: "flows"; traffic: unknown }
-  | { verb: "sweep"; fields: Fields; points: number[] }
-  | Task<keyof ToolsResults>;
+type Scenario = { fields: Fields };
+/** `points` has each size and then its time. */
+type Times = Scenario & { points: number[] };
 
-export interface ToolResponses extends ToolsResults {
-  resolve: Fields;
-  write: string;
-  check: Report;
-  read: Reading;
-  chart: Series | undefined;
-  fit: Calibration;
-  diagnose: Diagnosis;
-  flows: FlowTimes;
-  sweep: Fit;
-}
+/** A line here makes an export of bindings/tools a verb of `inTools`, and of the views' `asyncTask`. */
+export const TOOLS = {
+  resolve: ({ fields, isCharted }: Scenario & { isCharted: boolean }, { quickjs }: Context) =>
+    resolve(fields, isCharted, quickjs),
+  check: ({ submission, rules }: { submission: Submission; rules: Rules }, { quickjs }: Context) =>
+    check(submission, { ...rules, fields: composed(rules.fields) }, quickjs),
+  write: ({ format, fields }: Scenario & { format: string }) => core.write(format, fields),
+  read: ({ text }: { text: string }) => core.read(text.normalize()),
+  measured: ({ log, ranks }: { log: string; ranks: number }) => core.chart(log, ranks),
+  fit: ({ fields, points }: Times) => core.calibrate(fields, Float64Array.from(points)),
+  sweep: ({ fields, points }: Times) => core.fit(fields, Float64Array.from(points)),
+  diagnose: ({ series, fields }: Scenario & { series: Partial<Measurements> }) =>
+    core.diagnose(series, composed(fields)),
+  flows: ({ traffic }: { traffic: object }) => core.simulateFlows(traffic),
+  prove: ({ fields }: Scenario) => core.prove(fields),
+  rounding: ({ fields, element }: Scenario & { element: number }) => core.rounding(fields, element),
+  /** The keys that change when a rank is taken away. */
+  without: ({ fields, rank }: Scenario & { rank: number }) => core.without(fields, Math.min(rank, 2 ** 31)),
+  ranking: ({
+    fields,
+    ranks,
+    bytes,
+    timing,
+  }: Scenario & { ranks: number; bytes: number; timing: TimeModel }) =>
+    core.ranking(fields, ranks, bytes, timing),
+  overview: ({ fields }: Scenario, { progress }: Context) => core.overview(fields, progress),
+  mapAxes: ({ fields }: Scenario) => core.mapAxes(fields),
+  ncclEstimate: ({ fields, gpus }: Scenario & { gpus: string }) => core.ncclEstimate(fields, gpus),
+};
 
-export async function carryOut(
-  request: ToolRequest,
-  { tools, quickjs }: Modules,
-): Promise<ToolResponses[ToolRequest["verb"]]> {
-  await init({ module_or_path: tools });
-  switch (request.verb) {
-    case "resolve":
-      return resolve(request.fields, request.isCharted, quickjs);
-    case "write":
-      return core.write(request.format, request.fields);
-    case "check":
-      return check(request.submission, { ...request.rules, fields: composed(request.rules.fields) }, quickjs);
-    case "read":
-      return core.read(request.text.normalize());
-    case "chart":
-      return core.chart(request.log, request.ranks) ?? undefined;
-    case "fit":
-      return core.calibrate(request.fields, Float64Array.from(request.points));
-    case "diagnose":
-      return core.diagnose(request.series, composed(request.fields));
-    case "flows":
-      return core.simulateFlows(request.traffic);
-    case "sweep":
-      return core.fit(request.fields, Float64Array.from(request.points));
-    case "prove":
-      return core.prove(request.fields);
-    case "rounding":
-      return core.rounding(request.fields, request.element ?? 0);
-    case "without":
-      return core.without(request.fields, Math.min(request.rank ?? 0, 2 ** 31));
-    case "ranking":
-      return core.ranking(
-        request.fields,
-        request.ranks ?? 1,
-        request.bytes ?? 0,
-        request.timing === "textbook",
-      );
-  }
-}
+export type ToolResponses = ResultsOf<typeof TOOLS>;
+export type ToolRequest<Verb extends keyof ToolResponses = keyof ToolResponses> = RequestOf<
+  typeof TOOLS,
+  Verb
+>;
+
+let started: Promise<void> | undefined;
+
+export const service = {
+  start({ module }: { module: WebAssembly.Module }): Promise<void> {
+    started ??= init({ module_or_path: module }).then(() => core.onPanic(notePanic));
+    return started;
+  },
+  perform: ({ request, quickjs }: { request: ToolRequest } & Pick<Context, "quickjs">, progress: Progress) =>
+    handle(TOOLS, request, { progress, quickjs }),
+};

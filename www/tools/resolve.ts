@@ -2,6 +2,7 @@
 import * as core from "../../pkg/tools.js";
 import { AllreduceError } from "../core/errors.js";
 import { EXPLICIT_SCHEDULES, type Fields, programIn, textIn } from "../core/fields.js";
+import { msg } from "../core/msg.js";
 import { type Goal, Sandbox } from "./sandbox.js";
 
 const CHARTED_RANKS = 16;
@@ -18,13 +19,13 @@ export function goalOf(fields: Fields): Goal {
 export async function resolve(
   given: Fields,
   isCharted: boolean,
-  quickjs: WebAssembly.Module,
+  quickjs: WebAssembly.Module | undefined,
 ): Promise<Fields> {
   const program = programIn(given);
   if (program === undefined) return core.resolve(given);
   if (textIn(given, "schedule"))
-    throw new AllreduceError("conflict", "schedule: there is a program too. Leave one out.", "schedule");
-  const fields: Fields = core.resolve(given.filter(([key]) => key !== "program" && key !== "algorithm"));
+    throw AllreduceError.at("conflict", "schedule", msg`there is a program too. Leave one out.`);
+  const fields = core.resolve(given.filter(([key]) => key !== "program" && key !== "algorithm"));
   const goal = goalOf(fields);
   const asked = JSON.stringify([program, goal, isCharted]);
   if (latest?.asked !== asked) {

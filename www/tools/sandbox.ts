@@ -10,8 +10,9 @@ import {
   type QuickJSSyncVariant,
 } from "quickjs-emscripten-core";
 import { AllreduceError } from "../core/errors.js";
+import { msg, stopped, type Words } from "../core/msg.js";
 import { recorder } from "./recorder.js";
-import { loaderOf, misfitOf, NOTHING_AWAITED, scriptOf } from "./source.js";
+import { loaderOf, NOTHING_AWAITED, scriptOf, whyNotParsed } from "./source.js";
 
 /** What a program is told. */
 export interface Goal {
@@ -34,32 +35,33 @@ const LONGEST_RECORDING = 30 * 2 ** 20;
 const MOST_LINES = 200;
 
 const LIMITS = {
-  instructions: "it was stopped at the limit of 30 million calls and jumps. Look for a loop that never ends.",
-  memory: "it ran out of its 64 MiB of memory.",
-  stack: "its calls nest too deeply. Look for a recursion that never ends.",
-  operations: "it records more than the limit of 500,000 operations, or 100,000 on one rank.",
+  instructions: msg`it was stopped at the limit of 30 million calls and jumps. Look for a loop that never ends.`,
+  memory: msg`it ran out of its 64 MiB of memory.`,
+  stack: msg`its calls nest too deeply. Look for a recursion that never ends.`,
+  operations: msg`it records more than the limit of 500,000 operations, or 100,000 on one rank.`,
 };
 
-function refusal(code: "limit" | "invalid-value", why: string, line: number | null = null): AllreduceError {
-  const error = new AllreduceError(
-    code,
-    `program: ${line === null ? "" : `line ${line}: `}${why}`,
-    "program",
-  );
+function programError(
+  code: "limit" | "invalid-value",
+  why: Words,
+  line: number | null = null,
+): AllreduceError {
+  const error = AllreduceError.at(code, "program", line === null ? why : msg`line ${line}: ${why}`);
   return Object.assign(error, { line });
 }
 
-/** One memory and one count of instructions, for all that is run in it. After a refusal it is of no more use. */
+/** One memory and one count of instructions, for all that is run in it. After an error it is of no more use. */
 export class Sandbox {
   /** What the latest recording printed. */
-  printed: string[] = [];
-  /** Whether the latest refusal is of the program's text, and so holds for any number of ranks. */
+  printed: Words[] = [];
+  /** Whether the latest error is in the program's text, and so holds for any number of ranks. */
   isTextAtFault = false;
   readonly #runtime: QuickJSRuntime;
   readonly #memory: WebAssembly.Memory;
   #reports = 0;
 
-  static async open(wasmModule: WebAssembly.Module): Promise<Sandbox> {
+  static async open(wasmModule: WebAssembly.Module | undefined): Promise<Sandbox> {
+    if (!wasmModule) throw new Error("QuickJS was not loaded");
     const wasmMemory = new WebAssembly.Memory(PAGES);
     const bounded = newVariant(variant as unknown as QuickJSSyncVariant, { wasmModule, wasmMemory });
     return new Sandbox((await newQuickJSWASMModuleFromVariant(bounded)).newRuntime(), wasmMemory);
@@ -74,9 +76,9 @@ export class Sandbox {
   /** A program's schedule as the text of a file. Finding each operation's line is slow, so it takes `isTraced`. */
   record(program: string, goal: Goal, isTraced = false): string {
     this.isTextAtFault = program.length > LONGEST_PROGRAM;
-    if (this.isTextAtFault) throw refusal("limit", "the limit for its text is 1 MiB.");
+    if (this.isTextAtFault) throw programError("limit", msg`the limit for its text is 1 MiB.`);
     if (goal.size > MOST_RANKS)
-      throw refusal("limit", `the limit for a program is ${MOST_RANKS.toLocaleString("en")} ranks.`);
+      throw programError("limit", msg`the limit for a program is ${MOST_RANKS.toLocaleString("en")} ranks.`);
     this.printed = [];
     const ranks: string[] = [];
     let length = 0;
@@ -84,7 +86,7 @@ export class Sandbox {
     this.#within(script, (context, evaluate) => {
       const print = context.newFunction("print", (text) => {
         if (this.printed.length < MOST_LINES) this.printed.push(context.getString(text).slice(0, 500));
-        else this.printed[MOST_LINES] = `… and more than the limit of ${MOST_LINES} lines`;
+        else this.printed[MOST_LINES] = msg`… and more than the limit of ${MOST_LINES} lines`;
       });
       const handIn = context.newFunction("handIn", (steps) => {
         const text = context.getString(steps);
@@ -107,12 +109,12 @@ export class Sandbox {
       for (const handle of [outcome.value, print, handIn]) handle.dispose();
     });
     if (length > LONGEST_RECORDING)
-      throw refusal("limit", "its schedule takes more than the limit of 30 MiB.");
+      throw programError("limit", msg`its schedule takes more than the limit of 30 MiB.`);
     try {
       // Parsed one by one, so that a program that has replaced JSON.stringify cannot add to the header.
       for (const steps of ranks) if (!Array.isArray(JSON.parse(steps))) throw new TypeError();
     } catch {
-      throw refusal("invalid-value", "it changed a built-in object that recording needs.");
+      throw programError("invalid-value", msg`it changed a built-in object that recording needs.`);
     }
     const { collective, root } = goal;
     return `${JSON.stringify({ format: "allreduce-schedule", version: 1, collective, root }).slice(0, -1)},"ranks":[${ranks}]}`;
@@ -155,7 +157,7 @@ export class Sandbox {
     const isFull = this.#memory.buffer.byteLength > 0.85 * PAGES.maximum * 2 ** 16;
     const isStopped = this.#reports > MOST_REPORTS;
     // The host's own stack or memory gave out.
-    if (thrown instanceof Error) return refusal("limit", isFull ? LIMITS.memory : LIMITS.stack);
+    if (thrown instanceof Error) return programError("limit", isFull ? LIMITS.memory : LIMITS.stack);
     let said: unknown = null;
     try {
       this.#reports = MOST_REPORTS - 10;
@@ -167,22 +169,22 @@ export class Sandbox {
     const { name = "", message = String(said), stack = "" } = Object(said);
     const place = /program\.js:(\d+)/.exec(String(stack));
     const line = place ? Math.min(Number(place[1]), script.split("\n").length) : null;
-    if (isStopped) return refusal("limit", LIMITS.instructions);
+    if (isStopped) return programError("limit", LIMITS.instructions);
     if (/out of memory|string too long/.test(message) || (isFull && !name))
-      return refusal("limit", LIMITS.memory, line);
-    if (/stack overflow/.test(message)) return refusal("limit", LIMITS.stack, line);
-    if (name === "Flood") return refusal("limit", LIMITS.operations, line);
+      return programError("limit", LIMITS.memory, line);
+    if (/stack overflow/.test(message)) return programError("limit", LIMITS.stack, line);
+    if (name === "Flood") return programError("limit", LIMITS.operations, line);
     this.isTextAtFault = name === "SyntaxError" || name === "Awaited";
     if (name === "Awaited") {
       const awaiting = script.split("\n").findIndex((each) => /\b(async|await|yield)\b/.test(each)) + 1;
-      return refusal("invalid-value", `${NOTHING_AWAITED}.`, awaiting || null);
+      return programError("invalid-value", stopped(NOTHING_AWAITED), awaiting || null);
     }
-    const misfit = name === "SyntaxError" && line !== null && misfitOf(script, line);
-    if (misfit) return refusal("invalid-value", `${misfit}.`, line);
+    const hint = name === "SyntaxError" && line !== null && whyNotParsed(script, line);
+    if (hint) return programError("invalid-value", stopped(hint), line);
     const isCutShort = name === "SyntaxError" && /: ''$/.test(message);
     const why = isCutShort
-      ? "the program ends too soon. Look for a missing bracket"
-      : String(message).slice(0, 300).replace(/\s+/g, " ");
-    return refusal("invalid-value", `${why.replace(/\.$/, "")}.`, line);
+      ? msg`the program ends too soon. Look for a missing bracket`
+      : String(message).slice(0, 300).replace(/\s+/g, " ").replace(/\.$/, "");
+    return programError("invalid-value", stopped(why), line);
   }
 }

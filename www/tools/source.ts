@@ -1,4 +1,5 @@
 // A program's text as people paste it. Every line keeps its number.
+import { msg, type Words } from "../core/msg.js";
 
 const FENCE = /^\s*(?:`{3,}|~{3,}) ?([\w-]{0,20})[\w\s-]{0,60}$/;
 
@@ -40,24 +41,24 @@ export function loaderOf(script: string): string {
   return `(function(){"use strict";const module={exports:{}},{exports}=module;return[${own},${exported}].find(each=>typeof each=="function")})`;
 }
 
-export const NOTHING_AWAITED =
-  "allreduce only records a schedule, so nothing is awaited. Remove async, await and yield, and use comm.step for operations that happen together";
+export const NOTHING_AWAITED = msg`allreduce only records a schedule, so nothing is awaited. Remove async, await and yield, and use comm.step for operations that happen together`;
 
 /** Why a script does not parse, if it is written for somewhere else. `line` is where the parser gave up. */
-export function misfitOf(script: string, line: number): string | undefined {
+export function whyNotParsed(script: string, line: number): Words | undefined {
   const there = script.split("\n")[line - 1] ?? "";
-  const start = "Start with function allreduce(comm) { … }";
+  const start = msg`Start with function allreduce(comm) { … }`;
   if (
     /^[ \t]*(async )?(def \w+ ?\(|for [\w, ]{1,80} in \w+\(|from [\w.]+ import |import (numpy|torch|mpi4py)\b)/m.test(
       script,
     )
   )
-    return `this looks like Python, and programs are JavaScript. ${start}`;
+    return msg`this looks like Python, and programs are JavaScript. ${start}`;
   if (/^#include\b|\bMPI_Comm\b/m.test(script))
-    return `this looks like C, and programs are JavaScript. ${start}`;
+    return msg`this looks like C, and programs are JavaScript. ${start}`;
   if (/\b(await|yield)\b/.test(there)) return NOTHING_AWAITED;
-  if (/^\s*import\b/.test(there)) return "a program stands alone, so it can import nothing. Remove this line";
+  if (/^\s*import\b/.test(there))
+    return msg`a program stands alone, so it can import nothing. Remove this line`;
   if (/[‘’“”–—−]/.test(there.replace(/\/\/.*/, "")))
-    return "it has curly quotes or long dashes, as word processors make them. Type plain ones";
+    return msg`it has curly quotes or long dashes, as word processors make them. Type plain ones`;
   return undefined;
 }

@@ -1,9 +1,12 @@
 // Decides where a task that reads the schedule is done: a light one in this thread, a heavy one in the pool.
 import { messagesInCurves, messagesToFollow } from "../../pkg/core.js";
-import { toError } from "../core/errors.js";
+import { AllreduceError, toError } from "../core/errors.js";
 import { withCore } from "../core/load.js";
-import { orWithoutWorkers, withLease } from "./pool.js";
-import { type CoreResults, perform, type Task } from "./tasks.js";
+import { msg } from "../core/msg.js";
+import { corePool, TASK_WORKER } from "./core-workers.js";
+import { type CallOptions, orWithoutWorkers } from "./pool.js";
+import type { Progress } from "./requests.js";
+import { type CoreResults, type CoreTask, perform } from "./tasks.js";
 
 /** Following this many messages takes a frame or two. */
 export const LIGHT_MESSAGES = 30_000;
@@ -11,53 +14,69 @@ export const LIGHT_MESSAGES = 30_000;
 /** So do this many reports of progress. They count work, not time, so a task always goes the same way. */
 const LIGHT_REPORTS = 8;
 
-export interface CallOptions {
-  /** Ends the call's Workers and rejects it with the code `cancelled`. */
-  signal?: AbortSignal | undefined;
-  /** Hears the share of a long simulation that is done, from 0 to 1. */
-  onProgress?: ((share: number) => void) | undefined;
-}
+/** Without Workers, a view's task may hold the page for about this many milliseconds. */
+const PATIENCE = 500;
 
-/** A task's result if it comes within some reports of progress. The core must have started. */
-export function attempt<Verb extends keyof CoreResults>(
-  task: Task<Verb>,
-  reports = LIGHT_REPORTS,
-): CoreResults[Verb] | undefined {
+export type { CallOptions };
+
+/** The result of some work, if it comes within some reports of progress. */
+function within<Result>(
+  reports: number,
+  work: (progress: Progress) => Result,
+): { result: Result } | undefined {
+  let left = reports;
   try {
-    return perform(task, () => reports-- > 0);
+    return { result: work(() => left-- > 0) };
   } catch (thrown) {
-    if (toError(thrown).code !== "cancelled") throw toError(thrown);
+    const error = toError(thrown);
+    if (error.code !== "cancelled") throw error;
     return undefined;
   }
 }
 
+/** A task's result if it is light. The core must have started. */
+export function attempt<Verb extends keyof CoreResults>(task: CoreTask<Verb>): CoreResults[Verb] | undefined {
+  return within(LIGHT_REPORTS, (progress) => perform(task, progress))?.result;
+}
+
+/** Does a view's work in this thread because there are no Workers, unless that would hold the page for long. */
+export function patiently<Result>(work: (progress: Progress) => Result): Result {
+  const done = within(PATIENCE, work);
+  if (done) return done.result;
+  throw new AllreduceError(
+    "limit",
+    msg`This takes too long to work out without Workers, which are not available here.`,
+  );
+}
+
 /** Does a task in a Worker, or with `otherwise` where there are none. */
 export function delegate<Verb extends keyof CoreResults>(
-  task: Task<Verb>,
-  { signal, onProgress }: CallOptions,
+  task: CoreTask<Verb>,
+  options: CallOptions,
   otherwise: () => CoreResults[Verb] = () => perform(task),
 ): Promise<CoreResults[Verb]> {
   return orWithoutWorkers(
-    withLease((lease) => lease.analyst(task, onProgress), false, signal),
+    corePool.perform(TASK_WORKER, task, options) as Promise<CoreResults[Verb]>,
     otherwise,
   );
 }
 
 /** Does a task whose work can be counted beforehand. */
 export function analyse<Verb extends "cost" | "curves">(
-  task: Task<Verb>,
+  task: CoreTask<Verb>,
   signal?: AbortSignal,
 ): Promise<CoreResults[Verb]> {
   return withCore(() => {
+    const asked: CoreTask<"cost" | "curves"> = task;
     const messages =
-      task.verb === "curves" ? messagesInCurves(task.fields, task.rivals) : messagesToFollow(task.fields);
+      asked.verb === "curves" ? messagesInCurves(asked.fields, asked.rivals) : messagesToFollow(asked.fields);
     return messages <= LIGHT_MESSAGES ? perform(task) : delegate(task, { signal });
   });
 }
 
 /** Does a task that reports its progress. How long those take is only known by trying. */
 export function investigate<Verb extends keyof CoreResults>(
-  task: Task<Verb>,
+  task: CoreTask<Verb>,
   options: CallOptions = {},
 ): Promise<CoreResults[Verb]> {
   return withCore(() => attempt(task) ?? delegate(task, options));

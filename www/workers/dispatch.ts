@@ -1,13 +1,16 @@
 // Decides where a run takes place: on Workers, in one Worker if it is large, or in this thread.
-import { Coordinator, serveRanks } from "../../pkg/core.js";
+import { Coordinator } from "../../pkg/core.js";
 import type { Fields } from "../core/fields.js";
 import { withCore } from "../core/load.js";
-import type { RunInfo } from "../core/types.js";
+import { msg } from "../core/msg.js";
 import { LIGHT_MESSAGES } from "./analyse.js";
-import { conduct, type Hosts, type RunOptions } from "./conduct.js";
-import { orWithoutWorkers, type WorkerLease, withLease, withOwnLease } from "./pool.js";
-import type { RunData } from "./run-data.js";
-import type { Port } from "./thread.js";
+import { corePool, RANK_WORKER, TASK_WORKER } from "./core-workers.js";
+import { hostRanks } from "./host.js";
+import { type Lease, orWithoutWorkers, Pool } from "./pool.js";
+import type { Port } from "./rpc.js";
+import type { Checked, RunData } from "./run-data.js";
+import { type RunOptions, runOnHosts, type Site } from "./run-on-hosts.js";
+import type { CoreTask } from "./tasks.js";
 
 /** A run on this much data takes a few frames at most. */
 const LIGHT_BYTES = 16 * 2 ** 20;
@@ -15,7 +18,7 @@ const LIGHT_BYTES = 16 * 2 ** 20;
 /** Chromium has room for about 125 wasm memories on a page. Beyond this, ranks share Workers. */
 const MOST_WORKERS = 64;
 
-const NO_WORKERS = "Workers are not available here, so the ranks took turns in one thread.";
+const NO_WORKERS = msg`Workers are not available here, so the ranks took turns in one thread.`;
 
 /** Runs a scenario on the engine that it asks for, or in one thread where there are no Workers. */
 export function record(fields: Fields, options: RunOptions): Promise<RunData> {
@@ -23,66 +26,79 @@ export function record(fields: Fields, options: RunOptions): Promise<RunData> {
     const coordinator = new Coordinator(fields);
     try {
       if (options.isRecorded) coordinator.admitToStage();
-      const runInfo: RunInfo = coordinator.runInfo();
+      const runInfo = coordinator.runInfo();
       // Ranks on Workers would only time out. In one thread the stage can show how far they get.
       if (runInfo.stall && !options.isRecorded && !options.watcher) throw runInfo.stall;
       const engine = runInfo.stall && options.isRecorded ? "single-thread" : (runInfo.engine ?? "workers");
       const isLarge = runInfo.dataBytes > LIGHT_BYTES || runInfo.messages > LIGHT_MESSAGES;
-      const checkHere: Hosts["check"] = async (rank, buffer) => ({
+      const checkHere: Site["check"] = async (rank, buffer) => ({
         buffer,
         verdict: coordinator.check(rank, buffer),
       });
       const on = async (
         most: number,
-        hire: (count: number) => Promise<Omit<Hosts, "supervisor">>,
+        open: (count: number) => Promise<Omit<Site, "supervisor">>,
       ): Promise<RunData> => {
         const supervisor = coordinator.supervise(most);
         try {
-          return await conduct(
+          return await runOnHosts(
             coordinator,
             runInfo,
-            { ...(await hire(supervisor.ends().length)), supervisor },
+            { ...(await open(supervisor.ends().length)), supervisor },
             options,
           );
         } finally {
-          supervisor.free();
+          free(supervisor);
         }
       };
       const here = (): Promise<RunData> =>
         inThisThread((port) =>
-          on(1, async () => ({ engine: "single-thread", ports: [port], check: checkHere })),
+          on(1, async () => ({ engine: "single-thread", hosts: [{ port }], check: checkHere })),
         );
       if (engine === "single-thread" && !isLarge) return await here();
 
-      const withWorkers = (lease: WorkerLease): Promise<RunData> =>
+      const withWorkers = (lease: Lease): Promise<RunData> =>
         on(engine === "workers" ? MOST_WORKERS : 1, async (count) => ({
           engine,
-          ports: await lease.hosts(count),
+          hosts: await lease(RANK_WORKER, count),
           check: isLarge
-            ? (rank, output) => lease.analyst({ verb: "check", fields, rank, output })
+            ? (rank, buffer) => checkInWorker(lease, { verb: "checkOutput", fields, rank, buffer })
             : checkHere,
         }));
       // A run that is watched lasts as long as its watcher likes, so it must not hold up the pool.
       const attempt = options.watcher
-        ? withOwnLease(withWorkers)
-        : withLease(withWorkers, isLarge, options.signal);
+        ? new Pool(0).lend(withWorkers, undefined, true)
+        : corePool.lend(withWorkers, options.signal, isLarge);
       const runData = await orWithoutWorkers(attempt, here);
       if (runData.engine !== engine) runInfo.notes.push(NO_WORKERS);
       return runData;
     } finally {
-      coordinator.free();
+      free(coordinator);
     }
   });
+}
+
+async function checkInWorker(lease: Lease, task: CoreTask<"checkOutput">): Promise<Checked> {
+  const [thread] = await lease(TASK_WORKER, 1);
+  return (await thread?.perform(task)) as Checked;
+}
+
+function free(handle: { free(): void }): void {
+  try {
+    handle.free();
+  } catch {
+    // A panic leaves it borrowed, and this error must not hide that one.
+  }
 }
 
 /** One host for all the ranks, behind a channel so that it yields between slices of work. */
 async function inThisThread<T>(use: (port: Port) => Promise<T>): Promise<T> {
   const { port1, port2 } = new MessageChannel();
-  const host = serveRanks(port2);
+  const host = hostRanks(port2 as Port);
   try {
     return await use(port1 as Port);
   } finally {
     port1.close();
-    host.free();
+    free(host);
   }
 }

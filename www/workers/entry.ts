@@ -1,7 +1,15 @@
-// The script of every Worker. Its first message says whether it hosts ranks or does tasks.
-import { initSync, serveRanks } from "../../pkg/core.js";
-import { serveTasks } from "./tasks.js";
-import { type Opening, withParentPort } from "./thread.js";
+// The script of every Worker of the main module. It hosts ranks or does tasks.
+import { initSync, onPanic } from "../../pkg/core.js";
+import { notePanic } from "../core/errors.js";
+import { hostRanks } from "./host.js";
+import { serve } from "./rpc.js";
+import { type CoreTask, perform } from "./tasks.js";
+import { withParentPort } from "./thread.js";
+
+export interface Setup {
+  role: "ranks" | "tasks";
+  module: WebAssembly.Module;
+}
 
 /** Blocks this thread without using the processor. A wasm memory can be shared even on a page that is not isolated. */
 function stall(seconds: number): void {
@@ -13,18 +21,14 @@ function stall(seconds: number): void {
   }
 }
 
-withParentPort((port) => {
-  Object.assign(port, { onmessageerror: () => port.postMessage("the compiled module did not reach it") });
-  port.onmessage = ({ data }) => {
-    const opening = data as Opening;
-    try {
-      initSync({ module: opening.module });
-    } catch (cause) {
-      return port.postMessage(String(cause));
-    }
-    if (opening.role === "analyst") serveTasks(port);
-    // Kept on the port, because a service that is collected stops listening.
-    else Object.assign(port, { service: serveRanks(port as MessagePort, stall) });
-    port.postMessage(null);
-  };
-});
+withParentPort((port) =>
+  serve<Setup, CoreTask>(port, {
+    start({ role, module }) {
+      initSync({ module });
+      onPanic(notePanic);
+      // Kept on the port, because a host that is collected stops listening.
+      if (role === "ranks") Object.assign(port, { host: hostRanks(port, stall) });
+    },
+    perform,
+  }),
+);

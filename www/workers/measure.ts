@@ -3,7 +3,8 @@ import * as core from "../../pkg/core.js";
 import { AllreduceError } from "../core/errors.js";
 import { EXPLICIT_SCHEDULES, type Fields } from "../core/fields.js";
 import { withCore } from "../core/load.js";
-import type { Cost, Engine, Fit } from "../core/types.js";
+import { msg } from "../core/msg.js";
+import type { Engine, Fit } from "../core/types.js";
 import type { CallOptions } from "./analyse.js";
 import { record } from "./dispatch.js";
 import { inTools } from "./prepare.js";
@@ -33,9 +34,9 @@ const KEPT = [
 ];
 
 export async function measure(given: Fields, { signal, onProgress }: CallOptions): Promise<Measurement> {
-  const { ranks }: Cost = await withCore(() => core.cost(given, 0));
+  const { ranks } = await withCore(() => core.cost(given, 0));
   if (ranks < 2 || ranks > MOST_RANKS)
-    throw new AllreduceError("limit", `ranks: measuring takes from 2 to ${MOST_RANKS} ranks.`, "ranks");
+    throw AllreduceError.at("limit", "ranks", msg`measuring takes from 2 to ${MOST_RANKS} ranks.`);
   const fields: Fields = [
     ...given.filter(([key]) => KEPT.includes(key)),
     ["ranks", String(ranks)],
@@ -57,7 +58,7 @@ export async function measure(given: Fields, { signal, onProgress }: CallOptions
       },
     );
     if (checks.includes("differs"))
-      throw new AllreduceError("internal", "A run gave a wrong result, so its time means nothing.");
+      throw new AllreduceError("internal", msg`A run gave a wrong result, so its time means nothing.`);
     points.push(4 * count, seconds);
     last = { algorithm: runInfo.algorithm, ranks, engine, threads };
   }

@@ -1,8 +1,8 @@
 // The hub of one run. It forwards payloads and keeps time, and leaves every judgement to the core's supervisor.
 import type { Supervisor } from "../../pkg/core.js";
-import { type AllreduceError, type Failure, toError } from "../core/errors.js";
+import { type AllreduceError, toError } from "../core/errors.js";
 import { HubClock } from "./hub-clock.js";
-import type { Controls, Host, Reply, Watcher, WireMessage } from "./protocol.js";
+import type { Controls, Host, HostRequest, Replies, Reply, Watcher, WireMessage } from "./protocol.js";
 
 const PULSES_PER_TIMEOUT = 16;
 const LONGEST_PULSE = 0.25;
@@ -42,8 +42,8 @@ export class MessageRouter implements Controls {
     });
     this.#failed.catch(() => {});
     hosts.forEach((host, index) => {
-      host.onmessage = ({ data }) => this.#receive(index, data as Reply);
-      host.died?.catch(() => this.#mourn(index));
+      host.port.onmessage = ({ data }) => this.#receive(index, data as Reply);
+      host.died?.catch(() => this.#onDeath(index));
     });
     this.#pulse = Math.min(timeout / PULSES_PER_TIMEOUT, LONGEST_PULSE);
     this.#clock = new HubClock(this.#pulse, () => this.#onPulse());
@@ -61,24 +61,29 @@ export class MessageRouter implements Controls {
   inject(fault: string): void {
     if (this.#isOver) return;
     this.#supervisor.add(fault);
-    for (const host of this.#hosts) host.postMessage({ inject: fault });
+    for (const host of this.#hosts.keys()) this.#tell(host, { inject: fault });
+  }
+
+  #tell(host: number, request: HostRequest, transfer: ArrayBuffer[] = []): void {
+    this.#hosts[host]?.port.postMessage(request, transfer);
   }
 
   #receive(host: number, reply: Reply): void {
-    this.#heard[host] ||= reply.beat !== false;
-    if (reply.payload) this.#forward(reply, reply.payload);
-    else if (reply.statuses) for (const status of reply.statuses) this.#watcher?.onStatus(status);
-    else if (reply.aborted || "beat" in reply || this.#isOver) reply.aborted && this.#askers[host]?.(reply);
-    else if (reply.stopped) this.#onStop(host, reply.stopped);
-    else if ("busy" in reply) this.#hosts[host]?.postMessage("go");
-    else if (reply.failed) this.#fail(reply.failed);
+    this.#heard[host] ||= !("beat" in reply) || reply.beat;
+    if ("payload" in reply) this.#forward(reply);
+    else if ("statuses" in reply) for (const status of reply.statuses) this.#watcher?.onStatus(status);
+    else if ("aborted" in reply) this.#askers[host]?.(reply);
+    else if ("beat" in reply || this.#isOver) return;
+    else if ("stopped" in reply) this.#onStop(host, reply.stopped);
+    else if ("busy" in reply) this.#tell(host, "go");
+    else if ("failed" in reply) this.#fail(reply.failed);
     else this.#askers[host]?.(reply);
   }
 
-  #forward(reply: Reply, [, , from, to, , tick, bytes, buffer]: WireMessage): void {
+  #forward(reply: { payload: WireMessage }): void {
     if (this.#isOver) return;
-    const deliver = (): void =>
-      this.#hosts[this.#hostOf[to] ?? -1]?.postMessage(reply, buffer ? [buffer] : []);
+    const [, , from, to, , tick, bytes, buffer] = reply.payload;
+    const deliver = (): void => this.#tell(this.#hostOf[to] ?? -1, reply, buffer ? [buffer] : []);
     if (!this.isRelayed) {
       deliver();
       return;
@@ -105,7 +110,7 @@ export class MessageRouter implements Controls {
     }
   }
 
-  #onStop(host: number, [participant, state, seconds]: NonNullable<Reply["stopped"]>): void {
+  #onStop(host: number, [participant, state, seconds]: Replies["stopped"]): void {
     const [now, share] = [this.now(), this.shares[host]];
     if (state === "killed" || state === "paused") this.#supervisor.lose(participant, now, state === "killed");
     if (state === "killed" && share?.end === participant + 1 && share.first === participant)
@@ -114,11 +119,11 @@ export class MessageRouter implements Controls {
     this.#supervisor.expectActivity(now + seconds);
     this.#clock.at(now + seconds, () => {
       this.#supervisor.regain(participant, this.now());
-      this.#hosts[host]?.postMessage({ wake: participant });
+      this.#tell(host, { wake: participant });
     });
   }
 
-  #mourn(host: number): void {
+  #onDeath(host: number): void {
     if (this.#isOver) return;
     this.#dead.add(host);
     this.#supervisor.lose(this.shares[host]?.first ?? 0, this.now(), true);
@@ -126,33 +131,50 @@ export class MessageRouter implements Controls {
 
   #onPulse(): void {
     const now = this.now();
-    this.#hosts.forEach((host, index) => {
+    this.#hosts.forEach((_, index) => {
       const isActive = this.#heard[index];
       if (isActive !== undefined) this.#supervisor.hear(index, now, isActive);
-      host.postMessage("ping");
+      this.#tell(index, "ping");
     });
     this.#heard.length = 0;
-    const verdict: Failure | null = this.#supervisor.verdict(now, this.isRunning);
+    const verdict = this.#supervisor.verdict(now, this.isRunning);
     if (verdict) this.#fail(verdict);
   }
 
-  #ask(host: number, order: unknown, transfer: ArrayBuffer[] = []): Promise<Reply> {
+  /** Sends a request, and waits for the reply with the tag `answer`. */
+  #ask<Tag extends keyof Replies>(
+    host: number,
+    request: HostRequest,
+    answer: Tag,
+    transfer: ArrayBuffer[] = [],
+  ): Promise<Replies[Tag]> {
     return new Promise((resolve) => {
-      this.#askers[host] = resolve;
-      this.#hosts[host]?.postMessage(order, transfer);
+      this.#askers[host] = (reply) => answer in reply && resolve((reply as Replies)[answer]);
+      this.#tell(host, request, transfer);
     });
   }
 
   /** Asks every host. `onAnswer` hears each answer as it comes. */
-  askAll(order: (host: number) => unknown, onAnswer?: (host: number) => void): Promise<Reply[]> {
+  askAll<Tag extends keyof Replies>(
+    request: (host: number) => HostRequest,
+    answer: Tag,
+    onAnswer?: (host: number) => void,
+  ): Promise<Replies[Tag][]> {
     const answers = this.#hosts.map((_, host) =>
-      this.#ask(host, order(host)).finally(() => onAnswer?.(host)),
+      this.#ask(host, request(host), answer).finally(() => onAnswer?.(host)),
     );
     return Promise.race([this.#failed, Promise.all(answers)]);
   }
 
-  askHostOf(participant: number, order: unknown, transfer: ArrayBuffer[]): Promise<Reply> {
-    return Promise.race([this.#failed, this.#ask(this.#hostOf[participant] ?? 0, order, transfer)]);
+  /** Fetches a rank's output, unless it is the same as `twin`, which is lent to its host. */
+  askOutput(rank: number, twin: ArrayBuffer | null): Promise<Replies["output"]> {
+    const answer = this.#ask(
+      this.#hostOf[rank] ?? 0,
+      { output: { rank, twin } },
+      "output",
+      twin ? [twin] : [],
+    );
+    return Promise.race([this.#failed, answer]);
   }
 
   cancel(reason: AllreduceError): void {
@@ -167,9 +189,9 @@ export class MessageRouter implements Controls {
     const told = this.#hosts.map(async (_, host) => {
       const { first = 0, end = 0 } = this.shares[host] ?? {};
       const isGone = this.#dead.has(host);
-      const answer = isGone ? undefined : this.#ask(host, "abort");
+      const answer = isGone ? undefined : this.#ask(host, "abort", "aborted");
       // The rank at fault may never answer, and is not waited for.
-      const recordedRun = answer?.then(({ aborted = [] }) => {
+      const reported = answer?.then((aborted) => {
         for (const status of aborted) this.#watcher?.onStatus(status);
         error.survivors.push(
           ...aborted
@@ -177,7 +199,7 @@ export class MessageRouter implements Controls {
             .map(({ participant }) => participant),
         );
       });
-      if (first !== error.rank || end !== first + 1) await recordedRun;
+      if (first !== error.rank || end !== first + 1) await reported;
     });
     let timer: ReturnType<typeof setTimeout> | undefined;
     await Promise.race([
@@ -196,11 +218,11 @@ export class MessageRouter implements Controls {
     this.#clock.isRunning = false;
   }
 
-  hangUp(): void {
+  close(): void {
     this.#end();
-    for (const host of this.#hosts) {
-      host.postMessage("unload");
-      host.onmessage = null;
+    for (const [index, host] of this.#hosts.entries()) {
+      this.#tell(index, "unload");
+      host.port.onmessage = null;
     }
   }
 }

@@ -1,4 +1,4 @@
-import type { Dtype, Engine, Verdict } from "../core/types.js";
+import type { Dtype, Engine, Msg, Verdict } from "../core/types.js";
 import type { RunData, Traffic } from "./run-data.js";
 
 type NumberArray = Uint8Array | Int32Array | BigInt64Array | Float32Array | Float64Array;
@@ -35,7 +35,7 @@ export interface Outcome {
   /** How soon and how late each participant reached the barrier, over the repeats. Those in one thread reach it together. */
   rankSeconds: { min: number; max: number }[];
   /** What the user should know, such as why another algorithm ran. */
-  notes: string[];
+  notes: Msg[];
 }
 
 const MOST_PLAIN_VALUES = 2 ** 22;

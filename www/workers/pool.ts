@@ -1,125 +1,125 @@
-// The Workers that all callers share: lent to one job at a time, and ended when idle.
+// Workers that callers share: lent to one job at a time, and ended when idle.
 //
 // This thread starts them all and is their hub. Workers of a Worker would keep payloads off it, but
 // Firefox can hang in a nested `new Worker` while a debugger is attached, and it copies every buffer
 // that crosses a MessageChannel.
-import source from "inlined:worker";
-import { AllreduceError, toError } from "../core/errors.js";
-import { loadCore } from "../core/load.js";
-import type { Answer, CoreResults, Task } from "./tasks.js";
-import { type Opening, startThread, type Thread } from "./thread.js";
+import { cancelled, toError } from "../core/errors.js";
+import { startThread, type Thread, type WorkerKind } from "./thread.js";
 
-/** Long enough that a caller's next job finds the Workers warm. */
-const IDLE_MS = 2000;
-
-/** What a job can ask for. */
-export interface WorkerLease {
-  /** Workers that host ranks. */
-  hosts(count: number): Promise<Thread[]>;
-  /** Does a task in a Worker that hosts no rank. */
-  analyst<Verb extends keyof CoreResults>(
-    task: Task<Verb>,
-    onProgress?: (share: number) => void,
-  ): Promise<CoreResults[Verb]>;
+export interface CallOptions {
+  /** Ends the call's Workers and rejects it with the code `cancelled`. */
+  signal?: AbortSignal | undefined;
+  /** Hears the share of a long simulation that is done, from 0 to 1. */
+  onProgress?: ((share: number) => void) | undefined;
 }
 
-type Pool = Record<Opening["role"], Promise<Thread>[]>;
+/** Gives a job some Workers of one kind. */
+export type Lease = (kind: WorkerKind, count: number) => Promise<Thread[]>;
 
-const shared: Pool = { ranks: [], analyst: [] };
-let queue: Promise<unknown> = Promise.resolve();
-let waiting = 0;
-let idleTimer: ReturnType<typeof setTimeout> | undefined;
+/** Watches over a task from when it starts, and may `stop` it. It returns how to call that off. */
+export type Guard = (stop: (why: Error) => void) => () => void;
 
-function forEachThread(act: (thread: Thread) => void, pool = shared): void {
-  for (const starting of Object.values(pool).flat()) starting.then(act, () => {});
+/** The pools that have Workers. */
+const active = new Set<Pool>();
+
+export class Pool {
+  readonly #idleMs: number;
+  readonly #threads = new Map<WorkerKind, Promise<Thread>[]>();
+  #queue: Promise<unknown> = Promise.resolve();
+  #waiting = 0;
+  #idleTimer: ReturnType<typeof setTimeout> | undefined;
+
+  /** Workers stay warm for `idleMs` after the last job. */
+  constructor(idleMs: number) {
+    this.#idleMs = idleMs;
+  }
+
+  /** Lends the Workers to a job when its turn comes. Wasm memory never shrinks, so `isLarge` ends them afterwards. */
+  lend<T>(job: (lease: Lease) => Promise<T>, signal?: AbortSignal, isLarge = false): Promise<T> {
+    this.#waiting++;
+    clearTimeout(this.#idleTimer);
+    const turn = this.#queue
+      .then(() => this.#run(job, signal))
+      .finally(() => {
+        this.#waiting--;
+        if (isLarge || (signal?.aborted && this.#waiting === 0)) this.#endAll();
+        if (this.#waiting > 0 || this.#threads.size === 0) return;
+        this.#forEach((thread) => thread.hold(false));
+        this.#idleTimer = setTimeout(this.#endAll, this.#idleMs);
+        this.#idleTimer.unref?.();
+      });
+    this.#queue = turn.then(
+      () => {},
+      () => {},
+    );
+    return turn;
+  }
+
+  /** Has one Worker perform a request when its turn comes. */
+  async perform(kind: WorkerKind, request: object, options: CallOptions, guard?: Guard): Promise<unknown> {
+    const answer = await this.lend(async (lease) => {
+      const [thread] = (await lease(kind, 1)) as [Thread];
+      let callOff: (() => void) | undefined;
+      try {
+        const result = await new Promise((resolve, reject) => {
+          callOff = guard?.(reject);
+          thread.perform(request, options.onProgress).then(resolve, reject);
+        });
+        return { result };
+      } catch (thrown) {
+        const error = toError(thrown);
+        // Bad input leaves the Worker sound. After these it is dead, busy, or its memory cannot be trusted.
+        if (["worker-failed", "timeout", "internal"].includes(error.code)) throw error;
+        return { error };
+      } finally {
+        callOff?.();
+      }
+    }, options.signal);
+    if (answer.error) throw answer.error;
+    return answer.result;
+  }
+
+  endIfIdle(): void {
+    if (this.#waiting === 0) this.#endAll();
+  }
+
+  async #run<T>(job: (lease: Lease) => Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+    if (signal?.aborted) throw cancelled();
+    // Ending its Workers makes the job fail.
+    signal?.addEventListener("abort", this.#endAll);
+    try {
+      this.#forEach((thread) => thread.hold(true));
+      return await job((kind, count) => {
+        signal?.throwIfAborted();
+        const threads = this.#threads.get(kind) ?? [];
+        this.#threads.set(kind, threads);
+        active.add(this);
+        while (threads.length < count) threads.push(startThread(kind));
+        return Promise.all(threads.slice(0, count));
+      });
+    } catch (error) {
+      // Some may be dead or stalled.
+      this.#endAll();
+      throw signal?.aborted ? cancelled() : error;
+    } finally {
+      signal?.removeEventListener("abort", this.#endAll);
+    }
+  }
+
+  #forEach(act: (thread: Thread) => void): void {
+    for (const starting of [...this.#threads.values()].flat()) starting.then(act, () => {});
+  }
+
+  readonly #endAll = (): void => {
+    this.#forEach((thread) => thread.end());
+    this.#threads.clear();
+    active.delete(this);
+  };
 }
-
-function endAll(): void {
-  forEachThread((thread) => thread.end());
-  Object.assign(shared, { ranks: [], analyst: [] });
-}
-
-/** How others that keep a Worker warm end it. */
-export const idleEnders: (() => void)[] = [];
 
 /** Ends all Workers now, unless a job needs them. */
 export function endIdleWorkers(): void {
-  for (const end of idleEnders) end();
-  if (waiting === 0) endAll();
-}
-
-function leaseUntil(signal: AbortSignal | undefined, module: WebAssembly.Module, pool = shared): WorkerLease {
-  const hire = (role: Opening["role"], count: number): Promise<Thread[]> => {
-    signal?.throwIfAborted();
-    while (pool[role].length < count) pool[role].push(startThread(source, { role, module }));
-    return Promise.all(pool[role].slice(0, count));
-  };
-  return {
-    hosts: (count) => hire("ranks", count),
-    async analyst(task, onProgress) {
-      const [thread] = (await hire("analyst", 1)) as [Thread];
-      const answering = new Promise<Exclude<Answer, { share: number }>>((resolve) => {
-        thread.onmessage = ({ data }) => {
-          const answer = data as Answer;
-          if ("share" in answer) onProgress?.(answer.share);
-          else resolve(answer);
-        };
-      });
-      thread.postMessage(task, task.output ? [task.output] : []);
-      const answer = await Promise.race([answering, thread.died]);
-      if ("failure" in answer) throw toError(answer.failure);
-      return answer.result as CoreResults[typeof task.verb];
-    },
-  };
-}
-
-/** Lends the Workers to a job when its turn comes. Wasm memory never shrinks, so `isLarge` ends them afterwards. */
-export function withLease<T>(
-  job: (lease: WorkerLease) => Promise<T>,
-  isLarge: boolean,
-  signal?: AbortSignal,
-): Promise<T> {
-  waiting++;
-  clearTimeout(idleTimer);
-  const turn = queue
-    .then(() => lend(job, signal))
-    .finally(() => {
-      waiting--;
-      if (isLarge || (signal?.aborted && waiting === 0)) endAll();
-      if (waiting > 0) return;
-      forEachThread((thread) => thread.hold(false));
-      idleTimer = setTimeout(endAll, IDLE_MS);
-      idleTimer.unref?.();
-    });
-  queue = turn.catch(() => {});
-  return turn;
-}
-
-/** Gives a job Workers of its own, and ends them after it. */
-export async function withOwnLease<T>(job: (lease: WorkerLease) => Promise<T>): Promise<T> {
-  const own: Pool = { ranks: [], analyst: [] };
-  try {
-    return await job(leaseUntil(undefined, await loadCore(), own));
-  } finally {
-    forEachThread((thread) => thread.end(), own);
-  }
-}
-
-async function lend<T>(job: (lease: WorkerLease) => Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  const cancellation = new AllreduceError("cancelled", "It was cancelled.");
-  if (signal?.aborted) throw cancellation;
-  // Ending its Workers makes the job fail.
-  signal?.addEventListener("abort", endAll);
-  try {
-    forEachThread((thread) => thread.hold(true));
-    return await job(leaseUntil(signal, await loadCore()));
-  } catch (error) {
-    // Some may be dead or stalled.
-    endAll();
-    throw signal?.aborted ? cancellation : error;
-  } finally {
-    signal?.removeEventListener("abort", endAll);
-  }
+  for (const pool of active) pool.endIfIdle();
 }
 
 export function orWithoutWorkers<T>(attempt: Promise<T>, fallback: () => T | Promise<T>): Promise<T> {

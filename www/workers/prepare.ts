@@ -1,12 +1,14 @@
-// The way to the tools, which is only loaded once it is needed.
+// The way to the tools, which are only loaded once they are needed.
 import { composed, type Fields, programIn, textIn } from "../core/fields.js";
 import type { ToolRequest, ToolResponses } from "../tools/requests.js";
 
-export async function inTools<Verb extends ToolRequest["verb"]>(
-  request: ToolRequest & { verb: Verb },
+export async function inTools<Verb extends keyof ToolResponses>(
+  request: ToolRequest<Verb>,
   signal?: AbortSignal,
+  onProgress?: (share: number) => void,
 ): Promise<ToolResponses[Verb]> {
-  return (await import("../tools/client.js")).place<Verb>(request, signal);
+  const { callTools } = await import("../tools/client.js");
+  return callTools(request as ToolRequest, { signal, onProgress }) as Promise<ToolResponses[Verb]>;
 }
 
 /** A scenario as the core takes it. With `isCharted`, a program is recorded for other numbers of ranks too. */

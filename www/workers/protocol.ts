@@ -1,8 +1,8 @@
-// What a host says to the hub. The other side of this conversation is src/wasm/host.rs.
+// What the hub and a host say to each other. The host's side is bindings/shared/src/host.rs.
 import type { Failure } from "../core/errors.js";
-import type { RankState, RankStatus } from "../core/types.js";
+import type { Fields, RankState, RankStatus } from "../core/types.js";
+import type { Port } from "./rpc.js";
 import type { Traffic } from "./run-data.js";
-import type { Port } from "./thread.js";
 
 /** Without a buffer, it says that the receive of an unbuffered send is posted. */
 export type WireMessage = [
@@ -16,21 +16,53 @@ export type WireMessage = [
   buffer: ArrayBuffer | null,
 ];
 
-export interface Reply {
-  ready?: string;
-  payload?: WireMessage;
-  busy?: null;
-  beat?: boolean;
-  statuses?: RankStatus[];
-  stopped?: [participant: number, state: RankState, seconds: number | null];
-  aborted?: RankStatus[];
-  failed?: Failure;
-  report?: { traffic: Traffic[]; logs: unknown[] };
-  output?: { own: ArrayBuffer | null; twin: ArrayBuffer | null };
+export type HostRequest =
+  | "go"
+  | "ping"
+  | "abort"
+  | "release"
+  | "unload"
+  | { load: Load }
+  | { rewind: number }
+  | { again: number }
+  | { payload: WireMessage }
+  | { wake: number }
+  | { inject: string }
+  | { output: { rank: number; twin: ArrayBuffer | null } };
+
+interface Load {
+  fields: Fields;
+  run: number;
+  first: number;
+  end: number;
+  logged: boolean;
+  relayed: boolean;
+  watched: boolean;
+  rows: Uint8Array[];
 }
 
+/** What each reply holds. */
+export interface Replies {
+  /** The tensor of each participant. */
+  ready: string[];
+  atBarrier: null;
+  report: { traffic: Traffic[]; logs: Uint8Array };
+  output: { own: ArrayBuffer | null; twin: ArrayBuffer | null };
+  aborted: RankStatus[];
+  payload: WireMessage;
+  busy: null;
+  beat: boolean;
+  statuses: RankStatus[];
+  stopped: [participant: number, state: RankState, seconds: number | null];
+  failed: Failure;
+}
+
+/** A reply has one key, which is its tag. */
+export type Reply = { [Tag in keyof Replies]: Pick<Replies, Tag> }[keyof Replies];
+
 /** A Worker, or a port to a host in this thread. */
-export interface Host extends Port {
+export interface Host {
+  readonly port: Port;
   /** Rejects if it dies or is ended. */
   readonly died?: Promise<never>;
   end?(): void;

@@ -1,16 +1,15 @@
 // The course of one run: load the hosts, time them to the barrier, and collect their results.
 import type { Coordinator, Supervisor } from "../../pkg/core.js";
-import { AllreduceError } from "../core/errors.js";
-import type { Fields } from "../core/fields.js";
+import { cancelled } from "../core/errors.js";
 import type { Engine, RunInfo } from "../core/types.js";
 import { MessageRouter } from "./message-router.js";
-import type { Host, Watcher } from "./protocol.js";
+import type { Host, HostRequest, Watcher } from "./protocol.js";
 import type { Checked, RunData } from "./run-data.js";
 
 /** The threads, or the one in-process port, that a run's ranks live behind. */
-export interface Hosts {
+export interface Site {
   engine: Engine;
-  ports: Host[];
+  hosts: Host[];
   supervisor: Supervisor;
   /** Checks a rank's output against the exact result. */
   check(rank: number, output: ArrayBuffer): Promise<Checked>;
@@ -37,28 +36,28 @@ const median = (times: number[]): number => {
   return ((sorted[(times.length - 1) >> 1] ?? 0) + (sorted[times.length >> 1] ?? 0)) / 2;
 };
 
-export async function conduct(
+export async function runOnHosts(
   coordinator: Coordinator,
   runInfo: RunInfo,
-  hosts: Hosts,
+  site: Site,
   options: RunOptions,
 ): Promise<RunData> {
-  const board = new MessageRouter(hosts.ports, hosts.supervisor, runInfo.timeout, options.watcher);
-  const cancel = (): void => board.cancel(new AllreduceError("cancelled", "It was cancelled."));
+  const router = new MessageRouter(site.hosts, site.supervisor, runInfo.timeout, options.watcher);
+  const cancel = (): void => router.cancel(cancelled());
   options.signal?.addEventListener("abort", cancel);
   try {
     if (options.signal?.aborted) cancel();
-    hosts.supervisor.admit(await load(board, coordinator, options));
-    options.watcher?.onStart(board);
-    const batched = options.isBatched ? await timeBatches(board) : undefined;
-    const times = await time(board, runInfo.repeat);
-    const reports = (await board.askAll(() => "release")).flatMap(({ report }) => report ?? []);
-    const results = await collect(board, hosts, runInfo.twins);
-    const logs = reports.flatMap((report) => report.logs);
+    site.supervisor.admit(await load(router, coordinator, options));
+    options.watcher?.onStart(router);
+    const batched = options.isBatched ? await timeBatches(router) : undefined;
+    const times = await time(router, runInfo.repeat);
+    const reports = await router.askAll(() => "release", "report");
+    const results = await collect(router, site, runInfo.twins);
+    const logs = reports.map((report) => report.logs);
     return {
       runInfo,
-      engine: hosts.engine,
-      threads: hosts.ports.length,
+      engine: site.engine,
+      threads: site.hosts.length,
       ...times,
       seconds: batched ?? times.seconds,
       traffic: reports.flatMap((report) => report.traffic),
@@ -66,56 +65,63 @@ export async function conduct(
       recording: options.isRecorded ? coordinator.recording(logs, results.rows) : null,
     };
   } catch (thrown) {
-    throw await board.abort(thrown);
+    throw await router.abort(thrown);
   } finally {
     options.signal?.removeEventListener("abort", cancel);
-    board.hangUp();
+    router.close();
   }
 }
 
 /** Gives each host the scenario and the rows of its own ranks only. They answer with their tensors. */
 async function load(
-  board: MessageRouter,
+  router: MessageRouter,
   coordinator: Coordinator,
   { isRecorded, watcher }: RunOptions,
-): Promise<string> {
-  const fields: Fields = coordinator.publicFields();
+): Promise<string[]> {
+  const fields = coordinator.publicFields();
   const common = {
     fields,
     run: ++runs,
     logged: Boolean(isRecorded),
-    relayed: board.isRelayed,
+    relayed: router.isRelayed,
     watched: Boolean(watcher),
   };
-  const replies = await board.askAll((host) => {
-    const { first = 0, end = 0 } = board.shares[host] ?? {};
+  const tensors = await router.askAll((host) => {
+    const { first = 0, end = 0 } = router.shares[host] ?? {};
     const rows = Array.from({ length: end - first }, (_, index) => coordinator.row(first + index));
-    return { load: { ...common, first, end, rows: rows.filter(Boolean) } };
-  });
-  return replies.map(({ ready }) => ready).join("\n");
+    return { load: { ...common, first, end, rows: rows.filter((row) => row !== undefined) } };
+  }, "ready");
+  return tensors.flat();
 }
 
-async function race(board: MessageRouter, order: unknown, onArrival?: (host: number) => void): Promise<void> {
-  board.isRunning = true;
-  await board.askAll(() => order, onArrival);
-  board.isRunning = false;
+async function runToBarrier(
+  router: MessageRouter,
+  request: HostRequest,
+  onArrival?: (host: number) => void,
+): Promise<void> {
+  router.isRunning = true;
+  await router.askAll(() => request, "atBarrier", onArrival);
+  router.isRunning = false;
 }
 
-async function rewind(board: MessageRouter): Promise<void> {
-  const order = { rewind: ++runs };
-  await board.askAll(() => order);
+async function rewind(router: MessageRouter): Promise<void> {
+  const request = { rewind: ++runs };
+  await router.askAll(() => request, "ready");
 }
 
 /** From a common start until the last rank reaches the barrier, and until each does. */
-async function time(board: MessageRouter, repeat: number): Promise<Pick<RunData, "seconds" | "rankSeconds">> {
-  const [times, byHost] = [[] as number[], board.shares.map((): number[] => [])];
+async function time(
+  router: MessageRouter,
+  repeat: number,
+): Promise<Pick<RunData, "seconds" | "rankSeconds">> {
+  const [times, byHost] = [[] as number[], router.shares.map((): number[] => [])];
   for (let round = 0; round < repeat; round++) {
-    if (round > 0) await rewind(board);
+    if (round > 0) await rewind(router);
     const start = performance.now();
-    await race(board, "go", (host) => byHost[host]?.push((performance.now() - start) / 1000));
+    await runToBarrier(router, "go", (host) => byHost[host]?.push((performance.now() - start) / 1000));
     times.push((performance.now() - start) / 1000);
   }
-  const rankSeconds = board.shares.flatMap(({ first, end }, host) =>
+  const rankSeconds = router.shares.flatMap(({ first, end }, host) =>
     Array.from({ length: end - first }, () => ({
       min: Math.min(...(byHost[host] ?? [])),
       max: Math.max(...(byHost[host] ?? [])),
@@ -125,32 +131,31 @@ async function time(board: MessageRouter, repeat: number): Promise<Pick<RunData,
 }
 
 /** The time of one run among many back to back. The first batches, which are too short, warm up. */
-async function timeBatches(board: MessageRouter): Promise<number> {
+async function timeBatches(router: MessageRouter): Promise<number> {
   const times: number[] = [];
   for (let rounds = 1, isWarm = false; times.length < BATCHES; isWarm = true) {
     const start = performance.now();
-    for (let round = 0; round < rounds; round++) await race(board, { again: ++runs });
+    for (let round = 0; round < rounds; round++) await runToBarrier(router, { again: ++runs });
     const seconds = (performance.now() - start) / 1000;
     if (seconds < BATCH_SECONDS) rounds *= 2;
     else if (isWarm) times.push(seconds / rounds);
   }
-  await rewind(board);
+  await rewind(router);
   return median(times);
 }
 
 /** Fetches each distinct output once. A twin's buffer is lent to the host, which compares in place. */
 async function collect(
-  board: MessageRouter,
-  hosts: Hosts,
+  router: MessageRouter,
+  site: Site,
   twins: number[],
 ): Promise<Pick<RunData, "rows" | "checks" | "agree">> {
   const results: Checked[] = [];
   for (const [rank, twin] of twins.entries()) {
     const lent = results[twin];
-    const order = { output: { rank, twin: lent?.buffer ?? null } };
-    const { output } = await board.askHostOf(rank, order, lent ? [lent.buffer] : []);
-    if (lent && output?.twin) lent.buffer = output.twin;
-    if (output?.own) results.push(await hosts.check(rank, output.own));
+    const output = await router.askOutput(rank, lent?.buffer ?? null);
+    if (lent && output.twin) lent.buffer = output.twin;
+    if (output.own) results.push(await site.check(rank, output.own));
     else if (lent) results.push(lent);
   }
   return {
