@@ -42,9 +42,9 @@ impl TypeVisitor for Declarations {
 fn the_front_ends_types_are_those_of_the_core() {
     let mut declarations = Declarations::default();
     macro_rules! generated_types {
-        ($($name:ident($typescript:literal) = $rust:ty;)*) => {
+        ($($name:ident($typescript:literal) = $rust:ty;)*) => {{
             $(declarations.add::<$rust>(stringify!($name), $typescript);)*
-        };
+        }};
     }
     include!("../bindings/shared/src/generated_types.rs");
     // No export names these, but the front end does.

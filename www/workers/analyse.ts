@@ -67,7 +67,7 @@ export function analyse<Verb extends "cost" | "curves">(
   signal?: AbortSignal,
 ): Promise<CoreResults[Verb]> {
   return withCore(() => {
-    const asked: CoreTask<"cost" | "curves"> = task;
+    const asked = task as CoreTask<"cost" | "curves">;
     const messages =
       asked.verb === "curves" ? messagesInCurves(asked.fields, asked.rivals) : messagesToFollow(asked.fields);
     return messages <= LIGHT_MESSAGES ? perform(task) : delegate(task, { signal });
