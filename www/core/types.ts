@@ -221,6 +221,8 @@ cell: Cell,
  */
 stale: boolean, };
 
+export type Changes = Array<[string, string | null]>;
+
 /**
  * Time against one quantity.
  */
@@ -544,6 +546,8 @@ diameter: number,
  * The fewest cables that part the endpoints into halves; none where that is not known.
  */
 bisection: number | null, };
+
+export type Fields = Array<[string, string]>;
 
 /**
  * What a file holds.
@@ -1081,6 +1085,8 @@ message: Msg, };
  * What can be wrong with a schedule.
  */
 export type ProblemKind = "missing" | "duplicate" | "misplaced" | "deadlock" | "unmatched" | "race";
+
+export type ProgramGoal = [number, Collective, number, number];
 
 /**
  * The verdict on a schedule.
