@@ -52,6 +52,8 @@ test("every call of the API gives plain text", async () => {
 
 test("results have none of the fields that only the page needs", async () => {
   assert.equal("ranksWarning" in (await api.read(text("osu.txt"))), false);
+  const { formula } = await api.cost();
+  assert.deepEqual(Object.keys(formula.startup), ["text", "factor", "seconds"]);
   const { error } = await api.grade("fold", "(");
   assert.deepEqual(Object.keys(error).sort(), ["code", "key", "line", "message", "rank"]);
 });

@@ -3,10 +3,10 @@ import { toFields } from "../core/fields.js";
 import { exportText } from "../export/text.js";
 import type { CallOptions } from "../workers/analyse.js";
 import * as calls from "./calls.js";
-import { inEnglish } from "./english.js";
 import * as files from "./files.js";
 import type { FlowCase } from "./flows.js";
 import * as grading from "./grade.js";
+import { published } from "./published.js";
 import {
   type Calibration,
   type Catalogue,
@@ -18,7 +18,6 @@ import {
   type Measurement,
   type NcclEstimate,
   type Proof,
-  publishedReading,
   publishedReport,
   type Reading,
   type Report,
@@ -62,47 +61,47 @@ export async function without(scenario: Scenario, rank: number): Promise<Scenari
 
 /** Times the algorithm on this machine's Workers over a range of sizes, and fits α and a bandwidth to that. */
 export async function measure(scenario: Scenario = {}, options: CallOptions = {}): Promise<Measurement> {
-  return inEnglish(await calls.measure(scenario, options));
+  return published(await calls.measure(scenario, options));
 }
 
 /** The time in the textbook model, which ignores the topology. It allocates no data. */
 export async function cost(scenario: Scenario = {}, options: CallOptions = {}): Promise<Cost> {
-  return inEnglish(await calls.cost(scenario, options));
+  return published(await calls.cost(scenario, options));
 }
 
 /** Runs the schedule on symbols, to see whether it is right for all inputs. It allocates no data. */
 export async function prove(scenario: Scenario = {}, options: CallOptions = {}): Promise<Proof> {
-  return inEnglish(await calls.prove(scenario, options));
+  return published(await calls.prove(scenario, options));
 }
 
 /** The time on the scenario's network, whose links the messages share. It allocates no data. */
 export async function simulate(scenario: Scenario = {}, options: CallOptions = {}): Promise<Simulation> {
-  return inEnglish(await calls.simulate(scenario, options));
+  return published(await calls.simulate(scenario, options));
 }
 
 /** When each message arrives, for any traffic on any links. It also takes the case as JSON text. */
 export async function simulateFlows(flows: FlowCase | string, options: CallOptions = {}): Promise<FlowTimes> {
-  return inEnglish(await calls.simulateFlows(flows, options));
+  return published(await calls.simulateFlows(flows, options));
 }
 
 /** How NCCL ranks its ring against its tree, for GPUs such as `hopper` or `ampere:channels=8,bandwidth=24GB/s`. */
 export async function ncclEstimate(scenario: Scenario = {}, gpus = "hopper"): Promise<NcclEstimate> {
-  return inEnglish(await calls.ncclEstimate(scenario, gpus));
+  return published(await calls.ncclEstimate(scenario, gpus));
 }
 
 /** One element's summation tree, result and error under every algorithm, for up to 32 ranks. */
 export async function rounding(scenario: Scenario = {}, element = 0): Promise<Rounding> {
-  return inEnglish(await calls.rounding(scenario, element));
+  return published(await calls.rounding(scenario, element));
 }
 
 /** The textbook time against size and against ranks, beside up to three rival algorithms. */
 export async function curves(scenario: Scenario = {}, rivals?: readonly string[] | string): Promise<Curves> {
-  return inEnglish(await calls.curves(scenario, rivals));
+  return published(await calls.curves(scenario, rivals));
 }
 
 /** The topology's vertices, cables and figures. For `tree`, each cable is `[parent, child]`. */
 export async function network(scenario: Scenario = {}): Promise<Drawing> {
-  return inEnglish(await calls.network(scenario));
+  return published(await calls.network(scenario));
 }
 
 /** A picture (`svg`), the cost curves (`csv`) or the schedule as the text of a file. */
@@ -115,12 +114,12 @@ export async function exportAs(
 
 /** The algorithms, topologies and scenario keys. */
 export async function catalogue(): Promise<Catalogue> {
-  return inEnglish(await calls.catalogue());
+  return published(await calls.catalogue());
 }
 
 /** Recognises a benchmark's log, a topology or a schedule, as text or as a file's bytes. */
 export async function read(file: string | Uint8Array, options: CallOptions = {}): Promise<Reading> {
-  return publishedReading(await files.read(file, options));
+  return published(await files.read(file, options));
 }
 
 /** The α and the bandwidth that explain measured times best, under the scenario's algorithm. */
@@ -129,7 +128,7 @@ export async function fit(
   scenario: Scenario = {},
   options: CallOptions = {},
 ): Promise<Calibration> {
-  return inEnglish(await files.fit(times, scenario, options));
+  return published(await files.fit(times, scenario, options));
 }
 
 /** A fit, the share of the link rate that is reached, the model's bottleneck, and what would help. */
@@ -138,7 +137,7 @@ export async function diagnose(
   scenario: Scenario = {},
   options: CallOptions = {},
 ): Promise<Diagnosis> {
-  return inEnglish(await files.diagnose(times, scenario, options));
+  return published(await files.diagnose(times, scenario, options));
 }
 
 /** The lab's verdict on a program or a schedule file, for a challenge's name or the text of its file. */

@@ -1,37 +1,33 @@
-// The results as they are published: in English, and without the fields that only the page needs.
+// The results as they are published.
 import type * as core from "../core/types.js";
 import type * as tools from "../tools/report.js";
 import type * as measure from "../workers/measure.js";
 import type * as outcome from "../workers/outcome.js";
-import { type English, inEnglish } from "./english.js";
+import { type Published, published } from "./published.js";
 
-export type Calibration = English<core.Calibration>;
-export type Catalogue = English<core.Catalogue>;
-export type Cost = English<core.Cost>;
-export type Curves = English<core.Curves>;
-export type Diagnosis = English<core.Diagnosis>;
-export type Drawing = English<core.Drawing>;
-export type FlowTimes = English<core.FlowTimes>;
-export type Measurements = English<core.Measurements>;
-export type NcclEstimate = English<core.NcclEstimate>;
-export type Problem = English<core.Problem>;
-export type Proof = English<core.Proof>;
-export type Reading = English<Omit<core.Reading, "ranksWarning">>;
-export type Rounding = English<core.Rounding>;
-export type Simulation = English<core.Simulation>;
-export type Measurement = English<measure.Measurement>;
-export type Outcome = English<outcome.Outcome>;
+export type Calibration = Published<core.Calibration>;
+export type Catalogue = Published<core.Catalogue>;
+export type Cost = Published<core.Cost>;
+export type Curves = Published<core.Curves>;
+export type Diagnosis = Published<core.Diagnosis>;
+export type Drawing = Published<core.Drawing>;
+export type FlowTimes = Published<core.FlowTimes>;
+export type Measurements = Published<core.Measurements>;
+export type NcclEstimate = Published<core.NcclEstimate>;
+export type Problem = Published<core.Problem>;
+export type Proof = Published<core.Proof>;
+export type Reading = Published<core.Reading>;
+export type Rounding = Published<core.Rounding>;
+export type Simulation = Published<core.Simulation>;
+export type Measurement = Published<measure.Measurement>;
+export type Outcome = Published<outcome.Outcome>;
 
 /** An error that is part of a result has the fields of a thrown one. */
 type Failure = Omit<NonNullable<tools.Report["error"]>, "reason">;
-export type Report = English<Omit<tools.Report, "error"> & { error: Failure | null }>;
-
-export function publishedReading({ ranksWarning: _, ...reading }: core.Reading): Reading {
-  return inEnglish(reading);
-}
+export type Report = Published<Omit<tools.Report, "error"> & { error: Failure | null }>;
 
 export function publishedReport(report: tools.Report): Report {
-  if (!report.error) return inEnglish(report);
+  if (!report.error) return published(report);
   const { reason: _, ...error } = report.error;
-  return inEnglish({ ...report, error });
+  return published({ ...report, error });
 }

@@ -1,7 +1,6 @@
 // `allreduce read`, `fit` and `diagnose`.
 
 import { diagnose, fit, read } from "../api/files.js";
-import { publishedReading } from "../api/results.js";
 import {
   changeText,
   fitText,
@@ -65,7 +64,7 @@ export async function readFile({
       `${command} takes the path of one file, or - for standard input.`,
     );
   const reading = await read(readText("file", path));
-  if (command === "read") return switches.json ? toJson(publishedReading(reading)) : summaryText(reading);
+  if (command === "read") return switches.json ? toJson(reading) : summaryText(reading);
   const series = reading.series[Number(asked) - 1];
   if (!series) {
     const why =

@@ -1,7 +1,7 @@
 // `allreduce key` and `allreduce lesson`.
 
 import { existsSync } from "node:fs";
-import { inEnglish } from "../api/english.js";
+import { published } from "../api/published.js";
 import { AllreduceError } from "../core/errors.js";
 import { csvOf } from "../export/csv-rows.js";
 import * as format from "../format/index.js";
@@ -37,7 +37,7 @@ export async function answerKey(given: Arguments, onProgress: (share: number) =>
   const rows = [];
   for (const [done, student] of students.entries()) {
     onProgress(done / students.length);
-    rows.push(...inEnglish(await exercisesOf(student)).map((exercise) => ({ student, ...exercise })));
+    rows.push(...published(await exercisesOf(student)).map((exercise) => ({ student, ...exercise })));
   }
   if (switches.json) return toJson(rows);
   const columns = ["student", "kind", "answer", "unit", "question", "working"] as const;

@@ -4,7 +4,7 @@ import { catalogue, cost, curves } from "../api/calls.js";
 import { toFields } from "../core/fields.js";
 import { withCore } from "../core/load.js";
 import { joined, type Msg, msg, type Words } from "../core/msg.js";
-import type { Cost, Curves } from "../core/types.js";
+import type { Cost, Curves, Term } from "../core/types.js";
 import * as format from "../format/index.js";
 import { buildModel, type Model, type RecordedRun } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
@@ -117,12 +117,16 @@ function time(cost: Cost, title: Words, settings: Settings): Exercise {
   };
 }
 
+/** A term with its factor as a number, in place of letters. */
+function inNumbers(term: Term): Term {
+  const factor = format.significant(term.factor, 5);
+  return { ...term, text: joined([factor], ""), isSum: false, constant: Number(factor) };
+}
+
 function crossover([cost, rival]: [Cost, Cost], title: Words, curves: Curves, settings: Settings): Exercise {
   const at = curves.bySize.crossovers[0]?.at ?? Number.NaN;
   const [own = "", other = ""] = [cost, rival].map(({ formula: { startup, transfer } }) =>
-    format.closedForm(
-      [startup, transfer].map((term) => ({ ...term, text: format.significant(term.factor, 5) })),
-    ),
+    format.closedForm([startup, transfer].map(inNumbers)),
   );
   return {
     kind: "crossover",

@@ -1,8 +1,8 @@
 // The numbers in a lesson. `ring.cost.seconds` is the field `seconds` of the call `cost` on the case `ring`.
 
 import { cost, curves, prove, rounding, simulate } from "../api/calls.js";
-import { inEnglish } from "../api/english.js";
 import { diagnose, read } from "../api/files.js";
+import { published } from "../api/published.js";
 import { run } from "../api/run.js";
 import type { Scenario } from "../api/scenario.js";
 import { toError } from "../core/errors.js";
@@ -102,7 +102,7 @@ export class Values {
     const asked = `${name}.${callName}`;
     // A lesson names the fields of the API's results, so it gets them as the API gives them.
     if (!this.#results.has(asked))
-      this.#results.set(asked, call(Object.fromEntries(scenarioOf(settings)), settings).then(inEnglish));
+      this.#results.set(asked, call(Object.fromEntries(scenarioOf(settings)), settings).then(published));
     let value = await this.#results.get(asked)?.catch((thrown) => {
       const { key, words } = toError(thrown);
       throw refuse(msg`in the case ${name}, ${words}`, lines[key ?? ""]);
