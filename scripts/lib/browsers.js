@@ -33,6 +33,8 @@ const PROGRAMS = {
   },
 };
 
+/** @typedef {keyof typeof PROGRAMS} ProgramName */
+
 /** Chromium without its windows, where a page costs a third less. */
 const HEADLESS_SHELL = "chromium-headless-shell";
 
@@ -72,22 +74,28 @@ async function download({ download: name }) {
 }
 
 /**
+ * The Debian packages to install for those of these programs that are missing.
+ * @param {ProgramName[]} names
+ */
+export function browserPackages(names) {
+  const missing = names.filter((name) => !find(PROGRAMS[name])).map((name) => PROGRAMS[name].debian);
+  if (missing.includes("chromium")) missing.push(HEADLESS_SHELL);
+  return missing.length > 0 ? [...missing, "fonts-liberation"] : [];
+}
+
+/**
  * The path of each program: from a setting or PATH, else Debian's package, else a download.
- * @param {(keyof typeof PROGRAMS)[]} names
+ * @param {ProgramName[]} names
  */
 export async function ensureBrowsers(names) {
-  const wanted = names.map((name) => PROGRAMS[name]);
-  const missing = wanted.filter((program) => !find(program)).map(({ debian }) => debian);
-  if (missing.length > 0) installFromDebian([...missing, "fonts-liberation"]);
-  // Apart, since not every system has this package and the tests can do without.
-  if (missing.includes("chromium")) installFromDebian([HEADLESS_SHELL]);
+  installFromDebian(browserPackages(names));
   /** @type {string[]} */
   const paths = [];
-  for (const program of wanted) {
+  for (const program of names.map((name) => PROGRAMS[name])) {
     const path = find(program) ?? (await download(program).catch(() => undefined));
     if (!path) {
       throw new Stop(
-        `${program.names[0]} was not found and could not be installed. Set ${program.settings[0]} to its path, or run:\n  sudo apt-get install ${missing.join(" ")}`,
+        `${program.names[0]} was not found and could not be installed. Set ${program.settings[0]} to its path, or run:\n  sudo apt-get install ${program.debian}`,
       );
     }
     paths.push(path);

@@ -1,11 +1,11 @@
-import { attempt, onPath } from "./shell.js";
+import { attempt, onPath, printed } from "./shell.js";
 
 /**
- * Installs Debian packages, as root or where sudo asks for no password.
+ * Installs Debian packages, as root or where sudo asks for no password. Those that this system does not offer are left out.
  * @param {string[]} packages
  */
 export function installFromDebian(packages) {
-  if (!onPath(["apt-get"])) return;
+  if (packages.length === 0 || !onPath(["apt-get"])) return;
   const prefix = process.getuid?.() === 0 ? [] : ["sudo", "-n"];
   /** @param {string[]} args */
   const apt = (args) => {
@@ -20,5 +20,7 @@ export function installFromDebian(packages) {
     return attempt(program, rest);
   };
   apt(["update"]);
-  apt(["install", "-y", "--no-install-recommends", "--no-upgrade", ...packages]);
+  const records = printed("apt-cache", ["show", "--no-all-versions", ...packages]).split("\n");
+  const offered = packages.filter((name) => records.includes(`Package: ${name}`));
+  apt(["install", "-y", "--no-install-recommends", "--no-upgrade", ...offered]);
 }

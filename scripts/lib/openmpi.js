@@ -1,10 +1,15 @@
 import { installFromDebian } from "./debian.js";
 import { onPath } from "./shell.js";
 
+const find = () => ["mpicc", "mpirun"].map((name) => onPath([`${name}.openmpi`, name]));
+
+/** The Debian packages to install, if Open MPI is missing. */
+export const openMpiPackages = () =>
+  find().every(Boolean) ? [] : ["openmpi-bin", "libopenmpi-dev", "gcc", "libc6-dev"];
+
 /** Open MPI's compiler and launcher, installed first if they are missing and may be. */
 export function ensureOpenMpi() {
-  const find = () => ["mpicc", "mpirun"].map((name) => onPath([`${name}.openmpi`, name]));
-  if (!find().every(Boolean)) installFromDebian(["openmpi-bin", "libopenmpi-dev", "gcc", "libc6-dev"]);
+  installFromDebian(openMpiPackages());
   const [mpicc, mpirun] = find();
   return mpicc && mpirun ? { mpicc, mpirun } : undefined;
 }
