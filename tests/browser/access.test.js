@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
-import { press, ready, textOf, usePlayground } from "../support/page.js";
+import { frames, press, ready, textOf, usePlayground } from "../support/page.js";
 
 const world = usePlayground();
 const PHONE = { viewport: { width: 360, height: 740 } };
@@ -131,7 +131,7 @@ test("with reduced motion, messages stand on their arrows", async () => {
       .locator(".flight")
       .evaluateAll((flights) => flights.map((flight) => flight.getAttribute("transform")));
   const first = await places();
-  await page.waitForTimeout(300);
+  await frames(page, 10);
   assert.deepEqual([await places(), first.length, await page.locator(".arrowhead").count()], [first, 4, 4]);
 });
 

@@ -4,11 +4,13 @@ import { choose, press, ready, textOf, usePlayground } from "../support/page.js"
 
 const world = usePlayground();
 
-function host(body, options) {
+function hostPage(body) {
   const head =
     '<!doctype html><link rel="icon" href="data:,"><script src="/allreduce-playground.js" defer></script>';
-  return world.visit(world.site.page(head + body), options);
+  return world.site.page(head + body);
 }
+
+const host = (body, options) => world.visit(hostPage(body), options);
 
 test("a host page drives it and hears of changes", async () => {
   const page = await host('<allreduce-playground ranks="3" step="2"></allreduce-playground>');
@@ -44,8 +46,10 @@ test("any view stands alone", async () => {
     cost: ".chart",
     timeline: ".timeline",
   };
+  const page = await host("");
   for (const [view, selector] of Object.entries(parts)) {
-    const page = await host(`<allreduce-playground view="${view}"></allreduce-playground>`);
+    await page.goto(hostPage(`<allreduce-playground view="${view}"></allreduce-playground>`));
+    await ready(page);
     assert.ok(await page.locator(selector).first().isVisible(), view);
     const others = [".sentence", ".stage", ".grid", "[aria-label=Results]", ".chart"].filter(
       (other) => other !== selector,
@@ -95,29 +99,31 @@ test("it leaves the wheel and keys to the page, and stands still off screen", as
   await page.mouse.wheel(0, 3000);
   await page.waitForFunction(() => scrollY > 2000);
   const frames = await page.evaluate(async () => {
-    const pause = () => new Promise((resolve) => setTimeout(resolve, 300));
-    await pause();
+    await new Promise((resolve) =>
+      new IntersectionObserver((entries) => entries.at(-1).isIntersecting || resolve()).observe(
+        document.querySelector("allreduce-playground"),
+      ),
+    );
+    const ask = requestAnimationFrame;
+    await new Promise(ask);
     let asked = 0;
-    window.requestAnimationFrame = new Proxy(requestAnimationFrame, {
-      apply: (ask, _, args) => ++asked && ask(...args),
-    });
-    await pause();
+    window.requestAnimationFrame = (callback) => ++asked && ask(callback);
+    for (let frame = 0; frame < 10; frame++) await new Promise(ask);
     return asked;
   });
   assert.equal(frames, 0);
 });
 
-test("the real Workers end when it is removed", async () => {
-  const page = await host("<allreduce-playground></allreduce-playground>");
-  const session = await world.browser.newBrowserCDPSession();
-  const workers = async () =>
-    (await session.send("Target.getTargets")).targetInfos.filter(({ type }) => type === "worker").length;
-  assert.equal(await workers(), 0);
+test("the real Workers end when it is removed", { timeout: 60_000 }, async () => {
+  const page = await host("<allreduce-playground></allreduce-playground>", { isOwnTab: true });
+  assert.equal(page.workers().length, 0);
+  const closed = [];
+  page.on("worker", (worker) => closed.push(new Promise((resolve) => worker.once("close", resolve))));
   await page.$eval("allreduce-playground", (element) => element.play());
-  assert.equal(await workers(), 4);
+  assert.equal(page.workers().length, 4);
   await page.$eval("allreduce-playground", (element) => element.remove());
-  for (let tries = 0; tries < 100 && (await workers()) > 0; tries++) await page.waitForTimeout(50);
-  assert.equal(await workers(), 0);
+  await Promise.all(closed);
+  assert.equal(page.workers().length, 0);
 });
 
 test("changing the scenario while it plays runs the new one on Workers", async () => {

@@ -3,17 +3,24 @@ import assert from "node:assert/strict";
 import { after, afterEach, before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
-import { CHROMIUM_FLAGS, ensureBrowsers } from "../../scripts/lib/browsers.js";
+import { CHROMIUM_FLAGS, ensureBrowsers, lightChromium } from "../../scripts/lib/browsers.js";
 import { root } from "../../scripts/lib/shell.js";
 import { faultyRuns } from "../support/faulty-runs.js";
 import { examples } from "../support/manual.js";
 import { startSite } from "../support/site.js";
+import { isSoak, sized } from "../support/soak.js";
 
 const [chromium, firefox] = await ensureBrowsers(["chromium", "firefox"]);
 const BROWSERS = {
-  Chromium: { executablePath: chromium, args: [...CHROMIUM_FLAGS, "--no-sandbox", "--js-flags=--expose-gc"] },
+  Chromium: {
+    executablePath: isSoak ? chromium : await lightChromium(),
+    args: [...CHROMIUM_FLAGS, "--no-sandbox", "--js-flags=--expose-gc"],
+  },
   Firefox: { executablePath: firefox, browser: "firefox" },
 };
+
+const HEAD = '<!doctype html><html lang="en"><title>Course</title><link rel="icon" href="data:,">';
+const REMOVALS = sized(20, 200);
 
 /** Counts the page's own Workers and watches its wasm memory. Runs before the page's scripts. */
 function instrument() {
@@ -22,6 +29,7 @@ function instrument() {
     constructor(...args) {
       super(...args);
       liveWorkers.add(this);
+      window.onWorker?.();
     }
     terminate() {
       liveWorkers.delete(this);
@@ -51,7 +59,7 @@ async function played(frame) {
     const element = document.querySelector("allreduce-playground");
     element.setAttribute("speed", "16");
     await element.play();
-    while (element.playing) await new Promise((resolve) => setTimeout(resolve, 20));
+    while (element.playing) await new Promise(requestAnimationFrame);
   });
   return shown(frame);
 }
@@ -64,18 +72,26 @@ async function assertPlays(frame, where = /Ran on 4 Workers/) {
 }
 
 for (const [name, options] of Object.entries(BROWSERS)) {
-  describe(name, { timeout: 240_000 }, () => {
+  describe(name, { timeout: 600_000 }, () => {
     let browser, library, course, page, script;
     const errors = [];
 
     before(async () => {
       browser = await puppeteer.launch({ ...options, defaultViewport: { width: 1000, height: 700 } });
+      // One tab serves all the tests, since a new one costs more than most of them.
+      page = await browser.newPage();
+      // Firefox reports what a policy blocks as an error of the page.
+      page.on(
+        "pageerror",
+        ({ message }) => message.startsWith("Content-Security-Policy") || errors.push(message),
+      );
+      await page.evaluateOnNewDocument(instrument);
       library = await startSite({ "/deep/allreduce/": "dist" });
       course = await startSite({ "/reveal/": "node_modules/reveal.js/dist" });
       script = `<script src="${library.origin}/deep/allreduce/allreduce-playground.js" defer></script>`;
     });
     afterEach(async () => {
-      await page.close();
+      await page.goto(course.page(HEAD));
       assert.deepEqual(errors.splice(0), []);
     });
     after(async () => {
@@ -85,23 +101,10 @@ for (const [name, options] of Object.entries(BROWSERS)) {
     });
 
     async function visit(url) {
-      page = await browser.newPage();
-      // Firefox reports what a policy blocks as an error of the page.
-      page.on(
-        "pageerror",
-        ({ message }) => message.startsWith("Content-Security-Policy") || errors.push(message),
-      );
-      await page.evaluateOnNewDocument(instrument);
       await page.goto(url);
       return page;
     }
-    const host = (body, headers) =>
-      visit(
-        course.page(
-          `<!doctype html><html lang="en"><title>Course</title><link rel="icon" href="data:,">${body}`,
-          headers,
-        ),
-      );
+    const host = (body, headers) => visit(course.page(HEAD + body, headers));
     const withPolicy = (policy) =>
       host(`${script}<allreduce-playground></allreduce-playground>`, {
         "content-security-policy": `default-src 'none'; img-src data:; ${policy}`,
@@ -139,12 +142,11 @@ for (const [name, options] of Object.entries(BROWSERS)) {
 
     test("the lab loads from another origin under a strict policy, with and without Workers", async () => {
       for (const workers of ["; worker-src blob:", ""]) {
-        if (!workers) await page.close();
         await withPolicy(`script-src ${library.origin} 'wasm-unsafe-eval'${workers}`);
         await page.$eval("allreduce-playground", (element) => element.setAttribute("view", "lab"));
         await page.$eval("allreduce-playground", async ({ shadowRoot }) => {
           while (!shadowRoot.querySelector('[data-verdict="passed"]'))
-            await new Promise((resolve) => setTimeout(resolve, 50));
+            await new Promise(requestAnimationFrame);
         });
         const font = await page.$eval(
           "allreduce-playground >>> .cm-line",
@@ -196,7 +198,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
     test("runs with random faults end with the right result, or with the right rank blamed", async () => {
       await visit(library.page('<!doctype html><title>Faults</title><link rel="icon" href="data:,">'));
       const wrong = await page.evaluate(
-        `import("/deep/allreduce/api.js").then((api) => (${faultyRuns})(api, 12))`,
+        `import("/deep/allreduce/api.js").then((api) => (${faultyRuns})(api, ${sized(6, 24)}))`,
       );
       assert.deepEqual(wrong, []);
     });
@@ -209,8 +211,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
         const elements = [...document.querySelectorAll("allreduce-playground")];
         await Promise.all(elements.map((element) => element.play()));
         const started = liveWorkers.size;
-        while (elements.some((element) => element.playing))
-          await new Promise((resolve) => setTimeout(resolve, 50));
+        while (elements.some((element) => element.playing)) await new Promise(requestAnimationFrame);
         return [
           elements.map((element) => [element.step, /on 4 Workers/.test(element.shadowRoot.textContent)]),
           started,
@@ -219,18 +220,21 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       assert.deepEqual([ends, workers], [Array(20).fill([6, true]), 4]);
     });
 
-    test("200 removals and re-insertions leave no Worker or memory behind", async () => {
+    test(`${REMOVALS} removals and re-insertions leave no Worker or memory behind`, async () => {
       await shown(await host(`${script}<allreduce-playground></allreduce-playground>`));
-      const left = await page.evaluate(async () => {
+      const left = await page.evaluate(async (rounds) => {
         let element = document.querySelector("allreduce-playground");
         const removed = [];
         let settledBytes;
-        for (let round = 0; round < 200; round++) {
+        for (let round = 0; round < rounds; round++) {
           element.setAttribute("seed", round);
           await element.ready;
+          const starting = new Promise((resolve) => Object.assign(window, { onWorker: resolve }));
           const playing = round % 10 < 2 && element.play();
           // Some are removed while they play, and some while their Workers start.
-          await (round % 10 === 0 ? playing : new Promise((resolve) => setTimeout(resolve, 2)));
+          await (round % 10 === 1
+            ? Promise.race([starting, playing])
+            : playing || new Promise(requestAnimationFrame));
           element.remove();
           await playing;
           if (round % 2) {
@@ -238,19 +242,18 @@ for (const [name, options] of Object.entries(BROWSERS)) {
             element = document.createElement("allreduce-playground");
           }
           document.body.append(element);
-          if (round === 20) settledBytes = wasmMemory.buffer.byteLength;
+          if (round === 10) settledBytes = wasmMemory.buffer.byteLength;
         }
         const workers = liveWorkers.size;
         await element.ready;
-        await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 50)));
-        await window.gc?.({ type: "major", execution: "async" });
-        // Firefox lets no page force a collection.
-        return {
-          workers,
-          grown: wasmMemory.buffer.byteLength - settledBytes,
-          kept: window.gc ? removed.filter((each) => each.deref()).length : 0,
-        };
-      });
+        // Firefox lets no page force a collection. Chromium holds a removed element until it has drawn again.
+        const kept = () => (window.gc ? removed.filter((each) => each.deref()).length : 0);
+        for (let frame = 0; frame < 30 && kept() > 0; frame++) {
+          await new Promise(requestAnimationFrame);
+          await gc({ type: "major", execution: "async" });
+        }
+        return { workers, grown: wasmMemory.buffer.byteLength - settledBytes, kept: kept() };
+      }, REMOVALS);
       assert.deepEqual(left, { workers: 0, grown: 0, kept: 0 });
       await assertPlays(page);
     });
@@ -285,6 +288,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       await frame.$eval("allreduce-playground", (element) => element.play());
       assert.equal(await frame.$eval("allreduce-playground", (element) => element.playing), true);
       await page.evaluate(() => Reveal.next());
+      // A hidden iframe gets no frames to poll by.
       await frame.waitForFunction(() => !document.querySelector("allreduce-playground").playing, {
         polling: 50,
       });

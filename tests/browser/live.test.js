@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { press, textOf, usePlayground } from "../support/page.js";
+import { frames, press, shows, textOf, usePlayground } from "../support/page.js";
 
 const world = usePlayground();
 
-const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
 const faultOf = (page) => page.locator("allreduce-playground").getAttribute("fault");
 
 test("a rank that is killed by a click loses its Worker, is named by all, and can be left out", async () => {
@@ -34,12 +33,25 @@ test("a link with a fault plays it live, and a slow rank is not taken for a lost
   await shows(page, ".caption", "The first element is 1111.");
 });
 
-test("a message is dropped by a click while the run is paused, and its sender is blamed", async () => {
+test("a message is dropped by a click while the run is paused, and its sender is blamed", {
+  timeout: 60_000,
+}, async () => {
   const page = await world.open("mode=live&algorithm=binomial&ranks=2&topology=line&timeout=0.5s");
-  await press(page, "Play");
-  await page.waitForTimeout(900);
-  await press(page, "Pause");
-  await page.waitForTimeout(700);
+  // The page itself presses Pause, as soon as the message is clear of the ranks, so a busy machine cannot miss that.
+  await page.getByRole("button", { name: "Play", exact: true }).evaluate(async (button) => {
+    const boxes = (selector) =>
+      [...button.getRootNode().querySelectorAll(selector)].map((part) => part.getBoundingClientRect());
+    const isClear = (one) =>
+      boxes(".rank-card").every(
+        (card) =>
+          one.right < card.left || card.right < one.left || one.bottom < card.top || card.bottom < one.top,
+      );
+    button.click();
+    while (!boxes(".flight .capsule").some(isClear)) await new Promise(requestAnimationFrame);
+    button.click();
+  });
+  // These last longer than the run's timeout, which must not count while it is paused.
+  await frames(page, 42);
   const { x, y, width, height } = await page.locator(".flight .capsule").boundingBox();
   await page.mouse.click(x + width / 2, y + height / 2);
   await shows(page, "[role=alert]", "Rank 1 is lost to rank 0: its message of step 1 never came.");

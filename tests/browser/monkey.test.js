@@ -3,10 +3,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { drawsFrom, installMonkey } from "../support/monkey.js";
 import { press, ready, usePlayground } from "../support/page.js";
+import { SEED, sized } from "../support/soak.js";
 
 const world = usePlayground();
-const [SEED, TIMES] = [process.env.SEED, process.env.TIMES].map((given) => Number(given ?? 1));
-const [CHANGES, MOVES, timeout] = [600 * TIMES, 150 * TIMES, 400_000 * TIMES];
+const TIMES = Number(process.env.TIMES ?? 1);
+const [CHANGES, MOVES, timeout] = [sized(160, 600) * TIMES, sized(30, 150) * TIMES, 400_000 * TIMES];
 
 /** These start work that takes seconds or a download, or point links at another site. */
 const SLOW =
@@ -14,7 +15,7 @@ const SLOW =
 const LEAVING = "Share|Embed|Export|Lessons|Lab|Your cluster|Section|Live|preset";
 
 async function open(fragment) {
-  const page = await world.open(fragment, { reducedMotion: "reduce" });
+  const page = await world.open(fragment, { reducedMotion: "reduce", isOwnTab: true });
   await page.addInitScript(installMonkey);
   await page.evaluate(installMonkey);
   return page;
@@ -40,7 +41,7 @@ test(`${CHANGES} random changes to the controls leave no error, blank view or st
   const draws = drawsFrom(SEED)(3 * CHANGES);
   const { wrong, controls } = await page.evaluate(changeAll, { draws, skipped: `^(${SLOW}|${LEAVING})` });
   assert.equal(wrong, undefined);
-  assert.ok(controls > 60, `${controls} controls`);
+  assert.ok(controls > sized(30, 60), `${controls} controls`);
 });
 
 async function screenOf(page) {
@@ -113,17 +114,19 @@ test(`${MOVES} random moves through all places: Back, a reload and Share bring t
     if (inputsOf(before) !== inputsOf(after) || before.texts[0] !== after.texts[0])
       assert.ok(isEntry, `no entry at ${where}`);
     if (await hasDialog()) continue;
-    if (isEntry && check % 2 === 0) {
+    // Chance alone may leave one of these checks out of a short walk.
+    const isLate = move > MOVES / 2;
+    if (isEntry && (check % 2 === 0 || done.back === 0)) {
       await page.goBack();
       assert.deepEqual(await screenOf(page), before, `Back at ${where}`);
       await page.goForward();
       assert.deepEqual(await screenOf(page), after, `Forward at ${where}`);
       done.back++;
-    } else if (check % 14 === 1) {
+    } else if (check % 14 === 1 || (isLate && done.reload === 0)) {
       await page.reload();
       assert.deepEqual(await screenOf(page), after, `reload at ${where}`);
       done.reload++;
-    } else if (check % 14 === 3) {
+    } else if (check % 14 === 3 || (isLate && done.share === 0)) {
       await other.goto(await shared(page));
       assert.deepEqual(await screenOf(other), after, `Share at ${where}`);
       done.share++;

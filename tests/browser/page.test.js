@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { catalogue, cost } from "../../dist/api.js";
-import { choose, enter, press, ready, textOf, usePlayground, valuesOf } from "../support/page.js";
+import { choose, enter, frames, press, ready, textOf, usePlayground, valuesOf } from "../support/page.js";
+import { isSoak, SEED } from "../support/soak.js";
 
 const world = usePlayground();
 const openMore = (page) => page.getByRole("button", { name: /^More/ }).click();
@@ -28,7 +29,7 @@ test("messages travel along their links, and Pause holds them there", async () =
   await page.locator(`.flight:not([transform="${first}"])`).nth(3).waitFor();
   await press(page, "Pause");
   const held = await place();
-  await page.waitForTimeout(200);
+  await frames(page, 10);
   assert.equal(await place(), held);
 });
 
@@ -142,12 +143,14 @@ test("no cards overlap or leave the stage, for any algorithm, topology and scree
     })),
   );
   const costs = await Promise.all(all.map(({ step: _, ...scenario }) => cost(scenario).catch(() => null)));
-  const cases = all.filter((_, index) => costs[index] !== null);
-  assert.ok(cases.length > 0.9 * all.length);
-  for (const viewport of [
+  const possible = all.filter((_, index) => costs[index] !== null);
+  assert.ok(possible.length > 0.9 * all.length);
+  for (const [screen, viewport] of [
     { width: 1280, height: 800 },
     { width: 360, height: 740 },
-  ]) {
+  ].entries()) {
+    // One in five, so that the four numbers of ranks take turns.
+    const cases = possible.filter((_, index) => isSoak || (index + screen + SEED) % 5 === 0);
     const page = await world.open("rivals=", { viewport });
     const faults = await page.evaluate(async (scenarios) => {
       const element = document.querySelector("allreduce-playground");
@@ -155,9 +158,8 @@ test("no cards overlap or leave the stage, for any algorithm, topology and scree
       for (const scenario of scenarios) {
         for (const [key, value] of Object.entries(scenario)) element.setAttribute(key, value);
         await element.ready;
-        await new Promise((resolve) =>
-          requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(resolve))),
-        );
+        // One frame measures the stage, and the next draws to that measure.
+        for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
         const boxes = (selector) =>
           [...element.shadowRoot.querySelectorAll(selector)].map((part) => part.getBoundingClientRect());
         const [[stage], cards] = [boxes(".stage"), boxes(".rank-card")];

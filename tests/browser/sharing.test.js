@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { press, ready, textOf, usePlayground, valuesOf } from "../support/page.js";
+import { choose, press, ready, textOf, usePlayground, valuesOf } from "../support/page.js";
+import { sized } from "../support/soak.js";
 
 const world = usePlayground();
 const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
@@ -140,9 +141,13 @@ test("Export saves pictures, curves and the animated run", async () => {
     });
   }
   assert.match(String(await save("Cost by size", "CSV")), /^bytes,ring \(s\),.*\n1024,0\.00003/);
+  const [ranks, frameCount] = sized([2, 27], [4, 79]);
+  await press(page, "Close");
+  await choose(page, "Ranks", String(ranks));
+  await press(page, "Export");
   assert.deepEqual(await decoded(await save("The whole run", "GIF"), "image/gif"), {
     width: 960,
-    frameCount: 79,
+    frameCount,
     isDrawn: true,
   });
 });

@@ -3,11 +3,12 @@ import { test } from "node:test";
 import * as api from "../../dist/api.js";
 import { allreduce } from "../support/command.js";
 import { faultyRuns } from "../support/faulty-runs.js";
+import { sample, sized } from "../support/soak.js";
 
 const { catalogue, measure, run, without } = api;
 
 test("random faults end with the right result, or with the right rank blamed", async () => {
-  assert.deepEqual(await faultyRuns(api, 12), []);
+  assert.deepEqual(await faultyRuns(api, sized(6, 60)), []);
 });
 
 test("results and problems name ids as well as ranks", async () => {
@@ -47,8 +48,13 @@ test("a failed run leaves its inputs alone, and can be run again without the ran
 });
 
 test("faults work where ranks share a thread", async () => {
-  for (const scenario of [{ engine: "single-thread" }, { ranks: 100, algorithm: "binomial" }]) {
-    for (const kind of ["kill", "pause"])
+  const kinds = ["kill", "pause"];
+  // Each failure on 100 ranks starts 64 Workers anew.
+  for (const [scenario, tried] of [
+    [{ engine: "single-thread" }, kinds],
+    [{ ranks: 100, algorithm: "binomial" }, sample(kinds, 1)],
+  ]) {
+    for (const kind of tried)
       await assert.rejects(run({ ...scenario, fault: `${kind}:rank=2,step=2`, timeout: 0.3 }), {
         code: "peer-lost",
         rank: 2,
@@ -117,8 +123,8 @@ test("children added as they arrive give other floats when one is late", async (
   );
 });
 
-test("every algorithm gives the one-thread driver's bits where ranks share Workers", async () => {
-  for (const { name } of (await catalogue()).algorithms) {
+test("algorithms give the one-thread driver's bits where ranks share Workers", async () => {
+  for (const { name } of sample((await catalogue()).algorithms, 4)) {
     const scenario = { algorithm: name, ranks: 66, count: 70, inputs: "random", bytes: 280 };
     const [shared, alone] = [await run(scenario), await run({ ...scenario, engine: "single-thread" })];
     assert.deepEqual(

@@ -23,7 +23,7 @@ test("each script in the manual prints what its comments say", () => {
 test("each command in the manual succeeds", () => {
   const commands = examples("sh").flatMap((block) => block.match(/(?<=^npx allreduce ).*/gm) ?? []);
   assert.ok(commands.length > 0);
-  for (const command of commands) {
+  for (const command of new Set(commands)) {
     const { status, stdout, stderr } = allreduce(
       command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', "")),
     );

@@ -8,13 +8,13 @@ import { promisify } from "node:util";
 import { catalogue, exportAs, fit, read } from "../../dist/api.js";
 import { ensureOpenMpi, ON_THIS_MACHINE } from "../../scripts/lib/openmpi.js";
 import { program, RING, solution } from "../support/programs.js";
+import { sample } from "../support/soak.js";
 
 const mpi = ensureOpenMpi();
 const execute = promisify(execFile);
 
 describe("exported MPI programs", {
   skip: !mpi && "Open MPI is not installed, and could not be",
-  concurrency: 2,
 }, () => {
   const folder = mkdtempSync(join(tmpdir(), "mpi-"));
   after(() => rmSync(folder, { recursive: true }));
@@ -35,14 +35,14 @@ describe("exported MPI programs", {
     assert.match((await launched(scenario)).stdout, /Every size matches/, JSON.stringify(scenario));
   }
 
-  test("every algorithm among ranks matches MPI", async () => {
+  test("algorithms among ranks match MPI", async () => {
     const { algorithms } = await catalogue();
     const [dtypes, ops] = [
       ["f32", "i64", "u8", "f64", "i32"],
       ["sum", "max", "prod", "sum", "min", "mean"],
     ];
-    for (const [index, { name, forTheStage, collectives }] of algorithms.entries()) {
-      if (["in-network", "parameter-server"].includes(name)) continue;
+    const amongRanks = algorithms.filter(({ name }) => !["in-network", "parameter-server"].includes(name));
+    for (const [index, { name, forTheStage, collectives }] of sample(amongRanks, 6).entries()) {
       const algorithm = `${name}:${forTheStage}`;
       const scenario = {
         algorithm,
@@ -55,9 +55,9 @@ describe("exported MPI programs", {
   });
 
   test("so do the other collectives, libraries' splits and students' programs", async () => {
-    for (const [collective] of (await catalogue()).collectives)
+    for (const [collective] of sample((await catalogue()).collectives, 2))
       await assertMatches({ collective, ranks: 3, root: 2 });
-    for (const library of ["openmpi", "mpich"])
+    for (const library of sample(["openmpi", "mpich"], 1))
       await assertMatches({ library, algorithm: "halving-doubling", ranks: 5 });
     await assertMatches({ ranks: 1 });
     await assertMatches({ ranks: 4, program: solution("halving-doubling") });

@@ -8,6 +8,7 @@ import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { nodeTool, root } from "../../scripts/lib/shell.js";
+import { isSoak } from "../support/soak.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "allreduce-"));
 after(() => rmSync(scratch, { recursive: true }));
@@ -60,7 +61,7 @@ test("the package installs from its tarball", async (context) => {
 });
 
 test("the package installs from a git URL", {
-  skip: !existsSync(join(root, ".git")) && "this is not a git checkout",
+  skip: isSoak ? !existsSync(join(root, ".git")) && "this is not a git checkout" : "npm run soak runs it",
 }, async (context) => {
   const repository = join(scratch, "repository");
   const files = inFolder(root, "git", ["ls-files", "--cached", "--others", "--exclude-standard"])

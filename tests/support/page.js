@@ -3,14 +3,60 @@ import { after, afterEach, before } from "node:test";
 import { launchChromium } from "./chromium.js";
 import { startSite } from "./site.js";
 
-/** Gives a test file a browser and the built site, and fails any test whose page logs an error. */
+const LAPTOP = { width: 1280, height: 800 };
+
+/**
+ * Gives a test file a browser and the built site, and fails any test whose page logs an error.
+ *
+ * Each visit loads its page anew, with empty storage and history, but in a tab that an earlier test has left, since
+ * that costs less than half as much. A test that changes its tab for good (a route, a script for every page, a
+ * listener) asks for `{ isOwnTab: true }`, which Playwright's options other than the two below imply.
+ */
 export function usePlayground() {
-  const world = { problems: [], pages: [] };
+  const world = { problems: [] };
+  const [own, lent, spare] = [[], [], []];
+  let blank;
+
+  async function newTab(options) {
+    const page = await world.browser.newPage(options);
+    page.setDefaultTimeout(20_000);
+    page.on("pageerror", (error) => world.problems.push(error.stack));
+    page.on("console", (message) => message.type() === "error" && world.problems.push(message.text()));
+    return page;
+  }
+
+  async function tabFor({ viewport = LAPTOP, reducedMotion = "no-preference", isOwnTab, ...others }) {
+    const isOwn = isOwnTab || Object.keys(others).length > 0;
+    const used = isOwn ? undefined : spare.pop();
+    const page = used ?? (await newTab({ viewport, reducedMotion, ...others }));
+    (isOwn ? own : lent).push(page);
+    if (used)
+      await Promise.all([
+        page.setViewportSize(viewport),
+        page.emulateMedia({ reducedMotion, colorScheme: "light" }),
+      ]);
+    return page;
+  }
+
+  async function takeBack(page) {
+    await page.goto(blank);
+    const session = await page.context().newCDPSession(page);
+    await Promise.all([
+      page.evaluate(() => [localStorage, sessionStorage].map((storage) => storage.clear())),
+      session.send("Page.resetNavigationHistory"),
+      page.mouse.move(0, 0),
+    ]);
+    await session.detach();
+    spare.push(page);
+  }
+
   before(async () => {
     [world.browser, world.site] = await Promise.all([launchChromium(), startSite()]);
+    blank = world.site.page('<!doctype html><link rel="icon" href="data:,">');
   });
   afterEach(async () => {
-    await Promise.all(world.pages.splice(0).map((page) => page.close()));
+    await Promise.all([...own.splice(0).map((page) => page.close()), ...lent.splice(0).map(takeBack)]);
+    world.site.requests.length = 0;
     assert.deepEqual(world.problems.splice(0), []);
   });
   after(async () => {
@@ -18,11 +64,8 @@ export function usePlayground() {
     world.site.close();
   });
   world.visit = async (url, options = {}) => {
-    const page = await world.browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
-    world.pages.push(page);
-    page.setDefaultTimeout(20_000);
-    page.on("pageerror", (error) => world.problems.push(error.stack));
-    page.on("console", (message) => message.type() === "error" && world.problems.push(message.text()));
+    // Only the site's storage is cleared.
+    const page = await tabFor({ isOwnTab: !url.startsWith(world.site.origin), ...options });
     await page.goto(url);
     await ready(page);
     return page;
@@ -36,6 +79,13 @@ export function ready(page) {
   return page.evaluate(() =>
     Promise.all([...document.querySelectorAll("allreduce-playground")].map((element) => element.ready)),
   );
+}
+
+/** Lets the page draw, to show that something stays as it is. */
+export function frames(page, count) {
+  return page.evaluate(async (left) => {
+    while (left-- > 0) await new Promise(requestAnimationFrame);
+  }, count);
 }
 
 export function press(page, name) {
