@@ -1,5 +1,5 @@
 // The stages of `npm test` and `npm run soak`. All start at once, wait for what they need, and share one queue.
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CHROMIUM_FLAGS, ensureBrowsers } from "./browsers.js";
 import { Queue } from "./queue.js";
@@ -55,13 +55,10 @@ async function testFiles(folder) {
   await Promise.all(filesIn(folder, ".test.js").map((file) => node(file, ["--test-reporter=spec", file])));
 }
 
-// xtask is a few lines over a hundred dependencies, which clippy would check as well.
-const WORKSPACE = ["--workspace", "--exclude", "xtask"];
-
 /** Stages with long jobs come first, so that the queue ends with short ones. */
 const STAGES = {
   async wasm() {
-    const tests = ["test", ...WORKSPACE, "--target", WASM_TARGET, "--test", "core", "--test", "workers"];
+    const tests = ["test", "--target", WASM_TARGET, "--test", "core", "--test", "workers"];
     const ready = await Promise.all([
       installed(),
       cargo("compiling the tests to wasm", [...tests, "--no-run"]),
@@ -94,15 +91,24 @@ const STAGES = {
   },
 
   async lint() {
-    const strict = [...WORKSPACE, "--all-targets", "--", "-D", "warnings"];
+    const strict = ["--all-targets", "--", "-D", "warnings"];
     // `cargo fmt` does not find the files that macros declare.
-    const rustFiles = ["src", "bindings", "examples", "tests", "xtask"]
-      .filter((folder) => existsSync(join(root, folder)))
-      .flatMap((folder) => filesIn(folder, ".rs"));
+    const rustFiles = ["src", "bindings", "examples", "tests", "xtask"].flatMap((folder) =>
+      filesIn(folder, ".rs"),
+    );
     await Promise.all([
       queue.run("rustfmt", ["rustfmt", ["--check", ...rustFiles]]),
       cargo("clippy", ["clippy", "--features", "typescript", ...strict]),
-      cargo("clippy for wasm", ["clippy", "--target", WASM_TARGET, ...strict]),
+      // The bindings are for wasm alone. xtask is a few lines over a hundred dependencies, and is left out.
+      cargo("clippy for wasm", [
+        "clippy",
+        "--workspace",
+        "--exclude",
+        "xtask",
+        "--target",
+        WASM_TARGET,
+        ...strict,
+      ]),
       queue.run(
         "Biome",
         nodeTool("@biomejs/biome/bin/biome", ["ci", "--colors=off", "--error-on-warnings", "."]),
