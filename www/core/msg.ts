@@ -57,6 +57,12 @@ export function capitalised(words: Words): Msg {
   return { msgid: "", args: [toMsg(words)], form: "capitalised" };
 }
 
+/** The same text with a notation's letter wherever the core has P for the number of ranks. */
+export function withRanksLetter(words: Msg, letter: string): Msg {
+  if (words.form === "ranks-letter") return toMsg(letter);
+  return { ...words, args: words.args.map((arg) => withRanksLetter(arg, letter)) };
+}
+
 /** The name or value that a text is, unless it is words. */
 export function verbatimOf(words: Words): string | undefined {
   return !isMsg(words) ? words : words.form === "verbatim" ? words.msgid : undefined;
@@ -71,7 +77,7 @@ export function isSameText(one: Words | undefined, other: Words | undefined): bo
 export function inLanguage(words: Words, lookup?: Lookup): string {
   if (!isMsg(words)) return words;
   const { msgid, form } = words;
-  if (form === "verbatim") return msgid;
+  if (form === "verbatim" || form === "ranks-letter") return msgid;
   const args = words.args.map((arg) => inLanguage(arg, lookup));
   if (form === "joined") return args.join(msgid);
   if (form === "capitalised") return args.join("").replace(/^./u, (first) => first.toUpperCase());

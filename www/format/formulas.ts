@@ -1,13 +1,13 @@
 // Closed forms in the chosen notation.
 
 import { conventions } from "../conventions.js";
-import { english } from "../core/msg.js";
+import { english, withRanksLetter } from "../core/msg.js";
 import type { Accuracy, Cost, Term } from "../core/types.js";
 import { bytes, rate, seconds, significant } from "./numbers.js";
 
 /** A factor with the notation's letter for the ranks. It has only letters and signs, so it is the same in any language. */
 function inLetters({ text }: Term): string {
-  return english(text).replaceAll("P", conventions.letters.ranks);
+  return english(withRanksLetter(text, conventions.letters.ranks));
 }
 
 /** The link as the notation has it: a rate, or the time for a byte. */

@@ -1,7 +1,7 @@
 // The catalogue's entry for the algorithm that runs.
 
 import { conventions } from "../conventions.js";
-import { joined, msg, type Words } from "../core/msg.js";
+import { joined, msg, type Words, withRanksLetter } from "../core/msg.js";
 import * as format from "../format/index.js";
 import { splitChoice } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
@@ -20,10 +20,7 @@ export function about(context: Ready): TemplateResult {
     msg`${ranks}: the ranks`,
     msg`${size}: the bytes per rank`,
     link === "W" ? msg`W: the bandwidth` : msg`${link}: the time for a byte`,
-    ...symbols.map(
-      ({ letter, meaning }) =>
-        `${letter}: ${context.formatter(meaning).replace(/(?<!\p{L})P(?!\p{L})/gu, ranks)}`,
-    ),
+    ...symbols.map(({ letter, meaning }) => joined([letter, withRanksLetter(meaning, ranks)], ": ")),
   ];
   const facts: [Words, unknown][] = [
     [msg`Also called`, context.formatter(joined(algorithm.aliases, ", "))],
