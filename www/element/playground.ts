@@ -1,5 +1,6 @@
 import { LitElement, type PropertyValues, unsafeCSS } from "lit";
 import { keyed } from "lit/directives/keyed.js";
+import type { Outcome } from "../api/results.js";
 import { run } from "../api/run.js";
 import { withConventions } from "../conventions.js";
 import { AsyncTasks } from "../model/async-tasks.js";
@@ -11,7 +12,6 @@ import { STYLES } from "../styles/index.js";
 import type { Formatter } from "../text/templates.js";
 import { app } from "../views/app.js";
 import type { Choosing, Context, Transient } from "../views/context.js";
-import type { Outcome } from "../workers/outcome.js";
 import { endIdleWorkers } from "../workers/pool.js";
 import { Address, isFramed, wasReloaded } from "./address.js";
 import { Editor } from "./editor.js";

@@ -1,7 +1,7 @@
 // The element as a host page sees it. It names no library, so its types need none installed.
 
+import type { Outcome } from "../api/results.js";
 import type { Settings } from "../model/settings.js";
-import type { Outcome } from "../workers/outcome.js";
 
 export type { Settings };
 

@@ -3,7 +3,7 @@
 import * as core from "../../pkg/core.js";
 import { AllreduceError, toError } from "../core/errors.js";
 import { type Fields, textIn } from "../core/fields.js";
-import { capitalised, type Msg, msg, type Words } from "../core/msg.js";
+import { capitalised, msg, type Words } from "../core/msg.js";
 import type {
   Algorithm,
   Axis,
@@ -35,8 +35,6 @@ import { timingOf } from "./view-keys.js";
 export interface RecordedRun {
   recording: Recording;
   outcome: Outcome;
-  /** The notes of the outcome, which has them only in English. */
-  notes: Msg[];
   /** Whether it ran in one thread only to have a picture before Play. */
   isPreview: boolean;
   /** Whether the ranks never all end. */
@@ -102,7 +100,6 @@ export function recordedRunFrom(runData: RunData, fields: Fields, isPreview: boo
   return {
     recording: runData.recording as Recording,
     outcome: toOutcome(runData),
-    notes: runData.runInfo.notes,
     isPreview,
     isStuck: runData.runInfo.stall !== null,
     fields,

@@ -128,7 +128,7 @@ function errorBanner(context: Ready, { key, words }: AllreduceError): TemplateRe
 /** The error, unless an open field shows it, and the core's notes. */
 export function messages(context: Ready, isMoreOpen: boolean): TemplateResult {
   const { error, model, isOutdated } = context;
-  const notes = isOutdated ? [] : (model.recordedRun?.notes ?? model.cost.notes);
+  const notes = isOutdated ? [] : (model.recordedRun?.outcome.notes ?? model.cost.notes);
   return html`<div class="messages">
     ${error && !(isMoreOpen && hasField(context, error.key)) ? errorBanner(context, error) : nothing}
     ${decisionBanner(context)}${problemBanner(context)}${resultBanner(context)}${impairmentsBanner(context)}${liveBanner(context)}
