@@ -29,7 +29,7 @@ enum HostRequest {
     /// Take on participants `first..end`. `rows` has a `Uint8Array` for each rank, if any are given.
     Load {
         #[serde(with = "preserve")]
-        fields: js::Fields,
+        fields: JsValue,
         run: u32,
         first: usize,
         end: usize,
@@ -222,7 +222,7 @@ impl Host {
             ) => {
                 drop(old);
                 (self.logged, self.watched) = (logged, watched);
-                let job = load(fields, first, &rows.unchecked_into())?;
+                let job = load(fields.unchecked_into(), first, &rows.unchecked_into())?;
                 let is_alone = end - first == job.plan.schedule.participants() && !relayed;
                 Some(RankHost::new(
                     job,
