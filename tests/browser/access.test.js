@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
 import { frames, press, ready, textOf, usePlayground } from "../support/page.js";
+import { sample } from "../support/soak.js";
 
 const world = usePlayground();
 const PHONE = { viewport: { width: 360, height: 740 } };
@@ -40,14 +41,15 @@ const SCREENS = [
   ["step=1", "Export"],
 ];
 
-for (const [size, options, schemes] of [
-  ["a laptop, light and dark", {}, ["light", "dark"]],
-  ["a phone", PHONE, ["light"]],
+for (const [size, options, screens, darkScreens] of [
+  ["a laptop, light and dark", {}, SCREENS, sample(SCREENS, 8)],
+  ["a phone", PHONE, sample(SCREENS, 10), []],
 ]) {
   test(`axe finds nothing in any view: ${size}`, async () => {
     const page = await world.open("", options);
     await page.evaluate(axe.source);
-    for (const [fragment, opener] of SCREENS) {
+    for (const screen of screens) {
+      const [fragment, opener] = screen;
       // A new element in the same page, since loading takes longer than checking.
       await page.evaluate(
         (settings) => {
@@ -64,7 +66,7 @@ for (const [size, options, schemes] of [
       await page
         .locator("allreduce-playground")
         .evaluateAll((elements) => Promise.all(elements.map((element) => element.ready)));
-      for (const colorScheme of schemes) {
+      for (const colorScheme of darkScreens.includes(screen) ? ["light", "dark"] : ["light"]) {
         await page.emulateMedia({ colorScheme });
         assert.deepEqual(
           await violations(page, colorScheme === "dark"),

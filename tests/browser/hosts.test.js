@@ -8,7 +8,7 @@ import { root } from "../../scripts/lib/shell.js";
 import { faultyRuns } from "../support/faulty-runs.js";
 import { examples } from "../support/manual.js";
 import { startSite } from "../support/site.js";
-import { isSoak, sized } from "../support/soak.js";
+import { isSoak, sample, sized } from "../support/soak.js";
 
 const [chromium, firefox] = await ensureBrowsers(["chromium", "firefox"]);
 const BROWSERS = {
@@ -20,7 +20,7 @@ const BROWSERS = {
 };
 
 const HEAD = '<!doctype html><html lang="en"><title>Course</title><link rel="icon" href="data:,">';
-const REMOVALS = sized(20, 200);
+const [ELEMENTS, REMOVALS] = [sized(6, 20), sized(20, 200)];
 
 /** Counts the page's own Workers and watches its wasm memory. Runs before the page's scripts. */
 function instrument() {
@@ -90,10 +90,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       course = await startSite({ "/reveal/": "node_modules/reveal.js/dist" });
       script = `<script src="${library.origin}/deep/allreduce/allreduce-playground.js" defer></script>`;
     });
-    afterEach(async () => {
-      await page.goto(course.page(HEAD));
-      assert.deepEqual(errors.splice(0), []);
-    });
+    afterEach(() => assert.deepEqual(errors.splice(0), []));
     after(async () => {
       await browser.close();
       library.close();
@@ -203,10 +200,10 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       assert.deepEqual(wrong, []);
     });
 
-    test("twenty elements play on one page, on one pool of Workers", async () => {
+    test(`${ELEMENTS} elements play on one page, on one pool of Workers`, async () => {
       const tag =
         '<allreduce-playground view="stage" speed="16" style="float: left; width: 20%; height: 170px" hide="transport caption timeline"></allreduce-playground>';
-      await shown(await host(script + tag.repeat(20)));
+      await shown(await host(script + tag.repeat(ELEMENTS)));
       const [ends, workers] = await page.evaluate(async () => {
         const elements = [...document.querySelectorAll("allreduce-playground")];
         await Promise.all(elements.map((element) => element.play()));
@@ -217,7 +214,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
           started,
         ];
       });
-      assert.deepEqual([ends, workers], [Array(20).fill([6, true]), 4]);
+      assert.deepEqual([ends, workers], [Array(ELEMENTS).fill([6, true]), 4]);
     });
 
     test(`${REMOVALS} removals and re-insertions leave no Worker or memory behind`, async () => {
@@ -294,7 +291,8 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       });
     });
 
-    for (const [index, recipe] of examples("html").entries()) {
+    const recipes = [...examples("html").entries()];
+    for (const [index, recipe] of name === "Chromium" ? recipes : sample(recipes, 1)) {
       test(`HTML example ${index + 1} of the manual works`, async () => {
         await host(recipe.replaceAll("https://example.edu/", `${library.origin}/deep/`));
         const text = await played(recipe.includes("<iframe") ? await framed() : page);

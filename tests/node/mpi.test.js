@@ -15,6 +15,7 @@ const execute = promisify(execFile);
 
 describe("exported MPI programs", {
   skip: !mpi && "Open MPI is not installed, and could not be",
+  concurrency: 2,
 }, () => {
   const folder = mkdtempSync(join(tmpdir(), "mpi-"));
   after(() => rmSync(folder, { recursive: true }));
