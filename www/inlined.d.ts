@@ -18,7 +18,6 @@ declare module "*.md" {
 declare module "inlined:parts" {
   export const digest: string;
   export const moduleAddress: string;
-  export const shared: () => unknown[];
   export const importers: Record<string, () => Promise<unknown>>;
 }
 

@@ -1,5 +1,5 @@
 // Loads the scripts that only some views need. The bundler turns each `import()` into a call of this.
-import { digest, importers, moduleAddress, shared } from "inlined:parts";
+import { digest, importers, moduleAddress } from "inlined:parts";
 import { AllreduceError } from "../core/errors.js";
 import { msg } from "../core/msg.js";
 
@@ -9,6 +9,13 @@ const main = document.currentScript as HTMLScriptElement | null;
 /** Empty where the script is inside its page. */
 export const scriptAddress = main?.src ?? moduleAddress;
 const loading = new Map<string, Promise<unknown>>();
+
+let shared: () => unknown[] = () => [];
+
+/** The bundler hands over what the parts import from the main script. */
+export function share(modules: () => unknown[]): void {
+  shared = modules;
+}
 
 function addScript(file: string): Promise<unknown> {
   return new Promise((onload, onerror) => {
