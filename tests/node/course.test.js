@@ -185,5 +185,5 @@ test("a list is numbered from its first number", async () => {
   const [{ markdown }, { markup }] = await Promise.all(
     ["prose/markdown", "export/markup"].map((path) => source(`www/${path}.ts`)),
   );
-  assert.match(markup(markdown(Lexer.lex("3. Send\n4. Add"))), /^<ol start="3"><li>Send/);
+  assert.match(markup(markdown(Lexer.lex("3. Send\n4. Add")), String), /^<ol start="3"><li>Send/);
 });

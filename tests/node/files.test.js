@@ -106,6 +106,8 @@ test("bytes are UTF-8 unless a mark says otherwise, and other encodings are repo
   const input = Buffer.from("né sw1\nb sw1\n", "latin1");
   assert.match((await read(input)).warnings.join(" "), /not UTF-8/);
   assert.match(allreduce(["simulate", "--topology", "-"], { input }).stderr, /not UTF-8/);
+  const graded = allreduce(["grade", "fold", "-", "--csv"], { input: Buffer.from("// Ada", "utf16le") });
+  assert.match(graded.stdout, /error.*UTF-16/);
 });
 
 test("the command takes each kind of file by its path", () => {

@@ -26,6 +26,9 @@ export function readText(key: string, path: string): string {
   if (!bytes || bytes.length > LARGEST_FILE) throw tooLarge(key);
   const text = decode(bytes);
   if (text.trim() === "") throw refuse("is empty");
-  if (isGarbled(text) && !STRICT_KEYS.includes(key)) remark(`allreduce: ${path}: ${english(NOT_UTF8)}`);
+  if (!isGarbled(text) || STRICT_KEYS.includes(key)) return text;
+  if (text.includes("\0"))
+    throw refuse("has NUL characters, as UTF-16 and binary files do. Save it as UTF-8 text");
+  remark(`allreduce: ${path}: ${english(NOT_UTF8)}`);
   return text;
 }
