@@ -10,41 +10,34 @@
 //! # Ok::<(), allreduce_playground::Error>(())
 //! ```
 //!
-//! An algorithm is written once, as a [`schedule::Schedule`]; everything else reads it.
+//! An algorithm is written once, as a [`schedule::Schedule`]; everything else reads it. The modules are
+//! layers, and each imports only from those before it in `docs/architecture.md`.
 
 #[macro_use]
-pub mod msg;
+pub mod base;
 
 pub mod algorithms;
-mod catalogue;
+pub mod api;
 pub mod cluster;
 pub mod cost;
 pub mod data;
-mod error;
 pub mod execute;
 pub mod formats;
 pub mod lab;
-pub mod limits;
 pub mod live;
-mod named;
 pub mod network;
-mod packed;
 pub mod proof;
 pub mod recording;
 pub mod rounding;
 pub mod scenario;
 pub mod schedule;
-mod table;
 pub mod topology;
-mod words;
 
-pub use catalogue::{Catalogue, catalogue};
-pub use cost::cost;
-pub use error::{Code, Error, ErrorInfo, Result};
-pub use execute::run;
-pub use msg::{Msg, StaticMsg};
-pub use network::{simulate, simulate_flows};
-pub use proof::prove;
+pub use api::{Catalogue, catalogue, cost, prove, run, simulate};
+pub use base::error::{Code, Error, ErrorInfo, Result};
+pub use base::limits;
+pub use base::msg::{Msg, StaticMsg};
+pub use network::simulate_flows;
 pub use scenario::Scenario;
 
 #[cfg(doctest)]

@@ -1,8 +1,8 @@
+use super::Setup;
 use super::halves::{self, HALVES};
 use super::ring::Rings;
 use super::{Algorithm, P, Plan, all_but_one};
-use crate::error::Result;
-use crate::scenario::Scenario;
+use crate::base::error::Result;
 use crate::schedule::{Collective, Merge, Phase, Span, Split};
 
 pub static BIDIRECTIONAL_RING: Algorithm = Algorithm {
@@ -21,17 +21,16 @@ pub static BIDIRECTIONAL_RING: Algorithm = Algorithm {
     ..Algorithm::PLAIN
 };
 
-fn plan(scenario: &Scenario) -> Result<Plan> {
-    let (ranks, collective) = (scenario.ranks, scenario.collective);
+fn plan(setup: &Setup) -> Result<Plan> {
+    let (ranks, collective) = (setup.ranks, setup.collective);
     if collective == Collective::Allreduce {
         let rings = Rings { ranks, collective, channels: 2, segments: 1, owns_own: false };
-        return rings
-            .plan(&BIDIRECTIONAL_RING, scenario, Split::Even(ranks), |channel| channel == 1);
+        return rings.plan(&BIDIRECTIONAL_RING, setup, Split::Even(ranks), |channel| channel == 1);
     }
     let reduce_scatter = both_ways(ranks)
         .mirrored(msg!("reduce-scatter"), Merge::Prepend)
         .captioned(|_| msg!("partial sums close in on each chunk's owner from both sides."));
-    Ok(halves::plan(&BIDIRECTIONAL_RING, scenario, [reduce_scatter, both_ways(ranks)], P - 1))
+    Ok(halves::plan(&BIDIRECTIONAL_RING, setup, [reduce_scatter, both_ways(ranks)], P - 1))
 }
 
 /// An allgather in which each chunk goes halfway round in each direction.

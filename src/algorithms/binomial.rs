@@ -1,8 +1,8 @@
+use super::Setup;
 use super::library::{Counterpart, Library};
 use super::{Algorithm, Formula, P, Plan, all_but_one, ceil_log2, log2_up};
-use crate::error::Result;
-use crate::msg::Msg;
-use crate::scenario::Scenario;
+use crate::base::error::Result;
+use crate::base::msg::Msg;
 use crate::schedule::Collective::{Allreduce, Broadcast, Gather, Reduce, Scatter};
 use crate::schedule::{Merge, Phase, Schedule, Span, Split};
 
@@ -27,12 +27,12 @@ pub static BINOMIAL: Algorithm = Algorithm {
     ..Algorithm::PLAIN
 };
 
-fn plan(scenario: &Scenario) -> Result<Plan> {
-    let (ranks, root) = (scenario.ranks, scenario.root);
+fn plan(setup: &Setup) -> Result<Plan> {
+    let (ranks, root) = (setup.ranks, setup.root);
     // A tree that is rotated to another root would not keep rank order, so rank 0 reduces.
     let [reduce, forward, broadcast] =
         [reduce(ranks), forward(root), broadcast(ranks).rooted_at(root, ranks)];
-    let (phases, formula) = match (scenario.collective, root) {
+    let (phases, formula) = match (setup.collective, root) {
         (Broadcast, _) => (vec![broadcast], Formula::exact(ceil_log2(P), ceil_log2(P), 0)),
         (Scatter, _) => (vec![scatter(ranks, root)], Formula::exact(ceil_log2(P), (P - 1) / P, 0)),
         (Gather, _) => {
@@ -65,7 +65,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
             Formula::exact(2 * ceil_log2(P) + 1, 2 * ceil_log2(P) + 1, ceil_log2(P)),
         ),
     };
-    let split = if matches!(scenario.collective, Gather | Scatter) {
+    let split = if matches!(setup.collective, Gather | Scatter) {
         Split::Even(ranks)
     } else {
         Split::WHOLE

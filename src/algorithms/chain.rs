@@ -1,7 +1,7 @@
+use super::Setup;
 use super::pipeline::{self, SEGMENT, SEGMENTS};
 use super::{Algorithm, Formula, P, Plan, all_but_one};
-use crate::error::Result;
-use crate::scenario::Scenario;
+use crate::base::error::Result;
 use crate::schedule::Collective::{Allreduce, Broadcast, Gather, Reduce, Scatter};
 use crate::schedule::{Merge, Phase, Schedule, Span, Split};
 use crate::topology::KaryTree;
@@ -24,13 +24,13 @@ pub static CHAIN: Algorithm = Algorithm {
     options: &[SEGMENTS, SEGMENT],
     for_the_stage: "segments=4",
     rooted: true,
-    plan: |scenario| chain(&CHAIN, scenario),
+    plan: |setup| chain(&CHAIN, setup),
     ..Algorithm::PLAIN
 };
 
-fn chain(algorithm: &'static Algorithm, scenario: &Scenario) -> Result<Plan> {
-    let (ranks, root) = (scenario.ranks, scenario.root);
-    let segments = pipeline::segments(scenario, 1, ranks - 1)?;
+fn chain(algorithm: &'static Algorithm, setup: &Setup) -> Result<Plan> {
+    let (ranks, root) = (setup.ranks, setup.root);
+    let segments = pipeline::segments(setup, 1, ranks - 1)?;
     let outward = || {
         pipeline::down(KaryTree::line(ranks), 0..segments, 1, 1.0 / segments as f64)
             .rooted_at(root, ranks)
@@ -44,7 +44,7 @@ fn chain(algorithm: &'static Algorithm, scenario: &Scenario) -> Result<Plan> {
     let broadcast = outward().captioned(move |_| {
         msg!("each segment in the pipeline moves one rank further from rank {0}.", root)
     });
-    let (phases, formula) = match scenario.collective {
+    let (phases, formula) = match setup.collective {
         _ if ranks == 1 => (vec![], Formula::exact(0, 0, 0)),
         Reduce => (vec![reduce], Formula::exact(P + K - 2, (P + K - 2) / K, (P + K - 2) / K)),
         Broadcast => (vec![broadcast], Formula::exact(P + K - 2, (P + K - 2) / K, 0)),
@@ -58,15 +58,15 @@ fn chain(algorithm: &'static Algorithm, scenario: &Scenario) -> Result<Plan> {
 }
 
 /// A rooted collective on a ring, which is a chain that starts at the root.
-pub fn along_ring(ring: &'static Algorithm, scenario: &Scenario) -> Result<Plan> {
-    let (ranks, root) = (scenario.ranks, scenario.root);
+pub fn along_ring(ring: &'static Algorithm, setup: &Setup) -> Result<Plan> {
+    let (ranks, root) = (setup.ranks, setup.root);
     let phase =
-        match scenario.collective {
+        match setup.collective {
             Scatter => scatter(ranks, root),
             Gather => scatter(ranks, root).mirrored(msg!("gather"), Merge::Overwrite).captioned(
                 move |_| msg!("each chunk on its way moves one rank nearer to rank {0}.", root),
             ),
-            _ => return chain(ring, scenario),
+            _ => return chain(ring, setup),
         };
     Ok(Plan::new(
         ring,

@@ -1,7 +1,7 @@
+use super::Setup;
 use super::halves::{self, HALVES};
 use super::{Algorithm, P, Plan, all_but_one, ceil_log2, log2_up};
-use crate::error::Result;
-use crate::scenario::Scenario;
+use crate::base::error::Result;
 use crate::schedule::{Merge, Phase, Span};
 
 pub static CIRCULANT: Algorithm = Algorithm {
@@ -23,19 +23,19 @@ pub static CIRCULANT: Algorithm = Algorithm {
     ..Algorithm::PLAIN
 };
 
-fn plan(scenario: &Scenario) -> Result<Plan> {
+fn plan(setup: &Setup) -> Result<Plan> {
     let held = |ranks: usize, tick: usize| ranks.div_ceil(1usize << (log2_up(ranks) - tick));
-    Ok(with_skips(&CIRCULANT, scenario, held))
+    Ok(with_skips(&CIRCULANT, setup, held))
 }
 
 /// The plan of an allgather before whose `tick` each rank holds `held(ranks, tick)` chunks from its
 /// own on, and of the reduce-scatter that mirrors it. That number is also how far the step's messages skip.
 pub fn with_skips(
     algorithm: &'static Algorithm,
-    scenario: &Scenario,
+    setup: &Setup,
     held: fn(usize, usize) -> usize,
 ) -> Plan {
-    let (ranks, levels) = (scenario.ranks, log2_up(scenario.ranks));
+    let (ranks, levels) = (setup.ranks, log2_up(setup.ranks));
     let allgather = || {
         Phase::new(msg!("allgather"), levels, (ranks * levels) as u64, move |rank, tick, step| {
             let skip = held(ranks, tick);
@@ -62,5 +62,5 @@ pub fn with_skips(
         let (open, skip) = (held(ranks, levels - tick), held(ranks, levels - tick - 1));
         msg!("each rank sends the last {0} of its {1} open chunks {2} ahead, and combines what comes from {3} behind.", open - skip, open, skip, skip)
     });
-    halves::plan(algorithm, scenario, [reduce_scatter, allgather()], ceil_log2(P))
+    halves::plan(algorithm, setup, [reduce_scatter, allgather()], ceil_log2(P))
 }

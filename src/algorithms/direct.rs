@@ -1,12 +1,13 @@
 //! Algorithms in which every rank sends straight to every other.
 
+use super::Setup;
 use super::halves::{self, HALVES};
 use super::{Algorithm, Formula, P, Plan, all_but_one, naive};
-use crate::error::Result;
-use crate::msg::{Msg, StaticMsg};
-use crate::named::Named;
-use crate::scenario::{Scenario, Setting};
+use crate::base::error::Result;
+use crate::base::msg::{Msg, StaticMsg};
+use crate::base::options::Setting;
 use crate::schedule::{Buffer, Collective, Merge, Phase, Schedule, Span, Split, Step};
+use strum::VariantArray;
 
 pub static ONE_SHOT: Algorithm = Algorithm {
     name: "one-shot",
@@ -44,7 +45,7 @@ pub static TWO_SHOT: Algorithm = Algorithm {
     users: static_msg!("vLLM and TensorRT-LLM, for longer messages within a node"),
     source: static_msg!("vLLM, csrc/custom_all_reduce.cuh"),
     collectives: HALVES,
-    plan: |scenario| Ok(two_shot(&TWO_SHOT, scenario)),
+    plan: |setup| Ok(two_shot(&TWO_SHOT, setup)),
     ..Algorithm::PLAIN
 };
 
@@ -59,7 +60,7 @@ pub static DIRECT: Algorithm = Algorithm {
     aliases: &[static_msg!("linear"), static_msg!("flat")],
     users: static_msg!("MPI libraries, on few ranks"),
     source: static_msg!("Open MPI's basic_linear collectives"),
-    collectives: Collective::ALL,
+    collectives: Collective::VARIANTS,
     plan: direct,
     ..Algorithm::PLAIN
 };
@@ -108,8 +109,8 @@ fn all_pairs(
     .costing(ranks - 1, share, if combines { share } else { 0.0 })
 }
 
-fn one_shot(scenario: &Scenario) -> Result<Plan> {
-    let (ranks, own_first) = (scenario.ranks, scenario.options.text("order") == Some("own"));
+fn one_shot(setup: &Setup) -> Result<Plan> {
+    let (ranks, own_first) = (setup.ranks, setup.options.text("order") == Some("own"));
     let exchange =
         all_pairs(msg!("exchange"), ranks, (ranks - 1) as f64, true, move |rank, step| {
             others(ranks, rank).for_each(|peer| step.send(peer, Span::whole()));
@@ -137,8 +138,8 @@ fn one_shot(scenario: &Scenario) -> Result<Plan> {
     Ok(Plan { copies_in_flight: ranks - 1, ..plan })
 }
 
-fn two_shot(algorithm: &'static Algorithm, scenario: &Scenario) -> Plan {
-    let ranks = scenario.ranks;
+fn two_shot(algorithm: &'static Algorithm, setup: &Setup) -> Plan {
+    let ranks = setup.ranks;
     let reduce_scatter =
         all_pairs(msg!("reduce-scatter"), ranks, all_but_one(ranks), true, move |rank, step| {
             others(ranks, rank).for_each(|peer| step.send(peer, Span::chunk(peer)));
@@ -149,7 +150,7 @@ fn two_shot(algorithm: &'static Algorithm, scenario: &Scenario) -> Plan {
         });
     let allgather = swap(msg!("allgather"), ranks, |rank, _| rank)
         .captioned(|_| msg!("every rank sends its finished chunk to every other."));
-    halves::plan(algorithm, scenario, [reduce_scatter, allgather], P - 1)
+    halves::plan(algorithm, setup, [reduce_scatter, allgather], P - 1)
 }
 
 /// Every rank sends each peer the chunk `sent(rank, peer)`, which lands in the chunk of the sender.
@@ -162,10 +163,10 @@ fn swap(name: Msg, ranks: usize, sent: fn(usize, usize) -> usize) -> Phase {
     })
 }
 
-fn direct(scenario: &Scenario) -> Result<Plan> {
-    let ranks = scenario.ranks;
-    Ok(match scenario.collective {
-        collective if collective.is_rooted() => naive::through_root(&DIRECT, scenario),
+fn direct(setup: &Setup) -> Result<Plan> {
+    let ranks = setup.ranks;
+    Ok(match setup.collective {
+        collective if collective.is_rooted() => naive::through_root(&DIRECT, setup),
         Collective::Alltoall => {
             let phase = swap(msg!("exchange"), ranks, |_, peer| peer).captioned(|_| {
                 msg!("every rank sends chunk r to rank r, which files it under the sender.")
@@ -176,6 +177,6 @@ fn direct(scenario: &Scenario) -> Result<Plan> {
                 halves::formula(Collective::Alltoall, P - 1),
             )
         }
-        _ => two_shot(&DIRECT, scenario),
+        _ => two_shot(&DIRECT, setup),
     })
 }

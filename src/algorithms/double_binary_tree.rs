@@ -1,7 +1,7 @@
+use super::Setup;
 use super::pipeline::{self, SEGMENT, SEGMENTS, Tree};
 use super::{Algorithm, Formula, Plan, log2_up};
-use crate::error::Result;
-use crate::scenario::Scenario;
+use crate::base::error::Result;
 use crate::schedule::{Merge, Phase, Schedule, Span, Split};
 use std::cell::LazyCell;
 
@@ -24,9 +24,9 @@ pub static DOUBLE_BINARY_TREE: Algorithm = Algorithm {
     ..Algorithm::PLAIN
 };
 
-fn plan(scenario: &Scenario) -> Result<Plan> {
-    let (ranks, height) = (scenario.ranks, log2_up(scenario.ranks));
-    let segments = pipeline::segments(scenario, 2, height)?;
+fn plan(setup: &Setup) -> Result<Plan> {
+    let (ranks, height) = (setup.ranks, log2_up(setup.ranks));
+    let segments = pipeline::segments(setup, 2, height)?;
     let trees = [false, true].map(|is_second| InOrderTree { ranks, is_second });
     // With an odd number of ranks, rank 0 has children in both trees, and three edges to serve.
     let edges = 2 + ranks % 2;

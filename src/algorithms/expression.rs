@@ -1,6 +1,6 @@
 //! The factors of a closed form, written with Rust's operators: `2 * (P - 1) / P`.
 
-use crate::msg::Msg;
+use crate::base::msg::Msg;
 use std::ops::{Add, Div, Mul, Sub};
 
 /// Declares letters for a closed form: `letters!(h, K)`.

@@ -4,7 +4,7 @@
 //! both contributions, and is handed the result at the end. Rank order is kept.
 
 use super::P;
-use crate::msg::Msg;
+use crate::base::msg::Msg;
 use crate::schedule::{Merge, Phase, Span};
 
 /// The name of the phase in which the ranks that are too many hand their data over.

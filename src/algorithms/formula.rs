@@ -1,7 +1,7 @@
 //! An algorithm's cost as a closed form.
 
 use super::{Expression, Letter};
-use crate::msg::Msg;
+use crate::base::msg::Msg;
 use serde::Serialize;
 
 /// A closed form in letters. The phases hold the same factors as numbers.

@@ -1,7 +1,7 @@
 //! Allreduce as reduce-scatter and then allgather, either of which is a collective of its own.
 
+use super::Setup;
 use super::{Algorithm, Expression, Formula, P, Plan};
-use crate::scenario::Scenario;
 use crate::schedule::{Collective, Phase, Schedule, Split};
 
 /// The collectives of an algorithm that has the two halves.
@@ -29,14 +29,11 @@ pub fn formula(collective: Collective, startups: Expression) -> Formula {
 /// The plan of halves over P chunks, of which rank r finishes chunk r.
 pub fn plan(
     algorithm: &'static Algorithm,
-    scenario: &Scenario,
+    setup: &Setup,
     halves: [Phase; 2],
     startups: Expression,
 ) -> Plan {
-    let schedule = Schedule::new(
-        scenario.ranks,
-        Split::Even(scenario.ranks),
-        needed(scenario.collective, halves),
-    );
-    Plan::new(algorithm, schedule, formula(scenario.collective, startups))
+    let schedule =
+        Schedule::new(setup.ranks, Split::Even(setup.ranks), needed(setup.collective, halves));
+    Plan::new(algorithm, schedule, formula(setup.collective, startups))
 }

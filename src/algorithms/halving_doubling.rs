@@ -1,11 +1,12 @@
+use super::Setup;
 use super::fold::{Fold, meaning_of_core};
 use super::halves;
 use super::library::{Counterpart, Library};
 use super::{Algorithm, Formula, P, Plan, all_but_one, log2, naive, recursive_doubling};
+use crate::base::error::Result;
+use crate::base::msg::StaticMsg;
+use crate::base::options::Setting;
 use crate::data::Op;
-use crate::error::Result;
-use crate::msg::StaticMsg;
-use crate::scenario::{Scenario, Setting};
 use crate::schedule::{Collective, Merge, Phase, Schedule, Span, Split};
 
 letters!(Q);
@@ -35,13 +36,13 @@ pub static HALVING_DOUBLING: Algorithm = Algorithm {
     ..Algorithm::PLAIN
 };
 
-fn plan(scenario: &Scenario) -> Result<Plan> {
-    let is_open_mpi = scenario.library == Some(Library::OpenMpi);
-    let fold = Fold { keeps_even: is_open_mpi, ..Fold::new(scenario.ranks) };
-    if let Some(fallback) = library_fallback(scenario, fold) {
+fn plan(setup: &Setup) -> Result<Plan> {
+    let is_open_mpi = setup.library == Some(Library::OpenMpi);
+    let fold = Fold { keeps_even: is_open_mpi, ..Fold::new(setup.ranks) };
+    if let Some(fallback) = library_fallback(setup, fold) {
         return fallback;
     }
-    let butterfly = Butterfly { fold, far_first: scenario.options.text("order") == Some("far") };
+    let butterfly = Butterfly { fold, far_first: setup.options.text("order") == Some("far") };
     let phases = fold.around(fold.core, vec![butterfly.halving(), butterfly.doubling()]);
     let formula = match fold.extra {
         0 => halves::formula(Collective::Allreduce, log2(P)),
@@ -58,16 +59,16 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         ),
     };
     let split = if is_open_mpi { Split::Halved(fold.levels()) } else { Split::Even(fold.core) };
-    Ok(Plan::new(&HALVING_DOUBLING, Schedule::new(scenario.ranks, split, phases), formula))
+    Ok(Plan::new(&HALVING_DOUBLING, Schedule::new(setup.ranks, split, phases), formula))
 }
 
-fn library_fallback(scenario: &Scenario, fold: Fold) -> Option<Result<Plan>> {
-    let (library, other) = match scenario.library? {
+fn library_fallback(setup: &Setup, fold: Fold) -> Option<Result<Plan>> {
+    let (library, other) = match setup.library? {
         Library::OpenMpi => ("Open MPI", &naive::NAIVE),
         Library::Mpich => ("MPICH", &recursive_doubling::RECURSIVE_DOUBLING),
     };
-    let cause = match scenario.op {
-        _ if scenario.elements < fold.core as u64 => msg!("fewer elements than chunks"),
+    let cause = match setup.op {
+        _ if setup.elements < fold.core as u64 => msg!("fewer elements than chunks"),
         Op::Concat => msg!("an operator that does not commute"),
         _ => return None,
     };
@@ -77,7 +78,7 @@ fn library_fallback(scenario: &Scenario, fold: Fold) -> Option<Result<Plan>> {
         library,
         other.name
     );
-    Some(Plan::instead(scenario, other, why))
+    Some(Plan::instead(setup, other, why))
 }
 
 #[derive(Clone, Copy)]

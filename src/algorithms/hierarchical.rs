@@ -1,11 +1,12 @@
+use super::Setup;
 use super::levels::{Level, PER_NODE as G, stack};
 use super::{
     ALGORITHMS, Algorithm, Formula, P, Plan, binomial, choose, choose_among, locality, ring,
 };
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::msg::{Msg, StaticMsg};
-use crate::scenario::{Scenario, Setting};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::msg::{Msg, StaticMsg};
+use crate::base::options::Setting;
 use crate::schedule::Collective::{Allgather, Allreduce, Broadcast, Reduce, ReduceScatter};
 use crate::topology::squarest;
 
@@ -50,10 +51,10 @@ pub static HIERARCHICAL: Algorithm = Algorithm {
     ..Algorithm::PLAIN
 };
 
-fn plan(scenario: &Scenario) -> Result<Plan> {
-    let (nodes, mut notes) = (nodes(scenario)?, Vec::new());
+fn plan(setup: &Setup) -> Result<Plan> {
+    let (nodes, mut notes) = (nodes(setup)?, Vec::new());
     let size = nodes.iter().map(Vec::len).max().unwrap_or(1);
-    let mut is_sharded = scenario.options.text("form") != Some("leader");
+    let mut is_sharded = setup.options.text("form") != Some("leader");
     if is_sharded && nodes.iter().any(|node| node.len() != size) {
         notes.push(msg!("The nodes differ in size, so leaders stand in for shards."));
         is_sharded = false;
@@ -73,18 +74,18 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         ),
     };
     let (inner, outer) =
-        (level_option(scenario, "inner", usual)?, level_option(scenario, "outer", &ring::RING)?);
+        (level_option(setup, "inner", usual)?, level_option(setup, "outer", &ring::RING)?);
     let has_halves = inner.collectives.contains(&inward);
     if !has_halves {
         notes.push(msg!(
             "{0} has no {1}, so each node runs its allreduce, and the {2} is {3}'s.",
             inner.name,
-            inward.name(),
-            outward.name(),
+            inward.as_ref(),
+            outward.as_ref(),
             usual.name
         ));
     }
-    let tiers = scenario.network(scenario.ranks)?.tiers().len();
+    let tiers = setup.topology()?.tiers().len();
     let peers: Vec<Vec<usize>> =
         (0..shards).map(|local| nodes.iter().map(|node| node[local]).collect()).collect();
     let inside = |name, algorithm, collective| Level {
@@ -115,7 +116,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         },
         inside(spreading, if has_halves { inner } else { usual }, outward),
     ];
-    let mut plan = stack(&HIERARCHICAL, scenario, &levels)?;
+    let mut plan = stack(&HIERARCHICAL, setup, &levels)?;
     if is_sharded && [inner.name, outer.name] == [ring::RING.name; 2] {
         plan.formula = Formula::exact(2 * (G + N - 2), 2 * (P - 1) / P, (P - 1) / P);
     }
@@ -128,21 +129,21 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
 }
 
 /// The ranks of each node.
-fn nodes(scenario: &Scenario) -> Result<Vec<Vec<usize>>> {
-    let size = scenario.options.whole("per-node", 1..=limits::RANKS)?;
-    if let Some(nodes) = locality::nodes(scenario)?.filter(|_| size.is_none()) {
+fn nodes(setup: &Setup) -> Result<Vec<Vec<usize>>> {
+    let size = setup.options.whole("per-node", 1..=limits::RANKS)?;
+    if let Some(nodes) = locality::nodes(setup)?.filter(|_| size.is_none()) {
         return Ok(nodes);
     }
-    let ranks = Vec::from_iter(0..scenario.ranks);
-    Ok(ranks.chunks(size.unwrap_or(squarest(scenario.ranks)[0])).map(<[usize]>::to_vec).collect())
+    let ranks = Vec::from_iter(0..setup.ranks);
+    Ok(ranks.chunks(size.unwrap_or(squarest(setup.ranks)[0])).map(<[usize]>::to_vec).collect())
 }
 
 fn level_option(
-    scenario: &Scenario,
+    setup: &Setup,
     option: &str,
     usual: &'static Algorithm,
 ) -> Result<&'static Algorithm> {
-    let Some(name) = scenario.options.text(option) else { return Ok(usual) };
+    let Some(name) = setup.options.text(option) else { return Ok(usual) };
     let refuse = |why| Error::invalid("algorithm", Msg::verbatim(option).then(why));
     let among_all = ALGORITHMS.iter().filter(|entry| !entry.name.starts_with("intercomm"));
     match choose_among(&among_all.copied().collect::<Vec<_>>(), name) {

@@ -1,8 +1,8 @@
+use super::Setup;
 use super::pipeline::{self, SEGMENT, SEGMENTS};
 use super::{Algorithm, Formula, Plan, locality};
-use crate::error::{Error, Result};
-use crate::msg::{Msg, StaticMsg};
-use crate::scenario::Scenario;
+use crate::base::error::{Error, Result};
+use crate::base::msg::{Msg, StaticMsg};
 use crate::schedule::{Merge, Phase, Schedule, Span, Split, Step};
 use std::ops::Range;
 
@@ -44,11 +44,11 @@ struct Tree {
 }
 
 impl Tree {
-    fn of(scenario: &Scenario) -> Result<Self> {
-        let (network, mut below) = locality::seating(scenario)?;
+    fn of(setup: &Setup) -> Result<Self> {
+        let (network, mut below) = locality::seating(setup)?;
         let tiers = network.tiers();
         if tiers.is_empty() {
-            let (own, others) = (scenario.topology.name, IN_NETWORK.at_home_on.join(", "));
+            let (own, others) = (setup.network.generator.name, IN_NETWORK.at_home_on.join(", "));
             let why = msg!(
                 "in-network needs switches, and {0} has none. Use one of these topologies: {1}.",
                 own,
@@ -109,10 +109,10 @@ impl Tree {
     }
 }
 
-fn plan(scenario: &Scenario) -> Result<Plan> {
-    let mut tree = Tree::of(scenario)?;
+fn plan(setup: &Setup) -> Result<Plan> {
+    let mut tree = Tree::of(setup)?;
     let (height, on_switches) = (tree.height, std::mem::take(&mut tree.on_switches));
-    let segments = pipeline::segments(scenario, 1, 2 * height)?;
+    let segments = pipeline::segments(setup, 1, 2 * height)?;
     let ticks = pipeline::slots(2 * height, segments);
     let cables = |node: &Node| node.children.len() + usize::from(node.parent.is_some());
     let ports = tree.nodes.iter().map(cables).max().unwrap_or(0);
@@ -141,7 +141,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     let schedule = Schedule {
         helpers: on_switches.len(),
         on_switches,
-        ..Schedule::new(scenario.ranks, Split::Even(segments), vec![stream])
+        ..Schedule::new(setup.ranks, Split::Even(segments), vec![stream])
     };
     let note = msg!(
         "The textbook model gives a switch one port, so only the network model shows what in-network gains."

@@ -1,9 +1,10 @@
 //! Allreduce between two groups: each ends with the reduction of the other's inputs.
 
+use super::Setup;
 use super::{Algorithm, Formula, Plan, binomial, ceil_log2};
-use crate::error::{Error, Result};
-use crate::msg::StaticMsg;
-use crate::scenario::{Scenario, Setting};
+use crate::base::error::{Error, Result};
+use crate::base::msg::StaticMsg;
+use crate::base::options::Setting;
 use crate::schedule::{Buffer, Goal, Merge, Phase, Schedule, Span, Split};
 use std::ops::Range;
 
@@ -53,16 +54,16 @@ struct Groups {
 }
 
 impl Groups {
-    fn of(scenario: &Scenario) -> Result<Self> {
-        let ranks = scenario.ranks;
+    fn of(setup: &Setup) -> Result<Self> {
+        let ranks = setup.ranks;
         if ranks < 2 {
-            let name = scenario.algorithm.name;
+            let name = setup.algorithm.name;
             return Err(Error::conflict(
                 "ranks",
                 msg!("{0} needs two groups, so at least 2 ranks.", name),
             ));
         }
-        let first = scenario.options.whole("first", 1..=ranks - 1)?.unwrap_or(ranks / 2);
+        let first = setup.options.whole("first", 1..=ranks - 1)?.unwrap_or(ranks / 2);
         Ok(Self { first: 0..first, second: first..ranks })
     }
 
@@ -92,8 +93,8 @@ fn within(group: &Range<usize>, phase: fn(usize) -> Phase) -> Phase {
     phase(group.len()).on(group.clone())
 }
 
-fn exchange(scenario: &Scenario) -> Result<Plan> {
-    let groups = Groups::of(scenario)?;
+fn exchange(setup: &Setup) -> Result<Plan> {
+    let groups = Groups::of(setup)?;
     let leader = groups.second.start;
     let reduce = groups
         .both(binomial::reduce)
@@ -113,8 +114,8 @@ fn exchange(scenario: &Scenario) -> Result<Plan> {
     ))
 }
 
-fn serial(scenario: &Scenario) -> Result<Plan> {
-    let groups = Groups::of(scenario)?;
+fn serial(setup: &Setup) -> Result<Plan> {
+    let groups = Groups::of(setup)?;
     let leader = groups.second.start;
     let reduce = |group: &Range<usize>, name, which: StaticMsg| {
         let leader = group.start;

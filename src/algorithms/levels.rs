@@ -1,12 +1,13 @@
 //! Puts whole algorithms together as the levels of a larger one.
 
-use super::{Accuracy, Algorithm, Formula, Letter, P, Plan};
-use crate::error::Result;
-use crate::limits;
-use crate::msg::Msg;
-use crate::scenario::{Options, Scenario};
+use super::Setup;
+use super::{Accuracy, Algorithm, Formula, Letter, P, Plan, Workload};
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::base::msg::Msg;
+use crate::base::options::Options;
 use crate::schedule::{Collective, Phase, Schedule, Split, Teams, Terms};
-use crate::topology::{self, Placement};
+use crate::topology::NetworkSpec;
 
 /// The letter for the ranks in a node, which is also the number of shards.
 pub const PER_NODE: Letter = Letter::new('G');
@@ -29,25 +30,24 @@ pub struct Level<'a> {
 
 impl Level<'_> {
     /// The algorithm's plan for each size of team, the largest first.
-    fn plans(&self, scenario: &Scenario) -> Result<Vec<Plan>> {
+    fn plans(&self, setup: &Setup) -> Result<Vec<Plan>> {
         let (mut plans, mut below) = (Vec::new(), usize::MAX);
         while let Some(ranks) = self.teams.iter().map(Vec::len).filter(|&size| size < below).max() {
-            let (topology, topology_options) = topology::choose("switch")?;
-            plans.push(Plan::of(&Scenario {
+            let elements = setup.elements.div_ceil(self.shards as u64);
+            let workload = Workload {
                 collective: self.collective,
-                algorithm: self.algorithm,
-                options: Options::default(),
                 ranks,
                 ids: None,
                 root: 0,
                 shape: None,
-                elements: scenario.elements.div_ceil(self.shards as u64),
+                elements,
+                ..setup.workload.clone()
+            };
+            plans.push(Plan::of(&Setup {
+                workload,
+                network: NetworkSpec::plain_switch(),
                 library: None,
-                flaw: None,
-                topology,
-                topology_options,
-                placement: Placement::Linear,
-                ..scenario.clone()
+                ..setup.with_algorithm(self.algorithm, Options::default())
             })?);
             below = ranks;
         }
@@ -103,10 +103,10 @@ impl Level<'_> {
 }
 
 /// The levels one after another, with the sum of their closed forms.
-pub fn stack(algorithm: &'static Algorithm, scenario: &Scenario, levels: &[Level]) -> Result<Plan> {
+pub fn stack(algorithm: &'static Algorithm, setup: &Setup, levels: &[Level]) -> Result<Plan> {
     let (mut plans, mut chunks) = (Vec::new(), 1);
     for level in levels {
-        plans.push(level.plans(scenario)?);
+        plans.push(level.plans(setup)?);
         for plan in &plans[plans.len() - 1] {
             let needed = plan.schedule.split.chunks() as u64 * level.shards as u64;
             chunks = (needed / common_divisor(chunks, needed))
@@ -117,7 +117,7 @@ pub fn stack(algorithm: &'static Algorithm, scenario: &Scenario, levels: &[Level
             return Err(Split::too_many());
         }
     }
-    let mut schedule = Schedule::new(scenario.ranks, Split::Even(chunks as usize), vec![]);
+    let mut schedule = Schedule::new(setup.ranks, Split::Even(chunks as usize), vec![]);
     let (mut formula, mut copies_in_flight) = (Formula::exact(0, 0, 0), 1);
     // A level can start for some ranks while others are still in the one before.
     formula.accuracy = Accuracy::Estimate;

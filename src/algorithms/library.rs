@@ -1,23 +1,34 @@
 //! How real MPI libraries choose an algorithm, and what they run where ours would differ.
 
+use super::Setup;
 use super::{Algorithm, Plan, binomial, halving_doubling, naive, recursive_doubling, ring};
+use crate::base::error::{Error, Result};
+use crate::base::msg::Msg;
+use crate::base::words::size;
 use crate::data::Op;
-use crate::error::{Error, Result};
-use crate::msg::Msg;
-use crate::named::named_enum;
-use crate::scenario::Scenario;
 use crate::schedule::Collective;
-use crate::words::size;
 use serde::Serialize;
 
-named_enum! {
-    /// An MPI library whose messages and float bits can be reproduced.
-    pub enum Library {
-        /// Open MPI.
-        OpenMpi = "openmpi",
-        /// MPICH.
-        Mpich = "mpich",
-    }
+/// An MPI library whose messages and float bits can be reproduced.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    strum::AsRefStr,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Library {
+    /// Open MPI.
+    OpenMpi,
+    /// MPICH.
+    Mpich,
 }
 
 impl Library {
@@ -110,38 +121,36 @@ fn open_mpi(ranks: usize, commutes: bool) -> Choices {
     }
 }
 
-fn plan(scenario: &Scenario) -> Result<Plan> {
-    let library = scenario.library.ok_or_else(|| {
+fn plan(setup: &Setup) -> Result<Plan> {
+    let library = setup.library.ok_or_else(|| {
         Error::conflict(
             "algorithm",
             msg!("auto is a library's choice. Set library to openmpi or mpich."),
         )
     })?;
     let choices: Choices = match library {
-        Library::OpenMpi => open_mpi(scenario.ranks, scenario.op != Op::Concat),
+        Library::OpenMpi => open_mpi(setup.ranks, setup.op != Op::Concat),
         Library::Mpich => const { &[(9, DOUBLING), (ANY, HALVING)] },
     };
-    let chosen = choices
-        .iter()
-        .find(|(below, _)| scenario.bytes() < *below)
-        .map_or(HALVING, |entry| entry.1);
+    let chosen =
+        choices.iter().find(|(below, _)| setup.bytes() < *below).map_or(HALVING, |entry| entry.1);
     let why = msg!(
         "For {0} on {1} ranks, {2} chooses {3}.",
-        size(scenario.bytes()),
-        scenario.ranks,
+        size(setup.bytes()),
+        setup.ranks,
         library.title(),
         chosen.name
     );
-    Plan::instead(scenario, chosen, why)
+    Plan::instead(setup, chosen, why)
 }
 
 /// Says how faithful a plan is to the scenario's library.
-pub(super) fn note(scenario: &Scenario, algorithm: &Algorithm) -> Option<Msg> {
-    let library = scenario.library?;
+pub(super) fn note(setup: &Setup, algorithm: &Algorithm) -> Option<Msg> {
+    let library = setup.library?;
     let counterpart =
         algorithm.counterparts.iter().find(|counterpart| counterpart.library == library);
     let (title, ours) = (library.title(), algorithm.name);
-    Some(match counterpart.filter(|_| scenario.collective == Collective::Allreduce) {
+    Some(match counterpart.filter(|_| setup.collective == Collective::Allreduce) {
         Some(Counterpart { is_exact: false, name, .. }) => {
             msg!(
                 "This only approximates {0}'s {1}, whose trees depend on the ranks and the size.",
@@ -150,9 +159,9 @@ pub(super) fn note(scenario: &Scenario, algorithm: &Algorithm) -> Option<Msg> {
             )
         }
         Some(Counterpart { name, .. })
-            if scenario.options.given().iter().all(is_followed_by(library)) =>
+            if setup.options.given().iter().all(is_followed_by(library)) =>
         {
-            match scenario.count.filter(|&count| count != scenario.elements) {
+            match setup.count.filter(|&count| count != setup.elements) {
                 None => {
                     msg!("These are the messages and the float bits of {0}'s {1}.", title, name)
                 }
@@ -160,7 +169,7 @@ pub(super) fn note(scenario: &Scenario, algorithm: &Algorithm) -> Option<Msg> {
                     "This is {0}'s {1} for {2}. Leave bytes out to see what it does with the data that is run.",
                     title,
                     name,
-                    size(scenario.bytes())
+                    size(setup.bytes())
                 ),
             }
         }
@@ -170,7 +179,7 @@ pub(super) fn note(scenario: &Scenario, algorithm: &Algorithm) -> Option<Msg> {
         None => msg!(
             "No {0} {1} of {2} is modelled, so this follows the playground's own conventions.",
             ours,
-            scenario.collective.name(),
+            setup.collective.as_ref(),
             title
         ),
     })

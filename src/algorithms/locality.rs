@@ -1,8 +1,9 @@
 //! What the algorithms that use a network's shape know of it.
 
-use crate::error::Result;
-use crate::msg::StaticMsg;
-use crate::scenario::{Scenario, Setting};
+use super::Setup;
+use crate::base::error::Result;
+use crate::base::msg::StaticMsg;
+use crate::base::options::Setting;
 use crate::topology::Topology;
 
 /// The option of an algorithm on a grid that has it use every link at once.
@@ -16,10 +17,11 @@ pub const PORTS: Setting = Setting::new(
 /// `(endpoint, rank)` for each rank, in the order of the endpoints.
 type Seats = Vec<(usize, usize)>;
 
-pub fn seating(scenario: &Scenario) -> Result<(Box<dyn Topology>, Seats)> {
-    let network = scenario.network(scenario.ranks)?;
+pub fn seating(setup: &Setup) -> Result<(Box<dyn Topology>, Seats)> {
+    let network = setup.topology()?;
     let mut sitting = vec![None; network.endpoints()];
-    let endpoints = scenario.placement.endpoints(scenario.ranks, scenario.seed, &*network)?;
+    let endpoints =
+        setup.network.placement.endpoints(setup.ranks, setup.network.seed, &*network)?;
     for (rank, endpoint) in endpoints.into_iter().enumerate() {
         sitting[endpoint] = Some((endpoint, rank));
     }
@@ -27,25 +29,25 @@ pub fn seating(scenario: &Scenario) -> Result<(Box<dyn Topology>, Seats)> {
 }
 
 /// The ranks under each of the lowest switches, if there are switches above those.
-pub fn nodes(scenario: &Scenario) -> Result<Option<Vec<Vec<usize>>>> {
-    let (network, seats) = seating(scenario)?;
+pub fn nodes(setup: &Setup) -> Result<Option<Vec<Vec<usize>>>> {
+    let (network, seats) = seating(setup)?;
     let [lowest, _, ..] = network.tiers()[..] else { return Ok(None) };
     let nodes = seats.chunk_by(|one, other| lowest.over(one.0) == lowest.over(other.0));
     Ok(Some(nodes.map(|node| node.iter().map(|&(_, rank)| rank).collect()).collect()))
 }
 
 /// The axes of a grid that the ranks fill, and the rank at each of its places.
-pub fn grid(scenario: &Scenario) -> Result<Option<(Vec<usize>, Vec<usize>)>> {
-    let network = scenario.network(scenario.ranks)?;
-    if network.axes().is_empty() || network.endpoints() != scenario.ranks {
+pub fn grid(setup: &Setup) -> Result<Option<(Vec<usize>, Vec<usize>)>> {
+    let network = setup.topology()?;
+    if network.axes().is_empty() || network.endpoints() != setup.ranks {
         return Ok(None);
     }
-    let ranks = seating(scenario)?.1.into_iter().map(|(_, rank)| rank);
+    let ranks = seating(setup)?.1.into_iter().map(|(_, rank)| rank);
     Ok(Some((network.axes().to_vec(), ranks.collect())))
 }
 
 /// The slices that a grid of some axes runs at once: each one's first axis, and whether it goes downward.
-pub fn slices(scenario: &Scenario, axes: usize) -> Vec<(usize, bool)> {
-    let count = if scenario.options.text(PORTS.name) == Some("all") { 2 * axes } else { 1 };
+pub fn slices(setup: &Setup, axes: usize) -> Vec<(usize, bool)> {
+    let count = if setup.options.text(PORTS.name) == Some("all") { 2 * axes } else { 1 };
     (0..count.max(1)).map(|slice| (slice / 2, slice % 2 == 1)).collect()
 }

@@ -12,6 +12,7 @@ mod library;
 mod locality;
 mod pipeline;
 mod plan;
+mod setup;
 mod written;
 
 pub use expression::{Expression, Letter, P, ceil_log2, log2};
@@ -20,11 +21,13 @@ pub use formula::{Accuracy, Formula};
 pub use library::{AUTO, Counterpart, Library};
 pub(crate) use locality::nodes;
 pub use plan::Plan;
+pub use setup::{Setup, Workload};
 pub use written::{PROGRAM, SCHEDULE};
 
-use crate::error::{Error, Result};
-use crate::msg::StaticMsg;
-use crate::scenario::{Options, Scenario, Setting};
+use crate::base::error::{Error, Result};
+use crate::base::math::{all_but_one, log2_up};
+use crate::base::msg::StaticMsg;
+use crate::base::options::{Options, Setting};
 use crate::schedule::Collective;
 use serde::Serialize;
 
@@ -95,7 +98,7 @@ pub struct Algorithm {
     pub rooted: bool,
     /// Builds its schedule and closed form.
     #[serde(skip)]
-    pub plan: fn(&Scenario) -> Result<Plan>,
+    pub plan: fn(&Setup) -> Result<Plan>,
 }
 
 impl Algorithm {
@@ -114,8 +117,8 @@ impl Algorithm {
         for_the_stage: "",
         at_home_on: &[],
         rooted: false,
-        plan: |scenario| {
-            Err(Error::invalid("algorithm", msg!("{0} has no plan.", scenario.algorithm.name)))
+        plan: |setup| {
+            Err(Error::invalid("algorithm", msg!("{0} has no plan.", setup.algorithm.name)))
         },
     };
 }
@@ -138,14 +141,4 @@ pub fn usual(collective: Collective) -> &'static str {
         _ if collective.is_rooted() => "binomial",
         _ => "ring",
     }
-}
-
-/// ⌈log₂ n⌉.
-pub(crate) fn log2_up(n: usize) -> usize {
-    n.next_power_of_two().ilog2() as usize
-}
-
-/// (n−1)/n: all of a vector but one of its n chunks.
-pub(crate) fn all_but_one(n: usize) -> f64 {
-    (n - 1) as f64 / n as f64
 }

@@ -1,7 +1,7 @@
+use super::Setup;
 use super::library::{Counterpart, Library};
 use super::{Algorithm, Formula, P, Plan, direct};
-use crate::msg::Msg;
-use crate::scenario::Scenario;
+use crate::base::msg::Msg;
 use crate::schedule::Collective::{Allreduce, Broadcast, Gather, Reduce, Scatter};
 use crate::schedule::{Buffer, Merge, Phase, Schedule, Span, Split, Step};
 
@@ -23,15 +23,15 @@ pub static NAIVE: Algorithm = Algorithm {
     collectives: &[Allreduce, Reduce, Broadcast, Gather, Scatter],
     counterparts: &[Counterpart::exact(Library::OpenMpi, "basic_linear")],
     rooted: true,
-    plan: |scenario| Ok(through_root(&NAIVE, scenario)),
+    plan: |setup| Ok(through_root(&NAIVE, setup)),
     ..Algorithm::PLAIN
 };
 
 /// A collective in which only the root talks to anyone.
-pub fn through_root(algorithm: &'static Algorithm, scenario: &Scenario) -> Plan {
-    let (ranks, root) = (scenario.ranks, scenario.root);
+pub fn through_root(algorithm: &'static Algorithm, setup: &Setup) -> Plan {
+    let (ranks, root) = (setup.ranks, setup.root);
     let from_the_last =
-        scenario.library == Some(Library::OpenMpi) && scenario.collective == Allreduce && root == 0;
+        setup.library == Some(Library::OpenMpi) && setup.collective == Allreduce && root == 0;
     let broadcast = || {
         hand_out(msg!("broadcast"), ranks, root, false)
             .captioned(move |_| msg!("rank {0} sends its vector to every other rank, one after another through its one port.", root))
@@ -40,7 +40,7 @@ pub fn through_root(algorithm: &'static Algorithm, scenario: &Scenario) -> Plan 
         hand_out(msg!("scatter"), ranks, root, true)
             .captioned(move |_| msg!("rank {0} sends chunk r to each rank r.", root))
     };
-    let (split, phases, formula) = match scenario.collective {
+    let (split, phases, formula) = match setup.collective {
         Reduce => (
             Split::WHOLE,
             vec![reduce(ranks, root, false).named(msg!("reduce"))],

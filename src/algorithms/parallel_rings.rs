@@ -1,8 +1,9 @@
+use super::Setup;
 use super::ring::{MOST_CHANNELS, Rings};
 use super::{Algorithm, Plan, locality};
-use crate::error::Result;
-use crate::msg::StaticMsg;
-use crate::scenario::{Scenario, Setting};
+use crate::base::error::Result;
+use crate::base::msg::StaticMsg;
+use crate::base::options::Setting;
 use crate::schedule::{Collective, Split, Teams};
 
 pub static PARALLEL_RINGS: Algorithm = Algorithm {
@@ -26,13 +27,13 @@ pub static PARALLEL_RINGS: Algorithm = Algorithm {
     ..Algorithm::PLAIN
 };
 
-fn plan(scenario: &Scenario) -> Result<Plan> {
-    let (ranks, (network, seats)) = (scenario.ranks, locality::seating(scenario)?);
+fn plan(setup: &Setup) -> Result<Plan> {
+    let (ranks, (network, seats)) = (setup.ranks, locality::seating(setup)?);
     let circles = if network.endpoints() == ranks { network.circles() } else { Vec::new() };
-    let nodes = locality::nodes(scenario)?
+    let nodes = locality::nodes(setup)?
         .unwrap_or_else(|| seats.iter().map(|&(_, rank)| vec![rank]).collect());
     let usual = circles.len().max(network.cards()).min(MOST_CHANNELS);
-    let channels = scenario.options.whole("rings", 1..=MOST_CHANNELS)?.unwrap_or(usual);
+    let channels = setup.options.whole("rings", 1..=MOST_CHANNELS)?.unwrap_or(usual);
     let order = |ring: usize| {
         let mut order = Vec::new();
         match circles.len() {
@@ -47,7 +48,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     let orders: Vec<_> = (0..channels).map(order).collect();
     let rings =
         Rings { ranks, collective: Collective::Allreduce, channels, segments: 1, owns_own: false };
-    let mut plan = rings.plan(&PARALLEL_RINGS, scenario, Split::Even(ranks), |_| false)?;
+    let mut plan = rings.plan(&PARALLEL_RINGS, setup, Split::Even(ranks), |_| false)?;
     plan.schedule.edit_phases(|ring, phase| phase.in_teams(&orders[ring], 1, 1.0).on_card(ring));
     Ok(plan)
 }

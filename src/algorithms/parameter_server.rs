@@ -1,8 +1,9 @@
+use super::Setup;
 use super::{Accuracy, Algorithm, Formula, P, Plan};
-use crate::error::Result;
-use crate::limits;
-use crate::msg::StaticMsg;
-use crate::scenario::{Scenario, Setting};
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::base::msg::StaticMsg;
+use crate::base::options::Setting;
 use crate::schedule::{Merge, Phase, Schedule, Span, Split};
 
 letters!(m);
@@ -27,9 +28,9 @@ pub static PARAMETER_SERVER: Algorithm = Algorithm {
     ..Algorithm::PLAIN
 };
 
-fn plan(scenario: &Scenario) -> Result<Plan> {
-    let ranks = scenario.ranks;
-    let servers = scenario.options.whole("servers", 1..=limits::RANKS)?.unwrap_or(1);
+fn plan(setup: &Setup) -> Result<Plan> {
+    let ranks = setup.ranks;
+    let servers = setup.options.whole("servers", 1..=limits::RANKS)?.unwrap_or(1);
     let (rounds, messages) = (ranks.max(servers), ranks as u64 * servers as u64);
     let sent = rounds as f64 / servers as f64;
     // Each starts somewhere else, so that the ports on the other side are evenly used.

@@ -1,9 +1,10 @@
 //! Segments that flow down a tree, or up it, each as soon as it is ready.
 
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::msg::Msg;
-use crate::scenario::{Scenario, Setting};
+use super::Setup;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::msg::Msg;
+use crate::base::options::Setting;
 use crate::schedule::{Merge, Phase, Span};
 use crate::topology::KaryTree;
 use std::ops::Range;
@@ -85,10 +86,10 @@ pub fn down(tree: impl Tree, segments: Range<usize>, messages: usize, share: f64
 }
 
 /// The number of segments in each of some `pipelines` that take `height` steps to fill.
-pub fn segments(scenario: &Scenario, pipelines: usize, height: usize) -> Result<usize> {
-    let (options, most) = (&scenario.options, limits::CHUNKS as usize / pipelines);
+pub fn segments(setup: &Setup, pipelines: usize, height: usize) -> Result<usize> {
+    let (options, most) = (&setup.options, limits::CHUNKS as usize / pipelines);
     let (bytes, elements) =
-        (scenario.bytes().div_ceil(pipelines as u64), scenario.elements.div_ceil(pipelines as u64));
+        (setup.bytes().div_ceil(pipelines as u64), setup.elements.div_ceil(pipelines as u64));
     let segments = match (options.whole(SEGMENTS.name, 1..=most)?, options.bytes(SEGMENT.name)?) {
         (Some(_), Some(_)) => {
             return Err(Error::conflict("algorithm", msg!("give segments or segment, not both.")));
@@ -98,9 +99,8 @@ pub fn segments(scenario: &Scenario, pipelines: usize, height: usize) -> Result<
         (None, Some(size)) => bytes.div_ceil(size),
         (None, None) => {
             // More segments fill the pipeline sooner, and each costs a start-up.
-            let transfer = bytes as f64 / scenario.hardware.bandwidth;
-            let best =
-                (height.saturating_sub(1) as f64 * transfer / scenario.hardware.alpha).sqrt();
+            let transfer = bytes as f64 / setup.hardware.bandwidth;
+            let best = (height.saturating_sub(1) as f64 * transfer / setup.hardware.alpha).sqrt();
             (best.round() as u64).min((limits::STAGE_CHUNKS / pipelines) as u64)
         }
     };

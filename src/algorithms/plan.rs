@@ -1,9 +1,10 @@
 use super::{ALGORITHMS, Algorithm, Formula, library};
+use super::{Setup, Workload};
+use crate::base::error::{Error, Result};
+use crate::base::msg::Msg;
+use crate::base::options::Options;
 use crate::data::Shape;
-use crate::error::{Error, Result};
-use crate::msg::Msg;
-use crate::scenario::{Options, Scenario};
-use crate::schedule::{Collective, Goal, Layout, Schedule};
+use crate::schedule::{Collective, Flaw, Goal, Layout, Schedule};
 
 /// What an algorithm makes of a scenario.
 pub struct Plan {
@@ -19,6 +20,8 @@ pub struct Plan {
     pub copies_in_flight: usize,
     /// Whether it comes from a user rather than the catalogue, and so may be wrong.
     pub is_written: bool,
+    /// Whether a mistake was put into it on purpose.
+    pub is_flawed: bool,
     /// Whether sizes are rounded up so that all chunks have one length.
     pub equal_chunks: bool,
     /// What the user should know, such as why another algorithm runs.
@@ -26,36 +29,41 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The plan for a scenario's algorithm.
-    pub fn of(scenario: &Scenario) -> Result<Self> {
-        let (asked, collective, root) = (scenario.algorithm, scenario.collective, scenario.root);
+    /// The plan for a setup's algorithm.
+    pub fn of(setup: &Setup) -> Result<Self> {
+        Self::with_flaw(setup, None)
+    }
+
+    /// The same, with a deliberate mistake put into its schedule if one is given.
+    pub fn with_flaw(setup: &Setup, flaw: Option<&Flaw>) -> Result<Self> {
+        let (asked, collective, root) = (setup.algorithm, setup.collective, setup.root);
         if !asked.collectives.contains(&collective) {
             let able = ALGORITHMS.iter().filter(|other| other.collectives.contains(&collective));
             let able: Vec<_> = able.map(|other| other.name).collect();
             let why = msg!(
                 "{0} has no {1}. Use one of: {2}.",
                 asked.name,
-                collective.name(),
+                collective.as_ref(),
                 able.join(", ")
             );
             return Err(Error::conflict("algorithm", why));
         }
-        let mut plan = (asked.plan)(scenario)?;
+        let mut plan = (asked.plan)(setup)?;
         plan.schedule.goal = Goal { collective, root, ..plan.schedule.goal };
-        plan.notes.extend_from_slice(&scenario.notes);
+        plan.notes.extend_from_slice(&setup.notes);
         if root != 0
             && !(collective.is_rooted()
                 || collective == Collective::Allreduce && plan.algorithm.rooted)
         {
-            plan.notes.push(msg!("This {0} has no root.", collective.name()));
+            plan.notes.push(msg!("This {0} has no root.", collective.as_ref()));
         }
         plan.notes.extend(
-            library::note(scenario, plan.algorithm)
-                .filter(|_| scenario.flaw.is_none() && !plan.is_written),
+            library::note(setup, plan.algorithm).filter(|_| flaw.is_none() && !plan.is_written),
         );
-        if let Some(flaw) = &scenario.flaw {
-            let layout = plan.proved_layout(scenario);
+        if let Some(flaw) = flaw {
+            let layout = plan.proved_layout(setup);
             flaw.apply(&mut plan.schedule, &layout)?;
+            plan.is_flawed = true;
             plan.notes.push(msg!("A flaw was put in on purpose. Costs leave it out."));
         }
         Ok(plan)
@@ -70,31 +78,24 @@ impl Plan {
             cut_axis: None,
             copies_in_flight: 1,
             is_written: false,
+            is_flawed: false,
             equal_chunks: false,
             notes: Vec::new(),
         }
     }
 
     /// The plan of another algorithm with its default options, which says `why` it stands in.
-    pub(super) fn instead(
-        scenario: &Scenario,
-        algorithm: &'static Algorithm,
-        why: Msg,
-    ) -> Result<Self> {
-        let mut plan = (algorithm.plan)(&Scenario {
-            algorithm,
-            options: Options::default(),
-            ..scenario.clone()
-        })?;
+    pub(super) fn instead(setup: &Setup, algorithm: &'static Algorithm, why: Msg) -> Result<Self> {
+        let mut plan = (algorithm.plan)(&setup.with_algorithm(algorithm, Options::default()))?;
         plan.notes.insert(0, why);
         Ok(plan)
     }
 
     /// The chunks bound to a vector of `elements`.
-    pub fn layout(&self, scenario: &Scenario, elements: u64) -> Layout {
+    pub fn layout(&self, workload: &Workload, elements: u64) -> Layout {
         let multiple = if self.equal_chunks { self.schedule.split.chunks() } else { 1 };
         let elements = elements.next_multiple_of(multiple as u64);
-        let slices = match self.cut(scenario) {
+        let slices = match self.cut(workload) {
             Some((shape, axis)) if elements > 0 && shape.elements() == elements => shape.0[axis],
             _ => elements,
         };
@@ -102,22 +103,22 @@ impl Plan {
             split: self.schedule.split.clone(),
             slices,
             slice_elements: elements.checked_div(slices).unwrap_or(1),
-            element_bytes: scenario.dtype.bytes() as u64,
+            element_bytes: workload.dtype.bytes() as u64,
         }
     }
 
-    /// The elements per rank that are run: the scenario's, or else one per chunk and at least one per rank.
-    pub fn count(&self, scenario: &Scenario) -> u64 {
-        scenario.count.unwrap_or(self.schedule.split.chunks().max(scenario.ranks) as u64)
+    /// The elements per rank that are run: the workload's, or else one per chunk and at least one per rank.
+    pub fn count(&self, workload: &Workload) -> u64 {
+        workload.count.unwrap_or(self.schedule.split.chunks().max(workload.ranks) as u64)
     }
 
     /// The chunks that a proof follows. Where they are left open, it covers both what is run and what is costed.
-    pub fn proved_layout(&self, scenario: &Scenario) -> Layout {
-        self.layout(scenario, scenario.count.unwrap_or(self.count(scenario).max(scenario.elements)))
+    pub fn proved_layout(&self, workload: &Workload) -> Layout {
+        self.layout(workload, workload.count.unwrap_or(self.count(workload).max(workload.elements)))
     }
 
     /// The tensor's shape and the axis that is cut, if one is.
-    pub fn cut<'a>(&self, scenario: &'a Scenario) -> Option<(&'a Shape, usize)> {
-        scenario.shape.as_ref().zip(self.cut_axis)
+    pub fn cut<'a>(&self, workload: &'a Workload) -> Option<(&'a Shape, usize)> {
+        workload.shape.as_ref().zip(self.cut_axis)
     }
 }

@@ -1,8 +1,8 @@
+use super::Setup;
 use super::fold::{Fold, meaning_of_core};
 use super::library::{Counterpart, Library};
 use super::{Algorithm, Formula, P, Plan, log2};
-use crate::error::Result;
-use crate::scenario::Scenario;
+use crate::base::error::Result;
 use crate::schedule::{Merge, Phase, Schedule, Span, Split};
 
 letters!(Q);
@@ -26,8 +26,8 @@ pub static RECURSIVE_DOUBLING: Algorithm = Algorithm {
     ..Algorithm::PLAIN
 };
 
-fn plan(scenario: &Scenario) -> Result<Plan> {
-    let fold = Fold::new(scenario.ranks);
+fn plan(setup: &Setup) -> Result<Plan> {
+    let fold = Fold::new(setup.ranks);
     let exchange = exchange(fold, |rank, level| rank ^ (1 << level)).captioned(move |level| {
         msg!(
             "{0} swap whole vectors and combine them, so groups of {1} then agree.",

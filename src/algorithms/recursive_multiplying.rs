@@ -1,9 +1,10 @@
+use super::Setup;
 use super::direct::{combine_in_order, others};
 use super::{Accuracy, Algorithm, Formula, P, Plan};
-use crate::error::Result;
-use crate::limits;
-use crate::msg::StaticMsg;
-use crate::scenario::{Scenario, Setting};
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::base::msg::StaticMsg;
+use crate::base::options::Setting;
 use crate::schedule::{Merge, Phase, Schedule, Span, Split};
 
 letters!(e, k, m);
@@ -33,9 +34,9 @@ pub static RECURSIVE_MULTIPLYING: Algorithm = Algorithm {
     ..Algorithm::PLAIN
 };
 
-fn plan(scenario: &Scenario) -> Result<Plan> {
-    let ranks = scenario.ranks;
-    let radix = scenario.options.whole("radix", 2..=limits::RANKS)?.unwrap_or(2).min(ranks.max(2));
+fn plan(setup: &Setup) -> Result<Plan> {
+    let ranks = setup.ranks;
+    let radix = setup.options.whole("radix", 2..=limits::RANKS)?.unwrap_or(2).min(ranks.max(2));
     let levels = ranks.ilog(radix) as usize;
     let (core, swaps) = (radix.pow(levels as u32), (radix - 1) * levels);
     let exchange = Phase::new(msg!("exchange"), levels, core as u64 * swaps as u64, move |rank, level, step| {

@@ -1,9 +1,10 @@
+use super::Setup;
 use super::halves;
 use super::library::{Counterpart, Library};
 use super::{Algorithm, Formula, P, Plan, all_but_one, chain, recursive_doubling, tree};
-use crate::error::Result;
-use crate::msg::{Msg, StaticMsg};
-use crate::scenario::{Scenario, Setting};
+use crate::base::error::Result;
+use crate::base::msg::{Msg, StaticMsg};
+use crate::base::options::Setting;
 use crate::schedule::Collective::{
     self, Allgather, Allreduce, Broadcast, Gather, Reduce, ReduceScatter, Scatter,
 };
@@ -64,23 +65,23 @@ pub static RING: Algorithm = Algorithm {
 
 pub const MOST_CHANNELS: usize = 64;
 
-fn plan(scenario: &Scenario) -> Result<Plan> {
-    let (ranks, options) = (scenario.ranks, &scenario.options);
+fn plan(setup: &Setup) -> Result<Plan> {
+    let (ranks, options) = (setup.ranks, &setup.options);
     let channels = options.whole("channels", 1..=MOST_CHANNELS)?.unwrap_or(1);
-    let segments = segments(scenario, scenario.elements / channels as u64)?;
-    if scenario.collective.is_rooted() {
-        return chain::along_ring(&RING, scenario);
+    let segments = segments(setup, setup.elements / channels as u64)?;
+    if setup.collective.is_rooted() {
+        return chain::along_ring(&RING, setup);
     }
-    let library = scenario.library.filter(|_| scenario.collective == Allreduce);
-    if library == Some(Library::OpenMpi) && scenario.elements < ranks as u64 {
+    let library = setup.library.filter(|_| setup.collective == Allreduce);
+    if library == Some(Library::OpenMpi) && setup.elements < ranks as u64 {
         let why = msg!(
             "With fewer elements than ranks, Open MPI silently runs recursive doubling instead of the ring."
         );
-        return Plan::instead(scenario, &recursive_doubling::RECURSIVE_DOUBLING, why);
+        return Plan::instead(setup, &recursive_doubling::RECURSIVE_DOUBLING, why);
     }
     // A library sees a flat buffer, and the other collectives' blocks are parts of the flat array.
     let tensor =
-        scenario.shape.as_ref().filter(|_| library.is_none() && scenario.collective == Allreduce);
+        setup.shape.as_ref().filter(|_| library.is_none() && setup.collective == Allreduce);
     let cut_axis = tensor.map(|shape| shape.longest_axis());
     if let Some(length) = tensor
         .zip(cut_axis)
@@ -92,26 +93,26 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
             length,
             ranks
         );
-        return Plan::instead(scenario, &tree::TREE, why);
+        return Plan::instead(setup, &tree::TREE, why);
     }
     let is_mpich = library == Some(Library::Mpich);
-    let owns_own = scenario.collective != Allreduce
+    let owns_own = setup.collective != Allreduce
         || options.text("owner").map_or(is_mpich, |owner| owner == "own");
     let is_down = options.text("direction") == Some("down");
-    let rings = Rings { ranks, collective: scenario.collective, channels, segments, owns_own };
+    let rings = Rings { ranks, collective: setup.collective, channels, segments, owns_own };
     let chunks = if is_mpich { Split::RoundedUp(ranks) } else { Split::Even(ranks) };
-    let mut plan = rings.plan(&RING, scenario, chunks, |_| is_down)?;
+    let mut plan = rings.plan(&RING, setup, chunks, |_| is_down)?;
     if channels > 1 {
         plan.schedule.edit_phases(|channel, phase| phase.on_card(channel));
     }
-    plan.schedule.sends_empty = is_mpich && scenario.elements > 0;
+    plan.schedule.sends_empty = is_mpich && setup.elements > 0;
     Ok(Plan { cut_axis, ..plan })
 }
 
 /// Open MPI's rule for the number of segments in each chunk.
-fn segments(scenario: &Scenario, elements: u64) -> Result<usize> {
-    let (size, ranks) = (scenario.dtype.bytes() as u64, scenario.ranks as u64);
-    let Some(bytes) = scenario.options.bytes("segment")?.filter(|&bytes| bytes >= size) else {
+fn segments(setup: &Setup, elements: u64) -> Result<usize> {
+    let (size, ranks) = (setup.dtype.bytes() as u64, setup.ranks as u64);
+    let Some(bytes) = setup.options.bytes("segment")?.filter(|&bytes| bytes >= size) else {
         return Ok(1);
     };
     let lap = (bytes / size + u64::from(bytes % size > size / 2)).saturating_mul(ranks);
@@ -135,7 +136,7 @@ impl Rings {
     pub fn plan(
         self,
         algorithm: &'static Algorithm,
-        scenario: &Scenario,
+        setup: &Setup,
         chunks: Split,
         is_down: impl Fn(usize) -> bool,
     ) -> Result<Plan> {
@@ -155,7 +156,7 @@ impl Rings {
             lanes: (0..self.channels).map(lane).collect(),
             ..Schedule::new(self.ranks, split, vec![])
         };
-        Ok(Plan::new(algorithm, schedule, self.formula(scenario.hardware.gamma > 0.0)))
+        Ok(Plan::new(algorithm, schedule, self.formula(setup.hardware.gamma > 0.0)))
     }
 
     fn formula(self, combining_costs: bool) -> Formula {

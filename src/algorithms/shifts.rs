@@ -1,10 +1,10 @@
 //! Algorithms in which all ranks send the same distance round a circle at each step.
 
+use super::Setup;
 use super::halves;
 use super::{Algorithm, Formula, P, Plan, all_but_one, ceil_log2, circulant, log2_up};
-use crate::error::Result;
-use crate::msg::Msg;
-use crate::scenario::Scenario;
+use crate::base::error::Result;
+use crate::base::msg::Msg;
 use crate::schedule::Collective::{self, Allgather, Allreduce, Alltoall, ReduceScatter};
 use crate::schedule::{Merge, Phase, Schedule, Span, Split};
 
@@ -44,8 +44,8 @@ pub static BRUCK: Algorithm = Algorithm {
     ..Algorithm::PLAIN
 };
 
-fn pairwise(scenario: &Scenario) -> Result<Plan> {
-    let ranks = scenario.ranks;
+fn pairwise(setup: &Setup) -> Result<Plan> {
+    let ranks = setup.ranks;
     // `chunks(behind, rank, ahead)` gives the chunk that is sent and the one that is received into.
     let shift = |name, merge, chunks: fn(usize, usize, usize) -> [usize; 2], what: Msg| {
         Phase::new(name, ranks - 1, ranks as u64 * (ranks as u64 - 1), move |rank, tick, step| {
@@ -61,7 +61,7 @@ fn pairwise(scenario: &Scenario) -> Result<Plan> {
         )
         .captioned(move |tick| msg!("each rank sends the rank {0} ahead {1}.", tick + 1, what))
     };
-    if scenario.collective == Alltoall {
+    if setup.collective == Alltoall {
         let exchange = shift(
             msg!("exchange"),
             Merge::Overwrite,
@@ -86,13 +86,13 @@ fn pairwise(scenario: &Scenario) -> Result<Plan> {
         |behind, own, _| [own, behind],
         msg!("its own finished chunk"),
     );
-    Ok(halves::plan(&PAIRWISE, scenario, [reduce_scatter, allgather], P - 1))
+    Ok(halves::plan(&PAIRWISE, setup, [reduce_scatter, allgather], P - 1))
 }
 
-fn bruck(scenario: &Scenario) -> Result<Plan> {
-    let (ranks, levels) = (scenario.ranks, log2_up(scenario.ranks));
-    if scenario.collective != Alltoall {
-        return Ok(circulant::with_skips(&BRUCK, scenario, |ranks, tick| ranks.min(1 << tick)));
+fn bruck(setup: &Setup) -> Result<Plan> {
+    let (ranks, levels) = (setup.ranks, log2_up(setup.ranks));
+    if setup.collective != Alltoall {
+        return Ok(circulant::with_skips(&BRUCK, setup, |ranks, tick| ranks.min(1 << tick)));
     }
     let hops: usize = (0..ranks).map(|distance| distance.count_ones() as usize).sum();
     let exchange =

@@ -1,9 +1,10 @@
+use super::Setup;
 use super::fold::Fold;
 use super::locality::{self, PORTS};
 use super::{Accuracy, Algorithm, Formula, P, Plan, all_but_one, log2_up, recursive_doubling};
-use crate::error::Result;
-use crate::msg::{Msg, StaticMsg};
-use crate::scenario::{Scenario, Setting};
+use crate::base::error::Result;
+use crate::base::msg::{Msg, StaticMsg};
+use crate::base::options::Setting;
 use crate::schedule::{Merge, Phase, Schedule, Span, Split, Teams};
 use std::rc::Rc;
 
@@ -33,14 +34,14 @@ pub static SWING: Algorithm = Algorithm {
     ..Algorithm::PLAIN
 };
 
-fn plan(scenario: &Scenario) -> Result<Plan> {
-    let (ranks, swaps_whole) = (scenario.ranks, scenario.options.text("form") == Some("latency"));
+fn plan(setup: &Setup) -> Result<Plan> {
+    let (ranks, swaps_whole) = (setup.ranks, setup.options.text("form") == Some("latency"));
     // Partners pair even with odd, so an odd number of ranks folds one into its neighbour.
     let extra =
         if swaps_whole { Fold::new(ranks).extra } else { usize::from(ranks % 2 == 1 && ranks > 1) };
     let fold = Fold { core: ranks - extra, extra, keeps_even: false };
     let (mut grid, mut notes) =
-        (locality::grid(scenario)?.filter(|(axes, _)| axes.len() > 1), Vec::new());
+        (locality::grid(setup)?.filter(|(axes, _)| axes.len() > 1), Vec::new());
     if grid.take_if(|(axes, _)| extra > 0 || axes.iter().any(|axis| axis % 2 == 1)).is_some() {
         let needed = if swaps_whole { msg!("powers of two") } else { msg!("even") };
         notes.push(msg!(
@@ -50,7 +51,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     }
     let (axes, places) = grid.unwrap_or_else(|| (vec![fold.core], Vec::from_iter(0..fold.core)));
     let (slices, chunks) =
-        (locality::slices(scenario, axes.len()), if swaps_whole { 1 } else { fold.core });
+        (locality::slices(setup, axes.len()), if swaps_whole { 1 } else { fold.core });
     let levels: usize = axes.iter().map(|&axis| log2_up(axis)).sum();
     let lane = |(slice, &start): (usize, &(usize, bool))| {
         let swings = Swings::new(&axes, start);
@@ -86,7 +87,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         formula.factors[0] = C * formula.factors[0].clone().bracketed();
         formula = formula
             .with(C, slices.len(), msg!("the slices, which share one port"))
-            .bound_if(scenario.hardware.gamma > 0.0);
+            .bound_if(setup.hardware.gamma > 0.0);
         // A fold puts the slices out of step.
         formula.accuracy = if extra > 0 { Accuracy::Estimate } else { formula.accuracy };
     }

@@ -1,9 +1,10 @@
+use super::Setup;
 use super::locality::{self, PORTS};
 use super::ring::Rings;
 use super::{Algorithm, Formula, P, Plan};
-use crate::error::{Error, Result};
-use crate::msg::Msg;
-use crate::scenario::{Scenario, Setting};
+use crate::base::error::{Error, Result};
+use crate::base::msg::Msg;
+use crate::base::options::Setting;
 use crate::schedule::{Collective, Phase, Schedule, Split, Teams};
 use crate::topology::{SIZE, squarest};
 
@@ -29,12 +30,12 @@ pub static TORUS: Algorithm = Algorithm {
     ..Algorithm::PLAIN
 };
 
-fn plan(scenario: &Scenario) -> Result<Plan> {
-    let ranks = scenario.ranks;
-    let (mut axes, places) = match scenario.options.axes(SIZE.name)? {
+fn plan(setup: &Setup) -> Result<Plan> {
+    let ranks = setup.ranks;
+    let (mut axes, places) = match setup.options.axes(SIZE.name)? {
         Some(axes) => (axes, Vec::from_iter(0..ranks)),
         None => {
-            locality::grid(scenario)?.unwrap_or_else(|| (squarest(ranks), Vec::from_iter(0..ranks)))
+            locality::grid(setup)?.unwrap_or_else(|| (squarest(ranks), Vec::from_iter(0..ranks)))
         }
     };
     if axes.iter().fold(1usize, |product, &axis| product.saturating_mul(axis)) != ranks {
@@ -45,7 +46,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         return Err(Error::conflict("algorithm", why));
     }
     axes.retain(|&axis| axis > 1);
-    let slices = locality::slices(scenario, axes.len());
+    let slices = locality::slices(setup, axes.len());
     let grid = Grid { axes, places, slices: slices.len() };
     let schedule = Schedule {
         lanes: slices.iter().enumerate().map(|(slice, &start)| grid.lane(slice, start)).collect(),
@@ -64,7 +65,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
     if grid.slices > 1 {
         formula = formula
             .with(C, grid.slices, msg!("the slices, which share one port"))
-            .bound_if(scenario.hardware.gamma > 0.0);
+            .bound_if(setup.hardware.gamma > 0.0);
     }
     Ok(Plan::new(&TORUS, schedule, formula))
 }

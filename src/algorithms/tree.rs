@@ -1,8 +1,9 @@
+use super::Setup;
 use super::library::{Counterpart, Library};
 use super::{Algorithm, Formula, Plan, pipeline};
-use crate::error::Result;
-use crate::msg::StaticMsg;
-use crate::scenario::{Scenario, Setting};
+use crate::base::error::Result;
+use crate::base::msg::StaticMsg;
+use crate::base::options::Setting;
 use crate::schedule::{Merge, Schedule, Split};
 use crate::topology::{ARITY, KaryTree};
 
@@ -34,13 +35,13 @@ pub static TREE: Algorithm = Algorithm {
     ..Algorithm::PLAIN
 };
 
-fn plan(scenario: &Scenario) -> Result<Plan> {
-    let kary_tree = KaryTree::with_options(scenario.ranks, &scenario.options)?;
+fn plan(setup: &Setup) -> Result<Plan> {
+    let kary_tree = KaryTree::with_options(setup.ranks, &setup.options)?;
     let (height, down) =
         (kary_tree.height(), || pipeline::down(kary_tree, 0..1, kary_tree.widest(), 1.0));
     let (reduce, is_racy) = (
         down().mirrored(msg!("reduce"), Merge::Append),
-        scenario.options.text("order") == Some("arrival"),
+        setup.options.text("order") == Some("arrival"),
     );
     let phases = vec![
         if is_racy { reduce.in_arrival_order() } else { reduce }.captioned(move |tick| {
@@ -52,7 +53,7 @@ fn plan(scenario: &Scenario) -> Result<Plan> {
         .bound_if(true)
         .with(h, height, msg!("the tree's height"))
         .with(k, kary_tree.widest(), msg!("the most children of a rank"));
-    let mut plan = Plan::new(&TREE, Schedule::new(scenario.ranks, Split::WHOLE, phases), formula);
+    let mut plan = Plan::new(&TREE, Schedule::new(setup.ranks, Split::WHOLE, phases), formula);
     plan.notes.extend(is_racy.then(|| {
         msg!("Children are added as they arrive, so float results can change from run to run.")
     }));

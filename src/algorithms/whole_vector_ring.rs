@@ -1,7 +1,7 @@
+use super::Setup;
 use super::{Algorithm, Formula, P, Plan};
-use crate::error::Result;
-use crate::msg::StaticMsg;
-use crate::scenario::Scenario;
+use crate::base::error::Result;
+use crate::base::msg::StaticMsg;
 use crate::schedule::{Buffer, Merge, Phase, Schedule, Span, Split};
 
 pub static WHOLE_VECTOR_RING: Algorithm = Algorithm {
@@ -23,8 +23,8 @@ pub static WHOLE_VECTOR_RING: Algorithm = Algorithm {
     ..Algorithm::PLAIN
 };
 
-fn plan(scenario: &Scenario) -> Result<Plan> {
-    let (ranks, hops) = (scenario.ranks, scenario.ranks - 1);
+fn plan(setup: &Setup) -> Result<Plan> {
+    let (ranks, hops) = (setup.ranks, setup.ranks - 1);
     let passing = || Span::whole().of(Buffer::SCRATCH);
     let circulate = Phase::new(msg!("circulate"), hops, ranks as u64 * hops as u64, move |rank, tick, step| {
         step.send((rank + 1) % ranks, if tick == 0 { Span::whole() } else { passing() });

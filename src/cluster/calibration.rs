@@ -1,12 +1,13 @@
 //! Fits α and a bandwidth to a benchmark's times, and says how far the result can be trusted.
 
-use crate::Msg;
+use crate::algorithms::Setup;
 use crate::algorithms::{Accuracy, Plan};
-use crate::cost::{self, Axis, Hardware, Normal, Series, Worked, bus_factor};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::scenario::Scenario;
-use crate::words::{grouped, size};
+use crate::base::Hardware;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::msg::Msg;
+use crate::base::words::{grouped, size};
+use crate::cost::{self, Axis, Normal, Series, Worked, bus_factor};
 use serde::Serialize;
 
 const MAX_POINTS: usize = 10_000;
@@ -104,7 +105,7 @@ fn squared_error(Normal { aa, ab, bb, ac, bc, cc }: Normal, [alpha, beta]: [f64;
 }
 
 /// Fits `[bytes, seconds]` under a scenario's algorithm, ranks and γ. Rows of size 0 are left out.
-pub fn fit(scenario: &Scenario, given: &[[f64; 2]]) -> Result<Calibration> {
+pub fn fit(setup: &Setup, given: &[[f64; 2]]) -> Result<Calibration> {
     let points: Vec<[f64; 2]> = given.iter().copied().filter(|point| point[0] != 0.0).collect();
     if points.len() > MAX_POINTS {
         return Err(Error::limit(
@@ -120,13 +121,11 @@ pub fn fit(scenario: &Scenario, given: &[[f64; 2]]) -> Result<Calibration> {
             msg!("[{0}, {1}] is not a size up to 1 TiB and a time above 0.", bytes, seconds),
         ));
     }
-    let scenario = &Scenario { flaw: None, ..scenario.clone() };
-    let places: Vec<u64> = points
-        .iter()
-        .map(|point| (point[0] / scenario.dtype.bytes() as f64).ceil() as u64)
-        .collect();
+
+    let places: Vec<u64> =
+        points.iter().map(|point| (point[0] / setup.dtype.bytes() as f64).ceil() as u64).collect();
     let moved = |&place: &u64| {
-        let moved = Axis::Size.moved(scenario, place);
+        let moved = Axis::Size.moved(setup, place);
         Plan::of(&moved).map(|plan| (moved, plan))
     };
     let cases = places.iter().map(moved).collect::<Result<Vec<_>>>()?;
@@ -176,12 +175,12 @@ pub fn fit(scenario: &Scenario, given: &[[f64; 2]]) -> Result<Calibration> {
             seconds,
             fitted: seconds * fitted(row),
             algbw,
-            busbw: algbw * bus_factor(scenario.collective, scenario.ranks),
+            busbw: algbw * bus_factor(setup.collective, setup.ranks),
         }
     };
     let mut calibration = Calibration {
         algorithm: cases[order[order.len() - 1]].1.algorithm.name,
-        ranks: scenario.ranks,
+        ranks: setup.ranks,
         alpha: constants[0],
         bandwidth: 1.0 / constants[1],
         determines_alpha,
@@ -196,7 +195,7 @@ pub fn fit(scenario: &Scenario, given: &[[f64; 2]]) -> Result<Calibration> {
         changes: regimes.iter().skip(1).map(|regime| regime.from).collect(),
         regimes,
         curves: Axis::Size.series(
-            &[scenario.clone(), scenario.clone()],
+            &[setup.clone(), setup.clone()],
             &Vec::from_iter(order.iter().map(|&at| places[at])),
             &[curve(&|_| 1.0), curve(&|at| fitted(rows[at]))],
         ),
@@ -208,16 +207,16 @@ pub fn fit(scenario: &Scenario, given: &[[f64; 2]]) -> Result<Calibration> {
 
 /// The row of a schedule's own time, which near some constants is linear in them.
 fn along_critical_path(
-    (scenario, plan): &(Scenario, Plan),
+    (setup, plan): &(Setup, Plan),
     [alpha, beta]: [f64; 2],
     measured: f64,
 ) -> Option<Row> {
     let time = |alpha: f64, beta: f64| {
-        let hardware = Hardware { alpha, bandwidth: 1.0 / beta, ..scenario.hardware };
-        cost::seconds(&Scenario { hardware, ..scenario.clone() }, plan).ok()
+        let hardware = Hardware { alpha, bandwidth: 1.0 / beta, ..setup.hardware };
+        cost::seconds(&Setup { hardware, ..setup.clone() }, plan).ok()
     };
     let (here, [more_alpha, more_beta]) =
-        (time(alpha, beta)?, [measured * 1e-7, measured * 1e-7 / scenario.bytes() as f64]);
+        (time(alpha, beta)?, [measured * 1e-7, measured * 1e-7 / setup.bytes() as f64]);
     let (a, b) = (
         (time(alpha + more_alpha, beta)? - here) / more_alpha,
         (time(alpha, beta + more_beta)? - here) / more_beta,

@@ -1,13 +1,14 @@
 //! How far a cluster is from its limit, and what the network model says would help.
 
 use super::{Calibration, fit};
-use crate::Msg;
+use crate::api::simulate;
+use crate::base::error::{Error, Result};
+use crate::base::msg::Msg;
+use crate::base::words::{quoted, size};
 use crate::cost::TimeModel;
-use crate::error::{Error, Result};
-use crate::formats::{self, Machine, Measurements, Pairs};
-use crate::network::{Ranking, simulate};
-use crate::scenario::Scenario;
-use crate::words::{quoted, size};
+use crate::formats::{self, Machine, Measurements};
+use crate::network::Ranking;
+use crate::scenario::{Pairs, Prepared, Scenario};
 use serde::Serialize;
 
 /// The what-ifs are some ten simulations, which beyond this would keep the answer waiting.
@@ -89,7 +90,7 @@ fn given<'a>(pairs: &'a Pairs, key: &str) -> Option<&'a str> {
 }
 
 fn with(pairs: &Pairs, changes: &[(String, String)]) -> Result<Scenario> {
-    Scenario::resolved(&formats::resolve([pairs, changes].concat())?)
+    Prepared::read([pairs, changes].concat())?.scenario()
 }
 
 fn pair(key: &str, text: impl ToString) -> (String, String) {
@@ -141,7 +142,7 @@ pub fn diagnose(series: &Measurements, mut pairs: Pairs) -> Result<Diagnosis> {
         return Err(Error::conflict("topology", why));
     }
     let plain = with(&pairs, &keys)?;
-    let network = plain.network(ranks)?;
+    let network = plain.network.build(ranks, 0)?;
     let cards = network.cards().min(network.tiers().first().map_or(1, |tier| tier.span));
     let fit = fit(&plain, &series.points)?;
     let stated =
@@ -303,8 +304,8 @@ impl Diagnosis {
                 false => (msg!("Place the ranks in order"), vec![pair("placement", "linear")]),
             },
         );
-        if base.topology.name == "cluster" {
-            let (network, options) = (base.network(base.ranks)?, base.topology_options.given());
+        if base.network.generator.name == "cluster" {
+            let (network, options) = (base.topology()?, base.network.options.given());
             let rest: String = options
                 .iter()
                 .filter(|option| option.0 != "nics")

@@ -6,8 +6,8 @@ mod diagnosis;
 pub use calibration::{Calibration, Point, Regime, fit};
 pub use diagnosis::{Diagnosis, WhatIf, diagnose};
 
+use crate::base::error::{Error, Result};
 use crate::cost::{Series, bus_factor};
-use crate::error::{Error, Result};
 use crate::formats;
 use crate::schedule::Collective;
 

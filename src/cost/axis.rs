@@ -1,21 +1,33 @@
 //! What varies along a chart, and the curves over it.
 
 use super::bus_factor;
-use super::rivals::spelled;
+
 use crate::algorithms::Plan;
-use crate::msg::StaticMsg;
-use crate::named::named_enum;
-use crate::scenario::Scenario;
+use crate::algorithms::Setup;
+use crate::base::msg::StaticMsg;
 use serde::Serialize;
 
-named_enum! {
-    /// What varies along a chart. It counts elements or ranks.
-    pub enum Axis {
-        /// The size per rank.
-        Size = "size",
-        /// The number of ranks.
-        Ranks = "ranks",
-    }
+/// What varies along a chart. It counts elements or ranks.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    serde::Deserialize,
+    strum::AsRefStr,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Axis {
+    /// The size per rank.
+    Size,
+    /// The number of ranks.
+    Ranks,
 }
 
 /// One algorithm's curve.
@@ -37,37 +49,38 @@ pub struct Series {
 }
 
 impl Axis {
-    pub(crate) fn current(self, scenario: &Scenario) -> u64 {
+    pub(crate) fn current(self, setup: &Setup) -> u64 {
         match self {
-            Self::Size => scenario.elements,
-            Self::Ranks => scenario.ranks as u64,
+            Self::Size => setup.elements,
+            Self::Ranks => setup.ranks as u64,
         }
     }
 
     /// What one count is in the axis' unit.
-    pub(super) fn unit(self, scenario: &Scenario) -> f64 {
+    pub(super) fn unit(self, setup: &Setup) -> f64 {
         match self {
-            Self::Size => scenario.dtype.bytes() as f64,
+            Self::Size => setup.dtype.bytes() as f64,
             Self::Ranks => 1.0,
         }
     }
 
     /// The scenario moved along the axis.
-    pub(crate) fn moved(self, scenario: &Scenario, count: u64) -> Scenario {
-        let mut moved = scenario.clone();
+    pub(crate) fn moved(self, setup: &Setup, count: u64) -> Setup {
+        let mut moved = setup.clone();
         match self {
-            Self::Size => moved.elements = count,
+            Self::Size => moved.workload.elements = count,
             Self::Ranks => {
-                (moved.ranks, moved.root) = (count as usize, scenario.root.min(count as usize - 1));
-                moved.late.retain(|&(rank, _)| rank < count as usize);
+                (moved.workload.ranks, moved.workload.root) =
+                    (count as usize, setup.root.min(count as usize - 1));
+                moved.network.impairments.late.retain(|&(rank, _)| rank < count as usize);
             }
         }
         moved
     }
 
     /// The scenario moved along the axis, and its plan, unless its options rule that place out.
-    pub(crate) fn at(self, scenario: &Scenario, count: u64) -> Option<(Scenario, Plan)> {
-        let moved = self.moved(scenario, count);
+    pub(crate) fn at(self, setup: &Setup, count: u64) -> Option<(Setup, Plan)> {
+        let moved = self.moved(setup, count);
         let plan = Plan::of(&moved).ok()?;
         Some((moved, plan))
     }
@@ -75,31 +88,31 @@ impl Axis {
     /// The curves of some scenarios, from each one's time at each place.
     pub(crate) fn series(
         self,
-        field: &[Scenario],
+        field: &[Setup],
         places: &[u64],
         times: &[Vec<Option<f64>>],
     ) -> Vec<Series> {
-        let one = |(algorithm_result, own): (&Scenario, &Vec<Option<f64>>)| {
+        let one = |(rival, own): (&Setup, &Vec<Option<f64>>)| {
             let (mut points, mut busbw, mut ratio) = (Vec::new(), Vec::new(), Vec::new());
             for (index, (&count, &seconds)) in places.iter().zip(own).enumerate() {
-                let (at, Some(seconds)) = (count as f64 * self.unit(algorithm_result), seconds)
-                else {
+                let (at, Some(seconds)) = (count as f64 * self.unit(rival), seconds) else {
                     continue;
                 };
                 let best = times.iter().filter_map(|times| times[index]).fold(seconds, f64::min);
                 let (bytes, ranks) = match self {
-                    Self::Size => (at, algorithm_result.ranks),
-                    Self::Ranks => (algorithm_result.bytes() as f64, count as usize),
+                    Self::Size => (at, rival.ranks),
+                    Self::Ranks => (rival.bytes() as f64, count as usize),
                 };
                 points.push([at, seconds]);
-                busbw.extend((seconds > 0.0).then(|| {
-                    [at, bytes / seconds * bus_factor(algorithm_result.collective, ranks)]
-                }));
+                busbw.extend(
+                    (seconds > 0.0)
+                        .then(|| [at, bytes / seconds * bus_factor(rival.collective, ranks)]),
+                );
                 ratio.extend((best > 0.0).then(|| [at, seconds / best]));
             }
             Series {
-                algorithm: spelled(algorithm_result),
-                title: algorithm_result.algorithm.title,
+                algorithm: rival.spelled(),
+                title: rival.algorithm.title,
                 points,
                 busbw,
                 ratio,

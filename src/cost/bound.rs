@@ -1,6 +1,7 @@
-use super::Hardware;
-use crate::algorithms::{all_but_one, log2_up};
-use crate::scenario::Scenario;
+use crate::algorithms::Setup;
+use crate::base::Hardware;
+use crate::base::math::all_but_one;
+use crate::base::math::log2_up;
 use crate::schedule::{Collective, Schedule};
 use serde::Serialize;
 
@@ -17,9 +18,9 @@ pub struct Least {
 }
 
 impl Least {
-    pub(crate) fn of(scenario: &Scenario, schedule: &Schedule) -> Self {
+    pub(crate) fn of(setup: &Setup, schedule: &Schedule) -> Self {
         let (ranks, elements, others) =
-            (schedule.ranks, scenario.elements, all_but_one(schedule.ranks));
+            (schedule.ranks, setup.elements, all_but_one(schedule.ranks));
         if ranks == 1 || elements == 0 {
             return Self::default();
         }
@@ -41,7 +42,7 @@ impl Least {
                     0,
                 ),
             };
-        let bytes = scenario.bytes() as f64;
+        let bytes = setup.bytes() as f64;
         Self {
             startups: log2_up(heard_of),
             bytes: sent * bytes,

@@ -1,9 +1,9 @@
 //! Time against one quantity, and where algorithms change places, in either model.
 
 use super::{Axis, Series};
-use crate::error::Result;
-use crate::limits;
-use crate::scenario::Scenario;
+use crate::algorithms::Setup;
+use crate::base::error::Result;
+use crate::base::limits;
 use serde::Serialize;
 
 /// The axis of ranks goes this far, unless the scenario has more.
@@ -46,10 +46,10 @@ pub(crate) trait Clock {
     const RESOLUTION: f64;
 
     /// An algorithm's time; none where it cannot run, or where finding out is too much work.
-    fn seconds(&mut self, algorithm_result: &Scenario, count: u64) -> Result<Option<f64>>;
+    fn seconds(&mut self, rival: &Setup, count: u64) -> Result<Option<f64>>;
 
     /// The lower bound, if it holds.
-    fn bound(&self, algorithm_result: &Scenario, count: u64) -> Option<f64>;
+    fn bound(&self, rival: &Setup, count: u64) -> Option<f64>;
 }
 
 /// A place, and the first series' time and a rival's there.
@@ -71,7 +71,7 @@ impl Chart {
     /// The chart of some scenarios, from each one's time at each place.
     pub(crate) fn of(
         axis: Axis,
-        field: &[Scenario],
+        field: &[Setup],
         places: &[u64],
         times: &[Vec<Option<f64>>],
         clock: &mut impl Clock,
@@ -118,7 +118,7 @@ impl Chart {
 /// Looks for where the first series and one rival change places.
 struct Search<'a, C> {
     axis: Axis,
-    field: &'a [Scenario],
+    field: &'a [Setup],
     rival: usize,
     clock: &'a mut C,
 }
@@ -180,12 +180,12 @@ impl<C: Clock> Search<'_, C> {
 
 impl Axis {
     /// The places of a chart, the scenario's own among them. Sizes have some for each doubling.
-    pub(crate) fn places(self, scenario: &Scenario, per_doubling: u32) -> Vec<u64> {
-        let current = self.current(scenario).max(1);
+    pub(crate) fn places(self, setup: &Setup, per_doubling: u32) -> Vec<u64> {
+        let current = self.current(setup).max(1);
         let mut places: Vec<u64> = match self {
             Self::Size => {
                 let [least, most] =
-                    [1 << 10, 1 << 30].map(|bytes| bytes / scenario.dtype.bytes() as u64);
+                    [1 << 10, 1 << 30].map(|bytes| bytes / setup.dtype.bytes() as u64);
                 let (first, last) =
                     (least.min(current).ilog2(), most.max(current).next_power_of_two().ilog2());
                 (first * per_doubling..=last * per_doubling)

@@ -4,9 +4,9 @@ use super::chart::MOST_RANKS;
 use super::{
     Axis, Chart, Clock, Least, Worked, field, is_cut_fine, must_follow, skips_startups, time,
 };
+use crate::algorithms::Setup;
 use crate::algorithms::{Accuracy, Plan};
-use crate::error::Result;
-use crate::scenario::Scenario;
+use crate::base::error::Result;
 use serde::Serialize;
 
 const SAMPLES_PER_DOUBLING: u32 = 3;
@@ -36,8 +36,8 @@ pub struct Curves {
 
 impl Curves {
     /// The curves of a scenario and of up to three rivals; without any named, the usual ones.
-    pub fn of(scenario: &Scenario, rivals: Option<&[&str]>) -> Result<Self> {
-        let (field, comparable) = field(scenario, rivals)?;
+    pub fn of(setup: &Setup, rivals: Option<&[&str]>) -> Result<Self> {
+        let (field, comparable) = field(setup, rivals)?;
         Ok(Self {
             by_size: Axis::Size.chart(&field)?,
             by_ranks: Axis::Ranks.chart(&field)?,
@@ -46,21 +46,19 @@ impl Curves {
     }
 
     /// About how many messages [`Curves::of`] follows one by one.
-    pub fn work(scenario: &Scenario, rivals: Option<&[&str]>) -> Result<u64> {
+    pub fn work(setup: &Setup, rivals: Option<&[&str]>) -> Result<u64> {
         // Even planning takes a while for so many ranks.
-        if scenario.ranks as u64 > MOST_RANKS {
+        if setup.ranks as u64 > MOST_RANKS {
             return Ok(u64::MAX);
         }
-        let (field, _) = field(scenario, rivals)?;
+        let (field, _) = field(setup, rivals)?;
         let places = [Axis::Size, Axis::Ranks]
             .into_iter()
             .flat_map(|axis| axis.samples(&field).into_iter().map(move |at| (axis, at)));
         let mut work = 0;
         for (axis, at) in places {
-            for (moved, plan) in
-                field.iter().filter_map(|algorithm_result| axis.point(algorithm_result, at))
-            {
-                let is_own_place = at == axis.current(scenario);
+            for (moved, plan) in field.iter().filter_map(|rival| axis.point(rival, at)) {
+                let is_own_place = at == axis.current(setup);
                 work += if axis.follows(&moved, &plan, is_own_place) {
                     plan.schedule.work()
                 } else {
@@ -82,10 +80,10 @@ struct Textbook {
 impl Clock for Textbook {
     const RESOLUTION: f64 = 0.0;
 
-    fn seconds(&mut self, algorithm_result: &Scenario, count: u64) -> Result<Option<f64>> {
-        let Some((moved, plan)) = self.axis.point(algorithm_result, count) else { return Ok(None) };
+    fn seconds(&mut self, rival: &Setup, count: u64) -> Result<Option<f64>> {
+        let Some((moved, plan)) = self.axis.point(rival, count) else { return Ok(None) };
         let (is_within, work) = (self.range.contains(&count), plan.schedule.work());
-        let is_own_place = count == self.axis.current(algorithm_result);
+        let is_own_place = count == self.axis.current(rival);
         Ok(match self.axis.follows(&moved, &plan, is_own_place) {
             false if is_within || plan.formula.accuracy == Accuracy::Exact => {
                 Some(Worked::out(&moved, &plan).seconds)
@@ -100,20 +98,20 @@ impl Clock for Textbook {
         })
     }
 
-    fn bound(&self, algorithm_result: &Scenario, count: u64) -> Option<f64> {
-        let (moved, plan) = self.axis.at(algorithm_result, count)?;
+    fn bound(&self, rival: &Setup, count: u64) -> Option<f64> {
+        let (moved, plan) = self.axis.at(rival, count)?;
         Some(Least::of(&moved, &plan.schedule).seconds(moved.hardware))
     }
 }
 
 impl Axis {
     /// [`Axis::at`], unless small segments make that place too slow to cost for a mere point of a curve.
-    fn point(self, scenario: &Scenario, count: u64) -> Option<(Scenario, Plan)> {
+    fn point(self, setup: &Setup, count: u64) -> Option<(Setup, Plan)> {
         let is_landmark = count.is_power_of_two()
-            && (self == Self::Ranks || (count * self.unit(scenario) as u64).ilog2() % 4 == 2);
+            && (self == Self::Ranks || (count * self.unit(setup) as u64).ilog2() % 4 == 2);
         let most = if is_landmark { MOST_LANDMARK_MESSAGES } else { MOST_MESSAGES };
-        let current = self.current(scenario);
-        self.at(scenario, count).filter(|(moved, plan)| {
+        let current = self.current(setup);
+        self.at(setup, count).filter(|(moved, plan)| {
             // Past the last point that is followed, the closed form would make the curve jump.
             let is_quick =
                 plan.schedule.work() <= most || count < current && !plan.schedule.can_be_followed();
@@ -125,20 +123,19 @@ impl Axis {
     }
 
     /// Whether a point is the schedule's time. Otherwise it is the closed form's, which is smooth in the size.
-    fn follows(self, scenario: &Scenario, plan: &Plan, is_own_place: bool) -> bool {
+    fn follows(self, setup: &Setup, plan: &Plan, is_own_place: bool) -> bool {
         let schedule = &plan.schedule;
         let is_worth_it = is_own_place || self == Self::Ranks && schedule.work() <= FEW_MESSAGES;
         schedule.can_be_followed()
             && (plan.formula.accuracy != Accuracy::Exact
-                || skips_startups(scenario, plan)
-                || is_worth_it && must_follow(scenario, plan))
+                || skips_startups(setup, plan)
+                || is_worth_it && must_follow(setup, plan))
     }
 
-    pub(super) fn samples(self, field: &[Scenario]) -> Vec<u64> {
+    pub(super) fn samples(self, field: &[Setup]) -> Vec<u64> {
         let current = self.current(&field[0]);
         let is_quick = |&count: &u64| {
-            let mut moved =
-                field.iter().filter_map(|algorithm_result| self.at(algorithm_result, count));
+            let mut moved = field.iter().filter_map(|rival| self.at(rival, count));
             self == Self::Size
                 || count <= current
                 || moved.all(|(_, plan)| {
@@ -150,14 +147,12 @@ impl Axis {
         self.places(&field[0], SAMPLES_PER_DOUBLING).into_iter().take_while(is_quick).collect()
     }
 
-    fn chart(self, field: &[Scenario]) -> Result<Chart> {
+    fn chart(self, field: &[Setup]) -> Result<Chart> {
         let samples = self.samples(field);
         let mut clock = Textbook { axis: self, range: samples[0]..=samples[samples.len() - 1] };
         let times = field
             .iter()
-            .map(|algorithm_result| {
-                samples.iter().map(|&count| clock.seconds(algorithm_result, count)).collect()
-            })
+            .map(|rival| samples.iter().map(|&count| clock.seconds(rival, count)).collect())
             .collect::<Result<Vec<_>>>()?;
         Chart::of(self, field, &samples, &times, &mut clock)
     }

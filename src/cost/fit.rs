@@ -1,8 +1,8 @@
 //! The α and the bandwidth under which an algorithm's closed form comes nearest to measured times.
 
 use super::{Axis, Series, Worked};
-use crate::error::{Error, Result};
-use crate::scenario::Scenario;
+use crate::algorithms::Setup;
+use crate::base::error::{Error, Result};
 use serde::Serialize;
 
 /// A least-squares fit on relative error, so that small sizes count as much as large ones.
@@ -23,15 +23,14 @@ pub struct Fit {
 
 impl Fit {
     /// Fits `[bytes, seconds]` under a scenario's algorithm and ranks. Combining counts as part of the transfer.
-    pub fn of(scenario: &Scenario, points: &[[f64; 2]]) -> Result<Self> {
-        let size = scenario.dtype.bytes() as f64;
+    pub fn of(setup: &Setup, points: &[[f64; 2]]) -> Result<Self> {
+        let size = setup.dtype.bytes() as f64;
         let places: Vec<u64> =
             points.iter().map(|[bytes, _]| (bytes / size).ceil() as u64).collect();
         // The start-ups and the bytes on the critical path, each over the time.
         let mut rows = Vec::new();
         for (&place, [bytes, seconds]) in places.iter().zip(points) {
-            let form =
-                Axis::Size.at(scenario, place).map(|(moved, plan)| Worked::out(&moved, &plan));
+            let form = Axis::Size.at(setup, place).map(|(moved, plan)| Worked::out(&moved, &plan));
             let form = form.filter(|form| *seconds > 0.0 && form.startup.factor > 0.0);
             let form = form.ok_or_else(|| {
                 Error::conflict(
@@ -51,7 +50,7 @@ impl Fit {
             points.iter().map(|point| Some(point[1])).collect(),
             points.iter().zip(&shares).map(|(point, share)| Some(point[1] * share)).collect(),
         ];
-        let mut series = Axis::Size.series(&[scenario.clone(), scenario.clone()], &places, &times);
+        let mut series = Axis::Size.series(&[setup.clone(), setup.clone()], &places, &times);
         Ok(Self {
             alpha,
             bandwidth: (beta > 0.0).then(|| 1.0 / beta),

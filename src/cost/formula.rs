@@ -1,9 +1,10 @@
 //! A closed form with a scenario's numbers put in.
 
 use super::{PhaseCost, add_to_phase};
-use crate::algorithms::{Accuracy, Expression, Plan, all_but_one};
-use crate::msg::Msg;
-use crate::scenario::Scenario;
+use crate::algorithms::Setup;
+use crate::algorithms::{Accuracy, Expression, Plan};
+use crate::base::math::all_but_one;
+use crate::base::msg::Msg;
 use crate::schedule::{Phase, Terms};
 use serde::Serialize;
 
@@ -72,14 +73,14 @@ pub struct Worked {
 }
 
 impl Worked {
-    pub(crate) fn out(scenario: &Scenario, plan: &Plan) -> Self {
-        let unit_seconds = unit_seconds(scenario);
+    pub(crate) fn out(setup: &Setup, plan: &Plan) -> Self {
+        let unit_seconds = unit_seconds(setup);
         let [startup, transfer, combine] = [0, 1, 2].map(|index| {
             let factor = acting(plan).fold(0.0, |sum, phase| sum + factors(phase.terms)[index]);
             Term::new(&plan.formula.factors[index], factor, unit_seconds[index])
         });
         let symbols = plan.formula.symbols.iter().cloned();
-        let whole = transfer.factor / all_but_one(scenario.ranks);
+        let whole = transfer.factor / all_but_one(setup.ranks);
         let has_shortcut = plan.formula.factors[1].has_all_but_one()
             && [1.0, 2.0].iter().any(|times| (whole - times).abs() < 1e-9);
         let factor = whole.round();
@@ -98,16 +99,16 @@ impl Worked {
                 })
                 .collect(),
             accuracy: plan.formula.accuracy,
-            even_chunks: plan.layout(scenario, scenario.elements).is_uniform(),
+            even_chunks: plan.layout(setup, setup.elements).is_uniform(),
         }
     }
 }
 
 /// The closed form of each phase. Lanes share the ports, so their phases of one name add up.
-pub(super) fn phases(scenario: &Scenario, plan: &Plan) -> Vec<PhaseCost> {
+pub(super) fn phases(setup: &Setup, plan: &Plan) -> Vec<PhaseCost> {
     let mut phases = Vec::new();
     for phase in acting(plan) {
-        let terms = factors(phase.terms).into_iter().zip(unit_seconds(scenario));
+        let terms = factors(phase.terms).into_iter().zip(unit_seconds(setup));
         add_to_phase(&mut phases, &phase.name, terms.map(|(factor, unit)| factor * unit).sum());
     }
     phases
@@ -122,7 +123,7 @@ fn factors(terms: Terms) -> [f64; 3] {
 }
 
 /// α, S/W and Sγ.
-fn unit_seconds(scenario: &Scenario) -> [f64; 3] {
-    let (hardware, bytes) = (scenario.hardware, scenario.bytes() as f64);
+fn unit_seconds(setup: &Setup) -> [f64; 3] {
+    let (hardware, bytes) = (setup.hardware, setup.bytes() as f64);
     [hardware.alpha, bytes / hardware.bandwidth, bytes * hardware.gamma]
 }

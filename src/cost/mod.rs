@@ -26,15 +26,16 @@ pub(crate) use fit::Normal;
 pub use formula::{Symbol, Term, Worked};
 pub use journal::Journal;
 pub use model::TimeModel;
-pub(crate) use model::ignoring;
+
 pub use nccl::{GPUS, NcclEstimate};
 pub use ports::{Timing, Volume, follow};
 pub(crate) use rivals::{field, is_cut_fine};
 
+use crate::algorithms::Setup;
 use crate::algorithms::{Accuracy, Plan};
-use crate::error::Result;
-use crate::msg::Msg;
-use crate::scenario::Scenario;
+use crate::base::Hardware;
+use crate::base::error::Result;
+use crate::base::msg::Msg;
 use crate::schedule::Collective;
 use serde::Serialize;
 
@@ -43,18 +44,6 @@ use serde::Serialize;
 const NEGLIGIBLE: f64 = 1e-4;
 /// A schedule with no more messages than this is short.
 const FEW_MESSAGES: u64 = 100_000;
-
-/// The constants of the textbook model.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Hardware {
-    /// Seconds to start a message.
-    pub alpha: f64,
-    /// Bytes per second, one way.
-    pub bandwidth: f64,
-    /// Seconds per byte combined.
-    pub gamma: f64,
-}
 
 /// The time that a phase adds to the whole.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -112,91 +101,81 @@ pub struct Cost {
     pub notes: Vec<Msg>,
 }
 
-/// Costs a scenario, without any `flaw`. No data is allocated.
-pub fn cost(scenario: &Scenario) -> Result<Cost> {
-    let mut cost = cost_within(scenario, u64::MAX)?;
-    cost.notes.extend(TimeModel::Textbook.notes(scenario));
-    Ok(cost)
-}
-
-/// [`cost`], for a page: it has no note on the ignored keys, and where the closed form will do,
-/// a schedule of more than `most_messages` is not followed.
+/// Costs a setup. Where the closed form will do, a schedule of more than `most_messages` is not followed.
 /// Given such a limit, a schedule that never ends has no `exact` time rather than an error.
-pub fn cost_within(scenario: &Scenario, most_messages: u64) -> Result<Cost> {
-    let notes = Plan::of(scenario)?.notes;
-    let scenario = &Scenario { flaw: None, ..scenario.clone() };
-    let plan = Plan::of(scenario)?;
-    let is_needless = !must_follow(scenario, &plan) && plan.schedule.work() > most_messages;
+pub(crate) fn within(setup: &Setup, most_messages: u64) -> Result<Cost> {
+    let plan = Plan::of(setup)?;
+    let is_needless = !must_follow(setup, &plan) && plan.schedule.work() > most_messages;
     let timing = match is_needless {
         true => None,
         // A page still draws how far a schedule gets that never ends.
-        false => timing(scenario, &plan).or_else(|error| match most_messages {
+        false => timing(setup, &plan).or_else(|error| match most_messages {
             u64::MAX => Err(error),
             _ => Ok(None),
         })?,
     };
     let (exact, volume) = timing.as_ref().map(|timing| (timing.seconds, timing.volume)).unzip();
-    let formula = Worked::out(scenario, &plan);
+    let formula = Worked::out(setup, &plan);
     let (seconds, phases) = match timing {
         Some(timing) if overrules(&timing, &formula) => (timing.seconds, timing.phases),
-        _ => (formula.seconds, formula::phases(scenario, &plan)),
+        _ => (formula.seconds, formula::phases(setup, &plan)),
     };
-    let algbw = (seconds > 0.0).then(|| scenario.bytes() as f64 / seconds);
-    let least = Least::of(scenario, &plan.schedule);
+    let algbw = (seconds > 0.0).then(|| setup.bytes() as f64 / seconds);
+    let least = Least::of(setup, &plan.schedule);
     Ok(Cost {
         algorithm: plan.algorithm.name,
-        collective: scenario.collective,
-        topology: scenario.topology_options.spelled(scenario.topology.name),
-        ranks: scenario.ranks,
-        bytes: scenario.bytes(),
-        hardware: scenario.hardware,
+        collective: setup.collective,
+        topology: setup.network.spelled(),
+        ranks: setup.ranks,
+        bytes: setup.bytes(),
+        hardware: setup.hardware,
         seconds,
         exact,
         phases,
         formula,
         algbw,
-        busbw: algbw.map(|algbw| algbw * bound::bus_factor(scenario.collective, scenario.ranks)),
-        lower_bound: least.seconds(scenario.hardware),
+        busbw: algbw.map(|algbw| algbw * bound::bus_factor(setup.collective, setup.ranks)),
+        lower_bound: least.seconds(setup.hardware),
         least,
         steps: plan.schedule.ticks(),
         volume,
-        timing: TimeModel::leading(scenario),
-        ignored: TimeModel::Textbook.ignored(scenario),
-        notes,
+        timing: TimeModel::leading(&setup.network),
+        ignored: Vec::new(),
+        notes: plan.notes,
     })
 }
 
 /// Whether chunks without elements may spare start-ups that the closed form counts. In an allreduce
 /// of one lane and one message a step they do not, since any one element goes through every step,
 /// unless its options ask for more segments than it has elements.
-fn skips_startups(scenario: &Scenario, plan: &Plan) -> bool {
+fn skips_startups(setup: &Setup, plan: &Plan) -> bool {
     let schedule = &plan.schedule;
     let one_each = (schedule.ticks() as u64).saturating_mul(schedule.participants() as u64);
     (schedule.lanes.len() > 1
         || schedule.work() > one_each
-        || !scenario.options.given().is_empty()
-        || scenario.collective != Collective::Allreduce)
+        || !setup.options.given().is_empty()
+        || setup.collective != Collective::Allreduce)
         && !schedule.sends_empty
-        && !plan.layout(scenario, scenario.elements).fills_every_chunk()
+        && !plan.layout(setup, setup.elements).fills_every_chunk()
 }
 
 /// Whether the closed form will not do for the schedule's time.
-pub(crate) fn must_follow(scenario: &Scenario, plan: &Plan) -> bool {
-    let (formula, layout) = (Worked::out(scenario, plan), plan.layout(scenario, scenario.elements));
+pub(crate) fn must_follow(setup: &Setup, plan: &Plan) -> bool {
+    let (formula, layout) = (Worked::out(setup, plan), plan.layout(setup, setup.elements));
     // The longest chunk is less than one slice longer than the form takes it to be.
     let excess = (formula.seconds - formula.startup.seconds) * layout.split.chunks() as f64
         / layout.slices as f64;
     formula.accuracy != Accuracy::Exact
         || !formula.even_chunks
             && (plan.schedule.work() <= FEW_MESSAGES
-                || skips_startups(scenario, plan)
+                || skips_startups(setup, plan)
                 || excess > NEGLIGIBLE * formula.seconds)
 }
 
 /// [`Cost::seconds`] alone, which follows the schedule only where the closed form will not do.
-pub(crate) fn time(scenario: &Scenario, plan: &Plan) -> Result<f64> {
-    let timing = if must_follow(scenario, plan) { timing(scenario, plan)? } else { None };
-    let formula = Worked::out(scenario, plan);
+pub(crate) fn time(setup: &Setup, plan: &Plan) -> Result<f64> {
+    let timing = if must_follow(setup, plan) { timing(setup, plan)? } else { None };
+    let formula = Worked::out(setup, plan);
     Ok(timing
         .filter(|timing| overrules(timing, &formula))
         .map_or(formula.seconds, |timing| timing.seconds))
@@ -208,24 +187,23 @@ fn overrules(timing: &Timing, formula: &Worked) -> bool {
 }
 
 /// Follows a plan, tells a journal all that happens, and gives its time.
-pub(crate) fn narrate(scenario: &Scenario, plan: &Plan, journal: &mut dyn Journal) -> Result<f64> {
-    let layout = plan.layout(scenario, scenario.elements);
-    ports::follow_with(&plan.schedule, &layout, scenario.hardware, Some(journal))?;
-    time(scenario, plan)
+pub(crate) fn narrate(setup: &Setup, plan: &Plan, journal: &mut dyn Journal) -> Result<f64> {
+    let layout = plan.layout(setup, setup.elements);
+    ports::follow_with(&plan.schedule, &layout, setup.hardware, Some(journal))?;
+    time(setup, plan)
 }
 
 /// [`time`] as if the vector could be cut anywhere, which is smooth in the size.
-pub(crate) fn seconds(scenario: &Scenario, plan: &Plan) -> Result<f64> {
-    let timing =
-        if plan.formula.accuracy != Accuracy::Exact { timing(scenario, plan)? } else { None };
-    Ok(timing.map_or_else(|| Worked::out(scenario, plan).seconds, |timing| timing.seconds))
+pub(crate) fn seconds(setup: &Setup, plan: &Plan) -> Result<f64> {
+    let timing = if plan.formula.accuracy != Accuracy::Exact { timing(setup, plan)? } else { None };
+    Ok(timing.map_or_else(|| Worked::out(setup, plan).seconds, |timing| timing.seconds))
 }
 
-fn timing(scenario: &Scenario, plan: &Plan) -> Result<Option<Timing>> {
-    let layout = plan.layout(scenario, scenario.elements);
+fn timing(setup: &Setup, plan: &Plan) -> Result<Option<Timing>> {
+    let layout = plan.layout(setup, setup.elements);
     plan.schedule
         .can_be_followed()
-        .then(|| follow(&plan.schedule, &layout, scenario.hardware))
+        .then(|| follow(&plan.schedule, &layout, setup.hardware))
         .transpose()
 }
 

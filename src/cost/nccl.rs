@@ -2,9 +2,10 @@
 
 use super::{Axis, Series, field};
 use crate::algorithms;
-use crate::error::{Error, Result};
-use crate::msg::{Msg, StaticMsg};
-use crate::scenario::{Options, Scenario, Setting};
+use crate::algorithms::Setup;
+use crate::base::error::{Error, Result};
+use crate::base::msg::{Msg, StaticMsg};
+use crate::base::options::{Options, Setting};
 use crate::schedule::Collective;
 use serde::Serialize;
 
@@ -88,19 +89,19 @@ struct Machine {
 }
 
 impl Machine {
-    fn of(scenario: &Scenario, generation: usize, options: &Options) -> Result<Self> {
-        let network = scenario.network(scenario.ranks)?;
+    fn of(setup: &Setup, generation: usize, options: &Options) -> Result<Self> {
+        let network = setup.topology()?;
         let lowest = network.tiers().first().map(|tier| tier.over(0));
         let local = lowest.and_then(|switch| network.wire(0, switch).speed);
         // Where a topology has no nodes of its own, a switch or a DGX-1 is one node, and any other has a GPU in each.
-        let nodes = match algorithms::nodes(scenario)? {
+        let nodes = match algorithms::nodes(setup)? {
             Some(nodes) if local.is_some() => nodes.len(),
             None if lowest.is_some() || !network.circles().is_empty() => 1,
-            _ => scenario.ranks,
+            _ => setup.ranks,
         };
         let total = match local {
             Some((bandwidth, _)) if nodes == 1 => bandwidth,
-            _ => scenario.hardware.bandwidth * network.cards().max(network.circles().len()) as f64,
+            _ => setup.hardware.bandwidth * network.cards().max(network.circles().len()) as f64,
         };
         let per_channel = options.bandwidth("bandwidth")?;
         let filling = (total / per_channel.unwrap_or(25e9)).ceil().clamp(1.0, 32.0);
@@ -109,7 +110,7 @@ impl Machine {
         Ok(Self {
             generation,
             nodes,
-            per_node: scenario.ranks.div_ceil(nodes),
+            per_node: setup.ranks.div_ceil(nodes),
             channels,
             per_channel: per_channel.unwrap_or(total / channels) / 1e9,
             is_amd: options.text("cpu") == Some("amd"),
@@ -183,25 +184,25 @@ impl Machine {
 
 impl NcclEstimate {
     /// The estimate for a scenario's ranks as GPUs, which are written like `hopper:channels=8,bandwidth=24GB/s`.
-    pub fn of(scenario: &Scenario, gpus: &str) -> Result<Self> {
+    pub fn of(setup: &Setup, gpus: &str) -> Result<Self> {
         let (generation, options) =
             Options::parse("nccl", gpus, &GPUS.map(|name| (name, ASSUMED)))?;
-        if scenario.collective != Collective::Allreduce || scenario.ranks < 2 {
+        if setup.collective != Collective::Allreduce || setup.ranks < 2 {
             return Err(Error::conflict(
                 "nccl",
                 msg!("its estimate is for an allreduce on 2 or more ranks."),
             ));
         }
-        let (own, _) = field(scenario, Some(&[]))?;
-        let machine = Machine::of(scenario, generation, &options)?;
+        let (own, _) = field(setup, Some(&[]))?;
+        let machine = Machine::of(setup, generation, &options)?;
         let [by_size, by_ranks] = [Axis::Size, Axis::Ranks].map(|axis| {
             let places = axis.samples(&own);
             let seconds = |&count: &u64| match axis {
-                Axis::Size => Some(machine.choose(count * scenario.dtype.bytes() as u64).1),
+                Axis::Size => Some(machine.choose(count * setup.dtype.bytes() as u64).1),
                 Axis::Ranks => Some(
-                    Machine::of(&axis.moved(scenario, count), generation, &options)
+                    Machine::of(&axis.moved(setup, count), generation, &options)
                         .ok()?
-                        .choose(scenario.bytes())
+                        .choose(setup.bytes())
                         .1,
                 ),
             };
@@ -214,7 +215,7 @@ impl NcclEstimate {
                 ..series
             }
         });
-        let (choice, seconds) = machine.choose(scenario.bytes());
+        let (choice, seconds) = machine.choose(setup.bytes());
         let assumptions = msg!(
             "{0} of {1}, with {2} of {3} GB/s",
             plural!(machine.nodes, "{0} node", "{0} nodes"),

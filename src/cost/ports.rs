@@ -5,10 +5,11 @@
 
 use super::ends::{Channel, End, Ends, FreePorts, Progress};
 use super::event_queue::EventQueue;
-use super::{Hardware, Journal, PhaseCost, add_to_phase};
-use crate::error::{Code, Error, Result};
-use crate::schedule::{Cursor, Layout, Merge, Schedule, Step};
-use crate::table::{Queues, key};
+use super::{Journal, PhaseCost, add_to_phase};
+use crate::base::Hardware;
+use crate::base::error::{Code, Error, Result};
+use crate::base::table::{Queues, key};
+use crate::schedule::{Cursor, Layout, Merge, Schedule, Step, awaited_lane};
 use std::mem::take;
 
 /// A schedule's time in the textbook model.
@@ -209,7 +210,7 @@ impl<'a> Simulation<'a> {
         for sibling in siblings.clone() {
             let after = &self.lanes[sibling].after;
             if !after.is_empty()
-                && after.iter().all(|&(lane, tick)| self.lanes[siblings.start + lane].tick > tick)
+                && awaited_lane(after, |lane| self.lanes[siblings.start + lane].tick).is_none()
             {
                 self.lanes[sibling].after.clear();
                 self.post(sibling);

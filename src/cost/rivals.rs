@@ -1,24 +1,21 @@
 //! The algorithms that a scenario is set against.
 
+use crate::algorithms::Setup;
 use crate::algorithms::{self, ALGORITHMS, Plan};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::scenario::{Options, Scenario};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::options::Options;
 
 const MOST_RIVALS: usize = 3;
 
 /// The scenario and its rivals, and the names of all that could be rivals.
-pub fn field(
-    scenario: &Scenario,
-    rivals: Option<&[&str]>,
-) -> Result<(Vec<Scenario>, Vec<&'static str>)> {
-    let own = Scenario { flaw: None, ..scenario.clone() };
-    let is_between_groups = |scenario: &Scenario| {
-        Plan::of(scenario).map(|plan| plan.schedule.goal.first_group.is_some())
-    };
-    let goal = is_between_groups(&own)?;
-    let with = |(algorithm, options)| Scenario { algorithm, options, ..own.clone() };
-    let competes = |rival: &Scenario| is_between_groups(rival) == Ok(goal);
+pub fn field(setup: &Setup, rivals: Option<&[&str]>) -> Result<(Vec<Setup>, Vec<&'static str>)> {
+    let own = setup;
+    let is_between_groups =
+        |setup: &Setup| Plan::of(setup).map(|plan| plan.schedule.goal.first_group.is_some());
+    let goal = is_between_groups(own)?;
+    let with = |(algorithm, options)| own.with_algorithm(algorithm, options);
+    let competes = |rival: &Setup| is_between_groups(rival) == Ok(goal);
     let usual: Vec<_> = ALGORITHMS
         .iter()
         .map(|&entry| with((entry, Options::default())))
@@ -38,7 +35,7 @@ pub fn field(
     let mut field = vec![own.clone()];
     for rival in rivals.into_iter().filter(competes) {
         if field.len() <= MOST_RIVALS
-            && field.iter().all(|algorithm_result| spelled(algorithm_result) != spelled(&rival))
+            && field.iter().all(|other| other.spelled() != rival.spelled())
         {
             field.push(rival);
         }
@@ -47,13 +44,10 @@ pub fn field(
 }
 
 /// Whether a plan cuts the vector into more segments than its algorithm ever would by default.
-pub fn is_cut_fine(scenario: &Scenario, plan: &Plan) -> bool {
-    let uncut = Scenario { options: Options::default(), elements: 1, ..scenario.clone() };
+pub fn is_cut_fine(setup: &Setup, plan: &Plan) -> bool {
+    let mut uncut = setup.with_algorithm(setup.algorithm, Options::default());
+    uncut.workload.elements = 1;
     Plan::of(&uncut).is_ok_and(|uncut| {
         plan.schedule.work() / limits::STAGE_CHUNKS as u64 > uncut.schedule.work()
     })
-}
-
-pub fn spelled(scenario: &Scenario) -> String {
-    scenario.options.spelled(scenario.algorithm.name)
 }

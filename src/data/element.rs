@@ -1,6 +1,6 @@
 //! The arithmetic of each element type.
 
-use crate::msg::StaticMsg;
+use crate::base::msg::StaticMsg;
 
 /// A type that vectors are made of.
 pub trait Element: bytemuck::Pod {

@@ -1,4 +1,5 @@
 use super::{Block, Dtype, Element, with_element};
+use crate::base::math::hash;
 use std::rc::Rc;
 
 /// What the ranks hold at the start. Any stretch of any rank's row can be made alone.
@@ -42,14 +43,4 @@ impl Inputs {
             }
         })
     }
-}
-
-/// Well-mixed bits that are the same on every machine.
-pub(crate) fn hash(seed: u32, rank: u32, index: u32) -> u32 {
-    let mut bits = seed
-        .wrapping_add(rank.wrapping_mul(0x9e37_79b1))
-        .wrapping_add(index.wrapping_mul(0x85eb_ca77));
-    bits = (bits ^ (bits >> 16)).wrapping_mul(0x7feb_352d);
-    bits = (bits ^ (bits >> 15)).wrapping_mul(0x846c_a68b);
-    bits ^ (bits >> 16)
 }

@@ -10,48 +10,70 @@ mod tensor;
 pub use block::Block;
 pub(crate) use element::{Element, with_element};
 pub use inputs::Inputs;
-pub(crate) use inputs::hash;
+
 pub(crate) use kernels::{combine, divide};
 pub use tensor::Shape;
 
-use crate::named::named_enum;
-
-named_enum! {
-    /// The type of an element. Integers wrap; floats round to nearest even after every operation.
-    pub enum Dtype {
-        /// 8 bits, unsigned.
-        U8 = "u8",
-        /// 32 bits, signed.
-        I32 = "i32",
-        /// 64 bits, signed.
-        I64 = "i64",
-        /// IEEE half precision.
-        F16 = "f16",
-        /// Single precision cut to 16 bits: the range of f32 with 8 bits of precision.
-        Bf16 = "bf16",
-        /// IEEE single precision.
-        F32 = "f32",
-        /// IEEE double precision.
-        F64 = "f64",
-    }
+/// The type of an element. Integers wrap; floats round to nearest even after every operation.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    strum::AsRefStr,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Dtype {
+    /// 8 bits, unsigned.
+    U8,
+    /// 32 bits, signed.
+    I32,
+    /// 64 bits, signed.
+    I64,
+    /// IEEE half precision.
+    F16,
+    /// Single precision cut to 16 bits: the range of f32 with 8 bits of precision.
+    Bf16,
+    /// IEEE single precision.
+    F32,
+    /// IEEE double precision.
+    F64,
 }
 
-named_enum! {
-    /// How two elements are combined.
-    pub enum Op {
-        /// Addition.
-        Sum = "sum",
-        /// Multiplication.
-        Prod = "prod",
-        /// The smaller; NaN if either is NaN, and −0 is below +0.
-        Min = "min",
-        /// The larger; NaN if either is NaN, and +0 is above −0.
-        Max = "max",
-        /// The sum divided by the number of contributions; integers truncate.
-        Mean = "mean",
-        /// Lists the ranks in the order combined. It is not commutative.
-        Concat = "concat",
-    }
+/// How two elements are combined.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    strum::AsRefStr,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Op {
+    /// Addition.
+    Sum,
+    /// Multiplication.
+    Prod,
+    /// The smaller; NaN if either is NaN, and −0 is below +0.
+    Min,
+    /// The larger; NaN if either is NaN, and +0 is above −0.
+    Max,
+    /// The sum divided by the number of contributions; integers truncate.
+    Mean,
+    /// Lists the ranks in the order combined. It is not commutative.
+    Concat,
 }
 
 impl Dtype {

@@ -1,9 +1,9 @@
 //! A rank's whole result against the exact one, a tile at a time.
 
 use super::{Job, Judge, Payload, TILE_BYTES, Verdict};
+use crate::base::words::listed;
 use crate::data::{Block, Dtype, Inputs, Op, combine};
 use crate::schedule::Wanted;
-use crate::words::listed;
 use std::ops::Range;
 
 /// A stretch of a rank's output that has the same sources.
@@ -32,10 +32,10 @@ impl Job {
 
     /// The first `count` elements of the exact result for `rank`, as text.
     pub fn exact_texts(&self, rank: usize, count: usize) -> Vec<String> {
-        let (dtype, mut judge) = (self.scenario.dtype, self.judge());
+        let (dtype, mut judge) = (self.setup.dtype, self.judge());
         let texts = |stretch: Stretch| -> Vec<String> {
             let sources = stretch.sources.len();
-            if self.scenario.op == Op::Concat {
+            if self.setup.op == Op::Concat {
                 return vec![listed(stretch.sources.map(|source| source as u32)); stretch.count];
             }
             if !self.calculates(&stretch) {
@@ -52,12 +52,12 @@ impl Job {
     }
 
     pub(crate) fn judge(&self) -> Judge {
-        Judge::new(self.scenario.dtype, self.scenario.op, self.scenario.divide)
+        Judge::new(self.setup.dtype, self.setup.op, self.options.divide)
     }
 
     /// Whether a stretch takes arithmetic, rather than a copy or a choice among its inputs.
     fn calculates(&self, stretch: &Stretch) -> bool {
-        stretch.sources.len() > 1 && !matches!(self.scenario.op, Op::Min | Op::Max)
+        stretch.sources.len() > 1 && !matches!(self.setup.op, Op::Min | Op::Max)
     }
 
     /// The inputs of a stretch as `read` gives them, with those of each element side by side.
@@ -66,7 +66,7 @@ impl Job {
         Stretch { sources, first, count }: &Stretch,
         read: fn(Dtype, &[u8]) -> Vec<T>,
     ) -> Vec<T> {
-        let (dtype, width) = (self.scenario.dtype, sources.len());
+        let (dtype, width) = (self.setup.dtype, sources.len());
         let mut row = Block::zeroed(count * dtype.bytes());
         let mut columns = vec![T::default(); count * width];
         for source in sources.clone() {
@@ -80,7 +80,7 @@ impl Job {
 
     /// The inputs combined one by one in rank order, in the arithmetic of their type.
     fn direct(&self, rank: usize, Stretch { sources, first, count }: &Stretch) -> Block {
-        let (dtype, op) = (self.scenario.dtype, self.scenario.op);
+        let (dtype, op) = (self.setup.dtype, self.setup.op);
         let [mut result, mut input] = [(); 2].map(|()| Block::zeroed(count * dtype.bytes()));
         for source in sources.clone() {
             self.inputs.fill(dtype, source, *first, &mut input);
@@ -97,10 +97,10 @@ impl Job {
 
     /// Checks the output of `rank` a tile at a time, so that it takes no memory to speak of.
     pub fn check(&self, rank: usize, output: &dyn Payload) -> Verdict {
-        if self.scenario.op == Op::Concat {
+        if self.setup.op == Op::Concat {
             return self.check_order(rank, output);
         }
-        let (size, mut offset, mut judge) = (self.scenario.dtype.bytes(), 0, self.judge());
+        let (size, mut offset, mut judge) = (self.setup.dtype.bytes(), 0, self.judge());
         let longest = (TILE_BYTES / size / self.plan.schedule.goal.inputs_of(rank)).max(64);
         let check_tile = |stretch: Stretch| {
             let mut tile = Block::zeroed(stretch.count * size);
@@ -118,7 +118,7 @@ impl Job {
         stretch: &Stretch,
         tile: &Block,
     ) -> Verdict {
-        let (dtype, sources) = (self.scenario.dtype, stretch.sources.len());
+        let (dtype, sources) = (self.setup.dtype, stretch.sources.len());
         let mut worst = Verdict::Equal;
         if self.calculates(stretch) && dtype.is_float() {
             let inputs = self.columns(stretch, Dtype::widened);

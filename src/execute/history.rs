@@ -1,8 +1,8 @@
 use super::Job;
 use super::payload::{Payload, Spares};
-use crate::limits;
+use crate::base::limits;
+use crate::base::table::Map;
 use crate::schedule::{Buffer, Layout, Merge, Span};
-use crate::table::Map;
 
 /// In a history, the combination of the two operands before it. Any other word is an input.
 pub const COMBINE: u32 = u32::MAX;
@@ -38,7 +38,7 @@ impl ReductionHistory {
         Self {
             layout: job.layout.clone(),
             rank,
-            most_words: 16 * job.scenario.ranks,
+            most_words: 16 * job.setup.ranks,
             chunks: Map::default(),
         }
     }

@@ -1,18 +1,20 @@
-use super::{Group, NewPayload, Program, Rank, Status, Values, block_payload};
+use super::{Group, NewPayload, Program, Rank, RunOptions, Status, Values, block_payload};
 use crate::algorithms::Plan;
+use crate::base::error::{Code, Error, Result};
+use crate::base::limits;
 use crate::data::{Block, Inputs, Op, Shape};
-use crate::error::{Code, Error, Result};
-use crate::limits;
-use crate::proof::{Kind, stalls};
-use crate::scenario::Scenario;
-use crate::schedule::Layout;
-use crate::words::{grouped, label, size};
+
+use crate::algorithms::Setup;
+use crate::base::words::{grouped, size};
+use crate::schedule::{Flaw, Layout};
 use std::ops::Range;
 
-/// A scenario that is ready to run: planned, with its defaults filled in and within the limits.
+/// A setup that is ready to run: planned, with its defaults filled in and within the limits.
 pub struct Job {
     /// What was asked for.
-    pub scenario: Scenario,
+    pub setup: Setup,
+    /// Its data, and how it is carried out.
+    pub options: RunOptions,
     /// The schedule.
     pub plan: Plan,
     /// The chunks of the data that is run.
@@ -24,16 +26,16 @@ pub struct Job {
 }
 
 impl Job {
-    /// Plans a scenario. No data is allocated.
-    pub fn new(scenario: Scenario) -> Result<Self> {
-        let (ranks, most) = (scenario.ranks, grouped(limits::RUN_RANKS as u64));
+    /// Plans a run. No data is allocated.
+    pub fn new(setup: Setup, options: RunOptions, flaw: Option<&Flaw>) -> Result<Self> {
+        let (ranks, most) = (setup.ranks, grouped(limits::RUN_RANKS as u64));
         if ranks > limits::RUN_RANKS {
             return Err(Error::limit(
                 "ranks",
                 msg!("the limit for a run is {0} ranks. Use cost for more.", most),
             ));
         }
-        let plan = Plan::of(&scenario)?;
+        let plan = Plan::with_flaw(&setup, flaw)?;
         if plan.schedule.helpers > limits::RUN_RANKS || !plan.schedule.can_be_followed() {
             let why = msg!(
                 "the limit for a run is {0} servers and {1} messages.",
@@ -42,19 +44,18 @@ impl Job {
             );
             return Err(Error::limit("algorithm", why));
         }
-        let count = plan.count(&scenario);
-        let inputs = scenario.inputs.clone().unwrap_or(
-            match Inputs::digits_fit(scenario.dtype, ranks, count) {
+        let count = plan.count(&setup);
+        let inputs =
+            options.inputs.clone().unwrap_or(match Inputs::digits_fit(setup.dtype, ranks, count) {
                 true => Inputs::Digits,
-                false => Inputs::Random { seed: scenario.seed },
-            },
-        );
+                false => Inputs::Random { seed: options.seed },
+            });
         let [layout, costed] =
-            [count, scenario.elements].map(|elements| plan.layout(&scenario, elements));
-        let job = Self { scenario, plan, layout, costed, inputs };
+            [count, setup.elements].map(|elements| plan.layout(&setup, elements));
+        let job = Self { setup, options, plan, layout, costed, inputs };
         if job.data_bytes() > limits::RUN_BYTES {
             let (held, most) = (size(job.data_bytes()), size(limits::RUN_BYTES));
-            let key = if job.scenario.shape.is_some() { "shape" } else { "count" };
+            let key = if job.setup.shape.is_some() { "shape" } else { "count" };
             let why = msg!(
                 "the ranks would hold {0} in all; the limit for a run is {1}. Run fewer elements, and give the size to cost as bytes.",
                 held,
@@ -62,16 +63,16 @@ impl Job {
             );
             return Err(Error::limit(key, why));
         }
-        job.scenario.faults.iter().try_for_each(|fault| fault.check(&job))?;
-        job.scenario.emulation.check(&job)?;
+        job.options.faults.iter().try_for_each(|fault| fault.check(&job))?;
+        job.options.emulation.check(&job)?;
         Ok(job)
     }
 
     /// The data of all participants, with the copies that they have on their way at once. Under
     /// `concat` an element ends up naming every rank.
     pub fn data_bytes(&self) -> u64 {
-        let (vector, copies) = match self.scenario.op {
-            Op::Concat => (self.layout.elements() * 4 * self.scenario.ranks as u64, 1),
+        let (vector, copies) = match self.setup.op {
+            Op::Concat => (self.layout.elements() * 4 * self.setup.ranks as u64, 1),
             _ => (self.layout.bytes(), self.plan.copies_in_flight.max(1)),
         };
         vector.saturating_mul(self.plan.schedule.participants() as u64 * copies as u64)
@@ -79,12 +80,12 @@ impl Job {
 
     /// What each rank is given to follow.
     pub fn program(&self) -> Program<'_> {
-        let buffering = self.scenario.buffered.map(|largest| (largest, &self.costed));
+        let buffering = self.setup.buffered.map(|largest| (largest, &self.costed));
         Program {
             schedule: &self.plan.schedule,
             layout: &self.layout,
             buffering,
-            ids: self.scenario.ids.as_deref(),
+            ids: self.setup.ids.as_deref(),
         }
     }
 
@@ -110,7 +111,7 @@ impl Job {
     }
 
     pub(super) fn cut(&self) -> Option<(&Shape, usize)> {
-        self.plan.cut(&self.scenario)
+        self.plan.cut(&self.setup)
     }
 
     /// Some of the participants, holding their inputs.
@@ -120,7 +121,7 @@ impl Job {
         new_payload: NewPayload,
         logged: bool,
     ) -> Group<Values> {
-        let is_symbolic = self.scenario.op == Op::Concat;
+        let is_symbolic = self.setup.op == Op::Concat;
         self.group_of(
             participants.map(|id| (id, Values::new(self, id, is_symbolic, new_payload))).collect(),
             logged,
@@ -152,7 +153,7 @@ impl Job {
 
     /// Turns what the schedule left in a group that has ended into its results.
     pub fn finish(&self, group: &mut Group<Values>) {
-        for rank in group.ranks_mut().iter_mut().filter(|rank| rank.id() < self.scenario.ranks) {
+        for rank in group.ranks_mut().iter_mut().filter(|rank| rank.id() < self.setup.ranks) {
             let id = rank.id();
             rank.memory_mut().finish(self, id);
         }
@@ -162,7 +163,7 @@ impl Job {
     pub fn run_here(&self, logged: bool) -> Result<Group<Values>> {
         let mut group = self.group(0..self.plan.schedule.participants(), block_payload, logged);
         if group.run(self.program()) != Status::Ended || group.ranks().iter().any(Rank::has_mail) {
-            return Err(self.stall().unwrap_or_else(Self::deadlock));
+            return Err(Self::deadlock());
         }
         self.finish(&mut group);
         group.ranks_mut().iter_mut().for_each(|rank| rank.memory_mut().settle(self));
@@ -176,20 +177,6 @@ impl Job {
         let mut group = self.group_of(members.collect(), logged);
         group.run(self.program());
         group
-    }
-
-    /// Why a run would never end or would leave messages behind, if it would.
-    pub fn stall(&self) -> Option<Error> {
-        stalls(self.program()).into_iter().find_map(|problem| {
-            let code = match problem.kind {
-                Kind::Deadlock => Code::Deadlock,
-                Kind::Unmatched => Code::Unmatched,
-                _ => return None,
-            };
-            let rank = label(problem.rank, self.scenario.ranks, self.scenario.ids.as_deref());
-            let what = problem.located(rank);
-            Some(Error::failed(code, msg!("The run cannot end cleanly. At {0}.", what)))
-        })
     }
 
     /// The error of a run in which every rank that has not ended is waiting.

@@ -2,18 +2,29 @@
 
 use super::Job;
 use crate::data::{Op, divide};
-use crate::named::named_enum;
 
-named_enum! {
-    /// When a mean divides by the number of inputs.
-    pub enum Divide {
-        /// The sum is divided.
-        After = "after",
-        /// Each input is divided.
-        Before = "before",
-        /// Both are, by the square root.
-        Half = "half",
-    }
+/// When a mean divides by the number of inputs.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    strum::AsRefStr,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Divide {
+    /// The sum is divided.
+    After,
+    /// Each input is divided.
+    Before,
+    /// Both are, by the square root.
+    Half,
 }
 
 impl Job {
@@ -28,10 +39,10 @@ impl Job {
     }
 
     fn divide(&self, now: Divide, inputs: usize, elements: &mut [u8]) {
-        match self.scenario.divide {
-            _ if self.scenario.op != Op::Mean || inputs == 1 => {}
-            Divide::Half => divide(self.scenario.dtype, elements, (inputs as f64).sqrt()),
-            when if when == now => divide(self.scenario.dtype, elements, inputs as f64),
+        match self.options.divide {
+            _ if self.setup.op != Op::Mean || inputs == 1 => {}
+            Divide::Half => divide(self.setup.dtype, elements, (inputs as f64).sqrt()),
+            when if when == now => divide(self.setup.dtype, elements, inputs as f64),
             _ => {}
         }
     }

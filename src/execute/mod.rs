@@ -1,78 +1,31 @@
 //! Running a schedule on data. A [`Rank`] is a state machine without I/O; a [`Group`] drives the
-//! ranks of one thread, which is one rank in a Worker and all of them in [`run`].
+//! ranks of one thread, which is one rank in a Worker and all of them in a run without Workers.
 
 mod check;
+mod fault;
 mod group;
 mod history;
 mod job;
 mod log;
 mod mean;
 mod numbers;
+mod options;
 mod payload;
 mod rank;
-mod run_info;
+
 mod values;
 mod verdict;
 
+pub(crate) use fault::tensor;
+pub use fault::{Fault, FaultKind};
 pub use group::{Group, Status};
 pub(crate) use history::{COMBINE, rank_of};
 pub use job::Job;
 pub use log::{Entry, Glimpse, Happening};
 pub use mean::Divide;
+pub use options::{Emulation, Engine, RunOptions};
 pub use payload::{NewPayload, Payload, TILE_BYTES, block_payload};
 pub use rank::{Envelope, Gate, Memory, Program, Rank, Traffic, Wait};
-pub use run_info::RunInfo;
 pub use values::Values;
 pub(crate) use verdict::Judge;
 pub use verdict::Verdict;
-
-use crate::data::Block;
-use crate::error::{Error, Result};
-use crate::msg::Msg;
-use crate::scenario::Scenario;
-
-/// What a run ends with.
-#[derive(Clone, Debug)]
-pub struct Outcome {
-    /// The name of what ran, after any fallback.
-    pub algorithm: &'static str,
-    /// Each rank's elements; for `concat`, one line of UTF-8 text per element.
-    pub outputs: Vec<Block>,
-    /// Whether all ranks that should hold the same result hold the same bits.
-    pub agree: bool,
-    /// Each rank's result against the exact one.
-    pub checks: Vec<Verdict>,
-    /// The payloads sent, sorted by sender and receiver.
-    pub traffic: Vec<Traffic>,
-    /// What the user should know, such as why another algorithm ran.
-    pub notes: Vec<Msg>,
-}
-
-/// Runs a scenario in this thread, as fast as it can. Faults need a clock: see [`crate::live`].
-pub fn run(scenario: &Scenario) -> Result<Outcome> {
-    if !scenario.faults.is_empty() {
-        return Err(Error::conflict(
-            "fault",
-            msg!("a run with faults needs a supervisor. Use the package's run."),
-        ));
-    }
-    let job = Job::new(scenario.clone())?;
-    let group = job.run_here(false)?;
-    let ranks = &group.ranks()[..scenario.ranks];
-    let outputs: Vec<Block> =
-        ranks.iter().map(|rank| Block::from(&*rank.memory().output(&job, rank.id()))).collect();
-    let twin = |rank| job.plan.schedule.goal.twin(rank);
-    let mut checks: Vec<Verdict> = Vec::new();
-    for (rank, output) in outputs.iter().enumerate() {
-        let known = checks.get(twin(rank)).filter(|_| *output == outputs[twin(rank)]);
-        checks.push(known.copied().unwrap_or_else(|| job.check(rank, output)));
-    }
-    Ok(Outcome {
-        algorithm: job.plan.algorithm.name,
-        agree: outputs.iter().enumerate().all(|(rank, output)| *output == outputs[twin(rank)]),
-        outputs,
-        checks,
-        traffic: group.traffic(),
-        notes: job.plan.notes,
-    })
-}

@@ -1,6 +1,6 @@
 use super::{Entry, Glimpse, Happening};
-use crate::schedule::{Buffer, Cursor, Layout, Merge, Schedule, Source, Span, Step};
-use crate::table::{Queues, key};
+use crate::base::table::{Queues, key};
+use crate::schedule::{Buffer, Cursor, Layout, Merge, Schedule, Source, Span, Step, awaited_lane};
 
 /// What a participant's chunks hold: numbers, or symbols that stand for them.
 pub trait Memory {
@@ -194,13 +194,8 @@ impl<M: Memory> Rank<M> {
     }
 
     fn holder_of(&self, index: usize) -> Option<usize> {
-        let is_behind = |lane: &Lane, tick| lane.has_steps() && lane.step.tick <= tick;
-        self.lanes[index]
-            .step
-            .after
-            .iter()
-            .find(|&&(other, tick)| is_behind(&self.lanes[other], tick))
-            .map(|&(other, _)| other)
+        let next_tick = |lane: &Lane| if lane.has_steps() { lane.step.tick } else { usize::MAX };
+        awaited_lane(&self.lanes[index].step.after, |other| next_tick(&self.lanes[other]))
     }
 
     fn post_step(

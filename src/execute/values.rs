@@ -2,9 +2,9 @@ use super::history::ReductionHistory;
 use super::numbers::Numbers;
 use super::payload::{NewPayload, Payload, Spares};
 use super::{Glimpse, Job, Memory};
+use crate::base::words::listed;
 use crate::data::{Element, with_element};
 use crate::schedule::{Buffer, Merge, Span, Step};
-use crate::words::listed;
 use std::borrow::Cow;
 use std::mem::take;
 
@@ -25,10 +25,10 @@ enum Contents {
 impl Values {
     /// A participant's buffers, holding its input: numbers, or if `is_symbolic` its rank.
     pub fn new(job: &Job, participant: usize, is_symbolic: bool, new_payload: NewPayload) -> Self {
-        let (layout, scenario) = (job.layout.clone(), &job.scenario);
+        let (layout, setup) = (job.layout.clone(), &job.setup);
         let contents = match is_symbolic {
             true => Contents::ReductionHistory(ReductionHistory::new(job, None)),
-            false => Contents::Numbers(Numbers::new(scenario.dtype, scenario.op, layout)),
+            false => Contents::Numbers(Numbers::new(setup.dtype, setup.op, layout)),
         };
         let mut values = Self { contents, spares: Spares::new(new_payload) };
         values.load(job, participant);
@@ -37,13 +37,13 @@ impl Values {
 
     /// Puts the input back. Buffers and payloads are kept, so that a repeat allocates nothing.
     pub fn load(&mut self, job: &Job, participant: usize) {
-        let rank = Some(participant).filter(|&rank| rank < job.scenario.ranks);
+        let rank = Some(participant).filter(|&rank| rank < job.setup.ranks);
         match &mut self.contents {
             Contents::ReductionHistory(orders) => *orders = ReductionHistory::new(job, rank),
             Contents::Numbers(numbers) => {
                 let data = numbers.data_mut(&mut self.spares);
                 let Some(rank) = rank else { return };
-                job.inputs.fill(job.scenario.dtype, rank, 0, data);
+                job.inputs.fill(job.setup.dtype, rank, 0, data);
                 job.divide_before(rank, data);
                 if let Some((shape, axis)) = job.cut() {
                     *data = shape.axis_to_front(axis, take(data));
@@ -66,7 +66,7 @@ impl Values {
     /// can be compared byte for byte.
     pub fn settle(&mut self, job: &Job) {
         if let Contents::Numbers(numbers) = &mut self.contents {
-            with_element!(job.scenario.dtype, T => {
+            with_element!(job.setup.dtype, T => {
                 let elements = bytemuck::cast_slice_mut::<u8, T>(numbers.data_mut(&mut self.spares));
                 elements.iter_mut().for_each(|element| *element = element.canonical()); });
         }
@@ -75,7 +75,7 @@ impl Values {
 
     /// The result of `rank`: its elements, or under `concat` one line of text for each.
     pub fn output(&self, job: &Job, rank: usize) -> Cow<'_, [u8]> {
-        let (elements, size) = (job.output_range(rank), job.scenario.dtype.bytes());
+        let (elements, size) = (job.output_range(rank), job.setup.dtype.bytes());
         match &self.contents {
             Contents::Numbers(numbers) => {
                 Cow::Borrowed(&numbers.data()[elements.start * size..elements.end * size])

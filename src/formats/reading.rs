@@ -4,21 +4,32 @@ use super::benchmarks::{self, Measurements};
 use super::text::{Text, WarningKind, Warnings};
 use super::topologies::{self, Outline};
 use super::{schedules, xml::Xml};
-use crate::Msg;
-use crate::error::Result;
-use crate::named::named_enum;
+use crate::base::error::Result;
+use crate::base::msg::Msg;
 use serde::Serialize;
 
-named_enum! {
-    /// What a file holds.
-    pub enum FileKind {
-        /// Measured times.
-        Benchmark = "benchmark",
-        /// A network.
-        Topology = "topology",
-        /// An algorithm.
-        Schedule = "schedule",
-    }
+/// What a file holds.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    strum::AsRefStr,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum FileKind {
+    /// Measured times.
+    Benchmark,
+    /// A network.
+    Topology,
+    /// An algorithm.
+    Schedule,
 }
 
 /// What a file says.

@@ -1,10 +1,10 @@
 //! A file as people really save it, made plain. Lines keep their numbers.
 
 use super::prefixes::{unprefixed, without_grep_marks};
-use crate::Msg;
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::words::{grouped, size};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::msg::Msg;
+use crate::base::words::{grouped, size};
 
 const MAX_WARNINGS: usize = 20;
 /// The start of an ANSI escape, as pagers, shells and editors spell it out.

@@ -1,8 +1,8 @@
 //! The XML in a file, within bounds. It has no DTD, and so no entities of its own.
 
 use super::text::Text;
-use crate::Msg;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::msg::Msg;
 use roxmltree::{Document, Error as XmlError, Node};
 
 const MAX_DEPTH: usize = 64;

@@ -4,12 +4,13 @@ mod blame;
 mod moves;
 mod uneven;
 
-use crate::cost::{Least, cost};
-use crate::error::Result;
-use crate::formats::{self, Pairs};
-use crate::network::simulate;
-use crate::proof::{Kind, Problem, Proof, prove};
-use crate::scenario::Scenario;
+use crate::base::error::Result;
+use crate::cost::Least;
+use crate::formats;
+
+use crate::api::{cost, prove, simulate};
+use crate::proof::{Kind, Problem, Proof};
+use crate::scenario::{Pairs, Prepared, Scenario};
 use serde::Serialize;
 use std::cell::LazyCell;
 use std::sync::Arc;
@@ -69,12 +70,9 @@ pub fn examine(schedule: &str, pairs: Pairs) -> Result<Examination> {
     let script = formats::read_schedule(schedule)?;
     let mut arranged = script.arranged()?;
     arranged.explicit_schedule.chunks_moved = moves::to_follow(&script, &arranged);
-    let pairs = formats::with_explicit_schedule(
-        formats::resolve(pairs)?,
-        &script,
-        &arranged.explicit_schedule,
-    )?;
-    let scenario = Scenario::resolved(&pairs)?;
+    let mut prepared = Prepared::read(pairs)?;
+    prepared.attach_schedule(&script, arranged.explicit_schedule.clone())?;
+    let scenario = prepared.scenario()?;
     let (ranks, chunks) = (scenario.ranks, script.chunks() as u64);
     let verdict = Examination {
         ranks,
@@ -85,7 +83,11 @@ pub fn examine(schedule: &str, pairs: Pairs) -> Result<Examination> {
         is_plain: script.helpers.is_empty() && script.first_group.is_none(),
         score: None,
     };
-    let at = |count| Scenario { count: Some(count), shape: None, ..scenario.clone() };
+    let at = |count| {
+        let mut sized = scenario.clone();
+        (sized.setup.workload.count, sized.setup.workload.shape) = (Some(count), None);
+        sized
+    };
     let wrong = |count, problems: Vec<Problem>| Examination {
         count: (count != chunks).then_some(count),
         findings: problems
@@ -101,13 +103,13 @@ pub fn examine(schedule: &str, pairs: Pairs) -> Result<Examination> {
         return Ok(wrong(chunks, proof.problems));
     }
     let (mut ordered, mut same_bits) = (proof.ordered, proof.same_bits);
-    let by_element =
-        LazyCell::new(|| Arc::new(vec![Arc::new(uneven::by_element(&arranged.explicit_schedule))]));
+    let by_element = LazyCell::new(|| Arc::new(uneven::by_element(&arranged.explicit_schedule)));
     for count in uneven::counts(&script, &arranged)? {
-        let explicit_schedules =
-            if count > chunks { &*by_element } else { &scenario.explicit_schedules };
-        let proof =
-            prove(&Scenario { explicit_schedules: explicit_schedules.clone(), ..at(count) })?;
+        let mut sized = at(count);
+        if count > chunks {
+            sized.setup.schedules = [Arc::clone(&by_element)].into();
+        }
+        let proof = prove(&sized)?;
         if !proof.correct {
             let by_chunk = prove(&at(count))?;
             return Ok(wrong(
@@ -139,7 +141,10 @@ fn misplaced_elements(proof: Proof) -> Vec<Problem> {
 
 fn score(scenario: &Scenario, steps: usize) -> Result<Score> {
     let (algorithm, options) = crate::algorithms::choose("ring")?;
-    let (ring, cost) = (Scenario { algorithm, options, ..scenario.clone() }, cost(scenario)?);
+    let (ring, cost) = (
+        Scenario { setup: scenario.with_algorithm(algorithm, options), ..scenario.clone() },
+        cost(scenario)?,
+    );
     Ok(Score {
         size: cost.bytes,
         steps,

@@ -4,7 +4,7 @@
 //! into others, or into the same in another order. Lanes matter too, as an empty message orders nothing.
 
 use super::moves::{Move, moves};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::formats::{Arranged, Script};
 use crate::schedule::{Collective, ExplicitSchedule, Source, Span, Split};
 use std::collections::BTreeSet;

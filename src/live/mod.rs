@@ -3,12 +3,10 @@
 //! A [`RankHost`] is the ranks of one thread, with their faults. The [`Supervisor`] is the hub's
 //! judgement: how long to hold each message, and when to give up on a run and whom to blame.
 
-mod fault;
 mod rank_host;
+mod run_info;
 mod supervisor;
-mod survivors;
 
-pub use fault::{Fault, FaultKind};
 pub use rank_host::{Message, Notice, RankHost, RankStatus, State};
-pub use supervisor::{Emulation, Supervisor};
-pub use survivors::without;
+pub use run_info::RunInfo;
+pub use supervisor::Supervisor;

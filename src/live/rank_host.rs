@@ -1,6 +1,6 @@
-use super::fault::{Fault, FaultKind, tensor};
+use crate::base::table::{Table, key};
 use crate::execute::{Envelope, Group, Job, NewPayload, Payload, Status, Values};
-use crate::table::{Table, key};
+use crate::execute::{Fault, FaultKind, tensor};
 use serde::Serialize;
 use std::ops::Range;
 
@@ -97,7 +97,7 @@ impl RankHost {
 
     fn before_start(job: Job, group: Group<Values>, first: usize, run: u32, logged: bool) -> Self {
         let members = vec![Member { state: State::Running, combinations: 0 }; group.ranks().len()];
-        let faults = job.scenario.faults.clone();
+        let faults = job.options.faults.clone();
         Self {
             job,
             group,
@@ -165,7 +165,7 @@ impl RankHost {
     /// Runs until nothing can move or about `budget_bytes` have been sent.
     pub fn advance(&mut self, budget_bytes: u64, tell: &mut dyn FnMut(Notice)) -> Status {
         let Self { job, group, first, run, members, faults, posted, .. } = self;
-        let (combine, mut stops) = (job.scenario.emulation.combine, Vec::new());
+        let (combine, mut stops) = (job.options.emulation.combine, Vec::new());
         let mut gate = |participant: usize, tick: usize, combinations: u64| {
             let member = &mut members[participant - *first];
             if member.state != State::Running {

@@ -1,10 +1,9 @@
-use super::fault::{Fault, FaultKind, tensor};
-use crate::cost::Hardware;
-use crate::error::{Code, Error, Result};
-use crate::execute::Job;
-use crate::limits;
-use crate::msg::Msg;
-use crate::words::label;
+use crate::base::Hardware;
+use crate::base::error::{Code, Error, Result};
+use crate::execute::{Emulation, Fault, FaultKind, Job, tensor};
+
+use crate::base::msg::Msg;
+use crate::base::words::label;
 use std::ops::Range;
 
 /// The share of the timeout after which the hub gives up. The rest is for telling the survivors.
@@ -16,34 +15,6 @@ const SECONDS_PER_HOST: f64 = 0.02;
 const FEW_HOSTS: usize = 8;
 /// Between runs a thread may be compiling, or making its inputs.
 const SECONDS_BETWEEN_RUNS: f64 = 20.0;
-
-/// How a run is slowed down on purpose.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Emulation {
-    /// A message holds its two ports for this many times its textbook time.
-    pub scale: f64,
-    /// It is held for up to this many seconds more, at random.
-    pub jitter: f64,
-    /// The seconds that a combination takes.
-    pub combine: f64,
-}
-
-impl Emulation {
-    /// Refuses a scale at which a message would take too long.
-    pub fn check(self, job: &Job) -> Result<()> {
-        let Hardware { alpha, bandwidth, .. } = job.scenario.hardware;
-        match self.scale * (alpha + job.costed.bytes() as f64 / bandwidth) > limits::WAIT {
-            true => Err(Error::limit(
-                "emulate",
-                msg!(
-                    "the limit is {0} s to send a whole vector. Use a smaller scale.",
-                    limits::WAIT
-                ),
-            )),
-            false => Ok(()),
-        }
-    }
-}
 
 /// The hub's judgement of one run. Times are seconds on the hub's clock.
 pub struct Supervisor {
@@ -74,11 +45,11 @@ pub struct Supervisor {
 impl Supervisor {
     /// Shares a job out among some hosts. If there are several, a rank that is to die or stall gets one to itself.
     pub fn new(job: &Job, hosts: usize) -> Self {
-        let (scenario, participants) = (&job.scenario, job.plan.schedule.participants());
+        let (setup, participants) = (&job.setup, job.plan.schedule.participants());
         let hosts = hosts.clamp(1, participants);
         let mut is_bound = vec![false; participants + 1];
         (0..=hosts).for_each(|host| is_bound[host * participants / hosts] = true);
-        for fault in scenario.faults.iter().filter(|fault| {
+        for fault in job.options.faults.iter().filter(|fault| {
             hosts > 1 && matches!(fault.kind, FaultKind::Kill | FaultKind::Pause(_))
         }) {
             is_bound[fault.rank..=fault.rank + 1].fill(true);
@@ -86,17 +57,17 @@ impl Supervisor {
         let bounds: Vec<_> = (0..=participants).filter(|&at| is_bound[at]).collect();
         Self {
             labels: (0..participants)
-                .map(|participant| label(participant, scenario.ranks, scenario.ids.as_deref()))
+                .map(|participant| label(participant, setup.ranks, setup.ids.as_deref()))
                 .collect(),
             tensor: tensor(job, None),
-            emulation: scenario.emulation,
-            hardware: scenario.hardware,
+            emulation: job.options.emulation,
+            hardware: setup.hardware,
             magnification: job.costed.bytes() as f64 / job.layout.bytes().max(1) as f64,
-            has_faults: !scenario.faults.is_empty(),
-            patience: PATIENCE * scenario.timeout,
+            has_faults: !job.options.faults.is_empty(),
+            patience: PATIENCE * job.options.timeout,
             grace: job.data_bytes() as f64 / SLOWEST_BYTES_PER_SECOND
                 + hosts.saturating_sub(FEW_HOSTS) as f64 * SECONDS_PER_HOST,
-            drops: scenario.faults.clone(),
+            drops: job.options.faults.clone(),
             dropped: None,
             free_at: vec![[0.0; 2]; participants],
             heard_at: vec![0.0; bounds.len() - 1],

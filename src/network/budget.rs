@@ -4,8 +4,8 @@
 use super::driver::{Driver, REPORT_EFFORT};
 use super::{Progress, admit};
 use crate::algorithms::Plan;
-use crate::error::{Code, Error, Result};
-use crate::scenario::Scenario;
+use crate::algorithms::Setup;
+use crate::base::error::{Code, Error, Result};
 
 /// The work of about a millisecond.
 pub const MILLISECOND: u64 = REPORT_EFFORT;
@@ -24,17 +24,12 @@ impl<'a> Budget<'a> {
     }
 
     /// A plan's time on its network; none if finding it takes more work than `allowance`.
-    pub fn time(
-        &mut self,
-        scenario: &Scenario,
-        plan: &Plan,
-        allowance: u64,
-    ) -> Result<Option<f64>> {
+    pub fn time(&mut self, setup: &Setup, plan: &Plan, allowance: u64) -> Result<Option<f64>> {
         if least_effort(plan) > allowance {
             return Ok(None);
         }
-        let (fabric, layout) = (admit(scenario, plan)?, plan.layout(scenario, scenario.elements));
-        let mut driver = Driver::new(scenario, &plan.schedule, &layout, &fabric);
+        let (fabric, layout) = (admit(setup, plan)?, plan.layout(setup, setup.elements));
+        let mut driver = Driver::new(setup, &plan.schedule, &layout, &fabric);
         let (before, mut is_over) = (self.spent, false);
         let outcome = driver.run(&mut |_| {
             is_over = self.spent - before > allowance;

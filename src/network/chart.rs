@@ -2,10 +2,9 @@
 
 use super::budget::{Budget, MILLISECOND, if_possible, least_effort};
 use super::{Progress, difference};
+use crate::algorithms::Setup;
+use crate::base::error::Result;
 use crate::cost::{Axis, Chart, Clock, field};
-use crate::error::Result;
-use crate::scenario::Scenario;
-use crate::topology::Fabric;
 
 const FOR_CURVES: u64 = 450 * MILLISECOND;
 const FOR_CROSSOVERS: u64 = 150 * MILLISECOND;
@@ -14,13 +13,13 @@ const FOR_CURRENT: u64 = 500 * MILLISECOND;
 
 /// The curves of a scenario and of its rivals along one axis, in the network model.
 pub fn chart(
-    scenario: &Scenario,
+    setup: &Setup,
     rivals: Option<&[&str]>,
     axis: Axis,
     progress: Progress,
 ) -> Result<Chart> {
-    let (field, _) = field(scenario, rivals)?;
-    let (current, places) = (axis.current(scenario).max(1), axis.places(scenario, 2));
+    let (field, _) = field(setup, rivals)?;
+    let (current, places) = (axis.current(setup).max(1), axis.places(setup, 2));
     let budget = Budget::new(FOR_CURVES + FOR_CROSSOVERS, progress);
     let mut clock = Simulator { axis, budget, limit: 0 };
     let mut times = vec![vec![None; places.len()]; field.len()];
@@ -28,7 +27,7 @@ pub fn chart(
     let effort = |&at: &usize| axis.at(&field[at], current).map(|(_, plan)| least_effort(&plan));
     // The quick ones go first, and leave what they do not need to the others.
     while let Some(at) = waiting.iter().copied().min_by_key(effort) {
-        let (before, algorithm_result) = (clock.budget.spent, &field[at]);
+        let (before, rival) = (clock.budget.spent, &field[at]);
         let limit = before + FOR_CURVES.saturating_sub(before) / waiting.len() as u64;
         for place in by_worth(axis, &places, current) {
             clock.limit = match places[place] == current {
@@ -36,7 +35,7 @@ pub fn chart(
                 true => before + FOR_CURRENT,
                 false => limit,
             };
-            times[at][place] = clock.seconds(algorithm_result, places[place])?;
+            times[at][place] = clock.seconds(rival, places[place])?;
         }
         waiting.retain(|&other| other != at);
     }
@@ -72,16 +71,16 @@ struct Simulator<'a> {
 impl Clock for Simulator<'_> {
     const RESOLUTION: f64 = 0.01;
 
-    fn seconds(&mut self, algorithm_result: &Scenario, count: u64) -> Result<Option<f64>> {
+    fn seconds(&mut self, rival: &Setup, count: u64) -> Result<Option<f64>> {
         let allowance = self.limit.saturating_sub(self.budget.spent);
-        match (allowance > 0).then(|| self.axis.at(algorithm_result, count)).flatten() {
+        match (allowance > 0).then(|| self.axis.at(rival, count)).flatten() {
             Some((moved, plan)) => if_possible(self.budget.time(&moved, &plan, allowance)),
             None => Ok(None),
         }
     }
 
-    fn bound(&self, algorithm_result: &Scenario, count: u64) -> Option<f64> {
-        let (moved, plan) = self.axis.at(algorithm_result, count)?;
-        difference::textbook_bound(&moved, &plan, &Fabric::of(&moved, &plan.schedule).ok()?)
+    fn bound(&self, rival: &Setup, count: u64) -> Option<f64> {
+        let (moved, plan) = self.axis.at(rival, count)?;
+        difference::textbook_bound(&moved, &plan, &moved.fabric(&plan.schedule).ok()?)
     }
 }

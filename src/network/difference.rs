@@ -6,12 +6,13 @@
 use super::Progress;
 use super::budget::{Budget, MILLISECOND, if_possible};
 use super::driver::Driver;
+use crate::algorithms::Setup;
 use crate::algorithms::{self, Plan};
-use crate::cost::{self, Hardware, Least};
-use crate::error::Result;
-use crate::msg::Msg;
-use crate::scenario::{Options, Scenario};
-use crate::topology::{self, Fabric, Placement};
+use crate::base::Hardware;
+use crate::base::error::Result;
+use crate::base::msg::Msg;
+use crate::cost::{self, Least};
+use crate::topology::{Fabric, NetworkSpec};
 
 /// Times that differ by up to this factor need no reason.
 const ALIKE: f64 = 1.1;
@@ -19,15 +20,15 @@ const ALIKE: f64 = 1.1;
 const FOR_A_TRIAL: u64 = 100 * MILLISECOND;
 
 /// The textbook's lower bound, if each participant has one link each way and none is faster than W.
-pub fn textbook_bound(scenario: &Scenario, plan: &Plan, fabric: &Fabric) -> Option<f64> {
+pub fn textbook_bound(setup: &Setup, plan: &Plan, fabric: &Fabric) -> Option<f64> {
     let rate = fabric.port_rate()?;
-    (rate <= scenario.hardware.bandwidth)
-        .then(|| Least::of(scenario, &plan.schedule).seconds(scenario.hardware))
+    (rate <= setup.hardware.bandwidth)
+        .then(|| Least::of(setup, &plan.schedule).seconds(setup.hardware))
 }
 
 /// One sentence on why a simulation's time is not the textbook's, if they are more than 10% apart.
 pub fn explain(
-    scenario: &Scenario,
+    setup: &Setup,
     plan: &Plan,
     driver: &Driver,
     textbook: f64,
@@ -40,7 +41,7 @@ pub fn explain(
     let mut done = |_| progress(1.0);
     let budget = Budget::new(FOR_A_TRIAL, &mut done);
     let is_slower = seconds > textbook;
-    let cause = Inquiry { scenario, plan, driver, textbook, is_slower, budget }.cause()?;
+    let cause = Inquiry { setup, plan, driver, textbook, is_slower, budget }.cause()?;
     let how = if is_slower { msg!("longer") } else { msg!("less time") };
     Ok(Some(msg!(
         "It takes {0} on the network than in the textbook model because {1}.",
@@ -50,7 +51,7 @@ pub fn explain(
 }
 
 struct Inquiry<'a, 'b> {
-    scenario: &'a Scenario,
+    setup: &'a Setup,
     plan: &'a Plan,
     driver: &'a Driver<'b>,
     textbook: f64,
@@ -72,10 +73,10 @@ impl Inquiry<'_, '_> {
         let switch = self.on_a_switch();
         let is_plain = self.is_slower
             && late.max(slowed).max(delays) > (self.driver.fluid.now - self.textbook) / 2.0;
-        let on_switch = match self.scenario.topology.name == "switch" {
+        let on_switch = match self.setup.network.generator.name == "switch" {
             // The textbook gives one port to a switch that combines, and no network does.
             _ if self.has_combining_switch() => self.textbook,
-            true if self.scenario.slow.is_empty() => rest,
+            true if self.setup.network.impairments.slow.is_empty() => rest,
             // The critical path already shows most of the difference, so no trial is needed.
             _ if is_plain => self.textbook,
             _ => self.time(&switch)?.unwrap_or(self.textbook),
@@ -97,7 +98,7 @@ impl Inquiry<'_, '_> {
     /// What the topology does that a plain switch does not.
     fn topology(&mut self, slowed: f64, gap: f64) -> Result<Msg> {
         let (chain, fabric) = (&self.driver.critical, self.driver.routes.fabric);
-        let at_usual_rate = f64::from(chain.bytes) / self.scenario.hardware.bandwidth;
+        let at_usual_rate = f64::from(chain.bytes) / self.setup.hardware.bandwidth;
         let of_rates = chain.parts.transfer - slowed - at_usual_rate;
         if !self.is_slower {
             return Ok(match fabric.port_rate().is_some() || of_rates < gap / 2.0 {
@@ -114,8 +115,9 @@ impl Inquiry<'_, '_> {
                 }
             });
         }
-        let whole = Scenario { cut: Vec::new(), ..self.scenario.clone() };
-        if !self.scenario.cut.is_empty()
+        let mut whole = self.setup.clone();
+        whole.network.impairments.cut.clear();
+        if !self.setup.network.impairments.cut.is_empty()
             && self.time(&whole)?.is_some_and(|time| self.driver.fluid.now - time > gap / 2.0)
         {
             return Ok(msg!("messages must go round a cable that is cut"));
@@ -127,9 +129,9 @@ impl Inquiry<'_, '_> {
     }
 
     /// What differs even on a plain switch, where it takes `seconds`.
-    fn ports(&mut self, switch: &Scenario, seconds: f64) -> Result<Msg> {
+    fn ports(&mut self, switch: &Setup, seconds: f64) -> Result<Msg> {
         let (gap, hardware) = (seconds - self.textbook, switch.hardware);
-        let unbuffered = Scenario { buffered: Some(0), ..switch.clone() };
+        let unbuffered = Setup { buffered: Some(0), ..switch.clone() };
         if self.closes(gap, &unbuffered)? {
             let mut phases = self.plan.schedule.lanes.iter().flatten();
             return Ok(match self.is_slower {
@@ -152,7 +154,7 @@ impl Inquiry<'_, '_> {
                 }
             });
         }
-        let with = |hardware| Scenario { hardware, ..switch.clone() };
+        let with = |hardware| Setup { hardware, ..switch.clone() };
         let parts = self.driver.critical.parts;
         let is_slower = self.is_slower;
         Ok(match is_slower {
@@ -182,13 +184,13 @@ impl Inquiry<'_, '_> {
     }
 
     /// Whether less than half of `gap` is left between the two models in another scenario.
-    fn closes(&mut self, gap: f64, other: &Scenario) -> Result<bool> {
+    fn closes(&mut self, gap: f64, other: &Setup) -> Result<bool> {
         let Some(seconds) = self.time(other)? else { return Ok(false) };
         let textbook = cost::time(other, self.plan).unwrap_or(self.textbook);
         Ok((seconds - textbook) / gap < 0.5)
     }
 
-    fn time(&mut self, other: &Scenario) -> Result<Option<f64>> {
+    fn time(&mut self, other: &Setup) -> Result<Option<f64>> {
         if_possible(self.budget.time(other, self.plan, FOR_A_TRIAL))
     }
 
@@ -196,14 +198,7 @@ impl Inquiry<'_, '_> {
         self.plan.schedule.on_switches.iter().any(Option::is_some)
     }
 
-    fn on_a_switch(&self) -> Scenario {
-        Scenario {
-            topology: &topology::SWITCH,
-            topology_options: Options::default(),
-            graph: None,
-            latency: 0.0,
-            placement: Placement::Linear,
-            ..self.scenario.healthy()
-        }
+    fn on_a_switch(&self) -> Setup {
+        Setup { network: NetworkSpec::plain_switch(), ..self.setup.clone() }
     }
 }

@@ -7,12 +7,12 @@ use super::ports::Ports;
 use super::routes::Routes;
 use super::timeline::Recorder;
 use super::{Parts, Progress, too_many_flows};
+use crate::algorithms::Setup;
+use crate::base::error::{Code, Error, Result};
+use crate::base::limits;
+use crate::base::msg::Msg;
 use crate::cost::Journal;
-use crate::error::{Code, Error, Result};
-use crate::limits;
-use crate::msg::Msg;
-use crate::scenario::Scenario;
-use crate::schedule::{Cursor, Layout, Merge, Schedule, Source, Span, Step};
+use crate::schedule::{Cursor, Layout, Merge, Schedule, Source, Span, Step, awaited_lane};
 use crate::topology::Fabric;
 
 /// The effort between two reports of progress: about a millisecond.
@@ -86,7 +86,7 @@ struct Lane {
 pub struct Driver<'a> {
     schedule: &'a Schedule,
     layout: &'a Layout,
-    scenario: &'a Scenario,
+    setup: &'a Setup,
     pub fluid: Fluid,
     pub routes: Routes<'a>,
     pub recorder: Option<&'a mut Recorder>,
@@ -113,7 +113,7 @@ pub struct Driver<'a> {
 
 impl<'a> Driver<'a> {
     pub fn new(
-        scenario: &'a Scenario,
+        setup: &'a Setup,
         schedule: &'a Schedule,
         layout: &'a Layout,
         fabric: &'a Fabric,
@@ -138,7 +138,7 @@ impl<'a> Driver<'a> {
         Self {
             schedule,
             layout,
-            scenario,
+            setup,
             fluid: Fluid::default(),
             routes: Routes::new(fabric),
             recorder: None,
@@ -148,7 +148,7 @@ impl<'a> Driver<'a> {
             matching: Matching::new(participants),
             departures: Vec::new(),
             queued: Vec::new(),
-            ports: Ports::new(scenario.hardware.alpha),
+            ports: Ports::new(setup.hardware.alpha),
             arrived: 0,
             lanes: (0..participants * width).map(lane).collect(),
             ready: Vec::new(),
@@ -163,7 +163,7 @@ impl<'a> Driver<'a> {
 
     pub fn run(&mut self, progress: Progress) -> Result<()> {
         let mut delays = vec![0.0; self.schedule.participants()];
-        self.scenario.late.iter().for_each(|&(rank, delay)| delays[rank] = delay);
+        self.setup.network.impairments.late.iter().for_each(|&(rank, delay)| delays[rank] = delay);
         for index in 0..self.lanes.len() {
             let lane = &mut self.lanes[index];
             (lane.timed.parts.late, lane.pending) = (delays[index / self.schedule.lanes.len()], 1);
@@ -260,7 +260,7 @@ impl<'a> Driver<'a> {
         let first = index - index % self.schedule.lanes.len();
         for sibling in first..first + self.schedule.lanes.len() {
             let Some(step) = &self.lanes[sibling].held else { continue };
-            if step.after.iter().all(|&(lane, tick)| self.lanes[first + lane].tick > tick)
+            if awaited_lane(&step.after, |lane| self.lanes[first + lane].tick).is_none()
                 && let Some(step) = self.lanes[sibling].held.take()
             {
                 (self.lanes[sibling].chain, self.held) = (self.lanes[index].chain, self.held - 1);
@@ -270,8 +270,8 @@ impl<'a> Driver<'a> {
     }
 
     fn post(&mut self, index: usize, step: &Step) {
-        let (own, hardware) = (self.lanes[index].cursor.participant(), self.scenario.hardware);
-        let (buffered, now) = (self.scenario.buffered, self.fluid.now);
+        let (own, hardware) = (self.lanes[index].cursor.participant(), self.setup.hardware);
+        let (buffered, now) = (self.setup.buffered, self.fluid.now);
         for send in &step.sends {
             let message = self.matching.post((own, send.to, send.tag), SENDER, index as u32);
             let bytes = self.bytes_in(&send.span);
@@ -342,7 +342,7 @@ impl<'a> Driver<'a> {
         (departure.last_link, departure.latency) = (route.ends[RECEIVER], route.latency);
         let wait = self.ports.book(route.ends[SENDER], SENDER, now);
         let delay = self.ports.batched(wait, departure.bytes / route.rate, sends)
-            + self.scenario.hardware.alpha
+            + self.setup.hardware.alpha
             + route.latency;
         self.fluid.send(message, route, departure.bytes, delay);
         if let Some(journal) = &mut self.journal {
@@ -407,7 +407,7 @@ impl<'a> Driver<'a> {
         chain.parts.startup += arrival.delay;
         chain.parts.transfer += arrival.transfer;
         chain.parts.contention += arrival.contention;
-        if !self.scenario.slow.is_empty()
+        if !self.setup.network.impairments.slow.is_empty()
             && arrival.transfer > 0.0
             && self.slowdown(arrival.narrowest as usize) > 1.0
         {

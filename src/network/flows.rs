@@ -1,10 +1,10 @@
 //! Any traffic on any links, given message by message.
 
 use super::fluid::{Fluid, Pipe, Route, Use};
-use crate::error::{Code, Error, Result};
-use crate::limits;
-use crate::msg::Msg;
-use crate::table::{Table, key};
+use crate::base::error::{Code, Error, Result};
+use crate::base::limits;
+use crate::base::msg::Msg;
+use crate::base::table::{Table, key};
 use serde::{Deserialize, Serialize};
 
 /// Links, routes and messages. Whole numbers are read as floats, so that a wrong one can be named.

@@ -3,9 +3,9 @@
 use super::driver::Driver;
 use super::fluid::Pipe;
 use super::routes::Routes;
-use crate::msg::Msg;
+use crate::base::msg::Msg;
+use crate::base::words::grouped;
 use crate::topology::Link;
-use crate::words::grouped;
 use serde::Serialize;
 
 /// The most links that are listed for a picture; of more, the least loaded are left out.

@@ -2,9 +2,9 @@
 
 use super::Progress;
 use super::budget::{Budget, MILLISECOND, if_possible};
+use crate::algorithms::Setup;
+use crate::base::error::Result;
 use crate::cost::{Axis, Series, field, is_cut_fine};
-use crate::error::Result;
-use crate::scenario::Scenario;
 
 /// Points whose schedules have more messages than this are left out.
 const MOST_MESSAGES: u64 = 2_200_000;
@@ -15,25 +15,23 @@ const MOST_EFFORT: u64 = 2000 * MILLISECOND;
 
 /// The simulated times of a scenario and of its rivals, at a few places along an axis.
 pub fn marks(
-    scenario: &Scenario,
+    setup: &Setup,
     rivals: Option<&[&str]>,
     axis: Axis,
     progress: Progress,
 ) -> Result<Vec<Series>> {
-    let (field, _) = field(scenario, rivals)?;
+    let (field, _) = field(setup, rivals)?;
     let places: Vec<u64> = match axis {
         Axis::Size => {
-            (0..6).map(|power| (1024 << (4 * power)) / scenario.dtype.bytes() as u64).collect()
+            (0..6).map(|power| (1024 << (4 * power)) / setup.dtype.bytes() as u64).collect()
         }
-        Axis::Ranks => {
-            (1..=scenario.ranks.max(64).ilog2().min(14)).map(|power| 1 << power).collect()
-        }
+        Axis::Ranks => (1..=setup.ranks.max(64).ilog2().min(14)).map(|power| 1 << power).collect(),
     };
     let (mut times, mut done) = (Vec::new(), 0.0);
-    for algorithm_result in &field {
+    for rival in &field {
         let mut own = Vec::new();
         for &place in &places {
-            let moved = axis.at(algorithm_result, place).filter(|(moved, plan)| {
+            let moved = axis.at(rival, place).filter(|(moved, plan)| {
                 let most = if is_cut_fine(moved, plan) { MOST_SEGMENTS } else { MOST_MESSAGES };
                 plan.schedule.work() <= most
             });

@@ -1,6 +1,6 @@
 //! Pairs sends with receives, first in, first out per sender, receiver and tag.
 
-use crate::table::{Table, key};
+use crate::base::table::{Table, key};
 
 pub const NOBODY: u32 = u32::MAX;
 

@@ -31,15 +31,16 @@ pub use snapshot::Snapshot;
 pub use timeline::{Row, Timeline};
 pub use timetable::{Passage, Timetable};
 
-use crate::algorithms::{Plan, all_but_one};
-use crate::cost::{self, TimeModel, Worked, bus_factor};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::msg::Msg;
-use crate::scenario::Scenario;
+use crate::algorithms::Plan;
+use crate::algorithms::Setup;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::math::all_but_one;
+use crate::base::msg::Msg;
+use crate::base::words::grouped;
+use crate::cost::{self, Worked, bus_factor};
 use crate::schedule::Schedule;
 use crate::topology::Fabric;
-use crate::words::grouped;
 use driver::Driver;
 use serde::Serialize;
 use timeline::Recorder;
@@ -110,28 +111,18 @@ pub struct SimulationReport {
     pub timeline: Timeline,
 }
 
-/// Simulates a scenario on its network, without any `flaw`. No data is allocated.
-pub fn simulate(scenario: &Scenario) -> Result<Simulation> {
-    simulate_with(scenario, &mut |_| true)
-}
-
-/// [`simulate`], with reports of its progress.
-pub fn simulate_with(scenario: &Scenario, progress: Progress) -> Result<Simulation> {
-    simulate_plan(scenario, &flawless_plan(scenario)?, progress)
-}
-
 /// Simulates any plan on a scenario's network.
-pub fn simulate_plan(scenario: &Scenario, plan: &Plan, progress: Progress) -> Result<Simulation> {
-    let (fabric, layout) = (admit(scenario, plan)?, plan.layout(scenario, scenario.elements));
-    let mut driver = Driver::new(scenario, &plan.schedule, &layout, &fabric);
+pub fn simulate_plan(setup: &Setup, plan: &Plan, progress: Progress) -> Result<Simulation> {
+    let (fabric, layout) = (admit(setup, plan)?, plan.layout(setup, setup.elements));
+    let mut driver = Driver::new(setup, &plan.schedule, &layout, &fabric);
     driver.run(progress)?;
-    Simulation::of(&driver, scenario, plan, progress)
+    Simulation::of(&driver, setup, plan, progress)
 }
 
 /// Simulates a plan, tells a journal all that happens, and gives its time.
-pub fn narrate(scenario: &Scenario, plan: &Plan, journal: &mut dyn Journal) -> Result<f64> {
-    let (fabric, layout) = (admit(scenario, plan)?, plan.layout(scenario, scenario.elements));
-    let mut driver = Driver::new(scenario, &plan.schedule, &layout, &fabric);
+pub fn narrate(setup: &Setup, plan: &Plan, journal: &mut dyn Journal) -> Result<f64> {
+    let (fabric, layout) = (admit(setup, plan)?, plan.layout(setup, setup.elements));
+    let mut driver = Driver::new(setup, &plan.schedule, &layout, &fabric);
     driver.journal = Some(journal);
     driver.run(&mut |_| true)?;
     Ok(driver.fluid.now)
@@ -139,15 +130,15 @@ pub fn narrate(scenario: &Scenario, plan: &Plan, journal: &mut dyn Journal) -> R
 
 impl SimulationReport {
     /// Simulates a scenario and records it.
-    pub fn of(scenario: &Scenario, progress: Progress) -> Result<Self> {
-        let plan = flawless_plan(scenario)?;
-        let (fabric, layout) = (admit(scenario, &plan)?, plan.layout(scenario, scenario.elements));
+    pub(crate) fn of(setup: &Setup, progress: Progress) -> Result<Self> {
+        let plan = Plan::of(setup)?;
+        let (fabric, layout) = (admit(setup, &plan)?, plan.layout(setup, setup.elements));
         let mut recorder = Recorder::new(&plan.schedule);
-        let mut driver = Driver::new(scenario, &plan.schedule, &layout, &fabric);
+        let mut driver = Driver::new(setup, &plan.schedule, &layout, &fabric);
         driver.recorder = Some(&mut recorder);
         driver.run(progress)?;
         let (simulation, critical) =
-            (Simulation::of(&driver, scenario, &plan, progress)?, driver.critical);
+            (Simulation::of(&driver, setup, &plan, progress)?, driver.critical);
         let loads = Loads::of(
             &driver.routes,
             &driver.fluid.pipes,
@@ -159,49 +150,37 @@ impl SimulationReport {
 }
 
 impl Simulation {
-    fn of(driver: &Driver, scenario: &Scenario, plan: &Plan, progress: Progress) -> Result<Self> {
+    fn of(driver: &Driver, setup: &Setup, plan: &Plan, progress: Progress) -> Result<Self> {
         let (seconds, (bottleneck, bottleneck_link)) = (driver.fluid.now, driver.bottleneck());
         let parts = driver.critical.parts;
-        let algbw = (seconds > 0.0).then(|| scenario.bytes() as f64 / seconds);
-        let textbook = cost::time(scenario, plan)?;
+        let algbw = (seconds > 0.0).then(|| setup.bytes() as f64 / seconds);
+        let textbook = cost::time(setup, plan)?;
         Ok(Self {
             algorithm: plan.algorithm.name,
             seconds,
             textbook,
-            difference: difference::explain(scenario, plan, driver, textbook, progress)?,
-            textbook_bound: difference::textbook_bound(scenario, plan, driver.routes.fabric),
+            difference: difference::explain(setup, plan, driver, textbook, progress)?,
+            textbook_bound: difference::textbook_bound(setup, plan, driver.routes.fabric),
             messages: driver.messages,
             bottleneck,
             bottleneck_link,
             busiest_link: driver.busiest(),
             parts,
-            shortcut: Worked::out(scenario, plan)
+            shortcut: Worked::out(setup, plan)
                 .shortcut
-                .map(|_| (parts.transfer + parts.contention) / all_but_one(scenario.ranks)),
+                .map(|_| (parts.transfer + parts.contention) / all_but_one(setup.ranks)),
             algbw,
-            busbw: algbw.map(|algbw| algbw * bus_factor(scenario.collective, scenario.ranks)),
-            notes: [plan.notes.clone(), TimeModel::Network.notes(scenario)].concat(),
+            busbw: algbw.map(|algbw| algbw * bus_factor(setup.collective, setup.ranks)),
+            notes: plan.notes.clone(),
         })
     }
 }
 
-/// The plan without any flaw, and with the note that says so.
-fn flawless_plan(scenario: &Scenario) -> Result<Plan> {
-    let plan = Plan::of(scenario)?;
-    match scenario.flaw {
-        None => Ok(plan),
-        Some(_) => Ok(Plan {
-            notes: plan.notes,
-            ..Plan::of(&Scenario { flaw: None, ..scenario.clone() })?
-        }),
-    }
-}
-
 /// The network of a plan that is within the limits.
-fn admit(scenario: &Scenario, plan: &Plan) -> Result<Fabric> {
+fn admit(setup: &Setup, plan: &Plan) -> Result<Fabric> {
     plan.schedule.admit(msg!("a simulation"))?;
     admit_flows(&plan.schedule)?;
-    Fabric::of(scenario, &plan.schedule)
+    setup.fabric(&plan.schedule)
 }
 
 /// Refuses a schedule that has too many messages on their way at once.

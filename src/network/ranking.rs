@@ -2,16 +2,17 @@
 
 use super::Progress;
 use super::budget::{Budget, MILLISECOND, least_effort};
+use crate::algorithms::Setup;
 use crate::algorithms::{self, ALGORITHMS, Library, Plan};
+use crate::base::error::{Code, Result};
+use crate::base::limits;
+use crate::base::msg::Msg;
+use crate::base::options::Options;
 use crate::cost::{self, Axis, TimeModel};
-use crate::error::{Code, Result};
-use crate::limits;
-use crate::msg::Msg;
-use crate::named::Named;
-use crate::scenario::{Options, Scenario};
 use crate::schedule::Collective;
-use crate::topology::Placement;
+use crate::topology::{Impairments, Placement};
 use serde::Serialize;
+use strum::VariantArray;
 
 /// A runner-up within this factor of the winner ties with it.
 const NEAR_TIE: f64 = 1.02;
@@ -31,16 +32,13 @@ pub struct MapAxes {
 
 impl MapAxes {
     /// The axes for a scenario's topology.
-    pub fn of(scenario: &Scenario) -> Self {
-        let most = scenario.ranks.clamp(USUAL_RANKS, limits::FOLLOWED_RANKS);
+    pub fn of(setup: &Setup) -> Self {
+        let most = setup.ranks.clamp(USUAL_RANKS, limits::FOLLOWED_RANKS);
         let (mut ranks, mut own) =
-            (Vec::new(), Some(scenario.ranks).filter(|own| (2..=most).contains(own)));
+            (Vec::new(), Some(setup.ranks).filter(|own| (2..=most).contains(own)));
         for power in (1..=most.ilog2()).map(|power| 1 << power) {
             ranks.extend(own.take_if(|own| *own <= power).filter(|&own| own < power));
-            ranks
-                .extend(Some(power).filter(|&ranks| {
-                    Scenario { ranks, ..scenario.clone() }.network(ranks).is_ok()
-                }));
+            ranks.extend(Some(power).filter(|&ranks| setup.network.build(ranks, 0).is_ok()));
         }
         ranks.extend(own);
         Self { sizes: (0..6).map(|power| 1024 << (4 * power)).collect(), ranks }
@@ -87,19 +85,20 @@ pub struct Ranking {
 impl Ranking {
     /// The ranking on a scenario's topology with nothing wrong with it, at another size and number of ranks.
     pub fn at(
-        scenario: &Scenario,
+        setup: &Setup,
         ranks: usize,
         bytes: u64,
         model: TimeModel,
         progress: Progress,
     ) -> Result<Self> {
-        let mut here = Axis::Ranks.moved(&scenario.healthy(), ranks as u64);
-        (here.elements, here.library) = (bytes.div_ceil(scenario.dtype.bytes() as u64), None);
-        here.flaw = None;
-        if matches!(here.placement, Placement::Listed(_)) && ranks != scenario.ranks {
-            here.placement = Placement::Linear;
+        let mut here = Axis::Ranks.moved(setup, ranks as u64);
+        here.network.impairments = Impairments::default();
+        (here.workload.elements, here.library) = (bytes.div_ceil(setup.dtype.bytes() as u64), None);
+
+        if matches!(here.network.placement, Placement::Listed(_)) && ranks != setup.ranks {
+            here.network.placement = Placement::Linear;
         }
-        let own = Plan::of(&Scenario { flaw: None, ..scenario.clone() })?;
+        let own = Plan::of(setup)?;
         let runners = runners(&here, own.schedule.goal.first_group.is_none())?;
         let allowance = FOR_EACH + 3 * 16 * (ranks as u64).pow(2);
         let mut ranking = Self {
@@ -151,11 +150,10 @@ impl Ranking {
 }
 
 /// The catalogue's algorithms for the collective, the scenario's own, and each library's choice.
-fn runners(here: &Scenario, is_one_group: bool) -> Result<Vec<Scenario>> {
+fn runners(here: &Setup, is_one_group: bool) -> Result<Vec<Setup>> {
     let able = ALGORITHMS.iter().filter(|entry| entry.collectives.contains(&here.collective));
-    let mut runners: Vec<_> = able
-        .map(|&algorithm| Scenario { algorithm, options: Options::default(), ..here.clone() })
-        .collect();
+    let mut runners: Vec<_> =
+        able.map(|&algorithm| here.with_algorithm(algorithm, Options::default())).collect();
     if !here.options.given().is_empty()
         || runners.iter().all(|runner| runner.algorithm.name != here.algorithm.name)
             && here.algorithm.name != algorithms::AUTO.name
@@ -163,16 +161,16 @@ fn runners(here: &Scenario, is_one_group: bool) -> Result<Vec<Scenario>> {
         runners.push(here.clone());
     }
     if is_one_group && here.collective == Collective::Allreduce {
-        for &library in Library::ALL {
+        for &library in Library::VARIANTS {
             let (algorithm, options) = algorithms::choose("auto")?;
-            runners.push(Scenario { algorithm, options, library: Some(library), ..here.clone() });
+            runners.push(Setup { algorithm, options, library: Some(library), ..here.clone() });
         }
     }
     Ok(runners)
 }
 
 /// Why an algorithm cannot fairly be set against the scenario's, whose plan is `own`.
-fn objection(runner: &Scenario, plan: &Plan, here: &Scenario, own: &Plan) -> Option<Msg> {
+fn objection(runner: &Setup, plan: &Plan, here: &Setup, own: &Plan) -> Option<Msg> {
     let (schedule, is_own) = (&plan.schedule, runner.algorithm.name == here.algorithm.name);
     if runner.library.is_none() && plan.algorithm.name != runner.algorithm.name {
         return Some(msg!("Here it is the same as {0}.", plan.algorithm.name));
@@ -190,7 +188,7 @@ fn objection(runner: &Scenario, plan: &Plan, here: &Scenario, own: &Plan) -> Opt
 }
 
 fn time(
-    runner: &Scenario,
+    runner: &Setup,
     plan: &Plan,
     model: TimeModel,
     budget: &mut Budget,

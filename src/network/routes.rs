@@ -2,7 +2,7 @@
 
 use super::fluid::{Fluid, Pipe, Route, Use};
 use super::ports::NO_LINK;
-use crate::table::{Table, key, position};
+use crate::base::table::{Table, key, position};
 use crate::topology::{Fabric, Link, Paths};
 
 /// Routes are forgotten at this many unused hops, since some schedules never use one twice.

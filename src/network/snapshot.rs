@@ -4,11 +4,11 @@ use super::Loads;
 use super::fluid::Fluid;
 use super::routes::Routes;
 use crate::algorithms::Plan;
-use crate::error::Result;
-use crate::msg::Msg;
-use crate::scenario::Scenario;
+use crate::algorithms::Setup;
+use crate::base::error::Result;
+use crate::base::msg::Msg;
 use crate::schedule::Step;
-use crate::topology::Fabric;
+
 use serde::Serialize;
 
 /// A step whose routes have more hops than this in all takes too long to draw.
@@ -32,16 +32,15 @@ pub struct Snapshot {
 
 impl Snapshot {
     /// The step at a tick, from 0.
-    pub fn of(scenario: &Scenario, tick: usize) -> Result<Self> {
-        let plan = Plan::of(scenario)?;
-        let (schedule, layout) = (&plan.schedule, plan.layout(scenario, scenario.elements));
+    pub fn of(setup: &Setup, plan: &Plan, tick: usize) -> Result<Self> {
+        let (schedule, layout) = (&plan.schedule, plan.layout(setup, setup.elements));
         let Some((phase, within)) = schedule.phase_at(tick) else { return Ok(Self::default()) };
         let mut snapshot =
             Self { phase: phase.name.clone(), caption: phase.caption(within), ..Self::default() };
         if !schedule.can_be_followed() || schedule.scattered_chunks > 4 * MOST_HOPS as u64 {
             return Ok(snapshot);
         }
-        let fabric = Fabric::of(scenario, schedule)?;
+        let fabric = setup.fabric(schedule)?;
         let (mut routes, mut fluid, mut step) =
             (Routes::new(&fabric), Fluid::default(), Step::default());
         let (mut sent, mut hops) = (0, 0);

@@ -1,13 +1,13 @@
 //! When each message of a recording is on its way, in either model.
 
-use super::{flawless_plan, narrate};
+use super::narrate;
 use crate::algorithms::Plan;
+use crate::algorithms::Setup;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::words::grouped;
 use crate::cost::{self, Journal, TimeModel};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::scenario::Scenario;
 use crate::schedule::{Send, Step};
-use crate::words::grouped;
 use serde::Serialize;
 
 /// One message's way.
@@ -40,9 +40,9 @@ pub struct Timetable {
 }
 
 impl Timetable {
-    /// The times of the messages that a run of the scenario sends, at the size that is costed.
-    pub fn of(scenario: &Scenario, model: TimeModel) -> Result<Self> {
-        let timed = flawless_plan(scenario)?;
+    /// The times of the messages that a run of `recorded` sends, which may have a flaw, at the size that is costed.
+    pub fn of(setup: &Setup, recorded: &Plan, model: TimeModel) -> Result<Self> {
+        let timed = Plan::of(setup)?;
         let schedule = &timed.schedule;
         let (participants, width) = (schedule.participants(), schedule.lanes.len());
         let steps = (participants as u64).saturating_mul(schedule.ticks() as u64);
@@ -58,13 +58,13 @@ impl Timetable {
             step_ends: vec![vec![0.0; schedule.ticks()]; participants],
         };
         let seconds = match model {
-            TimeModel::Textbook => cost::narrate(scenario, &timed, &mut notebook)?,
-            TimeModel::Network => narrate(scenario, &timed, &mut notebook)?,
+            TimeModel::Textbook => cost::narrate(setup, &timed, &mut notebook)?,
+            TimeModel::Network => narrate(setup, &timed, &mut notebook)?,
         };
         for ends in &mut notebook.step_ends {
             (1..ends.len()).for_each(|tick| ends[tick] = ends[tick].max(ends[tick - 1]));
         }
-        let mut messages = notebook.passages(scenario, &Plan::of(scenario)?);
+        let mut messages = notebook.passages(setup, recorded);
         // A closed form can be a hair off the schedule's time, and a race ends at the time that is shown.
         let last = notebook.step_ends.iter().flatten().copied().fold(0.0, f64::max);
         if last > 0.0 {
@@ -92,9 +92,9 @@ impl Notebook {
     }
 
     /// A recording has any flaw and the size that is run, so its messages need not be those that were timed.
-    fn passages(&mut self, scenario: &Scenario, recorded: &Plan) -> Vec<Passage> {
+    fn passages(&mut self, setup: &Setup, recorded: &Plan) -> Vec<Passage> {
         let (schedule, layout) =
-            (&recorded.schedule, recorded.layout(scenario, recorded.count(scenario)));
+            (&recorded.schedule, recorded.layout(setup, recorded.count(setup)));
         let (mut passages, mut step) = (Vec::new(), Step::default());
         for tick in 0..schedule.ticks() {
             for (index, timed) in self.sends.iter_mut().enumerate() {

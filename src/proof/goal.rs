@@ -4,10 +4,10 @@ use super::runs::Runs;
 use super::symbols::{Shared, Symbols};
 use super::value::{Fault, Sum, Value};
 use super::{Evidence, Kind, MOST_PROBLEMS, Problem, name};
+use crate::base::msg::Msg;
+use crate::base::table::Map;
 use crate::execute::Program;
-use crate::msg::Msg;
 use crate::schedule::Schedule;
-use crate::table::Map;
 use std::ops::Range;
 
 pub struct Review<'a> {

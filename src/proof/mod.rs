@@ -12,15 +12,15 @@ mod symbols;
 mod value;
 
 use crate::algorithms::Plan;
-use crate::cost::ignoring;
+
+use crate::algorithms::Setup;
+use crate::base::error::Result;
+use crate::base::msg::Msg;
+use crate::base::words::label;
 use crate::data::Op;
-use crate::error::Result;
 use crate::execute::{Group, Program, Rank, Status};
-use crate::msg::Msg;
-use crate::scenario::Scenario;
-use crate::words::label;
 use serde::Serialize;
-pub(crate) use stall::stalls;
+pub use stall::stall_error;
 use std::rc::Rc;
 use symbols::{Shared, Symbols};
 
@@ -102,30 +102,24 @@ pub struct Proof {
     pub notes: Vec<Msg>,
 }
 
-/// Proves a scenario's schedule for its `count`, or else with elements in every chunk. No data is allocated.
-pub fn prove(scenario: &Scenario) -> Result<Proof> {
-    let plan = Plan::of(scenario)?;
-    let (layout, costed) = (plan.proved_layout(scenario), plan.layout(scenario, scenario.elements));
+/// Proves a plan's schedule for its workload's `count`, or else with elements in every chunk. No data is allocated.
+pub fn prove_plan(setup: &Setup, plan: &Plan) -> Result<Proof> {
+    let (layout, costed) = (plan.proved_layout(setup), plan.layout(setup, setup.elements));
     let program = Program {
         schedule: &plan.schedule,
         layout: &layout,
-        buffering: scenario.buffered.map(|largest| (largest, &costed)),
-        ids: scenario.ids.as_deref(),
+        buffering: setup.buffered.map(|largest| (largest, &costed)),
+        ids: setup.ids.as_deref(),
     };
-    let mut proof = prove_for(program, scenario.op)?;
-    if plan.is_written && !proof.correct && scenario.count.is_none() {
+    let mut proof = prove_for(program, setup.op)?;
+    if plan.is_written && !proof.correct && setup.count.is_none() {
         // With chunks of one length a wrong index shows as what it is, not as a wrong size.
-        let even = plan.layout(scenario, plan.schedule.split.chunks() as u64);
-        let plainer = prove_for(Program { layout: &even, ..program }, scenario.op)?;
+        let even = plan.layout(setup, plan.schedule.split.chunks() as u64);
+        let plainer = prove_for(Program { layout: &even, ..program }, setup.op)?;
         proof = if plainer.correct { proof } else { plainer };
     }
 
-    let mut notes = plan.notes;
-    notes.extend(
-        ignoring(&msg!("A proof"), &["fault"], msg!("a run"))
-            .filter(|_| !scenario.faults.is_empty()),
-    );
-    Ok(Proof { algorithm: plan.algorithm.name, notes, ..proof })
+    Ok(Proof { algorithm: plan.algorithm.name, notes: plan.notes.clone(), ..proof })
 }
 
 /// Proves any schedule.

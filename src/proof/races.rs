@@ -4,9 +4,9 @@
 
 use super::runs::Runs;
 use super::{Kind, Problem, name};
+use crate::base::table::{Map, key};
 use crate::execute::Program;
 use crate::schedule::{Source, Span, Step};
-use crate::table::{Map, key};
 use std::ops::Range;
 use std::rc::Rc;
 

@@ -1,11 +1,12 @@
 //! Why a run stopped short, or left messages behind.
 
 use super::{Evidence, Kind, MOST_PROBLEMS, Problem, name};
-use crate::execute::{Group, Memory, Program, Rank, Status, Wait};
-use crate::msg::Msg;
+use crate::base::error::{Code, Error};
+use crate::base::msg::Msg;
+use crate::base::table::Table;
+use crate::base::words::{label, size};
+use crate::execute::{Group, Job, Memory, Program, Rank, Status, Wait};
 use crate::schedule::{Merge, Span, Step};
-use crate::table::Table;
-use crate::words::size;
 
 /// Whether ranks end does not depend on their data.
 struct NoData;
@@ -18,8 +19,22 @@ impl Memory for NoData {
     fn write(&mut self, _: &Step, _: &Span, _: Merge, (): ()) {}
 }
 
+/// Why a run would never end or would leave messages behind, if it would.
+pub fn stall_error(job: &Job) -> Option<Error> {
+    stalls(job.program()).into_iter().find_map(|problem| {
+        let code = match problem.kind {
+            Kind::Deadlock => Code::Deadlock,
+            Kind::Unmatched => Code::Unmatched,
+            _ => return None,
+        };
+        let rank = label(problem.rank, job.setup.ranks, job.setup.ids.as_deref());
+        let what = problem.located(rank);
+        Some(Error::failed(code, msg!("The run cannot end cleanly. At {0}.", what)))
+    })
+}
+
 /// A schedule's deadlocks and unmatched messages, without the rest of a proof.
-pub fn stalls(program: Program) -> Vec<Problem> {
+fn stalls(program: Program) -> Vec<Problem> {
     let schedule = program.schedule;
     let ranks = (0..schedule.participants()).map(|id| Rank::new(id, schedule, NoData));
     let mut group = Group::new(ranks.collect());

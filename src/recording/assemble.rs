@@ -1,14 +1,14 @@
 use super::{Cell, Change, Flight, Frame, Recording};
-use crate::msg::Msg;
+use crate::base::msg::Msg;
 
+use crate::base::error::Result;
 use crate::data::{Block, Op};
-use crate::error::Result;
 use crate::execute::{Entry, Glimpse, Happening, Job};
 
+use crate::base::table::{Queues, key};
+use crate::base::words::listed;
 use crate::schedule::{Collective, Span};
-use crate::table::{Queues, key};
 use crate::topology::Fabric;
-use crate::words::listed;
 
 /// The most elements of a row that are listed.
 const LISTED: usize = 64;
@@ -24,15 +24,15 @@ pub fn recording(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Re
     let scenes = scenes(job, logs);
     let (start, acts): (Vec<_>, Vec<_>) =
         scenes.iter().partition(|scene| scene.entry.what == Happening::Held);
-    let ranks = job.scenario.ranks;
+    let ranks = job.setup.ranks;
     let chunk_elements = |chunk| job.layout.elements_in(&Span::chunk(chunk));
-    let fabric = Fabric::of(&job.scenario, &job.plan.schedule)?;
+    let fabric = job.setup.fabric(&job.plan.schedule)?;
     let frames = frames(job, &fabric, &acts);
     Ok(Recording {
         ranks,
-        ids: job.scenario.ids.clone(),
+        ids: job.setup.ids.as_deref().map(<[String]>::to_vec),
         helpers: helper_names(job, &fabric),
-        op: job.scenario.op,
+        op: job.setup.op,
         chunk_elements: (0..job.layout.split.chunks()).map(chunk_elements).collect(),
         buffers: logs
             .iter()
@@ -53,7 +53,7 @@ fn helper_names(job: &Job, fabric: &Fabric) -> Vec<Msg> {
         true => msg!("Server {0}", helper),
         false => msg!("Switch {0}", fabric.name(seat)),
     };
-    fabric.seats[job.scenario.ranks..].iter().enumerate().map(name).collect()
+    fabric.seats[job.setup.ranks..].iter().enumerate().map(name).collect()
 }
 
 /// Pairs each line of the logs with the same line of a run under `concat`, which tells who is where.
@@ -84,7 +84,7 @@ fn by_lane(log: &[Entry]) -> Vec<&Entry> {
 }
 
 fn cell(job: &Job, holder: usize, chunk: usize, values: &Glimpse, who: &Glimpse) -> Cell {
-    let (schedule, mut counts) = (&job.plan.schedule, vec![0u8; job.scenario.ranks]);
+    let (schedule, mut counts) = (&job.plan.schedule, vec![0u8; job.setup.ranks]);
     let (ranks, origin) = if let Glimpse::Ranks(ranks, origin) = who {
         (&ranks[..], *origin)
     } else {
@@ -174,8 +174,8 @@ fn frames(job: &Job, fabric: &Fabric, scenes: &[&Scene]) -> Vec<Frame> {
 }
 
 fn input_texts(job: &Job, rank: usize) -> Vec<String> {
-    let (dtype, count) = (job.scenario.dtype, LISTED.min(job.layout.elements() as usize));
-    if job.scenario.op == Op::Concat {
+    let (dtype, count) = (job.setup.dtype, LISTED.min(job.layout.elements() as usize));
+    if job.setup.op == Op::Concat {
         return vec![rank.to_string(); count];
     }
     let mut row = Block::zeroed(count * dtype.bytes());
@@ -184,8 +184,8 @@ fn input_texts(job: &Job, rank: usize) -> Vec<String> {
 }
 
 fn output_texts(job: &Job, output: &Block) -> Vec<String> {
-    let dtype = job.scenario.dtype;
-    match job.scenario.op {
+    let dtype = job.setup.dtype;
+    match job.setup.op {
         Op::Concat => {
             String::from_utf8_lossy(output).lines().take(LISTED).map(str::to_owned).collect()
         }
@@ -194,7 +194,7 @@ fn output_texts(job: &Job, output: &Block) -> Vec<String> {
 }
 
 fn opening(job: &Job, is_still: bool) -> Msg {
-    let result = match job.scenario.op {
+    let result = match job.setup.op {
         Op::Sum => msg!("sum"),
         Op::Prod => msg!("product"),
         Op::Min => msg!("minimum"),
@@ -202,7 +202,7 @@ fn opening(job: &Job, is_still: bool) -> Msg {
         Op::Mean => msg!("mean"),
         Op::Concat => msg!("concatenation"),
     };
-    let (goal, root) = (job.plan.schedule.goal, job.scenario.root);
+    let (goal, root) = (job.plan.schedule.goal, job.setup.root);
     match (goal.collective, goal.first_group) {
         _ if is_still && goal.ranks == 1 => {
             msg!("a rank on its own already holds the result, so nothing is sent.")

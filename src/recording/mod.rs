@@ -5,12 +5,12 @@ mod overview;
 
 pub use overview::Overview;
 
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::msg::Msg;
+use crate::base::words::grouped;
 use crate::data::{Block, Inputs, Op};
-use crate::error::{Error, Result};
 use crate::execute::{Entry, Job};
-use crate::limits;
-use crate::msg::Msg;
-use crate::words::grouped;
 use serde::Serialize;
 
 /// One chunk of one buffer at one moment.
@@ -111,13 +111,13 @@ pub struct Recording {
 impl Recording {
     /// Refuses a job that is too large for the stage.
     pub fn admit(job: &Job) -> Result<()> {
-        let size_key = match &job.scenario {
-            scenario if scenario.shape.is_some() => "shape",
-            scenario if matches!(scenario.inputs, Some(Inputs::Rows(_))) => "inputs",
+        let size_key = match &job.setup {
+            setup if setup.shape.is_some() => "shape",
+            _ if matches!(job.options.inputs, Some(Inputs::Rows(_))) => "inputs",
             _ => "count",
         };
         let limits = [
-            ("ranks", job.scenario.ranks as u64, limits::STAGE_RANKS as u64, msg!("ranks")),
+            ("ranks", job.setup.ranks as u64, limits::STAGE_RANKS as u64, msg!("ranks")),
             (
                 "algorithm",
                 job.plan.schedule.helpers as u64,

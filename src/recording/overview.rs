@@ -1,11 +1,11 @@
 //! The grid of a run that is too large for the stage: how much of its goal each chunk has gathered.
 
 use crate::algorithms::Plan;
-use crate::error::{Code, Error, Result};
+use crate::algorithms::Setup;
+use crate::base::error::{Code, Error, Result};
+use crate::base::table::{Queues, key};
 use crate::network::{Progress, admit_flows};
-use crate::scenario::Scenario;
 use crate::schedule::{Merge, Source, Span, Step};
-use crate::table::{Queues, key};
 use serde::Serialize;
 
 const MOST_ROWS: usize = 64;
@@ -74,13 +74,12 @@ impl Counts {
 }
 
 impl Overview {
-    /// Follows a scenario's schedule tick by tick, without any `flaw`.
-    pub fn of(scenario: &Scenario, progress: Progress) -> Result<Self> {
-        let scenario = &Scenario { flaw: None, ..scenario.clone() };
-        let plan = Plan::of(scenario)?;
+    /// Follows a scenario's schedule tick by tick.
+    pub fn of(setup: &Setup, progress: Progress) -> Result<Self> {
+        let plan = Plan::of(setup)?;
         let (schedule, layout) = (
             &plan.schedule,
-            plan.layout(scenario, plan.proved_layout(scenario).elements().max(scenario.elements)),
+            plan.layout(setup, plan.proved_layout(setup).elements().max(setup.elements)),
         );
         schedule.admit(msg!("the grid"))?;
         admit_flows(schedule)?;

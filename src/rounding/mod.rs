@@ -1,10 +1,10 @@
 //! How the order of addition shows in floats: one element's summation tree under each algorithm.
 
-use crate::algorithms::{ALGORITHMS, Plan, choose};
+use crate::algorithms::{ALGORITHMS, Plan, Setup, choose};
+use crate::base::error::{Error, Result};
+use crate::base::msg::StaticMsg;
 use crate::data::{Block, Dtype, Op, combine};
-use crate::error::{Error, Result};
-use crate::execute::{COMBINE, Divide, Job, Judge, rank_of};
-use crate::msg::StaticMsg;
+use crate::execute::{COMBINE, Divide, Job, Judge, RunOptions, rank_of};
 use crate::recording::Recording;
 use crate::scenario::Scenario;
 use serde::Serialize;
@@ -56,7 +56,11 @@ pub struct Rounding {
 impl Rounding {
     /// Follows one element of a scenario that is small enough for the stage.
     pub fn of(scenario: &Scenario, element: u64) -> Result<Self> {
-        let job = Job::new(Scenario { flaw: None, buffered: None, ..scenario.clone() })?;
+        let job = Job::new(
+            Setup { buffered: None, ..scenario.setup.clone() },
+            scenario.run.clone(),
+            None,
+        )?;
         Recording::admit(&job)?;
         let (elements, goal) = (job.layout.elements(), job.plan.schedule.goal);
         if !goal.collective.reduces() || scenario.op == Op::Concat {
@@ -74,41 +78,38 @@ impl Rounding {
                 ),
             ));
         }
-        let own = Scenario {
-            count: Some(elements),
-            inputs: Some(job.inputs.clone()),
-            ..job.scenario.clone()
-        };
+        let mut own = job.setup.clone();
+        own.workload.count = Some(elements);
+        let run = RunOptions { inputs: Some(job.inputs.clone()), ..job.options.clone() };
         let others = ALGORITHMS.iter().filter(|other| other.name != own.algorithm.name);
         let staged = others
             .filter_map(|other| choose(&format!("{}:{}", other.name, other.for_the_stage)).ok());
-        let others =
-            staged.map(|(algorithm, options)| Scenario { algorithm, options, ..own.clone() });
+        let others = staged.map(|(algorithm, options)| own.with_algorithm(algorithm, options));
         let rivals =
             others.filter(|rival| Plan::of(rival).is_ok_and(|plan| plan.schedule.goal == goal));
-        let summations =
-            [own.clone()].into_iter().chain(rivals).filter_map(|each| summation(each, element));
+        let summations = [own.clone()]
+            .into_iter()
+            .chain(rivals)
+            .filter_map(|each| summation(Job::new(each, run.clone(), None).ok()?, element));
         let exact = addends(&job, 0, element).map(|inputs| job.judge().compare(&inputs, 0.0).exact);
         Ok(Self { element, elements, exact, summations: summations.collect() })
     }
 }
 
 fn input(job: &Job, rank: usize, element: u64) -> Block {
-    let mut block = Block::zeroed(job.scenario.dtype.bytes());
-    job.inputs.fill(job.scenario.dtype, rank, element as usize, &mut block);
+    let mut block = Block::zeroed(job.setup.dtype.bytes());
+    job.inputs.fill(job.setup.dtype, rank, element as usize, &mut block);
     block
 }
 
 /// The inputs of a sum or mean at `rank`.
 fn addends(job: &Job, rank: usize, element: u64) -> Option<Vec<f64>> {
     let sources = job.plan.schedule.goal.wanted(rank, 0).sources;
-    let inputs =
-        sources.flat_map(|source| job.scenario.dtype.widened(&input(job, source, element)));
-    matches!(job.scenario.op, Op::Sum | Op::Mean).then(|| inputs.collect())
+    let inputs = sources.flat_map(|source| job.setup.dtype.widened(&input(job, source, element)));
+    matches!(job.setup.op, Op::Sum | Op::Mean).then(|| inputs.collect())
 }
 
-fn summation(scenario: Scenario, element: u64) -> Option<Summation> {
-    let job = Job::new(scenario).ok()?;
+fn summation(job: Job, element: u64) -> Option<Summation> {
     let (traced, goal) = (job.traced(false), job.plan.schedule.goal);
     let chunk = job.chunk_of_each_element()[element as usize] as usize;
     let mut holders = (0..goal.ranks)
@@ -117,19 +118,18 @@ fn summation(scenario: Scenario, element: u64) -> Option<Summation> {
     let evaluate =
         |rank: usize| evaluate(&job, &traced.ranks()[rank].memory().history(chunk), rank, element);
     let (tree, result) = evaluate(first)?;
-    let mut results = job.scenario.dtype.texts(&result);
+    let mut results = job.setup.dtype.texts(&result);
     for (_, other) in
         holders.filter(|&rank| goal.twin(rank) == goal.twin(first)).filter_map(evaluate)
     {
-        results.extend(
-            job.scenario.dtype.texts(&other).into_iter().find(|text| !results.contains(text)),
-        );
+        results
+            .extend(job.setup.dtype.texts(&other).into_iter().find(|text| !results.contains(text)));
     }
     let error = addends(&job, first, element)
-        .map(|inputs| job.judge().compare(&inputs, job.scenario.dtype.widened(&result)[0]).error);
+        .map(|inputs| job.judge().compare(&inputs, job.setup.dtype.widened(&result)[0]).error);
     Some(Summation {
-        algorithm: job.scenario.options.spelled(job.scenario.algorithm.name),
-        title: job.scenario.algorithm.title,
+        algorithm: job.setup.spelled(),
+        title: job.setup.algorithm.title,
         tree,
         results,
         error,
@@ -138,7 +138,7 @@ fn summation(scenario: Scenario, element: u64) -> Option<Summation> {
 
 /// Replays a chunk's history on one element, with the kernels that a run uses.
 fn evaluate(job: &Job, history: &[u32], rank: usize, element: u64) -> Option<(Vec<Node>, Block)> {
-    let (dtype, op) = (job.scenario.dtype, job.scenario.op);
+    let (dtype, op) = (job.setup.dtype, job.setup.op);
     let (mut nodes, mut stack) = (Vec::new(), Vec::<(usize, Block)>::new());
     let mut adder = Judge::new(Dtype::F64, Op::Sum, Divide::After);
     for &word in history {

@@ -1,10 +1,12 @@
-use super::choice::position;
-use super::quantity::Read;
-use super::{KEYS, PACKED};
-use crate::error::{Code, Error, Result};
-use crate::named::Named;
+use super::KEYS;
+use crate::base::error::{Code, Error, Result};
+use crate::base::options::position;
+use crate::base::units::{self, Read};
+use crate::base::words::{quoted, suggestion};
 use crate::topology::{PRESETS, Preset};
-use crate::words::{quoted, suggestion};
+use strum::{VariantArray, VariantNames};
+
+use std::ops::RangeInclusive;
 
 /// A scenario's text by key. A blank value counts as left out.
 pub struct Fields<'a> {
@@ -15,7 +17,7 @@ pub struct Fields<'a> {
 impl<'a> Fields<'a> {
     pub fn new(pairs: Vec<(&'a str, &'a str)>) -> Result<Self> {
         let known: Vec<_> = KEYS.iter().map(|key| key.name).collect();
-        match pairs.iter().find(|(key, _)| !known.contains(key) && !key.starts_with(PACKED)) {
+        match pairs.iter().find(|(key, _)| !known.contains(key)) {
             None => {
                 let (fields, names) =
                     (Self { pairs, preset: None }, PRESETS.iter().map(|preset| preset.name));
@@ -56,7 +58,13 @@ impl<'a> Fields<'a> {
         self.text(key).map(read).transpose().map_err(|why| Error::invalid(key, why))
     }
 
-    pub fn named<T: Named>(&self, key: &str) -> Result<Option<T>> {
-        self.read(key, |text| Ok(T::ALL[position(text, T::NAMES)?]))
+    pub fn whole(&self, key: &str, range: RangeInclusive<u64>) -> Result<Option<u64>> {
+        self.read(key, |text| units::whole_in(text, range))
+    }
+
+    pub fn named<T: Copy + VariantArray + VariantNames>(&self, key: &str) -> Result<Option<T>> {
+        self.read(key, |text| {
+            Ok(<T as VariantArray>::VARIANTS[position(text, <T as VariantNames>::VARIANTS)?])
+        })
     }
 }

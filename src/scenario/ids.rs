@@ -1,5 +1,5 @@
-use super::quantity::Read;
-use crate::words::quoted;
+use crate::base::units::Read;
+use crate::base::words::quoted;
 
 /// Reads node ids and sorts them; the position of each is its rank.
 ///

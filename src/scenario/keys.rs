@@ -1,11 +1,11 @@
-use super::{Engine, Setting};
 use crate::algorithms::Library;
+use crate::base::msg::StaticMsg;
+use crate::base::options::Setting;
 use crate::data::{Dtype, Op};
-use crate::execute::Divide;
-use crate::msg::StaticMsg;
-use crate::named::Named;
+use crate::execute::{Divide, Engine};
 use crate::schedule::Collective;
 use crate::topology::Routing;
+use strum::VariantNames;
 
 /// Every key of a scenario.
 pub const KEYS: &[Setting] = &[
@@ -14,7 +14,7 @@ pub const KEYS: &[Setting] = &[
         StaticMsg::verbatim("allreduce"),
         static_msg!("What the ranks do together"),
     )
-    .one_of(Collective::NAMES),
+    .one_of(Collective::VARIANTS),
     Setting::new(
         "algorithm",
         static_msg!("ring; binomial for a rooted collective, pairwise for alltoall"),
@@ -71,15 +71,15 @@ pub const KEYS: &[Setting] = &[
         static_msg!("The size per rank that is costed; it allocates nothing"),
     ),
     Setting::new("dtype", StaticMsg::verbatim("f32"), static_msg!("The type of an element"))
-        .one_of(Dtype::NAMES),
+        .one_of(Dtype::VARIANTS),
     Setting::new("op", StaticMsg::verbatim("sum"), static_msg!("How elements are combined"))
-        .one_of(Op::NAMES),
+        .one_of(Op::VARIANTS),
     Setting::new(
         "divide",
         StaticMsg::verbatim("after"),
         static_msg!("When a mean divides: after, before, or by the square root on each side"),
     )
-    .one_of(Divide::NAMES),
+    .one_of(Divide::VARIANTS),
     Setting::new(
         "library",
         static_msg!("none"),
@@ -87,7 +87,7 @@ pub const KEYS: &[Setting] = &[
             "The MPI library whose splits, folds and fallbacks to follow; allows algorithm auto"
         ),
     )
-    .one_of(Library::NAMES),
+    .one_of(Library::VARIANTS),
     Setting::new(
         "buffered",
         StaticMsg::verbatim("inf"),
@@ -131,7 +131,7 @@ pub const KEYS: &[Setting] = &[
         StaticMsg::verbatim("static"),
         static_msg!("How a message chooses among several paths"),
     )
-    .one_of(Routing::NAMES),
+    .one_of(Routing::VARIANTS),
     Setting::new(
         "placement",
         StaticMsg::verbatim("linear"),
@@ -174,6 +174,6 @@ pub const KEYS: &[Setting] = &[
         static_msg!("workers where there are any"),
         static_msg!("What runs the ranks"),
     )
-    .one_of(Engine::NAMES),
+    .one_of(Engine::VARIANTS),
     Setting::new("repeat", StaticMsg::verbatim("1"), static_msg!("Timed repetitions of a run")),
 ];

@@ -1,10 +1,10 @@
 //! Rank inputs as people type or paste them: lines, nested brackets or spreadsheet cells.
 
-use super::quantity::Read;
+use crate::base::error::{Code, Error, Result};
+use crate::base::msg::{Msg, StaticMsg};
+use crate::base::units::Read;
+use crate::base::words::quoted;
 use crate::data::{Block, Dtype, Element, with_element};
-use crate::error::{Code, Error, Result};
-use crate::msg::{Msg, StaticMsg};
-use crate::words::quoted;
 
 /// One rank's numbers, and where they stand in the text for a message to point at.
 struct Row {
@@ -89,14 +89,14 @@ fn rounding(cell: &str, kept: &str, dtype: Dtype) -> Msg {
     msg!(
         "The input {0} does not fit {1}, so it is rounded to {2}. The exact result is that of the rounded inputs.",
         quoted(cell),
-        dtype.name(),
+        dtype.as_ref(),
         kept
     )
 }
 
 fn refusal(row: &Row, cell: &str, why: StaticMsg, dtype: Dtype) -> Msg {
     let remedy = match cell.parse::<f64>() {
-        Ok(_) => msg!(", so it does not fit {0}. Change it or the dtype.", dtype.name()),
+        Ok(_) => msg!(", so it does not fit {0}. Change it or the dtype.", dtype.as_ref()),
         Err(_) => msg!(". Give one row of numbers per rank, or digits, or random."),
     };
     msg!("{0} in {1} {2}{3}", quoted(cell), row.place, why, remedy)

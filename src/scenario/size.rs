@@ -1,13 +1,13 @@
 //! How many ranks there are and how much each holds, where several keys can each say so.
 
 use super::fields::Fields;
-use super::quantity::{self, Read};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::msg::Msg;
+use crate::base::units;
+use crate::base::words::{grouped, size};
 use crate::data::{Block, Dtype, Shape};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::msg::Msg;
 use crate::topology::Placement;
-use crate::words::{grouped, quoted, size};
 
 const DEFAULT_RANKS: u64 = 4;
 const DEFAULT_BYTES: u64 = 64 << 20;
@@ -40,7 +40,7 @@ pub fn ranks(
     let claims = [
         ("inputs", rows.map(|rows| rows.len() as u64)),
         ("ids", ids.map(|ids| ids.len() as u64)),
-        ("ranks", fields.read("ranks", quantity::whole)?),
+        ("ranks", fields.read("ranks", units::whole)?),
         ("placement", listed.map(|endpoints| endpoints.len() as u64)),
     ];
     match agreed(|count| plural!(count, "{0} rank", "{0} ranks"), &claims)?
@@ -57,7 +57,7 @@ pub fn ranks(
 }
 
 pub fn shape(fields: &Fields) -> Result<Option<Shape>> {
-    let Some(axes) = fields.read("shape", axes)? else { return Ok(None) };
+    let Some(axes) = fields.read("shape", units::axes)? else { return Ok(None) };
     // Without its empty axes too, so that no partial product overflows.
     let elements = axes.iter().fold(1u64, |product, &axis| product.saturating_mul(axis.max(1)));
     if axes.len() > limits::AXES || elements > limits::BYTES {
@@ -66,12 +66,6 @@ pub fn shape(fields: &Fields) -> Result<Option<Shape>> {
         return Err(Error::limit("shape", limit));
     }
     Ok(Some(Shape(axes)))
-}
-
-pub fn axes(text: &str) -> Read<Vec<u64>> {
-    let bare = text.trim().trim_matches(['(', ')', '[', ']']).trim_end_matches(',');
-    let axes: Read<Vec<u64>> = bare.split(['x', 'X', '×', ',']).map(quantity::whole).collect();
-    axes.map_err(|_| msg!("{0} is not a shape. Write it like 3x8x5.", quoted(text)))
 }
 
 /// The elements per rank that are run, if any key says.
@@ -84,7 +78,7 @@ pub fn count(
     let claims = [
         ("inputs", rows.map(|rows| (rows[0].len() / dtype.bytes()) as u64)),
         ("shape", shape.map(Shape::elements)),
-        ("count", fields.read("count", quantity::whole)?),
+        ("count", fields.read("count", units::whole)?),
     ];
     let count = agreed(|count| plural!(count, "{0} element", "{0} elements"), &claims)?;
     let key = if shape.is_some() { "shape" } else { "count" };
@@ -94,7 +88,7 @@ pub fn count(
 
 /// The elements per rank that are costed.
 pub fn costed_elements(fields: &Fields, count: Option<u64>, dtype: Dtype) -> Result<u64> {
-    let bytes = fields.read("bytes", quantity::bytes)?;
+    let bytes = fields.read("bytes", units::bytes)?;
     within_limit("bytes", bytes.unwrap_or(0))?;
     let elements = |bytes: u64| bytes.div_ceil(dtype.bytes() as u64);
     Ok(bytes.map(elements).or(count).unwrap_or(elements(DEFAULT_BYTES)))

@@ -1,23 +1,12 @@
 //! The keys that say where ranks sit and what is wrong with the network.
 
-use super::quantity::{self, Read};
-use crate::limits;
-use crate::topology::Placement;
-use crate::words::quoted;
+use crate::base::limits;
+use crate::base::units::{self, Read};
+use crate::base::words::quoted;
+use crate::topology::{LinkName, Placement};
 
-/// A link as a user names it. Whether it exists is up to the topology.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LinkName {
-    /// The name of the vertex that it leaves.
-    pub from: String,
-    /// The name of the vertex that it reaches.
-    pub to: String,
-    /// One of several cards between them, rather than all.
-    pub card: Option<usize>,
-}
-
-/// The entries of a list. Spaces part them too, except beside `>` and `:` and before a unit.
-fn entries(text: &str) -> Vec<String> {
+/// The entries of a list. Spaces separate them too, except beside `>` and `:` and before a unit.
+pub fn entries(text: &str) -> Vec<String> {
     let mut entries: Vec<String> = Vec::new();
     for part in text.replace("->", ">").replace('→', ">").split(|c| ",;\n[]{}".contains(c)) {
         let first = entries.len();
@@ -46,7 +35,7 @@ pub fn placement(text: &str) -> Read<Placement> {
         "shuffled" => return Ok(Placement::Shuffled),
         list => {
             for entry in entries(list) {
-                let endpoint = quantity::whole_in(entry.strip_prefix('h').unwrap_or(&entry), 0..=4 * limits::RANKS as u64)
+                let endpoint = units::whole_in(entry.strip_prefix('h').unwrap_or(&entry), 0..=4 * limits::RANKS as u64)
                     .map_err(|_| msg!("{0} is not an endpoint. Use linear, shuffled, or each rank's endpoint, like 0, 2, 1, 3.", quoted(&entry)))?
                     as usize;
                 is_taken.resize(is_taken.len().max(endpoint + 1), false);
@@ -66,7 +55,7 @@ pub fn placement(text: &str) -> Read<Placement> {
     }
 }
 
-fn link(text: &str, example: &str) -> Read<LinkName> {
+pub fn link(text: &str, example: &str) -> Read<LinkName> {
     let lower = text.to_ascii_lowercase();
     let (ends, card) =
         lower.split_once('@').map_or((&*lower, None), |(ends, card)| (ends, Some(card)));
@@ -74,7 +63,7 @@ fn link(text: &str, example: &str) -> Read<LinkName> {
         .split_once('>')
         .ok_or_else(|| msg!("{0} is not a link. Write it like {1}.", quoted(text), example))?;
     let card = card
-        .map(|card| quantity::whole_in(card, 0..=63))
+        .map(|card| units::whole_in(card, 0..=63))
         .transpose()
         .map_err(|why| msg!("the card {0}", why))?;
     Ok(LinkName { from: from.into(), to: to.into(), card: card.map(|card| card as usize) })
@@ -121,9 +110,9 @@ pub fn late(text: &str, ranks: usize) -> Read<Vec<(usize, f64)>> {
         let (rank, delay) = entry.split_once(':').ok_or_else(|| {
             msg!("{0} is not a rank and a delay. Write it like 3:5ms.", quoted(&entry))
         })?;
-        let rank = quantity::whole_in(rank, 0..=ranks as u64 - 1)
-            .map_err(|why| msg!("the rank {0}", why))?;
-        delays.push((rank as usize, quantity::seconds(delay)?));
+        let rank =
+            units::whole_in(rank, 0..=ranks as u64 - 1).map_err(|why| msg!("the rank {0}", why))?;
+        delays.push((rank as usize, units::seconds(delay)?));
     }
     Ok(delays)
 }

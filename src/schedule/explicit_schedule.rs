@@ -1,12 +1,12 @@
 //! A schedule that is written out step by step, as a program or a file gives it.
 
-use super::{Buffer, Merge, Phase, Schedule, Send, Source, Span, Split, Step, Terms, Write};
-use crate::msg::Msg;
-use crate::packed::Words;
+use super::{Merge, Phase, Schedule, Split, Step, Terms};
+use crate::base::msg::Msg;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// Every step of every participant.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ExplicitSchedule {
     /// Participants that have an input and a goal.
     pub ranks: usize,
@@ -31,7 +31,7 @@ pub struct ExplicitSchedule {
     /// The chunks that all its operations name.
     pub chunks_moved: usize,
     /// Each phase's name and length on the step clock.
-    pub phases: Vec<(String, usize)>,
+    pub phases: Vec<(Msg, usize)>,
     /// The steps of each lane in order of their ticks, participant by participant.
     pub lanes: Vec<Vec<Step>>,
 }
@@ -70,20 +70,19 @@ impl ExplicitSchedule {
         let (mut phases, mut next, width) = (Vec::new(), 0, self.width());
         for (name, ticks) in &self.phases {
             let (start, [filler, busy, narrator]) = (next, [(); 3].map(|()| self.clone()));
-            let phase =
-                Phase::new(Msg::verbatim(name), *ticks, 0, move |participant, tick, step| {
-                    if let Some(listed) = filler.step(participant * width + lane, start + tick) {
-                        step.after.extend_from_slice(&listed.after);
-                        step.sends.extend_from_slice(&listed.sends);
-                        step.writes.extend_from_slice(&listed.writes);
-                        step.in_arrival_order = listed.in_arrival_order;
-                    }
-                })
-                .busy_during(move |participant| {
-                    let last = busy.lanes[participant * width + lane].last();
-                    0..last.map_or(0, |step| (step.tick + 1).saturating_sub(start))
-                })
-                .captioned(move |tick| narrator.caption(start + tick));
+            let phase = Phase::new(name.clone(), *ticks, 0, move |participant, tick, step| {
+                if let Some(listed) = filler.step(participant * width + lane, start + tick) {
+                    step.after.extend_from_slice(&listed.after);
+                    step.sends.extend_from_slice(&listed.sends);
+                    step.writes.extend_from_slice(&listed.writes);
+                    step.in_arrival_order = listed.in_arrival_order;
+                }
+            })
+            .busy_during(move |participant| {
+                let last = busy.lanes[participant * width + lane].last();
+                0..last.map_or(0, |step| (step.tick + 1).saturating_sub(start))
+            })
+            .captioned(move |tick| narrator.caption(start + tick));
 
             phases.push(phase);
             next += ticks;
@@ -111,60 +110,4 @@ impl ExplicitSchedule {
         let listed = counts.into_iter().filter(|(count, _)| *count > 0).map(|(_, words)| words);
         Msg::joined([Msg::joined(listed, ", "), Msg::verbatim(".")], "")
     }
-
-    /// Reads what `formats::pack` wrote: numbers, then a tab before each phase's name.
-    ///
-    /// The page's core has room for this reader but not for those of JSON and XML.
-    pub(crate) fn unpack(text: &str) -> Self {
-        let mut parts = text.split('\t');
-        let words = &mut Words::new(parts.next().unwrap_or(""));
-        Self {
-            ranks: words.number(),
-            on_switches: words.list(|words| Some((words.optional()?, words.number()))),
-            rules: words.list(|words| match (words.number(), words.number()) {
-                (0, chunks) => Split::Even(chunks),
-                (1, chunks) => Split::RoundedUp(chunks),
-                (_, times) => Split::Halved(times),
-            }),
-            first_group: words.optional(),
-            cut_axis: words.optional(),
-            sends_empty: words.number() > 0,
-            equal_chunks: words.number() > 0,
-            critical: [words.number(), words.number(), words.number()],
-            vectors: words.number(),
-            messages: words.number(),
-            chunks_moved: words.number(),
-            phases: parts.map(|name| (name.into(), words.number())).collect(),
-            lanes: words.list(|words| words.list(step)),
-        }
-    }
-}
-
-fn step(words: &mut Words) -> Step {
-    let mut step =
-        Step { tick: words.number(), in_arrival_order: words.number() > 0, ..Step::default() };
-    for _ in 0..words.number() {
-        step.after.push((words.number(), words.number()));
-    }
-    for _ in 0..words.number() {
-        let (to, tag, card) = (words.number(), words.number(), words.optional());
-        step.sends.push(Send { to, tag, card, span: span(words) });
-    }
-    for _ in 0..words.number() {
-        let source = match words.optional() {
-            Some(from) => Source::Message { from, tag: words.number() },
-            None => Source::Local(span(words)),
-        };
-        let merge = [Merge::Overwrite, Merge::Append, Merge::Prepend][words.number()];
-        step.writes.push(Write { source, merge, span: span(words) });
-    }
-    step
-}
-
-fn span(words: &mut Words) -> Span {
-    let mut span = Span { buffer: Buffer(words.number()), ranges: Default::default() };
-    for _ in 0..words.number() {
-        span.ranges.push(words.number()..words.number());
-    }
-    span
 }

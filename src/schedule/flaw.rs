@@ -1,9 +1,9 @@
 //! Deliberate mistakes in a schedule, to see what the proof and a run make of them.
 
 use super::{Layout, Merge, Phase, Schedule, Send, Source, Span, Step, Write};
-use crate::error::{Error, Result};
-use crate::msg::StaticMsg;
-use crate::scenario::{Options, Setting};
+use crate::base::error::{Error, Result};
+use crate::base::msg::StaticMsg;
+use crate::base::options::{Options, Setting};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {

@@ -1,26 +1,37 @@
-use crate::named::named_enum;
 use std::ops::Range;
 
-named_enum! {
-    /// What the ranks do together. Block r is the r-th of P even parts of the array.
-    pub enum Collective {
-        /// Every rank ends with the reduction of all inputs.
-        Allreduce = "allreduce",
-        /// The root ends with the reduction of all inputs.
-        Reduce = "reduce",
-        /// Every rank ends with the root's input.
-        Broadcast = "broadcast",
-        /// Rank r ends with block r of the reduction.
-        ReduceScatter = "reduce-scatter",
-        /// Every rank ends with block r of each rank r.
-        Allgather = "allgather",
-        /// The root ends with block r of each rank r.
-        Gather = "gather",
-        /// Rank r ends with the root's block r.
-        Scatter = "scatter",
-        /// Rank r ends with block r of every rank, in rank order.
-        Alltoall = "alltoall",
-    }
+/// What the ranks do together. Block r is the r-th of P even parts of the array.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    strum::AsRefStr,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Collective {
+    /// Every rank ends with the reduction of all inputs.
+    Allreduce,
+    /// The root ends with the reduction of all inputs.
+    Reduce,
+    /// Every rank ends with the root's input.
+    Broadcast,
+    /// Rank r ends with block r of the reduction.
+    ReduceScatter,
+    /// Every rank ends with block r of each rank r.
+    Allgather,
+    /// The root ends with block r of each rank r.
+    Gather,
+    /// Rank r ends with the root's block r.
+    Scatter,
+    /// Rank r ends with block r of every rank, in rank order.
+    Alltoall,
 }
 
 impl Collective {

@@ -20,13 +20,13 @@ pub use goal::{Collective, Goal, Wanted};
 pub use phase::{Phase, Terms};
 pub use span::{Buffer, Span};
 pub use split::{Layout, Split};
-pub use step::{Merge, Send, Source, Step, Write};
+pub use step::{Merge, Send, Source, Step, Write, awaited_lane};
 pub use teams::Teams;
 
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::msg::Msg;
-use crate::words::grouped;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::msg::Msg;
+use crate::base::words::grouped;
 use std::ops::Range;
 
 /// Who sends what to whom, and in which order.

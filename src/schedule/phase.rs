@@ -1,5 +1,5 @@
 use super::Step;
-use crate::msg::Msg;
+use crate::base::msg::Msg;
 
 use std::ops::Range;
 

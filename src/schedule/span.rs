@@ -14,7 +14,7 @@ impl Buffer {
 }
 
 /// Ranges of chunks in one buffer, in the order in which a message carries them.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
     /// The buffer that the chunks are in.
     pub buffer: Buffer,

@@ -1,11 +1,12 @@
 use super::Span;
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::words::grouped;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::words::grouped;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// A rule that cuts a vector of any length into a fixed number of chunks.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Split {
     /// Lengths differ by at most one, the longer first: 5 into 4 gives 2, 1, 1, 1.
     Even(usize),

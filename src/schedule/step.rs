@@ -1,7 +1,8 @@
 use super::{Layout, Span};
+use serde::{Deserialize, Serialize};
 
 /// What happens to the chunks that data is written to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Merge {
     /// They become the incoming data.
     Overwrite,
@@ -19,7 +20,7 @@ impl Merge {
 }
 
 /// A message to post.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Send {
     /// The receiver.
     pub to: usize,
@@ -32,7 +33,7 @@ pub struct Send {
 }
 
 /// Where written data comes from.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Source {
     /// The next message of a sender with a tag.
     Message {
@@ -46,7 +47,7 @@ pub enum Source {
 }
 
 /// A receive, or a local copy or combination.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Write {
     /// Where the data comes from.
     pub source: Source,
@@ -56,10 +57,17 @@ pub struct Write {
     pub merge: Merge,
 }
 
+/// The first lane that a step with this [`Step::after`] still waits for. `next_tick(lane)` is the
+/// tick of the step that a lane is at, or `usize::MAX` once it has ended.
+#[inline(always)]
+pub fn awaited_lane(after: &[(usize, usize)], next_tick: impl Fn(usize) -> usize) -> Option<usize> {
+    after.iter().find(|&&(lane, tick)| next_tick(lane) <= tick).map(|&(lane, _)| lane)
+}
+
 /// Sends and receives that are posted together and end together, like `MPI_Waitall`.
 ///
 /// Sends read the state from before the step. Writes are applied in order.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Step {
     /// The lane that the step is in, which is also its messages' default tag.
     pub lane: usize,

@@ -1,7 +1,7 @@
 //! Phases made from other phases.
 
 use super::{Merge, Phase, Send, Source, Step, Terms, Write};
-use crate::msg::Msg;
+use crate::base::msg::Msg;
 use std::ops::Range;
 use std::rc::Rc;
 

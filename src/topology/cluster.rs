@@ -1,7 +1,7 @@
 use super::two_tier::{Groups, LOCAL_BANDWIDTH, LOCAL_LATENCY, NODES, PER_NODE, local_wire};
 use super::{Facts, Generator, Point, Tier, Topology, Way, Wire, places};
-use crate::msg::StaticMsg;
-use crate::scenario::Setting;
+use crate::base::msg::StaticMsg;
+use crate::base::options::Setting;
 
 pub static CLUSTER: Generator = Generator {
     name: "cluster",

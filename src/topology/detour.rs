@@ -1,6 +1,6 @@
 //! Shortest paths, for what a generator's own routes do not cover: cut cables, and messages to a switch.
 
-use crate::table::{Table, position};
+use crate::base::table::{Table, position};
 
 pub struct Graph {
     neighbours: Vec<Vec<usize>>,

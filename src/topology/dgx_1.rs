@@ -1,6 +1,6 @@
 use super::{Facts, Generator, Point, Topology, Way, Wire};
-use crate::msg::StaticMsg;
-use crate::scenario::Setting;
+use crate::base::msg::StaticMsg;
+use crate::base::options::Setting;
 
 pub static DGX_1: Generator = Generator {
     name: "dgx-1",

@@ -1,6 +1,6 @@
 use super::{Facts, Generator, Point, Tier, Topology, Way, parts, places, product};
-use crate::error::Result;
-use crate::scenario::{Options, Setting};
+use crate::base::error::Result;
+use crate::base::options::{Options, Setting};
 
 pub static DRAGONFLY: Generator = Generator {
     name: "dragonfly",

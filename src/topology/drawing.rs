@@ -1,9 +1,9 @@
 use super::{Fabric, Facts, Point};
-use crate::algorithms::Plan;
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::scenario::Scenario;
-use crate::words::grouped;
+
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+
+use crate::base::words::grouped;
 use serde::Serialize;
 
 /// A scenario's network as plain data.
@@ -39,10 +39,14 @@ pub struct Vertex {
 }
 
 impl Drawing {
-    /// Lays a scenario's network out in a frame that is `aspect` times as wide as it is tall.
+    /// Lays a network out in a frame that is `aspect` times as wide as it is tall.
     /// If it has more than `most_cables`, they are left out.
-    pub fn of(scenario: &Scenario, aspect: f64, most_cables: u64) -> Result<Self> {
-        let fabric = Fabric::of(scenario, &Plan::of(scenario)?.schedule)?;
+    pub fn of(
+        fabric: &Fabric,
+        ids: Option<&[String]>,
+        aspect: f64,
+        most_cables: u64,
+    ) -> Result<Self> {
         if fabric.vertices() > limits::DRAWN_VERTICES {
             let most = grouped(limits::DRAWN_VERTICES as u64);
             return Err(Error::limit(
@@ -61,7 +65,7 @@ impl Drawing {
             .collect();
         for (participant, &seat) in fabric.seats.iter().enumerate().rev() {
             vertices[seat].participant = Some(participant);
-            vertices[seat].id = scenario.ids.as_ref().and_then(|ids| ids.get(participant).cloned());
+            vertices[seat].id = ids.and_then(|ids| ids.get(participant).cloned());
         }
         let facts = fabric.topology.facts();
         Ok(Self {

@@ -1,27 +1,38 @@
 //! A topology as a scenario uses it: who sits where, what is slow or cut, and which paths are taken.
 
 use super::detour::Graph;
-use super::{Topology, Way};
-use crate::data::hash;
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::msg::Msg;
-use crate::named::named_enum;
-use crate::scenario::{LinkName, Scenario};
-use crate::schedule::Schedule;
-use crate::table::{Table, key};
-use crate::words::{grouped, quoted};
+use super::{LinkName, NetworkSpec, Topology, Way};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::math::hash;
+use crate::base::msg::Msg;
 
-named_enum! {
-    /// How a message chooses where there are several paths.
-    pub enum Routing {
-        /// By the generator's own rule.
-        Static = "static",
-        /// By a hash of its ends and the seed, as ECMP does.
-        Hashed = "hashed",
-        /// It is spread evenly over all of them.
-        Sprayed = "sprayed",
-    }
+use crate::base::table::{Table, key};
+use crate::base::words::{grouped, quoted};
+use crate::schedule::Schedule;
+
+/// How a message chooses where there are several paths.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    strum::AsRefStr,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Routing {
+    /// By the generator's own rule.
+    Static,
+    /// By a hash of its ends and the seed, as ECMP does.
+    Hashed,
+    /// It is spread evenly over all of them.
+    Sprayed,
 }
 
 /// One direction of a cable.
@@ -78,30 +89,30 @@ pub struct Fabric {
 
 impl Fabric {
     /// Seats a schedule's participants, or says why they cannot all reach each other.
-    pub fn of(scenario: &Scenario, schedule: &Schedule) -> Result<Self> {
+    pub fn of(network: &NetworkSpec, bandwidth: f64, schedule: &Schedule) -> Result<Self> {
         let on_switches = schedule.on_switches.iter().flatten().count();
-        let topology = scenario.network(schedule.participants() - on_switches)?;
+        let topology = network.build(schedule.ranks, schedule.helpers - on_switches)?;
         let mut fabric = Self {
-            seats: seats(scenario, schedule, &*topology)?,
+            seats: seats(network, schedule, &*topology)?,
             kinds: [vec![("h", topology.endpoints())], topology.switches()].concat(),
             per_node: (topology.cards() > 1).then(|| topology.tiers()[0].span),
             topology,
             slow: Vec::new(),
             cut: Vec::new(),
-            speed: (scenario.hardware.bandwidth, scenario.latency),
-            routing: scenario.routing,
-            seed: scenario.seed,
+            speed: (bandwidth, network.latency),
+            routing: network.routing,
+            seed: network.seed,
             slowed: Table::default(),
             severed: Table::default(),
             graph: None,
         };
-        for (name, factor) in &scenario.slow {
+        for (name, factor) in &network.impairments.slow {
             for link in fabric.find("slow", name)? {
                 fabric.slowed.insert(link.key(), fabric.slow.len() as u32);
                 fabric.slow.push((link, *factor));
             }
         }
-        for name in &scenario.cut {
+        for name in &network.impairments.cut {
             for link in fabric.find("cut", name)? {
                 fabric.severed.insert(link.key(), 0);
                 fabric.severed.insert(key(link.to, link.from, link.card), 0);
@@ -363,8 +374,12 @@ impl Fabric {
 }
 
 /// The ranks sit where they are placed, servers on the first free endpoints, and the rest on switches.
-fn seats(scenario: &Scenario, schedule: &Schedule, topology: &dyn Topology) -> Result<Vec<usize>> {
-    let mut seats = scenario.placement.endpoints(schedule.ranks, scenario.seed, topology)?;
+fn seats(
+    network: &NetworkSpec,
+    schedule: &Schedule,
+    topology: &dyn Topology,
+) -> Result<Vec<usize>> {
+    let mut seats = network.placement.endpoints(schedule.ranks, network.seed, topology)?;
     let mut is_taken = vec![false; topology.endpoints()];
     seats.iter().for_each(|&seat| is_taken[seat] = true);
     let (mut free, tiers) = ((0..is_taken.len()).filter(|&seat| !is_taken[seat]), topology.tiers());

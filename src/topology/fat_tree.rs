@@ -1,6 +1,6 @@
 use super::{Facts, Generator, Point, Tier, Topology, Way, places};
-use crate::error::Error;
-use crate::scenario::Setting;
+use crate::base::error::Error;
+use crate::base::options::Setting;
 
 pub static FAT_TREE: Generator = Generator {
     name: "fat-tree",
@@ -19,7 +19,7 @@ pub static FAT_TREE: Generator = Generator {
     build: |wanted, options| match options.whole("ports", 2..=256)? {
         Some(ports) if ports % 2 == 1 => Err(Error::invalid(
             "topology",
-            static_msg!("ports must be even: half go up and half go down."),
+            msg!("ports must be even: half go up and half go down."),
         )),
         Some(ports) => Ok(Box::new(FatTree(ports / 2))),
         None => Ok(Box::new(FatTree((1..128).find(|&half| hosts(half) >= wanted).unwrap_or(128)))),

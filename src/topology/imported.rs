@@ -1,9 +1,9 @@
 //! Any network, as a list of cables. Messages take the shortest paths, and of those the widest.
 
 use super::{Facts, Generator, Point, Tier, Topology, Way, Wire, places};
-use crate::error::Error;
-use crate::msg::StaticMsg;
-use crate::packed::Words;
+use crate::base::error::Error;
+use crate::base::msg::StaticMsg;
+use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::sync::Arc;
 
@@ -22,7 +22,7 @@ pub static IMPORTED: Generator = Generator {
 const MOST_REMEMBERED: usize = 1 << 24;
 
 /// What a topology file says.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Graph {
     /// The names of the endpoints, and then of the switches from the lowest.
     pub names: Vec<String>,
@@ -41,22 +41,6 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// Reads what `formats::pack` wrote: numbers, then a tab before each name.
-    pub(crate) fn unpack(text: &str) -> Self {
-        let mut parts = text.split('\t');
-        let words = &mut Words::new(parts.next().unwrap_or(""));
-        Self {
-            names: parts.map(String::from).collect(),
-            endpoints: words.number(),
-            relays: words.number() > 0,
-            per_leaf: words.optional(),
-            diameter: words.number(),
-            places: words.list(|words| [words.float(), words.float()]),
-            neighbours: words
-                .list(|words| words.list(|words| (words.number(), words.float(), words.float()))),
-        }
-    }
-
     /// The links from each vertex to `goal`, or `u16::MAX` where there is no way.
     pub fn distances(&self, goal: usize) -> Vec<u16> {
         let (mut distances, mut found, mut next) =

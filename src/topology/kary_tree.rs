@@ -1,7 +1,7 @@
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::msg::StaticMsg;
-use crate::scenario::{Options, Setting};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::msg::StaticMsg;
+use crate::base::options::{Options, Setting};
 use std::ops::Range;
 
 /// The option that gives a [`KaryTree`] its arity.

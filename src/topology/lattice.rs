@@ -1,8 +1,8 @@
 //! A grid with any number of axes, wrapped or not. The first axis changes fastest.
 
 use super::{Facts, Point, Topology, Way, places, product};
-use crate::error::Result;
-use crate::scenario::Setting;
+use crate::base::error::Result;
+use crate::base::options::Setting;
 
 /// The option that gives a grid its axes.
 pub const SIZE: Setting = Setting::new(

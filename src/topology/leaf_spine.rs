@@ -1,7 +1,7 @@
 use super::two_tier::Groups;
 use super::{Facts, Generator, Point, Tier, Topology, Way, places};
-use crate::msg::StaticMsg;
-use crate::scenario::Setting;
+use crate::base::msg::StaticMsg;
+use crate::base::options::Setting;
 
 pub static LEAF_SPINE: Generator = Generator {
     name: "leaf-spine",

@@ -9,24 +9,26 @@ mod lattice;
 mod placement;
 mod places;
 mod presets;
+mod spec;
 mod two_tier;
 
 pub use drawing::{Drawing, Vertex};
 pub use fabric::{Fabric, Link, Paths, Routing};
-pub(crate) use imported::Imported;
+use imported::Imported;
 pub use imported::{Graph, IMPORTED};
 pub use kary_tree::{ARITY, KaryTree, TreeNode};
 pub use lattice::{SIZE, squarest};
 pub use placement::Placement;
 pub(crate) use places::{orbit, spread};
 pub use presets::{PRESETS, Preset};
-pub(crate) use switch::SWITCH;
+pub use spec::{Impairments, LinkName, NetworkSpec};
+use switch::SWITCH;
 
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::msg::StaticMsg;
-use crate::scenario::{Options, Setting};
-use crate::words::grouped;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::msg::StaticMsg;
+use crate::base::options::{Options, Setting};
+use crate::base::words::grouped;
 use serde::Serialize;
 
 /// Declares each file and lists the generators in it, so that a new one takes one line.

@@ -1,6 +1,6 @@
 use super::Topology;
-use crate::data::hash;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::math::hash;
 
 /// Which endpoint each rank sits on.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-use crate::msg::StaticMsg;
+use crate::base::msg::StaticMsg;
 use serde::Serialize;
 
 /// Real hardware, as defaults for the keys that describe it.

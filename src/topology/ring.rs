@@ -1,7 +1,7 @@
 use super::lattice::Lattice;
 use super::{ENDPOINTS, Generator, Topology, parts};
-use crate::error::Result;
-use crate::scenario::Options;
+use crate::base::error::Result;
+use crate::base::options::Options;
 
 pub static RING: Generator = Generator {
     name: "ring",

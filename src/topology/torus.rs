@@ -1,7 +1,7 @@
 use super::Generator;
 use super::lattice::{Lattice, SIZE, squarest};
-use crate::algorithms::log2_up;
-use crate::scenario::Setting;
+use crate::base::math::log2_up;
+use crate::base::options::Setting;
 
 pub static MESH: Generator = Generator {
     name: "mesh",

@@ -1,9 +1,9 @@
 //! Groups of endpoints, each group under a switch of its own: what leaves and nodes have in common.
 
 use super::{Facts, Tier, Wire, parts, product};
-use crate::error::Result;
-use crate::msg::StaticMsg;
-use crate::scenario::{Options, Setting};
+use crate::base::error::Result;
+use crate::base::msg::StaticMsg;
+use crate::base::options::{Options, Setting};
 
 pub const PER_NODE: Setting =
     Setting::new("per-node", StaticMsg::verbatim("8"), static_msg!("Endpoints in a node"));

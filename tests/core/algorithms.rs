@@ -1,5 +1,5 @@
 use crate::support::*;
-use allreduce_playground::execute::{Job, Verdict};
+use allreduce_playground::execute::Verdict;
 use allreduce_playground::{Code, run};
 
 /// The sum that `rank` must end with when rank r, element i holds (r+1)² × (i+1) + r.
@@ -146,8 +146,7 @@ fn a_tensor_with_short_axes_runs_the_tree_and_says_so() {
 
 #[case]
 fn the_check_tells_rounding_from_a_wrong_result() {
-    let verdict =
-        |link: &str, output: f32| Job::new(scenario(link)).unwrap().check(0, &block(output));
+    let verdict = |link: &str, output: f32| scenario(link).job().unwrap().check(0, &block(output));
     let cancelling = "inputs=1e8;1;-1e8;1";
     assert_eq!(verdict(cancelling, 1.0), Verdict::Lossy);
     assert_eq!(verdict(cancelling, 2.0), Verdict::Equal);

@@ -5,7 +5,7 @@ use allreduce_playground::{Code, run};
 fn every_collective_gives_what_mpi_defines() {
     for link in other_collectives(1..=9) {
         let asked = scenario(&link);
-        let (ranks, root, collective) = (asked.ranks, asked.root, asked.collective.name());
+        let (ranks, root, collective) = (asked.ranks, asked.root, asked.collective.as_ref());
         for count in [0, 1, ranks, ranks + 2, 3 * ranks]
             .into_iter()
             .filter(|count| collective != "alltoall" || count % ranks == 0)

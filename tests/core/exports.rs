@@ -1,7 +1,8 @@
 //! What is written for other programs. tests/node runs the MPI programs.
 
 use crate::support::*;
-use allreduce_playground::formats::{export, read};
+use allreduce_playground::api::export;
+use allreduce_playground::formats::read;
 use allreduce_playground::{Scenario, cost, prove, run, simulate};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
@@ -24,7 +25,9 @@ fn msccl_round_trips_through_the_reader_and_the_prover() {
         let copy =
             Scenario::parse([("schedule", &*xml), ("count", &count), ("dtype", "i32")]).unwrap();
         assert_eq!(prove(&copy).unwrap().problems, [], "{link}");
-        let outcomes = [Scenario { count: copy.count, ..original }, copy].map(|scenario| {
+        let mut original = original;
+        original.setup.workload.count = copy.count;
+        let outcomes = [original, copy].map(|scenario| {
             let outcome = run(&scenario).unwrap();
             (
                 outcome.outputs,

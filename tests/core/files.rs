@@ -1,8 +1,9 @@
 //! The readers of benchmarks and topologies, on our own small samples.
 
 use crate::support::*;
-use allreduce_playground::formats::{Reading, export, read};
-use allreduce_playground::topology::Drawing;
+use allreduce_playground::api;
+use allreduce_playground::api::export;
+use allreduce_playground::formats::{Reading, read};
 use allreduce_playground::{Code, Scenario, prove, run, simulate};
 
 const NCCL: &str = include_str!("../data/files/nccl.txt");
@@ -283,7 +284,10 @@ fn an_imported_topology_is_simulated_like_the_generated_one() {
         .replace("SYS\tPHB", "NV18\tPHB")
         .replace("SYS\tSYS", "NV18\tNV18")
         .replace("NV8", "NV18");
-    assert_eq!(Drawing::of(&on(&switched, &[]), 1.0, 99).unwrap().cables, [[0, 3], [1, 3], [2, 3]]);
+    assert_eq!(
+        api::drawing(&on(&switched, &[]), 1.0, 99).unwrap().cables,
+        [[0, 3], [1, 3], [2, 3]]
+    );
     assert_prints(simulate(&on(&switched, &[])).unwrap().seconds * 450.0, "4.000");
 }
 
@@ -348,7 +352,7 @@ fn mangled_files_and_scenarios_are_read_or_refused_and_never_panic() {
     let mut accepted = 0;
     for seed in 0..rounds {
         let use_all_of = |scenario: Scenario| {
-            let _ = (prove(&scenario), simulate(&scenario), Drawing::of(&scenario, 1.5, 999));
+            let _ = (prove(&scenario), simulate(&scenario), api::drawing(&scenario, 1.5, 999));
             let _ =
                 ["json", "mpi", "msccl", "goal", "trace"].map(|format| export(format, &scenario));
             let _ = (scenario.ranks < 9).then(|| run(&scenario));
@@ -376,7 +380,7 @@ fn mangled_files_and_scenarios_are_read_or_refused_and_never_panic() {
         }
         let text = mangled(link, seed);
         let _ = Scenario::parse(text.split('&').filter_map(|pair| pair.split_once('=')))
-            .map(|scenario| allreduce_playground::cost::cost_within(&scenario, 1000));
+            .map(|scenario| allreduce_playground::api::cost_within(&scenario, 1000));
     }
     assert!(accepted > 3 * rounds);
 }

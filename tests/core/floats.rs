@@ -1,5 +1,5 @@
 use crate::support::*;
-use allreduce_playground::execute::{Job, Verdict};
+use allreduce_playground::execute::Verdict;
 use allreduce_playground::rounding::Rounding;
 use allreduce_playground::{prove, run};
 
@@ -178,7 +178,7 @@ fn a_result_is_judged_against_the_exact_one() {
     ] {
         let scenario = scenario(&format!("algorithm=naive&{link}"));
         let checks = run(&scenario).unwrap().checks;
-        let texts = Job::new(scenario).unwrap().exact_texts(0, 1);
+        let texts = scenario.job().unwrap().exact_texts(0, 1);
         assert_eq!((checks[0], &*texts[0]), (verdict, exact), "{link}");
     }
 }

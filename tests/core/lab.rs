@@ -1,8 +1,8 @@
 //! The lab's verdict on uneven chunks, against real runs at every count.
 
 use crate::support::*;
+use allreduce_playground::api::export;
 use allreduce_playground::execute::Verdict;
-use allreduce_playground::formats::export;
 use allreduce_playground::lab::examine;
 use allreduce_playground::{Scenario, prove, run};
 

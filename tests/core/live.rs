@@ -3,8 +3,9 @@
 use crate::support::*;
 use allreduce_playground::cost::Fit;
 use allreduce_playground::data::Block;
-use allreduce_playground::execute::{Job, Status, block_payload};
-use allreduce_playground::live::{Fault, FaultKind, Message, Notice, RankHost, State, Supervisor};
+use allreduce_playground::execute::{Fault, FaultKind};
+use allreduce_playground::execute::{Status, block_payload};
+use allreduce_playground::live::{Message, Notice, RankHost, State, Supervisor};
 use allreduce_playground::{Code, Error, Scenario, prove, run};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -45,7 +46,7 @@ struct World {
 
 impl World {
     fn new(scenario: &Scenario, hosts: usize, run: u32) -> Self {
-        let job = || Job::new(scenario.clone()).unwrap();
+        let job = || scenario.job().unwrap();
         let supervisor = Supervisor::new(&job(), hosts);
         let rank_hosts = supervisor
             .shares()
@@ -164,7 +165,7 @@ impl World {
                 .unwrap()
                 .ranks()
                 .iter()
-                .filter(|rank| rank.id() < rank_host.job.scenario.ranks);
+                .filter(|rank| rank.id() < rank_host.job.setup.ranks);
             outputs.extend(
                 ranks.map(|rank| Block::from(&*rank.memory().output(&rank_host.job, rank.id()))),
             );
@@ -223,19 +224,20 @@ fn every_run_ends_with_the_right_result_or_with_the_right_rank_blamed() {
         );
         let faulty = scenario(&link);
         // The fault may name a step or a message that this schedule does not have, or undo another.
-        if Job::new(faulty.clone()).is_err() || listed.matches("dtype").count() > 1 {
+        if faulty.job().is_err() || listed.matches("dtype").count() > 1 {
             continue;
         }
         let mut world = World::new(&faulty, 1 + dice.below(ranks + 1), 1);
         match world.play(&mut dice) {
             Ok(outputs) => {
-                assert!(faulty.faults.iter().all(|fault| doom(fault).is_none()), "{link}");
+                assert!(faulty.run.faults.iter().all(|fault| doom(fault).is_none()), "{link}");
                 assert!(outputs == run(&scenario(&sound)).unwrap().outputs, "{link}");
                 succeeded += 1;
             }
             Err(error) => {
                 assert!(
                     faulty
+                        .run
                         .faults
                         .iter()
                         .any(|fault| (doom(fault), Some(fault.rank))
@@ -338,7 +340,7 @@ fn adding_in_arrival_order_changes_floats_from_run_to_run() {
 #[case]
 fn emulated_links_take_the_textbook_time() {
     let mut supervisor =
-        Supervisor::new(&Job::new(scenario("algorithm=naive&emulate=100")).unwrap(), 4);
+        Supervisor::new(&scenario("algorithm=naive&emulate=100").job().unwrap(), 4);
     let last =
         (1..4).map(|rank| supervisor.arrival((rank, 0), 16, 0.0, 0.5, 0.0)).fold(0.0, f64::max);
     assert!(is_close(last, 100.0 * costed("algorithm=naive").phases[0].seconds));
@@ -346,11 +348,11 @@ fn emulated_links_take_the_textbook_time() {
 
 #[case]
 fn faults_are_read_as_lists_and_refused_where_they_cannot_happen() {
-    let clean = scenario("fault=kill:rank=2,step=3;delay:rank=1,by=1s").faults;
+    let clean = scenario("fault=kill:rank=2,step=3;delay:rank=1,by=1s").run.faults;
     for typed in
         ["[kill:rank=2,step=3,delay:rank=1,by=1s]", "kill:2, step=3  delay: rank=1, by = 1 s"]
     {
-        assert_eq!(scenario(&format!("fault={typed}")).faults, clean, "{typed}");
+        assert_eq!(scenario(&format!("fault={typed}")).run.faults, clean, "{typed}");
     }
     let cases = [
         ("fault=kill:rank=4", "no rank 4"),
@@ -362,7 +364,7 @@ fn faults_are_read_as_lists_and_refused_where_they_cannot_happen() {
         ("emulate=1e9", "the limit is 60 s"),
     ];
     for (link, cause) in cases {
-        let error = parse(link).and_then(Job::new).err().unwrap();
+        let error = parse(link).and_then(|scenario| scenario.job()).err().unwrap();
         assert!(error.to_string().contains(cause), "{link}: {error}");
     }
 }

@@ -1,8 +1,7 @@
 use crate::support::*;
+use allreduce_playground::api::{self, simulate_with};
 use allreduce_playground::cost::{Axis, NcclEstimate, TimeModel};
-use allreduce_playground::network::{
-    Case, MapAxes, Ranking, SimulationReport, Snapshot, marks, simulate_with,
-};
+use allreduce_playground::network::{Case, MapAxes, Ranking, SimulationReport, marks};
 use allreduce_playground::{Code, simulate_flows};
 use serde_json::{Value, json};
 
@@ -245,7 +244,7 @@ fn the_parts_the_path_and_the_bars_add_up_to_the_time() {
     for link in cases([2, 7, 12].into_iter()) {
         let link = format!("topology=leaf-spine:hosts=3,spines=1&{link}&{impairments}");
         let SimulationReport { simulation, timeline, .. } =
-            SimulationReport::of(&scenario(&link), &mut |_| true).unwrap();
+            api::simulation_report(&scenario(&link), &mut |_| true).unwrap();
         let (parts, seconds) = (simulation.parts, simulation.seconds);
         assert!(
             is_close(
@@ -284,7 +283,7 @@ fn a_long_simulation_reports_progress_and_stops_when_told() {
 #[case]
 fn a_step_shows_which_links_are_shared() {
     let shared = |link: &str| {
-        let flows = Snapshot::of(&scenario(link), 2).unwrap().loads.unwrap().flows;
+        let flows = api::snapshot(&scenario(link), 2).unwrap().loads.unwrap().flows;
         flows.into_iter().max().unwrap()
     };
     assert_eq!(shared("topology=line&ranks=8"), -1);

@@ -1,13 +1,12 @@
 use crate::support::*;
-use allreduce_playground::execute::Job;
 use allreduce_playground::recording::{Cell, Recording};
 use std::collections::BTreeMap;
 
 pub fn recording(link: &str) -> Recording {
-    let job = Job::new(scenario(link)).unwrap();
+    let job = scenario(link).job().unwrap();
     let group = job.run_here(true).unwrap();
     let logs: Vec<_> = group.ranks().iter().map(|rank| rank.log().to_vec()).collect();
-    let outputs: Vec<_> = group.ranks()[..job.scenario.ranks]
+    let outputs: Vec<_> = group.ranks()[..job.setup.ranks]
         .iter()
         .map(|rank| (*rank.memory().output(&job, rank.id())).into())
         .collect();
@@ -63,14 +62,14 @@ fn every_recording_has_captions_and_ends_complete() {
     let links = cases([1, 2, 5, 8, 32].into_iter())
         .into_iter()
         .chain(other_collectives([1, 2, 5, 8].into_iter()));
-    for link in links.filter(|link| Recording::admit(&Job::new(scenario(link)).unwrap()).is_ok()) {
+    for link in links.filter(|link| Recording::admit(&scenario(link).job().unwrap()).is_ok()) {
         let recording = recording(&link);
         assert!(
             recording.frames.iter().all(|frame| frame.caption.to_string().ends_with('.')),
             "{link}"
         );
         let (schedule, last) = (
-            Job::new(scenario(&link)).unwrap().plan.schedule,
+            scenario(&link).job().unwrap().plan.schedule,
             cells(&recording, recording.frames.len()),
         );
         let mut outputs = (0..recording.ranks).flat_map(|rank| {

@@ -1,5 +1,6 @@
 use crate::support::*;
-use allreduce_playground::{Code, Scenario};
+use allreduce_playground::scenario::{Attachments, Choice, KeySummary, Prepared, impaired};
+use allreduce_playground::{Code, Scenario, api};
 
 #[case]
 fn quantities_have_units() {
@@ -67,8 +68,8 @@ fn inputs_read_the_same_however_they_were_pasted() {
     ];
     for text in pasted {
         assert_eq!(
-            Scenario::parse([("inputs", text)]).unwrap().inputs,
-            scenario("inputs=1.5 2;3 -4").inputs,
+            Scenario::parse([("inputs", text)]).unwrap().run.inputs,
+            scenario("inputs=1.5 2;3 -4").run.inputs,
             "{text:?}"
         );
     }
@@ -77,8 +78,8 @@ fn inputs_read_the_same_however_they_were_pasted() {
 
 #[case]
 fn ids_are_sorted_as_numbers_into_ranks() {
-    assert_eq!(scenario("ids=12, 5, -1, 100").ids.unwrap(), ["-1", "5", "12", "100"]);
-    assert_eq!(scenario("ids=gpu10 gpu9 a").ids.unwrap(), ["a", "gpu9", "gpu10"]);
+    assert_eq!(*scenario("ids=12, 5, -1, 100").ids.as_deref().unwrap(), ["-1", "5", "12", "100"]);
+    assert_eq!(*scenario("ids=gpu10 gpu9 a").ids.as_deref().unwrap(), ["a", "gpu9", "gpu10"]);
     assert_eq!(scenario("ids=7 8 9").ranks, 3);
 }
 
@@ -129,4 +130,44 @@ fn a_refusal_names_the_key_and_the_cause() {
         assert_eq!((error.code, error.key.as_deref()), (code, last_key), "{link}");
         assert!(error.to_string().contains(cause), "{link}: {error}");
     }
+}
+
+#[case]
+fn controls_see_the_impairments_that_the_parser_reads() {
+    let pairs = |slow: &str| vec![("slow".into(), slow.into()), ("late".into(), "2: 5 ms".into())];
+    for typed in ["h3>sw:10", "h3 → sw:10", "h3 -> sw : 10", "[\"h3>sw:10\"]"] {
+        let listed = KeySummary::of(&pairs(typed)).impairments;
+        let listed: Vec<_> =
+            listed.iter().map(|each| [each.key, &each.subject, &each.amount]).collect();
+        assert_eq!(listed, [["slow", "h3>sw", "10"], ["late", "2", "5ms"]], "{typed}");
+        let [cut, late] = ["H3>sw", "2:5ms"].map(|text| Some(text.to_owned()));
+        assert_eq!(
+            impaired(&pairs(typed), "H3>sw", Some(("cut", ""))),
+            [("slow", None), ("cut", cut), ("late", late)]
+        );
+    }
+}
+
+#[case]
+fn a_choice_that_is_taken_apart_and_put_together_means_the_same() {
+    for typed in ["Tree: 3 , ORDER = arrival,", "tree:arity=3,order=arrival"] {
+        let Choice { name, options } = Choice::read(typed, "arity");
+        assert_eq!(
+            Choice::write(&name, &options),
+            scenario(&format!("algorithm={typed}")).spelled()
+        );
+    }
+}
+
+#[case]
+fn attachments_cross_between_modules_whole() {
+    let schedule = api::export("json", &scenario("algorithm=double-binary-tree&ranks=3")).unwrap();
+    let pairs = [("schedule", &*schedule), ("topology", "a b 10GB/s\nb c\nnonsense\n")];
+    let sent = Prepared::read(pairs.map(|(key, text)| (key.into(), text.into())).into()).unwrap();
+    let bytes = sent.attachments.to_bytes();
+    let received =
+        Prepared { attachments: Attachments::from_bytes(&bytes).unwrap(), ..sent.clone() };
+    assert!(received.attachments.graph.is_some() && !received.attachments.notes.is_empty());
+    assert_eq!(format!("{:?}", received.attachments), format!("{:?}", sent.attachments));
+    assert!(Attachments::from_bytes(&bytes[..bytes.len() / 2]).is_none());
 }

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use allreduce_playground::algorithms::ALGORITHMS;
-use allreduce_playground::{Code, Scenario, cost, formats, prove, run, simulate};
+use allreduce_playground::{Code, Scenario, api, cost, formats, prove, run, simulate};
 
 fn written(text: &str, more: &[(&str, &str)]) -> allreduce_playground::Result<Scenario> {
     Scenario::parse([("schedule", text)].into_iter().chain(more.iter().copied()))
@@ -30,12 +30,12 @@ fn the_whole_catalogue_survives_being_written_and_read() {
             ];
             let own = [
                 ("algorithm", &*name),
-                ("collective", collective.name()),
+                ("collective", collective.as_ref()),
                 ("ranks", &ranks),
                 ("root", "1"),
             ];
             let original = Scenario::parse(common.into_iter().chain(own)).unwrap();
-            let text = formats::export("json", &original).unwrap();
+            let text = api::export("json", &original).unwrap();
             let copy = written(&text, &common).unwrap();
             let figures = |scenario: &Scenario| {
                 let (outcome, cost, proof) =

@@ -3,7 +3,8 @@
 use crate::support::*;
 use allreduce_playground::Code;
 use allreduce_playground::algorithms::Plan;
-use allreduce_playground::cost::{Hardware, follow};
+use allreduce_playground::base::Hardware;
+use allreduce_playground::cost::follow;
 use allreduce_playground::execute::Job;
 use allreduce_playground::proof::{Kind, prove_program};
 use allreduce_playground::schedule::{Buffer, Merge, Phase, Schedule, Span, Split, Step};
@@ -13,7 +14,7 @@ const ONE_SECOND_A_MESSAGE: Hardware =
 
 /// Two ranks that hold 1 and 10, running some lanes in place of an algorithm.
 fn job(lanes: Vec<Vec<Phase>>) -> Job {
-    let mut job = Job::new(scenario("algorithm=naive&inputs=1;10")).unwrap();
+    let mut job = scenario("algorithm=naive&inputs=1;10").job().unwrap();
     job.plan.schedule = Schedule { lanes, ..Schedule::new(2, Split::WHOLE, vec![]) };
     job
 }
@@ -27,7 +28,7 @@ fn results(job: &Job) -> Vec<String> {
     group
         .ranks()
         .iter()
-        .flat_map(|rank| job.scenario.dtype.texts(&rank.memory().output(job, rank.id())))
+        .flat_map(|rank| job.setup.dtype.texts(&rank.memory().output(job, rank.id())))
         .collect()
 }
 

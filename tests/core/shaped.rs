@@ -2,7 +2,6 @@
 
 use crate::support::*;
 use allreduce_playground::algorithms::ALGORITHMS;
-use allreduce_playground::execute::Job;
 use allreduce_playground::recording::{Overview, Recording};
 use allreduce_playground::{prove, run};
 
@@ -117,7 +116,7 @@ fn each_gains_what_its_shape_promises() {
 fn the_overview_counts_what_the_stage_shows() {
     for link in cases([5, 8].into_iter()).into_iter().chain(other_collectives(6..=6)) {
         let scenario = scenario(&format!("{link}&bytes=4KiB"));
-        let job = Job::new(scenario.clone()).unwrap();
+        let job = scenario.job().unwrap();
         let logs: Vec<_> =
             job.run_here(true).unwrap().ranks().iter().map(|rank| rank.log().to_vec()).collect();
         let Ok(recording) = Recording::of(&job, &logs, &[]) else { continue };

@@ -118,7 +118,7 @@ pub fn other_collectives(ranks: impl Iterator<Item = usize> + Clone) -> Vec<Stri
         .chain(["ring:channels=2,direction=down", "chain:segments=3"])
     {
         for collective in &scenario(&format!("algorithm={name}")).algorithm.collectives[1..] {
-            let variant = format!("collective={}&algorithm={name}", collective.name());
+            let variant = format!("collective={}&algorithm={name}", collective.as_ref());
             cases.extend(
                 ranks.clone().flat_map(|ranks| rooted(&variant, ranks, collective.is_rooted())),
             );

@@ -1,29 +1,29 @@
 //! The scenario that is left when a rank is lost.
 
 use crate::support::*;
-use allreduce_playground::execute::{Job, Verdict};
-use allreduce_playground::live::without;
-use allreduce_playground::topology::Fabric;
-use allreduce_playground::{Result, catalogue, formats, run};
+use allreduce_playground::api::without;
+use allreduce_playground::execute::Verdict;
+use allreduce_playground::scenario::Prepared;
+use allreduce_playground::{Result, catalogue, run};
 
 fn left(link: &str, lost: usize) -> Result<String> {
     let pairs = link.split('&').filter_map(|pair| pair.split_once('='));
-    let fields = formats::resolve(pairs.map(|(key, text)| (key.into(), text.into())).collect())?;
+    let fields = Prepared::read(pairs.map(|(key, text)| (key.into(), text.into())).collect())?;
     let change =
         |(key, text): (&str, Option<String>)| format!("&{key}={}", text.unwrap_or_default());
     Ok(link.to_owned() + &without(&fields, lost)?.into_iter().map(change).collect::<String>())
 }
 
 fn seats(link: &str) -> Result<Vec<usize>> {
-    let job = Job::new(parse(link)?)?;
-    Ok(Fabric::of(&job.scenario, &job.plan.schedule)?.seats)
+    let job = parse(link)?.job()?;
+    Ok(job.setup.fabric(&job.plan.schedule)?.seats)
 }
 
 #[case]
 fn the_survivors_keep_their_ids_and_their_data() {
     let again = left("algorithm=binomial&ids=40,7,12,9&root=3&fault=kill:rank=1", 1).unwrap();
     let after = scenario(&again);
-    assert_eq!((after.ids.unwrap().join(" "), after.root), ("7 12 40".into(), 2));
+    assert_eq!((after.ids.as_deref().unwrap().join(" "), after.root), ("7 12 40".into(), 2));
     assert_eq!(outputs(&again), ["1101,2202,3303,4404"; 3]);
     let rows = "inputs=1 2 3;4 5 6;7 8 9";
     assert_eq!(outputs(&left(&format!("collective=alltoall&{rows}"), 1).unwrap()), ["1,7", "3,9"]);
@@ -50,12 +50,15 @@ fn the_survivors_keep_their_nodes_and_what_is_wrong_with_their_links() {
     let on_nodes = on_nodes.unwrap();
     assert_eq!(seats(&on_nodes).unwrap(), [0, 2, 3, 4, 5]);
     assert_eq!(
-        (&*scenario(&on_nodes).slow[0].0.from, scenario(&on_nodes).late),
+        (
+            &*scenario(&on_nodes).network.impairments.slow[0].0.from,
+            scenario(&on_nodes).setup.network.impairments.late
+        ),
         ("h4", vec![(4, 2e-3)])
     );
     assert_eq!(
-        scenario(&left("slow=h1>sw:2,h3>sw:5", 1).unwrap()).slow,
-        scenario("slow=h2>sw:5").slow
+        scenario(&left("slow=h1>sw:2,h3>sw:5", 1).unwrap()).network.impairments.slow,
+        scenario("slow=h2>sw:5").network.impairments.slow
     );
 }
 
@@ -89,8 +92,8 @@ fn what_is_left_always_runs() {
         let ranks = scenario(&link).ranks;
         let plain =
             format!("{}&{link}&{}", networks[index % networks.len()], data[index % data.len()]);
-        let Ok(job) = parse(&plain).and_then(Job::new) else { continue };
-        let Ok(fabric) = Fabric::of(&job.scenario, &job.plan.schedule) else { continue };
+        let Ok(job) = parse(&plain).and_then(|scenario| scenario.job()) else { continue };
+        let Ok(fabric) = job.setup.fabric(&job.plan.schedule) else { continue };
         let cables = fabric.cables("cut").unwrap();
         let cable = cables[index % cables.len()].map(|end| fabric.name(end)).join(">");
         let impaired =

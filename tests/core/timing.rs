@@ -3,8 +3,9 @@
 use crate::recording::recording;
 use crate::support::*;
 use allreduce_playground::algorithms::{ALGORITHMS, Accuracy, Plan};
-use allreduce_playground::cost::{Axis, Curves, TimeModel, cost_within};
-use allreduce_playground::network::{Ranking, Timetable, chart, simulate_with};
+use allreduce_playground::api::{self, cost_within, simulate_with};
+use allreduce_playground::cost::{Axis, Curves, TimeModel};
+use allreduce_playground::network::{Ranking, chart};
 use allreduce_playground::topology::PRESETS;
 use allreduce_playground::{Code, prove, simulate};
 
@@ -264,7 +265,7 @@ fn a_timetable_times_the_recordings_flights() {
             (TimeModel::Textbook, costed(&link).seconds),
             (TimeModel::Network, simulated(&link).seconds),
         ] {
-            let table = Timetable::of(&scenario(&link), model).unwrap();
+            let table = api::timetable(&scenario(&link), model).unwrap();
             let messages =
                 table.messages.iter().map(|message| (message.tick, message.from, message.to));
             assert!(messages.eq(flights.clone()), "{link}");
@@ -284,7 +285,7 @@ fn in_a_timetable_messages_take_their_turns() {
         let naive = scenario(
             "algorithm=naive&collective=broadcast&ranks=3&bytes=4&alpha=1s&bandwidth=1B/s",
         );
-        let messages = Timetable::of(&naive, model).unwrap().messages;
+        let messages = api::timetable(&naive, model).unwrap().messages;
         messages.iter().map(|message| [message.start, message.end]).collect::<Vec<_>>()
     };
     assert_eq!(times(TimeModel::Textbook), [[0.0, 5.0], [5.0, 10.0]]);

@@ -1,8 +1,7 @@
 use crate::support::*;
 use allreduce_playground::algorithms::Plan;
-use allreduce_playground::topology::{
-    Drawing, Fabric, KaryTree, PRESETS, TOPOLOGIES, Topology, Way,
-};
+use allreduce_playground::api;
+use allreduce_playground::topology::{KaryTree, PRESETS, TOPOLOGIES, Topology, Way};
 use allreduce_playground::{Code, simulate};
 use std::collections::BTreeSet;
 
@@ -28,7 +27,7 @@ const OPTIONS: [&str; 18] = [
 ];
 
 fn network(topology: &str, ranks: usize) -> Box<dyn Topology> {
-    scenario(&format!("topology={topology}&ranks={ranks}")).network(ranks).unwrap()
+    scenario(&format!("topology={topology}&ranks={ranks}")).topology().unwrap()
 }
 
 /// Every generator and option, on each number of ranks that it has room for and that changes it.
@@ -39,7 +38,7 @@ fn networks(most: usize) -> Vec<(String, Box<dyn Topology>)> {
         while let Some(scenario) =
             parse(&format!("topology={name}&ranks={ranks}")).ok().filter(|_| ranks <= most)
         {
-            let network = scenario.network(ranks).unwrap();
+            let network = scenario.topology().unwrap();
             let next = network.endpoints() + 1;
             networks.push((format!("{name} of {ranks}"), network));
             ranks = next;
@@ -165,7 +164,7 @@ fn large_networks_have_the_published_figures() {
 /// The names of the links on each path between two ranks.
 fn paths(link: &str, from: usize, to: usize) -> Vec<String> {
     let scenario = scenario(link);
-    let fabric = Fabric::of(&scenario, &Plan::of(&scenario).unwrap().schedule).unwrap();
+    let fabric = scenario.fabric(&Plan::of(&scenario).unwrap().schedule).unwrap();
     let names = |path: &Vec<_>| {
         path.iter().map(|&link| fabric.link_name(link)).collect::<Vec<_>>().join(" ")
     };
@@ -269,8 +268,16 @@ fn lists_of_impairments_are_read_as_people_write_them() {
     ] {
         let typed = scenario(typed);
         assert_eq!(
-            (&typed.slow, &typed.late, &typed.placement),
-            (&clean.slow, &clean.late, &clean.placement)
+            (
+                &typed.network.impairments.slow,
+                &typed.network.impairments.late,
+                &typed.network.placement
+            ),
+            (
+                &clean.network.impairments.slow,
+                &clean.network.impairments.late,
+                &clean.network.placement
+            )
         );
     }
 }
@@ -279,7 +286,7 @@ fn lists_of_impairments_are_read_as_people_write_them() {
 fn a_shuffle_is_a_permutation_that_the_seed_chooses() {
     let seats = |seed| {
         let drawing =
-            Drawing::of(&scenario(&format!("ranks=12&placement=shuffled&seed={seed}")), 1.0, 0)
+            api::drawing(&scenario(&format!("ranks=12&placement=shuffled&seed={seed}")), 1.0, 0)
                 .unwrap();
         drawing.vertices.iter().filter_map(|vertex| vertex.participant).collect::<Vec<_>>()
     };

@@ -1,7 +1,7 @@
 //! What the header of a plain table says of its columns.
 
 use super::numbers;
-use crate::scenario::quantity;
+use crate::base::units;
 
 pub const RANKS: [&str; 12] = [
     "ranks",
@@ -63,7 +63,7 @@ pub fn size_unit(unit: &str) -> Option<f64> {
         | "gbyte" => lower[..1].to_ascii_uppercase() + "B",
         _ => return None,
     };
-    quantity::bytes(&format!("1{spelled}")).ok().map(|bytes| bytes as f64)
+    units::bytes(&format!("1{spelled}")).ok().map(|bytes| bytes as f64)
 }
 
 /// A name's words in lower case. `timeMs` and `sizeKiB` have two each.

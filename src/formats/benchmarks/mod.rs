@@ -12,9 +12,9 @@ pub use table::read as read_table;
 
 use super::cells::words;
 use super::text::{Text, WarningKind, Warnings};
-use crate::Msg;
-use crate::error::Result;
-use crate::words::quoted;
+use crate::base::error::Result;
+use crate::base::msg::Msg;
+use crate::base::words::quoted;
 use numbers::{DecimalMarks, RowError};
 use serde::{Deserialize, Serialize};
 
@@ -251,5 +251,5 @@ fn number_after(line: &str, names: &[&str]) -> Option<usize> {
         .split(|c: char| c.is_whitespace() || "=:,;|#\"(".contains(c))
         .filter(|word| !word.is_empty());
     words.find(|word| names.iter().any(|name| word.eq_ignore_ascii_case(name)))?;
-    words.next()?.parse().ok().filter(|number| (1..=crate::limits::RANKS).contains(number))
+    words.next()?.parse().ok().filter(|number| (1..=crate::base::limits::RANKS).contains(number))
 }

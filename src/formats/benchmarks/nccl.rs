@@ -2,8 +2,8 @@
 
 use super::numbers::{self, DecimalMarks};
 use super::{Measurements, Scan, is_wrong, number_after, quoted_name};
-use crate::Msg;
-use crate::algorithms::all_but_one;
+use crate::base::math::all_but_one;
+use crate::base::msg::Msg;
 use crate::formats::cells::words;
 use crate::formats::text::{Text, Warnings};
 use std::collections::BTreeSet;
@@ -58,7 +58,7 @@ pub fn read(text: &Text, marks: DecimalMarks, warnings: &mut Warnings) -> Scan {
             warnings.add(msg!(
                 "Line {0} reports wrong elements: {1}.",
                 number,
-                crate::words::quoted(line.trim_start_matches(['#', ' ']))
+                crate::base::words::quoted(line.trim_start_matches(['#', ' ']))
             ));
         } else if has("Rank") && has("Pid") {
             run.has_groups |= number_after(line, &["Group"]).is_some();

@@ -1,8 +1,8 @@
 //! Numbers with either decimal mark, and with marks between their thousands.
 
-use crate::Msg;
+use crate::base::msg::Msg;
+use crate::base::words::quoted;
 use crate::formats::text::Text;
-use crate::words::quoted;
 
 pub type Read<T> = Result<T, RowError>;
 

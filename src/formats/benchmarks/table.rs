@@ -3,11 +3,11 @@
 use super::header::{Layout, RANKS, is_rate, size_unit};
 use super::numbers::{self, DecimalMarks, Read, RowError};
 use super::{Measurements, note_gaps, number_after, unit};
-use crate::Msg;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::msg::Msg;
+use crate::base::words::quoted;
 use crate::formats::cells::{cells, delimiter};
 use crate::formats::text::{Text, Warnings};
-use crate::words::quoted;
 
 const OTHER_COLLECTIVES: [&str; 7] =
     ["gather", "scatter", "bcast", "broadcast", "toall", "barrier", "sendrecv"];

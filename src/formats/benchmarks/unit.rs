@@ -1,6 +1,6 @@
 //! The unit of times that come without one, where their sizes leave no real doubt.
 
-use crate::Msg;
+use crate::base::msg::Msg;
 
 /// No allreduce moves more bytes a second than this.
 const FASTEST_RATE: f64 = 5e12;

@@ -1,10 +1,12 @@
 //! Puts each participant's steps on one clock, so that no message arrives before it is sent.
 
 use super::script::{Entry, Operation, Script};
-use crate::cost::{Hardware, follow};
-use crate::error::{Error, Result};
+use crate::base::Hardware;
+use crate::base::error::{Error, Result};
+use crate::base::msg::Msg;
+use crate::base::table::{Queues, key};
+use crate::cost::follow;
 use crate::schedule::{ExplicitSchedule, Layout, Source, Span, Step};
-use crate::table::{Queues, key};
 use std::sync::Arc;
 
 /// Looks at a step or one of its messages that arranging may take: under a second's worth.
@@ -183,7 +185,7 @@ fn clock(nodes: &[Node], lanes: usize) -> Result<Vec<usize>> {
 }
 
 /// A tick is in the phase of the first participant that acts in it.
-fn phases(participants: &[&[Entry]], ticks: &[Vec<usize>]) -> Vec<(String, usize)> {
+fn phases(participants: &[&[Entry]], ticks: &[Vec<usize>]) -> Vec<(Msg, usize)> {
     let mut names = vec![None; ticks.iter().flatten().max().map_or(0, |last| last + 1)];
     for (own, ticks) in participants.iter().zip(ticks) {
         let mut name = "exchange";
@@ -205,9 +207,16 @@ fn phases(participants: &[&[Entry]], ticks: &[Vec<usize>]) -> Vec<(String, usize
             .chars()
             .take(MAX_NAME_LENGTH)
             .map(|c| if c.is_control() { ' ' } else { c })
-            .collect()
+            .collect::<String>()
     };
-    phases.into_iter().map(|(name, ticks)| (plain(name), ticks)).collect()
+    // The playground's own names are translated, and a user's stay as they are.
+    let named = |name| match name {
+        "exchange" => msg!("exchange"),
+        "waiting" => msg!("waiting"),
+        "output" => msg!("output"),
+        _ => Msg::verbatim(plain(name)),
+    };
+    phases.into_iter().map(|(name, ticks)| (named(name), ticks)).collect()
 }
 
 /// Times it three times, with only start-ups, only transfers and only combining taking any time.

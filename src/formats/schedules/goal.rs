@@ -2,17 +2,16 @@
 
 use super::{Script, unsupported};
 use crate::algorithms::Plan;
-use crate::error::Result;
-use crate::scenario::Scenario;
+use crate::algorithms::Setup;
+use crate::base::error::Result;
 use crate::schedule::{Merge, Source};
 use std::fmt::Write;
 
-pub fn write(scenario: &Scenario, script: &Script) -> Result<String> {
+pub fn write(setup: &Setup, plan: &Plan, script: &Script) -> Result<String> {
     if script.helpers.iter().any(|helper| helper.0.is_some()) {
         return Err(unsupported("GOAL", msg!("its switches cannot reduce")));
     }
-    let (layout, participants) =
-        (Plan::of(scenario)?.layout(scenario, scenario.elements), script.participants());
+    let (layout, participants) = (plan.layout(setup, setup.elements), script.participants());
     let mut text = format!("num_ranks {}\n", participants.len());
     for (rank, entries) in participants.into_iter().enumerate() {
         // A label must be defined before it is named, so the dependencies come last.
@@ -33,7 +32,7 @@ pub fn write(scenario: &Scenario, script: &Script) -> Result<String> {
             let combined = entry.step.writes.iter().filter(|write| write.merge != Merge::Overwrite);
             let nanoseconds = combined.map(|write| layout.bytes_in(&write.span)).sum::<u64>()
                 as f64
-                * scenario.hardware.gamma
+                * setup.hardware.gamma
                 * 1e9;
             // LogGOPSim costs a message by its bytes less one, so it cannot have empty ones.
             let messages = sends.chain(receives).filter(|message| layout.bytes_in(message.4) > 0);

@@ -13,10 +13,11 @@ pub use script::{Entry, Operation, Script};
 
 use super::text::{Text, Warnings};
 use super::xml;
-use crate::Msg;
-use crate::error::{Error, Result};
-use crate::proof::{Kind, prove};
-use crate::scenario::{Scenario, position};
+use crate::algorithms::{Plan, Setup};
+use crate::base::error::{Error, Result};
+use crate::base::msg::Msg;
+use crate::base::options::position;
+use crate::proof::{Kind, prove_plan};
 
 const FORMATS: [&str; 5] = ["json", "mpi", "msccl", "goal", "trace"];
 
@@ -32,15 +33,15 @@ pub fn read(key: &str, given: &str, warnings: &mut Warnings) -> Result<(&'static
     }
 }
 
-/// The scenario's schedule as the text of a file.
-pub fn export(format: &str, scenario: &Scenario) -> Result<String> {
+/// A plan's schedule as the text of a file.
+pub fn export(format: &str, setup: &Setup, plan: &Plan) -> Result<String> {
     let format =
         FORMATS[position(format, &FORMATS).map_err(|why| Error::invalid("format", why))?];
-    let script = Script::of(scenario)?;
+    let script = Script::of(setup, plan)?;
     if format == "json" {
         return json::write(&script);
     }
-    let stall = prove(scenario)?
+    let stall = prove_plan(setup, plan)?
         .problems
         .into_iter()
         .find(|problem| matches!(problem.kind, Kind::Deadlock | Kind::Unmatched));
@@ -51,10 +52,10 @@ pub fn export(format: &str, scenario: &Scenario) -> Result<String> {
         ));
     }
     match format {
-        "mpi" => mpi::write(scenario, &script),
-        "msccl" => msccl::write(scenario, &script),
-        "goal" => goal::write(scenario, &script),
-        _ => trace::write(scenario),
+        "mpi" => mpi::write(setup, &script),
+        "msccl" => msccl::write(setup, &script),
+        "goal" => goal::write(setup, plan, &script),
+        _ => trace::write(setup, plan),
     }
 }
 

@@ -1,9 +1,9 @@
 //! A schedule as one C program: `mpi.c`, with the scenario's constants and a table of operations put in.
 
 use super::{Script, unsupported};
+use crate::algorithms::Setup;
+use crate::base::error::Result;
 use crate::data::{Dtype, Op};
-use crate::error::Result;
-use crate::scenario::Scenario;
 use crate::schedule::{Collective, Merge, Source, Span, Split};
 use std::fmt::Write;
 
@@ -11,8 +11,8 @@ const TEMPLATE: &str = include_str!("mpi.c");
 /// The least that every MPI must allow.
 const MAX_TAG: usize = 32_767;
 
-pub fn write(scenario: &Scenario, script: &Script) -> Result<String> {
-    let (element, datatype) = match scenario.dtype {
+pub fn write(setup: &Setup, script: &Script) -> Result<String> {
+    let (element, datatype) = match setup.dtype {
         Dtype::U8 => ("uint8_t", "MPI_UINT8_T"),
         Dtype::I32 => ("int32_t", "MPI_INT32_T"),
         Dtype::I64 => ("int64_t", "MPI_INT64_T"),
@@ -22,7 +22,7 @@ pub fn write(scenario: &Scenario, script: &Script) -> Result<String> {
             return Err(unsupported("MPI", msg!("it has no 16-bit floats. Use f32")));
         }
     };
-    let (operator, combined) = match scenario.op {
+    let (operator, combined) = match setup.op {
         Op::Sum | Op::Mean => ("SUM", "(a) + (b)"),
         Op::Prod => ("PROD", "(a) * (b)"),
         Op::Min => ("MIN", "(a) < (b) ? (a) : (b)"),
@@ -39,7 +39,7 @@ pub fn write(scenario: &Scenario, script: &Script) -> Result<String> {
     } else {
         1
     };
-    let largest = scenario.elements.next_multiple_of(multiple as u64);
+    let largest = setup.elements.next_multiple_of(multiple as u64);
     let mut sends = script.ranks.iter().flatten().flat_map(|entry| &entry.step.sends);
     let restrictions = [
         (
@@ -63,7 +63,7 @@ pub fn write(scenario: &Scenario, script: &Script) -> Result<String> {
         _ => format!("{{EVEN, {}}}", rule.chunks()),
     };
     let (operations, ranges) = operations(script)?;
-    let mean = if scenario.op == Op::Mean {
+    let mean = if setup.op == Op::Mean {
         "\n * A mean is this sum and then a division, which is left out."
     } else {
         ""
@@ -71,13 +71,10 @@ pub fn write(scenario: &Scenario, script: &Script) -> Result<String> {
     let values = [
         (
             "ALGORITHM",
-            scenario
-                .options
-                .spelled(scenario.algorithm.name)
-                .replace(|c: char| !is_safe_in_c(c), "_"),
+            setup.options.spelled(setup.algorithm.name).replace(|c: char| !is_safe_in_c(c), "_"),
         ),
-        ("COLLECTIVE_NAME", script.collective.name().into()),
-        ("COLLECTIVE", script.collective.name().to_ascii_uppercase().replace('-', "_")),
+        ("COLLECTIVE_NAME", script.collective.as_ref().into()),
+        ("COLLECTIVE", script.collective.as_ref().to_ascii_uppercase().replace('-', "_")),
         ("REMARK", mean.into()),
         ("RANKS", ranks.to_string()),
         ("ROOT", script.root.to_string()),

@@ -1,12 +1,12 @@
 //! A schedule as a file gives it: each participant's steps in order, on no common clock.
 
 use super::arrange::{self, Arranged};
-use crate::algorithms::Plan;
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::scenario::Scenario;
+use crate::algorithms::Setup;
+use crate::algorithms::{Plan, Workload};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::words::grouped;
 use crate::schedule::{Collective, Source, Split, Step};
-use crate::words::grouped;
 
 /// What a reader makes of a file, and a writer takes.
 #[derive(Clone, Debug)]
@@ -76,9 +76,8 @@ impl Script {
         }
     }
 
-    /// Writes out a scenario's schedule.
-    pub fn of(scenario: &Scenario) -> Result<Self> {
-        let plan = Plan::of(scenario)?;
+    /// Writes out a plan's schedule.
+    pub fn of(setup: &Setup, plan: &Plan) -> Result<Self> {
         let schedule = &plan.schedule;
         let chunks = schedule.split.chunks();
         if schedule.messages() > limits::OPERATIONS as u64 / 2
@@ -87,7 +86,8 @@ impl Script {
         {
             return Err(too_large("ranks"));
         }
-        let layout = plan.layout(&Scenario { shape: None, ..scenario.clone() }, chunks as u64);
+        let layout =
+            plan.layout(&Workload { shape: None, ..setup.workload.clone() }, chunks as u64);
         let entries = |participant| {
             let lanes = 0..schedule.lanes.len();
             let mut steps: Vec<Step> =

@@ -1,9 +1,9 @@
 //! The network model's run as trace events for Perfetto, with an arrow for each message.
 
 use crate::algorithms::Plan;
-use crate::error::Result;
+use crate::algorithms::Setup;
+use crate::base::error::Result;
 use crate::network::{Journal, narrate};
-use crate::scenario::Scenario;
 use crate::schedule::{Layout, Schedule, Send, Step};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -77,20 +77,17 @@ impl Journal for Slices<'_> {
     }
 }
 
-pub fn write(scenario: &Scenario) -> Result<String> {
-    let plan = Plan::of(scenario)?;
-    let layout = plan.layout(scenario, scenario.elements);
+pub fn write(setup: &Setup, plan: &Plan) -> Result<String> {
+    let layout = plan.layout(setup, setup.elements);
     let mut slices =
         Slices { schedule: &plan.schedule, layout, all: Vec::new(), in_flight: BTreeMap::new() };
-    narrate(scenario, &plan, &mut slices)?;
+    narrate(setup, plan, &mut slices)?;
     slices.all.sort_by(|one, other| one.start.total_cmp(&other.start));
     let mut events = Vec::new();
     let mut add = |event: Value| events.push(event.to_string());
     for participant in 0..plan.schedule.participants() {
-        let name = format!(
-            "{} {participant}",
-            if participant < scenario.ranks { "rank" } else { "helper" }
-        );
+        let name =
+            format!("{} {participant}", if participant < setup.ranks { "rank" } else { "helper" });
         add(
             json!({"ph": "M", "name": "process_name", "pid": participant + 1, "args": {"name": name}}),
         );

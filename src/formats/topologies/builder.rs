@@ -1,11 +1,11 @@
 //! A network while it is being read: named vertices, and cables in any order.
 
 use super::layout;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::base::words::{grouped, quoted};
 use crate::formats::text::Text;
-use crate::limits;
 use crate::topology::Graph;
-use crate::words::{grouped, quoted};
 use std::collections::{BTreeMap, BTreeSet};
 
 const MAX_NAME_LENGTH: usize = 48;

@@ -1,8 +1,8 @@
 //! Slurm's lists of hosts, such as `n[001-008,051],login`.
 
-use crate::Msg;
-use crate::limits;
-use crate::words::{grouped, quoted};
+use crate::base::limits;
+use crate::base::msg::Msg;
+use crate::base::words::{grouped, quoted};
 
 const MAX_NAME_LENGTH: usize = 255;
 

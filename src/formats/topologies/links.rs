@@ -3,12 +3,12 @@
 use super::Outline;
 use super::builder::{GraphBuilder, UNSPECIFIED};
 use super::roles::{self, is_switch};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::units;
+use crate::base::words::quoted;
 use crate::formats::cells::{cells, delimiter};
 use crate::formats::text::{Text, Warnings};
-use crate::scenario::quantity;
 use crate::topology::Graph;
-use crate::words::quoted;
 
 const ARROWS: [&str; 7] = ["<->", "<=>", "↔", "→", "->", "--", " - "];
 const FIRST_COLUMNS: [&str; 8] = ["from", "src", "source", "a", "node1", "start", "u", "end1"];
@@ -140,8 +140,8 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<(Graph, Outline)> {
             })
         };
         units = [
-            unit(columns[2]).filter(|unit| quantity::bandwidth(&format!("1{unit}")).is_ok()),
-            unit(columns[3]).filter(|unit| quantity::seconds(&format!("1{unit}")).is_ok()),
+            unit(columns[2]).filter(|unit| units::bandwidth(&format!("1{unit}")).is_ok()),
+            unit(columns[3]).filter(|unit| units::seconds(&format!("1{unit}")).is_ok()),
         ]
         .map(Option::unwrap_or_default);
     }
@@ -175,19 +175,18 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<(Graph, Outline)> {
             warnings.add(msg!("Line {0} is not a link, and was taken for a title.", number));
             continue;
         };
-        let quantity =
-            |cell: Option<&String>, unit: &str, read: fn(&str) -> quantity::Read<f64>| {
-                let Some(cell) = cell else { return Ok(UNSPECIFIED) };
-                let is_thousands = cell.split_once(',').is_some_and(|(_, rest)| {
-                    rest.bytes().take_while(u8::is_ascii_digit).count() == 3
-                });
-                let plain = if is_thousands { cell.clone() } else { cell.replacen(',', ".", 1) };
-                read(&format!("{plain}{}", if plain.parse::<f64>().is_ok() { unit } else { "" }))
-                    .map_err(|why| text.error_at(number, why))
-            };
+        let quantity = |cell: Option<&String>, unit: &str, read: fn(&str) -> units::Read<f64>| {
+            let Some(cell) = cell else { return Ok(UNSPECIFIED) };
+            let is_thousands = cell
+                .split_once(',')
+                .is_some_and(|(_, rest)| rest.bytes().take_while(u8::is_ascii_digit).count() == 3);
+            let plain = if is_thousands { cell.clone() } else { cell.replacen(',', ".", 1) };
+            read(&format!("{plain}{}", if plain.parse::<f64>().is_ok() { unit } else { "" }))
+                .map_err(|why| text.error_at(number, why))
+        };
         let (rate, delay) = (
-            quantity(rate, &units[0], quantity::bandwidth)?,
-            quantity(delay, &units[1], quantity::seconds)?,
+            quantity(rate, &units[0], units::bandwidth)?,
+            quantity(delay, &units[1], units::seconds)?,
         );
         if rate < 1e5 {
             return Err(text.error_at(number, msg!("a rate of {0} bytes a second looks like a missing unit. Write it like 25GB/s or 100Gb/s.", rate)));

@@ -13,8 +13,8 @@ pub use links::{is_list_of_links, read as read_links};
 
 use super::text::{Text, Warnings};
 use super::xml::Xml;
-use crate::Msg;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::msg::Msg;
 use crate::topology::Graph;
 use serde::Serialize;
 use std::collections::BTreeMap;

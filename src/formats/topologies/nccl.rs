@@ -2,7 +2,7 @@
 
 use super::builder::{GraphBuilder, UNSPECIFIED};
 use super::{Machine, Outline};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::formats::text::{Text, Warnings};
 use crate::topology::Graph;
 use roxmltree::{Document, Node};

@@ -1,8 +1,8 @@
 //! Which names in a list of links are switches, and which are hosts.
 
 use super::builder::GraphBuilder;
-use crate::Msg;
-use crate::words::quoted;
+use crate::base::msg::Msg;
+use crate::base::words::quoted;
 
 /// Words that only switches are called.
 const SWITCHES: [&str; 2] = ["sw", "ibsw"];

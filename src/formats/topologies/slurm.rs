@@ -3,11 +3,11 @@
 use super::Outline;
 use super::builder::{GraphBuilder, UNSPECIFIED};
 use super::hostlist::{self, HostlistError};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::base::words::quoted;
 use crate::formats::text::{Text, WarningKind, Warnings};
-use crate::limits;
 use crate::topology::Graph;
-use crate::words::quoted;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The settings of a line, and of those that a backslash joins to it.

@@ -2,10 +2,10 @@
 
 use super::builder::{GraphBuilder, UNSPECIFIED};
 use super::{Machine, Outline};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::words::quoted;
 use crate::formats::text::{Text, Warnings};
 use crate::topology::Graph;
-use crate::words::quoted;
 
 /// One NVLink, one way, from Volta to Hopper.
 const NVLINK: f64 = 25e9;

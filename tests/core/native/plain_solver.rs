@@ -4,7 +4,6 @@ use crate::support::*;
 use allreduce_playground::algorithms::Plan;
 use allreduce_playground::network::simulate_plan;
 use allreduce_playground::simulate_flows;
-use allreduce_playground::topology::Fabric;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -81,7 +80,7 @@ fn plain_seconds(link: &str) -> f64 {
     let scenario = scenario(link);
     let plan = Plan::of(&scenario).unwrap();
     let (schedule, layout) = (&plan.schedule, plan.layout(&scenario, scenario.elements));
-    let fabric = Fabric::of(&scenario, schedule).unwrap();
+    let fabric = scenario.fabric(schedule).unwrap();
     let lanes = || {
         (0..schedule.participants())
             .flat_map(|who| (0..schedule.lanes.len()).map(move |lane| (who, lane)))

@@ -1,6 +1,6 @@
 use crate::support::*;
 use allreduce_playground::data::{Dtype, Op};
-use allreduce_playground::execute::{Job, Status, Verdict, block_payload};
+use allreduce_playground::execute::{Status, Verdict, block_payload};
 use allreduce_playground::scenario::KEYS;
 use allreduce_playground::{Scenario, catalogue, cost, run};
 use proptest::prelude::*;
@@ -38,7 +38,7 @@ proptest! {
 
     #[test]
     fn the_order_of_delivery_does_not_change_a_bit(link in links(), picks in prop::collection::vec(any::<Index>(), 64)) {
-        let job = Job::new(scenario(&link)).unwrap();
+        let job = scenario(&link).job().unwrap();
         let schedule = &job.plan.schedule;
         let mut groups: Vec<_> = (0..schedule.participants()).map(|id| job.group(id..id + 1, block_payload, false)).collect();
         let mut in_flight = Vec::new();
@@ -58,7 +58,7 @@ proptest! {
             group.deliver(envelope);
             advance(group, &mut in_flight);
         }
-        for (rank, (group, expected)) in groups.iter_mut().zip(run(&job.scenario).unwrap().outputs).enumerate() {
+        for (rank, (group, expected)) in groups.iter_mut().zip(run(&scenario(&link)).unwrap().outputs).enumerate() {
             prop_assert_eq!(advance(group, &mut in_flight), Status::Ended);
             job.finish(group);
             group.ranks_mut()[0].memory_mut().settle(&job);

@@ -2,8 +2,8 @@
 //!
 //! serde_json gives the cause of an error only as text, so this has to match on that text.
 
-use crate::Msg;
-use crate::words::quoted;
+use crate::base::msg::Msg;
+use crate::base::words::quoted;
 
 /// The most characters that are repeated from the parser's text, which may quote the file.
 const MAX_EXCERPT: usize = 160;

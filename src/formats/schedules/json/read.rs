@@ -1,14 +1,14 @@
 use super::error::describe;
 use super::{FORMAT, File, OpKind, Rule, Step, VERSION};
-use crate::Msg;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::msg::Msg;
+use crate::base::options::position;
+use crate::base::words::quoted;
 use crate::formats::schedules::script::{Entry, Script, too_large};
-use crate::limits;
-use crate::named::Named;
-use crate::scenario::position;
 use crate::schedule::{Buffer, Collective, Goal, Merge, Send, Source, Span, Split, Write};
-use crate::words::quoted;
 use serde::Deserialize;
+use strum::{VariantArray, VariantNames};
 
 const MAX_TAG: usize = u16::MAX as usize;
 const MAX_CARD: usize = 63;
@@ -63,10 +63,12 @@ pub fn read(text: &str) -> Result<Script> {
     }) {
         return Err(invalid(msg!("a helper's switch is [tier, rank], over one of its ranks.")));
     }
-    let collective =
-        file.collective.as_deref().map_or(Ok(0), |name| position(name, Collective::NAMES));
-    let collective =
-        Collective::ALL[collective.map_err(|why| invalid(msg!("its collective {0}", why)))?];
+    let collective = file
+        .collective
+        .as_deref()
+        .map_or(Ok(0), |name| position(name, <Collective as VariantNames>::VARIANTS));
+    let collective = <Collective as VariantArray>::VARIANTS
+        [collective.map_err(|why| invalid(msg!("its collective {0}", why)))?];
     if file.first_group.is_some() && collective != Collective::Allreduce {
         return Err(invalid(msg!("only an allreduce has a first group.")));
     }

@@ -1,8 +1,8 @@
 use super::{FORMAT, File, Helper, Op, OpKind, Place, Rule, Step, VERSION};
-use crate::Msg;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::msg::Msg;
 use crate::formats::schedules::script::{Entry, Script, too_large};
-use crate::limits;
 use crate::schedule::{Collective, Merge, Source, Span, Split, Write};
 
 pub fn write(script: &Script) -> Result<String> {
@@ -22,7 +22,7 @@ pub fn write(script: &Script) -> Result<String> {
     let file = File {
         format: FORMAT.into(),
         version: VERSION,
-        collective: Some(script.collective.name().into()),
+        collective: Some(script.collective.as_ref().into()),
         root: script.root,
         first_group: script.first_group,
         chunks: Some(script.chunks()),

@@ -1,13 +1,13 @@
 //! A thread block becomes a lane and a channel a tag. Fused steps are taken apart.
 
 use super::COLLECTIVES;
-use crate::Msg;
+use crate::base::limits;
+use crate::base::msg::Msg;
+use crate::base::words::quoted;
 use crate::formats::schedules::script::{Entry, Script, too_large};
 use crate::formats::text::Warnings;
 use crate::formats::xml::{at, children};
-use crate::limits;
 use crate::schedule::{Buffer, Collective, Goal, Merge, Source, Span, Split, Step};
-use crate::words::quoted;
 use roxmltree::{Document, Node};
 use std::collections::BTreeMap;
 

@@ -1,10 +1,10 @@
 //! Each connection gets a thread block of its own, and steps wait for those that touched their chunks before.
 
 use super::COLLECTIVES;
+use crate::algorithms::Setup;
+use crate::base::error::Result;
 use crate::data::Op;
-use crate::error::Result;
 use crate::formats::schedules::{Script, unsupported};
-use crate::scenario::Scenario;
 use crate::schedule::{Buffer, Collective, Merge, Source, Span};
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -219,7 +219,7 @@ fn check_limits(gpu: &Gpu, rank: usize) -> Result<()> {
     }
 }
 
-pub fn write(scenario: &Scenario, script: &Script) -> Result<String> {
+pub fn write(setup: &Setup, script: &Script) -> Result<String> {
     let (ranks, chunks, collective) = (script.ranks.len(), script.chunks(), script.collective);
     let name = COLLECTIVES.iter().find(|known| known.1 == collective).map(|known| known.0);
     let mut tags: Vec<usize> = script
@@ -240,7 +240,7 @@ pub fn write(scenario: &Scenario, script: &Script) -> Result<String> {
             static_msg!("its files name no root, so the root must be 0"),
         ),
         (
-            matches!(scenario.op, Op::Mean | Op::Concat),
+            matches!(setup.op, Op::Mean | Op::Concat),
             static_msg!("its runtime only has sum, prod, min and max"),
         ),
         (ranks > MAX_GPUS, static_msg!("its runtime reads up to 1,024 GPUs")),
@@ -265,8 +265,8 @@ pub fn write(scenario: &Scenario, script: &Script) -> Result<String> {
         Collective::Allgather => ("o", [0, chunks]),
         _ => ("i", [chunks, 0]),
     };
-    let (title, name, channels) = (scenario.algorithm.name, name.unwrap_or(""), tags.len().max(1));
-    let most = (scenario.bytes() + 1).next_power_of_two();
+    let (title, name, channels) = (setup.algorithm.name, name.unwrap_or(""), tags.len().max(1));
+    let most = (setup.bytes() + 1).next_power_of_two();
     let mut xml = format!(
         "<algo name=\"{title}\" proto=\"Simple\" nchannels=\"{channels}\" nchunksperloop=\"{chunks}\" ngpus=\"{ranks}\" coll=\"{name}\" inplace=\"1\" outofplace=\"0\" minBytes=\"0\" maxBytes=\"{most}\">\n"
     );

@@ -1,8 +1,8 @@
-//! Numbers with units. Each reader returns the reason for a refusal, which its caller files under a key.
+//! Numbers with units. Each reader returns the reason for an error, which its caller files under a key.
 
-use crate::limits;
-use crate::msg::{Msg, StaticMsg};
-use crate::words::{grouped, quoted};
+use crate::base::limits;
+use crate::base::msg::{Msg, StaticMsg};
+use crate::base::words::{grouped, quoted};
 use std::ops::RangeInclusive;
 
 pub type Read<T> = Result<T, Msg>;
@@ -147,4 +147,11 @@ pub fn whole_in(text: &str, range: RangeInclusive<u64>) -> Read<u64> {
         let (least, most) = (grouped(*range.start()), grouped(*range.end()));
         msg!("{0} is not a whole number from {1} to {2}.", quoted(text), least, most)
     })
+}
+
+/// The axes of a shape such as `3x8x5`.
+pub fn axes(text: &str) -> Read<Vec<u64>> {
+    let bare = text.trim().trim_matches(['(', ')', '[', ']']).trim_end_matches(',');
+    let axes: Read<Vec<u64>> = bare.split(['x', 'X', '×', ',']).map(whole).collect();
+    axes.map_err(|_| msg!("{0} is not a shape. Write it like 3x8x5.", quoted(text)))
 }

@@ -1,13 +1,13 @@
 //! The scenario that is left when a rank is lost.
 
 use crate::algorithms;
+use crate::base::error::{Error, Result};
+use crate::base::msg::Msg;
 use crate::data::{Block, Inputs};
-use crate::error::{Error, Result};
 use crate::execute::Job;
-use crate::msg::Msg;
-use crate::scenario::{LinkName, Scenario};
+use crate::scenario::Prepared;
 use crate::schedule::Collective;
-use crate::topology::{Fabric, Placement};
+use crate::topology::{Fabric, LinkName, Placement};
 
 /// Generated inputs of more values than this are generated anew, rather than written out.
 const MOST_WRITTEN: u64 = 2048;
@@ -15,37 +15,39 @@ const MOST_WRITTEN: u64 = 2048;
 /// A key's new text, or none to remove it. A later entry overrides an earlier one.
 type Changes = Vec<(&'static str, Option<String>)>;
 
-/// The changes that take a rank out of a scenario, whose files have been resolved. The others keep their
+/// The changes that take a rank out of a scenario. The others keep their
 /// ids, their data and their group. What results can be run, or else the error says why nothing can.
-pub fn without(fields: &[(String, String)], lost: usize) -> Result<Changes> {
-    let mut fields = fields.to_vec();
-    fields.extend(["fault", "flaw"].map(|key| (key.into(), String::new())));
-    let job = Job::new(Scenario::resolved(&fields)?)?;
-    let (scenario, survivors) = (&job.scenario, Survivors { job: &job, lost });
-    let refusal =
+pub fn without(prepared: &Prepared, lost: usize) -> Result<Changes> {
+    let mut prepared = prepared.clone();
+    prepared.pairs.extend(["fault", "flaw"].map(|key| (key.into(), String::new())));
+    let job = prepared.scenario()?.job()?;
+    let (setup, survivors) = (&job.setup, Survivors { job: &job, lost });
+    let rejection =
         |why: Msg| Error::conflict("rank", msg!("rank {0} cannot be left out: {1}", lost, why));
-    if lost >= scenario.ranks {
-        return Err(refusal(msg!("the ranks are 0 to {0}.", scenario.ranks - 1)));
+    if lost >= setup.ranks {
+        return Err(rejection(msg!("the ranks are 0 to {0}.", setup.ranks - 1)));
     }
     if job.plan.schedule.goal.inputs_beside(lost) == 1
         && job.plan.schedule.goal.first_group.is_some()
     {
-        return Err(refusal(msg!(
+        return Err(rejection(msg!(
             "it is the only rank of its group, so the other group would have nothing to receive."
         )));
     }
-    if scenario.ranks == 1 {
-        return Err(refusal(msg!("one rank must remain.")));
+    if setup.ranks == 1 {
+        return Err(rejection(msg!("one rank must remain.")));
     }
-    if scenario.algorithm.name == algorithms::SCHEDULE.name {
-        return Err(refusal(msg!("a schedule file is for one number of ranks.")));
+    if setup.algorithm.name == algorithms::SCHEDULE.name {
+        return Err(rejection(msg!("a schedule file is for one number of ranks.")));
     }
     // A program is recorded anew by whoever runs it, so the rest is tried without it.
-    fields.extend(job.plan.is_written.then(|| ("algorithm".into(), String::new())));
+    prepared.pairs.extend(job.plan.is_written.then(|| ("algorithm".into(), String::new())));
     let after = |changes: &Changes| {
         let changed =
             changes.iter().map(|(key, text)| (key.to_string(), text.clone().unwrap_or_default()));
-        Job::new(Scenario::resolved(&[fields.clone(), changed.collect()].concat())?)
+        let mut after = prepared.clone();
+        after.pairs.extend(changed);
+        after.scenario()?.job()
     };
     let fabric_after = |changes: &Changes| fabric(&after(changes).ok()?);
     let common = [survivors.identities(), survivors.data()].concat();
@@ -60,12 +62,12 @@ pub fn without(fields: &[(String, String)], lost: usize) -> Result<Changes> {
     if fabric_after(&closed_up).is_none() {
         closed_up.extend([("slow", None), ("cut", None)]);
     }
-    after(&closed_up).map(|_| closed_up).map_err(|error| refusal(error.reason.clone()))
+    after(&closed_up).map(|_| closed_up).map_err(|error| rejection(error.reason.clone()))
 }
 
 /// A run needs no network, so a scenario that runs may have none that works.
 fn fabric(job: &Job) -> Option<Fabric> {
-    Fabric::of(&job.scenario, &job.plan.schedule).ok()
+    job.setup.fabric(&job.plan.schedule).ok()
 }
 
 fn list(entries: impl Iterator<Item = String>) -> Option<String> {
@@ -79,7 +81,7 @@ struct Survivors<'a> {
 
 impl Survivors<'_> {
     fn ranks(&self) -> impl Iterator<Item = usize> {
-        (0..self.job.scenario.ranks).filter(|&rank| rank != self.lost)
+        (0..self.job.setup.ranks).filter(|&rank| rank != self.lost)
     }
 
     fn renumbered(&self, rank: usize) -> Option<usize> {
@@ -88,21 +90,20 @@ impl Survivors<'_> {
 
     /// The keys that count ranks or name them.
     fn identities(&self) -> Changes {
-        let scenario = &self.job.scenario;
-        let id =
-            |rank: usize| scenario.ids.as_ref().map_or(rank.to_string(), |ids| ids[rank].clone());
-        let root = self.renumbered(scenario.root).filter(|&root| root > 0);
+        let setup = &self.job.setup;
+        let id = |rank: usize| setup.ids.as_ref().map_or(rank.to_string(), |ids| ids[rank].clone());
+        let root = self.renumbered(setup.root).filter(|&root| root > 0);
         let late = |&(rank, seconds): &(usize, f64)| {
             Some(format!("{}:{seconds}s", self.renumbered(rank)?))
         };
         let mut changes = vec![
             ("ids", list(self.ranks().map(id))),
             ("root", root.map(|root| root.to_string())),
-            ("late", list(scenario.late.iter().filter_map(late))),
+            ("late", list(setup.network.impairments.late.iter().filter_map(late))),
         ];
         changes.extend(["ranks", "fault", "flaw"].map(|key| (key, None)));
         // A grid of one rank fewer has other axes.
-        let given = scenario.options.given().iter();
+        let given = setup.options.given().iter();
         let kept = given.clone().filter(|(name, _)| !["first", "size"].contains(name));
         let first = self.job.plan.schedule.goal.first_group;
         if first.is_some() || kept.clone().count() < given.count() {
@@ -110,13 +111,13 @@ impl Survivors<'_> {
                 first.map(|first| format!("first={}", first - usize::from(self.lost < first)));
             let options = list(kept.map(|(name, value)| format!("{name}={value}")).chain(first));
             let options = options.map_or(String::new(), |options| format!(":{options}"));
-            changes.push(("algorithm", Some(format!("{}{options}", scenario.algorithm.name))));
+            changes.push(("algorithm", Some(format!("{}{options}", setup.algorithm.name))));
         }
         changes
     }
 
     fn data(&self) -> Changes {
-        let (job, scenario) = (self.job, &self.job.scenario);
+        let (job, setup) = (self.job, &self.job.setup);
         let (goal, count) = (job.plan.schedule.goal, job.layout.elements());
         // In these, a block is the lost rank's own or is meant for it alone, and goes with it.
         let has_own_block = matches!(
@@ -128,24 +129,24 @@ impl Survivors<'_> {
             false => 0..0,
         }));
         let mut changes = Vec::new();
-        if has_own_block && scenario.count.is_some() {
+        if has_own_block && setup.count.is_some() {
             changes.extend([
                 ("shape", None),
                 ("count", Some((count - (own.end - own.start)).to_string())),
             ]);
         }
         if matches!(job.inputs, Inputs::Rows(_))
-            || (goal.blocks() == 1 && (1..=MOST_WRITTEN).contains(&(count * scenario.ranks as u64)))
+            || (goal.blocks() == 1 && (1..=MOST_WRITTEN).contains(&(count * setup.ranks as u64)))
         {
             let row = |rank| {
                 let mut block = Block::zeroed(job.layout.bytes() as usize);
-                job.inputs.fill(scenario.dtype, rank, 0, &mut block);
-                let mut texts = scenario.dtype.texts(&block);
+                job.inputs.fill(setup.dtype, rank, 0, &mut block);
+                let mut texts = setup.dtype.texts(&block);
                 texts.drain(own.start as usize..own.end as usize);
                 format!("[{}]", texts.join(","))
             };
             changes.push(("inputs", list(self.ranks().map(row)).map(|rows| format!("[{rows}]"))));
-            changes.push(("bytes", Some(scenario.bytes().to_string())));
+            changes.push(("bytes", Some(setup.bytes().to_string())));
         }
         changes
     }
@@ -159,7 +160,7 @@ impl Survivors<'_> {
 
     /// On a network that shrinks, the endpoints after the lost one move up, with their slow and cut links.
     fn closed_up(&self) -> Changes {
-        let scenario = &self.job.scenario;
+        let setup = &self.job.setup;
         let end = |name: &str| match name.strip_prefix('h').and_then(|number| number.parse().ok()) {
             Some(endpoint) => Some(format!("h{}", self.renumbered(endpoint)?)),
             None => Some(name.to_owned()),
@@ -167,15 +168,15 @@ impl Survivors<'_> {
         let link = |LinkName { from, to, card }: &LinkName| {
             let card = card.map_or(String::new(), |card| format!("@{card}"));
             let name = format!("{}>{}{card}", end(from)?, end(to)?);
-            (scenario.placement == Placement::Linear).then_some(name)
+            (setup.network.placement == Placement::Linear).then_some(name)
         };
         let slow = |(name, times): &(LinkName, f64)| Some(format!("{}:{times}", link(name)?));
         let mut changes = vec![
-            ("slow", list(scenario.slow.iter().filter_map(slow))),
-            ("cut", list(scenario.cut.iter().filter_map(link))),
+            ("slow", list(setup.network.impairments.slow.iter().filter_map(slow))),
+            ("cut", list(setup.network.impairments.cut.iter().filter_map(link))),
         ];
         changes.extend(
-            matches!(scenario.placement, Placement::Listed(_)).then_some(("placement", None)),
+            matches!(setup.network.placement, Placement::Listed(_)).then_some(("placement", None)),
         );
         changes
     }

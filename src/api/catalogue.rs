@@ -1,9 +1,10 @@
 use crate::algorithms::{ALGORITHMS, AUTO, Algorithm, Library, PROGRAM, SCHEDULE, usual};
-use crate::named::Named;
-use crate::scenario::{KEYS, Setting};
+use crate::base::options::Setting;
+use crate::scenario::KEYS;
 use crate::schedule::{Collective, Flaw};
 use crate::topology::{Generator, PRESETS, Preset, TOPOLOGIES};
 use serde::Serialize;
+use strum::VariantArray;
 
 /// Everything that a scenario can name. Controls and help texts are made from it.
 #[derive(Debug, Serialize)]
@@ -43,12 +44,12 @@ pub fn catalogue() -> Catalogue {
         keys: KEYS,
         auto: &AUTO,
         written: [&PROGRAM, &SCHEDULE],
-        collectives: Collective::ALL
+        collectives: Collective::VARIANTS
             .iter()
             .map(|&collective| (collective, usual(collective)))
             .collect(),
-        libraries: Library::ALL.iter().map(|&library| (library, library.title())).collect(),
+        libraries: Library::VARIANTS.iter().map(|&library| (library, library.title())).collect(),
         flaws: Flaw::kinds(),
-        faults: crate::live::Fault::kinds(),
+        faults: crate::execute::Fault::kinds(),
     }
 }

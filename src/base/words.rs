@@ -1,6 +1,6 @@
 //! Small pieces of English for messages and captions.
 
-use crate::msg::Msg;
+use crate::base::msg::Msg;
 
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
@@ -13,11 +13,6 @@ pub fn grouped(number: u64) -> String {
         text.push(digit);
     }
     text
-}
-
-// TRANSITION
-pub fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
 /// A size to one decimal, in the largest binary unit that it fills.

@@ -1,6 +1,6 @@
 //! The one error type: a stable code for programs and a sentence for people.
 
-use crate::msg::Msg;
+use crate::base::msg::Msg;
 use serde::Serialize;
 use std::fmt;
 
@@ -55,31 +55,31 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     #[inline(never)]
-    pub(crate) fn new(code: Code, key: Option<&str>, reason: impl Into<Msg>) -> Self {
-        let (key, reason) = (key.map(str::to_owned), reason.into());
+    pub(crate) fn new(code: Code, key: Option<&str>, reason: Msg) -> Self {
+        let key = key.map(str::to_owned);
         Self(Box::new(ErrorInfo { code, key, rank: None, message: reason.clone(), reason }))
     }
 
     #[inline(never)]
-    pub(crate) fn at(code: Code, key: &str, reason: impl Into<Msg>) -> Self {
+    pub(crate) fn at(code: Code, key: &str, reason: Msg) -> Self {
         let mut error = Self::new(code, Some(key), reason);
         error.0.message = Msg::joined([Msg::verbatim(key), error.0.message], ": ");
         error
     }
 
-    pub(crate) fn invalid(key: &str, reason: impl Into<Msg>) -> Self {
+    pub(crate) fn invalid(key: &str, reason: Msg) -> Self {
         Self::at(Code::InvalidValue, key, reason)
     }
 
-    pub(crate) fn conflict(key: &str, reason: impl Into<Msg>) -> Self {
+    pub(crate) fn conflict(key: &str, reason: Msg) -> Self {
         Self::at(Code::Conflict, key, reason)
     }
 
-    pub(crate) fn limit(key: &str, reason: impl Into<Msg>) -> Self {
+    pub(crate) fn limit(key: &str, reason: Msg) -> Self {
         Self::at(Code::Limit, key, reason)
     }
 
-    pub(crate) fn failed(code: Code, reason: impl Into<Msg>) -> Self {
+    pub(crate) fn failed(code: Code, reason: Msg) -> Self {
         Self::new(code, None, reason)
     }
 

@@ -1,11 +1,12 @@
-use super::Job;
+use crate::base::error::ErrorInfo;
+use crate::base::msg::Msg;
 use crate::data::{Dtype, Op};
-use crate::error::ErrorInfo;
-use crate::msg::Msg;
-use crate::scenario::Engine;
+use crate::execute::{Engine, Job};
+use crate::proof::stall_error;
+
 use serde::Serialize;
 
-/// What whoever conducts a run needs to know of it.
+/// What whoever coordinates a run needs to know of it.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -41,30 +42,30 @@ pub struct RunInfo {
 }
 
 impl RunInfo {
-    /// The run info of a job.
+    /// What there is to know of a job.
     pub fn of(job: &Job) -> Self {
-        let (scenario, schedule) = (&job.scenario, &job.plan.schedule);
+        let (setup, schedule) = (&job.setup, &job.plan.schedule);
         Self {
             algorithm: job.plan.algorithm.name,
             notes: job.plan.notes.clone(),
             participants: schedule.participants(),
-            ids: scenario.ids.clone(),
-            twins: (0..scenario.ranks).map(|rank| schedule.goal.twin(rank)).collect(),
-            dtype: scenario.dtype,
-            op: scenario.op,
+            ids: setup.ids.as_deref().map(<[String]>::to_vec),
+            twins: (0..setup.ranks).map(|rank| schedule.goal.twin(rank)).collect(),
+            dtype: setup.dtype,
+            op: setup.op,
             // The catalogue is proved in the tests, so only what a scenario adds to it needs a look.
-            stall: (job.plan.is_written || scenario.flaw.is_some() || scenario.buffered.is_some())
-                .then(|| job.stall().as_deref().cloned())
+            stall: (job.plan.is_written || job.plan.is_flawed || setup.buffered.is_some())
+                .then(|| stall_error(job).as_deref().cloned())
                 .flatten(),
-            shape: scenario
+            shape: setup
                 .shape
                 .as_ref()
                 .map_or(vec![job.layout.elements()], |shape| shape.0.clone()),
             data_bytes: job.data_bytes(),
             messages: schedule.work(),
-            engine: scenario.engine,
-            timeout: scenario.timeout,
-            repeat: scenario.repeat,
+            engine: job.options.engine,
+            timeout: job.options.timeout,
+            repeat: job.options.repeat,
         }
     }
 }

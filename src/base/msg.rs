@@ -3,7 +3,7 @@
 //! A [`Msg`] is an English template and its arguments. It prints as English, and the page looks
 //! its template up in a translation. The build gathers the templates from the macros here.
 
-use crate::words::grouped;
+use crate::base::words::grouped;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::fmt;
@@ -12,8 +12,8 @@ use std::fmt;
 #[macro_export]
 macro_rules! msg {
     ($template:literal $(, $argument:expr)* $(,)?) => {{
-        const { $crate::msg::check_holes($template, &[$(stringify!($argument)),*]) };
-        $crate::Msg::marked($template, &[$($crate::msg::argument(&$argument)),*])
+        const { $crate::base::msg::check_holes($template, &[$(stringify!($argument)),*]) };
+        $crate::Msg::marked($template, &[$($crate::base::msg::argument(&$argument)),*])
     }};
 }
 
@@ -21,8 +21,8 @@ macro_rules! msg {
 #[macro_export]
 macro_rules! plural {
     ($count:expr, $one:literal, $other:literal $(, $argument:expr)* $(,)?) => {{
-        const { $crate::msg::check_holes($other, &["count" $(, stringify!($argument))*]) };
-        $crate::Msg::plural($count as u64, $one, $other, &[$($crate::msg::argument(&$argument)),*])
+        const { $crate::base::msg::check_holes($other, &["count" $(, stringify!($argument))*]) };
+        $crate::Msg::plural($count as u64, $one, $other, &[$($crate::base::msg::argument(&$argument)),*])
     }};
 }
 
@@ -265,18 +265,4 @@ pub const fn check_holes(template: &str, arguments: &[&str]) {
         rest = tail;
     }
     assert!(holes == arguments.len(), "the template needs one of {{0}} to {{9}} for each argument");
-}
-
-// TRANSITION: removed once every caller marks its text.
-impl From<String> for Msg {
-    fn from(text: String) -> Self {
-        Self::verbatim(text)
-    }
-}
-
-// TRANSITION
-impl From<&str> for Msg {
-    fn from(text: &str) -> Self {
-        Self::verbatim(text)
-    }
 }

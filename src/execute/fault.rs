@@ -1,10 +1,10 @@
+use super::Job;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::msg::{Msg, StaticMsg};
+use crate::base::options::{Options, Setting};
 use crate::data::Dtype;
-use crate::error::{Error, Result};
-use crate::execute::Job;
-use crate::limits;
-use crate::msg::{Msg, StaticMsg};
-use crate::named::Named;
-use crate::scenario::{Options, Setting};
+use strum::{VariantArray, VariantNames};
 
 /// What happens to a rank.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,7 +68,7 @@ const KINDS: [(Setting, &[Setting]); 6] = [
         &[
             RANK,
             Setting::new("dtype", static_msg!("another"), static_msg!("The type"))
-                .one_of(Dtype::NAMES),
+                .one_of(<Dtype as VariantNames>::VARIANTS),
         ],
     ),
 ];
@@ -114,10 +114,10 @@ impl Fault {
             3 => FaultKind::Drop(options.whole("to", 0..=limits::RANKS)?),
             4 => FaultKind::Shape(options.shape("shape")?),
             _ => FaultKind::Dtype(
-                Dtype::ALL
+                <Dtype as VariantArray>::VARIANTS
                     .iter()
                     .copied()
-                    .find(|dtype| options.text("dtype") == Some(dtype.name())),
+                    .find(|dtype| options.text("dtype") == Some(dtype.as_ref())),
             ),
         };
         let step = options.whole("step", 1..=limits::CHUNKS as usize)?.unwrap_or(1);
@@ -165,11 +165,11 @@ impl Fault {
 }
 
 /// What a rank says that it holds when it joins a run, such as `2×3 f32`.
-pub(super) fn tensor(job: &Job, rank: Option<usize>) -> String {
-    let mut dtype = job.scenario.dtype;
+pub(crate) fn tensor(job: &Job, rank: Option<usize>) -> String {
+    let mut dtype = job.setup.dtype;
     let mut shape =
-        job.scenario.shape.as_ref().map_or(vec![job.layout.elements()], |shape| shape.0.clone());
-    for fault in job.scenario.faults.iter().filter(|fault| Some(fault.rank) == rank) {
+        job.setup.shape.as_ref().map_or(vec![job.layout.elements()], |shape| shape.0.clone());
+    for fault in job.options.faults.iter().filter(|fault| Some(fault.rank) == rank) {
         match &fault.kind {
             FaultKind::Shape(Some(other)) => shape.clone_from(other),
             // As many elements where that can be done, since a check of sizes alone would miss it.
@@ -181,5 +181,5 @@ pub(super) fn tensor(job: &Job, rank: Option<usize>) -> String {
             _ => {}
         }
     }
-    format!("{} {}", shape.iter().map(u64::to_string).collect::<Vec<_>>().join("×"), dtype.name())
+    format!("{} {}", shape.iter().map(u64::to_string).collect::<Vec<_>>().join("×"), dtype.as_ref())
 }

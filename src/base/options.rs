@@ -1,8 +1,9 @@
-use super::quantity::{self, Read};
-use super::size;
-use crate::error::{Error, Result};
-use crate::msg::{Msg, StaticMsg};
-use crate::words::{quoted, suggestion};
+//! Choices with options, written `name:option=value,...`, and the entries that describe them.
+
+use super::units::{self, Read};
+use crate::base::error::{Error, Result};
+use crate::base::msg::{Msg, StaticMsg};
+use crate::base::words::{quoted, suggestion};
 use serde::Serialize;
 use std::ops::RangeInclusive;
 
@@ -55,25 +56,24 @@ impl Options {
         entries: &[(&str, &'static [Setting])],
     ) -> Result<(usize, Self)> {
         let invalid = |why| Error::invalid(key, why);
-        let (name, rest) = text.split_once(':').unwrap_or((text, ""));
+        let (name, rest, pairs) = split(text);
         let names: Vec<_> = entries.iter().map(|entry| entry.0).collect();
         let index = position(name, &names).map_err(invalid)?;
         let (name, settings) = entries[index];
         let known: Vec<_> = settings.iter().map(|setting| setting.name).collect();
         let mut values: Vec<(&'static str, String)> = Vec::new();
-        let pairs = rest.split(',').filter(|pair| !pair.trim().is_empty());
-        if pairs.clone().skip(1).any(|pair| !pair.contains('=')) {
+
+        if pairs.clone().skip(1).any(|(option, _)| option.is_none()) {
             return Err(invalid(msg!(
                 "in {0}, a comma starts another option=value. Write decimals as 2.5.",
                 quoted(rest)
             )));
         }
-        for pair in pairs {
+        for (option, value) in pairs {
             let Some(&first) = known.first() else {
                 return Err(invalid(msg!("{0} has no options. Remove {1}.", name, quoted(rest))));
             };
-            let (option, value) = pair.split_once('=').unwrap_or((first, pair));
-            let at = position(option, &known)
+            let at = position(option.unwrap_or(first), &known)
                 .map_err(|why| invalid(msg!("{0}'s option {1}", name, why)))?;
             let Setting { name: option, choices, .. } = settings[at];
             if values.iter().any(|(earlier, _)| *earlier == option) {
@@ -104,37 +104,37 @@ impl Options {
     /// An option that is a whole number within `range`.
     pub fn whole(&self, name: &str, range: RangeInclusive<usize>) -> Result<Option<usize>> {
         let range = *range.start() as u64..=*range.end() as u64;
-        self.read(name, |text| Ok(quantity::whole_in(text, range)? as usize))
+        self.read(name, |text| Ok(units::whole_in(text, range)? as usize))
     }
 
     /// An option that is a size.
     pub fn bytes(&self, name: &str) -> Result<Option<u64>> {
-        self.read(name, quantity::bytes)
+        self.read(name, units::bytes)
     }
 
     /// An option that is a rate.
     pub fn bandwidth(&self, name: &str) -> Result<Option<f64>> {
-        self.read(name, quantity::bandwidth)
+        self.read(name, units::bandwidth)
     }
 
     /// An option that is a time.
     pub fn seconds(&self, name: &str) -> Result<Option<f64>> {
-        self.read(name, quantity::seconds)
+        self.read(name, units::seconds)
     }
 
     /// An option that is a time to really wait for.
     pub fn wait(&self, name: &str) -> Result<Option<f64>> {
-        self.read(name, |text| quantity::wait(text, 0.0))
+        self.read(name, |text| units::wait(text, 0.0))
     }
 
     /// An option that is the shape of a tensor.
     pub fn shape(&self, name: &str) -> Result<Option<Vec<u64>>> {
-        self.read(name, size::axes)
+        self.read(name, units::axes)
     }
 
     /// An option that is the lengths of a grid's axes.
     pub fn axes(&self, name: &str) -> Result<Option<Vec<usize>>> {
-        self.read(name, |text| match size::axes(text)? {
+        self.read(name, |text| match units::axes(text)? {
             axes if axes.contains(&0) => {
                 Err(msg!("{0} has an empty axis. Write it like 8x4.", quoted(text)))
             }
@@ -149,8 +149,27 @@ impl Options {
 
     /// `name` with these options, as a scenario writes it.
     pub fn spelled(&self, name: &str) -> String {
-        let pairs: Vec<_> =
-            self.values.iter().map(|(name, value)| format!("{name}={value}")).collect();
-        if pairs.is_empty() { name.to_owned() } else { format!("{name}:{}", pairs.join(",")) }
+        spelled(name, &mut self.values.iter().map(|(option, value)| (*option, &**value)))
     }
+}
+
+/// The name in `name:option=value,...`, the text after it, and each value with its option, if it names one.
+pub(crate) fn split(
+    text: &str,
+) -> (&str, &str, impl Iterator<Item = (Option<&str>, &str)> + Clone) {
+    let (name, rest) = text.split_once(':').unwrap_or((text, ""));
+    let pairs = rest.split(',').filter(|pair| !pair.trim().is_empty());
+    (
+        name,
+        rest,
+        pairs.map(|pair| {
+            pair.split_once('=').map_or((None, pair), |(option, value)| (Some(option), value))
+        }),
+    )
+}
+
+/// The inverse of [`split`].
+pub(crate) fn spelled(name: &str, options: &mut dyn Iterator<Item = (&str, &str)>) -> String {
+    let pairs: Vec<_> = options.map(|(option, value)| format!("{option}={value}")).collect();
+    if pairs.is_empty() { name.to_owned() } else { format!("{name}:{}", pairs.join(",")) }
 }

@@ -1,0 +1,96 @@
+//! What an algorithm plans from, and what the models of time read.
+
+use super::{Algorithm, Library};
+use crate::base::Hardware;
+use crate::base::error::Result;
+use crate::base::msg::Msg;
+use crate::base::options::Options;
+use crate::data::{Dtype, Op, Shape};
+use crate::schedule::{Collective, ExplicitSchedule, Schedule};
+use crate::topology::{Fabric, NetworkSpec, Topology};
+use std::ops::Deref;
+use std::sync::Arc;
+
+/// What the ranks are to do, and on how much data.
+#[derive(Clone, Debug)]
+pub struct Workload {
+    /// What the ranks do together.
+    pub collective: Collective,
+    /// The number of ranks.
+    pub ranks: usize,
+    /// The node id of each rank.
+    pub ids: Option<Arc<[String]>>,
+    /// The root of a rooted algorithm.
+    pub root: usize,
+    /// Elements per rank that are run, unless that is left to the default.
+    pub count: Option<u64>,
+    /// The shape of the tensor that is run.
+    pub shape: Option<Shape>,
+    /// Elements per rank that are costed. Choices that depend on size follow this.
+    pub elements: u64,
+    /// The type of an element.
+    pub dtype: Dtype,
+    /// How elements are combined.
+    pub op: Op,
+}
+
+impl Workload {
+    /// The size per rank that is costed.
+    pub fn bytes(&self) -> u64 {
+        self.elements * self.dtype.bytes() as u64
+    }
+}
+
+/// An algorithm, its workload and the machine. The workload's fields can be read from it, as in `setup.ranks`.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    /// What is to be done.
+    pub workload: Workload,
+    /// The network that it is done on.
+    pub network: NetworkSpec,
+    /// What a message and a combination cost.
+    pub hardware: Hardware,
+    /// The algorithm asked for; a fallback may run instead.
+    pub algorithm: &'static Algorithm,
+    /// The algorithm's options.
+    pub options: Options,
+    /// The MPI library to follow.
+    pub library: Option<Library>,
+    /// The largest send that ends without its receive, if there is a limit.
+    pub buffered: Option<u64>,
+    /// A user's own schedule, for each number of ranks that it is known for.
+    pub schedules: Arc<[Arc<ExplicitSchedule>]>,
+    /// What was guessed in reading the user's files and inputs.
+    pub notes: Vec<Msg>,
+}
+
+impl Deref for Setup {
+    type Target = Workload;
+
+    fn deref(&self) -> &Workload {
+        &self.workload
+    }
+}
+
+impl Setup {
+    /// The topology, built for the ranks.
+    pub fn topology(&self) -> Result<Box<dyn Topology>> {
+        self.network.build(self.ranks, 0)
+    }
+
+    /// The network with a schedule's participants placed on it.
+    pub fn fabric(&self, schedule: &Schedule) -> Result<Fabric> {
+        Fabric::of(&self.network, self.hardware.bandwidth, schedule)
+    }
+
+    /// The same with another algorithm.
+    #[must_use]
+    pub fn with_algorithm(&self, algorithm: &'static Algorithm, options: Options) -> Self {
+        Self { algorithm, options, ..self.clone() }
+    }
+
+    /// The algorithm as a scenario writes it.
+    pub fn spelled(&self) -> String {
+        self.options.spelled(self.algorithm.name)
+    }
+}

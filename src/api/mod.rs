@@ -1,0 +1,72 @@
+//! The calls that take a whole scenario. Each hands the lower layers only the parts that they read.
+
+mod catalogue;
+mod pictures;
+mod run;
+mod survivors;
+
+pub use catalogue::{Catalogue, catalogue};
+pub use pictures::{drawing, simulation_report, snapshot, timetable};
+pub use run::{Outcome, run};
+pub use survivors::without;
+
+use crate::algorithms::Plan;
+use crate::base::error::Result;
+use crate::base::msg::Msg;
+use crate::cost::{self, Cost, TimeModel};
+use crate::network::{Progress, Simulation, simulate_plan};
+use crate::proof::{Proof, prove_plan};
+use crate::scenario::Scenario;
+
+/// Costs a scenario in the textbook model, without any `flaw`. No data is allocated.
+pub fn cost(scenario: &Scenario) -> Result<Cost> {
+    let mut cost = cost_within(scenario, u64::MAX)?;
+    cost.notes.extend(scenario.notes_for(TimeModel::Textbook));
+    Ok(cost)
+}
+
+/// [`cost()`], for a page: it has no note on the ignored keys, and where the closed form will do,
+/// a schedule of more than `most_messages` is not followed.
+/// Given such a limit, a schedule that never ends has no `exact` time rather than an error.
+pub fn cost_within(scenario: &Scenario, most_messages: u64) -> Result<Cost> {
+    let (flawed, cost) = (notes_of_flaw(scenario)?, cost::within(scenario, most_messages)?);
+    Ok(Cost {
+        ignored: scenario.ignored_by(TimeModel::Textbook),
+        notes: flawed.unwrap_or(cost.notes),
+        ..cost
+    })
+}
+
+/// Simulates a scenario on its network, without any `flaw`. No data is allocated.
+pub fn simulate(scenario: &Scenario) -> Result<Simulation> {
+    simulate_with(scenario, &mut |_| true)
+}
+
+/// [`simulate`], with reports of its progress.
+pub fn simulate_with(scenario: &Scenario, progress: Progress) -> Result<Simulation> {
+    let flawed = notes_of_flaw(scenario)?;
+    Ok(annotated(simulate_plan(scenario, &Plan::of(scenario)?, progress)?, scenario, flawed))
+}
+
+/// Proves a scenario's schedule for its `count`, or else with elements in every chunk. No data is allocated.
+pub fn prove(scenario: &Scenario) -> Result<Proof> {
+    let mut proof = prove_plan(scenario, &scenario.plan()?)?;
+    proof.notes.extend(scenario.note_for_proof());
+    Ok(proof)
+}
+
+/// The scenario's schedule as the text of a file: `json`, `mpi`, `msccl`, `goal` or `trace`.
+pub fn export(format: &str, scenario: &Scenario) -> Result<String> {
+    crate::formats::export(format, scenario, &scenario.plan()?)
+}
+
+/// A model of time leaves a flaw out, but still checks it, and has the notes that say so.
+fn notes_of_flaw(scenario: &Scenario) -> Result<Option<Vec<Msg>>> {
+    scenario.flaw.as_ref().map(|_| Ok(scenario.plan()?.notes)).transpose()
+}
+
+fn annotated(simulation: Simulation, scenario: &Scenario, flawed: Option<Vec<Msg>>) -> Simulation {
+    let mut notes = flawed.unwrap_or(simulation.notes);
+    notes.extend(scenario.notes_for(TimeModel::Network));
+    Simulation { notes, ..simulation }
+}

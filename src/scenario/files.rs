@@ -1,0 +1,125 @@
+//! The keys whose text is a file. They are read first, since the page's first wasm module has no readers.
+
+use super::written::{KeySummary, text};
+use crate::base::error::{Error, Result};
+use crate::base::msg::Msg;
+use crate::formats::{self, Script};
+use crate::schedule::ExplicitSchedule;
+use crate::topology::Graph;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// A scenario's keys with their texts.
+pub type Pairs = Vec<(String, String)>;
+
+/// What a scenario's files say.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Attachments {
+    /// The user's own schedule, for each number of ranks that it is known for.
+    pub schedules: Vec<Arc<ExplicitSchedule>>,
+    /// The topology of a file.
+    pub graph: Option<Arc<Graph>>,
+    /// What was guessed in reading it.
+    pub notes: Vec<Msg>,
+}
+
+impl Attachments {
+    /// The bytes in which they go from one wasm module to another of the same build.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("every list has a length")
+    }
+
+    /// Reads what [`Self::to_bytes`] wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes).ok()
+    }
+}
+
+/// A scenario whose files have been read.
+#[derive(Clone, Debug, Default)]
+pub struct Prepared {
+    /// Its other keys, and those that the files decide.
+    pub pairs: Pairs,
+    /// What the files say.
+    pub attachments: Attachments,
+}
+
+impl Prepared {
+    /// Whether [`Self::read`] has anything to read. If not, the pairs need no attachments.
+    pub(super) fn has_file(pairs: &Pairs) -> bool {
+        !text(pairs, "schedule").trim().is_empty() || formats::is_file(text(pairs, "topology"))
+    }
+
+    /// Reads each file among a scenario's keys.
+    pub fn read(pairs: Pairs) -> Result<Self> {
+        let mut prepared = Self { pairs, ..Self::default() };
+        if prepared.take("program").is_some() {
+            let why = msg!(
+                "a program runs in the npm package. Export it from there as JSON, and give that as schedule."
+            );
+            return Err(Error::conflict("program", why));
+        }
+        if let Some(text) = prepared.take("schedule") {
+            let script = formats::read_schedule(&text)?;
+            prepared.attach_schedule(&script, script.arranged()?.explicit_schedule)?;
+        }
+        match prepared.take("topology") {
+            Some(text) if formats::is_file(&text) => prepared.attach_topology(&text)?,
+            name => prepared.pairs.extend(name.map(|name| ("topology".into(), name))),
+        }
+        Ok(prepared)
+    }
+
+    /// Runs a program in place of the algorithm. `recordings` has its schedule file for each number of ranks.
+    pub fn attach_program(&mut self, recordings: &[String]) -> Result<()> {
+        for recording in recordings {
+            let arranged = formats::read_schedule(recording)?.arranged()?;
+            self.attachments.schedules.push(Arc::new(arranged.explicit_schedule));
+        }
+        self.pairs.push(("algorithm".into(), "program".into()));
+        Ok(())
+    }
+
+    /// Runs a schedule in place of the algorithm, and sets the keys that it decides.
+    pub(crate) fn attach_schedule(
+        &mut self,
+        script: &Script,
+        schedule: ExplicitSchedule,
+    ) -> Result<()> {
+        let (ranks, collective) = (script.ranks.len(), script.collective.as_ref());
+        for (key, own, said) in [
+            ("ranks", ranks.to_string(), plural!(ranks, "{0} rank", "{0} ranks")),
+            ("collective", collective.into(), Msg::verbatim(collective)),
+            ("root", script.root.to_string(), msg!("root {0}", script.root)),
+        ] {
+            if self.take(key).is_some_and(|given| !given.trim().eq_ignore_ascii_case(&own)) {
+                return Err(Error::conflict(
+                    key,
+                    msg!("the schedule is for {0}. Leave {1} out.", said, key),
+                ));
+            }
+            self.pairs.push((key.into(), own));
+        }
+        self.take("algorithm");
+        self.pairs.push(("algorithm".into(), "schedule".into()));
+        self.attachments.schedules = vec![Arc::new(schedule)];
+        Ok(())
+    }
+
+    fn attach_topology(&mut self, file: &str) -> Result<()> {
+        let (graph, outline) = formats::read_topology(file)?;
+        if text(&self.pairs, "ranks").trim().is_empty()
+            && !KeySummary::of(&self.pairs).implies_ranks
+        {
+            self.pairs.push(("ranks".into(), graph.endpoints.to_string()));
+        }
+        (self.attachments.graph, self.attachments.notes) = (Some(Arc::new(graph)), outline.doubts);
+        Ok(())
+    }
+
+    /// Removes a key, and returns its last text unless that is blank.
+    fn take(&mut self, key: &str) -> Option<String> {
+        let taken = self.pairs.extract_if(.., |(name, _)| name == key).last();
+        taken.map(|(_, text)| text).filter(|text| !text.trim().is_empty())
+    }
+}
