@@ -34,7 +34,7 @@ const SUITES = [
 function cpuSeconds(fields) {
   const once = () => {
     const before = process.cpuUsage();
-    simulate(fields, () => true);
+    simulate({ fields }, () => true);
     const { user, system } = process.cpuUsage(before);
     return (user + system) / 1e6;
   };
@@ -64,7 +64,7 @@ for (const { placement, mean, each, runs } of SUITES) {
       const ours = cpuSeconds(fields);
       let remark = "SMPI is not installed";
       if (hasSmpi) {
-        const seated = network(fields, 1, 0).vertices.filter(({ participant }) => participant !== null);
+        const seated = network({ fields }, 1, 0).vertices.filter(({ participant }) => participant !== null);
         const hosts = seated
           .sort((one, other) => one.participant - other.participant)
           .map((vertex) => vertex.name);

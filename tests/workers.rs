@@ -55,7 +55,7 @@ async fn workers_give_the_one_thread_drivers_bits_and_traffic() {
             ];
             let scenario = Scenario::parse(fields).unwrap();
             let expected = run(&scenario).unwrap();
-            let participants = Job::new(scenario).unwrap().plan.schedule.participants();
+            let participants = scenario.job().unwrap().plan.schedule.participants();
             let fields = serde_wasm_bindgen::to_value(&fields).unwrap();
             let result = run_on_workers(
                 &GLUE_URL.with(Clone::clone),

@@ -1,10 +1,10 @@
 // The notation and units of what is being written.
 
-/** The letters for the ranks, a start-up, a vector's transfer and its combining, and for the link. */
+/** The letters for the ranks, a start-up, a vector's transfer and its combining, for the link, and for combining a byte. */
 export const NOTATIONS = {
-  "s-w": { ranks: "P", terms: ["α", "S/W", "Sγ"], size: "S", link: "W" },
-  "alpha-beta": { ranks: "p", terms: ["α", "nβ", "nγ"], size: "n", link: "β" },
-  "ts-tw": { ranks: "p", terms: ["tₛ", "m·t_w", "m·t_c"], size: "m", link: "t_w" },
+  "s-w": { ranks: "P", terms: ["α", "S/W", "Sγ"], size: "S", link: "W", combining: "γ" },
+  "alpha-beta": { ranks: "p", terms: ["α", "nβ", "nγ"], size: "n", link: "β", combining: "γ" },
+  "ts-tw": { ranks: "p", terms: ["tₛ", "m·t_w", "m·t_c"], size: "m", link: "t_w", combining: "t_c" },
 };
 
 export type Notation = keyof typeof NOTATIONS;

@@ -24,6 +24,12 @@ pub struct Attachments {
 }
 
 impl Attachments {
+    /// The schedule in the text of a schedule file.
+    pub fn of_schedule(text: &str) -> Result<Self> {
+        let schedule = formats::read_schedule(text)?.arranged()?.explicit_schedule;
+        Ok(Self { schedules: vec![Arc::new(schedule)], ..Self::default() })
+    }
+
     /// The bytes in which they go from one wasm module to another of the same build.
     pub fn to_bytes(&self) -> Vec<u8> {
         postcard::to_allocvec(self).expect("every list has a length")
@@ -70,14 +76,11 @@ impl Prepared {
         Ok(prepared)
     }
 
-    /// Runs a program in place of the algorithm. `recordings` has its schedule file for each number of ranks.
-    pub fn attach_program(&mut self, recordings: &[String]) -> Result<()> {
-        for recording in recordings {
-            let arranged = formats::read_schedule(recording)?.arranged()?;
-            self.attachments.schedules.push(Arc::new(arranged.explicit_schedule));
-        }
+    /// Runs a program in place of the algorithm. It has a recording for each number of ranks.
+    pub fn attach_program(&mut self, recordings: Vec<Attachments>) {
+        self.attachments.schedules =
+            recordings.into_iter().flat_map(|each| each.schedules).collect();
         self.pairs.push(("algorithm".into(), "program".into()));
-        Ok(())
     }
 
     /// Runs a schedule in place of the algorithm, and sets the keys that it decides.

@@ -34,7 +34,7 @@ export async function runOnWorkers(glue, module, fields, participants) {
   const askAll = (order) => Promise.all(workers.map((worker, rank) => ask(worker, order(rank))));
   await askAll((rank) => ({
     load: {
-      fields,
+      scenario: { fields },
       run: 1,
       first: rank,
       end: rank + 1,

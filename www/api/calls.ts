@@ -1,7 +1,9 @@
 // The calls on a scenario, with their text still marked. index.ts describes and publishes them.
+import { rivalsIn } from "../model/view-keys.js";
+import { type Prepared } from "../core/prepared.js";
 import * as core from "../../pkg/core.js";
 import { AllreduceError } from "../core/errors.js";
-import { type Fields, toFields } from "../core/fields.js";
+import { toFields } from "../core/fields.js";
 import { withCore } from "../core/load.js";
 import type {
   Catalogue,
@@ -15,38 +17,38 @@ import type {
   Simulation,
 } from "../core/types.js";
 import { analyse, type CallOptions, investigate } from "../workers/analyse.js";
-import { type Measurement, measure as measureFields } from "../workers/measure.js";
+import { type Measurement, measure as measurePrepared } from "../workers/measure.js";
 import { inTools, prepare } from "../workers/prepare.js";
 import { type FlowCase, readCase } from "./flows.js";
 import type { Scenario } from "./scenario.js";
 
 /** The scenario as the core takes it: as text, with any program recorded and any file read. */
-function fieldsOf(scenario: Scenario, signal?: AbortSignal): Promise<Fields> {
+function prepareCall(scenario: Scenario, signal?: AbortSignal): Promise<Prepared> {
   return prepare(toFields(scenario), signal);
 }
 
 export async function without(scenario: Scenario, rank: number): Promise<Scenario> {
   if (!Number.isSafeInteger(rank) || rank < 0)
     throw AllreduceError.at("invalid-value", "rank", "use a whole number from 0.");
-  const fields = await fieldsOf(scenario);
-  const all = { ...scenario, ...Object.fromEntries(await inTools({ verb: "without", fields, rank })) };
+  const prepared = await prepareCall(scenario);
+  const all = { ...scenario, ...Object.fromEntries(await inTools({ verb: "without", scenario: prepared, rank })) };
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== null));
 }
 
 export async function measure(scenario: Scenario = {}, options: CallOptions = {}): Promise<Measurement> {
-  return measureFields(await fieldsOf(scenario, options.signal), options);
+  return measurePrepared(await prepareCall(scenario, options.signal), options);
 }
 
 export async function cost(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<Cost> {
-  return analyse({ verb: "cost", fields: await fieldsOf(scenario, signal) }, signal);
+  return analyse({ verb: "cost", scenario: await prepareCall(scenario, signal) }, signal);
 }
 
 export async function prove(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<Proof> {
-  return inTools({ verb: "prove", fields: await fieldsOf(scenario, signal) }, signal);
+  return inTools({ verb: "prove", scenario: await prepareCall(scenario, signal) }, signal);
 }
 
 export async function simulate(scenario: Scenario = {}, options: CallOptions = {}): Promise<Simulation> {
-  return investigate({ verb: "simulate", fields: await fieldsOf(scenario, options.signal) }, options);
+  return investigate({ verb: "simulate", scenario: await prepareCall(scenario, options.signal) }, options);
 }
 
 export async function simulateFlows(flows: FlowCase | string, options: CallOptions = {}): Promise<FlowTimes> {
@@ -54,26 +56,26 @@ export async function simulateFlows(flows: FlowCase | string, options: CallOptio
 }
 
 export async function ncclEstimate(scenario: Scenario = {}, gpus = "hopper"): Promise<NcclEstimate> {
-  return withCore(async () => core.ncclEstimate(await fieldsOf(scenario), String(gpus)));
+  return withCore(async () => core.ncclEstimate(await prepareCall(scenario), String(gpus)));
 }
 
 export async function rounding(scenario: Scenario = {}, element = 0): Promise<Rounding> {
   if (!Number.isSafeInteger(element) || element < 0) {
     throw AllreduceError.at("invalid-value", "element", "use a whole number from 0.");
   }
-  return inTools({ verb: "rounding", fields: await fieldsOf(scenario), element });
+  return inTools({ verb: "rounding", scenario: await prepareCall(scenario), element });
 }
 
 export async function curves(scenario: Scenario = {}, rivals?: readonly string[] | string): Promise<Curves> {
   return analyse({
     verb: "curves",
-    fields: await prepare(toFields(scenario), undefined, true),
-    rivals: rivals === undefined ? rivals : [rivals].flat().join(" "),
+    scenario: await prepare(toFields(scenario), undefined, true),
+    rivals: rivals === undefined ? rivals : [rivals].flat().flatMap((each) => rivalsIn(String(each))),
   });
 }
 
 export async function network(scenario: Scenario = {}): Promise<Drawing> {
-  return withCore(async () => core.network(await fieldsOf(scenario), 1, Number.POSITIVE_INFINITY));
+  return withCore(async () => core.network(await prepareCall(scenario), 1, Number.POSITIVE_INFINITY));
 }
 
 export async function catalogue(): Promise<Catalogue> {

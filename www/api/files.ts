@@ -75,8 +75,8 @@ export async function fit(
       "ranks",
       "the measurements do not say how many ranks there were. Give their number.",
     );
-  const fields = await prepare(ranks === null ? given : [...given, ["ranks", String(ranks)]], signal);
-  const fitted = await inTools({ verb: "fit", fields, points: series.points.flat() }, signal);
+  const prepared = await prepare(ranks === null ? given : [...given, ["ranks", String(ranks)]], signal);
+  const fitted = await inTools({ verb: "fit", scenario: prepared, points: series.points.flat() }, signal);
   if (series.ranks === null && ranks !== null)
     fitted.warnings.push(msg`It assumes ${ranks} ranks, as the text around the table suggests.`);
   return fitted;

@@ -26,8 +26,8 @@ async function draw(settings: Settings): Promise<void> {
     throw AllreduceError.at("invalid-value", "step", `the last is ${last}.`);
   if (nccl?.trim()) orThrow(ncclOf(model, nccl));
   if (settings.element || viewOf(settings) === "floats")
-    await inTools({ verb: "rounding", fields: model.fields, element: elementOf(settings) });
-  if (isLive(settings)) new Coordinator(model.fields).free();
+    await inTools({ verb: "rounding", scenario: model.scenario, element: elementOf(settings) });
+  if (isLive(settings)) new Coordinator(model.scenario).free();
 }
 
 /** Also checks the cases that no figure shows. */

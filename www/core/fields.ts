@@ -5,9 +5,6 @@ import type { Fields } from "./types.js";
 /** A scenario as the core's parser reads it: each key with its text. */
 export type { Fields };
 
-/** The key under which schedules go to the core once they have been recorded or read. */
-export const EXPLICIT_SCHEDULES = "packed-schedules";
-
 /** A key's last text, unless that is blank. */
 export function textIn(fields: Fields, key: string): string | undefined {
   const text = fields.findLast(([name]) => name === key)?.[1];

@@ -61,7 +61,7 @@ export class Player implements Transport {
     if (session.error ?? session.failure) this.#host.onWrongInput();
     else if (!preview) this.clock.play();
     else if (this.live && !this.live.hasEnded) this.live.isPaused = false;
-    else this.live = new LiveRun(scenarioOf(this.#host.settings()), preview, this.#host.redraw);
+    else this.live = new LiveRun({ fields: scenarioOf(this.#host.settings()) }, preview, this.#host.redraw);
     this.#host.redraw();
   };
 

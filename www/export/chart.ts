@@ -21,9 +21,9 @@ export interface Charted extends Omit<Overlays, "formatter"> {
 }
 
 /** As on the page, the textbook model leads where the scenario is too large to simulate. */
-async function leading({ fields, timing }: Model, options: CallOptions): Promise<TimeModel> {
+async function leading({ scenario, timing }: Model, options: CallOptions): Promise<TimeModel> {
   try {
-    if (timing === "network") await investigate({ verb: "simulate", fields }, options);
+    if (timing === "network") await investigate({ verb: "simulate", scenario }, options);
     return timing;
   } catch (thrown) {
     if (toError(thrown).code !== "limit") throw thrown;

@@ -70,7 +70,7 @@ export function exportDialog(context: Ready): TemplateResult {
   const file =
     (kind: string): Maker =>
     async (_, signal) =>
-      new Blob([await writeFile(kind, model.fields, signal)]);
+      new Blob([await writeFile(kind, model.scenario, signal)]);
   const [run] = model.recordedRun ? runsOf(context) : [];
   const staged = model.compared
     ? `${model.cost.algorithm}-and-${model.compared.cost.algorithm}-${model.cost.ranks}`

@@ -1,10 +1,10 @@
 // Any view as an SVG file, with the simulations that it needs.
 
+import { healthy } from "../model/written.js";
 import { withConventions } from "../conventions.js";
 import { joined, msg, plural, stopped, type Words } from "../core/msg.js";
 import type { Ranking, SimulationReport } from "../core/types.js";
 import * as format from "../format/index.js";
-import { healthy } from "../model/impairments.js";
 import {
   drawingOf,
   type Model,
@@ -128,12 +128,12 @@ async function prepared(
   const [run, race] = [runs[0], runs[0]?.racing?.race];
   if (race) return () => raceTimelineSvg(model, runs, race, appearance);
   if (run?.live) return () => liveTimelineSvg(run, settings, appearance);
-  const report = await investigate({ verb: "simulationReport", fields: model.fields }, options);
+  const report = await investigate({ verb: "simulationReport", scenario: model.scenario }, options);
   const steps = stepsOf({ ...model, compared: null, race: undefined }, settings);
   if (view === "network")
     return () => networkSvg(model, report, live ? 0 : Math.min(clock.step, steps), appearance);
-  const fields = healthy(model.fields);
-  const before = fields && (await investigate({ verb: "simulationReport", fields }, options));
+  const scenario = healthy(model.scenario);
+  const before = scenario && (await investigate({ verb: "simulationReport", scenario }, options));
   return () => timelineSvg(model, report, before, appearance);
 }
 

@@ -15,7 +15,7 @@ const [FONT, LINE, TOP] = [16, 21, 52];
 export async function played(scene: Scene): Promise<Scene> {
   const { live, model } = scene;
   if (!live || live.run?.hasEnded || !model.recordedRun) return scene;
-  const run = new LiveRun(model.fields, model.recordedRun);
+  const run = new LiveRun(model.scenario, model.recordedRun);
   await run.ended;
   return { ...scene, live: { run } };
 }

@@ -1,5 +1,6 @@
 // The exports that are text, from settings alone: the API's `exportAs`.
 
+import { type Prepared } from "../core/prepared.js";
 import { AllreduceError } from "../core/errors.js";
 import { type Fields, textIn } from "../core/fields.js";
 import { english, msg } from "../core/msg.js";
@@ -17,9 +18,8 @@ import { played } from "./stage.js";
 const FILES = ["json", "mpi", "msccl", "goal", "trace"];
 const FORMATS = ["svg", "csv", ...FILES];
 
-/** `fields` must have been prepared. */
-export async function writeFile(format: string, fields: Fields, signal?: AbortSignal): Promise<string> {
-  return inTools({ verb: "write", format, fields }, signal);
+export async function writeFile(format: string, scenario: Prepared, signal?: AbortSignal): Promise<string> {
+  return inTools({ verb: "write", format, scenario }, signal);
 }
 
 export async function exportText(format: string, fields: Fields): Promise<string> {

@@ -1,3 +1,4 @@
+import { cacheKey } from "../core/prepared.js";
 import type { ReactiveController, ReactiveControllerHost } from "lit";
 import { type AllreduceError, toError } from "../core/errors.js";
 import { attempt, delegate, patiently } from "../workers/analyse.js";
@@ -30,6 +31,10 @@ export interface TaskOptions {
 
 /** Ended async tasks that no view shows are kept up to this number, for when it is shown again. */
 const KEPT = 100;
+/** These are large and soon out of date, so fewer of them are kept. */
+const LARGE: Task["verb"][] = ["simulationReport", "drawing"];
+
+type Entry = AsyncTask<unknown> & { stop: AbortController; verb: Task["verb"] };
 
 /** Does the simulations that the views ask for as they are drawn, and drops those that no view asks for any more. */
 export class AsyncTasks implements ReactiveController {
@@ -37,7 +42,7 @@ export class AsyncTasks implements ReactiveController {
   answered: Promise<void> | undefined;
   readonly #host: ReactiveControllerHost;
   /** From the one that was asked for longest ago. */
-  readonly #all = new Map<string, AsyncTask<unknown> & { stop: AbortController }>();
+  readonly #all = new Map<string, Entry>();
   readonly #asked = new Set<string>();
   #isDrawing = false;
   #latest: { kin: string; result: unknown } | undefined;
@@ -50,7 +55,7 @@ export class AsyncTasks implements ReactiveController {
     task: Task<Verb>,
     { key = task, kin, isDeferred, isHeavy }: TaskOptions = {},
   ): AsyncTask<Results[Verb]> | undefined {
-    const name = JSON.stringify(key);
+    const name = cacheKey(key);
     const known = this.#all.get(name);
     // A drawing is quick and goes first. The pool does one task at a time.
     if ((isDeferred && !known?.result) || (!known && this.#isDrawing)) return undefined;
@@ -58,17 +63,16 @@ export class AsyncTasks implements ReactiveController {
     this.#all.delete(name);
     this.#all.set(name, asyncTask);
     this.#asked.add(name);
-    if (kin && asyncTask.result) this.#latest = { kin: JSON.stringify(kin), result: asyncTask.result };
-    else if (kin && this.#latest?.kin === JSON.stringify(kin)) asyncTask.earlier = this.#latest.result;
+    if (kin && asyncTask.result) this.#latest = { kin: cacheKey(kin), result: asyncTask.result };
+    else if (kin && this.#latest?.kin === cacheKey(kin)) asyncTask.earlier = this.#latest.result;
     this.#isDrawing ||= task.verb === "drawing" && !asyncTask.result && !asyncTask.error;
     return asyncTask as AsyncTask<Results[Verb]>;
   }
 
-  #start(name: string, task: Task, isHeavy = false): AsyncTask<unknown> & { stop: AbortController } {
+  #start(name: string, task: Task, isHeavy = false): Entry {
     const stop = new AbortController();
-    const asyncTask: AsyncTask<unknown> & { stop: AbortController } = {
-      stop,
-      share: 0,
+    const asyncTask: Entry = {
+      stop, verb: task.verb, share: 0,
       cancel: () => stop.abort(),
       retry: () => {
         this.#all.delete(name);
@@ -102,10 +106,10 @@ export class AsyncTasks implements ReactiveController {
 
   hostUpdated(): void {
     let surplus = this.#all.size - this.#asked.size - KEPT;
-    for (const [name, { result, error, stop }] of this.#all) {
-      // Simulation reports and drawings are large, and soon out of date.
+    for (const [name, { result, error, stop, verb }] of this.#all) {
+      
       const isWorthKeeping =
-        (result || error) && !(/"(simulationReport|drawing)"/.test(name) && surplus > 8 - KEPT);
+        (result || error) && !(LARGE.includes(verb) && surplus > 8 - KEPT);
       if (this.#asked.has(name) || (isWorthKeeping && surplus <= 0)) continue;
       surplus--;
       if (!result && !error) stop.abort();

@@ -1,3 +1,4 @@
+import { type Prepared, withoutKeys } from "../core/prepared.js";
 import { type AllreduceError, toError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import type { RankStatus } from "../core/types.js";
@@ -28,20 +29,20 @@ export class LiveRun implements Watcher {
   #isAwake = true;
   #frame = 0;
 
-  /** Without `onChange` nobody watches, so it runs at full speed. `preview` is the same scenario without faults. */
-  constructor(fields: Fields, preview: RecordedRun, onChange?: () => void) {
-    this.fields = fields;
+  /** `scenario` is prepared here if it has not been. Without `onChange` nobody watches, so it runs at full speed. `preview` is the same scenario without faults. */
+  constructor(scenario: Prepared, preview: RecordedRun, onChange?: () => void) {
+    this.fields = scenario.fields;
     this.#onChange = onChange;
-    const once = fields.filter(([key]) => key !== "repeat");
+    const once = withoutKeys(scenario, ["repeat"]);
     const { signal } = this.#stop;
     // Ranks that are stuck end with an error, so there is nothing to record.
-    this.ended = prepare(once, signal)
+    this.ended = (once.attachments ? Promise.resolve(once) : prepare(once.fields, signal))
       .then((prepared) => record(prepared, { watcher: this, signal, isRecorded: !preview.isStuck }))
       .then(
         (runData) => {
           this.recordedRun = recordedRunFrom(
             { ...runData, recording: runData.recording ?? preview.recording },
-            preview.fields,
+            preview.scenario,
             false,
           );
         },

@@ -1,5 +1,6 @@
 // Asks the core for everything that the views draw of one scenario.
 
+import { type Prepared, withKeys, withoutKeys } from "../core/prepared.js";
 import * as core from "../../pkg/core.js";
 import { AllreduceError, toError } from "../core/errors.js";
 import { type Fields, textIn } from "../core/fields.js";
@@ -29,7 +30,7 @@ import { perform, type Task } from "../workers/tasks.js";
 import { RUN_KEYS } from "./faults.js";
 import { type Race, raceBetween } from "./race.js";
 import type { Settings } from "./settings.js";
-import { timingOf } from "./view-keys.js";
+import { rivalsIn, timingOf } from "./view-keys.js";
 
 /** A run and its recording. */
 export interface RecordedRun {
@@ -39,12 +40,12 @@ export interface RecordedRun {
   isPreview: boolean;
   /** Whether the ranks never all end. */
   isStuck: boolean;
-  fields: Fields;
+  scenario: Prepared;
 }
 
 /** One algorithm on the scenario. */
 export interface AlgorithmResult {
-  fields: Fields;
+  scenario: Prepared;
   /** The catalogue's entry for what runs. */
   algorithm: Algorithm;
   cost: Cost;
@@ -87,42 +88,42 @@ const CONFIRMED_MESSAGES = 600_000;
 
 let catalogue: Catalogue | undefined;
 
-async function recording(fields: Fields, isPreview: boolean, signal: AbortSignal): Promise<RecordedRun> {
-  const sound = fields.filter(([key]) => !RUN_KEYS.includes(key));
-  const runData = await record(isPreview ? [...sound, ["engine", "single-thread"]] : sound, {
+async function recording(scenario: Prepared, isPreview: boolean, signal: AbortSignal): Promise<RecordedRun> {
+  const sound = withoutKeys(scenario, RUN_KEYS);
+  const runData = await record(isPreview ? withKeys(sound, [["engine", "single-thread"]]) : sound, {
     isRecorded: true,
     signal,
   });
-  return recordedRunFrom(runData, fields, isPreview);
+  return recordedRunFrom(runData, scenario, isPreview);
 }
 
-export function recordedRunFrom(runData: RunData, fields: Fields, isPreview: boolean): RecordedRun {
+export function recordedRunFrom(runData: RunData, scenario: Prepared, isPreview: boolean): RecordedRun {
   return {
     recording: runData.recording as Recording,
     outcome: toOutcome(runData),
     isPreview,
     isStuck: runData.runInfo.stall !== null,
-    fields,
+    scenario,
   };
 }
 
-async function enter(fields: Fields, signal: AbortSignal): Promise<AlgorithmResult> {
-  const cost = await analyse({ verb: "cost", fields, mostMessages: CONFIRMED_MESSAGES }, signal);
+async function enter(scenario: Prepared, signal: AbortSignal): Promise<AlgorithmResult> {
+  const cost = await analyse({ verb: "cost", scenario, mostMessages: CONFIRMED_MESSAGES }, signal);
   catalogue ??= core.catalogue() as Catalogue;
   const algorithm =
     [...catalogue.algorithms, ...catalogue.written].find(({ name }) => name === cost.algorithm) ??
     catalogue.auto;
-  const algorithmResult = { fields, algorithm, cost, recordedRun: null, proof: null, stageError: null };
+  const algorithmResult = { scenario, algorithm, cost, recordedRun: null, proof: null, stageError: null };
   try {
-    const recordedRun = await recording(fields, true, signal);
-    // A network that cannot be drawn, as when a cut parts it, makes the scenario wrong.
+    const recordedRun = await recording(scenario, true, signal);
+    // A network that cannot be drawn, as when a cut disconnects it, makes the scenario wrong.
     orThrow(drawingOf(recordedRun, 1));
     const isSuspect =
-      catalogue.written.includes(algorithm) || recordedRun.isStuck || textIn(fields, "flaw")?.trim();
+      catalogue.written.includes(algorithm) || recordedRun.isStuck || textIn(scenario.fields, "flaw")?.trim();
     return {
       ...algorithmResult,
       recordedRun,
-      proof: isSuspect ? await inTools({ verb: "prove", fields }, signal) : null,
+      proof: isSuspect ? await inTools({ verb: "prove", scenario }, signal) : null,
     };
   } catch (thrown) {
     const stageError = toError(thrown);
@@ -132,12 +133,12 @@ async function enter(fields: Fields, signal: AbortSignal): Promise<AlgorithmResu
 }
 
 async function enterCompared(
-  fields: Fields,
+  scenario: Prepared,
   algorithm: string,
   signal: AbortSignal,
 ): Promise<AlgorithmResult> {
   try {
-    return await enter([...fields.filter(([key]) => key !== "flaw"), ["algorithm", algorithm]], signal);
+    return await enter(withKeys(withoutKeys(scenario, ["flaw"]), [["algorithm", algorithm]]), signal);
   } catch (thrown) {
     const error = toError(thrown);
     const reason = error.key === "algorithm" ? error.reason : error.words;
@@ -151,21 +152,22 @@ async function race(
   signal: AbortSignal,
 ): Promise<Race | undefined> {
   if (algorithmResults.some(({ recordedRun }) => !recordedRun || recordedRun.isStuck)) return undefined;
-  const timetables = algorithmResults.map(({ fields }) =>
-    investigate({ verb: "timetable", fields, timing }, { signal }),
+  const timetables = algorithmResults.map(({ scenario }) =>
+    investigate({ verb: "timetable", scenario, timing }, { signal }),
   );
   return raceBetween(await Promise.all(timetables));
 }
 
 export async function buildModel(
-  { fields: given, rivals, compare, measured: log, timing: asked }: Request,
+  { fields,  rivals, compare, measured: log, timing: asked }: Request,
   signal: AbortSignal,
 ): Promise<Model> {
-  const fields = await prepare(given, signal, true);
-  const own = await enter(fields, signal);
-  const compared = compare?.trim() ? await enterCompared(fields, compare, signal) : null;
-  const field = compared ? `${compare?.replaceAll(" ", "")} ${rivals ?? ""}` : rivals;
-  const curves = await analyse({ verb: "curves", fields, rivals: field }, signal);
+  const scenario = await prepare(fields, signal, true);
+  const own = await enter(scenario, signal);
+  const compared = compare?.trim() ? await enterCompared(scenario, compare, signal) : null;
+  const named = rivals === undefined ? rivals : rivalsIn(rivals);
+const contenders = compared && compare ? [compare, ...(named ?? [])] : named;
+  const curves = await analyse({ verb: "curves", scenario, rivals: contenders }, signal);
   const measured = log?.trim()
     ? await inTools({ verb: "measured", log, ranks: own.cost.ranks }, signal)
     : undefined;
@@ -185,7 +187,7 @@ export async function buildModel(
 export async function onWorkers(model: Model, signal: AbortSignal): Promise<Model> {
   const rerun = async <Some extends AlgorithmResult>(algorithmResult: Some): Promise<Some> =>
     algorithmResult.recordedRun?.isPreview
-      ? { ...algorithmResult, recordedRun: await recording(algorithmResult.fields, false, signal) }
+      ? { ...algorithmResult, recordedRun: await recording(algorithmResult.scenario, false, signal) }
       : algorithmResult;
   return { ...(await rerun(model)), compared: model.compared && (await rerun(model.compared)) };
 }
@@ -234,17 +236,17 @@ export function stepsOf(model: Model, settings: Settings): number {
 }
 
 /** A quick question to the core. It is only asked when it is looked at, and its last answer is kept. */
-function question<Detail, Answer>(ask: (fields: Fields, detail: Detail) => Answer) {
-  const answers = new WeakMap<Fields, { detail: Detail; answer: Answer | AllreduceError }>();
-  return ({ fields }: { fields: Fields }, detail: Detail): Answer | AllreduceError => {
-    let known = answers.get(fields);
+function question<Detail, Answer>(ask: (scenario: Prepared, detail: Detail) => Answer) {
+  const answers = new WeakMap<Prepared, { detail: Detail; answer: Answer | AllreduceError }>();
+  return ({ scenario }: { scenario: Prepared }, detail: Detail): Answer | AllreduceError => {
+    let known = answers.get(scenario);
     if (!known || known.detail !== detail) {
       try {
-        known = { detail, answer: ask(fields, detail) };
+        known = { detail, answer: ask(scenario, detail) };
       } catch (thrown) {
         known = { detail, answer: toError(thrown) };
       }
-      answers.set(fields, known);
+      answers.set(scenario, known);
     }
     return known.answer;
   };
@@ -252,12 +254,12 @@ function question<Detail, Answer>(ask: (fields: Fields, detail: Detail) => Answe
 
 /** The network, laid out for a frame of some width over height. */
 export const drawingOf = question(
-  (fields, aspect: number): Drawing => perform({ verb: "drawing", fields, aspect }),
+  (scenario, aspect: number): Drawing => perform({ verb: "drawing", scenario, aspect }),
 );
 /** The messages of a step, from 1. */
-export const snapshotOf = question((fields, step: number): Snapshot => core.snapshot(fields, step - 1));
-export const ncclOf = question((fields, gpus: string): NcclEstimate => core.ncclEstimate(fields, gpus));
-export const mapAxesOf = question((fields, _: null): MapAxes => core.mapAxes(fields));
+export const snapshotOf = question((scenario, step: number): Snapshot => core.snapshot(scenario, step - 1));
+export const ncclOf = question((scenario, gpus: string): NcclEstimate => core.ncclEstimate(scenario, gpus));
+export const mapAxesOf = question((scenario, _: null): MapAxes => core.mapAxes(scenario));
 
 /** An answer, unless it was an error. */
 export function unlessRefused<Answer>(answer: Answer | AllreduceError): Answer | undefined {
@@ -273,19 +275,19 @@ export function orThrow<Answer>(answer: Answer | AllreduceError): Answer {
 /** The task that simulates the chart's series: a few points of them, or the whole chart. */
 export function chartTask<Verb extends "marks" | "chart">(
   verb: Verb,
-  { fields, curves }: Model,
+  { scenario, curves }: Model,
   axis: Axis,
 ): Task<Verb> {
-  const [, ...rivals] = curves.bySize.series.map(({ algorithm }) => algorithm.replaceAll(" ", ""));
-  return { verb, fields, axis, rivals: rivals.join(" ") };
+  const [, ...rivals] = curves.bySize.series.map(({ algorithm }) => algorithm);
+  return { verb, scenario, axis, rivals };
 }
 
 /** The task of each cell of the map of winners, row after row. */
 export function rankingTasks(model: Model): Task<"ranking">[] {
-  const { fields, timing } = model;
+  const { scenario, timing } = model;
   const { ranks: rows, sizes } = orThrow(mapAxesOf(model, null));
   return rows.flatMap((ranks) =>
-    sizes.map((bytes) => ({ verb: "ranking" as const, fields, timing, ranks, bytes })),
+    sizes.map((bytes) => ({ verb: "ranking" as const, scenario, timing, ranks, bytes })),
   );
 }
 

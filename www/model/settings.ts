@@ -76,24 +76,3 @@ export function scenarioOf(settings: Settings): Fields {
 export function isViewKey(key: string): boolean {
   return VIEW_KEYS.some((name) => name === key);
 }
-
-/** `name:option=value,...` taken apart, for controls to show. The core judges it. */
-export function splitChoice(text: string, firstOption = ""): { name: string; options: Map<string, string> } {
-  const [name = "", ...rest] = text.split(":");
-  const pairs = rest
-    .join(":")
-    .split(/,(?=[^,]*=)/)
-    .filter((pair) => pair.trim());
-  const options = pairs.map((pair): [string, string] => {
-    const at = pair.indexOf("=");
-    return [at < 0 ? firstOption : pair.slice(0, at).trim(), pair.slice(at + 1).trim()];
-  });
-  return { name: name.trim().toLowerCase(), options: new Map(options) };
-}
-
-export function joinChoice(name: string, options: Map<string, string>): string {
-  const pairs = [...options]
-    .filter(([, value]) => value.trim())
-    .map(([option, value]) => `${option}=${value}`);
-  return pairs.length > 0 ? `${name}:${pairs.join(",")}` : name;
-}

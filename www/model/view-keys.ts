@@ -165,3 +165,8 @@ export function viewProblem(settings: Settings): AllreduceError | null {
     return invalid("speed", speed, msg`Use a number from ${msg`${SPEED_RANGE[0]} to ${SPEED_RANGE[1]}`}`);
   return null;
 }
+
+/** The algorithms in the text of `rivals`. */
+export function rivalsIn(text: string): string[] {
+  return text.split(/\s+/).filter(Boolean);
+}

@@ -1,9 +1,9 @@
 // The catalogue's entry for the algorithm that runs.
 
+import { nameIn } from "../model/written.js";
 import { conventions } from "../conventions.js";
 import { joined, msg, type Words, withRanksLetter } from "../core/msg.js";
 import * as format from "../format/index.js";
-import { splitChoice } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "../views/context.js";
 import { presetOf } from "../views/more.js";
@@ -32,7 +32,7 @@ export function about(context: Ready): TemplateResult {
     ],
     [msg`Collectives`, algorithm.collectives.join(", ")],
     [msg`Source`, context.formatter(algorithm.source)],
-    [msg`Network`, catalogue.topologies.find(({ name }) => name === splitChoice(cost.topology).name)?.idea],
+    [msg`Network`, catalogue.topologies.find(({ name }) => name === nameIn(cost.topology))?.idea],
     [msg`Hardware`, presetOf(context)?.source],
   ];
   return html`<div class="scrolls report" tabindex="0" role="group" aria-label=${msg`About`}>

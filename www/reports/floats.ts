@@ -1,5 +1,6 @@
 // One element's summation tree, and its result and error under every algorithm.
 
+import { ranksIn } from "../model/written.js";
 import { guard } from "lit/directives/guard.js";
 import { joined, msg, plural, type Words } from "../core/msg.js";
 import type { Rounding, Summation, SumNode } from "../core/types.js";
@@ -23,13 +24,13 @@ export function floats(context: Ready, { outcome }: Run): TemplateResult {
   const { model, settings, change, choose, shows } = context;
   const asyncTask = context.asyncTask({
     verb: "rounding",
-    fields: model.fields,
+    scenario: model.scenario,
     element: elementOf(settings),
   });
   const rounding = asyncTask?.result;
   const size = context.sizeOf("tree");
   const own = rounding?.summations[0];
-  const hasOwnInputs = /\d/.test(settings.inputs ?? "");
+  const hasOwnInputs = ranksIn(settings).hasRows;
   return html`<div class="float-bar">
       <div class="field"><label for="element">${msg`Element`}</label><input id="element" type="number" min="0" max=${rounding ? rounding.elements - 1 : nothing} .value=${settings.element ?? "0"} @change=${(event: Event) => change({ element: textOf(event) || null })} /></div>
       ${rounding && rounding.exact !== null ? html`<span>${msg`Exact result:`} <strong>${rounding.exact}</strong></span>` : nothing}

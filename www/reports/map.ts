@@ -1,10 +1,12 @@
+import { IMPAIRMENT_KEYS } from "../core/types.js";
+import { healthy } from "../model/written.js";
+import { withoutKeys } from "../core/prepared.js";
 import { guard } from "lit/directives/guard.js";
 import { ref } from "lit/directives/ref.js";
 import { msg } from "../core/msg.js";
 import type { Ranking } from "../core/types.js";
 import * as format from "../format/index.js";
 import type { AsyncTask } from "../model/async-tasks.js";
-import { healthy, IMPAIRMENT_KEYS } from "../model/impairments.js";
 import { mapAxesOf, orThrow, rankingTasks } from "../model/model.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "../views/context.js";
@@ -27,7 +29,7 @@ export function mapView(context: Ready): TemplateResult {
   const rankings = rankingTasks(model).map((task) => {
     const key = {
       ...task,
-      fields: task.fields.filter(([name]) => !["bytes", "slow", "cut", "late"].includes(name)),
+      scenario: withoutKeys(task.scenario, ["bytes", ...IMPAIRMENT_KEYS]),
     };
     const cell = asyncTask(task, { key, isHeavy: true, isDeferred: pending !== undefined });
     if (!cell?.result) pending ??= cell;
@@ -76,7 +78,7 @@ function button(
       }),
       // The map is made without these, and its winner should win in the other views too.
       ...Object.fromEntries(IMPAIRMENT_KEYS.filter(shows).map((key) => [key, null])),
-      ...(from.model.timing === "network" && healthy(from.model.fields) && { timing: "network" }),
+      ...(from.model.timing === "network" && healthy(from.model.scenario) && { timing: "network" }),
       step: null,
     }));
   return html`<button ${ref(place)} class="map-cell" title=${words} aria-label=${words} @click=${load}></button>`;

@@ -11,7 +11,7 @@ const FULL = 8;
 const [LEFT, TOP] = [58, 18];
 
 export function overviewView({ model, clock, asyncTask, sizeOf, shows }: Ready): TemplateResult {
-  const asked = asyncTask({ verb: "overview", fields: model.fields }, { isHeavy: true });
+  const asked = asyncTask({ verb: "overview", scenario: model.scenario }, { isHeavy: true });
   const [overview, size] = [asked?.result, sizeOf("overview")];
   if (!overview) return html`<div class="notice">${waiting(asked, msg`Following the chunks`)}</div>`;
   const frame = overview.steps.findLastIndex((steps) => steps <= clock.step);

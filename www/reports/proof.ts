@@ -1,6 +1,6 @@
+import { nameIn } from "../model/written.js";
 import { msg, plural } from "../core/msg.js";
 import * as format from "../format/index.js";
-import { splitChoice } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "../views/context.js";
 import { field } from "../views/more.js";
@@ -9,8 +9,8 @@ import type { Run } from "../views/run.js";
 import { waiting } from "../views/waiting.js";
 
 export function proofView(context: Ready, { state }: Run): TemplateResult {
-  const { fields, catalogue } = context.model;
-  const proving = context.model.proof ? undefined : context.asyncTask({ verb: "prove", fields });
+  const { scenario, catalogue } = context.model;
+  const proving = context.model.proof ? undefined : context.asyncTask({ verb: "prove", scenario });
   const proof = context.model.proof ?? proving?.result;
   if (!proof) return html`<div class="scrolls report">${waiting(proving, msg`Proving`, Number.NaN)}</div>`;
   const findings =
@@ -18,7 +18,7 @@ export function proofView(context: Ready, { state }: Run): TemplateResult {
       ? html`<p class="no-result" role="status">${msg`Nothing is proved while the input is wrong.`}</p>`
       : html`<p class="faint">${msg`The schedule’s ${plural(proof.messages, "{0} message", "{0} messages")} were run on symbols instead of numbers, so this holds for any inputs${state === "failed" ? msg`, but only in a run without faults` : ""}.`}</p>
         <ul class="findings">${format.findings(proof).map(({ holds, text }) => html`<li ?data-holds=${holds}><span aria-hidden="true">${holds ? (state === "failed" ? "•" : "✓") : "✗"}</span>${text}</li>`)}</ul>`;
-  const flaw = splitChoice(context.settings.flaw ?? "").name;
+  const flaw = nameIn(context.settings.flaw ?? "");
   return html`<div class="scrolls report" tabindex="0" role="group" aria-label=${msg`Proof`}>
     ${findings}
     ${proof.problems.length > 0 && state !== "outdated" ? html`<p class="faint">${msg`Select a problem to see it on the stage.`}</p><ol class="problems">${proof.problems.map((problem) => html`<li>${problemButton(context, problem)}</li>`)}</ol>` : nothing}

@@ -1,7 +1,7 @@
 // Times on this machine's Workers: a run with emulated links and operators, and a sweep that is fitted.
 
+import { type Prepared, withoutKeys, cacheKey } from "../core/prepared.js";
 import { guard } from "lit/directives/guard.js";
-import type { Fields } from "../core/fields.js";
 import { joined, msg, plural, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
 import { RUN_KEYS } from "../model/faults.js";
@@ -32,11 +32,11 @@ async function time(asked: Context): Promise<void> {
   const context = await asked.current();
   if (!context?.model) return;
   const { model, show, transient } = context;
-  const firsts = transient.timing?.fields === model.fields ? transient.timing.firsts : [];
+  const firsts = transient.timing?.scenario === model.scenario ? transient.timing.firsts : [];
   const work = async ({ signal }: { signal?: AbortSignal | undefined }): Promise<Outcome[]> => {
     const outcomes: Outcome[] = [];
-    for (const { fields } of algorithmResultsOf(model))
-      outcomes.push(toOutcome(await record(fields, { signal })));
+    for (const { scenario } of algorithmResultsOf(model))
+      outcomes.push(toOutcome(await record(scenario, { signal })));
     firsts.push(outcomes[0]?.outputs.find((row) => row.length > 0)?.[0]?.toString() ?? msg`none`);
     return outcomes;
   };
@@ -48,7 +48,7 @@ async function time(asked: Context): Promise<void> {
         () => show({}),
         () => time(context),
       ),
-      { fields: model.fields, firsts },
+      { scenario: model.scenario, firsts },
     ),
   });
 }
@@ -59,21 +59,21 @@ async function sweep(asked: Context): Promise<void> {
   const { model, show, transient } = context;
   transient.measuring?.cancel();
   const userTask = startUserTask(
-    (options) => measure(model.fields, options),
+    (options) => measure(model.scenario, options),
     () => show({}),
     () => sweep(context),
   );
-  show({ measuring: Object.assign(userTask, { fields: model.fields }) });
+  show({ measuring: Object.assign(userTask, { scenario: model.scenario }) });
 }
 
 export function workersView(context: Ready): TemplateResult {
   const { transient, model, sizeOf, isOutdated } = context;
   // A sweep sets its own sizes, and is not slowed as a timed run is.
-  const swept = (fields: Fields): string =>
-    JSON.stringify(fields.filter(([key]) => key !== "bytes" && !RUN_KEYS.includes(key)));
-  const timing = !isOutdated && transient.timing?.fields === model.fields ? transient.timing : undefined;
+  const swept = (scenario: Prepared): string =>
+    cacheKey(withoutKeys(scenario, ["bytes", ...RUN_KEYS]));
+  const timing = !isOutdated && transient.timing?.scenario === model.scenario ? transient.timing : undefined;
   const measuring =
-    !isOutdated && transient.measuring && swept(transient.measuring.fields) === swept(model.fields)
+    !isOutdated && transient.measuring && swept(transient.measuring.scenario) === swept(model.scenario)
       ? transient.measuring
       : undefined;
   const [measurement, size] = [measuring?.result, sizeOf("measured")];

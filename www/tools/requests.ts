@@ -1,4 +1,5 @@
 // What the tools do: all that reads or writes files or runs a program, and what the first screen does not need.
+import { type Prepared } from "../core/prepared.js";
 import init, * as core from "../../pkg/tools.js";
 import { notePanic } from "../core/errors.js";
 import { composed, type Fields } from "../core/fields.js";
@@ -14,38 +15,38 @@ interface Context {
   quickjs: WebAssembly.Module | undefined;
 }
 
-type Scenario = { fields: Fields };
+type Scenario = { scenario: Prepared };
 /** `points` has each size and then its time. */
 type Times = Scenario & { points: number[] };
 
 /** A line here makes an export of bindings/tools a verb of `inTools`, and of the views' `asyncTask`. */
 export const TOOLS = {
-  resolve: ({ fields, isCharted }: Scenario & { isCharted: boolean }, { quickjs }: Context) =>
+  resolve: ({ fields, isCharted }: { fields: Fields; isCharted: boolean }, { quickjs }: Context) =>
     resolve(fields, isCharted, quickjs),
   check: ({ submission, rules }: { submission: Submission; rules: Rules }, { quickjs }: Context) =>
     check(submission, { ...rules, fields: composed(rules.fields) }, quickjs),
-  write: ({ format, fields }: Scenario & { format: string }) => core.write(format, fields),
+  write: ({ format, scenario }: Scenario & { format: string }) => core.write(format, scenario),
   read: ({ text }: { text: string }) => core.read(text.normalize()),
   measured: ({ log, ranks }: { log: string; ranks: number }) => core.chart(log, ranks),
-  fit: ({ fields, points }: Times) => core.calibrate(fields, Float64Array.from(points)),
-  sweep: ({ fields, points }: Times) => core.fit(fields, Float64Array.from(points)),
-  diagnose: ({ series, fields }: Scenario & { series: Partial<Measurements> }) =>
+  fit: ({ scenario, points }: Times) => core.calibrate(scenario, Float64Array.from(points)),
+  sweep: ({ scenario, points }: Times) => core.fit(scenario, Float64Array.from(points)),
+  diagnose: ({ series, fields }: { fields: Fields; series: Partial<Measurements> }) =>
     core.diagnose(series, composed(fields)),
   flows: ({ traffic }: { traffic: object }) => core.simulateFlows(traffic),
-  prove: ({ fields }: Scenario) => core.prove(fields),
-  rounding: ({ fields, element }: Scenario & { element: number }) => core.rounding(fields, element),
+  prove: ({ scenario }: Scenario) => core.prove(scenario),
+  rounding: ({ scenario, element }: Scenario & { element: number }) => core.rounding(scenario, element),
   /** The keys that change when a rank is taken away. */
-  without: ({ fields, rank }: Scenario & { rank: number }) => core.without(fields, Math.min(rank, 2 ** 31)),
+  without: ({ scenario, rank }: Scenario & { rank: number }) => core.without(scenario, Math.min(rank, 2 ** 31)),
   ranking: ({
-    fields,
+    scenario,
     ranks,
     bytes,
     timing,
   }: Scenario & { ranks: number; bytes: number; timing: TimeModel }) =>
-    core.ranking(fields, ranks, bytes, timing),
-  overview: ({ fields }: Scenario, { progress }: Context) => core.overview(fields, progress),
-  mapAxes: ({ fields }: Scenario) => core.mapAxes(fields),
-  ncclEstimate: ({ fields, gpus }: Scenario & { gpus: string }) => core.ncclEstimate(fields, gpus),
+    core.ranking(scenario, ranks, bytes, timing),
+  overview: ({ scenario }: Scenario, { progress }: Context) => core.overview(scenario, progress),
+  mapAxes: ({ scenario }: Scenario) => core.mapAxes(scenario),
+  ncclEstimate: ({ scenario, gpus }: Scenario & { gpus: string }) => core.ncclEstimate(scenario, gpus),
 };
 
 export type ToolResponses = ResultsOf<typeof TOOLS>;

@@ -1,18 +1,19 @@
 // Turns a scenario's program or files into what the page's core reads.
+import { type Prepared } from "../core/prepared.js";
 import * as core from "../../pkg/tools.js";
 import { AllreduceError } from "../core/errors.js";
-import { EXPLICIT_SCHEDULES, type Fields, programIn, textIn } from "../core/fields.js";
+import {  type Fields, programIn, textIn } from "../core/fields.js";
 import { msg } from "../core/msg.js";
 import { type Goal, Sandbox } from "./sandbox.js";
 
 const CHARTED_RANKS = 16;
 
 /** Dragging the size does not change what a program records. */
-let latest: { asked: string; explicitSchedules: string } | undefined;
+let latest: { asked: string; schedules: Uint8Array[] } | undefined;
 
 /** What a program is told of a scenario that has been resolved. */
-export function goalOf(fields: Fields): Goal {
-  const [size, collective, root, seed] = core.goal(fields);
+export function goalOf(scenario: Prepared): Goal {
+  const [size, collective, root, seed] = core.goal(scenario);
   return { size, collective, root, seed };
 }
 
@@ -20,27 +21,27 @@ export async function resolve(
   given: Fields,
   isCharted: boolean,
   quickjs: WebAssembly.Module | undefined,
-): Promise<Fields> {
+): Promise<Prepared> {
   const program = programIn(given);
   if (program === undefined) return core.resolve(given);
   if (textIn(given, "schedule"))
     throw AllreduceError.at("conflict", "schedule", msg`there is a program too. Leave one out.`);
-  const fields = core.resolve(given.filter(([key]) => key !== "program" && key !== "algorithm"));
-  const goal = goalOf(fields);
+  const scenario = core.resolve(given.filter(([key]) => key !== "program" && key !== "algorithm"));
+  const goal = goalOf(scenario);
   const asked = JSON.stringify([program, goal, isCharted]);
   if (latest?.asked !== asked) {
     const sandbox = await Sandbox.open(quickjs);
-    const explicitSchedules = [core.pack(sandbox.record(program, goal))];
+    const schedules = [core.pack(sandbox.record(program, goal))];
     try {
       for (let size = 2; isCharted && size <= CHARTED_RANKS; size++)
         if (size !== goal.size)
-          explicitSchedules.push(
+          schedules.push(
             core.pack(sandbox.record(program, { ...goal, size, root: Math.min(goal.root, size - 1) })),
           );
     } catch {
       // Its curve ends where it stops working.
     }
-    latest = { asked, explicitSchedules: explicitSchedules.join("\n") };
+    latest = { asked, schedules };
   }
-  return [...fields, ["algorithm", "program"], [EXPLICIT_SCHEDULES, latest.explicitSchedules]];
+  return core.withProgram(scenario, latest.schedules);
 }

@@ -1,5 +1,5 @@
+import { type Prepared } from "../core/prepared.js";
 import type { AllreduceError } from "../core/errors.js";
-import type { Fields } from "../core/fields.js";
 import type { Words } from "../core/msg.js";
 import type { Problem } from "../core/types.js";
 import type { AsyncTask, TaskOptions } from "../model/async-tasks.js";
@@ -41,8 +41,8 @@ export interface Transient {
   /** How the open dialog's last action went. */
   outcome: { text: Words; isProblem: boolean } | null;
   /** The runs of the Workers tab, and the scenario that they were of. */
-  timing: (AsyncTask<Outcome[]> & { fields: Fields; firsts: Words[] }) | null;
-  measuring: (AsyncTask<Measurement> & { fields: Fields }) | null;
+  timing: (AsyncTask<Outcome[]> & { scenario: Prepared; firsts: Words[] }) | null;
+  measuring: (AsyncTask<Measurement> & { scenario: Prepared }) | null;
 }
 
 /** What a choice is made from. */

@@ -1,8 +1,9 @@
 // Says what a choice changed besides the thing that was chosen, and offers to undo it.
 
+import { nameIn } from "../model/written.js";
 import { isSameText, joined, msg, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
-import { INPUT_KEYS, restoring, type SettingKey, splitChoice } from "../model/settings.js";
+import { INPUT_KEYS, restoring, type SettingKey,  } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Choosing, Decision, Ready } from "./context.js";
 
@@ -34,7 +35,7 @@ const NAMES: Partial<Record<SettingKey, Words>> = {
 };
 
 function topologyOf({ model: { catalogue, cost } }: Choosing): Words {
-  const { name } = splitChoice(cost.topology);
+  const name = nameIn(cost.topology);
   return catalogue.topologies.find((each) => each.name === name)?.title ?? name;
 }
 

@@ -1,11 +1,12 @@
 // Everything that waits behind "More". The fields come from the core's catalogue.
 
+import { ranksIn, nameIn, optionsIn, writeChoice } from "../model/written.js";
 import { conventions, NOTATIONS, UNITS } from "../conventions.js";
 import { capitalised, msg, verbatimOf, type Words } from "../core/msg.js";
 import type { Preset, Setting } from "../core/types.js";
 import * as format from "../format/index.js";
 import { isWritten } from "../model/model.js";
-import { type Changes, joinChoice, type SettingKey, splitChoice } from "../model/settings.js";
+import { type Changes,  type SettingKey,  } from "../model/settings.js";
 import { TIMINGS } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "./context.js";
@@ -46,7 +47,7 @@ function hardware(): Field[] {
       label: link === "W" ? msg`W, bandwidth` : msg`${link}, per byte`,
       hint: format.link(25 * 2 ** 30),
     },
-    { key: "gamma", label: msg`${terms[2]?.replace(/^.·?/, "") ?? ""}, combining`, hint: "0 ns/B" },
+    { key: "gamma", label: msg`${conventions.letters.combining}, combining`, hint: "0 ns/B" },
     { key: "bytes", label: msg`${size}, size per rank`, hint: msg`e.g. 160 MB` },
   ];
 }
@@ -90,7 +91,7 @@ export function hasField(context: Ready, key: string | null): boolean {
 export function algorithmName({ settings, model }: Ready): string {
   if (isWritten(model)) return model.algorithm.name;
   const usual = model.catalogue.collectives.find(([name]) => name === model.cost.collective)?.[1];
-  return splitChoice(settings.algorithm?.trim() || (usual ?? "")).name;
+  return nameIn(settings.algorithm?.trim() || (usual ?? ""));
 }
 
 function topologyOf({ settings, model }: Ready): string {
@@ -100,7 +101,7 @@ function topologyOf({ settings, model }: Ready): string {
 export function more(context: Ready): TemplateResult {
   const { algorithms, topologies } = context.model.catalogue;
   const algorithm = algorithms.find(({ name }) => name === algorithmName(context));
-  const topology = topologies.find(({ name }) => name === splitChoice(topologyOf(context)).name);
+  const topology = topologies.find(({ name }) => name === nameIn(topologyOf(context)));
   const group = (
     name: string,
     legend: Words,
@@ -119,7 +120,7 @@ export function more(context: Ready): TemplateResult {
 /** What else has to change for a new value to make sense. */
 function consequences({ model: { catalogue }, settings }: Ready, key: SettingKey, text: string): Changes {
   const [name, compared] = [settings.algorithm, settings.compare].map(
-    (choice) => splitChoice(choice ?? "").name,
+    (choice) => nameIn(choice ?? ""),
   );
   const can = (asked = ""): boolean =>
     catalogue.algorithms.some(
@@ -189,7 +190,7 @@ export function field(
       ...consequences(context, key, text),
     };
     // A word such as `random` says nothing about ranks or lengths.
-    if (key !== "inputs" || /\d/.test(text))
+    if (key !== "inputs" || ranksIn({ inputs: text }).hasRows)
       for (const other of text.trim() ? replaces : []) changes[other] = null;
     // Rows and ids say how many ranks there are, which is no surprise to whoever types them.
     context.choose(replaces.includes("ranks") ? [key, "ranks"] : [key], () => changes);
@@ -213,13 +214,13 @@ function optionFields(
   entry: { name: string; options: Setting[] } | undefined,
 ): TemplateResult[] {
   if (!entry || !context.shows(key)) return [];
-  const { options: given } = splitChoice(
+  const given = optionsIn(
     key === "topology" ? topologyOf(context) : (context.settings[key] ?? ""),
     entry.options[0]?.name,
   );
   return entry.options.map((setting) => {
     const enter = (text: string): void =>
-      context.change({ [key]: joinChoice(entry.name, new Map([...given, [setting.name, text]])) });
+      context.change({ [key]: writeChoice(entry.name, new Map([...given, [setting.name, text]])) });
     const name = OPTION_NAMES[setting.name] ?? setting.name;
     const label = key === "topology" ? msg`Network ${name}` : capitalised(name);
     const hint = context.formatter(setting.default).length > 10 ? "auto" : setting.default;

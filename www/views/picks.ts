@@ -1,8 +1,9 @@
 // What picking an algorithm or a topology changes, so that the picture that follows shows its idea.
+import { ranksIn, nameIn } from "../model/written.js";
 import { withConventions } from "../conventions.js";
 import * as format from "../format/index.js";
 import type { Model } from "../model/model.js";
-import { type Changes, splitChoice } from "../model/settings.js";
+import { type Changes,  } from "../model/settings.js";
 import type { Choosing } from "./context.js";
 
 /** Marks a preset among the topologies, since a name can be both. */
@@ -17,7 +18,7 @@ export function staged({ catalogue }: Model, name: string): string {
 export function toTopology({ model, settings, shows }: Choosing, name: string): Changes {
   // These name the links of the topology that is left.
   const left: Changes = { slow: null, cut: null, step: null };
-  const canResize = shows("ranks") && !settings.ids && !/\d/.test(`${settings.inputs}${settings.placement}`);
+  const canResize = shows("ranks") && !ranksIn(settings).impliesRanks;
   const preset = model.catalogue.presets.find((each) => PRESET + each.name === name);
   if (preset) {
     const replaced = preset.fields
@@ -57,7 +58,7 @@ export function toRanks({ model, settings }: Choosing, ranks: number): Changes {
 export function toAlgorithm(context: Choosing, name: string): Changes {
   const { model, shows } = context;
   const homes = model.catalogue.algorithms.find((algorithm) => algorithm.name === name)?.atHomeOn ?? [];
-  const home = shows("topology") && !homes.includes(splitChoice(model.cost.topology).name) && homes[0];
+  const home = shows("topology") && !homes.includes(nameIn(model.cost.topology)) && homes[0];
   return {
     ...(home && toTopology(context, home)),
     algorithm: staged(model, name),

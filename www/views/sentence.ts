@@ -1,10 +1,11 @@
 // The scenario as one sentence of pickers, and what has to be said about it.
 
+import { nameIn } from "../model/written.js";
 import type { AllreduceError } from "../core/errors.js";
 import { joined, msg, plural, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
 import { isWritten } from "../model/model.js";
-import { type Changes, SETTING_KEYS, type SettingKey, splitChoice } from "../model/settings.js";
+import { type Changes, SETTING_KEYS, type SettingKey,  } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Choosing, Ready } from "./context.js";
 import { type Choice, including, picker } from "./controls.js";
@@ -74,7 +75,7 @@ export function sentence(context: Ready): TemplateResult {
   const topology =
     settings.preset && !settings.topology
       ? PRESET + settings.preset
-      : splitChoice(asked("topology", model.cost.topology)).name;
+      : nameIn(asked("topology", model.cost.topology));
   // A live run is that of one algorithm.
   const compareWith = (_: Choosing, name: string): Changes => ({
     compare: staged(model, name),
@@ -86,7 +87,7 @@ export function sentence(context: Ready): TemplateResult {
   const rival = model.curves.comparable.find((name) => name !== own);
   const compare =
     model.compared || error?.key === "compare"
-      ? html`<span>${msg`beside`}</span>${word("compare", msg`Compared algorithm`, algorithmChoices.slice(Number(isWritten(model))), splitChoice(settings.compare ?? "").name, compareWith)}
+      ? html`<span>${msg`beside`}</span>${word("compare", msg`Compared algorithm`, algorithmChoices.slice(Number(isWritten(model))), nameIn(settings.compare ?? ""), compareWith)}
         ${context.shows("compare") ? html`<button class="round" aria-label=${msg`Stop comparing`} title=${msg`Stop comparing`} @click=${() => context.change({ compare: null, step: null })}>${icon("close")}</button>` : nothing}`
       : rival && context.shows("compare")
         ? html`<button class="quiet compare-button" @click=${() => context.choose(["compare"], (from) => ({ ...compareWith(from, rival), tab: null }))}>${msg`+ Compare`}</button>`

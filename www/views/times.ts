@@ -13,8 +13,8 @@ export interface Times {
   simulationReport: AsyncTask<SimulationReport> | undefined;
 }
 
-export function timesOf({ asyncTask }: Ready, { fields, cost }: AlgorithmResult): Times {
-  const simulationReport = asyncTask({ verb: "simulationReport", fields });
+export function timesOf({ asyncTask }: Ready, { scenario, cost }: AlgorithmResult): Times {
+  const simulationReport = asyncTask({ verb: "simulationReport", scenario });
   const simulation = simulationReport?.result?.simulation;
   return {
     times: { textbook: cost.seconds, network: simulation?.seconds },

@@ -1,6 +1,6 @@
 // Decides where a run takes place: on Workers, in one Worker if it is large, or in this thread.
+import { type Prepared } from "../core/prepared.js";
 import { Coordinator } from "../../pkg/core.js";
-import type { Fields } from "../core/fields.js";
 import { withCore } from "../core/load.js";
 import { msg } from "../core/msg.js";
 import { LIGHT_MESSAGES } from "./analyse.js";
@@ -21,9 +21,9 @@ const MOST_WORKERS = 64;
 const NO_WORKERS = msg`Workers are not available here, so the ranks took turns in one thread.`;
 
 /** Runs a scenario on the engine that it asks for, or in one thread where there are no Workers. */
-export function record(fields: Fields, options: RunOptions): Promise<RunData> {
+export function record(scenario: Prepared, options: RunOptions): Promise<RunData> {
   return withCore(async () => {
-    const coordinator = new Coordinator(fields);
+    const coordinator = new Coordinator(scenario);
     try {
       if (options.isRecorded) coordinator.admitToStage();
       const runInfo = coordinator.runInfo();
@@ -62,7 +62,7 @@ export function record(fields: Fields, options: RunOptions): Promise<RunData> {
           engine,
           hosts: await lease(RANK_WORKER, count),
           check: isLarge
-            ? (rank, buffer) => checkInWorker(lease, { verb: "checkOutput", fields, rank, buffer })
+            ? (rank, buffer) => checkInWorker(lease, { verb: "checkOutput", scenario, rank, buffer })
             : checkHere,
         }));
       // A run that is watched lasts as long as its watcher likes, so it must not hold up the pool.

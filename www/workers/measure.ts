@@ -1,7 +1,8 @@
 // Times a scenario's algorithm on this machine's Workers over a range of sizes, and fits the textbook model to that.
+import { type Prepared, withKeys } from "../core/prepared.js";
 import * as core from "../../pkg/core.js";
 import { AllreduceError } from "../core/errors.js";
-import { EXPLICIT_SCHEDULES, type Fields } from "../core/fields.js";
+
 import { withCore } from "../core/load.js";
 import { msg } from "../core/msg.js";
 import type { Engine, Fit } from "../core/types.js";
@@ -23,7 +24,7 @@ const MOST_BYTES = 2 ** 27;
 const MOST_RANKS = 64;
 /** The keys that say what runs. The others would change its size, slow it or break it. */
 const KEPT = [
-  EXPLICIT_SCHEDULES,
+  
   "collective",
   "algorithm",
   "root",
@@ -33,25 +34,22 @@ const KEPT = [
   "engine",
 ];
 
-export async function measure(given: Fields, { signal, onProgress }: CallOptions): Promise<Measurement> {
+export async function measure(given: Prepared, { signal, onProgress }: CallOptions): Promise<Measurement> {
   const { ranks } = await withCore(() => core.cost(given, 0));
   if (ranks < 2 || ranks > MOST_RANKS)
     throw AllreduceError.at("limit", "ranks", msg`measuring takes from 2 to ${MOST_RANKS} ranks.`);
-  const fields: Fields = [
-    ...given.filter(([key]) => KEPT.includes(key)),
-    ["ranks", String(ranks)],
-    ["inputs", "random"],
-  ];
+  const kept = { ...given, fields: given.fields.filter(([key]) => KEPT.includes(key)) };
+const scenario = withKeys(kept, [["ranks", String(ranks)], ["inputs", "random"]]);
   const [sizes, points] = [SIZES.filter((bytes) => bytes * ranks <= MOST_BYTES), [] as number[]];
   let last: Omit<Measurement, keyof Fit> | undefined;
   // The first run also pays for compiling the code that it uses.
-  await record([...fields, ["count", String(64 * ranks)]], { signal, isBatched: true });
+  await record(withKeys(scenario, [["count", String(64 * ranks)]]), { signal, isBatched: true });
   for (const size of sizes) {
     onProgress?.(points.length / 2 / sizes.length);
     // An alltoall needs equal blocks.
     const count = ranks * Math.ceil(size / 4 / ranks);
     const { seconds, engine, threads, runInfo, checks } = await record(
-      [...fields, ["count", String(count)]],
+      withKeys(scenario, [["count", String(count)]]),
       {
         signal,
         isBatched: true,
@@ -62,5 +60,5 @@ export async function measure(given: Fields, { signal, onProgress }: CallOptions
     points.push(4 * count, seconds);
     last = { algorithm: runInfo.algorithm, ranks, engine, threads };
   }
-  return { ...(await inTools({ verb: "sweep", fields, points }, signal)), ...last } as Measurement;
+  return { ...(await inTools({ verb: "sweep", scenario, points }, signal)), ...last } as Measurement;
 }

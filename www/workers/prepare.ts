@@ -1,5 +1,8 @@
 // The way to the tools, which are only loaded once they are needed.
-import { composed, type Fields, programIn, textIn } from "../core/fields.js";
+import { type Prepared } from "../core/prepared.js";
+import { summarise } from "../../pkg/core.js";
+import { withCore } from "../core/load.js";
+import { composed, type Fields, programIn } from "../core/fields.js";
 import type { ToolRequest, ToolResponses } from "../tools/requests.js";
 
 export async function inTools<Verb extends keyof ToolResponses>(
@@ -12,11 +15,8 @@ export async function inTools<Verb extends keyof ToolResponses>(
 }
 
 /** A scenario as the core takes it. With `isCharted`, a program is recorded for other numbers of ranks too. */
-export async function prepare(given: Fields, signal?: AbortSignal, isCharted = false): Promise<Fields> {
+export async function prepare(given: Fields, signal?: AbortSignal, isCharted = false): Promise<Prepared> {
   const fields = composed(given);
-  const hasFile =
-    textIn(fields, "schedule") || /[\n\r<]|name=/i.test(textIn(fields, "topology")?.trim() ?? "");
-  const isPlain =
-    programIn(fields) === undefined && !hasFile && !fields.some(([key]) => key.startsWith("packed-"));
-  return isPlain ? fields : inTools({ verb: "resolve", fields, isCharted }, signal);
+  const isPlain = programIn(fields) === undefined && !(await withCore(() => summarise(fields).hasFile));
+  return isPlain ? { fields } : inTools({ verb: "resolve", fields, isCharted }, signal);
 }

@@ -1,4 +1,5 @@
 // What the hub and a host say to each other. The host's side is bindings/shared/src/host.rs.
+import { type Prepared } from "../core/prepared.js";
 import type { Failure } from "../core/errors.js";
 import type { Fields, RankState, RankStatus } from "../core/types.js";
 import type { Port } from "./rpc.js";
@@ -31,7 +32,7 @@ export type HostRequest =
   | { output: { rank: number; twin: ArrayBuffer | null } };
 
 interface Load {
-  fields: Fields;
+  scenario: Prepared;
   run: number;
   first: number;
   end: number;

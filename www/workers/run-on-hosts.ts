@@ -78,9 +78,8 @@ async function load(
   coordinator: Coordinator,
   { isRecorded, watcher }: RunOptions,
 ): Promise<string[]> {
-  const fields = coordinator.publicFields();
   const common = {
-    fields,
+    scenario: coordinator.withoutRows(),
     run: ++runs,
     logged: Boolean(isRecorded),
     relayed: router.isRelayed,

@@ -1,35 +1,34 @@
 // Calls into the core that can take long, and so are made in a Worker when they are heavy.
+import { type Prepared } from "../core/prepared.js";
 import * as core from "../../pkg/core.js";
-import type { Fields } from "../core/fields.js";
 import type { Axis, TimeModel } from "../core/types.js";
 import type { TOOLS } from "../tools/requests.js";
 import { handle, type Progress, type RequestOf, type ResultsOf } from "./requests.js";
 
-type Scenario = { fields: Fields };
-/** `rivals` is the text of that setting. */
-type Rivals = Scenario & { rivals?: string | undefined };
+type Scenario = { scenario: Prepared };
+type Rivals = Scenario & { rivals?: string[] | undefined };
 
 /** A picture with more cables than this shows only those that carry something. */
 const DRAWN_CABLES = 30_000;
 
 const TASKS = {
   /** `mostMessages` is the most that it follows where the closed form will do. */
-  cost: ({ fields, mostMessages }: Scenario & { mostMessages?: number }) => core.cost(fields, mostMessages),
-  curves: ({ fields, rivals }: Rivals) => core.curves(fields, rivals),
+  cost: ({ scenario, mostMessages }: Scenario & { mostMessages?: number }) => core.cost(scenario, mostMessages),
+  curves: ({ scenario, rivals }: Rivals) => core.curves(scenario, rivals),
   /** A rank's output is handed back with the verdict on it. */
-  checkOutput: ({ fields, rank, buffer }: Scenario & { rank: number; buffer: ArrayBuffer }) => ({
+  checkOutput: ({ scenario, rank, buffer }: Scenario & { rank: number; buffer: ArrayBuffer }) => ({
     buffer,
-    verdict: core.check(fields, rank, buffer),
+    verdict: core.check(scenario, rank, buffer),
   }),
-  simulate: ({ fields }: Scenario, progress: Progress) => core.simulate(fields, progress),
-  simulationReport: ({ fields }: Scenario, progress: Progress) => core.simulationReport(fields, progress),
-  marks: ({ fields, rivals, axis }: Rivals & { axis: Axis }, progress: Progress) =>
-    core.marks(fields, rivals, axis, progress),
-  chart: ({ fields, rivals, axis }: Rivals & { axis: Axis }, progress: Progress) =>
-    core.chart(fields, rivals, axis, progress),
-  timetable: ({ fields, timing }: Scenario & { timing: TimeModel }) => core.timetable(fields, timing),
+  simulate: ({ scenario }: Scenario, progress: Progress) => core.simulate(scenario, progress),
+  simulationReport: ({ scenario }: Scenario, progress: Progress) => core.simulationReport(scenario, progress),
+  marks: ({ scenario, rivals, axis }: Rivals & { axis: Axis }, progress: Progress) =>
+    core.marks(scenario, rivals, axis, progress),
+  chart: ({ scenario, rivals, axis }: Rivals & { axis: Axis }, progress: Progress) =>
+    core.chart(scenario, rivals, axis, progress),
+  timetable: ({ scenario, timing }: Scenario & { timing: TimeModel }) => core.timetable(scenario, timing),
   /** `aspect` is the width of its frame over the height. */
-  drawing: ({ fields, aspect }: Scenario & { aspect: number }) => core.network(fields, aspect, DRAWN_CABLES),
+  drawing: ({ scenario, aspect }: Scenario & { aspect: number }) => core.network(scenario, aspect, DRAWN_CABLES),
 };
 
 export type CoreResults = ResultsOf<typeof TASKS>;

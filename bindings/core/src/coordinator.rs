@@ -1,10 +1,10 @@
 use crate::supervisor::Supervisor;
 use allreduce_bindings::host::read_logs;
 use allreduce_bindings::payload::{Transferable, block_of};
-use allreduce_bindings::{Result, from_js, js, scenario, to_js};
+use allreduce_bindings::{Result, js, scenario, to_js};
 use allreduce_playground::data::Inputs;
-use allreduce_playground::execute::{Job, RunInfo};
-use allreduce_playground::live;
+use allreduce_playground::execute::Job;
+use allreduce_playground::live::{self, RunInfo};
 use allreduce_playground::recording::Recording;
 use js_sys::{ArrayBuffer, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -12,7 +12,7 @@ use wasm_bindgen::prelude::*;
 /// The part of a run that sees the whole scenario: it instructs the ranks and judges their results.
 #[wasm_bindgen]
 pub struct Coordinator {
-    fields: Vec<(String, String)>,
+    prepared: js::Prepared,
     job: Job,
 }
 
@@ -20,9 +20,8 @@ pub struct Coordinator {
 impl Coordinator {
     /// Plans a scenario, or refuses it.
     #[wasm_bindgen(constructor)]
-    pub fn new(fields: js::Fields) -> Result<Coordinator> {
-        let job = Job::new(scenario(fields.clone())?)?;
-        Ok(Self { job, fields: from_js(fields)? })
+    pub fn new(prepared: &js::Prepared) -> Result<Coordinator> {
+        Ok(Self { job: scenario(prepared)?.job()?, prepared: prepared.clone() })
     }
 
     /// See [`RunInfo`].
@@ -37,15 +36,15 @@ impl Coordinator {
     }
 
     /// The scenario without any rank's row, for the ranks to read.
-    #[wasm_bindgen(js_name = publicFields)]
-    pub fn public_fields(&self) -> Result<js::Fields> {
-        let mut fields = self.fields.clone();
+    #[wasm_bindgen(js_name = withoutRows)]
+    pub fn without_rows(&self) -> Result<js::Prepared> {
+        let mut fields = self.prepared.pairs()?;
         if let Inputs::Rows(_) = self.job.inputs {
             fields.retain(|(key, _)| key != "inputs");
-            fields.push(("ranks".into(), self.job.scenario.ranks.to_string()));
+            fields.push(("ranks".into(), self.job.setup.ranks.to_string()));
             fields.push(("count".into(), self.job.layout.elements().to_string()));
         }
-        to_js(&fields)
+        self.prepared.with_pairs(&fields)
     }
 
     /// The row of `rank`, where the scenario gives rows.

@@ -3,12 +3,13 @@
 mod coordinator;
 mod network;
 mod supervisor;
+mod written;
 
 use allreduce_bindings::host::{Listener, MessagePort};
 use allreduce_bindings::{Result, js, panics, scenario, to_js};
 use allreduce_playground::algorithms::Plan;
-use allreduce_playground::cost::{self as textbook, Curves, NcclEstimate};
-use allreduce_playground::scenario::Scenario;
+use allreduce_playground::api;
+use allreduce_playground::cost::{Curves, NcclEstimate};
 use coordinator::Coordinator;
 use js_sys::ArrayBuffer;
 use wasm_bindgen::prelude::*;
@@ -25,50 +26,49 @@ pub fn catalogue() -> Result<js::Catalogue> {
     to_js(&allreduce_playground::catalogue())
 }
 
-/// See [`textbook::cost`] and [`textbook::cost_within`].
+/// See [`api::cost`] and [`api::cost_within`].
 #[wasm_bindgen]
-pub fn cost(fields: js::Fields, most_messages: Option<f64>) -> Result<js::Cost> {
-    let scenario = &scenario(fields)?;
+pub fn cost(prepared: &js::Prepared, most_messages: Option<f64>) -> Result<js::Cost> {
+    let scenario = &scenario(prepared)?;
     to_js(&match most_messages {
-        Some(most) => textbook::cost_within(scenario, most as u64)?,
-        None => textbook::cost(scenario)?,
+        Some(most) => api::cost_within(scenario, most as u64)?,
+        None => api::cost(scenario)?,
     })
 }
 
 /// The messages that costing a scenario follows one by one, which tells how long it takes.
 #[wasm_bindgen(js_name = messagesToFollow)]
-pub fn messages_to_follow(fields: js::Fields) -> Result<f64> {
-    let schedule = Plan::of(&Scenario { flaw: None, ..scenario(fields)? })?.schedule;
+pub fn messages_to_follow(prepared: &js::Prepared) -> Result<f64> {
+    let schedule = Plan::of(&scenario(prepared)?.setup)?.schedule;
     Ok(if schedule.can_be_followed() { schedule.work() as f64 } else { 0.0 })
 }
 
 /// See [`Curves::work`].
 #[wasm_bindgen(js_name = messagesInCurves)]
-pub fn messages_in_curves(fields: js::Fields, rivals: Option<String>) -> Result<f64> {
-    Ok(Curves::work(&scenario(fields)?, names(&rivals).as_deref())? as f64)
+pub fn messages_in_curves(prepared: &js::Prepared, rivals: Option<Vec<String>>) -> Result<f64> {
+    Ok(Curves::work(&scenario(prepared)?.setup, names(&rivals).as_deref())? as f64)
 }
 
 /// See [`Curves::of`].
 #[wasm_bindgen]
-pub fn curves(fields: js::Fields, rivals: Option<String>) -> Result<js::Curves> {
-    to_js(&Curves::of(&scenario(fields)?, names(&rivals).as_deref())?)
+pub fn curves(prepared: &js::Prepared, rivals: Option<Vec<String>>) -> Result<js::Curves> {
+    to_js(&Curves::of(&scenario(prepared)?.setup, names(&rivals).as_deref())?)
 }
 
-/// The algorithms in the text of the setting `rivals`.
-fn names(rivals: &Option<String>) -> Option<Vec<&str>> {
-    rivals.as_deref().map(|list| list.split_whitespace().collect())
+fn names(rivals: &Option<Vec<String>>) -> Option<Vec<&str>> {
+    rivals.as_deref().map(|list| list.iter().map(String::as_str).collect())
 }
 
 /// See [`NcclEstimate::of`].
 #[wasm_bindgen(js_name = ncclEstimate)]
-pub fn nccl_estimate(fields: js::Fields, gpus: &str) -> Result<js::NcclEstimate> {
-    to_js(&NcclEstimate::of(&scenario(fields)?, gpus)?)
+pub fn nccl_estimate(prepared: &js::Prepared, gpus: &str) -> Result<js::NcclEstimate> {
+    to_js(&NcclEstimate::of(&scenario(prepared)?.setup, gpus)?)
 }
 
 /// [`Coordinator::check`] for a thread that has no other part in the run.
 #[wasm_bindgen]
-pub fn check(fields: js::Fields, rank: usize, output: &ArrayBuffer) -> Result<js::Verdict> {
-    Coordinator::new(fields)?.check(rank, output)
+pub fn check(prepared: &js::Prepared, rank: usize, output: &ArrayBuffer) -> Result<js::Verdict> {
+    Coordinator::new(prepared)?.check(rank, output)
 }
 
 /// Keeps a host listening. Freeing it frees the host's ranks at once.

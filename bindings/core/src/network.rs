@@ -2,75 +2,84 @@
 
 use crate::names;
 use allreduce_bindings::{Result, js, one_of, reporter, scenario, to_js};
+use allreduce_playground::api;
 use allreduce_playground::cost::{Axis, TimeModel};
-use allreduce_playground::network::{self, MapAxes, SimulationReport, Snapshot, Timetable};
-use allreduce_playground::topology::Drawing;
+use allreduce_playground::network::{self, MapAxes};
 use wasm_bindgen::prelude::*;
 
 const AXES: &[Axis] = &[Axis::Size, Axis::Ranks];
 
-/// See [`Drawing::of`].
+/// See [`api::drawing`].
 #[wasm_bindgen]
-pub fn network(fields: js::Fields, aspect: f64, most_cables: f64) -> Result<js::Drawing> {
-    to_js(&Drawing::of(&scenario(fields)?, aspect, most_cables as u64)?)
+pub fn network(prepared: &js::Prepared, aspect: f64, most_cables: f64) -> Result<js::Drawing> {
+    to_js(&api::drawing(&scenario(prepared)?, aspect, most_cables as u64)?)
 }
 
-/// See [`network::simulate_with`].
+/// See [`api::simulate_with`].
 #[wasm_bindgen]
-pub fn simulate(fields: js::Fields, progress: &js::Progress) -> Result<js::Simulation> {
-    to_js(&network::simulate_with(&scenario(fields)?, &mut reporter(progress))?)
+pub fn simulate(prepared: &js::Prepared, progress: &js::Progress) -> Result<js::Simulation> {
+    to_js(&api::simulate_with(&scenario(prepared)?, &mut reporter(progress))?)
 }
 
-/// See [`SimulationReport::of`].
+/// See [`api::simulation_report`].
 #[wasm_bindgen(js_name = simulationReport)]
 pub fn simulation_report(
-    fields: js::Fields,
+    prepared: &js::Prepared,
     progress: &js::Progress,
 ) -> Result<js::SimulationReport> {
-    to_js(&SimulationReport::of(&scenario(fields)?, &mut reporter(progress))?)
+    to_js(&api::simulation_report(&scenario(prepared)?, &mut reporter(progress))?)
 }
 
-/// See [`Snapshot::of`].
+/// See [`api::snapshot`].
 #[wasm_bindgen]
-pub fn snapshot(fields: js::Fields, tick: usize) -> Result<js::Snapshot> {
-    to_js(&Snapshot::of(&scenario(fields)?, tick)?)
+pub fn snapshot(prepared: &js::Prepared, tick: usize) -> Result<js::Snapshot> {
+    to_js(&api::snapshot(&scenario(prepared)?, tick)?)
 }
 
 /// See [`network::marks`].
 #[wasm_bindgen]
 pub fn marks(
-    fields: js::Fields,
-    rivals: Option<String>,
+    prepared: &js::Prepared,
+    rivals: Option<Vec<String>>,
     axis: js::Axis,
     progress: &js::Progress,
 ) -> Result<Vec<js::Series>> {
     let (rivals, axis) = (names(&rivals), one_of(axis, AXES)?);
-    let marks =
-        network::marks(&scenario(fields)?, rivals.as_deref(), axis, &mut reporter(progress))?;
+    let marks = network::marks(
+        &scenario(prepared)?.setup,
+        rivals.as_deref(),
+        axis,
+        &mut reporter(progress),
+    )?;
     marks.iter().map(to_js).collect()
 }
 
 /// See [`network::chart`].
 #[wasm_bindgen]
 pub fn chart(
-    fields: js::Fields,
-    rivals: Option<String>,
+    prepared: &js::Prepared,
+    rivals: Option<Vec<String>>,
     axis: js::Axis,
     progress: &js::Progress,
 ) -> Result<js::Chart> {
     let (rivals, axis) = (names(&rivals), one_of(axis, AXES)?);
-    to_js(&network::chart(&scenario(fields)?, rivals.as_deref(), axis, &mut reporter(progress))?)
+    to_js(&network::chart(
+        &scenario(prepared)?.setup,
+        rivals.as_deref(),
+        axis,
+        &mut reporter(progress),
+    )?)
 }
 
 /// See [`MapAxes::of`].
 #[wasm_bindgen(js_name = mapAxes)]
-pub fn map_axes(fields: js::Fields) -> Result<js::MapAxes> {
-    to_js(&MapAxes::of(&scenario(fields)?))
+pub fn map_axes(prepared: &js::Prepared) -> Result<js::MapAxes> {
+    to_js(&MapAxes::of(&scenario(prepared)?.setup))
 }
 
-/// See [`Timetable::of`].
+/// See [`api::timetable`].
 #[wasm_bindgen]
-pub fn timetable(fields: js::Fields, timing: js::TimeModel) -> Result<js::Timetable> {
+pub fn timetable(prepared: &js::Prepared, timing: js::TimeModel) -> Result<js::Timetable> {
     let timing = one_of(timing, &[TimeModel::Textbook, TimeModel::Network])?;
-    to_js(&Timetable::of(&scenario(fields)?, timing)?)
+    to_js(&api::timetable(&scenario(prepared)?, timing)?)
 }

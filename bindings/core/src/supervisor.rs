@@ -1,5 +1,6 @@
 use allreduce_bindings::{Result, js, to_js};
-use allreduce_playground::live::{self, Fault};
+use allreduce_playground::execute::Fault;
+use allreduce_playground::live;
 use wasm_bindgen::prelude::*;
 
 /// See [`live::Supervisor`].

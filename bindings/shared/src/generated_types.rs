@@ -6,6 +6,7 @@ generated_types! {
     Catalogue("Catalogue") = allreduce_playground::Catalogue;
     Changes("Changes") = Vec<(&'static str, Option<String>)>;
     Chart("Chart") = cost::Chart;
+    Choice("Choice") = scenario::Choice;
     Cost("Cost") = cost::Cost;
     Curves("Curves") = cost::Curves;
     Diagnosis("Diagnosis") = cluster::Diagnosis;
@@ -15,6 +16,8 @@ generated_types! {
     Fields("Fields") = Vec<(String, String)>;
     Fit("Fit") = cost::Fit;
     FlowTimes("FlowTimes") = network::FlowTimes;
+    KeySummary("KeySummary") = scenario::KeySummary;
+    LinkName("LinkName") = topology::LinkName;
     MapAxes("MapAxes") = network::MapAxes;
     Measurements("Measurements") = formats::Measurements;
     NcclEstimate("NcclEstimate") = cost::NcclEstimate;
@@ -25,7 +28,7 @@ generated_types! {
     Reading("Reading") = formats::Reading;
     Recording("Recording") = recording::Recording;
     Rounding("Rounding") = rounding::Rounding;
-    RunInfo("RunInfo") = execute::RunInfo;
+    RunInfo("RunInfo") = live::RunInfo;
     Series("Series") = cost::Series;
     Simulation("Simulation") = network::Simulation;
     SimulationReport("SimulationReport") = network::SimulationReport;

@@ -4,9 +4,9 @@ use crate::payload::{Transferable, block_of};
 use crate::{Result, js, scenario, serialise};
 use allreduce_playground::data::{Block, Inputs};
 use allreduce_playground::execute::{
-    Entry, Envelope, Job, Payload, Status, TILE_BYTES, Traffic, block_payload,
+    Entry, Envelope, Fault, Job, Payload, Status, TILE_BYTES, Traffic, block_payload,
 };
-use allreduce_playground::live::{Fault, Message, Notice, RankHost, RankStatus, State};
+use allreduce_playground::live::{Message, Notice, RankHost, RankStatus, State};
 use js_sys::{Array, Uint8Array};
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::preserve;
@@ -29,7 +29,7 @@ enum HostRequest {
     /// Take on participants `first..end`. `rows` has a `Uint8Array` for each rank, if any are given.
     Load {
         #[serde(with = "preserve")]
-        fields: JsValue,
+        scenario: JsValue,
         run: u32,
         first: usize,
         end: usize,
@@ -217,12 +217,12 @@ impl Host {
         // The old ranks go first, so that their memory is free for the new.
         self.rank_host = match (request, self.rank_host.take()) {
             (
-                HostRequest::Load { fields, run, first, end, logged, relayed, watched, rows },
+                HostRequest::Load { scenario, run, first, end, logged, relayed, watched, rows },
                 old,
             ) => {
                 drop(old);
                 (self.logged, self.watched) = (logged, watched);
-                let job = load(fields.unchecked_into(), first, &rows.unchecked_into())?;
+                let job = load(scenario.unchecked_ref(), first, &rows.unchecked_into())?;
                 let is_alone = end - first == job.plan.schedule.participants() && !relayed;
                 Some(RankHost::new(
                     job,
@@ -307,14 +307,14 @@ impl Host {
     }
 }
 
-fn load(fields: js::Fields, first: usize, rows: &Array) -> Result<Job> {
-    let mut scenario = scenario(fields)?;
+fn load(prepared: &js::Prepared, first: usize, rows: &Array) -> Result<Job> {
+    let mut scenario = scenario(prepared)?;
     if rows.length() > 0 {
         let mut all = vec![Block::default(); first];
         all.extend(rows.iter().map(|row| block_of(&row)));
-        scenario.inputs = Some(Inputs::Rows(all.into()));
+        scenario.run.inputs = Some(Inputs::Rows(all.into()));
     }
-    Ok(Job::new(scenario)?)
+    Ok(scenario.job()?)
 }
 
 /// Comparing here, rather than at the hub, spares a copy of every result that agrees.

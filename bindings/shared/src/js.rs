@@ -1,5 +1,6 @@
 //! The JavaScript types that exports take and return, each tied to its Rust type.
 
+pub use crate::prepared::Prepared;
 use allreduce_playground::*;
 use js_sys::Function;
 use wasm_bindgen::prelude::*;

@@ -6,6 +6,7 @@ pub mod host;
 pub mod js;
 pub mod panics;
 pub mod payload;
+pub mod prepared;
 
 use allreduce_playground::Scenario;
 use js::Typed;
@@ -34,6 +35,12 @@ impl From<serde_wasm_bindgen::Error> for Thrown {
 
 impl From<postcard::Error> for Thrown {
     fn from(_: postcard::Error) -> Self {
+        Self::damaged()
+    }
+}
+
+impl Thrown {
+    fn damaged() -> Self {
         Self("bytes were damaged between threads".into())
     }
 }
@@ -72,8 +79,8 @@ pub fn one_of<Js: Typed<Rust: Serialize + Copy>>(name: Js, all: &[Js::Rust]) -> 
 }
 
 /// The one way from a JavaScript value to a scenario.
-pub fn scenario(fields: js::Fields) -> Result<Scenario> {
-    Ok(Scenario::resolved(&from_js(fields)?)?)
+pub fn scenario(prepared: &js::Prepared) -> Result<Scenario> {
+    Ok(prepared.read()?.scenario()?)
 }
 
 /// Calls a JavaScript function with the share that is done, and says whether to go on.

@@ -1,11 +1,15 @@
 //! The wasm module that is loaded on demand: all that the first screen does not need. It only converts.
 
+use allreduce_bindings::prepared::attachments_in;
 use allreduce_bindings::{Result, from_js, js, one_of, panics, reporter, scenario, to_js};
+use allreduce_playground::api;
 use allreduce_playground::cost::{Fit, NcclEstimate, TimeModel};
 use allreduce_playground::network::{MapAxes, Ranking};
 use allreduce_playground::recording::Overview;
 use allreduce_playground::rounding::Rounding;
-use allreduce_playground::{cluster, formats, lab, live, network};
+use allreduce_playground::scenario::{Attachments, Prepared};
+use allreduce_playground::{cluster, formats, lab, network};
+use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
 /// See [`panics::report_to`].
@@ -14,22 +18,30 @@ pub fn on_panic(listener: js::PanicListener) {
     panics::report_to(listener);
 }
 
-/// See [`formats::resolve`].
+/// See [`Prepared::read`].
 #[wasm_bindgen]
-pub fn resolve(fields: js::Fields) -> Result<js::Fields> {
-    to_js(&formats::resolve(from_js(fields)?)?)
+pub fn resolve(fields: js::Fields) -> Result<js::Prepared> {
+    js::Prepared::new(&Prepared::read(from_js(fields)?)?)
 }
 
-/// See [`formats::packed`].
+/// What a program has recorded for one number of ranks, as bytes for [`with_program`].
 #[wasm_bindgen]
-pub fn pack(schedule: &str) -> Result<String> {
-    Ok(formats::packed(&formats::read_schedule(schedule)?)?)
+pub fn pack(schedule: &str) -> Result<Vec<u8>> {
+    Ok(Attachments::of_schedule(schedule)?.to_bytes())
 }
 
-/// See [`formats::export`].
+/// See [`Prepared::attach_program`].
+#[wasm_bindgen(js_name = withProgram)]
+pub fn with_program(prepared: &js::Prepared, recordings: Vec<Uint8Array>) -> Result<js::Prepared> {
+    let mut prepared = prepared.read()?;
+    prepared.attach_program(recordings.iter().map(attachments_in).collect::<Result<_>>()?);
+    js::Prepared::new(&prepared)
+}
+
+/// See [`api::export`].
 #[wasm_bindgen]
-pub fn write(format: &str, fields: js::Fields) -> Result<String> {
-    Ok(formats::export(format, &scenario(fields)?)?)
+pub fn write(format: &str, prepared: &js::Prepared) -> Result<String> {
+    Ok(api::export(format, &scenario(prepared)?)?)
 }
 
 /// See [`lab::examine`].
@@ -40,9 +52,9 @@ pub fn examine(schedule: &str, fields: js::Fields) -> Result<js::Examination> {
 
 /// The ranks, the collective, the root and the seed that a program is told of.
 #[wasm_bindgen]
-pub fn goal(fields: js::Fields) -> Result<js::ProgramGoal> {
-    let scenario = scenario(fields)?;
-    to_js(&(scenario.ranks, scenario.collective, scenario.root, scenario.seed))
+pub fn goal(prepared: &js::Prepared) -> Result<js::ProgramGoal> {
+    let scenario = scenario(prepared)?;
+    to_js(&(scenario.ranks, scenario.collective, scenario.root, scenario.run.seed))
 }
 
 /// See [`network::simulate_flows`].
@@ -59,8 +71,8 @@ pub fn read(text: &str) -> Result<js::Reading> {
 
 /// See [`cluster::fit`]. `points` has each size and then its time.
 #[wasm_bindgen]
-pub fn calibrate(fields: js::Fields, points: &[f64]) -> Result<js::Calibration> {
-    to_js(&cluster::fit(&scenario(fields)?, points.as_chunks().0)?)
+pub fn calibrate(prepared: &js::Prepared, points: &[f64]) -> Result<js::Calibration> {
+    to_js(&cluster::fit(&scenario(prepared)?.setup, points.as_chunks().0)?)
 }
 
 /// See [`cluster::diagnose`].
@@ -77,54 +89,54 @@ pub fn chart(log: &str, ranks: usize) -> Result<Option<js::Series>> {
 
 /// See [`allreduce_playground::prove()`].
 #[wasm_bindgen]
-pub fn prove(fields: js::Fields) -> Result<js::Proof> {
-    to_js(&allreduce_playground::prove(&scenario(fields)?)?)
+pub fn prove(prepared: &js::Prepared) -> Result<js::Proof> {
+    to_js(&allreduce_playground::prove(&scenario(prepared)?)?)
 }
 
 /// See [`Fit::of`]. `points` has each size and then its time.
 #[wasm_bindgen]
-pub fn fit(fields: js::Fields, points: &[f64]) -> Result<js::Fit> {
-    to_js(&Fit::of(&scenario(fields)?, points.as_chunks().0)?)
+pub fn fit(prepared: &js::Prepared, points: &[f64]) -> Result<js::Fit> {
+    to_js(&Fit::of(&scenario(prepared)?.setup, points.as_chunks().0)?)
 }
 
 /// See [`Ranking::at`].
 #[wasm_bindgen]
 pub fn ranking(
-    fields: js::Fields,
+    prepared: &js::Prepared,
     ranks: usize,
     bytes: f64,
     timing: js::TimeModel,
 ) -> Result<js::Ranking> {
     let timing = one_of(timing, &[TimeModel::Textbook, TimeModel::Network])?;
-    to_js(&Ranking::at(&scenario(fields)?, ranks, bytes as u64, timing, &mut |_| true)?)
+    to_js(&Ranking::at(&scenario(prepared)?.setup, ranks, bytes as u64, timing, &mut |_| true)?)
 }
 
 /// See [`Rounding::of`].
 #[wasm_bindgen]
-pub fn rounding(fields: js::Fields, element: f64) -> Result<js::Rounding> {
-    to_js(&Rounding::of(&scenario(fields)?, element as u64)?)
+pub fn rounding(prepared: &js::Prepared, element: f64) -> Result<js::Rounding> {
+    to_js(&Rounding::of(&scenario(prepared)?, element as u64)?)
 }
 
-/// See [`live::without`].
+/// See [`api::without`].
 #[wasm_bindgen]
-pub fn without(fields: js::Fields, rank: usize) -> Result<js::Changes> {
-    to_js(&live::without(&from_js(fields)?, rank)?)
+pub fn without(prepared: &js::Prepared, rank: usize) -> Result<js::Changes> {
+    to_js(&api::without(&prepared.read()?, rank)?)
 }
 
 /// See [`Overview::of`].
 #[wasm_bindgen]
-pub fn overview(fields: js::Fields, progress: &js::Progress) -> Result<js::Overview> {
-    to_js(&Overview::of(&scenario(fields)?, &mut reporter(progress))?)
+pub fn overview(prepared: &js::Prepared, progress: &js::Progress) -> Result<js::Overview> {
+    to_js(&Overview::of(&scenario(prepared)?.setup, &mut reporter(progress))?)
 }
 
 /// See [`MapAxes::of`].
 #[wasm_bindgen(js_name = mapAxes)]
-pub fn map_axes(fields: js::Fields) -> Result<js::MapAxes> {
-    to_js(&MapAxes::of(&scenario(fields)?))
+pub fn map_axes(prepared: &js::Prepared) -> Result<js::MapAxes> {
+    to_js(&MapAxes::of(&scenario(prepared)?.setup))
 }
 
 /// See [`NcclEstimate::of`].
 #[wasm_bindgen(js_name = ncclEstimate)]
-pub fn nccl_estimate(fields: js::Fields, gpus: &str) -> Result<js::NcclEstimate> {
-    to_js(&NcclEstimate::of(&scenario(fields)?, gpus)?)
+pub fn nccl_estimate(prepared: &js::Prepared, gpus: &str) -> Result<js::NcclEstimate> {
+    to_js(&NcclEstimate::of(&scenario(prepared)?.setup, gpus)?)
 }

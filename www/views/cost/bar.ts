@@ -1,8 +1,8 @@
 // The controls above the cost chart.
 
+import { nameIn } from "../../model/written.js";
 import { live } from "lit/directives/live.js";
 import { capitalised, msg } from "../../core/msg.js";
-import { splitChoice } from "../../model/settings.js";
 import { axisOf, measureOf } from "../../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";
@@ -47,7 +47,7 @@ function rivalsMenu({
   if (!shows("rivals")) return nothing;
   const [own, ...rivals] = curves.bySize.series.map(({ algorithm }) => algorithm);
   const toggle = (name: string, isOn: boolean): void => {
-    const others = rivals.filter((rival) => splitChoice(rival).name !== name);
+    const others = rivals.filter((rival) => nameIn(rival) !== name);
     change({ rivals: (isOn ? [...others, name].slice(-MOST_RIVALS) : others).join(" ") });
   };
   const candidates = catalogue.algorithms.filter(
@@ -62,11 +62,11 @@ function rivalsMenu({
     <fieldset class="card">
       <legend class="unseen">${msg`Up to three rivals`}</legend>
       <label>${msg`NCCL’s estimate`} <select @change=${(event: Event) => change({ nccl: textOf(event) || null })}>
-        ${options([{ value: "", label: msg`off` }, ...catalogue.gpus.map((value) => ({ value, label: capitalised(value) }))], splitChoice(settings.nccl ?? "").name)}
+        ${options([{ value: "", label: msg`off` }, ...catalogue.gpus.map((value) => ({ value, label: capitalised(value) }))], nameIn(settings.nccl ?? ""))}
       </select></label>
       ${candidates.map(
         ({ name, title }) => html`<label>
-        <input type="checkbox" .checked=${live(rivals.some((rival) => splitChoice(rival).name === name))} @change=${(event: Event) => toggle(name, (event.target as HTMLInputElement).checked)} />${title}
+        <input type="checkbox" .checked=${live(rivals.some((rival) => nameIn(rival) === name))} @change=${(event: Event) => toggle(name, (event.target as HTMLInputElement).checked)} />${title}
       </label>`,
       )}
     </fieldset>

@@ -1,9 +1,9 @@
 // Sizes against ranks, with the algorithm that wins each cell, or that a library would choose.
 
+import { nameIn } from "../../model/written.js";
 import { capitalised, english, joined, msg, type Words } from "../../core/msg.js";
 import type { Catalogue, MapAxes, Ranking, RankingEntry, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
-import { splitChoice } from "../../model/settings.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
 
@@ -28,12 +28,12 @@ export interface Cell {
 const [LEFT, BOTTOM] = [40, 18];
 
 function titleOf({ catalogue }: WinnerMap, algorithm: string): Words {
-  return catalogue.algorithms.find(({ name }) => name === splitChoice(algorithm).name)?.title ?? algorithm;
+  return catalogue.algorithms.find(({ name }) => name === nameIn(algorithm))?.title ?? algorithm;
 }
 
 /** `Ring`, or the initials of a longer name. */
 function short(algorithm: string): string {
-  const { name } = splitChoice(algorithm);
+  const name = nameIn(algorithm);
   return name.includes("-")
     ? name.replace(/(\w)\w*-?/g, "$1").toUpperCase()
     : english(capitalised(name.length > 5 ? name.replace(/^(...[^aeiou]*).*/, "$1.") : name));

@@ -1,3 +1,4 @@
+import { withoutKeys } from "../../core/prepared.js";
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
@@ -40,7 +41,7 @@ interface Plotted {
 function plotted({ model, asyncTask }: Ready, timing: TimeModel, axis: Axis, isSimulated: boolean): Plotted {
   const task = chartTask(timing === "network" ? "chart" : "marks", model, axis);
   const without = (key: string): unknown => [
-    { ...task, fields: task.fields.filter(([name]) => name !== key) },
+    { ...task, scenario: withoutKeys(task.scenario, [key]) },
   ];
   const isHeavy = model.cost.ranks > MOST_LIGHT_RANKS;
   if (timing === "textbook") {

@@ -81,7 +81,7 @@ export function liveBanner(context: Ready): TemplateResult | typeof nothing {
   if (!settings.fault?.trim() && !error) return nothing;
   const rank = error?.rank ?? null;
   const survivors =
-    rank === null ? undefined : context.asyncTask({ verb: "without", fields: model.fields, rank });
+    rank === null ? undefined : context.asyncTask({ verb: "without", scenario: model.scenario, rank });
   const again = (): void => {
     change({ ...Object.fromEntries(survivors?.result ?? []), mode: "live", step: null });
     transport.play();

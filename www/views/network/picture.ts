@@ -1,5 +1,6 @@
 // The network as one SVG: each direction of each cable, as dark as it is busy.
 
+import { linkIn } from "../../model/written.js";
 import type { Loads } from "../../core/types.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { ARRIVAL } from "../moment.js";
@@ -84,9 +85,7 @@ export function spots(layout: Layout): SVGTemplateResult {
 
 /** A heavy outline round a link that is selected or to blame. */
 export function highlight(layout: Layout, name: string): SVGTemplateResult | typeof nothing {
-  const [from = -1, to = -1] = name
-    .split(/[>@]/)
-    .map((end) => layout.drawing.vertices.findIndex((vertex) => vertex.name === end));
+  const { from, to } = linkIn(layout.drawing, name);
   if (from < 0 || to < 0) return nothing;
   return svg`<path class="lane blamed" stroke-width=${laneWidth(layout) * 1.4 + 5} d=${pathOf(laneOf(layout, from, to))} />`;
 }

@@ -1,9 +1,10 @@
 // Choosing a link or a rank, and slowing, cutting or delaying it.
 
+import { type Impairment } from "../../core/types.js";
+import { impairmentsOf, withImpairment, healthy } from "../../model/written.js";
 import { msg, type Words } from "../../core/msg.js";
 import type { Drawing, Loads } from "../../core/types.js";
 import * as format from "../../format/index.js";
-import { healthy, type Impairment, impairmentsOf, withImpairment } from "../../model/impairments.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready, Transient } from "../context.js";
 import { icon } from "../icons.js";
@@ -68,7 +69,7 @@ export function rankActions(context: Ready, rank: number): TemplateResult {
   const { model, asyncTask } = context;
   const unimpaired = asyncTask({
     verb: "simulationReport",
-    fields: healthy(model.fields) ?? model.fields,
+    scenario: healthy(model.scenario) ?? model.scenario,
   })?.result;
   const seconds = unimpaired?.simulation.seconds ?? model.cost.seconds;
   const delays = [0.25, 1].map((share) => format.seconds(seconds * share || share / 1000, 1));
@@ -103,9 +104,9 @@ export function impairmentsBanner(context: Ready): TemplateResult | typeof nothi
   const { settings, model, change, shows, asyncTask } = context;
   const impairments = impairmentsOf(settings).filter(({ key }) => shows(key));
   if (impairments.length === 0) return nothing;
-  const fields = healthy(model.fields);
-  const [impaired, whole] = [model.fields, fields].map(
-    (each) => each && asyncTask({ verb: "simulationReport", fields: each })?.result?.simulation,
+  const scenario = healthy(model.scenario);
+  const [impaired, whole] = [model.scenario, scenario].map(
+    (each) => each && asyncTask({ verb: "simulationReport", scenario: each })?.result?.simulation,
   );
   const [after, before] = [impaired?.seconds, whole?.seconds];
   const isEased =

@@ -1,5 +1,7 @@
 // The network with its loads, its time, and what is to blame for it.
 
+import { linkIn } from "../../model/written.js";
+import { withoutKeys } from "../../core/prepared.js";
 import { guard } from "lit/directives/guard.js";
 import { isSameText, msg, plural, type Words } from "../../core/msg.js";
 import type { Drawing, Loads, Simulation } from "../../core/types.js";
@@ -38,10 +40,10 @@ export function networkView(context: Ready): TemplateResult {
   // Coarse, so that a small change of size does not ask again.
   const aspect = 2 ** (Math.round(2 * Math.log2(frame.width / frame.height || 1)) / 2);
   const drawn = context.asyncTask(
-    { verb: "drawing", fields: model.fields, aspect },
-    { key: ["drawing", aspect, model.fields.filter(([key]) => key !== "bytes")] },
+    { verb: "drawing", scenario: model.scenario, aspect },
+    { key: ["drawing", aspect, withoutKeys(model.scenario, ["bytes"])] },
   );
-  const asyncTask = context.asyncTask({ verb: "simulationReport", fields: model.fields });
+  const asyncTask = context.asyncTask({ verb: "simulationReport", scenario: model.scenario });
   const snapshot = clock.step > 0 && !context.live ? unlessRefused(snapshotOf(model, clock.step)) : undefined;
   const { simulation, loads: overall } = asyncTask?.result ?? {};
   const loads = snapshot?.loads ?? overall;
@@ -87,12 +89,10 @@ function pick(layout: Layout, event: MouseEvent, loads?: Loads): Transient["sele
 }
 
 function remarkOn(drawing: Drawing, { from, to, card, busy, flows }: Loads, link: string): Words {
-  const [start, end] = link
-    .split(/[>@]/)
-    .map((name) => drawing.vertices.findIndex((vertex) => vertex.name === name));
+  const named = linkIn(drawing, link);
   const at = from.findIndex(
     (vertex, index) =>
-      vertex === start && to[index] === end && (!link.includes("@") || link.endsWith(`@${card[index]}`)),
+      vertex === named.from && to[index] === named.to && (named.card === null || named.card === card[index]),
   );
   return at < 0
     ? msg`carries nothing`

@@ -1,10 +1,10 @@
 // A lane for each participant on either clock, with the playhead that is dragged over them.
 
+import { healthy } from "../../model/written.js";
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { msg, type Words } from "../../core/msg.js";
 import * as format from "../../format/index.js";
-import { healthy } from "../../model/impairments.js";
 import { algorithmResultsOf, type RecordedRun, raceOf } from "../../model/model.js";
 import { type Race, secondsAt as raceSecondsAt, timeAt } from "../../model/race.js";
 import { html, nothing, svg, type TemplateResult } from "../../text/templates.js";
@@ -46,15 +46,15 @@ export function timeline(context: Ready, wantsModel: boolean): TemplateResult {
   const [size, recording, mended] = [
     sizeOf("timeline"),
     longerRun(context)?.recording,
-    healthy(model.fields),
+    healthy(model.scenario),
   ];
   const simulationReport =
     wantsModel || !recording
-      ? asyncTask({ verb: "simulationReport", fields: model.fields })?.result
+      ? asyncTask({ verb: "simulationReport", scenario: model.scenario })?.result
       : undefined;
   const modelled = wantsModel ? simulationReport : undefined;
   const before =
-    modelled && mended ? asyncTask({ verb: "simulationReport", fields: mended })?.result : undefined;
+    modelled && mended ? asyncTask({ verb: "simulationReport", scenario: mended })?.result : undefined;
   const hasLanes = size.height >= 48 && Boolean(recording ?? simulationReport);
   const top = hasLanes ? AXIS_HEIGHT : size.height / 2 - 4;
   const area = { width: size.width, height: hasLanes ? size.height - top : 8 };
