@@ -2,6 +2,8 @@
 
 export const SCENARIO_KEYS = ["collective", "algorithm", "program", "schedule", "ranks", "ids", "root", "inputs", "seed", "count", "shape", "bytes", "dtype", "op", "divide", "library", "buffered", "flaw", "alpha", "bandwidth", "gamma", "topology", "preset", "latency", "routing", "placement", "slow", "cut", "late", "fault", "timeout", "emulate", "jitter", "combine", "engine", "repeat"] as const;
 
+export const IMPAIRMENT_KEYS = ["slow", "cut", "late"] as const;
+
 /**
  * How a closed form relates to its schedule's time when the chunks are equally long.
  */
@@ -247,6 +249,19 @@ beyond: Array<Crossover>,
  * The scenario's own place on the axis.
  */
 current: number, };
+
+/**
+ * The parts of `name:option=value,...`.
+ */
+export type Choice = { 
+/**
+ * The name, in lower case.
+ */
+name: string, 
+/**
+ * Each option's name, in lower case, and its value.
+ */
+options: Array<[string, string]>, };
 
 /**
  * What kind of thing went wrong. The kebab-case names are stable.
@@ -714,7 +729,7 @@ options: Array<Setting>,
 forTheStage: [string, number], };
 
 /**
- * The constants of the textbook model.
+ * What a message and a combination cost, in both models of time.
  */
 export type Hardware = { 
 /**
@@ -729,6 +744,44 @@ bandwidth: number,
  * Seconds per byte combined.
  */
 gamma: number, };
+
+/**
+ * A slow link, a cut cable or a late rank.
+ */
+export type Impairment = { 
+/**
+ * The key that lists it.
+ */
+key: "slow" | "cut" | "late", 
+/**
+ * The link, or the rank.
+ */
+subject: string, 
+/**
+ * How many times slower, or how late.
+ */
+amount: string, };
+
+/**
+ * What a scenario's keys say at a glance.
+ */
+export type KeySummary = { 
+/**
+ * Whether a key holds a file, which [`Prepared::read`] has to read.
+ */
+hasFile: boolean, 
+/**
+ * Whether `inputs` has rows of numbers, rather than the name of a pattern.
+ */
+hasRows: boolean, 
+/**
+ * Whether a key other than `ranks` sets the number of ranks.
+ */
+impliesRanks: boolean, 
+/**
+ * Each entry of `slow`, `cut` and `late`.
+ */
+impairments: Array<Impairment>, };
 
 /**
  * What no schedule for a goal can do with less of.
@@ -785,6 +838,23 @@ busy: number,
  * The most messages on it at once.
  */
 flows: number, };
+
+/**
+ * A link as a user names it. Whether it exists is up to the topology.
+ */
+export type LinkName = { 
+/**
+ * The name of the vertex that it leaves.
+ */
+from: string, 
+/**
+ * The name of the vertex that it reaches.
+ */
+to: string, 
+/**
+ * One of several cards between them, rather than all.
+ */
+card: number | null, };
 
 /**
  * Links in columns, for a picture.
@@ -1335,7 +1405,7 @@ summations: Array<Summation>, };
 export type Routing = "static" | "hashed" | "sprayed";
 
 /**
- * What whoever conducts a run needs to know of it.
+ * What whoever coordinates a run needs to know of it.
  */
 export type RunInfo = { 
 /**
