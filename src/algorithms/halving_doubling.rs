@@ -2,7 +2,9 @@ use super::Setup;
 use super::fold::{Fold, meaning_of_core};
 use super::halves;
 use super::library::{Counterpart, Library};
-use super::{Algorithm, Formula, P, Plan, all_but_one, log2, naive, recursive_doubling};
+use super::{
+    Algorithm, Expression, Formula, P, Plan, all_but_one, log2, naive, recursive_doubling,
+};
 use crate::base::error::Result;
 use crate::base::msg::StaticMsg;
 use crate::base::options::Setting;
@@ -49,7 +51,7 @@ fn plan(setup: &Setup) -> Result<Plan> {
         _ if is_open_mpi => Formula::exact(
             2 * log2(Q) + 3,
             2 * (Q - 1) / Q + 2,
-            (Q - 1) / Q + 1 / 2,
+            (Q - 1) / Q + Expression::from(1) / 2,
         )
         .with(Q, fold.core, meaning_of_core()),
         _ => Formula::exact(2 * log2(Q) + 2, 2 * (Q - 1) / Q + 2, (Q - 1) / Q + 1).with(

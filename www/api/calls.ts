@@ -1,10 +1,10 @@
 // The calls on a scenario, with their text still marked. index.ts describes and publishes them.
-import { rivalsIn } from "../model/view-keys.js";
-import { type Prepared } from "../core/prepared.js";
+
 import * as core from "../../pkg/core.js";
 import { AllreduceError } from "../core/errors.js";
 import { toFields } from "../core/fields.js";
 import { withCore } from "../core/load.js";
+import type { Prepared } from "../core/prepared.js";
 import type {
   Catalogue,
   Cost,
@@ -16,6 +16,7 @@ import type {
   Rounding,
   Simulation,
 } from "../core/types.js";
+import { rivalsIn } from "../model/view-keys.js";
 import { analyse, type CallOptions, investigate } from "../workers/analyse.js";
 import { type Measurement, measure as measurePrepared } from "../workers/measure.js";
 import { inTools, prepare } from "../workers/prepare.js";
@@ -31,7 +32,10 @@ export async function without(scenario: Scenario, rank: number): Promise<Scenari
   if (!Number.isSafeInteger(rank) || rank < 0)
     throw AllreduceError.at("invalid-value", "rank", "use a whole number from 0.");
   const prepared = await prepareCall(scenario);
-  const all = { ...scenario, ...Object.fromEntries(await inTools({ verb: "without", scenario: prepared, rank })) };
+  const all = {
+    ...scenario,
+    ...Object.fromEntries(await inTools({ verb: "without", scenario: prepared, rank })),
+  };
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== null));
 }
 

@@ -1,6 +1,5 @@
 // Any view as an SVG file, with the simulations that it needs.
 
-import { healthy } from "../model/written.js";
 import { withConventions } from "../conventions.js";
 import { joined, msg, plural, stopped, type Words } from "../core/msg.js";
 import type { Ranking, SimulationReport } from "../core/types.js";
@@ -16,6 +15,7 @@ import {
 } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
 import type { View } from "../model/view-keys.js";
+import { healthy } from "../model/written.js";
 import { nothing, svg } from "../text/templates.js";
 import { cellsOf, keyOf, mapPicture, remarksOn } from "../views/cost/map-picture.js";
 import { layOut } from "../views/network/layout.js";

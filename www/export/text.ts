@@ -1,9 +1,9 @@
 // The exports that are text, from settings alone: the API's `exportAs`.
 
-import { type Prepared } from "../core/prepared.js";
 import { AllreduceError } from "../core/errors.js";
 import { type Fields, textIn } from "../core/fields.js";
 import { english, msg } from "../core/msg.js";
+import type { Prepared } from "../core/prepared.js";
 import { buildModel, requestOf, stepsOf } from "../model/model.js";
 import { isViewKey, type Settings } from "../model/settings.js";
 import { stepOf, viewOf, viewProblem } from "../model/view-keys.js";

@@ -1,6 +1,6 @@
-import { cacheKey } from "../core/prepared.js";
 import type { ReactiveController, ReactiveControllerHost } from "lit";
 import { type AllreduceError, toError } from "../core/errors.js";
+import { cacheKey } from "../core/prepared.js";
 import { attempt, delegate, patiently } from "../workers/analyse.js";
 import { inTools } from "../workers/prepare.js";
 import { isCoreTask, perform, type Results, type Task } from "../workers/tasks.js";
@@ -72,7 +72,9 @@ export class AsyncTasks implements ReactiveController {
   #start(name: string, task: Task, isHeavy = false): Entry {
     const stop = new AbortController();
     const asyncTask: Entry = {
-      stop, verb: task.verb, share: 0,
+      stop,
+      verb: task.verb,
+      share: 0,
       cancel: () => stop.abort(),
       retry: () => {
         this.#all.delete(name);
@@ -107,9 +109,7 @@ export class AsyncTasks implements ReactiveController {
   hostUpdated(): void {
     let surplus = this.#all.size - this.#asked.size - KEPT;
     for (const [name, { result, error, stop, verb }] of this.#all) {
-      
-      const isWorthKeeping =
-        (result || error) && !(LARGE.includes(verb) && surplus > 8 - KEPT);
+      const isWorthKeeping = (result || error) && !(LARGE.includes(verb) && surplus > 8 - KEPT);
       if (this.#asked.has(name) || (isWorthKeeping && surplus <= 0)) continue;
       surplus--;
       if (!result && !error) stop.abort();

@@ -1,6 +1,6 @@
-import { type Prepared, withoutKeys } from "../core/prepared.js";
 import { type AllreduceError, toError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
+import { type Prepared, withoutKeys } from "../core/prepared.js";
 import type { RankStatus } from "../core/types.js";
 import { record } from "../workers/dispatch.js";
 import { prepare } from "../workers/prepare.js";

@@ -1,10 +1,10 @@
 // Asks the core for everything that the views draw of one scenario.
 
-import { type Prepared, withKeys, withoutKeys } from "../core/prepared.js";
 import * as core from "../../pkg/core.js";
 import { AllreduceError, toError } from "../core/errors.js";
 import { type Fields, textIn } from "../core/fields.js";
 import { capitalised, msg, type Words } from "../core/msg.js";
+import { type Prepared, withKeys, withoutKeys } from "../core/prepared.js";
 import type {
   Algorithm,
   Axis,
@@ -159,14 +159,14 @@ async function race(
 }
 
 export async function buildModel(
-  { fields,  rivals, compare, measured: log, timing: asked }: Request,
+  { fields, rivals, compare, measured: log, timing: asked }: Request,
   signal: AbortSignal,
 ): Promise<Model> {
   const scenario = await prepare(fields, signal, true);
   const own = await enter(scenario, signal);
   const compared = compare?.trim() ? await enterCompared(scenario, compare, signal) : null;
   const named = rivals === undefined ? rivals : rivalsIn(rivals);
-const contenders = compared && compare ? [compare, ...(named ?? [])] : named;
+  const contenders = compared && compare ? [compare, ...(named ?? [])] : named;
   const curves = await analyse({ verb: "curves", scenario, rivals: contenders }, signal);
   const measured = log?.trim()
     ? await inTools({ verb: "measured", log, ranks: own.cost.ranks }, signal)

@@ -30,9 +30,13 @@ export function writeChoice(name: string, options: Map<string, string>): string 
 }
 
 /** The vertices at the ends of a named link, which are −1 where the drawing lacks them, and its NIC if it names one. */
-export function linkIn({ vertices }: Drawing, name: string): { from: number; to: number; card: number | null } {
+export function linkIn(
+  { vertices }: Drawing,
+  name: string,
+): { from: number; to: number; card: number | null } {
   const link = core.readLink(name);
-  const vertex = (end?: string): number => vertices.findIndex((each) => each.name.toLowerCase() === end?.toLowerCase());
+  const vertex = (end?: string): number =>
+    vertices.findIndex((each) => each.name.toLowerCase() === end?.toLowerCase());
   return { from: vertex(link?.from), to: vertex(link?.to), card: link?.card ?? null };
 }
 
@@ -42,13 +46,19 @@ export function impairmentsOf(settings: Settings): Impairment[] {
 }
 
 /** The changes that give a subject this impairment, or without one mend it. */
-export function withImpairment(settings: Settings, subject: string, added?: Omit<Impairment, "subject">): Changes {
+export function withImpairment(
+  settings: Settings,
+  subject: string,
+  added?: Omit<Impairment, "subject">,
+): Changes {
   const fields = fieldsIn(settings, IMPAIRMENT_KEYS);
   return Object.fromEntries(core.impaired(fields, subject, added?.key ?? "", added?.amount ?? ""));
 }
 
 /** A scenario without its impairments; none if it has none. */
 export function healthy(scenario: Prepared): Prepared | undefined {
-  const isImpaired = scenario.fields.some(([key, text]) => IMPAIRMENT_KEYS.some((each) => each === key) && text.trim());
+  const isImpaired = scenario.fields.some(
+    ([key, text]) => IMPAIRMENT_KEYS.some((each) => each === key) && text.trim(),
+  );
   return isImpaired ? withoutKeys(scenario, IMPAIRMENT_KEYS) : undefined;
 }

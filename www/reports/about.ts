@@ -1,9 +1,9 @@
 // The catalogue's entry for the algorithm that runs.
 
-import { nameIn } from "../model/written.js";
 import { conventions } from "../conventions.js";
 import { joined, msg, type Words, withRanksLetter } from "../core/msg.js";
 import * as format from "../format/index.js";
+import { nameIn } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "../views/context.js";
 import { presetOf } from "../views/more.js";

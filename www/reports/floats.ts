@@ -1,10 +1,10 @@
 // One element's summation tree, and its result and error under every algorithm.
 
-import { ranksIn } from "../model/written.js";
 import { guard } from "lit/directives/guard.js";
 import { joined, msg, plural, type Words } from "../core/msg.js";
 import type { Rounding, Summation, SumNode } from "../core/types.js";
 import { elementOf } from "../model/view-keys.js";
+import { ranksIn } from "../model/written.js";
 import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../text/templates.js";
 import { shortened, WHOLE } from "../views/cell.js";
 import type { Ready, Size } from "../views/context.js";

@@ -1,13 +1,13 @@
-import { IMPAIRMENT_KEYS } from "../core/types.js";
-import { healthy } from "../model/written.js";
-import { withoutKeys } from "../core/prepared.js";
 import { guard } from "lit/directives/guard.js";
 import { ref } from "lit/directives/ref.js";
 import { msg } from "../core/msg.js";
+import { withoutKeys } from "../core/prepared.js";
 import type { Ranking } from "../core/types.js";
+import { IMPAIRMENT_KEYS } from "../core/types.js";
 import * as format from "../format/index.js";
 import type { AsyncTask } from "../model/async-tasks.js";
 import { mapAxesOf, orThrow, rankingTasks } from "../model/model.js";
+import { healthy } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "../views/context.js";
 import {

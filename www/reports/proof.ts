@@ -1,6 +1,6 @@
-import { nameIn } from "../model/written.js";
 import { msg, plural } from "../core/msg.js";
 import * as format from "../format/index.js";
+import { nameIn } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "../views/context.js";
 import { field } from "../views/more.js";

@@ -1,8 +1,8 @@
 // Times on this machine's Workers: a run with emulated links and operators, and a sweep that is fitted.
 
-import { type Prepared, withoutKeys, cacheKey } from "../core/prepared.js";
 import { guard } from "lit/directives/guard.js";
 import { joined, msg, plural, type Words } from "../core/msg.js";
+import { cacheKey, type Prepared, withoutKeys } from "../core/prepared.js";
 import * as format from "../format/index.js";
 import { RUN_KEYS } from "../model/faults.js";
 import { algorithmResultsOf } from "../model/model.js";
@@ -69,8 +69,7 @@ async function sweep(asked: Context): Promise<void> {
 export function workersView(context: Ready): TemplateResult {
   const { transient, model, sizeOf, isOutdated } = context;
   // A sweep sets its own sizes, and is not slowed as a timed run is.
-  const swept = (scenario: Prepared): string =>
-    cacheKey(withoutKeys(scenario, ["bytes", ...RUN_KEYS]));
+  const swept = (scenario: Prepared): string => cacheKey(withoutKeys(scenario, ["bytes", ...RUN_KEYS]));
   const timing = !isOutdated && transient.timing?.scenario === model.scenario ? transient.timing : undefined;
   const measuring =
     !isOutdated && transient.measuring && swept(transient.measuring.scenario) === swept(model.scenario)

@@ -1,8 +1,9 @@
 // What the tools do: all that reads or writes files or runs a program, and what the first screen does not need.
-import { type Prepared } from "../core/prepared.js";
+
 import init, * as core from "../../pkg/tools.js";
 import { notePanic } from "../core/errors.js";
 import { composed, type Fields } from "../core/fields.js";
+import type { Prepared } from "../core/prepared.js";
 import type { Measurements, TimeModel } from "../core/types.js";
 import { handle, type Progress, type RequestOf, type ResultsOf } from "../workers/requests.js";
 import { check } from "./check.js";
@@ -36,7 +37,8 @@ export const TOOLS = {
   prove: ({ scenario }: Scenario) => core.prove(scenario),
   rounding: ({ scenario, element }: Scenario & { element: number }) => core.rounding(scenario, element),
   /** The keys that change when a rank is taken away. */
-  without: ({ scenario, rank }: Scenario & { rank: number }) => core.without(scenario, Math.min(rank, 2 ** 31)),
+  without: ({ scenario, rank }: Scenario & { rank: number }) =>
+    core.without(scenario, Math.min(rank, 2 ** 31)),
   ranking: ({
     scenario,
     ranks,

@@ -1,9 +1,10 @@
 // Turns a scenario's program or files into what the page's core reads.
-import { type Prepared } from "../core/prepared.js";
+
 import * as core from "../../pkg/tools.js";
 import { AllreduceError } from "../core/errors.js";
-import {  type Fields, programIn, textIn } from "../core/fields.js";
+import { type Fields, programIn, textIn } from "../core/fields.js";
 import { msg } from "../core/msg.js";
+import type { Prepared } from "../core/prepared.js";
 import { type Goal, Sandbox } from "./sandbox.js";
 
 const CHARTED_RANKS = 16;

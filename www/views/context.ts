@@ -1,6 +1,6 @@
-import { type Prepared } from "../core/prepared.js";
 import type { AllreduceError } from "../core/errors.js";
 import type { Words } from "../core/msg.js";
+import type { Prepared } from "../core/prepared.js";
 import type { Problem } from "../core/types.js";
 import type { AsyncTask, TaskOptions } from "../model/async-tasks.js";
 import type { Clock } from "../model/clock.js";

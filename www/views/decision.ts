@@ -1,9 +1,9 @@
 // Says what a choice changed besides the thing that was chosen, and offers to undo it.
 
-import { nameIn } from "../model/written.js";
 import { isSameText, joined, msg, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
-import { INPUT_KEYS, restoring, type SettingKey,  } from "../model/settings.js";
+import { INPUT_KEYS, restoring, type SettingKey } from "../model/settings.js";
+import { nameIn } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Choosing, Decision, Ready } from "./context.js";
 

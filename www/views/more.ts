@@ -1,13 +1,13 @@
 // Everything that waits behind "More". The fields come from the core's catalogue.
 
-import { ranksIn, nameIn, optionsIn, writeChoice } from "../model/written.js";
 import { conventions, NOTATIONS, UNITS } from "../conventions.js";
 import { capitalised, msg, verbatimOf, type Words } from "../core/msg.js";
 import type { Preset, Setting } from "../core/types.js";
 import * as format from "../format/index.js";
 import { isWritten } from "../model/model.js";
-import { type Changes,  type SettingKey,  } from "../model/settings.js";
+import type { Changes, SettingKey } from "../model/settings.js";
 import { TIMINGS } from "../model/view-keys.js";
+import { nameIn, optionsIn, ranksIn, writeChoice } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Ready } from "./context.js";
 import { including, options, textOf } from "./controls.js";
@@ -119,9 +119,7 @@ export function more(context: Ready): TemplateResult {
 
 /** What else has to change for a new value to make sense. */
 function consequences({ model: { catalogue }, settings }: Ready, key: SettingKey, text: string): Changes {
-  const [name, compared] = [settings.algorithm, settings.compare].map(
-    (choice) => nameIn(choice ?? ""),
-  );
+  const [name, compared] = [settings.algorithm, settings.compare].map((choice) => nameIn(choice ?? ""));
   const can = (asked = ""): boolean =>
     catalogue.algorithms.some(
       (each) => each.name === asked && each.collectives.some((able) => able === text),

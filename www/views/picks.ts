@@ -1,9 +1,10 @@
 // What picking an algorithm or a topology changes, so that the picture that follows shows its idea.
-import { ranksIn, nameIn } from "../model/written.js";
+
 import { withConventions } from "../conventions.js";
 import * as format from "../format/index.js";
 import type { Model } from "../model/model.js";
-import { type Changes,  } from "../model/settings.js";
+import type { Changes } from "../model/settings.js";
+import { nameIn, ranksIn } from "../model/written.js";
 import type { Choosing } from "./context.js";
 
 /** Marks a preset among the topologies, since a name can be both. */

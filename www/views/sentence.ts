@@ -1,11 +1,11 @@
 // The scenario as one sentence of pickers, and what has to be said about it.
 
-import { nameIn } from "../model/written.js";
 import type { AllreduceError } from "../core/errors.js";
 import { joined, msg, plural, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
 import { isWritten } from "../model/model.js";
-import { type Changes, SETTING_KEYS, type SettingKey,  } from "../model/settings.js";
+import { type Changes, SETTING_KEYS, type SettingKey } from "../model/settings.js";
+import { nameIn } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Choosing, Ready } from "./context.js";
 import { type Choice, including, picker } from "./controls.js";

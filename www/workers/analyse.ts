@@ -69,7 +69,9 @@ export function analyse<Verb extends "cost" | "curves">(
   return withCore(() => {
     const asked = task as CoreTask<"cost" | "curves">;
     const messages =
-      asked.verb === "curves" ? messagesInCurves(asked.scenario, asked.rivals) : messagesToFollow(asked.scenario);
+      asked.verb === "curves"
+        ? messagesInCurves(asked.scenario, asked.rivals)
+        : messagesToFollow(asked.scenario);
     return messages <= LIGHT_MESSAGES ? perform(task) : delegate(task, { signal });
   });
 }

@@ -1,8 +1,9 @@
 // Decides where a run takes place: on Workers, in one Worker if it is large, or in this thread.
-import { type Prepared } from "../core/prepared.js";
+
 import { Coordinator } from "../../pkg/core.js";
 import { withCore } from "../core/load.js";
 import { msg } from "../core/msg.js";
+import type { Prepared } from "../core/prepared.js";
 import { LIGHT_MESSAGES } from "./analyse.js";
 import { corePool, RANK_WORKER, TASK_WORKER } from "./core-workers.js";
 import { hostRanks } from "./host.js";

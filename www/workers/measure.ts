@@ -1,10 +1,10 @@
 // Times a scenario's algorithm on this machine's Workers over a range of sizes, and fits the textbook model to that.
-import { type Prepared, withKeys } from "../core/prepared.js";
+
 import * as core from "../../pkg/core.js";
 import { AllreduceError } from "../core/errors.js";
-
 import { withCore } from "../core/load.js";
 import { msg } from "../core/msg.js";
+import { type Prepared, withKeys } from "../core/prepared.js";
 import type { Engine, Fit } from "../core/types.js";
 import type { CallOptions } from "./analyse.js";
 import { record } from "./dispatch.js";
@@ -23,23 +23,17 @@ const SIZES = [10, 12, 14, 16, 18, 20, 22, 24].map((power) => 2 ** power);
 const MOST_BYTES = 2 ** 27;
 const MOST_RANKS = 64;
 /** The keys that say what runs. The others would change its size, slow it or break it. */
-const KEPT = [
-  
-  "collective",
-  "algorithm",
-  "root",
-  "library",
-  "topology",
-  "preset",
-  "engine",
-];
+const KEPT = ["collective", "algorithm", "root", "library", "topology", "preset", "engine"];
 
 export async function measure(given: Prepared, { signal, onProgress }: CallOptions): Promise<Measurement> {
   const { ranks } = await withCore(() => core.cost(given, 0));
   if (ranks < 2 || ranks > MOST_RANKS)
     throw AllreduceError.at("limit", "ranks", msg`measuring takes from 2 to ${MOST_RANKS} ranks.`);
   const kept = { ...given, fields: given.fields.filter(([key]) => KEPT.includes(key)) };
-const scenario = withKeys(kept, [["ranks", String(ranks)], ["inputs", "random"]]);
+  const scenario = withKeys(kept, [
+    ["ranks", String(ranks)],
+    ["inputs", "random"],
+  ]);
   const [sizes, points] = [SIZES.filter((bytes) => bytes * ranks <= MOST_BYTES), [] as number[]];
   let last: Omit<Measurement, keyof Fit> | undefined;
   // The first run also pays for compiling the code that it uses.

@@ -1,8 +1,9 @@
 // The way to the tools, which are only loaded once they are needed.
-import { type Prepared } from "../core/prepared.js";
+
 import { summarise } from "../../pkg/core.js";
-import { withCore } from "../core/load.js";
 import { composed, type Fields, programIn } from "../core/fields.js";
+import { withCore } from "../core/load.js";
+import type { Prepared } from "../core/prepared.js";
 import type { ToolRequest, ToolResponses } from "../tools/requests.js";
 
 export async function inTools<Verb extends keyof ToolResponses>(

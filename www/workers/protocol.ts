@@ -1,7 +1,8 @@
 // What the hub and a host say to each other. The host's side is bindings/shared/src/host.rs.
-import { type Prepared } from "../core/prepared.js";
+
 import type { Failure } from "../core/errors.js";
-import type { Fields, RankState, RankStatus } from "../core/types.js";
+import type { Prepared } from "../core/prepared.js";
+import type { RankState, RankStatus } from "../core/types.js";
 import type { Port } from "./rpc.js";
 import type { Traffic } from "./run-data.js";
 

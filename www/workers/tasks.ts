@@ -1,6 +1,7 @@
 // Calls into the core that can take long, and so are made in a Worker when they are heavy.
-import { type Prepared } from "../core/prepared.js";
+
 import * as core from "../../pkg/core.js";
+import type { Prepared } from "../core/prepared.js";
 import type { Axis, TimeModel } from "../core/types.js";
 import type { TOOLS } from "../tools/requests.js";
 import { handle, type Progress, type RequestOf, type ResultsOf } from "./requests.js";
@@ -13,7 +14,8 @@ const DRAWN_CABLES = 30_000;
 
 const TASKS = {
   /** `mostMessages` is the most that it follows where the closed form will do. */
-  cost: ({ scenario, mostMessages }: Scenario & { mostMessages?: number }) => core.cost(scenario, mostMessages),
+  cost: ({ scenario, mostMessages }: Scenario & { mostMessages?: number }) =>
+    core.cost(scenario, mostMessages),
   curves: ({ scenario, rivals }: Rivals) => core.curves(scenario, rivals),
   /** A rank's output is handed back with the verdict on it. */
   checkOutput: ({ scenario, rank, buffer }: Scenario & { rank: number; buffer: ArrayBuffer }) => ({
@@ -28,7 +30,8 @@ const TASKS = {
     core.chart(scenario, rivals, axis, progress),
   timetable: ({ scenario, timing }: Scenario & { timing: TimeModel }) => core.timetable(scenario, timing),
   /** `aspect` is the width of its frame over the height. */
-  drawing: ({ scenario, aspect }: Scenario & { aspect: number }) => core.network(scenario, aspect, DRAWN_CABLES),
+  drawing: ({ scenario, aspect }: Scenario & { aspect: number }) =>
+    core.network(scenario, aspect, DRAWN_CABLES),
 };
 
 export type CoreResults = ResultsOf<typeof TASKS>;

@@ -1,9 +1,9 @@
 // The controls above the cost chart.
 
-import { nameIn } from "../../model/written.js";
 import { live } from "lit/directives/live.js";
 import { capitalised, msg } from "../../core/msg.js";
 import { axisOf, measureOf } from "../../model/view-keys.js";
+import { nameIn } from "../../model/written.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";
 import { options, picker, tab, textOf } from "../controls.js";

@@ -1,9 +1,9 @@
 // Sizes against ranks, with the algorithm that wins each cell, or that a library would choose.
 
-import { nameIn } from "../../model/written.js";
 import { capitalised, english, joined, msg, type Words } from "../../core/msg.js";
 import type { Catalogue, MapAxes, Ranking, RankingEntry, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
+import { nameIn } from "../../model/written.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
 

@@ -1,9 +1,9 @@
-import { withoutKeys } from "../../core/prepared.js";
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
 import { AllreduceError } from "../../core/errors.js";
 import { joined, msg } from "../../core/msg.js";
+import { withoutKeys } from "../../core/prepared.js";
 import type { Axis, Chart, Series, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import type { AsyncTask } from "../../model/async-tasks.js";
@@ -40,9 +40,7 @@ interface Plotted {
 /** The curves of the model that leads. Beside the textbook's stand a few simulated points. */
 function plotted({ model, asyncTask }: Ready, timing: TimeModel, axis: Axis, isSimulated: boolean): Plotted {
   const task = chartTask(timing === "network" ? "chart" : "marks", model, axis);
-  const without = (key: string): unknown => [
-    { ...task, scenario: withoutKeys(task.scenario, [key]) },
-  ];
+  const without = (key: string): unknown => [{ ...task, scenario: withoutKeys(task.scenario, [key]) }];
   const isHeavy = model.cost.ranks > MOST_LIGHT_RANKS;
   if (timing === "textbook") {
     // The points do not depend on where the marker is, so dragging it keeps them.

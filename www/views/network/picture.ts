@@ -1,7 +1,7 @@
 // The network as one SVG: each direction of each cable, as dark as it is busy.
 
-import { linkIn } from "../../model/written.js";
 import type { Loads } from "../../core/types.js";
+import { linkIn } from "../../model/written.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { ARRIVAL } from "../moment.js";
 import { hops, keepingRight, type Patch, type Point, pathOf, pointAlong } from "../wires.js";

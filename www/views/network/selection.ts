@@ -1,10 +1,9 @@
 // Choosing a link or a rank, and slowing, cutting or delaying it.
 
-import { type Impairment } from "../../core/types.js";
-import { impairmentsOf, withImpairment, healthy } from "../../model/written.js";
 import { msg, type Words } from "../../core/msg.js";
-import type { Drawing, Loads } from "../../core/types.js";
+import type { Drawing, Impairment, Loads } from "../../core/types.js";
 import * as format from "../../format/index.js";
+import { healthy, impairmentsOf, withImpairment } from "../../model/written.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready, Transient } from "../context.js";
 import { icon } from "../icons.js";

@@ -1,12 +1,12 @@
 // The network with its loads, its time, and what is to blame for it.
 
-import { linkIn } from "../../model/written.js";
-import { withoutKeys } from "../../core/prepared.js";
 import { guard } from "lit/directives/guard.js";
 import { isSameText, msg, plural, type Words } from "../../core/msg.js";
+import { withoutKeys } from "../../core/prepared.js";
 import type { Drawing, Loads, Simulation } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { type Model, snapshotOf, unlessRefused } from "../../model/model.js";
+import { linkIn } from "../../model/written.js";
 import type { Formatter } from "../../text/templates.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Ready, Size, Transient } from "../context.js";

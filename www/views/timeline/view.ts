@@ -1,12 +1,12 @@
 // A lane for each participant on either clock, with the playhead that is dragged over them.
 
-import { healthy } from "../../model/written.js";
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { msg, type Words } from "../../core/msg.js";
 import * as format from "../../format/index.js";
 import { algorithmResultsOf, type RecordedRun, raceOf } from "../../model/model.js";
 import { type Race, secondsAt as raceSecondsAt, timeAt } from "../../model/race.js";
+import { healthy } from "../../model/written.js";
 import { html, nothing, svg, type TemplateResult } from "../../text/templates.js";
 import type { Ready } from "../context.js";
 import { textOf } from "../controls.js";
