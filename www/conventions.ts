@@ -11,20 +11,20 @@ export type Notation = keyof typeof NOTATIONS;
 
 export const UNITS = ["auto", "binary", "decimal"];
 
-type Choice = { notation?: string; units?: string };
+export type ConventionKeys = { notation?: string; units?: string };
 
 export const conventions = { letters: NOTATIONS["s-w"], units: "auto" };
 
 /** Sets them for the whole program. A page, which may have several elements, uses `withConventions`. */
-export function adoptConventions({ notation = "", units = "" }: Choice): void {
+export function adoptConventions({ notation = "", units = "" }: ConventionKeys): void {
   const letters = Object.hasOwn(NOTATIONS, notation) ? NOTATIONS[notation as Notation] : NOTATIONS["s-w"];
   Object.assign(conventions, { letters, units });
 }
 
-/** Sets them until `write` returns, so it must not be async. */
-export function withConventions<Result>(choice: Choice, write: () => Result): Result {
+/** Sets them until `write` returns, so it must not be async. Without a choice they stay as they are. */
+export function withConventions<Result>(choice: ConventionKeys | undefined, write: () => Result): Result {
   const before = { ...conventions };
-  adoptConventions(choice);
+  if (choice) adoptConventions(choice);
   try {
     return write();
   } finally {

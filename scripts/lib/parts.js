@@ -5,6 +5,7 @@
 import { createHash } from "node:crypto";
 import { join, relative } from "node:path";
 import { parse } from "acorn";
+import { ancestor } from "acorn-walk";
 import { build } from "esbuild";
 import { root } from "./shell.js";
 
@@ -108,36 +109,67 @@ async function importedNames(options, entries, main) {
     plugins,
     entryPoints: entries,
     outdir: "dist",
+    // Minified names are reused in inner scopes.
+    minify: false,
   });
   /** @type {Map<string, Set<string>>} */
   const names = new Map();
-  for (const { text } of outputFiles)
-    for (const node of parse(text, { ecmaVersion: "latest", sourceType: "module" }).body) {
+  for (const { text } of outputFiles) {
+    const tree = parse(text, { ecmaVersion: "latest", sourceType: "module" });
+    for (const node of tree.body) {
       if (!("source" in node) || !node.source) continue;
-      const used = node.type === "ImportDeclaration" ? node.specifiers.map(importedName) : ["*"];
+      const used =
+        node.type === "ImportDeclaration" ? node.specifiers.flatMap((each) => namesIn(tree, each)) : ["*"];
       const file = String(node.source.value);
       names.set(file, new Set([...(names.get(file) ?? []), ...used]));
     }
+  }
   return names;
 }
 
-/** @param {import("acorn").ImportDeclaration["specifiers"][number]} specifier */
-function importedName(specifier) {
-  if (specifier.type === "ImportDefaultSpecifier") return "default";
-  return specifier.type === "ImportSpecifier" && "name" in specifier.imported ? specifier.imported.name : "*";
+/**
+ * The name that is imported, or the members of a namespace that are read.
+ * @param {import("acorn").Program} tree
+ * @param {import("acorn").ImportDeclaration["specifiers"][number]} specifier
+ */
+function namesIn(tree, specifier) {
+  if (specifier.type === "ImportDefaultSpecifier") return ["default"];
+  if (specifier.type === "ImportSpecifier")
+    return ["name" in specifier.imported ? specifier.imported.name : "*"];
+  /** @type {string[]} */
+  const members = [];
+  ancestor(tree, {
+    Identifier({ name }, _, path) {
+      if (name !== specifier.local.name) return;
+      const use = /** @type {import("acorn").AnyNode} */ (path.at(-2));
+      const isMember = use.type === "MemberExpression" && !use.computed;
+      members.push(isMember && "name" in use.property ? use.property.name : "*");
+    },
+  });
+  return members;
 }
 
 /**
- * The module that hands the loader what the parts import. It names only that, so the rest can be left out.
- * @param {[file: string, names: Set<string>][]} shared
+ * The module that hands the loader what the parts import, so that the rest can be left out. Each module is a list
+ * of values in the order of their names, which saves spelling those.
+ * @param {[file: string, names: string[]][]} shared
  */
 function sharing(shared) {
-  const objects = shared.map(([, names], index) =>
-    names.has("*") ? `m${index}` : `{${[...names].sort().map((name) => `${name}: m${index}.${name}`)}}`,
+  const lists = shared.map(([, names], index) =>
+    names.includes("*") ? `m${index}` : `[${names.map((name) => `m${index}.${name}`)}]`,
   );
   return `${shared.map(([file], index) => `import * as m${index} from "./${file}";`).join("")}
-    import { share } from "./${LOADER}"; share(() => [${objects}]);`;
+    import { share } from "./${LOADER}"; share(() => [${lists}]);`;
 }
+
+/**
+ * What stands in a part for the module of the main script that `sharing` has at this index.
+ * @type {(index: number, names: string[]) => string}
+ */
+const lookUp = (index, names) =>
+  names.includes("*")
+    ? `module.exports = SHARED[${index}];`
+    : `const [${names.map((name) => `$${name}`)}] = SHARED[${index}]; export {${names.map((name) => `$${name} as ${name}`)}};`;
 
 /**
  * Writes the element's scripts into dist/, and gives the files of its parts.
@@ -150,22 +182,22 @@ export async function bundleElement(options) {
   if (twice) throw new Error(`Two parts would be written to ${fileOf(twice)}. Rename one of their files.`);
   const imported = await importedNames(options, entries, [...main, LOADER]);
   for (const file of whole) imported.set(file, new Set("*"));
-  const shared = [...imported].sort(([one], [other]) => (one < other ? -1 : 1));
+  /** @type {[file: string, names: string[]][]} */
+  const shared = [...imported.keys()].sort().map((file) => [file, [...(imported.get(file) ?? [])].sort()]);
 
   /** @type {(isModule: boolean) => Plugin} */
   const inMain = (isModule) =>
     seams(entries, () => undefined, {
-      // The Worker's script repeats the wasm's glue, which gzip only finds nearby.
-      "inlined:main": `import "./pkg/core.js"; import "inlined:worker"; import "inlined:shared"; import "./${ENTRY}";`,
+      // The wasm and its decoder go first, because gzip finds no repeats in the code across them.
+      "inlined:main": `import "inlined:wasm"; import "xz-decompress"; import "inlined:shared"; import "./${ENTRY}";`,
       "inlined:shared": sharing(shared),
       "inlined:parts": `export const digest = "${digest}", moduleAddress = ${isModule ? "import.meta.url" : '""'};
         export const importers = {${isModule ? names.map((name) => `"${name}": () => import("./${fileOf(name)}")`) : ""}};`,
     });
   const inPart = seams(entries, (file) => {
     const index = shared.findIndex(([own]) => own === file);
-    // A CommonJS module's default export is the whole of it, and a text has no other.
-    const lookUp = `module.exports = SHARED[${index}]${/\.m?[jt]s$/.test(file) ? "" : ".default"};`;
-    return index < 0 ? undefined : generated(file, lookUp);
+    const names = shared[index]?.[1];
+    return names && generated(file, lookUp(index, names));
   });
   /** @type {(plugin: Plugin, entry: string, file: string, more: Options) => Promise<unknown>} */
   const write = (plugin, entry, file, more) =>
@@ -183,6 +215,8 @@ export async function bundleElement(options) {
       write(inPart, entry, fileOf(nameOf(entry)), {
         format: "iife",
         globalName: "PART",
+        // Code that is left out of a part may name members that were not handed over.
+        logOverride: { "import-is-undefined": "silent" },
         banner: {
           js: `(globalThis.allreducePlaygroundParts??={})["${nameOf(entry)} ${digest}"]=(SHARED)=>{`,
         },

@@ -108,22 +108,25 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       });
     const framed = async () => (await page.waitForSelector("iframe[src]")).contentFrame();
 
-    test("a script from another origin, without CORS headers, asks for nothing else and leaves the address alone", async () => {
+    test("a script from another origin, without CORS headers, asks only for its Workers' script, on Play, and leaves the address alone", async () => {
       library.requests.length = 0;
       await host(`${script}${script}<allreduce-playground></allreduce-playground>`);
       const address = page.url();
+      const paths = ["", "-workers"].map((part) => `/deep/allreduce/allreduce-playground${part}.js`);
+      await shown(page);
+      assert.deepEqual([...new Set(library.requests)], paths.slice(0, 1));
       await assertPlays(page);
-      assert.deepEqual([...new Set(library.requests)], ["/deep/allreduce/allreduce-playground.js"]);
+      assert.deepEqual([...new Set(library.requests)], paths);
       const seen = await page.evaluate(() => [
         location.href,
         ...new Set(
           performance
             .getEntriesByType("resource")
-            .map((entry) => entry.name)
+            .map((entry) => entry.name.split("?")[0])
             .filter((url) => url.startsWith("http")),
         ),
       ]);
-      assert.deepEqual(seen, [address, `${library.origin}/deep/allreduce/allreduce-playground.js`]);
+      assert.deepEqual(seen, [address, ...paths.map((path) => library.origin + path)]);
     });
 
     test("the site works under a sub-path", async () => {

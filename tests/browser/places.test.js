@@ -42,7 +42,7 @@ test("each place keeps its own scenario, and Back goes through them", async () =
   assert.deepEqual(await settingsOf(page), explored);
   assert.doesNotMatch(await textIn(page, "Embed", "Snippet"), /challenge|program|measured/);
   await back(page);
-  await shows(page, ".brought", "A made-up example");
+  await shows(page, ".loaded-files", "A made-up example");
   await back(page);
   await page.getByRole("button", { name: "Try a made-up example" }).waitFor();
   await back(page);

@@ -129,7 +129,9 @@ export function installMonkey() {
       error && !isLive ? "" : `, .sentence .picker > span, .cost-panel .total, .verdict-line .total${run}`;
     return {
       settings: Object.fromEntries(Object.entries(settings).sort()),
-      texts: texts(`nav [aria-pressed=true], .lesson h2, .state .summary, .diagnosis${isLive ? "" : shown}`),
+      texts: texts(
+        `nav [aria-pressed=true], .lesson h2, .input-pane .summary, .diagnosis${isLive ? "" : shown}`,
+      ),
     };
   }
 

@@ -17,7 +17,7 @@ import type {
   Simulation,
 } from "../core/types.js";
 import { rivalsIn } from "../model/view-keys.js";
-import { analyse, type CallOptions, investigate } from "../workers/analyse.js";
+import { analyse, type CallOptions, runTask } from "../workers/analyse.js";
 import { type Measurement, measure as measurePrepared } from "../workers/measure.js";
 import { inTools, prepare } from "../workers/prepare.js";
 import { type FlowCase, readCase } from "./flows.js";
@@ -52,7 +52,7 @@ export async function prove(scenario: Scenario = {}, { signal }: CallOptions = {
 }
 
 export async function simulate(scenario: Scenario = {}, options: CallOptions = {}): Promise<Simulation> {
-  return investigate({ verb: "simulate", scenario: await prepareCall(scenario, options.signal) }, options);
+  return runTask({ verb: "simulate", scenario: await prepareCall(scenario, options.signal) }, options);
 }
 
 export async function simulateFlows(flows: FlowCase | string, options: CallOptions = {}): Promise<FlowTimes> {
@@ -60,7 +60,7 @@ export async function simulateFlows(flows: FlowCase | string, options: CallOptio
 }
 
 export async function ncclEstimate(scenario: Scenario = {}, gpus = "hopper"): Promise<NcclEstimate> {
-  return withCore(async () => core.ncclEstimate(await prepareCall(scenario), String(gpus)));
+  return inTools({ verb: "ncclEstimate", scenario: await prepareCall(scenario), gpus: String(gpus) });
 }
 
 export async function rounding(scenario: Scenario = {}, element = 0): Promise<Rounding> {

@@ -1,7 +1,7 @@
 // Challenges and their verdicts. index.ts publishes them.
 import { AllreduceError } from "../core/errors.js";
 import { BUILT_IN, type Challenge, readChallenge } from "../tools/challenge.js";
-import type { Report } from "../tools/report.js";
+import { type Report, submissionOf } from "../tools/report.js";
 import type { CallOptions } from "../workers/analyse.js";
 import { inTools } from "../workers/prepare.js";
 
@@ -19,9 +19,8 @@ export async function grade(
 ): Promise<Report> {
   for (const [key, text] of Object.entries({ challenge, submission }))
     if (typeof text !== "string") throw AllreduceError.at("invalid-value", key, "expected text.");
-  const kind = /^\s*(```\w*\s+)?(\{\s*"|<)/.test(submission) ? "schedule" : "program";
   return inTools(
-    { verb: "check", submission: { kind, text: submission }, rules: readChallenge(challenge).rules },
+    { verb: "check", submission: submissionOf(submission), rules: readChallenge(challenge).rules },
     signal,
   );
 }

@@ -58,7 +58,7 @@ export async function lessonText({ operands: [name, ...rest], switches }: Argume
     throw new AllreduceError("invalid-value", "lesson takes one lesson's name or file.");
   const isFile = !Object.hasOwn(LESSONS, name) && (existsSync(name) || /[./]|^-$/.test(name));
   const given = isFile ? readText("lesson", name) : name;
-  const lesson = await readLesson(given, () => {});
+  const lesson = await readLesson(given);
   await checkFigures(lesson, headOf(given).refuse);
   const { title, text } = lesson;
   if (switches.json) return toJson({ title, text });

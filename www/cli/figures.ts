@@ -6,7 +6,7 @@ import { withCore } from "../core/load.js";
 import { english } from "../core/msg.js";
 import type { Lesson, Placed } from "../lessons/lesson.js";
 import { isLive } from "../model/faults.js";
-import { buildModel, ncclOf, orThrow, requestOf } from "../model/model.js";
+import { buildModel, requestOf } from "../model/model.js";
 import { type Settings, scenarioOf } from "../model/settings.js";
 import { elementOf, stepOf, viewOf, viewProblem } from "../model/view-keys.js";
 import type { Document } from "../prose/document.js";
@@ -24,7 +24,7 @@ async function draw(settings: Settings): Promise<void> {
   const last = model.recordedRun?.recording.frames.length ?? model.cost.steps;
   if (!model.compared && stepOf(settings) > last)
     throw AllreduceError.at("invalid-value", "step", `the last is ${last}.`);
-  if (nccl?.trim()) orThrow(ncclOf(model, nccl));
+  if (nccl?.trim()) await inTools({ verb: "ncclEstimate", scenario: model.scenario, gpus: nccl });
   if (settings.element || viewOf(settings) === "floats")
     await inTools({ verb: "rounding", scenario: model.scenario, element: elementOf(settings) });
   if (isLive(settings)) new Coordinator(model.scenario).free();

@@ -5,7 +5,7 @@ import type { Calibration } from "../core/types.js";
 import * as format from "../format/index.js";
 import { measureOf } from "../model/view-keys.js";
 import { html, nothing, svg, type TemplateResult } from "../text/templates.js";
-import type { Figure, Ready, Size } from "../views/context.js";
+import type { Figure, Size, ViewContext } from "../views/context.js";
 import { tab } from "../views/controls.js";
 import { chartPicture, type Plot, plotOf } from "../views/cost/chart.js";
 import { fitText, POINT_COLUMNS, pointRows } from "./wording.js";
@@ -16,10 +16,10 @@ const MOST_ROWS = 200;
 /** A phone has room for one of the two rates, and busbw is the one to compare with a link. */
 const classOf = (column?: Words): string => (column === "algbw" ? "not-on-phones" : "");
 
-const shownMeasure = ({ settings }: Ready): "time" | "busbw" =>
+const shownMeasure = ({ settings }: ViewContext): "time" | "busbw" =>
   measureOf(settings) === "busbw" ? "busbw" : "time";
 
-export function fitFigure(context: Ready, fit: Calibration): Figure {
+export function fitFigure(context: ViewContext, fit: Calibration): Figure {
   const { points, residuals } = fit;
   return {
     name: "measured-and-fitted",
@@ -40,7 +40,7 @@ export function fitFigure(context: Ready, fit: Calibration): Figure {
   };
 }
 
-export function fitView(context: Ready, fit: Calibration): TemplateResult {
+export function fitView(context: ViewContext, fit: Calibration): TemplateResult {
   const [size, measure] = [context.sizeOf("fit"), shownMeasure(context)];
   const rows = pointRows(fit);
   return html`<div class="card panel fit-panel">
@@ -54,7 +54,7 @@ export function fitView(context: Ready, fit: Calibration): TemplateResult {
   </div>`;
 }
 
-function picture(context: Ready, fit: Calibration, { width, height }: Size): unknown {
+function picture(context: ViewContext, fit: Calibration, { width, height }: Size): unknown {
   const [measured, fitted] = fit.curves;
   const chart = {
     series: fitted ? [{ ...fitted, title: msg`Fit` }] : [],

@@ -8,8 +8,9 @@ import type { Diagnosis } from "../core/types.js";
 import { textOfFile } from "../files.js";
 import * as format from "../format/index.js";
 import bench from "../styles/bench.css";
+import { SHARED_STYLES } from "../styles/on-demand.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Figure, LazyPanel, Ready } from "../views/context.js";
+import type { Figure, LazyPanel, ViewContext } from "../views/context.js";
 import { options, textOf } from "../views/controls.js";
 import { fileButton } from "../views/file-button.js";
 import { icon } from "../views/icons.js";
@@ -21,7 +22,7 @@ import { fitFigure, fitView } from "./fit-view.js";
 import { ClusterState } from "./state.js";
 import { changeText, readingText, seriesText, warningsOf } from "./wording.js";
 
-export const styles = bench + cluster;
+export const styles = [...SHARED_STYLES, bench, cluster];
 
 const LEFT_OUT = ["floats", "about", "workers", "live", "legend", "results", "grid", "clock", "compare"];
 const PAUSE_MS = 400;
@@ -53,7 +54,7 @@ class Cluster implements LazyPanel {
     return this.#state.problem;
   }
 
-  render(context: Ready): TemplateResult {
+  render(context: ViewContext): TemplateResult {
     const state = this.#state;
     state.follow(context);
     const { diagnosis } = state;
@@ -66,9 +67,12 @@ class Cluster implements LazyPanel {
     this.figure = diagnosis && !showsModel ? fitFigure(context, diagnosis.fit) : undefined;
     const side = (label: Words, isModel: boolean): TemplateResult =>
       html`<button class="tab" aria-pressed=${isModel === showsModel} @click=${() => context.change({ side: isModel ? "model" : null })}>${label}</button>`;
-    const beside: Ready = { ...context, shows: (name) => !LEFT_OUT.includes(name) && context.shows(name) };
+    const beside: ViewContext = {
+      ...context,
+      shows: (name) => !LEFT_OUT.includes(name) && context.shows(name),
+    };
     return html`<div class="bench" @drop=${onDrop} @dragover=${(event: Event) => event.preventDefault()}>
-      <section class="card state" aria-label=${msg`Your files`} aria-busy=${state.isBusy}>
+      <section class="card input-pane" aria-label=${msg`Your files`} aria-busy=${state.isBusy}>
         ${this.#box(context)}
         ${state.fileErrors.map((error) => html`<p class="message problem" role="alert">${error}</p>`)}
         ${(["log", "network", "schedule"] as const).map((kind) => this.#openedFile(kind))}
@@ -93,7 +97,7 @@ class Cluster implements LazyPanel {
     if (text.trim()) void this.#state.open([{ name: PASTED, isPasted: true, text: async () => text }]);
   }
 
-  #box({ show }: Ready): TemplateResult {
+  #box({ show }: ViewContext): TemplateResult {
     const { log, network, schedule, fileErrors } = this.#state;
     const onInput = (event: Event): void => {
       this.#typed = textOf(event);
@@ -133,14 +137,14 @@ class Cluster implements LazyPanel {
       void state.diagnose();
     };
     const warnings = warningsOf(file.reading, Boolean(state.answers.ranks));
-    return html`<div class="brought">
+    return html`<div class="loaded-files">
       <p role="status"><strong>${readingText(file.reading)}.</strong> <span class="faint">${file.isPasted ? "" : file.name}</span></p>
       <button class="round" aria-label=${msg`Remove the ${KINDS[kind]}`} @click=${forget}>${icon("close")}</button>
       <ul class="faint">${warnings.map((warning) => html`<li>${warning}</li>`)}</ul>
     </div>`;
   }
 
-  #questions({ model }: Ready): TemplateResult {
+  #questions({ model }: ViewContext): TemplateResult {
     const state = this.#state;
     const tables = state.log?.reading.series ?? [];
     const answer =
@@ -178,7 +182,10 @@ class Cluster implements LazyPanel {
     </div>`;
   }
 
-  #diagnosis(context: Ready, { fit, measured, modelled, assumptions, whatIfs }: Diagnosis): TemplateResult {
+  #diagnosis(
+    context: ViewContext,
+    { fit, measured, modelled, assumptions, whatIfs }: Diagnosis,
+  ): TemplateResult {
     const settings: Record<string, string | undefined> = context.settings;
     const isShown = (keys: Fields): boolean => keys.every(([key, text]) => settings[key] === text);
     const showWhatIf = (keys: Fields): void => {

@@ -9,16 +9,16 @@ import {
   type SettingKey,
   type Settings,
 } from "../model/settings.js";
-import type { Choosing, Decision } from "../views/context.js";
+import type { ChoiceState, Decision } from "../views/context.js";
 import type { Address } from "./address.js";
 import type { Gestures } from "./gestures.js";
-import { Visits } from "./visits.js";
+import { SavedPlaces } from "./saved-places.js";
 
 type Host = HTMLElement & { readonly settings: Settings };
 
 /** The one way in which the user's actions reach the attributes, and so the history. */
 export class Editor {
-  readonly visits = new Visits();
+  readonly savedPlaces = new SavedPlaces();
   address: Address | undefined;
   gestures: Gestures | undefined;
   readonly #host: Host;
@@ -47,7 +47,7 @@ export class Editor {
   change(place: Place, changes: Changes, isAmended = false): void {
     const [before, gesture] = [this.#host.settings, this.gestures?.current];
     if (place !== placeOf(before)) {
-      this.visits.amend(place, changes);
+      this.savedPlaces.amend(place, changes);
       return;
     }
     // A lesson or a challenge may have been all that named the place.
@@ -61,9 +61,9 @@ export class Editor {
 
   /** Within one gesture each choice starts from what was there before it, so passing over a value leaves no trace. */
   choose(
-    now: Choosing,
+    now: ChoiceState,
     asked: SettingKey[],
-    changesFor: (from: Choosing) => Changes,
+    changesFor: (from: ChoiceState) => Changes,
     isBehind: boolean,
   ): void {
     const gesture = this.gestures?.current;
@@ -76,10 +76,10 @@ export class Editor {
   }
 
   /** Goes to a place as it was left, or with other keys of its own. */
-  go(now: Choosing, place: Place, own?: Settings): void {
+  go(now: ChoiceState, place: Place, own?: Settings): void {
     const { settings } = this.#host;
-    this.visits.follow(settings);
-    const last = this.visits.lastOf(place);
+    this.savedPlaces.follow(settings);
+    const last = this.savedPlaces.lastOf(place);
     if (own) this.address?.keepReplaced(last);
     const shared = only(settings, (key) => SHARED_KEYS.includes(key));
     this.apply(restoring({ ...(own ?? last), ...shared }, SETTING_KEYS));

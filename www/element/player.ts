@@ -1,7 +1,7 @@
 import type { Fields } from "../core/fields.js";
 import { Clock } from "../model/clock.js";
 import { isLive } from "../model/faults.js";
-import { LiveRun } from "../model/live-run.js";
+import type { LiveRun } from "../model/live-run.js";
 import { raceOf, stepsOf } from "../model/model.js";
 import { type Settings, scenarioOf } from "../model/settings.js";
 import { speedOf, stepOf } from "../model/view-keys.js";
@@ -54,6 +54,8 @@ export class Player implements Transport {
     await this.#host.settled();
     if (this.#isStarting && !session.error && !this.isLive && session.model?.recordedRun)
       session.runOnWorkers();
+    // If this fails, the stage of a live run says why.
+    const views = this.isLive ? await import("../views/index.js").catch(() => undefined) : undefined;
     await session.settled();
     if (!this.#isStarting) return;
     this.#isStarting = false;
@@ -61,7 +63,12 @@ export class Player implements Transport {
     if (session.error ?? session.failure) this.#host.onWrongInput();
     else if (!preview) this.clock.play();
     else if (this.live && !this.live.hasEnded) this.live.isPaused = false;
-    else this.live = new LiveRun({ fields: scenarioOf(this.#host.settings()) }, preview, this.#host.redraw);
+    else if (views)
+      this.live = new views.LiveRun(
+        { fields: scenarioOf(this.#host.settings()) },
+        preview,
+        this.#host.redraw,
+      );
     this.#host.redraw();
   };
 

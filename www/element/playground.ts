@@ -1,4 +1,4 @@
-import { LitElement, type PropertyValues, unsafeCSS } from "lit";
+import { LitElement, noChange, type PropertyValues, unsafeCSS } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { Outcome } from "../api/results.js";
 import { run } from "../api/run.js";
@@ -11,19 +11,19 @@ import { hiddenOf, sectionOf, stepOf, viewProblem } from "../model/view-keys.js"
 import { STYLES } from "../styles/index.js";
 import type { Formatter } from "../text/templates.js";
 import { app } from "../views/app.js";
-import type { Choosing, Context, Transient } from "../views/context.js";
-import { endIdleWorkers } from "../workers/pool.js";
+import type { ChoiceState, Context, Transient } from "../views/context.js";
+import { endIdleWorkers } from "../workers/calls.js";
 import { Address, isFramed, wasReloaded } from "./address.js";
+import { AutoScroll } from "./auto-scroll.js";
 import { Editor } from "./editor.js";
 import { Gestures } from "./gestures.js";
 import { HostObserver } from "./host-observer.js";
 import { handleKey } from "./keys.js";
 import { Language } from "./language.js";
-import { LazyPanels } from "./lazy-panels.js";
+import { LazyPanels, prefetch } from "./lazy-panels.js";
 import { Player } from "./player.js";
 import type { AllreducePlaygroundElement } from "./public.js";
 import { Session } from "./session.js";
-import { Sight } from "./sight.js";
 import { Sizes } from "./sizes.js";
 
 const NO_POPUPS = { inspected: null, selected: null };
@@ -57,12 +57,12 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       redraw: () => this.requestUpdate(),
       settled: () => this.#settled(),
       onStep: (step) => this.#onStep(step),
-      onWrongInput: () => this.#sight.reveal("[role=alert]"),
+      onWrongInput: () => this.#autoScroll.reveal("[role=alert]"),
     },
     this.#session,
   );
   readonly #editor = new Editor(this);
-  readonly #sight = new Sight(this);
+  readonly #autoScroll = new AutoScroll(this);
   readonly #sizes = new Sizes(this);
   readonly #asyncTasks = new AsyncTasks(this);
   readonly #lazyPanels = new LazyPanels(this);
@@ -77,7 +77,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
 
   constructor() {
     super();
-    for (const controller of [this.#sizes, this.#asyncTasks, this.#lazyPanels, this.#sight])
+    for (const controller of [this.#sizes, this.#asyncTasks, this.#lazyPanels, this.#autoScroll])
       this.addController(controller);
     const onVisible = (isVisible: boolean): void => {
       this.#player.isAwake = isVisible;
@@ -88,15 +88,17 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
 
   get ready(): Promise<void> {
     return (async () => {
-      await this.#settled();
-      await this.updateComplete;
-      // A view that has just loaded may set the scenario.
-      await Promise.all([this.#lazyPanels.loaded, this.#language.loaded]);
-      await this.updateComplete;
-      await this.#settled();
-      await this.updateComplete;
-      await this.#asyncTasks.answered;
-      while (!(await this.updateComplete));
+      // A view that has just loaded may set the scenario, or ask for another view or an answer.
+      const pending = () => [this.#lazyPanels.loaded, this.#language.loaded, this.#asyncTasks.answered];
+      let awaited: unknown[];
+      do {
+        await this.#settled();
+        await this.updateComplete;
+        awaited = pending();
+        await Promise.all(awaited);
+        await this.#settled();
+        while (!(await this.updateComplete));
+      } while (pending().some((each, index) => each !== awaited[index]));
     })();
   }
 
@@ -157,10 +159,12 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   override connectedCallback(): void {
     if (this.hasAttribute("full-page")) {
       document.addEventListener("keydown", this.#onKey);
-      this.#editor.visits.isStored = !isFramed();
+      for (const type of ["pointermove", "pointerdown", "focusin"])
+        this.addEventListener(type, prefetch, { once: true });
+      this.#editor.savedPlaces.isStored = !isFramed();
       this.#editor.address ??= new Address(this, (settings, replaced) => {
         this.replaceSettings(settings);
-        if (replaced) this.#editor.visits.restore(replaced);
+        if (replaced) this.#editor.savedPlaces.restore(replaced);
         this.#player.endLive();
         this.#show(NO_DIALOG);
       });
@@ -192,7 +196,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     const settings = owned(this.settings);
     if (this.isConnected) this.#session.follow(settings);
     this.#session.objection = this.#lazyPanels.opened(sectionOf(settings))?.objection;
-    if (this.#editor.visits.follow(settings)) {
+    if (this.#editor.savedPlaces.follow(settings)) {
       this.#stopWork();
       this.#transient = NOTHING_OPEN;
     }
@@ -209,7 +213,8 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
 
   protected override render(): unknown {
     // Views keep what they have drawn until its data changes, which another language is not.
-    return keyed(this.formatter, app(this.#context()));
+    const drawing = keyed(this.formatter, app(this.#context()));
+    return this.#lazyPanels.isHolding ? noChange : drawing;
   }
 
   #context(): Context {
@@ -221,7 +226,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     ];
     const [hidden, place, { address }] = [hiddenOf(settings), placeOf(settings), editor];
     const shows = (control: string): boolean => !hidden.includes(control);
-    const now = (): Choosing => ({ settings: this.settings, model: session.model as Model, shows });
+    const now = (): ChoiceState => ({ settings: this.settings, model: session.model as Model, shows });
     return {
       settings,
       language: this.#language.code,
@@ -233,6 +238,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
         address?.error ??
         viewProblem(settings) ??
         this.#language.error ??
+        this.#lazyPanels.error ??
         null,
       isOutdated: session.error !== null,
       failure: session.failure,
@@ -256,6 +262,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
           ? this.#asyncTasks.ask(task, { isHeavy: !session.model?.recordedRun, ...options })
           : undefined,
       lazyPanel: (name) => this.#lazyPanels.get(name),
+      views: () => this.#lazyPanels.views(),
       change: (changes) => editor.change(place, changes),
       amend: (changes) => editor.change(place, changes, true),
       choose: (asked, changesFor) => editor.choose(now(), asked, changesFor, session.isBehind),
@@ -265,7 +272,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       },
       current: () => this.#current(),
       show: (transient) => this.#show(transient),
-      reveal: (selector) => this.#sight.reveal(selector),
+      reveal: (selector) => this.#autoScroll.reveal(selector),
     };
   }
 
@@ -285,7 +292,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     const focused = (this.renderRoot as ShadowRoot).activeElement;
     if (focused instanceof HTMLInputElement) focused.blur();
     await this.#settled();
-    if (this.#session.error) this.#sight.reveal("[role=alert]");
+    if (this.#session.error) this.#autoScroll.reveal("[role=alert]");
     return this.#session.error ? undefined : this.#context();
   }
 

@@ -5,12 +5,13 @@ import { AllreduceError, toError } from "../core/errors.js";
 import { msg, plural } from "../core/msg.js";
 import type { Axis, Chart, Series, TimeModel } from "../core/types.js";
 import * as format from "../format/index.js";
-import { chartOf, chartTask, type Model, ncclOf, orThrow } from "../model/model.js";
+import { chartOf, chartTask, type Model } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
 import { axisOf, type Measure, measureOf } from "../model/view-keys.js";
 import { svg } from "../text/templates.js";
 import { beyondText, chartPicture, type Overlays, plotOf, pointsOf } from "../views/cost/chart.js";
-import { type CallOptions, investigate } from "../workers/analyse.js";
+import { type CallOptions, runTask } from "../workers/analyse.js";
+import { inTools } from "../workers/prepare.js";
 import { csvOf } from "./csv-rows.js";
 import { type Appearance, slide } from "./svg.js";
 
@@ -23,7 +24,7 @@ export interface Charted extends Omit<Overlays, "formatter"> {
 /** As on the page, the textbook model leads where the scenario is too large to simulate. */
 async function leading({ scenario, timing }: Model, options: CallOptions): Promise<TimeModel> {
   try {
-    if (timing === "network") await investigate({ verb: "simulate", scenario }, options);
+    if (timing === "network") await runTask({ verb: "simulate", scenario }, options);
     return timing;
   } catch (thrown) {
     if (toError(thrown).code !== "limit") throw thrown;
@@ -44,10 +45,15 @@ export async function charted(
     axis,
     timing,
     measure: measureOf(settings),
-    chart: isSimulated ? await investigate(chartTask("chart", model, axis), options) : chartOf(model, axis),
-    marks: isMarked && !isSimulated ? await investigate(chartTask("marks", model, axis), options) : undefined,
+    chart: isSimulated ? await runTask(chartTask("chart", model, axis), options) : chartOf(model, axis),
+    marks: isMarked && !isSimulated ? await runTask(chartTask("marks", model, axis), options) : undefined,
     nccl: settings.nccl
-      ? orThrow(ncclOf(model, settings.nccl))[axis === "size" ? "bySize" : "byRanks"]
+      ? (
+          await inTools(
+            { verb: "ncclEstimate", scenario: model.scenario, gpus: settings.nccl },
+            options.signal,
+          )
+        )[axis === "size" ? "bySize" : "byRanks"]
       : undefined,
     measured: axis === "size" ? model.measured : undefined,
   };

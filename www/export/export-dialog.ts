@@ -6,7 +6,7 @@ import * as format from "../format/index.js";
 import { sectionOf, type View } from "../model/view-keys.js";
 import { type Rgb, resolvePalette } from "../styles/palette.js";
 import { html, type TemplateResult } from "../text/templates.js";
-import type { Figure, Ready } from "../views/context.js";
+import type { Figure, ViewContext } from "../views/context.js";
 import { runsOf, type Scene } from "../views/run.js";
 import { chartCsv, charted } from "./chart.js";
 import { csvOf } from "./csv-rows.js";
@@ -25,7 +25,7 @@ const svgBlob = (text: string): Blob => new Blob([text], { type: "image/svg+xml"
 
 let work: AbortController | undefined;
 
-function figureRow({ name, title, caption, draw, table }: Figure, { settings }: Ready): Row {
+function figureRow({ name, title, caption, draw, table }: Figure, { settings }: ViewContext): Row {
   const text = (appearance: Appearance): string =>
     withConventions(settings, () => slide(title, [caption], appearance, draw));
   return [
@@ -39,7 +39,7 @@ function figureRow({ name, title, caption, draw, table }: Figure, { settings }: 
   ];
 }
 
-export function exportDialog(context: Ready): TemplateResult {
+export function exportDialog(context: ViewContext): TemplateResult {
   const { model, clock, settings, show } = context;
   if (context.isOutdated || context.isBehind)
     return dialog(
@@ -125,7 +125,7 @@ export function exportDialog(context: Ready): TemplateResult {
 }
 
 async function save(
-  { show, formatter }: Ready,
+  { show, formatter }: ViewContext,
   button: HTMLElement,
   name: string,
   make: Maker,

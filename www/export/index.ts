@@ -2,8 +2,9 @@
 
 import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
+import { SHARED_STYLES } from "../styles/on-demand.js";
 import { html, type TemplateResult } from "../text/templates.js";
-import type { LazyPanel, Ready } from "../views/context.js";
+import type { LazyPanel, ViewContext } from "../views/context.js";
 import dialogs from "./dialogs.css";
 import { EmbedDialog } from "./embed-dialog.js";
 import { exportDialog } from "./export-dialog.js";
@@ -16,7 +17,7 @@ export function open(): LazyPanel {
 class Dialogs implements LazyPanel {
   #open: { name: string; dialog: LazyPanel } | undefined;
 
-  render(context: Ready): TemplateResult {
+  render(context: ViewContext): TemplateResult {
     const name = context.transient.dialog ?? "export";
     if (this.#open?.name !== name) {
       const dialog =
@@ -36,4 +37,4 @@ class Dialogs implements LazyPanel {
   };
 }
 
-export const styles = dialogs;
+export const styles = [...SHARED_STYLES, dialogs];

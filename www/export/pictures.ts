@@ -2,27 +2,20 @@
 
 import { withConventions } from "../conventions.js";
 import { joined, msg, plural, stopped, type Words } from "../core/msg.js";
-import type { Ranking, SimulationReport } from "../core/types.js";
+import type { MapAxes, Ranking, SimulationReport } from "../core/types.js";
 import * as format from "../format/index.js";
-import {
-  drawingOf,
-  type Model,
-  mapAxesOf,
-  orThrow,
-  rankingTasks,
-  snapshotOf,
-  stepsOf,
-} from "../model/model.js";
+import { drawingOf, type Model, orThrow, snapshotOf, stepsOf } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
 import type { View } from "../model/view-keys.js";
 import { healthy } from "../model/written.js";
 import { nothing, svg } from "../text/templates.js";
-import { cellsOf, keyOf, mapPicture, remarksOn } from "../views/cost/map-picture.js";
+import { cellsOf, keyOf, mapPicture, rankingTasks, remarksOn } from "../views/cost/map-picture.js";
 import { layOut } from "../views/network/layout.js";
 import { highlight, idleCables, lanes, spots } from "../views/network/picture.js";
 import { runsOf, type Scene } from "../views/run.js";
-import { AXIS_HEIGHT, laneNames, modelledPicture } from "../views/timeline/modelled.js";
-import { type CallOptions, investigate } from "../workers/analyse.js";
+import { AXIS_HEIGHT, laneNames } from "../views/timeline/lanes.js";
+import { modelledPicture } from "../views/timeline/modelled.js";
+import { type CallOptions, runTask } from "../workers/analyse.js";
 import { inTools } from "../workers/prepare.js";
 import { charted, chartSvg } from "./chart.js";
 import { stageSvg } from "./stage.js";
@@ -80,8 +73,12 @@ function timelineSvg(
   );
 }
 
-async function rankingsOf(model: Model, { signal, onProgress }: CallOptions): Promise<Ranking[]> {
-  const [tasks, rankings] = [rankingTasks(model), [] as Ranking[]];
+async function rankingsOf(
+  model: Model,
+  axes: MapAxes,
+  { signal, onProgress }: CallOptions,
+): Promise<Ranking[]> {
+  const [tasks, rankings] = [rankingTasks(model, axes), [] as Ranking[]];
   for (const task of tasks) {
     rankings.push(await inTools(task, signal));
     onProgress?.(rankings.length / tasks.length);
@@ -89,9 +86,15 @@ async function rankingsOf(model: Model, { signal, onProgress }: CallOptions): Pr
   return rankings;
 }
 
-function mapSvg(model: Model, settings: Settings, rankings: Ranking[], appearance: Appearance): string {
+function mapSvg(
+  model: Model,
+  settings: Settings,
+  axes: MapAxes,
+  rankings: Ranking[],
+  appearance: Appearance,
+): string {
   const [chooser, library] = model.catalogue.libraries.find(([name]) => name === settings.map) ?? [];
-  const map = { ...orThrow(mapAxesOf(model, null)), rankings, chooser, catalogue: model.catalogue };
+  const map = { ...axes, rankings, chooser, catalogue: model.catalogue };
   const names = keyOf(map, cellsOf(map, SLIDE)).map(({ short, title }) =>
     stopped(joined([short, title], ": ")),
   );
@@ -116,8 +119,9 @@ async function prepared(
 ): Promise<() => string> {
   const { model, settings, clock, live } = scene;
   if (view === "cost" && settings.axis === "map") {
-    const rankings = await rankingsOf(model, options);
-    return () => mapSvg(model, settings, rankings, appearance);
+    const axes = await inTools({ verb: "mapAxes", scenario: model.scenario }, options.signal);
+    const rankings = await rankingsOf(model, axes, options);
+    return () => mapSvg(model, settings, axes, rankings, appearance);
   }
   if (view === "cost") {
     const chart = await charted(model, settings, true, options);
@@ -128,12 +132,12 @@ async function prepared(
   const [run, race] = [runs[0], runs[0]?.racing?.race];
   if (race) return () => raceTimelineSvg(model, runs, race, appearance);
   if (run?.live) return () => liveTimelineSvg(run, settings, appearance);
-  const report = await investigate({ verb: "simulationReport", scenario: model.scenario }, options);
+  const report = await runTask({ verb: "simulationReport", scenario: model.scenario }, options);
   const steps = stepsOf({ ...model, compared: null, race: undefined }, settings);
   if (view === "network")
     return () => networkSvg(model, report, live ? 0 : Math.min(clock.step, steps), appearance);
   const scenario = healthy(model.scenario);
-  const before = scenario && (await investigate({ verb: "simulationReport", scenario }, options));
+  const before = scenario && (await runTask({ verb: "simulationReport", scenario }, options));
   return () => timelineSvg(model, report, before, appearance);
 }
 

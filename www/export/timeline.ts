@@ -8,7 +8,7 @@ import type { Settings } from "../model/settings.js";
 import { svg } from "../text/templates.js";
 import { type Run, verdictOf } from "../views/run.js";
 import { captionOf } from "../views/stage/run-picture.js";
-import { AXIS_HEIGHT, laneNames } from "../views/timeline/modelled.js";
+import { AXIS_HEIGHT, laneNames } from "../views/timeline/lanes.js";
 import { racePath } from "../views/timeline/race.js";
 import { activityPath, phaseLabels, recordingActivity } from "../views/timeline/steps.js";
 import { sideBySide } from "./stage.js";

@@ -2,7 +2,7 @@
 import { type Msg, msg, plural } from "../core/msg.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { cellContent, contributors } from "../views/cell.js";
-import type { Ready } from "../views/context.js";
+import type { ViewContext } from "../views/context.js";
 import { picker } from "../views/controls.js";
 import { momentAfter } from "../views/moment.js";
 import type { EditorState } from "./editor-state.js";
@@ -38,7 +38,7 @@ export class Builder {
   #focus = [0, 0];
   #history = { opened: -1, past: [] as Version[], future: [] as Version[] };
 
-  render(context: Ready, state: EditorState, schedule: HandSchedule): TemplateResult {
+  render(context: ViewContext, state: EditorState, schedule: HandSchedule): TemplateResult {
     if (this.#history.opened !== state.opened)
       [this.#history, this.#held] = [{ opened: state.opened, past: [], future: [] }, undefined];
     const { past, future } = this.#history;

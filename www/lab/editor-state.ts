@@ -166,7 +166,8 @@ export class EditorState {
       ([key]) => !["program", "schedule", "count"].includes(key),
     );
     const rules: Rules = this.challenge?.rules ?? { fields, ranks: null, requires: [], par: {} };
-    const request = { verb: "check" as const, submission: this.work, rules };
+    const conventions = { units: this.#context.settings.units ?? "" };
+    const request = { verb: "check" as const, submission: this.work, rules, conventions };
     const asked = JSON.stringify(request);
     if (asked === this.#checked || this.problem?.key === "challenge") return;
     this.pause();

@@ -13,10 +13,12 @@ import { tokensOf } from "../prose/document.js";
 import { markdown } from "../prose/markdown.js";
 import prose from "../prose/prose.css";
 import bench from "../styles/bench.css";
+import { SHARED_STYLES } from "../styles/on-demand.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { BUILT_IN, type Challenge, readChallenge } from "../tools/challenge.js";
 import type { Submission } from "../tools/report.js";
-import type { LazyPanel, Ready } from "../views/context.js";
+import { submissionOf } from "../tools/report.js";
+import type { LazyPanel, ViewContext } from "../views/context.js";
 import { including, picker } from "../views/controls.js";
 import { fileButton } from "../views/file-button.js";
 import { toExplore } from "../views/to-explore.js";
@@ -30,7 +32,7 @@ import lab from "./lab.css";
 import { MEMBERS, NOTES, RING } from "./reference.js";
 import { marksOf, verdict } from "./verdict.js";
 
-export const styles = bench + prose + lab;
+export const styles = [...SHARED_STYLES, bench, prose, lab];
 
 const GROUPS = { challenges: msg`Challenges`, fresh: msg`New`, drafts: msg`Drafts` };
 const KINDS = { program: msg`program`, schedule: msg`schedule` };
@@ -62,13 +64,13 @@ class Lab implements LazyPanel {
     this.#state.pause();
   }
 
-  render(context: Ready): TemplateResult {
+  render(context: ViewContext): TemplateResult {
     const state = this.#state;
     state.follow(context);
     const { work, challenge, report } = state;
     const byHand = work.kind === "schedule" ? handScheduleOf(work.text) : undefined;
     const isSaid = context.error?.key === work.kind && (state.isChecking || report?.verdict === "error");
-    const beside: Ready = {
+    const beside: ViewContext = {
       ...context,
       error: isSaid ? null : context.error,
       shows: (name) => !LEFT_OUT.includes(name) && context.shows(name),
@@ -98,7 +100,7 @@ class Lab implements LazyPanel {
         this.#editor.show(parent, contents, context.formatter);
       });
     return html`<div class="bench">
-      <section class="card state" aria-label=${msg`Desk`}>
+      <section class="card input-pane" aria-label=${msg`Editor`}>
         ${this.#tools(context)}
         ${state.isSaving ? nothing : html`<p class="message problem" role="status">${msg`This browser is not keeping your drafts. Download your work before you leave.`}</p>`}
         ${this.#fileError ? html`<p class="message problem" role="alert">${this.#fileError}</p>` : nothing}
@@ -115,7 +117,7 @@ class Lab implements LazyPanel {
     </div>`;
   }
 
-  #tools(context: Ready): TemplateResult {
+  #tools(context: ViewContext): TemplateResult {
     const state = this.#state;
     const { challenge, drafts, draft, work } = state;
     const current = challenge ? (Object.hasOwn(BUILT_IN, challenge.name) ? challenge.name : "own") : "";
@@ -165,7 +167,7 @@ class Lab implements LazyPanel {
         const text = file ? await textOfFile(file) : "";
         this.#fileError = isGarbled(text) ? joined([file?.name ?? "", NOT_UTF8], ": ") : undefined;
         if (/^\s*---/.test(text)) chooseChallenge(readChallenge(text) && text);
-        else state.open({ kind: /^\s*(\{\s*"|<)/.test(text) ? "schedule" : "program", text });
+        else state.open(submissionOf(text));
       } catch (thrown) {
         this.#fileError = toError(thrown).words;
       }

@@ -1,6 +1,7 @@
 // Three exercises whose numbers follow from a student's name, with the core's answers.
 
 import { catalogue, cost, curves } from "../api/calls.js";
+import { type ConventionKeys, withConventions } from "../conventions.js";
 import { toFields } from "../core/fields.js";
 import { withCore } from "../core/load.js";
 import { joined, type Msg, msg, type Words } from "../core/msg.js";
@@ -42,8 +43,8 @@ async function ringOf(settings: Settings): Promise<Model> {
 const given = ({ hardware: { alpha, bandwidth } }: Cost): Msg =>
   msg`A message takes ${format.seconds(alpha)} to start, and a link carries ${format.decimalBytes(bandwidth)}/s.`;
 
-/** `adopt` sets the conventions that they are written in. */
-export async function exercisesOf(student: string, adopt: () => void = () => {}): Promise<Exercise[]> {
+/** They are written in the conventions of `keys`, or else of the whole program. */
+export async function exercisesOf(student: string, keys?: ConventionKeys): Promise<Exercise[]> {
   // Printed keys depend on these lists and their order, so they must never change.
   const pick = picker(student);
   const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
@@ -77,12 +78,11 @@ export async function exercisesOf(student: string, adopt: () => void = () => {})
   ]);
   const titleOf = ({ algorithm }: Cost): Words =>
     algorithms.find(({ name }) => name === algorithm)?.title ?? algorithm;
-  adopt();
-  return [
+  return withConventions(keys, () => [
     trace(tracing, step, rank, traced),
     time(timing, titleOf(timing), timed),
     crossover([own, rival], RIVALS[rivals], racing, raced),
-  ];
+  ]);
 }
 
 function trace(model: Model, step: number, rank: number, settings: Settings): Exercise {

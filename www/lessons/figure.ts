@@ -4,14 +4,19 @@ import { ref } from "lit/directives/ref.js";
 import type { Settings } from "../model/settings.js";
 import { hiddenOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Ready } from "../views/context.js";
+import type { ViewContext } from "../views/context.js";
 import { toExplore } from "../views/to-explore.js";
 
 const INHERITED = ["theme", "notation", "units", "language"] as const;
 /** A figure shows one thing. */
 const LEFT_OUT = ["status", "clock", "rivals", "map", "speed"];
 
-export function figure(context: Ready, own: Settings, caption: string, isOpenable: boolean): TemplateResult {
+export function figure(
+  context: ViewContext,
+  own: Settings,
+  caption: string,
+  isOpenable: boolean,
+): TemplateResult {
   const outer = context.settings;
   const inherited = INHERITED.flatMap((key) =>
     outer[key] && outer[key] !== "projector" ? [[key, outer[key]]] : [],

@@ -1,7 +1,7 @@
 // The page of exercises.
 import { msg } from "../core/msg.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Ready } from "../views/context.js";
+import type { ViewContext } from "../views/context.js";
 import { textOf } from "../views/controls.js";
 import { type Exercise, NOT_SECRET } from "./exercises.js";
 import { figure } from "./figure.js";
@@ -11,7 +11,7 @@ import { mark } from "./reply.js";
 const TITLES = { trace: msg`Trace a step`, time: msg`Compute a time`, crossover: msg`Find the crossover` };
 
 export function homework(
-  context: Ready,
+  context: ViewContext,
   exercises: Exercise[] | undefined,
   progress: Progress,
 ): TemplateResult {
@@ -23,7 +23,7 @@ export function homework(
     ${shows("answers") ? html`<p class="faint">${NOT_SECRET}</p>` : nothing}`;
 }
 
-function task(context: Ready, exercise: Exercise, progress: Progress): TemplateResult {
+function task(context: ViewContext, exercise: Exercise, progress: Progress): TemplateResult {
   const { kind, question, unit, working, settings } = exercise;
   const student = context.settings.student ?? "";
   const attempt = progress.attemptAt(kind, student);

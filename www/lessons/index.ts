@@ -2,14 +2,14 @@
 
 import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
-import { adoptConventions } from "../conventions.js";
 import { type AllreduceError, toError } from "../core/errors.js";
 import { msg, type Words } from "../core/msg.js";
 import { textOfFile } from "../files.js";
 import { markdown } from "../prose/markdown.js";
 import prose from "../prose/prose.css";
+import { SHARED_STYLES } from "../styles/on-demand.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { LazyPanel, Ready } from "../views/context.js";
+import type { LazyPanel, ViewContext } from "../views/context.js";
 import { fileButton } from "../views/file-button.js";
 import { canLeave } from "../views/to-explore.js";
 import { LESSONS } from "./built-in.js";
@@ -20,7 +20,7 @@ import { headOf, type Lesson, type Prediction, readLesson } from "./lesson.js";
 import lessons from "./lessons.css";
 import { Progress } from "./progress.js";
 
-export const styles = prose + lessons;
+export const styles = [...SHARED_STYLES, prose, lessons];
 
 const EXERCISES = "exercises";
 const NAMES = Object.keys(LESSONS);
@@ -38,7 +38,7 @@ class Lessons implements LazyPanel {
   #left: { name: string; top: number } | undefined;
   #name = "";
 
-  render(context: Ready): unknown {
+  render(context: ViewContext): unknown {
     const name = context.settings.lesson?.trim() ?? "";
     this.#name = name;
     this.#load(context, name);
@@ -71,19 +71,18 @@ class Lessons implements LazyPanel {
     this.#left = { name: this.#name, top: (currentTarget as Element).closest(".app")?.scrollTop ?? 0 };
   };
 
-  #go({ change }: Ready, name: string): void {
+  #go({ change }: ViewContext, name: string): void {
     this.#hasNavigated = true;
     change({ view: "lessons", lesson: name || null });
   }
 
-  #load({ settings, show }: Ready, name: string): void {
+  #load({ settings, show }: ViewContext, name: string): void {
     const asked = JSON.stringify([name, settings.notation, settings.units, settings.student]);
     if (asked === this.#asked) return;
     [this.#asked, this.#loaded] = [asked, {}];
-    const adopt = (): void => adoptConventions(settings);
     const work = async () => {
-      if (name !== EXERCISES) return name ? { lesson: await readLesson(name, adopt) } : {};
-      return settings.student?.trim() ? { exercises: await exercisesOf(settings.student, adopt) } : {};
+      if (name !== EXERCISES) return name ? { lesson: await readLesson(name, settings) } : {};
+      return settings.student?.trim() ? { exercises: await exercisesOf(settings.student, settings) } : {};
     };
     void work()
       .catch((thrown) => ({ error: toError(thrown) }))
@@ -93,7 +92,7 @@ class Lessons implements LazyPanel {
       });
   }
 
-  #list(context: Ready): TemplateResult {
+  #list(context: ViewContext): TemplateResult {
     const entry = (name: string, mark: unknown, title: Words, summary: unknown): TemplateResult =>
       html`<li><button class="card" @click=${() => this.#go(context, name)}><b ?data-finished=${this.#progress.isFinished(name)}>${mark}</b><strong>${title}</strong><span class="faint">${summary}</span></button></li>`;
     const openFile = async ([file]: File[]): Promise<void> => {
@@ -114,7 +113,7 @@ class Lessons implements LazyPanel {
       <p>${fileButton(msg`Open a lesson file`, openFile)}</p>`;
   }
 
-  #lesson(context: Ready, name: string, { title, blocks }: Lesson, hasList: boolean): TemplateResult {
+  #lesson(context: ViewContext, name: string, { title, blocks }: Lesson, hasList: boolean): TemplateResult {
     // A file that has been edited since is another lesson.
     const known = NAMES.includes(name) ? name : `${title}:${name.length}`;
     const choices = this.#progress.choicesIn(known);

@@ -1,6 +1,7 @@
 // A lesson file, which docs/teaching.md describes.
 
 import type { Token } from "marked";
+import { type ConventionKeys, withConventions } from "../conventions.js";
 import { AllreduceError } from "../core/errors.js";
 import { msg, type Words } from "../core/msg.js";
 import { isViewKey, SETTING_KEYS, type Settings } from "../model/settings.js";
@@ -85,8 +86,8 @@ function placed(
   };
 }
 
-/** Reads a lesson and has the core work out its numbers. `adopt` sets the conventions that they are written in. */
-export async function readLesson(given: string, adopt: () => void): Promise<Lesson> {
+/** Reads a lesson and has the core work out its numbers. They are written in the conventions of `keys`, or else of the whole program. */
+export async function readLesson(given: string, keys?: ConventionKeys): Promise<Lesson> {
   const { header, title, body, bodyLine, lineOf, refuse } = headOf(given);
   const inHeader = (value: unknown, name: Words, path: string[], base?: Placed): Placed =>
     placed(value, { name, line: lineOf(...path), base }, (key) => lineOf(...path, key), refuse);
@@ -104,8 +105,7 @@ export async function readLesson(given: string, adopt: () => void): Promise<Less
       return at % 2 ? values.writer(part, refusing(refuse, reached)) : () => part;
     }),
   );
-  adopt();
-  const text = writers.map((write) => write()).join("");
+  const text = withConventions(keys, () => writers.map((write) => write()).join(""));
   const blocks: Block[] = [];
   let read = 0;
   for (const token of tokensOf(text)) {

@@ -1,7 +1,7 @@
 import type { ReactiveController, ReactiveControllerHost } from "lit";
 import { type AllreduceError, toError } from "../core/errors.js";
 import { cacheKey } from "../core/prepared.js";
-import { attempt, delegate, patiently } from "../workers/analyse.js";
+import { attempt, delegate, withinTimeLimit } from "../workers/analyse.js";
 import { inTools } from "../workers/prepare.js";
 import { isCoreTask, perform, type Results, type Task } from "../workers/tasks.js";
 
@@ -9,7 +9,7 @@ import { isCoreTask, perform, type Results, type Task } from "../workers/tasks.j
 export interface AsyncTask<Result> {
   result?: Result | undefined;
   error?: AllreduceError;
-  /** The latest result of its kin, which may stand in until its own has come. */
+  /** The latest result with its `groupKey`, which may stand in until its own has come. */
   earlier?: Result | undefined;
   /** How much of it is done. */
   share: number;
@@ -22,7 +22,7 @@ export interface TaskOptions {
   /** What its result depends on, where that is less than the whole task. */
   key?: unknown;
   /** What it has in common with the tasks whose results are near enough to stand in for its own. */
-  kin?: unknown;
+  groupKey?: unknown;
   /** Whether only an earlier result will do, because something else should be done first. */
   isDeferred?: boolean;
   /** Whether it is not worth trying in this thread. Beyond the size of the stage, none is. */
@@ -45,7 +45,7 @@ export class AsyncTasks implements ReactiveController {
   readonly #all = new Map<string, Entry>();
   readonly #asked = new Set<string>();
   #isDrawing = false;
-  #latest: { kin: string; result: unknown } | undefined;
+  readonly #latest = new Map<Task["verb"], { group: string; result: unknown }>();
 
   constructor(host: ReactiveControllerHost) {
     this.#host = host;
@@ -53,7 +53,7 @@ export class AsyncTasks implements ReactiveController {
 
   ask<Verb extends keyof Results>(
     task: Task<Verb>,
-    { key = task, kin, isDeferred, isHeavy }: TaskOptions = {},
+    { key = task, groupKey, isDeferred, isHeavy }: TaskOptions = {},
   ): AsyncTask<Results[Verb]> | undefined {
     const name = cacheKey(key);
     const known = this.#all.get(name);
@@ -63,8 +63,9 @@ export class AsyncTasks implements ReactiveController {
     this.#all.delete(name);
     this.#all.set(name, asyncTask);
     this.#asked.add(name);
-    if (kin && asyncTask.result) this.#latest = { kin: cacheKey(kin), result: asyncTask.result };
-    else if (kin && this.#latest?.kin === cacheKey(kin)) asyncTask.earlier = this.#latest.result;
+    const [group, latest] = [groupKey ? cacheKey(groupKey) : "", this.#latest.get(task.verb)];
+    if (group && asyncTask.result) this.#latest.set(task.verb, { group, result: asyncTask.result });
+    else if (latest?.group === group) asyncTask.earlier = latest.result;
     this.#isDrawing ||= task.verb === "drawing" && !asyncTask.result && !asyncTask.error;
     return asyncTask as AsyncTask<Results[Verb]>;
   }
@@ -96,7 +97,7 @@ export class AsyncTasks implements ReactiveController {
       if (!isHeavy) this.answered = Promise.all([this.answered, done]).then(() => {});
       return asyncTask;
     }
-    const here = () => patiently((progress) => perform(task, progress));
+    const here = () => withinTimeLimit((progress) => perform(task, progress));
     try {
       asyncTask.result = isHeavy ? undefined : attempt(task);
     } catch (thrown) {

@@ -4,14 +4,14 @@ import { type Prepared, withoutKeys } from "../core/prepared.js";
 import type { RankStatus } from "../core/types.js";
 import { record } from "../workers/dispatch.js";
 import { prepare } from "../workers/prepare.js";
-import type { Controls, Transit, Watcher } from "../workers/protocol.js";
+import type { Controls, RunObserver, Transit } from "../workers/protocol.js";
 import { type RecordedRun, recordedRunFrom } from "./model.js";
 
 /** The seconds that a message takes at normal speed. */
 const PACE = 1.3;
 
 /** A run on Workers that is slowed to watching speed, as its ranks report it. */
-export class LiveRun implements Watcher {
+export class LiveRun implements RunObserver {
   readonly statuses: RankStatus[] = [];
   readonly transits = new Set<Transit>();
   readonly lost: Transit[] = [];
@@ -37,7 +37,7 @@ export class LiveRun implements Watcher {
     const { signal } = this.#stop;
     // Ranks that are stuck end with an error, so there is nothing to record.
     this.ended = (once.attachments ? Promise.resolve(once) : prepare(once.fields, signal))
-      .then((prepared) => record(prepared, { watcher: this, signal, isRecorded: !preview.isStuck }))
+      .then((prepared) => record(prepared, { observer: this, signal, isRecorded: !preview.isStuck }))
       .then(
         (runData) => {
           this.recordedRun = recordedRunFrom(

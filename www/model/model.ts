@@ -13,15 +13,13 @@ import type {
   Cost,
   Curves,
   Drawing,
-  MapAxes,
-  NcclEstimate,
   Proof,
   Recording,
   Series,
   Snapshot,
   TimeModel,
 } from "../core/types.js";
-import { analyse, investigate } from "../workers/analyse.js";
+import { analyse, runTask } from "../workers/analyse.js";
 import { record } from "../workers/dispatch.js";
 import { type Outcome, toOutcome } from "../workers/outcome.js";
 import { inTools, prepare } from "../workers/prepare.js";
@@ -107,7 +105,7 @@ export function recordedRunFrom(runData: RunData, scenario: Prepared, isPreview:
   };
 }
 
-async function enter(scenario: Prepared, signal: AbortSignal): Promise<AlgorithmResult> {
+async function evaluate(scenario: Prepared, signal: AbortSignal): Promise<AlgorithmResult> {
   const cost = await analyse({ verb: "cost", scenario, mostMessages: CONFIRMED_MESSAGES }, signal);
   catalogue ??= core.catalogue() as Catalogue;
   const algorithm =
@@ -132,13 +130,13 @@ async function enter(scenario: Prepared, signal: AbortSignal): Promise<Algorithm
   }
 }
 
-async function enterCompared(
+async function evaluateCompared(
   scenario: Prepared,
   algorithm: string,
   signal: AbortSignal,
 ): Promise<AlgorithmResult> {
   try {
-    return await enter(withKeys(withoutKeys(scenario, ["flaw"]), [["algorithm", algorithm]]), signal);
+    return await evaluate(withKeys(withoutKeys(scenario, ["flaw"]), [["algorithm", algorithm]]), signal);
   } catch (thrown) {
     const error = toError(thrown);
     const reason = error.key === "algorithm" ? error.reason : error.words;
@@ -153,7 +151,7 @@ async function race(
 ): Promise<Race | undefined> {
   if (algorithmResults.some(({ recordedRun }) => !recordedRun || recordedRun.isStuck)) return undefined;
   const timetables = algorithmResults.map(({ scenario }) =>
-    investigate({ verb: "timetable", scenario, timing }, { signal }),
+    runTask({ verb: "timetable", scenario, timing }, { signal }),
   );
   return raceBetween(await Promise.all(timetables));
 }
@@ -163,8 +161,8 @@ export async function buildModel(
   signal: AbortSignal,
 ): Promise<Model> {
   const scenario = await prepare(fields, signal, true);
-  const own = await enter(scenario, signal);
-  const compared = compare?.trim() ? await enterCompared(scenario, compare, signal) : null;
+  const own = await evaluate(scenario, signal);
+  const compared = compare?.trim() ? await evaluateCompared(scenario, compare, signal) : null;
   const named = rivals === undefined ? rivals : rivalsIn(rivals);
   const contenders = compared && compare ? [compare, ...(named ?? [])] : named;
   const curves = await analyse({ verb: "curves", scenario, rivals: contenders }, signal);
@@ -258,11 +256,9 @@ export const drawingOf = question(
 );
 /** The messages of a step, from 1. */
 export const snapshotOf = question((scenario, step: number): Snapshot => core.snapshot(scenario, step - 1));
-export const ncclOf = question((scenario, gpus: string): NcclEstimate => core.ncclEstimate(scenario, gpus));
-export const mapAxesOf = question((scenario, _: null): MapAxes => core.mapAxes(scenario));
 
 /** An answer, unless it was an error. */
-export function unlessRefused<Answer>(answer: Answer | AllreduceError): Answer | undefined {
+export function orUndefined<Answer>(answer: Answer | AllreduceError): Answer | undefined {
   return answer instanceof AllreduceError ? undefined : answer;
 }
 
@@ -282,15 +278,6 @@ export function chartTask<Verb extends "marks" | "chart">(
   return { verb, scenario, axis, rivals };
 }
 
-/** The task of each cell of the map of winners, row after row. */
-export function rankingTasks(model: Model): Task<"ranking">[] {
-  const { scenario, timing } = model;
-  const { ranks: rows, sizes } = orThrow(mapAxesOf(model, null));
-  return rows.flatMap((ranks) =>
-    sizes.map((bytes) => ({ verb: "ranking" as const, scenario, timing, ranks, bytes })),
-  );
-}
-
 export function chartOf({ curves }: Model, axis: Axis): Chart {
   return axis === "size" ? curves.bySize : curves.byRanks;
 }
@@ -306,6 +293,6 @@ export function captionAt(algorithmResult: AlgorithmResult, step: number): Capti
     return { phase: msg`Start`, text: recording?.opening ?? msg`each rank holds only its own data.` };
   if (step > (recording?.frames.length ?? algorithmResult.cost.steps))
     return { phase: msg`Done`, text: msg`it has no more steps, which does not make it the faster.` };
-  const frame = recording ? recording.frames[step - 1] : unlessRefused(snapshotOf(algorithmResult, step));
+  const frame = recording ? recording.frames[step - 1] : orUndefined(snapshotOf(algorithmResult, step));
   return { phase: capitalised(frame?.phase ?? msg`step`), text: frame?.caption ?? "" };
 }

@@ -1,27 +1,11 @@
 import compact from "./compact.css";
 import controls from "./controls.css";
 import layout from "./layout.css";
-import live from "./live.css";
 import motion from "./motion.css";
-import network from "./network.css";
 import { PALETTE_CSS } from "./palette.js";
+import panels from "./panels.css";
 import pictures from "./pictures.css";
-import reports from "./reports.css";
-import runs from "./runs.css";
-import tables from "./tables.css";
 import theme from "./theme.css";
 
-export const STYLES = [
-  PALETTE_CSS,
-  theme,
-  controls,
-  layout,
-  compact,
-  tables,
-  reports,
-  pictures,
-  motion,
-  network,
-  live,
-  runs,
-];
+/** Those of the first screen. */
+export const STYLES = [PALETTE_CSS, theme, controls, layout, compact, pictures, motion, panels];

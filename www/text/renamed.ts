@@ -4,6 +4,7 @@
  */
 export const RENAMED: [old: string, template: string, holes?: string[]][] = [
   ["marks n messages that slow each other.{0}", "marks n messages that slow each other.", [""]],
+  ["Desk", "Editor"],
   ["Not correct. {0}", "Not correct.", [""]],
   ["among those still in", " among those still in"],
   ["in each node,", "in each node, "],

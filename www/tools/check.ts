@@ -1,5 +1,7 @@
 // Checks a submission for each number of ranks, from the smallest, and holds it against a challenge's par.
+
 import * as core from "../../pkg/tools.js";
+import { type ConventionKeys, withConventions } from "../conventions.js";
 import { AllreduceError, toError, toFailure } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import { capitalised, msg, plural, stopped, type Words } from "../core/msg.js";
@@ -23,6 +25,7 @@ export async function check(
   { kind, text }: Submission,
   rules: Rules,
   quickjs: WebAssembly.Module | undefined,
+  conventions: ConventionKeys = {},
 ): Promise<Report> {
   const fields = rules.fields.filter(([key]) => !IGNORED.includes(key));
   const goal = goalOf(core.resolve(fields));
@@ -111,7 +114,8 @@ export async function check(
     return { ...report, verdict: "wrong", case: wrong, summary };
   }
   const scored = cases.find(({ ranks }) => ranks === goal.size) ?? (cases[0] as Examination);
-  return judged({ ...report, case: scored }, cases, rules, await Sandbox.open(quickjs));
+  const calculator = await Sandbox.open(quickjs);
+  return withConventions(conventions, () => judged({ ...report, case: scored }, cases, rules, calculator));
 }
 
 /** What a schedule is for, where that is not the challenge's goal. The core's own remedy does not apply here. */

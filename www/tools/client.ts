@@ -4,8 +4,9 @@ import source from "inlined:tools-worker";
 import { toError } from "../core/errors.js";
 import { programIn } from "../core/fields.js";
 import { compile } from "../core/load.js";
-import { patiently } from "../workers/analyse.js";
-import { type CallOptions, orWithoutWorkers, Pool } from "../workers/pool.js";
+import { withinTimeLimit } from "../workers/analyse.js";
+import { type CallOptions, orWithoutWorkers } from "../workers/calls.js";
+import { Pool } from "../workers/pool.js";
 import { backstop } from "./backstop.js";
 import { service, type ToolRequest } from "./requests.js";
 
@@ -39,7 +40,7 @@ export async function callTools(request: ToolRequest, options: CallOptions): Pro
     async () => {
       try {
         await service.start(setup);
-        return await patiently((progress) => service.perform(call, progress));
+        return await withinTimeLimit((progress) => service.perform(call, progress));
       } catch (thrown) {
         throw toError(thrown);
       }

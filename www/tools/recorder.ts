@@ -1,17 +1,28 @@
 // The `comm` that a program is given. This function runs inside QuickJS, from its own text, so it may use nothing outside itself.
+import type { Mistake } from "./mistakes.js";
 import type { Goal } from "./sandbox.js";
 
 interface ProgramInput extends Goal {
   isTraced: boolean;
   most: number;
   mostLines: number;
+  templates: Record<string, string>;
 }
 
 type Host = (text: string) => void;
 type Options = { tag?: number; card?: number; incomingFirst?: boolean };
 type Step = { phase?: string | undefined; ops: object[] };
 
-export function recorder({ size, collective, root, seed, isTraced, most, mostLines }: ProgramInput) {
+export function recorder({
+  size,
+  collective,
+  root,
+  seed,
+  isTraced,
+  most,
+  mostLines,
+  templates,
+}: ProgramInput) {
   const MOST_CHUNKS = 65_536;
   const MOST_BUFFERS = 255;
   const { stringify } = JSON;
@@ -24,13 +35,18 @@ export function recorder({ size, collective, root, seed, isTraced, most, mostLin
       return String(value);
     }
   };
-  const whole = (what: string, value: unknown, least: number, greatest: number): number => {
+  const filled = ([key, ...args]: Mistake): string =>
+    (templates[key] ?? "").replace(/\{(\d)\}/g, (_, at) => {
+      const arg = args[at];
+      return Array.isArray(arg) ? filled(arg) : String(arg);
+    });
+  const error = (Kind: new (message: string) => Error, ...mistake: Mistake): Error =>
+    Object.assign(new Kind(filled(mistake)), { mistake });
+  const whole = (what: Mistake, value: unknown, least: number, greatest: number): number => {
     if (Number.isInteger(value) && (value as number) >= least && (value as number) <= greatest)
       return value as number;
     const said = typeof value === "string" ? stringify(value) : shown(value);
-    throw new RangeError(
-      `${what} is ${said.slice(0, 40)}, and must be a whole number from ${least} to ${greatest}`,
-    );
+    throw error(RangeError, "notWhole", what, said.slice(0, 40), least, greatest);
   };
 
   /** Chunk `index` of a buffer that is cut into `of`. */
@@ -46,12 +62,9 @@ export function recorder({ size, collective, root, seed, isTraced, most, mostLin
     }
 
     split(count: number): Part[] {
-      const of = this.of * whole("the number of chunks", count, 1, Math.floor(MOST_CHUNKS / this.of));
+      const of = this.of * whole(["chunkCount"], count, 1, Math.floor(MOST_CHUNKS / this.of));
       finest *= of / divisor(finest, of);
-      if (finest > MOST_CHUNKS)
-        throw new RangeError(
-          "the least common multiple of all its splits is above the limit of 65,536 chunks",
-        );
+      if (finest > MOST_CHUNKS) throw error(RangeError, "tooFine");
       return Array.from(
         { length: count },
         (_, at) => new Part(this.buffer, this.index * count + at, this.of * count),
@@ -72,9 +85,7 @@ export function recorder({ size, collective, root, seed, isTraced, most, mostLin
     const isPlain =
       typeof options === "object" && options !== null && !(options instanceof Part || Array.isArray(options));
     if (!isPlain || !Object.keys(options).every((key) => ["tag", "card", "incomingFirst"].includes(key)))
-      throw new TypeError(
-        "the last argument takes { incomingFirst, tag, card }. Put several chunks in an array",
-      );
+      throw error(TypeError, "badOptions");
   };
 
   const divisor = (one: number, other: number): number => (other === 0 ? one : divisor(other, one % other));
@@ -82,14 +93,11 @@ export function recorder({ size, collective, root, seed, isTraced, most, mostLin
     if (given instanceof Part && given.buffer === 0) return { chunks: [given.index], of: given.of };
     const parts = [given].flat(4) as Part[];
     if (!parts.every((part) => part instanceof Part))
-      throw new TypeError(
-        `${shown(given).slice(0, 40)} is not a chunk. Give comm.data or chunks from split, and mind the index`,
-      );
+      throw error(TypeError, "notChunk", shown(given).slice(0, 40));
     const buffer = parts[0]?.buffer ?? 0;
-    if (parts.some((part) => part.buffer !== buffer))
-      throw new TypeError("the chunks of one operation must be in one buffer");
+    if (parts.some((part) => part.buffer !== buffer)) throw error(TypeError, "mixedBuffers");
     const of = whole(
-      "the finest cut",
+      ["finestCut"],
       parts.reduce((all, part) => (all / divisor(all, part.of)) * part.of, 1),
       1,
       MOST_CHUNKS,
@@ -97,7 +105,7 @@ export function recorder({ size, collective, root, seed, isTraced, most, mostLin
     const chunks = parts.flatMap((part) =>
       Array.from({ length: of / part.of }, (_, at) => (part.index * of) / part.of + at),
     );
-    if (new Set(chunks).size < chunks.length) throw new RangeError("one operation names a chunk twice");
+    if (new Set(chunks).size < chunks.length) throw error(RangeError, "chunkTwice");
     return { chunks, of, buffer };
   };
 
@@ -121,20 +129,17 @@ export function recorder({ size, collective, root, seed, isTraced, most, mostLin
         (verb: string) =>
         (peer: number, chunks: unknown, options?: Options): object => {
           if (!(Number.isInteger(peer) && peer >= 0 && peer < size && peer !== rank)) {
-            if (typeof peer === "object")
-              throw new TypeError(`${verb} takes the peer first, and then the chunks`);
-            const what = `on rank ${rank}, the peer of ${verb}`;
+            if (typeof peer === "object") throw error(TypeError, "peerLast", verb);
+            const what: Mistake = ["peer", rank, verb];
             whole(what, peer, 0, size - 1);
-            throw new RangeError(
-              `${what} is the rank itself${size === 1 ? ". A rank on its own has nothing to send or receive" : ""}`,
-            );
+            throw error(RangeError, "ownPeer", what, size === 1 ? ["alone"] : "");
           }
           const op: Record<string, unknown> = placeOf(chunks);
           if (options !== undefined) checkOptions(options);
           op.op = verb;
           op.peer = peer;
-          if (options?.tag !== undefined) op.tag = whole("the tag", options.tag, 0, 65_535);
-          if (options?.card !== undefined) op.card = whole("the card", options.card, 0, 63);
+          if (options?.tag !== undefined) op.tag = whole(["tag"], options.tag, 0, 65_535);
+          if (options?.card !== undefined) op.card = whole(["card"], options.card, 0, 63);
           if (options?.incomingFirst) op.incomingFirst = true;
           return note(op);
         };
@@ -146,8 +151,7 @@ export function recorder({ size, collective, root, seed, isTraced, most, mostLin
       const comm = {
         ...{ rank, size, collective, root, data },
         split: (chunks: number): Part[] => data.split(chunks),
-        scratch: (): Part =>
-          new Part(whole("the number of scratch buffers", ++buffers, 1, MOST_BUFFERS), 0, 1),
+        scratch: (): Part => new Part(whole(["scratchCount"], ++buffers, 1, MOST_BUFFERS), 0, 1),
         send: message("send"),
         recv: message("recv"),
         add: message("add"),
@@ -161,8 +165,7 @@ export function recorder({ size, collective, root, seed, isTraced, most, mostLin
           for (const handle of given.some(Array.isArray) ? given.flat(4) : given) {
             if (!handle) continue;
             const op = handle instanceof Handle && handle.alone.ops.pop();
-            if (!op)
-              throw new TypeError("step takes what send, recv, add, copy and combine return, each once");
+            if (!op) throw error(TypeError, "badStep");
             ops.push(op);
           }
           while (steps[steps.length - 1]?.ops.length === 0) steps.pop();
@@ -172,7 +175,7 @@ export function recorder({ size, collective, root, seed, isTraced, most, mostLin
       // QuickJS would only say "not a function".
       const stranger = (_: object, name: string | symbol): undefined => {
         if (typeof name === "string" && !["toJSON", "then"].includes(name) && !(name in {}))
-          throw new TypeError(`comm has no ${name}. It has ${Object.keys(comm).join(", ")}`);
+          throw error(TypeError, "noMember", name, Object.keys(comm).join(", "));
       };
       Object.setPrototypeOf(
         comm,
@@ -190,7 +193,7 @@ export function recorder({ size, collective, root, seed, isTraced, most, mostLin
         return ((again ^ (again >>> 15)) >>> 0) / 2 ** 32;
       };
       const allreduce = load();
-      if (!allreduce) throw new SyntaxError("it has no function allreduce(comm)");
+      if (!allreduce) throw error(SyntaxError, "noFunction");
       const { then, next } = Object(allreduce(comm));
       if (then || next) throw Object.assign(new Error(), { name: "Awaited" });
       handIn(stringify(steps.filter((step) => step.ops.length > 0)));

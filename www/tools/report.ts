@@ -46,3 +46,8 @@ export interface Report {
   /** The number of ranks of the run that failed or was scored, and what it printed. */
   printed: { ranks: number; lines: Words[] };
 }
+
+/** A text is a schedule if it starts as JSON or XML does, perhaps in a Markdown fence, and else a program. */
+export function submissionOf(text: string): Submission {
+  return { kind: /^\s*(```\w*\s+)?(\{\s*"|<)/.test(text) ? "schedule" : "program", text };
+}

@@ -1,6 +1,7 @@
 // What the tools do: all that reads or writes files or runs a program, and what the first screen does not need.
 
 import init, * as core from "../../pkg/tools.js";
+import type { ConventionKeys } from "../conventions.js";
 import { notePanic } from "../core/errors.js";
 import { composed, type Fields } from "../core/fields.js";
 import type { Prepared } from "../core/prepared.js";
@@ -24,8 +25,14 @@ type Times = Scenario & { points: number[] };
 export const TOOLS = {
   resolve: ({ fields, isCharted }: { fields: Fields; isCharted: boolean }, { quickjs }: Context) =>
     resolve(fields, isCharted, quickjs),
-  check: ({ submission, rules }: { submission: Submission; rules: Rules }, { quickjs }: Context) =>
-    check(submission, { ...rules, fields: composed(rules.fields) }, quickjs),
+  check: (
+    {
+      submission,
+      rules,
+      conventions,
+    }: { submission: Submission; rules: Rules; conventions?: ConventionKeys },
+    { quickjs }: Context,
+  ) => check(submission, { ...rules, fields: composed(rules.fields) }, quickjs, conventions),
   write: ({ format, scenario }: Scenario & { format: string }) => core.write(format, scenario),
   read: ({ text }: { text: string }) => core.read(text.normalize()),
   measured: ({ log, ranks }: { log: string; ranks: number }) => core.chart(log, ranks),

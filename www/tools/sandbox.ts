@@ -1,4 +1,5 @@
 // Runs strangers' code in QuickJS. It can reach nothing but its own memory and two functions of ours.
+
 import variant from "@jitl/quickjs-wasmfile-release-sync";
 import {
   DefaultIntrinsics,
@@ -11,6 +12,7 @@ import {
 } from "quickjs-emscripten-core";
 import { AllreduceError } from "../core/errors.js";
 import { msg, stopped, type Words } from "../core/msg.js";
+import { marked, TEMPLATES } from "./mistakes.js";
 import { recorder } from "./recorder.js";
 import { loaderOf, NOTHING_AWAITED, scriptOf, whyNotParsed } from "./source.js";
 
@@ -93,7 +95,13 @@ export class Sandbox {
         length += text.length;
         if (length <= LONGEST_RECORDING) ranks.push(text);
       });
-      const input = JSON.stringify({ ...goal, isTraced, most: MOST_OPERATIONS, mostLines: MOST_LINES });
+      const input = JSON.stringify({
+        ...goal,
+        isTraced,
+        most: MOST_OPERATIONS,
+        mostLines: MOST_LINES,
+        templates: TEMPLATES,
+      });
       const record = evaluate(`(${recorder})(${input})`, "recorder");
       // By itself first, so that a stray bracket is found where it is and not in our wrapping.
       const parsed = context.evalCode(script, "program.js", {
@@ -166,7 +174,7 @@ export class Sandbox {
       // There was no memory left to describe it in.
     }
     this.#reports = Number.POSITIVE_INFINITY;
-    const { name = "", message = String(said), stack = "" } = Object(said);
+    const { name = "", message = String(said), stack = "", mistake } = Object(said);
     const place = /program\.js:(\d+)/.exec(String(stack));
     const line = place ? Math.min(Number(place[1]), script.split("\n").length) : null;
     if (isStopped) return programError("limit", LIMITS.instructions);
@@ -184,7 +192,7 @@ export class Sandbox {
     const isCutShort = name === "SyntaxError" && /: ''$/.test(message);
     const why = isCutShort
       ? msg`the program ends too soon. Look for a missing bracket`
-      : String(message).slice(0, 300).replace(/\s+/g, " ").replace(/\.$/, "");
+      : marked(String(message).slice(0, 300).replace(/\s+/g, " ").replace(/\.$/, ""), mistake);
     return programError("invalid-value", stopped(why), line);
   }
 }

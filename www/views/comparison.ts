@@ -5,13 +5,13 @@ import type { TimeModel } from "../core/types.js";
 import * as format from "../format/index.js";
 import { type AlgorithmResult, algorithmResultsOf, neverEnds } from "../model/model.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Ready } from "./context.js";
+import type { ViewContext } from "./context.js";
 import type { Run } from "./run.js";
 import { captionOf } from "./stage/run-picture.js";
 import { stage } from "./stage/view.js";
 import { type Times, timesOf } from "./times.js";
 
-export function comparison(context: Ready, runs: Run[]): TemplateResult {
+export function comparison(context: ViewContext, runs: Run[]): TemplateResult {
   const side = (algorithmResult: AlgorithmResult, index: number): TemplateResult => {
     const [{ algorithm, stageError }, run] = [
       algorithmResult,
@@ -27,7 +27,7 @@ export function comparison(context: Ready, runs: Run[]): TemplateResult {
   return html`<div class="sides">${algorithmResultsOf(context.model).map(side)}</div>${figures(context)}`;
 }
 
-export function figures(context: Ready): TemplateResult {
+export function figures(context: ViewContext): TemplateResult {
   const rows = algorithmResultsOf(context.model).map((algorithmResult) => ({
     algorithmResult,
     ...timesOf(context, algorithmResult),

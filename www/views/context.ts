@@ -8,7 +8,7 @@ import type { LiveRun } from "../model/live-run.js";
 import type { Model } from "../model/model.js";
 import type { Place } from "../model/places.js";
 import type { Changes, SettingKey, Settings } from "../model/settings.js";
-import type { Panel, Section } from "../model/view-keys.js";
+import type { Section } from "../model/view-keys.js";
 import type { Formatter } from "../text/templates.js";
 import type { Measurement } from "../workers/measure.js";
 import type { Outcome } from "../workers/outcome.js";
@@ -46,11 +46,11 @@ export interface Transient {
 }
 
 /** What a choice is made from. */
-export type Choosing = Pick<Ready, "settings" | "model" | "shows">;
+export type ChoiceState = Pick<ViewContext, "settings" | "model" | "shows">;
 
 /** A choice that may have changed more than the keys that were `asked` for. */
 export interface Decision {
-  from: Choosing;
+  from: ChoiceState;
   asked: SettingKey[];
   /** Whether the model of `from` was still that of earlier settings. */
   wasBehind?: boolean;
@@ -58,10 +58,9 @@ export interface Decision {
   isReplacement?: boolean;
 }
 
-export type LazyPanelName = Section | "export" | "reports";
+export type LazyPanelName = Section | "export";
 
-/** The views in the lazy panel `reports`. */
-export type Report = Exclude<Panel, "stage" | "network" | "grid" | "cost"> | "map" | "overview";
+export type LazyViews = typeof import("./index.js");
 
 export interface Figure {
   /** For its files. */
@@ -75,7 +74,7 @@ export interface Figure {
 
 /** A view that is loaded on demand, and has a state of its own. */
 export interface LazyPanel {
-  render(context: Ready, report?: Report): unknown;
+  render(context: ViewContext): unknown;
   /** What is wrong with input of its own. Nothing runs or is exported while there is one. */
   readonly objection?: AllreduceError | undefined;
   /** A chart of its own that is on screen, for Export. */
@@ -130,12 +129,14 @@ export interface Context {
   ): AsyncTask<Results[Verb]> | undefined;
   /** A view that is loaded on demand: none while it loads, or why it did not. */
   lazyPanel(name: LazyPanelName): LazyPanel | AllreduceError | undefined;
+  /** The views beyond the first screen. Asking loads them, and the last drawing stays until they have come. */
+  views(): LazyViews | undefined;
   /** On the full page, a change to any input makes an entry in the history. */
   change(changes: Changes): void;
   /** A change that completes the last one, and so makes no entry. */
   amend(changes: Changes): void;
   /** A change to the keys `asked` for. What else it changes is said, and can be undone. */
-  choose(asked: SettingKey[], changesFor: (from: Choosing) => Changes): void;
+  choose(asked: SettingKey[], changesFor: (from: ChoiceState) => Changes): void;
   /** Goes to a place as it was left, or with other keys of its own. */
   go(place: Place, own?: Settings): void;
   /** The context once all that has been typed has taken effect; none if that is wrong. */
@@ -146,4 +147,4 @@ export interface Context {
 }
 
 /** The context once there is something to draw. */
-export type Ready = Context & { model: Model; isPhone?: boolean; isCompact?: boolean };
+export type ViewContext = Context & { model: Model; isPhone?: boolean; isCompact?: boolean };

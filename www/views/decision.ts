@@ -5,7 +5,7 @@ import * as format from "../format/index.js";
 import { INPUT_KEYS, restoring, type SettingKey } from "../model/settings.js";
 import { nameIn } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Choosing, Decision, Ready } from "./context.js";
+import type { ChoiceState, Decision, ViewContext } from "./context.js";
 
 /** What users call the keys that a choice may take away or replace. */
 const NAMES: Partial<Record<SettingKey, Words>> = {
@@ -34,23 +34,23 @@ const NAMES: Partial<Record<SettingKey, Words>> = {
   preset: msg`the preset`,
 };
 
-function topologyOf({ model: { catalogue, cost } }: Choosing): Words {
+function topologyOf({ model: { catalogue, cost } }: ChoiceState): Words {
   const name = nameIn(cost.topology);
   return catalogue.topologies.find((each) => each.name === name)?.title ?? name;
 }
 
-export function undoButton({ change }: Ready, { from }: Decision): TemplateResult {
+export function undoButton({ change }: ViewContext, { from }: Decision): TemplateResult {
   return html`<button @click=${() => change(restoring(from.settings, [...INPUT_KEYS, "step"]))}>${msg`Undo`}</button>`;
 }
 
-export function decisionBanner(context: Ready): TemplateResult | typeof nothing {
+export function decisionBanner(context: ViewContext): TemplateResult | typeof nothing {
   const { decision, settings, model } = context;
   if (!decision || context.isBehind || context.isOutdated) return nothing;
   const { from, asked } = decision;
   // A model that was behind its settings shows an earlier choice as this one's doing.
   const isTold = (key: SettingKey): boolean =>
     !asked.includes(key) && (!decision.wasBehind || from.settings[key] !== settings[key]);
-  const moved = (key: SettingKey, name: Words, read: (state: Choosing) => Words): Words[] =>
+  const moved = (key: SettingKey, name: Words, read: (state: ChoiceState) => Words): Words[] =>
     !isTold(key) || isSameText(read(from), read({ ...from, model }))
       ? []
       : [msg`${name} went from ${read(from)} to ${read({ ...from, model })}`];

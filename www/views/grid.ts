@@ -4,11 +4,11 @@ import { guard } from "lit/directives/guard.js";
 import { msg, type Words } from "../core/msg.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { cellContent, cellName, participantName } from "./cell.js";
-import type { Ready } from "./context.js";
+import type { ViewContext } from "./context.js";
 import { fateOf } from "./live/picture.js";
 import { momentOf, type Run } from "./run.js";
 
-export function grid(_: Ready, run: Run): TemplateResult {
+export function grid(_: ViewContext, run: Run): TemplateResult {
   return html`<div class="scrolls" tabindex="0" role="group" aria-label=${msg`Grid`}>${guard([run.recordedRun, run.state, String(run.done)], () => table(run))}</div>`;
 }
 

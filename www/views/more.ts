@@ -4,13 +4,13 @@ import { conventions, NOTATIONS, UNITS } from "../conventions.js";
 import { capitalised, msg, verbatimOf, type Words } from "../core/msg.js";
 import type { Preset, Setting } from "../core/types.js";
 import * as format from "../format/index.js";
-import { isWritten } from "../model/model.js";
 import type { Changes, SettingKey } from "../model/settings.js";
 import { TIMINGS } from "../model/view-keys.js";
 import { nameIn, optionsIn, ranksIn, writeChoice } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Ready } from "./context.js";
+import type { ViewContext } from "./context.js";
 import { including, options, textOf } from "./controls.js";
+import { algorithmName } from "./picks.js";
 
 export interface Field {
   key: SettingKey;
@@ -81,24 +81,17 @@ const CONVENTIONS: Field[] = [
 ];
 
 /** Whether the open panel has a field that shows this key's error. */
-export function hasField(context: Ready, key: string | null): boolean {
+export function hasField(context: ViewContext, key: string | null): boolean {
   return [...VALUES, ...hardware(), ...NETWORK, ...CONVENTIONS].some(
     (field) => field.key === key && context.shows(key),
   );
 }
 
-/** The algorithm asked for, which a fallback may stand in for. */
-export function algorithmName({ settings, model }: Ready): string {
-  if (isWritten(model)) return model.algorithm.name;
-  const usual = model.catalogue.collectives.find(([name]) => name === model.cost.collective)?.[1];
-  return nameIn(settings.algorithm?.trim() || (usual ?? ""));
-}
-
-function topologyOf({ settings, model }: Ready): string {
+function topologyOf({ settings, model }: ViewContext): string {
   return settings.topology || model.cost.topology;
 }
 
-export function more(context: Ready): TemplateResult {
+export function more(context: ViewContext): TemplateResult {
   const { algorithms, topologies } = context.model.catalogue;
   const algorithm = algorithms.find(({ name }) => name === algorithmName(context));
   const topology = topologies.find(({ name }) => name === nameIn(topologyOf(context)));
@@ -118,7 +111,11 @@ export function more(context: Ready): TemplateResult {
 }
 
 /** What else has to change for a new value to make sense. */
-function consequences({ model: { catalogue }, settings }: Ready, key: SettingKey, text: string): Changes {
+function consequences(
+  { model: { catalogue }, settings }: ViewContext,
+  key: SettingKey,
+  text: string,
+): Changes {
   const [name, compared] = [settings.algorithm, settings.compare].map((choice) => nameIn(choice ?? ""));
   const can = (asked = ""): boolean =>
     catalogue.algorithms.some(
@@ -176,7 +173,7 @@ const CHOICE_LABELS: Record<string, Words> = {
 };
 
 export function field(
-  context: Ready,
+  context: ViewContext,
   { key, label, hint, isWide, replaces = [] }: Field,
 ): TemplateResult | typeof nothing {
   const { keys } = context.model.catalogue;
@@ -207,7 +204,7 @@ export function field(
 }
 
 function optionFields(
-  context: Ready,
+  context: ViewContext,
   key: "algorithm" | "topology",
   entry: { name: string; options: Setting[] } | undefined,
 ): TemplateResult[] {
@@ -270,6 +267,6 @@ function control({ id, label, setting, text, hint, isWide, problem, enter }: Con
     ${problem ? html`<p class="problem" id="${id}-problem" role="alert">${capitalised(problem)}</p>` : nothing}`;
 }
 
-export function presetOf({ model, settings }: Ready): Preset | undefined {
+export function presetOf({ model, settings }: ViewContext): Preset | undefined {
   return model.catalogue.presets.find(({ name }) => name === settings.preset?.trim().toLowerCase());
 }

@@ -3,17 +3,14 @@
 import { capitalised, msg, plural, type Words } from "../core/msg.js";
 import { PANELS, type Panel, viewOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import { comparison, figures } from "./comparison.js";
-import type { Ready } from "./context.js";
+import type { ViewContext } from "./context.js";
 import { picker, tab } from "./controls.js";
 import { costBar } from "./cost/bar.js";
 import { costView } from "./cost/view.js";
-import { grid } from "./grid.js";
-import { networkView } from "./network/view.js";
 import { type Run, runsOf, verdictOf } from "./run.js";
 import { stageView } from "./stage/view.js";
 import { stillIfAsked } from "./still.js";
-import { lazyPanel, tooLarge } from "./waiting.js";
+import { lazyView, tooLarge } from "./waiting.js";
 
 const NAMES: Record<Panel, Words> = {
   stage: msg`stage`,
@@ -38,7 +35,7 @@ export interface Shown {
   offersStage: boolean;
 }
 
-export function shownViews({ settings, shows, model }: Ready, isOnePanel: boolean): Shown {
+export function shownViews({ settings, shows, model }: ViewContext, isOnePanel: boolean): Shown {
   const named = viewOf(settings);
   if (named === "timeline")
     return { groups: [], isAlone: true, hasClock: true, hasNetwork: false, offersStage: false };
@@ -65,13 +62,13 @@ export function shownViews({ settings, shows, model }: Ready, isOnePanel: boolea
   };
 }
 
-export function panels(context: Ready, { groups }: Shown): TemplateResult | typeof nothing {
+export function panels(context: ViewContext, { groups }: Shown): TemplateResult | typeof nothing {
   if (groups.length === 0) return nothing;
   return html`<div class="panels" aria-busy=${context.isBehind} ?data-outdated=${context.isOutdated}>${groups.map(({ views, active }) => panel(context, views, active))}</div>`;
 }
 
 /** The main views have tabs, and the rest are in a picker. */
-function tabs(context: Ready, views: Panel[], active: Panel): TemplateResult {
+function tabs(context: ViewContext, views: Panel[], active: Panel): TemplateResult {
   const isMain = (view: Panel): boolean => ["stage", "network", "grid", "cost"].includes(view);
   const others = views
     .filter((view) => !isMain(view))
@@ -81,12 +78,12 @@ function tabs(context: Ready, views: Panel[], active: Panel): TemplateResult {
     ${others.length > 0 && context.shows("tabs") ? html`<span ?data-chosen=${!isMain(active)}>${picker(msg`Other views`, choices, active, (view) => context.change({ tab: view }))}</span>` : nothing}`;
 }
 
-function panel(context: Ready, views: Panel[], active: Panel): TemplateResult {
+function panel(context: ViewContext, views: Panel[], active: Panel): TemplateResult {
   const viewTabs = views.length > 1 ? tabs(context, views, active) : nothing;
   if (active === "cost") {
     return html`<div class="card panel cost-panel">
       ${views.length > 1 ? html`<div class="panel-bar tabs">${viewTabs}</div>` : nothing}
-      ${costBar(context, views.length > 1)}${context.settings.axis === "map" ? lazyPanel(context, "reports", "map") : costView(context)}
+      ${costBar(context, views.length > 1)}${context.settings.axis === "map" ? lazyView(context, ({ mapView }) => mapView(context)) : costView(context)}
     </div>`;
   }
   const runs = runsOf(stillIfAsked(context));
@@ -96,14 +93,22 @@ function panel(context: Ready, views: Panel[], active: Panel): TemplateResult {
   </div>`;
 }
 
-function content(context: Ready, view: Exclude<Panel, "cost">, runs: Run[]): unknown {
+function content(context: ViewContext, view: Exclude<Panel, "cost">, runs: Run[]): unknown {
   const [{ compared }, [run]] = [context.model, runs];
-  if (view === "network") return html`${networkView(context)}${compared ? figures(context) : nothing}`;
+  if (view === "network")
+    return lazyView(
+      context,
+      ({ networkView, figures }) => html`${networkView(context)}${compared ? figures(context) : nothing}`,
+    );
   if (view === "grid")
-    return context.model.recordedRun && run ? grid(context, run) : lazyPanel(context, "reports", "overview");
-  if (view !== "stage") return lazyPanel(context, "reports", view);
+    return lazyView(context, ({ grid, overviewView }) =>
+      context.model.recordedRun && run ? grid(context, run) : overviewView(context),
+    );
+  if (view !== "stage") return lazyView(context, ({ report }) => report(context, view));
   if (!context.model.recordedRun || !run) return tooLarge(context);
-  return compared ? comparison(context, runs) : stageView(context, run);
+  return compared
+    ? lazyView(context, ({ comparison }) => comparison(context, runs))
+    : stageView(context, run);
 }
 
 /** Of two runs, the one that went wrong is spoken of. */

@@ -3,9 +3,10 @@
 import { withConventions } from "../conventions.js";
 import * as format from "../format/index.js";
 import type { Model } from "../model/model.js";
+import { isWritten } from "../model/model.js";
 import type { Changes } from "../model/settings.js";
 import { nameIn, ranksIn } from "../model/written.js";
-import type { Choosing } from "./context.js";
+import type { ChoiceState, ViewContext } from "./context.js";
 
 /** Marks a preset among the topologies, since a name can be both. */
 export const PRESET = "preset ";
@@ -16,7 +17,7 @@ export function staged({ catalogue }: Model, name: string): string {
   return options ? `${name}:${options}` : name;
 }
 
-export function toTopology({ model, settings, shows }: Choosing, name: string): Changes {
+export function toTopology({ model, settings, shows }: ChoiceState, name: string): Changes {
   // These name the links of the topology that is left.
   const left: Changes = { slow: null, cut: null, step: null };
   const canResize = shows("ranks") && !ranksIn(settings).impliesRanks;
@@ -35,11 +36,11 @@ export function toTopology({ model, settings, shows }: Choosing, name: string): 
   return { ...left, ...resized, preset: null, topology: options ? `${name}:${options}` : name };
 }
 
-export function toBytes({ settings }: Choosing, bytes: number): Changes {
+export function toBytes({ settings }: ChoiceState, bytes: number): Changes {
   return { bytes: withConventions(settings, () => format.bytes(bytes)).replace(" ", "") };
 }
 
-export function toRanks({ model, settings }: Choosing, ranks: number): Changes {
+export function toRanks({ model, settings }: ChoiceState, ranks: number): Changes {
   if (ranks === model.cost.ranks) return { ranks: String(ranks) };
   // These may name a rank or a link that is no longer there.
   const gone = ranks < model.cost.ranks && { slow: null, cut: null, late: null, fault: null, root: null };
@@ -56,7 +57,7 @@ export function toRanks({ model, settings }: Choosing, ranks: number): Changes {
   };
 }
 
-export function toAlgorithm(context: Choosing, name: string): Changes {
+export function toAlgorithm(context: ChoiceState, name: string): Changes {
   const { model, shows } = context;
   const homes = model.catalogue.algorithms.find((algorithm) => algorithm.name === name)?.atHomeOn ?? [];
   const home = shows("topology") && !homes.includes(nameIn(model.cost.topology)) && homes[0];
@@ -68,4 +69,11 @@ export function toAlgorithm(context: Choosing, name: string): Changes {
     step: null,
     fault: null,
   };
+}
+
+/** The algorithm asked for, which a fallback may stand in for. */
+export function algorithmName({ settings, model }: ViewContext): string {
+  if (isWritten(model)) return model.algorithm.name;
+  const usual = model.catalogue.collectives.find(([name]) => name === model.cost.collective)?.[1];
+  return nameIn(settings.algorithm?.trim() || (usual ?? ""));
 }

@@ -5,22 +5,22 @@ import type { Problem } from "../core/types.js";
 import * as format from "../format/index.js";
 import { viewOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Ready } from "./context.js";
+import type { ViewContext } from "./context.js";
 import { runsOf, SPOILT } from "./run.js";
 
-function showOnStage({ transport, change, show, reveal }: Ready, problem: Problem): void {
+function showOnStage({ transport, change, show, reveal }: ViewContext, problem: Problem): void {
   transport.pause();
   change({ tab: null, mode: null, fault: null, step: String(problem.step) });
   show({ problem });
   reveal(".stage");
 }
 
-export function problemButton(context: Ready, problem: Problem): TemplateResult {
+export function problemButton(context: ViewContext, problem: Problem): TemplateResult {
   return html`<button class="quiet problem-link" @click=${() => showOnStage(context, problem)}>${capitalised(problem.message)}</button>`;
 }
 
 /** The selected problem, or else the first, above everything. */
-export function problemBanner(context: Ready): TemplateResult | typeof nothing {
+export function problemBanner(context: ViewContext): TemplateResult | typeof nothing {
   const problems = context.model.proof?.problems ?? [];
   const problem = problems.find((each) => each === context.transient.problem) ?? problems[0];
   return problem && context.shows("proof") && !context.isOutdated
@@ -29,7 +29,7 @@ export function problemBanner(context: Ready): TemplateResult | typeof nothing {
 }
 
 /** A result that the type has spoilt looks like any other on the stage. */
-export function resultBanner(context: Ready): TemplateResult | typeof nothing {
+export function resultBanner(context: ViewContext): TemplateResult | typeof nothing {
   const { shows, settings, change, live, model } = context;
   const spoilt = runsOf(context)
     .flatMap(({ outcome }) => outcome?.checks ?? [])

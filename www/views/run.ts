@@ -14,11 +14,11 @@ import {
 } from "../model/model.js";
 import { hasPassed, type Lane, type Race, secondsAt, timeAt } from "../model/race.js";
 import type { Outcome } from "../workers/outcome.js";
-import type { Ready } from "./context.js";
+import type { ViewContext } from "./context.js";
 import { type Moment, momentAfter, type Position, stepsDone } from "./moment.js";
 
 /** All that the runs depend on. */
-export type Scene = Pick<Ready, "model" | "settings" | "isOutdated" | "failure" | "live"> & {
+export type Scene = Pick<ViewContext, "model" | "settings" | "isOutdated" | "failure" | "live"> & {
   clock: Position;
 };
 
@@ -155,7 +155,10 @@ export function verdictOf({ state, outcome, algorithmResult }: Run): { text: Wor
 }
 
 /** The caption of a run that is not live. */
-export function replayCaption({ algorithmResult, recordedRun, position, racing }: Run): Caption {
+export function replayCaption({ algorithmResult, recordedRun, position, racing, state }: Run): Caption {
+  if (state === "outdated")
+    return { phase: msg`Out of date`, text: msg`nothing runs until the input is mended.` };
+  if (state === "failed") return { phase: msg`Failed`, text: msg`no result is offered.` };
   if (!racing || position.step <= recordedRun.recording.frames.length)
     return captionAt(algorithmResult, position.step);
   const { race, lane } = racing;

@@ -2,20 +2,18 @@
 
 import type { AllreduceError } from "../core/errors.js";
 import { joined, msg, plural, type Words } from "../core/msg.js";
+import { IMPAIRMENT_KEYS } from "../core/types.js";
 import * as format from "../format/index.js";
-import { isWritten } from "../model/model.js";
+import { algorithmResultsOf, isWritten } from "../model/model.js";
 import { type Changes, SETTING_KEYS, type SettingKey } from "../model/settings.js";
 import { nameIn } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Choosing, Ready } from "./context.js";
+import type { ChoiceState, ViewContext } from "./context.js";
 import { type Choice, including, picker } from "./controls.js";
 import { decisionBanner, undoButton } from "./decision.js";
 import { icon } from "./icons.js";
-import { liveBanner } from "./live/controls.js";
-import { algorithmName, hasField } from "./more.js";
-import { impairmentsBanner } from "./network/selection.js";
-import { PRESET, staged, toAlgorithm, toRanks, toTopology } from "./picks.js";
-import { problemBanner, resultBanner } from "./problems.js";
+import { algorithmName, PRESET, staged, toAlgorithm, toRanks, toTopology } from "./picks.js";
+import { SPOILT } from "./run.js";
 
 const SIZES = [10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 34].map((power) => 2 ** power);
 const DECIMAL_SIZES = [3, 4, 5, 6, 7, 8, 9, 10].map((power) => 10 ** power);
@@ -30,7 +28,7 @@ const RANKS = [
   4096,
 ].map(String);
 
-export function sentence(context: Ready): TemplateResult {
+export function sentence(context: ViewContext): TemplateResult {
   const { settings, model, error, transient } = context;
   const { algorithms, topologies, presets, auto } = model.catalogue;
   const plain = (value: string): Choice => ({ value, label: value });
@@ -39,7 +37,7 @@ export function sentence(context: Ready): TemplateResult {
     label: Words,
     choices: Choice[],
     current: string,
-    changesFor: (from: Choosing, value: string) => Changes,
+    changesFor: (from: ChoiceState, value: string) => Changes,
   ): TemplateResult => {
     const all = including(choices, {
       value: current,
@@ -77,7 +75,7 @@ export function sentence(context: Ready): TemplateResult {
       ? PRESET + settings.preset
       : nameIn(asked("topology", model.cost.topology));
   // A live run is that of one algorithm.
-  const compareWith = (_: Choosing, name: string): Changes => ({
+  const compareWith = (_: ChoiceState, name: string): Changes => ({
     compare: staged(model, name),
     step: null,
     mode: null,
@@ -118,7 +116,7 @@ export function sentence(context: Ready): TemplateResult {
 }
 
 /** An error, and a way out of it where the key at fault may have no control in sight. */
-function errorBanner(context: Ready, { key, words }: AllreduceError): TemplateResult {
+function errorBanner(context: ViewContext, { key, words }: AllreduceError): TemplateResult {
   const { settings, shows, change, decision } = context;
   const wrong = SETTING_KEYS.find((each) => each === key && settings[each] !== undefined && shows(each));
   const canReset = wrong && shows("scenario") && !["program", "schedule", "challenge"].includes(wrong);
@@ -126,13 +124,24 @@ function errorBanner(context: Ready, { key, words }: AllreduceError): TemplateRe
     ${decision && context.isOutdated ? undoButton(context, decision) : canReset ? html`<button @click=${() => change({ [wrong]: null })}>${msg`Reset ${wrong}`}</button>` : nothing}</p>`;
 }
 
+/** Whether anything is wrong, impaired or at fault, which is all that those banners are about. */
+function mayHaveBanners({ model, settings, live }: ViewContext): boolean {
+  return (
+    Boolean(live || model.proof?.problems.length) ||
+    [...IMPAIRMENT_KEYS, "fault" as const].some((key) => settings[key]?.trim()) ||
+    algorithmResultsOf(model).some(({ recordedRun }) =>
+      recordedRun?.outcome.checks.some((check) => SPOILT.includes(check)),
+    )
+  );
+}
+
 /** The error, unless an open field shows it, and the core's notes. */
-export function messages(context: Ready, isMoreOpen: boolean): TemplateResult {
+export function messages(context: ViewContext, isMoreOpen: boolean): TemplateResult {
   const { error, model, isOutdated } = context;
   const notes = isOutdated ? [] : (model.recordedRun?.outcome.notes ?? model.cost.notes);
   return html`<div class="messages">
-    ${error && !(isMoreOpen && hasField(context, error.key)) ? errorBanner(context, error) : nothing}
-    ${decisionBanner(context)}${problemBanner(context)}${resultBanner(context)}${impairmentsBanner(context)}${liveBanner(context)}
+    ${error && !(isMoreOpen && context.views()?.hasField(context, error.key)) ? errorBanner(context, error) : nothing}
+    ${decisionBanner(context)}${mayHaveBanners(context) ? context.views()?.banners(context) : nothing}
     ${notes.length > 0 ? html`<p class="message" role="status">${joined(notes, " ")}</p>` : nothing}
   </div>`;
 }

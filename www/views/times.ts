@@ -3,7 +3,7 @@
 import type { SimulationReport, TimeModel } from "../core/types.js";
 import type { AsyncTask } from "../model/async-tasks.js";
 import type { AlgorithmResult } from "../model/model.js";
-import type { Ready } from "./context.js";
+import type { ViewContext } from "./context.js";
 
 export interface Times {
   /** The network's is unknown until it has been simulated. */
@@ -13,7 +13,7 @@ export interface Times {
   simulationReport: AsyncTask<SimulationReport> | undefined;
 }
 
-export function timesOf({ asyncTask }: Ready, { scenario, cost }: AlgorithmResult): Times {
+export function timesOf({ asyncTask }: ViewContext, { scenario, cost }: AlgorithmResult): Times {
   const simulationReport = asyncTask({ verb: "simulationReport", scenario });
   const simulation = simulationReport?.result?.simulation;
   return {

@@ -4,22 +4,27 @@ import { msg, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
 import { captionAt } from "../model/model.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Ready } from "./context.js";
+import type { ViewContext } from "./context.js";
 import { including, picker } from "./controls.js";
 import { icon } from "./icons.js";
 import type { Shown } from "./panels.js";
-import { type Run, runsOf } from "./run.js";
-import { captionOf } from "./stage/run-picture.js";
+import { type Run, replayCaption, runsOf } from "./run.js";
 import { stillIfAsked } from "./still.js";
 import { timeline } from "./timeline/view.js";
 
 const SPEEDS = ["0.25", "0.5", "1", "2", "4", "8"].map((value) => ({ value, label: `${value}×` }));
 
-export function transport(context: Ready, shown: Shown, isCompact: boolean): TemplateResult | typeof nothing {
+export function transport(
+  context: ViewContext,
+  shown: Shown,
+  isCompact: boolean,
+): TemplateResult | typeof nothing {
   const [{ model, settings, shows, change }, { groups, hasNetwork }] = [context, shown];
   if (!["transport", "caption", "timeline"].some(shows)) return nothing;
   const [run] = runsOf(stillIfAsked(context));
-  const { phase, text } = run ? captionOf(run, settings) : captionAt(model, context.clock.step);
+  const { phase, text } = run
+    ? ((run.live && context.views()?.captionOf(run, settings)) ?? replayCaption(run))
+    : captionAt(model, context.clock.step);
   const [isAlone, isCompared] = [
     groups.length === 0,
     Boolean(model.recordedRun && model.compared?.recordedRun),
@@ -51,7 +56,7 @@ export function transport(context: Ready, shown: Shown, isCompact: boolean): Tem
 }
 
 /** A phone's header has no room to show that there are lessons. */
-function invitation({ isPhone, isFullPage, clock, settings, live, shows, go }: Ready): unknown {
+function invitation({ isPhone, isFullPage, clock, settings, live, shows, go }: ViewContext): unknown {
   const isFirstSight =
     isPhone && isFullPage && clock.step === 0 && !settings.view && !settings.compare && !live;
   return isFirstSight && ["header", "sections", "caption"].every(shows)
@@ -59,7 +64,7 @@ function invitation({ isPhone, isFullPage, clock, settings, live, shows, go }: R
     : nothing;
 }
 
-function liveSwitch({ live, change, transport }: Ready): TemplateResult {
+function liveSwitch({ live, change, transport }: ViewContext): TemplateResult {
   const toggle = (): void => {
     transport.pause();
     change(live ? { mode: null, fault: null } : { mode: "live", tab: null });
@@ -68,7 +73,7 @@ function liveSwitch({ live, change, transport }: Ready): TemplateResult {
   return html`<button class="live-switch" title=${msg`Run on Workers at watching speed, and break them`} aria-pressed=${Boolean(live)} @click=${toggle}>${msg`Live`}</button>`;
 }
 
-function buttons(context: Ready, { offersStage }: Shown, run: Run | undefined): TemplateResult {
+function buttons(context: ViewContext, { offersStage }: Shown, run: Run | undefined): TemplateResult {
   const { clock, live, model, isPlaying, transport, shows, change, show } = context;
   const button = (
     label: Words,

@@ -1,7 +1,7 @@
 import { capitalised, msg, type Words } from "../core/msg.js";
 import type { AsyncTask } from "../model/async-tasks.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { LazyPanelName, Ready, Report } from "./context.js";
+import type { LazyPanelName, LazyViews, ViewContext } from "./context.js";
 
 /** What stands in for an async task that has no result: its progress, or why there will be none. */
 export function waiting(
@@ -20,14 +20,25 @@ export function waiting(
 }
 
 /** A view that is loaded on demand, or what stands in for it. */
-export function lazyPanel(context: Ready, name: LazyPanelName, report?: Report): unknown {
+export function lazyPanel(context: ViewContext, name: LazyPanelName): unknown {
   const found = context.lazyPanel(name);
-  if (found && "render" in found) return found.render(context, report);
+  if (found && "render" in found) return found.render(context);
   if (found) return html`<p class="notice problem" role="alert">${found.words}</p>`;
-  return name === "export" ? nothing : html`<p class="notice" role="status">${msg`Loading…`}</p>`;
+  return name === "export" ? nothing : loading();
+}
+
+export function loading(): TemplateResult {
+  return html`<p class="notice" role="status">${msg`Loading…`}</p>`;
 }
 
 /** What stands in for a view of the run, where the scenario is too large for the stage. */
-export function tooLarge({ model: { stageError } }: Ready): TemplateResult {
+export function tooLarge({ model: { stageError } }: ViewContext): TemplateResult {
   return html`<p class="notice" role="status">${stageError && capitalised(stageError.reason)}</p>`;
+}
+
+/** A panel's content from views/index.ts, or what stands in for it. */
+export function lazyView(context: ViewContext, draw: (views: LazyViews) => unknown): unknown {
+  const views = context.views();
+  if (views) return draw(views);
+  return context.error?.code === "part-unavailable" ? nothing : loading();
 }

@@ -3,8 +3,7 @@ import { messagesInCurves, messagesToFollow } from "../../pkg/core.js";
 import { AllreduceError, toError } from "../core/errors.js";
 import { withCore } from "../core/load.js";
 import { msg } from "../core/msg.js";
-import { corePool, TASK_WORKER } from "./core-workers.js";
-import { type CallOptions, orWithoutWorkers } from "./pool.js";
+import { type CallOptions, orWithoutWorkers } from "./calls.js";
 import type { Progress } from "./requests.js";
 import { type CoreResults, type CoreTask, perform } from "./tasks.js";
 
@@ -15,7 +14,7 @@ export const LIGHT_MESSAGES = 30_000;
 const LIGHT_REPORTS = 8;
 
 /** Without Workers, a view's task may hold the page for about this many milliseconds. */
-const PATIENCE = 500;
+const MOST_BLOCKING_MS = 500;
 
 export type { CallOptions };
 
@@ -40,8 +39,8 @@ export function attempt<Verb extends keyof CoreResults>(task: CoreTask<Verb>): C
 }
 
 /** Does a view's work in this thread because there are no Workers, unless that would hold the page for long. */
-export function patiently<Result>(work: (progress: Progress) => Result): Result {
-  const done = within(PATIENCE, work);
+export function withinTimeLimit<Result>(work: (progress: Progress) => Result): Result {
+  const done = within(MOST_BLOCKING_MS, work);
   if (done) return done.result;
   throw new AllreduceError(
     "limit",
@@ -56,7 +55,9 @@ export function delegate<Verb extends keyof CoreResults>(
   otherwise: () => CoreResults[Verb] = () => perform(task),
 ): Promise<CoreResults[Verb]> {
   return orWithoutWorkers(
-    corePool.perform(TASK_WORKER, task, options) as Promise<CoreResults[Verb]>,
+    import("./index.js").then(({ corePool, TASK_WORKER }) =>
+      corePool.perform(TASK_WORKER, task, options),
+    ) as Promise<CoreResults[Verb]>,
     otherwise,
   );
 }
@@ -77,7 +78,7 @@ export function analyse<Verb extends "cost" | "curves">(
 }
 
 /** Does a task that reports its progress. How long those take is only known by trying. */
-export function investigate<Verb extends keyof CoreResults>(
+export function runTask<Verb extends keyof CoreResults>(
   task: CoreTask<Verb>,
   options: CallOptions = {},
 ): Promise<CoreResults[Verb]> {

@@ -5,13 +5,11 @@ import { withCore } from "../core/load.js";
 import { msg } from "../core/msg.js";
 import type { Prepared } from "../core/prepared.js";
 import { LIGHT_MESSAGES } from "./analyse.js";
-import { corePool, RANK_WORKER, TASK_WORKER } from "./core-workers.js";
+import { orWithoutWorkers } from "./calls.js";
 import { hostRanks } from "./host.js";
-import { type Lease, orWithoutWorkers, Pool } from "./pool.js";
 import type { Port } from "./rpc.js";
-import type { Checked, RunData } from "./run-data.js";
+import type { RunData } from "./run-data.js";
 import { type RunOptions, runOnHosts, type Site } from "./run-on-hosts.js";
-import type { CoreTask } from "./tasks.js";
 
 /** A run on this much data takes a few frames at most. */
 const LIGHT_BYTES = 16 * 2 ** 20;
@@ -29,7 +27,7 @@ export function record(scenario: Prepared, options: RunOptions): Promise<RunData
       if (options.isRecorded) coordinator.admitToStage();
       const runInfo = coordinator.runInfo();
       // Ranks on Workers would only time out. In one thread the stage can show how far they get.
-      if (runInfo.stall && !options.isRecorded && !options.watcher) throw runInfo.stall;
+      if (runInfo.stall && !options.isRecorded && !options.observer) throw runInfo.stall;
       const engine = runInfo.stall && options.isRecorded ? "single-thread" : (runInfo.engine ?? "workers");
       const isLarge = runInfo.dataBytes > LIGHT_BYTES || runInfo.messages > LIGHT_MESSAGES;
       const checkHere: Site["check"] = async (rank, buffer) => ({
@@ -58,18 +56,15 @@ export function record(scenario: Prepared, options: RunOptions): Promise<RunData
         );
       if (engine === "single-thread" && !isLarge) return await here();
 
-      const withWorkers = (lease: Lease): Promise<RunData> =>
-        on(engine === "workers" ? MOST_WORKERS : 1, async (count) => ({
-          engine,
-          hosts: await lease(RANK_WORKER, count),
-          check: isLarge
-            ? (rank, buffer) => checkInWorker(lease, { verb: "checkOutput", scenario, rank, buffer })
-            : checkHere,
-        }));
-      // A run that is watched lasts as long as its watcher likes, so it must not hold up the pool.
-      const attempt = options.watcher
-        ? new Pool(0).lend(withWorkers, undefined, true)
-        : corePool.lend(withWorkers, options.signal, isLarge);
+      const attempt = import("./index.js").then(({ lendToRun }) =>
+        lendToRun(scenario, options, isLarge, (lease, check = checkHere) =>
+          on(engine === "workers" ? MOST_WORKERS : 1, async (count) => ({
+            engine,
+            hosts: await lease(count),
+            check,
+          })),
+        ),
+      );
       const runData = await orWithoutWorkers(attempt, here);
       if (runData.engine !== engine) runInfo.notes.push(NO_WORKERS);
       return runData;
@@ -77,11 +72,6 @@ export function record(scenario: Prepared, options: RunOptions): Promise<RunData
       free(coordinator);
     }
   });
-}
-
-async function checkInWorker(lease: Lease, task: CoreTask<"checkOutput">): Promise<Checked> {
-  const [thread] = await lease(TASK_WORKER, 1);
-  return (await thread?.perform(task)) as Checked;
 }
 
 function free(handle: { free(): void }): void {

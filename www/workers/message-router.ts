@@ -2,7 +2,7 @@
 import type { Supervisor } from "../../pkg/core.js";
 import { type AllreduceError, toError } from "../core/errors.js";
 import { HubClock } from "./hub-clock.js";
-import type { Controls, Host, HostRequest, Replies, Reply, Watcher, WireMessage } from "./protocol.js";
+import type { Controls, Host, HostRequest, Replies, Reply, RunObserver, WireMessage } from "./protocol.js";
 
 const PULSES_PER_TIMEOUT = 16;
 const LONGEST_PULSE = 0.25;
@@ -15,7 +15,7 @@ export class MessageRouter implements Controls {
   readonly isRelayed: boolean;
   readonly #hosts: Host[];
   readonly #supervisor: Supervisor;
-  readonly #watcher: Watcher | undefined;
+  readonly #observer: RunObserver | undefined;
   readonly #clock: HubClock;
   readonly #pulse: number;
   readonly #hostOf: number[] = [];
@@ -29,9 +29,9 @@ export class MessageRouter implements Controls {
   #fail: (failure: unknown) => void = () => {};
   #isOver = false;
 
-  constructor(hosts: Host[], supervisor: Supervisor, timeout: number, watcher?: Watcher) {
-    [this.#hosts, this.#supervisor, this.#watcher] = [hosts, supervisor, watcher];
-    this.isRelayed = supervisor.seesEveryMessage() || watcher !== undefined;
+  constructor(hosts: Host[], supervisor: Supervisor, timeout: number, observer?: RunObserver) {
+    [this.#hosts, this.#supervisor, this.#observer] = [hosts, supervisor, observer];
+    this.isRelayed = supervisor.seesEveryMessage() || observer !== undefined;
     this.shares = Array.from(supervisor.ends(), (end, host) => {
       const first = this.#hostOf.length;
       while (this.#hostOf.length < end) this.#hostOf.push(host);
@@ -71,7 +71,7 @@ export class MessageRouter implements Controls {
   #receive(host: number, reply: Reply): void {
     this.#heard[host] ||= !("beat" in reply) || reply.beat;
     if ("payload" in reply) this.#forward(reply);
-    else if ("statuses" in reply) for (const status of reply.statuses) this.#watcher?.onStatus(status);
+    else if ("statuses" in reply) for (const status of reply.statuses) this.#observer?.onStatus(status);
     else if ("aborted" in reply) this.#askers[host]?.(reply);
     else if ("beat" in reply || this.#isOver) return;
     else if ("stopped" in reply) this.#onStop(host, reply.stopped);
@@ -89,8 +89,8 @@ export class MessageRouter implements Controls {
       return;
     }
     const [sentAt, pair] = [this.now(), from * this.#hostOf.length + to];
-    // Real messages never take quite the same time, and a watcher should see that nobody waits for a round to end.
-    const least = (this.#watcher?.pace() ?? 0) * (0.85 + 0.3 * Math.random());
+    // Real messages never take quite the same time, and an observer should see that nobody waits for a round to end.
+    const least = (this.#observer?.pace() ?? 0) * (0.85 + 0.3 * Math.random());
     const dueAt = Math.max(
       this.#latest.get(pair) ?? 0,
       buffer ? this.#supervisor.arrival(from, to, bytes, sentAt, Math.random(), least) : sentAt,
@@ -98,11 +98,11 @@ export class MessageRouter implements Controls {
     const transit = { from, to, tick, sentAt, dueAt };
     const land = (): void => {
       const isLost = buffer !== null && this.#supervisor.drops(from, to, tick);
-      if (buffer) this.#watcher?.onLanding(transit, isLost);
+      if (buffer) this.#observer?.onLanding(transit, isLost);
       if (!isLost) deliver();
     };
     const isPrompt = dueAt <= sentAt && !this.#latest.has(pair);
-    if (buffer) this.#watcher?.onTransit(transit);
+    if (buffer) this.#observer?.onTransit(transit);
     if (isPrompt) land();
     else {
       this.#latest.set(pair, dueAt);
@@ -192,7 +192,7 @@ export class MessageRouter implements Controls {
       const answer = isGone ? undefined : this.#ask(host, "abort", "aborted");
       // The rank at fault may never answer, and is not waited for.
       const reported = answer?.then((aborted) => {
-        for (const status of aborted) this.#watcher?.onStatus(status);
+        for (const status of aborted) this.#observer?.onStatus(status);
         error.survivors.push(
           ...aborted
             .filter(({ state, participant }) => state === "failed" && participant !== error.rank)

@@ -3,24 +3,16 @@
 // This thread starts them all and is their hub. Workers of a Worker would keep payloads off it, but
 // Firefox can hang in a nested `new Worker` while a debugger is attached, and it copies every buffer
 // that crosses a MessageChannel.
-import { cancelled, toError } from "../core/errors.js";
-import { startThread, type Thread, type WorkerKind } from "./thread.js";
 
-export interface CallOptions {
-  /** Ends the call's Workers and rejects it with the code `cancelled`. */
-  signal?: AbortSignal | undefined;
-  /** Hears the share of a long simulation that is done, from 0 to 1. */
-  onProgress?: ((share: number) => void) | undefined;
-}
+import { cancelled, toError } from "../core/errors.js";
+import { activePools, type CallOptions } from "./calls.js";
+import { startThread, type Thread, type WorkerKind } from "./thread.js";
 
 /** Gives a job some Workers of one kind. */
 export type Lease = (kind: WorkerKind, count: number) => Promise<Thread[]>;
 
 /** Watches over a task from when it starts, and may `stop` it. It returns how to call that off. */
 export type Guard = (stop: (why: Error) => void) => () => void;
-
-/** The pools that have Workers. */
-const active = new Set<Pool>();
 
 export class Pool {
   readonly #idleMs: number;
@@ -93,7 +85,7 @@ export class Pool {
         signal?.throwIfAborted();
         const threads = this.#threads.get(kind) ?? [];
         this.#threads.set(kind, threads);
-        active.add(this);
+        activePools.add(this);
         while (threads.length < count) threads.push(startThread(kind));
         return Promise.all(threads.slice(0, count));
       });
@@ -113,17 +105,6 @@ export class Pool {
   readonly #endAll = (): void => {
     this.#forEach((thread) => thread.end());
     this.#threads.clear();
-    active.delete(this);
+    activePools.delete(this);
   };
-}
-
-/** Ends all Workers now, unless a job needs them. */
-export function endIdleWorkers(): void {
-  for (const pool of active) pool.endIfIdle();
-}
-
-export function orWithoutWorkers<T>(attempt: Promise<T>, fallback: () => T | Promise<T>): Promise<T> {
-  return attempt.catch((thrown) =>
-    toError(thrown).code === "worker-failed" ? fallback() : Promise.reject(thrown),
-  );
 }

@@ -80,7 +80,7 @@ export interface Transit {
 }
 
 /** Someone who follows a run as it happens, which slows it to their pace. */
-export interface Watcher {
+export interface RunObserver {
   /** The seconds that a message should take. */
   pace(): number;
   onStatus(status: RankStatus): void;

@@ -3,7 +3,7 @@ import type { Coordinator, Supervisor } from "../../pkg/core.js";
 import { cancelled } from "../core/errors.js";
 import type { Engine, RunInfo } from "../core/types.js";
 import { MessageRouter } from "./message-router.js";
-import type { Host, HostRequest, Watcher } from "./protocol.js";
+import type { Host, HostRequest, RunObserver } from "./protocol.js";
 import type { Checked, RunData } from "./run-data.js";
 
 /** The threads, or the one in-process port, that a run's ranks live behind. */
@@ -19,7 +19,7 @@ export interface RunOptions {
   signal?: AbortSignal | undefined;
   /** Whether the ranks keep logs for the stage. */
   isRecorded?: boolean;
-  watcher?: Watcher | undefined;
+  observer?: RunObserver | undefined;
   /** Whether the time is taken over batches of runs, for clocks that are too coarse for one. */
   isBatched?: boolean;
 }
@@ -42,13 +42,13 @@ export async function runOnHosts(
   site: Site,
   options: RunOptions,
 ): Promise<RunData> {
-  const router = new MessageRouter(site.hosts, site.supervisor, runInfo.timeout, options.watcher);
+  const router = new MessageRouter(site.hosts, site.supervisor, runInfo.timeout, options.observer);
   const cancel = (): void => router.cancel(cancelled());
   options.signal?.addEventListener("abort", cancel);
   try {
     if (options.signal?.aborted) cancel();
     site.supervisor.admit(await load(router, coordinator, options));
-    options.watcher?.onStart(router);
+    options.observer?.onStart(router);
     const batched = options.isBatched ? await timeBatches(router) : undefined;
     const times = await time(router, runInfo.repeat);
     const reports = await router.askAll(() => "release", "report");
@@ -76,14 +76,14 @@ export async function runOnHosts(
 async function load(
   router: MessageRouter,
   coordinator: Coordinator,
-  { isRecorded, watcher }: RunOptions,
+  { isRecorded, observer }: RunOptions,
 ): Promise<string[]> {
   const common = {
     scenario: coordinator.withoutRows(),
     run: ++runs,
     logged: Boolean(isRecorded),
     relayed: router.isRelayed,
-    watched: Boolean(watcher),
+    watched: Boolean(observer),
   };
   const tensors = await router.askAll((host) => {
     const { first = 0, end = 0 } = router.shares[host] ?? {};

@@ -2,27 +2,29 @@
 
 import { live } from "lit/directives/live.js";
 import { capitalised, msg } from "../../core/msg.js";
+import type { Library } from "../../core/types.js";
 import { axisOf, measureOf } from "../../model/view-keys.js";
 import { nameIn } from "../../model/written.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
-import type { Ready } from "../context.js";
+import type { ViewContext } from "../context.js";
 import { options, picker, tab, textOf } from "../controls.js";
 
 const MOST_RIVALS = 3;
+const LIBRARY_NAMES: Record<Library, string> = { openmpi: "Open MPI", mpich: "MPICH" };
 const MEASURES = [
   { value: "time", label: msg`Time` },
   { value: "busbw", label: "busbw" },
   { value: "ratio", label: msg`To best` },
 ];
 
-export function costBar(context: Ready, hasTitle: boolean): TemplateResult {
+export function costBar(context: ViewContext, hasTitle: boolean): TemplateResult {
   const { settings, model, shows, change } = context;
   const axis = settings.axis === "map" ? "map" : axisOf(settings);
   const choosers = [
     { value: "fastest", label: msg`Fastest` },
-    ...model.catalogue.libraries.map(([value, title]) => ({
+    ...model.catalogue.libraries.map(([value]) => ({
       value,
-      label: msg`${title.replace(/ [\d.]+$/, "")}’s choice`,
+      label: msg`${LIBRARY_NAMES[value]}’s choice`,
     })),
   ];
   return html`<div class="panel-bar cost-bar">
@@ -43,7 +45,7 @@ function rivalsMenu({
   settings,
   shows,
   change,
-}: Ready): TemplateResult | typeof nothing {
+}: ViewContext): TemplateResult | typeof nothing {
   if (!shows("rivals")) return nothing;
   const [own, ...rivals] = curves.bySize.series.map(({ algorithm }) => algorithm);
   const toggle = (name: string, isOn: boolean): void => {

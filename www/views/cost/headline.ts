@@ -5,12 +5,12 @@ import { msg } from "../../core/msg.js";
 import type { Cost, Simulation, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
-import type { Ready } from "../context.js";
+import type { ViewContext } from "../context.js";
 import { split } from "../split.js";
 import type { Times } from "../times.js";
 
 export function headline(
-  context: Ready,
+  context: ViewContext,
   timing: TimeModel,
   { times, bounds, simulationReport }: Times,
 ): TemplateResult {

@@ -3,8 +3,10 @@
 import { capitalised, english, joined, msg, type Words } from "../../core/msg.js";
 import type { Catalogue, MapAxes, Ranking, RankingEntry, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
+import type { Model } from "../../model/model.js";
 import { nameIn } from "../../model/written.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
+import type { Task } from "../../workers/tasks.js";
 import type { Size } from "../context.js";
 
 export interface WinnerMap extends MapAxes {
@@ -81,15 +83,20 @@ export function keyOf(map: WinnerMap, cells: Cell[]): { algorithm: string; short
 /** Which model made the map, how to read it, and what it did not try. */
 export function remarksOn(map: WinnerMap, timing: TimeModel): Words[] {
   const known = map.rankings.filter((ranking) => ranking !== undefined);
-  const leftOut = new Set(
-    known.flatMap((ranking) => ranking.leftOut.map(({ algorithm }) => titleOf(map, algorithm))),
-  );
+  const leftOut = new Set(known.flatMap((ranking) => ranking.leftOut.map(({ algorithm }) => algorithm)));
   return [
     timing === "network"
       ? msg`Network model, without slow or cut links.`
       : msg`Textbook model, topology ignored.`,
     map.chooser ? msg`× is against the fastest.` : msg`Hatched is a tie within 2%.`,
-    ...(leftOut.size > 0 ? [msg`Left out of some cells: ${joined([...leftOut], "; ")}.`] : []),
+    ...(leftOut.size > 0
+      ? [
+          msg`Left out of some cells: ${joined(
+            [...leftOut].map((algorithm) => titleOf(map, algorithm)),
+            "; ",
+          )}.`,
+        ]
+      : []),
   ];
 }
 
@@ -111,4 +118,11 @@ export function mapPicture(map: WinnerMap, cells: Cell[], size: Size): SVGTempla
         ${isTall ? svg`<text x=${width / 2} y=${height / 2 + 11} text-anchor="middle" font-size="11">${loss}</text>` : nothing}
       </g>`;
     })}`;
+}
+
+/** The task of each cell, row after row. */
+export function rankingTasks({ scenario, timing }: Model, axes: MapAxes): Task<"ranking">[] {
+  return axes.ranks.flatMap((ranks) =>
+    axes.sizes.map((bytes) => ({ verb: "ranking" as const, scenario, timing, ranks, bytes })),
+  );
 }

@@ -7,10 +7,10 @@ import { withoutKeys } from "../../core/prepared.js";
 import type { Axis, Chart, Series, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import type { AsyncTask } from "../../model/async-tasks.js";
-import { chartOf, chartTask, ncclOf, neverEnds, unlessRefused } from "../../model/model.js";
+import { chartOf, chartTask, neverEnds, orUndefined } from "../../model/model.js";
 import { axisOf, measureOf } from "../../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
-import type { Ready } from "../context.js";
+import type { ViewContext } from "../context.js";
 import { textOf } from "../controls.js";
 import { toBytes, toRanks } from "../picks.js";
 import { timesOf } from "../times.js";
@@ -38,7 +38,12 @@ interface Plotted {
 }
 
 /** The curves of the model that leads. Beside the textbook's stand a few simulated points. */
-function plotted({ model, asyncTask }: Ready, timing: TimeModel, axis: Axis, isSimulated: boolean): Plotted {
+function plotted(
+  { model, asyncTask }: ViewContext,
+  timing: TimeModel,
+  axis: Axis,
+  isSimulated: boolean,
+): Plotted {
   const task = chartTask(timing === "network" ? "chart" : "marks", model, axis);
   const without = (key: string): unknown => [{ ...task, scenario: withoutKeys(task.scenario, [key]) }];
   const isHeavy = model.cost.ranks > MOST_LIGHT_RANKS;
@@ -50,14 +55,14 @@ function plotted({ model, asyncTask }: Ready, timing: TimeModel, axis: Axis, isS
   }
   const curves = asyncTask(
     { ...task, verb: "chart" },
-    { kin: without(axis === "size" ? "bytes" : "ranks"), isHeavy },
+    { groupKey: without(axis === "size" ? "bytes" : "ranks"), isHeavy },
   );
   const { current } = chartOf(model, axis);
   const earlier = curves?.earlier && !curves.error ? { ...curves.earlier, current } : undefined;
   return { chart: curves?.result ?? earlier, asyncTask: earlier && !curves?.result ? undefined : curves };
 }
 
-export function costView(context: Ready): TemplateResult {
+export function costView(context: ViewContext): TemplateResult {
   const { model, settings } = context;
   const [axis, measure, size] = [axisOf(settings), measureOf(settings), context.sizeOf("chart")];
   if (neverEnds(model))
@@ -66,8 +71,14 @@ export function costView(context: Ready): TemplateResult {
   const { simulationReport } = times;
   const timing = simulationReport?.error?.code === "limit" ? "textbook" : model.timing;
   const { chart, marks, asyncTask } = plotted(context, timing, axis, Boolean(simulationReport?.result));
-  const estimate = settings.nccl ? ncclOf(model, settings.nccl) : undefined;
-  const nccl = unlessRefused(estimate)?.[axis === "size" ? "bySize" : "byRanks"];
+  const asked = settings.nccl
+    ? context.asyncTask(
+        { verb: "ncclEstimate", scenario: model.scenario, gpus: settings.nccl },
+        { groupKey: settings.nccl, isHeavy: false },
+      )
+    : undefined;
+  const estimate = asked?.error ?? asked?.result ?? asked?.earlier;
+  const nccl = estimate && orUndefined(estimate)?.[axis === "size" ? "bySize" : "byRanks"];
   const draw = (): unknown => {
     if (size.width === 0 || !chart) return nothing;
     const plot = plotOf(chart, axis, size, {
@@ -104,7 +115,7 @@ const notchOf = (bytes: number): number =>
   4 * Math.floor(Math.log2(bytes)) + Math.round((bytes / 2 ** Math.floor(Math.log2(bytes)) - 1) * 4);
 
 /** An unseen native slider over the plot, which gives dragging, keys and a screen reader's control at once. */
-function slider(context: Ready, { chart, axis, x, left }: Plot): TemplateResult | typeof nothing {
+function slider(context: ViewContext, { chart, axis, x, left }: Plot): TemplateResult | typeof nothing {
   const { shows, change, choose } = context;
   if (!shows(axis === "size" ? "bytes" : "ranks") || !shows("marker")) return nothing;
   const [least, most] = x.domain;

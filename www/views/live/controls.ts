@@ -4,12 +4,12 @@ import { capitalised, joined, msg, plural, type Words } from "../../core/msg.js"
 import type { Caption } from "../../model/model.js";
 import type { Settings } from "../../model/settings.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
-import type { Ready } from "../context.js";
+import type { ViewContext } from "../context.js";
 import { type Run, verdictOf } from "../run.js";
 import { blockers } from "./picture.js";
 
 /** The faults that can be given to a participant. Each takes effect from its next step in a run of the link. */
-export function faultActions(context: Ready, participant: number): TemplateResult | typeof nothing {
+export function faultActions(context: ViewContext, participant: number): TemplateResult | typeof nothing {
   const { live, clock, model, inject, show, shows } = context;
   if (!shows("fault") || !shows("live") || model.compared || context.isOutdated) return nothing;
   const run = live?.run?.hasEnded ? undefined : live?.run;
@@ -75,7 +75,7 @@ export function liveCaption(shown: Run, { fault }: Settings): Caption {
   );
 }
 
-export function liveBanner(context: Ready): TemplateResult | typeof nothing {
+export function liveBanner(context: ViewContext): TemplateResult | typeof nothing {
   const { live, settings, model, change, transport, shows } = context;
   const error = live?.run?.error;
   if (!settings.fault?.trim() && !error) return nothing;

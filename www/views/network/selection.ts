@@ -1,55 +1,15 @@
 // Choosing a link or a rank, and slowing, cutting or delaying it.
 
 import { msg, type Words } from "../../core/msg.js";
-import type { Drawing, Impairment, Loads } from "../../core/types.js";
+import type { Impairment } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { healthy, impairmentsOf, withImpairment } from "../../model/written.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
-import type { Ready, Transient } from "../context.js";
+import type { ViewContext } from "../context.js";
 import { icon } from "../icons.js";
-import { distanceToLine, keepingRight, type Point, type Wires } from "../wires.js";
-import { wholeCables } from "./parts.js";
-
-/** How far from a link a pointer may land. */
-const REACH = 12;
-
-export function pointOf({ clientX, clientY, currentTarget }: MouseEvent, scale = 1): Point {
-  const frame = currentTarget as SVGSVGElement;
-  const { left, top, width } = frame.getBoundingClientRect();
-  // The projector theme zooms the page.
-  const zoom = (width / frame.clientWidth || 1) * scale;
-  return [(clientX - left) / zoom, (clientY - top) / zoom];
-}
-
-export function linkOf(
-  { vertices }: Drawing,
-  from: number,
-  to: number,
-  card = -1,
-): { link: string; reverse: string } {
-  const [one, other, suffix] = [vertices[from]?.name, vertices[to]?.name, card < 0 ? "" : `@${card}`];
-  return { link: `${one}>${other}${suffix}`, reverse: `${other}>${one}${suffix}` };
-}
-
-/** The link nearest to a point. One that carries something is preferred to its idle twin. */
-export function linkAt(point: Point, drawing: Drawing, wires: Wires, loads?: Loads): Transient["selected"] {
-  let [nearest, least]: [Transient["selected"], number] = [null, REACH];
-  const consider = (from: number, to: number, card: number, favour: number): void => {
-    const gap = distanceToLine(point, keepingRight(wires(from, to), 2)) - favour;
-    if (gap < least) [nearest, least] = [linkOf(drawing, from, to, card), gap];
-  };
-  for (const [one, other] of [...wholeCables(drawing), ...drawing.cut]) {
-    consider(one, other, -1, 0);
-    consider(other, one, -1, 0);
-  }
-  loads?.from.forEach((from, at) => {
-    consider(from, loads.to[at] ?? 0, loads.card[at] ?? -1, 4 + (loads.busy[at] ?? 0) / 4);
-  });
-  return nearest;
-}
 
 function action(
-  { settings, change, shows }: Ready,
+  { settings, change, shows }: ViewContext,
   subject: string,
   label: Words,
   impairment: Omit<Impairment, "subject">,
@@ -63,7 +23,7 @@ function action(
     : nothing;
 }
 
-export function rankActions(context: Ready, rank: number): TemplateResult {
+export function rankActions(context: ViewContext, rank: number): TemplateResult {
   // Round delays that show beside the run's own time.
   const { model, asyncTask } = context;
   const unimpaired = asyncTask({
@@ -75,7 +35,7 @@ export function rankActions(context: Ready, rank: number): TemplateResult {
   return html`<div class="flaws">${delays.map((delay) => action(context, String(rank), msg`Start ${delay} late`, { key: "late", amount: delay.replace(" ", "").replace("µ", "u") }))}</div>`;
 }
 
-function linkActions(context: Ready, link: string, reverse: string): TemplateResult {
+function linkActions(context: ViewContext, link: string, reverse: string): TemplateResult {
   const isCutBackwards = impairmentsOf(context.settings).some(
     ({ key, subject }) => key === "cut" && subject === reverse,
   );
@@ -87,7 +47,7 @@ function linkActions(context: Ready, link: string, reverse: string): TemplateRes
 }
 
 /** The selected link or rank, with what can be done to it. */
-export function selection(context: Ready, remark: Words = ""): TemplateResult | typeof nothing {
+export function selection(context: ViewContext, remark: Words = ""): TemplateResult | typeof nothing {
   const { selected } = context.transient;
   if (!selected) return nothing;
   const name = "rank" in selected ? msg`Rank ${selected.rank}` : msg`Link ${selected.link}`;
@@ -99,7 +59,7 @@ export function selection(context: Ready, remark: Words = ""): TemplateResult | 
 }
 
 /** Each impairment as a button that mends it, and the time before and after them. */
-export function impairmentsBanner(context: Ready): TemplateResult | typeof nothing {
+export function impairmentsBanner(context: ViewContext): TemplateResult | typeof nothing {
   const { settings, model, change, shows, asyncTask } = context;
   const impairments = impairmentsOf(settings).filter(({ key }) => shows(key));
   if (impairments.length === 0) return nothing;

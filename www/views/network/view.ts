@@ -5,18 +5,19 @@ import { isSameText, msg, plural, type Words } from "../../core/msg.js";
 import { withoutKeys } from "../../core/prepared.js";
 import type { Drawing, Loads, Simulation } from "../../core/types.js";
 import * as format from "../../format/index.js";
-import { type Model, snapshotOf, unlessRefused } from "../../model/model.js";
+import { type Model, orUndefined, snapshotOf } from "../../model/model.js";
 import { linkIn } from "../../model/written.js";
 import type { Formatter } from "../../text/templates.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
-import type { Ready, Size, Transient } from "../context.js";
+import type { Size, Transient, ViewContext } from "../context.js";
 import { picker } from "../controls.js";
 import { split } from "../split.js";
 import { waiting } from "../waiting.js";
 import { distance } from "../wires.js";
+import { linkAt, linkOf, pointOf } from "./hit-test.js";
 import { type Layout, layOut } from "./layout.js";
 import { highlight, idleCables, lanes, messages, spots } from "./picture.js";
-import { linkAt, linkOf, pointOf, selection } from "./selection.js";
+import { selection } from "./selection.js";
 
 /** The most links, and the most ranks, that the picker lists. */
 const LISTED = 64;
@@ -33,7 +34,7 @@ function layoutOf(drawing: Drawing, size: Size, formatter: Formatter): Layout {
   return layout;
 }
 
-export function networkView(context: Ready): TemplateResult {
+export function networkView(context: ViewContext): TemplateResult {
   const { model, clock, transient } = context;
   const size = context.sizeOf("network");
   const frame = size.height > 0 ? size : { width: 2, height: 1 };
@@ -44,7 +45,7 @@ export function networkView(context: Ready): TemplateResult {
     { key: ["drawing", aspect, withoutKeys(model.scenario, ["bytes"])] },
   );
   const asyncTask = context.asyncTask({ verb: "simulationReport", scenario: model.scenario });
-  const snapshot = clock.step > 0 && !context.live ? unlessRefused(snapshotOf(model, clock.step)) : undefined;
+  const snapshot = clock.step > 0 && !context.live ? orUndefined(snapshotOf(model, clock.step)) : undefined;
   const { simulation, loads: overall } = asyncTask?.result ?? {};
   const loads = snapshot?.loads ?? overall;
   const layout =
@@ -101,7 +102,7 @@ function remarkOn(drawing: Drawing, { from, to, card, busy, flows }: Loads, link
 
 /** The legend, and a picker that does by keyboard what a pointer does in the picture. */
 function footer(
-  context: Ready,
+  context: ViewContext,
   layout: Layout | undefined,
   loads: Loads | undefined,
   scope: Words,

@@ -1,7 +1,7 @@
 // The stage as one SVG. It depends only on a recorded run, a language, a size and a place on the clock.
 
 import type { Problem } from "../../core/types.js";
-import { drawingOf, orThrow, type RecordedRun, snapshotOf, unlessRefused } from "../../model/model.js";
+import { drawingOf, orThrow, orUndefined, type RecordedRun, snapshotOf } from "../../model/model.js";
 import type { Formatter } from "../../text/templates.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
@@ -47,7 +47,7 @@ export function geometryOf(recordedRun: RecordedRun, size: Size, formatter: Form
 }
 
 function sharing(recordedRun: RecordedRun, geometry: Geometry, step: number, traffic?: Traffic): unknown[] {
-  const loads = step > 0 && unlessRefused(snapshotOf(recordedRun, step))?.loads;
+  const loads = step > 0 && orUndefined(snapshotOf(recordedRun, step))?.loads;
   const offset = Math.max(3, geometry.font * 0.4);
   return loads ? sharedLinks(loads, outsideCards(geometry), offset, takenPatches(geometry, traffic)) : [];
 }

@@ -1,6 +1,5 @@
 // The picture and the caption of a run, whichever kind it is.
 
-import { msg } from "../../core/msg.js";
 import type { Problem } from "../../core/types.js";
 import type { Caption } from "../../model/model.js";
 import { hasPassed } from "../../model/race.js";
@@ -39,10 +38,5 @@ export function runPicture(
 }
 
 export function captionOf(run: Run, settings: Settings): Caption {
-  if (run.state === "outdated")
-    return { phase: msg`Out of date`, text: msg`nothing runs until the input is mended.` };
-  if (run.live) return liveCaption(run, settings);
-  return run.state === "failed"
-    ? { phase: msg`Failed`, text: msg`no result is offered.` }
-    : replayCaption(run);
+  return run.live && run.state !== "outdated" ? liveCaption(run, settings) : replayCaption(run);
 }

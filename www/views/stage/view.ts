@@ -1,22 +1,17 @@
 import { guard } from "lit/directives/guard.js";
 import { isSameText, msg, plural } from "../../core/msg.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
-import { cellContent, cellName, participantName, strip } from "../cell.js";
-import type { Ready } from "../context.js";
-import { icon } from "../icons.js";
-import { faultActions } from "../live/controls.js";
-import { placesOf } from "../live/picture.js";
-import type { CellState } from "../moment.js";
-import { linkAt, pointOf, rankActions, selection } from "../network/selection.js";
-import { momentOf, type Run } from "../run.js";
+import { strip } from "../cell.js";
+import type { ViewContext } from "../context.js";
+import { linkAt, pointOf } from "../network/hit-test.js";
+import type { Run } from "../run.js";
 import { distance } from "../wires.js";
-import { geometryOf } from "./picture.js";
-import { runPicture } from "./run-picture.js";
+import { geometryOf, stagePicture } from "./picture.js";
 
 /** How far from a moving message a pointer may land. */
 const REACH = 30;
 
-export function stageView(context: Ready, run: Run): TemplateResult {
+export function stageView(context: ViewContext, run: Run): TemplateResult {
   const size = context.sizeOf("stage");
   const detail =
     size.width > 0 && size.height > 0
@@ -26,7 +21,7 @@ export function stageView(context: Ready, run: Run): TemplateResult {
 }
 
 /** A run's picture, measured under `name`. */
-export function stage(context: Ready, run: Run, name: string): TemplateResult {
+export function stage(context: ViewContext, run: Run, name: string): TemplateResult {
   const [{ clock, model, transient, live }, { recordedRun }] = [context, run];
   const [size, { inspected }] = [context.sizeOf(name), transient];
   const problem =
@@ -40,9 +35,10 @@ export function stage(context: Ready, run: Run, name: string): TemplateResult {
     const { drawing, wires, scale } = geometry;
     const near =
       live?.run &&
-      placesOf(recordedRun, geometry, live.run, live.run.transits).find(
-        ({ at }) => distance(at, pointOf(event, scale)) < REACH,
-      );
+      context
+        .views()
+        ?.placesOf(recordedRun, geometry, live.run, live.run.transits)
+        .find(({ at }) => distance(at, pointOf(event, scale)) < REACH);
     if (near && context.shows("fault")) {
       context.inject(
         `drop:rank=${near.transit.from},step=${near.transit.tick + 1},to=${near.transit.to}`,
@@ -58,6 +54,16 @@ export function stage(context: Ready, run: Run, name: string): TemplateResult {
           : null,
     });
   };
+  const views = run.live || run.racing ? context.views() : undefined;
+  const picture = (): unknown =>
+    views?.runPicture(run, size, context.formatter, guard, problem || null) ??
+    stagePicture(
+      recordedRun,
+      geometryOf(recordedRun, size, context.formatter),
+      run.position,
+      guard,
+      problem || null,
+    );
   const label = plural(
     recordedRun.recording.ranks,
     "{0} rank and its messages at step {1}. The Grid tab has the same as a table.",
@@ -65,9 +71,9 @@ export function stage(context: Ready, run: Run, name: string): TemplateResult {
     Math.min(run.position.step, recordedRun.recording.frames.length),
   );
   return html`<div class="stage" data-measure=${name}>
-    <svg class="picture" role="img" tabindex="0" aria-label=${label} @click=${inspect}>${size.width > 0 && size.height > 0 ? runPicture(run, size, context.formatter, guard, problem || null) : nothing}</svg>
-    ${inspected !== null && inspected < recordedRun.recording.buffers.length ? inspector(context, run, inspected) : nothing}
-    ${model.compared ? nothing : selection(context)}
+    <svg class="picture" role="img" tabindex="0" aria-label=${label} @click=${inspect}>${size.width > 0 && size.height > 0 ? picture() : nothing}</svg>
+    ${inspected !== null && inspected < recordedRun.recording.buffers.length ? context.views()?.inspector(context, run, inspected) : nothing}
+    ${transient.selected && !model.compared ? context.views()?.selection(context) : nothing}
   </div>`;
 }
 
@@ -81,19 +87,4 @@ function legend(detail: string): TemplateResult {
       ? html`<b>+</b> ${msg`combines on arrival,`} <b>=</b> ${msg`overwrites.`}`
       : msg`Select a rank to see its slots and values.`;
   return html`<p class="legend">${key}<span class="wide-only">${hint}</span></p>`;
-}
-
-/** One participant's chunks in full, however small its card is. */
-function inspector(context: Ready, run: Run, participant: number): TemplateResult {
-  const [{ show }, { recording }] = [context, run.recordedRun];
-  const row = (state: CellState | undefined, at: number): TemplateResult =>
-    html`<tr><th scope="row">${cellName(recording, at)}</th><td>${cellContent(recording, state, 4)}</td></tr>`;
-  const name = participantName(recording, participant);
-  return html`<div class="card inspector">
-    <div class="panel-bar"><strong>${name}</strong><button class="round" aria-label=${msg`Close ${name}`} @click=${() => show({ inspected: null })}>${icon("close")}</button></div>
-    <div class="scrolls" tabindex="0" role="group" aria-label=${name}><table>
-      ${guard([recording, participant, run.done[participant]], () => momentOf(run).cells[participant]?.map(row))}
-    </table></div>
-    ${faultActions(context, participant)}${participant < recording.ranks && !context.live && !context.model.compared ? rankActions(context, participant) : nothing}
-  </div>`;
 }

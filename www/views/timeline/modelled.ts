@@ -1,16 +1,14 @@
 // The timeline in modelled time: where each rank's time goes, and the critical path through them.
 
-import { joined, msg, type Words } from "../../core/msg.js";
+import { joined, msg } from "../../core/msg.js";
 import type { SimulationReport, Timeline, TimelineRow } from "../../core/types.js";
 import * as format from "../../format/index.js";
-import { drawingOf, type RecordedRun, unlessRefused } from "../../model/model.js";
 import type { Formatter } from "../../text/templates.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
-import { participantName } from "../cell.js";
 import type { Size } from "../context.js";
 import { pathOf } from "../wires.js";
-
-export const AXIS_HEIGHT = 16;
+import { AXIS_HEIGHT } from "./lanes.js";
+import type { Activity } from "./steps.js";
 
 interface Bar {
   start: number;
@@ -52,28 +50,6 @@ export const stepsAt = (timeline: Timeline, steps: number, seconds: number): num
     knots(timeline, steps).map(([step, time]) => [time, step]),
     seconds,
   );
-
-/** There is room only for a switch's own name. */
-function laneName(recordedRun: RecordedRun, lane: number): Words {
-  const { recording } = recordedRun;
-  const drawing = lane < recording.ranks ? undefined : unlessRefused(drawingOf(recordedRun, 1));
-  const seat = drawing?.vertices.slice(drawing.endpoints).find(({ participant }) => participant === lane);
-  return seat?.name ?? participantName(recording, lane);
-}
-
-/** Every lane's name where they fit, and else the first and the last. */
-export function laneNames(
-  recordedRun: RecordedRun | null | undefined,
-  rows: Timeline["rows"] | undefined,
-  height: number,
-): Words[] {
-  const names = recordedRun
-    ? recordedRun.recording.buffers.map((_, lane) => laneName(recordedRun, lane))
-    : (rows ?? []).map(({ first, last }) => msg`Rank ${first === 0 ? first : last}`);
-  return names.map((name, lane) =>
-    height / names.length >= 11 || lane === 0 || lane === names.length - 1 ? name : "",
-  );
-}
 
 export function spanOf(simulationReport: SimulationReport, before?: SimulationReport): number {
   return Math.max(simulationReport.simulation.seconds, before?.simulation.seconds ?? 0) || 1;
@@ -137,4 +113,9 @@ export function modelledPicture(
     ${axis(spanOf(simulationReport, before), width, note)}
     <path class=${pitch >= 8 ? "waits outlined" : "waits"} d=${paths[1]} /><path class="transfer" d=${paths[2]} /><path fill="url(#hatch)" d=${paths[3]} /><path fill="url(#dots)" d=${paths[4]} />
     <path class="halo" d=${ends.join("") + critical} /><path class="critical earlier" d=${ends.join("")} /><path class="critical" d=${critical} />`;
+}
+
+export function simulatedActivity({ rows, barEnds }: Timeline): Activity {
+  const bars = rows.map(barsOf);
+  return barEnds.map((_, column) => bars.flatMap((row, lane) => (row[column]?.end ? lane : [])));
 }

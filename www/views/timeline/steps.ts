@@ -1,12 +1,11 @@
 // The timeline on the step clock: a bar for each step in which a participant acts. Waiting is blank.
 
 import { isSameText } from "../../core/msg.js";
-import type { Recording, Timeline } from "../../core/types.js";
+import type { Recording } from "../../core/types.js";
 import type { Formatter } from "../../text/templates.js";
 import { type SVGTemplateResult, svg } from "../../text/templates.js";
 import { roundedRectangle } from "../cell.js";
 import type { Size } from "../context.js";
-import { barsOf } from "./modelled.js";
 
 const MOST_BARS = 2000;
 
@@ -17,11 +16,6 @@ export function recordingActivity({ frames }: Recording): Activity {
   return frames.map(({ flights, changes }) => [
     ...new Set([...flights.map(({ from }) => from), ...changes.map(({ participant }) => participant)]),
   ]);
-}
-
-export function simulatedActivity({ rows, barEnds }: Timeline): Activity {
-  const bars = rows.map(barsOf);
-  return barEnds.map((_, column) => bars.flatMap((row, lane) => (row[column]?.end ? lane : [])));
 }
 
 export function activityPath(activity: Activity, lanes: number, { width, height }: Size): string {

@@ -3,68 +3,49 @@
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { msg, type Words } from "../../core/msg.js";
-import * as format from "../../format/index.js";
-import { algorithmResultsOf, type RecordedRun, raceOf } from "../../model/model.js";
-import { type Race, secondsAt as raceSecondsAt, timeAt } from "../../model/race.js";
+import { type RecordedRun, raceOf } from "../../model/model.js";
 import { healthy } from "../../model/written.js";
 import { html, nothing, svg, type TemplateResult } from "../../text/templates.js";
-import type { Ready } from "../context.js";
+import type { ViewContext } from "../context.js";
 import { textOf } from "../controls.js";
 import { runsOf } from "../run.js";
-import { AXIS_HEIGHT, laneNames, modelledPicture, secondsAt, spanOf, stepsAt } from "./modelled.js";
-import { racePath } from "./race.js";
-import { activityPath, phaseLabels, recordingActivity, simulatedActivity } from "./steps.js";
+import { AXIS_HEIGHT, laneNames } from "./lanes.js";
+import { activityPath, phaseLabels, recordingActivity } from "./steps.js";
 
 /** The longer of the recordings that share the clock. */
-function longerRun({ model }: Ready): RecordedRun | null {
+function longerRun({ model }: ViewContext): RecordedRun | null {
   const [own, other] = [model.recordedRun, model.compared?.recordedRun];
   return own && other && other.recording.frames.length > own.recording.frames.length ? other : own;
 }
 
-function raceTimeline(context: Ready, race: Race): TemplateResult {
-  const { clock, model, transport } = context;
-  const [size, span] = [context.sizeOf("timeline"), race.stops.at(-1) ?? 1];
-  const seconds = raceSecondsAt(race.stops, clock);
-  const playhead = (seconds / span) * size.width;
-  const bars = guard([race, size], () => svg`<path d=${racePath(race, size)} />`);
-  const scrub = (event: Event): void =>
-    transport.seek(timeAt(race.stops, (Number(textOf(event)) / clock.steps) * span));
-  return frame(
-    algorithmResultsOf(model).map(({ algorithm }) => algorithm.title),
-    html`<svg aria-hidden="true"><svg class="to-come">${bars}</svg><svg width=${playhead} class="done">${bars}</svg>
-        <path class="playhead" d="M${playhead} 0v${size.height}" /><circle class="knob" cx=${playhead} cy=${size.height / 2} r="4" />
-      </svg>
-      <input class="scrubber" type="range" aria-label=${msg`Step`} aria-valuetext=${msg`${format.seconds(seconds, 3)} of ${format.seconds(span, 3)}`} min="0" max=${clock.steps} step="any" .value=${live(String((seconds / span) * clock.steps))} @input=${scrub} />`,
-    true,
-  );
-}
-
-export function timeline(context: Ready, wantsModel: boolean): TemplateResult {
+export function timeline(context: ViewContext, wantsModel: boolean): TemplateResult {
   const race = raceOf(context.model, context.settings);
-  if (race) return raceTimeline(context, race);
+  // Only the step clock of a recording is in the first script, and it stands in for the others until they have loaded.
+  const views = race || wantsModel || !longerRun(context) ? context.views() : undefined;
+  if (race && views) return views.raceTimeline(context, race);
   const { clock, model, transport, sizeOf, asyncTask } = context;
   const [size, recording, mended] = [
     sizeOf("timeline"),
     longerRun(context)?.recording,
     healthy(model.scenario),
   ];
-  const simulationReport =
-    wantsModel || !recording
-      ? asyncTask({ verb: "simulationReport", scenario: model.scenario })?.result
-      : undefined;
+  const simulationReport = views && asyncTask({ verb: "simulationReport", scenario: model.scenario })?.result;
   const modelled = wantsModel ? simulationReport : undefined;
   const before =
     modelled && mended ? asyncTask({ verb: "simulationReport", scenario: mended })?.result : undefined;
   const hasLanes = size.height >= 48 && Boolean(recording ?? simulationReport);
   const top = hasLanes ? AXIS_HEIGHT : size.height / 2 - 4;
   const area = { width: size.width, height: hasLanes ? size.height - top : 8 };
-  const span = modelled ? spanOf(modelled, before) : clock.steps;
+  const span = views && modelled ? views.spanOf(modelled, before) : clock.steps;
   // The slider counts in steps on either clock, but in modelled time they are not evenly spaced.
   const place =
-    span && (modelled ? secondsAt(modelled.timeline, model.cost.steps, clock.time) : clock.time) / span;
+    span &&
+    (views && modelled ? views.secondsAt(modelled.timeline, model.cost.steps, clock.time) : clock.time) /
+      span;
   const scrub = (event: Event): void => {
     const at = Number(textOf(event));
-    const time = modelled ? stepsAt(modelled.timeline, model.cost.steps, (at / clock.steps) * span) : at;
+    const time =
+      views && modelled ? views.stepsAt(modelled.timeline, model.cost.steps, (at / clock.steps) * span) : at;
     transport.seek(
       Math.abs(time - Math.round(time)) * size.width < 4 * clock.steps ? Math.round(time) : time,
     );
@@ -79,8 +60,8 @@ export function timeline(context: Ready, wantsModel: boolean): TemplateResult {
   const bars = guard([recording, simulationReport, area.width, area.height], () => {
     const activity = recording
       ? recordingActivity(recording)
-      : simulationReport
-        ? simulatedActivity(simulationReport.timeline)
+      : views && simulationReport
+        ? views.simulatedActivity(simulationReport.timeline)
         : [[0]];
     return svg`<path d=${activityPath(activity, names.length || 1, area)} />`;
   });
@@ -107,7 +88,7 @@ export function timeline(context: Ready, wantsModel: boolean): TemplateResult {
         ${
           modelled && hasLanes
             ? guard([modelled, before, size], () =>
-                modelledPicture(modelled, size, context.formatter, before),
+                views?.modelledPicture(modelled, size, context.formatter, before),
               )
             : svg`${labels}
               <svg y=${top} class="to-come">${bars}</svg><svg y=${top} width=${playhead} class="done">${bars}</svg>`
@@ -118,7 +99,7 @@ export function timeline(context: Ready, wantsModel: boolean): TemplateResult {
   );
 }
 
-function frame(names: Words[], track: TemplateResult, isRace = false): TemplateResult {
+export function frame(names: Words[], track: TemplateResult, isRace = false): TemplateResult {
   return html`<div class="timeline" ?data-race=${isRace} ?data-names=${names.length > 0}>
     <div class="lane-names" aria-hidden="true">${names.map((name) => html`<span>${name}</span>`)}</div>
     <div class="track" data-measure="timeline">${track}</div>

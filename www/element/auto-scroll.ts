@@ -1,7 +1,7 @@
 import type { ReactiveController, ReactiveElement } from "lit";
 
 /** Scrolls to what the user must see: a new error, or what they have just asked for. It never scrolls the host page. */
-export class Sight implements ReactiveController {
+export class AutoScroll implements ReactiveController {
   readonly #host: ReactiveElement;
   #said: string[] = [];
   #wanted: string | undefined;

@@ -1,14 +1,14 @@
 // The catalogue's entry for the algorithm that runs.
 
-import { conventions } from "../conventions.js";
-import { joined, msg, type Words, withRanksLetter } from "../core/msg.js";
-import * as format from "../format/index.js";
-import { nameIn } from "../model/written.js";
-import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Ready } from "../views/context.js";
-import { presetOf } from "../views/more.js";
+import { conventions } from "../../conventions.js";
+import { joined, msg, type Words, withRanksLetter } from "../../core/msg.js";
+import * as format from "../../format/index.js";
+import { nameIn } from "../../model/written.js";
+import { html, nothing, type TemplateResult } from "../../text/templates.js";
+import type { ViewContext } from "../context.js";
+import { presetOf } from "../more.js";
 
-export function about(context: Ready): TemplateResult {
+export function about(context: ViewContext): TemplateResult {
   const { algorithm, cost, catalogue } = context.model;
   const { startup, transfer, combine, symbols, accuracy } = cost.formula;
   const libraries = algorithm.counterparts.map(({ library, name, isExact }) => {

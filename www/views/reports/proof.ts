@@ -1,14 +1,14 @@
-import { msg, plural } from "../core/msg.js";
-import * as format from "../format/index.js";
-import { nameIn } from "../model/written.js";
-import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Ready } from "../views/context.js";
-import { field } from "../views/more.js";
-import { problemButton } from "../views/problems.js";
-import type { Run } from "../views/run.js";
-import { waiting } from "../views/waiting.js";
+import { msg, plural } from "../../core/msg.js";
+import * as format from "../../format/index.js";
+import { nameIn } from "../../model/written.js";
+import { html, nothing, type TemplateResult } from "../../text/templates.js";
+import type { ViewContext } from "../context.js";
+import { field } from "../more.js";
+import { problemButton } from "../problems.js";
+import type { Run } from "../run.js";
+import { waiting } from "../waiting.js";
 
-export function proofView(context: Ready, { state }: Run): TemplateResult {
+export function proofView(context: ViewContext, { state }: Run): TemplateResult {
   const { scenario, catalogue } = context.model;
   const proving = context.model.proof ? undefined : context.asyncTask({ verb: "prove", scenario });
   const proof = context.model.proof ?? proving?.result;

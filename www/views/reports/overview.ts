@@ -1,16 +1,16 @@
 // The grid of a run that is too large for the stage: a shade for each block of ranks and chunks.
 
 import { guard } from "lit/directives/guard.js";
-import { joined, msg, plural } from "../core/msg.js";
-import type { Overview } from "../core/types.js";
-import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../text/templates.js";
-import type { Ready, Size } from "../views/context.js";
-import { waiting } from "../views/waiting.js";
+import { joined, msg, plural } from "../../core/msg.js";
+import type { Overview } from "../../core/types.js";
+import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../../text/templates.js";
+import type { Size, ViewContext } from "../context.js";
+import { waiting } from "../waiting.js";
 
 const FULL = 8;
 const [LEFT, TOP] = [58, 18];
 
-export function overviewView({ model, clock, asyncTask, sizeOf, shows }: Ready): TemplateResult {
+export function overviewView({ model, clock, asyncTask, sizeOf, shows }: ViewContext): TemplateResult {
   const asked = asyncTask({ verb: "overview", scenario: model.scenario }, { isHeavy: true });
   const [overview, size] = [asked?.result, sizeOf("overview")];
   if (!overview) return html`<div class="notice">${waiting(asked, msg`Following the chunks`)}</div>`;

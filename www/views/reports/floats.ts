@@ -1,16 +1,16 @@
 // One element's summation tree, and its result and error under every algorithm.
 
 import { guard } from "lit/directives/guard.js";
-import { joined, msg, plural, type Words } from "../core/msg.js";
-import type { Rounding, Summation, SumNode } from "../core/types.js";
-import { elementOf } from "../model/view-keys.js";
-import { ranksIn } from "../model/written.js";
-import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../text/templates.js";
-import { shortened, WHOLE } from "../views/cell.js";
-import type { Ready, Size } from "../views/context.js";
-import { textOf } from "../views/controls.js";
-import type { Run } from "../views/run.js";
-import { waiting } from "../views/waiting.js";
+import { joined, msg, plural, type Words } from "../../core/msg.js";
+import type { Rounding, Summation, SumNode } from "../../core/types.js";
+import { elementOf } from "../../model/view-keys.js";
+import { ranksIn } from "../../model/written.js";
+import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../../text/templates.js";
+import { shortened, WHOLE } from "../cell.js";
+import type { Size, ViewContext } from "../context.js";
+import { textOf } from "../controls.js";
+import type { Run } from "../run.js";
+import { waiting } from "../waiting.js";
 
 /** Each small addend is lost or kept, depending on when the large ones cancel. */
 const EXAMPLE = {
@@ -20,7 +20,7 @@ const EXAMPLE = {
 };
 const REPLACED = { ranks: null, count: null, shape: null, ids: null, root: null, element: null, step: null };
 
-export function floats(context: Ready, { outcome }: Run): TemplateResult {
+export function floats(context: ViewContext, { outcome }: Run): TemplateResult {
   const { model, settings, change, choose, shows } = context;
   const asyncTask = context.asyncTask({
     verb: "rounding",
@@ -105,7 +105,7 @@ function tree(nodes: SumNode[], { width, height }: Size): SVGTemplateResult {
 
 /** `agreed` is no tick beside a run that has no result. */
 function table(
-  { change, shows, model }: Ready,
+  { change, shows, model }: ViewContext,
   { summations, elements }: Rounding,
   agreed: Words,
 ): TemplateResult {

@@ -1,15 +1,15 @@
 // Each rank's input and result, checked against the exact one, and who sent what to whom.
 
 import { guard } from "lit/directives/guard.js";
-import { joined, msg, plural, type Words } from "../core/msg.js";
-import type { Verdict } from "../core/types.js";
-import * as format from "../format/index.js";
-import type { RecordedRun } from "../model/model.js";
-import { html, nothing, type TemplateResult } from "../text/templates.js";
-import { participantName } from "../views/cell.js";
-import type { Ready } from "../views/context.js";
-import { fateOf } from "../views/live/picture.js";
-import type { Run, RunState } from "../views/run.js";
+import { joined, msg, plural, type Words } from "../../core/msg.js";
+import type { Verdict } from "../../core/types.js";
+import * as format from "../../format/index.js";
+import type { RecordedRun } from "../../model/model.js";
+import { html, nothing, type TemplateResult } from "../../text/templates.js";
+import { participantName } from "../cell.js";
+import type { ViewContext } from "../context.js";
+import { fateOf } from "../live/picture.js";
+import type { Run, RunState } from "../run.js";
 
 /** Why a run has no result. */
 const NO_RESULT: Record<Exclude<RunState, "ended">, Words> = {
@@ -20,7 +20,7 @@ const NO_RESULT: Record<Exclude<RunState, "ended">, Words> = {
   outdated: msg`There is no result while the input is wrong.`,
 };
 
-export function results(context: Ready, run: Run): TemplateResult {
+export function results(context: ViewContext, run: Run): TemplateResult {
   const { state, outcome, recordedRun } = run;
   const canPlay = (state === "ready" || state === "running") && !context.isPlaying && context.shows("play");
   return html`<div class="scrolls" tabindex="0" role="group" aria-label=${msg`Results`}>

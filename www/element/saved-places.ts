@@ -3,7 +3,7 @@ import { type Changes, changed, only, type Settings } from "../model/settings.js
 import { recallJson, remember } from "../model/storage.js";
 
 /** What each place showed when it was left. */
-export class Visits {
+export class SavedPlaces {
   /** Whether that outlasts a reload. Other elements in the tab must not read it as theirs. */
   isStored = false;
   readonly #left = new Map<Place, Settings>();

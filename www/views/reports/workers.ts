@@ -1,21 +1,21 @@
 // Times on this machine's Workers: a run with emulated links and operators, and a sweep that is fitted.
 
 import { guard } from "lit/directives/guard.js";
-import { joined, msg, plural, type Words } from "../core/msg.js";
-import { cacheKey, type Prepared, withoutKeys } from "../core/prepared.js";
-import * as format from "../format/index.js";
-import { RUN_KEYS } from "../model/faults.js";
-import { algorithmResultsOf } from "../model/model.js";
-import { startUserTask } from "../model/user-task.js";
-import type { Formatter } from "../text/templates.js";
-import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Context, Ready, Size } from "../views/context.js";
-import { chartPicture, plotOf } from "../views/cost/chart.js";
-import { type Field, field } from "../views/more.js";
-import { waiting } from "../views/waiting.js";
-import { record } from "../workers/dispatch.js";
-import { type Measurement, measure } from "../workers/measure.js";
-import { type Outcome, toOutcome } from "../workers/outcome.js";
+import { joined, msg, plural, type Words } from "../../core/msg.js";
+import { cacheKey, type Prepared, withoutKeys } from "../../core/prepared.js";
+import * as format from "../../format/index.js";
+import { RUN_KEYS } from "../../model/faults.js";
+import { algorithmResultsOf } from "../../model/model.js";
+import { startUserTask } from "../../model/user-task.js";
+import type { Formatter } from "../../text/templates.js";
+import { html, nothing, type TemplateResult } from "../../text/templates.js";
+import { record } from "../../workers/dispatch.js";
+import { type Measurement, measure } from "../../workers/measure.js";
+import { type Outcome, toOutcome } from "../../workers/outcome.js";
+import type { Context, Size, ViewContext } from "../context.js";
+import { chartPicture, plotOf } from "../cost/chart.js";
+import { type Field, field } from "../more.js";
+import { waiting } from "../waiting.js";
 
 const EMULATION: Field[] = [
   { key: "emulate", label: msg`Slow links by`, hint: msg`e.g. 100` },
@@ -66,7 +66,7 @@ async function sweep(asked: Context): Promise<void> {
   show({ measuring: Object.assign(userTask, { scenario: model.scenario }) });
 }
 
-export function workersView(context: Ready): TemplateResult {
+export function workersView(context: ViewContext): TemplateResult {
   const { transient, model, sizeOf, isOutdated } = context;
   // A sweep sets its own sizes, and is not slowed as a timed run is.
   const swept = (scenario: Prepared): string => cacheKey(withoutKeys(scenario, ["bytes", ...RUN_KEYS]));

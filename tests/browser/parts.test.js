@@ -1,0 +1,58 @@
+// The scripts that are loaded on demand.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { catalogue } from "../../dist/api.js";
+import { frames, press, ready, shows, usePlayground } from "../support/page.js";
+
+const world = usePlayground();
+const scripts = () => [...new Set(world.site.requests.filter((path) => path.includes(".js")))];
+const embed = (attributes = "") =>
+  world.site.page(
+    `<!doctype html><link rel="icon" href="data:,"><script src="/allreduce-playground.js"></script>
+    <allreduce-playground ${attributes}></allreduce-playground>`,
+  );
+
+test("the first screen of every algorithm comes from the first script alone", async () => {
+  const { algorithms } = await catalogue();
+  for (const url of [`${world.site.origin}/`, embed()]) {
+    const page = await world.visit(url);
+    for (const { name, collectives } of algorithms) {
+      await page.evaluate(
+        (settings) => document.querySelector("allreduce-playground").replaceSettings(settings),
+        { algorithm: name, collective: collectives[0], step: "1" },
+      );
+      await ready(page);
+      await frames(page, 2);
+      for (const part of [".rank", ".caption", ".timeline", ".chart .picture", ".total"])
+        assert.ok((await page.locator(part).count()) > 0, `${name} ${part}`);
+      assert.deepEqual(scripts(), ["/allreduce-playground.js"], name);
+    }
+  }
+});
+
+test("the last drawing stays while a view loads, and `ready` waits for it", async () => {
+  const page = await world.visit(embed());
+  const seen = await page.evaluate(async () => {
+    const element = document.querySelector("allreduce-playground");
+    const has = (selector) => element.shadowRoot.querySelector(selector) !== null;
+    element.setAttribute("tab", "grid");
+    await element.updateComplete;
+    const during = has(".stage .rank");
+    await element.ready;
+    return [during, has("table.grid")];
+  });
+  assert.deepEqual(seen, [true, true]);
+});
+
+test("without the other scripts Play runs in one thread, and a view says what is missing", async () => {
+  const page = await world.visit(embed(), { isOwnTab: true });
+  await page.route(/allreduce-playground-/, (route) =>
+    route.fulfill({ contentType: "text/javascript", body: "" }),
+  );
+  await press(page, "Play");
+  await shows(page, ".status", "Ran in one thread");
+  await press(page, "Grid");
+  await shows(page, "[role=alert]", "allreduce-playground-views.js did not load");
+  await press(page, "Stage");
+  await page.locator(".rank").first().waitFor();
+});

@@ -1,0 +1,9 @@
+import type { ViewContext } from "./context.js";
+import { liveBanner } from "./live/controls.js";
+import { impairmentsBanner } from "./network/selection.js";
+import { problemBanner, resultBanner } from "./problems.js";
+
+/** What is said above the panels of a scenario that is wrong, impaired or has faults. */
+export function banners(context: ViewContext): unknown[] {
+  return [problemBanner, resultBanner, impairmentsBanner, liveBanner].map((banner) => banner(context));
+}

@@ -1,0 +1,46 @@
+// The Workers of the main module. Runs and tasks share a queue, so that no task disturbs a run's time.
+// Only ever load this with `import()`: the first screen needs no Worker, and a second copy would have its own pool.
+
+import source from "inlined:worker";
+import { loadCore } from "../core/load.js";
+import type { Prepared } from "../core/prepared.js";
+import type { Setup } from "./entry.js";
+import { type Lease, Pool } from "./pool.js";
+import type { Checked, RunData } from "./run-data.js";
+import type { RunOptions, Site } from "./run-on-hosts.js";
+import type { CoreTask } from "./tasks.js";
+import type { Thread, WorkerKind } from "./thread.js";
+
+const kind = (role: Setup["role"]): WorkerKind => ({
+  source,
+  setup: async (): Promise<Setup> => ({ role, module: await loadCore() }),
+});
+
+const RANK_WORKER = kind("ranks");
+export const TASK_WORKER = kind("tasks");
+
+/** Idle for long enough that a caller's next job finds the Workers warm. */
+export const corePool = new Pool(2000);
+
+/** Lends Workers for its ranks to a run. A large one also gets a `check` that is made in a Worker. */
+export function lendToRun(
+  scenario: Prepared,
+  { observer, signal }: RunOptions,
+  isLarge: boolean,
+  run: (lease: (count: number) => Promise<Thread[]>, check?: Site["check"]) => Promise<RunData>,
+): Promise<RunData> {
+  const job = (lease: Lease): Promise<RunData> =>
+    run(
+      (count) => lease(RANK_WORKER, count),
+      isLarge
+        ? (rank, buffer) => checkInWorker(lease, { verb: "checkOutput", scenario, rank, buffer })
+        : undefined,
+    );
+  // A run that is watched lasts as long as its observer likes, so it must not hold up the pool.
+  return observer ? new Pool(0).lend(job, undefined, true) : corePool.lend(job, signal, isLarge);
+}
+
+async function checkInWorker(lease: Lease, task: CoreTask<"checkOutput">): Promise<Checked> {
+  const [thread] = await lease(TASK_WORKER, 1);
+  return (await thread?.perform(task)) as Checked;
+}
