@@ -14,19 +14,19 @@ const embed = (attributes = "") =>
 
 test("the first screen of every algorithm comes from the first script alone", async () => {
   const { algorithms } = await catalogue();
-  for (const url of [`${world.site.origin}/`, embed()]) {
-    const page = await world.visit(url);
-    for (const { name, collectives } of algorithms) {
-      await page.evaluate(
-        (settings) => document.querySelector("allreduce-playground").replaceSettings(settings),
-        { algorithm: name, collective: collectives[0], step: "1" },
-      );
-      await ready(page);
-      await frames(page, 2);
-      for (const part of [".rank", ".caption", ".timeline", ".chart .picture", ".total"])
-        assert.ok((await page.locator(part).count()) > 0, `${name} ${part}`);
-      assert.deepEqual(scripts(), ["/allreduce-playground.js"], name);
-    }
+  await world.open();
+  assert.deepEqual(scripts(), ["/allreduce-playground.js"]);
+  const page = await world.visit(embed());
+  for (const { name, collectives } of algorithms) {
+    await page.evaluate(
+      (html) => document.body.setHTMLUnsafe(html),
+      `<allreduce-playground algorithm="${name}" collective="${collectives[0]}" step="1"></allreduce-playground>`,
+    );
+    await ready(page);
+    await frames(page, 2);
+    for (const part of [".rank", ".caption", ".timeline", ".chart .picture", ".total"])
+      assert.ok((await page.locator(part).count()) > 0, `${name} ${part}`);
+    assert.deepEqual(scripts(), ["/allreduce-playground.js"], name);
   }
 });
 

@@ -10,7 +10,7 @@ const LAYERS = [
   "workers tools format prose text",
   "model styles",
   "views",
-  "export reports",
+  "export",
   "api",
   "lab cluster lessons",
   "element cli",

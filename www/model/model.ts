@@ -84,6 +84,9 @@ export function requestOf(fields: Fields, settings: Settings): Request {
 /** Following more than this only to confirm a closed form would keep the picture waiting. */
 const CONFIRMED_MESSAGES = 600_000;
 
+/** An element's first curves are worked out in this thread up to here, so that no algorithm's first screen needs a Worker. */
+const FIRST_CURVES_MESSAGES = 350_000;
+
 let catalogue: Catalogue | undefined;
 
 async function recording(scenario: Prepared, isPreview: boolean, signal: AbortSignal): Promise<RecordedRun> {
@@ -159,13 +162,18 @@ async function race(
 export async function buildModel(
   { fields, rivals, compare, measured: log, timing: asked }: Request,
   signal: AbortSignal,
+  isFirst = false,
 ): Promise<Model> {
   const scenario = await prepare(fields, signal, true);
   const own = await evaluate(scenario, signal);
   const compared = compare?.trim() ? await evaluateCompared(scenario, compare, signal) : null;
   const named = rivals === undefined ? rivals : rivalsIn(rivals);
   const contenders = compared && compare ? [compare, ...(named ?? [])] : named;
-  const curves = await analyse({ verb: "curves", scenario, rivals: contenders }, signal);
+  const curves = await analyse(
+    { verb: "curves", scenario, rivals: contenders },
+    signal,
+    isFirst ? FIRST_CURVES_MESSAGES : undefined,
+  );
   const measured = log?.trim()
     ? await inTools({ verb: "measured", log, ranks: own.cost.ranks }, signal)
     : undefined;
