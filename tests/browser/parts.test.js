@@ -56,3 +56,31 @@ test("without the other scripts Play runs in one thread, and a view says what is
   await press(page, "Stage");
   await page.locator(".rank").first().waitFor();
 });
+
+test("the styles that load on demand change nothing on the first screen", async () => {
+  for (const viewport of [
+    { width: 1280, height: 800 },
+    { width: 375, height: 667 },
+    { width: 900, height: 400 },
+  ]) {
+    const page = await world.open("algorithm=naive&topology=ring&step=1", { viewport });
+    const changed = await page.$eval("allreduce-playground", async (element) => {
+      const styles = async () => {
+        await element.ready;
+        for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+        return [...element.shadowRoot.querySelectorAll(":not(option, optgroup, .parked)")].flatMap((part) => {
+          const style = getComputedStyle(part);
+          return [...style].map(
+            (name) => `${part.getAttribute("class")} ${name}: ${style.getPropertyValue(name)}`,
+          );
+        });
+      };
+      const before = new Set(await styles());
+      element.setAttribute("tab", "grid");
+      await element.ready;
+      element.removeAttribute("tab");
+      return (await styles()).filter((each) => !before.has(each));
+    });
+    assert.deepEqual(changed, []);
+  }
+});
