@@ -2,6 +2,7 @@ use super::Setup;
 use super::fold::Fold;
 use super::locality::{self, PORTS};
 use super::{Accuracy, Algorithm, Formula, P, Plan, all_but_one, log2_up, recursive_doubling};
+use crate::base::compact;
 use crate::base::error::Result;
 use crate::base::msg::{Msg, StaticMsg};
 use crate::base::options::Setting;
@@ -156,7 +157,7 @@ impl Swings {
         for later in level + 1..self.0.len() {
             (0..reached.len()).for_each(|at| reached.push(self.partner(reached[at], later)));
         }
-        reached.sort_unstable();
+        compact::sort(&mut reached);
         reached.dedup();
         reached
     }

@@ -3,6 +3,7 @@
 #[macro_use]
 pub mod msg;
 
+pub(crate) mod compact;
 pub mod error;
 mod hardware;
 pub mod limits;

@@ -1,5 +1,6 @@
 //! Numbers with units. Each reader returns the reason for an error, which its caller files under a key.
 
+use crate::base::compact;
 use crate::base::limits;
 use crate::base::msg::{Msg, StaticMsg};
 use crate::base::words::{grouped, quoted};
@@ -13,7 +14,7 @@ fn number_and_unit(text: &str) -> Read<(f64, &str)> {
     let numeric = text.bytes().take(400).take_while(|b| b"0123456789.+-eE".contains(b)).count();
     let (number, unit) = (1..=numeric)
         .rev()
-        .find_map(|end| Some((text[..end].parse::<f64>().ok()?, text[end..].trim())))
+        .find_map(|end| Some((compact::float(&text[..end])?, text[end..].trim())))
         .ok_or_else(|| msg!("{0} does not start with a number.", quoted(text)))?;
     if unit.starts_with(',') {
         return Err(msg!(

@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::msg::Msg;
 use crate::base::words::{grouped, size};
-use crate::cost::{self, Axis, Normal, Series, Worked, bus_factor};
+use crate::cost::{self, Axis, Normal, Series, Evaluation, bus_factor};
 use serde::Serialize;
 
 const MAX_POINTS: usize = 10_000;
@@ -131,8 +131,8 @@ pub fn fit(setup: &Setup, given: &[[f64; 2]]) -> Result<Calibration> {
     let cases = places.iter().map(moved).collect::<Result<Vec<_>>>()?;
     let mut rows: Vec<Row> = (cases.iter().zip(&points))
         .map(|((moved, plan), [bytes, seconds])| {
-            let form = Worked::out(moved, plan);
-            [form.startup.factor, form.transfer.factor * bytes, seconds - form.combine.seconds]
+            let form = Evaluation::of(moved, plan);
+            [form.factors[0], form.factors[1] * bytes, seconds - form.term_seconds[2]]
                 .map(|term| term / seconds)
         })
         .collect();

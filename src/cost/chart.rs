@@ -2,6 +2,7 @@
 
 use super::{Axis, Series};
 use crate::algorithms::Setup;
+use crate::base::compact;
 use crate::base::error::Result;
 use crate::base::limits;
 use serde::Serialize;
@@ -188,8 +189,10 @@ impl Axis {
                     [1 << 10, 1 << 30].map(|bytes| bytes / setup.dtype.bytes() as u64);
                 let (first, last) =
                     (least.min(current).ilog2(), most.max(current).next_power_of_two().ilog2());
-                (first * per_doubling..=last * per_doubling)
-                    .map(|at| (f64::from(at) / f64::from(per_doubling)).exp2().round() as u64)
+                // Hidden from the compiler, which would call exp2 and link its 4 kB table.
+let two = std::hint::black_box(2f64);
+(first * per_doubling..=last * per_doubling)
+                    .map(|at| two.powf(f64::from(at) / f64::from(per_doubling)).round() as u64)
                     .collect()
             }
             // Many costs jump just after a power of two.
@@ -201,7 +204,7 @@ impl Axis {
             }
         };
         places.push(current);
-        places.sort_unstable();
+        compact::sort(&mut places);
         places.dedup();
         places
     }

@@ -2,7 +2,7 @@
 
 use super::chart::MOST_RANKS;
 use super::{
-    Axis, Chart, Clock, Least, Worked, field, is_cut_fine, must_follow, skips_startups, time,
+    Axis, Chart, Clock, Least, Evaluation, field, is_cut_fine, must_follow, skips_startups, time,
 };
 use crate::algorithms::Setup;
 use crate::algorithms::{Accuracy, Plan};
@@ -86,7 +86,7 @@ impl Clock for Textbook {
         let is_own_place = count == self.axis.current(rival);
         Ok(match self.axis.follows(&moved, &plan, is_own_place) {
             false if is_within || plan.formula.accuracy == Accuracy::Exact => {
-                Some(Worked::out(&moved, &plan).seconds)
+                Some(Evaluation::of(&moved, &plan).seconds)
             }
             true if is_own_place || is_within && plan.formula.accuracy != Accuracy::Exact => {
                 time(&moved, &plan).ok()

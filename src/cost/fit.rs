@@ -1,6 +1,6 @@
 //! The α and the bandwidth under which an algorithm's closed form comes nearest to measured times.
 
-use super::{Axis, Series, Worked};
+use super::{Axis, Series, Evaluation};
 use crate::algorithms::Setup;
 use crate::base::error::{Error, Result};
 use serde::Serialize;
@@ -30,15 +30,15 @@ impl Fit {
         // The start-ups and the bytes on the critical path, each over the time.
         let mut rows = Vec::new();
         for (&place, [bytes, seconds]) in places.iter().zip(points) {
-            let form = Axis::Size.at(setup, place).map(|(moved, plan)| Worked::out(&moved, &plan));
-            let form = form.filter(|form| *seconds > 0.0 && form.startup.factor > 0.0);
+            let form = Axis::Size.at(setup, place).map(|(moved, plan)| Evaluation::of(&moved, &plan));
+            let form = form.filter(|form| *seconds > 0.0 && form.factors[0] > 0.0);
             let form = form.ok_or_else(|| {
                 Error::conflict(
                     "ranks",
                     msg!("a fit needs messages to be sent, and times above 0."),
                 )
             })?;
-            rows.push([form.startup.factor / seconds, form.transfer.factor * bytes / seconds]);
+            rows.push([form.factors[0] / seconds, form.factors[1] * bytes / seconds]);
         }
         let mut sums = Normal::default();
         rows.iter().for_each(|&[a, b]| sums.add([a, b, 1.0]));

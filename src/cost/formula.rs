@@ -2,7 +2,7 @@
 
 use super::{PhaseCost, add_to_phase};
 use crate::algorithms::Setup;
-use crate::algorithms::{Accuracy, Expression, Plan};
+use crate::algorithms::{Accuracy, Expression, Letter, Plan};
 use crate::base::math::all_but_one;
 use crate::base::msg::Msg;
 use crate::schedule::{Phase, Terms};
@@ -72,33 +72,40 @@ pub struct Worked {
     pub even_chunks: bool,
 }
 
+/// The numbers of a closed form alone, which is all that a curve needs. Each array has the terms of α, S/W and Sγ.
+pub(crate) struct Evaluation {
+    pub factors: [f64; 3],
+    pub term_seconds: [f64; 3],
+    pub seconds: f64,
+    /// Whether the transfer is (P−1)/P or twice that, and so has a large-P shortcut.
+    pub has_shortcut: bool,
+}
+
+impl Evaluation {
+    pub fn of(setup: &Setup, plan: &Plan) -> Self {
+        let sum = |term: usize| acting(plan).fold(0.0, |sum, phase| sum + factors(phase.terms)[term]);
+let (factors, unit_seconds) = ([sum(0), sum(1), sum(2)], unit_seconds(setup));
+        let term_seconds = [0, 1, 2].map(|term| factors[term] * unit_seconds[term]);
+        let whole = factors[1] / all_but_one(setup.ranks);
+        let is_whole = [1.0, 2.0].iter().any(|times| (whole - times).abs() < 1e-9);
+        Self { factors, term_seconds, seconds: term_seconds[0] + term_seconds[1] + term_seconds[2], has_shortcut: is_whole && plan.formula.factors[1].has_all_but_one() }
+    }
+}
+
 impl Worked {
-    pub(crate) fn out(setup: &Setup, plan: &Plan) -> Self {
-        let unit_seconds = unit_seconds(setup);
-        let [startup, transfer, combine] = [0, 1, 2].map(|index| {
-            let factor = acting(plan).fold(0.0, |sum, phase| sum + factors(phase.terms)[index]);
-            Term::new(&plan.formula.factors[index], factor, unit_seconds[index])
-        });
-        let symbols = plan.formula.symbols.iter().cloned();
-        let whole = transfer.factor / all_but_one(setup.ranks);
-        let has_shortcut = plan.formula.factors[1].has_all_but_one()
-            && [1.0, 2.0].iter().any(|times| (whole - times).abs() < 1e-9);
-        let factor = whole.round();
+    pub(crate) fn of(setup: &Setup, plan: &Plan) -> Self {
+        let (Evaluation { factors, seconds, has_shortcut, .. }, unit_seconds) = (Evaluation::of(setup, plan), unit_seconds(setup));
+        let term = |at: usize| Term::new(&plan.formula.factors[at], factors[at], unit_seconds[at]);
+        let whole = (factors[1] / all_but_one(setup.ranks)).round();
+        let symbol = |(letter, value, meaning): &(Letter, usize, Msg)| Symbol { letter: letter.to_msg().to_string(), value: *value, meaning: meaning.clone() };
         Self {
-            shortcut: has_shortcut
-                .then(|| Term::new(&(factor as usize).into(), factor, unit_seconds[1])),
-            seconds: startup.seconds + transfer.seconds + combine.seconds,
-            startup,
-            transfer,
-            combine,
-            symbols: symbols
-                .map(|(letter, value, meaning)| Symbol {
-                    letter: letter.to_msg().to_string(),
-                    value,
-                    meaning,
-                })
-                .collect(),
+            startup: term(0),
+            transfer: term(1),
+            combine: term(2),
+            symbols: plan.formula.symbols.iter().map(symbol).collect(),
+            seconds,
             accuracy: plan.formula.accuracy,
+            shortcut: has_shortcut.then(|| Term::new(&(whole as usize).into(), whole, unit_seconds[1])),
             even_chunks: plan.layout(setup, setup.elements).is_uniform(),
         }
     }

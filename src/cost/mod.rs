@@ -23,6 +23,7 @@ pub use chart::{Chart, Crossover};
 pub use curves::Curves;
 pub use fit::Fit;
 pub(crate) use fit::Normal;
+pub(crate) use formula::Evaluation;
 pub use formula::{Symbol, Term, Worked};
 pub use journal::Journal;
 pub use model::TimeModel;
@@ -115,9 +116,9 @@ pub(crate) fn within(setup: &Setup, most_messages: u64) -> Result<Cost> {
         })?,
     };
     let (exact, volume) = timing.as_ref().map(|timing| (timing.seconds, timing.volume)).unzip();
-    let formula = Worked::out(setup, &plan);
+    let formula = Worked::of(setup, &plan);
     let (seconds, phases) = match timing {
-        Some(timing) if overrules(&timing, &formula) => (timing.seconds, timing.phases),
+        Some(timing) if overrules(&timing, &plan, formula.seconds) => (timing.seconds, timing.phases),
         _ => (formula.seconds, formula::phases(setup, &plan)),
     };
     let algbw = (seconds > 0.0).then(|| setup.bytes() as f64 / seconds);
@@ -161,12 +162,11 @@ fn skips_startups(setup: &Setup, plan: &Plan) -> bool {
 
 /// Whether the closed form will not do for the schedule's time.
 pub(crate) fn must_follow(setup: &Setup, plan: &Plan) -> bool {
-    let (formula, layout) = (Worked::out(setup, plan), plan.layout(setup, setup.elements));
+    let (formula, layout) = (Evaluation::of(setup, plan), plan.layout(setup, setup.elements));
     // The longest chunk is less than one slice longer than the form takes it to be.
-    let excess = (formula.seconds - formula.startup.seconds) * layout.split.chunks() as f64
+    let excess = (formula.seconds - formula.term_seconds[0]) * layout.split.chunks() as f64
         / layout.slices as f64;
-    formula.accuracy != Accuracy::Exact
-        || !formula.even_chunks
+    plan.formula.accuracy != Accuracy::Exact || !layout.is_uniform()
             && (plan.schedule.work() <= FEW_MESSAGES
                 || skips_startups(setup, plan)
                 || excess > NEGLIGIBLE * formula.seconds)
@@ -175,15 +175,13 @@ pub(crate) fn must_follow(setup: &Setup, plan: &Plan) -> bool {
 /// [`Cost::seconds`] alone, which follows the schedule only where the closed form will not do.
 pub(crate) fn time(setup: &Setup, plan: &Plan) -> Result<f64> {
     let timing = if must_follow(setup, plan) { timing(setup, plan)? } else { None };
-    let formula = Worked::out(setup, plan);
+    let formula = Evaluation::of(setup, plan);
     Ok(timing
-        .filter(|timing| overrules(timing, &formula))
+        .filter(|timing| overrules(timing, plan, formula.seconds))
         .map_or(formula.seconds, |timing| timing.seconds))
 }
 
-fn overrules(timing: &Timing, formula: &Worked) -> bool {
-    formula.accuracy != Accuracy::Exact
-        || (timing.seconds - formula.seconds).abs() > NEGLIGIBLE * formula.seconds
+fn overrules(timing: &Timing, plan: &Plan, closed_form: f64) -> bool { plan.formula.accuracy != Accuracy::Exact || (timing.seconds - closed_form).abs() > NEGLIGIBLE * closed_form
 }
 
 /// Follows a plan, tells a journal all that happens, and gives its time.
@@ -196,7 +194,7 @@ pub(crate) fn narrate(setup: &Setup, plan: &Plan, journal: &mut dyn Journal) -> 
 /// [`time`] as if the vector could be cut anywhere, which is smooth in the size.
 pub(crate) fn seconds(setup: &Setup, plan: &Plan) -> Result<f64> {
     let timing = if plan.formula.accuracy != Accuracy::Exact { timing(setup, plan)? } else { None };
-    Ok(timing.map_or_else(|| Worked::out(setup, plan).seconds, |timing| timing.seconds))
+    Ok(timing.map_or_else(|| Evaluation::of(setup, plan).seconds, |timing| timing.seconds))
 }
 
 fn timing(setup: &Setup, plan: &Plan) -> Result<Option<Timing>> {

@@ -1,5 +1,6 @@
 //! The arithmetic of each element type.
 
+use crate::base::compact;
 use crate::base::msg::StaticMsg;
 
 /// A type that vectors are made of.
@@ -53,11 +54,10 @@ const OUT_OF_RANGE: StaticMsg = static_msg!("is out of range");
 /// A whole number, also where it is written like `1e3` or `2.0`.
 fn parse_whole(text: &str) -> Result<i64, StaticMsg> {
     const EXACT_IN_F64: f64 = (1u64 << 53) as f64;
-    text.parse().or_else(|_| match text.parse::<f64>() {
-        Err(_) => Err(NOT_A_NUMBER),
-        Ok(value) if value.fract() != 0.0 => Err(static_msg!("is not a whole number")),
-        Ok(value) if value.abs() >= EXACT_IN_F64 => Err(OUT_OF_RANGE),
-        Ok(value) => Ok(value as i64),
+    text.parse().or_else(|_| match compact::float(text) { None => Err(NOT_A_NUMBER),
+        Some(value) if value.fract() != 0.0 => Err(static_msg!("is not a whole number")),
+        Some(value) if value.abs() >= EXACT_IN_F64 => Err(OUT_OF_RANGE),
+        Some(value) => Ok(value as i64),
     })
 }
 
@@ -146,7 +146,7 @@ macro_rules! float {
                 $narrow(f64::from(f32::from_bits((bits & 0x807f_ffff) | (exponent << 23))))
             }
             fn parse(text: &str) -> Result<Self, StaticMsg> {
-                let value: Self = $narrow(text.parse::<f64>().map_err(|_| NOT_A_NUMBER)?);
+                let value: Self = $narrow(compact::float(text).ok_or(NOT_A_NUMBER)?);
                 let overflowed = value.is_infinite() && text.contains(|c: char| c.is_ascii_digit());
                 if overflowed { Err(OUT_OF_RANGE) } else { Ok(value) }
             }

@@ -1,6 +1,7 @@
 //! A rank's whole result against the exact one, a tile at a time.
 
 use super::{Job, Judge, Payload, TILE_BYTES, Verdict};
+use crate::base::compact;
 use crate::base::words::listed;
 use crate::data::{Block, Dtype, Inputs, Op, combine};
 use crate::schedule::Wanted;
@@ -166,7 +167,7 @@ impl Job {
             let mut ranks: Vec<usize> =
                 line.split(' ').filter_map(|rank| rank.parse().ok()).collect();
             let in_order = ranks.is_sorted();
-            ranks.sort_unstable();
+            compact::sort(&mut ranks);
             match ranks.into_iter().eq(sources) {
                 true if in_order => Verdict::Equal,
                 true => Verdict::Reordered,

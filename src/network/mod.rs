@@ -38,7 +38,7 @@ use crate::base::limits;
 use crate::base::math::all_but_one;
 use crate::base::msg::Msg;
 use crate::base::words::grouped;
-use crate::cost::{self, Worked, bus_factor};
+use crate::cost::{self, Evaluation, bus_factor};
 use crate::schedule::Schedule;
 use crate::topology::Fabric;
 use driver::Driver;
@@ -166,9 +166,7 @@ impl Simulation {
             bottleneck_link,
             busiest_link: driver.busiest(),
             parts,
-            shortcut: Worked::out(setup, plan)
-                .shortcut
-                .map(|_| (parts.transfer + parts.contention) / all_but_one(setup.ranks)),
+            shortcut: Evaluation::of(setup, plan).has_shortcut.then(|| (parts.transfer + parts.contention) / all_but_one(setup.ranks)),
             algbw,
             busbw: algbw.map(|algbw| algbw * bus_factor(setup.collective, setup.ranks)),
             notes: plan.notes.clone(),

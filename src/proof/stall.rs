@@ -1,6 +1,7 @@
 //! Why a run stopped short, or left messages behind.
 
 use super::{Evidence, Kind, MOST_PROBLEMS, Problem, name};
+use crate::base::compact;
 use crate::base::error::{Code, Error};
 use crate::base::msg::Msg;
 use crate::base::table::Table;
@@ -102,7 +103,7 @@ fn unmatched(program: Program) -> Vec<Problem> {
         }
     }
     let mut keys: Vec<_> = surplus.keys().copied().collect();
-    keys.sort_unstable();
+    compact::sort(&mut keys);
     let problem = |key: u64| {
         let channel @ (from, to, _) =
             ((key >> 40) as usize, (key >> 16 & 0xff_ffff) as usize, (key & 0xffff) as usize);

@@ -1,3 +1,4 @@
+use crate::base::compact;
 use crate::base::units::Read;
 use crate::base::words::quoted;
 
@@ -15,7 +16,7 @@ pub fn parse(text: &str) -> Read<Vec<String>> {
         _ => (natural_key(id), id.to_owned()),
     };
     let mut sorted: Vec<_> = parts.map(keyed).collect();
-    sorted.sort_unstable();
+    compact::sort(&mut sorted);
     let ids: Vec<String> = sorted.into_iter().map(|(_, id)| id).collect();
     match ids.windows(2).find(|pair| pair[0] == pair[1]) {
         Some(pair) => Err(msg!("{0} is there twice. Give each node its own id.", quoted(&pair[0]))),

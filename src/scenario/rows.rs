@@ -1,5 +1,6 @@
 //! Rank inputs as people type or paste them: lines, nested brackets or spreadsheet cells.
 
+use crate::base::compact;
 use crate::base::error::{Code, Error, Result};
 use crate::base::msg::{Msg, StaticMsg};
 use crate::base::units::Read;
@@ -80,8 +81,8 @@ fn elements(row: &Row, dtype: Dtype, rounded: &mut Option<Msg>) -> Read<Block> {
 
 /// Whether a value no longer reads as it was typed. So 0.1 fits f32, and 16777217 does not.
 fn is_rounded(cell: &str, element: impl Element) -> bool {
-    cell.parse::<f64>().is_ok_and(|typed| {
-        typed.is_finite() && typed != element.wide() && element.text().parse() != Ok(typed)
+    compact::float(cell).is_some_and(|typed| {
+        typed.is_finite() && typed != element.wide() && compact::float(&element.text()) != Some(typed)
     })
 }
 
@@ -95,9 +96,8 @@ fn rounding(cell: &str, kept: &str, dtype: Dtype) -> Msg {
 }
 
 fn refusal(row: &Row, cell: &str, why: StaticMsg, dtype: Dtype) -> Msg {
-    let remedy = match cell.parse::<f64>() {
-        Ok(_) => msg!(", so it does not fit {0}. Change it or the dtype.", dtype.as_ref()),
-        Err(_) => msg!(". Give one row of numbers per rank, or digits, or random."),
+    let remedy = match compact::float(cell) { Some(_) => msg!(", so it does not fit {0}. Change it or the dtype.", dtype.as_ref()),
+        None => msg!(". Give one row of numbers per rank, or digits, or random."),
     };
     msg!("{0} in {1} {2}{3}", quoted(cell), row.place, why, remedy)
 }

@@ -1,5 +1,6 @@
 //! The keys that say where ranks sit and what is wrong with the network.
 
+use crate::base::compact;
 use crate::base::limits;
 use crate::base::units::{self, Read};
 use crate::base::words::quoted;
@@ -81,10 +82,7 @@ pub fn slow(text: &str) -> Read<Vec<(LinkName, f64)>> {
     for entry in few_entries(text)? {
         let (name, times) = entry.split_once(':').unwrap_or((&entry, ""));
         let link = link(name, EXAMPLE)?;
-        let times = times
-            .trim_end_matches(['x', '×'])
-            .parse()
-            .ok()
+        let times = compact::float(times.trim_end_matches(['x', '×']))
             .filter(|times| (1e-6..=1e12).contains(times));
         links.push((
             link,

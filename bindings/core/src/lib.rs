@@ -9,7 +9,7 @@ use allreduce_bindings::host::{Listener, MessagePort};
 use allreduce_bindings::{Result, js, panics, scenario, to_js};
 use allreduce_playground::algorithms::Plan;
 use allreduce_playground::api;
-use allreduce_playground::cost::{Curves, NcclEstimate};
+use allreduce_playground::cost::Curves;
 use coordinator::Coordinator;
 use js_sys::ArrayBuffer;
 use wasm_bindgen::prelude::*;
@@ -57,12 +57,6 @@ pub fn curves(prepared: &js::Prepared, rivals: Option<Vec<String>>) -> Result<js
 
 fn names(rivals: &Option<Vec<String>>) -> Option<Vec<&str>> {
     rivals.as_deref().map(|list| list.iter().map(String::as_str).collect())
-}
-
-/// See [`NcclEstimate::of`].
-#[wasm_bindgen(js_name = ncclEstimate)]
-pub fn nccl_estimate(prepared: &js::Prepared, gpus: &str) -> Result<js::NcclEstimate> {
-    to_js(&NcclEstimate::of(&scenario(prepared)?.setup, gpus)?)
 }
 
 /// [`Coordinator::check`] for a thread that has no other part in the run.

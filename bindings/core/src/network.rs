@@ -4,7 +4,7 @@ use crate::names;
 use allreduce_bindings::{Result, js, one_of, reporter, scenario, to_js};
 use allreduce_playground::api;
 use allreduce_playground::cost::{Axis, TimeModel};
-use allreduce_playground::network::{self, MapAxes};
+use allreduce_playground::network;
 use wasm_bindgen::prelude::*;
 
 const AXES: &[Axis] = &[Axis::Size, Axis::Ranks];
@@ -69,12 +69,6 @@ pub fn chart(
         axis,
         &mut reporter(progress),
     )?)
-}
-
-/// See [`MapAxes::of`].
-#[wasm_bindgen(js_name = mapAxes)]
-pub fn map_axes(prepared: &js::Prepared) -> Result<js::MapAxes> {
-    to_js(&MapAxes::of(&scenario(prepared)?.setup))
 }
 
 /// See [`api::timetable`].
