@@ -144,13 +144,13 @@ fn level_option(
     usual: &'static Algorithm,
 ) -> Result<&'static Algorithm> {
     let Some(name) = setup.options.text(option) else { return Ok(usual) };
-    let refuse = |why| Error::invalid("algorithm", Msg::verbatim(option).then(why));
+    let reject = |why| Error::invalid("algorithm", Msg::verbatim(option).then(why));
     let among_all = ALGORITHMS.iter().filter(|entry| !entry.name.starts_with("intercomm"));
     match choose_among(&among_all.copied().collect::<Vec<_>>(), name) {
         Ok((algorithm, options)) if options.given().is_empty() => Ok(algorithm),
-        Ok(_) => Err(refuse(msg!("takes a bare name. Leave its options out."))),
-        Err(error) if choose(name).is_err() => Err(refuse(error.reason.clone())),
-        Err(_) => Err(refuse(msg!(
+        Ok(_) => Err(reject(msg!("takes a bare name. Leave its options out."))),
+        Err(error) if choose(name).is_err() => Err(reject(error.reason.clone())),
+        Err(_) => Err(reject(msg!(
             "cannot be {0}. Name an allreduce among all of a level's ranks, such as ring.",
             name
         ))),

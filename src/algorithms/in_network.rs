@@ -45,7 +45,7 @@ struct Tree {
 
 impl Tree {
     fn of(setup: &Setup) -> Result<Self> {
-        let (network, mut below) = locality::seating(setup)?;
+        let (network, mut below) = locality::placed_ranks(setup)?;
         let tiers = network.tiers();
         if tiers.is_empty() {
             let (own, others) = (setup.network.generator.name, IN_NETWORK.at_home_on.join(", "));

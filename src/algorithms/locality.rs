@@ -15,9 +15,9 @@ pub const PORTS: Setting = Setting::new(
 .one_of(&["one", "all"]);
 
 /// `(endpoint, rank)` for each rank, in the order of the endpoints.
-type Seats = Vec<(usize, usize)>;
+type Placed = Vec<(usize, usize)>;
 
-pub fn seating(setup: &Setup) -> Result<(Box<dyn Topology>, Seats)> {
+pub fn placed_ranks(setup: &Setup) -> Result<(Box<dyn Topology>, Placed)> {
     let network = setup.topology()?;
     let mut sitting = vec![None; network.endpoints()];
     let endpoints =
@@ -30,7 +30,7 @@ pub fn seating(setup: &Setup) -> Result<(Box<dyn Topology>, Seats)> {
 
 /// The ranks under each of the lowest switches, if there are switches above those.
 pub fn nodes(setup: &Setup) -> Result<Option<Vec<Vec<usize>>>> {
-    let (network, seats) = seating(setup)?;
+    let (network, seats) = placed_ranks(setup)?;
     let [lowest, _, ..] = network.tiers()[..] else { return Ok(None) };
     let nodes = seats.chunk_by(|one, other| lowest.over(one.0) == lowest.over(other.0));
     Ok(Some(nodes.map(|node| node.iter().map(|&(_, rank)| rank).collect()).collect()))
@@ -42,7 +42,7 @@ pub fn grid(setup: &Setup) -> Result<Option<(Vec<usize>, Vec<usize>)>> {
     if network.axes().is_empty() || network.endpoints() != setup.ranks {
         return Ok(None);
     }
-    let ranks = seating(setup)?.1.into_iter().map(|(_, rank)| rank);
+    let ranks = placed_ranks(setup)?.1.into_iter().map(|(_, rank)| rank);
     Ok(Some((network.axes().to_vec(), ranks.collect())))
 }
 

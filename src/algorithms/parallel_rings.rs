@@ -28,7 +28,7 @@ pub static PARALLEL_RINGS: Algorithm = Algorithm {
 };
 
 fn plan(setup: &Setup) -> Result<Plan> {
-    let (ranks, (network, seats)) = (setup.ranks, locality::seating(setup)?);
+    let (ranks, (network, seats)) = (setup.ranks, locality::placed_ranks(setup)?);
     let circles = if network.endpoints() == ranks { network.circles() } else { Vec::new() };
     let nodes = locality::nodes(setup)?
         .unwrap_or_else(|| seats.iter().map(|&(_, rank)| vec![rank]).collect());

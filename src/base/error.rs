@@ -17,7 +17,7 @@ pub enum Code {
     Conflict,
     /// The request is past a stated limit.
     Limit,
-    /// The ranks wait for each other for ever.
+    /// The ranks wait for each other forever.
     Deadlock,
     /// A message has no receive of its size.
     Unmatched,

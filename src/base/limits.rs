@@ -1,4 +1,4 @@
-//! The stated limits. Past one, the answer is a prompt refusal that names it.
+//! The stated limits. Past one, the answer is an immediate error that names it.
 
 /// Ranks in any scenario.
 pub const RANKS: usize = 1 << 20;

@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::msg::Msg;
 use crate::base::words::{grouped, size};
-use crate::cost::{self, Axis, Normal, Series, Evaluation, bus_factor};
+use crate::cost::{self, Axis, Evaluation, NormalEquations, Series, bus_factor};
 use serde::Serialize;
 
 const MAX_POINTS: usize = 10_000;
@@ -91,13 +91,16 @@ pub struct Calibration {
 /// A measurement as `a·α + b·β ≈ c`: the start-ups, the bytes, and the time without combining, each over the time.
 type Row = [f64; 3];
 
-fn sums(rows: &[Row]) -> Normal {
-    let mut sums = Normal::default();
+fn sums(rows: &[Row]) -> NormalEquations {
+    let mut sums = NormalEquations::default();
     rows.iter().for_each(|&row| sums.add(row));
     sums
 }
 
-fn squared_error(Normal { aa, ab, bb, ac, bc, cc }: Normal, [alpha, beta]: [f64; 2]) -> f64 {
+fn squared_error(
+    NormalEquations { aa, ab, bb, ac, bc, cc }: NormalEquations,
+    [alpha, beta]: [f64; 2],
+) -> f64 {
     (alpha * alpha * aa + 2.0 * alpha * beta * ab + beta * beta * bb
         - 2.0 * (alpha * ac + beta * bc)
         + cc)
@@ -242,9 +245,10 @@ fn determined(rows: &[Row], constants: [f64; 2]) -> [bool; 2] {
 /// Splits sorted rows where two fits explain them far better than one, to some depth.
 fn regimes(sizes: &[f64], rows: &[Row], depth: usize) -> Vec<Regime> {
     const MIN_ROWS: usize = 3;
-    let error = |sums: Normal| sums.solve().map(|constants| squared_error(sums, constants));
-    let running = |rows: &mut dyn Iterator<Item = &Row>| -> Vec<Normal> {
-        rows.scan(Normal::default(), |sums, &row| {
+    let error =
+        |sums: NormalEquations| sums.solve().map(|constants| squared_error(sums, constants));
+    let running = |rows: &mut dyn Iterator<Item = &Row>| -> Vec<NormalEquations> {
+        rows.scan(NormalEquations::default(), |sums, &row| {
             sums.add(row);
             Some(*sums)
         })

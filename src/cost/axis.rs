@@ -88,7 +88,7 @@ impl Axis {
     /// The curves of some scenarios, from each one's time at each place.
     pub(crate) fn series(
         self,
-        field: &[Setup],
+        contenders: &[Setup],
         places: &[u64],
         times: &[Vec<Option<f64>>],
     ) -> Vec<Series> {
@@ -119,6 +119,6 @@ impl Axis {
                 current: None,
             }
         };
-        field.iter().zip(times).map(one).collect()
+        contenders.iter().zip(times).map(one).collect()
     }
 }

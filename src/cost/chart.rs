@@ -55,13 +55,13 @@ pub(crate) trait Clock {
 
 /// A place, and the first series' time and a rival's there.
 #[derive(Clone, Copy)]
-struct Duel {
+struct TimePair {
     count: u64,
     own: f64,
     other: f64,
 }
 
-impl Duel {
+impl TimePair {
     /// Whether the first series is faster; none for a tie, up to an element more in a chunk.
     fn leads(self) -> Option<bool> {
         ((self.own - self.other).abs() > 1e-5 * self.own).then_some(self.own < self.other)
@@ -72,15 +72,15 @@ impl Chart {
     /// The chart of some scenarios, from each one's time at each place.
     pub(crate) fn of(
         axis: Axis,
-        field: &[Setup],
+        contenders: &[Setup],
         places: &[u64],
         times: &[Vec<Option<f64>>],
         clock: &mut impl Clock,
     ) -> Result<Self> {
-        let (own, unit) = (&field[0], axis.unit(&field[0]));
+        let (own, unit) = (&contenders[0], axis.unit(&contenders[0]));
         let bound = |&count| Some([count as f64 * unit, clock.bound(own, count)?]);
         let mut chart = Self {
-            series: axis.series(field, places, times),
+            series: axis.series(contenders, places, times),
             lower_bound: places.iter().filter_map(bound).collect(),
             crossovers: Vec::new(),
             beyond: Vec::new(),
@@ -91,21 +91,21 @@ impl Chart {
             // An empty vector has no place on the axis.
             series.current = times[here].filter(|_| places[here] == axis.current(own));
         }
-        let duels = |rival: usize| -> Vec<Duel> {
-            let duel = |at: usize| {
-                Some(Duel { count: places[at], own: times[0][at]?, other: times[rival][at]? })
+        let pairs = |rival: usize| -> Vec<TimePair> {
+            let times = |at: usize| {
+                Some(TimePair { count: places[at], own: times[0][at]?, other: times[rival][at]? })
             };
-            (0..places.len()).filter_map(duel).filter(|duel| duel.leads().is_some()).collect()
+            (0..places.len()).filter_map(times).filter(|times| times.leads().is_some()).collect()
         };
-        for rival in 1..field.len() {
-            let mut search = Search { axis, field, rival, clock };
-            for pair in duels(rival).windows(2) {
+        for rival in 1..contenders.len() {
+            let mut search = Search { axis, contenders, rival, clock };
+            for pair in pairs(rival).windows(2) {
                 chart.crossovers.extend(search.between(pair[0], pair[1])?);
             }
         }
-        for rival in 1..field.len() {
-            let (mut search, duels) = (Search { axis, field, rival, clock }, duels(rival));
-            let (Some(&first), Some(&last)) = (duels.first(), duels.last()) else { continue };
+        for rival in 1..contenders.len() {
+            let (mut search, pairs) = (Search { axis, contenders, rival, clock }, pairs(rival));
+            let (Some(&first), Some(&last)) = (pairs.first(), pairs.last()) else { continue };
             let range = places[0] as f64 * unit..=places[places.len() - 1] as f64 * unit;
             for crossover in [search.outwards(first, false)?, search.outwards(last, true)?] {
                 let is_within = crossover.as_ref().is_some_and(|found| range.contains(&found.at));
@@ -119,47 +119,47 @@ impl Chart {
 /// Looks for where the first series and one rival change places.
 struct Search<'a, C> {
     axis: Axis,
-    field: &'a [Setup],
+    contenders: &'a [Setup],
     rival: usize,
     clock: &'a mut C,
 }
 
 impl<C: Clock> Search<'_, C> {
-    fn duel(&mut self, count: u64) -> Result<Option<Duel>> {
-        let Some(own) = self.clock.seconds(&self.field[0], count)? else { return Ok(None) };
-        let other = self.clock.seconds(&self.field[self.rival], count)?;
-        Ok(other.map(|other| Duel { count, own, other }))
+    fn times(&mut self, count: u64) -> Result<Option<TimePair>> {
+        let Some(own) = self.clock.seconds(&self.contenders[0], count)? else { return Ok(None) };
+        let other = self.clock.seconds(&self.contenders[self.rival], count)?;
+        Ok(other.map(|other| TimePair { count, own, other }))
     }
 
     /// The nearest crossover past one end of the curves.
-    fn outwards(&mut self, mut known: Duel, is_upwards: bool) -> Result<Option<Crossover>> {
+    fn outwards(&mut self, mut known: TimePair, is_upwards: bool) -> Result<Option<Crossover>> {
         let (least, most) = match self.axis {
-            Axis::Size => (1, limits::BYTES / self.field[0].dtype.bytes() as u64),
+            Axis::Size => (1, limits::BYTES / self.contenders[0].dtype.bytes() as u64),
             Axis::Ranks => (2, limits::FOLLOWED_RANKS as u64),
         };
         let mut count = known.count;
         while if is_upwards { count < most } else { count > least } {
             count = if is_upwards { most.min(count * 4) } else { least.max(count / 4) };
-            let Some(duel) = self.duel(count)? else { break };
-            match duel.leads() {
+            let Some(times) = self.times(count)? else { break };
+            match times.leads() {
                 None => {}
-                leads if leads == known.leads() => known = duel,
-                _ if is_upwards => return self.between(known, duel),
-                _ => return self.between(duel, known),
+                leads if leads == known.leads() => known = times,
+                _ if is_upwards => return self.between(known, times),
+                _ => return self.between(times, known),
             }
         }
         Ok(None)
     }
 
     /// Narrows a change of places down, as far as the clock goes.
-    fn between(&mut self, mut before: Duel, mut after: Duel) -> Result<Option<Crossover>> {
+    fn between(&mut self, mut before: TimePair, mut after: TimePair) -> Result<Option<Crossover>> {
         let leads = after.leads();
         if before.leads() == leads {
             return Ok(None);
         }
         let resolution = if self.axis == Axis::Size { C::RESOLUTION } else { 0.0 };
         while after.count - before.count > 1.max((resolution * before.count as f64) as u64) {
-            let Some(middle) = self.duel(before.count.midpoint(after.count))? else { break };
+            let Some(middle) = self.times(before.count.midpoint(after.count))? else { break };
             let is_past = middle.own != middle.other && Some(middle.own < middle.other) == leads;
             *(if is_past { &mut after } else { &mut before }) = middle;
         }
@@ -171,7 +171,7 @@ impl<C: Clock> Search<'_, C> {
         let count = after.count as f64 - back * (after.count - before.count) as f64;
         let (faster, slower) = if leads == Some(true) { (0, self.rival) } else { (self.rival, 0) };
         Ok(Some(Crossover {
-            at: count * self.axis.unit(&self.field[0]),
+            at: count * self.axis.unit(&self.contenders[0]),
             seconds: after.own - back * (after.own - before.own),
             faster,
             slower,
@@ -190,8 +190,8 @@ impl Axis {
                 let (first, last) =
                     (least.min(current).ilog2(), most.max(current).next_power_of_two().ilog2());
                 // Hidden from the compiler, which would call exp2 and link its 4 kB table.
-let two = std::hint::black_box(2f64);
-(first * per_doubling..=last * per_doubling)
+                let two = std::hint::black_box(2f64);
+                (first * per_doubling..=last * per_doubling)
                     .map(|at| two.powf(f64::from(at) / f64::from(per_doubling)).round() as u64)
                     .collect()
             }

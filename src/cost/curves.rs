@@ -2,7 +2,8 @@
 
 use super::chart::MOST_RANKS;
 use super::{
-    Axis, Chart, Clock, Least, Evaluation, field, is_cut_fine, must_follow, skips_startups, time,
+    Axis, Chart, Clock, Evaluation, Least, contenders, is_cut_fine, must_follow, skips_startups,
+    time,
 };
 use crate::algorithms::Setup;
 use crate::algorithms::{Accuracy, Plan};
@@ -37,10 +38,10 @@ pub struct Curves {
 impl Curves {
     /// The curves of a scenario and of up to three rivals; without any named, the usual ones.
     pub fn of(setup: &Setup, rivals: Option<&[&str]>) -> Result<Self> {
-        let (field, comparable) = field(setup, rivals)?;
+        let (contenders, comparable) = contenders(setup, rivals)?;
         Ok(Self {
-            by_size: Axis::Size.chart(&field)?,
-            by_ranks: Axis::Ranks.chart(&field)?,
+            by_size: Axis::Size.chart(&contenders)?,
+            by_ranks: Axis::Ranks.chart(&contenders)?,
             comparable,
         })
     }
@@ -51,13 +52,13 @@ impl Curves {
         if setup.ranks as u64 > MOST_RANKS {
             return Ok(u64::MAX);
         }
-        let (field, _) = field(setup, rivals)?;
+        let (contenders, _) = contenders(setup, rivals)?;
         let places = [Axis::Size, Axis::Ranks]
             .into_iter()
-            .flat_map(|axis| axis.samples(&field).into_iter().map(move |at| (axis, at)));
+            .flat_map(|axis| axis.samples(&contenders).into_iter().map(move |at| (axis, at)));
         let mut work = 0;
         for (axis, at) in places {
-            for (moved, plan) in field.iter().filter_map(|rival| axis.point(rival, at)) {
+            for (moved, plan) in contenders.iter().filter_map(|rival| axis.point(rival, at)) {
                 let is_own_place = at == axis.current(setup);
                 work += if axis.follows(&moved, &plan, is_own_place) {
                     plan.schedule.work()
@@ -132,10 +133,10 @@ impl Axis {
                 || is_worth_it && must_follow(setup, plan))
     }
 
-    pub(super) fn samples(self, field: &[Setup]) -> Vec<u64> {
-        let current = self.current(&field[0]);
+    pub(super) fn samples(self, contenders: &[Setup]) -> Vec<u64> {
+        let current = self.current(&contenders[0]);
         let is_quick = |&count: &u64| {
-            let mut moved = field.iter().filter_map(|rival| self.at(rival, count));
+            let mut moved = contenders.iter().filter_map(|rival| self.at(rival, count));
             self == Self::Size
                 || count <= current
                 || moved.all(|(_, plan)| {
@@ -144,16 +145,16 @@ impl Axis {
                         || plan.schedule.work() <= MOST_MESSAGES
                 })
         };
-        self.places(&field[0], SAMPLES_PER_DOUBLING).into_iter().take_while(is_quick).collect()
+        self.places(&contenders[0], SAMPLES_PER_DOUBLING).into_iter().take_while(is_quick).collect()
     }
 
-    fn chart(self, field: &[Setup]) -> Result<Chart> {
-        let samples = self.samples(field);
+    fn chart(self, contenders: &[Setup]) -> Result<Chart> {
+        let samples = self.samples(contenders);
         let mut clock = Textbook { axis: self, range: samples[0]..=samples[samples.len() - 1] };
-        let times = field
+        let times = contenders
             .iter()
             .map(|rival| samples.iter().map(|&count| clock.seconds(rival, count)).collect())
             .collect::<Result<Vec<_>>>()?;
-        Chart::of(self, field, &samples, &times, &mut clock)
+        Chart::of(self, contenders, &samples, &times, &mut clock)
     }
 }

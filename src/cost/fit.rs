@@ -1,6 +1,6 @@
 //! The α and the bandwidth under which an algorithm's closed form comes nearest to measured times.
 
-use super::{Axis, Series, Evaluation};
+use super::{Axis, Evaluation, Series};
 use crate::algorithms::Setup;
 use crate::base::error::{Error, Result};
 use serde::Serialize;
@@ -30,7 +30,8 @@ impl Fit {
         // The start-ups and the bytes on the critical path, each over the time.
         let mut rows = Vec::new();
         for (&place, [bytes, seconds]) in places.iter().zip(points) {
-            let form = Axis::Size.at(setup, place).map(|(moved, plan)| Evaluation::of(&moved, &plan));
+            let form =
+                Axis::Size.at(setup, place).map(|(moved, plan)| Evaluation::of(&moved, &plan));
             let form = form.filter(|form| *seconds > 0.0 && form.factors[0] > 0.0);
             let form = form.ok_or_else(|| {
                 Error::conflict(
@@ -40,7 +41,7 @@ impl Fit {
             })?;
             rows.push([form.factors[0] / seconds, form.factors[1] * bytes / seconds]);
         }
-        let mut sums = Normal::default();
+        let mut sums = NormalEquations::default();
         rows.iter().for_each(|&[a, b]| sums.add([a, b, 1.0]));
         let [alpha, beta] = sums.solve().ok_or_else(|| {
             Error::conflict("bytes", msg!("a fit needs times for at least two sizes."))
@@ -63,7 +64,7 @@ impl Fit {
 
 /// The sums that least squares needs for rows `a·α + b·β ≈ c`.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Normal {
+pub(crate) struct NormalEquations {
     pub aa: f64,
     pub ab: f64,
     pub bb: f64,
@@ -72,7 +73,7 @@ pub(crate) struct Normal {
     pub cc: f64,
 }
 
-impl Normal {
+impl NormalEquations {
     pub fn add(&mut self, [a, b, c]: [f64; 3]) {
         (self.aa, self.ab, self.bb) = (self.aa + a * a, self.ab + a * b, self.bb + b * b);
         (self.ac, self.bc, self.cc) = (self.ac + a * c, self.bc + b * c, self.cc + c * c);

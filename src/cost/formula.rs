@@ -83,21 +83,32 @@ pub(crate) struct Evaluation {
 
 impl Evaluation {
     pub fn of(setup: &Setup, plan: &Plan) -> Self {
-        let sum = |term: usize| acting(plan).fold(0.0, |sum, phase| sum + factors(phase.terms)[term]);
-let (factors, unit_seconds) = ([sum(0), sum(1), sum(2)], unit_seconds(setup));
+        let sum =
+            |term: usize| acting(plan).fold(0.0, |sum, phase| sum + factors(phase.terms)[term]);
+        let (factors, unit_seconds) = ([sum(0), sum(1), sum(2)], unit_seconds(setup));
         let term_seconds = [0, 1, 2].map(|term| factors[term] * unit_seconds[term]);
         let whole = factors[1] / all_but_one(setup.ranks);
         let is_whole = [1.0, 2.0].iter().any(|times| (whole - times).abs() < 1e-9);
-        Self { factors, term_seconds, seconds: term_seconds[0] + term_seconds[1] + term_seconds[2], has_shortcut: is_whole && plan.formula.factors[1].has_all_but_one() }
+        Self {
+            factors,
+            term_seconds,
+            seconds: term_seconds[0] + term_seconds[1] + term_seconds[2],
+            has_shortcut: is_whole && plan.formula.factors[1].has_all_but_one(),
+        }
     }
 }
 
 impl Worked {
     pub(crate) fn of(setup: &Setup, plan: &Plan) -> Self {
-        let (Evaluation { factors, seconds, has_shortcut, .. }, unit_seconds) = (Evaluation::of(setup, plan), unit_seconds(setup));
+        let (Evaluation { factors, seconds, has_shortcut, .. }, unit_seconds) =
+            (Evaluation::of(setup, plan), unit_seconds(setup));
         let term = |at: usize| Term::new(&plan.formula.factors[at], factors[at], unit_seconds[at]);
         let whole = (factors[1] / all_but_one(setup.ranks)).round();
-        let symbol = |(letter, value, meaning): &(Letter, usize, Msg)| Symbol { letter: letter.to_msg().to_string(), value: *value, meaning: meaning.clone() };
+        let symbol = |(letter, value, meaning): &(Letter, usize, Msg)| Symbol {
+            letter: letter.to_msg().to_string(),
+            value: *value,
+            meaning: meaning.clone(),
+        };
         Self {
             startup: term(0),
             transfer: term(1),
@@ -105,7 +116,8 @@ impl Worked {
             symbols: plan.formula.symbols.iter().map(symbol).collect(),
             seconds,
             accuracy: plan.formula.accuracy,
-            shortcut: has_shortcut.then(|| Term::new(&(whole as usize).into(), whole, unit_seconds[1])),
+            shortcut: has_shortcut
+                .then(|| Term::new(&(whole as usize).into(), whole, unit_seconds[1])),
             even_chunks: plan.layout(setup, setup.elements).is_uniform(),
         }
     }

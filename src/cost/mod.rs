@@ -9,9 +9,9 @@ mod ends;
 mod event_queue;
 mod fit;
 mod formula;
-mod journal;
 mod model;
 mod nccl;
+mod observer;
 mod ports;
 mod rivals;
 
@@ -22,15 +22,15 @@ pub(crate) use chart::Clock;
 pub use chart::{Chart, Crossover};
 pub use curves::Curves;
 pub use fit::Fit;
-pub(crate) use fit::Normal;
+pub(crate) use fit::NormalEquations;
 pub(crate) use formula::Evaluation;
 pub use formula::{Symbol, Term, Worked};
-pub use journal::Journal;
 pub use model::TimeModel;
+pub use observer::Observer;
 
 pub use nccl::{GPUS, NcclEstimate};
 pub use ports::{Timing, Volume, follow};
-pub(crate) use rivals::{field, is_cut_fine};
+pub(crate) use rivals::{contenders, is_cut_fine};
 
 use crate::algorithms::Setup;
 use crate::algorithms::{Accuracy, Plan};
@@ -118,7 +118,9 @@ pub(crate) fn within(setup: &Setup, most_messages: u64) -> Result<Cost> {
     let (exact, volume) = timing.as_ref().map(|timing| (timing.seconds, timing.volume)).unzip();
     let formula = Worked::of(setup, &plan);
     let (seconds, phases) = match timing {
-        Some(timing) if overrules(&timing, &plan, formula.seconds) => (timing.seconds, timing.phases),
+        Some(timing) if overrules(&timing, &plan, formula.seconds) => {
+            (timing.seconds, timing.phases)
+        }
         _ => (formula.seconds, formula::phases(setup, &plan)),
     };
     let algbw = (seconds > 0.0).then(|| setup.bytes() as f64 / seconds);
@@ -166,7 +168,8 @@ pub(crate) fn must_follow(setup: &Setup, plan: &Plan) -> bool {
     // The longest chunk is less than one slice longer than the form takes it to be.
     let excess = (formula.seconds - formula.term_seconds[0]) * layout.split.chunks() as f64
         / layout.slices as f64;
-    plan.formula.accuracy != Accuracy::Exact || !layout.is_uniform()
+    plan.formula.accuracy != Accuracy::Exact
+        || !layout.is_uniform()
             && (plan.schedule.work() <= FEW_MESSAGES
                 || skips_startups(setup, plan)
                 || excess > NEGLIGIBLE * formula.seconds)
@@ -181,13 +184,15 @@ pub(crate) fn time(setup: &Setup, plan: &Plan) -> Result<f64> {
         .map_or(formula.seconds, |timing| timing.seconds))
 }
 
-fn overrules(timing: &Timing, plan: &Plan, closed_form: f64) -> bool { plan.formula.accuracy != Accuracy::Exact || (timing.seconds - closed_form).abs() > NEGLIGIBLE * closed_form
+fn overrules(timing: &Timing, plan: &Plan, closed_form: f64) -> bool {
+    plan.formula.accuracy != Accuracy::Exact
+        || (timing.seconds - closed_form).abs() > NEGLIGIBLE * closed_form
 }
 
-/// Follows a plan, tells a journal all that happens, and gives its time.
-pub(crate) fn narrate(setup: &Setup, plan: &Plan, journal: &mut dyn Journal) -> Result<f64> {
+/// Follows a plan, tells an observer all that happens, and gives its time.
+pub(crate) fn observe(setup: &Setup, plan: &Plan, observer: &mut dyn Observer) -> Result<f64> {
     let layout = plan.layout(setup, setup.elements);
-    ports::follow_with(&plan.schedule, &layout, setup.hardware, Some(journal))?;
+    ports::follow_with(&plan.schedule, &layout, setup.hardware, Some(observer))?;
     time(setup, plan)
 }
 

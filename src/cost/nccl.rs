@@ -1,6 +1,6 @@
 //! The estimate by which NCCL 2.30 ranks its ring against its tree. It is for ranking, not a prediction.
 
-use super::{Axis, Series, field};
+use super::{Axis, Series, contenders};
 use crate::algorithms;
 use crate::algorithms::Setup;
 use crate::base::error::{Error, Result};
@@ -193,7 +193,7 @@ impl NcclEstimate {
                 msg!("its estimate is for an allreduce on 2 or more ranks."),
             ));
         }
-        let (own, _) = field(setup, Some(&[]))?;
+        let (own, _) = contenders(setup, Some(&[]))?;
         let machine = Machine::of(setup, generation, &options)?;
         let [by_size, by_ranks] = [Axis::Size, Axis::Ranks].map(|axis| {
             let places = axis.samples(&own);

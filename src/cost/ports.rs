@@ -5,7 +5,7 @@
 
 use super::ends::{Channel, End, Ends, FreePorts, Progress};
 use super::event_queue::EventQueue;
-use super::{Journal, PhaseCost, add_to_phase};
+use super::{Observer, PhaseCost, add_to_phase};
 use crate::base::Hardware;
 use crate::base::error::{Code, Error, Result};
 use crate::base::table::{Queues, key};
@@ -40,12 +40,12 @@ pub fn follow(schedule: &Schedule, layout: &Layout, hardware: Hardware) -> Resul
     follow_with(schedule, layout, hardware, None)
 }
 
-/// [`follow`], which tells any journal all that happens.
+/// [`follow`], which tells any observer all that happens.
 pub(super) fn follow_with(
     schedule: &Schedule,
     layout: &Layout,
     hardware: Hardware,
-    journal: Option<&mut dyn Journal>,
+    observer: Option<&mut dyn Observer>,
 ) -> Result<Timing> {
     let simulation = |rule| Simulation::new(schedule, layout, hardware, rule);
     let (mut rule, (mut timing, has_overtaken)) = [Rule::FirstFree, Rule::Buffered]
@@ -63,8 +63,8 @@ pub(super) fn follow_with(
         (rule, timing) = (Rule::InOrder, in_order);
     }
     // The journal must hear only of the attempt that counts.
-    if let Some(journal) = journal {
-        Simulation { journal: Some(journal), ..simulation(rule) }.run();
+    if let Some(observer) = observer {
+        Simulation { observer: Some(observer), ..simulation(rule) }.run();
     }
     Ok(timing)
 }
@@ -110,7 +110,7 @@ struct Simulation<'a> {
     rule: Rule,
     /// Whether a send has started before an earlier one of its step.
     has_overtaken: bool,
-    journal: Option<&'a mut dyn Journal>,
+    observer: Option<&'a mut dyn Observer>,
     tokens: u32,
     now: f64,
     event_queue: EventQueue<Event>,
@@ -148,7 +148,7 @@ impl<'a> Simulation<'a> {
             hardware,
             rule,
             has_overtaken: false,
-            journal: None,
+            observer: None,
             tokens: 0,
             now: 0.0,
             event_queue: EventQueue::new(),
@@ -195,10 +195,10 @@ impl<'a> Simulation<'a> {
         lane.in_flight = lane.ends.iter().map(|ends| ends.in_order.len()).sum();
         let combining = step.writes.iter().filter(|write| write.merge != Merge::Overwrite);
         lane.combined_bytes = combining.map(|write| layout.bytes_in(&write.span)).sum();
-        if let Some(journal) = &mut self.journal {
+        if let Some(observer) = &mut self.observer {
             lane.first_token = self.tokens;
             for send in &step.sends {
-                journal.sent(self.tokens, index / self.width, step, send, self.now);
+                observer.sent(self.tokens, index / self.width, step, send, self.now);
                 self.tokens += 1;
             }
         }
@@ -311,8 +311,8 @@ impl<'a> Simulation<'a> {
             self.carried[participant][side] += bytes as f64;
         }
         self.messages += 1;
-        if let Some(journal) = &mut self.journal {
-            journal.started(self.lanes[lane].first_token + at as u32, self.now);
+        if let Some(observer) = &mut self.observer {
+            observer.started(self.lanes[lane].first_token + at as u32, self.now);
         }
         let seconds = self.hardware.alpha + bytes as f64 / self.hardware.bandwidth;
         self.event_queue.add(
@@ -325,8 +325,8 @@ impl<'a> Simulation<'a> {
         match event {
             Event::Combined { lane } => self.end_step(lane),
             Event::Arrived { lane, at, receiving_lane } => {
-                if let Some(journal) = &mut self.journal {
-                    journal.arrived(self.lanes[lane].first_token + at as u32, self.now);
+                if let Some(observer) = &mut self.observer {
+                    observer.arrived(self.lanes[lane].first_token + at as u32, self.now);
                 }
                 let (from, (to, tag)) =
                     (lane / self.width, self.lanes[lane].ends[SEND].in_order[at].channel);
@@ -370,8 +370,8 @@ impl<'a> Simulation<'a> {
 
     fn end_step(&mut self, lane: usize) {
         self.phase_ends[lane % self.width][self.lanes[lane].phase] = self.now;
-        if let Some(journal) = &mut self.journal {
-            journal.ended(lane / self.width, self.lanes[lane].tick, self.now);
+        if let Some(observer) = &mut self.observer {
+            observer.ended(lane / self.width, self.lanes[lane].tick, self.now);
         }
         self.next_step(lane);
     }

@@ -9,7 +9,10 @@ use crate::base::options::Options;
 const MOST_RIVALS: usize = 3;
 
 /// The scenario and its rivals, and the names of all that could be rivals.
-pub fn field(setup: &Setup, rivals: Option<&[&str]>) -> Result<(Vec<Setup>, Vec<&'static str>)> {
+pub fn contenders(
+    setup: &Setup,
+    rivals: Option<&[&str]>,
+) -> Result<(Vec<Setup>, Vec<&'static str>)> {
     let own = setup;
     let is_between_groups =
         |setup: &Setup| Plan::of(setup).map(|plan| plan.schedule.goal.first_group.is_some());
@@ -32,15 +35,15 @@ pub fn field(setup: &Setup, rivals: Option<&[&str]>) -> Result<(Vec<Setup>, Vec<
             .collect::<Result<Vec<_>>>())
         .map_err(|error| Error::invalid("rivals", error.reason.clone()))?,
     };
-    let mut field = vec![own.clone()];
+    let mut contenders = vec![own.clone()];
     for rival in rivals.into_iter().filter(competes) {
-        if field.len() <= MOST_RIVALS
-            && field.iter().all(|other| other.spelled() != rival.spelled())
+        if contenders.len() <= MOST_RIVALS
+            && contenders.iter().all(|other| other.spelled() != rival.spelled())
         {
-            field.push(rival);
+            contenders.push(rival);
         }
     }
-    Ok((field, comparable))
+    Ok((contenders, comparable))
 }
 
 /// Whether a plan cuts the vector into more segments than its algorithm ever would by default.

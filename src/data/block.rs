@@ -1,6 +1,6 @@
 use std::ops::{Deref, DerefMut};
 
-/// Bytes that are aligned for every element type.
+/// Bytes that are aligned forevery element type.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Block {
     words: Vec<u64>,

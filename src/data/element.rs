@@ -54,7 +54,8 @@ const OUT_OF_RANGE: StaticMsg = static_msg!("is out of range");
 /// A whole number, also where it is written like `1e3` or `2.0`.
 fn parse_whole(text: &str) -> Result<i64, StaticMsg> {
     const EXACT_IN_F64: f64 = (1u64 << 53) as f64;
-    text.parse().or_else(|_| match compact::float(text) { None => Err(NOT_A_NUMBER),
+    text.parse().or_else(|_| match compact::float(text) {
+        None => Err(NOT_A_NUMBER),
         Some(value) if value.fract() != 0.0 => Err(static_msg!("is not a whole number")),
         Some(value) if value.abs() >= EXACT_IN_F64 => Err(OUT_OF_RANGE),
         Some(value) => Ok(value as i64),

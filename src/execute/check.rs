@@ -1,6 +1,6 @@
 //! A rank's whole result against the exact one, a tile at a time.
 
-use super::{Job, Judge, Payload, TILE_BYTES, Verdict};
+use super::{Checker, Job, Payload, TILE_BYTES, Verdict};
 use crate::base::compact;
 use crate::base::words::listed;
 use crate::data::{Block, Dtype, Inputs, Op, combine};
@@ -33,7 +33,7 @@ impl Job {
 
     /// The first `count` elements of the exact result for `rank`, as text.
     pub fn exact_texts(&self, rank: usize, count: usize) -> Vec<String> {
-        let (dtype, mut judge) = (self.setup.dtype, self.judge());
+        let (dtype, mut checker) = (self.setup.dtype, self.checker());
         let texts = |stretch: Stretch| -> Vec<String> {
             let sources = stretch.sources.len();
             if self.setup.op == Op::Concat {
@@ -44,16 +44,16 @@ impl Job {
             }
             if dtype.is_float() {
                 let inputs = self.columns(&stretch, Dtype::widened);
-                return inputs.chunks(sources).map(|inputs| judge.float_text(inputs)).collect();
+                return inputs.chunks(sources).map(|inputs| checker.float_text(inputs)).collect();
             }
             let inputs = self.columns(&stretch, Dtype::wholes);
-            inputs.chunks(sources).map(|inputs| judge.integer_text(inputs)).collect()
+            inputs.chunks(sources).map(|inputs| checker.integer_text(inputs)).collect()
         };
         self.stretches(rank, count).flat_map(texts).take(count).collect()
     }
 
-    pub(crate) fn judge(&self) -> Judge {
-        Judge::new(self.setup.dtype, self.setup.op, self.options.divide)
+    pub(crate) fn checker(&self) -> Checker {
+        Checker::new(self.setup.dtype, self.setup.op, self.options.divide)
     }
 
     /// Whether a stretch takes arithmetic, rather than a copy or a choice among its inputs.
@@ -101,20 +101,20 @@ impl Job {
         if self.setup.op == Op::Concat {
             return self.check_order(rank, output);
         }
-        let (size, mut offset, mut judge) = (self.setup.dtype.bytes(), 0, self.judge());
+        let (size, mut offset, mut checker) = (self.setup.dtype.bytes(), 0, self.checker());
         let longest = (TILE_BYTES / size / self.plan.schedule.goal.inputs_of(rank)).max(64);
         let check_tile = |stretch: Stretch| {
             let mut tile = Block::zeroed(stretch.count * size);
             output.read(offset, &mut tile);
             offset += tile.len();
-            self.check_tile(&mut judge, rank, &stretch, &tile)
+            self.check_tile(&mut checker, rank, &stretch, &tile)
         };
         self.stretches(rank, longest).map(check_tile).max().unwrap_or(Verdict::Equal)
     }
 
     fn check_tile(
         &self,
-        judge: &mut Judge,
+        checker: &mut Checker,
         rank: usize,
         stretch: &Stretch,
         tile: &Block,
@@ -124,7 +124,7 @@ impl Job {
         if self.calculates(stretch) && dtype.is_float() {
             let inputs = self.columns(stretch, Dtype::widened);
             for (inputs, output) in inputs.chunks(sources).zip(dtype.widened(tile)) {
-                worst = worst.max(judge.float(inputs, output));
+                worst = worst.max(checker.float(inputs, output));
             }
             // No digit is infinite, unless it is too large for the type.
             if self.inputs == Inputs::Digits && inputs.iter().any(|input| input.is_infinite()) {
@@ -141,7 +141,7 @@ impl Job {
             if self.calculates(stretch) {
                 let inputs = self.columns(stretch, Dtype::wholes);
                 for (inputs, output) in inputs.chunks(sources).zip(dtype.wholes(tile)) {
-                    worst = worst.max(judge.integer(inputs, output));
+                    worst = worst.max(checker.integer(inputs, output));
                 }
             }
             return worst;
@@ -163,7 +163,7 @@ impl Job {
         let mut lines: Vec<_> =
             text.lines().zip(self.stretches(rank, 1).map(|stretch| stretch.sources)).collect();
         lines.dedup();
-        let judge = |(line, sources): (&str, Range<usize>)| {
+        let checker = |(line, sources): (&str, Range<usize>)| {
             let mut ranks: Vec<usize> =
                 line.split(' ').filter_map(|rank| rank.parse().ok()).collect();
             let in_order = ranks.is_sorted();
@@ -174,6 +174,6 @@ impl Job {
                 false => Verdict::Differs,
             }
         };
-        lines.into_iter().map(judge).max().unwrap_or(Verdict::Equal)
+        lines.into_iter().map(checker).max().unwrap_or(Verdict::Equal)
     }
 }

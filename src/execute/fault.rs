@@ -128,7 +128,7 @@ impl Fault {
         })
     }
 
-    /// Refuses a fault that could never happen in a job.
+    /// Rejects a fault that could never happen in a job.
     pub fn check(&self, job: &Job) -> Result<()> {
         let (schedule, rank, tick) = (&job.plan.schedule, self.rank, self.tick);
         let sends = |to: Option<usize>| {

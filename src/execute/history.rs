@@ -1,5 +1,5 @@
 use super::Job;
-use super::payload::{Payload, Spares};
+use super::payload::{Payload, PayloadPool};
 use crate::base::limits;
 use crate::base::table::Map;
 use crate::schedule::{Buffer, Layout, Merge, Span};
@@ -71,7 +71,7 @@ impl ReductionHistory {
     }
 
     /// Packs the number of chunks, and then each as its length and its history.
-    pub fn read(&self, span: &Span, spares: &mut Spares) -> Box<dyn Payload> {
+    pub fn read(&self, span: &Span, pool: &mut PayloadPool) -> Box<dyn Payload> {
         let mut words = vec![0];
         for chunk in self.filled(span) {
             let ranks = self.history(span.buffer, chunk);
@@ -79,7 +79,7 @@ impl ReductionHistory {
             words.extend(ranks);
         }
         words[0] = self.filled(span).len() as u32;
-        let mut payload = spares.take(size_of_val(&words[..]));
+        let mut payload = pool.take(size_of_val(&words[..]));
         payload.write(0, bytemuck::cast_slice(&words));
         payload
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// A look into one chunk.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Glimpse {
+pub enum ChunkPreview {
     /// Its first few elements.
     Values(Vec<String>),
     /// The ranks in it, in the order combined, and the chunk that their inputs all started in.
@@ -14,7 +14,7 @@ pub enum Glimpse {
 
 /// What a rank did with some chunks.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Happening {
+pub enum Action {
     /// It held them at the start.
     Held,
     /// It sent them.
@@ -43,9 +43,9 @@ pub struct Entry {
     /// The step's lane.
     pub lane: usize,
     /// What was done.
-    pub what: Happening,
+    pub what: Action,
     /// The buffer that it was done to.
     pub buffer: Buffer,
     /// The chunks, and what they held afterwards.
-    pub chunks: Vec<(usize, Glimpse)>,
+    pub chunks: Vec<(usize, ChunkPreview)>,
 }

@@ -1,4 +1,4 @@
-use super::payload::{Payload, Spares, TILE_BYTES};
+use super::payload::{Payload, PayloadPool, TILE_BYTES};
 use crate::data::{Block, Dtype, Op, combine};
 use crate::schedule::{Buffer, Layout, Merge, Span};
 use std::ops::Range;
@@ -38,14 +38,14 @@ impl Numbers {
     }
 
     /// The data buffer, to change outside the schedule.
-    pub fn data_mut(&mut self, spares: &mut Spares) -> &mut Block {
-        self.forget_latest(spares);
+    pub fn data_mut(&mut self, pool: &mut PayloadPool) -> &mut Block {
+        self.forget_latest(pool);
         self.buffer(Buffer::DATA)
     }
 
-    fn forget_latest(&mut self, spares: &mut Spares) {
+    fn forget_latest(&mut self, pool: &mut PayloadPool) {
         if let Some((_, Some(payload))) = self.latest.take() {
-            spares.put(payload);
+            pool.put(payload);
         }
     }
 
@@ -54,14 +54,14 @@ impl Numbers {
         start as usize * size..end as usize * size
     }
 
-    pub fn read(&mut self, span: &Span, spares: &mut Spares) -> Box<dyn Payload> {
+    pub fn read(&mut self, span: &Span, pool: &mut PayloadPool) -> Box<dyn Payload> {
         let relayed = self.latest.as_mut().filter(|(latest, _)| latest == span);
         self.is_relaying = relayed.is_some();
         if let Some(payload) = relayed.and_then(|(_, payload)| payload.take()) {
             return payload;
         }
-        self.forget_latest(spares);
-        let mut payload = spares.take(self.layout.bytes_in(span) as usize);
+        self.forget_latest(pool);
+        let mut payload = pool.take(self.layout.bytes_in(span) as usize);
         span.ranges.iter().fold(0, |offset, chunks| {
             let bytes = self.bytes_of(chunks);
             payload.write(offset, &self.buffer(span.buffer)[bytes.clone()]);
@@ -75,9 +75,9 @@ impl Numbers {
         span: &Span,
         merge: Merge,
         mut payload: Box<dyn Payload>,
-        spares: &mut Spares,
+        pool: &mut PayloadPool,
     ) {
-        self.forget_latest(spares);
+        self.forget_latest(pool);
         self.buffer(span.buffer);
         let mut offset = 0;
         for chunks in &span.ranges {
@@ -102,7 +102,7 @@ impl Numbers {
         }
         let mut mirror = Some(payload);
         if let Some(stale) = mirror.take_if(|_| merge != Merge::Overwrite && !self.is_relaying) {
-            spares.put(stale);
+            pool.put(stale);
         }
         self.latest = Some((span.clone(), mirror));
     }

@@ -61,7 +61,7 @@ pub struct Emulation {
 }
 
 impl Emulation {
-    /// Refuses a scale at which a message would take too long.
+    /// Rejects a scale at which a message would take too long.
     pub fn check(self, job: &Job) -> Result<()> {
         let Hardware { alpha, bandwidth, .. } = job.setup.hardware;
         match self.scale * (alpha + job.costed.bytes() as f64 / bandwidth) > limits::WAIT {

@@ -48,12 +48,12 @@ impl Payload for Block {
 }
 
 /// Payloads that were received and can be sent on. Allocating costs far more than filling.
-pub struct Spares {
+pub struct PayloadPool {
     new_payload: NewPayload,
     payloads: Vec<Box<dyn Payload>>,
 }
 
-impl Spares {
+impl PayloadPool {
     const MOST: usize = 4;
 
     pub fn new(new_payload: NewPayload) -> Self {

@@ -1,4 +1,4 @@
-use super::{Entry, Glimpse, Happening};
+use super::{Action, ChunkPreview, Entry};
 use crate::base::table::{Queues, key};
 use crate::schedule::{Buffer, Cursor, Layout, Merge, Schedule, Source, Span, Step, awaited_lane};
 
@@ -17,8 +17,8 @@ pub trait Memory {
     fn write(&mut self, step: &Step, span: &Span, merge: Merge, payload: Self::Payload);
 
     /// Looks into a chunk, for the log.
-    fn glimpse(&mut self, _buffer: Buffer, _chunk: usize) -> Glimpse {
-        Glimpse::Values(Vec::new())
+    fn preview(&mut self, _buffer: Buffer, _chunk: usize) -> ChunkPreview {
+        ChunkPreview::Values(Vec::new())
     }
 }
 
@@ -144,7 +144,7 @@ impl<M: Memory> Rank<M> {
     pub fn start_log(&mut self, schedule: &Schedule) {
         self.log = Some(Vec::new());
         let input = Span::chunks(schedule.chunks_of(schedule.goal.input_blocks(self.id)));
-        record(&mut self.log, &mut self.memory, &Step::default(), Happening::Held, &input);
+        record(&mut self.log, &mut self.memory, &Step::default(), Action::Held, &input);
     }
 
     /// Takes a message in. It is used when its step comes.
@@ -181,7 +181,7 @@ impl<M: Memory> Rank<M> {
                 lane.stage = Stage::Ended;
             }
             if lane.stage == Stage::Held {
-                self.lanes[index].wait = self.holder_of(index).map(Wait::Lane);
+                self.lanes[index].wait = self.awaited_by(index).map(Wait::Lane);
                 if self.lanes[index].wait.is_none()
                     && gate(self.id, self.lanes[index].step.tick, self.combinations)
                 {
@@ -193,7 +193,7 @@ impl<M: Memory> Rank<M> {
         moved
     }
 
-    fn holder_of(&self, index: usize) -> Option<usize> {
+    fn awaited_by(&self, index: usize) -> Option<usize> {
         let next_tick = |lane: &Lane| if lane.has_steps() { lane.step.tick } else { usize::MAX };
         awaited_lane(&self.lanes[index].step.after, |other| next_tick(&self.lanes[other]))
     }
@@ -226,7 +226,7 @@ impl<M: Memory> Rank<M> {
                 &mut self.log,
                 &mut self.memory,
                 step,
-                Happening::Sent { to, tag, card: send.card },
+                Action::Sent { to, tag, card: send.card },
                 &send.span,
             );
         }
@@ -280,7 +280,7 @@ impl<M: Memory> Rank<M> {
             }
             self.memory.write(step, &write.span, write.merge, payload);
             self.combinations += u64::from(write.merge != Merge::Overwrite);
-            let what = Happening::Wrote { from, combined: write.merge != Merge::Overwrite };
+            let what = Action::Wrote { from, combined: write.merge != Merge::Overwrite };
             record(&mut self.log, &mut self.memory, step, what, &write.span);
             *ended += 1;
         }
@@ -370,11 +370,11 @@ fn record(
     log: &mut Option<Vec<Entry>>,
     memory: &mut impl Memory,
     step: &Step,
-    what: Happening,
+    what: Action,
     span: &Span,
 ) {
     if let Some(log) = log {
-        let chunks = span.iter().map(|chunk| (chunk, memory.glimpse(span.buffer, chunk))).collect();
+        let chunks = span.iter().map(|chunk| (chunk, memory.preview(span.buffer, chunk))).collect();
         log.push(Entry { tick: step.tick, lane: step.lane, what, buffer: span.buffer, chunks });
     }
 }

@@ -1,7 +1,7 @@
 use super::history::ReductionHistory;
 use super::numbers::Numbers;
-use super::payload::{NewPayload, Payload, Spares};
-use super::{Glimpse, Job, Memory};
+use super::payload::{NewPayload, Payload, PayloadPool};
+use super::{ChunkPreview, Job, Memory};
 use crate::base::words::listed;
 use crate::data::{Element, with_element};
 use crate::schedule::{Buffer, Merge, Span, Step};
@@ -14,7 +14,7 @@ const GLIMPSED: usize = 8;
 /// What one participant holds while a scenario runs.
 pub struct Values {
     contents: Contents,
-    spares: Spares,
+    pool: PayloadPool,
 }
 
 enum Contents {
@@ -30,7 +30,7 @@ impl Values {
             true => Contents::ReductionHistory(ReductionHistory::new(job, None)),
             false => Contents::Numbers(Numbers::new(setup.dtype, setup.op, layout)),
         };
-        let mut values = Self { contents, spares: Spares::new(new_payload) };
+        let mut values = Self { contents, pool: PayloadPool::new(new_payload) };
         values.load(job, participant);
         values
     }
@@ -41,7 +41,7 @@ impl Values {
         match &mut self.contents {
             Contents::ReductionHistory(orders) => *orders = ReductionHistory::new(job, rank),
             Contents::Numbers(numbers) => {
-                let data = numbers.data_mut(&mut self.spares);
+                let data = numbers.data_mut(&mut self.pool);
                 let Some(rank) = rank else { return };
                 job.inputs.fill(job.setup.dtype, rank, 0, data);
                 job.divide_before(rank, data);
@@ -55,7 +55,7 @@ impl Values {
     /// Turns what the schedule left on `rank` into its result.
     pub fn finish(&mut self, job: &Job, rank: usize) {
         let Contents::Numbers(numbers) = &mut self.contents else { return };
-        let data = numbers.data_mut(&mut self.spares);
+        let data = numbers.data_mut(&mut self.pool);
         job.divide_after(rank, data);
         if let Some((shape, axis)) = job.cut() {
             *data = shape.axis_back(axis, take(data));
@@ -67,10 +67,10 @@ impl Values {
     pub fn settle(&mut self, job: &Job) {
         if let Contents::Numbers(numbers) = &mut self.contents {
             with_element!(job.setup.dtype, T => {
-                let elements = bytemuck::cast_slice_mut::<u8, T>(numbers.data_mut(&mut self.spares));
+                let elements = bytemuck::cast_slice_mut::<u8, T>(numbers.data_mut(&mut self.pool));
                 elements.iter_mut().for_each(|element| *element = element.canonical()); });
         }
-        self.spares.clear();
+        self.pool.clear();
     }
 
     /// The result of `rank`: its elements, or under `concat` one line of text for each.
@@ -105,27 +105,27 @@ impl Memory for Values {
 
     fn read(&mut self, _: &Step, span: &Span) -> Self::Payload {
         match &mut self.contents {
-            Contents::Numbers(numbers) => numbers.read(span, &mut self.spares),
-            Contents::ReductionHistory(orders) => orders.read(span, &mut self.spares),
+            Contents::Numbers(numbers) => numbers.read(span, &mut self.pool),
+            Contents::ReductionHistory(orders) => orders.read(span, &mut self.pool),
         }
     }
 
     fn write(&mut self, _: &Step, span: &Span, merge: Merge, payload: Self::Payload) {
         match &mut self.contents {
-            Contents::Numbers(numbers) => numbers.write(span, merge, payload, &mut self.spares),
+            Contents::Numbers(numbers) => numbers.write(span, merge, payload, &mut self.pool),
             Contents::ReductionHistory(orders) => {
                 orders.write(span, merge, &*payload);
-                self.spares.put(payload);
+                self.pool.put(payload);
             }
         }
     }
 
-    fn glimpse(&mut self, buffer: Buffer, chunk: usize) -> Glimpse {
+    fn preview(&mut self, buffer: Buffer, chunk: usize) -> ChunkPreview {
         match &mut self.contents {
             Contents::Numbers(numbers) => {
-                Glimpse::Values(numbers.first_values(buffer, chunk, GLIMPSED))
+                ChunkPreview::Values(numbers.first_values(buffer, chunk, GLIMPSED))
             }
-            Contents::ReductionHistory(orders) => Glimpse::Ranks(
+            Contents::ReductionHistory(orders) => ChunkPreview::Ranks(
                 orders.ranks_in(buffer, chunk).collect(),
                 orders.origin_of(buffer, chunk),
             ),

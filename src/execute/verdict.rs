@@ -31,7 +31,7 @@ const SMALLER: f64 = 1.0 / 4096.0;
 const HUGE: f64 = f64::MAX * SMALLER;
 
 /// Judges sums, means and products in one type.
-pub struct Judge {
+pub struct Checker {
     dtype: Dtype,
     op: Op,
     divide: Divide,
@@ -47,7 +47,7 @@ pub struct Comparison {
     pub error: f64,
 }
 
-impl Judge {
+impl Checker {
     pub fn new(dtype: Dtype, op: Op, divide: Divide) -> Self {
         let (roundoff, tiniest, largest) =
             with_element!(dtype, T => (T::ROUNDOFF, T::TINIEST, T::LARGEST));

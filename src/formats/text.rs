@@ -3,9 +3,9 @@
 use super::prefixes::{unprefixed, without_grep_marks};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use std::borrow::Cow;
 use crate::base::msg::Msg;
 use crate::base::words::{grouped, size};
+use std::borrow::Cow;
 
 const MAX_WARNINGS: usize = 20;
 /// The start of an ANSI escape, as pagers, shells and editors spell it out.
@@ -30,16 +30,19 @@ impl Text {
             );
             return Err(Error::invalid(key, why));
         }
-        let plain = given
-            .replace("\r\r\n", "\n")
-            .replace("\r\n", "\n")
-            .replace('\r', "\n");
+        let plain = given.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
         let mut whole = String::with_capacity(plain.len());
         for line in plain.split('\n') {
-let line = &*if line.contains('[') { Cow::Owned(restore_escapes(line)) } else { Cow::Borrowed(line) };
+            let line = &*if line.contains('[') {
+                Cow::Owned(restore_escapes(line))
+            } else {
+                Cow::Borrowed(line)
+            };
             let start = line.trim_start_matches([' ', '>', '\u{feff}']);
-let is_fence = start.starts_with("```") || start.starts_with("~~~");
-if !is_fence && line.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\t')) { whole.push_str(line); } else if !is_fence {
+            let is_fence = start.starts_with("```") || start.starts_with("~~~");
+            if !is_fence && line.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\t')) {
+                whole.push_str(line);
+            } else if !is_fence {
                 // Line by line, so that an escape that never ends takes no more than its line.
                 let visible = anstream::adapter::strip_str(line).flat_map(str::chars);
                 whole.extend(visible.filter_map(normalised));

@@ -11,7 +11,7 @@ pub fn find(script: &Script, arranged: &Arranged, problem: Problem) -> Finding {
         let entry = &participants[write.participant][write.entry];
         entry.lines.get(entry.step.sends.len() + write.index).copied().flatten()
     };
-    let has_known_step = problem.evidence == Evidence::SpoiltWrite;
+    let has_known_step = problem.evidence == Evidence::CorruptWrite;
     if let Some(chunk) = problem.chunk.filter(|_| !has_known_step) {
         let Some(write) = source_of(&participants, arranged, problem.rank, chunk) else {
             // Nothing ever writes it, so the rank's last receive is the nearest thing to blame.

@@ -254,7 +254,7 @@ impl RankHost {
     }
 }
 
-/// The state that a harm stops a participant in, and for how long.
+/// The state that a fault stops a participant in, and for how long.
 fn stop_for(kind: &FaultKind) -> Option<(State, Option<f64>)> {
     match *kind {
         FaultKind::Kill => Some((State::Killed, None)),

@@ -91,7 +91,7 @@ impl Supervisor {
         msg!("Rank {0}", self.labels[participant])
     }
 
-    /// Refuses to start unless all participants have joined with the same tensor.
+    /// Rejects to start unless all participants have joined with the same tensor.
     pub fn admit(&self, tensors: &[String]) -> Result<()> {
         let Some(odd) = tensors.iter().position(|tensor| *tensor != self.tensor) else {
             return Ok(());

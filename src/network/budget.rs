@@ -2,7 +2,7 @@
 //! same on every machine.
 
 use super::driver::{Driver, REPORT_EFFORT};
-use super::{Progress, admit};
+use super::{Progress, check_limits};
 use crate::algorithms::Plan;
 use crate::algorithms::Setup;
 use crate::base::error::{Code, Error, Result};
@@ -28,7 +28,7 @@ impl<'a> Budget<'a> {
         if least_effort(plan) > allowance {
             return Ok(None);
         }
-        let (fabric, layout) = (admit(setup, plan)?, plan.layout(setup, setup.elements));
+        let (fabric, layout) = (check_limits(setup, plan)?, plan.layout(setup, setup.elements));
         let mut driver = Driver::new(setup, &plan.schedule, &layout, &fabric);
         let (before, mut is_over) = (self.spent, false);
         let outcome = driver.run(&mut |_| {

@@ -4,7 +4,7 @@ use super::budget::{Budget, MILLISECOND, if_possible, least_effort};
 use super::{Progress, difference};
 use crate::algorithms::Setup;
 use crate::base::error::Result;
-use crate::cost::{Axis, Chart, Clock, field};
+use crate::cost::{Axis, Chart, Clock, contenders};
 
 const FOR_CURVES: u64 = 450 * MILLISECOND;
 const FOR_CROSSOVERS: u64 = 150 * MILLISECOND;
@@ -18,16 +18,17 @@ pub fn chart(
     axis: Axis,
     progress: Progress,
 ) -> Result<Chart> {
-    let (field, _) = field(setup, rivals)?;
+    let (contenders, _) = contenders(setup, rivals)?;
     let (current, places) = (axis.current(setup).max(1), axis.places(setup, 2));
     let budget = Budget::new(FOR_CURVES + FOR_CROSSOVERS, progress);
     let mut clock = Simulator { axis, budget, limit: 0 };
-    let mut times = vec![vec![None; places.len()]; field.len()];
-    let mut waiting: Vec<usize> = (0..field.len()).collect();
-    let effort = |&at: &usize| axis.at(&field[at], current).map(|(_, plan)| least_effort(&plan));
+    let mut times = vec![vec![None; places.len()]; contenders.len()];
+    let mut waiting: Vec<usize> = (0..contenders.len()).collect();
+    let effort =
+        |&at: &usize| axis.at(&contenders[at], current).map(|(_, plan)| least_effort(&plan));
     // The quick ones go first, and leave what they do not need to the others.
     while let Some(at) = waiting.iter().copied().min_by_key(effort) {
-        let (before, rival) = (clock.budget.spent, &field[at]);
+        let (before, rival) = (clock.budget.spent, &contenders[at]);
         let limit = before + FOR_CURVES.saturating_sub(before) / waiting.len() as u64;
         for place in by_worth(axis, &places, current) {
             clock.limit = match places[place] == current {
@@ -40,7 +41,7 @@ pub fn chart(
         waiting.retain(|&other| other != at);
     }
     clock.limit = clock.budget.spent + FOR_CROSSOVERS;
-    Chart::of(axis, &field, &places, &times, &mut clock)
+    Chart::of(axis, &contenders, &places, &times, &mut clock)
 }
 
 /// The order in which places are worth simulating: the scenario's own, then coarse before fine.

@@ -41,7 +41,7 @@ pub fn explain(
     let mut done = |_| progress(1.0);
     let budget = Budget::new(FOR_A_TRIAL, &mut done);
     let is_slower = seconds > textbook;
-    let cause = Inquiry { setup, plan, driver, textbook, is_slower, budget }.cause()?;
+    let cause = CauseSearch { setup, plan, driver, textbook, is_slower, budget }.cause()?;
     let how = if is_slower { msg!("longer") } else { msg!("less time") };
     Ok(Some(msg!(
         "It takes {0} on the network than in the textbook model because {1}.",
@@ -50,7 +50,7 @@ pub fn explain(
     )))
 }
 
-struct Inquiry<'a, 'b> {
+struct CauseSearch<'a, 'b> {
     setup: &'a Setup,
     plan: &'a Plan,
     driver: &'a Driver<'b>,
@@ -59,7 +59,7 @@ struct Inquiry<'a, 'b> {
     budget: Budget<'a>,
 }
 
-impl Inquiry<'_, '_> {
+impl CauseSearch<'_, '_> {
     fn cause(&mut self) -> Result<Msg> {
         let (chain, fabric) = (&self.driver.critical, self.driver.routes.fabric);
         let (late, delays) = (chain.parts.late, f64::from(chain.delays));

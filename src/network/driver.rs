@@ -11,7 +11,7 @@ use crate::algorithms::Setup;
 use crate::base::error::{Code, Error, Result};
 use crate::base::limits;
 use crate::base::msg::Msg;
-use crate::cost::Journal;
+use crate::cost::Observer;
 use crate::schedule::{Cursor, Layout, Merge, Schedule, Source, Span, Step, awaited_lane};
 use crate::topology::Fabric;
 
@@ -90,7 +90,7 @@ pub struct Driver<'a> {
     pub fluid: Fluid,
     pub routes: Routes<'a>,
     pub recorder: Option<&'a mut Recorder>,
-    pub journal: Option<&'a mut dyn Journal>,
+    pub observer: Option<&'a mut dyn Observer>,
     pub messages: u64,
     /// The chain of the lane that ends last.
     pub critical: Chain,
@@ -142,7 +142,7 @@ impl<'a> Driver<'a> {
             fluid: Fluid::default(),
             routes: Routes::new(fabric),
             recorder: None,
-            journal: None,
+            observer: None,
             messages: 0,
             critical: Chain::default(),
             matching: Matching::new(participants),
@@ -238,8 +238,8 @@ impl<'a> Driver<'a> {
             let tick = (!lane.is_late).then_some(lane.tick);
             recorder.end_step(index, tick, self.fluid.now, lane.combining, &mut lane.chain);
         }
-        if let Some(journal) = self.journal.as_mut().filter(|_| !lane.is_late) {
-            journal.ended(lane.cursor.participant(), lane.tick, self.fluid.now);
+        if let Some(observer) = self.observer.as_mut().filter(|_| !lane.is_late) {
+            observer.ended(lane.cursor.participant(), lane.tick, self.fluid.now);
         }
         let is_going = lane.cursor.advance(self.schedule, self.layout, step);
         (lane.tick, lane.is_late) = (if is_going { step.tick } else { usize::MAX }, false);
@@ -284,8 +284,8 @@ impl<'a> Driver<'a> {
             (departure.from, departure.to, departure.bytes) = (own as u32, send.to as u32, bytes);
             departure.card = send.card.map(|card| card as u16);
             (departure.is_held, departure.was_held) = (is_held, is_held);
-            if let Some(journal) = &mut self.journal {
-                journal.sent(message, own, step, send, now);
+            if let Some(observer) = &mut self.observer {
+                observer.sent(message, own, step, send, now);
             }
             if !is_held {
                 self.start(message, step.sends.len());
@@ -345,8 +345,8 @@ impl<'a> Driver<'a> {
             + self.setup.hardware.alpha
             + route.latency;
         self.fluid.send(message, route, departure.bytes, delay);
-        if let Some(journal) = &mut self.journal {
-            journal.started(message, now + wait);
+        if let Some(observer) = &mut self.observer {
+            observer.started(message, now + wait);
         }
     }
 
@@ -356,8 +356,8 @@ impl<'a> Driver<'a> {
         let until = &mut self.combining_until[lane.cursor.participant()];
         let seconds = (*until - self.fluid.now).max(0.0) + lane.combining;
         *until = self.fluid.now + seconds;
-        if let Some(journal) = &mut self.journal {
-            journal.combined(lane.cursor.participant(), *until - lane.combining, *until);
+        if let Some(observer) = &mut self.observer {
+            observer.combined(lane.cursor.participant(), *until - lane.combining, *until);
         }
         lane.timed.parts.combining += seconds;
         self.fluid.send(TIMER | index as u32, &Route::default(), 0.0, seconds);
@@ -419,8 +419,8 @@ impl<'a> Driver<'a> {
         if let Some(recorder) = &mut self.recorder {
             recorder.arrive([sender, receiver], self.fluid.now, *arrival);
         }
-        if let Some(journal) = &mut self.journal {
-            journal.arrived(arrival.token, self.fluid.now);
+        if let Some(observer) = &mut self.observer {
+            observer.arrived(arrival.token, self.fluid.now);
         }
         self.count_down(sender, &chain);
         if receiver != NOBODY {

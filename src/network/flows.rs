@@ -70,7 +70,7 @@ pub struct FlowTimes {
 struct Item(&'static str, usize);
 
 impl Item {
-    fn refuse(self, why: Msg) -> Error {
+    fn reject(self, why: Msg) -> Error {
         Error::invalid(self.0, msg!("entry {0} {1}", self.1, why))
     }
 
@@ -79,9 +79,9 @@ impl Item {
         match value >= 0.0 && value < count as f64 && value.fract() == 0.0 {
             true => Ok(value as usize),
             false if value < 0.0 || value.fract() != 0.0 => {
-                Err(self.refuse(msg!("has {0} in {1}. Use a whole number from 0.", value, field)))
+                Err(self.reject(msg!("has {0} in {1}. Use a whole number from 0.", value, field)))
             }
-            false => Err(self.refuse(msg!(
+            false => Err(self.reject(msg!(
                 "has {0} in {1}, but there are {2} {3}, numbered from 0.",
                 value,
                 field,
@@ -94,7 +94,7 @@ impl Item {
     fn amount(self, field: &str, value: f64) -> Result<f64> {
         match (0.0..=1e30).contains(&value) {
             true => Ok(value),
-            false => Err(self.refuse(msg!(
+            false => Err(self.reject(msg!(
                 "has a {0} of {1}. Use a number from 0 to 1e30.",
                 field,
                 value
@@ -126,7 +126,7 @@ fn read(case: &Case, fluid: &mut Fluid) -> Result<Vec<Pending>> {
         Item("links", at).amount("latency", link.latency.unwrap_or(0.0))?;
         if link.bandwidth.is_nan() || link.bandwidth < 1e-30 {
             return Err(Item("links", at)
-                .refuse(msg!("has a bandwidth of {0}. Use a rate above 0.", link.bandwidth)));
+                .reject(msg!("has a bandwidth of {0}. Use a rate above 0.", link.bandwidth)));
         }
         fluid.pipes.push(Pipe::new(link.bandwidth));
     }
@@ -139,7 +139,7 @@ fn read(case: &Case, fluid: &mut Fluid) -> Result<Vec<Pending>> {
             latency += case.links[link].latency.unwrap_or(0.0);
         }
         if between.insert(item.pair(case, route.src, route.dst)?, at as u32).is_some() {
-            return Err(item.refuse(msg!(
+            return Err(item.reject(msg!(
                 "is a second route from host {0} to {1}. Keep one.",
                 route.src,
                 route.dst
@@ -155,7 +155,7 @@ fn read(case: &Case, fluid: &mut Fluid) -> Result<Vec<Pending>> {
             Some(&route) => routes[route as usize],
             None if src == dst => Route::default(),
             None => {
-                return Err(item.refuse(msg!(
+                return Err(item.reject(msg!(
                     "goes from host {0} to {1}, which no route joins. Add one.",
                     src,
                     dst
@@ -163,7 +163,7 @@ fn read(case: &Case, fluid: &mut Fluid) -> Result<Vec<Pending>> {
             }
         };
         if messages[id].route.replace(route).is_some() {
-            return Err(item.refuse(msg!(
+            return Err(item.reject(msg!(
                 "has the id {0}, and so has an earlier one. Give each its own.",
                 id
             )));

@@ -21,7 +21,7 @@ mod snapshot;
 mod timeline;
 mod timetable;
 
-pub use crate::cost::Journal;
+pub use crate::cost::Observer;
 pub use chart::chart;
 pub use flows::{Case, CaseLink, CaseMessage, CaseRoute, FlowTimes, simulate_flows};
 pub use loads::{LinkLoad, Loads};
@@ -113,17 +113,17 @@ pub struct SimulationReport {
 
 /// Simulates any plan on a scenario's network.
 pub fn simulate_plan(setup: &Setup, plan: &Plan, progress: Progress) -> Result<Simulation> {
-    let (fabric, layout) = (admit(setup, plan)?, plan.layout(setup, setup.elements));
+    let (fabric, layout) = (check_limits(setup, plan)?, plan.layout(setup, setup.elements));
     let mut driver = Driver::new(setup, &plan.schedule, &layout, &fabric);
     driver.run(progress)?;
     Simulation::of(&driver, setup, plan, progress)
 }
 
-/// Simulates a plan, tells a journal all that happens, and gives its time.
-pub fn narrate(setup: &Setup, plan: &Plan, journal: &mut dyn Journal) -> Result<f64> {
-    let (fabric, layout) = (admit(setup, plan)?, plan.layout(setup, setup.elements));
+/// Simulates a plan, tells an observer all that happens, and gives its time.
+pub fn observe(setup: &Setup, plan: &Plan, observer: &mut dyn Observer) -> Result<f64> {
+    let (fabric, layout) = (check_limits(setup, plan)?, plan.layout(setup, setup.elements));
     let mut driver = Driver::new(setup, &plan.schedule, &layout, &fabric);
-    driver.journal = Some(journal);
+    driver.observer = Some(observer);
     driver.run(&mut |_| true)?;
     Ok(driver.fluid.now)
 }
@@ -132,7 +132,7 @@ impl SimulationReport {
     /// Simulates a scenario and records it.
     pub(crate) fn of(setup: &Setup, progress: Progress) -> Result<Self> {
         let plan = Plan::of(setup)?;
-        let (fabric, layout) = (admit(setup, &plan)?, plan.layout(setup, setup.elements));
+        let (fabric, layout) = (check_limits(setup, &plan)?, plan.layout(setup, setup.elements));
         let mut recorder = Recorder::new(&plan.schedule);
         let mut driver = Driver::new(setup, &plan.schedule, &layout, &fabric);
         driver.recorder = Some(&mut recorder);
@@ -166,7 +166,9 @@ impl Simulation {
             bottleneck_link,
             busiest_link: driver.busiest(),
             parts,
-            shortcut: Evaluation::of(setup, plan).has_shortcut.then(|| (parts.transfer + parts.contention) / all_but_one(setup.ranks)),
+            shortcut: Evaluation::of(setup, plan)
+                .has_shortcut
+                .then(|| (parts.transfer + parts.contention) / all_but_one(setup.ranks)),
             algbw,
             busbw: algbw.map(|algbw| algbw * bus_factor(setup.collective, setup.ranks)),
             notes: plan.notes.clone(),
@@ -175,14 +177,14 @@ impl Simulation {
 }
 
 /// The network of a plan that is within the limits.
-fn admit(setup: &Setup, plan: &Plan) -> Result<Fabric> {
-    plan.schedule.admit(msg!("a simulation"))?;
-    admit_flows(&plan.schedule)?;
+fn check_limits(setup: &Setup, plan: &Plan) -> Result<Fabric> {
+    plan.schedule.check_limits(msg!("a simulation"))?;
+    check_flows(&plan.schedule)?;
     setup.fabric(&plan.schedule)
 }
 
-/// Refuses a schedule that has too many messages on their way at once.
-pub(crate) fn admit_flows(schedule: &Schedule) -> Result<()> {
+/// Rejects a schedule that has too many messages on their way at once.
+pub(crate) fn check_flows(schedule: &Schedule) -> Result<()> {
     if schedule.messages_at_once() > limits::FLOWS { Err(too_many_flows()) } else { Ok(()) }
 }
 

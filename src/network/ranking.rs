@@ -99,7 +99,7 @@ impl Ranking {
             here.network.placement = Placement::Linear;
         }
         let own = Plan::of(setup)?;
-        let runners = runners(&here, own.schedule.goal.first_group.is_none())?;
+        let candidates = candidates(&here, own.schedule.goal.first_group.is_none())?;
         let allowance = FOR_EACH + 3 * 16 * (ranks as u64).pow(2);
         let mut ranking = Self {
             entries: Vec::new(),
@@ -108,12 +108,12 @@ impl Ranking {
             left_out: Vec::new(),
         };
         let mut budget = Budget::new(4 * allowance, progress);
-        for runner in &runners {
-            let spelled = |name| runner.options.spelled(name);
-            let outcome = Plan::of(runner).and_then(|plan| {
-                let outcome = match objection(runner, &plan, &here, &own) {
+        for candidate in &candidates {
+            let spelled = |name| candidate.options.spelled(name);
+            let outcome = Plan::of(candidate).and_then(|plan| {
+                let outcome = match why_left_out(candidate, &plan, &here, &own) {
                     Some(why) => Err(why),
-                    None => time(runner, &plan, model, &mut budget, allowance)?
+                    None => time(candidate, &plan, model, &mut budget, allowance)?
                         .ok_or_else(|| msg!("Timing it at this size takes too long.")),
                 };
                 let algorithm = spelled(plan.algorithm.name);
@@ -124,7 +124,7 @@ impl Ranking {
                 Err(error) => Err(error.message.clone()),
                 Ok(outcome) => outcome,
             };
-            match (outcome, runner.library) {
+            match (outcome, candidate.library) {
                 (Ok(entry), Some(library)) => ranking.libraries.push((library, entry)),
                 (Ok(entry), None) => {
                     let place = ranking
@@ -134,7 +134,7 @@ impl Ranking {
                 }
                 (Err(why), None) => ranking
                     .left_out
-                    .push(LeftOut { algorithm: spelled(runner.algorithm.name), why }),
+                    .push(LeftOut { algorithm: spelled(candidate.algorithm.name), why }),
                 (Err(_), Some(_)) => {}
             }
         }
@@ -150,29 +150,29 @@ impl Ranking {
 }
 
 /// The catalogue's algorithms for the collective, the scenario's own, and each library's choice.
-fn runners(here: &Setup, is_one_group: bool) -> Result<Vec<Setup>> {
+fn candidates(here: &Setup, is_one_group: bool) -> Result<Vec<Setup>> {
     let able = ALGORITHMS.iter().filter(|entry| entry.collectives.contains(&here.collective));
-    let mut runners: Vec<_> =
+    let mut candidates: Vec<_> =
         able.map(|&algorithm| here.with_algorithm(algorithm, Options::default())).collect();
     if !here.options.given().is_empty()
-        || runners.iter().all(|runner| runner.algorithm.name != here.algorithm.name)
+        || candidates.iter().all(|candidate| candidate.algorithm.name != here.algorithm.name)
             && here.algorithm.name != algorithms::AUTO.name
     {
-        runners.push(here.clone());
+        candidates.push(here.clone());
     }
     if is_one_group && here.collective == Collective::Allreduce {
         for &library in Library::VARIANTS {
             let (algorithm, options) = algorithms::choose("auto")?;
-            runners.push(Setup { algorithm, options, library: Some(library), ..here.clone() });
+            candidates.push(Setup { algorithm, options, library: Some(library), ..here.clone() });
         }
     }
-    Ok(runners)
+    Ok(candidates)
 }
 
 /// Why an algorithm cannot fairly be set against the scenario's, whose plan is `own`.
-fn objection(runner: &Setup, plan: &Plan, here: &Setup, own: &Plan) -> Option<Msg> {
-    let (schedule, is_own) = (&plan.schedule, runner.algorithm.name == here.algorithm.name);
-    if runner.library.is_none() && plan.algorithm.name != runner.algorithm.name {
+fn why_left_out(candidate: &Setup, plan: &Plan, here: &Setup, own: &Plan) -> Option<Msg> {
+    let (schedule, is_own) = (&plan.schedule, candidate.algorithm.name == here.algorithm.name);
+    if candidate.library.is_none() && plan.algorithm.name != candidate.algorithm.name {
         return Some(msg!("Here it is the same as {0}.", plan.algorithm.name));
     }
     let why = match (schedule.goal.first_group, own.schedule.goal.first_group) {
@@ -188,19 +188,19 @@ fn objection(runner: &Setup, plan: &Plan, here: &Setup, own: &Plan) -> Option<Ms
 }
 
 fn time(
-    runner: &Setup,
+    candidate: &Setup,
     plan: &Plan,
     model: TimeModel,
     budget: &mut Budget,
     allowance: u64,
 ) -> Result<Option<f64>> {
     if model == TimeModel::Network {
-        return budget.time(runner, plan, allowance);
+        return budget.time(candidate, plan, allowance);
     }
-    let effort = if cost::must_follow(runner, plan) { least_effort(plan) } else { 0 };
+    let effort = if cost::must_follow(candidate, plan) { least_effort(plan) } else { 0 };
     if effort > allowance {
         return Ok(None);
     }
     budget.spend(effort)?;
-    cost::time(runner, plan).map(Some)
+    cost::time(candidate, plan).map(Some)
 }

@@ -14,7 +14,7 @@ const CAREFUL_TRIES: u32 = 3;
 
 /// A link during one try.
 #[derive(Clone, Copy, Default)]
-struct Basin {
+struct TrialLink {
     /// The try that the rest is about.
     round: u64,
     is_stirred: bool,
@@ -29,7 +29,7 @@ struct Basin {
     top: f64,
 }
 
-impl Basin {
+impl TrialLink {
     /// The rate of its rising flows at which it is full.
     #[inline(always)]
     fn level(&self) -> f64 {
@@ -40,7 +40,7 @@ impl Basin {
 #[derive(Default)]
 pub struct Sharing {
     pub effort: u64,
-    basins: Vec<Basin>,
+    trial_links: Vec<TrialLink>,
     round: u64,
     /// Shared links that a flow has joined or left.
     stirred: Vec<u32>,
@@ -55,10 +55,10 @@ pub struct Sharing {
 impl Sharing {
     #[inline(always)]
     pub fn stir(&mut self, link: u32) {
-        if self.basins.len() <= link as usize {
-            self.basins.resize(link as usize + 1, Basin::default());
+        if self.trial_links.len() <= link as usize {
+            self.trial_links.resize(link as usize + 1, TrialLink::default());
         }
-        if !std::mem::replace(&mut self.basins[link as usize].is_stirred, true) {
+        if !std::mem::replace(&mut self.trial_links[link as usize].is_stirred, true) {
             self.stirred.push(link);
         }
     }
@@ -68,7 +68,7 @@ impl Sharing {
     pub fn solve(&mut self, pipes: &mut [Pipe], flows: &mut [Flow], hops: &[Use]) -> &[u32] {
         self.open.clear();
         for &link in &self.stirred {
-            self.basins[link as usize].is_stirred = false;
+            self.trial_links[link as usize].is_stirred = false;
             let pipe = &mut pipes[link as usize];
             pipe.uses.retain(|each| flows[each.other as usize].state != State::Ended);
             self.effort += pipe.uses.len() as u64;
@@ -89,7 +89,7 @@ impl Sharing {
         }
         self.stirred.clear();
         if !self.open.is_empty() {
-            self.basins.resize(pipes.len(), Basin::default());
+            self.trial_links.resize(pipes.len(), TrialLink::default());
             for tries in 1.. {
                 self.gauge(pipes, flows, hops);
                 self.fill(pipes, flows, hops);
@@ -110,9 +110,11 @@ impl Sharing {
             let route = &flows[index as usize].route;
             self.effort += 2 * u64::from(route.end - route.first);
             for hop in &hops[route.hops()] {
-                let (pipe, basin) =
-                    (&mut pipes[hop.other as usize], &mut self.basins[hop.other as usize]);
-                if basin.round == self.round || (pipe.flows == 1 && hop.other != route.narrowest) {
+                let (pipe, trial_link) =
+                    (&mut pipes[hop.other as usize], &mut self.trial_links[hop.other as usize]);
+                if trial_link.round == self.round
+                    || (pipe.flows == 1 && hop.other != route.narrowest)
+                {
                     continue;
                 }
                 pipe.list_opener();
@@ -126,15 +128,15 @@ impl Sharing {
                         spare -= flow.rate * each.share;
                     }
                 }
-                (basin.round, basin.has_others, basin.binds) =
+                (trial_link.round, trial_link.has_others, trial_link.binds) =
                     (self.round, rising < pipe.flows, false);
-                (basin.rising, basin.weight, basin.spare) = (rising, weight, spare);
+                (trial_link.rising, trial_link.weight, trial_link.spare) = (rising, weight, spare);
                 self.effort += pipe.uses.len() as u64;
-                if basin.has_others {
+                if trial_link.has_others {
                     self.touched.push(hop.other);
                 }
                 if demand * (1.0 + SLACK) >= spare {
-                    self.levels.set(hop.other, basin.level());
+                    self.levels.set(hop.other, trial_link.level());
                 }
             }
         }
@@ -146,16 +148,16 @@ impl Sharing {
         while rising > 0
             && let Some(link) = self.levels.pop(f64::INFINITY)
         {
-            let basin = &mut self.basins[link as usize];
-            if basin.rising == 0 {
+            let trial_link = &mut self.trial_links[link as usize];
+            if trial_link.rising == 0 {
                 continue;
             }
-            let level = basin.level();
+            let level = trial_link.level();
             if self.levels.least().is_some_and(|least| least < level) {
                 self.levels.set(link, level);
                 continue;
             }
-            basin.binds = true;
+            trial_link.binds = true;
             for each in &pipes[link as usize].uses {
                 let flow = &mut flows[each.other as usize];
                 if flow.state != State::Rising {
@@ -164,12 +166,12 @@ impl Sharing {
                 (flow.state, flow.next_rate, flow.bottleneck) = (State::Settled, level, link);
                 rising -= 1;
                 for hop in &hops[flow.route.hops()] {
-                    let basin = &mut self.basins[hop.other as usize];
-                    if basin.round == self.round {
-                        basin.rising -= 1;
-                        basin.weight -= hop.share;
-                        basin.spare -= level * hop.share;
-                        basin.top = level;
+                    let trial_link = &mut self.trial_links[hop.other as usize];
+                    if trial_link.round == self.round {
+                        trial_link.rising -= 1;
+                        trial_link.weight -= hop.share;
+                        trial_link.spare -= level * hop.share;
+                        trial_link.top = level;
                     }
                 }
             }
@@ -182,13 +184,14 @@ impl Sharing {
         let before = self.open.len();
         for takes_all in [false, true] {
             for &link in &self.touched {
-                let (pipe, basin) = (&pipes[link as usize], &self.basins[link as usize]);
+                let (pipe, trial_link) = (&pipes[link as usize], &self.trial_links[link as usize]);
                 for each in &pipe.uses {
                     let flow = &mut flows[each.other as usize];
-                    let is_too_fast = basin.binds && flow.rate > basin.top * (1.0 + SLACK);
+                    let is_too_fast =
+                        trial_link.binds && flow.rate > trial_link.top * (1.0 + SLACK);
                     let is_unbound = flow.bottleneck == link
-                        && (basin.spare > flow.rate * each.share * SLACK
-                            || basin.top > flow.rate * (1.0 + SLACK));
+                        && (trial_link.spare > flow.rate * each.share * SLACK
+                            || trial_link.top > flow.rate * (1.0 + SLACK));
                     if flow.state == State::Draining && (takes_all || is_too_fast || is_unbound) {
                         flow.state = State::Rising;
                         self.open.push(each.other);

@@ -1,12 +1,12 @@
 //! When each message of a recording is on its way, in either model.
 
-use super::narrate;
+use super::observe;
 use crate::algorithms::Plan;
 use crate::algorithms::Setup;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::words::grouped;
-use crate::cost::{self, Journal, TimeModel};
+use crate::cost::{self, Observer, TimeModel};
 use crate::schedule::{Send, Step};
 use serde::Serialize;
 
@@ -51,32 +51,31 @@ impl Timetable {
             let why = msg!("the limit for a race is {0} messages or steps. Use fewer ranks.", most);
             return Err(Error::limit("ranks", why));
         }
-        let mut notebook = Notebook {
+        let mut log = MessageLog {
             width,
             sends: vec![Vec::new(); participants * width],
             places: Vec::new(),
             step_ends: vec![vec![0.0; schedule.ticks()]; participants],
         };
         let seconds = match model {
-            TimeModel::Textbook => cost::narrate(setup, &timed, &mut notebook)?,
-            TimeModel::Network => narrate(setup, &timed, &mut notebook)?,
+            TimeModel::Textbook => cost::observe(setup, &timed, &mut log)?,
+            TimeModel::Network => observe(setup, &timed, &mut log)?,
         };
-        for ends in &mut notebook.step_ends {
+        for ends in &mut log.step_ends {
             (1..ends.len()).for_each(|tick| ends[tick] = ends[tick].max(ends[tick - 1]));
         }
-        let mut messages = notebook.passages(setup, recorded);
+        let mut messages = log.passages(setup, recorded);
         // A closed form can be a hair off the schedule's time, and a race ends at the time that is shown.
-        let last = notebook.step_ends.iter().flatten().copied().fold(0.0, f64::max);
+        let last = log.step_ends.iter().flatten().copied().fold(0.0, f64::max);
         if last > 0.0 {
             let ways = messages.iter_mut().flat_map(|way| [&mut way.start, &mut way.end]);
-            ways.chain(notebook.step_ends.iter_mut().flatten())
-                .for_each(|at| *at *= seconds / last);
+            ways.chain(log.step_ends.iter_mut().flatten()).for_each(|at| *at *= seconds / last);
         }
-        Ok(Self { seconds, messages, step_ends: notebook.step_ends })
+        Ok(Self { seconds, messages, step_ends: log.step_ends })
     }
 }
 
-struct Notebook {
+struct MessageLog {
     width: usize,
     /// The sends of each lane of each participant in program order, with their tags.
     sends: Vec<Vec<(Passage, usize)>>,
@@ -85,7 +84,7 @@ struct Notebook {
     step_ends: Vec<Vec<f64>>,
 }
 
-impl Notebook {
+impl MessageLog {
     fn passage(&mut self, token: u32) -> &mut Passage {
         let (lane, at) = self.places[token as usize];
         &mut self.sends[lane][at].0
@@ -115,7 +114,7 @@ impl Notebook {
     }
 }
 
-impl Journal for Notebook {
+impl Observer for MessageLog {
     fn sent(&mut self, token: u32, from: usize, step: &Step, send: &Send, now: f64) {
         let lane = from * self.width + step.lane;
         self.places.resize(self.places.len().max(token as usize + 1), (0, 0));

@@ -2,7 +2,7 @@
 
 use super::runs::Runs;
 use super::symbols::{Shared, Symbols};
-use super::value::{Fault, Sum, Value};
+use super::value::{Defect, Sum, Value};
 use super::{Evidence, Kind, MOST_PROBLEMS, Problem, name};
 use crate::base::msg::Msg;
 use crate::base::table::Map;
@@ -10,7 +10,7 @@ use crate::execute::Program;
 use crate::schedule::Schedule;
 use std::ops::Range;
 
-pub struct Review<'a> {
+pub struct OutputCheck<'a> {
     schedule: &'a Schedule,
     shared: &'a Shared,
     pub ordered: bool,
@@ -21,7 +21,7 @@ pub struct Review<'a> {
     reviewed: Map<Runs<Option<u64>>>,
 }
 
-impl<'a> Review<'a> {
+impl<'a> OutputCheck<'a> {
     pub fn new(program: Program<'a>, shared: &'a Shared) -> Self {
         Self {
             schedule: program.schedule,
@@ -50,43 +50,43 @@ impl<'a> Review<'a> {
                     let within_block =
                         chunks.start..chunks.end.min(schedule.chunks_of(block..block + 1).end);
                     let (value, end) = self.shared.resolve(value, within_block);
-                    problems.extend(self.judge(rank, chunks.start..end, &value));
+                    problems.extend(self.check(rank, chunks.start..end, &value));
                     chunks.start = end;
                 }
             }
         }
     }
 
-    fn judge(&mut self, rank: usize, chunks: Range<usize>, value: &Value) -> Option<Problem> {
+    fn check(&mut self, rank: usize, chunks: Range<usize>, value: &Value) -> Option<Problem> {
         let (chunk, last_tick) = (chunks.start, self.schedule.ticks().saturating_sub(1));
         let shared = self.shared;
         let ids = shared.ids.as_deref();
         let (kind, what) = match value {
-            Value::Sum(sum) => self.judge_sum(rank, chunks, sum)?,
-            Value::Spoilt(spoilage) => {
-                let (kind, what) = match spoilage.fault {
-                    Fault::Twice(rank) => (
+            Value::Sum(sum) => self.check_sum(rank, chunks, sum)?,
+            Value::Corrupt(corruption) => {
+                let (kind, what) = match corruption.defect {
+                    Defect::Twice(rank) => (
                         Kind::Duplicate,
                         msg!("rank {0} is counted twice", name(rank as usize, ids)),
                     ),
-                    Fault::Mixed(one, other) => {
+                    Defect::Mixed(one, other) => {
                         let foreign = chunk as i64 + i64::from(if one == 0 { other } else { one });
                         (Kind::Misplaced, msg!("data of chunk {0} is mixed in", foreign))
                     }
-                    Fault::Garbage => {
+                    Defect::Garbage => {
                         (Kind::Misplaced, msg!("it is made from a buffer that holds no input yet"))
                     }
                 };
-                let elsewhere = if spoilage.participant == rank {
+                let elsewhere = if corruption.participant == rank {
                     Msg::empty()
                 } else {
-                    msg!(" on rank {0}", name(spoilage.participant, ids))
+                    msg!(" on rank {0}", name(corruption.participant, ids))
                 };
-                let what = msg!("{0}, first at step {1}{2}", what, spoilage.tick + 1, elsewhere);
+                let what = msg!("{0}, first at step {1}{2}", what, corruption.tick + 1, elsewhere);
                 return Some(Problem {
-                    origin: spoilage.participant,
-                    evidence: Evidence::SpoiltWrite,
-                    ..Problem::at(kind, (rank, ids), Some(chunk), spoilage.tick, what)
+                    origin: corruption.participant,
+                    evidence: Evidence::CorruptWrite,
+                    ..Problem::at(kind, (rank, ids), Some(chunk), corruption.tick, what)
                 });
             }
             _ => (Kind::Missing, msg!("no input ever reaches it")),
@@ -94,7 +94,7 @@ impl<'a> Review<'a> {
         Some(Problem::at(kind, (rank, ids), Some(chunk), last_tick, what))
     }
 
-    fn judge_sum(&mut self, rank: usize, chunks: Range<usize>, sum: &Sum) -> Option<(Kind, Msg)> {
+    fn check_sum(&mut self, rank: usize, chunks: Range<usize>, sum: &Sum) -> Option<(Kind, Msg)> {
         let (schedule, goal) = (self.schedule, self.schedule.goal);
         let named = |rank| name(rank, self.shared.ids.as_deref());
         let block = schedule.block_of(chunks.start);

@@ -49,8 +49,8 @@ pub enum Kind {
 /// How a problem was found, which tells what operation to blame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Evidence {
-    /// A write spoilt a chunk, at the problem's `origin` and `step`.
-    SpoiltWrite,
+    /// A write corrupt a chunk, at the problem's `origin` and `step`.
+    CorruptWrite,
     /// The rank sends more messages than are received.
     SurplusSend,
     /// An output is wrong, a rank waits, or lanes race.
@@ -129,7 +129,7 @@ pub fn prove_program(program: Program) -> Result<Proof> {
 
 fn prove_for(program: Program, op: Op) -> Result<Proof> {
     let schedule = program.schedule;
-    schedule.admit(msg!("a proof"))?;
+    schedule.check_limits(msg!("a proof"))?;
     let shared = Rc::new(Shared::new(program, op));
     let rank = |id| Rank::new(id, schedule, Symbols::new(id, &shared));
     let mut group = Group::new((0..schedule.participants()).map(rank).collect());
@@ -139,19 +139,19 @@ fn prove_for(program: Program, op: Op) -> Result<Proof> {
     let mut problems: Vec<_> =
         ranks.iter().flat_map(|rank| rank.memory().races()).take(MOST_PROBLEMS).collect();
     problems.extend(stall::problems(program, ranks, has_ended));
-    let mut review = goal::Review::new(program, &shared);
+    let mut outputs = goal::OutputCheck::new(program, &shared);
     if has_ended {
         ranks[..schedule.ranks]
             .iter()
-            .for_each(|rank| review.read(rank.id(), rank.memory(), &mut problems));
+            .for_each(|rank| outputs.read(rank.id(), rank.memory(), &mut problems));
     }
     problems.truncate(MOST_PROBLEMS);
     let correct = has_ended && problems.is_empty();
     Ok(Proof {
         algorithm: "",
         correct,
-        ordered: correct && review.ordered,
-        same_bits: correct && review.same_bits,
+        ordered: correct && outputs.ordered,
+        same_bits: correct && outputs.same_bits,
         problems,
         messages: ranks.iter().flat_map(Rank::traffic).map(|(_, _, messages, _)| messages).sum(),
         notes: Vec::new(),

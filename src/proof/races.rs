@@ -93,7 +93,7 @@ struct Lane {
 }
 
 /// One participant's clocks.
-pub struct Watch {
+pub struct RaceDetector {
     participant: usize,
     ids: Option<Rc<[String]>>,
     /// Where its own lanes are in a clock, if it is a suspect.
@@ -102,7 +102,7 @@ pub struct Watch {
     pub problems: Vec<Problem>,
 }
 
-impl Watch {
+impl RaceDetector {
     pub fn new(
         participant: usize,
         suspects: &[usize],

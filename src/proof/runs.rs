@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// A value for every chunk, kept once for each run of chunks that share it.
+/// A value forevery chunk, kept once for each run of chunks that share it.
 pub struct Runs<T> {
     /// By the first chunk of each run. The last run has no end.
     starts: BTreeMap<usize, T>,

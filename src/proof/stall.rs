@@ -121,7 +121,7 @@ fn unmatched(program: Program) -> Vec<Problem> {
         let (sends, receives) = (ticks(from, 1), ticks(to, -1));
         let (rank, more, fewer) =
             if surplus > 0 { (from, &sends, &receives) } else { (to, &receives, &sends) };
-        // The first step at which the two sides part.
+        // The first step at which the two sides differ.
         let tick = more[(0..fewer.len()).find(|&at| more[at] != fewer[at]).unwrap_or(fewer.len())];
         let what = match surplus > 0 {
             true => msg!(

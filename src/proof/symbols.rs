@@ -1,7 +1,7 @@
 use super::Problem;
-use super::races::{self, Clock, Watch};
+use super::races::{self, Clock, RaceDetector};
 use super::runs::Runs;
-use super::value::{Fault, Spoilage, Sum, Value};
+use super::value::{Corruption, Defect, Sum, Value};
 use crate::data::Op;
 use crate::execute::{Memory, Program};
 use crate::schedule::{Buffer, Collective, Goal, Layout, Merge, Span, Step};
@@ -89,7 +89,7 @@ pub struct Symbols {
     id: usize,
     shared: Rc<Shared>,
     buffers: Vec<Runs<Value>>,
-    watch: Option<Watch>,
+    detector: Option<RaceDetector>,
 }
 
 /// The runs of a message, each with the chunks that it came from.
@@ -107,9 +107,9 @@ impl Symbols {
             let chunks = blocks.start * per_block..blocks.end * per_block;
             data.set(chunks.clone(), shared.abbreviate(Value::Sum(Sum::input(id)), &chunks));
         }
-        let watch = (!shared.suspects.is_empty())
-            .then(|| Watch::new(id, &shared.suspects, shared.lanes, shared.ids.clone()));
-        Self { id, shared: shared.clone(), buffers: vec![data], watch }
+        let detector = (!shared.suspects.is_empty())
+            .then(|| RaceDetector::new(id, &shared.suspects, shared.lanes, shared.ids.clone()));
+        Self { id, shared: shared.clone(), buffers: vec![data], detector }
     }
 
     pub fn data(&self) -> &Runs<Value> {
@@ -117,7 +117,7 @@ impl Symbols {
     }
 
     pub fn races(&self) -> impl Iterator<Item = Problem> + '_ {
-        self.watch.iter().flat_map(|watch| watch.problems.iter().cloned())
+        self.detector.iter().flat_map(|detector| detector.problems.iter().cloned())
     }
 
     fn buffer(&mut self, Buffer(index): Buffer) -> &mut Runs<Value> {
@@ -127,8 +127,8 @@ impl Symbols {
         &mut self.buffers[index]
     }
 
-    fn spoilt(&self, fault: Fault, step: &Step) -> Value {
-        Value::Spoilt(Rc::new(Spoilage { fault, participant: self.id, tick: step.tick }))
+    fn corrupt(&self, defect: Defect, step: &Step) -> Value {
+        Value::Corrupt(Rc::new(Corruption { defect, participant: self.id, tick: step.tick }))
     }
 
     /// Merges a value that came from chunk `source` into as many of `chunks` as take it alike.
@@ -159,12 +159,12 @@ impl Symbols {
                 (Value::Sum(left), Value::Sum(right)) => left
                     .then(&right, shared.goal.ranks, shared.op)
                     .map(|sum| Sum { is_ordered: sum.is_ordered && !step.in_arrival_order, ..sum })
-                    .map_or_else(|fault| self.spoilt(fault, step), Value::Sum),
-                (Value::Spoilt(one), Value::Spoilt(other)) => {
-                    Value::Spoilt(if other.tick < one.tick { other } else { one })
+                    .map_or_else(|defect| self.corrupt(defect, step), Value::Sum),
+                (Value::Corrupt(one), Value::Corrupt(other)) => {
+                    Value::Corrupt(if other.tick < one.tick { other } else { one })
                 }
-                (spoilt @ Value::Spoilt(_), _) | (_, spoilt @ Value::Spoilt(_)) => spoilt,
-                _ => self.spoilt(Fault::Garbage, step),
+                (corrupt @ Value::Corrupt(_), _) | (_, corrupt @ Value::Corrupt(_)) => corrupt,
+                _ => self.corrupt(Defect::Garbage, step),
             }
         };
         self.buffer(buffer).set(start..end, shared.abbreviate(merged, &(start..end)));
@@ -176,13 +176,13 @@ impl Memory for Symbols {
     type Payload = SymbolicPayload;
 
     fn begin(&mut self, step: &Step) {
-        if let Some(watch) = &mut self.watch {
-            watch.begin(step);
+        if let Some(detector) = &mut self.detector {
+            detector.begin(step);
         }
     }
 
     fn read(&mut self, step: &Step, span: &Span) -> SymbolicPayload {
-        let clock = self.watch.as_mut().map(|watch| watch.read(step, span));
+        let clock = self.detector.as_mut().map(|detector| detector.read(step, span));
         let (ranges, buffer) = (self.shared.filled(&span.ranges), &*self.buffer(span.buffer));
         let runs = ranges
             .into_iter()
@@ -198,13 +198,13 @@ impl Memory for Symbols {
         merge: Merge,
         SymbolicPayload { mut runs, clock }: SymbolicPayload,
     ) {
-        if let Some((watch, clock)) = self.watch.as_mut().zip(clock) {
-            watch.write(step, span, &clock);
+        if let Some((detector, clock)) = self.detector.as_mut().zip(clock) {
+            detector.write(step, span, &clock);
         }
         let targets = self.shared.filled(&span.ranges);
         let count = targets.iter().map(ExactSizeIterator::len).sum();
         if runs.iter().map(|(chunks, _)| chunks.len()).sum::<usize>() != count {
-            runs = smallvec::smallvec![(0..count, self.spoilt(Fault::Garbage, step))];
+            runs = smallvec::smallvec![(0..count, self.corrupt(Defect::Garbage, step))];
         }
         let mut runs = runs.iter_mut().peekable();
         for mut target in targets {

@@ -13,7 +13,7 @@ pub enum Value {
     /// this way, and so take no room however many ranks have them.
     Finished,
     /// Wrong in a way that no later combination can mend.
-    Spoilt(Rc<Spoilage>),
+    Corrupt(Rc<Corruption>),
 }
 
 /// Some ranks' inputs, each once.
@@ -30,14 +30,14 @@ pub struct Sum {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Spoilage {
-    pub fault: Fault,
+pub struct Corruption {
+    pub defect: Defect,
     pub participant: usize,
     pub tick: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
+pub enum Defect {
     /// This rank is in it twice.
     Twice(usize),
     /// Inputs of two chunks were combined; these are their shifts.
@@ -57,9 +57,9 @@ impl Sum {
     }
 
     /// `self ⊕ right`.
-    pub fn then(&self, right: &Self, ranks: usize, op: Op) -> Result<Self, Fault> {
+    pub fn then(&self, right: &Self, ranks: usize, op: Op) -> Result<Self, Defect> {
         if self.shift != right.shift {
-            return Err(Fault::Mixed(self.shift, right.shift));
+            return Err(Defect::Mixed(self.shift, right.shift));
         }
         let in_order = (self.contributors.spacing().zip(right.contributors.spacing()))
             .is_some_and(|((first, count, _), (next, ..))| first + count == next);
@@ -69,7 +69,7 @@ impl Sum {
             contributors: self
                 .contributors
                 .join(&right.contributors, ranks)
-                .map_err(Fault::Twice)?,
+                .map_err(Defect::Twice)?,
             shift: self.shift,
             bracketing: match op {
                 Op::Concat => joined(self.bracketing, right.bracketing, right.contributors.len()),

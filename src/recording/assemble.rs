@@ -3,7 +3,7 @@ use crate::base::msg::Msg;
 
 use crate::base::error::Result;
 use crate::data::{Block, Op};
-use crate::execute::{Entry, Glimpse, Happening, Job};
+use crate::execute::{Action, ChunkPreview, Entry, Job};
 
 use crate::base::table::{Queues, key};
 use crate::base::words::listed;
@@ -14,16 +14,16 @@ use crate::topology::Fabric;
 const LISTED: usize = 64;
 
 /// A line of a log, with the contributions in its chunks.
-struct Scene<'a> {
+struct TracedEntry<'a> {
     participant: usize,
     entry: &'a Entry,
     cells: Vec<Cell>,
 }
 
 pub fn recording(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Recording> {
-    let scenes = scenes(job, logs);
+    let traced_entries = traced_entries(job, logs);
     let (start, acts): (Vec<_>, Vec<_>) =
-        scenes.iter().partition(|scene| scene.entry.what == Happening::Held);
+        traced_entries.iter().partition(|traced_entry| traced_entry.entry.what == Action::Held);
     let ranks = job.setup.ranks;
     let chunk_elements = |chunk| job.layout.elements_in(&Span::chunk(chunk));
     let fabric = job.setup.fabric(&job.plan.schedule)?;
@@ -38,7 +38,7 @@ pub fn recording(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Re
             .iter()
             .map(|log| log.iter().map(|entry| entry.buffer.0 + 1).max().unwrap_or(1))
             .collect(),
-        start: start.iter().flat_map(|scene| changes(scene, false)).collect(),
+        start: start.iter().flat_map(|traced_entry| changes(traced_entry, false)).collect(),
         opening: opening(job, frames.is_empty()),
         frames,
         inputs: (0..ranks).map(|rank| input_texts(job, rank)).collect(),
@@ -57,12 +57,12 @@ fn helper_names(job: &Job, fabric: &Fabric) -> Vec<Msg> {
 }
 
 /// Pairs each line of the logs with the same line of a run under `concat`, which tells who is where.
-fn scenes<'a>(job: &Job, logs: &'a [Vec<Entry>]) -> Vec<Scene<'a>> {
+fn traced_entries<'a>(job: &Job, logs: &'a [Vec<Entry>]) -> Vec<TracedEntry<'a>> {
     let traced = job.traced(true);
-    let mut scenes = Vec::new();
+    let mut traced_entries = Vec::new();
     for (participant, (log, twin)) in logs.iter().zip(traced.ranks()).enumerate() {
         for (entry, who) in by_lane(log).into_iter().zip(by_lane(twin.log())) {
-            let holder = if let Happening::Sent { to, .. } = entry.what { to } else { participant };
+            let holder = if let Action::Sent { to, .. } = entry.what { to } else { participant };
             let filled = entry
                 .chunks
                 .iter()
@@ -71,10 +71,10 @@ fn scenes<'a>(job: &Job, logs: &'a [Vec<Entry>]) -> Vec<Scene<'a>> {
             let cells = filled
                 .map(|((chunk, values), (_, who))| cell(job, holder, *chunk, values, who))
                 .collect();
-            scenes.push(Scene { participant, entry, cells });
+            traced_entries.push(TracedEntry { participant, entry, cells });
         }
     }
-    scenes
+    traced_entries
 }
 
 /// Lanes interleave as messages happen to arrive, but each has one order.
@@ -83,9 +83,9 @@ fn by_lane(log: &[Entry]) -> Vec<&Entry> {
     (0..lanes).flat_map(|lane| log.iter().filter(move |entry| entry.lane == lane)).collect()
 }
 
-fn cell(job: &Job, holder: usize, chunk: usize, values: &Glimpse, who: &Glimpse) -> Cell {
+fn cell(job: &Job, holder: usize, chunk: usize, values: &ChunkPreview, who: &ChunkPreview) -> Cell {
     let (schedule, mut counts) = (&job.plan.schedule, vec![0u8; job.setup.ranks]);
-    let (ranks, origin) = if let Glimpse::Ranks(ranks, origin) = who {
+    let (ranks, origin) = if let ChunkPreview::Ranks(ranks, origin) = who {
         (&ranks[..], *origin)
     } else {
         (&[][..], None)
@@ -104,54 +104,63 @@ fn cell(job: &Job, holder: usize, chunk: usize, values: &Glimpse, who: &Glimpse)
                 .all(|(rank, &count)| count == u8::from(wanted.sources.contains(&rank))),
         slots: counts.iter().map(|count| char::from(b'0' + count)).collect(),
         values: match values {
-            Glimpse::Values(values) => values.clone(),
-            Glimpse::Ranks(ranks, _) => {
+            ChunkPreview::Values(values) => values.clone(),
+            ChunkPreview::Ranks(ranks, _) => {
                 vec![listed(ranks.iter().copied())]
             }
         },
     }
 }
 
-fn changes<'a>(scene: &'a Scene, stale: bool) -> impl Iterator<Item = Change> + 'a {
-    let (participant, buffer) = (scene.participant, scene.entry.buffer.0);
-    scene.cells.iter().map(move |cell| Change { participant, buffer, cell: cell.clone(), stale })
+fn changes<'a>(traced_entry: &'a TracedEntry, stale: bool) -> impl Iterator<Item = Change> + 'a {
+    let (participant, buffer) = (traced_entry.participant, traced_entry.entry.buffer.0);
+    traced_entry.cells.iter().map(move |cell| Change {
+        participant,
+        buffer,
+        cell: cell.clone(),
+        stale,
+    })
 }
 
-fn frames(job: &Job, fabric: &Fabric, scenes: &[&Scene]) -> Vec<Frame> {
+fn frames(job: &Job, fabric: &Fabric, traced_entries: &[&TracedEntry]) -> Vec<Frame> {
     let costed = &job.costed;
     let mut by_tick =
-        vec![Vec::new(); scenes.iter().map(|_| job.plan.schedule.ticks()).next().unwrap_or(0)];
+        vec![
+            Vec::new();
+            traced_entries.iter().map(|_| job.plan.schedule.ticks()).next().unwrap_or(0)
+        ];
     let mut receipts = Queues::default();
-    for scene in scenes {
-        by_tick[scene.entry.tick].push(*scene);
-        if let Happening::Wrote { from: Some((from, tag)), combined } = scene.entry.what {
-            receipts.push(key(from, scene.participant, tag), combined);
+    for traced_entry in traced_entries {
+        by_tick[traced_entry.entry.tick].push(*traced_entry);
+        if let Action::Wrote { from: Some((from, tag)), combined } = traced_entry.entry.what {
+            receipts.push(key(from, traced_entry.participant, tag), combined);
         }
     }
     let mut sent = vec![0; job.plan.schedule.participants()];
-    let frame = |(tick, scenes): (usize, Vec<&Scene>)| {
+    let frame = |(tick, traced_entries): (usize, Vec<&TracedEntry>)| {
         let (mut flights, mut passed_on, mut written) = (Vec::new(), Vec::new(), Vec::new());
-        for scene in scenes {
-            let (from, Happening::Sent { to, tag, card }) = (scene.participant, scene.entry.what)
+        for traced_entry in traced_entries {
+            let (from, Action::Sent { to, tag, card }) =
+                (traced_entry.participant, traced_entry.entry.what)
             else {
-                written.extend(changes(scene, false));
+                written.extend(changes(traced_entry, false));
                 continue;
             };
             let combines = receipts.pop(key(from, to, tag)).unwrap_or(false);
-            let bytes = scene
+            let bytes = traced_entry
                 .entry
                 .chunks
                 .iter()
                 .map(|(chunk, _)| costed.bytes_in(&Span::chunk(*chunk)))
                 .sum();
             sent[from] += bytes;
-            passed_on.extend(changes(scene, true).filter(|change| !change.cell.complete));
+            passed_on.extend(changes(traced_entry, true).filter(|change| !change.cell.complete));
             flights.push(Flight {
                 from,
                 to,
                 route: fabric.stops(from, to, card),
                 combines,
-                cells: scene.cells.clone(),
+                cells: traced_entry.cells.clone(),
                 bytes,
             });
         }

@@ -109,8 +109,8 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// Refuses a job that is too large for the stage.
-    pub fn admit(job: &Job) -> Result<()> {
+    /// Rejects a job that is too large for the stage.
+    pub fn check_limits(job: &Job) -> Result<()> {
         let size_key = match &job.setup {
             setup if setup.shape.is_some() => "shape",
             _ if matches!(job.options.inputs, Some(Inputs::Rows(_))) => "inputs",
@@ -153,7 +153,7 @@ impl Recording {
 
     /// The recording of a run, from the log of each participant and the output of each rank.
     pub fn of(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Self> {
-        Self::admit(job)?;
+        Self::check_limits(job)?;
         assemble::recording(job, logs, outputs)
     }
 }

@@ -4,7 +4,7 @@ use crate::algorithms::Plan;
 use crate::algorithms::Setup;
 use crate::base::error::{Code, Error, Result};
 use crate::base::table::{Queues, key};
-use crate::network::{Progress, admit_flows};
+use crate::network::{Progress, check_flows};
 use crate::schedule::{Merge, Source, Span, Step};
 use serde::Serialize;
 
@@ -81,8 +81,8 @@ impl Overview {
             &plan.schedule,
             plan.layout(setup, plan.proved_layout(setup).elements().max(setup.elements)),
         );
-        schedule.admit(msg!("the grid"))?;
-        admit_flows(schedule)?;
+        schedule.check_limits(msg!("the grid"))?;
+        check_flows(schedule)?;
         let (chunks, participants, ticks) =
             (layout.split.chunks(), schedule.participants(), schedule.ticks());
         let filled = chunks.min(layout.slices.min(u32::MAX.into()) as usize).max(1);

@@ -4,7 +4,7 @@ use crate::algorithms::{ALGORITHMS, Plan, Setup, choose};
 use crate::base::error::{Error, Result};
 use crate::base::msg::StaticMsg;
 use crate::data::{Block, Dtype, Op, combine};
-use crate::execute::{COMBINE, Divide, Job, Judge, RunOptions, rank_of};
+use crate::execute::{COMBINE, Checker, Divide, Job, RunOptions, rank_of};
 use crate::recording::Recording;
 use crate::scenario::Scenario;
 use serde::Serialize;
@@ -61,7 +61,7 @@ impl Rounding {
             scenario.run.clone(),
             None,
         )?;
-        Recording::admit(&job)?;
+        Recording::check_limits(&job)?;
         let (elements, goal) = (job.layout.elements(), job.plan.schedule.goal);
         if !goal.collective.reduces() || scenario.op == Op::Concat {
             return Err(Error::conflict(
@@ -91,7 +91,8 @@ impl Rounding {
             .into_iter()
             .chain(rivals)
             .filter_map(|each| summation(Job::new(each, run.clone(), None).ok()?, element));
-        let exact = addends(&job, 0, element).map(|inputs| job.judge().compare(&inputs, 0.0).exact);
+        let exact =
+            addends(&job, 0, element).map(|inputs| job.checker().compare(&inputs, 0.0).exact);
         Ok(Self { element, elements, exact, summations: summations.collect() })
     }
 }
@@ -126,7 +127,7 @@ fn summation(job: Job, element: u64) -> Option<Summation> {
             .extend(job.setup.dtype.texts(&other).into_iter().find(|text| !results.contains(text)));
     }
     let error = addends(&job, first, element)
-        .map(|inputs| job.judge().compare(&inputs, job.setup.dtype.widened(&result)[0]).error);
+        .map(|inputs| job.checker().compare(&inputs, job.setup.dtype.widened(&result)[0]).error);
     Some(Summation {
         algorithm: job.setup.spelled(),
         title: job.setup.algorithm.title,
@@ -140,7 +141,7 @@ fn summation(job: Job, element: u64) -> Option<Summation> {
 fn evaluate(job: &Job, history: &[u32], rank: usize, element: u64) -> Option<(Vec<Node>, Block)> {
     let (dtype, op) = (job.setup.dtype, job.setup.op);
     let (mut nodes, mut stack) = (Vec::new(), Vec::<(usize, Block)>::new());
-    let mut adder = Judge::new(Dtype::F64, Op::Sum, Divide::After);
+    let mut adder = Checker::new(Dtype::F64, Op::Sum, Divide::After);
     for &word in history {
         let (value, rank, operands, rounded) = if word == COMBINE {
             let ((right_at, right), (left_at, left)) = (stack.pop()?, stack.pop()?);

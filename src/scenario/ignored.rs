@@ -33,7 +33,7 @@ impl Scenario {
     }
 }
 
-/// Says that `subject` ignores some keys, if there are any, and what heeds them.
+/// Says that `subject` ignores some keys, if there are any, and what uses them.
 fn ignoring(subject: &Msg, keys: &[&str], user: Msg) -> Option<Msg> {
     let (last, others) = keys.split_last()?;
     let and = if others.is_empty() {

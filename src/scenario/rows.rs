@@ -70,7 +70,7 @@ fn elements(row: &Row, dtype: Dtype, rounded: &mut Option<Msg>) -> Read<Block> {
     with_element!(dtype, T => {
         let elements = bytemuck::cast_slice_mut::<u8, T>(&mut block);
         for (element, cell) in elements.iter_mut().zip(&row.cells) {
-            *element = T::parse(cell).map_err(|why| refusal(row, cell, why, dtype))?;
+            *element = T::parse(cell).map_err(|why| rejection(row, cell, why, dtype))?;
             if rounded.is_none() && is_rounded(cell, *element) {
                 *rounded = Some(rounding(cell, &element.text(), dtype));
             }
@@ -82,7 +82,9 @@ fn elements(row: &Row, dtype: Dtype, rounded: &mut Option<Msg>) -> Read<Block> {
 /// Whether a value no longer reads as it was typed. So 0.1 fits f32, and 16777217 does not.
 fn is_rounded(cell: &str, element: impl Element) -> bool {
     compact::float(cell).is_some_and(|typed| {
-        typed.is_finite() && typed != element.wide() && compact::float(&element.text()) != Some(typed)
+        typed.is_finite()
+            && typed != element.wide()
+            && compact::float(&element.text()) != Some(typed)
     })
 }
 
@@ -95,8 +97,9 @@ fn rounding(cell: &str, kept: &str, dtype: Dtype) -> Msg {
     )
 }
 
-fn refusal(row: &Row, cell: &str, why: StaticMsg, dtype: Dtype) -> Msg {
-    let remedy = match compact::float(cell) { Some(_) => msg!(", so it does not fit {0}. Change it or the dtype.", dtype.as_ref()),
+fn rejection(row: &Row, cell: &str, why: StaticMsg, dtype: Dtype) -> Msg {
+    let remedy = match compact::float(cell) {
+        Some(_) => msg!(", so it does not fit {0}. Change it or the dtype.", dtype.as_ref()),
         None => msg!(". Give one row of numbers per rank, or digits, or random."),
     };
     msg!("{0} in {1} {2}{3}", quoted(cell), row.place, why, remedy)
@@ -152,7 +155,7 @@ fn bracketed(text: &str) -> Read<Vec<Row>> {
     if depth == 0 { Ok(rows) } else { Err(msg!("a [ is never closed. Balance the brackets.")) }
 }
 
-/// A row per line; on a single line, semicolons part the rows.
+/// A row per line; on a single line, semicolons separate the rows.
 fn lined(text: &str) -> Read<Vec<Row>> {
     let numbered = (1..).zip(text.lines()).filter(|(_, line)| !line.is_empty());
     let mut lines: Vec<(Msg, &str)> =
@@ -184,7 +187,7 @@ fn without_label(line: &str) -> &str {
     }
 }
 
-/// Cells parted by commas or spaces.
+/// Cells separated by commas or spaces.
 fn cells(line: &str, place: &Msg) -> Read<Vec<String>> {
     let line = line.strip_suffix(',').unwrap_or(line);
     if line.is_empty() {

@@ -233,7 +233,7 @@ impl Flaw {
                 .find(|write| write.source == Source::Message { from, tag: send.tag })?;
             Some(Victim { from, lane, tick, send, write })
         });
-        // Doubling a message that overwrites does no harm, so one that is combined comes first.
+        // Doubling a message that overwrites changes nothing, so one that is combined comes first.
         let combined = victims.clone().find(|victim| victim.write.merge != Merge::Overwrite);
         combined.or_else(|| victims.clone().next()).ok_or_else(|| {
             Error::conflict("flaw", msg!("no message is sent there. Choose another rank or step."))

@@ -148,8 +148,8 @@ impl Schedule {
         self.lanes.iter().map(|lane| lane.iter().map(per_tick).max().unwrap_or(0)).sum()
     }
 
-    /// Refuses a schedule that is too large for `purpose`, which follows it message by message.
-    pub fn admit(&self, purpose: Msg) -> Result<()> {
+    /// Rejects a schedule that is too large for `purpose`, which follows it message by message.
+    pub fn check_limits(&self, purpose: Msg) -> Result<()> {
         if self.can_be_followed() {
             return Ok(());
         }

@@ -193,7 +193,7 @@ pub struct Facts {
     pub links: u64,
     /// The most links on a shortest path between two endpoints.
     pub diameter: usize,
-    /// The fewest cables that part the endpoints into halves; none where that is not known.
+    /// The fewest cables that split the endpoints into halves; none where that is not known.
     pub bisection: Option<u64>,
 }
 

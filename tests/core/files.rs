@@ -384,3 +384,10 @@ fn mangled_files_and_scenarios_are_read_or_refused_and_never_panic() {
     }
     assert!(accepted > 3 * rounds);
 }
+
+#[case]
+fn hosts_whose_names_did_not_decode_are_not_merged() {
+    let error =
+        Scenario::parse([("topology", "n\u{fffd} sw\nn\u{fffd} sw\nother sw\n")]).unwrap_err();
+    assert!(error.to_string().contains("Save the file as UTF-8"), "{error}");
+}

@@ -62,7 +62,8 @@ fn every_recording_has_captions_and_ends_complete() {
     let links = cases([1, 2, 5, 8, 32].into_iter())
         .into_iter()
         .chain(other_collectives([1, 2, 5, 8].into_iter()));
-    for link in links.filter(|link| Recording::admit(&scenario(link).job().unwrap()).is_ok()) {
+    for link in links.filter(|link| Recording::check_limits(&scenario(link).job().unwrap()).is_ok())
+    {
         let recording = recording(&link);
         assert!(
             recording.frames.iter().all(|frame| frame.caption.to_string().ends_with('.')),

@@ -163,12 +163,18 @@ fn a_choice_that_is_taken_apart_and_put_together_means_the_same() {
 fn attachments_cross_between_modules_whole() {
     let schedule = api::export("json", &scenario("algorithm=double-binary-tree&ranks=3")).unwrap();
     let pairs = [("schedule", &*schedule), ("topology", "a b 10GB/s\nb c\n")];
-    let mut sent = Prepared::read(pairs.map(|(key, text)| (key.into(), text.into())).into()).unwrap();
-sent.attachments.notes.push(allreduce_playground::plural!(2, "{0} host of {1}", "{0} hosts of {1}", "a"));
+    let mut sent =
+        Prepared::read(pairs.map(|(key, text)| (key.into(), text.into())).into()).unwrap();
+    sent.attachments.notes.push(allreduce_playground::plural!(
+        2,
+        "{0} host of {1}",
+        "{0} hosts of {1}",
+        "a"
+    ));
     let bytes = sent.attachments.to_bytes();
     let received =
         Prepared { attachments: Attachments::from_bytes(&bytes).unwrap(), ..sent.clone() };
-    assert!(received.attachments.graph.is_some()  && received.attachments.schedules.len() == 1);
+    assert!(received.attachments.graph.is_some() && received.attachments.schedules.len() == 1);
     assert_eq!(format!("{:?}", received.attachments), format!("{:?}", sent.attachments));
     assert!(Attachments::from_bytes(&bytes[..bytes.len() / 2]).is_none());
 }

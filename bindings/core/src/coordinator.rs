@@ -18,7 +18,7 @@ pub struct Coordinator {
 
 #[wasm_bindgen]
 impl Coordinator {
-    /// Plans a scenario, or refuses it.
+    /// Plans a scenario, or rejects it.
     #[wasm_bindgen(constructor)]
     pub fn new(prepared: &js::Prepared) -> Result<Coordinator> {
         Ok(Self { job: scenario(prepared)?.job()?, prepared: prepared.clone() })
@@ -58,10 +58,10 @@ impl Coordinator {
         to_js(&self.job.check(rank, &Transferable::over(output)))
     }
 
-    /// See [`Recording::admit`].
+    /// See [`Recording::check_limits`].
     #[wasm_bindgen(js_name = admitToStage)]
     pub fn admit_to_stage(&self) -> Result<()> {
-        Ok(Recording::admit(&self.job)?)
+        Ok(Recording::check_limits(&self.job)?)
     }
 
     /// See [`Recording::of`]. There is a log from each host.

@@ -3,7 +3,7 @@
 use crate::algorithms::Plan;
 use crate::algorithms::Setup;
 use crate::base::error::Result;
-use crate::network::{Journal, narrate};
+use crate::network::{Observer, observe};
 use crate::schedule::{Layout, Schedule, Send, Step};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -32,7 +32,7 @@ struct Slices<'a> {
     in_flight: BTreeMap<u32, usize>,
 }
 
-impl Journal for Slices<'_> {
+impl Observer for Slices<'_> {
     fn sent(&mut self, token: u32, from: usize, step: &Step, send: &Send, now: f64) {
         self.in_flight.insert(token, self.all.len());
         let (phase, bytes, arrow) = (
@@ -81,7 +81,7 @@ pub fn write(setup: &Setup, plan: &Plan) -> Result<String> {
     let layout = plan.layout(setup, setup.elements);
     let mut slices =
         Slices { schedule: &plan.schedule, layout, all: Vec::new(), in_flight: BTreeMap::new() };
-    narrate(setup, plan, &mut slices)?;
+    observe(setup, plan, &mut slices)?;
     slices.all.sort_by(|one, other| one.start.total_cmp(&other.start));
     let mut events = Vec::new();
     let mut add = |event: Value| events.push(event.to_string());

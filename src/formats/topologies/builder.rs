@@ -100,6 +100,13 @@ impl GraphBuilder {
     /// Numbers the endpoints in the order in which they came, and the switches from the lowest.
     pub fn finish(self, text: &Text, relays: bool) -> Result<Graph> {
         self.check_limits(text)?;
+        // Names that differ only in letters that did not decode would become one vertex.
+        if let Some(name) = self.names.iter().find(|name| name.contains('\u{fffd}')) {
+            return Err(text.error(msg!(
+                "the name {0} has a letter that is not UTF-8. Save the file as UTF-8 text.",
+                quoted(name)
+            )));
+        }
         let mut order: Vec<usize> =
             (0..self.names.len()).filter(|&vertex| self.is_endpoint[vertex]).collect();
         let (endpoints, components) = (order.len(), self.components(|_, _| true));

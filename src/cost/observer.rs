@@ -1,7 +1,7 @@
 use crate::schedule::{Send, Step};
 
 /// Hears what happens as either model follows a schedule, with its time in seconds.
-pub trait Journal {
+pub trait Observer {
     /// A step posts a send. Its token may be used again once the message has arrived.
     fn sent(&mut self, token: u32, from: usize, step: &Step, send: &Send, now: f64);
     /// A message has waited for all that it must, and sets out.
