@@ -68,7 +68,9 @@ async function compile(target) {
       const compiled = join(target, WASM_TARGET, "release", `allreduce_${name}_wasm.wasm`);
       const web = ["--target", "web", "--omit-default-module-path"];
       await xtask("bindgen", [...web, "--out-dir", "pkg", "--out-name", name, compiled]);
-      const options = [level, "--low-memory-unused", "--strip-producers"];
+      // As xz, the code is smaller with less inlining, and with like functions side by side.
+      const passes = ["--skip-pass=inlining-optimizing", level, "--reorder-functions-by-name"];
+      const options = [...passes, "--low-memory-unused", "--zero-filled-memory", "--strip-producers"];
       const files = [`pkg/${name}_bg.wasm`, "-o", `pkg/${name}.wasm`];
       await mustAlongside(...nodeTool("binaryen/bin/wasm-opt", [...options, ...files]));
       await xtask("pack", [`pkg/${name}.wasm`, `pkg/${name}.wasm.xz`]);

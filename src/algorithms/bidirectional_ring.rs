@@ -10,8 +10,8 @@ pub static BIDIRECTIONAL_RING: Algorithm = Algorithm {
     title: static_msg!("Two-way ring"),
     family: static_msg!("Rings"),
     idea: static_msg!(
-        "Data goes round the ring in both directions at once. That halves the time where each direction \
-           has a link of its own, and gains nothing through the one port of the textbook model."
+        "Data goes around the ring in both directions at once. That halves the time where each direction \
+         has a link of its own, and gains nothing through the one port of the textbook model."
     ),
     aliases: &[static_msg!("bidirectional ring"), static_msg!("two-channel ring")],
     users: static_msg!("TPU pods; NCCL, as two of its channels"),

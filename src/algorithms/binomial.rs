@@ -100,7 +100,7 @@ pub fn broadcast(ranks: usize) -> Phase {
             let (places, reached) =
                 (plural!(distance, "{0} place", "{0} places"), ranks.div_ceil(distance));
             msg!(
-                "ranks that have the result send it {0} on, so that {1} of the {2} have it.",
+                "ranks that have the result send it {0} ahead, so that {1} of the {2} have it.",
                 places,
                 reached,
                 ranks
@@ -120,7 +120,9 @@ fn scatter(ranks: usize, root: usize) -> Phase {
     outward(msg!("scatter"), ranks, move |child, size| Span::wrapping(root + child, size, ranks))
         .rooted_at(root, ranks)
         .costing(log2_up(ranks), all_but_one(ranks), 0.0)
-        .captioned(|_| msg!("ranks that hold several chunks hand the farther half of them on."))
+        .captioned(|_| {
+            msg!("ranks that hold several chunks pass on the half that has farther to go.")
+        })
 }
 
 fn forward(root: usize) -> Phase {

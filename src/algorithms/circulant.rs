@@ -60,7 +60,7 @@ pub fn with_skips(
     };
     let reduce_scatter = allgather().mirrored(msg!("reduce-scatter"), Merge::Prepend).captioned(move |tick| {
         let (open, skip) = (held(ranks, levels - tick), held(ranks, levels - tick - 1));
-        msg!("each rank sends the last {0} of its {1} open chunks {2} ahead, and combines what comes from {3} behind.", open - skip, open, skip, skip)
+        msg!("each rank sends the last {0} of its {1} unfinished chunks {2} ahead, and combines what comes from {3} behind.", open - skip, open, skip, skip)
     });
     halves::plan(algorithm, setup, [reduce_scatter, allgather()], ceil_log2(P))
 }

@@ -169,7 +169,9 @@ fn direct(setup: &Setup) -> Result<Plan> {
         collective if collective.is_rooted() => naive::through_root(&DIRECT, setup),
         Collective::Alltoall => {
             let phase = swap(msg!("exchange"), ranks, |_, peer| peer).captioned(|_| {
-                msg!("every rank sends chunk r to rank r, which files it under the sender.")
+                msg!(
+                    "every rank sends chunk r to rank r, which stores it in the sender's position."
+                )
             });
             Plan::new(
                 &DIRECT,

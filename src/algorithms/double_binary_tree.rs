@@ -12,8 +12,9 @@ pub static DOUBLE_BINARY_TREE: Algorithm = Algorithm {
     title: static_msg!("Double binary tree"),
     family: static_msg!("Trees"),
     idea: static_msg!(
-        "Two binary trees each reduce and broadcast half of the vector, in a pipeline. A rank that is \
-           inside one tree is a leaf of the other, so it nears the ring's bandwidth in logarithmic depth."
+        "Two binary trees each reduce and broadcast half of the vector, in a pipeline. A rank that is an \
+         inner node of one tree is a leaf of the other, so the algorithm approaches the ring's bandwidth \
+         in logarithmic depth."
     ),
     aliases: &[static_msg!("NCCL tree"), static_msg!("two-tree")],
     users: static_msg!("NCCL, across nodes"),

@@ -41,7 +41,7 @@ impl Fold {
 
     /// How a caption names the partners of a level.
     pub fn partners(self, level: usize) -> Msg {
-        let among = if self.extra == 0 { Msg::empty() } else { msg!(" among those still in") };
+        let among = if self.extra == 0 { Msg::empty() } else { msg!(" among those still active") };
         msg!("partners {0} apart{1}", 1 << level, among)
     }
 
@@ -76,13 +76,13 @@ impl Fold {
             })
             .on(0..2 * self.extra)
             .costing(1, 1.0, 0.0)
-            .captioned(|_| msg!("each rank that sat out gets the result from its partner."))
+            .captioned(|_| msg!("each rank that was idle gets the result from its partner."))
         };
         let fold = match self.keeps_even {
             true => self.sharing_the_work(chunks),
             false => unfold().mirrored(fold_name(), Merge::Prepend).captioned(move |_| {
                 msg!(
-                    "to leave {0}, {1} will sit out, each giving its vector to the next rank.",
+                    "to leave {0}, {1} will go idle, each giving its vector to the next rank.",
                     self.core,
                     plural!(self.extra, "{0} rank", "{0} ranks")
                 )
@@ -115,7 +115,7 @@ impl Fold {
                 self.core,
                 2 * self.extra
             ),
-            _ => msg!("the odd rank of each pair hands over its combined half, and sits out."),
+            _ => msg!("the odd rank of each pair hands over its combined half, and goes idle."),
         })
     }
 }

@@ -17,8 +17,9 @@ pub static HIERARCHICAL: Algorithm = Algorithm {
     title: static_msg!("Hierarchical"),
     family: static_msg!("Shaped to the network"),
     idea: static_msg!(
-        "Ranks first reduce inside their node, where links are fast, then allreduce between nodes, and last hand \
-           the result out inside the node. One leader can speak for a node, or each of its ranks for one shard."
+        "Ranks first reduce inside their node, where links are fast, then allreduce between nodes, and \
+         last hand the result out inside the node. Between nodes, either one leader acts for each node, \
+         or each of its ranks handles one shard."
     ),
     aliases: &[static_msg!("two-level"), static_msg!("leader-based"), static_msg!("multi-leader")],
     users: static_msg!("MPICH and Burn, with leaders; Open MPI's han"),
@@ -56,7 +57,7 @@ fn plan(setup: &Setup) -> Result<Plan> {
     let size = nodes.iter().map(Vec::len).max().unwrap_or(1);
     let mut is_sharded = setup.options.text("form") != Some("leader");
     if is_sharded && nodes.iter().any(|node| node.len() != size) {
-        notes.push(msg!("The nodes differ in size, so leaders stand in for shards."));
+        notes.push(msg!("The nodes differ in size, so leaders are used instead of shards."));
         is_sharded = false;
     }
     let (usual, shards, [gathering, spreading], [inward, outward]) = match is_sharded {
@@ -148,7 +149,7 @@ fn level_option(
     let among_all = ALGORITHMS.iter().filter(|entry| !entry.name.starts_with("intercomm"));
     match choose_among(&among_all.copied().collect::<Vec<_>>(), name) {
         Ok((algorithm, options)) if options.given().is_empty() => Ok(algorithm),
-        Ok(_) => Err(reject(msg!("takes a bare name. Leave its options out."))),
+        Ok(_) => Err(reject(msg!("takes only an algorithm's name. Leave its options out."))),
         Err(error) if choose(name).is_err() => Err(reject(error.reason.clone())),
         Err(_) => Err(reject(msg!(
             "cannot be {0}. Name an allreduce among all of a level's ranks, such as ring.",

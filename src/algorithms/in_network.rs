@@ -17,7 +17,7 @@ pub static IN_NETWORK: Algorithm = Algorithm {
            result streams back down meanwhile. Each rank sends its vector only once, half of what any ring must."
     ),
     aliases: &[StaticMsg::verbatim("SHARP"), static_msg!("switch reduction")],
-    users: static_msg!("InfiniBand's SHARP; NCCL's NVLS is akin"),
+    users: static_msg!("InfiniBand's SHARP; NCCL's NVLS is similar"),
     source: static_msg!("stas00/ml-engineering, network/README.md"),
     options: &[SEGMENTS, SEGMENT],
     for_the_stage: "segments=3",

@@ -22,7 +22,8 @@ pub static SERIAL: Algorithm = Algorithm {
     family: static_msg!("Two groups"),
     idea: static_msg!(
         "The second group reduces and sends its result across, and only then does the first group's \
-           leader reduce and reply. Each group ends with the other's result, after the two reductions end to end."
+         leader reduce and reply. Each group ends with the other's result, after the two reductions have \
+         run in sequence."
     ),
     aliases: &[static_msg!("intercommunicator allreduce")],
     users: static_msg!("Attributed to early MPICH"),
@@ -143,10 +144,7 @@ fn serial(setup: &Setup) -> Result<Plan> {
     })
     .costing(1, 1.0, 0.0)
     .captioned(move |_| {
-        msg!(
-            "rank 0 sends its group's result to rank {0} and takes up the one it set aside.",
-            leader
-        )
+        msg!("rank 0 sends its group's result to rank {0} and keeps the one it set aside.", leader)
     });
     let phases = vec![
         reduce(&groups.second, msg!("first reduce"), static_msg!("second")),

@@ -166,7 +166,7 @@ pub(super) fn note(setup: &Setup, algorithm: &Algorithm) -> Option<Msg> {
                     msg!("These are the messages and the float bits of {0}'s {1}.", title, name)
                 }
                 Some(_) => msg!(
-                    "This is {0}'s {1} for {2}. Leave bytes out to see what it does with the data that is run.",
+                    "This is {0}'s {1} for {2}. Leave out the key bytes to see what it does with the data that is run.",
                     title,
                     name,
                     size(setup.bytes())

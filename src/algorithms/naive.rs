@@ -10,8 +10,9 @@ pub static NAIVE: Algorithm = Algorithm {
     title: static_msg!("Naive"),
     family: static_msg!("Direct"),
     idea: static_msg!(
-        "Every rank sends its whole vector to one root, which combines them and sends the result \
-           back to each. All messages queue at the root's port, so the time grows in step with the ranks."
+        "Every rank sends its whole vector to one root, which combines them and sends the result back to \
+         each. All messages queue at the root's port, so the time grows linearly with the number of \
+         ranks."
     ),
     aliases: &[
         static_msg!("gather and broadcast"),

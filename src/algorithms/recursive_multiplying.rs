@@ -84,5 +84,5 @@ fn unfold(ranks: usize, core: usize) -> Phase {
         }
     })
     .costing(most, most as f64, 0.0)
-    .captioned(|_| msg!("each rank that sat out gets the result."))
+    .captioned(|_| msg!("each rank that was idle gets the result."))
 }

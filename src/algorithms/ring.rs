@@ -17,9 +17,9 @@ pub static RING: Algorithm = Algorithm {
     title: static_msg!("Ring"),
     family: static_msg!("Rings"),
     idea: static_msg!(
-        "The vector is cut into one chunk per rank, and each chunk travels once round the ring \
-           collecting contributions, then once more to hand out the result. Every link is busy all the \
-           time and no rank sends more than twice its vector, but it takes 2(P−1) steps."
+        "The vector is cut into one chunk per rank, and each chunk travels once around the ring \
+         collecting contributions, then once more to hand out the result. Every link is busy all the time \
+         and no rank sends more than twice its vector, but it takes 2(P−1) steps."
     ),
     aliases: &[
         static_msg!("chunked ring"),
@@ -43,7 +43,7 @@ pub static RING: Algorithm = Algorithm {
             "channels",
             StaticMsg::verbatim("1"),
             static_msg!(
-                "Rings side by side, each with its own slice of the vector and its own network card"
+                "Rings side by side, each with its own slice of the vector and its own NIC"
             ),
         ),
         Setting::new(

@@ -66,7 +66,7 @@ fn pairwise(setup: &Setup) -> Result<Plan> {
             msg!("exchange"),
             Merge::Overwrite,
             |_, _, ahead| [ahead; 2],
-            msg!("its chunk, and puts what arrives in the freed place"),
+            msg!("its chunk, and puts what arrives in that chunk's place"),
         );
         return Ok(Plan::new(
             &PAIRWISE,

@@ -16,8 +16,9 @@ pub static SWING: Algorithm = Algorithm {
     title: static_msg!("Swing"),
     family: static_msg!("Butterflies"),
     idea: static_msg!(
-        "Partners swing left and right round a ring at distances 1, 1, 3, 5, 11, …, about two thirds of \
-           recursive doubling's. The textbook cost is the same, and the gain is in hops and shared links on a torus."
+        "Partners swing left and right around a ring at distances 1, 1, 3, 5, 11, …, about two thirds of \
+         recursive doubling's. The textbook cost is the same, and the gain is in hops and shared links on \
+         a torus."
     ),
     aliases: &[static_msg!("Bine butterfly"), static_msg!("negabinary butterfly")],
     users: static_msg!("Research, on tori"),
@@ -140,7 +141,7 @@ impl Swings {
             1 => msg!("the ring"),
             _ => msg!("their column"),
         };
-        msg!("round {0}, partners {1} apart {2}.", ring, self.0[level].offset.abs(), what)
+        msg!("around {0}, partners {1} apart {2}.", ring, self.0[level].offset.abs(), what)
     }
 
     fn exchange(self, fold: Fold) -> Phase {
@@ -169,7 +170,10 @@ impl Swings {
         let allgather = self.clone().allgather(places);
         vec![
             reduce_scatter.captioned(move |level| {
-                swings.caption(level, msg!("trade the chunks that the other will go on to reach"))
+                swings.caption(
+                    level,
+                    msg!("trade the chunks meant for the ranks that the other will reach later"),
+                )
             }),
             allgather.captioned(move |tick| {
                 self.caption(levels - 1 - tick, msg!("swap finished chunks"))

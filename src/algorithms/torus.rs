@@ -60,7 +60,7 @@ fn plan(setup: &Setup) -> Result<Plan> {
     let mut formula = Formula::exact(startups, 2 * (P - 1) / P, (P - 1) / P).with(
         H,
         grid.axes.iter().map(|axis| axis - 1).sum(),
-        msg!("the sum of the axes' lengths, each less one"),
+        msg!("the sum of the axes' lengths, each minus one"),
     );
     if grid.slices > 1 {
         formula = formula

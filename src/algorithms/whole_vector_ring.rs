@@ -9,8 +9,9 @@ pub static WHOLE_VECTOR_RING: Algorithm = Algorithm {
     title: static_msg!("Whole-vector ring"),
     family: static_msg!("Rings"),
     idea: static_msg!(
-        "Every rank's whole vector travels round the ring, and each rank adds each one as it passes. It \
-           sends P/2 times as much as the chunked ring, and ranks add in different orders, so their float bits can differ."
+        "Every rank's whole vector travels around the ring, and each rank adds each one as it passes. It \
+         sends P/2 times as much as the chunked ring, and ranks add in different orders, so their float \
+         bits can differ."
     ),
     aliases: &[
         static_msg!("circulate and add"),

@@ -43,7 +43,7 @@ fn plan(setup: &Setup) -> Result<Plan> {
     if written.on_switches.iter().flatten().any(|&(tier, _)| tier >= tiers) {
         return Err(Error::conflict(
             "topology",
-            msg!("the schedule has a helper on a switch that this lacks."),
+            msg!("the schedule has a helper on a switch that this topology does not have."),
         ));
     }
     if written.equal_chunks && setup.count.is_some_and(|count| !count.is_multiple_of(chunks as u64))

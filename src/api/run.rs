@@ -29,7 +29,7 @@ pub fn run(scenario: &Scenario) -> Result<Outcome> {
     if !scenario.run.faults.is_empty() {
         return Err(Error::conflict(
             "fault",
-            msg!("a run with faults needs a supervisor. Use the package's run."),
+            msg!("a run with faults needs failure detection. Use run from the npm package."),
         ));
     }
     let job = scenario.job()?;

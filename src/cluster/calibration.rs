@@ -299,14 +299,14 @@ fn warnings(fit: &Calibration, sizes: &[f64]) -> Vec<Msg> {
         (
             !fit.determines_alpha,
             msg!(
-                "These sizes cannot determine α (alpha): start-ups are too little of the time even at {0}. Measure smaller ones.",
+                "These sizes cannot determine α (alpha): start-ups are too small a part of the time even at {0}. Measure smaller ones.",
                 least
             ),
         ),
         (
             !fit.determines_bandwidth,
             msg!(
-                "These sizes cannot determine the bandwidth: transfers are too little of the time even at {0}. Measure larger ones.",
+                "These sizes cannot determine the bandwidth: transfers are too small a part of the time even at {0}. Measure larger ones.",
                 most
             ),
         ),

@@ -154,7 +154,7 @@ pub fn diagnose(series: &Measurements, mut pairs: Pairs) -> Result<Diagnosis> {
         None => card_rate.map(|each| {
             (
                 each * cards as f64,
-                if cards > 1 { msg!("a node's {0} cards", cards) } else { msg!("the link") },
+                if cards > 1 { msg!("a node's {0} NICs", cards) } else { msg!("the link") },
             )
         }),
     };
@@ -186,14 +186,14 @@ pub fn diagnose(series: &Measurements, mut pairs: Pairs) -> Result<Diagnosis> {
     )];
     measured.push(match link.as_ref().zip(share_of_link) {
         Some(((whole, what), share)) => {
-            let caveat = msg!("Busbw is a rescaled time, not a wire's speed: it passes the link rate where there are more cards than given, or where less than a ring's traffic crosses them.");
+            let caveat = msg!("Busbw is a rescaled time, not a wire's speed: it exceeds the link rate where there are more NICs than given, or where less than a ring's traffic crosses them.");
             let above = next_sentence((share > 1.0).then_some(caveat));
             msg!("That is {0}% of the {1} of {2}.{3}", format!("{:.0}", share * 100.0), rate(*whole), what, above)
         }
         None => msg!("Give a link's bandwidth to see what share of it that is."),
     });
     measured.extend(fit.balance.map(|balance| {
-        msg!("Latency rules below about {0}, and bandwidth above.", size(balance as u64))
+        msg!("Latency dominates below about {0}, and bandwidth above.", size(balance as u64))
     }));
     if !fit.changes.is_empty() {
         let sizes: Vec<String> = fit.changes.iter().map(|&bytes| size(bytes as u64)).collect();
@@ -222,7 +222,7 @@ pub fn diagnose(series: &Measurements, mut pairs: Pairs) -> Result<Diagnosis> {
     }));
     if cards > 1 && given(&pairs, "algorithm").is_none() {
         keys.push(pair("algorithm", "parallel-rings"));
-        assumptions.push(msg!("A ring through each card, as NCCL lays them."));
+        assumptions.push(msg!("A ring through each NIC, as NCCL arranges them."));
     }
     let mut diagnosis = Diagnosis {
         fit,
@@ -256,14 +256,13 @@ fn cluster_of(
     let cards = machine.map_or(1, |machine| machine.cards.min(per_node).clamp(1, 64));
     let inside = machine.and_then(|machine| machine.gpu_rate).unwrap_or(300e9);
     let is_guessed = machine.is_none_or(|machine| machine.gpu_rate.is_none());
-    let source = next_sentence(
-        is_guessed.then(|| msg!("Paste nvidia-smi topo -m for better than a guess.")),
-    );
+    let source =
+        next_sentence(is_guessed.then(|| msg!("Paste nvidia-smi topo -m to replace this guess.")));
     assumptions.push(msg!(
         "{0} nodes of {1} on one switch, each with {2} and {3} to a switch inside it.{4}",
         nodes,
         plural!(per_node, "{0} rank", "{0} ranks"),
-        plural!(cards, "{0} network card", "{0} network cards"),
+        plural!(cards, "{0} NIC (network card)", "{0} NICs (network cards)"),
         rate(inside),
         source
     ));
@@ -322,7 +321,7 @@ impl Diagnosis {
                 changes.push((
                     msg!(
                         "Give each node {0}, with a ring on each",
-                        plural!(cards, "{0} card", "{0} cards")
+                        plural!(cards, "{0} NIC", "{0} NICs")
                     ),
                     keys,
                 ));

@@ -9,6 +9,8 @@ use serde::Serialize;
 
 /// The axis of ranks goes this far, unless the scenario has more.
 pub(super) const MOST_RANKS: u64 = 1024;
+/// From one place on the axis of sizes to the next, with 2 and with 3 places to a doubling.
+const RATIOS: [f64; 2] = [std::f64::consts::SQRT_2, 1.259_921_049_894_873_2];
 
 /// Where the first series and another change places.
 #[derive(Clone, Debug, Serialize)]
@@ -189,10 +191,12 @@ impl Axis {
                     [1 << 10, 1 << 30].map(|bytes| bytes / setup.dtype.bytes() as u64);
                 let (first, last) =
                     (least.min(current).ilog2(), most.max(current).next_power_of_two().ilog2());
-                // Hidden from the compiler, which would call exp2 and link its 4 kB table.
-                let two = std::hint::black_box(2f64);
+                let ratio = RATIOS[per_doubling as usize - 2];
                 (first * per_doubling..=last * per_doubling)
-                    .map(|at| two.powf(f64::from(at) / f64::from(per_doubling)).round() as u64)
+                    .map(|at| {
+                        let doubled = (1u64 << (at / per_doubling)) as f64;
+                        (doubled * ratio.powi((at % per_doubling) as i32)).round() as u64
+                    })
                     .collect()
             }
             // Many costs jump just after a power of two.

@@ -24,7 +24,7 @@ const ASSUMED: &[Setting] = &[
         static_msg!("the links' rate shared among the channels"),
         static_msg!("The rate of a channel"),
     ),
-    Setting::new("cpu", StaticMsg::verbatim("intel"), static_msg!("The host's maker"))
+    Setting::new("cpu", StaticMsg::verbatim("intel"), static_msg!("The host CPU's vendor"))
         .one_of(&["intel", "amd"]),
     Setting::new(
         "inside",

@@ -73,10 +73,15 @@ impl Product {
 
     /// Six digits and a power of ten, for a product that no f64 is near.
     pub fn scientific(self) -> String {
-        let power =
-            f64::from(self.exponent) * std::f64::consts::LOG10_2 + self.fraction.abs().log10();
-        let digits = (10f64.powf(power - power.floor()) * 1e5).round() / 1e5;
-        format!("{}e{}", digits.copysign(self.fraction), power.floor())
+        let (mut digits, mut power) = (self.fraction.abs(), 0);
+        for _ in 0..self.exponent.abs() {
+            (digits, power) = match digits * if self.exponent > 0 { 2.0 } else { 0.5 } {
+                large if large >= 10.0 => (large / 10.0, power + 1),
+                small if small < 1.0 => (small * 10.0, power - 1),
+                digits => (digits, power),
+            };
+        }
+        format!("{}e{power}", ((digits * 1e5).round() / 1e5).copysign(self.fraction))
     }
 }
 

@@ -49,7 +49,11 @@ const KINDS: [(Setting, &[Setting]); 6] = [
             StaticMsg::NONE,
             static_msg!("Its Worker stalls and answers nothing"),
         ),
-        &[RANK, STEP, Setting::new("for", static_msg!("good"), static_msg!("How long"))],
+        &[
+            RANK,
+            STEP,
+            Setting::new("for", static_msg!("the rest of the run"), static_msg!("How long")),
+        ],
     ),
     (
         Setting::new("delay", StaticMsg::NONE, static_msg!("It is slow, and still answers")),

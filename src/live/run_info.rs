@@ -1,8 +1,6 @@
-use crate::base::error::ErrorInfo;
 use crate::base::msg::Msg;
 use crate::data::{Dtype, Op};
 use crate::execute::{Engine, Job};
-use crate::proof::stall_error;
 
 use serde::Serialize;
 
@@ -25,8 +23,8 @@ pub struct RunInfo {
     pub dtype: Dtype,
     /// How elements are combined.
     pub op: Op,
-    /// Why the run would never end or would leave messages behind, if it would.
-    pub stall: Option<ErrorInfo>,
+    /// Whether it has to be checked for deadlocks and unmatched messages before it runs.
+    pub may_stall: bool,
     /// The shape of a rank's data.
     pub shape: Vec<u64>,
     /// The data of all participants.
@@ -54,9 +52,7 @@ impl RunInfo {
             dtype: setup.dtype,
             op: setup.op,
             // The catalogue is proved in the tests, so only what a scenario adds to it needs a look.
-            stall: (job.plan.is_written || job.plan.is_flawed || setup.buffered.is_some())
-                .then(|| stall_error(job).as_deref().cloned())
-                .flatten(),
+            may_stall: job.plan.is_written || job.plan.is_flawed || setup.buffered.is_some(),
             shape: setup
                 .shape
                 .as_ref()

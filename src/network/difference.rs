@@ -89,7 +89,7 @@ impl CauseSearch<'_, '_> {
         Ok(match largest {
             0 => msg!("rank {0} starts late", chain.origin),
             1 => msg!("link {0} is slowed", fabric.link_name(self.driver.routes.links[link].0)),
-            2 => msg!("each link on a message's way adds its latency"),
+            2 => msg!("each link on a message's path adds its latency"),
             3 => self.topology(slowed, of_topology)?,
             _ => self.ports(&switch, on_switch)?,
         })
@@ -103,7 +103,7 @@ impl CauseSearch<'_, '_> {
         if !self.is_slower {
             return Ok(match fabric.port_rate().is_some() || of_rates < gap / 2.0 {
                 true => {
-                    msg!("some links are faster than the one bandwidth that the textbook knows")
+                    msg!("some links are faster than the textbook model's single bandwidth")
                 }
                 false if self.has_combining_switch() => {
                     msg!(
@@ -120,11 +120,11 @@ impl CauseSearch<'_, '_> {
         if !self.setup.network.impairments.cut.is_empty()
             && self.time(&whole)?.is_some_and(|time| self.driver.fluid.now - time > gap / 2.0)
         {
-            return Ok(msg!("messages must go round a cable that is cut"));
+            return Ok(msg!("messages must go around a cable that is cut"));
         }
         Ok(match self.driver.most_contended().filter(|_| chain.parts.contention > of_rates) {
             Some(link) => msg!("messages share links, {0} most of all", link),
-            None => msg!("some links are slower than the one bandwidth that the textbook knows"),
+            None => msg!("some links are slower than the textbook model's single bandwidth"),
         })
     }
 

@@ -187,7 +187,9 @@ impl<'a> Driver<'a> {
         }
         let why = match self.departures.iter().any(|departure| departure.is_held) {
             true => {
-                msg!(": a send that is larger than buffered waits for a receive that never comes")
+                msg!(
+                    ": a send that is larger than the buffered limit waits for a receive that never comes"
+                )
             }
             false => Msg::empty(),
         };

@@ -163,10 +163,9 @@ fn read(case: &Case, fluid: &mut Fluid) -> Result<Vec<Pending>> {
             }
         };
         if messages[id].route.replace(route).is_some() {
-            return Err(item.reject(msg!(
-                "has the id {0}, and so has an earlier one. Give each its own.",
-                id
-            )));
+            return Err(
+                item.reject(msg!("has the id {0}, as does an earlier one. Give each its own.", id))
+            );
         }
         messages[id].bytes = item.amount("size", *bytes)?;
         for &earlier in after.iter().flatten() {
@@ -212,7 +211,7 @@ pub fn simulate_flows(case: &Case) -> Result<FlowTimes> {
         Some(id) => Err(Error::failed(
             Code::Deadlock,
             msg!(
-                "Message {0} never sets out, because the lists of after form a cycle that it waits for.",
+                "Message {0} is never sent, because the \"after\" lists form a cycle that it waits for.",
                 id
             ),
         )),

@@ -195,7 +195,7 @@ fn too_many_flows() -> Error {
 fn flow_limits() -> Msg {
     let (flows, hops) = (grouped(limits::FLOWS), grouped(limits::HOPS as u64));
     msg!(
-        "the limit for a simulation is {0} links, and {1} messages on their way at once, over {2} hops in all.",
+        "the limit for a simulation is {0} links, and {1} messages in flight at once, over {2} hops in total.",
         flows,
         flows,
         hops

@@ -176,8 +176,8 @@ fn why_left_out(candidate: &Setup, plan: &Plan, here: &Setup, own: &Plan) -> Opt
         return Some(msg!("Here it is the same as {0}.", plan.algorithm.name));
     }
     let why = match (schedule.goal.first_group, own.schedule.goal.first_group) {
-        (Some(_), None) => msg!("It works between two groups, which is another goal."),
-        (None, Some(_)) => msg!("It works within one group, which is another goal."),
+        (Some(_), None) => msg!("It works between two groups, which is a different collective."),
+        (None, Some(_)) => msg!("It works within one group, which is a different collective."),
         _ if is_own || schedule.helpers == 0 => return None,
         _ if schedule.on_switches.iter().any(Option::is_some) => {
             msg!("It needs switches that combine.")

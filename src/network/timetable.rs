@@ -48,7 +48,10 @@ impl Timetable {
         let steps = (participants as u64).saturating_mul(schedule.ticks() as u64);
         if steps.max(schedule.work()) > limits::TIMETABLE {
             let most = grouped(limits::TIMETABLE);
-            let why = msg!("the limit for a race is {0} messages or steps. Use fewer ranks.", most);
+            let why = msg!(
+                "the limit for a timed comparison is {0} messages or steps. Use fewer ranks.",
+                most
+            );
             return Err(Error::limit("ranks", why));
         }
         let mut log = MessageLog {

@@ -178,10 +178,10 @@ impl RaceDetector {
                     (Some(earlier.chunks.start.max(chunks.start)), msg!("use it"))
                 }
                 Resource::SendsTo(to, _) => {
-                    (None, msg!("send to rank {0} with one tag", name(to, ids)))
+                    (None, msg!("send to rank {0} with the same tag", name(to, ids)))
                 }
                 Resource::ReceivesFrom(from, _) => {
-                    (None, msg!("receive from rank {0} with one tag", name(from, ids)))
+                    (None, msg!("receive from rank {0} with the same tag", name(from, ids)))
                 }
             };
             let what = msg!(

@@ -137,7 +137,7 @@ fn unmatched(program: Program) -> Vec<Problem> {
                 sends.len()
             ),
         };
-        let what = msg!("{0}; they part at step {1}", what, tick + 1);
+        let what = msg!("{0}; they first differ at step {1}", what, tick + 1);
         let evidence = if surplus > 0 { Evidence::SurplusSend } else { Evidence::Other };
         Problem { evidence, ..Problem::at(Kind::Unmatched, (rank, program.ids), None, tick, what) }
     };
@@ -188,7 +188,7 @@ fn deadlock(
             (node / lanes, program.ids),
             None,
             tick,
-            msg!("it waits for ever at step {0}", tick + 1),
+            msg!("it waits forever at step {0}", tick + 1),
         ));
     };
     let (rank, (tick, _)) = (cycle[0] / lanes, waiting[cycle[0]]?);

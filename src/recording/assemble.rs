@@ -169,7 +169,7 @@ fn frames(job: &Job, fabric: &Fabric, traced_entries: &[&TracedEntry]) -> Vec<Fr
         let caption = match phase.caption(within) {
             _ if flights.is_empty() && passed_on.is_empty() => msg!("nothing moves in this step."),
             caption if job.layout.fills_every_chunk() || job.plan.schedule.sends_empty => caption,
-            caption => caption.then(msg!("Chunks without elements stay put.")),
+            caption => caption.then(msg!("Chunks without elements are not sent.")),
         };
         Some(Frame {
             phase: phase.name.clone(),

@@ -141,7 +141,7 @@ impl Recording {
                 Err(Error::limit(
                     key,
                     msg!(
-                        "the stage draws up to {0} {1}, not {2}. The API and the command take more.",
+                        "the stage draws up to {0} {1}, not {2}. The API and the command line allow more.",
                         most,
                         noun,
                         asked

@@ -42,7 +42,7 @@ fn ignoring(subject: &Msg, keys: &[&str], user: Msg) -> Option<Msg> {
         Msg::joined([Msg::empty(), msg!("and"), Msg::empty()], " ")
     };
     Some(msg!(
-        "{0} ignores {1}{2}{3}, which {4} heeds.",
+        "{0} ignores {1}{2}{3}, which {4} uses.",
         subject,
         others.join(", "),
         and,

@@ -58,7 +58,7 @@ pub const KEYS: &[Setting] = &[
     Setting::new(
         "count",
         static_msg!("the length of a row, else one per chunk and at least ranks"),
-        static_msg!("Elements per rank that are really run"),
+        static_msg!("Elements per rank that are actually run"),
     ),
     Setting::new(
         "shape",
@@ -68,7 +68,7 @@ pub const KEYS: &[Setting] = &[
     Setting::new(
         "bytes",
         static_msg!("the size of the data given, else 64MiB"),
-        static_msg!("The size per rank that is costed; it allocates nothing"),
+        static_msg!("The size per rank that costs are computed for; no memory is allocated for it"),
     ),
     Setting::new("dtype", StaticMsg::verbatim("f32"), static_msg!("The type of an element"))
         .one_of(Dtype::VARIANTS),
@@ -91,7 +91,7 @@ pub const KEYS: &[Setting] = &[
     Setting::new(
         "buffered",
         StaticMsg::verbatim("inf"),
-        static_msg!("The largest send that ends without its receive"),
+        static_msg!("The largest send that completes before its receive is posted"),
     ),
     Setting::new(
         "flaw",
@@ -135,14 +135,14 @@ pub const KEYS: &[Setting] = &[
     Setting::new(
         "placement",
         StaticMsg::verbatim("linear"),
-        static_msg!("Where ranks sit: linear, shuffled, or each rank's endpoint"),
+        static_msg!("Where ranks are placed: linear, shuffled, or each rank's endpoint"),
     ),
     Setting::new(
         "slow",
         static_msg!("none"),
         static_msg!("Links that are slower in one direction, such as h3>sw:10"),
     ),
-    Setting::new("cut", static_msg!("none"), static_msg!("Cables that are gone, such as h0>h1")),
+    Setting::new("cut", static_msg!("none"), static_msg!("Cables that are removed, such as h0>h1")),
     Setting::new("late", static_msg!("none"), static_msg!("Ranks that start late, such as 3:5ms")),
     Setting::new(
         "fault",
@@ -157,12 +157,12 @@ pub const KEYS: &[Setting] = &[
     Setting::new(
         "emulate",
         StaticMsg::verbatim("0"),
-        static_msg!("Holds each message of a run for this many times its α + bytes/W"),
+        static_msg!("Delays each message of a run by this many times its α + bytes/W"),
     ),
     Setting::new(
         "jitter",
         StaticMsg::verbatim("0"),
-        static_msg!("The most that each message of a run is held for at random, on top"),
+        static_msg!("The largest random delay added to each message of a run"),
     ),
     Setting::new(
         "combine",
@@ -171,7 +171,7 @@ pub const KEYS: &[Setting] = &[
     ),
     Setting::new(
         "engine",
-        static_msg!("workers where there are any"),
+        static_msg!("workers where available"),
         static_msg!("What runs the ranks"),
     )
     .one_of(Engine::VARIANTS),

@@ -210,7 +210,7 @@ fn cells(line: &str, place: &Msg) -> Read<Vec<String>> {
     }
     if parts.len() > 1 && parts.iter().any(|part| part.len() > 1) {
         return Err(msg!(
-            "{0} parts values with both commas and spaces. Use one of them, and write decimals as 2.5.",
+            "{0} separates values with both commas and spaces. Use one of them, and write decimals as 2.5.",
             place
         ));
     }

@@ -66,7 +66,7 @@ pub fn link(text: &str, example: &str) -> Read<LinkName> {
     let card = card
         .map(|card| units::whole_in(card, 0..=63))
         .transpose()
-        .map_err(|why| msg!("the card {0}", why))?;
+        .map_err(|why| msg!("the NIC {0}", why))?;
     Ok(LinkName { from: from.into(), to: to.into(), card: card.map(|card| card as usize) })
 }
 

@@ -24,10 +24,18 @@ impl Choice {
     /// Takes a text apart. A value without an option's name is that of `first_option`.
     pub fn read(text: &str, first_option: &str) -> Self {
         let (name, _, pairs) = split(text);
-        let options = pairs.map(|(option, value)| {
-            (option.unwrap_or(first_option).trim().to_ascii_lowercase(), value.trim().into())
-        });
-        Self { name: name.trim().to_ascii_lowercase(), options: options.collect() }
+        let mut options = Pairs::new();
+        for (option, value) in pairs {
+            match (option, options.last_mut()) {
+                // The parser rejects `1,5KiB`, and its control must show all that was typed.
+                (None, Some((_, before))) => *before = format!("{before},{}", value.trim()),
+                _ => options.push((
+                    option.unwrap_or(first_option).trim().to_ascii_lowercase(),
+                    value.trim().into(),
+                )),
+            }
+        }
+        Self { name: name.trim().to_ascii_lowercase(), options }
     }
 
     /// The text of a name with some options, without those that are blank.

@@ -216,7 +216,7 @@ impl Fabric {
             (cards, Some(card)) if card >= cards => Err(Error::conflict(
                 key,
                 msg!(
-                    "{0}>{1} has no card {2}. The last is {3}.",
+                    "{0}>{1} has no NIC {2}. The last is {3}.",
                     name.from,
                     name.to,
                     card,

@@ -7,8 +7,8 @@ pub static FAT_TREE: Generator = Generator {
     title: static_msg!("a fat tree"),
     family: static_msg!("Data centres"),
     idea: static_msg!(
-        "Three levels of switches with k ports each join k³/4 hosts at full bisection. A message climbs by \
-           the switches that its destination's number picks, and comes down the only way."
+        "Three levels of switches with k ports each join k³/4 hosts at full bisection. A message goes up \
+         through switches chosen by its destination's number, and then takes the only path down."
     ),
     options: &[Setting::new(
         "ports",

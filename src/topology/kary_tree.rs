@@ -53,7 +53,7 @@ impl KaryTree {
         if ids.windows(2).any(|pair| pair[0] == pair[1]) {
             return Err(Error::invalid(
                 "ids",
-                msg!("one is there twice. Give each node its own id."),
+                msg!("an id is there twice. Give each node its own id."),
             ));
         }
         let kary_tree = Self { nodes: ids.len(), arity };

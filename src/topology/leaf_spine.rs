@@ -8,8 +8,9 @@ pub static LEAF_SPINE: Generator = Generator {
     title: static_msg!("a leaf-spine"),
     family: static_msg!("Data centres"),
     idea: static_msg!(
-        "Hosts hang from leaf switches, and every leaf has a cable to every spine. With fewer spines than \
-           hosts on a leaf, traffic between leaves queues. The static route takes spine destination mod spines."
+        "Hosts connect to leaf switches, and every leaf has a cable to every spine. With fewer spines \
+         than hosts on a leaf, traffic between leaves queues. The static route takes spine destination \
+         mod spines."
     ),
     options: &[
         Setting::new("hosts", StaticMsg::verbatim("16"), static_msg!("Endpoints on a leaf")),

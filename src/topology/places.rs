@@ -1,7 +1,7 @@
 //! Arrangements that several generators draw their endpoints in.
 
 use super::Point;
-use std::f64::consts::TAU;
+use crate::base::compact;
 
 /// How much wider than tall a rank's card and its share of the gaps like to be.
 const CARD_ASPECT: f64 = 1.6;
@@ -54,7 +54,7 @@ pub fn ellipse(count: usize) -> Vec<Point> {
 
 /// A place some `turns` clockwise from the top, on an ellipse that fills a `share` of the frame.
 pub fn orbit(turns: f64, share: f64) -> Point {
-    let (sine, cosine) = (TAU * turns).sin_cos();
+    let (sine, cosine) = compact::sin_cos(turns);
     [0.5 + share * sine / 2.0, 0.5 - share * cosine / 2.0]
 }
 

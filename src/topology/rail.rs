@@ -6,8 +6,8 @@ pub static RAIL: Generator = Generator {
     title: static_msg!("a rail cluster"),
     family: static_msg!("GPUs"),
     idea: static_msg!(
-        "Each GPU has a link to its node's fast switch, and a card of its own to the rail switch of its local \
-           rank. A message to another rail first crosses its own node, to the GPU on that rail."
+        "Each GPU has a link to its node's fast switch, and a NIC of its own to the rail switch of its \
+         local rank. A message to another rail first crosses its own node, to the GPU on that rail."
     ),
     options: &[PER_NODE, LOCAL_BANDWIDTH, LOCAL_LATENCY, NODES],
     for_the_stage: ("per-node=4", 8),

@@ -8,7 +8,7 @@ pub static RING: Generator = Generator {
     title: static_msg!("a ring"),
     family: static_msg!("Simple"),
     idea: static_msg!(
-        "A line whose ends are joined. A message goes the shorter way round, and upward on a tie."
+        "A line whose ends are joined. A message goes the shorter way around, and toward higher numbers on a tie."
     ),
     options: &[ENDPOINTS],
     for_the_stage: ("", 1),

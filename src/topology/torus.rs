@@ -8,7 +8,7 @@ pub static MESH: Generator = Generator {
     title: static_msg!("a mesh"),
     family: static_msg!("Grids"),
     idea: static_msg!(
-        "A grid with a cable between neighbours. A message corrects one coordinate at a time, x first."
+        "A grid with a cable between neighbours. A message travels along one axis at a time, x first."
     ),
     options: &[SIZE],
     for_the_stage: ("", 9),
@@ -22,8 +22,8 @@ pub static TORUS: Generator = Generator {
     title: static_msg!("a torus"),
     family: static_msg!("Grids"),
     idea: static_msg!(
-        "A mesh whose rows and columns are rings. A message goes the shorter way round each, x first, \
-           and upward on a tie. An axis of length 2 has one cable."
+        "A mesh whose rows and columns are rings. A message goes the shorter way around each, x first, \
+         and toward higher coordinates on a tie. An axis of length 2 has one cable."
     ),
     options: &[SIZE],
     for_the_stage: ("", 9),
@@ -37,11 +37,11 @@ pub static HYPERCUBE: Generator = Generator {
     title: static_msg!("a hypercube"),
     family: static_msg!("Grids"),
     idea: static_msg!(
-        "Endpoints whose numbers differ in one bit are neighbours. A message corrects the lowest bit first."
+        "Endpoints whose numbers differ in one bit are neighbours. A message crosses the lowest differing bit first."
     ),
     options: &[Setting::new(
         "dimension",
-        static_msg!("the least that fits"),
+        static_msg!("the smallest that fits"),
         static_msg!("It has 2^dimension endpoints"),
     )],
     for_the_stage: ("", 8),

@@ -85,7 +85,7 @@ test("a library's silent fallback is explained", async () => {
   await choose(page, "MPI library", "openmpi");
   assert.match(await textOf(page, ".messages"), /silently runs recursive doubling.*Open MPI 4\.1\.4/);
   await choose(page, "Algorithm", "auto");
-  await enter(page, "Elements run", "4096");
+  await enter(page, "Elements to run", "4096");
   assert.match(await textOf(page, ".messages"), /chooses halving-doubling/);
   await choose(page, "MPI library", "none");
   assert.equal(await textOf(page, ".messages"), "This also reset the algorithm. Undo");

@@ -13,10 +13,10 @@ test("a pasted log leads to a fit, a named bottleneck and a what-if, and travels
   const page = await world.open("view=cluster");
   await paste(page, readFileSync(sample("nccl.txt"), "utf8"));
   await page.getByText("α = 5 µs and W = 10 GB/s").waitFor();
-  await enter(page, "Rate of a link or card", "100Gb/s");
+  await enter(page, "Rate of a link or NIC", "100Gb/s");
   await page.getByText("80% of the 12.5 GB/s").waitFor();
   assert.match(await textOf(page, ".diagnosis"), /not a prediction.*Link \S+ is the bottleneck/);
-  await page.getByRole("button", { name: /Give each node 2 cards/ }).click();
+  await page.getByRole("button", { name: /Give each node 2 NICs/ }).click();
   await ready(page);
   assert.match(await textOf(page, ".sentence"), /Parallel rings/);
   await press(page, "Cost");

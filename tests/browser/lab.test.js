@@ -123,13 +123,13 @@ test("a schedule is built by keyboard, click and drag, with undo", async () => {
   await press(page, "Undo");
   await send(3, 2);
   await ready(page);
-  await press(page, "Send, and go on");
+  await press(page, "Send and continue");
   await page.getByText("Step 2.").waitFor();
   await says(page, "Not finished");
   for (const rank of [0, 1, 2, 3]) await send(rank, rank ^ 2);
   await says(page, "meets par");
   await ready(page);
-  await press(page, "Send, and go on");
+  await press(page, "Send and continue");
   await page.locator('.rank[data-participant="3"] .value', { hasText: "1111" }).waitFor();
   assert.match((await valuesOf(page, 0)).join(), /^1111/);
 });

@@ -70,7 +70,7 @@ test("the page marks a student's exercises by the key that the command prints", 
   for (const { kind, answer, working } of JSON.parse(allreduce(["key", "a 17", "--json"]).stdout)) {
     const card = page.locator("section.predict", { has: page.locator(`#reply-${kind}`) });
     for (const [reply, said] of [
-      [answer * 1.1, "Not that"],
+      [answer * 1.1, "Incorrect"],
       [answer, "Right"],
     ]) {
       await card.locator("input").fill(String(reply));

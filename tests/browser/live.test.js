@@ -61,9 +61,9 @@ test("a message is dropped by a click while the run is paused, and its sender is
 test("another shape is given by keyboard, and no Worker is left after live mode", async () => {
   const page = await world.open("mode=live&shape=4x5");
   await page.getByLabel("Select a rank").selectOption("3");
-  await press(page, "Other shape");
+  await press(page, "Wrong shape");
   await shows(page, "[role=alert]", "incoherent-tensor: Rank 3 holds 5×4 f32, but the others hold 4×5 f32.");
-  await page.getByRole("button", { name: /^Mend / }).click();
+  await page.getByRole("button", { name: /^Remove / }).click();
   await press(page, "Play");
   await page.locator(".flight .capsule").first().waitFor();
   const closed = page.workers().map((worker) => new Promise((resolve) => worker.once("close", resolve)));

@@ -49,7 +49,7 @@ test("a link is slowed or cut and a rank delayed by selecting it, with the time 
   await shows(page, ".impairments", "Before 17.5 ms, after 175 ms: 10× as long.");
   await press(page, "Cut");
   await shows(page, "[role=alert]", "the topology is disconnected: rank 3 on h3");
-  await press(page, "Mend h3>sw cut");
+  await press(page, "Remove h3>sw cut");
   // The picture is laid out again once the banners have gone, and a forced click does not wait for that.
   await ready(page);
   await page.locator(".network").evaluate(async (picture) => {
@@ -128,5 +128,5 @@ test("4,096 ranks have a network, a timeline and a grid of bounded size, and lon
   await shows(page, ".caption", "partners 2 apart");
   assert.ok((await page.locator("svg *").count()) < 500);
   await press(page, "Grid");
-  await shows(page, ".legend", "A row shows the least of 64 ranks. 64 of 4,096 chunks are shown.");
+  await shows(page, ".legend", "A row shows the least complete of 64 ranks. 64 of 4,096 chunks are shown.");
 });

@@ -105,7 +105,7 @@ test("a scenario too large for the stage is still costed", async () => {
 
 test("the chart marks crossovers, takes hardware with units and follows a drag", async () => {
   const page = await world.open("ranks=8");
-  assert.match(await textOf(page, ".chart"), /Ring passes Binomial tree at 247 KiB/);
+  assert.match(await textOf(page, ".chart"), /Ring overtakes Binomial tree at 247 KiB/);
   await openMore(page);
   await enter(page, "W, bandwidth", "400 Gb/s");
   assert.equal(await textOf(page, ".numbers"), "14 × 5 µs + 1.75 × 64 MiB ÷ 50 GB/s");

@@ -12,12 +12,13 @@ const embed = (attributes = "") =>
     <allreduce-playground ${attributes}></allreduce-playground>`,
   );
 
-test("the first screen of every algorithm comes from the first script alone", async () => {
+test("the first screen of every algorithm comes from the first script, with a Worker where its curves are heavy", async () => {
   const { algorithms } = await catalogue();
   await world.open();
   assert.deepEqual(scripts(), ["/allreduce-playground.js"]);
   const page = await world.visit(embed());
-  for (const { name, collectives } of algorithms) {
+  const isHeavy = ({ name }) => ["double-binary-tree", "in-network"].includes(name);
+  for (const { name, collectives } of algorithms.toSorted((one, other) => isHeavy(one) - isHeavy(other))) {
     await page.evaluate(
       (html) => document.body.setHTMLUnsafe(html),
       `<allreduce-playground algorithm="${name}" collective="${collectives[0]}" step="1"></allreduce-playground>`,
@@ -26,7 +27,8 @@ test("the first screen of every algorithm comes from the first script alone", as
     await frames(page, 2);
     for (const part of [".rank", ".caption", ".timeline", ".chart .picture", ".total"])
       assert.ok((await page.locator(part).count()) > 0, `${name} ${part}`);
-    assert.deepEqual(scripts(), ["/allreduce-playground.js"], name);
+    const workers = isHeavy({ name }) ? ["/allreduce-playground-workers.js"] : [];
+    assert.deepEqual(scripts(), ["/allreduce-playground.js", ...workers], name);
   }
 });
 

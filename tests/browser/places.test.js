@@ -144,7 +144,7 @@ test("a board is there after writing code, and Undo goes back to the step of its
   const page = await world.open("view=lab&speed=16");
   await press(page, "By hand");
   for (const cell of ["0 0", "1 0"]) await page.locator(`[data-cell="${cell}"]`).click();
-  await press(page, "Send, and go on");
+  await press(page, "Send and continue");
   await shows(page, ".builder", "Step 2.");
   await press(page, "Undo");
   await shows(page, ".builder", "Step 1.");

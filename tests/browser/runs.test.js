@@ -54,7 +54,7 @@ test("on real hardware the network model leads, and the textbook's bound is not 
 
 test("a crossover outside the chart is named", async () => {
   const page = await world.open("ranks=64&bandwidth=100Mb/s&rivals=binomial");
-  assert.match(await textOf(page, ".beyond"), /Ring passes Binomial tree at 7\d\d B/);
+  assert.match(await textOf(page, ".beyond"), /Ring overtakes Binomial tree at 7\d\d B/);
 });
 
 test("a killed rank leaves no result in any view or export", async () => {
@@ -182,7 +182,7 @@ test("a typo in Your cluster shows no other run, exports nothing, and travels in
     ["100", "Check its unit"],
     ["1OOGb/s", "is not a unit"],
   ]) {
-    await enter(page, "Rate of a link or card", rate);
+    await enter(page, "Rate of a link or NIC", rate);
     await shows(page, "[role=alert]", why);
     assert.equal(await page.locator(".panels, .transport, .fit-panel").count(), 0);
   }
@@ -190,6 +190,6 @@ test("a typo in Your cluster shows no other run, exports nothing, and travels in
   await shows(page, "dialog", "Nothing can be exported");
   const linked = await world.visit(page.url());
   await shows(linked, "[role=alert]", "is not a unit");
-  await enter(linked, "Rate of a link or card", "100Gb/s");
+  await enter(linked, "Rate of a link or NIC", "100Gb/s");
   await shows(linked, ".diagnosis", "90% of the 12.5 GB/s");
 });

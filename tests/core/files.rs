@@ -197,7 +197,7 @@ fn look_alikes_and_files_past_a_limit_are_refused_with_the_reason() {
         ("8 35000\n4096 41000".into(), "have no unit"),
         ("count,time_us\n4,1.5".into(), "counts elements"),
         ("a -- b\nc -- d".into(), "disconnected"),
-        ("Dear team,\nthe cluster is slow.".into(), "nothing that is known"),
+        ("Dear team,\nthe cluster is slow.".into(), "not in a format that the playground reads"),
         (SYSTEM.replace("</cpu>", ""), "line 10"),
         (MSCCL.replace("rrs", "ra"), "line 10"),
         ("SwitchName=s Nodes=n[0-99999999999]".into(), "limit"),
@@ -217,15 +217,15 @@ fn a_switchs_name_at_a_dead_end_is_settled_and_named_in_every_result() {
         (
             "core01 switch\ncore02 switch\nn1 switch\nn2 switch",
             4,
-            "\"core01\", \"core02\". They were taken for hosts",
+            "\"core01\", \"core02\". They were treated as hosts",
         ),
-        ("hub-1 sw\nhub-2 sw", 2, "\"hub-1\", \"hub-2\". They were taken for hosts"),
+        ("hub-1 sw\nhub-2 sw", 2, "\"hub-1\", \"hub-2\". They were treated as hosts"),
         (
             "core01 tor1\ncore02 tor1\nn1 tor1\nn2 tor1",
             2,
-            "\"core01\", \"core02\". They were taken for switches",
+            "\"core01\", \"core02\". They were treated as switches",
         ),
-        ("n1 sw1\nn2 sw1\nsw1 core", 2, "\"core\". They were taken for switches"),
+        ("n1 sw1\nn2 sw1\nsw1 core", 2, "\"core\". They were treated as switches"),
         ("n1 sw1\nn2 sw2\nsw1 core1\nsw2 core1", 2, ""),
         ("n1 sw1\nn2 sw1\nsw1 sw2", 2, ""),
     ] {
@@ -233,7 +233,7 @@ fn a_switchs_name_at_a_dead_end_is_settled_and_named_in_every_result() {
         assert_eq!((reading.endpoints, on(links, &[]).ranks), (Some(ranks), ranks), "{links}");
         for notes in [english(&reading.warnings).concat(), english(&simulation.notes).concat()] {
             assert!(
-                notes.contains(said) && notes.contains("taken for") != said.is_empty(),
+                notes.contains(said) && notes.contains("treated as") != said.is_empty(),
                 "{notes}"
             );
         }

@@ -88,7 +88,7 @@ fn a_diagnosis_names_the_share_of_the_link_the_bottleneck_and_what_would_help() 
         diagnosis.modelled
     );
     assert!(
-        diagnosis.what_ifs[0].change.to_string().contains("2 cards")
+        diagnosis.what_ifs[0].change.to_string().contains("2 NICs")
             && diagnosis.what_ifs[0].ratio < 0.55,
         "{:?}",
         diagnosis.what_ifs

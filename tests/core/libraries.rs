@@ -96,7 +96,11 @@ fn silent_fallbacks_and_approximations_are_explained() {
             "only approximates Open MPI 4.1.4's nonoverlapping",
         ),
         ("library=mpich&algorithm=ring:direction=down", "ring", "no longer MPICH 4.0.2's tsp_ring"),
-        ("library=openmpi&ranks=8&count=3&bytes=1MiB", "ring", "ring for 1 MiB. Leave bytes out"),
+        (
+            "library=openmpi&ranks=8&count=3&bytes=1MiB",
+            "ring",
+            "ring for 1 MiB. Leave out the key bytes",
+        ),
         ("library=mpich&algorithm=swing", "swing", "the playground's own conventions"),
     ];
     for (link, algorithm, explanation) in cases {

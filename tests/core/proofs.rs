@@ -113,7 +113,7 @@ fn a_problem_names_the_rank_the_chunk_and_the_step() {
         (
             "flaw=lose:rank=1,step=3",
             Kind::Unmatched,
-            "rank 2: it waits for 6 messages from rank 1, which sends 5; they part at step 3",
+            "rank 2: it waits for 6 messages from rank 1, which sends 5; they first differ at step 3",
         ),
         (
             "flaw=race:rank=0,step=2",

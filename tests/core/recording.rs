@@ -94,7 +94,7 @@ fn captions_own_up_to_chunks_without_elements() {
         recording("count=1").frames[1]
             .caption
             .to_string()
-            .ends_with(". Chunks without elements stay put.")
+            .ends_with(". Chunks without elements are not sent.")
     );
     assert_eq!(
         recording("algorithm=chain:segments=8&count=1").frames[0].caption.to_string(),

@@ -118,7 +118,7 @@ fn a_bad_file_is_refused_with_its_cause() {
         (file("\"split\": [\"even\"]"), "expected a rule such as"),
         (file("\"ranks\": [[]],"), "no comma after the last entry"),
         (one(r#"{"op": "send", "peer": 1.5}"#), "expected a whole number from 0, not 1.5."),
-        (one(r#"{"op": "sned"}"#), "no such name as \"sned\". Use one of \"send\""),
+        (one(r#"{"op": "sned"}"#), "an unknown name \"sned\". Use one of \"send\""),
         (one(r#"{"op": "send", "to": 1}"#), "there is no key \"to\". Use one of \"op\""),
     ] {
         let error = written(&text, &[]).unwrap_err();

@@ -197,17 +197,17 @@ fn a_note_names_each_key_that_is_ignored() {
     assert_eq!(
         crate::support::english(&cost.notes),
         [
-            "The textbook model ignores slow and late, which a simulation heeds.",
-            "The textbook model ignores fault, which a run heeds."
+            "The textbook model ignores slow and late, which a simulation uses.",
+            "The textbook model ignores fault, which a run uses."
         ]
     );
     assert_eq!(
         crate::support::english(&simulated(link).notes),
-        ["The network model ignores fault, which a run heeds."]
+        ["The network model ignores fault, which a run uses."]
     );
     assert_eq!(
         crate::support::english(&prove(&scenario(link)).unwrap().notes),
-        ["A proof ignores fault, which a run heeds."]
+        ["A proof ignores fault, which a run uses."]
     );
     assert!(costed("").notes.is_empty() && costed("").ignored.is_empty());
 }

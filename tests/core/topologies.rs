@@ -237,7 +237,7 @@ fn a_network_that_cannot_work_is_refused_with_the_cause() {
         ("slow=h0>h1:2", "slow", "no cable joins h0 and h1. There is h0>sw"),
         ("slow=h0>sw", "slow", "needs a factor"),
         ("slow=h0>sw:0", "slow", "needs a factor"),
-        ("topology=cluster&cut=node0>sw@1", "cut", "has no card 1"),
+        ("topology=cluster&cut=node0>sw@1", "cut", "has no NIC 1"),
         ("placement=0,1,1", "placement", "endpoint 1 is there twice"),
         ("placement=0,1,7", "placement", "no endpoint 7"),
         ("placement=0,1&ranks=3", "placement", "gives 2 ranks but ranks gives 3"),
@@ -247,7 +247,7 @@ fn a_network_that_cannot_work_is_refused_with_the_cause() {
         ("topology=torus:99999x99999", "topology", "the limit"),
         ("topology=ring&algorithm=in-network", "algorithm", "needs switches"),
         ("ranks=16385&algorithm=binomial", "ranks", "16,384 ranks"),
-        ("ranks=4096&algorithm=two-shot", "ranks", "on their way at once"),
+        ("ranks=4096&algorithm=two-shot", "ranks", "in flight at once"),
     ];
     for (link, key, cause) in cases {
         let error = parse(link).and_then(|scenario| simulate(&scenario)).unwrap_err();

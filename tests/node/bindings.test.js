@@ -47,7 +47,7 @@ test("a panic is an internal error that says where it arose, each time", async (
   core.onPanic(notePanic);
   for (const host of [7, 8]) {
     // The hub never names a host that there is not.
-    const mistake = () => new core.Coordinator([]).supervise(1).hear(host, 0, true);
+    const mistake = () => new core.Coordinator({ fields: [] }).supervise(1).hear(host, 0, true);
     assert.throws(mistake, (thrown) => {
       const { code, message } = toError(thrown);
       assert.equal(code, "internal");

@@ -28,8 +28,8 @@ test("an instructor's lesson gets its numbers from the core, or a message that n
   const { seconds } = await cost({ ranks: 6, bytes: "1MB", algorithm: "binomial" });
   assert.ok(checked(own).stdout.includes(`${Number((seconds * 1e6).toPrecision(3))} µs`));
   for (const [from, to, said] of [
-    ["{{tree.cost.seconds}}", "{{tree.cost.secs}}", /has no secs\. There is: .*seconds/],
-    ["{{tree.cost.seconds}}", "{{oak.cost.seconds}}", /starts with no case/],
+    ["{{tree.cost.seconds}}", "{{tree.cost.secs}}", /has no secs\. It has: .*seconds/],
+    ["{{tree.cost.seconds}}", "{{oak.cost.seconds}}", /does not start with the name of a case/],
     ["ranks: 6", "ranks: 0", /in the case \w+, ranks/],
     ["case: ring", "lesson: ring", /"lesson" is not known/],
     ["least:", "choices:", /needs a question/],

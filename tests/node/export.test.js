@@ -7,7 +7,7 @@ test("the stage at a step is an SVG that stands alone", async () => {
   assert.match(picture, /^<svg xmlns="http:\/\/www.w3.org\/2000\/svg"/);
   assert.match(picture, />3303<.*Reduce-scatter: /s);
   assert.doesNotMatch(picture, /var\(|undefined|NaN|\[object/);
-  assert.match(await exportAs("svg", { view: "cost", ranks: 8 }), /passes Binomial tree at 247 KiB/);
+  assert.match(await exportAs("svg", { view: "cost", ranks: 8 }), /overtakes Binomial tree at 247 KiB/);
 });
 
 test("a user's text stays text", async () => {

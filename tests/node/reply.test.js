@@ -5,7 +5,7 @@ import { source } from "../support/source.js";
 const { mark } = await source("www/lessons/reply.ts");
 const { english } = await source("www/core/msg.ts");
 
-/** Replies are parted by bars. */
+/** Replies are separated by bars. */
 function holds(answer, unit, verdicts) {
   const exercise = { answer, unit, tolerance: unit ? 0.01 : 0 };
   for (const [verdict, replies] of Object.entries(verdicts))

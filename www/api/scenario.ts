@@ -85,7 +85,7 @@ export interface ViewKeys {
   nccl?: string;
   /** Whose choice the map shows. */
   map?: "fastest" | Library;
-  /** Up to three algorithms, parted by spaces. */
+  /** Up to three algorithms, separated by spaces. */
   rivals?: string;
   /** A benchmark's log, whose times are drawn on the chart. */
   measured?: string;

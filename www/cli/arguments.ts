@@ -126,7 +126,7 @@ function valuesOf(
   if (stray !== undefined)
     throw new AllreduceError(
       "invalid-value",
-      `${JSON.stringify(stray)} follows no flag. Write flags like --ranks 8, and quote values with spaces.`,
+      `${JSON.stringify(stray)} does not follow a flag. Write flags like --ranks 8, and quote values with spaces.`,
     );
   return Object.fromEntries([...given].map(([name, values]) => [name, toText(name, values)]));
 }

@@ -22,7 +22,7 @@ export interface Command {
 const CSV_FLAG: Flags = { csv: ["", "Print the result as CSV"] };
 const USUAL: Flags = {
   json: ["", "Print the result as JSON"],
-  notation: ["NAME", "The letters of formulas: s-w, alpha-beta or ts-tw"],
+  notation: ["NAME", "The symbols used in formulas: s-w, alpha-beta or ts-tw"],
   units: ["NAME", "binary for GiB, decimal for GB, or auto"],
 };
 const SERIES: Flags = { series: ["N", "Which of the log's tables, from 1"] };
@@ -34,7 +34,7 @@ export const PICTURE: Flags = {
   theme: ["NAME", "light or dark"],
   axis: ["NAME", "The chart's axis: size or ranks; or map, for the map of winners"],
   measure: ["NAME", "What the chart shows: time, busbw or ratio"],
-  rivals: ["NAMES", "Up to three more algorithms on the chart, parted by spaces"],
+  rivals: ["NAMES", "Up to three more algorithms on the chart, separated by spaces"],
   measured: ["FILE", "A benchmark's log, whose times go on the chart"],
   nccl: ["GPUS", "Add NCCL's estimate for these GPUs, such as hopper"],
   map: ["NAME", "Whose choice the map shows: fastest, openmpi or mpich"],
@@ -62,7 +62,7 @@ const TABLE = {
     takesScenario: true,
   },
   prove: {
-    summary: "Prove it right for all inputs, or name what is wrong",
+    summary: "Prove it correct for all inputs, or name what is wrong",
     example: "--algorithm swing --ranks 30",
     flags: USUAL,
     takesScenario: true,
@@ -75,10 +75,10 @@ const TABLE = {
     takesScenario: true,
   },
   "simulate-flows": {
-    summary: "Give the arrival of every message in a JSON case of links, routes and messages",
+    summary: "Give the arrival time of every message in a JSON case of links, routes and messages",
     operands: "FILE",
     example: "case.json",
-    flags: { case: ["FILE", "In place of the operand"], ...USUAL },
+    flags: { case: ["FILE", "The case file, instead of the positional argument"], ...USUAL },
   },
   catalogue: {
     summary: "Describe the algorithms, the topologies, their options and the presets",
@@ -90,7 +90,7 @@ const TABLE = {
       "Print a picture as svg, the curves as csv, the schedule as json, mpi, msccl or goal, or a trace",
     operands: "FORMAT",
     example: "svg --view cost --ranks 8",
-    flags: { format: ["FORMAT", "In place of the operand"], ...PICTURE, ...USUAL },
+    flags: { format: ["FORMAT", "The format, instead of the positional argument"], ...PICTURE, ...USUAL },
     takesScenario: true,
     takesView: true,
   },
@@ -131,7 +131,7 @@ const TABLE = {
         "NAME",
         'The roster\'s column, by heading or number. First+Last joins two with a space, and "Last, First" with a comma',
       ],
-      student: ["NAME", "In place of an operand"],
+      student: ["NAME", "A student's name, instead of a positional argument"],
       ...CSV_FLAG,
       ...USUAL,
     },

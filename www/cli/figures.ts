@@ -23,7 +23,7 @@ async function draw(settings: Settings): Promise<void> {
   const model = await buildModel(requestOf(scenarioOf(settings), settings), new AbortController().signal);
   const last = model.recordedRun?.recording.frames.length ?? model.cost.steps;
   if (!model.compared && stepOf(settings) > last)
-    throw AllreduceError.at("invalid-value", "step", `the last is ${last}.`);
+    throw AllreduceError.at("invalid-value", "step", `the last step is ${last}.`);
   if (nccl?.trim()) await inTools({ verb: "ncclEstimate", scenario: model.scenario, gpus: nccl });
   if (settings.element || viewOf(settings) === "floats")
     await inTools({ verb: "rounding", scenario: model.scenario, element: elementOf(settings) });

@@ -68,7 +68,7 @@ export function choose(cells: string[], line: string): Choice | undefined {
   return known.length === cells.filter(Boolean).length ? only(known) : undefined;
 }
 
-/** The columns that `--column` names: headings or numbers, parted by `+` or by a comma. */
+/** The columns that `--column` names: headings or numbers, separated by `+` or by a comma. */
 export function chosenBy(asked: string, cells: string[]): Choice | undefined {
   const headings = cells.map(plain);
   const find = (part: string): number => {

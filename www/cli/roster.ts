@@ -124,7 +124,7 @@ function distinct(entries: Entry[], notes: string[]): Roster {
     else if (!earlier) firsts.set(identityOf(name), [line, name]);
     else
       notes.push(
-        `${shown(name)} is on lines ${earlier} and ${line}. One name has one key, which is printed once.`,
+        `${shown(name)} is on lines ${earlier} and ${line}. The same name gets the same answer key, which is printed once.`,
       );
   }
   if (firsts.size === 0) throw refuse("it has no names.");
@@ -182,7 +182,7 @@ export function readRoster(file: string, column?: string): Roster {
   const roster = distinct(tabled(rows, header, choice), notes);
   if (column === undefined && cells.filter(Boolean).length > 1)
     notes.unshift(
-      `Students must type their names like ${shown(roster.names[0] ?? "")}, from ${choice.columns.map((at) => shown(cells[at] ?? "")).join(" and ")}. --column chooses otherwise.`,
+      `Students must type their names like ${shown(roster.names[0] ?? "")}, from ${choice.columns.map((at) => shown(cells[at] ?? "")).join(" and ")}. Use --column to choose other columns.`,
     );
   return roster;
 }

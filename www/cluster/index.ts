@@ -81,8 +81,8 @@ class Cluster implements LazyPanel {
         ${diagnosis ? this.#diagnosis(context, diagnosis) : nothing}
       </section>
       <section class="beside" aria-label=${msg`Fit and model`}>
-        ${diagnosis ? html`<div class="panel-bar sides-bar">${side(msg`Measured and fitted`, false)}${side(msg`The model of it`, true)}</div>` : nothing}
-        ${state.problem ? html`<p class="notice" role="status">${msg`Nothing is fitted or modelled until the input is mended.`}</p>` : diagnosis && !showsModel ? fitView(context, diagnosis.fit) : workspace(beside, true)}
+        ${diagnosis ? html`<div class="panel-bar sides-bar">${side(msg`Measured and fitted`, false)}${side(msg`Network model of it`, true)}</div>` : nothing}
+        ${state.problem ? html`<p class="notice" role="status">${msg`Nothing is fitted or modelled until the input is corrected.`}</p>` : diagnosis && !showsModel ? fitView(context, diagnosis.fit) : workspace(beside, true)}
         ${(diagnosis ? showsModel : (state.network ?? state.schedule)) && !context.isOutdated && !context.isCompact ? toExplore(context, context.settings) : nothing}
       </section>
     </div>`;
@@ -176,8 +176,8 @@ class Cluster implements LazyPanel {
             )}</select></div>`
           : nothing
       }
-      ${state.series?.ranks === null ? input("ranks", msg`How many ranks?`, state.series.ranksHint ? msg`${state.series.ranksHint}, it seems` : msg`e.g. 64`) : nothing}
-      ${input("bandwidth", msg`Rate of a link or card`, msg`e.g. 200Gb/s`)}
+      ${state.series?.ranks === null ? input("ranks", msg`How many ranks?`, state.series.ranksHint ? msg`probably ${state.series.ranksHint}` : msg`e.g. 64`) : nothing}
+      ${input("bandwidth", msg`Rate of a link or NIC`, msg`e.g. 200Gb/s`)}
       ${state.schedule ? nothing : html`<div class="field"><label for="own-algorithm">${msg`Fit it as`}</label><select id="own-algorithm" @change=${answer("algorithm")}>${options(algorithms, state.answers.algorithm)}</select></div>`}
     </div>`;
   }

@@ -558,7 +558,7 @@ links: number,
  */
 diameter: number, 
 /**
- * The fewest cables that part the endpoints into halves; none where that is not known.
+ * The fewest cables that split the endpoints into halves; none where that is not known.
  */
 bisection: number | null, };
 
@@ -1437,9 +1437,9 @@ dtype: Dtype,
  */
 op: Op, 
 /**
- * Why the run would never end or would leave messages behind, if it would.
+ * Whether it has to be checked for deadlocks and unmatched messages before it runs.
  */
-stall: ErrorInfo | null, 
+mayStall: boolean, 
 /**
  * The shape of a rank's data.
  */

@@ -61,7 +61,7 @@ export class Session {
     this.#enqueue(async (signal) => {
       let [model, error]: [Model | null, AllreduceError | null] = [this.model, null];
       try {
-        model = await buildModel(request, signal, !model);
+        model = await buildModel(request, signal);
       } catch (thrown) {
         error = toError(thrown);
         if (!signal.aborted && (!model || this.isForeign || !this.#isEdited))

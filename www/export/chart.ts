@@ -45,7 +45,9 @@ export async function charted(
     axis,
     timing,
     measure: measureOf(settings),
-    chart: isSimulated ? await runTask(chartTask("chart", model, axis), options) : chartOf(model, axis),
+    chart: isSimulated
+      ? await inTools(chartTask("chart", model, axis), options.signal, options.onProgress)
+      : chartOf(model, axis),
     marks: isMarked && !isSimulated ? await runTask(chartTask("marks", model, axis), options) : undefined,
     nccl: settings.nccl
       ? (

@@ -50,6 +50,6 @@ export function contentsList(contents: Settings): TemplateResult {
   };
   const entries = Object.entries(contents);
   return entries.length > 0
-    ? html`<div class="contents-list"><span>${msg`It holds only:`}</span><ul>${entries.map(entry)}</ul></div>`
-    : html`<p>${msg`It holds no settings.`}</p>`;
+    ? html`<div class="contents-list"><span>${msg`It contains only:`}</span><ul>${entries.map(entry)}</ul></div>`
+    : html`<p>${msg`It contains no settings.`}</p>`;
 }

@@ -13,7 +13,7 @@ function framed(page: URL, settings: Settings): Promise<string> {
 export const SNIPPETS = {
   iframe: {
     title: msg`Iframe`,
-    use: msg`Works everywhere, and is the only kind that Canvas keeps. Paste it into the HTML editor.`,
+    use: msg`Works everywhere, and is the only kind that Canvas does not strip. Paste it into the HTML editor.`,
     write: async (page: URL, settings: Settings, height: number): Promise<string> =>
       `<iframe src="${escaped(await framed(page, settings))}" title="Allreduce playground" width="100%" height="${height}" style="border: 0" loading="lazy"></iframe>`,
   },

@@ -38,7 +38,11 @@ export function liveTimelineSvg(run: Run, settings: Settings, appearance: Appear
   const { phase, text } = captionOf(run, settings);
   return slide(
     msg`${algorithmResult.algorithm.title} on ${plural(algorithmResult.cost.ranks, "{0} rank", "{0} ranks")}, live${verdict.isWrong ? joined([": ", verdict.text], "") : ""}`,
-    [joined([phase, text], ": "), error?.words ?? "", msg`The steps that each rank has ended are filled in.`],
+    [
+      joined([phase, text], ": "),
+      error?.words ?? "",
+      msg`The steps that each rank has completed are filled in.`,
+    ],
     appearance,
     ({ width, height }) => {
       const area = { width: width - NAMES, height: height - AXIS_HEIGHT };

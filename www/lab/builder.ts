@@ -153,8 +153,8 @@ export class Builder {
         <tbody>${upTo(schedule.ranks).map((rank) => html`<tr><th scope="row">${msg`Rank ${rank}`}</th>${upTo(schedule.chunks).map((chunk) => cell(rank, chunk))}</tr>`)}</tbody>
       </table></div>
       <div class="tools">
-        ${now.map((transfer) => html`<button class="move" title=${msg`Take it back`} @click=${() => commit({ transfers: schedule.transfers.filter((other) => other !== transfer) })}>${msg`${transfer.from} → ${transfer.to}: ${transfer.op === "add" ? "+" : "="} chunk ${transfer.chunk} ✕`}</button>`)}
-        ${now.length > 0 ? html`<button class="primary" @click=${context.transport.next}>${msg`Send, and go on`}</button>` : nothing}
+        ${now.map((transfer) => html`<button class="move" title=${msg`Remove this message`} @click=${() => commit({ transfers: schedule.transfers.filter((other) => other !== transfer) })}>${msg`${transfer.from} → ${transfer.to}: ${transfer.op === "add" ? "+" : "="} chunk ${transfer.chunk} ✕`}</button>`)}
+        ${now.length > 0 ? html`<button class="primary" @click=${context.transport.next}>${msg`Send and continue`}</button>` : nothing}
       </div>
     </div>`;
   }

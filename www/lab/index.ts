@@ -136,7 +136,7 @@ class Lab implements LazyPanel {
       }),
     };
     const labels: Record<string, Words> = {
-      starter: challenge ? msg`From the starter` : msg`A program`,
+      starter: challenge ? msg`From the starter code` : msg`A program`,
       program: msg`A program`,
       byHand: msg`A schedule by hand`,
     };

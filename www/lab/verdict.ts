@@ -85,7 +85,7 @@ function problems(
 function scores({ standings }: Report, { ranks }: Examination, score: Score): TemplateResult {
   const { least, ringSeconds } = score;
   const rows: [Measure, Msg, Words][] = [
-    ["steps", msg`Messages in a row`, msg`at least ${least.startups}`],
+    ["steps", msg`Sequential messages`, msg`at least ${least.startups}`],
     ["bytes", msg`Through the busiest port`, msg`at least ${format.bytes(least.bytes)}`],
     [
       "seconds",
@@ -100,7 +100,7 @@ function scores({ standings }: Report, { ranks }: Examination, score: Score): Te
     return joined([standing.isMet ? "✓" : "✗", amount(measure, standing.par), ...where], " ");
   };
   return html`<table class="results">
-    <thead><tr><th scope="col">P = ${ranks}, ${format.bytes(score.size)}</th><th scope="col">${msg`Yours`}</th>${standings.length > 0 ? html`<th scope="col">${msg`Par`}</th>` : nothing}<th scope="col">${msg`To compare`}</th></tr></thead>
+    <thead><tr><th scope="col">P = ${ranks}, ${format.bytes(score.size)}</th><th scope="col">${msg`Yours`}</th>${standings.length > 0 ? html`<th scope="col">${msg`Par`}</th>` : nothing}<th scope="col">${msg`For comparison`}</th></tr></thead>
     <tbody>${rows.map(
       ([measure, title, bound]) => html`<tr>
       <th scope="row">${title}</th><td><strong>${amount(measure, score[measure])}</strong></td>${standings.length > 0 ? html`<td>${par(measure)}</td>` : nothing}<td>${bound}</td>

@@ -161,7 +161,7 @@ async function prediction(
   const right = distances.flatMap((distance, at) => (distance <= best * (1 + 1e-9) ? at : []));
   if (typeof question !== "string" || choices.length < 2 || right.length === 0)
     throw refuse(
-      msg`a prediction needs a question, at least two choices, and an answer, a nearest or a least that picks one of them.`,
+      msg`a prediction needs a question, at least two choices, and an "answer", "nearest" or "least" key that picks one of them.`,
     );
   return { kind: "predict", question, choices, right };
 }

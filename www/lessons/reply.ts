@@ -75,7 +75,7 @@ export function mark({ answer, unit, tolerance }: Expected, reply: string): Mark
   const judge = (number: string | undefined): Marking =>
     Math.abs(Number(`${sign}${number}e${exponent ?? 0}`) * size - answer) <= tolerance * answer
       ? { verdict: "right", text: msg`✓ Right.` }
-      : { verdict: "wrong", text: msg`✗ Not that.` };
+      : { verdict: "wrong", text: msg`✗ Incorrect.` };
   if (!decimal || !grouped || exponent) return judge(decimal ?? grouped);
   // Nobody gives a sum of whole numbers, or a count of bytes, to three decimals.
   if (!unit || /^b/.test(named)) return judge(grouped);

@@ -93,7 +93,7 @@ export class Values {
     const call = Object.hasOwn(CALLS, callName) && CALLS[callName];
     if (!settings)
       throw refuse(
-        msg`${JSON.stringify(path)} starts with no case. The cases are: ${[...this.#cases.keys()].join(", ")}.`,
+        msg`${JSON.stringify(path)} does not start with the name of a case. The cases are: ${[...this.#cases.keys()].join(", ")}.`,
       );
     if (!call)
       throw refuse(
@@ -110,9 +110,7 @@ export class Values {
     for (const field of fields) {
       const known = Object.keys(Object(value));
       if (!Object.hasOwn(Object(value), field))
-        throw refuse(
-          msg`${JSON.stringify(path)} has no ${field}. There is: ${known.slice(0, 20).join(", ")}.`,
-        );
+        throw refuse(msg`${JSON.stringify(path)} has no ${field}. It has: ${known.slice(0, 20).join(", ")}.`);
       value = Object(value)[field];
     }
     if ([value].flat().some((each) => typeof each === "object"))

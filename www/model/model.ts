@@ -19,7 +19,7 @@ import type {
   Snapshot,
   TimeModel,
 } from "../core/types.js";
-import { analyse, runTask } from "../workers/analyse.js";
+import { analyse } from "../workers/analyse.js";
 import { record } from "../workers/dispatch.js";
 import { type Outcome, toOutcome } from "../workers/outcome.js";
 import { inTools, prepare } from "../workers/prepare.js";
@@ -84,9 +84,6 @@ export function requestOf(fields: Fields, settings: Settings): Request {
 /** Following more than this only to confirm a closed form would keep the picture waiting. */
 const CONFIRMED_MESSAGES = 600_000;
 
-/** An element's first curves are worked out in this thread up to here, so that no algorithm's first screen needs a Worker. */
-const FIRST_CURVES_MESSAGES = 350_000;
-
 let catalogue: Catalogue | undefined;
 
 async function recording(scenario: Prepared, isPreview: boolean, signal: AbortSignal): Promise<RecordedRun> {
@@ -103,7 +100,7 @@ export function recordedRunFrom(runData: RunData, scenario: Prepared, isPreview:
     recording: runData.recording as Recording,
     outcome: toOutcome(runData),
     isPreview,
-    isStuck: runData.runInfo.stall !== null,
+    isStuck: runData.isStuck,
     scenario,
   };
 }
@@ -154,7 +151,7 @@ async function race(
 ): Promise<Race | undefined> {
   if (algorithmResults.some(({ recordedRun }) => !recordedRun || recordedRun.isStuck)) return undefined;
   const timetables = algorithmResults.map(({ scenario }) =>
-    runTask({ verb: "timetable", scenario, timing }, { signal }),
+    inTools({ verb: "timetable", scenario, timing }, signal),
   );
   return raceBetween(await Promise.all(timetables));
 }
@@ -162,18 +159,13 @@ async function race(
 export async function buildModel(
   { fields, rivals, compare, measured: log, timing: asked }: Request,
   signal: AbortSignal,
-  isFirst = false,
 ): Promise<Model> {
   const scenario = await prepare(fields, signal, true);
   const own = await evaluate(scenario, signal);
   const compared = compare?.trim() ? await evaluateCompared(scenario, compare, signal) : null;
   const named = rivals === undefined ? rivals : rivalsIn(rivals);
   const contenders = compared && compare ? [compare, ...(named ?? [])] : named;
-  const curves = await analyse(
-    { verb: "curves", scenario, rivals: contenders },
-    signal,
-    isFirst ? FIRST_CURVES_MESSAGES : undefined,
-  );
+  const curves = await analyse({ verb: "curves", scenario, rivals: contenders }, signal);
   const measured = log?.trim()
     ? await inTools({ verb: "measured", log, ranks: own.cost.ranks }, signal)
     : undefined;
@@ -300,7 +292,10 @@ export function captionAt(algorithmResult: AlgorithmResult, step: number): Capti
   if (step === 0)
     return { phase: msg`Start`, text: recording?.opening ?? msg`each rank holds only its own data.` };
   if (step > (recording?.frames.length ?? algorithmResult.cost.steps))
-    return { phase: msg`Done`, text: msg`it has no more steps, which does not make it the faster.` };
+    return {
+      phase: msg`Done`,
+      text: msg`it has no more steps, but fewer steps do not always mean less time.`,
+    };
   const frame = recording ? recording.frames[step - 1] : orUndefined(snapshotOf(algorithmResult, step));
   return { phase: capitalised(frame?.phase ?? msg`step`), text: frame?.caption ?? "" };
 }

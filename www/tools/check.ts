@@ -138,7 +138,7 @@ function admit(fields: Fields, ranks: number): void {
     throw AllreduceError.at(
       "conflict",
       "challenge",
-      msg`it checks P = ${ranks}, which its scenario refuses. ${toFailure(thrown).message}`,
+      msg`it checks P = ${ranks}, which its scenario rejects. ${toFailure(thrown).message}`,
     );
   }
 }

@@ -56,8 +56,8 @@ export function figures(context: ViewContext): TemplateResult {
     format.TIME_NAMES[format.otherModel(timing)],
     msg`Steps`,
     msg`Messages`,
-    msg`Bytes in all`,
-    msg`Start-ups in a row`,
+    msg`Total bytes`,
+    msg`Sequential start-ups`,
     msg`Busiest port`,
   ];
   return html`<div class="scrolls figures" tabindex="0" role="group" aria-label=${msg`Comparison`}><table class="results">

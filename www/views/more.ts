@@ -33,7 +33,7 @@ const VALUES: Field[] = [
   { key: "dtype", label: msg`Type` },
   { key: "op", label: msg`Operator` },
   { key: "seed", label: msg`Random seed`, hint: "1" },
-  { key: "count", label: msg`Elements run`, hint: "auto" },
+  { key: "count", label: msg`Elements to run`, hint: "auto" },
   { key: "shape", label: msg`Tensor shape`, hint: msg`e.g. 3x8x5`, replaces: ["count"] },
   { key: "ids", label: msg`Node ids`, hint: msg`e.g. 12, 5, 40`, replaces: ["ranks"] },
 ];
@@ -56,13 +56,18 @@ type AnySetting = Omit<Setting, "default"> & { default: Words };
 
 /** The view keys that have a field. The core's catalogue has the others. */
 const VIEW_SETTINGS: AnySetting[] = [
-  { name: "notation", help: msg`The letters of formulas`, default: "s-w", choices: Object.keys(NOTATIONS) },
+  {
+    name: "notation",
+    help: msg`The symbols used in formulas`,
+    default: "s-w",
+    choices: Object.keys(NOTATIONS),
+  },
   { name: "units", help: msg`GiB or GB`, default: "auto", choices: UNITS },
-  { name: "timing", help: msg`The model whose time leads`, default: "auto", choices: TIMINGS },
+  { name: "timing", help: msg`The model whose time is shown first`, default: "auto", choices: TIMINGS },
 ];
 
 const NETWORK: Field[] = [
-  { key: "timing", label: msg`Model that leads` },
+  { key: "timing", label: msg`Leading model` },
   { key: "latency", label: msg`Delay of a link`, hint: "0 µs" },
   { key: "routing", label: msg`Routing` },
   { key: "placement", label: msg`Placement`, hint: msg`e.g. 0, 2, 1, 3` },
@@ -75,7 +80,7 @@ const CONVENTIONS: Field[] = [
   { key: "collective", label: msg`Collective` },
   { key: "root", label: msg`Root`, hint: "0" },
   { key: "library", label: msg`MPI library` },
-  { key: "divide", label: msg`A mean divides` },
+  { key: "divide", label: msg`When a mean divides` },
   { key: "notation", label: msg`Notation` },
   { key: "units", label: msg`Units` },
 ];

@@ -157,8 +157,8 @@ export function verdictOf({ state, outcome, algorithmResult }: Run): { text: Wor
 /** The caption of a run that is not live. */
 export function replayCaption({ algorithmResult, recordedRun, position, racing, state }: Run): Caption {
   if (state === "outdated")
-    return { phase: msg`Out of date`, text: msg`nothing runs until the input is mended.` };
-  if (state === "failed") return { phase: msg`Failed`, text: msg`no result is offered.` };
+    return { phase: msg`Out of date`, text: msg`nothing runs until the input is corrected.` };
+  if (state === "failed") return { phase: msg`Failed`, text: msg`no result is returned.` };
   if (!racing || position.step <= recordedRun.recording.frames.length)
     return captionAt(algorithmResult, position.step);
   const { race, lane } = racing;

@@ -70,7 +70,7 @@ function liveSwitch({ live, change, transport }: ViewContext): TemplateResult {
     change(live ? { mode: null, fault: null } : { mode: "live", tab: null });
     if (!live) transport.play();
   };
-  return html`<button class="live-switch" title=${msg`Run on Workers at watching speed, and break them`} aria-pressed=${Boolean(live)} @click=${toggle}>${msg`Live`}</button>`;
+  return html`<button class="live-switch" title=${msg`Run on Workers slowly enough to watch, and break them`} aria-pressed=${Boolean(live)} @click=${toggle}>${msg`Live`}</button>`;
 }
 
 function buttons(context: ViewContext, { offersStage }: Shown, run: Run | undefined): TemplateResult {

@@ -66,7 +66,6 @@ export function delegate<Verb extends keyof CoreResults>(
 export function analyse<Verb extends "cost" | "curves">(
   task: CoreTask<Verb>,
   signal?: AbortSignal,
-  mostMessagesHere = LIGHT_MESSAGES,
 ): Promise<CoreResults[Verb]> {
   return withCore(() => {
     const asked = task as CoreTask<"cost" | "curves">;
@@ -74,7 +73,7 @@ export function analyse<Verb extends "cost" | "curves">(
       asked.verb === "curves"
         ? messagesInCurves(asked.scenario, asked.rivals)
         : messagesToFollow(asked.scenario);
-    return messages <= mostMessagesHere ? perform(task) : delegate(task, { signal });
+    return messages <= LIGHT_MESSAGES ? perform(task) : delegate(task, { signal });
   });
 }
 

@@ -7,6 +7,7 @@ import type { Prepared } from "../core/prepared.js";
 import { LIGHT_MESSAGES } from "./analyse.js";
 import { orWithoutWorkers } from "./calls.js";
 import { hostRanks } from "./host.js";
+import { inTools } from "./prepare.js";
 import type { Port } from "./rpc.js";
 import type { RunData } from "./run-data.js";
 import { type RunOptions, runOnHosts, type Site } from "./run-on-hosts.js";
@@ -26,9 +27,10 @@ export function record(scenario: Prepared, options: RunOptions): Promise<RunData
     try {
       if (options.isRecorded) coordinator.admitToStage();
       const runInfo = coordinator.runInfo();
+      const stall = runInfo.mayStall ? await inTools({ verb: "stall", scenario }, options.signal) : undefined;
       // Ranks on Workers would only time out. In one thread the stage can show how far they get.
-      if (runInfo.stall && !options.isRecorded && !options.observer) throw runInfo.stall;
-      const engine = runInfo.stall && options.isRecorded ? "single-thread" : (runInfo.engine ?? "workers");
+      if (stall && !options.isRecorded && !options.observer) throw stall;
+      const engine = stall && options.isRecorded ? "single-thread" : (runInfo.engine ?? "workers");
       const isLarge = runInfo.dataBytes > LIGHT_BYTES || runInfo.messages > LIGHT_MESSAGES;
       const checkHere: Site["check"] = async (rank, buffer) => ({
         buffer,
@@ -40,12 +42,8 @@ export function record(scenario: Prepared, options: RunOptions): Promise<RunData
       ): Promise<RunData> => {
         const supervisor = coordinator.supervise(most);
         try {
-          return await runOnHosts(
-            coordinator,
-            runInfo,
-            { ...(await open(supervisor.ends().length)), supervisor },
-            options,
-          );
+          const site = { ...(await open(supervisor.ends().length)), supervisor };
+          return { ...(await runOnHosts(coordinator, runInfo, site, options)), isStuck: stall !== undefined };
         } finally {
           free(supervisor);
         }

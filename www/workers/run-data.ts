@@ -12,6 +12,8 @@ export interface Checked {
 /** What a run leaves. */
 export interface RunData {
   runInfo: RunInfo;
+  /** Whether the ranks never all end, or leave messages behind. */
+  isStuck: boolean;
   engine: Engine;
   threads: number;
   seconds: number;

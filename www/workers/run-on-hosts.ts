@@ -41,7 +41,7 @@ export async function runOnHosts(
   runInfo: RunInfo,
   site: Site,
   options: RunOptions,
-): Promise<RunData> {
+): Promise<Omit<RunData, "isStuck">> {
   const router = new MessageRouter(site.hosts, site.supervisor, runInfo.timeout, options.observer);
   const cancel = (): void => router.cancel(cancelled());
   options.signal?.addEventListener("abort", cancel);

@@ -2,7 +2,7 @@
 
 import * as core from "../../pkg/core.js";
 import type { Prepared } from "../core/prepared.js";
-import type { Axis, TimeModel } from "../core/types.js";
+import type { Axis } from "../core/types.js";
 import type { TOOLS } from "../tools/requests.js";
 import { handle, type Progress, type RequestOf, type ResultsOf } from "./requests.js";
 
@@ -26,9 +26,6 @@ const TASKS = {
   simulationReport: ({ scenario }: Scenario, progress: Progress) => core.simulationReport(scenario, progress),
   marks: ({ scenario, rivals, axis }: Rivals & { axis: Axis }, progress: Progress) =>
     core.marks(scenario, rivals, axis, progress),
-  chart: ({ scenario, rivals, axis }: Rivals & { axis: Axis }, progress: Progress) =>
-    core.chart(scenario, rivals, axis, progress),
-  timetable: ({ scenario, timing }: Scenario & { timing: TimeModel }) => core.timetable(scenario, timing),
   /** `aspect` is the width of its frame over the height. */
   drawing: ({ scenario, aspect }: Scenario & { aspect: number }) =>
     core.network(scenario, aspect, DRAWN_CABLES),

@@ -6,7 +6,7 @@ mod supervisor;
 mod written;
 
 use allreduce_bindings::host::{Listener, MessagePort};
-use allreduce_bindings::{Result, js, panics, scenario, to_js};
+use allreduce_bindings::{Result, js, names, panics, scenario, to_js};
 use allreduce_playground::algorithms::Plan;
 use allreduce_playground::api;
 use allreduce_playground::cost::Curves;
@@ -53,10 +53,6 @@ pub fn messages_in_curves(prepared: &js::Prepared, rivals: Option<Vec<String>>) 
 #[wasm_bindgen]
 pub fn curves(prepared: &js::Prepared, rivals: Option<Vec<String>>) -> Result<js::Curves> {
     to_js(&Curves::of(&scenario(prepared)?.setup, names(&rivals).as_deref())?)
-}
-
-fn names(rivals: &Option<Vec<String>>) -> Option<Vec<&str>> {
-    rivals.as_deref().map(|list| list.iter().map(String::as_str).collect())
 }
 
 /// [`Coordinator::check`] for a thread that has no other part in the run.

@@ -1,13 +1,10 @@
 //! The exports of the network model.
 
-use crate::names;
-use allreduce_bindings::{Result, js, one_of, reporter, scenario, to_js};
+use allreduce_bindings::{Result, js, names, one_of, reporter, scenario, to_js};
 use allreduce_playground::api;
-use allreduce_playground::cost::{Axis, TimeModel};
+use allreduce_playground::cost::Axis;
 use allreduce_playground::network;
 use wasm_bindgen::prelude::*;
-
-const AXES: &[Axis] = &[Axis::Size, Axis::Ranks];
 
 /// See [`api::drawing`].
 #[wasm_bindgen]
@@ -44,7 +41,7 @@ pub fn marks(
     axis: js::Axis,
     progress: &js::Progress,
 ) -> Result<Vec<js::Series>> {
-    let (rivals, axis) = (names(&rivals), one_of(axis, AXES)?);
+    let (rivals, axis) = (names(&rivals), one_of(axis, &[Axis::Size, Axis::Ranks])?);
     let marks = network::marks(
         &scenario(prepared)?.setup,
         rivals.as_deref(),
@@ -52,28 +49,4 @@ pub fn marks(
         &mut reporter(progress),
     )?;
     marks.iter().map(to_js).collect()
-}
-
-/// See [`network::chart`].
-#[wasm_bindgen]
-pub fn chart(
-    prepared: &js::Prepared,
-    rivals: Option<Vec<String>>,
-    axis: js::Axis,
-    progress: &js::Progress,
-) -> Result<js::Chart> {
-    let (rivals, axis) = (names(&rivals), one_of(axis, AXES)?);
-    to_js(&network::chart(
-        &scenario(prepared)?.setup,
-        rivals.as_deref(),
-        axis,
-        &mut reporter(progress),
-    )?)
-}
-
-/// See [`api::timetable`].
-#[wasm_bindgen]
-pub fn timetable(prepared: &js::Prepared, timing: js::TimeModel) -> Result<js::Timetable> {
-    let timing = one_of(timing, &[TimeModel::Textbook, TimeModel::Network])?;
-    to_js(&api::timetable(&scenario(prepared)?, timing)?)
 }

@@ -1,14 +1,14 @@
 //! The wasm module that is loaded on demand: all that the first screen does not need. It only converts.
 
 use allreduce_bindings::prepared::attachments_in;
-use allreduce_bindings::{Result, from_js, js, one_of, panics, reporter, scenario, to_js};
+use allreduce_bindings::{Result, from_js, js, names, one_of, panics, reporter, scenario, to_js};
 use allreduce_playground::api;
-use allreduce_playground::cost::{Fit, NcclEstimate, TimeModel};
+use allreduce_playground::cost::{Axis, Fit, NcclEstimate, TimeModel};
 use allreduce_playground::network::{MapAxes, Ranking};
 use allreduce_playground::recording::Overview;
 use allreduce_playground::rounding::Rounding;
 use allreduce_playground::scenario::{Attachments, Prepared};
-use allreduce_playground::{cluster, formats, lab, network};
+use allreduce_playground::{cluster, formats, lab, network, proof};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
@@ -83,7 +83,7 @@ pub fn diagnose(series: js::SomeMeasurements, fields: js::Fields) -> Result<js::
 
 /// See [`cluster::charted`].
 #[wasm_bindgen]
-pub fn chart(log: &str, ranks: usize) -> Result<Option<js::Series>> {
+pub fn measured(log: &str, ranks: usize) -> Result<Option<js::Series>> {
     cluster::charted(log, ranks)?.as_ref().map(to_js).transpose()
 }
 
@@ -139,4 +139,34 @@ pub fn map_axes(prepared: &js::Prepared) -> Result<js::MapAxes> {
 #[wasm_bindgen(js_name = ncclEstimate)]
 pub fn nccl_estimate(prepared: &js::Prepared, gpus: &str) -> Result<js::NcclEstimate> {
     to_js(&NcclEstimate::of(&scenario(prepared)?.setup, gpus)?)
+}
+
+/// See [`network::chart`].
+#[wasm_bindgen]
+pub fn chart(
+    prepared: &js::Prepared,
+    rivals: Option<Vec<String>>,
+    axis: js::Axis,
+    progress: &js::Progress,
+) -> Result<js::Chart> {
+    let (rivals, axis) = (names(&rivals), one_of(axis, &[Axis::Size, Axis::Ranks])?);
+    to_js(&network::chart(
+        &scenario(prepared)?.setup,
+        rivals.as_deref(),
+        axis,
+        &mut reporter(progress),
+    )?)
+}
+
+/// See [`api::timetable`].
+#[wasm_bindgen]
+pub fn timetable(prepared: &js::Prepared, timing: js::TimeModel) -> Result<js::Timetable> {
+    let timing = one_of(timing, &[TimeModel::Textbook, TimeModel::Network])?;
+    to_js(&api::timetable(&scenario(prepared)?, timing)?)
+}
+
+/// See [`proof::stall_error`].
+#[wasm_bindgen]
+pub fn stall(prepared: &js::Prepared) -> Result<Option<js::ErrorInfo>> {
+    proof::stall_error(&scenario(prepared)?.job()?).as_deref().map(to_js).transpose()
 }

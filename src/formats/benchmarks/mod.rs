@@ -92,7 +92,7 @@ impl Scan {
         self.is_recognised = true;
         if is_allreduce.is_none() {
             warnings.add(msg!(
-                "The table at line {0} has no title, and was taken for an allreduce.",
+                "The table at line {0} has no title, and was assumed to be an allreduce.",
                 line
             ));
         }

@@ -224,7 +224,7 @@ impl Table {
             && !(0.5..2.0).contains(&(bytes / seconds / 1e9 / algbw))
             && cell("cputime").is_none()
         {
-            warnings.add(msg!("In line {0}, the size over the time is not the algbw. Check its columns and units.", number));
+            warnings.add(msg!("In line {0}, the size divided by the time does not match the algbw. Check its columns and units.", number));
         }
         let is_bad = |(name, cell): &(&String, &&str)| {
             (name.ends_with("wrong") && is_wrong(cell)) || cell.ends_with('*')
@@ -266,7 +266,7 @@ fn finish(table: Table, run: &Run, found: &mut Scan, warnings: &mut Warnings) {
     match (series.ranks, &implied[..]) {
         (None, &[only]) => series.ranks_hint = Some(only),
         (Some(listed), &[only]) if listed != only => {
-            warnings.add(msg!("The table at line {0} lists {1} ranks, but its busbw is that of {2}, which was taken.", series.line, listed, only));
+            warnings.add(msg!("The table at line {0} lists {1} ranks, but its busbw implies {2}, so that number was used.", series.line, listed, only));
             (series.ranks, series.hosts) = (Some(only), None);
         }
         _ => {}

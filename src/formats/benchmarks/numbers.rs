@@ -102,7 +102,7 @@ impl DecimalMarks {
             .parse()
             .ok()
             .filter(|number| is_sound && (0.0..=LARGEST).contains(number))
-            .ok_or_else(|| msg!("{0} is not a number from 0.", quoted(cell)).into())
+            .ok_or_else(|| msg!("{0} is not a number of 0 or more.", quoted(cell)).into())
     }
 }
 

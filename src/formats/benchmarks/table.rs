@@ -128,7 +128,11 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<Vec<Measurements>> {
         return Err(match headers.is_empty() {
             true => text.error_at(
                 number,
-                msg!("{0} starts nothing that is known. Use {1}.", quoted(line), known),
+                msg!(
+                    "{0} is not in a format that the playground reads. Use {1}.",
+                    quoted(line),
+                    known
+                ),
             ),
             false => text.error(msg!("it has a header, but no rows with as many cells under it.")),
         });
@@ -226,7 +230,7 @@ fn series(
     let mut per_second = layout.per_second.unwrap_or(1.0);
     if let Some([_, time]) = bare.first() {
         let (name, guessed) = unit::guess(&bare).ok_or_else(|| {
-            text.error(msg!("its times, such as {0}, have no unit, and the sizes do not settle which it is. Name it in a header, like: bytes, time (ms).", time))
+            text.error(msg!("its times, such as {0}, have no unit, and the sizes do not show which it is. Name it in a header, like: bytes, time (ms).", time))
         })?;
         warnings.add(msg!("No unit was found for the times, so they were read as {0}. If they are not, name it in a header, like: bytes, time (ms).", name));
         per_second = guessed;

@@ -141,7 +141,9 @@ fn clock(nodes: &[Node], lanes: usize) -> Result<Vec<usize>> {
         } else if work > MAX_WORK {
             return Err(Error::limit(
                 "schedule",
-                msg!("it has too many steps for so many ranks and lanes to be put on one clock."),
+                msg!(
+                    "it has too many steps for so many ranks and lanes: working out the step clock exceeds the limit."
+                ),
             ));
         }
         let is_due = |id: usize| nodes[id].earliest.is_none_or(|at| at <= tick);

@@ -50,9 +50,9 @@ pub fn write(setup: &Setup, script: &Script) -> Result<String> {
         ),
         (
             largest > i32::MAX as u64,
-            static_msg!("its counts end at 2^31 elements. Use fewer bytes"),
+            static_msg!("its counts are limited to 2^31 elements. Use fewer bytes"),
         ),
-        (sends.any(|send| send.tag > MAX_TAG), static_msg!("its tags end at 32,767")),
+        (sends.any(|send| send.tag > MAX_TAG), static_msg!("its tags are limited to 32,767")),
     ];
     if let Some(&(_, why)) = restrictions.iter().find(|restriction| restriction.0) {
         return Err(unsupported("MPI", why.into()));

@@ -112,7 +112,7 @@ impl GraphBuilder {
         let (endpoints, components) = (order.len(), self.components(|_, _| true));
         let &first = order
             .first()
-            .ok_or_else(|| text.error(msg!("it has no GPUs or nodes for ranks to sit on.")))?;
+            .ok_or_else(|| text.error(msg!("it has no GPUs or nodes to place ranks on.")))?;
         if let Some(&lost) = order.iter().find(|&&vertex| components[vertex] != components[first]) {
             let (lost, first) = (quoted(&self.names[lost]), quoted(&self.names[first]));
             return Err(text.error(msg!(

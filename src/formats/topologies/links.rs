@@ -155,7 +155,7 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<(Graph, Outline)> {
     };
     if let Some((number, ..)) = rows.next_if(|first| header.is_none() && is_heading(first)) {
         warnings
-            .add(msg!("Line {0} joins nothing to the rest, and was taken for a title.", number));
+            .add(msg!("Line {0} is not connected to the rest, and was read as a title.", number));
     }
     for (number, row, _) in rows {
         let [one, other, rate, delay] =
@@ -172,7 +172,7 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<(Graph, Outline)> {
                     ),
                 ));
             }
-            warnings.add(msg!("Line {0} is not a link, and was taken for a title.", number));
+            warnings.add(msg!("Line {0} is not a link, and was read as a title.", number));
             continue;
         };
         let quantity = |cell: Option<&String>, unit: &str, read: fn(&str) -> units::Read<f64>| {
@@ -205,7 +205,7 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<(Graph, Outline)> {
     doubts.iter().for_each(|doubt| warnings.add(doubt.clone()));
     let switches = builder.is_endpoint.iter().filter(|is_endpoint| !**is_endpoint).count();
     if switches == 0 {
-        warnings.add(msg!("No name says switch, leaf, spine or the like, so every vertex can hold a rank and passes messages on."));
+        warnings.add(msg!("No name contains switch, leaf, spine or the like, so every vertex can hold a rank and passes messages on."));
     }
     // Where the names are numbers, rank r sits on number r whatever the order of the lines.
     let mut sorted = GraphBuilder::default();

@@ -140,7 +140,7 @@ fn add_gpu_links(
             };
             if ["gpu", "switch"].contains(&kind) {
                 warnings.add(msg!(
-                    "The file gives no speed for {0}, so each was taken for {1} GB/s each way.",
+                    "The file gives no speed for {0}, so each was assumed to be {1} GB/s each way.",
                     tag,
                     each
                 ));

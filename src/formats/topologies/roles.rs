@@ -55,7 +55,7 @@ pub fn classify_dead_ends(builder: &mut GraphBuilder) -> Vec<Msg> {
         names.truncate(MAX_NAMED);
         let names = Some(names.join(", ")).filter(|names| !names.is_empty())?;
         Some(msg!(
-            "Some names read like a switch's but have only one link: {0}{1}. They were taken for {2}",
+            "Some names look like a switch's but have only one link: {0}{1}. They were treated as {2}",
             names,
             more,
             taken

@@ -167,7 +167,7 @@ fn build(
         tops.values().for_each(|&root| builder.join(top, root, UNSPECIFIED, UNSPECIFIED));
         warnings.add(match blocks {
             0 => msg!("Its {0} parts have no common root, so one switch was assumed above them.", tops.len()),
-            _ => msg!("Blocks say nothing of switches. Each was taken for one switch, with one more above them all."),
+            _ => msg!("Blocks say nothing of switches. Each was treated as one switch, with one more above them all."),
         });
     }
     warnings.add(msg!("Slurm gives no link speeds or cable counts, so each link is one cable of the scenario's bandwidth."));

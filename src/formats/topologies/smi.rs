@@ -133,7 +133,7 @@ fn checked<'a>(
                 return Err(text.error_at(
                     *number,
                     msg!(
-                        "it has {0} for {1}, whose own row has {2}.",
+                        "it has {0} for {1}, but that device's own row has {2}.",
                         cell,
                         quoted(devices[other]),
                         matrix[other][one]
@@ -192,7 +192,7 @@ fn build(
         }
     }
     if !builder.cables.is_empty() {
-        warnings.add(msg!("The matrix gives no speeds. An NVLink was taken for 25 GB/s each way; Pascal's have 20 and Blackwell's 50."));
+        warnings.add(msg!("The matrix gives no speeds. An NVLink was assumed to be 25 GB/s each way; Pascal's have 20 and Blackwell's 50."));
     }
     if !builder.is_connected() {
         warnings.add(msg!(

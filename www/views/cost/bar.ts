@@ -14,7 +14,7 @@ const LIBRARY_NAMES: Record<Library, string> = { openmpi: "Open MPI", mpich: "MP
 const MEASURES = [
   { value: "time", label: msg`Time` },
   { value: "busbw", label: "busbw" },
-  { value: "ratio", label: msg`To best` },
+  { value: "ratio", label: msg`Vs. best` },
 ];
 
 export function costBar(context: ViewContext, hasTitle: boolean): TemplateResult {

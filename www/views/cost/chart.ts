@@ -156,7 +156,7 @@ export function crossoverText(
   axis: Axis,
   { at, faster, slower }: Chart["crossovers"][number],
 ): Words {
-  return msg`${seriesName(chart, faster)} passes ${seriesName(chart, slower)} at ${placeText(axis, at)}`;
+  return msg`${seriesName(chart, faster)} overtakes ${seriesName(chart, slower)} at ${placeText(axis, at)}`;
 }
 
 /** The crossovers that lie outside the chart. */
@@ -186,7 +186,7 @@ function crossovers({ chart, axis, x, y, left, right, top, bottom, formatter }: 
     const text =
       [
         full,
-        msg`${crossover.faster === 0 ? msg`passes` : msg`loses to`} ${rival} at ${placeText(axis, crossover.at)}`,
+        msg`${crossover.faster === 0 ? msg`overtakes` : msg`loses to`} ${rival} at ${placeText(axis, crossover.at)}`,
       ]
         .map(formatter)
         .find(({ length }) => length * 5.2 < right - left - 8) ?? formatter(placeText(axis, crossover.at));

@@ -88,7 +88,7 @@ export function remarksOn(map: WinnerMap, timing: TimeModel): Words[] {
     timing === "network"
       ? msg`Network model, without slow or cut links.`
       : msg`Textbook model, topology ignored.`,
-    map.chooser ? msg`× is against the fastest.` : msg`Hatched is a tie within 2%.`,
+    map.chooser ? msg`× is relative to the fastest.` : msg`Hatched is a tie within 2%.`,
     ...(leftOut.size > 0
       ? [
           msg`Left out of some cells: ${joined(

@@ -30,7 +30,7 @@ export function faultActions(context: ViewContext, participant: number): Templat
   };
   return html`<div class="flaws" role="group" aria-label=${msg`Break it, live`}>
     ${button(msg`Kill`, "kill")}${button(msg`Stall`, "pause")}${button(msg`Delay 3 s`, "delay", `,step=${step},by=3s`)}
-    ${willSend ? button(msg`Drop a message`, "drop") : nothing}${button(msg`Other shape`, "shape", "")}${button(msg`Other type`, "dtype", "")}
+    ${willSend ? button(msg`Drop a message`, "drop") : nothing}${button(msg`Wrong shape`, "shape", "")}${button(msg`Wrong type`, "dtype", "")}
   </div>`;
 }
 
@@ -41,15 +41,15 @@ export function liveCaption(shown: Run, { fault }: Settings): Caption {
     return say(
       msg`Live`,
       fault
-        ? msg`press Play to watch the ranks meet the fault.`
+        ? msg`press Play to see how the ranks react to the fault.`
         : msg`press Play, and then select a rank to break it or a message to drop it.`,
     );
   if (run.error)
     return say(
       msg`Failed`,
       run.error.rank === null
-        ? msg`no result is offered.`
-        : msg`${plural(run.error.survivors.length, "{0} rank", "{0} ranks")} ended with the error ${run.error.code}, and none offers a result.`,
+        ? msg`no result is returned.`
+        : msg`${plural(run.error.survivors.length, "{0} rank", "{0} ranks")} ended with the error ${run.error.code}, and none returns a result.`,
     );
   if (outcome) {
     const { outputs, agree, engine, threads } = outcome;
@@ -71,7 +71,7 @@ export function liveCaption(shown: Run, { fault }: Settings): Caption {
     msg`Live`,
     waits.length > 0
       ? msg`rank ${joined(waits.slice(0, 4), ", ")}${waits.length > 4 ? ", …" : "."}`
-      : msg`each rank goes on as soon as its own messages are in.`,
+      : msg`each rank continues as soon as its own messages arrive.`,
   );
 }
 
@@ -87,7 +87,7 @@ export function liveBanner(context: ViewContext): TemplateResult | typeof nothin
     transport.play();
   };
   return html`<p class="message impairments">
-    ${settings.fault?.trim() && shows("fault") ? html`<button aria-label=${msg`Mend ${settings.fault.slice(0, 60)}`} @click=${() => change({ fault: null })}>${settings.fault.slice(0, 60)} ✕</button>` : nothing}
+    ${settings.fault?.trim() && shows("fault") ? html`<button aria-label=${msg`Remove ${settings.fault.slice(0, 60)}`} @click=${() => change({ fault: null })}>${settings.fault.slice(0, 60)} ✕</button>` : nothing}
     ${live ? nothing : msg`Faults are only shown on the stage of one algorithm.`}
     <span class="problem" role="alert">${error ? (error.key ? capitalised(error.reason) : html`<strong>${error.code}:</strong> ${error.words}`) : nothing}</span>
     ${survivors && !survivors.error ? html`<button class="again" ?disabled=${!survivors.result} @click=${again}>${msg`Run again without it`}</button>` : nothing}

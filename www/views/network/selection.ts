@@ -80,7 +80,7 @@ export function impairmentsBanner(context: ViewContext): TemplateResult | typeof
       late: msg`rank ${subject} ${amount.replace("us", "µs")} late`,
     })[key];
   return html`<p class="message impairments">
-    ${impairments.slice(0, 8).map((each) => html`<button aria-label=${msg`Mend ${said(each)}`} @click=${() => change(withImpairment(settings, each.subject))}>${said(each)} ✕</button>`)}
+    ${impairments.slice(0, 8).map((each) => html`<button aria-label=${msg`Remove ${said(each)}`} @click=${() => change(withImpairment(settings, each.subject))}>${said(each)} ✕</button>`)}
     ${impairments.length > 8 ? msg`and ${impairments.length - 8} more` : nothing}
     <span role="status">${before && after !== undefined && !context.error ? html`${msg`${model.timing === "network" ? msg`Before` : msg`In the network model, before`} ${format.seconds(before)}, after`} <strong>${format.seconds(after)}</strong>: ${Math.abs(after / before - 1) < 0.005 ? msg`no change` : msg`${format.significant(after / before, 3)}× as long`}. ${isEased ? msg`It is faster because fewer messages get in each other’s way.` : nothing}` : nothing}</span>
   </p>`;

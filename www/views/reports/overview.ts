@@ -20,7 +20,11 @@ export function overviewView({ model, clock, asyncTask, sizeOf, shows }: ViewCon
     [
       msg`After step ${steps[frame] ?? 0}: the darker a chunk, the more inputs it has.`,
       ranksPerRow > 1
-        ? plural(ranksPerRow, "A row shows the least of {0} rank.", "A row shows the least of {0} ranks.")
+        ? plural(
+            ranksPerRow,
+            "A row shows the least complete of {0} rank.",
+            "A row shows the least complete of {0} ranks.",
+          )
         : "",
       columns.length < chunks
         ? msg`${columns.length} of ${plural(chunks, "{0} chunk", "{0} chunks")} are shown.`

@@ -24,7 +24,7 @@ export function proofView(context: ViewContext, { state }: Run): TemplateResult 
     ${proof.problems.length > 0 && state !== "outdated" ? html`<p class="faint">${msg`Select a problem to see it on the stage.`}</p><ol class="problems">${proof.problems.map((problem) => html`<li>${problemButton(context, problem)}</li>`)}</ol>` : nothing}
     ${
       context.shows("flaw") && (proof.messages > 0 || flaw)
-        ? html`<p class="faint">${flaw && proof.correct && !context.error ? msg`That flaw does this algorithm no harm. Try another:` : msg`Put in a flaw, and see what the proof makes of it:`}</p>
+        ? html`<p class="faint">${flaw && proof.correct && !context.error ? msg`That flaw does not break this algorithm. Try another:` : msg`Add a flaw, and see whether the proof catches it:`}</p>
           <div class="flaws">${catalogue.flaws.map(
             ({ name, help }) =>
               html`<button title=${help} aria-pressed=${name === flaw} @click=${() => context.change({ flaw: name === flaw ? null : name, ...(name === "send-first" && { buffered: name === flaw ? null : "0" }) })}>${name}</button>`,

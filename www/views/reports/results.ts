@@ -15,8 +15,8 @@ import type { Run, RunState } from "../run.js";
 const NO_RESULT: Record<Exclude<RunState, "ended">, Words> = {
   ready: msg`There is no result yet, as the live run has not started.`,
   running: msg`There is no result yet, as the live run has not ended.`,
-  stuck: msg`The run does not end cleanly, so no rank offers a result.`,
-  failed: msg`The run failed, so no rank offers a result.`,
+  stuck: msg`The run does not end cleanly, so no rank returns a result.`,
+  failed: msg`The run failed, so no rank returns a result.`,
   outdated: msg`There is no result while the input is wrong.`,
 };
 
@@ -55,8 +55,8 @@ function traffic({ recording, outcome }: RecordedRun): TemplateResult {
   const amount = (messages: number, bytes: number): Words =>
     joined([plural(messages, "{0} message", "{0} messages"), format.bytes(bytes)], ", ");
   return html`<table class="results">
-    <caption>${msg`Payloads really sent, with the data that ran`}</caption>
-    <thead><tr><td></td><th scope="col">${msg`In all`}</th><th scope="col">${msg`By receiver`}</th></tr></thead>
+    <caption>${msg`Payloads actually sent in this run`}</caption>
+    <thead><tr><td></td><th scope="col">${msg`Total`}</th><th scope="col">${msg`By receiver`}</th></tr></thead>
     <tbody>${outcome.sent.map(
       (sent, source) => html`<tr>
         <th scope="row">${participantName(recording, source)}</th>

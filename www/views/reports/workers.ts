@@ -80,7 +80,7 @@ export function workersView(context: ViewContext): TemplateResult {
     <p class="action"><button class="primary" @click=${() => sweep(context)}>${msg`Measure this browser`}</button><span class="faint">${msg`Times the algorithm over a range of sizes, and fits α and W.`}</span></p>
     ${waiting(measuring, msg`Measuring`)}
     ${measurement ? html`<p role="status">${format.measured(measurement)}</p><div class="chart measured" data-measure="measured">${guard([measurement, size], () => chart(measurement, size, context.formatter))}</div>` : nothing}
-    <p class="action"><button class="primary" @click=${() => time(context)}>${msg`Time a run`}</button><span class="faint">${msg`The hub can hold each message for its α + bytes/W, scaled.`}</span></p>
+    <p class="action"><button class="primary" @click=${() => time(context)}>${msg`Time a run`}</button><span class="faint">${msg`Each message can be delayed by a multiple of its α + bytes/W.`}</span></p>
     <div class="fields emulation">${EMULATION.map((each) => field(context, each))}</div>
     ${waiting(timing, msg`Running`, Number.NaN)}${timing?.result ? times(timing.result, timing.firsts) : nothing}
   </div>`;

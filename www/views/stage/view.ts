@@ -66,8 +66,8 @@ export function stage(context: ViewContext, run: Run, name: string): TemplateRes
     );
   const label = plural(
     recordedRun.recording.ranks,
-    "{0} rank and its messages at step {1}. The Grid tab has the same as a table.",
-    "{0} ranks and their messages at step {1}. The Grid tab has the same as a table.",
+    "{0} rank and its messages at step {1}. The Grid tab shows the same data as a table.",
+    "{0} ranks and their messages at step {1}. The Grid tab shows the same data as a table.",
     Math.min(run.position.step, recordedRun.recording.frames.length),
   );
   return html`<div class="stage" data-measure=${name}>

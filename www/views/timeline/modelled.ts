@@ -106,7 +106,7 @@ export function modelledPicture(
     path.map(([seconds, lane]) => [seconds * scale, AXIS_HEIGHT + (lane + 0.5) * pitch]),
   );
   const note = formatter(
-    msg`${before ? joined([msg`┆ ended before`, "   "], "") : ""}━ critical path${hasTies ? msg`; others tie` : ""}`,
+    msg`${before ? joined([msg`┆ end before the change`, "   "], "") : ""}━ critical path${hasTies ? msg`; others tie` : ""}`,
   );
   return svg`<defs><pattern id="hatch" width="4" height="4" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><rect class="contention" width="2.8" height="4" /></pattern>
       <pattern id="dots" width="3" height="3" patternUnits="userSpaceOnUse"><rect class="combining" width="2.3" height="2.3" /></pattern></defs>

@@ -67,7 +67,7 @@ fn name_error(cause: &str) -> Option<Msg> {
         "missing field" => return Some(msg!("it lacks the key").then(name)),
         "duplicate field" => return Some(msg!("it repeats the key").then(name)),
         "unknown field" => msg!("there is no key").then(name),
-        "unknown variant" => msg!("there is no such name as").then(name),
+        "unknown variant" => msg!("there is an unknown name").then(name),
         _ => return None,
     };
     let remedy = match (known.strip_prefix("one of "), known.split_once(" or ")) {
@@ -88,7 +88,7 @@ fn syntax_error(cause: &str) -> Msg {
         "expected value" => msg!("this is not a value that JSON allows here"),
         "key must be a string" => msg!("a key must be in double quotes, and JSON has no comments"),
         "trailing comma" => msg!("JSON allows no comma after the last entry"),
-        "trailing characters" => msg!("there is more here than belongs"),
+        "trailing characters" => msg!("there is extra text after the JSON value"),
         _ => excerpt(&cause.replace('`', "\"")),
     }
 }

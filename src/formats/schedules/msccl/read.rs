@@ -249,7 +249,7 @@ impl Lowering {
         if index == 30 {
             return Err(at(
                 step,
-                msg!("too many thread blocks pass sums of one chunk on at once."),
+                msg!("too many thread blocks forward sums of one chunk at once."),
             ));
         }
         self.spare.resize(self.spare.len().max(index + 1), BTreeMap::new());
