@@ -45,14 +45,14 @@ impl Letter {
 
 /// An arithmetic expression in letters and whole numbers.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Expression(Node);
+pub struct Expression(Box<Node>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Node {
     Number(usize),
     Letter(Letter),
     Unary(Function, Box<Node>),
-    Binary(Operator, Box<[Node; 2]>),
+    Binary(Operator, [Box<Node>; 2]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +85,7 @@ pub fn ceil_log2(letter: Letter) -> Expression {
 impl Expression {
     /// Its value, if it is a plain number.
     pub fn constant(&self) -> Option<usize> {
-        if let Node::Number(number) = self.0 { Some(number) } else { None }
+        if let Node::Number(number) = *self.0 { Some(number) } else { None }
     }
 
     /// Whether it needs brackets before it is multiplied.
@@ -117,17 +117,19 @@ impl Expression {
 
     /// The same with other letters.
     pub(super) fn renamed(&self, rename: &dyn Fn(Letter) -> Letter) -> Self {
-        Self(self.0.renamed(rename))
+        Self::new(self.0.renamed(rename))
     }
 
     #[inline(never)]
     fn inside(self, function: Function) -> Self {
-        Self(Node::Unary(function, Box::new(self.0)))
-    }
+        Self::new(Node::Unary(function, self.0)) }
+
+#[inline(never)]
+fn new(node: Node) -> Self { Self(Box::new(node)) }
 
     #[inline(never)]
     fn with(self, operator: Operator, right: Self) -> Self {
-        Self(Node::Binary(operator, Box::new([self.0, right.0])))
+        Self::new(Node::Binary(operator, [self.0, right.0]))
     }
 }
 
@@ -142,7 +144,7 @@ impl Node {
             Self::Unary(_, inner) => inner.has_all_but_one(),
             Self::Binary(operator, sides) => {
                 *operator == Operator::Over && sides[0].has_one_less_than(&sides[1])
-                    || sides.iter().any(Self::has_all_but_one)
+                    || sides.iter().any(|side| side.has_all_but_one())
             }
         }
     }
@@ -151,7 +153,7 @@ impl Node {
     fn has_one_less_than(&self, whole: &Self) -> bool {
         match self {
             Self::Binary(Operator::Minus, sides) => {
-                sides[0] == *whole && sides[1] == Self::Number(1)
+                *sides[0] == *whole && *sides[1] == Self::Number(1)
             }
             Self::Binary(Operator::Times, sides) => sides[1].has_one_less_than(whole),
             _ => false,
@@ -164,7 +166,7 @@ impl Node {
             Self::Letter(letter) => Self::Letter(rename(*letter)),
             Self::Unary(function, inner) => Self::Unary(*function, inner.renamed(rename).into()),
             Self::Binary(operator, sides) => {
-                Self::Binary(*operator, [sides[0].renamed(rename), sides[1].renamed(rename)].into())
+                Self::Binary(*operator, [sides[0].renamed(rename).into(), sides[1].renamed(rename).into()])
             }
         }
     }
@@ -177,7 +179,7 @@ impl Node {
             Self::Unary(Function::Ceiling, inner) => inner.write_between(["⌈", "⌉"], parts),
             Self::Unary(Function::Brackets, inner) => inner.write_between(["(", ")"], parts),
             Self::Binary(operator, sides) => {
-                let [left, right] = &**sides;
+                let (left, right) = (&*sides[0], &*sides[1]);
                 let (sign, binds_left, binds_right) = match operator {
                     Operator::Plus => ("+", false, false),
                     Operator::Then => (" + ", false, false),
@@ -201,14 +203,14 @@ impl Node {
 }
 
 impl From<usize> for Expression {
-    fn from(number: usize) -> Self {
-        Self(Node::Number(number))
+    #[inline(never)]
+fn from(number: usize) -> Self { Self::new(Node::Number(number))
     }
 }
 
 impl From<Letter> for Expression {
-    fn from(letter: Letter) -> Self {
-        Self(Node::Letter(letter))
+    #[inline(never)]
+fn from(letter: Letter) -> Self { Self::new(Node::Letter(letter))
     }
 }
 

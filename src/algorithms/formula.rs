@@ -35,12 +35,10 @@ impl Formula {
         sent: impl Into<Expression>,
         combined: impl Into<Expression>,
     ) -> Self {
-        Self {
-            factors: [startups.into(), sent.into(), combined.into()],
-            symbols: Vec::new(),
-            accuracy: Accuracy::Exact,
-        }
-    }
+        Self::of([startups.into(), sent.into(), combined.into()]) }
+
+#[inline(never)]
+fn of(factors: [Expression; 3]) -> Self { Self { factors, symbols: Vec::new(), accuracy: Accuracy::Exact } }
 
     /// Makes it an upper bound if `is_bound`.
     #[must_use]
@@ -50,7 +48,8 @@ impl Formula {
 
     /// Defines a letter.
     #[must_use]
-    pub fn with(mut self, letter: Letter, value: usize, meaning: Msg) -> Self {
+    #[inline(never)]
+pub fn with(mut self, letter: Letter, value: usize, meaning: Msg) -> Self {
         self.symbols.push((letter, value, meaning));
         self
     }

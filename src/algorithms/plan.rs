@@ -70,7 +70,8 @@ impl Plan {
     }
 
     /// A plan without notes, whose chunks are cut from the flat vector.
-    pub fn new(algorithm: &'static Algorithm, schedule: Schedule, formula: Formula) -> Self {
+    #[inline(never)]
+pub fn new(algorithm: &'static Algorithm, schedule: Schedule, formula: Formula) -> Self {
         Self {
             algorithm,
             schedule,

@@ -67,15 +67,18 @@ impl Error {
         error
     }
 
-    pub(crate) fn invalid(key: &str, reason: Msg) -> Self {
+    #[inline(never)]
+pub(crate) fn invalid(key: &str, reason: Msg) -> Self {
         Self::at(Code::InvalidValue, key, reason)
     }
 
-    pub(crate) fn conflict(key: &str, reason: Msg) -> Self {
+    #[inline(never)]
+pub(crate) fn conflict(key: &str, reason: Msg) -> Self {
         Self::at(Code::Conflict, key, reason)
     }
 
-    pub(crate) fn limit(key: &str, reason: Msg) -> Self {
+    #[inline(never)]
+pub(crate) fn limit(key: &str, reason: Msg) -> Self {
         Self::at(Code::Limit, key, reason)
     }
 

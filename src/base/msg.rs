@@ -7,6 +7,7 @@ use crate::base::words::grouped;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
 /// Marks a text: `msg!("rank {0} waits for {1}.", rank, other)`.
 #[macro_export]
@@ -34,10 +35,15 @@ macro_rules! static_msg {
     };
 }
 
-/// A text for people.
+/// A text for people. It is one pointer, since every copy of a larger value would add to the download.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Msg {
+pub struct Msg(#[cfg_attr(feature = "typescript", ts(inline))] Arc<Parts>);
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+struct Parts {
     /// The English template, with `{0}` for the first argument. `form` can give it another meaning.
     msgid: Cow<'static, str>,
     args: Vec<Msg>,
@@ -64,53 +70,56 @@ enum MsgForm {
 }
 
 impl Msg {
+    #[inline(never)]
+    fn new(msgid: Cow<'static, str>, args: Vec<Self>, form: MsgForm) -> Self {
+        Self(Arc::new(Parts { msgid, args, form }))
+    }
+
     #[doc(hidden)]
     #[inline(never)]
     pub fn marked(template: &'static str, arguments: &[&dyn Argument]) -> Self {
         let args = arguments.iter().map(|argument| argument.to_msg()).collect();
-        Self { msgid: template.into(), args, form: MsgForm::Marked }
+        Self::new(template.into(), args, MsgForm::Marked)
     }
 
     #[doc(hidden)]
     #[inline(never)]
-    pub fn plural(
-        count: u64,
-        one: &'static str,
-        other: &'static str,
-        arguments: &[&dyn Argument],
-    ) -> Self {
-        let mut msg = Self::marked(other, arguments);
-        msg.args.insert(0, Self::verbatim(grouped(count)));
-        msg.form = MsgForm::Plural(count, one.into());
-        msg
+    pub fn plural(count: u64, one: &'static str, other: &'static str, arguments: &[&dyn Argument]) -> Self {
+        let mut args = vec![Self::verbatim(grouped(count))];
+        arguments.iter().for_each(|argument| args.push(argument.to_msg()));
+        Self::new(other.into(), args, MsgForm::Plural(count, one.into()))
     }
 
     /// A name, a number or a user's text, which is never translated.
+    #[inline(never)]
     pub fn verbatim(text: impl Into<String>) -> Self {
-        Self { msgid: text.into().into(), args: Vec::new(), form: MsgForm::Verbatim }
+        Self::new(text.into().into(), Vec::new(), MsgForm::Verbatim)
     }
 
     /// No text, for a hole that is not always filled.
+    #[inline(never)]
     pub fn empty() -> Self {
         Self::verbatim("")
     }
 
     pub(crate) fn ranks_letter() -> Self {
-        Self { form: MsgForm::RanksLetter, ..Self::verbatim("P") }
+        Self::new("P".into(), Vec::new(), MsgForm::RanksLetter)
     }
 
     /// The same text with another letter for the number of ranks.
     pub(crate) fn with_ranks_letter(&self, letter: &Self) -> Self {
-        let args = self.args.iter().map(|argument| argument.with_ranks_letter(letter)).collect();
-        match self.form {
+        let Parts { msgid, args, form } = &*self.0;
+        let args = args.iter().map(|argument| argument.with_ranks_letter(letter)).collect();
+        match form {
             MsgForm::RanksLetter => letter.clone(),
-            _ => Self { msgid: self.msgid.clone(), args, form: self.form.clone() },
+            _ => Self::new(msgid.clone(), args, form.clone()),
         }
     }
 
     /// Texts one after another, such as sentences with `" "` or a list with `", "`.
+    #[inline(never)]
     pub fn joined(parts: impl IntoIterator<Item = Self>, separator: &'static str) -> Self {
-        Self { msgid: separator.into(), args: parts.into_iter().collect(), form: MsgForm::Joined }
+        Self::new(separator.into(), parts.into_iter().collect(), MsgForm::Joined)
     }
 
     /// This text, a space, and `next`.
@@ -123,9 +132,11 @@ impl Msg {
     /// The same with a capital first letter, to start a sentence.
     #[must_use]
     pub fn capitalised(self) -> Self {
-        Self { msgid: "".into(), args: vec![self], form: MsgForm::Capitalised }
+        Self::new("".into(), vec![self], MsgForm::Capitalised)
     }
+}
 
+impl Parts {
     fn fill(&self, template: &str, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut rest = template.as_bytes();
         let mut start = 0;
@@ -152,15 +163,16 @@ impl Default for Msg {
 /// The text in English.
 impl fmt::Display for Msg {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.form {
-            MsgForm::Plural(1, one) => self.fill(one, out),
-            MsgForm::Marked | MsgForm::Plural(..) => self.fill(&self.msgid, out),
-            MsgForm::Verbatim | MsgForm::RanksLetter => out.write_str(&self.msgid),
-            MsgForm::Joined => self.args.iter().enumerate().try_for_each(|(index, part)| {
-                write!(out, "{}{part}", if index == 0 { "" } else { &self.msgid })
+        let parts = &*self.0;
+        match &parts.form {
+            MsgForm::Plural(1, one) => parts.fill(one, out),
+            MsgForm::Marked | MsgForm::Plural(..) => parts.fill(&parts.msgid, out),
+            MsgForm::Verbatim | MsgForm::RanksLetter => out.write_str(&parts.msgid),
+            MsgForm::Joined => parts.args.iter().enumerate().try_for_each(|(index, part)| {
+                write!(out, "{}{part}", if index == 0 { "" } else { &parts.msgid })
             }),
             MsgForm::Capitalised => {
-                let mut text: String = self.args.iter().map(Self::to_string).collect();
+                let mut text: String = parts.args.iter().map(Self::to_string).collect();
                 text.get_mut(..1).map(str::make_ascii_uppercase);
                 out.write_str(&text)
             }

@@ -1,5 +1,7 @@
 //! The two ends of the messages in a step, as they find each other and free ports.
 
+use crate::base::compact;
+
 /// The other end of a message and its tag.
 pub type Channel = (usize, usize);
 
@@ -36,9 +38,12 @@ impl Ends {
             bytes,
             progress: Progress::Alone,
         }));
-        self.by_channel.clear();
-        self.by_channel.extend(0..self.in_order.len() as u32);
-        self.by_channel.sort_unstable_by_key(|&at| (self.in_order[at as usize].channel, at));
+        self.by_channel.clear(); self.by_channel.extend(0..self.in_order.len() as u32);
+if !self.in_order.is_sorted_by_key(|end| end.channel) {
+let mut sorted: Vec<_> = self.in_order.iter().map(|end| end.channel).zip(0..).collect();
+compact::sort(&mut sorted);
+self.by_channel.iter_mut().zip(sorted).for_each(|(at, (_, position))| *at = position);
+}
         self.started = 0;
     }
 

@@ -51,7 +51,8 @@ pub struct Schedule {
 
 impl Schedule {
     /// An allreduce in one lane.
-    pub fn new(ranks: usize, split: Split, phases: Vec<Phase>) -> Self {
+    #[inline(never)]
+pub fn new(ranks: usize, split: Split, phases: Vec<Phase>) -> Self {
         let lanes = vec![phases];
         Self {
             ranks,
