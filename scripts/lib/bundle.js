@@ -1,6 +1,7 @@
 import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, transformSync } from "esbuild";
+import { minify } from "terser";
 import { bundleElement } from "./parts.js";
 import { must, nodeTool, root } from "./shell.js";
 import { writeCatalogue } from "./text.js";
@@ -128,6 +129,9 @@ export async function bundle() {
       banner: { js: "#!/usr/bin/env node" },
     }),
   ]);
+  // Terser is slower than esbuild, and saves about 2% of the code.
+  const { code = "" } = await minify(read("dist/allreduce-playground.js"), { format: { ascii_only: true } });
+  writeFileSync(join(root, "dist/allreduce-playground.js"), code);
   await writeCatalogue();
   // The lessons and challenges are in the scripts too. These copies are for instructors to start from.
   cpSync(join(root, "course"), join(root, "dist"), { recursive: true });

@@ -15,8 +15,16 @@ import { join, resolve } from "node:path";
 import { WASM_TARGET } from "./setup.js";
 import { mustAlongside, nodeTool, printed, root } from "./shell.js";
 
-/** The crates in bindings/, each with its level for wasm-opt. As xz, the tools are as small with the quicker one. */
-const MODULES = Object.entries({ core: "-Os", tools: "-O1" });
+/** The crates in bindings/, each with its passes for wasm-opt. Only the first script is worth the slow ones. */
+const MODULES = Object.entries({ core: ["--flatten", "--rereloop", "-Os", "-Os"], tools: ["-O1"] });
+/** These make a module shorter but less repetitive, and so larger as xz. */
+const SKIPPED = [
+  "inlining-optimizing",
+  "code-folding",
+  "merge-similar-functions",
+  "local-cse",
+  "memory-packing",
+];
 const QUICKJS = "node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm";
 
 const targetFolder = () =>
@@ -63,13 +71,16 @@ async function compile(target) {
   ]);
   await Promise.all([
     xtaskBuilt.then(() => xtask("pack", [QUICKJS, "pkg/quickjs.wasm.xz"])),
-    ...MODULES.map(async ([name, level]) => {
+    ...MODULES.map(async ([name, levels]) => {
       await Promise.all([xtaskBuilt, linked]);
       const compiled = join(target, WASM_TARGET, "release", `allreduce_${name}_wasm.wasm`);
       const web = ["--target", "web", "--omit-default-module-path"];
       await xtask("bindgen", [...web, "--out-dir", "pkg", "--out-name", name, compiled]);
-      // As xz, the code is smaller with less inlining, and with like functions side by side.
-      const passes = ["--skip-pass=inlining-optimizing", level, "--reorder-functions-by-name"];
+      const passes = [
+        ...SKIPPED.map((pass) => `--skip-pass=${pass}`),
+        ...levels,
+        "--reorder-functions-by-name",
+      ];
       const options = [...passes, "--low-memory-unused", "--zero-filled-memory", "--strip-producers"];
       const files = [`pkg/${name}_bg.wasm`, "-o", `pkg/${name}.wasm`];
       await mustAlongside(...nodeTool("binaryen/bin/wasm-opt", [...options, ...files]));

@@ -122,10 +122,13 @@ impl Expression {
 
     #[inline(never)]
     fn inside(self, function: Function) -> Self {
-        Self::new(Node::Unary(function, self.0)) }
+        Self::new(Node::Unary(function, self.0))
+    }
 
-#[inline(never)]
-fn new(node: Node) -> Self { Self(Box::new(node)) }
+    #[inline(never)]
+    fn new(node: Node) -> Self {
+        Self(Box::new(node))
+    }
 
     #[inline(never)]
     fn with(self, operator: Operator, right: Self) -> Self {
@@ -165,9 +168,10 @@ impl Node {
             Self::Number(number) => Self::Number(*number),
             Self::Letter(letter) => Self::Letter(rename(*letter)),
             Self::Unary(function, inner) => Self::Unary(*function, inner.renamed(rename).into()),
-            Self::Binary(operator, sides) => {
-                Self::Binary(*operator, [sides[0].renamed(rename).into(), sides[1].renamed(rename).into()])
-            }
+            Self::Binary(operator, sides) => Self::Binary(
+                *operator,
+                [sides[0].renamed(rename).into(), sides[1].renamed(rename).into()],
+            ),
         }
     }
 
@@ -204,13 +208,15 @@ impl Node {
 
 impl From<usize> for Expression {
     #[inline(never)]
-fn from(number: usize) -> Self { Self::new(Node::Number(number))
+    fn from(number: usize) -> Self {
+        Self::new(Node::Number(number))
     }
 }
 
 impl From<Letter> for Expression {
     #[inline(never)]
-fn from(letter: Letter) -> Self { Self::new(Node::Letter(letter))
+    fn from(letter: Letter) -> Self {
+        Self::new(Node::Letter(letter))
     }
 }
 

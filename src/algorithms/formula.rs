@@ -35,10 +35,13 @@ impl Formula {
         sent: impl Into<Expression>,
         combined: impl Into<Expression>,
     ) -> Self {
-        Self::of([startups.into(), sent.into(), combined.into()]) }
+        Self::of([startups.into(), sent.into(), combined.into()])
+    }
 
-#[inline(never)]
-fn of(factors: [Expression; 3]) -> Self { Self { factors, symbols: Vec::new(), accuracy: Accuracy::Exact } }
+    #[inline(never)]
+    fn of(factors: [Expression; 3]) -> Self {
+        Self { factors, symbols: Vec::new(), accuracy: Accuracy::Exact }
+    }
 
     /// Makes it an upper bound if `is_bound`.
     #[must_use]
@@ -49,7 +52,7 @@ fn of(factors: [Expression; 3]) -> Self { Self { factors, symbols: Vec::new(), a
     /// Defines a letter.
     #[must_use]
     #[inline(never)]
-pub fn with(mut self, letter: Letter, value: usize, meaning: Msg) -> Self {
+    pub fn with(mut self, letter: Letter, value: usize, meaning: Msg) -> Self {
         self.symbols.push((letter, value, meaning));
         self
     }

@@ -71,7 +71,7 @@ impl Plan {
 
     /// A plan without notes, whose chunks are cut from the flat vector.
     #[inline(never)]
-pub fn new(algorithm: &'static Algorithm, schedule: Schedule, formula: Formula) -> Self {
+    pub fn new(algorithm: &'static Algorithm, schedule: Schedule, formula: Formula) -> Self {
         Self {
             algorithm,
             schedule,

@@ -68,17 +68,17 @@ impl Error {
     }
 
     #[inline(never)]
-pub(crate) fn invalid(key: &str, reason: Msg) -> Self {
+    pub(crate) fn invalid(key: &str, reason: Msg) -> Self {
         Self::at(Code::InvalidValue, key, reason)
     }
 
     #[inline(never)]
-pub(crate) fn conflict(key: &str, reason: Msg) -> Self {
+    pub(crate) fn conflict(key: &str, reason: Msg) -> Self {
         Self::at(Code::Conflict, key, reason)
     }
 
     #[inline(never)]
-pub(crate) fn limit(key: &str, reason: Msg) -> Self {
+    pub(crate) fn limit(key: &str, reason: Msg) -> Self {
         Self::at(Code::Limit, key, reason)
     }
 

@@ -84,7 +84,12 @@ impl Msg {
 
     #[doc(hidden)]
     #[inline(never)]
-    pub fn plural(count: u64, one: &'static str, other: &'static str, arguments: &[&dyn Argument]) -> Self {
+    pub fn plural(
+        count: u64,
+        one: &'static str,
+        other: &'static str,
+        arguments: &[&dyn Argument],
+    ) -> Self {
         let mut args = vec![Self::verbatim(grouped(count))];
         arguments.iter().for_each(|argument| args.push(argument.to_msg()));
         Self::new(other.into(), args, MsgForm::Plural(count, one.into()))

@@ -38,12 +38,13 @@ impl Ends {
             bytes,
             progress: Progress::Alone,
         }));
-        self.by_channel.clear(); self.by_channel.extend(0..self.in_order.len() as u32);
-if !self.in_order.is_sorted_by_key(|end| end.channel) {
-let mut sorted: Vec<_> = self.in_order.iter().map(|end| end.channel).zip(0..).collect();
-compact::sort(&mut sorted);
-self.by_channel.iter_mut().zip(sorted).for_each(|(at, (_, position))| *at = position);
-}
+        self.by_channel.clear();
+        self.by_channel.extend(0..self.in_order.len() as u32);
+        if !self.in_order.is_sorted_by_key(|end| end.channel) {
+            let mut sorted: Vec<_> = self.in_order.iter().map(|end| end.channel).zip(0..).collect();
+            compact::sort(&mut sorted);
+            self.by_channel.iter_mut().zip(sorted).for_each(|(at, (_, position))| *at = position);
+        }
         self.started = 0;
     }
 

@@ -52,7 +52,7 @@ pub struct Schedule {
 impl Schedule {
     /// An allreduce in one lane.
     #[inline(never)]
-pub fn new(ranks: usize, split: Split, phases: Vec<Phase>) -> Self {
+    pub fn new(ranks: usize, split: Split, phases: Vec<Phase>) -> Self {
         let lanes = vec![phases];
         Self {
             ranks,

@@ -50,16 +50,19 @@ impl Phase {
         messages: u64,
         program: impl Fn(usize, usize, &mut Step) + 'static,
     ) -> Self {
-Self::boxed(name, ticks, messages, Box::new(program))
-}
+        Self::boxed(name, ticks, messages, Box::new(program))
+    }
 
-// Apart from the generic functions, whose bodies are copied for each closure.
-#[inline(never)]
-fn boxed(name: Msg, ticks: usize, messages: u64, program: Box<Program>) -> Self {
-Self { name, ticks,
+    // Apart from the generic functions, whose bodies are copied for each closure.
+    #[inline(never)]
+    fn boxed(name: Msg, ticks: usize, messages: u64, program: Box<Program>) -> Self {
+        Self {
+            name,
+            ticks,
             messages,
             terms: Terms::default(),
-            program, busy: Box::new(move |_| 0..ticks),
+            program,
+            busy: Box::new(move |_| 0..ticks),
             caption: Box::new(|_| Msg::empty()),
         }
     }
@@ -67,25 +70,31 @@ Self { name, ticks,
     /// States its critical path: messages started, vectors sent and vectors combined.
     #[must_use]
     #[inline(never)]
-pub fn costing(self, startups: usize, sent: f64, combined: f64) -> Self {
+    pub fn costing(self, startups: usize, sent: f64, combined: f64) -> Self {
         Self { terms: Terms { startups: startups as f64, sent, combined }, ..self }
     }
 
     /// Says in one sentence, which follows the phase's name, what happens at each tick.
     #[must_use]
     pub fn captioned(self, caption: impl Fn(usize) -> Msg + 'static) -> Self {
-        self.with_caption(Box::new(caption)) }
+        self.with_caption(Box::new(caption))
+    }
 
-#[inline(never)]
-fn with_caption(self, caption: Box<dyn Fn(usize) -> Msg>) -> Self { Self { caption, ..self } }
+    #[inline(never)]
+    fn with_caption(self, caption: Box<dyn Fn(usize) -> Msg>) -> Self {
+        Self { caption, ..self }
+    }
 
     /// Gives the only ticks at which a participant acts, so that readers skip the rest.
     #[must_use]
     pub fn busy_during(self, busy: impl Fn(usize) -> Range<usize> + 'static) -> Self {
-        self.with_busy(Box::new(busy)) }
+        self.with_busy(Box::new(busy))
+    }
 
-#[inline(never)]
-fn with_busy(self, busy: Box<dyn Fn(usize) -> Range<usize>>) -> Self { Self { busy, ..self } }
+    #[inline(never)]
+    fn with_busy(self, busy: Box<dyn Fn(usize) -> Range<usize>>) -> Self {
+        Self { busy, ..self }
+    }
 
     /// The same steps under another name.
     #[must_use]

@@ -953,7 +953,7 @@ runs: number,
 line: number, };
 
 /**
- * A text for people.
+ * A text for people. It is one pointer, since every copy of a larger value would add to the download.
  */
 export type Msg = { 
 /**

@@ -12,6 +12,7 @@ import { svg } from "../text/templates.js";
 import { beyondText, chartPicture, type Overlays, plotOf, pointsOf } from "../views/cost/chart.js";
 import { type CallOptions, runTask } from "../workers/analyse.js";
 import { inTools } from "../workers/prepare.js";
+
 import { csvOf } from "./csv-rows.js";
 import { type Appearance, slide } from "./svg.js";
 
@@ -45,9 +46,7 @@ export async function charted(
     axis,
     timing,
     measure: measureOf(settings),
-    chart: isSimulated
-      ? await inTools(chartTask("chart", model, axis), options.signal, options.onProgress)
-      : chartOf(model, axis),
+    chart: isSimulated ? await runTask(chartTask("chart", model, axis), options) : chartOf(model, axis),
     marks: isMarked && !isSimulated ? await runTask(chartTask("marks", model, axis), options) : undefined,
     nccl: settings.nccl
       ? (

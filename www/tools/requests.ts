@@ -5,7 +5,7 @@ import type { ConventionKeys } from "../conventions.js";
 import { notePanic } from "../core/errors.js";
 import { composed, type Fields } from "../core/fields.js";
 import type { Prepared } from "../core/prepared.js";
-import type { Axis, Measurements, TimeModel } from "../core/types.js";
+import type { Measurements, TimeModel } from "../core/types.js";
 import { handle, type Progress, type RequestOf, type ResultsOf } from "../workers/requests.js";
 import { check } from "./check.js";
 import type { Rules, Submission } from "./report.js";
@@ -54,8 +54,6 @@ export const TOOLS = {
   }: Scenario & { ranks: number; bytes: number; timing: TimeModel }) =>
     core.ranking(scenario, ranks, bytes, timing),
   overview: ({ scenario }: Scenario, { progress }: Context) => core.overview(scenario, progress),
-  chart: ({ scenario, rivals, axis }: Scenario & { rivals: string[]; axis: Axis }, { progress }: Context) =>
-    core.chart(scenario, rivals, axis, progress),
   timetable: ({ scenario, timing }: Scenario & { timing: TimeModel }) => core.timetable(scenario, timing),
   /** Why a run would never end or would leave messages behind, if it would. */
   stall: ({ scenario }: Scenario) => core.stall(scenario),

@@ -26,6 +26,8 @@ const TASKS = {
   simulationReport: ({ scenario }: Scenario, progress: Progress) => core.simulationReport(scenario, progress),
   marks: ({ scenario, rivals, axis }: Rivals & { axis: Axis }, progress: Progress) =>
     core.marks(scenario, rivals, axis, progress),
+  chart: ({ scenario, rivals, axis }: Rivals & { axis: Axis }, progress: Progress) =>
+    core.chart(scenario, rivals, axis, progress),
   /** `aspect` is the width of its frame over the height. */
   drawing: ({ scenario, aspect }: Scenario & { aspect: number }) =>
     core.network(scenario, aspect, DRAWN_CABLES),

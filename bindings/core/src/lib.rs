@@ -6,7 +6,7 @@ mod supervisor;
 mod written;
 
 use allreduce_bindings::host::{Listener, MessagePort};
-use allreduce_bindings::{Result, js, names, panics, scenario, to_js};
+use allreduce_bindings::{Result, js, panics, scenario, to_js};
 use allreduce_playground::algorithms::Plan;
 use allreduce_playground::api;
 use allreduce_playground::cost::Curves;
@@ -71,4 +71,9 @@ pub struct Service {
 #[wasm_bindgen(js_name = serveRanks)]
 pub fn serve_ranks(port: MessagePort, stall: Option<js::Stall>) -> Service {
     Service { _listener: Listener::new(port, stall) }
+}
+
+/// The rivals of a chart, as the core takes them.
+fn names(rivals: &Option<Vec<String>>) -> Option<Vec<&str>> {
+    rivals.as_deref().map(|list| list.iter().map(String::as_str).collect())
 }

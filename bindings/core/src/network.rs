@@ -1,10 +1,13 @@
 //! The exports of the network model.
 
-use allreduce_bindings::{Result, js, names, one_of, reporter, scenario, to_js};
+use crate::names;
+use allreduce_bindings::{Result, js, one_of, reporter, scenario, to_js};
 use allreduce_playground::api;
 use allreduce_playground::cost::Axis;
 use allreduce_playground::network;
 use wasm_bindgen::prelude::*;
+
+const AXES: &[Axis] = &[Axis::Size, Axis::Ranks];
 
 /// See [`api::drawing`].
 #[wasm_bindgen]
@@ -41,7 +44,7 @@ pub fn marks(
     axis: js::Axis,
     progress: &js::Progress,
 ) -> Result<Vec<js::Series>> {
-    let (rivals, axis) = (names(&rivals), one_of(axis, &[Axis::Size, Axis::Ranks])?);
+    let (rivals, axis) = (names(&rivals), one_of(axis, AXES)?);
     let marks = network::marks(
         &scenario(prepared)?.setup,
         rivals.as_deref(),
@@ -49,4 +52,21 @@ pub fn marks(
         &mut reporter(progress),
     )?;
     marks.iter().map(to_js).collect()
+}
+
+/// See [`network::chart`].
+#[wasm_bindgen]
+pub fn chart(
+    prepared: &js::Prepared,
+    rivals: Option<Vec<String>>,
+    axis: js::Axis,
+    progress: &js::Progress,
+) -> Result<js::Chart> {
+    let (rivals, axis) = (names(&rivals), one_of(axis, AXES)?);
+    to_js(&network::chart(
+        &scenario(prepared)?.setup,
+        rivals.as_deref(),
+        axis,
+        &mut reporter(progress),
+    )?)
 }

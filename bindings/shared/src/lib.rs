@@ -87,8 +87,3 @@ pub fn scenario(prepared: &js::Prepared) -> Result<Scenario> {
 pub fn reporter(progress: &js::Progress) -> impl FnMut(f64) -> bool {
     |share| progress.call1(&JsValue::NULL, &share.into()).is_ok_and(|answer| answer.is_truthy())
 }
-
-/// The rivals of a chart, as the core takes them.
-pub fn names(rivals: &Option<Vec<String>>) -> Option<Vec<&str>> {
-    rivals.as_deref().map(|list| list.iter().map(String::as_str).collect())
-}

@@ -1,9 +1,9 @@
 //! The wasm module that is loaded on demand: all that the first screen does not need. It only converts.
 
 use allreduce_bindings::prepared::attachments_in;
-use allreduce_bindings::{Result, from_js, js, names, one_of, panics, reporter, scenario, to_js};
+use allreduce_bindings::{Result, from_js, js, one_of, panics, reporter, scenario, to_js};
 use allreduce_playground::api;
-use allreduce_playground::cost::{Axis, Fit, NcclEstimate, TimeModel};
+use allreduce_playground::cost::{Fit, NcclEstimate, TimeModel};
 use allreduce_playground::network::{MapAxes, Ranking};
 use allreduce_playground::recording::Overview;
 use allreduce_playground::rounding::Rounding;
@@ -139,23 +139,6 @@ pub fn map_axes(prepared: &js::Prepared) -> Result<js::MapAxes> {
 #[wasm_bindgen(js_name = ncclEstimate)]
 pub fn nccl_estimate(prepared: &js::Prepared, gpus: &str) -> Result<js::NcclEstimate> {
     to_js(&NcclEstimate::of(&scenario(prepared)?.setup, gpus)?)
-}
-
-/// See [`network::chart`].
-#[wasm_bindgen]
-pub fn chart(
-    prepared: &js::Prepared,
-    rivals: Option<Vec<String>>,
-    axis: js::Axis,
-    progress: &js::Progress,
-) -> Result<js::Chart> {
-    let (rivals, axis) = (names(&rivals), one_of(axis, &[Axis::Size, Axis::Ranks])?);
-    to_js(&network::chart(
-        &scenario(prepared)?.setup,
-        rivals.as_deref(),
-        axis,
-        &mut reporter(progress),
-    )?)
 }
 
 /// See [`api::timetable`].
