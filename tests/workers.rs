@@ -3,7 +3,6 @@
 
 use allreduce_bindings::host::{Listener, MessagePort};
 use allreduce_playground::algorithms::ALGORITHMS;
-use allreduce_playground::execute::Job;
 use allreduce_playground::{Scenario, run};
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;

@@ -84,7 +84,14 @@ const STAGES = {
     const same = ["--features", "typescript", "--profile", profile];
     await Promise.all([
       cargo("tests/core", ["test", ...same, "--test", "core", ...filter]),
-      cargo("the generated types", ["test", ...same, "--test", "typescript"]),
+      cargo("the layers and the generated types", [
+        "test",
+        ...same,
+        "--test",
+        "layers",
+        "--test",
+        "typescript",
+      ]),
       cargo("the doc tests", ["test", ...same, "--doc"]),
       cargo("examples/ring.rs", ["run", ...same, "--example", "ring"]),
     ]);

@@ -65,10 +65,9 @@ impl<'a> OutputCheck<'a> {
             Value::Sum(sum) => self.check_sum(rank, chunks, sum)?,
             Value::Corrupt(corruption) => {
                 let (kind, what) = match corruption.defect {
-                    Defect::Twice(rank) => (
-                        Kind::Duplicate,
-                        msg!("rank {0} is counted twice", name(rank as usize, ids)),
-                    ),
+                    Defect::Twice(rank) => {
+                        (Kind::Duplicate, msg!("rank {0} is counted twice", name(rank, ids)))
+                    }
                     Defect::Mixed(one, other) => {
                         let foreign = chunk as i64 + i64::from(if one == 0 { other } else { one });
                         (Kind::Misplaced, msg!("data of chunk {0} is mixed in", foreign))

@@ -42,8 +42,8 @@ const SCREENS = [
 ];
 
 for (const [size, options, screens, darkScreens] of [
-  ["a laptop, light and dark", {}, SCREENS, sample(SCREENS, 8)],
-  ["a phone", PHONE, sample(SCREENS, 10), []],
+  ["a laptop, light and dark", {}, sample(SCREENS, 12), sample(SCREENS, 4)],
+  ["a phone", PHONE, sample(SCREENS, 5), []],
 ]) {
   test(`axe finds nothing in any view: ${size}`, async () => {
     const page = await world.open("", options);

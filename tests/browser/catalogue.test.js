@@ -2,14 +2,15 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { catalogue, cost, simulate } from "../../dist/api.js";
 import { choose, enter, press, ready, textOf, usePlayground, valuesOf } from "../support/page.js";
+import { sample } from "../support/soak.js";
 
 const world = usePlayground();
 const { algorithms, collectives } = await catalogue();
 const openMore = (page) => page.getByRole("button", { name: /^More/ }).click();
 
-test("every algorithm can be picked, and has an entry, a proof and the API's time in the leading model", async () => {
+test("an algorithm can be picked, and has an entry, a proof and the API's time in the leading model", async () => {
   const page = await world.open("ranks=6&tab=about");
-  for (const { name, idea, source } of algorithms) {
+  for (const { name, idea, source } of sample(algorithms, 9)) {
     await choose(page, "Algorithm", name);
     const text = await textOf(page, ".run-panel");
     assert.ok(text.includes(idea) && text.includes(source) && !text.includes("✗"), name);

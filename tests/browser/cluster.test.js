@@ -38,7 +38,7 @@ test("opened files are drawn and animated, a refusal keeps the text, and missing
   await press(page, "Remove the schedule");
   await page.getByText(/Link (c>switch|switch>c)/).waitFor();
   await paste(page, "<b>hello</b>");
-  await page.getByRole("alert").filter({ hasText: '"<b>hello</b>" starts nothing' }).waitFor();
+  await page.getByRole("alert").filter({ hasText: '"<b>hello</b>" is not in a format' }).waitFor();
   assert.equal(await page.getByLabel("A benchmark’s log").inputValue(), "<b>hello</b>");
   await press(page, "Remove the network");
   await paste(page, readFileSync(sample("osu.txt"), "utf8"));

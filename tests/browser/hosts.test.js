@@ -75,6 +75,8 @@ for (const [name, options] of Object.entries(BROWSERS)) {
   describe(name, { timeout: 600_000 }, () => {
     let browser, library, course, page, script;
     const errors = [];
+    // Firefox is slow to drive, so outside a soak run it gets only the tests of loading, policies and faults.
+    const mainlyInChromium = name === "Chromium" || isSoak ? test : () => {};
 
     before(async () => {
       browser = await puppeteer.launch({ ...options, defaultViewport: { width: 1000, height: 700 } });
@@ -129,11 +131,11 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       assert.deepEqual(seen, [address, ...paths.map((path) => library.origin + path)]);
     });
 
-    test("the site works under a sub-path", async () => {
+    mainlyInChromium("the site works under a sub-path", async () => {
       await assertPlays(await visit(`${library.origin}/deep/allreduce/`));
     });
 
-    test("a strict content policy with worker-src runs on Workers, fully styled", async () => {
+    mainlyInChromium("a strict content policy with worker-src runs on Workers, fully styled", async () => {
       await assertPlays(
         await withPolicy(`script-src ${library.origin} 'wasm-unsafe-eval'; worker-src blob:`),
       );
@@ -168,7 +170,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       );
     });
 
-    test("where the script does not load the page says so", async () => {
+    mainlyInChromium("where the script does not load the page says so", async () => {
       await visit(course.page(await (await fetch(`${library.origin}/deep/allreduce/`)).text()));
       assert.match(
         await page.$eval("body", (body) => body.textContent),
@@ -176,7 +178,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       );
     });
 
-    test("a sandboxed iframe 400 px tall holds it all without scrolling", async () => {
+    mainlyInChromium("a sandboxed iframe 400 px tall holds it all without scrolling", async () => {
       await host(
         `<iframe sandbox="allow-scripts" src="${library.origin}/deep/allreduce/#topology=ring" width="700" height="400"></iframe>`,
       );
@@ -203,7 +205,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       assert.deepEqual(wrong, []);
     });
 
-    test(`${ELEMENTS} elements play on one page, on one pool of Workers`, async () => {
+    mainlyInChromium(`${ELEMENTS} elements play on one page, on one pool of Workers`, async () => {
       const tag =
         '<allreduce-playground view="stage" speed="16" style="float: left; width: 20%; height: 170px" hide="transport caption timeline"></allreduce-playground>';
       await shown(await host(script + tag.repeat(ELEMENTS)));
@@ -220,7 +222,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       assert.deepEqual([ends, workers], [Array(ELEMENTS).fill([6, true]), 4]);
     });
 
-    test(`${REMOVALS} removals and re-insertions leave no Worker or memory behind`, async () => {
+    mainlyInChromium(`${REMOVALS} removals and re-insertions leave no Worker or memory behind`, async () => {
       await shown(await host(`${script}<allreduce-playground></allreduce-playground>`));
       const left = await page.evaluate(async (rounds) => {
         let element = document.querySelector("allreduce-playground");
@@ -258,41 +260,44 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       await assertPlays(page);
     });
 
-    test("in a reveal.js deck it takes keys only in focus and pauses when its slide is left", async () => {
-      await host(`<link rel="stylesheet" href="/reveal/reveal.css">${script}<div class="reveal"><div class="slides">
+    mainlyInChromium(
+      "in a reveal.js deck it takes keys only in focus and pauses when its slide is left",
+      async () => {
+        await host(`<link rel="stylesheet" href="/reveal/reveal.css">${script}<div class="reveal"><div class="slides">
         <section><allreduce-playground view="stage" speed="0.1"></allreduce-playground></section>
         <section><iframe data-src="${library.origin}/deep/allreduce/#speed=0.1" data-preload width="800" height="500"></iframe></section><section>End</section>
         </div></div><script src="/reveal/reveal.js"></script><script>Reveal.initialize({ transition: "none" })</script>`);
-      await shown(page);
-      await page.waitForFunction(() => Reveal.isReady());
-      const state = () =>
-        page.$eval("allreduce-playground", (element) => [
-          Reveal.getIndices().h,
-          element.step,
-          element.playing,
-        ]);
-      await page.$eval("allreduce-playground", (element) =>
-        element.shadowRoot.querySelector(".picture").focus(),
-      );
-      await page.keyboard.press("ArrowRight");
-      assert.deepEqual(await state(), [0, 1, false]);
-      await page.$eval("allreduce-playground", (element) =>
-        element.play().then(() => element.shadowRoot.activeElement.blur()),
-      );
-      await page.keyboard.press("ArrowRight");
-      assert.deepEqual(await state(), [1, 1, false]);
+        await shown(page);
+        await page.waitForFunction(() => Reveal.isReady());
+        const state = () =>
+          page.$eval("allreduce-playground", (element) => [
+            Reveal.getIndices().h,
+            element.step,
+            element.playing,
+          ]);
+        await page.$eval("allreduce-playground", (element) =>
+          element.shadowRoot.querySelector(".picture").focus(),
+        );
+        await page.keyboard.press("ArrowRight");
+        assert.deepEqual(await state(), [0, 1, false]);
+        await page.$eval("allreduce-playground", (element) =>
+          element.play().then(() => element.shadowRoot.activeElement.blur()),
+        );
+        await page.keyboard.press("ArrowRight");
+        assert.deepEqual(await state(), [1, 1, false]);
 
-      const frame = await framed();
-      await frame.waitForSelector("allreduce-playground");
-      await shown(frame);
-      await frame.$eval("allreduce-playground", (element) => element.play());
-      assert.equal(await frame.$eval("allreduce-playground", (element) => element.playing), true);
-      await page.evaluate(() => Reveal.next());
-      // A hidden iframe gets no frames to poll by.
-      await frame.waitForFunction(() => !document.querySelector("allreduce-playground").playing, {
-        polling: 50,
-      });
-    });
+        const frame = await framed();
+        await frame.waitForSelector("allreduce-playground");
+        await shown(frame);
+        await frame.$eval("allreduce-playground", (element) => element.play());
+        assert.equal(await frame.$eval("allreduce-playground", (element) => element.playing), true);
+        await page.evaluate(() => Reveal.next());
+        // A hidden iframe gets no frames to poll by.
+        await frame.waitForFunction(() => !document.querySelector("allreduce-playground").playing, {
+          polling: 50,
+        });
+      },
+    );
 
     const recipes = [...examples("html").entries()];
     for (const [index, recipe] of name === "Chromium" ? recipes : sample(recipes, 1)) {

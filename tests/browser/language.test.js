@@ -8,6 +8,7 @@ import { catalogue } from "../../dist/api.js";
 import { root } from "../../scripts/lib/shell.js";
 import { examples } from "../support/manual.js";
 import { press, ready, textOf, usePlayground } from "../support/page.js";
+import { sample } from "../support/soak.js";
 
 const world = usePlayground();
 const { algorithms, topologies } = await catalogue();
@@ -135,7 +136,7 @@ test("with every entry of the catalogue translated, no English is left on any sc
   ]);
   world.site.file("/text/el.json", fileOf(Object.fromEntries(entries)));
   const screens = [
-    ...algorithms.flatMap(({ name, forTheStage, collectives }) =>
+    ...sample(algorithms, 6).flatMap(({ name, forTheStage, collectives }) =>
       [1, 99].map((step) => ({
         algorithm: `${name}:${forTheStage}`,
         collective: collectives[0],

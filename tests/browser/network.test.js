@@ -2,10 +2,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as api from "../../dist/api.js";
 import { choose, press, ready, settingsOf, shows, textOf, usePlayground } from "../support/page.js";
+import { sample } from "../support/soak.js";
 
 const world = usePlayground();
 
-test("every topology and preset can be picked, with every algorithm that uses its shape", async () => {
+test("topologies and presets can be picked, with the algorithms that use their shape", async () => {
   const page = await world.open("step=1");
   const { topologies, presets, algorithms } = await api.catalogue();
   const picks = [
@@ -13,7 +14,7 @@ test("every topology and preset can be picked, with every algorithm that uses it
     ...presets.map(({ name }) => ["Topology", `preset ${name}`]),
     ...algorithms.filter(({ atHomeOn }) => atHomeOn.length > 0).map(({ name }) => ["Algorithm", name]),
   ];
-  for (const [label, name] of picks) {
+  for (const [label, name] of sample(picks, 8)) {
     await choose(page, label, name);
     await press(page, "Next step");
     assert.equal(await page.locator("[role=alert]").count(), 0, name);

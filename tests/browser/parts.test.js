@@ -1,8 +1,10 @@
 // The scripts that are loaded on demand.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { catalogue } from "../../dist/api.js";
 import { frames, press, ready, shows, usePlayground } from "../support/page.js";
+import { sample } from "../support/soak.js";
 
 const world = usePlayground();
 const scripts = () => [...new Set(world.site.requests.filter((path) => path.includes(".js")))];
@@ -12,13 +14,15 @@ const embed = (attributes = "") =>
     <allreduce-playground ${attributes}></allreduce-playground>`,
   );
 
-test("the first screen of every algorithm comes from the first script, with a Worker where its curves are heavy", async () => {
+test("the first screen of an algorithm comes from the first script, with a Worker where its curves are heavy", async () => {
   const { algorithms } = await catalogue();
   await world.open();
   assert.deepEqual(scripts(), ["/allreduce-playground.js"]);
   const page = await world.visit(embed());
   const isHeavy = ({ name }) => ["double-binary-tree", "in-network"].includes(name);
-  for (const { name, collectives } of algorithms.toSorted((one, other) => isHeavy(one) - isHeavy(other))) {
+  for (const { name, collectives } of sample(algorithms, 8).toSorted(
+    (one, other) => isHeavy(one) - isHeavy(other),
+  )) {
     await page.evaluate(
       (html) => document.body.setHTMLUnsafe(html),
       `<allreduce-playground algorithm="${name}" collective="${collectives[0]}" step="1"></allreduce-playground>`,

@@ -111,7 +111,7 @@ test("a challenge's setting that the lab itself clears stays so after a reload",
     "---\nversion: 1\ntitle: Named ranks\ncheck: 2-4\nscenario:\n  ids: 9, 3, 5, 7\n  count: 8\n---\n\nAny allreduce will do.";
   for (const [key, act] of [
     ["ids", (page) => page.locator(".problem-link").first().click()],
-    ["count", (page) => choose(page, "Drafts", { label: "From the starter" })],
+    ["count", (page) => choose(page, "Drafts", { label: "From the starter code" })],
   ]) {
     const page = await world.open(`challenge=${encodeURIComponent(own)}`);
     await shows(page, ".summary", "Wrong");

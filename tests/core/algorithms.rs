@@ -20,7 +20,7 @@ fn input(rank: usize, index: usize) -> usize {
 
 #[case]
 fn every_algorithm_is_right_for_awkward_ranks_and_counts() {
-    for link in cases(1..=17) {
+    for link in cases((1..=17).filter(|&ranks| sized(ranks <= 8 || ranks == 13, true))) {
         let ranks = scenario(&link).ranks;
         for count in [0, 1, 4, 5, ranks - 1, ranks + 1, 100, 1000] {
             let rows: Vec<Vec<_>> = (0..ranks)

@@ -137,3 +137,8 @@ fn rooted(variant: &str, ranks: usize, is_rooted: bool) -> Vec<String> {
 pub fn english(texts: &[allreduce_playground::Msg]) -> Vec<String> {
     texts.iter().map(ToString::to_string).collect()
 }
+
+/// The size of a long test: `short` in `npm test`, and `long` in `npm run soak`.
+pub const fn sized<T: Copy>(short: T, long: T) -> T {
+    if option_env!("SOAK").is_some() { long } else { short }
+}

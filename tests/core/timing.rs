@@ -80,7 +80,7 @@ fn many_long_sends_at_one_port_take_little_work_and_keep_it_full() {
 
 #[case]
 fn a_curve_has_the_schedules_time_where_chunks_are_empty() {
-    for link in cases([12].into_iter()) {
+    for link in cases([12].into_iter()).into_iter().step_by(sized(3, 1)) {
         let link = |bytes| format!("{link}&bytes={bytes}&bandwidth=inf");
         // The others are always followed.
         if Plan::of(&scenario(&link(4.0))).unwrap().formula.accuracy != Accuracy::Exact {

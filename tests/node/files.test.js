@@ -104,7 +104,9 @@ test("bytes are UTF-8 unless a mark says otherwise, and other encodings are repo
   await assert.rejects(read(Buffer.from(log, "utf16le")), { key: "file", message: /UTF-16/ });
 
   const input = Buffer.from("né sw1\nb sw1\n", "latin1");
-  assert.match((await read(input)).warnings.join(" "), /not UTF-8/);
+  await assert.rejects(read(input), { message: /"n\ufffd" has a letter that is not UTF-8/ });
+  const commented = Buffer.from("# café\na sw1\nb sw1\n", "latin1");
+  assert.match((await read(commented)).warnings.join(" "), /not UTF-8/);
   assert.match(allreduce(["simulate", "--topology", "-"], { input }).stderr, /not UTF-8/);
   const graded = allreduce(["grade", "fold", "-", "--csv"], { input: Buffer.from("// Ada", "utf16le") });
   assert.match(graded.stdout, /error.*UTF-16/);

@@ -43,7 +43,7 @@ describe("exported MPI programs", {
       ["sum", "max", "prod", "sum", "min", "mean"],
     ];
     const amongRanks = algorithms.filter(({ name }) => !["in-network", "parameter-server"].includes(name));
-    for (const [index, { name, forTheStage, collectives }] of sample(amongRanks, 6).entries()) {
+    for (const [index, { name, forTheStage, collectives }] of sample(amongRanks, 4).entries()) {
       const algorithm = `${name}:${forTheStage}`;
       const scenario = {
         algorithm,

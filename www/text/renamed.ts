@@ -64,7 +64,7 @@ export const RENAMED: [old: string, template: string, holes?: string[]][] = [
     "Each message can be delayed by a multiple of its α + bytes/W.",
   ],
   [
-    "it checks P = {0}, which its scenario refuses. {1}",
+    "challenge: it checks P = {0}, which its scenario refuses. {1}",
     "it checks P = {0}, which its scenario rejects. {1}",
   ],
   ["Bytes in all", "Total bytes"],

@@ -141,7 +141,7 @@ const TOPOLOGIES: [&str; 9] = [
 ];
 
 proptest! {
-    #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: crate::support::sized(80, 400), rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn any_traffic_arrives_when_the_plain_solver_says(
