@@ -9,7 +9,7 @@ fn proved(link: &str) -> Proof {
 
 #[case]
 fn the_whole_catalogue_is_proved_without_any_buffering() {
-    let ranks = (1..=33).filter(|ranks| sized(matches!(ranks, ..=9 | 16 | 17), true));
+    let ranks = (1..=33).filter(|ranks| sized(matches!(ranks, 1..=9 | 16 | 17), true));
     for link in cases(ranks.clone()).into_iter().chain(other_collectives(ranks)) {
         let ranks = scenario(&link).ranks;
         let counts = [0, 1, 5, ranks - 1, ranks, ranks + 1, 100]
