@@ -8,7 +8,7 @@ const { memory } = initSync({ module: readFileSync(new URL("../pkg/tools.wasm", 
 function nanosecondsPerMessage(ranks, rounds) {
   const once = () => {
     const start = performance.now();
-    const { correct, messages } = prove([["ranks", String(ranks)]]);
+    const { correct, messages } = prove({ fields: [["ranks", String(ranks)]] });
     if (!correct || messages !== 2 * ranks * (ranks - 1)) throw new Error("The proof went wrong.");
     return ((performance.now() - start) * 1e6) / messages;
   };
