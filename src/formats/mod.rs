@@ -1,4 +1,4 @@
-//! Files in and out.  Only the tools, which the page loads on demand, link these readers and writers.
+//! Files in and out. Only the tools, which the page loads on demand, link these readers and writers.
 
 mod benchmarks;
 mod cells;
@@ -12,7 +12,7 @@ mod xml;
 
 pub use benchmarks::Measurements;
 pub use reading::{FileKind, Reading, read};
-pub use schedules::{Arranged, Entry, Operation, Script, export};
+pub use schedules::{Arranged, Entry, HandSchedule, Operation, Script, export};
 pub use topologies::{Machine, Outline};
 
 use crate::base::error::Result;

@@ -127,3 +127,29 @@ fn a_bad_file_is_refused_with_its_cause() {
     assert_eq!(written(&one(""), &[("ranks", "3")]).unwrap_err().code, Code::Conflict);
     assert_eq!(Scenario::parse([("packed-schedules", "9 ")]).unwrap_err().code, Code::UnknownKey);
 }
+
+#[case]
+fn a_schedule_opens_on_the_board_whatever_its_layout_unless_the_board_would_lose_some_of_it() {
+    // As version 1 of the lab stored it in drafts and links.
+    let stored = r#"{"format":"allreduce-schedule","version":1,"chunks":2,"ranks":[[{"at":1,"ops":[{"op":"send","peer":1,"chunks":[0]},{"op":"send","peer":2,"chunks":[1]}]},{"at":3,"ops":[{"op":"recv","peer":1,"chunks":[0]}]}],[{"at":1,"ops":[{"op":"add","peer":0,"chunks":[0]}]},{"at":3,"ops":[{"op":"send","peer":0,"chunks":[0]}]}],[{"at":1,"ops":[{"op":"add","peer":0,"chunks":[1]}]}]]}"#;
+    let read = |text: &str| formats::HandSchedule::read(text, 8);
+    let board = read(stored).unwrap();
+    let moves: Vec<_> =
+        board.transfers.iter().map(|each| (each.at, each.from, each.to, each.chunk)).collect();
+    assert_eq!((board.ranks, board.chunks), (3, 2));
+    assert_eq!(moves, [(3, 1, 0, 0), (1, 0, 1, 0), (1, 0, 2, 1)]);
+    assert_eq!(board.write(), format!("{stored}\n"));
+    let with = |more: &str| stored.replacen('{', &format!("{{\n  {more},\n"), 1);
+    assert_eq!(read(&with(r#""collective": "allreduce""#)), Some(board));
+    for other in [
+        with(r#""collective": "reduce""#),
+        stored.replacen(r#""op":"add""#, r#""op":"add","incomingFirst":true"#, 1),
+        stored.replacen(r#""at":3"#, r#""at":2"#, 1),
+        stored.replace("[1]", "[2]"),
+        stored.replace("[1]", "[0,1]"),
+        stored.replace(r#""chunks":2"#, r#""chunks":9"#),
+        "function allreduce(comm) {}".into(),
+    ] {
+        assert_eq!(read(&other), None, "{other}");
+    }
+}

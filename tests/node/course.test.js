@@ -165,22 +165,6 @@ test("a lesson that is not UTF-8 is rejected at its first such line", () => {
   assert.match(stderr, /line 3: .*UTF-8/);
 });
 
-test("a schedule opens on the board whatever its layout, unless the board would lose some of it", async () => {
-  const { handScheduleOf, textOf } = await source("www/lab/hand-schedule.ts");
-  const board = { ranks: 2, chunks: 1, transfers: [{ at: 1, from: 0, to: 1, chunk: 0, op: "add" }] };
-  const { ranks, ...rest } = JSON.parse(textOf(board));
-  assert.deepEqual(
-    handScheduleOf(JSON.stringify({ ranks, collective: "allreduce", ...rest }, null, 2)),
-    board,
-  );
-  assert.equal(handScheduleOf(JSON.stringify({ ranks, collective: "reduce", ...rest })), undefined);
-  assert.equal(
-    handScheduleOf(textOf(board).replace('"op":"add"', '"op":"add","incomingFirst":true')),
-    undefined,
-  );
-  assert.equal(handScheduleOf(textOf(board).replaceAll("[0]", "[1]")), undefined);
-});
-
 test("a list is numbered from its first number", async () => {
   const [{ markdown }, { markup }] = await Promise.all(
     ["prose/markdown", "export/markup"].map((path) => source(`www/${path}.ts`)),

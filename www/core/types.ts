@@ -729,6 +729,48 @@ options: Array<Setting>,
 forTheStage: [string, number], };
 
 /**
+ * A schedule that is built by hand.
+ */
+export type HandSchedule = { 
+/**
+ * The number of ranks.
+ */
+ranks: number, 
+/**
+ * The number of chunks.
+ */
+chunks: number, 
+/**
+ * The messages. A rank applies those of one step in this order.
+ */
+transfers: Array<HandTransfer>, };
+
+/**
+ * One chunk on its way from one rank to another.
+ */
+export type HandTransfer = { 
+/**
+ * The step, from 1.
+ */
+at: number, 
+/**
+ * The sender.
+ */
+from: number, 
+/**
+ * The receiver.
+ */
+to: number, 
+/**
+ * The chunk, which is the same at both ends.
+ */
+chunk: number, 
+/**
+ * What the receiver does.
+ */
+op: Receipt, };
+
+/**
  * What a message and a combination cost, in both models of time.
  */
 export type Hardware = { 
@@ -1295,6 +1337,11 @@ ranks: number | null,
  * A schedule's chunks.
  */
 chunks: number | null, };
+
+/**
+ * What the receiver does with a chunk.
+ */
+export type Receipt = "add" | "recv";
 
 /**
  * A whole run, step by step.

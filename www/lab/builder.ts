@@ -1,12 +1,13 @@
 // Building a schedule by hand: pick up a chunk, and put it down on another rank.
 import { type Msg, msg, plural } from "../core/msg.js";
+import type { HandSchedule, Receipt } from "../core/types.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { cellContent, contributors } from "../views/cell.js";
 import type { ViewContext } from "../views/context.js";
 import { picker } from "../views/controls.js";
 import { momentAfter } from "../views/moment.js";
 import type { EditorState } from "./editor-state.js";
-import { type HandSchedule, MOST, type Transfer, textOf } from "./hand-schedule.js";
+import { type HandFormat, MOST } from "./hand-schedule.js";
 
 const ARROWS: Record<string, [number, number]> = {
   ArrowUp: [-1, 0],
@@ -34,11 +35,16 @@ interface Version {
 
 export class Builder {
   #held: { rank: number; chunk: number } | undefined;
-  #op: Transfer["op"] = "add";
+  #op: Receipt = "add";
   #focus = [0, 0];
   #history = { opened: -1, past: [] as Version[], future: [] as Version[] };
 
-  render(context: ViewContext, state: EditorState, schedule: HandSchedule): TemplateResult {
+  render(
+    context: ViewContext,
+    state: EditorState,
+    format: HandFormat,
+    schedule: HandSchedule,
+  ): TemplateResult {
     if (this.#history.opened !== state.opened)
       [this.#history, this.#held] = [{ opened: state.opened, past: [], future: [] }, undefined];
     const { past, future } = this.#history;
@@ -53,7 +59,7 @@ export class Builder {
       past.push({ text: state.work.text, done });
       future.length = 0;
       this.#held = undefined;
-      state.edit(textOf({ ...schedule, ...changed }), {});
+      state.edit(format.write({ ...schedule, ...changed }), {});
     };
     const travel = (from: Version[], to: Version[]): void => {
       const version = from.pop();
@@ -141,7 +147,7 @@ export class Builder {
       <div class="tools">
         ${state.challenge ? nothing : counter(msg`Ranks on the board`, "ranks", 2)}${counter(msg`Chunks on the board`, "chunks", 1)}
         <span>${msg`The receiver`}</span>${picker(msg`The receiver`, OPS, this.#op, (op) => {
-          this.#op = op as Transfer["op"];
+          this.#op = op as Receipt;
           context.show({});
         })}
         <button ?disabled=${past.length === 0} @click=${() => travel(past, future)}>${msg`Undo`}</button>

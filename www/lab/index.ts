@@ -22,12 +22,13 @@ import type { LazyPanel, ViewContext } from "../views/context.js";
 import { including, picker } from "../views/controls.js";
 import { fileButton } from "../views/file-button.js";
 import { toExplore } from "../views/to-explore.js";
+import { loading } from "../views/waiting.js";
 import { workspace } from "../views/workspace.js";
 import { Builder } from "./builder.js";
 import { type Draft, discard } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { EditorState } from "./editor-state.js";
-import { handScheduleOf, textOf } from "./hand-schedule.js";
+import { HandFormat } from "./hand-schedule.js";
 import lab from "./lab.css";
 import { MEMBERS, NOTES, RING } from "./reference.js";
 import { marksOf, verdict } from "./verdict.js";
@@ -56,6 +57,7 @@ export function open(): LazyPanel {
 class Lab implements LazyPanel {
   readonly #state = new EditorState();
   readonly #builder = new Builder();
+  readonly #handFormat = new HandFormat();
   #editor: Editor | undefined;
   #isReferenceOpen = false;
   #fileError: Words | undefined;
@@ -68,7 +70,11 @@ class Lab implements LazyPanel {
     const state = this.#state;
     state.follow(context);
     const { work, challenge, report } = state;
-    const byHand = work.kind === "schedule" ? handScheduleOf(work.text) : undefined;
+    const format = this.#handFormat;
+    // Only the core can tell whether a schedule goes on the board or in the editor.
+    const isWaiting = work.kind === "schedule" && !format.isLoaded && !format.error;
+    if (isWaiting) void format.load().then(() => context.show({}));
+    const byHand = work.kind === "schedule" ? format.read(work.text) : undefined;
     const isSaid = context.error?.key === work.kind && (state.isChecking || report?.verdict === "error");
     const beside: ViewContext = {
       ...context,
@@ -101,13 +107,13 @@ class Lab implements LazyPanel {
       });
     return html`<div class="bench">
       <section class="card input-pane" aria-label=${msg`Editor`}>
-        ${this.#tools(context)}
+        ${this.#tools(context, Boolean(byHand))}
         ${state.isSaving ? nothing : html`<p class="message problem" role="status">${msg`This browser is not keeping your drafts. Download your work before you leave.`}</p>`}
         ${this.#fileError ? html`<p class="message problem" role="alert">${this.#fileError}</p>` : nothing}
         ${state.offered ? offer(state, state.offered) : nothing}
         ${challenge ? guard([challenge], () => keyed(challenge.name, briefView(challenge))) : nothing}
         ${this.#isReferenceOpen && work.kind === "program" ? reference() : nothing}
-        ${byHand ? this.#builder.render(context, state, byHand) : html`<div class="editor takes-keys" ${ref(mount)}></div>`}
+        ${isWaiting ? loading() : byHand ? this.#builder.render(context, state, format, byHand) : html`<div class="editor takes-keys" ${ref(mount)}></div>`}
         ${verdict(state, Boolean(byHand), goTo)}
       </section>
       <section class="beside" aria-label=${msg`Its run`} ?data-stale=${isSaid && !state.isChecking}>
@@ -117,7 +123,7 @@ class Lab implements LazyPanel {
     </div>`;
   }
 
-  #tools(context: ViewContext): TemplateResult {
+  #tools(context: ViewContext, isByHand: boolean): TemplateResult {
     const state = this.#state;
     const { challenge, drafts, draft, work } = state;
     const current = challenge ? (Object.hasOwn(BUILT_IN, challenge.name) ? challenge.name : "own") : "";
@@ -131,9 +137,6 @@ class Lab implements LazyPanel {
     const fresh: Record<string, Submission> = {
       starter: state.starter,
       ...(state.starter.kind === "schedule" && { program: { kind: "program", text: RING } }),
-      ...(!challenge && {
-        byHand: { kind: "schedule", text: textOf({ ranks: 4, chunks: 4, transfers: [] }) },
-      }),
     };
     const labels: Record<string, Words> = {
       starter: challenge ? msg`From the starter code` : msg`A program`,
@@ -142,7 +145,11 @@ class Lab implements LazyPanel {
     };
     const versions = [
       { value: "", label: msg`Drafts` },
-      ...Object.keys(fresh).map((value) => ({ value, label: labels[value] ?? "", group: GROUPS.fresh })),
+      ...[...Object.keys(fresh), ...(challenge ? [] : ["byHand"])].map((value) => ({
+        value,
+        label: labels[value] ?? "",
+        group: GROUPS.fresh,
+      })),
       ...drafts.map(({ id, savedAt, kind }) => ({
         value: id,
         label: joined([when(savedAt), id === draft?.id ? msg`${KINDS[kind]} (open)` : KINDS[kind]], ", "),
@@ -150,18 +157,30 @@ class Lab implements LazyPanel {
       })),
       ...(draft ? [{ value: "discard", label: msg`Delete the open draft`, group: GROUPS.drafts }] : []),
     ];
+    const withBoard = async (open: (format: HandFormat) => void): Promise<void> => {
+      const [format, { opened }] = [this.#handFormat, state];
+      await format.load();
+      this.#fileError = format.error?.words;
+      if (format.error) context.show({});
+      else if (state.opened === opened) open(format);
+    };
+    const openBoard = (format: HandFormat): void =>
+      state.open({ kind: "schedule", text: format.write({ ranks: 4, chunks: 4, transfers: [] }) });
     const openVersion = (value: string): void => {
+      if (value === "byHand") return void withBoard(openBoard);
       if (value === "discard" && draft) discard(draft);
       const chosen = drafts.find(({ id }) => id === value);
       // The text of a deleted draft stays in the editor, in case that was a slip.
       state.open(chosen ?? fresh[value] ?? state.work, chosen);
     };
     // Each way of working comes back to where it was left.
-    const switchWay = (): void => {
-      const isByHand = Boolean(handScheduleOf(work.text));
-      const last = drafts.find(({ kind, text }) => (isByHand ? kind === "program" : handScheduleOf(text)));
-      openVersion(last?.id ?? (isByHand ? "starter" : "byHand"));
-    };
+    const toCode = (): void => openVersion(drafts.find(({ kind }) => kind === "program")?.id ?? "starter");
+    const toBoard = (): Promise<void> =>
+      withBoard((format) => {
+        const last = drafts.find(({ text }) => format.read(text));
+        if (last) state.open(last, last);
+        else openBoard(format);
+      });
     const openFile = async ([file]: File[]): Promise<void> => {
       try {
         const text = file ? await textOfFile(file) : "";
@@ -180,7 +199,7 @@ class Lab implements LazyPanel {
     const name = `${(challenge?.name ?? "allreduce").replace(/[^\w-]+/g, "-")}.${work.kind === "program" ? "js" : "json"}`;
     return html`<div class="tools">
       ${picker(msg`Challenge`, including(CHALLENGES, { value: current, label: challenge?.title ?? "" }), current, chooseChallenge)}
-      ${challenge ? nothing : html`<button @click=${switchWay}>${handScheduleOf(work.text) ? msg`Write code` : msg`By hand`}</button>`}
+      ${challenge ? nothing : html`<button @click=${isByHand ? toCode : toBoard}>${isByHand ? msg`Write code` : msg`By hand`}</button>`}
       <span class="versions">${picker(msg`Drafts`, versions, "", openVersion)}</span>
       ${work.kind === "program" ? html`<button aria-expanded=${this.#isReferenceOpen} @click=${toggleReference}>${msg`Reference`}</button>` : nothing}
       ${fileButton(msg`Open`, openFile)}

@@ -8,7 +8,7 @@ import { withinTimeLimit } from "../workers/analyse.js";
 import { type CallOptions, orWithoutWorkers } from "../workers/calls.js";
 import { Pool } from "../workers/pool.js";
 import { backstop } from "./backstop.js";
-import { service, type ToolRequest } from "./requests.js";
+import { IMMEDIATE, service, type ToolRequest } from "./requests.js";
 
 let toolsModule: Promise<WebAssembly.Module> | undefined;
 let quickjsModule: Promise<WebAssembly.Module> | undefined;
@@ -28,6 +28,11 @@ async function loadQuickJS(): Promise<WebAssembly.Module> {
   const { default: inlined } = await import("./quickjs.js");
   quickjsModule ??= compile(inlined);
   return quickjsModule;
+}
+
+export async function inThisThread(): Promise<typeof IMMEDIATE> {
+  await service.start(await TOOLS_WORKER.setup());
+  return IMMEDIATE;
 }
 
 export async function callTools(request: ToolRequest, options: CallOptions): Promise<unknown> {

@@ -16,6 +16,7 @@ generated_types! {
     Fields("Fields") = Vec<(String, String)>;
     Fit("Fit") = cost::Fit;
     FlowTimes("FlowTimes") = network::FlowTimes;
+    HandSchedule("HandSchedule") = formats::HandSchedule;
     KeySummary("KeySummary") = scenario::KeySummary;
     LinkName("LinkName") = topology::LinkName;
     MapAxes("MapAxes") = network::MapAxes;

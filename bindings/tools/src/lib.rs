@@ -4,6 +4,7 @@ use allreduce_bindings::prepared::attachments_in;
 use allreduce_bindings::{Result, from_js, js, one_of, panics, reporter, scenario, to_js};
 use allreduce_playground::api;
 use allreduce_playground::cost::{Fit, NcclEstimate, TimeModel};
+use allreduce_playground::formats::HandSchedule;
 use allreduce_playground::network::{MapAxes, Ranking};
 use allreduce_playground::recording::Overview;
 use allreduce_playground::rounding::Rounding;
@@ -42,6 +43,18 @@ pub fn with_program(prepared: &js::Prepared, recordings: Vec<Uint8Array>) -> Res
 #[wasm_bindgen]
 pub fn write(format: &str, prepared: &js::Prepared) -> Result<String> {
     Ok(api::export(format, &scenario(prepared)?)?)
+}
+
+/// See [`HandSchedule::read`].
+#[wasm_bindgen(js_name = readHandSchedule)]
+pub fn read_hand_schedule(text: &str, most: usize) -> Result<Option<js::HandSchedule>> {
+    HandSchedule::read(text, most).as_ref().map(to_js).transpose()
+}
+
+/// See [`HandSchedule::write`].
+#[wasm_bindgen(js_name = writeHandSchedule)]
+pub fn write_hand_schedule(schedule: js::HandSchedule) -> Result<String> {
+    Ok(from_js(schedule)?.write())
 }
 
 /// See [`lab::examine`].

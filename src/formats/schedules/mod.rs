@@ -9,6 +9,7 @@ mod script;
 mod trace;
 
 pub use arrange::Arranged;
+pub use json::HandSchedule;
 pub use script::{Entry, Operation, Script};
 
 use super::text::{Text, Warnings};

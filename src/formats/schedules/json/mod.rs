@@ -1,9 +1,11 @@
 //! Our own schedule format, which docs/schedules.md describes.
 
 mod error;
+mod hand;
 mod read;
 mod write;
 
+pub use hand::HandSchedule;
 pub use read::read;
 pub use write::write;
 
@@ -12,7 +14,7 @@ use serde::{Deserialize, Serialize};
 const FORMAT: &str = "allreduce-schedule";
 const VERSION: u64 = 1;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 struct File {
     format: String,
@@ -45,7 +47,7 @@ enum Rule {
     Halved(usize),
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 struct Helper {
     #[serde(skip_serializing_if = "is_default")]
@@ -53,7 +55,7 @@ struct Helper {
     steps: Vec<Step>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Step {
     #[serde(skip_serializing_if = "is_default")]
@@ -79,7 +81,7 @@ enum OpKind {
     Combine,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Op {
     op: OpKind,
