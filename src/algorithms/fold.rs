@@ -82,7 +82,7 @@ impl Fold {
             true => self.sharing_the_work(chunks),
             false => unfold().mirrored(fold_name(), Merge::Prepend).captioned(move |_| {
                 msg!(
-                    "to leave {0}, {1} will go idle, each giving its vector to the next rank.",
+                    "{1} will go idle, leaving {0} active. Each gives its vector to the next rank.",
                     self.core,
                     plural!(self.extra, "{0} rank", "{0} ranks")
                 )

@@ -116,6 +116,11 @@ test("the offline page shows a translation that is pasted into it", async (conte
     await textOf(await open("#language=it"), "[role=alert]"),
     /data-allreduce-text="it"> did not load/,
   );
+  writeFileSync(
+    join(folder, "offline.html"),
+    pasted.replace('text="de" data-default>', 'text="" data-default>'),
+  );
+  assert.match(await textOf(await open(""), "[role=alert]"), /needs its language's code/);
 });
 
 test("a version 1 file with all of its keys still translates the page", async () => {

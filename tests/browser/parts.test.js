@@ -63,6 +63,19 @@ test("without the other scripts Play runs in one thread, and a view says what is
   await page.locator(".rank").first().waitFor();
 });
 
+test("a view that did not load is fetched again at the next click", async () => {
+  const page = await world.visit(embed(), { isOwnTab: true });
+  await page.route(/-views\.js/, (route) => route.fulfill({ contentType: "text/javascript", body: "" }), {
+    times: 1,
+  });
+  await press(page, "Grid");
+  await shows(page, "[role=alert]", "allreduce-playground-views.js did not load");
+  await press(page, "Stage");
+  await press(page, "Grid");
+  await page.locator("table.grid").waitFor();
+  assert.equal(await page.locator("[role=alert]").count(), 0);
+});
+
 test("the styles that load on demand change nothing on the first screen", async () => {
   for (const viewport of [
     { width: 1280, height: 800 },

@@ -113,7 +113,7 @@ test("bytes are UTF-8 unless a mark says otherwise, and other encodings are repo
 });
 
 test("the command takes each kind of file by its path", () => {
-  assert.match(allreduce(["read", sample("smi.txt")]).stdout, /gpus 3, nics 1/);
+  assert.match(allreduce(["read", sample("smi.txt")]).stdout, /3 GPUs, 1 NIC/);
   assert.match(allreduce(["fit", sample("nccl.txt")]).stdout, /α = 5 µs and W = 10 GB\/s/);
   assert.match(allreduce(["simulate", "--topology", sample("links.csv")]).stdout, /c>switch|switch>c/);
   assert.equal(allreduce(["prove", "--schedule", sample("msccl.xml")]).status, 0);

@@ -157,14 +157,34 @@ test("version 1 keeps its two plural forms, its tolerance, and the keys that led
     assert.equal(german(words), expected);
 });
 
+test("a text of version 1 that has been split, or has gained a hole, is still translated", () => {
+  const german = formatter(
+    {
+      "{0} is not known in {1}. Use any of: {2}.": "{0} ist in {1} unbekannt. Möglich sind: {2}.",
+      "The schedule never ends, so it has no time.": "Der Plan endet nie.",
+      "Before {0}, after": "Vorher {0}, nachher",
+    },
+    1,
+  );
+  assert.equal(
+    german(msg`${"x"} is not known in ${"y"}. ${msg`Use any of: ${"a, b"}.`}`),
+    "x ist in y unbekannt. Möglich sind: a, b.",
+  );
+  assert.equal(german(msg`The schedule never ends, so it has no time${": z"}.`), "Der Plan endet nie: z.");
+  assert.equal(german(msg`${msg`Before`} ${"1 ms"}, after`), "Vorher 1 ms, nachher");
+});
+
 test("each renamed template leads from a key of version 1 to one of the catalogue, with its holes", () => {
-  for (const [old, template, holes] of RENAMED) {
+  for (const [old, template, change] of RENAMED) {
     const forms = Object.values(catalogue.text).flatMap((entry) =>
       entry.one ? Object.values(entry) : entry,
     );
     assert.ok(oldKeys.includes(old), old);
     assert.ok(forms.includes(template), template);
-    const moved = old.replace(/\{(\d+)\}/g, (hole, index) => holes?.[index] ?? hole);
+    const moved =
+      typeof change === "function"
+        ? change(old)
+        : old.replace(/\{(\d+)\}/g, (hole, index) => change?.[index] ?? hole);
     for (const hole of moved.match(/\{\d+\}/g) ?? [])
       assert.ok(template.includes(hole), `${template}: ${hole}`);
   }

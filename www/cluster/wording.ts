@@ -18,17 +18,18 @@ const FORMATS: Record<string, Msg> = {
 
 /** The counts of a topology file that are shown. Those of its kinds of link are left to the API. */
 const COUNTS: Record<string, (count: number) => Msg> = {
-  blocks: (count) => msg`blocks ${count}`,
-  cpus: (count) => msg`cpus ${count}`,
-  gpus: (count) => msg`gpus ${count}`,
-  "leaf switches": (count) => msg`leaf switches ${count}`,
-  links: (count) => msg`links ${count}`,
-  nics: (count) => msg`nics ${count}`,
-  nodes: (count) => msg`nodes ${count}`,
-  "nodes on several leaves": (count) => msg`nodes on several leaves ${count}`,
-  "pci bridges": (count) => msg`pci bridges ${count}`,
-  roots: (count) => msg`roots ${count}`,
-  switches: (count) => msg`switches ${count}`,
+  blocks: (count) => plural(count, "{0} block", "{0} blocks"),
+  cpus: (count) => plural(count, "{0} CPU", "{0} CPUs"),
+  gpus: (count) => plural(count, "{0} GPU", "{0} GPUs"),
+  "leaf switches": (count) => plural(count, "{0} leaf switch", "{0} leaf switches"),
+  links: (count) => plural(count, "{0} link", "{0} links"),
+  nics: (count) => plural(count, "{0} NIC", "{0} NICs"),
+  nodes: (count) => plural(count, "{0} node", "{0} nodes"),
+  "nodes on several leaves": (count) =>
+    plural(count, "{0} node on several leaves", "{0} nodes on several leaves"),
+  "pci bridges": (count) => plural(count, "{0} PCI bridge", "{0} PCI bridges"),
+  roots: (count) => plural(count, "{0} root", "{0} roots"),
+  switches: (count) => plural(count, "{0} switch", "{0} switches"),
 };
 
 export function seriesText({ points, ranks, hosts }: Measurements): Msg {

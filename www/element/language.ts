@@ -4,6 +4,12 @@ import { english } from "../core/msg.js";
 import type { Formatter } from "../text/templates.js";
 import { scriptAddress } from "./parts.js";
 
+/** A translation in the document can be the default for its elements. `und` is the code of an undetermined language. */
+function defaultLanguage(): string | undefined {
+  const block = document.querySelector<HTMLElement>("script[data-allreduce-text][data-default]");
+  return block?.dataset.allreduceText || (block?.textContent?.trim() && "und");
+}
+
 /** The translation that the key `language` names. Until it has loaded, and if it cannot be, the text is English. */
 export class Language {
   /** The language that is shown. */
@@ -12,9 +18,7 @@ export class Language {
   error: AllreduceError | undefined;
   loaded: Promise<unknown> = Promise.resolve();
   #wanted = "en";
-  /** A translation in the document can be the default for its elements. */
-  readonly #default = document.querySelector<HTMLElement>("script[data-allreduce-text][data-default]")
-    ?.dataset.allreduceText;
+  readonly #default = defaultLanguage();
 
   follow(host: ReactiveControllerHost, language?: string): void {
     const code = language || this.#default || "en";

@@ -51,6 +51,12 @@ export class LazyPanels implements ReactiveController {
     return this.#views;
   }
 
+  /** Forgets what failed to load, so that it is fetched again when it is next drawn. */
+  retry(): void {
+    if (this.error) [this.error, this.#hasAskedForViews] = [undefined, false];
+    for (const [name, panel] of this.#panels) if (panel && !this.opened(name)) this.#panels.delete(name);
+  }
+
   /** None while it loads. */
   get(name: LazyPanelName): LazyPanel | AllreduceError | undefined {
     if (!this.#panels.has(name)) {

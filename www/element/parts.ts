@@ -36,7 +36,7 @@ async function load(name: string): Promise<unknown> {
   loading.delete(name);
   throw new AllreduceError(
     "part-unavailable",
-    msg`${file} did not load. Check that it is beside allreduce-playground.js and from the same build, then reload.`,
+    msg`The script ${file} did not load. Check that it is beside allreduce-playground.js and from the same build, then reload.`,
   );
 }
 

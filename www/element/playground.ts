@@ -187,7 +187,10 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
 
   override attributeChangedCallback(name: string, old: string | null, value: string | null): void {
     if (old === value) return;
-    if (name !== "step") this.#announceChange();
+    if (name !== "step") {
+      this.#announceChange();
+      this.#lazyPanels.retry();
+    }
     this.requestUpdate();
   }
 
@@ -237,8 +240,8 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
         session.failure ??
         address?.error ??
         viewProblem(settings) ??
-        this.#language.error ??
-        this.#lazyPanels.error ??
+        // These do not keep the playground from starting.
+        (session.model && (this.#language.error ?? this.#lazyPanels.error)) ??
         null,
       isOutdated: session.error !== null,
       failure: session.failure,
@@ -277,6 +280,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   }
 
   #show(transient: Partial<Transient>): void {
+    if (transient.isMoreOpen || transient.dialog) this.#lazyPanels.retry();
     this.#transient = { ...this.#transient, ...transient };
     this.requestUpdate();
   }

@@ -1,8 +1,20 @@
+const PASTE = [
+  "Paste or drop the output of nccl-tests, OSU or IMB, or a table of sizes and times.",
+  "Then nvidia-smi topo -m, topology.conf, NCCL’s topology XML or a list of links. Or an MSCCL schedule.",
+] as const;
+
+const sentences = (text: string): string[] => text.split(/(?<=\.) |(?<=。)/);
+const beforeStop =
+  (hole: string) =>
+  (text: string): string =>
+    text.replace(/[.。]?$/, (stop) => hole + stop);
+
 /**
  * The keys of version 1 translation files whose templates read differently today. If holes have moved,
- * `holes` has what stands for each old one: `["", "{0}"]` drops `{0}` and turns `{1}` into `{0}`.
+ * `change` has what stands for each old one: `["", "{0}"]` drops `{0}` and turns `{1}` into `{0}`.
+ * If a text has been split or has gained a hole, `change` makes the new translation from the old one.
  */
-export const RENAMED: [old: string, template: string, holes?: string[]][] = [
+export const RENAMED: [old: string, template: string, change?: string[] | ((old: string) => string)][] = [
   ["marks n messages that slow each other.{0}", "marks n messages that slow each other.", [""]],
   ["Desk", "Editor"],
   ["Not correct. {0}", "Not correct.", [""]],
@@ -128,7 +140,7 @@ export const RENAMED: [old: string, template: string, holes?: string[]][] = [
   ],
   [
     "to leave {0}, {1} will sit out, each giving its vector to the next rank.",
-    "to leave {0}, {1} will go idle, each giving its vector to the next rank.",
+    "{1} will go idle, leaving {0} active. Each gives its vector to the next rank.",
   ],
   [
     "the odd rank of each pair hands over its combined half, and sits out.",
@@ -352,4 +364,87 @@ export const RENAMED: [old: string, template: string, holes?: string[]][] = [
   ["the least that fits", "the smallest that fits"],
   ["{0} network cards", "{0} NICs (network cards)"],
   ["{0} network card", "{0} NIC (network card)"],
+  [
+    "After step {0}: the darker a chunk, the more inputs it has.",
+    "After step {0}: the stronger a chunk’s colour, the more inputs it has.",
+  ],
+  ["darker is busier.", "stronger colours are busier."],
+  [
+    "{0} did not load. Check that it is beside allreduce-playground.js and from the same build, then reload.",
+    "The script {0} did not load. Check that it is beside allreduce-playground.js and from the same build, then reload.",
+  ],
+  [PASTE.join("\n\n"), PASTE[0], (old) => old.split("\n\n")[0] ?? ""],
+  [PASTE.join("\n\n"), PASTE[1], (old) => old.split("\n\n")[1] ?? ""],
+  ["The stage at step {0}{1}", "The stage at step {0}", ["{0}", ""]],
+  ["The whole run, animated{0}", "The whole run, animated", [""]],
+  [
+    "{0} on {1} over {2}: {3} in the network model",
+    "{0} on {1} over {2}: {3} in the network model{4}",
+    (old) => `${old}{4}`,
+  ],
+  ["{0} on {1}, in the network model", "on {0}, in the network model", ["", "{0}"]],
+  ["Textbook model, topology ignored{0}", "Textbook model, topology ignored", [""]],
+  ["Textbook model, topology ignored: {0}{1}", "Textbook model, topology ignored: {0}.", ["{0}", "."]],
+  [". ◇ Network model, on {0}", "◇ Network model, on {0}.", (old) => `${old.replace(/^[.。]/, "")}.`],
+  [
+    "{0} Network model, without slow or cut links. {1}",
+    "Network model, without slow or cut links.",
+    ["", ""],
+  ],
+  ["equals the direct result", "equals the exact result"],
+  ["differs only by rounding", "differs from the exact result only by rounding"],
+  ["All ranks get the same float bits.", "All ranks get the same bits."],
+  [
+    "Ranks bracket the sum differently, so their float bits can differ.",
+    "Ranks combine the inputs in different orders, so their bits can differ.",
+  ],
+  ["the ranks’ float bits can differ", "the ranks’ bits can differ"],
+  ["Direct: {0}", "Exact:", [""]],
+  ["Results{0}, against the inputs combined directly in rank order", "Results{0}, against the exact result"],
+  [
+    "The schedule’s {0} were run on symbols instead of numbers, so this holds for any inputs.",
+    "The schedule’s {0} were run on symbols instead of numbers, so this holds for any inputs{1}.",
+    beforeStop("{1}"),
+  ],
+  [
+    "The schedule never ends, so it has no time.",
+    "The schedule never ends, so it has no time{0}.",
+    beforeStop("{0}"),
+  ],
+  ["Before {0}, after", "Before", (old) => old.split("{0}")[0] ?? ""],
+  ["Before {0}, after", "{0} {1}, after", (old) => `{0} {1}${old.split("{0}")[1] ?? ""}`],
+  ["line {0},", "line {0}, {1}", (old) => `${old} {1}`],
+  ["with {0},", "with {0}, {1}", (old) => `${old} {1}`],
+  [", and meets par", "{0}, and meets par.", (old) => `{0}${old}.`],
+  ["{0} is the rank itself", "{0} is the rank itself{1}", (old) => `${old}{1}`],
+  [
+    "allreduce only records a schedule, so nothing is awaited. Remove async, await and yield",
+    "allreduce only records a schedule, so nothing is awaited. Remove async, await and yield, and use comm.step for operations that happen together",
+  ],
+  [
+    "{0} is not known in {1}. Use any of: {2}.",
+    "{0} is not known in {1}. {2}",
+    (old) => `${sentences(old)[0]} {2}`,
+  ],
+  [
+    "{0} is not known in {1}. Use any of: {2}.",
+    "Use any of: {0}.",
+    (old) => sentences(old).slice(1).join(" ").replace("{2}", "{0}"),
+  ],
+  [
+    "the limit for a simulation is {0} links, and {1} messages on their way at once, over {2} hops in all. Use fewer ranks.",
+    "the limit for a simulation is {0} links, and {1} messages in flight at once, over {2} hops in total.",
+    (old) => sentences(old)[0] ?? "",
+  ],
+  [
+    "the limit for a simulation is {0} links, and {1} messages on their way at once, over {2} hops in all. Use fewer ranks.",
+    "Use fewer ranks.",
+    (old) => sentences(old).slice(1).join(" "),
+  ],
+  ["bandwidth", "W, bandwidth", (old) => `W, ${old}`],
+  ["leaf switches", "{0} leaf switches", (old) => `{0} ${old}`],
+  ["pci bridges", "{0} PCI bridges", (old) => `{0} ${old}`],
+  ["nodes on several leaves", "{0} nodes on several leaves", (old) => `{0} ${old}`],
+
+  ["{0} · id {1}", "{0} (id {1})"],
 ];

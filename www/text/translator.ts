@@ -76,6 +76,10 @@ async function fetched(url: URL): Promise<string> {
 /** Reads the translation that the document holds, or else `text/LANGUAGE.json` from beside the script. */
 export async function loadFormatter(language: string, script: string): Promise<Formatter> {
   checkLanguage(language);
+  if (language === "und")
+    throw invalid(
+      msg`the translation needs its language's code, as in data-allreduce-text="de", so the text is in English.`,
+    );
   const block = await inDocument(`script[data-allreduce-text="${language}" i]`);
   const name = block ? `<script data-allreduce-text="${language}">` : `text/${language}.json`;
   let file: unknown;

@@ -7,10 +7,14 @@ type Entry = [msgid: string, translation: string];
 const HOLE = /\{(\d+)\}/g;
 
 function renamed([msgid, translation]: Entry): Entry[] {
-  return RENAMED.filter(([old]) => old === msgid).map(([, template, holes]) => {
-    const own = translation.replace(HOLE, (hole, index) => holes?.[index] ?? hole).trim();
+  return RENAMED.filter(([old]) => old === msgid).flatMap(([, template, change]): Entry[] => {
+    const own = (
+      typeof change === "function"
+        ? change(translation)
+        : translation.replace(HOLE, (hole, index) => change?.[index] ?? hole)
+    ).trim();
     // Version 1 has no spaces at the ends of a text, so they come from the template.
-    return [template, template.replace(template.trim(), () => own)];
+    return own ? [[template, template.replace(template.trim(), () => own)]] : [];
   });
 }
 

@@ -3,6 +3,7 @@
 import { conventions, NOTATIONS, UNITS } from "../conventions.js";
 import { capitalised, msg, verbatimOf, type Words } from "../core/msg.js";
 import type { Preset, Setting } from "../core/types.js";
+import { collectiveWord } from "../format/collectives.js";
 import * as format from "../format/index.js";
 import type { Changes, SettingKey } from "../model/settings.js";
 import { TIMINGS } from "../model/view-keys.js";
@@ -173,9 +174,16 @@ const CHOICE_LABELS: Record<string, Words> = {
   "s-w": msg`S and W`,
   "alpha-beta": msg`α and β`,
   "ts-tw": msg`tₛ and t_w`,
+  textbook: msg`textbook`,
+  network: msg`network`,
   binary: "GiB",
   decimal: "GB",
 };
+
+function choiceLabel(key: string, value: string): Words {
+  if (key === "collective") return collectiveWord(value);
+  return (VIEW_SETTINGS.some(({ name }) => name === key) && CHOICE_LABELS[value]) || value;
+}
 
 export function field(
   context: ViewContext,
@@ -257,7 +265,7 @@ function control({ id, label, setting, text, hint, isWide, problem, enter }: Con
       ...(hasNone ? [{ value: NONE, label: setting.default }] : []),
       ...setting.choices.map((value) => ({
         value,
-        label: (VIEW_SETTINGS.some(({ name }) => name === id) && CHOICE_LABELS[value]) || value,
+        label: choiceLabel(id, value),
       })),
     ],
     { value: chosen, label: chosen },

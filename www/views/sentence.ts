@@ -3,6 +3,7 @@
 import type { AllreduceError } from "../core/errors.js";
 import { joined, msg, plural, type Words } from "../core/msg.js";
 import { IMPAIRMENT_KEYS } from "../core/types.js";
+import { collectiveWord } from "../format/collectives.js";
 import * as format from "../format/index.js";
 import { algorithmResultsOf, isWritten } from "../model/model.js";
 import { type Changes, SETTING_KEYS, type SettingKey } from "../model/settings.js";
@@ -92,7 +93,7 @@ export function sentence(context: ViewContext): TemplateResult {
         : nothing;
   return html`<div class="sentence">
     ${word("algorithm", msg`Algorithm`, algorithmChoices, own, toAlgorithm)}
-    <span>${msg`${collective === "allreduce" ? msg`allreduce` : collective.slice(0, 24)} of`}</span>
+    <span>${msg`${collectiveWord(collective)} of`}</span>
     ${word(
       "bytes",
       msg`Size per rank`,

@@ -138,10 +138,10 @@ function footer(
   return html`<div class="network-bar">
     ${
       shows("legend")
-        ? html`<p class="legend"><span><b>${scope}:</b> ${msg`darker is busier.`} <b class="problem">×n</b> ${msg`marks n messages that slow each other.`}${isGathered ? html`<span class="not-on-phones"> ${msg`Links drawn as one show the worst among them.`}</span>` : nothing}<span class="not-on-phones"><br />${facts && format.facts(facts)}${settings.cut ? msg`, before cuts` : ""}</span></span></p>`
+        ? html`<p class="legend"><span><b>${scope}:</b> ${msg`stronger colours are busier.`} <b class="problem">×n</b> ${msg`marks n messages that slow each other.`}${isGathered ? html`<span class="not-on-phones"> ${msg`Links drawn as one show the worst among them.`}</span>` : nothing}<span class="not-on-phones"><br />${facts && format.facts(facts)}${settings.cut ? msg`, before cuts` : ""}</span></span></p>`
         : nothing
     }
-    ${shows("placement") ? html`<button aria-pressed=${isShuffled} @click=${() => change({ placement: isShuffled ? null : "shuffled" })}>${msg`Shuffle`}<span class="wide-only"> ${msg`ranks`}</span></button>` : nothing}
+    ${shows("placement") ? html`<button aria-pressed=${isShuffled} @click=${() => change({ placement: isShuffled ? null : "shuffled" })}><span>${msg`Shuffle`}<span class="wide-only"> ${msg`ranks`}</span></span></button>` : nothing}
     ${["slow", "cut", "late"].some(shows) ? guard([layout, loads, context.transient.selected], choices) : nothing}
   </div>`;
 }

@@ -18,7 +18,7 @@ export function overviewView({ model, clock, asyncTask, sizeOf, shows }: ViewCon
   const { ranksPerRow, columns, chunks, steps } = overview;
   const words = joined(
     [
-      msg`After step ${steps[frame] ?? 0}: the darker a chunk, the more inputs it has.`,
+      msg`After step ${steps[frame] ?? 0}: the stronger a chunk’s colour, the more inputs it has.`,
       ranksPerRow > 1
         ? plural(
             ranksPerRow,

@@ -1,4 +1,4 @@
-import { msg, plural } from "../../core/msg.js";
+import { type Msg, msg, plural } from "../../core/msg.js";
 import * as format from "../../format/index.js";
 import { nameIn } from "../../model/written.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
@@ -7,6 +7,17 @@ import { field } from "../more.js";
 import { problemButton } from "../problems.js";
 import type { Run } from "../run.js";
 import { waiting } from "../waiting.js";
+
+const FLAW_LABELS: Record<string, Msg> = {
+  drop: msg`drop`,
+  double: msg`double`,
+  lose: msg`lose`,
+  misaddress: msg`misaddress`,
+  misplace: msg`misplace`,
+  reorder: msg`reorder`,
+  race: msg`race`,
+  "send-first": msg`send-first`,
+};
 
 export function proofView(context: ViewContext, { state }: Run): TemplateResult {
   const { scenario, catalogue } = context.model;
@@ -27,7 +38,7 @@ export function proofView(context: ViewContext, { state }: Run): TemplateResult 
         ? html`<p class="faint">${flaw && proof.correct && !context.error ? msg`That flaw does not break this algorithm. Try another:` : msg`Add a flaw, and see whether the proof catches it:`}</p>
           <div class="flaws">${catalogue.flaws.map(
             ({ name, help }) =>
-              html`<button title=${help} aria-pressed=${name === flaw} @click=${() => context.change({ flaw: name === flaw ? null : name, ...(name === "send-first" && { buffered: name === flaw ? null : "0" }) })}>${name}</button>`,
+              html`<button title=${help} aria-pressed=${name === flaw} @click=${() => context.change({ flaw: name === flaw ? null : name, ...(name === "send-first" && { buffered: name === flaw ? null : "0" }) })}>${FLAW_LABELS[name] ?? name}</button>`,
           )}</div>`
         : nothing
     }
