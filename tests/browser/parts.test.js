@@ -63,6 +63,15 @@ test("without the other scripts Play runs in one thread, and a view says what is
   await page.locator(".rank").first().waitFor();
 });
 
+test("a large network is drawn before its long simulation has ended", async () => {
+  const page = await world.visit(embed());
+  await page.$eval("allreduce-playground", (element) =>
+    element.replaceSettings({ topology: "torus", ranks: "4096" }),
+  );
+  await page.locator(".network .picture path").first().waitFor({ state: "attached" });
+  assert.equal(await page.locator("progress[aria-label=Simulating]").count(), 1);
+});
+
 test("a view that did not load is fetched again at the next click", async () => {
   const page = await world.visit(embed(), { isOwnTab: true });
   await page.route(/-views\.js/, (route) => route.fulfill({ contentType: "text/javascript", body: "" }), {

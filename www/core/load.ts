@@ -4,6 +4,9 @@ import init, { onPanic } from "../../pkg/core.js";
 import { AllreduceError, notePanic, toError } from "./errors.js";
 import { msg, type Words } from "./msg.js";
 
+/** Unpacking this much takes about a frame. */
+const SLICE_BYTES = 2 ** 17;
+
 let loading: Promise<WebAssembly.Module> | undefined;
 
 /** Starts this thread's core, once, and gives the compiled module that all Workers share. */
@@ -39,12 +42,15 @@ export async function compile(inlined: string): Promise<WebAssembly.Module> {
 
 function unpacked(inlined: string): Promise<ArrayBuffer> {
   const text = atob(inlined);
-  const bytes = new Uint8Array(text.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = text.charCodeAt(index);
+  let at = 0;
   const packed = new ReadableStream({
-    start(controller) {
+    async pull(controller) {
+      const bytes = new Uint8Array(Math.min(SLICE_BYTES, text.length - at));
+      // Reading a blob lets the page draw between slices, and unlike a timer is not slowed in a hidden tab.
+      if (at > 0) await new Blob([" "]).text();
+      for (let index = 0; index < bytes.length; index++) bytes[index] = text.charCodeAt(at++);
       controller.enqueue(bytes);
-      controller.close();
+      if (at === text.length) controller.close();
     },
   });
   return new Response(new XzReadableStream(packed)).arrayBuffer();

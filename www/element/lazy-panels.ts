@@ -35,6 +35,10 @@ export class LazyPanels implements ReactiveController {
     this.#host = host;
   }
 
+  get isViewDue(): boolean {
+    return this.#hasAskedForViews && !this.#views && !this.error;
+  }
+
   /** None while they load, or if they did not. */
   views(): LazyViews | undefined {
     if (!this.#hasAskedForViews) {
@@ -77,8 +81,10 @@ export class LazyPanels implements ReactiveController {
     end: (part?: Part, error?: AllreduceError) => void,
   ): void {
     const done = loading
-      .then((part) => {
+      .then(async (part) => {
         for (const styles of part.styles) this.#adopt(styles);
+        // Starting a part and drawing it for the first time would together be a long task.
+        await new Promise((resolve) => setTimeout(resolve));
         end(part);
       })
       .catch((thrown) => end(undefined, toError(thrown)))

@@ -262,7 +262,11 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       sizeOf: (part) => this.#sizes.of(part),
       asyncTask: (task, options) =>
         this.isConnected
-          ? this.#asyncTasks.ask(task, { isHeavy: !session.model?.recordedRun, ...options })
+          ? this.#asyncTasks.ask(task, {
+              isHeavy: !session.model?.recordedRun,
+              isViewDue: this.#lazyPanels.isViewDue,
+              ...options,
+            })
           : undefined,
       lazyPanel: (name) => this.#lazyPanels.get(name),
       views: () => this.#lazyPanels.views(),

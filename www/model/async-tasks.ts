@@ -27,6 +27,8 @@ export interface TaskOptions {
   isDeferred?: boolean;
   /** Whether it is not worth trying in this thread. Beyond the size of the stage, none is. */
   isHeavy?: boolean;
+  /** Whether a view is still loading, which may ask for a drawing. */
+  isViewDue?: boolean;
 }
 
 /** Ended async tasks that no view shows are kept up to this number, for when it is shown again. */
@@ -53,12 +55,12 @@ export class AsyncTasks implements ReactiveController {
 
   ask<Verb extends keyof Results>(
     task: Task<Verb>,
-    { key = task, groupKey, isDeferred, isHeavy }: TaskOptions = {},
+    { key = task, groupKey, isDeferred, isHeavy, isViewDue }: TaskOptions = {},
   ): AsyncTask<Results[Verb]> | undefined {
     const name = cacheKey(key);
     const known = this.#all.get(name);
     // A drawing is quick and goes first. The pool does one task at a time.
-    if ((isDeferred && !known?.result) || (!known && this.#isDrawing)) return undefined;
+    if ((isDeferred && !known?.result) || (!known && (this.#isDrawing || isViewDue))) return undefined;
     const asyncTask = known ?? this.#start(name, task as Task, isHeavy);
     this.#all.delete(name);
     this.#all.set(name, asyncTask);
