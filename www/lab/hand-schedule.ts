@@ -1,7 +1,7 @@
 // The core's reader and writer of schedules that are built by hand. They run in this thread, so that the board answers at once.
 import { type AllreduceError, toError } from "../core/errors.js";
 import type { HandSchedule } from "../core/types.js";
-import type { IMMEDIATE } from "../tools/requests.js";
+import type { IMMEDIATE } from "../tools/client.js";
 
 /** The most ranks, and the most chunks, on the board. */
 export const MOST = 8;

@@ -1,6 +1,7 @@
 // Hands requests to the tools' Worker.
 import tools from "inlined:tools-wasm";
 import source from "inlined:tools-worker";
+import { readHandSchedule, writeHandSchedule } from "../../pkg/tools.js";
 import { toError } from "../core/errors.js";
 import { programIn } from "../core/fields.js";
 import { compile } from "../core/load.js";
@@ -8,7 +9,7 @@ import { withinTimeLimit } from "../workers/analyse.js";
 import { type CallOptions, orWithoutWorkers } from "../workers/calls.js";
 import { Pool } from "../workers/pool.js";
 import { backstop } from "./backstop.js";
-import { IMMEDIATE, service, type ToolRequest } from "./requests.js";
+import { service, type ToolRequest } from "./requests.js";
 
 let toolsModule: Promise<WebAssembly.Module> | undefined;
 let quickjsModule: Promise<WebAssembly.Module> | undefined;
@@ -29,6 +30,9 @@ async function loadQuickJS(): Promise<WebAssembly.Module> {
   quickjsModule ??= compile(inlined);
   return quickjsModule;
 }
+
+/** What is quick enough to be called in the page's own thread. */
+export const IMMEDIATE = { readHandSchedule, writeHandSchedule };
 
 export async function inThisThread(): Promise<typeof IMMEDIATE> {
   await service.start(await TOOLS_WORKER.setup());

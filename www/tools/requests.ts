@@ -61,12 +61,6 @@ export const TOOLS = {
   ncclEstimate: ({ scenario, gpus }: Scenario & { gpus: string }) => core.ncclEstimate(scenario, gpus),
 };
 
-/** What is quick enough to be called in the page's own thread, once `service.start` has ended there. */
-export const IMMEDIATE = {
-  readHandSchedule: core.readHandSchedule,
-  writeHandSchedule: core.writeHandSchedule,
-};
-
 export type ToolResponses = ResultsOf<typeof TOOLS>;
 export type ToolRequest<Verb extends keyof ToolResponses = keyof ToolResponses> = RequestOf<
   typeof TOOLS,
