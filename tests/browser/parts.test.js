@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { catalogue } from "../../dist/api.js";
-import { frames, press, ready, shows, usePlayground } from "../support/page.js";
+import { frames, press, ready, shows, usePlayground, write } from "../support/page.js";
 import { sample } from "../support/soak.js";
 
 const world = usePlayground();
@@ -83,6 +83,36 @@ test("a view that did not load is fetched again at the next click", async () => 
   await press(page, "Grid");
   await page.locator("table.grid").waitFor();
   assert.equal(await page.locator("[role=alert]").count(), 0);
+});
+
+test("a board that did not load says so once, and comes when it is chosen again", async () => {
+  const page = await world.visit(embed(), { isOwnTab: true });
+  await page.route(/-tools-client\.js/, (route) =>
+    route.fulfill({ contentType: "text/javascript", body: "" }),
+  );
+  await page.$eval("allreduce-playground", (element) =>
+    element.replaceSettings({ view: "lab", challenge: "by-hand" }),
+  );
+  await shows(page, ".input-pane", "did not load");
+  assert.equal(await page.locator(".cm-content").count(), 0);
+  assert.equal((await page.locator(".input-pane").innerText()).match(/did not load/g).length, 1);
+  await page.unroute(/-tools-client\.js/);
+  for (const challenge of ["fold", "by-hand"])
+    await page.getByLabel("Challenge", { exact: true }).selectOption(challenge);
+
+  await page.locator(".board").waitFor();
+});
+
+test("someone who types while the board is loading stays in the editor", async () => {
+  const page = await world.visit(embed(), { isOwnTab: true });
+  const held = new Promise((resolve) => page.route(/-tools-client\.js/, resolve));
+  await page.$eval("allreduce-playground", (element) => element.setAttribute("view", "lab"));
+  await press(page, "By hand");
+  await shows(page, "button", "Loading…");
+  await write(page, "// mine");
+  await (await held).continue();
+  await shows(page, "button", "By hand");
+  await shows(page, ".cm-content", "// mine");
 });
 
 test("the styles that load on demand change nothing on the first screen", async () => {

@@ -121,10 +121,10 @@ export class EditorState {
   }
 
   /** Puts a draft, or a text that is not one yet, in the editor. */
-  open(work: Submission, draft?: Draft): void {
+  open(work: Submission, draft?: Draft, step = 0): void {
     this.#put(work, draft);
     this.#publish("change", {
-      step: null,
+      step: step > 0 ? String(step) : null,
       count: null,
       ...(work.kind === "schedule" && !this.challenge && { ranks: null }),
     });

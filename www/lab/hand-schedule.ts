@@ -8,6 +8,7 @@ export const MOST = 8;
 
 export class HandFormat {
   error: AllreduceError | undefined;
+  isLoading = false;
   #core: typeof IMMEDIATE | undefined;
   #last: { text: string; schedule: HandSchedule | undefined } | undefined;
 
@@ -16,12 +17,13 @@ export class HandFormat {
   }
 
   async load(): Promise<void> {
+    [this.isLoading, this.error] = [!this.#core, undefined];
     try {
       this.#core ??= await (await import("../tools/client.js")).inThisThread();
-      this.error = undefined;
     } catch (thrown) {
       this.error = toError(thrown);
     }
+    this.isLoading = false;
   }
 
   /** The schedule in a text, if the board can show all that it says. */

@@ -16,7 +16,7 @@ import bench from "../styles/bench.css";
 import { SHARED_STYLES } from "../styles/on-demand.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { BUILT_IN, type Challenge, readChallenge } from "../tools/challenge.js";
-import type { Submission } from "../tools/report.js";
+import type { Report, Submission } from "../tools/report.js";
 import { submissionOf } from "../tools/report.js";
 import type { LazyPanel, ViewContext } from "../views/context.js";
 import { including, picker } from "../views/controls.js";
@@ -59,6 +59,7 @@ class Lab implements LazyPanel {
   readonly #builder = new Builder();
   readonly #handFormat = new HandFormat();
   #editor: Editor | undefined;
+  #retriedAfter: Report | undefined;
   #isReferenceOpen = false;
   #fileError: Words | undefined;
 
@@ -72,8 +73,13 @@ class Lab implements LazyPanel {
     const { work, challenge, report } = state;
     const format = this.#handFormat;
     // Only the core can tell whether a schedule goes on the board or in the editor.
-    const isWaiting = work.kind === "schedule" && !format.isLoaded && !format.error;
-    if (isWaiting) void format.load().then(() => context.show({}));
+    const isWaiting = work.kind === "schedule" && !format.isLoaded;
+    // A report shows that the tools have loaded since they failed.
+    if (isWaiting && !format.isLoading && (!format.error || (report && report !== this.#retriedAfter))) {
+      this.#retriedAfter = report;
+      void format.load().then(() => context.show({}));
+    }
+    const error = this.#fileError ?? (state.problem ? undefined : format.error?.words);
     const byHand = work.kind === "schedule" ? format.read(work.text) : undefined;
     const isSaid = context.error?.key === work.kind && (state.isChecking || report?.verdict === "error");
     const beside: ViewContext = {
@@ -109,11 +115,11 @@ class Lab implements LazyPanel {
       <section class="card input-pane" aria-label=${msg`Editor`}>
         ${this.#tools(context, Boolean(byHand))}
         ${state.isSaving ? nothing : html`<p class="message problem" role="status">${msg`This browser is not keeping your drafts. Download your work before you leave.`}</p>`}
-        ${this.#fileError ? html`<p class="message problem" role="alert">${this.#fileError}</p>` : nothing}
+        ${error ? html`<p class="message problem" role="alert">${error}</p>` : nothing}
         ${state.offered ? offer(state, state.offered) : nothing}
         ${challenge ? guard([challenge], () => keyed(challenge.name, briefView(challenge))) : nothing}
         ${this.#isReferenceOpen && work.kind === "program" ? reference() : nothing}
-        ${isWaiting ? loading() : byHand ? this.#builder.render(context, state, format, byHand) : html`<div class="editor takes-keys" ${ref(mount)}></div>`}
+        ${isWaiting ? (format.error ? nothing : loading()) : byHand ? this.#builder.render(context, state, format, byHand) : html`<div class="editor takes-keys" ${ref(mount)}></div>`}
         ${verdict(state, Boolean(byHand), goTo)}
       </section>
       <section class="beside" aria-label=${msg`Its run`} ?data-stale=${isSaid && !state.isChecking}>
@@ -158,11 +164,13 @@ class Lab implements LazyPanel {
       ...(draft ? [{ value: "discard", label: msg`Delete the open draft`, group: GROUPS.drafts }] : []),
     ];
     const withBoard = async (open: (format: HandFormat) => void): Promise<void> => {
-      const [format, { opened }] = [this.#handFormat, state];
-      await format.load();
-      this.#fileError = format.error?.words;
-      if (format.error) context.show({});
-      else if (state.opened === opened) open(format);
+      const [format, before] = [this.#handFormat, state.work];
+      const loaded = format.load();
+      context.show({});
+      await loaded;
+      // Someone who went on typing meanwhile stays in the editor.
+      if (!format.error && state.work === before) open(format);
+      context.show({});
     };
     const openBoard = (format: HandFormat): void =>
       state.open({ kind: "schedule", text: format.write({ ranks: 4, chunks: 4, transfers: [] }) });
@@ -178,7 +186,9 @@ class Lab implements LazyPanel {
     const toBoard = (): Promise<void> =>
       withBoard((format) => {
         const last = drafts.find(({ text }) => format.read(text));
-        if (last) state.open(last, last);
+        const steps = last && format.read(last.text)?.transfers.map(({ at }) => at);
+        // The next move most likely belongs to the last step.
+        if (steps) state.open(last, last, steps.reduce((most, at) => Math.max(most, at), 1) - 1);
         else openBoard(format);
       });
     const openFile = async ([file]: File[]): Promise<void> => {
@@ -199,7 +209,7 @@ class Lab implements LazyPanel {
     const name = `${(challenge?.name ?? "allreduce").replace(/[^\w-]+/g, "-")}.${work.kind === "program" ? "js" : "json"}`;
     return html`<div class="tools">
       ${picker(msg`Challenge`, including(CHALLENGES, { value: current, label: challenge?.title ?? "" }), current, chooseChallenge)}
-      ${challenge ? nothing : html`<button @click=${isByHand ? toCode : toBoard}>${isByHand ? msg`Write code` : msg`By hand`}</button>`}
+      ${challenge ? nothing : html`<button @click=${isByHand ? toCode : toBoard}>${isByHand ? msg`Write code` : this.#handFormat.isLoading ? msg`Loading…` : msg`By hand`}</button>`}
       <span class="versions">${picker(msg`Drafts`, versions, "", openVersion)}</span>
       ${work.kind === "program" ? html`<button aria-expanded=${this.#isReferenceOpen} @click=${toggleReference}>${msg`Reference`}</button>` : nothing}
       ${fileButton(msg`Open`, openFile)}
