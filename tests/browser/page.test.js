@@ -129,7 +129,9 @@ test("node ids name the ranks of a tree", async () => {
 test("with 32 ranks, selecting one shows its slots and values", async () => {
   const page = await world.open("topology=ring&ranks=32&step=3");
   await page.locator('.rank[data-participant="5"]').click();
-  assert.equal(await page.locator(".inspector").getByRole("img", { name: "ranks 2 to 5" }).count(), 1);
+  const slots = page.locator(".inspector").getByRole("img", { name: "ranks 2 to 5" });
+  await slots.first().waitFor();
+  assert.equal(await slots.count(), 1);
 });
 
 test("no cards overlap or leave the stage, for any algorithm, topology and screen", async () => {
