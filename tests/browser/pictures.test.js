@@ -64,6 +64,7 @@ test("a phone shows a rank's values, and the time and busbw of every table", asy
   const page = await world.open("step=2", PHONE);
   await page.locator('.rank[data-participant="1"]').click();
   const values = page.locator(".inspector .cell span");
+  await values.first().waitFor();
   assert.deepEqual(await values.allTextContents(), ["11", "20", "30", "4044"]);
   assert.deepEqual(await outOfSight(values), []);
   await press(page, "Close Rank 1");
