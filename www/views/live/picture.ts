@@ -12,7 +12,6 @@ import { arrows } from "../stage/flights.js";
 import { DIGIT, type Geometry } from "../stage/geometry.js";
 import { inFlightPicture, type Underway, underway } from "../stage/in-flight.js";
 import type { Guard } from "../stage/picture.js";
-import { routesOf } from "../stage/routes.js";
 import { pointAlong } from "../wires.js";
 
 const WORDS = {
@@ -73,12 +72,11 @@ export function placesOf(
 }
 
 function tag(
-  { drawing, centres, card, font }: Geometry,
+  { floor, card, font }: Geometry,
   { participant, state }: RankStatus,
   text: string,
 ): SVGTemplateResult {
-  const [x = 0, y = 0] =
-    centres[drawing.vertices.findIndex((vertex) => vertex.participant === participant)] ?? [];
+  const [x = 0, y = 0] = floor.seats.find((seat) => seat.participant === participant)?.centre ?? [];
   const size = Math.max(9, font * 0.8);
   const [width, isBad] = [
     text.length * size * DIGIT * 0.92 + size,
@@ -101,7 +99,7 @@ export function livePicture(shown: Run, geometry: Geometry, guard: Guard): SVGTe
     ),
   );
   return inFlightPicture(shown, geometry, placesOf(recordedRun, geometry, run, run.transits), guard, {
-    beneath: svg`<g class="awaited">${arrows({ routes: routesOf(awaited, geometry, 4) }, geometry)}</g>`,
+    beneath: svg`<g class="awaited">${arrows({ routes: geometry.floor.routesOf(awaited, 4) }, geometry)}</g>`,
     above: svg`<g class="flight">${statuses.map((each) => (stateText(run, each) ? tag(geometry, each, geometry.formatter(stateText(run, each))) : nothing))}</g>
       ${placesOf(recordedRun, geometry, run, run.lost).map(({ route }) => badge(pointAlong(route, 0.5), msg`✕ lost`))}`,
   });

@@ -1,35 +1,22 @@
-// The ranks' cards, and the cables and switches beneath them.
+// The ranks' cards.
 
 import { msg } from "../../core/msg.js";
-import type { Problem, Recording, Vertex } from "../../core/types.js";
+import type { Problem, Recording } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { cellName, contributors, strip, valuesText } from "../cell.js";
 import type { CellState, Moment } from "../moment.js";
-import { node, wholeCables } from "../network/parts.js";
-import { pathOf } from "../wires.js";
+import type { Occupant } from "./floor.js";
 import { cardNames, DIGIT, type Geometry, sentFont } from "./geometry.js";
-
-export function cables({ drawing, wires, font }: Geometry): SVGTemplateResult {
-  const d = wholeCables(drawing).map(([from, to]) => pathOf(wires(from, to)));
-  const width = drawing.cables.length > 64 ? 0.5 : drawing.cables.length > 16 ? 1.5 : Math.max(2, font / 4);
-  return svg`<path class="cable" stroke-width=${width} d=${d.join("")} />`;
-}
-
-/** The vertices that have no card. */
-export function switches({ drawing, centres, boxes }: Geometry): unknown {
-  return drawing.vertices.map(({ participant, name }, vertex) =>
-    participant === null ? node(name, centres[vertex], boxes[vertex], vertex < drawing.endpoints) : nothing,
-  );
-}
 
 export function cards(recording: Recording, geometry: Geometry, moment: Moment): unknown {
   const { card, cell, columns, heading, font, detail } = geometry;
   const left = (card.width - columns * cell.width) / 2;
-  return geometry.drawing.vertices.map((vertex, index) => {
-    const { participant } = vertex;
-    const [x = 0, y = 0] = geometry.centres[index] ?? [];
-    if (participant === null) return nothing;
+  return geometry.floor.seats.map((seat) => {
+    const {
+      participant,
+      centre: [x, y],
+    } = seat;
     const cells = (moment.cells[participant] ?? []).map(
       (
         state,
@@ -40,15 +27,15 @@ export function cards(recording: Recording, geometry: Geometry, moment: Moment):
     );
     return svg`<g class="rank" data-participant=${participant} transform="translate(${x - card.width / 2} ${y - card.height / 2})">
       <rect class="rank-card" width=${card.width} height=${card.height} rx=${Math.min(10, font * 0.55)} />
-      ${title(recording, geometry, vertex, moment.sent[participant] ?? 0)}${cells}
+      ${title(recording, geometry, seat, moment.sent[participant] ?? 0)}${cells}
     </g>`;
   });
 }
 
 function title(
   recording: Recording,
-  { card, font, detail, padding, drawing, sent: place, formatter }: Geometry,
-  vertex: Vertex,
+  { card, font, detail, padding, floor, sent: place, formatter }: Geometry,
+  occupant: Occupant,
   sent: number,
 ): SVGTemplateResult {
   const inset = detail === "values" ? padding + font * 0.4 : padding + 1;
@@ -56,9 +43,9 @@ function title(
   const small = sentFont(font);
   const room = (card.width - 2 * inset - (place === "beside" ? small * 6.2 : 0)) / (size * DIGIT);
   const form = [0, 1, 2].find((each) =>
-    drawing.vertices.every((other) => (cardNames(recording, other, formatter)[each]?.length ?? 0) <= room),
+    floor.seats.every((other) => (cardNames(recording, other, formatter)[each]?.length ?? 0) <= room),
   );
-  const name = cardNames(recording, vertex, formatter)[form ?? 3] ?? "";
+  const name = cardNames(recording, occupant, formatter)[form ?? 3] ?? "";
   const text = name.length <= Math.max(room, 3) ? name : `…${name.slice(-Math.max(2, Math.floor(room) - 1))}`;
   const y = detail === "values" ? font * 1.45 : font + 1;
   const isBelow = place === "below";
@@ -104,11 +91,10 @@ function chunk(
 
 /** A ring round the cell, or the whole card, where a problem first shows. */
 export function spotlight(
-  { card, cell, columns, heading, centres, drawing }: Geometry,
+  { card, cell, columns, heading, floor }: Geometry,
   { origin, chunk }: Problem,
 ): SVGTemplateResult {
-  const [x = 0, y = 0] =
-    centres[drawing.vertices.findIndex(({ participant }) => participant === origin)] ?? [];
+  const [x = 0, y = 0] = floor.seats.find(({ participant }) => participant === origin)?.centre ?? [];
   const box =
     chunk === null
       ? { ...card, x: -card.width / 2, y: -card.height / 2 }

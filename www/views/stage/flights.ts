@@ -5,10 +5,9 @@ import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { SHORT, strip, valuesText } from "../cell.js";
 import type { Size } from "../context.js";
 import { ARRIVAL } from "../moment.js";
-import { impairmentBadges } from "../network/parts.js";
 import { lengthOf, type Patch, type Point, pathOf, pointAlong } from "../wires.js";
 import { DIGIT, type Geometry } from "./geometry.js";
-import { heading, outsideCards, parking, routesOf, vertexPatches } from "./routes.js";
+import { heading, parking } from "./routes.js";
 
 export interface Capsule extends Size {
   picture: SVGTemplateResult;
@@ -61,7 +60,7 @@ export function capsule(
 
 /** Lays out a step's messages with the fullest capsules that all have room to stand. */
 export function layOut(recording: Recording, geometry: Geometry, flights: Flight[]): Traffic {
-  const routes = routesOf(flights, geometry, Math.max(3, geometry.font * 0.4));
+  const routes = geometry.floor.routesOf(flights, Math.max(3, geometry.font * 0.4));
   const levels = (["values", "rounded", "slots", "sign"] as const)
     .slice({ values: 0, slots: 2, shades: 3 }[geometry.detail])
     .filter((contents) => contents !== "rounded" || geometry.room > SHORT);
@@ -73,7 +72,7 @@ export function layOut(recording: Recording, geometry: Geometry, flights: Flight
     // Capsules on a two-way cable need more room to pass each other than its arrows do.
     const apart = [
       routes,
-      routesOf(flights, geometry, Math.max(0, ...capsules.map(({ height }) => height)) / 2 + 1),
+      geometry.floor.routesOf(flights, Math.max(0, ...capsules.map(({ height }) => height)) / 2 + 1),
     ];
     for (const lanes of apart) {
       const spots = parking(lanes, capsules, geometry);
@@ -88,12 +87,10 @@ export function layOut(recording: Recording, geometry: Geometry, flights: Flight
   return { routes, capsules: fullest, parked: [] };
 }
 
-/** The room that the vertices, the words on impaired links and a step's parked capsules take. */
+/** The room that the floor and a step's parked capsules take. */
 export function takenPatches(geometry: Geometry, traffic?: Traffic): Patch[] {
-  const vertices = vertexPatches(geometry);
   return [
-    ...vertices,
-    ...impairmentBadges(geometry, outsideCards(geometry), vertices),
+    ...geometry.floor.taken,
     ...(traffic?.parked ?? []).map(({ capsule, at }) => ({ centre: at, size: capsule })),
   ];
 }

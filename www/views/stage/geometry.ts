@@ -1,10 +1,11 @@
 // Fits the ranks' cards to the stage, with as much detail as there are pixels for.
 import { joined, msg } from "../../core/msg.js";
-import type { Drawing, Recording, Vertex } from "../../core/types.js";
+import type { Recording } from "../../core/types.js";
 import type { Formatter } from "../../text/templates.js";
 import { AMPLE, participantName, SHORT, shortened, valuesText, WHOLE } from "../cell.js";
 import type { Size } from "../context.js";
-import { type Point, type Wires, wiresOf } from "../wires.js";
+import type { Point } from "../wires.js";
+import type { Floor, FloorPlan, Occupant } from "./floor.js";
 
 /** `values` has slots and numbers, `slots` only slots, `shades` one tone per chunk. */
 export type Detail = "values" | "slots" | "shades";
@@ -34,21 +35,14 @@ export interface Geometry extends Design {
   size: Size;
   /** What the picture is shrunk by. All other lengths are from before that. */
   scale: number;
-  drawing: Drawing;
+  floor: Floor;
   /** The language in which its texts were measured. */
   formatter: Formatter;
-  /** The centre of each vertex. */
-  centres: Point[];
-  /** The size of each: a card, a switch or an endpoint that nobody sits on. */
-  boxes: Size[];
-  wires: Wires;
 }
 
 /** The advance of a digit, in ems. */
 export const DIGIT = 0.6;
 
-const MARGIN = 3;
-const NAMED_SWITCHES = 8;
 const SMALLEST_SCALE = 0.1;
 const LARGE_FONTS = [30, 27, 24, 22, 20, 18, 17, 16, 15, 14];
 
@@ -64,8 +58,11 @@ type Style = Pick<Design, "detail" | "font" | "lines" | "valuesShown" | "room" |
 export const sentFont = (font: number): number => Math.max(10, font * 0.8);
 
 /** What a card can be called, the fullest first. */
-export function cardNames(recording: Recording, { participant, id }: Vertex, formatter: Formatter): string[] {
-  if (participant === null) return [];
+export function cardNames(
+  recording: Recording,
+  { participant, id }: Occupant,
+  formatter: Formatter,
+): string[] {
   const name = participantName(recording, participant);
   const short = participant < recording.ranks ? String(participant) : `S${participant - recording.ranks}`;
   if (id === null) return [name, name, name, short].map(formatter);
@@ -195,50 +192,12 @@ function* styles(recording: Recording): Generator<Style> {
     yield { detail: "shades", font, lines: 1, ...bare, gap: [font, font * 0.8] };
 }
 
-function place(drawing: Drawing, size: Size, card: Size): Point[] {
-  // Two or three cards look lost at the far edges of a large stage.
-  const span = (room: number, length: number, places: number): number =>
-    Math.min(room - length - 2 * MARGIN, (places - 1) * (length * 1.5 + 160));
-  const places = (axis: 0 | 1): number => new Set(drawing.vertices.map(({ at }) => at[axis].toFixed(3))).size;
-  const [across, down] = [span(size.width, card.width, places(0)), span(size.height, card.height, places(1))];
-  return drawing.vertices.map(({ at: [x, y] }) => [
-    size.width / 2 + (x - 0.5) * across,
-    size.height / 2 + (y - 0.5) * down,
-  ]);
-}
-
-/** A few switches are drawn with their names, and more as small squares. */
-function boxesOf({ vertices, endpoints }: Drawing, card: Size): Size[] {
-  const box =
-    vertices.length - endpoints <= NAMED_SWITCHES ? { width: 54, height: 22 } : { width: 12, height: 12 };
-  return vertices.map(({ participant }, vertex) =>
-    participant !== null ? card : vertex < endpoints ? { width: 8, height: 8 } : box,
-  );
-}
-
-function fits(drawing: Drawing, size: Size, card: Size, gap: Point): boolean {
-  if (card.width + 2 * MARGIN > size.width || card.height + 2 * MARGIN > size.height) return false;
-  const [centres, boxes] = [place(drawing, size, card), boxesOf(drawing, card)];
-  return centres.every(([x, y], one) => {
-    if (boxes[one] !== card) return true;
-    return centres.every(([otherX, otherY], other) => {
-      const box = boxes[other] ?? card;
-      const [gapX, gapY] = box === card ? gap : [Math.min(gap[0], 9), Math.min(gap[1], 9)];
-      return (
-        one === other ||
-        Math.abs(x - otherX) >= (card.width + box.width) / 2 + gapX ||
-        Math.abs(y - otherY) >= (card.height + box.height) / 2 + gapY
-      );
-    });
-  });
-}
-
 /** The first way to draw the cards that fits; failing all, the plainest, shrunk until it does. */
-export function fit(recording: Recording, drawing: Drawing, size: Size, formatter: Formatter): Geometry {
+export function fit(recording: Recording, plan: FloorPlan, size: Size, formatter: Formatter): Geometry {
   const cells = Math.max(...recording.buffers) * recording.chunkElements.length;
   const shapes = [...new Set(Array.from({ length: cells }, (_, rows) => Math.ceil(cells / (rows + 1))))];
   const nameLength = Math.max(
-    ...drawing.vertices.map((vertex) => cardNames(recording, vertex, formatter)[0]?.length ?? 0),
+    ...plan.occupants.map((occupant) => cardNames(recording, occupant, formatter)[0]?.length ?? 0),
   );
   for (
     let scale = 1, candidates = [...styles(recording)];
@@ -250,14 +209,9 @@ export function fit(recording: Recording, drawing: Drawing, size: Size, formatte
       const designs = shapes
         .slice(0, style.isOneRow ? 1 : undefined)
         .map((columns) => design(recording, style, columns, nameLength));
-      const fitting = designs.find(
-        ({ card }) => scale < SMALLEST_SCALE || fits(drawing, room, card, style.gap),
-      );
+      const fitting = designs.find(({ card }) => scale < SMALLEST_SCALE || plan.fits(room, card, style.gap));
       if (!fitting) continue;
-      const { card } = fitting;
-      const centres = place(drawing, room, card);
-      const wires = wiresOf(centres, { width: card.width / 2 + 6, height: card.height / 2 + 6 });
-      return { ...fitting, size, scale, drawing, formatter, centres, boxes: boxesOf(drawing, card), wires };
+      return { ...fitting, size, scale, formatter, floor: plan.lay(room, fitting.card, fitting.font) };
     }
   }
 }

@@ -2,14 +2,12 @@
 
 import type { Flight } from "../../core/types.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
-import { impairmentMarks } from "../network/parts.js";
 import { momentOf, type Run } from "../run.js";
 import { type Point, pointAlong } from "../wires.js";
-import { cables, cards, switches } from "./cards.js";
+import { cards } from "./cards.js";
 import { arrows, capsule, placed } from "./flights.js";
 import type { Geometry } from "./geometry.js";
 import type { Guard } from "./picture.js";
-import { outsideCards, routesOf, vertexPatches } from "./routes.js";
 
 /** More capsules than this would hide each other. */
 const MOST_FULL_CAPSULES = 16;
@@ -26,7 +24,7 @@ export function underway<Some extends { flight: Flight; share: number }>(
   messages: Some[],
 ): (Some & Underway)[] {
   const flights = messages.map(({ flight }) => flight);
-  const routes = routesOf(flights, geometry, Math.max(3, geometry.font * 0.4));
+  const routes = geometry.floor.routesOf(flights, Math.max(3, geometry.font * 0.4));
   return messages.map((each, index) => {
     const route = routes[index] ?? [];
     return { ...each, route, at: pointAlong(route, each.share) };
@@ -44,12 +42,12 @@ export function inFlightPicture(
   const contents =
     moving.length > MOST_FULL_CAPSULES || geometry.detail === "shades" ? "sign" : geometry.detail;
   return svg`<g transform="scale(${geometry.scale})">
-    ${guard([geometry], () => cables(geometry))}
+    ${guard([geometry], () => geometry.floor.beneath())}
     ${beneath}
     ${arrows({ routes: moving.map(({ route }) => route) }, geometry)}
-    ${guard([geometry], () => switches(geometry))}
+    ${guard([geometry], () => geometry.floor.between())}
     ${guard([geometry, String(run.done)], () => cards(recording, geometry, momentOf(run)))}
-    ${guard([geometry], () => impairmentMarks(geometry, outsideCards(geometry), vertexPatches(geometry)))}
+    ${guard([geometry], () => geometry.floor.above())}
     ${above}
     ${moving.map(({ flight, at }) => placed(capsule(recording, geometry, flight, contents), at, 1))}
   </g>`;

@@ -6,11 +6,10 @@ import type { Formatter } from "../../text/templates.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
 import { momentAfter, type Position, stepsDone } from "../moment.js";
-import { impairmentMarks, sharedLinks } from "../network/parts.js";
-import { cables, cards, spotlight, switches } from "./cards.js";
+import { cards, spotlight } from "./cards.js";
 import { arrows, layOut, movingCapsules, parkedCapsules, type Traffic, takenPatches } from "./flights.js";
 import { fit, type Geometry } from "./geometry.js";
-import { outsideCards, vertexPatches } from "./routes.js";
+import { networkPlan } from "./network-floor.js";
 
 /** Draws a layer; the page skips that while what it depends on is unchanged. */
 export type Guard = (dependencies: unknown[], draw: () => unknown) => unknown;
@@ -31,7 +30,7 @@ function layoutOf(
     layout = {
       geometry: fit(
         recordedRun.recording,
-        orThrow(drawingOf(recordedRun, size.width / size.height)),
+        networkPlan(orThrow(drawingOf(recordedRun, size.width / size.height)), formatter),
         size,
         formatter,
       ),
@@ -49,7 +48,7 @@ export function geometryOf(recordedRun: RecordedRun, size: Size, formatter: Form
 function sharing(recordedRun: RecordedRun, geometry: Geometry, step: number, traffic?: Traffic): unknown[] {
   const loads = step > 0 && orUndefined(snapshotOf(recordedRun, step))?.loads;
   const offset = Math.max(3, geometry.font * 0.4);
-  return loads ? sharedLinks(loads, outsideCards(geometry), offset, takenPatches(geometry, traffic)) : [];
+  return loads ? geometry.floor.sharing(loads, offset, takenPatches(geometry, traffic)) : [];
 }
 
 export function stagePicture(
@@ -67,13 +66,13 @@ export function stagePicture(
   known.set(position.step, traffic);
   const done = Math.min(stepsDone(position), recording.frames.length);
   return svg`<g transform="scale(${geometry.scale})">
-    ${guard([geometry], () => cables(geometry))}
+    ${guard([geometry], () => geometry.floor.beneath())}
     ${guard([traffic], () => arrows(traffic, geometry))}
     ${guard([traffic], () => sharing(recordedRun, geometry, position.step)[0])}
-    ${guard([geometry], () => switches(geometry))}
+    ${guard([geometry], () => geometry.floor.between())}
     ${guard([geometry, done], () => cards(recording, geometry, momentAfter(recording, done)))}
     ${guard([traffic], () => sharing(recordedRun, geometry, position.step, traffic)[1])}
-    ${guard([geometry], () => impairmentMarks(geometry, outsideCards(geometry), vertexPatches(geometry)))}
+    ${guard([geometry], () => geometry.floor.above())}
     ${problem ? spotlight(geometry, problem) : nothing}
     ${position.isAtRest ? parkedCapsules(traffic) : nothing}
     ${position.isAtRest ? nothing : movingCapsules(traffic, position.progress)}

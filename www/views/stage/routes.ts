@@ -1,19 +1,6 @@
 // Where a message travels on the stage.
-import type { Flight } from "../../core/types.js";
 import type { Size } from "../context.js";
-import {
-  distance,
-  hops,
-  isClear,
-  keepingRight,
-  lengthOf,
-  type Patch,
-  type Point,
-  pointAlong,
-  sharesAround,
-  towards,
-  type Wires,
-} from "../wires.js";
+import { distance, isClear, lengthOf, type Point, pointAlong, sharesAround, towards } from "../wires.js";
 import type { Geometry } from "./geometry.js";
 
 /** Where the line from a card's centre to `other` leaves the card. */
@@ -26,33 +13,12 @@ function edge(centre: Point, other: Point, card: Size): Point {
   return towards(centre, other, share);
 }
 
-/** The cables, from the edge of one vertex to the edge of the other. */
-export function outsideCards({ wires, boxes, card }: Geometry): Wires {
-  return (from, to) => trimmed(wires(from, to), boxes[from] ?? card, boxes[to] ?? card);
-}
-
-function trimmed(points: Point[], firstBox: Size, lastBox: Size): Point[] {
+/** A line between the centres of two boxes, from the edge of one to the edge of the other. */
+export function trimmed(points: Point[], firstBox: Size, lastBox: Size): Point[] {
   const [[start, second], [last, end]] = [points, points.slice(-2)];
   return start && second && last && end
     ? [edge(start, second, firstBox), ...points.slice(1, -1), edge(end, last, lastBox)]
     : points;
-}
-
-/** The routes of a step's messages, from card edge to card edge. On a two-way cable each keeps right. */
-export function routesOf(
-  flights: Flight[],
-  { wires, card, centres }: Geometry,
-  laneOffset: number,
-): Point[][] {
-  const used = new Set(flights.flatMap(({ route }) => hops(route).map(String)));
-  return flights.map(({ route }) => {
-    const points = [
-      centres[route[0] ?? 0] as Point,
-      ...hops(route).flatMap(([from, to]) => wires(from, to).slice(1)),
-    ];
-    const isShared = hops(route).some(([from, to]) => used.has(`${to},${from}`));
-    return keepingRight(trimmed(points, card, card), isShared ? laneOffset : 0);
-  });
 }
 
 /** The direction, in degrees, in which a route arrives. */
@@ -61,14 +27,9 @@ export function heading(points: Point[]): number {
   return (Math.atan2(endY - y, endX - x) * 180) / Math.PI;
 }
 
-/** The room that the cards and switches take. */
-export function vertexPatches({ centres, boxes, card }: Geometry): Patch[] {
-  return centres.map((centre, vertex) => ({ centre, size: boxes[vertex] ?? card }));
-}
-
 /** A place on each route where its capsule covers no card and no other capsule, if every route has one. */
 export function parking(routes: Point[][], sizes: Size[], geometry: Geometry): Point[] | undefined {
-  const taken = vertexPatches(geometry);
+  const taken = [...geometry.floor.taken];
   const spots: Point[] = [];
   for (const [index, route] of routes.entries()) {
     const size = sizes[index] ?? geometry.card;

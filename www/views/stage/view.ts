@@ -3,7 +3,7 @@ import { isSameText, msg, plural } from "../../core/msg.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import { strip } from "../cell.js";
 import type { ViewContext } from "../context.js";
-import { linkAt, pointOf } from "../network/hit-test.js";
+import { pointOf } from "../network/hit-test.js";
 import type { Run } from "../run.js";
 import { distance } from "../wires.js";
 import { geometryOf, stagePicture } from "./picture.js";
@@ -32,7 +32,7 @@ export function stage(context: ViewContext, run: Run, name: string): TemplateRes
   const inspect = (event: MouseEvent): void => {
     const participant = (event.target as Element).closest<SVGElement>(".rank")?.dataset.participant;
     const geometry = geometryOf(recordedRun, size, context.formatter);
-    const { drawing, wires, scale } = geometry;
+    const { floor, scale } = geometry;
     const near =
       live?.run &&
       context
@@ -49,9 +49,7 @@ export function stage(context: ViewContext, run: Run, name: string): TemplateRes
     context.show({
       inspected: participant === undefined || Number(participant) === inspected ? null : Number(participant),
       selected:
-        participant === undefined && !model.compared && !live
-          ? linkAt(pointOf(event, scale), drawing, wires)
-          : null,
+        participant === undefined && !model.compared && !live ? floor.linkAt(pointOf(event, scale)) : null,
     });
   };
   const views = run.live || run.racing ? context.views() : undefined;
