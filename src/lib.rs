@@ -26,6 +26,7 @@ pub mod formats;
 pub mod lab;
 pub mod live;
 pub mod network;
+pub mod pattern;
 pub mod proof;
 pub mod recording;
 pub mod rounding;

@@ -22,7 +22,6 @@ pub static CHAIN: Algorithm = Algorithm {
     source: static_msg!("Open MPI, coll_base_reduce.c"),
     collectives: &[Allreduce, Reduce, Broadcast],
     options: &[SEGMENTS, SEGMENT],
-    for_the_stage: "segments=4",
     rooted: true,
     plan: |setup| chain(&CHAIN, setup),
     ..Algorithm::PLAIN

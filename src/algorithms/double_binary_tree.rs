@@ -20,7 +20,6 @@ pub static DOUBLE_BINARY_TREE: Algorithm = Algorithm {
     users: static_msg!("NCCL, across nodes"),
     source: static_msg!("NCCL, src/graph/trees.cc"),
     options: &[SEGMENTS, SEGMENT],
-    for_the_stage: "segments=2",
     plan,
     ..Algorithm::PLAIN
 };

@@ -20,7 +20,6 @@ pub static IN_NETWORK: Algorithm = Algorithm {
     users: static_msg!("InfiniBand's SHARP; NCCL's NVLS is similar"),
     source: static_msg!("stas00/ml-engineering, network/README.md"),
     options: &[SEGMENTS, SEGMENT],
-    for_the_stage: "segments=3",
     at_home_on: &["switch", "leaf-spine", "fat-tree", "dragonfly", "cluster", "rail"],
     plan,
     ..Algorithm::PLAIN

@@ -20,6 +20,9 @@ pub const SEGMENT: Setting = Setting::new(
     static_msg!("The size of a piece, in place of segments"),
 );
 
+/// Enough to show that segments follow each other, in all pipelines together.
+const FEW_SEGMENTS: usize = 4;
+
 /// The meaning of K in a closed form.
 pub fn meaning_of_segments() -> Msg {
     msg!("the segments")
@@ -101,7 +104,8 @@ pub fn segments(setup: &Setup, pipelines: usize, height: usize) -> Result<usize>
             // More segments fill the pipeline sooner, and each costs a start-up.
             let transfer = bytes as f64 / setup.hardware.bandwidth;
             let best = (height.saturating_sub(1) as f64 * transfer / setup.hardware.alpha).sqrt();
-            (best.round() as u64).min((limits::STAGE_CHUNKS / pipelines) as u64)
+            let chunks = if setup.has_few_segments { FEW_SEGMENTS } else { limits::STAGE_CHUNKS };
+            (best.round() as u64).min((chunks / pipelines) as u64)
         }
     };
     let segments = segments.clamp(1, elements.max(1));

@@ -54,6 +54,8 @@ pub struct Setup {
     pub algorithm: &'static Algorithm,
     /// The algorithm's options.
     pub options: Options,
+    /// Whether a pipeline whose segments are left open gets few enough to follow by eye, rather than the fastest number.
+    pub has_few_segments: bool,
     /// The MPI library to follow.
     pub library: Option<Library>,
     /// The largest send that ends without its receive, if there is a limit.

@@ -44,6 +44,10 @@ pub const LEAST_TIMEOUT: f64 = 0.05;
 pub const STAGE_STEPS: u64 = 1024;
 /// Messages on the stage, or the chunks in them where they are listed one by one.
 pub const STAGE_WORK: u64 = 20_000;
+/// Ranks in a pattern or a trace.
+pub const PATTERN_RANKS: usize = 256;
+/// Chunks in the messages of a pattern or a trace, and steps or chunks of all its participants.
+pub const PATTERN_WORK: usize = 1 << 20;
 /// Messages in a timetable, and steps of all its participants.
 pub const TIMETABLE: u64 = 1 << 17;
 /// Bytes of a file.

@@ -1,4 +1,4 @@
-use super::{Block, Dtype, Element, with_element};
+use super::{Block, Dtype, Element, Op, with_element};
 use crate::base::math::hash;
 use std::rc::Rc;
 
@@ -7,6 +7,10 @@ use std::rc::Rc;
 pub enum Inputs {
     /// Rank r, element i holds 10^r × (i+1), so that the digits of a sum spell out who is in it.
     Digits,
+    /// Rank r, element i holds 1 + (r+i) mod 9.
+    Small,
+    /// The first five ranks hold 1 + (r+i) mod 5 and the rest 1, so that every type holds their product.
+    SmallFactors,
     /// A hash of the seed, the rank and the position.
     Random {
         /// The same seed gives the same values on every machine.
@@ -17,6 +21,11 @@ pub enum Inputs {
 }
 
 impl Inputs {
+    /// Whole numbers that can be combined by hand, however many ranks there are.
+    pub fn small(op: Op) -> Self {
+        if op == Op::Prod { Self::SmallFactors } else { Self::Small }
+    }
+
     /// Whether every sum of `digits` is exact in `dtype`.
     pub fn digits_fit(dtype: Dtype, ranks: usize, count: u64) -> bool {
         let ones =
@@ -33,6 +42,12 @@ impl Inputs {
                 Self::Digits => (first..).zip(elements).for_each(|(index, element)| {
                     *element = T::digit(rank as u32, index as u64 + 1);
                 }),
+                Self::Small | Self::SmallFactors => {
+                    let most = if *self == Self::Small { 9 } else if rank < 5 { 5 } else { 1 };
+                    (first..).zip(elements).for_each(|(index, element)| {
+                        *element = T::digit(0, 1 + ((rank + index) % most) as u64);
+                    });
+                }
                 Self::Random { seed } => (first..).zip(elements).for_each(|(index, element)| {
                     *element = T::random(hash(*seed, rank as u32, index as u32));
                 }),

@@ -2,7 +2,7 @@ use super::{Group, NewPayload, Program, Rank, RunOptions, Status, Values, block_
 use crate::algorithms::Plan;
 use crate::base::error::{Code, Error, Result};
 use crate::base::limits;
-use crate::data::{Block, Inputs, Op, Shape};
+use crate::data::{Block, Dtype, Inputs, Op, Shape};
 
 use crate::algorithms::Setup;
 use crate::base::words::{grouped, size};
@@ -45,11 +45,13 @@ impl Job {
             return Err(Error::limit("algorithm", why));
         }
         let count = plan.count(&setup);
-        let inputs =
-            options.inputs.clone().unwrap_or(match Inputs::digits_fit(setup.dtype, ranks, count) {
-                true => Inputs::Digits,
-                false => Inputs::Random { seed: options.seed },
-            });
+        let fit = |dtype| Inputs::digits_fit(dtype, ranks, count);
+        let inputs = options.inputs.clone().unwrap_or(match options.is_by_hand {
+            // A wider type holds more digits than a card does.
+            true if !fit(setup.dtype) || !fit(Dtype::F32) => Inputs::small(setup.op),
+            _ if fit(setup.dtype) => Inputs::Digits,
+            _ => Inputs::Random { seed: options.seed },
+        });
         let [layout, costed] =
             [count, setup.elements].map(|elements| plan.layout(&setup, elements));
         let job = Self { setup, options, plan, layout, costed, inputs };

@@ -11,6 +11,8 @@ use crate::data::Inputs;
 pub struct RunOptions {
     /// The inputs, unless they are left to the default.
     pub inputs: Option<Inputs>,
+    /// Whether the default inputs are ones that can be added by hand.
+    pub is_by_hand: bool,
     /// The seed of random inputs.
     pub seed: u32,
     /// When a mean divides.

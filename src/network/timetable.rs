@@ -49,7 +49,7 @@ impl Timetable {
         if steps.max(schedule.work()) > limits::TIMETABLE {
             let most = grouped(limits::TIMETABLE);
             let why = msg!(
-                "the limit for a timed comparison is {0} messages or steps. Use fewer ranks.",
+                "the limit for a picture in modelled time is {0} messages or steps. Use fewer ranks.",
                 most
             );
             return Err(Error::limit("ranks", why));

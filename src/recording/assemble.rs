@@ -1,13 +1,14 @@
-use super::{Cell, Change, Flight, Frame, Recording};
-use crate::base::msg::Msg;
-
+use super::captions::{conclusion, opening};
+use super::{Cell, Change, Flight, Frame, Recording, Shape};
+use crate::algorithms::{Plan, Setup};
 use crate::base::error::Result;
+use crate::base::msg::Msg;
 use crate::data::{Block, Op};
 use crate::execute::{Action, ChunkPreview, Entry, Job};
 
 use crate::base::table::{Queues, key};
 use crate::base::words::listed;
-use crate::schedule::{Collective, Span};
+use crate::schedule::{Schedule, Span};
 use crate::topology::Fabric;
 
 /// The most elements of a row that are listed.
@@ -31,7 +32,7 @@ pub fn recording(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Re
     Ok(Recording {
         ranks,
         ids: job.setup.ids.as_deref().map(<[String]>::to_vec),
-        helpers: helper_names(job, &fabric),
+        helpers: helper_names(&job.plan.schedule, &fabric),
         op: job.setup.op,
         chunk_elements: (0..job.layout.split.chunks()).map(chunk_elements).collect(),
         buffers: logs
@@ -40,6 +41,10 @@ pub fn recording(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Re
             .collect(),
         start: start.iter().flat_map(|traced_entry| changes(traced_entry, false)).collect(),
         opening: opening(job, frames.is_empty()),
+        conclusion: conclusion(job),
+        shape: Shape::of(&job.plan.schedule, &frames),
+        is_network_plain: job.setup.network.generator.name == "switch" && fabric.slow.is_empty(),
+        costed_chunks: costed_chunks(job)?,
         frames,
         inputs: (0..ranks).map(|rank| input_texts(job, rank)).collect(),
         output_lengths: (0..ranks).map(|rank| job.output_range(rank).len()).collect(),
@@ -48,12 +53,23 @@ pub fn recording(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Re
     })
 }
 
-fn helper_names(job: &Job, fabric: &Fabric) -> Vec<Msg> {
+fn costed_chunks(job: &Job) -> Result<usize> {
+    Ok(match job.setup.has_few_segments {
+        true => Plan::of(&Setup { has_few_segments: false, ..job.setup.clone() })?
+            .schedule
+            .split
+            .chunks(),
+        false => job.layout.split.chunks(),
+    })
+}
+
+/// The names of the participants after the ranks.
+pub fn helper_names(schedule: &Schedule, fabric: &Fabric) -> Vec<Msg> {
     let name = |(helper, &seat): (usize, &usize)| match seat < fabric.topology.endpoints() {
         true => msg!("Server {0}", helper),
         false => msg!("Switch {0}", fabric.name(seat)),
     };
-    fabric.seats[job.setup.ranks..].iter().enumerate().map(name).collect()
+    fabric.seats[schedule.ranks..].iter().enumerate().map(name).collect()
 }
 
 /// Pairs each line of the logs with the same line of a run under `concat`, which tells who is where.
@@ -199,61 +215,5 @@ fn output_texts(job: &Job, output: &Block) -> Vec<String> {
             String::from_utf8_lossy(output).lines().take(LISTED).map(str::to_owned).collect()
         }
         _ => dtype.texts(&output[..output.len().min(LISTED * dtype.bytes())]),
-    }
-}
-
-fn opening(job: &Job, is_still: bool) -> Msg {
-    let result = match job.setup.op {
-        Op::Sum => msg!("sum"),
-        Op::Prod => msg!("product"),
-        Op::Min => msg!("minimum"),
-        Op::Max => msg!("maximum"),
-        Op::Mean => msg!("mean"),
-        Op::Concat => msg!("concatenation"),
-    };
-    let (goal, root) = (job.plan.schedule.goal, job.setup.root);
-    match (goal.collective, goal.first_group) {
-        _ if is_still && goal.ranks == 1 => {
-            msg!("a rank on its own already holds the result, so nothing is sent.")
-        }
-        _ if is_still && job.layout.elements() > 0 => {
-            msg!("there is no message yet, so nothing moves.")
-        }
-        _ if is_still => msg!("there are no elements to move, so nothing is sent."),
-        (_, Some(first)) => msg!(
-            "the ranks below {0} and the rest must each end with the {1} of the other group's data.",
-            first,
-            result
-        ),
-        (Collective::Allreduce, _) => msg!(
-            "each rank holds only its own data, and all must end with the {0} of everyone's.",
-            result
-        ),
-        (Collective::Reduce, _) => msg!(
-            "each rank holds only its own data, and rank {0} must end with the {1} of everyone's.",
-            root,
-            result
-        ),
-        (Collective::Broadcast, _) => {
-            msg!("only rank {0} has the data, and all must end with it.", root)
-        }
-        (Collective::ReduceScatter, _) => msg!(
-            "each rank holds only its own data, and rank r must end with chunk r of the {0}.",
-            result
-        ),
-        (Collective::Allgather, _) => {
-            msg!("each rank has one chunk, and all must end with every chunk.")
-        }
-        (Collective::Gather, _) => {
-            msg!("each rank has one chunk, and rank {0} must end with every chunk.", root)
-        }
-        (Collective::Scatter, _) => {
-            msg!("rank {0} has all the chunks, and rank r must end with chunk r.", root)
-        }
-        (Collective::Alltoall, _) => {
-            msg!(
-                "each rank has a chunk for every rank, and rank r must end with everyone's chunk r."
-            )
-        }
     }
 }

@@ -1,9 +1,13 @@
 //! What the stage animates: the ranks' own logs of a run, joined with who is in each chunk.
 
 mod assemble;
+mod captions;
 mod overview;
+mod shape;
 
+pub(crate) use assemble::helper_names;
 pub use overview::Overview;
+pub use shape::{Form, Shape};
 
 use crate::base::error::{Error, Result};
 use crate::base::limits;
@@ -96,6 +100,14 @@ pub struct Recording {
     pub start: Vec<Change>,
     /// What is to be done, in a sentence.
     pub opening: Msg,
+    /// What a correct run has achieved, in a sentence.
+    pub conclusion: Msg,
+    /// The algorithm's own shape.
+    pub shape: Shape,
+    /// Whether the network is one sound switch, which has nothing to show.
+    pub is_network_plain: bool,
+    /// The chunks of the schedule that is costed, which are more where a pipeline was run with few segments.
+    pub costed_chunks: usize,
     /// The steps; none if nothing happens in any.
     pub frames: Vec<Frame>,
     /// Each rank's first inputs, as text.

@@ -84,7 +84,10 @@ impl Rounding {
         let others = ALGORITHMS.iter().filter(|other| other.name != own.algorithm.name);
         let staged = others
             .filter_map(|other| choose(&format!("{}:{}", other.name, other.for_the_stage)).ok());
-        let others = staged.map(|(algorithm, options)| own.with_algorithm(algorithm, options));
+        let others = staged.map(|(algorithm, options)| Setup {
+            has_few_segments: true,
+            ..own.with_algorithm(algorithm, options)
+        });
         let rivals =
             others.filter(|rival| Plan::of(rival).is_ok_and(|plan| plan.schedule.goal == goal));
         let summations = [own.clone()]

@@ -48,6 +48,22 @@ pub struct Prepared {
     pub pairs: Pairs,
     /// What the files say.
     pub attachments: Attachments,
+    /// What the keys that are left out stand for.
+    pub defaults: Defaults,
+}
+
+/// Whose defaults a scenario takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Defaults {
+    /// Those of the API and the command.
+    #[default]
+    Api,
+    /// The inputs are whole numbers that can be added by hand.
+    Page,
+    /// A pipeline also has few segments.
+    Stage,
 }
 
 impl Prepared {

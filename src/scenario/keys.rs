@@ -48,7 +48,7 @@ pub const KEYS: &[Setting] = &[
     Setting::new(
         "inputs",
         static_msg!("digits while their sums are exact, else random"),
-        static_msg!("One row of numbers per rank, or digits, or random"),
+        static_msg!("One row of numbers per rank, or digits, small or random"),
     ),
     Setting::new(
         "seed",

@@ -12,7 +12,7 @@ mod size;
 mod wiring;
 mod written;
 
-pub use files::{Attachments, Pairs, Prepared};
+pub use files::{Attachments, Defaults, Pairs, Prepared};
 pub use keys::KEYS;
 pub use written::{Choice, IMPAIRMENT_KEYS, Impairment, KeySummary, impaired};
 

@@ -1,7 +1,7 @@
 //! Reads each key into the part of a scenario that it belongs to.
 
 use super::fields::Fields;
-use super::{Prepared, Scenario, USUAL_TIMEOUT, ids, rows, size, wiring};
+use super::{Defaults, Prepared, Scenario, USUAL_TIMEOUT, ids, rows, size, wiring};
 use crate::algorithms::{self, Setup, Workload};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
@@ -49,7 +49,7 @@ impl Prepared {
             seed,
             impairments: impairments(fields, workload.ranks)?,
         };
-        let run = run_options(fields, inputs, seed)?;
+        let run = run_options(fields, inputs, seed, self.defaults)?;
         if run.divide == Divide::Half && workload.op == Op::Mean && !dtype.is_float() {
             return Err(Error::conflict(
                 "divide",
@@ -63,6 +63,7 @@ impl Prepared {
             hardware,
             algorithm,
             options,
+            has_few_segments: self.defaults == Defaults::Stage,
             library,
             buffered,
             schedules,
@@ -84,6 +85,9 @@ fn inputs(
         None => None,
         Some(text) if text.trim().eq_ignore_ascii_case("digits") => Some(Inputs::Digits),
         Some(text) if text.trim().eq_ignore_ascii_case("random") => Some(Inputs::Random { seed }),
+        Some(text) if text.trim().eq_ignore_ascii_case("small") => {
+            Some(Inputs::small(fields.named("op")?.unwrap_or(Op::Sum)))
+        }
         Some(text) => Some(Inputs::Rows(rows::parse(text, dtype, notes)?.into())),
     })
 }
@@ -135,10 +139,16 @@ fn impairments(fields: &Fields, ranks: usize) -> Result<Impairments> {
     })
 }
 
-fn run_options(fields: &Fields, inputs: Option<Inputs>, seed: u32) -> Result<RunOptions> {
+fn run_options(
+    fields: &Fields,
+    inputs: Option<Inputs>,
+    seed: u32,
+    defaults: Defaults,
+) -> Result<RunOptions> {
     let seconds = |key, least| fields.read(key, |text| units::wait(text, least));
     Ok(RunOptions {
         inputs,
+        is_by_hand: defaults != Defaults::Api,
         seed,
         divide: fields.named("divide")?.unwrap_or(Divide::After),
         faults: Fault::parse_all(fields.text("fault").unwrap_or(""))?,

@@ -13,12 +13,14 @@ mod live;
 #[cfg(not(target_arch = "wasm32"))]
 mod native;
 mod network;
+mod pattern;
 mod proofs;
 mod recording;
 mod scenario;
 mod schedule_files;
 mod schedules;
 mod shaped;
+mod shapes;
 mod support;
 mod survivors;
 mod timing;

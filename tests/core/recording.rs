@@ -3,7 +3,11 @@ use allreduce_playground::recording::{Cell, Recording};
 use std::collections::BTreeMap;
 
 pub fn recording(link: &str) -> Recording {
-    let job = scenario(link).job().unwrap();
+    recording_of(&scenario(link))
+}
+
+pub fn recording_of(scenario: &allreduce_playground::Scenario) -> Recording {
+    let job = scenario.job().unwrap();
     let group = job.run_here(true).unwrap();
     let logs: Vec<_> = group.ranks().iter().map(|rank| rank.log().to_vec()).collect();
     let outputs: Vec<_> = group.ranks()[..job.setup.ranks]
@@ -14,7 +18,7 @@ pub fn recording(link: &str) -> Recording {
 }
 
 /// The ranks' data cells after some steps, by rank and chunk.
-fn cells(recording: &Recording, steps: usize) -> BTreeMap<(usize, usize), &Cell> {
+pub fn cells(recording: &Recording, steps: usize) -> BTreeMap<(usize, usize), &Cell> {
     let changes = recording
         .start
         .iter()

@@ -19,7 +19,7 @@ export interface Scenario {
   /** Distinct node ids in any order; sorted, they give the ranks. */
   ids?: readonly (number | string)[] | string;
   root?: Quantity;
-  /** One row per rank, as arrays or as text; or `digits`, or `random`. */
+  /** One row per rank, as arrays or as text; or `digits`, `small` or `random`. */
   inputs?: readonly InputRow[] | string;
   seed?: Quantity;
   /** Elements per rank that are really run. */

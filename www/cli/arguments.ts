@@ -11,7 +11,7 @@ import { remark } from "./output.js";
 const TEXT_KEYS = ["case", "program", "schedule"];
 /** Keys whose value may be the path of a file that holds it. */
 const FILE_KEYS = ["inputs", "ids", "placement", "topology", "measured", ...TEXT_KEYS];
-const WORDS = ["digits", "random", "linear", "shuffled"];
+const WORDS = ["digits", "small", "random", "linear", "shuffled"];
 /** Keys that hold lists, and so may be given more than once. */
 const LIST_KEYS = ["slow", "cut", "late", "fault"];
 /** The flags that the operand of a command stands for. */

@@ -1,5 +1,5 @@
 // A scenario as the core takes it, once its program has been recorded and its files have been read.
-import type { Fields } from "./types.js";
+import type { Defaults, Fields } from "./types.js";
 
 export interface Prepared {
   fields: Fields;
@@ -7,6 +7,8 @@ export interface Prepared {
   attachments?: Uint8Array;
   /** A hash of those bytes, which stands for them in `cacheKey`. */
   digest?: string;
+  /** What the keys that are left out stand for; without it, what they do in the API. */
+  defaults?: Defaults;
 }
 
 /** The same scenario with more keys, which override its own. */

@@ -67,6 +67,39 @@ atHomeOn: Array<string>,
 rooted: boolean, };
 
 /**
+ * One message, or the mean of some that run side by side.
+ */
+export type Arrow = { 
+/**
+ * The sender and the receiver.
+ */
+ends: [number, number], 
+/**
+ * The middle of the chunks that it leaves, and of those that it reaches.
+ */
+chunks: [number, number], 
+/**
+ * When it sets out and when it arrives.
+ */
+span: [number, number], 
+/**
+ * Its first and its last step, from 0.
+ */
+ticks: [number, number], 
+/**
+ * What becomes of it.
+ */
+fate: Fate, 
+/**
+ * Whether it goes round the end of the ranks, as the others of its step go to a neighbour.
+ */
+wraps: boolean, 
+/**
+ * The number of arrows that it stands for.
+ */
+count: number, };
+
+/**
  * What varies along a chart. It counts elements or ranks.
  */
 export type Axis = "size" | "ranks";
@@ -274,6 +307,31 @@ export type Code = "unknown-key" | "invalid-value" | "conflict" | "limit" | "dea
 export type Collective = "allreduce" | "reduce" | "broadcast" | "reduce-scatter" | "allgather" | "gather" | "scatter" | "alltoall";
 
 /**
+ * The data buffers after some steps. Its texts have a digit for each thing, row after row.
+ */
+export type Column = { 
+/**
+ * The steps that are done.
+ */
+step: number, 
+/**
+ * When each row has done them.
+ */
+times: Array<number>, 
+/**
+ * How much each row has gathered of what it must, from 0 to 8.
+ */
+rows: string, 
+/**
+ * The same for each chunk; empty where there are too many.
+ */
+chunks: string, 
+/**
+ * How many times each rank's contribution is in each chunk, up to 9; empty where there are too many.
+ */
+slots: string, };
+
+/**
  * What a scenario costs in the textbook model.
  */
 export type Cost = { 
@@ -409,6 +467,11 @@ byRanks: Chart,
  * The names of the algorithms that reach the same goal, and so can be rivals.
  */
 comparable: Array<string>, };
+
+/**
+ * Whose defaults a scenario takes.
+ */
+export type Defaults = "api" | "page" | "stage";
 
 /**
  * A fit, and what follows from it.
@@ -562,6 +625,11 @@ diameter: number,
  */
 bisection: number | null, };
 
+/**
+ * What the receiver does with a message.
+ */
+export type Fate = "combines" | "overwrites" | "unreceived";
+
 export type Fields = Array<[string, string]>;
 
 /**
@@ -675,6 +743,11 @@ seconds: number,
 finish: Array<number>, };
 
 /**
+ * An arrangement of seats.
+ */
+export type Form = { "kind": "ring", "seats": Array<number> } | { "kind": "circle", "seats": Array<number> } | { "kind": "star", "seats": Array<number> } | { "kind": "line", "seats": Array<number> } | { "kind": "trees", "seats": Array<[number, number | null]> } | { "kind": "rows", "seats": Array<Array<number | null>> } | { "kind": "cube", "seats": Array<number> };
+
+/**
  * One step of the logical clock.
  */
 export type Frame = { 
@@ -727,6 +800,19 @@ options: Array<Setting>,
  * The options that show its shape best, and the fewest ranks that do. The page starts it with them.
  */
 forTheStage: [string, number], };
+
+/**
+ * How much one row and one column stand for.
+ */
+export type Grain = { 
+/**
+ * The participants in a row.
+ */
+ranks: number, 
+/**
+ * The steps in a column.
+ */
+steps: number, };
 
 /**
  * A schedule that is built by hand.
@@ -854,6 +940,35 @@ algorithm: string,
  * The reason, in a sentence.
  */
 why: Msg, };
+
+/**
+ * A message that carries some of what is traced.
+ */
+export type Leg = { 
+/**
+ * The sender's chunk, before the step in which it is sent.
+ */
+from: Spot, 
+/**
+ * The receiver's chunk, once it is written.
+ */
+to: Spot, 
+/**
+ * When it sets out and when it arrives, on the clock of the [`Pattern`](super::Pattern).
+ */
+span: [number, number], 
+/**
+ * The vertices on its way.
+ */
+route: Array<number>, 
+/**
+ * Whether the receiver combines it, rather than overwriting.
+ */
+combines: boolean, 
+/**
+ * Whether it leads on from the traced chunk, rather than to it.
+ */
+isOnward: boolean, };
 
 /**
  * An MPI library whose messages and float bits can be reproduced.
@@ -1131,6 +1246,55 @@ start: number,
 end: number, };
 
 /**
+ * A space-time diagram. Its times are steps, or the seconds of a model.
+ */
+export type Pattern = { 
+/**
+ * The number of ranks.
+ */
+ranks: number, 
+/**
+ * The node id of each rank, where the scenario gives ids.
+ */
+ids: Array<string> | null, 
+/**
+ * The names of the participants after the ranks.
+ */
+helpers: Array<Msg>, 
+/**
+ * The number of chunks in a buffer.
+ */
+chunks: number, 
+/**
+ * The number of messages that are sent.
+ */
+messages: number, 
+/**
+ * What was bundled to fit the picture.
+ */
+grain: Grain, 
+/**
+ * The model whose seconds it is in; none on the step clock.
+ */
+model: TimeModel | null, 
+/**
+ * When the last participant has ended each step.
+ */
+ends: Array<number>, 
+/**
+ * Each phase, with the number of steps before it.
+ */
+phases: Array<[Msg, number]>, 
+/**
+ * The messages, in the order of their steps.
+ */
+arrows: Array<Arrow>, 
+/**
+ * What is held at the start, and after the steps of each column.
+ */
+columns: Array<Column>, };
+
+/**
  * The time that a phase adds to the whole.
  */
 export type PhaseCost = { 
@@ -1380,6 +1544,22 @@ start: Array<Change>,
  */
 opening: Msg, 
 /**
+ * What a correct run has achieved, in a sentence.
+ */
+conclusion: Msg, 
+/**
+ * The algorithm's own shape.
+ */
+shape: Shape, 
+/**
+ * Whether the network is one sound switch, which has nothing to show.
+ */
+isNetworkPlain: boolean, 
+/**
+ * The chunks of the schedule that is costed, which are more where a pipeline was run with few segments.
+ */
+costedChunks: number, 
+/**
  * The steps; none if nothing happens in any.
  */
 frames: Array<Frame>, 
@@ -1592,6 +1772,27 @@ default: StaticMsg,
 choices: Array<string>, };
 
 /**
+ * How the participants stand. A *seat* is a participant's number, plus their count in the second of two trees.
+ */
+export type Shape = { 
+/**
+ * Where the seats are.
+ */
+form: Form, 
+/**
+ * The seats that exchange messages.
+ */
+edges: Array<[number, number]>, 
+/**
+ * The seats that share a named box.
+ */
+groups: Array<[Msg, Array<number>]>, 
+/**
+ * The chunks that travel in each of two trees; empty where each participant has one seat.
+ */
+shares: Array<Array<number>>, };
+
+/**
  * What a scenario takes on its network.
  */
 export type Simulation = { 
@@ -1689,6 +1890,23 @@ loads: Loads | null,
  * The vertices on each one's way, if they are few.
  */
 routes: Array<Array<number>>, };
+
+/**
+ * A chunk of a participant after some steps.
+ */
+export type Spot = { 
+/**
+ * Whose chunk it is.
+ */
+participant: number, 
+/**
+ * The chunk. Those of the scratch buffers are numbered on from the data's.
+ */
+chunk: number, 
+/**
+ * The steps that are done.
+ */
+step: number, };
 
 /**
  * A [`Msg`] without arguments, for constants.
@@ -1850,6 +2068,39 @@ messages: Array<Passage>,
  * For each participant and tick, when it has ended all its steps up to that tick.
  */
 stepEnds: Array<Array<number>>, };
+
+/**
+ * The past and the future of one chunk's contents.
+ */
+export type Trace = { 
+/**
+ * The chunk: the nearest to the one that was asked for.
+ */
+spot: Spot, 
+/**
+ * The number of chunks in a buffer.
+ */
+chunks: number, 
+/**
+ * The number of participants.
+ */
+participants: number, 
+/**
+ * One digit per rank: how many times its contribution is in the chunk, up to 9.
+ */
+slots: string, 
+/**
+ * The messages, in the order of their steps.
+ */
+legs: Array<Leg>, 
+/**
+ * Where some of it rests, and the last step after which it is still needed there.
+ */
+stays: Array<[Spot, number]>, 
+/**
+ * The number of ranks whose result has it.
+ */
+reached: number, };
 
 /**
  * How a result compares with the exact one, from best to worst.

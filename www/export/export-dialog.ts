@@ -99,6 +99,7 @@ export function exportDialog(context: ViewContext): TemplateResult {
   const rows: Row[] = [
     ...(figure ? [figureRow(figure, context)] : []),
     ...(run ? stageRows : []),
+    [msg`The pattern of messages`, `${staged}-pattern`, pictures("pattern")],
     [msg`The network`, `${stem}-network`, pictures("network")],
     [timeline, `${staged}-timeline`, pictures("timeline")],
     [msg`Cost by size`, `${stem}-by-size`, chart("size")],

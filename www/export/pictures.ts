@@ -15,9 +15,11 @@ import { highlight, idleCables, lanes, spots } from "../views/network/picture.js
 import { runsOf, type Scene } from "../views/run.js";
 import { AXIS_HEIGHT, laneNames } from "../views/timeline/lanes.js";
 import { modelledPicture } from "../views/timeline/modelled.js";
+import { traceTask } from "../views/trace/parts.js";
 import { type CallOptions, runTask } from "../workers/analyse.js";
 import { inTools } from "../workers/prepare.js";
 import { charted, chartSvg } from "./chart.js";
+import { preparePattern } from "./pattern.js";
 import { stageSvg } from "./stage.js";
 import { type Appearance, SLIDE, slide } from "./svg.js";
 import { liveTimelineSvg, raceTimelineSvg } from "./timeline.js";
@@ -127,7 +129,12 @@ async function prepared(
     const chart = await charted(model, settings, true, options);
     return () => chartSvg(model, chart, appearance);
   }
-  if (view !== "network" && view !== "timeline") return () => stageSvg(scene, appearance);
+  if (view === "pattern") return preparePattern(scene, appearance, options.signal);
+  if (view !== "network" && view !== "timeline") {
+    const asked = live ? undefined : traceTask(model, settings);
+    const trace = asked && (await inTools(asked, options.signal));
+    return () => stageSvg(scene, appearance, { trace });
+  }
   const runs = view === "timeline" && model.recordedRun ? runsOf(scene) : [];
   const [run, race] = [runs[0], runs[0]?.racing?.race];
   if (race) return () => raceTimelineSvg(model, runs, race, appearance);

@@ -80,9 +80,9 @@ function storyboard(scene: Scene, appearance: Appearance): { draw(): string; del
   const together = stepShots(run.position.step).map((position) => ({
     delay: position.delay,
     draw: () =>
-      stageSvg({ ...scene, clock: position }, appearance, [
-        { ...run, state: "running", live: undefined, error: undefined, position },
-      ]),
+      stageSvg({ ...scene, clock: position }, appearance, {
+        runs: [{ ...run, state: "running", live: undefined, error: undefined, position }],
+      }),
   }));
   return [...together, { delay: 4000, draw: () => stageSvg(scene, appearance) }];
 }

@@ -2,11 +2,15 @@
 
 import { AllreduceError } from "../core/errors.js";
 import { joined, msg, plural, stopped, type Words } from "../core/msg.js";
+import type { Trace } from "../core/types.js";
 import * as format from "../format/index.js";
 import { LiveRun } from "../model/live-run.js";
+import { pipelineNote } from "../model/model.js";
 import { svg } from "../text/templates.js";
 import { type Run, runsOf, type Scene, verdictOf } from "../views/run.js";
 import { captionOf, runPicture } from "../views/stage/run-picture.js";
+import { traceRemark } from "../views/trace/bar.js";
+import { stageTracing } from "../views/trace/stage.js";
 import { type Appearance, file, MARGIN, SLIDE, textLines, wrapped } from "./svg.js";
 
 const [FONT, LINE, TOP] = [16, 21, 52];
@@ -44,10 +48,18 @@ function titleOf({ model, clock }: Scene, runs: Run[]): Words {
   return msg`${sideBySide(names)} on ${ranks}, ${when}${wrong ? joined([": ", wrong.text], "") : ""}`;
 }
 
-export function stageSvg(scene: Scene, appearance: Appearance, runs: Run[] = stagedRuns(scene)): string {
+export function stageSvg(
+  scene: Scene,
+  appearance: Appearance,
+  { runs = stagedRuns(scene), trace }: { runs?: Run[]; trace?: Trace | undefined } = {},
+): string {
   const width = (SLIDE.width - MARGIN) / runs.length - MARGIN;
   // The room for the caption does not change, so that a GIF's picture stands still.
-  const rows = runs.length > 1 || scene.live ? 4 : 2;
+  const remarks = [
+    trace && traceRemark(trace, runs[0]?.recordedRun.recording.helpers ?? []),
+    pipelineNote(scene.model),
+  ].filter(Boolean);
+  const rows = (runs.length > 1 || scene.live ? 4 : 2) + remarks.length;
   const size = { width, height: SLIDE.height - TOP - 22 - rows * LINE };
   const side = (run: Run, index: number): unknown => {
     const { phase, text } = captionOf(run, scene.settings);
@@ -55,13 +67,15 @@ export function stageSvg(scene: Scene, appearance: Appearance, runs: Run[] = sta
       runs.length > 1 && stopped(run.algorithmResult.algorithm.title),
       joined([phase, text], ": "),
       run.error?.words,
+      ...(index === 0 ? remarks : []),
     ];
+    const tracing = trace && index === 0 ? stageTracing(trace, run.recordedRun.recording) : undefined;
     const lines = wrapped(
       said.flatMap((each) => (each ? appearance.formatter(each) : [])),
       width,
       FONT,
     ).slice(0, rows);
-    return svg`<g transform="translate(${MARGIN + index * (width + MARGIN)} ${TOP})">${runPicture(run, size, appearance.formatter, (_, draw) => draw())}
+    return svg`<g transform="translate(${MARGIN + index * (width + MARGIN)} ${TOP})">${runPicture(run, size, appearance.formatter, (_, draw) => draw(), { tracing })}
       ${textLines(lines, 0, size.height + 28, FONT, LINE)}</g>`;
   };
   return file(titleOf(scene, runs), appearance, svg`${runs.map(side)}`);

@@ -1,6 +1,7 @@
 // The page's pictures as files that stand alone, sized for a slide.
 
 import type { Words } from "../core/msg.js";
+import patternStyles from "../styles/pattern.css";
 import pictureStyles from "../styles/pictures.css";
 import type { Formatter } from "../text/templates.js";
 import { type SVGTemplateResult, svg } from "../text/templates.js";
@@ -22,7 +23,10 @@ export interface Appearance {
 
 export function file(title: Words, { palette, formatter }: Appearance, content: SVGTemplateResult): string {
   const { width, height } = SLIDE;
-  const styles = pictureStyles.replace(/var\(--(\w+)\)/g, (_, name: string) => palette[name] ?? "none");
+  const styles = (pictureStyles + patternStyles).replace(
+    /var\(--(\w+)\)/g,
+    (_, name: string) => palette[name] ?? "none",
+  );
   const heading = svg`<title>${title}</title><rect width=${width} height=${height} fill=${palette.card} />
     <text class="strong" x=${MARGIN} y="34" font-size="18">${title}</text>`;
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="Helvetica, Arial, sans-serif">

@@ -37,7 +37,12 @@ export class LiveRun implements RunObserver {
     const { signal } = this.#stop;
     // Ranks that are stuck end with an error, so there is nothing to record.
     this.ended = (once.attachments ? Promise.resolve(once) : prepare(once.fields, signal))
-      .then((prepared) => record(prepared, { observer: this, signal, isRecorded: !preview.isStuck }))
+      .then((prepared) =>
+        record(
+          { ...prepared, defaults: preview.scenario.defaults ?? "api" },
+          { observer: this, signal, isRecorded: !preview.isStuck },
+        ),
+      )
       .then(
         (runData) => {
           this.recordedRun = recordedRunFrom(

@@ -74,11 +74,13 @@ export interface Request {
   compare?: string | undefined;
   measured?: string | undefined;
   timing?: TimeModel | undefined;
+  /** Whether the picture runs in modelled time, and so must be of the very schedule that is costed. */
+  isTimed?: boolean;
 }
 
 export function requestOf(fields: Fields, settings: Settings): Request {
-  const { rivals, compare, measured } = settings;
-  return { fields, rivals, compare, measured, timing: timingOf(settings) };
+  const { rivals, compare, measured, clock } = settings;
+  return { fields, rivals, compare, measured, timing: timingOf(settings), isTimed: clock === "model" };
 }
 
 /** Following more than this only to confirm a closed form would keep the picture waiting. */
@@ -105,7 +107,16 @@ export function recordedRunFrom(runData: RunData, scenario: Prepared, isPreview:
   };
 }
 
-async function evaluate(scenario: Prepared, signal: AbortSignal): Promise<AlgorithmResult> {
+/** A pipeline is drawn with few segments, unless a flaw names a step that it then lacks. */
+async function preview(scenario: Prepared, isExact: boolean, signal: AbortSignal): Promise<RecordedRun> {
+  if (isExact) return recording(scenario, true, signal);
+  return recording({ ...scenario, defaults: "stage" }, true, signal).catch((thrown) => {
+    if (toError(thrown).key !== "flaw") throw thrown;
+    return recording(scenario, true, signal);
+  });
+}
+
+async function evaluate(scenario: Prepared, isExact: boolean, signal: AbortSignal): Promise<AlgorithmResult> {
   const cost = await analyse({ verb: "cost", scenario, mostMessages: CONFIRMED_MESSAGES }, signal);
   catalogue ??= core.catalogue() as Catalogue;
   const algorithm =
@@ -113,7 +124,7 @@ async function evaluate(scenario: Prepared, signal: AbortSignal): Promise<Algori
     catalogue.auto;
   const algorithmResult = { scenario, algorithm, cost, recordedRun: null, proof: null, stageError: null };
   try {
-    const recordedRun = await recording(scenario, true, signal);
+    const recordedRun = await preview(scenario, isExact, signal);
     // A network that cannot be drawn, as when a cut disconnects it, makes the scenario wrong.
     orThrow(drawingOf(recordedRun, 1));
     const isSuspect =
@@ -121,7 +132,7 @@ async function evaluate(scenario: Prepared, signal: AbortSignal): Promise<Algori
     return {
       ...algorithmResult,
       recordedRun,
-      proof: isSuspect ? await inTools({ verb: "prove", scenario }, signal) : null,
+      proof: isSuspect ? await inTools({ verb: "prove", scenario: recordedRun.scenario }, signal) : null,
     };
   } catch (thrown) {
     const stageError = toError(thrown);
@@ -136,7 +147,11 @@ async function evaluateCompared(
   signal: AbortSignal,
 ): Promise<AlgorithmResult> {
   try {
-    return await evaluate(withKeys(withoutKeys(scenario, ["flaw"]), [["algorithm", algorithm]]), signal);
+    return await evaluate(
+      withKeys(withoutKeys(scenario, ["flaw"]), [["algorithm", algorithm]]),
+      true,
+      signal,
+    );
   } catch (thrown) {
     const error = toError(thrown);
     const reason = error.key === "algorithm" ? error.reason : error.words;
@@ -157,11 +172,11 @@ async function race(
 }
 
 export async function buildModel(
-  { fields, rivals, compare, measured: log, timing: asked }: Request,
+  { fields, rivals, compare, measured: log, timing: asked, isTimed }: Request,
   signal: AbortSignal,
 ): Promise<Model> {
-  const scenario = await prepare(fields, signal, true);
-  const own = await evaluate(scenario, signal);
+  const scenario: Prepared = { ...(await prepare(fields, signal, true)), defaults: "page" };
+  const own = await evaluate(scenario, Boolean(isTimed || compare?.trim()), signal);
   const compared = compare?.trim() ? await evaluateCompared(scenario, compare, signal) : null;
   const named = rivals === undefined ? rivals : rivalsIn(rivals);
   const contenders = compared && compare ? [compare, ...(named ?? [])] : named;
@@ -185,7 +200,7 @@ export async function buildModel(
 export async function onWorkers(model: Model, signal: AbortSignal): Promise<Model> {
   const rerun = async <Some extends AlgorithmResult>(algorithmResult: Some): Promise<Some> =>
     algorithmResult.recordedRun?.isPreview
-      ? { ...algorithmResult, recordedRun: await recording(algorithmResult.scenario, false, signal) }
+      ? { ...algorithmResult, recordedRun: await recording(drawnScenario(algorithmResult), false, signal) }
       : algorithmResult;
   return { ...(await rerun(model)), compared: model.compared && (await rerun(model.compared)) };
 }
@@ -203,6 +218,19 @@ export async function salvageModel(request: Request, signal: AbortSignal): Promi
     const rest = fields.filter(([other]) => other !== key);
     return salvageModel({ ...request, fields: rest.length < fields.length ? rest : [] }, signal);
   }
+}
+
+/** The scenario whose steps the clock counts. It differs from the one that is costed only as `pipelineNote` says. */
+export function drawnScenario({ recordedRun, scenario }: AlgorithmResult): Prepared {
+  return recordedRun?.scenario ?? scenario;
+}
+
+/** What is said of a pipeline that is drawn with fewer segments than it is costed with. */
+export function pipelineNote({ recordedRun }: AlgorithmResult): Words | undefined {
+  const { chunkElements = [], costedChunks = 0 } = recordedRun?.recording ?? {};
+  return chunkElements.length === costedChunks
+    ? undefined
+    : msg`The pipeline is drawn with ${chunkElements.length} segments in all, few enough to follow. It is costed with ${costedChunks}.`;
 }
 
 /** Whether it comes from a program or a file. */

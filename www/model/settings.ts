@@ -9,6 +9,8 @@ export const VIEW_KEYS = [
   "hide",
   "theme",
   "tab",
+  "layout",
+  "trace",
   "axis",
   "rivals",
   "speed",

@@ -3,11 +3,12 @@
 import { NOTATIONS, UNITS } from "../conventions.js";
 import { AllreduceError } from "../core/errors.js";
 import { joined, msg, type Words } from "../core/msg.js";
-import { type Axis, SCENARIO_KEYS, type TimeModel } from "../core/types.js";
+import { type Axis, SCENARIO_KEYS, type Spot, type TimeModel } from "../core/types.js";
 import type { Settings } from "./settings.js";
 
 export const PANELS = [
   "stage",
+  "pattern",
   "network",
   "grid",
   "results",
@@ -19,6 +20,7 @@ export const PANELS = [
 ] as const;
 export const MEASURES = ["time", "busbw", "ratio"] as const;
 export const TIMINGS = ["auto", "textbook", "network"];
+export const LAYOUTS = ["algorithm", "network"] as const;
 export const VIEWS = ["all", ...PANELS, "timeline"] as const;
 
 /** The values of `view` that are other pages of the playground. */
@@ -27,6 +29,7 @@ export const SECTIONS = ["lessons", "lab", "cluster"] as const;
 export type Section = (typeof SECTIONS)[number];
 export type Panel = (typeof PANELS)[number];
 export type View = (typeof VIEWS)[number];
+export type Layout = (typeof LAYOUTS)[number];
 export type Measure = (typeof MEASURES)[number];
 
 const VIEW_ALIASES = new Map([
@@ -52,6 +55,8 @@ export const CONTROLS = [
     "tabs",
     "status",
     "legend",
+    "layout",
+    "trace",
   ],
   ...[
     "rivals",
@@ -100,6 +105,23 @@ export function timingOf({ timing }: Settings): TimeModel | undefined {
   return (["textbook", "network"] as const).find((name) => name === canonical(timing));
 }
 
+/** The layout that is asked for; none leaves that to the network. */
+export function layoutOf({ layout }: Settings): Layout | undefined {
+  return LAYOUTS.find((name) => name === canonical(layout));
+}
+
+/** The chunk that is traced, from a text such as `rank=5,chunk=0,step=3`. What is left out is 0. */
+export function spotOf({ trace }: Settings): Spot | undefined {
+  const text = canonical(trace).replace(/\s*=\s*/g, "=");
+  if (!/^((rank|chunk|step)=\d{1,9}([\s,;]+|$))+$/.test(text)) return undefined;
+  const number = (name: string): number => Number(new RegExp(`${name}=(\\d+)`).exec(text)?.[1] ?? 0);
+  return { participant: number("rank"), chunk: number("chunk"), step: number("step") };
+}
+
+export function traceKey({ participant, chunk, step }: Spot): string {
+  return `rank=${participant},chunk=${chunk},step=${step}`;
+}
+
 function whole(text: string | undefined): number {
   return Math.max(0, Math.floor(Number(text)) || 0);
 }
@@ -144,6 +166,7 @@ export function viewProblem(settings: Settings): AllreduceError | null {
     ["mode", [settings.mode], ["replay", "live"]],
     ["clock", [settings.clock], ["steps", "model"]],
     ["timing", [canonical(settings.timing)], TIMINGS],
+    ["layout", [canonical(settings.layout)], ["auto", ...LAYOUTS]],
     ["side", [settings.side], ["fit", "model"]],
     ["theme", [settings.theme], ["auto", "light", "dark", "projector"]],
     ["hide", hiddenOf(settings).filter((name) => !SCENARIO_KEYS.some((key) => key === name)), CONTROLS],
@@ -157,7 +180,9 @@ export function viewProblem(settings: Settings): AllreduceError | null {
         msg`Use ${key === "hide" ? joined([msg`a scenario key or`, " "], "") : ""}one of: ${known.join(", ")}`,
       );
   }
-  const { step, speed, element } = settings;
+  const { step, speed, element, trace } = settings;
+  if (trace?.trim() && !spotOf(settings))
+    return invalid("trace", trace, msg`Write it like ${"rank=1,chunk=0,step=2"}`);
   if (element && Number(element) !== elementOf(settings))
     return invalid("element", element, msg`Use a whole number from 0`);
   if (step && Number(step) !== stepOf(settings)) return invalid("step", step, msg`Use a whole number from 0`);

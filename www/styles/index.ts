@@ -6,6 +6,7 @@ import { PALETTE_CSS } from "./palette.js";
 import panels from "./panels.css";
 import pictures from "./pictures.css";
 import theme from "./theme.css";
+import viewBar from "./view-bar.css";
 
 /** Those of the first screen. */
-export const STYLES = [PALETTE_CSS, theme, controls, layout, compact, pictures, motion, panels];
+export const STYLES = [PALETTE_CSS, theme, controls, layout, compact, pictures, motion, panels, viewBar];

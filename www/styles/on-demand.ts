@@ -1,9 +1,11 @@
 import fields from "./fields.css";
 import live from "./live.css";
 import network from "./network.css";
+import pattern from "./pattern.css";
 import reports from "./reports.css";
 import runs from "./runs.css";
 import tables from "./tables.css";
+import trace from "./trace.css";
 
 /** What the views that are loaded on demand share. Each of their scripts lists these before its own. */
-export const SHARED_STYLES = [[fields, tables, reports, network, live, runs].join("")];
+export const SHARED_STYLES = [[fields, tables, reports, network, live, runs, pattern, trace].join("")];

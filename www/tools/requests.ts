@@ -5,7 +5,7 @@ import type { ConventionKeys } from "../conventions.js";
 import { notePanic } from "../core/errors.js";
 import { composed, type Fields } from "../core/fields.js";
 import type { Prepared } from "../core/prepared.js";
-import type { Measurements, TimeModel } from "../core/types.js";
+import type { Measurements, Spot, TimeModel } from "../core/types.js";
 import { handle, type Progress, type RequestOf, type ResultsOf } from "../workers/requests.js";
 import { check } from "./check.js";
 import type { Rules, Submission } from "./report.js";
@@ -20,6 +20,9 @@ interface Context {
 type Scenario = { scenario: Prepared };
 /** `points` has each size and then its time. */
 type Times = Scenario & { points: number[] };
+
+/** Without a model, times are steps. */
+type Timed = Scenario & { timing?: TimeModel | undefined };
 
 /** A line here makes an export of bindings/tools a verb of `inTools`, and of the views' `asyncTask`. */
 export const TOOLS = {
@@ -54,6 +57,9 @@ export const TOOLS = {
   }: Scenario & { ranks: number; bytes: number; timing: TimeModel }) =>
     core.ranking(scenario, ranks, bytes, timing),
   overview: ({ scenario }: Scenario, { progress }: Context) => core.overview(scenario, progress),
+  pattern: ({ scenario, rows, columns, timing }: Timed & { rows: number; columns: number }) =>
+    core.pattern(scenario, rows, columns, timing),
+  trace: ({ scenario, spot, timing }: Timed & { spot: Spot }) => core.trace(scenario, spot, timing),
   timetable: ({ scenario, timing }: Scenario & { timing: TimeModel }) => core.timetable(scenario, timing),
   /** Why a run would never end or would leave messages behind, if it would. */
   stall: ({ scenario }: Scenario) => core.stall(scenario),

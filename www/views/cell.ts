@@ -88,13 +88,17 @@ export function participantName(recording: Recording, participant: number): Word
 }
 
 export function cellName(recording: Recording, at: number): Words {
-  const chunks = recording.chunkElements.length;
+  return chunkName(recording.chunkElements.length, at);
+}
+
+/** The chunks of the scratch buffers are numbered on from the data's. */
+export function chunkName(chunks: number, at: number): Words {
   if (at >= chunks) return chunks > 1 ? msg`scratch ${at % chunks}` : msg`scratch`;
   return chunks > 1 ? msg`chunk ${at}` : msg`whole vector`;
 }
 
 /** Who is in a cell, in words: "ranks 0 to 2, 5". */
-export function contributors({ slots, complete }: Cell): Words {
+export function contributors({ slots, complete }: Pick<Cell, "slots" | "complete">): Words {
   const runs = [...slots.matchAll(/1+|[2-9]/g)].map(({ 0: run, index }) => {
     if (run[0] !== "1") return `${index} ×${run}`;
     const last = index + run.length - 1;

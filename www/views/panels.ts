@@ -1,7 +1,8 @@
 // Which views are on screen, and the tabs that choose between them.
 
 import { capitalised, msg, plural, type Words } from "../core/msg.js";
-import { PANELS, type Panel, viewOf } from "../model/view-keys.js";
+import { pipelineNote } from "../model/model.js";
+import { PANELS, type Panel, spotOf, viewOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ViewContext } from "./context.js";
 import { picker, tab } from "./controls.js";
@@ -12,8 +13,12 @@ import { stageView } from "./stage/view.js";
 import { stillIfAsked } from "./still.js";
 import { lazyView, tooLarge } from "./waiting.js";
 
+/** The views that follow the clock. */
+const CLOCKED: Panel[] = ["stage", "pattern", "network", "grid"];
+
 const NAMES: Record<Panel, Words> = {
   stage: msg`stage`,
+  pattern: msg`pattern`,
   network: msg`network`,
   grid: msg`grid`,
   results: msg`results`,
@@ -51,7 +56,7 @@ export function shownViews({ settings, shows, model }: ViewContext, isOnePanel: 
     part[0] ? { views: part, active: part.find((view) => view === settings.tab) ?? part[0] } : [],
   );
   const hasClock = groups.some(
-    ({ active }) => ["stage", "network", "grid"].includes(active) || (active !== "cost" && groups.length > 1),
+    ({ active }) => CLOCKED.includes(active) || (active !== "cost" && groups.length > 1),
   );
   return {
     groups,
@@ -69,7 +74,7 @@ export function panels(context: ViewContext, { groups }: Shown): TemplateResult 
 
 /** The main views have tabs, and the rest are in a picker. */
 function tabs(context: ViewContext, views: Panel[], active: Panel): TemplateResult {
-  const isMain = (view: Panel): boolean => ["stage", "network", "grid", "cost"].includes(view);
+  const isMain = (view: Panel): boolean => ["stage", "pattern", "network", "cost"].includes(view);
   const others = views
     .filter((view) => !isMain(view))
     .map((value) => ({ value, label: capitalised(NAMES[value]) }));
@@ -89,8 +94,13 @@ function panel(context: ViewContext, views: Panel[], active: Panel): TemplateRes
   const runs = runsOf(stillIfAsked(context));
   return html`<div class="card panel run-panel">
     <div class="panel-bar tabs">${viewTabs}${context.shows("status") ? status(runs) : nothing}</div>
-    ${content(context, active, runs)}
+    ${content(context, active, runs)}${CLOCKED.includes(active) ? remarks(context) : nothing}
   </div>`;
+}
+
+function remarks(context: ViewContext): TemplateResult {
+  const note = pipelineNote(context.model);
+  return html`${spotOf(context.settings) && !context.live ? context.views()?.traceBar(context) : nothing}${note ? html`<p class="pipeline-note">${note}</p>` : nothing}`;
 }
 
 function content(context: ViewContext, view: Exclude<Panel, "cost">, runs: Run[]): unknown {
@@ -100,6 +110,7 @@ function content(context: ViewContext, view: Exclude<Panel, "cost">, runs: Run[]
       context,
       ({ networkView, figures }) => html`${networkView(context)}${compared ? figures(context) : nothing}`,
     );
+  if (view === "pattern") return lazyView(context, ({ patternView }) => patternView(context, runs));
   if (view === "grid")
     return lazyView(context, ({ grid, overviewView }) =>
       context.model.recordedRun && run ? grid(context, run) : overviewView(context),

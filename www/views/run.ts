@@ -1,7 +1,7 @@
 // The one run that is on screen. The stage, the grid, the results, the status and the exports all read it from here.
 
 import type { AllreduceError } from "../core/errors.js";
-import { msg, type Words } from "../core/msg.js";
+import { joined, msg, plural, type Words } from "../core/msg.js";
 import type { Change, Verdict } from "../core/types.js";
 import * as format from "../format/index.js";
 import {
@@ -13,6 +13,7 @@ import {
   raceOf,
 } from "../model/model.js";
 import { hasPassed, type Lane, type Race, secondsAt, timeAt } from "../model/race.js";
+import { type Layout, layoutOf, sectionOf } from "../model/view-keys.js";
 import type { Outcome } from "../workers/outcome.js";
 import type { ViewContext } from "./context.js";
 import { type Moment, momentAfter, type Position, stepsDone } from "./moment.js";
@@ -36,6 +37,9 @@ export interface Run {
   error: AllreduceError | undefined;
   /** Where the slowest participant is. A step beyond the last means that the wires are empty again. */
   position: Position;
+  /** Whether the clock stands at the end of its last step. */
+  isOver: boolean;
+  layout: Layout;
   /** The steps that each participant has ended. */
   done: number[];
   live: Scene["live"];
@@ -123,16 +127,34 @@ export function runsOf(scene: Scene): Run[] {
     const isTrusted =
       ["ended", "ready", "running"].includes(state) &&
       !recordedRun.outcome.checks.some((check) => SPOILT.includes(check));
-    return {
+    const run: Run = {
       algorithmResult,
       state,
+      isOver: false,
+      layout: layoutOf(scene.settings) ?? usualLayout(recordedRun),
       recordedRun: isTrusted ? recordedRun : withoutTicks(recordedRun),
       outcome: state === "ended" ? recordedRun.outcome : undefined,
       error: scene.failure ?? scene.live?.run?.error,
       live: scene.live,
       ...progressOf(scene, recordedRun, index),
     };
+    return concluded(run, scene.settings);
   });
+}
+
+/** A plain switch says nothing about the algorithm. */
+export function usualLayout({ recording }: RecordedRun): Layout {
+  return recording.isNetworkPlain ? "algorithm" : "network";
+}
+
+/** A run ends with empty wires. In the lab a wrong one is work in progress, whose last messages stay in sight. */
+function concluded(run: Run, settings: Scene["settings"]): Run {
+  const { step, progress } = run.position;
+  const isLast = step > 0 && step === run.recordedRun.recording.frames.length && progress === 1;
+  const isDraft = sectionOf(settings) === "lab" && verdictOf(run).isWrong;
+  return isLast && run.state === "ended" && !run.live && !run.racing && !isDraft
+    ? { ...run, isOver: true, position: { step: step + 1, progress, isAtRest: true } }
+    : run;
 }
 
 /** What every cell holds. */
@@ -154,8 +176,28 @@ export function verdictOf({ state, outcome, algorithmResult }: Run): { text: Wor
   return { text: outcome.agree ? msg`ranks agree ✓` : msg`ranks’ bits differ`, isWrong: false };
 }
 
+function conclusion(run: Run): Words {
+  const [{ frames, ranks, conclusion }, { text, isWrong }] = [run.recordedRun.recording, verdictOf(run)];
+  if (isWrong) return msg`every message has arrived, and the verdict is: ${text}`;
+  const most = format.bytes(Math.max(...(frames.at(-1)?.sent.slice(0, ranks) ?? [0])));
+  return joined(
+    [
+      conclusion,
+      plural(
+        frames.length,
+        "It took {0} step, and the busiest rank sent {1}.",
+        "It took {0} steps, and the busiest rank sent {1}.",
+        most,
+      ),
+    ],
+    " ",
+  );
+}
+
 /** The caption of a run that is not live. */
-export function replayCaption({ algorithmResult, recordedRun, position, racing, state }: Run): Caption {
+export function replayCaption(run: Run): Caption {
+  const { algorithmResult, recordedRun, position, racing, state } = run;
+  if (run.isOver) return { phase: msg`Done`, text: conclusion(run) };
   if (state === "outdated")
     return { phase: msg`Out of date`, text: msg`nothing runs until the input is corrected.` };
   if (state === "failed") return { phase: msg`Failed`, text: msg`no result is returned.` };

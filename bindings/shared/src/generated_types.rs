@@ -9,6 +9,7 @@ generated_types! {
     Choice("Choice") = scenario::Choice;
     Cost("Cost") = cost::Cost;
     Curves("Curves") = cost::Curves;
+    Defaults("Defaults") = scenario::Defaults;
     Diagnosis("Diagnosis") = cluster::Diagnosis;
     Drawing("Drawing") = topology::Drawing;
     ErrorInfo("ErrorInfo") = allreduce_playground::ErrorInfo;
@@ -23,6 +24,7 @@ generated_types! {
     Measurements("Measurements") = formats::Measurements;
     NcclEstimate("NcclEstimate") = cost::NcclEstimate;
     Overview("Overview") = recording::Overview;
+    Pattern("Pattern") = pattern::Pattern;
     ProgramGoal("ProgramGoal") = (usize, schedule::Collective, usize, u32);
     Proof("Proof") = proof::Proof;
     Ranking("Ranking") = network::Ranking;
@@ -34,7 +36,9 @@ generated_types! {
     Simulation("Simulation") = network::Simulation;
     SimulationReport("SimulationReport") = network::SimulationReport;
     Snapshot("Snapshot") = network::Snapshot;
+    Spot("Spot") = pattern::Spot;
     TimeModel("TimeModel") = cost::TimeModel;
     Timetable("Timetable") = network::Timetable;
+    Trace("Trace") = pattern::Trace;
     Verdict("Verdict") = execute::Verdict;
 }

@@ -1,7 +1,7 @@
 //! A scenario whose files have been read, as `www/core/prepared.ts` holds it.
 
-use crate::{Result, Thrown, from_js, js, serialise};
-use allreduce_playground::scenario::{self, Attachments, Pairs};
+use crate::{Result, Thrown, from_js, js, one_of, serialise};
+use allreduce_playground::scenario::{self, Attachments, Defaults, Pairs};
 use js_sys::Uint8Array;
 use serde::Serialize;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -22,6 +22,9 @@ extern "C" {
 
     #[wasm_bindgen(method, getter)]
     fn attachments(this: &Prepared) -> Option<Uint8Array>;
+
+    #[wasm_bindgen(method, getter)]
+    fn defaults(this: &Prepared) -> Option<js::Defaults>;
 }
 
 #[derive(Serialize)]
@@ -30,6 +33,7 @@ struct Parts<'a> {
     #[serde(with = "serde_wasm_bindgen::preserve")]
     attachments: JsValue,
     digest: &'a str,
+    defaults: Defaults,
 }
 
 /// Reads what [`Attachments::to_bytes`] wrote.
@@ -39,11 +43,14 @@ pub fn attachments_in(bytes: &Uint8Array) -> Result<Attachments> {
 
 impl Prepared {
     /// The core's value for JavaScript.
-    pub fn new(scenario::Prepared { pairs, attachments }: &scenario::Prepared) -> Result<Self> {
+    pub fn new(
+        scenario::Prepared { pairs, attachments, defaults }: &scenario::Prepared,
+    ) -> Result<Self> {
         let bytes = attachments.to_bytes();
         let digest = &BuildHasherDefault::<DefaultHasher>::new().hash_one(&bytes).to_string();
         let attachments = Uint8Array::from(&*bytes).into();
-        Ok(serialise(&Parts { fields: pairs, attachments, digest })?.unchecked_into())
+        Ok(serialise(&Parts { fields: pairs, attachments, digest, defaults: *defaults })?
+            .unchecked_into())
     }
 
     /// Its keys.
@@ -54,7 +61,8 @@ impl Prepared {
     /// The same attachments with other keys, for a thread that caches nothing.
     pub fn with_pairs(&self, fields: &Pairs) -> Result<Self> {
         let attachments = self.attachments().map_or(JsValue::UNDEFINED, Into::into);
-        Ok(serialise(&Parts { fields, attachments, digest: "" })?.unchecked_into())
+        Ok(serialise(&Parts { fields, attachments, digest: "", defaults: self.own_defaults()? })?
+            .unchecked_into())
     }
 
     /// It as the core's value.
@@ -63,6 +71,12 @@ impl Prepared {
         Ok(scenario::Prepared {
             pairs: self.pairs()?,
             attachments: attachments.unwrap_or_default(),
+            defaults: self.own_defaults()?,
         })
+    }
+
+    fn own_defaults(&self) -> Result<Defaults> {
+        let all = &[Defaults::Api, Defaults::Page, Defaults::Stage];
+        self.defaults().map_or(Ok(Defaults::Api), |name| one_of(name, all))
     }
 }

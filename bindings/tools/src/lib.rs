@@ -6,12 +6,15 @@ use allreduce_playground::api;
 use allreduce_playground::cost::{Fit, NcclEstimate, TimeModel};
 use allreduce_playground::formats::HandSchedule;
 use allreduce_playground::network::{MapAxes, Ranking};
+use allreduce_playground::pattern::{Pattern, Trace};
 use allreduce_playground::recording::Overview;
 use allreduce_playground::rounding::Rounding;
 use allreduce_playground::scenario::{Attachments, Prepared};
 use allreduce_playground::{cluster, formats, lab, network, proof};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
+
+const MODELS: &[TimeModel] = &[TimeModel::Textbook, TimeModel::Network];
 
 /// See [`panics::report_to`].
 #[wasm_bindgen(js_name = onPanic)]
@@ -120,7 +123,7 @@ pub fn ranking(
     bytes: f64,
     timing: js::TimeModel,
 ) -> Result<js::Ranking> {
-    let timing = one_of(timing, &[TimeModel::Textbook, TimeModel::Network])?;
+    let timing = one_of(timing, MODELS)?;
     to_js(&Ranking::at(&scenario(prepared)?.setup, ranks, bytes as u64, timing, &mut |_| true)?)
 }
 
@@ -142,6 +145,31 @@ pub fn overview(prepared: &js::Prepared, progress: &js::Progress) -> Result<js::
     to_js(&Overview::of(&scenario(prepared)?.setup, &mut reporter(progress))?)
 }
 
+/// See [`Pattern::of`].
+#[wasm_bindgen]
+pub fn pattern(
+    prepared: &js::Prepared,
+    rows: usize,
+    columns: usize,
+    timing: Option<js::TimeModel>,
+) -> Result<js::Pattern> {
+    let (scenario, timing) =
+        (scenario(prepared)?, timing.map(|name| one_of(name, MODELS)).transpose()?);
+    to_js(&Pattern::of(&scenario, &scenario.plan()?, (rows, columns), timing)?)
+}
+
+/// See [`Trace::of`].
+#[wasm_bindgen]
+pub fn trace(
+    prepared: &js::Prepared,
+    spot: js::Spot,
+    timing: Option<js::TimeModel>,
+) -> Result<js::Trace> {
+    let (scenario, timing) =
+        (scenario(prepared)?, timing.map(|name| one_of(name, MODELS)).transpose()?);
+    to_js(&Trace::of(&scenario, &scenario.plan()?, from_js(spot)?, timing)?)
+}
+
 /// See [`MapAxes::of`].
 #[wasm_bindgen(js_name = mapAxes)]
 pub fn map_axes(prepared: &js::Prepared) -> Result<js::MapAxes> {
@@ -157,7 +185,7 @@ pub fn nccl_estimate(prepared: &js::Prepared, gpus: &str) -> Result<js::NcclEsti
 /// See [`api::timetable`].
 #[wasm_bindgen]
 pub fn timetable(prepared: &js::Prepared, timing: js::TimeModel) -> Result<js::Timetable> {
-    let timing = one_of(timing, &[TimeModel::Textbook, TimeModel::Network])?;
+    let timing = one_of(timing, MODELS)?;
     to_js(&api::timetable(&scenario(prepared)?, timing)?)
 }
 

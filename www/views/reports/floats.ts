@@ -3,6 +3,7 @@
 import { guard } from "lit/directives/guard.js";
 import { joined, msg, plural, type Words } from "../../core/msg.js";
 import type { Rounding, Summation, SumNode } from "../../core/types.js";
+import { drawnScenario } from "../../model/model.js";
 import { elementOf } from "../../model/view-keys.js";
 import { ranksIn } from "../../model/written.js";
 import { html, nothing, type SVGTemplateResult, svg, type TemplateResult } from "../../text/templates.js";
@@ -24,7 +25,7 @@ export function floats(context: ViewContext, { outcome }: Run): TemplateResult {
   const { model, settings, change, choose, shows } = context;
   const asyncTask = context.asyncTask({
     verb: "rounding",
-    scenario: model.scenario,
+    scenario: drawnScenario(model),
     element: elementOf(settings),
   });
   const rounding = asyncTask?.result;

@@ -12,7 +12,7 @@ import { workersView } from "./workers.js";
 
 export function report(
   context: ViewContext,
-  name: Exclude<Panel, "stage" | "network" | "grid" | "cost">,
+  name: Exclude<Panel, "stage" | "pattern" | "network" | "grid" | "cost">,
 ): unknown {
   if (name === "about") return about(context);
   if (name === "workers") return workersView(context);

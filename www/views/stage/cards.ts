@@ -4,41 +4,77 @@ import { msg } from "../../core/msg.js";
 import type { Problem, Recording } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
-import { cellName, contributors, strip, valuesText } from "../cell.js";
+import { type Box, cellName, contributors, strip, valuesText } from "../cell.js";
 import type { CellState, Moment } from "../moment.js";
-import type { Occupant } from "./floor.js";
-import { cardNames, DIGIT, type Geometry, sentFont } from "./geometry.js";
+import type { Point } from "../wires.js";
+import type { Occupant, Seat } from "./floor.js";
+import { cardNames, DIGIT, type Geometry, isAiry, sentFont } from "./geometry.js";
+
+/** The cells on a card, each with its box from the card's corner. */
+function cellsOn(
+  { card, cell, columns, heading, cellCounts }: Geometry,
+  { participant, cells }: Occupant,
+): { at: number; box: Box }[] {
+  const [left, count] = [(card.width - columns * cell.width) / 2, cellCounts[participant] ?? 0];
+  return (cells?.filter((at) => at < count) ?? Array.from({ length: count }, (_, at) => at)).map(
+    (at, place) => ({
+      at,
+      box: {
+        ...cell,
+        x: left + (place % columns) * cell.width,
+        y: heading + Math.floor(place / columns) * cell.height,
+      },
+    }),
+  );
+}
+
+const cornerOf = ({ card }: Geometry, { centre: [x, y] }: Seat): Point => [
+  x - card.width / 2,
+  y - card.height / 2,
+];
+
+/** Every cell on the stage, with its box. */
+export function cellBoxes(geometry: Geometry): { participant: number; at: number; box: Box }[] {
+  return geometry.floor.seats.flatMap((seat) => {
+    const [x, y] = cornerOf(geometry, seat);
+    return cellsOn(geometry, seat).map(({ at, box }) => ({
+      participant: seat.participant,
+      at,
+      box: { ...box, x: x + box.x, y: y + box.y },
+    }));
+  });
+}
 
 export function cards(recording: Recording, geometry: Geometry, moment: Moment): unknown {
-  const { card, cell, columns, heading, font, detail } = geometry;
-  const left = (card.width - columns * cell.width) / 2;
-  return geometry.floor.seats.map((seat) => {
-    const {
-      participant,
-      centre: [x, y],
-    } = seat;
-    const cells = (moment.cells[participant] ?? []).map(
-      (
-        state,
-        at,
-      ) => svg`<g transform="translate(${left + (at % columns) * cell.width} ${heading + Math.floor(at / columns) * cell.height})">
+  const { card, font, detail, floor } = geometry;
+  const order = ({ participant, cells }: Seat): number =>
+    (cells?.[0] ?? 0) * floor.seats.length + participant;
+  // In one order on every floor, so that each card keeps its element and can glide to its new place.
+  return floor.seats
+    .toSorted((one, other) => order(one) - order(other))
+    .map((seat) => {
+      const { participant } = seat;
+      const cells = cellsOn(geometry, seat).map(({ at, box }) => {
+        const state = moment.cells[participant]?.[at];
+        return svg`<g transform="translate(${box.x} ${box.y})">
         ${detail === "shades" ? shade(geometry, state) : chunk(recording, geometry, state, at)}
-      </g>`,
-    );
-    return svg`<g class="rank" data-participant=${participant} transform="translate(${x - card.width / 2} ${y - card.height / 2})">
+      </g>`;
+      });
+      return svg`<g class="rank" data-participant=${participant} transform="translate(${cornerOf(geometry, seat).join(" ")})">
       <rect class="rank-card" width=${card.width} height=${card.height} rx=${Math.min(10, font * 0.55)} />
       ${title(recording, geometry, seat, moment.sent[participant] ?? 0)}${cells}
     </g>`;
-  });
+    });
 }
 
 function title(
   recording: Recording,
-  { card, font, detail, padding, floor, sent: place, formatter }: Geometry,
+  geometry: Geometry,
   occupant: Occupant,
   sent: number,
 ): SVGTemplateResult {
-  const inset = detail === "values" ? padding + font * 0.4 : padding + 1;
+  const { card, font, padding, floor, sent: place, formatter } = geometry;
+  const inset = isAiry(geometry) ? padding + font * 0.4 : padding + 1;
   const size = Math.max(font, 9);
   const small = sentFont(font);
   const room = (card.width - 2 * inset - (place === "beside" ? small * 6.2 : 0)) / (size * DIGIT);
@@ -47,7 +83,7 @@ function title(
   );
   const name = cardNames(recording, occupant, formatter)[form ?? 3] ?? "";
   const text = name.length <= Math.max(room, 3) ? name : `…${name.slice(-Math.max(2, Math.floor(room) - 1))}`;
-  const y = detail === "values" ? font * 1.45 : font + 1;
+  const y = isAiry(geometry) ? font * 1.45 : font + 1;
   const isBelow = place === "below";
   return svg`<text class="strong" x=${inset} y=${y} font-size=${size}>${text}</text>
     ${isBelow || (place && sent > 0) ? svg`<text class="faint sent" x=${isBelow ? inset : card.width - inset} y=${isBelow ? y + small * 1.15 : y} text-anchor=${isBelow ? "start" : "end"} font-size=${small}>${msg`sent ${format.bytes(sent, 3)}`}</text>` : nothing}`;
@@ -65,14 +101,14 @@ function chunk(
   state: CellState | undefined,
   at: number,
 ): SVGTemplateResult {
-  const { cell, font, detail, lines, hasLabels, valuesShown, room } = geometry;
+  const { cell, font, detail, lines, hasLabels, valuesShown, room, isCompact } = geometry;
   const middle = cell.width / 2;
   const box = {
     ...geometry.strip,
-    x: middle - geometry.strip.width / 2,
-    y: detail === "values" ? font * 0.4 : 2.5,
+    x: isCompact ? 3.5 : middle - geometry.strip.width / 2,
+    y: isAiry(geometry) ? font * 0.4 : 2.5,
   };
-  const baseline = box.y + box.height + font * 1.15;
+  const baseline = isCompact ? cell.height / 2 + font * 0.35 : box.y + box.height + font * 1.15;
   const most = Math.max(0, ...[...(state?.cell.slots ?? "")].map(Number));
   const [tone, tick] =
     most > 1 ? ["wrong", ` ×${most}`] : state?.cell.complete ? ["accent", " ✓"] : ["faint", ""];
@@ -80,28 +116,20 @@ function chunk(
     ? svg`<text class=${tone} x=${middle} y=${baseline + font * 1.35} text-anchor="middle" font-size=${Math.max(10, font * 0.72)}>${cellName(recording, at)}${tick}</text>`
     : nothing;
   const value = state ? valuesText(recording, state.cell, valuesShown, room) : "–";
-  const outline = detail === "values" ? baseline + font * 0.38 : cell.height;
+  const outline = isAiry(geometry) ? baseline + font * 0.38 : cell.height;
   return svg`<g class=${state?.isStale || !state ? "stale" : ""}>
       ${state ? svg`<title>${cellName(recording, at)}: ${contributors(state.cell)}\n${state.cell.values.join(", ")}</title>` : nothing}
       ${strip(state?.cell.slots ?? "0".repeat(recording.ranks), box, lines)}
-      ${detail === "values" ? svg`<text class=${state?.isFresh ? "value strong" : "value"} x=${middle} y=${baseline} text-anchor="middle" font-size=${font}>${value}</text>` : nothing}
+      ${detail === "values" ? svg`<text class=${state?.isFresh ? "value strong" : "value"} x=${isCompact ? cell.width - 3.5 : middle} y=${baseline} text-anchor=${isCompact ? "end" : "middle"} font-size=${font}>${value}</text>` : nothing}
     </g>
-    ${state?.isFresh ? svg`<rect class="fresh" x="1" y="0.5" width=${cell.width - 2} height=${outline - 1} rx=${detail === "values" ? 5 : 2} />` : nothing}${label}`;
+    ${state?.isFresh ? svg`<rect class="fresh" x="1" y="0.5" width=${cell.width - 2} height=${outline - 1} rx=${isAiry(geometry) ? 5 : 2} />` : nothing}${label}`;
 }
 
 /** A ring round the cell, or the whole card, where a problem first shows. */
-export function spotlight(
-  { card, cell, columns, heading, floor }: Geometry,
-  { origin, chunk }: Problem,
-): SVGTemplateResult {
-  const [x = 0, y = 0] = floor.seats.find(({ participant }) => participant === origin)?.centre ?? [];
-  const box =
-    chunk === null
-      ? { ...card, x: -card.width / 2, y: -card.height / 2 }
-      : {
-          ...cell,
-          x: ((chunk % columns) - columns / 2) * cell.width,
-          y: heading - card.height / 2 + Math.floor(chunk / columns) * cell.height,
-        };
-  return svg`<rect class="spotlight" x=${x + box.x - 2} y=${y + box.y - 2} width=${box.width + 4} height=${box.height + 4} rx="7" />`;
+export function spotlight(geometry: Geometry, { origin, chunk }: Problem): SVGTemplateResult {
+  const seat = geometry.floor.seats.find(({ participant }) => participant === origin);
+  const [x, y] = seat ? cornerOf(geometry, seat) : [0, 0];
+  const cell = cellBoxes(geometry).find(({ participant, at }) => participant === origin && at === chunk);
+  const box = cell?.box ?? { ...geometry.card, x, y };
+  return svg`<rect class="spotlight" x=${box.x - 2} y=${box.y - 2} width=${box.width + 4} height=${box.height + 4} rx="7" />`;
 }

@@ -5,7 +5,7 @@ import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { SHORT, strip, valuesText } from "../cell.js";
 import type { Size } from "../context.js";
 import { ARRIVAL } from "../moment.js";
-import { lengthOf, type Patch, type Point, pathOf, pointAlong } from "../wires.js";
+import { distance, lengthOf, type Patch, type Point, pathOf, pointAlong } from "../wires.js";
 import { DIGIT, type Geometry } from "./geometry.js";
 import { heading, parking } from "./routes.js";
 
@@ -19,6 +19,9 @@ export interface Traffic {
   /** Where the capsules stand while the clock rests. */
   parked: { capsule: Capsule; at: Point }[];
 }
+
+/** More capsules than this would hide each other and their arrows. */
+export const MOST_FULL_CAPSULES = 14;
 
 /** `rounded` is `values` with fewer digits. */
 export type Contents = "values" | "rounded" | "slots" | "sign";
@@ -63,10 +66,9 @@ export function layOut(recording: Recording, geometry: Geometry, flights: Flight
   const routes = geometry.floor.routesOf(flights, Math.max(3, geometry.font * 0.4));
   const levels = (["values", "rounded", "slots", "sign"] as const)
     .slice({ values: 0, slots: 2, shades: 3 }[geometry.detail])
-    .filter((contents) => contents !== "rounded" || geometry.room > SHORT);
-  const fullest = flights.map((flight) =>
-    capsule(recording, geometry, flight, flights.length > 16 ? "sign" : (levels[0] ?? "sign")),
-  );
+    .filter((contents) => contents !== "rounded" || geometry.room > SHORT)
+    .filter((contents) => contents === "sign" || flights.length <= MOST_FULL_CAPSULES);
+  const fullest = flights.map((flight) => capsule(recording, geometry, flight, levels[0] ?? "sign"));
   for (const contents of flights.length > 64 ? [] : levels) {
     const capsules = flights.map((flight) => capsule(recording, geometry, flight, contents));
     // Capsules on a two-way cable need more room to pass each other than its arrows do.
@@ -75,7 +77,7 @@ export function layOut(recording: Recording, geometry: Geometry, flights: Flight
       geometry.floor.routesOf(flights, Math.max(0, ...capsules.map(({ height }) => height)) / 2 + 1),
     ];
     for (const lanes of apart) {
-      const spots = parking(lanes, capsules, geometry);
+      const spots = parking(lanes, capsules, geometry, contents !== "sign");
       if (spots)
         return {
           routes: lanes,
@@ -97,16 +99,16 @@ export function takenPatches(geometry: Geometry, traffic?: Traffic): Patch[] {
 
 export function arrows({ routes }: Pick<Traffic, "routes">, { font }: Geometry): SVGTemplateResult {
   const size = Math.max(6, font * 0.7);
-  const lines = routes.map((route) =>
-    pathOf([...route.slice(0, -1), pointAlong(route, Math.max(0, 1 - size / (lengthOf(route) || 1)))]),
+  const necks = routes.map((route) => pointAlong(route, Math.max(0, 1 - size / (lengthOf(route) || 1))));
+  const lines = routes.map((route, at) =>
+    pathOf([...route.filter((point) => distance(point, route.at(-1) ?? point) > size), necks[at] as Point]),
   );
   // A message between two participants on one vertex has no way to go.
-  const heads = routes
-    .filter((route) => route.length > 1)
-    .map(
-      (route) =>
-        svg`<path class="arrowhead" transform="translate(${route.at(-1)?.join(" ")}) rotate(${heading(route)})" d="M0 0l${-size} ${-size * 0.55}v${size * 1.1}z" />`,
-    );
+  const heads = routes.map((route, at) =>
+    route.length > 1
+      ? svg`<path class="arrowhead" transform="translate(${route.at(-1)?.join(" ")}) rotate(${heading([necks[at] as Point, route.at(-1) as Point])})" d="M0 0l${-size} ${-size * 0.55}v${size * 1.1}z" />`
+      : nothing,
+  );
   return svg`<path class="route" stroke-width=${Math.max(1.5, font / 6)} d=${lines.join("")} />${heads}`;
 }
 

@@ -12,6 +12,8 @@ export interface Occupant {
   participant: number;
   /** Its node id, where the scenario gives ids. */
   id: string | null;
+  /** The cells on its card, where those are not all that it has. */
+  cells?: number[];
 }
 
 export interface Seat extends Occupant {
@@ -24,6 +26,8 @@ export interface Floor {
   taken: Patch[];
   /** The lines that messages follow, from card edge to card edge. On a two-way line each keeps `offset` to its right. */
   routesOf(flights: Flight[], offset: number): Point[][];
+  /** The share of its way at which a capsule likes to rest, if not the middle of its first hop. */
+  parksAt?: number;
   /** What is drawn under the messages' arrows, between those and the cards, and over the cards. */
   beneath(): unknown;
   between(): unknown;
@@ -39,5 +43,5 @@ export interface FloorPlan {
   /** Whether cards of a size have at least `gap` between them in the room. */
   fits(room: Size, card: Size, gap: Point): boolean;
   /** `font` is that of the cards' values. */
-  lay(room: Size, card: Size, font: number): Floor;
+  lay(room: Size, card: Size, font: number, gap: Point): Floor;
 }

@@ -22,6 +22,8 @@ export interface Design {
   /** The characters that a value is shortened to. */
   room: number;
   hasLabels: boolean;
+  /** Whether a chunk's value stands beside its slots, rather than below them. */
+  isCompact?: boolean;
   /** Where a card says how much it has sent: beside its name, below it, or nowhere. */
   sent: "beside" | "below" | null;
   strip: Size;
@@ -36,6 +38,8 @@ export interface Geometry extends Design {
   /** What the picture is shrunk by. All other lengths are from before that. */
   scale: number;
   floor: Floor;
+  /** The cells of each participant, in all its buffers. */
+  cellCounts: number[];
   /** The language in which its texts were measured. */
   formatter: Formatter;
 }
@@ -46,13 +50,19 @@ export const DIGIT = 0.6;
 const SMALLEST_SCALE = 0.1;
 const LARGE_FONTS = [30, 27, 24, 22, 20, 18, 17, 16, 15, 14];
 
-type Style = Pick<Design, "detail" | "font" | "lines" | "valuesShown" | "room" | "hasLabels"> & {
+type Style = Pick<
+  Design,
+  "detail" | "font" | "lines" | "valuesShown" | "room" | "hasLabels" | "isCompact"
+> & {
   characters: number;
   /** The least room between cards. */
   gap: Point;
   isOneRow?: boolean;
   tellsSent?: boolean;
 };
+
+/** Whether a card has the generous spacing of one with values under its slots. */
+export const isAiry = ({ detail, isCompact }: Design): boolean => detail === "values" && !isCompact;
 
 /** The size of the text that says how much a card has sent. */
 export const sentFont = (font: number): number => Math.max(10, font * 0.8);
@@ -70,15 +80,35 @@ export function cardNames(
   return [joined([name, label], " · "), joined([short, label], " · "), label, id].map(formatter);
 }
 
-function design(recording: Recording, style: Style, columns: number, nameLength: number): Design {
+function design(
+  recording: Recording,
+  style: Style,
+  [cells, columns]: [number, number],
+  nameLength: number,
+): Design {
   const { detail, font, lines, characters, hasLabels } = style;
-  const cells = Math.max(...recording.buffers) * recording.chunkElements.length;
   const perLine = Math.ceil(recording.ranks / lines);
+  if (style.isCompact) {
+    const strip = { width: perLine * (perLine > 6 ? 4 : 6), height: lines > 1 ? lines * 4.5 : font * 0.8 };
+    const cell = {
+      width: strip.width + characters * DIGIT * font + 9,
+      height: Math.max(strip.height, font * 0.8) + 5,
+    };
+    const card = {
+      width: Math.max(columns * cell.width + 6, font * 4.6),
+      height: font + 8 + Math.ceil(cells / columns) * cell.height,
+    };
+    return { ...style, columns, sent: null, strip, cell, padding: 3, heading: font + 5, card };
+  }
   const pitch = Math.max(4, Math.min(font * 0.9, (font * 4.4) / perLine));
   const text =
     Math.max(
       characters * DIGIT,
-      hasLabels ? (cells > recording.chunkElements.length || cells === 1 ? 5.2 : 3.4) : 0,
+      hasLabels
+        ? Math.max(...recording.buffers) > 1 || recording.chunkElements.length === 1
+          ? 5.2
+          : 3.4
+        : 0,
     ) * font;
   const width =
     detail === "shades" ? font * 0.7 : Math.max(perLine * pitch, Math.min(text, perLine * font * 2));
@@ -121,7 +151,11 @@ function writings(recording: Recording): Writing[] {
   );
   const longest = Math.max(1, ...recording.chunkElements);
   const counts = [
-    ...new Set([Math.min(longest, recording.chunkElements.length > 2 ? 3 : 6), Math.min(longest, 2), 1]),
+    ...new Set([
+      Math.min(longest, recording.chunkElements.length > 2 || longest > 6 ? 3 : 6),
+      Math.min(longest, 2),
+      1,
+    ]),
   ];
   // All the digits of an f64 are worth their room only where fewer would make different values look alike.
   const values = [...new Set(sample.flatMap(({ values }) => values))];
@@ -142,7 +176,7 @@ function writings(recording: Recording): Writing[] {
 }
 
 /** Gaps are in ems. A tier with `only` is not for every way to write the values. */
-type Tier = Pick<Style, "hasLabels" | "gap" | "isOneRow" | "tellsSent"> & {
+type Tier = Pick<Style, "hasLabels" | "isCompact" | "gap" | "isOneRow" | "tellsSent"> & {
   fonts: number[];
   only?: Writing[];
 };
@@ -166,7 +200,9 @@ function* styles(recording: Recording): Generator<Style> {
     { fonts: [12, 11], hasLabels: true, gap: [1.6, 3], only: uncut },
     { fonts: [15, 14, 13, 12], hasLabels: true, gap: [3.5, 3] },
     { fonts: [14, 13, 12, 11], hasLabels: false, gap: [3, 2.6] },
+    { fonts: [13, 12, 11], hasLabels: false, gap: [3, 2.6], isCompact: true },
     { fonts: [11, 10], hasLabels: false, gap: [1.6, 1.6] },
+    { fonts: [11, 10], hasLabels: false, gap: [1.6, 1.6], isCompact: true },
     { fonts: [11, 10], hasLabels: false, gap: [1.6, 1.6], tellsSent: false },
   ];
   for (const { fonts, gap, only, ...tier } of tiers) {
@@ -194,7 +230,8 @@ function* styles(recording: Recording): Generator<Style> {
 
 /** The first way to draw the cards that fits; failing all, the plainest, shrunk until it does. */
 export function fit(recording: Recording, plan: FloorPlan, size: Size, formatter: Formatter): Geometry {
-  const cells = Math.max(...recording.buffers) * recording.chunkElements.length;
+  const cells =
+    plan.occupants[0]?.cells?.length ?? Math.max(...recording.buffers) * recording.chunkElements.length;
   const shapes = [...new Set(Array.from({ length: cells }, (_, rows) => Math.ceil(cells / (rows + 1))))];
   const nameLength = Math.max(
     ...plan.occupants.map((occupant) => cardNames(recording, occupant, formatter)[0]?.length ?? 0),
@@ -208,10 +245,17 @@ export function fit(recording: Recording, plan: FloorPlan, size: Size, formatter
     for (const style of candidates) {
       const designs = shapes
         .slice(0, style.isOneRow ? 1 : undefined)
-        .map((columns) => design(recording, style, columns, nameLength));
+        .map((columns) => design(recording, style, [cells, columns], nameLength));
       const fitting = designs.find(({ card }) => scale < SMALLEST_SCALE || plan.fits(room, card, style.gap));
       if (!fitting) continue;
-      return { ...fitting, size, scale, formatter, floor: plan.lay(room, fitting.card, fitting.font) };
+      return {
+        ...fitting,
+        size,
+        scale,
+        formatter,
+        cellCounts: recording.buffers.map((buffers) => buffers * recording.chunkElements.length),
+        floor: plan.lay(room, fitting.card, fitting.font, style.gap),
+      };
     }
   }
 }

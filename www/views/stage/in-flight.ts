@@ -5,12 +5,9 @@ import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { momentOf, type Run } from "../run.js";
 import { type Point, pointAlong } from "../wires.js";
 import { cards } from "./cards.js";
-import { arrows, capsule, placed } from "./flights.js";
+import { arrows, capsule, MOST_FULL_CAPSULES, placed } from "./flights.js";
 import type { Geometry } from "./geometry.js";
 import type { Guard } from "./picture.js";
-
-/** More capsules than this would hide each other. */
-const MOST_FULL_CAPSULES = 16;
 
 export interface Underway {
   flight: Flight;

@@ -1,80 +1,115 @@
-// The stage as one SVG. It depends only on a recorded run, a language, a size and a place on the clock.
+// The stage as one SVG. It depends only on a recorded run, a layout, a language, a size and a place on the clock.
 
-import type { Problem } from "../../core/types.js";
+import type { Flight, Problem } from "../../core/types.js";
 import { drawingOf, orThrow, orUndefined, type RecordedRun, snapshotOf } from "../../model/model.js";
+import type { Layout } from "../../model/view-keys.js";
 import type { Formatter } from "../../text/templates.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
-import { momentAfter, type Position, stepsDone } from "../moment.js";
+import { momentAfter, stepsDone } from "../moment.js";
+import type { Run } from "../run.js";
 import { cards, spotlight } from "./cards.js";
 import { arrows, layOut, movingCapsules, parkedCapsules, type Traffic, takenPatches } from "./flights.js";
 import { fit, type Geometry } from "./geometry.js";
 import { networkPlan } from "./network-floor.js";
+import { shapePlan } from "./shape-floor.js";
 
 /** Draws a layer; the page skips that while what it depends on is unchanged. */
 export type Guard = (dependencies: unknown[], draw: () => unknown) => unknown;
 
-const layouts = new WeakMap<RecordedRun, { geometry: Geometry; traffic: Map<number, Traffic> }>();
+/** What a trace adds to the stage. */
+export interface Tracing {
+  /** Whether a message of a step, from 1, carries some of what is traced. The rest are only hinted at. */
+  isCarriedBy(flight: Flight, step: number): boolean;
+  beneath(geometry: Geometry, step: number): unknown;
+  /** `done` has the steps that each participant has ended. */
+  above(geometry: Geometry, done: number[]): unknown;
+}
 
-function layoutOf(
-  recordedRun: RecordedRun,
+export interface Marks {
+  problem?: Problem | null;
+  tracing?: Tracing | undefined;
+}
+
+export interface Fitted extends Geometry {
+  layout: Layout;
+  /** Whether only the layout has changed since the last one, so that the cards can glide. */
+  isRearranged: boolean;
+}
+
+const fitted = new WeakMap<RecordedRun, Fitted>();
+const traffics = new WeakMap<Geometry, { tracing: Tracing | undefined; bySteps: Map<number, Traffic> }>();
+
+export function geometryOf(
+  { recordedRun, layout }: Pick<Run, "recordedRun" | "layout">,
   size: Size,
   formatter: Formatter,
-): { geometry: Geometry; traffic: Map<number, Traffic> } {
-  let layout = layouts.get(recordedRun);
-  if (
-    layout?.geometry.size.width !== size.width ||
-    layout.geometry.size.height !== size.height ||
-    layout.geometry.formatter !== formatter
-  ) {
-    layout = {
-      geometry: fit(
-        recordedRun.recording,
-        networkPlan(orThrow(drawingOf(recordedRun, size.width / size.height)), formatter),
-        size,
-        formatter,
-      ),
-      traffic: new Map(),
-    };
-    layouts.set(recordedRun, layout);
-  }
-  return layout;
+): Fitted {
+  const [known, { recording }] = [fitted.get(recordedRun), recordedRun];
+  const isSame =
+    known?.size.width === size.width && known.size.height === size.height && known.formatter === formatter;
+  if (isSame && known.layout === layout) return known;
+  const plan =
+    layout === "algorithm"
+      ? shapePlan(recording, size, formatter)
+      : networkPlan(orThrow(drawingOf(recordedRun, size.width / size.height)), formatter);
+  const geometry = { ...fit(recording, plan, size, formatter), layout, isRearranged: isSame };
+  fitted.set(recordedRun, geometry);
+  return geometry;
 }
 
-export function geometryOf(recordedRun: RecordedRun, size: Size, formatter: Formatter): Geometry {
-  return layoutOf(recordedRun, size, formatter).geometry;
-}
-
-function sharing(recordedRun: RecordedRun, geometry: Geometry, step: number, traffic?: Traffic): unknown[] {
-  const loads = step > 0 && orUndefined(snapshotOf(recordedRun, step))?.loads;
-  const offset = Math.max(3, geometry.font * 0.4);
-  return loads ? geometry.floor.sharing(loads, offset, takenPatches(geometry, traffic)) : [];
+function trafficOf({ recording }: RecordedRun, geometry: Geometry, step: number, tracing?: Tracing): Traffic {
+  const last = traffics.get(geometry);
+  const known = last && last.tracing === tracing ? last : { tracing, bySteps: new Map<number, Traffic>() };
+  const flights = recording.frames[step - 1]?.flights ?? [];
+  const traffic =
+    known.bySteps.get(step) ??
+    layOut(
+      recording,
+      geometry,
+      tracing ? flights.filter((flight) => tracing.isCarriedBy(flight, step)) : flights,
+    );
+  traffics.set(geometry, known);
+  known.bySteps.set(step, traffic);
+  return traffic;
 }
 
 export function stagePicture(
-  recordedRun: RecordedRun,
-  { size, formatter }: Geometry,
-  position: Position,
+  { recordedRun, position }: Pick<Run, "recordedRun" | "position">,
+  geometry: Fitted,
   guard: Guard,
-  problem?: Problem | null,
+  { problem, tracing }: Marks = {},
 ): SVGTemplateResult {
-  const { recording } = recordedRun;
-  const { geometry, traffic: known } = layoutOf(recordedRun, size, formatter);
-  const traffic =
-    known.get(position.step) ??
-    layOut(recording, geometry, recording.frames[position.step - 1]?.flights ?? []);
-  known.set(position.step, traffic);
+  const [{ recording }, { floor }, { step }] = [recordedRun, geometry, position];
+  const traffic = trafficOf(recordedRun, geometry, step, tracing);
   const done = Math.min(stepsDone(position), recording.frames.length);
-  return svg`<g transform="scale(${geometry.scale})">
-    ${guard([geometry], () => geometry.floor.beneath())}
-    ${guard([traffic], () => arrows(traffic, geometry))}
-    ${guard([traffic], () => sharing(recordedRun, geometry, position.step)[0])}
-    ${guard([geometry], () => geometry.floor.between())}
+  const sharing = (layer: 0 | 1): unknown => {
+    const isBusy = geometry.layout === "network" && !tracing && traffic.routes.length > 0;
+    const loads = isBusy && orUndefined(snapshotOf(recordedRun, step))?.loads;
+    const taken = takenPatches(geometry, layer ? traffic : undefined);
+    return loads ? floor.sharing(loads, Math.max(3, geometry.font * 0.4), taken)[layer] : nothing;
+  };
+  return svg`<g class="scene" transform="scale(${geometry.scale})">
+    <g class="floor">
+      ${guard([geometry], () => floor.beneath())}
+      ${guard([traffic], () => tracing?.beneath(geometry, step))}
+      ${guard([traffic], () => arrows(traffic, geometry))}
+      ${guard([traffic], () => sharing(0))}
+      ${guard([geometry], () => floor.between())}
+    </g>
     ${guard([geometry, done], () => cards(recording, geometry, momentAfter(recording, done)))}
-    ${guard([traffic], () => sharing(recordedRun, geometry, position.step, traffic)[1])}
-    ${guard([geometry], () => geometry.floor.above())}
-    ${problem ? spotlight(geometry, problem) : nothing}
-    ${position.isAtRest ? parkedCapsules(traffic) : nothing}
-    ${position.isAtRest ? nothing : movingCapsules(traffic, position.progress)}
+    <g class="floor">
+      ${guard([geometry, done, tracing], () =>
+        tracing?.above(
+          geometry,
+          recording.buffers.map(() => done),
+        ),
+      )}
+      ${guard([traffic], () => sharing(1))}
+      ${guard([geometry], () => floor.above())}
+      ${problem ? spotlight(geometry, problem) : nothing}
+      ${position.isAtRest ? parkedCapsules(traffic) : nothing}
+      ${position.isAtRest ? nothing : movingCapsules(traffic, position.progress)}
+    </g>
   </g>`;
 }

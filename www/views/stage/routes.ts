@@ -27,15 +27,28 @@ export function heading(points: Point[]): number {
   return (Math.atan2(endY - y, endX - x) * 180) / Math.PI;
 }
 
+/** The room that an arrowhead takes. */
+const HEAD = 9;
+
 /** A place on each route where its capsule covers no card and no other capsule, if every route has one. */
-export function parking(routes: Point[][], sizes: Size[], geometry: Geometry): Point[] | undefined {
+export function parking(
+  routes: Point[][],
+  sizes: Size[],
+  geometry: Geometry,
+  sparesHeads: boolean,
+): Point[] | undefined {
   const taken = [...geometry.floor.taken];
+  for (const route of sparesHeads ? routes : [])
+    taken.push({
+      centre: pointAlong(route, 1 - HEAD / 2 / (lengthOf(route) || HEAD)),
+      size: { width: HEAD, height: HEAD },
+    });
   const spots: Point[] = [];
   for (const [index, route] of routes.entries()) {
     const size = sizes[index] ?? geometry.card;
     // As near as can be to the middle of its first hop, where it is plain whose message it is.
     const [start = [0, 0], turn = [0, 0]] = route;
-    const spot = sharesAround(distance(start, turn) / 2 / lengthOf(route), 48)
+    const spot = sharesAround(geometry.floor.parksAt ?? distance(start, turn) / 2 / lengthOf(route), 48)
       .map((share) => pointAlong(route, share))
       .find((centre) => isClear({ centre, size }, taken));
     if (!spot) return undefined;

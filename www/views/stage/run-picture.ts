@@ -1,6 +1,5 @@
 // The picture and the caption of a run, whichever kind it is.
 
-import type { Problem } from "../../core/types.js";
 import type { Caption } from "../../model/model.js";
 import { hasPassed } from "../../model/race.js";
 import type { Settings } from "../../model/settings.js";
@@ -10,19 +9,19 @@ import { liveCaption } from "../live/controls.js";
 import { livePicture } from "../live/picture.js";
 import { type Run, replayCaption } from "../run.js";
 import { inFlightPicture, underway } from "./in-flight.js";
-import { type Guard, geometryOf, stagePicture } from "./picture.js";
+import { type Guard, geometryOf, type Marks, stagePicture } from "./picture.js";
 
 export function runPicture(
   run: Run,
   size: Size,
   formatter: Formatter,
   guard: Guard,
-  problem?: Problem | null,
+  marks: Marks = {},
 ): SVGTemplateResult {
   const { recordedRun, position, racing, done } = run;
-  const geometry = geometryOf(recordedRun, size, formatter);
+  const geometry = geometryOf(run, size, formatter);
   if (run.live) return livePicture(run, geometry, guard);
-  if (!racing) return stagePicture(recordedRun, geometry, position, guard, problem);
+  if (!racing) return stagePicture(run, geometry, guard, marks);
   const { lane, seconds } = racing;
   const flights = recordedRun.recording.frames.flatMap((frame) => frame.flights);
   const moving = lane.messages.flatMap(({ start, end }, index) => {
@@ -33,8 +32,11 @@ export function runPicture(
   const last = Math.min(position.step, recordedRun.recording.frames.length);
   // Where all have ended one step together, its messages can stand on their routes as they do on the step clock.
   return position.isAtRest && moving.length === 0 && done.every((steps) => steps >= last)
-    ? stagePicture(recordedRun, geometry, position, guard, problem)
-    : inFlightPicture(run, geometry, underway(geometry, moving), guard);
+    ? stagePicture(run, geometry, guard, marks)
+    : inFlightPicture(run, geometry, underway(geometry, moving), guard, {
+        beneath: guard([geometry, marks.tracing], () => marks.tracing?.beneath(geometry, 0)),
+        above: guard([geometry, marks.tracing, String(done)], () => marks.tracing?.above(geometry, done)),
+      });
 }
 
 export function captionOf(run: Run, settings: Settings): Caption {

@@ -1,23 +1,36 @@
 import { guard } from "lit/directives/guard.js";
 import { isSameText, msg, plural } from "../../core/msg.js";
+import { spotOf } from "../../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import { strip } from "../cell.js";
 import type { ViewContext } from "../context.js";
+import { picker } from "../controls.js";
 import { pointOf } from "../network/hit-test.js";
-import type { Run } from "../run.js";
+import { type Run, usualLayout } from "../run.js";
+import { toggleTrace } from "../trace/toggle.js";
 import { distance } from "../wires.js";
+import { cellBoxes } from "./cards.js";
 import { geometryOf, stagePicture } from "./picture.js";
 
 /** How far from a moving message a pointer may land. */
 const REACH = 30;
 
+const LAYOUTS = [
+  { value: "algorithm", label: msg`Algorithm’s shape` },
+  { value: "network", label: msg`Network’s shape` },
+];
+
 export function stageView(context: ViewContext, run: Run): TemplateResult {
+  const { settings, shows, change, live } = context;
   const size = context.sizeOf("stage");
   const detail =
-    size.width > 0 && size.height > 0
-      ? geometryOf(run.recordedRun, size, context.formatter).detail
-      : "values";
-  return html`${stage(context, run, "stage")}${context.shows("legend") ? legend(detail) : nothing}`;
+    size.width > 0 && size.height > 0 ? geometryOf(run, size, context.formatter).detail : "values";
+  const pick = (value: string): void =>
+    change({ layout: value === usualLayout(run.recordedRun) ? null : value });
+  const bar = html`<div class="view-bar">
+    ${shows("legend") ? legend(detail) : nothing}${shows("layout") && shows("tabs") ? picker(msg`Layout`, LAYOUTS, run.layout, pick) : nothing}
+  </div>`;
+  return html`${stage(context, run, "stage")}${spotOf(settings) && !live ? nothing : bar}`;
 }
 
 /** A run's picture, measured under `name`. */
@@ -29,9 +42,10 @@ export function stage(context: ViewContext, run: Run, name: string): TemplateRes
     transient.problem?.step === clock.step &&
     model.proof?.problems.some(({ message }) => isSameText(message, transient.problem?.message)) &&
     transient.problem;
+  const isTraceable = run.algorithmResult === model && !live;
   const inspect = (event: MouseEvent): void => {
     const participant = (event.target as Element).closest<SVGElement>(".rank")?.dataset.participant;
-    const geometry = geometryOf(recordedRun, size, context.formatter);
+    const geometry = geometryOf(run, size, context.formatter);
     const { floor, scale } = geometry;
     const near =
       live?.run &&
@@ -46,22 +60,36 @@ export function stage(context: ViewContext, run: Run, name: string): TemplateRes
       );
       return;
     }
+    const [x, y] = pointOf(event, scale);
+    const cell = cellBoxes(geometry).find(
+      ({ box }) => x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height,
+    );
+    // A shade is too small to aim at, so its card opens the chunks in full.
+    if (cell && isTraceable && geometry.detail !== "shades" && context.shows("trace")) {
+      toggleTrace(context, {
+        participant: cell.participant,
+        chunk: cell.at,
+        step: run.done[cell.participant] ?? 0,
+      });
+      return;
+    }
     context.show({
       inspected: participant === undefined || Number(participant) === inspected ? null : Number(participant),
       selected:
         participant === undefined && !model.compared && !live ? floor.linkAt(pointOf(event, scale)) : null,
     });
   };
-  const views = run.live || run.racing ? context.views() : undefined;
-  const picture = (): unknown =>
-    views?.runPicture(run, size, context.formatter, guard, problem || null) ??
-    stagePicture(
-      recordedRun,
-      geometryOf(recordedRun, size, context.formatter),
-      run.position,
-      guard,
-      problem || null,
-    );
+  const views = run.live || run.racing || spotOf(context.settings) ? context.views() : undefined;
+  const geometry = size.width > 0 && size.height > 0 ? geometryOf(run, size, context.formatter) : undefined;
+  const trace = isTraceable ? views?.traceOf(context) : undefined;
+  const marks = {
+    problem: problem || null,
+    tracing: trace && views?.stageTracing(trace, recordedRun.recording),
+  };
+  const picture =
+    geometry &&
+    (views?.runPicture(run, size, context.formatter, guard, marks) ??
+      stagePicture(run, geometry, guard, marks));
   const label = plural(
     recordedRun.recording.ranks,
     "{0} rank and its messages at step {1}. The Grid tab shows the same data as a table.",
@@ -69,7 +97,7 @@ export function stage(context: ViewContext, run: Run, name: string): TemplateRes
     Math.min(run.position.step, recordedRun.recording.frames.length),
   );
   return html`<div class="stage" data-measure=${name}>
-    <svg class="picture" role="img" tabindex="0" aria-label=${label} @click=${inspect}>${size.width > 0 && size.height > 0 ? picture() : nothing}</svg>
+    <svg class="picture" role="img" tabindex="0" aria-label=${label} data-glides-to=${geometry?.isRearranged ? geometry.layout : nothing} @click=${inspect}>${picture}</svg>
     ${inspected !== null && inspected < recordedRun.recording.buffers.length ? context.views()?.inspector(context, run, inspected) : nothing}
     ${transient.selected && !model.compared ? context.views()?.selection(context) : nothing}
   </div>`;

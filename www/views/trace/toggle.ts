@@ -1,0 +1,16 @@
+import type { Spot } from "../../core/types.js";
+import { traceKey } from "../../model/view-keys.js";
+import type { ViewContext } from "../context.js";
+
+/** Traces a chunk, or stops if it is the one that is traced. */
+export function toggleTrace({ settings, change, show }: ViewContext, spot: Spot): void {
+  const trace = traceKey(spot);
+  show({ inspected: null, selected: null });
+  change({ trace: trace === settings.trace ? null : trace });
+}
+
+/** For a control that is about to go: the focus moves to its panel's picture. */
+export function focusPicture({ target }: Event): void {
+  const panel = (target as Element).closest(".panel");
+  panel?.querySelector<HTMLElement>(".picture, .scrolls")?.focus({ preventScroll: true });
+}
