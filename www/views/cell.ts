@@ -81,6 +81,8 @@ export function valuesText(
   return shown.join("\u2002") + (hasMore ? " …" : "");
 }
 
+export const firstValue = ({ values }: Cell): string => shortened(values[0] ?? "", SHORT);
+
 export function participantName(recording: Recording, participant: number): Words {
   return participant < recording.ranks
     ? msg`Rank ${participant}`

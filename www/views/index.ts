@@ -21,3 +21,4 @@ export { raceTimeline } from "./timeline/race-view.js";
 export { traceBar } from "./trace/bar.js";
 export { traceOf } from "./trace/parts.js";
 export { stageTracing } from "./trace/stage.js";
+export { traceOverLanes } from "./trace/timeline.js";

@@ -63,7 +63,8 @@ function cellOf({ columns, chunks, ranks, model }: Pattern, across: number, pitc
   const [first, step] = [columns[0], across / Math.max(1, columns.length - 0.5)];
   const height = Math.min(pitch * (chunks > 1 ? 0.74 : 0.55), chunks * 15);
   const slot = Math.min(11, (step * 0.52) / ranks);
-  if (model || !first?.chunks || step < 18 || height / chunks < 2.4) return ["band", { width: 0, height: 0 }];
+  if (model || !first?.chunks || step < (chunks > 2 ? 26 : 18) || height / chunks < 2.4)
+    return ["band", { width: 0, height: 0 }];
   if (first.slots && slot >= 3.6 && height / chunks >= 4.5)
     return ["slots", { width: Math.floor(slot) * ranks, height }];
   return ["chunks", { width: Math.min(12, Math.max(5, Math.round(step * 0.22))), height }];

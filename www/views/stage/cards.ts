@@ -4,7 +4,7 @@ import { msg } from "../../core/msg.js";
 import type { Problem, Recording } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
-import { type Box, cellName, contributors, strip, valuesText } from "../cell.js";
+import { type Box, cellName, contributors, firstValue, strip, valuesText } from "../cell.js";
 import type { CellState, Moment } from "../moment.js";
 import type { Point } from "../wires.js";
 import type { Occupant, Seat } from "./floor.js";
@@ -89,10 +89,18 @@ function title(
     ${isBelow || (place && sent > 0) ? svg`<text class="faint sent" x=${isBelow ? inset : card.width - inset} y=${isBelow ? y + small * 1.15 : y} text-anchor=${isBelow ? "start" : "end"} font-size=${small}>${msg`sent ${format.bytes(sent, 3)}`}</text>` : nothing}`;
 }
 
-function shade({ strip: { width } }: Geometry, state: CellState | undefined): SVGTemplateResult {
-  const slots = state?.cell.slots ?? "0";
-  const share = state?.cell.complete ? 1 : (0.75 * slots.replaceAll("0", "").length) / slots.length;
-  return svg`<rect class="slot empty" width=${width} height=${width} /><rect class="slot filled ${state?.isFresh ? "fresh-shade" : ""}" width=${width} height=${width} fill-opacity=${share} />`;
+function shade(
+  { strip: { width, height }, valuesShown, font }: Geometry,
+  state: CellState | undefined,
+): SVGTemplateResult {
+  const [slots, isComplete] = [state?.cell.slots ?? "0", state?.cell.complete];
+  // Under a value it stays pale until it is complete, so that the value can be read.
+  const share = isComplete
+    ? 1
+    : ((valuesShown ? 0.4 : 0.75) * slots.replaceAll("0", "").length) / slots.length;
+  const tone = isComplete ? "reversed" : state?.isStale ? "faint" : "";
+  return svg`<rect class="slot empty" width=${width} height=${height} /><rect class="slot filled ${state?.isFresh ? "fresh-shade" : ""}" width=${width} height=${height} fill-opacity=${share} />
+    ${valuesShown && state ? svg`<text class="value ${tone}" x=${width / 2} y=${height / 2 + font * 0.35} text-anchor="middle" font-size=${font}>${firstValue(state.cell)}</text>` : nothing}`;
 }
 
 function chunk(
@@ -120,7 +128,7 @@ function chunk(
   return svg`<g class=${state?.isStale || !state ? "stale" : ""}>
       ${state ? svg`<title>${cellName(recording, at)}: ${contributors(state.cell)}\n${state.cell.values.join(", ")}</title>` : nothing}
       ${strip(state?.cell.slots ?? "0".repeat(recording.ranks), box, lines)}
-      ${detail === "values" ? svg`<text class=${state?.isFresh ? "value strong" : "value"} x=${isCompact ? cell.width - 3.5 : middle} y=${baseline} text-anchor=${isCompact ? "end" : "middle"} font-size=${font}>${value}</text>` : nothing}
+      ${detail === "values" ? svg`<text class=${state?.isFresh ? "value strong" : "value"} x=${isCompact ? box.x + box.width + 2.5 : middle} y=${baseline} text-anchor=${isCompact ? "start" : "middle"} font-size=${font}>${value}</text>` : nothing}
     </g>
     ${state?.isFresh ? svg`<rect class="fresh" x="1" y="0.5" width=${cell.width - 2} height=${outline - 1} rx=${isAiry(geometry) ? 5 : 2} />` : nothing}${label}`;
 }

@@ -23,8 +23,8 @@ export interface Traffic {
 /** More capsules than this would hide each other and their arrows. */
 export const MOST_FULL_CAPSULES = 14;
 
-/** `rounded` is `values` with fewer digits. */
-export type Contents = "values" | "rounded" | "slots" | "sign";
+/** `rounded` is `values` with fewer digits, and `value` is that without the slots. */
+export type Contents = "values" | "rounded" | "value" | "slots" | "sign";
 
 export function capsule(
   recording: Recording,
@@ -52,24 +52,30 @@ export function capsule(
   const hasValue = contents !== "slots";
   const value = hasValue ? valuesText(recording, first, 1, contents === "values" ? room : SHORT) : "";
   const text = hasValue ? value.replace(/( …)?$/, more ? " …" : "$1") : more;
-  const width = font * 2.3 + slots.width + (text ? font * (0.5 + text.length * DIGIT) : 0);
-  const height = slots.height + font * (hasValue ? 1.15 : 0.8);
+  const hasSlots = contents !== "value";
+  const width = font * (2.3 + text.length * DIGIT) + (hasSlots ? slots.width + (text ? font * 0.5 : 0) : 0);
+  const height = hasSlots ? slots.height + font * (hasValue ? 1.15 : 0.8) : font * 1.7;
   const left = -width / 2;
   const picture = svg`<rect class="capsule" x=${left} y=${-height / 2} width=${width} height=${height} rx=${height / 2} />
-    ${sign(left + font * 0.95)}${strip(first.slots, { ...slots, x: left + font * 1.6, y: -slots.height / 2 }, lines)}
+    ${sign(left + font * 0.95)}${hasSlots ? strip(first.slots, { ...slots, x: left + font * 1.6, y: -slots.height / 2 }, lines) : nothing}
     <text class="strong" x=${width / 2 - font * 0.7} y=${font * 0.36} text-anchor="end" font-size=${font}>${text}</text>`;
   return { width, height, picture };
 }
 
+const isCrowd = (messages: number, { floor }: Geometry): boolean =>
+  messages > Math.min(64, Math.max(MOST_FULL_CAPSULES, 2.5 * floor.seats.length));
+
 /** Lays out a step's messages with the fullest capsules that all have room to stand. */
 export function layOut(recording: Recording, geometry: Geometry, flights: Flight[]): Traffic {
-  const routes = geometry.floor.routesOf(flights, Math.max(3, geometry.font * 0.4));
-  const levels = (["values", "rounded", "slots", "sign"] as const)
-    .slice({ values: 0, slots: 2, shades: 3 }[geometry.detail])
+  // When all talk to all, a two-way line is one arrow with two heads, and no capsule rests on it.
+  const isCrowded = isCrowd(flights.length, geometry);
+  const routes = geometry.floor.routesOf(flights, isCrowded ? 0 : Math.max(3, geometry.font * 0.4));
+  const levels = (["values", "rounded", "value", "slots", "sign"] as const)
+    .slice({ values: 0, slots: 3, shades: 4 }[geometry.detail])
     .filter((contents) => contents !== "rounded" || geometry.room > SHORT)
     .filter((contents) => contents === "sign" || flights.length <= MOST_FULL_CAPSULES);
   const fullest = flights.map((flight) => capsule(recording, geometry, flight, levels[0] ?? "sign"));
-  for (const contents of flights.length > 64 ? [] : levels) {
+  for (const contents of isCrowded ? [] : levels) {
     const capsules = flights.map((flight) => capsule(recording, geometry, flight, contents));
     // Capsules on a two-way cable need more room to pass each other than its arrows do.
     const apart = [
@@ -77,7 +83,13 @@ export function layOut(recording: Recording, geometry: Geometry, flights: Flight
       geometry.floor.routesOf(flights, Math.max(0, ...capsules.map(({ height }) => height)) / 2 + 1),
     ];
     for (const lanes of apart) {
-      const spots = parking(lanes, capsules, geometry, contents !== "sign");
+      const spots = parking(
+        lanes,
+        capsules,
+        geometry,
+        contents !== "sign",
+        geometry.floor.restsOf?.(flights),
+      );
       if (spots)
         return {
           routes: lanes,
@@ -97,8 +109,12 @@ export function takenPatches(geometry: Geometry, traffic?: Traffic): Patch[] {
   ];
 }
 
-export function arrows({ routes }: Pick<Traffic, "routes">, { font }: Geometry): SVGTemplateResult {
-  const size = Math.max(6, font * 0.7);
+export function arrows({ routes }: Pick<Traffic, "routes">, geometry: Geometry): SVGTemplateResult {
+  const { font } = geometry;
+  const width = isCrowd(routes.length, geometry)
+    ? Math.min(1.2, 12 / Math.sqrt(routes.length))
+    : Math.max(1.5, font / 6);
+  const size = Math.max(6, font * 0.7) * Math.min(1, 0.4 + width / 2);
   const necks = routes.map((route) => pointAlong(route, Math.max(0, 1 - size / (lengthOf(route) || 1))));
   const lines = routes.map((route, at) =>
     pathOf([...route.filter((point) => distance(point, route.at(-1) ?? point) > size), necks[at] as Point]),
@@ -109,7 +125,7 @@ export function arrows({ routes }: Pick<Traffic, "routes">, { font }: Geometry):
       ? svg`<path class="arrowhead" transform="translate(${route.at(-1)?.join(" ")}) rotate(${heading([necks[at] as Point, route.at(-1) as Point])})" d="M0 0l${-size} ${-size * 0.55}v${size * 1.1}z" />`
       : nothing,
   );
-  return svg`<path class="route" stroke-width=${Math.max(1.5, font / 6)} d=${lines.join("")} />${heads}`;
+  return svg`<path class="route" stroke-width=${width} d=${lines.join("")} />${heads}`;
 }
 
 export const placed = ({ picture }: Capsule, [x, y]: Point, opacity: number): SVGTemplateResult =>

@@ -26,8 +26,8 @@ export interface Floor {
   taken: Patch[];
   /** The lines that messages follow, from card edge to card edge. On a two-way line each keeps `offset` to its right. */
   routesOf(flights: Flight[], offset: number): Point[][];
-  /** The share of its way at which a capsule likes to rest, if not the middle of its first hop. */
-  parksAt?: number;
+  /** The share of its way at which each capsule likes to rest, if not the middle of its first hop. */
+  restsOf?(flights: Flight[]): number[];
   /** What is drawn under the messages' arrows, between those and the cards, and over the cards. */
   beneath(): unknown;
   between(): unknown;

@@ -1,13 +1,13 @@
 // Fits the ranks' cards to the stage, with as much detail as there are pixels for.
 import { joined, msg } from "../../core/msg.js";
-import type { Recording } from "../../core/types.js";
+import type { Cell, Recording } from "../../core/types.js";
 import type { Formatter } from "../../text/templates.js";
-import { AMPLE, participantName, SHORT, shortened, valuesText, WHOLE } from "../cell.js";
+import { AMPLE, firstValue, participantName, SHORT, shortened, valuesText, WHOLE } from "../cell.js";
 import type { Size } from "../context.js";
 import type { Point } from "../wires.js";
 import type { Floor, FloorPlan, Occupant } from "./floor.js";
 
-/** `values` has slots and numbers, `slots` only slots, `shades` one tone per chunk. */
+/** `values` has slots and numbers, `slots` only slots, `shades` one tone per chunk and at most its first value. */
 export type Detail = "values" | "slots" | "shades";
 
 export interface Design {
@@ -88,10 +88,19 @@ function design(
 ): Design {
   const { detail, font, lines, characters, hasLabels } = style;
   const perLine = Math.ceil(recording.ranks / lines);
+  if (detail === "shades" && characters > 0) {
+    const strip = { width: characters * DIGIT * font + 4, height: font + 2 };
+    const cell = { width: strip.width + 1, height: strip.height + 1 };
+    const card = {
+      width: Math.max(columns * cell.width + 6, font * 2),
+      height: font + 8 + Math.ceil(cells / columns) * cell.height,
+    };
+    return { ...style, columns, sent: null, strip, cell, padding: 3, heading: font + 5, card };
+  }
   if (style.isCompact) {
     const strip = { width: perLine * (perLine > 6 ? 4 : 6), height: lines > 1 ? lines * 4.5 : font * 0.8 };
     const cell = {
-      width: strip.width + characters * DIGIT * font + 9,
+      width: strip.width + characters * DIGIT * font + 10,
       height: Math.max(strip.height, font * 0.8) + 5,
     };
     const card = {
@@ -141,14 +150,19 @@ function design(
 
 type Writing = Pick<Style, "valuesShown" | "room" | "characters">;
 
-/** The ways to write a cell's values: more of them first, and then with more digits. */
-function writings(recording: Recording): Writing[] {
+/** Some of a run's cells, and always its last ones, whose values tend to be longest. */
+function sampleOf(recording: Recording): Cell[] {
   const cells = [...recording.start, ...recording.frames.flatMap(({ changes }) => changes)].map(
     ({ cell }) => cell,
   );
-  const sample = cells.filter(
+  return cells.filter(
     (_, index) => index % Math.ceil(cells.length / 400) === 0 || index >= cells.length - 64,
   );
+}
+
+/** The ways to write a cell's values: more of them first, and then with more digits. */
+function writings(recording: Recording): Writing[] {
+  const sample = sampleOf(recording);
   const longest = Math.max(1, ...recording.chunkElements);
   const counts = [
     ...new Set([
@@ -224,9 +238,22 @@ function* styles(recording: Recording): Generator<Style> {
   const bare = { valuesShown: 0, room: SHORT, characters: 0, hasLabels: false };
   for (const font of [12, 10])
     for (const lines of wraps) yield { detail: "slots", font, lines, ...bare, gap: [14, 12] };
+  const characters = Math.max(2, ...sampleOf(recording).map((cell) => firstValue(cell).length));
+  for (const font of recording.op === "concat" ? [] : [13, 12, 11, 10])
+    yield {
+      detail: "shades",
+      font,
+      lines: 1,
+      ...bare,
+      valuesShown: 1,
+      characters,
+      gap: [font * 1.6, font * 1.3],
+    };
   for (const font of [16, 14, 12, 10, 9, 8, 7, 6])
     yield { detail: "shades", font, lines: 1, ...bare, gap: [font, font * 0.8] };
 }
+
+const misshape = ({ card }: Design): number => Math.abs(Math.log(card.width / card.height / 1.5));
 
 /** The first way to draw the cards that fits; failing all, the plainest, shrunk until it does. */
 export function fit(recording: Recording, plan: FloorPlan, size: Size, formatter: Formatter): Geometry {
@@ -246,6 +273,9 @@ export function fit(recording: Recording, plan: FloorPlan, size: Size, formatter
       const designs = shapes
         .slice(0, style.isOneRow ? 1 : undefined)
         .map((columns) => design(recording, style, [cells, columns], nameLength));
+      // Chunks without labels need not read as one row, and a squarish card leaves more room for messages.
+      if (style.isCompact || (style.detail === "shades" && (cells > 8 || style.characters > 0)))
+        designs.sort((one, other) => misshape(one) - misshape(other));
       const fitting = designs.find(({ card }) => scale < SMALLEST_SCALE || plan.fits(room, card, style.gap));
       if (!fitting) continue;
       return {

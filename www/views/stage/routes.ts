@@ -36,6 +36,7 @@ export function parking(
   sizes: Size[],
   geometry: Geometry,
   sparesHeads: boolean,
+  rests?: number[],
 ): Point[] | undefined {
   const taken = [...geometry.floor.taken];
   for (const route of sparesHeads ? routes : [])
@@ -48,7 +49,7 @@ export function parking(
     const size = sizes[index] ?? geometry.card;
     // As near as can be to the middle of its first hop, where it is plain whose message it is.
     const [start = [0, 0], turn = [0, 0]] = route;
-    const spot = sharesAround(geometry.floor.parksAt ?? distance(start, turn) / 2 / lengthOf(route), 48)
+    const spot = sharesAround(rests?.[index] ?? distance(start, turn) / 2 / lengthOf(route), 48)
       .map((share) => pointAlong(route, share))
       .find((centre) => isClear({ centre, size }, taken));
     if (!spot) return undefined;

@@ -158,7 +158,14 @@ export function shapePlan(recording: Recording, stage: Size, formatter: Formatte
     return {
       seats: occupants.map((occupant, seat) => ({ ...occupant, centre: centres[seat] as Point })),
       taken: [...centres.map((centre) => ({ centre, size: card })), ...names.flatMap((name) => name ?? [])],
-      parksAt: 0.5,
+      // Away from where lines meet, which across a circle is its middle.
+      restsOf: (flights) =>
+        flights.map(({ from, to }) => {
+          const fan =
+            flights.filter((other) => other.from === from).length -
+            flights.filter((other) => other.to === to).length;
+          return fan > 1 ? 0.72 : fan < -1 || shape.form.kind === "circle" ? 0.28 : 0.5;
+        }),
       routesOf: (flights, offset) => {
         const used = new Set(flights.map((flight) => String(seatsOf(flight))));
         return flights.map(seatsOf).map(([from, to]) => {

@@ -10,6 +10,7 @@ import { type Run, usualLayout } from "../run.js";
 import { toggleTrace } from "../trace/toggle.js";
 import { distance } from "../wires.js";
 import { cellBoxes } from "./cards.js";
+import type { Geometry } from "./geometry.js";
 import { geometryOf, stagePicture } from "./picture.js";
 
 /** How far from a moving message a pointer may land. */
@@ -23,12 +24,11 @@ const LAYOUTS = [
 export function stageView(context: ViewContext, run: Run): TemplateResult {
   const { settings, shows, change, live } = context;
   const size = context.sizeOf("stage");
-  const detail =
-    size.width > 0 && size.height > 0 ? geometryOf(run, size, context.formatter).detail : "values";
+  const geometry = size.width > 0 && size.height > 0 ? geometryOf(run, size, context.formatter) : undefined;
   const pick = (value: string): void =>
     change({ layout: value === usualLayout(run.recordedRun) ? null : value });
   const bar = html`<div class="view-bar">
-    ${shows("legend") ? legend(detail) : nothing}${shows("layout") && shows("tabs") ? picker(msg`Layout`, LAYOUTS, run.layout, pick) : nothing}
+    ${shows("legend") ? legend(geometry) : nothing}${shows("layout") && shows("tabs") ? picker(msg`Layout`, LAYOUTS, run.layout, pick) : nothing}
   </div>`;
   return html`${stage(context, run, "stage")}${spotOf(settings) && !live ? nothing : bar}`;
 }
@@ -103,14 +103,17 @@ export function stage(context: ViewContext, run: Run, name: string): TemplateRes
   </div>`;
 }
 
-function legend(detail: string): TemplateResult {
+function legend(geometry: Geometry | undefined): TemplateResult {
+  const detail = geometry?.detail ?? "values";
   const key =
     detail === "shades"
-      ? html`<span>${msg`A square is a chunk; it fills as contributions arrive.`}</span>`
+      ? html`<span>${geometry?.valuesShown ? msg`A box is a chunk with its first value; it fills as contributions arrive.` : msg`A square is a chunk; it fills as contributions arrive.`}</span>`
       : html`<svg width="38" height="13" aria-hidden="true">${strip("1100", { x: 0, y: 0, width: 38, height: 13 })}</svg><span>${msg`Slot k fills once rank k’s data is in.`}</span>`;
   const hint =
     detail === "values"
       ? html`<b>+</b> ${msg`combines on arrival,`} <b>=</b> ${msg`overwrites.`}`
-      : msg`Select a rank to see its slots and values.`;
+      : geometry?.valuesShown
+        ? nothing
+        : msg`Select a rank to see its slots and values.`;
   return html`<p class="legend">${key}<span class="wide-only">${hint}</span></p>`;
 }

@@ -21,7 +21,8 @@ function longerRun({ model }: ViewContext): RecordedRun | null {
 export function timeline(context: ViewContext, wantsModel: boolean): TemplateResult {
   const race = raceOf(context.model, context.settings);
   // Only the step clock of a recording is in the first script, and it stands in for the others until they have loaded.
-  const views = race || wantsModel || !longerRun(context) ? context.views() : undefined;
+  const views =
+    race || wantsModel || !longerRun(context) || context.settings.trace ? context.views() : undefined;
   if (race && views) return views.raceTimeline(context, race);
   const { clock, model, transport, sizeOf, asyncTask } = context;
   const [size, recording, mended] = [
@@ -29,7 +30,10 @@ export function timeline(context: ViewContext, wantsModel: boolean): TemplateRes
     longerRun(context)?.recording,
     healthy(model.scenario),
   ];
-  const simulationReport = views && asyncTask({ verb: "simulationReport", scenario: model.scenario })?.result;
+  const isSimulated = views && (wantsModel || !recording);
+  const simulationReport = isSimulated
+    ? asyncTask({ verb: "simulationReport", scenario: model.scenario })?.result
+    : undefined;
   const modelled = wantsModel ? simulationReport : undefined;
   const before =
     modelled && mended ? asyncTask({ verb: "simulationReport", scenario: mended })?.result : undefined;
@@ -68,6 +72,7 @@ export function timeline(context: ViewContext, wantsModel: boolean): TemplateRes
   const labels = guard([recording, size.width, hasLanes], () =>
     hasLanes && recording ? phaseLabels(recording, size.width, context.formatter) : nothing,
   );
+  const trace = hasLanes ? views?.traceOf(context, modelled && "network") : undefined;
   const playhead = place * size.width;
   if (context.live && recording) {
     const done = runsOf(context)[0]?.done ?? [];
@@ -93,6 +98,7 @@ export function timeline(context: ViewContext, wantsModel: boolean): TemplateRes
             : svg`${labels}
               <svg y=${top} class="to-come">${bars}</svg><svg y=${top} width=${playhead} class="done">${bars}</svg>`
         }
+        <svg y=${top}>${guard([trace, span, area.width, area.height], () => trace && views?.traceOverLanes(trace, span, area))}</svg>
         <path class="playhead" d="M${playhead} ${top - 2}v${area.height + 4}" /><circle class="knob" cx=${playhead} cy=${hasLanes ? top - 2 : top + 4} r=${hasLanes ? 4 : 7} />
       </svg>
       <input class="scrubber" type="range" aria-label=${msg`Step`} aria-valuetext=${msg`Step ${clock.step} of ${clock.steps}`} min="0" max=${clock.steps} step="any" .value=${live(String(place * clock.steps))} @input=${scrub} />`,
