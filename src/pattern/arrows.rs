@@ -2,8 +2,11 @@
 
 use super::Grain;
 use super::lineage::{Lineage, Message};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
+
+/// A step in which all ranks send one or two distances round is that of a ring.
+const MOST_TURNS: usize = 2;
 
 /// One message, or the mean of some that run side by side.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -19,7 +22,7 @@ pub struct Arrow {
     pub ticks: (usize, usize),
     /// What becomes of it.
     pub fate: Fate,
-    /// Whether it goes round the end of the ranks, as the others of its step go to a neighbour.
+    /// Whether it goes round the end of the ranks, in a step in which all ranks send the same way round.
     pub wraps: bool,
     /// The number of arrows that it stands for.
     pub count: u32,
@@ -47,9 +50,15 @@ pub fn arrows(
     is_timed: bool,
 ) -> Vec<Arrow> {
     let shift = |message: &Message| message.to as isize - message.from as isize;
-    let shifts =
-        FxHashSet::from_iter(lineage.messages.iter().map(|message| (message.tick, shift(message))));
-    let ranks = ranks as isize;
+    // The distances round the ranks that each step's messages go, as far as there are few.
+    let (ranks, mut turns) = (ranks as isize, FxHashMap::<usize, Vec<isize>>::default());
+    let mut sent = FxHashMap::<usize, isize>::default();
+    for message in &lineage.messages {
+        *sent.entry(message.tick).or_default() += 1;
+        let (known, turn) =
+            (turns.entry(message.tick).or_default(), shift(message).rem_euclid(ranks));
+        known.extend((known.len() <= MOST_TURNS && !known.contains(&turn)).then_some(turn));
+    }
     let arrow = |at: usize| {
         let message = &lineage.messages[at];
         let (reaches, fate) = match message.receipt {
@@ -64,8 +73,8 @@ pub fn arrows(
             ticks: (message.tick, message.tick),
             fate,
             wraps: shift(message).abs() * 2 > ranks
-                && shifts
-                    .contains(&(message.tick, shift(message) - shift(message).signum() * ranks)),
+                && turns[&message.tick].len() <= MOST_TURNS
+                && sent[&message.tick] >= ranks,
             count: 1,
         }
     };
@@ -96,8 +105,8 @@ fn strands(arrows: impl Iterator<Item = Arrow>, longest: usize) -> Vec<Arrow> {
 fn bundles(strands: Vec<Arrow>, Grain { ranks, steps }: Grain) -> Vec<Arrow> {
     let (mut bundles, mut places) = (Vec::<Arrow>::new(), FxHashMap::default());
     for strand @ Arrow { ends: (from, to), ticks: (first, last), fate, .. } in strands {
-        let rows = (to - from).abs() as usize / ranks;
-        let key = (first / steps, last / steps, from as usize / ranks, to > from, rows, fate);
+        let rows = (to - from).abs() as usize / (last + 1 - first) / ranks;
+        let key = (first / steps, from as usize / ranks, to > from, rows, fate);
         let at = *places.entry(key).or_insert_with(|| {
             bundles.push(Arrow { count: 0, ..strand });
             bundles.len() - 1

@@ -7,7 +7,7 @@ mod trace;
 
 pub use arrows::{Arrow, Fate};
 pub use contents::Column;
-pub use trace::{Leg, Spot, Trace};
+pub use trace::{Leg, Spot, Stay, Trace};
 
 use crate::algorithms::{Plan, Setup};
 use crate::base::error::Result;

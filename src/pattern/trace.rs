@@ -38,6 +38,19 @@ pub struct Leg {
     pub is_onward: bool,
 }
 
+/// Some of what is traced, at rest in one chunk.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Stay {
+    /// The chunk, once it has been written.
+    pub first: Spot,
+    /// The last step after which it is still needed there.
+    pub last: usize,
+    /// Whether it was made from the traced chunk, rather than goes into it.
+    pub is_onward: bool,
+}
+
 /// The past and the future of one chunk's contents.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -52,8 +65,8 @@ pub struct Trace {
     pub slots: String,
     /// The messages, in the order of their steps.
     pub legs: Vec<Leg>,
-    /// Where some of it rests, and the last step after which it is still needed there.
-    pub stays: Vec<(Spot, usize)>,
+    /// Where some of it rests.
+    pub stays: Vec<Stay>,
     /// The number of ranks whose result has it.
     pub reached: usize,
 }
@@ -129,27 +142,32 @@ impl Trace {
         }
         legs.sort_by_key(|leg| leg.from.step);
         let stays = (0..versions.len()).filter(|&at| times[at] > 0 || is_onward[at]);
+        let stay = |at: usize| Stay {
+            first: spot_of(at, versions[at].since as usize),
+            last: needed[at],
+            is_onward: at > chosen,
+        };
         Ok(Self {
             spot: spot_of(chosen, step),
             chunks,
             participants: schedule.participants(),
             slots: slots.iter().map(|count| char::from(b'0' + count)).collect(),
             legs,
-            stays: joined(
-                stays.map(|at| (spot_of(at, versions[at].since as usize), needed[at])).collect(),
-            ),
+            stays: joined(stays.map(stay).collect()),
             reached: has_it.iter().filter(|&&has| has).count(),
         })
     }
 }
 
 /// Stays in one chunk that follow each other become one.
-fn joined(mut stays: Vec<(Spot, usize)>) -> Vec<(Spot, usize)> {
-    stays.sort_by_key(|(spot, _)| (spot.participant, spot.chunk, spot.step));
-    stays.dedup_by(|(later, end), (earlier, last)| {
-        let is_next = (later.participant, later.chunk) == (earlier.participant, earlier.chunk)
-            && later.step <= *last + 1;
-        *last = if is_next { (*last).max(*end) } else { *last };
+fn joined(mut stays: Vec<Stay>) -> Vec<Stay> {
+    let place = |stay: &Stay| (stay.first.participant, stay.first.chunk, stay.is_onward);
+    stays.sort_by_key(|stay| (place(stay), stay.first.step));
+    stays.dedup_by(|later, earlier| {
+        let is_next = place(later) == place(earlier) && later.first.step <= earlier.last + 1;
+        if is_next {
+            earlier.last = earlier.last.max(later.last);
+        }
         is_next
     });
     stays

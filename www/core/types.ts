@@ -91,7 +91,7 @@ ticks: [number, number],
  */
 fate: Fate, 
 /**
- * Whether it goes round the end of the ranks, as the others of its step go to a neighbour.
+ * Whether it goes round the end of the ranks, in a step in which all ranks send the same way round.
  */
 wraps: boolean, 
 /**
@@ -1918,6 +1918,23 @@ export type StaticMsg = {
 msgid: string, args: Array<Msg>, form: MsgForm, };
 
 /**
+ * Some of what is traced, at rest in one chunk.
+ */
+export type Stay = { 
+/**
+ * The chunk, once it has been written.
+ */
+first: Spot, 
+/**
+ * The last step after which it is still needed there.
+ */
+last: number, 
+/**
+ * Whether it was made from the traced chunk, rather than goes into it.
+ */
+isOnward: boolean, };
+
+/**
  * An input, or the combination of two earlier nodes.
  */
 export type SumNode = { 
@@ -2094,9 +2111,9 @@ slots: string,
  */
 legs: Array<Leg>, 
 /**
- * Where some of it rests, and the last step after which it is still needed there.
+ * Where some of it rests.
  */
-stays: Array<[Spot, number]>, 
+stays: Array<Stay>, 
 /**
  * The number of ranks whose result has it.
  */

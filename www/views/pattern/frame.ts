@@ -33,7 +33,7 @@ export interface Frame {
 /** The average advance of a letter of the small text. */
 export const LETTER = 6.1;
 
-const [AXIS, PHASES] = [16, 17];
+export const [AXIS, PHASES] = [16, 17];
 /** The least room that tells one row, or one column, from the next. */
 const [ROW, COLUMN] = [7, 9];
 /** A picture that is lower than this is a thumbnail. */
@@ -74,7 +74,8 @@ function cellOf({ columns, chunks, ranks, model }: Pattern, across: number, pitc
 export function frameOf(pattern: Pattern, size: Size, formatter: Formatter, longest = 0): Frame {
   const [{ ranks, helpers, chunks, ends }, hasLabels] = [pattern, isLabelled(size)];
   const participants = ranks + helpers.length;
-  const top = hasLabels ? AXIS + PHASES : 0;
+  // The name of a thin first row reaches above it.
+  const top = hasLabels ? AXIS + PHASES + (size.height / participants < 18 ? 5 : 0) : 0;
   const pitch = Math.min(MOST_PITCH, (size.height - top) / participants);
   const stride = 2 ** Math.max(0, Math.ceil(Math.log2(12.5 / pitch)));
   const named = Array.from({ length: hasLabels ? Math.ceil(participants / stride) : 0 }, (_, at) =>

@@ -3,7 +3,7 @@
 import { msg } from "../../core/msg.js";
 import * as format from "../../format/index.js";
 import { type Formatter, nothing, svg } from "../../text/templates.js";
-import { type Frame, LETTER } from "./frame.js";
+import { AXIS, type Frame, LETTER, PHASES } from "./frame.js";
 
 /** The smallest of 1, 2, 5, 10, … times a power of ten that is at least `least`. */
 function roundUp(least: number): number {
@@ -13,7 +13,7 @@ function roundUp(least: number): number {
 
 /** A step is named over its arrows, and a time at its tick. */
 function clock({ pattern: { model, ends }, span, area, x }: Frame, formatter: Formatter): unknown {
-  const [pixels, y] = [x(span) - x(0), area.y - 5];
+  const [pixels, y] = [x(span) - x(0), PHASES + AXIS - 5];
   const label = (at: number, text: string, anchor = "middle"): unknown =>
     svg`<text class="small" x=${at.toFixed(1)} y=${y} text-anchor=${anchor}>${text}</text>`;
   if (model) {

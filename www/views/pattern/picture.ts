@@ -3,6 +3,7 @@
 import type { Arrow, Fate, Spot, Trace } from "../../core/types.js";
 import { type Formatter, nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { roundedRectangle } from "../cell.js";
+import { isSameChunk } from "../trace/parts.js";
 import { distance, type Point, pathOf, towards } from "../wires.js";
 import { type Frame, timeOf } from "./frame.js";
 import { labels } from "./labels.js";
@@ -160,12 +161,14 @@ export function tracePicture(frame: Frame, { spot, legs, stays, chunks }: Trace)
       },
       0,
     );
-  const held = stays.flatMap(([first, last]) =>
+  const held = stays.flatMap(({ first, last }) =>
     detail === "band"
       ? []
       : Array.from({ length: last - first.step + 1 }, (_, later) => box(at(first, first.step + later), 0)),
   );
-  const width = Math.max(0.6, Math.min(2.2, pitch / 6));
+  const chosen = stays.findLast(({ first, isOnward }) => !isOnward && isSameChunk(first, spot));
+  const followsChosen = (first: Spot): boolean => isSameChunk(first, spot) && first.step - 1 === chosen?.last;
+  const width = Math.max(legs.length > 200 ? 0.9 : 1.5, Math.min(2.2, pitch / 6));
   const side = (isOnward: boolean): unknown => {
     const lines = legs
       .filter((leg) => leg.isOnward === isOnward)
@@ -176,21 +179,21 @@ export function tracePicture(frame: Frame, { spot, legs, stays, chunks }: Trace)
           span,
         }),
       );
-    const rests = stays.flatMap(([first, last]) => {
-      const [from, to] = isOnward
-        ? [Math.max(first.step, spot.step), last]
-        : [first.step, Math.min(last, spot.step)];
-      if (detail === "band") return from < to && pitch >= 4 ? pathOf([at(first, from), at(first, to)]) : [];
-      return Array.from({ length: Math.max(0, to - from) }, (_, later) =>
-        pathOf(
-          lineOf(frame, {
-            ends: [first.participant, first.participant],
-            chunks: [first.chunk % chunks, first.chunk % chunks],
-            span: [from + later, from + later + 1],
-          }),
-        ),
-      );
-    });
+    const rests = stays
+      .filter((stay) => stay.isOnward === isOnward)
+      .flatMap(({ first, last: to }) => {
+        const from = first.step - Number(isOnward && followsChosen(first));
+        if (detail === "band") return from < to && pitch >= 4 ? pathOf([at(first, from), at(first, to)]) : [];
+        return Array.from({ length: Math.max(0, to - from) }, (_, later) =>
+          pathOf(
+            lineOf(frame, {
+              ends: [first.participant, first.participant],
+              chunks: [first.chunk % chunks, first.chunk % chunks],
+              span: [from + later, from + later + 1],
+            }),
+          ),
+        );
+      });
     const style = isOnward ? "onward" : "before";
     return svg`<path class="rest ${style}" d=${rests.join("")} />${arrowPaths(lines, style, width, pitch >= 9 ? Math.min(9, 4 + pitch / 8) : 0)}`;
   };

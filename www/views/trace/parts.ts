@@ -35,9 +35,15 @@ export function traceOf(context: ViewContext, timing?: TimeModel): Trace | undef
   return asked?.result ?? (asked?.error ? undefined : asked?.earlier);
 }
 
-export function partOf({ spot, stays }: Trace, { participant, chunk, step }: Spot): Part {
-  const isAt = (other: Spot): boolean => other.participant === participant && other.chunk === chunk;
-  if (isAt(spot) && step === spot.step) return "chosen";
-  if (!stays.some(([first, last]) => isAt(first) && first.step <= step && step <= last)) return "outside";
-  return step <= spot.step ? "before" : "onward";
+/** Whether two spots are the same chunk, at whichever steps. */
+export const isSameChunk = (one: Spot, other: Spot): boolean =>
+  one.participant === other.participant && one.chunk === other.chunk;
+
+export function partOf({ spot, stays }: Trace, here: Spot): Part {
+  const { step } = here;
+  if (isSameChunk(spot, here) && step === spot.step) return "chosen";
+  const stay = stays.findLast(
+    ({ first, last }) => isSameChunk(first, here) && first.step <= step && step <= last,
+  );
+  return stay ? (stay.isOnward ? "onward" : "before") : "outside";
 }

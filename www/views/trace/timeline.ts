@@ -3,7 +3,7 @@
 import type { Trace } from "../../core/types.js";
 import { svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
-import { pathOf } from "../wires.js";
+import { arrowPaths, type Line } from "../pattern/picture.js";
 
 /** `span` is the length of the clock, in the trace's own units. */
 export function traceOverLanes(
@@ -12,17 +12,17 @@ export function traceOverLanes(
   { width, height }: Size,
 ): unknown {
   const y = (participant: number): number => ((participant + 0.5) / participants) * height;
-  const lines = (isOnward: boolean): string =>
-    legs
+  const x = (time: number): number => (time / span) * width;
+  const side = (isOnward: boolean): unknown => {
+    const lines = legs
       .filter((leg) => leg.isOnward === isOnward)
-      .map(({ from, to, span: [start, end] }) =>
-        pathOf([
-          [(start / span) * width, y(from.participant)],
-          [(end / span) * width, y(to.participant)],
-        ]),
-      )
-      .join("");
-  const [before, onward] = [lines(false), lines(true)];
-  return svg`<rect class="traced outside" width=${width} height=${height} />
-    <path class="traced before" d=${before} /><path class="traced onward" d=${onward} />`;
+      .map(
+        ({ from, to, span: [start, end] }): Line => [
+          [x(start), y(from.participant)],
+          [x(end), y(to.participant)],
+        ],
+      );
+    return arrowPaths(lines, isOnward ? "onward" : "before", participants > 32 ? 0.5 : 1.5, 0);
+  };
+  return svg`<rect class="traced outside" width=${width} height=${height} />${side(false)}${side(true)}`;
 }
