@@ -128,6 +128,6 @@ test("4,096 ranks have a network, a timeline and a grid of bounded size, and lon
   await press(page, "Play");
   await shows(page, ".caption", "partners 2 apart");
   assert.ok((await page.locator("svg *").count()) < 500);
-  await press(page, "Grid");
+  await choose(page, "Other views", "grid");
   await shows(page, ".legend", "A row shows the least complete of 64 ranks. 64 of 4,096 chunks are shown.");
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { catalogue } from "../../dist/api.js";
-import { frames, press, ready, shows, usePlayground, write } from "../support/page.js";
+import { choose, frames, press, ready, shows, usePlayground, write } from "../support/page.js";
 import { sample } from "../support/soak.js";
 
 const world = usePlayground();
@@ -57,7 +57,7 @@ test("without the other scripts Play runs in one thread, and a view says what is
   );
   await press(page, "Play");
   await shows(page, ".status", "Ran in one thread");
-  await press(page, "Grid");
+  await choose(page, "Other views", "grid");
   await shows(page, "[role=alert]", "allreduce-playground-views.js did not load");
   await press(page, "Stage");
   await page.locator(".rank").first().waitFor();
@@ -77,10 +77,10 @@ test("a view that did not load is fetched again at the next click", async () => 
   await page.route(/-views\.js/, (route) => route.fulfill({ contentType: "text/javascript", body: "" }), {
     times: 1,
   });
-  await press(page, "Grid");
+  await choose(page, "Other views", "grid");
   await shows(page, "[role=alert]", "allreduce-playground-views.js did not load");
   await press(page, "Stage");
-  await press(page, "Grid");
+  await choose(page, "Other views", "grid");
   await page.locator("table.grid").waitFor();
   assert.equal(await page.locator("[role=alert]").count(), 0);
 });

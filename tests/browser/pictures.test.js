@@ -62,7 +62,7 @@ test("a value is shown in full, or marked as rounded", async () => {
 
 test("a phone shows a rank's values, and the time and busbw of every table", async () => {
   const page = await world.open("step=2", PHONE);
-  await page.locator('.rank[data-participant="1"]').click();
+  await page.locator(".rank").getByText("Rank 1", { exact: true }).click();
   const values = page.locator(".inspector .cell span");
   await values.first().waitFor();
   assert.deepEqual(await values.allTextContents(), ["11", "20", "30", "4044"]);
@@ -152,5 +152,5 @@ test("pictures of small segments and of runs that take no time are drawn, with f
     const drawn = await page.locator("svg").evaluateAll((all) => all.map(({ outerHTML }) => outerHTML));
     assert.doesNotMatch(drawn.join(""), /NaN|Infinity/, link);
   }
-  assert.equal(await page.locator(".rank").count(), 12);
+  assert.equal(await page.locator(".rank").count(), 2 * 12);
 });

@@ -64,7 +64,7 @@ test("a killed rank leaves no result in any view or export", async () => {
   await shows(page, ".no-result", "The run failed");
   assert.match(await textOf(page, ".results tbody tr:nth-child(3)"), /none\s*✗ killed/);
   assert.doesNotMatch(await textOf(page, ".panels"), /✓|1111/);
-  await press(page, "Grid");
+  await choose(page, "Other views", "grid");
   assert.match(await textOf(page, ".grid"), /Rank 2\s*killed/);
   assert.doesNotMatch(await textOf(page, ".grid"), /✓|at the start/);
   await press(page, "Export");

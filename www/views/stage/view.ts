@@ -28,7 +28,7 @@ export function stageView(context: ViewContext, run: Run): TemplateResult {
   const pick = (value: string): void =>
     change({ layout: value === usualLayout(run.recordedRun) ? null : value });
   const bar = html`<div class="view-bar">
-    ${shows("legend") ? legend(geometry) : nothing}${shows("layout") && shows("tabs") ? picker(msg`Layout`, LAYOUTS, run.layout, pick) : nothing}
+    ${shows("legend") ? legend(geometry, shows("trace") && !live) : nothing}${shows("layout") && shows("tabs") ? picker(msg`Layout`, LAYOUTS, run.layout, pick) : nothing}
   </div>`;
   return html`${stage(context, run, "stage")}${spotOf(settings) && !live ? nothing : bar}`;
 }
@@ -64,8 +64,8 @@ export function stage(context: ViewContext, run: Run, name: string): TemplateRes
     const cell = cellBoxes(geometry).find(
       ({ box }) => x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height,
     );
-    // A shade is too small to aim at, so its card opens the chunks in full.
-    if (cell && isTraceable && geometry.detail !== "shades" && context.shows("trace")) {
+    // Smaller chunks are hard to aim at, so their card opens them in full.
+    if (cell && isTraceable && geometry.detail === "values" && context.shows("trace")) {
       toggleTrace(context, {
         participant: cell.participant,
         chunk: cell.at,
@@ -103,17 +103,20 @@ export function stage(context: ViewContext, run: Run, name: string): TemplateRes
   </div>`;
 }
 
-function legend(geometry: Geometry | undefined): TemplateResult {
+function legend(geometry: Geometry | undefined, isTraceable: boolean): TemplateResult {
   const detail = geometry?.detail ?? "values";
+  const sample = html`<svg width="38" height="13" aria-hidden="true">${strip("1100", { x: 0, y: 0, width: 38, height: 13 })}</svg>`;
   const key =
-    detail === "shades"
-      ? html`<span>${geometry?.valuesShown ? msg`A box is a chunk with its first value; it fills as contributions arrive.` : msg`A square is a chunk; it fills as contributions arrive.`}</span>`
-      : html`<svg width="38" height="13" aria-hidden="true">${strip("1100", { x: 0, y: 0, width: 38, height: 13 })}</svg><span>${msg`Slot k fills once rank k’s data is in.`}</span>`;
+    detail !== "shades"
+      ? msg`Slot k fills once rank k’s data is in.`
+      : geometry?.valuesShown
+        ? msg`A box is a chunk with its first value; it fills as contributions arrive.`
+        : msg`A square is a chunk; it fills as contributions arrive.`;
   const hint =
     detail === "values"
-      ? html`<b>+</b> ${msg`combines on arrival,`} <b>=</b> ${msg`overwrites.`}`
+      ? html`<b>+</b> ${msg`combines on arrival,`} <b>=</b> ${msg`overwrites.`} ${isTraceable ? msg`Select a chunk to trace it.` : nothing}`
       : geometry?.valuesShown
         ? nothing
         : msg`Select a rank to see its slots and values.`;
-  return html`<p class="legend">${key}<span class="wide-only">${hint}</span></p>`;
+  return html`<p class="legend">${detail === "shades" ? nothing : sample}<span>${key} <span class="wide-only">${hint}</span></span></p>`;
 }
