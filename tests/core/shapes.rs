@@ -75,7 +75,8 @@ fn doubling_is_a_square_or_a_cube_with_folded_ranks_outside() {
 
 #[case]
 fn every_participant_has_one_seat_in_each_tree_and_every_message_an_edge() {
-    for link in [cases([1, 2, 3, 7, 9].into_iter()), other_collectives([4].into_iter())].concat() {
+    for link in [cases([1, 2, 3, 4, 6, 9].into_iter()), other_collectives([4].into_iter())].concat()
+    {
         let Recording { shape, buffers, frames, .. } = recording(&format!("{link}&bytes=96"));
         let mut seats = match shape.form {
             Form::Trees(walk) => walk.into_iter().map(|(seat, _)| seat).collect(),
@@ -87,6 +88,7 @@ fn every_participant_has_one_seat_in_each_tree_and_every_message_an_edge() {
             | Form::Cube(seats) => seats,
         };
         seats.sort();
+        assert!(shape.shares.is_empty() || link.contains("double-binary-tree"), "{link}");
         assert_eq!(seats, Vec::from_iter(0..buffers.len() * shape.shares.len().max(1)), "{link}");
         for flight in frames.iter().flat_map(|frame| &frame.flights) {
             let ends = [flight.from.min(flight.to), flight.from.max(flight.to)];

@@ -125,6 +125,10 @@ impl Traffic<'_> {
 
     /// Some chunks travel in one tree, and the rest in another.
     fn two_trees(&self) -> Option<Shape> {
+        // The halves of halving-doubling on four ranks do too, but its messages hold several chunks.
+        if flights(self.frames).any(|flight| flight.cells.len() > 1) {
+            return None;
+        }
         let carries = |flight: &Flight, chunk| flight.cells.iter().any(|cell| cell.chunk == chunk);
         let (mut trees, mut shares) = (Vec::new(), Vec::<Vec<usize>>::new());
         for chunk in 0..self.schedule.split.chunks() {

@@ -21,7 +21,7 @@ export interface Traffic {
 }
 
 /** More capsules than this would hide each other and their arrows. */
-export const MOST_FULL_CAPSULES = 14;
+const MOST_FULL_CAPSULES = 14;
 
 /** `rounded` is `values` with fewer digits, and `value` is that without the slots. */
 export type Contents = "values" | "rounded" | "value" | "slots" | "sign";
@@ -65,6 +65,13 @@ export function capsule(
 const isCrowd = (messages: number, { floor }: Geometry): boolean =>
   messages > Math.min(64, Math.max(MOST_FULL_CAPSULES, 2.5 * floor.seats.length));
 
+/** A capsule that moves may pass over cards, and so needs no room of its own. */
+export function movingContents({ detail, isCompact, valuesShown }: Geometry, messages: number): Contents {
+  if (messages > MOST_FULL_CAPSULES) return "sign";
+  if (detail === "shades") return valuesShown ? "value" : "sign";
+  return isCompact ? "value" : detail;
+}
+
 /** Lays out a step's messages with the fullest capsules that all have room to stand. */
 export function layOut(recording: Recording, geometry: Geometry, flights: Flight[]): Traffic {
   // When all talk to all, a two-way line is one arrow with two heads, and no capsule rests on it.
@@ -74,7 +81,9 @@ export function layOut(recording: Recording, geometry: Geometry, flights: Flight
     .slice({ values: 0, slots: 3, shades: 4 }[geometry.detail])
     .filter((contents) => contents !== "rounded" || geometry.room > SHORT)
     .filter((contents) => contents === "sign" || flights.length <= MOST_FULL_CAPSULES);
-  const fullest = flights.map((flight) => capsule(recording, geometry, flight, levels[0] ?? "sign"));
+  const fullest = flights.map((flight) =>
+    capsule(recording, geometry, flight, movingContents(geometry, flights.length)),
+  );
   for (const contents of isCrowded ? [] : levels) {
     const capsules = flights.map((flight) => capsule(recording, geometry, flight, contents));
     // Capsules on a two-way cable need more room to pass each other than its arrows do.

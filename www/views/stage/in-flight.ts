@@ -5,7 +5,7 @@ import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { momentOf, type Run } from "../run.js";
 import { type Point, pointAlong } from "../wires.js";
 import { cards } from "./cards.js";
-import { arrows, capsule, MOST_FULL_CAPSULES, placed } from "./flights.js";
+import { arrows, capsule, movingContents, placed } from "./flights.js";
 import type { Geometry } from "./geometry.js";
 import type { Guard } from "./picture.js";
 
@@ -36,8 +36,7 @@ export function inFlightPicture(
   { beneath = nothing, above = nothing }: { beneath?: unknown; above?: unknown } = {},
 ): SVGTemplateResult {
   const { recording } = run.recordedRun;
-  const contents =
-    moving.length > MOST_FULL_CAPSULES || geometry.detail === "shades" ? "sign" : geometry.detail;
+  const contents = movingContents(geometry, moving.length);
   return svg`<g transform="scale(${geometry.scale})">
     ${guard([geometry], () => geometry.floor.beneath())}
     ${beneath}

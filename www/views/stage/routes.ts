@@ -29,6 +29,8 @@ export function heading(points: Point[]): number {
 
 /** The room that an arrowhead takes. */
 const HEAD = 9;
+/** How far a capsule may reach into the padding round the stage. */
+const OVERHANG = 4;
 
 /** A place on each route where its capsule covers no card and no other capsule, if every route has one. */
 export function parking(
@@ -44,6 +46,10 @@ export function parking(
       centre: pointAlong(route, 1 - HEAD / 2 / (lengthOf(route) || HEAD)),
       size: { width: HEAD, height: HEAD },
     });
+  const { size: stage, scale } = geometry;
+  const isInside = ([x, y]: Point, { width, height }: Size): boolean =>
+    Math.min(x, stage.width / scale - x) + OVERHANG >= width / 2 &&
+    Math.min(y, stage.height / scale - y) + OVERHANG >= height / 2;
   const spots: Point[] = [];
   for (const [index, route] of routes.entries()) {
     const size = sizes[index] ?? geometry.card;
@@ -51,7 +57,7 @@ export function parking(
     const [start = [0, 0], turn = [0, 0]] = route;
     const spot = sharesAround(rests?.[index] ?? distance(start, turn) / 2 / lengthOf(route), 48)
       .map((share) => pointAlong(route, share))
-      .find((centre) => isClear({ centre, size }, taken));
+      .find((centre) => isInside(centre, size) && isClear({ centre, size }, taken));
     if (!spot) return undefined;
     taken.push({ centre: spot, size });
     spots.push(spot);

@@ -21,6 +21,8 @@ interface Lattice {
 const CARD_ASPECT = 1.5;
 /** A tree or a row is only turned on its side for this much more room. */
 const WORTH_TURNING = 1.3;
+/** Nor is it turned while each row has this height, and each column a width to match. */
+const AMPLE = 68;
 /** From an ellipse to nearly a rectangle, which leaves more room. */
 const ROUNDNESS = [2, 2.8, 5];
 const SAMPLES = 96;
@@ -179,7 +181,9 @@ export function arrangementOf({ form, edges }: Shape, stage: Size): Arrangement 
   }
   const [columns, levels] = upright.extent;
   const isTurned =
-    form.kind !== "line" && roomOf([levels, columns], stage) > WORTH_TURNING * roomOf(upright.extent, stage);
+    form.kind !== "line" &&
+    roomOf(upright.extent, stage) < AMPLE &&
+    roomOf([levels, columns], stage) > WORTH_TURNING * roomOf(upright.extent, stage);
   const points = isTurned ? upright.points.map(([x, y]): Point => [y, x]) : upright.points;
   const [across, down] = isTurned ? [levels, columns] : [columns, levels];
   const skips = (axis: 0 | 1, other: 0 | 1): boolean =>
