@@ -1,4 +1,4 @@
-// The page at 4,096 ranks: frame times while it plays, and its longest task, beside the page at 4 ranks.
+// The page at large sizes: frame times while it plays, and its longest task, beside the page at 4 ranks.
 import { launchChromium } from "../tests/support/chromium.js";
 import { startSite } from "../tests/support/site.js";
 import { heading, median, row, target } from "./report.js";
@@ -6,7 +6,12 @@ import { heading, median, row, target } from "./report.js";
 const PLAYED_MS = 3000;
 const CASES = [
   ["4 ranks, the stage", "topology=ring"],
-  ["ring on a torus, the network", "topology=torus&ranks=4096"],
+  ["32 ranks in two trees", "algorithm=double-binary-tree&ranks=32"],
+  ["a ring of 32, traced", "ranks=32&trace=rank=5,step=9"],
+  ["its pattern", "ranks=32&tab=pattern"],
+  ["the pattern of a ring of 256", "ranks=256&tab=pattern"],
+  ["that of two trees of 256, traced", "algorithm=double-binary-tree&ranks=256&tab=pattern&trace=rank=1"],
+  ["4,096 ranks: ring on a torus, the network", "topology=torus&ranks=4096"],
   ["ring on a torus, the grid", "topology=torus&ranks=4096&tab=grid"],
   ["halving-doubling on a torus", "topology=torus&ranks=4096&algorithm=halving-doubling"],
   [
@@ -39,7 +44,7 @@ async function watch([fragment, milliseconds]) {
   return { longest, frames: times.slice(1).map((time, index) => time - times[index]) };
 }
 
-heading("Opening and playing 4,096 ranks at 1280×800: the median frame, and the longest task");
+heading("Opening and playing a run at 1280×800: the median frame, and the longest task");
 let baseline;
 for (const [name, fragment] of CASES) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });

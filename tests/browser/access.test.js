@@ -17,6 +17,9 @@ async function violations(page, isDark) {
 const SCREENS = [
   ["step=2"],
   ["step=2&tab=grid&axis=ranks", "Rivals"],
+  ["tab=pattern&step=2&algorithm=chain", "Trace a chunk"],
+  ["tab=grid&step=2&trace=rank=1,step=1"],
+  ["algorithm=double-binary-tree&ranks=8&step=3&trace=rank=1"],
   ["tab=results&shape=2x2&algorithm=tree"],
   ["ranks=0", "More"],
   ["ranks=64&tab=grid"],

@@ -46,7 +46,7 @@ test("a chunk that is selected on the stage is traced in every view, and in the 
   await shows(
     page,
     ".trace-bar",
-    "It holds ranks 0, 1, gathered by 1 message. It ends in the results of 4 ranks.",
+    "It holds the data of ranks 0, 1, gathered by 1 message. It ends in the results of 4 ranks.",
   );
   assert.equal((await settingsOf(page)).trace, "rank=1,chunk=0,step=1");
   assert.deepEqual(
@@ -67,7 +67,7 @@ test("a chunk that is selected on the stage is traced in every view, and in the 
   await choose(page, "Other views", "grid");
   assert.equal(await textOf(page, '.chunk[aria-pressed="true"]'), "11");
   await page.locator(".chunk", { hasText: "4004" }).first().click();
-  await shows(page, ".trace-bar", "It holds ranks 0, 3");
+  await shows(page, ".trace-bar", "It holds the data of ranks 0, 3");
   await press(page, "Stop tracing");
   assert.equal((await settingsOf(page)).trace, undefined);
 });
@@ -76,7 +76,7 @@ test("a trace is started, moved and ended by keyboard alone", async () => {
   const page = await world.open("algorithm=binomial&ranks=8&view=pattern");
   await page.getByRole("button", { name: "Trace a chunk" }).focus();
   await page.keyboard.press("Enter");
-  await shows(page, ".trace-bar", "It holds ranks 0 to 7, gathered by 7 messages.");
+  await shows(page, ".trace-bar", "It holds the data of ranks 0 to 7, gathered by 7 messages.");
   await page.getByLabel("Traced rank").focus();
   await page.keyboard.press("ArrowDown");
   await shows(page, ".trace-bar", "gathered by 8 messages");

@@ -62,3 +62,13 @@ test("what cannot be exported is refused with the reason", async () => {
   await assert.rejects(exportAs("svg", { ranks: 33 }), { code: "limit" });
   await assert.rejects(exportAs("svg", { step: -1 }), { code: "invalid-value", key: "step" });
 });
+
+test("the pattern exports for print, with a trace and without a playhead", async () => {
+  const keys = { view: "pattern", algorithm: "binomial", ids: ["<a>", "b", "c", "d"], step: 1 };
+  const picture = await exportAs("svg", { ...keys, trace: "rank=3,step=4" });
+  assert.match(picture, /Binomial tree: allreduce.*4 ranks, 4 steps, 6 messages/s);
+  assert.match(picture, /id &lt;a&gt;/);
+  assert.match(picture, /class="arrows before"/);
+  assert.doesNotMatch(picture, /class="(marker|to-be)"|var\(--|NaN/);
+  await assert.rejects(exportAs("svg", { view: "pattern", ranks: 257 }), { code: "limit" });
+});

@@ -2,6 +2,7 @@
 
 import { joined, msg, type Words } from "../core/msg.js";
 import type { Fate, Pattern } from "../core/types.js";
+import { collectiveWord } from "../format/collectives.js";
 import * as format from "../format/index.js";
 import { algorithmResultsOf, pipelineNote } from "../model/model.js";
 import { nothing, svg } from "../text/templates.js";
@@ -66,7 +67,10 @@ export async function preparePattern(
       trace && traceRemark(trace, patterns[0]?.helpers ?? []),
     ].flatMap((remark) => remark ?? []);
     return slide(
-      sideBySide(results.map(({ algorithm }) => algorithm.title)),
+      joined(
+        [sideBySide(results.map(({ algorithm }) => algorithm.title)), collectiveWord(model.cost.collective)],
+        ": ",
+      ),
       remarks,
       appearance,
       ({ height }) => {

@@ -33,11 +33,11 @@ function story({ slots, legs, reached }: Trace): [before: Words, onward: Words] 
     brought > 0
       ? plural(
           brought,
-          "It holds {1}, gathered by {0} message.",
-          "It holds {1}, gathered by {0} messages.",
+          "It holds the data of {1}, gathered by {0} message.",
+          "It holds the data of {1}, gathered by {0} messages.",
           who,
         )
-      : msg`It holds ${who}.`,
+      : msg`It holds the data of ${who}.`,
     reached > 0
       ? plural(reached, "It ends in the result of {0} rank.", "It ends in the results of {0} ranks.")
       : msg`It ends in no result.`,
