@@ -17,6 +17,10 @@ const beforeStop =
 export const RENAMED: [old: string, template: string, change?: string[] | ((old: string) => string)][] = [
   ["marks n messages that slow each other.{0}", "marks n messages that slow each other.", [""]],
   ["Desk", "Editor"],
+  [
+    "One row of numbers per rank, or digits, or random",
+    "One row of numbers per rank, or digits, small or random",
+  ],
   ["Not correct. {0}", "Not correct.", [""]],
   ["among those still in", " among those still active"],
   ["in each node,", "in each node, "],
@@ -50,6 +54,10 @@ export const RENAMED: [old: string, template: string, change?: string[] | ((old:
   ["Take it back", "Remove this message"],
   ["Send, and go on", "Send and continue"],
   ["Desk", "Editor"],
+  [
+    "One row of numbers per rank, or digits, or random",
+    "One row of numbers per rank, or digits, small or random",
+  ],
   ["From the starter", "From the starter code"],
   ["Messages in a row", "Sequential messages"],
   ["To compare", "For comparison"],
