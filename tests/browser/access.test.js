@@ -28,6 +28,11 @@ const SCREENS = [
   ["tab=proof&flaw=double"],
   ["fault=kill:rank=1"],
   ["tab=workers"],
+  [""],
+  ["", "Menu"],
+  ["view=questions"],
+  ["question=late"],
+  ["view=cluster"],
   ["view=lessons"],
   ["lesson=trees", "Recursive doubling"],
   ["lesson=exercises&student=1", "Check"],
@@ -49,7 +54,7 @@ for (const [size, options, screens, darkScreens] of [
   ["a phone", PHONE, sample(SCREENS, 5), []],
 ]) {
   test(`axe finds nothing in any view: ${size}`, async () => {
-    const page = await world.open("", options);
+    const page = await world.open("topology=ring", options);
     await page.evaluate(axe.source);
     for (const screen of screens) {
       const [fragment, opener] = screen;
@@ -65,7 +70,8 @@ for (const [size, options, screens, darkScreens] of [
         options === PHONE && opener === "Rivals" ? "tab=cost" : fragment,
       );
       await ready(page);
-      if (opener) await page.locator("button, summary").filter({ hasText: opener }).first().click();
+      if (["Embed", "Export"].includes(opener)) await press(page, opener);
+      else if (opener) await page.locator("button, summary").filter({ hasText: opener }).first().click();
       await page
         .locator("allreduce-playground")
         .evaluateAll((elements) => Promise.all(elements.map((element) => element.ready)));
@@ -112,6 +118,7 @@ test("the keyboard alone reaches the scenario, the chart, the clock and the dial
   await page.keyboard.press("Escape");
   await page.getByRole("dialog").waitFor({ state: "detached" });
   await use("Ranks", "ArrowDown");
+  await use("Details", "Enter");
   await use("Size on the chart", "ArrowRight");
   await use("Next step", "Space");
   assert.equal(await textOf(page, ".numbers"), "8 × 5 µs + 1.6 × 80 MiB ÷ 25 GiB/s");
@@ -141,7 +148,7 @@ test("with reduced motion, messages stand on their arrows", async () => {
 });
 
 test("a phone gets buttons of 44 px on screen, and a projector text of 24 px", async () => {
-  const phone = await world.open("", PHONE);
+  const phone = await world.open("topology=ring", PHONE);
   for (const name of ["Previous step", "Play", "Next step"]) {
     const { width, height, y } = await phone.getByRole("button", { name }).boundingBox();
     assert.ok(width >= 44 && height >= 44 && y + height <= 740, name);

@@ -12,7 +12,9 @@ const openChoice = (page) => page.locator('.choices [aria-disabled="false"]');
 
 test("a student on a phone gets from the first screen through the ring lesson", async () => {
   const page = await world.open("", PHONE);
-  await press(page, "New to this? Take a lesson.");
+  await press(page, "Take a lesson");
+  await page.locator(".lesson h2 + figure .rank").first().waitFor();
+  await press(page, "← All lessons");
   await page.getByRole("button", { name: /The ring/ }).click();
   await page.getByText("Predict.").waitFor();
   assert.equal(await page.locator("figure").count(), 0);
@@ -83,7 +85,7 @@ test("the page marks a student's exercises by the key that the command prints", 
 });
 
 test("an instructor's notation and units reach the formula, the fields and the embedded copy", async () => {
-  const page = await world.open("ranks=6");
+  const page = await world.open("ranks=6&detail=on");
   await page.getByRole("button", { name: /^More/ }).click();
   await choose(page, "Notation", "alpha-beta");
   await choose(page, "Units", "decimal");

@@ -58,6 +58,7 @@ test("the address holds the whole state", async () => {
   const page = await world.open();
   await choose(page, "Algorithm", "halving-doubling");
   await choose(page, "Ranks", "6");
+  await press(page, "Details");
   await press(page, "By ranks");
   await press(page, "Switch to the dark theme");
   await press(page, "Next step");
@@ -105,6 +106,7 @@ test("a scenario too large for the stage is still costed", async () => {
 
 test("the chart marks crossovers, takes hardware with units and follows a drag", async () => {
   const page = await world.open("ranks=8");
+  await press(page, "Details");
   assert.match(await textOf(page, ".chart"), /Ring overtakes Binomial tree at 247 KiB/);
   await openMore(page);
   await enter(page, "W, bandwidth", "400 Gb/s");

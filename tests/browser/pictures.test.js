@@ -34,7 +34,7 @@ function outOfSight(parts) {
 }
 
 test("a value is shown in full, or marked as rounded", async () => {
-  const page = await world.open("", sized(1280, 800));
+  const page = await world.open("topology=ring", sized(1280, 800));
   const inputs = "dtype=f64&inputs=1000.25 50000.5 2237.57;1237.5 50002.25 0&step=2";
   await show(page, inputs);
   assert.deepEqual((await valuesOf(page, 0)).join(" ").split(/\s/), ["2237.75", "100002.75", "2237.57"]);
@@ -114,7 +114,7 @@ test("Live is in sight on a low screen, on a phone and on the projector", async 
 });
 
 test("badges cover neither each other nor a switch", async () => {
-  const page = await world.open("", sized(1280, 800));
+  const page = await world.open("topology=ring", sized(1280, 800));
   for (const { viewport } of [sized(1280, 800), PHONE]) {
     await page.setViewportSize(viewport);
     for (const link of [
@@ -141,7 +141,7 @@ test("badges cover neither each other nor a switch", async () => {
 
 // The browser logs an error for a path that is not all numbers, which fails the test.
 test("pictures of small segments and of runs that take no time are drawn, with finite numbers", async () => {
-  const page = await world.open("", sized(1280, 800));
+  const page = await world.open("topology=ring", sized(1280, 800));
   for (const link of [
     "ranks=1&clock=model&late=0:1ms",
     "bytes=0&alpha=0&clock=model&slow=h0>sw:10",

@@ -12,7 +12,7 @@ const LAYERS = [
   "views",
   "export",
   "api",
-  "lab cluster lessons",
+  "lab cluster lessons questions",
   "element cli",
 ].map((names) => names.split(" "));
 

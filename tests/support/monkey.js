@@ -22,11 +22,12 @@ export function installMonkey() {
     "<b>",
   ];
   const VIEW_KEYS =
-    /^(step|theme|tab|axis|rivals|speed|compare|element|measure|measured|nccl|map|clock|timing|mode|notation|units|view|side|challenge|lesson|student)$/;
+    /^(step|theme|tab|axis|detail|question|rivals|speed|compare|element|measure|measured|nccl|map|clock|timing|mode|notation|units|view|side|challenge|lesson|student)$/;
   const element = () => document.querySelector("allreduce-playground");
   const all = (selector, within = element().shadowRoot) => [...within.querySelectorAll(selector)];
   const texts = (selector) => all(selector).map(({ textContent }) => textContent.replace(/\s+/g, " ").trim());
   const nameOf = (control) => control.ariaLabel ?? (control.id || control.textContent.trim());
+  const isInReach = (control) => (control.closest("header .menu") ?? control).checkVisibility();
   const frame = () => new Promise(requestAnimationFrame);
 
   /** `draws` are random whole numbers. Controls whose names match `skipped` are left alone, and so are such options. */
@@ -34,7 +35,7 @@ export function installMonkey() {
     const pick = (choices) => choices[draws.pop() % choices.length];
     const [dialog] = all("dialog[open]");
     const usable = all("button, select, input:not([type=file]), textarea:not([readonly])", dialog).filter(
-      (each) => !new RegExp(skipped).test(nameOf(each)) && each.checkVisibility() && !each.disabled,
+      (each) => !new RegExp(skipped).test(nameOf(each)) && isInReach(each) && !each.disabled,
     );
     const wanted = preferred ? usable.filter((each) => new RegExp(preferred).test(nameOf(each))) : [];
     const control = pick(wanted.length > 0 ? wanted : usable);
@@ -79,7 +80,8 @@ export function installMonkey() {
       return "nonsense";
     const isBlank = (panel) =>
       !panel.querySelector(".picture *, table, .report, .notice, .waiting, .no-result");
-    if (all(".panel, .lesson, .bench").length === 0 || all(".panel").some(isBlank)) return "a blank view";
+    if (all(".panel, .lesson, .bench, .gallery").length === 0 || all(".panel").some(isBlank))
+      return "a blank view";
     if (!error) return staleTotal();
     if (all("[role=alert], .state [data-verdict=error], .state [aria-busy=true]").length === 0)
       return "an error that is not shown";
@@ -100,6 +102,8 @@ export function installMonkey() {
           "tab",
           "theme",
           "axis",
+          "detail",
+          "question",
           "speed",
           "side",
           "mode",
@@ -130,7 +134,7 @@ export function installMonkey() {
     return {
       settings: Object.fromEntries(Object.entries(settings).sort()),
       texts: texts(
-        `nav [aria-pressed=true], .lesson h2, .input-pane .summary, .diagnosis${isLive ? "" : shown}`,
+        `nav [aria-pressed=true], .lesson h2, .answer, .input-pane .summary, .diagnosis${isLive ? "" : shown}`,
       ),
     };
   }

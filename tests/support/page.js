@@ -70,7 +70,8 @@ export function usePlayground() {
     await ready(page);
     return page;
   };
-  world.open = (fragment = "", options = {}) =>
+  // With no fragment at all, the page would play by itself.
+  world.open = (fragment = "topology=ring", options = {}) =>
     world.visit(`${world.site.origin}/${fragment && `#${fragment}`}`, options);
   return world;
 }
@@ -88,8 +89,12 @@ export function frames(page, count) {
   }, count);
 }
 
-export function press(page, name) {
-  return page.getByRole("button", { name, exact: true }).click();
+/** Presses a button, by way of the header's menu if it is in there. */
+export async function press(page, name) {
+  const closed = page.locator("header .menu:not([open])");
+  if (await closed.getByRole("button", { name, exact: true, includeHidden: true }).count())
+    await closed.locator("summary").click();
+  await page.getByRole("button", { name, exact: true }).click();
 }
 
 export async function enter(page, label, text) {

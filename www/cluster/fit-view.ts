@@ -25,7 +25,7 @@ export function fitFigure(context: ViewContext, fit: Calibration): Figure {
     name: "measured-and-fitted",
     title: msg`Measured and fitted`,
     caption: fitText(fit),
-    draw: (size) => picture(context, fit, size),
+    draw: (size) => fitPicture(context, fit, size),
     table: [
       ["bytes", "measured_seconds", "fitted_seconds", "residual", "algbw", "busbw"],
       ...points.map(({ bytes, seconds, fitted, algbw, busbw }, at) => [
@@ -46,7 +46,7 @@ export function fitView(context: ViewContext, fit: Calibration): TemplateResult 
   return html`<div class="card panel fit-panel">
     <div class="panel-bar tabs">${tab(context, msg`Time`, measure === "time", { measure: null })}${tab(context, "busbw", measure === "busbw", { measure: "busbw" })}</div>
     <p>${fitText(fit)}</p>
-    <div class="chart" data-measure="fit"><svg class="picture" role="img" aria-label=${msg`The measured times, the fit and the residuals. The table below has the same data.`}>${size.width > 0 ? picture(context, fit, size) : nothing}</svg></div>
+    <div class="chart" data-measure="fit"><svg class="picture" role="img" aria-label=${msg`The measured times, the fit and the residuals. The table below has the same data.`}>${size.width > 0 ? fitPicture(context, fit, size) : nothing}</svg></div>
     <div class="scrolls" tabindex="0" role="group" aria-label=${msg`Measurements`}><table class="results">
       <thead><tr>${POINT_COLUMNS.map((name) => html`<th scope="col" class=${classOf(name)}>${name}</th>`)}</tr></thead>
       <tbody>${rows.slice(0, MOST_ROWS).map(([first, ...rest]) => html`<tr><th scope="row">${first}</th>${rest.map((cell, at) => html`<td class=${classOf(POINT_COLUMNS[at + 1])}>${cell}</td>`)}</tr>`)}</tbody>
@@ -54,7 +54,7 @@ export function fitView(context: ViewContext, fit: Calibration): TemplateResult 
   </div>`;
 }
 
-function picture(context: ViewContext, fit: Calibration, { width, height }: Size): unknown {
+export function fitPicture(context: ViewContext, fit: Calibration, { width, height }: Size): unknown {
   const [measured, fitted] = fit.curves;
   const chart = {
     series: fitted ? [{ ...fitted, title: msg`Fit` }] : [],

@@ -1,12 +1,12 @@
 // "Your cluster": files go in on one side, and the fit and the model show on the other.
 
-import example from "../../course/example-log.txt";
 import type { AllreduceError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import { capitalised, joined, msg, type Words } from "../core/msg.js";
 import type { Diagnosis } from "../core/types.js";
 import { textOfFile } from "../files.js";
 import * as format from "../format/index.js";
+import { hasInput } from "../model/settings.js";
 import bench from "../styles/bench.css";
 import { SHARED_STYLES } from "../styles/on-demand.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
@@ -19,6 +19,7 @@ import { workspace } from "../views/workspace.js";
 import cluster from "./cluster.css";
 import type { Answers } from "./file-store.js";
 import { fitFigure, fitView } from "./fit-view.js";
+import { diagnoseExample, EXAMPLE, preview } from "./preview.js";
 import { ClusterState } from "./state.js";
 import { changeText, readingText, seriesText, warningsOf } from "./wording.js";
 
@@ -47,6 +48,7 @@ class Cluster implements LazyPanel {
   readonly #state = new ClusterState();
   #typed = "";
   #timer: ReturnType<typeof setTimeout> | undefined;
+  #example: { diagnosis?: Diagnosis | undefined } | undefined;
 
   figure: Figure | undefined;
 
@@ -82,10 +84,25 @@ class Cluster implements LazyPanel {
       </section>
       <section class="beside" aria-label=${msg`Fit and model`}>
         ${diagnosis ? html`<div class="panel-bar sides-bar">${side(msg`Measured and fitted`, false)}${side(msg`Network model of it`, true)}</div>` : nothing}
-        ${state.problem ? html`<p class="notice" role="status">${msg`Nothing is fitted or modelled until the input is corrected.`}</p>` : diagnosis && !showsModel ? fitView(context, diagnosis.fit) : workspace(beside, true)}
+        ${state.problem ? html`<p class="notice" role="status">${msg`Nothing is fitted or modelled until the input is corrected.`}</p>` : diagnosis && !showsModel ? fitView(context, diagnosis.fit) : hasInput(context.settings) ? workspace(beside, true) : this.#preview(context)}
         ${(diagnosis ? showsModel : (state.network ?? state.schedule)) && !context.isOutdated && !context.isCompact ? toExplore(context, context.settings) : nothing}
       </section>
     </div>`;
+  }
+
+  #preview(context: ViewContext): TemplateResult {
+    if (!this.#example) {
+      this.#example = {};
+      // Its words stand without the picture, and opening a file says what is wrong with the tools.
+      void diagnoseExample().then(
+        (diagnosis) => {
+          this.#example = { diagnosis };
+          context.show({});
+        },
+        () => {},
+      );
+    }
+    return preview(context, this.#example.diagnosis);
   }
 
   #open(files: File[]): void {
@@ -116,8 +133,8 @@ class Cluster implements LazyPanel {
       show({});
     };
     const tryExample = (): void => {
-      this.#state.answers.bandwidth ||= "100Gb/s";
-      void this.#state.open([{ name: msg`A made-up example`, text: async () => example }]);
+      this.#state.answers.bandwidth ||= EXAMPLE.bandwidth;
+      void this.#state.open([{ name: EXAMPLE.name, text: async () => EXAMPLE.text }]);
     };
     const isEmpty = !(log || network || schedule);
     return html`<div class="field">

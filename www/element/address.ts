@@ -2,7 +2,7 @@ import type { ReactiveController } from "lit";
 import type { AllreduceError } from "../core/errors.js";
 import { fromFragment, type Link, toFragment, toPlainFragment } from "../model/link.js";
 import { openingOf, placeOf } from "../model/places.js";
-import { INPUT_KEYS, type Settings } from "../model/settings.js";
+import { differ, type Settings } from "../model/settings.js";
 
 /** Browsers refuse more than 100 history updates in 30 s. This many go through at once, and the rest at this pace. */
 const [BURST, PACE_MS] = [25, 400];
@@ -10,10 +10,12 @@ const [BURST, PACE_MS] = [25, 400];
 /** The entries of a frame would join its host's history. */
 export const isFramed = (): boolean => parent !== window;
 
-export function wasReloaded(): boolean {
+export function visitType(): NavigationTimingType | undefined {
   const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  return visit?.type === "reload";
+  return visit?.type;
 }
+
+export const wasReloaded = (): boolean => visitType() === "reload";
 
 /** `history.state`. */
 interface Kept {
@@ -34,6 +36,8 @@ export class Address implements ReactiveController {
   reading: Promise<void> | undefined;
   /** Whether the page has been reloaded, and has not moved to another entry since. */
   isReloaded = false;
+  /** Whether the present entry was reached with no fragment. A frame is somebody's embed, even without one. */
+  isBare = false;
   readonly #owner: { readonly settings: Settings };
   readonly #arrive: Arrive;
   /** The settings of the present entry. A link that was only opened is left as it is. */
@@ -69,15 +73,15 @@ export class Address implements ReactiveController {
 
   readonly #read = (): void => {
     const [turn, kept] = [this.#nextTurn(), history.state as Kept | null];
-    this.isReloaded = false;
+    const isBare = location.hash.length <= 1;
+    [this.isReloaded, this.isBare] = [false, isBare && !isFramed()];
     const show = ({ settings, error }: Link): void => {
       if (turn !== this.#turn) return;
       [this.#held, this.error, this.reading] = [settings, error, undefined];
       this.#arrive(settings, kept?.replaced);
       this.#held = this.#owner.settings;
     };
-    const known =
-      (kept?.version === 1 && kept.settings) || (location.hash.length <= 1 && openingOf("explore"));
+    const known = (kept?.version === 1 && kept.settings) || (isBare && openingOf("explore"));
     const link = known ? { settings: known, error: null } : fromFragment(location.hash);
     if (link instanceof Promise) this.reading = link.then(show);
     else show(link);
@@ -87,14 +91,13 @@ export class Address implements ReactiveController {
   write(isAmended = false): void {
     const [{ settings }, held] = [this.#owner, this.#held];
     if (this.reading || JSON.stringify(settings) === JSON.stringify(held)) return;
-    const isOther =
-      placeOf(settings) !== placeOf(held) || INPUT_KEYS.some((key) => settings[key] !== held[key]);
+    const isOther = placeOf(settings) !== placeOf(held) || differ(settings, held);
     const isEntry = isOther && !isAmended && !isFramed();
     if (isEntry && this.#timer !== undefined) this.#store("replaceState");
     this.#held = settings;
     if (!isAmended) this.error = null;
     const wait = this.#busyUntil - BURST * PACE_MS - performance.now();
-    if (isEntry) this.isReloaded = false;
+    if (isEntry) [this.isReloaded, this.isBare] = [false, false];
     if (isEntry || wait <= 0) this.#store(isEntry ? "pushState" : "replaceState");
     else this.#timer ??= setTimeout(() => this.#store("replaceState"), wait);
   }

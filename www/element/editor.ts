@@ -2,6 +2,7 @@ import { openingOf, type Place, placeOf, SHARED_KEYS } from "../model/places.js"
 import {
   type Changes,
   changed,
+  differ,
   INPUT_KEYS,
   only,
   restoring,
@@ -85,7 +86,8 @@ export class Editor {
     this.apply(restoring({ ...(own ?? last), ...shared }, SETTING_KEYS));
     this.address?.write();
     this.forget();
-    if (own && differ(last, own) && differ(last, openingOf(place)))
+    // One question takes the place of another without a word.
+    if (own && !(own.question && last.question) && differ(last, own) && differ(last, openingOf(place)))
       this.#decision = {
         from: { ...now, settings: last },
         asked: [...INPUT_KEYS],
@@ -100,5 +102,3 @@ export class Editor {
     [this.#entered, this.#decision] = [undefined, undefined];
   }
 }
-
-const differ = (one: Settings, other: Settings): boolean => INPUT_KEYS.some((key) => one[key] !== other[key]);

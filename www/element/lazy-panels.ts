@@ -3,6 +3,7 @@ import { type AllreduceError, toError } from "../core/errors.js";
 import type { LazyPanel, LazyPanelName, LazyViews } from "../views/context.js";
 
 const PANELS: Record<LazyPanelName, () => Promise<{ styles: string[]; open(): LazyPanel }>> = {
+  questions: () => import("../questions/index.js"),
   lessons: () => import("../lessons/index.js"),
   lab: () => import("../lab/index.js"),
   cluster: () => import("../cluster/index.js"),

@@ -14,6 +14,8 @@ interface Host {
   /** Resolves once the model, or the error, is that of the settings. */
   settled(): Promise<void>;
   onStep(step: number): void;
+  /** The user has pressed Play or Pause. */
+  onToggle(): void;
   /** The user has asked for a run while the input is wrong. */
   onWrongInput(): void;
 }
@@ -22,6 +24,8 @@ interface Host {
 export class Player implements Transport {
   readonly clock = new Clock(() => this.#onTick());
   live: LiveRun | undefined;
+  /** Whether the run is left to the page: nobody has played, paused or stepped it. */
+  isUnattended = false;
   readonly #host: Host;
   readonly #session: Session;
   /** Play was pressed and the Workers have not reported yet. */
@@ -47,7 +51,22 @@ export class Player implements Transport {
     if (this.live) this.live.isAwake = isAwake;
   }
 
-  readonly play = async (): Promise<void> => {
+  readonly play = (): Promise<void> => {
+    this.isUnattended = false;
+    return this.#start();
+  };
+
+  /** Plays the run through, unless somebody has taken over. */
+  autoplay(): void {
+    if (this.isUnattended) void this.#start();
+  }
+
+  /** The visitor has done something else, so a run that they did not start stops. */
+  takeOver(): void {
+    if (this.isUnattended) this.pause();
+  }
+
+  async #start(): Promise<void> {
     const session = this.#session;
     this.#isStarting = true;
     this.#host.redraw();
@@ -70,22 +89,27 @@ export class Player implements Transport {
         this.#host.redraw,
       );
     this.#host.redraw();
-  };
+  }
 
   readonly pause = (): void => {
-    this.#isStarting = false;
+    [this.#isStarting, this.isUnattended] = [false, false];
     if (this.live) this.live.isPaused = true;
     this.clock.pause();
   };
 
-  readonly toggle = (): void => (this.isPlaying ? this.pause() : void this.play());
+  readonly toggle = (): void => {
+    if (this.isPlaying) this.pause();
+    else void this.play();
+    this.#host.onToggle();
+  };
+
   readonly next = (): void => this.#steer(() => this.clock.next());
   readonly previous = (): void => this.seek(this.clock.step - 1);
   readonly seek = (time: number): void => this.#steer(() => this.clock.seek(time));
 
   /** A live run has no step to go to. */
   #steer(move: () => void): void {
-    this.#isStarting = false;
+    [this.#isStarting, this.isUnattended] = [false, false];
     if (this.#session.error) this.#host.onWrongInput();
     else if (this.isLive) this.pause();
     else move();
@@ -126,7 +150,7 @@ export class Player implements Transport {
     if (!wasPlaying || error || isBehind || (this.clock.isPlaying && model?.recordedRun?.isPreview === false))
       return;
     this.clock.pause();
-    void this.play();
+    void this.#start();
   }
 
   #onTick(): void {

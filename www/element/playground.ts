@@ -5,15 +5,16 @@ import { run } from "../api/run.js";
 import { withConventions } from "../conventions.js";
 import { AsyncTasks } from "../model/async-tasks.js";
 import type { Model } from "../model/model.js";
-import { owned, placeOf } from "../model/places.js";
+import { hasScenario, owned, placeOf } from "../model/places.js";
 import { restoring, SETTING_KEYS, type Settings, scenarioOf } from "../model/settings.js";
 import { hiddenOf, sectionOf, stepOf, viewProblem } from "../model/view-keys.js";
 import { STYLES } from "../styles/index.js";
 import type { Formatter } from "../text/templates.js";
 import { app } from "../views/app.js";
 import type { ChoiceState, Context, Transient } from "../views/context.js";
+import { reducedMotion } from "../views/still.js";
 import { endIdleWorkers } from "../workers/calls.js";
-import { Address, isFramed, wasReloaded } from "./address.js";
+import { Address, isFramed, visitType, wasReloaded } from "./address.js";
 import { AutoScroll } from "./auto-scroll.js";
 import { Editor } from "./editor.js";
 import { Gestures } from "./gestures.js";
@@ -57,6 +58,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       redraw: () => this.requestUpdate(),
       settled: () => this.#settled(),
       onStep: (step) => this.#onStep(step),
+      onToggle: () => this.#editor.address?.write(),
       onWrongInput: () => this.#autoScroll.reveal("[role=alert]"),
     },
     this.#session,
@@ -167,6 +169,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
         if (replaced) this.#editor.savedPlaces.restore(replaced);
         this.#player.endLive();
         this.#show(NO_DIALOG);
+        if (this.#editor.address?.isBare) this.#welcome();
       });
       this.addController(this.#editor.address);
     }
@@ -188,6 +191,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   override attributeChangedCallback(name: string, old: string | null, value: string | null): void {
     if (old === value) return;
     if (name !== "step") {
+      this.#player.takeOver();
       this.#announceChange();
       this.#lazyPanels.retry();
     }
@@ -252,6 +256,8 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       inject: (fault, isInstant) => this.#inject(fault, isInstant),
       isPlaying: this.playing,
       isFullPage: address !== undefined,
+      isWelcome: Boolean(address?.isBare),
+      isUntouched: player.isUnattended,
       isReloaded: address?.isReloaded ?? (this.#arrivals === 0 && this.#wasReloaded),
       isPreview: this.hasAttribute("data-preview"),
       arrivals: this.#arrivals,
@@ -278,9 +284,28 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
         editor.go(now(), other, own);
       },
       current: () => this.#current(),
-      show: (transient) => this.#show(transient),
+      show: (transient) => {
+        player.takeOver();
+        this.#show(transient);
+      },
       reveal: (selector) => this.#autoScroll.reveal(selector),
+      focus: (selector) => void this.#focus(selector),
     };
+  }
+
+  /** The bare page plays by itself once its first picture is drawn, but not for a visitor who comes back to it. */
+  #welcome(): void {
+    this.#player.isUnattended = true;
+    if (this.#arrivals === 1 && visitType() !== "back_forward" && !reducedMotion.matches)
+      void this.ready.then(() => this.#player.autoplay());
+  }
+
+  async #focus(selector: string): Promise<void> {
+    await this.#settled();
+    await this.updateComplete;
+    // The user may have moved on meanwhile.
+    if (document.activeElement === document.body)
+      this.renderRoot.querySelector<HTMLElement>(selector)?.focus({ preventScroll: true });
   }
 
   #show(transient: Partial<Transient>): void {
@@ -321,8 +346,8 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
 
   readonly #onKey = (event: KeyboardEvent): void => {
     if (event.key === "Escape") this.#closePopups(event);
-    // A lesson is scrolled with these keys, and each of its figures has a clock of its own.
-    else if (placeOf(this.settings) !== "lessons") handleKey(event, this.#player);
+    // The other places are scrolled with these keys, and each figure of a lesson has a clock of its own.
+    else if (hasScenario(placeOf(this.settings))) handleKey(event, this.#player);
   };
 
   #closePopups(event: KeyboardEvent): void {
@@ -333,8 +358,8 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     event.stopPropagation();
     event.preventDefault();
     menu?.removeAttribute("open");
-    root
-      .querySelector<HTMLElement>(menu ? ".menu summary" : ".stage .picture")
+    (menu ?? root)
+      .querySelector<HTMLElement>(menu ? "summary" : ".stage .picture")
       ?.focus({ preventScroll: true });
     this.#show(NO_POPUPS);
   }
@@ -352,7 +377,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
 
   #onStep(step: number): void {
     this.#editor.apply({ step: step > 0 ? String(step) : null });
-    this.#editor.address?.write();
+    if (!this.#player.isUnattended) this.#editor.address?.write();
     this.dispatchEvent(new CustomEvent("step", { bubbles: true, detail: { step, steps: this.steps } }));
   }
 }

@@ -2,7 +2,7 @@ import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
 import { msg, type Words } from "../core/msg.js";
-import { owned } from "../model/places.js";
+import { hasScenario, owned, placeOf } from "../model/places.js";
 import type { Settings } from "../model/settings.js";
 import { hiddenOf, SECTIONS, sectionOf, viewOf } from "../model/view-keys.js";
 import { html, type TemplateResult } from "../text/templates.js";
@@ -26,6 +26,7 @@ const VIEWS = Object.entries({
   workers: msg`Times on Workers`,
   about: msg`The description`,
   timeline: msg`The timeline`,
+  questions: msg`The questions`,
   lessons: msg`The lesson`,
   lab: msg`The lab`,
   cluster: msg`Your cluster`,
@@ -103,8 +104,8 @@ export class EmbedDialog implements LazyPanel {
       ...((view !== "all" || section) && { view }),
       ...(hidden.length > 0 && { hide: hidden.join(",") }),
     });
-    // A lesson has no run of its own, and a challenge has none without the work.
-    const hasRun = section !== "lessons" && (isPersonal || !hasPersonal(context.settings));
+    // A lesson or the gallery has no run of its own, and a challenge has none without the work.
+    const hasRun = hasScenario(placeOf(context.settings)) && (isPersonal || !hasPersonal(context.settings));
     const views = VIEWS.filter(([name]) =>
       SECTIONS.some((each) => each === name) ? name === section : hasRun,
     );

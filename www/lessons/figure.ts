@@ -9,7 +9,7 @@ import { toExplore } from "../views/to-explore.js";
 
 const INHERITED = ["theme", "notation", "units", "language"] as const;
 /** A figure shows one thing. */
-const LEFT_OUT = ["status", "clock", "rivals", "map", "speed", "layout"];
+const LEFT_OUT = ["status", "clock", "rivals", "map", "speed", "layout", "detail"];
 
 export function figure(
   context: ViewContext,

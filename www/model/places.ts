@@ -1,4 +1,4 @@
-// Explore, Lessons, Lab and Your cluster, and the keys that each of them owns.
+// Explore, Questions, Lessons, Lab and Your cluster, and the keys that each of them owns.
 import { only, type SettingKey, type Settings } from "./settings.js";
 import { type Section, sectionOf } from "./view-keys.js";
 
@@ -8,6 +8,7 @@ export type Place = "explore" | Section;
 export const SHARED_KEYS: SettingKey[] = ["theme", "notation", "units", "language", "hide"];
 
 const OWNERS: Partial<Record<SettingKey, Place>> = {
+  question: "explore",
   lesson: "lessons",
   student: "lessons",
   challenge: "lab",
@@ -18,12 +19,17 @@ export function placeOf(settings: Settings): Place {
   return sectionOf(settings) ?? "explore";
 }
 
-/** The settings without the keys of other places. Each place but Lessons has a scenario of its own. */
+/** Whether a place has a scenario of its own, and so a clock. */
+export function hasScenario(place: Place): boolean {
+  return place !== "lessons" && place !== "questions";
+}
+
+/** The settings without the keys of other places. */
 export function owned(settings: Settings): Settings {
   const place = placeOf(settings);
   return only(settings, (key) => {
     if (OWNERS[key]) return OWNERS[key] === place;
-    return place !== "lessons" || key === "view" || SHARED_KEYS.includes(key);
+    return hasScenario(place) || key === "view" || SHARED_KEYS.includes(key);
   });
 }
 

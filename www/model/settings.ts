@@ -12,6 +12,7 @@ export const VIEW_KEYS = [
   "layout",
   "trace",
   "axis",
+  "detail",
   "rivals",
   "speed",
   "compare",
@@ -25,6 +26,7 @@ export const VIEW_KEYS = [
   "challenge",
   "measured",
   "side",
+  "question",
   "lesson",
   "student",
   "notation",
@@ -49,6 +51,15 @@ export const INPUT_KEYS = [
   "lesson",
   "student",
 ] as const;
+
+export function hasInput(settings: Settings): boolean {
+  return INPUT_KEYS.some((key) => settings[key]?.trim());
+}
+
+/** Whether any input differs. */
+export function differ(one: Settings, other: Settings): boolean {
+  return INPUT_KEYS.some((key) => one[key] !== other[key]);
+}
 
 export function only(settings: Settings, isKept: (key: SettingKey) => boolean): Settings {
   return Object.fromEntries(

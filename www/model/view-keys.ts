@@ -24,7 +24,7 @@ export const LAYOUTS = ["algorithm", "network"] as const;
 export const VIEWS = ["all", ...PANELS, "timeline"] as const;
 
 /** The values of `view` that are other pages of the playground. */
-export const SECTIONS = ["lessons", "lab", "cluster"] as const;
+export const SECTIONS = ["questions", "lessons", "lab", "cluster"] as const;
 
 export type Section = (typeof SECTIONS)[number];
 export type Panel = (typeof PANELS)[number];
@@ -59,6 +59,7 @@ export const CONTROLS = [
     "trace",
   ],
   ...[
+    "detail",
     "rivals",
     "measure",
     "map",
@@ -94,6 +95,20 @@ export function sectionOf({ view, lesson, challenge }: Settings): Section | unde
 
 export function axisOf({ axis }: Settings): Axis {
   return axis === "ranks" ? "ranks" : "size";
+}
+
+/** Whether the chart has all its rivals, marks and working. Unless `detail` says, it has them where they are asked about or could not be opened. */
+export function isDetailed(settings: Settings): boolean {
+  if (settings.detail) return settings.detail === "on";
+  const asking = ["axis", "measure", "rivals", "nccl", "measured"] as const;
+  return !offersDetail(settings) || asking.some((key) => settings[key] !== undefined);
+}
+
+/** Whether the chart has the button that opens and closes its detail. */
+export function offersDetail(settings: Settings): boolean {
+  return (
+    viewOf(settings) !== "cost" && !hiddenOf(settings).some((name) => name === "tabs" || name === "detail")
+  );
 }
 
 export function measureOf({ measure }: Settings): Measure {
@@ -159,6 +174,7 @@ export function viewProblem(settings: Settings): AllreduceError | null {
     ["view", [canonical(settings.view)], [...VIEWS, ...SECTIONS]],
     ["tab", [settings.tab], PANELS],
     ["axis", [settings.axis], ["size", "ranks", "map"]],
+    ["detail", [settings.detail], ["on", "off"]],
     ["measure", [settings.measure], MEASURES],
     ["map", [settings.map], ["fastest", "openmpi", "mpich"]],
     ["notation", [settings.notation], Object.keys(NOTATIONS)],

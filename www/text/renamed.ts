@@ -21,6 +21,7 @@ export const RENAMED: [old: string, template: string, change?: string[] | ((old:
     "One row of numbers per rank, or digits, or random",
     "One row of numbers per rank, or digits, small or random",
   ],
+  ["{0} of", "of", [""]],
   ["Not correct. {0}", "Not correct.", [""]],
   ["among those still in", " among those still active"],
   ["in each node,", "in each node, "],

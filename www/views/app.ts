@@ -4,6 +4,7 @@ import { msg } from "../core/msg.js";
 import { sectionOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Context } from "./context.js";
+import { closeOtherMenus } from "./controls.js";
 import { header, openDialog } from "./header.js";
 import { lazyPanel } from "./waiting.js";
 import { workspace } from "./workspace.js";
@@ -26,7 +27,7 @@ export function app(context: Context): TemplateResult {
       ? lazyPanel(ready, section)
       : workspace(ready, isOnePanel)
     : notice(context);
-  return html`<div class="app" data-measure="app" lang=${context.language} data-theme=${settings.theme ?? "auto"} ?data-narrow=${isNarrow} ?data-phone=${width < PHONE} ?data-short=${height < SHORT}>
+  return html`<div class="app" data-measure="app" @pointerdown=${closeOtherMenus} lang=${context.language} data-theme=${settings.theme ?? "auto"} ?data-narrow=${isNarrow} ?data-phone=${width < PHONE} ?data-short=${height < SHORT}>
     ${isFullPage && context.shows("header") ? header(context) : nothing}
     <div class="workspace" role=${isFullPage ? "main" : nothing}>
       ${isFullPage && !context.shows("header") ? html`<h1 class="unseen">${msg`Allreduce playground`}</h1>` : nothing}${content}

@@ -109,6 +109,10 @@ export interface Context {
   inject(fault: string, isInstant: boolean): void;
   isPlaying: boolean;
   isFullPage: boolean;
+  /** Whether the page was opened without a link, and still has the scenario that it opened with. */
+  isWelcome: boolean;
+  /** Whether the visitor has not even used a control since. */
+  isUntouched: boolean;
   /** Whether the page has been reloaded, and has not moved on since. */
   isReloaded: boolean;
   /** Whether it shows what others will get, and so nothing that this browser remembers. */
@@ -144,6 +148,8 @@ export interface Context {
   show(transient: Partial<Transient>): void;
   /** Scrolls to a part once it has been drawn. */
   reveal(selector: string): void;
+  /** Gives a control the focus once the present change has been drawn. */
+  focus(selector: string): void;
 }
 
 /** The context once there is something to draw. */

@@ -56,3 +56,18 @@ export function tab(
     ? html`<button class="tab" aria-pressed=${isActive} @click=${() => change(changes)}>${label}</button>`
     : nothing;
 }
+
+/** A button that drops a card of further controls. Escape closes it, and so does going elsewhere. */
+export function menu(label: Words, content: TemplateResult): TemplateResult {
+  const closeOnLeave = ({ currentTarget, relatedTarget }: FocusEvent): void => {
+    const details = currentTarget as HTMLDetailsElement;
+    if (relatedTarget instanceof Node && !details.contains(relatedTarget)) details.open = false;
+  };
+  return html`<details class="menu" @focusout=${closeOnLeave}><summary class="quiet">${label}${icon("down")}</summary>${content}</details>`;
+}
+
+/** For a press anywhere in the playground. */
+export function closeOtherMenus({ currentTarget, target }: Event): void {
+  for (const details of (currentTarget as Element).querySelectorAll<HTMLDetailsElement>(".menu[open]"))
+    details.open = details.contains(target as Node);
+}

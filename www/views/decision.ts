@@ -54,11 +54,16 @@ export function decisionBanner(context: ViewContext): TemplateResult | typeof no
     !isTold(key) || isSameText(read(from), read({ ...from, model }))
       ? []
       : [msg`${name} went from ${read(from)} to ${read({ ...from, model })}`];
+  const replaced = asked.includes("collective")
+    ? moved("algorithm", msg`The algorithm`, (state) => state.model.algorithm.title)
+    : [];
+  const told = replaced.length > 0 ? [...asked, "algorithm"] : asked;
   const lost = INPUT_KEYS.filter(
-    (key) => !asked.includes(key) && from.settings[key]?.trim() && from.settings[key] !== settings[key],
+    (key) => !told.includes(key) && from.settings[key]?.trim() && from.settings[key] !== settings[key],
   ).flatMap((key) => NAMES[key] ?? []);
   const sentences = [
     ...(decision.isReplacement ? [msg`This replaced what you had in Explore`] : []),
+    ...replaced,
     ...moved("ranks", msg`The number of ranks`, (state) => String(state.model.cost.ranks)),
     ...moved("topology", msg`The topology`, topologyOf),
     ...(asked.includes("bytes") || !from.settings.bytes

@@ -3,7 +3,6 @@
 import { conventions, NOTATIONS, UNITS } from "../conventions.js";
 import { capitalised, msg, verbatimOf, type Words } from "../core/msg.js";
 import type { Preset, Setting } from "../core/types.js";
-import { collectiveWord } from "../format/collectives.js";
 import * as format from "../format/index.js";
 import type { Changes, SettingKey } from "../model/settings.js";
 import { TIMINGS } from "../model/view-keys.js";
@@ -78,7 +77,6 @@ const NETWORK: Field[] = [
 ];
 
 const CONVENTIONS: Field[] = [
-  { key: "collective", label: msg`Collective` },
   { key: "root", label: msg`Root`, hint: "0" },
   { key: "library", label: msg`MPI library` },
   { key: "divide", label: msg`When a mean divides` },
@@ -117,18 +115,8 @@ export function more(context: ViewContext): TemplateResult {
 }
 
 /** What else has to change for a new value to make sense. */
-function consequences(
-  { model: { catalogue }, settings }: ViewContext,
-  key: SettingKey,
-  text: string,
-): Changes {
+function consequences({ settings }: ViewContext, key: SettingKey, text: string): Changes {
   const [name, compared] = [settings.algorithm, settings.compare].map((choice) => nameIn(choice ?? ""));
-  const can = (asked = ""): boolean =>
-    catalogue.algorithms.some(
-      (each) => each.name === asked && each.collectives.some((able) => able === text),
-    );
-  if (key === "collective")
-    return { step: null, ...(!can(name) && { algorithm: null }), ...(!can(compared) && { compare: null }) };
   if (key === "library" && text === "")
     return { ...(name === "auto" && { algorithm: null }), ...(compared === "auto" && { compare: null }) };
   return {};
@@ -181,7 +169,6 @@ const CHOICE_LABELS: Record<string, Words> = {
 };
 
 function choiceLabel(key: string, value: string): Words {
-  if (key === "collective") return collectiveWord(value);
   return (VIEW_SETTINGS.some(({ name }) => name === key) && CHOICE_LABELS[value]) || value;
 }
 

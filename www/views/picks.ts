@@ -1,12 +1,13 @@
-// What picking an algorithm or a topology changes, so that the picture that follows shows its idea.
+// What picking an algorithm, a collective or a topology changes, so that the picture that follows shows its idea.
 
 import { withConventions } from "../conventions.js";
+import type { Algorithm } from "../core/types.js";
 import * as format from "../format/index.js";
 import type { Model } from "../model/model.js";
 import { isWritten } from "../model/model.js";
 import type { Changes } from "../model/settings.js";
 import { nameIn, ranksIn } from "../model/written.js";
-import type { ChoiceState, ViewContext } from "./context.js";
+import type { ChoiceState } from "./context.js";
 
 /** Marks a preset among the topologies, since a name can be both. */
 export const PRESET = "preset ";
@@ -71,9 +72,36 @@ export function toAlgorithm(context: ChoiceState, name: string): Changes {
   };
 }
 
+/** The algorithm stays if it can do the collective, and else gives way to the usual one. */
+export function toCollective(from: ChoiceState, collective: string): Changes {
+  const [{ model, settings }, name] = [from, algorithmName(from)];
+  const can = (asked: string): boolean => ableTo(from, collective).some((each) => each.name === asked);
+  const isUnsaid = !settings.algorithm?.trim() && !isWritten(model) && name !== usualFor(model, collective);
+  return {
+    collective: collective === "allreduce" ? null : collective,
+    step: null,
+    fault: null,
+    ...(can(name) ? isUnsaid && { algorithm: name } : { algorithm: null }),
+    ...(!can(nameIn(settings.compare ?? "")) && { compare: null }),
+  };
+}
+
+/** The algorithms that can be chosen for a collective. */
+export function ableTo({ model, settings }: ChoiceState, collective: string): Algorithm[] {
+  const { algorithms, auto } = model.catalogue;
+  return [
+    ...(isWritten(model) ? [model.algorithm] : []),
+    ...algorithms,
+    ...(settings.library ? [auto] : []),
+  ].filter(({ collectives }) => collectives.some((each) => each === collective));
+}
+
+function usualFor({ catalogue }: Model, collective: string): string {
+  return catalogue.collectives.find(([name]) => name === collective)?.[1] ?? "";
+}
+
 /** The algorithm asked for, which a fallback may stand in for. */
-export function algorithmName({ settings, model }: ViewContext): string {
+export function algorithmName({ settings, model }: ChoiceState): string {
   if (isWritten(model)) return model.algorithm.name;
-  const usual = model.catalogue.collectives.find(([name]) => name === model.cost.collective)?.[1];
-  return nameIn(settings.algorithm?.trim() || (usual ?? ""));
+  return nameIn(settings.algorithm?.trim() || usualFor(model, model.cost.collective));
 }

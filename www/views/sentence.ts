@@ -13,7 +13,16 @@ import type { ChoiceState, ViewContext } from "./context.js";
 import { type Choice, including, picker } from "./controls.js";
 import { decisionBanner, undoButton } from "./decision.js";
 import { icon } from "./icons.js";
-import { algorithmName, PRESET, staged, toAlgorithm, toRanks, toTopology } from "./picks.js";
+import {
+  ableTo,
+  algorithmName,
+  PRESET,
+  staged,
+  toAlgorithm,
+  toCollective,
+  toRanks,
+  toTopology,
+} from "./picks.js";
 import { SPOILT } from "./run.js";
 
 const SIZES = [10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 34].map((power) => 2 ** power);
@@ -31,7 +40,7 @@ const RANKS = [
 
 export function sentence(context: ViewContext): TemplateResult {
   const { settings, model, error, transient } = context;
-  const { algorithms, topologies, presets, auto } = model.catalogue;
+  const { collectives, topologies, presets } = model.catalogue;
   const plain = (value: string): Choice => ({ value, label: value });
   const word = (
     key: SettingKey,
@@ -56,13 +65,8 @@ export function sentence(context: ViewContext): TemplateResult {
       ? settings[key]
       : drawn;
   const ranks = asked("ranks", String(model.cost.ranks));
-  const collective = settings.collective?.trim() || "allreduce";
-  const able = [
-    ...(isWritten(model) ? [model.algorithm] : []),
-    ...algorithms,
-    ...(settings.library ? [auto] : []),
-  ].filter(({ collectives }) => collectives.some((each) => each === collective));
-  const algorithmChoices = able.map(({ name, title, family }) => ({
+  const collective = settings.collective?.trim().toLowerCase() || "allreduce";
+  const algorithmChoices = ableTo(context, collective).map(({ name, title, family }) => ({
     value: name,
     label: title,
     group: family,
@@ -84,16 +88,37 @@ export function sentence(context: ViewContext): TemplateResult {
   });
   const own = algorithmName(context);
   const rival = model.curves.comparable.find((name) => name !== own);
+  // Each of these buttons takes itself away, so the focus goes to what replaces it.
+  const startComparing = (name: string): void => {
+    context.choose(["compare"], (from) => ({ ...compareWith(from, name), tab: null }));
+    context.focus(".compared select");
+  };
+  const stopComparing = (): void => {
+    context.change({ compare: null, step: null });
+    context.focus(".compare-button");
+  };
   const compare =
     model.compared || error?.key === "compare"
-      ? html`<span>${msg`beside`}</span>${word("compare", msg`Compared algorithm`, algorithmChoices.slice(Number(isWritten(model))), nameIn(settings.compare ?? ""), compareWith)}
-        ${context.shows("compare") ? html`<button class="round" aria-label=${msg`Stop comparing`} title=${msg`Stop comparing`} @click=${() => context.change({ compare: null, step: null })}>${icon("close")}</button>` : nothing}`
+      ? html`<span>${msg`beside`}</span><span class="compared">${word("compare", msg`Compared algorithm`, algorithmChoices.slice(Number(isWritten(model))), nameIn(settings.compare ?? ""), compareWith)}</span>
+        ${context.shows("compare") ? html`<button class="round" aria-label=${msg`Stop comparing`} title=${msg`Stop comparing`} @click=${stopComparing}>${icon("close")}</button>` : nothing}`
       : rival && context.shows("compare")
-        ? html`<button class="quiet compare-button" @click=${() => context.choose(["compare"], (from) => ({ ...compareWith(from, rival), tab: null }))}>${msg`+ Compare`}</button>`
+        ? html`<button class="quiet compare-button" @click=${() => startComparing(rival)}>${msg`+ Compare`}</button>`
         : nothing;
   return html`<div class="sentence">
     ${word("algorithm", msg`Algorithm`, algorithmChoices, own, toAlgorithm)}
-    <span>${msg`${collectiveWord(collective)} of`}</span>
+    ${
+      // A page that hides More has fixed the collective with it.
+      context.shows("collective") && context.shows("more")
+        ? word(
+            "collective",
+            msg`Collective`,
+            collectives.map(([value]) => ({ value, label: collectiveWord(value) })),
+            collective,
+            toCollective,
+          )
+        : html`<span>${collectiveWord(collective)}</span>`
+    }
+    <span>${msg`of`}</span>
     ${word(
       "bytes",
       msg`Size per rank`,

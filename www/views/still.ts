@@ -2,7 +2,7 @@ import type { ViewContext } from "./context.js";
 import { ARRIVAL } from "./moment.js";
 import type { Scene } from "./run.js";
 
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** For those who ask for less motion, each step shows at its end. The last has its time before the wires empty. */
 export function stillIfAsked(context: ViewContext): Scene {

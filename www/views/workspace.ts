@@ -5,7 +5,7 @@ import type { ViewContext } from "./context.js";
 import { panels, shownViews } from "./panels.js";
 import { messages, sentence } from "./sentence.js";
 import { transport } from "./transport.js";
-import { loading } from "./waiting.js";
+import { lazyPanel, loading } from "./waiting.js";
 
 export function workspace(context: ViewContext, isOnePanel: boolean): TemplateResult {
   if (context.isForeign) return loading();
@@ -13,6 +13,7 @@ export function workspace(context: ViewContext, isOnePanel: boolean): TemplateRe
   const hasControls = !shown.isAlone && context.shows("scenario");
   const isMoreOpen = hasControls && context.transient.isMoreOpen && context.shows("more");
   return html`
+    ${context.settings.question?.trim() ? lazyPanel(context, "questions") : nothing}
     ${hasControls ? sentence(context) : nothing}
     ${messages(context, isMoreOpen)}
     ${isMoreOpen ? context.views()?.more(context) : nothing}

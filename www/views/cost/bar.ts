@@ -2,12 +2,14 @@
 
 import { live } from "lit/directives/live.js";
 import { capitalised, msg } from "../../core/msg.js";
-import type { Library } from "../../core/types.js";
-import { axisOf, measureOf } from "../../model/view-keys.js";
+import type { Axis, Library } from "../../core/types.js";
+import { type Changes, changed } from "../../model/settings.js";
+import { axisOf, isDetailed, measureOf, offersDetail } from "../../model/view-keys.js";
 import { nameIn } from "../../model/written.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { ViewContext } from "../context.js";
-import { options, picker, tab, textOf } from "../controls.js";
+import { menu, options, picker, tab, textOf } from "../controls.js";
+import { icon } from "../icons.js";
 
 const MOST_RIVALS = 3;
 const LIBRARY_NAMES: Record<Library, string> = { openmpi: "Open MPI", mpich: "MPICH" };
@@ -17,9 +19,25 @@ const MEASURES = [
   { value: "ratio", label: msg`Vs. best` },
 ];
 
+const AXIS_NAMES = { size: msg`Cost by size`, ranks: msg`Cost by ranks`, map: msg`Map` };
+
 export function costBar(context: ViewContext, hasTitle: boolean): TemplateResult {
-  const { settings, model, shows, change } = context;
+  const { settings, change } = context;
   const axis = settings.axis === "map" ? "map" : axisOf(settings);
+  const [isOpen, canClose] = [isDetailed(settings), offersDetail(settings)];
+  const toggle = (): void =>
+    change({ detail: isOpen ? (isDetailed(changed(settings, { detail: null })) ? "off" : null) : "on" });
+  // The key that a control clears may be all that had the detail open.
+  const keepingOpen = (changes: Changes): void =>
+    change(isDetailed(changed(settings, changes)) ? changes : { ...changes, detail: "on" });
+  return html`<div class="panel-bar cost-bar">
+    ${isOpen ? controls({ ...context, change: keepingOpen }, axis, hasTitle || canClose) : html`<strong>${AXIS_NAMES[axis]}</strong>`}
+    ${canClose ? html`<button class="quiet detail-button" aria-label=${msg`Details`} aria-expanded=${isOpen} @click=${toggle}>${isOpen ? nothing : msg`Details`}${icon(isOpen ? "close" : "down")}</button>` : nothing}
+  </div>`;
+}
+
+function controls(context: ViewContext, axis: Axis | "map", isBrief: boolean): TemplateResult {
+  const { settings, model, shows, change } = context;
   const choosers = [
     { value: "fastest", label: msg`Fastest` },
     ...model.catalogue.libraries.map(([value]) => ({
@@ -27,8 +45,7 @@ export function costBar(context: ViewContext, hasTitle: boolean): TemplateResult
       label: msg`${LIBRARY_NAMES[value]}’s choice`,
     })),
   ];
-  return html`<div class="panel-bar cost-bar">
-    ${tab(context, hasTitle ? msg`By size` : msg`Cost by size`, axis === "size", { axis: null })}${tab(context, msg`By ranks`, axis === "ranks", { axis: "ranks" })}
+  return html`${tab(context, isBrief ? msg`By size` : AXIS_NAMES.size, axis === "size", { axis: null })}${tab(context, msg`By ranks`, axis === "ranks", { axis: "ranks" })}
     ${shows("map") ? tab(context, msg`Map`, axis === "map", { axis: "map" }) : nothing}
     ${
       axis === "map"
@@ -36,8 +53,7 @@ export function costBar(context: ViewContext, hasTitle: boolean): TemplateResult
             change({ map: value === "fastest" ? null : value }),
           )
         : html`${shows("measure") && shows("rivals") ? picker(msg`Measure`, MEASURES, measureOf(settings), (value) => change({ measure: value === "time" ? null : value })) : nothing}${rivalsMenu(context)}`
-    }
-  </div>`;
+    }`;
 }
 
 function rivalsMenu({
@@ -55,13 +71,9 @@ function rivalsMenu({
   const candidates = catalogue.algorithms.filter(
     ({ name }) => name !== own && curves.comparable.includes(name),
   );
-  const closeOnLeave = ({ currentTarget, relatedTarget }: FocusEvent): void => {
-    const menu = currentTarget as HTMLDetailsElement;
-    if (relatedTarget instanceof Node && !menu.contains(relatedTarget)) menu.open = false;
-  };
-  return html`<details class="menu" @focusout=${closeOnLeave}>
-    <summary class="quiet">${msg`Rivals`}</summary>
-    <fieldset class="card">
+  return menu(
+    msg`Rivals`,
+    html`<fieldset class="card">
       <legend class="unseen">${msg`Up to three rivals`}</legend>
       <label>${msg`NCCL’s estimate`} <select @change=${(event: Event) => change({ nccl: textOf(event) || null })}>
         ${options([{ value: "", label: msg`off` }, ...catalogue.gpus.map((value) => ({ value, label: capitalised(value) }))], nameIn(settings.nccl ?? ""))}
@@ -71,6 +83,6 @@ function rivalsMenu({
         <input type="checkbox" .checked=${live(rivals.some((rival) => nameIn(rival) === name))} @change=${(event: Event) => toggle(name, (event.target as HTMLInputElement).checked)} />${title}
       </label>`,
       )}
-    </fieldset>
-  </details>`;
+    </fieldset>`,
+  );
 }

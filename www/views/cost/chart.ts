@@ -20,6 +20,8 @@ export interface Overlays {
   marks?: Series[] | undefined;
   nccl?: Series | undefined;
   measured?: Series | undefined;
+  /** The positions of the series that are drawn, where those are not all. Each keeps its colour. */
+  drawn?: number[] | undefined;
 }
 
 export interface Plot extends Overlays {
@@ -50,18 +52,37 @@ const VALUE_TEXTS: Record<Measure, (value: number) => string> = {
   ratio: (ratio) => `${format.significant(ratio, ratio < 1000 ? 3 : 6)}×`,
 };
 
+const rivalOf = ({ faster, slower }: Chart["crossovers"][number]): number => faster + slower;
+
+/** A chart at rest: the algorithm, one rival and their last crossover. The rival is by default the last that it crosses, or else the fastest. */
+export function simplified(chart: Chart, chosen?: number): { chart: Chart; drawn: number[] } {
+  const last = chart.crossovers
+    .toSorted((one, other) => one.at - other.at)
+    .findLast((each) => !chosen || rivalOf(each) === chosen);
+  const times = chart.series.slice(1).map(({ current }) => current ?? Number.POSITIVE_INFINITY);
+  const rival = chosen ?? (last ? rivalOf(last) : times.indexOf(Math.min(...times)) + 1);
+  return {
+    chart: { ...chart, lowerBound: [], beyond: [], crossovers: last ? [last] : [] },
+    drawn: [0, rival],
+  };
+}
+
+function drawnSeries({ series }: Chart, drawn: number[] | undefined): [index: number, series: Series][] {
+  return [...series.entries()].filter(([index]) => drawn?.includes(index) ?? true);
+}
+
 /** The frame and scales of a chart; none if nothing in it takes any time. */
 export function plotOf(chart: Chart, axis: Axis, size: Size, overlays: Overlays): Plot | undefined {
   const { measure, marks = [], nccl, measured, formatter } = overlays;
-  const places = chart.series.flatMap((series) => pointsOf(series, measure)).map(([at]) => at);
+  const drawn = drawnSeries(chart, overlays.drawn);
+  const curves = drawn.map(([, series]) => series);
+  const places = curves.flatMap((series) => pointsOf(series, measure)).map(([at]) => at);
   if (places.length === 0) return undefined;
-  const values = [...chart.series, ...marks, nccl, measured]
+  const values = [...curves, ...marks, nccl, measured]
     .flatMap((series) => pointsOf(series, measure))
     .map(([, value]) => value);
   const longestName = Math.max(
-    ...chart.series.flatMap((_, index) =>
-      nameLines(chart, index, size, formatter).map(({ length }) => length),
-    ),
+    ...drawn.flatMap(([index]) => nameLines(chart, index, size, formatter).map(({ length }) => length)),
     8,
   );
   const left = measure === "busbw" ? 60 : 48;
@@ -106,6 +127,7 @@ function axes({ axis, measure, x, y, left, right, bottom }: Plot): SVGTemplateRe
 /** Names at the line ends, pushed apart where the lines end close together. */
 function endLabels({
   chart,
+  drawn,
   measure,
   nccl,
   size,
@@ -115,8 +137,8 @@ function endLabels({
   bottom,
   formatter,
 }: Plot): SVGTemplateResult[] {
-  const labels = [...chart.series, ...(nccl && measure !== "ratio" ? [nccl] : [])]
-    .map((series, index) => {
+  const labels = [...drawnSeries(chart, drawn), ...(nccl && measure !== "ratio" ? [[-1, nccl] as const] : [])]
+    .map(([index, series]) => {
       const [points, lines] = [
         pointsOf(series, measure),
         series === nccl
@@ -169,7 +191,6 @@ export function beyondText(chart: Chart, axis: Axis): Words {
 
 /** Every crossover gets a ring; the last with each rival gets a number and a line of text too. */
 function crossovers({ chart, axis, x, y, left, right, top, bottom, formatter }: Plot): SVGTemplateResult {
-  const rivalOf = ({ faster, slower }: Chart["crossovers"][number]): number => faster + slower;
   const named = chart.crossovers
     .filter((one) => one === chart.crossovers.findLast((other) => rivalOf(other) === rivalOf(one)))
     .sort((one, other) => one.at - other.at)
@@ -207,7 +228,8 @@ export function chartPicture(plot: Plot): SVGTemplateResult {
   const isTime = measure === "time";
   const bound = isTime ? chart.lowerBound.filter(drawable) : [];
   const current = pointsOf(chart.series[0], measure).find(([at]) => at === chart.current);
-  const hasRoomBelow = y(bound.findLast(([at]) => x(at) < right - 130)?.[1] ?? 0) < bottom - 16;
+  const hasRoomBelow =
+    bound.length > 0 && y(bound.findLast(([at]) => x(at) < right - 130)?.[1] ?? 0) < bottom - 16;
   const [low, high] = x.domain;
   const rings = (series: Series, size: number): string =>
     placed(pointsOf(series, measure).filter(([at]) => at >= low && at <= high))
@@ -217,7 +239,12 @@ export function chartPicture(plot: Plot): SVGTemplateResult {
     ${chart.current > 0 ? svg`<path class="marker" d="M${x(chart.current)} ${top}V${bottom}" />` : nothing}
     ${hasRoomBelow ? svg`<text class="small on-bound" x=${right - 5} y=${bottom - 6} text-anchor="end">${msg`below the textbook bound`}</text>` : nothing}
     ${plot.nccl ? svg`<path class="curve nccl" d=${curve(pointsOf(plot.nccl, measure))} />` : nothing}
-    ${chart.series.map((series, index) => svg`<path class="curve series-${index}" d=${curve(pointsOf(series, measure))} />`).reverse()}
+    ${drawnSeries(chart, plot.drawn)
+      .map(
+        ([index, series]) =>
+          svg`<path class="curve series-${index}" d=${curve(pointsOf(series, measure))} />`,
+      )
+      .reverse()}
     ${marks.map((series, index) => svg`<path class="mark series-${index}" d=${rings(series, index === 0 ? 4.5 : 2.8)} />`).reverse()}
     ${plot.measured && measure !== "ratio" ? svg`<path class="mark measured" d=${rings(plot.measured, 4.5)} /><text class="small" x=${plot.left + 8} y=${isTime && chart.crossovers.length > 0 ? bottom - 6 : top + 10}>${msg`◆ measured`}</text>` : nothing}
     ${isTime ? crossovers(plot) : nothing}${endLabels(plot)}

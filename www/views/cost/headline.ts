@@ -4,6 +4,7 @@ import { conventions } from "../../conventions.js";
 import { msg } from "../../core/msg.js";
 import type { Cost, Simulation, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
+import { isDetailed } from "../../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { ViewContext } from "../context.js";
 import { split } from "../split.js";
@@ -14,7 +15,7 @@ export function headline(
   timing: TimeModel,
   { times, bounds, simulationReport }: Times,
 ): TemplateResult {
-  const { cost } = context.model;
+  const [{ cost }, hasDetail] = [context.model, isDetailed(context.settings)];
   const [other, simulation] = [format.otherModel(timing), simulationReport?.result?.simulation];
   const [seconds, bound] = [times[timing], bounds[timing]];
   const said = (time: number | undefined): string =>
@@ -23,15 +24,17 @@ export function headline(
     seconds && bound
       ? html`<br />${msg`${format.significant(seconds / bound, 3)} × the lower bound`}`
       : nothing;
-  const beside = html`${other === "network" ? msg`◇ Network` : msg`Textbook`}<br /><b>${said(times[other])}</b>`;
+  const beside = html`${other === "network" ? (hasDetail ? msg`◇ Network` : msg`Network`) : msg`Textbook`}<br /><b>${said(times[other])}</b>`;
   const lead = (): void => context.change({ timing: other === cost.timing ? null : other });
+  // At rest, the other model is only mentioned where it disagrees.
+  const hasOther = hasDetail || Boolean(simulation?.difference || context.settings.timing);
   const canSwitch = context.shows("timing") && context.shows("rivals") && !simulationReport?.error;
   return html`<div class="formula" data-timing=${timing}>
     <p class="total"><strong>${said(seconds)}</strong> <span>${timing === "network" ? msg`Network model` : msg`Textbook model, topology ignored`}${ratio}</span>
-      ${canSwitch ? html`<button class="quiet simulated" title=${msg`Let this model lead`} @click=${lead}>${beside}</button>` : html`<span class="simulated">${beside}</span>`}</p>
+      ${!hasOther ? nothing : canSwitch ? html`<button class="quiet simulated" title=${msg`Let this model lead`} @click=${lead}>${beside}</button>` : html`<span class="simulated">${beside}</span>`}</p>
     ${timing === context.model.timing ? nothing : html`<p class="numbers">${msg`This is too large to simulate, so the textbook model leads.`}</p>`}
     ${simulation?.difference ? html`<p class="numbers difference">${simulation.difference}</p>` : nothing}
-    ${timing === "network" ? html`${simulation ? split(format.parts(simulation)) : nothing}<p class="numbers">${msg`Textbook:`} ${letters(cost)}</p>` : formula(cost, simulation)}
+    ${timing === "network" ? html`${simulation ? split(format.parts(simulation)) : nothing}${hasDetail ? html`<p class="numbers">${msg`Textbook:`} ${letters(cost)}</p>` : nothing}` : formula(cost, simulation, hasDetail)}
   </div>`;
 }
 
@@ -43,7 +46,7 @@ function letters(cost: Cost): TemplateResult {
   return html`${format.RELATIONS[cost.formula.accuracy]}${format.formula(cost).letters}${where}`;
 }
 
-function formula(cost: Cost, simulation: Simulation | undefined): TemplateResult {
+function formula(cost: Cost, simulation: Simulation | undefined, hasDetail: boolean): TemplateResult {
   const { startup, transfer, combine, seconds, accuracy, shortcut } = cost.formula;
   const onLinks = simulation?.shortcut;
   const alsoOnLinks =
@@ -54,9 +57,10 @@ function formula(cost: Cost, simulation: Simulation | undefined): TemplateResult
     parts: { startup: startup.seconds, transfer: transfer.seconds, combining: combine.seconds },
   });
   const [isExact, isSame] = [accuracy === "exact", format.seconds(seconds) === format.seconds(cost.seconds)];
-  return html`<p class="letters">${letters(cost)}</p>
-    <p class="numbers">${format.formula(cost).numbers}${isExact && isSame ? "" : ` = ${format.seconds(seconds)}`}</p>
+  const working = html`<p class="numbers">${format.formula(cost).numbers}${isExact && isSame ? "" : ` = ${format.seconds(seconds)}`}</p>
     ${shortcut ? html`<p class="numbers shortcut">${msg`Shortcut for large ${conventions.letters.ranks}: ${format.shortcut(shortcut)}${alsoOnLinks}`}</p>` : nothing}
-    ${isExact && !isSame ? html`<p class="numbers">${msg`Cut into whole elements, it takes ${format.seconds(cost.seconds)}.`}</p>` : nothing}
+    ${isExact && !isSame ? html`<p class="numbers">${msg`Cut into whole elements, it takes ${format.seconds(cost.seconds)}.`}</p>` : nothing}`;
+  return html`<p class="letters">${letters(cost)}</p>
+    ${hasDetail ? working : nothing}
     ${isExact && isSame ? split(parts) : nothing}`;
 }

@@ -8,7 +8,7 @@ import type { Axis, Chart, Series, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import type { AsyncTask } from "../../model/async-tasks.js";
 import { chartOf, chartTask, neverEnds, orUndefined } from "../../model/model.js";
-import { axisOf, measureOf } from "../../model/view-keys.js";
+import { axisOf, isDetailed, measureOf } from "../../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { ViewContext } from "../context.js";
 import { textOf } from "../controls.js";
@@ -23,6 +23,7 @@ import {
   placeText,
   plotOf,
   seriesName,
+  simplified,
 } from "./chart.js";
 import { headline } from "./headline.js";
 
@@ -39,7 +40,7 @@ interface Plotted {
 
 /** The curves of the model that leads. Beside the textbook's stand a few simulated points. */
 function plotted(
-  { model, asyncTask }: ViewContext,
+  { model, settings, asyncTask }: ViewContext,
   timing: TimeModel,
   axis: Axis,
   isSimulated: boolean,
@@ -48,6 +49,7 @@ function plotted(
   const without = (key: string): unknown => [{ ...task, scenario: withoutKeys(task.scenario, [key]) }];
   const isHeavy = model.cost.ranks > MOST_LIGHT_RANKS;
   if (timing === "textbook") {
+    if (!isDetailed(settings)) return { chart: chartOf(model, axis), asyncTask: undefined };
     // The points do not depend on where the marker is, so dragging it keeps them.
     const key = without(axis === "size" ? "bytes" : "");
     const marks = asyncTask({ ...task, verb: "marks" }, { key, isDeferred: !isSimulated, isHeavy });
@@ -67,6 +69,7 @@ export function costView(context: ViewContext): TemplateResult {
   const [axis, measure, size] = [axisOf(settings), measureOf(settings), context.sizeOf("chart")];
   if (neverEnds(model))
     return html`<p class="notice">${msg`This schedule never ends, so it has no cost.`}</p>`;
+  const hasDetail = isDetailed(settings);
   const times = timesOf(context, model);
   const { simulationReport } = times;
   const timing = simulationReport?.error?.code === "limit" ? "textbook" : model.timing;
@@ -81,7 +84,9 @@ export function costView(context: ViewContext): TemplateResult {
   const nccl = estimate && orUndefined(estimate)?.[axis === "size" ? "bySize" : "byRanks"];
   const draw = (): unknown => {
     if (size.width === 0 || !chart) return nothing;
-    const plot = plotOf(chart, axis, size, {
+    const shown = hasDetail ? { chart, drawn: undefined } : simplified(chart, model.compared ? 1 : undefined);
+    const plot = plotOf(shown.chart, axis, size, {
+      drawn: shown.drawn,
       measure,
       formatter: context.formatter,
       marks,
@@ -102,11 +107,11 @@ export function costView(context: ViewContext): TemplateResult {
     ];
     return html`<svg class="picture" role="img" aria-label=${joined(label, ". ")}>${chartPicture(plot)}</svg>${slider(context, plot)}`;
   };
-  return html`<div class="chart" data-measure="chart">${guard([chart, size, settings.hide, measure, marks, nccl], draw)}</div>
+  return html`<div class="chart" data-measure="chart">${guard([chart, size, settings.hide, hasDetail, measure, marks, nccl], draw)}</div>
     ${estimate ? html`<p class="numbers" role="status">${estimate instanceof AllreduceError ? joined(["NCCL", estimate.reason], ": ") : msg`NCCL’s own estimate, not a prediction: ${estimate.choice}, ${format.seconds(estimate.seconds)}, assuming ${estimate.assumptions}.`}</p>` : nothing}
-    ${chart && measure === "time" && chart.beyond.length > 0 ? html`<p class="numbers beyond">${beyondText(chart, axis)}</p>` : nothing}
+    ${chart && hasDetail && measure === "time" && chart.beyond.length > 0 ? html`<p class="numbers beyond">${beyondText(chart, axis)}</p>` : nothing}
     ${waiting(asyncTask, msg`Simulating points`)}
-    ${context.shows("formula") ? guard([model, settings.hide, simulationReport?.result, simulationReport?.error], () => headline(context, timing, times)) : nothing}`;
+    ${context.shows("formula") ? guard([model, settings.hide, hasDetail, simulationReport?.result, simulationReport?.error], () => headline(context, timing, times)) : nothing}`;
 }
 
 /** Sizes go 1, 1.25, 1.5, 1.75, 2, 2.5, …, so that dragging lands on round ones. */

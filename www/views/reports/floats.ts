@@ -42,7 +42,7 @@ export function floats(context: ViewContext, { outcome }: Run): TemplateResult {
       !rounding
         ? waiting(asyncTask, msg`Adding up`, Number.NaN)
         : html`<div class="floats">
-          <div class="tree" data-measure="tree"><svg class="picture" role="img" aria-label=${msg`Summation tree: ${own ? bracketed(own.tree) : ""}`}>${guard([rounding, size], () => (own && size.width > 0 ? tree(own.tree, size) : nothing))}</svg></div>
+          <div class="tree" data-measure="tree"><svg class="picture" role="img" aria-label=${msg`Summation tree: ${own ? bracketed(own.tree) : ""}`}>${guard([rounding, size], () => (own && size.width > 0 ? summationTree(own.tree, size) : nothing))}</svg></div>
           <div class="scrolls" tabindex="0" role="group" aria-label=${msg`Results by algorithm`}>${guard([rounding, outcome], () => table(context, rounding, outcome ? "✓" : msg`yes`))}</div>
         </div>`
     }`;
@@ -65,7 +65,7 @@ function bracketed(nodes: SumNode[], at = nodes.length - 1): Words {
     : msg`rank ${rank ?? ""}`;
 }
 
-function tree(nodes: SumNode[], { width, height }: Size): SVGTemplateResult {
+export function summationTree(nodes: SumNode[], { width, height }: Size): SVGTemplateResult {
   const leaves = nodes.filter(({ operands }) => !operands);
   const places: { x: number; level: number }[] = [];
   for (const node of nodes) {

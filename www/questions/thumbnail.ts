@@ -1,0 +1,56 @@
+// A question's picture, drawn from its scenario by the code of the view that it stands for.
+
+import { buildModel, chartOf, drawingOf, orThrow, requestOf, snapshotOf } from "../model/model.js";
+import { scenarioOf } from "../model/settings.js";
+import { stepOf } from "../model/view-keys.js";
+import type { Formatter } from "../text/templates.js";
+import type { Size } from "../views/context.js";
+import { chartPicture, plotOf, simplified } from "../views/cost/chart.js";
+import { layOut } from "../views/network/layout.js";
+import { highlight, idleCables, lanes, spots } from "../views/network/picture.js";
+import { summationTree } from "../views/reports/floats.js";
+import { geometryOf, stagePicture } from "../views/stage/picture.js";
+import { modelledPicture } from "../views/timeline/modelled.js";
+import { runTask } from "../workers/analyse.js";
+import { inTools } from "../workers/prepare.js";
+import type { Question } from "./questions.js";
+
+/** Each is drawn at this size, and scaled to its card. */
+export const THUMBNAIL: Size = { width: 336, height: 190 };
+
+export type Thumbnail = (formatter: Formatter) => unknown;
+
+export async function thumbnailOf({ settings, picture }: Question, signal: AbortSignal): Promise<Thumbnail> {
+  const model = await buildModel(requestOf(scenarioOf(settings), { rivals: settings.rivals ?? "" }), signal);
+  const [{ scenario, recordedRun }, step, size] = [model, stepOf(settings), THUMBNAIL];
+  if (picture === "chart") {
+    const { chart, drawn } = simplified(chartOf(model, "size"));
+    return (formatter) => {
+      const plot = plotOf(chart, "size", size, { measure: "time", drawn, formatter });
+      return plot && chartPicture(plot);
+    };
+  }
+  if (picture === "sum") {
+    const [own] = (await inTools({ verb: "rounding", scenario, element: 0 }, signal)).summations;
+    return () => own && summationTree(own.tree, size);
+  }
+  if (picture === "stage" && recordedRun) {
+    const position = { step: step || 1, progress: 0.5, isAtRest: false };
+    return (formatter) =>
+      stagePicture(recordedRun, geometryOf(recordedRun, size, formatter), position, (_, draw) => draw());
+  }
+  const report = await runTask({ verb: "simulationReport", scenario }, { signal });
+  if (picture === "timeline") return (formatter) => modelledPicture(report, size, formatter);
+  const drawing = orThrow(drawingOf(model, size.width / size.height));
+  const loads = step > 0 ? orThrow(snapshotOf(model, step)).loads : null;
+  const link = report.simulation.bottleneckLink;
+  return (formatter) => {
+    const layout = layOut(drawing, size, formatter);
+    return [
+      idleCables(layout),
+      link && !loads ? highlight(layout, link.name) : null,
+      lanes(layout, loads ?? report.loads),
+      spots(layout),
+    ];
+  };
+}
