@@ -67,7 +67,7 @@ for (const [size, options, screens, darkScreens] of [
           element.setAttribute("full-page", "");
           document.body.append(element);
         },
-        options === PHONE && opener === "Rivals" ? "tab=cost" : fragment,
+        options === PHONE && opener === "Rivals" ? "tab=cost&detail=on" : fragment,
       );
       await ready(page);
       if (["Embed", "Export"].includes(opener)) await press(page, opener);

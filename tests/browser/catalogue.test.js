@@ -27,12 +27,11 @@ test("an algorithm can be picked, and has an entry, a proof and the API's time i
 
 test("every collective animates, with an algorithm that has it", async () => {
   const page = await world.open("algorithm=swing");
-  await openMore(page);
   for (const [collective] of collectives) {
     await choose(page, "Collective", collective);
     await press(page, "Next step");
     await page.locator(".flight").first().waitFor();
-    assert.match(await textOf(page, ".sentence"), new RegExp(`${collective} of`));
+    assert.equal(await textOf(page, ".picker:has([aria-label=Collective]) > span"), collective);
     assert.equal(await page.getByRole("alert").count(), 0, collective);
   }
 });

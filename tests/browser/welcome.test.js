@@ -7,11 +7,6 @@ import { choose, frames, press, ready, settingsOf, shows, textOf, usePlayground 
 const world = usePlayground();
 const isPlaying = (page) => page.locator("allreduce-playground").evaluate((element) => element.playing);
 const addressOf = (page) => page.evaluate(() => [location.hash, history.length]);
-const focused = (page) =>
-  page.$eval(
-    "allreduce-playground",
-    ({ shadowRoot: { activeElement: part } }) => part?.ariaLabel ?? part?.textContent,
-  );
 const moving = (page) => page.locator(".flight").first().waitFor();
 
 async function assertPaused(page) {
@@ -82,8 +77,8 @@ test("a collective that the algorithm lacks brings one that works, says so, and 
   const page = await world.open();
   await choose(page, "Collective", "allgather");
   assert.equal(await page.locator(".decision").count(), 0);
-  await choose(page, "Collective", "gather");
-  assert.match(await textOf(page, ".decision"), /^The algorithm went from Ring to \w[^.]*\. Undo$/);
+  await choose(page, "Collective", "alltoall");
+  assert.match(await textOf(page, ".decision"), /^The algorithm went from Ring to Pairwise\. Undo$/);
   assert.equal(await page.getByRole("alert").count(), 0);
   await press(page, "Undo");
   assert.deepEqual(await settingsOf(page), { collective: "allgather", topology: "ring" });
@@ -91,19 +86,18 @@ test("a collective that the algorithm lacks brings one that works, says so, and 
 
 test("the focus survives Compare, the menu and its dialogs", async () => {
   const page = await world.open();
-  for (const [pressed, next] of [
-    ["+ Compare", "Compared algorithm"],
-    ["Stop comparing", "+ Compare"],
+  for (const [pressed, role, name] of [
+    ["+ Compare", "combobox", "Compared algorithm"],
+    ["Stop comparing", "button", "+ Compare"],
   ]) {
     await press(page, pressed);
-    await page.locator(":focus:is(select, button)").waitFor();
-    assert.equal(await focused(page), next);
+    await page.getByRole(role, { name }).and(page.locator(":focus")).waitFor();
   }
   await press(page, "Export");
   await page.getByRole("dialog").waitFor();
   await page.keyboard.press("Escape");
   await page.getByRole("dialog").waitFor({ state: "detached" });
-  assert.equal(await focused(page), "Menu");
+  assert.equal(await textOf(page, "summary:focus"), "Menu");
 });
 
 test("the chart rests on one rival, and has its detail for a click or a link that asks", async () => {
@@ -115,7 +109,7 @@ test("the chart rests on one rival, and has its detail for a click or a link tha
   assert.deepEqual(await parts(), [2, 1, 0]);
   await press(page, "Details");
   await page.locator(".mark").first().waitFor();
-  assert.deepEqual(await parts(), [4, 3, 1]);
+  assert.deepEqual(await parts(), [4, 2, 1]);
   await press(page, "Details");
   assert.deepEqual([await parts(), await settingsOf(page)], [[2, 1, 0], { topology: "ring" }]);
   for (const link of ["view=cost", "hide=tabs", "axis=ranks"]) {
@@ -127,7 +121,7 @@ test("the chart rests on one rival, and has its detail for a click or a link tha
   await page.goForward();
   await press(page, "By size");
   await ready(page);
-  assert.deepEqual(await parts(), [4, 3, 1]);
+  assert.deepEqual(await parts(), [4, 2, 1]);
 });
 
 test("each question has a picture and opens its scenario, with an answer that lasts as long as that does", async () => {

@@ -301,8 +301,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   }
 
   async #focus(selector: string): Promise<void> {
-    await this.#settled();
-    await this.updateComplete;
+    await this.ready;
     // The user may have moved on meanwhile.
     if (document.activeElement === document.body)
       this.renderRoot.querySelector<HTMLElement>(selector)?.focus({ preventScroll: true });
