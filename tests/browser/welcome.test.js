@@ -68,9 +68,11 @@ test("the bare page has 19 buttons and pickers, and two pictures to drag on", as
   const page = await world.open("", { reducedMotion: "reduce" });
   const count = (selector) => page.locator(selector).filter({ visible: true }).count();
   assert.deepEqual([await count("button, select, summary, a, textarea"), await count("input")], [19, 2]);
+  const stage = await page.locator(".stage").boundingBox();
   await press(page, "Next step");
   for (const name of ["Speed", "Clock"]) await page.getByLabel(name, { exact: true }).waitFor();
   await page.getByRole("button", { name: "Live" }).waitFor();
+  assert.deepEqual(await page.locator(".stage").boundingBox(), stage);
 });
 
 test("a collective that the algorithm lacks brings one that works, says so, and can be undone", async () => {

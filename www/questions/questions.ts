@@ -11,7 +11,7 @@ export interface Question {
   /** What it opens in Explore. */
   settings: Settings;
   /** The view of that scenario on its card. */
-  picture: "stage" | "network" | "timeline" | "chart" | "sum";
+  picture: "stage" | "pattern" | "network" | "timeline" | "chart" | "sum";
 }
 
 export const QUESTIONS: Question[] = [
@@ -33,8 +33,8 @@ export const QUESTIONS: Question[] = [
     name: "small",
     title: msg`What is best for a small vector?`,
     answer: msg`Few steps, because starting a small message takes longer than sending it. Recursive doubling needs 3 steps where the ring needs 14, and is 4.5 times as fast.`,
-    settings: { algorithm: "recursive-doubling", ranks: "8", bytes: "4KiB" },
-    picture: "stage",
+    settings: { algorithm: "recursive-doubling", ranks: "8", bytes: "4KiB", tab: "pattern" },
+    picture: "pattern",
   },
   {
     name: "crossover",
@@ -68,15 +68,15 @@ export const QUESTIONS: Question[] = [
     name: "pipeline",
     title: msg`What does a pipeline gain?`,
     answer: msg`Links work at the same time instead of in turn. Cut into 8 segments, the vector gets along this chain and back 2.4 times as fast as in one piece.`,
-    settings: { algorithm: "chain:segments=8", ranks: "4" },
-    picture: "stage",
+    settings: { algorithm: "chain:segments=8", ranks: "4", tab: "pattern" },
+    picture: "pattern",
   },
   {
     name: "six-ranks",
     title: msg`Can 6 ranks be slower than 8?`,
     answer: msg`Yes. Halving-doubling needs a power of two, so 2 ranks first hand over their whole vectors and then wait for the result. That takes twice as long as on 8 ranks.`,
-    settings: { algorithm: "halving-doubling", ranks: "6" },
-    picture: "stage",
+    settings: { algorithm: "halving-doubling", ranks: "6", tab: "pattern" },
+    picture: "pattern",
   },
   {
     name: "placement",

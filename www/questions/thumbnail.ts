@@ -8,6 +8,9 @@ import type { Size } from "../views/context.js";
 import { chartPicture, plotOf, simplified } from "../views/cost/chart.js";
 import { layOut } from "../views/network/layout.js";
 import { highlight, idleCables, lanes, spots } from "../views/network/picture.js";
+import { frameOf } from "../views/pattern/frame.js";
+import { patternPicture } from "../views/pattern/picture.js";
+import { patternTask } from "../views/pattern/task.js";
 import { summationTree } from "../views/reports/floats.js";
 import { geometryOf, stagePicture } from "../views/stage/picture.js";
 import { modelledPicture } from "../views/timeline/modelled.js";
@@ -16,7 +19,7 @@ import { inTools } from "../workers/prepare.js";
 import type { Question } from "./questions.js";
 
 /** Each is drawn at this size, and scaled to its card. */
-export const THUMBNAIL: Size = { width: 336, height: 190 };
+export const THUMBNAIL: Size = { width: 336, height: 196 };
 
 export type Thumbnail = (formatter: Formatter) => unknown;
 
@@ -24,7 +27,7 @@ export async function thumbnailOf({ settings, picture }: Question, signal: Abort
   const model = await buildModel(requestOf(scenarioOf(settings), { rivals: settings.rivals ?? "" }), signal);
   const [{ scenario, recordedRun }, step, size] = [model, stepOf(settings), THUMBNAIL];
   if (picture === "chart") {
-    const { chart, drawn } = simplified(chartOf(model, "size"));
+    const { chart, drawn } = simplified({ ...chartOf(model, "size"), current: 0 });
     return (formatter) => {
       const plot = plotOf(chart, "size", size, { measure: "time", drawn, formatter });
       return plot && chartPicture(plot);
@@ -34,10 +37,15 @@ export async function thumbnailOf({ settings, picture }: Question, signal: Abort
     const [own] = (await inTools({ verb: "rounding", scenario, element: 0 }, signal)).summations;
     return () => own && summationTree(own.tree, size);
   }
+  if (picture === "pattern") {
+    const pattern = await inTools(patternTask(model, size), signal);
+    return (formatter) => patternPicture(frameOf(pattern, size, formatter), formatter);
+  }
   if (picture === "stage" && recordedRun) {
+    // With its messages halfway, so that the picture shows what moves.
     const position = { step: step || 1, progress: 0.5, isAtRest: false };
-    return (formatter) =>
-      stagePicture(recordedRun, geometryOf(recordedRun, size, formatter), position, (_, draw) => draw());
+    const run = { recordedRun, position, layout: "algorithm" } as const;
+    return (formatter) => stagePicture(run, geometryOf(run, size, formatter), (_, draw) => draw());
   }
   const report = await runTask({ verb: "simulationReport", scenario }, { signal });
   if (picture === "timeline") return (formatter) => modelledPicture(report, size, formatter);

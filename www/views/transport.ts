@@ -14,17 +14,12 @@ import { timeline } from "./timeline/view.js";
 
 const SPEEDS = ["0.25", "0.5", "1", "2", "4", "8"].map((value) => ({ value, label: `${value}×` }));
 
-/** These refine the playback, so a newcomer meets them only after using some control. */
-const LATER = ["speed", "clock", "live"];
-
 export function transport(
   context: ViewContext,
   shown: Shown,
   isCompact: boolean,
 ): TemplateResult | typeof nothing {
-  const [{ model, settings, change }, { groups, hasNetwork }] = [context, shown];
-  const shows = (name: string): boolean =>
-    context.shows(name) && !(context.isUntouched && LATER.includes(name));
+  const [{ model, settings, shows, change }, { groups, hasNetwork }] = [context, shown];
   if (!["transport", "caption", "timeline"].some(shows)) return nothing;
   const [run] = runsOf(stillIfAsked(context));
   const { phase, text } = run
@@ -50,7 +45,7 @@ export function transport(
   // While playing, announcements would pile up faster than they can be spoken.
   const announces = context.isPlaying && (context.clock.speed > 0.5 || !model.recordedRun) ? "off" : "polite";
   return html`<div class="card transport" ?data-alone=${isAlone} ?data-compared=${isCompared} data-clock=${run?.racing ? "race" : clock}>
-    ${shows("transport") ? buttons({ ...context, shows }, shown, run) : nothing}
+    ${shows("transport") ? buttons(context, shown, run) : nothing}
     <div class="caption-line">
       <p class=${shows("caption") && !isCompared ? "caption" : "unseen"} aria-live=${announces} aria-atomic="true"><strong>${phase}:</strong> ${text}</p>
       ${shows("live") && shows("transport") && model.recordedRun && !model.compared ? liveSwitch(context) : nothing}

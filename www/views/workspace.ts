@@ -7,7 +7,13 @@ import { messages, sentence } from "./sentence.js";
 import { transport } from "./transport.js";
 import { lazyPanel, loading } from "./waiting.js";
 
-export function workspace(context: ViewContext, isOnePanel: boolean): TemplateResult {
+/** These refine what is on screen, so a newcomer meets them only after using some control. */
+const LATER = ["speed", "clock", "live", "layout"];
+
+export function workspace(whole: ViewContext, isOnePanel: boolean): TemplateResult {
+  const context = whole.isUntouched
+    ? { ...whole, shows: (name: string) => whole.shows(name) && !LATER.includes(name) }
+    : whole;
   if (context.isForeign) return loading();
   const shown = shownViews(context, isOnePanel);
   const hasControls = !shown.isAlone && context.shows("scenario");

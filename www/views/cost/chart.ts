@@ -208,6 +208,7 @@ function crossovers({ chart, axis, x, y, left, right, top, bottom, formatter }: 
       [
         full,
         msg`${crossover.faster === 0 ? msg`overtakes` : msg`loses to`} ${rival} at ${placeText(axis, crossover.at)}`,
+        ...(named.length === 1 ? [msg`crossover at ${placeText(axis, crossover.at)}`] : []),
       ]
         .map(formatter)
         .find(({ length }) => length * 5.2 < right - left - 8) ?? formatter(placeText(axis, crossover.at));
