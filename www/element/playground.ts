@@ -303,8 +303,9 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   async #focus(selector: string): Promise<void> {
     await this.ready;
     // The user may have moved on meanwhile.
-    if (document.activeElement === document.body)
-      this.renderRoot.querySelector<HTMLElement>(selector)?.focus({ preventScroll: true });
+    if (document.activeElement !== document.body) return;
+    const controls = [...this.renderRoot.querySelectorAll<HTMLElement>(selector)];
+    controls.find(({ offsetWidth }) => offsetWidth > 0)?.focus({ preventScroll: true });
   }
 
   #show(transient: Partial<Transient>): void {

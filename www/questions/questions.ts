@@ -33,7 +33,14 @@ export const QUESTIONS: Question[] = [
     name: "small",
     title: msg`What is best for a small vector?`,
     answer: msg`Few steps, because starting a small message takes longer than sending it. Recursive doubling needs 3 steps where the ring needs 14, and is 4.5 times as fast.`,
-    settings: { algorithm: "recursive-doubling", ranks: "8", bytes: "4KiB", tab: "pattern" },
+    settings: {
+      algorithm: "recursive-doubling",
+      ranks: "8",
+      bytes: "4KiB",
+      tab: "pattern",
+      rivals: "ring",
+      detail: "off",
+    },
     picture: "pattern",
   },
   {
@@ -54,7 +61,7 @@ export const QUESTIONS: Question[] = [
     name: "late",
     title: msg`Who waits for a late rank?`,
     answer: msg`At first only its neighbour, but the delay moves on by one rank in each step. A start that is 2 ms late makes the whole allreduce 2 ms longer.`,
-    settings: { topology: "ring", ranks: "8", late: "3:2ms", clock: "model" },
+    settings: { topology: "ring", ranks: "8", late: "3:2ms", tab: "pattern", clock: "model" },
     picture: "timeline",
   },
   {

@@ -148,7 +148,7 @@ export interface Context {
   show(transient: Partial<Transient>): void;
   /** Scrolls to a part once it has been drawn. */
   reveal(selector: string): void;
-  /** Gives a control the focus once the present change has been drawn. */
+  /** Gives the focus to the first such control on screen, once the present change has been drawn. */
   focus(selector: string): void;
 }
 

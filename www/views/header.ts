@@ -16,7 +16,8 @@ const PAGES: { value: Place; label: Words }[] = [
 ];
 
 export function header(context: Context): TemplateResult {
-  const isWelcome = context.isWelcome && context.shows("sections");
+  // A projector has no room for it, and a lecturer no need.
+  const isWelcome = context.isWelcome && context.settings.theme !== "projector";
   const open = (dialog: NonNullable<Transient["dialog"]>) => (): void => {
     context.transport.pause();
     context.show({ dialog });
@@ -58,7 +59,7 @@ function closeMenu({ currentTarget }: Event): void {
 /** The way there goes with the welcome, so the focus moves to the tabs that replace it. */
 function leave({ go, focus }: Context, place: Place, own?: Settings): void {
   go(place, own);
-  focus("nav [aria-pressed=true]");
+  focus("nav [aria-pressed=true], nav select");
 }
 
 /** What allreduce is for and where to go next, in the place of the tabs. */

@@ -32,7 +32,7 @@ export function costBar(context: ViewContext, hasTitle: boolean): TemplateResult
     change(isDetailed(changed(settings, changes)) ? changes : { ...changes, detail: "on" });
   return html`<div class="panel-bar cost-bar">
     ${isOpen ? controls({ ...context, change: keepingOpen }, axis, hasTitle || canClose) : html`<strong>${AXIS_NAMES[axis]}</strong>`}
-    ${canClose ? html`<button class="quiet detail-button" aria-label=${msg`Details`} aria-expanded=${isOpen} @click=${toggle}>${isOpen ? nothing : msg`Details`}${icon(isOpen ? "close" : "down")}</button>` : nothing}
+    ${canClose ? html`<button class="quiet detail-button" aria-label=${msg`Details`} title=${isOpen ? msg`Hide the details` : nothing} aria-expanded=${isOpen} @click=${toggle}>${isOpen ? nothing : msg`Details`}${icon(isOpen ? "close" : "down")}</button>` : nothing}
   </div>`;
 }
 

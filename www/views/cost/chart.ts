@@ -54,17 +54,12 @@ const VALUE_TEXTS: Record<Measure, (value: number) => string> = {
 
 const rivalOf = ({ faster, slower }: Chart["crossovers"][number]): number => faster + slower;
 
-/** A chart at rest: the algorithm, one rival and their last crossover. The rival is by default the last that it crosses, or else the fastest. */
+/** A chart at rest: the algorithm, one rival and their last crossover. Unless one is chosen, the rival is the fastest at the marker. */
 export function simplified(chart: Chart, chosen?: number): { chart: Chart; drawn: number[] } {
-  const last = chart.crossovers
-    .toSorted((one, other) => one.at - other.at)
-    .findLast((each) => !chosen || rivalOf(each) === chosen);
   const times = chart.series.slice(1).map(({ current }) => current ?? Number.POSITIVE_INFINITY);
-  const rival = chosen ?? (last ? rivalOf(last) : times.indexOf(Math.min(...times)) + 1);
-  return {
-    chart: { ...chart, lowerBound: [], beyond: [], crossovers: last ? [last] : [] },
-    drawn: [0, rival],
-  };
+  const rival = chosen ?? times.indexOf(Math.min(...times)) + 1;
+  const crossovers = chart.crossovers.filter((each) => rivalOf(each) === rival).slice(-1);
+  return { chart: { ...chart, lowerBound: [], beyond: [], crossovers }, drawn: [0, rival] };
 }
 
 function drawnSeries({ series }: Chart, drawn: number[] | undefined): [index: number, series: Series][] {
@@ -237,7 +232,7 @@ export function chartPicture(plot: Plot): SVGTemplateResult {
       .map((point) => `${pathOf([point])}m0 ${-size}l${size} ${size}l${-size} ${size}l${-size} ${-size}z`)
       .join("");
   return svg`${bound[0] ? svg`<path class="bound" d="${curve(bound)}V${bottom}H${x(bound[0][0])}z" />` : nothing}${axes(plot)}
-    ${chart.current > 0 ? svg`<path class="marker" d="M${x(chart.current)} ${top}V${bottom}" />` : nothing}
+    ${chart.current > 0 ? svg`<path class="marker" d="M${x(chart.current)} ${plot.drawn ? top + LINE + 2 : top}V${bottom}" />` : nothing}
     ${hasRoomBelow ? svg`<text class="small on-bound" x=${right - 5} y=${bottom - 6} text-anchor="end">${msg`below the textbook bound`}</text>` : nothing}
     ${plot.nccl ? svg`<path class="curve nccl" d=${curve(pointsOf(plot.nccl, measure))} />` : nothing}
     ${drawnSeries(chart, plot.drawn)
