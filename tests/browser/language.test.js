@@ -165,6 +165,8 @@ test("with every entry of the catalogue translated, no English is left on any sc
       { fault: "kill:rank=1" },
       { ranks: 0 },
       { view: "cluster" },
+      { view: "questions" },
+      { question: "late" },
       { lesson: "exercises", student: "7" },
       { view: "lab" },
     ],

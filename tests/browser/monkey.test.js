@@ -12,7 +12,7 @@ const [CHANGES, MOVES, timeout] = [sized(120, 600) * TIMES, sized(30, 150) * TIM
 /** These start work that takes seconds or a download, or point links at another site. */
 const SLOW =
   "Measure this|Time a run|Map|Download|SVG|PNG|GIF|CSV|JSON|XML|GOAL|C$|Open$|Open files|Open a lesson|published";
-const LEAVING = "Share|Embed|Export|Lessons|Lab|Your cluster|Section|Live|preset";
+const LEAVING = "Share|Embed|Export|Questions|Lessons|Lab|Your cluster|Section|Live|preset";
 
 async function open(fragment) {
   const page = await world.open(fragment, { reducedMotion: "reduce", isOwnTab: true });
@@ -24,7 +24,7 @@ async function open(fragment) {
 test(`${CHANGES} random changes to the controls leave no error, blank view or stale figure`, {
   timeout,
 }, async () => {
-  const page = await open("");
+  const page = await open();
   const changeAll = async ({ draws, skipped }) => {
     const [element, seen] = [document.querySelector("allreduce-playground"), new Set()];
     for (let change = 0; draws.length > 0; change++) {
@@ -87,7 +87,7 @@ const inputsOf = ({ settings }) =>
   JSON.stringify(Object.entries(settings).filter(([key]) => INPUTS.test(key)));
 /** Left to chance, a walk would seldom reach these among so many controls. */
 const WANTED = [
-  "^(Lessons|Lab|Your cluster)$",
+  "^(Questions|Lessons|Lab|Your cluster)$",
   "^Explore$",
   "^Explore$",
   "^(Share|Embed|Export|Live)$",
@@ -97,7 +97,7 @@ const WANTED = [
 test(`${MOVES} random moves through all places: Back, a reload and Share bring the screen back`, {
   timeout,
 }, async () => {
-  const [page, other, draw] = [await open(""), await open(""), drawsFrom(SEED)];
+  const [page, other, draw] = [await open(), await open(), drawsFrom(SEED)];
   const done = { back: 0, reload: 0, share: 0, failure: 0 };
   const entry = () => page.evaluate(() => navigation.currentEntry.key);
   const hasDialog = () => page.evaluate(() => monkey.all("dialog[open]").length > 0);
