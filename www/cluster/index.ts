@@ -19,7 +19,7 @@ import { workspace } from "../views/workspace.js";
 import cluster from "./cluster.css";
 import type { Answers } from "./file-store.js";
 import { fitFigure, fitView } from "./fit-view.js";
-import { diagnoseExample, EXAMPLE, preview } from "./preview.js";
+import { diagnoseExample, EXAMPLE, type Example, preview } from "./preview.js";
 import { ClusterState } from "./state.js";
 import { changeText, readingText, seriesText, warningsOf } from "./wording.js";
 
@@ -48,7 +48,7 @@ class Cluster implements LazyPanel {
   readonly #state = new ClusterState();
   #typed = "";
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #example: { diagnosis?: Diagnosis | undefined } | undefined;
+  #example: Example | undefined;
 
   figure: Figure | undefined;
 
@@ -92,17 +92,16 @@ class Cluster implements LazyPanel {
 
   #preview(context: ViewContext): TemplateResult {
     if (!this.#example) {
-      this.#example = {};
+      this.#example = { isBusy: true };
       // Its words stand without the picture, and opening a file says what is wrong with the tools.
-      void diagnoseExample().then(
-        (diagnosis) => {
-          this.#example = { diagnosis };
+      void diagnoseExample()
+        .catch(() => undefined)
+        .then((diagnosis) => {
+          this.#example = { isBusy: false, diagnosis };
           context.show({});
-        },
-        () => {},
-      );
+        });
     }
-    return preview(context, this.#example.diagnosis);
+    return preview(context, this.#example);
   }
 
   #open(files: File[]): void {

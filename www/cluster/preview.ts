@@ -13,12 +13,17 @@ import { changeText } from "./wording.js";
 
 export const EXAMPLE = { name: msg`A made-up example`, text: example, bandwidth: "100Gb/s" };
 
+export interface Example {
+  isBusy: boolean;
+  diagnosis?: Diagnosis | undefined;
+}
+
 export async function diagnoseExample(): Promise<Diagnosis | undefined> {
   const [series] = (await readDecoded(EXAMPLE.text)).series;
   return series && inTools({ verb: "diagnose", series, fields: [["bandwidth", EXAMPLE.bandwidth]] });
 }
 
-export function preview(context: ViewContext, diagnosis: Diagnosis | undefined): TemplateResult {
+export function preview(context: ViewContext, { isBusy, diagnosis }: Example): TemplateResult {
   const size = context.sizeOf("example");
   const use = (file: Words, gain: Words): TemplateResult => html`<div><dt>${file}</dt><dd>${gain}</dd></div>`;
   const [best] = diagnosis?.whatIfs ?? [];
@@ -31,7 +36,7 @@ export function preview(context: ViewContext, diagnosis: Diagnosis | undefined):
       ${use(msg`From a schedule`, msg`An animation of it, and a proof that it is correct or the place where it is not.`)}
     </dl>
     <p class="faint">${msg`A made-up example`}</p>
-    <div class="chart" data-measure="example"><svg class="picture" role="img" aria-label=${msg`The times of a made-up log, and the curve that fits them.`}>${guard([diagnosis, size, measure, units], () => (diagnosis && size.width > 0 ? fitPicture(context, diagnosis.fit, size) : nothing))}</svg></div>
+    <div class="chart" data-measure="example" aria-busy=${isBusy}><svg class="picture" role="img" aria-label=${msg`The times of a made-up log, and the curve that fits them.`}>${guard([diagnosis, size, measure, units], () => (diagnosis && size.width > 0 ? fitPicture(context, diagnosis.fit, size) : nothing))}</svg></div>
     <p class="finding">${diagnosis?.modelled.at(-1)} ${best ? html`${best.change}: <strong>${changeText(best.ratio)}</strong>.` : nothing}</p>
   </div>`;
 }
