@@ -128,7 +128,7 @@ test("a version 1 file with all of its keys still translates the page", async ()
   world.site.file("/text/el.json", fileOf(Object.fromEntries(keys.map((key) => [key, greek(key)])), 1));
   const page = await world.open("language=el&step=5");
   // Version 1 had no such texts.
-  const newer = /Questions|Menu|dark/g;
+  const newer = /Questions|Menu|dark|Select a chunk to trace it/g;
   for (const part of ["header", ".sentence > span:not(.picker)", ".count", ".caption", ".status", ".legend"])
     assert.doesNotMatch((await textOf(page, part)).replace(newer, ""), /[a-z]{3}|\{\d\}/i, part);
   const wrong = await world.open("language=el&speed=99");

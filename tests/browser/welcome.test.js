@@ -60,14 +60,14 @@ test("the visitor takes over, and coming back does not start it again", async ()
   const paused = await world.open("");
   await moving(paused);
   await press(paused, "Pause");
-  await paused.waitForURL(/topology=ring&step=\d/);
+  await paused.waitForURL(/topology=switch&step=\d/);
   await assertPaused(paused);
 });
 
-test("the bare page has 19 buttons and pickers, and two pictures to drag on", async () => {
+test("the bare page has 21 buttons and pickers, and two pictures to drag on", async () => {
   const page = await world.open("", { reducedMotion: "reduce" });
   const count = (selector) => page.locator(selector).filter({ visible: true }).count();
-  assert.deepEqual([await count("button, select, summary, a, textarea"), await count("input")], [19, 2]);
+  assert.deepEqual([await count("button, select, summary, a, textarea"), await count("input")], [21, 2]);
   const stage = await page.locator(".stage").boundingBox();
   await press(page, "Next step");
   for (const name of ["Speed", "Clock"]) await page.getByLabel(name, { exact: true }).waitFor();

@@ -353,14 +353,17 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   #closePopups(event: KeyboardEvent): void {
     const [{ inspected, selected, dialog }, root] = [this.#transient, this.renderRoot];
     const menu = root.querySelector<HTMLDetailsElement>(".menu[open]");
-    if (dialog || !(menu || selected || inspected !== null)) return;
+    const isOpen = Boolean(menu || selected || inspected !== null);
+    const isTraced = Boolean(this.settings.trace) && !hiddenOf(this.settings).includes("trace");
+    if (dialog || !(isOpen || isTraced)) return;
     // A slide deck and a dialog each have a use of their own for this key.
     event.stopPropagation();
     event.preventDefault();
     menu?.removeAttribute("open");
     (menu ?? root)
-      .querySelector<HTMLElement>(menu ? "summary" : ".stage .picture")
+      .querySelector<HTMLElement>(menu ? "summary" : ".stage .picture, .run-panel .scrolls")
       ?.focus({ preventScroll: true });
+    if (!isOpen) this.#editor.change(placeOf(this.settings), { trace: null });
     this.#show(NO_POPUPS);
   }
 

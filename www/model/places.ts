@@ -33,7 +33,7 @@ export function owned(settings: Settings): Settings {
   });
 }
 
-/** What a place shows at the first visit. */
+/** What a place shows at the first visit. On a switch, each algorithm that is picked stands in its own shape. */
 export function openingOf(place: Place): Settings {
-  return place === "explore" ? { topology: "ring" } : { view: place };
+  return place === "explore" ? { topology: "switch" } : { view: place };
 }

@@ -2,7 +2,7 @@
 
 import { msg, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
-import { captionAt } from "../model/model.js";
+import { captionAt, pipelineNote } from "../model/model.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ViewContext } from "./context.js";
 import { including, picker } from "./controls.js";
@@ -34,14 +34,20 @@ export function transport(
     // One algorithm's timeline shows where its time on the network goes.
     { value: "model", label: format.TIME_NAMES[model.race ? model.timing : "network"] },
   ];
-  const usual = model.race || (hasNetwork && !isCompact) ? "model" : "steps";
+  // The steps of a pipeline that is drawn with few segments have no place in the time that is costed.
+  const usual = model.race || (hasNetwork && !isCompact && !pipelineNote(model)) ? "model" : "steps";
   const isStepped = Boolean(context.live) || (isCompared && !model.race);
   const clock = isStepped ? "steps" : (clocks.find(({ value }) => value === settings.clock)?.value ?? usual);
   const hasChoice =
     !isStepped &&
     shows("timeline") &&
     shows("clock") &&
-    (isAlone || hasNetwork || clock === "model" || isCompared || !isCompact);
+    (isAlone ||
+      hasNetwork ||
+      groups.some(({ active }) => active === "pattern") ||
+      clock === "model" ||
+      isCompared ||
+      !isCompact);
   // While playing, announcements would pile up faster than they can be spoken.
   const announces = context.isPlaying && (context.clock.speed > 0.5 || !model.recordedRun) ? "off" : "polite";
   return html`<div class="card transport" ?data-alone=${isAlone} ?data-compared=${isCompared} data-clock=${run?.racing ? "race" : clock}>
