@@ -18,13 +18,15 @@ const CASES = [
     "the same on a leaf-spine, shuffled",
     "topology=leaf-spine&ranks=4096&algorithm=halving-doubling&placement=shuffled",
   ],
+  ["ring on a rail cluster", "topology=rail&ranks=4096"],
+  ["a torus, zoomed in and dragged", "topology=torus&ranks=4096&algorithm=halving-doubling", true],
 ];
 
 const site = await startSite();
 const browser = await launchChromium();
 
 /** Opens a scenario on a page that has started, waits for its simulations, and plays it. */
-async function watch([fragment, milliseconds]) {
+async function watch([fragment, milliseconds, isDragged]) {
   const element = document.querySelector("allreduce-playground");
   await element.ready;
   const frame = () => new Promise(requestAnimationFrame);
@@ -38,18 +40,34 @@ async function watch([fragment, milliseconds]) {
   await element.ready;
   do await frame();
   while (element.shadowRoot.querySelector("progress"));
+  if (isDragged)
+    for (const _ of [1, 2]) {
+      element.shadowRoot.querySelector(".zoom-buttons button").click();
+      await frame();
+    }
   await element.play();
   const times = [await frame()];
   while (times.at(-1) - times[0] < milliseconds) times.push(await frame());
   return { longest, frames: times.slice(1).map((time, index) => time - times[index]) };
 }
 
+async function drag(page) {
+  const { x, y, width, height } = await page.locator(".zoom[data-zoomed]").boundingBox();
+  await page.mouse.move(x + width / 2, y + height / 2);
+  await page.mouse.down();
+  for (const share of [0.9, 0.1, 0.9])
+    await page.mouse.move(x + width * share, y + height * share, { steps: 50 });
+  await page.mouse.up();
+}
+
 heading("Opening and playing a run at 1280×800: the median frame, and the longest task");
 let baseline;
-for (const [name, fragment] of CASES) {
+for (const [name, fragment, isDragged] of CASES) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   await page.goto(`${site.origin}/#ranks=5`);
-  const { longest, frames } = await page.evaluate(watch, [fragment, PLAYED_MS]);
+  const watched = page.evaluate(watch, [fragment, PLAYED_MS, isDragged]);
+  if (isDragged) await drag(page);
+  const { longest, frames } = await watched;
   await page.close();
   baseline ??= median(frames);
   const slowest = frames.toSorted((a, b) => b - a)[Math.floor(frames.length / 20)];

@@ -5,12 +5,12 @@ use crate::base::error::Result;
 use crate::cost::TimeModel;
 use crate::network::{Progress, SimulationReport, Snapshot, Timetable};
 use crate::scenario::Scenario;
-use crate::topology::Drawing;
+use crate::topology::{Drawing, Room};
 
 /// The network, laid out as in [`Drawing::of`].
-pub fn drawing(scenario: &Scenario, aspect: f64, most_cables: u64) -> Result<Drawing> {
+pub fn drawing(scenario: &Scenario, room: Room, most_cables: u64) -> Result<Drawing> {
     let fabric = scenario.fabric(&scenario.plan()?.schedule)?;
-    Drawing::of(&fabric, scenario.ids.as_deref(), aspect, most_cables)
+    Drawing::of(&fabric, scenario.ranks, scenario.ids.as_deref(), room, most_cables)
 }
 
 /// A simulation, with the load of each link and a timeline.

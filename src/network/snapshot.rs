@@ -26,8 +26,8 @@ pub struct Snapshot {
     pub caption: Msg,
     /// The links that they cross, each against the fullest; none if they are too many.
     pub loads: Option<Loads>,
-    /// The vertices on each one's way, if they are few.
-    pub routes: Vec<Vec<usize>>,
+    /// The vertices on each one's way and the NIC of each hop, if they are few.
+    pub routes: Vec<[Vec<usize>; 2]>,
 }
 
 impl Snapshot {

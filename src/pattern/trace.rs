@@ -134,7 +134,7 @@ impl Trace {
                     from: spot_of(parent, sent.tick),
                     to: spot_of(at, since),
                     span: spans[message as usize],
-                    route: fabric.stops(sent.from, sent.to, sent.card),
+                    route: fabric.stops(sent.from, sent.to, sent.card)[0].clone(),
                     combines: version.kept.is_some(),
                     is_onward: at > chosen,
                 }));

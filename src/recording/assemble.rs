@@ -171,10 +171,12 @@ fn frames(job: &Job, fabric: &Fabric, traced_entries: &[&TracedEntry]) -> Vec<Fr
                 .sum();
             sent[from] += bytes;
             passed_on.extend(changes(traced_entry, true).filter(|change| !change.cell.complete));
+            let [route, nics] = fabric.stops(from, to, card);
             flights.push(Flight {
                 from,
                 to,
-                route: fabric.stops(from, to, card),
+                route,
+                nics,
                 combines,
                 cells: traced_entry.cells.clone(),
                 bytes,

@@ -55,6 +55,8 @@ pub struct Flight {
     pub to: usize,
     /// The vertices on its way.
     pub route: Vec<usize>,
+    /// The NIC of each hop.
+    pub nics: Vec<usize>,
     /// Whether the receiver combines it, rather than overwriting.
     pub combines: bool,
     /// What it carries.

@@ -1,5 +1,7 @@
+use super::diagram::Housing;
+use super::elevation::Elevation;
 use super::two_tier::{Groups, LOCAL_BANDWIDTH, LOCAL_LATENCY, NODES, PER_NODE, local_wire};
-use super::{Facts, Generator, Point, Tier, Topology, Way, Wire, places};
+use super::{Diagram, Facts, Generator, Room, Tier, Topology, Way, Wire};
 use crate::base::msg::StaticMsg;
 use crate::base::options::Setting;
 
@@ -66,9 +68,11 @@ impl Topology for Cluster {
         self.nodes.facts(self.cards)
     }
 
-    fn positions(&self, _: f64) -> Vec<Point> {
-        let nodes = self.nodes.count;
-        places::facing(nodes, &[(self.endpoints(), 0.0), (nodes, 0.32), (1, 0.5)])
+    fn diagram(&self, room: Room) -> Diagram {
+        let Groups { size, count } = self.nodes;
+        let mut elevation = Elevation::new(count, size, room);
+        elevation.tier(size, 0.0, false).tier(1, 0.5, true).boxed(Housing::Node).bus();
+        elevation.diagram
     }
 
     fn tiers(&self) -> Vec<Tier> {

@@ -1,4 +1,5 @@
-use super::{Facts, Generator, Point, Topology, Way, Wire};
+use super::diagram::Course;
+use super::{Diagram, Facts, Generator, Room, Topology, Way, Wire};
 use crate::base::msg::StaticMsg;
 use crate::base::options::Setting;
 
@@ -76,9 +77,12 @@ impl Topology for Dgx {
         Facts { links: 8 * circles, diameter: 2, bisection: Some(2 * circles) }
     }
 
-    fn positions(&self, _: f64) -> Vec<Point> {
-        let clique = [[0.0, 0.0], [0.32, 0.0], [0.32, 1.0], [0.0, 1.0]];
-        [clique, clique.map(|[x, y]| [1.0 - x, y])].concat()
+    fn diagram(&self, room: Room) -> Diagram {
+        // As in NVIDIA's drawings: 3 0 4 7 over 2 1 5 6.
+        let clique = [[0.32, 0.0], [0.32, 1.0], [0.0, 1.0], [0.0, 0.0]];
+        let mut diagram = Diagram::of([clique, clique.map(|[x, y]| [1.0 - x, y])].concat());
+        diagram.courses = vec![(3, 7, Course::Bridge), (2, 6, Course::Bridge)];
+        diagram.shaped(room, 1.6, 3.0)
     }
 
     fn circles(&self) -> Vec<Vec<usize>> {

@@ -1,4 +1,5 @@
-use super::{Facts, Generator, Point, Tier, Topology, Way, parts, places, product};
+use super::diagram::{Course, Housing};
+use super::{Diagram, Facts, Generator, Room, Tier, Topology, Way, parts, places, product};
 use crate::base::error::Result;
 use crate::base::options::{Options, Setting};
 
@@ -26,6 +27,9 @@ pub static DRAGONFLY: Generator = Generator {
     for_the_stage: ("routers=3,globals=1", 12),
     build,
 };
+
+/// Among more routers than this, the cables within a group are too small to follow.
+const MOST_BOWED: usize = 300;
 
 struct Dragonfly {
     hosts: usize,
@@ -130,17 +134,28 @@ impl Topology for Dragonfly {
         }
     }
 
-    fn positions(&self, _: f64) -> Vec<Point> {
-        let round = |per_group: usize, share: f64| {
-            (0..per_group * self.groups).map(move |index| {
-                let within = ((index % per_group) as f64 + 0.5) / per_group as f64 - 0.5;
-                places::orbit(
-                    ((index / per_group) as f64 + 0.85 * within) / self.groups as f64,
-                    share,
-                )
-            })
-        };
-        round(self.hosts * self.routers, 1.0).chain(round(self.routers, 0.58)).collect()
+    fn diagram(&self, room: Room) -> Diagram {
+        let groups = self.groups as f64;
+        let mut diagram = Diagram::default();
+        for (each, share) in [(self.hosts * self.routers, 1.0), (self.routers, 0.64)] {
+            for index in 0..each * self.groups {
+                let within = ((index % each) as f64 + 0.5) / each as f64 - 0.5;
+                let turns = ((index / each) as f64 + 0.5 + 0.78 * within) / groups;
+                diagram.places.push(places::orbit(turns, share));
+            }
+        }
+        diagram.enclose(Housing::Group, self.groups, &|group| {
+            let hosts = group * self.routers * self.hosts..(group + 1) * self.routers * self.hosts;
+            let routers = self.router(hosts.start)..self.router(hosts.end);
+            let [x, y] = places::orbit((group as f64 + 0.5) / groups, 2.0);
+            (hosts.chain(routers).collect(), [x - 0.5, y - 0.5])
+        });
+        for router in 0..if self.all_routers() > MOST_BOWED { 0 } else { self.all_routers() } {
+            let first = self.endpoints() + router - router % self.routers;
+            let this = self.endpoints() + router;
+            diagram.courses.extend((first..this - 1).map(|other| (other, this, Course::Bow)));
+        }
+        diagram.shaped(room, 1.0, 2.1)
     }
 
     fn tiers(&self) -> Vec<Tier> {

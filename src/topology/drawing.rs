@@ -1,4 +1,4 @@
-use super::{Fabric, Facts, Point};
+use super::{Diagram, Fabric, Facts, Point, Room};
 
 use crate::base::error::{Error, Result};
 use crate::base::limits;
@@ -12,16 +12,20 @@ use serde::Serialize;
 pub struct Drawing {
     /// The number of endpoints.
     pub endpoints: usize,
+    /// The number of ranks. Later participants are servers or switches that reduce.
+    pub ranks: usize,
     /// The endpoints, then the switches.
     pub vertices: Vec<Vertex>,
     /// The vertices that each cable joins; in a tree, the parent first.
     pub cables: Vec<[usize; 2]>,
     /// Its link count, diameter and bisection, before any cut.
     pub facts: Facts,
-    /// `(from, to, times)` of each slowed link.
-    pub slow: Vec<(usize, usize, f64)>,
-    /// The cables that are cut.
-    pub cut: Vec<[usize; 2]>,
+    /// `(from, to, times, NIC)` of each slowed link.
+    pub slow: Vec<(usize, usize, f64, usize)>,
+    /// `[from, to, NIC]` of each cable that is cut.
+    pub cut: Vec<[usize; 3]>,
+    /// What makes it look like its hardware.
+    pub diagram: Diagram,
 }
 
 /// An endpoint or a switch.
@@ -39,12 +43,12 @@ pub struct Vertex {
 }
 
 impl Drawing {
-    /// Lays a network out in a frame that is `aspect` times as wide as it is tall.
-    /// If it has more than `most_cables`, they are left out.
+    /// Lays a network out. If it has more than `most_cables`, they are left out.
     pub fn of(
         fabric: &Fabric,
+        ranks: usize,
         ids: Option<&[String]>,
-        aspect: f64,
+        room: Room,
         most_cables: u64,
     ) -> Result<Self> {
         if fabric.vertices() > limits::DRAWN_VERTICES {
@@ -54,7 +58,8 @@ impl Drawing {
                 msg!("the limit for listing a network is {0} vertices.", most),
             ));
         }
-        let places = fabric.topology.positions(aspect).into_iter().enumerate();
+        let mut diagram = fabric.topology.diagram(room);
+        let places = std::mem::take(&mut diagram.places).into_iter().enumerate();
         let mut vertices: Vec<_> = places
             .map(|(vertex, at)| Vertex {
                 name: fabric.name(vertex),
@@ -70,15 +75,21 @@ impl Drawing {
         let facts = fabric.topology.facts();
         Ok(Self {
             endpoints: fabric.topology.endpoints(),
+            ranks,
             vertices,
+            diagram,
             cables: if facts.links > most_cables {
                 Vec::new()
             } else {
                 fabric.cables("topology")?
             },
             facts,
-            slow: fabric.slow.iter().map(|(link, times)| (link.from, link.to, *times)).collect(),
-            cut: fabric.cut.iter().map(|link| [link.from, link.to]).collect(),
+            slow: fabric
+                .slow
+                .iter()
+                .map(|(link, times)| (link.from, link.to, *times, link.card))
+                .collect(),
+            cut: fabric.cut.iter().map(|link| [link.from, link.to, link.card]).collect(),
         })
     }
 }

@@ -345,12 +345,16 @@ impl Fabric {
         }
     }
 
-    /// The vertices that a message passes; of a sprayed one, those of its first path.
-    pub fn stops(&self, sender: usize, receiver: usize, card: Option<usize>) -> Vec<usize> {
+    /// The vertices that a message passes, and the NIC of each hop; of a sprayed one, those of its first path.
+    pub fn stops(&self, sender: usize, receiver: usize, card: Option<usize>) -> [Vec<usize>; 2] {
         let (mut stops, mut paths) = (vec![self.seats[sender]], Paths::default());
         self.trace(sender, receiver, card, &mut paths);
-        stops.extend(paths.links[..paths.ends[0]].iter().map(|link| link.to));
-        stops
+        let mut nics = Vec::new();
+        for link in &paths.links[..paths.ends[0]] {
+            stops.push(link.to);
+            nics.push(link.card);
+        }
+        [stops, nics]
     }
 
     /// Adds the path along the stops, unless one of its links is cut.

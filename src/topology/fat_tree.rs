@@ -1,5 +1,8 @@
-use super::{Facts, Generator, Point, Tier, Topology, Way, places};
+use super::diagram::Housing;
+use super::elevation::Elevation;
+use super::{Diagram, Facts, Generator, Room, Tier, Topology, Way};
 use crate::base::error::Error;
+use crate::base::msg::Msg;
 use crate::base::options::Setting;
 
 pub static FAT_TREE: Generator = Generator {
@@ -101,12 +104,14 @@ impl Topology for FatTree {
         Facts { links: 3 * hosts, diameter: 6, bisection: Some(hosts / 2) }
     }
 
-    fn positions(&self, _: f64) -> Vec<Point> {
-        let (level, cores) = (self.per_level(), self.0 * self.0);
-        places::facing(
-            2 * self.0,
-            &[(hosts(self.0), 0.0), (level, 0.23), (level, 0.36), (cores, 0.5)],
-        )
+    fn diagram(&self, room: Room) -> Diagram {
+        let (half, pod) = (self.0, self.0 * self.0);
+        let mut elevation = Elevation::new(2 * half, pod, room);
+        elevation.tier(pod, 0.0, false).named(msg!("Hosts"), msg!("Hosts"));
+        elevation.tier(half, 0.22, true).named(msg!("Edge"), Msg::verbatim("edge"));
+        elevation.tier(half, 0.52, false).named(msg!("Aggregation"), Msg::verbatim("agg"));
+        elevation.boxed(Housing::Pod).shared(pod).named(msg!("Core"), Msg::verbatim("core"));
+        elevation.diagram
     }
 
     fn tiers(&self) -> Vec<Tier> {

@@ -1,4 +1,4 @@
-use super::{ENDPOINTS, Facts, Generator, Point, Topology, Way, parts, places};
+use super::{Diagram, ENDPOINTS, Facts, Generator, Room, Topology, Way, parts, places};
 
 pub static FULL_MESH: Generator = Generator {
     name: "full-mesh",
@@ -36,7 +36,12 @@ impl Topology for FullMesh {
         }
     }
 
-    fn positions(&self, aspect: f64) -> Vec<Point> {
-        if self.0 <= 4 { places::perimeter(self.0, aspect) } else { places::ellipse(self.0) }
+    fn diagram(&self, room: Room) -> Diagram {
+        let places = if self.0 <= 4 {
+            places::perimeter(self.0, room.aspect.min(2.0))
+        } else {
+            places::ellipse(self.0)
+        };
+        Diagram::of(places).shaped(room, 1.0, 1.3)
     }
 }

@@ -1,6 +1,7 @@
 //! Any network, as a list of cables. Messages take the shortest paths, and of those the widest.
 
-use super::{Facts, Generator, Point, Tier, Topology, Way, Wire, places};
+use super::diagram::Bar;
+use super::{Diagram, Facts, Generator, Point, Room, Tier, Topology, Way, Wire, places};
 use crate::base::error::Error;
 use crate::base::msg::StaticMsg;
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,9 @@ pub static IMPORTED: Generator = Generator {
 /// Tables of distances are dropped once they have this many entries in all.
 const MOST_REMEMBERED: usize = 1 << 24;
 
+/// More cards than this go round an ellipse, which has three times the room.
+const MOST_CARDS_IN_A_ROW: usize = 8;
+
 /// What a topology file says.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Graph {
@@ -34,7 +38,7 @@ pub struct Graph {
     pub per_leaf: Option<usize>,
     /// The most links on a shortest path between two endpoints.
     pub diameter: usize,
-    /// Where to draw each vertex. Without any, the endpoints go round an ellipse.
+    /// The place of each vertex in tiers, with the endpoints at the bottom. A network without tiers has none.
     pub places: Vec<Point>,
     /// Each vertex's neighbours in order, with the link's rate and delay. NaN stands for the scenario's.
     pub neighbours: Vec<Vec<(usize, f64, f64)>>,
@@ -58,6 +62,27 @@ impl Graph {
             next += 1;
         }
         distances
+    }
+
+    /// Whether a cable joins two endpoints.
+    pub fn has_direct_cables(&self) -> bool {
+        self.neighbours[..self.endpoints].iter().flatten().any(|link| link.0 < self.endpoints)
+    }
+
+    /// A switch as a bar, if it stands over the middle of a run of endpoints that have no other cable.
+    fn bar(&self, vertex: usize) -> Option<Bar> {
+        let (mut span, mut count) = ([1.0f64, 0.0f64], 0.0);
+        for &(endpoint, ..) in self.neighbours[vertex].iter().filter(|link| link.0 < self.endpoints)
+        {
+            if self.neighbours[endpoint].len() > 1 {
+                return None;
+            }
+            let across = self.places[endpoint][0];
+            (span, count) = ([span[0].min(across), span[1].max(across)], count + 1.0);
+        }
+        let is_run = (span[1] - span[0]) * ((self.endpoints - 1) as f64) < count - 0.5;
+        let is_over = (span[0] + span[1] - 2.0 * self.places[vertex][0]).abs() < 1e-9;
+        (count > 1.0 && is_run && is_over).then_some(Bar { vertex, span, is_rail: false })
     }
 
     fn forwards(&self, vertex: usize, goal: usize) -> bool {
@@ -154,12 +179,31 @@ impl Topology for Imported {
         Facts { links, diameter: self.graph.diameter, bisection: None }
     }
 
-    fn positions(&self, aspect: f64) -> Vec<Point> {
-        match (&self.graph.places[..], self.graph.names.len() - self.endpoints()) {
-            ([], 0) => places::ellipse(self.endpoints()),
-            ([], _) => [places::perimeter(self.endpoints(), aspect), vec![[0.5; 2]]].concat(),
-            (places, _) => places.to_vec(),
+    fn diagram(&self, room: Room) -> Diagram {
+        let (graph, endpoints) = (&*self.graph, self.endpoints());
+        if graph.places.is_empty() {
+            return match graph.names.len() - endpoints {
+                0 => Diagram::of(places::ellipse(endpoints)).shaped(room, 1.0, 1.3),
+                _ => super::switch::Switch(endpoints).diagram(room),
+            };
         }
+        let mut diagram = Diagram::of(graph.places.clone());
+        if graph.has_direct_cables() || (room.marks.is_none() && endpoints > MOST_CARDS_IN_A_ROW) {
+            let is_top = |place: &&Point| place[1] == 0.0;
+            let has_one_top = graph.places.iter().filter(is_top).count() == 1;
+            for place in &mut diagram.places {
+                let turns = (place[0] * (endpoints - 1) as f64 + 0.5) / endpoints as f64;
+                let share =
+                    if has_one_top && place[1] == 0.0 { 0.0 } else { 0.25 + 0.75 * place[1] };
+                *place = places::orbit(turns, share);
+            }
+            return diagram.shaped(room, 1.0, 2.1);
+        }
+        diagram.is_tiered = true;
+        for vertex in endpoints..graph.names.len() {
+            diagram.bars.extend(graph.bar(vertex));
+        }
+        diagram
     }
 
     fn tiers(&self) -> Vec<Tier> {

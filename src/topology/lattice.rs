@@ -1,6 +1,7 @@
 //! A grid with any number of axes, wrapped or not. The first axis changes fastest.
 
-use super::{Facts, Point, Topology, Way, places, product};
+use super::diagram::Course;
+use super::{Diagram, Facts, Room, Topology, Way, grids, product};
 use crate::base::error::Result;
 use crate::base::options::Setting;
 
@@ -137,14 +138,28 @@ impl Topology for Lattice {
         Facts { links, diameter, bisection: Some(bisection as u64) }
     }
 
-    fn positions(&self, aspect: f64) -> Vec<Point> {
-        match self.lengths[..] {
-            [] | [_] if self.wraps => places::perimeter(self.endpoints, aspect),
-            [] | [_] => places::snake(self.endpoints, aspect),
-            [columns, rows, ..] => {
-                places::planes(columns, rows, self.endpoints / (columns * rows), aspect)
+    fn diagram(&self, room: Room) -> Diagram {
+        let count = self.endpoints;
+        let mut diagram = match self.lengths[..] {
+            [] | [_] if self.wraps => return grids::ring(count, room),
+            [] | [_] => grids::line(count, room),
+            [columns, rows] => grids::flat(columns, rows, room),
+            _ if count == 1 << self.lengths.len() => grids::cube(self.lengths.len(), room),
+            [columns, rows, across, ..] => {
+                grids::planes(columns, rows, across, count / (columns * rows))
+            }
+        };
+        diagram.axes.clone_from(&self.lengths);
+        for axis in self.axes.iter().filter(|axis| axis.is_ring) {
+            for first in (0..count).filter(|&endpoint| axis.of(endpoint) == 0) {
+                diagram.courses.push((
+                    first,
+                    first + (axis.length - 1) * axis.stride,
+                    Course::Wrap,
+                ));
             }
         }
+        diagram
     }
 
     fn axes(&self) -> &[usize] {

@@ -1,5 +1,7 @@
+use super::elevation::Elevation;
 use super::two_tier::Groups;
-use super::{Facts, Generator, Point, Tier, Topology, Way, places};
+use super::{Diagram, Facts, Generator, Room, Tier, Topology, Way};
+use crate::base::msg::Msg;
 use crate::base::msg::StaticMsg;
 use crate::base::options::Setting;
 
@@ -58,9 +60,13 @@ impl Topology for LeafSpine {
         self.leaves.facts(self.spines)
     }
 
-    fn positions(&self, _: f64) -> Vec<Point> {
-        let leaves = self.leaves.count;
-        places::facing(leaves, &[(self.endpoints(), 0.0), (leaves, 0.33), (self.spines, 0.5)])
+    fn diagram(&self, room: Room) -> Diagram {
+        let Groups { size, count } = self.leaves;
+        let mut elevation = Elevation::new(count, size, room);
+        elevation.tier(size, 0.0, false).named(msg!("Hosts"), msg!("Hosts"));
+        elevation.tier(1, 0.35, true).named(msg!("Leaves"), Msg::verbatim("leaf"));
+        elevation.shared(self.spines).named(msg!("Spines"), Msg::verbatim("spine"));
+        elevation.diagram
     }
 
     fn tiers(&self) -> Vec<Tier> {

@@ -1,8 +1,11 @@
 //! Networks: their cables, their routes and where to draw them.
 
 mod detour;
+mod diagram;
 mod drawing;
+mod elevation;
 mod fabric;
+mod grids;
 mod imported;
 mod kary_tree;
 mod lattice;
@@ -12,6 +15,7 @@ mod presets;
 mod spec;
 mod two_tier;
 
+pub use diagram::{Bar, Course, Diagram, Enclosure, Housing, Label, Room};
 pub use drawing::{Drawing, Vertex};
 pub use fabric::{Fabric, Link, Paths, Routing};
 use imported::Imported;
@@ -19,7 +23,7 @@ pub use imported::{Graph, IMPORTED};
 pub use kary_tree::{ARITY, KaryTree, TreeNode};
 pub use lattice::{SIZE, squarest};
 pub use placement::Placement;
-pub(crate) use places::{orbit, spread};
+pub(crate) use places::spread;
 pub use presets::{PRESETS, Preset};
 pub use spec::{Impairments, LinkName, NetworkSpec};
 use switch::SWITCH;
@@ -92,8 +96,8 @@ pub trait Topology {
     /// Its closed forms.
     fn facts(&self) -> Facts;
 
-    /// Where to draw each vertex in a frame that is `aspect` times as wide as it is tall.
-    fn positions(&self, aspect: f64) -> Vec<Point>;
+    /// How to draw it.
+    fn diagram(&self, room: Room) -> Diagram;
 
     /// The levels of a tree of switches over the endpoints, from the lowest.
     fn tiers(&self) -> Vec<Tier> {

@@ -1,5 +1,7 @@
+use super::diagram::Housing;
+use super::elevation::Elevation;
 use super::two_tier::{Groups, LOCAL_BANDWIDTH, LOCAL_LATENCY, NODES, PER_NODE, local_wire};
-use super::{Facts, Generator, Point, Tier, Topology, Way, Wire, places};
+use super::{Diagram, Facts, Generator, Room, Tier, Topology, Way, Wire};
 
 pub static RAIL: Generator = Generator {
     name: "rail",
@@ -69,9 +71,13 @@ impl Topology for Rail {
         Facts { links: 2 * gpus, diameter, bisection: Some(gpus / 2) }
     }
 
-    fn positions(&self, _: f64) -> Vec<Point> {
+    fn diagram(&self, room: Room) -> Diagram {
         let Groups { size, count } = self.nodes;
-        places::facing(count, &[(self.endpoints(), 0.2), (count, 0.0), (size, 0.5)])
+        let mut elevation = Elevation::new(count, size, room);
+        // Cables from opposite sides to different rails must not run along each other.
+        elevation.is_aligned = true;
+        elevation.tier(size, 0.22, false).tier(1, 0.0, true).boxed(Housing::Node).rails(size, 0.25);
+        elevation.diagram
     }
 
     fn tiers(&self) -> Vec<Tier> {

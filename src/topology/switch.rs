@@ -1,4 +1,5 @@
-use super::{ENDPOINTS, Facts, Generator, Point, Tier, Topology, Way, parts, places};
+use super::elevation::Elevation;
+use super::{Diagram, ENDPOINTS, Facts, Generator, Room, Tier, Topology, Way, parts, places};
 
 pub static SWITCH: Generator = Generator {
     name: "switch",
@@ -12,7 +13,7 @@ pub static SWITCH: Generator = Generator {
     },
 };
 
-struct Switch(usize);
+pub struct Switch(pub usize);
 
 impl Topology for Switch {
     fn endpoints(&self) -> usize {
@@ -36,11 +37,16 @@ impl Topology for Switch {
         Facts { links, diameter, bisection: Some(links / 2) }
     }
 
-    fn positions(&self, aspect: f64) -> Vec<Point> {
-        if self.0 == 1 {
-            return vec![[0.5, 0.2], [0.5, 1.0]];
+    fn diagram(&self, room: Room) -> Diagram {
+        if room.marks.is_none() && self.0 > 1 {
+            // Cards have the most room round the edge.
+            return Diagram::of(
+                [places::perimeter(self.0, room.aspect), vec![[0.5, 0.5]]].concat(),
+            );
         }
-        [places::perimeter(self.0, aspect), vec![[0.5, 0.5]]].concat()
+        let mut elevation = Elevation::new(self.0, 1, room);
+        elevation.tier(1, 0.0, false).bus();
+        elevation.diagram
     }
 
     fn tiers(&self) -> Vec<Tier> {

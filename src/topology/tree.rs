@@ -1,4 +1,4 @@
-use super::{ARITY, Facts, Generator, KaryTree, Point, Topology, Way, places};
+use super::{ARITY, Diagram, Facts, Generator, KaryTree, Room, Topology, Way, grids, places};
 
 pub static TREE: Generator = Generator {
     name: "tree",
@@ -72,9 +72,9 @@ impl Topology for KaryTree {
         Facts { links: last as u64, diameter, bisection }
     }
 
-    fn positions(&self, aspect: f64) -> Vec<Point> {
+    fn diagram(&self, room: Room) -> Diagram {
         if self.widest() <= 1 {
-            return places::snake(self.nodes(), aspect);
+            return grids::line(self.nodes(), room);
         }
         // Leaves take one column each, and a parent sits over the middle of its leaves.
         let mut leaves = vec![1; self.nodes()];
@@ -95,6 +95,6 @@ impl Topology for KaryTree {
                 places::spread(self.depth(node), self.height() + 1),
             ]
         };
-        (0..self.nodes()).map(place).collect()
+        Diagram::of((0..self.nodes()).map(place).collect())
     }
 }

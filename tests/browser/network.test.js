@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as api from "../../dist/api.js";
-import { choose, press, ready, settingsOf, shows, textOf, usePlayground } from "../support/page.js";
+import { choose, frames, press, ready, settingsOf, shows, textOf, usePlayground } from "../support/page.js";
 import { sample } from "../support/soak.js";
 
 const world = usePlayground();
@@ -130,4 +130,19 @@ test("4,096 ranks have a network, a timeline and a grid of bounded size, and lon
   assert.ok((await page.locator("svg *").count()) < 500);
   await choose(page, "Other views", "grid");
   await shows(page, ".legend", "A row shows the least complete of 64 ranks. 64 of 4,096 chunks are shown.");
+});
+
+test("each NIC of a node has a cable of its own, which can be selected and cut", async () => {
+  const page = await world.open("topology=cluster:per-node=4,nics=2&ranks=8&tab=network");
+  const nics = page.locator(".network text", { hasText: "NIC" });
+  await shows(page, ".bottleneck", "Network model");
+  await frames(page, 5);
+  assert.equal(await nics.count(), 4);
+  const { x, y, width } = await nics.nth(3).boundingBox();
+  await page.mouse.click(x + width / 2 + 2, y - 30);
+  await press(page, "Cut");
+  assert.equal((await settingsOf(page)).cut, "node1>sw@1");
+  await shows(page, ".network .badge", "cut");
+  const cut = await page.locator(".network .impaired").boundingBox();
+  assert.ok(Math.abs(cut.x + cut.width / 2 - x - width / 2) < 12);
 });

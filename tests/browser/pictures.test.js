@@ -1,26 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { press, textOf, usePlayground, valuesOf } from "../support/page.js";
+import { press, show, textOf, usePlayground, valuesOf } from "../support/page.js";
 
 const world = usePlayground();
 
 const sized = (width, height) => ({ viewport: { width, height }, reducedMotion: "reduce" });
 const PHONE = sized(360, 640);
-
-/** Gives the page's element other settings, and waits until its pictures are simulated and measured. */
-function show(page, link) {
-  return page
-    .locator("allreduce-playground")
-    .first()
-    .evaluate(async (element, link) => {
-      element.replaceSettings(Object.fromEntries(new URLSearchParams(link)));
-      await element.ready;
-      for (let [still, last] = [0, ""]; still < 3; last = element.shadowRoot.innerHTML) {
-        await new Promise(requestAnimationFrame);
-        still = element.shadowRoot.innerHTML === last ? still + 1 : 0;
-      }
-    }, link);
-}
 
 /** The texts of the parts that are cut off by the screen's edge or covered. */
 function outOfSight(parts) {

@@ -4,6 +4,7 @@ use crate::support::*;
 use allreduce_playground::api;
 use allreduce_playground::api::export;
 use allreduce_playground::formats::{Reading, read};
+use allreduce_playground::topology::Room;
 use allreduce_playground::{Code, Scenario, prove, run, simulate};
 
 const NCCL: &str = include_str!("../data/files/nccl.txt");
@@ -285,7 +286,7 @@ fn an_imported_topology_is_simulated_like_the_generated_one() {
         .replace("SYS\tSYS", "NV18\tNV18")
         .replace("NV8", "NV18");
     assert_eq!(
-        api::drawing(&on(&switched, &[]), 1.0, 99).unwrap().cables,
+        api::drawing(&on(&switched, &[]), Room { aspect: 1.0, marks: None }, 99).unwrap().cables,
         [[0, 3], [1, 3], [2, 3]]
     );
     assert_prints(simulate(&on(&switched, &[])).unwrap().seconds * 450.0, "4.000");
@@ -352,7 +353,11 @@ fn mangled_files_and_scenarios_are_read_or_refused_and_never_panic() {
     let mut accepted = 0;
     for seed in 0..rounds {
         let use_all_of = |scenario: Scenario| {
-            let _ = (prove(&scenario), simulate(&scenario), api::drawing(&scenario, 1.5, 999));
+            let _ = (
+                prove(&scenario),
+                simulate(&scenario),
+                api::drawing(&scenario, Room { aspect: 1.5, marks: Some(40) }, 999),
+            );
             let _ =
                 ["json", "mpi", "msccl", "goal", "trace"].map(|format| export(format, &scenario));
             let _ = (scenario.ranks < 9).then(|| run(&scenario));

@@ -1,7 +1,7 @@
 use crate::support::*;
 use allreduce_playground::algorithms::Plan;
 use allreduce_playground::api;
-use allreduce_playground::topology::{KaryTree, PRESETS, TOPOLOGIES, Topology, Way};
+use allreduce_playground::topology::{Housing, KaryTree, PRESETS, Room, TOPOLOGIES, Topology, Way};
 use allreduce_playground::{Code, simulate};
 use std::collections::BTreeSet;
 
@@ -89,8 +89,10 @@ fn routes_follow_cables_and_every_vertex_has_its_own_place() {
                 );
             }
         }
-        for aspect in [0.6, 1.0, 3.0] {
-            let places = network.positions(aspect);
+        for (aspect, marks) in
+            [(0.6, None), (1.0, None), (3.0, None), (1.0, Some(8)), (2.0, Some(40))]
+        {
+            let places = network.diagram(Room { aspect, marks }).places;
             assert_eq!(places.len(), vertices(&*network), "{name}");
             assert!(
                 places.iter().flatten().all(|coordinate| (0.0..=1.0).contains(coordinate)),
@@ -283,11 +285,60 @@ fn lists_of_impairments_are_read_as_people_write_them() {
 }
 
 #[case]
+fn enclosures_hold_their_own_endpoints_and_bars_reach_over_theirs() {
+    for (name, ranks, housing, size) in [
+        ("cluster:per-node=4,nics=2", 12, Housing::Node, 4),
+        ("rail", 32, Housing::Node, 8),
+        ("fat-tree", 54, Housing::Pod, 9),
+        ("torus:4x3x5", 60, Housing::Plane, 12),
+    ] {
+        for marks in [None, Some(16), Some(64)] {
+            let network = network(name, ranks);
+            let diagram = network.diagram(Room { aspect: 2.0, marks });
+            assert_eq!(diagram.enclosures.len(), ranks / size, "{name}");
+            for (index, enclosure) in diagram.enclosures.iter().enumerate() {
+                let is_within = |endpoint: &usize| {
+                    (0..2).all(|axis| {
+                        let own = diagram.places[*endpoint][axis];
+                        let others =
+                            || enclosure.members.iter().map(|&at| diagram.places[at][axis]);
+                        others().any(|other| other <= own) && others().any(|other| other >= own)
+                    })
+                };
+                let held: Vec<_> = (0..ranks).filter(is_within).collect();
+                assert_eq!(held, Vec::from_iter(index * size..(index + 1) * size), "{name}");
+                assert_eq!(enclosure.housing, housing);
+            }
+            for bar in &diagram.bars {
+                for [low, _] in network.cables().into_iter().filter(|cable| cable[1] == bar.vertex)
+                {
+                    assert!(
+                        (bar.span[0]..=bar.span[1]).contains(&diagram.places[low][0]),
+                        "{name}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[case]
+fn no_cable_between_the_planes_of_a_torus_passes_through_another_endpoint() {
+    let places = network("torus:4x4x4", 64).diagram(Room { aspect: 2.0, marks: Some(40) }).places;
+    for (one, other) in (0..64).flat_map(|one| (0..one).map(move |other| (one, other))) {
+        assert_eq!(places[one][1] == places[other][1], one % 16 == other % 16);
+    }
+}
+
+#[case]
 fn a_shuffle_is_a_permutation_that_the_seed_chooses() {
     let seats = |seed| {
-        let drawing =
-            api::drawing(&scenario(&format!("ranks=12&placement=shuffled&seed={seed}")), 1.0, 0)
-                .unwrap();
+        let drawing = api::drawing(
+            &scenario(&format!("ranks=12&placement=shuffled&seed={seed}")),
+            Room { aspect: 1.0, marks: None },
+            0,
+        )
+        .unwrap();
         drawing.vertices.iter().filter_map(|vertex| vertex.participant).collect::<Vec<_>>()
     };
     assert_eq!(BTreeSet::from_iter(seats(1)), BTreeSet::from_iter(0..12));

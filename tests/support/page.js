@@ -82,6 +82,21 @@ export function ready(page) {
   );
 }
 
+/** Gives the page's element other settings, and waits until its pictures are simulated and measured. */
+export function show(page, link) {
+  return page
+    .locator("allreduce-playground")
+    .first()
+    .evaluate(async (element, link) => {
+      element.replaceSettings(Object.fromEntries(new URLSearchParams(link)));
+      await element.ready;
+      for (let [still, last] = [0, ""]; still < 3; last = element.shadowRoot.innerHTML) {
+        await new Promise(requestAnimationFrame);
+        still = element.shadowRoot.innerHTML === last ? still + 1 : 0;
+      }
+    }, link);
+}
+
 /** Lets the page draw, to show that something stays as it is. */
 export function frames(page, count) {
   return page.evaluate(async (left) => {

@@ -2,7 +2,7 @@
 import { english, isMsg, type Msg } from "../core/msg.js";
 
 /** Fields of the core's results that only the front end's own code reads. */
-const INTERNAL = ["constant", "isSum", "ranksWarning"] as const;
+const INTERNAL = ["constant", "diagram", "isSum", "ranksWarning"] as const;
 
 export type Published<Value> = Value extends Msg
   ? string

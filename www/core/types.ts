@@ -105,6 +105,23 @@ count: number, };
 export type Axis = "size" | "ranks";
 
 /**
+ * A switch that the cables from lower vertices meet at right angles.
+ */
+export type Bar = { 
+/**
+ * The switch.
+ */
+vertex: number, 
+/**
+ * How far across the first and the last endpoint under it are.
+ */
+span: [number, number], 
+/**
+ * Whether it is a line, which the cables of other rails cross.
+ */
+isRail: boolean, };
+
+/**
  * A least-squares fit on relative error, so that small sizes count as much as large ones.
  */
 export type Calibration = { 
@@ -431,6 +448,11 @@ name: string,
 isExact: boolean, };
 
 /**
+ * The way that a cable takes.
+ */
+export type Course = "arc" | "bow" | "wrap" | "bridge";
+
+/**
  * Where the first series and another change places.
  */
 export type Crossover = { 
@@ -507,6 +529,43 @@ keys: Array<[string, string]>,
 whatIfs: Array<WhatIf>, };
 
 /**
+ * A network's picture, apart from who sits where.
+ */
+export type Diagram = { 
+/**
+ * Its width over its height, where stretching would spoil its shape.
+ */
+aspect: number | null, 
+/**
+ * Whether its vertices stand in rows. Their heights then only share out the room between the rows.
+ */
+isTiered: boolean, 
+/**
+ * How far an endpoint may reach sideways, and up and down, without hiding the cables that pass it.
+ */
+clearance: [number, number] | null, 
+/**
+ * The length of each axis, if it is a grid.
+ */
+axes: Array<number>, 
+/**
+ * The switches that are as wide as what they serve.
+ */
+bars: Array<Bar>, 
+/**
+ * The names of rows, each with one of its vertices.
+ */
+rows: Array<[number, [Msg, Msg]]>, 
+/**
+ * Its nodes, pods, groups or planes.
+ */
+enclosures: Array<Enclosure>, 
+/**
+ * The cables that do not run straight.
+ */
+courses: Array<[number, number, Course]>, };
+
+/**
  * When a mean divides by the number of inputs.
  */
 export type Divide = "after" | "before" | "half";
@@ -520,6 +579,10 @@ export type Drawing = {
  */
 endpoints: number, 
 /**
+ * The number of ranks. Later participants are servers or switches that reduce.
+ */
+ranks: number, 
+/**
  * The endpoints, then the switches.
  */
 vertices: Array<Vertex>, 
@@ -532,18 +595,43 @@ cables: Array<[number, number]>,
  */
 facts: Facts, 
 /**
- * `(from, to, times)` of each slowed link.
+ * `(from, to, times, NIC)` of each slowed link.
  */
-slow: Array<[number, number, number]>, 
+slow: Array<[number, number, number, number]>, 
 /**
- * The cables that are cut.
+ * `[from, to, NIC]` of each cable that is cut.
  */
-cut: Array<[number, number]>, };
+cut: Array<[number, number, number]>, 
+/**
+ * What makes it look like its hardware.
+ */
+diagram: Diagram, };
 
 /**
  * The type of an element. Integers wrap; floats round to nearest even after every operation.
  */
 export type Dtype = "u8" | "i32" | "i64" | "f16" | "bf16" | "f32" | "f64";
+
+/**
+ * Vertices that belong together.
+ */
+export type Enclosure = { 
+/**
+ * What it is.
+ */
+housing: Housing, 
+/**
+ * Its outermost vertices, at least.
+ */
+members: Array<number>, 
+/**
+ * Its name.
+ */
+label: [Msg, Msg], 
+/**
+ * The direction in which its name stands.
+ */
+side: [number, number], };
 
 /**
  * What runs the ranks.
@@ -717,6 +805,10 @@ to: number,
  */
 route: Array<number>, 
 /**
+ * The NIC of each hop.
+ */
+nics: Array<number>, 
+/**
  * Whether the receiver combines it, rather than overwriting.
  */
 combines: boolean, 
@@ -872,6 +964,11 @@ bandwidth: number,
  * Seconds per byte combined.
  */
 gamma: number, };
+
+/**
+ * The kinds of enclosure.
+ */
+export type Housing = "node" | "pod" | "group" | "plane";
 
 /**
  * A slow link, a cut cable or a late rank.
@@ -1887,9 +1984,9 @@ caption: Msg,
  */
 loads: Loads | null, 
 /**
- * The vertices on each one's way, if they are few.
+ * The vertices on each one's way and the NIC of each hop, if they are few.
  */
-routes: Array<Array<number>>, };
+routes: Array<[Array<number>, Array<number>]>, };
 
 /**
  * A chunk of a participant after some steps.

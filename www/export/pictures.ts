@@ -4,20 +4,21 @@ import { withConventions } from "../conventions.js";
 import { joined, msg, plural, stopped, type Words } from "../core/msg.js";
 import type { MapAxes, Ranking, SimulationReport } from "../core/types.js";
 import * as format from "../format/index.js";
-import { drawingOf, type Model, orThrow, snapshotOf, stepsOf } from "../model/model.js";
+import { type Model, orThrow, snapshotOf, stepsOf } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
 import type { View } from "../model/view-keys.js";
 import { healthy } from "../model/written.js";
-import { nothing, svg } from "../text/templates.js";
+import { svg } from "../text/templates.js";
 import { cellsOf, keyOf, mapPicture, rankingTasks, remarksOn } from "../views/cost/map-picture.js";
-import { layOut } from "../views/network/layout.js";
-import { highlight, idleCables, lanes, spots } from "../views/network/picture.js";
+import { layOut, roomFor } from "../views/network/layout.js";
+import { networkPicture } from "../views/network/picture.js";
 import { runsOf, type Scene } from "../views/run.js";
 import { AXIS_HEIGHT, laneNames } from "../views/timeline/lanes.js";
 import { modelledPicture } from "../views/timeline/modelled.js";
 import { traceTask } from "../views/trace/parts.js";
 import { type CallOptions, runTask } from "../workers/analyse.js";
 import { inTools } from "../workers/prepare.js";
+import { perform } from "../workers/tasks.js";
 import { charted, chartSvg } from "./chart.js";
 import { preparePattern } from "./pattern.js";
 import { stageSvg } from "./stage.js";
@@ -42,13 +43,10 @@ function networkSvg(
     [loads ? msg`The links in step ${step}.` : bottleneck],
     appearance,
     (size) => {
-      const layout = layOut(orThrow(drawingOf(model, size.width / size.height)), size, appearance.formatter);
-      return [
-        idleCables(layout),
-        link && !loads ? highlight(layout, link.name) : nothing,
-        lanes(layout, loads ?? simulationReport.loads),
-        spots(layout),
-      ];
+      const drawing = perform({ verb: "drawing", scenario: model.scenario, ...roomFor(size) });
+      const layout = layOut(drawing, size, appearance.formatter);
+      const marked = loads ? undefined : link?.name;
+      return networkPicture(layout, loads ?? simulationReport.loads, marked, (_, draw) => draw());
     },
   );
 }

@@ -1,6 +1,7 @@
 // The page's pictures as files that stand alone, sized for a slide.
 
 import type { Words } from "../core/msg.js";
+import hardwareStyles from "../styles/hardware.css";
 import patternStyles from "../styles/pattern.css";
 import pictureStyles from "../styles/pictures.css";
 import type { Formatter } from "../text/templates.js";
@@ -23,7 +24,7 @@ export interface Appearance {
 
 export function file(title: Words, { palette, formatter }: Appearance, content: SVGTemplateResult): string {
   const { width, height } = SLIDE;
-  const styles = (pictureStyles + patternStyles).replace(
+  const styles = (pictureStyles + hardwareStyles + patternStyles).replace(
     /var\(--(\w+)\)/g,
     (_, name: string) => palette[name] ?? "none",
   );

@@ -1,5 +1,6 @@
 import compact from "./compact.css";
 import controls from "./controls.css";
+import hardware from "./hardware.css";
 import layout from "./layout.css";
 import motion from "./motion.css";
 import { PALETTE_CSS } from "./palette.js";
@@ -9,4 +10,15 @@ import theme from "./theme.css";
 import viewBar from "./view-bar.css";
 
 /** Those of the first screen. */
-export const STYLES = [PALETTE_CSS, theme, controls, layout, compact, pictures, motion, panels, viewBar];
+export const STYLES = [
+  PALETTE_CSS,
+  theme,
+  controls,
+  layout,
+  compact,
+  pictures,
+  hardware,
+  motion,
+  panels,
+  viewBar,
+];

@@ -6,6 +6,7 @@ import reports from "./reports.css";
 import runs from "./runs.css";
 import tables from "./tables.css";
 import trace from "./trace.css";
+import zoom from "./zoom.css";
 
 /** What the views that are loaded on demand share. Each of their scripts lists these before its own. */
-export const SHARED_STYLES = [[fields, tables, reports, network, live, runs, pattern, trace].join("")];
+export const SHARED_STYLES = [[fields, tables, reports, network, live, runs, pattern, trace, zoom].join("")];

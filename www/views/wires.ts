@@ -10,6 +10,9 @@ export type Wires = (from: number, to: number) => Point[];
 export const distance = (one: Point, other: Point): number =>
   Math.hypot(other[0] - one[0], other[1] - one[1]);
 
+export const clamp = (value: number, least: number, most: number): number =>
+  Math.max(least, Math.min(most, value));
+
 export function towards([x, y]: Point, [toX, toY]: Point, share: number): Point {
   return [x + (toX - x) * share, y + (toY - y) * share];
 }
@@ -18,9 +21,19 @@ export function hops<T>(path: T[]): [T, T][] {
   return path.slice(1).map((to, index) => [path[index] as T, to]);
 }
 
+/** A point that a line jumps to. A cable that wraps round a torus leaves at one edge and comes in at the other. */
+export const landing = (point: Point): Point => Object.assign(point, { isLanding: true });
+
+const isLanding = (point: Point): boolean => "isLanding" in point;
+
+/** The straight pieces of a line. */
+const piecesOf = (points: Point[]): [Point, Point][] => hops(points).filter((hop) => !isLanding(hop[1]));
+
 export function pathOf(points: Point[]): string {
-  if (points.length === 0) return "";
-  return `M${points.map((point) => `${Math.round(point[0] * 10) / 10} ${Math.round(point[1] * 10) / 10}`).join("L")}`;
+  let path = "";
+  for (const point of points)
+    path += `${path && !isLanding(point) ? "L" : "M"}${Math.round(point[0] * 10) / 10} ${Math.round(point[1] * 10) / 10}`;
+  return path;
 }
 
 /** Cables are straight, but one that would run through other vertices of its row or column passes them by `clearance`. */
@@ -60,22 +73,25 @@ export function wiresOf(centres: Point[], clearance: Size): Wires {
 export function keepingRight(points: Point[], offset: number): Point[] {
   const moved: Point[] = [];
   points.reduce((start, end) => {
-    const scale = offset / (distance(start, end) || 1);
+    const length = distance(start, end);
+    if (isLanding(end) || length < 0.01) return end;
+    const scale = offset / length;
     const x = (start[1] - end[1]) * scale;
     const y = (end[0] - start[0]) * scale;
-    moved.push([start[0] + x, start[1] + y], [end[0] + x, end[1] + y]);
+    const first: Point = [start[0] + x, start[1] + y];
+    moved.push(isLanding(start) ? landing(first) : first, [end[0] + x, end[1] + y]);
     return end;
   });
   return moved.length > 0 ? moved : points;
 }
 
 export function lengthOf(points: Point[]): number {
-  return hops(points).reduce((sum, [from, to]) => sum + distance(from, to), 0);
+  return piecesOf(points).reduce((sum, [from, to]) => sum + distance(from, to), 0);
 }
 
 export function pointAlong(points: Point[], share: number): Point {
   let left = share * lengthOf(points);
-  for (const [from, to] of hops(points)) {
+  for (const [from, to] of piecesOf(points)) {
     const hop = distance(from, to);
     if (left <= hop && hop > 0) return towards(from, to, left / hop);
     left -= hop;
@@ -91,7 +107,7 @@ export function distanceToLine(point: Point, points: Point[]): number {
       towards(start, end, Math.min(1, Math.max(0, along / (distance(start, end) ** 2 || 1)))),
     );
   };
-  return Math.min(...hops(points).map(toHop));
+  return Math.min(...piecesOf(points).map(toHop));
 }
 
 /** Some `count` places along a line, as shares of its length, the nearest to `share` first. */

@@ -29,8 +29,8 @@ const TASKS = {
   chart: ({ scenario, rivals, axis }: Rivals & { axis: Axis }, progress: Progress) =>
     core.chart(scenario, rivals, axis, progress),
   /** `aspect` is the width of its frame over the height. */
-  drawing: ({ scenario, aspect }: Scenario & { aspect: number }) =>
-    core.network(scenario, aspect, DRAWN_CABLES),
+  drawing: ({ scenario, aspect, marks }: Scenario & { aspect: number; marks?: number }) =>
+    core.network(scenario, aspect, DRAWN_CABLES, marks),
 };
 
 export type CoreResults = ResultsOf<typeof TASKS>;

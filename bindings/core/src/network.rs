@@ -5,14 +5,20 @@ use allreduce_bindings::{Result, js, one_of, reporter, scenario, to_js};
 use allreduce_playground::api;
 use allreduce_playground::cost::Axis;
 use allreduce_playground::network;
+use allreduce_playground::topology::Room;
 use wasm_bindgen::prelude::*;
 
 const AXES: &[Axis] = &[Axis::Size, Axis::Ranks];
 
 /// See [`api::drawing`].
 #[wasm_bindgen]
-pub fn network(prepared: &js::Prepared, aspect: f64, most_cables: f64) -> Result<js::Drawing> {
-    to_js(&api::drawing(&scenario(prepared)?, aspect, most_cables as u64)?)
+pub fn network(
+    prepared: &js::Prepared,
+    aspect: f64,
+    most_cables: f64,
+    marks: Option<usize>,
+) -> Result<js::Drawing> {
+    to_js(&api::drawing(&scenario(prepared)?, Room { aspect, marks }, most_cables as u64)?)
 }
 
 /// See [`api::simulate_with`].

@@ -1,12 +1,11 @@
 //! Where to draw an imported network.
 
-use crate::topology::{Graph, Point, orbit, spread};
+use crate::topology::{Graph, Point, spread};
 
 /// `levels` has each vertex's distance from the nearest endpoint, which never falls along the vertices.
 pub fn places(graph: &Graph, levels: &[usize]) -> Vec<Point> {
     let (endpoints, vertices) = (graph.endpoints, graph.names.len());
-    let has_direct_cables =
-        graph.neighbours[..endpoints].iter().flatten().any(|link| link.0 < endpoints);
+    let has_direct_cables = graph.has_direct_cables();
     if vertices == endpoints || (vertices == endpoints + 1 && !has_direct_cables) {
         return Vec::new();
     }
@@ -31,21 +30,13 @@ pub fn places(graph: &Graph, levels: &[usize]) -> Vec<Point> {
             if is_crowded {
                 along[vertex] = (index as f64 + 0.5) / row.len() as f64 * endpoints as f64 - 0.5;
             }
-            let height = row[0] as f64 / top as f64;
-            places[vertex] = match has_direct_cables || endpoints > MAX_IN_A_ROW {
-                true if row.len() == 1 && row[0] == top => [0.5; 2],
-                true => orbit((along[vertex] + 0.5) / endpoints as f64, 1.0 - 0.75 * height),
-                false => [spread(1, endpoints).min(1.0) * along[vertex].max(0.0), 1.0 - height]
-                    .map(|at| at.clamp(0.0, 1.0)),
-            };
+            let across = spread(1, endpoints) * along[vertex];
+            places[vertex] = [across.clamp(0.0, 1.0), 1.0 - row[0] as f64 / top as f64];
         }
         first += row.len();
     }
     places
 }
-
-/// More endpoints than this go round an ellipse, which has three times the room.
-const MAX_IN_A_ROW: usize = 8;
 
 /// The endpoints as a walk down from the top switch meets them, so that few cables cross.
 fn in_walking_order(graph: &Graph, has_direct_cables: bool) -> Vec<usize> {

@@ -1,7 +1,7 @@
 import type { Drawing, Loads } from "../../core/types.js";
 import type { Transient } from "../context.js";
-import { distanceToLine, keepingRight, type Point, type Wires } from "../wires.js";
-import { wholeCables } from "./parts.js";
+import { distanceToLine, keepingRight, type Point } from "../wires.js";
+import { type Cabling, cableKey, inventoryOf } from "./cabling.js";
 
 /** How far from a link a pointer may land. */
 const REACH = 12;
@@ -25,18 +25,26 @@ export function linkOf(
 }
 
 /** The link nearest to a point. One that carries something is preferred to its idle twin. */
-export function linkAt(point: Point, drawing: Drawing, wires: Wires, loads?: Loads): Transient["selected"] {
+export function linkAt(
+  point: Point,
+  drawing: Drawing,
+  strokes: Cabling["strokes"],
+  loads?: Loads,
+): Transient["selected"] {
   let [nearest, least]: [Transient["selected"], number] = [null, REACH];
-  const consider = (from: number, to: number, card: number, favour: number): void => {
-    const gap = distanceToLine(point, keepingRight(wires(from, to), 2)) - favour;
-    if (gap < least) [nearest, least] = [linkOf(drawing, from, to, card), gap];
+  const { whole, counts } = inventoryOf(drawing);
+  const consider = (from: number, to: number, nic: number, favour: number): void => {
+    const lines = strokes(from, to, nic);
+    const gap = Math.min(...lines.map((line) => distanceToLine(point, keepingRight(line, 2)))) - favour;
+    const hasNics = Math.max(from, to) >= drawing.endpoints && (counts.get(cableKey(from, to)) ?? 0) > 1;
+    if (gap < least) [nearest, least] = [linkOf(drawing, from, to, hasNics ? nic : -1), gap];
   };
-  for (const [one, other] of [...wholeCables(drawing), ...drawing.cut]) {
-    consider(one, other, -1, 0);
-    consider(other, one, -1, 0);
+  for (const [one, other, nic] of [...whole, ...drawing.cut]) {
+    consider(one, other, nic, 0);
+    consider(other, one, nic, 0);
   }
   loads?.from.forEach((from, at) => {
-    consider(from, loads.to[at] ?? 0, loads.card[at] ?? -1, 4 + (loads.busy[at] ?? 0) / 4);
+    consider(from, loads.to[at] ?? 0, Math.max(0, loads.card[at] ?? 0), 4 + (loads.busy[at] ?? 0) / 4);
   });
   return nearest;
 }

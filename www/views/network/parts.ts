@@ -1,57 +1,36 @@
-// What the stage and the network view both draw of a network.
+// The notes that the stage and the network view both put on links.
 
 import { msg } from "../../core/msg.js";
-import type { Drawing, Loads } from "../../core/types.js";
-import type { Formatter } from "../../text/templates.js";
-import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
-import type { Size } from "../context.js";
-import { keepingRight, type Patch, type Point, pathOf, type Wires } from "../wires.js";
+import type { Loads } from "../../core/types.js";
+import { svg } from "../../text/templates.js";
+import { keepingRight, type Patch, type Point, pathOf } from "../wires.js";
 import { type Badge, drawBadges, MOST_BADGES, type Note, placeBadges } from "./badges.js";
+import type { Cabling } from "./cabling.js";
+import type { Plot } from "./plot.js";
 
 export { badge } from "./badges.js";
-
-/** The cables that are not cut. Of several between two vertices, a cut takes one. */
-export function wholeCables({ cables, cut }: Drawing): [number, number][] {
-  if (cut.length === 0) return cables;
-  const gone = cut.map(([one, other]) => Math.min(one, other) * 2 ** 24 + Math.max(one, other));
-  return cables.filter(([one, other]) => {
-    const at = gone.indexOf(Math.min(one, other) * 2 ** 24 + Math.max(one, other));
-    return at < 0 || !gone.splice(at, 1);
-  });
-}
-
-/** A switch, or an endpoint that nobody sits on. */
-export function node(
-  name: string,
-  [x, y]: Point = [0, 0],
-  { width, height }: Size = { width: 0, height: 0 },
-  isEndpoint = false,
-): SVGTemplateResult {
-  return svg`<g transform="translate(${x} ${y})">
-    <rect class="switch" x=${-width / 2} y=${-height / 2} width=${width} height=${height} rx=${isEndpoint ? width / 2 : height / 4}><title>${name}</title></rect>
-    ${width >= 40 ? svg`<text class="small" text-anchor="middle" y="4">${name === "sw" ? msg`switch` : name.length > 9 ? `…${name.slice(-8)}` : name}</text>` : nothing}
-  </g>`;
-}
 
 /** How many messages share each link, the most first. Of too many links, only the worst are named. */
 export function countNotes(shared: { wire: Point[]; count: number }[]): Note[] {
   const sorted = shared.toSorted((one, other) => other.count - one.count);
   const named =
     sorted.length > MOST_BADGES ? sorted.filter(({ count }) => count === sorted[0]?.count) : sorted;
-  return named
-    .slice(0, named.length > MOST_BADGES ? 1 : undefined)
-    .map(({ wire, count }) => ({ wire, text: `×${count}` }));
+  return (named.length > MOST_BADGES ? named.splice(named.length >> 1, 1) : named).map(
+    ({ wire, count }, at) => ({ wire, text: `×${count}`, isNeeded: at === 0 }),
+  );
 }
 
 /** The links on which messages slow each other down, and badges, clear of `taken`, that say how many share each. */
 export function sharedLinks(
-  { from, to, flows }: Loads,
-  wires: Wires,
+  { from, to, card, flows }: Loads,
+  wires: Cabling["wire"],
   offset: number,
   taken: Patch[] = [],
 ): [lanes: unknown, badges: unknown] {
   const shared = flows.flatMap((count, at) =>
-    count > 1 ? { count, wire: keepingRight(wires(from[at] ?? 0, to[at] ?? 0), offset) } : [],
+    count > 1
+      ? { count, wire: keepingRight(wires(from[at] ?? 0, to[at] ?? 0, Math.max(0, card[at] ?? 0)), offset) }
+      : [],
   );
   return [
     svg`<path class="lane shared" stroke-width="3" d=${shared.map(({ wire }) => pathOf(wire)).join("")} />`,
@@ -59,32 +38,37 @@ export function sharedLinks(
   ];
 }
 
-/** A network, and the language in which the notes on it are measured. */
-type Annotated = { drawing: Drawing; formatter: Formatter };
-
-function impairmentNotes({ drawing: { slow, cut }, formatter }: Annotated, wires: Wires): Note[] {
-  return [
-    ...cut.map(([from, to]) => ({ wire: wires(from, to), text: msg`✕ cut` })),
-    ...slow.map(([from, to, times]) => ({
-      wire: keepingRight(wires(from, to), 3),
-      text: times < 1 ? msg`${+(1 / times).toPrecision(3)}× faster` : msg`${times}× slower`,
-    })),
-  ].map((note, at) => ({ ...note, text: formatter(note.text), isNeeded: at === 0 }));
-}
-
-/** Where the words on slow and cut links stand. */
-export function impairmentBadges(network: Annotated, wires: Wires, taken: Patch[]): Badge[] {
-  return placeBadges(impairmentNotes(network, wires), taken, 10);
-}
-
+/** The slow and cut links, and the words on them, which keep clear of `taken`. */
 export function impairmentMarks(
-  network: Annotated,
-  wires: Wires,
-  taken: Patch[] = [],
-): [lines: unknown, badges: unknown] {
-  const lines = impairmentNotes(network, wires).map(({ wire }) => pathOf(wire));
-  return [
-    svg`<path class="lane shared impaired" d=${lines.join("")} />`,
-    drawBadges(impairmentBadges(network, wires, taken)),
+  { drawing: { slow, cut }, formatter }: Plot,
+  strokes: Cabling["strokes"],
+  taken: Patch[],
+): { lines: unknown; badges: Badge[] } {
+  const marks = [
+    ...cut.map(([from, to, nic]) => ({
+      from,
+      to,
+      lines: strokes(from, to, nic),
+      words: msg`✕ cut`,
+      brief: "✕",
+    })),
+    ...slow.map(([from, to, times, nic]) => ({
+      from,
+      to,
+      lines: strokes(from, to, nic).map((line) => keepingRight(line, 3)),
+      words: times < 1 ? msg`${+(1 / times).toPrecision(3)}× faster` : msg`${times}× slower`,
+      brief: times < 1 ? msg`fast` : msg`slow`,
+    })),
   ];
+  // One note serves all the NICs of a node.
+  const notes = new Map(
+    marks.map(({ from, to, lines: [wire = []], words, brief }, at) => {
+      const text = formatter(words);
+      return [`${from} ${to} ${text}`, { wire, text, brief: formatter(brief), isNeeded: at < 4 }];
+    }),
+  );
+  return {
+    lines: svg`<path class="lane shared impaired" d=${marks.flatMap(({ lines }) => lines.map(pathOf)).join("")} />`,
+    badges: placeBadges([...notes.values()], taken, 0),
+  };
 }

@@ -1,106 +1,142 @@
 // The network as one SVG: each direction of each cable, as dark as it is busy.
 
-import type { Loads } from "../../core/types.js";
+import type { Loads, Snapshot } from "../../core/types.js";
 import { linkIn } from "../../model/written.js";
-import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
+import { nothing, svg } from "../../text/templates.js";
 import { ARRIVAL } from "../moment.js";
-import { hops, keepingRight, type Patch, type Point, pathOf, pointAlong } from "../wires.js";
+import type { Guard } from "../stage/picture.js";
+import { hops, isClear, keepingRight, type Patch, type Point, pathOf, pointAlong } from "../wires.js";
 import { drawBadges, placeBadges } from "./badges.js";
-import { endsOf, type Layout, pairOf } from "./layout.js";
-import { countNotes, impairmentBadges, impairmentMarks, node } from "./parts.js";
+import { boxes } from "./hardware.js";
+import { type Layout, lineKey, mayCross } from "./layout.js";
+import { countNotes } from "./parts.js";
+import { patchOf, square } from "./plot.js";
 
 const SHADES = 4;
-const NAMED_SWITCHES = 12;
-const NAMED_SWITCH = { width: 50, height: 20 };
+const SMALLEST_FONT = 8;
 
-const laneWidth = ({ radius, cables }: Layout): number =>
-  Math.max(1, Math.min(4, radius / 3, 24 / Math.sqrt(cables.size)));
+const laneOffset = ({ laneWidth }: Layout): number => laneWidth * 0.6 + 0.2;
 
-export function laneOf(layout: Layout, from: number, to: number): Point[] {
-  return keepingRight(layout.wires(from, to), laneWidth(layout) * 0.7 + 0.3);
+function lanesOf(layout: Layout, from: number, to: number, nic: number): Point[][] {
+  return layout.strokes(from, to, Math.max(0, nic)).map((line) => keepingRight(line, laneOffset(layout)));
 }
 
-export function idleCables(layout: Layout): SVGTemplateResult {
-  const d = [...layout.cables.keys()].map((pair) => pathOf(layout.spotWires(...endsOf(pair))));
-  return svg`<path class="lane idle" stroke-width=${laneWidth(layout) * (d.length > 200 ? 0.7 : 2.2)} d=${d.join("")} />`;
+function idleCables({ cables, strokes, laneWidth }: Layout): unknown {
+  const d = cables.flatMap((cable) => strokes(...cable).map(pathOf));
+  return svg`<path class="cable idle" stroke-width=${d.length > 400 ? 0.5 : Math.max(1.1, laneWidth * 0.7)} d=${d.join("")} />`;
 }
 
 /** Of the links between two spots, the worst is drawn: the most shared, and then the busiest. */
-export function lanes(layout: Layout, { from, to, busy, flows }: Loads): SVGTemplateResult {
+function loaded(layout: Layout, { from, to, card, busy, flows }: Loads): [lanes: unknown, badges: unknown] {
+  const { laneWidth: width, spotOf } = layout;
   const worst = new Map<number, number>();
   const badness = (at: number): number => Math.max(0, flows[at] ?? 0) + (busy[at] ?? 0) / 2;
   from.forEach((vertex, at) => {
-    const pair = pairOf(layout.spotOf[vertex] ?? 0, layout.spotOf[to[at] ?? 0] ?? 0);
-    if (badness(at) >= badness(worst.get(pair) ?? at)) worst.set(pair, at);
+    const next = to[at] ?? 0;
+    if (!mayCross(layout, vertex, next, layout.part)) return;
+    const key = lineKey(layout, layout.crowded, vertex, next, Math.max(0, card[at] ?? 0));
+    if (badness(at) >= badness(worst.get(key) ?? at)) worst.set(key, at);
   });
   const paths = Array.from({ length: 2 * SHADES }, () => "");
   const shared: { wire: Point[]; count: number }[] = [];
+  const isInner = (at: number): boolean => spotOf[from[at] ?? 0] === spotOf[to[at] ?? 0];
+  const leaving = new Map<number | undefined, number>();
   for (const at of worst.values()) {
-    const [count = 0, lane] = [flows[at], laneOf(layout, from[at] ?? 0, to[at] ?? 0)];
-    paths[(count > 1 ? SHADES : 0) + Math.min(SHADES - 1, Math.floor((busy[at] ?? 0) * SHADES))] +=
-      pathOf(lane);
-    if (count > 1) shared.push({ wire: lane, count });
+    const spot = spotOf[from[at] ?? 0];
+    if (!isInner(at)) leaving.set(spot, Math.max(badness(at), leaving.get(spot) ?? 0));
   }
-  const vertices = spotPatches(layout);
-  const taken = [...vertices, ...impairmentBadges(layout, layout.wires, vertices)];
-  // In a crowd of spots the worst link is still named.
-  const notes = countNotes(shared).map((note, at) => ({ ...note, isNeeded: at === 0 && layout.radius < 7 }));
-  const width = laneWidth(layout);
-  return svg`${paths.map((d, level) => svg`<path class=${level < SHADES ? "lane" : "lane shared"} stroke-width=${level < SHADES ? width : width * 1.4} opacity=${0.25 + (0.75 * (level % SHADES)) / (SHADES - 1)} d=${d} />`)}
-    ${drawBadges(placeBadges(notes, taken, width + 8, 0.28))}`;
+  for (const at of worst.values()) {
+    const [count = 0, start = 0, end = 0] = [flows[at], from[at], to[at]];
+    // A link within a spot is a ring round it, unless one that leaves the spot is as bad.
+    if (isInner(at) && badness(at) <= (leaving.get(spotOf[start]) ?? 0)) continue;
+    const lanes = lanesOf(layout, start, end, card[at] ?? 0);
+    paths[(count > 1 ? SHADES : 0) + Math.min(SHADES - 1, Math.floor((busy[at] ?? 0) * SHADES))] += isInner(
+      at,
+    )
+      ? boxes([{ ...patchOf(layout, start), size: square(layout.seat.width + 2) }], 0.5)
+      : lanes.map(pathOf).join("");
+    if (count > 1 && mayCross(layout, start, end, layout.sight)) shared.push({ wire: lanes[0] ?? [], count });
+  }
+  return [
+    paths.map(
+      (d, level) =>
+        svg`<path class=${level < SHADES ? "lane" : "lane shared"} stroke-width=${level < SHADES ? width : width * 1.2} opacity=${0.35 + (0.65 * (level % SHADES)) / (SHADES - 1)} d=${d} />`,
+    ),
+    drawBadges(placeBadges(countNotes(shared), layout.taken, width + 6, 0.35)),
+  ];
 }
 
-/** The room that each spot takes. A few switches that are far enough apart have room for their names. */
-function spotPatches({ drawing: { vertices, endpoints }, centres, firsts, radius }: Layout): Patch[] {
-  const isSwitch = (spot: number): boolean => (firsts[spot] ?? 0) >= endpoints;
-  const isAlone = ([x, y]: Point): boolean =>
-    centres.filter(([otherX, otherY]) => Math.abs(x - otherX) < 54 && Math.abs(y - otherY) < 25).length === 1;
-  const hasNames =
-    vertices.length - endpoints <= NAMED_SWITCHES &&
-    centres.filter((_, spot) => isSwitch(spot)).every(isAlone);
-  return centres.map((centre, spot) => {
-    const side = isSwitch(spot) ? Math.min(14, 2 * radius + 2) : 2 * radius;
-    return { centre, size: isSwitch(spot) && hasNames ? NAMED_SWITCH : { width: side, height: side } };
+/** Each endpoint, with its rank where there is room for that. */
+function endpoints({ drawing, patches, firsts, spotOf, seat, part }: Layout): unknown {
+  const { vertices, ranks, diagram } = drawing;
+  const seated = new Set(
+    vertices.map(({ participant }, vertex) => (participant === null ? -1 : spotOf[vertex])),
+  );
+  const [taken, free, names] = [[] as Patch[], [] as Patch[], [] as [Point, string][]];
+  patches.forEach((patch, spot) => {
+    const first = firsts[spot] ?? 0;
+    if (first >= drawing.endpoints || isClear(patch, [part])) return;
+    (seated.has(spot) ? taken : free).push(patch);
+    const participant = vertices[first]?.participant ?? null;
+    if (participant !== null)
+      names.push([patch.centre, participant < ranks ? `${participant}` : `S${participant - ranks}`]);
   });
-}
-
-export function spots(layout: Layout): SVGTemplateResult {
-  const { drawing, firsts, radius, wires } = layout;
-  const { vertices, endpoints } = drawing;
-  const [patches, paths] = [spotPatches(layout), { host: "", switch: "" }];
-  const labelled = patches.map(({ centre: [x, y], size }, spot) => {
-    const [vertex = 0, side] = [firsts[spot], size.width];
-    const { name = "", participant = null } = vertices[vertex] ?? {};
-    if (size === NAMED_SWITCH) return node(name, [x, y], size);
-    if (vertex >= endpoints || participant === null)
-      paths.switch += `M${(x - side / 2).toFixed(1)} ${(y - side / 2).toFixed(1)}h${side}v${side}h${-side}z`;
-    else paths.host += `M${(x - radius).toFixed(1)} ${y.toFixed(1)}a${radius} ${radius} 0 1 0 0 -0.01z`;
-    return vertex < endpoints && participant !== null && radius >= 7
-      ? svg`<text class="strong" x=${x} y=${y + radius * 0.33} text-anchor="middle" font-size=${radius * (participant > 99 ? 0.8 : 1)}>${participant}</text>`
-      : nothing;
-  });
-  const [lines, badges] = impairmentMarks(layout, wires, patches);
-  return svg`${lines}<path class="switch" d=${paths.switch} /><path class=${radius >= 4.5 ? "host" : "host tiny"} d=${paths.host} />${labelled.filter((each) => each !== nothing)}${badges}`;
+  const digits = names.reduce((most, [, name]) => Math.max(most, name.length), 2);
+  const font = Math.min(13, (seat.width * (diagram.isTiered ? 1.35 : 1.25)) / digits);
+  const roundness = diagram.isTiered ? 0.22 : 0.5;
+  return svg`<path class="vacant" d=${boxes(free, roundness)} /><path class=${seat.width >= 9 ? "host" : "host tiny"} d=${boxes(taken, roundness)} />
+    ${font < SMALLEST_FONT ? nothing : names.map(([[x, y], name]) => svg`<text class="strong" x=${x.toFixed(1)} y=${(y + font * 0.35).toFixed(1)} text-anchor="middle" font-size=${font.toFixed(1)}>${name}</text>`)}`;
 }
 
 /** A heavy outline round a link that is selected or to blame. */
-export function highlight(layout: Layout, name: string): SVGTemplateResult | typeof nothing {
-  const { from, to } = linkIn(layout.drawing, name);
+function highlight(layout: Layout, name: string): unknown {
+  const { from, to, card } = linkIn(layout.drawing, name);
   if (from < 0 || to < 0) return nothing;
-  return svg`<path class="lane blamed" stroke-width=${laneWidth(layout) * 1.4 + 5} d=${pathOf(laneOf(layout, from, to))} />`;
+  const d = lanesOf(layout, from, to, card ?? 0).map(pathOf);
+  return svg`<path class="lane blamed" stroke-width=${layout.laneWidth * 1.2 + 3} d=${d.join("")} />`;
 }
 
-export function messages(
+const loadings = new WeakMap<Layout, { loads: Loads; layers: unknown[] }>();
+
+/** All that stays still during a step. `marked` names a link. */
+export function networkPicture(
   layout: Layout,
-  routes: number[][],
-  progress: number,
-): SVGTemplateResult | typeof nothing {
+  loads: Loads | undefined,
+  marked: string | undefined,
+  guard: Guard,
+): unknown {
+  const layer = (index: number): unknown =>
+    guard([layout, loads], () => {
+      if (!loads) return nothing;
+      if (loadings.get(layout)?.loads !== loads)
+        loadings.set(layout, { loads, layers: loaded(layout, loads) });
+      return loadings.get(layout)?.layers[index];
+    });
+  const { hardware, impairments } = layout;
+  return [
+    guard([layout], () => [hardware.housings, idleCables(layout)]),
+    guard([layout, marked], () => (marked ? highlight(layout, marked) : nothing)),
+    layer(0),
+    guard([layout], () => [
+      impairments.lines,
+      hardware.fittings,
+      endpoints(layout),
+      drawBadges(impairments.badges),
+    ]),
+    layer(1),
+  ];
+}
+
+const journeys = new WeakMap<Snapshot, { layout: Layout; lines: Point[][] }>();
+
+export function messages(layout: Layout, snapshot: Snapshot, progress: number): unknown {
   if (progress >= ARRIVAL) return nothing;
-  const dots = routes.map((route) =>
-    pointAlong(
-      hops(route).flatMap(([from, to]) => laneOf(layout, from, to)),
-      progress / ARRIVAL,
-    ),
-  );
-  return svg`<path class="lane dots" stroke-width=${laneWidth(layout) * 2 + 3} d=${dots.map((dot) => pathOf([dot, dot])).join("")} />`;
+  if (journeys.get(snapshot)?.layout !== layout) {
+    const lines = snapshot.routes.map(([route, nics]) =>
+      hops(route).flatMap(([from, to], hop) => lanesOf(layout, from, to, nics[hop] ?? 0)[0] ?? []),
+    );
+    journeys.set(snapshot, { layout, lines });
+  }
+  const dots = journeys.get(snapshot)?.lines.map((line) => pointAlong(line, progress / ARRIVAL)) ?? [];
+  return svg`<path class="lane dots" stroke-width=${layout.laneWidth * 2 + 3} d=${dots.map((dot) => pathOf([dot, dot])).join("")} />`;
 }

@@ -9,64 +9,77 @@ import { type Model, orUndefined, snapshotOf } from "../../model/model.js";
 import { linkIn } from "../../model/written.js";
 import type { Formatter } from "../../text/templates.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
-import type { Size, Transient, ViewContext } from "../context.js";
+import type { Transient, ViewContext } from "../context.js";
 import { picker } from "../controls.js";
 import { split } from "../split.js";
 import { waiting } from "../waiting.js";
-import { distance } from "../wires.js";
-import { linkAt, linkOf, pointOf } from "./hit-test.js";
-import { type Layout, layOut } from "./layout.js";
-import { highlight, idleCables, lanes, messages, spots } from "./picture.js";
+import { distance, type Point } from "../wires.js";
+import { type Viewport, Zoom } from "../zoom.js";
+import { linkAt, linkOf } from "./hit-test.js";
+import { growthOf, type Layout, layOut, roomFor } from "./layout.js";
+import { messages, networkPicture } from "./picture.js";
 import { selection } from "./selection.js";
 
 /** The most links, and the most ranks, that the picker lists. */
 const LISTED = 64;
 
-const layouts = new WeakMap<Drawing, { size: Size; layout: Layout }>();
-
-function layoutOf(drawing: Drawing, size: Size, formatter: Formatter): Layout {
-  const known = layouts.get(drawing);
-  const layout =
-    known?.size === size && known.layout.formatter === formatter
-      ? known.layout
-      : layOut(drawing, size, formatter);
-  layouts.set(drawing, { size, layout });
-  return layout;
+/** Remembers the last answer for each drawing, for as long as the other arguments are the same. */
+function remembered<Others extends unknown[], Answer>(
+  work: (drawing: Drawing, ...others: Others) => Answer,
+): typeof work {
+  const answers = new WeakMap<Drawing, { others: Others; answer: Answer }>();
+  return (drawing, ...others) => {
+    let known = answers.get(drawing);
+    if (!known || others.some((each, at) => each !== known?.others[at]))
+      known = { others, answer: work(drawing, ...others) };
+    answers.set(drawing, known);
+    return known.answer;
+  };
 }
+
+const layoutOf = remembered((drawing, { size, part, sight }: Viewport, formatter: Formatter) =>
+  layOut(drawing, size, formatter, part, sight),
+);
+const mostGrowth = remembered((drawing, width: number, height: number, formatter: Formatter) =>
+  growthOf(drawing, { width, height }, formatter),
+);
 
 export function networkView(context: ViewContext): TemplateResult {
   const { model, clock, transient } = context;
-  const size = context.sizeOf("network");
-  const frame = size.height > 0 ? size : { width: 2, height: 1 };
-  // Coarse, so that a small change of size does not ask again.
-  const aspect = 2 ** (Math.round(2 * Math.log2(frame.width / frame.height || 1)) / 2);
+  const { formatter, settings } = context;
+  const zoom = Zoom.of(context, "network", `${settings.topology} ${model.cost.topology} ${model.cost.ranks}`);
+  const { width, height } = zoom.frame;
+  const room = roomFor(height > 0 ? zoom.frame : { width: 700, height: 350 });
+  const network = withoutKeys(model.scenario, ["bytes"]);
   const drawn = context.asyncTask(
-    { verb: "drawing", scenario: model.scenario, aspect },
-    { key: ["drawing", aspect, withoutKeys(model.scenario, ["bytes"])] },
+    { verb: "drawing", scenario: model.scenario, ...room },
+    { key: ["drawing", room, network], groupKey: network },
   );
+  // One for another shape of frame serves until this one has come.
+  const drawing = drawn?.result ?? drawn?.earlier;
   const asyncTask = context.asyncTask({ verb: "simulationReport", scenario: model.scenario });
   const snapshot = clock.step > 0 && !context.live ? orUndefined(snapshotOf(model, clock.step)) : undefined;
   const { simulation, loads: overall } = asyncTask?.result ?? {};
   const loads = snapshot?.loads ?? overall;
-  const layout =
-    size.height > 0 && drawn?.result ? layoutOf(drawn.result, size, context.formatter) : undefined;
+  const layout = width * height > 0 && drawing ? layoutOf(drawing, zoom.viewport, formatter) : undefined;
+  if (layout) {
+    zoom.growth = () => mostGrowth(layout.drawing, width, height, formatter);
+    zoom.aim = (middle) => nearestSpot(layout, middle);
+  }
   const selected = transient.selected && "link" in transient.selected ? transient.selected.link : undefined;
   const marked = selected ?? (loads === overall ? simulation?.bottleneckLink?.name : undefined);
   const select = (event: MouseEvent): void =>
-    layout && context.show({ selected: pick(layout, event, loads) });
+    layout && context.show({ selected: pick(layout, zoom.pointOf(event), loads) });
   const picture = (shown: Layout): unknown => [
-    guard([shown], () => idleCables(shown)),
-    guard([shown, marked], () => (marked ? highlight(shown, marked) : nothing)),
-    guard([shown, loads], () => (loads ? lanes(shown, loads) : nothing)),
-    guard([shown], () => spots(shown)),
+    networkPicture(shown, loads, marked, guard),
     snapshot && !clock.isAtRest && !matchMedia("(prefers-reduced-motion: reduce)").matches
-      ? messages(shown, snapshot.routes, clock.progress)
+      ? messages(shown, snapshot, clock.progress)
       : nothing,
   ];
   return html`${simulation ? guard([simulation, model], () => verdict(simulation, model)) : html`<div class="verdict-line">${waiting(asyncTask ?? drawn, msg`Simulating`)}</div>`}
     <div class="stage network" data-measure="network">
       ${isSameText(drawn?.error?.words, asyncTask?.error?.words) ? nothing : waiting(drawn?.error && drawn, msg`Drawing`)}
-      <svg class="picture pointable" role="img" tabindex="-1" aria-label=${msg`The network. ${simulation?.bottleneck ?? ""}`} @click=${select}>${layout ? picture(layout) : nothing}</svg>
+      ${zoom.framed(html`<svg class="picture pointable" role="img" tabindex="-1" aria-label=${msg`The network. ${simulation?.bottleneck ?? ""}`} @click=${select}>${layout ? zoom.moved(picture(layout)) : nothing}</svg>`)}
       ${selection(context, layout && overall && selected ? remarkOn(layout.drawing, overall, selected) : "")}
     </div>
     ${footer(context, layout, overall, loads === overall ? msg`Whole run` : msg`Step ${clock.step}`)}`;
@@ -79,14 +92,23 @@ function verdict(simulation: Simulation, { cost, timing }: Model): TemplateResul
   </div>`;
 }
 
-function pick(layout: Layout, event: MouseEvent, loads?: Loads): Transient["selected"] {
-  const point = pointOf(event);
+function nearestSpot({ patches, sight }: Layout, point: Point): Point {
+  const { centre } = patches.reduce((best, each) =>
+    distance(each.centre, point) < distance(best.centre, point) ? each : best,
+  );
+  // One that would stay well in sight anyway is no reason to move.
+  return distance(centre, point) < sight.size.height / 5 ? point : centre;
+}
+
+function pick(layout: Layout, point: Point, loads?: Loads): Transient["selected"] {
   const { vertices, endpoints } = layout.drawing;
   const vertex = layout.firsts.find(
-    (first, spot) => first < endpoints && distance(point, layout.centres[spot] ?? point) <= layout.radius + 1,
+    (first, spot) =>
+      first < endpoints &&
+      distance(point, layout.patches[spot]?.centre ?? point) <= layout.seat.width / 2 + 1,
   );
   const rank = vertices[vertex ?? -1]?.participant ?? null;
-  return rank === null ? linkAt(point, layout.drawing, layout.wires, loads) : { rank };
+  return rank === null ? linkAt(point, layout.drawing, layout.strokes, loads) : { rank };
 }
 
 function remarkOn(drawing: Drawing, { from, to, card, busy, flows }: Loads, link: string): Words {
@@ -134,11 +156,11 @@ function footer(
     );
   };
   const facts = layout?.drawing.facts;
-  const isGathered = layout && layout.centres.length < layout.spotOf.length;
+  const isGathered = layout && layout.crowded.size > 0;
   return html`<div class="network-bar">
     ${
       shows("legend")
-        ? html`<p class="legend"><span><b>${scope}:</b> ${msg`stronger colours are busier.`} <b class="problem">×n</b> ${msg`marks n messages that slow each other.`}${isGathered ? html`<span class="not-on-phones"> ${msg`Links drawn as one show the worst among them.`}</span>` : nothing}<span class="not-on-phones"><br />${facts && format.facts(facts)}${settings.cut ? msg`, before cuts` : ""}</span></span></p>`
+        ? html`<p class="legend"><span><b>${scope}:</b> ${msg`stronger colours are busier.`} <b class="problem">×n</b> ${msg`marks n messages that slow each other.`}${isGathered ? html`<span class="not-on-phones"> ${msg`Links drawn as one show the worst among them.`}</span>` : nothing}${layout?.hasStubs && !isGathered ? html`<span class="not-on-phones"> ${msg`Loose ends wrap round.`}</span>` : nothing}<span class="not-on-phones"><br />${facts && format.facts(facts)}${settings.cut ? msg`, before cuts` : ""}</span></span></p>`
         : nothing
     }
     ${shows("placement") ? html`<button aria-pressed=${isShuffled} @click=${() => change({ placement: isShuffled ? null : "shuffled" })}><span>${msg`Shuffle`}<span class="wide-only"> ${msg`ranks`}</span></span></button>` : nothing}
