@@ -7,7 +7,7 @@ import * as format from "../format/index.js";
 import { type Model, orThrow, snapshotOf, stepsOf } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
 import type { View } from "../model/view-keys.js";
-import { healthy } from "../model/written.js";
+import { healthy, nameIn } from "../model/written.js";
 import { svg } from "../text/templates.js";
 import { cellsOf, keyOf, mapPicture, rankingTasks, remarksOn } from "../views/cost/map-picture.js";
 import { layOut, roomFor } from "../views/network/layout.js";
@@ -27,7 +27,9 @@ import { liveTimelineSvg, raceTimelineSvg } from "./timeline.js";
 
 function titleOf({ algorithm, cost }: Model, { simulation }: SimulationReport): Words {
   const without = cost.ignored.includes("fault") ? msg`, without the fault` : "";
-  return msg`${algorithm.title} on ${plural(cost.ranks, "{0} rank", "{0} ranks")} over ${cost.topology}: ${format.seconds(simulation.seconds)} in the network model${without}`;
+  // A title has one line, which a long list of options would overrun.
+  const topology = cost.topology.length > 32 ? nameIn(cost.topology) : cost.topology;
+  return msg`${algorithm.title} on ${plural(cost.ranks, "{0} rank", "{0} ranks")} over ${topology}: ${format.seconds(simulation.seconds)} in the network model${without}`;
 }
 
 function networkSvg(

@@ -93,7 +93,8 @@ function highlight(layout: Layout, name: string): unknown {
   const { from, to, card } = linkIn(layout.drawing, name);
   if (from < 0 || to < 0) return nothing;
   const d = lanesOf(layout, from, to, card ?? 0).map(pathOf);
-  return svg`<path class="lane blamed" stroke-width=${layout.laneWidth * 1.2 + 3} d=${d.join("")} />`;
+  const isSlow = layout.drawing.slow.some((link) => link[0] === from && link[1] === to);
+  return svg`<path class=${isSlow ? "lane shared" : "lane blamed"} stroke-width=${layout.laneWidth * 1.2 + 3} d=${d.join("")} />`;
 }
 
 const loadings = new WeakMap<Layout, { loads: Loads; layers: unknown[] }>();
