@@ -211,7 +211,7 @@ export function layOut(
     const hardware = hardwareOf(plot, cabling, cables, part, crowded);
     // Specks can be covered, or there would be no room for any badge.
     const solid = plot.patches.filter(
-      (patch) => Math.min(patch.size.width, patch.size.height) > 8 && !isClear(patch, [part]),
+      (patch) => Math.min(patch.size.width, patch.size.height) > 8 && !isClear(patch, [sight]),
     );
     const taken = [...wallsOf(sight), ...hardware.labels, ...solid];
     const impairments = impairmentMarks(plot, cabling.strokes, taken);
