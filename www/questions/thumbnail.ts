@@ -1,13 +1,13 @@
 // A question's picture, drawn from its scenario by the code of the view that it stands for.
 
-import { buildModel, chartOf, drawingOf, orThrow, requestOf, snapshotOf } from "../model/model.js";
+import { buildModel, chartOf, orThrow, requestOf, snapshotOf } from "../model/model.js";
 import { scenarioOf } from "../model/settings.js";
 import { stepOf } from "../model/view-keys.js";
 import type { Formatter } from "../text/templates.js";
 import type { Size } from "../views/context.js";
 import { chartPicture, plotOf, simplified } from "../views/cost/chart.js";
-import { layOut } from "../views/network/layout.js";
-import { highlight, idleCables, lanes, spots } from "../views/network/picture.js";
+import { layOut, roomFor } from "../views/network/layout.js";
+import { networkPicture } from "../views/network/picture.js";
 import { frameOf } from "../views/pattern/frame.js";
 import { patternPicture } from "../views/pattern/picture.js";
 import { patternTask } from "../views/pattern/task.js";
@@ -49,16 +49,9 @@ export async function thumbnailOf({ settings, picture }: Question, signal: Abort
   }
   const report = await runTask({ verb: "simulationReport", scenario }, { signal });
   if (picture === "timeline") return (formatter) => modelledPicture(report, size, formatter);
-  const drawing = orThrow(drawingOf(model, size.width / size.height));
+  const drawing = await runTask({ verb: "drawing", scenario, ...roomFor(size) }, { signal });
   const loads = step > 0 ? orThrow(snapshotOf(model, step)).loads : null;
-  const link = report.simulation.bottleneckLink;
-  return (formatter) => {
-    const layout = layOut(drawing, size, formatter);
-    return [
-      idleCables(layout),
-      link && !loads ? highlight(layout, link.name) : null,
-      lanes(layout, loads ?? report.loads),
-      spots(layout),
-    ];
-  };
+  const marked = loads ? undefined : report.simulation.bottleneckLink?.name;
+  return (formatter) =>
+    networkPicture(layOut(drawing, size, formatter), loads ?? report.loads, marked, (_, draw) => draw());
 }
