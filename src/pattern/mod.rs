@@ -18,6 +18,9 @@ use crate::recording::helper_names;
 use lineage::Lineage;
 use serde::Serialize;
 
+/// More arrows than this are a blur at any size, and slow to draw.
+const MOST_ARROWS: usize = 6000;
+
 /// How much one row and one column stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -69,7 +72,18 @@ impl Pattern {
         let (participants, steps) = (schedule.participants(), schedule.ticks());
         // Powers of two, so that the bundles of a ring join up and those of a butterfly line up.
         let each = |things: usize, room: usize| things.div_ceil(room.max(1)).next_power_of_two();
-        let grain = Grain { ranks: each(participants, rows), steps: each(steps, columns) };
+        let mut grain = Grain { ranks: each(participants, rows), steps: each(steps, columns) };
+        let spans = lineage.spans(timetable.as_ref());
+        let arrows = loop {
+            let arrows = arrows::arrows(&lineage, schedule.ranks, &spans, grain, model.is_some());
+            if arrows.len() <= MOST_ARROWS || grain.ranks >= participants {
+                break arrows;
+            }
+            grain = Grain {
+                ranks: 2 * grain.ranks,
+                steps: if grain.steps * 16 < steps { 2 * grain.steps } else { grain.steps },
+            };
+        };
         let time = |participant: usize, done: usize| match &timetable {
             Some(Timetable { step_ends, .. }) => {
                 step_ends[participant].iter().take(done).next_back().copied().unwrap_or(0.0)
@@ -92,13 +106,7 @@ impl Pattern {
             model,
             ends: (1..=steps).map(end).collect(),
             phases,
-            arrows: arrows::arrows(
-                &lineage,
-                schedule.ranks,
-                &lineage.spans(timetable.as_ref()),
-                grain,
-                model.is_some(),
-            ),
+            arrows,
             columns: contents::columns(schedule, &lineage, grain, &time),
         })
     }

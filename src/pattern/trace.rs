@@ -32,6 +32,8 @@ pub struct Leg {
     pub span: (f64, f64),
     /// The vertices on its way.
     pub route: Vec<usize>,
+    /// The NIC that it takes on each hop.
+    pub nics: Vec<usize>,
     /// Whether the receiver combines it, rather than overwriting.
     pub combines: bool,
     /// Whether it leads on from the traced chunk, rather than to it.
@@ -130,14 +132,17 @@ impl Trace {
                 let message = version.message.filter(|_| version.incoming == Some(parent as u32));
                 let sent = message.map(|message| &lineage.messages[message as usize]);
                 needed[parent] = needed[parent].max(sent.map_or(since - 1, |sent| sent.tick));
-                legs.extend(sent.zip(message).map(|(sent, message)| Leg {
+                let Some((sent, message)) = sent.zip(message) else { continue };
+                let [route, nics] = fabric.stops(sent.from, sent.to, sent.card);
+                legs.push(Leg {
                     from: spot_of(parent, sent.tick),
                     to: spot_of(at, since),
                     span: spans[message as usize],
-                    route: fabric.stops(sent.from, sent.to, sent.card)[0].clone(),
+                    route,
+                    nics,
                     combines: version.kept.is_some(),
                     is_onward: at > chosen,
-                }));
+                });
             }
         }
         legs.sort_by_key(|leg| leg.from.step);

@@ -1,14 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { choose, press, ready, settingsOf, shows, textOf, usePlayground } from "../support/page.js";
+import { overlapsIn } from "../support/overlaps.js";
+import { choose, press, ready, settingsOf, show, shows, textOf, usePlayground } from "../support/page.js";
 
 const world = usePlayground();
-
-async function show(page, link) {
-  const settings = Object.fromEntries(new URLSearchParams(link));
-  await page.$eval("allreduce-playground", (element, given) => element.replaceSettings(given), settings);
-  await ready(page);
-}
 
 /** The lines in the paths that a selector finds. */
 async function linesIn(page, selector) {
@@ -89,4 +84,18 @@ test("a trace is started, moved and ended by keyboard alone", async () => {
 
   await show(page, "trace=five");
   await shows(page, "[role=alert]", "Write it like rank=1,chunk=0,step=2");
+});
+
+test("no label of a pattern covers another", async () => {
+  const page = await world.open("view=pattern", { viewport: { width: 360, height: 740 } });
+  for (const link of [
+    "ranks=256",
+    "algorithm=hierarchical&ranks=16&clock=model",
+    "algorithm=tree&ids=a,b,a-very-long-name",
+  ]) {
+    await show(page, `view=pattern&${link}`);
+    const { count, problems } = await overlapsIn(page.locator(".pattern .picture"));
+    assert.ok(count > 4, link);
+    assert.deepEqual(problems, [], link);
+  }
 });

@@ -1,16 +1,22 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { catalogue, cost } from "../../dist/api.js";
-import { choose, press, ready, settingsOf, shows, textOf, usePlayground, valuesOf } from "../support/page.js";
+import { overlapsIn } from "../support/overlaps.js";
+import {
+  choose,
+  frames,
+  press,
+  ready,
+  settingsOf,
+  show,
+  shows,
+  textOf,
+  usePlayground,
+  valuesOf,
+} from "../support/page.js";
 import { sample } from "../support/soak.js";
 
 const world = usePlayground();
-
-async function show(page, link) {
-  const settings = Object.fromEntries(new URLSearchParams(link));
-  await page.$eval("allreduce-playground", (element, given) => element.replaceSettings(given), settings);
-  await ready(page);
-}
 
 function boxesOf(page, selector) {
   return page
@@ -66,16 +72,19 @@ test("in every algorithm's shape the cards and the capsules keep apart, and with
     await page.setViewportSize({ width, height });
     for (const link of sample(all, 12)) {
       await show(page, link);
-      await page.waitForFunction(() =>
-        new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))).then(
-          () => true,
-        ),
-      );
+      await frames(page, 2);
       const [[stage], boxes] = [
         await boxesOf(page, ".stage"),
         await boxesOf(page, ".rank-card, .parked .capsule"),
       ];
       assert.ok(boxes.length > 0, link);
+      assert.deepEqual(
+        (await overlapsIn(page.locator(".stage .picture"))).problems.filter(
+          (text) => !text.endsWith("sticks out"),
+        ),
+        [],
+        link,
+      );
       boxes.forEach((one, at) => {
         const outside = Math.max(
           stage.left - one.left,

@@ -84,6 +84,7 @@ fn a_ring_of_256_is_bundled_into_its_diagonals() {
         assert!((slope - 1.0).abs() < 1e-3, "{arrow:?}");
     }
     assert_eq!(ring.columns.last().unwrap().rows, "8".repeat(32));
+    assert!(pattern("ranks=128&algorithm=two-shot", ROOMY, None).unwrap().arrows.len() <= 6000);
     assert_eq!(pattern("ranks=257", ROOMY, None).unwrap_err().code, Code::Limit);
     assert_eq!(pattern("algorithm=ring:segment=4B", ROOMY, None).unwrap_err().code, Code::Limit);
 }

@@ -107,9 +107,13 @@ export function frames(page, count) {
 /** Presses a button, by way of the header's menu if it is in there. */
 export async function press(page, name) {
   const closed = page.locator("header .menu:not([open])");
-  if (await closed.getByRole("button", { name, exact: true, includeHidden: true }).count())
+  const button = page.getByRole("button", { name, exact: true });
+  if (
+    !(await button.count()) &&
+    (await closed.getByRole("button", { name, exact: true, includeHidden: true }).count())
+  )
     await closed.locator("summary").click();
-  await page.getByRole("button", { name, exact: true }).click();
+  await button.click();
 }
 
 export async function enter(page, label, text) {

@@ -1059,6 +1059,10 @@ span: [number, number],
  */
 route: Array<number>, 
 /**
+ * The NIC that it takes on each hop.
+ */
+nics: Array<number>, 
+/**
  * Whether the receiver combines it, rather than overwriting.
  */
 combines: boolean, 

@@ -2,9 +2,9 @@
 
 import { withConventions } from "../conventions.js";
 import { joined, msg, plural, stopped, type Words } from "../core/msg.js";
-import type { MapAxes, Ranking, SimulationReport } from "../core/types.js";
+import type { MapAxes, Ranking, SimulationReport, Trace } from "../core/types.js";
 import * as format from "../format/index.js";
-import { type Model, orThrow, snapshotOf, stepsOf } from "../model/model.js";
+import { drawnScenario, type Model, orThrow, snapshotOf, stepsOf } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
 import type { View } from "../model/view-keys.js";
 import { healthy, nameIn } from "../model/written.js";
@@ -15,6 +15,7 @@ import { networkPicture } from "../views/network/picture.js";
 import { runsOf, type Scene } from "../views/run.js";
 import { AXIS_HEIGHT, laneNames } from "../views/timeline/lanes.js";
 import { modelledPicture } from "../views/timeline/modelled.js";
+import { traceRemark } from "../views/trace/bar.js";
 import { traceTask } from "../views/trace/parts.js";
 import { type CallOptions, runTask } from "../workers/analyse.js";
 import { inTools } from "../workers/prepare.js";
@@ -37,18 +38,25 @@ function networkSvg(
   simulationReport: SimulationReport,
   step: number,
   appearance: Appearance,
+  trace?: Trace,
 ): string {
   const { bottleneck, bottleneckLink: link } = simulationReport.simulation;
-  const loads = step > 0 ? orThrow(snapshotOf(model, step)).loads : null;
+  const loads = step > 0 ? orThrow(snapshotOf({ scenario: drawnScenario(model) }, step)).loads : null;
   return slide(
     titleOf(model, simulationReport),
-    [loads ? msg`The links in step ${step}.` : bottleneck],
+    [
+      trace
+        ? traceRemark(trace, model.recordedRun?.recording.helpers ?? [])
+        : loads
+          ? msg`The links in step ${step}.`
+          : bottleneck,
+    ],
     appearance,
     (size) => {
       const drawing = perform({ verb: "drawing", scenario: model.scenario, ...roomFor(size) });
       const layout = layOut(drawing, size, appearance.formatter);
-      const marked = loads ? undefined : link?.name;
-      return networkPicture(layout, loads ?? simulationReport.loads, marked, (_, draw) => draw());
+      const marked = loads || trace ? undefined : link?.name;
+      return networkPicture(layout, loads ?? simulationReport.loads, marked, (_, draw) => draw(), trace);
     },
   );
 }
@@ -130,11 +138,9 @@ async function prepared(
     return () => chartSvg(model, chart, appearance);
   }
   if (view === "pattern") return preparePattern(scene, appearance, options.signal);
-  if (view !== "network" && view !== "timeline") {
-    const asked = live ? undefined : traceTask(model, settings);
-    const trace = asked && (await inTools(asked, options.signal));
-    return () => stageSvg(scene, appearance, { trace });
-  }
+  const asked = live || view === "timeline" ? undefined : traceTask(model, settings);
+  const trace = asked && (await inTools(asked, options.signal));
+  if (view !== "network" && view !== "timeline") return () => stageSvg(scene, appearance, { trace });
   const runs = view === "timeline" && model.recordedRun ? runsOf(scene) : [];
   const [run, race] = [runs[0], runs[0]?.racing?.race];
   if (race) return () => raceTimelineSvg(model, runs, race, appearance);
@@ -142,7 +148,7 @@ async function prepared(
   const report = await runTask({ verb: "simulationReport", scenario: model.scenario }, options);
   const steps = stepsOf({ ...model, compared: null, race: undefined }, settings);
   if (view === "network")
-    return () => networkSvg(model, report, live ? 0 : Math.min(clock.step, steps), appearance);
+    return () => networkSvg(model, report, live ? 0 : Math.min(clock.step, steps), appearance, trace);
   const scenario = healthy(model.scenario);
   const before = scenario && (await runTask({ verb: "simulationReport", scenario }, options));
   return () => timelineSvg(model, report, before, appearance);

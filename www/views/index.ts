@@ -22,3 +22,4 @@ export { traceBar } from "./trace/bar.js";
 export { traceOf } from "./trace/parts.js";
 export { stageTracing } from "./trace/stage.js";
 export { traceOverLanes } from "./trace/timeline.js";
+export { Zoom } from "./zoom.js";

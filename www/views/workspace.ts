@@ -18,12 +18,14 @@ export function workspace(whole: ViewContext, isOnePanel: boolean): TemplateResu
   const shown = shownViews(context, isOnePanel);
   const hasControls = !shown.isAlone && context.shows("scenario");
   const isMoreOpen = hasControls && context.transient.isMoreOpen && context.shows("more");
+  // Drawn first, so that a picture is asked for before the simulations that the banners wait for.
+  const pictures = panels(context, shown);
   return html`
     ${context.settings.question?.trim() ? lazyPanel(context, "questions") : nothing}
     ${hasControls ? sentence(context) : nothing}
     ${messages(context, isMoreOpen)}
     ${isMoreOpen ? context.views()?.more(context) : nothing}
-    ${panels(context, shown)}
+    ${pictures}
     ${shown.hasClock ? transport(context, shown, Boolean(context.isCompact)) : nothing}
   `;
 }

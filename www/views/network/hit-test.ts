@@ -6,11 +6,11 @@ import { type Cabling, cableKey, inventoryOf } from "./cabling.js";
 /** How far from a link a pointer may land. */
 const REACH = 12;
 
-export function pointOf({ clientX, clientY, currentTarget }: MouseEvent, scale = 1): Point {
+export function pointOf({ clientX, clientY, currentTarget }: MouseEvent): Point {
   const frame = currentTarget as SVGSVGElement;
   const { left, top, width } = frame.getBoundingClientRect();
   // The projector theme zooms the page.
-  const zoom = (width / frame.clientWidth || 1) * scale;
+  const zoom = width / frame.clientWidth || 1;
   return [(clientX - left) / zoom, (clientY - top) / zoom];
 }
 

@@ -1,6 +1,6 @@
 // The network as one SVG: each direction of each cable, as dark as it is busy.
 
-import type { Loads, Snapshot } from "../../core/types.js";
+import type { Loads, Snapshot, Trace } from "../../core/types.js";
 import { linkIn } from "../../model/written.js";
 import { nothing, svg } from "../../text/templates.js";
 import { ARRIVAL } from "../moment.js";
@@ -99,15 +99,31 @@ function highlight(layout: Layout, name: string): unknown {
 
 const loadings = new WeakMap<Layout, { loads: Loads; layers: unknown[] }>();
 
-/** All that stays still during a step. `marked` names a link. */
+function journey(layout: Layout, route: number[], nics: number[]): Point[][] {
+  return hops(route).flatMap(([from, to], hop) => lanesOf(layout, from, to, nics[hop] ?? 0));
+}
+
+/** The links that have brought what is traced, and those that carry it on. */
+function ways(layout: Layout, { legs }: Trace): unknown {
+  return [true, false].map((isOnward) => {
+    const lines = legs
+      .filter((leg) => leg.isOnward === isOnward)
+      .flatMap(({ route, nics }) => journey(layout, route, nics));
+    return svg`<path class=${isOnward ? "way firm onward" : "way firm"} stroke-width=${layout.laneWidth * (isOnward ? 1.5 : 0.8)} d=${[...new Set(lines.map(pathOf))].join("")} />`;
+  });
+}
+
+/** All that stays still during a step. `marked` names a link. A trace takes the place of the loads. */
 export function networkPicture(
   layout: Layout,
   loads: Loads | undefined,
   marked: string | undefined,
   guard: Guard,
+  trace?: Trace,
 ): unknown {
   const layer = (index: number): unknown =>
-    guard([layout, loads], () => {
+    guard([layout, loads, trace], () => {
+      if (trace) return index === 0 ? ways(layout, trace) : nothing;
       if (!loads) return nothing;
       if (loadings.get(layout)?.loads !== loads)
         loadings.set(layout, { loads, layers: loaded(layout, loads) });

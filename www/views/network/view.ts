@@ -5,13 +5,14 @@ import { isSameText, msg, plural, type Words } from "../../core/msg.js";
 import { withoutKeys } from "../../core/prepared.js";
 import type { Drawing, Loads, Simulation } from "../../core/types.js";
 import * as format from "../../format/index.js";
-import { type Model, orUndefined, snapshotOf } from "../../model/model.js";
+import { drawnScenario, type Model, orUndefined, snapshotOf } from "../../model/model.js";
 import { linkIn } from "../../model/written.js";
 import type { Formatter } from "../../text/templates.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Transient, ViewContext } from "../context.js";
 import { picker } from "../controls.js";
 import { split } from "../split.js";
+import { traceOf } from "../trace/parts.js";
 import { waiting } from "../waiting.js";
 import { distance, type Point } from "../wires.js";
 import { type Viewport, Zoom } from "../zoom.js";
@@ -58,7 +59,11 @@ export function networkView(context: ViewContext): TemplateResult {
   // One for another shape of frame serves until this one has come.
   const drawing = drawn?.result ?? drawn?.earlier;
   const asyncTask = context.asyncTask({ verb: "simulationReport", scenario: model.scenario });
-  const snapshot = clock.step > 0 && !context.live ? orUndefined(snapshotOf(model, clock.step)) : undefined;
+  const isUnderway = clock.step > 0 && !context.live;
+  const snapshot = isUnderway
+    ? orUndefined(snapshotOf({ scenario: drawnScenario(model) }, clock.step))
+    : undefined;
+  const trace = traceOf(context);
   const { simulation, loads: overall } = asyncTask?.result ?? {};
   const loads = snapshot?.loads ?? overall;
   const layout = width * height > 0 && drawing ? layoutOf(drawing, zoom.viewport, formatter) : undefined;
@@ -67,12 +72,12 @@ export function networkView(context: ViewContext): TemplateResult {
     zoom.aim = (middle) => nearestSpot(layout, middle);
   }
   const selected = transient.selected && "link" in transient.selected ? transient.selected.link : undefined;
-  const marked = selected ?? (loads === overall ? simulation?.bottleneckLink?.name : undefined);
+  const marked = selected ?? (loads === overall && !trace ? simulation?.bottleneckLink?.name : undefined);
   const select = (event: MouseEvent): void =>
     layout && context.show({ selected: pick(layout, zoom.pointOf(event), loads) });
   const picture = (shown: Layout): unknown => [
-    networkPicture(shown, loads, marked, guard),
-    snapshot && !clock.isAtRest && !matchMedia("(prefers-reduced-motion: reduce)").matches
+    networkPicture(shown, loads, marked, guard, trace),
+    snapshot && !trace && !clock.isAtRest && !matchMedia("(prefers-reduced-motion: reduce)").matches
       ? messages(shown, snapshot, clock.progress)
       : nothing,
   ];
@@ -82,7 +87,7 @@ export function networkView(context: ViewContext): TemplateResult {
       ${zoom.framed(html`<svg class="picture pointable" role="img" tabindex="-1" aria-label=${msg`The network. ${simulation?.bottleneck ?? ""}`} @click=${select}>${layout ? zoom.moved(picture(layout)) : nothing}</svg>`)}
       ${selection(context, layout && overall && selected ? remarkOn(layout.drawing, overall, selected) : "")}
     </div>
-    ${footer(context, layout, overall, loads === overall ? msg`Whole run` : msg`Step ${clock.step}`)}`;
+    ${trace ? nothing : footer(context, layout, overall, loads === overall ? msg`Whole run` : msg`Step ${clock.step}`)}`;
 }
 
 function verdict(simulation: Simulation, { cost, timing }: Model): TemplateResult {

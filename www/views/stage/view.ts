@@ -8,10 +8,11 @@ import { picker } from "../controls.js";
 import { pointOf } from "../network/hit-test.js";
 import { type Run, usualLayout } from "../run.js";
 import { toggleTrace } from "../trace/toggle.js";
-import { distance } from "../wires.js";
+import { distance, type Point, towards } from "../wires.js";
+import type { Zoom } from "../zoom.js";
 import { cellBoxes } from "./cards.js";
 import type { Geometry } from "./geometry.js";
-import { geometryOf, stagePicture } from "./picture.js";
+import { type Fitted, geometryOf, stagePicture } from "./picture.js";
 
 /** How far from a moving message a pointer may land. */
 const REACH = 30;
@@ -21,10 +22,32 @@ const LAYOUTS = [
   { value: "network", label: msg`Network’s shape` },
 ];
 
+/** A stage with more ranks than this has small cards, and so can be zoomed. */
+const MOST_UNZOOMED = 12;
+
+function framed(
+  context: ViewContext,
+  run: Run,
+  name: string,
+): { zoom: Zoom | undefined; geometry: Fitted | undefined } {
+  const { algorithm, ranks, topology } = run.algorithmResult.cost;
+  const subject = `${algorithm} ${ranks} ${topology} ${run.layout}`;
+  const zoom = ranks > MOST_UNZOOMED ? context.views()?.Zoom.of(context, name, subject) : undefined;
+  const size = zoom?.viewport.size ?? context.sizeOf(name);
+  const geometry = size.width > 0 && size.height > 0 ? geometryOf(run, size, context.formatter) : undefined;
+  if (zoom && geometry) {
+    const centres = geometry.floor.seats.map(
+      ({ centre: [x, y] }): Point => [x * geometry.scale, y * geometry.scale],
+    );
+    zoom.aim = (middle) =>
+      centres.reduce((best, each) => (distance(each, middle) < distance(best, middle) ? each : best));
+  }
+  return { zoom, geometry };
+}
+
 export function stageView(context: ViewContext, run: Run): TemplateResult {
   const { settings, shows, change, live } = context;
-  const size = context.sizeOf("stage");
-  const geometry = size.width > 0 && size.height > 0 ? geometryOf(run, size, context.formatter) : undefined;
+  const { geometry } = framed(context, run, "stage");
   const pick = (value: string): void =>
     change({ layout: value === usualLayout(run.recordedRun) ? null : value });
   const bar = html`<div class="view-bar">
@@ -36,7 +59,7 @@ export function stageView(context: ViewContext, run: Run): TemplateResult {
 /** A run's picture, measured under `name`. */
 export function stage(context: ViewContext, run: Run, name: string): TemplateResult {
   const [{ clock, model, transient, live }, { recordedRun }] = [context, run];
-  const [size, { inspected }] = [context.sizeOf(name), transient];
+  const [{ zoom, geometry }, { inspected }] = [framed(context, run, name), transient];
   const problem =
     run.algorithmResult === model &&
     transient.problem?.step === clock.step &&
@@ -45,14 +68,14 @@ export function stage(context: ViewContext, run: Run, name: string): TemplateRes
   const isTraceable = run.algorithmResult === model && !live;
   const inspect = (event: MouseEvent): void => {
     const participant = (event.target as Element).closest<SVGElement>(".rank")?.dataset.participant;
-    const geometry = geometryOf(run, size, context.formatter);
-    const { floor, scale } = geometry;
+    if (!geometry) return;
+    const [x, y] = towards([0, 0], zoom?.pointOf(event) ?? pointOf(event), 1 / geometry.scale);
     const near =
       live?.run &&
       context
         .views()
         ?.placesOf(recordedRun, geometry, live.run, live.run.transits)
-        .find(({ at }) => distance(at, pointOf(event, scale)) < REACH);
+        .find(({ at }) => distance(at, [x, y]) < REACH);
     if (near && context.shows("fault")) {
       context.inject(
         `drop:rank=${near.transit.from},step=${near.transit.tick + 1},to=${near.transit.to}`,
@@ -60,7 +83,6 @@ export function stage(context: ViewContext, run: Run, name: string): TemplateRes
       );
       return;
     }
-    const [x, y] = pointOf(event, scale);
     const cell = cellBoxes(geometry).find(
       ({ box }) => x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height,
     );
@@ -75,12 +97,10 @@ export function stage(context: ViewContext, run: Run, name: string): TemplateRes
     }
     context.show({
       inspected: participant === undefined || Number(participant) === inspected ? null : Number(participant),
-      selected:
-        participant === undefined && !model.compared && !live ? floor.linkAt(pointOf(event, scale)) : null,
+      selected: participant === undefined && !model.compared && !live ? geometry.floor.linkAt([x, y]) : null,
     });
   };
   const views = run.live || run.racing || spotOf(context.settings) ? context.views() : undefined;
-  const geometry = size.width > 0 && size.height > 0 ? geometryOf(run, size, context.formatter) : undefined;
   const trace = isTraceable ? views?.traceOf(context) : undefined;
   const marks = {
     problem: problem || null,
@@ -88,7 +108,7 @@ export function stage(context: ViewContext, run: Run, name: string): TemplateRes
   };
   const picture =
     geometry &&
-    (views?.runPicture(run, size, context.formatter, guard, marks) ??
+    (views?.runPicture(run, geometry.size, context.formatter, guard, marks) ??
       stagePicture(run, geometry, guard, marks));
   const label = plural(
     recordedRun.recording.ranks,
@@ -96,8 +116,9 @@ export function stage(context: ViewContext, run: Run, name: string): TemplateRes
     "{0} ranks and their messages at step {1}. The Grid tab shows the same data as a table.",
     Math.min(run.position.step, recordedRun.recording.frames.length),
   );
+  const drawn = html`<svg class="picture" role="img" tabindex="0" aria-label=${label} data-glides-to=${geometry?.isRearranged ? geometry.layout : nothing} @click=${inspect}>${zoom ? zoom.moved(picture) : picture}</svg>`;
   return html`<div class="stage" data-measure=${name}>
-    <svg class="picture" role="img" tabindex="0" aria-label=${label} data-glides-to=${geometry?.isRearranged ? geometry.layout : nothing} @click=${inspect}>${picture}</svg>
+    ${zoom ? zoom.framed(drawn) : drawn}
     ${inspected !== null && inspected < recordedRun.recording.buffers.length ? context.views()?.inspector(context, run, inspected) : nothing}
     ${transient.selected && !model.compared ? context.views()?.selection(context) : nothing}
   </div>`;

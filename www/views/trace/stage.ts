@@ -32,7 +32,7 @@ function tracingOf(trace: Trace, { frames }: Recording): Tracing {
       // Routed together, so that the way there and the way back lie side by side.
       const routes = floor.routesOf([...before, ...onward], Math.max(3, font * 0.4)).map(pathOf);
       return svg`<path class="untraced" d=${lines(frames[step - 1]?.flights ?? [], 0)} />
-        <path class="way" d=${routes.slice(0, before.length).join("")} /><path class="way onward" d=${routes.slice(before.length).join("")} />`;
+        <path class="way" stroke-width="6" d=${routes.slice(0, before.length).join("")} /><path class="way onward" stroke-width="6" d=${routes.slice(before.length).join("")} />`;
     },
     above: (geometry, done) => {
       const paths = { outside: "", before: "", onward: "", chosen: "" };
