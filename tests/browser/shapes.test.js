@@ -6,7 +6,6 @@ import {
   choose,
   frames,
   press,
-  ready,
   settingsOf,
   show,
   shows,

@@ -23,6 +23,9 @@ export interface Traffic {
 /** More capsules than this would hide each other and their arrows. */
 const MOST_FULL_CAPSULES = 14;
 
+/** Even bare signs would clutter the picture beyond this many. */
+const MOST_PARKED = 24;
+
 /** `rounded` is `values` with fewer digits, and `value` is that without the slots. */
 export type Contents = "values" | "rounded" | "value" | "slots" | "sign";
 
@@ -84,7 +87,7 @@ export function layOut(recording: Recording, geometry: Geometry, flights: Flight
   const fullest = flights.map((flight) =>
     capsule(recording, geometry, flight, movingContents(geometry, flights.length)),
   );
-  for (const contents of isCrowded ? [] : levels) {
+  for (const contents of isCrowded || flights.length > MOST_PARKED ? [] : levels) {
     const capsules = flights.map((flight) => capsule(recording, geometry, flight, contents));
     // Capsules on a two-way cable need more room to pass each other than its arrows do.
     const apart = [
@@ -120,9 +123,10 @@ export function takenPatches(geometry: Geometry, traffic?: Traffic): Patch[] {
 
 export function arrows({ routes }: Pick<Traffic, "routes">, geometry: Geometry): SVGTemplateResult {
   const { font } = geometry;
-  const width = isCrowd(routes.length, geometry)
-    ? Math.min(1.2, 12 / Math.sqrt(routes.length))
-    : Math.max(1.5, font / 6);
+  const width =
+    isCrowd(routes.length, geometry) || routes.length > MOST_PARKED
+      ? Math.min(1.3, 12 / Math.sqrt(routes.length))
+      : Math.max(1.5, font / 6);
   const size = Math.max(6, font * 0.7) * Math.min(1, 0.4 + width / 2);
   const necks = routes.map((route) => pointAlong(route, Math.max(0, 1 - size / (lengthOf(route) || 1))));
   const lines = routes.map((route, at) =>

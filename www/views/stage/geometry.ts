@@ -253,12 +253,16 @@ function* styles(recording: Recording): Generator<Style> {
     yield { detail: "shades", font, lines: 1, ...bare, gap: [font, font * 0.8] };
 }
 
+/** Cards that cover more of the stage than this hide the lines between them. */
+const mostCovered = (cards: number): number => (cards <= 4 ? 1 : cards <= 16 ? 0.42 : 0.25);
+
 const misshape = ({ card }: Design): number => Math.abs(Math.log(card.width / card.height / 1.5));
 
 /** The first way to draw the cards that fits; failing all, the plainest, shrunk until it does. */
 export function fit(recording: Recording, plan: FloorPlan, size: Size, formatter: Formatter): Geometry {
   const cells =
     plan.occupants[0]?.cells?.length ?? Math.max(...recording.buffers) * recording.chunkElements.length;
+  const count = plan.occupants.length;
   const shapes = [...new Set(Array.from({ length: cells }, (_, rows) => Math.ceil(cells / (rows + 1))))];
   const nameLength = Math.max(
     ...plan.occupants.map((occupant) => cardNames(recording, occupant, formatter)[0]?.length ?? 0),
@@ -276,7 +280,12 @@ export function fit(recording: Recording, plan: FloorPlan, size: Size, formatter
       // Chunks without labels need not read as one row, and a squarish card leaves more room for messages.
       if (style.isCompact || (style.detail === "shades" && (cells > 8 || style.characters > 0)))
         designs.sort((one, other) => misshape(one) - misshape(other));
-      const fitting = designs.find(({ card }) => scale < SMALLEST_SCALE || plan.fits(room, card, style.gap));
+      const fitting = designs.find(
+        ({ card }) =>
+          scale < SMALLEST_SCALE ||
+          (count * card.width * card.height <= mostCovered(count) * room.width * room.height &&
+            plan.fits(room, card, style.gap)),
+      );
       if (!fitting) continue;
       return {
         ...fitting,

@@ -12,8 +12,6 @@ import { arrangementOf, type Places } from "./shape-places.js";
 const [PADDING, NAME] = [6, 16];
 /** Between cards that exchange nothing. */
 const LEAST_GAP = 6;
-/** Cards that cover more of the stage than this hide the shape. */
-const MOST_COVERED = 0.42;
 /** The room beside a row or a column for the lines that pass some of its cards. */
 const LANE = 20;
 /** More idle lines than this would be a grey wash. */
@@ -38,7 +36,6 @@ export function shapePlan(recording: Recording, stage: Size, formatter: Formatte
   const isStacked = isTree === isTurned;
   const frame = shape.groups.length === 0 ? 0 : PADDING;
   const [beside, above] = frame ? (isStacked ? [NAME, 0] : [0, NAME]) : [0, 0];
-  const fullest = occupants.length > 4 ? MOST_COVERED : 1;
   const lane: Point = [hasLanes[0] ? LANE : 0, hasLanes[1] ? LANE : 0];
   const isJoined = new Set(shape.edges.map(String));
 
@@ -82,11 +79,7 @@ export function shapePlan(recording: Recording, stage: Size, formatter: Formatte
   ];
   const placed = (room: Size, card: Size, gap: Point): Places | undefined => {
     const span = spanOf(room, card);
-    if (
-      Math.min(...span) < 0 ||
-      occupants.length * card.width * card.height > fullest * room.width * room.height
-    )
-      return undefined;
+    if (Math.min(...span) < 0) return undefined;
     for (const places of ways(span, card, gap)) if (hasRoom(places, card, gap)) return places;
     return undefined;
   };
