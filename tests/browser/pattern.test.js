@@ -41,11 +41,11 @@ test("a chunk that is selected on the stage is traced in every view, and in the 
   await shows(
     page,
     ".trace-bar",
-    "It holds the data of ranks 0, 1, gathered by 1 message. It ends in the results of 4 ranks.",
+    "It holds the data of ranks 0, 1, gathered by 1 message. From here it goes into the results of 4 ranks.",
   );
   assert.equal((await settingsOf(page)).trace, "rank=1,chunk=0,step=1");
   assert.deepEqual(
-    [await linesIn(page, ".stage .way.onward"), await page.locator(".stage .flight").count()],
+    [await linesIn(page, ".stage .way.onward .route"), await page.locator(".stage .flight").count()],
     [5, 1],
   );
   assert.equal(await linesIn(page, ".timeline .onward .shaft"), 5);
@@ -68,7 +68,7 @@ test("a chunk that is selected on the stage is traced in every view, and in the 
 });
 
 test("a trace is started, moved and ended by keyboard alone", async () => {
-  const page = await world.open("algorithm=binomial&ranks=8&view=pattern");
+  const page = await world.open("algorithm=binomial&ranks=8&view=pattern&step=6");
   await page.getByRole("button", { name: "Trace a chunk" }).focus();
   await page.keyboard.press("Enter");
   await shows(page, ".trace-bar", "It holds the data of ranks 0 to 7, gathered by 7 messages.");
@@ -98,4 +98,19 @@ test("no label of a pattern covers another", async () => {
     assert.ok(count > 4, link);
     assert.deepEqual(problems, [], link);
   }
+});
+
+test("after a failure the pattern shows only what happened, and what became of each rank", async () => {
+  const page = await world.open("algorithm=binomial&ranks=4&fault=kill:rank=2,step=2&tab=pattern&speed=16");
+  await press(page, "Play");
+  await shows(page, ".pattern text.wrong", "killed");
+  assert.equal(await page.locator(".pattern .never").count(), 4);
+});
+
+test("the layout and a trace can be chosen on a projector", async () => {
+  const page = await world.open("algorithm=binomial&topology=ring&theme=projector&trace=rank=1");
+  await choose(page, "Layout", "algorithm");
+  await show(page, "tab=pattern&theme=projector");
+  await press(page, "Trace a chunk");
+  await shows(page, ".trace-bar", "From here it goes into the results of 4 ranks.");
 });

@@ -132,7 +132,10 @@ test("a pipeline is drawn with few segments, on Workers too, and costed as the A
   const { seconds, steps } = await cost({ algorithm: "double-binary-tree", ranks: 8 });
   const shownSteps = () => page.$eval("allreduce-playground", (element) => element.steps);
   assert.deepEqual([await shownSteps(), steps], [16, 96]);
-  assert.match(await textOf(page, ".pipeline-note"), /drawn with 4 segments .* costed with 44/);
+  assert.match(
+    await textOf(page, ".pipeline-note"),
+    /Each tree is drawn with 2 segments.* for 22, which take 96 steps/,
+  );
   assert.equal(await textOf(page, ".total strong"), `${(seconds * 1e3).toPrecision(4)} ms`);
   await press(page, "Play");
   await shows(page, ".status", "Ran on 8 Workers");

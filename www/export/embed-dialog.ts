@@ -17,6 +17,7 @@ import { SNIPPETS } from "./snippets.js";
 const VIEWS = Object.entries({
   all: msg`Everything`,
   stage: msg`The animation`,
+  pattern: msg`The pattern of messages`,
   network: msg`The network`,
   cost: msg`The chart`,
   grid: msg`The grid`,
@@ -48,10 +49,10 @@ const HIDEABLE: [name: string, label: Words, views: RegExp][] = [
   ["cost", msg`Chart`, /all/],
   ["rivals", msg`Rivals`, /all|cost/],
   ["formula", msg`Formula`, /all|cost/],
-  ["status", msg`Status`, /all|stage|grid|results/],
-  ["transport", msg`Buttons`, /all|stage|network|grid|timeline/],
-  ["caption", msg`Caption`, /all|stage|network|grid|timeline/],
-  ["timeline", msg`Timeline`, /all|stage|network|grid/],
+  ["status", msg`Status`, /all|stage|pattern|grid|results/],
+  ["transport", msg`Buttons`, /all|stage|pattern|network|grid|timeline/],
+  ["caption", msg`Caption`, /all|stage|pattern|network|grid|timeline/],
+  ["timeline", msg`Timeline`, /all|stage|pattern|network|grid/],
 ];
 
 interface Choices {

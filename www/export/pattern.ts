@@ -1,43 +1,33 @@
 // The pattern as a slide or a figure for print: the whole run, with no clock on it.
 
-import { joined, msg, type Words } from "../core/msg.js";
-import type { Fate, Pattern } from "../core/types.js";
+import { joined, msg, stopped } from "../core/msg.js";
 import { collectiveWord } from "../format/collectives.js";
 import * as format from "../format/index.js";
 import { algorithmResultsOf, pipelineNote } from "../model/model.js";
 import { nothing, svg } from "../text/templates.js";
-import { frameOf, LETTER } from "../views/pattern/frame.js";
-import { arrowPaths, patternPicture, tracePicture } from "../views/pattern/picture.js";
+import { type Frame, frameOf, LETTER } from "../views/pattern/frame.js";
+import { arrowKey, contentsKey, SAMPLE } from "../views/pattern/key.js";
+import { patternPicture } from "../views/pattern/picture.js";
+import { livePicture } from "../views/pattern/progress.js";
 import { patternTask, patternTiming } from "../views/pattern/task.js";
-import { bundling, CONTENTS, FATES, sizeOf } from "../views/pattern/words.js";
-import type { Scene } from "../views/run.js";
+import { bundling, sizeOf } from "../views/pattern/words.js";
+import { runsOf, type Scene } from "../views/run.js";
 import { traceRemark } from "../views/trace/bar.js";
-import { traceTask } from "../views/trace/parts.js";
+import { tracePicture } from "../views/trace/pattern.js";
 import { inTools } from "../workers/prepare.js";
-import { sideBySide } from "./stage.js";
+import { exportedTrace, sideBySide } from "./stage.js";
 import { type Appearance, MARGIN, SLIDE, slide } from "./svg.js";
 
-const KEY_HEIGHT = 22;
+const [KEY_HEIGHT, HEADING] = [22, 34];
 
-function key(patterns: Pattern[], contents: Words, y: number, { formatter }: Appearance): unknown {
+function key(frames: Frame[], isTraced: boolean, y: number, { formatter }: Appearance): unknown {
   let x = 0;
-  const entry = (fate: Fate): unknown => {
-    if (!patterns.some(({ arrows }) => arrows.some((arrow) => arrow.fate === fate))) return nothing;
-    const [left, text] = [x, formatter(FATES[fate])];
-    x += 48 + text.length * LETTER;
-    return svg`${arrowPaths(
-      [
-        [
-          [left, y - 4],
-          [left + 26, y - 4],
-        ],
-      ],
-      `${fate} dashed`,
-      1.7,
-      7,
-    )}<text class="small" x=${left + 32} y=${y}>${text}</text>`;
-  };
-  return svg`${(Object.keys(FATES) as Fate[]).map(entry)}<text class="small" x=${x} y=${y}>${contents}</text>`;
+  const entries = arrowKey(frames, isTraced).map(([sample, meaning]) => {
+    const [left, text] = [x, formatter(meaning)];
+    x += SAMPLE.width + 22 + text.length * LETTER;
+    return svg`<g transform="translate(${left} ${y - SAMPLE.height + 1})">${sample}</g><text class="small" x=${left + SAMPLE.width + 5} y=${y}>${text}</text>`;
+  });
+  return svg`${entries}<text class="small" x=${x} y=${y}>${frames[0] && contentsKey(frames[0])}</text>`;
 }
 
 /** Asks for the patterns, and gives the function that draws them. */
@@ -46,13 +36,13 @@ export async function preparePattern(
   appearance: Appearance,
   signal?: AbortSignal,
 ): Promise<() => string> {
-  const [{ model, settings }, timing] = [scene, patternTiming(scene)];
+  const [{ model }, timing] = [scene, patternTiming(scene)];
   const results = algorithmResultsOf(model);
   const width = (SLIDE.width - MARGIN) / results.length - MARGIN;
   const room = { width, height: SLIDE.height - 140 };
   const patterns = await Promise.all(results.map((each) => inTools(patternTask(each, room, timing), signal)));
-  const asked = traceTask(model, settings, timing);
-  const trace = asked && (await inTools(asked, signal));
+  const trace = await exportedTrace(scene, signal, timing);
+  const [run] = scene.live ? runsOf(scene) : [];
   const longest = Math.max(...patterns.map(({ ends }) => ends.at(-1) ?? 0));
   return () => {
     const sizes = patterns.map((pattern) =>
@@ -61,7 +51,8 @@ export async function preparePattern(
         : sizeOf(pattern),
     );
     const remarks = [
-      joined([joined(sizes, "; "), "."], ""),
+      model.compared ? undefined : stopped(sizes[0] ?? ""),
+      run?.error?.words,
       patterns.map(bundling).find(Boolean),
       pipelineNote(model),
       trace && traceRemark(trace, patterns[0]?.helpers ?? []),
@@ -74,16 +65,17 @@ export async function preparePattern(
       remarks,
       appearance,
       ({ height }) => {
+        const top = model.compared ? HEADING : 0;
         const frames = patterns.map((pattern) =>
-          frameOf(pattern, { width, height: height - KEY_HEIGHT }, appearance.formatter, longest),
+          frameOf(pattern, { width, height: height - KEY_HEIGHT - top }, appearance.formatter, longest),
         );
-        return [
-          frames.map(
-            (frame, index) =>
-              svg`<g transform="translate(${index * (width + MARGIN)} 0)">${patternPicture(frame, appearance.formatter)}${trace && index === 0 ? tracePicture(frame, trace) : nothing}</g>`,
-          ),
-          key(patterns, CONTENTS[frames[0]?.detail ?? "band"], height, appearance),
-        ];
+        const side = (frame: Frame, index: number): unknown => {
+          const own = index === 0 ? trace : undefined;
+          const heading = svg`<text class="strong" y="-30" font-size="14">${results[index]?.algorithm.title}</text><text class="small" y="-14">${sizes[index]}</text>`;
+          return svg`<g transform="translate(${index * (width + MARGIN)} ${top})">${top ? heading : nothing}${patternPicture(frame, appearance.formatter, Boolean(own))}
+            ${own ? tracePicture(frame, own) : nothing}${run ? livePicture(frame, run) : nothing}</g>`;
+        };
+        return [frames.map(side), key(frames, Boolean(trace), height, appearance)];
       },
     );
   };

@@ -16,13 +16,12 @@ import { runsOf, type Scene } from "../views/run.js";
 import { AXIS_HEIGHT, laneNames } from "../views/timeline/lanes.js";
 import { modelledPicture } from "../views/timeline/modelled.js";
 import { traceRemark } from "../views/trace/bar.js";
-import { traceTask } from "../views/trace/parts.js";
 import { type CallOptions, runTask } from "../workers/analyse.js";
 import { inTools } from "../workers/prepare.js";
 import { perform } from "../workers/tasks.js";
 import { charted, chartSvg } from "./chart.js";
 import { preparePattern } from "./pattern.js";
-import { stageSvg } from "./stage.js";
+import { exportedTrace, stageSvg } from "./stage.js";
 import { type Appearance, SLIDE, slide } from "./svg.js";
 import { liveTimelineSvg, raceTimelineSvg } from "./timeline.js";
 
@@ -138,8 +137,7 @@ async function prepared(
     return () => chartSvg(model, chart, appearance);
   }
   if (view === "pattern") return preparePattern(scene, appearance, options.signal);
-  const asked = live || view === "timeline" ? undefined : traceTask(model, settings);
-  const trace = asked && (await inTools(asked, options.signal));
+  const trace = view === "timeline" ? undefined : await exportedTrace(scene, options.signal);
   if (view !== "network" && view !== "timeline") return () => stageSvg(scene, appearance, { trace });
   const runs = view === "timeline" && model.recordedRun ? runsOf(scene) : [];
   const [run, race] = [runs[0], runs[0]?.racing?.race];

@@ -4,11 +4,12 @@ import { applyPalette, GIFEncoder, quantize } from "gifenc";
 import { withConventions } from "../conventions.js";
 import { AllreduceError } from "../core/errors.js";
 import { msg } from "../core/msg.js";
+import type { Trace } from "../core/types.js";
 import { raceOf } from "../model/model.js";
 import { timeAt } from "../model/race.js";
 import { ARRIVAL, type Position } from "../views/moment.js";
 import type { Scene } from "../views/run.js";
-import { played, stagedRuns, stageSvg } from "./stage.js";
+import { exportedTrace, played, stagedRuns, stageSvg } from "./stage.js";
 import { type Appearance, SLIDE } from "./svg.js";
 
 /** Long runs get fewer frames a step, down to none in motion, so that the file stays small. */
@@ -64,7 +65,11 @@ function raceShots(stops: number[]): Shot[] {
   });
 }
 
-function storyboard(scene: Scene, appearance: Appearance): { draw(): string; delay: number }[] {
+function storyboard(
+  scene: Scene,
+  appearance: Appearance,
+  trace?: Trace,
+): { draw(): string; delay: number }[] {
   const [runs, race] = [stagedRuns(scene), raceOf(scene.model, scene.settings)];
   if (!scene.live) {
     const shots = race
@@ -72,7 +77,7 @@ function storyboard(scene: Scene, appearance: Appearance): { draw(): string; del
       : stepShots(Math.max(...runs.map(({ recordedRun }) => recordedRun.recording.frames.length)));
     return shots.map((clock) => ({
       delay: clock.delay,
-      draw: () => stageSvg({ ...scene, clock }, appearance),
+      draw: () => stageSvg({ ...scene, clock }, appearance, { trace }),
     }));
   }
   // A live run shows the steps that all its ranks ended, and then how it left each of them.
@@ -94,7 +99,7 @@ export async function gif(
   onProgress: (share: number) => void,
   signal: AbortSignal,
 ): Promise<Blob> {
-  const frames = storyboard(await played(scene), appearance);
+  const frames = storyboard(await played(scene), appearance, await exportedTrace(scene, signal));
   const pixelsOf = async ({ draw }: (typeof frames)[number]): Promise<Uint8ClampedArray> =>
     (await paint(withConventions(scene.settings, draw), 1)).getImageData(0, 0, SLIDE.width, SLIDE.height)
       .data;

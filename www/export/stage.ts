@@ -2,7 +2,7 @@
 
 import { AllreduceError } from "../core/errors.js";
 import { joined, msg, plural, stopped, type Words } from "../core/msg.js";
-import type { Trace } from "../core/types.js";
+import type { TimeModel, Trace } from "../core/types.js";
 import * as format from "../format/index.js";
 import { LiveRun } from "../model/live-run.js";
 import { pipelineNote } from "../model/model.js";
@@ -10,7 +10,9 @@ import { svg } from "../text/templates.js";
 import { type Run, runsOf, type Scene, verdictOf } from "../views/run.js";
 import { captionOf, runPicture } from "../views/stage/run-picture.js";
 import { traceRemark } from "../views/trace/bar.js";
+import { traceTask } from "../views/trace/parts.js";
 import { stageTracing } from "../views/trace/stage.js";
+import { inTools } from "../workers/prepare.js";
 import { type Appearance, file, MARGIN, SLIDE, textLines, wrapped } from "./svg.js";
 
 const [FONT, LINE, TOP] = [16, 21, 52];
@@ -22,6 +24,16 @@ export async function played(scene: Scene): Promise<Scene> {
   const run = new LiveRun(model.scenario, model.recordedRun);
   await run.ended;
   return { ...scene, live: { run } };
+}
+
+/** The trace that a scene shows, if it shows one. */
+export async function exportedTrace(
+  { model, settings, live }: Scene,
+  signal?: AbortSignal,
+  timing?: TimeModel,
+): Promise<Trace | undefined> {
+  const task = live ? undefined : traceTask(model, settings, timing);
+  return task && inTools(task, signal);
 }
 
 export function stagedRuns(scene: Scene): [Run, ...Run[]] {

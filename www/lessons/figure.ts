@@ -34,7 +34,7 @@ export function figure(
     );
   const { view } = own;
   const explored = { ...own, ...(view && !["all", "timeline", "stage"].includes(view) && { tab: view }) };
-  return html`<figure data-view=${settings.view ?? ""} ?data-compared=${Boolean(own.compare)}>
+  return html`<figure data-view=${settings.view ?? ""} ?data-bare=${["timeline", "caption"].every((name) => hiddenOf(own).includes(name))} ?data-compared=${Boolean(own.compare)}>
     ${guard([JSON.stringify(settings)], () => html`<allreduce-playground ${ref(prepare)}></allreduce-playground>`)}
     <figcaption>${caption} ${isOpenable ? toExplore(context, explored) : nothing}</figcaption>
   </figure>`;

@@ -226,11 +226,15 @@ export function drawnScenario({ recordedRun, scenario }: AlgorithmResult): Prepa
 }
 
 /** What is said of a pipeline that is drawn with fewer segments than it is costed with. */
-export function pipelineNote({ recordedRun }: AlgorithmResult): Words | undefined {
-  const { chunkElements = [], costedChunks = 0 } = recordedRun?.recording ?? {};
-  return chunkElements.length === costedChunks
-    ? undefined
-    : msg`The pipeline is drawn with ${chunkElements.length} segments in all, few enough to follow. It is costed with ${costedChunks}.`;
+export function pipelineNote({ recordedRun, cost }: AlgorithmResult): Words | undefined {
+  if (!recordedRun) return undefined;
+  const { chunkElements, costedChunks, shape } = recordedRun.recording;
+  if (chunkElements.length === costedChunks) return undefined;
+  const trees = shape.shares.length;
+  const [drawn, costed] = [chunkElements.length / (trees || 1), costedChunks / (trees || 1)];
+  return trees
+    ? msg`Each tree is drawn with ${drawn} segments, few enough to follow. The times are for ${costed}, which take ${cost.steps} steps.`
+    : msg`It is drawn with ${drawn} segments, few enough to follow. The times are for ${costed}, which take ${cost.steps} steps.`;
 }
 
 /** Whether it comes from a program or a file. */

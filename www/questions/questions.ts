@@ -18,7 +18,7 @@ export const QUESTIONS: Question[] = [
   {
     name: "ring",
     title: msg`Why does the ring win?`,
-    answer: msg`Its messages never share a link. On this network up to 4 of halving-doubling’s do, so that takes 1.7 times as long, although it has fewer steps.`,
+    answer: msg`Its messages never share a link. Halving-doubling has fewer steps, but here up to 4 of its messages share one link, so it takes 1.7 times as long. The textbook model ignores links, and misses this.`,
     settings: { topology: "ring", ranks: "8", compare: "halving-doubling", timing: "network" },
     picture: "stage",
   },

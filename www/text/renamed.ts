@@ -17,6 +17,7 @@ const beforeStop =
 export const RENAMED: [old: string, template: string, change?: string[] | ((old: string) => string)][] = [
   ["marks n messages that slow each other.{0}", "marks n messages that slow each other.", [""]],
   ["Desk", "Editor"],
+  ["rank {0} {1} late", "rank {0} starts {1} late"],
   [
     "One row of numbers per rank, or digits, or random",
     "One row of numbers per rank, or digits, small or random",

@@ -48,6 +48,8 @@ export function transport(
       clock === "model" ||
       isCompared ||
       !isCompact);
+  // In modelled time a pipeline has other steps and chunks.
+  const restart = pipelineNote(model) ? { step: null, trace: null } : {};
   // While playing, announcements would pile up faster than they can be spoken.
   const announces = context.isPlaying && (context.clock.speed > 0.5 || !model.recordedRun) ? "off" : "polite";
   return html`<div class="card transport" ?data-alone=${isAlone} ?data-compared=${isCompared} data-clock=${run?.racing ? "race" : clock}>
@@ -55,7 +57,7 @@ export function transport(
     <div class="caption-line">
       <p class=${shows("caption") && !isCompared ? "caption" : "unseen"} aria-live=${announces} aria-atomic="true"><strong>${phase}:</strong> ${text}</p>
       ${shows("live") && shows("transport") && model.recordedRun && !model.compared ? liveSwitch(context) : nothing}
-      ${hasChoice ? picker(msg`Clock`, clocks, clock, (value) => change({ clock: value === usual ? null : value })) : nothing}
+      ${hasChoice ? picker(msg`Clock`, clocks, clock, (value) => change({ clock: value === usual ? null : value, ...restart })) : nothing}
     </div>
     ${shows("timeline") ? timeline(context, clock === "model") : nothing}
   </div>`;

@@ -78,7 +78,7 @@ export function plotOf(chart: Chart, axis: Axis, size: Size, overlays: Overlays)
     .map(([, value]) => value);
   const longestName = Math.max(
     ...drawn.flatMap(([index]) => nameLines(chart, index, size, formatter).map(({ length }) => length)),
-    8,
+    10,
   );
   const left = measure === "busbw" ? 60 : 48;
   const [right, top, bottom] = [size.width - longestName * (LETTER + 0.5) - 8, 8, size.height - 22];
@@ -122,6 +122,7 @@ function axes({ axis, measure, x, y, left, right, bottom }: Plot): SVGTemplateRe
 /** Names at the line ends, pushed apart where the lines end close together. */
 function endLabels({
   chart,
+  axis,
   drawn,
   measure,
   nccl,
@@ -132,6 +133,7 @@ function endLabels({
   bottom,
   formatter,
 }: Plot): SVGTemplateResult[] {
+  const hasRoom = size.height > 4 * LINE * (drawnSeries(chart, drawn).length + Number(Boolean(nccl))) + 40;
   const labels = [...drawnSeries(chart, drawn), ...(nccl && measure !== "ratio" ? [[-1, nccl] as const] : [])]
     .map(([index, series]) => {
       const [points, lines] = [
@@ -142,12 +144,15 @@ function endLabels({
       ];
       const [, current] = points.find(([at]) => at === chart.current) ?? [];
       const time = current && size.height > (nccl ? 230 : 190) ? VALUE_TEXTS[measure](current) : "";
+      // The time is that at the marker, not at the end of the line where it stands.
+      const place = time && hasRoom ? formatter(msg`at ${placeText(axis, chart.current)}`) : "";
       return {
+        place,
         index: series === nccl ? "nccl" : index,
         lines,
         time,
         at: y(points.at(-1)?.[1] ?? 1) - 6,
-        height: (lines.length + (time ? 1 : 0)) * LINE + 3,
+        height: (lines.length + (time ? 1 : 0) + (place ? 1 : 0)) * LINE + 3,
       };
     })
     .sort((one, other) => one.at - other.at || Number(other.index) - Number(one.index) || 0);
@@ -162,9 +167,10 @@ function endLabels({
     edge = label.at;
   }
   return labels.map(
-    ({ index, lines, time, at }) => svg`
+    ({ index, lines, time, place, at }) => svg`
     ${lines.map((text, row) => svg`<text class="series-name series-${index}" x=${right + 7} y=${at + 10 + row * LINE}>${text}</text>`)}
-    <text class="small" x=${right + 7} y=${at + 10 + lines.length * LINE}>${time}</text>`,
+    <text class="small" x=${right + 7} y=${at + 10 + lines.length * LINE}>${time}</text>
+    <text class="small" x=${right + 7} y=${at + 10 + (lines.length + 1) * LINE}>${place}</text>`,
   );
 }
 

@@ -83,7 +83,7 @@ function tag(
     ["killed", "paused", "failed"].includes(state),
   ];
   return svg`${isBad ? svg`<rect class="veil" x=${x - card.width / 2} y=${y - card.height / 2} width=${card.width} height=${card.height} rx="8" />` : nothing}
-    <g transform="translate(${x} ${isBad ? y : y + card.height / 2})">
+    <g transform="translate(${x} ${y + card.height / 2})">
       <rect class=${isBad ? "tag bad" : "tag"} x=${-width / 2} y=${-size * 0.8} width=${width} height=${size * 1.6} rx=${size * 0.8} />
       <text class=${isBad ? "wrong" : "strong"} y=${size * 0.35} text-anchor="middle" font-size=${size}>${text}</text>
     </g>`;

@@ -193,7 +193,8 @@ export function hardwareOf(
     ),
     [...walls, ...inGutter, ...(drawing.diagram.isTiered ? [] : patches.filter(isShown))],
   );
-  const [nics, joints] = fittingsOf(plot, cabling, crowded.size > 0 ? [] : cables, outlines);
+  const [fitted, joints] = fittingsOf(plot, cabling, cables, outlines);
+  const nics = crowded.size > 0 ? [] : fitted;
   const inNics = nics.flatMap((nic) => (nic.size === NAMED_NIC ? { ...nic, text: formatter(msg`NIC`) } : []));
   const rails = [...bars.values()].flatMap(({ vertex, isRail }) => {
     const [half, y] = [(plot.reach.width + plot.seat.width) / 2, patchOf(plot, vertex).centre[1]];
@@ -216,7 +217,7 @@ export function hardwareOf(
     housings: svg`<path class="enclosure" d=${shown.map((at) => `${pathOf(outlines[at] ?? [])}z`).join("")} />
       ${rails.length > 0 ? svg`<path class="rail" stroke-width=${Math.min(3, plot.reach.height / rails.length / 5)} d=${rails.join("")} />` : nothing}`,
     fittings: svg`${drawn()}<path class="nic" d=${boxes(nics, 0.2)} />
-      <path class="joint" stroke-width=${Math.min(8, plot.seat.width * 0.5)} d=${joints.map((joint) => pathOf([joint, joint])).join("")} />
+      <path class="joint" stroke-width=${Math.min(8, Math.max(4.5, plot.seat.width * 0.5))} d=${joints.map((joint) => pathOf([joint, joint])).join("")} />
       ${written(inSwitches, "small on-switch")}${written(inNics, "on-nic")}${written(names, "small strong")}
       ${inGutter.map(({ centre, text }) => svg`<text class="small" x=${gutter.right} y=${centre[1] + 3.8} text-anchor="end">${text}</text>`)}`,
   };

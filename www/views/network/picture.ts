@@ -109,7 +109,7 @@ function ways(layout: Layout, { legs }: Trace): unknown {
     const lines = legs
       .filter((leg) => leg.isOnward === isOnward)
       .flatMap(({ route, nics }) => journey(layout, route, nics));
-    return svg`<path class=${isOnward ? "way firm onward" : "way firm"} stroke-width=${layout.laneWidth * (isOnward ? 1.5 : 0.8)} d=${[...new Set(lines.map(pathOf))].join("")} />`;
+    return svg`<path class=${isOnward ? "way onward" : "way"} stroke-width=${layout.laneWidth * (isOnward ? 1.5 : 0.8)} d=${[...new Set(lines.map(pathOf))].join("")} />`;
   });
 }
 

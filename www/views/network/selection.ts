@@ -77,7 +77,7 @@ export function impairmentsBanner(context: ViewContext): TemplateResult | typeof
     ({
       slow: msg`${subject} ${amount}× slower`,
       cut: msg`${subject} cut`,
-      late: msg`rank ${subject} ${amount.replace("us", "µs")} late`,
+      late: msg`rank ${subject} starts ${amount.replace("us", "µs")} late`,
     })[key];
   return html`<p class="message impairments">
     ${impairments.slice(0, 8).map((each) => html`<button aria-label=${msg`Remove ${said(each)}`} @click=${() => change(withImpairment(settings, each.subject))}>${said(each)} ✕</button>`)}

@@ -1,6 +1,6 @@
 // Where the rows, the columns and the chunks of a pattern go in a picture of some size.
 
-import { msg, type Words } from "../../core/msg.js";
+import { joined, msg, type Words } from "../../core/msg.js";
 import type { Pattern, Spot } from "../../core/types.js";
 import type { Formatter } from "../../text/templates.js";
 import type { Box } from "../cell.js";
@@ -55,8 +55,8 @@ function nameOf({ ranks, ids, helpers }: Pattern, participant: number, isBrief: 
   if (participant >= ranks) return isBrief ? `S${participant - ranks}` : (helpers[participant - ranks] ?? "");
   const id = ids?.[participant];
   if (id === undefined) return isBrief ? String(participant) : msg`Rank ${participant}`;
-  const text = id.length > 9 ? `…${id.slice(-8)}` : id;
-  return isBrief ? text : msg`id ${text}`;
+  const text = id.length > 7 ? `…${id.slice(-6)}` : id;
+  return joined([String(participant), isBrief ? text : msg`id ${text}`], " · ");
 }
 
 function cellOf({ columns, chunks, ranks, model }: Pattern, across: number, pitch: number): [Detail, Size] {
@@ -65,7 +65,7 @@ function cellOf({ columns, chunks, ranks, model }: Pattern, across: number, pitc
   const slot = Math.min(11, (step * 0.52) / ranks);
   if (model || !first?.chunks || step < (chunks > 2 ? 26 : 18) || height / chunks < 2.4)
     return ["band", { width: 0, height: 0 }];
-  if (first.slots && slot >= 3.6 && height / chunks >= 4.5)
+  if (first.slots && (chunks <= 4 || step >= 56) && slot >= 3.6 && height / chunks >= 4.5)
     return ["slots", { width: Math.floor(slot) * ranks, height }];
   return ["chunks", { width: Math.min(12, Math.max(5, Math.round(step * 0.22))), height }];
 }
@@ -79,9 +79,9 @@ export function frameOf(pattern: Pattern, size: Size, formatter: Formatter, long
   const pitch = Math.min(MOST_PITCH, (size.height - top) / participants);
   const stride = 2 ** Math.max(0, Math.ceil(Math.log2(12.5 / pitch)));
   const named = Array.from({ length: hasLabels ? Math.ceil(participants / stride) : 0 }, (_, at) =>
-    formatter(nameOf(pattern, at * stride, size.width < 420)).slice(0, 14),
+    formatter(nameOf(pattern, at * stride, size.width < 420)).slice(0, 16),
   );
-  const left = hasLabels ? Math.max(...named.map(({ length }) => length)) * LETTER + 10 : 0;
+  const left = hasLabels ? Math.max(...named.map(({ length }) => length)) * (LETTER + 0.7) + 8 : 0;
   const area = { x: left, y: top, width: size.width - left - 2, height: pitch * participants };
   const span = Math.max(longest, ends.at(-1) ?? 0) || 1;
   const [detail, cell] = cellOf(pattern, (area.width * (ends.at(-1) || 1)) / span, pitch);

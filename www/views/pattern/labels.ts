@@ -35,17 +35,39 @@ function clock({ pattern: { model, ends }, span, area, x }: Frame, formatter: Fo
   ];
 }
 
-/** A bracket over the steps of each phase, with its name where that fits. */
-function phases({ pattern: { phases, ends }, x }: Frame, formatter: Formatter): unknown {
-  return phases.map(([name, first], at) => {
+/** A bracket over the steps of each phase. A name that is wider than its bracket pushes the others aside. */
+function phases({ pattern: { phases, ends }, size, x }: Frame, formatter: Formatter): unknown {
+  const all = phases.map(([name, first], at) => {
     const last = phases[at + 1]?.[1] ?? ends.length;
-    const [left, right, text] = [x(ends[first - 1] ?? 0) + 2, x(ends[last - 1] ?? 0) - 2, formatter(name)];
-    if (right - left < 4) return nothing;
-    const letters = Math.floor((right - left) / LETTER);
-    const shown =
-      text.length <= letters ? text : letters > 7 ? `${text.slice(0, letters - 1).trimEnd()}…` : "";
-    return svg`<path class="baseline" d="M${left} 18v-3H${right}v3" /><text class="note" x=${(left + right) / 2} y="10" text-anchor="middle">${shown}</text>`;
+    return {
+      left: x(ends[first - 1] ?? 0) + 2,
+      right: x(ends[last - 1] ?? 0) - 2,
+      text: formatter(name),
+      start: 0,
+    };
   });
+  const widthOf = ({ text }: { text: string }): number => text.length * LETTER + 8;
+  if (all.reduce((sum, each) => sum + widthOf(each), 0) > size.width)
+    for (const each of all) {
+      const letters = Math.floor((each.right - each.left - 4) / LETTER);
+      if (each.text.length > letters)
+        each.text = letters > 7 ? `${each.text.slice(0, letters - 1).trimEnd()}…` : "";
+    }
+  const named = all.filter(({ text }) => text);
+  let edge = 0;
+  for (const each of named) {
+    each.start = Math.max(edge, (each.left + each.right - widthOf(each)) / 2);
+    edge = each.start + widthOf(each);
+  }
+  edge = size.width;
+  for (const each of named.toReversed()) {
+    each.start = Math.min(each.start, edge - widthOf(each));
+    edge = each.start;
+  }
+  const brackets = all
+    .filter(({ left, right }) => right - left >= 2)
+    .map(({ left, right }) => `M${left} 18v-3H${right}v3`);
+  return svg`<path class="baseline" d=${brackets.join("")} />${named.map((each) => svg`<text class="note" x=${each.start + widthOf(each) / 2} y="10" text-anchor="middle">${each.text}</text>`)}`;
 }
 
 export function labels(frame: Frame, formatter: Formatter): unknown {

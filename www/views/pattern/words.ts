@@ -17,18 +17,6 @@ export function bundling({ grain, arrows, messages }: Pattern): Words | undefine
     : msg`A line stands for like messages in neighbouring steps.`;
 }
 
-export const CONTENTS = {
-  slots: msg`Slot k of a chunk fills once rank k’s data is in.`,
-  chunks: msg`A chunk darkens as contributions arrive.`,
-  band: msg`A row darkens as contributions arrive.`,
-};
-
-export const FATES = {
-  combines: msg`combines`,
-  overwrites: msg`overwrites`,
-  unreceived: msg`is never received`,
-};
-
 export function spoken(pattern: Pattern, title: Words, step: number): Words {
   const whole = msg`The pattern of ${title}: ${sizeOf(pattern)}.`;
   if (step === 0 || pattern.arrows.length < pattern.messages) return whole;

@@ -23,6 +23,8 @@ export interface Traffic {
 /** More capsules than this would hide each other and their arrows. */
 const MOST_FULL_CAPSULES = 14;
 
+/** On a stage narrower than this, a capsule with slots would reach past its edge. */
+const NARROW = 400;
 /** Even bare signs would clutter the picture beyond this many. */
 const MOST_PARKED = 24;
 
@@ -69,10 +71,13 @@ const isCrowd = (messages: number, { floor }: Geometry): boolean =>
   messages > Math.min(64, Math.max(MOST_FULL_CAPSULES, 2.5 * floor.seats.length));
 
 /** A capsule that moves may pass over cards, and so needs no room of its own. */
-export function movingContents({ detail, isCompact, valuesShown }: Geometry, messages: number): Contents {
+export function movingContents(
+  { detail, isCompact, valuesShown, size }: Geometry,
+  messages: number,
+): Contents {
   if (messages > MOST_FULL_CAPSULES) return "sign";
   if (detail === "shades") return valuesShown ? "value" : "sign";
-  return isCompact ? "value" : detail;
+  return detail === "values" && (isCompact || size.width < NARROW) ? "value" : detail;
 }
 
 /** Lays out a step's messages with the fullest capsules that all have room to stand. */

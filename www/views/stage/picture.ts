@@ -19,9 +19,9 @@ export type Guard = (dependencies: unknown[], draw: () => unknown) => unknown;
 
 /** What a trace adds to the stage. */
 export interface Tracing {
-  /** Whether a message of a step, from 1, carries some of what is traced. The rest are only hinted at. */
+  /** Whether a message of a step, from 1, carries some of what is traced. The rest are left out. */
   isCarriedBy(flight: Flight, step: number): boolean;
-  beneath(geometry: Geometry, step: number): unknown;
+  beneath(geometry: Geometry): unknown;
   /** `done` has the steps that each participant has ended. */
   above(geometry: Geometry, done: number[]): unknown;
 }
@@ -92,8 +92,8 @@ export function stagePicture(
   return svg`<g class="scene" transform="scale(${geometry.scale})">
     <g class="floor">
       ${guard([geometry], () => floor.beneath())}
-      ${guard([traffic], () => tracing?.beneath(geometry, step))}
-      ${guard([traffic], () => arrows(traffic, geometry))}
+      ${guard([geometry, tracing], () => tracing?.beneath(geometry))}
+      ${guard([traffic], () => (tracing ? nothing : arrows(traffic, geometry)))}
       ${guard([traffic], () => sharing(0))}
       ${guard([geometry], () => floor.between())}
     </g>

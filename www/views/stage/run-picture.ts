@@ -34,7 +34,7 @@ export function runPicture(
   return position.isAtRest && moving.length === 0 && done.every((steps) => steps >= last)
     ? stagePicture(run, geometry, guard, marks)
     : inFlightPicture(run, geometry, underway(geometry, moving), guard, {
-        beneath: guard([geometry, marks.tracing], () => marks.tracing?.beneath(geometry, 0)),
+        beneath: guard([geometry, marks.tracing], () => marks.tracing?.beneath(geometry)),
         above: guard([geometry, marks.tracing, String(done)], () => marks.tracing?.above(geometry, done)),
       });
 }

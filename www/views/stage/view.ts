@@ -50,10 +50,11 @@ export function stageView(context: ViewContext, run: Run): TemplateResult {
   const { geometry } = framed(context, run, "stage");
   const pick = (value: string): void =>
     change({ layout: value === usualLayout(run.recordedRun) ? null : value });
-  const bar = html`<div class="view-bar">
-    ${shows("legend") ? legend(geometry, shows("trace") && !live) : nothing}${shows("layout") && shows("tabs") ? picker(msg`Layout`, LAYOUTS, run.layout, pick) : nothing}
+  // A trace has the line under the picture, so the picker moves up beside the tabs.
+  const isTraced = Boolean(spotOf(settings)) && !live;
+  return html`${stage(context, run, "stage")}<div class="view-bar" ?data-raised=${isTraced}>
+    ${shows("legend") && !isTraced ? legend(geometry, shows("trace") && !live) : nothing}${shows("layout") && shows("tabs") ? picker(msg`Layout`, LAYOUTS, run.layout, pick) : nothing}
   </div>`;
-  return html`${stage(context, run, "stage")}${spotOf(settings) && !live ? nothing : bar}`;
 }
 
 /** A run's picture, measured under `name`. */
@@ -133,11 +134,10 @@ function legend(geometry: Geometry | undefined, isTraceable: boolean): TemplateR
       : geometry?.valuesShown
         ? msg`A box is a chunk with its first value; it fills as contributions arrive.`
         : msg`A square is a chunk; it fills as contributions arrive.`;
+  const signs = html`<span class="signs"><b>+</b> ${msg`combines on arrival,`} <b>=</b> ${msg`overwrites.`}</span>`;
   const hint =
     detail === "values"
-      ? html`<b>+</b> ${msg`combines on arrival,`} <b>=</b> ${msg`overwrites.`} ${isTraceable ? msg`Select a chunk to trace it.` : nothing}`
-      : geometry?.valuesShown
-        ? nothing
-        : msg`Select a rank to see its slots and values.`;
-  return html`<p class="legend">${detail === "shades" ? nothing : sample}<span>${key} <span class="wide-only">${hint}</span></span></p>`;
+      ? isTraceable && msg`Select a chunk to trace it.`
+      : !geometry?.valuesShown && msg`Select a rank to see its slots and values.`;
+  return html`<p class="legend">${detail === "shades" ? nothing : sample}<span>${key} ${detail === "values" ? signs : nothing} <span class="wide-only">${hint || nothing}</span></span></p>`;
 }

@@ -21,7 +21,7 @@ function nameOf(participant: number, ranks: number, helpers: Words[] = []): Word
 }
 
 /** Where it came from, and where it goes. */
-function story({ slots, legs, reached }: Trace): [before: Words, onward: Words] {
+function story({ spot, slots, legs, reached }: Trace): [before: Words, onward: Words] {
   const messages = (isOnward: boolean): number =>
     new Set(
       legs
@@ -29,6 +29,7 @@ function story({ slots, legs, reached }: Trace): [before: Words, onward: Words] 
         .map(({ from, to }) => `${from.step},${from.participant},${to.participant}`),
     ).size;
   const [brought, who] = [messages(false), contributors({ slots, complete: false })];
+  const passedOn = legs.find(({ isOnward }) => isOnward);
   return [
     brought > 0
       ? plural(
@@ -38,9 +39,21 @@ function story({ slots, legs, reached }: Trace): [before: Words, onward: Words] 
           who,
         )
       : msg`It holds the data of ${who}.`,
-    reached > 0
-      ? plural(reached, "It ends in the result of {0} rank.", "It ends in the results of {0} ranks.")
-      : msg`It ends in no result.`,
+    joined(
+      [
+        passedOn && passedOn.from.step < spot.step
+          ? msg`It was passed on in step ${passedOn.from.step + 1}.`
+          : "",
+        reached > 0
+          ? plural(
+              reached,
+              "From here it goes into the result of {0} rank.",
+              "From here it goes into the results of {0} ranks.",
+            )
+          : msg`From here it goes into no result.`,
+      ],
+      " ",
+    ),
   ];
 }
 

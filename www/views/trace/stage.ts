@@ -4,9 +4,9 @@ import type { Flight, Leg, Recording, Trace } from "../../core/types.js";
 import { nothing, svg } from "../../text/templates.js";
 import { roundedRectangle } from "../cell.js";
 import { cellBoxes } from "../stage/cards.js";
+import { arrows } from "../stage/flights.js";
 import { isAiry } from "../stage/geometry.js";
 import type { Tracing } from "../stage/picture.js";
-import { pathOf } from "../wires.js";
 import { partOf } from "./parts.js";
 
 const known = new WeakMap<Trace, WeakMap<Recording, Tracing>>();
@@ -25,15 +25,11 @@ function tracingOf(trace: Trace, { frames }: Recording): Tracing {
   return {
     isCarriedBy: (flight, step) =>
       trace.legs.some((leg) => leg.from.step === step - 1 && carries(flight, leg)),
-    beneath: ({ floor, font }, step) => {
-      const lines = (flights: Flight[], offset: number): string =>
-        floor.routesOf(flights, offset).map(pathOf).join("");
-      const [before, onward] = [way(false), way(true)];
-      // Routed together, so that the way there and the way back lie side by side.
-      const routes = floor.routesOf([...before, ...onward], Math.max(3, font * 0.4)).map(pathOf);
-      return svg`<path class="untraced" d=${lines(frames[step - 1]?.flights ?? [], 0)} />
-        <path class="way" stroke-width="6" d=${routes.slice(0, before.length).join("")} /><path class="way onward" stroke-width="6" d=${routes.slice(before.length).join("")} />`;
-    },
+    beneath: (geometry) =>
+      [true, false].map(
+        (isOnward) =>
+          svg`<g class=${isOnward ? "way onward" : "way"}>${arrows({ routes: geometry.floor.routesOf(way(isOnward), 0) }, geometry)}</g>`,
+      ),
     above: (geometry, done) => {
       const paths = { outside: "", before: "", onward: "", chosen: "" };
       for (const { participant, at, box } of cellBoxes(geometry))

@@ -3,7 +3,7 @@
 import type { Trace } from "../../core/types.js";
 import { svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
-import { arrowPaths, type Line } from "../pattern/picture.js";
+import { arrowPaths, type Line } from "../pattern/arrows.js";
 
 /** `span` is the length of the clock, in the trace's own units. */
 export function traceOverLanes(
