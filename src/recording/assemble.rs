@@ -67,6 +67,7 @@ fn costed_chunks(job: &Job) -> Result<usize> {
 pub fn helper_names(schedule: &Schedule, fabric: &Fabric) -> Vec<Msg> {
     let name = |(helper, &seat): (usize, &usize)| match seat < fabric.topology.endpoints() {
         true => msg!("Server {0}", helper),
+        false if fabric.kind(seat).0 == "sw" => msg!("Switch"),
         false => msg!("Switch {0}", fabric.name(seat)),
     };
     fabric.seats[schedule.ranks..].iter().enumerate().map(name).collect()

@@ -104,7 +104,10 @@ test("after a failure the pattern shows only what happened, and what became of e
   const page = await world.open("algorithm=binomial&ranks=4&fault=kill:rank=2,step=2&tab=pattern&speed=16");
   await press(page, "Play");
   await shows(page, ".pattern text.wrong", "killed");
-  assert.equal(await page.locator(".pattern .never").count(), 4);
+  assert.deepEqual(
+    [await page.locator(".pattern .never").count(), await linesIn(page, ".pattern .shaft")],
+    [4, 2],
+  );
 });
 
 test("the layout and a trace can be chosen on a projector", async () => {

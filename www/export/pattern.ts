@@ -7,7 +7,7 @@ import { algorithmResultsOf, pipelineNote } from "../model/model.js";
 import { nothing, svg } from "../text/templates.js";
 import { type Frame, frameOf, LETTER } from "../views/pattern/frame.js";
 import { arrowKey, contentsKey, SAMPLE } from "../views/pattern/key.js";
-import { patternPicture } from "../views/pattern/picture.js";
+import { arrowStyle, patternPicture } from "../views/pattern/picture.js";
 import { livePicture } from "../views/pattern/progress.js";
 import { patternTask, patternTiming } from "../views/pattern/task.js";
 import { bundling, sizeOf } from "../views/pattern/words.js";
@@ -72,7 +72,7 @@ export async function preparePattern(
         const side = (frame: Frame, index: number): unknown => {
           const own = index === 0 ? trace : undefined;
           const heading = svg`<text class="strong" y="-30" font-size="14">${results[index]?.algorithm.title}</text><text class="small" y="-14">${sizes[index]}</text>`;
-          return svg`<g transform="translate(${index * (width + MARGIN)} ${top})">${top ? heading : nothing}${patternPicture(frame, appearance.formatter, Boolean(own))}
+          return svg`<g transform="translate(${index * (width + MARGIN)} ${top})">${top ? heading : nothing}${patternPicture(frame, appearance.formatter, arrowStyle(own, run))}
             ${own ? tracePicture(frame, own) : nothing}${run ? livePicture(frame, run) : nothing}</g>`;
         };
         return [frames.map(side), key(frames, Boolean(trace), height, appearance)];

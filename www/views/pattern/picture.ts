@@ -1,7 +1,9 @@
 // A pattern as one SVG: what each participant holds along its row, and the messages between the rows.
 
-import { type Formatter, type SVGTemplateResult, svg } from "../../text/templates.js";
+import type { Trace } from "../../core/types.js";
+import { type Formatter, nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { roundedRectangle } from "../cell.js";
+import type { Run } from "../run.js";
 import { messages } from "./arrows.js";
 import type { Frame } from "./frame.js";
 import { labels } from "./labels.js";
@@ -64,11 +66,22 @@ function cells({ pattern: { columns, chunks, ranks }, cell, detail, x, y }: Fram
   return svg`<path class="slot empty" d=${empty} />${shaded(paths, 1)}<path class="slot doubled" d=${doubled} />`;
 }
 
-/** All that does not depend on the clock. Under a trace the arrows are grey, since its colours mean something else. */
-export function patternPicture(frame: Frame, formatter: Formatter, isTraced = false): SVGTemplateResult {
+/** Under a trace the arrows are grey, since its colours mean something else. A run that failed draws its own. */
+type ArrowStyle = "" | "untraced" | "unsent";
+
+/** All that does not depend on the clock. */
+export function patternPicture(
+  frame: Frame,
+  formatter: Formatter,
+  style: ArrowStyle = "",
+): SVGTemplateResult {
   const { pattern, area, detail, y } = frame;
   const rows = pattern.grain.ranks === 1 ? [...(pattern.columns[0]?.times.keys() ?? [])] : [];
   return svg`${labels(frame, formatter)}
     <path class="gridline" d=${rows.map((row) => `M${area.x} ${y(row).toFixed(1)}h${area.width}`).join("")} />
-    ${detail === "band" ? bands(frame) : cells(frame)}<g class=${isTraced ? "untraced" : ""}>${messages(frame, pattern.arrows)}</g>`;
+    ${detail === "band" ? bands(frame) : cells(frame)}<g class=${style}>${style === "unsent" ? nothing : messages(frame, pattern.arrows)}</g>`;
+}
+
+export function arrowStyle(trace: Trace | undefined, run: Run | undefined): ArrowStyle {
+  return trace ? "untraced" : run?.live && run.state === "failed" ? "unsent" : "";
 }

@@ -49,13 +49,19 @@ export function clockPicture(
 }
 
 /** Live, each row shows as far as its participant has come. After a failure the rest is blank, since it never happens. */
-export function livePicture({ area, cell, pitch, x }: Frame, run: Run): unknown {
+export function livePicture(frame: Frame, run: Run): unknown {
+  const { pattern, area, cell, pitch, x } = frame;
   if (run.state === "ready" || run.state === "ended") return nothing;
   const hasFailed = run.state === "failed";
-  return run.done.map((steps, participant) => {
+  const rows = run.done.map((steps, participant) => {
     const [left, top] = [x(steps) + cell.width / 2 + 1, area.y + participant * pitch];
-    const isAtEnd = left > area.x + area.width - 110;
+    const isAtEnd = left > area.x + area.width - 84;
     return svg`<rect class=${hasFailed ? "to-be never" : "to-be"} x=${left} y=${top} width=${Math.max(0, area.x + area.width + 2 - left)} height=${pitch} />
       ${hasFailed && pitch >= 11 ? svg`<text class="note wrong" x=${isAtEnd ? left - 4 : left + 5} y=${top + pitch / 2 + 4} text-anchor=${isAtEnd ? "end" : "start"}>✕ ${fateOf(run, participant)}</text>` : nothing}`;
   });
+  const arrived = pattern.arrows.filter(
+    ({ ends, ticks }) =>
+      ticks[1] < (run.done[Math.round(ends[1])] ?? 0) && ticks[0] <= (run.done[Math.round(ends[0])] ?? 0),
+  );
+  return [rows, hasFailed ? messages(frame, arrived) : nothing];
 }

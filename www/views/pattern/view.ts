@@ -17,7 +17,7 @@ import { focusPicture, toggleTrace } from "../trace/toggle.js";
 import { waiting } from "../waiting.js";
 import { type Frame, frameOf, spotAt } from "./frame.js";
 import { arrowKey, contentsKey, SAMPLE } from "./key.js";
-import { patternPicture } from "./picture.js";
+import { arrowStyle, patternPicture } from "./picture.js";
 import { clockPicture, livePicture } from "./progress.js";
 import { patternTask, patternTiming } from "./task.js";
 import { bundling, spoken } from "./words.js";
@@ -76,13 +76,14 @@ export function patternView(context: ViewContext, runs: Run[]): TemplateResult {
       toggleTrace(context, spotAt(frame, pointOf(event), trace?.spot.chunk));
     };
     const run = runs.find((each) => each.algorithmResult === algorithmResult);
+    const style = arrowStyle(trace, run);
     const label = guard([frame, context.clock.step], () =>
       frame ? formatter(spoken(frame.pattern, title, context.clock.step)) : formatter(msg`pattern`),
     );
     return html`<div class="stage pattern" data-measure="pattern-${index}">
       ${frame ? nothing : html`<div class="notice">${waiting(sides[index]?.asked, msg`Following the chunks`, Number.NaN)}</div>`}
       <svg class="picture" ?hidden=${!frame} ?data-pointable=${isOwn} role="img" tabindex="0" aria-label=${label} @click=${select}>
-        ${guard([frame, Boolean(trace)], () => frame && patternPicture(frame, formatter, Boolean(trace)))}${guard([frame, trace], () => frame && trace && tracePicture(frame, trace))}
+        ${guard([frame, style], () => frame && patternPicture(frame, formatter, style))}${guard([frame, trace], () => frame && trace && tracePicture(frame, trace))}
       </svg>
       <svg class="picture moving" aria-hidden="true">${frame && (run?.live ? livePicture(frame, run) : clockPicture(stillIfAsked(context).clock, frame, run, Boolean(trace)))}</svg>
     </div>`;
