@@ -7,6 +7,7 @@ const PLAYED_MS = 3000;
 const CASES = [
   ["4 ranks, the stage", "topology=ring"],
   ["32 ranks in two trees", "algorithm=double-binary-tree&ranks=32"],
+  ["32 ranks that all send to all", "algorithm=two-shot&ranks=32"],
   ["a ring of 32, traced", "ranks=32&trace=rank=5,step=9"],
   ["its pattern", "ranks=32&tab=pattern"],
   ["the pattern of a ring of 256", "ranks=256&tab=pattern"],

@@ -144,7 +144,14 @@ test("with reduced motion, messages stand on their arrows", async () => {
       .evaluateAll((flights) => flights.map((flight) => flight.getAttribute("transform")));
   const first = await places();
   await frames(page, 10);
-  assert.deepEqual([await places(), first.length, await page.locator(".arrowhead").count()], [first, 4, 4]);
+  assert.deepEqual(
+    [
+      await places(),
+      first.length,
+      (await page.locator(".arrowhead").getAttribute("d")).split("z").length - 1,
+    ],
+    [first, 4, 4],
+  );
 });
 
 test("a phone gets buttons of 44 px on screen, and a projector text of 24 px", async () => {

@@ -131,3 +131,13 @@ export function isClear({ centre, size }: Patch, others: Patch[]): boolean {
       2 * Math.abs(centre[1] - other.centre[1]) >= size.height + other.size.height,
   );
 }
+
+/** The outline of an arrowhead from its neck to its tip, whose base is `spread` times its length to either side. */
+export function arrowhead([neckX, neckY]: Point, [x, y]: Point, spread: number): string {
+  const [asideX, asideY] = [(y - neckY) * spread, (neckX - x) * spread];
+  return `${pathOf([
+    [x, y],
+    [neckX + asideX, neckY + asideY],
+    [neckX - asideX, neckY - asideY],
+  ])}z`;
+}

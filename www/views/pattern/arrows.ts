@@ -2,7 +2,7 @@
 
 import type { Arrow, Fate } from "../../core/types.js";
 import { nothing, svg } from "../../text/templates.js";
-import { distance, type Point, pathOf, towards } from "../wires.js";
+import { arrowhead, distance, type Point, pathOf, towards } from "../wires.js";
 import type { Frame } from "./frame.js";
 
 const FATES: Fate[] = ["combines", "overwrites", "unreceived"];
@@ -26,15 +26,7 @@ export function lineOf(
 export function arrowPaths(lines: Line[], style: string, width: number, head: number): unknown {
   if (lines.length === 0) return nothing;
   const necks = lines.map(([from, to]) => towards(to, from, Math.min(0.5, head / (distance(from, to) || 1))));
-  const heads = (head ? lines : []).map(([, [x, y]], at) => {
-    const [neckX, neckY] = necks[at] as Point;
-    const [asideX, asideY] = [(y - neckY) * 0.42, (neckX - x) * 0.42];
-    return `${pathOf([
-      [x, y],
-      [neckX + asideX, neckY + asideY],
-      [neckX - asideX, neckY - asideY],
-    ])}z`;
-  });
+  const heads = (head ? lines : []).map(([, tip], at) => arrowhead(necks[at] as Point, tip, 0.42));
   return svg`<g class="arrows ${style}"><path class="shaft" stroke-width=${width.toFixed(2)} d=${lines.map(([from], at) => pathOf([from, necks[at] as Point])).join("")} /><path class="head" d=${heads.join("")} /></g>`;
 }
 

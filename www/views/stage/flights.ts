@@ -5,9 +5,9 @@ import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { SHORT, strip, valuesText } from "../cell.js";
 import type { Size } from "../context.js";
 import { ARRIVAL } from "../moment.js";
-import { distance, lengthOf, type Patch, type Point, pathOf, pointAlong } from "../wires.js";
+import { arrowhead, distance, lengthOf, type Patch, type Point, pathOf, pointAlong } from "../wires.js";
 import { DIGIT, type Geometry } from "./geometry.js";
-import { heading, parking } from "./routes.js";
+import { parking } from "./routes.js";
 
 export interface Capsule extends Size {
   picture: SVGTemplateResult;
@@ -23,6 +23,8 @@ export interface Traffic {
 /** More capsules than this would hide each other and their arrows. */
 const MOST_FULL_CAPSULES = 14;
 
+/** More messages than this move as dots, which are quick to draw. */
+const MOST_SIGNS = 64;
 /** On a stage narrower than this, a capsule with slots would reach past its edge. */
 const NARROW = 400;
 /** Even bare signs would clutter the picture beyond this many. */
@@ -68,7 +70,7 @@ export function capsule(
 }
 
 const isCrowd = (messages: number, { floor }: Geometry): boolean =>
-  messages > Math.min(64, Math.max(MOST_FULL_CAPSULES, 2.5 * floor.seats.length));
+  messages > Math.min(MOST_SIGNS, Math.max(MOST_FULL_CAPSULES, 2.5 * floor.seats.length));
 
 /** A capsule that moves may pass over cards, and so needs no room of its own. */
 export function movingContents(
@@ -138,12 +140,10 @@ export function arrows({ routes }: Pick<Traffic, "routes">, geometry: Geometry):
     pathOf([...route.filter((point) => distance(point, route.at(-1) ?? point) > size), necks[at] as Point]),
   );
   // A message between two participants on one vertex has no way to go.
-  const heads = routes.map((route, at) =>
-    route.length > 1
-      ? svg`<path class="arrowhead" transform="translate(${route.at(-1)?.join(" ")}) rotate(${heading([necks[at] as Point, route.at(-1) as Point])})" d="M0 0l${-size} ${-size * 0.55}v${size * 1.1}z" />`
-      : nothing,
+  const heads = routes.flatMap((route, at) =>
+    route.length > 1 ? arrowhead(necks[at] as Point, route.at(-1) as Point, 0.55) : [],
   );
-  return svg`<path class="route" stroke-width=${width} d=${lines.join("")} />${heads}`;
+  return svg`<path class="route" stroke-width=${width} d=${lines.join("")} /><path class="arrowhead" d=${heads.join("")} />`;
 }
 
 export const placed = ({ picture }: Capsule, [x, y]: Point, opacity: number): SVGTemplateResult =>
@@ -158,5 +158,9 @@ export function movingCapsules({ routes, capsules }: Traffic, progress: number):
   if (share >= 1) return nothing;
   const eased = share * share * (3 - 2 * share);
   const opacity = Math.min(1, share * 8, (1 - share) * 8);
+  if (routes.length > MOST_SIGNS) {
+    const dots = routes.map((route) => pointAlong(route, eased)).map((dot) => pathOf([dot, dot]));
+    return svg`<path class="flight lane dots" stroke-width="3" d=${dots.join("")} />`;
+  }
   return routes.map((route, index) => placed(capsules[index] as Capsule, pointAlong(route, eased), opacity));
 }

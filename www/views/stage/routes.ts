@@ -21,12 +21,6 @@ export function trimmed(points: Point[], firstBox: Size, lastBox: Size): Point[]
     : points;
 }
 
-/** The direction, in degrees, in which a route arrives. */
-export function heading(points: Point[]): number {
-  const [[x, y] = [0, 0], [endX, endY] = [0, 0]] = points.slice(-2);
-  return (Math.atan2(endY - y, endX - x) * 180) / Math.PI;
-}
-
 /** The room that an arrowhead takes. */
 const HEAD = 9;
 /** How far a capsule may reach into the padding round the stage. */
