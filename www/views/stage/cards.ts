@@ -4,7 +4,15 @@ import { msg } from "../../core/msg.js";
 import type { Problem, Recording } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
-import { type Box, cellName, contributors, firstValue, strip, valuesText } from "../cell.js";
+import {
+  type Box,
+  cellName,
+  contributors,
+  firstValue,
+  roundedRectangle,
+  strip,
+  valuesText,
+} from "../cell.js";
 import type { CellState, Moment } from "../moment.js";
 import type { Point } from "../wires.js";
 import type { Occupant, Seat } from "./floor.js";
@@ -54,12 +62,17 @@ export function cards(recording: Recording, geometry: Geometry, moment: Moment):
     .toSorted((one, other) => order(one) - order(other))
     .map((seat) => {
       const { participant } = seat;
-      const cells = cellsOn(geometry, seat).map(({ at, box }) => {
-        const state = moment.cells[participant]?.[at];
-        return svg`<g transform="translate(${box.x} ${box.y})">
-        ${detail === "shades" ? shade(geometry, state) : chunk(recording, geometry, state, at)}
-      </g>`;
-      });
+      const held = cellsOn(geometry, seat).map((cell) => ({
+        ...cell,
+        state: moment.cells[participant]?.[cell.at],
+      }));
+      const cells =
+        detail === "shades"
+          ? shades(geometry, held)
+          : held.map(
+              ({ at, box, state }) =>
+                svg`<g transform="translate(${box.x} ${box.y})">${chunk(recording, geometry, state, at)}</g>`,
+            );
       return svg`<g class="rank" data-participant=${participant} transform="translate(${cornerOf(geometry, seat).join(" ")})">
       <rect class="rank-card" width=${card.width} height=${card.height} rx=${Math.min(10, font * 0.55)} />
       ${title(recording, geometry, seat, moment.sent[participant] ?? 0)}${cells}
@@ -89,18 +102,30 @@ function title(
     ${isBelow || (place && sent > 0) ? svg`<text class="faint sent" x=${isBelow ? inset : card.width - inset} y=${isBelow ? y + small * 1.15 : y} text-anchor=${isBelow ? "start" : "end"} font-size=${small}>${msg`sent ${format.bytes(sent, 3)}`}</text>` : nothing}`;
 }
 
-function shade(
-  { strip: { width, height }, valuesShown, font }: Geometry,
-  state: CellState | undefined,
+/** A card's chunks as a few paths, since a large stage has thousands. */
+function shades(
+  { strip: size, valuesShown, font }: Geometry,
+  cells: { box: Box; state: CellState | undefined }[],
 ): SVGTemplateResult {
-  const [slots, isComplete] = [state?.cell.slots ?? "0", state?.cell.complete];
-  // Under a value it stays pale until it is complete, so that the value can be read.
-  const share = isComplete
-    ? 1
-    : ((valuesShown ? 0.4 : 0.75) * slots.replaceAll("0", "").length) / slots.length;
-  const tone = isComplete ? "reversed" : state?.isStale ? "faint" : "";
-  return svg`<rect class="slot empty" width=${width} height=${height} /><rect class="slot filled ${state?.isFresh ? "fresh-shade" : ""}" width=${width} height=${height} fill-opacity=${share} />
-    ${valuesShown && state ? svg`<text class="value ${tone}" x=${width / 2} y=${height / 2 + font * 0.35} text-anchor="middle" font-size=${font}>${firstValue(state.cell)}</text>` : nothing}`;
+  const byShare = new Map<string, string>();
+  let [all, fresh] = ["", ""];
+  for (const { box, state } of cells) {
+    const [slots, d] = [state?.cell.slots ?? "0", roundedRectangle({ ...box, ...size }, 0)];
+    // Under a value it stays pale until it is complete, so that the value can be read.
+    const gathered = ((valuesShown ? 0.4 : 0.75) * slots.replaceAll("0", "").length) / slots.length;
+    const share = (state?.cell.complete ? 1 : gathered).toFixed(2);
+    byShare.set(share, (byShare.get(share) ?? "") + d);
+    all += d;
+    if (state?.isFresh) fresh += d;
+  }
+  const values = (valuesShown ? cells : []).map(({ box: { x, y }, state }) => {
+    const tone = state?.cell.complete ? "reversed" : state?.isStale ? "faint" : "";
+    return state
+      ? svg`<text class="value ${tone}" x=${x + size.width / 2} y=${y + size.height / 2 + font * 0.35} text-anchor="middle" font-size=${font}>${firstValue(state.cell)}</text>`
+      : nothing;
+  });
+  return svg`<path class="slot empty" d=${all} />${[...byShare].map(([share, d]) => svg`<path class="slot filled" fill-opacity=${share} d=${d} />`)}
+    <path class="fresh-shade" d=${fresh} />${values}`;
 }
 
 function chunk(
