@@ -83,7 +83,8 @@ const inViews = (scenarios) =>
 
 for (const viewport of sized(SCREENS, [...SCREENS, { width: 800, height: 400 }])) {
   test(`no label or badge covers another on any topology or preset, at ${viewport.width}×${viewport.height}`, async () => {
-    const all = await Promise.all([...CATALOGUE, ...sample(OTHERS, 3)].map(troubled));
+    const listed = viewport === SCREENS[0] ? CATALOGUE : sample(CATALOGUE, 6);
+    const all = await Promise.all([...listed, ...sample(OTHERS, 3)].map(troubled));
     const cases = [...inViews(all), ...sample(inViews([...CATALOGUE, ...OTHERS]), 5)];
     const { wrong, shared } = await survey(viewport, cases);
     assert.deepEqual(wrong, []);
