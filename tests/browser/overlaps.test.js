@@ -60,7 +60,12 @@ async function survey(viewport, cases) {
   let shared = 0;
   for (const settings of cases) {
     const link = String(new URLSearchParams({ ...settings, step: 1 }));
-    await show(page, link);
+    // Each simulation's result takes room from the picture when it comes.
+    const results = [
+      settings.slow && ".impairments strong",
+      settings.tab === "network" && ".verdict-line .total",
+    ];
+    await show(page, link, results.filter(Boolean));
     await page
       .locator(".stage .picture .cable")
       .waitFor({ state: "attached" })

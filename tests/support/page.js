@@ -82,19 +82,24 @@ export function ready(page) {
   );
 }
 
-/** Gives the page's element other settings, and waits until its pictures are simulated and measured. */
-export function show(page, link) {
+/** Gives the page's element other settings, and waits until it has the parts that are `awaited` and stands still. */
+export function show(page, link, awaited = []) {
   return page
     .locator("allreduce-playground")
     .first()
-    .evaluate(async (element, link) => {
-      element.replaceSettings(Object.fromEntries(new URLSearchParams(link)));
-      await element.ready;
-      for (let [still, last] = [0, ""]; still < 3; last = element.shadowRoot.innerHTML) {
-        await new Promise(requestAnimationFrame);
-        still = element.shadowRoot.innerHTML === last ? still + 1 : 0;
-      }
-    }, link);
+    .evaluate(
+      async (element, [link, awaited]) => {
+        element.replaceSettings(Object.fromEntries(new URLSearchParams(link)));
+        await element.ready;
+        const root = element.shadowRoot;
+        for (let [still, last] = [0, ""]; still < 3; last = root.innerHTML) {
+          await new Promise(requestAnimationFrame);
+          still =
+            root.innerHTML === last && awaited.every((part) => root.querySelector(part)) ? still + 1 : 0;
+        }
+      },
+      [link, awaited],
+    );
 }
 
 /** Lets the page draw, to show that something stays as it is. */
