@@ -106,7 +106,9 @@ fn bundles(strands: Vec<Arrow>, Grain { ranks, steps }: Grain) -> Vec<Arrow> {
     let (mut bundles, mut places) = (Vec::<Arrow>::new(), FxHashMap::default());
     for strand @ Arrow { ends: (from, to), ticks: (first, last), fate, .. } in strands {
         let rows = (to - from).abs() as usize / (last + 1 - first) / ranks;
-        let key = (first / steps, from as usize / ranks, to > from, rows, fate);
+        // Where each rank has a row of its own, a line must end on one.
+        let end = if ranks == 1 { to as usize } else { 0 };
+        let key = (first / steps, end, from as usize / ranks, to > from, rows, fate);
         let at = *places.entry(key).or_insert_with(|| {
             bundles.push(Arrow { count: 0, ..strand });
             bundles.len() - 1

@@ -62,7 +62,7 @@ async function survey(viewport, cases) {
     const link = String(new URLSearchParams({ ...settings, step: 1 }));
     // Each simulation's result takes room from the picture when it comes.
     const results = [
-      settings.slow && ".impairments strong",
+      settings.slow && settings.ranks !== 1 && ".impairments strong",
       settings.tab === "network" && ".verdict-line .total",
     ];
     await show(page, link, results.filter(Boolean));

@@ -123,6 +123,8 @@ test("values can be added by hand, and the run ends with empty wires and its con
 
   await show(page, "algorithm=binomial&ranks=32&step=10");
   assert.deepEqual(await valuesOf(page, 31), ["150"]);
+  await show(page, "collective=reduce-scatter");
+  assert.match(await textOf(page, ".status"), /· correct ✓$/);
   await show(page, "ranks=4&flaw=drop&step=6");
   assert.match(await textOf(page, ".caption"), /^Done: .* not correct/);
 });

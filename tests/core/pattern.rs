@@ -128,3 +128,10 @@ fn a_chunk_that_is_not_there_gives_the_nearest() {
     let nearest = trace("ranks=4", [99, 99, 99]).spot;
     assert_eq!(nearest, Spot { participant: 3, chunk: 3, step: 6 });
 }
+
+#[case]
+fn bundled_steps_still_end_on_the_ranks_rows() {
+    let chain = pattern("algorithm=chain&ranks=5", (32, 24), Some(TimeModel::Network)).unwrap();
+    assert!(chain.grain.ranks == 1 && chain.grain.steps > 1);
+    assert!(chain.arrows.iter().all(|arrow| arrow.ends.1.fract() == 0.0));
+}

@@ -91,8 +91,9 @@ export function show(page, link, awaited = []) {
       async (element, [link, awaited]) => {
         element.replaceSettings(Object.fromEntries(new URLSearchParams(link)));
         await element.ready;
-        const root = element.shadowRoot;
+        const [root, deadline] = [element.shadowRoot, performance.now() + 60_000];
         for (let [still, last] = [0, ""]; still < 3; last = root.innerHTML) {
+          if (performance.now() > deadline) throw new Error(`${link} does not come to rest`);
           await new Promise(requestAnimationFrame);
           still =
             root.innerHTML === last && awaited.every((part) => root.querySelector(part)) ? still + 1 : 0;

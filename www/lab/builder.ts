@@ -143,6 +143,11 @@ export class Builder {
         },
       );
     const now = schedule.transfers.filter(({ at }) => at === done + 1);
+    // The button goes once its messages have.
+    const send = (): void => {
+      context.transport.next();
+      context.focus(".board button");
+    };
     return html`<div class="builder takes-keys" @keydown=${onKey}>
       <div class="tools">
         ${state.challenge ? nothing : counter(msg`Ranks on the board`, "ranks", 2)}${counter(msg`Chunks on the board`, "chunks", 1)}
@@ -160,7 +165,7 @@ export class Builder {
       </table></div>
       <div class="tools">
         ${now.map((transfer) => html`<button class="move" title=${msg`Remove this message`} @click=${() => commit({ transfers: schedule.transfers.filter((other) => other !== transfer) })}>${msg`${transfer.from} → ${transfer.to}: ${transfer.op === "add" ? "+" : "="} chunk ${transfer.chunk} ✕`}</button>`)}
-        ${now.length > 0 ? html`<button class="primary" @click=${context.transport.next}>${msg`Send and continue`}</button>` : nothing}
+        ${now.length > 0 ? html`<button class="primary" @click=${send}>${msg`Send and continue`}</button>` : nothing}
       </div>
     </div>`;
   }

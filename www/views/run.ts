@@ -47,6 +47,8 @@ export interface Run {
   racing: { race: Race; lane: Lane; seconds: number } | undefined;
 }
 
+const ALIKE = ["allreduce", "broadcast", "allgather"];
+
 const SOUND: Verdict[] = ["equal", "rounded"];
 
 /** The verdicts that no mistake in the schedule causes, and so that the chunks' contributors do not show. */
@@ -173,6 +175,9 @@ export function verdictOf({ state, outcome, algorithmResult }: Run): { text: Wor
   if (algorithmResult.proof?.correct === false || outcome.checks.includes("differs"))
     return wrong(msg`not correct ✗`);
   if (worst) return wrong(msg`the result ${format.VERDICTS[worst]} ✗`);
+  // Where each rank ends with something else, there is nothing to agree on.
+  if (outcome.agree && !ALIKE.includes(algorithmResult.cost.collective))
+    return { text: msg`correct ✓`, isWrong: false };
   return { text: outcome.agree ? msg`ranks agree ✓` : msg`ranks’ bits differ`, isWrong: false };
 }
 

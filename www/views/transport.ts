@@ -63,10 +63,14 @@ export function transport(
   </div>`;
 }
 
-function liveSwitch({ live, change, transport }: ViewContext): TemplateResult {
+function liveSwitch({ live, settings, change, transport }: ViewContext): TemplateResult {
   const toggle = (): void => {
     transport.pause();
-    change(live ? { mode: null, fault: null } : { mode: "live", tab: null });
+    change(
+      live
+        ? { mode: null, fault: null }
+        : { mode: "live", tab: settings.tab === "pattern" ? "pattern" : null },
+    );
     if (!live) transport.play();
   };
   return html`<button class="live-switch" title=${msg`Run on Workers slowly enough to watch, and break them`} aria-pressed=${Boolean(live)} @click=${toggle}>${msg`Live`}</button>`;

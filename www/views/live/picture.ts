@@ -71,22 +71,27 @@ export function placesOf(
   return underway(geometry, known);
 }
 
-function tag(
-  { floor, card, font }: Geometry,
-  { participant, state }: RankStatus,
-  text: string,
-): SVGTemplateResult {
-  const [x = 0, y = 0] = floor.seats.find((seat) => seat.participant === participant)?.centre ?? [];
+/** What a participant is doing, under each of its cards. Beside a small card only trouble has room, as a cross. */
+function tags({ floor, card, font }: Geometry, { participant, state }: RankStatus, words: string): unknown {
   const size = Math.max(9, font * 0.8);
-  const [width, isBad] = [
-    text.length * size * DIGIT * 0.92 + size,
-    ["killed", "paused", "failed"].includes(state),
-  ];
-  return svg`${isBad ? svg`<rect class="veil" x=${x - card.width / 2} y=${y - card.height / 2} width=${card.width} height=${card.height} rx="8" />` : nothing}
-    <g transform="translate(${x} ${y + card.height / 2})">
-      <rect class=${isBad ? "tag bad" : "tag"} x=${-width / 2} y=${-size * 0.8} width=${width} height=${size * 1.6} rx=${size * 0.8} />
-      <text class=${isBad ? "wrong" : "strong"} y=${size * 0.35} text-anchor="middle" font-size=${size}>${text}</text>
-    </g>`;
+  const widthOf = (text: string): number => text.length * size * DIGIT * 0.92 + size;
+  const isBad = ["killed", "paused", "failed"].includes(state);
+  return floor.seats
+    .filter((seat) => seat.participant === participant)
+    .map(({ centre: [x, y] }) => {
+      const hasRoom = floor.seats.every(
+        ({ centre }) =>
+          centre[0] === x || Math.abs(centre[1] - y) > 1.6 * size || Math.abs(centre[0] - x) > widthOf(words),
+      );
+      if (!hasRoom && !isBad) return nothing;
+      const text = hasRoom ? words : "✕";
+      const width = widthOf(text);
+      return svg`${isBad ? svg`<rect class="veil" x=${x - card.width / 2} y=${y - card.height / 2} width=${card.width} height=${card.height} rx="8" />` : nothing}
+        <g transform="translate(${x} ${y + card.height / 2 + size * 0.45})">
+          <rect class=${isBad ? "tag bad" : "tag"} x=${-width / 2} y=${-size * 0.8} width=${width} height=${size * 1.6} rx=${size * 0.8} />
+          <text class=${isBad ? "wrong" : "strong"} y=${size * 0.35} text-anchor="middle" font-size=${size}>${text}</text>
+        </g>`;
+    });
 }
 
 export function livePicture(shown: Run, geometry: Geometry, guard: Guard): SVGTemplateResult {
@@ -100,7 +105,7 @@ export function livePicture(shown: Run, geometry: Geometry, guard: Guard): SVGTe
   );
   return inFlightPicture(shown, geometry, placesOf(recordedRun, geometry, run, run.transits), guard, {
     beneath: svg`<g class="awaited">${arrows({ routes: geometry.floor.routesOf(awaited, 4) }, geometry)}</g>`,
-    above: svg`<g class="flight">${statuses.map((each) => (stateText(run, each) ? tag(geometry, each, geometry.formatter(stateText(run, each))) : nothing))}</g>
+    above: svg`<g class="flight">${statuses.map((each) => (stateText(run, each) ? tags(geometry, each, geometry.formatter(stateText(run, each))) : nothing))}</g>
       ${placesOf(recordedRun, geometry, run, run.lost).map(({ route }) => badge(pointAlong(route, 0.5), msg`✕ lost`))}`,
   });
 }

@@ -47,10 +47,13 @@ export function penOf({ pattern: { arrows, grain, ends }, pitch, area }: Frame):
   };
 }
 
+export const isDashed = (frame: Frame): boolean =>
+  penOf(frame).head > 0 && frame.pattern.arrows.length <= MOST_DASHED;
+
 /** Some of a pattern's arrows, at a `weight` times their usual width. */
 export function messages(frame: Frame, arrows: Arrow[], weight = 1): unknown {
   const { width, head } = penOf(frame);
-  const dashed = head && frame.pattern.arrows.length <= MOST_DASHED ? "dashed" : "";
+  const dashed = isDashed(frame) ? "dashed" : "";
   return FATES.flatMap((fate) =>
     [true, false].map((wraps) => {
       const lines = arrows
