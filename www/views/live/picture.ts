@@ -72,9 +72,14 @@ export function placesOf(
 }
 
 /** What a participant is doing, under each of its cards. Beside a small card only trouble has room, as a cross. */
-function tags({ floor, card, font }: Geometry, { participant, state }: RankStatus, words: string): unknown {
+function tags(
+  { floor, card, font, size: stage, scale }: Geometry,
+  { participant, state }: RankStatus,
+  words: string,
+): unknown {
   const size = Math.max(9, font * 0.8);
   const widthOf = (text: string): number => text.length * size * DIGIT * 0.92 + size;
+  const lowest = stage.height / scale - size * 0.8 - 1;
   const isBad = ["killed", "paused", "failed"].includes(state);
   return floor.seats
     .filter((seat) => seat.participant === participant)
@@ -87,7 +92,7 @@ function tags({ floor, card, font }: Geometry, { participant, state }: RankStatu
       const text = hasRoom ? words : "✕";
       const width = widthOf(text);
       return svg`${isBad ? svg`<rect class="veil" x=${x - card.width / 2} y=${y - card.height / 2} width=${card.width} height=${card.height} rx="8" />` : nothing}
-        <g transform="translate(${x} ${y + card.height / 2 + size * 0.45})">
+        <g transform="translate(${x} ${Math.min(y + card.height / 2 + size * 0.45, lowest)})">
           <rect class=${isBad ? "tag bad" : "tag"} x=${-width / 2} y=${-size * 0.8} width=${width} height=${size * 1.6} rx=${size * 0.8} />
           <text class=${isBad ? "wrong" : "strong"} y=${size * 0.35} text-anchor="middle" font-size=${size}>${text}</text>
         </g>`;
