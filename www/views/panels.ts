@@ -2,7 +2,7 @@
 
 import { capitalised, msg, plural, type Words } from "../core/msg.js";
 import { pipelineNote } from "../model/model.js";
-import { PANELS, type Panel, spotOf, viewOf } from "../model/view-keys.js";
+import { PANELS, type Panel, viewOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ViewContext } from "./context.js";
 import { picker, tab } from "./controls.js";
@@ -11,6 +11,7 @@ import { costView } from "./cost/view.js";
 import { type Run, runsOf, verdictOf } from "./run.js";
 import { stageView } from "./stage/view.js";
 import { stillIfAsked } from "./still.js";
+import { isTracing } from "./trace/toggle.js";
 import { lazyView, tooLarge } from "./waiting.js";
 
 /** The views that follow the clock. */
@@ -100,7 +101,7 @@ function panel(context: ViewContext, views: Panel[], active: Panel): TemplateRes
 
 function remarks(context: ViewContext): TemplateResult {
   const note = pipelineNote(context.model);
-  return html`${spotOf(context.settings) && !context.live ? context.views()?.traceBar(context) : nothing}${note ? html`<p class="pipeline-note">${note}</p>` : nothing}`;
+  return html`${isTracing(context) ? context.views()?.traceBar(context) : nothing}${note ? html`<p class="pipeline-note">${note}</p>` : nothing}`;
 }
 
 function content(context: ViewContext, view: Exclude<Panel, "cost">, runs: Run[]): unknown {

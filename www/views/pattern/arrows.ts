@@ -6,8 +6,6 @@ import { arrowhead, distance, type Point, pathOf, towards } from "../wires.js";
 import type { Frame } from "./frame.js";
 
 const FATES: Fate[] = ["combines", "overwrites", "unreceived"];
-/** Dashes only muddle more lines than this, so colour alone tells them apart. */
-const MOST_DASHED = 400;
 
 export type Line = [from: Point, to: Point];
 
@@ -30,30 +28,10 @@ export function arrowPaths(lines: Line[], style: string, width: number, head: nu
   return svg`<g class="arrows ${style}"><path class="shaft" stroke-width=${width.toFixed(2)} d=${lines.map(([from], at) => pathOf([from, necks[at] as Point])).join("")} /><path class="head" d=${heads.join("")} /></g>`;
 }
 
-/** The more arrows cross in a step, the finer they are. */
-export function penOf({ pattern: { arrows, grain, ends }, pitch, area }: Frame): {
-  width: number;
-  head: number;
-} {
-  const ink = arrows.reduce(
-    (sum, { ends: [from, to], wraps }) => sum + Math.abs(to - from) * pitch * (wraps ? 0.3 : 1),
-    0,
-  );
-  const crowding = ink / (area.width * area.height);
-  const isRoomy = grain.ranks === 1 && grain.steps === 1 && pitch >= 9 && area.width / ends.length >= 11;
-  return {
-    width: Math.max(0.35, Math.min(1.7, (pitch * grain.ranks) / 10, 0.16 / crowding)),
-    head: isRoomy && crowding < 0.3 ? Math.min(8, 3 + pitch / 9) : 0,
-  };
-}
-
-export const isDashed = (frame: Frame): boolean =>
-  penOf(frame).head > 0 && frame.pattern.arrows.length <= MOST_DASHED;
-
 /** Some of a pattern's arrows, at a `weight` times their usual width. */
 export function messages(frame: Frame, arrows: Arrow[], weight = 1): unknown {
-  const { width, head } = penOf(frame);
-  const dashed = isDashed(frame) ? "dashed" : "";
+  const { width, head, isDashed } = frame.pen;
+  const dashed = isDashed ? "dashed" : "";
   return FATES.flatMap((fate) =>
     [true, false].map((wraps) => {
       const lines = arrows

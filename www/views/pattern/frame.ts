@@ -5,10 +5,17 @@ import type { Pattern, Spot } from "../../core/types.js";
 import type { Formatter } from "../../text/templates.js";
 import type { Box } from "../cell.js";
 import type { Size } from "../context.js";
-import type { Point } from "../wires.js";
+import { clamp, type Point } from "../wires.js";
 
 /** Who is in a chunk shows as `slots`, as a shade for each of the `chunks`, or as a shaded `band` along each row. */
 export type Detail = "slots" | "chunks" | "band";
+
+/** How the arrows are drawn. Heads may have no length. */
+interface Pen {
+  width: number;
+  head: number;
+  isDashed: boolean;
+}
 
 export interface Frame {
   pattern: Pattern;
@@ -23,6 +30,7 @@ export interface Frame {
   pitch: number;
   /** A participant's chunks after one step, one above the other. */
   cell: Size;
+  pen: Pen;
   /** The length of the clock, in steps or seconds. */
   span: number;
   x(time: number): number;
@@ -39,6 +47,8 @@ const [ROW, COLUMN] = [7, 9];
 /** A picture that is lower than this is a thumbnail. */
 const LEAST_LABELLED = 110;
 const MOST_PITCH = 96;
+/** Dashes only muddle more lines than this, so colour alone tells them apart. */
+const MOST_DASHED = 400;
 
 const isLabelled = ({ width, height }: Size): boolean => height >= LEAST_LABELLED && width >= 260;
 
@@ -67,7 +77,23 @@ function cellOf({ columns, chunks, ranks, model }: Pattern, across: number, pitc
     return ["band", { width: 0, height: 0 }];
   if (first.slots && (chunks <= 4 || step >= 56) && slot >= 3.6 && height / chunks >= 4.5)
     return ["slots", { width: Math.floor(slot) * ranks, height }];
-  return ["chunks", { width: Math.min(12, Math.max(5, Math.round(step * 0.22))), height }];
+  return ["chunks", { width: clamp(Math.round(step * 0.22), 5, 12), height }];
+}
+
+/** The more arrows cross in a step, the finer they are. */
+function penOf({ arrows, grain, ends }: Pattern, pitch: number, area: Size): Pen {
+  const ink = arrows.reduce(
+    (sum, { ends: [from, to], wraps }) => sum + Math.abs(to - from) * pitch * (wraps ? 0.3 : 1),
+    0,
+  );
+  const crowding = ink / (area.width * area.height);
+  const isRoomy = grain.ranks === 1 && grain.steps === 1 && pitch >= 9 && area.width / ends.length >= 11;
+  const head = isRoomy && crowding < 0.3 ? Math.min(8, 3 + pitch / 9) : 0;
+  return {
+    width: clamp(Math.min((pitch * grain.ranks) / 10, 0.16 / crowding), 0.35, 1.7),
+    head,
+    isDashed: head > 0 && arrows.length <= MOST_DASHED,
+  };
 }
 
 /** `longest` is the length of a clock that it shares with another pattern. */
@@ -97,6 +123,7 @@ export function frameOf(pattern: Pattern, size: Size, formatter: Formatter, long
     detail,
     pitch,
     cell,
+    pen: penOf(pattern, pitch, area),
     span,
     x: (time) => left + inset + (time / span) * (area.width - 2 * inset),
     y,
@@ -116,8 +143,7 @@ export function timeOf({ columns, grain, model }: Pattern, participant: number, 
 
 /** The chunk nearest to a point. Where chunks are not told apart, it is `chunk`. */
 export function spotAt({ pattern, area, pitch, cell, detail, x, y }: Frame, point: Point, chunk = 0): Spot {
-  const within = (value: number, count: number): number =>
-    Math.min(count - 1, Math.max(0, Math.floor(value)));
+  const within = (value: number, count: number): number => clamp(Math.floor(value), 0, count - 1);
   const participant = within((point[1] - area.y) / pitch, pattern.ranks + pattern.helpers.length);
   const gaps = [0, ...pattern.ends].map((_, step) =>
     Math.abs(x(timeOf(pattern, participant, step)) - point[0]),

@@ -2,7 +2,7 @@
 
 import { msg, type Words } from "../../core/msg.js";
 import type { Fate } from "../../core/types.js";
-import { arrowPaths, isDashed } from "./arrows.js";
+import { arrowPaths } from "./arrows.js";
 import type { Frame } from "./frame.js";
 
 export const SAMPLE = { width: 26, height: 10 };
@@ -42,7 +42,10 @@ export function arrowKey(frames: Frame[], isTraced = false): [sample: unknown, m
     ];
   return FATES.filter(([fate]) =>
     frames.some(({ pattern }) => pattern.arrows.some((arrow) => arrow.fate === fate)),
-  ).map(([fate, meaning]) => [sample(frames.some(isDashed) ? `${fate} dashed` : fate), meaning]);
+  ).map(([fate, meaning]) => [
+    sample(frames.some(({ pen }) => pen.isDashed) ? `${fate} dashed` : fate),
+    meaning,
+  ]);
 }
 
 export function contentsKey({ pattern, detail }: Frame): Words {

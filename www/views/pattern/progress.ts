@@ -6,7 +6,7 @@ import { fateOf } from "../live/picture.js";
 import { ARRIVAL, type Position } from "../moment.js";
 import type { Run } from "../run.js";
 import { pathOf, towards } from "../wires.js";
-import { lineOf, messages, penOf } from "./arrows.js";
+import { lineOf, messages } from "./arrows.js";
 import type { Frame } from "./frame.js";
 
 /** More messages than this on their way at once are shown by the playhead alone. */
@@ -39,7 +39,7 @@ export function clockPicture(
     const dot = towards(...lineOf(frame, arrow), (time - start) / (stop - start || 1));
     return pathOf([dot, dot]);
   });
-  const { width } = penOf(frame);
+  const { width } = frame.pen;
   // The chunks that the step writes show once its messages have arrived.
   const edge = x(time) + (share === 1 ? cell.width / 2 + 1 : 0);
   return svg`${isTraced ? nothing : svg`<rect class="to-be" x=${edge} y=${area.y} width=${Math.max(0, area.x + area.width + 2 - edge)} height=${area.height} />`}
@@ -59,9 +59,10 @@ export function livePicture(frame: Frame, run: Run): unknown {
     return svg`<rect class=${hasFailed ? "to-be never" : "to-be"} x=${left} y=${top} width=${Math.max(0, area.x + area.width + 2 - left)} height=${pitch} />
       ${hasFailed && pitch >= 11 ? svg`<text class="note wrong" x=${isAtEnd ? left - 4 : left + 5} y=${top + pitch / 2 + 4} text-anchor=${isAtEnd ? "end" : "start"}>✕ ${fateOf(run, participant)}</text>` : nothing}`;
   });
+  if (!hasFailed) return rows;
   const arrived = pattern.arrows.filter(
     ({ ends, ticks }) =>
       ticks[1] < (run.done[Math.round(ends[1])] ?? 0) && ticks[0] <= (run.done[Math.round(ends[0])] ?? 0),
   );
-  return [rows, hasFailed ? messages(frame, arrived) : nothing];
+  return [rows, messages(frame, arrived)];
 }

@@ -5,7 +5,7 @@ import { joined, msg } from "../../core/msg.js";
 import type { Pattern } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { type AlgorithmResult, algorithmResultsOf } from "../../model/model.js";
-import { spotOf, traceKey } from "../../model/view-keys.js";
+import { traceKey } from "../../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Size, ViewContext } from "../context.js";
 import { pointOf } from "../network/hit-test.js";
@@ -13,7 +13,7 @@ import type { Run } from "../run.js";
 import { stillIfAsked } from "../still.js";
 import { traceOf } from "../trace/parts.js";
 import { tracePicture } from "../trace/pattern.js";
-import { focusPicture, toggleTrace } from "../trace/toggle.js";
+import { focusPicture, isTracing, toggleTrace } from "../trace/toggle.js";
 import { waiting } from "../waiting.js";
 import { type Frame, frameOf, spotAt } from "./frame.js";
 import { arrowKey, contentsKey, SAMPLE } from "./key.js";
@@ -52,7 +52,7 @@ function key(context: ViewContext, frame: Frame | undefined): TemplateResult {
 }
 
 export function patternView(context: ViewContext, runs: Run[]): TemplateResult {
-  const { model, settings, formatter } = context;
+  const { model, formatter } = context;
   const timing = patternTiming(context);
   const sides = algorithmResultsOf(model).map((algorithmResult, index) => {
     const size = context.sizeOf(`pattern-${index}`);
@@ -91,5 +91,5 @@ export function patternView(context: ViewContext, runs: Run[]): TemplateResult {
   const pictures = model.compared
     ? html`<div class="sides">${algorithmResultsOf(model).map((each, index) => html`<div class="side"><p><strong>${each.algorithm.title}.</strong></p>${side(each, index)}</div>`)}</div>`
     : side(model, 0);
-  return html`${pictures}${spotOf(settings) && !context.live ? nothing : key(context, shown[0])}`;
+  return html`${pictures}${isTracing(context) ? nothing : key(context, shown[0])}`;
 }

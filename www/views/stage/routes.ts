@@ -3,21 +3,20 @@ import type { Size } from "../context.js";
 import { distance, isClear, lengthOf, type Point, pointAlong, sharesAround, towards } from "../wires.js";
 import type { Geometry } from "./geometry.js";
 
-/** Where the line from a card's centre to `other` leaves the card. */
-function edge(centre: Point, other: Point, card: Size): Point {
-  const share = Math.min(
-    card.width / 2 / Math.abs(other[0] - centre[0]),
-    card.height / 2 / Math.abs(other[1] - centre[1]),
-    1,
-  );
-  return towards(centre, other, share);
+/** Where the line from a point `inside` a box to `other` leaves the box. It ends at `other` if it never does. */
+export function edge(centre: Point, { width, height }: Size, inside: Point, other: Point): Point {
+  const share = (axis: 0 | 1, half: number): number => {
+    const way = other[axis] - inside[axis];
+    return way === 0 ? 1 : (centre[axis] + Math.sign(way) * half - inside[axis]) / way;
+  };
+  return towards(inside, other, Math.min(share(0, width / 2), share(1, height / 2), 1));
 }
 
 /** A line between the centres of two boxes, from the edge of one to the edge of the other. */
 export function trimmed(points: Point[], firstBox: Size, lastBox: Size): Point[] {
   const [[start, second], [last, end]] = [points, points.slice(-2)];
   return start && second && last && end
-    ? [edge(start, second, firstBox), ...points.slice(1, -1), edge(end, last, lastBox)]
+    ? [edge(start, firstBox, start, second), ...points.slice(1, -1), edge(end, lastBox, end, last)]
     : points;
 }
 

@@ -2,6 +2,7 @@
 
 import type { Size } from "../context.js";
 import { distance, type Point, towards } from "../wires.js";
+import { edge } from "./routes.js";
 
 const SAMPLES = 20;
 /** The least room between a line and a card that it passes. */
@@ -17,15 +18,7 @@ function leaving(points: Point[], card: Size): Point[] {
   const out = points.findIndex((point) => !covers(centre, card, point));
   return out < 1
     ? points
-    : [edgeBetween(centre, card, points[out - 1] as Point, points[out] as Point), ...points.slice(out)];
-}
-
-function edgeBetween(centre: Point, { width, height }: Size, inside: Point, outside: Point): Point {
-  const share = (axis: 0 | 1, half: number): number => {
-    const way = outside[axis] - inside[axis];
-    return way === 0 ? 1 : (centre[axis] + Math.sign(way) * half - inside[axis]) / way;
-  };
-  return towards(inside, outside, Math.min(share(0, width / 2), share(1, height / 2)));
+    : [edge(centre, card, points[out - 1] as Point, points[out] as Point), ...points.slice(out)];
 }
 
 /** A line between the centres of two cards, from edge to edge. */

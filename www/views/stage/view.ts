@@ -1,13 +1,12 @@
 import { guard } from "lit/directives/guard.js";
 import { isSameText, msg, plural } from "../../core/msg.js";
-import { spotOf } from "../../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import { strip } from "../cell.js";
 import type { ViewContext } from "../context.js";
 import { picker } from "../controls.js";
 import { pointOf } from "../network/hit-test.js";
 import { type Run, usualLayout } from "../run.js";
-import { toggleTrace } from "../trace/toggle.js";
+import { isTracing, toggleTrace } from "../trace/toggle.js";
 import { distance, type Point, towards } from "../wires.js";
 import type { Zoom } from "../zoom.js";
 import { cellBoxes } from "./cards.js";
@@ -46,12 +45,12 @@ function framed(
 }
 
 export function stageView(context: ViewContext, run: Run): TemplateResult {
-  const { settings, shows, change, live } = context;
+  const { shows, change, live } = context;
   const { geometry } = framed(context, run, "stage");
   const pick = (value: string): void =>
     change({ layout: value === usualLayout(run.recordedRun) ? null : value });
   // A trace has the line under the picture, so the picker moves up beside the tabs.
-  const isTraced = Boolean(spotOf(settings)) && !live;
+  const isTraced = isTracing(context);
   return html`${stage(context, run, "stage")}<div class="view-bar" ?data-raised=${isTraced}>
     ${shows("legend") && !isTraced ? legend(geometry, shows("trace") && !live) : nothing}${shows("layout") && shows("tabs") ? picker(msg`Layout`, LAYOUTS, run.layout, pick) : nothing}
   </div>`;
@@ -101,7 +100,7 @@ export function stage(context: ViewContext, run: Run, name: string): TemplateRes
       selected: participant === undefined && !model.compared && !live ? geometry.floor.linkAt([x, y]) : null,
     });
   };
-  const views = run.live || run.racing || spotOf(context.settings) ? context.views() : undefined;
+  const views = run.live || run.racing || isTracing(context) ? context.views() : undefined;
   const trace = isTraceable ? views?.traceOf(context) : undefined;
   const marks = {
     problem: problem || null,

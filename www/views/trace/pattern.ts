@@ -5,7 +5,7 @@ import { type SVGTemplateResult, svg } from "../../text/templates.js";
 import { roundedRectangle } from "../cell.js";
 import { arrowPaths, type Line, lineOf } from "../pattern/arrows.js";
 import { type Frame, timeOf } from "../pattern/frame.js";
-import { type Point, pathOf } from "../wires.js";
+import { clamp, type Point, pathOf } from "../wires.js";
 import { isSameChunk } from "./parts.js";
 
 /** It lies over a veil on all else. */
@@ -15,7 +15,7 @@ export function tracePicture(frame: Frame, { spot, legs, stays, chunks }: Trace)
     x(timeOf(pattern, participant, step)),
     y(participant, chunk % chunks),
   ];
-  const down = detail === "band" ? Math.min(9, Math.max(5, pitch / 2)) : cell.height / chunks;
+  const down = detail === "band" ? clamp(pitch / 2, 5, 9) : cell.height / chunks;
   const across = cell.width || down;
   const box = ([left, top]: Point, margin: number): string =>
     roundedRectangle(

@@ -1,6 +1,9 @@
 import type { Spot } from "../../core/types.js";
-import { traceKey } from "../../model/view-keys.js";
+import { spotOf, traceKey } from "../../model/view-keys.js";
 import type { ViewContext } from "../context.js";
+
+/** Whether the trace bar is on screen. A live run has no steps to trace through. */
+export const isTracing = ({ settings, live }: ViewContext): boolean => Boolean(spotOf(settings)) && !live;
 
 /** Traces a chunk, or stops if it is the one that is traced. */
 export function toggleTrace({ settings, change, show }: ViewContext, spot: Spot): void {
