@@ -8,10 +8,23 @@ const world = usePlayground();
 
 const label = (page, text) => page.locator(".network text").getByText(text, { exact: true });
 
-async function centreOf(locator) {
-  const { x, y, width, height } = await locator.boundingBox();
-  return [x + width / 2, y + height / 2];
+/** Finds and measures in one go, because a new drawing reuses a label's element for another label. */
+async function boxOf(page, text) {
+  const box = await page.waitForFunction((text) => {
+    const labels = document
+      .querySelector("allreduce-playground")
+      .shadowRoot.querySelectorAll(".network text");
+    return [...labels]
+      .find((each) => each.textContent === text)
+      ?.getBoundingClientRect()
+      .toJSON();
+  }, text);
+  return box.jsonValue();
 }
+
+const middleOf = ({ x, y, width, height }) => [x + width / 2, y + height / 2];
+
+const centreOf = async (page, text) => middleOf(await boxOf(page, text));
 
 const gap = ([x, y], [otherX, otherY]) => Math.hypot(x - otherX, y - otherY);
 
@@ -33,27 +46,27 @@ async function embedded(options) {
 
 test("the wheel scrolls the host page, and with Ctrl it zooms about the pointer and keeps text at its size", async () => {
   const page = await embedded();
-  const [start, { height }] = [await centreOf(label(page, "5")), await label(page, "5").boundingBox()];
-  const apart = gap(start, await centreOf(label(page, "6")));
+  const [start, { height }] = [await centreOf(page, "5"), await boxOf(page, "5")];
+  const apart = gap(start, await centreOf(page, "6"));
   await page.mouse.move(...start);
   await page.keyboard.down("Control");
   await page.mouse.wheel(0, -100);
   await page.keyboard.up("Control");
   await redrawn(page);
-  const now = await centreOf(label(page, "5"));
+  const now = await centreOf(page, "5");
   assert.ok(gap(now, start) < 8);
-  assert.ok(gap(now, await centreOf(label(page, "6"))) > 1.35 * apart);
-  assert.ok(Math.abs((await label(page, "5").boundingBox()).height - height) < 1);
+  assert.ok(gap(now, await centreOf(page, "6")) > 1.35 * apart);
+  assert.ok(Math.abs((await boxOf(page, "5")).height - height) < 1);
   assert.equal(await page.evaluate(() => scrollY), 0);
   await page.mouse.wheel(0, 60);
   await page.waitForFunction(() => scrollY === 60);
-  assert.ok(gap(await centreOf(label(page, "5")), [now[0], now[1] - 60]) < 1);
+  assert.ok(gap(await centreOf(page, "5"), [now[0], now[1] - 60]) < 1);
 });
 
 test("a pinch zooms, and one finger still scrolls the host page", async () => {
   const page = await embedded({ viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true });
   const session = await page.context().newCDPSession(page);
-  const [x, y] = await centreOf(page.locator(".zoom-frame"));
+  const [x, y] = middleOf(await page.locator(".zoom-frame").boundingBox());
   const swipe = async (fingers) => {
     for (let step = 0; step <= 8; step++) {
       const touchPoints = fingers(step).map(([x, y], id) => ({ x, y, id }));
@@ -78,13 +91,13 @@ for (const theme of ["light", "projector"])
     await press(page, "Zoom in");
     await redrawn(page);
     await frames(page, 3);
-    const [x, y] = await centreOf(label(page, "12"));
+    const [x, y] = await centreOf(page, "12");
     await page.mouse.move(x, y);
     await page.mouse.down();
     await page.mouse.move(x - 70, y - 30, { steps: 4 });
     await page.mouse.up();
     await frames(page, 2);
-    assert.ok(gap(await centreOf(label(page, "12")), [x - 70, y - 30]) < 2);
+    assert.ok(gap(await centreOf(page, "12"), [x - 70, y - 30]) < 2);
     assert.equal(await page.locator(".selection").count(), 0);
     await page.mouse.click(x - 70, y - 30);
     await shows(page, ".selection", "Rank 12");
@@ -97,7 +110,7 @@ test("keys zoom until ranks have numbers, and the zoom lasts as long as the netw
   assert.equal(await label(page, "256").count(), 0);
   await page.getByRole("button", { name: "Zoom in" }).focus();
   for (let times = 0; times < 5; times++) await page.keyboard.press("+");
-  const [before] = await centreOf(label(page, "256"));
+  const [before] = await centreOf(page, "256");
   await label(page, "Node 32").waitFor();
   assert.deepEqual((await overlapsIn(page.locator(".network .picture"))).problems, []);
   assert.ok((await page.locator(".network text").count()) < 150);
@@ -105,7 +118,7 @@ test("keys zoom until ranks have numbers, and the zoom lasts as long as the netw
   assert.deepEqual((await page.evaluate(() => window.axe.run())).violations, []);
   await page.keyboard.press("Shift+ArrowRight");
   await frames(page, 2);
-  assert.ok((await centreOf(label(page, "256")))[0] < before - 100);
+  assert.ok((await centreOf(page, "256"))[0] < before - 100);
   assert.equal(await page.locator("allreduce-playground").evaluate((element) => element.step), 0);
 
   await press(page, "Show all");
