@@ -4,7 +4,7 @@ import { root } from "./shell.js";
 
 /** Runs programs a few at a time, in the order asked, and prints each one's output in one piece when it ends. */
 export class Queue {
-  /** @type {string[]} */
+  /** @type {{ title: string, report: string }[]} */
   failed = [];
   // One more than there are cores, since a test also waits for frames and timers.
   #free = Math.min(availableParallelism() + 1, 6);
@@ -34,10 +34,9 @@ export class Queue {
     child.on("error", ({ message }) => output.push(Buffer.from(`${message}\n`)));
     const hasPassed = (await new Promise((resolve) => child.on("close", resolve))) === 0;
     const seconds = Math.round((performance.now() - start) / 1000);
-    console.log(
-      `\n== ${title} ${hasPassed ? "passed" : "FAILED"} in ${seconds} s ==\n${Buffer.concat(output)}`,
-    );
-    if (!hasPassed) this.failed.push(title);
+    const report = `\n== ${title} ${hasPassed ? "passed" : "FAILED"} in ${seconds} s ==\n${Buffer.concat(output)}`;
+    console.log(report);
+    if (!hasPassed) this.failed.push({ title, report });
     const next = this.#waiting.shift();
     if (next) next();
     else this.#free++;

@@ -140,6 +140,9 @@ export async function runStages(names) {
   if (names.some((name) => name !== "rust")) setUp();
   if (names.includes("lint")) installLinters();
   await Promise.all(Object.entries(STAGES).map(([name, run]) => names.includes(name) && run()));
-  if (queue.failed.length > 0) throw new Stop(`These failed: ${queue.failed.join("; ")}.`);
+  // Once more, since the end of a long log is what people read.
+  for (const { report } of queue.failed) console.log(report);
+  if (queue.failed.length > 0)
+    throw new Stop(`These failed: ${queue.failed.map(({ title }) => title).join("; ")}.`);
   console.log(`Passed in ${Math.round(process.uptime())} s: ${names.join(", ")}.`);
 }
