@@ -21,6 +21,7 @@ pub static IN_NETWORK: Algorithm = Algorithm {
     source: static_msg!("stas00/ml-engineering, network/README.md"),
     options: &[SEGMENTS, SEGMENT],
     at_home_on: &["switch", "leaf-spine", "fat-tree", "dragonfly", "cluster", "rail"],
+    home_only: true,
     plan,
     ..Algorithm::PLAIN
 };

@@ -94,6 +94,8 @@ pub struct Algorithm {
     pub for_the_stage: &'static str,
     /// The topologies whose shape it uses. From any other, the page moves to the first.
     pub at_home_on: &'static [&'static str],
+    /// Whether it runs on none but those.
+    pub home_only: bool,
     /// Whether its allreduce follows the scenario's `root`.
     pub rooted: bool,
     /// Builds its schedule and closed form.
@@ -116,6 +118,7 @@ impl Algorithm {
         options: &[],
         for_the_stage: "",
         at_home_on: &[],
+        home_only: false,
         rooted: false,
         plan: |setup| {
             Err(Error::invalid("algorithm", msg!("{0} has no plan.", setup.algorithm.name)))

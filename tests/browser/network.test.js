@@ -17,7 +17,7 @@ test("topologies and presets can be picked, with the algorithms that use their s
   for (const [label, name] of sample(picks, 8)) {
     await choose(page, label, name);
     await press(page, "Next step");
-    assert.equal(await page.locator("[role=alert]").count(), 0, name);
+    assert.deepEqual(await page.locator("[role=alert]").allTextContents(), [], `${name} in ${page.url()}`);
     const { seconds } = await api.simulate({ ...(await settingsOf(page)), step: undefined });
     await shows(
       page,

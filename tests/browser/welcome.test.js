@@ -87,6 +87,20 @@ test("a collective that the algorithm lacks brings one that works, says so, and 
   assert.deepEqual(await settingsOf(page), { collective: "allgather", topology: "ring" });
 });
 
+test("no choice of a topology or a rival strands an algorithm that needs switches", async () => {
+  const page = await world.open("algorithm=in-network&topology=switch");
+  await choose(page, "Topology", "preset h100-node");
+  assert.equal((await settingsOf(page)).algorithm, "in-network");
+  await choose(page, "Topology", "preset dgx-1");
+  await shows(page, ".decision", /^The algorithm went from In-network to Ring\./);
+  await press(page, "+ Compare");
+  await choose(page, "Compared algorithm", "in-network");
+  await shows(page, ".decision", /The topology went from .* to a switch/);
+  await choose(page, "Topology", "mesh");
+  await shows(page, ".decision", /This also reset the compared algorithm/);
+  assert.equal(await page.getByRole("alert").count(), 0);
+});
+
 test("the focus survives Compare, the menu and its dialogs", async () => {
   const page = await world.open();
   for (const [pressed, role, name] of [

@@ -1,5 +1,5 @@
 use crate::support::*;
-use allreduce_playground::algorithms::Plan;
+use allreduce_playground::algorithms::{ALGORITHMS, Plan};
 use allreduce_playground::api;
 use allreduce_playground::topology::{Housing, KaryTree, PRESETS, Room, TOPOLOGIES, Topology, Way};
 use allreduce_playground::{Code, simulate};
@@ -258,6 +258,19 @@ fn a_network_that_cannot_work_is_refused_with_the_cause() {
             "{link}: {error}"
         );
         assert!(matches!(error.code, Code::Conflict | Code::InvalidValue | Code::Limit));
+    }
+}
+
+#[case]
+fn the_catalogue_says_which_algorithms_a_topology_cannot_run() {
+    for (algorithm, generator) in
+        ALGORITHMS.iter().flat_map(|each| TOPOLOGIES.iter().map(move |on| (each, on)))
+    {
+        let (name, on, collective) =
+            (algorithm.name, generator.name, algorithm.collectives[0].as_ref());
+        let link = format!("algorithm={name}&topology={on}&ranks=4&collective={collective}");
+        let runs = parse(&link).and_then(|scenario| simulate(&scenario)).is_ok();
+        assert_eq!(runs, !algorithm.home_only || algorithm.at_home_on.contains(&on), "{link}");
     }
 }
 

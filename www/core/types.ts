@@ -62,6 +62,10 @@ forTheStage: string,
  */
 atHomeOn: Array<string>, 
 /**
+ * Whether it runs on none but those.
+ */
+homeOnly: boolean, 
+/**
  * Whether its allreduce follows the scenario's `root`.
  */
 rooted: boolean, };

@@ -54,9 +54,10 @@ export function decisionBanner(context: ViewContext): TemplateResult | typeof no
     !isTold(key) || isSameText(read(from), read({ ...from, model }))
       ? []
       : [msg`${name} went from ${read(from)} to ${read({ ...from, model })}`];
-  const replaced = asked.includes("collective")
-    ? moved("algorithm", msg`The algorithm`, (state) => state.model.algorithm.title)
-    : [];
+  const replaced =
+    asked.includes("collective") || asked.includes("topology")
+      ? moved("algorithm", msg`The algorithm`, (state) => state.model.algorithm.title)
+      : [];
   const told = replaced.length > 0 ? [...asked, "algorithm"] : asked;
   const lost = INPUT_KEYS.filter(
     (key) => !told.includes(key) && from.settings[key]?.trim() && from.settings[key] !== settings[key],

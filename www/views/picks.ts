@@ -12,17 +12,35 @@ import type { ChoiceState } from "./context.js";
 /** Marks a preset among the topologies, since a name can be both. */
 export const PRESET = "preset ";
 
+const entryOf = ({ catalogue }: Model, algorithm: string): Algorithm | undefined =>
+  catalogue.algorithms.find(({ name }) => name === nameIn(algorithm));
+
 /** An algorithm with the options that suit the stage. */
-export function staged({ catalogue }: Model, name: string): string {
-  const options = catalogue.algorithms.find((algorithm) => algorithm.name === name)?.forTheStage;
+export function staged(model: Model, name: string): string {
+  const options = entryOf(model, name)?.forTheStage;
   return options ? `${name}:${options}` : name;
 }
 
+function runsOn(model: Model, algorithm: string, topology: string): boolean {
+  const entry = entryOf(model, algorithm);
+  return !entry?.homeOnly || entry.atHomeOn.includes(nameIn(topology));
+}
+
+/** An algorithm that cannot run there gives way to the usual one. */
 export function toTopology({ model, settings, shows }: ChoiceState, name: string): Changes {
-  // These name the links of the topology that is left.
-  const left: Changes = { slow: null, cut: null, step: null };
-  const canResize = shows("ranks") && !ranksIn(settings).impliesRanks;
   const preset = model.catalogue.presets.find((each) => PRESET + each.name === name);
+  const topology = preset?.fields.find(([key]) => key === "topology")?.[1] ?? name;
+  const stranded = (["algorithm", "compare"] as const).filter(
+    (key) => shows(key) && !runsOn(model, settings[key] ?? "", topology),
+  );
+  const left: Changes = {
+    // These name the links of the topology that is left.
+    slow: null,
+    cut: null,
+    step: null,
+    ...Object.fromEntries(stranded.map((key) => [key, null])),
+  };
+  const canResize = shows("ranks") && !ranksIn(settings).impliesRanks;
   if (preset) {
     const replaced = preset.fields
       .filter(([key]) => key !== "ranks" || canResize)
@@ -58,13 +76,28 @@ export function toRanks({ model, settings }: ChoiceState, ranks: number): Change
   };
 }
 
-export function toAlgorithm(context: ChoiceState, name: string): Changes {
-  const { model, shows } = context;
-  const homes = model.catalogue.algorithms.find((algorithm) => algorithm.name === name)?.atHomeOn ?? [];
-  const home = shows("topology") && !homes.includes(nameIn(model.cost.topology)) && homes[0];
+/** Moves to a topology whose shape an algorithm uses. */
+function toHome(from: ChoiceState, algorithm: string): Changes {
+  const homes = entryOf(from.model, algorithm)?.atHomeOn ?? [];
+  const home = from.shows("topology") && !homes.includes(nameIn(from.model.cost.topology)) && homes[0];
+  return home ? toTopology(from, home) : {};
+}
+
+/** A rival leaves the topology alone if it can. A live run is that of one algorithm. */
+export function toCompared(from: ChoiceState, name: string): Changes {
   return {
-    ...(home && toTopology(context, home)),
-    algorithm: staged(model, name),
+    ...(!runsOn(from.model, name, from.model.cost.topology) && toHome(from, name)),
+    compare: staged(from.model, name),
+    step: null,
+    mode: null,
+    fault: null,
+  };
+}
+
+export function toAlgorithm(from: ChoiceState, name: string): Changes {
+  return {
+    ...toHome(from, name),
+    algorithm: staged(from.model, name),
     program: null,
     schedule: null,
     step: null,

@@ -17,9 +17,9 @@ import {
   ableTo,
   algorithmName,
   PRESET,
-  staged,
   toAlgorithm,
   toCollective,
+  toCompared,
   toRanks,
   toTopology,
 } from "./picks.js";
@@ -79,18 +79,11 @@ export function sentence(context: ViewContext): TemplateResult {
     settings.preset && !settings.topology
       ? PRESET + settings.preset
       : nameIn(asked("topology", model.cost.topology));
-  // A live run is that of one algorithm.
-  const compareWith = (_: ChoiceState, name: string): Changes => ({
-    compare: staged(model, name),
-    step: null,
-    mode: null,
-    fault: null,
-  });
   const own = algorithmName(context);
   const rival = model.curves.comparable.find((name) => name !== own);
   // Each of these buttons takes itself away, so the focus goes to what replaces it.
   const startComparing = (name: string): void => {
-    context.choose(["compare"], (from) => ({ ...compareWith(from, name), tab: null }));
+    context.choose(["compare"], (from) => ({ ...toCompared(from, name), tab: null }));
     context.focus(".compared select");
   };
   const stopComparing = (): void => {
@@ -99,7 +92,7 @@ export function sentence(context: ViewContext): TemplateResult {
   };
   const compare =
     model.compared || error?.key === "compare"
-      ? html`<span>${msg`beside`}</span><span class="compared">${word("compare", msg`Compared algorithm`, algorithmChoices.slice(Number(isWritten(model))), nameIn(settings.compare ?? ""), compareWith)}</span>
+      ? html`<span>${msg`beside`}</span><span class="compared">${word("compare", msg`Compared algorithm`, algorithmChoices.slice(Number(isWritten(model))), nameIn(settings.compare ?? ""), toCompared)}</span>
         ${context.shows("compare") ? html`<button class="round" aria-label=${msg`Stop comparing`} title=${msg`Stop comparing`} @click=${stopComparing}>${icon("close")}</button>` : nothing}`
       : rival && context.shows("compare")
         ? html`<button class="quiet compare-button" @click=${() => startComparing(rival)}>${msg`+ Compare`}</button>`
