@@ -126,6 +126,7 @@ test("a schedule is built by keyboard, click and drag, with undo", async () => {
   await press(page, "Send and continue");
   await page.getByText("Step 2.").waitFor();
   await says(page, "Not finished");
+  assert.doesNotMatch(await page.locator(".run-panel").textContent(), /not correct/);
   for (const rank of [0, 1, 2, 3]) await send(rank, rank ^ 2);
   await says(page, "meets par");
   await ready(page);

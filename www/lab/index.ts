@@ -82,10 +82,12 @@ class Lab implements LazyPanel {
     const error = this.#fileError ?? (state.problem ? undefined : format.error?.words);
     const byHand = work.kind === "schedule" ? format.read(work.text) : undefined;
     const isSaid = context.error?.key === work.kind && (state.isChecking || report?.verdict === "error");
+    // The status would call a board that is only half filled in "not correct".
+    const leftOut = byHand ? [...LEFT_OUT, "status"] : LEFT_OUT;
     const beside: ViewContext = {
       ...context,
       error: isSaid ? null : context.error,
-      shows: (name) => !LEFT_OUT.includes(name) && context.shows(name),
+      shows: (name) => !leftOut.includes(name) && context.shows(name),
       change: (changes) => context.change(state.blanking(changes)),
       choose: (asked, changesFor) => context.choose(asked, (from) => state.blanking(changesFor(from))),
     };
