@@ -112,6 +112,9 @@ test("keys zoom until ranks have numbers, and the zoom lasts as long as the netw
   for (let times = 0; times < 5; times++) await page.keyboard.press("+");
   const [before] = await centreOf(page, "256");
   await label(page, "Node 32").waitFor();
+  const frame = await page.locator(".network .picture").boundingBox();
+  const { x } = await boxOf(page, "Rail 0");
+  assert.ok(x >= frame.x && x < frame.x + 20, "the rails keep their names in sight");
   assert.deepEqual((await overlapsIn(page.locator(".network .picture"))).problems, []);
   assert.ok((await page.locator(".network text").count()) < 150);
   await page.evaluate(axe.source);

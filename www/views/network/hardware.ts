@@ -108,6 +108,23 @@ function switchLabels(plot: Plot, switches: number[]): Label[] {
   });
 }
 
+/** The names of the rows. Once a zoomed picture has been moved past them, those of the rails stay at the edge of the frame. */
+function rowLabels(plot: Plot, sight: Patch): Label[] {
+  const { drawing, formatter, gutter, bars } = plot;
+  const edge = sight.centre[0] - sight.size.width / 2;
+  const labels = drawing.diagram.rows.flatMap(([vertex, label]) => {
+    const text = formatter(label[gutter.form] ?? "");
+    const size = textSize(text);
+    const y = patchOf(plot, vertex).centre[1];
+    const follows = edge > Math.max(0, gutter.right - size.width) && bars.get(vertex)?.isRail;
+    const centre: Point = follows
+      ? [edge + size.width / 2 + 4, y - LINE / 2 - 2]
+      : [gutter.right - size.width / 2, y];
+    return text ? { text, size, centre } : [];
+  });
+  return legible([labels], wallsOf(wholeOf(plot.room)));
+}
+
 /** Where each of `cables` that leaves a node crosses its outline, and where it meets its rail. */
 function fittingsOf(plot: Plot, { wire }: Cabling, cables: Cable[], outlines: Point[][]): [Patch[], Point[]] {
   const { enclosures } = plot.drawing.diagram;
@@ -145,11 +162,12 @@ export function hardwareOf(
   cabling: Cabling,
   cables: Cable[],
   part = wholeOf(plot.room),
+  sight = part,
   crowded = new Set<number>(),
 ): Hardware {
-  const { drawing, formatter, patches, firsts, bars, gutter } = plot;
+  const { drawing, formatter, patches, firsts, bars } = plot;
   const isShown = (patch: Patch): boolean => !isClear(patch, [part]);
-  const { enclosures, rows } = drawing.diagram;
+  const { enclosures } = drawing.diagram;
   // Boxes round spots that other boxes share would run into each other.
   const [one, next] = enclosures.map(({ members }) => plot.spotOf[members[0] ?? 0]);
   const housed = one === next ? [] : enclosures;
@@ -172,17 +190,7 @@ export function hardwareOf(
     [],
   );
   const walls = wallsOf(wholeOf(plot.room));
-  const inGutter = legible(
-    [
-      rows.flatMap(([vertex, label]) => {
-        const text = formatter(label[gutter.form] ?? "");
-        const size = textSize(text);
-        const centre: Point = [gutter.right - size.width / 2, patchOf(plot, vertex).centre[1]];
-        return text ? { text, size, centre } : [];
-      }),
-    ],
-    walls,
-  );
+  const inGutter = rowLabels(plot, sight);
   const names = legible(
     [0, 1].map((form) =>
       shown.map((at) => {
@@ -219,6 +227,6 @@ export function hardwareOf(
     fittings: svg`${drawn()}<path class="nic" d=${boxes(nics, 0.2)} />
       <path class="joint" stroke-width=${Math.min(8, Math.max(4.5, plot.seat.width * 0.5))} d=${joints.map((joint) => pathOf([joint, joint])).join("")} />
       ${written(inSwitches, "small on-switch")}${written(inNics, "on-nic")}${written(names, "small strong")}
-      ${inGutter.map(({ centre, text }) => svg`<text class="small" x=${gutter.right} y=${centre[1] + 3.8} text-anchor="end">${text}</text>`)}`,
+      ${inGutter.map(({ centre, size, text }) => svg`<text class="small row-name" x=${centre[0] + size.width / 2} y=${centre[1] + 3.8} text-anchor="end">${text}</text>`)}`,
   };
 }

@@ -208,7 +208,7 @@ export function layOut(
     const inSight = (cables.length * area(sight)) / area(part);
     const laneWidth = clamp(Math.min(plot.seat.width / 9, 22 / Math.sqrt(inSight)), 1, 3);
     const cabling = cablingOf(plot, laneWidth * 4);
-    const hardware = hardwareOf(plot, cabling, cables, part, crowded);
+    const hardware = hardwareOf(plot, cabling, cables, part, sight, crowded);
     // Specks can be covered, or there would be no room for any badge.
     const solid = plot.patches.filter(
       (patch) => Math.min(patch.size.width, patch.size.height) > 8 && !isClear(patch, [sight]),
