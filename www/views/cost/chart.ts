@@ -8,6 +8,7 @@ import type { Measure } from "../../model/view-keys.js";
 import type { Formatter } from "../../text/templates.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
+import { pushApart } from "../push-apart.js";
 import { type Point, pathOf } from "../wires.js";
 import { logScale, type Scale, ticks } from "./scale.js";
 
@@ -151,26 +152,17 @@ function endLabels({
         index: series === nccl ? "nccl" : index,
         lines,
         time,
-        at: y(points.at(-1)?.[1] ?? 1) - 6,
-        height: (lines.length + (time ? 1 : 0) + (place ? 1 : 0)) * LINE + 3,
+        start: y(points.at(-1)?.[1] ?? 1) - 6,
+        length: (lines.length + (time ? 1 : 0) + (place ? 1 : 0)) * LINE + 3,
       };
     })
-    .sort((one, other) => one.at - other.at || Number(other.index) - Number(one.index) || 0);
-  let edge = top - 6;
-  for (const label of labels) {
-    label.at = Math.max(label.at, edge);
-    edge = label.at + label.height;
-  }
-  edge = bottom + 4;
-  for (const label of labels.toReversed()) {
-    label.at = Math.min(label.at, edge - label.height);
-    edge = label.at;
-  }
+    .sort((one, other) => one.start - other.start || Number(other.index) - Number(one.index) || 0);
+  pushApart(labels, top - 6, bottom + 4);
   return labels.map(
-    ({ index, lines, time, place, at }) => svg`
-    ${lines.map((text, row) => svg`<text class="series-name series-${index}" x=${right + 7} y=${at + 10 + row * LINE}>${text}</text>`)}
-    <text class="small" x=${right + 7} y=${at + 10 + lines.length * LINE}>${time}</text>
-    <text class="small" x=${right + 7} y=${at + 10 + (lines.length + 1) * LINE}>${place}</text>`,
+    ({ index, lines, time, place, start }) => svg`
+    ${lines.map((text, row) => svg`<text class="series-name series-${index}" x=${right + 7} y=${start + 10 + row * LINE}>${text}</text>`)}
+    <text class="small" x=${right + 7} y=${start + 10 + lines.length * LINE}>${time}</text>
+    <text class="small" x=${right + 7} y=${start + 10 + (lines.length + 1) * LINE}>${place}</text>`,
   );
 }
 

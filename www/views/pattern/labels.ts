@@ -3,6 +3,7 @@
 import { msg } from "../../core/msg.js";
 import * as format from "../../format/index.js";
 import { type Formatter, nothing, svg } from "../../text/templates.js";
+import { pushApart } from "../push-apart.js";
 import { AXIS, type Frame, LETTER, PHASES } from "./frame.js";
 
 /** The smallest of 1, 2, 5, 10, … times a power of ten that is at least `least`. */
@@ -43,7 +44,6 @@ function phases({ pattern: { phases, ends }, size, x }: Frame, formatter: Format
       left: x(ends[first - 1] ?? 0) + 2,
       right: x(ends[last - 1] ?? 0) - 2,
       text: formatter(name),
-      start: 0,
     };
   });
   const widthOf = ({ text }: { text: string }): number => text.length * LETTER + 8;
@@ -53,21 +53,14 @@ function phases({ pattern: { phases, ends }, size, x }: Frame, formatter: Format
       if (each.text.length > letters)
         each.text = letters > 7 ? `${each.text.slice(0, letters - 1).trimEnd()}…` : "";
     }
-  const named = all.filter(({ text }) => text);
-  let edge = 0;
-  for (const each of named) {
-    each.start = Math.max(edge, (each.left + each.right - widthOf(each)) / 2);
-    edge = each.start + widthOf(each);
-  }
-  edge = size.width;
-  for (const each of named.toReversed()) {
-    each.start = Math.min(each.start, edge - widthOf(each));
-    edge = each.start;
-  }
+  const named = all
+    .filter(({ text }) => text)
+    .map((each) => ({ ...each, start: (each.left + each.right - widthOf(each)) / 2, length: widthOf(each) }));
+  pushApart(named, 0, size.width);
   const brackets = all
     .filter(({ left, right }) => right - left >= 2)
     .map(({ left, right }) => `M${left} 18v-3H${right}v3`);
-  return svg`<path class="baseline" d=${brackets.join("")} />${named.map((each) => svg`<text class="note" x=${each.start + widthOf(each) / 2} y="10" text-anchor="middle">${each.text}</text>`)}`;
+  return svg`<path class="baseline" d=${brackets.join("")} />${named.map((each) => svg`<text class="note" x=${each.start + each.length / 2} y="10" text-anchor="middle">${each.text}</text>`)}`;
 }
 
 export function labels(frame: Frame, formatter: Formatter): unknown {
