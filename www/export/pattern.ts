@@ -3,7 +3,7 @@
 import { joined, msg, stopped } from "../core/msg.js";
 import { collectiveWord } from "../format/collectives.js";
 import * as format from "../format/index.js";
-import { algorithmResultsOf, pipelineNote } from "../model/model.js";
+import { algorithmResultsOf } from "../model/model.js";
 import { nothing, svg } from "../text/templates.js";
 import { type Frame, frameOf, LETTER } from "../views/pattern/frame.js";
 import { arrowKey, contentsKey, SAMPLE } from "../views/pattern/key.js";
@@ -54,7 +54,6 @@ export async function preparePattern(
       model.compared ? undefined : stopped(sizes[0] ?? ""),
       run?.error?.words,
       patterns.map(bundling).find(Boolean),
-      pipelineNote(model),
       trace && traceRemark(trace, patterns[0]?.helpers ?? []),
     ].flatMap((remark) => remark ?? []);
     return slide(

@@ -5,7 +5,6 @@ import { joined, msg, plural, stopped, type Words } from "../core/msg.js";
 import type { TimeModel, Trace } from "../core/types.js";
 import * as format from "../format/index.js";
 import { LiveRun } from "../model/live-run.js";
-import { pipelineNote } from "../model/model.js";
 import { svg } from "../text/templates.js";
 import { type Run, runsOf, type Scene, verdictOf } from "../views/run.js";
 import { captionOf, runPicture } from "../views/stage/run-picture.js";
@@ -67,10 +66,7 @@ export function stageSvg(
 ): string {
   const width = (SLIDE.width - MARGIN) / runs.length - MARGIN;
   // The room for the caption does not change, so that a GIF's picture stands still.
-  const remarks = [
-    trace && traceRemark(trace, runs[0]?.recordedRun.recording.helpers ?? []),
-    pipelineNote(scene.model),
-  ].filter(Boolean);
+  const remarks = trace ? [traceRemark(trace, runs[0]?.recordedRun.recording.helpers ?? [])] : [];
   const rows = (runs.length > 1 || scene.live ? 4 : 2) + remarks.length;
   const size = { width, height: SLIDE.height - TOP - 22 - rows * LINE };
   const side = (run: Run, index: number): unknown => {
