@@ -129,6 +129,27 @@ test("values can be added by hand, and the run ends with empty wires and its con
   assert.match(await textOf(page, ".caption"), /^Done: .* not correct/);
 });
 
+test("capsules that travel side by side say less rather than cover each other", async () => {
+  const page = await world.open("algorithm=naive&ranks=8");
+  const boxes = await page.locator("allreduce-playground").evaluate(async (element) => {
+    element.setAttribute("speed", "0.25");
+    await element.ready;
+    element.play();
+    while (element.playing) {
+      await new Promise(requestAnimationFrame);
+      const moving = element.shadowRoot.querySelectorAll('.floor > .flight[opacity="1.00"] .capsule');
+      if (moving.length > 0) return [...moving].map((each) => each.getBoundingClientRect().toJSON());
+    }
+  });
+  assert.equal(boxes.length, 7);
+  // Half way up the fan, its routes are half as far apart as the cards at its foot.
+  const [one, next] = await Promise.all(
+    [1, 2].map((rank) => page.locator(`.rank[data-participant="${rank}"]`).boundingBox()),
+  );
+  assert.ok(boxes.every(({ width }) => width < (next.x - one.x) / 2));
+  assert.match(await textOf(page, ".flight"), /\d/);
+});
+
 test("a pipeline is drawn with few segments, on Workers too, and costed as the API costs it", async () => {
   const page = await world.open("algorithm=double-binary-tree&ranks=8&speed=16");
   const { seconds, steps } = await cost({ algorithm: "double-binary-tree", ranks: 8 });

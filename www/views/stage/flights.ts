@@ -5,7 +5,16 @@ import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import { SHORT, strip, valuesText } from "../cell.js";
 import type { Size } from "../context.js";
 import { ARRIVAL } from "../moment.js";
-import { arrowhead, distance, lengthOf, type Patch, type Point, pathOf, pointAlong } from "../wires.js";
+import {
+  arrowhead,
+  distance,
+  isClear,
+  lengthOf,
+  type Patch,
+  type Point,
+  pathOf,
+  pointAlong,
+} from "../wires.js";
 import { DIGIT, type Geometry } from "./geometry.js";
 import { parking } from "./routes.js";
 
@@ -33,7 +42,7 @@ const MOST_PARKED = 24;
 /** `rounded` is `values` with fewer digits, and `value` is that without the slots. */
 export type Contents = "values" | "rounded" | "value" | "slots" | "sign";
 
-export function capsule(
+function capsule(
   recording: Recording,
   { font: cardFont, lines, room }: Geometry,
   { cells, combines }: Flight,
@@ -55,7 +64,7 @@ export function capsule(
     width: perLine * Math.max(3, Math.min(font * 0.7, (font * 3.2) / perLine)),
     height: Math.max(font * 0.85, lines * 3),
   };
-  const more = cells.length > 1 ? `×${cells.length}` : "";
+  const more = cells.length > 1 ? "…" : "";
   const hasValue = contents !== "slots";
   const value = hasValue ? valuesText(recording, first, 1, contents === "values" ? room : SHORT) : "";
   const text = hasValue ? value.replace(/( …)?$/, more ? " …" : "$1") : more;
@@ -73,14 +82,39 @@ const isCrowd = (messages: number, { floor }: Geometry): boolean =>
   messages > Math.min(MOST_SIGNS, Math.max(MOST_FULL_CAPSULES, 2.5 * floor.seats.length));
 
 /** A capsule that moves may pass over cards, and so needs no room of its own. */
-export function movingContents(
-  { detail, isCompact, valuesShown, size }: Geometry,
-  messages: number,
-): Contents {
+function movingContents({ detail, isCompact, valuesShown, size }: Geometry, messages: number): Contents {
   if (messages > MOST_FULL_CAPSULES) return "sign";
   if (detail === "shades") return valuesShown ? "value" : "sign";
   return detail === "values" && (isCompact || size.width < NARROW) ? "value" : detail;
 }
+
+/** The capsules that travel along `routes`. Where the fullest would cover each other for most of the way, they say less. */
+export function travelling(
+  recording: Recording,
+  geometry: Geometry,
+  flights: Flight[],
+  routes: Point[][],
+): Capsule[] {
+  const showing = (contents: Contents): Capsule[] =>
+    flights.map((flight) => capsule(recording, geometry, flight, contents));
+  const keepApart = (capsules: Capsule[]): boolean => {
+    const moments = [0.1, 0.3, 0.5, 0.7, 0.9].map((share) =>
+      capsules.map((size, at): Patch => ({ centre: pointAlong(routes[at] ?? [], share), size })),
+    );
+    return capsules.every(
+      (_, at) => moments.filter((all) => isClear(all[at] as Patch, all.slice(0, at))).length > 2,
+    );
+  };
+  const contents = movingContents(geometry, flights.length);
+  const fullest = showing(contents);
+  if (contents === "sign" || keepApart(fullest)) return fullest;
+  const lesser = showing(contents === "values" ? "value" : "sign");
+  return keepApart(lesser) ? lesser : fullest;
+}
+
+/** How far messages keep to the right on a two-way cable, for their capsules to pass each other. */
+export const passingRoom = ({ font }: Geometry, messages: number): number =>
+  messages > MOST_FULL_CAPSULES ? Math.max(3, font * 0.4) : Math.max(9, font * 0.88);
 
 /** Lays out a step's messages with the fullest capsules that all have room to stand. */
 export function layOut(recording: Recording, geometry: Geometry, flights: Flight[]): Traffic {
@@ -91,9 +125,6 @@ export function layOut(recording: Recording, geometry: Geometry, flights: Flight
     .slice({ values: 0, slots: 3, shades: 4 }[geometry.detail])
     .filter((contents) => contents !== "rounded" || geometry.room > SHORT)
     .filter((contents) => contents === "sign" || flights.length <= MOST_FULL_CAPSULES);
-  const fullest = flights.map((flight) =>
-    capsule(recording, geometry, flight, movingContents(geometry, flights.length)),
-  );
   for (const contents of isCrowded || flights.length > MOST_PARKED ? [] : levels) {
     const capsules = flights.map((flight) => capsule(recording, geometry, flight, contents));
     // Capsules on a two-way cable need more room to pass each other than its arrows do.
@@ -112,12 +143,12 @@ export function layOut(recording: Recording, geometry: Geometry, flights: Flight
       if (spots)
         return {
           routes: lanes,
-          capsules: fullest,
+          capsules: travelling(recording, geometry, flights, lanes),
           parked: capsules.map((each, index) => ({ capsule: each, at: spots[index] as Point })),
         };
     }
   }
-  return { routes, capsules: fullest, parked: [] };
+  return { routes, capsules: travelling(recording, geometry, flights, routes), parked: [] };
 }
 
 /** The room that the floor and a step's parked capsules take. */

@@ -74,6 +74,19 @@ function trafficOf({ recording }: RecordedRun, geometry: Geometry, step: number,
   return traffic;
 }
 
+/** The links that a step's messages share, and their counts, which keep clear of the capsules that `traffic` has parked. */
+export function sharingIn(
+  recordedRun: RecordedRun,
+  geometry: Fitted,
+  step: number,
+  traffic?: Traffic,
+): [lanes: unknown, badges: unknown] {
+  const loads = geometry.layout === "network" && orUndefined(snapshotOf(recordedRun, step))?.loads;
+  return loads
+    ? geometry.floor.sharing(loads, Math.max(3, geometry.font * 0.4), takenPatches(geometry, traffic))
+    : [nothing, nothing];
+}
+
 export function stagePicture(
   { recordedRun, position }: Pick<Run, "recordedRun" | "position">,
   geometry: Fitted,
@@ -83,12 +96,10 @@ export function stagePicture(
   const [{ recording }, { floor }, { step }] = [recordedRun, geometry, position];
   const traffic = trafficOf(recordedRun, geometry, step, tracing);
   const done = Math.min(stepsDone(position), recording.frames.length);
-  const sharing = (layer: 0 | 1): unknown => {
-    const isBusy = geometry.layout === "network" && !tracing && traffic.routes.length > 0;
-    const loads = isBusy && orUndefined(snapshotOf(recordedRun, step))?.loads;
-    const taken = takenPatches(geometry, layer ? traffic : undefined);
-    return loads ? floor.sharing(loads, Math.max(3, geometry.font * 0.4), taken)[layer] : nothing;
-  };
+  const sharing = (layer: 0 | 1): unknown =>
+    tracing || traffic.routes.length === 0
+      ? nothing
+      : sharingIn(recordedRun, geometry, step, layer ? traffic : undefined)[layer];
   return svg`<g class="scene" transform="scale(${geometry.scale})">
     <g class="floor">
       ${guard([geometry], () => floor.beneath())}

@@ -3,13 +3,13 @@
 import type { Caption } from "../../model/model.js";
 import { hasPassed } from "../../model/race.js";
 import type { Settings } from "../../model/settings.js";
-import type { Formatter, SVGTemplateResult } from "../../text/templates.js";
+import { type Formatter, nothing, type SVGTemplateResult } from "../../text/templates.js";
 import type { Size } from "../context.js";
 import { liveCaption } from "../live/controls.js";
 import { livePicture } from "../live/picture.js";
 import { type Run, replayCaption } from "../run.js";
 import { inFlightPicture, underway } from "./in-flight.js";
-import { type Guard, geometryOf, type Marks, stagePicture } from "./picture.js";
+import { type Guard, geometryOf, type Marks, sharingIn, stagePicture } from "./picture.js";
 
 export function runPicture(
   run: Run,
@@ -31,12 +31,23 @@ export function runPicture(
   });
   const last = Math.min(position.step, recordedRun.recording.frames.length);
   // Where all have ended one step together, its messages can stand on their routes as they do on the step clock.
-  return position.isAtRest && moving.length === 0 && done.every((steps) => steps >= last)
-    ? stagePicture(run, geometry, guard, marks)
-    : inFlightPicture(run, geometry, underway(geometry, moving), guard, {
-        beneath: guard([geometry, marks.tracing], () => marks.tracing?.beneath(geometry)),
-        above: guard([geometry, marks.tracing, String(done)], () => marks.tracing?.above(geometry, done)),
-      });
+  if (position.isAtRest && moving.length === 0 && done.every((steps) => steps >= last))
+    return stagePicture(run, geometry, guard, marks);
+  // A step's counts of shared links hold while all its messages are under way, and no others.
+  const ofStep = recordedRun.recording.frames[position.step - 1]?.flights ?? [];
+  const isTogether =
+    moving.length === ofStep.length && moving.every(({ flight }, at) => flight === ofStep[at]);
+  const step = isTogether && moving.length > 0 && !marks.tracing ? position.step : 0;
+  const sharing = (layer: 0 | 1): unknown =>
+    guard([geometry, step], () => (step ? sharingIn(recordedRun, geometry, step)[layer] : nothing));
+  return inFlightPicture(run, geometry, underway(geometry, moving), guard, {
+    beneath: guard([geometry, marks.tracing], () => marks.tracing?.beneath(geometry)),
+    lanes: sharing(0),
+    above: [
+      guard([geometry, marks.tracing, String(done)], () => marks.tracing?.above(geometry, done)),
+      sharing(1),
+    ],
+  });
 }
 
 export function captionOf(run: Run, settings: Settings): Caption {
