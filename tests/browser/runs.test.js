@@ -8,6 +8,7 @@ import {
   press,
   ready,
   settingsOf,
+  show,
   shows,
   textOf,
   usePlayground,
@@ -38,6 +39,33 @@ test("in a race the faster algorithm finishes first, in either model", async () 
     await shows(page, ".side", `Naive. Done: it finishes second, in ${time}`);
     await shows(page, ".figures td:nth-child(2)", time);
   }
+});
+
+test("a race marks the links that a step's messages share while they are all under way", async () => {
+  const link = "topology=ring&ranks=8&compare=halving-doubling&timing=network";
+  const page = await world.open(link);
+  const marksOf = async (side) =>
+    new Set(
+      await page.locator(".side").nth(side).locator(".picture text", { hasText: "×" }).allTextContents(),
+    );
+  // These are ends of the ring's steps, where partners 1, 2 and 4 apart are in the middle of theirs.
+  for (const [step, marks] of [
+    [2, []],
+    [6, ["×2"]],
+    [11, ["×4"]],
+  ]) {
+    await show(page, `${link}&step=${step}`, [".side .flight"]);
+    assert.deepEqual([[...(await marksOf(0))], [...(await marksOf(1))]], [[], marks]);
+  }
+});
+
+test("picking the rival swaps the two, and two different problems are not ranked", async () => {
+  const page = await world.open("ranks=8&compare=binomial&tab=network");
+  await shows(page, ".bottleneck", "Network model. Ring.");
+  await choose(page, "Algorithm", "binomial");
+  assert.deepEqual([(await settingsOf(page)).compare, await page.locator(".decision").count()], ["ring", 0]);
+  await show(page, "ranks=8&compare=intercomm-serial");
+  await shows(page, ".figures", "These solve different problems.");
 });
 
 test("on real hardware the network model leads, and the textbook's bound is not shown", async () => {
@@ -140,7 +168,11 @@ test("the timeline that is exported is that of the race, or of the failed run", 
 
 test("a comparison says when the other model has another winner, and why", async () => {
   const page = await world.open("topology=line&ranks=8&algorithm=ring&compare=halving-doubling");
-  await shows(page, ".figures", "On the network, Ring finishes first.");
+  await shows(
+    page,
+    ".figures",
+    "In the textbook model, Halving-doubling finishes first. On the network, Ring finishes first.",
+  );
   assert.match(
     await textOf(page, ".figures .difference"),
     /^Halving-doubling\. It takes longer.*share links/,

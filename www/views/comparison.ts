@@ -3,7 +3,7 @@
 import { msg, type Words } from "../core/msg.js";
 import type { TimeModel } from "../core/types.js";
 import * as format from "../format/index.js";
-import { type AlgorithmResult, algorithmResultsOf, neverEnds } from "../model/model.js";
+import { type AlgorithmResult, algorithmResultsOf, type Model, neverEnds } from "../model/model.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ViewContext } from "./context.js";
 import type { Run } from "./run.js";
@@ -63,8 +63,13 @@ export function figures(context: ViewContext): TemplateResult {
   return html`<div class="scrolls figures" tabindex="0" role="group" aria-label=${msg`Comparison`}><table class="results">
     <thead><tr>${rows.some(({ bounds }) => bounds[timing]) ? html`<th scope="col">${msg`(× the lower bound)`}</th>` : html`<td></td>`}${columns.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
     <tbody>${rows.map((each) => (neverEnds(each.algorithmResult) ? html`<tr><th scope="row">${each.algorithmResult.algorithm.title}</th><td colspan="7">${msg`never ends`}</td></tr>` : row(each)))}</tbody>
-  </table>${remarks(rows, timing)}</div>`;
+  </table>${isFair(context.model) ? remarks(rows, timing) : html`<p class="numbers"><b>${msg`These solve different problems.`}</b> ${msg`One gives each group the other group’s result, so their times do not rank them.`}</p>`}</div>`;
 }
+
+const isFair = ({ compared, catalogue, curves }: Model): boolean =>
+  catalogue.algorithms.every(
+    ({ name }) => name !== compared?.algorithm.name || curves.comparable.includes(name),
+  );
 
 /** Where the other model tells another story: who would win in it, and why a time differs. */
 function remarks(rows: (Times & { algorithmResult: AlgorithmResult })[], timing: TimeModel): unknown {
@@ -77,9 +82,14 @@ function remarks(rows: (Times & { algorithmResult: AlgorithmResult })[], timing:
   const winner = rows.some(({ algorithmResult }) => neverEnds(algorithmResult))
     ? undefined
     : winnerIn(format.otherModel(timing));
+  const winsIn = (model: TimeModel, { algorithm }: AlgorithmResult): Words =>
+    model === "network"
+      ? msg`On the network, ${algorithm.title} finishes first.`
+      : msg`In the textbook model, ${algorithm.title} finishes first.`;
+  const leader = winnerIn(timing);
   const upset =
-    winner && winner !== winnerIn(timing)
-      ? html`<p class="numbers"><b>${timing === "network" ? msg`In the textbook model, ${winner.algorithm.title} finishes first.` : msg`On the network, ${winner.algorithm.title} finishes first.`}</b></p>`
+    winner && winner !== leader
+      ? html`<p class="numbers"><b>${leader ? winsIn(timing, leader) : nothing}</b> ${winsIn(format.otherModel(timing), winner)}</p>`
       : nothing;
   return [
     upset,

@@ -58,7 +58,9 @@ export function decisionBanner(context: ViewContext): TemplateResult | typeof no
     asked.includes("collective") || asked.includes("topology")
       ? moved("algorithm", msg`The algorithm`, (state) => state.model.algorithm.title)
       : [];
-  const told = replaced.length > 0 ? [...asked, "algorithm"] : asked;
+  const isSwapped =
+    asked.includes("algorithm") && model.compared?.algorithm.name === from.model.algorithm.name;
+  const told = [...asked, replaced.length > 0 && "algorithm", isSwapped && "compare"];
   const lost = INPUT_KEYS.filter(
     (key) => !told.includes(key) && from.settings[key]?.trim() && from.settings[key] !== settings[key],
   ).flatMap((key) => NAMES[key] ?? []);

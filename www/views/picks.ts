@@ -94,9 +94,14 @@ export function toCompared(from: ChoiceState, name: string): Changes {
   };
 }
 
+/** Picking the rival makes the two change places. */
 export function toAlgorithm(from: ChoiceState, name: string): Changes {
+  const own = algorithmName(from);
+  const isRival = name !== own && name === nameIn(from.settings.compare ?? "") && !isWritten(from.model);
   return {
-    ...toHome(from, name),
+    ...(isRival && from.shows("compare")
+      ? { compare: from.settings.algorithm?.trim() || own }
+      : toHome(from, name)),
     algorithm: staged(from.model, name),
     program: null,
     schedule: null,

@@ -1,7 +1,7 @@
 // The network with its loads, its time, and what is to blame for it.
 
 import { guard } from "lit/directives/guard.js";
-import { isSameText, msg, plural, type Words } from "../../core/msg.js";
+import { isSameText, msg, plural, stopped, type Words } from "../../core/msg.js";
 import { withoutKeys } from "../../core/prepared.js";
 import type { Drawing, Loads, Simulation } from "../../core/types.js";
 import * as format from "../../format/index.js";
@@ -90,9 +90,9 @@ export function networkView(context: ViewContext): TemplateResult {
     ${trace ? nothing : footer(context, layout, overall, loads === overall ? msg`Whole run` : msg`Step ${clock.step}`)}`;
 }
 
-function verdict(simulation: Simulation, { cost, timing }: Model): TemplateResult {
+function verdict(simulation: Simulation, { algorithm, compared, cost, timing }: Model): TemplateResult {
   return html`<div class="verdict-line">
-    <p class="total" ?data-beside=${timing !== "network"}><strong>${format.seconds(simulation.seconds)}</strong> <span class="bottleneck"><b>${cost.ignored.includes("fault") ? msg`Network model, without the fault.` : msg`Network model.`}</b> ${simulation.bottleneck}</span></p>
+    <p class="total" ?data-beside=${timing !== "network"}><strong>${format.seconds(simulation.seconds)}</strong> <span class="bottleneck"><b>${cost.ignored.includes("fault") ? msg`Network model, without the fault.` : msg`Network model.`}${compared ? html` ${stopped(algorithm.title)}` : nothing}</b> ${simulation.bottleneck}</span></p>
     ${split(format.parts(simulation))}
   </div>`;
 }
