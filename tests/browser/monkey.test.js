@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { drawsFrom, installMonkey } from "../support/monkey.js";
-import { press, ready, usePlayground } from "../support/page.js";
+import { press, ready, show, usePlayground } from "../support/page.js";
 import { SEED, sized } from "../support/soak.js";
 
 const world = usePlayground();
@@ -139,6 +139,13 @@ test(`${MOVES} random moves through all places: Back, a reload and Share bring t
       await breakLiveRun(page, where);
       done.failure++;
     }
+  }
+  // A short walk may never come by a scenario that can run live.
+  if (done.failure === 0) {
+    if (await hasDialog()) await press(page, "Close");
+    await show(page, "topology=ring");
+    await breakLiveRun(page, "after the walk");
+    done.failure++;
   }
   assert.ok(
     Object.values(done).every((count) => count > 0),

@@ -22,7 +22,7 @@ export function installMonkey() {
     "<b>",
   ];
   const VIEW_KEYS =
-    /^(step|theme|tab|axis|detail|question|rivals|speed|compare|element|measure|measured|nccl|map|clock|timing|mode|notation|units|view|side|challenge|lesson|student)$/;
+    /^(step|theme|tab|layout|trace|axis|detail|question|rivals|speed|compare|element|measure|measured|nccl|map|clock|timing|mode|notation|units|view|side|challenge|lesson|student)$/;
   const element = () => document.querySelector("allreduce-playground");
   const all = (selector, within = element().shadowRoot) => [...within.querySelectorAll(selector)];
   const texts = (selector) => all(selector).map(({ textContent }) => textContent.replace(/\s+/g, " ").trim());
@@ -83,7 +83,7 @@ export function installMonkey() {
     if (all(".panel, .lesson, .bench, .gallery").length === 0 || all(".panel").some(isBlank))
       return "a blank view";
     if (!error) return staleTotal();
-    if (all("[role=alert], .state [data-verdict=error], .state [aria-busy=true]").length === 0)
+    if (all("[role=alert], .verdict[data-verdict=error], .verdict[aria-busy=true]").length === 0)
       return "an error that is not shown";
     return texts(".panels, .transport").join("").includes("✓") ? "a ✓ beside a failure" : undefined;
   }
