@@ -1,7 +1,9 @@
 // The settings as they are written, which the core takes apart and puts together for the controls.
+
 import * as core from "../../pkg/core.js";
 import type { Fields } from "../core/fields.js";
 import { type Prepared, withoutKeys } from "../core/prepared.js";
+import type { Algorithm, Catalogue } from "../core/types.js";
 import { type Drawing, IMPAIRMENT_KEYS, type Impairment, type KeySummary } from "../core/types.js";
 import { type Changes, only, type SettingKey, type Settings, scenarioOf } from "./settings.js";
 
@@ -18,6 +20,12 @@ export function ranksIn(settings: Settings): Pick<KeySummary, "hasRows" | "impli
 /** The name in `name:option=value,...`. */
 export function nameIn(choice: string): string {
   return core.readChoice(choice, "").name;
+}
+
+/** The built-in algorithm that `name:option=value,...` names. */
+export function algorithmIn({ algorithms }: Catalogue, choice: string): Algorithm | undefined {
+  const name = nameIn(choice);
+  return algorithms.find((each) => each.name === name);
 }
 
 /** The options in `name:option=value,...`. A bare value is that of `firstOption`. */

@@ -4,6 +4,7 @@ import { msg, type Words } from "../core/msg.js";
 import type { TimeModel } from "../core/types.js";
 import * as format from "../format/index.js";
 import { type AlgorithmResult, algorithmResultsOf, type Model, neverEnds } from "../model/model.js";
+import { algorithmIn } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ViewContext } from "./context.js";
 import type { Run } from "./run.js";
@@ -66,10 +67,11 @@ export function figures(context: ViewContext): TemplateResult {
   </table>${isFair(context.model) ? remarks(rows, timing) : html`<p class="numbers"><b>${msg`These solve different problems.`}</b> ${msg`One gives each group the other group’s result, so their times do not rank them.`}</p>`}</div>`;
 }
 
-const isFair = ({ compared, catalogue, curves }: Model): boolean =>
-  catalogue.algorithms.every(
-    ({ name }) => name !== compared?.algorithm.name || curves.comparable.includes(name),
-  );
+/** Whether the two compute the same result. The core lists only the built-in algorithms that do. */
+function isFair({ compared, catalogue, curves }: Model): boolean {
+  const rival = compared && algorithmIn(catalogue, compared.algorithm.name);
+  return !rival || curves.comparable.includes(rival.name);
+}
 
 /** Where the other model tells another story: who would win in it, and why a time differs. */
 function remarks(rows: (Times & { algorithmResult: AlgorithmResult })[], timing: TimeModel): unknown {

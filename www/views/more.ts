@@ -6,7 +6,7 @@ import type { Preset, Setting } from "../core/types.js";
 import * as format from "../format/index.js";
 import type { Changes, SettingKey } from "../model/settings.js";
 import { TIMINGS } from "../model/view-keys.js";
-import { nameIn, optionsIn, ranksIn, writeChoice } from "../model/written.js";
+import { algorithmIn, nameIn, optionsIn, ranksIn, writeChoice } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ViewContext } from "./context.js";
 import { including, options, textOf } from "./controls.js";
@@ -96,9 +96,9 @@ function topologyOf({ settings, model }: ViewContext): string {
 }
 
 export function more(context: ViewContext): TemplateResult {
-  const { algorithms, topologies } = context.model.catalogue;
-  const algorithm = algorithms.find(({ name }) => name === algorithmName(context));
-  const topology = topologies.find(({ name }) => name === nameIn(topologyOf(context)));
+  const { catalogue } = context.model;
+  const algorithm = algorithmIn(catalogue, algorithmName(context));
+  const topology = catalogue.topologies.find(({ name }) => name === nameIn(topologyOf(context)));
   const group = (
     name: string,
     legend: Words,

@@ -6,23 +6,20 @@ import * as format from "../format/index.js";
 import type { Model } from "../model/model.js";
 import { isWritten } from "../model/model.js";
 import type { Changes } from "../model/settings.js";
-import { nameIn, ranksIn } from "../model/written.js";
+import { algorithmIn, nameIn, ranksIn } from "../model/written.js";
 import type { ChoiceState } from "./context.js";
 
 /** Marks a preset among the topologies, since a name can be both. */
 export const PRESET = "preset ";
 
-const entryOf = ({ catalogue }: Model, algorithm: string): Algorithm | undefined =>
-  catalogue.algorithms.find(({ name }) => name === nameIn(algorithm));
-
 /** An algorithm with the options that suit the stage. */
-export function staged(model: Model, name: string): string {
-  const options = entryOf(model, name)?.forTheStage;
+function staged({ catalogue }: Model, name: string): string {
+  const options = algorithmIn(catalogue, name)?.forTheStage;
   return options ? `${name}:${options}` : name;
 }
 
-function runsOn(model: Model, algorithm: string, topology: string): boolean {
-  const entry = entryOf(model, algorithm);
+function runsOn({ catalogue }: Model, algorithm: string, topology: string): boolean {
+  const entry = algorithmIn(catalogue, algorithm);
   return !entry?.homeOnly || entry.atHomeOn.includes(nameIn(topology));
 }
 
@@ -78,7 +75,7 @@ export function toRanks({ model, settings }: ChoiceState, ranks: number): Change
 
 /** Moves to a topology whose shape an algorithm uses. */
 function toHome(from: ChoiceState, algorithm: string): Changes {
-  const homes = entryOf(from.model, algorithm)?.atHomeOn ?? [];
+  const homes = algorithmIn(from.model.catalogue, algorithm)?.atHomeOn ?? [];
   const home = from.shows("topology") && !homes.includes(nameIn(from.model.cost.topology)) && homes[0];
   return home ? toTopology(from, home) : {};
 }

@@ -4,7 +4,7 @@ import { capitalised, english, joined, msg, type Words } from "../../core/msg.js
 import type { Catalogue, MapAxes, Ranking, RankingEntry, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import type { Model } from "../../model/model.js";
-import { nameIn } from "../../model/written.js";
+import { algorithmIn, nameIn } from "../../model/written.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Task } from "../../workers/tasks.js";
 import type { Size } from "../context.js";
@@ -30,7 +30,7 @@ export interface Cell {
 const [LEFT, BOTTOM] = [40, 18];
 
 function titleOf({ catalogue }: WinnerMap, algorithm: string): Words {
-  return catalogue.algorithms.find(({ name }) => name === nameIn(algorithm))?.title ?? algorithm;
+  return algorithmIn(catalogue, algorithm)?.title ?? algorithm;
 }
 
 /** `Ring`, or the initials of a longer name. */

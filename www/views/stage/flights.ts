@@ -42,13 +42,19 @@ const MOST_PARKED = 24;
 /** `rounded` is `values` with fewer digits, and `value` is that without the slots. */
 export type Contents = "values" | "rounded" | "value" | "slots" | "sign";
 
+const capsuleFont = ({ font }: Geometry): number => Math.max(9, font * 0.88);
+
+/** How far an arrow keeps to the right on a two-way cable. */
+export const laneOffset = ({ font }: Geometry): number => Math.max(3, font * 0.4);
+
 function capsule(
   recording: Recording,
-  { font: cardFont, lines, room }: Geometry,
+  geometry: Geometry,
   { cells, combines }: Flight,
   contents: Contents,
 ): Capsule {
-  const font = Math.max(9, cardFont * 0.88);
+  const { lines, room } = geometry;
+  const font = capsuleFont(geometry);
   const [first] = cells;
   const sign = (x: number): SVGTemplateResult =>
     svg`<text class="accent strong" x=${x} y=${font * 0.36} text-anchor="middle" font-size=${font * 1.1}>${combines ? "+" : "="}</text>`;
@@ -112,15 +118,15 @@ export function travelling(
   return keepApart(lesser) ? lesser : fullest;
 }
 
-/** How far messages keep to the right on a two-way cable, for their capsules to pass each other. */
-export const passingRoom = ({ font }: Geometry, messages: number): number =>
-  messages > MOST_FULL_CAPSULES ? Math.max(3, font * 0.4) : Math.max(9, font * 0.88);
+/** The offset at which capsules pass each other. A full one is about two lines of its text tall. */
+export const passingRoom = (geometry: Geometry, messages: number): number =>
+  messages > MOST_FULL_CAPSULES ? laneOffset(geometry) : capsuleFont(geometry);
 
 /** Lays out a step's messages with the fullest capsules that all have room to stand. */
 export function layOut(recording: Recording, geometry: Geometry, flights: Flight[]): Traffic {
   // When all talk to all, a two-way line is one arrow with two heads, and no capsule rests on it.
   const isCrowded = isCrowd(flights.length, geometry);
-  const routes = geometry.floor.routesOf(flights, isCrowded ? 0 : Math.max(3, geometry.font * 0.4));
+  const routes = geometry.floor.routesOf(flights, isCrowded ? 0 : laneOffset(geometry));
   const levels = (["values", "rounded", "value", "slots", "sign"] as const)
     .slice({ values: 0, slots: 3, shades: 4 }[geometry.detail])
     .filter((contents) => contents !== "rounded" || geometry.room > SHORT)

@@ -9,7 +9,15 @@ import type { Size } from "../context.js";
 import { momentAfter, stepsDone } from "../moment.js";
 import type { Run } from "../run.js";
 import { cards, spotlight } from "./cards.js";
-import { arrows, layOut, movingCapsules, parkedCapsules, type Traffic, takenPatches } from "./flights.js";
+import {
+  arrows,
+  laneOffset,
+  layOut,
+  movingCapsules,
+  parkedCapsules,
+  type Traffic,
+  takenPatches,
+} from "./flights.js";
 import { fit, type Geometry } from "./geometry.js";
 import { networkPlan } from "./network-floor.js";
 import { shapePlan } from "./shape-floor.js";
@@ -83,7 +91,7 @@ export function sharingIn(
 ): [lanes: unknown, badges: unknown] {
   const loads = geometry.layout === "network" && orUndefined(snapshotOf(recordedRun, step))?.loads;
   return loads
-    ? geometry.floor.sharing(loads, Math.max(3, geometry.font * 0.4), takenPatches(geometry, traffic))
+    ? geometry.floor.sharing(loads, laneOffset(geometry), takenPatches(geometry, traffic))
     : [nothing, nothing];
 }
 
