@@ -132,3 +132,17 @@ test("keys zoom until ranks have numbers, and the zoom lasts as long as the netw
   await show(page, link.replace("rail", "cluster"));
   assert.equal(await isZoomed(page), false);
 });
+
+test("on a phone, every rail of a zoomed network keeps its name", async () => {
+  const page = await world.open("topology=rail&ranks=512&algorithm=halving-doubling&tab=network", {
+    viewport: { width: 360, height: 740 },
+  });
+  await page.locator(".row-name").first().waitFor();
+  await page.getByRole("button", { name: "Zoom in" }).focus();
+  for (let times = 0; times < 4; times++) await page.keyboard.press("+");
+  await label(page, "Node 32").waitFor();
+  assert.deepEqual(
+    await page.locator(".row-name").allTextContents(),
+    [0, 1, 2, 3, 4, 5, 6, 7].map((rail) => `Rail ${rail}`),
+  );
+});

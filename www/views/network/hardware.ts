@@ -115,11 +115,9 @@ function rowLabels(plot: Plot, sight: Patch): Label[] {
   const labels = drawing.diagram.rows.flatMap(([vertex, label]) => {
     const text = formatter(label[gutter.form] ?? "");
     const size = textSize(text);
-    const y = patchOf(plot, vertex).centre[1];
     const follows = edge > Math.max(0, gutter.right - size.width) && bars.get(vertex)?.isRail;
-    const centre: Point = follows
-      ? [edge + size.width / 2 + 4, y - LINE / 2 - 2]
-      : [gutter.right - size.width / 2, y];
+    const left = follows ? edge + 4 : gutter.right - size.width;
+    const centre: Point = [left + size.width / 2, patchOf(plot, vertex).centre[1]];
     return text ? { text, size, centre } : [];
   });
   return legible([labels], wallsOf(wholeOf(plot.room)));
