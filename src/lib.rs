@@ -23,6 +23,7 @@ pub mod cost;
 pub mod data;
 pub mod execute;
 pub mod formats;
+pub mod gpu;
 pub mod lab;
 pub mod live;
 pub mod network;
