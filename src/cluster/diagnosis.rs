@@ -120,6 +120,7 @@ pub fn diagnose(series: &Measurements, mut pairs: Pairs) -> Result<Diagnosis> {
     let file = given(&pairs, "topology").filter(|text| formats::is_file(text));
     let machine =
         file.map(formats::read_topology).transpose()?.and_then(|(_, outline)| outline.machine);
+    let machine = machine.as_ref();
     let nodes = series
         .hosts
         .filter(|hosts| *hosts > 0 && ranks % hosts == 0)
@@ -250,7 +251,7 @@ pub fn diagnose(series: &Measurements, mut pairs: Pairs) -> Result<Diagnosis> {
 fn cluster_of(
     per_node: usize,
     nodes: usize,
-    machine: Option<Machine>,
+    machine: Option<&Machine>,
     assumptions: &mut Vec<Msg>,
 ) -> String {
     let cards = machine.map_or(1, |machine| machine.cards.min(per_node).clamp(1, 64));

@@ -13,7 +13,7 @@ mod xml;
 pub use benchmarks::Measurements;
 pub use reading::{FileKind, Reading, read};
 pub use schedules::{Arranged, Entry, HandSchedule, Operation, Script, export};
-pub use topologies::{Machine, Outline};
+pub use topologies::{Machine, Outline, PcieLimit};
 
 use crate::base::error::Result;
 use text::{Text, Warnings};

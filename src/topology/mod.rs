@@ -1,5 +1,6 @@
 //! Networks: their cables, their routes and where to draw them.
 
+pub(crate) mod circles;
 mod detour;
 mod diagram;
 mod drawing;

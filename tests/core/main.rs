@@ -25,3 +25,4 @@ mod support;
 mod survivors;
 mod timing;
 mod topologies;
+mod topology_files;

@@ -992,6 +992,11 @@ subject: string,
 amount: string, };
 
 /**
+ * What joins the GPUs of a node.
+ */
+export type Inside = "nvswitch" | "nvlink" | "pcie";
+
+/**
  * What a scenario's keys say at a glance.
  */
 export type KeySummary = { 
@@ -1152,7 +1157,7 @@ export type Machine = {
  */
 gpus: number, 
 /**
- * Its network cards.
+ * The network cards that NCCL would use: the fastest, and of those the nearest to the GPUs.
  */
 cards: number, 
 /**
@@ -1162,7 +1167,27 @@ cardRate: number | null,
 /**
  * The least that a GPU's links carry together, where that is known.
  */
-gpuRate: number | null, };
+gpuRate: number | null, 
+/**
+ * What joins all its GPUs, where the file says.
+ */
+inside: Inside | null, 
+/**
+ * An NVIDIA GPU's compute capability, such as 90.
+ */
+sm: number | null, 
+/**
+ * An AMD GPU's architecture, such as `gfx942`.
+ */
+gcn: string | null, 
+/**
+ * The one-way rate of one NVLink or XGMI link, where the file determines it.
+ */
+linkRate: number | null, 
+/**
+ * The rate of the slowest PCIe slot of a GPU, where the file says.
+ */
+gpuPcieRate: number | null, };
 
 /**
  * The columns and rows of a map.

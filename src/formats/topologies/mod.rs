@@ -1,15 +1,20 @@
 //! Networks, from the files that describe machines and clusters.
 
 mod builder;
+mod gpu_links;
 mod hostlist;
 mod layout;
 mod links;
+mod machine;
 mod nccl;
+mod pcie;
 mod roles;
 mod slurm;
 mod smi;
 
 pub use links::{is_list_of_links, read as read_links};
+pub use machine::Machine;
+pub use pcie::PcieLimit;
 
 use super::text::{Text, Warnings};
 use super::xml::Xml;
@@ -32,21 +37,9 @@ pub struct Outline {
     /// The guesses that decide how many ranks fit, which every result on this network repeats.
     #[serde(skip)]
     pub doubts: Vec<Msg>,
-}
-
-/// One machine, as a node of a cluster of its like.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Machine {
-    /// Its GPUs.
-    pub gpus: usize,
-    /// Its network cards.
-    pub cards: usize,
-    /// The rate of its fastest kind of card, where the file says.
-    pub card_rate: Option<f64>,
-    /// The least that a GPU's links carry together, where that is known.
-    pub gpu_rate: Option<f64>,
+    /// The nodes of a Slurm file, in the order of the endpoints.
+    #[serde(skip)]
+    pub hosts: Vec<String>,
 }
 
 impl Outline {
@@ -54,8 +47,7 @@ impl Outline {
         Self {
             format,
             counts: counts.into_iter().map(|(name, count)| (name.into(), count)).collect(),
-            machine: None,
-            doubts: Vec::new(),
+            ..Self::default()
         }
     }
 

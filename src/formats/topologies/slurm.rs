@@ -171,5 +171,6 @@ fn build(
         });
     }
     warnings.add(msg!("Slurm gives no link speeds or cable counts, so each link is one cable of the scenario's bandwidth."));
-    Ok((builder.finish(text, false)?, outline))
+    let hosts = leaves.keys().map(|&node| builder.names[node].clone()).collect();
+    Ok((builder.finish(text, false)?, Outline { hosts, ..outline }))
 }

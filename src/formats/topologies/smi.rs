@@ -1,6 +1,8 @@
 //! The matrix of `nvidia-smi topo -m`.
 
 use super::builder::{GraphBuilder, UNSPECIFIED};
+use super::gpu_links::GpuLinks;
+use super::machine::nearest_cards;
 use super::{Machine, Outline};
 use crate::base::error::Result;
 use crate::base::words::quoted;
@@ -29,7 +31,11 @@ fn words(line: &str) -> Vec<&str> {
 }
 
 fn is_gpu(name: &str) -> bool {
-    name.strip_prefix("GPU").is_some_and(|number| number.parse::<u16>().is_ok())
+    gpu_number(name).is_some()
+}
+
+fn gpu_number(name: &str) -> Option<usize> {
+    name.strip_prefix("GPU")?.parse::<u16>().ok().map(usize::from)
 }
 
 fn nvlinks(cell: &str) -> Option<usize> {
@@ -170,28 +176,9 @@ fn build(
         return Err(text.error(msg!("its header names a GPU twice.")));
     }
     let class = |one: usize, other: usize| matrix[gpus[one]][gpus[other]];
-    for one in 0..gpus.len() {
-        let linked: Vec<(usize, usize)> = (0..gpus.len())
-            .filter_map(|other| Some((other, nvlinks(class(one, other))?)))
-            .collect();
-        let total: usize = linked.iter().map(|link| link.1).sum();
-        match linked[..] {
-            [(first, links), _, ..]
-                if total > MAX_NVLINKS && linked.iter().all(|link| link.1 == links) =>
-            {
-                let group = first.min(one);
-                let switch = builder.vertex(
-                    &if group == 0 { "nvswitch".into() } else { format!("nvswitch{group}") },
-                    false,
-                );
-                builder.join(one, switch, links as f64 * NVLINK, UNSPECIFIED);
-            }
-            _ => linked.iter().for_each(|&(other, links)| {
-                builder.join(one, other, links as f64 * NVLINK, UNSPECIFIED)
-            }),
-        }
-    }
-    if !builder.cables.is_empty() {
+    let links = gpu_links(gpus.iter().filter_map(|&gpu| gpu_number(devices[gpu])).collect(), class);
+    links.lay(&mut builder, NVLINK);
+    if !links.is_empty() {
         warnings.add(msg!("The matrix gives no speeds. An NVLink was assumed to be 25 GB/s each way; Pascal's have 20 and Blackwell's 50."));
     }
     if !builder.is_connected() {
@@ -202,11 +189,67 @@ fn build(
     }
     outline.machine = Some(Machine {
         gpus: gpus.len(),
-        cards: cards.len(),
-        card_rate: None,
+        cards: data_cards(matrix, &gpus, &cards, warnings),
         gpu_rate: builder.least_rate(),
+        inside: links.inside(),
+        links,
+        ..Machine::default()
     });
     Ok((builder.finish(text, true)?, outline))
+}
+
+fn gpu_links<'a>(devices: Vec<usize>, class: impl Fn(usize, usize) -> &'a str) -> GpuLinks {
+    let (gpus, mut links) = (devices.len(), GpuLinks::among(devices));
+    for one in 0..gpus {
+        let linked: Vec<(usize, usize)> =
+            (0..gpus).filter_map(|other| Some((other, nvlinks(class(one, other))?))).collect();
+        let total: usize = linked.iter().map(|link| link.1).sum();
+        match linked[..] {
+            [(first, count), _, ..]
+                if total > MAX_NVLINKS && linked.iter().all(|link| link.1 == count) =>
+            {
+                links.switched.insert(one, (first.min(one), count));
+            }
+            _ => linked.iter().for_each(|&(other, count)| links.join(one, other, count)),
+        }
+    }
+    links
+}
+
+/// The number of cards that NCCL would use. The matrix lists every port, cabled or not.
+fn data_cards(
+    matrix: &[Vec<&str>],
+    gpus: &[usize],
+    cards: &[usize],
+    warnings: &mut Warnings,
+) -> usize {
+    let distance = |gpu: usize, card: usize| {
+        CLASSES.iter().position(|class| class.0 == matrix[gpu][card]).unwrap_or(0)
+    };
+    let distances: Vec<Vec<usize>> =
+        gpus.iter().map(|&gpu| cards.iter().map(|&card| distance(gpu, card)).collect()).collect();
+    let near: Vec<usize> = nearest_cards(&distances).into_iter().map(|at| cards[at]).collect();
+    if near.len() < cards.len() {
+        warnings.add(msg!(
+            "Of its {0} NICs, only the {1} nearest to the GPUs were counted. The others are probably for storage or management.",
+            cards.len(),
+            near.len()
+        ));
+    }
+    // Two cards on a GPU's own switch are PIX to each other too, but seldom outnumber the GPUs.
+    let is_second_port = |at: usize| {
+        let is_by_a_gpu = gpus.iter().any(|&gpu| ["PIX", "PXB"].contains(&matrix[gpu][near[at]]));
+        let twins = near[..at].iter().filter(|&&other| matrix[other][near[at]] == "PIX");
+        twins.count() % 2 == 1 && (!is_by_a_gpu || near.len() > gpus.len())
+    };
+    let count = (0..near.len()).filter(|&at| !is_second_port(at)).count();
+    if count < near.len() {
+        warnings.add(msg!(
+            "NICs that are PIX to each other were counted as two ports of one card, which leaves {0}.",
+            plural!(count, "{0} card", "{0} cards")
+        ));
+    }
+    count
 }
 
 /// Joins the GPUs under ever farther bridges. An NVLink hides its pair's PCIe class, so that pair goes by its neighbours'.
