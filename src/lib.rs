@@ -35,7 +35,7 @@ pub mod scenario;
 pub mod schedule;
 pub mod topology;
 
-pub use api::{Catalogue, catalogue, cost, prove, run, simulate};
+pub use api::{Catalogue, catalogue, cost, predict, prove, run, simulate};
 pub use base::error::{Code, Error, ErrorInfo, Result};
 pub use base::limits;
 pub use base::msg::{Msg, StaticMsg};

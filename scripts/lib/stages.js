@@ -100,7 +100,7 @@ const STAGES = {
   async lint() {
     const strict = ["--all-targets", "--", "-D", "warnings"];
     // `cargo fmt` does not find the files that macros declare.
-    const rustFiles = ["src", "bindings", "examples", "tests", "xtask"].flatMap((folder) =>
+    const rustFiles = ["src", "bindings", "examples", "scripts", "tests", "xtask"].flatMap((folder) =>
       filesIn(folder, ".rs"),
     );
     await Promise.all([

@@ -6,6 +6,7 @@ use crate::base::error::Result;
 use crate::base::msg::Msg;
 use crate::base::options::Options;
 use crate::data::{Dtype, Op, Shape};
+use crate::gpu::{GpuSpec, Machine};
 use crate::schedule::{Collective, ExplicitSchedule, Schedule};
 use crate::topology::{Fabric, NetworkSpec, Topology};
 use std::ops::Deref;
@@ -50,6 +51,8 @@ pub struct Setup {
     pub network: NetworkSpec,
     /// What a message and a combination cost.
     pub hardware: Hardware,
+    /// The GPUs that the ranks are, if they are named.
+    pub gpu: Option<GpuSpec>,
     /// The algorithm asked for; a fallback may run instead.
     pub algorithm: &'static Algorithm,
     /// The algorithm's options.
@@ -78,6 +81,12 @@ impl Setup {
     /// The topology, built for the ranks.
     pub fn topology(&self) -> Result<Box<dyn Topology>> {
         self.network.build(self.ranks, 0)
+    }
+
+    /// The GPU machine that it describes, if it names the GPUs.
+    pub fn machine(&self) -> Result<Option<Machine>> {
+        let of = |spec| Machine::of(spec, &self.network, self.ranks, self.hardware.bandwidth);
+        self.gpu.as_ref().map(of).transpose()
     }
 
     /// The network with a schedule's participants placed on it.

@@ -1,5 +1,6 @@
 use crate::algorithms::{ALGORITHMS, AUTO, Algorithm, Library, PROGRAM, SCHEDULE, usual};
 use crate::base::options::Setting;
+use crate::gpu::{GPU_OPTIONS, GPUS, Gpu};
 use crate::scenario::KEYS;
 use crate::schedule::{Collective, Flaw};
 use crate::topology::{Generator, PRESETS, Preset, TOPOLOGIES};
@@ -18,6 +19,12 @@ pub struct Catalogue {
     pub presets: &'static [Preset],
     /// The GPUs that NCCL's estimate knows.
     pub gpus: &'static [&'static str],
+    /// The GPUs that the key `gpu` names.
+    #[serde(rename = "gpuModels")]
+    pub gpu_models: &'static [Gpu],
+    /// That key's options.
+    #[serde(rename = "gpuOptions")]
+    pub gpu_options: &'static [Setting],
     /// The keys of a scenario.
     pub keys: &'static [Setting],
     /// The entry that stands for a library's own choice of algorithm.
@@ -41,6 +48,8 @@ pub fn catalogue() -> Catalogue {
         topologies: TOPOLOGIES,
         presets: PRESETS,
         gpus: &crate::cost::GPUS,
+        gpu_models: GPUS,
+        gpu_options: GPU_OPTIONS,
         keys: KEYS,
         auto: &AUTO,
         written: [&PROGRAM, &SCHEDULE],

@@ -2,11 +2,13 @@
 
 mod catalogue;
 mod pictures;
+mod predict;
 mod run;
 mod survivors;
 
 pub use catalogue::{Catalogue, catalogue};
 pub use pictures::{drawing, simulation_report, snapshot, timetable};
+pub use predict::{Expected, PREDICTED, Prediction, forced_algo, predict};
 pub use run::{Outcome, run};
 pub use survivors::without;
 

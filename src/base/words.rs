@@ -56,3 +56,23 @@ pub fn label(participant: usize, ranks: usize, ids: Option<&[String]>) -> Msg {
 pub fn listed(ranks: impl IntoIterator<Item = u32>) -> String {
     ranks.into_iter().map(|rank| rank.to_string()).collect::<Vec<_>>().join(" ")
 }
+
+/// A number to three digits.
+pub fn short(number: f64) -> String {
+    let scale = 10f64.powi(2 - number.abs().log10().floor().clamp(-12.0, 18.0) as i32);
+    let rounded = (number * scale).round();
+    (if scale >= 1.0 { rounded / scale } else { rounded * scale.recip().round() }).to_string()
+}
+
+/// A rate in GB/s, or in MB/s below that.
+pub fn rate(bytes_per_second: f64) -> String {
+    match bytes_per_second >= 1e9 {
+        true => format!("{} GB/s", short(bytes_per_second / 1e9)),
+        false => format!("{} MB/s", short(bytes_per_second / 1e6)),
+    }
+}
+
+/// A network card's rate, as its makers give it.
+pub fn gigabits(bytes_per_second: f64) -> String {
+    format!("{} Gb/s", short(bytes_per_second * 8.0 / 1e9))
+}

@@ -3,6 +3,7 @@ use crate::base::msg::StaticMsg;
 use crate::base::options::Setting;
 use crate::data::{Dtype, Op};
 use crate::execute::{Divide, Engine};
+use crate::gpu::Transport;
 use crate::schedule::Collective;
 use crate::topology::Routing;
 use strum::VariantNames;
@@ -121,6 +122,19 @@ pub const KEYS: &[Setting] = &[
         static_msg!("none"),
         static_msg!("Real hardware from the catalogue, as defaults for the keys that describe it"),
     ),
+    Setting::new(
+        "gpu",
+        static_msg!("none"),
+        static_msg!(
+            "A GPU from the catalogue, or name:option=value,...; its usual node gives the defaults"
+        ),
+    ),
+    Setting::new(
+        "fabric",
+        StaticMsg::verbatim("infiniband"),
+        static_msg!("What carries messages between nodes of GPUs"),
+    )
+    .one_of(Transport::VARIANTS),
     Setting::new(
         "latency",
         StaticMsg::verbatim("0"),

@@ -10,6 +10,7 @@ use crate::base::options::Options;
 use crate::base::{Hardware, units};
 use crate::data::{Dtype, Inputs, Op};
 use crate::execute::{Divide, Emulation, Fault, RunOptions};
+use crate::gpu::{GpuSpec, Transport};
 use crate::schedule::{Collective, Flaw};
 use crate::topology::{self, Impairments, NetworkSpec, Placement, Routing};
 
@@ -22,27 +23,34 @@ impl Prepared {
         let collective = fields.named("collective")?.unwrap_or(Collective::Allreduce);
         let (algorithm, options) =
             algorithms::choose(fields.text("algorithm").unwrap_or(algorithms::usual(collective)))?;
+        let transport = fields.named("fabric")?.unwrap_or(Transport::Infiniband);
+        let gpu = fields.text("gpu").map(|text| GpuSpec::parse(text, transport)).transpose()?;
+        if gpu.is_none() && fields.text("fabric").is_some() {
+            notes.push(msg!("The key fabric has no effect until gpu names the GPUs."));
+        }
+        let usual_topology = gpu.map_or("switch".into(), |gpu| gpu.usual_topology());
         let (generator, topology_options) = match graph {
             Some(_) => (&topology::IMPORTED, Options::default()),
-            None => topology::choose(fields.text("topology").unwrap_or("switch"))?,
+            None => topology::choose(fields.text("topology").unwrap_or(&usual_topology))?,
         };
         let dtype = fields.named("dtype")?.unwrap_or(Dtype::F32);
         let seed = fields.whole("seed", 0..=u32::MAX.into())?.unwrap_or(1) as u32;
         let inputs = inputs(fields, dtype, seed, &mut notes)?;
         let ids = fields.read("ids", ids::parse)?;
         let placement = fields.read("placement", wiring::placement)?.unwrap_or(Placement::Linear);
-        let workload = workload(fields, (collective, dtype), ids, inputs.as_ref(), &placement)?;
+        let workload =
+            workload(fields, (collective, dtype), ids, inputs.as_ref(), &placement, gpu)?;
         let (library, buffered) = (
             fields.named("library")?,
             fields.read("buffered", units::bytes_or_infinite)?.flatten(),
         );
         let flaw = fields.text("flaw").map(Flaw::parse).transpose()?;
-        let hardware = hardware(fields)?;
+        let hardware = hardware(fields, gpu.map(|gpu| gpu.usual_bandwidth(generator.name)))?;
         let network = NetworkSpec {
             generator,
             options: topology_options,
             graph,
-            is_preset: fields.has_preset(),
+            is_preset: fields.has_preset() || gpu.is_some(),
             latency: fields.read("latency", units::seconds)?.unwrap_or(0.0),
             routing: fields.named("routing")?.unwrap_or(Routing::Static),
             placement,
@@ -61,6 +69,7 @@ impl Prepared {
             workload,
             network,
             hardware,
+            gpu,
             algorithm,
             options,
             has_few_segments: self.defaults == Defaults::Stage,
@@ -99,9 +108,11 @@ fn workload(
     ids: Option<Vec<String>>,
     inputs: Option<&Inputs>,
     placement: &Placement,
+    gpu: Option<GpuSpec>,
 ) -> Result<Workload> {
     let rows = if let Some(Inputs::Rows(rows)) = inputs { Some(&rows[..]) } else { None };
-    let ranks = size::ranks(fields, ids.as_deref(), rows, placement)?;
+    let ranks =
+        size::ranks(fields, ids.as_deref(), rows, placement, gpu.map(|spec| spec.gpu.per_node))?;
     let shape = size::shape(fields)?;
     let count = size::count(fields, shape.as_ref(), rows, dtype)?;
     let root = fields.whole("root", 0..=ranks as u64 - 1)?.unwrap_or(0) as usize;
@@ -123,10 +134,13 @@ fn workload(
     })
 }
 
-fn hardware(fields: &Fields) -> Result<Hardware> {
+fn hardware(fields: &Fields, usual_bandwidth: Option<f64>) -> Result<Hardware> {
     Ok(Hardware {
         alpha: fields.read("alpha", units::seconds)?.unwrap_or(5e-6),
-        bandwidth: fields.read("bandwidth", units::bandwidth)?.unwrap_or((25u64 << 30) as f64),
+        bandwidth: fields
+            .read("bandwidth", units::bandwidth)?
+            .or(usual_bandwidth)
+            .unwrap_or((25u64 << 30) as f64),
         gamma: fields.read("gamma", units::seconds_per_byte)?.unwrap_or(0.0),
     })
 }

@@ -35,6 +35,7 @@ pub fn ranks(
     ids: Option<&[String]>,
     rows: Option<&[Block]>,
     placement: &Placement,
+    in_a_node: Option<usize>,
 ) -> Result<usize> {
     let listed = if let Placement::Listed(endpoints) = placement { Some(endpoints) } else { None };
     let claims = [
@@ -45,6 +46,7 @@ pub fn ranks(
     ];
     match agreed(|count| plural!(count, "{0} rank", "{0} ranks"), &claims)?
         .or(fields.preset_ranks())
+        .or(in_a_node.map(|gpus| gpus as u64))
         .unwrap_or(DEFAULT_RANKS)
     {
         0 => Err(Error::invalid("ranks", msg!("there must be at least 1."))),

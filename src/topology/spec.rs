@@ -15,7 +15,7 @@ pub struct NetworkSpec {
     pub options: Options,
     /// The topology itself, if it comes from a file.
     pub graph: Option<Arc<Graph>>,
-    /// Whether it describes real hardware from the presets.
+    /// Whether a preset or a GPU names it as real hardware.
     pub is_preset: bool,
     /// The delay of a link.
     pub latency: f64,

@@ -12,6 +12,7 @@ import type {
   Drawing,
   FlowTimes,
   NcclEstimate,
+  Prediction,
   Proof,
   Rounding,
   Simulation,
@@ -45,6 +46,10 @@ export async function measure(scenario: Scenario = {}, options: CallOptions = {}
 
 export async function cost(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<Cost> {
   return analyse({ verb: "cost", scenario: await prepareCall(scenario, signal) }, signal);
+}
+
+export async function predict(scenario: Scenario = {}): Promise<Prediction> {
+  return withCore(async () => core.predict(await prepareCall(scenario)));
 }
 
 export async function prove(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<Proof> {

@@ -17,6 +17,7 @@ import {
   type FlowTimes,
   type Measurement,
   type NcclEstimate,
+  type Prediction,
   type Proof,
   publishedReport,
   type Reading,
@@ -43,6 +44,7 @@ export type {
   Measurements,
   NcclEstimate,
   Outcome,
+  Prediction,
   Problem,
   Proof,
   Reading,
@@ -67,6 +69,11 @@ export async function measure(scenario: Scenario = {}, options: CallOptions = {}
 /** The time in the textbook model, which ignores the topology. It allocates no data. */
 export async function cost(scenario: Scenario = {}, options: CallOptions = {}): Promise<Cost> {
   return published(await calls.cost(scenario, options));
+}
+
+/** What nccl-tests measures on a healthy machine of the scenario's GPUs, with a range and NCCL's likely choice. */
+export async function predict(scenario: Scenario = {}): Promise<Prediction> {
+  return published(await calls.predict(scenario));
 }
 
 /** Runs the schedule on symbols, to see whether it is right for all inputs. It allocates no data. */

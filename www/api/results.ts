@@ -14,6 +14,7 @@ export type Drawing = Published<core.Drawing>;
 export type FlowTimes = Published<core.FlowTimes>;
 export type Measurements = Published<core.Measurements>;
 export type NcclEstimate = Published<core.NcclEstimate>;
+export type Prediction = Published<core.Prediction>;
 export type Problem = Published<core.Problem>;
 export type Proof = Published<core.Proof>;
 export type Reading = Published<core.Reading>;

@@ -1,4 +1,4 @@
-import type { Collective, Divide, Dtype, Engine, Library, Op, Routing } from "../core/types.js";
+import type { Collective, Divide, Dtype, Engine, Library, Op, Routing, Transport } from "../core/types.js";
 
 /** A number in base units (seconds, bytes, bytes per second), or text with a unit such as `5us` or `64MiB`. */
 export type Quantity = number | string;
@@ -44,6 +44,10 @@ export interface Scenario {
   topology?: string;
   /** Real hardware from the catalogue, as defaults for the keys that describe it. */
   preset?: string;
+  /** The GPU that each rank is, such as `h100` or `a100:inside=pcie`. Its usual node gives the defaults. */
+  gpu?: string;
+  /** What carries messages between nodes of GPUs. */
+  fabric?: Transport;
   /** The delay of a link. */
   latency?: Quantity;
   routing?: Routing;

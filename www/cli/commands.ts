@@ -74,6 +74,12 @@ const TABLE = {
     flags: { ...CSV_FLAG, ...USUAL },
     takesScenario: true,
   },
+  predict: {
+    summary: "Give the time that nccl-tests measures on a healthy machine of GPUs, and its range",
+    example: "--gpu h100 --ranks 16 --bytes 1GiB",
+    flags: USUAL,
+    takesScenario: true,
+  },
   "simulate-flows": {
     summary: "Give the arrival time of every message in a JSON case of links, routes and messages",
     operands: "FILE",

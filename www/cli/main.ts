@@ -1,5 +1,5 @@
 import version from "inlined:version";
-import { catalogue, cost, measure, prove, simulate, simulateFlows } from "../api/calls.js";
+import { catalogue, cost, measure, predict, prove, simulate, simulateFlows } from "../api/calls.js";
 import { run } from "../api/run.js";
 import { adoptConventions } from "../conventions.js";
 import { AllreduceError, type ErrorCode, toError } from "../core/errors.js";
@@ -19,6 +19,7 @@ import {
   costText,
   flowsText,
   measurementText,
+  predictionText,
   proofText,
   runText,
   simulationText,
@@ -61,6 +62,8 @@ async function answer(
     }
     case "simulate":
       return show(await simulate(scenario, { onProgress }), csv ? simulationCsv : simulationText);
+    case "predict":
+      return show(await predict(scenario), predictionText);
     case "simulate-flows":
       if (scenario.case === undefined)
         throw new AllreduceError(

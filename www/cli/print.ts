@@ -2,7 +2,7 @@
 
 import type { Outcome, Row } from "../api/index.js";
 import { english, joined, type Words } from "../core/msg.js";
-import type { Catalogue, Cost, FlowTimes, Proof, Setting, Simulation } from "../core/types.js";
+import type { Catalogue, Cost, FlowTimes, Prediction, Proof, Setting, Simulation } from "../core/types.js";
 import * as format from "../format/index.js";
 import type { Measurement } from "../workers/measure.js";
 
@@ -101,6 +101,19 @@ export function simulationText(simulation: Simulation): string {
   );
 }
 
+export function predictionText(prediction: Prediction): string {
+  const { bytes, seconds, low, high, busbw, busbwRange, choice, assumptions } = prediction;
+  return paragraphs(
+    `A healthy machine measures about ${format.seconds(seconds, 3)} for ${format.bytes(bytes)}.`,
+    table([
+      ["range", `${format.seconds(low, 2)} to ${format.seconds(high, 2)}`],
+      ["busbw", `${speed(busbw)}, in a range from ${busbwRange.map(speed).join(" to ")}`],
+      ["NCCL's likely choice", choice],
+    ]),
+    joined(assumptions, "\n"),
+  );
+}
+
 export function measurementText(measurement: Measurement): string {
   const { measured, predicted } = measurement;
   const rows = measured.points.map(([bytes, seconds], at) => [
@@ -159,7 +172,7 @@ export function describe({ help, choices, default: fallback }: Setting): string 
   return `${english(help)}${choices.length > 0 ? `: ${choices.join(", ")}` : ""} (default: ${english(fallback)})`;
 }
 
-export function catalogueText({ algorithms, topologies, presets }: Catalogue): string {
+export function catalogueText({ algorithms, topologies, presets, gpuModels, gpuOptions }: Catalogue): string {
   const entry = ({ name, idea, options }: { name: string; idea: Words; options: Setting[] }): string =>
     [
       `  ${name}`,
@@ -171,6 +184,8 @@ export function catalogueText({ algorithms, topologies, presets }: Catalogue): s
     ...algorithms.map(entry),
     "Topologies",
     ...topologies.map(entry),
+    "GPUs",
+    entry({ name: gpuModels.map(({ name }) => name).join(", "), idea: "Their options:", options: gpuOptions }),
     "Presets",
     ...presets.map(
       ({ name, fields, source }) =>

@@ -1,6 +1,6 @@
 // Generated from the Rust types by `npm run types`.
 
-export const SCENARIO_KEYS = ["collective", "algorithm", "program", "schedule", "ranks", "ids", "root", "inputs", "seed", "count", "shape", "bytes", "dtype", "op", "divide", "library", "buffered", "flaw", "alpha", "bandwidth", "gamma", "topology", "preset", "latency", "routing", "placement", "slow", "cut", "late", "fault", "timeout", "emulate", "jitter", "combine", "engine", "repeat"] as const;
+export const SCENARIO_KEYS = ["collective", "algorithm", "program", "schedule", "ranks", "ids", "root", "inputs", "seed", "count", "shape", "bytes", "dtype", "op", "divide", "library", "buffered", "flaw", "alpha", "bandwidth", "gamma", "topology", "preset", "gpu", "fabric", "latency", "routing", "placement", "slow", "cut", "late", "fault", "timeout", "emulate", "jitter", "combine", "engine", "repeat"] as const;
 
 export const IMPAIRMENT_KEYS = ["slow", "cut", "late"] as const;
 
@@ -8,6 +8,11 @@ export const IMPAIRMENT_KEYS = ["slow", "cut", "late"] as const;
  * How a closed form relates to its schedule's time when the chunks are equally long.
  */
 export type Accuracy = "exact" | "bound" | "estimate";
+
+/**
+ * NCCL's algorithms.
+ */
+export type Algo = "ring" | "tree" | "nvls" | "nvls-tree";
 
 /**
  * An entry of the catalogue.
@@ -206,6 +211,14 @@ presets: Array<Preset>,
  * The GPUs that NCCL's estimate knows.
  */
 gpus: Array<string>, 
+/**
+ * The GPUs that the key `gpu` names.
+ */
+gpuModels: Array<Gpu>, 
+/**
+ * That key's options.
+ */
+gpuOptions: Array<Setting>, 
 /**
  * The keys of a scenario.
  */
@@ -898,6 +911,51 @@ options: Array<Setting>,
 forTheStage: [string, number], };
 
 /**
+ * A GPU, and the node that it is usually sold in.
+ */
+export type Gpu = { 
+/**
+ * Its name in a scenario.
+ */
+name: string, 
+/**
+ * Its name for people.
+ */
+title: string, 
+/**
+ * Its NVLinks or XGMI links.
+ */
+links: number, 
+/**
+ * The rate of one of them.
+ */
+linkRate: number, 
+/**
+ * The rate of its PCIe slot.
+ */
+pcieRate: number, 
+/**
+ * What usually joins the GPUs of a node.
+ */
+inside: Inside, 
+/**
+ * The GPUs of the usual host.
+ */
+perNode: number, 
+/**
+ * The GPUs that NVLink usually joins, where that spans hosts.
+ */
+domain: number | null, 
+/**
+ * The network cards of the usual host.
+ */
+cards: number, 
+/**
+ * The rate of one of them.
+ */
+cardRate: number, };
+
+/**
  * How much one row and one column stand for.
  */
 export type Grain = { 
@@ -1438,6 +1496,55 @@ name: Msg,
 seconds: number, };
 
 /**
+ * What a healthy machine measures, and what that rests on.
+ */
+export type Prediction = { 
+/**
+ * The machine as it was understood, and then what is taken for granted, in sentences.
+ */
+assumptions: Array<Msg>, 
+/**
+ * The ways in which the machine is unlike all that were fitted, in sentences.
+ */
+outsideData: Array<Msg>, 
+/**
+ * The size per rank.
+ */
+bytes: number, 
+/**
+ * The likely time.
+ */
+seconds: number, 
+/**
+ * The shortest time of the range in which healthy machines lie.
+ */
+low: number, 
+/**
+ * The longest.
+ */
+high: number, 
+/**
+ * The busbw of the likely time.
+ */
+busbw: number, 
+/**
+ * The least and the most busbw of the range.
+ */
+busbwRange: [number, number], 
+/**
+ * NCCL's likely algorithm and protocol, such as `Ring LL128`.
+ */
+choice: string, 
+/**
+ * That algorithm.
+ */
+algo: Algo, 
+/**
+ * That protocol.
+ */
+protocol: Protocol, };
+
+/**
  * Real hardware, as defaults for the keys that describe it.
  */
 export type Preset = { 
@@ -1526,6 +1633,11 @@ messages: number,
  * What the user should know, such as why another algorithm was proved.
  */
 notes: Array<Msg>, };
+
+/**
+ * How NCCL tells that data has arrived.
+ */
+export type Protocol = "LL" | "LL128" | "Simple";
 
 /**
  * What a participant is doing.

@@ -1,0 +1,246 @@
+//! The GPUs that the key `gpu` names, with their makers' figures. Rates are one way.
+
+use super::{Inside, Transport};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::msg::StaticMsg;
+use crate::base::options::{Options, Setting};
+use serde::Serialize;
+use strum::{VariantArray, VariantNames};
+
+/// GPUs whose links behave alike, and which so share their constants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Generation {
+    /// NVLink 2.
+    Volta,
+    /// NVLink 3.
+    Ampere,
+    /// NVLink 4.
+    Hopper,
+    /// NVLink 5.
+    Blackwell,
+    /// AMD's XGMI.
+    Instinct,
+    /// Any GPU that has only PCIe.
+    Pcie,
+}
+
+/// A GPU, and the node that it is usually sold in.
+#[derive(Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Gpu {
+    /// Its name in a scenario.
+    pub name: &'static str,
+    /// Its name for people.
+    pub title: &'static str,
+    /// The constants that it has.
+    #[serde(skip)]
+    pub generation: Generation,
+    /// Its NVLinks or XGMI links.
+    pub links: usize,
+    /// The rate of one of them.
+    pub link_rate: f64,
+    /// The GPUs among which those links are shared, where its boards fix that.
+    #[serde(skip)]
+    pub peers: Option<usize>,
+    /// The rate of its PCIe slot.
+    pub pcie_rate: f64,
+    /// What usually joins the GPUs of a node.
+    pub inside: Inside,
+    /// The GPUs of the usual host.
+    pub per_node: usize,
+    /// The GPUs that NVLink usually joins, where that spans hosts.
+    pub domain: Option<usize>,
+    /// The network cards of the usual host.
+    pub cards: usize,
+    /// The rate of one of them.
+    pub card_rate: f64,
+}
+
+/// Sixteen lanes of a PCIe generation, from the third on.
+const fn pcie(generation: u32) -> f64 {
+    15.75e9 * (1 << (generation - 3)) as f64
+}
+
+const H100: Gpu = Gpu {
+    name: "h100",
+    title: "H100",
+    generation: Generation::Hopper,
+    links: 18,
+    link_rate: 25e9,
+    peers: None,
+    pcie_rate: pcie(5),
+    inside: Inside::Nvswitch,
+    per_node: 8,
+    domain: None,
+    cards: 8,
+    card_rate: 50e9,
+};
+
+const B200: Gpu =
+    Gpu { name: "b200", title: "B200", generation: Generation::Blackwell, link_rate: 50e9, ..H100 };
+
+const L40S: Gpu = Gpu {
+    name: "l40s",
+    title: "L40S",
+    generation: Generation::Pcie,
+    links: 0,
+    link_rate: 0.0,
+    pcie_rate: pcie(4),
+    inside: Inside::Pcie,
+    cards: 1,
+    card_rate: 25e9,
+    ..H100
+};
+
+/// Every GPU.
+pub static GPUS: &[Gpu] = &[
+    Gpu {
+        name: "v100",
+        title: "V100",
+        generation: Generation::Volta,
+        links: 6,
+        peers: Some(4),
+        pcie_rate: pcie(3),
+        inside: Inside::Nvlink,
+        cards: 4,
+        card_rate: 12.5e9,
+        ..H100
+    },
+    Gpu {
+        name: "a100",
+        title: "A100",
+        generation: Generation::Ampere,
+        links: 12,
+        pcie_rate: pcie(4),
+        card_rate: 25e9,
+        ..H100
+    },
+    H100,
+    Gpu { name: "h200", title: "H200", ..H100 },
+    Gpu {
+        name: "gh200",
+        title: "GH200",
+        peers: Some(3),
+        inside: Inside::Nvlink,
+        per_node: 4,
+        cards: 4,
+        card_rate: 25e9,
+        ..H100
+    },
+    B200,
+    Gpu {
+        name: "gb200",
+        title: "GB200",
+        pcie_rate: pcie(6),
+        per_node: 4,
+        domain: Some(72),
+        cards: 4,
+        ..B200
+    },
+    Gpu {
+        name: "mi300x",
+        title: "MI300X",
+        generation: Generation::Instinct,
+        links: 7,
+        link_rate: 64e9,
+        peers: Some(7),
+        inside: Inside::Nvlink,
+        ..H100
+    },
+    Gpu { name: "t4", title: "T4", pcie_rate: pcie(3), per_node: 4, card_rate: 6.25e9, ..L40S },
+    L40S,
+    Gpu { name: "rtx4090", title: "RTX 4090", card_rate: 12.5e9, ..L40S },
+];
+
+/// The options of the key `gpu`.
+pub const GPU_OPTIONS: &[Setting] = &[
+    Setting::new(
+        "inside",
+        static_msg!("as usually sold"),
+        static_msg!("What joins the GPUs of a node"),
+    )
+    .one_of(<Inside as VariantNames>::VARIANTS),
+    Setting::new(
+        "per-process",
+        StaticMsg::verbatim("1"),
+        static_msg!("GPUs that one process drives"),
+    ),
+    Setting::new(
+        "domain",
+        static_msg!("72 for gb200, else one host"),
+        static_msg!("GPUs that NVLink joins, where that spans hosts"),
+    ),
+];
+
+/// What the keys `gpu` and `fabric` say.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GpuSpec {
+    /// The GPU.
+    pub gpu: &'static Gpu,
+    /// What joins the GPUs of a node, if that was given.
+    pub inside: Option<Inside>,
+    /// The GPUs that one process drives.
+    pub per_process: usize,
+    /// The GPUs that NVLink joins, where that spans hosts.
+    pub domain: Option<usize>,
+    /// What carries messages between nodes.
+    pub transport: Transport,
+}
+
+impl GpuSpec {
+    /// Reads `name:option=value,...`.
+    pub fn parse(text: &str, transport: Transport) -> Result<Self> {
+        let entries: Vec<_> = GPUS.iter().map(|gpu| (gpu.name, GPU_OPTIONS)).collect();
+        let (index, options) = Options::parse("gpu", text, &entries)?;
+        let gpu = &GPUS[index];
+        let inside = (<Inside as VariantArray>::VARIANTS.iter().copied())
+            .find(|inside| Some(inside.as_ref()) == options.text("inside"));
+        let domain = options.whole("domain", 1..=limits::RANKS)?;
+        let has_nvlink = gpu.links > 0 && inside != Some(Inside::Pcie);
+        if !has_nvlink && (domain.is_some() || inside.is_some_and(|own| own != Inside::Pcie)) {
+            let why = msg!("this {0} has no NVLink. Leave out inside and domain.", gpu.title);
+            return Err(Error::conflict("gpu", why));
+        }
+        let is_usual = inside.is_none_or(|inside| inside == gpu.inside);
+        Ok(Self {
+            gpu,
+            inside,
+            per_process: options.whole("per-process", 1..=64)?.unwrap_or(1),
+            domain: domain.or(gpu.domain.filter(|_| is_usual)),
+            transport,
+        })
+    }
+
+    /// What joins the GPUs of a node, unless the topology shows something else.
+    pub fn inside(&self) -> Inside {
+        self.inside.unwrap_or(if self.domain.is_some() {
+            Inside::Nvswitch
+        } else {
+            self.gpu.inside
+        })
+    }
+
+    /// What all of a GPU's links inside a node carry together.
+    pub fn inside_rate(&self) -> f64 {
+        match self.inside() {
+            Inside::Pcie => self.gpu.pcie_rate,
+            _ => self.gpu.links as f64 * self.gpu.link_rate,
+        }
+    }
+
+    /// The topology of a scenario that gives none.
+    pub fn usual_topology(&self) -> String {
+        format!("cluster:per-node={},nics={}", self.gpu.per_node, self.gpu.cards)
+    }
+
+    /// The `bandwidth` of a scenario that gives none. Two of the generators are the inside of a node.
+    pub fn usual_bandwidth(&self, generator: &str) -> f64 {
+        match generator {
+            "switch" => self.inside_rate(),
+            "dgx-1" if self.gpu.links > 0 => self.gpu.link_rate,
+            _ => self.gpu.card_rate,
+        }
+    }
+}
