@@ -10,7 +10,7 @@ mod text;
 mod topologies;
 mod xml;
 
-pub use benchmarks::Measurements;
+pub use benchmarks::{Clues, Measurements, Quoted, Tool};
 pub use reading::{FileKind, Reading, read};
 pub use schedules::{Arranged, Entry, HandSchedule, Operation, Script, export};
 pub use topologies::{Machine, Outline, PcieLimit};

@@ -45,8 +45,10 @@ pub struct Reading {
     pub warnings: Vec<Msg>,
     /// The index of the warning that the number of ranks is not given. It is moot once the user gives it.
     pub ranks_warning: Option<usize>,
-    /// A benchmark's allreduce tables.
+    /// A benchmark's allreduce tables; without any, its reduce-scatters and allgathers.
     pub series: Vec<Measurements>,
+    /// The index of the series to study by default: the first of those with the most rows.
+    pub main: usize,
     /// A topology's GPUs or nodes.
     pub endpoints: Option<usize>,
     /// The rest of what a topology says. A benchmark that was pasted with one has it too.
@@ -66,6 +68,7 @@ pub fn read(given: &str) -> Result<Reading> {
         warnings: Vec::new(),
         ranks_warning: None,
         series: Vec::new(),
+        main: 0,
         endpoints: None,
         topology: None,
         ranks: None,
@@ -102,5 +105,8 @@ pub fn read(given: &str) -> Result<Reading> {
         }
     }
     let ranks_warning = warnings.position(WarningKind::UnknownRanks);
-    Ok(Reading { ranks_warning, warnings: warnings.into_list(), ..reading })
+    let fullest =
+        reading.series.iter().enumerate().rev().max_by_key(|(_, series)| series.points.len());
+    let main = fullest.map_or(0, |(index, _)| index);
+    Ok(Reading { main, ranks_warning, warnings: warnings.into_list(), ..reading })
 }

@@ -127,6 +127,11 @@ impl Warnings {
         }
     }
 
+    pub fn append(&mut self, more: Self) {
+        more.listed.into_iter().for_each(|(kind, message)| self.add_as(kind, message));
+        self.unlisted += more.unlisted;
+    }
+
     /// The index of the first warning of a kind.
     pub fn position(&self, kind: WarningKind) -> Option<usize> {
         self.listed.iter().position(|warning| warning.0 == kind)

@@ -8,6 +8,7 @@ use std::ops::Range;
     PartialEq,
     Eq,
     serde::Serialize,
+    serde::Deserialize,
     strum::AsRefStr,
     strum::VariantArray,
     strum::VariantNames,

@@ -5,6 +5,8 @@ use super::{Columns, Measurements, Scan, number_after, quoted_name};
 use crate::formats::cells::words;
 use crate::formats::text::{Text, Warnings};
 
+const USUAL_LARGEST: f64 = 4194304.0;
+
 pub fn read(text: &Text, marks: DecimalMarks, warnings: &mut Warnings) -> Scan {
     let (mut found, mut columns) = (Scan::default(), None::<Columns>);
     let (mut is_allreduce, mut ranks) = (None, None);
@@ -40,6 +42,7 @@ pub fn read(text: &Text, marks: DecimalMarks, warnings: &mut Warnings) -> Scan {
             });
         } else if let Some((columns, series)) = columns.zip(found.series.last_mut()) {
             columns.read((number, line), marks, series, warnings);
+            series.watch_for_failure(line, USUAL_LARGEST, warnings);
         }
     }
     found

@@ -1,13 +1,20 @@
 //! Measured times, from the logs of benchmarks and from plain tables. Columns are found by their names.
 
+mod busbw;
+mod debug;
+mod failure;
 mod header;
 mod imb;
+mod measurements;
 mod nccl;
 mod numbers;
 mod osu;
+mod private;
 mod table;
 mod unit;
 
+pub use debug::{Clues, Quoted};
+pub use measurements::{Measurements, Tool};
 pub use table::read as read_table;
 
 use super::cells::words;
@@ -15,67 +22,15 @@ use super::text::{Text, WarningKind, Warnings};
 use crate::base::error::Result;
 use crate::base::msg::Msg;
 use crate::base::words::quoted;
+use crate::schedule::Collective;
 use numbers::{DecimalMarks, RowError};
-use serde::{Deserialize, Serialize};
-
-/// One table of times.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Measurements {
-    /// The ranks, where the table says.
-    pub ranks: Option<usize>,
-    /// The ranks that the text around it implies, where it does not say.
-    pub ranks_hint: Option<usize>,
-    /// The machines that the ranks ran on, where it says.
-    pub hosts: Option<usize>,
-    /// `[bytes, seconds]` in the file's order, without the rows of size 0.
-    pub points: Vec<[f64; 2]>,
-    /// The rows of size 0.
-    pub zero_size_rows: usize,
-    /// The rows in which the benchmark found wrong elements.
-    pub wrong_rows: usize,
-    /// The runs that it was put together from.
-    pub runs: usize,
-    /// The line on which it starts.
-    pub line: usize,
-}
-
-impl Measurements {
-    fn new(line: usize, ranks: Option<usize>) -> Self {
-        Self { line, ranks, runs: 1, ..Self::default() }
-    }
-
-    /// Adds a row, or says why not.
-    fn push(&mut self, line: usize, point: numbers::Read<[f64; 2]>, warnings: &mut Warnings) {
-        match point {
-            Ok([0.0, _]) => self.zero_size_rows += 1,
-            Ok([bytes, seconds]) if seconds > 0.0 => self.points.push([bytes, seconds]),
-            Ok(_) => warnings.add_as(
-                WarningKind::SkippedLine,
-                msg!("Line {0} was skipped: its time is 0.", line),
-            ),
-            Err(why) => warnings.add_as(
-                WarningKind::SkippedLine,
-                msg!("Line {0} was skipped: {1}", line, Msg::from(why)),
-            ),
-        }
-    }
-
-    fn note_wrong(&mut self, line: usize, cell: &str, warnings: &mut Warnings) {
-        self.wrong_rows += 1;
-        warnings.add(msg!(
-            "Line {0} reports wrong elements ({1}). Its time is kept.",
-            line,
-            quoted(cell)
-        ));
-    }
-}
 
 /// What one tool's reader has found.
 #[derive(Default)]
 struct Scan {
     series: Vec<Measurements>,
+    /// Reduce-scatters and allgathers with their warnings, which are read if the file has no allreduce.
+    halves: Vec<(Measurements, Warnings)>,
     /// The other benchmarks that were seen.
     others: Vec<Msg>,
     is_recognised: bool,
@@ -97,6 +52,23 @@ impl Scan {
             ));
         }
         is_allreduce != Some(false)
+    }
+
+    fn settle_halves(&mut self, warnings: &mut Warnings) {
+        let has_allreduce = !self.series.is_empty();
+        for (series, own) in std::mem::take(&mut self.halves) {
+            if has_allreduce || series.points.is_empty() {
+                let is_gathered = series.collective == Collective::Allgather;
+                self.skip_benchmark(quoted_name(if is_gathered {
+                    "all_gather"
+                } else {
+                    "reduce_scatter"
+                }));
+            } else {
+                warnings.append(own);
+                self.series.push(series);
+            }
+        }
     }
 
     fn skip_benchmark(&mut self, name: Msg) {
@@ -189,18 +161,22 @@ pub fn read_log(
     warnings: &mut Warnings,
 ) -> Option<Result<(&'static str, Vec<Measurements>)>> {
     type Reader = fn(&Text, DecimalMarks, &mut Warnings) -> Scan;
-    let readers: [(&str, Reader); 3] =
-        [("nccl-tests", nccl::read), ("osu", osu::read), ("imb", imb::read)];
+    let readers: [(Tool, Reader); 3] =
+        [(Tool::NcclTests, nccl::read), (Tool::Osu, osu::read), (Tool::Imb, imb::read)];
     let marks = DecimalMarks::of(text);
-    let (mut format, mut all) = (None, Scan::default());
-    for (name, reader) in readers {
+    let mut all = Scan::default();
+    for (tool, reader) in readers {
         let mut found = reader(text, marks, warnings);
         found.series.retain(|series| !series.points.is_empty());
-        format = format.or((!found.series.is_empty()).then_some(name));
+        found.series.iter_mut().for_each(|series| series.tool = Some(tool));
+        found.halves.iter_mut().for_each(|(series, _)| series.tool = Some(tool));
+        all.halves.append(&mut found.halves);
         all.series.append(&mut found.series);
         all.others.append(&mut found.others);
         all.is_recognised |= found.is_recognised;
     }
+    all.settle_halves(warnings);
+    let format = all.series.first().map(Measurements::format);
     let others = (!all.others.is_empty()).then(|| Msg::joined(all.others, ", "));
     let Some(format) = format else {
         let why = match (warnings.first_skipped(), others) {

@@ -1,9 +1,11 @@
 //! The OSU micro-benchmarks. Their tables never give the number of ranks.
 
 use super::numbers::{DecimalMarks, unit_in};
-use super::{Columns, Measurements, Scan, number_after, quoted_name};
+use super::{Columns, Measurements, Scan, failure, number_after, quoted_name};
 use crate::formats::cells::words;
 use crate::formats::text::{Text, Warnings};
+
+const USUAL_LARGEST: f64 = 1048576.0;
 
 pub fn read(text: &Text, marks: DecimalMarks, warnings: &mut Warnings) -> Scan {
     let (mut found, mut columns) = (Scan::default(), None::<Columns>);
@@ -45,6 +47,7 @@ pub fn read(text: &Text, marks: DecimalMarks, warnings: &mut Warnings) -> Scan {
         } else if ["mpirun", "mpiexec", "srun", "jsrun", "aprun"]
             .iter()
             .any(|launcher| line.contains(launcher))
+            && failure::in_line(line).is_none()
         {
             (hint, columns) = (
                 number_after(line, &["-np", "--np", "--ntasks"]).or(line
@@ -59,6 +62,7 @@ pub fn read(text: &Text, marks: DecimalMarks, warnings: &mut Warnings) -> Scan {
                 .for_each(|series| series.ranks_hint = series.ranks_hint.or(Some(slots)));
         } else if let Some((columns, series)) = columns.zip(found.series.last_mut()) {
             columns.read((number, line), marks, series, warnings);
+            series.watch_for_failure(line, USUAL_LARGEST, warnings);
         }
     }
     found
