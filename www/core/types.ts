@@ -1265,11 +1265,19 @@ ranks: Array<number>, };
  */
 export type Measurements = { 
 /**
- * The ranks, where the table says.
+ * The benchmark; none for a plain table.
+ */
+tool: Tool | null, 
+/**
+ * What was timed: an allreduce, or nccl-tests' reduce-scatter or allgather.
+ */
+collective: Collective, 
+/**
+ * The ranks, where the table lists them or its bus bandwidth shows them.
  */
 ranks: number | null, 
 /**
- * The ranks that the text around it implies, where it does not say.
+ * The ranks that the table or the text around it implies, where they are not listed.
  */
 ranksHint: number | null, 
 /**
@@ -1281,11 +1289,47 @@ hosts: number | null,
  */
 points: Array<[number, number]>, 
 /**
+ * `[bytes, seconds]` of the in-place column, where there is one.
+ */
+inPlace: Array<[number, number]>, 
+/**
+ * The GPU's name as the log prints it. Where ranks differ, the commonest.
+ */
+device: string | null, 
+/**
+ * The GPUs that one thread drives: nccl-tests' `nGpus`. Its `nThread` threads launch side by side, as processes do.
+ */
+perProcess: number | null, 
+/**
+ * The hosts that are listed, in the order of their first ranks.
+ */
+hostNames: Array<string>, 
+/**
+ * Each rank's host, numbered in that order. Empty unless every rank is listed.
+ */
+hostOfRank: Array<number>, 
+/**
+ * The device numbers of the first host's ranks.
+ */
+devices: Array<number>, 
+/**
+ * The telling lines of NCCL's own log, one for each fact, without addresses and host names.
+ */
+logLines: Array<string>, 
+/**
+ * The line that ended the run early, without addresses and host names.
+ */
+failure: string | null, 
+/**
+ * The reader's warnings about this table.
+ */
+notes: Array<Msg>, 
+/**
  * The rows of size 0.
  */
 zeroSizeRows: number, 
 /**
- * The rows in which the benchmark found wrong elements.
+ * The rows in which the benchmark found wrong elements; 1 if only its summary reports them.
  */
 wrongRows: number, 
 /**
@@ -1724,9 +1768,13 @@ warnings: Array<Msg>,
  */
 ranksWarning: number | null, 
 /**
- * A benchmark's allreduce tables.
+ * A benchmark's allreduce tables; without any, its reduce-scatters and allgathers.
  */
 series: Array<Measurements>, 
+/**
+ * The index of the series to study by default: the first of those with the most rows.
+ */
+main: number, 
 /**
  * A topology's GPUs or nodes.
  */
@@ -2327,6 +2375,11 @@ messages: Array<Passage>,
  * For each participant and tick, when it has ended all its steps up to that tick.
  */
 stepEnds: Array<Array<number>>, };
+
+/**
+ * The benchmark that wrote a log.
+ */
+export type Tool = "nccl-tests" | "osu" | "imb";
 
 /**
  * The past and the future of one chunk's contents.
