@@ -30,7 +30,7 @@ pub static PARALLEL_RINGS: Algorithm = Algorithm {
 
 fn plan(setup: &Setup) -> Result<Plan> {
     let (ranks, (network, seats)) = (setup.ranks, locality::placed_ranks(setup)?);
-    let circles = if network.endpoints() == ranks { network.circles() } else { Vec::new() };
+    let circles = network.circles_among(&Vec::from_iter(seats.iter().map(|seat| seat.0)));
     let nodes = locality::nodes(setup)?
         .unwrap_or_else(|| seats.iter().map(|&(_, rank)| vec![rank]).collect());
     let usual = circles.len().max(network.cards()).min(MOST_CHANNELS);
@@ -42,7 +42,7 @@ fn plan(setup: &Setup) -> Result<Plan> {
             0 => nodes.iter().for_each(|node| {
                 order.extend((0..node.len()).map(|at| node[(ring + at) % node.len()]))
             }),
-            count => order.extend(circles[ring % count].iter().map(|&endpoint| seats[endpoint].1)),
+            count => order.extend(circles[ring % count].iter().map(|&at| seats[at].1)),
         }
         Teams::new(order, vec![0])
     };

@@ -13,7 +13,8 @@ mod xml;
 pub use benchmarks::{Clues, Measurements, Quoted, Tool};
 pub use reading::{FileKind, Reading, read};
 pub use schedules::{Arranged, Entry, HandSchedule, Operation, Script, export};
-pub use topologies::{Machine, Outline, PcieLimit};
+pub(crate) use topologies::Context;
+pub use topologies::{Machine, Outline, PcieLimit, job_on};
 
 use crate::base::error::Result;
 use text::{Text, Warnings};
@@ -24,11 +25,20 @@ pub(crate) fn is_file(text: &str) -> bool {
 }
 
 pub(crate) fn read_topology(text: &str) -> Result<(crate::topology::Graph, Outline)> {
+    read_topology_for(text, &Context::default())
+}
+
+/// Reads a topology file, with what the scenario says where the file does not.
+pub(crate) fn read_topology_for(
+    text: &str,
+    context: &Context,
+) -> Result<(crate::topology::Graph, Outline)> {
     let (text, warnings) = (Text::clean("topology", text)?, &mut Warnings::default());
-    let (graph, mut outline) = match topologies::read_marked(&text, warnings).transpose()? {
-        Some(found) => found,
-        None => topologies::read_links(&text, warnings)?,
-    };
+    let (graph, mut outline) =
+        match topologies::read_marked_for(&text, context, warnings).transpose()? {
+            Some(found) => found,
+            None => topologies::read_links(&text, warnings)?,
+        };
     outline
         .doubts
         .extend(warnings.first_skipped().map(|skipped| msg!("In the topology: {0}", skipped)));

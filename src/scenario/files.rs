@@ -3,7 +3,9 @@
 use super::written::{KeySummary, text};
 use crate::base::error::{Error, Result};
 use crate::base::msg::Msg;
+use crate::base::{limits, units};
 use crate::formats::{self, Script};
+use crate::gpu::{GpuSpec, Transport};
 use crate::schedule::ExplicitSchedule;
 use crate::topology::Graph;
 use serde::{Deserialize, Serialize};
@@ -126,7 +128,19 @@ impl Prepared {
     }
 
     fn attach_topology(&mut self, file: &str) -> Result<()> {
-        let (graph, outline) = formats::read_topology(file)?;
+        // A key that is wrong is reported when the scenario is parsed.
+        let ranks = units::whole_in(text(&self.pairs, "ranks"), 1..=limits::RANKS as u64);
+        let context = formats::Context {
+            ranks: ranks.ok().map(|ranks| ranks as usize),
+            gpu: GpuSpec::parse(text(&self.pairs, "gpu"), Transport::Infiniband).ok(),
+        };
+        let (graph, outline) = formats::read_topology_for(file, &context)?;
+        let card_rate = outline.machine.and_then(|machine| machine.card_rate);
+        if let Some(rate) = card_rate.filter(|_| !outline.hosts.is_empty())
+            && ["bandwidth", "preset"].iter().all(|key| text(&self.pairs, key).trim().is_empty())
+        {
+            self.pairs.push(("bandwidth".into(), format!("{rate}B/s")));
+        }
         if text(&self.pairs, "ranks").trim().is_empty()
             && !KeySummary::of(&self.pairs).implies_ranks
         {

@@ -1,3 +1,4 @@
+use super::circles::Mesh;
 use super::diagram::Course;
 use super::{Diagram, Facts, Generator, Room, Topology, Way, Wire};
 use crate::base::msg::StaticMsg;
@@ -83,6 +84,16 @@ impl Topology for Dgx {
         let mut diagram = Diagram::of([clique, clique.map(|[x, y]| [1.0 - x, y])].concat());
         diagram.courses = vec![(3, 7, Course::Bridge), (2, 6, Course::Bridge)];
         diagram.shaped(room, 1.6, 3.0)
+    }
+
+    fn mesh(&self) -> Mesh {
+        let mut mesh = vec![Vec::new(); 8];
+        for [one, other] in CIRCLES.into_iter().flat_map(edges) {
+            let links = self.wire(one, other).bonded as f64;
+            mesh[one].push((other, links));
+            mesh[other].push((one, links));
+        }
+        mesh
     }
 
     fn circles(&self) -> Vec<Vec<usize>> {

@@ -1,9 +1,10 @@
 //! Any network, as a list of cables. Messages take the shortest paths, and of those the widest.
 
-use super::diagram::Bar;
+use super::circles::Mesh;
+use super::diagram::{Bar, Housing};
 use super::{Diagram, Facts, Generator, Point, Room, Tier, Topology, Way, Wire, places};
 use crate::base::error::Error;
-use crate::base::msg::StaticMsg;
+use crate::base::msg::{Msg, StaticMsg};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -25,6 +26,15 @@ const MOST_REMEMBERED: usize = 1 << 24;
 /// More cards than this go round an ellipse, which has three times the room.
 const MOST_CARDS_IN_A_ROW: usize = 8;
 
+/// Equal nodes. Each is a switch over a run of endpoints, and they are the first switches.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Nodes {
+    /// The endpoints of each.
+    pub size: usize,
+    /// The cards of each. Every link outside the nodes has a cable for each card.
+    pub cards: usize,
+}
+
 /// What a topology file says.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Graph {
@@ -34,8 +44,12 @@ pub struct Graph {
     pub endpoints: usize,
     /// Whether an endpoint passes on the messages of others.
     pub relays: bool,
-    /// The endpoints under each of the lowest switches, if those are alike and have switches above.
+    /// The nodes, if its endpoints are the GPUs of several machines.
+    pub nodes: Option<Nodes>,
+    /// The endpoints under each of the lowest switches outside nodes, if those are alike and have switches above.
     pub per_leaf: Option<usize>,
+    /// Directed circles through all endpoints along the cables between them.
+    pub circles: Vec<Vec<usize>>,
     /// The most links on a shortest path between two endpoints.
     pub diameter: usize,
     /// The place of each vertex in tiers, with the endpoints at the bottom. A network without tiers has none.
@@ -69,6 +83,24 @@ impl Graph {
         self.neighbours[..self.endpoints].iter().flatten().any(|link| link.0 < self.endpoints)
     }
 
+    /// The cables between endpoints. One whose rate is the scenario's counts as the widest.
+    pub fn mesh(&self) -> Mesh {
+        let direct = |endpoint: usize| {
+            self.neighbours[endpoint].iter().filter(|link| link.0 < self.endpoints)
+        };
+        let widest = (0..self.endpoints).flat_map(direct).fold(1.0, |most, link| link.1.max(most));
+        let mut mesh = vec![Vec::new(); self.endpoints];
+        for (endpoint, links) in mesh.iter_mut().enumerate() {
+            direct(endpoint).for_each(|link| links.push((link.0, link.1.min(widest).min(1e18))));
+        }
+        mesh
+    }
+
+    /// The first switch that is not a node.
+    fn first_shared(&self) -> usize {
+        self.endpoints + self.nodes.map_or(0, |nodes| self.endpoints / nodes.size)
+    }
+
     /// A switch as a bar, if it stands over the middle of a run of endpoints that have no other cable.
     fn bar(&self, vertex: usize) -> Option<Bar> {
         let (mut span, mut count) = ([1.0f64, 0.0f64], 0.0);
@@ -86,7 +118,7 @@ impl Graph {
     }
 
     fn forwards(&self, vertex: usize, goal: usize) -> bool {
-        self.relays || vertex >= self.endpoints || vertex == goal
+        self.relays || vertex >= self.first_shared() || vertex == goal
     }
 }
 
@@ -114,6 +146,12 @@ impl Imported {
         }
         let (distances, mut vertex, mut ways, mut destination) = (&tables[goal], from, 1usize, to);
         stops.push(from);
+        if let Some(nodes) = graph.nodes {
+            // The low digit of a path chooses the card.
+            (vertex, path) = (graph.neighbours[from][0].0, path / nodes.cards);
+            ways = if vertex == goal { 1 } else { nodes.cards };
+            stops.push(vertex);
+        }
         while vertex != goal {
             let (mut forks, mut widest) = (Vec::new(), 0.0);
             for &(other, rate, _) in &graph.neighbours[vertex] {
@@ -154,7 +192,7 @@ impl Topology for Imported {
         let mut cables = Vec::new();
         for (one, neighbours) in self.graph.neighbours.iter().enumerate() {
             for &(other, ..) in neighbours.iter().filter(|link| link.0 > one) {
-                cables.push([one, other]);
+                (0..self.wire(one, other).cards).for_each(|_| cables.push([one, other]));
             }
         }
         cables
@@ -163,7 +201,8 @@ impl Topology for Imported {
     fn wire(&self, from: usize, to: usize) -> Wire {
         let neighbours = &self.graph.neighbours[from];
         let link = neighbours.get(neighbours.partition_point(|link| link.0 < to));
-        Wire { speed: link.map(|link| (link.1, link.2)), ..Wire::PLAIN }
+        let cards = if from.min(to) < self.endpoints() { 1 } else { self.cards() };
+        Wire { speed: link.map(|link| (link.1, link.2)), cards, ..Wire::PLAIN }
     }
 
     fn paths(&self, from: usize, to: usize) -> usize {
@@ -176,6 +215,9 @@ impl Topology for Imported {
 
     fn facts(&self) -> Facts {
         let links = self.graph.neighbours.iter().map(|own| own.len() as u64).sum::<u64>() / 2;
+        // With several cards, only the endpoints' own cables are single.
+        let links =
+            links + (self.cards() as u64 - 1) * links.saturating_sub(self.endpoints() as u64);
         Facts { links, diameter: self.graph.diameter, bisection: None }
     }
 
@@ -203,17 +245,36 @@ impl Topology for Imported {
         for vertex in endpoints..graph.names.len() {
             diagram.bars.extend(graph.bar(vertex));
         }
+        if let Some(Nodes { size, .. }) = graph.nodes {
+            diagram.enclose(Housing::Node, endpoints / size, &|node| {
+                (vec![node * size, (node + 1) * size - 1, endpoints + node], [0.0, 1.0])
+            });
+            for (enclosure, name) in diagram.enclosures.iter_mut().zip(&graph.names[endpoints..]) {
+                enclosure.label[0] = Msg::verbatim(name.clone());
+            }
+        }
         diagram
     }
 
     fn tiers(&self) -> Vec<Tier> {
-        let top = (self.graph.names.len() > self.endpoints())
-            .then(|| Tier::top(self.graph.names.len() - 1, 1));
-        self.graph
-            .per_leaf
-            .map(|span| Tier::each(self.endpoints(), 1, span))
-            .into_iter()
-            .chain(top)
-            .collect()
+        let (graph, mut tiers) = (&*self.graph, Vec::new());
+        tiers.extend(graph.nodes.map(|nodes| Tier::each(graph.endpoints, 1, nodes.size)));
+        tiers.extend(graph.per_leaf.map(|span| Tier::each(graph.first_shared(), 1, span)));
+        tiers.extend(
+            (graph.names.len() > graph.endpoints).then(|| Tier::top(graph.names.len() - 1, 1)),
+        );
+        tiers
+    }
+
+    fn cards(&self) -> usize {
+        self.graph.nodes.map_or(1, |nodes| nodes.cards)
+    }
+
+    fn circles(&self) -> Vec<Vec<usize>> {
+        self.graph.circles.clone()
+    }
+
+    fn mesh(&self) -> Mesh {
+        if self.graph.has_direct_cables() { self.graph.mesh() } else { Vec::new() }
     }
 }

@@ -20,7 +20,7 @@ pub use diagram::{Bar, Course, Diagram, Enclosure, Housing, Label, Room};
 pub use drawing::{Drawing, Vertex};
 pub use fabric::{Fabric, Link, Paths, Routing};
 use imported::Imported;
-pub use imported::{Graph, IMPORTED};
+pub use imported::{Graph, IMPORTED, Nodes};
 pub use kary_tree::{ARITY, KaryTree, TreeNode};
 pub use lattice::{SIZE, squarest};
 pub use placement::Placement;
@@ -115,13 +115,28 @@ pub trait Topology {
         1
     }
 
-    /// Directed circles through all endpoints that share no link, if it is built round such.
+    /// Directed circles through all endpoints that fill its direct links evenly, if it is built round such.
     fn circles(&self) -> Vec<Vec<usize>> {
+        Vec::new()
+    }
+
+    /// Its cables from endpoint to endpoint, if rings are to be searched for on them.
+    fn mesh(&self) -> circles::Mesh {
         Vec::new()
     }
 }
 
 impl dyn Topology {
+    /// Rings that keep to its direct links among some endpoints, which are in rising order. Each lists
+    /// positions in `endpoints`.
+    pub fn circles_among(&self, endpoints: &[usize]) -> Vec<Vec<usize>> {
+        let circles = if endpoints.len() == self.endpoints() { self.circles() } else { Vec::new() };
+        match self.mesh() {
+            mesh if mesh.is_empty() || !circles.is_empty() => circles,
+            mesh => circles::tours(&circles::part(&mesh, endpoints)),
+        }
+    }
+
     /// [`Topology::route`] as a list of its own.
     pub fn stops(&self, from: usize, to: usize, way: Way) -> Vec<usize> {
         let mut stops = Vec::new();

@@ -115,10 +115,15 @@ function valuesOf(
     if (isSwitch ? value !== undefined : value === undefined || value.startsWith("--"))
       throw new AllreduceError("invalid-value", `${typed} ${isSwitch ? "takes no" : "needs a"} value.`, name);
     if (value === undefined) continue;
-    if (given.has(name) && !LIST_KEYS.includes(name))
+    const earlier = given.get(name) ?? [];
+    // A Slurm file and a machine's file describe one network together.
+    const isAdded =
+      LIST_KEYS.includes(name) ||
+      (name === "topology" && [...earlier, value].every((each) => isPath(name, each)));
+    if (earlier.length > 0 && !isAdded)
       remark(`allreduce: ${typed} is given more than once, and the last one counts.`);
     if (name === "student" && command === "key") operands.push(value);
-    else given.set(name, [...(LIST_KEYS.includes(name) ? (given.get(name) ?? []) : []), value]);
+    else given.set(name, [...(isAdded ? earlier : []), value]);
   }
   const key = OPERAND_KEYS[command];
   if (key && !given.has(key) && operands.length > 0) given.set(key, operands.splice(0, 1));
@@ -133,6 +138,7 @@ function valuesOf(
 
 function toText(key: string, values: string[]): string {
   const [value = ""] = values;
+  if (values.length > 1 && key === "topology") return values.map((path) => readText(key, path)).join("\n");
   if (values.length > 1) return `[${values.join(",")}]`;
   return FILE_KEYS.includes(key) && isPath(key, value) ? readText(key, value) : value;
 }

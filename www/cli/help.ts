@@ -8,7 +8,7 @@ function scenarioHelp({ keys, algorithms, topologies }: Catalogue): string {
   return paragraphs(
     `Scenario\n${table(keys.map((key) => [`--${key.name}`, describe(key)]))}`,
     `Algorithms: ${names(algorithms)}\nTopologies: ${names(topologies)}`,
-    "--program, --schedule, --topology, --inputs, --ids and --placement also take the path of a file, or - for standard input.\n--slow, --cut, --late and --fault may be given more than once.",
+    "--program, --schedule, --topology, --inputs, --ids and --placement also take the path of a file, or - for standard input.\n--slow, --cut, --late and --fault may be given more than once.\n--topology may be given twice: a Slurm file, and the file of one machine.",
   );
 }
 

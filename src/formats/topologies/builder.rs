@@ -5,7 +5,7 @@ use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::words::{grouped, quoted};
 use crate::formats::text::Text;
-use crate::topology::Graph;
+use crate::topology::{Graph, circles};
 use std::collections::{BTreeMap, BTreeSet};
 
 const MAX_NAME_LENGTH: usize = 48;
@@ -36,6 +36,20 @@ impl GraphBuilder {
         if one != other {
             self.cables.insert((one.min(other), one.max(other)), (rate, delay));
         }
+    }
+
+    /// The network of just some vertices, in that order.
+    pub fn only(&self, vertices: impl IntoIterator<Item = usize>) -> Self {
+        let (mut part, mut numbers) = (Self::default(), vec![None; self.names.len()]);
+        for vertex in vertices {
+            numbers[vertex] = Some(part.vertex(&self.names[vertex], self.is_endpoint[vertex]));
+        }
+        for (&(one, other), &(rate, delay)) in &self.cables {
+            if let (Some(one), Some(other)) = (numbers[one], numbers[other]) {
+                part.join(one, other, rate, delay);
+            }
+        }
+        part
     }
 
     pub fn check_limits(&self, text: &Text) -> Result<()> {
@@ -164,6 +178,7 @@ impl GraphBuilder {
                     .any(|links| links.iter().all(|link| link.0 < endpoints));
         (graph.diameter, graph.per_leaf, graph.places) =
             (diameter(&graph), per_leaf(&graph), layout::places(&graph, &levels));
+        graph.circles = circles::fullest(&graph.mesh()).0;
         Ok(graph)
     }
 }

@@ -46,7 +46,7 @@ impl GpuLinks {
         match self.on_one_switch(&all) {
             Some(_) => Some(Inside::Nvswitch),
             None if all.len() < 2 => None,
-            None if is_connected(&self.capacities(&all)) => Some(Inside::Nvlink),
+            None if is_connected(&self.mesh()) => Some(Inside::Nvlink),
             None => Some(Inside::Pcie),
         }
     }
@@ -58,12 +58,10 @@ impl GpuLinks {
             .filter(|&gpu| !is_known || devices.contains(&self.devices[gpu]))
             .collect();
         self.on_one_switch(&gpus).or_else(|| {
-            let capacities = self.capacities(&gpus);
-            (gpus.len() > 1 && is_connected(&capacities)).then(|| {
-                let (rings, sharing) = circles::fullest(&capacities);
-                // Where the links close no ring, one still runs by relaying through a GPU.
-                (rings.len() / sharing).max(1)
-            })
+            let mesh = circles::part(&self.mesh(), &gpus);
+            // Where the links close no ring, one still runs by relaying through a GPU.
+            (gpus.len() > 1 && is_connected(&mesh))
+                .then(|| ((circles::fullest(&mesh).1 + 1e-6) as usize).max(1))
         })
     }
 
@@ -74,19 +72,17 @@ impl GpuLinks {
         gpus.iter().map(links).min()?
     }
 
-    fn capacities(&self, gpus: &[usize]) -> circles::Capacities {
-        let mut capacities = vec![Vec::new(); gpus.len()];
-        for (ends, &links) in &self.direct {
-            if let (Ok(one), Ok(other)) = (gpus.binary_search(&ends.0), gpus.binary_search(&ends.1))
-            {
-                capacities[one].push((other, links));
-                capacities[other].push((one, links));
-            }
+    /// The direct links, each with a rate of 1.
+    fn mesh(&self) -> circles::Mesh {
+        let mut mesh = vec![Vec::new(); self.devices.len()];
+        for (&(one, other), &links) in &self.direct {
+            mesh[one].push((other, links as f64));
+            mesh[other].push((one, links as f64));
         }
-        capacities
+        mesh
     }
 }
 
-fn is_connected(capacities: &circles::Capacities) -> bool {
-    circles::islands(capacities).len() == 1
+fn is_connected(mesh: &circles::Mesh) -> bool {
+    circles::islands(mesh).len() == 1
 }

@@ -1,8 +1,10 @@
 //! Slurm's lists of hosts, such as `n[001-008,051],login`.
 
+use crate::base::error::Error;
 use crate::base::limits;
 use crate::base::msg::Msg;
 use crate::base::words::{grouped, quoted};
+use crate::formats::text::Text;
 
 const MAX_NAME_LENGTH: usize = 255;
 
@@ -10,6 +12,16 @@ const MAX_NAME_LENGTH: usize = 255;
 pub enum HostlistError {
     Malformed(Msg),
     TooLarge(Msg),
+}
+
+impl HostlistError {
+    /// The error of a list on some line of a file.
+    pub fn at(self, text: &Text, line: usize) -> Error {
+        match self {
+            Self::TooLarge(why) => text.past_limit(msg!("line {0}: {1}", line, why)),
+            Self::Malformed(why) => text.error_at(line, why),
+        }
+    }
 }
 
 /// The names of a list. Those of one file may number no more than its cables.

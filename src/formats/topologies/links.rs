@@ -208,17 +208,9 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<(Graph, Outline)> {
         warnings.add(msg!("No name contains switch, leaf, spine or the like, so every vertex can hold a rank and passes messages on."));
     }
     // Where the names are numbers, rank r sits on number r whatever the order of the lines.
-    let mut sorted = GraphBuilder::default();
     let mut order: Vec<usize> = (0..builder.names.len()).collect();
     order.sort_by_cached_key(|&vertex| natural(&builder.names[vertex]));
-    for vertex in order {
-        sorted.vertex(&builder.names[vertex], builder.is_endpoint[vertex]);
-    }
-    for (&(one, other), &(rate, delay)) in &builder.cables {
-        let [one, other] =
-            [one, other].map(|end| sorted.vertex(&builder.names[end], builder.is_endpoint[end]));
-        sorted.join(one, other, rate, delay);
-    }
+    let sorted = builder.only(order);
     let outline = Outline::new(
         "links",
         [

@@ -4,7 +4,7 @@ use super::builder::{GraphBuilder, UNSPECIFIED};
 use super::gpu_links::GpuLinks;
 use super::machine::nearest_cards;
 use super::pcie::{PcieTree, Slot, number};
-use super::{Machine, Outline};
+use super::{Context, Machine, Outline};
 use crate::base::error::Result;
 use crate::formats::text::{Text, Warnings};
 use crate::topology::Graph;
@@ -53,7 +53,12 @@ fn link_rate(sm: Option<u32>, gcn: Option<&str>) -> Option<f64> {
     })
 }
 
-pub fn read(text: &Text, document: &Document, warnings: &mut Warnings) -> Result<(Graph, Outline)> {
+pub fn read(
+    text: &Text,
+    document: &Document,
+    context: &Context,
+    warnings: &mut Warnings,
+) -> Result<(Graph, Outline)> {
     let all =
         |name: &'static str| document.descendants().filter(move |node| node.has_tag_name(name));
     let mut gpus: Vec<Node> = document.descendants().filter(is_gpu).collect();
@@ -98,7 +103,7 @@ pub fn read(text: &Text, document: &Document, warnings: &mut Warnings) -> Result
     let sm = details.and_then(|gpu| number(gpu, "sm")).filter(|_| gcn.is_none() && !has_xgmi);
     let sm = sm.map(|sm| sm as u32);
     let link_rate = link_rate(sm, gcn.as_deref()).filter(|_| !links.is_empty());
-    let each = link_rate.unwrap_or(25e9);
+    let each = link_rate.unwrap_or(context.link_rate());
     links.lay(&mut builder, each);
     if !links.is_empty() {
         warnings.add(msg!(

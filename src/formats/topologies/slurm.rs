@@ -1,8 +1,9 @@
-//! Slurm's topology.conf, as switches or as blocks. It gives no speeds.
+//! Slurm's topology.conf or topology.yaml, as switches or as blocks. It gives no speeds.
 
-use super::Outline;
 use super::builder::{GraphBuilder, UNSPECIFIED};
-use super::hostlist::{self, HostlistError};
+use super::job::Job;
+use super::nodes::Contents;
+use super::{Context, Machine, Outline, hostlist, slurm_yaml};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::words::quoted;
@@ -11,9 +12,9 @@ use crate::topology::Graph;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The settings of a line, and of those that a backslash joins to it.
-struct Statement {
-    line: usize,
-    settings: Vec<(String, String)>,
+pub struct Statement {
+    pub line: usize,
+    pub settings: Vec<(String, String)>,
 }
 
 impl Statement {
@@ -63,18 +64,81 @@ fn statements(text: &Text) -> Vec<Statement> {
     statements
 }
 
-pub fn read(text: &Text, warnings: &mut Warnings) -> Option<Result<(Graph, Outline)>> {
+/// The statements of a topology.conf or a topology.yaml, if the text holds one.
+pub fn find(text: &Text, warnings: &mut Warnings) -> Option<Result<Vec<Statement>>> {
     let lower = text.whole.to_ascii_lowercase();
-    let statements =
-        (lower.contains("switchname") || lower.contains("blockname")).then(|| statements(text))?;
-    statements.iter().any(|each| each.name().is_some()).then(|| build(text, &statements, warnings))
+    (lower.contains("switchname") || lower.contains("blockname"))
+        .then(|| statements(text))
+        .filter(|statements| statements.iter().any(|each| each.name().is_some()))
+        .map(Ok)
+        .or_else(|| slurm_yaml::statements(text, warnings))
+}
+
+/// The network of some statements, whose nodes are like `machine` if there is one.
+pub fn read(
+    text: &Text,
+    statements: &[Statement],
+    machine: Option<&Machine>,
+    context: &Context,
+    warnings: &mut Warnings,
+) -> Result<(Graph, Outline)> {
+    let (mut builder, mut outline) = build(text, statements, warnings)?;
+    let (job, notes) = (Job::read(text)?, &mut outline.doubts);
+    let mut used = job.places(text, &outline.hosts, notes)?;
+    let hosts = if used.is_empty() { outline.hosts.len() } else { used.len() };
+    let contents = Contents::choose(&job, machine, context, hosts, notes);
+    if let Some((contents, ranks)) = contents.zip(context.ranks)
+        && used.is_empty()
+        && hosts > contents.most_nodes()
+    {
+        used.extend(0..ranks.div_ceil(contents.nodes.size).min(hosts));
+    }
+    if !used.is_empty() {
+        outline.hosts = used.iter().map(|&at| outline.hosts[at].clone()).collect();
+        builder = between(&mut builder, &outline.hosts);
+    }
+    notes.iter().for_each(|note| warnings.add(note.clone()));
+    warnings.add(match contents.map_or(1, |contents| contents.nodes.cards) {
+        1 => msg!("Slurm gives no link speeds or cable counts, so each link is one cable of the scenario's bandwidth."),
+        _ => msg!("Slurm gives no link speeds or cable counts, so each link has one cable of the scenario's bandwidth for each NIC of a node."),
+    });
+    let fabric = builder.finish(text, false)?;
+    let graph = match contents {
+        Some(contents) => contents.fill(text, fabric)?,
+        None => fabric,
+    };
+    Ok((graph, outline))
+}
+
+/// Some nodes in that order, without the branches that lead to none of them.
+fn between(builder: &mut GraphBuilder, hosts: &[String]) -> GraphBuilder {
+    let hosts: Vec<usize> = hosts.iter().map(|host| builder.vertex(host, true)).collect();
+    let switches = (0..builder.names.len()).filter(|&vertex| !builder.is_endpoint[vertex]);
+    let part = builder.only(hosts.iter().copied().chain(switches));
+    let mut neighbours = vec![BTreeSet::new(); part.names.len()];
+    for &(one, other) in part.cables.keys() {
+        neighbours[one].insert(other);
+        neighbours[other].insert(one);
+    }
+    let mut open: Vec<usize> = (hosts.len()..part.names.len()).collect();
+    while let Some(switch) = open.pop() {
+        if let Some(&only) = neighbours[switch].first()
+            && neighbours[switch].len() == 1
+            && only >= hosts.len()
+        {
+            neighbours[switch].clear();
+            neighbours[only].remove(&switch);
+            open.push(only);
+        }
+    }
+    part.only((0..part.names.len()).filter(|&vertex| !neighbours[vertex].is_empty()))
 }
 
 fn build(
     text: &Text,
     statements: &[Statement],
     warnings: &mut Warnings,
-) -> Result<(Graph, Outline)> {
+) -> Result<(GraphBuilder, Outline)> {
     let (mut builder, mut named) = (GraphBuilder::default(), 0);
     let (mut defined, mut listed, mut leaves) =
         (BTreeSet::new(), BTreeMap::new(), BTreeMap::<usize, BTreeSet<usize>>::new());
@@ -96,12 +160,7 @@ fn build(
         {
             let names =
                 hostlist::expand(statement.get(key).filter(|list| *list != "(null)").unwrap_or(""));
-            let names = names.map_err(|error| match error {
-                HostlistError::TooLarge(why) => {
-                    text.past_limit(msg!("line {0}: {1}", statement.line, why))
-                }
-                HostlistError::Malformed(why) => text.error_at(statement.line, why),
-            })?;
+            let names = names.map_err(|error| error.at(text, statement.line))?;
             named += names.len();
             for name in names {
                 let below = builder.vertex(&name, is_node);
@@ -170,7 +229,6 @@ fn build(
             _ => msg!("Blocks say nothing of switches. Each was treated as one switch, with one more above them all."),
         });
     }
-    warnings.add(msg!("Slurm gives no link speeds or cable counts, so each link is one cable of the scenario's bandwidth."));
     let hosts = leaves.keys().map(|&node| builder.names[node].clone()).collect();
-    Ok((builder.finish(text, false)?, Outline { hosts, ..outline }))
+    Ok((builder, Outline { hosts, ..outline }))
 }

@@ -3,14 +3,12 @@
 use super::builder::{GraphBuilder, UNSPECIFIED};
 use super::gpu_links::GpuLinks;
 use super::machine::nearest_cards;
-use super::{Machine, Outline};
+use super::{Context, Machine, Outline};
 use crate::base::error::Result;
 use crate::base::words::quoted;
 use crate::formats::text::{Text, Warnings};
 use crate::topology::Graph;
 
-/// One NVLink, one way, from Volta to Hopper.
-const NVLINK: f64 = 25e9;
 /// No GPU has more, so a matrix that adds up to more shows one shared group of ports on a switch.
 const MAX_NVLINKS: usize = 18;
 const MAX_DEVICES: usize = 256;
@@ -42,7 +40,11 @@ fn nvlinks(cell: &str) -> Option<usize> {
     cell.strip_prefix("NV")?.parse().ok().filter(|links| (1..=1024).contains(links))
 }
 
-pub fn read(text: &Text, warnings: &mut Warnings) -> Option<Result<(Graph, Outline)>> {
+pub fn read(
+    text: &Text,
+    context: &Context,
+    warnings: &mut Warnings,
+) -> Option<Result<(Graph, Outline)>> {
     let is_header = |cells: &[&str]| {
         cells.iter().position(|cell| is_gpu(cell)).filter(|&at| {
             at <= 4
@@ -86,7 +88,7 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Option<Result<(Graph, Outli
     }
     rows.iter().any(Option::is_some).then(|| {
         let matrix = checked(text, number, &devices, &rows)?;
-        build(text, &devices, &matrix, warnings)
+        build(text, &devices, &matrix, context, warnings)
     })
 }
 
@@ -156,6 +158,7 @@ fn build(
     text: &Text,
     devices: &[&str],
     matrix: &[Vec<&str>],
+    context: &Context,
     warnings: &mut Warnings,
 ) -> Result<(Graph, Outline)> {
     let (gpus, cards): (Vec<usize>, Vec<usize>) =
@@ -177,8 +180,8 @@ fn build(
     }
     let class = |one: usize, other: usize| matrix[gpus[one]][gpus[other]];
     let links = gpu_links(gpus.iter().filter_map(|&gpu| gpu_number(devices[gpu])).collect(), class);
-    links.lay(&mut builder, NVLINK);
-    if !links.is_empty() {
+    links.lay(&mut builder, context.link_rate());
+    if !links.is_empty() && context.known_link_rate().is_none() {
         warnings.add(msg!("The matrix gives no speeds. An NVLink was assumed to be 25 GB/s each way; Pascal's have 20 and Blackwell's 50."));
     }
     if !builder.is_connected() {
