@@ -60,6 +60,7 @@ impl Machine {
     pub fn of(spec: &GpuSpec, network: &NetworkSpec, ranks: usize, bandwidth: f64) -> Result<Self> {
         let topology = network.build(ranks, 0)?;
         let lone = Host { gpus: 1, cards: 1, inside: None, inside_rate: None };
+        let has_nodes = network.graph.as_ref().is_some_and(|graph| graph.nodes.is_some());
         let host = match network.generator.name {
             "cluster" | "rail" => Host {
                 gpus: topology.tiers()[0].span,
@@ -70,7 +71,7 @@ impl Machine {
             "switch" if bandwidth > FASTEST_CARD || bandwidth == spec.inside_rate() => {
                 Host { gpus: ranks, inside_rate: Some(bandwidth), ..lone }
             }
-            _ => wired_host(&*topology, bandwidth).unwrap_or(lone),
+            _ => wired_host(&*topology, has_nodes, bandwidth).unwrap_or(lone),
         };
         Ok(Self::new(spec, ranks, &host, bandwidth))
     }
@@ -125,7 +126,7 @@ impl Machine {
 }
 
 /// The host of a DGX-1 or a pasted topology: its rings, or the links of its own to the lowest switch.
-fn wired_host(topology: &dyn Topology, bandwidth: f64) -> Option<Host> {
+fn wired_host(topology: &dyn Topology, has_nodes: bool, bandwidth: f64) -> Option<Host> {
     let own_rate = |from, to| Some(topology.wire(from, to).speed?.0).filter(|rate| !rate.is_nan());
     let (circles, endpoints) = (topology.circles(), topology.endpoints());
     if let Some(circle) = circles.first().filter(|circle| circle.len() > 1) {
@@ -145,7 +146,7 @@ fn wired_host(topology: &dyn Topology, bandwidth: f64) -> Option<Host> {
         (topology.tiers(), topology.cables().into_iter().find(|cable| cable.contains(&0))?);
     let rate = own_rate(first[0], first[1])?;
     let inside = if rate > FASTEST_CARD { Inside::Nvswitch } else { Inside::Pcie };
-    let gpus = if endpoints <= LARGEST_HOST && topology.cards() == 1 {
+    let gpus = if endpoints <= LARGEST_HOST && !has_nodes {
         endpoints
     } else {
         tiers.first().map(|tier| tier.span).filter(|&span| span <= LARGEST_HOST)?
