@@ -19,7 +19,6 @@ pub use expression::{Expression, Letter, P, ceil_log2, log2};
 pub(crate) use fold::fold_name;
 pub use formula::{Accuracy, Formula};
 pub use library::{AUTO, Counterpart, Library};
-pub(crate) use locality::nodes;
 pub use plan::Plan;
 pub use setup::{Setup, Workload};
 pub use written::{PROGRAM, SCHEDULE};

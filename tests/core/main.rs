@@ -12,6 +12,7 @@ mod libraries;
 mod live;
 #[cfg(not(target_arch = "wasm32"))]
 mod native;
+mod nccl_estimate;
 mod network;
 mod pattern;
 mod proofs;

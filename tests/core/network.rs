@@ -1,6 +1,6 @@
 use crate::support::*;
 use allreduce_playground::api::{self, simulate_with};
-use allreduce_playground::cost::{Axis, NcclEstimate, TimeModel};
+use allreduce_playground::cost::{Axis, TimeModel};
 use allreduce_playground::network::{Case, MapAxes, Ranking, SimulationReport, marks};
 use allreduce_playground::{Code, simulate_flows};
 use serde_json::{Value, json};
@@ -331,21 +331,4 @@ fn on_shared_links_the_ring_wins_large_messages() {
         ]
     );
     assert_eq!(points[0].ratio[5][1], 1.0);
-}
-
-#[case]
-fn nccls_estimate_follows_its_worked_example() {
-    let cases = [
-        ("128KiB", "Tree LL", None),
-        ("256KiB", "Tree LL128", Some("72.0")),
-        ("32MiB", "Ring LL128", Some("556.3")),
-        ("256MiB", "Ring Simple", Some("3308.6")),
-    ];
-    for (bytes, choice, microseconds) in cases {
-        let scenario = scenario(&format!("topology=rail&ranks=32&bytes={bytes}"));
-        let estimate =
-            NcclEstimate::of(&scenario, "ampere:channels=8,bandwidth=24GB/s,cpu=amd").unwrap();
-        assert_eq!(estimate.choice, choice);
-        microseconds.inspect(|expected| assert_prints(estimate.seconds * 1e6, expected));
-    }
 }
