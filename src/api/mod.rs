@@ -59,7 +59,7 @@ pub fn prove(scenario: &Scenario) -> Result<Proof> {
 
 /// The scenario's schedule as the text of a file: `json`, `mpi`, `msccl`, `goal` or `trace`.
 pub fn export(format: &str, scenario: &Scenario) -> Result<String> {
-    crate::formats::export(format, scenario, &scenario.plan()?)
+    crate::formats::export(format, scenario, scenario.flaw.as_ref())
 }
 
 /// A model of time leaves a flaw out, but still checks it, and has the notes that say so.

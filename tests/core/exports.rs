@@ -1,56 +1,14 @@
-//! What is written for other programs. tests/node runs the MPI programs.
+//! What is written for other programs. tests/node runs the MPI programs, and msccl.rs has MSCCL's files.
 
 use crate::support::*;
 use allreduce_playground::api::export;
-use allreduce_playground::formats::read;
-use allreduce_playground::{Scenario, cost, prove, run, simulate};
+use allreduce_playground::{cost, simulate};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[case]
-fn msccl_round_trips_through_the_reader_and_the_prover() {
-    let mut written = 0;
-    for link in cases([3, 8].into_iter()).into_iter().chain(other_collectives([4].into_iter())) {
-        let original = scenario(&format!("{link}&root=0&dtype=i32"));
-        let xml = match export("msccl", &original) {
-            Ok(xml) => xml,
-            Err(error) => {
-                assert!(error.to_string().contains("MSCCL cannot express"), "{link}: {error}");
-                continue;
-            }
-        };
-        let reading = read(&xml).unwrap();
-        assert!(reading.warnings.is_empty(), "{link}: {:?}", reading.warnings);
-        let count = (2 * reading.chunks.unwrap()).to_string();
-        let copy =
-            Scenario::parse([("schedule", &*xml), ("count", &count), ("dtype", "i32")]).unwrap();
-        assert_eq!(prove(&copy).unwrap().problems, [], "{link}");
-        let mut original = original;
-        original.setup.workload.count = copy.count;
-        let outcomes = [original, copy].map(|scenario| {
-            let outcome = run(&scenario).unwrap();
-            (
-                outcome.outputs,
-                outcome
-                    .traffic
-                    .iter()
-                    .map(|&(from, to, _, bytes)| (from, to, bytes))
-                    .collect::<Vec<_>>(),
-            )
-        });
-        assert!(outcomes[0] == outcomes[1], "{link}");
-        written += 1;
-    }
-    assert!(written > 60, "{written}");
-}
-
-#[case]
 fn what_a_format_cannot_express_is_refused_with_the_reason() {
     for (format, link, said) in [
-        ("msccl", "ranks=200", "256 steps"),
-        ("msccl", "algorithm=one-shot&ranks=40", "32 peers"),
-        ("msccl", "op=mean", "sum, prod"),
-        ("msccl", "algorithm=parameter-server:servers=1", "servers"),
         ("mpi", "dtype=f16", "16-bit"),
         ("mpi", "algorithm=in-network", "switches"),
         ("mpi", "flaw=send-first&buffered=0", "never ends"),

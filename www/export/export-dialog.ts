@@ -107,7 +107,7 @@ export function exportDialog(context: ViewContext): TemplateResult {
     [msg`The map of winners`, "winners", pictures("cost", sceneOn("map"))],
     [msg`The schedule`, stem, { json: file("json") }],
     [msg`The schedule as an MPI program`, stem, { c: file("mpi") }],
-    [msg`The schedule for MSCCL, or LogGOPSim`, stem, { xml: file("msccl"), goal: file("goal") }],
+    [msg`The schedule for MSCCL (in place), or LogGOPSim`, stem, { xml: file("msccl"), goal: file("goal") }],
     [msg`The modelled run, for Perfetto`, `${stem}-trace`, { json: file("trace") }],
   ];
   const content = rows.map(

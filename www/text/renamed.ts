@@ -17,6 +17,7 @@ const beforeStop =
 export const RENAMED: [old: string, template: string, change?: string[] | ((old: string) => string)][] = [
   ["marks n messages that slow each other.{0}", "marks n messages that slow each other.", [""]],
   ["Desk", "Editor"],
+  ["The schedule for MSCCL, or LogGOPSim", "The schedule for MSCCL (in place), or LogGOPSim"],
   ["rank {0} {1} late", "rank {0} starts {1} late"],
   [
     "One row of numbers per rank, or digits, or random",
@@ -56,6 +57,7 @@ export const RENAMED: [old: string, template: string, change?: string[] | ((old:
   ["Take it back", "Remove this message"],
   ["Send, and go on", "Send and continue"],
   ["Desk", "Editor"],
+  ["The schedule for MSCCL, or LogGOPSim", "The schedule for MSCCL (in place), or LogGOPSim"],
   [
     "One row of numbers per rank, or digits, or random",
     "One row of numbers per rank, or digits, small or random",

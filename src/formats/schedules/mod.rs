@@ -19,6 +19,7 @@ use crate::base::error::{Error, Result};
 use crate::base::msg::Msg;
 use crate::base::options::position;
 use crate::proof::{Kind, prove_plan};
+use crate::schedule::Flaw;
 
 const FORMATS: [&str; 5] = ["json", "mpi", "msccl", "goal", "trace"];
 
@@ -34,10 +35,22 @@ pub fn read(key: &str, given: &str, warnings: &mut Warnings) -> Result<(&'static
     }
 }
 
-/// A plan's schedule as the text of a file.
-pub fn export(format: &str, setup: &Setup, plan: &Plan) -> Result<String> {
+/// A setup's schedule, with any flaw, as the text of a file.
+pub fn export(format: &str, setup: &Setup, flaw: Option<&Flaw>) -> Result<String> {
     let format =
         FORMATS[position(format, &FORMATS).map_err(|why| Error::invalid("format", why))?];
+    if format == "msccl" {
+        let mut coarser = msccl::pipelines(setup)?;
+        if let Some(coarsest) = coarser.pop() {
+            let fitting = coarser.iter().find_map(|setup| write(format, setup, flaw).ok());
+            return fitting.map_or_else(|| write(format, &coarsest, flaw), Ok);
+        }
+    }
+    write(format, setup, flaw)
+}
+
+fn write(format: &str, setup: &Setup, flaw: Option<&Flaw>) -> Result<String> {
+    let plan = &Plan::with_flaw(setup, flaw)?;
     let script = Script::of(setup, plan)?;
     if format == "json" {
         return json::write(&script);

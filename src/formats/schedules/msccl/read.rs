@@ -40,7 +40,7 @@ pub fn read(document: &Document, warnings: &mut Warnings) -> Read<Script> {
         required(algo, "nchunksperloop", limits::LISTED_CHUNKS)?,
     );
     let name =
-        algo.attribute("coll").unwrap_or("allreduce").replace("reducescatter", "reduce_scatter");
+        algo.attribute("coll").unwrap_or("allreduce").replace("reduce_scatter", "reducescatter");
     let &(_, collective) = COLLECTIVES.iter().find(|known| known.0 == name).ok_or_else(|| {
         at(algo, msg!("the collective {0} has no goal that can be proved.", quoted(&name)))
     })?;
