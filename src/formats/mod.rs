@@ -2,6 +2,7 @@
 
 mod benchmarks;
 mod cells;
+mod lookalikes;
 
 mod prefixes;
 mod reading;
@@ -37,7 +38,10 @@ pub(crate) fn read_topology_for(
     let (graph, mut outline) =
         match topologies::read_marked_for(&text, context, warnings).transpose()? {
             Some(found) => found,
-            None => topologies::read_links(&text, warnings)?,
+            None => match lookalikes::status(&text) {
+                Some(why) => return Err(text.error(why)),
+                None => topologies::read_links(&text, warnings)?,
+            },
         };
     outline
         .doubts

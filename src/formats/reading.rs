@@ -3,7 +3,7 @@
 use super::benchmarks::{self, Measurements};
 use super::text::{Text, WarningKind, Warnings};
 use super::topologies::{self, Outline};
-use super::{schedules, xml::Xml};
+use super::{lookalikes, schedules, xml::Xml};
 use crate::base::error::Result;
 use crate::base::msg::Msg;
 use serde::Serialize;
@@ -81,7 +81,9 @@ pub fn read(given: &str) -> Result<Reading> {
     }
     let is_json =
         text.whole.trim_start().starts_with('{') && text.whole.contains("\"allreduce-schedule\"");
-    if is_json || Xml::find(&text, "algo").is_some() {
+    if let Some(series) = benchmarks::read_digest(&text, &mut warnings).transpose()? {
+        (reading.format, reading.series) = (series.format(), vec![series]);
+    } else if is_json || Xml::find(&text, "algo").is_some() {
         let (format, script) = schedules::read("file", given, &mut warnings)?;
         (reading.kind, reading.format) = (FileKind::Schedule, format);
         (reading.ranks, reading.chunks) = (Some(script.ranks.len()), Some(script.chunks()));
@@ -90,11 +92,27 @@ pub fn read(given: &str) -> Result<Reading> {
         let (measured, network) = match (benchmarks::read_log(&text, &mut warnings), marked) {
             (Some(Err(_)), Some(Ok(network))) | (None, Some(Ok(network))) => (None, Some(network)),
             (Some(log), marked) => (Some(log?), marked.and_then(Result::ok)),
-            (None, Some(Err(error))) => return Err(error),
-            (None, None) if topologies::is_list_of_links(&text) => {
-                (None, Some(topologies::read_links(&text, &mut warnings)?))
+            (None, Some(Err(error))) => {
+                return Err(lookalikes::amd_status(&text).map_or(error, |why| text.error(why)));
             }
-            (None, None) => (Some(("table", benchmarks::read_table(&text, &mut warnings)?)), None),
+            (None, None) => {
+                if let Some(why) = lookalikes::other_benchmark(&text) {
+                    return Err(text.error(why));
+                }
+                // A script may print its own table after any of these.
+                match benchmarks::explain_no_rows(&text).or_else(|| lookalikes::status(&text)) {
+                    None if topologies::is_list_of_links(&text)
+                        && !benchmarks::names_rates(&text) =>
+                    {
+                        (None, Some(topologies::read_links(&text, &mut warnings)?))
+                    }
+                    why => {
+                        let table = benchmarks::read_table(&text, &mut warnings)
+                            .map_err(|error| why.map_or(error, |why| text.error(why)));
+                        (Some(("table", table?)), None)
+                    }
+                }
+            }
         };
         if let Some((graph, outline)) = network {
             (reading.kind, reading.format) = (FileKind::Topology, outline.format);

@@ -19,6 +19,14 @@ const MSCCL: &str = include_str!("../data/files/msccl.xml");
 const JSON: &str = include_str!("../data/schedule-v1.json");
 const ALL: [&str; 10] = [NCCL, OSU, IMB, TABLE, SMI, SLURM, SYSTEM, LINKS, MSCCL, JSON];
 
+const LOGS: [&str; 5] = [
+    include_str!("../data/diagnosis/evidence-a.log"),
+    include_str!("../data/diagnosis/merged-a.log"),
+    include_str!("../data/diagnosis/nccl-tests.json"),
+    include_str!("../data/diagnosis/refused-log-a.md"),
+    include_str!("../data/diagnosis/torn-a.log"),
+];
+
 fn gist(text: &str) -> String {
     let Reading { format, series, endpoints, topology, ranks, .. } =
         read(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
@@ -374,6 +382,7 @@ fn mangled_files_and_scenarios_are_read_or_refused_and_never_panic() {
                         .all(|number| number.is_finite() && *number > 0.0),
                     "{text}"
                 );
+
                 let _ = allreduce_playground::cluster::diagnose(series, Vec::new());
             }
             let key = if reading.endpoints.is_some() { "topology" } else { "schedule" };
@@ -388,6 +397,23 @@ fn mangled_files_and_scenarios_are_read_or_refused_and_never_panic() {
             .map(|scenario| allreduce_playground::api::cost_within(&scenario, 1000));
     }
     assert!(accepted > 3 * rounds);
+}
+
+#[case]
+fn whatever_is_read_from_a_mangled_log_survives_its_digest() {
+    let rounds = option_env!("FUZZ_ROUNDS").map_or(200, |rounds| rounds.parse().unwrap());
+    let texts = (0..rounds)
+        .flat_map(|seed| LOGS.iter().chain(&ALL[..4]).map(move |text| mangled(text, seed)));
+    let mut accepted = 0;
+    for series in texts.filter_map(|text| read(&text).ok()).flat_map(|reading| reading.series) {
+        let again = &read(&series.digest(false)).unwrap().series[0];
+        assert_eq!(
+            (&again.points, again.ranks, &again.log_lines),
+            (&series.points, series.ranks, &series.log_lines)
+        );
+        accepted += 1;
+    }
+    assert!(accepted > 5 * rounds);
 }
 
 #[case]

@@ -10,6 +10,7 @@ mod floats;
 mod lab;
 mod libraries;
 mod live;
+mod logs;
 mod msccl;
 #[cfg(not(target_arch = "wasm32"))]
 mod native;

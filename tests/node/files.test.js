@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { exportAs, fit, network, prove, read, run, simulate } from "../../dist/api.js";
+import { diagnose, exportAs, fit, network, prove, read, run, simulate } from "../../dist/api.js";
 import { root } from "../../scripts/lib/shell.js";
 import { allreduce } from "../support/command.js";
 
@@ -80,6 +80,20 @@ test("every real file gives what is expected of it", { skip }, async (t) => {
       const reading = await read(text);
       assert.equal(reading.format, expected.kind);
       await CHECKS[reading.kind](reading, expected, text);
+    });
+});
+
+test("a whole series passes from read to fit, and a malformed field is named", async () => {
+  const log = readFileSync(sample("nccl.txt"), "utf8");
+  const [series] = (await read(log.replace("187.3", "nan"))).series;
+  assert.deepEqual([series.hostNames, series.inPlace.length], [["alpha", "beta"], 4]);
+  assert.match(series.notes[0], /Line 14 was skipped/);
+  assert.equal((await fit(series)).ranks, 4);
+  await assert.doesNotReject(diagnose({ ...series, ranks: 8 }, { bandwidth: "100Gb/s" }));
+  for (const wrong of [{ hostOfRank: [-1] }, { collective: "alltoall" }, { logLines: "text" }, { ranks: 0 }])
+    await assert.rejects(diagnose({ ...series, ...wrong }), {
+      key: "series",
+      message: new RegExp(`its ${Object.keys(wrong)} is not valid`),
     });
 });
 

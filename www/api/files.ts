@@ -3,40 +3,14 @@
 import { AllreduceError, toError } from "../core/errors.js";
 import { toFields } from "../core/fields.js";
 import { capitalised, joined, msg } from "../core/msg.js";
-import type { Calibration, Diagnosis, Measurements, Reading } from "../core/types.js";
+import type { Calibration, Diagnosis, Reading } from "../core/types.js";
 import { decode, isGarbled, LARGEST_FILE, NOT_UTF8, tooLarge } from "../files.js";
 import type { CallOptions } from "../workers/analyse.js";
 import { inTools, prepare } from "../workers/prepare.js";
 import type { Scenario } from "./scenario.js";
+import { seriesOf, type Times } from "./series.js";
 
-type Point = readonly [bytes: number, seconds: number];
-
-/** One of the series that `read` gives, or just its points. */
-export type Times =
-  | { ranks?: number | null; ranksHint?: number | null; hosts?: number | null; points: readonly Point[] }
-  | readonly Point[];
-
-function seriesOf(given: Times): Pick<Measurements, "ranks" | "ranksHint" | "hosts" | "points"> {
-  // The whole list of a file that has one series is that series.
-  const only = Array.isArray(given) && given.length === 1 && given[0]?.points ? given[0] : given;
-  const {
-    ranks = null,
-    ranksHint = null,
-    hosts = null,
-    points,
-  } = Array.isArray(only) ? { points: only } : Object(only);
-  const isPoint = (point: unknown): boolean =>
-    Array.isArray(point) && point.length === 2 && point.every((each) => typeof each === "number");
-  const isCount = (count: unknown): boolean =>
-    count === null || (Number.isInteger(count) && Number(count) >= 1 && Number(count) < 2 ** 31);
-  if (Array.isArray(points) && points.every(isPoint) && [ranks, ranksHint, hosts].every(isCount))
-    return { ranks, ranksHint, hosts, points };
-  throw AllreduceError.at(
-    "invalid-value",
-    "series",
-    "give one series, like { ranks: 8, points: [[bytes, seconds], …] }.",
-  );
-}
+export type { Times };
 
 export async function read(file: string | Uint8Array, { signal }: CallOptions = {}): Promise<Reading> {
   if (typeof file !== "string" && !(file instanceof Uint8Array))
@@ -67,6 +41,7 @@ export async function fit(
   { signal }: CallOptions = {},
 ): Promise<Calibration> {
   const [series, given] = [seriesOf(times), toFields(scenario)];
+  if (series.collective && series.collective !== "allreduce") given.push(["collective", series.collective]);
   const isGiven = given.some(([key]) => ["ranks", "ids", "schedule"].includes(key));
   const ranks = series.ranks ?? (isGiven ? null : series.ranksHint);
   if (ranks === null && !isGiven)

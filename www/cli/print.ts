@@ -185,7 +185,11 @@ export function catalogueText({ algorithms, topologies, presets, gpuModels, gpuO
     "Topologies",
     ...topologies.map(entry),
     "GPUs",
-    entry({ name: gpuModels.map(({ name }) => name).join(", "), idea: "Their options:", options: gpuOptions }),
+    entry({
+      name: gpuModels.map(({ name }) => name).join(", "),
+      idea: "Their options:",
+      options: gpuOptions,
+    }),
     "Presets",
     ...presets.map(
       ({ name, fields, source }) =>

@@ -43,6 +43,9 @@ export const TOOLS = {
   sweep: ({ scenario, points }: Times) => core.fit(scenario, Float64Array.from(points)),
   diagnose: ({ series, fields }: { fields: Fields; series: Partial<Measurements> }) =>
     core.diagnose(series, composed(fields)),
+  /** A series as the table that a link carries. */
+  digest: ({ series, withHostNames }: { series: Partial<Measurements>; withHostNames: boolean }) =>
+    core.digest(series, withHostNames),
   flows: ({ traffic }: { traffic: object }) => core.simulateFlows(traffic),
   prove: ({ scenario }: Scenario) => core.prove(scenario),
   rounding: ({ scenario, element }: Scenario & { element: number }) => core.rounding(scenario, element),

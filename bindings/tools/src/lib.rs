@@ -97,6 +97,12 @@ pub fn diagnose(series: js::SomeMeasurements, fields: js::Fields) -> Result<js::
     to_js(&cluster::diagnose(&from_js(series)?, from_js(fields)?)?)
 }
 
+/// See [`formats::Measurements::digest`].
+#[wasm_bindgen]
+pub fn digest(series: js::SomeMeasurements, with_host_names: bool) -> Result<String> {
+    Ok(from_js(series)?.digest(with_host_names))
+}
+
 /// See [`cluster::charted`].
 #[wasm_bindgen]
 pub fn measured(log: &str, ranks: usize) -> Result<Option<js::Series>> {

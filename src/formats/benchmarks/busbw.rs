@@ -22,10 +22,12 @@ pub struct Rounded {
 
 impl Rounded {
     pub fn new(value: f64, printed: &str) -> Self {
-        let decimals = printed.rsplit_once(['.', ',']).map_or(0, |(_, decimals)| decimals.len());
+        let (digits, exponent) = printed.split_once(['e', 'E']).unwrap_or((printed, "0"));
+        let decimals = digits.rsplit_once(['.', ',']).map_or(0, |(_, decimals)| decimals.len());
+        let last_digit =
+            i32::from(exponent.parse::<i8>().unwrap_or(i8::MAX)) - decimals.min(4) as i32;
         // A little over half a unit, for figures that were rounded twice.
-        let error = 0.55 * 0.1f64.powi(decimals.min(4) as i32);
-        Self { value, error: if printed.contains(['e', 'E']) { value / 2.0 } else { error } }
+        Self { value, error: 0.55 * 10f64.powi(last_digit) }
     }
 
     pub fn times(self, scale: f64) -> Self {
@@ -87,21 +89,21 @@ impl Ratio {
 
 /// The only one of the counts that a cluster is likely to have, and whether it is more than a guess.
 fn likeliest(fewest: usize, most: usize, hosts: Option<usize>) -> Option<(usize, bool)> {
-    let only = |is_likely: &dyn Fn(usize) -> bool| {
-        let mut likely = (fewest..=most).filter(|&ranks| is_likely(ranks));
-        likely.next().filter(|_| likely.next().is_none())
+    let only = |counts: &mut dyn Iterator<Item = usize>| {
+        let mut fitting =
+            counts.skip_while(|&ranks| ranks < fewest).take_while(|&ranks| ranks <= most);
+        fitting.next().filter(|_| fitting.next().is_none())
     };
-    let fills = |ranks: usize| {
-        hosts.is_some_and(|hosts| ranks % hosts == 0 && ranks / hosts <= MOST_PER_HOST)
+    let powers = || (0..).map(|power| 1 << power);
+    let filled = |hosts: usize| {
+        only(&mut (1..=MOST_PER_HOST).map(|each| each * hosts)).or_else(|| {
+            only(&mut powers().take_while(|&each| each <= MOST_PER_HOST).map(|each| each * hosts))
+        })
     };
-    let fills_evenly =
-        |ranks: usize| fills(ranks) && hosts.is_some_and(|hosts| (ranks / hosts).is_power_of_two());
-    let sure = only(&|_| true)
-        .or_else(|| only(&fills))
-        .or_else(|| only(&fills_evenly))
-        .or_else(|| only(&|ranks| ranks % 8 == 0));
-    sure.map(|ranks| (ranks, true))
-        .or_else(|| only(&usize::is_power_of_two).map(|ranks| (ranks, false)))
+    let sure = only(&mut (fewest..))
+        .or_else(|| hosts.and_then(filled))
+        .or_else(|| only(&mut (fewest.next_multiple_of(8)..).step_by(8)));
+    sure.map(|ranks| (ranks, true)).or_else(|| only(&mut powers()).map(|ranks| (ranks, false)))
 }
 
 impl Measurements {

@@ -70,8 +70,9 @@ impl Measurements {
 
     /// For a tool that does not say how far it meant to go: a failure counts if it comes before its `usual` last size.
     pub(super) fn watch_for_failure(&mut self, line: &str, usual: f64, warnings: &mut Warnings) {
-        if let Some(line) = in_line(line).filter(|_| self.failure.is_none())
-            && (1.0..usual).contains(&self.largest())
+        if self.failure.is_none()
+            && self.points.last().is_some_and(|last| last[0] < usual)
+            && let Some(line) = in_line(line)
         {
             self.fail(line, &Hosts::default(), warnings);
         }

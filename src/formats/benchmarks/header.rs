@@ -1,6 +1,7 @@
 //! What the header of a plain table says of its columns.
 
 use super::numbers;
+use super::rates::Rates;
 use crate::base::units;
 
 pub const RANKS: [&str; 12] = [
@@ -39,6 +40,9 @@ const GROUPS: [&str; 14] = [
 pub struct Layout {
     pub size: usize,
     pub time: usize,
+    /// Whether that column is a rate, for want of a time.
+    pub is_from_rates: bool,
+    pub rates: Rates,
     pub ranks: Option<usize>,
     pub groups: Vec<usize>,
     /// The columns that could have been the time too.
@@ -111,7 +115,7 @@ impl Layout {
                 && !has(at, &["batch", "node", "group", "window"])
         };
         let in_bytes = (find(&|at| may_be_size(at) && unit_of_size(at).is_some()))
-            .or(find(&|at| may_be_size(at) && has(at, &["msg", "message"])))
+            .or(find(&|at| may_be_size(at) && has(at, &["msg", "message", "payload"])))
             .or(find(&|at| may_be_size(at) && has(at, &["size", "length"])));
         let size = in_bytes.or(find(&|at| may_be_size(at) && has(at, &["count", "elem"])))?;
         let is_time = |at: usize| {
@@ -123,10 +127,14 @@ impl Layout {
         let plain =
             all(&|at| is_time(at) && !is(at, &["min", "max", "std", "stddev", "library", "total"]));
         let typical = find(&|at| is_time(at) && has(at, &["avg", "mean", "median", "average"]));
-        let time = typical.or(plain.first().copied()).or(find(&is_time))?;
+        let (timed, rates) =
+            (typical.or(plain.first().copied()).or(find(&is_time)), Rates::among(names));
+        let time = timed.or(rates.source().map(|column| column.at))?;
         Some(Self {
             size,
             time,
+            is_from_rates: timed.is_none(),
+            rates,
             ranks,
             groups: all(&|at| is(at, &GROUPS) && !is_time(at) && at != size && Some(at) != ranks),
             other_times: plain.into_iter().filter(|&at| at != time && typical.is_none()).collect(),

@@ -49,7 +49,8 @@ pub fn read(text: &Text, marks: DecimalMarks, warnings: &mut Warnings) -> Scan {
 }
 
 fn header(line: &str) -> Option<Columns> {
-    let all = words(line.contains("#bytes").then_some(line)?);
+    // perftest has the same columns, but counts iterations where IMB counts repetitions.
+    let all = words((line.contains("#bytes") && !line.contains("#iterations")).then_some(line)?);
     let lead = all.iter().position(|word| ["Group", "#bytes"].contains(word))?;
     let names = &all[lead..];
     let named = |start: &str| names.iter().position(|name| name.starts_with(start));

@@ -11,7 +11,17 @@ use serde::{Deserialize, Serialize};
 const MAX_NOTES: usize = 12;
 
 /// The benchmark that wrote a log.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::IntoStaticStr,
+    strum::EnumString,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -140,7 +150,7 @@ impl Measurements {
     }
 
     /// The name of its format.
-    pub(super) fn format(&self) -> &'static str {
+    pub(crate) fn format(&self) -> &'static str {
         self.tool.map_or("table", Into::into)
     }
 

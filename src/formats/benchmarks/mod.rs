@@ -2,19 +2,25 @@
 
 mod busbw;
 mod debug;
+mod digest;
 mod failure;
 mod header;
 mod imb;
 mod measurements;
 mod nccl;
+mod no_rows;
 mod numbers;
 mod osu;
 mod private;
+mod rates;
 mod table;
 mod unit;
 
 pub use debug::{Clues, Quoted};
+pub use digest::read as read_digest;
 pub use measurements::{Measurements, Tool};
+pub use no_rows::{explain as explain_no_rows, what_to_run};
+pub use rates::names_rates;
 pub use table::read as read_table;
 
 use super::cells::words;
@@ -176,23 +182,24 @@ pub fn read_log(
         all.is_recognised |= found.is_recognised;
     }
     all.settle_halves(warnings);
+    all.series.sort_by_key(|series| series.line);
     let format = all.series.first().map(Measurements::format);
     let others = (!all.others.is_empty()).then(|| Msg::joined(all.others, ", "));
     let Some(format) = format else {
         let why = match (warnings.first_skipped(), others) {
             _ if !all.is_recognised => return None,
-            (Some(skipped), _) => msg!("it has no allreduce row that can be read. {0}", skipped),
-            (None, None) => match read_table(text, warnings) {
-                Ok(series) => return Some(Ok(("table", series))),
-                Err(_) => msg!(
-                    "it has the heading of a benchmark, but no allreduce rows. Paste the whole log, without any prefix on its lines."
-                ),
-            },
+            (_, None) if no_rows::has_failure(text) => no_rows::explain(text)?,
+(Some(skipped), _) => msg!("it has no allreduce row that can be read. {0}", skipped),
+(None, None) => match read_table(text, warnings) {
+Ok(series) => return Some(Ok(("table", series))),
+Err(_) => no_rows::explain(text).filter(|_| !text.whole.contains("Avg bus")).unwrap_or_else(|| msg!(
+"it has the heading of a benchmark, but no allreduce rows. Paste the whole log, without any prefix on its lines."
+)),
+},
             (None, Some(others)) => msg!("it has no Allreduce section, only {0}.", others),
         };
         return Some(Err(text.error(why)));
     };
-    all.series.sort_by_key(|series| series.line);
     if let Some(others) = others {
         warnings.add(msg!("Tables that are not of an allreduce were left out: {0}.", others));
     }

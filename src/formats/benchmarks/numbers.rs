@@ -33,7 +33,7 @@ impl From<RowError> for Msg {
     }
 }
 
-const LARGEST: f64 = 1e18;
+pub const LARGEST: f64 = 1e18;
 
 /// What a file's own numbers show of its decimal mark.
 #[derive(Clone, Copy, Default)]
@@ -144,4 +144,18 @@ pub fn per_second(unit: &str) -> Option<f64> {
 /// The unit of time in a column's name, such as `t_avg[usec]`.
 pub fn unit_in(name: &str) -> Option<f64> {
     name.split(|c: char| !c.is_alphabetic() && c != '/').rev().find_map(per_second)
+}
+
+pub fn starts_as_number(cell: &str) -> bool {
+    cell.trim_start_matches(['+', '-', '.']).starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// A number, and the unit after it if it has one.
+pub fn with_unit(cell: &str) -> (&str, Option<&str>) {
+    let digits = if starts_as_number(cell) {
+        cell.trim_end_matches(|c: char| !c.is_ascii_digit() && c != '.')
+    } else {
+        cell
+    };
+    (digits, Some(cell[digits.len()..].trim()).filter(|unit| !unit.is_empty()))
 }

@@ -73,7 +73,7 @@ impl Hosts {
                     && name
                         .rsplit('.')
                         .next()
-                        .is_some_and(|top| top.len() > 2 && top.chars().all(char::is_alphabetic)))
+                        .is_some_and(|top| top.len() > 2 && top.chars().all(char::is_lowercase)))
                 || has_port
                 || is_announced
                 || after.starts_with(" pid ")

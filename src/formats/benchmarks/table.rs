@@ -1,13 +1,17 @@
 //! A plain table of sizes and times, as a script or a spreadsheet writes it.
 
+use super::busbw::Ratio;
+use super::debug::{self, Gathered};
 use super::header::{Layout, RANKS, is_rate, size_unit};
-use super::numbers::{self, DecimalMarks, Read, RowError};
+use super::numbers::{self, DecimalMarks, Read, RowError, starts_as_number, with_unit};
+use super::rates::rate_unit;
 use super::{Measurements, note_gaps, number_after, unit};
 use crate::base::error::Result;
 use crate::base::msg::Msg;
 use crate::base::words::quoted;
 use crate::formats::cells::{cells, delimiter};
 use crate::formats::text::{Text, Warnings};
+use crate::schedule::Collective;
 
 const OTHER_COLLECTIVES: [&str; 7] =
     ["gather", "scatter", "bcast", "broadcast", "toall", "barrier", "sendrecv"];
@@ -19,10 +23,6 @@ struct Row {
     cells: Vec<String>,
 }
 
-fn starts_as_number(cell: &str) -> bool {
-    cell.trim_start_matches(['+', '-', '.']).starts_with(|c: char| c.is_ascii_digit())
-}
-
 /// The cells of a line. Between blanks, a unit belongs to what is before it.
 fn split(line: &str, mark: char) -> Vec<String> {
     let mut joined: Vec<String> = Vec::new();
@@ -31,7 +31,8 @@ fn split(line: &str, mark: char) -> Vec<String> {
         let is_unit = |last: &str| {
             cell.starts_with(['(', '['])
                 || (starts_as_number(last)
-                    && (size_unit(&cell).is_some() || numbers::per_second(&cell).is_some()))
+                    && (size_unit(&cell).is_some()
+                        || numbers::per_second(&cell).or(rate_unit(&cell)).is_some()))
         };
         match joined.last_mut() {
             Some(last) if mark == ' ' && is_unit(last) => *last += &cell,
@@ -39,16 +40,6 @@ fn split(line: &str, mark: char) -> Vec<String> {
         }
     }
     joined
-}
-
-/// A number, and the unit after it if it has one.
-fn with_unit(cell: &str) -> (&str, Option<&str>) {
-    let digits = if starts_as_number(cell) {
-        cell.trim_end_matches(|c: char| !c.is_ascii_digit() && c != '.')
-    } else {
-        cell
-    };
-    (digits, Some(cell[digits.len()..].trim()).filter(|unit| !unit.is_empty()))
 }
 
 fn is_row(cells: &[String]) -> bool {
@@ -67,12 +58,22 @@ fn mark_of(line: &str) -> char {
     Some(delimiter(line)).filter(|&mark| mark != ',' || !has_decimal_commas()).unwrap_or(' ')
 }
 
+/// The number in "over 8 ranks", but not in "8 ranks per node".
+fn ranks_in_title(line: &str) -> Option<usize> {
+    let (before, after) = line.split_once(" ranks")?;
+    let count = before.rsplit([' ', '(']).next()?.parse::<u16>().ok().filter(|&count| count > 0)?;
+    (![" per", " each", " on each", "/"].iter().any(|word| after.starts_with(word)))
+        .then_some(count.into())
+}
+
 pub fn read(text: &Text, warnings: &mut Warnings) -> Result<Vec<Measurements>> {
     let (mut headers, mut names, mut ranks, mut hosts) = (Vec::new(), Vec::new(), None, None);
+    let mut titled = None;
     let (mut rows, mut chosen) = (Vec::new(), None::<(Option<Layout>, char)>);
     for (number, line) in text
         .lines()
         .filter(|(_, line)| line.contains(char::is_alphanumeric) && !line.starts_with("sep="))
+        .filter(|(_, line)| debug::start_in(line).is_none())
     {
         let bare = line.trim_start_matches(['#', '%', '/', ' ']);
         let is_comment = bare.len() < line.len();
@@ -82,6 +83,9 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<Vec<Measurements>> {
             .filter(|&mark| mark == ' ' || bare.contains(mark))
             .unwrap_or_else(|| mark_of(bare));
         let cells = split(bare, mark);
+        if rows.is_empty() {
+            titled = ranks_in_title(line).or(titled);
+        }
         let is_numeric = cells.iter().any(|cell| starts_as_number(cell));
         if let Some(layout) = (!is_numeric).then(|| Layout::of(&cells)).flatten() {
             headers.extend((rows.is_empty() && headers.len() < 100).then_some((layout, mark)));
@@ -156,10 +160,17 @@ pub fn read(text: &Text, warnings: &mut Warnings) -> Result<Vec<Measurements>> {
             quoted(&layout.names[layout.time])
         ));
     }
-    Ok(series(text, &layout, mark, &rows, warnings)?
-        .into_iter()
-        .map(|series| Measurements { hosts, ..series })
-        .collect())
+    if layout.is_from_rates {
+        rows.iter_mut().for_each(|row| row.ranks = row.ranks.or(titled));
+    }
+    let mut all = series(text, &layout, mark, &rows, warnings)?;
+    let mut log = Gathered::default();
+    // With several runs in the table, NCCL's lines could belong to any.
+    text.whole.lines().filter(|_| all.len() == 1).for_each(|line| log.read(line));
+    for series in &mut all {
+        (series.hosts, series.log_lines) = (hosts, log.lines());
+    }
+    Ok(all)
 }
 
 fn series(
@@ -176,7 +187,7 @@ fn series(
         .collect();
     let marks = DecimalMarks::among(times.iter().map(|time| time.0));
     let width = layout.names.len();
-    let point = |row: &[String], per_second: f64| -> Read<[f64; 2]> {
+    let point = |row: &[String], ranks: Option<usize>, per_second: f64| -> Read<[f64; 2]> {
         // Between blanks an empty cell leaves no trace, and would shift the rest.
         if row.len() > width || (row.len() < width && " \t".contains(mark)) {
             return Err(
@@ -213,6 +224,9 @@ fn series(
             1.0 => numbers::whole(size)?,
             unit => (marks.decimal(size)? * unit).round(),
         };
+        if layout.is_from_rates {
+            return Ok([bytes, layout.rates.seconds(bytes, row, ranks, marks)?]);
+        }
         Ok([
             bytes,
             marks.decimal(time)?
@@ -225,32 +239,62 @@ fn series(
         layout.per_second.is_none()
             && row.cells.get(layout.time).is_some_and(|time| with_unit(time).1.is_none())
     };
-    let bare = rows.iter().filter(is_bare).filter_map(|row| point(&row.cells, 1.0).ok());
+    let bare = rows
+        .iter()
+        .filter(|_| !layout.is_from_rates)
+        .filter(is_bare)
+        .filter_map(|row| point(&row.cells, None, 1.0).ok());
     let bare: Vec<_> = bare.filter(|&[_, time]| time > 0.0).collect();
     let mut per_second = layout.per_second.unwrap_or(1.0);
+    let mut assumed = Vec::new();
+    if let Some(source) = layout.rates.source().filter(|_| layout.is_from_rates) {
+        let name = quoted(&layout.names[source.at]);
+        assumed.push(msg!(
+            "The table has no times, so they were worked out from the sizes and {0}.",
+            name
+        ));
+        if source.unit.is_none() && times.iter().any(|(_, unit)| unit.is_none()) {
+            assumed.push(msg!("No unit was found for {0}, so it was read as GB/s. If it is not, name it in the header, like: algbw (Gb/s).", name));
+        }
+    }
     if let Some([_, time]) = bare.first() {
         let (name, guessed) = unit::guess(&bare).ok_or_else(|| {
             text.error(msg!("its times, such as {0}, have no unit, and the sizes do not show which it is. Name it in a header, like: bytes, time (ms).", time))
         })?;
-        warnings.add(msg!("No unit was found for the times, so they were read as {0}. If they are not, name it in a header, like: bytes, time (ms).", name));
+        assumed.push(msg!("No unit was found for the times, so they were read as {0}. If they are not, name it in a header, like: bytes, time (ms).", name));
         per_second = guessed;
     }
+    assumed.iter().for_each(|note| warnings.add(note.clone()));
+    let mut ratios = Vec::new();
     let (mut all, mut places) = (Vec::<Measurements>::new(), std::collections::BTreeMap::new());
     for Row { line, ranks: stated, cells } in rows {
         let ranks = layout
             .ranks
             .and_then(|at| numbers::whole(cells.get(at)?).ok())
             .filter(|ranks| (1.0..=1e6).contains(ranks));
-        let (ranks, point) =
-            (ranks.map(|ranks| ranks as usize).or(*stated), point(cells, per_second));
+        let ranks = ranks.map(|ranks| ranks as usize).or(*stated);
+        let point = point(cells, ranks, per_second);
         if let Err(why @ RowError::AmbiguousComma { .. }) = point {
             return Err(text.error_at(*line, why.into()));
         }
         let place = *places
             .entry((ranks, Vec::from_iter(layout.groups.iter().map(|&at| cells.get(at)))))
             .or_insert(all.len());
-        all.extend((place == all.len()).then(|| Measurements::new(*line, ranks)));
+        if place == all.len() {
+            all.push(Measurements { notes: assumed.clone(), ..Measurements::new(*line, ranks) });
+            ratios.push(Ratio::ANY);
+        }
+        if point.is_ok() {
+            ratios[place].narrow(layout.rates.ratio(cells, marks));
+        }
         all[place].push(*line, point, warnings);
+    }
+    for (series, ratio) in all.iter_mut().zip(ratios) {
+        if ratio.is_below(1.0) {
+            series.collective = Collective::ReduceScatter;
+            series.note(msg!("The busbw of the table at line {0} is below its algbw, which no allreduce gives. It was read as a reduce-scatter.", series.line), warnings);
+        }
+        series.settle_ranks(ratio, None, warnings);
     }
     all.retain(|series| !series.points.is_empty());
     if all.is_empty() {

@@ -38,8 +38,13 @@ struct Facts<'a>(Vec<(Fact, &'a str)>);
 impl Clues {
     /// Reads a series' `log_lines`.
     pub fn of(lines: &[String]) -> Self {
-        let facts =
-            Facts(lines.iter().filter_map(|line| Some((Fact::of(line)?, &**line))).collect());
+        let facts = Facts(
+            lines
+                .iter()
+                .take(super::MAX_LINES)
+                .filter_map(|line| Some((Fact::of(line)?, &**line)))
+                .collect(),
+        );
         let network = facts.network();
         let transport = network.as_ref().map(|network| network.value);
         let is_tcp = transport == Some(Transport::Tcp);

@@ -9,7 +9,7 @@ use super::private::Hosts;
 use fact::Fact;
 use std::collections::{BTreeMap, BTreeSet};
 
-const MAX_LINES: usize = 64;
+pub const MAX_LINES: usize = 64;
 /// NCCL cuts its longest line, the list of cards, at about this length.
 const MAX_LINE_BYTES: usize = 2200;
 /// One for each process, where each is bound to its own card.
@@ -59,7 +59,7 @@ impl Gathered {
     /// Takes `NCCL_ALGO=Ring` and its like from the words of a command or an environment.
     pub fn read_settings<'a>(&mut self, words: impl Iterator<Item = &'a str>) {
         for word in words.filter(|word| word.starts_with("NCCL_") && !word.contains('$')) {
-            self.add("", word);
+            self.add("", word.trim_end_matches([';', '\\']));
         }
     }
 

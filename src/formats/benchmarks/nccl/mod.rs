@@ -1,5 +1,6 @@
 //! nccl-tests and rccl-tests, in their old and new layouts. The time is the out-of-place one.
 
+mod json;
 mod rows;
 mod run;
 mod tables;
@@ -13,6 +14,9 @@ use crate::formats::text::{Text, Warnings};
 use rows::{Table, names_by_shape};
 use run::{Run, program_in};
 use tables::Tables;
+
+/// Each of them copies the list of ranks.
+const MAX_TABLES_OF_RUN: usize = 32;
 
 #[derive(Default)]
 struct Reader {
@@ -29,11 +33,15 @@ struct Reader {
 }
 
 pub fn read(text: &Text, marks: DecimalMarks, warnings: &mut Warnings) -> Scan {
+    if let Some(found) = json::read(text, warnings) {
+        return found;
+    }
     let mut reader = Reader { marks, ..Reader::default() };
     for ((number, line), whole) in text.lines().zip(text.whole.lines()) {
         reader.read_line(number, line, whole);
     }
     reader.end_table();
+    reader.tables.add_death(&reader.run);
     if reader.run.sweep.is_none() && reader.run.places.is_empty() && reader.run.program.is_none() {
         reader.tables.add_log(reader.run.log);
     }
@@ -47,7 +55,7 @@ impl Reader {
         if is_logged {
             self.run.log.read(whole);
         } else if let Some(failure) = failure::in_line(whole) {
-            if self.table.is_some() {
+            if self.table.is_some() || self.run.sweep.is_some() {
                 self.run.failure.get_or_insert_with(|| failure.into());
             }
             // It may name the program, but starts no run.
@@ -56,7 +64,14 @@ impl Reader {
         let line = if is_logged { torn::without_log(line, &self.run) } else { line };
         let cells = words(line);
         let has = |name: &str| cells.iter().any(|word| word.trim_start_matches('#') == name);
-        let has_time = || cells.iter().any(|word| word.ends_with("time"));
+        // A table that someone has made from a log has fewer columns, and is a plain one.
+        let is_header = || {
+            has("busbw")
+                && has("algbw")
+                && (has("size") || has("bytes"))
+                && has("type")
+                && (has("time") || has("cputime"))
+        };
         if let Some(program) = cells.iter().find_map(|word| program_in(word)) {
             self.run.is_closed |= self.table.is_some() && line.contains("concluded");
             self.end_run();
@@ -66,6 +81,7 @@ impl Reader {
             self.end_run();
             if self.run.sweep.is_some() {
                 // The run before this one died before its table.
+                self.tables.add_death(&self.run);
                 self.run = Run { program: self.run.program.take(), ..Run::default() };
             }
             self.run.read_options(line, &cells);
@@ -83,7 +99,7 @@ impl Reader {
                 self.end_run();
             }
             self.run.read_rank(line, &cells);
-        } else if has("busbw") && has("algbw") && (has("size") || has("bytes")) && has_time() {
+        } else if is_header() {
             self.read_header(number, &cells);
         } else if let Some(table) = self.table.as_mut().filter(|_| has("(B)")) {
             let units = cells.iter().filter(|cell| cell.starts_with('('));
@@ -118,7 +134,8 @@ impl Reader {
         let size = cells.iter().position(is_size).unwrap_or(0);
         let lead = cells[..size].iter().filter(|word| **word != "#").count();
         let names = cells[size..].iter().map(|&name| name.to_owned()).collect();
-        if self.run.is_closed {
+        self.run.tables += 1;
+        if self.run.is_closed || self.run.tables > MAX_TABLES_OF_RUN {
             self.end_run()
         } else {
             self.end_table()

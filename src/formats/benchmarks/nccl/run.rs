@@ -4,7 +4,7 @@ use crate::base::limits;
 use crate::base::msg::Msg;
 use crate::base::words::{quoted, size};
 use crate::formats::benchmarks::debug::Gathered;
-use crate::formats::benchmarks::private::QUOTE_CHARS;
+
 use crate::formats::benchmarks::{Measurements, number_after};
 use crate::formats::text::Warnings;
 use std::collections::BTreeMap;
@@ -40,6 +40,8 @@ pub struct Run {
     pub failure: Option<String>,
     /// Whether its closing lines were seen.
     pub is_closed: bool,
+    /// Its tables so far.
+    pub tables: usize,
 }
 
 /// The name of the collective in `./build/all_reduce_perf`.
@@ -143,7 +145,9 @@ impl Run {
         gpus.remove("");
         let mut gpus = Vec::from_iter(gpus);
         gpus.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        series.device = gpus.first().map(|(gpu, _)| self.log.hosts.hidden_in(gpu, QUOTE_CHARS));
+        series.device = gpus.first().map(|&(gpu, _)| gpu.into());
+        // A torn line has the start of the name.
+        gpus.dedup_by(|other, most| most.0.starts_with(other.0) && other.1 == 1 && most.1 > 2);
         if let [(most, _), (other, _), ..] = gpus[..] {
             series.note(msg!("The ranks do not all have the same GPU: some have {0}, and some {1}. The first was assumed for all.", quoted(most), quoted(other)), warnings);
         }

@@ -3,14 +3,17 @@
 use super::rows::Table;
 use super::run::Run;
 use crate::formats::benchmarks::debug::{Clues, Gathered};
+use crate::formats::benchmarks::private::QUOTE_CHARS;
 use crate::formats::benchmarks::{Measurements, Scan};
 use crate::formats::text::Warnings;
+use crate::gpu::Transport;
 use crate::schedule::Collective;
 
 struct Kept {
     table: Table,
     log: Gathered,
     per_host: Option<usize>,
+    setup: Option<Setup>,
 }
 
 #[derive(Default)]
@@ -18,6 +21,8 @@ pub struct Tables {
     kept: Vec<Kept>,
     /// Whether the latest table is the last of those.
     is_latest_kept: bool,
+    /// Of the runs that left no row.
+    deaths: Warnings,
     pub found: Scan,
 }
 
@@ -25,22 +30,22 @@ fn rows(series: &Measurements) -> usize {
     series.points.len() + series.zero_size_rows
 }
 
-/// Whether two runs could have had the same settings and network.
-fn is_alike(one: &Gathered, other: &Gathered) -> bool {
-    let gist = |lines: &[String]| {
-        let Clues { network, settings, .. } = Clues::of(lines);
-        (
-            network.map(|network| network.value),
-            Vec::from_iter(settings.into_iter().map(|setting| setting.value)),
-        )
-    };
-    let (one, other) = (one.lines(), other.lines());
-    one.is_empty() || other.is_empty() || gist(&one) == gist(&other)
+/// The network and the settings that a run's log shows.
+type Setup = (Option<Transport>, Vec<(String, String)>);
+
+fn setup_in(log: &Gathered) -> Option<Setup> {
+    let Clues { network, settings, .. } = Clues::of(&log.lines());
+    let settings = Vec::from_iter(settings.into_iter().map(|setting| setting.value));
+    (network.is_some() || !settings.is_empty())
+        .then(|| (network.map(|network| network.value), settings))
 }
 
 impl Tables {
     pub fn add(&mut self, mut table: Table, run: &Run) {
         self.is_latest_kept = false;
+        if rows(&table.series) == 0 {
+            self.add_death(run);
+        }
         table.series.collective = match table.collective(run) {
             Ok(collective) => collective,
             Err(other) => return self.found.skip_benchmark(other),
@@ -48,10 +53,23 @@ impl Tables {
         self.is_latest_kept = true;
         run.describe(&mut table.series, &mut table.warnings);
         run.check_end(&mut table.series, table.has_header, &mut table.warnings);
-        let next = Kept { table, log: run.log.clone(), per_host: run.per_host() };
+        let next = Kept {
+            table,
+            log: run.log.clone(),
+            per_host: run.per_host(),
+            setup: setup_in(&run.log),
+        };
         match self.kept.last_mut() {
             Some(last) if last.continues_with(&next) => last.append(next),
             _ => self.kept.push(next),
+        }
+    }
+
+    /// Reports a run without rows, if it failed.
+    pub fn add_death(&mut self, run: &Run) {
+        if let Some(failure) = &run.failure {
+            let line = run.log.hosts.hidden_in(failure, QUOTE_CHARS);
+            self.deaths.add(msg!("A run in the file failed before its first row: \"{0}\"", line));
         }
     }
 
@@ -63,7 +81,7 @@ impl Tables {
     }
 
     pub fn finish(mut self, warnings: &mut Warnings) -> Scan {
-        for Kept { table, log, per_host } in self.kept {
+        for Kept { table, log, per_host, .. } in self.kept {
             let Table { mut series, warnings: mut own, ratio, hosts, .. } = table;
             series.log_lines = log.lines();
             series.settle_ranks(ratio, hosts, &mut own);
@@ -76,6 +94,7 @@ impl Tables {
                 self.found.halves.push((series, own));
             }
         }
+        warnings.append(self.deaths);
         self.found
     }
 }
@@ -83,15 +102,16 @@ impl Tables {
 impl Kept {
     fn continues_with(&self, next: &Self) -> bool {
         let (one, other) = (&self.table.series, &next.table.series);
+        // The jobs of a sweep may land on other hosts, and only the first may have been logged. One size again is a comparison.
+        let is_new_size = one.points.last().is_none_or(|last| last[0] != other.largest());
         rows(other) == 1
             && rows(one) == one.runs
-            && (one.ranks, one.hosts, one.collective, one.per_process) == (other.ranks, other.hosts, other.collective, other.per_process)
-            && one.device == other.device
-            // The jobs of a sweep may land on other hosts, but one size on other hosts is a comparison of them.
-            && (one.host_names == other.host_names || one.points.last().map(|last| last[0]) != Some(other.largest()))
+            && (one.ranks, one.hosts, one.collective, one.per_process, &one.device)
+                == (other.ranks, other.hosts, other.collective, other.per_process, &other.device)
+            && (is_new_size || one.host_names == other.host_names)
+            && (self.setup == next.setup || (is_new_size && next.setup.is_none()))
             && self.table.hosts.zip(next.table.hosts).is_none_or(|(one, other)| one == other)
             && self.table.ratio.and(next.table.ratio).is_some()
-            && is_alike(&self.log, &next.log)
     }
 
     fn append(&mut self, next: Self) {
