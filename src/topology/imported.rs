@@ -101,19 +101,27 @@ impl Graph {
         self.endpoints + self.nodes.map_or(0, |nodes| self.endpoints / nodes.size)
     }
 
-    /// A switch as a bar, if it stands over the middle of a run of endpoints that have no other cable.
-    fn bar(&self, vertex: usize) -> Option<Bar> {
+    /// A switch as a bar, if it stands over the middle of a run of endpoints that have no other way up.
+    /// Above nodes a bar may stand over the `lower` bars, which keeps the cables of their cards apart.
+    fn bar(&self, vertex: usize, lower: &[Bar]) -> Option<Bar> {
         let (mut span, mut count) = ([1.0f64, 0.0f64], 0.0);
-        for &(endpoint, ..) in self.neighbours[vertex].iter().filter(|link| link.0 < self.endpoints)
-        {
-            if self.neighbours[endpoint].len() > 1 {
+        let (first, pitch) = (self.endpoints, 1.0 / (self.endpoints - 1) as f64);
+        let end = if self.nodes.is_some() { vertex } else { first };
+        for &(below, ..) in self.neighbours[vertex].iter().filter(|link| link.0 < end) {
+            let ways_up = self.neighbours[below].iter().filter(|link| link.0 > below).count();
+            if ways_up > 1 || self.places[below][1] == self.places[vertex][1] {
                 return None;
             }
-            let across = self.places[endpoint][0];
-            (span, count) = ([span[0].min(across), span[1].max(across)], count + 1.0);
+            let own = match below < first {
+                true => [self.places[below][0]; 2],
+                false => lower[lower.binary_search_by_key(&below, |bar| bar.vertex).ok()?].span,
+            };
+            span = [span[0].min(own[0]), span[1].max(own[1])];
+            count += 1.0 + (own[1] - own[0]) / pitch;
         }
-        let is_run = (span[1] - span[0]) * ((self.endpoints - 1) as f64) < count - 0.5;
-        let is_over = (span[0] + span[1] - 2.0 * self.places[vertex][0]).abs() < 1e-9;
+        let is_run = (span[1] - span[0]) / pitch < count - 0.5;
+        let is_over =
+            self.nodes.is_some() || (span[0] + span[1] - 2.0 * self.places[vertex][0]).abs() < 1e-9;
         (count > 1.0 && is_run && is_over).then_some(Bar { vertex, span, is_rail: false })
     }
 
@@ -243,7 +251,7 @@ impl Topology for Imported {
         }
         diagram.is_tiered = true;
         for vertex in endpoints..graph.names.len() {
-            diagram.bars.extend(graph.bar(vertex));
+            diagram.bars.extend(graph.bar(vertex, &diagram.bars));
         }
         if let Some(Nodes { size, .. }) = graph.nodes {
             diagram.enclose(Housing::Node, endpoints / size, &|node| {

@@ -3,6 +3,7 @@
 use crate::support::*;
 use allreduce_playground::formats::{Machine, job_on, read};
 use allreduce_playground::gpu::Inside;
+use allreduce_playground::topology::Room;
 use allreduce_playground::{Scenario, simulate};
 
 const PCIE: &str = include_str!("../data/diagnosis/pcie-a.xml");
@@ -204,7 +205,7 @@ fn parallel_rings_fill_any_mesh_of_direct_links() {
             .map(|(a, b)| a.abs_diff(b).min(6 - a.abs_diff(b)))
             .sum::<usize>()
     };
-    let cases: [(&str, &[(&str, &str)], f64); 17] = [
+    let cases: [(&str, &[_], f64); 17] = [
         (CUBE_MESH, &[], 150.0),
         (CUBE_MESH, &[("placement", "shuffled")], 150.0),
         (CUBE_MESH, &[("ranks", "4")], 100.0),
@@ -274,6 +275,8 @@ fn slurms_yaml_gives_the_network_that_its_conf_does() {
     ] {
         assert_eq!(graph(&text), graph(conf), "{text}");
     }
+    let misspelt = read(&YAML.replace("nodes: box[09", "node: box[09")).unwrap();
+    assert!(english(&misspelt.warnings)[0].starts_with("Line 12 lists nothing under"));
     let reading = read(YAML).unwrap();
     assert_eq!((reading.endpoints, reading.topology.unwrap().counts["switches"]), (Some(10), 4));
     assert_eq!(graph(blocks), graph("BlockName=b1 Nodes=n[1-2]\nBlockName=b2 Nodes=n[3-4]"));
@@ -355,6 +358,9 @@ fn a_job_sits_on_the_hosts_that_it_names() {
 
     let text = format!("{SLURM}# job: hosts=box[01,09] per-node=8 nics=4 local-bandwidth=300GB/s");
     assert_eq!(busbw("parallel-rings", &text, &[("bandwidth", "25GB/s")]), 100.0);
+    let room = Room { aspect: 2.0, marks: Some(64) };
+    let diagram = on(&text, &[]).topology().unwrap().diagram(room);
+    assert_eq!((diagram.enclosures.len(), diagram.bars.len()), (2, 5));
     let slow = [("bandwidth", "25GB/s"), ("slow", "box09>l1@2:5")];
     assert_eq!(busbw("parallel-rings", &text, &slow), 20.0);
     // A node on two leaves does not forward between them.

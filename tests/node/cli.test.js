@@ -5,6 +5,7 @@ import { closeSync, existsSync, mkdtempSync, openSync, rmSync, writeFileSync } f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 import { cost, simulate } from "../../dist/api.js";
 import { allreduce, CLI } from "../support/command.js";
 import { source } from "../support/source.js";
@@ -107,6 +108,16 @@ test("a list's flags add up, and a flag that has no effect is named", async () =
   const picture = allreduce(["export", "svg", "--step", "1", "--measure", "busbw", "--speed", "2"]);
   assert.equal(picture.status, 0);
   assert.deepEqual(picture.stderr.match(/--\w+(?= has no effect)/g), ["--measure", "--speed"]);
+});
+
+test("two topology files describe one network, and of two generators the last counts", () => {
+  const file = (name) => fileURLToPath(new URL(`../data/diagnosis/${name}`, import.meta.url));
+  const given = (...topologies) =>
+    allreduce(["simulate", ...topologies.flatMap((each) => ["--topology", each])]);
+  const both = given(file("slurm-hosts-a.conf"), file("sick-a.smi"));
+  assert.match(both.stdout, /Each node was given 8 GPUs, 4 NICs and 300 GB\/s inside/);
+  assert.equal(both.stderr, "");
+  assert.match(given("ring", "switch").stderr, /the last one counts/);
 });
 
 test("a failed write is an error", { skip: !existsSync("/dev/full") }, (context) => {

@@ -152,6 +152,9 @@ fn build(
         };
         let switch = builder.vertex(name, false);
         defined.insert(switch);
+        if ["nodes", "switches"].iter().all(|key| statement.get(key).is_none_or(str::is_empty)) {
+            warnings.add(msg!("Line {0} lists nothing under {1}.", statement.line, quoted(name)));
+        }
         // `scontrol show topology` lists every node under every switch above it.
         let is_above = statement.get("level").is_some_and(|level| level != "0")
             && statement.get("switches").is_some();
