@@ -127,7 +127,10 @@ function rowLabels(plot: Plot, sight: Patch): Label[] {
 function fittingsOf(plot: Plot, { wire }: Cabling, cables: Cable[], outlines: Point[][]): [Patch[], Point[]] {
   const { enclosures } = plot.drawing.diagram;
   const last = enclosures.at(-1);
-  const leaving = cables.filter(([, to]) => plot.bars.has(to) && to > (last?.members.at(-1) ?? 0));
+  const lastHoused = last?.members.at(-1) ?? 0;
+  const leaving = cables.filter(
+    ([from, to]) => plot.bars.has(to) && (!last || from <= lastHoused) && to > lastHoused,
+  );
   const ends = leaving.map((cable) => wire(...cable) as [Point, Point]);
   const joints = ends.filter((_, at) => plot.bars.get(leaving[at]?.[1] ?? 0)?.isRail).map(([, end]) => end);
   const [first, final] = [outlines[0], outlines.at(-1)];
