@@ -17,6 +17,8 @@ const LARGE: f64 = (256 << 20) as f64;
 const SOFTNESS: f64 = 0.1;
 /// How strongly a constant is pulled towards its prior, where a sweep's mean error weighs 1.
 const PULL: f64 = 0.05;
+/// Headers take the rest of any link.
+const MOST_SHARE: f64 = 0.97;
 /// The share of held-out measurements that lie beyond each end of the range.
 const TAIL: f64 = 0.1;
 
@@ -71,7 +73,7 @@ impl Sweep {
     }
 }
 
-/// A share cannot exceed 1, and it is far better known beforehand than a time is.
+/// A share is bounded, and it is far better known beforehand than a time is.
 fn is_share(constant: Constant) -> bool {
     constant.as_ref().ends_with("Share")
 }
@@ -94,7 +96,7 @@ fn fit(sweeps: &[&Sweep]) -> Constants {
         for &constant in Constant::VARIANTS {
             for factor in [step.exp(), (-step).exp()] {
                 let mut tried = best;
-                let most = if is_share(constant) { 1.0 } else { f64::INFINITY };
+                let most = if is_share(constant) { MOST_SHARE } else { f64::INFINITY };
                 tried.0[constant as usize] = (best[constant] * factor).min(most);
                 let own = loss(sweeps, &tried);
                 if own < least {
