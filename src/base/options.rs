@@ -6,6 +6,7 @@ use crate::base::msg::{Msg, StaticMsg};
 use crate::base::words::{quoted, suggestion};
 use serde::Serialize;
 use std::ops::RangeInclusive;
+use strum::{VariantArray, VariantNames};
 
 /// A key of the scenario, or an option of an algorithm or topology, as the catalogue lists it.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -39,6 +40,11 @@ pub fn position(text: &str, names: &[&str]) -> Read<usize> {
     let text = text.trim();
     let found = names.iter().position(|name| name.eq_ignore_ascii_case(text));
     found.ok_or_else(|| msg!("{0} is not known. {1}", quoted(text), suggestion(text, names)))
+}
+
+/// The variant that `text` names, whatever its case.
+pub fn variant<T: Copy + VariantArray + VariantNames>(text: &str) -> Read<T> {
+    Ok(<T as VariantArray>::VARIANTS[position(text, <T as VariantNames>::VARIANTS)?])
 }
 
 /// The options of `name:option=value,...`.

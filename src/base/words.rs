@@ -76,3 +76,18 @@ pub fn rate(bytes_per_second: f64) -> String {
 pub fn gigabits(bytes_per_second: f64) -> String {
     format!("{} Gb/s", short(bytes_per_second * 8.0 / 1e9))
 }
+
+/// A time in s, ms or µs.
+pub fn time(seconds: f64) -> String {
+    let (scale, unit) = match seconds {
+        1.0.. => (1.0, "s"),
+        1e-3.. => (1e3, "ms"),
+        _ => (1e6, "µs"),
+    };
+    format!("{} {unit}", short(seconds * scale))
+}
+
+/// A share in whole per cent, without the sign.
+pub fn percent(share: f64) -> String {
+    format!("{:.0}", share * 100.0)
+}

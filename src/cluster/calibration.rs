@@ -4,13 +4,11 @@ use crate::algorithms::Setup;
 use crate::algorithms::{Accuracy, Plan};
 use crate::base::Hardware;
 use crate::base::error::{Error, Result};
-use crate::base::limits;
 use crate::base::msg::Msg;
-use crate::base::words::{grouped, size};
+use crate::base::words::{size, time};
 use crate::cost::{self, Axis, Evaluation, NormalEquations, Series, bus_factor};
 use serde::Serialize;
 
-const MAX_POINTS: usize = 10_000;
 /// Where a closed form is not exact, schedules are followed for up to this many messages in each round.
 const MAX_FOLLOWED: u64 = 500_000;
 /// No timer is taken to be steadier than this.
@@ -18,6 +16,8 @@ const MIN_NOISE: f64 = 0.01;
 /// A constant is determined if its term is this share of some time, and its standard error below the next.
 const MIN_SHARE: f64 = 0.1;
 const MAX_UNCERTAINTY: f64 = 0.5;
+/// Not even two cores of one CPU pass a message sooner.
+const LEAST_ALPHA: f64 = 0.1e-6;
 /// A change of algorithm is only named where it cuts the squared error by this factor.
 const CHANGE_GAIN: f64 = 3.0;
 
@@ -60,6 +60,8 @@ pub struct Regime {
 pub struct Calibration {
     /// The name of the algorithm that was fitted.
     pub algorithm: &'static str,
+    /// The MPI library whose choice was fitted at each size, if one was. `algorithm` is then that of the largest.
+    pub library: Option<&'static str>,
     /// The number of ranks.
     pub ranks: usize,
     /// Seconds to start a message.
@@ -109,22 +111,7 @@ fn squared_error(
 
 /// Fits `[bytes, seconds]` under a scenario's algorithm, ranks and γ. Rows of size 0 are left out.
 pub fn fit(setup: &Setup, given: &[[f64; 2]]) -> Result<Calibration> {
-    let points: Vec<[f64; 2]> = given.iter().copied().filter(|point| point[0] != 0.0).collect();
-    if points.len() > MAX_POINTS {
-        return Err(Error::limit(
-            "series",
-            msg!("the limit for a fit is {0} points.", grouped(MAX_POINTS as u64)),
-        ));
-    }
-    if let Some([bytes, seconds]) = points.iter().find(|[bytes, seconds]| {
-        !((1.0..=limits::BYTES as f64).contains(bytes) && (1e-15..1e15).contains(seconds))
-    }) {
-        return Err(Error::invalid(
-            "series",
-            msg!("[{0}, {1}] is not a size up to 1 TiB and a time above 0.", bytes, seconds),
-        ));
-    }
-
+    let points = super::rows::checked(given)?;
     let places: Vec<u64> =
         points.iter().map(|point| (point[0] / setup.dtype.bytes() as f64).ceil() as u64).collect();
     let moved = |&place: &u64| {
@@ -183,6 +170,7 @@ pub fn fit(setup: &Setup, given: &[[f64; 2]]) -> Result<Calibration> {
     };
     let mut calibration = Calibration {
         algorithm: cases[order[order.len() - 1]].1.algorithm.name,
+        library: None,
         ranks: setup.ranks,
         alpha: constants[0],
         bandwidth: 1.0 / constants[1],
@@ -308,6 +296,14 @@ fn warnings(fit: &Calibration, sizes: &[f64]) -> Vec<Msg> {
             msg!(
                 "These sizes cannot determine the bandwidth: transfers are too small a part of the time even at {0}. Measure larger ones.",
                 most
+            ),
+        ),
+        (
+            fit.determines_alpha && fit.alpha < LEAST_ALPHA,
+            msg!(
+                "No message starts in {0}, so what ran has fewer steps than {1}.",
+                time(fit.alpha),
+                fit.algorithm
             ),
         ),
         (

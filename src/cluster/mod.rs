@@ -1,10 +1,31 @@
 //! What measured times say of a cluster. The page loads this on demand.
 
 mod calibration;
+mod causes;
+mod devices;
 mod diagnosis;
+mod evidence;
+mod facts;
+mod findings;
+mod given;
+mod job;
+mod judgement;
+mod libraries;
+mod limit;
+mod machines;
+mod modelling;
+mod rows;
+mod standing;
 
 pub use calibration::{Calibration, Point, Regime, fit};
-pub use diagnosis::{Diagnosis, WhatIf, diagnose};
+pub use causes::{Cause, CauseKind};
+pub use diagnosis::{Diagnosis, diagnose};
+pub use facts::{Fact, Source};
+pub use findings::NextStep;
+pub use judgement::Health;
+pub use libraries::fit_as_mpi;
+pub use modelling::WhatIf;
+pub use rows::Row;
 
 use crate::base::error::{Error, Result};
 use crate::cost::{Series, bus_factor};

@@ -4,7 +4,7 @@ use super::{Inside, Transport};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::msg::StaticMsg;
-use crate::base::options::{Options, Setting};
+use crate::base::options::{Options, Setting, spelled};
 use serde::Serialize;
 use strum::{VariantArray, VariantNames};
 
@@ -211,6 +211,19 @@ impl GpuSpec {
             domain: domain.or(gpu.domain.filter(|_| is_usual)),
             transport,
         })
+    }
+
+    /// The key `gpu` that says the same.
+    pub fn spelled(&self) -> String {
+        let per_process = Some(self.per_process).filter(|&gpus| gpus > 1);
+        let domain = self.domain.filter(|_| self.domain != self.gpu.domain);
+        let options = [
+            ("inside", self.inside.map(|inside| inside.as_ref().to_owned())),
+            ("per-process", per_process.map(|gpus| gpus.to_string())),
+            ("domain", domain.map(|gpus| gpus.to_string())),
+        ];
+        let mut given = options.iter().filter_map(|(name, value)| Some((*name, value.as_deref()?)));
+        spelled(self.gpu.name, &mut given)
     }
 
     /// What joins the GPUs of a node, unless the topology shows something else.

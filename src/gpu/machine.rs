@@ -5,7 +5,7 @@ use crate::base::error::Result;
 use crate::topology::{NetworkSpec, Topology};
 
 /// No network card is faster, so a switch with faster links is the inside of a node.
-const FASTEST_CARD: f64 = 100e9;
+pub const FASTEST_CARD: f64 = 100e9;
 
 /// No host has more GPUs, so a larger pasted network is one of hosts.
 const LARGEST_HOST: usize = 16;

@@ -13,6 +13,6 @@ pub use catalogue::{GPU_OPTIONS, GPUS, Generation, Gpu, GpuSpec};
 pub use constants::{Constant, Constants};
 pub use fitted::{FITTED, SPREAD};
 pub use kinds::{Inside, Transport};
-pub use machine::Machine;
+pub use machine::{FASTEST_CARD, Machine};
 pub use model::{Achieved, Algo, Candidate, Model, Protocol};
 pub use range::{Expectation, Spread};

@@ -1,6 +1,6 @@
 use super::KEYS;
 use crate::base::error::{Code, Error, Result};
-use crate::base::options::position;
+use crate::base::options::{position, variant};
 use crate::base::units::{self, Read};
 use crate::base::words::{quoted, suggestion};
 use crate::topology::{PRESETS, Preset};
@@ -63,8 +63,6 @@ impl<'a> Fields<'a> {
     }
 
     pub fn named<T: Copy + VariantArray + VariantNames>(&self, key: &str) -> Result<Option<T>> {
-        self.read(key, |text| {
-            Ok(<T as VariantArray>::VARIANTS[position(text, <T as VariantNames>::VARIANTS)?])
-        })
+        self.read(key, variant)
     }
 }

@@ -39,7 +39,8 @@ export const TOOLS = {
   write: ({ format, scenario }: Scenario & { format: string }) => core.write(format, scenario),
   read: ({ text }: { text: string }) => core.read(text.normalize()),
   measured: ({ log, ranks }: { log: string; ranks: number }) => core.measured(log, ranks),
-  fit: ({ scenario, points }: Times) => core.calibrate(scenario, Float64Array.from(points)),
+  fit: ({ scenario, points, asMpi }: Times & { asMpi: boolean }) =>
+    core.calibrate(scenario, Float64Array.from(points), asMpi),
   sweep: ({ scenario, points }: Times) => core.fit(scenario, Float64Array.from(points)),
   diagnose: ({ series, fields }: { fields: Fields; series: Partial<Measurements> }) =>
     core.diagnose(series, composed(fields)),

@@ -85,10 +85,11 @@ pub fn read(text: &str) -> Result<js::Reading> {
     to_js(&formats::read(text)?)
 }
 
-/// See [`cluster::fit`]. `points` has each size and then its time.
+/// See [`cluster::fit`] and [`cluster::fit_as_mpi`]. `points` has each size and then its time.
 #[wasm_bindgen]
-pub fn calibrate(prepared: &js::Prepared, points: &[f64]) -> Result<js::Calibration> {
-    to_js(&cluster::fit(&scenario(prepared)?.setup, points.as_chunks().0)?)
+pub fn calibrate(prepared: &js::Prepared, points: &[f64], as_mpi: bool) -> Result<js::Calibration> {
+    let (setup, points) = (&scenario(prepared)?.setup, points.as_chunks().0);
+    to_js(&if as_mpi { cluster::fit_as_mpi(setup, points)?.0 } else { cluster::fit(setup, points)? })
 }
 
 /// See [`cluster::diagnose`].

@@ -1,0 +1,84 @@
+//! The machines that a log may be of. Where nothing was guessed, they are all the same.
+
+use super::facts::Source;
+use super::job::Job;
+use super::rows::Row;
+use crate::gpu::{FASTEST_CARD, Generation, GpuSpec, Inside, Machine, Transport};
+
+/// The numbers of cards that hosts are sold with, and the rates of cards.
+const COUNTS: [usize; 6] = [1, 2, 4, 8, 16, 32];
+const RATES: [f64; 7] = [1.25e9, 3.125e9, 6.25e9, 12.5e9, 25e9, 50e9, 100e9];
+
+/// Eight lanes of PCIe 3, the least that joins GPUs of an unknown kind.
+const SLOWEST_INSIDE: f64 = 8e9;
+
+/// What a host's cards carry together on AWS from Hopper on, however many they are.
+const LATER_EFA: f64 = 400e9;
+
+pub struct Machines {
+    /// With each guess as such GPUs are usually sold, or better if the log shows that.
+    pub usual: Machine,
+    /// With each guess as poor as it can be.
+    pub poorest: Machine,
+    /// With the fewest and slowest cards that explain the log.
+    pub inferred: Machine,
+}
+
+impl Machines {
+    pub fn of(job: &Job, peak: &Row) -> Option<Self> {
+        let gpu = job.gpu?;
+        let (spec, per_host) = (gpu.value, job.per_host());
+        let with = |spec: &GpuSpec, (cards, card_rate): (usize, f64)| {
+            let machine = Machine::of_hosts(spec, job.ranks.value, [per_host, cards], card_rate);
+            let inside_rate = job.inside_rate.map_or(machine.inside_rate, |rate| rate.value);
+            Machine { inside_rate, ..machine }
+        };
+        let (count, rate) = (job.cards.map(|own| own.value), job.card_rate.map(|own| own.value));
+        let usual_rate = rate.unwrap_or(spec.gpu.card_rate);
+        let is_later_efa = spec.transport == Transport::Efa
+            && matches!(spec.gpu.generation, Generation::Hopper | Generation::Blackwell);
+        let in_full_host = match is_later_efa {
+            true => ((LATER_EFA / usual_rate) as usize).clamp(1, 32),
+            false => spec.gpu.cards,
+        };
+        let usual_count = (in_full_host * per_host.min(spec.gpu.per_node)).div_ceil(spec.gpu.per_node);
+        let usual = (count.unwrap_or(usual_count), usual_rate);
+
+        // From the least that the cards may carry: one ever faster card, and then ever more of them.
+        let slower = RATES.iter().filter(|&&own| rate.is_none() && (count.is_some() || own < usual_rate));
+        let more = COUNTS.iter().filter(|_| count.is_none()).map(|&cards| (cards, usual_rate));
+        let ladder: Vec<_> = slower.map(|&own| (count.unwrap_or(1), own)).chain(more).collect();
+        let explains = |cards: &&(usize, f64)| {
+            let machine = with(&spec, **cards);
+            let limit = machine.achieved().cards;
+            // Beyond the usual cards, a tree on two nodes is the likelier explanation.
+            let has_tree = machine.nodes == 2 && carried(**cards) >= carried(usual);
+            peak.busbw <= 1.1 * limit * if has_tree { 2.0 } else { 1.0 }
+        };
+        let inferred = ladder.iter().find(explains).copied().unwrap_or(usual);
+        let best = if carried(inferred) > carried(usual) { inferred } else { usual };
+
+        let is_domain_guessed = gpu.source != Source::Given && job.clues.nvlink_domain.is_none();
+        let alone = GpuSpec { domain: spec.domain.filter(|_| !is_domain_guessed), ..spec };
+        let mut poorest = with(&alone, ladder.first().copied().unwrap_or(usual));
+        match job.inside_rate {
+            None if gpu.is_guessed() => {
+                (poorest.inside, poorest.inside_rate) = (Inside::Pcie, SLOWEST_INSIDE);
+            }
+            // Makers quote the sum of both directions.
+            Some(own) if own.source == Source::Given => {
+                poorest.inside_rate = own.value.min(spec.inside_rate());
+            }
+            _ => {}
+        }
+        // And gigabytes get typed for gigabits.
+        if poorest.card_rate > FASTEST_CARD {
+            poorest.card_rate /= 8.0;
+        }
+        Some(Self { usual: with(&spec, best), poorest, inferred: with(&spec, inferred) })
+    }
+}
+
+fn carried((cards, rate): (usize, f64)) -> f64 {
+    cards as f64 * rate
+}

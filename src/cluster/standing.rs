@@ -1,0 +1,50 @@
+//! How a log's largest sizes stand against the range of a healthy machine.
+
+use super::job::Job;
+use super::rows::{Row, largest};
+use crate::gpu::Machine;
+
+/// A size shows the bandwidth if transfers are this share of its time, or if it is as large as the next.
+const TELLING_SHARE: f64 = 0.4;
+const TELLING_BYTES: f64 = (128 << 20) as f64;
+
+/// From this size on, twice the longest healthy time is a fault even where latency is most of that.
+const PLAINLY_SLOW_BYTES: f64 = (1 << 20) as f64;
+
+/// No algorithm makes busbw more than twice what a node's cards carry.
+const MOST_OVER_CARDS: f64 = 2.1;
+
+/// Nor this many times what a GPU's links do.
+const MOST_OVER_LINKS: f64 = 1.5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Within,
+    Below,
+    /// Faster than the machine's wires allow, so that it is not the one that was measured.
+    Impossible,
+    /// The sizes do not show the bandwidth.
+    TooSmall,
+}
+
+impl Standing {
+    pub fn of(job: &Job, rows: &[Row], machine: &Machine) -> Self {
+        let (model, top) = (machine.model(), largest(rows));
+        let expect = |row: &Row| model.expect(job.series.collective, row.bytes, job.forced);
+        let lateness = top.iter().map(|row| row.seconds / expect(row).high).fold(f64::MAX, f64::min);
+        let (last, busbw) = (&top[top.len() - 1], super::rows::peak(rows).busbw);
+        let likely = expect(last).likely;
+        let is_telling = last.bytes >= TELLING_BYTES
+            || rows.len() > 1 && likely.transfer >= TELLING_SHARE * likely.seconds;
+        let is_over_cards =
+            machine.nodes > 1 && busbw > MOST_OVER_CARDS * machine.cards as f64 * machine.card_rate;
+        let is_over_links = machine.per_node > 1 && busbw > MOST_OVER_LINKS * machine.inside_rate;
+        match is_telling {
+            _ if is_over_cards || is_over_links => Self::Impossible,
+            true if lateness > 1.0 => Self::Below,
+            true => Self::Within,
+            false if lateness > 2.0 && last.bytes >= PLAINLY_SLOW_BYTES => Self::Below,
+            false => Self::TooSmall,
+        }
+    }
+}
