@@ -97,7 +97,7 @@ pub fn in_lines(job: &Job, machine: Option<&Machine>) -> Vec<Evidence> {
     if let (Some(host), Some(each)) = (job.given.host(), job.card_rate)
         && let Some(limit) = host.card_limit(each.value).filter(|_| is_networked)
     {
-        let evidence = msg!("In the topology, {0} holds the NICs to {1}.", limit.place, rate(limit.rate));
+        let evidence = msg!("In the topology, {0} holds the NICs to {1} GB/s.", limit.place, (limit.rate / 1e7).round() / 100.0);
         found.push((CauseKind::Pcie, evidence));
     }
     let limits = set_to("NCCL_PROTO", |value| value.eq_ignore_ascii_case("ll"))

@@ -3,6 +3,7 @@
 mod algorithms;
 mod collectives;
 mod costs;
+mod diagnoses;
 mod exports;
 mod files;
 mod fits;
@@ -17,6 +18,7 @@ mod native;
 mod nccl_estimate;
 mod network;
 mod pattern;
+mod predictions;
 mod proofs;
 mod recording;
 mod scenario;

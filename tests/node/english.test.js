@@ -34,6 +34,7 @@ test("every call of the API gives plain text", async () => {
     measure: [[{ ranks: 2, engine: "single-thread", repeat: 1 }]],
     ncclEstimate: [[{ ranks: 8 }]],
     network: [[{ topology: "cluster", ranks: 16 }]],
+    predict: [[{ gpu: "mi300x", ranks: 16 }]],
     prove: [[{ flaw: "double:rank=1,step=2" }]],
     read: ["osu.txt", "topology.conf"].map((name) => [text(name)]),
     rounding: [[{ ranks: 6, dtype: "f16" }]],

@@ -7,7 +7,7 @@ import type { Calibration, Diagnosis, Reading } from "../core/types.js";
 import { decode, isGarbled, LARGEST_FILE, NOT_UTF8, tooLarge } from "../files.js";
 import type { CallOptions } from "../workers/analyse.js";
 import { inTools, prepare } from "../workers/prepare.js";
-import type { Scenario } from "./scenario.js";
+import type { Cluster, Scenario } from "./scenario.js";
 import { seriesOf, type Times } from "./series.js";
 
 export type { Times };
@@ -51,7 +51,9 @@ export async function fit(
       "the measurements do not say how many ranks there were. Give their number.",
     );
   const prepared = await prepare(ranks === null ? given : [...given, ["ranks", String(ranks)]], signal);
-  const fitted = await inTools({ verb: "fit", scenario: prepared, points: series.points.flat() }, signal);
+  const isNamed = given.some(([key]) => ["algorithm", "program", "schedule"].includes(key));
+  const asMpi = !isNamed && (series.tool === "osu" || series.tool === "imb");
+  const fitted = await inTools({ verb: "fit", scenario: prepared, points: series.points.flat(), asMpi }, signal);
   if (series.ranks === null && ranks !== null)
     fitted.warnings.push(msg`It assumes ${ranks} ranks, as the text around the table suggests.`);
   return fitted;
@@ -59,7 +61,7 @@ export async function fit(
 
 export async function diagnose(
   times: Times,
-  scenario: Scenario = {},
+  scenario: Cluster = {},
   { signal }: CallOptions = {},
 ): Promise<Diagnosis> {
   return inTools({ verb: "diagnose", series: seriesOf(times), fields: toFields(scenario) }, signal);

@@ -25,7 +25,7 @@ import {
   type Rounding,
   type Simulation,
 } from "./results.js";
-import type { Scenario, ViewKeys } from "./scenario.js";
+import type { Cluster, Scenario, ViewKeys } from "./scenario.js";
 
 export { AllreduceError, type ErrorCode } from "../core/errors.js";
 export type { Dtype, Engine, Op, Verdict } from "../core/types.js";
@@ -54,7 +54,7 @@ export type {
 } from "./results.js";
 export { run } from "./run.js";
 
-export type { CallOptions, FlowCase, Scenario, ViewKeys };
+export type { CallOptions, Cluster, FlowCase, Scenario, ViewKeys };
 
 /** The scenario for running again without a rank. The others keep their ids and their data. */
 export async function without(scenario: Scenario, rank: number): Promise<Scenario> {
@@ -138,10 +138,10 @@ export async function fit(
   return published(await files.fit(times, scenario, options));
 }
 
-/** A fit, the share of the link rate that is reached, the model's bottleneck, and what would help. */
+/** Whether measured times are those of a healthy cluster, and if not, the likely causes. */
 export async function diagnose(
   times: files.Times,
-  scenario: Scenario = {},
+  scenario: Cluster = {},
   options: CallOptions = {},
 ): Promise<Diagnosis> {
   return published(await files.diagnose(times, scenario, options));

@@ -73,6 +73,14 @@ export interface Scenario {
   repeat?: Quantity;
 }
 
+/** What a log does not say of the cluster that it was measured on. */
+export interface Cluster extends Scenario {
+  /** The hosts that the ranks ran on. */
+  hosts?: Quantity;
+  /** The network cards of a host. `bandwidth` is the rate of one. */
+  nics?: Quantity;
+}
+
 /** What `exportAs` draws. */
 export interface ViewKeys {
   view?: "stage" | "network" | "timeline" | "cost";

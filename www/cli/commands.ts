@@ -25,7 +25,7 @@ const USUAL: Flags = {
   notation: ["NAME", "The symbols used in formulas: s-w, alpha-beta or ts-tw"],
   units: ["NAME", "binary for GiB, decimal for GB, or auto"],
 };
-const SERIES: Flags = { series: ["N", "Which of the log's tables, from 1"] };
+const SERIES: Flags = { series: ["N", "Which of the log's tables, from 1 (default: the fullest)"] };
 
 /** The view keys that a file can follow. */
 export const PICTURE: Flags = {
@@ -121,10 +121,15 @@ const TABLE = {
     takesScenario: true,
   },
   diagnose: {
-    summary: "Fit a log, and give the share of the link rate, the model's bottleneck and what would help",
+    summary: "Say whether a log is of a healthy cluster, and if not, name the likely causes",
     operands: "FILE",
-    example: "nccl.txt --bandwidth 100Gb/s",
-    flags: { ...SERIES, ...USUAL },
+    example: "nccl.txt --nics 8 --bandwidth 400Gb/s",
+    flags: {
+      nics: ["N", "The NICs of a host; --bandwidth is the rate of one"],
+      hosts: ["N", "The hosts, where the log does not list them"],
+      ...SERIES,
+      ...USUAL,
+    },
     takesScenario: true,
   },
   key: {
