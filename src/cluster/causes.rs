@@ -82,13 +82,20 @@ impl Site {
         let (title, check, advice) = match kind {
             CauseKind::WrongResults => (
                 msg!("The results are wrong"),
-                self.either("sudo dmesg | grep -i -e xid -e aer", "sudo dmesg | grep -i -e amdgpu -e aer"),
-                msg!("Look for hardware errors on each host, and run pairs of hosts to find the one at fault. Do not train on it until the results are right."),
+                self.either(
+                    "sudo dmesg | grep -i -e xid -e aer",
+                    "sudo dmesg | grep -i -e amdgpu -e aer",
+                ),
+                msg!(
+                    "Look for hardware errors on each host, and run pairs of hosts to find the one at fault. Do not train on it until the results are right."
+                ),
             ),
             CauseKind::Collapse if self.is_mpi => (
                 msg!("The rate collapses at large sizes"),
                 "ompi_info --param coll tuned --level 9".into(),
-                msg!("The library may change to a poor algorithm or protocol there. Force another algorithm, and run again while no other job uses the network."),
+                msg!(
+                    "The library may change to a poor algorithm or protocol there. Force another algorithm, and run again while no other job uses the network."
+                ),
             ),
             CauseKind::Collapse if self.is_networked => (
                 msg!("The rate collapses at large sizes"),
@@ -96,47 +103,65 @@ impl Site {
                     Transport::Infiniband | Transport::Roce => "rdma statistic show".into(),
                     _ => "ip -statistics link".into(),
                 },
-                msg!("Run it before and after the benchmark. Counters of drops, timeouts or retransmissions that rise mean congestion: check the switches' flow control (PFC and ECN on RoCE) and the cables."),
+                msg!(
+                    "Run it before and after the benchmark. Counters of drops, timeouts or retransmissions that rise mean congestion: check the switches' flow control (PFC and ECN on RoCE) and the cables."
+                ),
             ),
             CauseKind::Collapse => (
                 msg!("The rate collapses at large sizes"),
                 format!("NCCL_ALGO=Ring NCCL_PROTO=Simple {SWEEP}"),
-                msg!("If this run keeps its rate, the library chooses badly at those sizes: set these variables or update it. If not, look for another job on the GPUs."),
+                msg!(
+                    "If this run keeps its rate, the library chooses badly at those sizes: set these variables or update it. If not, look for another job on the GPUs."
+                ),
             ),
             CauseKind::InPlace => (
                 msg!("In place is far slower"),
                 format!("RCCL_MSCCL_ENABLE=0 NCCL_ALGO=Ring {SWEEP}"),
-                msg!("Training reduces in place, so this is the rate that it gets. If the two columns agree in this run, the library takes a poor path in place: keep these variables or update it."),
+                msg!(
+                    "Training reduces in place, so this is the rate that it gets. If the two columns agree in this run, the library takes a poor path in place: keep these variables or update it."
+                ),
             ),
             CauseKind::Sockets => (
                 msg!("Traffic goes over TCP sockets"),
                 self.cards().into(),
-                msg!("Run it inside the job's container, where it must list the NICs. Then check that NCCL's network plugin loads, and that NCCL_IB_DISABLE and NCCL_NET are not set."),
+                msg!(
+                    "Run it inside the job's container, where it must list the NICs. Then check that NCCL's network plugin loads, and that NCCL_IB_DISABLE and NCCL_NET are not set."
+                ),
             ),
             CauseKind::NoGpudirect => (
                 msg!("GPUDirect RDMA is off"),
                 self.either("lsmod | grep peermem", "lsmod | grep -e amdgpu -e ib_peer"),
-                msg!("Load the peer-memory module on every host, or use a driver with DMA-BUF, and check NCCL_NET_GDR_LEVEL. With NCCL_DEBUG=INFO, the lines with via NET then end in GDRDMA."),
+                msg!(
+                    "Load the peer-memory module on every host, or use a driver with DMA-BUF, and check NCCL_NET_GDR_LEVEL. With NCCL_DEBUG=INFO, the lines with via NET then end in GDRDMA."
+                ),
             ),
             CauseKind::P2pOff => (
                 msg!("Peer-to-peer is off inside the nodes"),
                 self.either("nvidia-smi topo -p2p r", "rocm-smi --showtopoaccess"),
-                msg!("Every pair of GPUs should have access. Unset NCCL_P2P_DISABLE and NCCL_P2P_LEVEL, and let each process see all of its host's GPUs."),
+                msg!(
+                    "Every pair of GPUs should have access. Unset NCCL_P2P_DISABLE and NCCL_P2P_LEVEL, and let each process see all of its host's GPUs."
+                ),
             ),
             CauseKind::Acs => (
                 msg!("ACS detours PCIe traffic through the CPU"),
                 "sudo lspci -vvv | grep ACSCtl".into(),
-                msg!("SrcValid+ means that Access Control Services are on. On bare metal, turn them off and put the IOMMU in pass-through mode. ib_write_bw can pass in spite of this fault."),
+                msg!(
+                    "SrcValid+ means that Access Control Services are on. On bare metal, turn them off and put the IOMMU in pass-through mode. ib_write_bw can pass in spite of this fault."
+                ),
             ),
             CauseKind::FewerCards => (
                 msg!("Some NICs are not used"),
                 self.cards().into(),
-                msg!("Every NIC should be active on every host, and in the list that NCCL prints with NCCL_DEBUG=INFO. Check NCCL_IB_HCA and the devices that the container has."),
+                msg!(
+                    "Every NIC should be active on every host, and in the list that NCCL prints with NCCL_DEBUG=INFO. Check NCCL_IB_HCA and the devices that the container has."
+                ),
             ),
             CauseKind::Pcie => (
                 msg!("A PCIe link is too narrow"),
                 "sudo lspci -vv | grep -e LnkCap -e LnkSta".into(),
-                msg!("Where LnkSta is below LnkCap, reseat the device. Otherwise move it to a wider slot, or to a PCIe switch that it does not share."),
+                msg!(
+                    "Where LnkSta is below LnkCap, reseat the device. Otherwise move it to a wider slot, or to a PCIe switch that it does not share."
+                ),
             ),
             CauseKind::Settings => (
                 msg!("A setting holds NCCL back"),
@@ -146,17 +171,23 @@ impl Site {
             CauseKind::NvlinkDomain => (
                 msg!("The hosts do not use NVLink between them"),
                 "nvidia-imex-ctl -N".into(),
-                msg!("Every host of the rack must be ready in one IMEX domain, and the container needs an IMEX channel. Check that NCCL_MNNVL_ENABLE is not 0."),
+                msg!(
+                    "Every host of the rack must be ready in one IMEX domain, and the container needs an IMEX channel. Check that NCCL_MNNVL_ENABLE is not 0."
+                ),
             ),
             CauseKind::DegradedLink if self.is_networked => (
                 msg!("One link runs below its rate"),
                 format!("{}; sudo lspci -vv | grep downgraded", self.cards()),
-                msg!("Every port should have its full rate. Run pairs of hosts: if the drop follows one of them, reseat or swap its cable."),
+                msg!(
+                    "Every port should have its full rate. Run pairs of hosts: if the drop follows one of them, reseat or swap its cable."
+                ),
             ),
             CauseKind::DegradedLink => (
                 msg!("One link runs below its rate"),
                 self.either("nvidia-smi nvlink -s", "amd-smi xgmi"),
-                msg!("Every link of every GPU should be active at its full rate. If one is not, reset that GPU."),
+                msg!(
+                    "Every link of every GPU should be active at its full rate. If one is not, reset that GPU."
+                ),
             ),
         };
         Cause { kind, title, evidence, check, advice }

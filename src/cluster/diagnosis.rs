@@ -82,7 +82,9 @@ pub fn diagnose(series: &Measurements, pairs: Pairs) -> Result<Diagnosis> {
     let fitted = (rows.len() > 1).then(|| fit_of(job)).transpose()?;
     let fitted_as = fitted.as_ref().map(|(fit, keys)| (fit, keys));
     let model = match machines {
-        Some(own) if verdict == Health::Unknown => Modelling::of_gpus(job, &own.inferred, last, verdict)?,
+        Some(own) if verdict == Health::Unknown => {
+            Modelling::of_gpus(job, &own.inferred, last, verdict)?
+        }
         Some(own) => Modelling::of_gpus(job, &own.usual, last, verdict)?,
         None => Modelling::of_links(job, fitted_as, last, verdict)?,
     };
@@ -122,7 +124,8 @@ pub fn diagnose(series: &Measurements, pairs: Pairs) -> Result<Diagnosis> {
 
 /// The fit in the textbook model, which needs no topology, and the keys that say what it was fitted as.
 fn fit_of(job: &Job) -> Result<(Calibration, Pairs)> {
-    let mut keys = vec![pair("ranks", job.ranks.value), pair("collective", job.series.collective.as_ref())];
+    let mut keys =
+        vec![pair("ranks", job.ranks.value), pair("collective", job.series.collective.as_ref())];
     if !job.given.names_algorithm() || job.given.host().is_some() {
         keys.push(pair("topology", "switch"));
     }

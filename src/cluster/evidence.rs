@@ -47,7 +47,8 @@ fn collapse(job: &Job, rows: &[Row]) -> Option<Evidence> {
 
 fn in_place(rows: &[Row]) -> Option<Evidence> {
     let top = largest(rows);
-    let (best, own) = (peak(top), top.iter().filter_map(|row| row.in_place_busbw).reduce(f64::max)?);
+    let (best, own) =
+        (peak(top), top.iter().filter_map(|row| row.in_place_busbw).reduce(f64::max)?);
     (own * 2.0 < best.busbw && best.bytes >= STEADY_BYTES).then(|| {
         let times = best.busbw / own;
         let evidence = msg!(
@@ -64,25 +65,32 @@ fn in_place(rows: &[Row]) -> Option<Evidence> {
 pub fn in_lines(job: &Job, machine: Option<&Machine>) -> Vec<Evidence> {
     let (clues, mut found) = (&job.clues, Vec::new());
     let says = |line: &str| msg!("The log says “{0}”.", line);
-    let set_to = |name, is_bad: fn(&str) -> bool| clues.setting(name).filter(|own| is_bad(own.value));
+    let set_to =
+        |name, is_bad: fn(&str) -> bool| clues.setting(name).filter(|own| is_bad(own.value));
     let is_networked = machine.map_or(!job.is_on_one_host(), |machine| machine.nodes > 1);
     let has_rdma = is_networked && job.fabric.value != Transport::Tcp;
-    if let Some(used) = clues.network.as_ref().filter(|used| has_rdma && used.value == Transport::Tcp) {
+    if let Some(used) =
+        clues.network.as_ref().filter(|used| has_rdma && used.value == Transport::Tcp)
+    {
         let fabric = job.fabric.value.title();
-        let traffic = msg!("The log says “{0}”: traffic goes over TCP sockets, not {1}.", used.line, fabric);
+        let traffic =
+            msg!("The log says “{0}”: traffic goes over TCP sockets, not {1}.", used.line, fabric);
         let why = clues.why_not_rdma.iter().map(|line| msg!("It also says “{0}”.", line));
         found.push((CauseKind::Sockets, Msg::joined([traffic].into_iter().chain(why), " ")));
     }
     if machine.is_some_and(|machine| machine.inside != Inside::Pcie && machine.per_node > 1) {
         let setting = set_to("NCCL_P2P_DISABLE", |value| value != "0")
-            .or(set_to("NCCL_P2P_LEVEL", |value| value == "0" || value.eq_ignore_ascii_case("loc")));
+            .or(set_to("NCCL_P2P_LEVEL", |value| {
+                value == "0" || value.eq_ignore_ascii_case("loc")
+            }));
         let through = clues.shared_memory.iter().map(|line| {
             msg!("The log says “{0}”: the GPUs exchange data through the host's memory.", line)
         });
         let lines: Vec<_> = through.chain(setting.map(|own| says(&own.line))).collect();
         found.extend((!lines.is_empty()).then(|| (CauseKind::P2pOff, Msg::joined(lines, " "))));
     }
-    let can_be_direct = has_rdma && machine.is_none_or(|own| !own.is_staged() && own.gpu.name != "rtx4090");
+    let can_be_direct =
+        has_rdma && machine.is_none_or(|own| !own.is_staged() && own.gpu.name != "rtx4090");
     if let Some(own) = clues.gpudirect.as_ref().filter(|own| can_be_direct && !own.value) {
         let evidence = msg!("The log says “{0}”, and no channel has GDRDMA.", own.line);
         found.push((CauseKind::NoGpudirect, evidence));
@@ -91,13 +99,22 @@ pub fn in_lines(job: &Job, machine: Option<&Machine>) -> Vec<Evidence> {
         && is_networked
         && listed.value < cards.value
     {
-        let evidence = msg!("The log lists {0} of the {1} NICs: “{2}”.", listed.value, cards.value, listed.line);
+        let evidence = msg!(
+            "The log lists {0} of the {1} NICs: “{2}”.",
+            listed.value,
+            cards.value,
+            listed.line
+        );
         found.push((CauseKind::FewerCards, evidence));
     }
     if let (Some(host), Some(each)) = (job.given.host(), job.card_rate)
         && let Some(limit) = host.card_limit(each.value).filter(|_| is_networked)
     {
-        let evidence = msg!("In the topology, {0} holds the NICs to {1} GB/s.", limit.place, (limit.rate / 1e7).round() / 100.0);
+        let evidence = msg!(
+            "In the topology, {0} holds the NICs to {1} GB/s.",
+            limit.place,
+            (limit.rate / 1e7).round() / 100.0
+        );
         found.push((CauseKind::Pcie, evidence));
     }
     let limits = set_to("NCCL_PROTO", |value| value.eq_ignore_ascii_case("ll"))
@@ -119,13 +136,19 @@ pub fn in_plateau(job: &Job, machine: &Machine, busbw: f64) -> Vec<Evidence> {
     let is_fewer = is_whole && in_use.round() <= machine.cards as f64 * 0.75;
     let may_be_staged = is_rdma && !machine.is_staged() && clues.gpudirect.is_none();
     let staged = || {
-        msg!("The plateau is {0}% of a healthy ring's. Without GPUDirect RDMA it falls to half or less.", percent)
+        msg!(
+            "The plateau is {0}% of a healthy ring's. Without GPUDirect RDMA it falls to half or less.",
+            percent
+        )
     };
     let suspects = [
         (
             is_rdma && clues.network.is_none() && busbw <= FASTEST_SOCKETS,
             CauseKind::Sockets,
-            msg!("It levels off at {0}, and sockets do so at 2 to 6 GB/s whatever the NICs.", level),
+            msg!(
+                "It levels off at {0}, and sockets do so at 2 to 6 GB/s whatever the NICs.",
+                level
+            ),
         ),
         (
             machine.hosts_per_node > 1 && clues.nvlink_domain.is_none(),

@@ -68,9 +68,9 @@ impl Findings<'_> {
         let Some((machines, expected)) = self.machines.zip(expected) else {
             let why = match self.judgement.reason {
                 Reason::NearLinkRate => Some(msg!("That is near the rate of its links.")),
-                Reason::NoRange if self.job.is_mpi() => {
-                    Some(msg!("There is no expected range for MPI, whose speed depends on the library and the CPUs."))
-                }
+                Reason::NoRange if self.job.is_mpi() => Some(msg!(
+                    "There is no expected range for MPI, whose speed depends on the library and the CPUs."
+                )),
                 Reason::NoRange => Some(msg!("What it should reach depends on the GPUs.")),
                 _ => None,
             };
@@ -85,14 +85,22 @@ impl Findings<'_> {
             Reason::Fault if row.busbw >= expected.busbw_range[0] => {
                 msg!("That is a healthy rate, but the log shows a fault.")
             }
-            Reason::Guess | Reason::Fault if machines.usual.nodes > 1 && self.are_cards_guessed() => msg!(
-                "That would be normal with {0} in a node. With the usual {1}, a healthy machine reaches {2}.",
-                cards_of(&machines.inferred),
-                cards_of(&machines.usual),
-                should
-            ),
-            Reason::Guess => msg!("If it is the machine that was assumed, it should reach {0}.", should),
-            Reason::Impossible => msg!("That is more than the links of the machine as described can carry."),
+            Reason::Guess | Reason::Fault
+                if machines.usual.nodes > 1 && self.are_cards_guessed() =>
+            {
+                msg!(
+                    "That would be normal with {0} in a node. With the usual {1}, a healthy machine reaches {2}.",
+                    cards_of(&machines.inferred),
+                    cards_of(&machines.usual),
+                    should
+                )
+            }
+            Reason::Guess => {
+                msg!("If it is the machine that was assumed, it should reach {0}.", should)
+            }
+            Reason::Impossible => {
+                msg!("That is more than the links of the machine as described can carry.")
+            }
             Reason::TooSmall => msg!("So small a run says little about the bandwidth."),
             _ if machines.usual.nodes > 1 && self.are_cards_guessed() => msg!(
                 "That is too little even for {0} in a node. With the usual {1}, a healthy machine reaches {2}.",
@@ -103,8 +111,10 @@ impl Findings<'_> {
             _ => msg!("A healthy machine like it reaches {0}.", should),
         };
         // Sockets or a collapse explain a low rate better than few cards do.
-        let is_explained = self.judgement.reason == Reason::Fault && row.busbw < expected.busbw_range[0];
-        let why = if is_explained { msg!("The log shows a fault that holds it back.") } else { why };
+        let is_explained =
+            self.judgement.reason == Reason::Fault && row.busbw < expected.busbw_range[0];
+        let why =
+            if is_explained { msg!("The log shows a fault that holds it back.") } else { why };
         sentences([Some(reaches), Some(why)])
     }
 
@@ -127,18 +137,25 @@ impl Findings<'_> {
     }
 
     pub fn next_step(&self) -> Option<NextStep> {
-        let step = |text, command: Option<&str>| Some(NextStep { text, command: command.map(Into::into) });
+        let step =
+            |text, command: Option<&str>| Some(NextStep { text, command: command.map(Into::into) });
         let (job, matrix) = (self.job, Some("nvidia-smi topo -m"));
         let is_networked = self.machines.is_some_and(|own| own.usual.nodes > 1);
         match self.judgement.reason {
             Reason::TooSmall | Reason::NoRange if self.rows.len() == 1 && !job.is_mpi() => {
                 let is_default = self.rows[0].bytes == DEFAULT_BYTES;
-                let why = is_default.then(|| msg!("This one row is what nccl-tests prints with no size flags."));
-                step(sentences([why, Some(msg!("Run all sizes, and paste that log."))]), Some(SWEEP))
+                let why = is_default
+                    .then(|| msg!("This one row is what nccl-tests prints with no size flags."));
+                step(
+                    sentences([why, Some(msg!("Run all sizes, and paste that log."))]),
+                    Some(SWEEP),
+                )
             }
             Reason::TooSmall => step(msg!("Run larger sizes, and paste that log."), Some(SWEEP)),
             Reason::Guess if is_networked && self.are_cards_guessed() => step(
-                msg!("Give the number of NICs in a node, their rate and the fabric. This command lists the NICs, and its output can be pasted too."),
+                msg!(
+                    "Give the number of NICs in a node, their rate and the fabric. This command lists the NICs, and its output can be pasted too."
+                ),
                 matrix,
             ),
             Reason::Guess if job.gpu.is_some_and(|gpu| gpu.value.domain.is_some()) => step(
@@ -146,14 +163,20 @@ impl Findings<'_> {
                 Some(&format!("NCCL_DEBUG=INFO {SWEEP}")),
             ),
             Reason::Guess | Reason::Impossible => step(
-                msg!("Check the GPU, the NICs and their rate, or paste the output of this command."),
+                msg!(
+                    "Check the GPU, the NICs and their rate, or paste the output of this command."
+                ),
                 matrix,
             ),
             Reason::NoRange if job.is_mpi() => step(
-                msg!("Give the number of hosts, their NICs and the NICs' rate, to see what share of them it reaches. To judge the network itself, run this between two hosts: it should come within a tenth of a NIC's rate."),
+                msg!(
+                    "Give the number of hosts, their NICs and the NICs' rate, to see what share of them it reaches. To judge the network itself, run this between two hosts: it should come within a tenth of a NIC's rate."
+                ),
                 Some("mpirun -np 2 --map-by node osu_bw"),
             ),
-            Reason::NoRange => step(msg!("Name the GPU, or paste the output of this command."), matrix),
+            Reason::NoRange => {
+                step(msg!("Name the GPU, or paste the output of this command."), matrix)
+            }
             _ => None,
         }
     }
@@ -168,9 +191,15 @@ impl Findings<'_> {
             rate(best.busbw)
         );
         let share = self.limit.map(|limit| {
-            msg!("That is {0}% of the {1} of {2}.", percent(limit.share), rate(limit.rate), limit.what)
+            msg!(
+                "That is {0}% of the {1} of {2}.",
+                percent(limit.share),
+                rate(limit.rate),
+                limit.what
+            )
         });
-        let balance = fit.and_then(|fit| fit.balance).filter(|_| self.judgement.evidence.is_empty());
+        let balance =
+            fit.and_then(|fit| fit.balance).filter(|_| self.judgement.evidence.is_empty());
         let balance = balance.map(|bytes| {
             msg!("Latency dominates below about {0}, and bandwidth above.", size(bytes as u64))
         });
@@ -188,11 +217,14 @@ impl Findings<'_> {
     fn ceiling(&self) -> Option<Msg> {
         let (row, expected) = self.plateau();
         let is_over = self.limit.is_some_and(|limit| limit.share > 1.0);
-        let (Some(Machines { usual: machine, .. }), Reason::WithinRange) = (self.machines, self.judgement.reason) else {
+        let (Some(Machines { usual: machine, .. }), Reason::WithinRange) =
+            (self.machines, self.judgement.reason)
+        else {
             return is_over.then(|| msg!("Busbw is a rescaled time, not a wire's speed: it exceeds the link rate where there are more NICs than given, or where less than a ring's traffic crosses them."));
         };
         let (achieved, is_networked) = (machine.achieved(), machine.nodes > 1);
-        let is_card_bound = is_networked && (machine.per_node == 1 || achieved.cards < achieved.inside);
+        let is_card_bound =
+            is_networked && (machine.per_node == 1 || achieved.cards < achieved.inside);
         let ring = if is_card_bound { achieved.cards } else { achieved.inside };
         let domain = (machine.hosts_per_node > 1 && !is_networked)
             .then(|| msg!("NVLink joins these hosts, so their NICs are not the limit."));
@@ -210,9 +242,15 @@ impl Findings<'_> {
                 expected?.algo.title(),
                 rate(expected?.busbw)
             ),
-            _ if is_card_bound && (self.are_cards_guessed() || machine.transport == Transport::Tcp) => return None,
+            _ if is_card_bound
+                && (self.are_cards_guessed() || machine.transport == Transport::Tcp) =>
+            {
+                return None;
+            }
             _ if is_card_bound => msg!("This is the ceiling: the NICs carry no more."),
-            _ if machine.inside == Inside::Pcie => msg!("This is about the ceiling of GPUs that are joined by PCIe."),
+            _ if machine.inside == Inside::Pcie => {
+                msg!("This is about the ceiling of GPUs that are joined by PCIe.")
+            }
             _ => msg!(
                 "This is the ceiling: {0} delivers about {1}% of its line rate, which is about {2} on this machine.",
                 machine.inside_title(),
@@ -225,8 +263,11 @@ impl Findings<'_> {
 
     fn latency(&self) -> Option<Msg> {
         let small = self.rows.iter().filter(|row| row.bytes <= 65536.0);
-        let times = |row: &Row| row.expected.as_ref().map(|own| (row.seconds / own.high, row.seconds / own.seconds));
-        let (beyond, times) = small.filter_map(times).min_by(|one, other| one.0.total_cmp(&other.0))?;
+        let times = |row: &Row| {
+            row.expected.as_ref().map(|own| (row.seconds / own.high, row.seconds / own.seconds))
+        };
+        let (beyond, times) =
+            small.filter_map(times).min_by(|one, other| one.0.total_cmp(&other.0))?;
         (beyond > 1.5).then(|| {
             msg!("Small sizes take at least {0} times as long as expected. Check that each rank has a CPU core of its own.", times.floor())
         })
@@ -257,12 +298,18 @@ impl Findings<'_> {
                 Reason::Impossible => matters,
                 _ => false,
             };
-            Fact { key, value: known.map(|own| own.value).or(guess).unwrap_or_default(), source, decides }
+            Fact {
+                key,
+                value: known.map(|own| own.value).or(guess).unwrap_or_default(),
+                source,
+                decides,
+            }
         };
         fn text<T>(known: Option<Known<T>>, write: impl Fn(T) -> String) -> Option<Known<String>> {
             known.map(|Known { value, source }| Known { value: write(value), source })
         }
-        let (count, in_gigabits) = (|count: usize| count.to_string(), |rate| gigabits(rate).replace(' ', ""));
+        let (count, in_gigabits) =
+            (|count: usize| count.to_string(), |rate| gigabits(rate).replace(' ', ""));
         let mut facts = Vec::new();
         if !job.is_mpi() {
             facts.push(fact("gpu", text(job.gpu, |spec| spec.gpu.name.into()), None, true));
@@ -276,12 +323,18 @@ impl Findings<'_> {
             let each = usual.map(|own| in_gigabits(own.card_rate));
             facts.push(fact("bandwidth", text(job.card_rate, in_gigabits), each, matters));
         } else if usual.is_none() || job.given.bandwidth.is_some() {
-            let given = Known::first([(job.given.text("bandwidth").map(Into::into), Source::Given)]);
+            let given =
+                Known::first([(job.given.text("bandwidth").map(Into::into), Source::Given)]);
             facts.push(fact("bandwidth", given, None, job.is_mpi()));
         }
         if is_networked && !job.is_mpi() {
             let matters = self.judgement.evidence.iter().any(|own| own.0 == CauseKind::Sockets);
-            facts.push(fact("fabric", text(Some(job.fabric), |own| own.as_ref().into()), None, matters));
+            facts.push(fact(
+                "fabric",
+                text(Some(job.fabric), |own| own.as_ref().into()),
+                None,
+                matters,
+            ));
         }
         facts
     }
@@ -294,12 +347,18 @@ impl Findings<'_> {
         }
         if let Some(hosts) = job.hosts.filter(Known::is_guessed) {
             let hosts = plural!(hosts.value, "{0} host", "{0} hosts");
-            all.push(msg!("{0}, with {1} on each.", hosts, plural!(job.per_host(), "{0} rank", "{0} ranks")));
+            all.push(msg!(
+                "{0}, with {1} on each.",
+                hosts,
+                plural!(job.per_host(), "{0} rank", "{0} ranks")
+            ));
         }
         let Some(Machines { usual, .. }) = self.machines else { return all };
         if job.gpu.is_some_and(|gpu| gpu.is_guessed()) {
             all.push(match &job.series.device {
-                Some(device) => msg!("{0} has links like those of the {1}.", quoted(device), usual.gpu.title),
+                Some(device) => {
+                    msg!("{0} has links like those of the {1}.", quoted(device), usual.gpu.title)
+                }
                 None => msg!("The GPUs have links like those of the {0}.", usual.gpu.title),
             });
         }
@@ -320,7 +379,10 @@ impl Findings<'_> {
         let doubts = [
             (
                 usual.nodes > 1 && usual.card_rate > FASTEST_CARD,
-                msg!("No NIC carries {0}. Gigabits are written Gb/s, and the rate is that of one NIC.", rate(usual.card_rate)),
+                msg!(
+                    "No NIC carries {0}. Gigabits are written Gb/s, and the rate is that of one NIC.",
+                    rate(usual.card_rate)
+                ),
             ),
             (
                 is_given && usual.inside_rate > 1.1 * poorest.inside_rate,

@@ -23,7 +23,11 @@ const LEAST_BARE_RATE: f64 = 1e6;
 pub enum Network {
     Unnamed,
     /// A `cluster` or a `rail`, with the options that were given.
-    Nodes { per_node: Option<usize>, cards: Option<usize>, inside_rate: Option<f64> },
+    Nodes {
+        per_node: Option<usize>,
+        cards: Option<usize>,
+        inside_rate: Option<f64>,
+    },
     /// A machine's file, a Slurm file or both.
     Files(Box<Outline>),
     /// Any other generator, or a list of links.

@@ -129,7 +129,11 @@ impl<'a> Job<'a> {
             && parse(&logged.value)?.gpu.generation != spec.gpu.generation
         {
             let title = spec.gpu.title;
-            self.warnings.push(msg!("The log names {0}, and {1} was given.", quoted(device), title));
+            self.warnings.push(msg!(
+                "The log names {0}, and {1} was given.",
+                quoted(device),
+                title
+            ));
         }
         if !value.contains("per-process") {
             spec.per_process = self.series.per_process.unwrap_or(1).clamp(1, 64);
@@ -181,7 +185,11 @@ impl<'a> Job<'a> {
             ));
         }
         if let Some(asked) = self.given.ranks.filter(|&asked| asked != ranks) {
-            self.warnings.push(msg!("The log has {0} ranks, not the {1} that were given.", ranks, asked));
+            self.warnings.push(msg!(
+                "The log has {0} ranks, not the {1} that were given.",
+                ranks,
+                asked
+            ));
         }
         // GPUs that take no part leave their cards idle.
         let (per_host, gpus) = (self.per_host(), in_file.unwrap_or(0));
@@ -203,7 +211,8 @@ impl<'a> Job<'a> {
             };
             self.inside_rate = Known::first([(in_file, Source::File)]);
             if let Some(Known { value: spec, source }) = &mut self.gpu
-                && let Some(inside) = host.inside.filter(|_| spec.inside.is_none() || links.is_some())
+                && let Some(inside) =
+                    host.inside.filter(|_| spec.inside.is_none() || links.is_some())
             {
                 let has_lost_links = links.is_none() && spec.inside() != Inside::Pcie;
                 if has_lost_links && *source != Source::Guessed {
@@ -222,7 +231,8 @@ impl<'a> Job<'a> {
             }
         }
         let is_of_cards = matches!(self.given.network, Network::Nodes { .. } | Network::Other);
-        let Some(bandwidth) = self.given.bandwidth.filter(|_| self.is_on_one_host() && !is_of_cards)
+        let Some(bandwidth) =
+            self.given.bandwidth.filter(|_| self.is_on_one_host() && !is_of_cards)
         else {
             return;
         };

@@ -76,7 +76,9 @@ impl Judgement {
         let reason = match by_rate {
             Reason::BelowRange => by_rate,
             _ if !in_table.is_empty() => Reason::Fault,
-            _ if by_rate.health() == Health::Unknown && in_lines.iter().any(is_certain) => Reason::Fault,
+            _ if by_rate.health() == Health::Unknown && in_lines.iter().any(is_certain) => {
+                Reason::Fault
+            }
             _ => by_rate,
         };
         let mut evidence = in_table;
@@ -85,10 +87,13 @@ impl Judgement {
         }
         // What the log shows outright leaves no need to guess from the plateau.
         let is_explained = evidence.iter().any(|own| own.0 != CauseKind::WrongResults);
-        if let Some(machines) = machines.filter(|_| by_rate == Reason::BelowRange && !is_explained) {
+        if let Some(machines) = machines.filter(|_| by_rate == Reason::BelowRange && !is_explained)
+        {
             let is_guessed = job.cards.is_none() || job.card_rate.is_none();
             let suspects = evidence::in_plateau(job, &machines.usual, peak(largest(rows)).busbw);
-            evidence.extend(suspects.into_iter().filter(|own| !(is_guessed && own.0 == CauseKind::FewerCards)));
+            evidence.extend(
+                suspects.into_iter().filter(|own| !(is_guessed && own.0 == CauseKind::FewerCards)),
+            );
         }
         evidence.truncate(MOST_CAUSES);
         Self { reason, evidence }
@@ -97,7 +102,8 @@ impl Judgement {
 
 /// Slow takes being slow for the poorest machine that it may be, and healthy takes matching the usual one.
 fn against_range(job: &Job, rows: &[Row], machines: &Machines) -> Reason {
-    let [usual, poorest] = [&machines.usual, &machines.poorest].map(|own| Standing::of(job, rows, own));
+    let [usual, poorest] =
+        [&machines.usual, &machines.poorest].map(|own| Standing::of(job, rows, own));
     match (usual, poorest) {
         (Standing::Impossible, _) => Reason::Impossible,
         (Standing::Within, _) => Reason::WithinRange,

@@ -41,11 +41,13 @@ impl Machines {
             true => ((LATER_EFA / usual_rate) as usize).clamp(1, 32),
             false => spec.gpu.cards,
         };
-        let usual_count = (in_full_host * per_host.min(spec.gpu.per_node)).div_ceil(spec.gpu.per_node);
+        let usual_count =
+            (in_full_host * per_host.min(spec.gpu.per_node)).div_ceil(spec.gpu.per_node);
         let usual = (count.unwrap_or(usual_count), usual_rate);
 
         // From the least that the cards may carry: one ever faster card, and then ever more of them.
-        let slower = RATES.iter().filter(|&&own| rate.is_none() && (count.is_some() || own < usual_rate));
+        let slower =
+            RATES.iter().filter(|&&own| rate.is_none() && (count.is_some() || own < usual_rate));
         let more = COUNTS.iter().filter(|_| count.is_none()).map(|&cards| (cards, usual_rate));
         let ladder: Vec<_> = slower.map(|&own| (count.unwrap_or(1), own)).chain(more).collect();
         let explains = |cards: &&(usize, f64)| {

@@ -92,7 +92,9 @@ impl Modelling {
         let mut model = Self::start(job, last);
         let cards = machine.cards / machine.hosts_per_node;
         model.keys.extend(job.gpu.map(|gpu| pair("gpu", gpu.value.spelled())));
-        model.keys.extend(topology(job, cards, machine.inside_rate)?.map(|text| pair("topology", text)));
+        model
+            .keys
+            .extend(topology(job, cards, machine.inside_rate)?.map(|text| pair("topology", text)));
         if !matches!(job.given.network, Network::Other) && !job.is_on_one_host() {
             model.keys.push(pair("fabric", machine.transport.as_ref()));
             model.keys.push(pair("bandwidth", gigabits(machine.card_rate).replace(' ', "")));
@@ -102,7 +104,8 @@ impl Modelling {
         }
         let is_certain = machine.nodes == 1 || job.cards.is_some() && job.card_rate.is_some();
         let has_own_network = job.given.slurm_nodes().is_some() && job.card_rate.is_some();
-        let is_told = health == Health::Healthy && is_certain || health == Health::Unknown && has_own_network;
+        let is_told =
+            health == Health::Healthy && is_certain || health == Health::Unknown && has_own_network;
         if is_told && job.ranks.value <= MAX_SIMULATED_GPUS {
             model.explain(&job.given.with(&model.keys)?, last)?;
         }
@@ -113,7 +116,13 @@ impl Modelling {
     }
 
     /// The changes that an operator can make, timed as `predict` does.
-    fn vary_nccl(&mut self, job: &Job, machine: &Machine, bytes: f64, is_certain: bool) -> Result<()> {
+    fn vary_nccl(
+        &mut self,
+        job: &Job,
+        machine: &Machine,
+        bytes: f64,
+        is_certain: bool,
+    ) -> Result<()> {
         let expect = |machine, forced| Expected::of(machine, job.series.collective, bytes, forced);
         let now = expect(machine, job.forced);
         let mut changes = Vec::new();
@@ -125,9 +134,11 @@ impl Modelling {
             }
         }
         let doubled = Machine { cards: 2 * machine.cards, ..*machine };
-        let (cards, with_more) = (doubled.cards / machine.hosts_per_node, expect(&doubled, job.forced));
+        let (cards, with_more) =
+            (doubled.cards / machine.hosts_per_node, expect(&doubled, job.forced));
         if is_certain && cards <= job.per_host() && with_more.seconds < 0.95 * now.seconds {
-            let keys = topology(job, cards, machine.inside_rate)?.map(|text| vec![pair("topology", text)]);
+            let keys =
+                topology(job, cards, machine.inside_rate)?.map(|text| vec![pair("topology", text)]);
             let change = msg!("Give each node {0} NICs", cards);
             changes.extend(keys.map(|keys| (change, keys, with_more.seconds)));
         }
@@ -136,7 +147,12 @@ impl Modelling {
     }
 
     /// Any other cluster, with the fitted α. Links that nothing tells the rate of are never the bottleneck.
-    pub fn of_links(job: &Job, fit: Option<(&Calibration, &Pairs)>, last: &Row, health: Health) -> Result<Self> {
+    pub fn of_links(
+        job: &Job,
+        fit: Option<(&Calibration, &Pairs)>,
+        last: &Row,
+        health: Health,
+    ) -> Result<Self> {
         let mut model = Self::start(job, last);
         let cards = job.cards.map_or(1, |own| own.value).min(job.per_host());
         let inside = job.inside_rate.map(|own| own.value);
@@ -150,11 +166,16 @@ impl Modelling {
                 plural!(cards, "{0} NIC (network card)", "{0} NICs (network cards)")
             ));
             let is_open = inside.is_none() && job.per_host() > 1;
-            model.assumptions.extend(is_open.then(|| msg!("The links inside a node are not the limit.")));
+            model
+                .assumptions
+                .extend(is_open.then(|| msg!("The links inside a node are not the limit.")));
         }
-        model.keys.extend(wired.filter(|_| is_cluster || inside.is_some()).map(|text| pair("topology", text)));
+        model.keys.extend(
+            wired.filter(|_| is_cluster || inside.is_some()).map(|text| pair("topology", text)),
+        );
         let stated = job.card_rate.map(|own| own.value).or(inside.filter(|_| job.is_on_one_host()));
-        let fitted = fit.filter(|fit| fit.0.determines_bandwidth).map(|fit| fit.0.bandwidth / cards as f64);
+        let fitted =
+            fit.filter(|fit| fit.0.determines_bandwidth).map(|fit| fit.0.bandwidth / cards as f64);
         if let Some(each) = fitted.filter(|_| stated.is_none()) {
             model.assumptions.push(msg!("Links of {0}, which is what the fit finds.", rate(each)));
         }
@@ -177,7 +198,12 @@ impl Modelling {
             ..=MAX_SIMULATED_RANKS => {
                 let base = job.given.with(&model.keys)?;
                 if let Some(now) = model.explain(&base, last)? {
-                    model.vary_schedule(job, &base, now, health == Health::Healthy && is_cluster)?;
+                    model.vary_schedule(
+                        job,
+                        &base,
+                        now,
+                        health == Health::Healthy && is_cluster,
+                    )?;
                 }
             }
             _ => model.sentences.push(msg!(
@@ -207,13 +233,23 @@ impl Modelling {
     }
 
     /// Other algorithms and placements, and more cards for a cluster that already fills its own.
-    fn vary_schedule(&mut self, job: &Job, base: &Scenario, now: f64, may_grow: bool) -> Result<()> {
-        let ranking = Ranking::at(base, base.ranks, base.bytes(), TimeModel::Network, &mut |_| true)?;
+    fn vary_schedule(
+        &mut self,
+        job: &Job,
+        base: &Scenario,
+        now: f64,
+        may_grow: bool,
+    ) -> Result<()> {
+        let ranking =
+            Ranking::at(base, base.ranks, base.bytes(), TimeModel::Network, &mut |_| true)?;
         let own = base.plan()?.algorithm.name;
         let others = ranking.entries.iter().map(|entry| &entry.algorithm);
-        let others = others.filter(|name| ![Some(own), Some("nccl")].contains(&name.split(':').next()));
-        let mut changes: Vec<(Msg, Pairs)> =
-            others.take(3).map(|name| (msg!("Use {0}", name), vec![pair("algorithm", name)])).collect();
+        let others =
+            others.filter(|name| ![Some(own), Some("nccl")].contains(&name.split(':').next()));
+        let mut changes: Vec<(Msg, Pairs)> = others
+            .take(3)
+            .map(|name| (msg!("Use {0}", name), vec![pair("algorithm", name)]))
+            .collect();
         changes.push(match job.given.text("placement").is_none_or(|own| own.trim() == "linear") {
             true => (msg!("Scatter the ranks at random"), vec![pair("placement", "shuffled")]),
             false => (msg!("Place the ranks in order"), vec![pair("placement", "linear")]),
@@ -221,7 +257,10 @@ impl Modelling {
         let cards = 2 * base.topology()?.cards();
         let inside = job.inside_rate.map_or(f64::INFINITY, |own| own.value);
         if may_grow && cards <= job.per_host().min(64) {
-            let change = msg!("Give each node {0}, with a ring on each", plural!(cards, "{0} NIC", "{0} NICs"));
+            let change = msg!(
+                "Give each node {0}, with a ring on each",
+                plural!(cards, "{0} NIC", "{0} NICs")
+            );
             let keys = |text| vec![pair("topology", text), pair("algorithm", "parallel-rings")];
             changes.extend(topology(job, cards, inside)?.map(|text| (change, keys(text))));
         }
@@ -235,7 +274,8 @@ impl Modelling {
     }
 
     fn keep(&mut self, changes: Vec<(Msg, Pairs, f64)>, now: f64) {
-        let what_if = |(change, keys, seconds)| WhatIf { change, keys, seconds, ratio: seconds / now };
+        let what_if =
+            |(change, keys, seconds)| WhatIf { change, keys, seconds, ratio: seconds / now };
         self.what_ifs = changes.into_iter().map(what_if).collect();
         self.what_ifs.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
     }

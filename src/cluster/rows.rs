@@ -55,7 +55,8 @@ fn fastest_by_size(given: &[[f64; 2]]) -> Result<Vec<[f64; 2]>> {
 
 /// The rows of a log from its smallest size. There is at least one.
 pub fn rows_of(series: &Measurements, ranks: usize) -> Result<Vec<Row>> {
-    let (factor, in_place) = (bus_factor(series.collective, ranks), fastest_by_size(&series.in_place)?);
+    let (factor, in_place) =
+        (bus_factor(series.collective, ranks), fastest_by_size(&series.in_place)?);
     let row = |[bytes, seconds]: [f64; 2]| {
         let twin = in_place.binary_search_by(|point| point[0].total_cmp(&bytes)).ok();
         Row {

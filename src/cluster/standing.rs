@@ -31,7 +31,8 @@ impl Standing {
     pub fn of(job: &Job, rows: &[Row], machine: &Machine) -> Self {
         let (model, top) = (machine.model(), largest(rows));
         let expect = |row: &Row| model.expect(job.series.collective, row.bytes, job.forced);
-        let lateness = top.iter().map(|row| row.seconds / expect(row).high).fold(f64::MAX, f64::min);
+        let lateness =
+            top.iter().map(|row| row.seconds / expect(row).high).fold(f64::MAX, f64::min);
         let (last, busbw) = (&top[top.len() - 1], super::rows::peak(rows).busbw);
         let likely = expect(last).likely;
         let is_telling = last.bytes >= TELLING_BYTES

@@ -52,7 +52,17 @@ fn kinds(diagnosis: &Diagnosis) -> Vec<CauseKind> {
 
 /// Every sentence of a diagnosis.
 fn words(diagnosis: &Diagnosis) -> String {
-    let Diagnosis { summary, causes, next, measured, modelled, assumptions, warnings, what_ifs, .. } = diagnosis;
+    let Diagnosis {
+        summary,
+        causes,
+        next,
+        measured,
+        modelled,
+        assumptions,
+        warnings,
+        what_ifs,
+        ..
+    } = diagnosis;
     let lists = [measured, modelled, assumptions, warnings].into_iter().flatten();
     let all = lists
         .chain([summary])
@@ -83,9 +93,14 @@ fn a_sick_cluster_is_told_what_to_check_and_not_to_buy_cards() {
 
 #[case]
 fn the_level_of_the_plateau_points_to_its_cause() {
-    for (hosts, busbw, cause) in
-        [(2, 4.0, Sockets), (4, 96.0, FewerCards), (4, 120.0, NoGpudirect), (4, 216.0, Acs), (1, 14.0, P2pOff), (1, 200.0, DegradedLink)]
-    {
+    for (hosts, busbw, cause) in [
+        (2, 4.0, Sockets),
+        (4, 96.0, FewerCards),
+        (4, 120.0, NoGpudirect),
+        (4, 216.0, Acs),
+        (1, 14.0, P2pOff),
+        (1, 200.0, DegradedLink),
+    ] {
         let own = tried(&made_up(H100, hosts, busbw, &[]), "", CARDS).unwrap();
         assert_eq!((own.verdict, own.causes[0].kind), (Slow, cause), "{busbw}");
     }
@@ -95,7 +110,11 @@ fn the_level_of_the_plateau_points_to_its_cause() {
 fn a_fault_that_the_log_shows_is_quoted() {
     let sockets = diagnosed(sample!("evidence-a.log"), "", "bandwidth=200Gb/s");
     assert_eq!((sockets.verdict, kinds(&sockets)), (Slow, vec![Sockets]));
-    assert_says(&sockets, &["NET/Socket", "not InfiniBand", "No device found"], &["192.0.2", "box01"]);
+    assert_says(
+        &sockets,
+        &["NET/Socket", "not InfiniBand", "No device found"],
+        &["192.0.2", "box01"],
+    );
     for (line, cause) in [
         ("Channel 00/0 : 0[0] -> 1[1] via SHM/direct/direct", P2pOff),
         ("NCCL_P2P_LEVEL set by environment to LOC", P2pOff),
@@ -112,13 +131,21 @@ fn a_fault_that_the_log_shows_is_quoted() {
 #[case]
 fn the_log_rules_out_what_it_shows_to_work() {
     let direct = ["Using network IB", "Channel 00/0 : 7[7] -> 8[0] [send] via NET/IB/0/GDRDMA"];
-    assert_eq!(kinds(&tried(&made_up(H100, 2, 5.0, &direct), "", CARDS).unwrap()), [Acs, DegradedLink]);
+    assert_eq!(
+        kinds(&tried(&made_up(H100, 2, 5.0, &direct), "", CARDS).unwrap()),
+        [Acs, DegradedLink]
+    );
     // Sockets are no fault on plain Ethernet, nor is shared memory without NVLink.
     let sockets = made_up(H100, 2, 2.7, &["Using network Socket"]);
     for link in ["nics=1&bandwidth=25Gb/s", "nics=1&bandwidth=100Gb/s&fabric=tcp"] {
         assert_eq!(tried(&sockets, "", link).unwrap().verdict, Healthy, "{link}");
     }
-    let shared = made_up("NVIDIA GeForce RTX 4090", 1, 15.0, &["Channel 00 : 0[0] -> 1[1] via SHM/direct/direct"]);
+    let shared = made_up(
+        "NVIDIA GeForce RTX 4090",
+        1,
+        15.0,
+        &["Channel 00 : 0[0] -> 1[1] via SHM/direct/direct"],
+    );
     assert_eq!(tried(&shared, "", "").unwrap().verdict, Healthy);
 }
 
@@ -133,18 +160,37 @@ fn a_narrow_slot_is_the_limit_and_is_named() {
 #[case]
 fn healthy_machines_are_told_their_ceilings() {
     for (log, topology, link, share, said) in [
-        (sample!("link-rate-a.log"), sample!("link-rate-a.smi"), "bandwidth=900GB/s", "0.92", "900 GB/s"),
+        (
+            sample!("link-rate-a.log"),
+            sample!("link-rate-a.smi"),
+            "bandwidth=900GB/s",
+            "0.92",
+            "900 GB/s",
+        ),
         (sample!("over-100-a.log"), sample!("over-100-a.smi"), "", "1.06", "NVLS"),
-        (sample!("healthy-a.log"), sample!("healthy-a.smi"), "", "0.77", "ceiling: NVLink delivers about 80%"),
+        (
+            sample!("healthy-a.log"),
+            sample!("healthy-a.smi"),
+            "",
+            "0.77",
+            "ceiling: NVLink delivers about 80%",
+        ),
         (sample!("b200.log"), sample!("b200.smi"), "", "0.94", "900 GB/s"),
-        (sample!("nvl72.log"), sample!("gb200.smi"), "bandwidth=400Gb/s", "0.93", "NVLink joins these hosts"),
+        (
+            sample!("nvl72.log"),
+            sample!("gb200.smi"),
+            "bandwidth=400Gb/s",
+            "0.93",
+            "NVLink joins these hosts",
+        ),
     ] {
         let own = diagnosed(log, topology, link);
         assert_eq!((own.verdict, kinds(&own)), (Healthy, vec![]), "{said}");
         assert_prints(own.share_of_link.unwrap(), share);
         assert_says(&own, &[said], &[MORE_CARDS]);
     }
-    let two_nodes = tried(&made_up("A100-SXM4-40GB", 2, 78.0, &[]), "", "nics=4&bandwidth=100Gb/s").unwrap();
+    let two_nodes =
+        tried(&made_up("A100-SXM4-40GB", 2, 78.0, &[]), "", "nics=4&bandwidth=100Gb/s").unwrap();
     assert_eq!(two_nodes.verdict, Healthy);
     assert_says(&two_nodes, &["exceed the NICs' rate on two nodes", MORE_CARDS], &[]);
 }
@@ -156,13 +202,20 @@ fn no_guess_is_blamed() {
     assert_says(&full, &["8 NICs of 400 Gb/s"], &["300 GB/s", "bottleneck", MORE_CARDS]);
 
     let open = diagnosed(sample!("sick-a.log"), "", "bandwidth=200Gb/s");
-    let deciding: Vec<_> = open.facts.iter().filter(|fact| fact.decides).map(|fact| (fact.key, fact.source)).collect();
-    assert_eq!((open.verdict, kinds(&open), deciding), (Unknown, vec![], vec![("nics", Source::Guessed)]));
+    let deciding: Vec<_> =
+        open.facts.iter().filter(|fact| fact.decides).map(|fact| (fact.key, fact.source)).collect();
+    assert_eq!(
+        (open.verdict, kinds(&open), deciding),
+        (Unknown, vec![], vec![("nics", Source::Guessed)])
+    );
     assert_says(&open, &["Give the number of NICs"], &[MORE_CARDS, "bottleneck"]);
 
     // An H800 has fewer NVLinks than the H100 that stands in for it, and GB/s gets typed for Gb/s.
     assert_eq!(tried(&made_up("NVIDIA H800", 1, 170.0, &[]), "", "").unwrap().verdict, Unknown);
-    assert_eq!(tried(&made_up(H100, 4, 48.0, &[]), "", "nics=1&bandwidth=400GB/s").unwrap().verdict, Unknown);
+    assert_eq!(
+        tried(&made_up(H100, 4, 48.0, &[]), "", "nics=1&bandwidth=400GB/s").unwrap().verdict,
+        Unknown
+    );
 }
 
 #[case]
@@ -171,7 +224,11 @@ fn a_given_figure_stands_even_where_the_log_belies_it() {
     assert_eq!(own.verdict, Unknown);
     assert_says(&own, &["more than the links"], &[]);
     assert!(own.expected_for.unwrap().to_string().contains("1 NIC of 400 Gb/s"));
-    assert_says(&diagnosed(sample!("healthy-a.log"), "", "bandwidth=200Gb/s"), &["rate of a NIC"], &[]);
+    assert_says(
+        &diagnosed(sample!("healthy-a.log"), "", "bandwidth=200Gb/s"),
+        &["rate of a NIC"],
+        &[],
+    );
 }
 
 #[case]
@@ -188,7 +245,8 @@ fn the_table_alone_shows_some_faults() {
     assert_eq!((in_place.verdict, kinds(&in_place)), (Slow, vec![InPlace]));
     assert_says(&in_place, &["14.6 GB/s, 22 times less"], &[]);
 
-    let wrong = tried(&Measurements { wrong_rows: 2, ..made_up(H100, 1, 480.0, &[]) }, "", "").unwrap();
+    let wrong =
+        tried(&Measurements { wrong_rows: 2, ..made_up(H100, 1, 480.0, &[]) }, "", "").unwrap();
     assert_eq!((wrong.verdict, kinds(&wrong)), (Slow, vec![WrongResults]));
 }
 
@@ -204,13 +262,16 @@ fn one_size_gets_its_share_and_the_command_for_the_rest() {
 fn an_mpi_log_is_fitted_as_a_library_would_run_it() {
     let fit = |link| diagnosed(sample!("mpi-ring-a.log"), "", link).fit.unwrap();
     assert_prints(fit("ranks=128&bandwidth=100Gb/s").alpha * 1e6, "1.0");
-    assert!(fit("ranks=128&algorithm=ring").warnings[0].to_string().contains("fewer steps than ring"));
+    assert!(
+        fit("ranks=128&algorithm=ring").warnings[0].to_string().contains("fewer steps than ring")
+    );
     assert_eq!(fit("ranks=128&library=mpich").library, Some("MPICH 4.0.2"));
 }
 
 #[case]
 fn a_job_sits_on_its_own_hosts_of_a_slurm_file() {
-    let own = diagnosed(sample!("slurm-hosts-a.log"), sample!("slurm-hosts-a.conf"), "bandwidth=200Gb/s");
+    let own =
+        diagnosed(sample!("slurm-hosts-a.log"), sample!("slurm-hosts-a.conf"), "bandwidth=200Gb/s");
     assert_says(&own, &["box01", "box02", "l0", "as are 3 others"], &["top", "l1"]);
 }
 
@@ -218,7 +279,12 @@ fn a_job_sits_on_its_own_hosts_of_a_slurm_file() {
 fn two_ranks_have_only_the_links_between_them() {
     let pair = |devices: [usize; 2]| {
         let points = vec![[1e9, 1e9 / 22e9], [2e9, 2e9 / 22e9]];
-        let own = Measurements { ranks: Some(2), devices: devices.into(), points, ..made_up("Tesla V100-SXM2", 1, 1.0, &[]) };
+        let own = Measurements {
+            ranks: Some(2),
+            devices: devices.into(),
+            points,
+            ..made_up("Tesla V100-SXM2", 1, 1.0, &[])
+        };
         tried(&own, sample!("mesh-a.smi"), "").unwrap().verdict
     };
     assert_eq!([pair([0, 1]), pair([0, 3])], [Healthy, Slow]);
@@ -227,7 +293,10 @@ fn two_ranks_have_only_the_links_between_them() {
 #[case]
 fn an_allgather_is_held_against_a_ring_of_its_own() {
     let verdict = |busbw: f64| {
-        let own = Measurements { collective: Collective::Allgather, ..made_up(H100, 1, 2.0 * busbw, &[]) };
+        let own = Measurements {
+            collective: Collective::Allgather,
+            ..made_up(H100, 1, 2.0 * busbw, &[])
+        };
         tried(&own, "", "").unwrap().verdict
     };
     assert_eq!([verdict(360.0), verdict(200.0)], [Healthy, Slow]);
@@ -245,13 +314,19 @@ fn the_keys_of_a_diagnosis_predict_what_it_expects() {
         let own = diagnosed(log, topology, link);
         let keys = own.keys.iter().map(|(key, text)| (&**key, &**text));
         let scenario = Scenario::parse([("topology", topology)].into_iter().chain(keys)).unwrap();
-        assert_prints(predict(&scenario).unwrap().expected.seconds / own.expected.last().unwrap()[1], "1.000");
+        assert_prints(
+            predict(&scenario).unwrap().expected.seconds / own.expected.last().unwrap()[1],
+            "1.000",
+        );
     }
 }
 
 #[case]
 fn what_cannot_be_judged_is_refused_with_its_key() {
-    let (log, one_rank) = (series_in(sample!("sick-a.log")), Measurements { ranks: Some(1), ..Measurements::default() });
+    let (log, one_rank) = (
+        series_in(sample!("sick-a.log")),
+        Measurements { ranks: Some(1), ..Measurements::default() },
+    );
     for (series, link, key, said) in [
         (&log, "bandwidth=200", "bandwidth", "200Gb/s"),
         (&log, "nics=many", "nics", "many"),

@@ -77,7 +77,9 @@ fn a_row_gets_the_algbw_and_busbw_that_nccl_tests_prints() {
 #[case]
 fn a_diagnosis_names_the_share_of_the_link_the_bottleneck_and_what_would_help() {
     let series = &read(include_str!("../data/files/nccl.txt")).unwrap().series[0];
-    let diagnosis = diagnose(series, vec![("bandwidth".into(), "100Gb/s".into()), ("nics".into(), "1".into())]).unwrap();
+    let diagnosis =
+        diagnose(series, vec![("bandwidth".into(), "100Gb/s".into()), ("nics".into(), "1".into())])
+            .unwrap();
     assert_prints(diagnosis.share_of_link.unwrap(), "0.80");
     // 6 × 5 µs of start-ups take as long as 1.5 × 200 kB at 10 GB/s.
     assert!((diagnosis.fit.as_ref().unwrap().balance.unwrap() / 200e3 - 1.0).abs() < 0.01);

@@ -79,7 +79,12 @@ fn the_fitted_sweeps_are_predicted_from_their_descriptions() {
 fn every_sweep_gets_its_verdict() {
     for sweep in sweeps() {
         let Diagnosis { verdict, causes, what_ifs, .. } = sweep.diagnosed_up_to(f64::MAX);
-        assert_eq!(verdict, if sweep.is_healthy { Health::Healthy } else { Health::Slow }, "{}", sweep.id);
+        assert_eq!(
+            verdict,
+            if sweep.is_healthy { Health::Healthy } else { Health::Slow },
+            "{}",
+            sweep.id
+        );
         assert_eq!(causes.is_empty(), sweep.is_healthy, "{}", sweep.id);
         assert!(sweep.is_healthy || what_ifs.is_empty(), "{}", sweep.id);
         if sweep.id.ends_with("-off") || sweep.id.ends_with("-no-hook") {
@@ -91,7 +96,11 @@ fn every_sweep_gets_its_verdict() {
 #[case]
 fn a_healthy_sweep_that_stops_early_is_not_called_slow() {
     for sweep in sweeps().iter().filter(|sweep| sweep.is_healthy) {
-        for bytes in [1 << 16, 1 << 20, 1 << 23].map(f64::from).into_iter().filter(|&bytes| bytes > sweep.points[0][0]) {
+        for bytes in [1 << 16, 1 << 20, 1 << 23]
+            .map(f64::from)
+            .into_iter()
+            .filter(|&bytes| bytes > sweep.points[0][0])
+        {
             assert_ne!(sweep.diagnosed_up_to(bytes).verdict, Health::Slow, "{} {bytes}", sweep.id);
         }
     }
@@ -117,12 +126,17 @@ fn nccl_chooses_as_it_is_known_to() {
 #[case]
 fn time_grows_with_size_and_stays_in_its_range_on_any_machine() {
     for gpu in GPUS {
-        for machine in ["ranks=2", "ranks=8", "ranks=13&fabric=tcp", "ranks=144&fabric=efa", "ranks=100000"] {
+        for machine in
+            ["ranks=2", "ranks=8", "ranks=13&fabric=tcp", "ranks=144&fabric=efa", "ranks=100000"]
+        {
             let mut last = 0.0;
             for power in (2..=40).step_by(2) {
                 let link = format!("gpu={}&{machine}&bytes={}", gpu.name, 1u64 << power);
                 let Expected { seconds, low, high, .. } = predicted(&link);
-                assert!(last < seconds && low < seconds && seconds < high && high.is_finite(), "{link}");
+                assert!(
+                    last < seconds && low < seconds && seconds < high && high.is_finite(),
+                    "{link}"
+                );
                 last = seconds;
             }
         }
@@ -142,10 +156,20 @@ fn an_nvlink_domain_is_one_node_and_an_allgather_is_half_a_ring() {
 #[case]
 fn a_machine_outside_the_data_is_named_and_one_without_gpus_is_refused() {
     let outside = |link| predict(&scenario(link)).unwrap().outside_data.len();
-    assert_eq!(["gpu=h100&ranks=16", "gpu=mi300x", "gpu=h100&ranks=100000"].map(outside), [0, 1, 1]);
+    assert_eq!(
+        ["gpu=h100&ranks=16", "gpu=mi300x", "gpu=h100&ranks=100000"].map(outside),
+        [0, 1, 1]
+    );
     let key = |link| parse(link).and_then(|own| predict(&own)).unwrap_err().key.clone().unwrap();
     assert_eq!(
-        ["ranks=8", "gpu=h1000", "gpu=t4:inside=nvswitch", "gpu=h100&ranks=1", "gpu=h100&fabric=wifi"].map(key),
+        [
+            "ranks=8",
+            "gpu=h1000",
+            "gpu=t4:inside=nvswitch",
+            "gpu=h100&ranks=1",
+            "gpu=h100&fabric=wifi"
+        ]
+        .map(key),
         ["gpu", "gpu", "gpu", "ranks", "fabric"]
     );
 }

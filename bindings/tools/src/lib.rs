@@ -89,7 +89,11 @@ pub fn read(text: &str) -> Result<js::Reading> {
 #[wasm_bindgen]
 pub fn calibrate(prepared: &js::Prepared, points: &[f64], as_mpi: bool) -> Result<js::Calibration> {
     let (setup, points) = (&scenario(prepared)?.setup, points.as_chunks().0);
-    to_js(&if as_mpi { cluster::fit_as_mpi(setup, points)?.0 } else { cluster::fit(setup, points)? })
+    to_js(&if as_mpi {
+        cluster::fit_as_mpi(setup, points)?.0
+    } else {
+        cluster::fit(setup, points)?
+    })
 }
 
 /// See [`cluster::diagnose`].
