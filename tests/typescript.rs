@@ -49,6 +49,7 @@ fn the_front_ends_types_are_those_of_the_core() {
     include!("../bindings/shared/src/generated_types.rs");
     // No export names these, but the front end does.
     declarations.visit::<execute::Divide>();
+    declarations.visit::<gpu::Transport>();
     declarations.visit::<live::RankStatus>();
     declarations.visit::<topology::Routing>();
     let keys: Vec<_> = scenario::KEYS.iter().map(|key| key.name).collect();

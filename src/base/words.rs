@@ -59,16 +59,34 @@ pub fn listed(ranks: impl IntoIterator<Item = u32>) -> String {
 
 /// A number to three digits.
 pub fn short(number: f64) -> String {
-    let scale = 10f64.powi(2 - number.abs().log10().floor().clamp(-12.0, 18.0) as i32);
+    to_digits(number, 3)
+}
+
+fn to_digits(number: f64, digits: i32) -> String {
+    let scale = 10f64.powi(digits - 1 - number.abs().log10().floor().clamp(-12.0, 18.0) as i32);
     let rounded = (number * scale).round();
     (if scale >= 1.0 { rounded / scale } else { rounded * scale.recip().round() }).to_string()
 }
 
 /// A rate in GB/s, or in MB/s below that.
 pub fn rate(bytes_per_second: f64) -> String {
+    rate_to(bytes_per_second, 3)
+}
+
+/// A predicted rate, whose third digit would mean nothing.
+pub fn about(bytes_per_second: f64) -> String {
+    rate_to(bytes_per_second, 2)
+}
+
+/// A link's nominal rate, such as PCIe's 15.75 GB/s.
+pub fn nominal(bytes_per_second: f64) -> String {
+    rate_to(bytes_per_second, 4)
+}
+
+fn rate_to(bytes_per_second: f64, digits: i32) -> String {
     match bytes_per_second >= 1e9 {
-        true => format!("{} GB/s", short(bytes_per_second / 1e9)),
-        false => format!("{} MB/s", short(bytes_per_second / 1e6)),
+        true => format!("{} GB/s", to_digits(bytes_per_second / 1e9, digits)),
+        false => format!("{} MB/s", to_digits(bytes_per_second / 1e6, digits)),
     }
 }
 

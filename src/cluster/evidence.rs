@@ -4,7 +4,7 @@ use super::causes::CauseKind;
 use super::job::Job;
 use super::rows::{Row, largest, peak};
 use crate::base::msg::Msg;
-use crate::base::words::{percent, rate, short, size};
+use crate::base::words::{nominal, percent, rate, short, size};
 use crate::gpu::{Inside, Machine, Transport};
 
 pub type Evidence = (CauseKind, Msg);
@@ -61,10 +61,15 @@ fn in_place(rows: &[Row]) -> Option<Evidence> {
     })
 }
 
+/// GeForce cards have no GPUDirect RDMA to turn on.
+fn has_gpudirect(machine: &Machine) -> bool {
+    !machine.is_staged() && machine.gpu.name != "rtx4090"
+}
+
 /// The faults that NCCL's own lines and the machine's file show.
 pub fn in_lines(job: &Job, machine: Option<&Machine>) -> Vec<Evidence> {
     let (clues, mut found) = (&job.clues, Vec::new());
-    let says = |line: &str| msg!("The log says “{0}”.", line);
+    let says = |line: &str| msg!("The log says “{0}”.", line.trim_end_matches('.'));
     let set_to =
         |name, is_bad: fn(&str) -> bool| clues.setting(name).filter(|own| is_bad(own.value));
     let is_networked = machine.map_or(!job.is_on_one_host(), |machine| machine.nodes > 1);
@@ -75,7 +80,7 @@ pub fn in_lines(job: &Job, machine: Option<&Machine>) -> Vec<Evidence> {
         let fabric = job.fabric.value.title();
         let traffic =
             msg!("The log says “{0}”: traffic goes over TCP sockets, not {1}.", used.line, fabric);
-        let why = clues.why_not_rdma.iter().map(|line| msg!("It also says “{0}”.", line));
+        let why = clues.why_not_rdma.iter().map(|line| msg!("It also says “{0}”.", line.trim_end_matches('.')));
         found.push((CauseKind::Sockets, Msg::joined([traffic].into_iter().chain(why), " ")));
     }
     if machine.is_some_and(|machine| machine.inside != Inside::Pcie && machine.per_node > 1) {
@@ -90,7 +95,7 @@ pub fn in_lines(job: &Job, machine: Option<&Machine>) -> Vec<Evidence> {
         found.extend((!lines.is_empty()).then(|| (CauseKind::P2pOff, Msg::joined(lines, " "))));
     }
     let can_be_direct =
-        has_rdma && machine.is_none_or(|own| !own.is_staged() && own.gpu.name != "rtx4090");
+        has_rdma && machine.is_none_or(has_gpudirect);
     if let Some(own) = clues.gpudirect.as_ref().filter(|own| can_be_direct && !own.value) {
         let evidence = msg!("The log says “{0}”, and no channel has GDRDMA.", own.line);
         found.push((CauseKind::NoGpudirect, evidence));
@@ -111,9 +116,7 @@ pub fn in_lines(job: &Job, machine: Option<&Machine>) -> Vec<Evidence> {
         && let Some(limit) = host.card_limit(each.value).filter(|_| is_networked)
     {
         let evidence = msg!(
-            "In the topology, {0} holds the NICs to {1} GB/s.",
-            limit.place,
-            (limit.rate / 1e7).round() / 100.0
+            "In the topology, {0} holds the NICs to {1}.", limit.place, nominal(limit.rate)
         );
         found.push((CauseKind::Pcie, evidence));
     }
@@ -134,7 +137,7 @@ pub fn in_plateau(job: &Job, machine: &Machine, busbw: f64) -> Vec<Evidence> {
     let in_use = busbw / achieved.cards * machine.cards as f64;
     let is_whole = in_use > 0.8 && (in_use / in_use.round() - 0.97).abs() < 0.11;
     let is_fewer = is_whole && in_use.round() <= machine.cards as f64 * 0.75;
-    let may_be_staged = is_rdma && !machine.is_staged() && clues.gpudirect.is_none();
+    let may_be_staged = is_rdma && has_gpudirect(machine) && clues.gpudirect.is_none();
     let staged = || {
         msg!(
             "The plateau is {0}% of a healthy ring's. Without GPUDirect RDMA it falls to half or less.",

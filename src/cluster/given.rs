@@ -111,8 +111,8 @@ impl Given {
     }
 
     /// The nodes of a Slurm file.
-    pub fn slurm_nodes(&self) -> Option<usize> {
-        Some(self.outline()?.hosts.len()).filter(|&nodes| nodes > 0)
+    pub fn slurm_nodes(&self) -> Option<&[String]> {
+        Some(&self.outline()?.hosts[..]).filter(|nodes| !nodes.is_empty())
     }
 
     fn outline(&self) -> Option<&Outline> {

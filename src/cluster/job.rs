@@ -35,8 +35,10 @@ pub struct Job<'a> {
 
 /// The ranks of a series, which the keys supply where the log does not.
 pub fn ranks_of(series: &Measurements, given: &Given) -> Result<Known<usize>> {
-    let claims = [
-        (series.ranks, Source::Log),
+    // Ranks that only the busbw implies give way to the user's.
+let is_listed = series.ranks != series.ranks_hint || given.ranks.is_none();
+let claims = [
+        (series.ranks.filter(|_| is_listed), Source::Log),
         (given.ranks, Source::Given),
         (series.ranks_hint, Source::Guessed),
     ];
@@ -175,7 +177,7 @@ impl<'a> Job<'a> {
             (filled(per_node).or(wired), Source::Given),
             (filled(in_file), Source::File),
             (filled(usual), Source::Guessed),
-            (self.given.slurm_nodes().map(|nodes| nodes.min(ranks)), Source::Guessed),
+            (self.given.slurm_nodes().map(|nodes| nodes.len().min(ranks)), Source::Guessed),
         ]);
         if let Some(room) = per_node.or(in_file).filter(|&room| room < self.per_host()) {
             self.warnings.push(msg!(

@@ -7,13 +7,10 @@ use crate::gpu::{FASTEST_CARD, Generation, GpuSpec, Inside, Machine, Transport};
 
 /// The numbers of cards that hosts are sold with, and the rates of cards.
 const COUNTS: [usize; 6] = [1, 2, 4, 8, 16, 32];
-const RATES: [f64; 7] = [1.25e9, 3.125e9, 6.25e9, 12.5e9, 25e9, 50e9, 100e9];
+const RATES: [f64; 8] = [0.125e9, 1.25e9, 3.125e9, 6.25e9, 12.5e9, 25e9, 50e9, 100e9];
 
 /// Eight lanes of PCIe 3, the least that joins GPUs of an unknown kind.
 const SLOWEST_INSIDE: f64 = 8e9;
-
-/// What a host's cards carry together on AWS from Hopper on, however many they are.
-const LATER_EFA: f64 = 400e9;
 
 pub struct Machines {
     /// With each guess as such GPUs are usually sold, or better if the log shows that.
@@ -34,13 +31,7 @@ impl Machines {
             Machine { inside_rate, ..machine }
         };
         let (count, rate) = (job.cards.map(|own| own.value), job.card_rate.map(|own| own.value));
-        let usual_rate = rate.unwrap_or(spec.gpu.card_rate);
-        let is_later_efa = spec.transport == Transport::Efa
-            && matches!(spec.gpu.generation, Generation::Hopper | Generation::Blackwell);
-        let in_full_host = match is_later_efa {
-            true => ((LATER_EFA / usual_rate) as usize).clamp(1, 32),
-            false => spec.gpu.cards,
-        };
+        let (in_full_host, usual_rate) = usual_cards(&spec, rate);
         let usual_count =
             (in_full_host * per_host.min(spec.gpu.per_node)).div_ceil(spec.gpu.per_node);
         let usual = (count.unwrap_or(usual_count), usual_rate);
@@ -79,6 +70,22 @@ impl Machines {
         }
         Some(Self { usual: with(&spec, best), poorest, inferred: with(&spec, inferred) })
     }
+}
+
+/// The cards that a host of such GPUs usually has on its fabric, and the rate of one.
+fn usual_cards(spec: &GpuSpec, rate: Option<f64>) -> (usize, f64) {
+    if spec.transport != Transport::Efa {
+        let cards = if spec.transport == Transport::Tcp { 1 } else { spec.gpu.cards };
+        return (cards, rate.unwrap_or(spec.gpu.card_rate));
+    }
+    // AWS divides a generation's total among more or fewer cards.
+    let together = match spec.gpu.generation {
+        Generation::Hopper | Generation::Blackwell => 400e9,
+        Generation::Ampere => 50e9,
+        _ => spec.gpu.card_rate.min(12.5e9),
+    };
+    let each = rate.unwrap_or(together.min(12.5e9));
+    (((together / each) as usize).clamp(1, 32), each)
 }
 
 fn carried((cards, rate): (usize, f64)) -> f64 {

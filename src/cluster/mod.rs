@@ -1,5 +1,6 @@
 //! What measured times say of a cluster. The page loads this on demand.
 
+mod basis;
 mod calibration;
 mod causes;
 mod devices;
@@ -14,6 +15,7 @@ mod libraries;
 mod limit;
 mod machines;
 mod modelling;
+mod remarks;
 mod rows;
 mod standing;
 
@@ -30,17 +32,17 @@ pub use rows::Row;
 use crate::base::error::{Error, Result};
 use crate::cost::{Series, bus_factor};
 use crate::formats;
-use crate::schedule::Collective;
 
 /// A log's times for some number of ranks, as points for the cost chart; none if it has none for so many.
 pub fn charted(log: &str, ranks: usize) -> Result<Option<Series>> {
     let all = formats::read(log)
         .map_err(|error| Error::invalid("measured", error.reason.clone()))?
         .series;
-    let own = all.into_iter().find(|series| series.ranks.is_none_or(|own| own == ranks));
+    let fitting = all.into_iter().filter(|series| series.ranks.is_none_or(|own| own == ranks));
+    let own = fitting.min_by_key(|series| std::cmp::Reverse(series.points.len()));
     Ok(own.map(|series| {
         let busbw = |&[bytes, seconds]: &[f64; 2]| {
-            [bytes, bytes / seconds * bus_factor(Collective::Allreduce, ranks)]
+            [bytes, bytes / seconds * bus_factor(series.collective, ranks)]
         };
         let busbw = series.points.iter().map(busbw).collect();
         Series {

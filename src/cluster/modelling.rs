@@ -1,6 +1,7 @@
 //! The measured cluster as a scenario, what the network model says of it, and what would help.
 
 use super::Calibration;
+use super::findings::cards_of;
 use super::given::{Network, pair};
 use super::job::Job;
 use super::judgement::Health;
@@ -57,13 +58,13 @@ fn topology(job: &Job, cards: usize, inside_rate: f64) -> Result<Option<String>>
     let (given, file) = (job.given.text("topology").unwrap_or(""), job.given.host());
     let is_whole_file = file.is_some_and(|host| job.is_on_one_host() && host.gpus == per_host)
         && job.inside_rate.is_none_or(|own| own.source == super::Source::File);
+    if let Some(nodes) = job.given.slurm_nodes() {
+        let (hosts, named) = (job.hosts.map_or(1, |own| own.value), &job.series.host_names);
+        let names = if named.len() == hosts { named } else { &nodes[..hosts.min(nodes.len())] };
+        let per_host = job.ranks.value.div_ceil(names.len());
+        return formats::job_on(given, names, per_host, cards, inside_rate).map(Some);
+    }
     Ok(match job.given.network {
-        _ if job.given.slurm_nodes().is_some() => {
-            let (hosts, named) = (job.hosts.map_or(1, |own| own.value), &job.series.host_names);
-            let unnamed: Vec<_> = (0..hosts).map(|host| format!("host{host}")).collect();
-            let names = if named.len() == hosts { named } else { &unnamed };
-            Some(formats::job_on(given, names, per_host, cards, inside_rate)?)
-        }
         Network::Other => None,
         _ if is_whole_file || job.hosts.is_none() => None,
         Network::Nodes { .. } if given.trim_start().starts_with("rail") && cards == per_host => {
@@ -76,6 +77,20 @@ fn topology(job: &Job, cards: usize, inside_rate: f64) -> Result<Option<String>>
 fn nccl(forced: Option<Algo>) -> String {
     let name = |algo: Algo| Algo::NAMES[(algo as usize).min(2)];
     forced.map_or("nccl".into(), |algo| format!("nccl:algo={}", name(algo)))
+}
+
+/// Whether the log is nearer to a ring's time than to that of NCCL's likely choice, which is well below it.
+fn runs_like_a_ring(job: &Job, machine: &Machine, last: &Row) -> bool {
+    let [likely, ring] = [None, Some(Algo::Ring)].map(|algo| machine.choose(job.series.collective, last.bytes, algo).seconds);
+    (1.15..2.2).contains(&(ring / likely)) && last.seconds > (ring * likely).sqrt()
+}
+
+/// Where the log's hosts are in a Slurm file, if it has them all.
+fn seats(job: &Job) -> Option<Msg> {
+    let (nodes, named) = (job.given.slurm_nodes()?, &job.series.host_names);
+    ((1..=8).contains(&named.len()) && named.iter().all(|name| nodes.contains(name))).then(|| {
+        msg!("The {0} ranks sit on {1}, as the log says.", job.ranks.value, named.join(", "))
+    })
 }
 
 impl Modelling {
@@ -99,18 +114,27 @@ impl Modelling {
             model.keys.push(pair("fabric", machine.transport.as_ref()));
             model.keys.push(pair("bandwidth", gigabits(machine.card_rate).replace(' ', "")));
         }
+        let ran = job.forced.or((health != Health::Slow && runs_like_a_ring(job, machine, last)).then_some(Algo::Ring));
         if !job.given.names_algorithm() {
-            model.keys.push(pair("algorithm", nccl(job.forced)));
+            model.keys.push(pair("algorithm", nccl(ran)));
         }
         let is_certain = machine.nodes == 1 || job.cards.is_some() && job.card_rate.is_some();
+        if health == Health::Unknown && !is_certain {
+            model.assumptions.push(msg!("The network model has only the {0} that the log needs.", cards_of(machine)));
+        }
         let has_own_network = job.given.slurm_nodes().is_some() && job.card_rate.is_some();
-        let is_told =
-            health == Health::Healthy && is_certain || health == Health::Unknown && has_own_network;
-        if is_told && job.ranks.value <= MAX_SIMULATED_GPUS {
+        let is_told = match health {
+            Health::Healthy => is_certain || has_own_network,
+            Health::Unknown => has_own_network,
+            Health::Slow => false,
+        };
+        // The verdict already says what limits one node.
+        if is_told && machine.nodes > 1 && job.ranks.value <= MAX_SIMULATED_GPUS {
             model.explain(&job.given.with(&model.keys)?, last)?;
+            model.sentences.extend(seats(job));
         }
         if health == Health::Healthy && job.given.text("schedule").is_none() {
-            model.vary_nccl(job, machine, last.bytes, is_certain)?;
+            model.vary_nccl(job, (machine, ran), last.bytes, is_certain)?;
         }
         Ok(model)
     }
@@ -119,12 +143,12 @@ impl Modelling {
     fn vary_nccl(
         &mut self,
         job: &Job,
-        machine: &Machine,
+        (machine, ran): (&Machine, Option<Algo>),
         bytes: f64,
         is_certain: bool,
     ) -> Result<()> {
         let expect = |machine, forced| Expected::of(machine, job.series.collective, bytes, forced);
-        let now = expect(machine, job.forced);
+        let now = expect(machine, ran);
         let mut changes = Vec::new();
         for forced in [Algo::Ring, Algo::Tree, Algo::Nvls] {
             let other = expect(machine, Some(forced));
@@ -135,7 +159,7 @@ impl Modelling {
         }
         let doubled = Machine { cards: 2 * machine.cards, ..*machine };
         let (cards, with_more) =
-            (doubled.cards / machine.hosts_per_node, expect(&doubled, job.forced));
+            (doubled.cards / machine.hosts_per_node, expect(&doubled, ran));
         if is_certain && cards <= job.per_host() && with_more.seconds < 0.95 * now.seconds {
             let keys =
                 topology(job, cards, machine.inside_rate)?.map(|text| vec![pair("topology", text)]);

@@ -87,7 +87,7 @@ const CARDS: &str = "nics=8&bandwidth=400Gb/s";
 fn a_sick_cluster_is_told_what_to_check_and_not_to_buy_cards() {
     let sick = diagnosed(sample!("sick-a.log"), sample!("sick-a.smi"), "bandwidth=200Gb/s");
     assert_eq!((sick.verdict, kinds(&sick)), (Slow, vec![NoGpudirect, Acs, DegradedLink]));
-    assert_says(&sick, &["30 GB/s", "about 96", "30% of the 100 GB/s"], &[MORE_CARDS, "busy"]);
+    assert_says(&sick, &["30 GB/s", "about 95", "30% of the 100 GB/s"], &[MORE_CARDS, "busy"]);
     assert!(sick.causes[1].check.contains("lspci"));
 }
 
@@ -120,7 +120,7 @@ fn a_fault_that_the_log_shows_is_quoted() {
         ("NCCL_P2P_LEVEL set by environment to LOC", P2pOff),
         ("Channel 00/0 : 7[7] -> 8[0] [send] via NET/IB/0", NoGpudirect),
         ("NET/IB : Using [0]mlx5_0:1/IB [RO]; OOB eth0:…", FewerCards),
-        ("NCCL_MAX_NCHANNELS set by environment to 2.", Settings),
+        ("NCCL_MAX_NCHANNELS set by environment to 2", Settings),
     ] {
         let own = tried(&made_up(H100, 2, 40.0, &[line]), "", CARDS).unwrap();
         assert_eq!((own.verdict, kinds(&own)), (Slow, vec![cause]), "{line}");

@@ -1,0 +1,120 @@
+//! What a verdict rests on: the facts, the guesses among them, and what is hard to believe.
+
+use super::facts::{Fact, Known, Source};
+use super::findings::{Findings, cards_of};
+use super::judgement::Reason;
+use super::machines::Machines;
+use crate::base::msg::Msg;
+use crate::base::words::{gigabits, quoted, rate};
+use crate::gpu::FASTEST_CARD;
+
+impl Findings<'_> {
+    pub fn facts(&self) -> Vec<Fact> {
+        let (job, reason) = (self.job, self.judgement.reason);
+        let usual = self.machines.map(|own| &own.usual);
+        let is_networked = usual.map_or(!job.is_on_one_host(), |own| own.nodes > 1);
+        let fact = |key, known: Option<Known<String>>, guess: Option<String>, matters: bool| {
+            let source = known.as_ref().map_or(Source::Guessed, |own| own.source);
+            let decides = match reason {
+                Reason::Guess | Reason::NoRange => source == Source::Guessed && matters,
+                Reason::Impossible => matters,
+                _ => false,
+            };
+            Fact {
+                key,
+                value: known.map(|own| own.value).or(guess).unwrap_or_default(),
+                source,
+                decides,
+            }
+        };
+        fn text<T>(known: Option<Known<T>>, write: impl Fn(T) -> String) -> Option<Known<String>> {
+            known.map(|Known { value, source }| Known { value: write(value), source })
+        }
+        let (count, in_gigabits) =
+            (|count: usize| count.to_string(), |rate| gigabits(rate).replace(' ', ""));
+        let mut facts = Vec::new();
+        if !job.is_mpi() {
+            facts.push(fact("gpu", text(job.gpu, |spec| spec.gpu.name.into()), None, true));
+        }
+        facts.push(fact("ranks", text(Some(job.ranks), count), None, false));
+        facts.push(fact("hosts", text(job.hosts, count), None, job.is_mpi()));
+        if is_networked {
+            let matters = usual.is_some() || job.is_mpi();
+            let cards = usual.map(|own| count(own.cards / own.hosts_per_node));
+            facts.push(fact("nics", text(job.cards, count), cards, matters));
+            let each = usual.map(|own| in_gigabits(own.card_rate));
+            facts.push(fact("bandwidth", text(job.card_rate, in_gigabits), each, matters));
+        } else if usual.is_none() || job.given.bandwidth.is_some() {
+            let given =
+                Known::first([(job.given.text("bandwidth").map(Into::into), Source::Given)]);
+            facts.push(fact("bandwidth", given, None, job.is_mpi()));
+        }
+        if is_networked && !job.is_mpi() {
+            let matters = self.has_sockets();
+            facts.push(fact(
+                "fabric",
+                text(Some(job.fabric), |own| own.as_ref().into()),
+                None,
+                matters,
+            ));
+        }
+        facts
+    }
+
+    /// What was guessed.
+    pub fn assumptions(&self) -> Vec<Msg> {
+        let (job, mut all) = (self.job, Vec::new());
+        if job.ranks.is_guessed() {
+            all.push(msg!("{0} ranks, as the text around the table suggests.", job.ranks.value));
+        }
+        if let Some(hosts) = job.hosts.filter(Known::is_guessed) {
+            let hosts = plural!(hosts.value, "{0} host", "{0} hosts");
+            all.push(msg!(
+                "{0}, with {1} on each.",
+                hosts,
+                plural!(job.per_host(), "{0} rank", "{0} ranks")
+            ));
+        }
+        let Some(Machines { usual, .. }) = self.machines else { return all };
+        if job.gpu.is_some_and(|gpu| gpu.is_guessed()) {
+            all.push(match &job.series.device {
+                Some(device) => {
+                    msg!("{0} has links like those of the {1}.", quoted(device), usual.gpu.title)
+                }
+                None => msg!("The GPUs have links like those of the {0}.", usual.gpu.title),
+            });
+        }
+        if usual.nodes > 1 && self.are_cards_guessed() {
+            all.push(msg!("About {0} in a node.", cards_of(usual)));
+        }
+        if usual.nodes > 1 && job.fabric.is_guessed() {
+            all.push(msg!("The fabric is {0}.", usual.transport.title()));
+        }
+        all.extend(job.forced.map(|algo| msg!("NCCL_ALGO is {0}.", algo.title())));
+        all
+    }
+
+    /// Where the description is hard to believe.
+    pub fn doubts(&self) -> Vec<Msg> {
+        let Some(Machines { usual, poorest, .. }) = self.machines else { return Vec::new() };
+        let is_given = self.job.inside_rate.is_some_and(|own| own.source == Source::Given);
+        let doubts = [
+            (
+                usual.nodes > 1 && usual.card_rate > FASTEST_CARD,
+                msg!(
+                    "No NIC carries {0}. Gigabits are written Gb/s, and the rate is that of one NIC.",
+                    rate(usual.card_rate)
+                ),
+            ),
+            (
+                is_given && usual.inside_rate > 1.1 * poorest.inside_rate,
+                msg!(
+                    "The links of one {0} carry {1} each way. A maker's figure is often the sum of both ways.",
+                    usual.gpu.title,
+                    rate(poorest.inside_rate)
+                ),
+            ),
+        ];
+        doubts.into_iter().filter(|doubt| doubt.0).map(|doubt| doubt.1).collect()
+    }
+}

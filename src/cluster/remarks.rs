@@ -1,0 +1,115 @@
+//! What the measurements say besides the verdict.
+
+use super::Calibration;
+use super::findings::{Findings, sentences};
+use super::judgement::Reason;
+use super::machines::Machines;
+use super::rows::{Row, peak};
+use crate::base::msg::Msg;
+use crate::base::words::{about, nominal, percent, rate, size};
+use crate::gpu::{Inside, Transport};
+
+impl Findings<'_> {
+    pub fn measured(&self, fit: Option<&Calibration>) -> Vec<Msg> {
+        let best = peak(self.rows);
+        let reach = msg!(
+            "At best, at {0}, it reaches algbw {1} and busbw {2}.",
+            size(best.bytes as u64),
+            rate(best.bytes / best.seconds),
+            rate(best.busbw)
+        );
+        let share = self.limit.map(|limit| {
+            msg!(
+                "That is {0}% of the {1} of {2}.",
+                percent(limit.share), nominal(limit.rate),
+                limit.what
+            )
+        });
+        let balance =
+            fit.and_then(|fit| fit.balance).filter(|_| self.judgement.evidence.is_empty());
+        let balance = balance.map(|bytes| {
+            msg!("Latency dominates below about {0}, and bandwidth above.", size(bytes as u64))
+        });
+        let changes = fit.filter(|fit| !fit.changes.is_empty() && self.machines.is_none()).map(|fit| {
+            let sizes: Vec<String> = fit.changes.iter().map(|&bytes| size(bytes as u64)).collect();
+            msg!("The times bend or jump at {0}, as when a library changes algorithm or protocol.", sizes.join(", "))
+        });
+        [Some(reach), share, self.ceiling(), self.latency(), self.spikes(), balance, changes]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    /// Why a healthy machine measures no more, or seems to measure more than its wires carry.
+    fn ceiling(&self) -> Option<Msg> {
+        let (row, expected) = self.plateau();
+        let is_over = self.limit.is_some_and(|limit| limit.share > 1.0);
+        let (Some(Machines { usual: machine, .. }), Reason::WithinRange) =
+            (self.machines, self.judgement.reason)
+        else {
+            return is_over.then(|| msg!("Busbw is a rescaled time, not a wire's speed: it exceeds the link rate where there are more NICs than given, or where less than a ring's traffic crosses them."));
+        };
+        let (achieved, is_networked) = (machine.achieved(), machine.nodes > 1);
+        let is_card_bound =
+            is_networked && (machine.per_node == 1 || achieved.cards < achieved.inside);
+        let ring = if is_card_bound { achieved.cards } else { achieved.inside };
+        let domain = (machine.hosts_per_node > 1 && !is_networked)
+            .then(|| msg!("NVLink joins these hosts, so their NICs are not the limit."));
+        let why = match row.busbw > 1.05 * ring {
+            true if is_card_bound && machine.nodes == 2 => msg!(
+                "Busbw can exceed the NICs' rate on two nodes, because a tree sends only half of a ring's traffic between them."
+            ),
+            true if machine.has_nvls() && !is_card_bound => msg!(
+                "That is normal: NVLink SHARP (NVLS) sums in the switch, so busbw exceeds the {0} of a ring.", about(ring)
+            ),
+            _ if row.busbw < 0.9 * ring || !is_card_bound && self.job.gpu?.is_guessed() => return domain,
+            _ if row.busbw < 0.85 * expected?.busbw => msg!(
+                "That is a ring's ceiling. Where NCCL chooses {0}, it reaches about {1}.",
+                expected?.algo.title(),
+                about(expected?.busbw)
+            ),
+            _ if is_card_bound
+                && (self.are_cards_guessed() || machine.transport == Transport::Tcp) =>
+            {
+                return None;
+            }
+            _ if is_card_bound => msg!("This is the ceiling: the NICs carry no more."),
+            _ if machine.inside == Inside::Pcie => {
+                msg!("This is about the ceiling of GPUs that are joined by PCIe.")
+            }
+            _ => msg!(
+                "This is the ceiling: {0} delivers about {1}% of its line rate, which is about {2} on this machine.",
+                machine.inside_title(),
+                (achieved.inside / machine.inside_rate * 10.0).round() * 10.0,
+                about(achieved.inside)
+            ),
+        };
+        Some(sentences([Some(why), domain]))
+    }
+
+    fn latency(&self) -> Option<Msg> {
+        let small = self.rows.iter().filter(|row| row.bytes <= 65536.0);
+        let times = |row: &Row| {
+            row.expected.as_ref().map(|own| (row.seconds / own.high, row.seconds / own.seconds))
+        };
+        let (beyond, times) =
+            small.filter_map(times).min_by(|one, other| one.0.total_cmp(&other.0))?;
+        (beyond > 1.5).then(|| {
+            msg!("Small sizes take at least {0} times as long as expected. Check that each rank has a CPU core of its own.", times.floor())
+        })
+    }
+
+    /// Sizes that take far longer than a larger one does.
+    fn spikes(&self) -> Option<Msg> {
+        let (mut least, mut sizes) = (f64::INFINITY, Vec::new());
+        for row in self.rows.iter().rev() {
+            sizes.extend((row.seconds > 10.0 * least).then(|| size(row.bytes as u64)));
+            least = least.min(row.seconds);
+        }
+        sizes.reverse();
+        sizes.truncate(8);
+        (!sizes.is_empty()).then(|| {
+            msg!("The time spikes at {0}, as when a run has no warm-up or something else uses the hosts.", sizes.join(", "))
+        })
+    }
+}
