@@ -80,7 +80,10 @@ pub fn in_lines(job: &Job, machine: Option<&Machine>) -> Vec<Evidence> {
         let fabric = job.fabric.value.title();
         let traffic =
             msg!("The log says “{0}”: traffic goes over TCP sockets, not {1}.", used.line, fabric);
-        let why = clues.why_not_rdma.iter().map(|line| msg!("It also says “{0}”.", line.trim_end_matches('.')));
+        let why = clues
+            .why_not_rdma
+            .iter()
+            .map(|line| msg!("It also says “{0}”.", line.trim_end_matches('.')));
         found.push((CauseKind::Sockets, Msg::joined([traffic].into_iter().chain(why), " ")));
     }
     if machine.is_some_and(|machine| machine.inside != Inside::Pcie && machine.per_node > 1) {
@@ -94,8 +97,7 @@ pub fn in_lines(job: &Job, machine: Option<&Machine>) -> Vec<Evidence> {
         let lines: Vec<_> = through.chain(setting.map(|own| says(&own.line))).collect();
         found.extend((!lines.is_empty()).then(|| (CauseKind::P2pOff, Msg::joined(lines, " "))));
     }
-    let can_be_direct =
-        has_rdma && machine.is_none_or(has_gpudirect);
+    let can_be_direct = has_rdma && machine.is_none_or(has_gpudirect);
     if let Some(own) = clues.gpudirect.as_ref().filter(|own| can_be_direct && !own.value) {
         let evidence = msg!("The log says “{0}”, and no channel has GDRDMA.", own.line);
         found.push((CauseKind::NoGpudirect, evidence));
@@ -115,9 +117,8 @@ pub fn in_lines(job: &Job, machine: Option<&Machine>) -> Vec<Evidence> {
     if let (Some(host), Some(each)) = (job.given.host(), job.card_rate)
         && let Some(limit) = host.card_limit(each.value).filter(|_| is_networked)
     {
-        let evidence = msg!(
-            "In the topology, {0} holds the NICs to {1}.", limit.place, nominal(limit.rate)
-        );
+        let evidence =
+            msg!("In the topology, {0} holds the NICs to {1}.", limit.place, nominal(limit.rate));
         found.push((CauseKind::Pcie, evidence));
     }
     let limits = set_to("NCCL_PROTO", |value| value.eq_ignore_ascii_case("ll"))

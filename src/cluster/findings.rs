@@ -78,14 +78,22 @@ impl Findings<'_> {
         let [least, most] = expected.busbw_range;
         let is_open = machines.usual.nodes > 1 && self.are_cards_guessed();
         let usually = || {
-            msg!("With the usual {0} in a node, a healthy machine reaches {1}.", cards_of(&machines.usual), should)
+            msg!(
+                "With the usual {0} in a node, a healthy machine reaches {1}.",
+                cards_of(&machines.usual),
+                should
+            )
         };
         let why = match self.judgement.reason {
             Reason::WithinRange if row.busbw > most => {
                 msg!("That is more than the {0} that was expected.", about(expected.busbw))
             }
-            Reason::WithinRange => msg!("Healthy machines like it reach {0} to {1}.", about(least), about(most)),
-            Reason::Fault if row.busbw >= least => msg!("That is a healthy rate, but the log shows a fault."),
+            Reason::WithinRange => {
+                msg!("Healthy machines like it reach {0} to {1}.", about(least), about(most))
+            }
+            Reason::Fault if row.busbw >= least => {
+                msg!("That is a healthy rate, but the log shows a fault.")
+            }
             Reason::Fault if is_open => usually(),
             Reason::Guess if self.has_sockets() => msg!(
                 "Its traffic goes over TCP sockets, which is a fault unless the nodes have only plain Ethernet."
@@ -94,8 +102,12 @@ impl Findings<'_> {
                 Some(msg!("That would be normal with {0}.", cards_of(&machines.inferred))),
                 Some(usually()),
             ]),
-            Reason::Guess => msg!("If it is the machine that was assumed, it should reach {0}.", should),
-            Reason::Impossible => msg!("That is more than the links of the machine as described can carry."),
+            Reason::Guess => {
+                msg!("If it is the machine that was assumed, it should reach {0}.", should)
+            }
+            Reason::Impossible => {
+                msg!("That is more than the links of the machine as described can carry.")
+            }
             Reason::TooSmall => msg!("So small a run says little about the bandwidth."),
             _ if is_open => sentences([
                 Some(msg!("That is too little even for {0}.", cards_of(&machines.poorest))),
@@ -115,7 +127,10 @@ impl Findings<'_> {
         let ring = Expected::of(machine, self.job.series.collective, row.bytes, Some(Algo::Ring));
         match expected.busbw / ring.busbw {
             1.15..2.2 if ring.busbw >= expected.busbw_range[0] => msg!(
-                "about {0} with a ring, and {1} with NCCL's {2}", about(ring.busbw), about(expected.busbw), expected.algo.title()
+                "about {0} with a ring, and {1} with NCCL's {2}",
+                about(ring.busbw),
+                about(expected.busbw),
+                expected.algo.title()
             ),
             _ => msg!("about {0}", about(expected.busbw)),
         }
@@ -158,11 +173,18 @@ impl Findings<'_> {
                 matrix,
             ),
             Reason::NoRange if job.is_mpi() => {
-    let is_open = self.limit.is_none_or(|limit| !limit.is_certain);
-    let ask = msg!("Give the hosts, their NICs and the NICs' rate, to see what share of them it reaches.");
-    let run = msg!("To judge the network itself, run this between two hosts. It should come within a tenth of a NIC's rate.");
-    step(sentences([is_open.then_some(ask), Some(run)]), Some("mpirun -np 2 --map-by node osu_bw"))
-},
+                let is_open = self.limit.is_none_or(|limit| !limit.is_certain);
+                let ask = msg!(
+                    "Give the hosts, their NICs and the NICs' rate, to see what share of them it reaches."
+                );
+                let run = msg!(
+                    "To judge the network itself, run this between two hosts. It should come within a tenth of a NIC's rate."
+                );
+                step(
+                    sentences([is_open.then_some(ask), Some(run)]),
+                    Some("mpirun -np 2 --map-by node osu_bw"),
+                )
+            }
             Reason::NoRange => {
                 step(msg!("Name the GPU, or paste the output of this command."), matrix)
             }

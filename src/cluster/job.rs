@@ -36,8 +36,8 @@ pub struct Job<'a> {
 /// The ranks of a series, which the keys supply where the log does not.
 pub fn ranks_of(series: &Measurements, given: &Given) -> Result<Known<usize>> {
     // Ranks that only the busbw implies give way to the user's.
-let is_listed = series.ranks != series.ranks_hint || given.ranks.is_none();
-let claims = [
+    let is_listed = series.ranks != series.ranks_hint || given.ranks.is_none();
+    let claims = [
         (series.ranks.filter(|_| is_listed), Source::Log),
         (given.ranks, Source::Given),
         (series.ranks_hint, Source::Guessed),

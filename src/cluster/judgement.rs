@@ -70,7 +70,10 @@ impl Judgement {
         };
         let is_certain = |(kind, _): &Evidence| match kind {
             // A machine's file lists only cards that have RDMA.
-CauseKind::Sockets => job.fabric.source == Source::Given || job.cards.is_some_and(|cards| cards.source == Source::File),
+            CauseKind::Sockets => {
+                job.fabric.source == Source::Given
+                    || job.cards.is_some_and(|cards| cards.source == Source::File)
+            }
             CauseKind::P2pOff => job.gpu.is_some_and(|gpu| !gpu.is_guessed()),
             _ => false,
         };

@@ -81,7 +81,8 @@ fn nccl(forced: Option<Algo>) -> String {
 
 /// Whether the log is nearer to a ring's time than to that of NCCL's likely choice, which is well below it.
 fn runs_like_a_ring(job: &Job, machine: &Machine, last: &Row) -> bool {
-    let [likely, ring] = [None, Some(Algo::Ring)].map(|algo| machine.choose(job.series.collective, last.bytes, algo).seconds);
+    let [likely, ring] = [None, Some(Algo::Ring)]
+        .map(|algo| machine.choose(job.series.collective, last.bytes, algo).seconds);
     (1.15..2.2).contains(&(ring / likely)) && last.seconds > (ring * likely).sqrt()
 }
 
@@ -114,13 +115,18 @@ impl Modelling {
             model.keys.push(pair("fabric", machine.transport.as_ref()));
             model.keys.push(pair("bandwidth", gigabits(machine.card_rate).replace(' ', "")));
         }
-        let ran = job.forced.or((health != Health::Slow && runs_like_a_ring(job, machine, last)).then_some(Algo::Ring));
+        let ran =
+            job.forced.or((health != Health::Slow && runs_like_a_ring(job, machine, last))
+                .then_some(Algo::Ring));
         if !job.given.names_algorithm() {
             model.keys.push(pair("algorithm", nccl(ran)));
         }
         let is_certain = machine.nodes == 1 || job.cards.is_some() && job.card_rate.is_some();
         if health == Health::Unknown && !is_certain {
-            model.assumptions.push(msg!("The network model has only the {0} that the log needs.", cards_of(machine)));
+            model.assumptions.push(msg!(
+                "The network model has only the {0} that the log needs.",
+                cards_of(machine)
+            ));
         }
         let has_own_network = job.given.slurm_nodes().is_some() && job.card_rate.is_some();
         let is_told = match health {
@@ -158,8 +164,7 @@ impl Modelling {
             }
         }
         let doubled = Machine { cards: 2 * machine.cards, ..*machine };
-        let (cards, with_more) =
-            (doubled.cards / machine.hosts_per_node, expect(&doubled, ran));
+        let (cards, with_more) = (doubled.cards / machine.hosts_per_node, expect(&doubled, ran));
         if is_certain && cards <= job.per_host() && with_more.seconds < 0.95 * now.seconds {
             let keys =
                 topology(job, cards, machine.inside_rate)?.map(|text| vec![pair("topology", text)]);

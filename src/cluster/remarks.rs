@@ -21,7 +21,8 @@ impl Findings<'_> {
         let share = self.limit.map(|limit| {
             msg!(
                 "That is {0}% of the {1} of {2}.",
-                percent(limit.share), nominal(limit.rate),
+                percent(limit.share),
+                nominal(limit.rate),
                 limit.what
             )
         });
@@ -60,9 +61,12 @@ impl Findings<'_> {
                 "Busbw can exceed the NICs' rate on two nodes, because a tree sends only half of a ring's traffic between them."
             ),
             true if machine.has_nvls() && !is_card_bound => msg!(
-                "That is normal: NVLink SHARP (NVLS) sums in the switch, so busbw exceeds the {0} of a ring.", about(ring)
+                "That is normal: NVLink SHARP (NVLS) sums in the switch, so busbw exceeds the {0} of a ring.",
+                about(ring)
             ),
-            _ if row.busbw < 0.9 * ring || !is_card_bound && self.job.gpu?.is_guessed() => return domain,
+            _ if row.busbw < 0.9 * ring || !is_card_bound && self.job.gpu?.is_guessed() => {
+                return domain;
+            }
             _ if row.busbw < 0.85 * expected?.busbw => msg!(
                 "That is a ring's ceiling. Where NCCL chooses {0}, it reaches about {1}.",
                 expected?.algo.title(),

@@ -53,7 +53,10 @@ export async function fit(
   const prepared = await prepare(ranks === null ? given : [...given, ["ranks", String(ranks)]], signal);
   const isNamed = given.some(([key]) => ["algorithm", "program", "schedule"].includes(key));
   const asMpi = !isNamed && (series.tool === "osu" || series.tool === "imb");
-  const fitted = await inTools({ verb: "fit", scenario: prepared, points: series.points.flat(), asMpi }, signal);
+  const fitted = await inTools(
+    { verb: "fit", scenario: prepared, points: series.points.flat(), asMpi },
+    signal,
+  );
   if (series.ranks === null && ranks !== null)
     fitted.warnings.push(msg`It assumes ${ranks} ranks, as the text around the table suggests.`);
   return fitted;

@@ -70,15 +70,29 @@ function rowsText({ rows, expectedFor, outsideData }: Diagnosis): string {
 function diagnosisText(diagnosis: Diagnosis): string {
   const { headline, summary, next, facts, fit: fitted, measured, modelled, whatIfs } = diagnosis;
   const flags = facts.filter(({ decides }) => decides).map(({ key }) => `--${key}`);
-  const toDo = [next?.text, next?.command && `$ ${next.command}`, flags.length > 0 && `The flags are ${flags.join(", ")}.`];
-  const changes = whatIfs.map(({ change, seconds, ratio }) => [change, format.seconds(seconds, 3), changeText(ratio)]);
+  const toDo = [
+    next?.text,
+    next?.command && `$ ${next.command}`,
+    flags.length > 0 && `The flags are ${flags.join(", ")}.`,
+  ];
+  const changes = whatIfs.map(({ change, seconds, ratio }) => [
+    change,
+    format.seconds(seconds, 3),
+    changeText(ratio),
+  ]);
   return paragraphs(
     `${english(headline)}\n${lines([summary])}`,
     section("Next", lines(toDo.flatMap((line) => line || []))),
     ...diagnosis.causes.map(causeText),
     section("Warnings", lines(diagnosis.warnings)),
     section("Expected", rowsText(diagnosis)),
-    section("Measured", lines([...measured, ...(fitted && !diagnosis.expectedFor ? [fitText(fitted), ...fitted.warnings] : [])])),
+    section(
+      "Measured",
+      lines([
+        ...measured,
+        ...(fitted && !diagnosis.expectedFor ? [fitText(fitted), ...fitted.warnings] : []),
+      ]),
+    ),
     section("In the network model", lines(modelled)),
     section("What if", table(changes)),
     section("Assumed", lines(diagnosis.assumptions)),

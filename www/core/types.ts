@@ -139,6 +139,10 @@ export type Calibration = {
  */
 algorithm: string, 
 /**
+ * The MPI library whose choice was fitted at each size, if one was. `algorithm` is then that of the largest.
+ */
+library: string | null, 
+/**
  * The number of ranks.
  */
 ranks: number, 
@@ -247,6 +251,36 @@ flaws: Array<Setting>,
  * What can go wrong in a run.
  */
 faults: Array<Setting>, };
+
+/**
+ * A likely cause.
+ */
+export type Cause = { 
+/**
+ * Its kind.
+ */
+kind: CauseKind, 
+/**
+ * Its name for people.
+ */
+title: Msg, 
+/**
+ * What points to it, with the log's line where there is one.
+ */
+evidence: Msg, 
+/**
+ * The command that confirms it.
+ */
+check: string, 
+/**
+ * What to look for in that command's output, and what to do then.
+ */
+advice: Msg, };
+
+/**
+ * A kind of fault.
+ */
+export type CauseKind = "wrong-results" | "collapse" | "in-place" | "sockets" | "no-gpudirect" | "p2p-off" | "acs" | "fewer-cards" | "pcie" | "settings" | "nvlink-domain" | "degraded-link";
 
 /**
  * One chunk of one buffer at one moment.
@@ -513,23 +547,92 @@ comparable: Array<string>, };
 export type Defaults = "api" | "page" | "stage";
 
 /**
- * A fit, and what follows from it.
+ * One size of a log.
+ */
+export type DiagnosedRow = { 
+/**
+ * The size per rank.
+ */
+bytes: number, 
+/**
+ * The measured time; the shortest, where the size was run several times.
+ */
+seconds: number, 
+/**
+ * Its busbw.
+ */
+busbw: number, 
+/**
+ * The busbw of the same size in place, where the log has one.
+ */
+inPlaceBusbw: number | null, 
+/**
+ * What a healthy machine measures, where the machine is known.
+ */
+expected: Expected | null, };
+
+/**
+ * A verdict, its causes, and all that it rests on.
  */
 export type Diagnosis = { 
 /**
- * The fit.
+ * The verdict.
  */
-fit: Calibration, 
+verdict: Health, 
+/**
+ * It in a few words.
+ */
+headline: Msg, 
+/**
+ * Its figures, in a sentence or two.
+ */
+summary: Msg, 
+/**
+ * The likely causes, the likeliest first.
+ */
+causes: Array<Cause>, 
+/**
+ * What to give or run, where the verdict is `unknown`.
+ */
+next: NextStep | null, 
+/**
+ * `[bytes, seconds, low, high]` of a healthy machine at each measured size; none where the GPUs are unknown.
+ */
+expected: Array<[number, number, number, number]>, 
+/**
+ * That machine, in a sentence.
+ */
+expectedFor: Msg | null, 
+/**
+ * The ways in which it is unlike all that the prediction was fitted on.
+ */
+outsideData: Array<Msg>, 
+/**
+ * The measurements beside their expectations, from the smallest size.
+ */
+rows: Array<DiagnosedRow>, 
+/**
+ * What the verdict rests on, and where each comes from.
+ */
+facts: Array<Fact>, 
+/**
+ * What is doubtful in the log, and where the log, the files and the keys disagree.
+ */
+warnings: Array<Msg>, 
+/**
+ * The fit; none for a log of one size.
+ */
+fit: Calibration | null, 
 /**
  * The best busbw over the rate that a rank's or a node's links have, if that rate is known.
  */
 shareOfLink: number | null, 
 /**
- * What the measurements say, in sentences.
+ * What else the measurements say, in sentences.
  */
 measured: Array<Msg>, 
 /**
- * What the network model says, in sentences.
+ * What the network model says, in sentences. Of a slow cluster it says nothing.
  */
 modelled: Array<Msg>, 
 /**
@@ -541,7 +644,7 @@ assumptions: Array<Msg>,
  */
 keys: Array<[string, string]>, 
 /**
- * Other choices, from the fastest.
+ * Other choices, from the fastest. Only a healthy cluster is offered more hardware.
  */
 whatIfs: Array<WhatIf>, };
 
@@ -712,6 +815,68 @@ isPlain: boolean,
  * None where something is wrong.
  */
 score: Score | null, };
+
+/**
+ * What a healthy machine measures at one size.
+ */
+export type Expected = { 
+/**
+ * The size per rank.
+ */
+bytes: number, 
+/**
+ * The likely time.
+ */
+seconds: number, 
+/**
+ * The shortest time of the range in which healthy machines lie.
+ */
+low: number, 
+/**
+ * The longest.
+ */
+high: number, 
+/**
+ * The busbw of the likely time.
+ */
+busbw: number, 
+/**
+ * The least and the most busbw of the range.
+ */
+busbwRange: [number, number], 
+/**
+ * NCCL's likely algorithm and protocol, such as `Ring LL128`.
+ */
+choice: string, 
+/**
+ * That algorithm.
+ */
+algo: Algo, 
+/**
+ * That protocol.
+ */
+protocol: Protocol, };
+
+/**
+ * One thing that a diagnosis rests on, for a field in which to give or correct it.
+ */
+export type Fact = { 
+/**
+ * The key that gives it.
+ */
+key: "gpu" | "ranks" | "hosts" | "nics" | "bandwidth" | "fabric", 
+/**
+ * Its value as that key takes it; empty where there is not even a guess.
+ */
+value: string, 
+/**
+ * Where it comes from.
+ */
+source: Source, 
+/**
+ * Whether the verdict hangs on it.
+ */
+decides: boolean, };
 
 /**
  * The figures by which networks are compared.
@@ -1026,6 +1191,11 @@ bandwidth: number,
  * Seconds per byte combined.
  */
 gamma: number, };
+
+/**
+ * A verdict.
+ */
+export type Health = "healthy" | "slow" | "unknown";
 
 /**
  * The kinds of enclosure.
@@ -1381,6 +1551,19 @@ bySize: Series,
 byRanks: Series, };
 
 /**
+ * What would settle a log that cannot be judged.
+ */
+export type NextStep = { 
+/**
+ * What to give, paste or run.
+ */
+text: Msg, 
+/**
+ * The command, where there is one to run.
+ */
+command: string | null, };
+
+/**
  * How two elements are combined.
  */
 export type Op = "sum" | "prod" | "min" | "max" | "mean" | "concat";
@@ -1398,7 +1581,7 @@ format: string,
  */
 counts: { [key in string]?: number }, 
 /**
- * Set if it describes the inside of one machine.
+ * Set if it describes the inside of one machine, alone or as each node of a Slurm file.
  */
 machine: Machine | null, };
 
@@ -2182,6 +2365,11 @@ loads: Loads | null,
 routes: Array<[Array<number>, Array<number>]>, };
 
 /**
+ * Where a fact comes from.
+ */
+export type Source = "given" | "log" | "file" | "guessed";
+
+/**
  * A chunk of a participant after some steps.
  */
 export type Spot = { 
@@ -2413,6 +2601,11 @@ stays: Array<Stay>,
  * The number of ranks whose result has it.
  */
 reached: number, };
+
+/**
+ * What carries messages between nodes: the key `fabric`.
+ */
+export type Transport = "infiniband" | "roce" | "efa" | "slingshot" | "tcp";
 
 /**
  * How a result compares with the exact one, from best to worst.
