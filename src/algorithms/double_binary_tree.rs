@@ -103,9 +103,9 @@ fn turns(trees: [InOrderTree; 2]) -> Vec<[Option<bool>; 2]> {
 /// NCCL's tree, in which a node's lowest set bit is its level. The second tree is the first
 /// mirrored, or shifted by one where the number of ranks is odd.
 #[derive(Clone, Copy)]
-struct InOrderTree {
-    ranks: usize,
-    is_second: bool,
+pub(super) struct InOrderTree {
+    pub ranks: usize,
+    pub is_second: bool,
 }
 
 impl InOrderTree {

@@ -5,6 +5,7 @@ use crate::base::error::Result;
 use crate::base::msg::StaticMsg;
 use crate::base::options::Setting;
 use crate::schedule::{Collective, Split, Teams};
+use std::rc::Rc;
 
 pub static PARALLEL_RINGS: Algorithm = Algorithm {
     name: "parallel-rings",
@@ -29,27 +30,65 @@ pub static PARALLEL_RINGS: Algorithm = Algorithm {
 };
 
 fn plan(setup: &Setup) -> Result<Plan> {
-    let (ranks, (network, seats)) = (setup.ranks, locality::placed_ranks(setup)?);
-    let circles = network.circles_among(&Vec::from_iter(seats.iter().map(|seat| seat.0)));
-    let nodes = locality::nodes(setup)?
-        .unwrap_or_else(|| seats.iter().map(|&(_, rank)| vec![rank]).collect());
-    let usual = circles.len().max(network.cards()).min(MOST_CHANNELS);
+    let circuits = Circuits::of(setup)?;
+    let usual = circuits.circles().max(circuits.cards).min(MOST_CHANNELS);
     let channels = setup.options.whole("rings", 1..=MOST_CHANNELS)?.unwrap_or(usual);
-    let order = |ring: usize| {
-        let mut order = Vec::new();
-        match circles.len() {
+    circuits.rings(&PARALLEL_RINGS, setup, channels)
+}
+
+/// The ways round all the ranks that a network offers.
+pub(super) struct Circuits {
+    /// The ranks along each of the network's own circles.
+    circles: Vec<Vec<usize>>,
+    nodes: Vec<Vec<usize>>,
+    cards: usize,
+}
+
+impl Circuits {
+    pub fn of(setup: &Setup) -> Result<Self> {
+        let (network, seats) = locality::placed_ranks(setup)?;
+        let mut circles =
+network.circles_among(&Vec::from_iter(seats.iter().map(|seat| seat.0)));
+        circles.iter_mut().flatten().for_each(|at| *at = seats[*at].1);
+        let nodes = locality::nodes(setup)?
+            .unwrap_or_else(|| seats.iter().map(|&(_, rank)| vec![rank]).collect());
+        Ok(Self { circles, nodes, cards: network.cards() })
+    }
+
+    pub fn circles(&self) -> usize {
+        self.circles.len()
+    }
+
+    /// The order of the ranks in each of some channels.
+    pub fn orders(&self, channels: usize) -> Vec<Rc<Teams>> {
+        let order = |ring: usize| match self.circles.get(ring) {
+            Some(circle) => circle.clone(),
             // Ring c enters each node at local rank c, whose card it uses.
-            0 => nodes.iter().for_each(|node| {
-                order.extend((0..node.len()).map(|at| node[(ring + at) % node.len()]))
-            }),
-            count => order.extend(circles[ring % count].iter().map(|&at| seats[at].1)),
-        }
-        Teams::new(order, vec![0])
-    };
-    let orders: Vec<_> = (0..channels).map(order).collect();
-    let rings =
-        Rings { ranks, collective: Collective::Allreduce, channels, segments: 1, owns_own: false };
-    let mut plan = rings.plan(&PARALLEL_RINGS, setup, Split::Even(ranks), |_| false)?;
-    plan.schedule.edit_phases(|ring, phase| phase.in_teams(&orders[ring], 1, 1.0).on_card(ring));
-    Ok(plan)
+            None => (self.nodes.iter())
+                .flat_map(|node| (0..node.len()).map(move |at| node[(ring + at) % node.len()]))
+                .collect(),
+        };
+        let widest = self.nodes.iter().map(Vec::len).max().unwrap_or(1);
+        let different = if self.circles.is_empty() { widest } else { self.circles() }.min(channels);
+        let orders: Vec<_> = (0..different).map(|ring| Teams::new(order(ring), vec![0])).collect();
+        orders.into_iter().cycle().take(channels).collect()
+    }
+
+    /// A ring in each of some channels, each on its own card.
+    pub fn rings(
+        &self,
+        algorithm: &'static Algorithm,
+        setup: &Setup,
+        channels: usize,
+    ) -> Result<Plan> {
+        let (ranks, collective, orders) = (setup.ranks, setup.collective, self.orders(channels));
+        let owns_own = collective != Collective::Allreduce;
+        let rings = Rings { ranks, collective, channels, segments: 1, owns_own };
+        let mut plan = rings.plan(algorithm, setup, Split::Even(ranks), |_| false)?;
+        plan.schedule.edit_phases(|ring, phase| {
+            let phase = if owns_own { phase.with_blocks_of(&orders[ring], channels) } else { phase };
+            phase.in_teams(&orders[ring], 1, 1.0).on_card(ring)
+        });
+        Ok(plan)
+    }
 }

@@ -80,7 +80,15 @@ impl Deref for Setup {
 impl Setup {
     /// The topology, built for the ranks.
     pub fn topology(&self) -> Result<Box<dyn Topology>> {
-        self.network.build(self.ranks, 0)
+        self.topology_with(0)
+    }
+
+    /// The same with room for some servers. The hosts of an NVLink domain make one node.
+    fn topology_with(&self, servers: usize) -> Result<Box<dyn Topology>> {
+        let topology = self.network.build(self.ranks, servers)?;
+        let has_domain = self.gpu.is_some_and(|gpu| gpu.domain.is_some());
+        let machine = if has_domain { self.machine()? } else { None };
+        Ok(machine.and_then(|machine| topology.joined(machine.hosts_per_node)).unwrap_or(topology))
     }
 
     /// The GPU machine that it describes, if it names the GPUs.
@@ -91,7 +99,10 @@ impl Setup {
 
     /// The network with a schedule's participants placed on it.
     pub fn fabric(&self, schedule: &Schedule) -> Result<Fabric> {
-        Fabric::of(&self.network, self.hardware.bandwidth, schedule)
+        let topology = self.topology_with(schedule.servers())?;
+        let mut fabric = Fabric::of(&self.network, topology, self.hardware.bandwidth, schedule)?;
+        fabric.achieved = super::nccl::achieved_links(self, schedule)?;
+        Ok(fabric)
     }
 
     /// The same with another algorithm.

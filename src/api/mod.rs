@@ -3,12 +3,14 @@
 mod catalogue;
 mod pictures;
 mod predict;
+mod predicted_chart;
 mod run;
 mod survivors;
 
 pub use catalogue::{Catalogue, catalogue};
 pub use pictures::{drawing, simulation_report, snapshot, timetable};
 pub use predict::{Expected, PREDICTED, Prediction, forced_algo, predict};
+pub use predicted_chart::{PredictedChart, predicted_chart};
 pub use run::{Outcome, run};
 pub use survivors::without;
 
@@ -69,6 +71,7 @@ fn notes_of_flaw(scenario: &Scenario) -> Result<Option<Vec<Msg>>> {
 
 fn annotated(simulation: Simulation, scenario: &Scenario, flawed: Option<Vec<Msg>>) -> Simulation {
     let mut notes = flawed.unwrap_or(simulation.notes);
+    notes.extend(simulation.idle_cards.iter().chain(&simulation.achieved_rates).cloned());
     notes.extend(scenario.notes_for(TimeModel::Network));
     Simulation { notes, ..simulation }
 }

@@ -1,6 +1,7 @@
 //! What nccl-tests measures on a healthy machine, from its description alone.
 
 use crate::algorithms::Setup;
+pub use crate::algorithms::forced_algo;
 use crate::base::error::{Error, Result};
 use crate::base::msg::Msg;
 use crate::cost::bus_factor;
@@ -70,11 +71,6 @@ pub struct Prediction {
 /// The collectives that the prediction knows.
 pub const PREDICTED: [Collective; 3] =
     [Collective::Allreduce, Collective::Allgather, Collective::ReduceScatter];
-
-/// The `NCCL_ALGO` that a scenario sets.
-pub fn forced_algo(setup: &Setup) -> Option<Algo> {
-    setup.options.text("algo").filter(|_| setup.algorithm.name == "nccl").and_then(Algo::named)
-}
 
 /// Predicts NCCL's time on the scenario's machine. It is a closed form, so any size and number of GPUs will do.
 pub fn predict(setup: &Setup) -> Result<Prediction> {

@@ -28,6 +28,8 @@ pub const STAGE_ELEMENTS: u64 = 65_536;
 pub const CABLES: u64 = 1 << 20;
 /// Vertices of a network that is listed.
 pub const DRAWN_VERTICES: usize = 1 << 16;
+/// Network cards of a node, which in an NVLink domain are those of all its hosts.
+pub const CARDS: usize = 4096;
 /// Entries of `slow` or `cut`.
 pub const NAMED_LINKS: usize = 256;
 /// Messages on their way at once in a simulation, and the links that it uses.

@@ -57,7 +57,7 @@ impl Axis {
     }
 
     /// What one count is in the axis' unit.
-    pub(super) fn unit(self, setup: &Setup) -> f64 {
+    pub(crate) fn unit(self, setup: &Setup) -> f64 {
         match self {
             Self::Size => setup.dtype.bytes() as f64,
             Self::Ranks => 1.0,

@@ -2,8 +2,8 @@
 
 use super::chart::MOST_RANKS;
 use super::{
-    Axis, Chart, Clock, Evaluation, Least, contenders, is_cut_fine, must_follow, skips_startups,
-    time,
+    Axis, Chart, Clock, Evaluation, Least, contenders, is_aside, is_cut_fine, must_follow,
+    skips_startups, time,
 };
 use crate::algorithms::Setup;
 use crate::algorithms::{Accuracy, Plan};
@@ -19,6 +19,8 @@ const MOST_LANDMARK_MESSAGES: u64 = 400_000;
 const MOST_SPARSE_MESSAGES: u64 = 2_200_000;
 /// The search for crossovers outside a chart follows no schedule with more than this.
 const MOST_OUTSIDE: u64 = 10_000;
+/// A curve that is only an aside has points at the landmarks alone, and follows no more than this.
+const MOST_ASIDE: u64 = 20_000;
 /// On the axis of ranks, uneven chunks are followed up to this many messages.
 const FEW_MESSAGES: u64 = 1000;
 
@@ -100,7 +102,8 @@ impl Clock for Textbook {
     }
 
     fn bound(&self, rival: &Setup, count: u64) -> Option<f64> {
-        let (moved, plan) = self.axis.at(rival, count)?;
+        let place = if is_aside(rival) { Axis::point } else { Axis::at };
+        let (moved, plan) = place(self.axis, rival, count)?;
         Some(Least::of(&moved, &plan.schedule).seconds(moved.hardware))
     }
 }
@@ -112,6 +115,14 @@ impl Axis {
             && (self == Self::Ranks || (count * self.unit(setup) as u64).ilog2() % 4 == 2);
         let most = if is_landmark { MOST_LANDMARK_MESSAGES } else { MOST_MESSAGES };
         let current = self.current(setup);
+        if is_aside(setup) {
+            let is_quick = |(moved, plan): &(Setup, Plan)| {
+                plan.schedule.work() <= MOST_ASIDE || !self.follows(moved, plan, count == current)
+            };
+            return (is_landmark || count == current)
+                .then(|| self.at(setup, count))?
+                .filter(is_quick);
+        }
         self.at(setup, count).filter(|(moved, plan)| {
             // Past the last point that is followed, the closed form would make the curve jump.
             let is_quick =

@@ -33,7 +33,7 @@ pub use ports::{Timing, Volume, follow};
 pub(crate) use rivals::{contenders, is_cut_fine};
 
 use crate::algorithms::Setup;
-use crate::algorithms::{Accuracy, Plan};
+use crate::algorithms::{Accuracy, NCCL, Plan};
 use crate::base::Hardware;
 use crate::base::error::Result;
 use crate::base::msg::Msg;
@@ -106,7 +106,8 @@ pub struct Cost {
 /// Given such a limit, a schedule that never ends has no `exact` time rather than an error.
 pub(crate) fn within(setup: &Setup, most_messages: u64) -> Result<Cost> {
     let plan = Plan::of(setup)?;
-    let is_needless = !must_follow(setup, &plan) && plan.schedule.work() > most_messages;
+    let is_needless =
+        (is_aside(setup) || !must_follow(setup, &plan)) && plan.schedule.work() > most_messages;
     let timing = match is_needless {
         true => None,
         // A page still draws how far a schedule gets that never ends.
@@ -160,6 +161,11 @@ fn skips_startups(setup: &Setup, plan: &Plan) -> bool {
         || setup.collective != Collective::Allreduce)
         && !schedule.sends_empty
         && !plan.layout(setup, setup.elements).fills_every_chunk()
+}
+
+/// Whether a setup's schedule is made for the links of its GPUs, so that its textbook time is not worth a wait.
+fn is_aside(setup: &Setup) -> bool {
+    setup.algorithm.name == NCCL.name && setup.gpu.is_some()
 }
 
 /// Whether the closed form will not do for the schedule's time.

@@ -14,5 +14,5 @@ pub use constants::{Constant, Constants};
 pub use fitted::{FITTED, SPREAD};
 pub use kinds::{Inside, Transport};
 pub use machine::{FASTEST_CARD, Machine};
-pub use model::{Achieved, Algo, Candidate, Model, Protocol};
+pub use model::{Achieved, Algo, Candidate, Model, Pace, Protocol};
 pub use range::{Expectation, Spread};

@@ -64,6 +64,24 @@ pub struct Achieved {
     pub network_hop: f64,
 }
 
+/// What the links achieve with one algorithm and protocol, in bytes per second and seconds.
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    /// One GPU's links inside a node.
+    pub inside: f64,
+    /// All the cards of a node together.
+    pub cards: f64,
+    /// A hop inside a node.
+    pub inside_hop: f64,
+    /// A hop between nodes.
+    pub network_hop: f64,
+    /// The mean of a way through a node and on to the next, which is what a sender waits for. NCCL keeps enough
+    /// in flight to pay for the network once in each node.
+    pub mean_hop: f64,
+    /// The time until the first messages are sent.
+    pub start: f64,
+}
+
 /// One way to run a collective, and its time.
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
@@ -75,8 +93,12 @@ pub struct Candidate {
     pub seconds: f64,
     /// The part of it in which data moves at the full rate.
     pub transfer: f64,
+    /// The part in which its pipeline fills and empties.
+    pub filling: f64,
     /// Whether the cards limit that rate, rather than the links inside a node.
     pub is_card_bound: bool,
+    /// The rates and delays that the network model gives its schedule.
+    pub pace: Pace,
 }
 
 impl Candidate {
@@ -112,6 +134,14 @@ impl Machine {
     /// See [`Model::achieved`].
     pub fn achieved(&self) -> Achieved {
         self.model().achieved()
+    }
+
+    /// The pace of an algorithm that is not NCCL's: that of its ring with the Simple protocol, or at the rate of NVLS
+    /// where the switch sums.
+    pub fn usual_pace(&self, switch_sums: bool) -> Pace {
+        let (achieved, ring) = (self.achieved(), (Algo::Ring, Protocol::Simple));
+        let pace = self.model().candidate(&achieved, ring, Collective::Allreduce, 0.0).pace;
+        if switch_sums && self.has_nvls() { Pace { inside: achieved.nvls, ..pace } } else { pace }
     }
 
     /// See [`Model::choose`].
@@ -223,6 +253,9 @@ impl Model<'_> {
             _ => 2.0,
         };
         let tree_cards = cards * value(TreeNetworkShare) / crossings;
+        let trees_cards = tree_cards * if machine.nodes == 2 { 1.0 } else { 2.0 };
+        let mut pace =
+            Pace { inside, cards: trees_cards, inside_hop, network_hop, mean_hop: 0.0, start: 0.0 };
         // The latency, then the size over the time inside a node and between nodes, then the pipeline.
         let (start, hops, inside, cards, fill) = match algo {
             Algo::Ring => {
@@ -231,17 +264,22 @@ impl Model<'_> {
                     network_hop * if machine.per_node > 1 { value(RingNetworkHops) } else { 1.0 };
                 let lap = (machine.ranks as f64 - nodes) * inside_hop + (nodes - 1.0) * ring_hop;
                 let sent = laps * all_but_one(machine.ranks);
+                (pace.cards, pace.network_hop) = (cards, ring_hop);
                 (start, laps * lap, inside / sent, cards / sent, RingFill)
             }
             Algo::Tree => {
                 let hops = 2.0 * (gpus - 1.0) * inside_hop + climb;
-                (start, hops, inside * value(TreeShare) / 2.0, tree_cards, TreeFill)
+                pace.inside *= value(TreeShare);
+                // The two ends of a chain send the vector once and the rest twice, which tells in a short one.
+                let sent = 2.0 * (all_but_one(machine.per_node) / all_but_one(8)).min(1.0);
+                (start, hops, pace.inside / sent.min(gpus - 1.0), tree_cards, TreeFill)
             }
             Algo::Nvls | Algo::NvlsTree => {
                 let grown = gpus.min(NVLS_GROWS_TO);
                 let beyond = (1.0 - 1.0 / grown) / all_but_one(machine.per_node);
                 let share = if is_networked { value(NvlsTreeShare) } else { 1.0 };
                 let inside = achieved.nvls / (1.0 + 1.0 / grown) * beyond * share;
+                pace.inside = inside * (1.0 + 1.0 / gpus);
                 (NvlsStart, climb, inside, tree_cards, NvlsFill)
             }
         };
@@ -249,9 +287,13 @@ impl Model<'_> {
         let is_card_bound = is_networked && cards < inside;
         let (latency, transfer) =
             (value(start) * 1e-6 + hops, bytes / if is_card_bound { cards } else { inside });
-        let running = latency + transfer + value(fill) * (latency * transfer).sqrt();
+        let filling = value(fill) * (latency * transfer).sqrt();
+        let running = latency + transfer + filling;
         // Launches overlap with the collectives before them, so the longer of the two prevails.
         let launch = value(Launch) * 1e-6 * machine.per_process as f64;
-        Candidate { algo, protocol, seconds: running.hypot(launch), transfer, is_card_bound }
+        let seconds = running.hypot(launch);
+        pace.mean_hop = inside_hop + (pace.network_hop - inside_hop).max(0.0) / gpus;
+        pace.start = value(start) * 1e-6 + (seconds - running);
+        Candidate { algo, protocol, seconds, transfer, filling, is_card_bound, pace }
     }
 }

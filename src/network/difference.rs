@@ -22,8 +22,10 @@ const FOR_A_TRIAL: u64 = 100 * MILLISECOND;
 /// The textbook's lower bound, if each participant has one link each way and none is faster than W.
 pub fn textbook_bound(setup: &Setup, plan: &Plan, fabric: &Fabric) -> Option<f64> {
     let rate = fabric.port_rate()?;
+    // A GPU starts many messages at once, so their number bounds nothing.
+    let alpha = if fabric.achieved.is_some() { 0.0 } else { setup.hardware.alpha };
     (rate <= setup.hardware.bandwidth)
-        .then(|| Least::of(setup, &plan.schedule).seconds(setup.hardware))
+        .then(|| Least::of(setup, &plan.schedule).seconds(Hardware { alpha, ..setup.hardware }))
 }
 
 /// One sentence on why a simulation's time is not the textbook's, if they are more than 10% apart.
@@ -69,6 +71,11 @@ impl CauseSearch<'_, '_> {
         } else {
             0.0
         };
+        if fabric.achieved.is_some() && late + slowed < self.driver.fluid.now / 2.0 {
+            return Ok(msg!(
+                "it has the GPUs' own links, achieved rates and delays, where the textbook gives each participant one port"
+            ));
+        }
         let rest = self.driver.fluid.now - late - slowed - delays;
         let switch = self.on_a_switch();
         let is_plain = self.is_slower
@@ -199,6 +206,6 @@ impl CauseSearch<'_, '_> {
     }
 
     fn on_a_switch(&self) -> Setup {
-        Setup { network: NetworkSpec::plain_switch(), ..self.setup.clone() }
+        Setup { network: NetworkSpec::plain_switch(), gpu: None, ..self.setup.clone() }
     }
 }

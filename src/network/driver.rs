@@ -23,6 +23,8 @@ const TIMER: u32 = 1 << 31;
 const QUEUED: u32 = 1 << 30;
 /// Set in the token of a lane's wait to take in messages that came early, which is otherwise the lane.
 const INTAKE: u32 = 1 << 29;
+/// Set in the token of a message that has left its sender and is still crossing the network.
+const FLYING: u32 = 1 << 28;
 /// Up to this many chunks, their offsets are worked out beforehand.
 const MOST_TABLED_CHUNKS: usize = 1 << 16;
 
@@ -65,6 +67,8 @@ struct Departure {
     last_link: u32,
     bytes: f64,
     latency: f64,
+    /// The part of its delay that comes after it has drained, and that its sender does not wait for.
+    flight: f64,
 }
 
 struct Lane {
@@ -99,6 +103,8 @@ pub struct Driver<'a> {
     departures: Vec<Departure>,
     /// How each message that waits to be taken in has arrived, by token.
     queued: Vec<Arrival>,
+    /// The same for each message that is flying, with the chain that will have led to its arrival.
+    flying: Vec<(Arrival, Chain)>,
     ports: Ports,
     arrived: u64,
     lanes: Vec<Lane>,
@@ -148,7 +154,9 @@ impl<'a> Driver<'a> {
             matching: Matching::new(participants),
             departures: Vec::new(),
             queued: Vec::new(),
-            ports: Ports::new(setup.hardware.alpha),
+            flying: Vec::new(),
+            // A GPU's channels each have threads of their own, so their messages do not take turns.
+            ports: Ports::new(if fabric.achieved.is_some() { 0.0 } else { setup.hardware.alpha }),
             arrived: 0,
             lanes: (0..participants * width).map(lane).collect(),
             ready: Vec::new(),
@@ -164,10 +172,14 @@ impl<'a> Driver<'a> {
     pub fn run(&mut self, progress: Progress) -> Result<()> {
         let mut delays = vec![0.0; self.schedule.participants()];
         self.setup.network.impairments.late.iter().for_each(|&(rank, delay)| delays[rank] = delay);
+        let start = self.routes.fabric.achieved.filter(|_| self.schedule.messages() > 0);
+        let start = start.map_or(0.0, |achieved| achieved.start);
         for index in 0..self.lanes.len() {
             let lane = &mut self.lanes[index];
             (lane.timed.parts.late, lane.pending) = (delays[index / self.schedule.lanes.len()], 1);
-            self.fluid.send(TIMER | index as u32, &Route::default(), 0.0, lane.timed.parts.late);
+            (lane.timed.parts.startup, lane.timed.delays) = (start, start as f32);
+            let delay = lane.timed.parts.late + start;
+            self.fluid.send(TIMER | index as u32, &Route::default(), 0.0, delay);
         }
         let (mut arrivals, mut step) = (Vec::new(), Step::default());
         while self.fluid.advance(&mut arrivals) {
@@ -340,12 +352,25 @@ impl<'a> Driver<'a> {
     fn start(&mut self, message: u32, sends: usize) {
         let (departure, now) = (&mut self.departures[message as usize], self.fluid.now);
         let (from, to, card) = (departure.from, departure.to, departure.card.map(usize::from));
+        let (alpha, achieved) = (self.setup.hardware.alpha, &self.routes.fabric.achieved);
         let route = self.routes.between(&mut self.fluid, from as usize, to as usize, card);
         (departure.last_link, departure.latency) = (route.ends[RECEIVER], route.latency);
         let wait = self.ports.book(route.ends[SENDER], SENDER, now);
-        let delay = self.ports.batched(wait, departure.bytes / route.rate, sends)
-            + self.setup.hardware.alpha
-            + route.latency;
+        let delay = match achieved {
+            None => {
+                self.ports.batched(wait, departure.bytes / route.rate, sends)
+                    + alpha
+                    + route.latency
+            }
+            // A hop's time includes α. A GPU goes on to its next message while the network carries the last.
+            Some(achieved) => {
+                let held = route.latency.min(achieved.held).max(alpha);
+                let flight = route.latency - held;
+                departure.flight = if flight > 1e-9 * held { flight } else { 0.0 };
+                departure.latency = held + departure.flight - alpha;
+                held
+            }
+        };
         self.fluid.send(message, route, departure.bytes, delay);
         if let Some(observer) = &mut self.observer {
             observer.started(message, now + wait);
@@ -379,6 +404,10 @@ impl<'a> Driver<'a> {
             chain.parts.startup += arrival.delay;
             return self.receive(index, &chain);
         }
+        if arrival.token & FLYING != 0 {
+            let (first, chain) = self.flying[(arrival.token & !FLYING) as usize];
+            return self.land(&first, NOBODY, &chain);
+        }
         let token = (arrival.token & !QUEUED) as usize;
         if arrival.token & QUEUED != 0 {
             let first = self.queued[token];
@@ -398,10 +427,8 @@ impl<'a> Driver<'a> {
     /// Ends a message's way. If its receive is not posted yet, it is taken in when it is.
     fn deliver(&mut self, arrival: &Arrival) {
         let (mut chain, departure) = (Chain::default(), &self.departures[arrival.token as usize]);
-        self.arrived += 1;
-        let message = &mut self.matching.messages[arrival.token as usize];
-        message.has_arrived = true;
-        let [sender, receiver] = message.lanes;
+        let (token, flight) = (arrival.token as usize, departure.flight);
+        let [sender, receiver] = self.matching.messages[token].lanes;
         // The step that let this message go cannot have ended, so its chain is still as it was then.
         chain.set(&self.lanes[if departure.was_held { receiver } else { sender } as usize].chain);
         chain.delays += departure.latency as f32;
@@ -418,16 +445,38 @@ impl<'a> Driver<'a> {
                 chain.slowed.1 + (arrival.transfer + arrival.contention) as f32,
             );
         }
+        if flight == 0.0 {
+            return self.land(arrival, sender, &chain);
+        }
+        if let Some(recorder) = &mut self.recorder {
+            recorder.arrive([sender, NOBODY], self.fluid.now, *arrival);
+        }
+        self.count_down(sender, &Chain { delays: chain.delays - flight as f32, ..chain });
+        chain.parts.startup += flight;
+        self.flying.resize(self.flying.len().max(token + 1), Default::default());
+        self.flying[token] = (Arrival { delay: arrival.delay + flight, ..*arrival }, chain);
+        self.fluid.send(FLYING | arrival.token, &Route::default(), 0.0, flight);
+    }
+
+    /// Hands a message to its receiver, and lets its `sender` go on if that still waits.
+    #[inline(always)]
+    fn land(&mut self, arrival: &Arrival, sender: u32, chain: &Chain) {
+        self.arrived += 1;
+        let message = &mut self.matching.messages[arrival.token as usize];
+        message.has_arrived = true;
+        let receiver = message.lanes[RECEIVER];
         if let Some(recorder) = &mut self.recorder {
             recorder.arrive([sender, receiver], self.fluid.now, *arrival);
         }
         if let Some(observer) = &mut self.observer {
             observer.arrived(arrival.token, self.fluid.now);
         }
-        self.count_down(sender, &chain);
+        if sender != NOBODY {
+            self.count_down(sender, chain);
+        }
         if receiver != NOBODY {
             self.matching.release(arrival.token);
-            self.receive(receiver, &chain);
+            self.receive(receiver, chain);
         }
     }
 

@@ -4,7 +4,7 @@ use super::driver::Driver;
 use super::fluid::Pipe;
 use super::routes::Routes;
 use crate::base::msg::Msg;
-use crate::base::words::grouped;
+use crate::base::words::{grouped, rate};
 use crate::topology::Link;
 use serde::Serialize;
 
@@ -192,6 +192,9 @@ impl Driver<'_> {
             text.push(msg!("up to {0} messages share it, and ", grouped(load.flows.into())));
         }
         text.push(msg!("it is busy {0} of the time", percent(load.busy)));
+        if fabric.achieved.is_some() {
+            text.push(msg!(" at an achieved {0}", rate(self.fluid.pipes[at].capacity)));
+        }
         if ties > 0 {
             text.push(plural!(ties, ", as is {0} other", ", as are {0} others"));
         }

@@ -15,6 +15,7 @@ mod marks;
 mod matching;
 mod ports;
 mod ranking;
+mod remarks;
 mod routes;
 mod sharing;
 mod snapshot;
@@ -83,6 +84,10 @@ pub struct Simulation {
     pub messages: u64,
     /// One sentence that names the bottleneck.
     pub bottleneck: Msg,
+    /// Says that it leaves some of a node's cards idle, if it does. It is also among the notes.
+    pub idle_cards: Option<Msg>,
+    /// Gives the links' rates, where those are achieved and not nominal. It is also among the notes.
+    pub achieved_rates: Option<Msg>,
     /// The link that it names, if it names one.
     pub bottleneck_link: Option<LinkLoad>,
     /// The link that is full for longest; none if no link limits anything.
@@ -117,6 +122,12 @@ pub fn simulate_plan(setup: &Setup, plan: &Plan, progress: Progress) -> Result<S
     let mut driver = Driver::new(setup, &plan.schedule, &layout, &fabric);
     driver.run(progress)?;
     Simulation::of(&driver, setup, plan, progress)
+}
+
+/// A plan's time alone, which is quicker to find than a whole [`Simulation`].
+pub fn seconds(setup: &Setup, plan: &Plan) -> Result<f64> {
+    let time = budget::Budget::new(u64::MAX, &mut |_| true).time(setup, plan, u64::MAX)?;
+    Ok(time.unwrap_or(f64::INFINITY))
 }
 
 /// Simulates a plan, tells an observer all that happens, and gives its time.
@@ -155,6 +166,9 @@ impl Simulation {
         let parts = driver.critical.parts;
         let algbw = (seconds > 0.0).then(|| setup.bytes() as f64 / seconds);
         let textbook = cost::time(setup, plan)?;
+        let is_networked = setup.machine()?.is_some_and(|machine| machine.nodes > 1);
+        let idle_cards = remarks::idle_cards(driver, setup, plan);
+        let achieved_rates = remarks::achieved_rates(driver.routes.fabric, is_networked);
         Ok(Self {
             algorithm: plan.algorithm.name,
             seconds,
@@ -163,6 +177,8 @@ impl Simulation {
             textbook_bound: difference::textbook_bound(setup, plan, driver.routes.fabric),
             messages: driver.messages,
             bottleneck,
+            idle_cards,
+            achieved_rates,
             bottleneck_link,
             busiest_link: driver.busiest(),
             parts,

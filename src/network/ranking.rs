@@ -175,10 +175,14 @@ fn why_left_out(candidate: &Setup, plan: &Plan, here: &Setup, own: &Plan) -> Opt
     if candidate.library.is_none() && plan.algorithm.name != candidate.algorithm.name {
         return Some(msg!("Here it is the same as {0}.", plan.algorithm.name));
     }
+    let is_nccl = candidate.algorithm.name == algorithms::NCCL.name;
+    if is_nccl && !is_own && here.gpu.is_none() {
+        return Some(msg!("It is for GPUs, and no gpu is named."));
+    }
     let why = match (schedule.goal.first_group, own.schedule.goal.first_group) {
         (Some(_), None) => msg!("It works between two groups, which is a different collective."),
         (None, Some(_)) => msg!("It works within one group, which is a different collective."),
-        _ if is_own || schedule.helpers == 0 => return None,
+        _ if is_own || is_nccl || schedule.helpers == 0 => return None,
         _ if schedule.on_switches.iter().any(Option::is_some) => {
             msg!("It needs switches that combine.")
         }

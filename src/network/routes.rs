@@ -87,12 +87,15 @@ impl<'a> Routes<'a> {
             (fluid.hops.len(), self.paths.ends.len(), 0.0, 0);
         let (share, mut ends) = (1.0 / count as f64, [NO_LINK; 2]);
         for path in 0..count {
-            let mut delay = 0.0;
-            for at in start..self.paths.ends[path] {
+            let (mut delay, end) = (0.0, self.paths.ends[path]);
+            for at in start..end {
+                if self.fabric.bypasses(&self.paths.links[start..end], at - start) {
+                    continue;
+                }
                 let pipe = self.pipe(fluid, self.paths.links[at]);
                 delay += self.links[pipe as usize].1;
                 if path == 0 {
-                    ends = [if at == 0 { pipe } else { ends[0] }, pipe];
+                    ends = [if ends[0] == NO_LINK { pipe } else { ends[0] }, pipe];
                 }
                 if count > 1 {
                     let at = self.merged_at[pipe as usize] as usize;

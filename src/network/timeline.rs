@@ -87,7 +87,9 @@ impl Recorder {
     }
 
     pub fn arrive(&mut self, lanes: [u32; 2], now: f64, arrival: Arrival) {
-        self.current[lanes[SENDER] as usize].shown = Some((now, arrival, true));
+        if let Some(sender) = self.current.get_mut(lanes[SENDER] as usize) {
+            sender.shown = Some((now, arrival, true));
+        }
         if let Some(receiver) = self.current.get_mut(lanes[RECEIVER] as usize)
             && !matches!(receiver.shown, Some((.., true)))
         {

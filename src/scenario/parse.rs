@@ -135,8 +135,10 @@ fn workload(
 }
 
 fn hardware(fields: &Fields, usual_bandwidth: Option<f64>) -> Result<Hardware> {
+    // Between GPUs it is the quickest step in NCCL's tuning model.
+    let usual_alpha = if usual_bandwidth.is_some() { 0.6e-6 } else { 5e-6 };
     Ok(Hardware {
-        alpha: fields.read("alpha", units::seconds)?.unwrap_or(5e-6),
+        alpha: fields.read("alpha", units::seconds)?.unwrap_or(usual_alpha),
         bandwidth: fields
             .read("bandwidth", units::bandwidth)?
             .or(usual_bandwidth)

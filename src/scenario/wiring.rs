@@ -64,7 +64,7 @@ pub fn link(text: &str, example: &str) -> Read<LinkName> {
         .split_once('>')
         .ok_or_else(|| msg!("{0} is not a link. Write it like {1}.", quoted(text), example))?;
     let card = card
-        .map(|card| units::whole_in(card, 0..=63))
+        .map(|card| units::whole_in(card, 0..=limits::CARDS as u64 - 1))
         .transpose()
         .map_err(|why| msg!("the NIC {0}", why))?;
     Ok(LinkName { from: from.into(), to: to.into(), card: card.map(|card| card as usize) })

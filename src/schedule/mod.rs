@@ -78,6 +78,11 @@ impl Schedule {
         self.ranks + self.helpers
     }
 
+    /// The helpers that need an endpoint.
+    pub fn servers(&self) -> usize {
+        self.helpers - self.on_switches.iter().flatten().count()
+    }
+
     /// The number of messages, empty ones included, without computing any step.
     pub fn messages(&self) -> u64 {
         self.lanes.iter().flatten().map(|phase| phase.messages).sum()

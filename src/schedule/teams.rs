@@ -1,6 +1,6 @@
 //! One phase run by many teams at once, each on its own part of the vector.
 
-use super::{Phase, Source, Span, Terms};
+use super::{Phase, Source, Span, Step, Terms};
 use std::rc::Rc;
 
 /// Equally large teams of participants. Nobody is in two.
@@ -34,6 +34,25 @@ impl Teams {
 }
 
 impl Phase {
+    /// Has block i stand for the block of a lone team's member i. A block is `per_block` chunks, and no
+    /// range of the phase's messages may leave one.
+    #[must_use]
+    pub fn with_blocks_of(self, team: &Rc<Teams>, per_block: usize) -> Self {
+        let Self { program, .. } = self;
+        let team = team.clone();
+        let program = Box::new(move |participant, tick, step: &mut Step| {
+            program(participant, tick, step);
+            let sent = step.sends.iter_mut().map(|send| &mut send.span);
+            let spans = sent.chain(step.writes.iter_mut().map(|write| &mut write.span));
+            for range in spans.flat_map(|span| &mut span.ranges) {
+                let start =
+                    team.members[range.start / per_block] * per_block + range.start % per_block;
+                *range = start..start + range.len();
+            }
+        });
+        Self { program, ..self }
+    }
+
     /// Has each team run the phase. One of its chunks stands for `stretch` of the vector's, and a
     /// team's part is a `share` of the vector.
     #[must_use]

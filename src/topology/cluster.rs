@@ -2,6 +2,7 @@ use super::diagram::Housing;
 use super::elevation::Elevation;
 use super::two_tier::{Groups, LOCAL_BANDWIDTH, LOCAL_LATENCY, NODES, PER_NODE, local_wire};
 use super::{Diagram, Facts, Generator, Room, Tier, Topology, Way, Wire};
+use crate::base::limits;
 use crate::base::msg::StaticMsg;
 use crate::base::options::Setting;
 
@@ -81,5 +82,10 @@ impl Topology for Cluster {
 
     fn cards(&self) -> usize {
         self.cards
+    }
+
+    fn joined(&self, hosts: usize) -> Option<Box<dyn Topology>> {
+        let cards = (self.cards * hosts).min(limits::CARDS);
+        Some(Box::new(Self { nodes: self.nodes.joined(hosts), cards, ..*self }))
     }
 }

@@ -1,7 +1,7 @@
 //! A topology as a scenario uses it: who sits where, what is slow or cut, and which paths are taken.
 
 use super::detour::Graph;
-use super::{LinkName, NetworkSpec, Topology, Way};
+use super::{AchievedLinks, InsideLinks, LinkName, NetworkSpec, Topology, Way};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::math::hash;
@@ -73,6 +73,8 @@ pub struct Fabric {
     pub slow: Vec<(Link, f64)>,
     /// The links that are cut, in both directions.
     pub cut: Vec<Link>,
+    /// What the links achieve, if they are those of a GPU machine.
+    pub achieved: Option<AchievedLinks>,
     /// Each kind of vertex, and how many there are of it.
     kinds: Vec<(&'static str, usize)>,
     /// The endpoints of a node, if nodes have several cards.
@@ -89,9 +91,12 @@ pub struct Fabric {
 
 impl Fabric {
     /// Seats a schedule's participants, or says why they cannot all reach each other.
-    pub fn of(network: &NetworkSpec, bandwidth: f64, schedule: &Schedule) -> Result<Self> {
-        let on_switches = schedule.on_switches.iter().flatten().count();
-        let topology = network.build(schedule.ranks, schedule.helpers - on_switches)?;
+    pub fn of(
+        network: &NetworkSpec,
+        topology: Box<dyn Topology>,
+        bandwidth: f64,
+        schedule: &Schedule,
+    ) -> Result<Self> {
         let mut fabric = Self {
             seats: seats(network, schedule, &*topology)?,
             kinds: [vec![("h", topology.endpoints())], topology.switches()].concat(),
@@ -99,6 +104,7 @@ impl Fabric {
             topology,
             slow: Vec::new(),
             cut: Vec::new(),
+            achieved: None,
             speed: (bandwidth, network.latency),
             routing: network.routing,
             seed: network.seed,
@@ -119,7 +125,7 @@ impl Fabric {
                 fabric.cut.push(link);
             }
         }
-        if on_switches > 0 || !fabric.cut.is_empty() {
+        if schedule.servers() < schedule.helpers || !fabric.cut.is_empty() {
             fabric.graph = Some(fabric.connected_graph(schedule.ranks)?);
         }
         Ok(fabric)
@@ -277,10 +283,38 @@ impl Fabric {
         let wire = self.topology.wire(link.from, link.to);
         let (bandwidth, latency) = wire.speed.unwrap_or(self.speed);
         let or = |own: f64, usual| if own.is_nan() { usual } else { own };
-        (
-            or(bandwidth, self.speed.0) * wire.bonded as f64 / self.slowdown(link),
-            or(latency, self.speed.1),
-        )
+        let stated = (or(bandwidth, self.speed.0) * wire.bonded as f64, or(latency, self.speed.1));
+        let (rate, latency) =
+            self.achieved.map_or(stated, |achieved| achieved.speed(&*self.topology, link, stated));
+        (rate / self.slowdown(link), latency)
+    }
+
+    /// Whether a path goes round its link at some position. In a GPU machine, a message between a GPU and a card of
+    /// its own crosses no NVLink, though a `cluster` hangs its cards on the node's switch. A slowed link always counts.
+    pub fn bypasses(&self, path: &[Link], at: usize) -> bool {
+        let has_cards = |achieved: AchievedLinks| {
+            achieved.inside_links == InsideLinks::Local || self.per_node.is_some()
+        };
+        if path.len() < 2 || !self.achieved.is_some_and(has_cards) {
+            return false;
+        }
+        let (gpu, next) = match at {
+            0 => (path[0].from, path[1]),
+            _ if at + 1 == path.len() => (path[at].to, path[at - 1]),
+            _ => return false,
+        };
+        let gpus = self.topology.tiers()[0].span;
+        self.is_endpoint(gpu)
+            && !self.is_endpoint(next.from.min(next.to))
+            && next.card % gpus == gpu % gpus
+            && self.slowdown(path[at]) == 1.0
+    }
+
+    /// The node whose card a link leads out of, where nodes have several.
+    pub fn node_left_by(&self, Link { from, to, .. }: Link) -> Option<usize> {
+        let (gpus, endpoints) = (self.per_node?, self.topology.endpoints());
+        let is_outward = to >= endpoints + endpoints / gpus && from < to;
+        is_outward.then(|| from.checked_sub(endpoints).unwrap_or(from / gpus))
     }
 
     /// The rate of the fastest link at any participant, if each has just one cable.

@@ -1,5 +1,6 @@
 //! Networks: their cables, their routes and where to draw them.
 
+mod achieved;
 pub(crate) mod circles;
 mod detour;
 mod diagram;
@@ -16,6 +17,7 @@ mod presets;
 mod spec;
 mod two_tier;
 
+pub use achieved::{AchievedLinks, InsideLinks};
 pub use diagram::{Bar, Course, Diagram, Enclosure, Housing, Label, Room};
 pub use drawing::{Drawing, Vertex};
 pub use fabric::{Fabric, Link, Paths, Routing};
@@ -113,6 +115,11 @@ pub trait Topology {
     /// The network cards of a node.
     fn cards(&self) -> usize {
         1
+    }
+
+    /// The same with each run of some `hosts` as one node, if it has nodes.
+    fn joined(&self, _hosts: usize) -> Option<Box<dyn Topology>> {
+        None
     }
 
     /// Directed circles through all endpoints that fill its direct links evenly, if it is built round such.

@@ -20,43 +20,100 @@ pub static PRESETS: &[Preset] = &[
     Preset {
         name: "dgx-1",
         title: static_msg!("a DGX-1 with V100s"),
+        fields: &[("gpu", "v100"), ("topology", "dgx-1"), ("ranks", "8"), ("bandwidth", "25GB/s")],
+        source: static_msg!(
+            "NVLink 2 at 25 GB/s a link, from stas00/ml-engineering. The network model uses the rates and delays that were fitted to nccl-tests logs."
+        ),
+    },
+    Preset {
+        name: "a100-rail",
+        title: static_msg!("an A100 rail cluster"),
         fields: &[
-            ("topology", "dgx-1"),
-            ("ranks", "8"),
-            ("bandwidth", "25GB/s"),
-            ("alpha", "0.6us"),
-            ("latency", "2.8us"),
+            ("gpu", "a100"),
+            ("topology", "rail:per-node=8"),
+            ("ranks", "32"),
+            ("bandwidth", "200Gb/s"),
         ],
         source: static_msg!(
-            "NVLink 2 at 25 GB/s a link, from stas00/ml-engineering. A step takes 3.4 µs, as a ring's does over NVLink in NCCL's tuning model. That model's quickest step, 0.6 µs, is assumed for α."
+            "NVLink 3 at 300 GB/s, and a 200 Gb/s InfiniBand port for each GPU. The network model uses the rates and delays that were fitted to nccl-tests logs."
         ),
     },
     Preset {
         name: "h100-node",
         title: static_msg!("an H100 node"),
         fields: &[
+            ("gpu", "h100"),
             ("topology", "switch:8"),
             ("ranks", "8"),
             ("bandwidth", "450GB/s"),
-            ("alpha", "0.6us"),
-            ("latency", "1.4us"),
         ],
         source: static_msg!(
-            "18 NVLink 4 links of 25 GB/s as one, from stas00/ml-engineering. A step takes 3.4 µs, as a ring's does over NVLink in NCCL's tuning model. That model's quickest step, 0.6 µs, is assumed for α."
+            "18 NVLink 4 links of 25 GB/s as one, from stas00/ml-engineering. The network model uses the rates and delays that were fitted to nccl-tests logs."
         ),
     },
     Preset {
         name: "h100-rail",
         title: static_msg!("an H100 rail cluster"),
         fields: &[
-            ("topology", "rail:per-node=8,local-bandwidth=450GB/s,local-latency=1.4us"),
+            ("gpu", "h100"),
+            ("topology", "rail:per-node=8"),
             ("ranks", "32"),
-            ("bandwidth", "50GB/s"),
-            ("alpha", "0.6us"),
-            ("latency", "5.3us"),
+            ("bandwidth", "400Gb/s"),
         ],
         source: static_msg!(
-            "NVLink 4 and a 400 Gb/s InfiniBand port for each GPU, from stas00/ml-engineering. The delays make a step 3.4 µs in a node and 14 µs between nodes, as in NCCL's tuning model. That model's quickest step, 0.6 µs, is assumed for α."
+            "NVLink 4 and a 400 Gb/s InfiniBand port for each GPU, from stas00/ml-engineering. The network model uses the rates and delays that were fitted to nccl-tests logs."
+        ),
+    },
+    Preset {
+        name: "b200-node",
+        title: static_msg!("a B200 node"),
+        fields: &[
+            ("gpu", "b200"),
+            ("topology", "switch:8"),
+            ("ranks", "8"),
+            ("bandwidth", "900GB/s"),
+        ],
+        source: static_msg!(
+            "18 NVLink 5 links of 50 GB/s as one. The network model uses the rates and delays that were fitted to nccl-tests logs."
+        ),
+    },
+    Preset {
+        name: "b200-rail",
+        title: static_msg!("a B200 rail cluster"),
+        fields: &[
+            ("gpu", "b200"),
+            ("topology", "rail:per-node=8"),
+            ("ranks", "16"),
+            ("bandwidth", "400Gb/s"),
+        ],
+        source: static_msg!(
+            "NVLink 5 at 900 GB/s, and a 400 Gb/s InfiniBand port for each GPU. The network model uses the rates and delays that were fitted to nccl-tests logs."
+        ),
+    },
+    Preset {
+        name: "nvl72",
+        title: static_msg!("a GB200 NVL72 rack"),
+        fields: &[
+            ("gpu", "gb200:domain=72"),
+            ("topology", "cluster:per-node=4,nics=4"),
+            ("ranks", "72"),
+            ("bandwidth", "400Gb/s"),
+        ],
+        source: static_msg!(
+            "18 hosts of 4 GPUs in one NVLink 5 domain at 900 GB/s. More ranks fill further racks, which a 400 Gb/s InfiniBand port for each GPU joins. The rates and delays are those that were fitted to logs of B200s."
+        ),
+    },
+    Preset {
+        name: "pcie-box",
+        title: static_msg!("a PCIe box of RTX 4090s"),
+        fields: &[
+            ("gpu", "rtx4090"),
+            ("topology", "cluster:per-node=8"),
+            ("ranks", "8"),
+            ("bandwidth", "100Gb/s"),
+        ],
+        source: static_msg!(
+            "Eight GPUs on PCIe 4 at 31.5 GB/s, without NVLink. One 100 Gb/s NIC is assumed for joining further boxes. The network model uses the rates and delays that were fitted to nccl-tests logs."
         ),
     },
     Preset {

@@ -87,4 +87,8 @@ impl Topology for Rail {
     fn cards(&self) -> usize {
         self.nodes.size
     }
+
+    fn joined(&self, hosts: usize) -> Option<Box<dyn Topology>> {
+        Some(Box::new(Self { nodes: self.nodes.joined(hosts), ..*self }))
+    }
 }

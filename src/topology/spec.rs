@@ -73,6 +73,11 @@ impl NetworkSpec {
         self.options.spelled(self.generator.name)
     }
 
+    /// Whether it is made of nodes, each with a switch inside and cards of its own.
+    pub fn has_nodes(&self) -> bool {
+        ["cluster", "rail"].contains(&self.generator.name)
+    }
+
     /// The topology, with an endpoint for each rank and each server.
     pub fn build(&self, ranks: usize, servers: usize) -> Result<Box<dyn Topology>> {
         let topology: Box<dyn Topology> = match &self.graph {

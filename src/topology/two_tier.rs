@@ -47,6 +47,11 @@ impl Groups {
         product(&[size, count]).map(|_| Self { size, count })
     }
 
+    /// Each run of so many groups as one.
+    pub fn joined(self, groups: usize) -> Self {
+        Self { size: self.size * groups, count: self.count.div_ceil(groups) }
+    }
+
     pub fn endpoints(self) -> usize {
         self.size * self.count
     }

@@ -136,7 +136,7 @@ fn closed_forms_hold_to_their_schedules_and_the_lower_bound() {
 #[case]
 fn no_allreduce_among_ranks_beats_any_term_of_the_lower_bound() {
     for link in cases(2..=18).iter().filter(|link| {
-        ["intercomm", "server", "in-network"].iter().all(|helped| !link.contains(helped))
+        ["intercomm", "server", "in-network", "nvls"].iter().all(|helped| !link.contains(helped))
     }) {
         let ranks = scenario(link).ranks as f64;
         let terms = [

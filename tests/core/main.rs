@@ -15,6 +15,7 @@ mod logs;
 mod msccl;
 #[cfg(not(target_arch = "wasm32"))]
 mod native;
+mod nccl;
 mod nccl_estimate;
 mod network;
 mod pattern;

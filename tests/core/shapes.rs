@@ -88,7 +88,8 @@ fn every_participant_has_one_seat_in_each_tree_and_every_message_an_edge() {
             | Form::Cube(seats) => seats,
         };
         seats.sort();
-        assert!(shape.shares.is_empty() || link.contains("double-binary-tree"), "{link}");
+        let has_two_trees = link.contains("double-binary-tree") || link.contains("nccl");
+        assert!(shape.shares.is_empty() || has_two_trees, "{link}");
         assert_eq!(seats, Vec::from_iter(0..buffers.len() * shape.shares.len().max(1)), "{link}");
         for flight in frames.iter().flat_map(|frame| &frame.flights) {
             let ends = [flight.from.min(flight.to), flight.from.max(flight.to)];

@@ -134,7 +134,8 @@ fn a_difference_is_put_down_to_its_cause() {
         ),
         ("topology=cluster:local-bandwidth=1GB/s&ranks=8", "longer", "links are slower"),
         ("algorithm=tree:arity=4&ranks=6", "longer", "all arrive late"),
-        ("preset=h100-rail&algorithm=hierarchical", "less time", "links are faster"),
+        ("topology=rail&ranks=32&algorithm=hierarchical", "less time", "links are faster"),
+        ("preset=h100-rail&algorithm=hierarchical", "less time", "achieved rates"),
         ("topology=ring&algorithm=bidirectional-ring", "less time", "several links at once"),
         ("algorithm=in-network&ranks=8", "less time", "a switch that combines"),
         ("algorithm=naive&ranks=16&bytes=128KiB", "less time", "starts up while another"),
@@ -273,7 +274,9 @@ fn a_timetable_times_the_recordings_flights() {
             let last = table.step_ends.iter().flatten().copied().fold(0.0, f64::max);
             assert!(is_close(last, seconds), "{link}");
             for message in &table.messages {
-                assert!(message.end <= table.step_ends[message.from][message.tick], "{link}");
+                // A GPU goes on while the network still carries its message.
+                let waiter = if link.contains("gpu=") { message.to } else { message.from };
+                assert!(message.end <= table.step_ends[waiter][message.tick], "{link}");
             }
         }
     }

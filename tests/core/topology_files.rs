@@ -252,8 +252,8 @@ fn the_search_for_rings_gives_up_where_there_is_none() {
 fn a_matrix_takes_the_link_rate_of_the_scenarios_gpu() {
     let blackwell = include_str!("../data/diagnosis/b200.smi");
     assert_eq!(busbw("ring", blackwell, &[]), 450.0);
-    assert_eq!(busbw("ring", blackwell, &[("gpu", "b200")]), 900.0);
-    assert_eq!(busbw("ring", RTX_3090, &[("gpu", "b200")]), 56.0);
+    let nominal = |text| on(text, &[("gpu", "b200")]).machine().unwrap().unwrap().inside_rate;
+    assert_eq!((nominal(blackwell), nominal(RTX_3090)), (900e9, 56.25e9));
 }
 
 #[case]

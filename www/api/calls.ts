@@ -49,7 +49,7 @@ export async function cost(scenario: Scenario = {}, { signal }: CallOptions = {}
 }
 
 export async function predict(scenario: Scenario = {}): Promise<Prediction> {
-  return withCore(async () => core.predict(await prepareCall(scenario)));
+  return inTools({ verb: "predict", scenario: await prepareCall(scenario) });
 }
 
 export async function prove(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<Proof> {

@@ -1723,6 +1723,23 @@ name: Msg,
 seconds: number, };
 
 /**
+ * What a healthy machine measures against size or ranks.
+ */
+export type PredictedChart = { 
+/**
+ * A chart whose one series is the likely time.
+ */
+chart: Chart, 
+/**
+ * The range of times as an outline: along its low end, and back along its high end.
+ */
+time: Array<[number, number]>, 
+/**
+ * The same for busbw.
+ */
+busbw: Array<[number, number]>, };
+
+/**
  * What a healthy machine measures, and what that rests on.
  */
 export type Prediction = { 
@@ -2297,6 +2314,14 @@ messages: number,
  * One sentence that names the bottleneck.
  */
 bottleneck: Msg, 
+/**
+ * Says that it leaves some of a node's cards idle, if it does. It is also among the notes.
+ */
+idleCards: Msg | null, 
+/**
+ * Gives the links' rates, where those are achieved and not nominal. It is also among the notes.
+ */
+achievedRates: Msg | null, 
 /**
  * The link that it names, if it names one.
  */

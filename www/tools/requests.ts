@@ -67,6 +67,12 @@ export const TOOLS = {
   timetable: ({ scenario, timing }: Scenario & { timing: TimeModel }) => core.timetable(scenario, timing),
   /** Why a run would never end or would leave messages behind, if it would. */
   stall: ({ scenario }: Scenario) => core.stall(scenario),
+  predict: ({ scenario }: Scenario) => core.predict(scenario),
+  /** The same with its charts. */
+  predictWithCharts: ({ scenario }: Scenario) => ({
+    ...core.predict(scenario),
+    charts: { size: core.predictedChart(scenario, "size"), ranks: core.predictedChart(scenario, "ranks") },
+  }),
   mapAxes: ({ scenario }: Scenario) => core.mapAxes(scenario),
   ncclEstimate: ({ scenario, gpus }: Scenario & { gpus: string }) => core.ncclEstimate(scenario, gpus),
 };

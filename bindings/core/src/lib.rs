@@ -36,12 +36,6 @@ pub fn cost(prepared: &js::Prepared, most_messages: Option<f64>) -> Result<js::C
     })
 }
 
-/// See [`api::predict`].
-#[wasm_bindgen]
-pub fn predict(prepared: &js::Prepared) -> Result<js::Prediction> {
-    to_js(&api::predict(&scenario(prepared)?.setup)?)
-}
-
 /// The messages that costing a scenario follows one by one, which tells how long it takes.
 #[wasm_bindgen(js_name = messagesToFollow)]
 pub fn messages_to_follow(prepared: &js::Prepared) -> Result<f64> {

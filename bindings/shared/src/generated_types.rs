@@ -25,6 +25,7 @@ generated_types! {
     NcclEstimate("NcclEstimate") = cost::NcclEstimate;
     Overview("Overview") = recording::Overview;
     Pattern("Pattern") = pattern::Pattern;
+    PredictedChart("PredictedChart") = allreduce_playground::api::PredictedChart;
     Prediction("Prediction") = allreduce_playground::api::Prediction;
     ProgramGoal("ProgramGoal") = (usize, schedule::Collective, usize, u32);
     Proof("Proof") = proof::Proof;

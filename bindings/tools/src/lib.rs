@@ -3,7 +3,7 @@
 use allreduce_bindings::prepared::attachments_in;
 use allreduce_bindings::{Result, from_js, js, one_of, panics, reporter, scenario, to_js};
 use allreduce_playground::api;
-use allreduce_playground::cost::{Fit, NcclEstimate, TimeModel};
+use allreduce_playground::cost::{Axis, Fit, NcclEstimate, TimeModel};
 use allreduce_playground::formats::HandSchedule;
 use allreduce_playground::network::{MapAxes, Ranking};
 use allreduce_playground::pattern::{Pattern, Trace};
@@ -179,6 +179,21 @@ pub fn trace(
     let (scenario, timing) =
         (scenario(prepared)?, timing.map(|name| one_of(name, MODELS)).transpose()?);
     to_js(&Trace::of(&scenario, &scenario.plan()?, from_js(spot)?, timing)?)
+}
+
+/// See [`api::predict`].
+#[wasm_bindgen]
+pub fn predict(prepared: &js::Prepared) -> Result<js::Prediction> {
+    to_js(&api::predict(&scenario(prepared)?.setup)?)
+}
+
+/// See [`api::predicted_chart`].
+#[wasm_bindgen(js_name = predictedChart)]
+pub fn predicted_chart(prepared: &js::Prepared, axis: js::Axis) -> Result<js::PredictedChart> {
+    to_js(&api::predicted_chart(
+        &scenario(prepared)?.setup,
+        one_of(axis, &[Axis::Size, Axis::Ranks])?,
+    )?)
 }
 
 /// See [`MapAxes::of`].

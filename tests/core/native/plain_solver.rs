@@ -166,7 +166,7 @@ proptest! {
 
     #[test]
     fn any_schedule_takes_what_the_plain_solver_says(
-        variant in select(variants()),
+        variant in select(Vec::from_iter(variants().into_iter().filter(|variant| !variant.contains("gpu=")))),
         topology in select(&TOPOLOGIES[..]),
         routing in select(&["static", "hashed", "sprayed"][..]),
         latency in select(&["0", "1us", "5us"][..]),
