@@ -69,7 +69,7 @@ test("picking the rival swaps the two, and two different problems are not ranked
 });
 
 test("on real hardware the network model leads, and the textbook's bound is not shown", async () => {
-  const page = await world.open("preset=h100-rail&algorithm=hierarchical&ranks=16");
+  const page = await world.open("topology=rail&algorithm=hierarchical&ranks=16");
   await shows(page, ".difference", "less time on the network");
   const [network, textbook] = [await textOf(page, ".total strong"), await textOf(page, ".simulated b")];
   await shows(page, ".chart", `Hierarchical ${network}`);
@@ -192,11 +192,11 @@ test("a phone says that a result has overflowed", async () => {
 });
 
 test("a choice that is refused shows in its picker, and can be undone", async () => {
-  const page = await world.open("preset=dgx-1");
+  const page = await world.open("topology=dgx-1&ranks=8");
   await choose(page, "Ranks", "16");
   assert.equal(await page.getByLabel("Ranks", { exact: true }).inputValue(), "16");
   await press(page, "Undo");
-  assert.deepEqual(await settingsOf(page), { preset: "dgx-1" });
+  assert.deepEqual(await settingsOf(page), { topology: "dgx-1", ranks: "8" });
 });
 
 test("a typo in Your cluster shows no other run, exports nothing, and travels in the link", async () => {

@@ -89,9 +89,9 @@ test("a collective that the algorithm lacks brings one that works, says so, and 
 
 test("no choice of a topology or a rival strands an algorithm that needs switches", async () => {
   const page = await world.open("algorithm=in-network&topology=switch");
-  await choose(page, "Topology", "preset h100-node");
+  await choose(page, "Topology", "preset ethernet-lab");
   assert.equal((await settingsOf(page)).algorithm, "in-network");
-  await choose(page, "Topology", "preset dgx-1");
+  await choose(page, "Topology", "dgx-1");
   await shows(page, ".decision", /^The algorithm went from In-network to Ring\./);
   await press(page, "+ Compare");
   await choose(page, "Compared algorithm", "in-network");

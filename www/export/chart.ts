@@ -6,6 +6,7 @@ import { msg, plural } from "../core/msg.js";
 import type { Axis, Chart, Series, TimeModel } from "../core/types.js";
 import * as format from "../format/index.js";
 import { chartOf, chartTask, type Model } from "../model/model.js";
+import { leadingPrediction } from "../model/prediction.js";
 import type { Settings } from "../model/settings.js";
 import { axisOf, type Measure, measureOf } from "../model/view-keys.js";
 import { svg } from "../text/templates.js";
@@ -19,7 +20,8 @@ import { type Appearance, slide } from "./svg.js";
 export interface Charted extends Omit<Overlays, "formatter"> {
   chart: Chart;
   axis: Axis;
-  timing: TimeModel;
+  /** None where the prediction is the only curve. */
+  timing: TimeModel | undefined;
 }
 
 /** As on the page, the textbook model leads where the scenario is too large to simulate. */
@@ -42,10 +44,14 @@ export async function charted(
 ): Promise<Charted> {
   const [axis, timing] = [axisOf(settings), await leading(model, options)];
   const isSimulated = timing === "network";
+  const [predicted, measure] = [model.prediction?.charts[axis], measureOf(settings)];
+  if (predicted && !isSimulated && measure !== "ratio" && leadingPrediction(model, settings))
+    return { axis, timing: undefined, measure, chart: predicted.chart, predicted };
   return {
+    predicted,
     axis,
     timing,
-    measure: measureOf(settings),
+    measure,
     chart: isSimulated ? await runTask(chartTask("chart", model, axis), options) : chartOf(model, axis),
     marks: isMarked && !isSimulated ? await runTask(chartTask("marks", model, axis), options) : undefined,
     nccl: settings.nccl
@@ -70,9 +76,11 @@ export function chartSvg({ cost }: Model, shown: Charted, appearance: Appearance
   const { terms, link } = conventions.letters;
   const constants = msg`${terms[0] ?? ""} = ${format.seconds(hardware.alpha)}, ${link} = ${format.link(hardware.bandwidth)}, combining ${format.seconds(hardware.gamma)}/B`;
   const remarks = [
-    timing === "network"
-      ? msg`Network model, on ${topology}: ${constants}.`
-      : msg`Textbook model, topology ignored: ${constants}.`,
+    ...(timing === "network" ? [msg`Network model, on ${topology}: ${constants}.`] : []),
+    ...(timing === "textbook" ? [msg`Textbook model, topology ignored: ${constants}.`] : []),
+    ...(shown.predicted && measure !== "ratio"
+      ? [msg`The band is the range that NCCL is predicted to measure on a healthy machine.`]
+      : []),
     ...(marks ? [msg`◇ Network model, on ${topology}.`] : []),
     ...(measure === "time" && chart.beyond.length > 0 ? [beyondText(chart, axis)] : []),
   ];
@@ -95,7 +103,7 @@ export function chartSvg({ cost }: Model, shown: Charted, appearance: Appearance
 const UNITS: Record<Measure, string> = { time: "s", busbw: "busbw in B/s", ratio: "× the best" };
 
 /** A row for each size or number of ranks, and a column for each curve. */
-export function chartCsv({ chart, axis, measure, nccl, measured }: Charted): string {
+export function chartCsv({ chart, axis, measure, nccl, measured, predicted }: Charted): string {
   const column = (name: string, series: Series | undefined): [string, [number, number][]][] =>
     series ? [[name, measure === "time" ? series.points : pointsOf(series, measure)]] : [];
   const columns = [
@@ -103,6 +111,9 @@ export function chartCsv({ chart, axis, measure, nccl, measured }: Charted): str
     ...(measure === "time" && chart.lowerBound.length > 0
       ? [["lower bound", chart.lowerBound] as const]
       : []),
+    ...(measure === "ratio" || chart === predicted?.chart
+      ? []
+      : column("predicted", predicted?.chart.series[0])),
     ...(measure === "ratio" ? [] : [...column("NCCL's estimate", nccl), ...column("measured", measured)]),
   ];
   const values = columns.map(([, points]) => new Map(points));

@@ -26,6 +26,7 @@ import { inTools, prepare } from "../workers/prepare.js";
 import type { RunData } from "../workers/run-data.js";
 import { perform, type Task } from "../workers/tasks.js";
 import { RUN_KEYS } from "./faults.js";
+import { type ChartedPrediction, NCCL, predictionOf } from "./prediction.js";
 import { type Race, raceBetween } from "./race.js";
 import type { Settings } from "./settings.js";
 import { rivalsIn, timingOf } from "./view-keys.js";
@@ -63,6 +64,8 @@ export interface Model extends AlgorithmResult {
   compared: AlgorithmResult | null;
   /** The model whose time leads. */
   timing: TimeModel;
+  /** What NCCL measures on the scenario's GPUs when they are healthy. */
+  prediction: ChartedPrediction | undefined;
   /** None unless two algorithms are on the stage, and both end. */
   race: Race | undefined;
 }
@@ -192,6 +195,7 @@ export async function buildModel(
     compared,
     measured,
     timing,
+    prediction: await predictionOf(scenario, catalogue as Catalogue, signal),
     race: compared ? await race([own, compared], timing, signal) : undefined,
   };
 }
@@ -226,10 +230,11 @@ export function drawnScenario({ recordedRun, scenario }: AlgorithmResult): Prepa
 }
 
 /** What is said of a pipeline that is drawn with fewer segments than it is costed with. */
-export function pipelineNote({ recordedRun, cost }: AlgorithmResult): Words | undefined {
+export function pipelineNote({ recordedRun, cost, algorithm }: AlgorithmResult): Words | undefined {
   if (!recordedRun) return undefined;
   const { chunkElements, costedChunks, shape } = recordedRun.recording;
   if (chunkElements.length === costedChunks) return undefined;
+  if (algorithm.name === NCCL) return msg`It is drawn with few channels and segments. The times are for all.`;
   const trees = shape.shares.length;
   const [drawn, costed] = [chunkElements.length / (trees || 1), costedChunks / (trees || 1)];
   return trees

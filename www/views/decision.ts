@@ -31,6 +31,8 @@ const NAMES: Partial<Record<SettingKey, Words>> = {
   latency: msg`the links’ delay`,
   routing: msg`the routing`,
   library: msg`the MPI library`,
+  gpu: msg`the GPU`,
+  fabric: msg`the fabric`,
   preset: msg`the preset`,
 };
 
@@ -54,10 +56,9 @@ export function decisionBanner(context: ViewContext): TemplateResult | typeof no
     !isTold(key) || isSameText(read(from), read({ ...from, model }))
       ? []
       : [msg`${name} went from ${read(from)} to ${read({ ...from, model })}`];
-  const replaced =
-    asked.includes("collective") || asked.includes("topology")
-      ? moved("algorithm", msg`The algorithm`, (state) => state.model.algorithm.title)
-      : [];
+  const replaced = asked.some((key) => ["collective", "topology", "gpu"].includes(key))
+    ? moved("algorithm", msg`The algorithm`, (state) => state.model.algorithm.title)
+    : [];
   const isSwapped =
     asked.includes("algorithm") && model.compared?.algorithm.name === from.model.algorithm.name;
   const told = [...asked, replaced.length > 0 && "algorithm", isSwapped && "compare"];

@@ -2,15 +2,16 @@
 
 import { conventions, NOTATIONS, UNITS } from "../conventions.js";
 import { capitalised, msg, verbatimOf, type Words } from "../core/msg.js";
-import type { Preset, Setting } from "../core/types.js";
+import type { Setting } from "../core/types.js";
 import * as format from "../format/index.js";
+import { presetValue } from "../model/prediction.js";
 import type { Changes, SettingKey } from "../model/settings.js";
 import { TIMINGS } from "../model/view-keys.js";
 import { algorithmIn, nameIn, optionsIn, ranksIn, writeChoice } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { ViewContext } from "./context.js";
+import type { ChoiceState, ViewContext } from "./context.js";
 import { including, options, textOf } from "./controls.js";
-import { algorithmName } from "./picks.js";
+import { algorithmName, forGpus, hasNodes, presetOf } from "./picks.js";
 
 export interface Field {
   key: SettingKey;
@@ -38,14 +39,27 @@ const VALUES: Field[] = [
   { key: "ids", label: msg`Node ids`, hint: msg`e.g. 12, 5, 40`, replaces: ["ranks"] },
 ];
 
-function hardware(): Field[] {
+/** The GPU that the scenario or its preset names, with its options. */
+function gpuOf(context: ViewContext): string {
+  return context.settings.gpu?.trim() || (presetValue(presetOf(context), "gpu") ?? "");
+}
+
+function hardware(context: ViewContext): Field[] {
   const { terms, size, link } = conventions.letters;
+  // A GPU brings defaults of its own.
+  const own = gpuOf(context) ? context.model.cost.hardware : undefined;
   return [
-    { key: "alpha", label: msg`${terms[0] ?? ""}, start-up`, hint: msg`5 µs` },
+    { key: "gpu", label: msg`GPU` },
+    ...(own || context.settings.fabric ? [{ key: "fabric" as const, label: msg`Fabric` }] : []),
+    {
+      key: "alpha",
+      label: msg`${terms[0] ?? ""}, start-up`,
+      hint: own ? format.seconds(own.alpha) : msg`5 µs`,
+    },
     {
       key: "bandwidth",
       label: link === "W" ? msg`W, bandwidth` : msg`${link}, per byte`,
-      hint: format.link(25 * 2 ** 30),
+      hint: format.link(own?.bandwidth ?? 25 * 2 ** 30),
     },
     { key: "gamma", label: msg`${conventions.letters.combining}, combining`, hint: "0 ns/B" },
     { key: "bytes", label: msg`${size}, size per rank`, hint: msg`e.g. 160 MB` },
@@ -86,7 +100,7 @@ const CONVENTIONS: Field[] = [
 
 /** Whether the open panel has a field that shows this key's error. */
 export function hasField(context: ViewContext, key: string | null): boolean {
-  return [...VALUES, ...hardware(), ...NETWORK, ...CONVENTIONS].some(
+  return [...VALUES, ...hardware(context), ...NETWORK, ...CONVENTIONS].some(
     (field) => field.key === key && context.shows(key),
   );
 }
@@ -99,6 +113,7 @@ export function more(context: ViewContext): TemplateResult {
   const { catalogue } = context.model;
   const algorithm = algorithmIn(catalogue, algorithmName(context));
   const topology = catalogue.topologies.find(({ name }) => name === nameIn(topologyOf(context)));
+  const gpu = catalogue.gpuModels.find(({ name }) => name === nameIn(gpuOf(context)));
   const group = (
     name: string,
     legend: Words,
@@ -109,8 +124,8 @@ export function more(context: ViewContext): TemplateResult {
       ? html`<fieldset class=${name}><legend>${legend}</legend><div class="fields">${fields.map((each) => field(context, each))}${others}</div></fieldset>`
       : nothing;
   return html`<div class="card more">
-    ${group("values", msg`Values`, VALUES)}${group("hardware", msg`Hardware`, hardware())}${group("network", msg`Network`, NETWORK)}${group("conventions", msg`Conventions`, CONVENTIONS)}
-    ${group("options", msg`Options`, [], optionFields(context, "algorithm", algorithm), optionFields(context, "topology", topology))}
+    ${group("values", msg`Values`, VALUES)}${group("hardware", msg`Hardware`, hardware(context))}${group("network", msg`Network`, NETWORK)}${group("conventions", msg`Conventions`, CONVENTIONS)}
+    ${group("options", msg`Options`, [], optionFields(context, "algorithm", algorithm), optionFields(context, "topology", topology), optionFields(context, "gpu", gpu && { name: gpu.name, options: catalogue.gpuOptions }))}
   </div>`;
 }
 
@@ -122,15 +137,34 @@ function consequences({ settings }: ViewContext, key: SettingKey, text: string):
   return {};
 }
 
+/** A GPU comes in its usual node, unless the user has described nodes of their own. Without a name, there is none. */
+function toGpu(from: ChoiceState, name: string): Changes {
+  const { model, settings, shows } = from;
+  const isOwn = hasNodes(settings.topology ?? "") || model.cost.topology === "imported";
+  const moved = name && !isOwn && shows("topology") && { topology: null, slow: null, cut: null };
+  const canResize = shows("ranks") && !ranksIn(settings).impliesRanks;
+  return {
+    ...moved,
+    ...(settings.preset && { preset: null, slow: null, cut: null }),
+    ...(settings.preset && canResize && { ranks: String(model.cost.ranks) }),
+    ...(!name && { fabric: null }),
+    ...(!(name && model.prediction) && forGpus(from, Boolean(name))),
+    gpu: name || null,
+    step: null,
+  };
+}
+
 /** The choice that leaves a setting out, where its default is no value. */
 const NONE = "none";
 
 /** The names of the options of algorithms and topologies, for their labels. */
 const OPTION_NAMES: Record<string, Words> = {
+  algo: msg`algo`,
   arity: msg`arity`,
   channels: msg`channels`,
   dimension: msg`dimension`,
   direction: msg`direction`,
+  domain: msg`domain`,
   endpoints: msg`endpoints`,
   first: msg`first`,
   form: msg`form`,
@@ -138,6 +172,7 @@ const OPTION_NAMES: Record<string, Words> = {
   gpu: msg`gpu`,
   hosts: msg`hosts`,
   inner: msg`inner`,
+  inside: msg`inside`,
   leaves: msg`leaves`,
   "local-bandwidth": msg`local-bandwidth`,
   "local-latency": msg`local-latency`,
@@ -147,6 +182,7 @@ const OPTION_NAMES: Record<string, Words> = {
   outer: msg`outer`,
   owner: msg`owner`,
   "per-node": msg`per-node`,
+  "per-process": msg`per-process`,
   ports: msg`ports`,
   radix: msg`radix`,
   rings: msg`rings`,
@@ -168,7 +204,16 @@ const CHOICE_LABELS: Record<string, Words> = {
   decimal: "GB",
 };
 
+const FABRIC_NAMES: Record<string, string> = {
+  infiniband: "InfiniBand",
+  roce: "RoCE",
+  efa: "EFA",
+  slingshot: "Slingshot",
+  tcp: "TCP",
+};
+
 function choiceLabel(key: string, value: string): Words {
+  if (key === "fabric") return FABRIC_NAMES[value] ?? value;
   return (VIEW_SETTINGS.some(({ name }) => name === key) && CHOICE_LABELS[value]) || value;
 }
 
@@ -191,12 +236,24 @@ export function field(
     context.choose(replaces.includes("ranks") ? [key, "ranks"] : [key], () => changes);
   };
   const problem = context.error?.key === key && hasField(context, key) ? context.error.reason : undefined;
+  if (key === "gpu") {
+    const { gpuModels } = context.model.catalogue;
+    return control({
+      id: key,
+      label,
+      setting: { ...setting, choices: gpuModels.map(({ name }) => name) },
+      labelOf: (value) => gpuModels.find(({ name }) => name === value)?.title ?? value,
+      text: nameIn(gpuOf(context)),
+      problem,
+      enter: (name) => context.choose([key, "preset"], (from) => toGpu(from, name)),
+    });
+  }
   return control({
     id: key,
     label,
     setting,
     text: context.settings[key] ?? "",
-    hint: presetOf(context)?.fields.find(([name]) => name === key)?.[1] ?? hint,
+    hint: presetValue(presetOf(context), key) ?? hint,
     isWide,
     problem,
     enter,
@@ -205,20 +262,24 @@ export function field(
 
 function optionFields(
   context: ViewContext,
-  key: "algorithm" | "topology",
+  key: "algorithm" | "topology" | "gpu",
   entry: { name: string; options: Setting[] } | undefined,
 ): TemplateResult[] {
   if (!entry || !context.shows(key)) return [];
   const given = optionsIn(
-    key === "topology" ? topologyOf(context) : (context.settings[key] ?? ""),
+    { algorithm: context.settings.algorithm ?? "", topology: topologyOf(context), gpu: gpuOf(context) }[key],
     entry.options[0]?.name,
   );
   return entry.options.map((setting) => {
     const enter = (text: string): void =>
       context.change({ [key]: writeChoice(entry.name, new Map([...given, [setting.name, text]])) });
     const name = OPTION_NAMES[setting.name] ?? setting.name;
-    const label = key === "topology" ? msg`Network ${name}` : capitalised(name);
-    const hint = context.formatter(setting.default).length > 10 ? "auto" : setting.default;
+    const label = { algorithm: capitalised(name), topology: msg`Network ${name}`, gpu: msg`GPU ${name}` }[
+      key
+    ];
+    // A GPU has links of its own inside a node.
+    const isOwn = setting.name.startsWith("local-") && gpuOf(context);
+    const hint = isOwn || context.formatter(setting.default).length > 10 ? "auto" : setting.default;
     return control({
       id: `${key}-${setting.name}`,
       label,
@@ -238,10 +299,21 @@ interface Control {
   hint?: Words | undefined;
   isWide?: boolean | undefined;
   problem?: Words | undefined;
+  labelOf?(value: string): Words;
   enter(text: string): void;
 }
 
-function control({ id, label, setting, text, hint, isWide, problem, enter }: Control): TemplateResult {
+function control({
+  id,
+  label,
+  setting,
+  text,
+  hint,
+  isWide,
+  problem,
+  labelOf,
+  enter,
+}: Control): TemplateResult {
   const usual = verbatimOf(setting.default);
   const hasNone = setting.choices.length > 0 && usual === undefined;
   const onEdit = (event: Event): void => enter(hasNone && textOf(event) === NONE ? "" : textOf(event));
@@ -249,10 +321,10 @@ function control({ id, label, setting, text, hint, isWide, problem, enter }: Con
   const chosen = text || (usual ?? NONE);
   const choices = including(
     [
-      ...(hasNone ? [{ value: NONE, label: setting.default }] : []),
+      ...(hasNone ? [{ value: NONE, label: hint ?? setting.default }] : []),
       ...setting.choices.map((value) => ({
         value,
-        label: choiceLabel(id, value),
+        label: labelOf?.(value) ?? choiceLabel(id, value),
       })),
     ],
     { value: chosen, label: chosen },
@@ -265,8 +337,4 @@ function control({ id, label, setting, text, hint, isWide, problem, enter }: Con
         : html`<input id=${id} spellcheck="false" autocomplete="off" autocapitalize="off" placeholder=${hint ?? ""} aria-invalid=${invalid} aria-describedby=${described} .value=${text} @change=${onEdit} />`;
   return html`<div class="field" ?data-wide=${isWide} title=${msg`${setting.help}. Default: ${setting.default}.`}><label for=${id}>${label}</label>${input}</div>
     ${problem ? html`<p class="problem" id="${id}-problem" role="alert">${capitalised(problem)}</p>` : nothing}`;
-}
-
-export function presetOf({ model, settings }: ViewContext): Preset | undefined {
-  return model.catalogue.presets.find(({ name }) => name === settings.preset?.trim().toLowerCase());
 }

@@ -1,10 +1,11 @@
 // What picking an algorithm, a collective or a topology changes, so that the picture that follows shows its idea.
 
 import { withConventions } from "../conventions.js";
-import type { Algorithm } from "../core/types.js";
+import type { Algorithm, Preset } from "../core/types.js";
 import * as format from "../format/index.js";
 import type { Model } from "../model/model.js";
 import { isWritten } from "../model/model.js";
+import { NCCL, presetNamed, presetValue } from "../model/prediction.js";
 import type { Changes } from "../model/settings.js";
 import { algorithmIn, nameIn, ranksIn } from "../model/written.js";
 import type { ChoiceState } from "./context.js";
@@ -23,10 +24,29 @@ function runsOn({ catalogue }: Model, algorithm: string, topology: string): bool
   return !entry?.homeOnly || entry.atHomeOn.includes(nameIn(topology));
 }
 
+export function presetOf({ model, settings }: ChoiceState): Preset | undefined {
+  return presetNamed(model.catalogue, settings.preset);
+}
+
+/** Whether a topology has nodes of GPUs, as many as the ranks need. */
+export function hasNodes(topology: string): boolean {
+  return ["cluster", "rail"].includes(nameIn(topology));
+}
+
+/** GPUs run NCCL where it has the collective, and it goes when they go. */
+export function forGpus(from: ChoiceState, hasGpus: boolean): Changes {
+  const { model, shows } = from;
+  const canRun = ableTo(from, model.cost.collective).some(({ name }) => name === NCCL);
+  if (!shows("algorithm") || isWritten(model) || hasGpus === (algorithmName(from) === NCCL)) return {};
+  if (hasGpus) return canRun ? { algorithm: NCCL, fault: null } : {};
+  return model.prediction ? { algorithm: null, fault: null } : {};
+}
+
 /** An algorithm that cannot run there gives way to the usual one. */
-export function toTopology({ model, settings, shows }: ChoiceState, name: string): Changes {
+export function toTopology(from: ChoiceState, name: string): Changes {
+  const { model, settings, shows } = from;
   const preset = model.catalogue.presets.find((each) => PRESET + each.name === name);
-  const topology = preset?.fields.find(([key]) => key === "topology")?.[1] ?? name;
+  const topology = presetValue(preset, "topology") ?? name;
   const stranded = (["algorithm", "compare"] as const).filter(
     (key) => shows(key) && !runsOn(model, settings[key] ?? "", topology),
   );
@@ -42,21 +62,24 @@ export function toTopology({ model, settings, shows }: ChoiceState, name: string
     const replaced = preset.fields
       .filter(([key]) => key !== "ranks" || canResize)
       .map(([key]) => [key, null]);
-    return { ...left, ...Object.fromEntries(replaced), preset: preset.name };
+    const gpus = { gpu: null, fabric: null, ...forGpus(from, Boolean(presetValue(preset, "gpu"))) };
+    return { ...left, ...Object.fromEntries(replaced), ...gpus, preset: preset.name };
   }
   const generator = model.catalogue.topologies.find((each) => each.name === name);
   const [options, least] = generator?.forTheStage ?? ["", 1];
   const hasOneSize = generator?.options.every(({ choices }) => choices.length > 0);
   const ranks = hasOneSize ? least : Math.max(least, model.cost.ranks);
   const resized = canResize && (ranks !== model.cost.ranks || settings.preset) && { ranks: String(ranks) };
-  return { ...left, ...resized, preset: null, topology: options ? `${name}:${options}` : name };
+  const gpus = !settings.gpu?.trim() && forGpus(from, false);
+  return { ...left, ...resized, ...gpus, preset: null, topology: options ? `${name}:${options}` : name };
 }
 
 export function toBytes({ settings }: ChoiceState, bytes: number): Changes {
   return { bytes: withConventions(settings, () => format.bytes(bytes)).replace(" ", "") };
 }
 
-export function toRanks({ model, settings }: ChoiceState, ranks: number): Changes {
+export function toRanks(from: ChoiceState, ranks: number): Changes {
+  const { model, settings } = from;
   if (ranks === model.cost.ranks) return { ranks: String(ranks) };
   // These may name a rank or a link that is no longer there.
   const gone = ranks < model.cost.ranks && { slow: null, cut: null, late: null, fault: null, root: null };
@@ -64,7 +87,12 @@ export function toRanks({ model, settings }: ChoiceState, ranks: number): Change
   const counted = (["inputs", "placement"] as const).filter(
     (key) => !/^\s*[a-z-]*\s*$/i.test(settings[key] ?? ""),
   );
+  // A preset that is one node of GPUs grows into a cluster of them.
+  const preset = settings.topology ? undefined : presetOf(from);
+  const gpu = presetValue(preset, "gpu");
+  const isOutgrown = gpu && !hasNodes(model.cost.topology) && ranks > Number(presetValue(preset, "ranks"));
   return {
+    ...(isOutgrown && { preset: null, gpu: settings.gpu ?? gpu, slow: null, cut: null }),
     ...gone,
     ...Object.fromEntries(counted.map((key) => [key, null])),
     ...(settings.ids && { ids: null, root: null }),

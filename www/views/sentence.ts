@@ -27,16 +27,9 @@ import { SPOILT } from "./run.js";
 
 const SIZES = [10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 34].map((power) => 2 ** power);
 const DECIMAL_SIZES = [3, 4, 5, 6, 7, 8, 9, 10].map((power) => 10 ** power);
-const RANKS = [
-  ...Array.from({ length: 32 }, (_, index) => index + 1),
-  64,
-  128,
-  256,
-  512,
-  1024,
-  2048,
-  4096,
-].map(String);
+const RANKS = [...Array.from({ length: 32 }, (_, index) => index + 1), 64, 128, 256, 512, 1024, 2048, 4096];
+/** NVLink racks, and sizes at which there is only a prediction. */
+const MORE_GPUS = [72, 144, 16_384, 100_000];
 
 export function sentence(context: ViewContext): TemplateResult {
   const { settings, model, error, transient } = context;
@@ -65,6 +58,12 @@ export function sentence(context: ViewContext): TemplateResult {
       ? settings[key]
       : drawn;
   const ranks = asked("ranks", String(model.cost.ranks));
+  const rankChoices = [...RANKS, ...(model.prediction ? MORE_GPUS : [])]
+    .sort((one, other) => one - other)
+    .map((count) => ({
+      value: String(count),
+      label: count > 9999 ? count.toLocaleString("en") : String(count),
+    }));
   const collective = settings.collective?.trim().toLowerCase() || "allreduce";
   const algorithmChoices = ableTo(context, collective).map(({ name, title, family }) => ({
     value: name,
@@ -79,6 +78,8 @@ export function sentence(context: ViewContext): TemplateResult {
     settings.preset && !settings.topology
       ? PRESET + settings.preset
       : nameIn(asked("topology", model.cost.topology));
+  // A preset's title names its GPU.
+  const gpu = model.catalogue.gpuModels.find(({ name }) => name === nameIn(settings.gpu ?? ""));
   const own = algorithmName(context);
   const rival = model.curves.comparable.find((name) => name !== own);
   // Each of these buttons takes itself away, so the focus goes to what replaces it.
@@ -120,9 +121,10 @@ export function sentence(context: ViewContext): TemplateResult {
       (_, size) => ({ bytes: size.replaceAll(" ", "") }),
     )}
     <span>${msg`on`}</span>
-    ${word("ranks", msg`Ranks`, RANKS.map(plain), ranks, (from, value) => toRanks(from, Number(value)))}
+    ${word("ranks", msg`Ranks`, rankChoices, ranks, (from, value) => toRanks(from, Number(value)))}
     <span>${msg`${plural(Number(ranks), "rank", "ranks")} over`}</span>
     ${word("topology", msg`Topology`, topologyChoices, topology, toTopology)}
+    ${gpu ? html`<span>${msg`of ${gpu.title}s`}</span>` : nothing}
     ${compare}
     ${
       context.shows("more")

@@ -2,7 +2,7 @@
 
 import { conventions } from "../../conventions.js";
 import { isSameText, joined, msg, plural, type Words } from "../../core/msg.js";
-import type { Axis, Chart, Series } from "../../core/types.js";
+import type { Axis, Chart, PredictedChart, Series } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import type { Measure } from "../../model/view-keys.js";
 import type { Formatter } from "../../text/templates.js";
@@ -21,6 +21,10 @@ export interface Overlays {
   marks?: Series[] | undefined;
   nccl?: Series | undefined;
   measured?: Series | undefined;
+  /** Its range is a band, and its curve is added unless the chart is its own. */
+  predicted?: PredictedChart | undefined;
+  /** Whether the headline is the prediction, which a simulated time at the line's end would seem to contradict. */
+  isPredictionLeading?: boolean;
   /** The positions of the series that are drawn, where those are not all. Each keeps its colour. */
   drawn?: number[] | undefined;
 }
@@ -67,6 +71,15 @@ function drawnSeries({ series }: Chart, drawn: number[] | undefined): [index: nu
   return [...series.entries()].filter(([index]) => drawn?.includes(index) ?? true);
 }
 
+/** The predicted curve, where it lies over others. */
+function overlaid({ series }: Chart, { predicted, measure }: Overlays): Series | undefined {
+  return measure === "ratio" || series === predicted?.chart.series ? undefined : predicted?.chart.series[0];
+}
+
+function bandOf({ predicted, measure }: Overlays): Point[] {
+  return measure === "ratio" ? [] : (predicted?.[measure].filter(drawable) ?? []);
+}
+
 /** The frame and scales of a chart; none if nothing in it takes any time. */
 export function plotOf(chart: Chart, axis: Axis, size: Size, overlays: Overlays): Plot | undefined {
   const { measure, marks = [], nccl, measured, formatter } = overlays;
@@ -76,6 +89,7 @@ export function plotOf(chart: Chart, axis: Axis, size: Size, overlays: Overlays)
   if (places.length === 0) return undefined;
   const values = [...curves, ...marks, nccl, measured]
     .flatMap((series) => pointsOf(series, measure))
+    .concat(bandOf(overlays))
     .map(([, value]) => value);
   const longestName = Math.max(
     ...drawn.flatMap(([index]) => nameLines(chart, index, size, formatter).map(({ length }) => length)),
@@ -108,7 +122,10 @@ export function placeText(axis: Axis, at: number): Words {
 
 function axes({ axis, measure, x, y, left, right, bottom }: Plot): SVGTemplateResult {
   const [base, strides] = conventions.units === "decimal" ? [10, [1, 3, 6]] : [2, [2, 5, 10, 20]];
-  const places = axis === "size" ? ticks(x, base, 50, strides) : ticks(x, 2, 26, [1, 2, 3, 4, 5]);
+  const places =
+    axis === "size"
+      ? ticks(x, base, 50, strides)
+      : ticks(x, 2, x.domain[1] > 9999 ? 40 : 26, [1, 2, 3, 4, 5]);
   const levels =
     measure === "ratio" ? ticks(y, 2, 22, [0.25, 0.5, 1, 2, 3, 5]) : ticks(y, 10, 22, [1, 2, 3, 6]);
   return svg`${levels.map(
@@ -121,35 +138,32 @@ function axes({ axis, measure, x, y, left, right, bottom }: Plot): SVGTemplateRe
 }
 
 /** Names at the line ends, pushed apart where the lines end close together. */
-function endLabels({
-  chart,
-  axis,
-  drawn,
-  measure,
-  nccl,
-  size,
-  y,
-  right,
-  top,
-  bottom,
-  formatter,
-}: Plot): SVGTemplateResult[] {
-  const hasRoom = size.height > 4 * LINE * (drawnSeries(chart, drawn).length + Number(Boolean(nccl))) + 40;
-  const labels = [...drawnSeries(chart, drawn), ...(nccl && measure !== "ratio" ? [[-1, nccl] as const] : [])]
+function endLabels(plot: Plot): SVGTemplateResult[] {
+  const { chart, axis, drawn, measure, nccl, size, y, right, top, bottom, formatter } = plot;
+  const predicted = overlaid(chart, plot);
+  const others = [measure === "ratio" ? undefined : nccl, predicted].filter((series) => series !== undefined);
+  const all = [...drawnSeries(chart, drawn), ...others.map((series) => [-1, series] as const)];
+  const hasRoom = size.height > 4 * LINE * all.length + 40;
+  const labels = all
     .map(([index, series]) => {
       const [points, lines] = [
         pointsOf(series, measure),
         series === nccl
           ? formatter(msg`NCCL’s estimate`).split(/ (.*)/, 2)
-          : nameLines(chart, index, size, formatter),
+          : series === predicted
+            ? formatter(msg`NCCL predicted`).split(/ (.*)/, 2)
+            : nameLines(chart, index, size, formatter),
       ];
       const [, current] = points.find(([at]) => at === chart.current) ?? [];
-      const time = current && size.height > (nccl ? 230 : 190) ? VALUE_TEXTS[measure](current) : "";
+      // The headline has the predicted time.
+      const isInHeadline = series === predicted || (index === 0 && plot.isPredictionLeading);
+      const hasTime = current && !isInHeadline && size.height > 190 + 40 * others.length;
+      const time = hasTime ? VALUE_TEXTS[measure](current) : "";
       // The time is that at the marker, not at the end of the line where it stands.
       const place = time && hasRoom ? formatter(msg`at ${placeText(axis, chart.current)}`) : "";
       return {
         place,
-        index: series === nccl ? "nccl" : index,
+        index: series === nccl ? "nccl" : series === predicted ? "predicted" : index,
         lines,
         time,
         start: y(points.at(-1)?.[1] ?? 1) - 6,
@@ -225,6 +239,7 @@ export function chartPicture(plot: Plot): SVGTemplateResult {
   const hasRoomBelow =
     bound.length > 0 && y(bound.findLast(([at]) => x(at) < right - 130)?.[1] ?? 0) < bottom - 16;
   const [low, high] = x.domain;
+  const [band, predicted] = [bandOf(plot).filter(([at]) => at >= low && at <= high), overlaid(chart, plot)];
   const rings = (series: Series, size: number): string =>
     placed(pointsOf(series, measure).filter(([at]) => at >= low && at <= high))
       .map((point) => `${pathOf([point])}m0 ${-size}l${size} ${size}l${-size} ${size}l${-size} ${-size}z`)
@@ -232,6 +247,8 @@ export function chartPicture(plot: Plot): SVGTemplateResult {
   return svg`${bound[0] ? svg`<path class="bound" d="${curve(bound)}V${bottom}H${x(bound[0][0])}z" />` : nothing}${axes(plot)}
     ${chart.current > 0 ? svg`<path class="marker" d="M${x(chart.current)} ${plot.drawn ? top + LINE + 2 : top}V${bottom}" />` : nothing}
     ${hasRoomBelow ? svg`<text class="small on-bound" x=${right - 5} y=${bottom - 6} text-anchor="end">${msg`below the textbook bound`}</text>` : nothing}
+    ${band.length > 0 ? svg`<path class="band ${predicted ? "series-predicted" : "series-0"}" d="${curve(band)}z" />` : nothing}
+    ${predicted ? svg`<path class="curve series-predicted" d=${curve(pointsOf(predicted, measure).filter(([at]) => at >= low && at <= high))} />` : nothing}
     ${plot.nccl ? svg`<path class="curve nccl" d=${curve(pointsOf(plot.nccl, measure))} />` : nothing}
     ${drawnSeries(chart, plot.drawn)
       .map(

@@ -9,13 +9,14 @@ import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { ViewContext } from "../context.js";
 import { split } from "../split.js";
 import type { Times } from "../times.js";
+import { besidePrediction } from "./predicted.js";
 
 export function headline(
   context: ViewContext,
   timing: TimeModel,
   { times, bounds, simulationReport }: Times,
 ): TemplateResult {
-  const [{ cost }, hasDetail] = [context.model, isDetailed(context.settings)];
+  const [{ cost, prediction }, hasDetail] = [context.model, isDetailed(context.settings)];
   const [other, simulation] = [format.otherModel(timing), simulationReport?.result?.simulation];
   const [seconds, bound] = [times[timing], bounds[timing]];
   const said = (time: number | undefined): string =>
@@ -27,14 +28,17 @@ export function headline(
   const beside = html`${other === "network" ? (hasDetail ? msg`◇ Network` : msg`Network`) : msg`Textbook`}<br /><b>${said(times[other])}</b>`;
   const lead = (): void => context.change({ timing: other === cost.timing ? null : other });
   // At rest, the other model is only mentioned where it disagrees.
-  const hasOther = hasDetail || Boolean(simulation?.difference || context.settings.timing);
+  // The textbook knows nothing of GPUs, so beside their simulation it waits for the details.
+  const difference = hasDetail || !prediction || timing === "textbook" ? simulation?.difference : undefined;
+  const hasOther = hasDetail || Boolean(difference || context.settings.timing);
   const canSwitch = context.shows("timing") && context.shows("rivals") && !simulationReport?.error;
   return html`<div class="formula" data-timing=${timing}>
     <p class="total"><strong>${said(seconds)}</strong> <span>${timing === "network" ? msg`Network model` : msg`Textbook model, topology ignored`}${ratio}</span>
       ${!hasOther ? nothing : canSwitch ? html`<button class="quiet simulated" title=${msg`Let this model lead`} @click=${lead}>${beside}</button>` : html`<span class="simulated">${beside}</span>`}</p>
     ${timing === context.model.timing ? nothing : html`<p class="numbers">${msg`This is too large to simulate, so the textbook model leads.`}</p>`}
-    ${simulation?.difference ? html`<p class="numbers difference">${simulation.difference}</p>` : nothing}
+    ${difference ? html`<p class="numbers difference">${difference}</p>` : nothing}
     ${timing === "network" ? html`${simulation ? split(format.parts(simulation)) : nothing}${hasDetail ? html`<p class="numbers">${msg`Textbook:`} ${letters(cost)}</p>` : nothing}` : formula(cost, simulation, hasDetail)}
+    ${besidePrediction(prediction, simulation)}
   </div>`;
 }
 

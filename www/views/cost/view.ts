@@ -8,6 +8,7 @@ import type { Axis, Chart, Series, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import type { AsyncTask } from "../../model/async-tasks.js";
 import { chartOf, chartTask, neverEnds, orUndefined } from "../../model/model.js";
+import { leadingPrediction } from "../../model/prediction.js";
 import { axisOf, isDetailed, measureOf } from "../../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { ViewContext } from "../context.js";
@@ -26,6 +27,7 @@ import {
   simplified,
 } from "./chart.js";
 import { headline } from "./headline.js";
+import { predictedHeadline } from "./predicted.js";
 
 const MOST_DRAGGED_RANKS = 32;
 /** The points are some two dozen simulations, which on more ranks than this take longer than a frame. */
@@ -73,7 +75,12 @@ export function costView(context: ViewContext): TemplateResult {
   const times = timesOf(context, model);
   const { simulationReport } = times;
   const timing = simulationReport?.error?.code === "limit" ? "textbook" : model.timing;
-  const { chart, marks, asyncTask } = plotted(context, timing, axis, Boolean(simulationReport?.result));
+  const [leading, predicted] = [leadingPrediction(model, settings), model.prediction?.charts[axis]];
+  // At rest a prediction that leads is the only curve, and so it is where there can be no simulated ones.
+  const isAlone = leading && measure !== "ratio" && (timing === "textbook" || !(hasDetail || model.compared));
+  const { chart, marks, asyncTask }: Plotted = isAlone
+    ? { chart: predicted?.chart, asyncTask: undefined }
+    : plotted(context, timing, axis, Boolean(simulationReport?.result));
   const asked = settings.nccl
     ? context.asyncTask(
         { verb: "ncclEstimate", scenario: model.scenario, gpus: settings.nccl },
@@ -91,6 +98,8 @@ export function costView(context: ViewContext): TemplateResult {
       formatter: context.formatter,
       marks,
       nccl,
+      predicted,
+      isPredictionLeading: Boolean(leading),
       measured: axis === "size" ? model.measured : undefined,
     });
     if (!plot)
@@ -107,11 +116,11 @@ export function costView(context: ViewContext): TemplateResult {
     ];
     return html`<svg class="picture" role="img" aria-label=${joined(label, ". ")}>${chartPicture(plot)}</svg>${slider(context, plot)}`;
   };
-  return html`<div class="chart" data-measure="chart">${guard([chart, size, settings.hide, hasDetail, measure, marks, nccl], draw)}</div>
+  return html`<div class="chart" data-measure="chart">${guard([chart, predicted, size, settings.hide, hasDetail, measure, marks, nccl], draw)}</div>
     ${estimate ? html`<p class="numbers" role="status">${estimate instanceof AllreduceError ? joined(["NCCL", estimate.reason], ": ") : msg`NCCL’s own estimate, not a prediction: ${estimate.choice}, ${format.seconds(estimate.seconds)}, assuming ${estimate.assumptions}.`}</p>` : nothing}
     ${chart && hasDetail && measure === "time" && chart.beyond.length > 0 ? html`<p class="numbers beyond">${beyondText(chart, axis)}</p>` : nothing}
     ${waiting(asyncTask, msg`Simulating points`)}
-    ${context.shows("formula") ? guard([model, settings.hide, hasDetail, simulationReport?.result, simulationReport?.error], () => headline(context, timing, times)) : nothing}`;
+    ${context.shows("formula") ? guard([model, leading, settings.hide, hasDetail, simulationReport?.result, simulationReport?.error], () => (leading ? predictedHeadline(context, leading, times) : headline(context, timing, times))) : nothing}`;
 }
 
 /** Sizes go 1, 1.25, 1.5, 1.75, 2, 2.5, …, so that dragging lands on round ones. */

@@ -6,6 +6,7 @@ import { withoutKeys } from "../../core/prepared.js";
 import type { Drawing, Loads, Simulation } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { drawnScenario, type Model, orUndefined, snapshotOf } from "../../model/model.js";
+import { leadingPrediction } from "../../model/prediction.js";
 import { linkIn } from "../../model/written.js";
 import type { Formatter } from "../../text/templates.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
@@ -59,6 +60,8 @@ export function networkView(context: ViewContext): TemplateResult {
   // One for another shape of frame serves until this one has come.
   const drawing = drawn?.result ?? drawn?.earlier;
   const asyncTask = context.asyncTask({ verb: "simulationReport", scenario: model.scenario });
+  if (model.prediction && drawn?.error?.code === "limit")
+    return html`<p class="notice" role="status">${msg`These are too many GPUs to draw or to simulate. The prediction needs neither.`}</p>`;
   const isUnderway = clock.step > 0 && !context.live;
   const snapshot = isUnderway
     ? orUndefined(snapshotOf({ scenario: drawnScenario(model) }, clock.step))
@@ -73,6 +76,7 @@ export function networkView(context: ViewContext): TemplateResult {
   }
   const selected = transient.selected && "link" in transient.selected ? transient.selected.link : undefined;
   const marked = selected ?? (loads === overall && !trace ? simulation?.bottleneckLink?.name : undefined);
+  const isBeside = model.timing !== "network" || Boolean(leadingPrediction(model, settings));
   const select = (event: MouseEvent): void =>
     layout && context.show({ selected: pick(layout, zoom.pointOf(event), loads) });
   const picture = (shown: Layout): unknown => [
@@ -81,7 +85,7 @@ export function networkView(context: ViewContext): TemplateResult {
       ? messages(shown, snapshot, clock.progress)
       : nothing,
   ];
-  return html`${simulation ? guard([simulation, model], () => verdict(simulation, model)) : html`<div class="verdict-line">${waiting(asyncTask ?? drawn, msg`Simulating`)}</div>`}
+  return html`${simulation ? guard([simulation, model, isBeside], () => verdict(simulation, model, isBeside)) : html`<div class="verdict-line">${waiting(asyncTask ?? drawn, msg`Simulating`)}</div>`}
     <div class="stage network" data-measure="network">
       ${isSameText(drawn?.error?.words, asyncTask?.error?.words) ? nothing : waiting(drawn?.error && drawn, msg`Drawing`)}
       ${zoom.framed(html`<svg class="picture pointable" role="img" tabindex="-1" aria-label=${msg`The network. ${simulation?.bottleneck ?? ""}`} @click=${select}>${layout ? zoom.moved(picture(layout)) : nothing}</svg>`)}
@@ -90,9 +94,13 @@ export function networkView(context: ViewContext): TemplateResult {
     ${trace ? nothing : footer(context, layout, overall, loads === overall ? msg`Whole run` : msg`Step ${clock.step}`)}`;
 }
 
-function verdict(simulation: Simulation, { algorithm, compared, cost, timing }: Model): TemplateResult {
+function verdict(
+  simulation: Simulation,
+  { algorithm, compared, cost }: Model,
+  isBeside: boolean,
+): TemplateResult {
   return html`<div class="verdict-line">
-    <p class="total" ?data-beside=${timing !== "network"}><strong>${format.seconds(simulation.seconds)}</strong> <span class="bottleneck"><b>${cost.ignored.includes("fault") ? msg`Network model, without the fault.` : msg`Network model.`}${compared ? html` ${stopped(algorithm.title)}` : nothing}</b> ${simulation.bottleneck}</span></p>
+    <p class="total" ?data-beside=${isBeside}><strong>${format.seconds(simulation.seconds)}</strong> <span class="bottleneck"><b>${cost.ignored.includes("fault") ? msg`Network model, without the fault.` : msg`Network model.`}${compared ? html` ${stopped(algorithm.title)}` : nothing}</b> ${simulation.bottleneck} ${simulation.idleCards ?? nothing}</span></p>
     ${split(format.parts(simulation))}
   </div>`;
 }

@@ -6,7 +6,7 @@ import * as format from "../../format/index.js";
 import { nameIn } from "../../model/written.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { ViewContext } from "../context.js";
-import { presetOf } from "../more.js";
+import { presetOf } from "../picks.js";
 
 export function about(context: ViewContext): TemplateResult {
   const { algorithm, cost, catalogue } = context.model;
