@@ -64,6 +64,15 @@ impl Sweep {
         Model { constants, ..self.machine.model() }
     }
 
+    /// Whether even the best of its largest sizes is below the range, which a diagnosis calls slow.
+    fn is_slow(&self, constants: &Constants) -> bool {
+        let points = &self.record.points;
+        let mut largest =
+            points.iter().filter(|point| point[0] * 8.0 >= points[points.len() - 1][0]);
+        let model = self.model(constants);
+        largest.all(|&[bytes, seconds]| seconds > model.expect(Allreduce, bytes, self.forced).high)
+    }
+
     fn loss(&self, constants: &Constants) -> f64 {
         let (model, points) = (self.model(constants), &self.record.points);
         let loss = |&[bytes, seconds]: &[f64; 2]| {
@@ -180,21 +189,27 @@ fn main() -> Result<(), Box<dyn Error>> {
     for line in fs::read_to_string(SWEEPS)?.lines() {
         sweeps.push(Sweep::of(serde_json::from_str(line)?)?);
     }
-    sweeps.retain(|sweep| sweep.record.healthy == Some(true));
+    sweeps.retain(|sweep| sweep.record.healthy.is_some());
+    let healthy = || sweeps.iter().filter(|sweep| sweep.record.healthy == Some(true));
     println!("Error in %: the median and the 90th percentile, at all sizes and from 256 MiB");
     let mut held_out = Vec::new();
     for group in BTreeSet::from_iter(sweeps.iter().map(|sweep| &sweep.record.group)) {
-        let (own, others): (Vec<_>, Vec<_>) =
-            sweeps.iter().partition(|sweep| sweep.record.group == *group);
-        let constants = fit(&others);
-        for sweep in own {
-            let rows = rows(sweep, &constants);
-            report(&sweep.record.id, &rows);
-            held_out.extend(rows);
+        let constants =
+            fit(&Vec::from_iter(healthy().filter(|sweep| sweep.record.group != *group)));
+        for sweep in sweeps.iter().filter(|sweep| sweep.record.group == *group) {
+            let (id, is_healthy) = (&sweep.record.id, sweep.record.healthy == Some(true));
+            if is_healthy {
+                let rows = rows(sweep, &constants);
+                report(id, &rows);
+                held_out.extend(rows);
+            }
+            if sweep.is_slow(&constants) == is_healthy {
+                println!("{id} gets the wrong verdict when it is held out.");
+            }
         }
     }
     report("Held out", &held_out);
-    let constants = fit(&Vec::from_iter(&sweeps));
-    report("Fitted", &Vec::from_iter(sweeps.iter().flat_map(|sweep| rows(sweep, &constants))));
+    let constants = fit(&Vec::from_iter(healthy()));
+    report("Fitted", &Vec::from_iter(healthy().flat_map(|sweep| rows(sweep, &constants))));
     Ok(fs::write("src/gpu/fitted.rs", source(&constants, &spread(&held_out)))?)
 }

@@ -9,7 +9,7 @@ use super::rows::{Row, largest, peak};
 use crate::api::Expected;
 use crate::base::msg::Msg;
 use crate::base::words::{about, gigabits, rate, size};
-use crate::gpu::{Algo, Machine};
+use crate::gpu::{Algo, Inside, Machine};
 use serde::Serialize;
 
 /// What nccl-tests measures when it is given no sizes.
@@ -166,6 +166,14 @@ impl Findings<'_> {
                 msg!("Run it again with NCCL's own log, which says how many GPUs NVLink joins."),
                 Some(&format!("NCCL_DEBUG=INFO {SWEEP}")),
             ),
+            Reason::Guess if self.machines.is_some_and(|own| own.usual.inside == Inside::Pcie) => {
+                step(
+                    msg!(
+                        "The rate of PCIe depends on the slots. Paste the file that this run writes, which lists them."
+                    ),
+                    Some(&format!("NCCL_TOPO_DUMP_FILE=topology.xml {SWEEP}")),
+                )
+            }
             Reason::Guess | Reason::Impossible => step(
                 msg!(
                     "Check the GPU, the NICs and their rate, or paste the output of this command."

@@ -58,6 +58,14 @@ impl Machines {
             None if gpu.is_guessed() => {
                 (poorest.inside, poorest.inside_rate) = (Inside::Pcie, SLOWEST_INSIDE);
             }
+            // Slots of eight lanes are common.
+            None if poorest.inside == Inside::Pcie => poorest.inside_rate /= 2.0,
+            // So are boards without a switch, on which a few GPUs have only the links between them.
+            None if spec.inside != Some(Inside::Nvswitch) && poorest.per_node > 1 => {
+                let others = if spec.gpu.generation == Generation::Volta { 6.0 } else { 3.0 };
+                let direct = spec.inside_rate() * (poorest.per_node - 1) as f64 / others;
+                poorest.inside_rate = poorest.inside_rate.min(direct);
+            }
             // Makers quote the sum of both directions.
             Some(own) if own.source == Source::Given => {
                 poorest.inside_rate = own.value.min(spec.inside_rate());

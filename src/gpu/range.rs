@@ -26,22 +26,11 @@ pub struct Expectation {
 impl Model<'_> {
     /// The likely time and its range, whose slow end is that of a machine without NVLS.
     pub fn expect(&self, collective: Collective, bytes: f64, forced: Option<Algo>) -> Expectation {
-        self.expect_with(&SPREAD, collective, bytes, forced)
-    }
-
-    /// The same with another spread.
-    pub fn expect_with(
-        &self,
-        spread: &Spread,
-        collective: Collective,
-        bytes: f64,
-        forced: Option<Algo>,
-    ) -> Expectation {
         let likely = self.choose(collective, bytes, forced);
         let plain = Model { is_plain: true, ..*self }.choose(collective, bytes, forced);
         let factor = |candidate: &Candidate, end: usize| {
             let share = self.firmness(candidate);
-            spread.transfer[end].powf(share) * spread.latency[end].powf(1.0 - share)
+            SPREAD.transfer[end].powf(share) * SPREAD.latency[end].powf(1.0 - share)
         };
         let high = (plain.seconds * factor(&plain, 1)).max(likely.seconds * factor(&likely, 1));
         Expectation { likely, low: likely.seconds / factor(&likely, 0), high }

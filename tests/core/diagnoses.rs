@@ -219,6 +219,38 @@ fn no_guess_is_blamed() {
 }
 
 #[case]
+fn links_that_no_file_shows_are_not_blamed() {
+    let verdict = |device, ranks: usize, busbw: f64, link| {
+        let points =
+            [1e9, 2e9].map(|bytes| [bytes, bytes * (2.0 - 2.0 / ranks as f64) / (busbw * 1e9)]);
+        let series = Measurements {
+            ranks: Some(ranks),
+            points: points.into(),
+            ..made_up(device, 1, 1.0, &[])
+        };
+        tried(&series, "", link).unwrap().verdict
+    };
+    // Two A100s of a board of four have a third of their links between them.
+    assert_eq!(verdict("A100-SXM4-40GB", 2, 75.0, ""), Unknown);
+    assert_eq!(verdict("A100-SXM4-40GB", 2, 75.0, "gpu=a100:inside=nvswitch"), Slow);
+    assert_eq!(verdict("A100-SXM4-40GB", 2, 15.0, ""), Slow);
+    assert_eq!(
+        [16.0, 7.0, 2.0].map(|busbw| verdict("NVIDIA L40S", 8, busbw, "")),
+        [Healthy, Unknown, Slow]
+    );
+}
+
+#[case]
+fn a_healthy_ring_is_told_what_a_tree_would_gain() {
+    let own = tried(&made_up("A100-SXM4-40GB", 2, 44.0, &[]), "", "fabric=efa").unwrap();
+    assert_eq!(own.verdict, Healthy);
+    assert_says(&own, &["4 NICs of 100 Gb/s", "a ring's ceiling"], &[MORE_CARDS]);
+    assert!(
+        own.what_ifs[0].change.to_string() == "Set NCCL_ALGO=Tree" && own.what_ifs[0].ratio < 0.7
+    );
+}
+
+#[case]
 fn a_given_figure_stands_even_where_the_log_belies_it() {
     let own = diagnosed(sample!("guessed-a.log"), "", "nics=1&bandwidth=400Gb/s");
     assert_eq!(own.verdict, Unknown);
@@ -313,6 +345,8 @@ fn the_keys_of_a_diagnosis_predict_what_it_expects() {
     ] {
         let own = diagnosed(log, topology, link);
         let keys = own.keys.iter().map(|(key, text)| (&**key, &**text));
+        // The model runs a ring where the log looks like one.
+        let keys = keys.filter(|pair| pair.0 != "algorithm");
         let scenario = Scenario::parse([("topology", topology)].into_iter().chain(keys)).unwrap();
         assert_prints(
             predict(&scenario).unwrap().expected.seconds / own.expected.last().unwrap()[1],
