@@ -71,7 +71,7 @@ impl Machine {
             "switch" if bandwidth > FASTEST_CARD || bandwidth == spec.inside_rate() => {
                 Host { gpus: ranks, inside_rate: Some(bandwidth), ..lone }
             }
-            _ => wired_host(&*topology, has_nodes, bandwidth).unwrap_or(lone),
+            _ => wired_host(&*topology, ranks, has_nodes, bandwidth).unwrap_or(lone),
         };
         Ok(Self::new(spec, ranks, &host, bandwidth))
     }
@@ -126,18 +126,36 @@ impl Machine {
 }
 
 /// The host of a DGX-1 or a pasted topology: its rings, or the links of its own to the lowest switch.
-fn wired_host(topology: &dyn Topology, has_nodes: bool, bandwidth: f64) -> Option<Host> {
+fn wired_host(
+    topology: &(dyn Topology + 'static),
+    ranks: usize,
+    has_nodes: bool,
+    bandwidth: f64,
+) -> Option<Host> {
     let own_rate = |from, to| Some(topology.wire(from, to).speed?.0).filter(|rate| !rate.is_nan());
-    let (circles, endpoints) = (topology.circles(), topology.endpoints());
+    let endpoints = topology.endpoints();
+    let mut circles = topology.circles();
+    // The links of a host's idle GPUs are lost to its rings. Where no ring is left, one is relayed.
+    if !circles.is_empty() && (2..endpoints).contains(&ranks) && endpoints <= LARGEST_HOST {
+        let used = Vec::from_iter(0..ranks);
+        circles = topology.circles_among(&used);
+        circles.extend(circles.is_empty().then_some(used));
+    }
     if let Some(circle) = circles.first().filter(|circle| circle.len() > 1) {
-        // Rings that run along one cable share it.
-        let hop = [circle[0], circle[1]];
-        let is_along = |other: &&Vec<usize>| {
-            (0..other.len()).any(|at| [other[at], other[(at + 1) % other.len()]] == hop)
+        // Rings that run along one cable share it, and the slowest hop paces a ring.
+        let hop = |circle: &[usize], at: usize| [circle[at], circle[(at + 1) % circle.len()]];
+        let share = |[from, to]: [usize; 2]| {
+            let is_along =
+                |other: &&Vec<usize>| (0..other.len()).any(|at| hop(other, at) == [from, to]);
+            let rate =
+                own_rate(from, to).unwrap_or(bandwidth) * topology.wire(from, to).bonded as f64;
+            rate / circles.iter().filter(is_along).count() as f64
         };
-        let sharing = circles.iter().filter(is_along).count() as f64;
-        let each = own_rate(hop[0], hop[1]).map_or(bandwidth, |rate| rate / sharing);
-        let inside_rate = Some(each * circles.len() as f64);
+        let hops = circles
+            .iter()
+            .flat_map(|own| (0..circle.len().min(LARGEST_HOST)).map(|at| hop(own, at)));
+        let inside_rate =
+            Some(hops.map(share).fold(f64::INFINITY, f64::min) * circles.len() as f64);
         return Some(Host { gpus: endpoints, cards: 1, inside: Some(Inside::Nvlink), inside_rate });
     }
     // Only a pasted topology has names, and a generated one may have too many cables to list.

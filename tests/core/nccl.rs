@@ -119,6 +119,15 @@ fn the_presets_follow_their_predictions_and_the_bound_at_every_size() {
 }
 
 #[case]
+fn part_of_a_mesh_is_predicted_with_the_rings_that_it_has() {
+    for ranks in 2..=8 {
+        let link = format!("preset=dgx-1&ranks={ranks}&algorithm=nccl&bytes=1GiB");
+        let ratio = simulated(&link).seconds / predict(&scenario(&link)).unwrap().expected.seconds;
+        assert!((0.9..1.1).contains(&ratio), "{link}: {ratio}");
+    }
+}
+
+#[case]
 fn it_can_be_harmed() {
     for algo in ["ring", "tree", "nvls"] {
         let link = format!("gpu=h100&ranks=32&bytes=1GiB&algorithm=nccl:algo={algo},segments=8");

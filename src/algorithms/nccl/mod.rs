@@ -56,6 +56,8 @@ pub static NCCL: Algorithm = Algorithm {
 const SPARE: f64 = 1.1;
 /// More segments take longer to simulate, and would save less than a tenth of the time.
 const MOST_SEGMENTS_PER_LEVEL: usize = 8;
+/// The most that can be asked for. Every tree has as many, even where they are empty.
+const MOST_SEGMENTS: usize = 4096;
 /// Enough to show that rings run side by side, or that segments follow each other.
 const FEW: usize = 2;
 
@@ -116,7 +118,7 @@ impl Choice {
     /// The segments of each of some `trees`, where crossing a node takes as long as sending so many `vectors`
     /// inside it. They are as large as NCCL's must be, given how long its pipeline takes to fill.
     fn segments(&self, setup: &Setup, streams: Streams, vectors: f64, few: usize) -> Result<usize> {
-        if let Some(given) = setup.options.whole(SEGMENTS.name, 1..=1 << 16)? {
+        if let Some(given) = setup.options.whole(SEGMENTS.name, 1..=MOST_SEGMENTS)? {
             return Ok(given);
         }
         let Candidate { filling, transfer, pace, .. } = self.candidate;
