@@ -84,7 +84,7 @@ impl Given {
         };
         let [ranks, hosts, cards] =
             [count("ranks", limits::RANKS)?, count("hosts", limits::RANKS)?, count("nics", 64)?];
-        let bandwidth = read(&pairs, "bandwidth", rate_with_unit)?;
+        let bandwidth = read(&pairs, "bandwidth", rate_with_unit)?.filter(|rate| rate.is_finite());
         let fabric = read(&pairs, "fabric", options::variant)?;
         let network = text(&pairs, "topology").map_or(Ok(Network::Unnamed), Network::read)?;
         pairs.retain(|(key, _)| !OWN_KEYS.contains(&&**key) && !MEASURED_KEYS.contains(&&**key));

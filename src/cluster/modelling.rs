@@ -20,8 +20,8 @@ use serde::Serialize;
 
 /// The what-ifs are some ten simulations, which beyond this would keep the answer waiting.
 const MAX_SIMULATED_RANKS: usize = 512;
-/// NCCL's schedule has a ring for each card.
-const MAX_SIMULATED_GPUS: usize = 128;
+/// The same for the messages of one simulation, times the lanes that each is matched against.
+const MAX_WORK: u64 = 2_000_000;
 
 /// The model names a bottleneck only where its time is within this factor of the measured one.
 const EXPLAINED: f64 = 2.0;
@@ -135,7 +135,7 @@ impl Modelling {
             Health::Slow => false,
         };
         // The verdict already says what limits one node.
-        if is_told && machine.nodes > 1 && job.ranks.value <= MAX_SIMULATED_GPUS {
+        if is_told && machine.nodes > 1 && job.ranks.value <= MAX_SIMULATED_RANKS {
             model.explain(&job.given.with(&model.keys)?, last)?;
             model.sentences.extend(seats(job));
         }
@@ -245,6 +245,13 @@ impl Modelling {
 
     /// Simulates the largest size, and gives that time if it explains the measured one.
     fn explain(&mut self, base: &Scenario, last: &Row) -> Result<Option<f64>> {
+        let schedule = base.plan()?.schedule;
+        if schedule.work().saturating_mul(schedule.lanes.len() as u64) > MAX_WORK {
+            self.sentences.push(msg!(
+                "It has too many messages to simulate here. Simulate the model by itself."
+            ));
+            return Ok(None);
+        }
         let now = simulate(base)?;
         self.sentences.push(msg!(
             "At {0}, {1} takes {2} in the model, and {3} was measured.",

@@ -199,6 +199,7 @@ fn healthy_machines_are_told_their_ceilings() {
 fn no_guess_is_blamed() {
     let full = diagnosed(sample!("guessed-a.log"), "", "");
     assert_eq!((full.verdict, full.share_of_link), (Healthy, None));
+    assert_eq!(words(&diagnosed(sample!("guessed-a.log"), "", "bandwidth=inf")), words(&full));
     assert_says(&full, &["8 NICs of 400 Gb/s"], &["300 GB/s", "bottleneck", MORE_CARDS]);
 
     let open = diagnosed(sample!("sick-a.log"), "", "bandwidth=200Gb/s");
