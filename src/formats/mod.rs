@@ -4,6 +4,7 @@ mod benchmarks;
 mod cells;
 mod lookalikes;
 
+mod parts;
 mod prefixes;
 mod reading;
 mod schedules;
@@ -12,6 +13,7 @@ mod topologies;
 mod xml;
 
 pub use benchmarks::{Clues, Measurements, Quoted, Tool};
+pub use parts::{Parts, parts};
 pub use reading::{FileKind, Reading, read};
 pub use schedules::{Arranged, Entry, HandSchedule, Operation, Script, export};
 pub(crate) use topologies::Context;

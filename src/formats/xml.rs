@@ -132,3 +132,17 @@ pub fn children<'a, 'input>(
 ) -> impl Iterator<Item = Node<'a, 'input>> {
     node.children().filter(move |child| child.has_tag_name(name))
 }
+
+/// An element and those in it, one on each line, with the attributes that are kept and no text or comments.
+pub fn written(element: Node, is_kept: &dyn Fn(&str) -> bool) -> String {
+    let name = element.tag_name().name();
+    let attributes = element.attributes().filter(|each| is_kept(each.name())).map(|each| {
+        let value = each.value().replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;");
+        format!(" {}=\"{value}\"", each.name())
+    });
+    let inner = element.children().filter(Node::is_element).map(|each| written(each, is_kept));
+    match (String::from_iter(attributes), String::from_iter(inner)) {
+        (attributes, inner) if inner.is_empty() => format!("<{name}{attributes}/>\n"),
+        (attributes, inner) => format!("<{name}{attributes}>\n{inner}</{name}>\n"),
+    }
+}

@@ -5,6 +5,7 @@ mod collectives;
 mod costs;
 mod diagnoses;
 mod exports;
+mod file_parts;
 mod files;
 mod fits;
 mod floats;

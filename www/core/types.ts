@@ -908,6 +908,23 @@ export type Fields = Array<[string, string]>;
 export type FileKind = "benchmark" | "topology" | "schedule";
 
 /**
+ * The files in a text, without the prompts, comments, identifiers and logs around them.
+ */
+export type FileParts = { 
+/**
+ * The inside of one machine.
+ */
+machine: string | null, 
+/**
+ * A Slurm file, or a list of links.
+ */
+network: string | null, 
+/**
+ * A schedule.
+ */
+schedule: string | null, };
+
+/**
  * A problem, and the line of the program that it points at.
  */
 export type Finding = { 

@@ -38,6 +38,8 @@ export const TOOLS = {
   ) => check(submission, { ...rules, fields: composed(rules.fields) }, quickjs, conventions),
   write: ({ format, scenario }: Scenario & { format: string }) => core.write(format, scenario),
   read: ({ text }: { text: string }) => core.read(text.normalize()),
+  /** What a link carries of a file that is not a log. Of a Slurm file's nodes it keeps `hosts`, if it has them all. */
+  parts: ({ text, hosts }: { text: string; hosts: string[] }) => core.parts(text.normalize(), hosts),
   measured: ({ log, ranks }: { log: string; ranks: number }) => core.measured(log, ranks),
   fit: ({ scenario, points, asMpi }: Times & { asMpi: boolean }) =>
     core.calibrate(scenario, Float64Array.from(points), asMpi),

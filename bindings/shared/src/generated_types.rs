@@ -15,6 +15,7 @@ generated_types! {
     ErrorInfo("ErrorInfo") = allreduce_playground::ErrorInfo;
     Examination("Examination") = lab::Examination;
     Fields("Fields") = Vec<(String, String)>;
+    FileParts("FileParts") = formats::Parts;
     Fit("Fit") = cost::Fit;
     FlowTimes("FlowTimes") = network::FlowTimes;
     HandSchedule("HandSchedule") = formats::HandSchedule;

@@ -85,6 +85,12 @@ pub fn read(text: &str) -> Result<js::Reading> {
     to_js(&formats::read(text)?)
 }
 
+/// See [`formats::parts`].
+#[wasm_bindgen]
+pub fn parts(text: &str, hosts: Vec<String>) -> Result<js::FileParts> {
+    to_js(&formats::parts(text, &hosts)?)
+}
+
 /// See [`cluster::fit`] and [`cluster::fit_as_mpi`]. `points` has each size and then its time.
 #[wasm_bindgen]
 pub fn calibrate(prepared: &js::Prepared, points: &[f64], as_mpi: bool) -> Result<js::Calibration> {

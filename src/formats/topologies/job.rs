@@ -24,7 +24,7 @@ pub struct Job {
 }
 
 /// The options on a line. Other comments may start with `job:` too, but do not go on like this.
-fn options(line: &str) -> Option<&str> {
+pub fn options(line: &str) -> Option<&str> {
     let rest = line.trim().strip_prefix('#')?.trim_start().strip_prefix("job:")?.trim_start();
     OPTIONS.contains(&rest.split_once('=')?.0).then_some(rest)
 }

@@ -1,5 +1,6 @@
 //! Networks, from the files that describe machines and clusters.
 
+mod bare;
 mod builder;
 mod gpu_links;
 mod hostlist;
@@ -15,6 +16,7 @@ mod slurm;
 mod slurm_yaml;
 mod smi;
 
+pub use bare::{links as bare_links, machine as bare_machine, slurm as bare_slurm};
 pub use job::job_on;
 pub use links::{is_list_of_links, read as read_links};
 pub use machine::Machine;

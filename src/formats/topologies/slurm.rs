@@ -18,12 +18,12 @@ pub struct Statement {
 }
 
 impl Statement {
-    fn get(&self, key: &str) -> Option<&str> {
+    pub fn get(&self, key: &str) -> Option<&str> {
         self.settings.iter().find(|(own, _)| own == key).map(|(_, value)| &**value)
     }
 
     /// A name that is left empty takes in the next setting.
-    fn name(&self) -> Option<&str> {
+    pub fn name(&self) -> Option<&str> {
         self.get("switchname").or(self.get("blockname")).filter(|name| !name.contains('='))
     }
 }

@@ -40,11 +40,19 @@ fn nvlinks(cell: &str) -> Option<usize> {
     cell.strip_prefix("NV")?.parse().ok().filter(|links| (1..=1024).contains(links))
 }
 
+/// The devices, and the class of each pair.
+pub type Matrix<'a> = (Vec<&'a str>, Vec<Vec<&'a str>>);
+
 pub fn read(
     text: &Text,
     context: &Context,
     warnings: &mut Warnings,
 ) -> Option<Result<(Graph, Outline)>> {
+    let found = find(text, warnings)?;
+    Some(found.and_then(|(devices, matrix)| build(text, &devices, &matrix, context, warnings)))
+}
+
+pub fn find<'a>(text: &'a Text, warnings: &mut Warnings) -> Option<Result<Matrix<'a>>> {
     let is_header = |cells: &[&str]| {
         cells.iter().position(|cell| is_gpu(cell)).filter(|&at| {
             at <= 4
@@ -88,7 +96,7 @@ pub fn read(
     }
     rows.iter().any(Option::is_some).then(|| {
         let matrix = checked(text, number, &devices, &rows)?;
-        build(text, &devices, &matrix, context, warnings)
+        Ok((devices, matrix))
     })
 }
 
