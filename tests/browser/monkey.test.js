@@ -82,7 +82,7 @@ async function breakLiveRun(page, where) {
 }
 
 const INPUTS =
-  /^(algorithm|ranks|inputs|ids|bytes|topology|preset|slow|cut|late|compare|challenge|measured|lesson)$/;
+  /^(algorithm|ranks|inputs|ids|bytes|topology|preset|slow|cut|late|compare|challenge|measured|given|lesson)$/;
 const inputsOf = ({ settings }) =>
   JSON.stringify(Object.entries(settings).filter(([key]) => INPUTS.test(key)));
 /** Left to chance, a walk would seldom reach these among so many controls. */

@@ -62,6 +62,7 @@ test("a phone shows a rank's values, and the time and busbw of every table", asy
 
   await show(page, "view=cluster");
   await press(page, "Try a made-up example");
+  await press(page, "Measured and fitted");
   const columns = page.locator(".fit-panel th", { hasText: /Measured|busbw/ });
   await columns.first().scrollIntoViewIfNeeded();
   assert.equal(await columns.count(), 2);

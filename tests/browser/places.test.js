@@ -37,7 +37,7 @@ test("each place keeps its own scenario, and Back goes through them", async () =
   await choose(page, "Challenge", "fix-this-ring");
   await press(page, "Your cluster");
   await press(page, "Try a made-up example");
-  await shows(page, ".diagnosis", "Measured");
+  await shows(page, ".beside > .diagnosis", "Slow");
   await press(page, "Explore");
   assert.deepEqual(await settingsOf(page), explored);
   assert.doesNotMatch(await textIn(page, "Embed", "Snippet"), /challenge|program|measured/);

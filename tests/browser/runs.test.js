@@ -202,16 +202,17 @@ test("a choice that is refused shows in its picker, and can be undone", async ()
 test("a typo in Your cluster shows no other run, exports nothing, and travels in the link", async () => {
   const page = await world.open("view=cluster");
   await press(page, "Try a made-up example");
+  await press(page, "Measured and fitted");
   await shows(page, ".fit-panel", "Fitted as ring");
   await press(page, "Export");
   assert.match(
     await exported(page, "Measured and fitted", "CSV"),
-    /^bytes,measured_seconds.*\n256,0\.0000375,/,
+    /^bytes,measured_seconds.*\n8,0\.0000329,/,
   );
-  assert.match(await exported(page, "Measured and fitted", "SVG"), /W = 10\.97 GB\/s.*class="residual"/s);
+  assert.match(await exported(page, "Measured and fitted", "SVG"), /W = 27\.5 GB\/s.*class="residual"/s);
   await press(page, "Close");
   for (const [rate, why] of [
-    ["100", "Check its unit"],
+    ["100", "has no unit"],
     ["1OOGb/s", "is not a unit"],
   ]) {
     await enter(page, "Rate of a link or NIC", rate);
@@ -223,5 +224,6 @@ test("a typo in Your cluster shows no other run, exports nothing, and travels in
   const linked = await world.visit(page.url());
   await shows(linked, "[role=alert]", "is not a unit");
   await enter(linked, "Rate of a link or NIC", "100Gb/s");
-  await shows(linked, ".diagnosis", "90% of the 12.5 GB/s");
+  await press(linked, "Verdict");
+  await shows(linked, ".verdict-panel", "62% of the 50 GB/s");
 });

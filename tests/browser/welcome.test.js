@@ -52,7 +52,7 @@ test("the visitor takes over, and coming back does not start it again", async ()
   await page.locator(".welcome").waitFor();
   await assertPaused(page);
   await press(page, "Your cluster");
-  await page.locator(".cluster-preview .mark.measured").waitFor();
+  await page.locator(".cluster-preview .mark.measured").first().waitFor();
   assert.equal(await page.locator(".stage").count(), 0);
   await press(page, "Explore");
   await assertPaused(page);

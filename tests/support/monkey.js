@@ -22,7 +22,7 @@ export function installMonkey() {
     "<b>",
   ];
   const VIEW_KEYS =
-    /^(step|theme|tab|layout|trace|axis|detail|question|rivals|speed|compare|element|measure|measured|nccl|map|clock|timing|mode|notation|units|view|side|challenge|lesson|student)$/;
+    /^(step|theme|tab|layout|trace|axis|detail|question|rivals|speed|compare|element|measure|measured|nccl|map|clock|timing|mode|notation|units|view|side|given|(machine|network|schedule)-file|challenge|lesson|student)$/;
   const element = () => document.querySelector("allreduce-playground");
   const all = (selector, within = element().shadowRoot) => [...within.querySelectorAll(selector)];
   const texts = (selector) => all(selector).map(({ textContent }) => textContent.replace(/\s+/g, " ").trim());
@@ -134,7 +134,7 @@ export function installMonkey() {
     return {
       settings: Object.fromEntries(Object.entries(settings).sort()),
       texts: texts(
-        `nav [aria-pressed=true], .lesson h2, .answer, .input-pane .summary, .diagnosis${isLive ? "" : shown}`,
+        `nav [aria-pressed=true], .lesson h2, .answer, .input-pane .summary, .diagnosis, .likely-cause > p, .what-ifs [aria-pressed=true]${isLive ? "" : shown}`,
       ),
     };
   }

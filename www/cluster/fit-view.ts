@@ -10,16 +10,18 @@ import { tab } from "../views/controls.js";
 import { chartPicture, type Plot, plotOf } from "../views/cost/chart.js";
 import { fitText, POINT_COLUMNS, pointRows } from "./wording.js";
 
+type Reader = Pick<ViewContext, "settings" | "formatter">;
+
 const STRIP = 64;
 const MOST_ROWS = 200;
 
 /** A phone has room for one of the two rates, and busbw is the one to compare with a link. */
 const classOf = (column?: Words): string => (column === "algbw" ? "not-on-phones" : "");
 
-const shownMeasure = ({ settings }: ViewContext): "time" | "busbw" =>
+const shownMeasure = ({ settings }: Reader): "time" | "busbw" =>
   measureOf(settings) === "busbw" ? "busbw" : "time";
 
-export function fitFigure(context: ViewContext, fit: Calibration): Figure {
+export function fitFigure(context: Reader, fit: Calibration): Figure {
   const { points, residuals } = fit;
   return {
     name: "measured-and-fitted",
@@ -44,8 +46,9 @@ export function fitView(context: ViewContext, fit: Calibration): TemplateResult 
   const [size, measure] = [context.sizeOf("fit"), shownMeasure(context)];
   const rows = pointRows(fit);
   return html`<div class="card panel fit-panel">
-    <div class="panel-bar tabs">${tab(context, msg`Time`, measure === "time", { measure: null })}${tab(context, "busbw", measure === "busbw", { measure: "busbw" })}</div>
+    <div class="panel-bar tabs">${tab(context, msg`Time`, measure === "time", { measure: "time" })}${tab(context, "busbw", measure === "busbw", { measure: "busbw" })}</div>
     <p>${fitText(fit)}</p>
+    ${fit.warnings.map((warning) => html`<p class="problem">${warning}</p>`)}
     <div class="chart" data-measure="fit"><svg class="picture" role="img" aria-label=${msg`The measured times, the fit and the residuals. The table below has the same data.`}>${size.width > 0 ? fitPicture(context, fit, size) : nothing}</svg></div>
     <div class="scrolls" tabindex="0" role="group" aria-label=${msg`Measurements`}><table class="results">
       <thead><tr>${POINT_COLUMNS.map((name) => html`<th scope="col" class=${classOf(name)}>${name}</th>`)}</tr></thead>
@@ -54,7 +57,7 @@ export function fitView(context: ViewContext, fit: Calibration): TemplateResult 
   </div>`;
 }
 
-export function fitPicture(context: ViewContext, fit: Calibration, { width, height }: Size): unknown {
+function fitPicture(context: Reader, fit: Calibration, { width, height }: Size): unknown {
   const [measured, fitted] = fit.curves;
   const chart = {
     series: fitted ? [{ ...fitted, title: msg`Fit` }] : [],

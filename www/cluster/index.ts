@@ -1,44 +1,64 @@
-// "Your cluster": files go in on one side, and the fit and the model show on the other.
+// "Your cluster": files and answers go in on one side, and the verdict comes out on the other.
 
 import type { AllreduceError } from "../core/errors.js";
-import type { Fields } from "../core/fields.js";
-import { capitalised, joined, msg, type Words } from "../core/msg.js";
+import { joined, msg, plural, type Words } from "../core/msg.js";
 import type { Diagnosis } from "../core/types.js";
-import { textOfFile } from "../files.js";
-import * as format from "../format/index.js";
 import { hasInput } from "../model/settings.js";
+import { type Side, sideOf } from "../model/view-keys.js";
 import bench from "../styles/bench.css";
 import { SHARED_STYLES } from "../styles/on-demand.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Figure, LazyPanel, ViewContext } from "../views/context.js";
-import { options, textOf } from "../views/controls.js";
-import { fileButton } from "../views/file-button.js";
 import { icon } from "../views/icons.js";
 import { toExplore } from "../views/to-explore.js";
+import { loading } from "../views/waiting.js";
 import { workspace } from "../views/workspace.js";
 import cluster from "./cluster.css";
-import type { Answers } from "./file-store.js";
+import { Commands } from "./command.js";
+import findings from "./findings.css";
+import { list, section, verdictBanner } from "./findings.js";
 import { fitFigure, fitView } from "./fit-view.js";
-import { diagnoseExample, EXAMPLE, type Example, preview } from "./preview.js";
+import { PasteBox } from "./paste-box.js";
+import { Preview } from "./preview.js";
+import { questions } from "./questions.js";
+import { rangeFigure, rangeMeasureOf } from "./range-chart.js";
+import { reportHtml } from "./report.js";
+import { SLOTS, type Slot } from "./slots.js";
 import { ClusterState } from "./state.js";
-import { changeText, readingText, seriesText, warningsOf } from "./wording.js";
+import { verdictView } from "./verdict-view.js";
+import { besides, changeText, readingText } from "./wording.js";
 
-export const styles = [...SHARED_STYLES, bench, cluster];
+export const styles = [...SHARED_STYLES, bench, findings, cluster];
 
 const LEFT_OUT = ["floats", "about", "workers", "live", "legend", "results", "grid", "clock", "compare"];
-const PAUSE_MS = 400;
-/** A longer paste is read without being put in the box, whose layout would hold up the page. */
-const LONGEST_SHOWN = 200_000;
-const HINT = joined(
-  [
-    msg`Paste or drop the output of nccl-tests, OSU or IMB, or a table of sizes and times.`,
-    msg`Then nvidia-smi topo -m, topology.conf, NCCL’s topology XML or a list of links. Or an MSCCL schedule.`,
-  ],
-  "\n\n",
-);
 
-const PASTED = msg`The pasted text`;
-const KINDS = { log: msg`log`, network: msg`network`, schedule: msg`schedule` };
+const KINDS: Record<Slot | "named", Words> = {
+  log: msg`log`,
+  machine: msg`machine`,
+  network: msg`network`,
+  named: msg`network`,
+  schedule: msg`schedule`,
+};
+
+const SIDES: Record<Side, Words> = {
+  verdict: msg`Verdict`,
+  fit: msg`Measured and fitted`,
+  model: msg`Network model of it`,
+};
+
+/** How the model on screen stands to the cluster. */
+function modelRemark({ verdict, measured }: Diagnosis, isWhatIf: boolean): Words {
+  if (isWhatIf)
+    return joined(
+      [msg`The model has this change, and the log is of the machine without it.`, ...measured],
+      " ",
+    );
+  if (verdict === "slow")
+    return msg`This is the machine as it should be. The model does not have its fault, and so cannot explain it.`;
+  return verdict === "unknown"
+    ? msg`This model rests on guesses, so its bottleneck may not be yours.`
+    : msg`This is a model of the machine. Changing it leaves the verdict as it is.`;
+}
 
 export function open(): LazyPanel {
   return new Cluster();
@@ -46,180 +66,156 @@ export function open(): LazyPanel {
 
 class Cluster implements LazyPanel {
   readonly #state = new ClusterState();
-  #typed = "";
-  #timer: ReturnType<typeof setTimeout> | undefined;
-  #example: Example | undefined;
+  readonly #box = new PasteBox(this.#state);
+  readonly #commands = new Commands();
+  readonly #preview = new Preview();
 
   figure: Figure | undefined;
+  report: LazyPanel["report"];
 
   get objection(): AllreduceError | undefined {
     return this.#state.problem;
   }
 
+  get settled(): Promise<unknown> {
+    return this.#state.settled;
+  }
+
   render(context: ViewContext): TemplateResult {
     const state = this.#state;
-    state.follow(context);
-    const { diagnosis } = state;
+    this.#box.follow(context, state.follow(context));
+    const { diagnosis, files } = state;
+    const asked = sideOf(context.settings);
+    const side = asked === "fit" && !diagnosis?.fit ? "verdict" : asked;
+    this.#offer(context, side);
     const onDrop = (event: DragEvent): void => {
       if (!event.dataTransfer?.files.length) return;
       event.preventDefault();
-      this.#open([...event.dataTransfer.files]);
+      this.#box.openFiles([...event.dataTransfer.files]);
     };
-    const showsModel = context.settings.side === "model";
-    this.figure = diagnosis && !showsModel ? fitFigure(context, diagnosis.fit) : undefined;
-    const side = (label: Words, isModel: boolean): TemplateResult =>
-      html`<button class="tab" aria-pressed=${isModel === showsModel} @click=${() => context.change({ side: isModel ? "model" : null })}>${label}</button>`;
+    const onDragOver = (event: DragEvent): void => {
+      if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+    };
+    const inputs = html`<section class="card input-pane" aria-label=${msg`Your files`}>
+      <div class="files">${this.#box.render(context)}${SLOTS.map((slot) => this.#openedFile(context, slot))}${files.named ? this.#chip(context, "named", files.named.slice(0, 200), msg`The link`, []) : nothing}</div>
+      ${files.log || state.problem ? questions(context, state) : nothing}
+    </section>`;
+    return html`<div class="bench cluster" aria-busy=${state.isBusy || this.#box.isBusy} ?data-working=${state.isBusy} @drop=${onDrop} @dragover=${onDragOver}>
+      ${context.shows("files") ? inputs : nothing}
+      <section class="beside" aria-label=${msg`Diagnosis`}>${diagnosis ? this.#diagnosed(context, diagnosis, side) : this.#undiagnosed(context)}</section>
+    </div>`;
+  }
+
+  /** What Export has of its own here. */
+  #offer({ settings, formatter, language }: ViewContext, side: Side): void {
+    const { diagnosis, linked, whatIf } = this.#state;
+    this.report =
+      diagnosis && ((page) => reportHtml(diagnosis, { formatter, language, settings: linked, page, whatIf }));
+    this.figure =
+      side === "fit" && diagnosis?.fit
+        ? fitFigure({ settings, formatter }, diagnosis.fit)
+        : diagnosis && rangeFigure(diagnosis, rangeMeasureOf(settings), formatter);
+  }
+
+  #undiagnosed(context: ViewContext): unknown {
+    const { files, problem, fileErrors, isBusy } = this.#state;
+    if (!context.shows("files") && (problem || fileErrors.length > 0))
+      return html`<p class="notice problem" role="alert">${problem?.words ?? fileErrors[0]}</p>`;
+    if (problem)
+      return html`<p class="notice" role="status">${msg`There is no verdict until the input is complete and correct.`}</p>`;
+    if (files.log || (isBusy && context.settings.measured)) return loading();
+    if (hasInput(context.settings)) return this.#model(context);
+    return [
+      this.#linkError(context),
+      this.#preview.render(context, (text) => this.#commands.render(context, text)),
+    ];
+  }
+
+  /** What is wrong with the model's own keys is said where it is shown. */
+  #linkError({ error, isOutdated }: ViewContext): unknown {
+    return error && !isOutdated ? html`<p class="message problem" role="alert">${error.words}</p>` : nothing;
+  }
+
+  #diagnosed(context: ViewContext, diagnosis: Diagnosis, side: Side): TemplateResult {
+    const { fit, modelled } = diagnosis;
+    const show = (other: Side): void =>
+      // A link that was written by hand may have only the inputs.
+      other === "model" && !context.settings.ranks
+        ? this.#state.showModel()
+        : context.change({ side: other === "verdict" ? null : other });
+    const tabs = (Object.keys(SIDES) as Side[])
+      .filter((each) => each !== "fit" || fit)
+      .map(
+        (each) =>
+          html`<button class="tab" aria-pressed=${each === side} @click=${() => show(each)}>${SIDES[each]}</button>`,
+      );
+    const whatIfs = this.#whatIfs(context, diagnosis);
+    const remark = modelRemark(diagnosis, Boolean(this.#state.whatIf));
+    const inModel =
+      modelled.length > 0
+        ? section(msg`In the network model, not a prediction`, html`<p>${joined(modelled, " ")}</p>`)
+        : nothing;
+    const content =
+      side === "model"
+        ? html`${whatIfs}<p class="faint modelled">${remark}</p>${this.#model(context)}`
+        : side === "fit" && fit
+          ? fitView(context, fit)
+          : verdictView(context, diagnosis, (text) => this.#commands.render(context, text), [
+              whatIfs && section(msg`What if`, whatIfs),
+              inModel,
+            ]);
+    return html`${verdictBanner(diagnosis, "status")}${side === "model" ? nothing : this.#linkError(context)}
+      ${context.shows("tabs") ? html`<div class="panel-bar sides-bar">${tabs}</div>` : nothing}${content}`;
+  }
+
+  #model(context: ViewContext): TemplateResult {
     const beside: ViewContext = {
       ...context,
       shows: (name) => !LEFT_OUT.includes(name) && context.shows(name),
     };
-    return html`<div class="bench" @drop=${onDrop} @dragover=${(event: Event) => event.preventDefault()}>
-      <section class="card input-pane" aria-label=${msg`Your files`} aria-busy=${state.isBusy}>
-        ${this.#box(context)}
-        ${state.fileErrors.map((error) => html`<p class="message problem" role="alert">${error}</p>`)}
-        ${(["log", "network", "schedule"] as const).map((kind) => this.#openedFile(kind))}
-        ${state.series ? this.#questions(context) : nothing}
-        ${state.problem ? html`<p class="message problem" role="alert">${capitalised(state.problem.reason)}</p>` : nothing}
-        ${diagnosis ? this.#diagnosis(context, diagnosis) : nothing}
-      </section>
-      <section class="beside" aria-label=${msg`Fit and model`}>
-        ${diagnosis ? html`<div class="panel-bar sides-bar">${side(msg`Measured and fitted`, false)}${side(msg`Network model of it`, true)}</div>` : nothing}
-        ${state.problem ? html`<p class="notice" role="status">${msg`Nothing is fitted or modelled until the input is corrected.`}</p>` : diagnosis && !showsModel ? fitView(context, diagnosis.fit) : hasInput(context.settings) ? workspace(beside, true) : this.#preview(context)}
-        ${(diagnosis ? showsModel : (state.network ?? state.schedule)) && !context.isOutdated && !context.isCompact ? toExplore(context, context.settings) : nothing}
-      </section>
-    </div>`;
+    return html`${workspace(beside, true)}${context.isOutdated || context.isCompact ? nothing : toExplore(context, context.settings)}`;
   }
 
-  #preview(context: ViewContext): TemplateResult {
-    if (!this.#example) {
-      this.#example = { isBusy: true };
-      // Its words stand without the picture, and opening a file says what is wrong with the tools.
-      void diagnoseExample()
-        .catch(() => undefined)
-        .then((diagnosis) => {
-          this.#example = { isBusy: false, diagnosis };
-          context.show({});
-        });
-    }
-    return preview(context, this.#example);
-  }
-
-  #open(files: File[]): void {
-    void this.#state.open(files.map((file) => ({ name: file.name, text: () => textOfFile(file) })));
-  }
-
-  #read(text: string): void {
-    clearTimeout(this.#timer);
-    if (text.trim()) void this.#state.open([{ name: PASTED, isPasted: true, text: async () => text }]);
-  }
-
-  #box({ show }: ViewContext): TemplateResult {
-    const { log, network, schedule, fileErrors } = this.#state;
-    const onInput = (event: Event): void => {
-      this.#typed = textOf(event);
-      clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => this.#read(this.#typed), PAUSE_MS);
-    };
-    const onPaste = (event: ClipboardEvent): void => {
-      const text = event.clipboardData?.getData("text") ?? "";
-      // A paste after a file that has been read is the next file, not more of that one.
-      const isNext =
-        text.trim().includes("\n") && [log, network, schedule].some((each) => each?.text === this.#typed);
-      if (text.length <= LONGEST_SHOWN && !isNext) return;
-      event.preventDefault();
-      if (text.length <= LONGEST_SHOWN) this.#typed = text;
-      this.#read(text);
-      show({});
-    };
-    const tryExample = (): void => {
-      this.#state.answers.bandwidth ||= EXAMPLE.bandwidth;
-      void this.#state.open([{ name: EXAMPLE.name, text: async () => EXAMPLE.text }]);
-    };
-    const isEmpty = !(log || network || schedule);
-    return html`<div class="field">
-        <label for="files">${msg`A benchmark’s log, a topology or a schedule. Nothing leaves this browser.`}</label>
-        <textarea id="files" rows=${isEmpty ? 12 : 3} wrap=${this.#typed ? "off" : "soft"} spellcheck="false" placeholder=${isEmpty ? HINT : msg`Paste another, such as the topology.`} aria-invalid=${fileErrors.length > 0 || nothing} .value=${this.#typed} @input=${onInput} @paste=${onPaste}></textarea>
-      </div>
-      <div class="tools">${fileButton(msg`Open files`, (files) => this.#open(files), true)}${log ? nothing : html`<button @click=${tryExample}>${msg`Try a made-up example`}</button>`}</div>`;
-  }
-
-  #openedFile(kind: "log" | "network" | "schedule"): TemplateResult | typeof nothing {
-    const state = this.#state;
-    const file = state[kind];
-    if (!file || (kind === "network" && file.text === state.log?.text)) return nothing;
-    const forget = (): void => {
-      if (state.network?.text === file.text) state.network = undefined;
-      state[kind] = undefined;
-      void state.diagnose();
-    };
-    const warnings = warningsOf(file.reading, Boolean(state.answers.ranks));
-    return html`<div class="loaded-files">
-      <p role="status"><strong>${readingText(file.reading)}.</strong> <span class="faint">${file.isPasted ? "" : file.name}</span></p>
-      <button class="round" aria-label=${msg`Remove the ${KINDS[kind]}`} @click=${forget}>${icon("close")}</button>
-      <ul class="faint">${warnings.map((warning) => html`<li>${warning}</li>`)}</ul>
-    </div>`;
-  }
-
-  #questions({ model }: ViewContext): TemplateResult {
-    const state = this.#state;
-    const tables = state.log?.reading.series ?? [];
-    const answer =
-      (key: keyof Answers) =>
-      (event: Event): void => {
-        state.answers[key] = textOf(event);
-        void state.diagnose();
+  #whatIfs(context: ViewContext, { whatIfs }: Diagnosis): TemplateResult | undefined {
+    const selected = this.#state.whatIf;
+    const buttons = whatIfs.map((each) => {
+      const toggle = (): void => {
+        this.#state.showModel(each === selected ? [] : each.keys);
+        context.reveal(".what-ifs");
+        context.focus(".what-ifs [aria-pressed=true]");
       };
-    const input = (key: keyof Answers, label: Words, hint: Words): TemplateResult =>
-      html`<div class="field"><label for="own-${key}">${label}</label><input id="own-${key}" placeholder=${hint} aria-invalid=${state.problem?.key === key || nothing} .value=${state.answers[key]} @change=${answer(key)} /></div>`;
-    const choose = (event: Event): void => {
-      state.chosen = Number(textOf(event));
-      void state.diagnose();
-    };
-    const able = model.catalogue.algorithms.filter(({ collectives }) => collectives.includes("allreduce"));
-    const algorithms = able.map(({ name, title, family }) => ({
-      value: name === "ring" ? "" : name,
-      label: title,
-      group: family,
-    }));
-    return html`<div class="fields questions">
-      ${
-        tables.length > 1
-          ? html`<div class="field"><label for="own-table">${msg`Table`}</label><select id="own-table" @change=${choose}>${options(
-              tables
-                .slice(0, 500)
-                .map((each, at) => ({ value: `${at}`, label: joined([at + 1, seriesText(each)], ": ") })),
-              `${state.chosen}`,
-            )}</select></div>`
-          : nothing
-      }
-      ${state.series?.ranks === null ? input("ranks", msg`How many ranks?`, state.series.ranksHint ? msg`probably ${state.series.ranksHint}` : msg`e.g. 64`) : nothing}
-      ${input("bandwidth", msg`Rate of a link or NIC`, msg`e.g. 200Gb/s`)}
-      ${state.schedule ? nothing : html`<div class="field"><label for="own-algorithm">${msg`Fit it as`}</label><select id="own-algorithm" @change=${answer("algorithm")}>${options(algorithms, state.answers.algorithm)}</select></div>`}
-    </div>`;
+      return html`<button aria-pressed=${each === selected} @click=${toggle}>${each.change}: <span ?data-better=${each.ratio < 0.98}>${changeText(each.ratio)}</span></button>`;
+    });
+    return buttons.length > 0
+      ? html`<div class="what-ifs" role="group" aria-label=${msg`What if`}>${buttons}</div>`
+      : undefined;
   }
 
-  #diagnosis(
-    context: ViewContext,
-    { fit, measured, modelled, assumptions, whatIfs }: Diagnosis,
+  #openedFile(context: ViewContext, slot: Slot): unknown {
+    const { files, diagnosis, problem } = this.#state;
+    const file = files[slot];
+    if (!file) return nothing;
+    // A diagnosis has the warnings of its own table.
+    const isPending = slot === "log" && !diagnosis && !problem;
+    const notes = isPending ? [] : besides(file.reading.warnings, diagnosis?.warnings ?? []);
+    return this.#chip(context, slot, readingText(file.reading), file.isPasted ? "" : file.name, notes);
+  }
+
+  #chip(
+    { focus }: ViewContext,
+    slot: Slot | "named",
+    what: Words,
+    name: Words,
+    notes: Words[],
   ): TemplateResult {
-    const settings: Record<string, string | undefined> = context.settings;
-    const isShown = (keys: Fields): boolean => keys.every(([key, text]) => settings[key] === text);
-    const showWhatIf = (keys: Fields): void => {
-      this.#state.showWhatIf(isShown(keys) ? [] : keys);
-      context.reveal(".beside");
+    const remove = (): void => {
+      this.#state.remove(slot);
+      focus(".files .tools button");
     };
-    const rows = whatIfs.map(
-      ({ change, keys, seconds, ratio }) => html`<tr>
-      <th scope="row"><button class="quiet" aria-pressed=${isShown(keys)} @click=${() => showWhatIf(keys)}>${change}</button></th>
-      <td>${format.seconds(seconds, 3)}</td><td ?data-better=${ratio < 0.98}>${changeText(ratio)}</td>
-    </tr>`,
-    );
-    return html`<div class="diagnosis">
-      <h2>${msg`Measured`}</h2><p>${joined(measured, " ")}</p>
-      ${fit.warnings.map((warning) => html`<p class="problem">${warning}</p>`)}
-      <h2>${msg`In the network model, not a prediction`}</h2><p>${joined(modelled, " ")}</p>
-      ${rows.length > 0 ? html`<table class="results" aria-label=${msg`What if`}><tbody>${rows}</tbody></table>` : nothing}
-      ${assumptions.length > 0 ? html`<p class="faint">${msg`Assumed: ${joined(assumptions, " ")}`}</p>` : nothing}
+    return html`<div class="loaded-files">
+      <p role="status"><strong>${what}.</strong> <span class="faint">${name}</span></p>
+      <button class="round" aria-label=${msg`Remove the ${KINDS[slot]}`} @click=${remove}>${icon("close")}</button>
+      ${notes.length > 0 ? html`<details class="faint" ?open=${!this.#state.files.log}><summary>${plural(notes.length, "{0} note", "{0} notes")}</summary>${list(notes)}</details>` : nothing}
     </div>`;
   }
 }

@@ -1,6 +1,6 @@
 // How files and fits read, in the page and in the command alike.
-import { joined, type Msg, msg, plural, type Words } from "../core/msg.js";
-import type { Calibration, Measurements, Reading } from "../core/types.js";
+import { english, joined, type Msg, msg, plural, type Words } from "../core/msg.js";
+import type { Calibration, Fact, Measurements, Reading } from "../core/types.js";
 import * as format from "../format/index.js";
 
 const FORMATS: Record<string, Msg> = {
@@ -37,7 +37,9 @@ export function seriesText({ points, ranks, hosts }: Measurements): Msg {
     format.bytes(points.reduce((best, [bytes]) => pick(best, bytes), points[0]?.[0] ?? 0));
   const where = hosts ? [msg`on ${plural(hosts, "{0} host", "{0} hosts")}`] : [];
   const who = ranks === null ? "" : joined([",", plural(ranks, "{0} rank", "{0} ranks"), ...where], " ");
-  return msg`${plural(points.length, "{0} row", "{0} rows")} from ${size(Math.min)} to ${size(Math.max)}${who}`;
+  const rows = plural(points.length, "{0} row", "{0} rows");
+  if (size(Math.min) === size(Math.max)) return msg`${rows} of ${size(Math.min)}${who}`;
+  return msg`${rows} from ${size(Math.min)} to ${size(Math.max)}${who}`;
 }
 
 export function readingText({ format: name, series, topology, ranks, chunks }: Reading): Msg {
@@ -67,8 +69,29 @@ export function warningsOf({ warnings, ranksWarning }: Reading, hasRanks: boolea
   return warnings.filter((_, at) => !(hasRanks && at === ranksWarning));
 }
 
-export const speed = (rate: number): string =>
-  Number.isFinite(rate) ? `${format.decimalBytes(rate)}/s` : "∞";
+/** The texts that are not among the others. A link's have lost their templates, so English is what counts. */
+export function besides<Text extends Words>(texts: Text[], others: Words[]): Text[] {
+  const known = new Set(others.map(english));
+  return texts.filter((text) => !known.has(english(text)) && known.add(english(text)));
+}
+
+export const SOURCES: Record<Fact["source"], Msg> = {
+  given: msg`given`,
+  log: msg`from the log`,
+  file: msg`from the topology`,
+  guessed: msg`guessed`,
+};
+
+export const FABRICS: Record<string, string> = {
+  infiniband: "InfiniBand",
+  roce: "RoCE",
+  efa: "EFA",
+  slingshot: "Slingshot",
+  tcp: "TCP",
+};
+
+export const speed = (rate: number, digits?: number): string =>
+  Number.isFinite(rate) ? `${format.decimalBytes(rate, digits)}/s` : "∞";
 
 export function fitText({
   algorithm,

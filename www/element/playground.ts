@@ -91,7 +91,12 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   get ready(): Promise<void> {
     return (async () => {
       // A view that has just loaded may set the scenario, or ask for another view or an answer.
-      const pending = () => [this.#lazyPanels.loaded, this.#language.loaded, this.#asyncTasks.answered];
+      const pending = () => [
+        this.#lazyPanels.loaded,
+        this.#language.loaded,
+        this.#asyncTasks.answered,
+        this.#lazyPanels.opened(sectionOf(this.settings))?.settled,
+      ];
       let awaited: unknown[];
       do {
         await this.#settled();

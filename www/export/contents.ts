@@ -1,12 +1,19 @@
 // What a link or a snippet holds. The dialog lists all of it, and what is personal stays out unless it is asked for.
 
 import { live } from "lit/directives/live.js";
-import { msg, plural, type Words } from "../core/msg.js";
+import { joined, msg, plural, type Words } from "../core/msg.js";
 import { owned, placeOf } from "../model/places.js";
 import { only, type SettingKey, type Settings } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 
 const LONGEST_VALUE = 32;
+
+/** What the keys hold whose names do not say so. */
+const KINDS: Partial<Record<SettingKey, Words>> = {
+  given: msg`your answers`,
+  "machine-file": msg`its GPUs, NICs and links`,
+  "network-file": msg`with the names of switches and nodes`,
+};
 
 interface Personal {
   keys: SettingKey[];
@@ -46,7 +53,9 @@ export function contentsList(contents: Settings): TemplateResult {
   const entry = ([key, value]: [string, string]): TemplateResult => {
     const lines = value.trim().split("\n").length;
     const summary = value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value;
-    return html`<li><span class="faint">${key}</span> ${lines > 1 ? plural(lines, "{0} line", "{0} lines") : summary || msg`not set`}</li>`;
+    const size = lines > 1 ? plural(lines, "{0} line", "{0} lines") : summary || msg`not set`;
+    const kind = KINDS[key as SettingKey];
+    return html`<li><span class="faint">${key}</span> ${kind && value ? joined([kind, size], ", ") : size}</li>`;
   };
   const entries = Object.entries(contents);
   return entries.length > 0

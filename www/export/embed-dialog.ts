@@ -2,8 +2,8 @@ import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
 import { msg, type Words } from "../core/msg.js";
-import { hasScenario, owned, placeOf } from "../model/places.js";
-import type { Settings } from "../model/settings.js";
+import { CLUSTER_KEYS, hasScenario, owned, placeOf } from "../model/places.js";
+import { only, type Settings } from "../model/settings.js";
 import { hiddenOf, SECTIONS, sectionOf, viewOf } from "../model/view-keys.js";
 import { html, type TemplateResult } from "../text/templates.js";
 import type { Context, LazyPanel } from "../views/context.js";
@@ -85,11 +85,11 @@ export class EmbedDialog implements LazyPanel {
       context.show({ outcome: null });
     };
     // Another view of a place drops the place's own keys, which come back with it.
-    const { lesson, challenge, side } = context.settings;
+    const { lesson, challenge } = context.settings;
     const followed = {
       ...(lesson && { lesson }),
       ...(challenge && { challenge }),
-      ...(side && { side }),
+      ...only(context.settings, (key) => CLUSTER_KEYS.includes(key)),
       ...this.#previewed,
     };
     const {

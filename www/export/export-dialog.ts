@@ -5,7 +5,7 @@ import type { Axis } from "../core/types.js";
 import * as format from "../format/index.js";
 import { sectionOf, type View } from "../model/view-keys.js";
 import { type Rgb, resolvePalette } from "../styles/palette.js";
-import { html, type TemplateResult } from "../text/templates.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Figure, ViewContext } from "../views/context.js";
 import { runsOf, type Scene } from "../views/run.js";
 import { chartCsv, charted } from "./chart.js";
@@ -13,6 +13,7 @@ import { csvOf } from "./csv-rows.js";
 import { dialog } from "./dialog.js";
 import { download } from "./download.js";
 import { pictureSvg } from "./pictures.js";
+import { publicPage } from "./publishing.js";
 import { gif, png } from "./raster.js";
 import { type Appearance, slide } from "./svg.js";
 import { writeFile } from "./text.js";
@@ -39,16 +40,44 @@ function figureRow({ name, title, caption, draw, table }: Figure, { settings }: 
   ];
 }
 
+/** What a section offers of its own. It does not depend on the scenario. */
+function sectionRows(context: ViewContext): Row[] {
+  const section = sectionOf(context.settings);
+  const place = section && context.lazyPanel(section);
+  const { figure, report } = place && "render" in place ? place : {};
+  const rows: Row[] = figure ? [figureRow(figure, context)] : [];
+  if (!report) return rows;
+  const make: Maker = async () => new Blob([await report(publicPage())], { type: "text/html" });
+  return [[msg`A one-page report`, "diagnosis", { html: make }], ...rows];
+}
+
 export function exportDialog(context: ViewContext): TemplateResult {
+  const own = sectionRows(context);
+  const rows = context.isOutdated || context.isBehind ? own : [...own, ...scenarioRows(context)];
+  const content = rows.map(
+    ([
+      label,
+      name,
+      makers,
+    ]) => html`<div class="export-row" role="group" aria-label=${label}><span>${label}</span>
+    ${Object.entries(makers).map(
+      ([extension, make]) =>
+        html`<button @click=${(event: Event) => save(context, event.target as HTMLElement, `${name}.${extension}`, make)}>${extension.toUpperCase()}</button>`,
+    )}
+  </div>`,
+  );
+  const refusal =
+    own.length > 0 ? nothing : html`<p>${msg`Nothing can be exported while the input is wrong.`}</p>`;
+  const lack = context.isBehind
+    ? html`<p role="status">${msg`Loading…`}</p>`
+    : context.isOutdated
+      ? html`${refusal}<p class="problem">${context.error?.words}</p>`
+      : nothing;
+  return dialog(context, msg`Export`, [content, lack]);
+}
+
+function scenarioRows(context: ViewContext): Row[] {
   const { model, clock, settings, show } = context;
-  if (context.isOutdated || context.isBehind)
-    return dialog(
-      context,
-      msg`Export`,
-      context.isBehind
-        ? html`<p role="status">${msg`Loading…`}</p>`
-        : html`<p>${msg`Nothing can be exported while the input is wrong.`}</p><p class="problem">${context.error?.words}</p>`,
-    );
   const stem = `${model.cost.algorithm}-${model.cost.ranks}`;
   const reporter =
     (doing: Words) =>
@@ -88,16 +117,12 @@ export function exportDialog(context: ViewContext): TemplateResult {
       { gif: (appearance, signal) => gif(context, appearance, reporter(msg`Drawing the frames`), signal) },
     ],
   ];
-  const section = sectionOf(settings);
-  const place = section && context.lazyPanel(section);
-  const figure = place && "render" in place ? place.figure : undefined;
   const timeline = run?.racing
     ? msg`The timeline of the race`
     : run?.live
       ? msg`The timeline as it is now`
       : msg`The timeline in modelled time`;
-  const rows: Row[] = [
-    ...(figure ? [figureRow(figure, context)] : []),
+  return [
     ...(run ? stageRows : []),
     [msg`The pattern of messages`, `${staged}-pattern`, pictures("pattern")],
     [msg`The network`, `${stem}-network`, pictures("network")],
@@ -110,19 +135,6 @@ export function exportDialog(context: ViewContext): TemplateResult {
     [msg`The schedule for MSCCL (in place), or LogGOPSim`, stem, { xml: file("msccl"), goal: file("goal") }],
     [msg`The modelled run, for Perfetto`, `${stem}-trace`, { json: file("trace") }],
   ];
-  const content = rows.map(
-    ([
-      label,
-      name,
-      makers,
-    ]) => html`<div class="export-row" role="group" aria-label=${label}><span>${label}</span>
-    ${Object.entries(makers).map(
-      ([extension, make]) =>
-        html`<button @click=${(event: Event) => save(context, event.target as HTMLElement, `${name}.${extension}`, make)}>${extension.toUpperCase()}</button>`,
-    )}
-  </div>`,
-  );
-  return dialog(context, msg`Export`, content);
 }
 
 async function save(

@@ -22,12 +22,14 @@ export interface Appearance {
   formatter: Formatter;
 }
 
+/** Styles with the palette's colours in place of its names. */
+export function coloured(styles: string, palette: Appearance["palette"]): string {
+  return styles.replace(/var\(--(\w+)\)/g, (_, name: string) => palette[name] ?? "none");
+}
+
 export function file(title: Words, { palette, formatter }: Appearance, content: SVGTemplateResult): string {
   const { width, height } = SLIDE;
-  const styles = (pictureStyles + hardwareStyles + patternStyles).replace(
-    /var\(--(\w+)\)/g,
-    (_, name: string) => palette[name] ?? "none",
-  );
+  const styles = coloured(pictureStyles + hardwareStyles + patternStyles, palette);
   const heading = svg`<title>${title}</title><rect width=${width} height=${height} fill=${palette.card} />
     <text class="strong" x=${MARGIN} y="34" font-size="18">${title}</text>`;
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="Helvetica, Arial, sans-serif">

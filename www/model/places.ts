@@ -1,5 +1,5 @@
 // Explore, Questions, Lessons, Lab and Your cluster, and the keys that each of them owns.
-import { only, type SettingKey, type Settings } from "./settings.js";
+import { DIAGNOSIS_KEYS, only, type SettingKey, type Settings } from "./settings.js";
 import { type Section, sectionOf } from "./view-keys.js";
 
 export type Place = "explore" | Section;
@@ -7,12 +7,15 @@ export type Place = "explore" | Section;
 /** How the page looks. These go with the user from place to place. */
 export const SHARED_KEYS: SettingKey[] = ["theme", "notation", "units", "language", "hide"];
 
+/** The keys that only Your cluster has. */
+export const CLUSTER_KEYS: SettingKey[] = ["side", ...DIAGNOSIS_KEYS];
+
 const OWNERS: Partial<Record<SettingKey, Place>> = {
   question: "explore",
   lesson: "lessons",
   student: "lessons",
   challenge: "lab",
-  side: "cluster",
+  ...Object.fromEntries(CLUSTER_KEYS.map((key) => [key, "cluster"])),
 };
 
 export function placeOf(settings: Settings): Place {

@@ -2,6 +2,9 @@
 import type { Fields } from "../core/fields.js";
 import { SCENARIO_KEYS } from "../core/types.js";
 
+/** What a diagnosis is made from besides `measured`: the user's answers and files. */
+export const DIAGNOSIS_KEYS = ["given", "machine-file", "network-file", "schedule-file"] as const;
+
 /** The keys that choose what is shown, rather than what is run. */
 export const VIEW_KEYS = [
   "step",
@@ -25,6 +28,7 @@ export const VIEW_KEYS = [
   "mode",
   "challenge",
   "measured",
+  ...DIAGNOSIS_KEYS,
   "side",
   "question",
   "lesson",
@@ -48,6 +52,7 @@ export const INPUT_KEYS = [
   "compare",
   "challenge",
   "measured",
+  ...DIAGNOSIS_KEYS,
   "lesson",
   "student",
 ] as const;

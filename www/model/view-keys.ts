@@ -21,6 +21,7 @@ export const PANELS = [
 export const MEASURES = ["time", "busbw", "ratio"] as const;
 export const TIMINGS = ["auto", "textbook", "network"];
 export const LAYOUTS = ["algorithm", "network"] as const;
+export const SIDES = ["verdict", "fit", "model"] as const;
 export const VIEWS = ["all", ...PANELS, "timeline"] as const;
 
 /** The values of `view` that are other pages of the playground. */
@@ -30,6 +31,7 @@ export type Section = (typeof SECTIONS)[number];
 export type Panel = (typeof PANELS)[number];
 export type View = (typeof VIEWS)[number];
 export type Layout = (typeof LAYOUTS)[number];
+export type Side = (typeof SIDES)[number];
 export type Measure = (typeof MEASURES)[number];
 
 const VIEW_ALIASES = new Map([
@@ -43,6 +45,7 @@ export const CONTROLS = [
     "header",
     "sections",
     "answers",
+    "files",
     "notation",
     "units",
     "share",
@@ -115,6 +118,10 @@ export function measureOf({ measure }: Settings): Measure {
   return MEASURES.find((name) => name === measure) ?? "time";
 }
 
+export function sideOf({ side }: Settings): Side {
+  return SIDES.find((name) => name === side) ?? "verdict";
+}
+
 /** The model that is asked to lead; none leaves that to the scenario. */
 export function timingOf({ timing }: Settings): TimeModel | undefined {
   return (["textbook", "network"] as const).find((name) => name === canonical(timing));
@@ -183,7 +190,7 @@ export function viewProblem(settings: Settings): AllreduceError | null {
     ["clock", [settings.clock], ["steps", "model"]],
     ["timing", [canonical(settings.timing)], TIMINGS],
     ["layout", [canonical(settings.layout)], ["auto", ...LAYOUTS]],
-    ["side", [settings.side], ["fit", "model"]],
+    ["side", [settings.side], SIDES],
     ["theme", [settings.theme], ["auto", "light", "dark", "projector"]],
     ["hide", hiddenOf(settings).filter((name) => !SCENARIO_KEYS.some((key) => key === name)), CONTROLS],
   ];

@@ -79,6 +79,10 @@ export interface LazyPanel {
   readonly objection?: AllreduceError | undefined;
   /** A chart of its own that is on screen, for Export. */
   readonly figure?: Figure | undefined;
+  /** A page of its findings that stands alone, as HTML, for Export. Its link leads to `page`. */
+  readonly report?: ((page: URL) => Promise<string>) | undefined;
+  /** Resolves once the work that it has started so far is done. */
+  readonly settled?: Promise<unknown>;
   /** The element has left the page. It may come back. */
   pause?(): void;
 }

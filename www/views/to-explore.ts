@@ -1,6 +1,6 @@
 import { msg } from "../core/msg.js";
-import { SHARED_KEYS } from "../model/places.js";
-import { only, type Settings } from "../model/settings.js";
+import { CLUSTER_KEYS, SHARED_KEYS } from "../model/places.js";
+import { only, type SettingKey, type Settings } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Context } from "./context.js";
 
@@ -9,10 +9,16 @@ export function canLeave({ isFullPage, shows }: Context): boolean {
   return isFullPage && shows("header") && shows("sections");
 }
 
-/** A button that takes a scenario to Explore. Back undoes that. */
-export function toExplore(context: Context, settings: Settings): TemplateResult | typeof nothing {
-  const own = only(settings, (key) => !["view", "challenge", "side", ...SHARED_KEYS].includes(key));
+/** A button that takes a scenario to Explore, or a diagnosis to Your cluster. Back undoes that. */
+export function toExplore(
+  context: Context,
+  settings: Settings,
+  place: "explore" | "cluster" = "explore",
+): TemplateResult | typeof nothing {
+  const left: SettingKey[] =
+    place === "explore" ? ["view", "challenge", ...CLUSTER_KEYS, ...SHARED_KEYS] : SHARED_KEYS;
+  const own = only(settings, (key) => !left.includes(key));
   return canLeave(context)
-    ? html`<button class="quiet to-explore" @click=${() => context.go("explore", own)}>${msg`Open it with all controls`}</button>`
+    ? html`<button class="quiet to-explore" @click=${() => context.go(place, own)}>${msg`Open it with all controls`}</button>`
     : nothing;
 }

@@ -51,7 +51,7 @@ export function pointsOf(series: Series | undefined, measure: Measure): Point[] 
   return series?.[measure === "time" ? "points" : measure].filter(drawable) ?? [];
 }
 
-const VALUE_TEXTS: Record<Measure, (value: number) => string> = {
+export const VALUE_TEXTS: Record<Measure, (value: number) => string> = {
   time: (seconds) => format.seconds(seconds),
   busbw: (rate) => `${format.decimalBytes(rate, 3)}/s`,
   ratio: (ratio) => `${format.significant(ratio, ratio < 1000 ? 3 : 6)}×`,
@@ -120,12 +120,18 @@ export function placeText(axis: Axis, at: number): Words {
   return axis === "size" ? format.bytes(at, 3) : plural(at, "{0} rank", "{0} ranks");
 }
 
+export function sizeTicks(x: Scale): number[] {
+  return conventions.units === "decimal" ? ticks(x, 10, 50, [1, 3, 6]) : ticks(x, 2, 50, [2, 5, 10, 20]);
+}
+
+export function diamonds(centres: Point[], size: number): string {
+  return centres
+    .map((point) => `${pathOf([point])}m0 ${-size}l${size} ${size}l${-size} ${size}l${-size} ${-size}z`)
+    .join("");
+}
+
 function axes({ axis, measure, x, y, left, right, bottom }: Plot): SVGTemplateResult {
-  const [base, strides] = conventions.units === "decimal" ? [10, [1, 3, 6]] : [2, [2, 5, 10, 20]];
-  const places =
-    axis === "size"
-      ? ticks(x, base, 50, strides)
-      : ticks(x, 2, x.domain[1] > 9999 ? 40 : 26, [1, 2, 3, 4, 5]);
+  const places = axis === "size" ? sizeTicks(x) : ticks(x, 2, 26, [1, 2, 3, 4, 5]);
   const levels =
     measure === "ratio" ? ticks(y, 2, 22, [0.25, 0.5, 1, 2, 3, 5]) : ticks(y, 10, 22, [1, 2, 3, 6]);
   return svg`${levels.map(
@@ -241,9 +247,7 @@ export function chartPicture(plot: Plot): SVGTemplateResult {
   const [low, high] = x.domain;
   const [band, predicted] = [bandOf(plot).filter(([at]) => at >= low && at <= high), overlaid(chart, plot)];
   const rings = (series: Series, size: number): string =>
-    placed(pointsOf(series, measure).filter(([at]) => at >= low && at <= high))
-      .map((point) => `${pathOf([point])}m0 ${-size}l${size} ${size}l${-size} ${size}l${-size} ${-size}z`)
-      .join("");
+    diamonds(placed(pointsOf(series, measure).filter(([at]) => at >= low && at <= high)), size);
   return svg`${bound[0] ? svg`<path class="bound" d="${curve(bound)}V${bottom}H${x(bound[0][0])}z" />` : nothing}${axes(plot)}
     ${chart.current > 0 ? svg`<path class="marker" d="M${x(chart.current)} ${plot.drawn ? top + LINE + 2 : top}V${bottom}" />` : nothing}
     ${hasRoomBelow ? svg`<text class="small on-bound" x=${right - 5} y=${bottom - 6} text-anchor="end">${msg`below the textbook bound`}</text>` : nothing}
