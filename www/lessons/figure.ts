@@ -34,8 +34,9 @@ export function figure(
     );
   const { view } = own;
   const explored = { ...own, ...(view && !["all", "timeline", "stage"].includes(view) && { tab: view }) };
+  const opener = view === "cluster" ? toExplore(context, own, view) : toExplore(context, explored);
   return html`<figure data-view=${settings.view ?? ""} ?data-bare=${["timeline", "caption"].every((name) => hiddenOf(own).includes(name))} ?data-compared=${Boolean(own.compare)}>
     ${guard([JSON.stringify(settings)], () => html`<allreduce-playground ${ref(prepare)}></allreduce-playground>`)}
-    <figcaption>${caption} ${isOpenable ? toExplore(context, explored) : nothing}</figcaption>
+    <figcaption>${caption} ${isOpenable ? opener : nothing}</figcaption>
   </figure>`;
 }

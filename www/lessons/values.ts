@@ -1,10 +1,11 @@
 // The numbers in a lesson. `ring.cost.seconds` is the field `seconds` of the call `cost` on the case `ring`.
 
-import { cost, curves, prove, rounding, simulate } from "../api/calls.js";
+import { cost, curves, predict, prove, rounding, simulate } from "../api/calls.js";
 import { diagnose, read } from "../api/files.js";
 import { published } from "../api/published.js";
 import { run } from "../api/run.js";
 import type { Scenario } from "../api/scenario.js";
+import { fieldsOf, hasOwnKeys, inputsIn } from "../cluster/inputs.js";
 import { toError } from "../core/errors.js";
 import { msg } from "../core/msg.js";
 import * as format from "../format/index.js";
@@ -15,11 +16,16 @@ import { SHORT, shortened } from "../views/cell.js";
 const CALLS: Record<string, (scenario: Scenario, settings: Settings) => Promise<unknown>> = {
   cost: (scenario) => cost(scenario),
   simulate: (scenario) => simulate(scenario),
+  predict: (scenario) => predict(scenario),
   prove: (scenario) => prove(scenario),
   run: (scenario) => run({ ...scenario, engine: "single-thread" }),
   rounding: (scenario) => rounding(scenario),
   curves: (scenario, { rivals }) => curves(scenario, rivals),
-  diagnose: async (scenario, { measured = "" }) => diagnose((await read(measured)).series[0] ?? [], scenario),
+  diagnose: async (scenario, settings) => {
+    const { series, main } = await read(settings.measured ?? "");
+    const own = hasOwnKeys(settings) ? Object.fromEntries(fieldsOf(inputsIn(settings))) : {};
+    return diagnose(series[main] ?? [], { ...scenario, ...own });
+  },
 };
 
 const FORMATS: Record<string, (value: number) => string> = {
@@ -34,9 +40,9 @@ const FORMATS: Record<string, (value: number) => string> = {
 
 /** The format that goes without saying for a field. */
 const USUAL: [RegExp, string][] = [
-  [/\.(seconds|exact|alpha|lowerBound|shortcut|fitted)$/, "time"],
+  [/\.(seconds|exact|alpha|lowerBound|shortcut|fitted|low|high)$/, "time"],
   [/\.(bytes|busiest|balance)$/, "bytes"],
-  [/\.(algbw|busbw|bandwidth)$/, "rate"],
+  [/\.(algbw|busbw|busbwRange\.[01]|bandwidth)$/, "rate"],
 ];
 
 type Refuse = Document["refuse"];
