@@ -242,7 +242,6 @@ export const RENAMED: [old: string, template: string, change?: string[] | ((old:
     "Latency dominates below about {0}, and bandwidth above.",
   ],
   ["A ring through each card, as NCCL lays them.", "A ring through each NIC, as NCCL arranges them."],
-  ["Paste nvidia-smi topo -m for better than a guess.", "Paste nvidia-smi topo -m to replace this guess."],
   ["{0} cards", "{0} NICs"],
   ["{0} card", "{0} NIC"],
   ["The host's maker", "The host CPU's vendor"],
