@@ -7,6 +7,7 @@ import * as format from "../format/index.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ViewContext } from "../views/context.js";
 import { tab } from "../views/controls.js";
+import { VALUE_TEXTS } from "../views/cost/chart.js";
 import {
   assumptionText,
   type Command,
@@ -17,7 +18,6 @@ import {
   warningList,
 } from "./findings.js";
 import { rangeMeasureOf, rangePicture, rangeTitle } from "./range-chart.js";
-import { speed } from "./wording.js";
 
 export function rangeChart(
   { settings, sizeOf, formatter }: ViewContext,
@@ -33,9 +33,9 @@ function figures({ rows }: Diagnosis): TemplateResult {
   const isRanged = rows.some(({ expected }) => expected);
   const columns = [msg`Size`, "busbw", ...(isRanged ? [msg`Healthy range`, msg`NCCL’s likely choice`] : [])];
   const line = ({ bytes, busbw, expected }: Diagnosis["rows"][number]): TemplateResult =>
-    html`<tr><th scope="row">${format.bytes(bytes)}</th><td>${speed(busbw, 3)}</td>${
+    html`<tr><th scope="row">${format.bytes(bytes)}</th><td>${VALUE_TEXTS.busbw(busbw)}</td>${
       expected
-        ? html`<td>${msg`${speed(expected.busbwRange[0], 3)} to ${speed(expected.busbwRange[1], 3)}`}</td><td>${expected.choice}</td>`
+        ? html`<td>${msg`${VALUE_TEXTS.busbw(expected.busbwRange[0])} to ${VALUE_TEXTS.busbw(expected.busbwRange[1])}`}</td><td>${expected.choice}</td>`
         : nothing
     }</tr>`;
   return html`<details class="chart-figures"><summary>${msg`The chart’s figures`}</summary><table class="results">

@@ -90,8 +90,8 @@ export const FABRICS: Record<string, string> = {
   tcp: "TCP",
 };
 
-export const speed = (rate: number, digits?: number): string =>
-  Number.isFinite(rate) ? `${format.decimalBytes(rate, digits)}/s` : "∞";
+export const speed = (rate: number): string =>
+  Number.isFinite(rate) ? `${format.decimalBytes(rate)}/s` : "∞";
 
 export function fitText({
   algorithm,
