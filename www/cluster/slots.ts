@@ -79,8 +79,13 @@ async function digested(files: Files, signal?: AbortSignal): Promise<[string, Me
   const [own, tables] = [seriesIn(files), files.log?.reading.series ?? []];
   if (!own) return [];
   const withHostNames = isSlurm(files.network);
+  // A file of several tables counts the empty rows of them all, in a warning that goes with the table.
+  const zeroSizeRows = tables.length > 1 ? 0 : own.zeroSizeRows;
   const write = async (notes: Measurements["notes"]): Promise<[string, Reading]> => {
-    const text = await inTools({ verb: "digest", series: { ...own, notes }, withHostNames }, signal);
+    const text = await inTools(
+      { verb: "digest", series: { ...own, notes, zeroSizeRows }, withHostNames },
+      signal,
+    );
     return [text, await inTools({ verb: "read", text }, signal)];
   };
   let [text, back] = await write(own.notes);
