@@ -1,6 +1,6 @@
 //! What the links of a setup's GPU machine achieve for a schedule.
 
-use super::{Choice, NCCL};
+use super::{Choice, NCCL, usable_cards};
 use crate::algorithms::Setup;
 use crate::base::error::Result;
 use crate::schedule::Schedule;
@@ -23,7 +23,7 @@ pub fn achieved_links(setup: &Setup, schedule: &Schedule) -> Result<Option<Achie
             _ => InsideLinks::AtEndpoints,
         },
         inside: [machine.inside_rate, pace.inside],
-        card: [machine.card_rate, pace.cards / machine.cards as f64],
+        card: [machine.card_rate, pace.cards / usable_cards(&machine) as f64],
         inside_hop: pace.inside_hop,
         network_hop: pace.network_hop,
         held: pace.mean_hop,

@@ -52,7 +52,7 @@ pub static NCCL: Algorithm = Algorithm {
     ..Algorithm::PLAIN
 };
 
-/// The cards in use could carry this much more than they must.
+/// The cards of trees could carry this much more than they must.
 const SPARE: f64 = 1.1;
 /// More segments take longer to simulate, and would save less than a tenth of the time.
 const MOST_SEGMENTS_PER_LEVEL: usize = 8;
@@ -74,6 +74,14 @@ struct Choice {
 /// The `NCCL_ALGO` that a setup gives.
 pub fn forced_algo(setup: &Setup) -> Option<Algo> {
     setup.options.text(ALGO.name).filter(|_| setup.algorithm.name == NCCL.name).and_then(Algo::named)
+}
+
+/// The cards that share a node's rate. With sockets it is the hosts that limit it, so the most channels can have it all.
+fn usable_cards(machine: &Machine) -> usize {
+    match machine.transport {
+        Transport::Tcp => machine.cards.min(MOST_CHANNELS),
+        _ => machine.cards,
+    }
 }
 
 impl Choice {
@@ -99,19 +107,18 @@ impl Choice {
 
     /// The cards of a node that carry a channel each. Like NCCL, it adds none that the links inside could not feed.
     fn cards(&self) -> usize {
-        let (cards, Candidate { algo, pace, transfer, .. }) = (self.machine.cards, self.candidate);
+        let (cards, Candidate { algo, pace, transfer, .. }) = (usable_cards(&self.machine), self.candidate);
         // In trees, the busiest node sends the vector twice, or once if there are only two.
         let needed = match (algo, self.nodes.count()) {
             (_, 1) => return 1,
             (Algo::Ring, _) if self.nodes.widest() == 1 => return cards,
             (Algo::Ring, _) => pace.inside,
-            (_, 2) => self.bytes / transfer,
-            _ => 2.0 * self.bytes / transfer,
+            (_, 2) => SPARE * self.bytes / transfer,
+            _ => SPARE * 2.0 * self.bytes / transfer,
         };
-        let enough = ((SPARE * needed / pace.cards * cards as f64).ceil() as usize).clamp(1, cards);
-        // Each GPU owns as many slices, or leads as many chains.
-        let is_shared_out = algo == Algo::NvlsTree || algo == Algo::Tree && enough > self.nodes.widest();
-        let multiple = if is_shared_out { self.nodes.widest() } else { 1 };
+        let enough = ((needed / pace.cards * cards as f64).ceil() as usize).clamp(1, cards);
+        // Each GPU owns as many slices.
+        let multiple = if algo == Algo::NvlsTree { self.nodes.widest() } else { 1 };
         enough.next_multiple_of(multiple).min(cards)
     }
 
@@ -122,13 +129,13 @@ impl Choice {
             return Ok(given);
         }
         let Candidate { filling, transfer, pace, .. } = self.candidate;
-        let cards = pace.cards * self.cards() as f64 / self.machine.cards as f64;
+        let cards = pace.cards * self.cards() as f64 / usable_cards(&self.machine) as f64;
         // Up and down again. Each tree has half of the vector, and between more than two nodes they meet.
         let levels = log2_up(self.nodes.count()) as f64;
         let way = 2.0 * vectors / pace.inside + if levels > 1.0 { 1.5 * levels } else { levels } / cards;
         let to_fill = way * self.bytes - transfer;
         // A tree that is too shallow to take that long loses the time in its segments' hops.
-        let likely = if to_fill < filling / 3.0 { filling / pace.mean_hop } else { to_fill / filling };
+        let likely = if to_fill < filling / 3.0 { (filling / pace.mean_hop).min(32.0) } else { to_fill / filling };
         let most = MOST_SEGMENTS_PER_LEVEL * streams.height.max(4);
         let (likely, most) = (likely.round() as u64, if setup.has_few_segments { few } else { most });
         Ok(likely.min(most as u64).min(setup.elements / streams.count as u64).max(1) as usize)

@@ -16,11 +16,11 @@ pub(super) fn plan(setup: &Setup, choice: &Choice, circuits: &Circuits, channels
         (orders.len() * trees.len(), log2_up(nodes.count()) + nodes.widest() - 1);
     let mut streams = Streams { count, height, segments: 1 };
     // Through a switch, channels that start at different GPUs cross a node side by side. Unless every GPU
-    // starts one, some of them meet.
+    // starts one, some of them meet, and more so in a long chain.
     let abreast = match channels {
         _ if circuits.circles() > 0 => 1.0,
         _ if channels >= nodes.widest() => channels as f64 / channels.div_ceil(nodes.widest()) as f64,
-        _ => (0.75 * channels as f64).max(1.0),
+        _ => (channels as f64 * (6.0 / nodes.widest() as f64).min(0.75)).max(1.0),
     };
     let vectors = (nodes.widest() - 1) as f64 / abreast;
     streams.segments = choice.segments(setup, streams, vectors, FEW)?;

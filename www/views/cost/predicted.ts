@@ -9,10 +9,11 @@ import type { ViewContext } from "../context.js";
 import type { Times } from "../times.js";
 
 const rate = (value: number): string => `${format.decimalBytes(value, 3)}/s`;
+const unbroken = (seconds: number, digits: number): string =>
+  format.seconds(seconds, digits).replace(" ", "\u00a0");
 
 function range({ low, high }: Prediction): Words {
-  const unbroken = (seconds: number): string => format.seconds(seconds, 2).replace(" ", "\u00a0");
-  return msg`${unbroken(low)} to ${unbroken(high)}`;
+  return msg`${unbroken(low, 2)} to ${unbroken(high, 2)}`;
 }
 
 /** The first way in which the machine is unlike those that were measured. The details have the rest. */
@@ -51,5 +52,5 @@ export function besidePrediction(
   simulation: Simulation | undefined,
 ): TemplateResult {
   return html`${simulation?.idleCards ? html`<p class="numbers caution">${simulation.idleCards}</p>` : nothing}
-    ${prediction ? html`<p class="numbers difference">${msg`On a healthy machine, NCCL is predicted to take ${format.seconds(prediction.seconds, 3)}, usually ${range(prediction)}.`}</p>${caution(prediction)}` : nothing}`;
+    ${prediction ? html`<p class="numbers difference">${msg`On a healthy machine, NCCL is predicted to take ${unbroken(prediction.seconds, 3)}, usually ${range(prediction)}.`}</p>${caution(prediction)}` : nothing}`;
 }
