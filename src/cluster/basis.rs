@@ -75,7 +75,7 @@ impl Findings<'_> {
                 plural!(job.per_host(), "{0} rank", "{0} ranks")
             ));
         }
-        let Some(Machines { usual, .. }) = self.machines else { return all };
+        let Some(Machines { usual, inferred, .. }) = self.machines else { return all };
         if job.gpu.is_some_and(|gpu| gpu.is_guessed()) {
             all.push(match &job.series.device {
                 Some(device) => {
@@ -85,7 +85,10 @@ impl Findings<'_> {
             });
         }
         if usual.nodes > 1 && self.are_cards_guessed() {
-            all.push(msg!("About {0} in a node.", cards_of(usual)));
+            all.push(match self.judgement.reason {
+    Reason::Guess => msg!("The range is for the usual {0} in a node, and the network model has the {1} that would explain the log.", cards_of(usual), cards_of(inferred)),
+    _ => msg!("About {0} in a node.", cards_of(usual)),
+});
         }
         if usual.nodes > 1 && job.fabric.is_guessed() {
             all.push(msg!("The fabric is {0}.", usual.transport.title()));

@@ -5,7 +5,7 @@ use super::facts::Fact;
 use super::findings::{Findings, NextStep};
 use super::given::{Given, pair};
 use super::job::{Job, ranks_of};
-use super::judgement::{Health, Judgement};
+use super::judgement::{Health, Judgement, Reason};
 use super::limit::Limit;
 use super::machines::Machines;
 use super::modelling::{Modelling, WhatIf};
@@ -82,7 +82,7 @@ pub fn diagnose(series: &Measurements, pairs: Pairs) -> Result<Diagnosis> {
     let fitted = (rows.len() > 1).then(|| fit_of(job)).transpose()?;
     let fitted_as = fitted.as_ref().map(|(fit, keys)| (fit, keys));
     let model = match machines {
-        Some(own) if verdict == Health::Unknown => {
+        Some(own) if judgement.reason == Reason::Guess => {
             Modelling::of_gpus(job, &own.inferred, last, verdict)?
         }
         Some(own) => Modelling::of_gpus(job, &own.usual, last, verdict)?,

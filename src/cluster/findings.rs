@@ -49,6 +49,7 @@ impl Findings<'_> {
             _ if first == Some(CauseKind::WrongResults) => msg!("Faulty: the results are wrong"),
             Reason::WithinRange | Reason::NearLinkRate => msg!("Healthy"),
             Reason::BelowRange | Reason::Fault => msg!("Slow: this is a fault"),
+            _ if self.has_sockets() => msg!("Likely a fault, if it has an RDMA fabric"),
             _ => msg!("Not enough is known to judge"),
         }
     }

@@ -38,6 +38,8 @@ pub struct Given {
     /// The scenario keys among them.
     pub pairs: Pairs,
     pub ranks: Option<usize>,
+    /// The ranks of a schedule file.
+    pub scheduled: Option<usize>,
     pub hosts: Option<usize>,
     pub cards: Option<usize>,
     pub bandwidth: Option<f64>,
@@ -87,8 +89,10 @@ impl Given {
         let bandwidth = read(&pairs, "bandwidth", rate_with_unit)?.filter(|rate| rate.is_finite());
         let fabric = read(&pairs, "fabric", options::variant)?;
         let network = text(&pairs, "topology").map_or(Ok(Network::Unnamed), Network::read)?;
+        let schedule = text(&pairs, "schedule").map(formats::read_schedule).transpose()?;
+        let scheduled = schedule.map(|script| script.ranks.len());
         pairs.retain(|(key, _)| !OWN_KEYS.contains(&&**key) && !MEASURED_KEYS.contains(&&**key));
-        Ok(Self { pairs, ranks, hosts, cards, bandwidth, fabric, network })
+        Ok(Self { pairs, ranks, scheduled, hosts, cards, bandwidth, fabric, network })
     }
 
     pub fn text(&self, key: &str) -> Option<&str> {

@@ -40,9 +40,20 @@ pub fn ranks_of(series: &Measurements, given: &Given) -> Result<Known<usize>> {
     let claims = [
         (series.ranks.filter(|_| is_listed), Source::Log),
         (given.ranks, Source::Given),
+        (given.scheduled, Source::File),
         (series.ranks_hint, Source::Guessed),
     ];
     match Known::first(claims) {
+        Some(ranks) if given.scheduled.is_some_and(|own| own != ranks.value) => {
+            Err(Error::conflict(
+                "schedule",
+                msg!(
+                    "the schedule is for {0} ranks, and the log is of {1}. Remove one of them.",
+                    given.scheduled.unwrap_or_default(),
+                    ranks.value
+                ),
+            ))
+        }
         Some(ranks) if ranks.value > 1 => Ok(ranks),
         Some(_) => Err(Error::conflict(
             "ranks",

@@ -1,7 +1,6 @@
 //! The measured cluster as a scenario, what the network model says of it, and what would help.
 
 use super::Calibration;
-use super::findings::cards_of;
 use super::given::{Network, pair};
 use super::job::Job;
 use super::judgement::Health;
@@ -122,12 +121,6 @@ impl Modelling {
             model.keys.push(pair("algorithm", nccl(ran)));
         }
         let is_certain = machine.nodes == 1 || job.cards.is_some() && job.card_rate.is_some();
-        if health == Health::Unknown && !is_certain {
-            model.assumptions.push(msg!(
-                "The network model has only the {0} that the log needs.",
-                cards_of(machine)
-            ));
-        }
         let has_own_network = job.given.slurm_nodes().is_some() && job.card_rate.is_some();
         let is_told = match health {
             Health::Healthy => is_certain || has_own_network,
@@ -188,12 +181,8 @@ impl Modelling {
         let wired = topology(job, cards, inside.unwrap_or(f64::INFINITY))?;
         let is_cluster = wired.is_some() && !job.is_on_one_host();
         if is_cluster {
-            model.assumptions.push(msg!(
-                "{0} of {1}, each with {2}.",
-                plural!(job.ranks.value.div_ceil(job.per_host()), "{0} node", "{0} nodes"),
-                plural!(job.per_host(), "{0} rank", "{0} ranks"),
-                plural!(cards, "{0} NIC (network card)", "{0} NICs (network cards)")
-            ));
+            let is_unsaid = job.cards.is_none() && job.per_host() > 1;
+            model.assumptions.extend(is_unsaid.then(|| msg!("One NIC (network card) in a node.")));
             let is_open = inside.is_none() && job.per_host() > 1;
             model
                 .assumptions

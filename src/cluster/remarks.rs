@@ -12,19 +12,19 @@ use crate::gpu::{Inside, Transport};
 impl Findings<'_> {
     pub fn measured(&self, fit: Option<&Calibration>) -> Vec<Msg> {
         let best = peak(self.rows);
-        let reach = msg!(
-            "At best, at {0}, it reaches algbw {1} and busbw {2}.",
-            size(best.bytes as u64),
-            rate(best.bytes / best.seconds),
-            rate(best.busbw)
-        );
-        let share = self.limit.map(|limit| {
+        // The summary has the plateau, which is usually the peak too.
+        let reach = (best.busbw > 1.02 * self.plateau().0.busbw).then(|| {
+            let (at, algbw) = (size(best.bytes as u64), rate(best.bytes / best.seconds));
             msg!(
-                "That is {0}% of the {1} of {2}.",
-                percent(limit.share),
-                nominal(limit.rate),
-                limit.what
+                "At best, at {0}, it reaches algbw {1} and busbw {2}.",
+                at,
+                algbw,
+                rate(best.busbw)
             )
+        });
+        let share = self.limit.map(|limit| {
+            let (share, whole) = (percent(limit.share), nominal(limit.rate));
+            msg!("Its best busbw is {0}% of the {1} of {2}.", share, whole, limit.what)
         });
         let balance =
             fit.and_then(|fit| fit.balance).filter(|_| self.judgement.evidence.is_empty());
@@ -35,7 +35,7 @@ impl Findings<'_> {
             let sizes: Vec<String> = fit.changes.iter().map(|&bytes| size(bytes as u64)).collect();
             msg!("The times bend or jump at {0}, as when a library changes algorithm or protocol.", sizes.join(", "))
         });
-        [Some(reach), share, self.ceiling(), self.latency(), self.spikes(), balance, changes]
+        [reach, share, self.ceiling(), self.latency(), self.spikes(), balance, changes]
             .into_iter()
             .flatten()
             .collect()

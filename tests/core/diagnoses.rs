@@ -366,6 +366,12 @@ fn what_cannot_be_judged_is_refused_with_its_key() {
         (&log, "bandwidth=200", "bandwidth", "200Gb/s"),
         (&log, "nics=many", "nics", "many"),
         (&log, "hosts=17", "hosts", "16 ranks"),
+        (
+            &log,
+            &format!("schedule={}", include_str!("../data/schedule-v1.json")),
+            "schedule",
+            "the log is of 16",
+        ),
         (&log, "gpu=h10", "gpu", "h100"),
         (&one_rank, "", "ranks", "MPI=1"),
     ] {

@@ -18,7 +18,7 @@ const LIST_KEYS = ["slow", "cut", "late", "fault"];
 const OPERAND_KEYS: Partial<Record<CommandName, string>> = { "simulate-flows": "case", export: "format" };
 
 const COMMAND_NAMES = Object.keys(COMMANDS) as CommandName[];
-const SWITCHES = ["json", "csv", "help", "version"];
+const SWITCHES = ["json", "csv", "report", "help", "version"];
 const FLAGS = [...new Set([...SWITCHES, ...SETTING_KEYS, ...Object.values(COMMANDS).flatMap(flagsOf)])];
 
 /** The API's names, and others that people will try, for the commands. */
@@ -35,7 +35,7 @@ export interface Arguments {
   /** The flags that have values. */
   scenario: Record<string, string>;
   operands: string[];
-  switches: { json?: boolean; csv?: boolean; help?: boolean; version?: boolean };
+  switches: { json?: boolean; csv?: boolean; report?: boolean; help?: boolean; version?: boolean };
 }
 
 function commandOf(name: string): CommandName {
@@ -86,7 +86,13 @@ export function parseArguments(args: string[]): Arguments {
       };
     });
   const has = (name: string): boolean => flags.some((flag) => flag.name === name);
-  const switches = { json: has("json"), csv: has("csv"), help: has("help"), version: has("version") };
+  const switches = {
+    json: has("json"),
+    csv: has("csv"),
+    report: has("report"),
+    help: has("help"),
+    version: has("version"),
+  };
   if (positionals[0] === "help") switches.help = Boolean(positionals.shift());
   const [name, ...operands] = positionals;
   // The value of an unknown flag would pass for the command.
@@ -99,6 +105,8 @@ export function parseArguments(args: string[]): Arguments {
     throw new AllreduceError("invalid-value", `Flags need a command: ${COMMAND_NAMES.join(", ")}.`);
   const scenario = command ? valuesOf(flags, command, operands) : {};
   if (switches.json && switches.csv) throw new AllreduceError("conflict", "Give --json or --csv, not both.");
+  if (switches.json && switches.report)
+    throw new AllreduceError("conflict", "Give --json or --report, not both.");
   return { command, scenario, operands, switches };
 }
 

@@ -1,6 +1,7 @@
 // `allreduce read`, `fit` and `diagnose`.
 
 import { diagnose, fit, read } from "../api/files.js";
+import { reportHtml } from "../cluster/report.js";
 import {
   changeText,
   fitText,
@@ -135,5 +136,6 @@ export async function readFile({
   // A log that was saved together with its machine's topology needs no second file.
   const diagnosis = await diagnose(series, { ...(reading.topology && { topology: text }), ...scenario });
   diagnosis.warnings.push(...others);
+  if (switches.report) return reportHtml(diagnosis, { formatter: english, settings: {} });
   return switches.json ? toJson(diagnosis) : diagnosisText(diagnosis);
 }

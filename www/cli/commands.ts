@@ -126,6 +126,7 @@ const TABLE = {
     example: "nccl.txt --nics 8 --bandwidth 400Gb/s",
     flags: {
       nics: ["N", "The NICs of a host; --bandwidth is the rate of one"],
+      report: ["", "Print a one-page HTML report"],
       hosts: ["N", "The hosts, where the log does not list them"],
       ...SERIES,
       ...USUAL,

@@ -291,7 +291,7 @@ export const RENAMED: [old: string, template: string, change?: string[] | ((old:
   ["it has {0} for {1}, whose own row has {2}.", "it has {0} for {1}, but that device's own row has {2}."],
   [
     "The matrix gives no speeds. An NVLink was taken for 25 GB/s each way; Pascal's have 20 and Blackwell's 50.",
-    "The matrix gives no speeds. An NVLink was assumed to be 25 GB/s each way; Pascal's have 20 and Blackwell's 50.",
+    "The matrix gives no speeds. Unless a log or the key gpu names the GPU, an NVLink is assumed to be 25 GB/s each way; Pascal's have 20 and Blackwell's 50.",
   ],
   [
     "has the id {0}, and so has an earlier one. Give each its own.",

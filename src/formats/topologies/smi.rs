@@ -190,7 +190,7 @@ fn build(
     let links = gpu_links(gpus.iter().filter_map(|&gpu| gpu_number(devices[gpu])).collect(), class);
     links.lay(&mut builder, context.link_rate());
     if !links.is_empty() && context.known_link_rate().is_none() {
-        warnings.add(msg!("The matrix gives no speeds. An NVLink was assumed to be 25 GB/s each way; Pascal's have 20 and Blackwell's 50."));
+        warnings.add(msg!("The matrix gives no speeds. Unless a log or the key gpu names the GPU, an NVLink is assumed to be 25 GB/s each way; Pascal's have 20 and Blackwell's 50."));
     }
     if !builder.is_connected() {
         warnings.add(msg!(
