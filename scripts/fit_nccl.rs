@@ -131,7 +131,9 @@ struct Row {
     ratio: f64,
     /// The same for a machine without NVLS.
     plain_ratio: f64,
-    firmness: f64,
+    /// Whether a well-known rate fixes most of the time.
+    is_firm: bool,
+    is_one_node: bool,
 }
 
 fn rows(sweep: &Sweep, constants: &Constants) -> Vec<Row> {
@@ -143,7 +145,8 @@ fn rows(sweep: &Sweep, constants: &Constants) -> Vec<Row> {
             bytes,
             ratio: seconds / likely.seconds,
             plain_ratio: seconds / plain.seconds,
-            firmness: model.firmness(&likely),
+            is_firm: model.firmness(&likely) > 0.5,
+            is_one_node: sweep.machine.is_one_usual_node(),
         }
     };
     sweep.record.points.iter().map(row).collect()
@@ -160,17 +163,21 @@ fn report(name: &str, rows: &[Row]) {
 }
 
 fn spread(rows: &[Row]) -> Spread {
-    let ends = |is_firm: bool| {
-        let own = || rows.iter().filter(move |row| (row.firmness > 0.5) == is_firm);
+    let ends = |is_among: fn(&Row) -> bool| {
+        let own = || rows.iter().filter(move |row| is_among(row));
         [
             1.0 / quantile(own().map(|row| row.ratio), TAIL),
             quantile(own().map(|row| row.plain_ratio), 1.0 - TAIL),
         ]
     };
-    Spread { latency: ends(false), transfer: ends(true) }
+    Spread {
+        latency: ends(|row| !row.is_firm),
+        transfer: ends(|row| row.is_firm),
+        one_node: ends(|row| row.is_firm && row.is_one_node),
+    }
 }
 
-fn source(constants: &Constants, Spread { latency, transfer }: &Spread) -> String {
+fn source(constants: &Constants, Spread { latency, transfer, one_node }: &Spread) -> String {
     let line = |&constant: &Constant| {
         format!("    {:.4}, // {}\n", constants[constant], constant.as_ref())
     };
@@ -180,7 +187,8 @@ fn source(constants: &Constants, Spread { latency, transfer }: &Spread) -> Strin
          /// The constants that fit the measured sweeps.\n#[rustfmt::skip]\n#[allow(clippy::approx_constant)]\n\
          pub const FITTED: Constants = Constants([\n{lines}]);\n\n\
          /// How far the sweeps of a publisher lie from a fit on the others.\n\
-         pub const SPREAD: Spread = Spread {{ latency: {latency:.2?}, transfer: {transfer:.2?} }};\n"
+         pub const SPREAD: Spread =\n    \
+         Spread {{ latency: {latency:.2?}, transfer: {transfer:.2?}, one_node: {one_node:.2?} }};\n"
     )
 }
 

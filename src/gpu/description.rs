@@ -4,6 +4,9 @@ use super::{Generation, Inside, Machine, Transport};
 use crate::base::msg::Msg;
 use crate::base::words::{gigabits, grouped, rate};
 
+/// The GPUs that no sweep has. An H200 has the links of an H100.
+const NOT_MEASURED: [&str; 3] = ["gb200", "mi300x", "l40s"];
+
 /// The most nodes of any sweep.
 const MOST_NODES_MEASURED: usize = 64;
 
@@ -40,6 +43,13 @@ impl Machine {
         )
     }
 
+    /// Whether it is all of one node, of a kind that was measured.
+    pub fn is_one_usual_node(&self) -> bool {
+        let gpu = self.gpu;
+        (self.nodes, self.per_node, self.inside) == (1, gpu.per_node, gpu.inside)
+            && !NOT_MEASURED.contains(&gpu.name)
+    }
+
     /// The ways in which no fitted sweep is like it, in sentences.
     pub fn outside_data(&self) -> Vec<Msg> {
         let (gpu, is_networked) = (self.gpu, self.nodes > 1);
@@ -48,7 +58,7 @@ impl Machine {
             self.inside_rate > (gpu.links as f64 * gpu.link_rate).max(gpu.pcie_rate);
         let reasons = [
             (
-                ["gb200", "mi300x", "l40s"].contains(&gpu.name),
+                NOT_MEASURED.contains(&gpu.name),
                 msg!("The prediction was fitted on no {0} machine.", gpu.title),
             ),
             (

@@ -56,4 +56,5 @@ pub const FITTED: Constants = Constants([
 ]);
 
 /// How far the sweeps of a publisher lie from a fit on the others.
-pub const SPREAD: Spread = Spread { latency: [1.40, 1.95], transfer: [1.21, 1.37] };
+pub const SPREAD: Spread =
+    Spread { latency: [1.40, 1.95], transfer: [1.21, 1.37], one_node: [1.06, 1.16] };

@@ -10,6 +10,8 @@ pub struct Spread {
     pub latency: [f64; 2],
     /// Where the transfer is.
     pub transfer: [f64; 2],
+    /// The same on one whole node as it is usually sold, which leaves little to differ.
+    pub one_node: [f64; 2],
 }
 
 /// What a healthy machine measures at one size.
@@ -28,9 +30,11 @@ impl Model<'_> {
     pub fn expect(&self, collective: Collective, bytes: f64, forced: Option<Algo>) -> Expectation {
         let likely = self.choose(collective, bytes, forced);
         let plain = Model { is_plain: true, ..*self }.choose(collective, bytes, forced);
+        let transfer =
+            if self.machine.is_one_usual_node() { SPREAD.one_node } else { SPREAD.transfer };
         let factor = |candidate: &Candidate, end: usize| {
             let share = self.firmness(candidate);
-            SPREAD.transfer[end].powf(share) * SPREAD.latency[end].powf(1.0 - share)
+            transfer[end].powf(share) * SPREAD.latency[end].powf(1.0 - share)
         };
         let high = (plain.seconds * factor(&plain, 1)).max(likely.seconds * factor(&likely, 1));
         Expectation { likely, low: likely.seconds / factor(&likely, 0), high }

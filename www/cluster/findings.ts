@@ -25,7 +25,7 @@ export const list = (texts: Words[]): TemplateResult =>
 /** What the range in the chart is for. */
 export function rangeCaption({ expectedFor, outsideData }: Diagnosis): unknown {
   return expectedFor
-    ? html`<p class="faint range-caption">${joined([msg`The range is for this machine:`, expectedFor, ...outsideData], " ")}</p>`
+    ? html`<p class="faint range-caption">${joined([msg`The range is for a machine like this.`, expectedFor, ...outsideData], " ")}</p>`
     : nothing;
 }
 
@@ -56,7 +56,7 @@ export function warningList({ warnings }: Diagnosis): unknown {
 }
 
 export const measuredText = ({ measured }: Diagnosis): unknown =>
-  section(msg`Measured`, html`<p>${joined(measured, " ")}</p>`);
+  measured.length > 0 ? section(msg`Measured`, html`<p>${joined(measured, " ")}</p>`) : nothing;
 
 export function assumptionText({ assumptions }: Diagnosis): unknown {
   return assumptions.length > 0 ? section(msg`Assumed`, html`<p>${joined(assumptions, " ")}</p>`) : nothing;
