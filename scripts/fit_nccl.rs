@@ -67,10 +67,10 @@ impl Sweep {
     /// Whether even the best of its largest sizes is below the range, which a diagnosis calls slow.
     fn is_slow(&self, constants: &Constants) -> bool {
         let points = &self.record.points;
-        let mut largest =
-            points.iter().filter(|point| point[0] * 8.0 >= points[points.len() - 1][0]);
-        let model = self.model(constants);
-        largest.all(|&[bytes, seconds]| seconds > model.expect(Allreduce, bytes, self.forced).high)
+        let [last, _] = points[points.len() - 1];
+        let high = self.model(constants).expect(Allreduce, last, self.forced).high;
+        let mut largest = points.iter().filter(|point| point[0] * 8.0 >= last);
+        largest.all(|[bytes, seconds]| bytes / seconds < last / high)
     }
 
     fn loss(&self, constants: &Constants) -> f64 {

@@ -47,8 +47,7 @@ pub(super) struct Circuits {
 impl Circuits {
     pub fn of(setup: &Setup) -> Result<Self> {
         let (network, seats) = locality::placed_ranks(setup)?;
-        let mut circles =
-network.circles_among(&Vec::from_iter(seats.iter().map(|seat| seat.0)));
+        let mut circles = network.circles_among(&Vec::from_iter(seats.iter().map(|seat| seat.0)));
         circles.iter_mut().flatten().for_each(|at| *at = seats[*at].1);
         let nodes = locality::nodes(setup)?
             .unwrap_or_else(|| seats.iter().map(|&(_, rank)| vec![rank]).collect());
@@ -86,7 +85,8 @@ network.circles_among(&Vec::from_iter(seats.iter().map(|seat| seat.0)));
         let rings = Rings { ranks, collective, channels, segments: 1, owns_own };
         let mut plan = rings.plan(algorithm, setup, Split::Even(ranks), |_| false)?;
         plan.schedule.edit_phases(|ring, phase| {
-            let phase = if owns_own { phase.with_blocks_of(&orders[ring], channels) } else { phase };
+            let phase =
+                if owns_own { phase.with_blocks_of(&orders[ring], channels) } else { phase };
             phase.in_teams(&orders[ring], 1, 1.0).on_card(ring)
         });
         Ok(plan)

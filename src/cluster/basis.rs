@@ -6,7 +6,6 @@ use super::judgement::Reason;
 use super::machines::Machines;
 use crate::base::msg::Msg;
 use crate::base::words::{gigabits, quoted, rate};
-use crate::gpu::FASTEST_CARD;
 
 impl Findings<'_> {
     pub fn facts(&self) -> Vec<Fact> {
@@ -43,7 +42,9 @@ impl Findings<'_> {
             let cards = usual.map(|own| count(own.cards / own.hosts_per_node));
             facts.push(fact("nics", text(job.cards, count), cards, matters));
             let each = usual.map(|own| in_gigabits(own.card_rate));
-            facts.push(fact("bandwidth", text(job.card_rate, in_gigabits), each, matters));
+            let mut own = fact("bandwidth", text(job.card_rate, in_gigabits), each, matters);
+            own.decides |= reason == Reason::Guess && job.is_rate_doubtful();
+            facts.push(own);
         } else if usual.is_none() || job.given.bandwidth.is_some() {
             let given =
                 Known::first([(job.given.text("bandwidth").map(Into::into), Source::Given)]);
@@ -87,7 +88,7 @@ impl Findings<'_> {
         if usual.nodes > 1 && self.are_cards_guessed() {
             all.push(match self.judgement.reason {
     Reason::Guess => msg!("The range is for the usual {0} in a node, and the network model has the {1} that would explain the log.", cards_of(usual), cards_of(inferred)),
-    _ => msg!("About {0} in a node.", cards_of(usual)),
+    _ => msg!("Each node has {0}.", cards_of(usual)),
 });
         }
         if usual.nodes > 1 && job.fabric.is_guessed() {
@@ -103,10 +104,12 @@ impl Findings<'_> {
         let is_given = self.job.inside_rate.is_some_and(|own| own.source == Source::Given);
         let doubts = [
             (
-                usual.nodes > 1 && usual.card_rate > FASTEST_CARD,
+                usual.nodes > 1 && self.job.is_rate_doubtful(),
                 msg!(
-                    "No NIC carries {0}. Gigabits are written Gb/s, and the rate is that of one NIC.",
-                    rate(usual.card_rate)
+                    "{0} is {1} for each NIC. Did you mean {2}?",
+                    rate(usual.card_rate),
+                    gigabits(usual.card_rate),
+                    gigabits(poorest.card_rate)
                 ),
             ),
             (

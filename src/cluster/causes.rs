@@ -11,6 +11,8 @@ use serde::Serialize;
 pub enum CauseKind {
     /// The benchmark found wrong elements.
     WrongResults,
+    /// NCCL reported an error, and the run ended.
+    Failure,
     /// Large sizes are far slower than smaller ones.
     Collapse,
     /// In place is far slower than out of place.
@@ -90,6 +92,13 @@ impl Site {
                     "Look for hardware errors on each host, and run pairs of hosts to find the one at fault. Do not train on it until the results are right."
                 ),
             ),
+            CauseKind::Failure => (
+                msg!("The run failed"),
+                format!("NCCL_DEBUG=INFO {SWEEP} 2>&1 | grep WARN"),
+                msg!(
+                    "The first warning names the host and the peer at fault; the later ones follow from it. For a completion with an error, check that port and the switches' flow control, and run those two hosts alone."
+                ),
+            ),
             CauseKind::Collapse if self.is_mpi => (
                 msg!("The rate collapses at large sizes"),
                 "ompi_info --param coll tuned --level 9".into(),
@@ -104,7 +113,7 @@ impl Site {
                     _ => "ip -statistics link".into(),
                 },
                 msg!(
-                    "Run it before and after the benchmark. Counters of drops, timeouts or retransmissions that rise mean congestion: check the switches' flow control (PFC and ECN on RoCE) and the cables."
+                    "Run it before and after the benchmark. Counters of drops, timeouts or retransmissions that rise mean congestion: check the cables, and the switches' routing and flow control."
                 ),
             ),
             CauseKind::Collapse => (
@@ -130,9 +139,9 @@ impl Site {
             ),
             CauseKind::NoGpudirect => (
                 msg!("GPUDirect RDMA is off"),
-                self.either("lsmod | grep peermem", "lsmod | grep -e amdgpu -e ib_peer"),
+                "NCCL_DEBUG=INFO all_reduce_perf -g 1 | grep 'via NET'".into(),
                 msg!(
-                    "Load the peer-memory module on every host, or use a driver with DMA-BUF, and check NCCL_NET_GDR_LEVEL. With NCCL_DEBUG=INFO, the lines with via NET then end in GDRDMA."
+                    "Run it across the hosts. If its lines lack GDRDMA, load the peer-memory module (nvidia-peermem) on every host or use a driver with DMA-BUF, and check NCCL_NET_GDR_LEVEL."
                 ),
             ),
             CauseKind::P2pOff => (
@@ -153,7 +162,7 @@ impl Site {
                 msg!("Some NICs are not used"),
                 self.cards().into(),
                 msg!(
-                    "Every NIC should be active on every host, and in the list that NCCL prints with NCCL_DEBUG=INFO. Check NCCL_IB_HCA and the devices that the container has."
+                    "Every NIC should be active on every host, and in the list that NCCL prints with NCCL_DEBUG=INFO. Check the devices that the container has, and on InfiniBand or RoCE also NCCL_IB_HCA."
                 ),
             ),
             CauseKind::Pcie => (
@@ -179,7 +188,7 @@ impl Site {
                 msg!("One link runs below its rate"),
                 format!("{}; sudo lspci -vv | grep downgraded", self.cards()),
                 msg!(
-                    "Every port should have its full rate. Run pairs of hosts: if the drop follows one of them, reseat or swap its cable."
+                    "Every port should have its full rate. Run pairs of hosts: if the drop follows one of them, check its cables, or report that host to your provider."
                 ),
             ),
             CauseKind::DegradedLink => (

@@ -83,9 +83,9 @@ pub fn diagnose(series: &Measurements, pairs: Pairs) -> Result<Diagnosis> {
     let fitted_as = fitted.as_ref().map(|(fit, keys)| (fit, keys));
     let model = match machines {
         Some(own) if judgement.reason == Reason::Guess => {
-            Modelling::of_gpus(job, &own.inferred, last, verdict)?
+            Modelling::of_gpus(job, &own.inferred, last, judgement)?
         }
-        Some(own) => Modelling::of_gpus(job, &own.usual, last, verdict)?,
+        Some(own) => Modelling::of_gpus(job, &own.usual, last, judgement)?,
         None => Modelling::of_links(job, fitted_as, last, verdict)?,
     };
     // Wrong keys are refused even where nothing is fitted or simulated.
@@ -110,7 +110,8 @@ pub fn diagnose(series: &Measurements, pairs: Pairs) -> Result<Diagnosis> {
         expected_for: usual.map(|own| own.description()),
         outside_data: usual.map(|own| own.outside_data()).unwrap_or_default(),
         facts: findings.facts(),
-        warnings: [&series.notes[..], &job.warnings, &findings.doubts()].concat(),
+        warnings: [&series.notes[..], &job.warnings, &judgement.oddities, &findings.doubts()]
+            .concat(),
         share_of_link: limit.as_ref().map(|limit| limit.share),
         measured: findings.measured(fit.as_ref()),
         modelled: model.sentences,

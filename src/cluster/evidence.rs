@@ -18,13 +18,19 @@ const FASTEST_SOCKETS: f64 = 8e9;
 /// Copies through host memory are no faster.
 const FASTEST_SHARED_MEMORY: f64 = 60e9;
 
+fn says(line: &str) -> Msg {
+    msg!("The log says “{0}”.", line.trim_end_matches('.'))
+}
+
 /// The faults that the table shows by itself, on any machine.
 pub fn in_table(job: &Job, rows: &[Row]) -> Vec<Evidence> {
     let wrong = Some(job.series.wrong_rows).filter(|&rows| rows > 0).map(|rows| {
         let rows = plural!(rows, "{0} row", "{0} rows");
         (CauseKind::WrongResults, msg!("The benchmark reports wrong elements in {0}.", rows))
     });
-    [wrong, collapse(job, rows), in_place(rows)].into_iter().flatten().collect()
+    let lines = job.series.breakdown().into_iter().map(says).collect::<Vec<_>>();
+    let failure = (!lines.is_empty()).then(|| (CauseKind::Failure, Msg::joined(lines, " ")));
+    [wrong, failure, collapse(job, rows), in_place(rows)].into_iter().flatten().collect()
 }
 
 /// A fall from the peak that no larger size recovers from. A CPU's caches alone can halve MPI's rate.
@@ -69,7 +75,7 @@ fn has_gpudirect(machine: &Machine) -> bool {
 /// The faults that NCCL's own lines and the machine's file show.
 pub fn in_lines(job: &Job, machine: Option<&Machine>) -> Vec<Evidence> {
     let (clues, mut found) = (&job.clues, Vec::new());
-    let says = |line: &str| msg!("The log says “{0}”.", line.trim_end_matches('.'));
+
     let set_to =
         |name, is_bad: fn(&str) -> bool| clues.setting(name).filter(|own| is_bad(own.value));
     let is_networked = machine.map_or(!job.is_on_one_host(), |machine| machine.nodes > 1);
@@ -114,6 +120,19 @@ pub fn in_lines(job: &Job, machine: Option<&Machine>) -> Vec<Evidence> {
         );
         found.push((CauseKind::FewerCards, evidence));
     }
+    if let Some((listed, machine)) = clues.cards_listed.as_ref().zip(machine)
+        && is_networked
+        && job.cards_in_use.is_some()
+    {
+        let evidence = msg!(
+            "NCCL uses {0}, where such nodes usually have {1}: “{2}”.",
+            plural!(listed.value, "{0} NIC", "{0} NICs"),
+            machine.cards / machine.hosts_per_node,
+            listed.line
+        );
+        found.push((CauseKind::FewerCards, evidence));
+    }
+    found.extend(job.missing_links.clone().map(|evidence| (CauseKind::DegradedLink, evidence)));
     if let (Some(host), Some(each)) = (job.given.host(), job.card_rate)
         && let Some(limit) = host.card_limit(each.value).filter(|_| is_networked)
     {
@@ -173,7 +192,9 @@ pub fn in_plateau(job: &Job, machine: &Machine, busbw: f64) -> Vec<Evidence> {
         (
             is_rdma && !machine.is_staged() || !is_networked && !has_nvlink,
             CauseKind::Acs,
-            msg!("ACS typically leaves about 60% of the plateau, and here {0}% is left.", percent),
+            msg!(
+                "ACS lowers the plateau and leaves small sizes alone, and nothing in a log shows it."
+            ),
         ),
         (may_be_staged && share > 0.55, CauseKind::NoGpudirect, staged()),
         (

@@ -42,11 +42,22 @@ pub fn cards_of(machine: &Machine) -> Msg {
     plural!(cards, "{0} NIC of {1}", "{0} NICs of {1}", gigabits(machine.card_rate))
 }
 
+/// An algorithm of NCCL's, as a sentence names it.
+pub fn way(algo: Algo) -> Msg {
+    match algo {
+        Algo::Ring => msg!("rings"),
+        Algo::Tree => msg!("trees"),
+        Algo::Nvls | Algo::NvlsTree => Msg::verbatim("NVLS"),
+    }
+}
+
 impl Findings<'_> {
     pub fn headline(&self) -> Msg {
         let first = self.judgement.evidence.first().map(|own| own.0);
         match self.judgement.reason {
             _ if first == Some(CauseKind::WrongResults) => msg!("Faulty: the results are wrong"),
+            _ if first == Some(CauseKind::Failure) => msg!("Faulty: the run failed"),
+            Reason::WithinRange if self.judgement.is_low => msg!("Healthy, but at the low end"),
             Reason::WithinRange | Reason::NearLinkRate => msg!("Healthy"),
             Reason::BelowRange | Reason::Fault => msg!("Slow: this is a fault"),
             _ if self.has_sockets() => msg!("Likely a fault, if it has an RDMA fabric"),
@@ -90,7 +101,13 @@ impl Findings<'_> {
                 msg!("That is more than the {0} that was expected.", about(expected.busbw))
             }
             Reason::WithinRange => {
-                msg!("Healthy machines like it reach {0} to {1}.", about(least), about(most))
+                {
+                    // Two digits must not put the measured rate outside the range that it is in.
+                    let end = |end: f64| {
+                        if (row.busbw / end - 1.0).abs() < 0.05 { rate(end) } else { about(end) }
+                    };
+                    msg!("Healthy machines like it reach {0} to {1}.", end(least), end(most))
+                }
             }
             Reason::Fault if row.busbw >= least => {
                 msg!("That is a healthy rate, but the log shows a fault.")
@@ -128,10 +145,10 @@ impl Findings<'_> {
         let ring = Expected::of(machine, self.job.series.collective, row.bytes, Some(Algo::Ring));
         match expected.busbw / ring.busbw {
             1.15..2.2 if ring.busbw >= expected.busbw_range[0] => msg!(
-                "about {0} with a ring, and {1} with NCCL's {2}",
+                "about {0} with a ring, and {1} with {2}",
                 about(ring.busbw),
                 about(expected.busbw),
-                expected.algo.title()
+                way(expected.algo)
             ),
             _ => msg!("about {0}", about(expected.busbw)),
         }
@@ -156,13 +173,26 @@ impl Findings<'_> {
                     Some(SWEEP),
                 )
             }
-            Reason::TooSmall => step(msg!("Run larger sizes, and paste that log."), Some(SWEEP)),
-            Reason::Guess if is_networked && self.are_cards_guessed() => step(
+            Reason::TooSmall => {
+                step(msg!("Paste the whole log, or run larger sizes."), Some(SWEEP))
+            }
+            Reason::Guess if is_networked && job.cards.is_none() => {
+                let ask = match job.card_rate {
+                    Some(_) => msg!("Give the number of NICs in a node."),
+                    None => msg!("Give the number of NICs in a node, and their rate."),
+                };
+                let how = msg!("This command lists them, and its output can be pasted too.");
+                step(sentences([Some(ask), Some(how)]), matrix)
+            }
+            Reason::Guess if is_networked && job.card_rate.is_none() => step(
                 msg!(
-                    "Give the number of NICs in a node, their rate and the fabric. This command lists the NICs, and its output can be pasted too."
+                    "Give the rate of one NIC, such as 200Gb/s. On InfiniBand and RoCE, this command shows it."
                 ),
-                matrix,
+                Some("ibstat | grep Rate"),
             ),
+            Reason::Guess if is_networked && job.is_rate_doubtful() => {
+                step(msg!("Check the unit of the NICs' rate."), None)
+            }
             Reason::Guess if job.gpu.is_some_and(|gpu| gpu.value.domain.is_some()) => step(
                 msg!("Run it again with NCCL's own log, which says how many GPUs NVLink joins."),
                 Some(&format!("NCCL_DEBUG=INFO {SWEEP}")),

@@ -5,6 +5,7 @@ use super::facts::{Known, Source};
 use super::given::{Given, Network, pair};
 use super::rows::Row;
 use crate::base::error::{Error, Result};
+use crate::base::limits;
 use crate::base::msg::Msg;
 use crate::base::words::{gigabits, quoted, rate};
 use crate::formats::{Clues, Measurements, Tool};
@@ -25,7 +26,11 @@ pub struct Job<'a> {
     pub inside_rate: Option<Known<f64>>,
     /// The cards of a host.
     pub cards: Option<Known<usize>>,
+    /// Those that NCCL lists, where they are fewer than usual and nothing says how many there are.
+    pub cards_in_use: Option<usize>,
     pub card_rate: Option<Known<f64>>,
+    /// Says so, where the machine's file has fewer NVLinks than the log's GPU does.
+    pub missing_links: Option<Msg>,
     pub fabric: Known<Transport>,
     /// `NCCL_ALGO`.
     pub forced: Option<Algo>,
@@ -92,6 +97,8 @@ impl<'a> Job<'a> {
                 (clues.card_rate.as_ref().map(|rate| rate.value), Source::Log),
             ]),
             fabric: Known { value: Transport::Infiniband, source: Source::Guessed },
+            cards_in_use: None,
+            missing_links: None,
             forced: None,
             warnings: Vec::new(),
             clues,
@@ -100,7 +107,9 @@ impl<'a> Job<'a> {
         job.find_fabric();
         job.find_gpu(peak)?;
         job.find_hosts()?;
-        job.find_inside(peak);
+        job.doubt_listed_cards();
+        job.find_links_in_file();
+        job.find_given_links(peak);
         job.find_forced()?;
         Ok(job)
     }
@@ -112,6 +121,14 @@ impl<'a> Job<'a> {
 
     pub fn is_on_one_host(&self) -> bool {
         self.hosts.is_some_and(|hosts| hosts.value == 1)
+    }
+
+    /// Whether the cards' rate looks like gigabytes that were typed for gigabits.
+    pub fn is_rate_doubtful(&self) -> bool {
+        let is_in_bytes = self.given.text("bandwidth").is_some_and(|text| text.contains("GB"));
+        self.card_rate.is_some_and(|rate| {
+            rate.value > FASTEST_CARD || is_in_bytes && rate.value == FASTEST_CARD
+        })
     }
 
     pub fn is_mpi(&self) -> bool {
@@ -155,7 +172,7 @@ impl<'a> Job<'a> {
             && !value.contains("domain")
             && spec.inside() == Inside::Nvswitch
         {
-            spec.domain = Some(domain.value.clamp(1, crate::limits::RANKS));
+            spec.domain = Some(domain.value.clamp(1, limits::RANKS));
         }
         self.gpu = Some(Known { value: spec, source }).filter(|_| !self.is_mpi());
         Ok(())
@@ -212,37 +229,60 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
-    fn find_inside(&mut self, peak: &Row) {
-        if let Some(host) = self.given.host() {
-            let links = host.ring_links(&self.series.devices);
-            let own = self.gpu.map(|gpu| gpu.value.gpu);
-            let each = host.link_rate.or(own.map(|gpu| gpu.link_rate).filter(|&rate| rate > 0.0));
-            let in_file = match (links, host.inside) {
-                (Some(links), _) => Some(links as f64 * each.unwrap_or(25e9)),
-                (None, Some(_)) => host.gpu_pcie_rate,
-                (None, None) => None,
-            };
-            self.inside_rate = Known::first([(in_file, Source::File)]);
-            if let Some(Known { value: spec, source }) = &mut self.gpu
-                && let Some(inside) =
-                    host.inside.filter(|_| spec.inside.is_none() || links.is_some())
-            {
-                let has_lost_links = links.is_none() && spec.inside() != Inside::Pcie;
-                if has_lost_links && *source != Source::Guessed {
-                    self.warnings.push(msg!(
-                        "The topology shows no NVLink between these GPUs, which {0} boards have. Check nvidia-smi nvlink -s.",
-                        spec.gpu.title
-                    ));
-                }
-                let joined = if inside == Inside::Pcie { Inside::Nvlink } else { inside };
-                let has_links = links.is_some() && spec.gpu.links > 0;
-                let shown = if has_links { joined } else { Inside::Pcie };
-                // A tray of an NVLink domain looks like GPUs that are joined directly.
-                if shown != spec.inside() && !(has_links && spec.domain.is_some()) {
-                    (spec.inside, spec.domain) = (Some(shown), None);
-                }
+    /// NCCL lists the cards that it found, and a fault can hide the rest.
+    fn doubt_listed_cards(&mut self) {
+        let Some((gpu, listed)) = self.gpu.zip(self.cards.filter(|own| own.source == Source::Log))
+        else {
+            return;
+        };
+        let (count, each) = gpu.value.usual_cards(self.per_host(), None);
+        let rate = self.card_rate.map_or(each, |own| own.value);
+        if listed.value < count && listed.value as f64 * rate < count as f64 * each {
+            (self.cards, self.cards_in_use) = (None, Some(listed.value));
+        }
+    }
+
+    fn find_links_in_file(&mut self) {
+        let Some(host) = self.given.host() else { return };
+        let links = host.ring_links(&self.series.devices);
+        if let Some(Known { value: spec, source: Source::Log }) = self.gpu
+            && spec.inside() != Inside::Pcie
+            && host.inside.is_some()
+        {
+            let shown = host.ring_links(&[]).unwrap_or(0);
+            let is_whole = host.inside != Some(Inside::Nvlink) || host.gpus >= spec.gpu.per_node;
+            // The GPU's own figures stay, or a fault would lower the bar.
+            if is_whole && host.gpus > 1 && shown < spec.gpu.links {
+                self.missing_links = Some(msg!(
+                    "The {0} has {1} links, and the topology shows {2}. Either links are down, or the file is of another machine.",
+                    spec.gpu.title,
+                    spec.gpu.links,
+                    shown
+                ));
+                return;
             }
         }
+        let own = self.gpu.map(|gpu| gpu.value.gpu.link_rate).filter(|&rate| rate > 0.0);
+        let in_file = match links {
+            Some(links) => Some(links as f64 * host.link_rate.or(own).unwrap_or(25e9)),
+            None => host.inside.and(host.gpu_pcie_rate),
+        };
+        self.inside_rate = Known::first([(in_file, Source::File)]);
+        if let Some(Known { value: spec, .. }) = &mut self.gpu
+            && let Some(inside) = host.inside.filter(|_| spec.inside.is_none() || links.is_some())
+        {
+            let joined = if inside == Inside::Pcie { Inside::Nvlink } else { inside };
+            let has_links = links.is_some() && spec.gpu.links > 0;
+            let shown = if has_links { joined } else { Inside::Pcie };
+            // A tray of an NVLink domain looks like GPUs that are joined directly.
+            if shown != spec.inside() && !(has_links && spec.domain.is_some()) {
+                (spec.inside, spec.domain) = (Some(shown), None);
+            }
+        }
+    }
+
+    /// On one host, `bandwidth` is the rate of a GPU's own links unless it is plainly a card's.
+    fn find_given_links(&mut self, peak: &Row) {
         let is_of_cards = matches!(self.given.network, Network::Nodes { .. } | Network::Other);
         let Some(bandwidth) =
             self.given.bandwidth.filter(|_| self.is_on_one_host() && !is_of_cards)

@@ -8,10 +8,15 @@ use super::limit::Limit;
 use super::machines::Machines;
 use super::rows::{Row, largest, peak};
 use super::standing::Standing;
+use crate::base::msg::Msg;
+use crate::gpu::{Machine, Model};
 use serde::Serialize;
 
 /// Where the GPUs are not known, a run is healthy from this share of its links' rate on.
 const HEALTHY_SHARE: f64 = 0.7;
+
+/// Below this share of a ring's rate, a healthy machine is worth a second look.
+const LOW_SHARE: f64 = 0.85;
 
 /// So many causes are worth an operator's time.
 const MOST_CAUSES: usize = 4;
@@ -58,6 +63,10 @@ pub struct Judgement {
     pub reason: Reason,
     /// The likeliest first.
     pub evidence: Vec<Evidence>,
+    /// What looks wrong in the log or the files, and yet has left the rate healthy.
+    pub oddities: Vec<Msg>,
+    /// Whether a healthy rate is well below even a ring's.
+    pub is_low: bool,
 }
 
 impl Judgement {
@@ -85,12 +94,15 @@ impl Judgement {
             }
             _ => by_rate,
         };
-        let mut evidence = in_table;
-        if by_rate.health() != Health::Healthy {
-            evidence.extend(in_lines);
+        let (mut evidence, mut oddities) = (in_table, Vec::new());
+        match by_rate.health() {
+            Health::Healthy => oddities.extend(in_lines.into_iter().map(|own| own.1)),
+            _ => evidence.extend(in_lines),
         }
         // What the log shows outright leaves no need to guess from the plateau.
-        let is_explained = evidence.iter().any(|own| own.0 != CauseKind::WrongResults);
+        let is_explained = evidence
+            .iter()
+            .any(|own| ![CauseKind::WrongResults, CauseKind::Failure].contains(&own.0));
         if let Some(machines) = machines.filter(|_| by_rate == Reason::BelowRange && !is_explained)
         {
             let is_guessed = job.cards.is_none() || job.card_rate.is_none();
@@ -100,8 +112,16 @@ impl Judgement {
             );
         }
         evidence.truncate(MOST_CAUSES);
-        Self { reason, evidence }
+        let is_low = reason == Reason::WithinRange
+            && machines.is_some_and(|own| is_low(job, rows, &own.usual));
+        Self { reason, evidence, oddities, is_low }
     }
+}
+
+fn is_low(job: &Job, rows: &[Row], machine: &Machine) -> bool {
+    let (plain, row) = (Model { is_plain: true, ..machine.model() }, peak(largest(rows)));
+    let likely = plain.choose(job.series.collective, row.bytes, job.forced);
+    plain.firmness(&likely) > 0.5 && likely.seconds < LOW_SHARE * row.seconds
 }
 
 /// Slow takes being slow for the poorest machine that it may be, and healthy takes matching the usual one.

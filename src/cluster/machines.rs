@@ -3,7 +3,7 @@
 use super::facts::Source;
 use super::job::Job;
 use super::rows::Row;
-use crate::gpu::{FASTEST_CARD, Generation, GpuSpec, Inside, Machine, Transport};
+use crate::gpu::{Generation, GpuSpec, Inside, Machine};
 
 /// The numbers of cards that hosts are sold with, and the rates of cards.
 const COUNTS: [usize; 6] = [1, 2, 4, 8, 16, 32];
@@ -31,12 +31,11 @@ impl Machines {
             Machine { inside_rate, ..machine }
         };
         let (count, rate) = (job.cards.map(|own| own.value), job.card_rate.map(|own| own.value));
-        let (in_full_host, usual_rate) = usual_cards(&spec, rate);
-        let usual_count =
-            (in_full_host * per_host.min(spec.gpu.per_node)).div_ceil(spec.gpu.per_node);
+        let (usual_count, usual_rate) = spec.usual_cards(per_host, rate);
         let usual = (count.unwrap_or(usual_count), usual_rate);
 
         // From the least that the cards may carry: one ever faster card, and then ever more of them.
+        let count = count.or(job.cards_in_use);
         let slower =
             RATES.iter().filter(|&&own| rate.is_none() && (count.is_some() || own < usual_rate));
         let more = COUNTS.iter().filter(|_| count.is_none()).map(|&cards| (cards, usual_rate));
@@ -48,12 +47,13 @@ impl Machines {
             let has_tree = machine.nodes == 2 && carried(**cards) >= carried(usual);
             peak.busbw <= 1.1 * limit * if has_tree { 2.0 } else { 1.0 }
         };
-        let inferred = ladder.iter().find(explains).copied().unwrap_or(usual);
+        let least = ladder.first().copied().unwrap_or((count.unwrap_or(usual.0), usual_rate));
+        let inferred = ladder.iter().chain([&least]).find(explains).copied().unwrap_or(usual);
         let best = if carried(inferred) > carried(usual) { inferred } else { usual };
 
         let is_domain_guessed = gpu.source != Source::Given && job.clues.nvlink_domain.is_none();
         let alone = GpuSpec { domain: spec.domain.filter(|_| !is_domain_guessed), ..spec };
-        let mut poorest = with(&alone, ladder.first().copied().unwrap_or(usual));
+        let mut poorest = with(&alone, least);
         match job.inside_rate {
             None if gpu.is_guessed() => {
                 (poorest.inside, poorest.inside_rate) = (Inside::Pcie, SLOWEST_INSIDE);
@@ -73,27 +73,11 @@ impl Machines {
             _ => {}
         }
         // And gigabytes get typed for gigabits.
-        if poorest.card_rate > FASTEST_CARD {
+        if job.is_rate_doubtful() {
             poorest.card_rate /= 8.0;
         }
         Some(Self { usual: with(&spec, best), poorest, inferred: with(&spec, inferred) })
     }
-}
-
-/// The cards that a host of such GPUs usually has on its fabric, and the rate of one.
-fn usual_cards(spec: &GpuSpec, rate: Option<f64>) -> (usize, f64) {
-    if spec.transport != Transport::Efa {
-        let cards = if spec.transport == Transport::Tcp { 1 } else { spec.gpu.cards };
-        return (cards, rate.unwrap_or(spec.gpu.card_rate));
-    }
-    // AWS divides a generation's total among more or fewer cards.
-    let together = match spec.gpu.generation {
-        Generation::Hopper | Generation::Blackwell => 400e9,
-        Generation::Ampere => 50e9,
-        _ => spec.gpu.card_rate.min(12.5e9),
-    };
-    let each = rate.unwrap_or(together.min(12.5e9));
-    (((together / each) as usize).clamp(1, 32), each)
 }
 
 fn carried((cards, rate): (usize, f64)) -> f64 {

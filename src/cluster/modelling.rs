@@ -1,9 +1,10 @@
 //! The measured cluster as a scenario, what the network model says of it, and what would help.
 
 use super::Calibration;
+use super::findings::way;
 use super::given::{Network, pair};
 use super::job::Job;
-use super::judgement::Health;
+use super::judgement::{Health, Judgement};
 use super::rows::Row;
 use crate::api::{Expected, simulate};
 use crate::base::error::Result;
@@ -55,7 +56,8 @@ fn gigabytes(rate: f64) -> String {
 fn topology(job: &Job, cards: usize, inside_rate: f64) -> Result<Option<String>> {
     let (per_host, inside) = (job.per_host(), gigabytes(inside_rate));
     let (given, file) = (job.given.text("topology").unwrap_or(""), job.given.host());
-    let is_whole_file = file.is_some_and(|host| job.is_on_one_host() && host.gpus == per_host)
+    let is_whole_file = job.missing_links.is_none()
+        && file.is_some_and(|host| job.is_on_one_host() && host.gpus == per_host)
         && job.inside_rate.is_none_or(|own| own.source == super::Source::File);
     if let Some(nodes) = job.given.slurm_nodes() {
         let (hosts, named) = (job.hosts.map_or(1, |own| own.value), &job.series.host_names);
@@ -103,7 +105,13 @@ impl Modelling {
     }
 
     /// A healthy machine of GPUs that runs NCCL.
-    pub fn of_gpus(job: &Job, machine: &Machine, last: &Row, health: Health) -> Result<Self> {
+    pub fn of_gpus(
+        job: &Job,
+        machine: &Machine,
+        last: &Row,
+        judgement: &Judgement,
+    ) -> Result<Self> {
+        let health = judgement.reason.health();
         let mut model = Self::start(job, last);
         let cards = machine.cards / machine.hosts_per_node;
         model.keys.extend(job.gpu.map(|gpu| pair("gpu", gpu.value.spelled())));
@@ -133,7 +141,8 @@ impl Modelling {
             model.sentences.extend(seats(job));
         }
         if health == Health::Healthy && job.given.text("schedule").is_none() {
-            model.vary_nccl(job, (machine, ran), last.bytes, is_certain)?;
+            let may_grow = is_certain && !judgement.is_low;
+            model.vary_nccl(job, (machine, ran), last.bytes, may_grow)?;
         }
         Ok(model)
     }
@@ -144,21 +153,19 @@ impl Modelling {
         job: &Job,
         (machine, ran): (&Machine, Option<Algo>),
         bytes: f64,
-        is_certain: bool,
+        may_grow: bool,
     ) -> Result<()> {
         let expect = |machine, forced| Expected::of(machine, job.series.collective, bytes, forced);
         let now = expect(machine, ran);
         let mut changes = Vec::new();
-        for forced in [Algo::Ring, Algo::Tree, Algo::Nvls] {
-            let other = expect(machine, Some(forced));
-            if other.algo != now.algo && (other.algo == Algo::Ring) == (forced == Algo::Ring) {
-                let change = msg!("Set NCCL_ALGO={0}", other.algo.title());
-                changes.push((change, vec![pair("algorithm", nccl(Some(forced)))], other.seconds));
-            }
+        let free = expect(machine, None);
+        if free.seconds < 0.95 * now.seconds {
+            let change = msg!("Let NCCL use {0}", way(free.algo));
+            changes.push((change, vec![pair("algorithm", nccl(None))], free.seconds));
         }
         let doubled = Machine { cards: 2 * machine.cards, ..*machine };
         let (cards, with_more) = (doubled.cards / machine.hosts_per_node, expect(&doubled, ran));
-        if is_certain && cards <= job.per_host() && with_more.seconds < 0.95 * now.seconds {
+        if may_grow && cards <= job.per_host() && with_more.seconds < 0.95 * now.seconds {
             let keys =
                 topology(job, cards, machine.inside_rate)?.map(|text| vec![pair("topology", text)]);
             let change = msg!("Give each node {0} NICs", cards);
@@ -213,6 +220,8 @@ impl Modelling {
             _ if bandwidth.is_none() => model.sentences.push(msg!(
                 "There is no bandwidth to model with. Give one, or measure larger sizes."
             )),
+            // A bottleneck in links that were made up to fit would be no finding.
+            _ if stated.is_none() => {}
             ..=MAX_SIMULATED_RANKS => {
                 let base = job.given.with(&model.keys)?;
                 if let Some(now) = model.explain(&base, last)? {

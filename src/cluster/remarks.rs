@@ -1,7 +1,7 @@
 //! What the measurements say besides the verdict.
 
 use super::Calibration;
-use super::findings::{Findings, sentences};
+use super::findings::{Findings, sentences, way};
 use super::judgement::Reason;
 use super::machines::Machines;
 use super::rows::{Row, peak};
@@ -61,15 +61,23 @@ impl Findings<'_> {
                 "Busbw can exceed the NICs' rate on two nodes, because a tree sends only half of a ring's traffic between them."
             ),
             true if machine.has_nvls() && !is_card_bound => msg!(
-                "That is normal: NVLink SHARP (NVLS) sums in the switch, so busbw exceeds the {0} of a ring.",
+                "It is normal to exceed the {0} of a ring: NVLink SHARP (NVLS) sums in the switch.",
+                about(ring)
+            ),
+            _ if self.judgement.is_low && is_networked => msg!(
+                "A ring can reach about {0} here. If equal hosts measure more, check for ACS, for GDRDMA in NCCL's log, and for a slow port.",
+                about(ring)
+            ),
+            _ if self.judgement.is_low => msg!(
+                "A ring can reach about {0} here. If equal hosts measure more, check the GPUs' links and clocks.",
                 about(ring)
             ),
             _ if row.busbw < 0.9 * ring || !is_card_bound && self.job.gpu?.is_guessed() => {
                 return domain;
             }
             _ if row.busbw < 0.85 * expected?.busbw => msg!(
-                "That is a ring's ceiling. Where NCCL chooses {0}, it reaches about {1}.",
-                expected?.algo.title(),
+                "It is at a ring's ceiling. With {0} it would reach about {1}, so check that NCCL is recent and that no setting rules that out.",
+                way(expected?.algo),
                 about(expected?.busbw)
             ),
             _ if is_card_bound
@@ -77,12 +85,12 @@ impl Findings<'_> {
             {
                 return None;
             }
-            _ if is_card_bound => msg!("This is the ceiling: the NICs carry no more."),
+            _ if is_card_bound => msg!("It is at the ceiling: the NICs carry no more."),
             _ if machine.inside == Inside::Pcie => {
-                msg!("This is about the ceiling of GPUs that are joined by PCIe.")
+                msg!("It is near the ceiling of GPUs that are joined by PCIe.")
             }
             _ => msg!(
-                "This is the ceiling: {0} delivers about {1}% of its line rate, which is about {2} on this machine.",
+                "It is at the ceiling: {0} delivers about {1}% of its line rate, which is about {2} on this machine.",
                 machine.inside_title(),
                 (achieved.inside / machine.inside_rate * 10.0).round() * 10.0,
                 about(achieved.inside)

@@ -1,12 +1,15 @@
 //! How a log's largest sizes stand against the range of a healthy machine.
 
 use super::job::Job;
-use super::rows::{Row, largest};
-use crate::gpu::Machine;
+use super::rows::{Row, largest, peak};
+use crate::gpu::{Expectation, Machine};
 
 /// A size shows the bandwidth if transfers are this share of its time, or if it is as large as the next.
 const TELLING_SHARE: f64 = 0.4;
 const TELLING_BYTES: f64 = (128 << 20) as f64;
+
+/// Below this size, a change of protocol can halve a healthy rate.
+const LEAST_TELLING_BYTES: f64 = (16 << 20) as f64;
 
 /// From this size on, twice the longest healthy time is a fault even where latency is most of that.
 const PLAINLY_SLOW_BYTES: f64 = (1 << 20) as f64;
@@ -30,13 +33,15 @@ pub enum Standing {
 impl Standing {
     pub fn of(job: &Job, rows: &[Row], machine: &Machine) -> Self {
         let (model, top) = (machine.model(), largest(rows));
-        let expect = |row: &Row| model.expect(job.series.collective, row.bytes, job.forced);
-        let lateness =
-            top.iter().map(|row| row.seconds / expect(row).high).fold(f64::MAX, f64::min);
-        let (last, busbw) = (&top[top.len() - 1], super::rows::peak(rows).busbw);
-        let likely = expect(last).likely;
+        let (last, busbw) = (&top[top.len() - 1], peak(rows).busbw);
+        let Expectation { likely, high, .. } =
+            model.expect(job.series.collective, last.bytes, job.forced);
+        // The largest size, had it run at the best rate of those near it.
+        let lateness = last.seconds * last.busbw / peak(top).busbw / high;
         let is_telling = last.bytes >= TELLING_BYTES
-            || rows.len() > 1 && likely.transfer >= TELLING_SHARE * likely.seconds;
+            || rows.len() > 1
+                && last.bytes >= LEAST_TELLING_BYTES
+                && likely.transfer >= TELLING_SHARE * likely.seconds;
         let is_over_cards =
             machine.nodes > 1 && busbw > MOST_OVER_CARDS * machine.cards as f64 * machine.card_rate;
         let is_over_links = machine.per_node > 1 && busbw > MOST_OVER_LINKS * machine.inside_rate;

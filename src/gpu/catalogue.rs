@@ -248,6 +248,26 @@ impl GpuSpec {
         format!("cluster:per-node={},nics={}", self.gpu.per_node, self.gpu.cards)
     }
 
+    /// The cards that so many GPUs of a host usually have on its fabric, and the rate of one unless that is given.
+    pub fn usual_cards(&self, gpus: usize, rate: Option<f64>) -> (usize, f64) {
+        let gpu = self.gpu;
+        // AWS divides a generation's total among more or fewer cards.
+        let on_aws = match gpu.generation {
+            Generation::Hopper | Generation::Blackwell => 400e9,
+            Generation::Ampere => 50e9,
+            _ => gpu.card_rate.min(12.5e9),
+        };
+        let usual_rate =
+            if self.transport == Transport::Efa { on_aws.min(12.5e9) } else { gpu.card_rate };
+        let each = rate.unwrap_or(usual_rate);
+        let cards = match self.transport {
+            Transport::Efa => ((on_aws / each) as usize).clamp(1, 32),
+            Transport::Tcp => 1,
+            _ => gpu.cards,
+        };
+        ((cards * gpus.min(gpu.per_node)).div_ceil(gpu.per_node), each)
+    }
+
     /// The `bandwidth` of a scenario that gives none. Two of the generators are the inside of a node.
     pub fn usual_bandwidth(&self, generator: &str) -> f64 {
         match generator {

@@ -43,11 +43,12 @@ impl Machine {
         )
     }
 
-    /// Whether it is all of one node, of a kind that was measured.
+    /// Whether it is one whole node or more of an NVLink domain, of a generation that was measured.
     pub fn is_one_usual_node(&self) -> bool {
         let gpu = self.gpu;
-        (self.nodes, self.per_node, self.inside) == (1, gpu.per_node, gpu.inside)
-            && !NOT_MEASURED.contains(&gpu.name)
+        (self.nodes, self.inside) == (1, gpu.inside)
+            && self.per_node >= gpu.per_node
+            && gpu.generation != Generation::Instinct
     }
 
     /// The ways in which no fitted sweep is like it, in sentences.
@@ -59,29 +60,29 @@ impl Machine {
         let reasons = [
             (
                 NOT_MEASURED.contains(&gpu.name),
-                msg!("The prediction was fitted on no {0} machine.", gpu.title),
+                msg!("The logs behind the prediction have no {0}.", gpu.title),
             ),
             (
                 is_other_board || is_other_rate,
-                msg!("The prediction was fitted on no {0} machine with such links.", gpu.title),
+                msg!("In the logs behind the prediction, the {0} has other links.", gpu.title),
             ),
             (
                 self.per_node > 8,
-                msg!("The prediction was fitted on no more than 8 GPUs in a node."),
+                msg!("The logs behind the prediction have at most 8 GPUs in a node."),
             ),
             (
                 self.nodes > MOST_NODES_MEASURED,
-                msg!("The prediction was fitted on no more than {0} nodes.", MOST_NODES_MEASURED),
+                msg!("The logs behind the prediction have at most {0} nodes.", MOST_NODES_MEASURED),
             ),
             (
                 is_networked && self.inside == Inside::Pcie && self.per_node > 1,
-                msg!("The prediction was fitted on no cluster of PCIe boxes."),
+                msg!("The logs behind the prediction have no cluster of PCIe boxes."),
             ),
             (
                 self.nodes > 2
                     && matches!(self.transport, Transport::Roce | Transport::Efa | Transport::Tcp),
                 msg!(
-                    "The prediction was fitted on no more than 2 nodes on {0}.",
+                    "The logs behind the prediction have at most 2 nodes on {0}.",
                     self.transport.title()
                 ),
             ),

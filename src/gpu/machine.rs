@@ -71,7 +71,18 @@ impl Machine {
             "switch" if bandwidth > FASTEST_CARD || bandwidth == spec.inside_rate() => {
                 Host { gpus: ranks, inside_rate: Some(bandwidth), ..lone }
             }
-            _ => wired_host(&*topology, ranks, has_nodes, bandwidth).unwrap_or(lone),
+            _ => match wired_host(&*topology, ranks, has_nodes, bandwidth) {
+                Some(host) => host,
+                // Nothing but cards joins these GPUs, whatever domain they are sold in.
+                None => {
+                    return Ok(Self::new(
+                        &GpuSpec { domain: None, ..*spec },
+                        ranks,
+                        &lone,
+                        bandwidth,
+                    ));
+                }
+            },
         };
         Ok(Self::new(spec, ranks, &host, bandwidth))
     }

@@ -19,7 +19,7 @@ test("the first screen of an algorithm comes from the first script, with a Worke
   await world.open();
   assert.deepEqual(scripts(), ["/allreduce-playground.js"]);
   const page = await world.visit(embed());
-  const isHeavy = ({ name }) => ["double-binary-tree", "in-network"].includes(name);
+  const isHeavy = ({ name }) => ["double-binary-tree", "in-network", "nccl"].includes(name);
   for (const { name, collectives } of sample(algorithms, 8).toSorted(
     (one, other) => isHeavy(one) - isHeavy(other),
   )) {

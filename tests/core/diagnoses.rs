@@ -247,8 +247,69 @@ fn a_healthy_ring_is_told_what_a_tree_would_gain() {
     assert_eq!(own.verdict, Healthy);
     assert_says(&own, &["4 NICs of 100 Gb/s", "a ring's ceiling"], &[MORE_CARDS]);
     assert!(
-        own.what_ifs[0].change.to_string() == "Set NCCL_ALGO=Tree" && own.what_ifs[0].ratio < 0.7
+        own.what_ifs[0].change.to_string() == "Let NCCL use trees" && own.what_ifs[0].ratio < 0.7
     );
+}
+
+#[case]
+fn the_cards_that_nccl_lists_are_not_taken_for_those_that_are_installed() {
+    let one_listed = made_up(H100, 4, 46.0, &["NET/IB : Using [0]mlx5_0:1/IB [RO]; OOB eth0:…"]);
+    let judged = |link| tried(&one_listed, "", link).unwrap();
+    let open = judged("bandwidth=400Gb/s");
+    assert_eq!((open.verdict, kinds(&open)), (Unknown, vec![FewerCards]));
+    assert_says(&open, &["usually have 8", "Give the number of NICs in a node."], &[MORE_CARDS]);
+    assert_eq!(
+        [judged(CARDS).verdict, judged("nics=1&bandwidth=400Gb/s").verdict],
+        [Slow, Healthy]
+    );
+    // A card that is missed is mentioned even where the rate is good.
+    let fast = Measurements { points: made_up(H100, 4, 370.0, &[]).points, ..one_listed };
+    assert_says(&tried(&fast, "", CARDS).unwrap(), &["lists 1 of the 8 NICs"], &[]);
+}
+
+#[case]
+fn missing_nvlinks_do_not_lower_the_bar() {
+    let own = tried(&made_up(H100, 1, 245.0, &[]), sample!("healthy-a.smi"), "").unwrap();
+    assert_eq!((own.verdict, kinds(&own)), (Slow, vec![DegradedLink]));
+    let other = diagnosed(sample!("b200.log"), sample!("healthy-a.smi"), "");
+    assert_says(&other, &["18 links, and the topology shows 12", "94% of the 900 GB/s"], &[]);
+}
+
+#[case]
+fn a_run_that_broke_down_is_not_healthy_but_one_that_was_stopped_may_be() {
+    let ended = |warning, failure: &str| {
+        let series =
+            Measurements { failure: Some(failure.into()), ..made_up(H100, 2, 480.0, &[warning]) };
+        tried(&series, "", CARDS).unwrap()
+    };
+    let broken =
+        ended("NCCL WARN NET/IB : Got completion with error 12", "Test NCCL failure common.cu:1");
+    assert_eq!((broken.verdict, kinds(&broken)), (Slow, vec![Failure]));
+    assert_says(&broken, &["error 12"], &[]);
+    assert_eq!(
+        ended("NCCL WARN Cuda failure 'out of memory'", "Test NCCL failure").verdict,
+        Healthy
+    );
+    assert_eq!(ended("NCCL version 2.27", "JOB 7 CANCELLED AT 12:00").verdict, Healthy);
+}
+
+#[case]
+fn half_speed_is_slow_and_the_low_end_is_not_offered_cards() {
+    for (device, hosts, busbw) in
+        [(H100, 1, 280.0), ("NVIDIA B200", 1, 470.0), ("NVIDIA GB200", 9, 430.0)]
+    {
+        assert_ne!(
+            tried(&made_up(device, hosts, busbw, &[]), "", "").unwrap().verdict,
+            Healthy,
+            "{device}"
+        );
+    }
+    let low = tried(&made_up("A100-SXM4", 2, 72.0, &[]), "", "nics=4&bandwidth=200Gb/s").unwrap();
+    assert_eq!(low.headline.to_string(), "Healthy, but at the low end");
+    assert_says(&low, &["ACS"], &[MORE_CARDS]);
+    let typo = tried(&made_up("A100-SXM4", 4, 47.0, &[]), "", "nics=4&bandwidth=100GB/s").unwrap();
+    assert_eq!(typo.verdict, Unknown);
+    assert_says(&typo, &["Did you mean 100 Gb/s?"], &[]);
 }
 
 #[case]
@@ -364,6 +425,7 @@ fn what_cannot_be_judged_is_refused_with_its_key() {
     );
     for (series, link, key, said) in [
         (&log, "bandwidth=200", "bandwidth", "200Gb/s"),
+        (&log, "bandwidth=200G", "bandwidth", "200Gb/s"),
         (&log, "nics=many", "nics", "many"),
         (&log, "hosts=17", "hosts", "16 ranks"),
         (

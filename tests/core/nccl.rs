@@ -51,10 +51,10 @@ fn it_is_right_on_every_topology() {
 #[case]
 fn a_note_says_what_was_chosen_and_what_was_assumed() {
     let cases = [
-        ("preset=h100-node&algorithm=nccl&bytes=1GiB", "NCCL runs NVLS here"),
-        ("gpu=h100&ranks=16&algorithm=nccl&bytes=1GiB", "NCCL runs NVLSTree here"),
-        ("preset=a100-rail&algorithm=nccl&bytes=1KiB", "NCCL runs Tree here (LL)"),
-        ("preset=dgx-1&algorithm=nccl:algo=nvls", "from the H100 on. NCCL runs Ring here"),
+        ("preset=h100-node&algorithm=nccl&bytes=1GiB", "NCCL likely runs NVLS here"),
+        ("gpu=h100&ranks=16&algorithm=nccl&bytes=1GiB", "NCCL likely runs NVLSTree here"),
+        ("preset=a100-rail&algorithm=nccl&bytes=1KiB", "NCCL likely runs Tree here (LL)"),
+        ("preset=dgx-1&algorithm=nccl:algo=nvls", "from the H100 on. NCCL likely runs Ring here"),
         ("preset=h100-node&algorithm=nccl:algo=tree&collective=allgather", "Only an allreduce"),
         ("algorithm=nccl", "No gpu is named, so this choice is for A100s."),
         ("preset=h100-node", "of the nominal 450 GB/s inside a node."),

@@ -23,7 +23,10 @@ test("a series of ranks and points is held against what predict gives", async ()
 test("the command leads with the verdict, names the flags that would settle one, and prints a report", () => {
   const printed = (...flags) =>
     allreduce(["diagnose", sample("sick-a.log"), "--bandwidth=200Gb/s", ...flags]).stdout;
-  assert.match(printed("--nics=4"), /^Slow.*\n.*30 GB\/s.*\n\n1\. GPUDirect RDMA is off\n.*\n {2}\$ lsmod/);
+  assert.match(
+    printed("--nics=4"),
+    /^Slow.*\n.*30 GB\/s.*\n\n1\. GPUDirect RDMA is off\n.*\n {2}\$ NCCL_DEBUG/,
+  );
   assert.match(printed(), /^Not enough.*\$ nvidia-smi topo -m\n.*--nics\./s);
   assert.match(printed("--nics=4", "--report"), /^<!doctype html>.*GPUDirect RDMA is off/is);
 });

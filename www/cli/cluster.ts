@@ -74,7 +74,7 @@ function diagnosisText(diagnosis: Diagnosis): string {
   const toDo = [
     next?.text,
     next?.command && `$ ${next.command}`,
-    flags.length > 0 && `The flags are ${flags.join(", ")}.`,
+    flags.length > 0 && `Use ${flags.join(", ")}.`,
   ];
   const changes = whatIfs.map(({ change, seconds, ratio }) => [
     change,

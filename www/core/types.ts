@@ -280,7 +280,7 @@ advice: Msg, };
 /**
  * A kind of fault.
  */
-export type CauseKind = "wrong-results" | "collapse" | "in-place" | "sockets" | "no-gpudirect" | "p2p-off" | "acs" | "fewer-cards" | "pcie" | "settings" | "nvlink-domain" | "degraded-link";
+export type CauseKind = "wrong-results" | "failure" | "collapse" | "in-place" | "sockets" | "no-gpudirect" | "p2p-off" | "acs" | "fewer-cards" | "pcie" | "settings" | "nvlink-domain" | "degraded-link";
 
 /**
  * One chunk of one buffer at one moment.

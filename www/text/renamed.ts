@@ -373,8 +373,6 @@ export const RENAMED: [old: string, template: string, change?: string[] | ((old:
     "Endpoints whose numbers differ in one bit are neighbours. A message crosses the lowest differing bit first.",
   ],
   ["the least that fits", "the smallest that fits"],
-  ["{0} network cards", "{0} NICs (network cards)"],
-  ["{0} network card", "{0} NIC (network card)"],
   [
     "After step {0}: the darker a chunk, the more inputs it has.",
     "After step {0}: the stronger a chunk’s colour, the more inputs it has.",

@@ -15,8 +15,8 @@ use crate::base::error::Result;
 use crate::base::msg::{Msg, StaticMsg};
 use crate::base::options::Setting;
 use crate::gpu::{Algo, Candidate, GpuSpec, Machine, Transport};
-pub(super) use links::achieved_links;
 use crate::schedule::Collective;
+pub(super) use links::achieved_links;
 use nodes::Nodes;
 use stream::Streams;
 
@@ -73,7 +73,11 @@ struct Choice {
 
 /// The `NCCL_ALGO` that a setup gives.
 pub fn forced_algo(setup: &Setup) -> Option<Algo> {
-    setup.options.text(ALGO.name).filter(|_| setup.algorithm.name == NCCL.name).and_then(Algo::named)
+    setup
+        .options
+        .text(ALGO.name)
+        .filter(|_| setup.algorithm.name == NCCL.name)
+        .and_then(Algo::named)
 }
 
 /// The cards that share a node's rate. With sockets it is the hosts that limit it, so the most channels can have it all.
@@ -107,7 +111,8 @@ impl Choice {
 
     /// The cards of a node that carry a channel each. Like NCCL, it adds none that the links inside could not feed.
     fn cards(&self) -> usize {
-        let (cards, Candidate { algo, pace, transfer, .. }) = (usable_cards(&self.machine), self.candidate);
+        let (cards, Candidate { algo, pace, transfer, .. }) =
+            (usable_cards(&self.machine), self.candidate);
         // In trees, the busiest node sends the vector twice, or once if there are only two.
         let needed = match (algo, self.nodes.count()) {
             (_, 1) => return 1,
@@ -132,12 +137,18 @@ impl Choice {
         let cards = pace.cards * self.cards() as f64 / usable_cards(&self.machine) as f64;
         // Up and down again. Each tree has half of the vector, and between more than two nodes they meet.
         let levels = log2_up(self.nodes.count()) as f64;
-        let way = 2.0 * vectors / pace.inside + if levels > 1.0 { 1.5 * levels } else { levels } / cards;
+        let way =
+            2.0 * vectors / pace.inside + if levels > 1.0 { 1.5 * levels } else { levels } / cards;
         let to_fill = way * self.bytes - transfer;
         // A tree that is too shallow to take that long loses the time in its segments' hops.
-        let likely = if to_fill < filling / 3.0 { (filling / pace.mean_hop).min(32.0) } else { to_fill / filling };
+        let likely = if to_fill < filling / 3.0 {
+            (filling / pace.mean_hop).min(32.0)
+        } else {
+            to_fill / filling
+        };
         let most = MOST_SEGMENTS_PER_LEVEL * streams.height.max(4);
-        let (likely, most) = (likely.round() as u64, if setup.has_few_segments { few } else { most });
+        let (likely, most) =
+            (likely.round() as u64, if setup.has_few_segments { few } else { most });
         Ok(likely.min(most as u64).min(setup.elements / streams.count as u64).max(1) as usize)
     }
 
@@ -158,8 +169,10 @@ impl Choice {
         };
         let assumed = msg!("No gpu is named, so this choice is for {0}s.", self.machine.gpu.title);
         let chosen = match self.nodes.count() > 1 && self.nodes.widest() > 1 || algo == Algo::Nvls {
-            true => msg!("NCCL runs {0} here ({1}): {2}.", algo.title(), protocol.as_ref(), what),
-            false => msg!("NCCL runs {0} here ({1}).", algo.title(), protocol.as_ref()),
+            true => {
+                msg!("NCCL likely runs {0} here ({1}): {2}.", algo.title(), protocol.as_ref(), what)
+            }
+            false => msg!("NCCL likely runs {0} here ({1}).", algo.title(), protocol.as_ref()),
         };
         [is_refused.then_some(why), Some(chosen), setup.gpu.is_none().then_some(assumed)]
             .into_iter()

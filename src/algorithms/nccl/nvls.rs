@@ -42,8 +42,9 @@ pub(super) fn plan(setup: &Setup, choice: &Choice) -> Result<Plan> {
     let split = Split::nested([Split::Even(streams.segments), Split::Even(count)])?;
     let mut positions = vec![0; setup.ranks];
     nodes.ranks.iter().enumerate().for_each(|(position, &rank)| positions[rank] = position);
-    let on_switches: Vec<_> =
-        (0..nodes.count()).map(|node| Some((0, nodes.ranks[nodes.positions(node).start]))).collect();
+    let on_switches: Vec<_> = (0..nodes.count())
+        .map(|node| Some((0, nodes.ranks[nodes.positions(node).start])))
+        .collect();
     // A lone owner is a root, which needs no lane for the way down.
     let directions = trees.len();
     let width = OWNED + directions * trees.len() * slices.div_ceil(nodes.narrowest());
@@ -89,7 +90,9 @@ fn caption(streams: Streams, is_lone: bool, tick: usize) -> Msg {
         _ if tick == last => msg!("the switch multicasts the finished slices to every GPU."),
         _ if is_lone => msg!("each GPU hands its finished slice back to the switch."),
         _ if tick < streams.height => {
-            msg!("each GPU reads its slice of the node's sum, and slices climb the trees between nodes.")
+            msg!(
+                "each GPU reads its slice of the node's sum, and slices climb the trees between nodes."
+            )
         }
         _ => msg!("finished slices come down the trees, and their owners hand them to the switch."),
     }
@@ -155,7 +158,8 @@ impl Nvls {
         let (own, is_upward) = (owned / trees, owned % trees == 0);
         let index = (own / trees * gpus.len() + position - gpus.start) * trees + own % trees;
         if index < self.streams.count {
-            let mut branch = Branch::of_node(self.tree(index), node, |node| self.owner(node, index));
+            let mut branch =
+                Branch::of_node(self.tree(index), node, |node| self.owner(node, index));
             branch.children.insert(0, switch);
             match is_upward {
                 // The switch's sum already has the owner's own data.

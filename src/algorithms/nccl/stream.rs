@@ -3,9 +3,9 @@
 //! Each direction has a lane, so that neither waits for the other. The root turns a segment round
 //! in the lane that it came up in, so a stream has one tag for both.
 
+use crate::algorithms::Formula;
 use crate::algorithms::double_binary_tree::InOrderTree;
 use crate::algorithms::pipeline::Tree;
-use crate::algorithms::Formula;
 use crate::base::msg::Msg;
 use crate::schedule::{Merge, Phase, Send, Source, Span, Step, Terms, Write};
 use smallvec::SmallVec;
@@ -108,7 +108,13 @@ impl Stream {
         step.sends.extend(self.span(tick, delay).map(|span| Send { to, tag, span, card }));
     }
 
-    pub fn receive(self, from: usize, (tick, delay): (usize, usize), merge: Merge, step: &mut Step) {
+    pub fn receive(
+        self,
+        from: usize,
+        (tick, delay): (usize, usize),
+        merge: Merge,
+        step: &mut Step,
+    ) {
         let write = |span| Write { source: Source::Message { from, tag: self.tag }, span, merge };
         step.writes.extend(self.span(tick, delay).map(write));
     }

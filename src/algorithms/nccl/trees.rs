@@ -9,17 +9,23 @@ use crate::algorithms::{Plan, Setup, log2_up};
 use crate::base::error::Result;
 use crate::schedule::{Merge, Phase, Schedule, Split};
 
-pub(super) fn plan(setup: &Setup, choice: &Choice, circuits: &Circuits, channels: usize) -> Result<Plan> {
+pub(super) fn plan(
+    setup: &Setup,
+    choice: &Choice,
+    circuits: &Circuits,
+    channels: usize,
+) -> Result<Plan> {
     let orders = circuits.orders(channels);
     let (nodes, trees) = (&choice.nodes, trees_between(choice.nodes.count()));
-    let (count, height) =
-        (orders.len() * trees.len(), log2_up(nodes.count()) + nodes.widest() - 1);
+    let (count, height) = (orders.len() * trees.len(), log2_up(nodes.count()) + nodes.widest() - 1);
     let mut streams = Streams { count, height, segments: 1 };
     // Through a switch, channels that start at different GPUs cross a node side by side. Unless every GPU
     // starts one, some of them meet, and more so in a long chain.
     let abreast = match channels {
         _ if circuits.circles() > 0 => 1.0,
-        _ if channels >= nodes.widest() => channels as f64 / channels.div_ceil(nodes.widest()) as f64,
+        _ if channels >= nodes.widest() => {
+            channels as f64 / channels.div_ceil(nodes.widest()) as f64
+        }
         _ => (channels as f64 * (6.0 / nodes.widest() as f64).min(0.75)).max(1.0),
     };
     let vectors = (nodes.widest() - 1) as f64 / abreast;
@@ -31,14 +37,16 @@ pub(super) fn plan(setup: &Setup, choice: &Choice, circuits: &Circuits, channels
         let stream = Stream { among: streams, index, tag: 2 * index, card };
         for is_upward in [true, false] {
             let (nodes, counted) = (nodes.clone(), if is_upward { messages } else { 0 });
-            let phase = Phase::new(msg!("trees"), streams.ticks(), counted, move |at, tick, step| {
-                match is_upward {
-                    true => stream.climb(&branch(&nodes, tree, at), Merge::Append, tick, step),
-                    false => stream.descend(&branch(&nodes, tree, at), tick, step),
-                }
-            });
+            let phase =
+                Phase::new(msg!("trees"), streams.ticks(), counted, move |at, tick, step| {
+                    match is_upward {
+                        true => stream.climb(&branch(&nodes, tree, at), Merge::Append, tick, step),
+                        false => stream.descend(&branch(&nodes, tree, at), tick, step),
+                    }
+                });
             lanes.push(phase.in_teams(&orders[card], 1, 1.0).captioned(move |tick| {
-                let up = msg!("sums climb the chain in each node, and then the trees between nodes");
+                let up =
+                    msg!("sums climb the chain in each node, and then the trees between nodes");
                 streams.caption(tick, [up, msg!("finished segments come down the same way")])
             }));
         }

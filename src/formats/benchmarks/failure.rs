@@ -52,6 +52,20 @@ pub fn in_line(line: &str) -> Option<&str> {
 }
 
 impl Measurements {
+    /// The lines that show NCCL breaking down, its own warning first. A job that was stopped, or asked for too much memory, has none.
+    pub fn breakdown(&self) -> Vec<&str> {
+        let marks = ["NCCL failure", "NCCL error", "Test timeout", "Watchdog caught"];
+        let failure =
+            self.failure.as_deref().filter(|line| marks.iter().any(|mark| line.contains(mark)));
+        let warnings = || self.log_lines.iter().filter(|line| line.starts_with("NCCL WARN"));
+        if failure.is_none()
+            || warnings().chain(&self.failure).any(|line| line.contains("out of memory"))
+        {
+            return Vec::new();
+        }
+        warnings().next_back().map(String::as_str).into_iter().chain(failure).collect()
+    }
+
     /// Records that the run died after the rows so far.
     pub(super) fn fail(&mut self, line: &str, hosts: &Hosts, warnings: &mut Warnings) {
         let line = hosts.hidden_in(line, QUOTE_CHARS);

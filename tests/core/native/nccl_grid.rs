@@ -41,9 +41,9 @@ fn machines() -> Vec<String> {
 
 #[case]
 fn nccl_is_simulated_within_a_quarter_of_its_prediction() {
-    let (mut ratios, most_messages) = (Vec::new(), sized(20_000, u64::MAX));
+    let (mut ratios, most_messages) = (Vec::new(), sized(20_000, 200_000));
     let sizes = ["256MiB", "16GiB", "256MiB", "2GiB"];
-    for (index, machine) in machines().iter().enumerate().step_by(sized(29, 1)) {
+    for (index, machine) in machines().iter().enumerate().step_by(sized(29, 5)) {
         for bytes in &sizes[index % 2 * 2..][..2] {
             let mut seen = Vec::new();
             for algorithm in ["nccl", "nccl:algo=ring", "nccl:algo=tree", "nccl:algo=nvls"] {

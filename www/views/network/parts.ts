@@ -62,13 +62,17 @@ export function impairmentMarks(
   ];
   // One note serves all the NICs of a node.
   const notes = new Map(
-    marks.map(({ from, to, lines: [wire = []], words, brief }, at) => {
+    marks.map(({ from, to, lines: [wire = []], words, brief }) => {
       const text = formatter(words);
-      return [`${from} ${to} ${text}`, { wire, text, brief: formatter(brief), isNeeded: at < 4 }];
+      return [`${from} ${to} ${text}`, { wire, text, brief: formatter(brief) }];
     }),
   );
   return {
     lines: svg`<path class="lane shared impaired" d=${marks.flatMap(({ lines }) => lines.map(pathOf)).join("")} />`,
-    badges: placeBadges([...notes.values()], taken, 0),
+    badges: placeBadges(
+      [...notes.values()].map((note, at) => ({ ...note, isNeeded: at < 4 })),
+      taken,
+      0,
+    ),
   };
 }
