@@ -45,9 +45,8 @@ async function followLink(page) {
   return world.visit(page.url());
 }
 
-async function exportReport(page) {
-  await press(page, "Export");
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "HTML")]);
+async function savedReport(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, button)]);
   return world.visit(world.site.page(readFileSync(await download.path(), "utf8")), {
     isOwnTab: true,
   });
@@ -79,7 +78,8 @@ test("a slow log leads with its verdict and cause, which a link and the report r
   assert.match(screen.join(), /Warnings.*was skipped/s);
   assert.doesNotMatch(JSON.stringify(await settingsOf(page)), /box0|ada@|192\.0|Pid/);
 
-  const report = await exportReport(page);
+  const report = await savedReport(page, "Save a one-page report");
+  assert.match(await textOf(report, "h1 time"), /^\d{4}-\d\d-\d\d$/);
   for (const part of [".diagnosis", ".likely-cause > p", ".range-caption", ".finding-part ul"])
     assert.equal(await textOf(report, part), await textOf(page, `.beside ${part}`));
   assert.equal(await report.locator("script, img, b, [src]").count(), 0);
@@ -102,7 +102,8 @@ test("a report with many causes and warnings still prints on one page", async ()
   const given = "gpu: a100\nnics: 4\nbandwidth: 200Gb/s";
   const page = await world.open(`${new URLSearchParams({ view: "cluster", measured, given })}`);
   await shows(page, ".diagnosis", "Slow");
-  const report = await exportReport(page);
+  await press(page, "Export");
+  const report = await savedReport(page, "HTML");
   assert.ok((await report.locator("li").count()) >= 14);
   for (const format of ["Letter", "A4"]) assert.equal(await pagesOf(report, format), 1);
 });
@@ -155,6 +156,7 @@ test("each paste is its own file, and text that was refused outlasts a reload", 
   for (const _ of ["pasted", "reloaded"]) {
     await shows(page, "[role=alert]", '"<b>hello</b>" is not in a format');
     assert.equal(await box(page).inputValue(), "<b>hello</b>\nthere");
+    assert.equal(await page.locator(".beside .refused, .diagnosis").count(), 1);
     await page.reload();
   }
   await paste(page, read("diagnosis/healthy-a.log"));
@@ -194,6 +196,34 @@ test("answers belong to their log, and what is missing or unclear is asked for",
   await answer(page, "How many ranks?", "8");
   await press(page, "Measured and fitted");
   await shows(page, ".fit-panel", "on 8 ranks");
+});
+
+test("a rerun on the same hosts keeps the answers, and a refusal replaces only the example's verdict", async () => {
+  const page = await world.open("view=cluster");
+  const rate = (of) => of.getByLabel(RATE).inputValue();
+  await press(page, "Try a made-up example");
+  await shows(page, ".diagnosis", "Slow");
+  await paste(page, "no\nlog");
+  await shows(page, ".refused", "is not in a format");
+  assert.equal(await page.locator(".diagnosis").count(), 0);
+
+  const log = read("diagnosis/evidence-a.log");
+  await paste(page, log);
+  await shows(page, ".verdict-panel", /The likely cause.*What to do next/s);
+  await answer(page, RATE, "200Gb/s");
+  await paste(page, "no\nlog");
+  await shows(page, ".input-pane [role=alert]", "is not in a format");
+  await paste(page, log.replace("5902.0", "5000.0"));
+  assert.equal(await rate(page), "200Gb/s");
+
+  const elsewhere = log.replaceAll("box02", "box03");
+  await page.waitForURL(/given=bandwidth/);
+  const linked = await followLink(page);
+  await rest(linked);
+  for (const each of [page, linked]) await paste(each, elsewhere);
+  assert.deepEqual([await rate(page), await rate(linked)], ["", "200Gb/s"]);
+  await paste(linked, elsewhere.replaceAll("A100-SXM4", "H100-SXM5"));
+  assert.equal(await rate(linked), "");
 });
 
 test("a table can be typed, and keeps its answers while it is", async () => {
@@ -246,6 +276,8 @@ test("the lesson shows both verdicts, and takes up a prediction that was stored"
   await shows(page, ".diagnosis", "Healthy");
   await press(page, "Read what NCCL says it uses");
   await shows(page, ".likely-cause", "TCP sockets");
+  assert.equal(await page.locator(".save-report").count(), 0);
+  await page.getByText("four InfiniBand NICs of 200 Gb/s").waitFor();
   await page.getByRole("button", { name: "Open it with all controls" }).last().click();
   await shows(page, ".loaded-files", "16 ranks on 2 hosts");
   await shows(page, ".diagnosis", "Slow");

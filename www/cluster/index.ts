@@ -3,6 +3,8 @@
 import type { AllreduceError } from "../core/errors.js";
 import { joined, msg, plural, type Words } from "../core/msg.js";
 import type { Diagnosis } from "../core/types.js";
+import { download } from "../export/download.js";
+import { publicPage } from "../export/publishing.js";
 import { hasInput } from "../model/settings.js";
 import { type Side, sideOf } from "../model/view-keys.js";
 import bench from "../styles/bench.css";
@@ -23,8 +25,8 @@ import { Preview } from "./preview.js";
 import { questions } from "./questions.js";
 import { rangeFigure, rangeMeasureOf } from "./range-chart.js";
 import { reportHtml } from "./report.js";
-import { SLOTS, type Slot } from "./slots.js";
-import { ClusterState } from "./state.js";
+import { isExample, SLOTS, type Slot } from "./slots.js";
+import { ClusterState, LINKED } from "./state.js";
 import { verdictView } from "./verdict-view.js";
 import { besides, changeText, readingText } from "./wording.js";
 
@@ -96,13 +98,15 @@ class Cluster implements LazyPanel {
     const onDragOver = (event: DragEvent): void => {
       if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
     };
+    // The example's verdict would pass for that of the text that was refused.
+    const isRefused = state.fileErrors.length > 0 && (!files.log || isExample(files));
     const inputs = html`<section class="card input-pane" aria-label=${msg`Your files`}>
-      <div class="files">${this.#box.render(context)}${SLOTS.map((slot) => this.#openedFile(context, slot))}${files.named ? this.#chip(context, "named", files.named.slice(0, 200), msg`The link`, []) : nothing}</div>
+      <div class="files">${this.#box.render(context, !isRefused)}${SLOTS.map((slot) => this.#openedFile(context, slot))}${files.named ? this.#chip(context, "named", files.named.slice(0, 200), LINKED, []) : nothing}</div>
       ${files.log || state.problem ? questions(context, state) : nothing}
     </section>`;
     return html`<div class="bench cluster" aria-busy=${state.isBusy || this.#box.isBusy} ?data-working=${state.isBusy} @drop=${onDrop} @dragover=${onDragOver}>
       ${context.shows("files") ? inputs : nothing}
-      <section class="beside" aria-label=${msg`Diagnosis`}>${diagnosis ? this.#diagnosed(context, diagnosis, side) : this.#undiagnosed(context)}</section>
+      <section class="beside" aria-label=${msg`Diagnosis`}>${isRefused ? this.#refused(context) : diagnosis ? this.#diagnosed(context, diagnosis, side) : this.#undiagnosed(context)}</section>
     </div>`;
   }
 
@@ -117,10 +121,19 @@ class Cluster implements LazyPanel {
         : diagnosis && rangeFigure(diagnosis, rangeMeasureOf(settings), formatter);
   }
 
+  /** A topology or a schedule that is open keeps its model. */
+  #refused(context: ViewContext): TemplateResult {
+    const { files, fileErrors, problem } = this.#state;
+    const hasModel = !files.log && !problem && SLOTS.some((slot) => files[slot]);
+    return html`<div class="card refused">
+      <h2>${msg`This could not be used`}</h2>${fileErrors.map((error) => html`<p role="alert">${error}</p>`)}
+    </div>${hasModel ? this.#model(context) : nothing}`;
+  }
+
   #undiagnosed(context: ViewContext): unknown {
-    const { files, problem, fileErrors, isBusy } = this.#state;
-    if (!context.shows("files") && (problem || fileErrors.length > 0))
-      return html`<p class="notice problem" role="alert">${problem?.words ?? fileErrors[0]}</p>`;
+    const { files, problem, isBusy } = this.#state;
+    if (!context.shows("files") && problem)
+      return html`<p class="notice problem" role="alert">${problem.words}</p>`;
     if (problem)
       return html`<p class="notice" role="status">${msg`There is no verdict until the input is complete and correct.`}</p>`;
     if (files.log || (isBusy && context.settings.measured)) return loading();
@@ -165,7 +178,17 @@ class Cluster implements LazyPanel {
               inModel,
             ]);
     return html`${verdictBanner(diagnosis, "status")}${side === "model" ? nothing : this.#linkError(context)}
-      ${context.shows("tabs") ? html`<div class="panel-bar sides-bar">${tabs}</div>` : nothing}${content}`;
+      ${context.shows("tabs") ? html`<div class="panel-bar sides-bar">${tabs}${this.#reportButton(context)}</div>` : nothing}${content}`;
+  }
+
+  #reportButton({ shows }: ViewContext): unknown {
+    const save = async (): Promise<void> => {
+      const page = await this.report?.(publicPage());
+      if (page) download("diagnosis.html", new Blob([page], { type: "text/html" }));
+    };
+    return shows("export") && shows("files")
+      ? html`<button class="quiet save-report" @click=${save}>${msg`Save a one-page report`}</button>`
+      : nothing;
   }
 
   #model(context: ViewContext): TemplateResult {

@@ -71,16 +71,16 @@ export class PasteBox {
   }
 
   #read(text: string): void {
-    const { log, answers } = this.#state.files;
-    const isEdit = this.#opened !== undefined && log?.text === this.#opened;
+    const isEdit = this.#opened !== undefined && this.#state.files.log?.text === this.#opened;
     const source = { name: msg`The pasted text`, isPasted: true, text: async () => text };
-    this.#state.open([source], isEdit ? answers : {}, () => {
+    this.#state.open([source], isEdit, () => {
       if (this.#isEdited) this.#opened = text;
       else if (this.#text === text) this.#replace("");
     });
   }
 
-  render({ show }: Context): TemplateResult {
+  /** `hasErrors` is false where the main panel says why a text was refused. */
+  render({ show }: Context, hasErrors: boolean): TemplateResult {
     const state = this.#state;
     const onInput = (event: Event): void => {
       [this.#text, this.#isEdited] = [textOf(event), true];
@@ -114,6 +114,6 @@ export class PasteBox {
         <textarea id="files" rows=${isEmpty ? 8 : this.#text ? 4 : 2} wrap=${this.#text ? "off" : "soft"} spellcheck="false" placeholder=${isEmpty ? HINT : msg`Paste another, such as the topology.`} aria-invalid=${state.fileErrors.length > 0 || nothing} .value=${live(this.#text)} @input=${onInput} @paste=${onPaste} @beforeinput=${onInsert}></textarea>
       </div>
       <div class="tools">${fileButton(msg`Open files`, (files) => this.openFiles(files), true)}${state.files.log ? nothing : html`<button @click=${tryExample}>${msg`Try a made-up example`}</button>`}</div>
-      ${state.fileErrors.map((error) => html`<p class="message problem" role="alert">${error}</p>`)}`;
+      ${hasErrors ? state.fileErrors.map((error) => html`<p class="message problem" role="alert">${error}</p>`) : nothing}`;
   }
 }

@@ -63,15 +63,21 @@ function linkLine(page: URL, settings: Settings): Promise<unknown> {
   );
 }
 
+/** The local date, in the order that reads the same in every country. */
+function today(): string {
+  const now = new Date();
+  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
 function body(diagnosis: Diagnosis, { formatter, settings, whatIf }: ReportOptions): unknown {
   const [{ fit }, measure] = [diagnosis, rangeMeasureOf(settings)];
   const command = (text: string): unknown => html`<div class="command"><code>${text}</code></div>`;
-  return html`<h1>${msg`Allreduce diagnosis`}</h1>${verdictBanner(diagnosis)}
+  return html`<h1>${msg`Allreduce diagnosis`} <time class="faint">${today()}</time></h1>${verdictBanner(diagnosis)}
     ${section(
       joined([rangeTitle(diagnosis), measure === "time" ? msg`Time` : "busbw"], ": "),
       html`<svg class="range-chart" viewBox="0 0 ${CHART.width} ${CHART.height}" role="img" aria-label=${rangeTitle(diagnosis)}>${rangePicture(diagnosis, measure, CHART, formatter)}</svg>${rangeCaption(diagnosis)}`,
     )}
-    ${nextStep(diagnosis, command)}${causeList(diagnosis, command)}${warningList(diagnosis)}${factList(diagnosis)}
+    ${causeList(diagnosis, command)}${nextStep(diagnosis, command)}${warningList(diagnosis)}${factList(diagnosis)}
     ${measuredText(diagnosis)}${fit ? html`<p>${fitText(fit)}</p>` : nothing}
     ${whatIf ? section(msg`What if`, html`<p>${whatIf.change}: ${changeText(whatIf.ratio)}</p>`) : nothing}
     ${assumptionText(diagnosis)}`;

@@ -1,4 +1,5 @@
 // The files that are open: one of each kind, which together are the inputs of a diagnosis.
+import example from "../../course/example-log.txt";
 import { readDecoded } from "../api/files.js";
 import type { Words } from "../core/msg.js";
 import type { Measurements, Reading } from "../core/types.js";
@@ -72,6 +73,20 @@ export function withOpened(files: Files, found: Partial<Record<Slot, OpenedFile>
   if (next.machine && next.network && !isSlurm(next.network))
     next[found.network ? "machine" : "network"] = undefined;
   return next;
+}
+
+export const isExample = ({ log }: Files): boolean => log?.text === example;
+
+/** Whether two logs are of one machine: the same GPU, ranks and hosts. A link may have only the number of the hosts. */
+export function isRerun(before: Files, after: Files): boolean {
+  if (isExample(before) || isExample(after)) return false;
+  const [old, next] = [seriesIn(before), seriesIn(after)];
+  if (!old?.device || !old.hosts || !next) return false;
+  const names = ({ hostNames }: Measurements): string => hostNames.toSorted().join(" ");
+  return (
+    (["device", "ranks", "hosts"] as const).every((key) => old[key] === next[key]) &&
+    (!names(old) || !names(next) || names(old) === names(next))
+  );
 }
 
 /** The table that is studied, as a link carries it and as that reads back, so that both give one diagnosis. */

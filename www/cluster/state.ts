@@ -7,10 +7,11 @@ import { type Changes, DIAGNOSIS_KEYS, restoring, type Settings, scenarioOf } fr
 import type { Context } from "../views/context.js";
 import { inTools } from "../workers/prepare.js";
 import { FileStore } from "./file-store.js";
-import { type Answers, fieldsOf, hasOwnKeys, type Inputs, inputsIn, keysOf, modelOf } from "./inputs.js";
+import { fieldsOf, hasOwnKeys, type Inputs, inputsIn, keysOf, modelOf } from "./inputs.js";
 import {
   type Files,
   inputsOf,
+  isRerun,
   NO_FILES,
   SLOTS,
   type Slot,
@@ -23,6 +24,9 @@ const INPUTS = ["measured", ...DIAGNOSIS_KEYS] as const;
 
 const inputsKey = (settings: Settings): string => JSON.stringify(INPUTS.map((key) => settings[key]));
 const scenarioKey = (settings: Settings): string => JSON.stringify(scenarioOf(settings));
+
+/** What stands for the name of a file that came in a link. */
+export const LINKED = msg`From the page’s address`;
 
 /** A file that is yet to be read. */
 export type Source = Omit<TextFile, "text"> & { text(): Promise<string> };
@@ -125,8 +129,8 @@ export class ClusterState {
     return { ...files, named, chosen, answers: texts.answers ?? {} };
   }
 
-  /** A log that is among them starts with `answers`. */
-  open(sources: Source[], answers: Answers = {}, onOpened?: () => void): void {
+  /** A log that is among them keeps the answers if it is an edit or a rerun of the one that is open. */
+  open(sources: Source[], isEdit = false, onOpened?: () => void): void {
     this.#inTurn(async (signal) => {
       let isOpened = false;
       this.fileErrors = [];
@@ -135,7 +139,8 @@ export class ClusterState {
           const found = await sorted({ ...source, text: await text() }, signal);
           if (signal.aborted) return;
           this.#diagnosing?.abort();
-          this.#set({ ...withOpened(this.files, found), ...(found.log && { answers }) });
+          const next = withOpened(this.files, found);
+          this.#set(isEdit || isRerun(this.files, next) ? { ...next, answers: this.files.answers } : next);
           isOpened = true;
           onOpened?.();
         } catch (thrown) {
@@ -158,7 +163,11 @@ export class ClusterState {
 
   /** Shows the model of the measured cluster, with some keys changed. */
   showModel(keys: Fields = []): void {
-    this.#context.change({ ...restoring(this.#model(keys), SCENARIO_KEYS), side: "model" });
+    this.#context.change({
+      ...restoring(this.#model(keys), SCENARIO_KEYS),
+      side: "model",
+      tab: this.#context.settings.tab ?? "network",
+    });
   }
 
   #model(keys: Fields): Settings {
@@ -236,7 +245,7 @@ export class ClusterState {
 function linkedFiles(settings: Settings): Files<TextFile> {
   const { measured, answers, machine, network, schedule } = inputsIn(settings);
   const [log, ...others] = [measured, machine, network, schedule].map((text) =>
-    text?.trim() ? { name: msg`The link`, text } : undefined,
+    text?.trim() ? { name: LINKED, text } : undefined,
   );
   return { log, machine: others[0], network: others[1], schedule: others[2], chosen: -1, answers };
 }

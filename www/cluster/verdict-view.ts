@@ -53,7 +53,7 @@ export function verdictView(
   const measures = html`<div class="panel-bar measures">${tab(context, "busbw", measure === "busbw", { measure: null })}${tab(context, msg`Time`, measure === "time", { measure: "time" })}</div>`;
   return html`<div class="card panel verdict-panel">
     <div class="range">${context.shows("tabs") ? measures : nothing}${rangeChart(context, diagnosis)}${rangeCaption(diagnosis)}</div>
-    ${nextStep(diagnosis, command)}${causeList(diagnosis, command)}${warningList(diagnosis)}
+    ${causeList(diagnosis, command)}${nextStep(diagnosis, command)}${warningList(diagnosis)}
     ${context.shows("detail") ? [measuredText(diagnosis), fromModel, assumptionText(diagnosis), figures(diagnosis)] : nothing}
   </div>`;
 }

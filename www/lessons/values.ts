@@ -32,6 +32,7 @@ const FORMATS: Record<string, (value: number) => string> = {
   time: (value) => format.seconds(value, 3),
   bytes: (value) => format.bytes(value, 3),
   rate: (value) => `${format.decimalBytes(value, 3)}/s`,
+  bitrate: (value) => `${format.significant(value / 125e6, 3)} Gb/s`,
   percent: (value) => format.percent(value),
   number: (value) =>
     (Number.isInteger(value) ? value.toLocaleString("en") : format.significant(value, 3)).replace("-", "−"),

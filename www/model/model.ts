@@ -234,7 +234,8 @@ export function pipelineNote({ recordedRun, cost, algorithm }: AlgorithmResult):
   if (!recordedRun) return undefined;
   const { chunkElements, costedChunks, shape } = recordedRun.recording;
   if (chunkElements.length === costedChunks) return undefined;
-  if (algorithm.name === NCCL) return msg`It is drawn with few channels and segments. The times are for all.`;
+  if (algorithm.name === NCCL)
+    return msg`The picture leaves out most of NCCL’s channels and segments. The times count them all.`;
   const trees = shape.shares.length;
   const [drawn, costed] = [chunkElements.length / (trees || 1), costedChunks / (trees || 1)];
   return trees

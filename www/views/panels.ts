@@ -1,7 +1,9 @@
 // Which views are on screen, and the tabs that choose between them.
 
 import { capitalised, msg, plural, type Words } from "../core/msg.js";
+import { withoutKeys } from "../core/prepared.js";
 import { pipelineNote } from "../model/model.js";
+import { leadingPrediction } from "../model/prediction.js";
 import { PANELS, type Panel, viewOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ViewContext } from "./context.js";
@@ -41,24 +43,42 @@ export interface Shown {
   offersStage: boolean;
 }
 
-export function shownViews({ settings, shows, model }: ViewContext, isOnePanel: boolean): Shown {
+/** Whether there are too many GPUs for any picture, which leaves the prediction. */
+function isBeyondDrawing({ model: { prediction, recordedRun, scenario }, asyncTask }: ViewContext): boolean {
+  if (!prediction || recordedRun) return false;
+  const key = ["drawable", withoutKeys(scenario, ["bytes"])];
+  return asyncTask({ verb: "drawing", scenario, aspect: 1, marks: 16 }, { key })?.error?.code === "limit";
+}
+
+export function shownViews(context: ViewContext, hasOnePanel: boolean): Shown {
+  const { settings, shows, model, live } = context;
   const named = viewOf(settings);
   if (named === "timeline")
     return { groups: [], isAlone: true, hasClock: true, hasNetwork: false, offersStage: false };
   // The network stands in for a stage that would be too large.
   const standIn = (view: Panel): Panel =>
     view === "stage" && !model.recordedRun && shows("network") ? "network" : view;
-  const views = [...new Set((named === "all" ? PANELS.filter(shows) : [named]).map(standIn))];
+  const offered = [...new Set((named === "all" ? PANELS.filter(shows) : [named]).map(standIn))];
+  const isUndrawn = isBeyondDrawing(context);
+  const views =
+    isUndrawn && offered.includes("cost") ? offered.filter((view) => !CLOCKED.includes(view)) : offered;
+  const isOnePanel = hasOnePanel || isUndrawn;
   const parts =
     isOnePanel || model.compared
       ? [views]
       : [views.filter((view) => view !== "cost"), views.filter((view) => view === "cost")];
+  // A panel that stands alone opens on the prediction.
+  const opensOnCost =
+    isUndrawn || (isOnePanel && !live && !model.compared && leadingPrediction(model, settings));
+  const wanted = [standIn(settings.tab as Panel), opensOnCost && "cost"];
   const groups = parts.flatMap((part) =>
-    part[0] ? { views: part, active: part.find((view) => view === settings.tab) ?? part[0] } : [],
+    part[0]
+      ? { views: part, active: wanted.flatMap((each) => part.filter((view) => view === each))[0] ?? part[0] }
+      : [],
   );
-  const hasClock = groups.some(
-    ({ active }) => CLOCKED.includes(active) || (active !== "cost" && groups.length > 1),
-  );
+  const hasClock =
+    !isUndrawn &&
+    groups.some(({ active }) => CLOCKED.includes(active) || (active !== "cost" && groups.length > 1));
   return {
     groups,
     isAlone: named !== "all",
@@ -80,7 +100,7 @@ function tabs(context: ViewContext, views: Panel[], active: Panel): TemplateResu
     .filter((view) => !isMain(view))
     .map((value) => ({ value, label: capitalised(NAMES[value]) }));
   const choices = isMain(active) ? [{ value: active, label: msg`Others` }, ...others] : others;
-  return html`${views.filter(isMain).map((view) => tab(context, capitalised(NAMES[view]), view === active, { tab: view === "stage" ? null : view }))}
+  return html`${views.filter(isMain).map((view) => tab(context, capitalised(NAMES[view]), view === active, { tab: view === "stage" && !context.model.prediction ? null : view }))}
     ${others.length > 0 && context.shows("tabs") ? html`<span ?data-chosen=${!isMain(active)}>${picker(msg`Other views`, choices, active, (view) => context.change({ tab: view }))}</span>` : nothing}`;
 }
 

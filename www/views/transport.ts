@@ -69,7 +69,7 @@ function liveSwitch({ live, settings, change, transport }: ViewContext): Templat
     change(
       live
         ? { mode: null, fault: null }
-        : { mode: "live", tab: settings.tab === "pattern" ? "pattern" : null },
+        : { mode: "live", tab: settings.tab === "pattern" || settings.tab === "stage" ? settings.tab : null },
     );
     if (!live) transport.play();
   };

@@ -33,7 +33,7 @@ export function predictedHeadline(
     ? html`<button class="quiet simulated" title=${msg`Let this model lead`} @click=${() => context.change({ timing: "network" })}>${simulated}</button>`
     : html`<span class="simulated">${simulated}</span>`;
   const basis = [
-    ...assumptions.slice(0, assumptions.length - outsideData.length),
+    ...assumptions.slice(1, assumptions.length - outsideData.length),
     ...outsideData.slice(1),
     simulationReport?.result?.simulation.achievedRates ?? "",
   ];
@@ -41,6 +41,7 @@ export function predictedHeadline(
     <p class="total"><strong>${format.seconds(seconds, 3)}</strong> <span>${msg`Predicted, if healthy`}<br />${msg`Range: ${range(prediction)}`}</span>
       ${simulationReport?.error ? nothing : beside}</p>
     <p class="outcome">${msg`busbw ${rate(busbw)}`} · ${msg`likely choice: ${choice}`}</p>
+    <p class="numbers machine">${assumptions[0]}</p>
     ${caution(prediction)}
     ${isDetailed(context.settings) ? html`<p class="numbers difference">${joined(basis, " ")}</p>` : nothing}
   </div>`;

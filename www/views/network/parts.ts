@@ -10,14 +10,15 @@ import type { Plot } from "./plot.js";
 
 export { badge } from "./badges.js";
 
-/** How many messages share each link, the most first. Of too many links, only the worst are named. */
-export function countNotes(shared: { wire: Point[]; count: number }[]): Note[] {
+/** How many messages share each link, the most first. Of more than `most` links, only the worst are named. */
+export function countNotes(shared: { wire: Point[]; count: number }[], most = MOST_BADGES): Note[] {
   const sorted = shared.toSorted((one, other) => other.count - one.count);
-  const named =
-    sorted.length > MOST_BADGES ? sorted.filter(({ count }) => count === sorted[0]?.count) : sorted;
-  return (named.length > MOST_BADGES ? named.splice(named.length >> 1, 1) : named).map(
-    ({ wire, count }, at) => ({ wire, text: `×${count}`, isNeeded: at === 0 }),
-  );
+  const named = sorted.length > most ? sorted.filter(({ count }) => count === sorted[0]?.count) : sorted;
+  return (named.length > most ? named.splice(named.length >> 1, 1) : named).map(({ wire, count }, at) => ({
+    wire,
+    text: `×${count}`,
+    isNeeded: at === 0,
+  }));
 }
 
 /** The links on which messages slow each other down, and badges, clear of `taken`, that say how many share each. */

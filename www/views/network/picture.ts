@@ -13,6 +13,7 @@ import { countNotes } from "./parts.js";
 import { patchOf, square } from "./plot.js";
 
 const SHADES = 4;
+const MOST_BESIDE_IMPAIRMENTS = 6;
 const SMALLEST_FONT = 8;
 
 const laneOffset = ({ laneWidth }: Layout): number => laneWidth * 0.6 + 0.2;
@@ -57,12 +58,17 @@ function loaded(layout: Layout, { from, to, card, busy, flows }: Loads): [lanes:
       : lanes.map(pathOf).join("");
     if (count > 1 && mayCross(layout, start, end, layout.sight)) shared.push({ wire: lanes[0] ?? [], count });
   }
+  // The words on a slow or cut link must stand out.
+  const notes = countNotes(
+    shared,
+    layout.impairments.badges.length > 0 ? MOST_BESIDE_IMPAIRMENTS : undefined,
+  );
   return [
     paths.map(
       (d, level) =>
         svg`<path class=${level < SHADES ? "lane" : "lane shared"} stroke-width=${level < SHADES ? width : width * 1.2} opacity=${0.35 + (0.65 * (level % SHADES)) / (SHADES - 1)} d=${d} />`,
     ),
-    drawBadges(placeBadges(countNotes(shared), layout.taken, width + 6, 0.35)),
+    drawBadges(placeBadges(notes, layout.taken, width + 6, 0.35)),
   ];
 }
 

@@ -61,7 +61,7 @@ export function networkView(context: ViewContext): TemplateResult {
   const drawing = drawn?.result ?? drawn?.earlier;
   const asyncTask = context.asyncTask({ verb: "simulationReport", scenario: model.scenario });
   if (model.prediction && drawn?.error?.code === "limit")
-    return html`<p class="notice" role="status">${msg`These are too many GPUs to draw or to simulate. The prediction needs neither.`}</p>`;
+    return html`<p class="notice" role="status">${msg`These are too many GPUs to draw.`}</p>`;
   const isUnderway = clock.step > 0 && !context.live;
   const snapshot = isUnderway
     ? orUndefined(snapshotOf({ scenario: drawnScenario(model) }, clock.step))
