@@ -40,7 +40,9 @@ pub fn cost(prepared: &js::Prepared, most_messages: Option<f64>) -> Result<js::C
 #[wasm_bindgen(js_name = messagesToFollow)]
 pub fn messages_to_follow(prepared: &js::Prepared) -> Result<f64> {
     let schedule = Plan::of(&scenario(prepared)?.setup)?.schedule;
-    Ok(if schedule.can_be_followed() { schedule.work() as f64 } else { 0.0 })
+    // Each message is matched against every lane, which tells from about eight on.
+    let weight = schedule.lanes.len().div_ceil(8) as f64;
+    Ok(if schedule.can_be_followed() { schedule.work() as f64 * weight } else { 0.0 })
 }
 
 /// See [`Curves::work`].
