@@ -71,7 +71,8 @@ fn read<T>(pairs: &Pairs, key: &str, read: impl FnOnce(&str) -> Read<T>) -> Resu
 fn rate_with_unit(text: &str) -> Read<f64> {
     let (read, digits) =
         (units::bandwidth(text), text.trim().trim_end_matches(|c: char| !c.is_ascii_digit()));
-    let is_unclear = read.is_err() || digits == text.trim();
+    let unit = text.trim()[digits.len()..].trim_start();
+    let is_unclear = unit.is_empty() || read.is_err() && unit.starts_with(['G', 'g']);
     match digits.parse::<f64>() {
         Ok(number) if is_unclear && number > 0.0 && number < LEAST_BARE_RATE => Err(msg!(
             "{0} has no unit that is known. Did you mean {1}Gb/s, as NICs are rated, or {1}GB/s?",
