@@ -193,7 +193,7 @@ test("with every entry of the catalogue translated, no English is left on any sc
     );
     const markup = await page.$eval("allreduce-playground", ({ shadowRoot }) => shadowRoot.innerHTML);
     for (const [found] of markup.matchAll(/.{0,60}\[object Object\]/g)) left.add(found);
-    // Names that are typed into keys stay as they are, and so do quoted lines of a log.
+    // Names that are typed into keys stay as they are, and so do quoted lines of a log and NCCL's names for its choices.
     const names = new RegExp(
       [...algorithms, ...topologies]
         .map(({ name }) => name)
@@ -202,7 +202,13 @@ test("with every entry of the catalogue translated, no English is left on any sc
       "g",
     );
     for (const text of texts)
-      if (/[a-z]{3,} [a-z]{2,}|\b[A-Z][a-z]{3,}/.test(text.replace(names, "").replace(/“NCCL .*?”/g, "")))
+      if (
+        /[a-z]{3,} [a-z]{2,}|\b[A-Z][a-z]{3,}/.test(
+          text
+            .replace(names, "")
+            .replace(/“NCCL .*?”|(Ring|Tree)( \S+ \(| )(Simple|LL)|\(Simple\)| Simple$/g, ""),
+        )
+      )
         left.add(text.trim());
   }
   assert.equal([...left].join("\n"), "");

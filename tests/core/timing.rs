@@ -87,7 +87,10 @@ fn a_curve_has_the_schedules_time_where_chunks_are_empty() {
             continue;
         }
         let curves = Curves::of(&scenario(&link(4.0)), Some(&[])).unwrap();
-        for &[bytes, seconds] in &curves.by_size.series[0].points[..9] {
+        let points = &curves.by_size.series[0].points;
+        // On GPUs, the textbook curve of nccl has only its landmarks.
+        let checked = if link(4.0).contains("nccl") { points.len().min(9) } else { 9 };
+        for &[bytes, seconds] in &points[..checked] {
             assert!(is_close(seconds, costed(&link(bytes)).exact.unwrap()), "{}", link(bytes));
         }
     }

@@ -60,10 +60,14 @@ export function installMonkey() {
       Object.entries(element().settings).filter(([key]) => !VIEW_KEYS.test(key)),
     );
     const isNetwork = total.nextElementSibling.textContent.startsWith("Network model");
-    const { seconds } = await (isNetwork ? api.simulate : api.cost)(scenario);
+    const isPredicted = total.closest("[data-timing=predicted]") !== null;
+    const { seconds } = await (isPredicted ? api.predict : isNetwork ? api.simulate : api.cost)(scenario);
     const [number, unit] = total.textContent.split(" ");
     const shown = number * { s: 1, ms: 1e-3, µs: 1e-6, ns: 1e-9, ps: 1e-12 }[unit];
-    return Math.abs(shown - seconds) <= 1e-3 * seconds ? undefined : `a stale ${total.textContent}`;
+    // A prediction is shown to three digits, and the other times to four.
+    return Math.abs(shown - seconds) <= (isPredicted ? 5e-3 : 1e-3) * seconds
+      ? undefined
+      : `a stale ${total.textContent}`;
   }
 
   /** The first thing on screen that is wrong. */
