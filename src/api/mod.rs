@@ -9,7 +9,7 @@ mod survivors;
 
 pub use catalogue::{Catalogue, catalogue};
 pub use pictures::{drawing, simulation_report, snapshot, timetable};
-pub use predict::{Expected, PREDICTED, Prediction, forced_algo, predict};
+pub use predict::{Expected, PREDICTED, Prediction, predict};
 pub use predicted_chart::{PredictedChart, predicted_chart};
 pub use run::{Outcome, run};
 pub use survivors::without;

@@ -1,7 +1,6 @@
 //! What nccl-tests measures on a healthy machine, from its description alone.
 
-use crate::algorithms::Setup;
-pub use crate::algorithms::forced_algo;
+use crate::algorithms::{Setup, forced_algo};
 use crate::base::error::{Error, Result};
 use crate::base::msg::Msg;
 use crate::cost::bus_factor;

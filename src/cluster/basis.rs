@@ -2,6 +2,7 @@
 
 use super::facts::{Fact, Known, Source};
 use super::findings::{Findings, cards_of};
+use super::given::in_gigabits;
 use super::judgement::Reason;
 use super::machines::Machines;
 use crate::base::msg::Msg;
@@ -11,7 +12,7 @@ impl Findings<'_> {
     pub fn facts(&self) -> Vec<Fact> {
         let (job, reason) = (self.job, self.judgement.reason);
         let usual = self.machines.map(|own| &own.usual);
-        let is_networked = usual.map_or(!job.is_on_one_host(), |own| own.nodes > 1);
+        let is_networked = job.is_networked(usual);
         let fact = |key, known: Option<Known<String>>, guess: Option<String>, matters: bool| {
             let source = known.as_ref().map_or(Source::Guessed, |own| own.source);
             let decides = match reason {
@@ -29,8 +30,7 @@ impl Findings<'_> {
         fn text<T>(known: Option<Known<T>>, write: impl Fn(T) -> String) -> Option<Known<String>> {
             known.map(|Known { value, source }| Known { value: write(value), source })
         }
-        let (count, in_gigabits) =
-            (|count: usize| count.to_string(), |rate| gigabits(rate).replace(' ', ""));
+        let count = |count: usize| count.to_string();
         let mut facts = Vec::new();
         if !job.is_mpi() {
             facts.push(fact("gpu", text(job.gpu, |spec| spec.gpu.name.into()), None, true));
@@ -39,7 +39,7 @@ impl Findings<'_> {
         facts.push(fact("hosts", text(job.hosts, count), None, job.is_mpi()));
         if is_networked {
             let matters = usual.is_some() || job.is_mpi();
-            let cards = usual.map(|own| count(own.cards / own.hosts_per_node));
+            let cards = usual.map(|own| count(own.cards_per_host()));
             facts.push(fact("nics", text(job.cards, count), cards, matters));
             let each = usual.map(|own| in_gigabits(own.card_rate));
             let mut own = fact("bandwidth", text(job.card_rate, in_gigabits), each, matters);
@@ -85,11 +85,17 @@ impl Findings<'_> {
                 None => msg!("The GPUs have links like those of the {0}.", usual.gpu.title),
             });
         }
-        if usual.nodes > 1 && self.are_cards_guessed() {
-            all.push(match self.judgement.reason {
-    Reason::Guess => msg!("The range is for the usual {0} in a node, and the network model has the {1} that would explain the log.", cards_of(usual), cards_of(inferred)),
-    _ => msg!("Each node has {0}.", cards_of(usual)),
-});
+        if usual.nodes > 1 && self.job.are_cards_guessed() {
+            let [usual, inferred] = [usual, inferred].map(cards_of);
+            let cards = match self.judgement.reason {
+                Reason::Guess => msg!(
+                    "The range is for the usual {0} in a node, and the network model has the {1} that would explain the log.",
+                    usual,
+                    inferred
+                ),
+                _ => msg!("Each node has {0}.", usual),
+            };
+            all.push(cards);
         }
         if usual.nodes > 1 && job.fabric.is_guessed() {
             all.push(msg!("The fabric is {0}.", usual.transport.title()));

@@ -69,8 +69,9 @@ pub fn diagnose(series: &Measurements, pairs: Pairs) -> Result<Diagnosis> {
         return Err(Error::invalid("series", why));
     }
     let given = Given::read(pairs)?;
-    let mut rows = rows_of(series, ranks_of(series, &given)?.value)?;
-    let job = &Job::of(series, given, peak(&rows))?;
+    let ranks = ranks_of(series, &given)?;
+    let mut rows = rows_of(series, ranks.value)?;
+    let job = &Job::of(series, given, ranks, peak(&rows))?;
     let machines = Machines::of(job, peak(&rows));
     let (machines, usual) = (machines.as_ref(), machines.as_ref().map(|own| &own.usual));
     for row in &mut rows {
@@ -93,7 +94,7 @@ pub fn diagnose(series: &Measurements, pairs: Pairs) -> Result<Diagnosis> {
     let findings = Findings { job, rows: &rows, machines, limit: limit.as_ref(), judgement };
     let site = Site {
         fabric: job.fabric.value,
-        is_networked: usual.map_or(!job.is_on_one_host(), |own| own.nodes > 1),
+        is_networked: job.is_networked(usual),
         is_amd: usual.is_some_and(|own| own.gpu.generation == Generation::Instinct),
         is_mpi: job.is_mpi(),
     };

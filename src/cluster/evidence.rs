@@ -37,9 +37,9 @@ pub fn in_table(job: &Job, rows: &[Row]) -> Vec<Evidence> {
 fn collapse(job: &Job, rows: &[Row]) -> Option<Evidence> {
     let (best, fall) = (peak(rows), if job.is_mpi() { 5.0 } else { 2.0 });
     let fallen = &rows[rows.iter().rposition(|row| row.busbw * fall > best.busbw)? + 1..];
-    let level = peak(fallen.get(..).filter(|fallen| !fallen.is_empty())?).busbw;
+    let (last, level) = (fallen.last()?, peak(fallen).busbw);
     let is_lasting = fallen.len() > 1 || level * 2.0 * fall < best.busbw;
-    (is_lasting && fallen[fallen.len() - 1].bytes > STEADY_BYTES).then(|| {
+    (is_lasting && last.bytes > STEADY_BYTES).then(|| {
         let evidence = msg!(
             "Busbw falls from {0} at {1} to about {2} from {3} on. On a healthy machine it only rises.",
             rate(best.busbw),
@@ -75,10 +75,9 @@ fn has_gpudirect(machine: &Machine) -> bool {
 /// The faults that NCCL's own lines and the machine's file show.
 pub fn in_lines(job: &Job, machine: Option<&Machine>) -> Vec<Evidence> {
     let (clues, mut found) = (&job.clues, Vec::new());
-
     let set_to =
         |name, is_bad: fn(&str) -> bool| clues.setting(name).filter(|own| is_bad(own.value));
-    let is_networked = machine.map_or(!job.is_on_one_host(), |machine| machine.nodes > 1);
+    let is_networked = job.is_networked(machine);
     let has_rdma = is_networked && job.fabric.value != Transport::Tcp;
     if let Some(used) =
         clues.network.as_ref().filter(|used| has_rdma && used.value == Transport::Tcp)
@@ -127,7 +126,7 @@ pub fn in_lines(job: &Job, machine: Option<&Machine>) -> Vec<Evidence> {
         let evidence = msg!(
             "NCCL uses {0}, where such nodes usually have {1}: “{2}”.",
             plural!(listed.value, "{0} NIC", "{0} NICs"),
-            machine.cards / machine.hosts_per_node,
+            machine.cards_per_host(),
             listed.line
         );
         found.push((CauseKind::FewerCards, evidence));

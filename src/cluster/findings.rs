@@ -5,7 +5,7 @@ use super::job::Job;
 use super::judgement::{Judgement, Reason};
 use super::limit::Limit;
 use super::machines::Machines;
-use super::rows::{Row, largest, peak};
+use super::rows::{Row, plateau};
 use crate::api::Expected;
 use crate::base::msg::Msg;
 use crate::base::words::{about, gigabits, rate, size};
@@ -38,7 +38,7 @@ pub fn sentences(all: impl IntoIterator<Item = Option<Msg>>) -> Msg {
 }
 
 pub fn cards_of(machine: &Machine) -> Msg {
-    let cards = machine.cards / machine.hosts_per_node;
+    let cards = machine.cards_per_host();
     plural!(cards, "{0} NIC of {1}", "{0} NICs of {1}", gigabits(machine.card_rate))
 }
 
@@ -65,17 +65,11 @@ impl Findings<'_> {
         }
     }
 
-    /// The best of the largest sizes, beside what a healthy machine measures there.
-    pub fn plateau(&self) -> (&Row, Option<&Expected>) {
-        let row = peak(largest(self.rows));
-        (row, row.expected.as_ref())
-    }
-
     pub fn summary(&self) -> Msg {
-        let (row, expected) = self.plateau();
+        let row = plateau(self.rows);
         let (at, busbw) = (size(row.bytes as u64), rate(row.busbw));
         let reaches = msg!("At {0} it reaches a busbw of {1}.", at, busbw);
-        let Some((machines, expected)) = self.machines.zip(expected) else {
+        let Some((machines, expected)) = self.machines.zip(row.expected.as_ref()) else {
             let why = match self.judgement.reason {
                 Reason::NearLinkRate => Some(msg!("That is near the rate of its links.")),
                 Reason::NoRange if self.job.is_mpi() => Some(msg!(
@@ -88,7 +82,7 @@ impl Findings<'_> {
         };
         let should = self.should(&machines.usual, row, expected);
         let [least, most] = expected.busbw_range;
-        let is_open = machines.usual.nodes > 1 && self.are_cards_guessed();
+        let is_open = machines.usual.nodes > 1 && self.job.are_cards_guessed();
         let usually = || {
             msg!(
                 "With the usual {0} in a node, a healthy machine reaches {1}.",
@@ -101,13 +95,11 @@ impl Findings<'_> {
                 msg!("That is more than the {0} that was expected.", about(expected.busbw))
             }
             Reason::WithinRange => {
-                {
-                    // Two digits must not put the measured rate outside the range that it is in.
-                    let end = |end: f64| {
-                        if (row.busbw / end - 1.0).abs() < 0.05 { rate(end) } else { about(end) }
-                    };
-                    msg!("Healthy machines like it reach {0} to {1}.", end(least), end(most))
-                }
+                // Two digits must not put the measured rate outside the range that it is in.
+                let end = |end: f64| {
+                    if (row.busbw / end - 1.0).abs() < 0.05 { rate(end) } else { about(end) }
+                };
+                msg!("Healthy machines like it reach {0} to {1}.", end(least), end(most))
             }
             Reason::Fault if row.busbw >= least => {
                 msg!("That is a healthy rate, but the log shows a fault.")
@@ -152,10 +144,6 @@ impl Findings<'_> {
             ),
             _ => msg!("about {0}", about(expected.busbw)),
         }
-    }
-
-    pub fn are_cards_guessed(&self) -> bool {
-        self.job.cards.is_none() || self.job.card_rate.is_none()
     }
 
     pub fn next_step(&self) -> Option<NextStep> {

@@ -2,7 +2,7 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::units::{self, Read};
-use crate::base::words::quoted;
+use crate::base::words::{gigabits, quoted};
 use crate::base::{limits, options};
 use crate::formats::{self, Outline};
 use crate::gpu::Transport;
@@ -49,6 +49,11 @@ pub struct Given {
 
 pub fn pair(key: &str, text: impl ToString) -> (String, String) {
     (key.into(), text.to_string())
+}
+
+/// A card's rate as the key `bandwidth` takes it.
+pub fn in_gigabits(rate: f64) -> String {
+    gigabits(rate).replace(' ', "")
 }
 
 /// A key's last text, or else the preset's.

@@ -9,7 +9,7 @@ use crate::base::limits;
 use crate::base::msg::Msg;
 use crate::base::words::{gigabits, quoted, rate};
 use crate::formats::{Clues, Measurements, Tool};
-use crate::gpu::{Algo, FASTEST_CARD, GpuSpec, Inside, Transport};
+use crate::gpu::{Algo, FASTEST_CARD, GpuSpec, Inside, Machine, Transport};
 
 /// Cards up to this rate are often plain Ethernet, so sockets on them are no fault.
 const FASTEST_PLAIN_ETHERNET: f64 = 5e9;
@@ -74,7 +74,12 @@ pub fn ranks_of(series: &Measurements, given: &Given) -> Result<Known<usize>> {
 }
 
 impl<'a> Job<'a> {
-    pub fn of(series: &'a Measurements, given: Given, peak: &Row) -> Result<Self> {
+    pub fn of(
+        series: &'a Measurements,
+        given: Given,
+        ranks: Known<usize>,
+        peak: &Row,
+    ) -> Result<Self> {
         let (clues, host) = (Clues::of(&series.log_lines), given.host());
         let (cards, inside_rate) = match given.network {
             Network::Nodes { cards, inside_rate, .. } => (cards, inside_rate),
@@ -82,7 +87,7 @@ impl<'a> Job<'a> {
         };
         let mut job = Self {
             series,
-            ranks: ranks_of(series, &given)?,
+            ranks,
             hosts: None,
             gpu: None,
             inside_rate: Known::first([(inside_rate, Source::Given)]),
@@ -121,6 +126,15 @@ impl<'a> Job<'a> {
 
     pub fn is_on_one_host(&self) -> bool {
         self.hosts.is_some_and(|hosts| hosts.value == 1)
+    }
+
+    /// Whether traffic crosses the cards. The hosts of an NVLink domain are one node of `machine`.
+    pub fn is_networked(&self, machine: Option<&Machine>) -> bool {
+        machine.map_or(!self.is_on_one_host(), |machine| machine.nodes > 1)
+    }
+
+    pub fn are_cards_guessed(&self) -> bool {
+        self.cards.is_none() || self.card_rate.is_none()
     }
 
     /// Whether the cards' rate looks like gigabytes that were typed for gigabits.

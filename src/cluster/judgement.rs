@@ -6,8 +6,8 @@ use super::facts::Source;
 use super::job::Job;
 use super::limit::Limit;
 use super::machines::Machines;
-use super::rows::{Row, largest, peak};
-use super::standing::Standing;
+use super::rows::{Row, plateau};
+use super::standing::{MOST_OVER_CARDS, Standing};
 use crate::base::msg::Msg;
 use crate::gpu::{Machine, Model};
 use serde::Serialize;
@@ -105,8 +105,8 @@ impl Judgement {
             .any(|own| ![CauseKind::WrongResults, CauseKind::Failure].contains(&own.0));
         if let Some(machines) = machines.filter(|_| by_rate == Reason::BelowRange && !is_explained)
         {
-            let is_guessed = job.cards.is_none() || job.card_rate.is_none();
-            let suspects = evidence::in_plateau(job, &machines.usual, peak(largest(rows)).busbw);
+            let is_guessed = job.are_cards_guessed();
+            let suspects = evidence::in_plateau(job, &machines.usual, plateau(rows).busbw);
             evidence.extend(
                 suspects.into_iter().filter(|own| !(is_guessed && own.0 == CauseKind::FewerCards)),
             );
@@ -119,7 +119,7 @@ impl Judgement {
 }
 
 fn is_low(job: &Job, rows: &[Row], machine: &Machine) -> bool {
-    let (plain, row) = (Model { is_plain: true, ..machine.model() }, peak(largest(rows)));
+    let (plain, row) = (Model { is_plain: true, ..machine.model() }, plateau(rows));
     let likely = plain.choose(job.series.collective, row.bytes, job.forced);
     plain.firmness(&likely) > 0.5 && likely.seconds < LOW_SHARE * row.seconds
 }
@@ -139,7 +139,9 @@ fn against_range(job: &Job, rows: &[Row], machines: &Machines) -> Reason {
 
 fn against_link(job: &Job, limit: Option<&Limit>) -> Reason {
     match limit.filter(|limit| limit.is_certain && !job.ranks.is_guessed()) {
-        Some(limit) if (HEALTHY_SHARE..=2.1).contains(&limit.share) => Reason::NearLinkRate,
+        Some(limit) if (HEALTHY_SHARE..=MOST_OVER_CARDS).contains(&limit.share) => {
+            Reason::NearLinkRate
+        }
         _ => Reason::NoRange,
     }
 }

@@ -25,8 +25,8 @@ pub struct Limit {
 impl Limit {
     /// None where their rate is not known.
     pub fn of(job: &Job, machine: Option<&Machine>, peak: &Row) -> Result<Option<Self>> {
-        let is_inside = machine.map_or(job.is_on_one_host(), |machine| machine.nodes == 1);
-        let found = if is_inside { inside(job, machine) } else { between(job, machine) };
+        let found =
+            if job.is_networked(machine) { between(job, machine) } else { inside(job, machine) };
         let Some((whole, what, is_certain)) = found else { return Ok(None) };
         let share = peak.busbw / whole;
         if let Some(text) = job.given.text("bandwidth").filter(|_| share > MAX_SHARE) {

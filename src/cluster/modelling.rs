@@ -2,14 +2,14 @@
 
 use super::Calibration;
 use super::findings::way;
-use super::given::{Network, pair};
+use super::given::{Network, in_gigabits, pair};
 use super::job::Job;
 use super::judgement::{Health, Judgement};
 use super::rows::Row;
 use crate::api::{Expected, simulate};
 use crate::base::error::Result;
 use crate::base::msg::Msg;
-use crate::base::words::{gigabits, rate, short, size, time};
+use crate::base::words::{rate, short, size, time};
 use crate::cost::TimeModel;
 use crate::formats;
 use crate::gpu::{Algo, Machine};
@@ -113,14 +113,14 @@ impl Modelling {
     ) -> Result<Self> {
         let health = judgement.reason.health();
         let mut model = Self::start(job, last);
-        let cards = machine.cards / machine.hosts_per_node;
+        let cards = machine.cards_per_host();
         model.keys.extend(job.gpu.map(|gpu| pair("gpu", gpu.value.spelled())));
         model
             .keys
             .extend(topology(job, cards, machine.inside_rate)?.map(|text| pair("topology", text)));
         if !matches!(job.given.network, Network::Other) && !job.is_on_one_host() {
             model.keys.push(pair("fabric", machine.transport.as_ref()));
-            model.keys.push(pair("bandwidth", gigabits(machine.card_rate).replace(' ', "")));
+            model.keys.push(pair("bandwidth", in_gigabits(machine.card_rate)));
         }
         let ran =
             job.forced.or((health != Health::Slow && runs_like_a_ring(job, machine, last))
@@ -128,7 +128,7 @@ impl Modelling {
         if !job.given.names_algorithm() {
             model.keys.push(pair("algorithm", nccl(ran)));
         }
-        let is_certain = machine.nodes == 1 || job.cards.is_some() && job.card_rate.is_some();
+        let is_certain = machine.nodes == 1 || !job.are_cards_guessed();
         let has_own_network = job.given.slurm_nodes().is_some() && job.card_rate.is_some();
         let is_told = match health {
             Health::Healthy => is_certain || has_own_network,
@@ -164,7 +164,7 @@ impl Modelling {
             changes.push((change, vec![pair("algorithm", nccl(None))], free.seconds));
         }
         let doubled = Machine { cards: 2 * machine.cards, ..*machine };
-        let (cards, with_more) = (doubled.cards / machine.hosts_per_node, expect(&doubled, ran));
+        let (cards, with_more) = (doubled.cards_per_host(), expect(&doubled, ran));
         if may_grow && cards <= job.per_host() && with_more.seconds < 0.95 * now.seconds {
             let keys =
                 topology(job, cards, machine.inside_rate)?.map(|text| vec![pair("topology", text)]);

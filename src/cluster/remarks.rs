@@ -4,7 +4,7 @@ use super::Calibration;
 use super::findings::{Findings, sentences, way};
 use super::judgement::Reason;
 use super::machines::Machines;
-use super::rows::{Row, peak};
+use super::rows::{Row, peak, plateau};
 use crate::base::msg::Msg;
 use crate::base::words::{about, nominal, percent, rate, size};
 use crate::gpu::{Inside, Transport};
@@ -13,7 +13,7 @@ impl Findings<'_> {
     pub fn measured(&self, fit: Option<&Calibration>) -> Vec<Msg> {
         let best = peak(self.rows);
         // The summary has the plateau, which is usually the peak too.
-        let reach = (best.busbw > 1.02 * self.plateau().0.busbw).then(|| {
+        let reach = (best.busbw > 1.02 * plateau(self.rows).busbw).then(|| {
             let (at, algbw) = (size(best.bytes as u64), rate(best.bytes / best.seconds));
             msg!(
                 "At best, at {0}, it reaches algbw {1} and busbw {2}.",
@@ -43,7 +43,8 @@ impl Findings<'_> {
 
     /// Why a healthy machine measures no more, or seems to measure more than its wires carry.
     fn ceiling(&self) -> Option<Msg> {
-        let (row, expected) = self.plateau();
+        let row = plateau(self.rows);
+        let expected = row.expected.as_ref();
         let is_over = self.limit.is_some_and(|limit| limit.share > 1.0);
         let (Some(Machines { usual: machine, .. }), Reason::WithinRange) =
             (self.machines, self.judgement.reason)
@@ -81,7 +82,7 @@ impl Findings<'_> {
                 about(expected?.busbw)
             ),
             _ if is_card_bound
-                && (self.are_cards_guessed() || machine.transport == Transport::Tcp) =>
+                && (self.job.are_cards_guessed() || machine.transport == Transport::Tcp) =>
             {
                 return None;
             }

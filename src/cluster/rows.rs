@@ -79,7 +79,12 @@ pub fn peak(rows: &[Row]) -> &Row {
     rows.iter().fold(&rows[0], |best, row| if row.busbw > best.busbw { row } else { best })
 }
 
-/// The rows from an eighth of the largest size on. The best of them shows the plateau, since noise only slows a run.
+/// The best of the largest sizes, since noise only slows a run.
+pub fn plateau(rows: &[Row]) -> &Row {
+    peak(largest(rows))
+}
+
+/// The rows from an eighth of the largest size on.
 pub fn largest(rows: &[Row]) -> &[Row] {
     &rows[rows.partition_point(|row| row.bytes * 8.0 < rows[rows.len() - 1].bytes)..]
 }

@@ -1,7 +1,7 @@
 //! How a log's largest sizes stand against the range of a healthy machine.
 
 use super::job::Job;
-use super::rows::{Row, largest, peak};
+use super::rows::{Row, peak, plateau};
 use crate::gpu::{Expectation, Machine};
 
 /// A size shows the bandwidth if transfers are this share of its time, or if it is as large as the next.
@@ -15,7 +15,7 @@ const LEAST_TELLING_BYTES: f64 = (16 << 20) as f64;
 const PLAINLY_SLOW_BYTES: f64 = (1 << 20) as f64;
 
 /// No algorithm makes busbw more than twice what a node's cards carry.
-const MOST_OVER_CARDS: f64 = 2.1;
+pub const MOST_OVER_CARDS: f64 = 2.1;
 
 /// Nor this many times what a GPU's links do.
 const MOST_OVER_LINKS: f64 = 1.5;
@@ -32,12 +32,12 @@ pub enum Standing {
 
 impl Standing {
     pub fn of(job: &Job, rows: &[Row], machine: &Machine) -> Self {
-        let (model, top) = (machine.model(), largest(rows));
-        let (last, busbw) = (&top[top.len() - 1], peak(rows).busbw);
+        let model = machine.model();
+        let (last, busbw) = (&rows[rows.len() - 1], peak(rows).busbw);
         let Expectation { likely, high, .. } =
             model.expect(job.series.collective, last.bytes, job.forced);
         // The largest size, had it run at the best rate of those near it.
-        let lateness = last.seconds * last.busbw / peak(top).busbw / high;
+        let lateness = last.seconds * last.busbw / plateau(rows).busbw / high;
         let is_telling = last.bytes >= TELLING_BYTES
             || rows.len() > 1
                 && last.bytes >= LEAST_TELLING_BYTES

@@ -117,6 +117,11 @@ impl Machine {
         }
     }
 
+    /// The network cards of one host.
+    pub fn cards_per_host(&self) -> usize {
+        self.cards / self.hosts_per_node
+    }
+
     /// The generation whose constants the links inside a node have.
     pub fn generation(&self) -> Generation {
         if self.inside == Inside::Pcie { Generation::Pcie } else { self.gpu.generation }
