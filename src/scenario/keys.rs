@@ -27,6 +27,11 @@ pub const KEYS: &[Setting] = &[
         static_msg!("The text of a program that records a schedule, in place of algorithm"),
     ),
     Setting::new(
+        "python",
+        static_msg!("none"),
+        static_msg!("The text of a Python module that defines allreduce, in place of algorithm"),
+    ),
+    Setting::new(
         "schedule",
         static_msg!("none"),
         static_msg!("The text of a schedule file (JSON or MSCCL XML), in place of algorithm"),

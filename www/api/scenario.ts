@@ -13,6 +13,8 @@ export interface Scenario {
   algorithm?: string;
   /** The text of a program that records a schedule, in place of `algorithm`. */
   program?: string;
+  /** The text of a Python module that defines `allreduce` or `allreduce_inter`, in place of `algorithm`. */
+  python?: string;
   /** The text of a schedule file, in place of `algorithm`. */
   schedule?: string;
   ranks?: Quantity;

@@ -36,7 +36,7 @@ import { marksOf, verdict } from "./verdict.js";
 export const styles = [...SHARED_STYLES, bench, prose, lab];
 
 const GROUPS = { challenges: msg`Challenges`, fresh: msg`New`, drafts: msg`Drafts` };
-const KINDS = { program: msg`program`, schedule: msg`schedule` };
+const KINDS = { program: msg`program`, python: "Python", schedule: msg`schedule` };
 
 const CHALLENGES = [
   { value: "", label: msg`Free play` },

@@ -49,6 +49,7 @@ export async function check(
     case: null,
     standings: [],
     missed: [],
+    warnings: [],
     printed: { ranks: goal.size, lines: [] },
   };
   if (rules.ranks) for (const each of report.ranks) admit(at(each), each);
@@ -152,7 +153,7 @@ function judged(report: Report, cases: Examination[], rules: Rules, sandbox: San
   });
   const missed = rules.requires.flatMap((requirement) =>
     cases
-      .filter((each) => !each[requirement])
+      .filter((each) => !each[requirement as "ordered" | "sameBits"])
       .slice(0, 1)
       .map(({ ranks }) => ({ requirement, ranks })),
   );

@@ -6,9 +6,15 @@ import type { Examination } from "../core/types.js";
 
 export type Measure = "steps" | "bytes" | "seconds";
 
+/** Every challenge requires `ownAllreduce`: the library's is no answer. `pointToPoint` rules out all its collectives. */
+export type Requirement = "ordered" | "sameBits" | "ownAllreduce" | "pointToPoint";
+
 export interface Submission {
-  kind: "program" | "schedule";
+  /** Also the scenario key that takes its text. A `program` is JavaScript. */
+  kind: "program" | "python" | "schedule";
   text: string;
+  /** The Python files beside it, by their paths, such as `util.py` or `comm/ring.py`. */
+  modules?: Record<string, string>;
 }
 
 export interface Rules {
@@ -16,7 +22,9 @@ export interface Rules {
   fields: Fields;
   /** The numbers of ranks to check. Without any, a program is checked for 1 to 17 and a schedule for its own. */
   ranks: number[] | null;
-  requires: ("ordered" | "sameBits")[];
+  /** The elements per rank that Python is checked with, each as `[timesP, plus]`. Without any, the check chooses. */
+  counts?: [number, number][];
+  requires: Requirement[];
   /** Expressions in P, S and ring. */
   par: Partial<Record<Measure, string>>;
 }
@@ -42,7 +50,9 @@ export interface Report {
   case: Examination | null;
   standings: ParResult[];
   /** The requirements that are missed, each with the first number of ranks that misses it. */
-  missed: { requirement: "ordered" | "sameBits"; ranks: number }[];
+  missed: { requirement: Requirement; ranks: number }[];
+  /** What a Python program gets away with here and should not rely on. `why` has no line, capital or full stop. */
+  warnings: { line: number | null; why: Words }[];
   /** The number of ranks of the run that failed or was scored, and what it printed. */
   printed: { ranks: number; lines: Words[] };
 }

@@ -7,6 +7,8 @@ import type { Measure } from "./report.js";
 export const REQUIREMENTS = {
   ordered: { title: msg`Keeps rank order`, lack: msg`it does not keep rank order` },
   sameBits: { title: msg`Same bits on every rank`, lack: msg`the ranks’ bits can differ` },
+  ownAllreduce: { title: msg`Its own allreduce`, lack: msg`it leaves the allreduce to the library` },
+  pointToPoint: { title: msg`Only sends and receives`, lack: msg`it calls a collective of the library` },
 };
 
 export function amount(measure: Measure, value: number): Words {
