@@ -1,8 +1,9 @@
-// Installs the browsers and Open MPI, if the stages named need them and they are missing.
+// Installs the browsers, Python and Open MPI, if the stages named need them and they are missing.
 import { browserPackages, ensureBrowsers } from "./lib/browsers.js";
 import { installFromDebian } from "./lib/debian.js";
 import { openMpiPackages } from "./lib/openmpi.js";
 import { main } from "./lib/shell.js";
+import { venvPackages } from "./lib/venv.js";
 
 const stages = process.argv.slice(2);
 
@@ -12,6 +13,10 @@ await main(async () => {
   if (stages.includes("wasm")) browsers.push("chromium", "chromedriver");
   if (stages.includes("browser")) browsers.push("chromium", "firefox");
   // In one go, since each call of apt takes seconds.
-  installFromDebian([...browserPackages(browsers), ...(stages.includes("node") ? openMpiPackages() : [])]);
+  installFromDebian([
+    ...browserPackages(browsers),
+    ...(stages.includes("lint") ? venvPackages() : []),
+    ...(stages.includes("node") ? openMpiPackages() : []),
+  ]);
   await ensureBrowsers(browsers);
 });

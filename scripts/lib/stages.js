@@ -120,6 +120,7 @@ const STAGES = {
         "Biome",
         nodeTool("@biomejs/biome/bin/biome", ["ci", "--colors=off", "--error-on-warnings", "."]),
       ),
+      installed().then((isInstalled) => isInstalled && node("Ruff and mypy", ["scripts/lint-python.js"])),
       // The front end imports the types that the build writes to pkg/.
       built().then((isBuilt) => isBuilt && queue.run("tsc", nodeTool("typescript/bin/tsc", ["-p", "."]))),
     ]);

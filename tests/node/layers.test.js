@@ -7,7 +7,7 @@ import { root } from "../../scripts/lib/shell.js";
 /** From the bottom up. */
 const LAYERS = [
   "core conventions files",
-  "workers tools format prose text",
+  "workers tools python format prose text",
   "model styles",
   "views",
   "export",
