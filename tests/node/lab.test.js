@@ -122,7 +122,7 @@ test("a mistake says whether it is one of the text or of a number of ranks", asy
     [program("comm.phase(“ring”);"), /^Line 2: .*curly quotes/],
     [`import { comm } from "lab";\n${RING}`, /^Line 1: .*import nothing/],
   ])
-    assert.match((await grade(ANY, text)).summary, said);
+    assert.match((await grade(ANY, text, { language: "javascript" })).summary, said);
 });
 
 test("the check finds the one remainder at which two chunks differ in length", async () => {

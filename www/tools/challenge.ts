@@ -12,8 +12,18 @@ import whyDeadlock from "../../course/challenges/why-deadlock.md";
 import { toFields } from "../core/fields.js";
 import { msg } from "../core/msg.js";
 import { SCENARIO_KEYS } from "../core/types.js";
-import { builtInOrGiven, mapOf, onlyKnown, readDocument, tokensOf } from "../prose/document.js";
-import type { Rules, Submission } from "./report.js";
+import {
+  builtInOrGiven,
+  type Document,
+  mapOf,
+  onlyKnown,
+  readDocument,
+  refusing,
+  tokensOf,
+} from "../prose/document.js";
+import { entryOf } from "./calling.js";
+import { type Points, readPoints } from "./points.js";
+import { KIND_OF, type Language, type Rules, type Submission } from "./report.js";
 
 export const BUILT_IN: Record<string, string> = {
   "through-rank-0": throughRank0,
@@ -28,82 +38,184 @@ export const BUILT_IN: Record<string, string> = {
   "two-nodes": twoNodes,
 };
 
+type Kind = Submission["kind"];
+
 export interface Challenge {
   /** A built-in one's name, or else its title. Drafts are kept under it. */
   name: string;
   title: string;
   /** Markdown, as are the hints. */
   brief: string;
+  /** Those for `starter`. */
   hints: string[];
+  hintsByKind: Record<Kind, string[]>;
+  /** What students start from. It is Python only if `language` says so or the file has no other. */
   starter: Submission;
+  /** Those that the file has. */
+  starters: Partial<Record<Kind, Submission>>;
+  /** The only language that is accepted. */
+  language?: Language;
+  /** Python that calls a student's function. `withCalling` appends it. */
+  calling?: string;
+  /** The main file in a student's folder. */
+  file?: string;
+  points?: Points;
   rules: Rules;
 }
 
 const MOST_RANKS = 64;
+const MOST_COUNTS = 8;
 export const EMPTY_PROGRAM = "function allreduce(comm) {\n  const { rank, size } = comm;\n\n}\n";
+export const EMPTY_PYTHON =
+  "import numpy as np\nfrom mpi4py import MPI\n\n\ndef allreduce(comm, data):\n    rank, size = comm.Get_rank(), comm.Get_size()\n\n    return data\n";
 
-/** Reads a built-in challenge by its name, or the text of a file. */
-export function readChallenge(given: string): Challenge {
-  const text = builtInOrGiven("challenge", given, BUILT_IN);
-  const { header, title, body, refuse } = readDocument("challenge", text, [
-    "scenario",
-    "check",
-    "require",
-    "par",
-  ]);
-  const [scenario, par] = [
-    mapOf(header.scenario ?? {}, "scenario", refuse),
-    mapOf(header.par ?? {}, "par", refuse),
-  ];
-  const words = (value: unknown): string[] =>
-    String(value)
-      .replace(/\s*(-|–|to)\s*(?=\d)/g, "-")
-      .split(/[\s,]+/)
-      .filter(Boolean);
-  const requires = words(header.require ?? "") as Rules["requires"];
-  onlyKnown(
-    Object.keys(scenario),
-    SCENARIO_KEYS.filter((key) => !["program", "schedule", "algorithm"].includes(key)),
-    "scenario",
-    refuse,
-  );
-  if (String(scenario.op).trim() === "concat" && !requires.includes("ordered")) requires.push("ordered");
-  onlyKnown(Object.keys(par), ["steps", "bytes", "seconds"], "par", refuse);
-  onlyKnown(requires, ["ordered", "sameBits"], "require", refuse);
-  const ranks = words(header.check ?? "1-17").flatMap((range) => {
+const KIND_OF_BLOCK = new Map<string | undefined, Kind>([
+  ["js", "program"],
+  ["javascript", "program"],
+  ["py", "python"],
+  ["python", "python"],
+  ["json", "schedule"],
+]);
+
+const wordsOf = (value: unknown): string[] =>
+  String(value)
+    .replace(/\s*(-|–|to)\s*(?=\d)/g, "-")
+    .split(/[\s,]+/)
+    .filter(Boolean);
+
+function readRanks(check: unknown, refuse: Document["refuse"]): number[] {
+  return wordsOf(check).flatMap((range) => {
     const [first = 0, last = first] = /^\d+(-\d+)?$/.test(range) ? range.split("-").map(Number) : [];
     if (first < 1 || last < first || last > MOST_RANKS)
       throw refuse(msg`check takes numbers of ranks from 1 to ${MOST_RANKS}, like 1-17 or 2, 4, 8.`);
     return Array.from({ length: last - first + 1 }, (_, index) => first + index);
   });
+}
+
+function readCounts(counts: unknown, refuse: Document["refuse"]): [number, number][] {
+  const terms = String(counts).split(",");
+  return terms.map((term) => {
+    const [, factor, plus, alone] = /^(?:(?:(\d{1,3}) ?\*? ?)?P(?: ?\+ ?(\d{1,4}))?|(\d{1,4}))$/i.exec(
+      term.trim(),
+    ) ?? ["", "0"];
+    const count: [number, number] = alone ? [0, Number(alone)] : [Number(factor ?? 1), Number(plus ?? 0)];
+    if (count.some(Boolean) && terms.length <= MOST_COUNTS) return count;
+    throw refuse(
+      msg`counts takes up to ${MOST_COUNTS} numbers of elements from 1 to 9999, or multiples of P, like 13, 4P, 2P+1.`,
+    );
+  });
+}
+
+function readRules({ header, refuse, lineOf }: Document): Rules {
+  const scenario = mapOf(header.scenario ?? {}, "scenario", refuse);
+  const par = mapOf(header.par ?? {}, "par", refuse);
+  const requires = wordsOf(header.require ?? "") as Rules["requires"];
+  onlyKnown(
+    Object.keys(scenario),
+    SCENARIO_KEYS.filter((key) => !["program", "python", "schedule", "algorithm"].includes(key)),
+    "scenario",
+    refuse,
+  );
+  if (String(scenario.op).trim() === "concat" && !requires.includes("ordered")) requires.push("ordered");
+  onlyKnown(Object.keys(par), ["steps", "bytes", "seconds"], "par", refuse);
+  onlyKnown(requires, ["ordered", "sameBits", "pointToPoint"], "require", refuse);
+  const ranks = readRanks(header.check ?? "1-17", refuse);
   const shown = String(ranks.find((each) => each >= 4) ?? ranks.at(-1) ?? 4);
-  const sections = [""];
-  let starter: Submission = { kind: "program", text: EMPTY_PROGRAM };
-  for (const token of tokensOf(body)) {
-    const kind =
-      token.type === "code"
-        ? /^(js|javascript|json)\s+starter$/.exec(token.lang?.toLowerCase() ?? "")?.[1]
+  const count = Number(scenario.count);
+  const counts: Rules["counts"] =
+    header.counts !== undefined
+      ? readCounts(header.counts, refusing(refuse, lineOf("counts")))
+      : Number.isSafeInteger(count) && count > 0
+        ? [[0, count]]
         : undefined;
-    if (kind && token.type === "code")
-      starter = { kind: kind === "json" ? "schedule" : "program", text: `${token.text}\n` };
-    else if (token.type === "heading" && /^hint\b/i.test(token.text)) sections.push("");
-    else sections.push(sections.pop() + token.raw);
-  }
-  const [brief = "", ...hints] = sections.map((section) => section.trim());
-  const rules = {
+  return {
     fields: toFields({ ranks: shown, ...scenario }),
     ranks,
+    ...(counts && { counts }),
     requires,
     par: Object.fromEntries(
       Object.entries(par).map(([measure, expression]) => [measure, String(expression)]),
     ),
   };
+}
+
+function readBody({
+  body,
+  refuse,
+}: Document): Pick<Challenge, "brief" | "hintsByKind" | "starters" | "calling"> {
+  let section: { text: string; kind?: Kind | undefined } = { text: "" };
+  const sections = [section];
+  const starters: Challenge["starters"] = {};
+  let calling: string | undefined;
+  for (const token of tokensOf(body)) {
+    const [, language, role] =
+      (token.type === "code" && /^(\w+)\s+(starter|calling)$/.exec(token.lang?.toLowerCase() ?? "")) || [];
+    const kind = KIND_OF_BLOCK.get(language);
+    if (token.type === "code" && kind && role === "starter") {
+      // Of a schedule and a JavaScript program, the later one stands.
+      if (kind !== "python") delete starters[kind === "program" ? "schedule" : "program"];
+      starters[kind] = { kind, text: `${token.text}\n` };
+    } else if (token.type === "code" && kind === "python") {
+      calling = `${token.text}\n`;
+      if (!entryOf(calling))
+        throw refuse(
+          msg`its calling lines must define allreduce(comm, data) or allreduce_inter(intercomm, localcomm, data).`,
+        );
+    } else if (token.type === "heading" && /^hint\b/i.test(token.text)) {
+      section = { text: "", kind: KIND_OF_BLOCK.get(/\((\w+)\)$/.exec(token.text.toLowerCase())?.[1]) };
+      sections.push(section);
+    } else section.text += token.raw;
+  }
+  const hintsFor = (wanted: Kind): string[] =>
+    sections.slice(1).flatMap(({ text, kind = wanted }) => (kind === wanted ? text.trim() : []));
   return {
-    name: Object.hasOwn(BUILT_IN, given.trim()) ? given.trim() : title,
-    title,
-    brief,
-    hints,
+    brief: sections[0]?.text.trim() ?? "",
+    hintsByKind: { program: hintsFor("program"), python: hintsFor("python"), schedule: hintsFor("schedule") },
+    starters,
+    ...(calling && { calling }),
+  };
+}
+
+function readLanguage({ header, refuse, lineOf }: Document): Language | undefined {
+  if (header.language === undefined) return undefined;
+  const language = String(header.language).toLowerCase();
+  onlyKnown([language], Object.keys(KIND_OF), "language", refusing(refuse, lineOf("language")));
+  return language as Language;
+}
+
+function readFile({ header: { file }, refuse, lineOf }: Document): string | undefined {
+  if (file === undefined) return undefined;
+  const path = typeof file === "string" ? file.replaceAll("\\", "/").replace(/^\.\//, "") : "";
+  if (/\.(py|m?js|json|xml)$/i.test(path) && path.split("/").every((part) => /^[^.]/.test(part))) return path;
+  throw refuse(msg`file takes the name of a file in a student's folder, like ring.py.`, lineOf("file"));
+}
+
+/** What a student starts from in one language. */
+export function starterIn({ starters }: Pick<Challenge, "starters">, language: Language): Submission {
+  const kind = KIND_OF[language];
+  return starters[kind] ?? { kind, text: kind === "python" ? EMPTY_PYTHON : EMPTY_PROGRAM };
+}
+
+/** Reads a built-in challenge by its name, or the text of a file. */
+export function readChallenge(given: string): Challenge {
+  const text = builtInOrGiven("challenge", given, BUILT_IN);
+  const known = ["scenario", "check", "counts", "require", "par", "points", "language", "file"];
+  const document = readDocument("challenge", text, known);
+  const [rules, body] = [readRules(document), readBody(document)];
+  const [language, file, points] = [readLanguage(document), readFile(document), readPoints(document, rules)];
+  const { schedule, program, python } = body.starters;
+  const starter = language
+    ? starterIn(body, language)
+    : (schedule ?? program ?? python ?? starterIn(body, body.calling ? "python" : "javascript"));
+  return {
+    name: Object.hasOwn(BUILT_IN, given.trim()) ? given.trim() : document.title,
+    title: document.title,
+    ...body,
+    hints: body.hintsByKind[starter.kind],
     starter,
+    ...(language && { language }),
+    ...(file && { file }),
+    ...(points && { points }),
     rules,
   };
 }

@@ -3,6 +3,7 @@ import type { Failure } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import type { Words } from "../core/msg.js";
 import type { Examination } from "../core/types.js";
+import { languageOf } from "./source.js";
 
 export type Measure = "steps" | "bytes" | "seconds";
 
@@ -16,6 +17,9 @@ export interface Submission {
   /** The Python files beside it, by their paths, such as `util.py` or `comm/ring.py`. */
   modules?: Record<string, string>;
 }
+
+export const KIND_OF = { python: "python", javascript: "program" } as const;
+export type Language = keyof typeof KIND_OF;
 
 export interface Rules {
   /** The scenario. Its number of ranks is the one that is scored. */
@@ -55,9 +59,22 @@ export interface Report {
   warnings: { line: number | null; why: Words }[];
   /** The number of ranks of the run that failed or was scored, and what it printed. */
   printed: { ranks: number; lines: Words[] };
+  /** What it earns and what it could, where the challenge has points. */
+  points?: number;
+  maxPoints?: number;
 }
 
-/** A text is a schedule if it starts as JSON or XML does, perhaps in a Markdown fence, and else a program. */
-export function submissionOf(text: string): Submission {
-  return { kind: /^\s*(```\w*\s+)?(\{\s*"|<)/.test(text) ? "schedule" : "program", text };
+/** What a file holds, if its name says. */
+export function kindOfFile(name: string): Submission["kind"] | undefined {
+  if (/\.py$/i.test(name)) return "python";
+  if (/\.m?js$/i.test(name)) return "program";
+  return /\.(json|xml)$/i.test(name) ? "schedule" : undefined;
+}
+
+/** Its file's name decides. Else a text is a schedule if it starts as JSON or XML does, perhaps in a Markdown fence. */
+export function submissionOf(text: string, name = ""): Submission {
+  const kind = /^\s*(```\w*\s+)?(\{\s*"|<)/.test(text)
+    ? "schedule"
+    : KIND_OF[languageOf(text) ?? "javascript"];
+  return { kind: kindOfFile(name) ?? kind, text };
 }

@@ -43,16 +43,40 @@ export function loaderOf(script: string): string {
 
 export const NOTHING_AWAITED = msg`allreduce only records a schedule, so nothing is awaited. Remove async, await and yield, and use comm.step for operations that happen together`;
 
+/** Comments and strings of either language. One that is never closed runs to the end, so the search is linear. */
+const PROSE =
+  /"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)|\/\*[\s\S]*?(?:\*\/|$)|`[^`]*`?|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|(?:#|\/\/).*/g;
+const PYTHON_LINE =
+  /^(?:(?:async )?def \w+ ?\(|from [\w.]+ import\b|import [\w.]+(?: as \w+)?(?:, ?[\w.]+)*$|(?:class|if|elif|else|for|while|with|try|except)\b.*:$|for [\w, ]{1,80} in \w+\(|\w+ = lambda\b)/;
+const JAVASCRIPT_LINE =
+  /^(?:(?:async )?function\b[ *]*[\w$]* ?\(|(?:const|let|var) [\w$[{]|export |module\.exports\b)|=>|\) ?\{$/;
+
+/** The language that more of a text's lines of code can only be in, if there is one. */
+export function languageOf(text: string): "python" | "javascript" | undefined {
+  const code = unfenced(text.replace(/\r\n?/g, "\n").replace(/^\ufeff/, ""));
+  const lines = code
+    .replace(PROSE, (prose) => (/^["'`]/.test(prose) ? '""' : ""))
+    .split("\n")
+    .map((line) => line.replace(/\s+/g, " ").trim());
+  const votes = (pattern: RegExp): number => lines.filter((line) => pattern.test(line)).length;
+  const [python, javascript] = [votes(PYTHON_LINE), votes(JAVASCRIPT_LINE)];
+  if (python + javascript > 0) return python > javascript ? "python" : "javascript";
+  return /^(#!.*python|# |"""|'''|(```|~~~) ?py)/i.test(text.trimStart().slice(0, 200))
+    ? "python"
+    : undefined;
+}
+
+/** Python as people paste or save it. */
+export function pythonOf(text: string): string {
+  return text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+}
+
 /** Why a script does not parse, if it is written for somewhere else. `line` is where the parser gave up. */
 export function whyNotParsed(script: string, line: number): Words | undefined {
   const there = script.split("\n")[line - 1] ?? "";
   const start = msg`Start with function allreduce(comm) { … }`;
-  if (
-    /^[ \t]*(async )?(def \w+ ?\(|for [\w, ]{1,80} in \w+\(|from [\w.]+ import |import (numpy|torch|mpi4py)\b)/m.test(
-      script,
-    )
-  )
-    return msg`this looks like Python, and programs are JavaScript. ${start}`;
+  if (languageOf(script) === "python")
+    return msg`this looks like Python, not JavaScript. Choose Python in the lab, or use the key python`;
   if (/^#include\b|\bMPI_Comm\b/m.test(script))
     return msg`this looks like C, and programs are JavaScript. ${start}`;
   if (/\b(await|yield)\b/.test(there)) return NOTHING_AWAITED;
