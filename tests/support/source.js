@@ -9,6 +9,9 @@ export function source(path) {
     bundle: true,
     format: "esm",
     platform: "node",
+    loader: { ".md": "text" },
+    // The CommonJS packages in it require Node's own modules.
+    banner: { js: `const require = (await import("node:module")).createRequire(${JSON.stringify(root)});` },
     write: false,
   });
   return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);

@@ -31,7 +31,7 @@ export { AllreduceError, type ErrorCode } from "../core/errors.js";
 export type { Dtype, Engine, Op, Verdict } from "../core/types.js";
 export type { Row } from "../workers/outcome.js";
 export type { Times } from "./files.js";
-export { type Challenge, challenges } from "./grade.js";
+export { type Challenge, challenges, type GradeOptions } from "./grade.js";
 export type {
   Calibration,
   Catalogue,
@@ -151,7 +151,7 @@ export async function diagnose(
 export async function grade(
   challenge: string,
   submission: string,
-  options: CallOptions = {},
+  options: grading.GradeOptions = {},
 ): Promise<Report> {
   return publishedReport(await grading.grade(challenge, submission, options));
 }

@@ -18,7 +18,7 @@ const LIST_KEYS = ["slow", "cut", "late", "fault"];
 const OPERAND_KEYS: Partial<Record<CommandName, string>> = { "simulate-flows": "case", export: "format" };
 
 const COMMAND_NAMES = Object.keys(COMMANDS) as CommandName[];
-const SWITCHES = ["json", "csv", "report", "help", "version"];
+const SWITCHES = ["json", "csv", "report", "one-student", "help", "version"];
 const FLAGS = [...new Set([...SWITCHES, ...SETTING_KEYS, ...Object.values(COMMANDS).flatMap(flagsOf)])];
 
 /** The API's names, and others that people will try, for the commands. */
@@ -35,7 +35,14 @@ export interface Arguments {
   /** The flags that have values. */
   scenario: Record<string, string>;
   operands: string[];
-  switches: { json?: boolean; csv?: boolean; report?: boolean; help?: boolean; version?: boolean };
+  switches: {
+    json?: boolean;
+    csv?: boolean;
+    report?: boolean;
+    oneStudent?: boolean;
+    help?: boolean;
+    version?: boolean;
+  };
 }
 
 function commandOf(name: string): CommandName {
@@ -90,6 +97,7 @@ export function parseArguments(args: string[]): Arguments {
     json: has("json"),
     csv: has("csv"),
     report: has("report"),
+    oneStudent: has("one-student"),
     help: has("help"),
     version: has("version"),
   };

@@ -101,10 +101,16 @@ const TABLE = {
     takesView: true,
   },
   grade: {
-    summary: "Check programs and schedules, or folders of them, against a challenge's name or file",
+    summary: "Check JavaScript, Python and schedules, or folders of them, against a challenge's name or file",
     operands: "CHALLENGE FILE...",
     example: "fix-this-ring submissions --csv",
-    flags: { format: ["NAME", "table, csv or json"], ...CSV_FLAG, ...USUAL },
+    flags: {
+      "one-student": ["", "Take each folder that is named as one student's, not as a class"],
+      gradescope: ["FILE", "Also write one student's results.json for Gradescope. It implies --one-student"],
+      format: ["NAME", "table, csv or json"],
+      ...CSV_FLAG,
+      ...USUAL,
+    },
     fails: "any submission does not pass",
   },
   read: {

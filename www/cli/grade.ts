@@ -1,90 +1,114 @@
 // `allreduce grade CHALLENGE FILES...`
 
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
 import { grade, type Report } from "../api/grade.js";
 import { AllreduceError, toError } from "../core/errors.js";
 import { capitalised, english } from "../core/msg.js";
 import { csvOf } from "../export/csv-rows.js";
-import { BUILT_IN, readChallenge } from "../tools/challenge.js";
+import { BUILT_IN, type Challenge, readChallenge } from "../tools/challenge.js";
+import { totalOf } from "../tools/points.js";
 import { amount } from "../tools/wording.js";
 import type { Arguments } from "./arguments.js";
 import { readText } from "./files.js";
+import { type Entry, entriesOf } from "./grade-class.js";
+import { type Outcome, writeGradescope } from "./grade-gradescope.js";
 import { toJson } from "./json.js";
 import { remark } from "./output.js";
 import { printable, table } from "./print.js";
 
 interface Grade {
   file: string;
-  verdict: Report["verdict"] | "ungraded";
+  /** The file that was checked, where `file` is a student's folder. */
+  main?: string;
+  verdict: Outcome["verdict"];
+  /** Null is no grade, rather than a zero. */
+  points?: number | null;
+  maxPoints?: number;
   steps: number | null;
   bytes: number | null;
   seconds: number | null;
   summary: string;
+  /** Only Python has them. */
+  warnings?: Report["warnings"];
 }
 
-const COLUMNS = ["file", "verdict", "steps", "bytes", "seconds", "summary"] as const;
+const MEASURES = ["steps", "bytes", "seconds"] as const;
 
-/** A folder stands for the programs and schedules in it, at any depth. */
-function filesIn(path: string): string[] {
-  if (!existsSync(path) || !statSync(path).isDirectory()) return [path];
-  const names = readdirSync(path, { recursive: true }).map(String);
-  return names
-    .filter((name) => /\.(m?js|json|xml)$/i.test(name) && !/(^|[\\/])(\.|node_modules)/.test(name))
-    .sort()
-    .map((name) => join(path, name));
-}
-
-async function gradeOne(challenge: string, file: string): Promise<Grade> {
-  const blank = { file, verdict: "error" as const, steps: null, bytes: null, seconds: null };
+async function outcomeOf(challenge: string, entry: Entry): Promise<Outcome> {
+  let work: Outcome["work"];
   try {
-    const { verdict, summary, case: found } = await grade(challenge, readText("file", file));
-    const { steps = null, bytes = null, seconds = null } = found?.score ?? {};
-    return { file, verdict, steps, bytes, seconds, summary: english(summary) };
+    work = entry.read();
+    const report = await grade(challenge, work.text, { language: work.language, modules: work.modules });
+    return { verdict: report.verdict, summary: english(report.summary), report, work };
   } catch (thrown) {
     const error = toError(thrown);
-    if (error.code === "timeout") return { ...blank, verdict: "ungraded", summary: error.message };
+    if (["timeout", "worker-failed", "internal"].includes(error.code))
+      return { verdict: "ungraded", summary: error.message, work };
     // A fault of the challenge is nobody's grade.
-    if (error.code !== "internal" && !["file", "program"].includes(error.key ?? "")) throw error;
-    return { ...blank, summary: english(capitalised(error.reason)) };
+    if (!["file", "program", "python"].includes(error.key ?? "")) throw error;
+    return { verdict: "error", summary: english(capitalised(error.reason)), work };
   }
+}
+
+function gradeOf(file: string, { verdict, summary, report, work }: Outcome, { points }: Challenge): Grade {
+  const { steps = null, bytes = null, seconds = null } = report?.case?.score ?? {};
+  return {
+    file,
+    ...(work && work.path !== file && { main: work.path }),
+    verdict,
+    ...(points && {
+      points: verdict === "ungraded" ? null : (report?.points ?? 0),
+      maxPoints: totalOf(points),
+    }),
+    steps,
+    bytes,
+    seconds,
+    summary,
+    ...(work?.language === "python" && { warnings: report?.warnings ?? [] }),
+  };
 }
 
 export async function gradeAll({
   operands: [name = "", ...paths],
-  scenario: { format: asked },
+  scenario: { format: asked, gradescope },
   switches,
 }: Arguments): Promise<string> {
-  const [files, layout] = [
-    paths.flatMap(filesIn),
-    switches.json ? "json" : switches.csv ? "csv" : (asked ?? "table"),
-  ];
+  const layout = switches.json ? "json" : switches.csv ? "csv" : (asked ?? "table");
   if (asked !== undefined && asked !== layout)
     throw new AllreduceError("conflict", `Give --format or --${layout}, not both.`);
-  if (files.length === 0 || !["table", "csv", "json"].includes(layout)) {
-    const why = `grade takes a challenge, at least one file, and --csv or --json. The challenge is a file or one of: ${Object.keys(BUILT_IN).join(", ")}.`;
-    throw new AllreduceError("invalid-value", why);
-  }
-  const challenge =
+  const usage = new AllreduceError(
+    "invalid-value",
+    `grade takes a challenge, at least one file, and --csv or --json. The challenge is a file or one of: ${Object.keys(BUILT_IN).join(", ")}.`,
+  );
+  if (paths.length === 0 || !["table", "csv", "json"].includes(layout)) throw usage;
+  if (gradescope !== undefined && paths.length > 1)
+    throw new AllreduceError("conflict", "--gradescope is for one student. Give one file or one folder.");
+  const text =
     Object.hasOwn(BUILT_IN, name) || !(existsSync(name) || /[./]/.test(name))
       ? name
       : readText("challenge", name);
-  const { title } = readChallenge(challenge);
+  const challenge = readChallenge(text);
+  const entries = entriesOf(paths, challenge, switches.oneStudent || gradescope !== undefined);
+  if (entries.length === 0) throw usage;
   const grades: Grade[] = [];
-  for (const file of files) {
-    grades.push(await gradeOne(challenge, file));
-    remark(`[${grades.length}/${files.length}] ${file}: ${grades.at(-1)?.verdict}`);
+  for (const entry of entries) {
+    const outcome = await outcomeOf(text, entry);
+    grades.push(gradeOf(entry.file, outcome, challenge));
+    remark(`[${grades.length}/${entries.length}] ${entry.file}: ${outcome.verdict}`);
+    if (gradescope !== undefined) writeGradescope(gradescope, outcome, challenge);
   }
   const passed = grades.filter(({ verdict }) => verdict === "passed").length;
   if (passed < grades.length) process.exitCode = 1;
   if (layout === "json") return toJson(grades);
+  const pointColumns = challenge.points ? (["points", "maxPoints"] as const) : [];
+  const columns = ["file", "verdict", ...pointColumns, ...MEASURES, "summary"] as const;
   if (layout === "csv")
-    return csvOf([[...COLUMNS], ...grades.map((each) => COLUMNS.map((column) => each[column]))]).trimEnd();
+    return csvOf([[...columns], ...grades.map((each) => columns.map((column) => each[column]))]).trimEnd();
   const rows = grades.map((each) =>
-    COLUMNS.map((column) => {
-      const value = each[column] ?? "";
-      return typeof value === "number" ? amount(column as "steps", value) : value;
+    columns.map((column) => {
+      const [value, measure] = [each[column] ?? "", MEASURES.find((name) => name === column)];
+      return typeof value === "number" && measure ? amount(measure, value) : String(value);
     }),
   );
-  return `${printable(title)}: ${passed} of ${grades.length} passed\n\n${table([[...COLUMNS], ...rows])}`;
+  return `${printable(challenge.title)}: ${passed} of ${grades.length} passed\n\n${table([[...columns], ...rows])}`;
 }

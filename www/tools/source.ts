@@ -53,7 +53,9 @@ const JAVASCRIPT_LINE =
 
 /** The language that more of a text's lines of code can only be in, if there is one. */
 export function languageOf(text: string): "python" | "javascript" | undefined {
-  const code = unfenced(text.replace(/\r\n?/g, "\n").replace(/^\ufeff/, ""));
+  const start = text.slice(0, 200_000).replace(/\r\n?/g, "\n");
+  // A docstring may have fences of its own.
+  const code = unfenced(start.replace(/("""|''')[\s\S]*?\1/g, '""'));
   const lines = code
     .replace(PROSE, (prose) => (/^["'`]/.test(prose) ? '""' : ""))
     .split("\n")
@@ -66,9 +68,88 @@ export function languageOf(text: string): "python" | "javascript" | undefined {
     : undefined;
 }
 
-/** Python as people paste or save it. */
+/** A line of Python. `code` is as long as `text`, with comments blanked and `"` in place of strings. */
+interface Line {
+  text: string;
+  code: string;
+  /** Whether a statement can start on it: it continues no string, bracket or backslash. */
+  isFresh: boolean;
+  /** The language that it names, if it is a fence. */
+  fence?: string;
+}
+
+/** A notebook's `%%writefile ring.py` or `!mpirun`. No statement starts so. */
+const MAGIC = /^(\s*)(?:%%?[a-z]|![^=])/i;
+
+function linesOf(python: string): Line[] {
+  let [quote, depth, isContinued] = ["", 0, false];
+  return python.split("\n").map((text) => {
+    const isFresh = !quote && depth <= 0 && !isContinued;
+    const fence = !quote && (isFresh || text.includes("`")) ? FENCE.exec(text)?.[1] : undefined;
+    if (fence !== undefined) {
+      [depth, isContinued] = [0, false];
+      return { text: "", code: "", isFresh, fence };
+    }
+    const indent = isFresh ? MAGIC.exec(text)?.[1] : undefined;
+    if (indent !== undefined) return { text: `${indent}%`, code: `${indent}%`, isFresh };
+    let [code, isComment] = ["", false];
+    for (const [token] of text.matchAll(/\\.?|"""|'''|["'#()[\]{}]|[^\\"'#()[\]{}]+/gs)) {
+      isComment ||= !quote && token === "#";
+      isContinued = !isComment && token === "\\";
+      const isString = !isComment && (quote !== "" || /^["']/.test(token));
+      code += isComment ? " ".repeat(token.length) : isString ? '"'.repeat(token.length) : token;
+      if (isString) quote = !quote ? token : token.startsWith(quote) ? "" : quote;
+      else if (!isComment) depth += "([{".includes(token) ? 1 : ")]}".includes(token) ? -1 : 0;
+    }
+    isContinued &&= text !== "";
+    if (quote.length === 1 && !isContinued) quote = "";
+    return { text, code, isFresh };
+  });
+}
+
+/** Python without its comments and the contents of its strings. */
+export function codeOf(python: string): string {
+  return linesOf(python)
+    .map(({ code }) => code)
+    .join("\n");
+}
+
+/** A block's lines with plain spaces, without the indentation that all its statements share, and without magics. */
+function tidied(block: Line[]): string[] {
+  const plain = (text: string, code: string): string =>
+    text.replace(/[\p{Zs}\u200b\ufeff]/gu, (space, at: number) =>
+      code[at] !== space ? space : /\p{Zs}/u.test(space) ? " " : "",
+    );
+  const lines = block.map(({ text, code, isFresh }) => ({
+    text: plain(text, code),
+    start: isFresh ? plain(code, code).trim()[0] : undefined,
+  }));
+  const statements = lines.filter(({ start }) => start && start !== "%");
+  const first = /^[ \t]*/.exec(statements[0]?.text ?? "")?.[0] ?? "";
+  const shared = statements.every(({ text }) => text.startsWith(first)) ? first : "";
+  return lines.map(({ text, start }) => {
+    const own = text.startsWith(shared) ? text.slice(shared.length) : text;
+    // An indented magic may be all that its block has.
+    return start === "%" && own.trim() === "%" ? own.replace("%", own === "%" ? "" : "pass") : own;
+  });
+}
+
+/** Python as people paste or save it. A valid program is left as it is, but for its line ends. */
 export function pythonOf(text: string): string {
-  return text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  const lines = linesOf(text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"));
+  const fences = lines.flatMap(({ fence }, at) => (fence === undefined ? [] : at));
+  const isNamed = (at: number): boolean => /^i?py/i.test(lines[at]?.fence ?? "");
+  // A lone fence that opens nothing was copied by accident.
+  if (fences.length < 2 && !fences.some(isNamed)) return tidied(lines).join("\n");
+  const [kept, hasNamed] = [lines.map(() => ""), fences.some(isNamed)];
+  for (const [index, at] of fences.entries()) {
+    if (index % 2 === 1 || (lines[at]?.fence && !isNamed(at))) continue;
+    const block = tidied(lines.slice(at + 1, fences[index + 1]));
+    // Beside a block that is marked as Python, an unmarked one is often its output.
+    if (isNamed(at) || !hasNamed || languageOf(block.join("\n")) === "python")
+      for (const [offset, line] of block.entries()) kept[at + 1 + offset] = line;
+  }
+  return kept.join("\n");
 }
 
 /** Why a script does not parse, if it is written for somewhere else. `line` is where the parser gave up. */
