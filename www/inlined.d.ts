@@ -21,6 +21,11 @@ declare module "inlined:parts" {
   export const importers: Record<string, () => Promise<unknown>>;
 }
 
+declare module "*.py" {
+  const text: string;
+  export default text;
+}
+
 declare module "*.txt" {
   const text: string;
   export default text;

@@ -21,7 +21,7 @@ const COMMON = {
     "@exodus/bytes/encoding-browser.js": "./node_modules/@exodus/bytes/encoding-browser.browser.js",
     yaml: "./node_modules/yaml/browser/index.js",
   },
-  loader: { ".md": "text", ".txt": "text" },
+  loader: { ".md": "text", ".txt": "text", ".py": "text" },
   define: { "import.meta.url": '""' },
 };
 

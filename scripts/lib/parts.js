@@ -16,6 +16,11 @@ import { root } from "./shell.js";
 const ENTRY = "www/element/define.ts";
 const LOADER = "www/element/parts.ts";
 
+/** The parts that use the modules of the part that loads them. CodeMirror does not work with a second copy of itself. */
+const LENDERS = { "www/lab/python/index.ts": "www/lab/index.ts" };
+
+/** @typedef {[file: string, names: string[]][]} Table */
+
 const IN_MEMORY = /** @type {const} */ ({ format: "esm", write: false });
 
 /** A part is called after its path: www/lab/index.ts is `lab`, and www/tools/client.ts is `tools-client`. */
@@ -28,9 +33,9 @@ const generated = (path, code) => ({ path, namespace: "seam", pluginData: code }
 
 /**
  * Turns each `import()` of a part into a call of the loader. `replace` may stand in for any other file.
- * @type {(entries: string[], replace: (file: string) => Resolved | undefined, modules?: Record<string, string>) => Plugin}
+ * @type {(entries: string[], replace: (file: string) => Resolved | undefined, modules?: Record<string, string>, loans?: Map<string, Table>) => Plugin}
  */
-const seams = (entries, replace, modules = {}) => ({
+const seams = (entries, replace, modules = {}, loans = new Map()) => ({
   name: "seams",
   setup(plugin) {
     plugin.onResolve({ filter: /^inlined:/ }, ({ path }) =>
@@ -42,9 +47,11 @@ const seams = (entries, replace, modules = {}) => ({
       const found = await plugin.resolve(path, { kind, resolveDir, importer, pluginData: seams });
       const file = relative(root, found.path).replaceAll("\\", "/");
       if (kind !== "dynamic-import" || !entries.includes(file)) return replace(file);
+      const loan = loans.get(file);
       // A module that exports `then` is awaited as a promise.
-      const then = `(ok, fail) => loadPart("${nameOf(file)}").then(ok, fail)`;
-      return generated(file, `import { loadPart } from "./${LOADER}"; export const then = ${then};`);
+      const then = `(ok, fail) => loadPart("${nameOf(file)}"${loan ? `, ${valuesOf(loan)}` : ""}).then(ok, fail)`;
+      const imports = `${importsFor(loan ?? [])} import { loadPart } from "./${LOADER}";`;
+      return generated(file, `${imports} export const then = ${then};`);
     });
     plugin.onLoad({ filter: /./, namespace: "seam" }, ({ pluginData }) => ({
       contents: pluginData,
@@ -75,14 +82,19 @@ async function survey(options) {
   });
   const importsOf = (/** @type {string} */ file) =>
     metafile.inputs[file]?.imports.filter(({ external }) => !external) ?? [];
-  const main = new Set([ENTRY]);
-  for (const file of main)
-    for (const { path, kind } of importsOf(file)) if (kind !== "dynamic-import") main.add(path);
+  const modulesOf = (/** @type {string} */ entry) => {
+    const modules = new Set([entry]);
+    for (const file of modules)
+      for (const { path, kind } of importsOf(file)) if (kind !== "dynamic-import") modules.add(path);
+    return modules;
+  };
+  const main = modulesOf(ENTRY);
   const lazy = Object.keys(metafile.inputs)
     .flatMap(importsOf)
     .filter(({ kind, path }) => kind === "dynamic-import" && path.startsWith("www/"))
     .map(({ path }) => path);
   return {
+    modulesOf,
     entries: [...new Set(lazy.filter((path) => !main.has(path)))],
     main: [...main].filter((path) => !path.startsWith("inlined:")),
     /** Modules of the main script that an `import()` names too. */
@@ -95,10 +107,10 @@ async function survey(options) {
 }
 
 /**
- * The names that the parts import from each module of the main script, with `*` for all.
- * @type {(options: Options, entries: string[], main: string[]) => Promise<Map<string, Set<string>>>}
+ * The names that the parts, or only some `importers`, import from each of the modules `main`, with `*` for all.
+ * @type {(options: Options, entries: string[], main: string[], importers?: string[]) => Promise<Map<string, Set<string>>>}
  */
-async function importedNames(options, entries, main) {
+async function importedNames(options, entries, main, importers = entries) {
   const plugins = [
     seams(entries, (file) => (main.includes(file) ? { path: file, external: true } : undefined)),
     ...(options.plugins ?? []),
@@ -107,7 +119,7 @@ async function importedNames(options, entries, main) {
     ...options,
     ...IN_MEMORY,
     plugins,
-    entryPoints: entries,
+    entryPoints: importers,
     outdir: "dist",
     // Minified names are reused in inner scopes.
     minify: false,
@@ -149,41 +161,63 @@ function namesIn(tree, specifier) {
   return members;
 }
 
-/**
- * The module that hands the loader what the parts import, so that the rest can be left out. Each module is a list
- * of values in the order of their names, which saves spelling those.
- * @param {[file: string, names: string[]][]} shared
- */
-function sharing(shared) {
-  const lists = shared.map(([, names], index) =>
-    names.includes("*") ? `m${index}` : `[${names.map((name) => `m${index}.${name}`)}]`,
-  );
-  return `${shared.map(([file], index) => `import * as m${index} from "./${file}";`).join("")}
-    import { share } from "./${LOADER}"; share(() => [${lists}]);`;
-}
+/** @type {(imported: Map<string, Set<string>>) => Table} */
+const tableOf = (imported) =>
+  [...imported.keys()].sort().map((file) => [file, [...(imported.get(file) ?? [])].sort()]);
+
+/** @type {(table: Table) => string} */
+const importsFor = (table) =>
+  table.map(([file], index) => `import * as m${index} from "./${file}";`).join("");
 
 /**
- * What stands in a part for the module of the main script that `sharing` has at this index.
- * @type {(index: number, names: string[]) => string}
+ * Each module as a list of values in the order of their names, which saves spelling those.
+ * @type {(table: Table) => string}
  */
-const lookUp = (index, names) =>
-  names.includes("*")
-    ? `module.exports = SHARED[${index}];`
-    : `const [${names.map((name) => `$${name}`)}] = SHARED[${index}]; export {${names.map((name) => `$${name} as ${name}`)}};`;
+const valuesOf = (table) =>
+  `[${table.map(([, names], index) => (names.includes("*") ? `m${index}` : `[${names.map((name) => `m${index}.${name}`)}]`))}]`;
+
+/**
+ * The module that hands the loader what the parts import, so that the rest can be left out.
+ * @type {(shared: Table) => string}
+ */
+const sharing = (shared) =>
+  `${importsFor(shared)} import { share } from "./${LOADER}"; share(() => ${valuesOf(shared)});`;
+
+/**
+ * What stands in a part for a module, if it is in a table whose values the part gets as `variable`.
+ * @type {(file: string, table: Table, variable: string) => Resolved | undefined}
+ */
+function lookUp(file, table, variable) {
+  const index = table.findIndex(([own]) => own === file);
+  const names = table[index]?.[1];
+  if (!names) return undefined;
+  const code = names.includes("*")
+    ? `module.exports = ${variable}[${index}];`
+    : `const [${names.map((name) => `$${name}`)}] = ${variable}[${index}]; export {${names.map((name) => `$${name} as ${name}`)}};`;
+  return generated(file, code);
+}
 
 /**
  * Writes the element's scripts into dist/, and gives the files of its parts.
  * @param {Options} options
  */
 export async function bundleElement(options) {
-  const { entries, main, whole, digest } = await survey(options);
+  const { entries, main, whole, digest, modulesOf } = await survey(options);
   const names = entries.map(nameOf);
   const twice = names.find((name, index) => names.indexOf(name) < index);
   if (twice) throw new Error(`Two parts would be written to ${fileOf(twice)}. Rename one of their files.`);
   const imported = await importedNames(options, entries, [...main, LOADER]);
   for (const file of whole) imported.set(file, new Set("*"));
-  /** @type {[file: string, names: string[]][]} */
-  const shared = [...imported.keys()].sort().map((file) => [file, [...(imported.get(file) ?? [])].sort()]);
+  const shared = tableOf(imported);
+  /** @type {Map<string, Table>} */
+  const loans = new Map();
+  for (const [entry, lender] of Object.entries(LENDERS)) {
+    const borrowed = await importedNames(options, entries, [...main, ...modulesOf(lender)], [entry]);
+    loans.set(
+      entry,
+      tableOf(borrowed).filter(([file]) => !main.includes(file)),
+    );
+  }
 
   /** @type {(isModule: boolean) => Plugin} */
   const inMain = (isModule) =>
@@ -194,11 +228,14 @@ export async function bundleElement(options) {
       "inlined:parts": `export const digest = "${digest}", moduleAddress = ${isModule ? "import.meta.url" : '""'};
         export const importers = {${isModule ? names.map((name) => `"${name}": () => import("./${fileOf(name)}")`) : ""}};`,
     });
-  const inPart = seams(entries, (file) => {
-    const index = shared.findIndex(([own]) => own === file);
-    const names = shared[index]?.[1];
-    return names && generated(file, lookUp(index, names));
-  });
+  /** @type {(entry: string) => Plugin} */
+  const inPart = (entry) =>
+    seams(
+      entries,
+      (file) => lookUp(file, shared, "SHARED") ?? lookUp(file, loans.get(entry) ?? [], "LENT"),
+      {},
+      loans,
+    );
   /** @type {(plugin: Plugin, entry: string, file: string, more: Options) => Promise<unknown>} */
   const write = (plugin, entry, file, more) =>
     build({
@@ -212,13 +249,13 @@ export async function bundleElement(options) {
     write(inMain(false), "inlined:main", "allreduce-playground.js", { format: "iife" }),
     write(inMain(true), "inlined:main", "allreduce-playground.mjs", { format: "esm", define: {} }),
     ...entries.map((entry) =>
-      write(inPart, entry, fileOf(nameOf(entry)), {
+      write(inPart(entry), entry, fileOf(nameOf(entry)), {
         format: "iife",
         globalName: "PART",
         // Code that is left out of a part may name members that were not handed over.
         logOverride: { "import-is-undefined": "silent" },
         banner: {
-          js: `(globalThis.allreducePlaygroundParts??={})["${nameOf(entry)} ${digest}"]=(SHARED)=>{`,
+          js: `(globalThis.allreducePlaygroundParts??={})["${nameOf(entry)} ${digest}"]=(SHARED,LENT)=>{`,
         },
         footer: { js: "return PART};" },
       }),

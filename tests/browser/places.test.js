@@ -149,13 +149,13 @@ test("a board is there after writing code, and Undo goes back to the step of its
   await press(page, "Undo");
   await shows(page, ".builder", "Step 1.");
   await press(page, "Redo");
-  await press(page, "Write code");
+  await press(page, "JavaScript");
   await press(page, "By hand");
   await shows(page, ".move", "0 → 1");
   await press(page, "Send and continue");
   await shows(page, ".builder", "Step 2.");
   for (const cell of ["1 0", "2 0"]) await page.locator(`[data-cell="${cell}"]`).click();
-  await press(page, "Write code");
+  await press(page, "JavaScript");
   await press(page, "By hand");
   await shows(page, ".builder", "Step 2.");
   await shows(page, ".move", "1 → 2");

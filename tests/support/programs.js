@@ -2,8 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../scripts/lib/shell.js";
 
-export const solutionPath = (name) => join(root, "tests/data/solutions", `${name}.js`);
-export const solution = (name) => readFileSync(solutionPath(name), "utf8");
+export const solutionPath = (name, extension = "js") =>
+  join(root, "tests/data/solutions", `${name}.${extension}`);
+export const solution = (name, extension) => readFileSync(solutionPath(name, extension), "utf8");
 export const RING = solution("fix-this-ring");
 
 /** A program whose body starts on line 2. */

@@ -3,7 +3,7 @@ import { digest, importers, moduleAddress } from "inlined:parts";
 import { AllreduceError } from "../core/errors.js";
 import { msg } from "../core/msg.js";
 
-type Registry = Record<string, (shared: unknown[]) => unknown>;
+type Registry = Record<string, (shared: unknown[], lent: unknown) => unknown>;
 
 const main = document.currentScript as HTMLScriptElement | null;
 /** Empty where the script is inside its page. */
@@ -26,13 +26,13 @@ function addScript(file: string): Promise<unknown> {
   });
 }
 
-async function load(name: string): Promise<unknown> {
+async function load(name: string, lent: unknown): Promise<unknown> {
   const file = `allreduce-playground-${name}.js`;
   const registered = () =>
     (globalThis as { allreducePlaygroundParts?: Registry }).allreducePlaygroundParts?.[`${name} ${digest}`];
   if (!registered()) await (importers[name]?.() ?? addScript(file)).catch(() => {});
   const start = registered();
-  if (start) return start(shared());
+  if (start) return start(shared(), lent);
   loading.delete(name);
   throw new AllreduceError(
     "part-unavailable",
@@ -40,7 +40,8 @@ async function load(name: string): Promise<unknown> {
   );
 }
 
-export function loadPart(name: string): Promise<unknown> {
-  if (!loading.has(name)) loading.set(name, load(name));
+/** `lent` is what the part imports from the part that loads it. */
+export function loadPart(name: string, lent?: unknown): Promise<unknown> {
+  if (!loading.has(name)) loading.set(name, load(name, lent));
   return loading.get(name) as Promise<unknown>;
 }

@@ -256,6 +256,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       failure: session.failure,
       isBehind: session.isBehind,
       isForeign: session.isForeign,
+      pythonShare: session.pythonShare,
       clock: player.clock,
       live: player.isLive ? { run: player.live } : undefined,
       inject: (fault, isInstant) => this.#inject(fault, isInstant),

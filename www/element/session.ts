@@ -14,6 +14,8 @@ export class Session {
   isBehind = false;
   /** Whether it is even that of another place or challenge, and so must not be shown. */
   isForeign = false;
+  /** How much of Python has loaded, while the work waits for that. */
+  pythonShare: number | undefined;
   readonly #onChange: () => void;
   #error: AllreduceError | null = null;
   #wanted: string | undefined;
@@ -60,8 +62,17 @@ export class Session {
     if (this.isForeign) this.#error = null;
     this.#enqueue(async (signal) => {
       let [model, error]: [Model | null, AllreduceError | null] = [this.model, null];
+      const onProgress = (share: number): void => {
+        this.pythonShare = share;
+        this.#onChange();
+      };
       try {
-        model = await buildModel(request, signal);
+        // With some model, even a foreign one, the lab's editor need not wait for Python.
+        if (settings.python !== undefined) {
+          this.model ??= await buildModel({ fields: [] }, signal);
+          this.#onChange();
+        }
+        model = await buildModel(request, signal, onProgress);
       } catch (thrown) {
         error = toError(thrown);
         if (!signal.aborted && (!model || this.isForeign || !this.#isEdited))
@@ -103,6 +114,7 @@ export class Session {
     this.#pending = this.#pending.then(async () => {
       if (signal.aborted) return;
       await job(signal);
+      this.pythonShare = undefined;
       this.#onChange();
     });
   }

@@ -23,7 +23,10 @@ interface Personal {
 function personalIn(settings: Settings): Personal | undefined {
   const place = placeOf(settings);
   if (place === "lab" && settings.challenge?.trim())
-    return { keys: ["program", "schedule", "count", "step"], offer: msg`Include my work on this challenge` };
+    return {
+      keys: ["program", "python", "schedule", "count", "step"],
+      offer: msg`Include my work on this challenge`,
+    };
   return place === "lessons" && settings.student?.trim()
     ? { keys: ["student"], offer: msg`Include my name, so that it opens with my exercises` }
     : undefined;

@@ -3,26 +3,38 @@ import { type AllreduceError, toError } from "../core/errors.js";
 import type { Fields } from "../core/fields.js";
 import { SCENARIO_KEYS } from "../core/types.js";
 import { type Changes, type SettingKey, type Settings, scenarioOf } from "../model/settings.js";
+import { withCalling, withoutCalling } from "../tools/calling.js";
 import { type Challenge, readChallenge } from "../tools/challenge.js";
-import type { Report, Rules, Submission } from "../tools/report.js";
+import { KIND_OF, type Report, type Rules, type Submission, submissionOf } from "../tools/report.js";
+import { languageOf } from "../tools/source.js";
 import type { Context } from "../views/context.js";
 import { inTools } from "../workers/prepare.js";
 import { type Draft, draftsOf, interrupted, isStorageAvailable, noteCurrent, save } from "./drafts.js";
-import { RING } from "./reference.js";
+import {
+  type Code,
+  type Kind,
+  languagesOf,
+  recallLanguage,
+  rememberLanguage,
+  starterOf,
+} from "./languages.js";
 
 /** The pause in typing after which the text is checked. */
 const PAUSE_MS = 180;
 
-function submissionIn({ program, schedule }: Settings): Submission | undefined {
-  if (program !== undefined) return { kind: "program", text: program };
-  return schedule === undefined ? undefined : { kind: "schedule", text: schedule };
+const KINDS: Kind[] = ["program", "python", "schedule"];
+
+/** Of two texts, the one that a host has just added beside the `known` one counts. */
+function submissionIn(settings: Settings, known: Submission | undefined): Submission | undefined {
+  const given = KINDS.flatMap((kind) => (settings[kind] === undefined ? [] : { kind, text: settings[kind] }));
+  return given.find(({ kind }) => kind !== known?.kind) ?? given[0];
 }
 
 export class EditorState {
   challenge: Challenge | undefined;
   /** Why the challenge cannot be read, or the check could not be made. */
   problem: AllreduceError | undefined;
-  work: Submission = { kind: "program", text: RING };
+  work = starterOf(undefined, "program");
   /** Counts the times that another text was put in the editor. */
   opened = 0;
   draft: Draft | undefined;
@@ -32,7 +44,13 @@ export class EditorState {
   isSaving = isStorageAvailable();
   report: Report | undefined;
   isChecking = false;
+  /** How much of Python has loaded, while the check waits for that. */
+  pythonShare: number | undefined;
   #context!: Context;
+  /** The language last used in this visit, which a link's text may have set. */
+  #language: Code | undefined;
+  /** What each kind of text was when it was left, by challenge and kind. */
+  readonly #left = new Map<string, { work: Submission; draft: Draft | undefined }>();
   /** The challenge and the text as the attributes last had them. */
   #known: { challenge?: string | undefined; work?: Submission | undefined } | undefined;
   /** Whether the attributes have yet to hear of a text that was chosen here. */
@@ -52,8 +70,13 @@ export class EditorState {
     return `${location.pathname} ${this.#name}`;
   }
 
-  get starter(): Submission {
-    return this.challenge?.starter ?? { kind: "program", text: RING };
+  get language(): Code {
+    return this.#language ?? (this.#context.isPreview ? "program" : recallLanguage());
+  }
+
+  /** What is checked and animated: the work, with the challenge's calling lines. */
+  get submitted(): Submission {
+    return withCalling(this.work, this.challenge?.calling);
   }
 
   /** Whether the run beside the editor has other settings than the challenge is scored with. */
@@ -62,7 +85,7 @@ export class EditorState {
     const { settings } = this.#context;
     const given = new Map(this.challenge.rules.fields);
     // A problem's own case sets the number of ranks and elements, and the score names its own.
-    return SCENARIO_KEYS.filter((key) => !["program", "schedule", "ranks", "count"].includes(key)).some(
+    return SCENARIO_KEYS.filter((key) => ![...KINDS, "ranks", "count"].includes(key)).some(
       (key) => (settings[key] ?? "") !== (given.get(key) ?? ""),
     );
   }
@@ -84,16 +107,19 @@ export class EditorState {
   follow(context: Context): void {
     this.#context = context;
     if (this.#isAhead) return;
-    const [{ challenge }, work, known] = [context.settings, submissionIn(context.settings), this.#known];
+    const [{ challenge }, known] = [context.settings, this.#known];
+    const work = submissionIn(context.settings, known?.work);
+    const isOther = known?.work?.text !== work?.text || known?.work?.kind !== work?.kind;
     const isOvertaken = context.arrivals !== this.#arrivals && this.#timer !== undefined;
     this.#arrivals = context.arrivals;
-    if (!known || isOvertaken || known.challenge !== challenge || known.work?.text !== work?.text)
+    if (!known || isOvertaken || known.challenge !== challenge || isOther)
       this.#arrive(work, !known && context.isReloaded);
     else if (this.#timer === undefined) this.#check();
   }
 
-  #arrive(linked: Submission | undefined, isReloaded: boolean): void {
+  #arrive(arrived: Submission | undefined, isReloaded: boolean): void {
     const { settings } = this.#context;
+    this.#leave();
     [this.challenge, this.problem] = [undefined, undefined];
     try {
       if (settings.challenge?.trim()) this.challenge = readChallenge(settings.challenge);
@@ -101,14 +127,44 @@ export class EditorState {
       this.problem = toError(thrown);
     }
     const drafts = this.#stored();
+    const linked = arrived && withoutCalling(arrived, this.challenge?.calling);
+    const starter = this.#opening(drafts);
     // A link's own text is only taken for a draft if it is that draft to the letter.
-    const draft =
-      (isReloaded && interrupted(this.#place)) || drafts.find(({ text }) => !linked || text === linked.text);
+    const isWanted = ({ kind, text }: Draft): boolean =>
+      linked
+        ? kind === linked.kind && text === linked.text
+        : [starter.kind, kind].includes("schedule") || kind === starter.kind;
+    const draft = (isReloaded && interrupted(this.#place)) || drafts.find(isWanted);
     const given = (this.challenge?.rules.fields ?? []).filter(([key]) => !(key in settings));
-    this.#put(draft ?? linked ?? this.starter, draft);
-    [this.offered, this.#isAhead] = [draft ? undefined : drafts[0], true];
+    this.#put(draft ?? linked ?? starter, draft);
+    if (linked && linked.kind !== "schedule") this.#language = linked.kind;
+    [this.offered, this.#isAhead] = [draft || !linked ? undefined : drafts[0], true];
     // Attributes cannot change while the element is being drawn.
     queueMicrotask(() => this.#publish("amend", Object.fromEntries(given)));
+  }
+
+  /** The starter in the user's language, unless the challenge has none and the user has written nothing in it. */
+  #opening(drafts: Draft[]): Submission {
+    const { challenge, language } = this;
+    const isSuited =
+      !challenge ||
+      (challenge.starter.kind !== "schedule" &&
+        languagesOf(challenge).includes(language) &&
+        (challenge.starters[language] ||
+          drafts.some(({ kind }) => kind === language) ||
+          (Object.keys(challenge.starters).length === 0 && !challenge.calling)));
+    return isSuited ? starterOf(challenge, language) : challenge.starter;
+  }
+
+  #leave(): void {
+    const { work, draft } = this;
+    if (this.#known) this.#left.set(`${work.kind} ${this.#name}`, { work, draft });
+  }
+
+  #adopt(kind: Kind): void {
+    if (kind === "schedule") return;
+    this.#language = kind;
+    if (!this.#context.isPreview) rememberLanguage(kind);
   }
 
   #put({ kind, text }: Submission, draft: Draft | undefined): void {
@@ -122,12 +178,38 @@ export class EditorState {
 
   /** Puts a draft, or a text that is not one yet, in the editor. */
   open(work: Submission, draft?: Draft, step = 0): void {
-    this.#put(work, draft);
+    this.#leave();
+    this.#adopt(work.kind);
+    this.#put(withoutCalling(work, this.challenge?.calling), draft);
     this.#publish("change", {
       step: step > 0 ? String(step) : null,
       count: null,
       ...(work.kind === "schedule" && !this.challenge && { ranks: null }),
     });
+  }
+
+  /** Goes back to the last text of a kind, or else starts one. */
+  switchTo(kind: Kind): void {
+    const left = this.#left.get(`${kind} ${this.#name}`);
+    const draft = left ? left.draft : this.#stored().find((each) => each.kind === kind);
+    this.open(left?.work ?? draft ?? starterOf(this.challenge, kind), draft);
+  }
+
+  /** An edit that may have brought in the other language, which is then followed. The former one keeps its draft. */
+  paste(text: string): void {
+    const language = submissionOf(text).kind === "schedule" ? undefined : languageOf(text);
+    const kind = language && KIND_OF[language];
+    if (!kind || kind === this.work.kind || !languagesOf(this.challenge).includes(kind)) {
+      this.edit(text);
+      return;
+    }
+    const left = this.#left.get(`${kind} ${this.#name}`);
+    this.#leave();
+    this.#adopt(kind);
+    [this.work, this.report] = [{ kind, text }, undefined];
+    // Undo comes back to the draft that the paste left. Any other text is a new one.
+    [this.draft, this.#isEdited] = [left?.work.text === text ? left.draft : undefined, false];
+    this.edit(text, { step: null, count: null });
   }
 
   /** Typing is published after a pause, and any other edit at once, with its `changes`. */
@@ -150,24 +232,26 @@ export class EditorState {
   #publish(how: "change" | "amend", changes: Changes = {}): void {
     clearTimeout(this.#timer);
     [this.#timer, this.#isAhead, this.drafts] = [undefined, false, this.#stored()];
-    this.#known = { challenge: this.#context.settings.challenge, work: this.work };
+    const work = this.submitted;
+    this.#known = { challenge: this.#context.settings.challenge, work };
     this.#context[how]({
       ...this.blanking(changes),
       algorithm: null,
       program: null,
+      python: null,
       schedule: null,
-      [this.work.kind]: this.work.text,
+      [work.kind]: work.text,
     });
     this.#context.show({});
   }
 
   #check(): void {
     const fields: Fields = scenarioOf(this.#context.settings).filter(
-      ([key]) => !["program", "schedule", "count"].includes(key),
+      ([key]) => ![...KINDS, "count"].includes(key),
     );
     const rules: Rules = this.challenge?.rules ?? { fields, ranks: null, requires: [], par: {} };
     const conventions = { units: this.#context.settings.units ?? "" };
-    const request = { verb: "check" as const, submission: this.work, rules, conventions };
+    const request = { verb: "check" as const, submission: this.submitted, rules, conventions };
     const asked = JSON.stringify(request);
     if (asked === this.#checked || this.problem?.key === "challenge") return;
     this.pause();
@@ -175,10 +259,15 @@ export class EditorState {
     [this.#checked, this.isChecking] = [asked, true];
     const end = (report: Report | undefined, problem?: AllreduceError): void => {
       if (signal.aborted) return;
-      [this.report, this.problem, this.isChecking] = [report, problem, false];
+      [this.report, this.problem, this.isChecking, this.pythonShare] = [report, problem, false, undefined];
       this.#context.show({});
     };
-    inTools(request, signal).then(end, (thrown) => end(undefined, toError(thrown)));
+    const onProgress = (share: number): void => {
+      if (signal.aborted) return;
+      this.pythonShare = share;
+      this.#context.show({});
+    };
+    inTools(request, signal, onProgress).then(end, (thrown) => end(undefined, toError(thrown)));
   }
 
   /** Stops the check that is under way. */

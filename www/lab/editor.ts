@@ -7,11 +7,17 @@ import {
   closeBrackets,
   closeBracketsKeymap,
 } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { javascript, javascriptLanguage } from "@codemirror/lang-javascript";
 import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorState } from "@codemirror/state";
+import {
+  type ChangeSpec,
+  Compartment,
+  EditorState,
+  type Extension,
+  type Transaction,
+} from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { english, type Words } from "../core/msg.js";
@@ -21,6 +27,7 @@ import { MEMBERS } from "./reference.js";
 export interface Mark {
   line: number;
   message: Words;
+  severity: "error" | "warning";
 }
 
 /** What the editor shows. */
@@ -28,8 +35,25 @@ export interface Contents {
   /** The text is only taken when this has changed, as typing runs ahead of it. */
   opened: number;
   label: Words;
+  /** Without one, the text is JavaScript or JSON. */
+  language: Extension | undefined;
   text: string;
   marks: Mark[];
+}
+
+/** The language of a text whose own has yet to load. */
+export const PLAIN: Extension = [];
+
+/** `isPasted` also stands for Undo and Redo, which may take a paste back. */
+type OnEdit = (text: string, isPasted: boolean) => void;
+
+function isPaste(transaction: Transaction): boolean {
+  let isBlock = ["input.paste", "undo", "redo"].some((event) => transaction.isUserEvent(event));
+  // A drop, or a phone's keyboard, brings text in without a paste.
+  transaction.changes.iterChanges((_from, _to, _start, _end, inserted) => {
+    isBlock ||= inserted.toString().trim().includes("\n");
+  });
+  return isBlock;
 }
 
 function complete(context: CompletionContext, formatter: Formatter): CompletionResult | null {
@@ -45,32 +69,45 @@ function complete(context: CompletionContext, formatter: Formatter): CompletionR
 
 export class Editor {
   readonly #view: EditorView;
-  readonly #onEdit: (text: string) => void;
+  readonly #onEdit: OnEdit;
+  readonly #language = new Compartment();
+  readonly #javascript = [
+    javascript(),
+    javascriptLanguage.data.of({
+      autocomplete: (context: CompletionContext) => complete(context, this.#formatter),
+    }),
+  ];
   #opened: number | undefined;
   /** The label and the marks as last shown. */
   #annotations = "";
   #label = "";
   #formatter: Formatter = english;
 
-  constructor(root: ShadowRoot, onEdit: (text: string) => void) {
+  constructor(root: ShadowRoot, onEdit: OnEdit) {
     this.#view = new EditorView({ root });
     this.#onEdit = onEdit;
   }
 
   /** Shows it in `parent`. CodeMirror draws for itself, so it needs the element's formatter. */
-  show(parent: Element, { opened, label, text, marks }: Contents, formatter: Formatter): void {
+  show(
+    parent: Element,
+    { opened, label, language = this.#javascript, text, marks }: Contents,
+    formatter: Formatter,
+  ): void {
     const view = this.#view;
     [this.#formatter, this.#label] = [formatter, formatter(label)];
     if (view.dom.parentElement !== parent) parent.append(view.dom);
     if (opened !== this.#opened) {
       [this.#opened, this.#annotations] = [opened, ""];
-      view.setState(this.#stateOf(text));
+      view.setState(this.#stateOf(text, language));
     }
-    const formatted = marks.map(({ line, message }) => ({ line, message: formatter(message) }));
+    if (this.#language.get(view.state) !== language)
+      view.dispatch({ effects: this.#language.reconfigure(language) });
+    const formatted = marks.map((mark) => ({ ...mark, message: formatter(mark.message) }));
     const annotations = JSON.stringify([this.#label, formatted]);
     if (annotations === this.#annotations) return;
     this.#annotations = annotations;
-    const diagnostics = formatted.map(({ line, message }) => {
+    const diagnostics = formatted.map(({ line, message, severity }) => {
       const {
         from,
         to,
@@ -79,7 +116,7 @@ export class Editor {
       return {
         from: from + content.length - content.trimStart().length,
         to,
-        severity: "error" as const,
+        severity,
         message,
       };
     });
@@ -94,7 +131,19 @@ export class Editor {
     });
   }
 
-  #stateOf(doc: string): EditorState {
+  /** Makes changes as one step of Undo, and shows the end of the text. */
+  apply(edits: ChangeSpec): void {
+    const changes = this.#view.state.changes(edits);
+    this.#view.dispatch({
+      changes,
+      selection: { anchor: changes.newLength },
+      annotations: isolateHistory.of("full"),
+      scrollIntoView: true,
+    });
+    this.#view.focus();
+  }
+
+  #stateOf(doc: string, language: Extension): EditorState {
     const extensions = [
       [
         lineNumbers(),
@@ -105,20 +154,15 @@ export class Editor {
         bracketMatching(),
         closeBrackets(),
       ],
-      [
-        javascript(),
-        javascriptLanguage.data.of({
-          autocomplete: (context: CompletionContext) => complete(context, this.#formatter),
-        }),
-        autocompletion({ icons: false }),
-      ],
+      [this.#language.of(language), autocompletion({ icons: false })],
       syntaxHighlighting(classHighlighter),
       // Tab is left alone, so that the keyboard can leave the editor.
       keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of(() => ({ "aria-label": this.#label, tabindex: "0" })),
       EditorView.updateListener.of(
-        ({ docChanged, state }) => docChanged && this.#onEdit(state.doc.toString()),
+        ({ docChanged, state, transactions }) =>
+          docChanged && this.#onEdit(state.doc.toString(), transactions.some(isPaste)),
       ),
     ];
     return EditorState.create({ doc, extensions });

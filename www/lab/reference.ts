@@ -42,3 +42,20 @@ export const NOTES = [
   msg`A step's sends carry what the rank held before the step. Messages between two ranks arrive in order.`,
   msg`A last argument takes options: { incomingFirst: true }, { tag: 1 } or { card: 1 }. console.log works.`,
 ];
+
+/** The calls that most Python programs are made of. */
+export const PYTHON: [code: string, help: Msg][] = [
+  ["def allreduce(comm, data)", msg`Returns the result, or reduces data in place.`],
+  ["comm.rank, comm.size", msg`This rank, from 0, and the number of ranks.`],
+  ["comm.Send(a, dest)", msg`Sends an array. comm.Recv(a, source) overwrites one.`],
+  ["comm.Sendrecv(…)", msg`Does both in one step: (a, dest, recvbuf=b, source=s).`],
+  ["comm.Isend, comm.Irecv", msg`Start a message, and return a request to Wait() for.`],
+  ["comm.send, comm.recv", msg`Send any object, and return the one that arrives.`],
+  ["np.array_split(data, n)", msg`The vector as n chunks, which write through to it.`],
+  ["dist.send, dist.isend, …", msg`If the program imports torch, data is a tensor.`],
+];
+
+export const PYTHON_NOTES = [
+  msg`data holds symbols, so a program can move, combine and print its elements, but not branch on them.`,
+  msg`A third parameter, op, gets the operator. Between two groups, define allreduce_inter(intercomm, localcomm, data).`,
+];

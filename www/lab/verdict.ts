@@ -4,27 +4,35 @@ import { capitalised, joined, type Msg, msg, plural, type Words } from "../core/
 import type { Examination, Finding, Score } from "../core/types.js";
 import * as format from "../format/index.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { Measure, Report } from "../tools/report.js";
+import type { Measure, Report, Requirement } from "../tools/report.js";
 import { amount, REQUIREMENTS } from "../tools/wording.js";
 import type { Mark } from "./editor.js";
 import type { EditorState } from "./editor-state.js";
 
 const MOST_LISTED = 3;
 
+interface Actions {
+  goTo(wrong: Examination, finding: Finding): void;
+  goToLine(line: number): void;
+}
+
 export function marksOf(report: Report | undefined): Mark[] {
-  if (report?.error?.line) return [{ line: report.error.line, message: report.summary }];
-  const marks = (report?.case?.findings ?? []).flatMap(({ line, problem }) =>
-    line ? { line, message: capitalised(problem.message) } : [],
-  );
+  const mark = (severity: Mark["severity"], line: number | null | undefined, why: Words): Mark[] =>
+    line ? [{ line, message: capitalised(why), severity }] : [];
+  const marks = [
+    ...mark("error", report?.error?.line, report?.summary ?? ""),
+    ...(report?.case?.findings ?? []).flatMap(({ line, problem }) => mark("error", line, problem.message)),
+    ...(report?.warnings ?? []).flatMap(({ line, why }) => mark("warning", line, why)),
+  ];
   return marks.filter(({ line }, index) => marks.findIndex((other) => other.line === line) === index);
 }
 
 export function verdict(
   { report, problem, isChecking, challenge, isVaried }: EditorState,
   isByHand: boolean,
-  goTo: (wrong: Examination, finding: Finding) => void,
+  { goTo, goToLine }: Actions,
 ): TemplateResult {
-  const found = report?.case;
+  const [found, line] = [report?.case, report?.error?.line];
   const isUnfinished =
     isByHand && found?.findings.length && found.findings.every(({ problem }) => problem.kind === "missing");
   const hasNoVerdict = problem ? problem.code === "timeout" : isUnfinished;
@@ -38,24 +46,17 @@ export function verdict(
     : msg`Wrong with ${plural(found?.ranks ?? 0, "{0} rank", "{0} ranks")}${elements}${(report?.ranks.length ?? 0) > 1 ? msg`, the smallest case that fails` : ""}.`;
   const summary = problem
     ? capitalised(problem.reason)
-    : report?.verdict === "wrong"
+    : report?.verdict === "wrong" && found
       ? wrong
       : (report?.summary ?? msg`Checking…`);
   return html`<div class="verdict" data-verdict=${state} aria-busy=${isChecking}>
     <p class="summary" role="status"><span aria-hidden="true">${{ passed: "✓", correct: "◐", wrong: "✗", error: "✗", unfinished: "…" }[state]}</span>${summary}</p>
     ${report && isVaried ? html`<p class="faint">${msg`This is judged with the challenge’s own settings. The animated run uses yours.`}</p>` : nothing}
     ${found && !found.score ? problems(found, !isUnfinished, goTo) : nothing}
+    ${line ? html`<ol><li><button class="quiet problem-link" @click=${() => goToLine(line)}>${msg`Show line ${line}`}</button></li></ol>` : nothing}
+    ${report?.warnings.length ? warnings(report, goToLine) : nothing}
     ${report && found?.score ? scores(report, found, found.score) : nothing}
-    ${
-      found?.score
-        ? html`<p class="faint">${Object.entries(REQUIREMENTS).map(([name, { title }]) => {
-            const holds =
-              found[name as "ordered"] && !report?.missed.some(({ requirement }) => requirement === name);
-            const isRequired = challenge?.rules.requires.includes(name as "ordered");
-            return html`${isRequired ? joined([title, msg`(required)`], " ") : title}: ${holds ? msg`yes` : msg`no`}. `;
-          })}</p>`
-        : nothing
-    }
+    ${report && found?.score ? requirements(report, found, challenge?.rules.requires ?? []) : nothing}
     ${
       report?.printed.lines.length
         ? html`<details open><summary>${msg`Console, with ${plural(report.printed.ranks, "{0} rank", "{0} ranks")}`}</summary>
@@ -65,11 +66,31 @@ export function verdict(
   </div>`;
 }
 
-function problems(
-  wrong: Examination,
-  hasPlaces: boolean,
-  goTo: (wrong: Examination, finding: Finding) => void,
-): TemplateResult {
+function requirements({ missed }: Report, found: Examination, required: Requirement[]): TemplateResult {
+  const isMissed = (name: Requirement): boolean => missed.some(({ requirement }) => requirement === name);
+  const held: Partial<Record<Requirement, boolean>> = { ordered: found.ordered, sameBits: found.sameBits };
+  // The others are about the library's collectives, and go without saying until they matter.
+  const shown = (Object.keys(REQUIREMENTS) as Requirement[]).filter(
+    (name) => name in held || isMissed(name) || required.includes(name),
+  );
+  return html`<p class="faint">${shown.map((name) => {
+    const { title } = REQUIREMENTS[name];
+    const label = required.includes(name) || isMissed(name) ? joined([title, msg`(required)`], " ") : title;
+    return html`${label}: ${held[name] !== false && !isMissed(name) ? msg`yes` : msg`no`}. `;
+  })}</p>`;
+}
+
+function warnings({ warnings: all }: Report, goToLine: Actions["goToLine"]): TemplateResult {
+  return html`<ol class="warnings">
+    ${all.slice(0, MOST_LISTED).map(({ line, why }) => {
+      const text = msg`Warning: ${why}`;
+      return html`<li>${line ? html`<button class="quiet problem-link" @click=${() => goToLine(line)}>${text} (${msg`line ${line}`})</button>` : text}</li>`;
+    })}
+    ${all.length > MOST_LISTED ? html`<li class="faint">${msg`and more like these`}</li>` : nothing}
+  </ol>`;
+}
+
+function problems(wrong: Examination, hasPlaces: boolean, goTo: Actions["goTo"]): TemplateResult {
   const others = wrong.findings.length - MOST_LISTED;
   return html`<ol>
     ${wrong.findings.slice(0, MOST_LISTED).map((finding) => {

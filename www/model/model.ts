@@ -177,8 +177,9 @@ async function race(
 export async function buildModel(
   { fields, rivals, compare, measured: log, timing: asked, isTimed }: Request,
   signal: AbortSignal,
+  onProgress?: (share: number) => void,
 ): Promise<Model> {
-  const scenario: Prepared = { ...(await prepare(fields, signal, true)), defaults: "page" };
+  const scenario: Prepared = { ...(await prepare(fields, signal, true, onProgress)), defaults: "page" };
   const own = await evaluate(scenario, Boolean(isTimed || compare?.trim()), signal);
   const compared = compare?.trim() ? await evaluateCompared(scenario, compare, signal) : null;
   const named = rivals === undefined ? rivals : rivalsIn(rivals);

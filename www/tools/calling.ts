@@ -10,9 +10,15 @@ export function entryOf(python: string): string | undefined {
   return /^def +(allreduce(?:_inter)?) *\(/m.exec(python)?.[1];
 }
 
+/** What `withCalling` was given. */
+export function withoutCalling(submission: Submission, calling: string | undefined): Submission {
+  if (submission.kind !== "python" || !calling) return submission;
+  return { ...submission, text: submission.text.split(`\n${HEADING}\n`)[0] ?? "" };
+}
+
 /** What is checked and animated: Python with a challenge's calling lines after it. Its own lines keep their numbers. */
 export function withCalling(submission: Submission, calling: string | undefined): Submission {
   if (submission.kind !== "python" || !calling) return submission;
-  const [own = ""] = pythonOf(submission.text).split(`\n${HEADING}\n`);
+  const own = withoutCalling({ ...submission, text: pythonOf(submission.text) }, calling).text;
   return { ...submission, text: `${own}\n${HEADING}\n${calling}` };
 }

@@ -82,7 +82,7 @@ export interface LazyPanel {
   /** A page of its findings that stands alone, as HTML, for Export. Its link leads to `page`. */
   readonly report?: ((page: URL) => Promise<string>) | undefined;
   /** Resolves once the work that it has started so far is done. */
-  readonly settled?: Promise<unknown>;
+  readonly settled?: Promise<unknown> | undefined;
   /** The element has left the page. It may come back. */
   pause?(): void;
 }
@@ -102,6 +102,8 @@ export interface Context {
   isBehind: boolean;
   /** Whether it is even that of another place or challenge. */
   isForeign: boolean;
+  /** How much of Python has loaded, while the next model waits for that. */
+  pythonShare: number | undefined;
   /** Whether the input is wrong, so that the model is the last or the nearest one that works. */
   isOutdated: boolean;
   /** Why the Workers could not run the model. */

@@ -24,6 +24,7 @@ const NAMES: Partial<Record<SettingKey, Words>> = {
   fault: msg`the faults`,
   placement: msg`the placement`,
   program: msg`the program`,
+  python: msg`the program`,
   schedule: msg`the schedule`,
   alpha: msg`the start-up time`,
   bandwidth: msg`the bandwidth`,

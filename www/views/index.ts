@@ -11,6 +11,7 @@ export { hasField, more } from "./more.js";
 export { selection } from "./network/selection.js";
 export { networkView } from "./network/view.js";
 export { patternView } from "./pattern/view.js";
+export { pythonProgress } from "./python-progress.js";
 export { mapView } from "./reports/map.js";
 export { overviewView } from "./reports/overview.js";
 export { report } from "./reports/report.js";

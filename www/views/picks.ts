@@ -129,6 +129,7 @@ export function toAlgorithm(from: ChoiceState, name: string): Changes {
       : toHome(from, name)),
     algorithm: staged(from.model, name),
     program: null,
+    python: null,
     schedule: null,
     step: null,
     fault: null,

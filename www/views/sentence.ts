@@ -140,7 +140,8 @@ export function sentence(context: ViewContext): TemplateResult {
 function errorBanner(context: ViewContext, { key, words }: AllreduceError): TemplateResult {
   const { settings, shows, change, decision } = context;
   const wrong = SETTING_KEYS.find((each) => each === key && settings[each] !== undefined && shows(each));
-  const canReset = wrong && shows("scenario") && !["program", "schedule", "challenge"].includes(wrong);
+  const canReset =
+    wrong && shows("scenario") && !["program", "python", "schedule", "challenge"].includes(wrong);
   return html`<p class="message problem refusal"><span role="alert">${words}</span>
     ${decision && context.isOutdated ? undoButton(context, decision) : canReset ? html`<button @click=${() => change({ [wrong]: null })}>${msg`Reset ${wrong}`}</button>` : nothing}</p>`;
 }

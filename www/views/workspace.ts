@@ -14,7 +14,9 @@ export function workspace(whole: ViewContext, isOnePanel: boolean): TemplateResu
   const context = whole.isUntouched
     ? { ...whole, shows: (name: string) => whole.shows(name) && !LATER.includes(name) }
     : whole;
-  if (context.isForeign) return loading();
+  const progress =
+    context.pythonShare === undefined ? undefined : context.views()?.pythonProgress(context.pythonShare);
+  if (context.isForeign) return progress ?? loading();
   const shown = shownViews(context, isOnePanel);
   const hasControls = !shown.isAlone && context.shows("scenario");
   const isMoreOpen = hasControls && context.transient.isMoreOpen && context.shows("more");
@@ -23,7 +25,7 @@ export function workspace(whole: ViewContext, isOnePanel: boolean): TemplateResu
   return html`
     ${context.settings.question?.trim() ? lazyPanel(context, "questions") : nothing}
     ${hasControls ? sentence(context) : nothing}
-    ${messages(context, isMoreOpen)}
+    ${messages(context, isMoreOpen)}${progress}
     ${isMoreOpen ? context.views()?.more(context) : nothing}
     ${pictures}
     ${shown.hasClock ? transport(context, shown, Boolean(context.isCompact)) : nothing}

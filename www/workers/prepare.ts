@@ -16,8 +16,13 @@ export async function inTools<Verb extends keyof ToolResponses>(
 }
 
 /** A scenario as the core takes it. With `isCharted`, a program is recorded for other numbers of ranks too. */
-export async function prepare(given: Fields, signal?: AbortSignal, isCharted = false): Promise<Prepared> {
+export async function prepare(
+  given: Fields,
+  signal?: AbortSignal,
+  isCharted = false,
+  onProgress?: (share: number) => void,
+): Promise<Prepared> {
   const fields = composed(given);
   const isPlain = programIn(fields) === undefined && !(await withCore(() => summarise(fields).hasFile));
-  return isPlain ? { fields } : inTools({ verb: "resolve", fields, isCharted }, signal);
+  return isPlain ? { fields } : inTools({ verb: "resolve", fields, isCharted }, signal, onProgress);
 }

@@ -81,6 +81,7 @@ function button(
         algorithm: entry.algorithm,
         library: library ?? null,
         program: null,
+        python: null,
         schedule: null,
       }),
       // The map is made without these, and its winner should win in the other views too.

@@ -1,0 +1,79 @@
+// Python's part of the editor, which loads on demand, and the calling lines under the editor.
+import type { Extension } from "@codemirror/state";
+import { type AllreduceError, toError } from "../core/errors.js";
+import { msg } from "../core/msg.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
+import type { Context } from "../views/context.js";
+import { picker } from "../views/controls.js";
+import type { Editor } from "./editor.js";
+import type { EditorState } from "./editor-state.js";
+import type { Offer } from "./python/offers.js";
+
+export class PythonSupport {
+  /** Resolves once the part has come, or has failed to. */
+  loaded: Promise<void> | undefined;
+  error: AllreduceError | undefined;
+  #part: typeof import("./python/index.js") | undefined;
+  #found: { asked: string; offers: Offer[] } | undefined;
+  #chosen = "";
+  #triedFor = -1;
+
+  /** Highlighting and completion, once they have loaded. */
+  get extension(): Extension | undefined {
+    return this.#part?.extension;
+  }
+
+  /** Call it with each drawing. A part that did not load is tried again with the next text that is opened. */
+  follow(context: Context, { work, opened }: EditorState): void {
+    if (work.kind !== "python" || (this.loaded && (!this.error || opened === this.#triedFor))) return;
+    [this.#triedFor, this.error] = [opened, undefined];
+    this.loaded = (async () => {
+      try {
+        this.#part = await import("./python/index.js");
+      } catch (thrown) {
+        this.error = toError(thrown);
+      }
+      context.show({});
+    })();
+  }
+
+  #offers({ settings }: Context, { work, challenge }: EditorState): Offer[] {
+    if (!this.#part || work.kind !== "python" || challenge?.calling) return [];
+    const op = challenge ? new Map(challenge.rules.fields).get("op") : settings.op;
+    const asked = `${op} ${work.text}`;
+    if (this.#found?.asked !== asked)
+      this.#found = { asked, offers: this.#part.offersFor(work.text, op?.trim() === "mean") };
+    return this.#found.offers;
+  }
+
+  /** The offer to write the calling lines, if the text lacks them and has a function to call. */
+  offer(context: Context, state: EditorState, editor: () => Editor | undefined): TemplateResult | undefined {
+    const chosenOf = (offers: Offer[]) => offers.find(({ label }) => label === this.#chosen) ?? offers[0];
+    const offers = this.#offers(context, state);
+    const name = chosenOf(offers)?.label;
+    if (name === undefined) return undefined;
+    const choose = (label: string): void => {
+      this.#chosen = label;
+      context.show({});
+    };
+    // Typing may have run ahead of this drawing.
+    const add = (): void => editor()?.apply(chosenOf(this.#offers(context, state))?.edits ?? []);
+    const choices = offers.map(({ label }) => ({ value: label, label }));
+    return html`<div class="calling-offer">
+      <p role="status">${msg`One step is left: a few lines that call your function from allreduce(comm, data).`}</p>
+      <button class="primary" @click=${add}>${msg`Add the calling lines`}</button>
+      ${offers.length > 1 ? picker(msg`Function to call`, choices, name, choose) : html`<code>${name}</code>`}
+    </div>`;
+  }
+}
+
+/** A challenge's own calling lines, numbered as problems name them. */
+export function callingLines({ work, submitted, challenge }: EditorState): TemplateResult | typeof nothing {
+  if (work.kind !== "python" || !challenge?.calling) return nothing;
+  const lines = challenge.calling.trimEnd().split("\n");
+  const first = submitted.text.trimEnd().split("\n").length - lines.length + 1;
+  const width = String(first + lines.length).length;
+  return html`<details class="calling" open><summary>${msg`The challenge calls your code with these lines`}</summary>
+    <pre tabindex="0">${lines.map((line, index) => html`<span aria-hidden="true">${String(first + index).padStart(width)}</span>${`${line}\n`}`)}</pre>
+  </details>`;
+}
