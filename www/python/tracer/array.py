@@ -1,6 +1,7 @@
 """The array that programs see as `numpy.ndarray`, and conversions to and from it."""
 
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -14,7 +15,6 @@ from .dtypes import (
     PYTHON_TYPES,
     DType,
     NDArray,
-    StandInType,
     data_dtype,
     dtype_of,
     is_numeric,
@@ -22,6 +22,7 @@ from .dtypes import (
     storage,
 )
 from .errors import not_covered
+from .stand_ins import StandInType
 from .symbols import OPAQUE_TYPES, UNWRITTEN, Opaque, Symbol, inputs
 
 MOST_SHOWN = 16
@@ -110,6 +111,10 @@ class Holder:
     __slots__ = ()
     array: Array
 
+    def holding(self, array: Array) -> "Holder":
+        """Another of its kind."""
+        raise NotImplementedError
+
 
 def _unpickled(cells: list[Any], shape: tuple[int, ...], dtype: DType) -> Array:
     return Array(packed(cells, shape), dtype)
@@ -189,6 +194,8 @@ def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
     """`value` with `change` applied to all that is in its lists and tuples, at any depth."""
     if isinstance(value, list):
         return [mapped(item, change) for item in value]
+    if isinstance(value, deque):
+        return mapped(list(value), change)
     if isinstance(value, tuple):
         items = [mapped(item, change) for item in value]
         return type(value)(*items) if hasattr(value, "_fields") else tuple(items)

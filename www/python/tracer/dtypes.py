@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from . import recording
+from .stand_ins import StandInType
 
 DType = np.dtype[Any]
 NDArray = np.ndarray[Any, Any]
@@ -30,12 +31,6 @@ DTYPES: dict[str, DType] = {
 IS_NARROW = np.dtype(int).itemsize == I32.itemsize
 WIDE_NAMES = frozenset({"int", "int_", "intp", "long", "l", "p", "n"})
 PYTHON_TYPES: dict[str, type] = {"b": bool, "i": int, "u": int, "f": float, "c": complex}
-
-
-class StandInType(type):
-    """The class of `float`, `np.float32` and the like as programs see them. `real` is the type that one replaces."""
-
-    real: Any
 
 
 def data_dtype() -> DType:

@@ -31,21 +31,106 @@ Function = Callable[..., Any]
 
 # These only move the elements of their first argument, so they run on its cells and their views stay views.
 MOVING = frozenset(
-    "reshape ravel flatten transpose permute_dims matrix_transpose swapaxes moveaxis rollaxis squeeze expand_dims "
-    "flip fliplr flipud roll rot90 tile repeat take take_along_axis delete resize split array_split hsplit vsplit "
-    "dsplit unstack broadcast_to diagonal diag tril triu copy atleast_1d atleast_2d atleast_3d real "
-    "sliding_window_view".split()
+    [
+        "reshape",
+        "ravel",
+        "flatten",
+        "transpose",
+        "permute_dims",
+        "matrix_transpose",
+        "swapaxes",
+        "moveaxis",
+        "rollaxis",
+        "squeeze",
+        "expand_dims",
+        "flip",
+        "fliplr",
+        "flipud",
+        "roll",
+        "rot90",
+        "tile",
+        "repeat",
+        "take",
+        "take_along_axis",
+        "delete",
+        "resize",
+        "split",
+        "array_split",
+        "hsplit",
+        "vsplit",
+        "dsplit",
+        "unstack",
+        "broadcast_to",
+        "diagonal",
+        "diag",
+        "tril",
+        "triu",
+        "copy",
+        "atleast_1d",
+        "atleast_2d",
+        "atleast_3d",
+        "real",
+        "sliding_window_view",
+    ]
 )
-JOINING = frozenset("concatenate concat stack hstack vstack dstack column_stack row_stack".split())
+JOINING = frozenset(
+    ["concatenate", "concat", "stack", "hstack", "vstack", "dstack", "column_stack", "row_stack"]
+)
 # These look at shapes and types alone.
 DESCRIBING = frozenset(
-    "shape size ndim result_type can_cast isscalar iscomplexobj isrealobj iterable common_type".split()
+    [
+        "shape",
+        "size",
+        "ndim",
+        "result_type",
+        "can_cast",
+        "isscalar",
+        "iscomplexobj",
+        "isrealobj",
+        "iterable",
+        "common_type",
+    ]
 )
 # The shape of what these give does not depend on the values, so it can at least be printed.
 SUMMARISING = frozenset(
-    "norm vector_norm std var median percentile quantile ptp average allclose isclose array_equal array_equiv all "
-    "any dot vdot inner outer tensordot einsum trace round around clip where diff count_nonzero nansum nanmean "
-    "nanmin nanmax nan_to_num argmax argmin argsort".split()
+    [
+        "norm",
+        "vector_norm",
+        "std",
+        "var",
+        "median",
+        "percentile",
+        "quantile",
+        "ptp",
+        "average",
+        "allclose",
+        "isclose",
+        "array_equal",
+        "array_equiv",
+        "all",
+        "any",
+        "dot",
+        "vdot",
+        "inner",
+        "outer",
+        "tensordot",
+        "einsum",
+        "trace",
+        "round",
+        "around",
+        "clip",
+        "where",
+        "diff",
+        "count_nonzero",
+        "nansum",
+        "nanmean",
+        "nanmin",
+        "nanmax",
+        "nan_to_num",
+        "argmax",
+        "argmin",
+        "argsort",
+    ]
 )
 FIRST_NAMES = ("a", "ary", "array", "arr", "m", "A", "x", "arrays", "tup")
 SHOWING: dict[str, Function] = {"array2string": str, "array_str": str, "array_repr": repr}
@@ -58,11 +143,13 @@ def call(name: str, real: Function, args: tuple[Any, ...], options: dict[str, An
         args = (options.pop(first),)
     if options.get("dtype") is not None:
         options["dtype"] = dtype_of(options["dtype"])
+    elif short == "randint" and len(args) < 4:
+        options["dtype"] = I64
     if short in OWN and name.count(".") == 1:
         return OWN[short](*args, **options)
     if (out := options.pop("out", None)) is not None:
         return ufuncs.delivered(as_array(call(name, real, args, options)), out)
-    if short in MOVING and args and (type(args[0]) is Array or _opaque_in(args[0]) is not None):
+    if short in MOVING and args and (type(args[0]) is Array or any(map(_is_ours, leaves(args)))):
         return _moved(name, real, args, options)
     if short in JOINING and args and (type(args[0]) is Array or any(map(_is_ours, leaves(args[0])))):
         return _joined(real, args, options)

@@ -24,6 +24,8 @@ class Recording:
     request: dict[str, Any] = field(default_factory=dict)
     events: list[Event] = field(default_factory=list)
     warnings: dict[tuple[int, str], Msg] = field(default_factory=dict)
+    # What NumPy and torch keep for each process, such as the state of their random numbers.
+    kept: dict[str, Any] = field(default_factory=dict)
 
     def add(self, event: Event) -> None:
         if len(self.events) >= self.room:
