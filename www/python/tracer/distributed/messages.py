@@ -1,0 +1,186 @@
+"""Point-to-point calls, and the `Work` that waits for them."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from .. import pickling, transport
+from ..array import Array, Holder
+from ..buffers import Buffer, receive_into, send_from
+from ..errors import Stop, not_covered
+from ..pending import NOTHING, Pending, first_of
+from ..state import ANY, Receive, now
+from ..teams import Team
+from ..words import msg
+from .groups import seat_of, team_for
+
+
+class Work:
+    def __init__(self, pending: Pending) -> None:
+        self._pending = pending
+        self._number = now.run.sends + now.run.receives
+
+    def __hash__(self) -> int:
+        """Not by address, so that a set of these has the same order in each run."""
+        return self._number
+
+    def wait(self, timeout: object = None) -> bool:
+        self._pending.wait()
+        return True
+
+    def is_completed(self) -> bool:
+        return first_of([self._pending], is_poll=True) != NOTHING and self.wait()
+
+    def is_success(self) -> bool:
+        return True
+
+    def source_rank(self) -> int:
+        sender: int = self._pending.result.source
+        return sender
+
+    _source_rank = source_rank
+
+    def get_future(self) -> None:
+        raise not_covered("Work.get_future")
+
+    def result(self) -> None:
+        raise not_covered("Work.result")
+
+
+def array_in(tensor: Any, name: str = "tensor") -> Array:
+    if not isinstance(tensor, Holder):
+        raise TypeError(
+            f"Invalid function argument. Expected parameter `{name}` of type torch.Tensor "
+            f"but got {type(tensor).__name__} instead."
+        )
+    return tensor.array
+
+
+def _buffer(tensor: Any) -> Buffer:
+    array = array_in(tensor)
+    if not array.cells.flags.c_contiguous:
+        raise RuntimeError("input tensor has to be contiguous")
+    return Buffer(array.cells.reshape(-1), array.dtype)
+
+
+def _tag(tag: Any) -> int:
+    if operator.index(tag) < 0:
+        raise RuntimeError("Tag must be nonnegative")
+    return operator.index(tag)
+
+
+def _peer(team: Team, rank: Any, group_rank: Any, role: str) -> int:
+    seat = seat_of(team, rank, group_rank)
+    if seat == team.seat:
+        raise ValueError(
+            f"Invalid {role} rank: it should not be the same as the rank of the current process."
+        )
+    return team.members[seat]
+
+
+def _too_long(message_bytes: int, room: int) -> Stop:
+    why = msg("a message of {0} bytes arrives for a tensor of {1}, at which Gloo aborts", message_bytes, room)
+    return Stop("exception", why)
+
+
+def _send(tensor: Any, dst: Any, group: Any, tag: Any, group_dst: Any, may_change: bool) -> Pending | None:
+    buffer, team = _buffer(tensor), team_for(group)
+    if team is None:
+        return None
+    return send_from(
+        buffer, _peer(team, dst, group_dst, "destination"), team.context, _tag(tag), "standard", may_change
+    )
+
+
+def _post(team: Team, src: Any, group_src: Any, tag: int) -> Receive:
+    source = ANY if src is None and group_src is None else _peer(team, src, group_src, "source")
+    return transport.post(source, team.context, tag, team.members)
+
+
+def _receive(tensor: Any, src: Any, group: Any, tag: Any, group_src: Any, is_at_once: bool) -> Pending | None:
+    buffer, team = _buffer(tensor), team_for(group)
+    if team is None:
+        return None
+    receive = _post(team, src, group_src, _tag(tag))
+    return Pending(receive, receive_into(buffer, receive, _too_long, is_at_once))
+
+
+def send(tensor: Any, dst: Any = None, group: Any = None, tag: int = 0, group_dst: Any = None) -> None:
+    if sending := _send(tensor, dst, group, tag, group_dst, may_change=False):
+        sending.conclude()
+
+
+def isend(
+    tensor: Any, dst: Any = None, group: Any = None, tag: int = 0, group_dst: Any = None
+) -> Work | None:
+    sending = _send(tensor, dst, group, tag, group_dst, may_change=True)
+    return Work(sending) if sending else None
+
+
+def recv(tensor: Any, src: Any = None, group: Any = None, tag: int = 0, group_src: Any = None) -> int:
+    receiving = _receive(tensor, src, group, tag, group_src, is_at_once=True)
+    return receiving.conclude().source if receiving else -1
+
+
+def irecv(
+    tensor: Any, src: Any = None, group: Any = None, tag: int = 0, group_src: Any = None
+) -> Work | None:
+    receiving = _receive(tensor, src, group, tag, group_src, is_at_once=False)
+    return Work(receiving) if receiving else None
+
+
+class P2POp:
+    def __init__(
+        self,
+        op: Callable[..., Work | None],
+        tensor: Any,
+        peer: Any = None,
+        group: Any = None,
+        tag: int = 0,
+        group_peer: Any = None,
+    ) -> None:
+        if op not in (isend, irecv):
+            raise ValueError(
+                "Invalid ``op``. Expected ``torch.distributed.isend`` or ``torch.distributed.irecv``."
+            )
+        array_in(tensor)
+        self.op, self.tensor, self.group, self.tag = op, tensor, group, tag
+        self.peer, self.group_peer = peer, group_peer
+
+
+def batch_isend_irecv(p2p_op_list: list[P2POp]) -> list[Work]:
+    if not isinstance(p2p_op_list, list) or not all(isinstance(each, P2POp) for each in p2p_op_list):
+        raise ValueError(
+            "Invalid ``p2p_op_list``. Each op is expected to be of type ``torch.distributed.P2POp``."
+        )
+    first = p2p_op_list[0]
+    if any(team_for(each.group) is not team_for(first.group) for each in p2p_op_list):
+        raise ValueError("All ops need to use the same group.")
+    works = [each.op(each.tensor, each.peer, each.group, each.tag, each.group_peer) for each in p2p_op_list]
+    return [work for work in works if work]
+
+
+def send_object_list(
+    object_list: list[Any], dst: Any = None, group: Any = None, device: object = None, group_dst: Any = None
+) -> None:
+    if team := team_for(group):
+        to = _peer(team, dst, group_dst, "destination")
+        transport.finish_send(
+            transport.start_send(to, team.context, 0, pickling.pack(object_list), "standard")
+        )
+
+
+def recv_object_list(
+    object_list: list[Any], src: Any = None, group: Any = None, device: object = None, group_src: Any = None
+) -> int:
+    team = team_for(group)
+    if team is None:
+        return -1
+    message, first = transport.finish_receive(_post(team, src, group_src, 0))
+    fill(object_list, pickling.unpack(message.payload, first))
+    return message.source
+
+
+def fill(object_list: list[Any], arrived: list[Any]) -> None:
+    for at, each in enumerate(arrived):
+        object_list[at] = each

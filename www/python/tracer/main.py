@@ -1,0 +1,74 @@
+"""The tracer's entry. `src/python/trace.rs` describes the request and the trace."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from .errors import Stop
+from .failures import internal
+from .loading import Program
+from .printing import printed
+from .results import written
+from .scheduler import run_world
+from .state import now
+from .words import msg
+
+MOST_RANKS = 256
+LONGEST_TEXT = 2**20
+
+
+@contextmanager
+def _interpreter_kept() -> Iterator[None]:
+    kept = {name: getattr(sys, name) for name in ("argv", "stdout", "stderr", "unraisablehook")}
+    path, depth = sys.path[:], sys.getrecursionlimit()
+    # The `__del__` of an unwound rank's object may try to communicate.
+    sys.unraisablehook = lambda _: None
+    try:
+        yield
+    finally:
+        vars(sys).update(kept)
+        sys.path[:] = path
+        sys.setrecursionlimit(depth)
+
+
+def _failure(stop: Stop, rank: int | None = None) -> dict[str, Any]:
+    at_fault = None if stop.kind == "text" else rank
+    return {"failure": {"kind": stop.kind, "why": stop.why, "rank": at_fault, "line": stop.line or None}}
+
+
+def _check_limits(request: dict[str, Any]) -> None:
+    if request["ranks"] > MOST_RANKS:
+        raise Stop("limit", msg("a Python program can have at most {0} ranks", MOST_RANKS))
+    texts = [request["text"], *(request.get("modules") or {}).values()]
+    if sum(len(text.encode("utf-8", "replace")) for text in texts) > LONGEST_TEXT:
+        raise Stop("limit", msg("a Python program can have at most 1 MiB of text"))
+
+
+def _trace(request: dict[str, Any]) -> dict[str, Any]:
+    _check_limits(request)
+    program = Program(request)
+    world = run_world(request, program.run)
+    about = {
+        "printed": printed(world),
+        "heading": program.entry.heading if program.entry else 0,
+        "firstGroup": program.first_group,
+        "isTorch": program.is_torch,
+        "hadChoice": world.had_choice,
+    }
+    try:
+        return about | (_failure(Stop.first, now.run.rank.number) if Stop.first else written(world))
+    except Stop as stop:
+        return about | _failure(stop, now.run.rank.number)
+
+
+def trace(request: str) -> str:
+    """Never raises: whatever goes wrong is the trace's `failure`."""
+    try:
+        with _interpreter_kept():
+            return json.dumps(_trace(json.loads(request)), separators=(",", ":"))
+    except Stop as stop:
+        return json.dumps(_failure(stop))
+    except BaseException as error:
+        return json.dumps(_failure(internal(error)))

@@ -1,0 +1,82 @@
+"""Pairs messages with receives by MPI's rules: same context, source and tag, and no overtaking."""
+
+from .state import ANY, Choice, Message, Rank, Receive, World
+
+
+def fits(receive: Receive, message: Message) -> bool:
+    return (
+        receive.context == message.context
+        and receive.tag in (message.tag, ANY)
+        and receive.source in (message.source, ANY)
+    )
+
+
+def candidates(rank: Rank, receive: Receive) -> list[Message]:
+    """The first message from each sender that `receive` could take."""
+    queues = rank.inbox.values() if receive.source == ANY else (rank.inbox.get(receive.source, []),)
+    found = []
+    for queue in queues:
+        for message in queue:
+            if fits(receive, message):
+                found.append(message)
+                break
+    return found
+
+
+def wake(world: World, rank: Rank) -> None:
+    rank.awaited = None
+    world.woken[rank.number] = None
+
+
+def pair(world: World, rank: Rank, receive: Receive, message: Message) -> None:
+    receive.message = message
+    message.receive = receive
+    if rank.awaited is receive:
+        wake(world, rank)
+
+
+def add_message(world: World, message: Message) -> None:
+    rank = world.ranks[message.to]
+    if message.to in world.unstarted:
+        # Following the message lets each first run get further than the one before.
+        world.unstarted[message.to] = world.unstarted.pop(message.to)
+    if isinstance(rank.awaited, Choice):
+        rank.polls = 0
+    for receive in rank.unmatched:
+        if fits(receive, message):
+            if receive.source == ANY or any(fits(receive, m) for m in rank.inbox.get(message.source, ())):
+                break
+            rank.unmatched.remove(receive)
+            pair(world, rank, receive, message)
+            return
+    rank.inbox.setdefault(message.source, []).append(message)
+
+
+def add_receive(world: World, rank: Rank, receive: Receive) -> None:
+    if not _take(world, rank, receive, rank.unmatched):
+        rank.unmatched.append(receive)
+
+
+def _take(world: World, rank: Rank, receive: Receive, earlier: list[Receive]) -> bool:
+    """Matches a receive from one source, unless an earlier one that is still open might take its message."""
+    queue = rank.inbox.get(receive.source, [])
+    for message in queue:
+        if fits(receive, message):
+            if earlier and any(fits(other, message) for other in earlier):
+                return False
+            queue.remove(message)
+            pair(world, rank, receive, message)
+            return True
+    return False
+
+
+def resolve(world: World, rank: Rank, receive: Receive, message: Message) -> None:
+    """Gives a receive from any source its message, and matches the receives that it held up."""
+    rank.inbox[message.source].remove(message)
+    rank.unmatched.remove(receive)
+    pair(world, rank, receive, message)
+    still: list[Receive] = []
+    for later in rank.unmatched:
+        if not _take(world, rank, later, still):
+            still.append(later)
+    rank.unmatched = still

@@ -1,0 +1,1 @@
+"""The `mpi4py` that programs import. Its signatures, defaults and errors are those of mpi4py on Open MPI."""

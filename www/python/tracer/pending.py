@@ -1,0 +1,109 @@
+"""Sends and receives that have begun, and the ways to wait for them or to poll them."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+from . import matching, transport
+from .choices import LATEST, Option
+from .errors import line
+from .state import ANY, Choice, Message, Receive
+
+# The answer to a poll that finds nothing.
+NOTHING = -1
+# A rank whose polls fail this often, while no other rank can go on, waits for ever.
+PATIENCE = 1000
+# A send that no receive matches is buffered after this many polls.
+SEND_PATIENCE = 8
+
+
+class Pending:
+    """`conclude` waits for the send or the receive, and gives its result."""
+
+    __slots__ = ("conclude", "is_done", "record", "result")
+
+    def __init__(self, record: Message | Receive | None, conclude: Callable[[], Any]) -> None:
+        self.record = record
+        self.conclude = conclude
+        self.is_done = False
+        self.result: Any = None
+
+    def wait(self) -> Any:
+        if not self.is_done:
+            self.result = self.conclude()
+            self.is_done = True
+        return self.result
+
+
+def finished(result: object = None) -> Pending:
+    return Pending(None, lambda: result)
+
+
+def _is_missed(message: Message | None) -> bool:
+    """In the latest order each message comes too late for one poll, which shows who ignores the answer."""
+    world = transport.running().world
+    world.had_choice = True
+    if message is None or message.was_missed or world.request["order"] != LATEST:
+        return False
+    message.was_missed = True
+    return True
+
+
+def _poll(choice: Choice, is_single: bool, message_of: Callable[[int], Message | None]) -> int:
+    run = transport.running()
+    answer = transport.choose(choice, is_single)
+    if answer != NOTHING and _is_missed(message_of(answer)):
+        answer = run.rank.choices[run.choices - 1].answer = NOTHING
+    return answer
+
+
+def first_of(pendings: Sequence[Pending], is_poll: bool) -> int:
+    """The index of one that can end now. A poll may get `NOTHING`."""
+    records = [None if pending.is_done else pending.record for pending in pendings]
+    if None in records:
+        return records.index(None)
+    sends = [at for at, record in enumerate(records) if isinstance(record, Message)]
+
+    def message_of(at: int) -> Message | None:
+        record = records[at]
+        return record.message if isinstance(record, Receive) else None
+
+    def options() -> list[Option]:
+        return [
+            (at, message_of(at))
+            for at, record in enumerate(records)
+            if message_of(at)
+            or (isinstance(record, Message) and (record.receive or record.mode == "buffered"))
+        ]
+
+    def fallback(polls: int) -> int | None:
+        if is_poll and polls < (SEND_PATIENCE if sends else PATIENCE):
+            return NOTHING
+        return sends[0] if sends else None
+
+    choice = Choice(options, next((r for r in records if isinstance(r, Receive)), None), fallback)
+    is_single = len(records) == 1
+    return _poll(choice, is_single, message_of) if is_poll else transport.choose(choice, is_single)
+
+
+def probe(
+    source: int, context: Hashable, tag: Hashable, peers: Sequence[int], is_poll: bool
+) -> Message | None:
+    """A message that a receive would get, which stays where it is."""
+    run = transport.running()
+    rank = run.rank
+    wanted = Receive(source, context, tag, peers, line(), None, run.is_loading)
+    count = len(run.world.ranks)
+
+    # An answer names a message by its sender and its place among that rank's sends.
+    def options() -> list[Option]:
+        found = matching.candidates(rank, wanted)
+        free = [m for m in found if not any(matching.fits(other, m) for other in rank.unmatched)]
+        return [(run.world.ranks[m.source].sends.index(m) * count + m.source, m) for m in free]
+
+    def message_of(answer: int) -> Message:
+        return run.world.ranks[answer % count].sends[answer // count]
+
+    choice = Choice(options, wanted, lambda polls: NOTHING if is_poll and polls < PATIENCE else None)
+    is_single = source != ANY
+    answer = _poll(choice, is_single, message_of) if is_poll else transport.choose(choice, is_single)
+    return None if answer == NOTHING else message_of(answer)
