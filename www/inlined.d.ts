@@ -30,3 +30,11 @@ declare module "*.txt" {
   const text: string;
   export default text;
 }
+
+// See scripts/lib/python.js.
+declare module "inlined:python" {
+  /** Each runs a script, which registers a piece of Python's image under `key`. */
+  export const scripts: { key: string; file: string; run(): Promise<unknown> }[];
+  /** Whether this script is inside its page, with no folder to load others from. */
+  export const isAlone: boolean;
+}

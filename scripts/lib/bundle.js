@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { build, transformSync } from "esbuild";
 import { minify } from "terser";
 import { bundleElement } from "./parts.js";
+import { pythonImage, pythonLoader, writePython } from "./python.js";
 import { must, nodeTool, root } from "./shell.js";
 import { writeCatalogue } from "./text.js";
 
@@ -97,6 +98,7 @@ function notices() {
 
 /** Writes dist/ from www/ and pkg/. */
 export async function bundle() {
+  const python = await pythonImage();
   rmSync(join(root, "dist"), { recursive: true, force: true });
   mkdirSync(join(root, "dist"));
   /** @type {(entry: string) => Promise<string>} */
@@ -118,9 +120,15 @@ export async function bundle() {
   ];
   /** @type {(entry: string, name: string, options: import("esbuild").BuildOptions) => Promise<unknown>} */
   const write = (entry, name, options) =>
-    build({ ...COMMON, plugins, entryPoints: [entry], outfile: `dist/${name}`, ...options });
+    build({
+      ...COMMON,
+      plugins: [pythonLoader(python, "import"), ...plugins],
+      entryPoints: [entry],
+      outfile: `dist/${name}`,
+      ...options,
+    });
   const [parts] = await Promise.all([
-    bundleElement({ ...COMMON, plugins }),
+    bundleElement({ ...COMMON, plugins: [pythonLoader(python, "element"), ...plugins] }, writePython(python)),
     // Lit's build for Node makes templates without a DOM, and does so in browsers too.
     write("www/api/index.ts", "api.js", FOR_NODE),
     write("www/cli/main.ts", "cli.js", {
@@ -138,7 +146,7 @@ export async function bundle() {
   chmodSync(join(root, "dist/cli.js"), 0o755);
   writeFileSync(join(root, "dist/index.html"), read("index.html"));
   writeFileSync(join(root, "dist/offline.html"), offlinePage(parts));
-  writeFileSync(join(root, "dist/THIRD-PARTY.txt"), notices());
+  writeFileSync(join(root, "dist/THIRD-PARTY.txt"), `${notices()}\n\n${python.licences}`);
   must(...nodeTool("typescript/bin/tsc", ["-p", "tsconfig.types.json"]));
   writeFileSync(join(root, "dist/api.d.ts"), 'export * from "./types/api/index.js";\n');
   writeFileSync(

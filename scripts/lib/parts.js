@@ -200,8 +200,9 @@ function lookUp(file, table, variable) {
 /**
  * Writes the element's scripts into dist/, and gives the files of its parts.
  * @param {Options} options
+ * @param {string[]} others The names of scripts that are written elsewhere, and that `runScript` is to find too.
  */
-export async function bundleElement(options) {
+export async function bundleElement(options, others) {
   const { entries, main, whole, digest, modulesOf } = await survey(options);
   const names = entries.map(nameOf);
   const twice = names.find((name, index) => names.indexOf(name) < index);
@@ -226,7 +227,7 @@ export async function bundleElement(options) {
       "inlined:main": `import "inlined:wasm"; import "xz-decompress"; import "inlined:shared"; import "./${ENTRY}";`,
       "inlined:shared": sharing(shared),
       "inlined:parts": `export const digest = "${digest}", moduleAddress = ${isModule ? "import.meta.url" : '""'};
-        export const importers = {${isModule ? names.map((name) => `"${name}": () => import("./${fileOf(name)}")`) : ""}};`,
+        export const importers = {${isModule ? [...names, ...others].map((name) => `"${name}": () => import("./${fileOf(name)}")`) : ""}};`,
     });
   /** @type {(entry: string) => Plugin} */
   const inPart = (entry) =>

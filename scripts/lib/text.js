@@ -66,16 +66,16 @@ const RUST_TOKEN =
 /** @type {Record<string, string>} */
 const ESCAPES = { n: "\n", r: "\r", t: "\t", 0: "\0" };
 
+/** @type {(escape: string, wide?: string, narrow?: string, letter?: string) => string} */
+function unescaped(_, wide, narrow, letter = "") {
+  const digits = wide ?? narrow;
+  return digits ? String.fromCodePoint(Number.parseInt(digits, 16)) : (ESCAPES[letter] ?? letter);
+}
+
 /** The value of a token that is a string literal. */
 function rustString(token = "") {
   if (!token.startsWith('"')) return /^r(#*)"([\s\S]*)"\1$/.exec(token)?.[2];
-  return token
-    .slice(1, -1)
-    .replace(/\\(?:\r?\n\s*|u\{(\w+)\}|x(\w\w)|(.))/g, (_, wide, narrow, letter = "") =>
-      (wide ?? narrow)
-        ? String.fromCodePoint(Number.parseInt(wide ?? narrow, 16))
-        : (ESCAPES[letter] ?? letter),
-    );
+  return token.slice(1, -1).replace(/\\(?:\r?\n\s*|u\{(\w+)\}|x(\w\w)|(.))/g, unescaped);
 }
 
 /** @type {(path: string, code: string) => Template[]} */
@@ -97,12 +97,38 @@ export function inRust(path, code) {
   });
 }
 
+/** Comments, strings with their prefixes, the start of a call or definition of `msg`, and anything else. */
+const PYTHON_TOKEN = /#.*|\w*("""|'''|"|')(?:\\[\s\S]|[^\\])*?\1|\bdef\s+msg\(|\bmsg\(|\w+|\S/g;
+
+/** The value of a token that is a string literal without a prefix. */
+function pythonString(token = "") {
+  return /^("""|'''|"|')([\s\S]*)\1$/
+    .exec(token)?.[2]
+    ?.replace(/\\(?:\r?\n|u(\w{4})|x(\w\w)|(.))/g, unescaped);
+}
+
+/** @type {(path: string, code: string) => Template[]} */
+export function inPython(path, code) {
+  const tokens = (code.match(PYTHON_TOKEN) ?? []).filter((token) => !token.startsWith("#"));
+  return tokens.flatMap((token, start) => {
+    if (token !== "msg(") return [];
+    // Adjacent literals are one.
+    const literals = [];
+    let at = start + 1;
+    for (; pythonString(tokens[at]) !== undefined; at++) literals.push(pythonString(tokens[at]));
+    if (literals.length === 0 || !/^[,)]$/.test(tokens[at] ?? ""))
+      throw new Error(`${path}: the template of msg(…) must be a string literal.`);
+    return [{ other: literals.join("") }];
+  });
+}
+
 /** Every marked text, standing for itself. A plural has its English forms. */
 export async function gatherCatalogue() {
   const { msgidOf } = await imported("www/core/msg.ts");
   const templates = [
     ...sources("www", TYPESCRIPT).flatMap(([path, code]) => inTypeScript(path, code, msgidOf)),
     ...sources("src", /\.rs$/).flatMap(([path, code]) => inRust(path, code)),
+    ...sources("www/python", /\.py$/).flatMap(([path, code]) => inPython(path, code)),
   ];
   /** @type {Map<string, string | Template>} */
   const entries = new Map();

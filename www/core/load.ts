@@ -36,7 +36,7 @@ export async function compile(inlined: string): Promise<WebAssembly.Module> {
     new WebAssembly.Module(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0));
     return await WebAssembly.compile(await unpacked(inlined));
   } catch (cause) {
-    throw new AllreduceError("wasm-unavailable", explain(cause));
+    throw new AllreduceError("wasm-unavailable", whyNoWasm(cause));
   }
 }
 
@@ -56,7 +56,7 @@ function unpacked(inlined: string): Promise<ArrayBuffer> {
   return new Response(new XzReadableStream(packed)).arrayBuffer();
 }
 
-function explain(cause: unknown): Words {
+export function whyNoWasm(cause: unknown): Words {
   if (typeof WebAssembly === "undefined") {
     return msg`WebAssembly is switched off in this browser. Switch it on for this site, or use another browser.`;
   }

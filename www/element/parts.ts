@@ -17,26 +17,33 @@ export function share(modules: () => unknown[]): void {
   shared = modules;
 }
 
-function addScript(file: string): Promise<unknown> {
+function addScript(file: string, version: string): Promise<unknown> {
   return new Promise((onload, onerror) => {
-    const src = new URL(`${file}?${digest}`, scriptAddress).href;
+    const src = new URL(`${file}?${version}`, scriptAddress).href;
     document.head.append(
       Object.assign(document.createElement("script"), { src, nonce: main?.nonce, onload, onerror }),
     );
   });
 }
 
+const fileOf = (name: string): string => `allreduce-playground-${name}.js`;
+
+/** A browser remembers an `import()` that failed, but tries a script element afresh. */
+export function runScript(name: string, version = digest): Promise<unknown> {
+  const add = () => addScript(fileOf(name), version);
+  return importers[name]?.().catch(add) ?? add();
+}
+
 async function load(name: string, lent: unknown): Promise<unknown> {
-  const file = `allreduce-playground-${name}.js`;
   const registered = () =>
     (globalThis as { allreducePlaygroundParts?: Registry }).allreducePlaygroundParts?.[`${name} ${digest}`];
-  if (!registered()) await (importers[name]?.() ?? addScript(file)).catch(() => {});
+  if (!registered()) await runScript(name).catch(() => {});
   const start = registered();
   if (start) return start(shared(), lent);
   loading.delete(name);
   throw new AllreduceError(
     "part-unavailable",
-    msg`The script ${file} did not load. Check that it is beside allreduce-playground.js and from the same build, then reload.`,
+    msg`The script ${fileOf(name)} did not load. Check that it is beside allreduce-playground.js and from the same build, then reload.`,
   );
 }
 

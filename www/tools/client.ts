@@ -2,9 +2,10 @@
 import tools from "inlined:tools-wasm";
 import source from "inlined:tools-worker";
 import { readHandSchedule, writeHandSchedule } from "../../pkg/tools.js";
-import { toError } from "../core/errors.js";
+import { cancelled, toError } from "../core/errors.js";
 import { programIn } from "../core/fields.js";
 import { compile } from "../core/load.js";
+import { loadPython } from "../python/load.js";
 import { withinTimeLimit } from "../workers/analyse.js";
 import { type CallOptions, orWithoutWorkers } from "../workers/calls.js";
 import { Pool } from "../workers/pool.js";
@@ -25,6 +26,14 @@ const TOOLS_WORKER = {
 /** Apart from the core's, so that a long simulation does not hold up a proof. */
 const pool = new Pool(5000);
 
+const PYTHON_WORKER = {
+  source,
+  setup: async () => ({ ...(await TOOLS_WORKER.setup()), image: await loadPython() }),
+};
+
+/** This thread keeps Python compiled, so a Worker that an abort ends is replaced without loading it again. */
+const pythonPool = new Pool(600_000);
+
 async function loadQuickJS(): Promise<WebAssembly.Module> {
   const { default: inlined } = await import("./quickjs.js");
   quickjsModule ??= compile(inlined);
@@ -39,20 +48,41 @@ export async function inThisThread(): Promise<typeof IMMEDIATE> {
   return IMMEDIATE;
 }
 
-export async function callTools(request: ToolRequest, options: CallOptions): Promise<unknown> {
-  const runsCode =
+export function callTools(request: ToolRequest, options: CallOptions): Promise<unknown> {
+  const isPython =
+    (request.verb === "check" && request.submission.kind === "python") ||
+    (request.verb === "resolve" && request.fields.some(([key]) => key === "python"));
+  if (!isPython) return perform(pool, TOOLS_WORKER, request, options);
+  const { signal, onProgress } = options;
+  // After an abort the download goes on, for the next call.
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(cancelled());
+    if (signal?.aborted) return abort();
+    signal?.addEventListener("abort", abort);
+    void loadPython((share) => signal?.aborted || onProgress?.(share))
+      .then(() => (signal?.aborted ? abort() : perform(pythonPool, PYTHON_WORKER, request, { signal })))
+      .then(resolve, reject)
+      .finally(() => signal?.removeEventListener("abort", abort));
+  });
+}
+
+async function perform(
+  pool: Pool,
+  kind: typeof TOOLS_WORKER,
+  request: ToolRequest,
+  options: CallOptions,
+): Promise<unknown> {
+  const runsJavaScript =
     request.verb === "check" || (request.verb === "resolve" && programIn(request.fields) !== undefined);
-  const [setup, quickjs] = await Promise.all([TOOLS_WORKER.setup(), runsCode ? loadQuickJS() : undefined]);
+  const [setup, quickjs] = await Promise.all([kind.setup(), runsJavaScript ? loadQuickJS() : undefined]);
   const call = { request, quickjs };
-  return orWithoutWorkers(
-    pool.perform(TOOLS_WORKER, call, options, runsCode ? backstop : undefined),
-    async () => {
-      try {
-        await service.start(setup);
-        return await withinTimeLimit((progress) => service.perform(call, progress));
-      } catch (thrown) {
-        throw toError(thrown);
-      }
-    },
-  );
+  const guard = runsJavaScript || kind === PYTHON_WORKER ? backstop : undefined;
+  return orWithoutWorkers(pool.perform(kind, call, options, guard), async () => {
+    try {
+      await service.start(setup);
+      return await withinTimeLimit((progress) => service.perform(call, progress));
+    } catch (thrown) {
+      throw toError(thrown);
+    }
+  });
 }

@@ -6,6 +6,7 @@ import { notePanic } from "../core/errors.js";
 import { composed, type Fields } from "../core/fields.js";
 import type { Prepared } from "../core/prepared.js";
 import type { Measurements, Spot, TimeModel } from "../core/types.js";
+import type { Image } from "../python/image.js";
 import { handle, type Progress, type RequestOf, type ResultsOf } from "../workers/requests.js";
 import { check } from "./check.js";
 import type { Rules, Submission } from "./report.js";
@@ -15,6 +16,8 @@ interface Context {
   progress: Progress;
   /** Only there for a request that runs a user's code. */
   quickjs: WebAssembly.Module | undefined;
+  /** Only there in a Worker for requests that run Python. */
+  python: Image | undefined;
 }
 
 type Scenario = { scenario: Prepared };
@@ -86,12 +89,14 @@ export type ToolRequest<Verb extends keyof ToolResponses = keyof ToolResponses> 
 >;
 
 let started: Promise<void> | undefined;
+let python: Image | undefined;
 
 export const service = {
-  start({ module }: { module: WebAssembly.Module }): Promise<void> {
+  start({ module, image }: { module: WebAssembly.Module; image?: Image }): Promise<void> {
+    python ??= image;
     started ??= init({ module_or_path: module }).then(() => core.onPanic(notePanic));
     return started;
   },
   perform: ({ request, quickjs }: { request: ToolRequest } & Pick<Context, "quickjs">, progress: Progress) =>
-    handle(TOOLS, request, { progress, quickjs }),
+    handle(TOOLS, request, { progress, quickjs, python }),
 };
