@@ -92,7 +92,7 @@ export function entriesOf(paths: string[], challenge: Challenge, isOneStudent: b
       // As under Python itself, it imports what is beside it, except for the other submissions.
       const isOwn = (path: string): boolean => resolve(path) === resolve(file) || !named.has(resolve(path));
       const python = `${work.text}\n${challenge.calling ?? ""}`;
-      return { ...work, modules: modulesOf(python, dirname(file), [dirname(file)], isOwn) };
+      return { ...work, modules: modulesOf(python, dirname(file), [dirname(file)], { isOwn }) };
     };
     return { file, read };
   });

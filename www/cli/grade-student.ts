@@ -76,9 +76,8 @@ function named(root: string, files: string[], file: string): string[] {
   return found.filter((_, index) => depths[index] === least);
 }
 
-function mainOf(root: string, challenge: Challenge): string {
+function mainOf(root: string, all: string[], challenge: Challenge): string {
   const { file, language, calling } = challenge;
-  const all = filesUnder(root);
   const only = ([first, ...others]: string[]): string | undefined => {
     if (first === undefined || others.length === 0) return first;
     const shown = [first, ...others.slice(0, 4)].map((path) => pathFrom(root, path)).join(", ");
@@ -106,14 +105,20 @@ function mainOf(root: string, challenge: Challenge): string {
   );
 }
 
+interface Reach {
+  isOwn?: (path: string) => boolean;
+  /** Files in other folders, which a program may put on `sys.path`. */
+  elsewhere?: string[];
+}
+
 /** The modules and packages that `python` imports, directly or not, from the nearest of `folders` that has each. */
 export function modulesOf(
   python: string,
   root: string,
   folders: string[],
-  isOwn: (path: string) => boolean = () => true,
+  { isOwn = () => true, elsewhere = [] }: Reach,
 ): Record<string, string> {
-  const places = new Map<string, string>();
+  const places = new Map(elsewhere.filter(isPython).map((path) => [basename(path), path]));
   for (const folder of folders.toReversed())
     for (const name of namesIn(folder)) places.set(name, join(folder, name));
   const [modules, wanted] = [new Map<string, string>(), importedBy(python)];
@@ -128,8 +133,10 @@ export function modulesOf(
       ...inside.filter((each) => each.endsWith(".py")),
     ]) {
       const text = pythonOf(readSource(root, path));
-      modules.set(path === file ? basename(path) : pathFrom(dirname(folder ?? ""), path), text);
-      length += text.length;
+      const top = dirname(path === file ? path : (folder ?? ""));
+      const key = pathFrom(folders.some((each) => !relative(each, top)) ? top : root, path);
+      if (!modules.has(key)) length += text.length;
+      modules.set(key, text);
       if (modules.size > MOST_SOURCES || length > MOST_MODULE_TEXT)
         throw fault(`the modules that it imports are more than ${MOST_SOURCES} files or 1 MiB.`);
       for (const each of importedBy(text)) wanted.add(each);
@@ -144,20 +151,12 @@ export function fileWork(path: string): Work {
   return { path, text: readText("file", path), language: kind && (kind === "python" ? kind : "javascript") };
 }
 
-/** The main file runs outside its package, so its relative imports become absolute. */
-function absolute(python: string, packages: string[]): string {
-  return python.replace(/^([ \t]*)from +(\.+)([\w.]*) +import\b/gm, (_, indent, dots: string, rest) => {
-    const from = [...packages.slice(0, Math.max(0, packages.length + 1 - dots.length)), rest].filter(Boolean);
-    return from.length > 0 ? `${indent}from ${from.join(".")} import` : `${indent}import`;
-  });
-}
-
 export function folderWork(root: string, challenge: Challenge): Work {
-  const work = fileWork(plainFile(root, mainOf(root, challenge)));
+  const files = filesUnder(root);
+  const work = fileWork(plainFile(root, mainOf(root, files, challenge)));
   if (work.language !== "python") return work;
   const between = relative(root, dirname(work.path)).split(sep).filter(Boolean);
   const folders = [root, ...between.map((_, index) => join(root, ...between.slice(0, index + 1)))].reverse();
-  const packages = between.slice(between.findLastIndex((name) => !/^[a-z_]\w*$/i.test(name)) + 1);
-  const text = absolute(work.text, packages);
-  return { ...work, text, modules: modulesOf(`${text}\n${challenge.calling ?? ""}`, root, folders) };
+  const python = `${work.text}\n${challenge.calling ?? ""}`;
+  return { ...work, modules: modulesOf(python, root, folders, { elsewhere: files }) };
 }

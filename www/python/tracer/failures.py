@@ -8,6 +8,8 @@ from .words import Msg, msg
 
 # The compiler is given this before the path of a sibling module, to tell its frames from the libraries'.
 SIBLING = "./"
+# A challenge's calling lines are a sibling of this name.
+CALLING = "<calling>"
 LIMITS = (RecursionError, MemoryError)
 
 
@@ -39,6 +41,13 @@ def internal(error: BaseException) -> Stop:
     return Stop("internal", msg("the tracer failed with {0}", _text_of(error)), 0)
 
 
+def placed(why: Msg, path: str, at: int) -> Msg:
+    """Says where outside the student's module something happened."""
+    if path == CALLING:
+        return msg("{0} (in the challenge's calling lines)", why)
+    return msg("{0} (in {1}, line {2})", why, path, at)
+
+
 def stop_for(error: BaseException) -> Stop:
     """Notes `error` as the failure, unless there is one already, and says where it happened."""
     frames = [(frame.f_code.co_filename, at) for frame, at in walk_tb(error.__traceback__)]
@@ -52,7 +61,7 @@ def stop_for(error: BaseException) -> Stop:
     elif stop is not error:
         return stop
     if own and own[-1][0] != PROGRAM:
-        stop.why = msg("{0} (in {1}, line {2})", stop.why, own[-1][0].removeprefix(SIBLING), own[-1][1])
+        stop.why = placed(stop.why, own[-1][0].removeprefix(SIBLING), own[-1][1])
     if now.run.is_loading and stop.kind != "text" and (now.run.sends or now.run.receives):
         stop.why = at_top_level(stop.why)
     return stop

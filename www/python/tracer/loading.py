@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from .array import input_array
+from .calling import entries_of, split
 from .distributed import module as distributed
 from .errors import PROGRAM, Stop
+from .failures import CALLING
 from .imports import NAME, Importer, Siblings
 from .mpi.comms import comm_world, two_groups
 from .mpi.ops import scenario_op
 from .output import output_of
 from .printing import Capture
-from .source import program_source
+from .source import program_source, sibling_source
 from .state import Run
 from .tensor import wrap
 from .words import msg
@@ -76,9 +78,13 @@ def _entry(scope: dict[str, Any]) -> Entry:
 class Program:
     def __init__(self, request: dict[str, Any]) -> None:
         self.request = request
-        self.source = program_source(request["text"])
+        own, calling = split(request["text"])
+        self.source = program_source(own)
+        self.calling = sibling_source(CALLING, calling) if calling else None
         self.siblings = Siblings(request.get("modules") or {})
-        self.is_torch = "torch" in self.siblings.reached_from(self.source)
+        self.is_torch = any(
+            "torch" in self.siblings.reached_from(source) for source in (self.source, self.calling) if source
+        )
         self.entry: Entry | None = None
 
     @property
@@ -90,6 +96,9 @@ class Program:
         importer = Importer(self.siblings)
         try:
             scope = vars(importer.execute(NAME, PROGRAM, self.source))
+            if self.calling:
+                importer.optional |= self.calling.optional
+                scope = entries_of(self.calling, scope)
             self.entry = self.entry or _entry(scope)
             return self._call(run, scope.get(self.entry.name) or _entry(scope), self.entry)
         finally:

@@ -8,7 +8,7 @@ from warnings import catch_warnings
 
 from .errors import PROGRAM, Stop
 from .faces import Adapter
-from .failures import SIBLING
+from .failures import SIBLING, placed
 from .words import Msg, msg
 
 # The builtin that names what must get past the program's handlers.
@@ -70,7 +70,7 @@ def program_source(text: str) -> Source:
 def sibling_source(path: str, text: str) -> Source:
     source = _attempt(text, SIBLING + path)
     if isinstance(source, tuple):
-        raise Stop("text", msg("{0} (in {1}, line {2})", source[0], path, source[1]))
+        raise Stop("text", placed(source[0], path, source[1]))
     return source
 
 
