@@ -28,6 +28,7 @@ test("a program is offered lines exactly while it has no entry point", () => {
     "x = 1",
     "def f(data):\n    return data",
     "def (",
+    inTorch("model"),
     `${defining("comm, x")}allreduce = f`,
   ])
     assert.deepEqual(offersFor(text, false), [], text);
@@ -50,6 +51,13 @@ test("arguments are guessed from names, annotations and use", () => {
     [defining("x, op", `${SENDS}    if op == "sum": pass`), 'f(data, "sum"); return data'],
     [defining("x, fn", `${SENDS}    fn(x, x, out=x)`), "f(data, np.add); return data"],
     [defining("x, segment"), "# Replace ... with a value for segment.; f(data, ...); return data"],
+    [defining("sendobj, recvobj=None", `${SENDS}    return x`), "return f(data)"],
+    [
+      defining("send, recv", `${SENDS}    return recv`),
+      "result = np.zeros_like(data); return f(data, result)",
+    ],
+    [inTorch("x, world_size=None, rankid=None"), "f(data, comm.size, comm.rank); return data"],
+    [inTorch('x, op="mean"'), 'f(data, "sum"); return data'],
     [inTorch("send, recv"), buffered("f(data, result)", "torch")],
     [inTorch("x, group, op=dist.ReduceOp.SUM"), "f(data, None, op); return data"],
     [
@@ -72,6 +80,7 @@ test("the result is told from timings, and a mean from other divisions", () => {
     ["    x /= dist.get_world_size()", scaled],
     ["    k = dist.get_world_size()\n    x.mul_(1.0 / k)", scaled],
     ["    k = dist.get_world_size()\n    return x / float(k)", "return f(data) * comm.size"],
+    ["    k = world_size\n    x[:n].view(n).div_(k)", scaled],
     ["    torch.mean(torch.stack(parts), dim=0, out=x)", scaled],
     ["    k = dist.get_world_size()\n    width = math.ceil(total / k) + x.numel() / k", inPlace],
     ["    print(x.mean())  # x /= dist.get_world_size()", inPlace],
@@ -93,5 +102,12 @@ test("a recursive function named allreduce is renamed throughout, and the likeli
   assert.deepEqual(
     offersFor(text, false).map(({ label }) => label),
     ["ring_allreduce", "tree", "run"],
+  );
+  const method = (name, call) =>
+    `  def ${name}(self, src_array, dest_array):\n    self.comm.${call}(src_array)\n`;
+  const wrapper = `class C:\n${method("Allreduce", "Allreduce")}${method("Allgather", "Allgather")}${method("myAllreduce", "Send")}`;
+  assert.deepEqual(
+    offersFor(wrapper, false).map(({ label }) => label),
+    ["C.myAllreduce", "C.Allreduce"],
   );
 });

@@ -79,9 +79,11 @@ function candidatesIn(outline: Outline): Candidate[] {
     const isNamed = /all_?reduce/i.test(definition.name);
     const isDriver = /^(main|run|test|bench|check|verify|demo|init)/i.test(definition.name);
     const gaps = parameters.filter(({ usual }, index) => !usual && roles[index] === "unknown").length;
-    const isCalledByDriver = isCalled && /ring|tree|sum|butterfly|doubling/i.test(definition.name);
-    const isKept = !isCalled || isNamed || isCalledByDriver;
-    const score = 3 * Number(isNamed) + 2 * Number(!isCalled) - 5 * Number(isDriver) - 2 * gaps;
+    const hasAlgorithmsName = /ring|tree|sum|butterfly|doubling/i.test(definition.name);
+    const isOther = /gather|scatter|to_?all|cast/i.test(definition.name);
+    const isKept = isNamed || (!isOther && (!isCalled || hasAlgorithmsName));
+    const isWrapper = /\.all_?reduce *\(/i.test(definition.body);
+    const score = 3 * Number(isNamed) + 2 * Number(!isCalled) - 5 * Number(isDriver || isWrapper) - 2 * gaps;
     return { candidate, score, isKept };
   });
   const kept = scored.some(({ isKept }) => isKept) ? scored.filter(({ isKept }) => isKept) : scored;
@@ -98,8 +100,14 @@ function pairIn(candidates: Candidate[]): Candidate[] | undefined {
   return server && client && [server, client];
 }
 
-function operatorFor(parameter: Parameter, { code }: Candidate, isTorch: boolean): string | undefined {
+function operatorFor(
+  parameter: Parameter,
+  { code }: Candidate,
+  isTorch: boolean,
+  isMean: boolean,
+): string | undefined {
   const isLibrarys = /\b(MPI\.[A-Z]{3}|ReduceOp)/.test(parameter.usual ?? "");
+  if (/^["'](mean|avg|average)/.test(parameter.usual ?? "")) return isMean ? undefined : '"sum"';
   if (parameter.usual !== undefined && parameter.usual !== "None") return isLibrarys ? "op" : undefined;
   const word = /["'](sum|add|\+)["']/i.exec(code)?.[1];
   if (word) return `"${word}"`;
@@ -138,7 +146,13 @@ function callOf(outline: Outline, candidate: Candidate, name: string, comm: stri
     data: "data",
     unknown: "...",
   };
+  const found = returned(outline, definition);
+  const output = parameters[roles.indexOf("output")];
+  const hasOutput = output && !(found && output.usual !== undefined);
+  // A function that returns its output buffer may have put another array in its place.
+  const part = !hasOutput || found?.text === output.name ? found?.part : undefined;
   const optional: Role[] = ["group", "zero", "device", "dtype", "scratch", "unknown"];
+  if (!hasOutput) optional.push("output");
   const needs = new Set<string>();
   const missing: string[] = [];
   const argumentsOf = (from: number, to?: number): string => {
@@ -146,7 +160,7 @@ function callOf(outline: Outline, candidate: Candidate, name: string, comm: stri
     const given = parameters.slice(from, to).flatMap((parameter, index) => {
       const role = roles[from + index] ?? "unknown";
       let value: string | undefined = values[role];
-      if (role === "op") value = operatorFor(parameter, candidate, outline.isTorch);
+      if (role === "op") value = operatorFor(parameter, candidate, outline.isTorch, isMean);
       if (parameter.usual !== undefined && optional.includes(role)) value = undefined;
       isByName ||= value === undefined || parameter.isKeywordOnly || role === "average";
       if (value === undefined) return [];
@@ -161,14 +175,12 @@ function callOf(outline: Outline, candidate: Candidate, name: string, comm: stri
   const object = owner && owner.name + (isStatic ? "" : argumentsOf(0, ofConstructor));
   const callee = object ? (name === "__call__" ? object : `${object}.${name}`) : name;
   const call = callee + argumentsOf(ofConstructor);
-  const part = returned(outline, definition);
   const isScaled = !isMean && averages(outline, definition);
-  const hasOutput = roles.includes("output");
   const scale = isScaled ? ` * ${comm}.size  # from its mean back to the sum` : "";
   const lines = [
     ...(missing.length > 0 ? [`# Replace ... with a value for ${missing.join(" and ")}.`] : []),
     ...(hasOutput ? [`result = ${arrays}.zeros_like(data)`] : []),
-    ...(hasOutput || part === undefined
+    ...(part === undefined
       ? [call, `return ${hasOutput ? "result" : "data"}${scale}`]
       : [`return ${call}${part}${roles.includes("list") ? "[0]" : ""}${scale}`]),
   ];

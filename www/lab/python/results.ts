@@ -1,12 +1,12 @@
 // Guesses where a student's function leaves its result, and whether that is a mean.
 import { below, childrenOf, type Definition, type Node, type Outline } from "./outline.js";
-import { roleOf } from "./roles.js";
+import { roleOf, roleOfName } from "./roles.js";
 
 const MEASUREMENT =
-  /time|elapsed|duration|seconds|perf_counter|bytes|^(t\d|dt|end|stop|steps|rounds|None|True|False)\b/i;
+  /time|elapsed|duration|seconds|perf_counter|bytes|^\d+$|^(t\d|dt|end|stop|sent|steps|rounds|None|True|False)\b/i;
 
-/** What follows the call to get the result from what it returns, such as `[0]`. None if it returns no result. */
-export function returned(outline: Outline, { node }: Definition): string | undefined {
+/** The expression that a function returns as its result, and what picks that out of a tuple, such as `[0]`. */
+export function returned(outline: Outline, { node }: Definition): { text: string; part: string } | undefined {
   const body = node.getChild("Body");
   const last = body?.getChildren("Statement").at(-1);
   // An early return in a function that otherwise works in place says nothing.
@@ -17,7 +17,7 @@ export function returned(outline: Outline, { node }: Definition): string | undef
       ({ name }) => !["return", ",", "(", ")", "Comment"].includes(name),
     );
     const index = parts.findIndex((part) => !MEASUREMENT.test(outline.textOf(part).replace(/\(.*/s, "")));
-    if (index >= 0) return parts.length > 1 ? `[${index}]` : "";
+    if (index >= 0) return { text: outline.textOf(parts[index]), part: parts.length > 1 ? `[${index}]` : "" };
   }
   return undefined;
 }
@@ -25,17 +25,20 @@ export function returned(outline: Outline, { node }: Definition): string | undef
 const WORLD_SIZE = /\b(get_world_size|Get_size)\(|\b(comm|world)\.size\b/i;
 const LENGTH = /^[\d.]+$|\b(len|numel|size|shape|nbytes|count|length|n|N)\b|_(size|len)\b/;
 
-/** The names that hold the number of ranks. */
+const isWorldSize = (text: string): boolean =>
+  WORLD_SIZE.test(text) || roleOfName(text.replace(/^self\./, "")) === "size";
+
+/** The other names that hold the number of ranks. */
 function sizesIn(outline: Outline, reached: Definition[]): Set<string> {
-  const sizes = reached.flatMap(({ parameters, body }) =>
-    parameters.filter((each) => each.name === "n" || roleOf(each, body) === "size").map(({ name }) => name),
+  const sizes: string[] = reached.flatMap(({ parameters }) =>
+    parameters.flatMap(({ name }) => (name === "n" ? name : [])),
   );
   for (const statement of below(outline.top, ["AssignStatement"])) {
     const [targets = [], values = []] = outline
       .textOf(statement)
       .split("=", 2)
       .map((side) => side.split(",").map((each) => each.trim()));
-    sizes.push(...targets.filter((_, index) => WORLD_SIZE.test(values[index] ?? "")));
+    sizes.push(...targets.filter((_, index) => isWorldSize(values[index] ?? "")));
   }
   return new Set(sizes);
 }
@@ -46,7 +49,7 @@ export function averages(outline: Outline, start: Definition): boolean {
   const sizes = sizesIn(outline, reached);
   const isSize = (text: string): boolean => {
     const plain = text.replace(/^(float)?\((.*)\)$/s, "$2").trim();
-    return sizes.has(plain) || WORLD_SIZE.test(plain);
+    return sizes.has(plain) || isWorldSize(plain);
   };
   const isShare = (text: string): boolean => isSize(/^\(?1\.?0? *\/(.*?)\)?$/s.exec(text)?.[1] ?? "");
   const divides = (node: Node): boolean => {
@@ -59,7 +62,7 @@ export function averages(outline: Outline, start: Definition): boolean {
       if (/\.mean$/.test(left)) return /\b(dim|axis|out) *=|\b0\)/.test(middle);
       return /\.mul_?$/.test(left) && given.some(isShare);
     }
-    if (LENGTH.test(left.replace(/\[.*\]$/s, ""))) return false;
+    if (LENGTH.test(left.replace(/\[.*\]|(?<=\w)\(.*\)/gs, ""))) return false;
     return /^\/=?$/.test(middle) ? isSize(right) : /^\*=?$/.test(middle) && isShare(right);
   };
   return reached.some(({ node, parameters, body }) => {

@@ -6,11 +6,11 @@ const NAMES = [
   ["intercomm", /^inter(comm(unicator)?)?$/],
   ["localcomm", /^(local|intra)comm(unicator)?$/],
   ["comm", /^(mpi)?comm|comm(unicator)?$/],
-  ["group", /^(process)?group$|^pg$/],
-  ["rank", /^(my|world|global|local|node|proc|worker)?(rank|id)$|^(me|r|pid)$/],
+  ["group", /group$|^pg$/],
+  ["rank", /^(my|world|global|local|node|proc|worker|[dt]p)?(rank|id|rankid)$|^(me|r|pid)$/],
   [
     "size",
-    /^(world(size)?|size|ws|p|np)$|^(n|num|total)(of)?(proc(esse|essor)?|rank|node|worker|peer|gpu|machine|device)s?$/,
+    /^(world|(world|group|comm|[dt]p)?size|ws|p|np)$|^(n|num|total)(of)?(proc(esse|essor)?|rank|node|worker|peer|gpu|machine|device)s?$/,
   ],
   [
     "count",
@@ -43,11 +43,16 @@ export function isUsed({ name }: Parameter, code: string, pattern: string): bool
   return new RegExp(pattern.replaceAll("@", `(?<![\\w.])${name}(?!\\w)`)).test(code);
 }
 
+/** What a variable is for, by its name alone. */
+export function roleOfName(name: string): Role {
+  const plain = name.toLowerCase().replaceAll("_", "");
+  return NAMES.find(([, pattern]) => pattern.test(plain))?.[0] ?? "unknown";
+}
+
 /** What a parameter is for, seen by itself. */
 export function roleOf(parameter: Parameter, code: string): Role {
   const { name, annotation, usual = "" } = parameter;
-  const plain = name.toLowerCase().replaceAll("_", "");
-  const named = NAMES.find(([, pattern]) => pattern.test(plain))?.[0] ?? "unknown";
+  const named = roleOfName(name);
   if (named === "intercomm" || named === "localcomm") return named;
   if (isUsed(parameter, code, "@\\.(Get_)?remote_size")) return "intercomm";
   if (/[cC]omm\b/.test(annotation) || isUsed(parameter, code, `@\\.${COMM_MEMBER}`)) return "comm";
@@ -56,9 +61,13 @@ export function roleOf(parameter: Parameter, code: string): Role {
   const isBuffer = ["data", "output", "scratch", "list"].includes(named);
   if (/tensor|ndarray/i.test(annotation)) return isBuffer && named !== "list" ? named : "data";
   const isNumber = /^:\s*(int|float|bool|str)$/.test(annotation) || /^(-?\d|True|False|["'])/.test(usual);
-  if (isBuffer && (isNumber || /(size|len|count|rank|index|idx)$/.test(plain))) return "unknown";
+  if (isBuffer && (isNumber || /(size|len|count|rank|index|idx)$/i.test(name))) return "unknown";
   return named;
 }
+
+/** What a driver takes, which is never the data. */
+const SETTING =
+  /^(model|args|opts?|optimizer|config|cfg|epoch|backend|device|ip|port)|^(num|n)_|_(size|len|ip|addr)$/i;
 
 const WRITTEN = "@\\[.*\\] *\\+?=[^=]|@\\.(copy|add)_\\(|(copyto|Recv|recv|Bcast)\\(\\[?@|out *= *@";
 
@@ -66,7 +75,7 @@ const WRITTEN = "@\\[.*\\] *\\+?=[^=]|@\\.(copy|add)_\\(|(copyto|Recv|recv|Bcast
 export function rolesOf(parameters: Parameter[], code: string): Role[] {
   const roles = parameters.map((each) => roleOf(each, code));
   const required = (role: Role): number =>
-    roles.findIndex((each, index) => each === role && parameters[index]?.usual === undefined);
+    parameters.findIndex(({ name, usual }, index) => roles[index] === role && !usual && !SETTING.test(name));
   const [input = -1] = [
     roles.findIndex((each) => each === "data" || each === "list"),
     required("unknown"),
