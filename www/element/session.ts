@@ -63,7 +63,7 @@ export class Session {
     this.#enqueue(async (signal) => {
       let [model, error]: [Model | null, AllreduceError | null] = [this.model, null];
       const onProgress = (share: number): void => {
-        this.pythonShare = share;
+        this.pythonShare = share < 1 ? share : undefined;
         this.#onChange();
       };
       try {

@@ -264,7 +264,7 @@ export class EditorState {
     };
     const onProgress = (share: number): void => {
       if (signal.aborted) return;
-      this.pythonShare = share;
+      this.pythonShare = share < 1 ? share : undefined;
       this.#context.show({});
     };
     inTools(request, signal, onProgress).then(end, (thrown) => end(undefined, toError(thrown)));
