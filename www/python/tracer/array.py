@@ -30,9 +30,9 @@ UFUNCS: dict[str, np.ufunc] = {"prod": np.multiply, "min": np.minimum, "max": np
 
 
 class Array:
-    """`cells` is a real array of objects (ordinary numbers and opaque elements), and `dtype` what it claims to hold.
+    """`cells` is a real array of ordinary numbers and opaque elements. `dtype` is what it claims to hold.
 
-    NumPy itself does all the indexing, so views alias as they really would. `methods.py` adds the operators and methods.
+    NumPy itself does all the indexing, so views alias as they really would. `methods.py` adds the methods.
     """
 
     __slots__ = ("__weakref__", "cells", "dtype")
@@ -210,6 +210,10 @@ def leaves(value: Any) -> list[Any]:
     return found
 
 
+def is_ours(item: Any) -> bool:
+    return type(item) is Array or isinstance(item, Opaque)
+
+
 def plain(value: Any, call: str) -> Any:
     """`value` with real arrays and types in place of ours."""
 
@@ -267,7 +271,7 @@ def as_array(value: Any, dtype: DType | None = None) -> Array:
     model = np.array(stand_in(value))
     if not is_numeric(model.dtype):
         raise TypeError("expected numbers, not other objects among them")
-    cells = []
+    cells: list[Any] = []
     for item in leaves(value):
         cells += [item] if isinstance(item, Opaque) else as_array(item).cells.ravel().tolist()
     found = widened(model.dtype, value)

@@ -27,7 +27,7 @@ DTYPES: dict[str, DType] = {
     "f64": F64,
 }
 
-# In WebAssembly NumPy's default integer has 32 bits, and on the machines that programs are written for it has 64.
+# NumPy's default integer has 32 bits in WebAssembly, but programs are written for machines where it has 64.
 IS_NARROW = np.dtype(int).itemsize == I32.itemsize
 WIDE_NAMES = frozenset({"int", "int_", "intp", "long", "l", "p", "n"})
 PYTHON_TYPES: dict[str, type] = {"b": bool, "i": int, "u": int, "f": float, "c": complex}

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from . import functions, ufuncs
+from . import ufuncs
 from .algebra import BINARY, COMPARISONS, UNARY
 from .array import Array, Holder, as_array, cast, element, filled, packed, plain, python_element, stand_in
 from .dtypes import dtype_of
@@ -78,6 +78,9 @@ def _set_shape(self: Array, shape: Any) -> None:
 
 
 def _other(self: Array, name: str) -> Any:
+    # It is built on the finished class.
+    from . import functions
+
     if name.startswith("_") or not hasattr(np.ndarray, name):
         raise AttributeError(f"'numpy.ndarray' object has no attribute '{name}'")
     real = getattr(np.ndarray, name)

@@ -20,7 +20,13 @@ from .ufuncs import Ufunc, scalar_or
 UNTRACEABLE = frozenset(
     {"nditer", "nested_iters", "matrix", "memmap", "recarray", "frompyfunc", "as_strided"}
 )
-WIDE_TYPES = {"int_": np.int64, "intp": np.int64, "long": np.int64, "uint": np.uint64, "uintp": np.uint64}
+WIDE_TYPES: dict[str, type] = {
+    "int_": np.int64,
+    "intp": np.int64,
+    "long": np.int64,
+    "uint": np.uint64,
+    "uintp": np.uint64,
+}
 
 
 class ScalarType(StandInType):
@@ -31,7 +37,7 @@ class ScalarType(StandInType):
 
 
 @cache
-def _scalar_type(real: type) -> ScalarType:
+def _scalar_type(real: type) -> Any:
     return ScalarType(real.__name__, (), {"real": real})
 
 

@@ -49,7 +49,8 @@ def _cells(result: Any) -> list[Any]:
             cells.append(item)
         else:
             why = msg(
-                "the function returns something of type `{0}`: return the array, or None after reducing in place",
+                "the function returns something of type `{0}`: return the array, or None after "
+                "reducing in place",
                 type(item).__name__,
             )
             raise Stop("wrong-result", why)

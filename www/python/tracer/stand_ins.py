@@ -7,7 +7,7 @@ import numpy as np
 
 
 class StandInType(type):
-    """The class of `float`, `np.float32` and the like as programs see them. `real` is the type that one replaces."""
+    """The class of `float`, `np.float32` and the like as programs see them. `real` is the type replaced."""
 
     real: Any
 

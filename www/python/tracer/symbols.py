@@ -88,7 +88,8 @@ def read_too_early() -> Msg:
 class Symbol(Opaque):
     """`scale` times the running rank's value `number`. It never changes.
 
-    `kind` is its type as a scalar: a dtype, or `float` or `int` once it has left NumPy. `line` is where it was last scaled.
+    `kind` is its type as a scalar: a dtype, or `float` or `int` once it has left NumPy.
+    `line` is where it was last scaled.
     """
 
     __slots__ = ("kind", "line", "number", "scale", "taint", "text")
@@ -151,7 +152,8 @@ def _unpickled(rank: int, fields: tuple[Any, ...]) -> Symbol:
         raise Stop(
             "not-covered",
             msg(
-                "the playground cannot trace data that is sent as the bytes of `pickle.dumps`: send the array itself"
+                "the playground cannot trace data that is sent as the bytes of `pickle.dumps`: "
+                "send the array itself"
             ),
         )
     return Symbol(*fields)

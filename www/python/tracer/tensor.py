@@ -1,4 +1,4 @@
-"""`torch.Tensor`: an array with torch's rules for indexing, writing and arithmetic. `torch_face.py` adds its methods."""
+"""`torch.Tensor`: an array with torch's rules for indexing and arithmetic. `torch_methods.py` adds to it."""
 
 import operator
 from collections.abc import Iterator
@@ -174,7 +174,7 @@ def wrap(array: Array) -> Tensor:
 
 
 def legacy_array(dtype: DType, given: tuple[Any, ...]) -> Array:
-    """What `torch.FloatTensor(...)` and its like hold: sizes give an empty tensor, and anything else its elements."""
+    """What `torch.FloatTensor(...)` and its like hold, given sizes or elements."""
     if len(given) == 1 and not isinstance(given[0], int | np.integer | Size):
         array = as_array(given[0], dtype)
         return Array(array.cells, dtype)
@@ -190,7 +190,7 @@ def sizes(given: tuple[Any, ...]) -> tuple[int, ...]:
 
 def _key(key: Any) -> tuple[Any, ...]:
     """An index for the cells that always gives an array, since a single element is a view too."""
-    parts = []
+    parts: list[Any] = []
     for part in key if type(key) is tuple else (key,):
         if type(part) is slice:
             if part.step is not None and operator.index(part.step) <= 0:
@@ -229,8 +229,8 @@ def _check_overlap(target: NDArray, source: NDArray) -> None:
     )
     if target.flags.c_contiguous and source.flags.c_contiguous and not is_same:
         raise RuntimeError(
-            "unsupported operation: some elements of the input tensor and the written-to tensor refer to a single "
-            "memory location. Please clone() the tensor before performing the operation."
+            "unsupported operation: some elements of the input tensor and the written-to tensor refer to a "
+            "single memory location. Please clone() the tensor before performing the operation."
         )
 
 
@@ -243,8 +243,8 @@ def write(target: Tensor, value: Any, *read: Any) -> Tensor:
             _check_overlap(into, source.array.cells)
     if not into.flags.writeable:
         raise RuntimeError(
-            "unsupported operation: more than one element of the written-to tensor refers to a single memory "
-            "location. Please clone() the tensor before performing the operation."
+            "unsupported operation: more than one element of the written-to tensor refers to a single "
+            "memory location. Please clone() the tensor before performing the operation."
         )
     into[...] = cells
     return target

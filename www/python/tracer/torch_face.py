@@ -1,4 +1,4 @@
-"""The `torch` that programs import. A name that is not here can be imported and subclassed, but not called."""
+"""The `torch` that programs import. Any other name can be imported and subclassed, but not called."""
 
 import math
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from . import recording, torch_math, torch_shapes
+from . import recording, torch_makers, torch_math, torch_shapes
 from .dtypes import extremes
 from .errors import not_covered
 from .stand_ins import Builtin
@@ -163,7 +163,7 @@ def _quiet(*names: str) -> dict[str, Any]:
 MEMBERS: dict[str, dict[str, Any]] = {
     "torch": {
         **{name: Builtin(name, function) for name, function in FUNCTIONS.items()},
-        **{name: Builtin(name, public(name, maker)) for name, maker in torch_math.MAKERS.items()},
+        **{name: Builtin(name, public(name, maker)) for name, maker in torch_makers.MAKERS.items()},
         **TORCH_DTYPES,
         **{alias: TORCH_DTYPES[name] for alias, name in ALIASES.items()},
         **{
@@ -186,7 +186,7 @@ MEMBERS: dict[str, dict[str, Any]] = {
         "e": math.e,
         "__version__": "2.5.0",
         "where": torch_math.where,
-        "manual_seed": torch_math.manual_seed,
+        "manual_seed": torch_makers.manual_seed,
         "is_tensor": lambda value: isinstance(value, Tensor),
         "get_num_threads": lambda: 1,
         "get_default_dtype": lambda: torch_dtype(default_dtype()),
@@ -196,7 +196,7 @@ MEMBERS: dict[str, dict[str, Any]] = {
         **_quiet("synchronize", "set_device", "manual_seed", "manual_seed_all", "empty_cache"),
         **dict.fromkeys(("device_count", "current_device"), lambda: 0),
     },
-    "torch.random": {"manual_seed": torch_math.manual_seed},
+    "torch.random": {"manual_seed": torch_makers.manual_seed},
     "torch.linalg": {"norm": FUNCTIONS["norm"], "vector_norm": FUNCTIONS["norm"]},
     "torch.multiprocessing": _quiet("set_start_method", "set_sharing_strategy"),
     "torch.nn": {"Module": Module, "Parameter": Parameter},

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from . import torch_math, torch_shapes
+from . import torch_makers, torch_math, torch_shapes
 from .algebra import BINARY, COMPARISONS, UNARY
 from .array import Array, as_array
 from .tensor import OPERANDS, Tensor, compute, legacy_array, update, wrap, write
@@ -128,7 +128,7 @@ def _address(self: Tensor) -> int:
 
 
 def _maker(name: str) -> Function:
-    make = torch_math.MAKERS[name]
+    make = torch_makers.MAKERS[name]
     return lambda self, *args, dtype=None, **options: make(*args, dtype=dtype or self.dtype, **options)
 
 
@@ -189,8 +189,8 @@ MEMBERS: dict[str, Any] = {
     "copy_": _copy,
     "fill_": lambda self, value: write(self, value.item() if isinstance(value, Tensor) else value),
     "zero_": lambda self: write(self, 0),
-    "uniform_": lambda self, a=0, b=1: write(self, torch_math.dice().uniform(a, b, self.shape)),
-    "normal_": lambda self, mean=0, std=1: write(self, torch_math.dice().normal(mean, std, self.shape)),
+    "uniform_": lambda self, a=0, b=1: write(self, torch_makers.dice().uniform(a, b, self.shape)),
+    "normal_": lambda self, mean=0, std=1: write(self, torch_makers.dice().normal(mean, std, self.shape)),
     "where": lambda self, condition, other: torch_math.where(condition, self, other),
     "masked_fill": lambda self, mask, value: torch_math.where(mask, value, self),
     "masked_fill_": lambda self, mask, value: write(self, self.masked_fill(mask, value)),
