@@ -93,7 +93,8 @@ def _text(cell: Any) -> Text:
 
 def _joined(op: str, left: Text, right: Text) -> Text:
     if op in MIRRORED:
-        return op, "(", left, ",", right, ")"
+        operands = (left[2] if left[0] == op else left, ",", right[2] if right[0] == op else right)
+        return op, "(", operands, ")"
     return left, "+" if op == "sum" else "*", right
 
 

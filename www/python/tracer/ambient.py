@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from .builtin_faces import Record
 from .state import now
 from .uncovered import Uncovered
 
@@ -69,6 +70,7 @@ def _logging() -> dict[str, Any]:
     logging.root.manager.loggerDict.clear()
     logging.root.setLevel(logging.WARNING)
     logging.disable(logging.NOTSET)
+    logging.setLogRecordFactory(Record)
     # There are no files to keep a log in, so it is printed.
     return {"FileHandler": lambda *_, **__: logging.StreamHandler(), "basicConfig": _basic_config}
 

@@ -1,6 +1,7 @@
 """The builtins and the `math` that programs see. They differ from Python's only on opaque elements."""
 
 import ast
+import logging
 import math
 import re
 from collections.abc import Callable
@@ -82,6 +83,11 @@ def percent(template: str, values: Any) -> str:
     return template % (tuple(given) if isinstance(values, tuple) else given[0])
 
 
+class Record(logging.LogRecord):
+    def getMessage(self) -> str:
+        return percent(str(self.msg), self.args) if self.args else str(self.msg)
+
+
 class Adapter(ast.NodeTransformer):
     """Changes the two things in a program's syntax that no builtin can."""
 
@@ -123,6 +129,7 @@ def _math() -> ModuleType:
         is_fine = not callable(member) or name in ("floor", "ceil", "trunc", "prod")
         if not name.startswith("_"):
             setattr(module, name, member if is_fine else _math_function(name, member))
+    vars(module)["__all__"] = [name for name in vars(math) if not name.startswith("_")]
     return module
 
 

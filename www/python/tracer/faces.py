@@ -6,22 +6,19 @@ from types import ModuleType
 
 from .builtin_faces import BUILTINS, MATH, Adapter
 from .numpy_face import numpy_module
+from .torch_face import torch_module
 
 __all__ = ["BUILTINS", "PACKAGES", "Adapter"]
 
 
-def _torch(name: str) -> ModuleType:
-    # Only programs that use torch pay for loading it.
-    from .torch_face import torch_module
-
-    return torch_module(name)
-
-
 def _numpy(name: str) -> ModuleType:
-    if name != "numpy.random":
-        importlib.import_module(name)
+    importlib.import_module(name)
     return numpy_module(name)
 
 
 # For each package, what gives its module of any dotted name. `torch.distributed` is not among them.
-PACKAGES: dict[str, Callable[[str], ModuleType]] = {"numpy": _numpy, "torch": _torch, "math": lambda _: MATH}
+PACKAGES: dict[str, Callable[[str], ModuleType]] = {
+    "numpy": _numpy,
+    "torch": torch_module,
+    "math": lambda _: MATH,
+}

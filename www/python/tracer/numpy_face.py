@@ -188,13 +188,15 @@ class NumPyModule(ModuleType):
         name = f"{self.__name__}.{short}"
         module = importlib.import_module(self.__name__)
         if short == "__all__":
-            return [known for known in module.__all__ if known in vars(module) or known == "random"]
+            # Left out are the submodules that NumPy loads on demand, and what begins with `_`.
+            names = getattr(module, "__all__", vars(module))
+            return [
+                known for known in names if known == "random" or (known in vars(module) and known[0] != "_")
+            ]
         if short.startswith("_") and short != "__version__":
             raise AttributeError(f"module '{self.__name__}' has no attribute '{short}'")
         if name in OWN:
             member = OWN[name]
-        elif name == "numpy.random":
-            member = numpy_module(name)
         else:
             member = (_random if self.__name__ == "numpy.random" else _wrapped)(name, getattr(module, short))
         setattr(self, short, member)

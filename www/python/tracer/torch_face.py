@@ -21,7 +21,7 @@ class Absent(type):
     """The class of each name that is not covered."""
 
     def __getattr__(cls, name: str) -> Any:
-        if name.startswith("__") or "." not in cls.__name__:
+        if name.startswith(("__", "_is_", "_abc")) or "." not in cls.__name__:
             raise AttributeError(name)
         return _absent(f"{cls.__name__}.{name}")
 
@@ -142,6 +142,11 @@ def _nothing(*args: Any, **options: Any) -> None:
     return None
 
 
+def _unchanged(function: Any = None, **options: Any) -> Any:
+    """A decorator that would only make a function faster."""
+    return _unchanged if function is None else function
+
+
 def _limits(dtype: TorchDType | None = None) -> SimpleNamespace:
     nominal = default_dtype() if dtype is None else dtype.nominal
     least, greatest = extremes(nominal)
@@ -185,6 +190,7 @@ MEMBERS: dict[str, dict[str, Any]] = {
         "pi": math.pi,
         "e": math.e,
         "__version__": "2.5.0",
+        "compile": _unchanged,
         "where": torch_math.where,
         "manual_seed": torch_makers.manual_seed,
         "is_tensor": lambda value: isinstance(value, Tensor),
@@ -196,6 +202,7 @@ MEMBERS: dict[str, dict[str, Any]] = {
         **_quiet("synchronize", "set_device", "manual_seed", "manual_seed_all", "empty_cache"),
         **dict.fromkeys(("device_count", "current_device"), lambda: 0),
     },
+    "torch.jit": {"script": _unchanged},
     "torch.random": {"manual_seed": torch_makers.manual_seed},
     "torch.linalg": {"norm": FUNCTIONS["norm"], "vector_norm": FUNCTIONS["norm"]},
     "torch.multiprocessing": _quiet("set_start_method", "set_sharing_strategy"),
@@ -215,5 +222,6 @@ _made: dict[str, ModuleType] = {}
 def torch_module(name: str) -> ModuleType:
     if name not in _made:
         module = _made[name] = TorchModule(name)
-        vars(module).update(MEMBERS.get(name, {}))
+        members = MEMBERS.get(name, {})
+        vars(module).update(members, __all__=[short for short in members if not short.startswith("_")])
     return _made[name]
