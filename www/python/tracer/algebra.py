@@ -95,11 +95,11 @@ def _joined(op: str, left: Text, right: Text) -> Text:
     if op in MIRRORED:
         operands = (left[2] if left[0] == op else left, ",", right[2] if right[0] == op else right)
         return op, "(", operands, ")"
-    return left, "+" if op == "sum" else "*", right
+    return (left, "+", right) if op == "sum" else (_grouped(left), "*", _grouped(right))
 
 
 def _grouped(text: Text) -> Text:
-    return ("(", text, ")") if text[1:2] in (("+",), ("-",)) else text
+    return ("(", text, ")") if len(text) > 1 and text[1] in ("+", "-") else text
 
 
 def _operator_taint(op: str) -> Taint | None:
@@ -120,9 +120,17 @@ def combine(op: str, left: list[Any], right: list[Any]) -> list[Any]:
     rights: list[int | None] = []
     results: list[Any] = []
     taint = _operator_taint(op)
+    is_sum = op == "sum"
     for a, b in zip(left, right, strict=True):
-        if type(a) is Symbol and type(b) is Symbol and a.scale == 1 == b.scale and a.taint is b.taint is None:
-            results.append(Symbol(first + len(lefts), _joined(op, a.text, b.text), a.kind, 1, 0, taint))
+        # The usual case, which is kept short. Equal scales are nearly always one object.
+        if (
+            type(a) is type(b) is Symbol
+            and a.taint is b.taint is None
+            and a.scale is b.scale
+            and (is_sum or a.scale == 1)
+        ):
+            text = (a.text, "+", b.text) if is_sum else _joined(op, a.text, b.text)
+            results.append(Symbol(first + len(lefts), text, a.kind, a.scale, a.line, taint))
         elif type(a) in OPAQUE_TYPES and type(b) in OPAQUE_TYPES and Symbol in (type(a), type(b)):
             if a is NOT_ARRIVED or b is NOT_ARRIVED:
                 known = a if b is NOT_ARRIVED else b
@@ -228,6 +236,23 @@ def _scaled(symbol: Symbol, constant: float, sign: str) -> Any:
     return Symbol(symbol.number, text, symbol.kind, scale, line(), worst(symbol.taint, fault))
 
 
+def _all_scaled(cells: list[Any], constant: float, sign: str) -> list[Any]:
+    """Works out the new scale once for each run of symbols that share one."""
+    results = []
+    before = after = None
+    for cell in cells:
+        if type(cell) is not Symbol:
+            result = _blank([cell])
+        elif after and cell.scale is before and cell.taint is None:
+            result = Symbol(cell.number, (_grouped(cell.text), sign, constant), cell.kind, *after)
+        else:
+            result = _scaled(cell, constant, sign)
+            if type(result) is Symbol and result is not cell and result.taint is None:
+                before, after = cell.scale, (result.scale, result.line)
+        results.append(result)
+    return results
+
+
 def _whole(cell: Any, call: str) -> Any:
     """`cell` without its fraction."""
     if type(cell) is not Symbol:
@@ -309,6 +334,10 @@ RULES: dict[str, Callable[..., Any]] = {
 
 def apply(name: str, columns: list[list[Any]]) -> list[Any]:
     """The ufunc `name` on each row of `columns`. A row of ordinary numbers gives None."""
+    if name in ("multiply", "divide") and columns[1]:
+        constant = columns[1][0]
+        if type(constant) in (int, float) and all(cell is constant for cell in columns[1]):
+            return _all_scaled(columns[0], constant, "*" if name == "multiply" else "/")
     if name in COMBINING:
         return combine(COMBINING[name], *columns)
     if name in RULES:

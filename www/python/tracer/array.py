@@ -9,6 +9,7 @@ import numpy as np
 
 from . import algebra
 from .dtypes import (
+    F64,
     I32,
     I64,
     IS_NARROW,
@@ -26,6 +27,7 @@ from .stand_ins import StandInType
 from .symbols import OPAQUE_TYPES, UNWRITTEN, Opaque, Symbol, inputs
 
 MOST_SHOWN = 16
+SIMPLE_KEYS = frozenset({slice, int, np.int32, np.int64})
 UFUNCS: dict[str, np.ufunc] = {"prod": np.multiply, "min": np.minimum, "max": np.maximum}
 
 
@@ -65,12 +67,19 @@ class Array:
         return map(self.__getitem__, range(len(self.cells)))
 
     def __getitem__(self, key: Any) -> Any:
-        part = self.cells[key if type(key) is slice or type(key) is int else plain(key, "[]")]
-        return Array(part, self.dtype) if type(part) is np.ndarray else element(part, self.dtype)
+        part = self.cells[key if type(key) in SIMPLE_KEYS else plain(key, "[]")]
+        if type(part) is np.ndarray:
+            return Array(part, self.dtype)
+        return part if type(part) is Symbol and part.kind is self.dtype else element(part, self.dtype)
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        cells = as_array(value, self.dtype).cells
-        if type(key) is not slice:
+        if type(value) is Symbol and value.kind is self.dtype and type(key) in SIMPLE_KEYS:
+            self.cells[key] = value
+            return
+        cells = (
+            value if type(value) is Array and value.dtype is self.dtype else as_array(value, self.dtype)
+        ).cells
+        if type(key) is not slice and (key is not ... or not self.cells.ndim):
             key = plain(key, "[]")
             # An array of objects would take a whole array as one element.
             if cells.ndim and type(self.cells[key]) is not np.ndarray:
@@ -216,6 +225,8 @@ def is_ours(item: Any) -> bool:
 
 def plain(value: Any, call: str) -> Any:
     """`value` with real arrays and types in place of ours."""
+    if type(value) in SIMPLE_KEYS or (type(value) is tuple and SIMPLE_KEYS.issuperset(map(type, value))):
+        return value
 
     def change(item: Any) -> Any:
         if type(item) is Array:
@@ -261,6 +272,8 @@ def as_array(value: Any, dtype: DType | None = None) -> Array:
         )
     if type(value) is Symbol and isinstance(value.kind, np.dtype):
         return as_array(Array(filled((), value), value.kind), dtype)
+    if dtype is None and (type(value) is float or (type(value) is int and abs(value) < 2**63)):
+        return Array(filled((), value), F64 if type(value) is float else I64)
     if not isinstance(value, list | tuple | str | bytes | np.ndarray) and hasattr(value, "__getitem__"):
         value = list(value) if hasattr(value, "__len__") else value
     if not any(type(item) is Array or isinstance(item, Opaque) for item in leaves(value)):

@@ -15,7 +15,7 @@ from . import algebra
 from .array import Array, Holder, as_array, first_opaque, python_element
 from .errors import not_covered
 from .scalars import operate, scalar_type
-from .stand_ins import Builtin, StandInType
+from .stand_ins import StandInType, builtin
 from .symbols import Opaque, Symbol
 from .ufuncs import Ufunc
 
@@ -119,7 +119,7 @@ def _math_function(name: str, real: Callable[..., Any]) -> Callable[..., Any]:
         opaques = [opaque for arg in args if (opaque := _opaque(arg)) is not None]
         return algebra.unknown(f"math.{name}", opaques) if opaques else real(*args, **options)
 
-    return Builtin(name, function)
+    return builtin(name, function)
 
 
 def _math() -> ModuleType:
@@ -137,8 +137,8 @@ FLOAT = FloatType("float", (), {"real": float})
 MATH = _math()
 BUILTINS: dict[str, Any] = {
     "float": FLOAT,
-    "min": Builtin("min", partial(_extreme, min, np.minimum)),
-    "max": Builtin("max", partial(_extreme, max, np.maximum)),
+    "min": builtin("min", partial(_extreme, min, np.minimum)),
+    "max": builtin("max", partial(_extreme, max, np.maximum)),
     "isinstance": _isinstance,
     "__percent__": percent,
 }

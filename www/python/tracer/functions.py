@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from . import making, ufuncs
+from . import ufuncs
 from .array import (
     Array,
     as_array,
@@ -246,7 +246,6 @@ def _sharing(test: Function, a: Any, b: Any, **_: Any) -> Any:
 
 
 OWN: dict[str, Function] = {
-    **making.MAKERS,
     "copyto": _copyto,
     "append": _append,
     "insert": _insert,

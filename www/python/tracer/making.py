@@ -14,6 +14,7 @@ from .array import (
     leaves,
     packed,
     plain,
+    python_element,
     stand_in,
 )
 from .dtypes import F64, dtype_of, is_numeric
@@ -48,8 +49,8 @@ def full(shape: Any, fill_value: Any, dtype: Any = None, order: Any = "C", **_: 
     shape, dtype = plain(shape, "numpy.full"), None if dtype is None else dtype_of(dtype)
     if dtype is not None and not is_numeric(dtype):
         return np.empty(shape, dtype) if fill_value is UNWRITTEN else np.full(shape, fill_value, dtype)
-    if fill_value is UNWRITTEN and dtype is not None:
-        return Array(filled(shape, UNWRITTEN, order), dtype)
+    if dtype is not None and (fill_value is UNWRITTEN or (type(fill_value) is int and fill_value in (0, 1))):
+        return Array(filled(shape, python_element(fill_value, dtype), order), dtype)
     value = as_array(fill_value)
     value = as_array(value, dtype)
     cells = np.empty(shape, object, order)
@@ -71,6 +72,8 @@ def _full_like(
 
 
 def _like(value: Any, a: Any, *args: Any, **options: Any) -> Any:
+    if type(a) is Array and a.cells.ndim == 1 and not args and not options:
+        return Array(filled(a.cells.shape, python_element(value, a.dtype)), a.dtype)
     return _full_like(a, value, *args, **options)
 
 

@@ -12,7 +12,8 @@ from . import functions, recording
 from .array import Array, as_array, leaves, plain
 from .dtypes import dtype_of
 from .errors import not_covered
-from .stand_ins import Builtin, StandInType
+from .making import MAKERS
+from .stand_ins import StandInType, builtin
 from .symbols import Opaque
 from .ufuncs import Ufunc, scalar_or
 
@@ -92,10 +93,13 @@ def _apply_along_axis(func1d: Callable[..., Any], axis: int, arr: Any, *args: An
 
 
 def _function(name: str, real: Callable[..., Any]) -> Callable[..., Any]:
+    if maker := MAKERS.get(name.removeprefix("numpy.")):
+        return builtin(name, maker)
+
     def function(*args: Any, **options: Any) -> Any:
         return functions.call(name, real, args, options)
 
-    return Builtin(name, function)
+    return builtin(name, function)
 
 
 def _refusal(name: str) -> Callable[..., Any]:
@@ -135,8 +139,8 @@ def _random(name: str, real: Any) -> Any:
     if isinstance(real, type):
         return RandomType(short, (), {"real": real})
     if short == "default_rng":
-        return Builtin(name, partial(_seeded, real))
-    return Builtin(name, draw) if hasattr(np.random.RandomState, method) else _wrapped(name, real)
+        return builtin(name, partial(_seeded, real))
+    return builtin(name, draw) if hasattr(np.random.RandomState, method) else _wrapped(name, real)
 
 
 def _run_state() -> Any:

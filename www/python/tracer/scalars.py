@@ -39,7 +39,11 @@ def operate(ufunc: np.ufunc, *operands: Any) -> Any:
 
 
 def _binary(ufunc: np.ufunc, is_reflected: bool) -> Callable[[Any, Any], Any]:
+    op = None if is_reflected else algebra.COMBINING.get(ufunc.__name__)
+
     def method(self: Any, other: Any) -> Any:
+        if op and type(self) is type(other) is Symbol and self.kind is other.kind:
+            return algebra.combine(op, [self], [other])[0]
         if not isinstance(other, SCALARS):
             return NotImplemented
         return operate(ufunc, other, self) if is_reflected else operate(ufunc, self, other)

@@ -1,6 +1,7 @@
 """Passes our own classes and functions off as those that they replace."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -49,18 +50,22 @@ class StandInType(type):
         return repr(cls.real)
 
 
-class Builtin:
+class Builtin(partial[Any]):
     """A function that, like one written in C, does not become a method when a class holds it."""
 
-    def __init__(self, name: str, function: Callable[..., Any]) -> None:
-        self.__name__ = self.__qualname__ = name.rpartition(".")[2]
-        self._function = function
+    __name__: str
 
-    def __call__(self, /, *args: Any, **options: Any) -> Any:
-        return self._function(*args, **options)
+    def __get__(self, instance: object, owner: type | None = None) -> "Builtin":
+        return self
 
     def __deepcopy__(self, memo: object) -> "Builtin":
         return self
 
     def __repr__(self) -> str:
         return f"<built-in function {self.__name__}>"
+
+
+def builtin(name: str, function: Callable[..., Any]) -> Builtin:
+    made = Builtin(function)
+    made.__name__ = name.rpartition(".")[2]
+    return made

@@ -103,7 +103,9 @@ class Tensor(Holder):
         return self.viewing(self.array.cells[::-1].copy())
 
     def __getitem__(self, key: Any) -> "Tensor":
-        return self.viewing(self.array.cells[_key(key)])
+        array = self.array
+        is_simple = type(key) is int or (type(key) is slice and key.step is None)
+        return wrap(Array(array.cells[(key, ...) if is_simple else _key(key)], array.dtype))
 
     def __setitem__(self, key: Any, value: Any) -> None:
         if not isinstance(value, (Holder, *SCALARS)):
@@ -237,9 +239,10 @@ def _check_overlap(target: NDArray, source: NDArray) -> None:
 def write(target: Tensor, value: Any, *read: Any) -> Tensor:
     """Copies `value`, which was made from `read`, into `target`."""
     cells, into = as_array(value, target.array.dtype).cells, target.array.cells
-    _check_fit(into, cells)
-    for source in (value, *read):
-        if isinstance(source, Tensor):
+    if into.shape != cells.shape:
+        _check_fit(into, cells)
+    for source in read:
+        if type(source) is Tensor:
             _check_overlap(into, source.array.cells)
     if not into.flags.writeable:
         raise RuntimeError(
@@ -252,12 +255,19 @@ def write(target: Tensor, value: Any, *read: Any) -> Tensor:
 
 def update(target: Tensor, result: Tensor, *read: Any) -> Tensor:
     """Ends an operation in place."""
-    check_cast(result.array.dtype, target.array.dtype)
+    if result.array.dtype is not target.array.dtype:
+        check_cast(result.array.dtype, target.array.dtype)
     return write(target, result, *read)
 
 
 def compute(ufunc: np.ufunc, *operands: Any) -> Tensor:
     """An element-wise operation."""
+    left, right = operands[0], operands[-1]
+    if (
+        type(left) is type(right) is Tensor
+        and (cells := ufuncs.quickly(ufunc.__name__, left.array, right.array)) is not None
+    ):
+        return wrap(Array(cells, left.array.dtype))
     for operand in operands:
         if not isinstance(operand, OPERANDS):
             raise TypeError(f"{ufunc.__name__}(): an argument must be Tensor, not {type(operand).__name__}")

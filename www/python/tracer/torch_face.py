@@ -11,7 +11,7 @@ import numpy as np
 from . import recording, torch_makers, torch_math, torch_shapes
 from .dtypes import extremes
 from .errors import not_covered
-from .stand_ins import Builtin
+from .stand_ins import builtin
 from .tensor import Tensor, legacy_array, wrap
 from .torch_methods import ALIASES, FUNCTIONS, public
 from .torch_types import TORCH_DTYPES, Device, Size, TorchDType, default_dtype, torch_dtype
@@ -167,8 +167,8 @@ def _quiet(*names: str) -> dict[str, Any]:
 
 MEMBERS: dict[str, dict[str, Any]] = {
     "torch": {
-        **{name: Builtin(name, function) for name, function in FUNCTIONS.items()},
-        **{name: Builtin(name, public(name, maker)) for name, maker in torch_makers.MAKERS.items()},
+        **{name: builtin(name, function) for name, function in FUNCTIONS.items()},
+        **{name: builtin(name, public(name, maker)) for name, maker in torch_makers.MAKERS.items()},
         **TORCH_DTYPES,
         **{alias: TORCH_DTYPES[name] for alias, name in ALIASES.items()},
         **{

@@ -114,7 +114,7 @@ def _numpy(self: Tensor, force: bool = False) -> Array:
 def _copy(self: Tensor, other: Any, non_blocking: bool = False) -> Tensor:
     if not isinstance(other, OPERANDS) or isinstance(other, Array):
         raise TypeError(f"copy_(): argument 'other' must be Tensor, not {type(other).__name__}")
-    return write(self, other)
+    return write(self, other, other)
 
 
 def _stride(self: Tensor, dim: Any = None) -> Any:

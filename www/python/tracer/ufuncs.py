@@ -1,6 +1,7 @@
 """NumPy's element-wise functions and their reductions, on our arrays."""
 
 from collections.abc import Sequence
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from .array import (
     plain,
     stand_in,
 )
-from .dtypes import I64, DType, dtype_of, rounded_to, storage
+from .dtypes import I64, DType, NDArray, dtype_of, rounded_to, storage
 from .errors import not_covered
 from .symbols import Symbol
 
@@ -32,45 +33,65 @@ def elementwise(ufunc: np.ufunc, operands: Sequence[Array], dtype: DType) -> Arr
     """`ufunc` on arrays whose types have been checked, giving one of type `dtype`."""
     grids = [operand.cells for operand in operands]
     shape = grids[0].shape
-    if any(grid.shape != shape for grid in grids):
+    if grids[-1].ndim and grids[-1].shape != shape:
         grids = list(np.broadcast_arrays(*grids))
         shape = grids[0].shape
-    columns = [grid.ravel().tolist() for grid in grids]
+    columns = [grid.ravel().tolist() if grid.ndim else [grid[()]] * grids[0].size for grid in grids]
     cells = algebra.apply(ufunc.__name__, columns)
-    if ordinary := [index for index, cell in enumerate(cells) if cell is None]:
-        parts = [
-            np.array([column[index] for index in ordinary], storage(operand.dtype))
-            for column, operand in zip(columns, operands, strict=True)
-        ]
-        for index, value in zip(ordinary, rounded_to(ufunc(*parts), dtype).tolist(), strict=True):
-            cells[index] = value
+    if NoneType in map(type, cells):
+        _fill_in(cells, ufunc, columns, operands, dtype)
     return Array(packed(cells, shape), dtype)
+
+
+def _fill_in(
+    cells: list[Any], ufunc: np.ufunc, columns: list[list[Any]], operands: Sequence[Array], dtype: DType
+) -> None:
+    """Has real NumPy compute the cells whose operands are all ordinary numbers."""
+    ordinary = [index for index, cell in enumerate(cells) if cell is None]
+    parts = [
+        np.array([column[index] for index in ordinary], storage(operand.dtype))
+        for column, operand in zip(columns, operands, strict=True)
+    ]
+    for index, value in zip(ordinary, rounded_to(ufunc(*parts), dtype).tolist(), strict=True):
+        cells[index] = value
 
 
 def scalar_or(array: Array) -> Any:
     return array if array.cells.ndim else element(array.cells[()], array.dtype)
 
 
-def _is_alike(one: Array, other: Any) -> bool:
-    return type(other) is Array and other.dtype is one.dtype and other.cells.shape == one.cells.shape
+def quickly(name: str, left: Any, right: Any) -> NDArray | None:
+    """The cells of `left ⊕ right` for two vectors of one type and length, which is the usual case."""
+    if not (type(left) is type(right) is Array and left.dtype is right.dtype and name in algebra.COMBINING):
+        return None
+    a, b = left.cells, right.cells
+    if a.ndim != 1 or a.shape != b.shape:
+        return None
+    columns = [a.tolist(), b.tolist()]
+    cells = algebra.combine(algebra.COMBINING[name], *columns)
+    if NoneType in map(type, cells):
+        _fill_in(cells, getattr(np, name), columns, (left, right), left.dtype)
+    return np.fromiter(cells, object, len(cells))
 
 
 def apply(ufunc: np.ufunc, given: Sequence[Any], out: Any = None, **options: Any) -> Any:
     """What calling `ufunc` does."""
-    first = given[0]
-    if (
-        type(first) is Array
-        and ufunc.__name__ in algebra.COMBINING
-        and _is_alike(first, given[1])
-        and (out is None or _is_alike(first, out))
-        and not options
-    ):
-        result = elementwise(ufunc, given, first.dtype)
-        if out is None:
-            return scalar_or(result)
-        out.cells[...] = result.cells
-        return out
-    return _apply_checked(ufunc, given, out, options)
+    left = given[0]
+    is_fitting = (
+        out is None
+        or out is left
+        or (
+            type(out) is type(left) is Array
+            and out.dtype is left.dtype
+            and out.cells.shape == left.cells.shape
+        )
+    )
+    if not is_fitting or options or (cells := quickly(ufunc.__name__, left, given[-1])) is None:
+        return _apply_checked(ufunc, given, out, options)
+    if out is None:
+        return Array(cells, left.dtype)
+    out.cells[...] = cells
+    return out
 
 
 def _apply_checked(ufunc: np.ufunc, given: Sequence[Any], out: Any, options: dict[str, Any]) -> Any:
