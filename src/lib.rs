@@ -29,6 +29,7 @@ pub mod live;
 pub mod network;
 pub mod pattern;
 pub mod proof;
+pub mod python;
 pub mod recording;
 pub mod rounding;
 pub mod scenario;

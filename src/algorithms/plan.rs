@@ -24,6 +24,8 @@ pub struct Plan {
     pub is_flawed: bool,
     /// Whether sizes are rounded up so that all chunks have one length.
     pub equal_chunks: bool,
+    /// The elements per rank that it was traced with, which is the only count that it is known to hold for.
+    pub traced_count: Option<u64>,
     /// What the user should know, such as why another algorithm runs.
     pub notes: Vec<Msg>,
 }
@@ -81,6 +83,7 @@ impl Plan {
             is_written: false,
             is_flawed: false,
             equal_chunks: false,
+            traced_count: None,
             notes: Vec::new(),
         }
     }
@@ -110,12 +113,16 @@ impl Plan {
 
     /// The elements per rank that are run: the workload's, or else one per chunk and at least one per rank.
     pub fn count(&self, workload: &Workload) -> u64 {
-        workload.count.unwrap_or(self.schedule.split.chunks().max(workload.ranks) as u64)
+        workload
+            .count
+            .or(self.traced_count)
+            .unwrap_or(self.schedule.split.chunks().max(workload.ranks) as u64)
     }
 
     /// The chunks that a proof follows. Where they are left open, it covers both what is run and what is costed.
     pub fn proved_layout(&self, workload: &Workload) -> Layout {
-        self.layout(workload, workload.count.unwrap_or(self.count(workload).max(workload.elements)))
+        let count = workload.count.or(self.traced_count);
+        self.layout(workload, count.unwrap_or(self.count(workload).max(workload.elements)))
     }
 
     /// The tensor's shape and the axis that is cut, if one is.

@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::schedule::Collective;
 use strum::VariantArray;
 
-/// What the key `program` recorded.
+/// What the key `program` or `python` recorded.
 pub static PROGRAM: Algorithm = Algorithm {
     name: "program",
     title: static_msg!("Your program"),
@@ -54,9 +54,10 @@ fn plan(setup: &Setup) -> Result<Plan> {
         ));
     }
     let [startups, sent, combined] = written.critical;
-    let [sent, combined] = [sent, combined].map(|moved| match moved % chunks {
-        0 => Expression::from(moved / chunks),
-        _ => Expression::from(moved) / chunks,
+    let units = schedule.split.units() as usize;
+    let [sent, combined] = [sent, combined].map(|moved| match moved % units {
+        0 => Expression::from(moved / units),
+        _ => Expression::from(moved) / units,
     });
     let formula =
         Formula { accuracy: Accuracy::Estimate, ..Formula::exact(startups, sent, combined) };
@@ -67,6 +68,7 @@ fn plan(setup: &Setup) -> Result<Plan> {
         copies_in_flight: written.vectors,
         is_written: true,
         equal_chunks: written.equal_chunks,
+        traced_count: written.count,
         ..Plan::new(setup.algorithm, schedule, formula)
     })
 }

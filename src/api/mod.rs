@@ -14,12 +14,12 @@ pub use predicted_chart::{PredictedChart, predicted_chart};
 pub use run::{Outcome, run};
 pub use survivors::without;
 
-use crate::algorithms::Plan;
+use crate::algorithms::{Plan, Setup};
 use crate::base::error::Result;
 use crate::base::msg::Msg;
 use crate::cost::{self, Cost, TimeModel};
 use crate::network::{Progress, Simulation, simulate_plan};
-use crate::proof::{Proof, prove_plan};
+use crate::proof::{Problem, Proof, prove_plan};
 use crate::scenario::Scenario;
 
 /// Costs a scenario in the textbook model, without any `flaw`. No data is allocated.
@@ -53,8 +53,31 @@ pub fn simulate_with(scenario: &Scenario, progress: Progress) -> Result<Simulati
 }
 
 /// Proves a scenario's schedule for its `count`, or else with elements in every chunk. No data is allocated.
+/// A program that was traced several times for these ranks is proved for each trace.
 pub fn prove(scenario: &Scenario) -> Result<Proof> {
-    let mut proof = prove_plan(scenario, &scenario.plan()?)?;
+    let plan = scenario.plan()?;
+    let mut proof = prove_plan(scenario, &plan)?;
+    let traces =
+        scenario.schedules.iter().filter(|each| plan.is_written && each.ranks == scenario.ranks);
+    for trace in traces.skip(1) {
+        if !proof.correct {
+            break;
+        }
+        let setup = Setup { schedules: [trace.clone()].into(), ..scenario.setup.clone() };
+        let other = prove_plan(&setup, &Plan::of(&setup)?)?;
+        let elements = plural!(trace.count.unwrap_or(0), "{0} element", "{0} elements");
+        let placed = |problem: Problem| Problem {
+            message: msg!("with {0}, {1}", elements, problem.message),
+            ..problem
+        };
+        proof = Proof {
+            correct: other.correct,
+            ordered: proof.ordered && other.ordered,
+            same_bits: proof.same_bits && other.same_bits,
+            problems: other.problems.into_iter().map(placed).collect(),
+            ..proof
+        };
+    }
     proof.notes.extend(scenario.note_for_proof());
     Ok(proof)
 }

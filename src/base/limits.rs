@@ -58,6 +58,14 @@ pub const FILE_BYTES: usize = 32 << 20;
 pub const OPERATIONS: usize = 500_000;
 /// Chunks in a schedule file.
 pub const LISTED_CHUNKS: usize = 1 << 16;
+/// Elements of padding in one message.
+pub const PADDING: usize = 1 << 18;
+/// Bytes of one message that hold no data and do not grow with it.
+pub const HEADER: usize = 1 << 26;
+/// Ranks of a Python program.
+pub const TRACED_RANKS: usize = 256;
+/// Elements of all the ranks of a Python program.
+pub const TRACED_ELEMENTS: u64 = 1 << 17;
 /// Lanes of a participant in a schedule file, and its buffers.
 pub const LANES: usize = 256;
 /// Vertices of an imported topology.

@@ -66,15 +66,17 @@ impl ReductionHistory {
         origins.next().filter(|&first| origins.all(|origin| origin == first))
     }
 
-    fn filled(&self, span: &Span) -> Vec<usize> {
-        span.iter().filter(|&chunk| !self.layout.range(&(chunk..chunk + 1)).is_empty()).collect()
+    fn filled(&self, span: &Span) -> Vec<(Buffer, usize)> {
+        let mut places = span.places();
+        places.retain(|&(_, chunk)| !self.layout.range(&(chunk..chunk + 1)).is_empty());
+        places
     }
 
     /// Packs the number of chunks, and then each as its length and its history.
     pub fn read(&self, span: &Span, pool: &mut PayloadPool) -> Box<dyn Payload> {
         let mut words = vec![0];
-        for chunk in self.filled(span) {
-            let ranks = self.history(span.buffer, chunk);
+        for (buffer, chunk) in self.filled(span) {
+            let ranks = self.history(buffer, chunk);
             words.push(ranks.len() as u32);
             words.extend(ranks);
         }
@@ -94,9 +96,9 @@ impl ReductionHistory {
         };
         // A flawed schedule can send as many bytes in fewer chunks.
         let chunks = take(1)[0] as usize;
-        for chunk in self.filled(span).into_iter().take(chunks) {
+        for (buffer, chunk) in self.filled(span).into_iter().take(chunks) {
             let length = take(1)[0] as usize;
-            let (own, incoming) = (self.history(span.buffer, chunk), take(length));
+            let (own, incoming) = (self.history(buffer, chunk), take(length));
             let merged =
                 match merge {
                     Merge::Overwrite => incoming,
@@ -106,7 +108,7 @@ impl ReductionHistory {
                     Merge::Append => [own, incoming, vec![COMBINE]].concat(),
                     Merge::Prepend => [incoming, own, vec![COMBINE]].concat(),
                 };
-            *self.chunks.entry(key(span.buffer, chunk), Vec::new) = merged;
+            *self.chunks.entry(key(buffer, chunk), Vec::new) = merged;
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a rank reports of its own run, for the stage to animate.
 
-use crate::schedule::Buffer;
+use crate::schedule::{Buffer, Overhead};
 use serde::{Deserialize, Serialize};
 
 /// A look into one chunk.
@@ -25,6 +25,8 @@ pub enum Action {
         tag: usize,
         /// The network card that the send names.
         card: Option<usize>,
+        /// What travels with the chunks.
+        overhead: Overhead,
     },
     /// It wrote to them.
     Wrote {
@@ -44,8 +46,6 @@ pub struct Entry {
     pub lane: usize,
     /// What was done.
     pub what: Action,
-    /// The buffer that it was done to.
-    pub buffer: Buffer,
-    /// The chunks, and what they held afterwards.
-    pub chunks: Vec<(usize, ChunkPreview)>,
+    /// The chunks that it was done to, with their buffers and what they held afterwards.
+    pub chunks: Vec<(Buffer, usize, ChunkPreview)>,
 }

@@ -62,9 +62,9 @@ impl Numbers {
         }
         self.forget_latest(pool);
         let mut payload = pool.take(self.layout.bytes_in(span) as usize);
-        span.ranges.iter().fold(0, |offset, chunks| {
+        span.pieces().fold(0, |offset, (buffer, chunks)| {
             let bytes = self.bytes_of(chunks);
-            payload.write(offset, &self.buffer(span.buffer)[bytes.clone()]);
+            payload.write(offset, &self.buffer(buffer)[bytes.clone()]);
             offset + bytes.len()
         });
         payload
@@ -78,12 +78,12 @@ impl Numbers {
         pool: &mut PayloadPool,
     ) {
         self.forget_latest(pool);
-        self.buffer(span.buffer);
         let mut offset = 0;
-        for chunks in &span.ranges {
+        for (buffer, chunks) in span.pieces() {
+            self.buffer(buffer);
             let bytes = self.bytes_of(chunks);
             let piece = if merge == Merge::Overwrite { usize::MAX } else { TILE_BYTES };
-            for own in self.buffers[span.buffer.0][bytes].chunks_mut(piece) {
+            for own in self.buffers[buffer.0][bytes].chunks_mut(piece) {
                 if merge == Merge::Overwrite {
                     payload.read(offset, own);
                 } else {

@@ -37,7 +37,8 @@ pub struct Program<'a> {
 
 impl Program<'_> {
     fn is_unbuffered(&self, span: &Span) -> bool {
-        self.buffering.is_some_and(|(largest, layout)| layout.bytes_in(span) > largest)
+        span.mode()
+            .waits(self.buffering.is_some_and(|(largest, layout)| layout.bytes_in(span) > largest))
     }
 }
 
@@ -226,7 +227,7 @@ impl<M: Memory> Rank<M> {
                 &mut self.log,
                 &mut self.memory,
                 step,
-                Action::Sent { to, tag, card: send.card },
+                Action::Sent { to, tag, card: send.card, overhead: send.span.overhead() },
                 &send.span,
             );
         }
@@ -374,7 +375,8 @@ fn record(
     span: &Span,
 ) {
     if let Some(log) = log {
-        let chunks = span.iter().map(|chunk| (chunk, memory.preview(span.buffer, chunk))).collect();
-        log.push(Entry { tick: step.tick, lane: step.lane, what, buffer: span.buffer, chunks });
+        let preview = |(buffer, chunk)| (buffer, chunk, memory.preview(buffer, chunk));
+        let chunks = span.places().into_iter().map(preview).collect();
+        log.push(Entry { tick: step.tick, lane: step.lane, what, chunks });
     }
 }

@@ -56,8 +56,8 @@ fn source_of(
             participants[holder][..before].iter().enumerate().rev().find_map(|(entry, own)| {
                 let writes = own.step.writes.iter().enumerate().rev();
                 let (index, write) = { writes }.find(|(_, write)| {
-                    write.span.buffer == Buffer::DATA
-                        && write.span.ranges.iter().any(|range| range.contains(&chunk))
+                    let mut pieces = write.span.pieces();
+                    pieces.any(|(buffer, range)| buffer == Buffer::DATA && range.contains(&chunk))
                 })?;
                 Some((Operation { participant: holder, entry, index }, write))
             });

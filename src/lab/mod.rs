@@ -6,7 +6,7 @@ mod uneven;
 
 use crate::base::error::Result;
 use crate::cost::Least;
-use crate::formats;
+use crate::formats::{self, Arranged, Script};
 
 use crate::api::{cost, prove, simulate};
 use crate::proof::{Kind, Problem, Proof};
@@ -68,10 +68,18 @@ pub struct Examination {
 /// Proves a schedule file with one element in each chunk, and then for the counts at which it could still fail.
 pub fn examine(schedule: &str, pairs: Pairs) -> Result<Examination> {
     let script = formats::read_schedule(schedule)?;
-    let mut arranged = script.arranged()?;
-    arranged.explicit_schedule.chunks_moved = moves::to_follow(&script, &arranged);
+    examine_arranged(&script, script.arranged()?, pairs)
+}
+
+/// [`examine`] for a schedule that has been read. One that was traced is proved for its own count alone.
+pub fn examine_arranged(
+    script: &Script,
+    mut arranged: Arranged,
+    pairs: Pairs,
+) -> Result<Examination> {
+    arranged.explicit_schedule.chunks_moved = moves::to_follow(script, &arranged);
     let mut prepared = Prepared::read(pairs)?;
-    prepared.attach_schedule(&script, arranged.explicit_schedule.clone())?;
+    prepared.attach_schedule(script, arranged.explicit_schedule.clone())?;
     let scenario = prepared.scenario()?;
     let (ranks, chunks) = (scenario.ranks, script.chunks() as u64);
     let verdict = Examination {
@@ -89,22 +97,22 @@ pub fn examine(schedule: &str, pairs: Pairs) -> Result<Examination> {
         sized
     };
     let wrong = |count, problems: Vec<Problem>| Examination {
-        count: (count != chunks).then_some(count),
+        count: script.count.or((count != chunks).then_some(count)),
         findings: problems
             .into_iter()
-            .map(|problem| blame::find(&script, &arranged, problem))
+            .map(|problem| blame::find(script, &arranged, problem))
             .collect(),
         ordered: false,
         same_bits: false,
         ..verdict.clone()
     };
-    let proof = prove(&at(chunks))?;
+    let proof = prove(&at(script.count.unwrap_or(chunks)))?;
     if !proof.correct {
         return Ok(wrong(chunks, proof.problems));
     }
     let (mut ordered, mut same_bits) = (proof.ordered, proof.same_bits);
     let by_element = LazyCell::new(|| Arc::new(uneven::by_element(&arranged.explicit_schedule)));
-    for count in uneven::counts(&script, &arranged)? {
+    for count in uneven::counts(script, &arranged)? {
         let mut sized = at(count);
         if count > chunks {
             sized.setup.schedules = [Arc::clone(&by_element)].into();

@@ -21,7 +21,7 @@ pub fn counts(script: &Script, arranged: &Arranged) -> Result<Vec<u64>> {
     let (explicit_schedule, chunks) = (&arranged.explicit_schedule, script.chunks());
     // The blocks of an alltoall are equally long, so only places within a block differ.
     let (stride, period) = match script.collective {
-        _ if script.equal_chunks => return Ok(Vec::new()),
+        _ if script.equal_chunks || script.count.is_some() => return Ok(Vec::new()),
         Collective::Alltoall => (explicit_schedule.ranks, chunks / explicit_schedule.ranks),
         _ => (1, chunks),
     };

@@ -236,7 +236,7 @@ impl<'a> Driver<'a> {
 
     #[inline(always)]
     fn bytes_in(&self, span: &Span) -> f64 {
-        if self.offsets.is_empty() {
+        if self.offsets.is_empty() || span.framing.is_some() {
             return self.layout.bytes_in(span) as f64;
         }
         let mut bytes = 0.0;
@@ -289,8 +289,9 @@ impl<'a> Driver<'a> {
         for send in &step.sends {
             let message = self.matching.post((own, send.to, send.tag), SENDER, index as u32);
             let bytes = self.bytes_in(&send.span);
-            let is_held = buffered.is_some_and(|largest| bytes > largest as f64)
-                && self.matching.messages[message as usize].lanes[RECEIVER] == NOBODY;
+            let is_held =
+                send.span.mode().waits(buffered.is_some_and(|largest| bytes > largest as f64))
+                    && self.matching.messages[message as usize].lanes[RECEIVER] == NOBODY;
             if message as usize >= self.departures.len() {
                 self.departures.resize(message as usize + 1, Departure::default());
             }
@@ -318,7 +319,7 @@ impl<'a> Driver<'a> {
                 continue;
             }
             receives += 1;
-            if buffered.is_some()
+            if write.span.mode().waits(buffered.is_some())
                 && let Some(departure) = self.departures.get_mut(message as usize)
                 && departure.is_held
             {

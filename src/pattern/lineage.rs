@@ -146,8 +146,10 @@ fn middle(span: &Span) -> f32 {
 }
 
 impl Holder<'_> {
-    fn place(&self, span: &Span, chunk: usize) -> usize {
-        span.buffer.0 * self.layout.split.chunks() + chunk
+    /// The places of a span's chunks that have elements.
+    fn filled(&self, span: &Span) -> Vec<usize> {
+        let filled = span.places().into_iter().filter(|&(_, chunk)| self.has_elements(chunk));
+        filled.map(|(buffer, chunk)| buffer.0 * self.layout.split.chunks() + chunk).collect()
     }
 
     fn has_elements(&self, chunk: usize) -> bool {
@@ -209,9 +211,8 @@ impl Memory for Holder<'_> {
             });
             lineage.messages.len() as u32 - 1
         });
-        let version = |chunk| self.places.get(self.place(span, chunk)).copied().flatten();
-        let versions: Vec<_> =
-            span.iter().filter(|&chunk| self.has_elements(chunk)).map(version).collect();
+        let version = |place: usize| self.places.get(place).copied().flatten();
+        let versions: Vec<_> = self.filled(span).into_iter().map(version).collect();
         lineage.work += span.iter().count();
         (message, versions)
     }
@@ -226,9 +227,8 @@ impl Memory for Holder<'_> {
                 Some((middle(span), merge != Merge::Overwrite));
         }
         lineage.work += span.iter().count();
-        let filled: Vec<_> = span.iter().filter(|&chunk| self.has_elements(chunk)).collect();
-        for (chunk, incoming) in filled.into_iter().zip(carried) {
-            let (place, versions) = (self.place(span, chunk), &mut lineage.versions);
+        for (place, incoming) in self.filled(span).into_iter().zip(carried) {
+            let versions = &mut lineage.versions;
             let replaced = self.held(place).replace(versions.len() as u32);
             let kept = replaced.filter(|_| merge != Merge::Overwrite);
             let mut version = Version {

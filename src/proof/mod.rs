@@ -112,7 +112,7 @@ pub fn prove_plan(setup: &Setup, plan: &Plan) -> Result<Proof> {
         ids: setup.ids.as_deref(),
     };
     let mut proof = prove_for(program, setup.op)?;
-    if plan.is_written && !proof.correct && setup.count.is_none() {
+    if plan.is_written && !proof.correct && setup.count.or(plan.traced_count).is_none() {
         // With chunks of one length a wrong index shows as what it is, not as a wrong size.
         let even = plan.layout(setup, plan.schedule.split.chunks() as u64);
         let plainer = prove_for(Program { layout: &even, ..program }, setup.op)?;

@@ -82,6 +82,17 @@ impl Shared {
         let has_elements = |chunk: &usize| !self.layout.range(&(*chunk..chunk + 1)).is_empty();
         Span::listed(ranges.iter().flat_map(Range::clone).filter(has_elements)).ranges
     }
+
+    /// Those of a span, each with its buffer.
+    fn filled_pieces(&self, span: &Span) -> SmallVec<[(Buffer, Range<usize>); 1]> {
+        let mut pieces = SmallVec::new();
+        for (buffer, range) in span.pieces() {
+            pieces.extend(
+                self.filled(std::slice::from_ref(range)).into_iter().map(|chunks| (buffer, chunks)),
+            );
+        }
+        pieces
+    }
 }
 
 /// One participant's buffers in a proof.
@@ -183,12 +194,13 @@ impl Memory for Symbols {
 
     fn read(&mut self, step: &Step, span: &Span) -> SymbolicPayload {
         let clock = self.detector.as_mut().map(|detector| detector.read(step, span));
-        let (ranges, buffer) = (self.shared.filled(&span.ranges), &*self.buffer(span.buffer));
-        let runs = ranges
-            .into_iter()
-            .flat_map(|chunks| buffer.iter(chunks))
-            .map(|(chunks, value)| (chunks, value.clone()));
-        SymbolicPayload { runs: runs.collect(), clock }
+        let mut runs = SmallVec::new();
+        for (buffer, chunks) in self.shared.filled_pieces(span) {
+            runs.extend(
+                self.buffer(buffer).iter(chunks).map(|(chunks, value)| (chunks, value.clone())),
+            );
+        }
+        SymbolicPayload { runs, clock }
     }
 
     fn write(
@@ -201,18 +213,18 @@ impl Memory for Symbols {
         if let Some((detector, clock)) = self.detector.as_mut().zip(clock) {
             detector.write(step, span, &clock);
         }
-        let targets = self.shared.filled(&span.ranges);
-        let count = targets.iter().map(ExactSizeIterator::len).sum();
+        let targets = self.shared.filled_pieces(span);
+        let count = targets.iter().map(|(_, chunks)| chunks.len()).sum();
         if runs.iter().map(|(chunks, _)| chunks.len()).sum::<usize>() != count {
             runs = smallvec::smallvec![(0..count, self.corrupt(Defect::Garbage, step))];
         }
         let mut runs = runs.iter_mut().peekable();
-        for mut target in targets {
+        for (buffer, mut target) in targets {
             while !target.is_empty()
                 && let Some((source, value)) = runs.peek_mut()
             {
                 let chunks = target.start..target.start + target.len().min(source.len());
-                let merged = self.merge(step, (span.buffer, merge), chunks, (source.start, value));
+                let merged = self.merge(step, (buffer, merge), chunks, (source.start, value));
                 (target.start, source.start) = (target.start + merged, source.start + merged);
                 if source.start == source.end {
                     runs.next();

@@ -18,7 +18,8 @@ const LISTED: usize = 64;
 struct TracedEntry<'a> {
     participant: usize,
     entry: &'a Entry,
-    cells: Vec<Cell>,
+    /// Each with its buffer.
+    cells: Vec<(usize, Cell)>,
 }
 
 pub fn recording(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Recording> {
@@ -37,7 +38,8 @@ pub fn recording(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Re
         chunk_elements: (0..job.layout.split.chunks()).map(chunk_elements).collect(),
         buffers: logs
             .iter()
-            .map(|log| log.iter().map(|entry| entry.buffer.0 + 1).max().unwrap_or(1))
+            .map(|log| log.iter().flat_map(|entry| &entry.chunks).map(|(buffer, ..)| buffer.0 + 1))
+            .map(|buffers| buffers.max().unwrap_or(1))
             .collect(),
         start: start.iter().flat_map(|traced_entry| changes(traced_entry, false)).collect(),
         opening: opening(job, frames.is_empty()),
@@ -84,9 +86,11 @@ fn traced_entries<'a>(job: &Job, logs: &'a [Vec<Entry>]) -> Vec<TracedEntry<'a>>
                 .chunks
                 .iter()
                 .zip(&who.chunks)
-                .filter(|((chunk, _), _)| job.layout.elements_in(&Span::chunk(*chunk)) > 0);
+                .filter(|((_, chunk, _), _)| job.layout.elements_in(&Span::chunk(*chunk)) > 0);
             let cells = filled
-                .map(|((chunk, values), (_, who))| cell(job, holder, *chunk, values, who))
+                .map(|((buffer, chunk, values), (.., who))| {
+                    (buffer.0, cell(job, holder, *chunk, values, who))
+                })
                 .collect();
             traced_entries.push(TracedEntry { participant, entry, cells });
         }
@@ -130,10 +134,9 @@ fn cell(job: &Job, holder: usize, chunk: usize, values: &ChunkPreview, who: &Chu
 }
 
 fn changes<'a>(traced_entry: &'a TracedEntry, stale: bool) -> impl Iterator<Item = Change> + 'a {
-    let (participant, buffer) = (traced_entry.participant, traced_entry.entry.buffer.0);
-    traced_entry.cells.iter().map(move |cell| Change {
-        participant,
-        buffer,
+    traced_entry.cells.iter().map(move |(buffer, cell)| Change {
+        participant: traced_entry.participant,
+        buffer: *buffer,
         cell: cell.clone(),
         stale,
     })
@@ -157,7 +160,7 @@ fn frames(job: &Job, fabric: &Fabric, traced_entries: &[&TracedEntry]) -> Vec<Fr
     let frame = |(tick, traced_entries): (usize, Vec<&TracedEntry>)| {
         let (mut flights, mut passed_on, mut written) = (Vec::new(), Vec::new(), Vec::new());
         for traced_entry in traced_entries {
-            let (from, Action::Sent { to, tag, card }) =
+            let (from, Action::Sent { to, tag, card, overhead }) =
                 (traced_entry.participant, traced_entry.entry.what)
             else {
                 written.extend(changes(traced_entry, false));
@@ -168,8 +171,9 @@ fn frames(job: &Job, fabric: &Fabric, traced_entries: &[&TracedEntry]) -> Vec<Fr
                 .entry
                 .chunks
                 .iter()
-                .map(|(chunk, _)| costed.bytes_in(&Span::chunk(*chunk)))
-                .sum();
+                .map(|(_, chunk, _)| costed.bytes_in(&Span::chunk(*chunk)))
+                .sum::<u64>()
+                + costed.bytes_of(overhead);
             sent[from] += bytes;
             passed_on.extend(changes(traced_entry, true).filter(|change| !change.cell.complete));
             let [route, nics] = fabric.stops(from, to, card);
@@ -179,7 +183,7 @@ fn frames(job: &Job, fabric: &Fabric, traced_entries: &[&TracedEntry]) -> Vec<Fr
                 route,
                 nics,
                 combines,
-                cells: traced_entry.cells.clone(),
+                cells: traced_entry.cells.iter().map(|(_, cell)| cell.clone()).collect(),
                 bytes,
             });
         }

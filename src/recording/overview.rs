@@ -42,9 +42,9 @@ impl Counts {
     /// Visits the count of each shown chunk in a span.
     fn visit(&mut self, participant: usize, span: &Span, visit: &mut dyn FnMut(usize, &mut u16)) {
         let (width, mut offset) = (self.columns.len(), 0);
-        let row = (span.buffer.0 * self.participants + participant) * width;
-        self.counts.resize(self.counts.len().max(row + width), 0);
-        for range in &span.ranges {
+        for (buffer, range) in span.pieces() {
+            let row = (buffer.0 * self.participants + participant) * width;
+            self.counts.resize(self.counts.len().max(row + width), 0);
             let first = self.columns.partition_point(|&chunk| chunk < range.start);
             for column in (first..width).take_while(|&column| self.columns[column] < range.end) {
                 visit(offset + self.columns[column] - range.start, &mut self.counts[row + column]);

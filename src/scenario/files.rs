@@ -77,11 +77,13 @@ impl Prepared {
     /// Reads each file among a scenario's keys.
     pub fn read(pairs: Pairs) -> Result<Self> {
         let mut prepared = Self { pairs, ..Self::default() };
-        if prepared.take("program").is_some() {
+        if let Some(key) =
+            ["program", "python"].into_iter().find(|key| prepared.take(key).is_some())
+        {
             let why = msg!(
                 "a program runs in the npm package. Export it from there as JSON, and give that as schedule."
             );
-            return Err(Error::conflict("program", why));
+            return Err(Error::conflict(key, why));
         }
         if let Some(text) = prepared.take("schedule") {
             let script = formats::read_schedule(&text)?;

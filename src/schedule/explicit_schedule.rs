@@ -14,6 +14,8 @@ pub struct ExplicitSchedule {
     pub on_switches: Vec<Option<(usize, usize)>>,
     /// Each rule cuts the chunks of the one before.
     pub rules: Vec<Split>,
+    /// The elements per rank that it was traced with, and so holds for.
+    pub count: Option<u64>,
     /// See [`super::Goal::first_group`].
     pub first_group: Option<usize>,
     /// The tensor axis that the chunks are cut along.
@@ -22,7 +24,7 @@ pub struct ExplicitSchedule {
     pub sends_empty: bool,
     /// Whether it only works on chunks of one length.
     pub equal_chunks: bool,
-    /// The start-ups, the chunks sent and the chunks combined, each on its own critical path.
+    /// The start-ups, and the [units](Split::units) sent and combined, each on its own critical path.
     pub critical: [usize; 3],
     /// The most vectors that a participant may hold, in its buffers and on their way.
     pub vectors: usize,
@@ -50,7 +52,7 @@ impl ExplicitSchedule {
     /// The same steps in the form that everything reads.
     pub fn schedule(self: &Arc<Self>) -> Schedule {
         let split = Split::nested(self.rules.iter().cloned()).unwrap_or(Split::WHOLE);
-        let ([startups, sent, combined], chunks) = (self.critical, split.chunks() as f64);
+        let ([startups, sent, combined], chunks) = (self.critical, split.units() as f64);
         let mut schedule = Schedule::new(self.ranks, split, Vec::new());
         schedule.lanes = (0..self.width()).map(|lane| self.phases_of(lane)).collect();
         if let Some(first) = schedule.lanes[0].first_mut() {

@@ -18,7 +18,7 @@ pub use explicit_schedule::ExplicitSchedule;
 pub use flaw::Flaw;
 pub use goal::{Collective, Goal, Wanted};
 pub use phase::{Phase, Terms};
-pub use span::{Buffer, Span};
+pub use span::{Buffer, Framing, Overhead, SendMode, Span};
 pub use split::{Layout, Split};
 pub use step::{Merge, Send, Source, Step, Write, awaited_lane};
 pub use teams::Teams;

@@ -1,4 +1,4 @@
-use super::Span;
+use super::{Overhead, Span};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::words::grouped;
@@ -14,6 +14,8 @@ pub enum Split {
     RoundedUp(usize),
     /// Halved this many times, the shorter half first: 5 halved twice gives 1, 1, 1, 2.
     Halved(usize),
+    /// Where each chunk ends in a vector of one length. Other lengths are cut in proportion.
+    Listed(Vec<u32>),
     /// The first rule, and then each of its chunks by the second.
     Nested(Box<[Split; 2]>),
 }
@@ -46,7 +48,16 @@ impl Split {
         match self {
             Self::Even(chunks) | Self::RoundedUp(chunks) => *chunks,
             Self::Halved(times) => 1 << times,
+            Self::Listed(ends) => ends.len(),
             Self::Nested(rules) => rules[0].chunks() * rules[1].chunks(),
+        }
+    }
+
+    /// The shortest vector that it is written for: one element for each chunk, unless it lists them.
+    pub fn units(&self) -> u64 {
+        match self {
+            Self::Listed(ends) => ends.last().map_or(1, |&end| end.into()),
+            _ => self.chunks() as u64,
         }
     }
 
@@ -57,6 +68,9 @@ impl Split {
             _ if index >= chunks => length,
             Self::Even(_) => index * (length / chunks) + index.min(length % chunks),
             Self::RoundedUp(_) => length.min(index * length.div_ceil(chunks)),
+            Self::Listed(ends) => {
+                chunk.checked_sub(1).map_or(0, |last| u64::from(ends[last]) * length / self.units())
+            }
             Self::Halved(times) => {
                 let halve = |(start, length): (u64, u64), bit: usize| match chunk >> bit & 1 {
                     0 => (start, length / 2),
@@ -72,10 +86,10 @@ impl Split {
         }
     }
 
-    /// The length of the shortest chunk.
+    /// The length of the shortest chunk, or for listed ones a length that none is below.
     fn shortest(&self, length: u64) -> u64 {
         match self {
-            Self::Even(_) | Self::Halved(_) => length / self.chunks() as u64,
+            Self::Even(_) | Self::Halved(_) | Self::Listed(_) => length / self.units(),
             Self::RoundedUp(chunks) => length - self.start(length, chunks - 1),
             Self::Nested(rules) => rules[1].shortest(rules[0].shortest(length)),
         }
@@ -117,9 +131,16 @@ impl Layout {
         span.ranges.iter().map(|chunks| self.range(chunks)).map(|r| r.end - r.start).sum()
     }
 
-    /// Bytes in a span.
+    /// Bytes in a span, with its overhead.
     pub fn bytes_in(&self, span: &Span) -> u64 {
-        self.elements_in(span) * self.element_bytes
+        let overhead = span.framing.as_ref().map_or(0, |framing| self.bytes_of(framing.overhead));
+        self.elements_in(span) * self.element_bytes + overhead
+    }
+
+    /// Bytes in a message's overhead.
+    pub fn bytes_of(&self, Overhead { padding, header }: Overhead) -> u64 {
+        let padding = u64::from(padding).saturating_mul(self.elements()) / self.split.units();
+        padding * self.element_bytes + u64::from(header)
     }
 
     /// Whether no chunk is empty.
@@ -129,6 +150,8 @@ impl Layout {
 
     /// Whether all chunks have one length, and it is not zero, as closed forms assume.
     pub fn is_uniform(&self) -> bool {
-        self.elements() > 0 && self.slices.is_multiple_of(self.split.chunks() as u64)
+        self.elements() > 0
+            && self.slices.is_multiple_of(self.split.chunks() as u64)
+            && !matches!(self.split, Split::Listed(_))
     }
 }

@@ -30,6 +30,8 @@ generated_types! {
     Prediction("Prediction") = allreduce_playground::api::Prediction;
     ProgramGoal("ProgramGoal") = (usize, schedule::Collective, usize, u32);
     Proof("Proof") = proof::Proof;
+    PythonFailure("PythonFailure") = python::trace::Failure;
+    PythonCheck("PythonCheck") = python::Check;
     Ranking("Ranking") = network::Ranking;
     Reading("Reading") = formats::Reading;
     Recording("Recording") = recording::Recording;

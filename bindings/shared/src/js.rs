@@ -50,6 +50,10 @@ extern "C" {
     #[wasm_bindgen(extends = Function, typescript_type = "(share: number) => boolean")]
     pub type Progress;
 
+    /// See [`python::Tracer`].
+    #[wasm_bindgen(extends = Function, typescript_type = "(request: string) => string | undefined")]
+    pub type Tracer;
+
     /// Blocks the thread for some seconds.
     #[wasm_bindgen(extends = Function, typescript_type = "((seconds: number) => void)")]
     pub type Stall;

@@ -10,7 +10,7 @@ use allreduce_playground::pattern::{Pattern, Trace};
 use allreduce_playground::recording::Overview;
 use allreduce_playground::rounding::Rounding;
 use allreduce_playground::scenario::{Attachments, Prepared};
-use allreduce_playground::{cluster, formats, lab, network, proof};
+use allreduce_playground::{cluster, formats, lab, network, proof, python};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
@@ -40,6 +40,35 @@ pub fn with_program(prepared: &js::Prepared, recordings: Vec<Uint8Array>) -> Res
     let mut prepared = prepared.read()?;
     prepared.attach_program(recordings.iter().map(attachments_in).collect::<Result<_>>()?);
     js::Prepared::new(&prepared)
+}
+
+fn tracing(tracer: &js::Tracer) -> impl FnMut(&str) -> Option<String> {
+    |request| tracer.call1(&JsValue::NULL, &request.into()).ok()?.as_string()
+}
+
+/// See [`python::attach`]. Where the program fails, it gives that failure instead.
+#[wasm_bindgen(js_name = withPython, unchecked_return_type = "Prepared | PythonFailure")]
+pub fn with_python(
+    prepared: &js::Prepared,
+    is_charted: bool,
+    tracer: &js::Tracer,
+) -> Result<JsValue> {
+    let mut prepared = prepared.read()?;
+    Ok(match python::attach(&mut prepared, is_charted, &mut tracing(tracer))? {
+        Some(failure) => to_js::<js::PythonFailure>(&failure)?.into(),
+        None => js::Prepared::new(&prepared)?.into(),
+    })
+}
+
+/// See [`python::check`].
+#[wasm_bindgen(js_name = checkPython)]
+pub fn check_python(
+    fields: js::Fields,
+    counts: &[u32],
+    tracer: &js::Tracer,
+) -> Result<js::PythonCheck> {
+    let counts: Vec<u64> = counts.iter().map(|&count| count.into()).collect();
+    to_js(&python::check(from_js(fields)?, &counts, &mut tracing(tracer))?)
 }
 
 /// See [`api::export`].

@@ -80,6 +80,7 @@ pub fn arrange(script: &Script) -> Result<Arranged> {
         ranks: script.ranks.len(),
         on_switches: script.helpers.iter().map(|helper| helper.0).collect(),
         rules: script.rules.clone(),
+        count: script.count,
         first_group: script.first_group,
         cut_axis: script.cut_axis,
         sends_empty: script.sends_empty,
@@ -223,8 +224,13 @@ fn phases(participants: &[&[Entry]], ticks: &[Vec<usize>]) -> Vec<(Msg, usize)> 
 
 /// Times it three times, with only start-ups, only transfers and only combining taking any time.
 fn critical(explicit_schedule: &ExplicitSchedule) -> [usize; 3] {
-    let schedule = Arc::new(explicit_schedule.clone()).schedule();
-    let slices = schedule.split.chunks() as u64;
+    let mut without_headers = explicit_schedule.clone();
+    let sends = without_headers.lanes.iter_mut().flatten().flat_map(|step| &mut step.sends);
+    sends
+        .filter_map(|send| send.span.framing.as_mut())
+        .for_each(|framing| framing.overhead.header = 0);
+    let schedule = Arc::new(without_headers).schedule();
+    let slices = schedule.split.units();
     let layout =
         Layout { split: schedule.split.clone(), slices, slice_elements: 1, element_bytes: 1 };
     [(1.0, f64::INFINITY, 0.0), (0.0, 1.0, 0.0), (0.0, f64::INFINITY, 1.0)].map(

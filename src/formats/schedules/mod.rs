@@ -5,6 +5,7 @@ mod goal;
 mod json;
 mod mpi;
 mod msccl;
+mod plain;
 mod script;
 mod trace;
 
@@ -66,8 +67,8 @@ fn write(format: &str, setup: &Setup, flaw: Option<&Flaw>) -> Result<String> {
         ));
     }
     match format {
-        "mpi" => mpi::write(setup, &script),
-        "msccl" => msccl::write(setup, &script),
+        "mpi" => mpi::write(setup, &script.plain()?),
+        "msccl" => msccl::write(setup, &script.plain()?),
         "goal" => goal::write(setup, plan, &script),
         _ => trace::write(setup, plan),
     }

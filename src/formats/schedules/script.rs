@@ -6,7 +6,7 @@ use crate::algorithms::{Plan, Workload};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::words::grouped;
-use crate::schedule::{Collective, Source, Split, Step};
+use crate::schedule::{Collective, Source, Span, Split, Step};
 
 /// What a reader makes of a file, and a writer takes.
 #[derive(Clone, Debug)]
@@ -19,6 +19,8 @@ pub struct Script {
     pub first_group: Option<usize>,
     /// Each rule cuts the chunks of the one before.
     pub rules: Vec<Split>,
+    /// See [`crate::schedule::ExplicitSchedule::count`].
+    pub count: Option<u64>,
     /// The tensor axis that the chunks are cut along.
     pub cut_axis: Option<usize>,
     /// Whether a message without elements is still sent.
@@ -68,6 +70,7 @@ impl Script {
             root: 0,
             first_group: None,
             rules: vec![Split::Even(chunks)],
+            count: None,
             cut_axis: None,
             sends_empty: false,
             equal_chunks: false,
@@ -116,6 +119,7 @@ impl Script {
             root: schedule.goal.root,
             first_group: schedule.goal.first_group,
             rules: flattened(&schedule.split),
+            count: plan.traced_count,
             cut_axis: plan.cut_axis,
             sends_empty: schedule.sends_empty,
             equal_chunks: plan.equal_chunks,
@@ -149,12 +153,17 @@ impl Script {
 impl Entry {
     /// The buffers that it names.
     pub fn buffers(&self) -> usize {
-        let sent = self.step.sends.iter().map(|send| send.span.buffer.0);
-        let written = self.step.writes.iter().map(|write| match &write.source {
-            Source::Local(source) => source.buffer.0.max(write.span.buffer.0),
-            Source::Message { .. } => write.span.buffer.0,
+        self.spans().flat_map(Span::pieces).map(|(buffer, _)| buffer.0).max().unwrap_or(0) + 1
+    }
+
+    /// All that it reads and writes.
+    pub fn spans(&self) -> impl Iterator<Item = &Span> {
+        let sources = self.step.writes.iter().filter_map(|write| match &write.source {
+            Source::Local(source) => Some(source),
+            Source::Message { .. } => None,
         });
-        sent.chain(written).max().unwrap_or(0) + 1
+        let sent = self.step.sends.iter().map(|send| &send.span);
+        sent.chain(self.step.writes.iter().map(|write| &write.span)).chain(sources)
     }
 }
 

@@ -9,10 +9,14 @@ pub use hand::HandSchedule;
 pub use read::read;
 pub use write::write;
 
+use crate::schedule::SendMode;
 use serde::{Deserialize, Serialize};
 
 const FORMAT: &str = "allreduce-schedule";
+/// The version of a file that has nothing from a later one.
 const VERSION: u64 = 1;
+/// It adds listed lengths, and the framing of messages.
+const NEWEST_VERSION: u64 = 2;
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
@@ -39,12 +43,13 @@ struct File {
     ranks: Vec<Vec<Step>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 enum Rule {
     Even(usize),
     RoundedUp(usize),
     Halved(usize),
+    Lengths(Vec<u32>),
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -92,6 +97,14 @@ struct Op {
     of: Option<usize>,
     #[serde(default, skip_serializing_if = "is_default")]
     buffer: usize,
+    #[serde(default, skip_serializing_if = "is_default")]
+    buffers: Vec<usize>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    padding: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    header: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    mode: SendMode,
     #[serde(skip_serializing_if = "is_default")]
     from: Option<Place>,
     #[serde(default, skip_serializing_if = "is_default")]

@@ -1,12 +1,14 @@
 use super::error::describe;
-use super::{FORMAT, File, OpKind, Rule, Step, VERSION};
+use super::{FORMAT, File, NEWEST_VERSION, Op, OpKind, Rule, Step, VERSION};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::msg::Msg;
 use crate::base::options::position;
-use crate::base::words::quoted;
+use crate::base::words::{grouped, quoted};
 use crate::formats::schedules::script::{Entry, Script, too_large};
-use crate::schedule::{Buffer, Collective, Goal, Merge, Send, Source, Span, Split, Write};
+use crate::schedule::{
+    Buffer, Collective, Goal, Merge, Overhead, Send, Source, Span, Split, Write,
+};
 use serde::Deserialize;
 use strum::{VariantArray, VariantNames};
 
@@ -35,12 +37,13 @@ pub fn read(text: &str) -> Result<Script> {
         return Err(invalid(msg!("{0} is not a schedule file. {1}", quoted(text.trim()), start)));
     }
     match parse(text)? {
-        Header { format, version: Some(VERSION) } if format.as_deref() == Some(FORMAT) => {}
+        Header { format, version: Some(VERSION..=NEWEST_VERSION) }
+            if format.as_deref() == Some(FORMAT) => {}
         Header { format, version: Some(version) } if format.as_deref() == Some(FORMAT) => {
             return Err(invalid(msg!(
-                "it has version {0}, and this playground reads version {1}.",
+                "it has version {0}, and this playground reads up to version {1}.",
                 version,
-                VERSION
+                NEWEST_VERSION
             )));
         }
         _ => return Err(invalid(msg!("it does not name its format and version. {0}", start))),
@@ -83,7 +86,8 @@ pub fn read(text: &str) -> Result<Script> {
     let reader = Reader { chunks, usual, participants: all().count() };
     let mut steps =
         all().enumerate().map(|(participant, steps)| reader.entries(participant, steps));
-    Ok(Script {
+    let script = Script {
+        count: matches!(rules[..], [Split::Listed(_)]).then(|| rules[0].units()),
         collective,
         root: file.root,
         first_group: file.first_group,
@@ -98,7 +102,32 @@ pub fn read(text: &str) -> Result<Script> {
             .zip(steps)
             .map(|(helper, steps)| Ok((helper.switch, steps?)))
             .collect::<Result<_>>()?,
-    })
+    };
+    let is_beyond = || !file.helpers.is_empty() || all().flatten().any(|step| step.lane > 0);
+    if !script.is_plain()
+        && (file.version < NEWEST_VERSION || collective != Collective::Allreduce || is_beyond())
+    {
+        return Err(invalid(msg!(
+            "lengths, buffers, padding, header and mode are for an allreduce with one lane and no helpers, in a file of version 2."
+        )));
+    }
+    Ok(script)
+}
+
+/// The rule for some lengths, which must be the only one.
+fn listed(lengths: &[u32], rules: usize) -> Result<Split> {
+    let total: u64 = lengths.iter().map(|&length| u64::from(length)).sum();
+    if rules > 1 || lengths.contains(&0) || !(1..=limits::LISTED_CHUNKS as u64).contains(&total) {
+        return Err(invalid(msg!(
+            "lengths must be the only rule of its split. Each is at least 1, and their sum is at most {0}.",
+            grouped(limits::LISTED_CHUNKS as u64)
+        )));
+    }
+    let end = |end: &mut u32, length: &u32| {
+        *end += length;
+        Some(*end)
+    };
+    Ok(Split::Listed(lengths.iter().scan(0, end).collect()))
 }
 
 /// The file's own rules, or else the fewest even chunks that all its cuts and the goal's blocks are made of.
@@ -118,11 +147,12 @@ fn rules(file: &File, cuts: impl Iterator<Item = usize>, blocks: usize) -> Resul
     }
     let rules: Vec<Split> = (file.split.iter())
         .map(|rule| match *rule {
-            Rule::Even(chunks) => Split::Even(chunks),
-            Rule::RoundedUp(chunks) => Split::RoundedUp(chunks),
-            Rule::Halved(times) => Split::Halved(times.min(30)),
+            Rule::Even(chunks) => Ok(Split::Even(chunks)),
+            Rule::RoundedUp(chunks) => Ok(Split::RoundedUp(chunks)),
+            Rule::Halved(times) => Ok(Split::Halved(times.min(30))),
+            Rule::Lengths(ref lengths) => listed(lengths, file.split.len()),
         })
-        .collect();
+        .collect::<Result<_>>()?;
     match rules.iter().fold(1usize, |product, rule| product.saturating_mul(rule.chunks())) {
         product if product == chunks => Ok(rules),
         product => Err(invalid(msg!(
@@ -175,8 +205,7 @@ impl Reader {
         };
         (entry.step.lane, entry.step.in_arrival_order) = (step.lane, step.arrival_order);
         for op in &step.ops {
-            let (span, tag) =
-                (self.span(&op.chunks, op.of, op.buffer)?, at_most("tag", op.tag, MAX_TAG)?);
+            let (span, tag) = (self.framed(op)?, at_most("tag", op.tag, MAX_TAG)?);
             let peer = || match op.peer {
                 None => Err(msg!("send, recv and add need a peer.")),
                 Some(peer) if peer == participant => {
@@ -204,6 +233,38 @@ impl Reader {
             entry.step.writes.push(Write { source, span, merge });
         }
         Ok(entry)
+    }
+
+    /// An operation's own span.
+    fn framed(&self, op: &Op) -> std::result::Result<Span, Msg> {
+        let span = match op.chunks.as_deref() {
+            _ if op.buffers.is_empty() => self.span(&op.chunks, op.of, op.buffer)?,
+            Some(chunks)
+                if chunks.len() == op.buffers.len()
+                    && op.of.or(self.usual) == Some(self.chunks) =>
+            {
+                let place = |(&buffer, &chunk)| -> std::result::Result<_, Msg> {
+                    let buffer = Buffer(at_most("buffer", buffer, limits::LANES - 1)?);
+                    Ok((buffer, at_most("chunk", chunk, self.chunks - 1)?))
+                };
+                let places = op.buffers.iter().zip(chunks).map(place);
+                Span::gathered(places.collect::<std::result::Result<Vec<_>, _>>()?)
+            }
+            _ => {
+                return Err(msg!(
+                    "buffers takes a buffer for each entry of chunks, which must be the finest ones."
+                ));
+            }
+        };
+        let padding = at_most("padding", op.padding as usize, limits::PADDING)? as u32;
+        let header = at_most("header", op.header as usize, limits::HEADER)? as u32;
+        let span = span.framed(Overhead { padding, header }, op.mode);
+        match op.op {
+            OpKind::Copy | OpKind::Combine if span.framing.is_some() => {
+                Err(msg!("only a message has buffers, padding, header and mode."))
+            }
+            _ => Ok(span),
+        }
     }
 
     fn span(

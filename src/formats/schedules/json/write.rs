@@ -1,4 +1,4 @@
-use super::{FORMAT, File, Helper, Op, OpKind, Place, Rule, Step, VERSION};
+use super::{FORMAT, File, Helper, NEWEST_VERSION, Op, OpKind, Place, Rule, Step, VERSION};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::msg::Msg;
@@ -16,12 +16,16 @@ pub fn write(script: &Script) -> Result<String> {
     let rule = |rule: &Split| match *rule {
         Split::RoundedUp(chunks) => Rule::RoundedUp(chunks),
         Split::Halved(times) => Rule::Halved(times),
+        Split::Listed(ref ends) => {
+            let starts = [0].into_iter().chain(ends.iter().copied());
+            Rule::Lengths(ends.iter().zip(starts).map(|(end, start)| end - start).collect())
+        }
         _ => Rule::Even(rule.chunks()),
     };
     let split: Vec<_> = script.rules.iter().map(rule).collect();
     let file = File {
         format: FORMAT.into(),
-        version: VERSION,
+        version: if script.is_plain() { VERSION } else { NEWEST_VERSION },
         collective: Some(script.collective.as_ref().into()),
         root: script.root,
         first_group: script.first_group,
@@ -54,7 +58,14 @@ fn step(entry: &Entry) -> Step {
     let on = |op, span: &Span| Op {
         op,
         chunks: Some(span.iter().collect()),
-        buffer: span.buffer.0,
+        buffer: if span.is_scattered() { 0 } else { span.buffer.0 },
+        buffers: match span.is_scattered() {
+            true => span.places().iter().map(|(buffer, _)| buffer.0).collect(),
+            false => Vec::new(),
+        },
+        padding: span.overhead().padding,
+        header: span.overhead().header,
+        mode: span.mode(),
         ..Op::default()
     };
     let sends = (entry.step.sends.iter()).map(|send| Op {
