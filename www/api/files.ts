@@ -51,7 +51,7 @@ export async function fit(
       "the measurements do not say how many ranks there were. Give their number.",
     );
   const prepared = await prepare(ranks === null ? given : [...given, ["ranks", String(ranks)]], signal);
-  const isNamed = given.some(([key]) => ["algorithm", "program", "schedule"].includes(key));
+  const isNamed = given.some(([key]) => ["algorithm", "program", "python", "schedule"].includes(key));
   const asMpi = !isNamed && (series.tool === "osu" || series.tool === "imb");
   const fitted = await inTools(
     { verb: "fit", scenario: prepared, points: series.points.flat(), asMpi },

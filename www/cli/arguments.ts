@@ -8,7 +8,7 @@ import { nearest } from "./nearest.js";
 import { remark } from "./output.js";
 
 /** Keys whose value is a path, unless it plainly is the text itself. */
-const TEXT_KEYS = ["case", "program", "schedule"];
+const TEXT_KEYS = ["case", "program", "python", "schedule"];
 /** Keys whose value may be the path of a file that holds it. */
 const FILE_KEYS = ["inputs", "ids", "placement", "topology", "measured", ...TEXT_KEYS];
 const WORDS = ["digits", "small", "random", "linear", "shuffled"];

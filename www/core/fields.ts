@@ -11,9 +11,9 @@ export function textIn(fields: Fields, key: string): string | undefined {
   return text?.trim() ? text : undefined;
 }
 
-/** Unlike other keys, a blank program is not left out: an empty file must not pass as the built-in ring. */
-export function programIn(fields: Fields): string | undefined {
-  return fields.findLast(([name]) => name === "program")?.[1];
+/** The key and text of a program in either language. Unlike other keys, a blank one is not left out: an empty file must not pass as the built-in ring. */
+export function programIn(fields: Fields): [string, string] | undefined {
+  return fields.findLast(([name]) => name === "program" || name === "python");
 }
 
 /** Writes a scenario's values as text. Reading that text is left to the core. */

@@ -5,7 +5,15 @@ import { AllreduceError } from "../core/errors.js";
 import { type Fields, programIn, textIn } from "../core/fields.js";
 import { msg } from "../core/msg.js";
 import type { Prepared } from "../core/prepared.js";
+import type { PythonSandbox } from "../python/sandbox.js";
+import { withPython } from "./python.js";
 import { type Goal, Sandbox } from "./sandbox.js";
+
+/** What runs users' code. Each is only there for a request that needs it. */
+export interface Runtimes {
+  quickjs: WebAssembly.Module | undefined;
+  python: Parameters<typeof PythonSandbox.open>[0];
+}
 
 const CHARTED_RANKS = 16;
 
@@ -18,16 +26,15 @@ export function goalOf(scenario: Prepared): Goal {
   return { size, collective, root, seed };
 }
 
-export async function resolve(
-  given: Fields,
-  isCharted: boolean,
-  quickjs: WebAssembly.Module | undefined,
-): Promise<Prepared> {
-  const program = programIn(given);
+export async function resolve(given: Fields, isCharted: boolean, { quickjs, python }: Runtimes): Promise<Prepared> {
+  const [key, program] = programIn(given) ?? [];
   if (program === undefined) return core.resolve(given);
+  if (textIn(given, key === "python" ? "program" : "python"))
+    throw AllreduceError.at("conflict", "python", msg`there is a program too. Leave one out.`);
   if (textIn(given, "schedule"))
     throw AllreduceError.at("conflict", "schedule", msg`there is a program too. Leave one out.`);
-  const scenario = core.resolve(given.filter(([key]) => key !== "program" && key !== "algorithm"));
+  const scenario = core.resolve(given.filter(([name]) => !["program", "python", "algorithm"].includes(name)));
+  if (key === "python") return withPython(scenario, program, isCharted, python);
   const goal = goalOf(scenario);
   const asked = JSON.stringify([program, goal, isCharted]);
   if (latest?.asked !== asked) {

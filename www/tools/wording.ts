@@ -11,6 +11,8 @@ export const REQUIREMENTS = {
   pointToPoint: { title: msg`Only sends and receives`, lack: msg`it calls a collective of the library` },
 };
 
+export const rankCount = (ranks: number): Words => plural(ranks, "{0} rank", "{0} ranks");
+
 export function amount(measure: Measure, value: number): Words {
   if (measure === "steps") return plural(Math.floor(value), "{0} step", "{0} steps");
   return measure === "bytes" ? format.bytes(value) : format.seconds(value);

@@ -171,7 +171,9 @@ impl Memory {
             let elements: Vec<_> = layer.iter().map(|&(element, _)| element).collect();
             let buffer =
                 self.free_buffer(&elements, if is_needed { Buffer::DATA } else { Buffer::SCRATCH });
-            layer.into_iter().for_each(|(_, value)| drop(self.put(value, buffer)));
+            for (_, value) in layer {
+                self.put(value, buffer);
+            }
         }
         arriving.map(|value| self.place(value)).collect()
     }

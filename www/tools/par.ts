@@ -1,0 +1,71 @@
+// Holds a correct submission against a challenge's par and requirements.
+
+import { AllreduceError } from "../core/errors.js";
+import { msg, stopped } from "../core/msg.js";
+import type { Examination, Score } from "../core/types.js";
+import type { Measure, ParResult, Report, Rules } from "./report.js";
+import type { Sandbox } from "./sandbox.js";
+import { amount, listOfRanks, REQUIREMENTS, rankCount } from "./wording.js";
+
+/** Chunks of whole elements are a little uneven, which a par in bytes or seconds should not count. */
+const SLACK = 1.001;
+
+/** The report on cases that are all correct. It may already list requirements that they miss. */
+export function judged(report: Report, cases: Examination[], rules: Rules, sandbox: Sandbox): Report {
+  const standings = (Object.entries(rules.par) as [Measure, string][]).map(([measure, expression]) => {
+    const all = parResults(measure, expression, cases, sandbox);
+    return (
+      all.find(({ isMet }) => !isMet) ?? (all.find(({ ranks }) => ranks === report.case?.ranks) as ParResult)
+    );
+  });
+  const ofResults = rules.requires.filter((each) => each === "ordered" || each === "sameBits");
+  const missed = [...report.missed, ...ofResults.flatMap((requirement) =>
+    cases
+      .filter((each) => !each[requirement])
+      .slice(0, 1)
+      .map(({ ranks }) => ({ requirement, ranks })),
+  )];
+  const [lack] = [
+    ...missed.map(
+      ({ requirement, ranks }) => msg`with ${rankCount(ranks)} ${REQUIREMENTS[requirement].lack}`,
+    ),
+    ...standings
+      .filter(({ isMet }) => !isMet)
+      .map(
+        ({ measure, ranks, value, par }) =>
+          msg`with ${rankCount(ranks)} it takes ${amount(measure, value)}, and par is ${amount(measure, par)}`,
+      ),
+  ];
+  const correct = msg`Correct for ${listOfRanks(report.ranks)}`;
+  const summary = lack
+    ? msg`${correct}, but ${lack}.`
+    : standings.length > 0
+      ? msg`${correct}, and meets par.`
+      : stopped(correct);
+  return { ...report, verdict: lack ? "correct" : "passed", summary, standings, missed };
+}
+
+function parResults(
+  measure: Measure,
+  expression: string,
+  cases: Examination[],
+  sandbox: Sandbox,
+): ParResult[] {
+  const scores = cases.map(({ ranks, score }) => ({ ...(score as Score), ranks }));
+  let pars: number[] = [];
+  try {
+    pars = sandbox.calculate(
+      expression,
+      scores.map(({ ranks, size, ringSeconds }) => ({ P: ranks, S: size, ring: ringSeconds })),
+    );
+  } catch {
+    // Refused below, as the challenge's fault rather than the submission's.
+  }
+  return scores.map(({ ranks, [measure]: value }, index) => {
+    const par = pars[index] ?? Number.NaN;
+    if (Number.isFinite(par))
+      return { measure, ranks, value, par, isMet: value <= par * (measure === "steps" ? 1 : SLACK) };
+    const why = msg`its par in ${measure}, ${JSON.stringify(expression.slice(0, 60))}, gives no number for P = ${ranks}. Use plain numbers, P, S, ring, lg, ceil, floor, min and max.`;
+    throw AllreduceError.at("invalid-value", "challenge", why);
+  });
+}
