@@ -27,7 +27,7 @@ pub struct Span {
 /// What a traced program's message has besides chunks of one buffer.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Framing {
-    /// The buffer of each range, where they differ. A message can then carry one chunk several times.
+    /// The buffer of each range, where they differ or the message carries a chunk several times.
     pub buffers: Vec<Buffer>,
     /// What travels with the chunks.
     pub overhead: Overhead,
@@ -121,7 +121,12 @@ impl Span {
             }
         }
         span.buffer = buffers.first().copied().unwrap_or(Buffer::DATA);
-        if buffers.iter().any(|&buffer| buffer != span.buffer) {
+        let repeats = || {
+            let mut sorted = span.ranges.to_vec();
+            sorted.sort_unstable_by_key(|range| range.start);
+            sorted.windows(2).any(|pair| pair[0].end > pair[1].start)
+        };
+        if buffers.iter().any(|&buffer| buffer != span.buffer) || repeats() {
             span.framing = Some(Box::new(Framing { buffers, ..Framing::default() }));
         }
         span
@@ -147,7 +152,7 @@ impl Span {
         self.framing.as_ref().map_or(SendMode::Standard, |framing| framing.mode)
     }
 
-    /// Whether its chunks are in several buffers.
+    /// Whether it names a buffer for each range.
     pub fn is_scattered(&self) -> bool {
         self.framing.as_ref().is_some_and(|framing| !framing.buffers.is_empty())
     }

@@ -33,3 +33,4 @@ mod survivors;
 mod timing;
 mod topologies;
 mod topology_files;
+mod traces;

@@ -896,6 +896,11 @@ diameter: number,
 bisection: number | null, };
 
 /**
+ * What kind of thing stopped a run.
+ */
+export type FailureKind = "text" | "exception" | "not-covered" | "limit" | "wrong-result" | "stopped" | "internal";
+
+/**
  * What the receiver does with a message.
  */
 export type Fate = "combines" | "overwrites" | "unreceived";
@@ -1329,6 +1334,23 @@ isOnward: boolean, };
  * An MPI library whose messages and float bits can be reproduced.
  */
 export type Library = "openmpi" | "mpich";
+
+/**
+ * A call of one of the library's collectives.
+ */
+export type LibraryCall = { 
+/**
+ * Its name, as the program wrote it.
+ */
+name: string, 
+/**
+ * Its line.
+ */
+line: number, 
+/**
+ * Whether it is an allreduce among all the ranks, which is the whole task.
+ */
+isWholeTask: boolean, };
 
 /**
  * One link's part in a simulation.
@@ -1899,6 +1921,57 @@ notes: Array<Msg>, };
  * How NCCL tells that data has arrived.
  */
 export type Protocol = "LL" | "LL128" | "Simple";
+
+/**
+ * What a check found for one number of ranks. With neither an examination nor a failure, the program is
+ * for two groups and there was one rank.
+ */
+export type PythonCheck = { 
+/**
+ * The verdict: for the first count that is wrong, or else for the one that is scored.
+ */
+examination: Examination | null, 
+/**
+ * Why there is none.
+ */
+failure: PythonFailure | null, 
+/**
+ * The elements per rank of the run that the other fields are about.
+ */
+count: number, 
+/**
+ * What it printed.
+ */
+printed: Array<string>, 
+/**
+ * What it should not rely on.
+ */
+warnings: Array<Warning>, 
+/**
+ * The collectives that it left to the library.
+ */
+collectives: Array<LibraryCall>, };
+
+/**
+ * Why a run gave no schedule.
+ */
+export type PythonFailure = { 
+/**
+ * Its kind.
+ */
+kind: FailureKind, 
+/**
+ * A sentence without its line, its capital and its full stop.
+ */
+why: Msg, 
+/**
+ * The rank at fault.
+ */
+rank: number | null, 
+/**
+ * The line at fault.
+ */
+line: number | null, };
 
 /**
  * What a participant is doing.
@@ -2691,6 +2764,19 @@ bytes: number,
  * The bytes through the busiest port.
  */
 busiest: number, };
+
+/**
+ * Something that the program should not rely on.
+ */
+export type Warning = { 
+/**
+ * Its line.
+ */
+line: number | null, 
+/**
+ * A sentence without its line, its capital and its full stop.
+ */
+why: Msg, };
 
 /**
  * One change, and what the model makes of it.

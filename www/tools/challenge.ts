@@ -207,6 +207,7 @@ export function readChallenge(given: string): Challenge {
   const starter = language
     ? starterIn(body, language)
     : (schedule ?? program ?? python ?? starterIn(body, body.calling ? "python" : "javascript"));
+  const entry = entryOf(body.calling ?? python?.text ?? "");
   return {
     name: Object.hasOwn(BUILT_IN, given.trim()) ? given.trim() : document.title,
     title: document.title,
@@ -216,6 +217,6 @@ export function readChallenge(given: string): Challenge {
     ...(language && { language }),
     ...(file && { file }),
     ...(points && { points }),
-    rules,
+    rules: entry ? { ...rules, groups: entry === "allreduce" ? 1 : 2 } : rules,
   };
 }

@@ -17,24 +17,28 @@ const MOST_KEPT_CHARACTERS = 2 ** 24;
 const MOST_WARNINGS = 20;
 
 /** The traces of the latest program. Dragging the size does not change them, and its check has made most. */
-let kept = { program: "", traces: new Map<string, string>(), characters: 0 };
+let latest = { program: "", traces: new Map<string, string>(), characters: 0 };
 
 /** One program in a sandbox of its own. */
 class Tracing {
   readonly #sandbox: PythonSandbox;
   readonly #source: Pick<Submission, "text" | "modules">;
+  readonly #kept: typeof latest;
   #stop: unknown;
 
   constructor(sandbox: PythonSandbox, { text, modules = {} }: Pick<Submission, "text" | "modules">) {
     const cleaned = Object.entries(modules).map(([path, own]) => [path, pythonOf(own)]);
     [this.#sandbox, this.#source] = [sandbox, { text: pythonOf(text), modules: Object.fromEntries(cleaned) }];
     const program = JSON.stringify(this.#source);
-    if (kept.program !== program) kept = { program, traces: new Map(), characters: 0 };
+    if (latest.program !== program) latest = { program, traces: new Map(), characters: 0 };
+    this.#kept = latest;
   }
+
+  readonly recall = (request: string): string | undefined => this.#kept.traces.get(request) ?? this.trace(request);
 
   readonly trace = (request: string): string | undefined => {
     try {
-      const trace = this.#sandbox.trace(this.#source, request);
+      const [trace, kept] = [this.#sandbox.trace(this.#source, request), this.#kept];
       kept.characters += kept.traces.has(request) ? 0 : trace.length;
       if (kept.characters <= MOST_KEPT_CHARACTERS) kept.traces.set(request, trace);
       return trace;
@@ -61,7 +65,7 @@ export async function withPython(
   python: Runtimes["python"],
 ): Promise<Prepared> {
   const tracing = new Tracing(await PythonSandbox.open(python), { text });
-  const outcome = core.withPython(scenario, isCharted, (asked) => kept.traces.get(asked) ?? tracing.trace(asked));
+  const outcome = core.withPython(scenario, isCharted, tracing.recall);
   if ("kind" in outcome) throw tracing.errorOf(outcome);
   return outcome;
 }

@@ -28,6 +28,8 @@ export interface Rules {
   ranks: number[] | null;
   /** The elements per rank that Python is checked with, each as `[timesP, plus]`. Without any, the check chooses. */
   counts?: [number, number][];
+  /** Whether Python must define `allreduce` or `allreduce_inter`. Without it, either will do. */
+  groups?: 1 | 2;
   requires: Requirement[];
   /** Expressions in P, S and ring. */
   par: Partial<Record<Measure, string>>;
