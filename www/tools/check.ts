@@ -100,7 +100,11 @@ export async function check(
   if (rules.ranks) for (const each of report.ranks) admit(at(each), each);
   const cases: Examination[] = [];
   const checker =
-    kind === "schedule" ? undefined : kind === "python" ? await PythonChecker.open(submission, rules, python) : await javaScriptChecker(text, quickjs);
+    kind === "schedule"
+      ? undefined
+      : kind === "python"
+        ? await PythonChecker.open(submission, rules, python)
+        : await javaScriptChecker(text, quickjs);
   let size = goal.size;
   try {
     if (!checker) {
@@ -116,7 +120,11 @@ export async function check(
       report.ranks = [own.ranks];
     }
     for (size of checker ? [...report.ranks] : []) {
-      const found = await checker?.examine({ ...goal, size, root: Math.min(goal.root, size - 1) }, at(size), report);
+      const found = await checker?.examine(
+        { ...goal, size, root: Math.min(goal.root, size - 1) },
+        at(size),
+        report,
+      );
       if (!found) {
         report.ranks.splice(report.ranks.indexOf(size), 1);
         continue;
@@ -125,7 +133,8 @@ export async function check(
       if (!found.score || size === goal.size) report.printed = { ranks: size, lines: checker?.printed ?? [] };
       if (!found.score) break;
     }
-    if (cases.length === 0) throw AllreduceError.at("conflict", "ranks", msg`two groups need 2 or more ranks.`);
+    if (cases.length === 0)
+      throw AllreduceError.at("conflict", "ranks", msg`two groups need 2 or more ranks.`);
   } catch (thrown) {
     const error = toFailure(thrown);
     if (error.code === "internal") throw toError(error);
@@ -135,13 +144,16 @@ export async function check(
       error.message = error.reason;
     }
     const isAboutSize = checker && !checker.isTextAtFault;
-    const summary = capitalised(isAboutSize ? msg`with ${joined([rankCount(size), andElements(checker.count)], "")}, ${error.reason}` : error.reason);
+    const summary = capitalised(
+      isAboutSize
+        ? msg`with ${joined([rankCount(size), andElements(checker.count)], "")}, ${error.reason}`
+        : error.reason,
+    );
     const verdict = checker?.isWrong ? "wrong" : "error";
     return { ...report, verdict, error, summary, printed: { ranks: size, lines: checker?.printed ?? [] } };
   }
   const wrong = cases.find(({ score }) => !score);
   if (wrong) {
-    
     const [{ problem, line } = { problem: null, line: null }] = wrong.findings;
     const summary = msg`Wrong with ${rankCount(wrong.ranks)}${andElements(wrong.count)}${line ? msg`, at line ${line}` : ""}: ${problem?.message ?? ""}.`;
     return { ...report, verdict: "wrong", case: wrong, summary };

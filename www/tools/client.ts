@@ -51,7 +51,7 @@ export async function inThisThread(): Promise<typeof IMMEDIATE> {
 export function callTools(request: ToolRequest, options: CallOptions): Promise<unknown> {
   const isPython =
     (request.verb === "check" && request.submission.kind === "python") ||
-    (request.verb === "resolve" && request.fields.some(([key]) => key === "python"));
+    (request.verb === "resolve" && programIn(request.fields)?.[0] === "python");
   if (!isPython) return perform(pool, TOOLS_WORKER, request, options);
   const { signal, onProgress } = options;
   // After an abort the download goes on, for the next call.
@@ -73,7 +73,7 @@ async function perform(
   options: CallOptions,
 ): Promise<unknown> {
   const runsJavaScript =
-    request.verb === "check" || (request.verb === "resolve" && programIn(request.fields) !== undefined);
+    request.verb === "check" || (request.verb === "resolve" && programIn(request.fields)?.[0] === "program");
   const [setup, quickjs] = await Promise.all([kind.setup(), runsJavaScript ? loadQuickJS() : undefined]);
   const call = { request, quickjs };
   const guard = runsJavaScript || kind === PYTHON_WORKER ? backstop : undefined;

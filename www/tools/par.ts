@@ -19,12 +19,15 @@ export function judged(report: Report, cases: Examination[], rules: Rules, sandb
     );
   });
   const ofResults = rules.requires.filter((each) => each === "ordered" || each === "sameBits");
-  const missed = [...report.missed, ...ofResults.flatMap((requirement) =>
-    cases
-      .filter((each) => !each[requirement])
-      .slice(0, 1)
-      .map(({ ranks }) => ({ requirement, ranks })),
-  )];
+  const missed = [
+    ...report.missed,
+    ...ofResults.flatMap((requirement) =>
+      cases
+        .filter((each) => !each[requirement])
+        .slice(0, 1)
+        .map(({ ranks }) => ({ requirement, ranks })),
+    ),
+  ];
   const [lack] = [
     ...missed.map(
       ({ requirement, ranks }) => msg`with ${rankCount(ranks)} ${REQUIREMENTS[requirement].lack}`,

@@ -34,7 +34,8 @@ class Tracing {
     this.#kept = latest;
   }
 
-  readonly recall = (request: string): string | undefined => this.#kept.traces.get(request) ?? this.trace(request);
+  readonly recall = (request: string): string | undefined =>
+    this.#kept.traces.get(request) ?? this.trace(request);
 
   readonly trace = (request: string): string | undefined => {
     try {

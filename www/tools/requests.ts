@@ -10,14 +10,10 @@ import type { Image } from "../python/image.js";
 import { handle, type Progress, type RequestOf, type ResultsOf } from "../workers/requests.js";
 import { check } from "./check.js";
 import type { Rules, Submission } from "./report.js";
-import { resolve } from "./resolve.js";
+import { type Runtimes, resolve } from "./resolve.js";
 
-interface Context {
+interface Context extends Runtimes {
   progress: Progress;
-  /** Only there for a request that runs a user's code. */
-  quickjs: WebAssembly.Module | undefined;
-  /** Only there in a Worker for requests that run Python. */
-  python: Image | undefined;
 }
 
 type Scenario = { scenario: Prepared };
@@ -29,16 +25,16 @@ type Timed = Scenario & { timing?: TimeModel | undefined };
 
 /** A line here makes an export of bindings/tools a verb of `inTools`, and of the views' `asyncTask`. */
 export const TOOLS = {
-  resolve: ({ fields, isCharted }: { fields: Fields; isCharted: boolean }, { quickjs }: Context) =>
-    resolve(fields, isCharted, quickjs),
+  resolve: ({ fields, isCharted }: { fields: Fields; isCharted: boolean }, runtimes: Context) =>
+    resolve(fields, isCharted, runtimes),
   check: (
     {
       submission,
       rules,
       conventions,
     }: { submission: Submission; rules: Rules; conventions?: ConventionKeys },
-    { quickjs }: Context,
-  ) => check(submission, { ...rules, fields: composed(rules.fields) }, quickjs, conventions),
+    runtimes: Context,
+  ) => check(submission, { ...rules, fields: composed(rules.fields) }, runtimes, conventions),
   write: ({ format, scenario }: Scenario & { format: string }) => core.write(format, scenario),
   read: ({ text }: { text: string }) => core.read(text.normalize()),
   /** What a link carries of a file that is not a log. Of a Slurm file's nodes it keeps `hosts`, if it has them all. */

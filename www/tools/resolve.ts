@@ -5,14 +5,14 @@ import { AllreduceError } from "../core/errors.js";
 import { type Fields, programIn, textIn } from "../core/fields.js";
 import { msg } from "../core/msg.js";
 import type { Prepared } from "../core/prepared.js";
-import type { PythonSandbox } from "../python/sandbox.js";
+import type { Image } from "../python/image.js";
 import { withPython } from "./python.js";
 import { type Goal, Sandbox } from "./sandbox.js";
 
 /** What runs users' code. Each is only there for a request that needs it. */
 export interface Runtimes {
   quickjs: WebAssembly.Module | undefined;
-  python: Parameters<typeof PythonSandbox.open>[0];
+  python: Image | undefined;
 }
 
 const CHARTED_RANKS = 16;
@@ -26,7 +26,11 @@ export function goalOf(scenario: Prepared): Goal {
   return { size, collective, root, seed };
 }
 
-export async function resolve(given: Fields, isCharted: boolean, { quickjs, python }: Runtimes): Promise<Prepared> {
+export async function resolve(
+  given: Fields,
+  isCharted: boolean,
+  { quickjs, python }: Runtimes,
+): Promise<Prepared> {
   const [key, program] = programIn(given) ?? [];
   if (program === undefined) return core.resolve(given);
   if (textIn(given, key === "python" ? "program" : "python"))
