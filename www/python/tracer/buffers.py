@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from . import recording, transport, ufuncs
+from . import haste, recording, transport, ufuncs
 from .algebra import _is_identity
 from .array import Array, Holder, as_array, combined, packed
 from .collectives import Wire
@@ -119,10 +119,10 @@ def empty_buffer() -> Buffer:
 
 def buffer_of(given: Any, is_written: bool) -> Buffer | None:
     """None for what has no memory to give."""
-    if isinstance(given, Holder):
-        given = given.array
     if type(given) is Array:
         cells, dtype = given.cells, given.dtype
+    elif isinstance(given, Holder):
+        return buffer_of(given.array, is_written)
     elif given is None or isinstance(given, list | tuple):
         return None
     elif isinstance(given, np.generic | Opaque):
@@ -220,45 +220,67 @@ def _is_unchanged(now: list[Any], before: list[Any]) -> bool:
     return all(a is b or not (isinstance(a, Opaque) or isinstance(b, Opaque) or a != b) for a, b in pairs)
 
 
-def send_from(buffer: Buffer, to: int, context: Hashable, tag: int, mode: Mode, may_change: bool) -> Pending:
-    """`may_change` says that the program runs on before it waits."""
-    items = buffer.read()
-    message = transport.start_send(to, context, tag, pack(items), mode)
+class Sending(Pending):
+    """A send whose buffer the program can change before it waits."""
 
-    def conclude() -> None:
-        if may_change and mode != "buffered" and not _is_unchanged(buffer.flat.tolist(), items.cells):
-            why = msg(
-                "this send's buffer is rewritten before its wait, so a real library may send the new contents"
-            )
-            recording.warn(why, message.line)
-        transport.finish_send(message)
+    __slots__ = ("buffer", "cells")
+    record: Message
 
-    return Pending(message, conclude)
+    def __init__(self, buffer: Buffer, to: int, context: Hashable, tag: int, mode: Mode) -> None:
+        items = buffer.read()
+        Pending.__init__(self, transport.start_send(to, context, tag, pack(items), mode))
+        self.buffer = buffer
+        self.cells = items.cells
+
+    def conclude(self) -> None:
+        if not _is_unchanged(self.buffer.flat.tolist(), self.cells) and self.record.mode != "buffered":
+            why = msg("this send's buffer is rewritten before its wait, so a real library may send the new contents")
+            recording.warn(why, self.record.line)
+        transport.finish_send(self.record)
 
 
-def receive_into(
-    buffer: Buffer, receive: Receive, too_long: Callable[[int, int], BaseException], is_at_once: bool
-) -> Callable[[], Message]:
-    """Gives the function that waits. Until then nothing in the buffer can be relied on."""
-    before = None
-    if not is_at_once and buffer.flat.dtype.hasobject:
-        before = buffer.flat.copy()
-        if any(cell is NOT_ARRIVED for cell in before):
-            recording.warn(msg("another receive is still filling this buffer, so the two race"))
-        buffer.flat.fill(NOT_ARRIVED)
+# Makes the library's error from the bytes of a message and of its buffer.
+TooLong = Callable[[int, int], BaseException]
 
-    def conclude() -> Message:
-        message, first = transport.finish_receive(receive)
-        items = unpack(message.payload, first)
-        if message.payload.nbytes > buffer.nbytes:
-            if message.payload.values and items.dtype != buffer.dtype:
-                buffer.write(items)
-            raise too_long(message.payload.nbytes, buffer.nbytes)
-        buffer.write(items)
-        if before is not None:
-            for at in range(message.payload.nbytes // buffer.itemsize, len(before)):
-                if buffer.flat[at] is NOT_ARRIVED:
-                    buffer.flat[at] = UNWRITTEN if before[at] is NOT_ARRIVED else before[at]
-        return message
 
-    return conclude
+def receive_into(buffer: Buffer, receive: Receive, too_long: TooLong) -> int:
+    """Waits, and gives the number of elements that have arrived."""
+    flat = buffer.flat
+    if receive.message is None and flat.dtype.hasobject:
+        guessed = haste.guess(transport.running(), receive, len(flat), buffer.dtype)
+        if guessed is not None:
+            buffer.write(Items(guessed, buffer.dtype))
+            return len(flat)
+    message, first = transport.finish_receive(receive)
+    items = unpack(message.payload, first)
+    size = buffer.dtype.itemsize
+    if message.payload.nbytes > len(flat) * size:
+        if message.payload.values and items.dtype != buffer.dtype:
+            # The type is the cause, and this says so.
+            buffer.write(items)
+        raise too_long(message.payload.nbytes, buffer.nbytes)
+    buffer.write(items)
+    return message.payload.nbytes // size
+
+
+class Filling(Pending):
+    """A receive into a buffer, in which nothing can be relied on until the wait."""
+
+    __slots__ = ("before", "buffer", "too_long")
+    record: Receive
+
+    def __init__(self, buffer: Buffer, receive: Receive, too_long: TooLong) -> None:
+        Pending.__init__(self, receive)
+        self.buffer = buffer
+        self.too_long = too_long
+        self.before = buffer.flat.tolist() if buffer.flat.dtype.hasobject else []
+        if self.before:
+            if any(cell is NOT_ARRIVED for cell in self.before):
+                recording.warn(msg("another receive is still filling this buffer, so the two race"))
+            buffer.flat.fill(NOT_ARRIVED)
+
+    def conclude(self) -> None:
+        flat, before = self.buffer.flat, self.before
+        for at in range(receive_into(self.buffer, self.record, self.too_long), len(before)):
+            if flat[at] is NOT_ARRIVED:
+                flat[at] = UNWRITTEN if before[at] is NOT_ARRIVED else before[at]

@@ -8,8 +8,9 @@ from random import Random
 from typing import NamedTuple
 
 from . import matching
+from .haste import is_ahead
 from .progress import Progress
-from .state import ANY, Choice, Message, NeedsBarriers, Rank, Receive, World
+from .state import ANY, Choice, Message, TooHasty, Rank, Receive, World
 
 EARLIEST, LATEST = 0, 1
 
@@ -62,8 +63,8 @@ def _pick(world: World, options: list[Option]) -> Option:
 
 
 def _accept(world: World, offer: Offer) -> None:
-    if world.has_skipped:
-        raise NeedsBarriers
+    if is_ahead(world):
+        raise TooHasty
     answer, message = _pick(world, offer.options)
     if isinstance(offer.question, Choice):
         offer.question.answer = answer
@@ -94,10 +95,10 @@ def _give_up_a_poll(world: World, running: Rank | None) -> bool:
     ]
     if not polling:
         return False
-    if world.has_skipped:
-        raise NeedsBarriers
+    if is_ahead(world):
+        raise TooHasty
     # The ranks take turns, and the turns grow, so that a long wait costs few replays.
-    rank, choice, answer = min(polling, key=lambda p: p[0].polls // 4 - 1 if p[0] is running else p[0].polls)
+    rank, choice, answer = min(polling, key=lambda p: p[0].polls if p[0] is not running else p[0].polls // 4 - 1)
     rank.polls += 1
     choice.answer = answer
     matching.wake(world, rank)

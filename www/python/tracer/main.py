@@ -1,5 +1,6 @@
 """The tracer's entry. `src/python/trace.rs` describes the request and the trace."""
 
+import gc
 import json
 import sys
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from .loading import Program
 from .printing import printed
 from .results import written
 from .scheduler import run_world
-from .state import now
+from .state import Haste, now
 from .words import msg
 
 MOST_RANKS = 256
@@ -22,7 +23,9 @@ LONGEST_TEXT = 2**20
 @contextmanager
 def _interpreter_kept() -> Iterator[None]:
     kept = {name: getattr(sys, name) for name in ("argv", "stdout", "stderr", "unraisablehook")}
-    path, depth = sys.path[:], sys.getrecursionlimit()
+    path, depth, thresholds = sys.path[:], sys.getrecursionlimit(), gc.get_threshold()
+    # Nearly all that a trace makes lives to its end, so collecting often frees nothing.
+    gc.set_threshold(100_000)
     # The `__del__` of an unwound rank's object may try to communicate.
     sys.unraisablehook = lambda _: None
     try:
@@ -31,6 +34,7 @@ def _interpreter_kept() -> Iterator[None]:
         vars(sys).update(kept)
         sys.path[:] = path
         sys.setrecursionlimit(depth)
+        gc.set_threshold(*thresholds)
 
 
 def _failure(stop: Stop, rank: int | None = None) -> dict[str, Any]:
@@ -49,7 +53,10 @@ def _check_limits(request: dict[str, Any]) -> None:
 def _trace(request: dict[str, Any]) -> dict[str, Any]:
     _check_limits(request)
     program = Program(request)
-    world = run_world(request, program.run)
+    # A program is traced at many sizes, and haste that has failed for one will fail for others like it.
+    case = request["count"] % request["ranks"] == 0
+    world = run_world(request, program.run, program.source.haste.get(case, Haste.MESSAGES))
+    program.source.haste[case] = max(world.haste, Haste.BARRIERS)
     about = {
         "printed": printed(world),
         "heading": program.entry.heading if program.entry else 0,
@@ -61,13 +68,15 @@ def _trace(request: dict[str, Any]) -> dict[str, Any]:
         return about | (_failure(Stop.first, now.run.rank.number) if Stop.first else written(world))
     except Stop as stop:
         return about | _failure(stop, now.run.rank.number)
+    finally:
+        world.release()
 
 
 def trace(request: str) -> str:
     """Never raises: whatever goes wrong is the trace's `failure`."""
     try:
         with _interpreter_kept():
-            return json.dumps(_trace(json.loads(request)), separators=(",", ":"))
+            return json.dumps(_trace(json.loads(request)), check_circular=False, separators=(",", ":"))
     except Stop as stop:
         return json.dumps(_failure(stop))
     except BaseException as error:

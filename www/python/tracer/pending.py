@@ -1,6 +1,7 @@
 """Sends and receives that have begun, and the ways to wait for them or to poll them."""
 
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from . import matching, transport
@@ -17,25 +18,25 @@ SEND_PATIENCE = 8
 
 
 class Pending:
-    """`conclude` waits for the send or the receive, and gives its result."""
+    """A send, or without a record nothing to wait for. Its subclasses receive."""
 
-    __slots__ = ("conclude", "is_done", "record", "result")
+    __slots__ = ("is_done", "record", "result")
 
-    def __init__(self, record: Message | Receive | None, conclude: Callable[[], Any]) -> None:
+    def __init__(self, record: Message | Receive | None = None) -> None:
         self.record = record
-        self.conclude = conclude
         self.is_done = False
         self.result: Any = None
+
+    def conclude(self) -> Any:
+        """Waits, and gives the object that has arrived, if any."""
+        if type(self.record) is Message:
+            transport.finish_send(self.record)
 
     def wait(self) -> Any:
         if not self.is_done:
             self.result = self.conclude()
             self.is_done = True
         return self.result
-
-
-def finished(result: object = None) -> Pending:
-    return Pending(None, lambda: result)
 
 
 def _is_missed(message: Message | None) -> bool:
@@ -87,8 +88,8 @@ def first_of(pendings: Sequence[Pending], is_poll: bool) -> int:
 
 def probe(
     source: int, context: Hashable, tag: Hashable, peers: Sequence[int], is_poll: bool
-) -> Message | None:
-    """A message that a receive would get, which stays where it is."""
+) -> Receive | None:
+    """A receive with the message that it would get, which stays where it is."""
     run = transport.running()
     rank = run.rank
     wanted = Receive(source, context, tag, peers, line(), None, run.is_loading)
@@ -106,4 +107,4 @@ def probe(
     choice = Choice(options, wanted, lambda polls: NOTHING if is_poll and polls < PATIENCE else None)
     is_single = source != ANY
     answer = _poll(choice, is_single, message_of) if is_poll else transport.choose(choice, is_single)
-    return None if answer == NOTHING else message_of(answer)
+    return None if answer == NOTHING else replace(wanted, message=message_of(answer))

@@ -5,12 +5,12 @@ import pickle
 from dataclasses import dataclass
 from typing import Any
 
-from . import buffers
+from . import buffers, transport
 from .array import Array, packed
 from .buffers import Items, Parcel
 from .collectives import Wire
 from .errors import Stop
-from .state import Payload
+from .state import Payload, Receive
 from .symbols import NOT_ARRIVED, Symbol, read_too_early
 from .words import msg
 
@@ -95,6 +95,11 @@ def unpack(pickled: Payload, first: int | None) -> Any:
         return pickle.loads(pickled.stream)
     finally:
         _arriving.pop()
+
+
+def received(receive: Receive) -> Any:
+    message, first = transport.finish_receive(receive)
+    return unpack(message.payload, first)
 
 
 OBJECTS = Wire(pack, unpack)

@@ -38,7 +38,7 @@ def _events(world: World, run: Run) -> list[Event]:
     # A receive from any source that took the rank's own message has no events, which renumbers the rest.
     numbers: list[int | None] = []
     posts = 0
-    written = []
+    written: list[Event] = []
     for event in events:
         if "post" in event:
             receive = event["post"]

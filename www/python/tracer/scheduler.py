@@ -6,9 +6,9 @@ from typing import Any
 from . import choices, recording, transport
 from .errors import Stop
 from .failures import stop_for
-from .progress import Progress
+from .haste import was_harmless
 from .recording import MOST_EVENTS, Recording
-from .state import NeedsBarriers, Rank, Run, World, now
+from .state import Haste, TooHasty, Rank, Run, World, now
 
 # Runs the program as one rank, and gives its output.
 Body = Callable[[Run], list[int | None]]
@@ -56,32 +56,23 @@ def _run_all(world: World, body: Body) -> None:
         _run(world, world.ranks[number], body)
 
 
-def _barriers_hold(world: World) -> bool:
-    """Whether the ranks would have done the same if they had waited at each barrier."""
-    if Stop.first or any(rank.output is None for rank in world.ranks):
-        return False
-    progress = Progress(world, ())
-    progress.advance()
-    return progress.is_at_end()
-
-
-def _new_world(request: dict[str, Any], skips_barriers: bool) -> World:
+def _attempt(request: dict[str, Any], body: Body, haste: Haste) -> tuple[World, bool]:
+    """Also says whether the attempt stands."""
     Stop.first = None
     numbers = range(request["ranks"])
-    return World(
-        request, [Rank(number) for number in numbers], skips_barriers, dict.fromkeys(reversed(numbers))
-    )
-
-
-def run_world(request: dict[str, Any], body: Body) -> World:
-    """If that fails, `Stop.first` says why, and `now.run` is the run at fault."""
-    world = _new_world(request, skips_barriers=True)
+    world = World(dict(request), [Rank(number) for number in numbers], haste, dict.fromkeys(reversed(numbers)))
     try:
         _run_all(world, body)
-        if not world.has_skipped or _barriers_hold(world):
+    except TooHasty:
+        return world, False
+    return world, not world.has_skipped or (not Stop.first and was_harmless(world))
+
+
+def run_world(request: dict[str, Any], body: Body, haste: Haste) -> World:
+    """If that fails, `Stop.first` says why, and `now.run` is the run at fault."""
+    while True:
+        world, stands = _attempt(request, body, haste)
+        if stands:
             return world
-    except NeedsBarriers:
-        pass
-    world = _new_world(request, skips_barriers=False)
-    _run_all(world, body)
-    return world
+        world.release()
+        haste = Haste.BARRIERS if world.has_guessed else Haste.NONE

@@ -1,7 +1,7 @@
 """Compiles the program and its siblings, once for all ranks and traces."""
 
 import ast
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from types import CodeType
 from warnings import catch_warnings
@@ -9,6 +9,7 @@ from warnings import catch_warnings
 from .errors import PROGRAM, Stop
 from .faces import Adapter
 from .failures import SIBLING, placed
+from .state import Haste
 from .words import Msg, msg
 
 # The builtin that names what must get past the program's handlers.
@@ -21,6 +22,8 @@ class Source:
     # The top-level names of the modules that it imports anywhere, and of those that it can do without.
     imports: frozenset[str]
     optional: frozenset[str]
+    # How hasty its traces can be, by whether the ranks divide the count.
+    haste: dict[bool, Haste] = field(default_factory=dict)
 
 
 def _imported(tree: ast.AST) -> set[str]:

@@ -2,10 +2,15 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from enum import IntEnum
+from random import Random
+from typing import TYPE_CHECKING, Any, Literal
 
 from .recording import Event, Recording
 from .words import Msg
+
+if TYPE_CHECKING:
+    from .progress import Progress
 
 # A receive's source or tag that matches all.
 ANY = -1
@@ -17,8 +22,16 @@ class Blocked(BaseException):
     """Unwinds a rank that needs what has not happened yet. It is later run again from its start."""
 
 
-class NeedsBarriers(BaseException):
-    """Abandons a trace in which ranks ran through barriers, since the order of events turns out to matter."""
+class TooHasty(BaseException):
+    """Abandons a hasty trace, since the order of events turns out to matter."""
+
+
+class Haste(IntEnum):
+    """What ranks do not wait for. See `haste.py`."""
+
+    NONE = 0
+    BARRIERS = 1
+    MESSAGES = 2
 
 
 @dataclass(slots=True)
@@ -65,6 +78,7 @@ class Receive:
     is_loading: bool
     message: Message | None = None
     is_started: bool = False
+    guessed_length: int | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -110,20 +124,30 @@ class Rank:
 class World:
     request: dict[str, Any]
     ranks: list[Rank]
-    # Ranks run through plain barriers until that proves to matter, which saves a replay at each.
-    skips_barriers: bool
+    haste: Haste
     # Ordered sets of the ranks that can run.
     unstarted: dict[int, None]
     woken: dict[int, None] = field(default_factory=dict)
     meetings: dict[Hashable, Meeting] = field(default_factory=dict)
     contexts: dict[Hashable, int] = field(default_factory=dict)
+    # Whether a rank has gone on without waiting, and whether that was for a message.
     has_skipped: bool = False
+    has_guessed: bool = False
+    has_shown_guess: bool = False
     has_synchronous: bool = False
     had_choice: bool = False
     events: int = 0
     # What `choices.py` keeps between its calls.
-    progress: Any = None
-    dice: Any = None
+    progress: "Progress | None" = None
+    dice: Random | None = None
+
+    def release(self) -> None:
+        """Breaks its cycles, since leaving it to the collector takes a tenth of a trace's time."""
+        for rank in self.ranks:
+            for message in rank.sends:
+                message.receive = None
+            rank.sends, rank.receives, rank.choices, rank.run = [], [], [], None
+        self.progress = None
 
 
 @dataclass(slots=True, eq=False)
@@ -144,6 +168,8 @@ class Run:
     numbered_sends: list[Message] = field(default_factory=list)
     numbered_receives: list[Receive] = field(default_factory=list)
     time: int = 0
+    # The barriers that it has run through, each with its number of events up to there.
+    skipped: list[tuple[Meeting, int]] = field(default_factory=list)
     # How many collectives it has begun in each context.
     turns: dict[int, int] = field(default_factory=dict)
     # The sends that it has not waited for.

@@ -8,7 +8,8 @@ from typing import Any, NoReturn
 
 from . import choices, matching, recording
 from .errors import Stop, line
-from .state import Blocked, Choice, Meeting, Message, Mode, NeedsBarriers, Payload, Receive, Run, now
+from .haste import is_ahead
+from .state import Blocked, Choice, Meeting, Message, Mode, TooHasty, Payload, Receive, Run, now
 from .words import msg
 
 
@@ -44,7 +45,7 @@ def stall(run: Run, awaited: Receive | Meeting | Choice) -> None:
         while rank.awaited is not None:
             if world.unstarted or world.woken or not choices.settle_one(world, rank):
                 _block(run)
-    except NeedsBarriers:
+    except TooHasty:
         # The scheduler meets the same choice, where no handler of the program's is in the way.
         _block(run)
     del world.woken[rank.number]
@@ -115,13 +116,18 @@ def post(source: int, context: Hashable, tag: Hashable, peers: Sequence[int]) ->
     return receive
 
 
+def message_for(receive: Receive) -> Message:
+    while receive.message is None:
+        stall(running(), receive)
+    return receive.message
+
+
 def finish_receive(receive: Receive) -> tuple[Message, int | None]:
     """Waits for the message. Also gives the number of its first value, or None if they keep their numbers."""
     run = running()
     if receive.number is not None:
         run.recording.add({"received": receive.number})
-    while (message := receive.message) is None:
-        stall(run, receive)
+    message = receive.message or message_for(receive)
     if message.is_loading != run.is_loading or receive.is_loading != run.is_loading:
         raise Stop(
             "not-covered",
@@ -142,7 +148,7 @@ def choose(choice: Choice, is_single: bool = False) -> int:
         rank.choices.append(choice)
     choice = rank.choices[run.choices]
     run.choices += 1
-    if choice.answer is None and is_single and not run.world.has_skipped:
+    if choice.answer is None and is_single and not is_ahead(run.world):
         options = choices.can_have_come(run.world, choice.options())
         choice.answer = options[0][0] if options else None
     while choice.answer is None:
@@ -170,8 +176,9 @@ def meet(key: Hashable, members: Sequence[int], brought: object = None) -> dict[
                 if world.ranks[member].awaited is meeting:
                     matching.wake(world, world.ranks[member])
     if len(meeting.brought) < len(members):
-        if brought is None and world.skips_barriers and not run.is_loading:
+        if brought is None and world.haste and not run.is_loading:
             world.has_skipped = True
+            run.skipped.append((meeting, len(run.events)))
         else:
             stall(run, meeting)
     return meeting.brought

@@ -12,7 +12,7 @@ from ..array import Array, as_array
 from ..buffers import ELEMENTS, Buffer, Items, folded
 from ..collectives import Collective, Fold, hurried
 from ..errors import Stop
-from ..pending import finished
+from ..pending import Pending
 from ..pickling import OBJECTS
 from ..teams import Team
 from ..uncovered import refuse_uncovered
@@ -135,10 +135,11 @@ def _collective(function: Callable[..., None]) -> Callable[..., Work | None]:
         if given["group"] is None:
             return None
         if not given.get("async_op"):
-            return function(**given)
+            function(**given)
+            return None
         with hurried(f"{function.__name__}(async_op=True)"):
             function(**given)
-        return Work(finished())
+        return Work(Pending())
 
     return call
 

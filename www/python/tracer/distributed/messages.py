@@ -6,7 +6,7 @@ from typing import Any
 
 from .. import pickling, transport
 from ..array import Array, Holder
-from ..buffers import Buffer, receive_into, send_from
+from ..buffers import Buffer, Filling, Sending, receive_into
 from ..errors import Stop, not_covered
 from ..pending import NOTHING, Pending, first_of
 from ..state import ANY, Receive, now
@@ -35,8 +35,9 @@ class Work:
         return True
 
     def source_rank(self) -> int:
-        sender: int = self._pending.result.source
-        return sender
+        if not isinstance(self._pending.record, Receive):
+            raise RuntimeError("sourceRank() may only be called on work objects that correspond to a recv")
+        return _sender(self._pending.record)
 
     _source_rank = source_rank
 
@@ -83,50 +84,46 @@ def _too_long(message_bytes: int, room: int) -> Stop:
     return Stop("exception", why)
 
 
-def _send(tensor: Any, dst: Any, group: Any, tag: Any, group_dst: Any, may_change: bool) -> Pending | None:
+def _send(tensor: Any, dst: Any, group: Any, tag: Any, group_dst: Any) -> Pending | None:
     buffer, team = _buffer(tensor), team_for(group)
     if team is None:
         return None
-    return send_from(
-        buffer, _peer(team, dst, group_dst, "destination"), team.context, _tag(tag), "standard", may_change
-    )
+    return Sending(buffer, _peer(team, dst, group_dst, "destination"), team.context, _tag(tag), "standard")
 
 
-def _post(team: Team, src: Any, group_src: Any, tag: int) -> Receive:
+def _post(group: Any, src: Any, group_src: Any, tag: Any) -> Receive | None:
+    team = team_for(group)
+    if team is None:
+        return None
     source = ANY if src is None and group_src is None else _peer(team, src, group_src, "source")
-    return transport.post(source, team.context, tag, team.members)
+    return transport.post(source, team.context, _tag(tag), team.members)
 
 
-def _receive(tensor: Any, src: Any, group: Any, tag: Any, group_src: Any, is_at_once: bool) -> Pending | None:
-    buffer, team = _buffer(tensor), team_for(group)
-    if team is None:
-        return None
-    receive = _post(team, src, group_src, _tag(tag))
-    return Pending(receive, receive_into(buffer, receive, _too_long, is_at_once))
+def _sender(receive: Receive) -> int:
+    return transport.message_for(receive).source if receive.source == ANY else receive.source
 
 
 def send(tensor: Any, dst: Any = None, group: Any = None, tag: int = 0, group_dst: Any = None) -> None:
-    if sending := _send(tensor, dst, group, tag, group_dst, may_change=False):
+    if sending := _send(tensor, dst, group, tag, group_dst):
         sending.conclude()
 
 
-def isend(
-    tensor: Any, dst: Any = None, group: Any = None, tag: int = 0, group_dst: Any = None
-) -> Work | None:
-    sending = _send(tensor, dst, group, tag, group_dst, may_change=True)
+def isend(tensor: Any, dst: Any = None, group: Any = None, tag: int = 0, group_dst: Any = None) -> Work | None:
+    sending = _send(tensor, dst, group, tag, group_dst)
     return Work(sending) if sending else None
 
 
 def recv(tensor: Any, src: Any = None, group: Any = None, tag: int = 0, group_src: Any = None) -> int:
-    receiving = _receive(tensor, src, group, tag, group_src, is_at_once=True)
-    return receiving.conclude().source if receiving else -1
+    buffer, receive = _buffer(tensor), _post(group, src, group_src, tag)
+    if receive is None:
+        return -1
+    receive_into(buffer, receive, _too_long)
+    return _sender(receive)
 
 
-def irecv(
-    tensor: Any, src: Any = None, group: Any = None, tag: int = 0, group_src: Any = None
-) -> Work | None:
-    receiving = _receive(tensor, src, group, tag, group_src, is_at_once=False)
-    return Work(receiving) if receiving else None
+def irecv(tensor: Any, src: Any = None, group: Any = None, tag: int = 0, group_src: Any = None) -> Work | None:
+    buffer, receive = _buffer(tensor), _post(group, src, group_src, tag)
+    return Work(Filling(buffer, receive, _too_long)) if receive else None
 
 
 class P2POp:
@@ -173,12 +170,11 @@ def send_object_list(
 def recv_object_list(
     object_list: list[Any], src: Any = None, group: Any = None, device: object = None, group_src: Any = None
 ) -> int:
-    team = team_for(group)
-    if team is None:
+    receive = _post(group, src, group_src, 0)
+    if receive is None:
         return -1
-    message, first = transport.finish_receive(_post(team, src, group_src, 0))
-    fill(object_list, pickling.unpack(message.payload, first))
-    return message.source
+    fill(object_list, pickling.received(receive))
+    return _sender(receive)
 
 
 def fill(object_list: list[Any], arrived: list[Any]) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..buffers import ELEMENTS, Buffer, Items
 from ..collectives import Collective, hurried
-from ..pending import finished
+from ..pending import Pending
 from .basics import IN_PLACE, error, typed
 from .messages import Handle, team_in, truncated
 from .ops import SUM, Op
@@ -121,11 +121,11 @@ def _scan(comm: Handle, name: str, sendbuf: Any, recvbuf: Any, op: Op) -> None:
             _store(target, total)
 
 
-def _immediate(blocking: Callable[..., None]) -> Callable[..., Request]:
+def _immediate(blocking: Any) -> Callable[..., Request]:
     def start(*args: Any, **keywords: Any) -> Request:
         with hurried(f"I{blocking.__name__.lower()}"):
             blocking(*args, **keywords)
-        return request_for(finished())
+        return request_for(Pending())
 
     return start
 

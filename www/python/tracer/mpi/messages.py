@@ -4,16 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import pickling, transport
-from ..buffers import Buffer, receive_into, send_from
-from ..pending import Pending, finished, probe
+from ..buffers import Filling, Sending, receive_into
+from ..pending import Pending, probe
 from ..state import Message, Mode, Receive
 from ..teams import Team
 from .basics import ANY_SOURCE, ANY_TAG, LARGEST_TAG, PROC_NULL, MpiError, error, integer
-from .requests import Envelope, Prequest, Request, Status, request_for, tell
+from .requests import Prequest, Request, Status, request_for, tell
 from .specs import whole
-
-FROM_NOBODY = ((PROC_NULL, ANY_TAG, 0), None)
-
 
 class Handle:
     __slots__ = ("_mpi_team",)
@@ -31,8 +28,10 @@ def truncated(message_bytes: int, room: int) -> MpiError:
 
 
 def _peer(team: Team, seat: Any, tag: Any, is_receive: bool) -> tuple[int, int]:
-    """The rank in the world, or `ANY` or `PROC_NULL`, and the tag."""
-    seat, tag, peers = integer(seat), integer(tag), team.remote or team.members
+    """The rank in the world, or `ANY_SOURCE` or `PROC_NULL`, and the tag."""
+    if type(seat) is not int or type(tag) is not int:
+        seat, tag = integer(seat), integer(tag)
+    peers = team.remote or team.members
     if not 0 <= tag <= LARGEST_TAG and not (is_receive and tag == ANY_TAG):
         raise error("ERR_TAG", f"it is {tag}")
     if 0 <= seat < len(peers):
@@ -42,83 +41,61 @@ def _peer(team: Team, seat: Any, tag: Any, is_receive: bool) -> tuple[int, int]:
     raise error("ERR_RANK", f"it is {seat}, and the ranks are 0 to {len(peers) - 1}")
 
 
-def _envelope(team: Team, message: Message) -> Envelope:
-    assert isinstance(message.tag, int)
-    return team.peers.index(message.source), message.tag, message.payload.nbytes
-
-
-def _send_buffer(
-    comm: Handle, buf: Any, dest: Any, tag: Any, mode: Mode, may_change: bool = False
-) -> Pending:
+def _send_buffer(comm: Handle, buf: Any, dest: Any, tag: Any, mode: Mode) -> Pending:
     team = team_in(comm)
     to, tag = _peer(team, dest, tag, False)
-    if to == PROC_NULL:
-        return finished()
-    return send_from(whole(buf, False), to, team.context, tag, mode, may_change)
+    return Pending() if to == PROC_NULL else Sending(whole(buf, False), to, team.context, tag, mode)
 
 
 def _send_object(comm: Handle, obj: Any, dest: Any, tag: Any, mode: Mode) -> Pending:
     team = team_in(comm)
     to, tag = _peer(team, dest, tag, False)
     if to == PROC_NULL:
-        return finished()
-    message = transport.start_send(to, team.context, tag, pickling.pack(obj), mode)
-    return Pending(message, lambda: transport.finish_send(message))
+        return Pending()
+    return Pending(transport.start_send(to, team.context, tag, pickling.pack(obj), mode))
 
 
-def _fill(team: Team, receive: Receive, buffer: Buffer, is_at_once: bool) -> Pending:
-    conclude = receive_into(buffer, receive, truncated, is_at_once)
-    return Pending(receive, lambda: (_envelope(team, conclude()), None))
-
-
-def _unpickle(team: Team, receive: Receive) -> Pending:
-    def conclude() -> tuple[Envelope, Any]:
-        message, first = transport.finish_receive(receive)
-        return _envelope(team, message), pickling.unpack(message.payload, first)
-
-    return Pending(receive, conclude)
-
-
-def _receive_buffer(comm: Handle, buf: Any, source: Any, tag: Any, is_at_once: bool = False) -> Pending:
+def _post(comm: Handle, source: Any, tag: Any) -> Receive | None:
     team = team_in(comm)
     source, tag = _peer(team, source, tag, True)
-    if source == PROC_NULL:
-        return finished(FROM_NOBODY)
-    buffer = whole(buf, True)
-    return _fill(team, transport.post(source, team.context, tag, team.peers), buffer, is_at_once)
+    return None if source == PROC_NULL else transport.post(source, team.context, tag, team.remote or team.members)
 
 
-def _receive_object(comm: Handle, source: Any, tag: Any) -> Pending:
-    team = team_in(comm)
-    source, tag = _peer(team, source, tag, True)
-    if source == PROC_NULL:
-        return finished(FROM_NOBODY)
-    return _unpickle(team, transport.post(source, team.context, tag, team.peers))
+def _receive_buffer(comm: Handle, buf: Any, source: Any, tag: Any, status: Status | None) -> None:
+    if receive := _post(comm, source, tag):
+        receive_into(whole(buf, True), receive, truncated)
+    if status is not None:
+        tell(status, receive)
 
 
-def _arrived(receiving: Pending, status: Status | None) -> Any:
-    envelope, arrived = receiving.conclude()
-    tell(status, envelope)
+def _start_filling(comm: Handle, buf: Any, source: Any, tag: Any) -> Pending:
+    receive = _post(comm, source, tag)
+    return Filling(whole(buf, True), receive, truncated) if receive else Pending()
+
+
+def _receive_object(comm: Handle, source: Any, tag: Any, status: Status | None) -> Any:
+    receive = _post(comm, source, tag)
+    arrived = pickling.received(receive) if receive else None
+    if status is not None:
+        tell(status, receive)
     return arrived
 
 
-def _exchange(sending: Pending, receiving: Pending, status: Status | None) -> Any:
-    arrived = _arrived(receiving, status)
-    sending.conclude()
-    return arrived
+class Unpickling(Pending):
+    __slots__ = ()
+    record: Receive | None
+
+    def conclude(self) -> Any:
+        return pickling.received(self.record) if self.record else None
 
 
-def _probe(comm: Handle, source: Any, tag: Any, status: Status | None, is_poll: bool) -> Envelope | None:
+def _probe(comm: Handle, source: Any, tag: Any, status: Status | None, is_poll: bool) -> bool:
     team = team_in(comm)
     source, tag = _peer(team, source, tag, True)
-    envelope = FROM_NOBODY[0]
-    if source != PROC_NULL:
-        message = probe(source, team.context, tag, team.peers, is_poll)
-        if message is None:
-            return None
-        envelope = _envelope(team, message)
-    tell(status, envelope)
-    return envelope
+    found = None if source == PROC_NULL else probe(source, team.context, tag, team.peers, is_poll)
+    if found and status is not None:
+        tell(status, found)
+    return source == PROC_NULL or found is not None
 
 
 def _buffer_sends(mode: Mode) -> tuple[Callable[..., None], Callable[..., Request], Callable[..., Prequest]]:
@@ -126,10 +103,10 @@ def _buffer_sends(mode: Mode) -> tuple[Callable[..., None], Callable[..., Reques
         _send_buffer(self, buf, dest, tag, mode).conclude()
 
     def Isend(self: Handle, buf: Any, dest: int, tag: int = 0) -> Request:
-        return request_for(_send_buffer(self, buf, dest, tag, mode, may_change=True))
+        return request_for(_send_buffer(self, buf, dest, tag, mode))
 
     def Send_init(self: Handle, buf: Any, dest: int, tag: int = 0) -> Prequest:
-        return Prequest(lambda: _send_buffer(self, buf, dest, tag, mode, may_change=True))
+        return Prequest(lambda: _send_buffer(self, buf, dest, tag, mode))
 
     return Send, Isend, Send_init
 
@@ -157,21 +134,21 @@ class Messages(Handle):
     def Recv(
         self, buf: Any, source: int = ANY_SOURCE, tag: int = ANY_TAG, status: Status | None = None
     ) -> None:
-        _arrived(_receive_buffer(self, buf, source, tag, is_at_once=True), status)
+        _receive_buffer(self, buf, source, tag, status)
 
     def Irecv(self, buf: Any, source: int = ANY_SOURCE, tag: int = ANY_TAG) -> Request:
-        return request_for(_receive_buffer(self, buf, source, tag))
+        return request_for(_start_filling(self, buf, source, tag))
 
     def Recv_init(self, buf: Any, source: int = ANY_SOURCE, tag: int = ANY_TAG) -> Prequest:
-        return Prequest(lambda: _receive_buffer(self, buf, source, tag))
+        return Prequest(lambda: _start_filling(self, buf, source, tag))
 
     def recv(
         self, buf: Any = None, source: int = ANY_SOURCE, tag: int = ANY_TAG, status: Status | None = None
     ) -> Any:
-        return _arrived(_receive_object(self, source, tag), status)
+        return _receive_object(self, source, tag, status)
 
     def irecv(self, buf: Any = None, source: int = ANY_SOURCE, tag: int = ANY_TAG) -> Request:
-        return request_for(_receive_object(self, source, tag))
+        return request_for(Unpickling(_post(self, source, tag)))
 
     def Sendrecv(
         self,
@@ -183,8 +160,9 @@ class Messages(Handle):
         recvtag: int = ANY_TAG,
         status: Status | None = None,
     ) -> None:
-        sending = _send_buffer(self, sendbuf, dest, sendtag, "standard", may_change=True)
-        _exchange(sending, _receive_buffer(self, recvbuf, source, recvtag, is_at_once=True), status)
+        sending = _send_buffer(self, sendbuf, dest, sendtag, "standard")
+        _receive_buffer(self, recvbuf, source, recvtag, status)
+        sending.conclude()
 
     def Sendrecv_replace(
         self,
@@ -196,7 +174,9 @@ class Messages(Handle):
         status: Status | None = None,
     ) -> None:
         sending = _send_buffer(self, buf, dest, sendtag, "standard")
-        _exchange(sending, _receive_buffer(self, buf, source, recvtag, is_at_once=True), status)
+        _receive_buffer(self, buf, source, recvtag, status)
+        # Here the buffer is meant to change.
+        Pending.conclude(sending)
 
     def sendrecv(
         self,
@@ -209,13 +189,15 @@ class Messages(Handle):
         status: Status | None = None,
     ) -> Any:
         sending = _send_object(self, sendobj, dest, sendtag, "standard")
-        return _exchange(sending, _receive_object(self, source, recvtag), status)
+        arrived = _receive_object(self, source, recvtag, status)
+        sending.conclude()
+        return arrived
 
     def Probe(self, source: int = ANY_SOURCE, tag: int = ANY_TAG, status: Status | None = None) -> bool:
-        return _probe(self, source, tag, status, is_poll=False) is not None
+        return _probe(self, source, tag, status, is_poll=False)
 
     def Iprobe(self, source: int = ANY_SOURCE, tag: int = ANY_TAG, status: Status | None = None) -> bool:
-        return _probe(self, source, tag, status, is_poll=True) is not None
+        return _probe(self, source, tag, status, is_poll=True)
 
     probe = Probe
     iprobe = Iprobe

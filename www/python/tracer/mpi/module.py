@@ -1,5 +1,6 @@
 """What is in `mpi4py` and its submodules."""
 
+from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
@@ -61,7 +62,7 @@ _SHARED: dict[str, Any] = {
 }
 _OF_EACH_RANK = {"COMM_WORLD": comms.comm_world, "COMM_SELF": comms.comm_self}
 
-for _kind in (comms.Messages, comms.BufferCollectives, comms.ObjectCollectives):
+for _kind in comms.Comm.__bases__:
     for _method in filter(callable, vars(_kind).values()):
         # Python names a method by this when its arguments are wrong.
         _method.__qualname__ = _method.__name__
@@ -88,7 +89,7 @@ def _in_dtlib(name: str) -> Any:
 
 
 # How to find an attribute of each module.
-MODULES = {
+MODULES: dict[str, Callable[[str], Any]] = {
     "mpi4py": _in_package,
     "mpi4py.MPI": _in_mpi,
     "mpi4py.util": lambda name: getattr(Uncovered("mpi4py.util"), name),

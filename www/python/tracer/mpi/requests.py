@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from .. import transport
 from ..errors import not_covered
 from ..pending import NOTHING, Pending, first_of
-from ..state import Message, now
-from .basics import ANY_SOURCE, ANY_TAG, UNDEFINED, error, typed
+from ..state import Message, Receive, now
+from .basics import ANY_SOURCE, ANY_TAG, PROC_NULL, UNDEFINED, error, typed
 from .specs import BYTE, Datatype
 
 
@@ -44,15 +45,15 @@ class Status:
         self.tag = tag
 
 
-# A message's source, tag and bytes.
-Envelope = tuple[int, int, int]
-NO_ENVELOPE = (ANY_SOURCE, ANY_TAG, 0)
-
-
-def tell(status: Status | None, envelope: Envelope) -> None:
-    if status is not None:
-        typed("status", status, Status)
-        status.source, status.tag, status.count = envelope
+def tell(status: Status, record: Message | Receive | None) -> None:
+    """Describes what a receive got. Without a record, it was from `PROC_NULL`."""
+    typed("status", status, Status)
+    status.source, status.tag, status.count = PROC_NULL, ANY_TAG, 0
+    if isinstance(record, Receive):
+        message = transport.message_for(record)
+        assert isinstance(message.tag, int)
+        status.source, status.tag = record.peers.index(message.source), message.tag
+        status.count = message.payload.nbytes
 
 
 def _checked(requests: Sequence["Request"]) -> list["Request"]:
@@ -70,8 +71,6 @@ def _status_at(statuses: list[Status] | None, at: int) -> Status | None:
 
 
 class Request:
-    """Its `Pending` gives None, or the envelope and the object that arrived."""
-
     __slots__ = ("_number", "_pending")
 
     def __init__(self, request: "Request | None" = None) -> None:
@@ -90,9 +89,10 @@ class Request:
 
     def _end(self, status: Status | None) -> Any:
         pending = self._pending
-        envelope, arrived = (pending and pending.wait()) or (NO_ENVELOPE, None)
+        arrived = pending and pending.wait()
         self._pending = None
-        tell(status, envelope)
+        if status is not None:
+            tell(status, pending.record if pending else None)
         return arrived
 
     def _is_ready(self) -> bool:
