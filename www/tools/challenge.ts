@@ -24,6 +24,7 @@ import {
 import { entryOf } from "./calling.js";
 import { type Points, readPoints } from "./points.js";
 import { KIND_OF, type Language, type Rules, type Submission } from "./report.js";
+import { pythonOf } from "./source.js";
 
 export const BUILT_IN: Record<string, string> = {
   "through-rank-0": throughRank0,
@@ -156,7 +157,7 @@ function readBody({
       if (kind !== "python") delete starters[kind === "program" ? "schedule" : "program"];
       starters[kind] = { kind, text: `${token.text}\n` };
     } else if (token.type === "code" && kind === "python") {
-      calling = `${token.text}\n`;
+      calling = pythonOf(`${token.text}\n`);
       if (!entryOf(calling))
         throw refuse(
           msg`its calling lines must define allreduce(comm, data) or allreduce_inter(intercomm, localcomm, data).`,

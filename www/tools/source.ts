@@ -136,6 +136,8 @@ function tidied(block: Line[]): string[] {
 
 /** Python as people paste or save it. A valid program is left as it is, but for its line ends. */
 export function pythonOf(text: string): string {
+  // The tracer refuses it anyway, and reading it would take seconds.
+  if (text.length > 2 ** 20) return text;
   const lines = linesOf(text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"));
   const fences = lines.flatMap(({ fence }, at) => (fence === undefined ? [] : at));
   const isNamed = (at: number): boolean => /^i?py/i.test(lines[at]?.fence ?? "");

@@ -37,7 +37,7 @@ def _is_copy(own: ast.FunctionDef, given: ast.FunctionDef, tree: ast.Module) -> 
 
 @lru_cache(maxsize=4)
 def split(text: str) -> tuple[str, str]:
-    """The student's text, without its own copy of the calling lines, and the calling lines if there are any."""
+    """The student's text without its own copy of the calling lines, and those lines if there are any."""
     own, found, calling = text.rpartition(HEADING)
     if not found:
         return text, ""
@@ -57,7 +57,7 @@ def split(text: str) -> tuple[str, str]:
 
 
 def entries_of(calling: Source, scope: dict[str, Any]) -> dict[str, Any]:
-    """Runs the lines in the student's module. Its own `allreduce` keeps that name, by which it may call itself."""
+    """Runs the lines in the student's module, whose `allreduce` keeps its name, since it may call itself."""
     own = {name: scope[name] for name in ENTRIES if name in scope}
     exec(calling.code, scope)
     entries = {name: scope.pop(name) for name in ENTRIES if scope.get(name) is not own.get(name)}
