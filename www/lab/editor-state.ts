@@ -46,6 +46,8 @@ export class EditorState {
   isChecking = false;
   /** How much of Python has loaded, while the check waits for that. */
   pythonShare: number | undefined;
+  /** The `count` that was set to show a problem. It also shrinks the size, so it goes once the program is right. */
+  countOfCase: string | undefined;
   #context!: Context;
   /** The language last used in this visit, which a link's text may have set. */
   #language: Code | undefined;
@@ -172,6 +174,7 @@ export class EditorState {
     this.pause();
     [this.work, this.draft, this.drafts] = [{ kind, text }, draft, this.#stored()];
     [this.report, this.offered, this.#isEdited] = [undefined, undefined, false];
+    this.countOfCase = undefined;
     this.opened++;
     if (!this.#context.isPreview) noteCurrent(this.#place, draft);
   }
@@ -260,6 +263,10 @@ export class EditorState {
     const end = (report: Report | undefined, problem?: AllreduceError): void => {
       if (signal.aborted) return;
       [this.report, this.problem, this.isChecking, this.pythonShare] = [report, problem, false, undefined];
+      if (report?.case?.score && this.countOfCase && this.countOfCase === this.#context.settings.count) {
+        this.countOfCase = undefined;
+        this.#context.amend({ count: new Map(rules.fields).get("count") ?? null });
+      }
       this.#context.show({});
     };
     const onProgress = (share: number): void => {

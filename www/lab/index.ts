@@ -5,7 +5,7 @@ import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
 import { joined, msg } from "../core/msg.js";
 import type { Examination, Finding } from "../core/types.js";
-import { isWritten } from "../model/model.js";
+import { isWritten, notesOf } from "../model/model.js";
 import { tokensOf } from "../prose/document.js";
 import { markdown } from "../prose/markdown.js";
 import prose from "../prose/prose.css";
@@ -65,6 +65,7 @@ class Lab implements LazyPanel {
     state.follow(context);
     const { work, challenge, report } = state;
     const [format, toolbar, python] = [this.#handFormat, this.#toolbar, this.#python];
+    const isPython = work.kind === "python";
     python.follow(context, state);
     // Only the core can tell whether a schedule goes on the board or in the editor.
     const isWaiting = work.kind === "schedule" && !format.isLoaded;
@@ -74,12 +75,11 @@ class Lab implements LazyPanel {
       void format.load().then(() => context.show({}));
     }
     const error =
-      toolbar.fileError ??
-      (state.problem ? undefined : (work.kind === "python" ? python : format).error?.words);
+      toolbar.fileError ?? (state.problem ? undefined : (isPython ? python : format).error?.words);
     const byHand = work.kind === "schedule" ? format.read(work.text) : undefined;
-    const isSaid = context.error?.key === work.kind && (state.isChecking || report?.verdict === "error");
+    const isSaid = context.error?.key === work.kind && (state.isChecking || Boolean(report?.error));
     // The status would call a board that is only half filled in "not correct".
-    const leftOut = byHand ? [...LEFT_OUT, "status"] : LEFT_OUT;
+    const leftOut = [...LEFT_OUT, ...(byHand ? ["status"] : []), ...(isPython ? ["notes"] : [])];
     const beside: ViewContext = {
       ...context,
       error: isSaid ? null : context.error,
@@ -98,6 +98,7 @@ class Lab implements LazyPanel {
         step: String(problem.step),
         tab: null,
       });
+      state.countOfCase = isPython ? String(count) : undefined;
       context.show({ problem });
       if (line) this.#editor?.goTo(line);
       context.reveal(".beside .stage");
@@ -106,6 +107,14 @@ class Lab implements LazyPanel {
     // The offer says what is wrong, and more helpfully.
     const isOffering = calling && !state.problem && !report?.case;
     const share = state.pythonShare ?? context.pythonShare;
+    const outcome =
+      isPython && share !== undefined
+        ? pythonProgress(share)
+        : isOffering
+          ? nothing
+          : verdict(state, Boolean(byHand), { goTo, goToLine: (line) => this.#editor?.goTo(line) });
+    // Python takes long enough that the run of an earlier text could be taken for its own.
+    const isStale = (isSaid && !state.isChecking) || (isPython && !report && context.isBehind);
     const mount = (parent: Element | undefined): void =>
       queueMicrotask(() => {
         if (!parent?.isConnected) return;
@@ -129,12 +138,11 @@ class Lab implements LazyPanel {
         ${toolbar.isReferenceOpen && work.kind !== "schedule" ? reference(work.kind) : nothing}
         ${isWaiting ? (format.error ? nothing : loading()) : byHand ? this.#builder.render(context, state, format, byHand) : html`<div class="editor takes-keys" ${ref(mount)}></div>`}
         ${callingLines(state)}
-        ${calling}
-        ${work.kind === "python" && share !== undefined ? pythonProgress(share) : isOffering ? nothing : verdict(state, Boolean(byHand), { goTo, goToLine: (line) => this.#editor?.goTo(line) })}
+        <div class="outcome">${calling}${outcome}</div>
       </section>
-      <section class="beside" aria-label=${msg`Its run`} ?data-stale=${(isSaid && !state.isChecking) || share !== undefined}>
+      <section class="beside" aria-label=${msg`Its run`} ?data-stale=${isStale}>
         ${hasRun ? workspace(beside, true) : noRun(beside, state)}
-        ${hasRun && !context.isOutdated && !context.isCompact ? toExplore(context, context.settings) : nothing}
+        ${hasRun && !context.isOutdated ? footer(context, isPython) : nothing}
       </section>
     </div>`;
   }
@@ -157,6 +165,14 @@ function reference(kind: Code): TemplateResult {
     <dl>${entries.map(([code, help]) => html`<dt><code>${code}</code></dt><dd>${help}</dd>`)}</dl>
     <p class="faint">${joined(kind === "python" ? PYTHON_NOTES : NOTES, " ")}</p>
   </div>`;
+}
+
+/** Every Python run has notes, and its warnings are in the verdict too, so they are folded away. */
+function footer(context: ViewContext, isPython: boolean): TemplateResult | typeof nothing {
+  const explore = context.isCompact ? nothing : toExplore(context, context.settings);
+  const notes = notesOf(context.model);
+  if (!isPython || notes.length === 0) return explore;
+  return html`<div class="run-notes"><details><summary>${msg`Notes on this run`}</summary><p>${joined(notes, " ")}</p></details>${explore}</div>`;
 }
 
 /** What stands in for a run. Python may only run with other values, so those stay within reach. */

@@ -56,8 +56,13 @@ export class PythonSupport {
       this.#chosen = label;
       context.show({});
     };
-    // Typing may have run ahead of this drawing.
-    const add = (): void => editor()?.apply(chosenOf(this.#offers(context, state))?.edits ?? []);
+    const add = (): void => {
+      // The verdict would say that the lines are missing until the next one comes.
+      state.pause();
+      state.report = undefined;
+      // Typing may have run ahead of this drawing.
+      editor()?.apply(chosenOf(this.#offers(context, state))?.edits ?? []);
+    };
     const choices = offers.map(({ label }) => ({ value: label, label }));
     return html`<div class="calling-offer">
       <p role="status">${msg`One step is left: a few lines that call your function from allreduce(comm, data).`}</p>
@@ -67,13 +72,9 @@ export class PythonSupport {
   }
 }
 
-/** A challenge's own calling lines, numbered as problems name them. */
-export function callingLines({ work, submitted, challenge }: EditorState): TemplateResult | typeof nothing {
+export function callingLines({ work, challenge }: EditorState): TemplateResult | typeof nothing {
   if (work.kind !== "python" || !challenge?.calling) return nothing;
-  const lines = challenge.calling.trimEnd().split("\n");
-  const first = submitted.text.trimEnd().split("\n").length - lines.length + 1;
-  const width = String(first + lines.length).length;
   return html`<details class="calling" open><summary>${msg`The challenge calls your code with these lines`}</summary>
-    <pre tabindex="0">${lines.map((line, index) => html`<span aria-hidden="true">${String(first + index).padStart(width)}</span>${`${line}\n`}`)}</pre>
+    <pre tabindex="0">${challenge.calling.trimEnd()}</pre>
   </details>`;
 }

@@ -244,6 +244,10 @@ export function pipelineNote({ recordedRun, cost, algorithm }: AlgorithmResult):
     : msg`It is drawn with ${drawn} segments, few enough to follow. The times are for ${costed}, which take ${cost.steps} steps.`;
 }
 
+export function notesOf({ recordedRun, cost }: Model): Words[] {
+  return recordedRun?.outcome.notes ?? cost.notes;
+}
+
 /** Whether it comes from a program or a file. */
 export function isWritten({ algorithm, catalogue }: Model): boolean {
   return catalogue.written.includes(algorithm);

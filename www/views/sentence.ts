@@ -5,7 +5,7 @@ import { joined, msg, plural, type Words } from "../core/msg.js";
 import { IMPAIRMENT_KEYS } from "../core/types.js";
 import { collectiveWord } from "../format/collectives.js";
 import * as format from "../format/index.js";
-import { algorithmResultsOf, isWritten } from "../model/model.js";
+import { algorithmResultsOf, isWritten, notesOf } from "../model/model.js";
 import { type Changes, SETTING_KEYS, type SettingKey } from "../model/settings.js";
 import { nameIn } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
@@ -160,7 +160,7 @@ function mayHaveBanners({ model, settings, live }: ViewContext): boolean {
 /** The error, unless an open field shows it, and the core's notes. */
 export function messages(context: ViewContext, isMoreOpen: boolean): TemplateResult {
   const { error, model, isOutdated } = context;
-  const notes = isOutdated ? [] : (model.recordedRun?.outcome.notes ?? model.cost.notes);
+  const notes = isOutdated || !context.shows("notes") ? [] : notesOf(model);
   return html`<div class="messages">
     ${error && !(isMoreOpen && context.views()?.hasField(context, error.key)) ? errorBanner(context, error) : nothing}
     ${decisionBanner(context)}${mayHaveBanners(context) ? context.views()?.banners(context) : nothing}
