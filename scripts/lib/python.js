@@ -17,7 +17,12 @@ function digestOfSources() {
       .map((name) => `${folder}/${name}`),
   );
   const hash = createHash("sha256");
-  for (const path of [...inside.sort(), "scripts/lib/wheel.js", "node_modules/pyodide/package.json"])
+  for (const path of [
+    ...inside.sort(),
+    "scripts/lib/wheel.js",
+    "www/python/image.ts",
+    "node_modules/pyodide/package.json",
+  ])
     hash.update(`${path}\0`).update(readFileSync(join(root, path)));
   return hash.digest("hex").slice(0, 16);
 }

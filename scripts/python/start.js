@@ -6,13 +6,14 @@ import { libraryFiles } from "./files.js";
 
 export const LIBRARY = "/lib/python3.14";
 
-/** @typedef {{ bytes: Uint8Array, instance: WebAssembly.Instance, globals: Record<string, number> }} Linked */
+/** @typedef {{ bytes: Uint8Array, module: WebAssembly.Module, instance: WebAssembly.Instance, globals: Record<string, number> }} Linked */
 
 const ENVIRONMENT = {
   PYTHONPATH: LIBRARY,
   PYTHONINSPECT: "1",
   PYTHONHASHSEED: "0",
   PYTHONDONTWRITEBYTECODE: "1",
+  PYTHONOPTIMIZE: "2",
   PYTHONUTF8: "1",
   HOME: "/home",
   LANG: "C.UTF-8",
@@ -27,8 +28,6 @@ function watchLinking(hear) {
     /** @param {Uint8Array<ArrayBuffer>} bytes */
     constructor(bytes) {
       super(bytes);
-      // CPython's own way to call a function of any arity needs wasm's GC, which Node 20 lacks.
-      if (Module.exports(this).some(({ name }) => name === "trampoline_call")) throw new Error("Not used.");
       this.bytes = new Uint8Array(bytes);
     }
   }
@@ -55,6 +54,7 @@ export async function startPyodide() {
     // Addresses are filled in after a module is instantiated.
     modules.push(() => ({
       bytes,
+      module,
       instance,
       globals: Object.fromEntries(globals.map(([name, global]) => [name, Number(global)])),
     }));

@@ -13,8 +13,8 @@ from types import CodeType, ModuleType
 PRELOADED = """
     argparse array bisect collections contextlib copy csv ctypes dataclasses datetime enum functools heapq
     inspect itertools json logging math operator os pathlib pickle pprint queue random re
-    socket statistics string struct threading timeit traceback typing unittest warnings __future__
-    numpy numpy.fft numpy.linalg numpy.ma numpy.random numpy.testing numpy.typing
+    socket string struct threading timeit traceback typing warnings __future__
+    numpy numpy.fft numpy.linalg numpy.random numpy.typing
 """
 
 
@@ -26,8 +26,7 @@ class Library:
         self.compiled: dict[str, CodeType] = {}
         for path in sorted(folder.rglob("*.py")):
             name = ".".join(path.relative_to(folder).with_suffix("").parts).removesuffix(".__init__")
-            # NumPy cannot be imported twice.
-            if name.startswith("numpy") and name in sys.modules:
+            if name in sys.modules:
                 continue
             self.files[name] = str(path), zlib.compress(path.read_bytes())
             if name.startswith("tracer."):
@@ -46,7 +45,7 @@ class Library:
 
     def get_code(self, name: str) -> CodeType:
         file, packed = self.files[name]
-        return self.compiled.get(name) or compile(zlib.decompress(packed), file, "exec", dont_inherit=True)
+        return self.compiled.get(name) or compile(zlib.decompress(packed), file, "exec", optimize=2)
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
@@ -66,6 +65,8 @@ def boot(folder: str) -> None:
     sys.argv = ["program.py"]
     for name in [*PRELOADED.split(), "tracer.main"]:
         importlib.import_module(name)
+    # `from numpy import *` would import this tool for Fortran, which the build leaves out.
+    sys.modules["numpy"].__all__.remove("f2py")
     sys.meta_path.append(Library(Path(folder)))
     sys.path.clear()
     sys.path_importer_cache.clear()

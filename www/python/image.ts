@@ -9,7 +9,8 @@ export interface Layout {
   /** The slots of the function table that no module fills itself. */
   slots: [slot: number, module: number, exported: string][];
   tableLength: number;
-  stackPointer: number;
+  /** The part of the stack that is not in use, which the image leaves out of the memory. */
+  stack: [from: number, to: number];
   /** The address of `tracer.main.trace`. */
   entry: number;
 }
@@ -22,28 +23,26 @@ export interface Image {
 }
 
 /** The functions of C's and Python's that are called from here. All take and give addresses or small numbers. */
-type Functions = Record<
-  | "malloc"
-  | "free"
-  | "Py_DecRef"
-  | "PyUnicode_FromString"
-  | "PyUnicode_AsUTF8"
-  | "PyObject_CallOneArg"
-  | "PyEval_GetFrame"
-  | "PyFrame_GetBack"
-  | "PyFrame_GetCode"
-  | "PyFrame_GetLineNumber"
-  | "PyObject_GetAttrString"
-  | "PyErr_Clear"
-  | "emscripten_stack_init",
-  (...values: number[]) => number
->;
+export const FUNCTIONS = [
+  "malloc",
+  "free",
+  "Py_DecRef",
+  "PyUnicode_FromString",
+  "PyUnicode_AsUTF8",
+  "PyObject_CallOneArg",
+  "PyEval_GetFrame",
+  "PyFrame_GetBack",
+  "PyFrame_GetCode",
+  "PyFrame_GetLineNumber",
+  "PyObject_GetAttrString",
+  "PyGILState_Ensure",
+  "emscripten_stack_init",
+] as const;
 
-export interface Interpreter extends Functions {
+export interface Interpreter extends Record<(typeof FUNCTIONS)[number], (...values: number[]) => number> {
   memory: WebAssembly.Memory;
   __indirect_function_table: WebAssembly.Table;
   __stack_pointer: WebAssembly.Global;
-  Py_EMSCRIPTEN_SIGNAL_HANDLING: WebAssembly.Global;
 }
 
 export const PAGE_BYTES = 2 ** 16;
@@ -61,16 +60,22 @@ export async function readImage(bytes: Uint8Array<ArrayBuffer>): Promise<Image> 
   return { layout, modules, memory: bytes.slice(at) };
 }
 
-/** A new interpreter that shares nothing with any other. `outside` gives each function that no module has. */
+/**
+ * A new interpreter that shares nothing with any other. It counts down in `meter`, and traps below zero
+ * (scripts/python/meter.js). `outside` gives each function that no module has.
+ */
 export async function instantiate(
   { layout, modules, memory }: Image,
+  meter: Record<"turns" | "depth", WebAssembly.Global>,
   outside: (name: string) => CallableFunction,
 ): Promise<Interpreter> {
+  const [stackEnd, stackPointer] = layout.stack;
   const linked: WebAssembly.Exports[] = [];
   for (const [index, module] of modules.entries()) {
-    const imports: WebAssembly.Imports = {};
+    const imports: WebAssembly.Imports = { meter };
     for (const { module: from, name } of WebAssembly.Module.imports(module)) {
       const address = layout.modules[index]?.globals[`${from} ${name}`];
+      if (from === "meter") continue;
       imports[from] ??= {};
       if (address !== undefined)
         imports[from][name] = new WebAssembly.Global({ value: "i32", mutable: from !== "env" }, address);
@@ -83,14 +88,18 @@ export async function instantiate(
     if (index > 0) continue;
     const { memory: own, __indirect_function_table: table } = linked[0] as unknown as Interpreter;
     table.grow(layout.tableLength - table.length);
-    own.grow(Math.max(0, Math.ceil((memory.length - own.buffer.byteLength) / PAGE_BYTES)));
+    own.grow(
+      Math.max(0, Math.ceil((memory.length + stackPointer - stackEnd - own.buffer.byteLength) / PAGE_BYTES)),
+    );
   }
   const interpreter = linked[0] as unknown as Interpreter;
   for (const [slot, module, name] of layout.slots)
     interpreter.__indirect_function_table.set(slot, linked[module]?.[name]);
-  new Uint8Array(interpreter.memory.buffer).set(memory);
+  const bytes = new Uint8Array(interpreter.memory.buffer);
+  bytes.set(memory.subarray(0, stackEnd));
+  bytes.set(memory.subarray(stackEnd), stackPointer);
   interpreter.emscripten_stack_init();
-  interpreter.__stack_pointer.value = layout.stackPointer;
+  interpreter.__stack_pointer.value = stackPointer;
   return interpreter;
 }
 

@@ -4,23 +4,33 @@ import { msg, type Words } from "../core/msg.js";
 import { type Image, type Interpreter, instantiate } from "./image.js";
 import { MOST_MIB, refusal, system } from "./system.js";
 
-/** CPython looks for signals after this many calls and jumps. */
-const JUMPS_PER_POLL = 50;
-const MOST_MILLION_JUMPS = 100;
+/** Turns of any loop in the interpreter or in NumPy. An instruction of Python's takes a few. */
+const MOST_MILLION_TURNS = 500;
+/** What a call of the system counts as, and what finding the program's line may take. */
+const [TURNS_PER_CALL, TURNS_FOR_LINE] = [1000, 1e7];
+/**
+ * How often Python may call C that calls Python, one inside the other. It fits a Worker's stack in any browser.
+ * Python's own limit of 1,000 covers its calls of itself.
+ */
+const MOST_DEPTH = 100;
 const MOST_FRAMES = 10_000;
 
 const LIMITS = {
-  instructions: msg`it was stopped at the limit of ${MOST_MILLION_JUMPS} million calls and jumps. Look for a loop that never ends.`,
+  instructions: msg`it was stopped at the limit of ${MOST_MILLION_TURNS} million steps of the interpreter. Look for a loop that never ends.`,
   memory: msg`it ran out of its ${MOST_MIB} MiB of memory.`,
   stack: msg`its calls nest too deeply. Look for a recursion that never ends.`,
   outside: msg`it reaches outside Python, which has no JavaScript, native libraries, network, files or processes here.`,
   crash: msg`it ended Python itself.`,
 };
 
+const ENDINGS = /exit|abort|assert|sighandler|keepalive/;
+
 /** Thrown through the interpreter, which has no way to catch it. */
 class Halt {
   constructor(readonly why: Words) {}
 }
+
+const counter = (start: number) => new WebAssembly.Global({ value: "i32", mutable: true }, start);
 
 function halt(why: Words): never {
   throw new Halt(why);
@@ -30,31 +40,24 @@ function halt(why: Words): never {
 export class PythonSandbox {
   #python!: Interpreter;
   #entry = 0;
-  #pollsLeft = (MOST_MILLION_JUMPS * 1e6) / JUMPS_PER_POLL;
+  readonly #meter = { turns: counter(MOST_MILLION_TURNS * 1e6), depth: counter(MOST_DEPTH) };
   #error: AllreduceError | undefined;
 
   static async open(image: Image | undefined): Promise<PythonSandbox> {
     if (!image) throw new Error("Python was not loaded");
     const sandbox = new PythonSandbox();
-    const calls = system(
-      () => sandbox.#python.memory,
-      () => halt(LIMITS.memory),
-    );
-    const python = await instantiate(image, (name) => {
-      if (name === "_PyEM_TrampolineCall_JS")
-        return (f: number, a: number, b: number, c: number) =>
-          sandbox.#python.__indirect_function_table.get(f)(a, b, c);
-      const refused = name === "_Py_CheckEmscriptenSignals_Helper" ? 0 : refusal(name);
-      const why = /exit|abort|assert|sighandler|keepalive/.test(name) ? LIMITS.crash : LIMITS.outside;
-      const call = Object.hasOwn(calls, name) ? calls[name] : undefined;
-      return (...values: never[]) => {
-        // Any call counts, so that waiting for the clock ends too.
-        if (--sandbox.#pollsLeft < 0) halt(LIMITS.instructions);
-        if (call) return call(...values);
-        return refused === undefined ? halt(why) : refused;
-      };
+    const spend = (turns: number): void => {
+      sandbox.#meter.turns.value -= turns;
+      if (sandbox.#meter.turns.value < 0) halt(LIMITS.instructions);
+    };
+    const calls = system({ memory: () => sandbox.#python.memory, spend, onFull: () => halt(LIMITS.memory) });
+    const python = await instantiate(image, sandbox.#meter, (name) => (...values: never[]) => {
+      spend(TURNS_PER_CALL);
+      const call = calls.get(name);
+      if (call) return call(...values);
+      const refused = refusal(name);
+      return refused === undefined ? halt(ENDINGS.test(name) ? LIMITS.crash : LIMITS.outside) : refused;
     });
-    new DataView(python.memory.buffer).setInt32(python.Py_EMSCRIPTEN_SIGNAL_HANDLING.value, 1, true);
     sandbox.#python = python;
     sandbox.#entry = image.layout.entry;
     return sandbox;
@@ -76,7 +79,9 @@ export class PythonSandbox {
       python.Py_DecRef(answer);
       return trace;
     } catch (thrown) {
-      const why = thrown instanceof Halt ? thrown.why : isOverflow(thrown) ? LIMITS.stack : LIMITS.crash;
+      const { turns, depth } = this.#meter;
+      const why = turns.value < 0 ? LIMITS.instructions : depth.value < 0 ? LIMITS.stack : reasonFor(thrown);
+      turns.value = TURNS_FOR_LINE;
       const line = this.#line();
       this.#error = AllreduceError.at("limit", "python", line === null ? why : msg`line ${line}: ${why}`);
       throw Object.assign(this.#error, { line });
@@ -103,6 +108,8 @@ export class PythonSandbox {
   #line(): number | null {
     const python = this.#python;
     try {
+      // NumPy gives up the interpreter's lock while it computes.
+      python.PyGILState_Ensure();
       let frame = python.PyEval_GetFrame();
       for (let depth = 0; frame && depth < MOST_FRAMES; depth++) {
         const code = python.PyFrame_GetCode(frame);
@@ -118,7 +125,9 @@ export class PythonSandbox {
   }
 }
 
-/** Firefox has a name of its own for it. */
-function isOverflow(thrown: unknown): boolean {
-  return thrown instanceof RangeError || (thrown instanceof Error && thrown.name === "InternalError");
+function reasonFor(thrown: unknown): Words {
+  if (thrown instanceof Halt) return thrown.why;
+  // Firefox has a name of its own for a full stack.
+  const isOverflow = thrown instanceof Error && ["RangeError", "InternalError"].includes(thrown.name);
+  return isOverflow ? LIMITS.stack : LIMITS.crash;
 }

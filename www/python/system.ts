@@ -10,7 +10,15 @@ const DAY_MS = 86_400_000;
 
 export const MOST_MIB = 256;
 
-type Calls = Record<string, (...values: never[]) => unknown>;
+type Call = (...values: never[]) => unknown;
+
+interface Machine {
+  memory(): WebAssembly.Memory;
+  /** Counts work against the sandbox's limit. */
+  spend(turns: number): void;
+  /** Called in place of growing past the limit. */
+  onFull(): never;
+}
 
 /** What a call that is not in `system` answers, where C has a way to say no. Python then raises OSError. */
 export function refusal(name: string): number | null | undefined {
@@ -23,8 +31,8 @@ export function refusal(name: string): number | null | undefined {
   return undefined;
 }
 
-/** All that Python can do outside itself. `onFull` is called in place of growing past the limit. */
-export function system(memory: () => WebAssembly.Memory, onFull: () => never): Calls {
+/** All that Python can do outside itself. */
+export function system({ memory, spend, onFull }: Machine): Map<string, Call> {
   const view = (): DataView => new DataView(memory().buffer);
   let [now, entropy] = [START_MS, 1];
   const readClock = (): number => ++now;
@@ -50,7 +58,7 @@ export function system(memory: () => WebAssembly.Memory, onFull: () => never): C
     return 0;
   };
 
-  return {
+  const calls = {
     emscripten_get_heap_max: () => MOST_MIB * 2 ** 20,
     emscripten_resize_heap(bytes: number) {
       const [wanted, most, has] = [bytes >>> 0, MOST_MIB * 2 ** 20, memory().buffer.byteLength];
@@ -69,6 +77,7 @@ export function system(memory: () => WebAssembly.Memory, onFull: () => never): C
     _tzset_js() {},
     random_get(at: number, length: number) {
       const bytes = new Uint8Array(memory().buffer, at, length);
+      spend(length);
       for (let index = 0; index < length; index++) {
         entropy = Math.imul(entropy, 1664525) + 1013904223;
         bytes[index] = entropy >>> 24;
@@ -89,4 +98,5 @@ export function system(memory: () => WebAssembly.Memory, onFull: () => never): C
     },
     __syscall_getuid32_js: () => 1,
   };
+  return new Map<string, Call>(Object.entries(calls));
 }
