@@ -125,7 +125,7 @@ def random_statement(dice):
             f"{name()} = np.cumsum({name()})",
             f"{name()} = np.stack([{name()}[:5], {name()}[:5]]).sum(axis=0)",
             f"{name()} = ({name()} / {2**k}) * {2**k}",
-            f"{name()} = np.array({name()}.tolist())",
+            f"{name()} = np.array({name()}.tolist(), float)",
         ]
     )
 

@@ -10,9 +10,7 @@ import numpy as np
 from . import algebra
 from .dtypes import (
     F64,
-    I32,
     I64,
-    IS_NARROW,
     PYTHON_TYPES,
     DType,
     NDArray,
@@ -21,6 +19,7 @@ from .dtypes import (
     is_numeric,
     rounded_to,
     storage,
+    widened,
 )
 from .errors import not_covered
 from .stand_ins import StandInType
@@ -180,7 +179,7 @@ def numbers(array: Array, call: str) -> NDArray:
 
 
 def from_numbers(values: NDArray, dtype: DType | None = None) -> Array:
-    dtype = values.dtype if dtype is None else dtype
+    dtype = widened(values.dtype) if dtype is None else dtype
     return Array(rounded_to(values, dtype).astype(object), dtype)
 
 
@@ -252,14 +251,6 @@ def stand_in(value: Any) -> Any:
     return mapped(value, change)
 
 
-def widened(dtype: DType, given: Any) -> DType:
-    """The type that a 64-bit machine would have made of `given` where this one made `dtype`."""
-    if not IS_NARROW or dtype != I32:
-        return dtype
-    types = (getattr(item, "kind" if type(item) is Symbol else "dtype", item) for item in leaves(given))
-    return dtype if any(isinstance(kind, np.dtype) and kind == I32 for kind in types) else I64
-
-
 def as_array(value: Any, dtype: DType | None = None) -> Array:
     """`value` itself if it is an array of that type, and else a new array of its elements."""
     if isinstance(value, Holder):
@@ -280,14 +271,14 @@ def as_array(value: Any, dtype: DType | None = None) -> Array:
         values = np.asarray(value, None if dtype is None else storage(dtype))
         if not is_numeric(values.dtype):
             raise TypeError(f"expected numbers, not {type(value).__name__}")
-        return from_numbers(values, widened(values.dtype, value) if dtype is None else dtype)
+        return from_numbers(values, dtype)
     model = np.array(stand_in(value))
     if not is_numeric(model.dtype):
         raise TypeError("expected numbers, not other objects among them")
     cells: list[Any] = []
     for item in leaves(value):
         cells += [item] if isinstance(item, Opaque) else as_array(item).cells.ravel().tolist()
-    found = widened(model.dtype, value)
+    found = widened(model.dtype)
     return cast(Array(packed(cells, model.shape), found), found if dtype is None else dtype)
 
 

@@ -17,9 +17,8 @@ from .array import (
     mapped,
     numbers,
     plain,
-    widened,
 )
-from .dtypes import I32, I64, IS_NARROW, NDArray, is_numeric
+from .dtypes import I64, NDArray, dtype_of, is_numeric, widened
 from .errors import not_covered
 from .symbols import Opaque
 
@@ -70,7 +69,8 @@ def ordinary(name: str, real: Function, args: tuple[Any, ...], options: dict[str
 
     def copied(item: Any) -> Any:
         if type(item) is not Array:
-            return I64 if item is int else plain(item, name)
+            is_type = item is int or (isinstance(item, str) and item in ("int32", "i4", "<i4"))
+            return dtype_of(item) if is_type else plain(item, name)
         values = numbers(item, name)
         if name == "numpy.bincount":
             values = positions(values, name)
@@ -88,15 +88,10 @@ def ordinary(name: str, real: Function, args: tuple[Any, ...], options: dict[str
     for array, values, before in copies:
         if values.tobytes() != before:
             array.cells[...] = values.astype(object)
-    given = [args, list(options.values())]
-    if IS_NARROW:
-        given.append(
-            [I32 for item in leaves(given) if isinstance(item, str) and item in ("i", "i4", "int32")]
-        )
 
     def wrapped(item: Any) -> Any:
         if isinstance(item, np.generic) and is_numeric(item.dtype):
-            return item.astype(widened(item.dtype, given))
+            return item.astype(widened(item.dtype))
         if not isinstance(item, np.ndarray) or not is_numeric(item.dtype):
             return item
         for array, values, _ in copies:
@@ -106,6 +101,6 @@ def ordinary(name: str, real: Function, args: tuple[Any, ...], options: dict[str
                 raise not_covered(name)
         if type(item) is not np.ndarray or (name == "numpy.frombuffer" and item.flags.writeable):
             raise not_covered(name)
-        return from_numbers(item, widened(item.dtype, given))
+        return from_numbers(item)
 
     return mapped(result, wrapped) if isinstance(result, list | tuple) else wrapped(result)

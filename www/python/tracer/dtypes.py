@@ -13,7 +13,8 @@ NDArray = np.ndarray[Any, Any]
 # NumPy has no bfloat16, so it passes for the other float of its size.
 BF16: DType = np.dtype(np.float16, metadata={"name": "bfloat16"})
 BOOL: DType = np.dtype(np.bool_)
-I32: DType = np.dtype(np.int32)
+# C's `int`. In WebAssembly `np.int32` is C's `long`, as the default integer is, and this tells the two apart.
+I32: DType = np.dtype(np.intc)
 I64: DType = np.dtype(np.int64)
 F32: DType = np.dtype(np.float32)
 F64: DType = np.dtype(np.float64)
@@ -27,8 +28,6 @@ DTYPES: dict[str, DType] = {
     "f64": F64,
 }
 
-# NumPy's default integer has 32 bits in WebAssembly, but programs are written for machines where it has 64.
-IS_NARROW = np.dtype(int).itemsize == I32.itemsize
 WIDE_NAMES = frozenset({"int", "int_", "intp", "long", "l", "p", "n"})
 PYTHON_TYPES: dict[str, type] = {"b": bool, "i": int, "u": int, "f": float, "c": complex}
 
@@ -39,14 +38,17 @@ def data_dtype() -> DType:
 
 def dtype_of(given: Any) -> DType:
     """The type that a `dtype=` argument names."""
-    if isinstance(given, np.dtype):
-        return given
     if isinstance(given, StandInType):
         given = given.real
     if given is int or (isinstance(given, str) and given in WIDE_NAMES):
         return I64
-    found: DType = np.dtype(given)
-    return found
+    found: DType = given if isinstance(given, np.dtype) else np.dtype(given)
+    return I32 if found.char == "l" and found == I32 else found
+
+
+def widened(dtype: DType) -> DType:
+    """The default integer has 32 bits in WebAssembly, but programs are written for machines where it has 64."""
+    return I64 if dtype.char == "l" else dtype
 
 
 def is_numeric(dtype: DType) -> bool:

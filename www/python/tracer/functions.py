@@ -15,10 +15,9 @@ from .array import (
     leaves,
     plain,
     stand_in,
-    widened,
 )
 from .delegating import Function, joined, moved, opaque_in, ordinary, positions
-from .dtypes import F64, I64, dtype_of
+from .dtypes import F64, I64, dtype_of, widened
 from .symbols import UNWRITTEN
 
 # These only move the elements of their first argument, so they run on its cells and their views stay views.
@@ -201,7 +200,7 @@ def _where(condition: Any, *choices: Any) -> Any:
     model = np.where(*stand_in((condition, *choices)))
     if opaque_in(condition) is not None:
         return ufuncs.unknown_like("numpy.where", model, [as_array(condition)])
-    dtype = widened(model.dtype, choices)
+    dtype = widened(model.dtype)
     return Array(
         np.where(plain(condition, "numpy.where"), *(as_array(x, dtype).cells for x in choices)), dtype
     )

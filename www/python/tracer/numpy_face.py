@@ -21,7 +21,9 @@ from .ufuncs import Ufunc, scalar_or
 UNTRACEABLE = frozenset(
     {"nditer", "nested_iters", "matrix", "memmap", "recarray", "frompyfunc", "as_strided"}
 )
-WIDE_TYPES: dict[str, type] = {
+# The types that differ in WebAssembly.
+PLATFORM_TYPES: dict[str, type] = {
+    "int32": np.intc,
     "int_": np.int64,
     "intp": np.int64,
     "long": np.int64,
@@ -165,7 +167,7 @@ def _wrapped(name: str, real: Any) -> Any:
         return Ufunc(real)
     if isinstance(real, type):
         if issubclass(real, np.number | np.bool_):
-            return _scalar_type(WIDE_TYPES.get(short, real))
+            return _scalar_type(PLATFORM_TYPES.get(short, real))
         return real
     return _function(name, real) if callable(real) and not name.startswith("numpy.typing") else real
 

@@ -36,7 +36,7 @@ def output_of(result: Any, data: Any, contributors: int, takes_op: bool) -> list
         wanted = wanted if is_divided else 1
     for symbol in symbols:
         if symbol.scale != wanted:
-            raise Stop("wrong-result", _misscaled(symbol.scale, wanted, contributors), symbol.line)
+            raise Stop("wrong-result", _misscaled(symbol.scale, contributors, takes_op), symbol.line)
     return [cell.number if type(cell) is Symbol else None for cell in cells]
 
 
@@ -57,18 +57,18 @@ def _cells(result: Any) -> list[Any]:
     return cells
 
 
-def _misscaled(scale: Scale, wanted: Scale, contributors: int) -> Msg:
+def _misscaled(scale: Scale, contributors: int, takes_op: bool) -> Msg:
     op = recording.current.request["op"]
     if op == "sum" and scale * contributors == 1:
         return msg(
             "the result is a mean where `op` is sum: set `op` to mean, or multiply by the number of ranks"
         )
+    if op == "mean" and takes_op and scale in (1, Fraction(1, contributors)):
+        return msg("only some of the results are divided by the number of ranks")
     if op == "mean" and scale == 1:
         return msg(
             "the result is a sum where `op` is mean: set `op` to sum, or divide by the number of ranks"
         )
-    if op == "mean" and wanted == 1:
-        return msg("only some of the results are divided by the number of ranks")
     if op == "mean":
-        return msg("the sum is multiplied by {0}, but a mean needs {1}", scale, wanted)
+        return msg("the sum is multiplied by {0}, but a mean needs {1}", scale, Fraction(1, contributors))
     return msg("the result is multiplied by {0}", scale)

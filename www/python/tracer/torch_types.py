@@ -7,7 +7,7 @@ import numpy as np
 
 from . import recording
 from .array import Array, Holder
-from .dtypes import BF16, BOOL, F32, I64, DType
+from .dtypes import BF16, BOOL, F32, I64, DType, dtype_of
 from .errors import not_covered
 from .scalars import scalar_type
 from .stand_ins import StandInType
@@ -19,7 +19,7 @@ CATEGORIES = {"b": 0, "u": 1, "i": 1, "f": 2, "c": 3}
 class TorchDType:
     def __init__(self, name: str, nominal: Any, legacy: str) -> None:
         self.name = name
-        self.nominal: DType = nominal if nominal is BF16 else np.dtype(nominal)
+        self.nominal: DType = dtype_of(nominal)
         # As in `FloatTensor`, and in torch's messages.
         self.legacy = legacy
         self.itemsize = self.nominal.itemsize
@@ -70,7 +70,7 @@ def nominal_of(given: Any, otherwise: DType) -> DType:
     if isinstance(given, TorchDType):
         return given.nominal
     if given in (float, int, bool) and isinstance(given, type | StandInType):
-        return I64 if given is int else np.dtype(given)
+        return dtype_of(given)
     if isinstance(given, type) and given.__name__.startswith("torch."):
         raise not_covered(given.__name__)
     raise TypeError(f"argument 'dtype' must be torch.dtype, not {type(given).__name__}")
@@ -81,7 +81,7 @@ def promoted(one: DType, other: DType) -> DType:
         return one if CATEGORIES[one.kind] > CATEGORIES[other.kind] else other
     if one == other:
         return one if one.metadata == other.metadata else F32
-    return np.dtype(np.promote_types(one, other).str)
+    return dtype_of(np.promote_types(one, other).str)
 
 
 def result_type(*operands: Any) -> DType:

@@ -20,7 +20,7 @@ from .array import (
     plain,
     stand_in,
 )
-from .dtypes import I64, DType, NDArray, dtype_of, rounded_to, storage
+from .dtypes import I64, DType, NDArray, dtype_of, rounded_to, storage, widened
 from .errors import not_covered
 from .symbols import Symbol
 
@@ -133,7 +133,7 @@ def _apply_checked(ufunc: np.ufunc, given: Sequence[Any], out: Any, options: dic
     elif ufunc.signature:
         result = unknown_like(name, model, operands)
     else:
-        result = elementwise(ufunc, operands, model.dtype)
+        result = elementwise(ufunc, operands, widened(model.dtype))
     if out is None:
         return scalar_or(result)
     np.copyto(out.cells, as_array(result, out.dtype).cells, where=mask)
@@ -144,7 +144,7 @@ def unknown_like(call: str, model: Any, operands: Sequence[Array]) -> Array:
     """The result of a call that cannot be traced, with the shape and type of `model`."""
     cell = algebra.unknown(call, (cell for operand in operands for cell in operand.cells.flat))
     model = np.asarray(model)
-    return Array(filled(model.shape, cell), model.dtype)
+    return Array(filled(model.shape, cell), widened(model.dtype))
 
 
 def _rows(array: Array, axes: Sequence[int]) -> Array:
