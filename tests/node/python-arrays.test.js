@@ -65,6 +65,10 @@ const RIGHT = [
   ["return -np.min([-a, -b, -c], axis=0)", { op: "max" }],
   ["return np.max(rows, axis=0, initial=0)", { op: "max", dtype: "u8" }],
   ["return np.min(rows, axis=0, initial=np.iinfo(data.dtype).max)", { op: "min", dtype: "i32" }],
+  ["return [int((int(x) + y) / P) for x, y in zip(a, b + c)]", { op: "mean", dtype: "i32" }],
+  ["return np.concatenate([max(a[i : i + 1], b[i : i + 1], c[i : i + 1]) for i in range(4)])", { op: "max" }],
+  ["kinds = comm.bcast([np.float32, float])\nreturn sum(rows).astype(kinds[0]).astype(kinds[1])"],
+  ["held = np.empty(P, object)\nfor i in range(P): held[i] = rows[i]\nreturn sum(held[np.arange(P)])"],
   ["return math.prod(rows)", { op: "prod" }],
   ["return list(map(operator.add, a + b, c))", { op: "concat" }],
 ];
@@ -74,6 +78,11 @@ test("identities, means and harmless calls leave a right program right", async (
     const report = await check(gathered(body, parameters), scenario);
     assert.equal(report.verdict, "passed", `${body}: ${report.summary}`);
   }
+});
+
+test("under concat the operands keep their order", async () => {
+  const { missed } = await check(gathered("return b + a + c"), { op: "concat" });
+  assert.deepEqual(missed, [{ requirement: "ordered", ranks: 3 }]);
 });
 
 const WRONG = [
@@ -86,11 +95,10 @@ const WRONG = [
   ["x = a + b\nreturn np.maximum(x, c)", /line 5: the program computes a sum where `op` is max/, { op: "max" }],
   ["return np.max(rows, axis=0, initial=0)", /line 5: the constant 0/, { op: "max" }],
   ["x = comm.bcast(a + 1)\nreturn x + b + c", /line 5: the constant 1/],
-  ["return sum(rows)[1:]", /has 3 elements, but the data has 4/],
+  ["return sum(rows)[1:]", /`ndarray`, has size 3 in all, but the data has size 4/],
   ["return {0: sum(rows)}", /type `dict`/],
   ["return a + a + b + c", /^Wrong with 3 ranks/],
   ["return np.empty_like(a) + a + b + c", /^Wrong with 3 ranks/],
-  ["return b + a + c", /^Wrong with 3 ranks/, { op: "concat" }],
   [
     "x = np.zeros_like(a)\nr = comm.Irecv(x, comm.rank)\ncomm.Send(a, comm.rank)\ny = x + b + c\nr.Wait()\nreturn y",
     /line 8: a buffer is read before/,
@@ -117,7 +125,7 @@ const NOT_COVERED = [
   ["float(f'{a[0]:.3f}')", "float(str(...))"],
   ["x = a + b + c + 1 - 1\nreturn x", "-"],
   ["x = abs(a + b + c)\nreturn x", "absolute"],
-  ["x = (a + b + c).astype(int)\nreturn x", "astype(int64)"],
+  ["x = (a + b + c).astype(int)\nreturn x", "int64"],
   ["a.tobytes()", "ndarray.tobytes"],
   ["memoryview(a)", "memoryview"],
   ["pickle.loads(comm.bcast(pickle.dumps(a)))", "pickle.dumps"],

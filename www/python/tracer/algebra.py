@@ -272,9 +272,17 @@ def converted(symbol: Symbol, dtype: DType) -> Any:
     if dtype.kind in "fc":
         return symbol
     data = data_dtype()
-    if dtype.kind == "b" or (dtype.itemsize < 4 and not (data.kind == "u" and dtype != "i1")):
-        return tainted(symbol, untraceable(f"astype({dtype})"), symbol.text)
-    return _whole(symbol, f"astype({dtype})")
+    if data.kind != "f" and (dtype.itemsize >= 4 or np.can_cast(data, dtype)):
+        return _whole(symbol, dtype.name)
+    why = msg(
+        "the playground cannot trace data that is converted to `{0}`, which cannot hold all its values", dtype
+    )
+    return tainted(symbol, Taint("not-covered", why, line(), dtype.name), symbol.text)
+
+
+def as_int(cell: Any) -> Any:
+    """What `int(cell)` gives."""
+    return _whole(cell, "int").typed(int) if type(cell) is Symbol else cell
 
 
 def unknown(call: str, cells: Iterable[Any]) -> Any:

@@ -26,7 +26,7 @@ from .stand_ins import StandInType
 from .symbols import OPAQUE_TYPES, UNWRITTEN, Opaque, Symbol, inputs
 
 MOST_SHOWN = 16
-SIMPLE_KEYS = frozenset({slice, int, np.int32, np.int64})
+SIMPLE_KEYS = frozenset({slice, int, np.intc, np.intp, np.int64})
 UFUNCS: dict[str, np.ufunc] = {"prod": np.multiply, "min": np.minimum, "max": np.maximum}
 
 
@@ -110,7 +110,7 @@ class Array:
         return f"array({shown(self, ', ')}, dtype={self.dtype})"
 
 
-Array.__name__ = "ndarray"
+Array.__name__, Array.__module__ = "ndarray", "numpy"
 
 
 class Holder:

@@ -1,6 +1,7 @@
 """The builtins and the `math` that programs see. They differ from Python's only on opaque elements."""
 
 import ast
+import copyreg
 import logging
 import math
 import re
@@ -42,6 +43,20 @@ class FloatType(StandInType):
         return float(value)
 
 
+class MemoryViewType(StandInType):
+    def __call__(cls, value: Any) -> Any:
+        if type(value) is Array:
+            raise not_covered("memoryview")
+        return memoryview(value)
+
+
+def _call_int(function: Callable[[Any], Any], value: Any) -> Any:
+    """`int(value)`, where the program may have given that name to another `function`."""
+    if function is int and (opaque := _opaque(value)) is not None:
+        return algebra.as_int(opaque)
+    return function(value)
+
+
 def _extreme(real: Callable[..., Any], ufunc: np.ufunc, /, *given: Any, **options: Any) -> Any:
     items = tuple(given[0]) if len(given) == 1 else given
     if not given or options.get("key") or all(type(item) is int or _opaque(item) is None for item in items):
@@ -49,7 +64,8 @@ def _extreme(real: Callable[..., Any], ufunc: np.ufunc, /, *given: Any, **option
     if tensors := [item for item in items if isinstance(item, Holder)]:
         arrays = [as_array(item, tensors[0].array.dtype) for item in items]
         return tensors[0].holding(as_array(reduce(Ufunc(ufunc), arrays)))
-    return reduce(partial(operate, ufunc), items)
+    is_array = any(type(item) is Array for item in items)
+    return reduce(Ufunc(ufunc) if is_array else partial(operate, ufunc), items)
 
 
 def _isinstance(value: Any, classes: Any, /) -> bool:
@@ -89,7 +105,7 @@ class Record(logging.LogRecord):
 
 
 class Adapter(ast.NodeTransformer):
-    """Changes the two things in a program's syntax that no builtin can."""
+    """Changes a program where no builtin can be replaced. `int` stays, since programs test for it."""
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
@@ -100,6 +116,14 @@ class Adapter(ast.NodeTransformer):
         ):
             function = ast.copy_location(ast.Name("__percent__", ast.Load()), node)
             return ast.copy_location(ast.Call(function, [node.left, node.right], []), node)
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        is_int = isinstance(node.func, ast.Name) and node.func.id == "int"
+        if is_int and len(node.args) == 1 and not node.keywords and not isinstance(node.args[0], ast.Starred):
+            node.args.insert(0, node.func)
+            node.func = ast.copy_location(ast.Name("__call_int__", ast.Load()), node)
         return node
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
@@ -133,12 +157,15 @@ def _math() -> ModuleType:
     return module
 
 
-FLOAT = FloatType("float", (), {"real": float})
+FLOAT = FloatType("float", (), {"real": float, "__module__": __name__})
+copyreg.pickle(FloatType, lambda _: "FLOAT")
 MATH = _math()
 BUILTINS: dict[str, Any] = {
     "float": FLOAT,
     "min": builtin("min", partial(_extreme, min, np.minimum)),
     "max": builtin("max", partial(_extreme, max, np.maximum)),
     "isinstance": _isinstance,
+    "memoryview": MemoryViewType("memoryview", (), {"real": memoryview}),
+    "__call_int__": _call_int,
     "__percent__": percent,
 }

@@ -47,7 +47,7 @@ def dtype_of(given: Any) -> DType:
 
 
 def widened(dtype: DType) -> DType:
-    """The default integer has 32 bits in WebAssembly, but programs are written for machines where it has 64."""
+    """The default integer has 32 bits in WebAssembly, but 64 where programs really run."""
     return I64 if dtype.char == "l" else dtype
 
 

@@ -18,6 +18,7 @@ from .array import (
 )
 from .delegating import Function, joined, moved, opaque_in, ordinary, positions
 from .dtypes import F64, I64, dtype_of, widened
+from .errors import not_covered
 from .symbols import UNWRITTEN
 
 # These only move the elements of their first argument, so they run on its cells and their views stay views.
@@ -240,6 +241,22 @@ def _average(a: Any, axis: Any = None, weights: Any = None, **options: Any) -> A
     return call("numpy.lib.average", np.average, (a, axis, weights), options)
 
 
+def _frombuffer(buffer: Any, dtype: Any = F64, count: int = -1, offset: int = 0) -> Any:
+    """A program's own MPI operator reads its operands with this."""
+    if type(buffer) is not Array:
+        return ordinary("numpy.frombuffer", np.frombuffer, (buffer, dtype, count, offset), {})
+    if (
+        dtype_of(dtype) != buffer.dtype
+        or offset % buffer.dtype.itemsize
+        or not buffer.cells.flags.c_contiguous
+    ):
+        raise not_covered(f"numpy.frombuffer(dtype={dtype_of(dtype)})")
+    cells = buffer.cells.reshape(-1)[offset // buffer.dtype.itemsize :]
+    if count > len(cells):
+        raise ValueError("buffer is smaller than requested size")
+    return Array(cells if count < 0 else cells[:count], buffer.dtype)
+
+
 def _sharing(test: Function, a: Any, b: Any, **_: Any) -> Any:
     return test(as_array(a).cells, as_array(b).cells)
 
@@ -259,6 +276,7 @@ OWN: dict[str, Function] = {
     "cumprod": partial(_running, np.multiply),
     "mean": _mean,
     "average": _average,
+    "frombuffer": _frombuffer,
     "shares_memory": partial(_sharing, np.shares_memory),
     "may_share_memory": partial(_sharing, np.may_share_memory),
 }

@@ -8,7 +8,19 @@ import numpy as np
 
 from . import ufuncs
 from .algebra import BINARY, COMPARISONS, UNARY
-from .array import Array, Holder, as_array, cast, element, filled, packed, plain, python_element, stand_in
+from .array import (
+    Array,
+    Holder,
+    as_array,
+    cast,
+    element,
+    filled,
+    numbers,
+    packed,
+    plain,
+    python_element,
+    stand_in,
+)
 from .dtypes import dtype_of
 from .errors import not_covered
 from .symbols import Opaque
@@ -16,6 +28,8 @@ from .symbols import Opaque
 OPERANDS = (Array, Opaque, int, float, complex, list, tuple, range, np.generic, np.ndarray)
 # These give away the memory, which holds no real numbers.
 RAW = frozenset({"data", "ctypes", "getfield", "setfield", "byteswap", "dump", "dumps", "tofile", "imag"})
+# The flag of the buffer protocol.
+WRITABLE = 1
 
 
 class Flat:
@@ -98,7 +112,9 @@ def _conversion(convert: Callable[[Any], Any]) -> Callable[[Array], Any]:
 
 
 def _buffer(self: Array, flags: int) -> memoryview:
-    raise not_covered("memoryview")
+    if flags & WRITABLE:
+        raise not_covered("memoryview")
+    return numbers(self, "bytes").data.toreadonly()
 
 
 def _from_real_ufunc(self: Array, ufunc: np.ufunc, method: str, *given: Any, **options: Any) -> Any:

@@ -1,5 +1,6 @@
 """The `numpy` that programs import: any attribute of the real one, wrapped when it is first asked for."""
 
+import copyreg
 import importlib
 from collections.abc import Callable, Iterator
 from functools import cache, partial
@@ -42,6 +43,10 @@ class ScalarType(StandInType):
 @cache
 def _scalar_type(real: type) -> Any:
     return ScalarType(real.__name__, (), {"real": real})
+
+
+# A message may name a type.
+copyreg.pickle(ScalarType, lambda scalar: (_scalar_type, (scalar.real,)))
 
 
 class Wrapped:

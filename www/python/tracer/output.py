@@ -19,7 +19,12 @@ def output_of(result: Any, data: Any, contributors: int, takes_op: bool) -> list
     request = recording.current.request
     cells = _cells(data if result is None else result)
     if len(cells) != request["count"]:
-        why = msg("the result has {0} elements, but the data has {1}", len(cells), request["count"])
+        why = msg(
+            "the result, of type `{0}`, has size {1} in all, but the data has size {2}",
+            type(data if result is None else result).__name__,
+            len(cells),
+            request["count"],
+        )
         raise Stop("wrong-result", why)
     if any(cell is NOT_ARRIVED for cell in cells):
         raise Stop(

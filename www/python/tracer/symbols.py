@@ -124,7 +124,7 @@ class Symbol(Opaque):
             msg(
                 "the playground cannot trace `{0}` here: it follows where the data goes without knowing its "
                 "values, so no branch, index or ordinary number may depend on them",
-                self.taint.call if self.taint and self.taint.call and call in ("bool", "int") else call,
+                self.taint.call if self.taint and self.taint.call and call in ("bool", "int", "[]") else call,
             ),
         )
 
