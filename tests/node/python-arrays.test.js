@@ -92,7 +92,11 @@ const WRONG = [
   ["return sum(rows) / (P if comm.rank else 1)", /only some of the results/, { op: "mean" }, ", op"],
   ["return ((a + b) / 2 + c) / 2", /line 5: .*different factors, 1\/2 and 1/, { op: "mean" }],
   ["return sum(row // P for row in rows)", /line 5: a quotient is rounded/, { op: "mean", dtype: "i32" }],
-  ["x = a + b\nreturn np.maximum(x, c)", /line 5: the program computes a sum where `op` is max/, { op: "max" }],
+  [
+    "x = a + b\nreturn np.maximum(x, c)",
+    /line 5: the program computes a sum where `op` is max/,
+    { op: "max" },
+  ],
   ["return np.max(rows, axis=0, initial=0)", /line 5: the constant 0/, { op: "max" }],
   ["x = comm.bcast(a + 1)\nreturn x + b + c", /line 5: the constant 1/],
   ["return sum(rows)[1:]", /`ndarray`, has size 3 in all, but the data has size 4/],

@@ -1,7 +1,7 @@
 """The `torch` that programs import. Any other name can be imported and subclassed, but not called."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ContextDecorator
 from types import ModuleType, SimpleNamespace
 from typing import Any
@@ -161,6 +161,21 @@ def _set_default_dtype(dtype: TorchDType) -> None:
     recording.current.kept["torch.dtype"] = dtype.nominal
 
 
+def _for_each(method: str) -> Callable[..., None]:
+    def function(tensors: Sequence[Tensor], others: Any, **options: Any) -> None:
+        each = others if isinstance(others, list | tuple) else [others] * len(tensors)
+        for tensor, other in zip(tensors, each, strict=True):
+            getattr(tensor, method)(other, **options)
+
+    return function
+
+
+def _vector_to_parameters(vec: Tensor, parameters: Iterable[Tensor]) -> None:
+    tensors = list(parameters)
+    for tensor, part in zip(tensors, torch_shapes.unflatten_dense_tensors(vec, tensors), strict=True):
+        tensor.data = part
+
+
 def _quiet(*names: str) -> dict[str, Any]:
     return dict.fromkeys(names, _nothing)
 
@@ -190,6 +205,7 @@ MEMBERS: dict[str, dict[str, Any]] = {
         "pi": math.pi,
         "e": math.e,
         "__version__": "2.5.0",
+        **{f"_foreach_{name}": _for_each(name) for name in ("add_", "mul_", "div_", "copy_")},
         "compile": _unchanged,
         "where": torch_math.where,
         "manual_seed": torch_makers.manual_seed,
@@ -209,6 +225,12 @@ MEMBERS: dict[str, dict[str, Any]] = {
     "torch.nn": {"Module": Module, "Parameter": Parameter},
     "torch.nn.parameter": {"Parameter": Parameter},
     "torch.nn.functional": {"pad": torch_shapes.pad},
+    "torch.nn.utils": {
+        "parameters_to_vector": lambda parameters: torch_shapes.cat(
+            list(map(torch_shapes.ravel, parameters))
+        ),
+        "vector_to_parameters": _vector_to_parameters,
+    },
     "torch.autograd": {"Variable": lambda tensor, **_: tensor.data},
     "torch.profiler": {"record_function": NoGradients},
     "torch._utils": {

@@ -11,16 +11,15 @@ from .array import as_array, cast, first_opaque, plain
 from .dtypes import I64
 from .errors import not_covered
 from .tensor import Tensor, compute, sizes, wrap
-from .torch_shapes import axis_of
+from .torch_shapes import axis_of, gather
 from .torch_types import nominal_of, result_type
 
 Function = Callable[..., Any]
 
 
-def add(
-    left: Any, right: Any = None, *, other: Any = None, alpha: Any = 1, ufunc: np.ufunc = np.add
-) -> Tensor:
-    right = right if other is None else other
+def add(left: Any, *given: Any, other: Any = None, alpha: Any = 1, ufunc: np.ufunc = np.add) -> Tensor:
+    # torch still takes its old form, `add(alpha, other)`.
+    alpha, right = given if len(given) > 1 else (alpha, given[0] if given else other)
     if isinstance(alpha, float) and result_type(left, right).kind != "f":
         raise RuntimeError("For integral input tensors, argument alpha must not be a floating point number.")
     return compute(ufunc, left, right if type(alpha) is int and alpha == 1 else right * alpha)
@@ -34,6 +33,14 @@ def div(left: Any, other: Any, *, rounding_mode: str | None = None) -> Tensor:
 
 def _binary(ufunc: np.ufunc) -> Function:
     return lambda left, other: compute(ufunc, left, other)
+
+
+def rounded(tensor: Tensor, *, decimals: int = 0) -> Tensor:
+    return (
+        wrap(as_array(_numpy("round", tensor.array, decimals), tensor.array.dtype))
+        if decimals
+        else compute(np.rint, tensor)
+    )
 
 
 def clamp(tensor: Tensor, min: Any = None, max: Any = None) -> Tensor:
@@ -150,6 +157,24 @@ def index_copy(tensor: Tensor, dim: int, index: Tensor, source: Tensor) -> Tenso
     return result
 
 
+def _scatter(is_adding: bool, tensor: Tensor, dim: int, index: Tensor, src: Any) -> Tensor:
+    result, places = tensor.array.copy(), plain(index, "torch.scatter")
+    key = list(np.indices(places.shape))
+    values = src.array[tuple(key)] if isinstance(src, Tensor) else src
+    key[dim] = places
+    if is_adding:
+        ufuncs.Ufunc(np.add).at(result, tuple(key), values)
+    else:
+        result[tuple(key)] = values
+    return wrap(result)
+
+
+def sort(tensor: Tensor, dim: int = -1, descending: bool = False, stable: bool = False) -> Extremes:
+    values = plain(tensor, "torch.sort").astype(float)
+    indices = wrap(as_array(np.argsort(-values if descending else values, dim, kind="stable"), I64))
+    return Extremes(gather(tensor, dim, indices), indices)
+
+
 def _ordinary(name: str, function: Function) -> Function:
     """A function that is only covered on ordinary numbers."""
 
@@ -180,7 +205,6 @@ BINARY_NAMES = {
 }
 UNARY_NAMES = {
     "neg": "negative",
-    "round": "rint",
     **{
         name: name
         for name in ("negative", "abs", "sqrt", "square", "exp", "log", "log2", "log10", "sin", "cos")
@@ -198,6 +222,9 @@ ELEMENTWISE: dict[str, Function] = {
     **dict.fromkeys(("div", "divide", "true_divide"), div),
     **dict.fromkeys(("clamp", "clip"), clamp),
     "add": add,
+    "round": rounded,
+    "scatter": partial(_scatter, False),
+    "scatter_add": partial(_scatter, True),
     "index_add": index_add,
     "index_copy": index_copy,
 }
@@ -217,10 +244,9 @@ REDUCING: dict[str, Function] = {
     "allclose": partial(_test, "allclose"),
     "equal": partial(_test, "array_equal"),
     **dict.fromkeys(("matmul", "mm", "mv", "dot"), matmul),
-    **{
-        name: _ordinary(name, real)
-        for name, real in (("diff", np.diff), ("argsort", np.argsort), ("nonzero", np.argwhere))
-    },
+    **{name: _ordinary(name, real) for name, real in (("diff", np.diff), ("nonzero", np.argwhere))},
+    "sort": sort,
+    "argsort": lambda *args, **options: sort(*args, **options).indices,
     "isclose": lambda left, other, **options: wrap(
         as_array(_numpy("isclose", left.array, other.array, **options))
     ),

@@ -167,6 +167,7 @@ MEMBERS: dict[str, Any] = {
     "size": lambda self, dim=None: self.shape if dim is None else self.shape[axis_of(self, dim)],
     "nelement": FUNCTIONS["numel"],
     "element_size": lambda self: self.array.dtype.itemsize,
+    "get_device": lambda self: -1,
     "stride": _stride,
     "data_ptr": _address,
     "new": lambda self, *given: wrap(legacy_array(self.array.dtype, given)),
