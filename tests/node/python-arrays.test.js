@@ -130,6 +130,7 @@ const NOT_COVERED = [
   ["x = a + b + c + 1 - 1\nreturn x", "-"],
   ["x = abs(a + b + c)\nreturn x", "absolute"],
   ["x = (a + b + c).astype(int)\nreturn x", "int64"],
+  ["return np.fmax(np.nan, a)", "max(nan)"],
   ["a.tobytes()", "ndarray.tobytes"],
   ["memoryview(a)", "memoryview"],
   ["pickle.loads(comm.bcast(pickle.dumps(a)))", "pickle.dumps"],

@@ -189,6 +189,9 @@ def _with_constant(op: str, a: Any, b: Any) -> Any:
         return _scaled(symbol, constant, "*")
     if _is_identity(op, constant, symbol.scale):
         return symbol
+    if op in MIRRORED and constant != constant:
+        # Some ways of taking an extreme skip NaN, and others give it.
+        return tainted(symbol, untraceable(f"{op}(nan)"), text)
     if op == "sum" and constant < 0:
         return tainted(symbol, untraceable("-"), text)
     return tainted(symbol, wrong(msg("the constant {0} is combined into the {1}", constant, op)), text)
