@@ -69,7 +69,7 @@ pub fn attach(
     let mut schedules = schedules_of(proved);
     if is_open {
         // A proof that names no count should not pass a program that drops a remainder.
-        let uneven = session.run(&scenario, 2 * scenario.ranks as u64 + 1)?;
+        let uneven = session.in_order(&scenario, 2 * scenario.ranks as u64 + 1, 0)?;
         match uneven.outcome {
             Ok(proved) => schedules.extend(schedules_of(proved)),
             Err(Failure { kind: FailureKind::Stopped | FailureKind::Limit, .. }) => {
@@ -131,7 +131,7 @@ pub fn check(mut pairs: Pairs, counts: &[u64], tracer: Tracer) -> Result<Check> 
         if counts.is_empty() { uneven_counts(scenario.ranks as u64) } else { counts.to_vec() }
     {
         if scored.is_right() && count != scored.count {
-            let run = session.run(&scenario, count)?;
+            let run = session.in_order(&scenario, count, 0)?;
             note(&run);
             if !run.is_right() || !counts.is_empty() && is_even(&run) && !is_even(&scored) {
                 scored = run;

@@ -18,6 +18,8 @@ pub type Tracer<'a> = &'a mut dyn FnMut(&str) -> Option<String>;
 
 /// The orders of arrival that are tried where a receive from any source has a choice.
 const ORDERS: u32 = 4;
+/// With more ranks than this, only the earliest and the latest are.
+const FEW_RANKS: usize = 6;
 
 /// One traced run.
 pub struct Run {
@@ -89,7 +91,7 @@ impl Session<'_> {
     /// A run with one count, in an order of arrival that goes wrong if one is found.
     pub fn run(&mut self, scenario: &Scenario, count: u64) -> Result<Run> {
         let mut first = self.in_order(scenario, count, 0)?;
-        for order in 1..ORDERS {
+        for order in 1..if scenario.ranks <= FEW_RANKS { ORDERS } else { 2 } {
             if !first.trace.had_choice || !first.is_right() {
                 break;
             }
@@ -114,7 +116,8 @@ impl Session<'_> {
         if trace.is_torch && !self.says_buffered { Some(0) } else { scenario.buffered }
     }
 
-    fn in_order(&mut self, scenario: &Scenario, count: u64, order: u32) -> Result<Run> {
+    /// A run with one count and one order of arrival.
+    pub fn in_order(&mut self, scenario: &Scenario, count: u64, order: u32) -> Result<Run> {
         let mut trace = self.trace(scenario, count, order);
         let buffered = self.buffered(scenario, &trace);
         let sizes = Sizes {
