@@ -11,7 +11,7 @@ def shift(out, got):
 
 def allreduce(comm, data):
     rank, size = dist.get_rank(), dist.get_world_size()
-    chunks = torch.tensor_split(data, size)  # views of data
+    chunks = torch.tensor_split(data, size)  # views
 
     # Reduce-scatter: each rank completes one chunk.
     for s in range(size - 1):

@@ -111,3 +111,15 @@ test("a recursive function named allreduce is renamed throughout, and the likeli
     ["C.myAllreduce", "C.Allreduce"],
   );
 });
+
+test("a text too large or too deep to read is offered nothing", () => {
+  const parameters = Array.from({ length: 40 }, (_, index) => `p${index}`).join();
+  for (const text of [
+    defining("x", `${SENDS}    x = ${"(x / size +\n".repeat(500)}1${")".repeat(500)}`),
+    defining("x", `${SENDS}    ${"send(\n".repeat(15_000)}`),
+    defining("x", `${SENDS}    x${".a()".repeat(5000)}`),
+    defining("x", SENDS.repeat(6000)),
+    defining(parameters),
+  ])
+    assert.deepEqual(offersFor(text, false), []);
+});

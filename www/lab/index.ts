@@ -137,7 +137,7 @@ class Lab implements LazyPanel {
         ${toolbar.ways(context, Boolean(byHand))}
         ${toolbar.isReferenceOpen && work.kind !== "schedule" ? reference(work.kind) : nothing}
         ${isWaiting ? (format.error ? nothing : loading()) : byHand ? this.#builder.render(context, state, format, byHand) : html`<div class="editor takes-keys" ${ref(mount)}></div>`}
-        ${callingLines(state)}
+        ${callingLines(state, !context.isCompact)}
         <div class="outcome">${calling}${outcome}</div>
       </section>
       <section class="beside" aria-label=${msg`Its run`} ?data-stale=${isStale}>

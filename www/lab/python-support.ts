@@ -65,16 +65,19 @@ export class PythonSupport {
     };
     const choices = offers.map(({ label }) => ({ value: label, label }));
     return html`<div class="calling-offer">
-      <p role="status">${msg`One step is left: a few lines that call your function from allreduce(comm, data).`}</p>
+      <p role="status">${msg`One step is left: a few lines that call ${name}.`}</p>
       <button class="primary" @click=${add}>${msg`Add the calling lines`}</button>
-      ${offers.length > 1 ? picker(msg`Function to call`, choices, name, choose) : html`<code>${name}</code>`}
+      ${offers.length > 1 ? picker(msg`Function to call`, choices, name, choose) : nothing}
     </div>`;
   }
 }
 
-export function callingLines({ work, challenge }: EditorState): TemplateResult | typeof nothing {
+export function callingLines(
+  { work, challenge }: EditorState,
+  isOpen: boolean,
+): TemplateResult | typeof nothing {
   if (work.kind !== "python" || !challenge?.calling) return nothing;
-  return html`<details class="calling" open><summary>${msg`The challenge calls your code with these lines`}</summary>
+  return html`<details class="calling" ?open=${isOpen}><summary>${msg`The challenge calls your code with these lines`}</summary>
     <pre tabindex="0">${challenge.calling.trimEnd()}</pre>
   </details>`;
 }

@@ -91,9 +91,11 @@ export class Toolbar {
       : (challenge?.name ?? "allreduce").replace(/[^\w-]+/g, "-") + extension;
     return html`<div class="tools">
       ${picker(msg`Challenge`, including(CHALLENGES, { value: current, label: challenge?.title ?? "" }), current, chooseChallenge)}
-      <span class="versions">${picker(msg`Drafts`, versions, "", openVersion)}</span>
+      <span class="versions tools">
+      ${picker(msg`Drafts`, versions, "", openVersion)}
       ${fileButton(msg`Open`, openFile)}
       <button class=${state.isSaving ? "" : "primary"} @click=${() => download(name, new Blob([state.work.text]))}>${msg`Download`}</button>
+      </span>
     </div>`;
   }
 

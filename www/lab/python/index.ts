@@ -5,7 +5,7 @@ import { indentUnit, syntaxTree } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import { membersOf } from "./members.js";
-import { Outline } from "./outline.js";
+import { outlineOf } from "./outline.js";
 
 export { offersFor } from "./offers.js";
 
@@ -14,8 +14,12 @@ function complete(context: CompletionContext): CompletionResult | null {
   const [typed, tree] = [context.matchBefore(/[\w.]+\.\w*/), syntaxTree(state)];
   if (!typed || /Comment|String/.test(tree.resolveInner(pos, -1).name)) return null;
   const dot = typed.text.lastIndexOf(".");
-  const { imports } = new Outline(state.doc.toString(), tree.topNode);
-  const options = membersOf(typed.text.slice(0, dot), imports).map(([label, detail]) => ({ label, detail }));
+  const imports = outlineOf(state.doc.toString())?.imports ?? new Map();
+  const options = membersOf(typed.text.slice(0, dot), imports).map(([label, detail], index) => ({
+    label,
+    detail,
+    boost: -index,
+  }));
   return { from: typed.from + dot + 1, options, validFor: /^\w*$/ };
 }
 

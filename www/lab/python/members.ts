@@ -1,4 +1,4 @@
-// What completion offers after a dot: names that a program may use, with their usual arguments.
+// What completion offers after a dot: names that a program may use, with their usual arguments, the commonest first.
 
 const COMM = `Get_rank() Get_size() rank size
   Send(buf,dest,tag=0) Recv(buf,source,tag) Isend(buf,dest,tag=0) Irecv(buf,source,tag) Ssend(buf,dest,tag=0)

@@ -1,5 +1,5 @@
 // Finds the functions in a student's module that may be its allreduce, and writes the lines that call one.
-import { below, type Definition, Outline, type Parameter } from "./outline.js";
+import { below, type Definition, type Outline, outlineOf, type Parameter } from "./outline.js";
 import { averages, returned } from "./results.js";
 import { isUsed, type Role, roleOf, rolesOf } from "./roles.js";
 
@@ -15,8 +15,7 @@ export interface Offer {
   edits: Edit[];
 }
 
-/** Parsing more than this would hold up typing. */
-const LONGEST = 100_000;
+const MOST_PARAMETERS = 32;
 const MOST_DEFINITIONS = 200;
 const MOST_OFFERS = 8;
 const ENTRIES = ["allreduce", "allreduce_inter"];
@@ -59,6 +58,7 @@ function candidateOf(outline: Outline, definition: Definition): Candidate | unde
     : [];
   const first = isStatic ? [] : (start?.parameters ?? inherited);
   const parameters = [...first, ...definition.parameters];
+  if (parameters.length > MOST_PARAMETERS) return undefined;
   const roles = rolesOf(parameters, `${start?.body ?? ""}\n${definition.body}`);
   const code = outline
     .reachedFrom(definition)
@@ -230,8 +230,8 @@ function offerOf(outline: Outline, text: string, chosen: Candidate[], isMean: bo
 
 /** The ways to give a module its entry point, the likeliest first. There are none if it has one. */
 export function offersFor(text: string, isMean: boolean): Offer[] {
-  if (text.length > LONGEST) return [];
-  const outline = new Outline(text);
+  const outline = outlineOf(text);
+  if (!outline) return [];
   const isBound = /^allreduce(_inter)? *=/m.test(text) || ENTRIES.some((name) => outline.imports.has(name));
   if (isBound || outline.definitions.length > MOST_DEFINITIONS || outline.definitions.some(isEntry))
     return [];

@@ -41,6 +41,27 @@ export function below(node: Node | null, kinds: string[], skipped = ""): Node[] 
   return found;
 }
 
+/** Reading more than this would hold up typing, and no homework comes near it. */
+const MOST = { characters: 100_000, inLine: 2000, depth: 100 };
+
+/** None for a text that is too large or too deeply nested. */
+export function outlineOf(text: string): Outline | undefined {
+  if (text.length > MOST.characters || text.split("\n").some(({ length }) => length > MOST.inLine))
+    return undefined;
+  let [depth, deepest] = [0, 0];
+  try {
+    const tree = pythonLanguage.parser.parse(text);
+    const enter = (): void => {
+      deepest = Math.max(deepest, ++depth);
+    };
+    tree.iterate({ enter, leave: () => void depth-- });
+    return deepest > MOST.depth ? undefined : new Outline(text, tree.topNode);
+  } catch {
+    // The parser runs out of stack on thousands of open brackets.
+    return undefined;
+  }
+}
+
 export class Outline {
   readonly top: Node;
   /** Functions and methods. Of two with one name, only the later counts. */
@@ -50,7 +71,7 @@ export class Outline {
   readonly isTorch: boolean;
   readonly #text: string;
 
-  constructor(text: string, top = pythonLanguage.parser.parse(text).topNode) {
+  constructor(text: string, top: Node) {
     [this.#text, this.top] = [text, top];
     const all = this.#definitionsIn(top);
     this.definitions = [...new Map(all.map((each) => [`${each.owner?.name}.${each.name}`, each])).values()];
