@@ -1,5 +1,7 @@
 // The shipped files in the kinds of page that courses live in, in both browsers.
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { basename } from "node:path";
 import { after, afterEach, before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
@@ -21,6 +23,11 @@ const BROWSERS = {
 
 const HEAD = '<!doctype html><html lang="en"><title>Course</title><link rel="icon" href="data:,">';
 const [ELEMENTS, REMOVALS] = [sized(6, 20), sized(20, 200)];
+
+/** It first nests calls through C almost to their limit, which must fit each browser's stack. */
+const PYTHON = `def nest(n): return n and sum(map(nest, [n - 1]))
+nest(90)
+def allreduce(comm, data): return comm.bcast(comm.reduce(data))`;
 
 /** Counts the page's own Workers and watches its wasm memory. Runs before the page's scripts. */
 function instrument() {
@@ -193,8 +200,39 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       assert.deepEqual(heights, [400, 400]);
     });
 
-    test("offline.html works from a file", async () => {
+    const runPython = async () => {
+      await shown(page);
+      await page.$eval(
+        "allreduce-playground",
+        (element, python) => element.replaceSettings({ python }),
+        PYTHON,
+      );
+    };
+
+    test("Python comes from the script's folder only when it is used, and runs under the documented policy", async () => {
+      const isPython = (path) => /playground-python-\d+\.js$/.test(path);
+      library.requests.length = 0;
+      await withPolicy(`script-src ${library.origin} 'wasm-unsafe-eval'; worker-src blob:`);
+      await shown(page);
+      assert.deepEqual(library.requests.filter(isPython), []);
+      course.requests.length = 0;
+      await runPython();
+      await assertPlays(page);
+      assert.deepEqual(course.requests, []);
+      assert.ok(library.requests.every((path) => path.startsWith("/deep/allreduce/allreduce-playground")));
+      assert.deepEqual(
+        library.requests
+          .filter(isPython)
+          .map((path) => basename(path))
+          .sort(),
+        readdirSync(`${root}/dist`).filter(isPython).sort(),
+      );
+    });
+
+    test("offline.html works from a file, and says that it has no Python", async () => {
       await assertPlays(await visit(pathToFileURL(`${root}/dist/offline.html`).href));
+      await runPython();
+      assert.match(await shown(page), /leaves Python out/);
     });
 
     test("runs with random faults end with the right result, or with the right rank blamed", async () => {

@@ -8,6 +8,7 @@ import { root } from "../../scripts/lib/shell.js";
 import {
   gatherCatalogue,
   imported,
+  inPython,
   inRust,
   inTypeScript,
   sources,
@@ -86,6 +87,13 @@ test("the catalogue takes marked templates, and nothing else", () => {
     { other: 'd "e"' },
     { one: "{0} f", other: "{0} fs" },
   ]);
+  const python = String.raw`def msg(template): """msg("no")"""  # msg("no")
+    f(r"\"", errmsg("no"), msg(
+        "a \"b\" "  # c
+        'd\u2212{0}', msg("e's")))`;
+  assert.deepEqual(inPython("a.py", python), [{ other: 'a "b" d−{0}' }, { other: "e's" }]);
+  for (const call of ['msg(f"a")', 'msg("a" + b)', "msg(a)"])
+    assert.throws(() => inPython("a.py", call), /a\.py: .*string literal/);
   assert.throws(() => inTypeScript("a.ts", "plural(n, one, other)", msgidOf), /a\.ts: .*string literals/);
 });
 

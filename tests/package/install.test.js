@@ -22,6 +22,14 @@ async function checkInstalled(context, name, source, env) {
   writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
   inFolder(folder, "npm", ["install", "--no-audit", "--no-fund", source], env);
   assert.match(inFolder(folder, "npx", ["--no", "allreduce", "run"]), /1111, 2222, 3333, 4444/);
+  writeFileSync(
+    join(folder, "mine.py"),
+    "def allreduce(comm, data):\n    return comm.bcast(comm.reduce(data))\n",
+  );
+  assert.match(
+    inFolder(folder, "npx", ["--no", "allreduce", "run", "--python", "mine.py"]),
+    /1111, 2222, 3333, 4444/,
+  );
 
   writeFileSync(
     join(folder, "use.ts"),

@@ -28,7 +28,7 @@ export async function challenges(): Promise<Challenge[]> {
 export async function grade(
   challenge: string,
   submission: string,
-  { signal, language, modules }: GradeOptions = {},
+  { signal, onProgress, language, modules }: GradeOptions = {},
 ): Promise<Report> {
   for (const [key, text] of Object.entries({ challenge, submission }))
     if (typeof text !== "string") throw AllreduceError.at("invalid-value", key, "expected text.");
@@ -49,7 +49,7 @@ export async function grade(
   const report =
     fixed && kind !== KIND_OF[fixed]
       ? refused(fixed, rules)
-      : await inTools({ verb: "check", submission: given, rules }, signal);
+      : await inTools({ verb: "check", submission: given, rules }, signal, onProgress);
   if (!points) return report;
   return { ...report, points: totalOf(points, (each) => isMet(each, report)), maxPoints: totalOf(points) };
 }

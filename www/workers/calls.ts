@@ -4,7 +4,7 @@ import { toError } from "../core/errors.js";
 export interface CallOptions {
   /** Ends the call's Workers and rejects it with the code `cancelled`. */
   signal?: AbortSignal | undefined;
-  /** Hears the share of a long simulation that is done, from 0 to 1. */
+  /** Hears the share that is done of a long simulation, or of loading Python, from 0 to 1. */
   onProgress?: ((share: number) => void) | undefined;
 }
 
