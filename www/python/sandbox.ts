@@ -4,7 +4,7 @@ import { msg, type Words } from "../core/msg.js";
 import { type Image, type Interpreter, instantiate } from "./image.js";
 import { MOST_MIB, refusal, system } from "./system.js";
 
-/** Turns of any loop in the interpreter or in NumPy. An instruction of Python's takes a few. */
+/** Turns of any loop in the interpreter or in NumPy. This is a few seconds' work, or a ring of about 200 ranks. */
 const MOST_MILLION_TURNS = 500;
 /** What a call of the system counts as, and what finding the program's line may take. */
 const [TURNS_PER_CALL, TURNS_FOR_LINE] = [1000, 1e7];
@@ -16,7 +16,7 @@ const MOST_DEPTH = 100;
 const MOST_FRAMES = 10_000;
 
 const LIMITS = {
-  instructions: msg`it was stopped at the limit of ${MOST_MILLION_TURNS} million steps of the interpreter. Look for a loop that never ends.`,
+  instructions: msg`it was stopped at the limit of ${MOST_MILLION_TURNS} million steps of the interpreter. Look for a loop that never ends, or use fewer ranks or elements.`,
   memory: msg`it ran out of its ${MOST_MIB} MiB of memory.`,
   stack: msg`its calls nest too deeply. Look for a recursion that never ends.`,
   outside: msg`it reaches outside Python, which has no JavaScript, native libraries, network, files or processes here.`,
