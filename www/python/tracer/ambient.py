@@ -81,7 +81,7 @@ def _basic_config(filename: object = None, filemode: object = None, **options: A
 
 _CLOCKS = _time()
 
-# What a run sees in place of some of a standard module's attributes. Each is called when the run first imports it.
+# What a run sees in place of some of a standard module's attributes, made when it first imports that.
 OVERRIDES: dict[str, Callable[[], dict[str, Any]]] = {
     "time": lambda: _CLOCKS,
     "timeit": lambda: {"default_timer": clock},

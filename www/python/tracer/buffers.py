@@ -49,7 +49,7 @@ def _name(dtype: DType) -> str:
 
 
 class Buffer:
-    """A flat window on the program's memory: an array's cells, or the real numbers of a `bytearray` or the like."""
+    """A flat window on the program's memory: an array's cells, or the numbers in a `bytearray` or such."""
 
     __slots__ = ("dtype", "flat")
 
@@ -201,7 +201,7 @@ ELEMENTS = Wire(pack, unpack)
 
 
 def folded(op: str | np.ufunc | Callable[[Array, Array], Any], left: Items, right: Items) -> Items:
-    """`left ⊕ right` in a collective. `op` is one of the scenario's, a ufunc, or a function that may change them."""
+    """`left ⊕ right` in a collective. `op` is the name of a scenario's, a ufunc, or a function of arrays."""
     if len(left.cells) != len(right.cells) or left.dtype != right.dtype:
         sides = (msg("{0} elements of {1}", len(side.cells), _name(side.dtype)) for side in (left, right))
         raise Stop("exception", msg("one rank gives this reduction {0}, and another {1}", *sides))
@@ -234,7 +234,9 @@ class Sending(Pending):
 
     def conclude(self) -> None:
         if not _is_unchanged(self.buffer.flat.tolist(), self.cells) and self.record.mode != "buffered":
-            why = msg("this send's buffer is rewritten before its wait, so a real library may send the new contents")
+            why = msg(
+                "this send's buffer is rewritten before its wait, so a real library may send the new contents"
+            )
             recording.warn(why, self.record.line)
         transport.finish_send(self.record)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from . import matching
 from .haste import is_ahead
 from .progress import Progress
-from .state import ANY, Choice, Message, TooHasty, Rank, Receive, World
+from .state import Choice, Message, Rank, Receive, TooHasty, World
 
 EARLIEST, LATEST = 0, 1
 
@@ -30,7 +30,7 @@ def _time(option: Option) -> tuple[int, int, int]:
 
 def can_have_come(world: World, options: list[Option]) -> list[Option]:
     """Leaves out the messages whose senders would still be stuck in an earlier send."""
-    is_unbuffered = world.request.get("isUnbuffered")
+    is_unbuffered = world.request["isUnbuffered"]
     if not options or not (is_unbuffered or world.has_synchronous):
         return options
     if world.progress is None:
@@ -42,10 +42,8 @@ def can_have_come(world: World, options: list[Option]) -> list[Option]:
 
 def _offers(ranks: Sequence[Rank]) -> Iterator[Offer]:
     for rank in ranks:
-        for receive in rank.unmatched:
-            if receive.source == ANY and (found := matching.candidates(rank, receive)):
-                yield Offer(rank, receive, [(message.source, message) for message in found])
-                break
+        if found := matching.first_open(rank):
+            yield Offer(rank, found[0], [(message.source, message) for message in found[1]])
         if isinstance(rank.awaited, Choice) and (options := rank.awaited.options()):
             yield Offer(rank, rank.awaited, options)
 
@@ -98,7 +96,8 @@ def _give_up_a_poll(world: World, running: Rank | None) -> bool:
     if is_ahead(world):
         raise TooHasty
     # The ranks take turns, and the turns grow, so that a long wait costs few replays.
-    rank, choice, answer = min(polling, key=lambda p: p[0].polls if p[0] is not running else p[0].polls // 4 - 1)
+    turns = [rank.polls // 4 - 1 if rank is running else rank.polls for rank, _, _ in polling]
+    rank, choice, answer = polling[turns.index(min(turns))]
     rank.polls += 1
     choice.answer = answer
     matching.wake(world, rank)

@@ -87,7 +87,7 @@ class Collective:
         return item
 
     def reduce(self, item: Any, fold: Fold, root: int) -> Any:
-        """Up a binomial tree of runs of seats. A run's total is at its first seat, or at the root if it is in it."""
+        """Up a binomial tree. The total of a run of seats is at the root if that is in it, else its first."""
         members, seat = self.team.members, self.team.seat
         width = 1
         while width < len(members):
@@ -174,7 +174,7 @@ class Collective:
 
 @contextmanager
 def hurried(name: str) -> Iterator[None]:
-    """Runs a non-blocking collective to its end at once. If that waits for ever, the trace gives no verdict."""
+    """Runs a non-blocking collective to its end at once. If that never comes, there is no verdict."""
     run = transport.running()
     run.hurried = name
     try:

@@ -10,10 +10,12 @@ from .words import Msg, msg
 SIBLING = "./"
 # A challenge's calling lines are a sibling of this name.
 CALLING = "<calling>"
+# At the top level, these are slips in the module itself.
+NOT_A_DRIVERS = (ImportError, NameError, AttributeError)
 LIMITS = (RecursionError, MemoryError)
 
 
-def _text_of(error: BaseException) -> str:
+def text_of(error: BaseException) -> str:
     name = type(error).__name__
     if type(error).__module__ == "mpi4py.MPI":
         name = f"MPI.{name}"
@@ -31,14 +33,14 @@ def _why(error: BaseException) -> Msg:
         return msg("the program needs too much memory")
     if isinstance(error, SystemExit):
         return msg("the program exits before it has a result, with `sys.exit({0})`", repr(error.code))
-    return msg("the program raises {0}", _text_of(error))
+    return msg("the program raises {0}", text_of(error))
 
 
 def internal(error: BaseException) -> Stop:
     """For what is raised while none of the program's own code is running."""
     if isinstance(error, LIMITS):
         return Stop("limit", _why(error), 0)
-    return Stop("internal", msg("the tracer failed with {0}", _text_of(error)), 0)
+    return Stop("internal", msg("the tracer failed with {0}", text_of(error)), 0)
 
 
 def placed(why: Msg, path: str, at: int) -> Msg:
@@ -62,7 +64,7 @@ def stop_for(error: BaseException) -> Stop:
         return stop
     if own and own[-1][0] != PROGRAM:
         stop.why = placed(stop.why, own[-1][0].removeprefix(SIBLING), own[-1][1])
-    if now.run.is_loading and stop.kind != "text" and (now.run.sends or now.run.receives):
+    if now.run.is_loading and own and stop.kind != "text" and not isinstance(error, NOT_A_DRIVERS):
         stop.why = at_top_level(stop.why)
     return stop
 

@@ -1,6 +1,7 @@
 """A first try at a trace, in which no rank waits for what can be guessed. Most programs then need no replay.
 
-A rank runs through a barrier, and takes a message that has not been sent to be a buffer's worth of plain data.
+A rank runs through a barrier, takes the first sender to a receive from any source for the only one, and takes
+a message that is not yet sent for a buffer's worth of plain data.
 If any of that proves wrong, the try is thrown away, so haste never changes a trace.
 """
 
@@ -22,7 +23,7 @@ class UnknownText:
         self.world = world
 
     def __str__(self) -> str:
-        self.world.has_shown_guess = True
+        self.world.is_spoiled = True
         return "?"
 
 
@@ -33,7 +34,7 @@ def guess(run: Run, receive: Receive, length: int, dtype: Any) -> list[Symbol] |
         return None
     if dtype is not data_dtype() or receive.number >= GUESSES_FOR_EACH_RANK * len(world.ranks):
         return None
-    world.has_skipped = world.has_guessed = True
+    world.hastiest = Haste.MESSAGES
     receive.guessed_length = length
     run.recording.add({"received": receive.number})
     first, text = run.recording.new_values(length), (UnknownText(world),)
@@ -50,9 +51,9 @@ def _was_right(receive: Receive) -> bool:
 
 def is_ahead(world: World) -> bool:
     """Whether a rank may have done what it could not have done yet, so that no choice can be made."""
-    return world.has_guessed or any(
+    return world.hastiest > Haste.BARRIERS or any(
         len(meeting.brought) < len(meeting.members) and (rank.output is None or at < len(rank.run.events))
-        for rank in (world.ranks if world.has_skipped else ())
+        for rank in (world.ranks if world.hastiest else ())
         if rank.run
         for meeting, at in rank.run.skipped
     )
@@ -60,7 +61,7 @@ def is_ahead(world: World) -> bool:
 
 def was_harmless(world: World) -> bool:
     """Whether the ranks would have done the same if they had waited."""
-    if world.has_shown_guess or any(rank.output is None for rank in world.ranks):
+    if world.is_spoiled or any(rank.output is None for rank in world.ranks):
         return False
     guessed = (r for rank in world.ranks for r in rank.receives if r.guessed_length is not None)
     if not all(map(_was_right, guessed)):

@@ -62,8 +62,9 @@ def _entry(scope: dict[str, Any]) -> Entry:
         return max(entries, key=lambda entry: entry.heading)
     if not names:
         why = msg(
-            "the program defines no function `allreduce(comm, data)` or `allreduce_inter(intercomm, localcomm, "
-            "data)`; add the line `def allreduce(comm, data):`, and under it `return your_function(...)`"
+            "the program defines no function `allreduce(comm, data)` or "
+            "`allreduce_inter(intercomm, localcomm, data)`; "
+            "add the line `def allreduce(comm, data):`, and under it `return your_function(...)`"
         )
         raise Stop("text", why, 0)
     why = msg(

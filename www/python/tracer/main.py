@@ -53,6 +53,8 @@ def _check_limits(request: dict[str, Any]) -> None:
 def _trace(request: dict[str, Any]) -> dict[str, Any]:
     _check_limits(request)
     program = Program(request)
+    if request.get("isUnbuffered") is None:
+        request["isUnbuffered"] = program.is_torch
     # A program is traced at many sizes, and haste that has failed for one will fail for others like it.
     case = request["count"] % request["ranks"] == 0
     world = run_world(request, program.run, program.source.haste.get(case, Haste.MESSAGES))

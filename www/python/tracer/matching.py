@@ -1,6 +1,6 @@
 """Pairs messages with receives by MPI's rules: same context, source and tag, and no overtaking."""
 
-from .state import ANY, Choice, Message, Rank, Receive, World
+from .state import ANY, Choice, Haste, Message, Rank, Receive, World
 
 
 def fits(receive: Receive, message: Message) -> bool:
@@ -40,8 +40,13 @@ def add_message(world: World, message: Message) -> None:
     if message.to in world.unstarted:
         # Following the message lets each first run get further than the one before.
         world.unstarted[message.to] = world.unstarted.pop(message.to)
-    if isinstance(rank.awaited, Choice):
+    if isinstance(choice := rank.awaited, Choice):
         rank.polls = 0
+        if choice.is_single and choice.stuck_in and fits(choice.stuck_in, message):
+            wake(world, rank)
+    if rank.only_senders:
+        senders = (rank.only_senders.get((message.context, tag)) for tag in (message.tag, ANY))
+        world.is_spoiled |= any(sender not in (None, message.source) for sender in senders)
     for receive in rank.unmatched:
         if fits(receive, message):
             if receive.source == ANY or any(fits(receive, m) for m in rank.inbox.get(message.source, ())):
@@ -50,11 +55,32 @@ def add_message(world: World, message: Message) -> None:
             pair(world, rank, receive, message)
             return
     rank.inbox.setdefault(message.source, []).append(message)
+    if rank.unmatched:
+        _hurry(world, rank)
 
 
 def add_receive(world: World, rank: Rank, receive: Receive) -> None:
     if not _take(world, rank, receive, rank.unmatched):
         rank.unmatched.append(receive)
+        if receive.source == ANY:
+            _hurry(world, rank)
+
+
+def first_open(rank: Rank) -> tuple[Receive, list[Message]] | None:
+    """The rank's first receive from any source that has candidates."""
+    for receive in rank.unmatched:
+        if receive.source == ANY and (found := candidates(rank, receive)):
+            return receive, found
+    return None
+
+
+def _hurry(world: World, rank: Rank) -> None:
+    """In haste, a lone candidate is taken to be the only one that there will ever be."""
+    while world.haste >= Haste.SOURCES and (found := first_open(rank)) and len(found[1]) == 1:
+        receive, (message,) = found
+        rank.only_senders[receive.context, receive.tag] = message.source
+        world.hastiest = max(world.hastiest, Haste.SOURCES)
+        resolve(world, rank, receive, message)
 
 
 def _take(world: World, rank: Rank, receive: Receive, earlier: list[Receive]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from . import matching, transport
-from .choices import LATEST, Option
+from .choices import Option
 from .errors import line
 from .state import ANY, Choice, Message, Receive
 
@@ -39,20 +39,13 @@ class Pending:
         return self.result
 
 
-def _is_missed(message: Message | None) -> bool:
-    """In the latest order each message comes too late for one poll, which shows who ignores the answer."""
-    world = transport.running().world
-    world.had_choice = True
-    if message is None or message.was_missed or world.request["order"] != LATEST:
-        return False
-    message.was_missed = True
-    return True
-
-
-def _poll(choice: Choice, is_single: bool, message_of: Callable[[int], Message | None]) -> int:
+def _answer(choice: Choice, is_poll: bool, message_of: Callable[[int], Message | None]) -> int:
+    """A message is too late for one poll, unless a barrier lies between. That shows who ignores polls."""
     run = transport.running()
-    answer = transport.choose(choice, is_single)
-    if answer != NOTHING and _is_missed(message_of(answer)):
+    answer = transport.choose(choice)
+    message = message_of(answer) if is_poll and answer != NOTHING else None
+    if message and not message.was_missed and message.barriers >= run.barriers:
+        message.was_missed = True
         answer = run.rank.choices[run.choices - 1].answer = NOTHING
     return answer
 
@@ -63,6 +56,18 @@ def first_of(pendings: Sequence[Pending], is_poll: bool) -> int:
     if None in records:
         return records.index(None)
     sends = [at for at, record in enumerate(records) if isinstance(record, Message)]
+
+    run = transport.running()
+    for at, record in enumerate(records):
+        if (
+            isinstance(record, Message)
+            and record.mode != "synchronous"
+            and not run.world.request["isUnbuffered"]
+        ):
+            if is_poll or len(records) > 1:
+                # The rank would not have waited for it, had it not been buffered.
+                run.unwaited.pop(record, None)
+            return at
 
     def message_of(at: int) -> Message | None:
         record = records[at]
@@ -81,9 +86,10 @@ def first_of(pendings: Sequence[Pending], is_poll: bool) -> int:
             return NOTHING
         return sends[0] if sends else None
 
-    choice = Choice(options, next((r for r in records if isinstance(r, Receive)), None), fallback)
-    is_single = len(records) == 1
-    return _poll(choice, is_single, message_of) if is_poll else transport.choose(choice, is_single)
+    choice = Choice(
+        options, next((r for r in records if isinstance(r, Receive)), None), fallback, len(records) == 1
+    )
+    return _answer(choice, is_poll, message_of)
 
 
 def probe(
@@ -104,7 +110,8 @@ def probe(
     def message_of(answer: int) -> Message:
         return run.world.ranks[answer % count].sends[answer // count]
 
-    choice = Choice(options, wanted, lambda polls: NOTHING if is_poll and polls < PATIENCE else None)
-    is_single = source != ANY
-    answer = _poll(choice, is_single, message_of) if is_poll else transport.choose(choice, is_single)
+    choice = Choice(
+        options, wanted, lambda polls: NOTHING if is_poll and polls < PATIENCE else None, source != ANY
+    )
+    answer = _answer(choice, is_poll, message_of)
     return None if answer == NOTHING else replace(wanted, message=message_of(answer))

@@ -43,7 +43,7 @@ current = Recording()
 
 
 def start(recording: Recording) -> None:
-    global current  # noqa: PLW0603 - one rank runs at a time, and arrays do not know theirs
+    global current
     current = recording
 
 
@@ -53,7 +53,7 @@ def warn(why: Msg, at: int | None = None) -> None:
 
 
 def combine(left: list[int | None], right: list[int | None]) -> int:
-    """Records `left[i] ⊕ right[i]` for each i, and returns the number of the first new value. Keeps the lists."""
+    """Records `left[i] ⊕ right[i]` for each i, and returns the first new value's number. Keeps the lists."""
     if left:
         current.add({"combine": [left, right, line()]})
     return current.new_values(len(left))

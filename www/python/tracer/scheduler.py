@@ -8,7 +8,7 @@ from .errors import Stop
 from .failures import stop_for
 from .haste import was_harmless
 from .recording import MOST_EVENTS, Recording
-from .state import Haste, TooHasty, Rank, Run, World, now
+from .state import Haste, Rank, Run, TooHasty, World, now
 
 # Runs the program as one rank, and gives its output.
 Body = Callable[[Run], list[int | None]]
@@ -42,7 +42,7 @@ def _run(world: World, rank: Rank, body: Body) -> None:
 
 
 def _run_all(world: World, body: Body) -> None:
-    while not Stop.first:
+    while not Stop.first and not world.is_spoiled:
         if world.unstarted:
             number = world.unstarted.popitem()[0]
         elif world.woken:
@@ -60,12 +60,14 @@ def _attempt(request: dict[str, Any], body: Body, haste: Haste) -> tuple[World, 
     """Also says whether the attempt stands."""
     Stop.first = None
     numbers = range(request["ranks"])
-    world = World(dict(request), [Rank(number) for number in numbers], haste, dict.fromkeys(reversed(numbers)))
+    world = World(
+        dict(request), [Rank(number) for number in numbers], haste, dict.fromkeys(reversed(numbers))
+    )
     try:
         _run_all(world, body)
     except TooHasty:
         return world, False
-    return world, not world.has_skipped or (not Stop.first and was_harmless(world))
+    return world, not world.hastiest or (not Stop.first and was_harmless(world))
 
 
 def run_world(request: dict[str, Any], body: Body, haste: Haste) -> World:
@@ -75,4 +77,4 @@ def run_world(request: dict[str, Any], body: Body, haste: Haste) -> World:
         if stands:
             return world
         world.release()
-        haste = Haste.BARRIERS if world.has_guessed else Haste.NONE
+        haste = Haste(world.hastiest - 1)

@@ -31,7 +31,8 @@ class Haste(IntEnum):
 
     NONE = 0
     BARRIERS = 1
-    MESSAGES = 2
+    SOURCES = 2
+    MESSAGES = 3
 
 
 @dataclass(slots=True)
@@ -62,7 +63,8 @@ class Message:
     receive: "Receive | None" = None
     # Whether its sender gets this far when sends wait for their receives.
     is_started: bool = False
-    # Whether a poll has already failed to find it.
+    # How many barriers its sender had passed, and whether a poll has already failed to find it.
+    barriers: int = 0
     was_missed: bool = False
 
 
@@ -100,6 +102,8 @@ class Choice:
     stuck_in: Receive | None
     # The answer when there are no options and no rank can go on, given how often the rank has polled.
     fallback: Callable[[int], int | None]
+    # No second option can turn up, so the first is taken at once.
+    is_single: bool
     answer: int | None = None
 
 
@@ -112,6 +116,8 @@ class Rank:
     # Messages to it by sender, and its own receives, that have no match yet. Both are in order.
     inbox: dict[int, list[Message]] = field(default_factory=dict)
     unmatched: list[Receive] = field(default_factory=list)
+    # The only sender that its receives from any source were taken to have, by context and tag.
+    only_senders: dict[tuple[Hashable, Hashable], int] = field(default_factory=dict)
     awaited: Receive | Meeting | Choice | None = None
     # The polls that have failed since it last sent or received.
     polls: int = 0
@@ -130,10 +136,9 @@ class World:
     woken: dict[int, None] = field(default_factory=dict)
     meetings: dict[Hashable, Meeting] = field(default_factory=dict)
     contexts: dict[Hashable, int] = field(default_factory=dict)
-    # Whether a rank has gone on without waiting, and whether that was for a message.
-    has_skipped: bool = False
-    has_guessed: bool = False
-    has_shown_guess: bool = False
+    # The most that a rank has not waited for, and whether that has already proved wrong.
+    hastiest: Haste = Haste.NONE
+    is_spoiled: bool = False
     has_synchronous: bool = False
     had_choice: bool = False
     events: int = 0
@@ -168,6 +173,7 @@ class Run:
     numbered_sends: list[Message] = field(default_factory=list)
     numbered_receives: list[Receive] = field(default_factory=list)
     time: int = 0
+    barriers: int = 0
     # The barriers that it has run through, each with its number of events up to there.
     skipped: list[tuple[Meeting, int]] = field(default_factory=list)
     # How many collectives it has begun in each context.

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from . import choices, matching, recording
 from .errors import Stop, line
 from .haste import is_ahead
-from .state import Blocked, Choice, Meeting, Message, Mode, TooHasty, Payload, Receive, Run, now
+from .state import Blocked, Choice, Haste, Meeting, Message, Mode, Payload, Receive, Run, TooHasty, now
 from .words import msg
 
 
@@ -63,6 +63,7 @@ def start_send(to: int, context: Hashable, tag: Hashable, payload: Payload, mode
         number = len(run.numbered_sends) if has_event else None
         time = run.time + 1
         message = Message(rank.number, to, context, tag, payload, mode, at, number, time, run.is_loading)
+        message.barriers = run.barriers
         rank.sends.append(message)
         rank.polls = 0
         if mode == "synchronous":
@@ -140,15 +141,15 @@ def finish_receive(receive: Receive) -> tuple[Message, int | None]:
     return message, run.recording.new_values(len(message.payload.values))
 
 
-def choose(choice: Choice, is_single: bool = False) -> int:
-    """The answer that this rank got here before, or a new one. `is_single` says that no other can turn up."""
+def choose(choice: Choice) -> int:
+    """The answer that this rank got here before, or a new one."""
     run = running()
     rank = run.rank
     if run.choices == len(rank.choices):
         rank.choices.append(choice)
     choice = rank.choices[run.choices]
     run.choices += 1
-    if choice.answer is None and is_single and not is_ahead(run.world):
+    if choice.answer is None and choice.is_single and not is_ahead(run.world):
         options = choices.can_have_come(run.world, choice.options())
         choice.answer = options[0][0] if options else None
     while choice.answer is None:
@@ -168,6 +169,7 @@ def meet(key: Hashable, members: Sequence[int], brought: object = None) -> dict[
         _count(run)
     else:
         run.recording.add({"barrier": [meeting.number, meeting.members, line()]})
+    run.barriers += 1
     if me not in meeting.brought:
         meeting.brought[me] = brought
         run.rank.polls = 0
@@ -177,7 +179,7 @@ def meet(key: Hashable, members: Sequence[int], brought: object = None) -> dict[
                     matching.wake(world, world.ranks[member])
     if len(meeting.brought) < len(members):
         if brought is None and world.haste and not run.is_loading:
-            world.has_skipped = True
+            world.hastiest = max(world.hastiest, Haste.BARRIERS)
             run.skipped.append((meeting, len(run.events)))
         else:
             stall(run, meeting)

@@ -1,4 +1,4 @@
-"""Stands for what the real world has and the tracer has not. Importing or naming it is fine, and using it stops."""
+"""Stands for what the real world has and the tracer has not. Naming it is fine, and using it stops."""
 
 from collections.abc import Collection
 from typing import Any, NoReturn

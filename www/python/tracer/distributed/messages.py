@@ -108,7 +108,9 @@ def send(tensor: Any, dst: Any = None, group: Any = None, tag: int = 0, group_ds
         sending.conclude()
 
 
-def isend(tensor: Any, dst: Any = None, group: Any = None, tag: int = 0, group_dst: Any = None) -> Work | None:
+def isend(
+    tensor: Any, dst: Any = None, group: Any = None, tag: int = 0, group_dst: Any = None
+) -> Work | None:
     sending = _send(tensor, dst, group, tag, group_dst)
     return Work(sending) if sending else None
 
@@ -121,7 +123,9 @@ def recv(tensor: Any, src: Any = None, group: Any = None, tag: int = 0, group_sr
     return _sender(receive)
 
 
-def irecv(tensor: Any, src: Any = None, group: Any = None, tag: int = 0, group_src: Any = None) -> Work | None:
+def irecv(
+    tensor: Any, src: Any = None, group: Any = None, tag: int = 0, group_src: Any = None
+) -> Work | None:
     buffer, receive = _buffer(tensor), _post(group, src, group_src, tag)
     return Work(Filling(buffer, receive, _too_long)) if receive else None
 

@@ -8,8 +8,8 @@ from . import collectives, groups, messages
 
 _OWN = {
     groups: """
-        ProcessGroup GroupMember get_rank get_world_size get_global_rank get_group_rank get_process_group_ranks
-        new_group new_subgroups new_subgroups_by_enumeration
+        ProcessGroup GroupMember get_rank get_world_size get_global_rank get_group_rank
+        get_process_group_ranks new_group new_subgroups new_subgroups_by_enumeration
     """,
     messages: "Work P2POp send recv isend irecv batch_isend_irecv send_object_list recv_object_list",
     collectives: """
@@ -19,13 +19,14 @@ _OWN = {
     """,
 }
 _NOT_COVERED = """
-    AllToAllOptions AllreduceOptions BarrierOptions BroadcastOptions DebugLevel DeviceMesh FileStore GatherOptions
-    GradBucket HashStore PrefixStore ProcessGroupGloo ProcessGroupNCCL ReduceOptions ReduceScatterOptions Reducer
-    ScatterOptions Store TCPStore _functional_collectives algorithms all_gather_coalesced all_gather_multigpu
-    all_reduce_coalesced all_reduce_multigpu autograd breakpoint broadcast_multigpu checkpoint constants
-    default_pg_timeout device_mesh elastic fsdp get_backend_config get_debug_level get_default_backend_for_device
-    get_node_local_rank get_pg_count init_device_mesh is_backend_available launch nn optim reduce_multigpu
-    rendezvous rpc run set_debug_level shrink_group split_group tensor utils
+    AllToAllOptions AllreduceOptions BarrierOptions BroadcastOptions DebugLevel DeviceMesh FileStore
+    GatherOptions GradBucket HashStore PrefixStore ProcessGroupGloo ProcessGroupNCCL ReduceOptions
+    ReduceScatterOptions Reducer ScatterOptions Store TCPStore _functional_collectives algorithms
+    all_gather_coalesced all_gather_multigpu all_reduce_coalesced all_reduce_multigpu autograd breakpoint
+    broadcast_multigpu checkpoint constants default_pg_timeout device_mesh elastic fsdp get_backend_config
+    get_debug_level get_default_backend_for_device get_node_local_rank get_pg_count init_device_mesh
+    is_backend_available launch nn optim reduce_multigpu rendezvous rpc run set_debug_level shrink_group
+    split_group tensor utils
 """
 
 _MEMBERS: dict[str, Any] = {

@@ -1,10 +1,13 @@
 """Communicators, and the making of one from another."""
 
+import sys
 from collections.abc import Sequence
 from math import prod
 from typing import Any, Self, TypeVar
 
 from ..errors import Stop
+from ..failures import text_of
+from ..recording import warn
 from ..state import now
 from ..teams import Team, meet_apart, team_of, whole_world
 from ..uncovered import lacking
@@ -99,6 +102,10 @@ class Comm(Messages, BufferCollectives, ObjectCollectives):
         )
 
     def Abort(self, errorcode: int = 0) -> None:
+        if cause := sys.exception():
+            raise Stop(
+                "exception", msg("the program calls `Abort({0})` after {1}", errorcode, text_of(cause))
+            )
         raise Stop("exception", msg("the program calls `Abort({0})`", errorcode))
 
     def Free(self) -> None:
@@ -124,6 +131,11 @@ class Comm(Messages, BufferCollectives, ObjectCollectives):
         return self._mpi_part(
             team_in(self).split("Split", None if color == UNDEFINED else color, integer(key))
         )
+
+    def Split_type(self, split_type: int, key: int = 0, info: object = None) -> "Comm":
+        warn(msg("`Split_type` finds all the ranks on one machine here; use `Split` to try several"))
+        colour = None if integer(split_type) == UNDEFINED else 0
+        return self._mpi_part(team_in(self).split("Split_type", colour, integer(key)))
 
     def Create(self, group: Group) -> "Comm":
         team, seat = team_in(self), typed("group", group, Group).rank

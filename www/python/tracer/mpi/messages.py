@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import pickling, transport
-from ..buffers import Filling, Sending, receive_into
+from ..buffers import Buffer, Filling, Sending, empty_buffer, receive_into
 from ..pending import Pending, probe
-from ..state import Message, Mode, Receive
+from ..state import Mode, Receive
 from ..teams import Team
 from .basics import ANY_SOURCE, ANY_TAG, LARGEST_TAG, PROC_NULL, MpiError, error, integer
 from .requests import Prequest, Request, Status, request_for, tell
 from .specs import whole
+
 
 class Handle:
     __slots__ = ("_mpi_team",)
@@ -58,19 +59,28 @@ def _send_object(comm: Handle, obj: Any, dest: Any, tag: Any, mode: Mode) -> Pen
 def _post(comm: Handle, source: Any, tag: Any) -> Receive | None:
     team = team_in(comm)
     source, tag = _peer(team, source, tag, True)
-    return None if source == PROC_NULL else transport.post(source, team.context, tag, team.remote or team.members)
+    return (
+        None
+        if source == PROC_NULL
+        else transport.post(source, team.context, tag, team.remote or team.members)
+    )
+
+
+def _target(buf: Any, source: Any) -> Buffer:
+    return empty_buffer() if source == PROC_NULL else whole(buf, True)
 
 
 def _receive_buffer(comm: Handle, buf: Any, source: Any, tag: Any, status: Status | None) -> None:
-    if receive := _post(comm, source, tag):
-        receive_into(whole(buf, True), receive, truncated)
+    buffer, receive = _target(buf, source), _post(comm, source, tag)
+    if receive:
+        receive_into(buffer, receive, truncated)
     if status is not None:
         tell(status, receive)
 
 
 def _start_filling(comm: Handle, buf: Any, source: Any, tag: Any) -> Pending:
-    receive = _post(comm, source, tag)
-    return Filling(whole(buf, True), receive, truncated) if receive else Pending()
+    buffer, receive = _target(buf, source), _post(comm, source, tag)
+    return Filling(buffer, receive, truncated) if receive else Pending()
 
 
 def _receive_object(comm: Handle, source: Any, tag: Any, status: Status | None) -> Any:

@@ -32,7 +32,7 @@ class Op:
     def __init__(self, name: str, on_objects: Callable[[Any, Any], Any], on_elements: Any = None) -> None:
         self._name = name
         self._on_objects = on_objects
-        # The name of one of the scenario's operators, a ufunc for ordinary numbers, or None for the program's own.
+        # The name of a scenario's operator, a ufunc for ordinary numbers, or None.
         self._on_elements = on_elements
         self._function: Callable[[Any, Any, Any], Any] | None = None
         self.is_commutative = True

@@ -12,8 +12,8 @@ COMM = _names("""
     Free_keyval Gather_init Get_errhandler Get_info Get_parent Graph_map Ialltoallw Idup Improbe
     Ineighbor_allgather Ineighbor_allgatherv Ineighbor_alltoall Ineighbor_alltoallv Ineighbor_alltoallw
     Isendrecv Isendrecv_replace Join Mprobe Neighbor_allgather Neighbor_allgatherv Neighbor_alltoall
-    Neighbor_alltoallv Neighbor_alltoallw Precv_init Psend_init Reduce_init Scatter_init Set_attr Set_info Spawn
-    Spawn_multiple Split_type degrees f2py handle improbe indegree inedges info inoutedges mprobe
+    Neighbor_alltoallv Neighbor_alltoallw Precv_init Psend_init Reduce_init Scatter_init Set_attr Set_info
+    Spawn Spawn_multiple degrees f2py handle improbe indegree inedges info inoutedges mprobe
     neighbor_allgather neighbor_alltoall outdegree outedges py2f
 """)
 
@@ -26,14 +26,14 @@ DATATYPE = _names("""
 
 MODULE = _names("""
     APPNUM Add_error_class Add_error_code Add_error_string Aint_add Aint_diff Alloc_mem BOTTOM CHARACTER
-    COMPLEX16 COMPLEX8 C_COMPLEX DATATYPE_NULL DIST_GRAPH DOUBLE_INT Distgraphcomm Errhandler FILE_NULL FLOAT_INT
-    File Free_mem GRAPH GROUP_NULL Get_address Get_error_class Get_error_string Graphcomm Grequest INFO_ENV
-    INTEGER1 INTEGER2 INTEGER4 INTEGER8 INT_INT Info KEYVAL_INVALID LOCK_EXCLUSIVE LOCK_SHARED LOGICAL
-    LONG_DOUBLE LONG_INT Lookup_name MAX_PROCESSOR_NAME MESSAGE_NO_PROC MESSAGE_NULL MODE_APPEND MODE_CREATE
-    MODE_NOCHECK MODE_NOPRECEDE MODE_NOPUT MODE_NOSTORE MODE_NOSUCCEED MODE_RDONLY MODE_RDWR MODE_WRONLY Message
-    OFFSET OP_NULL ORDER_C ORDER_F ORDER_FORTRAN Open_port PACKED Pcontrol Pickle Publish_name SHORT_INT
-    SIGNED_INT SIGNED_LONG SIGNED_LONG_LONG SIGNED_SHORT Session TWOINT UNIVERSE_SIZE UNWEIGHTED WCHAR WIN_NULL
-    Win _addressof _handleof _sizeof buffer get_vendor memory pickle
+    COMPLEX16 COMPLEX8 C_COMPLEX DATATYPE_NULL DIST_GRAPH DOUBLE_INT Distgraphcomm Errhandler FILE_NULL
+    FLOAT_INT File Free_mem GRAPH GROUP_NULL Get_address Get_error_class Get_error_string Graphcomm Grequest
+    INFO_ENV INTEGER1 INTEGER2 INTEGER4 INTEGER8 INT_INT Info KEYVAL_INVALID LOCK_EXCLUSIVE LOCK_SHARED
+    LOGICAL LONG_DOUBLE LONG_INT Lookup_name MAX_PROCESSOR_NAME MESSAGE_NO_PROC MESSAGE_NULL MODE_APPEND
+    MODE_CREATE MODE_NOCHECK MODE_NOPRECEDE MODE_NOPUT MODE_NOSTORE MODE_NOSUCCEED MODE_RDONLY MODE_RDWR
+    MODE_WRONLY Message OFFSET OP_NULL ORDER_C ORDER_F ORDER_FORTRAN Open_port PACKED Pcontrol Pickle
+    Publish_name SHORT_INT SIGNED_INT SIGNED_LONG SIGNED_LONG_LONG SIGNED_SHORT Session TWOINT UNIVERSE_SIZE
+    UNWEIGHTED WCHAR WIN_NULL Win _addressof _handleof _sizeof buffer get_vendor memory pickle
 """)
 
 PACKAGE = _names("bench futures get_config get_include profile run typing")

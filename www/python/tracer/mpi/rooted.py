@@ -9,7 +9,7 @@ from .messages import Handle, team_in
 
 
 class Rooted(Collective):
-    """Between two groups the root passes `ROOT`, the rest of its group `PROC_NULL`, and the other group its seat."""
+    """Between groups the root passes `ROOT`, the rest of its group `PROC_NULL`, and the others its seat."""
 
     def __init__(self, comm: Handle, name: str, wire: Wire, root: Any) -> None:
         team = team_in(comm)

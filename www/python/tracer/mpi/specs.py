@@ -1,4 +1,4 @@
-"""Datatypes, and the ways to name a buffer: `array`, `[array, MPI.FLOAT]`, `[array, counts, displacements, type]`."""
+"""Datatypes, and the ways to name a buffer: `a`, `[a, MPI.FLOAT]`, `[a, counts, displacements, type]`."""
 
 from collections.abc import Sequence
 from itertools import accumulate
