@@ -1,7 +1,7 @@
 // Installs the browsers, Python and Open MPI, if the stages named need them and they are missing.
 import { browserPackages, ensureBrowsers } from "./lib/browsers.js";
 import { installFromDebian } from "./lib/debian.js";
-import { openMpiPackages } from "./lib/openmpi.js";
+import { mpi4pyPackages, openMpiPackages } from "./lib/openmpi.js";
 import { main } from "./lib/shell.js";
 import { venvPackages } from "./lib/venv.js";
 
@@ -16,7 +16,7 @@ await main(async () => {
   installFromDebian([
     ...browserPackages(browsers),
     ...(stages.includes("lint") ? venvPackages() : []),
-    ...(stages.includes("node") ? openMpiPackages() : []),
+    ...(stages.includes("node") ? [...openMpiPackages(), ...mpi4pyPackages()] : []),
   ]);
   await ensureBrowsers(browsers);
 });
