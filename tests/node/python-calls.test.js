@@ -87,7 +87,7 @@ describe("a failure names its cause, line and rank", () => {
     ["\ntry: comm.Mprobe()\nexcept: pass", /cannot trace `MPI.Intracomm.Mprobe`/, 4, 0],
     ["comm.Alreduce(data)", /AttributeError: .*Intracomm' has no attribute 'Alreduce'/, 3, 0],
     ["me or comm.Ibarrier()", /cannot trace `Ibarrier`/, 3, 0],
-    ["import scipy.special, tqdm; tqdm.tqdm([])", /cannot trace `tqdm.tqdm`/, 3, 0],
+    ["import scipy.special, tqdm; tqdm.tqdm([])", /uses `tqdm.tqdm`, but there is no module `tqdm` here/, 3, 0],
     ["import threading; threading.Thread()", /cannot trace `threading.Thread`/, 3, 0],
     [
       "sys.n = getattr(sys, 'n', 0) + 1; comm.send(0, right, sys.n); comm.recv()",

@@ -16,7 +16,7 @@ from .faces import BUILTINS, PACKAGES
 from .mpi import module as mpi
 from .source import UNWINDING, Source, sibling_imports, sibling_source
 from .state import Blocked
-from .uncovered import Uncovered
+from .uncovered import Absent, Uncovered
 
 NAME = PROGRAM.removesuffix(".py")
 # Each rank is one process, with one thread.
@@ -141,7 +141,7 @@ class Importer:
                 pass
         if top in self.optional and top not in NO_PROCESSES:
             raise ModuleNotFoundError(f"No module named '{name}'", name=name)
-        return Uncovered(name)
+        return Uncovered(name) if top in NO_PROCESSES else Absent(name)
 
     def _standard(self, name: str) -> ModuleType:
         real = sys.modules.get(name) or importlib.import_module(name)

@@ -54,6 +54,14 @@ class Op:
     def __hash__(self) -> int:
         return hash(self._name)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy of a predefined operator is that operator."""
+        return (
+            (_named, (self._name,))
+            if self._function is None
+            else (Op.Create, (self._function, self.is_commutative))
+        )
+
     def Free(self) -> None:
         if self.is_predefined:
             raise error("ERR_OP")
@@ -105,6 +113,10 @@ SUM = OPS["SUM"]
 
 CONCAT = Op("CONCAT", lambda x, y: combined("concat", x, y), "concat")
 CONCAT.is_commutative = CONCAT.is_predefined = False
+
+
+def _named(name: str) -> Op:
+    return OPS.get(name, CONCAT)
 
 
 def scenario_op(name: str) -> Op:
