@@ -29,6 +29,8 @@ impl Split {
         rules.into_iter().try_fold(Self::WHOLE, |outer, inner| {
             match (outer.chunks(), inner.chunks()) {
                 (many, each) if many as u64 * each as u64 > limits::CHUNKS => Err(Self::too_many()),
+                // Even for one chunk, padding is counted against a listed length.
+                (1, 1) if matches!(inner, Self::Listed(_)) => Ok(inner),
                 (_, 1) => Ok(outer),
                 (1, _) => Ok(inner),
                 _ => Ok(Self::Nested(Box::new([outer, inner]))),
