@@ -14,7 +14,7 @@ export type Code = Exclude<Kind, "schedule">;
 const STORED = "lab-language";
 const LANGUAGE_OF = { program: "javascript", python: "python" } as const;
 
-export const NAMES = { program: "JavaScript", python: "Python" };
+export const NAMES = { program: msg`JavaScript`, python: msg`Python` };
 
 /** What free play offers in Python. The first is its starter. */
 export const EXAMPLES: [label: Words, text: string][] = [
