@@ -118,8 +118,8 @@ pub fn check(mut pairs: Pairs, counts: &[u64], tracer: Tracer) -> Result<Check> 
     let mut collectives = Vec::new();
     let mut note = |run: &Run| {
         warnings.extend(run.trace.warnings.iter().cloned());
-        collectives.extend(run.trace.collectives.iter().cloned());
         if let Ok(proved) = &run.outcome {
+            collectives.extend(proved.lowered.collectives.iter().cloned());
             warnings.extend(warnings_of(proved));
             (ordered, same_bits) =
                 (ordered && proved.proof.ordered, same_bits && proved.proof.same_bits);

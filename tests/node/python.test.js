@@ -139,6 +139,8 @@ test("a check tries uneven counts, and points at the line and the step", async (
 test("the library's allreduce, or one between groups, is no answer to a challenge", async () => {
   const cheat = await api.grade(challenge("check: 2-3"), program("return comm.allreduce(data)"));
   assert.deepEqual([cheat.verdict, cheat.missed], ["correct", [{ requirement: "ownAllreduce", ranks: 2 }]]);
+  const checksum = program("print(comm.allreduce(data.sum()))\nreturn comm.bcast(comm.reduce(data))");
+  assert.equal((await api.grade(challenge("check: 2-3"), checksum)).verdict, "passed");
   const between = await api.grade(challenge("check: 1-5"), student("two_teams.py"));
   assert.deepEqual([between.verdict, between.ranks], ["passed", [2, 3, 4, 5]]);
   assert.match(

@@ -6,7 +6,7 @@ mod memory;
 mod steps;
 mod values;
 
-use super::trace::{Failure, FailureKind, Trace, Warning};
+use super::trace::{Failure, FailureKind, LibraryCall, Trace, Warning};
 use crate::base::limits;
 use crate::base::words::grouped;
 use crate::formats::{Entry, Script};
@@ -43,6 +43,8 @@ pub struct Lowered {
     pub has_barriers: bool,
     /// What helps to understand a deadlock.
     pub warnings: Vec<Warning>,
+    /// The library's collectives that the result depends on, unlike one for a checksum.
+    pub collectives: Vec<LibraryCall>,
 }
 
 /// The schedule of a trace that has no failure.
@@ -61,6 +63,11 @@ pub fn lower(trace: &Trace, sizes: Sizes) -> Result<Lowered, Failure> {
     let values = values::of(&exchange, &traced.order, count)
         .filter(|_| is_whole && has_groups)
         .ok_or_else(damaged)?;
+    let mut collectives = trace.collectives.clone();
+    if !collectives.is_empty() {
+        let lines = values::lines_in_results(&exchange, &traced.order, &values);
+        collectives.retain(|call| lines.contains(&call.line));
+    }
     let waits = |message: &Message| {
         let elements = (message.values.len() as u128 + u128::from(message.overhead.padding))
             * u128::from(sizes.elements);
@@ -80,6 +87,7 @@ pub fn lower(trace: &Trace, sizes: Sizes) -> Result<Lowered, Failure> {
         is_even: has_even_chunks && exchange.messages.iter().all(is_full),
         has_barriers: exchange.has_barriers(),
         warnings: steps.warnings,
+        collectives,
     })
 }
 

@@ -5,6 +5,7 @@
 
 use super::exchange::Exchange;
 use crate::python::trace::Event;
+use std::collections::BTreeSet;
 
 pub struct Value {
     /// The element at which it is kept.
@@ -125,6 +126,43 @@ pub fn of(exchange: &Exchange, order: &[(usize, usize)], count: usize) -> Option
         own.keep_needed(trace.output.is_none());
     }
     Some(ranks)
+}
+
+/// The lines of the messages that carry something which ends up in a result.
+pub fn lines_in_results(
+    exchange: &Exchange,
+    order: &[(usize, usize)],
+    ranks: &[Values],
+) -> BTreeSet<usize> {
+    let mut is_needed: Vec<Vec<bool>> =
+        ranks.iter().map(|own| own.in_output.iter().map(Option::is_some).collect()).collect();
+    let mut lines = BTreeSet::new();
+    for &(rank, at) in order.iter().rev() {
+        let first = ranks[rank].firsts[at];
+        match exchange.ranks[rank].events[at] {
+            Event::Combine { ref left, ref right, .. } => {
+                for (index, operands) in left.iter().zip(right).enumerate().rev() {
+                    let is_sum_needed = is_needed[rank][first + index];
+                    [operands.0, operands.1]
+                        .into_iter()
+                        .flatten()
+                        .for_each(|&operand| is_needed[rank][operand] |= is_sum_needed);
+                }
+            }
+            Event::Received(receive) => {
+                let Some(message) = exchange.receives[rank][receive].message else { continue };
+                let message = &exchange.messages[message];
+                for (index, &sent) in message.values.iter().enumerate() {
+                    if is_needed[rank][first + index] {
+                        is_needed[message.from][sent] = true;
+                        lines.insert(message.line);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    lines
 }
 
 impl Values {
