@@ -86,21 +86,17 @@ test("under concat the operands keep their order", async () => {
 });
 
 const WRONG = [
-  ["x = sum(rows) / P\nreturn x", /line 5: the result is a mean .* set `op` to mean/],
-  ["return sum(rows)", /the result is a sum where `op` is mean/, { op: "mean" }],
+  ["x = sum(rows) / P\nreturn x", /line 5: the result is a mean .* set op to mean/],
+  ["return sum(rows)", /the result is a sum where op is mean/, { op: "mean" }],
   ["return sum(rows) / 2", /multiplied by 1\/2, but a mean needs 1\/3/, { op: "mean" }],
   ["return sum(rows) / (P if comm.rank else 1)", /only some of the results/, { op: "mean" }, ", op"],
   ["return ((a + b) / 2 + c) / 2", /line 5: .*different factors, 1\/2 and 1/, { op: "mean" }],
   ["return sum(row // P for row in rows)", /line 5: a quotient is rounded/, { op: "mean", dtype: "i32" }],
-  [
-    "x = a + b\nreturn np.maximum(x, c)",
-    /line 5: the program computes a sum where `op` is max/,
-    { op: "max" },
-  ],
+  ["x = a + b\nreturn np.maximum(x, c)", /line 5: the program computes a sum where op is max/, { op: "max" }],
   ["return np.max(rows, axis=0, initial=0)", /line 5: the constant 0/, { op: "max" }],
   ["x = comm.bcast(a + 1)\nreturn x + b + c", /line 5: the constant 1/],
-  ["return sum(rows)[1:]", /`ndarray`, has size 3 in all, but the data has size 4/],
-  ["return {0: sum(rows)}", /type `dict`/],
+  ["return sum(rows)[1:]", /ndarray, has size 3 in all, but the data has size 4/],
+  ["return {0: sum(rows)}", /type dict/],
   ["return a + a + b + c", /^Wrong with 3 ranks/],
   ["return np.empty_like(a) + a + b + c", /^Wrong with 3 ranks/],
   [
@@ -142,8 +138,8 @@ test("what cannot be traced gets no verdict, but its name and line", async () =>
   for (const [body, name] of NOT_COVERED) {
     const { verdict, summary } = await check(gathered(body));
     assert.equal(verdict, "error", `${body}: ${summary}`);
-    assert.ok(String(summary).includes(`line 5: the playground cannot trace`), `${body}: ${summary}`);
-    assert.ok(String(summary).includes(`\`${name}\``), `${body}: ${summary}`);
+    const said = String(summary).replace(/[“”]/g, "");
+    assert.ok(said.includes(`line 5: the playground cannot trace ${name}`), `${body}: ${summary}`);
   }
 });
 

@@ -46,8 +46,8 @@ describe("a failure names its cause, line and rank", () => {
   const cases = [
     ["if", /syntax error/, 3, null],
     ["data[4 * (me == 2)]", /raises IndexError: index 4 is out of bounds/, 3, 2],
-    ["sys.exit(2)", /exits before it has a result, with `sys.exit\(2\)`/, 3, 0],
-    ["\ntry: 1 / 0\nexcept Exception: comm.Abort(1)", /calls `Abort\(1\)` after ZeroDivisionError/, 5, 0],
+    ["sys.exit(2)", /exits before it has a result, with sys.exit\(2\)/, 3, 0],
+    ["\ntry: 1 / 0\nexcept Exception: comm.Abort(1)", /calls Abort\(1\) after ZeroDivisionError/, 5, 0],
     ["allreduce(comm, data)", /calls nest too deeply/],
     [
       "comm.Send(data, 3)",
@@ -74,7 +74,7 @@ describe("a failure names its cause, line and rank", () => {
     ["comm.Send([data, 5, MPI.FLOAT], right)", /first 20 bytes of a buffer that has only 16/, 3, 0],
     ["comm.send(data, right); comm.Recv(data, left)", /pickled message is received in a buffer/, 3],
     ["comm.Send(data, right); comm.recv()", /buffer is received as a pickled object/, 3],
-    ["comm.Allreduce(MPI.IN_PLACE, [data, MPI.DOUBLE])", /reduces an array of float32 as `MPI.DOUBLE`/, 3, 0],
+    ["comm.Allreduce(MPI.IN_PLACE, [data, MPI.DOUBLE])", /reduces an array of float32 as MPI.DOUBLE/, 3, 0],
     [
       "comm.Allreduce(MPI.IN_PLACE, data[me:])",
       /gives this reduction 4 elements of float32, and another 3/,
@@ -83,12 +83,12 @@ describe("a failure names its cause, line and rank", () => {
     ],
     ["comm.Irecv(data, left); comm.Send(data, right)", /read before the program has waited/, 3, 0],
     ["comm.Recv(data, me)", /waits for a message from itself/, 3, 0],
-    ["MPI.Win.Create(data)", /cannot trace `MPI.Win.Create`/, 3, 0],
-    ["\ntry: comm.Mprobe()\nexcept: pass", /cannot trace `MPI.Intracomm.Mprobe`/, 4, 0],
+    ["MPI.Win.Create(data)", /cannot trace MPI.Win.Create/, 3, 0],
+    ["\ntry: comm.Mprobe()\nexcept: pass", /cannot trace MPI.Intracomm.Mprobe/, 4, 0],
     ["comm.Alreduce(data)", /AttributeError: .*Intracomm' has no attribute 'Alreduce'/, 3, 0],
-    ["me or comm.Ibarrier()", /cannot trace `Ibarrier`/, 3, 0],
-    ["import scipy.special, tqdm; tqdm.tqdm([])", /uses `tqdm.tqdm`, but there is no module `tqdm` here/, 3, 0],
-    ["import threading; threading.Thread()", /cannot trace `threading.Thread`/, 3, 0],
+    ["me or comm.Ibarrier()", /cannot trace Ibarrier/, 3, 0],
+    ["import scipy.special, tqdm; tqdm.tqdm([])", /uses tqdm.tqdm, but there is no module tqdm here/, 3, 0],
+    ["import threading; threading.Thread()", /cannot trace threading.Thread/, 3, 0],
     [
       "sys.n = getattr(sys, 'n', 0) + 1; comm.send(0, right, sys.n); comm.recv()",
       /something else each time/,
@@ -112,16 +112,14 @@ describe("a failure names its cause, line and rank", () => {
       assert.rejects(prove(scenario(body, { head: TORCH })), { message, line: 3 });
     await fails("dist.isend(data, right); dist.recv(data[:1], left)", /16 bytes arrives for a tensor of 4/);
     await fails("dist.all_reduce(data[::2])", /not contiguous/);
-    await fails("dist.rpc.init_rpc()", /cannot trace `torch.distributed.rpc.init_rpc`/);
+    await fails("dist.reduce(data, 0); dist.all_reduce(data)", /overwrites the tensor on every rank but dst/);
+    await fails("dist.rpc.init_rpc()", /cannot trace torch.distributed.rpc.init_rpc/);
   });
 
   test("a module without the function is shown the lines to add", async () => {
-    await assert.rejects(
-      prove({ python: "def ring(send, recv): pass\n" }),
-      /add the line `def allreduce\(comm, data\):`/,
-    );
+    await assert.rejects(prove({ python: "def ring(send, recv): pass\n" }), /Add one that calls yours/);
     await assert.rejects(prove({ python: "\ndef allreduce(send, recv): pass\n" }), {
-      message: /`submitted = allreduce`/,
+      message: /submitted = allreduce/,
       line: 2,
     });
     await assert.rejects(
@@ -198,7 +196,7 @@ assert np.allclose(ones, MPI.COMM_WORLD.size)
     for (const line of ["sys.argv[1]", "MPI.COMM_WORLD.recv()"])
       await assert.rejects(
         prove({ ...plain, python: plain.python + line }),
-        /put a driver under `if __name__/,
+        /Put a driver under if __name__/,
       );
   });
 
@@ -327,8 +325,8 @@ test("a deadlock is explained by the message that nearly matches", async () => {
       /waits for tag 2, but the message that rank 2 sent on line 3 has tag 1/,
     ],
     ["comm.Dup().send(0, right); comm.recv()", /on another communicator/],
-    ["comm.recv() if me else comm.bcast(0)", /rank 0 is in `bcast` on line 3/],
-    ["comm.scatter() if me else comm.bcast(0)", /this `scatter` does not match the `bcast` of rank 0/],
+    ["comm.recv() if me else comm.bcast(0)", /rank 0 is in bcast on line 3/],
+    ["comm.scatter() if me else comm.bcast(0)", /this scatter does not match the bcast of rank 0/],
   ])
     assert.match(JSON.stringify(await prove(scenario(body))), warning);
 });

@@ -37,4 +37,4 @@ class Stop(BaseException):
 
 def not_covered(name: str) -> Stop:
     """What to raise at a call that the real library has and the tracer has not."""
-    return Stop("not-covered", msg("the playground cannot trace `{0}`", name))
+    return Stop("not-covered", msg("the playground cannot trace {0}", name))

@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from .errors import Stop
-from .failures import internal
-from .loading import Program
-from .printing import printed
-from .results import written
-from .scheduler import run_world
-from .state import Haste, now
+from .program.loading import Program
+from .program.printing import printed
+from .ranks.failures import internal
+from .ranks.results import written
+from .ranks.scheduler import run_world
+from .ranks.state import Haste, now
 from .words import msg
 
 MOST_RANKS = 256

@@ -54,7 +54,7 @@ class Absent(Uncovered):
 
     def _refusal(self) -> Stop:
         why = msg(
-            "the program uses `{0}`, but there is no module `{1}` here",
+            "the program uses {0}, but there is no module {1} here",
             self._name,
             self._name.partition(".")[0],
         )

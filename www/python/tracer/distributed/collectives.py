@@ -8,13 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from ..array import Array, as_array
-from ..buffers import ELEMENTS, Buffer, Items, folded
-from ..collectives import Collective, Fold, hurried
-from ..errors import Stop
-from ..pending import Pending
-from ..pickling import OBJECTS
-from ..teams import Team
+from ..arrays.algebra import tainted
+from ..arrays.array import Array, as_array
+from ..arrays.symbols import Symbol, Taint
+from ..errors import Stop, line
+from ..ranks.buffers import ELEMENTS, Buffer, Items, folded
+from ..ranks.collectives import Collective, Fold, hurried
+from ..ranks.pending import Pending
+from ..ranks.pickling import OBJECTS
+from ..ranks.teams import Team
 from ..uncovered import refuse_uncovered
 from ..words import msg
 from .groups import seat_of, team_for
@@ -176,8 +178,16 @@ def reduce(
 ) -> None:
     root = seat_of(group, dst, group_dst)
     with Collective(group, "reduce", ELEMENTS, root) as call:
-        if total := call.reduce(_read(_dense(tensor)), _fold(op), root):
+        held = _read(_dense(tensor))
+        if total := call.reduce(held, _fold(op), root):
             _write(tensor, _finished(total, op, group))
+        else:
+            why = msg("Gloo's reduce overwrites the tensor on every rank but dst, so pass it a clone")
+            taint = Taint("wrong-result", why, line())
+            spoiled = [
+                tainted(cell, taint, cell.text) if type(cell) is Symbol else cell for cell in held.cells
+            ]
+            _write(tensor, Items(spoiled, held.dtype))
 
 
 @_collective

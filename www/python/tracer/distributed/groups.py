@@ -4,9 +4,9 @@ import operator
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from .. import transport
-from ..state import now
-from ..teams import Team, meet_apart, team_of, whole_world
+from ..ranks import transport
+from ..ranks.state import now
+from ..ranks.teams import Team, meet_apart, team_of, whole_world
 from ..uncovered import refuse_uncovered
 
 # What `new_group` gives a rank that is left out.

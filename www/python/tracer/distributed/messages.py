@@ -4,13 +4,13 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from .. import pickling, transport
-from ..array import Array, Holder
-from ..buffers import Buffer, Filling, Sending, receive_into
+from ..arrays.array import Array, Holder
 from ..errors import Stop, not_covered
-from ..pending import NOTHING, Pending, first_of
-from ..state import ANY, Receive, now
-from ..teams import Team
+from ..ranks import pickling, transport
+from ..ranks.buffers import Buffer, Filling, Sending, receive_into
+from ..ranks.pending import NOTHING, Pending, first_of
+from ..ranks.state import ANY, Receive, now
+from ..ranks.teams import Team
 from ..words import msg
 from .groups import seat_of, team_for
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..buffers import ELEMENTS, Buffer, Items
-from ..collectives import Collective, hurried
-from ..pending import Pending
+from ..ranks.buffers import ELEMENTS, Buffer, Items
+from ..ranks.collectives import Collective, hurried
+from ..ranks.pending import Pending
 from .basics import IN_PLACE, error, typed
 from .messages import Handle, team_in, truncated
 from .ops import SUM, Op

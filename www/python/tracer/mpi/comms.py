@@ -6,10 +6,10 @@ from math import prod
 from typing import Any, Self, TypeVar
 
 from ..errors import Stop
-from ..failures import text_of
+from ..ranks.failures import text_of
+from ..ranks.state import now
+from ..ranks.teams import Team, meet_apart, team_of, whole_world
 from ..recording import warn
-from ..state import now
-from ..teams import Team, meet_apart, team_of, whole_world
 from ..uncovered import lacking
 from ..words import msg
 from . import basics, real
@@ -103,10 +103,8 @@ class Comm(Messages, BufferCollectives, ObjectCollectives):
 
     def Abort(self, errorcode: int = 0) -> None:
         if cause := sys.exception():
-            raise Stop(
-                "exception", msg("the program calls `Abort({0})` after {1}", errorcode, text_of(cause))
-            )
-        raise Stop("exception", msg("the program calls `Abort({0})`", errorcode))
+            raise Stop("exception", msg("the program calls Abort({0}) after {1}", errorcode, text_of(cause)))
+        raise Stop("exception", msg("the program calls Abort({0})", errorcode))
 
     def Free(self) -> None:
         if team_in(self) is whole_world():
@@ -133,7 +131,7 @@ class Comm(Messages, BufferCollectives, ObjectCollectives):
         )
 
     def Split_type(self, split_type: int, key: int = 0, info: object = None) -> "Comm":
-        warn(msg("`Split_type` finds all the ranks on one machine here; use `Split` to try several"))
+        warn(msg("Split_type finds all the ranks on one machine here; use Split to try several"))
         colour = None if integer(split_type) == UNDEFINED else 0
         return self._mpi_part(team_in(self).split("Split_type", colour, integer(key)))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..state import now
+from ..ranks.state import now
 from .basics import IDENT, PROC_NULL, UNDEFINED, compare, error, integer, typed
 
 

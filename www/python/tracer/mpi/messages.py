@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from .. import pickling, transport
-from ..buffers import Buffer, Filling, Sending, empty_buffer, receive_into
-from ..pending import Pending, probe
-from ..state import Mode, Receive
-from ..teams import Team
+from ..ranks import pickling, transport
+from ..ranks.buffers import Buffer, Filling, Sending, empty_buffer, receive_into
+from ..ranks.pending import Pending, probe
+from ..ranks.state import Mode, Receive
+from ..ranks.teams import Team
 from .basics import ANY_SOURCE, ANY_TAG, LARGEST_TAG, PROC_NULL, MpiError, error, integer
 from .requests import Prequest, Request, Status, request_for, tell
 from .specs import whole

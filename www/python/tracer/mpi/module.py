@@ -4,7 +4,7 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
-from ..ambient import clock
+from ..program.ambient import clock
 from ..uncovered import Uncovered, lacking
 from . import basics, comms, real, requests, specs
 from .grids import Compute_dims

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ..collectives import Collective, Fold
-from ..pickling import OBJECTS
+from ..ranks.collectives import Collective, Fold
+from ..ranks.pickling import OBJECTS
 from .messages import Handle, team_in
 from .ops import SUM
 from .rooted import Rooted

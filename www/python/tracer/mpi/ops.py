@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..array import Array, Holder, combined
-from ..buffers import Items, folded
+from ..arrays.array import Array, Holder, combined
+from ..arrays.symbols import Opaque
 from ..errors import not_covered
-from ..symbols import Opaque
+from ..ranks.buffers import Items, folded
 from .basics import error
 from .specs import from_numpy_dtype, operand
 

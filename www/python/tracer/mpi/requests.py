@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .. import transport
 from ..errors import not_covered
-from ..pending import NOTHING, Pending, first_of
-from ..state import Message, Receive, now
+from ..ranks import transport
+from ..ranks.pending import NOTHING, Pending, first_of
+from ..ranks.state import Message, Receive, now
 from .basics import ANY_SOURCE, ANY_TAG, PROC_NULL, UNDEFINED, error, typed
 from .specs import BYTE, Datatype
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..collectives import Collective, Fold, Wire
+from ..ranks.collectives import Collective, Fold, Wire
 from .basics import PROC_NULL, ROOT, error, integer
 from .messages import Handle, team_in
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..buffers import Buffer, buffer_of, empty_buffer
 from ..errors import Stop, not_covered
+from ..ranks.buffers import Buffer, buffer_of, empty_buffer
 from ..uncovered import lacking, refuse_uncovered
 from ..words import msg
 from . import real
@@ -192,7 +192,7 @@ def operand(given: Any, is_written: bool) -> Spec:
         raise error("ERR_OP")
     if spec.datatype and spec.datatype._dtype.name != spec.buffer.dtype.name:
         why = msg(
-            "the call reduces an array of {0} as `{1}`, which gives garbage",
+            "the call reduces an array of {0} as {1}, which gives garbage",
             spec.buffer.dtype.name,
             spec.datatype.name.replace("_", ".", 1),
         )

@@ -1,0 +1,1 @@
+"""The arrays of symbols that programs take for NumPy's."""

@@ -1,0 +1,1 @@
+"""The stand-in for torch, over the same arrays."""
