@@ -138,8 +138,8 @@ test("what cannot be traced gets no verdict, but its name and line", async () =>
   for (const [body, name] of NOT_COVERED) {
     const { verdict, summary } = await check(gathered(body));
     assert.equal(verdict, "error", `${body}: ${summary}`);
-    const said = String(summary).replace(/[“”]/g, "");
-    assert.ok(said.includes(`line 5: the playground cannot trace ${name}`), `${body}: ${summary}`);
+    const [, said = ""] = String(summary).split("line 5: the playground cannot trace");
+    assert.ok(said.split(/[\s“”,:]|\.$/).includes(name), `${body}: ${summary}`);
   }
 });
 
