@@ -35,9 +35,10 @@ def can_have_come(world: World, options: list[Option]) -> list[Option]:
         return options
     if world.progress is None:
         world.progress = Progress(world, ("synchronous", "standard") if is_unbuffered else ("synchronous",))
-    if any(message and not message.is_started for _, message in options):
+    has_started = world.progress.has_started
+    if any(message and not has_started(message) for _, message in options):
         world.progress.advance()
-    return [(answer, m) for answer, m in options if m is None or m.is_started or m.number is None]
+    return [(answer, message) for answer, message in options if message is None or has_started(message)]
 
 
 def _offers(ranks: Sequence[Rank]) -> Iterator[Offer]:

@@ -37,6 +37,7 @@ def guess(run: Run, receive: Receive, length: int, dtype: Any) -> list[Symbol] |
     world.hastiest = Haste.MESSAGES
     receive.guessed_length = length
     run.recording.add({"received": receive.number})
+    run.waits.append(receive)
     first, text = run.recording.new_values(length), (UnknownText(world),)
     return [Symbol(number, text, dtype) for number in range(first, first + length)]
 

@@ -2,50 +2,45 @@
 
 from collections import defaultdict
 
-from .state import Run, World
+from .state import Meeting, Message, Receive, Run, World
 
 
 class Progress:
-    """Follows the ranks' events, and marks the sends and receives that it passes as started."""
+    """Follows each rank from one wait to the next."""
 
     def __init__(self, world: World, waiting_modes: tuple[str, ...]) -> None:
         self.world = world
         self.waiting_modes = waiting_modes
         self.passed = [0] * len(world.ranks)
-        self.sends = [0] * len(world.ranks)
-        self.posts = [0] * len(world.ranks)
-        self.arrived: defaultdict[int, set[int]] = defaultdict(set)
+        self.arrived: defaultdict[Meeting, set[int]] = defaultdict(set)
 
     def advance(self) -> None:
         runs = [rank.run for rank in self.world.ranks if rank.run]
-        while sum(self._advance(run) for run in runs):
+        while sum(map(self._advance, runs)):
             runs.reverse()
 
     def is_at_end(self) -> bool:
-        return all(rank.run and self.passed[rank.number] == len(rank.run.events) for rank in self.world.ranks)
+        return all(rank.run and self.passed[rank.number] == len(rank.run.waits) for rank in self.world.ranks)
+
+    def has_started(self, message: Message) -> bool:
+        return message.number is None or message.after <= self.passed[message.source]
 
     def _advance(self, run: Run) -> bool:
-        me, events = run.rank.number, run.events
-        first = self.passed[me]
-        for at in range(first, len(events)):
-            ((kind, detail),) = events[at].items()
-            if kind == "send":
-                run.numbered_sends[self.sends[me]].is_started = True
-                self.sends[me] += 1
-            elif kind == "post":
-                run.numbered_receives[self.posts[me]].is_started = True
-                self.posts[me] += 1
-            elif kind == "sent":
-                sent = run.numbered_sends[detail]
-                if sent.mode in self.waiting_modes and not (sent.receive and sent.receive.is_started):
+        me, passed = run.rank.number, self.passed
+        first = passed[me]
+        for at in range(first, len(run.waits)):
+            wait = run.waits[at]
+            if isinstance(wait, Receive):
+                if not (wait.message and self.has_started(wait.message)):
                     break
-            elif kind == "received":
-                message = run.numbered_receives[detail].message
-                if not (message and (message.is_started or message.number is None)):
+            elif isinstance(wait, Message):
+                if wait.mode in self.waiting_modes and not (
+                    wait.receive and wait.receive.after <= passed[wait.to]
+                ):
                     break
-            elif kind == "barrier":
-                self.arrived[detail[0]].add(me)
-                if len(self.arrived[detail[0]]) < len(detail[1]):
+            else:
+                self.arrived[wait].add(me)
+                if len(self.arrived[wait]) < len(wait.members):
                     break
-            self.passed[me] = at + 1
-        return self.passed[me] > first
+            passed[me] = at + 1
+        return passed[me] > first

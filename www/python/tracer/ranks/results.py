@@ -1,5 +1,6 @@
 """Writes down a world that has run as far as it can."""
 
+from itertools import accumulate
 from typing import Any
 
 from ..errors import Stop, not_covered
@@ -33,24 +34,27 @@ def _events(world: World, run: Run) -> list[Event]:
     if stuck and isinstance(rank.awaited, Choice):
         if stuck.number is None:
             stuck.number = len(run.numbered_receives)
-            events.append({"post": stuck})
+            run.numbered_receives.append(stuck)
+            run.posts.append([None, None, stuck.line])
+            events.append({"post": run.posts[-1]})
         events.append({"received": stuck.number})
-    # A receive from any source that took the rank's own message has no events, which renumbers the rest.
-    numbers: list[int | None] = []
-    posts = 0
+    for receive, detail in zip(run.numbered_receives, run.posts, strict=True):
+        detail[0] = _sender(world, rank, receive)
+        detail[1] = receive.message.number if receive.message else None
+    is_own = [detail[0] == rank.number for detail in run.posts]
+    return _without_own(events, is_own, rank.number) if any(is_own) else events
+
+
+def _without_own(events: list[Event], is_own: list[bool], rank: int) -> list[Event]:
+    """A receive from any source that took the rank's own message has no events, which renumbers the rest."""
+    dropped = list(accumulate(is_own))
     written: list[Event] = []
     for event in events:
-        if "post" in event:
-            receive = event["post"]
-            sender = _sender(world, rank, receive)
-            numbers.append(None if sender == rank.number else posts)
-            if sender != rank.number:
-                posts += 1
-                written.append({"post": [sender, receive.message and receive.message.number, receive.line]})
-        elif "received" not in event or posts == len(numbers):
+        if (receive := event.get("received")) is not None:
+            if not is_own[receive]:
+                written.append({"received": receive - dropped[receive]})
+        elif "post" not in event or event["post"][0] != rank:
             written.append(event)
-        elif numbers[event["received"]] is not None:
-            written.append({"received": numbers[event["received"]]})
     return written
 
 

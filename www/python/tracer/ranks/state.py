@@ -60,11 +60,11 @@ class Message:
     # The length of the longest chain of messages that ends in this one.
     time: int
     is_loading: bool
+    # How many waits its sender had passed, and how many barriers.
+    after: int
+    barriers: int
     receive: "Receive | None" = None
-    # Whether its sender gets this far when sends wait for their receives.
-    is_started: bool = False
-    # How many barriers its sender had passed, and whether a poll has already failed to find it.
-    barriers: int = 0
+    # Whether a poll has already failed to find it.
     was_missed: bool = False
 
 
@@ -78,8 +78,9 @@ class Receive:
     line: int
     number: int | None
     is_loading: bool
+    # How many waits its rank had passed.
+    after: int = 0
     message: Message | None = None
-    is_started: bool = False
     guessed_length: int | None = None
 
 
@@ -172,6 +173,10 @@ class Run:
     # The sends and receives that have events.
     numbered_sends: list[Message] = field(default_factory=list)
     numbered_receives: list[Receive] = field(default_factory=list)
+    # What the event of each of those receives says.
+    posts: list[list[int | None]] = field(default_factory=list)
+    # What it has waited for in its events, in order.
+    waits: list[Message | Receive | Meeting] = field(default_factory=list)
     time: int = 0
     barriers: int = 0
     # The barriers that it has run through, each with its number of events up to there.

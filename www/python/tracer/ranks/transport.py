@@ -62,9 +62,21 @@ def start_send(to: int, context: Hashable, tag: Hashable, payload: Payload, mode
             raise diverged()
     else:
         number = len(run.numbered_sends) if has_event else None
-        time = run.time + 1
-        message = Message(rank.number, to, context, tag, payload, mode, at, number, time, run.is_loading)
-        message.barriers = run.barriers
+        time, after = run.time + 1, len(run.waits)
+        message = Message(
+            rank.number,
+            to,
+            context,
+            tag,
+            payload,
+            mode,
+            at,
+            number,
+            time,
+            run.is_loading,
+            after,
+            run.barriers,
+        )
         rank.sends.append(message)
         rank.polls = 0
         if mode == "synchronous":
@@ -92,6 +104,7 @@ def finish_send(message: Message) -> None:
     if message in run.unwaited:
         del run.unwaited[message]
         run.recording.add({"sent": message.number})
+        run.waits.append(message)
 
 
 def post(source: int, context: Hashable, tag: Hashable, peers: Sequence[int]) -> Receive:
@@ -104,15 +117,16 @@ def post(source: int, context: Hashable, tag: Hashable, peers: Sequence[int]) ->
             raise diverged()
     else:
         number = len(run.numbered_receives) if has_event else None
-        receive = Receive(source, context, tag, peers, at, number, run.is_loading)
+        receive = Receive(source, context, tag, peers, at, number, run.is_loading, len(run.waits))
         rank.receives.append(receive)
         rank.polls = 0
         matching.add_receive(run.world, rank, receive)
     run.receives += 1
     if has_event:
         run.numbered_receives.append(receive)
-        # Its sender is filled in when the trace ends.
-        run.recording.add({"post": receive})
+        # Its sender and message are filled in when the trace ends.
+        run.posts.append(detail := [source, None, at])
+        run.recording.add({"post": detail})
     else:
         _count(run)
     return receive
@@ -129,6 +143,7 @@ def finish_receive(receive: Receive) -> tuple[Message, int | None]:
     run = running()
     if receive.number is not None:
         run.recording.add({"received": receive.number})
+        run.waits.append(receive)
     message = receive.message or message_for(receive)
     if message.is_loading != run.is_loading or receive.is_loading != run.is_loading:
         raise Stop(
@@ -170,6 +185,7 @@ def meet(key: Hashable, members: Sequence[int], brought: object = None) -> dict[
         _count(run)
     else:
         run.recording.add({"barrier": [meeting.number, meeting.members, line()]})
+        run.waits.append(meeting)
     run.barriers += 1
     if me not in meeting.brought:
         meeting.brought[me] = brought
