@@ -72,6 +72,7 @@ pub fn prove(scenario: &Scenario) -> Result<Proof> {
         };
         proof = Proof {
             correct: other.correct,
+            count: trace.count.filter(|_| !other.correct),
             ordered: proof.ordered && other.ordered,
             same_bits: proof.same_bits && other.same_bits,
             problems: other.problems.into_iter().map(placed).collect(),

@@ -14,8 +14,10 @@ pub fn find(script: &Script, arranged: &Arranged, problem: Problem) -> Finding {
     let has_known_step = problem.evidence == Evidence::CorruptWrite;
     if let Some(chunk) = problem.chunk.filter(|_| !has_known_step) {
         let Some(write) = source_of(&participants, arranged, problem.rank, chunk) else {
-            // Nothing ever writes it, so the rank's last receive is the nearest thing to blame.
-            let line = participants[problem.rank].last().and_then(|entry| *entry.lines.last()?);
+            // Nothing ever writes it, so the rank's last receive is the nearest thing to blame,
+            // unless the program cut the vector itself.
+            let last = participants[problem.rank].last().filter(|_| script.count.is_none());
+            let line = last.and_then(|entry| *entry.lines.last()?);
             return Finding { problem, line };
         };
         let (origin, step) =

@@ -96,6 +96,8 @@ pub struct Proof {
     pub same_bits: bool,
     /// The first 32 problems.
     pub problems: Vec<Problem>,
+    /// The elements per rank that the problems are about, if a program is right with those that are run.
+    pub count: Option<u64>,
     /// The messages followed.
     pub messages: u64,
     /// What the user should know, such as why another algorithm was proved.
@@ -153,6 +155,7 @@ fn prove_for(program: Program, op: Op) -> Result<Proof> {
         ordered: correct && outputs.ordered,
         same_bits: correct && outputs.same_bits,
         problems,
+        count: None,
         messages: ranks.iter().flat_map(Rank::traffic).map(|(_, _, messages, _)| messages).sum(),
         notes: Vec::new(),
     })

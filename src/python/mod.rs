@@ -10,8 +10,9 @@ use crate::algorithms::{Setup, Workload};
 use crate::base::error::{Error, Result};
 use crate::base::msg::Msg;
 use crate::lab::{self, Examination};
+use crate::proof::Problem;
 use crate::scenario::{Attachments, Pairs, Prepared, Scenario};
-use crate::schedule::Collective;
+use crate::schedule::{Collective, ExplicitSchedule, Split};
 use serde::Serialize;
 use session::{Proved, Run, Session};
 use std::sync::Arc;
@@ -126,6 +127,7 @@ pub fn check(mut pairs: Pairs, counts: &[u64], tracer: Tracer) -> Result<Check> 
         }
     };
     note(&scored);
+    let mut right_at = None;
     let is_even = |run: &Run| run.outcome.as_ref().is_ok_and(|proved| proved.lowered.is_even);
     for count in
         if counts.is_empty() { uneven_counts(scenario.ranks as u64) } else { counts.to_vec() }
@@ -133,10 +135,20 @@ pub fn check(mut pairs: Pairs, counts: &[u64], tracer: Tracer) -> Result<Check> 
         if scored.is_right() && count != scored.count {
             let run = session.in_order(&scenario, count, 0)?;
             note(&run);
+            right_at = (!run.is_right()).then_some(scored.count);
             if !run.is_right() || !counts.is_empty() && is_even(&run) && !is_even(&scored) {
                 scored = run;
             }
         }
+    }
+    let ranks = scenario.ranks as u64;
+    if let Some(count) = right_at.filter(|count| count % ranks == 0 && scored.count % ranks != 0) {
+        let elements = plural!(count, "{0} element", "{0} elements");
+        let why = msg!(
+            "it is right with {0}, which the ranks divide evenly, so look at what becomes of a remainder",
+            elements
+        );
+        warnings.push(Warning { line: None, why });
     }
     if let Some(largest) =
         session.buffered(&scenario, &scored.trace).filter(|_| !session.says_buffered)
@@ -154,8 +166,25 @@ pub fn check(mut pairs: Pairs, counts: &[u64], tracer: Tracer) -> Result<Check> 
     for finding in &mut examination.findings {
         // A rank that does nothing has no operation to point at.
         finding.line.get_or_insert(trace.heading);
+        name_elements(&mut finding.problem, &proved.lowered.script.rules[0], count);
     }
     Ok(Check { examination: Some(examination), ..check })
+}
+
+/// A program has no chunks of its own, so a problem in one of several also names its elements.
+fn name_elements(problem: &mut Problem, split: &Split, count: u64) {
+    let Some(chunk) = problem.chunk.filter(|_| (2..count).contains(&(split.chunks() as u64)))
+    else {
+        return;
+    };
+    let [first, last] = [split.start(count, chunk), split.start(count, chunk + 1) - 1];
+    let elements = if first == last {
+        msg!("element {0}", first)
+    } else {
+        msg!("elements {0} to {1}", first, last)
+    };
+    problem.message =
+        msg!("rank {0}, chunk {1} ({2}): {3}", problem.rank, chunk, elements, problem.what);
 }
 
 /// Counts that the ranks do not divide: every remainder for a few ranks, and the least and the greatest for more.
@@ -190,7 +219,7 @@ fn on_a_switch(scenario: &Scenario, ranks: usize) -> Result<Scenario> {
     Ok(Scenario { setup, flaw: None, run: scenario.run.clone() })
 }
 
-fn schedules_of(proved: Proved) -> Vec<Arc<crate::schedule::ExplicitSchedule>> {
+fn schedules_of(proved: Proved) -> Vec<Arc<ExplicitSchedule>> {
     let all = [proved.arranged].into_iter().chain(proved.others);
     all.map(|arranged| Arc::new(arranged.explicit_schedule)).collect()
 }

@@ -1,10 +1,10 @@
-use super::captions::{conclusion, opening};
+use super::captions::{conclusion, opening, standstill};
 use super::{Cell, Change, Flight, Frame, Recording, Shape};
 use crate::algorithms::{Plan, Setup};
 use crate::base::error::Result;
 use crate::base::msg::Msg;
 use crate::data::{Block, Op};
-use crate::execute::{Action, ChunkPreview, Entry, Job};
+use crate::execute::{Action, ChunkPreview, Entry, Group, Job, Rank, Values};
 
 use crate::base::table::{Queues, key};
 use crate::base::words::listed;
@@ -23,13 +23,18 @@ struct TracedEntry<'a> {
 }
 
 pub fn recording(job: &Job, logs: &[Vec<Entry>], outputs: &[Block]) -> Result<Recording> {
-    let traced_entries = traced_entries(job, logs);
+    let traced = job.traced(true);
+    let traced_entries = traced_entries(job, logs, &traced);
     let (start, acts): (Vec<_>, Vec<_>) =
         traced_entries.iter().partition(|traced_entry| traced_entry.entry.what == Action::Held);
     let ranks = job.setup.ranks;
     let chunk_elements = |chunk| job.layout.elements_in(&Span::chunk(chunk));
     let fabric = job.setup.fabric(&job.plan.schedule)?;
-    let frames = frames(job, &fabric, &acts);
+    let stuck = traced.ranks().iter().filter_map(Rank::tick).max();
+    let mut frames = frames(job, &fabric, &acts, stuck);
+    if let Some(last) = frames.last_mut().filter(|_| stuck.is_some()) {
+        last.caption = standstill(traced.ranks());
+    }
     Ok(Recording {
         ranks,
         ids: job.setup.ids.as_deref().map(<[String]>::to_vec),
@@ -76,8 +81,11 @@ pub fn helper_names(schedule: &Schedule, fabric: &Fabric) -> Vec<Msg> {
 }
 
 /// Pairs each line of the logs with the same line of a run under `concat`, which tells who is where.
-fn traced_entries<'a>(job: &Job, logs: &'a [Vec<Entry>]) -> Vec<TracedEntry<'a>> {
-    let traced = job.traced(true);
+fn traced_entries<'a>(
+    job: &Job,
+    logs: &'a [Vec<Entry>],
+    traced: &Group<Values>,
+) -> Vec<TracedEntry<'a>> {
     let mut traced_entries = Vec::new();
     for (participant, (log, twin)) in logs.iter().zip(traced.ranks()).enumerate() {
         for (entry, who) in by_lane(log).into_iter().zip(by_lane(twin.log())) {
@@ -142,13 +150,20 @@ fn changes<'a>(traced_entry: &'a TracedEntry, stale: bool) -> impl Iterator<Item
     })
 }
 
-fn frames(job: &Job, fabric: &Fabric, traced_entries: &[&TracedEntry]) -> Vec<Frame> {
+/// A run in which some ranks never end stops at `stuck`, the last tick at which one does, or when the others have ended.
+fn frames(
+    job: &Job,
+    fabric: &Fabric,
+    traced_entries: &[&TracedEntry],
+    stuck: Option<usize>,
+) -> Vec<Frame> {
     let costed = &job.costed;
-    let mut by_tick =
-        vec![
-            Vec::new();
-            traced_entries.iter().map(|_| job.plan.schedule.ticks()).next().unwrap_or(0)
-        ];
+    let last = traced_entries.iter().map(|traced_entry| traced_entry.entry.tick).max();
+    let ticks = match stuck {
+        Some(tick) => last.unwrap_or(0).max(tick) + 1,
+        None => last.map_or(0, |_| job.plan.schedule.ticks()),
+    };
+    let mut by_tick = vec![Vec::new(); ticks];
     let mut receipts = Queues::default();
     for traced_entry in traced_entries {
         by_tick[traced_entry.entry.tick].push(*traced_entry);

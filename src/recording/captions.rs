@@ -2,7 +2,7 @@
 
 use crate::base::msg::Msg;
 use crate::data::Op;
-use crate::execute::Job;
+use crate::execute::{Job, Rank, Values};
 use crate::schedule::Collective;
 
 fn result_of(op: Op) -> Msg {
@@ -30,6 +30,25 @@ pub fn conclusion(job: &Job) -> Msg {
         (Collective::Gather, _) => msg!("rank {0} holds every chunk.", root),
         (Collective::Scatter, _) => msg!("each rank holds its chunk."),
         (Collective::Alltoall, _) => msg!("each rank holds its chunk from every rank."),
+    }
+}
+
+/// Who waits for whom in a run that cannot go on.
+pub fn standstill(ranks: &[Rank<Values>]) -> Msg {
+    const MOST_NAMED: usize = 4;
+    let mut waits = Vec::new();
+    for rank in ranks {
+        if let Some(peer) = rank.awaited().first() {
+            waits.push(msg!("rank {0} waits for rank {1}", rank.id(), peer));
+        }
+    }
+    if waits.len() > MOST_NAMED {
+        waits.truncate(MOST_NAMED - 1);
+        waits.push(msg!("and so on"));
+    }
+    match waits.is_empty() {
+        true => msg!("the run stops here."),
+        false => msg!("the run stops here: {0}.", Msg::joined(waits, ", ")),
     }
 }
 

@@ -105,3 +105,17 @@ fn captions_own_up_to_chunks_without_elements() {
         "nothing moves in this step."
     );
 }
+
+#[case]
+fn a_run_that_is_stuck_ends_there_and_says_who_waits() {
+    let job = scenario("ranks=3&flaw=send-first&buffered=0").job().unwrap();
+    let group = job.traced(true);
+    let logs: Vec<_> = group.ranks().iter().map(|rank| rank.log().to_vec()).collect();
+    let frames = Recording::of(&job, &logs, &[]).unwrap().frames;
+    assert_eq!(
+        Vec::from_iter(frames.iter().map(|frame| frame.caption.to_string())),
+        [
+            "the run stops here: rank 0 waits for rank 1, rank 1 waits for rank 2, rank 2 waits for rank 0."
+        ]
+    );
+}

@@ -97,7 +97,14 @@ fn a_bad_file_is_refused_with_its_cause() {
     for (text, said) in [
         ("ring".into(), "not a schedule file"),
         ("{}".into(), "format and version"),
-        (file("\"ranks\": []").replace(": 1", ": 2"), "version 2"),
+        (file("\"ranks\": []").replace(": 1", ": 3"), "version 3"),
+        (one(r#"{"op": "send", "peer": 1, "padding": 2}"#), "in a file of version 2"),
+        (file(r#""split": [{"lengths": [2, 0]}], "ranks": [[]]"#), "Each is at least 1"),
+        (
+            one(r#"{"op": "send", "peer": 1, "chunks": [0], "buffers": [0, 1]}"#),
+            "a buffer for each",
+        ),
+        (one(r#"{"op": "copy", "from": {}, "header": 4}"#), "only a message"),
         (file("\"ranks\": []"), "no ranks"),
         (file("\n\"rank\": []"), "line 2"),
         (file("\"chunks\": 0, \"ranks\": [[]]"), "0 chunks"),

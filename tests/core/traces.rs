@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use allreduce_playground::api::export;
+use allreduce_playground::formats::{Arranged, Operation, read_schedule};
 use allreduce_playground::proof::Kind;
 use allreduce_playground::scenario::Prepared;
 use allreduce_playground::{Code, Scenario, cost, prove, python, run, simulate};
@@ -108,6 +109,9 @@ fn a_dropped_remainder_is_found_where_no_count_is_given() {
             .unwrap()
     };
     assert_eq!((check(&[]).count, check(&[]).findings[0].problem.kind), (Some(9), Kind::Missing));
+    let [finding, ..] = &check(&[]).findings[..] else { panic!() };
+    assert!(finding.problem.message.to_string().starts_with("rank 0, chunk 4 (element 8): "));
+    assert_eq!(finding.line, Some(1));
     assert_eq!(check(&[4, 12]).score.unwrap().steps, 6);
 }
 
@@ -333,6 +337,17 @@ fn any_trace_keeps_its_numbers_its_traffic_and_its_deadlocks() {
         if !ends {
             assert_eq!(run(&unbuffered).unwrap_err().code, Code::Deadlock, "seed {seed}");
             assert_eq!(prove(&unbuffered).unwrap().problems[0].kind, Kind::Deadlock, "seed {seed}");
+        }
+        let script = read_schedule(&text).unwrap();
+        let Arranged { ticks, senders, .. } = script.arranged().unwrap();
+        for (own, senders) in ticks.iter().zip(&senders) {
+            let sent = |senders: &Vec<Option<Operation>>| {
+                senders.iter().flatten().map(|send| ticks[send.participant][send.entry]).max()
+            };
+            assert!(
+                own.iter().zip(senders).all(|(&tick, senders)| sent(senders) <= Some(tick)),
+                "seed {seed}"
+            );
         }
         for format in ["mpi", "goal", "trace"] {
             export(format, &own).unwrap();

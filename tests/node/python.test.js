@@ -136,6 +136,20 @@ test("a check tries uneven counts, and points at the line and the step", async (
   assert.deepEqual([line, problem.step, problem.kind], [15, 2, "duplicate"]);
 });
 
+test("a check says what a program relies on", async () => {
+  for (const [name, verdict, line, why] of [
+    ["pass_along.py", "passed", 15, /only if the library buffers it/],
+    ["ring_blocks.py", "wrong", null, /right with 2 elements.*remainder/],
+    ["cube.py", "wrong", null, /right for P = 1, 2, 4, so it seems to assume a power of two/],
+  ]) {
+    const report = await api.grade(challenge("check: 1-5"), student(name));
+    assert.deepEqual([report.verdict, ...report.warnings.map((each) => each.line)], [verdict, line]);
+    assert.match(report.warnings[0].why, why);
+  }
+  assert.deepEqual((await api.grade(challenge("check: 1-5"), RING)).warnings, []);
+  assert.equal((await api.prove({ python: student("ring_blocks.py") })).count, 9);
+});
+
 test("the library's allreduce, or one between groups, is no answer to a challenge", async () => {
   const cheat = await api.grade(challenge("check: 2-3"), program("return comm.allreduce(data)"));
   assert.deepEqual([cheat.verdict, cheat.missed], ["correct", [{ requirement: "ownAllreduce", ranks: 2 }]]);

@@ -105,7 +105,20 @@ export async function check(
       : kind === "python"
         ? await PythonChecker.open(submission, rules, python)
         : await javaScriptChecker(text, quickjs);
-  let size = goal.size;
+    let size = goal.size;
+  const goalAt = (ranks: number): Goal => ({ ...goal, size: ranks, root: Math.min(goal.root, ranks - 1) });
+  /** Homework often assumes a power of two, and its author should hear that nothing else is wrong. */
+  const tryPowersOfTwo = async (): Promise<void> => {
+    const powers = report.ranks.filter((each) => Number.isInteger(Math.log2(each)));
+    const larger = powers.filter((each) => each > size);
+    if (kind !== "python" || powers.includes(size) || larger.length === 0) return;
+    for (const each of larger) {
+      const aside = { ...report, warnings: [], missed: [] };
+      if (!(await checker?.examine(goalAt(each), at(each), aside).catch(() => {}))?.score) return;
+    }
+    const why = msg`it is right for ${listOfRanks(powers)}, so it seems to assume a power of two`;
+    report.warnings.push({ line: null, why });
+  };
   try {
     if (!checker) {
       if (rules.ranks && report.ranks.length > 1)
@@ -121,8 +134,7 @@ export async function check(
     }
     for (size of checker ? [...report.ranks] : []) {
       const found = await checker?.examine(
-        { ...goal, size, root: Math.min(goal.root, size - 1) },
-        at(size),
+        goalAt(size), at(size),
         report,
       );
       if (!found) {
@@ -150,12 +162,15 @@ export async function check(
         : error.reason,
     );
     const verdict = checker?.isWrong ? "wrong" : "error";
-    return { ...report, verdict, error, summary, printed: { ranks: size, lines: checker?.printed ?? [] } };
+    const printed = { ranks: size, lines: checker?.printed ?? [] };
+    if (checker?.count) await tryPowersOfTwo();
+    return { ...report, verdict, error, summary, printed };
   }
   const wrong = cases.find(({ score }) => !score);
   if (wrong) {
     const [{ problem, line } = { problem: null, line: null }] = wrong.findings;
     const summary = msg`Wrong with ${rankCount(wrong.ranks)}${andElements(wrong.count)}${line ? msg`, at line ${line}` : ""}: ${problem?.message ?? ""}.`;
+    await tryPowersOfTwo();
     return { ...report, verdict: "wrong", case: wrong, summary };
   }
   const scored = cases.find(({ ranks }) => ranks === goal.size) ?? (cases[0] as Examination);

@@ -4,6 +4,7 @@ mod chunks;
 mod exchange;
 mod memory;
 mod steps;
+mod untangle;
 mod values;
 
 use super::trace::{Failure, FailureKind, LibraryCall, Trace, Warning};
@@ -41,7 +42,7 @@ pub struct Lowered {
     pub is_even: bool,
     /// Whether the program has barriers, which the schedule leaves out.
     pub has_barriers: bool,
-    /// What helps to understand a deadlock.
+    /// Where it deadlocks, or would without buffering.
     pub warnings: Vec<Warning>,
     /// The library's collectives that the result depends on, unlike one for a checksum.
     pub collectives: Vec<LibraryCall>,

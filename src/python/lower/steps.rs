@@ -6,6 +6,7 @@
 
 use super::exchange::{Exchange, Message};
 use super::memory::{Memory, Place, Write};
+use super::untangle::untangle;
 use super::values::Values;
 use crate::python::trace::{Event, Warning};
 use crate::schedule::{Overhead, SendMode};
@@ -176,6 +177,13 @@ pub fn of(
         own.close();
         builders.push(own);
     }
+    let mut ranks: Vec<_> = builders.iter_mut().map(|own| std::mem::take(&mut own.steps)).collect();
+    if !is_deadlocked {
+        for message in untangle(&mut ranks, transfers.len()) {
+            transfers[message].is_nested = [false; 2];
+        }
+        warnings.extend(buffering_needed(exchange));
+    }
     // A rank that is stuck gets one more step, which it never comes to. It has the other ends of the messages
     // that it might have gone on to, so that the proof names the circle of waiting ranks.
     for (index, transfer) in transfers.iter_mut().enumerate() {
@@ -195,6 +203,28 @@ pub fn of(
             }
         }
     }
-    builders.iter_mut().for_each(Builder::close);
-    Steps { ranks: builders.into_iter().map(|own| own.steps).collect(), transfers, warnings }
+    for (steps, mut own) in ranks.iter_mut().zip(builders) {
+        own.close();
+        steps.append(&mut own.steps);
+    }
+    Steps { ranks, transfers, warnings }
+}
+
+/// Points at a send that the ranks would be stuck on if none were buffered, as large ones are not.
+fn buffering_needed(exchange: &Exchange) -> Option<Warning> {
+    let waits = |message: &Message| message.mode.waits(!message.values.is_empty());
+    let reached = exchange.follow(waits).reached;
+    let stuck_on = |(rank, &at): (usize, &usize)| match exchange.ranks[rank].events.get(at)? {
+        Event::Sent(send) => Some(&exchange.messages[exchange.sends[rank][*send]]),
+        _ => None,
+    };
+    let message = reached
+        .iter()
+        .enumerate()
+        .filter_map(stuck_on)
+        .find(|message| message.posted_at.is_some())?;
+    let why = msg!(
+        "this send ends only if the library buffers it, so the ranks deadlock on large messages. Use Sendrecv, or a send that does not block"
+    );
+    Some(Warning { line: Some(message.line), why })
 }
