@@ -1909,6 +1909,10 @@ sameBits: boolean,
  */
 problems: Array<Problem>, 
 /**
+ * The elements per rank that the problems are about, if a program is right with those that are run.
+ */
+count: number | null, 
+/**
  * The messages followed.
  */
 messages: number, 

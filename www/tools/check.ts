@@ -105,7 +105,7 @@ export async function check(
       : kind === "python"
         ? await PythonChecker.open(submission, rules, python)
         : await javaScriptChecker(text, quickjs);
-    let size = goal.size;
+  let size = goal.size;
   const goalAt = (ranks: number): Goal => ({ ...goal, size: ranks, root: Math.min(goal.root, ranks - 1) });
   /** Homework often assumes a power of two, and its author should hear that nothing else is wrong. */
   const tryPowersOfTwo = async (): Promise<void> => {
@@ -133,10 +133,7 @@ export async function check(
       report.ranks = [own.ranks];
     }
     for (size of checker ? [...report.ranks] : []) {
-      const found = await checker?.examine(
-        goalAt(size), at(size),
-        report,
-      );
+      const found = await checker?.examine(goalAt(size), at(size), report);
       if (!found) {
         report.ranks.splice(report.ranks.indexOf(size), 1);
         continue;
