@@ -82,6 +82,12 @@ describe("a failure names its cause, line and rank", () => {
       0,
     ],
     ["comm.Irecv(data, left); comm.Send(data, right)", /read before the program has waited/, 3, 0],
+    ["comm.Iallreduce(MPI.IN_PLACE, data)", /collective had not been waited for/],
+    ["got = data.copy(); comm.Ibcast(got); data += got", /read before the program has waited/, 3],
+    ["comm.Sendrecv(data, right, 0, data, left)", /receives into the buffer that it sends/, 3],
+    ["comm.isend(bytes(40_000), right); comm.irecv().wait()", /has room for 32768/, 3],
+    ["{MPI.SUM: np.add}", /'mpi4py.MPI.Op'/, 3, 0],
+    ["MPI.Datatype.Create_struct([], [], [])", /cannot trace MPI.Datatype.Create_struct/, 3, 0],
     ["comm.Recv(data, me)", /waits for a message from itself/, 3, 0],
     ["MPI.Win.Create(data)", /cannot trace MPI.Win.Create/, 3, 0],
     ["\ntry: comm.Mprobe()\nexcept: pass", /cannot trace MPI.Intracomm.Mprobe/, 4, 0],
@@ -113,6 +119,12 @@ describe("a failure names its cause, line and rank", () => {
     await fails("dist.isend(data, right); dist.recv(data[:1], left)", /16 bytes arrives for a tensor of 4/);
     await fails("dist.all_reduce(data[::2])", /not contiguous/);
     await fails("dist.reduce(data, 0); dist.all_reduce(data)", /overwrites the tensor on every rank but dst/);
+    const swap = "got = data.clone(); work = dist.isend(data, right); dist.recv(got, left)";
+    await fails(`${swap}; work.wait(); work.wait()`, /a second time, at which Gloo hangs/);
+    await fails(`${swap}; any(iter(work.is_completed, True))`, /stays False until its wait/);
+    await fails("got = data.clone(); dist.all_reduce(got, async_op=True); data += got", /read before/);
+    await fails("dist.group.WORLD.allreduce([data])", /cannot trace ProcessGroup.allreduce/);
+    await fails("torch.nn.Linear(4, 1)(data)", /cannot trace Linear.forward/);
     await fails("dist.rpc.init_rpc()", /cannot trace torch.distributed.rpc.init_rpc/);
   });
 
@@ -193,7 +205,7 @@ assert np.allclose(ones, MPI.COMM_WORLD.size)
       (await run({ ...plain, python: plain.python + driver })).traffic,
       (await run(plain)).traffic,
     );
-    for (const line of ["sys.argv[1]", "MPI.COMM_WORLD.recv()"])
+    for (const line of ["sys.argv[1]", "MPI.COMM_WORLD.recv()", "MPI.COMM_WORLD.bcast(np.zeros(10**5))"])
       await assert.rejects(
         prove({ ...plain, python: plain.python + line }),
         /Put a driver under if __name__/,
@@ -282,6 +294,22 @@ for step in range(2 * comm.size - 2):
       const challenge = AT_THREE.replace("check: 3", "check: 1-17");
       assert.equal((await grade(challenge, program(body), { language: "python" })).verdict, "passed");
     }
+  });
+
+  test("Gloo loses a send whose work is dropped, and holds up an empty one", async () => {
+    const onGloo = (body, keys) => [
+      `got = data.clone(); ${body}; dist.all_reduce(data)`,
+      { head: TORCH, ...keys },
+    ];
+    const dropping = "dist.isend(data, right); dist.recv(got, left)";
+    const empty = "dist.send(data[:0], right); dist.recv(got[:0], left)";
+    for (const body of [dropping, empty]) {
+      assert.deepEqual(await kindsOf(...onGloo(body)), ["deadlock"], body);
+      assert.deepEqual(await kindsOf(...onGloo(body, { buffered: "1MiB" })), [], body);
+    }
+    assert.deepEqual(await kindsOf(...onGloo(`kept = ${dropping}`)), []);
+    const posted = "work = dist.irecv(got, left); dist.barrier(); dist.isend(data, right); work.wait()";
+    assert.match(await notesOf(...onGloo(posted)), /Line 3: nothing waits for this send, and Gloo loses it/);
   });
 
   test("waits that never end are deadlocks", async () => {

@@ -56,6 +56,47 @@ def check_refusals(comm):
     with raises(AttributeError): dist.sendrecv
 
 
+def check_works(comm):
+    me, right, left = neighbours()
+    got = ints(0)
+    receiving = dist.irecv(got, left)
+    dist.send(ints(me), right)
+    assert not any(receiving.is_completed() for _ in range(9))
+    assert receiving.wait() and receiving.is_completed()
+    work = dist.all_reduce(got, async_op=True)
+    assert work.wait() and work.wait() and got.item() == 10
+    dist.all_reduce(got, async_op=True)
+    dist.barrier()
+    assert got.item() == 50
+    with raises(RuntimeError, "can't be cast"): dist.all_reduce(got, dist.ReduceOp.AVG)
+
+
+def check_what_surrounds_a_reduction(comm):
+    import numpy as np
+    from torch import nn
+
+    class Total(torch.autograd.Function):
+        @staticmethod
+        def forward(ctx, x, op: dist.ReduceOp.RedOpType = dist.ReduceOp.SUM):
+            ctx.op = op
+            dist.all_reduce(x, op)
+            return x
+
+    torch.set_default_device("cpu")
+    with torch.autograd.profiler.record_function("total"):
+        assert Total.apply(ints(2)).item() == 10
+    model = nn.Sequential(nn.Linear(3, 2), nn.ModuleList([nn.Linear(2, 1, bias=False)]), nn.ParameterList([torch.ones(4)]))
+    shapes = {name: tuple(p.shape) for name, p in model.named_parameters()}
+    assert shapes == {"0.weight": (2, 3), "0.bias": (2,), "1.0.weight": (1, 2), "2.0": (4,)}
+    orders = [torch.zeros(9, dtype=torch.long) for _ in range(5)]
+    dist.all_gather(orders, torch.randperm(9, generator=torch.Generator().manual_seed(1)))
+    assert all(torch.equal(order, orders[0]) for order in orders)
+    whole = ints(1, 2, 3)
+    dist.all_reduce(np.array_split(whole, 2)[0])
+    assert torch.equal(np.maximum(whole, ints(7, 7, 7)), ints(7, 10, 7))
+    assert torch._foreach_add([whole], 1)[0].tolist() == [6, 11, 4]
+
+
 def check_groups(comm):
     me, got = dist.get_rank(), ints(0)
     odd = dist.new_group([3, 1])

@@ -307,3 +307,42 @@ def check_two_groups(comm):
     assert got[0] == sum(others)
     inter.Barrier()
     assert inter.Merge(high=is_low).allgather(me) == [2, 3, 4, 0, 1]
+
+
+def check_handles_and_memory(comm):
+    for handle in (MPI.SUM, MPI.INT, comm, comm.group, MPI.Request(), MPI.Status()):
+        with raises(TypeError, "unhashable"): {handle: 0}
+    assert len({op.py2f() for op in (MPI.SUM, MPI.PROD, MPI.MIN, MPI.MAX)}) == 4
+
+    def add(one, other, datatype):
+        count = len(one) // datatype.size
+        np.ndarray(count, "i", buffer=other)[:] += np.frombuffer(one, "i", count)
+
+    total = np.arange(4, dtype="i")
+    comm.Allreduce(MPI.IN_PLACE, total, MPI.Op.Create(add, True))
+    assert total.tolist() == [comm.size * at for at in range(4)]
+    MPI.Free_mem(MPI.Alloc_mem(8))
+
+
+def check_pickles_keep_their_size_and_order(comm):
+    right, left = (comm.rank + 1) % comm.size, (comm.rank - 1) % comm.size
+    assert comm.sendrecv(np.ones((2, 3)).T, right, source=left).flags.f_contiguous
+    receiving = comm.irecv(2**16, left)
+    comm.send(bytes(40_000), right)
+    assert len(receiving.wait()) == 40_000
+
+
+def check_integers_have_64_bits(comm):
+    import sys
+    narrow, wide = np.zeros(1, np.int32), np.arange(1)
+    assert wide.dtype == int and wide.dtype in ("int", float) and int != narrow.dtype != "int"
+    assert (wide.dtype.char, narrow.dtype.char, sys.maxsize) == ("l", "i", 2**63 - 1)
+    assert type(1) == int and type(1) in (float, int) and type(True) != int and int in {int: 0}
+
+
+def check_a_root_reads_what_it_broadcasts(comm):
+    box = np.array([comm.rank + 1])
+    request = comm.Ibcast(box)
+    assert comm.rank or box[0] == 1
+    request.Wait()
+    assert box[0] == 1

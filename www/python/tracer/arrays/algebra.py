@@ -198,7 +198,9 @@ def _with_constant(op: str, a: Any, b: Any) -> Any:
 def _is_identity(op: str, constant: float, scale: Scale) -> bool:
     if op == "sum":
         return constant == 0
-    least, greatest = sorted(bound * (1 if scale > 0 else -1) for bound in extremes(data_dtype()))
+    # A NumPy program sees bfloat16 as float16, and so takes its limits from that.
+    seen = np.dtype(data_dtype().str)
+    least, greatest = sorted(bound * (1 if scale > 0 else -1) for bound in extremes(seen))
     return constant >= greatest if op == "min" else constant <= least
 
 

@@ -48,6 +48,10 @@ class Array:
         elif buffer is None:
             self.cells = filled(plain(shape, "numpy.ndarray"), UNWRITTEN, order)
             self.dtype = dtype_of(dtype)
+        elif type(array := getattr(buffer, "array", buffer)) is Array and array.dtype == dtype_of(dtype):
+            shape = plain(shape, "numpy.ndarray")
+            self.cells = array.cells.ravel("A")[: np.prod(shape, dtype=np.intp)].reshape(shape, order=order)
+            self.dtype = array.dtype
         else:
             raise not_covered("numpy.ndarray(buffer=...)")
 

@@ -1,6 +1,5 @@
 """The builtins and the `math` that programs see. They differ from Python's only on opaque elements."""
 
-import ast
 import copyreg
 import logging
 import math
@@ -16,6 +15,8 @@ from ..errors import not_covered
 from ..stand_ins import StandInType, builtin
 from . import algebra
 from .array import Array, Holder, as_array, first_opaque, python_element
+from .dtypes import I64, DType
+from .memory import Memory
 from .scalars import operate, scalar_type
 from .symbols import Opaque, Symbol
 from .ufuncs import Ufunc
@@ -41,6 +42,28 @@ class FloatType(StandInType):
         if isinstance(value, str) and SYMBOLIC.search(value):
             raise not_covered("float(str(...))")
         return float(value)
+
+    def __instancecheck__(cls, value: object) -> bool:
+        return issubclass(scalar_type(value), float)
+
+
+class IntType(StandInType):
+    """`int` in a comparison."""
+
+    @property
+    def dtype(cls) -> DType:
+        return I64
+
+    def __eq__(cls, other: object) -> bool:
+        return bool(other == (I64 if isinstance(other, np.dtype) else int))
+
+    # NumPy would find the real one by its hash.
+    __hash__ = type.__hash__
+
+
+def _char(owner: Any) -> Any:
+    """`owner.char`. C's `long` has 64 bits where programs really run."""
+    return {"q": "l", "Q": "L"}.get(owner.char, owner.char) if isinstance(owner, np.dtype) else owner.char
 
 
 class MemoryViewType(StandInType):
@@ -69,6 +92,8 @@ def _extreme(real: Callable[..., Any], ufunc: np.ufunc, /, *given: Any, **option
 
 
 def _isinstance(value: Any, classes: Any, /) -> bool:
+    if type(value) is Memory:
+        return issubclass(bytes if value.is_bytes else memoryview, classes)
     return isinstance(value, classes) or (type(value) is Symbol and issubclass(scalar_type(value), classes))
 
 
@@ -104,37 +129,6 @@ class Record(logging.LogRecord):
         return percent(str(self.msg), self.args) if self.args else str(self.msg)
 
 
-class Adapter(ast.NodeTransformer):
-    """Changes a program where no builtin can be replaced. `int` stays, since programs test for it."""
-
-    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
-        self.generic_visit(node)
-        if (
-            isinstance(node.op, ast.Mod)
-            and isinstance(node.left, ast.Constant)
-            and isinstance(node.left.value, str)
-        ):
-            function = ast.copy_location(ast.Name("__percent__", ast.Load()), node)
-            return ast.copy_location(ast.Call(function, [node.left, node.right], []), node)
-        return node
-
-    def visit_Call(self, node: ast.Call) -> ast.AST:
-        self.generic_visit(node)
-        is_int = isinstance(node.func, ast.Name) and node.func.id == "int"
-        if is_int and len(node.args) == 1 and not node.keywords and not isinstance(node.args[0], ast.Starred):
-            node.args.insert(0, node.func)
-            node.func = ast.copy_location(ast.Name("__call_int__", ast.Load()), node)
-        return node
-
-    def visit_Compare(self, node: ast.Compare) -> ast.AST:
-        """In `type(x) is float` and `dtype.type is np.float32`, the right side only equals the real type."""
-        self.generic_visit(node)
-        left = node.left.func if isinstance(node.left, ast.Call) else node.left
-        if getattr(left, "id" if isinstance(node.left, ast.Call) else "attr", None) == "type":
-            node.ops[0] = {ast.Is: ast.Eq(), ast.IsNot: ast.NotEq()}.get(type(node.ops[0]), node.ops[0])
-        return node
-
-
 def _math_function(name: str, real: Callable[..., Any]) -> Callable[..., Any]:
     def function(*args: Any, **options: Any) -> Any:
         if name == "fsum" and args:
@@ -159,6 +153,7 @@ def _math() -> ModuleType:
 
 FLOAT = FloatType("float", (), {"real": float, "__module__": __name__})
 copyreg.pickle(FloatType, lambda _: "FLOAT")
+INT = IntType("int", (), {"real": int})
 MATH = _math()
 BUILTINS: dict[str, Any] = {
     "float": FLOAT,
@@ -167,5 +162,7 @@ BUILTINS: dict[str, Any] = {
     "isinstance": _isinstance,
     "memoryview": MemoryViewType("memoryview", (), {"real": memoryview}),
     "__call_int__": _call_int,
+    "__wide__": lambda value: INT if value is int else value,
+    "__char__": _char,
     "__percent__": percent,
 }

@@ -9,16 +9,19 @@ from ..errors import not_covered
 from . import ufuncs
 from .array import (
     Array,
+    Holder,
     as_array,
     cast,
     first_opaque,
     is_ours,
     leaves,
+    mapped,
     plain,
     stand_in,
 )
 from .delegating import Function, joined, moved, opaque_in, ordinary, positions
 from .dtypes import F64, I64, dtype_of, widened
+from .memory import Memory
 from .symbols import UNWRITTEN
 
 # These only move the elements of their first argument, so they run on its cells and their views stay views.
@@ -65,6 +68,8 @@ MOVING = frozenset(
         "sliding_window_view",
     ]
 )
+# NumPy does these by the methods of what it is given, so a tensor gives tensors.
+KEEPING = frozenset(["split", "array_split", "hsplit", "vsplit", "reshape", "squeeze", "swapaxes"])
 JOINING = frozenset(
     ["concatenate", "concat", "stack", "hstack", "vstack", "dstack", "column_stack", "row_stack"]
 )
@@ -142,7 +147,8 @@ def call(name: str, real: Function, args: tuple[Any, ...], options: dict[str, An
     if (out := options.pop("out", None)) is not None:
         return ufuncs.delivered(as_array(call(name, real, args, options)), out)
     if short in MOVING and args and (type(args[0]) is Array or any(map(is_ours, leaves(args)))):
-        return moved(name, real, args, options)
+        result = moved(name, real, args, options)
+        return mapped(result, args[0].holding) if isinstance(args[0], Holder) and short in KEEPING else result
     if short in JOINING and args and (type(args[0]) is Array or any(map(is_ours, leaves(args[0])))):
         return joined(real, args, options)
     if short in DESCRIBING:
@@ -243,6 +249,8 @@ def _average(a: Any, axis: Any = None, weights: Any = None, **options: Any) -> A
 
 def _frombuffer(buffer: Any, dtype: Any = F64, count: int = -1, offset: int = 0) -> Any:
     """A program's own MPI operator reads its operands with this."""
+    if isinstance(buffer, Memory):
+        buffer = buffer.array
     if type(buffer) is not Array:
         return ordinary("numpy.frombuffer", np.frombuffer, (buffer, dtype, count, offset), {})
     if (

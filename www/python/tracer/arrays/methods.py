@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from .array import (
     cast,
     element,
     filled,
+    first_opaque,
     numbers,
     packed,
     plain,
@@ -27,7 +29,7 @@ from .symbols import Opaque
 
 OPERANDS = (Array, Opaque, int, float, complex, list, tuple, range, np.generic, np.ndarray)
 # These give away the memory, which holds no real numbers.
-RAW = frozenset({"data", "ctypes", "getfield", "setfield", "byteswap", "dump", "dumps", "tofile", "imag"})
+RAW = frozenset({"ctypes", "getfield", "setfield", "byteswap", "dump", "dumps", "tofile", "imag"})
 # The flag of the buffer protocol.
 WRITABLE = 1
 
@@ -92,11 +94,16 @@ def _set_shape(self: Array, shape: Any) -> None:
 
 
 def _other(self: Array, name: str) -> Any:
-    # It is built on the finished class.
+    # These are built on the finished class.
     from . import functions
+    from .memory import Memory, bytes_of
 
     if name.startswith("_") or not hasattr(np.ndarray, name):
         raise AttributeError(f"'numpy.ndarray' object has no attribute '{name}'")
+    if name == "data":
+        return Memory(self, "ndarray.data")
+    if name == "tobytes" and first_opaque(self.cells) is not None:
+        return partial(bytes_of, self)
     real = getattr(np.ndarray, name)
     if name in RAW or not callable(real):
         raise not_covered(f"ndarray.{name}")

@@ -16,6 +16,7 @@ from . import functions
 from .array import Array, as_array, leaves, plain
 from .dtypes import dtype_of
 from .making import MAKERS
+from .scalars import scalar_type
 from .symbols import Opaque
 from .ufuncs import Ufunc, scalar_or
 
@@ -39,6 +40,9 @@ class ScalarType(StandInType):
         if args and any(type(item) is Array or isinstance(item, Opaque) for item in leaves(args[0])):
             return scalar_or(as_array(args[0], cls.dtype))
         return functions.call(f"numpy.{cls.__name__}", cls.real, args, options)
+
+    def __instancecheck__(cls, value: object) -> bool:
+        return issubclass(scalar_type(value), cls.real)
 
 
 @cache

@@ -27,9 +27,8 @@ def output_of(result: Any, data: Any, contributors: int, takes_op: bool) -> list
         )
         raise Stop("wrong-result", why)
     if any(cell is NOT_ARRIVED for cell in cells):
-        raise Stop(
-            "wrong-result", msg("the function returns before it has waited for a receive into its result")
-        )
+        why = msg("the result comes from a buffer whose receive or collective had not been waited for")
+        raise Stop("wrong-result", why)
     symbols = [cell for cell in cells if type(cell) is Symbol]
     for symbol in symbols:
         if (taint := symbol.taint) and not taint.is_final:

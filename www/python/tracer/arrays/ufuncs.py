@@ -10,6 +10,7 @@ from ..errors import not_covered
 from . import algebra
 from .array import (
     Array,
+    Holder,
     as_array,
     cast,
     element,
@@ -247,7 +248,13 @@ class Ufunc:
         if not count <= len(given) <= count + 1:
             raise TypeError(f"{self._real.__name__}() takes {count} operands, but {len(given)} were given")
         out = given[count] if len(given) > count else out
-        return apply(self._real, given[:count], out[0] if type(out) is tuple else out, **options)
+        result = apply(self._real, given[:count], out[0] if type(out) is tuple else out, **options)
+        if out is None and self._real.nout == 1:
+            # A tensor wraps the result again.
+            for operand in given:
+                if isinstance(operand, Holder):
+                    return operand.holding(as_array(result))
+        return result
 
     def reduce(self, *args: Any, **options: Any) -> Any:
         return reduce(self._real, *args, **options)

@@ -10,17 +10,21 @@ import numpy as np
 
 from ..arrays.algebra import tainted
 from ..arrays.array import Array, as_array
+from ..arrays.dtypes import F32
 from ..arrays.symbols import Symbol, Taint
 from ..errors import Stop, line
 from ..ranks.buffers import ELEMENTS, Buffer, Items, folded
-from ..ranks.collectives import Collective, Fold, hurried
-from ..ranks.pending import Pending
+from ..ranks.collectives import Collective, Fold
 from ..ranks.pickling import OBJECTS
+from ..ranks.state import now
 from ..ranks.teams import Team
+from ..ranks.withheld import Withheld, will_write
+from ..tensors.torch_types import check_cast
 from ..uncovered import refuse_uncovered
 from ..words import msg
 from .groups import seat_of, team_for
-from .messages import Work, array_in, fill
+from .messages import array_in, fill
+from .work import Work
 
 
 class ReduceOp(Enum):
@@ -34,6 +38,10 @@ class ReduceOp(Enum):
     BXOR = np.bitwise_xor
 
 
+# The class of the operators, which programs name in annotations.
+ReduceOp.RedOpType = ReduceOp  # type: ignore[attr-defined]
+
+
 def _fold(op: ReduceOp) -> Fold:
     if not isinstance(op, ReduceOp):
         refuse_uncovered(op)
@@ -44,6 +52,7 @@ def _fold(op: ReduceOp) -> Fold:
 def _finished(total: Items, op: ReduceOp, team: Team) -> Items:
     if op is not ReduceOp.AVG:
         return total
+    check_cast(F32, total.dtype)
     array: Any = total.array()
     return Items(as_array(array / len(team.members), total.dtype).cells.tolist(), total.dtype)
 
@@ -66,6 +75,7 @@ def _write(tensor: Any, items: Items) -> None:
         raise Stop("exception", why)
     flat = np.empty(array.cells.size, object)
     Buffer(flat, array.dtype).write(items)
+    will_write(array.cells)
     array.cells[...] = flat.reshape(array.cells.shape)
 
 
@@ -139,11 +149,17 @@ def _collective(function: Callable[..., None]) -> Callable[..., Work | None]:
         if not given.get("async_op"):
             function(**given)
             return None
-        with hurried(f"{function.__name__}(async_op=True)"):
-            function(**given)
-        return Work(Pending())
+        pending = Withheld(f"{function.__name__}(async_op=True)", lambda: function(**given))
+        _begun(given["group"]).append(pending)
+        return Work(pending)
 
     return call
+
+
+def _begun(team: Team) -> list[Withheld]:
+    """The team's collectives since its last barrier, which waits for them."""
+    begun: list[Withheld] = now.run.kept.setdefault(f"begun in {team.context}", [])
+    return begun
 
 
 @_collective
@@ -151,6 +167,8 @@ def barrier(
     group: Any = None, async_op: bool = False, device_ids: object = None, timeout: object = None
 ) -> None:
     group.meet("barrier")
+    while begun := _begun(group):
+        begun.pop().wait()
 
 
 @_collective

@@ -7,10 +7,15 @@ from typing import Any
 from ..ranks import transport
 from ..ranks.state import now
 from ..ranks.teams import Team, meet_apart, team_of, whole_world
-from ..uncovered import refuse_uncovered
+from ..uncovered import lacking, refuse_uncovered
 
 # What `new_group` gives a rank that is left out.
 NON_GROUP_MEMBER = -100
+_NOT_COVERED = """
+    abort allgather allgather_coalesced allreduce allreduce_coalesced alltoall alltoall_base barrier broadcast
+    gather group_desc group_name monitored_barrier recv recv_anysource reduce reduce_scatter scatter send
+    set_timeout shutdown
+"""
 
 
 class ProcessGroup:
@@ -20,6 +25,9 @@ class ProcessGroup:
 
     def __hash__(self) -> int:
         return self._team.context if self._team else -1
+
+    def __getattr__(self, name: str) -> Any:
+        return lacking("ProcessGroup", name, _NOT_COVERED.split())
 
     def rank(self) -> int:
         return get_rank(self)

@@ -1,51 +1,19 @@
-"""Point-to-point calls, and the `Work` that waits for them."""
+"""Point-to-point calls."""
 
 import operator
 from collections.abc import Callable
 from typing import Any
 
 from ..arrays.array import Array, Holder
-from ..errors import Stop, not_covered
+from ..errors import Stop
 from ..ranks import pickling, transport
 from ..ranks.buffers import Buffer, Filling, Sending, receive_into
-from ..ranks.pending import NOTHING, Pending, first_of
-from ..ranks.state import ANY, Receive, now
+from ..ranks.pending import Pending
+from ..ranks.state import ANY, Mode, Receive, now
 from ..ranks.teams import Team
 from ..words import msg
 from .groups import seat_of, team_for
-
-
-class Work:
-    def __init__(self, pending: Pending) -> None:
-        self._pending = pending
-        self._number = now.run.sends + now.run.receives
-
-    def __hash__(self) -> int:
-        """Not by address, so that a set of these has the same order in each run."""
-        return self._number
-
-    def wait(self, timeout: object = None) -> bool:
-        self._pending.wait()
-        return True
-
-    def is_completed(self) -> bool:
-        return first_of([self._pending], is_poll=True) != NOTHING and self.wait()
-
-    def is_success(self) -> bool:
-        return True
-
-    def source_rank(self) -> int:
-        if not isinstance(self._pending.record, Receive):
-            raise RuntimeError("sourceRank() may only be called on work objects that correspond to a recv")
-        return _sender(self._pending.record)
-
-    _source_rank = source_rank
-
-    def get_future(self) -> None:
-        raise not_covered("Work.get_future")
-
-    def result(self) -> None:
-        raise not_covered("Work.result")
+from .work import MessageWork, Work, sender_of
 
 
 def array_in(tensor: Any, name: str = "tensor") -> Array:
@@ -88,7 +56,9 @@ def _send(tensor: Any, dst: Any, group: Any, tag: Any, group_dst: Any) -> Pendin
     buffer, team = _buffer(tensor), team_for(group)
     if team is None:
         return None
-    return Sending(buffer, _peer(team, dst, group_dst, "destination"), team.context, _tag(tag), "standard")
+    # Unlike MPI's, even an empty message waits for its receive.
+    mode: Mode = "synchronous" if not len(buffer) and now.run.world.request["isUnbuffered"] else "standard"
+    return Sending(buffer, _peer(team, dst, group_dst, "destination"), team.context, _tag(tag), mode)
 
 
 def _post(group: Any, src: Any, group_src: Any, tag: Any) -> Receive | None:
@@ -97,10 +67,6 @@ def _post(group: Any, src: Any, group_src: Any, tag: Any) -> Receive | None:
         return None
     source = ANY if src is None and group_src is None else _peer(team, src, group_src, "source")
     return transport.post(source, team.context, _tag(tag), team.members)
-
-
-def _sender(receive: Receive) -> int:
-    return transport.message_for(receive).source if receive.source == ANY else receive.source
 
 
 def send(tensor: Any, dst: Any = None, group: Any = None, tag: int = 0, group_dst: Any = None) -> None:
@@ -112,7 +78,7 @@ def isend(
     tensor: Any, dst: Any = None, group: Any = None, tag: int = 0, group_dst: Any = None
 ) -> Work | None:
     sending = _send(tensor, dst, group, tag, group_dst)
-    return Work(sending) if sending else None
+    return MessageWork(sending) if sending else None
 
 
 def recv(tensor: Any, src: Any = None, group: Any = None, tag: int = 0, group_src: Any = None) -> int:
@@ -120,14 +86,14 @@ def recv(tensor: Any, src: Any = None, group: Any = None, tag: int = 0, group_sr
     if receive is None:
         return -1
     receive_into(buffer, receive, _too_long)
-    return _sender(receive)
+    return sender_of(receive)
 
 
 def irecv(
     tensor: Any, src: Any = None, group: Any = None, tag: int = 0, group_src: Any = None
 ) -> Work | None:
     buffer, receive = _buffer(tensor), _post(group, src, group_src, tag)
-    return Work(Filling(buffer, receive, _too_long)) if receive else None
+    return MessageWork(Filling(buffer, receive, _too_long)) if receive else None
 
 
 class P2POp:
@@ -178,7 +144,7 @@ def recv_object_list(
     if receive is None:
         return -1
     fill(object_list, pickling.received(receive))
-    return _sender(receive)
+    return sender_of(receive)
 
 
 def fill(object_list: list[Any], arrived: list[Any]) -> None:

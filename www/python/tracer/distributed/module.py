@@ -4,14 +4,15 @@ from types import SimpleNamespace
 from typing import Any
 
 from ..uncovered import lacking
-from . import collectives, groups, messages
+from . import collectives, groups, messages, work
 
 _OWN = {
     groups: """
         ProcessGroup GroupMember get_rank get_world_size get_global_rank get_group_rank
         get_process_group_ranks new_group new_subgroups new_subgroups_by_enumeration
     """,
-    messages: "Work P2POp send recv isend irecv batch_isend_irecv send_object_list recv_object_list",
+    messages: "P2POp send recv isend irecv batch_isend_irecv send_object_list recv_object_list",
+    work: "Work",
     collectives: """
         ReduceOp barrier monitored_barrier broadcast reduce all_reduce gather scatter all_gather
         all_gather_into_tensor reduce_scatter reduce_scatter_tensor all_to_all all_to_all_single
@@ -36,7 +37,8 @@ _MEMBERS: dict[str, Any] = {
     # The process group is there before the module loads, and after it ends.
     **dict.fromkeys(("init_process_group", "destroy_process_group"), lambda *_, **__: None),
     **dict.fromkeys(("is_available", "is_initialized", "is_gloo_available"), lambda: True),
-    **dict.fromkeys(("is_nccl_available", "is_mpi_available", "is_torchelastic_launched"), lambda: False),
+    **dict.fromkeys((f"is_{name}_available" for name in ("nccl", "mpi", "ucc", "xccl")), lambda: False),
+    "is_torchelastic_launched": lambda: False,
     **dict.fromkeys(("DistError", "DistBackendError", "DistNetworkError", "DistStoreError"), RuntimeError),
     "group": groups.GroupMember,
     "reduce_op": collectives.ReduceOp,

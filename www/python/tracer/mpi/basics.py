@@ -59,6 +59,13 @@ def error(name: str, detail: str = "") -> MpiError:
     return MpiError(CODES[name], detail)
 
 
+class Unhashable:
+    """As all of mpi4py's handles are, so `{MPI.SUM: np.add}` raises."""
+
+    __slots__ = ()
+    __hash__ = None  # type: ignore[assignment]
+
+
 class InPlace:
     def __repr__(self) -> str:
         return "IN_PLACE"

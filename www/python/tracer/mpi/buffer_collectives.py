@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..ranks.buffers import ELEMENTS, Buffer, Items
-from ..ranks.collectives import Collective, hurried
-from ..ranks.pending import Pending
+from ..ranks.collectives import Collective
+from ..ranks.withheld import Withheld, will_write
 from .basics import IN_PLACE, error, typed
 from .messages import Handle, team_in, truncated
 from .ops import SUM, Op
@@ -17,6 +17,7 @@ from .specs import integers, operand, spec_of, whole
 def _store(buffer: Buffer, items: Items) -> None:
     if items.nbytes > buffer.nbytes:
         raise truncated(items.nbytes, buffer.nbytes)
+    will_write(buffer.flat)
     buffer.write(items)
 
 
@@ -123,9 +124,7 @@ def _scan(comm: Handle, name: str, sendbuf: Any, recvbuf: Any, op: Op) -> None:
 
 def _immediate(blocking: Any) -> Callable[..., Request]:
     def start(*args: Any, **keywords: Any) -> Request:
-        with hurried(f"I{blocking.__name__.lower()}"):
-            blocking(*args, **keywords)
-        return request_for(Pending())
+        return request_for(Withheld(f"I{blocking.__name__.lower()}", lambda: blocking(*args, **keywords)))
 
     return start
 

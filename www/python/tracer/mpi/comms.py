@@ -45,9 +45,6 @@ class Comm(Messages, BufferCollectives, ObjectCollectives):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Comm) and self._mpi_team is other._mpi_team
 
-    def __hash__(self) -> int:
-        return self._mpi_team.context if self._mpi_team else -1
-
     def __repr__(self) -> str:
         return f"<mpi4py.MPI.{type(self).__name__} object>"
 

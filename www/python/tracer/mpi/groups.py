@@ -16,9 +16,6 @@ class Group:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Group) and self._members == other._members
 
-    def __hash__(self) -> int:
-        return hash(self._members)
-
     def _seat(self, rank: int) -> int:
         return self._members.index(rank) if rank in self._members else UNDEFINED
 

@@ -1,16 +1,22 @@
 """A communicator's point-to-point calls. None calls another, since a program's subclass may override any."""
 
 from collections.abc import Callable
+from numbers import Integral
 from typing import Any
 
+from ..errors import Stop
 from ..ranks import pickling, transport
 from ..ranks.buffers import Buffer, Filling, Sending, empty_buffer, receive_into
 from ..ranks.pending import Pending, probe
 from ..ranks.state import Mode, Receive
 from ..ranks.teams import Team
+from ..words import msg
 from .basics import ANY_SOURCE, ANY_TAG, LARGEST_TAG, PROC_NULL, MpiError, error, integer
 from .requests import Prequest, Request, Status, request_for, tell
 from .specs import whole
+
+# The room that `irecv` makes for a pickle, unless it is given a buffer or a size.
+IRECV_BYTES = 2**15
 
 
 class Handle:
@@ -92,11 +98,21 @@ def _receive_object(comm: Handle, source: Any, tag: Any, status: Status | None) 
 
 
 class Unpickling(Pending):
-    __slots__ = ()
+    __slots__ = ("room",)
     record: Receive | None
 
+    def __init__(self, record: Receive | None, buf: Any) -> None:
+        super().__init__(record)
+        is_size = isinstance(buf, Integral)
+        self.room = IRECV_BYTES if buf is None else integer(buf) if is_size else whole(buf, True).nbytes
+
     def conclude(self) -> Any:
-        return pickling.received(self.record) if self.record else None
+        if self.record is None:
+            return None
+        arrived = pickling.received(self.record)
+        if (nbytes := transport.message_for(self.record).payload.nbytes) > self.room:
+            raise truncated(nbytes, self.room)
+        return arrived
 
 
 def _probe(comm: Handle, source: Any, tag: Any, status: Status | None, is_poll: bool) -> bool:
@@ -158,7 +174,7 @@ class Messages(Handle):
         return _receive_object(self, source, tag, status)
 
     def irecv(self, buf: Any = None, source: int = ANY_SOURCE, tag: int = ANY_TAG) -> Request:
-        return request_for(Unpickling(_post(self, source, tag)))
+        return request_for(Unpickling(_post(self, source, tag), buf))
 
     def Sendrecv(
         self,
@@ -172,7 +188,17 @@ class Messages(Handle):
     ) -> None:
         sending = _send_buffer(self, sendbuf, dest, sendtag, "standard")
         _receive_buffer(self, recvbuf, source, recvtag, status)
-        sending.conclude()
+        if (
+            isinstance(sending, Sending)
+            and sending.is_rewritten
+            and sending.record.to != sending.record.source
+        ):
+            why = msg(
+                "this Sendrecv receives into the buffer that it sends, so it may send what has just arrived: "
+                "use another buffer, or Sendrecv_replace"
+            )
+            raise Stop("exception", why)
+        Pending.conclude(sending)
 
     def Sendrecv_replace(
         self,

@@ -50,6 +50,8 @@ _SHARED: dict[str, Any] = {
     "Init": lambda: None,
     "Init_thread": lambda required=THREAD_MULTIPLE: required,
     "Finalize": lambda: None,
+    "Alloc_mem": lambda size, info=None: bytearray(size),
+    "Free_mem": lambda mem: None,
     "Attach_buffer": lambda buf: None,
     "Detach_buffer": lambda: None,
     "Is_initialized": lambda: True,

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from ..arrays.array import Array, Holder, combined
+from ..arrays.memory import Memory
 from ..arrays.symbols import Opaque
 from ..errors import not_covered
 from ..ranks.buffers import Items, folded
-from .basics import error
+from .basics import Unhashable, error
 from .specs import from_numpy_dtype, operand
 
 
@@ -28,7 +29,7 @@ def _extreme(name: str) -> Callable[[Any, Any], Any]:
     return choose
 
 
-class Op:
+class Op(Unhashable):
     def __init__(self, name: str, on_objects: Callable[[Any, Any], Any], on_elements: Any = None) -> None:
         self._name = name
         self._on_objects = on_objects
@@ -51,8 +52,11 @@ class Op:
     def __repr__(self) -> str:
         return f"<mpi4py.MPI.{self._name}>"
 
-    def __hash__(self) -> int:
-        return hash(self._name)
+    def py2f(self) -> int:
+        """Programs use this as a key, since the operator cannot be one."""
+        return next((code for code, op in enumerate(OPS.values(), 1) if op is self), len(OPS) + 1)
+
+    handle = property(py2f)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy of a predefined operator is that operator."""
@@ -86,7 +90,7 @@ class Op:
 
     def _apply_function(self, left: Any, right: Any) -> Any:
         assert self._function
-        self._function(left, right, from_numpy_dtype(right.dtype))
+        self._function(Memory(left, "MPI.memory"), Memory(right, "MPI.memory"), from_numpy_dtype(right.dtype))
         return right
 
 

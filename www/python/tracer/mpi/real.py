@@ -21,13 +21,14 @@ DATATYPE = _names("""
     Commit Create_contiguous Create_darray Create_dup Create_hindexed Create_hindexed_block Create_hvector
     Create_indexed Create_indexed_block Create_resized Create_struct Create_subarray Create_vector Dup Free
     Get_contents Get_envelope Get_true_extent Match_size Pack Pack_size Resized Set_name Unpack combiner
-    contents decode envelope fromcode is_named is_predefined lb tocode true_extent true_lb true_ub typestr ub
+    contents decode envelope f2py fromcode handle is_named is_predefined lb py2f tocode true_extent true_lb
+    true_ub typestr ub
 """)
 
 MODULE = _names("""
-    APPNUM Add_error_class Add_error_code Add_error_string Aint_add Aint_diff Alloc_mem BOTTOM CHARACTER
+    APPNUM Add_error_class Add_error_code Add_error_string Aint_add Aint_diff BOTTOM CHARACTER
     COMPLEX16 COMPLEX8 C_COMPLEX DATATYPE_NULL DIST_GRAPH DOUBLE_INT Distgraphcomm Errhandler FILE_NULL
-    FLOAT_INT File Free_mem GRAPH GROUP_NULL Get_address Get_error_class Get_error_string Graphcomm Grequest
+    FLOAT_INT File GRAPH GROUP_NULL Get_address Get_error_class Get_error_string Graphcomm Grequest
     INFO_ENV INTEGER1 INTEGER2 INTEGER4 INTEGER8 INT_INT Info KEYVAL_INVALID LOCK_EXCLUSIVE LOCK_SHARED
     LOGICAL LONG_DOUBLE LONG_INT Lookup_name MAX_PROCESSOR_NAME MESSAGE_NO_PROC MESSAGE_NULL MODE_APPEND
     MODE_CREATE MODE_NOCHECK MODE_NOPRECEDE MODE_NOPUT MODE_NOSTORE MODE_NOSUCCEED MODE_RDONLY MODE_RDWR

@@ -7,11 +7,11 @@ from ..errors import not_covered
 from ..ranks import transport
 from ..ranks.pending import NOTHING, Pending, first_of
 from ..ranks.state import Message, Receive, now
-from .basics import ANY_SOURCE, ANY_TAG, PROC_NULL, UNDEFINED, error, typed
+from .basics import ANY_SOURCE, ANY_TAG, PROC_NULL, UNDEFINED, Unhashable, error, typed
 from .specs import BYTE, Datatype
 
 
-class Status:
+class Status(Unhashable):
     def __init__(self, status: "Status | None" = None) -> None:
         self.source, self.tag, self.count = ANY_SOURCE, ANY_TAG, 0
         self.error = 0
@@ -71,21 +71,16 @@ def _status_at(statuses: list[Status] | None, at: int) -> Status | None:
 
 
 class Request:
-    __slots__ = ("_number", "_pending")
+    __slots__ = ("_pending",)
 
     def __init__(self, request: "Request | None" = None) -> None:
         self._pending: Pending | None = request._pending if request is not None else None
-        self._number = 0
 
     def __bool__(self) -> bool:
         return self._pending is not None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Request) and self._pending is other._pending
-
-    def __hash__(self) -> int:
-        """Not by address, so that a set of requests has the same order in each run."""
-        return self._number
 
     def _end(self, status: Status | None) -> Any:
         pending = self._pending
@@ -209,7 +204,6 @@ class Request:
 def request_for(pending: Pending) -> Request:
     request = Request()
     request._pending = pending
-    request._number = now.run.sends + now.run.receives
     return request
 
 

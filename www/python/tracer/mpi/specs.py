@@ -8,13 +8,13 @@ import numpy as np
 
 from ..errors import Stop, not_covered
 from ..ranks.buffers import Buffer, buffer_of, empty_buffer
-from ..uncovered import lacking, refuse_uncovered
+from ..uncovered import Uncovered, refuse_uncovered
 from ..words import msg
 from . import real
-from .basics import error, integer
+from .basics import Unhashable, error, integer
 
 
-class Datatype:
+class Datatype(Unhashable):
     def __init__(self, name: str, dtype: str) -> None:
         self.name = f"MPI_{name}"
         self._dtype = np.dtype(dtype)
@@ -30,12 +30,13 @@ class Datatype:
     def Get_name(self) -> str:
         return self.name
 
-    def __getattr__(self, name: str) -> Any:
-        return lacking("mpi4py.MPI.Datatype", name, real.DATATYPE)
-
     def __repr__(self) -> str:
         return f"<{self.name}>"
 
+
+# Some of these are called on the class.
+for _name in real.DATATYPE:
+    setattr(Datatype, _name, Uncovered(f"MPI.Datatype.{_name}"))
 
 # The first name of each type is the one that mpi4py gives to NumPy's.
 _NAMES = {

@@ -4,11 +4,11 @@ import importlib
 from collections.abc import Callable
 from types import ModuleType
 
-from ..arrays.builtin_faces import BUILTINS, MATH, Adapter
+from ..arrays.builtin_faces import BUILTINS, MATH
 from ..arrays.numpy_face import numpy_module
 from ..tensors.torch_face import torch_module
 
-__all__ = ["BUILTINS", "PACKAGES", "Adapter"]
+__all__ = ["BUILTINS", "PACKAGES"]
 
 
 def _numpy(name: str) -> ModuleType:

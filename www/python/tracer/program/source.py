@@ -10,7 +10,7 @@ from ..errors import PROGRAM, Stop
 from ..ranks.failures import SIBLING, placed
 from ..ranks.state import Haste
 from ..words import Msg, msg
-from .faces import Adapter
+from .adapter import Adapter
 
 # The builtin that names what must get past the program's handlers.
 UNWINDING = "__unwinding__"

@@ -13,13 +13,17 @@ from ..arrays import ufuncs
 from ..arrays.algebra import _is_identity
 from ..arrays.array import Array, Holder, as_array, combined, packed
 from ..arrays.dtypes import DType, NDArray, data_dtype
+from ..arrays.memory import Memory
 from ..arrays.symbols import NOT_ARRIVED, UNWRITTEN, Opaque, Symbol, read_too_early
 from ..errors import Stop
 from ..words import msg
 from . import haste, transport
 from .collectives import Wire
 from .pending import Pending
-from .state import Message, Mode, Payload, Receive
+from .state import Message, Mode, Payload, Receive, now
+
+# A benchmark at the top level would use up the steps, and get a message about endless loops.
+LONGEST_OF_DRIVER = 2**16
 
 
 @dataclass(slots=True)
@@ -123,7 +127,7 @@ def buffer_of(given: Any, is_written: bool) -> Buffer | None:
     """None for what has no memory to give."""
     if type(given) is Array:
         cells, dtype = given.cells, given.dtype
-    elif isinstance(given, Holder):
+    elif isinstance(given, Holder | Memory):
         return buffer_of(given.array, is_written)
     elif given is None or isinstance(given, list | tuple):
         return None
@@ -162,6 +166,8 @@ def _is_padding(cell: Any) -> bool:
 
 def pack(items: Items) -> Parcel:
     cells, size = items.cells, items.dtype.itemsize
+    if len(cells) > LONGEST_OF_DRIVER and now.run.is_loading:
+        raise Stop("limit", msg("the program sends more than 65,536 elements at once"))
     values = [cell.number for cell in cells if type(cell) is Symbol]
     nbytes = len(cells) * size
     header = 0
@@ -234,8 +240,12 @@ class Sending(Pending):
         self.buffer = buffer
         self.cells = items.cells
 
+    @property
+    def is_rewritten(self) -> bool:
+        return not _is_unchanged(self.buffer.flat.tolist(), self.cells)
+
     def conclude(self) -> None:
-        if not _is_unchanged(self.buffer.flat.tolist(), self.cells) and self.record.mode != "buffered":
+        if self.is_rewritten and self.record.mode != "buffered":
             why = msg(
                 "this send's buffer is rewritten before its wait, so a real library may send the new contents"
             )

@@ -4,8 +4,7 @@ They move items of any kind, which a `Wire` packs and unpacks. Reductions keep t
 and no pattern deadlocks by itself when sends are not buffered.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Self
 
 from ..errors import line
@@ -170,15 +169,3 @@ class Collective:
         if not is_last:
             self.send(members[seat + 1], total)
         return total if is_inclusive else before
-
-
-@contextmanager
-def hurried(name: str) -> Iterator[None]:
-    """Runs a non-blocking collective to its end at once. If that never comes, there is no verdict."""
-    run = transport.running()
-    run.hurried = name
-    try:
-        yield
-    finally:
-        if not run.is_over:
-            run.hurried = None

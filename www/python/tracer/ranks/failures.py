@@ -1,5 +1,6 @@
 """Turns what a program raises into the failure of its trace."""
 
+import re
 from traceback import walk_tb
 
 from ..errors import PROGRAM, Stop
@@ -13,6 +14,9 @@ CALLING = "<calling>"
 # At the top level, these are slips in the module itself.
 NOT_A_DRIVERS = (ImportError, NameError, AttributeError)
 LIMITS = (RecursionError, MemoryError)
+# Python's messages name our classes by their modules.
+OWN_MODULE = re.compile(r"\btracer\.(\w+)\.\w+\.")
+LIBRARIES = {"mpi": "mpi4py.MPI.", "tensors": "torch.", "distributed": "torch.distributed."}
 
 
 def text_of(error: BaseException) -> str:
@@ -23,6 +27,7 @@ def text_of(error: BaseException) -> str:
         text = str(error).strip().rstrip(".")
     except Exception:
         text = ""
+    text = OWN_MODULE.sub(lambda found: LIBRARIES.get(found[1], "numpy."), text)
     return f"{name}: {text}" if text else name
 
 

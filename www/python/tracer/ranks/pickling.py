@@ -14,8 +14,8 @@ from .buffers import Items, Parcel
 from .collectives import Wire
 from .state import Payload, Receive
 
-# An array's elements and its shape, or a single value.
-Part = tuple[Parcel, tuple[int, ...]] | Symbol
+# An array's elements with its shape and whether it is in Fortran's order, or a single value.
+Part = tuple[Parcel, tuple[int, ...], bool] | Symbol
 
 
 @dataclass(slots=True)
@@ -49,7 +49,8 @@ class _Pickler(pickle.Pickler):
 
 
 def _array_part(array: Array) -> Part:
-    return buffers.pack(Items(array.cells.ravel().tolist(), array.dtype)), array.cells.shape
+    cells = array.cells
+    return buffers.pack(Items(cells.ravel().tolist(), array.dtype)), cells.shape, cells.flags.fnc
 
 
 def pack(value: Any) -> Pickled:
@@ -85,7 +86,8 @@ def unpack(pickled: Payload, first: int | None) -> Any:
             arrived.append(part if first is None else part.arrived(first))
         else:
             items = buffers.unpack(part[0], first)
-            arrived.append(Array(packed(items.cells, part[1]), items.dtype))
+            cells = packed(items.cells, part[1])
+            arrived.append(Array(cells.copy("F") if part[2] else cells, items.dtype))
         if first is not None:
             first += 1 if isinstance(part, Symbol) else len(part[0].values)
     if pickled.stream is None:

@@ -52,7 +52,8 @@ class Tensor(Holder):
     grad: Any = None
     grad_fn = None
     requires_grad = False
-    is_cuda = is_sparse = is_meta = False
+    layout = "strided"
+    is_cuda = is_mps = is_xpu = is_sparse = is_meta = is_quantized = False
     is_cpu = is_leaf = True
 
     def __init__(self, *given: Any, device: Any = None) -> None:

@@ -1,7 +1,7 @@
 """The `torch` that programs import. Any other name can be imported and subclassed, but not called."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ContextDecorator
 from types import ModuleType, SimpleNamespace
 from typing import Any
@@ -15,6 +15,7 @@ from ..stand_ins import builtin
 from . import torch_makers, torch_math, torch_shapes
 from .tensor import Tensor, legacy_array, wrap
 from .torch_methods import ALIASES, FUNCTIONS, public
+from .torch_modules import Linear, Module, ModuleList, Parameter, Sequential
 from .torch_types import TORCH_DTYPES, Device, Size, TorchDType, default_dtype, torch_dtype
 
 
@@ -75,6 +76,21 @@ class NoGradients(ContextDecorator):
         return None
 
 
+class Function:
+    """`torch.autograd.Function`, whose `backward` is never called."""
+
+    forward: Callable[..., Any]
+
+    @classmethod
+    def apply(cls, *args: Any) -> Any:
+        quiet = _quiet("save_for_backward", "mark_dirty", "mark_non_differentiable", "set_materialize_grads")
+        return (
+            cls.forward(*args)
+            if hasattr(cls, "setup_context")
+            else cls.forward(SimpleNamespace(**quiet), *args)
+        )
+
+
 class LegacyType(type):
     """`torch.FloatTensor` and its like."""
 
@@ -85,58 +101,6 @@ class LegacyType(type):
 
     def __instancecheck__(cls, value: object) -> bool:
         return isinstance(value, Tensor) and value.dtype is cls.dtype
-
-
-class ParameterType(type):
-    def __call__(cls, data: Tensor, requires_grad: bool = True) -> Tensor:
-        parameter = data.data
-        vars(parameter).update(requires_grad=requires_grad, _is_parameter=True)
-        return parameter
-
-    def __instancecheck__(cls, value: object) -> bool:
-        return isinstance(value, Tensor) and "_is_parameter" in vars(value)
-
-
-Parameter = ParameterType("Parameter", (), {})
-
-
-class Module:
-    """Enough of `torch.nn.Module` to hold the tensors that are to be reduced."""
-
-    training = True
-
-    def __call__(self, *args: Any, **options: Any) -> Any:
-        return self.forward(*args, **options)
-
-    def named_parameters(self, prefix: str = "") -> Iterator[tuple[str, Tensor]]:
-        members = vars(self).items()
-        yield from ((prefix + name, member) for name, member in members if isinstance(member, Parameter))
-        for name, member in members:
-            if isinstance(member, Module):
-                yield from member.named_parameters(f"{prefix}{name}.")
-
-    def parameters(self) -> Iterator[Tensor]:
-        return (parameter for _, parameter in self.named_parameters())
-
-    def register_buffer(self, name: str, tensor: Tensor, persistent: bool = True) -> None:
-        setattr(self, name, tensor)
-
-    def _same(self, *args: Any, **options: Any) -> "Module":
-        return self
-
-    cpu = cuda = train = eval = _same
-
-    def to(self, *given: Any, **options: Any) -> "Module":
-        if "dtype" in options or any(isinstance(item, TorchDType) for item in given):
-            raise not_covered("Module.to(dtype)")
-        return self
-
-    def __getattr__(self, name: str) -> Any:
-        if name.endswith(
-            ("_dict", "_hook", "_grad", "modules", "children", "buffers", "apply", "_parameter", "_module")
-        ):
-            raise not_covered(f"Module.{name}")
-        raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
 
 
 def _nothing(*args: Any, **options: Any) -> None:
@@ -162,11 +126,10 @@ def _set_default_dtype(dtype: TorchDType) -> None:
     recording.current.kept["torch.dtype"] = dtype.nominal
 
 
-def _for_each(method: str) -> Callable[..., None]:
-    def function(tensors: Sequence[Tensor], others: Any, **options: Any) -> None:
+def _for_each(method: str) -> Callable[..., list[Tensor]]:
+    def function(tensors: Sequence[Tensor], others: Any, **options: Any) -> list[Tensor]:
         each = others if isinstance(others, list | tuple) else [others] * len(tensors)
-        for tensor, other in zip(tensors, each, strict=True):
-            getattr(tensor, method)(other, **options)
+        return [getattr(one, method)(other, **options) for one, other in zip(tensors, each, strict=True)]
 
     return function
 
@@ -195,6 +158,9 @@ MEMBERS: dict[str, dict[str, Any]] = {
         **_quiet(
             "set_num_threads", "set_num_interop_threads", "set_printoptions", "use_deterministic_algorithms"
         ),
+        **_quiet("set_default_device", "set_float32_matmul_precision"),
+        **{name: name for name in ("strided", "contiguous_format", "preserve_format")},
+        "Generator": torch_makers.Generator,
         "Tensor": Tensor,
         "Size": Size,
         "device": Device,
@@ -206,7 +172,10 @@ MEMBERS: dict[str, dict[str, Any]] = {
         "pi": math.pi,
         "e": math.e,
         "__version__": "2.5.0",
-        **{f"_foreach_{name}": _for_each(name) for name in ("add_", "mul_", "div_", "copy_")},
+        **{
+            f"_foreach_{name}": _for_each(name)
+            for name in ("add", "mul", "div", "add_", "mul_", "div_", "copy_")
+        },
         "compile": _unchanged,
         "where": torch_math.where,
         "manual_seed": torch_makers.manual_seed,
@@ -223,7 +192,10 @@ MEMBERS: dict[str, dict[str, Any]] = {
     "torch.random": {"manual_seed": torch_makers.manual_seed},
     "torch.linalg": {"norm": FUNCTIONS["norm"], "vector_norm": FUNCTIONS["norm"]},
     "torch.multiprocessing": _quiet("set_start_method", "set_sharing_strategy"),
-    "torch.nn": {"Module": Module, "Parameter": Parameter},
+    "torch.nn": {
+        **{kind.__name__: kind for kind in (Module, Parameter, Linear, ModuleList, Sequential)},
+        "ParameterList": ModuleList,
+    },
     "torch.nn.parameter": {"Parameter": Parameter},
     "torch.nn.functional": {"pad": torch_shapes.pad},
     "torch.nn.utils": {
@@ -232,7 +204,12 @@ MEMBERS: dict[str, dict[str, Any]] = {
         ),
         "vector_to_parameters": _vector_to_parameters,
     },
-    "torch.autograd": {"Variable": lambda tensor, **_: tensor.data},
+    "torch.autograd": {
+        "Variable": lambda tensor, **_: tensor.data,
+        "Function": Function,
+        "set_detect_anomaly": NoGradients,
+    },
+    "torch.autograd.profiler": {"record_function": NoGradients},
     "torch.profiler": {"record_function": NoGradients},
     "torch._utils": {
         "_flatten_dense_tensors": torch_shapes.flatten_dense_tensors,

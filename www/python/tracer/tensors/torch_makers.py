@@ -22,17 +22,19 @@ def full(size: Any, fill_value: Any, *, dtype: Any = None, **_: Any) -> Tensor:
     return _filled(sizes((size,)), fill_value, nominal_of(dtype, result_type(fill_value)))
 
 
-def _filled(shape: tuple[int, ...], value: Any, dtype: DType) -> Tensor:
+def _filled(shape: tuple[int, ...], value: Any, dtype: DType, generator: Any = None) -> Tensor:
     if min(shape, default=0) < 0:
         raise RuntimeError(f"Trying to create tensor with negative dimension {min(shape)}: {list(shape)}")
     if value is not UNWRITTEN:
-        value = value(shape) if callable(value) else value
+        value = value(shape, generator) if callable(value) else value
         return wrap(making.full(shape, value, dtype))
     return wrap(Array(filled(shape, value), dtype))
 
 
-def _new(value: Any, *given: Any, size: Any = None, dtype: Any = None, **_: Any) -> Tensor:
-    return _filled(sizes(given or (size,)), value, nominal_of(dtype, default_dtype()))
+def _new(
+    value: Any, *given: Any, size: Any = None, dtype: Any = None, generator: Any = None, **_: Any
+) -> Tensor:
+    return _filled(sizes(given or (size,)), value, nominal_of(dtype, default_dtype()), generator)
 
 
 def full_like(tensor: Tensor, fill_value: Any, *, dtype: Any = None, **_: Any) -> Tensor:
@@ -95,12 +97,25 @@ def arange(*given: Any, dtype: Any = None, **options: Any) -> Tensor:
     return _numbers(values, dtype, default_dtype() if values.dtype.kind == "f" else I64)
 
 
-def manual_seed(seed: Any) -> None:
-    recording.current.kept["torch.random"] = np.random.default_rng(int(seed) % 2**64)
+class Generator:
+    def __init__(self, device: Any = None) -> None:
+        self.manual_seed(0)
+
+    def manual_seed(self, seed: Any) -> "Generator":
+        self.dice = np.random.default_rng(int(seed) % 2**64)
+        return self
 
 
-def dice() -> Any:
+def manual_seed(seed: Any) -> Generator:
+    generator = Generator().manual_seed(seed)
+    recording.current.kept["torch.random"] = generator.dice
+    return generator
+
+
+def dice(generator: Generator | None = None) -> Any:
     """Each run of a rank draws the same numbers, and each rank its own. They are not those of torch."""
+    if generator:
+        return generator.dice
     if "torch.random" not in recording.current.kept:
         manual_seed(recording.current.request.get("seed", 0) << 32 | recording.current.rank)
     return recording.current.kept["torch.random"]
@@ -110,22 +125,24 @@ def randint(*given: Any, size: Any = None, dtype: Any = None, **options: Any) ->
     if size is None:
         size, given = given[-1], given[:-1]
     bounds = [*given, *(options[key] for key in ("low", "high") if key in options)]
-    return _numbers(dice().integers(*bounds, size=sizes((size,))), dtype, I64)
+    return _numbers(dice(options.get("generator")).integers(*bounds, size=sizes((size,))), dtype, I64)
 
 
 FILLERS: dict[str, Any] = {
     "empty": UNWRITTEN,
     "zeros": 0,
     "ones": 1,
-    "rand": lambda shape: dice().random(shape),
-    "randn": lambda shape: dice().standard_normal(shape),
+    "rand": lambda shape, generator: dice(generator).random(shape),
+    "randn": lambda shape, generator: dice(generator).standard_normal(shape),
 }
 MAKERS: dict[str, Function] = {
     **{name: partial(_new, value) for name, value in FILLERS.items()},
     **{f"{name}_like": partial(_like, value) for name, value in FILLERS.items()},
     **{maker.__name__: maker for maker in (full, full_like, tensor, as_tensor, from_numpy, arange, randint)},
     "asarray": as_tensor,
-    "randperm": lambda n, dtype=None, **_: _numbers(dice().permutation(n), dtype, I64),
+    "randperm": lambda n, dtype=None, generator=None, **_: _numbers(
+        dice(generator).permutation(n), dtype, I64
+    ),
     "eye": lambda n, m=None, dtype=None, **_: _numbers(np.eye(n, m), dtype, default_dtype()),
     "linspace": lambda start, end, steps, dtype=None, **_: _numbers(
         np.linspace(start, end, steps), dtype, default_dtype()
