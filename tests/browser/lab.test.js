@@ -24,7 +24,7 @@ test("a student sees where a ring is wrong, fixes it, and runs it on Workers", a
   await write(page, RING);
   await says(page, "meets par");
   await press(page, "Play");
-  await page.getByText("Ran on 2 Workers").waitFor();
+  await page.getByText("Ran on 4 Workers").waitFor();
   await press(page, "Open it with all controls");
   await press(page, "+ Compare");
   await page.locator(".figures tbody tr", { hasText: "Your program" }).waitFor();
@@ -51,6 +51,52 @@ test("the page stays live during an endless loop", async () => {
     return frames;
   });
   assert.ok(framesWhileChecking > 5, `${framesWhileChecking} frames`);
+});
+
+test("a slow check takes the last verdict away", async () => {
+  const page = await world.open("view=lab", { isOwnTab: true });
+  await says(page, "Correct");
+  await page.clock.install();
+  await write(page, program("for (;;);"));
+  await page.locator('.verdict[aria-busy="true"]').waitFor();
+  await page.clock.fastForward(1000);
+  await page.getByText("Checking…").waitFor();
+  assert.equal(await page.getByText("Correct for").isVisible(), false);
+});
+
+test("the run keeps the scored size, and More leaves the verdict and the player in sight", async () => {
+  const page = await world.open("view=lab&count=10");
+  await says(page, "Correct");
+  await page.locator(".more-button").click();
+  await page.locator(".more").waitFor();
+  assert.equal(await page.getByLabel("Size per rank", { exact: true }).inputValue(), "64 MiB");
+  assert.match(await textOf(page, ".verdict .results"), /64 MiB.*Sequential messages ?6at least/);
+  for (const part of [".verdict", ".transport"]) {
+    const { y, height } = await page.locator(part).boundingBox();
+    assert.ok(y + height <= 800, part);
+  }
+});
+
+test("a deadlock is called one, and its step is named once", async () => {
+  const page = await world.open("challenge=why-deadlock");
+  await says(page, "It deadlocks with 2 ranks, the first case that fails.");
+  assert.equal((await textOf(page, ".verdict .problem-link")).match(/step \d/g).length, 1);
+});
+
+test("a challenge from a link is listed for as long as it has a draft", async () => {
+  const challenge = "---\nversion: 1\ntitle: Week 2\npoints: 5\n---\n";
+  const page = await world.open(String(new URLSearchParams({ challenge })));
+  await write(page, `${RING}// mine`);
+  await page.getByText("Points: 5 of 5.").waitFor();
+  await page.goto("about:blank");
+  await page.goto(`${world.site.origin}/#view=lab`);
+  await choose(page, "Challenge", "Week 2");
+  await page.locator(".cm-content", { hasText: "// mine" }).waitFor();
+  await choose(page, "Drafts", "discard");
+  assert.deepEqual(
+    await page.evaluate(() => Object.keys(localStorage).filter((key) => /Week/.test(key))),
+    [],
+  );
 });
 
 test("drafts survive a reload, a second tab and a link", async () => {

@@ -21,7 +21,7 @@ const drafts = async (page) =>
 const challenge = (header, body = "") =>
   `---\nversion: 1\ntitle: Homework\n${header}\n---\n\nWrite it.\n\n${body}`;
 const HOMEWORK = challenge(
-  "language: python\ncheck: 2, 3",
+  "language: python\ncheck: 2, 3\ncounts: 4P",
   "```python calling\ndef allreduce(comm, data):\n    return homework(comm, data)\n```\n",
 );
 
@@ -102,6 +102,19 @@ test("the language is remembered, unless a link or a challenge has another", asy
   await page.getByRole("progressbar", { name: /Loading Python/ }).waitFor();
 });
 
+test("a failed download is said once, and Try again takes the message away", async () => {
+  const { page, go } = await whilePythonLoads();
+  await page.route(PYTHON_ITSELF, (route) => route.fulfill({ contentType: "text/javascript", body: "" }));
+  await go({ view: "lab", python: "x = 1" });
+  await says(page, "Python did not load");
+  await ready(page);
+  assert.equal((await page.locator(".bench").innerText()).match(/did not load/g).length, 1);
+  await page.route(PYTHON_ITSELF, () => {});
+  await press(page, "Try again");
+  await page.getByRole("progressbar", { name: /Loading Python/ }).waitFor();
+  assert.doesNotMatch(await page.locator(".bench").innerText(), /did not load/);
+});
+
 test("a student pastes their homework, calls it, and sees it proved, animated and costed", async () => {
   const { page, go, release } = await whilePythonLoads();
   await go({ view: "lab", speed: 16 });
@@ -110,7 +123,9 @@ test("a student pastes their homework, calls it, and sees it proved, animated an
     "comm.Isend(data, dest=peer)",
   );
   await write(page, unwaited.replace("(comm, data)", "(data, comm)"));
+  await shows(page, ".beside", "Once it runs");
   await press(page, "Add the calling lines");
+  await page.locator(".python-progress").waitFor();
   release();
   await says(page, "Correct for P = 1 to 17");
   await shows(page, ".warnings", "line 12");
@@ -121,7 +136,7 @@ test("a student pastes their homework, calls it, and sees it proved, animated an
 
   await choose(page, "Challenge", "fix-this-ring");
   await says(page, "Wrong with 2 ranks");
-  await page.locator(".verdict .problem-link").first().click();
+  await page.locator(".verdict .problem-link").nth(1).click();
   await page.locator(".spotlight").waitFor();
   assert.equal((await settingsOf(page)).ranks, "2");
   assert.match(await textOf(page, ".cm-activeLine"), /comm\.Sendrecv/);
@@ -131,20 +146,32 @@ test("a student pastes their homework, calls it, and sees it proved, animated an
   assert.equal((await settingsOf(page)).count, "2");
   await write(page, solution("fix-this-ring", "py"));
   await says(page, "meets par");
-  assert.equal((await settingsOf(page)).count, undefined);
+  const { count, ranks } = await settingsOf(page);
+  assert.deepEqual([count, ranks], [undefined, "4"]);
 
   const own = solution("through-rank-0", "py")
     .replace("def allreduce", "def homework")
-    .replace("    return", '    print("<b>")\n    return');
+    .replace("    return", '    print("<b>")\n    assert len(data) == 4 * size\n    return');
   await page
     .locator("input[type=file]")
     .setInputFiles({ name: "a.md", mimeType: "", buffer: Buffer.from(HOMEWORK) });
   await shows(page, ".calling", "return homework(comm, data)");
+  await shows(
+    page,
+    '[data-verdict="unfinished"]',
+    "Define homework, which the challenge calls as homework(comm, data)",
+  );
   await write(page, own);
   await says(page, "Correct for P = 2, 3");
   await shows(page, ".console", "rank 1: <b>");
+  await choose(page, "Ranks", "5");
+  await shows(page, ".status", "ranks agree");
+  assert.equal(await page.getByLabel("Ranks", { exact: true }).locator("option").last().textContent(), "256");
+  assert.equal(await page.getByLabel("Collective").count(), 0);
   await press(page, "Open it with all controls");
   await shows(page, ".total", /\d/);
+  const explored = await settingsOf(page);
+  assert.deepEqual([explored.count, explored.bytes], ["20", "64MiB"]);
   await page.goBack();
   await holds(page, "def homework");
   assert.doesNotMatch(await textOf(page, ".cm-content"), /def allreduce/);
@@ -161,4 +188,19 @@ test("a student pastes their homework, calls it, and sees it proved, animated an
   await says(page, "Correct for P = 1 to 17");
   await ready(page);
   await page.locator(".beside .rank").first().waitFor();
+
+  await choose(page, "Challenge", "");
+  await choose(page, "Drafts", "example-2");
+  await shows(page, ".status", "each group agrees");
+  await says(page, "Correct for P = 2 to 17");
+  assert.doesNotMatch(await textOf(page, ".verdict"), /the ring/);
+
+  await write(
+    page,
+    solution("through-rank-0", "py").replace(
+      "    rank",
+      "    if len(data) % comm.size:\n        return data\n    rank",
+    ),
+  );
+  await shows(page, ".status", "not correct with 9 elements");
 });

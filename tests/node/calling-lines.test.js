@@ -10,8 +10,8 @@ const defining = (parameters, body = SENDS, head = "import numpy as np\n") =>
 const inTorch = (parameters, body = "") => defining(parameters, `    dist.send(x, 0)\n${body}`, TORCH);
 
 /** The statements of the entry point, on one line. */
-const added = (text, isMean) =>
-  withOffer(text, isMean)
+const added = (text) =>
+  withOffer(text)
     .split(/^def allreduce.*\n/m)
     .at(-1)
     .replace(/(?<=\S) {2}# .*/, "")
@@ -20,8 +20,8 @@ const added = (text, isMean) =>
 
 test("a program is offered lines exactly while it has no entry point", () => {
   for (const { name, whole, bare } of STUDENTS) {
-    assert.deepEqual(offersFor(whole, false), [], name);
-    assert.deepEqual(offersFor(withOffer(bare), false), [], name);
+    assert.deepEqual(offersFor(whole), [], name);
+    assert.deepEqual(offersFor(withOffer(bare)), [], name);
   }
   for (const text of [
     "",
@@ -31,11 +31,11 @@ test("a program is offered lines exactly while it has no entry point", () => {
     inTorch("model"),
     `${defining("comm, x")}allreduce = f`,
   ])
-    assert.deepEqual(offersFor(text, false), [], text);
+    assert.deepEqual(offersFor(text), [], text);
   for (const parameters of ["c, x", "comm, sendbuf, op", "comm, data, tag=0"])
-    assert.deepEqual(offersFor(`def allreduce(${parameters}):\n${SENDS}`, false), [], parameters);
+    assert.deepEqual(offersFor(`def allreduce(${parameters}):\n${SENDS}`), [], parameters);
   for (const parameters of ["send, recv", "x, comm", "tensor", "tensor, group=None", "comm, x, rank"])
-    assert.equal(offersFor(`def allreduce(${parameters}):\n${SENDS}`, false).length, 1, parameters);
+    assert.equal(offersFor(`def allreduce(${parameters}):\n${SENDS}`).length, 1, parameters);
 });
 
 test("arguments are guessed from names, annotations and use", () => {
@@ -86,7 +86,6 @@ test("the result is told from timings, and a mean from other divisions", () => {
     ["    print(x.mean())  # x /= dist.get_world_size()", inPlace],
   ])
     assert.equal(added(inTorch("x", body)), lines, body);
-  assert.equal(added(inTorch("x", "    x /= dist.get_world_size()"), true), inPlace);
   assert.equal(
     added(inTorch("x, size, average=True", "    if average:\n        x /= size")),
     "f(data, comm.size, average=False); return data",
@@ -100,14 +99,14 @@ test("a recursive function named allreduce is renamed throughout, and the likeli
   );
   const text = `def shift(comm, x):\n${SENDS}def ring_allreduce(comm, x):\n    shift(comm, x)\ndef run(comm, x):\n    ring_allreduce(comm, x)\ndef tree(comm, x):\n${SENDS}`;
   assert.deepEqual(
-    offersFor(text, false).map(({ label }) => label),
+    offersFor(text).map(({ label }) => label),
     ["ring_allreduce", "tree", "run"],
   );
   const method = (name, call) =>
     `  def ${name}(self, src_array, dest_array):\n    self.comm.${call}(src_array)\n`;
   const wrapper = `class C:\n${method("Allreduce", "Allreduce")}${method("Allgather", "Allgather")}${method("myAllreduce", "Send")}`;
   assert.deepEqual(
-    offersFor(wrapper, false).map(({ label }) => label),
+    offersFor(wrapper).map(({ label }) => label),
     ["C.myAllreduce", "C.Allreduce"],
   );
 });
@@ -121,5 +120,5 @@ test("a text too large or too deep to read is offered nothing", () => {
     defining("x", SENDS.repeat(6000)),
     defining(parameters),
   ])
-    assert.deepEqual(offersFor(text, false), []);
+    assert.deepEqual(offersFor(text), []);
 });

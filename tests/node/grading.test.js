@@ -47,13 +47,20 @@ test("a class of Python gets a row and points for each student, whatever the oth
   const students = {
     "ada/ring.py": [`from comm.shift import shift\n${RING_BODY}`, "passed", 10, /meets par/],
     "ben.py": [`${SHIFT}${RING_BODY}\n${CALLING}`, "passed", 10, /meets par/],
-    "cy/ring.py": [RECURSIVE, "correct", 7, /par is/],
+    "cy/ring.py": [RECURSIVE, "correct", 7, /through the busiest port, and par is/],
     "dee/ring.py": [body("comm.Allreduce(send, recv)"), "correct", 0, /library/],
     "eve/ring.py": [body("recv[:] = send"), "wrong", 0, /^Wrong with 2 ranks/],
     "fay/ring.py": [`from comm.shift import shift\n${RING_BODY}`, "error", 0, /line 6: .*comm\.shift/],
     "gus/ring.py": ["def allreduce(send, recv): pass\n", "error", 0, /^(?!.*line \d).*calling lines/i],
     "hal/ring.py": ["def allreduce(send, recv, comm):\n", "error", 0, /^Line 1: (?!.*calling lines)/],
     "ida/ring.py": ["", "error", 0, /is empty/],
+    "ivy/ring.py": [
+      "def ring(a, b, c): pass\n",
+      "error",
+      0,
+      /^Define allreduce, .* allreduce\(data, result, comm\)\.$/,
+    ],
+    "jay/ring.py": [body("recv[:] = sent"), "error", 0, /line 2: .*NameError/],
     "jo.js": [RING, "error", 0, /only programs in Python/],
   };
   const files = Object.entries(students).map(([name, [text]]) => [name, text]);
@@ -96,6 +103,14 @@ test("points are in the API's report, the table and the CSV", async (t) => {
   assert.match(graded("--csv").stdout, /^file,verdict,points,maxPoints,steps,.*\na\.js,correct,0\.1,0\.3,/);
   assert.match(graded().stdout, /a\.js +correct +0\.1 +0\.3 /);
   assert.equal(graded("a.js", "--gradescope", "out.json").status, 2);
+});
+
+test("Gradescope's test of the result leaves a missed par to its own test", async (t) => {
+  const cwd = folderOf(t, { "hw.md": POINTS, "a.js": solution("through-rank-0") });
+  allreduce(["grade", "hw.md", "a.js", "--gradescope", "out.json"], { cwd });
+  const [correct, bytes] = readJson(cwd, "out.json").tests;
+  assert.equal(correct.output, "Correct for P = 1 to 17.");
+  assert.match(bytes.output, /192 MiB through the busiest port, and par is 128 MiB/);
 });
 
 test("Gradescope is told when a submission was not graded", async (t) => {

@@ -50,3 +50,16 @@ test("with the offered calling lines, each student's program gets the verdict th
     }
   }
 });
+
+test("the lines offered for a function that averages are right under sum and mean, and not under max", async () => {
+  const summing = solution("through-rank-0", "py");
+  for (const [parameters, result] of [
+    ["data, comm", "data / size"],
+    ["data, comm, average=True", "data / size if average else data"],
+  ]) {
+    const own = summing.replace("(comm, data)", `(${parameters})`).replace("return data", `return ${result}`);
+    const python = withOffer(own);
+    for (const op of ["sum", "mean"]) assert.ok((await prove({ python, ranks: 3, op })).correct, op);
+    await assert.rejects(prove({ python, ranks: 3, op: "max" }), /op is max/);
+  }
+});

@@ -20,8 +20,8 @@ export const STUDENTS = Object.entries(JSON.parse(read("expected.json"))).map(([
 });
 
 /** The text after its first offer has been taken. */
-export function withOffer(text, isMean = false) {
-  const [{ edits }] = offersFor(text, isMean);
+export function withOffer(text) {
+  const [{ edits }] = offersFor(text);
   return edits.reduceRight(
     (edited, { from, to, insert }) => edited.slice(0, from) + insert + edited.slice(to),
     text,

@@ -6,7 +6,7 @@ import { english } from "../core/msg.js";
 import type { Challenge } from "../tools/challenge.js";
 import { type Criterion, criteriaOf, isMet, type Points, totalOf } from "../tools/points.js";
 import type { Report } from "../tools/report.js";
-import { amount, REQUIREMENTS } from "../tools/wording.js";
+import { amount, listOfRanks, REQUIREMENTS, spending, titleOf } from "../tools/wording.js";
 import type { Work } from "./grade-student.js";
 import { printable } from "./print.js";
 
@@ -21,24 +21,19 @@ export interface Outcome {
 const UNGRADED =
   "NOT GRADED. The check did not finish, so this score is not a verdict on your work. Submit again, or ask the course staff to grade it.";
 
-function nameOf(criterion: Criterion): string {
-  if (criterion === "correct") return "Correct result";
-  if (criterion === "passed") return "Passes the challenge";
-  return isRequirement(criterion) ? english(REQUIREMENTS[criterion].title) : `Par in ${criterion}`;
-}
-
-function isRequirement(criterion: Criterion): criterion is keyof typeof REQUIREMENTS {
-  return Object.hasOwn(REQUIREMENTS, criterion);
-}
-
 function outputOf(criterion: Criterion, { verdict, summary, report }: Outcome): string {
+  if (criterion === "correct" && report && isMet(criterion, report))
+    return `Correct for ${english(listOfRanks(report.ranks))}.`;
   if (criterion === "correct" || criterion === "passed") return summary;
   if (!report || verdict === "wrong" || verdict === "error") return "This counts once the result is correct.";
   const missed = report.missed.find(({ requirement }) => [criterion, "ownAllreduce"].includes(requirement));
   if (missed) return `With P = ${missed.ranks}, ${english(REQUIREMENTS[missed.requirement].lack)}.`;
   const standing = report.standings.find(({ measure }) => measure === criterion);
   if (!standing) return "It holds for every P that was checked.";
-  const [value, par] = [standing.value, standing.par].map((each) => english(amount(standing.measure, each)));
+  const [value, par] = [
+    spending(standing.measure, standing.value),
+    amount(standing.measure, standing.par),
+  ].map((each) => english(each));
   return `With P = ${standing.ranks}, it takes ${value}, and par is ${par}.`;
 }
 
@@ -50,7 +45,7 @@ function testsOf(outcome: Outcome, { rules }: Challenge, points: Points): object
   return [...criteria].map((criterion) => {
     const isPassed = report !== undefined && isMet(criterion, report);
     return {
-      name: nameOf(criterion),
+      name: english(titleOf(criterion)),
       score: isPassed ? (points[criterion] ?? 0) : 0,
       max_score: points[criterion] ?? 0,
       status: isPassed ? "passed" : "failed",

@@ -54,7 +54,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   });
   readonly #player: Player = new Player(
     {
-      settings: () => owned(this.settings),
+      settings: () => this.#completed(owned(this.settings)),
       redraw: () => this.requestUpdate(),
       settled: () => this.#settled(),
       onStep: (step) => this.#onStep(step),
@@ -151,7 +151,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   }
 
   run(): Promise<Outcome> {
-    return run(Object.fromEntries(scenarioOf(this.settings)), { signal: this.#runs.signal });
+    return run(Object.fromEntries(scenarioOf(this.#completed(this.settings))), { signal: this.#runs.signal });
   }
 
   replaceSettings(settings: Settings): void {
@@ -206,7 +206,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   protected override willUpdate(): void {
     if (this.#editor.address?.reading) return;
     const settings = owned(this.settings);
-    if (this.isConnected) this.#session.follow(settings);
+    if (this.isConnected) this.#session.follow(this.#completed(settings));
     this.#session.objection = this.#lazyPanels.opened(sectionOf(settings))?.objection;
     if (this.#editor.savedPlaces.follow(settings)) {
       this.#stopWork();
@@ -227,6 +227,12 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     // Views keep what they have drawn until its data changes, which another language is not.
     const drawing = keyed(this.formatter, app(this.#context()));
     return this.#lazyPanels.isHolding ? noChange : drawing;
+  }
+
+  /** With the keys that the open place implies. */
+  #completed(settings: Settings): Settings {
+    const panel = this.#lazyPanels.opened(sectionOf(settings));
+    return { ...settings, ...panel?.implied?.(settings, this.#session.model) };
   }
 
   #context(): Context {
@@ -293,6 +299,11 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       show: (transient) => {
         player.takeOver();
         this.#show(transient);
+      },
+      retry: () => {
+        session.stop();
+        this.#lazyPanels.retry();
+        this.requestUpdate();
       },
       reveal: (selector) => this.#autoScroll.reveal(selector),
       focus: (selector) => void this.#focus(selector),

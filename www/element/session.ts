@@ -57,7 +57,8 @@ export class Session {
       return;
     }
     this.stop();
-    this.isForeign ||= subject !== this.#subject;
+    // A script that did not load is now fetched again, and the model only stood in for the one that needs it.
+    this.isForeign ||= subject !== this.#subject || this.#error?.code === "part-unavailable";
     [this.#wanted, this.#subject, this.isBehind, this.failure] = [wanted, subject, true, null];
     if (this.isForeign) this.#error = null;
     this.#enqueue(async (signal) => {
@@ -70,6 +71,7 @@ export class Session {
         // With some model, even a foreign one, the lab's editor need not wait for Python.
         if (settings.python !== undefined) {
           this.model ??= await buildModel({ fields: [] }, signal);
+          model = this.model;
           this.#onChange();
         }
         model = await buildModel(request, signal, onProgress);

@@ -1,9 +1,11 @@
 // Drafts in the browser's storage. Each has a key of its own, so two tabs never write over each other.
-import { recall, remember } from "../model/storage.js";
+import { forget, recall, remember } from "../model/storage.js";
 import type { Submission } from "../tools/report.js";
 
 /** `v1` is the version of what is stored: a `Draft` without its id, as JSON. */
 const DRAFT = "allreduce-playground:v1:draft:";
+/** Before a title: the text of a challenge from a link or a file, which leads back to its drafts. */
+const CHALLENGE = "challenge:";
 /** In session storage: the id of the draft that this tab was writing, for after a reload. */
 const CURRENT = "current-draft:";
 
@@ -33,12 +35,29 @@ function storedIds(): string[] {
   }
 }
 
-/** A challenge's drafts, the newest first. */
-export function draftsOf(challenge: string): Draft[] {
+/** The newest first. */
+function allDrafts(): Draft[] {
   const all = [...new Set([...storedIds(), ...unsaved.keys()])].flatMap((id) => stored(id) ?? []);
-  return all
-    .filter((draft) => draft.challenge === challenge)
-    .sort((one, other) => other.savedAt - one.savedAt);
+  return all.sort((one, other) => other.savedAt - one.savedAt);
+}
+
+export function draftsOf(challenge: string): Draft[] {
+  return allDrafts().filter((draft) => draft.challenge === challenge);
+}
+
+export function keepChallenge(title: string, text: string): void {
+  if (recall("localStorage", CHALLENGE + title) !== text) remember("localStorage", CHALLENGE + title, text);
+}
+
+/** The texts of the kept challenges that have drafts, by title. */
+export function keptChallenges(): Map<string, string> {
+  const titles = [...new Set(allDrafts().map(({ challenge }) => challenge))];
+  return new Map(
+    titles.flatMap((title): [string, string][] => {
+      const text = recall("localStorage", CHALLENGE + title);
+      return text ? [[title, text]] : [];
+    }),
+  );
 }
 
 export function isStorageAvailable(): boolean {
@@ -65,8 +84,9 @@ export function save(challenge: string, { kind, text }: Submission, before: Draf
   return { ...record, id };
 }
 
-export function discard({ id }: Draft): void {
+export function discard({ id, challenge }: Draft): void {
   if (!unsaved.delete(id)) localStorage.removeItem(DRAFT + id);
+  if (draftsOf(challenge).length === 0) forget("localStorage", CHALLENGE + challenge);
 }
 
 export function noteCurrent(place: string, draft: Draft | undefined): void {

@@ -4,12 +4,21 @@ import type { Fields } from "../core/fields.js";
 import { SCENARIO_KEYS } from "../core/types.js";
 import { type Changes, type SettingKey, type Settings, scenarioOf } from "../model/settings.js";
 import { withCalling, withoutCalling } from "../tools/calling.js";
-import { type Challenge, readChallenge } from "../tools/challenge.js";
+import { BLANK_PYTHON, type Challenge, readChallenge } from "../tools/challenge.js";
 import { KIND_OF, type Report, type Rules, type Submission, submissionOf } from "../tools/report.js";
 import { languageOf } from "../tools/source.js";
 import type { Context } from "../views/context.js";
 import { inTools } from "../workers/prepare.js";
-import { type Draft, draftsOf, interrupted, isStorageAvailable, noteCurrent, save } from "./drafts.js";
+import {
+  type Draft,
+  draftsOf,
+  interrupted,
+  isStorageAvailable,
+  keepChallenge,
+  keptChallenges,
+  noteCurrent,
+  save,
+} from "./drafts.js";
 import {
   type Code,
   type Kind,
@@ -18,9 +27,13 @@ import {
   rememberLanguage,
   starterOf,
 } from "./languages.js";
+import { ShownCase } from "./shown-case.js";
 
 /** The pause in typing after which the text is checked. */
 const PAUSE_MS = 180;
+
+/** How long a check may leave the last verdict on screen. */
+const SLOW_MS = 800;
 
 const KINDS: Kind[] = ["program", "python", "schedule"];
 
@@ -39,15 +52,18 @@ export class EditorState {
   opened = 0;
   draft: Draft | undefined;
   drafts: Draft[] = [];
+  /** The challenges from links and files that have drafts: their texts, by title. */
+  kept = new Map<string, string>();
   /** The newest draft, where a link has put another text in the editor. */
   offered: Draft | undefined;
   isSaving = isStorageAvailable();
   report: Report | undefined;
   isChecking = false;
+  /** Whether checking has taken so long that the last verdict would mislead. */
+  isSlow = false;
   /** How much of Python has loaded, while the check waits for that. */
   pythonShare: number | undefined;
-  /** The `count` that was set to show a problem. It also shrinks the size, so it goes once the program is right. */
-  countOfCase: string | undefined;
+  readonly #case = new ShownCase();
   #context!: Context;
   /** The language last used in this visit, which a link's text may have set. */
   #language: Code | undefined;
@@ -63,6 +79,7 @@ export class EditorState {
   #checked = "";
   #checking = new AbortController();
   #timer: ReturnType<typeof setTimeout> | undefined;
+  #slowTimer: ReturnType<typeof setTimeout> | undefined;
 
   get #name(): string {
     return this.challenge?.name ?? "";
@@ -79,6 +96,15 @@ export class EditorState {
   /** What is checked and animated: the work, with the challenge's calling lines. */
   get submitted(): Submission {
     return withCalling(this.work, this.challenge?.calling);
+  }
+
+  /** Whether the text only asks for the function that the challenge's lines call. */
+  get isBlank(): boolean {
+    return (
+      Boolean(this.challenge?.calling) &&
+      this.work.kind === "python" &&
+      ["", BLANK_PYTHON.trim()].includes(this.work.text.trim())
+    );
   }
 
   /** Whether the run beside the editor has other settings than the challenge is scored with. */
@@ -98,6 +124,16 @@ export class EditorState {
       ([key]) => changes[key as SettingKey] === null,
     );
     return { ...changes, ...Object.fromEntries(removed.map(([key]) => [key, ""])) };
+  }
+
+  /** Sets the keys of a problem's case, until another program takes this one's place. */
+  showCase(shown: Changes, view: Changes): void {
+    this.#case.enter(this.#context.settings, shown);
+    this.#context.change(this.blanking({ ...shown, ...view }));
+  }
+
+  #leaveCase(): Changes {
+    return this.#case.leave(this.#context.settings);
   }
 
   /** A preview shows what others will see, so it has no drafts. */
@@ -138,6 +174,7 @@ export class EditorState {
         : [starter.kind, kind].includes("schedule") || kind === starter.kind;
     const draft = (isReloaded && interrupted(this.#place)) || drafts.find(isWanted);
     const given = (this.challenge?.rules.fields ?? []).filter(([key]) => !(key in settings));
+    this.#leaveCase();
     this.#put(draft ?? linked ?? starter, draft);
     if (linked && linked.kind !== "schedule") this.#language = linked.kind;
     [this.offered, this.#isAhead] = [draft || !linked ? undefined : drafts[0], true];
@@ -174,7 +211,7 @@ export class EditorState {
     this.pause();
     [this.work, this.draft, this.drafts] = [{ kind, text }, draft, this.#stored()];
     [this.report, this.offered, this.#isEdited] = [undefined, undefined, false];
-    this.countOfCase = undefined;
+    this.isSlow = false;
     this.opened++;
     if (!this.#context.isPreview) noteCurrent(this.#place, draft);
   }
@@ -187,6 +224,7 @@ export class EditorState {
     this.#publish("change", {
       step: step > 0 ? String(step) : null,
       count: null,
+      ...this.#leaveCase(),
       ...(work.kind === "schedule" && !this.challenge && { ranks: null }),
     });
   }
@@ -199,11 +237,12 @@ export class EditorState {
   }
 
   /** An edit that may have brought in the other language, which is then followed. The former one keeps its draft. */
-  paste(text: string): void {
+  paste(text: string, isNew: boolean): void {
     const language = submissionOf(text).kind === "schedule" ? undefined : languageOf(text);
     const kind = language && KIND_OF[language];
     if (!kind || kind === this.work.kind || !languagesOf(this.challenge).includes(kind)) {
-      this.edit(text);
+      const changes = isNew ? this.#leaveCase() : {};
+      this.edit(text, Object.keys(changes).length > 0 ? { ...changes, step: null } : undefined);
       return;
     }
     const left = this.#left.get(`${kind} ${this.#name}`);
@@ -212,7 +251,7 @@ export class EditorState {
     [this.work, this.report] = [{ kind, text }, undefined];
     // Undo comes back to the draft that the paste left. Any other text is a new one.
     [this.draft, this.#isEdited] = [left?.work.text === text ? left.draft : undefined, false];
-    this.edit(text, { step: null, count: null });
+    this.edit(text, { step: null, count: null, ...this.#leaveCase() });
   }
 
   /** Typing is published after a pause, and any other edit at once, with its `changes`. */
@@ -228,6 +267,7 @@ export class EditorState {
       [this.#isEdited, this.offered] = [true, undefined];
     };
     clearTimeout(this.#timer);
+    clearTimeout(this.#slowTimer);
     if (changes) publish();
     else this.#timer = setTimeout(publish, PAUSE_MS);
   }
@@ -235,8 +275,13 @@ export class EditorState {
   #publish(how: "change" | "amend", changes: Changes = {}): void {
     clearTimeout(this.#timer);
     [this.#timer, this.#isAhead, this.drafts] = [undefined, false, this.#stored()];
-    const work = this.submitted;
-    this.#known = { challenge: this.#context.settings.challenge, work };
+    const [work, { settings, isPreview }] = [this.submitted, this.#context];
+    const given = settings.challenge?.trim();
+    if (given && given !== this.#name && this.challenge && this.drafts.length > 0)
+      keepChallenge(this.#name, given);
+    if (!isPreview) this.kept = keptChallenges();
+    if (this.isChecking) this.#awaitSlowness();
+    this.#known = { challenge: settings.challenge, work };
     this.#context[how]({
       ...this.blanking(changes),
       algorithm: null,
@@ -260,13 +305,17 @@ export class EditorState {
     this.pause();
     const { signal } = this.#checking;
     [this.#checked, this.isChecking] = [asked, true];
+    if (this.problem?.code === "part-unavailable") this.problem = undefined;
+    this.#awaitSlowness();
     const end = (report: Report | undefined, problem?: AllreduceError): void => {
       if (signal.aborted) return;
       [this.report, this.problem, this.isChecking, this.pythonShare] = [report, problem, false, undefined];
-      if (report?.case?.score && this.countOfCase && this.countOfCase === this.#context.settings.count) {
-        this.countOfCase = undefined;
-        this.#context.amend({ count: new Map(rules.fields).get("count") ?? null });
-      }
+      clearTimeout(this.#slowTimer);
+      this.isSlow = false;
+      // The score is for the usual count, so the run of a program that is now right goes back to that.
+      const { count } = report?.case?.score ? this.#case.undoing(this.#context.settings) : {};
+      if (count !== undefined && count !== (this.#context.settings.count ?? null))
+        this.#context.amend({ count });
       this.#context.show({});
     };
     const onProgress = (share: number): void => {
@@ -277,8 +326,17 @@ export class EditorState {
     inTools(request, signal, onProgress).then(end, (thrown) => end(undefined, toError(thrown)));
   }
 
-  /** Stops the check that is under way. */
+  #awaitSlowness(): void {
+    clearTimeout(this.#slowTimer);
+    this.#slowTimer = setTimeout(() => {
+      this.isSlow = true;
+      this.#context.show({});
+    }, SLOW_MS);
+  }
+
+  /** Stops the check that is under way. The next drawing starts it again. */
   pause(): void {
+    clearTimeout(this.#slowTimer);
     this.#checking.abort();
     [this.#checking, this.#checked, this.isChecking] = [new AbortController(), "", false];
   }

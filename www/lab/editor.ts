@@ -44,8 +44,8 @@ export interface Contents {
 /** The language of a text whose own has yet to load. */
 export const PLAIN: Extension = [];
 
-/** `isPasted` also stands for Undo and Redo, which may take a paste back. */
-type OnEdit = (text: string, isPasted: boolean) => void;
+/** `isPasted` also stands for Undo and Redo, which may take a paste back. `isNew` says that it is most of the text. */
+type OnEdit = (text: string, isPasted: boolean, isNew: boolean) => void;
 
 function isPaste(transaction: Transaction): boolean {
   let isBlock = ["input.paste", "undo", "redo"].some((event) => transaction.isUserEvent(event));
@@ -54,6 +54,14 @@ function isPaste(transaction: Transaction): boolean {
     isBlock ||= inserted.toString().trim().includes("\n");
   });
   return isBlock;
+}
+
+function isMostlyNew({ changes, newDoc }: Transaction): boolean {
+  let inserted = 0;
+  changes.iterChangedRanges((_from, _to, start, end) => {
+    inserted += end - start;
+  });
+  return 2 * inserted > newDoc.length;
 }
 
 function complete(context: CompletionContext, formatter: Formatter): CompletionResult | null {
@@ -162,7 +170,8 @@ export class Editor {
       EditorView.contentAttributes.of(() => ({ "aria-label": this.#label, tabindex: "0" })),
       EditorView.updateListener.of(
         ({ docChanged, state, transactions }) =>
-          docChanged && this.#onEdit(state.doc.toString(), transactions.some(isPaste)),
+          docChanged &&
+          this.#onEdit(state.doc.toString(), transactions.some(isPaste), transactions.some(isMostlyNew)),
       ),
     ];
     return EditorState.create({ doc, extensions });

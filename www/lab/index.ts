@@ -5,7 +5,8 @@ import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
 import { joined, msg } from "../core/msg.js";
 import type { Examination, Finding } from "../core/types.js";
-import { isWritten, notesOf } from "../model/model.js";
+import { isWritten, type Model, notesOf } from "../model/model.js";
+import type { Settings } from "../model/settings.js";
 import { tokensOf } from "../prose/document.js";
 import { markdown } from "../prose/markdown.js";
 import prose from "../prose/prose.css";
@@ -24,6 +25,7 @@ import type { Draft } from "./drafts.js";
 import { Editor, PLAIN } from "./editor.js";
 import { EditorState } from "./editor-state.js";
 import { HandFormat } from "./hand-schedule.js";
+import { impliedBy } from "./implied.js";
 import lab from "./lab.css";
 import type { Code, Kind } from "./languages.js";
 import { callingLines, PythonSupport } from "./python-support.js";
@@ -56,6 +58,10 @@ class Lab implements LazyPanel {
     return this.#python.loaded;
   }
 
+  implied(settings: Settings, model: Model | null): Settings {
+    return impliedBy(this.#state.challenge, settings, model?.cost.ranks);
+  }
+
   pause(): void {
     this.#state.pause();
   }
@@ -77,7 +83,11 @@ class Lab implements LazyPanel {
     const error =
       toolbar.fileError ?? (state.problem ? undefined : (isPython ? python : format).error?.words);
     const byHand = work.kind === "schedule" ? format.read(work.text) : undefined;
-    const isSaid = context.error?.key === work.kind && (state.isChecking || Boolean(report?.error));
+    const isSaid =
+      (context.error?.key === work.kind && (state.isChecking || Boolean(report?.error))) ||
+      (context.isOutdated &&
+        context.error?.code.endsWith("-unavailable") &&
+        (state.isChecking || context.error.code === state.problem?.code));
     // The status would call a board that is only half filled in "not correct".
     const leftOut = [...LEFT_OUT, ...(byHand ? ["status"] : []), ...(isPython ? ["notes"] : [])];
     const beside: ViewContext = {
@@ -88,17 +98,13 @@ class Lab implements LazyPanel {
       change: (changes) => context.change(state.blanking(changes)),
       choose: (asked, changesFor) => context.choose(asked, (from) => state.blanking(changesFor(from))),
     };
-    const hasRun = isWritten(context.model) && !context.isForeign;
     const goTo = ({ ranks, count }: Examination, { problem, line }: Finding): void => {
       context.transport.pause();
       const size = work.kind !== "schedule" && { ranks: String(ranks), ids: null, inputs: null };
-      beside.change({
-        ...size,
-        count: count === null ? null : String(count),
-        step: String(problem.step),
-        tab: null,
-      });
-      state.countOfCase = isPython ? String(count) : undefined;
+      state.showCase(
+        { ...size, count: count === null ? null : String(count) },
+        { step: String(problem.step), tab: null },
+      );
       context.show({ problem });
       if (line) this.#editor?.goTo(line);
       context.reveal(".beside .stage");
@@ -106,20 +112,28 @@ class Lab implements LazyPanel {
     const calling = report?.case?.score ? undefined : python.offer(context, state, () => this.#editor);
     // The offer says what is wrong, and more helpfully.
     const isOffering = calling && !state.problem && !report?.case;
+    // Nothing is wrong with a text that has yet to be written or called, and an earlier run is not its own.
+    const isUnwritten = isOffering || state.isBlank;
+    const hasRun = isWritten(context.model) && !context.isForeign && !isUnwritten;
+    const retry = (): void => {
+      state.pause();
+      python.retry();
+      context.retry();
+    };
     const share = state.pythonShare ?? context.pythonShare;
     const outcome =
       isPython && share !== undefined
         ? pythonProgress(share)
         : isOffering
           ? nothing
-          : verdict(state, Boolean(byHand), { goTo, goToLine: (line) => this.#editor?.goTo(line) });
+          : verdict(state, Boolean(byHand), { goTo, retry, goToLine: (line) => this.#editor?.goTo(line) });
     // Python takes long enough that the run of an earlier text could be taken for its own.
     const isStale = (isSaid && !state.isChecking) || (isPython && !report && context.isBehind);
     const mount = (parent: Element | undefined): void =>
       queueMicrotask(() => {
         if (!parent?.isConnected) return;
-        this.#editor ??= new Editor(parent.getRootNode() as ShadowRoot, (text, isPasted) =>
-          isPasted ? state.paste(text) : state.edit(text),
+        this.#editor ??= new Editor(parent.getRootNode() as ShadowRoot, (text, isPasted, isNew) =>
+          isPasted ? state.paste(text, isNew) : state.edit(text),
         );
         const label = work.kind === "schedule" ? msg`Schedule file` : msg`Program`;
         const language = state.work.kind === "python" ? (python.extension ?? PLAIN) : undefined;
@@ -127,7 +141,7 @@ class Lab implements LazyPanel {
         const contents = { opened: state.opened, label, language, text: state.work.text, marks };
         this.#editor.show(parent, contents, context.formatter);
       });
-    return html`<div class="bench">
+    return html`<div class="bench coding">
       <section class="card input-pane" aria-label=${msg`Editor`}>
         ${toolbar.tools(context)}
         ${state.isSaving ? nothing : html`<p class="message problem" role="status">${msg`This browser is not keeping your drafts. Download your work before you leave.`}</p>`}
@@ -141,8 +155,8 @@ class Lab implements LazyPanel {
         <div class="outcome">${calling}${outcome}</div>
       </section>
       <section class="beside" aria-label=${msg`Its run`} ?data-stale=${isStale}>
-        ${hasRun ? workspace(beside, true) : noRun(beside, state)}
-        ${hasRun && !context.isOutdated ? footer(context, isPython) : nothing}
+        ${hasRun ? workspace(beside, true) : isUnwritten ? notYet() : noRun(beside, state)}
+        ${hasRun && !context.isOutdated ? footer(context, isPython, this.implied(context.settings, context.model)) : nothing}
       </section>
     </div>`;
   }
@@ -168,11 +182,15 @@ function reference(kind: Code): TemplateResult {
 }
 
 /** Every Python run has notes, and its warnings are in the verdict too, so they are folded away. */
-function footer(context: ViewContext, isPython: boolean): TemplateResult | typeof nothing {
-  const explore = context.isCompact ? nothing : toExplore(context, context.settings);
+function footer(context: ViewContext, isPython: boolean, implied: Settings): TemplateResult | typeof nothing {
+  const explore = context.isCompact ? nothing : toExplore(context, { ...context.settings, ...implied });
   const notes = notesOf(context.model);
   if (!isPython || notes.length === 0) return explore;
   return html`<div class="run-notes"><details><summary>${msg`Notes on this run`}</summary><p>${joined(notes, " ")}</p></details>${explore}</div>`;
+}
+
+function notYet(): TemplateResult {
+  return html`<p class="notice">${msg`Once it runs, it is animated here.`}</p>`;
 }
 
 /** What stands in for a run. Python may only run with other values, so those stay within reach. */
@@ -180,5 +198,5 @@ function noRun(context: ViewContext, { work, report }: EditorState): TemplateRes
   const isStuck = work.kind === "python" && report && context.isOutdated && context.shows("more");
   const shows = (name: string): boolean => OF_PYTHON.includes(name) && context.shows(name);
   return html`${isStuck && context.shows("scenario") ? context.views()?.more({ ...context, shows }) : nothing}
-    <p class="notice">${context.error?.words ?? msg`Once it runs, it is animated here.`}</p>`;
+    ${context.error ? html`<p class="notice">${context.error.words}</p>` : notYet()}`;
 }

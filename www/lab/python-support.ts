@@ -14,7 +14,7 @@ export class PythonSupport {
   loaded: Promise<void> | undefined;
   error: AllreduceError | undefined;
   #part: typeof import("./python/index.js") | undefined;
-  #found: { asked: string; offers: Offer[] } | undefined;
+  #found: { text: string; offers: Offer[] } | undefined;
   #chosen = "";
   #triedFor = -1;
 
@@ -37,19 +37,21 @@ export class PythonSupport {
     })();
   }
 
-  #offers({ settings }: Context, { work, challenge }: EditorState): Offer[] {
+  #offers({ work, challenge }: EditorState): Offer[] {
     if (!this.#part || work.kind !== "python" || challenge?.calling) return [];
-    const op = challenge ? new Map(challenge.rules.fields).get("op") : settings.op;
-    const asked = `${op} ${work.text}`;
-    if (this.#found?.asked !== asked)
-      this.#found = { asked, offers: this.#part.offersFor(work.text, op?.trim() === "mean") };
+    const { text } = work;
+    if (this.#found?.text !== text) this.#found = { text, offers: this.#part.offersFor(text) };
     return this.#found.offers;
+  }
+
+  retry(): void {
+    this.#triedFor = -1;
   }
 
   /** The offer to write the calling lines, if the text lacks them and has a function to call. */
   offer(context: Context, state: EditorState, editor: () => Editor | undefined): TemplateResult | undefined {
     const chosenOf = (offers: Offer[]) => offers.find(({ label }) => label === this.#chosen) ?? offers[0];
-    const offers = this.#offers(context, state);
+    const offers = this.#offers(state);
     const name = chosenOf(offers)?.label;
     if (name === undefined) return undefined;
     const choose = (label: string): void => {
@@ -61,7 +63,7 @@ export class PythonSupport {
       state.pause();
       state.report = undefined;
       // Typing may have run ahead of this drawing.
-      editor()?.apply(chosenOf(this.#offers(context, state))?.edits ?? []);
+      editor()?.apply(chosenOf(this.#offers(state))?.edits ?? []);
     };
     const choices = offers.map(({ label }) => ({ value: label, label }));
     return html`<div class="calling-offer">

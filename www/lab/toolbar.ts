@@ -15,9 +15,17 @@ import type { EditorState } from "./editor-state.js";
 import type { HandFormat } from "./hand-schedule.js";
 import { EXAMPLES, languagesOf, NAMES, starterOf } from "./languages.js";
 
-const GROUPS = { challenges: msg`Challenges`, fresh: msg`New`, drafts: msg`Drafts` };
+const GROUPS = {
+  challenges: msg`Challenges`,
+  kept: msg`From your links and files`,
+  fresh: msg`New`,
+  drafts: msg`Drafts`,
+};
 const KINDS = { ...NAMES, schedule: msg`schedule` };
 const EXTENSIONS = { program: "js", python: "py", schedule: "json" };
+
+/** Marks a challenge that is not built in, before its title. */
+const OWN = "own ";
 
 const CHALLENGES = [
   { value: "", label: msg`Free play` },
@@ -45,7 +53,14 @@ export class Toolbar {
   tools(context: ViewContext): TemplateResult {
     const state = this.#state;
     const { challenge, drafts, draft, work } = state;
-    const current = challenge ? (Object.hasOwn(BUILT_IN, challenge.name) ? challenge.name : "own") : "";
+    const current = challenge
+      ? Object.hasOwn(BUILT_IN, challenge.name)
+        ? challenge.name
+        : OWN + challenge.name
+      : "";
+    const kept = [...state.kept.keys()].map((label) => ({ value: OWN + label, label, group: GROUPS.kept }));
+    const pickChallenge = (value: string): void =>
+      chooseChallenge((value.startsWith(OWN) && state.kept.get(value.slice(OWN.length))) || value);
     const chooseChallenge = (text: string): void =>
       context.change({
         ...Object.fromEntries(SCENARIO_KEYS.map((key) => [key, null])),
@@ -90,7 +105,7 @@ export class Toolbar {
       ? asked
       : (challenge?.name ?? "allreduce").replace(/[^\w-]+/g, "-") + extension;
     return html`<div class="tools">
-      ${picker(msg`Challenge`, including(CHALLENGES, { value: current, label: challenge?.title ?? "" }), current, chooseChallenge)}
+      ${picker(msg`Challenge`, including([...CHALLENGES, ...kept], { value: current, label: challenge?.title ?? "" }), current, pickChallenge)}
       <span class="versions tools">
       ${picker(msg`Drafts`, versions, "", openVersion)}
       ${fileButton(msg`Open`, openFile)}

@@ -1,11 +1,12 @@
-// What the check found: the smallest failing case and its problems, or the score against par and the best possible.
+// What the check found: the first failing case and its problems, or the score against par and the best possible.
 
 import { capitalised, joined, type Msg, msg, plural, type Words } from "../core/msg.js";
 import type { Examination, Finding, Score } from "../core/types.js";
 import * as format from "../format/index.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
+import { type Criterion, isMet, type Points, totalOf } from "../tools/points.js";
 import type { Measure, Report, Requirement } from "../tools/report.js";
-import { amount, REQUIREMENTS } from "../tools/wording.js";
+import { amount, REQUIREMENTS, rankCount, titleOf } from "../tools/wording.js";
 import type { Mark } from "./editor.js";
 import type { EditorState } from "./editor-state.js";
 
@@ -14,6 +15,7 @@ const MOST_LISTED = 3;
 interface Actions {
   goTo(wrong: Examination, finding: Finding): void;
   goToLine(line: number): void;
+  retry(): void;
 }
 
 export function marksOf(report: Report | undefined): Mark[] {
@@ -28,28 +30,41 @@ export function marksOf(report: Report | undefined): Mark[] {
 }
 
 export function verdict(
-  { report, problem, isChecking, challenge, isVaried }: EditorState,
+  { report, problem, isChecking, isSlow, isBlank, challenge, isVaried, work }: EditorState,
   isByHand: boolean,
-  { goTo, goToLine }: Actions,
+  { goTo, goToLine, retry }: Actions,
 ): TemplateResult {
+  if (problem?.code === "part-unavailable")
+    return html`<div class="verdict" data-verdict="error">
+      <p class="summary" role="alert">${work.kind === "python" ? msg`Python did not load. Check your connection.` : msg`Part of the lab did not load. Check your connection.`}</p>
+      <p><button class="primary" @click=${retry}>${msg`Try again`}</button></p>
+      <details><summary>${msg`Details`}</summary><p class="faint">${problem.words}</p></details>
+    </div>`;
   const [found, line] = [report?.case, report?.error?.line];
   const isUnfinished =
     isByHand && found?.findings.length && found.findings.every(({ problem }) => problem.kind === "missing");
-  const hasNoVerdict = problem ? problem.code === "timeout" : isUnfinished;
+  const hasNoVerdict = problem ? problem.code === "timeout" : isUnfinished || isBlank;
   const state = hasNoVerdict ? "unfinished" : problem ? "error" : (report?.verdict ?? "unfinished");
   const elements =
     found?.count == null
       ? ""
       : joined(["", msg`and ${plural(found.count, "{0} element", "{0} elements")}`], " ");
+  const ranks = rankCount(found?.ranks ?? 0);
+  const first = (report?.ranks.length ?? 0) > 1 ? msg`, the first case that fails` : "";
   const wrong = isUnfinished
     ? msg`Not finished yet.`
-    : msg`Wrong with ${plural(found?.ranks ?? 0, "{0} rank", "{0} ranks")}${elements}${(report?.ranks.length ?? 0) > 1 ? msg`, the smallest case that fails` : ""}.`;
+    : found?.findings.some(({ problem }) => problem.kind === "deadlock")
+      ? msg`It deadlocks with ${ranks}${elements}${first}.`
+      : msg`Wrong with ${ranks}${elements}${first}.`;
+  // The last verdict keeps its room meanwhile, so that the editor does not jump.
+  const isHidden = isChecking && isSlow && Boolean(report ?? problem);
   const summary = problem
     ? capitalised(problem.reason)
     : report?.verdict === "wrong" && found
       ? wrong
       : (report?.summary ?? msg`Checking…`);
-  return html`<div class="verdict" data-verdict=${state} aria-busy=${isChecking}>
+  return html`<div class="verdict" data-verdict=${state} aria-busy=${isChecking} ?data-hidden=${isHidden}>
+    ${isHidden ? html`<p class="checking" role="status"><span aria-hidden="true">…</span>${msg`Checking…`}</p>` : nothing}
     <p class="summary" role="status"><span aria-hidden="true">${{ passed: "✓", correct: "◐", wrong: "✗", error: "✗", unfinished: "…" }[state]}</span>${summary}</p>
     ${report && isVaried ? html`<p class="faint">${msg`This is judged with the challenge’s own settings. The animated run uses yours.`}</p>` : nothing}
     ${found && !found.score ? problems(found, !isUnfinished, goTo) : nothing}
@@ -57,6 +72,7 @@ export function verdict(
     ${report?.warnings.length ? warnings(report, goToLine) : nothing}
     ${report && found?.score ? scores(report, found, found.score) : nothing}
     ${report && found?.score ? requirements(report, found, challenge?.rules.requires ?? []) : nothing}
+    ${report && challenge?.points ? points(report, challenge.points) : nothing}
     ${
       report?.printed.lines.length
         ? html`<details open><summary>${msg`Console, with ${plural(report.printed.ranks, "{0} rank", "{0} ranks")}`}</summary>
@@ -80,6 +96,14 @@ function requirements({ missed }: Report, found: Examination, required: Requirem
   })}</p>`;
 }
 
+function points(report: Report, worth: Points): TemplateResult {
+  const earned = totalOf(worth, (each) => isMet(each, report));
+  const open = (Object.keys(worth) as Criterion[]).filter((each) => !isMet(each, report));
+  const parts = open.map((each) => joined([titleOf(each), `(${worth[each]})`], "\u00a0"));
+  return html`<p class="points"><strong>${msg`Points: ${earned} of ${totalOf(worth)}.`}</strong>
+    ${open.length > 0 && Object.keys(worth).length > 1 ? html`<span class="faint">${msg`Still to earn: ${joined(parts, ", ")}.`}</span>` : nothing}</p>`;
+}
+
 function warnings({ warnings: all }: Report, goToLine: Actions["goToLine"]): TemplateResult {
   return html`<ol class="warnings">
     ${all.slice(0, MOST_LISTED).map(({ line, why }) => {
@@ -95,15 +119,16 @@ function problems(wrong: Examination, hasPlaces: boolean, goTo: Actions["goTo"])
   return html`<ol>
     ${wrong.findings.slice(0, MOST_LISTED).map((finding) => {
       const { line, problem } = finding;
-      const step = msg`step ${problem.step}`;
-      const place = line ? msg`line ${line}, ${step}` : step;
-      return html`<li><button class="quiet problem-link" @click=${() => goTo(wrong, finding)}>${capitalised(problem.message)}${hasPlaces ? html` (${place})` : nothing}</button></li>`;
+      // The other kinds of problem name their step themselves.
+      const step = problem.kind === "missing" && msg`step ${problem.step}`;
+      const place = line && step ? msg`line ${line}, ${step}` : line ? msg`line ${line}` : step;
+      return html`<li><button class="quiet problem-link" @click=${() => goTo(wrong, finding)}>${capitalised(problem.message)}${hasPlaces && place ? html` (${place})` : nothing}</button></li>`;
     })}
     ${others > 0 ? html`<li class="faint">${msg`and more like these`}</li>` : nothing}
   </ol>`;
 }
 
-function scores({ standings }: Report, { ranks }: Examination, score: Score): TemplateResult {
+function scores({ standings }: Report, { ranks, isPlain }: Examination, score: Score): TemplateResult {
   const { least, ringSeconds } = score;
   const rows: [Measure, Msg, Words][] = [
     ["steps", msg`Sequential messages`, msg`at least ${least.startups}`],
@@ -111,7 +136,8 @@ function scores({ standings }: Report, { ranks }: Examination, score: Score): Te
     [
       "seconds",
       msg`Time on the network`,
-      ringSeconds === null ? "" : msg`the ring takes ${format.seconds(ringSeconds)}`,
+      // The ring is no answer to a task with groups or helpers.
+      ringSeconds === null || !isPlain ? "" : msg`the ring takes ${format.seconds(ringSeconds)}`,
     ],
   ];
   const par = (measure: Measure): Words => {

@@ -25,6 +25,15 @@ export function remember(area: Area, name: string, text: string): void {
   }
 }
 
+export function forget(area: Area, name: string): void {
+  try {
+    unsaved.delete(name);
+    globalThis[area].removeItem(PREFIX + name);
+  } catch {
+    // Storage that cannot be reached has kept nothing.
+  }
+}
+
 /** What was stored as JSON, unless it has been damaged. */
 export function recallJson<Value>(area: Area, name: string): Value | undefined {
   try {

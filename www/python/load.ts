@@ -24,12 +24,15 @@ async function fetchPiece(script: Script): Promise<void> {
     .allreducePlaygroundParts;
   const base64 = registry?.[key]?.();
   if (base64 === undefined)
-    throw new AllreduceError(
-      "part-unavailable",
-      isAlone
-        ? msg`This single-file page leaves Python out. Open the playground's site, or serve its whole folder, to run Python.`
-        : msg`Python did not load, because the script ${file} did not. Check the connection, and that the script is beside the playground's others and from the same build, then try again.`,
-    );
+    throw isAlone
+      ? new AllreduceError(
+          "wasm-unavailable",
+          msg`This single-file page leaves Python out. Open the playground's site, or serve its whole folder, to run Python.`,
+        )
+      : new AllreduceError(
+          "part-unavailable",
+          msg`Python did not load. Check your connection and try again. If that does not help, tell the site’s owner that ${file} is missing or out of date.`,
+        );
   const text = atob(base64);
   const packed = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);

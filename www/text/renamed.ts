@@ -455,6 +455,6 @@ export const RENAMED: [old: string, template: string, change?: string[] | ((old:
   ["leaf switches", "{0} leaf switches", (old) => `{0} ${old}`],
   ["pci bridges", "{0} PCI bridges", (old) => `{0} ${old}`],
   ["nodes on several leaves", "{0} nodes on several leaves", (old) => `{0} ${old}`],
-
+  [", the smallest case that fails", ", the first case that fails"],
   ["{0} · id {1}", "{0} (id {1})"],
 ];

@@ -70,6 +70,9 @@ export const EMPTY_PROGRAM = "function allreduce(comm) {\n  const { rank, size }
 export const EMPTY_PYTHON =
   "import numpy as np\nfrom mpi4py import MPI\n\n\ndef allreduce(comm, data):\n    rank, size = comm.Get_rank(), comm.Get_size()\n\n    return data\n";
 
+/** A challenge's calling lines would not fit the usual function. The check says which one they need. */
+export const BLANK_PYTHON = "# Define the function that the challenge's lines call.\n";
+
 const KIND_OF_BLOCK = new Map<string | undefined, Kind>([
   ["js", "program"],
   ["javascript", "program"],
@@ -192,9 +195,17 @@ function readFile({ header: { file }, refuse, lineOf }: Document): string | unde
 }
 
 /** What a student starts from in one language. */
-export function starterIn({ starters }: Pick<Challenge, "starters">, language: Language): Submission {
+export function starterIn(
+  { starters, calling }: Pick<Challenge, "starters" | "calling">,
+  language: Language,
+): Submission {
   const kind = KIND_OF[language];
-  return starters[kind] ?? { kind, text: kind === "python" ? EMPTY_PYTHON : EMPTY_PROGRAM };
+  return (
+    starters[kind] ?? {
+      kind,
+      text: kind !== "python" ? EMPTY_PROGRAM : calling ? BLANK_PYTHON : EMPTY_PYTHON,
+    }
+  );
 }
 
 /** Reads a built-in challenge by its name, or the text of a file. */

@@ -5,7 +5,7 @@ import { msg, stopped } from "../core/msg.js";
 import type { Examination, Score } from "../core/types.js";
 import type { Measure, ParResult, Report, Rules } from "./report.js";
 import type { Sandbox } from "./sandbox.js";
-import { amount, listOfRanks, REQUIREMENTS, rankCount } from "./wording.js";
+import { amount, listOfRanks, REQUIREMENTS, rankCount, spending } from "./wording.js";
 
 /** Chunks of whole elements are a little uneven, which a par in bytes or seconds should not count. */
 const SLACK = 1.001;
@@ -36,7 +36,7 @@ export function judged(report: Report, cases: Examination[], rules: Rules, sandb
       .filter(({ isMet }) => !isMet)
       .map(
         ({ measure, ranks, value, par }) =>
-          msg`with ${rankCount(ranks)} it takes ${amount(measure, value)}, and par is ${amount(measure, par)}`,
+          msg`with ${rankCount(ranks)} it takes ${spending(measure, value)}, and par is ${amount(measure, par)}`,
       ),
   ];
   const correct = msg`Correct for ${listOfRanks(report.ranks)}`;

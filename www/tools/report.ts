@@ -52,7 +52,7 @@ export interface Report {
   /** The numbers of ranks that were to be checked. */
   ranks: number[];
   error: Failure | null;
-  /** The smallest failing case, or else the scored one. */
+  /** The first failing case, or else the scored one. */
   case: Examination | null;
   standings: ParResult[];
   /** The requirements that are missed, each with the first number of ranks that misses it. */

@@ -2,7 +2,8 @@
 
 import { joined, msg, plural, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
-import type { Measure } from "./report.js";
+import type { Criterion } from "./points.js";
+import type { Measure, Requirement } from "./report.js";
 
 export const REQUIREMENTS = {
   ordered: { title: msg`Keeps rank order`, lack: msg`it does not keep rank order` },
@@ -14,8 +15,25 @@ export const REQUIREMENTS = {
 export const rankCount = (ranks: number): Words => plural(ranks, "{0} rank", "{0} ranks");
 
 export function amount(measure: Measure, value: number): Words {
-  if (measure === "steps") return plural(Math.floor(value), "{0} step", "{0} steps");
+  if (measure === "steps") return String(Math.floor(value));
   return measure === "bytes" ? format.bytes(value) : format.seconds(value);
+}
+
+/** An amount, and what it is of. The player counts steps of another kind, so these are not called that. */
+export function spending(measure: Measure, value: number): Words {
+  if (measure === "steps")
+    return plural(Math.floor(value), "{0} message in sequence", "{0} messages in sequence");
+  return measure === "bytes"
+    ? msg`${amount(measure, value)} through the busiest port`
+    : amount(measure, value);
+}
+
+export function titleOf(criterion: Criterion): Words {
+  if (criterion === "correct") return msg`Correct result`;
+  if (criterion === "passed") return msg`Passes the challenge`;
+  return Object.hasOwn(REQUIREMENTS, criterion)
+    ? REQUIREMENTS[criterion as Requirement].title
+    : msg`Par in ${criterion}`;
 }
 
 export function listOfRanks(ranks: number[]): Words {

@@ -77,6 +77,8 @@ export interface LazyPanel {
   render(context: ViewContext): unknown;
   /** What is wrong with input of its own. Nothing runs or is exported while there is one. */
   readonly objection?: AllreduceError | undefined;
+  /** Keys that it runs the scenario with, and that are no part of its link. */
+  implied?(settings: Settings, model: Model | null): Settings;
   /** A chart of its own that is on screen, for Export. */
   readonly figure?: Figure | undefined;
   /** A page of its findings that stands alone, as HTML, for Export. Its link leads to `page`. */
@@ -152,6 +154,8 @@ export interface Context {
   /** The context once all that has been typed has taken effect; none if that is wrong. */
   current(): Promise<Context | undefined>;
   show(transient: Partial<Transient>): void;
+  /** Fetches again the scripts that did not load. */
+  retry(): void;
   /** Scrolls to a part once it has been drawn. */
   reveal(selector: string): void;
   /** Gives the focus to the first such control on screen, once the present change has been drawn. */

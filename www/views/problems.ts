@@ -1,16 +1,24 @@
 // What is wrong with a schedule or with its result, said above everything.
 
-import { capitalised, msg } from "../core/msg.js";
+import { capitalised, msg, plural } from "../core/msg.js";
 import type { Problem } from "../core/types.js";
 import * as format from "../format/index.js";
 import { viewOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ViewContext } from "./context.js";
+import { toBytes } from "./picks.js";
 import { runsOf, SPOILT } from "./run.js";
 
-function showOnStage({ transport, change, show, reveal }: ViewContext, problem: Problem): void {
+function showOnStage(context: ViewContext, problem: Problem): void {
+  const { transport, change, show, reveal, model } = context;
+  const count = model.proof?.count;
   transport.pause();
-  change({ tab: null, mode: null, fault: null, step: String(problem.step) });
+  // The run that is shown does not have the problem, so the one that does takes its place.
+  const failing = count && {
+    count: String(count),
+    ...(!context.settings.bytes && toBytes(context, model.cost.bytes)),
+  };
+  change({ ...failing, tab: null, mode: null, fault: null, step: String(problem.step) });
   show({ problem });
   reveal(".stage");
 }
@@ -23,8 +31,12 @@ export function problemButton(context: ViewContext, problem: Problem): TemplateR
 export function problemBanner(context: ViewContext): TemplateResult | typeof nothing {
   const problems = context.model.proof?.problems ?? [];
   const problem = problems.find((each) => each === context.transient.problem) ?? problems[0];
+  const count = context.model.proof?.count;
+  const heading = count
+    ? msg`Not correct with ${plural(count, "{0} element", "{0} elements")}.`
+    : msg`Not correct.`;
   return problem && context.shows("proof") && !context.isOutdated
-    ? html`<p class="message problem" role="status">${msg`Not correct.`} ${problemButton(context, problem)}</p>`
+    ? html`<p class="message problem" role="status">${heading} ${problemButton(context, problem)}</p>`
     : nothing;
 }
 

@@ -172,13 +172,22 @@ export function verdictOf({ state, outcome, algorithmResult }: Run): { text: Wor
   if (state === "stuck") return wrong(msg`does not end cleanly ✗`);
   if (!outcome) return { text: "", isWrong: false };
   const worst = outcome.checks.find((check) => !SOUND.includes(check));
+  const count = algorithmResult.proof?.count;
+  if (count) return wrong(msg`not correct with ${plural(count, "{0} element", "{0} elements")} ✗`);
   if (algorithmResult.proof?.correct === false || outcome.checks.includes("differs"))
     return wrong(msg`not correct ✗`);
   if (worst) return wrong(msg`the result ${format.VERDICTS[worst]} ✗`);
   // Where each rank ends with something else, there is nothing to agree on.
   if (outcome.agree && !ALIKE.includes(algorithmResult.cost.collective))
     return { text: msg`correct ✓`, isWrong: false };
-  return { text: outcome.agree ? msg`ranks agree ✓` : msg`ranks’ bits differ`, isWrong: false };
+  const agreed = agreesByGroup(outcome) ? msg`each group agrees ✓` : msg`ranks agree ✓`;
+  return { text: outcome.agree ? agreed : msg`ranks’ bits differ`, isWrong: false };
+}
+
+/** Whether the ranks that should agree do, while the first and the last are meant to differ. */
+export function agreesByGroup({ agree, outputs }: Outcome): boolean {
+  const [first, last] = [outputs[0], outputs.at(-1)].map((row) => String(row?.slice(0, 64)));
+  return agree && first !== last;
 }
 
 function conclusion(run: Run): Words {

@@ -28,6 +28,8 @@ import { SPOILT } from "./run.js";
 const SIZES = [10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 34].map((power) => 2 ** power);
 const DECIMAL_SIZES = [3, 4, 5, 6, 7, 8, 9, 10].map((power) => 10 ** power);
 const RANKS = [...Array.from({ length: 32 }, (_, index) => index + 1), 64, 128, 256, 512, 1024, 2048, 4096];
+/** The most ranks that a program may have. */
+const MOST_RANKS = { python: 256, program: 1024 };
 /** NVLink racks, and sizes at which there is only a prediction. */
 const MORE_GPUS = [72, 144, 16_384, 100_000];
 
@@ -58,13 +60,18 @@ export function sentence(context: ViewContext): TemplateResult {
       ? settings[key]
       : drawn;
   const ranks = asked("ranks", String(model.cost.ranks));
+  const language = (["python", "program"] as const).find((key) => settings[key]?.trim());
   const rankChoices = [...RANKS, ...(model.prediction ? MORE_GPUS : [])]
+    .filter((count) => !language || count <= MOST_RANKS[language])
     .sort((one, other) => one - other)
     .map((count) => ({
       value: String(count),
       label: count > 9999 ? count.toLocaleString("en") : String(count),
     }));
   const collective = settings.collective?.trim().toLowerCase() || "allreduce";
+  const collectiveChoices = collectives
+    .filter(([value]) => language !== "python" || value === "allreduce" || value === collective)
+    .map(([value]) => ({ value, label: collectiveWord(value) }));
   const algorithmChoices = ableTo(context, collective).map(({ name, title, family }) => ({
     value: name,
     label: title,
@@ -102,14 +109,10 @@ export function sentence(context: ViewContext): TemplateResult {
     ${word("algorithm", msg`Algorithm`, algorithmChoices, own, toAlgorithm)}
     ${
       // A page that hides More has fixed the collective with it.
-      context.shows("collective") && context.shows("more")
-        ? word(
-            "collective",
-            msg`Collective`,
-            collectives.map(([value]) => ({ value, label: collectiveWord(value) })),
-            collective,
-            toCollective,
-          )
+      context.shows("collective") &&
+      context.shows("more") &&
+      (collectiveChoices.length > 1 || error?.key === "collective")
+        ? word("collective", msg`Collective`, collectiveChoices, collective, toCollective)
         : html`<span>${collectiveWord(collective)}</span>`
     }
     <span>${msg`of`}</span>
@@ -137,13 +140,13 @@ export function sentence(context: ViewContext): TemplateResult {
 }
 
 /** An error, and a way out of it where the key at fault may have no control in sight. */
-function errorBanner(context: ViewContext, { key, words }: AllreduceError): TemplateResult {
+function errorBanner(context: ViewContext, { code, key, words }: AllreduceError): TemplateResult {
   const { settings, shows, change, decision } = context;
   const wrong = SETTING_KEYS.find((each) => each === key && settings[each] !== undefined && shows(each));
   const canReset =
     wrong && shows("scenario") && !["program", "python", "schedule", "challenge"].includes(wrong);
   return html`<p class="message problem refusal"><span role="alert">${words}</span>
-    ${decision && context.isOutdated ? undoButton(context, decision) : canReset ? html`<button @click=${() => change({ [wrong]: null })}>${msg`Reset ${wrong}`}</button>` : nothing}</p>`;
+    ${code === "part-unavailable" ? html`<button @click=${context.retry}>${msg`Try again`}</button>` : decision && context.isOutdated ? undoButton(context, decision) : canReset ? html`<button @click=${() => change({ [wrong]: null })}>${msg`Reset ${wrong}`}</button>` : nothing}</p>`;
 }
 
 /** Whether anything is wrong, impaired or at fault, which is all that those banners are about. */

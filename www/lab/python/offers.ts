@@ -19,6 +19,7 @@ const MOST_PARAMETERS = 32;
 const MOST_DEFINITIONS = 200;
 const MOST_OFFERS = 8;
 const ENTRIES = ["allreduce", "allreduce_inter"];
+const SAYS_MEAN = /^["'](mean|avg|average)/;
 const COMMUNICATES =
   /\b([iI]?s?send|Send|Ssend|[iI]?recv|Recv|[sS]endrecv\w*|[bB]cast|broadcast|(all_?)?(reduce|gather)\w*|(All|Reduce|Gather|Scatter)\w*|scatter|batch_isend_irecv) *\(/;
 
@@ -100,14 +101,9 @@ function pairIn(candidates: Candidate[]): Candidate[] | undefined {
   return server && client && [server, client];
 }
 
-function operatorFor(
-  parameter: Parameter,
-  { code }: Candidate,
-  isTorch: boolean,
-  isMean: boolean,
-): string | undefined {
+function operatorFor(parameter: Parameter, { code }: Candidate, isTorch: boolean): string | undefined {
   const isLibrarys = /\b(MPI\.[A-Z]{3}|ReduceOp)/.test(parameter.usual ?? "");
-  if (/^["'](mean|avg|average)/.test(parameter.usual ?? "")) return isMean ? undefined : '"sum"';
+  if (SAYS_MEAN.test(parameter.usual ?? "")) return '"sum"';
   if (parameter.usual !== undefined && parameter.usual !== "None") return isLibrarys ? "op" : undefined;
   const word = /["'](sum|add|\+)["']/i.exec(code)?.[1];
   if (word) return `"${word}"`;
@@ -121,7 +117,7 @@ interface Call {
 }
 
 /** The statements that call a function as `name`, and return the result. */
-function callOf(outline: Outline, candidate: Candidate, name: string, comm: string, isMean: boolean): Call {
+function callOf(outline: Outline, candidate: Candidate, name: string, comm: string): Call {
   const { definition, parameters, ofConstructor, roles } = candidate;
   const library = outline.isTorch ? "torch" : "numpy";
   const arrays = outline.nameOf(library) ?? (outline.isTorch ? "torch" : "np");
@@ -160,11 +156,11 @@ function callOf(outline: Outline, candidate: Candidate, name: string, comm: stri
     const given = parameters.slice(from, to).flatMap((parameter, index) => {
       const role = roles[from + index] ?? "unknown";
       let value: string | undefined = values[role];
-      if (role === "op") value = operatorFor(parameter, candidate, outline.isTorch, isMean);
+      if (role === "op") value = operatorFor(parameter, candidate, outline.isTorch);
       if (parameter.usual !== undefined && optional.includes(role)) value = undefined;
       isByName ||= value === undefined || parameter.isKeywordOnly || role === "average";
       if (value === undefined) return [];
-      if (value === "op") needs.add("op");
+      if (value === "op" || role === "average" || SAYS_MEAN.test(parameter.usual ?? "")) needs.add("op");
       if (value === "add" || role === "scratch" || role === "output") needs.add(library);
       if (role === "unknown") missing.push(parameter.name);
       return `${isByName ? `${parameter.name}=` : ""}${value === "add" ? `${arrays}.add` : value}`;
@@ -175,8 +171,10 @@ function callOf(outline: Outline, candidate: Candidate, name: string, comm: stri
   const object = owner && owner.name + (isStatic ? "" : argumentsOf(0, ofConstructor));
   const callee = object ? (name === "__call__" ? object : `${object}.${name}`) : name;
   const call = callee + argumentsOf(ofConstructor);
-  const isScaled = !isMean && averages(outline, definition);
-  const scale = isScaled ? ` * ${comm}.size  # from its mean back to the sum` : "";
+  const isScaled = averages(outline, definition);
+  // An entry point that takes `op` may return the sum under mean too, so the lines are right under both.
+  if (isScaled) needs.add("op");
+  const scale = isScaled ? ` * ${comm}.size  # the sum; for a mean, the lab divides` : "";
   const lines = [
     ...(missing.length > 0 ? [`# Replace ... with a value for ${missing.join(" and ")}.`] : []),
     ...(hasOutput ? [`result = ${arrays}.zeros_like(data)`] : []),
@@ -189,7 +187,7 @@ function callOf(outline: Outline, candidate: Candidate, name: string, comm: stri
 
 const indented = (lines: string[]): string[] => lines.map((line) => `    ${line}`);
 
-function offerOf(outline: Outline, text: string, chosen: Candidate[], isMean: boolean): Offer {
+function offerOf(outline: Outline, text: string, chosen: Candidate[]): Offer {
   const isInter = chosen.some(({ roles }) => roles.includes("intercomm"));
   const [entry, comm] = isInter ? ["allreduce_inter", "localcomm"] : ["allreduce", "comm"];
   const [edits, before]: [Edit[], string[]] = [[], []];
@@ -209,7 +207,7 @@ function offerOf(outline: Outline, text: string, chosen: Candidate[], isMean: bo
     else if (reached.includes(taken)) before.push(`${name} = ${taken.name}`);
   }
   const calls = chosen.map((each) =>
-    callOf(outline, each, saved.get(each.definition) ?? each.definition.name, comm, isMean),
+    callOf(outline, each, saved.get(each.definition) ?? each.definition.name, comm),
   );
   const needs = (name: string): boolean => calls.some((call) => call.needs.has(name));
   if (needs("numpy") && !outline.nameOf("numpy")) before.unshift("import numpy as np");
@@ -229,7 +227,7 @@ function offerOf(outline: Outline, text: string, chosen: Candidate[], isMean: bo
 }
 
 /** The ways to give a module its entry point, the likeliest first. There are none if it has one. */
-export function offersFor(text: string, isMean: boolean): Offer[] {
+export function offersFor(text: string): Offer[] {
   const outline = outlineOf(text);
   if (!outline) return [];
   const isBound = /^allreduce(_inter)? *=/m.test(text) || ENTRIES.some((name) => outline.imports.has(name));
@@ -240,5 +238,5 @@ export function offersFor(text: string, isMean: boolean): Offer[] {
   const singles = candidates.filter((each) => !pair?.includes(each)).map((each) => [each]);
   return [...singles, ...(pair ? [pair] : [])]
     .slice(0, MOST_OFFERS)
-    .map((chosen) => offerOf(outline, text, chosen, isMean));
+    .map((chosen) => offerOf(outline, text, chosen));
 }

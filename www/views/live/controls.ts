@@ -5,7 +5,7 @@ import type { Caption } from "../../model/model.js";
 import type { Settings } from "../../model/settings.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { ViewContext } from "../context.js";
-import { type Run, verdictOf } from "../run.js";
+import { agreesByGroup, type Run, verdictOf } from "../run.js";
 import { blockers } from "./picture.js";
 
 /** The faults that can be given to a participant. Each takes effect from its next step in a run of the link. */
@@ -57,7 +57,9 @@ export function liveCaption(shown: Run, { fault }: Settings): Caption {
     const verdict = verdictOf(shown).isWrong
       ? msg`the result is wrong`
       : agree
-        ? msg`the ranks agree`
+        ? agreesByGroup(outcome) && shown.algorithmResult.cost.collective === "allreduce"
+          ? msg`each group agrees`
+          : msg`the ranks agree`
         : msg`the ranks’ bits differ`;
     return say(
       msg`Done`,

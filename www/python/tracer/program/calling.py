@@ -2,9 +2,13 @@
 
 import ast
 from functools import lru_cache
+from traceback import walk_tb
 from typing import Any
 from warnings import catch_warnings
 
+from ..errors import Stop
+from ..ranks.failures import CALLING, SIBLING
+from ..words import msg
 from .source import Source
 
 HEADING = "\n# --- The challenge's calling lines ---\n"
@@ -63,3 +67,15 @@ def entries_of(calling: Source, scope: dict[str, Any]) -> dict[str, Any]:
     entries = {name: scope.pop(name) for name in ENTRIES if scope.get(name) is not own.get(name)}
     scope.update(own)
     return entries
+
+
+def lack_of(error: NameError, calling: str) -> Stop | None:
+    """What the student has yet to define, if it is the calling lines that miss a name."""
+    *_, (frame, _) = walk_tb(error.__traceback__)
+    if frame.f_code.co_filename != SIBLING + CALLING or not error.name:
+        return None
+    for node in ast.walk(ast.parse(calling)):
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == error.name:
+            call = " ".join((ast.get_source_segment(calling, node) or "").split())
+            return Stop("text", msg("define {0}, which the challenge calls as {1}", error.name, call), 0)
+    return Stop("text", msg("define {0}, which the challenge's calling lines use", error.name), 0)

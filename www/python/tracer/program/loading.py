@@ -15,7 +15,7 @@ from ..ranks.failures import CALLING
 from ..ranks.state import Run
 from ..tensors.tensor import wrap
 from ..words import msg
-from .calling import entries_of, split
+from .calling import entries_of, lack_of, split
 from .imports import NAME, Importer, Siblings
 from .printing import Capture
 from .source import program_source, sibling_source
@@ -80,6 +80,7 @@ class Program:
         self.request = request
         own, calling = split(request["text"])
         self.source = program_source(own)
+        self.calling_text = calling
         self.calling = sibling_source(CALLING, calling) if calling else None
         self.siblings = Siblings(request.get("modules") or {})
         self.is_torch = any(
@@ -101,6 +102,10 @@ class Program:
                 scope = entries_of(self.calling, scope)
             self.entry = self.entry or _entry(scope)
             return self._call(run, scope.get(self.entry.name) or _entry(scope), self.entry)
+        except NameError as error:
+            if lack := lack_of(error, self.calling_text):
+                raise lack from None
+            raise
         finally:
             importer.close()
 
