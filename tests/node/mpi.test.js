@@ -62,6 +62,14 @@ describe("exported MPI programs", {
       await assertMatches({ library, algorithm: "halving-doubling", ranks: 5 });
     await assertMatches({ ranks: 1 });
     await assertMatches({ ranks: 4, program: solution("halving-doubling") });
+    // Its messages have padding, and several vectors each.
+    const python = `import numpy as np
+def allreduce(comm, data):
+    rows = np.pad(data, (0, 2))[None]
+    for bit in (1, 2):
+        rows = np.vstack([rows, comm.sendrecv(rows, comm.rank ^ bit, source=comm.rank ^ bit)])
+    return np.concatenate([rows[:, :2].sum(0), rows[::-1, 2:-2].sum(0)])`;
+    await assertMatches({ ranks: 4, count: 7, python });
     await assertMatches({ ranks: 3, program: RING.replace("allgather", "*/ #error ??/\\\\") });
   });
 
