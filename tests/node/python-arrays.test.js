@@ -76,6 +76,10 @@ const RIGHT = [
     "sent = comm.allgather(data.tobytes())\nassert isinstance(sent[0], bytes) and len(sent[0]) == 16\nreturn sum(np.frombuffer(x, 'f') for x in sent)",
   ],
   ["x = np.empty((P, 4), 'f')\ncomm.Allgather(data.tobytes(), x.data)\nreturn x.sum(0)"],
+  ["for i in range(int(np.array([4]))): data[i] = sum(rows)[i : i + 1]"],
+  ["return sum(rows).astype(np.float)[: np.product([2, 2], dtype=np.int)]"],
+  ["return op.reduce(rows)", { op: "max" }, ", op=np.maximum"],
+  ["return getattr(np, op)(rows, axis=0)", {}, ", op='sum'"],
   ["return math.prod(rows)", { op: "prod" }],
   ["return list(map(operator.add, a + b, c))", { op: "concat" }],
 ];

@@ -94,6 +94,8 @@ def check_what_surrounds_a_reduction(comm):
     whole = ints(1, 2, 3)
     dist.all_reduce(np.array_split(whole, 2)[0])
     assert torch.equal(np.maximum(whole, ints(7, 7, 7)), ints(7, 10, 7))
+    assert whole.index_put([ints(0, 0)], ints(1, 2), accumulate=True).clamp_min(4).tolist() == [8, 10, 4]
+    assert whole.masked_select(whole > 3).take(ints(1, 0)).reciprocal().tolist()[0] == torch.tensor(0.1).item()
     assert torch._foreach_add([whole], 1)[0].tolist() == [6, 11, 4]
 
 

@@ -333,7 +333,8 @@ def check_pickles_keep_their_size_and_order(comm):
 
 
 def check_integers_have_64_bits(comm):
-    import sys
+    import array, sys
+    assert array.array("l").itemsize == 8
     narrow, wide = np.zeros(1, np.int32), np.arange(1)
     assert wide.dtype == int and wide.dtype in ("int", float) and int != narrow.dtype != "int"
     assert (wide.dtype.char, narrow.dtype.char, sys.maxsize) == ("l", "i", 2**63 - 1)

@@ -86,7 +86,9 @@ class Array:
             key = plain(key, "[]")
             # An array of objects would take a whole array as one element.
             if cells.ndim and type(self.cells[key]) is not np.ndarray:
-                stand_in(self)[key] = np.zeros(cells.shape)
+                # All but the newest NumPy take one element.
+                if cells.size != 1:
+                    stand_in(self)[key] = np.zeros(cells.shape)
                 cells = cells.reshape(())
         self.cells[key] = cells if cells.ndim else cells[()]
 

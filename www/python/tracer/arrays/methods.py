@@ -89,7 +89,7 @@ def _resize(self: Array, *shape: Any, refcheck: bool = True) -> None:
 def _set_shape(self: Array, shape: Any) -> None:
     cells = self.cells.reshape(plain(shape, "ndarray.shape"))
     if cells.size and not np.may_share_memory(cells, self.cells):
-        raise AttributeError("Incompatible shape for in-place modification. Use `.reshape()` to make a copy.")
+        raise AttributeError("Incompatible shape for in-place modification. Use .reshape() to make a copy.")
     self.cells = cells
 
 
@@ -112,7 +112,9 @@ def _other(self: Array, name: str) -> Any:
 
 def _conversion(convert: Callable[[Any], Any]) -> Callable[[Array], Any]:
     def method(self: Array) -> Any:
-        convert(stand_in(self))
+        # All but the newest NumPy take a buffer of one element for a number, and programs rely on it.
+        if self.cells.size != 1 or convert is operator.index:
+            convert(stand_in(self))
         return convert(element(self.cells.flat[0], self.dtype)) if self.cells.size else False
 
     return method

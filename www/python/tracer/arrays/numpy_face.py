@@ -34,6 +34,19 @@ PLATFORM_TYPES: dict[str, type] = {
     "uintp": np.uint64,
 }
 
+# Names that NumPy has dropped, and that older coursework uses.
+FORMER_NAMES = {
+    **dict.fromkeys(("float", "float_"), "float64"),
+    **dict.fromkeys(("Inf", "Infinity", "infty", "PINF"), "inf"),
+    "int": "int64",
+    "NaN": "nan",
+    "product": "prod",
+    "cumproduct": "cumprod",
+    "alltrue": "all",
+    "round_": "round",
+    "row_stack": "vstack",
+}
+
 
 class ScalarType(StandInType):
     def __call__(cls, *args: Any, **options: Any) -> Any:
@@ -192,6 +205,7 @@ class DTypeType(StandInType):
 OWN: dict[str, Any] = {
     "numpy.apply_along_axis": _apply_along_axis,
     "numpy.r_": Stacker(),
+    "numpy.NINF": -np.inf,
     "numpy.ndenumerate": _ndenumerate,
     "numpy.vectorize": _vectorize,
     "numpy.dtype": DTypeType("dtype", (), {"real": np.dtype}),
@@ -213,6 +227,8 @@ class NumPyModule(ModuleType):
             raise AttributeError(f"module '{self.__name__}' has no attribute '{short}'")
         if name in OWN:
             member = OWN[name]
+        elif self.__name__ == "numpy" and short in FORMER_NAMES:
+            member = getattr(self, FORMER_NAMES[short])
         else:
             member = (_random if self.__name__ == "numpy.random" else _wrapped)(name, getattr(module, short))
         setattr(self, short, member)

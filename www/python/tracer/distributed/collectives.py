@@ -87,9 +87,9 @@ def _dense(tensor: Any) -> Any:
 
 def _one_each(team: Team, items: Any, name: str) -> list[Any]:
     if not isinstance(items, list):
-        raise TypeError(f"Invalid function argument. Expected parameter `{name}` to be a list.")
+        raise TypeError(f"Invalid function argument. Expected parameter {name} to be a list.")
     if len(items) != len(team.members):
-        raise ValueError(f"invalid `{name}` (expected length {len(team.members)}, got {len(items)})")
+        raise ValueError(f"invalid {name} (expected length {len(team.members)}, got {len(items)})")
     return items
 
 
@@ -98,7 +98,7 @@ def _alike(team: Team, tensors: Any, name: str, model: Any) -> list[Any]:
     for at, array in enumerate(array_in(tensor, name) for tensor in _one_each(team, tensors, name)):
         if (array.cells.shape, array.dtype) != (wanted.cells.shape, wanted.dtype):
             raise RuntimeError(
-                f"invalid tensor in `{name}` at index {at} (expected {wanted.cells.shape} of {wanted.dtype}, "
+                f"invalid tensor in {name} at index {at} (expected {wanted.cells.shape} of {wanted.dtype}, "
                 f"got {array.cells.shape} of {array.dtype})"
             )
     return list(tensors)
@@ -111,7 +111,7 @@ def _root(team: Team, rank: Any, group_rank: Any) -> int:
 
 def _at_root(is_root: bool, given: Any, name: str) -> None:
     if bool(given) != is_root:
-        raise ValueError(f"Argument ``{name}`` must be specified on the root, and NOT on the other ranks.")
+        raise ValueError(f"Argument {name} must be specified on the root, and NOT on the other ranks.")
 
 
 def _write_each(tensors: Sequence[Any], items: Sequence[Items] | None) -> None:

@@ -19,7 +19,7 @@ from .work import MessageWork, Work, sender_of
 def array_in(tensor: Any, name: str = "tensor") -> Array:
     if not isinstance(tensor, Holder):
         raise TypeError(
-            f"Invalid function argument. Expected parameter `{name}` of type torch.Tensor "
+            f"Invalid function argument. Expected parameter {name} of type torch.Tensor "
             f"but got {type(tensor).__name__} instead."
         )
     return tensor.array
@@ -107,9 +107,7 @@ class P2POp:
         group_peer: Any = None,
     ) -> None:
         if op not in (isend, irecv):
-            raise ValueError(
-                "Invalid ``op``. Expected ``torch.distributed.isend`` or ``torch.distributed.irecv``."
-            )
+            raise ValueError("Invalid op. Expected torch.distributed.isend or torch.distributed.irecv.")
         array_in(tensor)
         self.op, self.tensor, self.group, self.tag = op, tensor, group, tag
         self.peer, self.group_peer = peer, group_peer
@@ -117,9 +115,7 @@ class P2POp:
 
 def batch_isend_irecv(p2p_op_list: list[P2POp]) -> list[Work]:
     if not isinstance(p2p_op_list, list) or not all(isinstance(each, P2POp) for each in p2p_op_list):
-        raise ValueError(
-            "Invalid ``p2p_op_list``. Each op is expected to be of type ``torch.distributed.P2POp``."
-        )
+        raise ValueError("Invalid p2p_op_list. Each op is expected to be of type torch.distributed.P2POp.")
     first = p2p_op_list[0]
     if any(team_for(each.group) is not team_for(first.group) for each in p2p_op_list):
         raise ValueError("All ops need to use the same group.")

@@ -3,6 +3,7 @@
 Each run of a rank finds them the same, or it could not be replayed.
 """
 
+import array
 import logging
 import random
 import sys
@@ -11,6 +12,7 @@ from typing import Any
 
 from ..arrays.builtin_faces import Record
 from ..ranks.state import now
+from ..stand_ins import StandInType
 from ..uncovered import Uncovered
 
 SECONDS_PER_READING = 1e-4
@@ -79,10 +81,18 @@ def _basic_config(filename: object = None, filemode: object = None, **options: A
     logging.basicConfig(**options)
 
 
+class _ArrayType(StandInType):
+    """`array.array`, in which C's `long` has 64 bits."""
+
+    def __call__(cls, typecode: str, *initializer: Any) -> Any:
+        return array.array({"l": "q", "L": "Q"}.get(typecode, typecode), *initializer)
+
+
 _CLOCKS = _time()
 
 # What a run sees in place of some of a standard module's attributes, made when it first imports that.
 OVERRIDES: dict[str, Callable[[], dict[str, Any]]] = {
+    "array": lambda: {"array": _ArrayType("array", (), {"real": array.array})},
     "time": lambda: _CLOCKS,
     "timeit": lambda: {"default_timer": clock},
     "random": _random,

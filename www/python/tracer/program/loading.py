@@ -7,6 +7,7 @@ from typing import Any
 
 from ..arrays.array import input_array
 from ..arrays.output import output_of
+from ..arrays.ufuncs import Ufunc
 from ..distributed import module as distributed
 from ..errors import PROGRAM, Stop
 from ..mpi.comms import comm_world, two_groups
@@ -51,7 +52,9 @@ def _entry_for(name: str, function: Any) -> Entry | None:
         signature.bind(*given, **({"op": None} if "op" in further else {}))
     except (TypeError, ValueError):
         return None
-    return Entry(name, "op" in further, _heading(function))
+    # A default such as "sum" or `np.add` shows that the program has operators of its own kind.
+    is_own = "op" in further and isinstance(signature.parameters["op"].default, str | Ufunc)
+    return Entry(name, "op" in further and not is_own, _heading(function))
 
 
 def _entry(scope: dict[str, Any]) -> Entry:

@@ -183,6 +183,7 @@ MEMBERS: dict[str, dict[str, Any]] = {
         "get_num_threads": lambda: 1,
         "get_default_dtype": lambda: torch_dtype(default_dtype()),
         "set_default_dtype": _set_default_dtype,
+        "set_default_tensor_type": lambda kind: _set_default_dtype(kind.dtype),
     },
     "torch.cuda": {
         **_quiet("synchronize", "set_device", "manual_seed", "manual_seed_all", "empty_cache"),

@@ -157,6 +157,15 @@ def index_copy(tensor: Tensor, dim: int, index: Tensor, source: Tensor) -> Tenso
     return result
 
 
+def index_put(tensor: Tensor, indices: Any, values: Tensor, accumulate: bool = False) -> Tensor:
+    result = wrap(tensor.array.copy())
+    if accumulate:
+        ufuncs.Ufunc(np.add).at(result.array, tuple(indices), values.array)
+    else:
+        result[tuple(indices)] = values
+    return result
+
+
 def _scatter(is_adding: bool, tensor: Tensor, dim: int, index: Tensor, src: Any) -> Tensor:
     result, places = tensor.array.copy(), plain(index, "torch.scatter")
     key = list(np.indices(places.shape))
@@ -205,6 +214,7 @@ BINARY_NAMES = {
 }
 UNARY_NAMES = {
     "neg": "negative",
+    "reciprocal": "reciprocal",
     **{
         name: name
         for name in ("negative", "abs", "sqrt", "square", "exp", "log", "log2", "log10", "sin", "cos")
@@ -221,12 +231,15 @@ ELEMENTWISE: dict[str, Function] = {
     **dict.fromkeys(("sub", "subtract"), partial(add, ufunc=np.subtract)),
     **dict.fromkeys(("div", "divide", "true_divide"), div),
     **dict.fromkeys(("clamp", "clip"), clamp),
+    "clamp_min": lambda tensor, min: clamp(tensor, min=min),
+    "clamp_max": lambda tensor, max: clamp(tensor, max=max),
     "add": add,
     "round": rounded,
     "scatter": partial(_scatter, False),
     "scatter_add": partial(_scatter, True),
     "index_add": index_add,
     "index_copy": index_copy,
+    "index_put": index_put,
 }
 REDUCING: dict[str, Function] = {
     "sum": partial(_reduced, np.add),

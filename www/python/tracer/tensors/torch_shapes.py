@@ -41,7 +41,7 @@ __all__ = [
         "unbind",
         "unflatten",
     ),
-    *("unsqueeze", "vstack", "broadcast_to", "unfold"),
+    *("unsqueeze", "vstack", "broadcast_to", "unfold", "take", "masked_select", "swapaxes", "moveaxis"),
 ]
 
 
@@ -176,7 +176,7 @@ def chunk(tensor: Tensor, chunks: Any, dim: int = 0) -> tuple[Tensor, ...]:
     """All pieces but the last have the same size, so there may be fewer than `chunks`."""
     whole, chunks = _length(tensor, dim), operator.index(chunks)
     if chunks <= 0:
-        raise RuntimeError(f"chunk expects `chunks` to be greater than 0, got: {chunks}")
+        raise RuntimeError(f"chunk expects chunks to be greater than 0, got: {chunks}")
     return split(tensor, -(-whole // chunks) if whole else [0] * chunks, dim)
 
 
@@ -249,6 +249,9 @@ def movedim(tensor: Tensor, source: Any, destination: Any) -> Tensor:
     return tensor.viewing(np.moveaxis(tensor.array.cells, source, destination))
 
 
+swapaxes, moveaxis = transpose, movedim
+
+
 def broadcast_to(tensor: Tensor, *given: Any) -> Tensor:
     wanted, cells = sizes(given), tensor.array.cells
     shape = tuple(cells.shape[at - len(wanted)] if size == -1 else size for at, size in enumerate(wanted))
@@ -279,6 +282,15 @@ def repeat_interleave(tensor: Tensor, repeats: Any, dim: Any = None) -> Tensor:
 
 def index_select(tensor: Tensor, dim: int, index: Tensor) -> Tensor:
     return _along(tensor, dim, plain(index, "torch.index_select").reshape(-1))
+
+
+def take(tensor: Tensor, index: Tensor) -> Tensor:
+    return clone(ravel(tensor)[index])
+
+
+def masked_select(tensor: Tensor, mask: Tensor) -> Tensor:
+    cells, chosen = np.broadcast_arrays(tensor.array.cells, plain(mask, "torch.masked_select"))
+    return tensor.viewing(cells[chosen])
 
 
 def gather(tensor: Tensor, dim: int, index: Tensor) -> Tensor:
