@@ -15,8 +15,12 @@ pub fn find(script: &Script, arranged: &Arranged, problem: Problem) -> Finding {
     if let Some(chunk) = problem.chunk.filter(|_| !has_known_step) {
         let Some(write) = source_of(&participants, arranged, problem.rank, chunk) else {
             // Nothing ever writes it, so the rank's last receive is the nearest thing to blame,
-            // unless the program cut the vector itself.
-            let last = participants[problem.rank].last().filter(|_| script.count.is_none());
+            // unless a traced program has left it out of all its messages.
+            let sends =
+                participants.iter().flat_map(|own| own.iter()).flat_map(|entry| &entry.step.sends);
+            let is_left_out = script.count.is_some()
+                && !sends.flat_map(|send| &send.span.ranges).any(|range| range.contains(&chunk));
+            let last = participants[problem.rank].last().filter(|_| !is_left_out);
             let line = last.and_then(|entry| *entry.lines.last()?);
             return Finding { problem, line };
         };
