@@ -78,12 +78,12 @@ const STAGES = {
   },
 
   async rust() {
-    // Where the wasm stage runs the rest of tests/core, the few tests that are left are not worth optimising for.
-    const [profile, filter] =
-      chosen.includes("wasm") && !process.env.SOAK ? ["dev", ["native::"]] : ["test", []];
+    // Where the wasm stage runs tests/core, the few tests that are left are not worth optimising for.
+    const [profile, core] =
+      chosen.includes("wasm") && !process.env.SOAK ? ["dev", []] : ["test", ["--test", "core"]];
     const same = ["--features", "typescript", "--profile", profile];
     await Promise.all([
-      cargo("tests/core", ["test", ...same, "--test", "core", ...filter]),
+      cargo("the native tests", ["test", ...same, ...core, "--test", "native"]),
       cargo("the layers and the generated types", [
         "test",
         ...same,

@@ -89,7 +89,7 @@ pub fn attach(
         else {
             break;
         };
-        schedules.push(Arc::new(proved.arranged.explicit_schedule));
+        schedules.push(Arc::new(proved.arranged.timed().explicit_schedule));
     }
     if let Some(largest) =
         session.buffered(&scenario, &run.trace).filter(|_| !session.says_buffered)
@@ -161,7 +161,8 @@ pub fn check(mut pairs: Pairs, counts: &[u64], tracer: Tracer) -> Result<Check> 
         Ok(proved) => proved,
         Err(failure) => return Ok(Check { failure: Some(failure), ..check }),
     };
-    let mut examination = lab::examine_arranged(&proved.lowered.script, proved.arranged, pairs)?;
+    let mut examination =
+        lab::examine_arranged(&proved.lowered.script, proved.arranged.timed(), pairs)?;
     (examination.ordered, examination.same_bits) = (ordered, same_bits);
     for finding in &mut examination.findings {
         // A rank that does nothing has no operation to point at.
@@ -221,7 +222,7 @@ fn on_a_switch(scenario: &Scenario, ranks: usize) -> Result<Scenario> {
 
 fn schedules_of(proved: Proved) -> Vec<Arc<ExplicitSchedule>> {
     let all = [proved.arranged].into_iter().chain(proved.others);
-    all.map(|arranged| Arc::new(arranged.explicit_schedule)).collect()
+    all.map(|arranged| Arc::new(arranged.timed().explicit_schedule)).collect()
 }
 
 fn warnings_of(proved: &Proved) -> impl Iterator<Item = Warning> + use<> {

@@ -32,6 +32,7 @@ pub struct Run {
 /// A run's schedule and its proof.
 pub struct Proved {
     pub lowered: Lowered,
+    /// Not yet timed, since most are only proved.
     pub arranged: Arranged,
     /// For all the orders that were tried.
     pub proof: Proof,
@@ -132,7 +133,7 @@ impl Session<'_> {
             Ok(lowered) => lowered,
             Err(failure) => return Ok(Run { count, trace, outcome: Err(failure) }),
         };
-        let arranged = lowered.script.arranged()?;
+        let arranged = lowered.script.untimed()?;
         let setup = Setup {
             workload: Workload { count: Some(count), shape: None, ..scenario.workload.clone() },
             algorithm: &PROGRAM,

@@ -108,7 +108,9 @@ test("the offline page shows a translation that is pasted into it", async (conte
   const others = `<script type="application/json" data-allreduce-text="fr">${fileOf({ Play: "Lire" }, 1)}</script>
     <script type="application/json" data-allreduce-text="it">{</script>`;
   writeFileSync(join(folder, "offline.html"), pasted + others);
-  const open = (fragment) => world.visit(pathToFileURL(join(folder, "offline.html")).href + fragment);
+  // Or the page would first play its welcome to the end.
+  const still = { reducedMotion: "reduce" };
+  const open = (fragment) => world.visit(pathToFileURL(join(folder, "offline.html")).href + fragment, still);
   await press(await open(""), "Abspielen");
   await press(await open("#language=fr"), "Lire");
   await press(await open("#language=en"), "Play");

@@ -14,8 +14,6 @@ mod libraries;
 mod live;
 mod logs;
 mod msccl;
-#[cfg(not(target_arch = "wasm32"))]
-mod native;
 mod nccl;
 mod nccl_estimate;
 mod network;

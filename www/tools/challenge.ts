@@ -22,7 +22,7 @@ import {
   tokensOf,
 } from "../prose/document.js";
 import { entryOf } from "./calling.js";
-import { type Points, readPoints } from "./points.js";
+import { criteriaOf, type Points } from "./points.js";
 import { KIND_OF, type Language, type Rules, type Submission } from "./report.js";
 import { pythonOf } from "./source.js";
 
@@ -178,6 +178,19 @@ function readBody({
     starters,
     ...(calling && { calling }),
   };
+}
+
+function readPoints({ header: { points }, refuse, lineOf }: Document, rules: Rules): Points | undefined {
+  if (points === undefined) return undefined;
+  const isMap = typeof points === "object" && points !== null && !Array.isArray(points);
+  const given = Object.entries(isMap ? points : { passed: points });
+  const lineOfPart = (criterion = ""): number | undefined => lineOf("points", criterion) ?? lineOf("points");
+  const named = given.map(([criterion]) => criterion);
+  onlyKnown(named, [...criteriaOf(rules), "passed"], "points", refuse, lineOfPart);
+  const stray = given.find(([, value]) => typeof value !== "string" || !/^\d{1,6}(\.\d{1,4})?$/.test(value));
+  if (stray || given.length === 0)
+    throw refuse(msg`points takes a number, or lines like "correct: 6".`, lineOfPart(stray?.[0]));
+  return Object.fromEntries(given.map(([criterion, value]) => [criterion, Number(value)]));
 }
 
 function readLanguage({ header, refuse, lineOf }: Document): Language | undefined {

@@ -25,6 +25,15 @@ pub struct Arranged {
     pub senders: Vec<Vec<Vec<Option<Operation>>>>,
 }
 
+impl Arranged {
+    /// The same with its critical paths, which a cost needs and a proof does not.
+    #[must_use]
+    pub fn timed(mut self) -> Self {
+        self.explicit_schedule.critical = critical(&self.explicit_schedule);
+        self
+    }
+}
+
 /// A step among those of all participants.
 #[derive(Default)]
 struct Node {
@@ -76,7 +85,7 @@ pub fn arrange(script: &Script) -> Result<Arranged> {
     let written =
         entries().flat_map(|entry| &entry.step.writes).map(|write| length(&write.span) as u64);
     let in_flight = sent.div_ceil(script.chunks() as u64 * participants.len() as u64);
-    let mut explicit_schedule = ExplicitSchedule {
+    let explicit_schedule = ExplicitSchedule {
         ranks: script.ranks.len(),
         on_switches: script.helpers.iter().map(|helper| helper.0).collect(),
         rules: script.rules.clone(),
@@ -92,7 +101,6 @@ pub fn arrange(script: &Script) -> Result<Arranged> {
         phases: phases(&participants, &ticks),
         lanes,
     };
-    explicit_schedule.critical = critical(&explicit_schedule);
     Ok(Arranged { explicit_schedule, ticks, senders })
 }
 

@@ -146,6 +146,11 @@ impl Script {
 
     /// Puts the steps on one clock.
     pub fn arranged(&self) -> Result<Arranged> {
+        Ok(self.untimed()?.timed())
+    }
+
+    /// [`Self::arranged`], before [`Arranged::timed`].
+    pub fn untimed(&self) -> Result<Arranged> {
         arrange::arrange(self)
     }
 }

@@ -1,6 +1,6 @@
 // Included by path, since it is private and a test target of the library's own would compile it all again.
 #[allow(dead_code)]
-#[path = "../../../src/proof/contributors.rs"]
+#[path = "../../src/proof/contributors.rs"]
 mod private;
 
 use private::Contributors;
