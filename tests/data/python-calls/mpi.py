@@ -347,3 +347,9 @@ def check_a_root_reads_what_it_broadcasts(comm):
     assert comm.rank or box[0] == 1
     request.Wait()
     assert box[0] == 1
+
+
+def check_type_codes(comm):
+    for dtype in (np.int32, np.int64, np.uint64, np.float32):
+        row = np.zeros(1, dtype)
+        assert MPI._typedict[row.dtype.char].Get_size() == row.itemsize

@@ -13,13 +13,16 @@ from ..words import msg
 from . import real
 from .basics import Unhashable, error, integer
 
+# As on a 64-bit machine, which WebAssembly is not.
+_CHARS = {"int32": "i", "uint32": "I", "int64": "l", "uint64": "L"}
+
 
 class Datatype(Unhashable):
     def __init__(self, name: str, dtype: str) -> None:
         self.name = f"MPI_{name}"
         self._dtype = np.dtype(dtype)
         self.size = self.extent = self._dtype.itemsize
-        self.typechar = self._dtype.char
+        self.typechar = _CHARS.get(dtype, self._dtype.char)
 
     def Get_size(self) -> int:
         return self.size
@@ -66,7 +69,9 @@ def from_numpy_dtype(dtype: Any) -> Datatype:
     return DATATYPES[_NAMES[name].split()[0]]
 
 
-TYPE_CODES = {code: from_numpy_dtype(code) for code in "?bhilqBHILQefdFD"}
+TYPE_CODES = {code: from_numpy_dtype(code) for code in "?bhqBHQefdFD"} | {
+    code: from_numpy_dtype(dtype) for dtype, code in _CHARS.items()
+}
 
 
 class Spec(NamedTuple):
