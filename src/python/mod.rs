@@ -91,11 +91,7 @@ pub fn attach(
         };
         schedules.push(Arc::new(proved.arranged.timed().explicit_schedule));
     }
-    if let Some(largest) =
-        session.buffered(&scenario, &run.trace).filter(|_| !session.says_buffered)
-    {
-        prepared.pairs.push(("buffered".into(), largest.to_string()));
-    }
+    prepared.pairs.extend(session.own_key(&run.trace));
     prepared.attachments.notes.extend(notes);
     prepared.attach_program(vec![Attachments { schedules, ..Attachments::default() }]);
     Ok(None)
@@ -128,7 +124,6 @@ pub fn check(mut pairs: Pairs, counts: &[u64], tracer: Tracer) -> Result<Check> 
     };
     note(&scored);
     let mut right_at = None;
-    let is_even = |run: &Run| run.outcome.as_ref().is_ok_and(|proved| proved.lowered.is_even);
     for count in
         if counts.is_empty() { uneven_counts(scenario.ranks as u64) } else { counts.to_vec() }
     {
@@ -136,7 +131,7 @@ pub fn check(mut pairs: Pairs, counts: &[u64], tracer: Tracer) -> Result<Check> 
             let run = session.in_order(&scenario, count, 0)?;
             note(&run);
             right_at = (!run.is_right()).then_some(scored.count);
-            if !run.is_right() || !counts.is_empty() && is_even(&run) && !is_even(&scored) {
+            if !run.is_right() || !counts.is_empty() && run.is_even() && !scored.is_even() {
                 scored = run;
             }
         }
@@ -150,11 +145,7 @@ pub fn check(mut pairs: Pairs, counts: &[u64], tracer: Tracer) -> Result<Check> 
         );
         warnings.push(Warning { line: None, why });
     }
-    if let Some(largest) =
-        session.buffered(&scenario, &scored.trace).filter(|_| !session.says_buffered)
-    {
-        pairs.push(("buffered".into(), largest.to_string()));
-    }
+    pairs.extend(session.own_key(&scored.trace));
     let Run { count, trace, outcome } = scored;
     let check = Check { count, printed: trace.printed, warnings, collectives, ..Check::default() };
     let proved = match outcome {

@@ -47,6 +47,10 @@ impl Run {
         self.outcome.as_ref().is_ok_and(|proved| proved.proof.correct)
     }
 
+    pub fn is_even(&self) -> bool {
+        self.outcome.as_ref().is_ok_and(|proved| proved.lowered.is_even)
+    }
+
     /// Whether it failed in a way that another count will not mend.
     pub fn is_hopeless(&self) -> bool {
         let kind = self.outcome.as_ref().err().map(|failure| failure.kind);
@@ -75,8 +79,7 @@ impl Session<'_> {
         counts.dedup();
         counts.retain(|&count| count > ranks && count * ranks <= limits::TRACED_ELEMENTS);
         for count in counts {
-            let is_even = best.outcome.as_ref().is_ok_and(|proved| proved.lowered.is_even);
-            if best.is_right() && is_even || best.is_hopeless() {
+            if best.is_right() && best.is_even() || best.is_hopeless() {
                 break;
             }
             let run = self.run(scenario, count)?;
@@ -112,15 +115,20 @@ impl Session<'_> {
         Ok(first)
     }
 
-    /// The eager limit for a program.
-    pub fn buffered(&self, scenario: &Scenario, trace: &Trace) -> Option<u64> {
-        if trace.is_torch && !self.says_buffered { Some(0) } else { scenario.buffered }
+    /// The eager limit that a program brings with it, where the scenario has none.
+    fn own_limit(&self, trace: &Trace) -> Option<u64> {
+        (trace.is_torch && !self.says_buffered).then_some(0)
+    }
+
+    /// That limit as a scenario's key.
+    pub fn own_key(&self, trace: &Trace) -> Option<(String, String)> {
+        self.own_limit(trace).map(|largest| ("buffered".into(), largest.to_string()))
     }
 
     /// A run with one count and one order of arrival.
     pub fn in_order(&mut self, scenario: &Scenario, count: u64, order: u32) -> Result<Run> {
         let mut trace = self.trace(scenario, count, order);
-        let buffered = self.buffered(scenario, &trace);
+        let buffered = self.own_limit(&trace).or(scenario.buffered);
         let sizes = Sizes {
             count,
             elements: scenario.elements,
@@ -182,8 +190,8 @@ impl Session<'_> {
             return failed(FailureKind::Stopped, Msg::empty());
         };
         let trace = serde_json::from_str::<Trace>(&text).ok();
-        trace.filter(|trace| trace.failure.is_some() || trace.ranks.len() == ranks).unwrap_or_else(
-            || failed(FailureKind::Exception, msg!("it changed something that tracing needs")),
-        )
+        trace
+            .filter(|trace| trace.failure.is_some() || trace.ranks.len() == ranks)
+            .unwrap_or_else(|| Trace { failure: Some(Failure::damaged()), ..Trace::default() })
     }
 }

@@ -71,6 +71,11 @@ impl Failure {
     pub(super) fn new(kind: FailureKind, why: Msg) -> Self {
         Self { kind, why, rank: None, line: None }
     }
+
+    /// That of a trace which cannot be read, or contradicts itself.
+    pub(super) fn damaged() -> Self {
+        Self::new(FailureKind::Exception, msg!("it changed something that tracing needs"))
+    }
 }
 
 /// What kind of thing stopped a run.

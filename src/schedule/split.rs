@@ -38,6 +38,15 @@ impl Split {
         })
     }
 
+    /// The rule for chunks of these lengths, whose sum must fit.
+    pub fn listed(lengths: impl IntoIterator<Item = u32>) -> Self {
+        let end = |end: &mut u32, length| {
+            *end += length;
+            Some(*end)
+        };
+        Self::Listed(lengths.into_iter().scan(0, end).collect())
+    }
+
     pub(crate) fn too_many() -> Error {
         Error::limit(
             "algorithm",

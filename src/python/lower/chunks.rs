@@ -79,11 +79,7 @@ impl Chunks {
         if self.are_even() && !has_padding {
             return Split::Even(self.lengths().count().max(1));
         }
-        let end = |end: &mut u32, length| {
-            *end += length as u32;
-            Some(*end)
-        };
-        Split::Listed(self.lengths().scan(0, end).collect())
+        Split::listed(self.lengths().map(|length| length as u32))
     }
 
     /// Some places as chunks. `buffer` renumbers their buffers.

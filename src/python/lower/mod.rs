@@ -50,10 +50,8 @@ pub struct Lowered {
 
 /// The schedule of a trace that has no failure.
 pub fn lower(trace: &Trace, sizes: Sizes) -> Result<Lowered, Failure> {
-    let damaged =
-        || Failure::new(FailureKind::Exception, msg!("it changed something that tracing needs"));
     let count = sizes.count as usize;
-    let exchange = Exchange::of(&trace.ranks, sizes.element_bytes).ok_or_else(damaged)?;
+    let exchange = Exchange::of(&trace.ranks, sizes.element_bytes).ok_or_else(Failure::damaged)?;
     let traced = exchange.follow(|_| false);
     let is_whole = trace
         .ranks
@@ -63,7 +61,7 @@ pub fn lower(trace: &Trace, sizes: Sizes) -> Result<Lowered, Failure> {
     let has_groups = trace.first_group.is_none_or(|first| (1..trace.ranks.len()).contains(&first));
     let values = values::of(&exchange, &traced.order, count)
         .filter(|_| is_whole && has_groups)
-        .ok_or_else(damaged)?;
+        .ok_or_else(Failure::damaged)?;
     let mut collectives = trace.collectives.clone();
     if !collectives.is_empty() {
         let lines = values::lines_in_results(&exchange, &traced.order, &values);
@@ -174,10 +172,7 @@ fn script_of(steps: &Steps, count: usize) -> (Script, bool) {
 fn tags(steps: &Steps) -> Vec<usize> {
     let mut channels = BTreeMap::<_, [Vec<usize>; 2]>::new();
     for step in steps.ranks.iter().flatten() {
-        let received = step.writes.iter().filter_map(|write| match write.origin {
-            Origin::Message(message) => Some((1, message)),
-            Origin::Local(_) => None,
-        });
+        let received = step.received().map(|message| (1, message));
         for (side, message) in step.sends.iter().map(|send| (0, send.0)).chain(received) {
             let transfer = &steps.transfers[message];
             channels.entry((transfer.from, transfer.to)).or_default()[side].push(message);

@@ -5,7 +5,7 @@
 //! ranks are stuck on it. Barriers are left out, except those that ranks are stuck in.
 
 use super::exchange::{Exchange, Message};
-use super::memory::{Memory, Place, Write};
+use super::memory::{Memory, Origin, Place, Write};
 use super::untangle::untangle;
 use super::values::Values;
 use crate::python::trace::{Event, Warning};
@@ -18,6 +18,16 @@ pub struct Step {
     /// Each one's message and places.
     pub sends: Vec<(usize, Vec<Place>)>,
     pub writes: Vec<Write>,
+}
+
+impl Step {
+    /// The messages that it receives.
+    pub fn received(&self) -> impl Iterator<Item = usize> + '_ {
+        self.writes.iter().filter_map(|write| match write.origin {
+            Origin::Message(message) => Some(message),
+            Origin::Local(_) => None,
+        })
+    }
 }
 
 /// A message of the schedule: one of the trace, or one that a rank waits for in vain.

@@ -1,14 +1,6 @@
 //! Splits the steps that cannot have a place on the step clock, since they wait for an answer to their own sends.
 
-use super::memory::Origin;
 use super::steps::Step;
-
-fn received(step: &Step) -> impl Iterator<Item = usize> + '_ {
-    step.writes.iter().filter_map(|write| match write.origin {
-        Origin::Message(message) => Some(message),
-        Origin::Local(_) => None,
-    })
-}
 
 /// Makes a step of its own of the sends of each such step, and gives the messages of the steps that were split.
 pub fn untangle(ranks: &mut [Vec<Step>], messages: usize) -> Vec<usize> {
@@ -24,7 +16,9 @@ pub fn untangle(ranks: &mut [Vec<Step>], messages: usize) -> Vec<usize> {
             step.sends.iter().for_each(|send| senders[send.0] = Some(rank));
         }
         let awaited = |step| {
-            received(step).filter(|&message| !is_sent[message]).map(|message| senders[message])
+            Step::received(step)
+                .filter(|&message| !is_sent[message])
+                .map(|message| senders[message])
         };
         let mut can_go: Vec<_> = waiting
             .iter()
@@ -47,7 +41,7 @@ pub fn untangle(ranks: &mut [Vec<Step>], messages: usize) -> Vec<usize> {
         for (rank, own) in waiting.iter_mut().enumerate() {
             let step = match own.last_mut() {
                 Some(step) if is_tangled && causes.contains(&rank) => {
-                    split.extend(step.sends.iter().map(|send| send.0).chain(received(step)));
+                    split.extend(step.sends.iter().map(|send| send.0).chain(step.received()));
                     Some(Step {
                         phase: step.phase.take(),
                         sends: std::mem::take(&mut step.sends),

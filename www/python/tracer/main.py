@@ -16,7 +16,6 @@ from .ranks.scheduler import run_world
 from .ranks.state import Haste, now
 from .words import msg
 
-MOST_RANKS = 256
 LONGEST_TEXT = 2**20
 
 
@@ -42,16 +41,14 @@ def _failure(stop: Stop, rank: int | None = None) -> dict[str, Any]:
     return {"failure": {"kind": stop.kind, "why": stop.why, "rank": at_fault, "line": stop.line or None}}
 
 
-def _check_limits(request: dict[str, Any]) -> None:
-    if request["ranks"] > MOST_RANKS:
-        raise Stop("limit", msg("a Python program can have at most {0} ranks", MOST_RANKS))
+def _check_length(request: dict[str, Any]) -> None:
     texts = [request["text"], *(request.get("modules") or {}).values()]
     if sum(len(text.encode("utf-8", "replace")) for text in texts) > LONGEST_TEXT:
         raise Stop("limit", msg("a Python program can have at most 1 MiB of text"))
 
 
 def _trace(request: dict[str, Any]) -> dict[str, Any]:
-    _check_limits(request)
+    _check_length(request)
     program = Program(request)
     if request.get("isUnbuffered") is None:
         request["isUnbuffered"] = program.is_torch

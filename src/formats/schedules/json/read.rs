@@ -123,11 +123,7 @@ fn listed(lengths: &[u32], rules: usize) -> Result<Split> {
             grouped(limits::LISTED_CHUNKS as u64)
         )));
     }
-    let end = |end: &mut u32, length: &u32| {
-        *end += length;
-        Some(*end)
-    };
-    Ok(Split::Listed(lengths.iter().scan(0, end).collect()))
+    Ok(Split::listed(lengths.iter().copied()))
 }
 
 /// The file's own rules, or else the fewest even chunks that all its cuts and the goal's blocks are made of.

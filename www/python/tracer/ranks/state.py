@@ -171,7 +171,7 @@ class Run:
     receives: int = 0
     choices: int = 0
     # The sends and receives that have events.
-    numbered_sends: list[Message] = field(default_factory=list)
+    numbered_sends: int = 0
     numbered_receives: list[Receive] = field(default_factory=list)
     # What the event of each of those receives says.
     posts: list[list[int | None]] = field(default_factory=list)

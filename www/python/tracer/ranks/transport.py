@@ -61,7 +61,7 @@ def start_send(to: int, context: Hashable, tag: Hashable, payload: Payload, mode
         if (message.to, message.tag, message.line, message.payload.values) != (to, tag, at, payload.values):
             raise diverged()
     else:
-        number = len(run.numbered_sends) if has_event else None
+        number = run.numbered_sends if has_event else None
         time, after = run.time + 1, len(run.waits)
         message = Message(
             rank.number,
@@ -84,7 +84,7 @@ def start_send(to: int, context: Hashable, tag: Hashable, payload: Payload, mode
         matching.add_message(run.world, message)
     run.sends += 1
     if has_event:
-        run.numbered_sends.append(message)
+        run.numbered_sends += 1
         run.recording.add({"send": [to, payload.values, payload.padding, payload.header, mode, at]})
         run.unwaited[message] = None
     else:
