@@ -42,6 +42,7 @@ const BUNDLED = [
     "@polka/url",
     "marked",
     "yaml",
+    "jsep",
   ],
   ...["quickjs-emscripten-core", "@jitl/quickjs-wasmfile-release-sync", "@codemirror/view", "@lezer/common"],
   ...["style-mod", "crelt", "w3c-keyname", "@marijn/find-cluster-break", "csv-parse", "fastest-levenshtein"],

@@ -40,6 +40,82 @@ test("an instructor's lesson gets its numbers from the core, or a message that n
   }
 });
 
+test("arithmetic has the usual precedence, units and functions, and names each mistake", async () => {
+  const [{ parserFor, evaluate }, { english }] = await Promise.all(
+    ["lessons/arithmetic", "core/msg"].map((path) => source(`www/${path}.ts`)),
+  );
+  const names = new Map(Object.entries({ P: 8, "two-level.cost.x": 6, "a.list": [1, 2], "a.text": "ring" }));
+  const refuse = (why) => new Error(english(why));
+  const worked = async (text) =>
+    (
+      await evaluate(
+        parserFor(["two-level"])(text, refuse),
+        async (name) => ({ value: names.get(name) }),
+        refuse,
+      )
+    ).value;
+  for (const [text, value] of [
+    ["1 + 2 * 3 - 8 / 4 / 2", 6],
+    ["2 × (P − 1) ÷ P", 1.75],
+    ["P-two-level.cost.x-1", 1],
+    ["-2^2 + 2 ** 3 ^ 2 + (-2)^2 * 2^-1", 510],
+    ["- -3 * -0", 0],
+    ["ceil(log2(P + 1)) + floor(0.3 / 0.1) + sqrt(abs(-16))", 11],
+    ["max(1, min(P, 5)) + sum(a.list, .5)", 8.5],
+    ["5 µs", 5e-6],
+    ["50MB / 25GB/s / 1ms", 2],
+    ["400Gb/s / 1GB/s + 1MiB/1KiB", 1074],
+    ["40% * 1e3T / 1 TFLOP/s", 400],
+    ["1GB * 2ns/B", 2],
+  ])
+    assert.equal(await worked(text), value, text);
+  for (const [text, said] of [
+    ["", /has no number/],
+    ["1 +", /"1 \+" is not complete/],
+    ["2 ^", /is not complete/],
+    ["(1 + 2", /bracket without its partner/],
+    ["2(P - 1)", /needs one operator/],
+    ["1,000", /Write 1,000 as 1000/],
+    ["5 parsecs", /"parsecs" is not a unit/],
+    ["P > 1", /has ">"/],
+    ["a.list[0]", /has "\["/],
+    ["constructor(1)", /"constructor" is not a function\. Use one of: .*log2/],
+    ["sqrt(1, 2)", /sqrt takes one number/],
+    ["min()", /min takes one or more/],
+    ["1 / (P - 8)", /"1 \/ 0" has no finite value/],
+    ["9^9^9", /no finite value/],
+    ["a.list * 2", /"a.list" is a list/],
+    ["a.text + 1", /"a.text" is not a number/],
+    ["(".repeat(5000), /too long/],
+  ])
+    await assert.rejects(worked(text), said, text);
+  assert.equal(await worked(`${"(".repeat(499)}1${")".repeat(499)}`), 1);
+});
+
+test("a lesson computes with its scenario and its results, whatever its cases are called", () => {
+  const lesson = (body) =>
+    checked(
+      `---\nversion: 1\ntitle: T\nscenario: { ranks: 8, bytes: 100MB, bandwidth: 25GB/s, alpha: 0 }\ncases: { a: {}, 2 (a-b): { ranks: 2 }, 4: { ranks: 4 } }\n---\n${body}`,
+    );
+  const written = {
+    "2 * (ranks - 1) / ranks * a.bytes / bandwidth | time": "7 ms",
+    "a.cost.seconds - 2 (a-b).cost.seconds + 500us": "3.5 ms",
+    "sum(4.cost.phases.seconds)": "6 ms",
+    "4.cost.seconds/2 (a-b).cost.seconds": "1.5",
+    "a.cost.bytes / a.cost.ranks": "12,500,000",
+    "a.cost.bytes / a.cost.hardware.alpha": "Infinity",
+    "a.cost.phases.length": "2",
+  };
+  const { stdout, stderr } = lesson(
+    Object.keys(written)
+      .map((each) => `{{${each}}}`)
+      .join("\n"),
+  );
+  assert.deepEqual(stdout.trimEnd().split("\n").slice(1), Object.values(written), stderr);
+  assert.match(lesson("\n{{1 + a.cost.__proto__}}").stderr, /line 8: "a.cost.__proto__" has no __proto__/);
+  assert.match(lesson("{{2 * rank}}").stderr, /"rank" is not known\. .*ranks/);
+});
+
 test("a student's exercises are the same each time, and those of printed keys never change", () => {
   const answers = (rows) => rows.map(({ answer }) => Number(answer.toPrecision(6)));
   assert.deepEqual(answers(key(" Student  1 ")), answers(key("student 1")));

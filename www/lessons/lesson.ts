@@ -97,7 +97,7 @@ export async function readLesson(given: string, keys?: ConventionKeys): Promise<
       ([name, own]) => [name, inHeader(own, msg`the case ${name}`, ["cases", name], common)],
     ),
   );
-  const values = new Values(cases);
+  const values = new Values(cases, common);
   let reached = bodyLine;
   const writers = await Promise.all(
     body.split(PLACEHOLDER).map((part, at) => {
@@ -149,16 +149,18 @@ async function prediction(
   let distances = choices.map((choice): number => (choice === answer ? 0 : Number.NaN));
   if (least)
     distances = await Promise.all(
-      Object.values(Object(least)).map(async (path) => Number(await values.of(String(path), refuse))),
+      Object.values(Object(least)).map((each) => values.number(String(each), refuse)),
     );
   if (nearest) {
-    const truth = Number(await values.of(String(nearest), refuse));
-    distances = (Array.isArray(listed) ? listed : Object.values(Object(listed))).map((guess) =>
-      Math.abs(Number(guess) - truth),
+    const truth = await values.number(String(nearest), refuse);
+    // A choice may be words alone, such as "Never", which are near to nothing.
+    const guesses = Object.values(Object(listed)).map((guess) =>
+      values.number(String(guess), refuse).catch(() => Number(guess)),
     );
+    distances = (await Promise.all(guesses)).map((guess) => Math.abs(guess - truth));
   }
   const best = Math.min(...distances.filter((distance) => !Number.isNaN(distance)));
-  const right = distances.flatMap((distance, at) => (distance <= best * (1 + 1e-9) ? at : []));
+  const right = distances.flatMap((distance, at) => (distance <= best + Math.abs(best) * 1e-9 ? at : []));
   if (typeof question !== "string" || choices.length < 2 || right.length === 0)
     throw refuse(
       msg`a prediction needs a question, at least two choices, and an "answer", "nearest" or "least" key that picks one of them.`,

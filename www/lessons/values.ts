@@ -12,6 +12,8 @@ import * as format from "../format/index.js";
 import { type Settings, scenarioOf } from "../model/settings.js";
 import type { Document } from "../prose/document.js";
 import { SHORT, shortened } from "../views/cell.js";
+import { type Expression, evaluate, LONGEST_LIST, parserFor, type Value } from "./arithmetic.js";
+import type { Kind } from "./units.js";
 
 const CALLS: Record<string, (scenario: Scenario, settings: Settings) => Promise<unknown>> = {
   cost: (scenario) => cost(scenario),
@@ -28,7 +30,7 @@ const CALLS: Record<string, (scenario: Scenario, settings: Settings) => Promise<
   },
 };
 
-const FORMATS: Record<string, (value: number) => string> = {
+const FORMATS = {
   time: (value) => format.seconds(value, 3),
   bytes: (value) => format.bytes(value, 3),
   rate: (value) => `${format.decimalBytes(value, 3)}/s`,
@@ -37,14 +39,23 @@ const FORMATS: Record<string, (value: number) => string> = {
   number: (value) =>
     (Number.isInteger(value) ? value.toLocaleString("en") : format.significant(value, 3)).replace("-", "−"),
   exact: (value) => String(value).replace("-", "−"),
-};
+} satisfies Record<string, (value: number) => string>;
 
 /** The format that goes without saying for a field. */
-const USUAL: [RegExp, string][] = [
+const USUAL: [RegExp, Kind][] = [
   [/\.(seconds|exact|alpha|lowerBound|shortcut|fitted|low|high)$/, "time"],
   [/\.(bytes|busiest|balance)$/, "bytes"],
   [/\.(algbw|busbw|busbwRange\.[01]|bandwidth)$/, "rate"],
 ];
+
+/** The scenario's values that need no call, and the result that has each as the core has read it. */
+const KEYS = new Map([
+  ["ranks", "cost.ranks"],
+  ["bytes", "cost.bytes"],
+  ["alpha", "cost.hardware.alpha"],
+  ["bandwidth", "cost.hardware.bandwidth"],
+  ["gamma", "cost.hardware.gamma"],
+]);
 
 type Refuse = Document["refuse"];
 
@@ -56,35 +67,32 @@ interface Case {
 
 export class Values {
   readonly #cases: Map<string, Case>;
-  readonly #results = new Map<string, Promise<unknown>>();
+  readonly #scenario: Case;
+  readonly #parse: ReturnType<typeof parserFor>;
+  readonly #results = new Map<Case, Map<string, Promise<unknown>>>();
 
-  constructor(cases: Map<string, Case>) {
+  constructor(cases: Map<string, Case>, scenario: Case) {
     this.#cases = cases;
+    this.#scenario = scenario;
+    this.#parse = parserFor([...cases.keys()]);
   }
 
-  /** A field, or one over another. */
-  async of(expression: string, refuse: Refuse): Promise<unknown> {
-    const [value, ...divisors] = await Promise.all(
-      expression.split("/").map((path) => this.#field(path.trim(), refuse)),
-    );
-    return divisors.reduce((quotient, divisor) => Number(quotient) / Number(divisor), value);
+  async number(text: string, refuse: Refuse): Promise<number> {
+    return Number((await this.#evaluate(this.#parse(text, refuse), refuse)).value);
   }
 
   /** `expression` or `expression | format`, ready to be written in whatever the conventions are by then. */
   async writer(placeholder: string, refuse: Refuse): Promise<() => string> {
-    const [expression = "", asked] = placeholder.split("|").map((part) => part.trim());
-    const name =
-      asked ??
-      (expression.includes("/") ? undefined : USUAL.find(([field]) => field.test(expression))?.[1]) ??
-      "number";
-    const write = Object.hasOwn(FORMATS, name) && FORMATS[name];
-    if (!write)
+    const [written = "", asked] = placeholder.split("|").map((part) => part.trim());
+    if (asked !== undefined && !Object.hasOwn(FORMATS, asked))
       throw refuse(
-        msg`${JSON.stringify(name)} is not a format. Use one of: ${Object.keys(FORMATS).join(", ")}.`,
+        msg`${JSON.stringify(asked)} is not a format. Use one of: ${Object.keys(FORMATS).join(", ")}.`,
       );
-    const value = await this.of(expression, refuse);
+    const expression = this.#parse(written, refuse);
+    const { value, kind = "number" } = await this.#evaluate(expression, refuse);
+    const write = FORMATS[(asked ?? kind) as keyof typeof FORMATS];
     // A rank's value is data and no estimate, so any rounding is marked.
-    const isData = !asked && /^[^/]*\.run\.outputs\b[^/]*$/.test(expression);
+    const isData = !asked && expression.type === "name" && /\.run\.outputs\b/.test(expression.name);
     const text = (each: number): string =>
       isData && !Number.isInteger(each) ? shortened(String(each), SHORT + 2) : write(each);
     return () =>
@@ -94,34 +102,49 @@ export class Values {
         .join(", ");
   }
 
-  async #field(path: string, refuse: Refuse): Promise<unknown> {
-    const [name = "", callName = "", ...fields] = path.split(".");
-    const { settings, lines = {} } = this.#cases.get(name) ?? {};
-    const call = Object.hasOwn(CALLS, callName) && CALLS[callName];
-    if (!settings)
+  #evaluate(expression: Expression, refuse: Refuse): Promise<Value> {
+    return evaluate(expression, (path) => this.#field(path, refuse), refuse);
+  }
+
+  async #field(path: string, refuse: Refuse): Promise<Value> {
+    const [name = "", ...rest] = path.split(".");
+    const isBare = KEYS.has(path);
+    const place = isBare ? this.#scenario : this.#cases.get(name);
+    if (!place)
       throw refuse(
-        msg`${JSON.stringify(path)} does not start with the name of a case. The cases are: ${[...this.#cases.keys()].join(", ")}.`,
+        rest.length > 0
+          ? msg`${JSON.stringify(path)} does not start with the name of a case. The cases are: ${[...this.#cases.keys()].join(", ")}.`
+          : msg`${JSON.stringify(path)} is not known. Write case.call.field, or one of: ${[...KEYS.keys()].join(", ")}.`,
       );
+    const [callName = "", ...fields] = KEYS.get(isBare ? path : rest.join("."))?.split(".") ?? rest;
+    const call = Object.hasOwn(CALLS, callName) && CALLS[callName];
     if (!call)
       throw refuse(
         msg`${JSON.stringify(path)} needs a call after its case: ${Object.keys(CALLS).join(", ")}.`,
       );
-    const asked = `${name}.${callName}`;
+    const { settings, lines } = place;
+    const results = this.#results.get(place) ?? new Map<string, Promise<unknown>>();
+    this.#results.set(place, results);
     // A lesson names the fields of the API's results, so it gets them as the API gives them.
-    if (!this.#results.has(asked))
-      this.#results.set(asked, call(Object.fromEntries(scenarioOf(settings)), settings).then(published));
-    let value = await this.#results.get(asked)?.catch((thrown) => {
+    if (!results.has(callName))
+      results.set(callName, call(Object.fromEntries(scenarioOf(settings)), settings).then(published));
+    const result = await results.get(callName)?.catch((thrown) => {
       const { key, words } = toError(thrown);
-      throw refuse(msg`in the case ${name}, ${words}`, lines[key ?? ""]);
+      throw refuse(isBare ? words : msg`in the case ${name}, ${words}`, lines[key ?? ""]);
     });
-    for (const field of fields) {
-      const known = Object.keys(Object(value));
-      if (!Object.hasOwn(Object(value), field))
-        throw refuse(msg`${JSON.stringify(path)} has no ${field}. It has: ${known.slice(0, 20).join(", ")}.`);
-      value = Object(value)[field];
-    }
+    const value = fields.reduce((whole, field) => fieldOf(whole, field, path, refuse), result);
     if ([value].flat().some((each) => typeof each === "object"))
       throw refuse(msg`${JSON.stringify(path)} is not a number or a text. Name one of its fields.`);
-    return value;
+    return { value, kind: USUAL.find(([usual]) => usual.test(["", callName, ...fields].join(".")))?.[1] };
   }
+}
+
+/** Only a result's own fields can be named. That of a list of records is the list of each one's. */
+function fieldOf(whole: unknown, field: string, path: string, refuse: Refuse): unknown {
+  const has = (each: unknown): boolean => Object.hasOwn(Object(each), field);
+  if (has(whole)) return Object(whole)[field];
+  const list = Array.isArray(whole) && whole.length <= LONGEST_LIST ? whole : [];
+  if (/^\D/.test(field) && list.length > 0 && list.every(has)) return list.map((each) => each[field]);
+  const known = Object.keys(Object(whole)).slice(0, 20);
+  throw refuse(msg`${JSON.stringify(path)} has no ${field}. It has: ${known.join(", ")}.`);
 }
