@@ -35,6 +35,7 @@ pub mod rounding;
 pub mod scenario;
 pub mod schedule;
 pub mod topology;
+pub mod training;
 
 pub use api::{Catalogue, catalogue, cost, predict, prove, run, simulate};
 pub use base::error::{Code, Error, ErrorInfo, Result};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 /// From the bottom up, as in `docs/architecture.md`. A module imports only from those before it.
 const LAYERS: &str = "base data schedule topology gpu algorithms execute proof cost network live \
-                      recording pattern formats scenario api rounding lab python cluster";
+                      recording pattern formats scenario api rounding lab python cluster training";
 
 fn files(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

@@ -15,7 +15,7 @@ impl Declarations {
         assert_eq!(in_rust, name);
         self.visit::<T>();
         T::visit_generics(self);
-        if T::output_path().is_some() {
+        if T::output_path().is_some() && T::name() == T::ident() {
             assert_eq!(T::name(), name);
         } else {
             let alias = format!("export type {name} = {};\n", T::name());
@@ -54,8 +54,9 @@ fn the_front_ends_types_are_those_of_the_core() {
     declarations.visit::<topology::Routing>();
     let keys: Vec<_> = scenario::KEYS.iter().map(|key| key.name).collect();
     let generated = format!(
-        "// Generated from the Rust types by `npm run types`.\n\nexport const SCENARIO_KEYS = {keys:?} as const;\n\nexport const IMPAIRMENT_KEYS = {:?} as const;\n\n{}",
+        "// Generated from the Rust types by `npm run types`.\n\nexport const SCENARIO_KEYS = {keys:?} as const;\n\nexport const IMPAIRMENT_KEYS = {:?} as const;\n\nexport const TRAINING_KEYS = {:?} as const;\n\n{}",
         scenario::IMPAIRMENT_KEYS,
+        scenario::TRAINING_KEYS,
         declarations.0.into_values().collect::<Vec<_>>().join("\n"),
     );
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/www/core/types.ts");

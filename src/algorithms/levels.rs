@@ -4,6 +4,7 @@ use super::Setup;
 use super::{Accuracy, Algorithm, Formula, Letter, P, Plan, Workload};
 use crate::base::error::Result;
 use crate::base::limits;
+use crate::base::math::common_divisor;
 use crate::base::msg::Msg;
 use crate::base::options::Options;
 use crate::schedule::{Collective, Phase, Schedule, Split, Teams, Terms};
@@ -132,8 +133,4 @@ pub fn stack(algorithm: &'static Algorithm, setup: &Setup, levels: &[Level]) -> 
         schedule.lanes[0].push(phase);
     }
     Ok(Plan { copies_in_flight, ..Plan::new(algorithm, schedule, formula) })
-}
-
-fn common_divisor(one: u64, other: u64) -> u64 {
-    if other == 0 { one } else { common_divisor(other, one % other) }
 }

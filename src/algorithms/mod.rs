@@ -19,6 +19,7 @@ pub use expression::{Expression, Letter, P, ceil_log2, log2};
 pub(crate) use fold::fold_name;
 pub use formula::{Accuracy, Formula};
 pub use library::{AUTO, Counterpart, Library};
+pub(crate) use locality::placed_ranks;
 pub use nccl::{NCCL, forced_algo};
 pub use plan::Plan;
 pub use setup::{Setup, Workload};

@@ -72,3 +72,11 @@ pub const LANES: usize = 256;
 pub const IMPORTED_VERTICES: usize = 32_768;
 /// Cables of an imported topology.
 pub const IMPORTED_CABLES: usize = 262_144;
+/// Parameters of a model.
+pub const PARAMETERS: u64 = 10_000_000_000_000;
+/// Layers in a model's config.
+pub const LAYERS: u64 = 1024;
+/// Tensors in a list.
+pub const TENSORS: u64 = 16_384;
+/// Tokens for one GPU in a step.
+pub const TOKENS: u64 = 1 << 30;

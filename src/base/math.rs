@@ -19,3 +19,8 @@ pub(crate) fn hash(seed: u32, rank: u32, index: u32) -> u32 {
     bits = (bits ^ (bits >> 15)).wrapping_mul(0x846c_a68b);
     bits ^ (bits >> 16)
 }
+
+/// The greatest common divisor.
+pub(crate) fn common_divisor(one: u64, other: u64) -> u64 {
+    if other == 0 { one } else { common_divisor(other, one % other) }
+}

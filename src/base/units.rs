@@ -93,6 +93,21 @@ pub fn factor(text: &str) -> Read<f64> {
     })
 }
 
+/// A number of things, such as `7B`, `124M` or `8k`. Its multiples are powers of ten.
+pub fn amount(text: &str) -> Read<f64> {
+    scaled(text, static_msg!("4096, 25M or 7B"), |unit| {
+        let power = match &*unit.to_ascii_lowercase() {
+            "k" | "thousand" => 3,
+            "m" | "million" => 6,
+            "b" | "g" | "billion" => 9,
+            "t" | "trillion" => 12,
+            "p" => 15,
+            _ => return None,
+        };
+        Some((10f64.powi(power), 1.0))
+    })
+}
+
 pub fn seconds_per_byte(text: &str) -> Read<f64> {
     scaled(text, static_msg!("0.1ns/B or 1e-10"), |unit| {
         let (time, size) = unit.split_once('/').unwrap_or((unit, "B"));

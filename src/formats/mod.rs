@@ -13,14 +13,16 @@ mod topologies;
 mod xml;
 
 pub use benchmarks::{Clues, Measurements, Quoted, Tool};
+pub(crate) use cells::{cells, delimiter};
 pub use parts::{Parts, parts};
 pub use reading::{FileKind, Reading, read};
 pub use schedules::{Arranged, Entry, HandSchedule, Operation, Script, export};
+pub(crate) use text::Text;
 pub(crate) use topologies::Context;
 pub use topologies::{Machine, Outline, PcieLimit, job_on};
 
 use crate::base::error::Result;
-use text::{Text, Warnings};
+use text::Warnings;
 
 /// Whether the text of `topology` is a file rather than a generator's name.
 pub(crate) fn is_file(text: &str) -> bool {

@@ -23,6 +23,7 @@ mod timeline;
 mod timetable;
 
 pub use crate::cost::Observer;
+pub(crate) use budget::{Budget, MILLISECOND, if_possible, least_effort};
 pub use chart::chart;
 pub use flows::{Case, CaseLink, CaseMessage, CaseRoute, FlowTimes, simulate_flows};
 pub use loads::{LinkLoad, Loads};

@@ -8,6 +8,9 @@ use crate::schedule::Collective;
 use crate::topology::Routing;
 use strum::VariantNames;
 
+/// The keys that only a training step reads.
+pub const TRAINING_KEYS: [&str; 4] = ["model", "tokens", "flops", "parallel"];
+
 /// Every key of a scenario.
 pub const KEYS: &[Setting] = &[
     Setting::new(
@@ -195,4 +198,26 @@ pub const KEYS: &[Setting] = &[
     )
     .one_of(Engine::VARIANTS),
     Setting::new("repeat", StaticMsg::verbatim("1"), static_msg!("Timed repetitions of a run")),
+    Setting::new(
+        "model",
+        StaticMsg::verbatim("gpt2"),
+        static_msg!(
+            "What a step trains: a name, the text of a config.json, a number such as 7B, or a list of tensors"
+        ),
+    ),
+    Setting::new(
+        "tokens",
+        static_msg!("8192, or 64 images"),
+        static_msg!("Tokens for each GPU in a step"),
+    ),
+    Setting::new(
+        "flops",
+        static_msg!("from gpu, else 400T"),
+        static_msg!("The FLOP/s that one GPU achieves"),
+    ),
+    Setting::new(
+        "parallel",
+        StaticMsg::verbatim("ddp"),
+        static_msg!("ddp, zero-1, fsdp or hsdp, or name:option=value,..."),
+    ),
 ];

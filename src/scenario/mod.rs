@@ -13,7 +13,8 @@ mod wiring;
 mod written;
 
 pub use files::{Attachments, Defaults, Pairs, Prepared};
-pub use keys::KEYS;
+pub use keys::{KEYS, TRAINING_KEYS};
+pub(crate) use written::text;
 pub use written::{Choice, IMPAIRMENT_KEYS, Impairment, KeySummary, impaired};
 
 use crate::algorithms::{Plan, Setup};

@@ -1,7 +1,7 @@
 //! Reads each key into the part of a scenario that it belongs to.
 
 use super::fields::Fields;
-use super::{Defaults, Prepared, Scenario, USUAL_TIMEOUT, ids, rows, size, wiring};
+use super::{Defaults, Prepared, Scenario, TRAINING_KEYS, USUAL_TIMEOUT, ids, rows, size, wiring};
 use crate::algorithms::{self, Setup, Workload};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
@@ -27,6 +27,9 @@ impl Prepared {
         let gpu = fields.text("gpu").map(|text| GpuSpec::parse(text, transport)).transpose()?;
         if gpu.is_none() && fields.text("fabric").is_some() {
             notes.push(msg!("The key fabric has no effect until gpu names the GPUs."));
+        }
+        if let Some(key) = TRAINING_KEYS.iter().find(|key| fields.text(key).is_some()) {
+            notes.push(msg!("The key {0} has an effect only on a training step.", key));
         }
         let usual_topology = gpu.map_or("switch".into(), |gpu| gpu.usual_topology());
         let (generator, topology_options) = match graph {

@@ -74,7 +74,7 @@ pub struct KeySummary {
 }
 
 /// A key's last text.
-pub(super) fn text<'a>(pairs: &'a Pairs, key: &str) -> &'a str {
+pub(crate) fn text<'a>(pairs: &'a Pairs, key: &str) -> &'a str {
     pairs.iter().rfind(|(name, _)| name == key).map_or("", |(_, text)| text)
 }
 

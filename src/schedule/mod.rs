@@ -4,6 +4,7 @@
 //! side by side; a lane is a sequence of [`Phase`]s, and a phase one of [`Step`]s. Steps address
 //! *chunks*, which a [`Layout`] binds to elements afterwards.
 
+mod copies;
 mod explicit_schedule;
 mod flaw;
 mod goal;

@@ -5,7 +5,7 @@ import type { ConventionKeys } from "../conventions.js";
 import { notePanic } from "../core/errors.js";
 import { composed, type Fields } from "../core/fields.js";
 import type { Prepared } from "../core/prepared.js";
-import type { Measurements, Spot, TimeModel } from "../core/types.js";
+import type { Measurements, Spot, TimeModel, Timings } from "../core/types.js";
 import type { Image } from "../python/image.js";
 import { handle, type Progress, type RequestOf, type ResultsOf } from "../workers/requests.js";
 import { check } from "./check.js";
@@ -22,6 +22,8 @@ type Times = Scenario & { points: number[] };
 
 /** Without a model, times are steps. */
 type Timed = Scenario & { timing?: TimeModel | undefined };
+
+type Trained = Timed & { timings: Timings };
 
 /** A line here makes an export of bindings/tools a verb of `inTools`, and of the views' `asyncTask`. */
 export const TOOLS = {
@@ -74,6 +76,11 @@ export const TOOLS = {
     ...core.predict(scenario),
     charts: { size: core.predictedChart(scenario, "size"), ranks: core.predictedChart(scenario, "ranks") },
   }),
+  trainingStep: ({ scenario, timing, timings }: Trained, { progress }: Context) =>
+    core.trainingStep(scenario, timing, timings, progress),
+  trainingCharts: ({ scenario, timing, timings }: Trained, { progress }: Context) =>
+    core.trainingCharts(scenario, timing, timings, progress),
+  trainingCatalogue: (_: object) => core.trainingCatalogue(),
   mapAxes: ({ scenario }: Scenario) => core.mapAxes(scenario),
   ncclEstimate: ({ scenario, gpus }: Scenario & { gpus: string }) => core.ncclEstimate(scenario, gpus),
 };

@@ -43,7 +43,11 @@ generated_types! {
     Snapshot("Snapshot") = network::Snapshot;
     Spot("Spot") = pattern::Spot;
     TimeModel("TimeModel") = cost::TimeModel;
+    TimedCharts("TimedCharts") = training::Timed<training::TrainingCharts>;
+    TimedStep("TimedStep") = training::Timed<training::TrainingStep>;
     Timetable("Timetable") = network::Timetable;
+    Timings("Timings") = training::Timings;
     Trace("Trace") = pattern::Trace;
+    TrainingCatalogue("TrainingCatalogue") = training::TrainingCatalogue;
     Verdict("Verdict") = execute::Verdict;
 }

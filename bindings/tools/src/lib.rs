@@ -10,11 +10,15 @@ use allreduce_playground::pattern::{Pattern, Trace};
 use allreduce_playground::recording::Overview;
 use allreduce_playground::rounding::Rounding;
 use allreduce_playground::scenario::{Attachments, Prepared};
-use allreduce_playground::{cluster, formats, lab, network, proof, python};
+use allreduce_playground::{cluster, formats, lab, network, proof, python, training};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
 const MODELS: &[TimeModel] = &[TimeModel::Textbook, TimeModel::Network];
+
+fn chosen(timing: Option<js::TimeModel>) -> Result<Option<TimeModel>> {
+    timing.map(|name| one_of(name, MODELS)).transpose()
+}
 
 /// See [`panics::report_to`].
 #[wasm_bindgen(js_name = onPanic)]
@@ -199,8 +203,7 @@ pub fn pattern(
     columns: usize,
     timing: Option<js::TimeModel>,
 ) -> Result<js::Pattern> {
-    let (scenario, timing) =
-        (scenario(prepared)?, timing.map(|name| one_of(name, MODELS)).transpose()?);
+    let (scenario, timing) = (scenario(prepared)?, chosen(timing)?);
     to_js(&Pattern::of(&scenario, &scenario.plan()?, (rows, columns), timing)?)
 }
 
@@ -211,8 +214,7 @@ pub fn trace(
     spot: js::Spot,
     timing: Option<js::TimeModel>,
 ) -> Result<js::Trace> {
-    let (scenario, timing) =
-        (scenario(prepared)?, timing.map(|name| one_of(name, MODELS)).transpose()?);
+    let (scenario, timing) = (scenario(prepared)?, chosen(timing)?);
     to_js(&Trace::of(&scenario, &scenario.plan()?, from_js(spot)?, timing)?)
 }
 
@@ -254,4 +256,39 @@ pub fn timetable(prepared: &js::Prepared, timing: js::TimeModel) -> Result<js::T
 #[wasm_bindgen]
 pub fn stall(prepared: &js::Prepared) -> Result<Option<js::ErrorInfo>> {
     proof::stall_error(&scenario(prepared)?.job()?).as_deref().map(to_js).transpose()
+}
+
+/// See [`training::training_step`].
+#[wasm_bindgen(js_name = trainingStep)]
+pub fn training_step(
+    prepared: &js::Prepared,
+    timing: Option<js::TimeModel>,
+    timings: js::Timings,
+    progress: &js::Progress,
+) -> Result<js::TimedStep> {
+    let (scenario, timing) = (prepared.read()?, chosen(timing)?);
+    to_js(&training::training_step(&scenario, timing, from_js(timings)?, &mut reporter(progress))?)
+}
+
+/// See [`training::training_charts`].
+#[wasm_bindgen(js_name = trainingCharts)]
+pub fn training_charts(
+    prepared: &js::Prepared,
+    timing: Option<js::TimeModel>,
+    timings: js::Timings,
+    progress: &js::Progress,
+) -> Result<js::TimedCharts> {
+    let (scenario, timing) = (prepared.read()?, chosen(timing)?);
+    to_js(&training::training_charts(
+        &scenario,
+        timing,
+        from_js(timings)?,
+        &mut reporter(progress),
+    )?)
+}
+
+/// See [`training::training_catalogue`].
+#[wasm_bindgen(js_name = trainingCatalogue)]
+pub fn training_catalogue() -> Result<js::TrainingCatalogue> {
+    to_js(&training::training_catalogue())
 }
