@@ -48,6 +48,7 @@ async fn workers_give_the_one_thread_drivers_bits_and_traffic() {
         for (ranks, count) in [("4", "5"), ("5", "3"), ("6", "50001")] {
             let fields = [
                 ("algorithm", algorithm.name),
+                ("collective", algorithm.collectives[0].as_ref()),
                 ("ranks", ranks),
                 ("count", count),
                 ("inputs", "random"),

@@ -116,7 +116,8 @@ pub fn reduce(ranks: usize) -> Phase {
     })
 }
 
-fn scatter(ranks: usize, root: usize) -> Phase {
+/// Leaves chunk r of the root's vector on rank r.
+pub fn scatter(ranks: usize, root: usize) -> Phase {
     outward(msg!("scatter"), ranks, move |child, size| Span::wrapping(root + child, size, ranks))
         .rooted_at(root, ranks)
         .costing(log2_up(ranks), all_but_one(ranks), 0.0)

@@ -6,6 +6,7 @@
 use super::P;
 use crate::base::msg::Msg;
 use crate::schedule::{Merge, Phase, Span};
+use std::ops::Range;
 
 /// The name of the phase in which the ranks that are too many hand their data over.
 pub fn fold_name() -> Msg {
@@ -23,7 +24,7 @@ pub struct Fold {
     pub core: usize,
     /// The ranks beyond them, and so the number of pairs.
     pub extra: usize,
-    /// Open MPI's way: a pair shares the combining, and its even rank goes on rather than its odd one.
+    /// Whether the even rank of a pair goes on rather than its odd one.
     pub keeps_even: bool,
 }
 
@@ -46,7 +47,7 @@ impl Fold {
     }
 
     /// A rank's number in the core, unless it sits out.
-    fn member(self, rank: usize) -> Option<usize> {
+    pub fn member(self, rank: usize) -> Option<usize> {
         if rank >= 2 * self.extra {
             Some(rank - self.extra)
         } else {
@@ -62,36 +63,84 @@ impl Fold {
         }
     }
 
-    /// The phases of the core between the fold and the unfold of a vector of `chunks`.
+    /// A member's rank, and that of the partner that it stands for.
+    pub fn ranks_of(self, member: usize) -> Range<usize> {
+        member + member.min(self.extra)..member + 1 + self.extra.min(member + 1)
+    }
+
+    /// The phases of the core between the fold and the unfold of a vector of `chunks`. If the even
+    /// ranks go on, the fold is Open MPI's, in which a pair shares the combining.
     pub fn around(self, chunks: usize, core: Vec<Phase>) -> Vec<Phase> {
+        let fold = if self.keeps_even { self.sharing_the_work(chunks) } else { self.fold(chunks) };
+        self.between(Some(fold), core, Some(self.unfold(chunks)))
+    }
+
+    /// The phases of the core, with those that come before and after it if any rank sits out.
+    pub fn between(
+        self,
+        fold: Option<Phase>,
+        core: Vec<Phase>,
+        unfold: Option<Phase>,
+    ) -> Vec<Phase> {
         if self.extra == 0 {
             return core;
         }
-        let unfold = || {
-            Phase::new(msg!("unfold"), 1, self.extra as u64, move |rank, _, step| {
-                match self.member(rank) {
-                    Some(_) => step.send(rank ^ 1, Span::chunks(0..chunks)),
-                    None => step.receive(rank ^ 1, Span::chunks(0..chunks), Merge::Overwrite),
-                }
-            })
-            .on(0..2 * self.extra)
-            .costing(1, 1.0, 0.0)
-            .captioned(|_| msg!("each rank that was idle gets the result from its partner."))
-        };
-        let fold = match self.keeps_even {
-            true => self.sharing_the_work(chunks),
-            false => unfold().mirrored(fold_name(), Merge::Prepend).captioned(move |_| {
-                msg!(
-                    "{1} will go idle, leaving {0} active. Each gives its vector to the next rank.",
-                    self.core,
-                    plural!(self.extra, "{0} rank", "{0} ranks")
-                )
-            }),
-        };
         let core = core
             .into_iter()
             .map(|phase| phase.among(move |r| self.member(r), move |m| self.rank(m)));
-        [fold].into_iter().chain(core).chain([unfold()]).collect()
+        fold.into_iter().chain(core).chain(unfold).collect()
+    }
+
+    /// Each rank that sits out gets a vector of `chunks`, or else its own block.
+    fn handing_back(self, chunks: Option<usize>) -> Phase {
+        let span = move |idle| Span::chunks(chunks.map_or(idle..idle + 1, |chunks| 0..chunks));
+        let share = if chunks.is_some() { 1.0 } else { 1.0 / (self.core + self.extra) as f64 };
+        Phase::new(msg!("unfold"), 1, self.extra as u64, move |rank, _, step| {
+            match self.member(rank) {
+                Some(_) => step.send(rank ^ 1, span(rank ^ 1)),
+                None => step.receive(rank ^ 1, span(rank), Merge::Overwrite),
+            }
+        })
+        .on(0..2 * self.extra)
+        .costing(1, share, 0.0)
+        .captioned(|_| msg!("each rank that was idle gets the result from its partner."))
+    }
+
+    pub fn unfold(self, chunks: usize) -> Phase {
+        self.handing_back(Some(chunks))
+    }
+
+    pub fn unfold_blocks(self) -> Phase {
+        self.handing_back(None)
+    }
+
+    pub fn fold(self, chunks: usize) -> Phase {
+        self.handing_over(
+            Some(chunks),
+            if self.keeps_even { Merge::Append } else { Merge::Prepend },
+        )
+    }
+
+    pub fn fold_blocks(self) -> Phase {
+        self.handing_over(None, Merge::Overwrite)
+    }
+
+    fn handing_over(self, chunks: Option<usize>, merge: Merge) -> Phase {
+        self.handing_back(chunks).mirrored(fold_name(), merge).captioned(move |_| {
+            let (core, idle) = (self.core, plural!(self.extra, "{0} rank", "{0} ranks"));
+            match merge {
+                Merge::Prepend => msg!(
+                    "{1} will go idle, leaving {0} active. Each gives its vector to the next rank.",
+                    core,
+                    idle
+                ),
+                _ => msg!(
+                    "{1} will go idle, leaving {0} active. Each gives its input to its neighbour.",
+                    core,
+                    idle
+                ),
+            }
+        })
     }
 
     fn sharing_the_work(self, chunks: usize) -> Phase {

@@ -1,16 +1,15 @@
 use super::Setup;
-use super::levels::{Level, PER_NODE as G, stack};
-use super::{
-    ALGORITHMS, Algorithm, Formula, P, Plan, binomial, choose, choose_among, locality, ring,
-};
+use super::halves::{self, HALVES};
+use super::levels::{Blocks, Level, stack};
+use super::{ALGORITHMS, Algorithm, Plan, binomial, choose, choose_among, locality, ring};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::msg::{Msg, StaticMsg};
 use crate::base::options::Setting;
-use crate::schedule::Collective::{Allgather, Allreduce, Broadcast, Reduce, ReduceScatter};
+use crate::schedule::Collective::{Allgather, Allreduce, Broadcast, Gather, Reduce, ReduceScatter, Scatter};
 use crate::topology::squarest;
 
-letters!(N);
+letters!(G, N);
 
 pub static HIERARCHICAL: Algorithm = Algorithm {
     name: "hierarchical",
@@ -24,6 +23,7 @@ pub static HIERARCHICAL: Algorithm = Algorithm {
     aliases: &[static_msg!("two-level"), static_msg!("leader-based"), static_msg!("multi-leader")],
     users: static_msg!("MPICH and Burn, with leaders; Open MPI's han"),
     source: static_msg!("MPICH, src/mpi/coll/allreduce"),
+    collectives: HALVES,
     options: &[
         Setting::new(
             "form",
@@ -52,6 +52,9 @@ pub static HIERARCHICAL: Algorithm = Algorithm {
     ..Algorithm::PLAIN
 };
 
+/// Inside the nodes of an allreduce these run whole, although they have its parts.
+const RUN_WHOLE: [&str; 4] = ["halving-doubling", "hierarchical", "torus", "parallel-rings"];
+
 fn plan(setup: &Setup) -> Result<Plan> {
     let (nodes, mut notes) = (nodes(setup)?, Vec::new());
     let size = nodes.iter().map(Vec::len).max().unwrap_or(1);
@@ -76,50 +79,99 @@ fn plan(setup: &Setup) -> Result<Plan> {
     };
     let (inner, outer) =
         (level_option(setup, "inner", usual)?, level_option(setup, "outer", &ring::RING)?);
-    let has_halves = inner.collectives.contains(&inward);
-    if !has_halves {
-        notes.push(msg!(
-            "{0} has no {1}, so each node runs its allreduce, and the {2} is {3}'s.",
-            inner.name,
-            inward.as_ref(),
-            outward.as_ref(),
-            usual.name
-        ));
-    }
-    let tiers = setup.topology()?.tiers().len();
+    let (collective, tiers) = (setup.collective, setup.topology()?.tiers().len());
     let peers: Vec<Vec<usize>> =
         (0..shards).map(|local| nodes.iter().map(|node| node[local]).collect()).collect();
-    let inside = |name, algorithm, collective| Level {
+    let (inside_blocks, between_blocks) = match collective {
+        Allreduce => (Blocks::Any, Blocks::Any),
+        _ if is_sharded => (Blocks::Of(&peers), Blocks::Own),
+        _ => (Blocks::Any, Blocks::Of(&nodes)),
+    };
+    let inside = |name, collective| Level {
         name,
         scope: msg!("in each node, "),
-        algorithm,
+        algorithm: inner,
         collective,
         teams: &nodes,
-        shards: 1,
+        shards: (1, G),
+        blocks: inside_blocks,
         letter: G,
         tier: (tiers > 0).then_some(0),
     };
-    let levels = [
-        inside(gathering, inner, if has_halves { inward } else { Allreduce }),
-        Level {
-            name: msg!("allreduce between nodes"),
-            scope: if is_sharded {
-                msg!("among the ranks with the same shard, ")
-            } else {
-                msg!("among the leaders, ")
-            },
-            algorithm: outer,
-            collective: Allreduce,
-            teams: &peers,
-            shards,
-            letter: N,
-            tier: tiers.checked_sub(1),
+    // A leader collects or hands out only the blocks of its own node.
+    let own_blocks = |name, collective| Level {
+        shards: (nodes.len(), N),
+        blocks: Blocks::Own,
+        ..inside(name, collective)
+    };
+    let between = Level {
+        name: match collective {
+            Allreduce => msg!("allreduce between nodes"),
+            Allgather => msg!("allgather between nodes"),
+            _ => msg!("reduce-scatter between nodes"),
         },
-        inside(spreading, if has_halves { inner } else { usual }, outward),
-    ];
-    let mut plan = stack(&HIERARCHICAL, setup, &levels)?;
-    if is_sharded && [inner.name, outer.name] == [ring::RING.name; 2] {
-        plan.formula = Formula::exact(2 * (G + N - 2), 2 * (P - 1) / P, (P - 1) / P);
+        scope: if is_sharded {
+            msg!("among the ranks with the same shard, ")
+        } else {
+            msg!("among the leaders, ")
+        },
+        algorithm: outer,
+        collective,
+        teams: &peers,
+        shards: (shards, G),
+        blocks: between_blocks,
+        letter: N,
+        tier: tiers.checked_sub(1),
+    };
+    let mut all = match collective {
+        Allgather => {
+            [own_blocks(msg!("local gather"), Gather), between, inside(spreading, outward)]
+        }
+        ReduceScatter => {
+            [inside(gathering, inward), between, own_blocks(msg!("local scatter"), Scatter)]
+        }
+        _ => [inside(gathering, inward), between, inside(spreading, outward)],
+    };
+    let lacks_inward = !inner.collectives.contains(&inward);
+    if collective == Allreduce && (lacks_inward || RUN_WHOLE.contains(&inner.name)) {
+        (all[0].collective, all[2].algorithm) = (Allreduce, usual);
+        notes.push(match lacks_inward {
+            true => msg!(
+                "{0} has no {1}, so each node runs its allreduce, and the {2} is {3}'s.",
+                inner.name,
+                inward.as_ref(),
+                outward.as_ref(),
+                usual.name
+            ),
+            false => msg!(
+                "Each node runs the whole allreduce of {0}, and the {1} is {2}'s.",
+                inner.name,
+                outward.as_ref(),
+                usual.name
+            ),
+        });
+    }
+    let levels = match collective {
+        Allgather if is_sharded => &mut all[1..],
+        ReduceScatter if is_sharded => &mut all[..2],
+        _ => &mut all[..],
+    };
+    for level in levels.iter_mut() {
+        if !level.algorithm.collectives.contains(&level.collective) {
+            let stand_in = if level.collective.is_rooted() { usual } else { &ring::RING };
+            notes.push(msg!(
+                "{0} has no {1}, so the {2} is {3}'s.",
+                level.algorithm.name,
+                level.collective.as_ref(),
+                level.name,
+                stand_in.name
+            ));
+            level.algorithm = stand_in;
+        }
+    }
+    let mut plan = stack(&HIERARCHICAL, setup, levels)?;
+    if is_sharded && levels.iter().all(|level| level.algorithm.name == ring::RING.name) {
+        plan.formula = halves::formula(collective, G + N - 2);
     }
     let formula = plan.formula.with(G, size, msg!("the most ranks in a node")).with(
         N,
@@ -146,7 +198,7 @@ fn level_option(
 ) -> Result<&'static Algorithm> {
     let Some(name) = setup.options.text(option) else { return Ok(usual) };
     let reject = |why| Error::invalid("algorithm", Msg::verbatim(option).then(why));
-    let among_all = ALGORITHMS.iter().filter(|entry| !entry.name.starts_with("intercomm"));
+    let among_all = ALGORITHMS.iter().filter(|entry| entry.collectives.contains(&Allreduce) && !entry.name.starts_with("intercomm"));
     match choose_among(&among_all.copied().collect::<Vec<_>>(), name) {
         Ok((algorithm, options)) if options.given().is_empty() => Ok(algorithm),
         Ok(_) => Err(reject(msg!("takes only an algorithm's name. Leave its options out."))),

@@ -7,11 +7,8 @@ use crate::base::limits;
 use crate::base::math::common_divisor;
 use crate::base::msg::Msg;
 use crate::base::options::Options;
-use crate::schedule::{Collective, Phase, Schedule, Split, Teams, Terms};
+use crate::schedule::{Collective, Owners, Phase, Schedule, Split, Teams, Terms};
 use crate::topology::NetworkSpec;
-
-/// The letter for the ranks in a node, which is also the number of shards.
-pub const PER_NODE: Letter = Letter::new('G');
 
 /// One collective, run by many teams of ranks at once.
 pub struct Level<'a> {
@@ -21,12 +18,25 @@ pub struct Level<'a> {
     pub algorithm: &'static Algorithm,
     pub collective: Collective,
     pub teams: &'a [Vec<usize>],
-    /// The number of shards. With more than one, team j works on shard j.
-    pub shards: usize,
+    /// The number of shards, and its letter. With more than one, team j works on shard j.
+    pub shards: (usize, Letter),
+    /// The blocks that its members start or end with.
+    pub blocks: Blocks<'a>,
     /// The letter for the size of a team in the closed form.
     pub letter: Letter,
     /// The tier whose switches a reducing switch sits on, if the topology has one.
     pub tier: Option<usize>,
+}
+
+/// How the blocks of a level relate to those of the whole collective.
+#[derive(Clone, Copy)]
+pub enum Blocks<'a> {
+    /// They need not: the level takes its shard as it comes.
+    Any,
+    /// Each member has its own block.
+    Own,
+    /// Member i of each team has the blocks of the ranks in group i.
+    Of(&'a [Vec<usize>]),
 }
 
 impl Level<'_> {
@@ -34,7 +44,7 @@ impl Level<'_> {
     fn plans(&self, setup: &Setup) -> Result<Vec<Plan>> {
         let (mut plans, mut below) = (Vec::new(), usize::MAX);
         while let Some(ranks) = self.teams.iter().map(Vec::len).filter(|&size| size < below).max() {
-            let elements = setup.elements.div_ceil(self.shards as u64);
+            let elements = setup.elements.div_ceil(self.shards.0 as u64);
             let workload = Workload {
                 collective: self.collective,
                 ranks,
@@ -57,13 +67,18 @@ impl Level<'_> {
 
     /// One plan's steps on all the teams of its size, whose helpers are added to `whole`.
     fn phase(&self, part: Schedule, whole: &mut Schedule) -> Phase {
-        let (width, mut members, mut starts) =
-            (whole.split.chunks() / self.shards, Vec::new(), Vec::new());
+        let ((shards, _), chunks, own_chunks) =
+            (self.shards, whole.split.chunks(), part.split.chunks());
+        let (mut members, mut starts) = (Vec::new(), Vec::new());
         for (index, team) in
             self.teams.iter().enumerate().filter(|(_, team)| team.len() == part.ranks)
         {
+            starts.push(match self.blocks {
+                Blocks::Any => index % shards * (chunks / shards),
+                Blocks::Own => starts.len() * own_chunks,
+                Blocks::Of(_) => 0,
+            });
             members.extend(team);
-            starts.push(index % self.shards * width);
             for helper in 0..part.helpers {
                 let is_switch = part.on_switches.get(helper).is_some_and(Option::is_some);
                 members.push(whole.participants());
@@ -78,11 +93,16 @@ impl Level<'_> {
         let terms = Terms::of(&lanes);
         let mut phase = Phase::abreast(lanes);
         phase.terms = terms;
-        phase.in_teams(
-            &Teams::new(members, starts),
-            width / part.split.chunks(),
-            1.0 / self.shards as f64,
-        )
+        let (busy, teams, share) =
+            (members.len(), Teams::new(members, starts), 1.0 / shards as f64);
+        let (owners, blocks) = match self.blocks {
+            Blocks::Any => return phase.in_teams(&teams, chunks / shards / own_chunks, share),
+            Blocks::Own => (teams.owners(), part.ranks),
+            Blocks::Of(groups) => (Owners::grouped(groups), whole.ranks),
+        };
+        whole.scattered_chunks += owners.scattered(busy, blocks);
+        let (pieces, per_block) = (own_chunks / part.ranks, chunks / whole.ranks);
+        phase.in_teams(&teams, 1, share).with_blocks_of(&owners, pieces, 0..per_block, per_block)
     }
 
     /// Adds a plan's closed form to `sum`, with its letters marked by `primes`.
@@ -91,7 +111,7 @@ impl Level<'_> {
         for (index, factor) in own.factors.iter().enumerate() {
             let term = match factor.renamed(&rename) {
                 _ if factor.constant() == Some(0) => continue,
-                term if index > 0 && self.shards > 1 => term.bracketed() / PER_NODE,
+                term if index > 0 && self.shards.0 > 1 => term.bracketed() / self.shards.1,
                 term => term,
             };
             sum.factors[index] = sum.factors[index].clone().then(term);
@@ -105,11 +125,16 @@ impl Level<'_> {
 
 /// The levels one after another, with the sum of their closed forms.
 pub fn stack(algorithm: &'static Algorithm, setup: &Setup, levels: &[Level]) -> Result<Plan> {
-    let (mut plans, mut chunks) = (Vec::new(), 1);
+    let blocks = if setup.collective == Collective::Allreduce { 1 } else { setup.ranks };
+    let (mut plans, mut chunks) = (Vec::new(), blocks as u64);
     for level in levels {
         plans.push(level.plans(setup)?);
         for plan in &plans[plans.len() - 1] {
-            let needed = plan.schedule.split.chunks() as u64 * level.shards as u64;
+            let own = plan.schedule.split.chunks() as u64;
+            let needed = match level.blocks {
+                Blocks::Any => own * level.shards.0 as u64,
+                _ => own / plan.schedule.ranks as u64 * blocks as u64,
+            };
             chunks = (needed / common_divisor(chunks, needed))
                 .saturating_mul(chunks)
                 .min(limits::CHUNKS + 1);
@@ -118,13 +143,14 @@ pub fn stack(algorithm: &'static Algorithm, setup: &Setup, levels: &[Level]) -> 
             return Err(Split::too_many());
         }
     }
-    let mut schedule = Schedule::new(setup.ranks, Split::Even(chunks as usize), vec![]);
+    let split = Split::nested([Split::Even(blocks), Split::Even(chunks as usize / blocks)])?;
+    let mut schedule = Schedule::new(setup.ranks, split, vec![]);
     let (mut formula, mut copies_in_flight) = (Formula::exact(0, 0, 0), 1);
     // A level can start for some ranks while others are still in the one before.
     formula.accuracy = Accuracy::Estimate;
     for (position, (level, plans)) in levels.iter().zip(plans).enumerate() {
         level.add_formula(&plans[0].formula, position, &mut formula);
-        copies_in_flight = copies_in_flight.max(plans[0].copies_in_flight / level.shards);
+        copies_in_flight = copies_in_flight.max(plans[0].copies_in_flight / level.shards.0);
         let mut phases: Vec<_> =
             plans.into_iter().map(|plan| level.phase(plan.schedule, &mut schedule)).collect();
         let largest = std::mem::take(&mut phases[0].terms);

@@ -59,6 +59,7 @@ catalogue! {
     direct: ONE_SHOT, TWO_SHOT, DIRECT;
     parameter_server: PARAMETER_SERVER;
     shifts: PAIRWISE, BRUCK;
+    scatter_allgather: SCATTER_ALLGATHER;
     hierarchical: HIERARCHICAL;
     torus: TORUS;
     parallel_rings: PARALLEL_RINGS;

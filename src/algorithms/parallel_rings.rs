@@ -1,4 +1,5 @@
 use super::Setup;
+use super::halves::HALVES;
 use super::ring::{MOST_CHANNELS, Rings};
 use super::{Algorithm, Plan, locality};
 use crate::base::error::Result;
@@ -19,6 +20,7 @@ pub static PARALLEL_RINGS: Algorithm = Algorithm {
     aliases: &[static_msg!("multi-rail ring"), static_msg!("NCCL's ring channels")],
     users: StaticMsg::verbatim("NCCL"),
     source: static_msg!("NCCL, src/graph/search.cc and connect.cc"),
+    collectives: HALVES,
     options: &[Setting::new(
         "rings",
         static_msg!("one for each NIC, or as many as the cables allow"),
@@ -85,8 +87,10 @@ impl Circuits {
         let rings = Rings { ranks, collective, channels, segments: 1, owns_own };
         let mut plan = rings.plan(algorithm, setup, Split::Even(ranks), |_| false)?;
         plan.schedule.edit_phases(|ring, phase| {
-            let phase =
-                if owns_own { phase.with_blocks_of(&orders[ring], channels) } else { phase };
+            let phase = match owns_own {
+                true => phase.with_blocks_of(&orders[ring].owners(), channels, 0..channels, channels),
+                false => phase,
+            };
             phase.in_teams(&orders[ring], 1, 1.0).on_card(ring)
         });
         Ok(plan)

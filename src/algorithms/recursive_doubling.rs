@@ -1,8 +1,9 @@
 use super::Setup;
 use super::fold::{Fold, meaning_of_core};
 use super::library::{Counterpart, Library};
-use super::{Algorithm, Formula, P, Plan, log2};
+use super::{Algorithm, Formula, P, Plan, halving_doubling, log2};
 use crate::base::error::Result;
+use crate::schedule::Collective::{Allgather, Allreduce};
 use crate::schedule::{Merge, Phase, Schedule, Span, Split};
 
 letters!(Q);
@@ -18,6 +19,7 @@ pub static RECURSIVE_DOUBLING: Algorithm = Algorithm {
     aliases: &[static_msg!("butterfly"), static_msg!("hypercube exchange")],
     users: static_msg!("MPICH and Open MPI, for short messages and operators that do not commute"),
     source: static_msg!("MPICH, src/mpi/coll/allreduce"),
+    collectives: &[Allreduce, Allgather],
     counterparts: &[
         Counterpart::exact(Library::OpenMpi, "recursive_doubling"),
         Counterpart::exact(Library::Mpich, "recursive_doubling"),
@@ -27,6 +29,10 @@ pub static RECURSIVE_DOUBLING: Algorithm = Algorithm {
 };
 
 fn plan(setup: &Setup) -> Result<Plan> {
+    if setup.collective == Allgather {
+        // Halving that starts with the farthest partner is retraced from the nearest.
+        return Ok(halving_doubling::half(&RECURSIVE_DOUBLING, setup, true));
+    }
     let fold = Fold::new(setup.ranks);
     let exchange = exchange(fold, |rank, level| rank ^ (1 << level)).captioned(move |level| {
         msg!(

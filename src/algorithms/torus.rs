@@ -1,11 +1,12 @@
 use super::Setup;
+use super::halves::{self, HALVES};
 use super::locality::{self, PORTS};
 use super::ring::Rings;
-use super::{Algorithm, Formula, P, Plan};
+use super::{Algorithm, Plan};
 use crate::base::error::{Error, Result};
 use crate::base::msg::Msg;
 use crate::base::options::Setting;
-use crate::schedule::{Collective, Phase, Schedule, Split, Teams};
+use crate::schedule::{Collective, Owners, Phase, Schedule, Split, Teams};
 use crate::topology::{SIZE, squarest};
 
 letters!(C, H);
@@ -21,6 +22,7 @@ pub static TORUS: Algorithm = Algorithm {
     aliases: &[static_msg!("bucket"), static_msg!("per-dimension ring"), static_msg!("2D ring")],
     users: static_msg!("ASTRA-sim, for any network with dimensions"),
     source: static_msg!("ASTRA-sim's multi-dimensional collectives"),
+    collectives: HALVES,
     options: &[
         Setting { default: static_msg!("the topology's, else as square as can be"), ..SIZE },
         PORTS,
@@ -47,17 +49,18 @@ fn plan(setup: &Setup) -> Result<Plan> {
     }
     axes.retain(|&axis| axis > 1);
     let slices = locality::slices(setup, axes.len());
-    let grid = Grid { axes, places, slices: slices.len() };
+    let (collective, count) = (setup.collective, slices.len());
+    let grid = Grid { collective, axes, places, slices: count };
+    let (outer, inner, scattered_chunks) = match collective {
+        Collective::Allreduce => (count, ranks, 0),
+        _ => (ranks, count, count as u64 * ranks as u64 * (ranks as u64 - 1)),
+    };
     let schedule = Schedule {
         lanes: slices.iter().enumerate().map(|(slice, &start)| grid.lane(slice, start)).collect(),
-        ..Schedule::new(
-            ranks,
-            Split::nested([Split::Even(grid.slices), Split::Even(ranks)])?,
-            vec![],
-        )
+        scattered_chunks,
+        ..Schedule::new(ranks, Split::nested([Split::Even(outer), Split::Even(inner)])?, vec![])
     };
-    let startups = if grid.slices > 1 { 2 * C * H } else { 2 * H };
-    let mut formula = Formula::exact(startups, 2 * (P - 1) / P, (P - 1) / P).with(
+    let mut formula = halves::formula(collective, if count > 1 { C * H } else { H.into() }).with(
         H,
         grid.axes.iter().map(|axis| axis - 1).sum(),
         msg!("the sum of the axes' lengths, each minus one"),
@@ -71,6 +74,7 @@ fn plan(setup: &Setup) -> Result<Plan> {
 }
 
 struct Grid {
+    collective: Collective,
     axes: Vec<usize>,
     /// The rank at each place.
     places: Vec<usize>,
@@ -79,9 +83,9 @@ struct Grid {
 
 impl Grid {
     fn lane(&self, slice: usize, (first_axis, is_down): (usize, bool)) -> Vec<Phase> {
-        let ranks = self.places.len();
+        let (ranks, is_whole) = (self.places.len(), self.collective == Collective::Allreduce);
         // Each place's part starts as the whole slice, and narrows with each axis.
-        let (mut starts, mut width) = (vec![slice * ranks; ranks], ranks);
+        let (mut starts, mut width) = (vec![if is_whole { slice * ranks } else { 0 }; ranks], ranks);
         let (mut there, mut back) = (Vec::new(), Vec::new());
         for axis in (first_axis..self.axes.len()).chain(0..first_axis) {
             let (length, stride) = (self.axes[axis], self.axes[..axis].iter().product::<usize>());
@@ -114,7 +118,18 @@ impl Grid {
             there.push(along(ring.reduce_scatter(0, is_down)));
             back.insert(0, along(ring.allgather(0, is_down)));
         }
-        there.append(&mut back);
-        there
+        if is_whole {
+            there.append(&mut back);
+            return there;
+        }
+        // The one chunk that a place is left with stands for a slice of its rank's block.
+        let mut owners = vec![0; ranks];
+        for (place, &rank) in self.places.iter().enumerate() {
+            owners[starts[place]] = rank;
+        }
+        let owners = Owners::single(owners.into());
+        let half = if self.collective == Collective::Allgather { back } else { there };
+        let placed = |phase: Phase| phase.with_blocks_of(&owners, 1, slice..slice + 1, self.slices);
+        half.into_iter().map(placed).collect()
     }
 }

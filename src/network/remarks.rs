@@ -5,7 +5,6 @@ use crate::algorithms::{NCCL, Plan, Setup};
 use crate::base::msg::Msg;
 use crate::base::table::{Table, key};
 use crate::base::words::rate;
-use crate::schedule::Collective;
 use crate::topology::{Fabric, InsideLinks};
 
 /// The algorithm that spreads rings over the cards.
@@ -45,15 +44,12 @@ pub fn idle_cards(driver: &Driver, setup: &Setup, plan: &Plan) -> Option<Msg> {
     let better = match setup.collective {
         _ if most >= cards || is_spread => return None,
         _ if plan.schedule.goal.first_group.is_some() => Msg::empty(),
-        Collective::Allreduce => {
+        other if NCCL.collectives.contains(&other) => {
             msg!(
                 " The algorithms {0} and {1} spread their messages over them.",
                 NCCL.name,
                 PARALLEL_RINGS
             )
-        }
-        other if NCCL.collectives.contains(&other) => {
-            msg!(" The algorithm {0} spreads its messages over them.", NCCL.name)
         }
         _ => Msg::empty(),
     };

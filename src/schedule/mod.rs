@@ -4,6 +4,7 @@
 //! side by side; a lane is a sequence of [`Phase`]s, and a phase one of [`Step`]s. Steps address
 //! *chunks*, which a [`Layout`] binds to elements afterwards.
 
+mod blocks;
 mod copies;
 mod explicit_schedule;
 mod flaw;
@@ -15,6 +16,7 @@ mod step;
 mod teams;
 mod transforms;
 
+pub use blocks::Owners;
 pub use explicit_schedule::ExplicitSchedule;
 pub use flaw::Flaw;
 pub use goal::{Collective, Goal, Wanted};

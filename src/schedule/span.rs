@@ -87,14 +87,20 @@ impl Span {
 
     /// Some chunks of the data buffer, in this order.
     pub fn listed(chunks: impl IntoIterator<Item = usize>) -> Self {
-        let mut ranges: SmallVec<[Range<usize>; 1]> = SmallVec::new();
+        let mut span = Self { buffer: Buffer::DATA, ranges: SmallVec::new(), framing: None };
         for chunk in chunks {
-            match ranges.last_mut() {
-                Some(last) if last.end == chunk => last.end += 1,
-                _ => ranges.push(chunk..chunk + 1),
-            }
+            span.push(chunk..chunk + 1);
         }
-        Self { buffer: Buffer::DATA, ranges, framing: None }
+        span
+    }
+
+    /// Adds chunks at its end.
+    #[inline(always)]
+    pub(super) fn push(&mut self, chunks: Range<usize>) {
+        match self.ranges.last_mut() {
+            Some(last) if last.end == chunks.start => last.end = chunks.end,
+            _ => self.ranges.push(chunks),
+        }
     }
 
     /// The whole of a vector that is not cut.

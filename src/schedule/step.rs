@@ -126,6 +126,16 @@ impl Step {
         self.writes.retain(|write| layout.elements_in(&write.span) > 0);
     }
 
+    pub(super) fn edit_spans(&mut self, edit: impl Fn(&mut Span)) {
+        self.sends.iter_mut().for_each(|send| edit(&mut send.span));
+        for write in &mut self.writes {
+            edit(&mut write.span);
+            if let Source::Local(span) = &mut write.source {
+                edit(span);
+            }
+        }
+    }
+
     pub(super) fn rename_peers(&mut self, rename: impl Fn(usize) -> usize) {
         for send in &mut self.sends {
             send.to = rename(send.to);

@@ -138,9 +138,10 @@ test("with 32 ranks, selecting one shows its slots and values", async () => {
 
 test("no cards overlap or leave the stage, for any algorithm, topology and screen", async () => {
   const { algorithms, topologies } = await catalogue();
-  const all = algorithms.flatMap(({ name }, index) =>
+  const all = algorithms.flatMap(({ name, collectives }, index) =>
     [2, 7, 16, 32].map((ranks, turn) => ({
       algorithm: name,
+      collective: collectives[0],
       ranks,
       step: 2,
       topology: topologies[(index + turn) % topologies.length].name,

@@ -54,6 +54,51 @@ fn reduce_scatter_matches_the_answer_key() {
 }
 
 #[case]
+fn mpis_forms_for_long_messages_cost_what_the_textbook_says() {
+    let cases = [
+        ("broadcast&algorithm=scatter-allgather&ranks=8&root=3", [10.0, 1.75, 0.0]),
+        ("broadcast&algorithm=scatter-allgather&ranks=5", [7.0, 1.6, 0.0]),
+        ("broadcast&algorithm=halving-doubling&ranks=8&root=3", [6.0, 1.75, 0.0]),
+        ("allgather&algorithm=recursive-doubling&ranks=8", [3.0, 0.875, 0.0]),
+        ("reduce&algorithm=halving-doubling&ranks=8&root=3", [6.0, 1.75, 0.875]),
+        ("reduce&algorithm=halving-doubling&ranks=6&root=2", [5.0, 2.5, 1.75]),
+    ];
+    for (link, expected) in cases {
+        let formula = costed(&format!("collective={link}")).formula;
+        let factors = [formula.startup.factor, formula.transfer.factor, formula.combine.factor];
+        assert!(
+            factors.into_iter().zip(expected).all(|(one, other)| is_close(one, other)),
+            "{link}"
+        );
+    }
+    let traffic = run(&scenario("collective=allgather&algorithm=recursive-doubling&ranks=8"))
+        .unwrap()
+        .traffic;
+    assert_eq!(traffic[..3], [(0, 1, 1, 4), (0, 2, 1, 8), (0, 4, 1, 16)]);
+}
+
+#[case]
+fn rabenseifners_reduce_keeps_rank_order_at_every_root() {
+    for root in 0..7 {
+        let link = format!("collective=reduce&algorithm=halving-doubling&ranks=7&root={root}");
+        assert_eq!(
+            outputs(&format!("{link}&op=concat&count=4"))[root],
+            ["0 1 2 3 4 5 6"; 4].join(",")
+        );
+    }
+}
+
+#[case]
+fn a_library_leaves_the_other_collectives_alone() {
+    for link in other_collectives(6..=6).iter().filter(|link| link.contains("doubling")) {
+        let traffic =
+            |library| run(&scenario(&format!("{link}&count=3{library}"))).unwrap().traffic;
+        assert_eq!(traffic("&library=openmpi"), traffic(""), "{link}");
+        assert_eq!(traffic("&library=mpich"), traffic(""), "{link}");
+    }
+}
+
+#[case]
 fn only_a_reduction_takes_a_mean() {
     assert_eq!(outputs("collective=reduce&op=mean&root=1&inputs=2;4"), ["", "3"]);
     assert_eq!(outputs("collective=allgather&op=mean&inputs=2 0;0 4"), ["2,4"; 2]);

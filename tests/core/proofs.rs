@@ -10,7 +10,8 @@ fn proved(link: &str) -> Proof {
 #[case]
 fn the_whole_catalogue_is_proved_without_any_buffering() {
     let ranks = (1..=33).filter(|ranks| sized(matches!(ranks, 1..=9 | 16 | 17), true));
-    for link in cases(ranks.clone()).into_iter().chain(other_collectives(ranks)) {
+    let fewer = ranks.clone().filter(|&ranks| sized(ranks <= 9, true));
+    for link in cases(ranks).into_iter().chain(other_collectives(fewer)) {
         let ranks = scenario(&link).ranks;
         let counts = [0, 1, 5, ranks - 1, ranks, ranks + 1, 100]
             .into_iter()
@@ -71,7 +72,8 @@ fn order_and_bits_agree_with_real_runs() {
 #[case]
 fn the_verdict_on_every_mutant_agrees_with_running_it() {
     let (mut sound, mut broken) = (0, 0);
-    for link in cases([4, 5].into_iter()).into_iter().chain(other_collectives([5].into_iter())) {
+    let others = other_collectives([5].into_iter()).into_iter().step_by(sized(2, 1));
+    for link in cases([4, 5].into_iter()).into_iter().chain(others) {
         // Large enough that no two sums agree by chance, and uneven where the collective allows.
         let count = if link.contains("alltoall") { 40 } else { 43 };
         let link = format!("{link}&dtype=i64&inputs=random&count={count}");

@@ -1,6 +1,7 @@
-use allreduce_playground::algorithms::ALGORITHMS;
+use allreduce_playground::algorithms::{ALGORITHMS, choose};
 use allreduce_playground::data::Op;
 use allreduce_playground::network::Simulation;
+use allreduce_playground::schedule::Collective;
 use allreduce_playground::topology::{Fabric, Link, Paths};
 use allreduce_playground::{Error, Scenario, cost, run, simulate};
 
@@ -62,7 +63,13 @@ pub fn is_close(one: f64, other: f64) -> bool {
     (one - other).abs() <= 1e-9 * one.abs().max(other.abs())
 }
 
-/// Every algorithm, and each option that changes its schedule, as the start of a link.
+/// The names of the algorithms that have an allreduce.
+pub fn allreduces() -> impl Iterator<Item = &'static str> {
+    let able = ALGORITHMS.iter().filter(|entry| entry.collectives.contains(&Collective::Allreduce));
+    able.map(|algorithm| algorithm.name)
+}
+
+/// Every allreduce, and each option that changes its schedule, as the start of a link.
 pub fn variants() -> Vec<String> {
     let options = [
         "tree:arity=1",
@@ -98,8 +105,7 @@ pub fn variants() -> Vec<String> {
         "halving-doubling&library=openmpi",
         "auto&library=openmpi",
     ];
-    let names = ALGORITHMS.iter().map(|algorithm| algorithm.name);
-    names.chain(options).map(|name| format!("algorithm={name}")).collect()
+    allreduces().chain(options).map(|name| format!("algorithm={name}")).collect()
 }
 
 /// Each variant on each number of ranks that it allows, rooted ones at several roots.
@@ -116,12 +122,20 @@ pub fn cases(ranks: impl Iterator<Item = usize> + Clone) -> Vec<String> {
 /// Each collective but allreduce, with each algorithm that it has.
 pub fn other_collectives(ranks: impl Iterator<Item = usize> + Clone) -> Vec<String> {
     let mut cases = Vec::new();
-    for name in ALGORITHMS
-        .iter()
-        .map(|algorithm| algorithm.name)
-        .chain(["ring:channels=2,direction=down", "chain:segments=3"])
-    {
-        for collective in &scenario(&format!("algorithm={name}")).algorithm.collectives[1..] {
+    let options = [
+        "ring:channels=2,direction=down",
+        "chain:segments=3",
+        "halving-doubling:order=far",
+        "torus:ports=all&topology=hypercube&placement=shuffled",
+        "hierarchical:form=leader&topology=cluster:per-node=4&placement=shuffled",
+        "hierarchical:inner=circulant,outer=halving-doubling",
+        "parallel-rings&topology=rail:per-node=3&placement=shuffled",
+    ];
+    for name in ALGORITHMS.iter().map(|algorithm| algorithm.name).chain(options) {
+        let (algorithm, _) = choose(name.split('&').next().unwrap()).unwrap();
+        for collective in
+            algorithm.collectives.iter().filter(|&&each| each != Collective::Allreduce)
+        {
             let variant = format!("collective={}&algorithm={name}", collective.as_ref());
             cases.extend(
                 ranks.clone().flat_map(|ranks| rooted(&variant, ranks, collective.is_rooted())),

@@ -124,8 +124,15 @@ test("children added as they arrive give other floats when one is late", async (
 });
 
 test("algorithms give the one-thread driver's bits where ranks share Workers", async () => {
-  for (const { name } of sample((await catalogue()).algorithms, 4)) {
-    const scenario = { algorithm: name, ranks: 66, count: 70, inputs: "random", bytes: 280 };
+  for (const { name, collectives } of sample((await catalogue()).algorithms, 4)) {
+    const scenario = {
+      algorithm: name,
+      collective: collectives[0],
+      ranks: 66,
+      count: 70,
+      inputs: "random",
+      bytes: 280,
+    };
     const [shared, alone] = [await run(scenario), await run({ ...scenario, engine: "single-thread" })];
     assert.deepEqual(
       [shared.threads, shared.outputs, shared.traffic],

@@ -7,7 +7,9 @@ export async function faultyRuns(api, runs) {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
     return (state >>> 8) % bound;
   };
-  const { algorithms } = await api.catalogue();
+  const algorithms = (await api.catalogue()).algorithms.filter(({ collectives }) =>
+    collectives.includes("allreduce"),
+  );
   const faults = [
     ["kill:", "peer-lost"],
     ["pause:", "peer-lost"],
