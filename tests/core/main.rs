@@ -32,3 +32,4 @@ mod timing;
 mod topologies;
 mod topology_files;
 mod traces;
+mod training;

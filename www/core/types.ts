@@ -1,8 +1,10 @@
 // Generated from the Rust types by `npm run types`.
 
-export const SCENARIO_KEYS = ["collective", "algorithm", "program", "python", "schedule", "ranks", "ids", "root", "inputs", "seed", "count", "shape", "bytes", "dtype", "op", "divide", "library", "buffered", "flaw", "alpha", "bandwidth", "gamma", "topology", "preset", "gpu", "fabric", "latency", "routing", "placement", "slow", "cut", "late", "fault", "timeout", "emulate", "jitter", "combine", "engine", "repeat"] as const;
+export const SCENARIO_KEYS = ["collective", "algorithm", "program", "python", "schedule", "ranks", "ids", "root", "inputs", "seed", "count", "shape", "bytes", "dtype", "op", "divide", "library", "buffered", "flaw", "alpha", "bandwidth", "gamma", "topology", "preset", "gpu", "fabric", "latency", "routing", "placement", "slow", "cut", "late", "fault", "timeout", "emulate", "jitter", "combine", "engine", "repeat", "model", "tokens", "flops", "parallel"] as const;
 
 export const IMPAIRMENT_KEYS = ["slow", "cut", "late"] as const;
+
+export const TRAINING_KEYS = ["model", "tokens", "flops", "parallel"] as const;
 
 /**
  * How a closed form relates to its schedule's time when the chunks are equally long.
@@ -131,6 +133,27 @@ span: [number, number],
 isRail: boolean, };
 
 /**
+ * A model that has a name.
+ */
+export type BuiltInModel = { 
+/**
+ * Its name in a scenario.
+ */
+name: string, 
+/**
+ * Its name for people.
+ */
+title: string, 
+/**
+ * Its parameters.
+ */
+parameters: number, 
+/**
+ * What `tokens` counts for it.
+ */
+samples: Samples, };
+
+/**
  * A least-squares fit on relative error, so that small sizes count as much as large ones.
  */
 export type Calibration = { 
@@ -194,6 +217,11 @@ curves: Array<Series>,
  * What cannot be trusted, and why.
  */
 warnings: Array<Msg>, };
+
+/**
+ * What a transfer carries.
+ */
+export type Cargo = "gradients" | "weights" | "activations";
 
 /**
  * Everything that a scenario can name. Controls and help texts are made from it.
@@ -373,6 +401,39 @@ export type Code = "unknown-key" | "invalid-value" | "conflict" | "limit" | "dea
  * What the ranks do together. Block r is the r-th of P even parts of the array.
  */
 export type Collective = "allreduce" | "reduce" | "broadcast" | "reduce-scatter" | "allgather" | "gather" | "scatter" | "alltoall";
+
+/**
+ * One of the distinct collectives of a step.
+ */
+export type CollectiveCall = { 
+/**
+ * The collective.
+ */
+collective: Collective, 
+/**
+ * Its size.
+ */
+bytes: number, 
+/**
+ * Who takes part.
+ */
+group: TrainingGroup, 
+/**
+ * The GPUs in one such group. All the groups run it at once.
+ */
+ranks: number, 
+/**
+ * The time that it takes once all its ranks have come.
+ */
+seconds: number, 
+/**
+ * The transfers that are this call.
+ */
+count: number, 
+/**
+ * What turns the step's scenario into this collective alone, in one group. It has the view key `timing` too.
+ */
+changes: Array<[string, string | null]>, };
 
 /**
  * The data buffers after some steps. Its texts have a digit for each thing, row after row.
@@ -1110,6 +1171,14 @@ name: string,
  */
 title: string, 
 /**
+ * Its peak FLOP/s on dense matrices of 16-bit floats.
+ */
+peakFlops: number, 
+/**
+ * The bytes of its memory, in the larger of its usual sizes.
+ */
+memory: number, 
+/**
  * Its NVLinks or XGMI links.
  */
 links: number, 
@@ -1141,6 +1210,35 @@ cards: number,
  * The rate of one of them.
  */
 cardRate: number, };
+
+/**
+ * The bytes on one GPU. Activations are left out.
+ */
+export type GpuMemory = { 
+/**
+ * The weights.
+ */
+weights: number, 
+/**
+ * The gradients.
+ */
+gradients: number, 
+/**
+ * Adam's two moments, and an f32 copy of weights that are narrower.
+ */
+optimiser: number, 
+/**
+ * The three together.
+ */
+total: number, 
+/**
+ * The memory of the GPU, if one is named.
+ */
+capacity: number | null, 
+/**
+ * Whether `total` is within that.
+ */
+fits: boolean | null, };
 
 /**
  * How much one row and one column stand for.
@@ -1218,6 +1316,19 @@ gamma: number, };
  * A verdict.
  */
 export type Health = "healthy" | "slow" | "unknown";
+
+/**
+ * Where the collectives take as long as the computing that can hide them.
+ */
+export type HidingLimit = { 
+/**
+ * Its place on the axis.
+ */
+at: number, 
+/**
+ * The side on which the network keeps up.
+ */
+hidden: LimitSide, };
 
 /**
  * The kinds of enclosure.
@@ -1351,6 +1462,11 @@ line: number,
  * Whether it is an allreduce among all the ranks, which is the whole task.
  */
 isWholeTask: boolean, };
+
+/**
+ * The side of a limit.
+ */
+export type LimitSide = "above" | "below";
 
 /**
  * One link's part in a simulation.
@@ -1551,6 +1667,11 @@ runs: number,
 line: number, };
 
 /**
+ * The part of the model that a transfer is for.
+ */
+export type ModelPart = "bucket" | "layer" | "tensor" | "embedding" | "head";
+
+/**
  * A text for people. It is one pointer, since every copy of a larger value would add to the download.
  */
 export type Msg = { 
@@ -1650,6 +1771,36 @@ steps: Array<number>,
 frames: Array<string>, };
 
 /**
+ * What is sharded.
+ */
+export type Parallel = "ddp" | "zero-1" | "fsdp" | "hsdp";
+
+/**
+ * An entry of the catalogue.
+ */
+export type Parallelism = { 
+/**
+ * Its name in a scenario.
+ */
+name: Parallel, 
+/**
+ * Its name for people.
+ */
+title: StaticMsg, 
+/**
+ * How it works.
+ */
+idea: StaticMsg, 
+/**
+ * What it needs of the algorithm. Tensor parallelism adds allreduce.
+ */
+collectives: Array<Collective>, 
+/**
+ * The options that have an effect on it.
+ */
+options: Array<Setting>, };
+
+/**
  * Where the time on the critical path goes, in seconds.
  */
 export type Parts = { 
@@ -1673,6 +1824,11 @@ contention: number,
  * Combining.
  */
 combining: number, };
+
+/**
+ * The two passes over the model.
+ */
+export type Pass = "forward" | "backward";
 
 /**
  * One message's way.
@@ -2277,6 +2433,11 @@ timeout: number,
 repeat: number, };
 
 /**
+ * What the key `tokens` counts.
+ */
+export type Samples = "tokens" | "images";
+
+/**
  * How good a correct schedule is, at the scenario's size.
  */
 export type Score = { 
@@ -2625,6 +2786,28 @@ seconds: number, };
 export type TimeModel = "textbook" | "network";
 
 /**
+ * A result, with the timings that spare the next call the same simulations.
+ */
+export type Timed<T> = { 
+/**
+ * The result.
+ */
+result: T, 
+/**
+ * The timings.
+ */
+timings: Timings, };
+
+/**
+ * What times the collectives.
+ */
+export type TimedBy = "textbook" | "network" | "prediction";
+
+export type TimedCharts = Timed<TrainingCharts>;
+
+export type TimedStep = Timed<TrainingStep>;
+
+/**
  * A simulation in modelled time.
  */
 export type Timeline = { 
@@ -2684,6 +2867,11 @@ messages: Array<Passage>,
 stepEnds: Array<Array<number>>, };
 
 /**
+ * The latest simulations, each as a hash of its question and its time. They only spare work.
+ */
+export type Timings = Array<[number, number]>;
+
+/**
  * The benchmark that wrote a log.
  */
 export type Tool = "nccl-tests" | "osu" | "imb";
@@ -2720,6 +2908,288 @@ stays: Array<Stay>,
  * The number of ranks whose result has it.
  */
 reached: number, };
+
+/**
+ * What a curve varies.
+ */
+export type TrainingAxis = "bucket" | "ranks" | "tokens";
+
+/**
+ * The named values of `model` and `parallel`.
+ */
+export type TrainingCatalogue = { 
+/**
+ * From the smallest to the largest.
+ */
+models: Array<BuiltInModel>, 
+/**
+ * From the least sharded.
+ */
+parallelisms: Array<Parallelism>, };
+
+/**
+ * A step beside its neighbours.
+ */
+export type TrainingCharts = { 
+/**
+ * Its time against the bucket size, where there are buckets, against the GPUs and against the tokens.
+ */
+curves: Array<TrainingCurve>, 
+/**
+ * What would help.
+ */
+whatIfs: Array<TrainingWhatIf>, };
+
+/**
+ * The time of a step along one axis.
+ */
+export type TrainingCurve = { 
+/**
+ * What varies.
+ */
+axis: TrainingAxis, 
+/**
+ * In rising order. Those that take too long to simulate are left out.
+ */
+points: Array<TrainingPoint>, 
+/**
+ * The position of the scenario's own point. PyTorch's default bucket stands at 25 MiB.
+ */
+current: number, 
+/**
+ * The position of the fastest bucket size.
+ */
+best: number | null, 
+/**
+ * Where communication stops being hidden, if that is within the curve.
+ */
+limit: HidingLimit | null, 
+/**
+ * What it shows, in words.
+ */
+summary: Msg, };
+
+/**
+ * The GPUs that take part in a collective. Each kind has a queue of its own.
+ */
+export type TrainingGroup = "data" | "replicas" | "tensor";
+
+/**
+ * The keys of training, with their defaults filled in.
+ */
+export type TrainingJob = { 
+/**
+ * How a sentence names the model.
+ */
+model: Msg, 
+/**
+ * Its name, if it is built in.
+ */
+modelName: string | null, 
+/**
+ * What `tokens` counts.
+ */
+samples: Samples, 
+/**
+ * How many of those a step has for each GPU.
+ */
+tokens: number, 
+/**
+ * The FLOP/s that a GPU achieves.
+ */
+flops: number, 
+/**
+ * The GPUs.
+ */
+ranks: number, 
+/**
+ * The type of all that is sent.
+ */
+dtype: Dtype, 
+/**
+ * What is sharded.
+ */
+parallel: Parallel, 
+/**
+ * The size at which a bucket is sent; none for PyTorch's default.
+ */
+bucket: number | null, 
+/**
+ * Whether collectives run while the GPUs compute.
+ */
+overlap: boolean, 
+/**
+ * The GPUs that split each layer's matrices.
+ */
+tensor: number, 
+/**
+ * The GPUs that share one copy of what is sharded.
+ */
+shard: number, };
+
+/**
+ * A step with one thing changed.
+ */
+export type TrainingPoint = { 
+/**
+ * Its place on the axis.
+ */
+at: number, 
+/**
+ * The time of the step.
+ */
+seconds: number, 
+/**
+ * The part in which a GPU computes.
+ */
+compute: number, 
+/**
+ * The keys that lead to it.
+ */
+changes: Array<[string, string | null]>, };
+
+/**
+ * The time of a training step, and where it goes.
+ */
+export type TrainingStep = { 
+/**
+ * The time of the step.
+ */
+seconds: number, 
+/**
+ * The part in which a GPU computes.
+ */
+compute: number, 
+/**
+ * The rest, in which it waits for the network or for a late rank.
+ */
+exposed: number, 
+/**
+ * The parameters of the model.
+ */
+parameters: number, 
+/**
+ * The collectives, in the order issued.
+ */
+transfers: Array<Transfer>, 
+/**
+ * The part of `compute` that is forward.
+ */
+forward: number, 
+/**
+ * The part that is backward.
+ */
+backward: number, 
+/**
+ * The time of the step if nothing ran beside anything else.
+ */
+withoutOverlap: number, 
+/**
+ * When a GPU computes.
+ */
+work: Array<Work>, 
+/**
+ * The start and the end of each wait. They add up to `exposed`.
+ */
+waits: Array<[number, number]>, 
+/**
+ * The distinct collectives.
+ */
+calls: Array<CollectiveCall>, 
+/**
+ * What has timed them.
+ */
+timedBy: TimedBy, 
+/**
+ * The name of the algorithm that runs them.
+ */
+algorithm: string, 
+/**
+ * The keys of training, with their defaults filled in.
+ */
+job: TrainingJob, 
+/**
+ * What one GPU holds.
+ */
+memory: GpuMemory, 
+/**
+ * One sentence on what the GPUs wait for most, unless they never wait.
+ */
+cause: Msg | null, 
+/**
+ * What is taken for granted and what is left out, in sentences.
+ */
+assumptions: Array<Msg>, 
+/**
+ * What the user should know, such as an option that has no effect.
+ */
+notes: Array<Msg>, };
+
+/**
+ * A step after one change.
+ */
+export type TrainingWhatIf = { 
+/**
+ * The change, in words.
+ */
+change: Msg, 
+/**
+ * The keys that make it.
+ */
+changes: Array<[string, string | null]>, 
+/**
+ * The time of the step.
+ */
+seconds: number, 
+/**
+ * The part of it that waits.
+ */
+exposed: number, };
+
+/**
+ * One collective of the step. Times are from the start of the step.
+ */
+export type Transfer = { 
+/**
+ * The collective.
+ */
+collective: Collective, 
+/**
+ * Its size. As in nccl-tests, that is the full array.
+ */
+bytes: number, 
+/**
+ * When it is issued.
+ */
+ready: number, 
+/**
+ * When the one before it in its group's queue has ended too.
+ */
+start: number, 
+/**
+ * When it ends. It includes any wait for a late rank.
+ */
+end: number, 
+/**
+ * Who takes part.
+ */
+group: TrainingGroup, 
+/**
+ * What it carries.
+ */
+carries: Cargo, 
+/**
+ * What that belongs to.
+ */
+part: ModelPart, 
+/**
+ * The number of that bucket, layer or tensor, from 1.
+ */
+number: number, 
+/**
+ * Its position in [`TrainingStep::calls`].
+ */
+call: number, };
 
 /**
  * What carries messages between nodes: the key `fabric`.
@@ -2802,6 +3272,23 @@ seconds: number,
  * That over the modelled time as things are.
  */
 ratio: number, };
+
+/**
+ * A stretch of computing. One ends wherever a transfer is issued or awaited.
+ */
+export type Work = { 
+/**
+ * The pass that it is in.
+ */
+pass: Pass, 
+/**
+ * Its start.
+ */
+start: number, 
+/**
+ * Its end.
+ */
+end: number, };
 
 /**
  * A closed form, worked out.
