@@ -33,6 +33,7 @@ const SCREENS = [
   ["view=questions"],
   ["question=late"],
   ["view=cluster"],
+  ["view=training&gpu=a100&ranks=16", "More"],
   ["view=lessons"],
   ["lesson=trees", "Recursive doubling"],
   ["lesson=exercises&student=1", "Check"],

@@ -167,6 +167,7 @@ test("with every entry of the catalogue translated, no English is left on any sc
       { fault: "kill:rank=1" },
       { ranks: 0 },
       { view: "cluster" },
+      { view: "training", gpu: "a100", ranks: 16, parallel: "hsdp:tensor=2" },
       { view: "questions" },
       { question: "late" },
       { lesson: "exercises", student: "7" },

@@ -12,7 +12,8 @@ const [CHANGES, MOVES, timeout] = [sized(120, 600) * TIMES, sized(30, 150) * TIM
 /** These start work that takes seconds or a download, or point links at another site. */
 const SLOW =
   "Measure this|Time a run|Map|Download|SVG|PNG|GIF|CSV|JSON|XML|GOAL|C$|Open$|Open files|Open a lesson|published";
-const LEAVING = "Share|Embed|Export|Questions|Lessons|Lab|Your cluster|Section|Live|preset";
+const LEAVING =
+  "Share|Embed|Export|Questions|Lessons|Lab|Training|Train a model|Your cluster|Section|Live|preset";
 
 async function open(fragment) {
   const page = await world.open(fragment, { reducedMotion: "reduce", isOwnTab: true });
@@ -82,12 +83,12 @@ async function breakLiveRun(page, where) {
 }
 
 const INPUTS =
-  /^(algorithm|ranks|inputs|ids|bytes|topology|preset|slow|cut|late|compare|challenge|measured|given|lesson)$/;
+  /^(algorithm|ranks|inputs|ids|bytes|topology|preset|slow|cut|late|compare|challenge|measured|given|lesson|model|parallel|tokens)$/;
 const inputsOf = ({ settings }) =>
   JSON.stringify(Object.entries(settings).filter(([key]) => INPUTS.test(key)));
 /** Left to chance, a walk would seldom reach these among so many controls. */
 const WANTED = [
-  "^(Questions|Lessons|Lab|Your cluster)$",
+  "^(Questions|Lessons|Lab|Training|Your cluster)$",
   "^Explore$",
   "^Explore$",
   "^(Share|Embed|Export|Live)$",

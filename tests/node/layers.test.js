@@ -12,7 +12,7 @@ const LAYERS = [
   "views",
   "export",
   "api",
-  "lab cluster lessons questions",
+  "lab cluster lessons questions training",
   "element cli",
 ].map((names) => names.split(" "));
 

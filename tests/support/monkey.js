@@ -84,7 +84,7 @@ export function installMonkey() {
       return "nonsense";
     const isBlank = (panel) =>
       !panel.querySelector(".picture *, table, .report, .notice, .waiting, .no-result");
-    if (all(".panel, .lesson, .bench, .gallery").length === 0 || all(".panel").some(isBlank))
+    if (all(".panel, .lesson, .bench, .gallery, .training").length === 0 || all(".panel").some(isBlank))
       return "a blank view";
     if (!error) return staleTotal();
     if (all("[role=alert], .verdict[data-verdict=error], .verdict[aria-busy=true]").length === 0)
@@ -134,7 +134,9 @@ export function installMonkey() {
     const isLive = Boolean(settings.mode || settings.fault);
     const run = isLive ? "" : ", .count, .caption, .side > p, .grid, .results .list";
     const shown =
-      error && !isLive ? "" : `, .sentence .picker > span, .cost-panel .total, .verdict-line .total${run}`;
+      error && !isLive
+        ? ""
+        : `, .sentence .picker > span, .cost-panel .total, .verdict-line .total, .step-headline${run}`;
     return {
       settings: Object.fromEntries(Object.entries(settings).sort()),
       texts: texts(

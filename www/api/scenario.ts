@@ -85,9 +85,9 @@ export interface Cluster extends Scenario {
 
 /** What `exportAs` draws. */
 export interface ViewKeys {
-  view?: "stage" | "network" | "timeline" | "cost";
+  view?: "stage" | "network" | "timeline" | "cost" | "training";
   step?: number | string;
-  axis?: "size" | "ranks" | "map";
+  axis?: "size" | "ranks" | "map" | "bucket" | "tokens";
   measure?: "time" | "busbw" | "ratio";
   /** The model behind the chart, the map and a race. */
   timing?: "auto" | "textbook" | "network";

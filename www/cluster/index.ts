@@ -13,6 +13,7 @@ import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Figure, LazyPanel, ViewContext } from "../views/context.js";
 import { icon } from "../views/icons.js";
 import { toExplore } from "../views/to-explore.js";
+import { toTraining } from "../views/to-training.js";
 import { loading } from "../views/waiting.js";
 import { workspace } from "../views/workspace.js";
 import cluster from "./cluster.css";
@@ -72,7 +73,7 @@ class Cluster implements LazyPanel {
   readonly #commands = new Commands();
   readonly #preview = new Preview();
 
-  figure: Figure | undefined;
+  figures: Figure[] | undefined;
   report: LazyPanel["report"];
 
   get objection(): AllreduceError | undefined {
@@ -115,10 +116,11 @@ class Cluster implements LazyPanel {
     const { diagnosis, linked, whatIf } = this.#state;
     this.report =
       diagnosis && ((page) => reportHtml(diagnosis, { formatter, language, settings: linked, page, whatIf }));
-    this.figure =
+    const figure =
       side === "fit" && diagnosis?.fit
         ? fitFigure({ settings, formatter }, diagnosis.fit)
         : diagnosis && rangeFigure(diagnosis, rangeMeasureOf(settings), formatter);
+    this.figures = figure && [figure];
   }
 
   /** A topology or a schedule that is open keeps its model. */
@@ -196,7 +198,8 @@ class Cluster implements LazyPanel {
       ...context,
       shows: (name) => !LEFT_OUT.includes(name) && context.shows(name),
     };
-    return html`${workspace(beside, true)}${context.isOutdated || context.isCompact ? nothing : toExplore(context, context.settings)}`;
+    const ways = html`<div class="ways-on">${toTraining(context)}${toExplore(context, context.settings)}</div>`;
+    return html`${workspace(beside, true)}${context.isOutdated || context.isCompact ? nothing : ways}`;
   }
 
   #whatIfs(context: ViewContext, { whatIfs }: Diagnosis): TemplateResult | undefined {

@@ -51,7 +51,7 @@ export class Editor {
       this.savedPlaces.amend(place, changes);
       return;
     }
-    // A lesson or a challenge may have been all that named the place.
+    // A lesson, a challenge or a model may have been all that named the place.
     const after = changed(before, changes);
     this.apply(
       placeOf(after) === place ? changes : { ...changes, view: place === "explore" ? "all" : place },

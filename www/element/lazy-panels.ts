@@ -6,6 +6,7 @@ const PANELS: Record<LazyPanelName, () => Promise<{ styles: string[]; open(): La
   questions: () => import("../questions/index.js"),
   lessons: () => import("../lessons/index.js"),
   lab: () => import("../lab/index.js"),
+  training: () => import("../training/index.js"),
   cluster: () => import("../cluster/index.js"),
   export: () => import("../export/index.js"),
 };

@@ -5,7 +5,7 @@ import { run } from "../api/run.js";
 import { withConventions } from "../conventions.js";
 import { AsyncTasks } from "../model/async-tasks.js";
 import type { Model } from "../model/model.js";
-import { hasScenario, owned, placeOf } from "../model/places.js";
+import { hasRun, owned, placeOf } from "../model/places.js";
 import { restoring, SETTING_KEYS, type Settings, scenarioOf } from "../model/settings.js";
 import { hiddenOf, sectionOf, stepOf, viewProblem } from "../model/view-keys.js";
 import { STYLES } from "../styles/index.js";
@@ -364,7 +364,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   readonly #onKey = (event: KeyboardEvent): void => {
     if (event.key === "Escape") this.#closePopups(event);
     // The other places are scrolled with these keys, and each figure of a lesson has a clock of its own.
-    else if (hasScenario(placeOf(this.settings))) handleKey(event, this.#player);
+    else if (hasRun(placeOf(this.settings))) handleKey(event, this.#player);
   };
 
   #closePopups(event: KeyboardEvent): void {

@@ -48,8 +48,10 @@ export class Session {
   }
 
   follow(settings: Settings): void {
-    const request = requestOf(scenarioOf(settings), settings);
-    const subject = JSON.stringify([placeOf(settings), settings.challenge]);
+    const place = placeOf(settings);
+    // Training times its own collectives, and needs only the catalogue.
+    const request = place === "training" ? { fields: [] } : requestOf(scenarioOf(settings), settings);
+    const subject = JSON.stringify([place, settings.challenge]);
     // Views keep their text for as long as the model stays, so another notation takes a new one.
     const wanted = JSON.stringify([request, subject, settings.notation, settings.units]);
     if (wanted === this.#wanted) {

@@ -2,7 +2,7 @@ import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
 import { msg, type Words } from "../core/msg.js";
-import { CLUSTER_KEYS, hasScenario, owned, placeOf } from "../model/places.js";
+import { CLUSTER_KEYS, hasRun, owned, placeOf } from "../model/places.js";
 import { only, type Settings } from "../model/settings.js";
 import { hiddenOf, SECTIONS, sectionOf, viewOf } from "../model/view-keys.js";
 import { html, type TemplateResult } from "../text/templates.js";
@@ -30,6 +30,7 @@ const VIEWS = Object.entries({
   questions: msg`The questions`,
   lessons: msg`The lesson`,
   lab: msg`The lab`,
+  training: msg`The training step`,
   cluster: msg`Your cluster`,
 });
 const HEIGHTS = [200, 400, 460, 640, 800].map((height) => ({
@@ -39,12 +40,14 @@ const HEIGHTS = [200, 400, 460, 640, 800].map((height) => ({
 
 /** The controls that are offered, and the views that have them. */
 const HIDEABLE: [name: string, label: Words, views: RegExp][] = [
+  ["model", msg`Model`, /training/],
+  ["parallel", msg`Parallelism`, /training/],
   ["algorithm", msg`Algorithm`, /all/],
   ["bytes", msg`Size`, /all|cost/],
-  ["ranks", msg`Ranks`, /all/],
-  ["topology", msg`Topology`, /all/],
+  ["ranks", msg`Ranks`, /all|training/],
+  ["topology", msg`Topology`, /all|training/],
   ["compare", msg`Compare`, /all/],
-  ["more", msg`More`, /all/],
+  ["more", msg`More`, /all|training/],
   ["tabs", msg`Tabs`, /all|cost/],
   ["cost", msg`Chart`, /all/],
   ["rivals", msg`Rivals`, /all|cost/],
@@ -53,6 +56,10 @@ const HIDEABLE: [name: string, label: Words, views: RegExp][] = [
   ["transport", msg`Buttons`, /all|stage|pattern|network|grid|timeline/],
   ["caption", msg`Caption`, /all|stage|pattern|network|grid|timeline/],
   ["timeline", msg`Timeline`, /all|stage|pattern|network|grid/],
+  ["charts", msg`Charts`, /training/],
+  ["what-ifs", msg`What would help`, /training/],
+  ["memory", msg`Memory`, /training/],
+  ["assumptions", msg`What is left out`, /training/],
 ];
 
 interface Choices {
@@ -106,9 +113,9 @@ export class EmbedDialog implements LazyPanel {
       ...(hidden.length > 0 && { hide: hidden.join(",") }),
     });
     // A lesson or the gallery has no run of its own, and a challenge has none without the work.
-    const hasRun = hasScenario(placeOf(context.settings)) && (isPersonal || !hasPersonal(context.settings));
+    const isRun = hasRun(placeOf(context.settings)) && (isPersonal || !hasPersonal(context.settings));
     const views = VIEWS.filter(([name]) =>
-      SECTIONS.some((each) => each === name) ? name === section : hasRun,
+      SECTIONS.some((each) => each === name) ? name === section : isRun,
     );
     const follow = ({ target }: Event): void => {
       this.#previewed = (target as HTMLElementTagNameMap["allreduce-playground"]).settings;

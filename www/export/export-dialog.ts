@@ -3,6 +3,7 @@ import { toError } from "../core/errors.js";
 import { joined, msg, type Words } from "../core/msg.js";
 import type { Axis } from "../core/types.js";
 import * as format from "../format/index.js";
+import { hasRun, placeOf } from "../model/places.js";
 import { sectionOf, type View } from "../model/view-keys.js";
 import { type Rgb, resolvePalette } from "../styles/palette.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
@@ -15,7 +16,7 @@ import { download } from "./download.js";
 import { pictureSvg } from "./pictures.js";
 import { publicPage } from "./publishing.js";
 import { gif, png } from "./raster.js";
-import { type Appearance, slide } from "./svg.js";
+import { type Appearance, figureSvg } from "./svg.js";
 import { writeFile } from "./text.js";
 
 type Maker = (appearance: Appearance, signal: AbortSignal) => Blob | Promise<Blob>;
@@ -26,16 +27,16 @@ const svgBlob = (text: string): Blob => new Blob([text], { type: "image/svg+xml"
 
 let work: AbortController | undefined;
 
-function figureRow({ name, title, caption, draw, table }: Figure, { settings }: ViewContext): Row {
+function figureRow(figure: Figure, { settings }: ViewContext): Row {
   const text = (appearance: Appearance): string =>
-    withConventions(settings, () => slide(title, [caption], appearance, draw));
+    withConventions(settings, () => figureSvg(figure, appearance));
   return [
-    title,
-    name,
+    figure.title,
+    figure.name,
     {
       svg: (appearance) => svgBlob(text(appearance)),
       png: (appearance) => png(text(appearance)),
-      csv: () => new Blob([csvOf(table)], { type: "text/csv" }),
+      csv: () => new Blob([csvOf(figure.table)], { type: "text/csv" }),
     },
   ];
 }
@@ -44,8 +45,8 @@ function figureRow({ name, title, caption, draw, table }: Figure, { settings }: 
 function sectionRows(context: ViewContext): Row[] {
   const section = sectionOf(context.settings);
   const place = section && context.lazyPanel(section);
-  const { figure, report } = place && "render" in place ? place : {};
-  const rows: Row[] = figure ? [figureRow(figure, context)] : [];
+  const { figures = [], report } = place && "render" in place ? place : {};
+  const rows = figures.map((figure) => figureRow(figure, context));
   if (!report) return rows;
   const make: Maker = async () => new Blob([await report(publicPage())], { type: "text/html" });
   return [[msg`A one-page report`, "diagnosis", { html: make }], ...rows];
@@ -53,7 +54,8 @@ function sectionRows(context: ViewContext): Row[] {
 
 export function exportDialog(context: ViewContext): TemplateResult {
   const own = sectionRows(context);
-  const rows = context.isOutdated || context.isBehind ? own : [...own, ...scenarioRows(context)];
+  const isRun = hasRun(placeOf(context.settings));
+  const rows = context.isOutdated || context.isBehind || !isRun ? own : [...own, ...scenarioRows(context)];
   const content = rows.map(
     ([
       label,
@@ -68,11 +70,12 @@ export function exportDialog(context: ViewContext): TemplateResult {
   );
   const refusal =
     own.length > 0 ? nothing : html`<p>${msg`Nothing can be exported while the input is wrong.`}</p>`;
-  const lack = context.isBehind
-    ? html`<p role="status">${msg`Loading…`}</p>`
-    : context.isOutdated
-      ? html`${refusal}<p class="problem">${context.error?.words}</p>`
-      : nothing;
+  const lack =
+    context.isBehind || (rows.length === 0 && !context.isOutdated)
+      ? html`<p role="status">${msg`Loading…`}</p>`
+      : context.isOutdated
+        ? html`${refusal}<p class="problem">${context.error?.words}</p>`
+        : nothing;
   return dialog(context, msg`Export`, [content, lack]);
 }
 

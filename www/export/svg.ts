@@ -6,7 +6,7 @@ import patternStyles from "../styles/pattern.css";
 import pictureStyles from "../styles/pictures.css";
 import type { Formatter } from "../text/templates.js";
 import { type SVGTemplateResult, svg } from "../text/templates.js";
-import type { Size } from "../views/context.js";
+import type { Figure, Size } from "../views/context.js";
 import { markup } from "./markup.js";
 
 export const SLIDE = { width: 960, height: 540 };
@@ -27,9 +27,14 @@ export function coloured(styles: string, palette: Appearance["palette"]): string
   return styles.replace(/var\(--(\w+)\)/g, (_, name: string) => palette[name] ?? "none");
 }
 
-export function file(title: Words, { palette, formatter }: Appearance, content: SVGTemplateResult): string {
+export function file(
+  title: Words,
+  { palette, formatter }: Appearance,
+  content: SVGTemplateResult,
+  ownStyles = "",
+): string {
   const { width, height } = SLIDE;
-  const styles = coloured(pictureStyles + hardwareStyles + patternStyles, palette);
+  const styles = coloured(pictureStyles + hardwareStyles + patternStyles + ownStyles, palette);
   const heading = svg`<title>${title}</title><rect width=${width} height=${height} fill=${palette.card} />
     <text class="strong" x=${MARGIN} y="34" font-size="18">${title}</text>`;
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="Helvetica, Arial, sans-serif">
@@ -62,6 +67,7 @@ export function slide(
   remarks: Words[],
   appearance: Appearance,
   draw: (size: Size) => unknown,
+  ownStyles = "",
 ): string {
   const [width, pitch] = [SLIDE.width - 2 * MARGIN, 18];
   const lines = wrapped(remarks.map(appearance.formatter), width, 14);
@@ -70,5 +76,10 @@ export function slide(
     title,
     appearance,
     svg`${textLines(lines, MARGIN, 55, 14, pitch, "faint")}<g transform="translate(${MARGIN} ${top})">${draw({ width, height: SLIDE.height - top - MARGIN })}</g>`,
+    ownStyles,
   );
+}
+
+export function figureSvg({ title, caption, draw, styles }: Figure, appearance: Appearance): string {
+  return slide(title, [caption], appearance, draw, styles);
 }

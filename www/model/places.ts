@@ -1,4 +1,4 @@
-// Explore, Questions, Lessons, Lab and Your cluster, and the keys that each of them owns.
+// Explore, Questions, Lessons, Lab, Training and Your cluster, and the keys that each of them owns.
 import { DIAGNOSIS_KEYS, only, type SettingKey, type Settings } from "./settings.js";
 import { type Section, sectionOf } from "./view-keys.js";
 
@@ -10,21 +10,30 @@ export const SHARED_KEYS: SettingKey[] = ["theme", "notation", "units", "languag
 /** The keys that only Your cluster has. */
 export const CLUSTER_KEYS: SettingKey[] = ["side", ...DIAGNOSIS_KEYS];
 
+/** The keys that only Training has. */
+export const TRAINING_KEYS: SettingKey[] = ["model", "parallel", "tokens", "flops"];
+
 const OWNERS: Partial<Record<SettingKey, Place>> = {
   question: "explore",
   lesson: "lessons",
   student: "lessons",
   challenge: "lab",
   ...Object.fromEntries(CLUSTER_KEYS.map((key) => [key, "cluster"])),
+  ...Object.fromEntries(TRAINING_KEYS.map((key) => [key, "training"])),
 };
 
 export function placeOf(settings: Settings): Place {
   return sectionOf(settings) ?? "explore";
 }
 
-/** Whether a place has a scenario of its own, and so a clock. */
+/** Whether a place has a scenario of its own. */
 export function hasScenario(place: Place): boolean {
   return place !== "lessons" && place !== "questions";
+}
+
+/** Whether it runs that scenario's collective, and so has a clock. */
+export function hasRun(place: Place): boolean {
+  return hasScenario(place) && place !== "training";
 }
 
 /** The settings without the keys of other places. */
@@ -38,5 +47,6 @@ export function owned(settings: Settings): Settings {
 
 /** What a place shows at the first visit. On a switch, each algorithm that is picked stands in its own shape. */
 export function openingOf(place: Place): Settings {
+  if (place === "training") return { view: place, gpu: "a100", ranks: "16", tokens: "2048" };
   return place === "explore" ? { topology: "switch" } : { view: place };
 }

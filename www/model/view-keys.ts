@@ -25,7 +25,7 @@ export const SIDES = ["verdict", "fit", "model"] as const;
 export const VIEWS = ["all", ...PANELS, "timeline"] as const;
 
 /** The values of `view` that are other pages of the playground. */
-export const SECTIONS = ["questions", "lessons", "lab", "cluster"] as const;
+export const SECTIONS = ["questions", "lessons", "lab", "training", "cluster"] as const;
 
 export type Section = (typeof SECTIONS)[number];
 export type Panel = (typeof PANELS)[number];
@@ -76,6 +76,10 @@ export const CONTROLS = [
     "speed",
     "caption",
     "timeline",
+    "charts",
+    "what-ifs",
+    "memory",
+    "assumptions",
     ...PANELS,
   ],
 ];
@@ -91,9 +95,10 @@ export function viewOf({ view }: Settings): View {
   return VIEWS.find((name) => name === canonical(view)) ?? "all";
 }
 
-/** A lesson or a challenge implies its section. */
-export function sectionOf({ view, lesson, challenge }: Settings): Section | undefined {
-  return SECTIONS.find((name) => name === canonical(view ?? (lesson ? "lessons" : challenge && "lab")));
+/** A lesson, a challenge, a model or a parallelism implies its section. */
+export function sectionOf({ view, lesson, challenge, model, parallel }: Settings): Section | undefined {
+  const implied = lesson ? "lessons" : challenge ? "lab" : (model || parallel) && "training";
+  return SECTIONS.find((name) => name === canonical(view ?? implied));
 }
 
 export function axisOf({ axis }: Settings): Axis {
@@ -180,7 +185,11 @@ export function viewProblem(settings: Settings): AllreduceError | null {
   const named: [string, (string | undefined)[], readonly string[]][] = [
     ["view", [canonical(settings.view)], [...VIEWS, ...SECTIONS]],
     ["tab", [settings.tab], PANELS],
-    ["axis", [settings.axis], ["size", "ranks", "map"]],
+    [
+      "axis",
+      [settings.axis],
+      sectionOf(settings) === "training" ? ["bucket", "ranks", "tokens"] : ["size", "ranks", "map"],
+    ],
     ["detail", [settings.detail], ["on", "off"]],
     ["measure", [settings.measure], MEASURES],
     ["map", [settings.map], ["fastest", "openmpi", "mpich"]],

@@ -68,6 +68,8 @@ export interface Figure {
   title: Words;
   caption: Words;
   draw(size: Size): unknown;
+  /** What it needs besides the styles of every picture. */
+  styles?: string;
   /** Its figures, under a row of headings. */
   table: (string | number)[][];
 }
@@ -79,8 +81,8 @@ export interface LazyPanel {
   readonly objection?: AllreduceError | undefined;
   /** Keys that it runs the scenario with, and that are no part of its link. */
   implied?(settings: Settings, model: Model | null): Settings;
-  /** A chart of its own that is on screen, for Export. */
-  readonly figure?: Figure | undefined;
+  /** The pictures of its own, for Export. */
+  readonly figures?: Figure[] | undefined;
   /** A page of its findings that stands alone, as HTML, for Export. Its link leads to `page`. */
   readonly report?: ((page: URL) => Promise<string>) | undefined;
   /** Resolves once the work that it has started so far is done. */

@@ -2,6 +2,7 @@
 
 import { isSameText, joined, msg, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
+import { placeOf } from "../model/places.js";
 import { INPUT_KEYS, restoring, type SettingKey } from "../model/settings.js";
 import { nameIn } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
@@ -57,7 +58,7 @@ export function decisionBanner(context: ViewContext): TemplateResult | typeof no
     !isTold(key) || isSameText(read(from), read({ ...from, model }))
       ? []
       : [msg`${name} went from ${read(from)} to ${read({ ...from, model })}`];
-  const replaced = asked.some((key) => ["collective", "topology", "gpu"].includes(key))
+  const replaced = asked.some((key) => ["collective", "topology", "gpu", "parallel"].includes(key))
     ? moved("algorithm", msg`The algorithm`, (state) => state.model.algorithm.title)
     : [];
   const isSwapped =
@@ -67,7 +68,13 @@ export function decisionBanner(context: ViewContext): TemplateResult | typeof no
     (key) => !told.includes(key) && from.settings[key]?.trim() && from.settings[key] !== settings[key],
   ).flatMap((key) => NAMES[key] ?? []);
   const sentences = [
-    ...(decision.isReplacement ? [msg`This replaced what you had in Explore`] : []),
+    ...(decision.isReplacement
+      ? [
+          placeOf(settings) === "training"
+            ? msg`This replaced what you had in Training`
+            : msg`This replaced what you had in Explore`,
+        ]
+      : []),
     ...replaced,
     ...moved("ranks", msg`The number of ranks`, (state) => String(state.model.cost.ranks)),
     ...moved("topology", msg`The topology`, topologyOf),

@@ -4,6 +4,7 @@ import { conventions, NOTATIONS, UNITS } from "../conventions.js";
 import { capitalised, msg, verbatimOf, type Words } from "../core/msg.js";
 import type { Setting } from "../core/types.js";
 import * as format from "../format/index.js";
+import { placeOf } from "../model/places.js";
 import { presetValue } from "../model/prediction.js";
 import type { Changes, SettingKey } from "../model/settings.js";
 import { TIMINGS } from "../model/view-keys.js";
@@ -12,6 +13,7 @@ import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ChoiceState, ViewContext } from "./context.js";
 import { including, options, textOf } from "./controls.js";
 import { algorithmName, forGpus, hasNodes, presetOf } from "./picks.js";
+import { toTraining } from "./to-training.js";
 
 export interface Field {
   key: SettingKey;
@@ -40,11 +42,11 @@ const VALUES: Field[] = [
 ];
 
 /** The GPU that the scenario or its preset names, with its options. */
-function gpuOf(context: ViewContext): string {
+export function gpuOf(context: ViewContext): string {
   return context.settings.gpu?.trim() || (presetValue(presetOf(context), "gpu") ?? "");
 }
 
-function hardware(context: ViewContext): Field[] {
+export function hardware(context: ViewContext): Field[] {
   const { terms, size, link } = conventions.letters;
   // A GPU brings defaults of its own.
   const own = gpuOf(context) ? context.model.cost.hardware : undefined;
@@ -80,7 +82,7 @@ const VIEW_SETTINGS: AnySetting[] = [
   { name: "timing", help: msg`The model whose time is shown first`, default: "auto", choices: TIMINGS },
 ];
 
-const NETWORK: Field[] = [
+export const NETWORK: Field[] = [
   { key: "timing", label: msg`Leading model` },
   { key: "latency", label: msg`Delay of a link`, hint: "0 µs" },
   { key: "routing", label: msg`Routing` },
@@ -126,6 +128,7 @@ export function more(context: ViewContext): TemplateResult {
   return html`<div class="card more">
     ${group("values", msg`Values`, VALUES)}${group("hardware", msg`Hardware`, hardware(context))}${group("network", msg`Network`, NETWORK)}${group("conventions", msg`Conventions`, CONVENTIONS)}
     ${group("options", msg`Options`, [], optionFields(context, "algorithm", algorithm), optionFields(context, "topology", topology), optionFields(context, "gpu", gpu && { name: gpu.name, options: catalogue.gpuOptions }))}
+    ${placeOf(context.settings) === "explore" ? toTraining(context) : nothing}
   </div>`;
 }
 
@@ -138,7 +141,7 @@ function consequences({ settings }: ViewContext, key: SettingKey, text: string):
 }
 
 /** A GPU comes in its usual node, unless the user has described nodes of their own. Without a name, there is none. */
-function toGpu(from: ChoiceState, name: string): Changes {
+export function toGpu(from: ChoiceState, name: string): Changes {
   const { model, settings, shows } = from;
   const isOwn = hasNodes(settings.topology ?? "") || model.cost.topology === "imported";
   const moved = name && !isOwn && shows("topology") && { topology: null, slow: null, cut: null };
@@ -260,7 +263,7 @@ export function field(
   });
 }
 
-function optionFields(
+export function optionFields(
   context: ViewContext,
   key: "algorithm" | "topology" | "gpu",
   entry: { name: string; options: Setting[] } | undefined,
@@ -303,7 +306,7 @@ interface Control {
   enter(text: string): void;
 }
 
-function control({
+export function control({
   id,
   label,
   setting,

@@ -140,7 +140,7 @@ export function sentence(context: ViewContext): TemplateResult {
 }
 
 /** An error, and a way out of it where the key at fault may have no control in sight. */
-function errorBanner(context: ViewContext, { code, key, words }: AllreduceError): TemplateResult {
+export function errorBanner(context: ViewContext, { code, key, words }: AllreduceError): TemplateResult {
   const { settings, shows, change, decision } = context;
   const wrong = SETTING_KEYS.find((each) => each === key && settings[each] !== undefined && shows(each));
   const canReset =

@@ -1,0 +1,85 @@
+// A training step's timeline and charts, for a slide or a spreadsheet.
+
+import { AllreduceError } from "../core/errors.js";
+import { english, joined, msg, plural, type Words } from "../core/msg.js";
+import type { Prepared } from "../core/prepared.js";
+import type { TrainingCurve, TrainingStep } from "../core/types.js";
+import type { Settings } from "../model/settings.js";
+import { timingOf } from "../model/view-keys.js";
+import styles from "../styles/training-pictures.css";
+import { type Formatter, svg } from "../text/templates.js";
+import type { Figure, Size } from "../views/context.js";
+import { chartPicture, plotOf } from "../views/training/chart.js";
+import { heightFor, lanesOf, timelinePicture } from "../views/training/timeline.js";
+import { chartTitle, count, overlapRemark, stepSummary } from "../views/training/words.js";
+import { chartStep, timeStep } from "../workers/training.js";
+
+/** A slide's pictures, against those in the page. */
+const ZOOM = 1.4;
+
+const COLUMNS = [
+  "collective",
+  "bytes",
+  "ready",
+  "start",
+  "end",
+  "group",
+  "carries",
+  "part",
+  "number",
+] as const;
+
+function zoomed(draw: (size: Size) => unknown): Figure["draw"] {
+  return ({ width, height }) =>
+    svg`<g transform="scale(${ZOOM})">${draw({ width: width / ZOOM, height: height / ZOOM })}</g>`;
+}
+
+function jobText({ job }: TrainingStep): Words {
+  const samples = job.samples === "images" ? msg`images a GPU` : msg`tokens a GPU`;
+  return msg`Training ${job.model} with ${job.parallel} and ${count(job.tokens)} ${samples} on ${plural(job.ranks, "{0} GPU", "{0} GPUs")}.`;
+}
+
+export function timelineFigure(step: TrainingStep, formatter: Formatter): Figure {
+  return {
+    name: "training-step",
+    title: msg`The timeline of a training step`,
+    caption: joined([jobText(step), stepSummary(step), ...overlapRemark(step), step.cause ?? ""], " "),
+    styles,
+    draw: zoomed(({ width, height }) => {
+      const own = Math.min(height, heightFor(step, 64));
+      return svg`<g transform="translate(0 ${(height - own) / 2})">${timelinePicture(lanesOf(step, { width, height: own }, formatter))}</g>`;
+    }),
+    get table() {
+      return [[...COLUMNS], ...step.transfers.map((transfer) => COLUMNS.map((column) => transfer[column]))];
+    },
+  };
+}
+
+export function curveFigure(step: TrainingStep, curve: TrainingCurve, formatter: Formatter): Figure {
+  const { axis, points, current, summary } = curve;
+  return {
+    name: `training-by-${axis}`,
+    title: chartTitle(axis, step.job),
+    caption: joined([jobText(step), summary], " "),
+    styles,
+    draw: zoomed((size) => chartPicture(plotOf(curve, size), points[current], formatter)),
+    table: [
+      [axis, "seconds", "compute"],
+      ...points.map(({ at, seconds, compute }) => [at, seconds, compute]),
+    ],
+  };
+}
+
+/** The chart that `axis` names, or else the timeline. */
+export async function trainingFigure(scenario: Prepared, settings: Settings): Promise<Figure> {
+  const step = await timeStep(scenario, timingOf(settings));
+  if (!settings.axis) return timelineFigure(step, english);
+  const { curves } = await chartStep(scenario, timingOf(settings));
+  const curve = curves.find(({ axis }) => axis === settings.axis);
+  if (curve) return curveFigure(step, curve, english);
+  throw AllreduceError.at(
+    "conflict",
+    "axis",
+    msg`this step has no such chart. Use one of: ${curves.map(({ axis }) => axis).join(", ")}.`,
+  );
+}

@@ -1,0 +1,109 @@
+// "Training": how much of a step waits for the network, and what would help.
+
+import type { AllreduceError } from "../core/errors.js";
+import { joined, msg, type Words } from "../core/msg.js";
+import { curveFigure, timelineFigure } from "../export/training.js";
+import { SHARED_STYLES } from "../styles/on-demand.js";
+import pictures from "../styles/training-pictures.css";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
+import type { Figure, LazyPanel, ViewContext } from "../views/context.js";
+import { decisionBanner } from "../views/decision.js";
+import { impairmentsBanner } from "../views/network/selection.js";
+import { errorBanner } from "../views/sentence.js";
+import { loading, waiting } from "../views/waiting.js";
+import { ChartsView } from "./charts-view.js";
+import { type TrainingContext, trainingContext } from "./context.js";
+import { ModelBox } from "./model-box.js";
+import { hasField, more } from "./more.js";
+import { assumptions, headline, memory, overflow, whatIfs } from "./reports.js";
+import { sentence } from "./sentence.js";
+import { type Timed, TrainingState } from "./state.js";
+import { TimelineView } from "./timeline-view.js";
+import training from "./training.css";
+
+export const styles = [...SHARED_STYLES, pictures, training];
+
+export function open(): LazyPanel {
+  return new Training();
+}
+
+class Training implements LazyPanel {
+  readonly #state = new TrainingState();
+  readonly #box = new ModelBox();
+  readonly #timeline = new TimelineView();
+  readonly #charts = new ChartsView();
+
+  figures: Figure[] | undefined;
+
+  get objection(): AllreduceError | undefined {
+    return this.#state.problem;
+  }
+
+  get settled(): Promise<unknown> {
+    return this.#state.settled;
+  }
+
+  pause(): void {
+    this.#state.stop();
+  }
+
+  render(outer: ViewContext): TemplateResult {
+    const [state, { shows, formatter }] = [this.#state, outer];
+    const retry = (): void => {
+      state.stop();
+      outer.retry();
+    };
+    state.follow(outer.settings, shows("charts") || shows("what-ifs"), () => outer.show({}));
+    const { timed, catalogue, charts } = state;
+    this.figures =
+      timed && !state.isBehind
+        ? [
+            timelineFigure(timed.step, formatter),
+            ...(charts?.curves ?? []).map((curve) => curveFigure(timed.step, curve, formatter)),
+          ]
+        : undefined;
+    if (!catalogue) return outer.error ? errorBanner({ ...outer, retry }, outer.error) : loading();
+    const context = trainingContext({ ...outer, retry }, state, catalogue);
+    const hasControls = shows("scenario");
+    const isMoreOpen = hasControls && context.transient.isMoreOpen && shows("more");
+    const isBoxOpen = hasControls && this.#box.follow(context);
+    const { error } = context;
+    const isInField =
+      error?.key === "model" ? isBoxOpen : isMoreOpen && hasField(context, error?.key ?? null);
+    const step = context.isOutdated ? undefined : timed?.step;
+    const tooLarge = step && shows("memory") && overflow(step.memory);
+    return html`${hasControls ? sentence(context, this.#box) : nothing}
+      ${isBoxOpen ? this.#box.render(context) : nothing}
+      <div class="messages">
+        ${error && !isInField ? errorBanner(context, error) : nothing}${decisionBanner(context)}${impairmentsBanner(context)}
+        ${tooLarge ? html`<p class="message problem" role="status">${tooLarge}</p>` : nothing}
+        ${step?.notes.length && shows("notes") ? html`<p class="message" role="status">${joined(step.notes, " ")}</p>` : nothing}
+      </div>
+      ${isMoreOpen ? more(context) : nothing}
+      <div class="training" aria-busy=${context.isBehind && !state.task?.error} ?data-outdated=${context.isOutdated}>
+        ${context.isBehind ? this.#progress(msg`Timing the collectives`) : nothing}
+        ${timed ? this.#results(context, timed) : nothing}
+      </div>`;
+  }
+
+  #progress(doing: Words): TemplateResult {
+    const { task } = this.#state;
+    return html`<div class="step-progress" ?data-ended=${Boolean(task?.error)}>${waiting(task, doing)}</div>`;
+  }
+
+  #results(context: TrainingContext, timed: Timed): TemplateResult {
+    const [{ shows, isBehind, isOutdated }, { step }, { charted, charts }] = [context, timed, this.#state];
+    const isCharting = !isBehind && !isOutdated && !charts && (shows("charts") || shows("what-ifs"));
+    return html`<div class="card step-panel" ?data-stale=${isBehind}>
+        ${headline(step)}${shows("timeline") ? this.#timeline.render(context, timed, this.#charts.isDragging) : nothing}
+      </div>
+      <div class="step-rest">
+        ${isCharting ? this.#progress(msg`Drawing the charts`) : nothing}
+        ${shows("charts") ? this.#charts.render(context, this.#state) : nothing}
+        <div class="step-reports" ?data-stale=${isBehind}>
+          ${shows("what-ifs") && charted ? whatIfs(context, charted.step, charted.whatIfs, !charts) : nothing}
+          ${shows("memory") ? memory(step.memory) : nothing}${shows("assumptions") ? assumptions(context, step) : nothing}
+        </div>
+      </div>`;
+  }
+}

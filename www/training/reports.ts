@@ -1,0 +1,102 @@
+// What stands around the pictures: the headline, what would help, the memory and what is left out.
+
+import { ref } from "lit/directives/ref.js";
+import { joined, msg, type Words } from "../core/msg.js";
+import type { GpuMemory, TrainingStep, TrainingWhatIf } from "../core/types.js";
+import * as format from "../format/index.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
+import { exposedShare, overlapRemark, time } from "../views/training/words.js";
+import type { TrainingContext } from "./context.js";
+import { apply, parallelismOf } from "./picks.js";
+
+/** In GB, so that 16 bytes for each of 7 billion parameters make 112. */
+const size = (bytes: number): string => format.decimalBytes(bytes, 3);
+
+const capacityText = (bytes: number): string =>
+  size(bytes) === format.bytes(bytes, 3) ? size(bytes) : `${size(bytes)} (${format.bytes(bytes, 3)})`;
+
+export function headline(step: TrainingStep): TemplateResult {
+  const { exposed, seconds, cause } = step;
+  const claim =
+    exposed > 0
+      ? msg`of each ${time(seconds)} step is spent waiting for the network (${exposedShare(step)}).`
+      : msg`of each ${time(seconds)} step is spent waiting for the network.`;
+  return html`<div class="step-headline" role="status">
+    <strong ?data-exposed=${exposed > 0}>${exposed > 0 ? time(exposed) : "0 ms"}</strong>
+    <p>${claim} <span class="faint">${joined(overlapRemark(step), " ")}</span></p>
+    <p class="faint step-cause">${cause ?? nothing}</p>
+  </div>`;
+}
+
+export function overflow({ total, capacity, fits }: GpuMemory): Words | undefined {
+  return fits === false && capacity
+    ? msg`This does not fit: each GPU would hold ${size(total)}, and has ${capacityText(capacity)}.`
+    : undefined;
+}
+
+export function whatIfs(
+  context: TrainingContext,
+  step: TrainingStep,
+  all: TrainingWhatIf[],
+  isStale: boolean,
+): TemplateResult {
+  const offer = ({ change, changes, seconds }: TrainingWhatIf): TemplateResult => {
+    const content = html`<span>${change}</span><span class="gain"><b>${time(seconds)}</b> −${format.percent(1 - seconds / step.seconds)}</span>`;
+    const take = (): void => {
+      if (isStale) return;
+      apply(context, changes);
+      context.reveal(".step-headline");
+    };
+    return changes.every(([key]) => context.shows(key))
+      ? html`<li><button aria-disabled=${isStale} @click=${take}>${content}</button></li>`
+      : html`<li><div>${content}</div></li>`;
+  };
+  return html`<div class="card step-report step-what-ifs" ?data-stale=${isStale}>
+    <h2>${msg`What would help`}</h2>
+    ${all.length > 0 ? html`<ul>${all.map(offer)}</ul>` : html`<p class="faint">${msg`None of the changes that were tried would save 1% of the step.`}</p>`}
+  </div>`;
+}
+
+export function memory(held: GpuMemory): TemplateResult {
+  const { total, capacity } = held;
+  const parts = [
+    ["weights", msg`Weights`],
+    ["gradients", msg`Gradients`],
+    ["optimiser", msg`Optimiser`],
+  ] as const;
+  const share = (property: string, bytes: number) => (part?: Element) =>
+    (part as HTMLElement | undefined)?.style.setProperty(
+      property,
+      `${(100 * bytes) / Math.max(total, capacity ?? 0)}%`,
+    );
+  const verdict = capacity
+    ? msg`${size(total)} of ${capacityText(capacity)}, before activations.`
+    : msg`${size(total)}, before activations.`;
+  const problem = overflow(held);
+  return html`<div class="card step-report step-memory">
+    <h2>${msg`Memory of each GPU`}</h2>
+    <p class=${problem ? "problem" : nothing}>${problem ?? verdict}</p>
+    <div class="memory-bar">${parts.map(([part]) => html`<i data-part=${part} ${ref(share("width", held[part]))}></i>`)}${problem && capacity ? html`<b ${ref(share("left", capacity))}></b>` : nothing}</div>
+    <ul>${parts.map(([part, name]) => html`<li><i data-part=${part}></i>${name}<span>${size(held[part])}</span></li>`)}</ul>
+  </div>`;
+}
+
+/** The figures that the step rests on, most of which are defaults that the sentence does not show. */
+function basis({ model }: TrainingContext, { job, timedBy }: TrainingStep): Words {
+  const how = {
+    textbook: msg`the textbook model`,
+    network: msg`the network model`,
+    prediction: msg`a prediction of what it measures`,
+  }[timedBy];
+  const computing = msg`Each GPU computes at ${format.significant(job.flops / 1e12, 3)} TFLOP/s.`;
+  const sending = msg`Gradients are ${job.dtype}, and the network’s links carry ${format.rate(model.cost.hardware.bandwidth)}. ${model.algorithm.title} is timed by ${how}.`;
+  return job.ranks > 1 ? joined([computing, sending], " ") : computing;
+}
+
+export function assumptions(context: TrainingContext, step: TrainingStep): TemplateResult {
+  return html`<div class="card step-report step-assumptions">
+    <h2>${msg`How this is worked out`}</h2>
+    <p class="faint">${parallelismOf(context)?.idea} ${basis(context, step)}</p>
+    <details><summary>${msg`What is left out`}</summary><ul>${step.assumptions.map((each) => html`<li>${each}</li>`)}</ul></details>
+  </div>`;
+}

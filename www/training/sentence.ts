@@ -1,0 +1,150 @@
+// The training job as one sentence of pickers.
+
+import { msg, plural, type Words } from "../core/msg.js";
+import type { Changes, SettingKey } from "../model/settings.js";
+import { nameIn, optionsIn } from "../model/written.js";
+import { html, nothing, type TemplateResult } from "../text/templates.js";
+import type { ChoiceState } from "../views/context.js";
+import { type Choice, including, picker } from "../views/controls.js";
+import { gpuOf, toGpu } from "../views/more.js";
+import { PRESET, toRanks, toTopology } from "../views/picks.js";
+import { count } from "../views/training/words.js";
+import type { TrainingContext } from "./context.js";
+import { type ModelBox, OWN_MODELS } from "./model-box.js";
+import { parallelismOf, toModel, toNodes, toParallelism } from "./picks.js";
+
+const doublings = (from: number, to: number): number[] =>
+  Array.from({ length: to - from + 1 }, (_, index) => 2 ** (from + index));
+
+const SAMPLES = { tokens: doublings(8, 17), images: doublings(0, 10) };
+const RANKS = doublings(0, 14);
+const PER_NODE = ["1", "2", "4", "8"];
+/** Marks a size of node among the topologies. */
+const NODES = "nodes ";
+
+/** A picker, or plain text where its key is hidden. */
+function word(
+  { shows, error }: TrainingContext,
+  key: SettingKey,
+  label: Words,
+  choices: Choice[],
+  current: Choice,
+  pick: (value: string) => void,
+): TemplateResult {
+  const all = including(choices, current);
+  return shows(key)
+    ? picker(label, all, current.value, pick, error?.key === key)
+    : html`<strong>${all.find(({ value }) => value === current.value)?.label}</strong>`;
+}
+
+const asWritten = (value: string): Choice => ({ value, label: value.slice(0, 24) });
+
+const chooser =
+  (
+    { choose }: TrainingContext,
+    asked: SettingKey[],
+    changesFor: (from: ChoiceState, value: string) => Changes,
+  ) =>
+  (value: string): void =>
+    choose(asked, (from) => changesFor(from, value));
+
+/** Whether the step on screen is that of the settings, so that it can say what they mean. */
+const isCurrent = ({ isBehind, isOutdated }: TrainingContext): boolean => !isBehind && !isOutdated;
+
+function numberWord(
+  context: TrainingContext,
+  key: "tokens" | "ranks",
+  label: Words,
+  usual: number[],
+  changesFor: (from: ChoiceState, value: string) => Changes,
+): TemplateResult {
+  const asked = isCurrent(context) ? undefined : context.settings[key]?.trim();
+  const text = asked || String(context.step?.job[key] ?? "…");
+  const numbers = [...new Set([...usual, ...(/^\d{1,15}$/.test(text) ? [Number(text)] : [])])];
+  const choices = numbers
+    .sort((one, other) => one - other)
+    .map((each) => ({ value: String(each), label: count(each) }));
+  return word(context, key, label, choices, asWritten(text), chooser(context, [key], changesFor));
+}
+
+function modelWord(context: TrainingContext, box: ModelBox): TemplateResult {
+  const { catalogue, settings, step, error } = context;
+  const builtIn = catalogue.models.map(({ name, title }) => ({ value: name, label: title }));
+  const job = error?.key === "model" ? undefined : step?.job;
+  const asked = settings.model?.trim().toLowerCase() || "gpt2";
+  const current = builtIn.find(({ value }) => value === asked) ?? {
+    value: (isCurrent(context) && job?.modelName) || "own",
+    label: job && !job.modelName ? job.model : msg`your model`,
+  };
+  const own = Object.entries(OWN_MODELS).map(([value, { label }]) => ({
+    value,
+    label,
+    group: msg`Your own`,
+  }));
+  const pick = (value: string): void => {
+    if (value === "own" || value in OWN_MODELS) box.open(context, value);
+    else context.choose(["model"], () => toModel(context, value));
+  };
+  return word(context, "model", msg`Model`, [...builtIn, ...own], current, pick);
+}
+
+function gpuWord(context: TrainingContext): TemplateResult {
+  const { ranks } = context.model.cost;
+  const choices = [
+    ...context.model.catalogue.gpuModels.map(({ name, title }) => ({
+      value: name,
+      label: ranks === 1 ? title : msg`${title}s`,
+    })),
+    { value: "", label: plural(ranks, "GPU", "GPUs"), group: msg`Of no particular kind` },
+  ];
+  return word(
+    context,
+    "gpu",
+    msg`GPU`,
+    choices,
+    asWritten(nameIn(gpuOf(context))),
+    chooser(context, ["gpu", "preset"], toGpu),
+  );
+}
+
+function networkWords(context: TrainingContext): TemplateResult {
+  const { settings, model, error } = context;
+  const { topologies, presets } = model.catalogue;
+  const topology = error?.key === "topology" && settings.topology ? settings.topology : model.cost.topology;
+  const perNode =
+    nameIn(topology) === "cluster" ? optionsIn(topology, "per-node").get("per-node") : undefined;
+  const nodes = (size: string): Choice => ({ value: NODES + size, label: msg`nodes of ${size.slice(0, 8)}` });
+  const choices = [
+    ...PER_NODE.map(nodes),
+    ...topologies
+      .filter(({ name }) => name !== "cluster")
+      .map(({ name, title, family }) => ({ value: name, label: title, group: family })),
+    ...presets.map(({ name, title }) => ({ value: PRESET + name, label: title, group: msg`Real hardware` })),
+  ];
+  const isPreset = settings.preset && !settings.topology;
+  const named = topologies.some(({ name }) => name === nameIn(topology))
+    ? asWritten(nameIn(topology))
+    : { value: "imported", label: msg`your topology` };
+  const current = isPreset ? asWritten(PRESET + settings.preset) : perNode ? nodes(perNode) : named;
+  const pick = chooser(context, ["topology", "preset"], (from, value) =>
+    value.startsWith(NODES) ? toNodes(from, value.slice(NODES.length)) : toTopology(from, value),
+  );
+  return html`<span>${perNode && !isPreset ? msg`in` : msg`over`}</span>${word(context, "topology", msg`Topology`, choices, current, pick)}`;
+}
+
+export function sentence(context: TrainingContext, box: ModelBox): TemplateResult {
+  const { catalogue, settings, step, transient } = context;
+  const samples = step?.job.samples ?? "tokens";
+  const parallelisms = catalogue.parallelisms.map(({ name, title }) => ({ value: name, label: title }));
+  const parallel = asWritten(parallelismOf(context)?.name ?? settings.parallel ?? "");
+  const pickParallel = chooser(context, ["parallel"], (from, name) => toParallelism(context, from, name));
+  return html`<div class="sentence">
+    <span class="phrase"><span>${msg`Train`}</span>${modelWord(context, box)}</span>
+    <span class="phrase"><span>${msg`with`}</span>${word(context, "parallel", msg`Parallelism`, parallelisms, parallel, pickParallel)}</span>
+    <span class="phrase"><span>${msg`and`}</span>${numberWord(context, "tokens", samples === "images" ? msg`Images` : msg`Tokens`, SAMPLES[samples], (_, tokens) => ({ tokens }))}
+      <span>${samples === "images" ? msg`images a GPU` : msg`tokens a GPU`}</span></span>
+    <span class="phrase"><span>${msg`on`}</span>${numberWord(context, "ranks", msg`Number of GPUs`, RANKS, (from, ranks) => toRanks(from, Number(ranks)))}${gpuWord(context)}</span>
+    <span class="phrase">${networkWords(context)}</span>
+    ${context.shows("more") ? html`<button class="quiet more-button" aria-expanded=${transient.isMoreOpen} @click=${() => context.show({ isMoreOpen: !transient.isMoreOpen })}>${transient.isMoreOpen ? msg`Less` : msg`More`}</button>` : nothing}
+  </div>`;
+}

@@ -1,0 +1,74 @@
+// Stretches of time as the path of their bars, however many there are.
+
+export type Span = readonly [start: number, end: number];
+
+/** Where a lane is drawn. */
+export interface Band {
+  x(seconds: number): number;
+  top: number;
+  height: number;
+}
+
+/** The width of a column, where spans are too many to be told apart. */
+const COLUMN = 3;
+
+/** So that a short span is still seen. */
+const THINNEST = 0.5;
+
+const rounded = (pixels: number): number => Math.round(pixels * 100) / 100;
+
+export function box(left: number, top: number, width: number, height: number): string {
+  return `M${rounded(left)} ${rounded(top)}h${rounded(width)}v${rounded(height)}h${-rounded(width)}z`;
+}
+
+/** A bar for each span. A wide one leaves a gap before the next, unless it stops short of the `ends`. */
+export function bars(spans: readonly Span[], { x, top, height }: Band, ends?: Set<number>): string {
+  return spans
+    .map(([start, end]) => {
+      const width = x(end) - x(start);
+      return box(
+        x(start),
+        top,
+        width > 4 && (ends?.has(end) ?? true) ? width - 1 : Math.max(width, THINNEST),
+        height,
+      );
+    })
+    .join("");
+}
+
+/** A path for each kind of span. They are stacked in columns, each as high as its share of the column's time. */
+export function columns(kinds: readonly (readonly Span[])[], { x, top, height }: Band): string[] {
+  const [origin, stacked]: [number, number[]] = [x(0), []];
+  return kinds.map((spans) => {
+    const shares: number[] = [];
+    for (const span of spans) {
+      const [from, to] = [(x(span[0]) - origin) / COLUMN, (x(span[1]) - origin) / COLUMN];
+      for (let at = Math.floor(from); at < to; at++)
+        shares[at] = (shares[at] ?? 0) + Math.min(to, at + 1) - Math.max(from, at);
+    }
+    return shares
+      .map((share, at) => {
+        stacked[at] = (stacked[at] ?? 0) + share;
+        return box(origin + at * COLUMN, top + height * (1 - stacked[at]), COLUMN, height * share);
+      })
+      .join("");
+  });
+}
+
+/** The parts of the spans that lie outside the others, and those inside. Both lists are in order. */
+export function divided(spans: readonly Span[], others: readonly Span[]): [Span[], Span[]] {
+  const [outside, inside]: [Span[], Span[]] = [[], []];
+  let next = 0;
+  for (const [start, end] of spans) {
+    let from = start;
+    for (let other = others[next]; other && other[0] < end; other = others[++next]) {
+      if (other[1] <= from) continue;
+      if (other[0] > from) outside.push([from, other[0]]);
+      inside.push([Math.max(from, other[0]), Math.min(end, other[1])]);
+      from = other[1];
+      if (from >= end) break;
+    }
+    if (from < end) outside.push([from, end]);
+  }
+  return [outside, inside];
+}
