@@ -95,8 +95,14 @@ pub fn half(algorithm: &'static Algorithm, setup: &Setup, far_first: bool) -> Pl
     if fold.extra > 0 {
         let is_allgather = setup.collective == Allgather;
         core = core.captioned(move |tick| match is_allgather {
-            true => msg!("{0} swap all the chunks that they have.", fold.partners(butterfly.bit(levels - 1 - tick))),
-            false => msg!("{0} divide their chunks, and each combines those that it keeps.", fold.partners(butterfly.bit(tick))),
+            true => msg!(
+                "{0} swap all the chunks that they have.",
+                fold.partners(butterfly.bit(levels - 1 - tick))
+            ),
+            false => msg!(
+                "{0} divide their chunks, and each combines those that it keeps.",
+                fold.partners(butterfly.bit(tick))
+            ),
         });
     }
     let phases = fold.between(Some(first), vec![core], Some(last));
@@ -109,7 +115,11 @@ pub fn half(algorithm: &'static Algorithm, setup: &Setup, far_first: bool) -> Pl
         let combined = if setup.collective == Allgather { 0.into() } else { b / P + 1 };
         formula = Formula::exact(log2(Q) + 2, (b + 1) / P + 1, combined)
             .with(Q, fold.core, meaning_of_core())
-            .with(b, blocks, msg!("the most blocks that two partners trade one way, summed over the steps"));
+            .with(
+                b,
+                blocks,
+                msg!("the most blocks that two partners trade one way, summed over the steps"),
+            );
     }
     Plan::new(algorithm, schedule, formula)
 }
@@ -123,7 +133,12 @@ fn rooted(setup: &Setup, far_first: bool) -> Plan {
     let phases = if is_reduce {
         let gather = scatter.mirrored(msg!("gather"), Merge::Overwrite).captioned(move |tick| {
             let partners = fold.partners(butterfly.bit(fold.levels() - 1 - tick));
-            msg!("{0} join their finished chunks on the root's side, so that it has {1} of the {2}.", partners, 2 << tick, fold.core)
+            msg!(
+                "{0} join their finished chunks on the root's side, so that it has {1} of the {2}.",
+                partners,
+                2 << tick,
+                fold.core
+            )
         });
         fold.between(Some(fold.fold(fold.core)), vec![butterfly.halving(), gather], None)
     } else {
@@ -131,7 +146,11 @@ fn rooted(setup: &Setup, far_first: bool) -> Plan {
     };
     let mut formula = match fold.extra {
         0 => halves::formula(Allreduce, log2(P)),
-        _ => Formula::exact(2 * log2(Q) + 1, 2 * (Q - 1) / Q + 1, (Q - 1) / Q + 1).with(Q, fold.core, meaning_of_core()),
+        _ => Formula::exact(2 * log2(Q) + 1, 2 * (Q - 1) / Q + 1, (Q - 1) / Q + 1).with(
+            Q,
+            fold.core,
+            meaning_of_core(),
+        ),
     };
     if !is_reduce {
         formula.factors[2] = 0.into();
@@ -193,12 +212,16 @@ impl Butterfly {
             let (way, own) = (self.picks(rank ^ root, levels - 1), ranks >> (level + 1));
             match way % (2 * own) {
                 0 => step.send(partner, self.kept(partner, level)),
-                rest if rest == own => step.receive(partner, self.kept(rank, level), Merge::Overwrite),
+                rest if rest == own => {
+                    step.receive(partner, self.kept(rank, level), Merge::Overwrite)
+                }
                 _ => {}
             }
         })
         .costing(levels, all_but_one(ranks), 0.0)
-        .captioned(|_| msg!("ranks that hold several chunks pass on the half that has farther to go."))
+        .captioned(|_| {
+            msg!("ranks that hold several chunks pass on the half that has farther to go.")
+        })
     }
 
     fn halving(self) -> Phase {

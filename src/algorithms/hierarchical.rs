@@ -6,7 +6,9 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::msg::{Msg, StaticMsg};
 use crate::base::options::Setting;
-use crate::schedule::Collective::{Allgather, Allreduce, Broadcast, Gather, Reduce, ReduceScatter, Scatter};
+use crate::schedule::Collective::{
+    Allgather, Allreduce, Broadcast, Gather, Reduce, ReduceScatter, Scatter,
+};
 use crate::topology::squarest;
 
 letters!(G, N);
@@ -51,9 +53,6 @@ pub static HIERARCHICAL: Algorithm = Algorithm {
     plan,
     ..Algorithm::PLAIN
 };
-
-/// Inside the nodes of an allreduce these run whole, although they have its parts.
-const RUN_WHOLE: [&str; 4] = ["halving-doubling", "hierarchical", "torus", "parallel-rings"];
 
 fn plan(setup: &Setup) -> Result<Plan> {
     let (nodes, mut notes) = (nodes(setup)?, Vec::new());
@@ -132,24 +131,15 @@ fn plan(setup: &Setup) -> Result<Plan> {
         }
         _ => [inside(gathering, inward), between, inside(spreading, outward)],
     };
-    let lacks_inward = !inner.collectives.contains(&inward);
-    if collective == Allreduce && (lacks_inward || RUN_WHOLE.contains(&inner.name)) {
+    if collective == Allreduce && !inner.collectives.contains(&inward) {
         (all[0].collective, all[2].algorithm) = (Allreduce, usual);
-        notes.push(match lacks_inward {
-            true => msg!(
-                "{0} has no {1}, so each node runs its allreduce, and the {2} is {3}'s.",
-                inner.name,
-                inward.as_ref(),
-                outward.as_ref(),
-                usual.name
-            ),
-            false => msg!(
-                "Each node runs the whole allreduce of {0}, and the {1} is {2}'s.",
-                inner.name,
-                outward.as_ref(),
-                usual.name
-            ),
-        });
+        notes.push(msg!(
+            "{0} has no {1}, so each node runs its allreduce, and the {2} is {3}'s.",
+            inner.name,
+            inward.as_ref(),
+            outward.as_ref(),
+            usual.name
+        ));
     }
     let levels = match collective {
         Allgather if is_sharded => &mut all[1..],
@@ -198,7 +188,9 @@ fn level_option(
 ) -> Result<&'static Algorithm> {
     let Some(name) = setup.options.text(option) else { return Ok(usual) };
     let reject = |why| Error::invalid("algorithm", Msg::verbatim(option).then(why));
-    let among_all = ALGORITHMS.iter().filter(|entry| entry.collectives.contains(&Allreduce) && !entry.name.starts_with("intercomm"));
+    let among_all = ALGORITHMS.iter().filter(|entry| {
+        entry.collectives.contains(&Allreduce) && !entry.name.starts_with("intercomm")
+    });
     match choose_among(&among_all.copied().collect::<Vec<_>>(), name) {
         Ok((algorithm, options)) if options.given().is_empty() => Ok(algorithm),
         Ok(_) => Err(reject(msg!("takes only an algorithm's name. Leave its options out."))),

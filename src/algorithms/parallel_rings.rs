@@ -88,7 +88,9 @@ impl Circuits {
         let mut plan = rings.plan(algorithm, setup, Split::Even(ranks), |_| false)?;
         plan.schedule.edit_phases(|ring, phase| {
             let phase = match owns_own {
-                true => phase.with_blocks_of(&orders[ring].owners(), channels, 0..channels, channels),
+                true => {
+                    phase.with_blocks_of(&orders[ring].owners(), channels, 0..channels, channels)
+                }
                 false => phase,
             };
             phase.in_teams(&orders[ring], 1, 1.0).on_card(ring)

@@ -85,7 +85,8 @@ impl Grid {
     fn lane(&self, slice: usize, (first_axis, is_down): (usize, bool)) -> Vec<Phase> {
         let (ranks, is_whole) = (self.places.len(), self.collective == Collective::Allreduce);
         // Each place's part starts as the whole slice, and narrows with each axis.
-        let (mut starts, mut width) = (vec![if is_whole { slice * ranks } else { 0 }; ranks], ranks);
+        let (mut starts, mut width) =
+            (vec![if is_whole { slice * ranks } else { 0 }; ranks], ranks);
         let (mut there, mut back) = (Vec::new(), Vec::new());
         for axis in (first_axis..self.axes.len()).chain(0..first_axis) {
             let (length, stride) = (self.axes[axis], self.axes[..axis].iter().product::<usize>());

@@ -3,18 +3,19 @@
 use super::buckets::USUAL_BUCKET;
 use super::model::Samples;
 use super::program::Program;
+use super::remarks::size;
 use super::timeline::{Load, Timeline};
 use super::timer::{Lengths, Timer};
 use super::{Cargo, Changes, Job, Parallel, Training};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::msg::Msg;
-use crate::base::words::{grouped, size, time};
+use crate::base::words::{grouped, time};
 use crate::network::if_possible;
 use serde::Serialize;
 
 /// Times within this share of each other are as good as equal.
-pub const TIE: f64 = 1e-3;
+const TIE: f64 = 1e-3;
 const SMALLEST_BUCKET: u64 = 1 << 16;
 
 /// What a curve varies.
@@ -154,7 +155,7 @@ impl Charter<'_, '_> {
         // Of sizes that tie, the one nearest to the scenario's is the best.
         let tied = (0..points.len()).filter(|&at| points[at].seconds <= least * (1.0 + TIE));
         let best = tied.min_by_key(|at| at.abs_diff(current)).unwrap_or(current);
-        let limit = crossing(&points, job, Side::Above)
+        let limit = crossing(&points, place, job, Side::Above)
             .map(|[_, hidden]| Limit { at: hidden.at, hidden: Side::Above });
         let fastest = match &points[best] {
             _ if best == current => msg!("No other bucket size is faster."),
@@ -199,7 +200,7 @@ impl Charter<'_, '_> {
         });
         let points = self.points(own, jobs.collect())?;
         // The time that can hide the collectives is linear in the tokens.
-        let limit = crossing(&points, job, Side::Above).map(|[exposed, hidden]| {
+        let limit = crossing(&points, job.tokens, job, Side::Above).map(|[exposed, hidden]| {
             let [from, to] = [exposed, hidden].map(|point| point.load.recip());
             let at = exposed.at + (hidden.at - exposed.at) * (1.0 - from) / (to - from);
             Limit { at, hidden: Side::Above }
@@ -239,7 +240,7 @@ impl Charter<'_, '_> {
         let place = job.ranks as f64;
         let own = self.own(place, vec![("ranks", Some(job.ranks.to_string()))]);
         let points = with_own(points, own);
-        let limit = match crossing(&points, job, Side::Below) {
+        let limit = match crossing(&points, place, job, Side::Below) {
             Some([hidden, exposed]) => {
                 Some(self.first_exposed(hidden.at as usize, exposed.at as usize, block)?)
             }
@@ -285,12 +286,23 @@ fn position(points: &[Point], at: f64) -> usize {
     points.partition_point(|point| point.at < at)
 }
 
-/// The first neighbours between which the network starts or stops keeping up, in the order of the axis.
-fn crossing<'a>(points: &'a [Point], job: &Job, hidden: Side) -> Option<[&'a Point; 2]> {
+/// The neighbours between which the network starts or stops keeping up, in the order of the axis. Of
+/// several such pairs it is the nearest that leads from the point at `place` to the other state.
+fn crossing<'a>(
+    points: &'a [Point],
+    place: f64,
+    job: &Job,
+    hidden: Side,
+) -> Option<[&'a Point; 2]> {
     let is_hidden = |point: &Point| point.load <= 1.0;
-    let wanted = [hidden == Side::Below, hidden == Side::Above];
-    let mut pairs = points.windows(2).map(|pair| [&pair[0], &pair[1]]);
-    pairs.find(|pair| job.overlap && pair.map(is_hidden) == wanted)
+    let (current, wanted) =
+        (position(points, place), [hidden == Side::Below, hidden == Side::Above]);
+    let pair = |at: usize| [&points[at], &points[at + 1]];
+    let crosses = |pair: &[&Point; 2]| job.overlap && pair.map(is_hidden) == wanted;
+    match is_hidden(points.get(current)?) == wanted[0] {
+        true => (current..points.len() - 1).map(pair).find(crosses),
+        false => (0..current).rev().map(pair).find(crosses),
+    }
 }
 
 fn without_limit(points: &[Point], job: &Job) -> Msg {

@@ -96,17 +96,21 @@ impl Job {
             _ => setup.ranks / tensor,
         };
         let peak = setup.gpu.map_or(USUAL_PEAK, |spec| spec.gpu.peak_flops);
+        let flops = read("flops", flops)?.unwrap_or((peak * achieved_share(model)).round());
+        if flops < 1e4 {
+            notes.push(msg!("A rate without a unit is in FLOP/s. For TFLOP/s, write {0}T.", flops));
+        }
         let usual_tokens = if model.samples() == Samples::Images { 64.0 } else { 8192.0 };
         Ok(Self {
             model: model.title.clone(),
             model_name: model.name,
             samples: model.samples(),
             tokens: read("tokens", tokens)?.unwrap_or(usual_tokens),
-            flops: read("flops", flops)?.unwrap_or((peak * achieved_share(model)).round()),
+            flops,
             ranks: setup.ranks,
             dtype: setup.dtype,
             parallel: entry.name,
-            bucket: bucket(&options)?,
+            bucket: bucket(&options, notes)?,
             overlap: options.text(OVERLAP.name) != Some("off"),
             tensor,
             shard,
@@ -139,17 +143,17 @@ pub fn spelled_size(bytes: u64) -> String {
     }
 }
 
-fn bucket(options: &Options) -> Result<Option<u64>> {
-    let read = |text| match units::bytes_or_infinite(text)? {
-        Some(1..1024) if units::whole(text).is_ok() => Err(msg!(
-            "{0} has no unit. Write {1}MiB, as PyTorch counts, or {1}B.",
-            quoted(text),
-            text
-        )),
-        bytes => Ok(bytes.map_or(BOUNDLESS, |bytes| bytes.min(BOUNDLESS))),
-    };
-    let bytes = options.text(BUCKET.name).map(read).transpose();
-    bytes.map_err(|why| Error::invalid("parallel", Msg::verbatim(BUCKET.name).then(why)))
+fn bucket(options: &Options, notes: &mut Vec<Msg>) -> Result<Option<u64>> {
+    let Some(text) = options.text(BUCKET.name) else { return Ok(None) };
+    let bytes = units::bytes_or_infinite(text)
+        .map_err(|why| Error::invalid("parallel", Msg::verbatim(BUCKET.name).then(why)))?;
+    if let Ok(bytes @ 1..1024) = units::whole(text) {
+        notes.push(msg!(
+            "A bucket without a unit is in bytes. For PyTorch's bucket_cap_mb, write {0}MiB.",
+            bytes
+        ));
+    }
+    Ok(Some(bytes.map_or(BOUNDLESS, |bytes| bytes.min(BOUNDLESS))))
 }
 
 fn tokens(text: &str) -> Read<f64> {
@@ -163,7 +167,7 @@ fn flops(text: &str) -> Read<f64> {
     let lower = text.to_ascii_lowercase();
     let unit = ["flop/s", "flops/s", "flops", "flop"].iter().find(|unit| lower.ends_with(**unit));
     match units::amount(&text[..text.len() - unit.map_or(0, |unit| unit.len())]) {
-        Ok(rate @ 1e4..) => Ok(rate),
+        Ok(rate @ 1.0..) => Ok(rate),
         _ => Err(msg!(
             "{0} is not the rate of a GPU in FLOP/s. Write it like 400T or 4e14.",
             quoted(text)

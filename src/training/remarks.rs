@@ -5,10 +5,24 @@ use super::model::{Kind, Samples};
 use super::program::Program;
 use super::timeline::{Load, Timeline};
 use super::{Cargo, Group, Parallel, TimedBy, Training};
+use crate::base::compact;
 use crate::base::msg::Msg;
-use crate::base::words::{grouped, percent, short, size, time};
+use crate::base::words::{grouped, percent, short, time};
 use crate::scenario::text;
 use crate::schedule::Collective;
+
+/// A size to three digits, as the page writes it: in binary units, unless only decimal ones are exact.
+pub fn size(bytes: u64) -> String {
+    let written = |radix: u64, units: [&str; 5]| {
+        let power = bytes.max(1).ilog(radix).min(4);
+        let number = bytes as f64 / radix.pow(power) as f64;
+        let digits = short(number);
+        (compact::float(&digits) == Some(number), format!("{digits} {}", units[power as usize]))
+    };
+    let binary = written(1024, ["B", "KiB", "MiB", "GiB", "TiB"]);
+    let decimal = written(1000, ["B", "kB", "MB", "GB", "TB"]);
+    if decimal.0 && !binary.0 { decimal.1 } else { binary.1 }
+}
 
 /// What the GPUs wait for most.
 pub fn cause(training: &Training, program: &Program, line: &Timeline, load: Load) -> Option<Msg> {
@@ -75,10 +89,10 @@ fn tail(program: &Program, line: &Timeline) -> Msg {
 }
 
 /// What the user should know of this step.
-pub fn notes(training: &Training, is_interpolated: bool) -> Vec<Msg> {
+pub fn notes(training: &Training, is_rough: bool) -> Vec<Msg> {
     let (job, node) = (&training.job, training.nodes.size);
     let (is_hsdp, copies) = (job.parallel == Parallel::Hsdp, job.ranks / job.tensor);
-    let ignored = &training.scenario.network.impairments;
+    let harm = &training.scenario.network.impairments;
     let notes = [
         (
             node.is_some_and(|size| job.tensor > size),
@@ -98,13 +112,13 @@ pub fn notes(training: &Training, is_interpolated: bool) -> Vec<Msg> {
         ),
         (
             training.timed_by == TimedBy::Textbook
-                && !(ignored.slow.is_empty() && ignored.cut.is_empty()),
+                && !(harm.slow.is_empty() && harm.cut.is_empty()),
             msg!("The textbook model ignores slow and cut links."),
         ),
         (
-            is_interpolated,
+            is_rough,
             msg!(
-                "There are too many sizes to time each, so some times lie on a line between their neighbours."
+                "Simulating every size would take too long, so some times are scaled from those of other sizes."
             ),
         ),
     ];

@@ -218,7 +218,7 @@ impl TrainingStep {
         // A shard's allreduce is only issued once its reduce-scatter has ended.
         transfers.sort_by(|one, other| one.ready.total_cmp(&other.ready));
         let (compute, parameters) = (program.compute(), training.model.parameters());
-        let is_interpolated = !program.requests.iter().all(|request| timed.has(request));
+
         Self {
             seconds: line.seconds,
             compute,
@@ -238,7 +238,7 @@ impl TrainingStep {
             memory: Memory::of(training),
             cause: remarks::cause(training, program, &line, Load::of(program, &lengths, job)),
             assumptions: remarks::assumptions(training, program),
-            notes: remarks::notes(training, is_interpolated),
+            notes: remarks::notes(training, timed.is_rough),
             work: line.work,
             waits: line.waits,
         }

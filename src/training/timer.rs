@@ -15,8 +15,7 @@ use std::hash::BuildHasher;
 
 /// The work that the step itself may take before sizes are interpolated.
 const FOR_A_STEP: u64 = 4000 * MILLISECOND;
-/// The sizes of a step that are timed however long that takes, for each collective and group.
-const LEAST_SIZES: u64 = 4;
+
 const MOST_KEPT: usize = 512;
 
 /// The latest simulations, each as a hash of its question and its time. They only spare work.
@@ -29,22 +28,26 @@ type Kind = (Group, Collective);
 
 /// The times of some sizes of each kind.
 #[derive(Clone, Default)]
-pub struct Lengths(BTreeMap<(usize, usize, u64), f64>);
+pub struct Lengths {
+    times: BTreeMap<(usize, usize, u64), f64>,
+    /// Whether some sizes of the step itself were not timed.
+    pub is_rough: bool,
+}
 
 impl Lengths {
     fn key((group, collective): Kind, bytes: u64) -> (usize, usize, u64) {
         (group as usize, collective as usize, bytes)
     }
 
-    pub fn has(&self, request: &Request) -> bool {
-        self.0.contains_key(&Self::key((request.group, request.collective), request.bytes))
+    fn has(&self, request: &Request) -> bool {
+        self.times.contains_key(&Self::key((request.group, request.collective), request.bytes))
     }
 
     /// A size that was not timed lies on the line between its neighbours, if it has both.
     fn at(&self, request: &Request) -> Option<f64> {
         let key = |bytes| Self::key((request.group, request.collective), bytes);
-        let (&(.., below), &early) = self.0.range(key(0)..=key(request.bytes)).next_back()?;
-        let (&(.., above), &late) = self.0.range(key(request.bytes)..=key(u64::MAX)).next()?;
+        let (&(.., below), &early) = self.times.range(key(0)..=key(request.bytes)).next_back()?;
+        let (&(.., above), &late) = self.times.range(key(request.bytes)..=key(u64::MAX)).next()?;
         let share = (request.bytes - below) as f64 / (above - below).max(1) as f64;
         Some(early + share * (late - early))
     }
@@ -74,16 +77,24 @@ impl<'a> Timer<'a> {
         for (kind, sizes) in &kinds {
             let subject = Subject::of(training, *kind)?;
             let effort = subject.effort(sizes[sizes.len() - 1])?;
-            let count = (FOR_A_STEP / kinds.len() as u64 / effort).max(LEAST_SIZES);
-            let sizes = spread(sizes, count);
-            self.budget.total += effort * sizes.len() as u64;
-            chosen.push((subject, sizes));
+            // Where NCCL has a prediction, that can stand in for the small end.
+            let least = if training.has_floor { 1 } else { 2 };
+            let timed = spread(sizes, (FOR_A_STEP / kinds.len() as u64 / effort).max(least));
+            self.budget.total += effort * timed.len() as u64;
+            lengths.is_rough |= timed.len() < sizes.len();
+            chosen.push((subject, sizes[0], timed));
         }
         self.budget.total += later;
-        for (subject, sizes) in chosen {
-            for bytes in sizes {
+        for (subject, smallest, sizes) in chosen {
+            let mut insert =
+                |bytes, seconds| lengths.times.insert(Lengths::key(subject.kind, bytes), seconds);
+            for &bytes in &sizes {
                 let seconds = self.time(&subject, bytes, u64::MAX)?.unwrap_or(f64::INFINITY);
-                lengths.0.insert(Lengths::key(subject.kind, bytes), seconds);
+                insert(bytes, seconds);
+                if sizes.len() == 1 && smallest < bytes {
+                    let scaled = seconds * smallest as f64 / bytes as f64;
+                    insert(smallest, subject.predicted(smallest)?.max(scaled));
+                }
             }
         }
         Ok(lengths)
@@ -100,13 +111,13 @@ impl<'a> Timer<'a> {
         for (done, (kind, sizes)) in kinds.iter().enumerate() {
             let subject = Subject::of(training, *kind)?;
             let effort = subject.effort(sizes[sizes.len() - 1])?;
-            // Half is left for what comes after.
+            // Half is left for what comes after, unless both ends need it.
             let share = self.allowance / (kinds.len() - done) as u64;
             let count = (share / 2 / effort).max((share / effort).min(2));
             for bytes in spread(sizes, count) {
                 let before = self.budget.spent;
                 let seconds = self.time(&subject, bytes, self.allowance)?;
-                known.0.extend(seconds.map(|seconds| (Lengths::key(*kind, bytes), seconds)));
+                known.times.extend(seconds.map(|seconds| (Lengths::key(*kind, bytes), seconds)));
                 self.allowance =
                     self.allowance.saturating_sub(effort.max(self.budget.spent - before));
             }
@@ -117,9 +128,9 @@ impl<'a> Timer<'a> {
     /// None if it takes more work than `allowance`.
     fn time(&mut self, subject: &Subject, bytes: u64, allowance: u64) -> Result<Option<f64>> {
         let training = subject.training;
-        let predicted = || Ok::<_, Error>(predict(&subject.alone(bytes))?.expected.seconds);
+
         if training.timed_by == TimedBy::Prediction {
-            return predicted().map(Some);
+            return subject.predicted(bytes).map(Some);
         }
         let question = (FxBuildHasher.hash_one((subject.hash, bytes)) >> 11) as f64;
         let kept = &mut self.timings.0;
@@ -130,7 +141,7 @@ impl<'a> Timer<'a> {
         let kept = &mut self.timings.0;
         kept.extend(seconds.map(|seconds| (question, seconds)));
         kept.drain(..kept.len().saturating_sub(MOST_KEPT));
-        let floor = if training.has_floor { predicted()? } else { 0.0 };
+        let floor = if training.has_floor { subject.predicted(bytes)? } else { 0.0 };
         Ok(seconds.map(|seconds| seconds.max(floor)))
     }
 
@@ -179,10 +190,10 @@ fn sizes(programs: &[&Program], known: &Lengths) -> Vec<(Kind, Vec<u64>)> {
     kinds
 }
 
-/// Up to `count` of some sizes, evenly by position and with both ends.
+/// Up to `count` of some sizes, evenly by position and with both ends. A single one is the largest.
 fn spread(sizes: &[u64], count: u64) -> Vec<u64> {
     let (last, count) = (sizes.len() as u64 - 1, count.min(sizes.len() as u64));
-    (0..count).map(|at| sizes[(at * last / (count - 1).max(1)) as usize]).collect()
+    (0..count).rev().map(|back| sizes[(last - back * last / (count - 1).max(1)) as usize]).collect()
 }
 
 /// One kind of collective on one machine.
@@ -209,6 +220,10 @@ impl<'a> Subject<'a> {
             workload: Workload { elements, ..self.group.workload.clone() },
             ..self.group.clone()
         }
+    }
+
+    fn predicted(&self, bytes: u64) -> Result<f64> {
+        Ok(predict(&self.alone(bytes))?.expected.seconds)
     }
 
     /// For the simulator, all the groups run at once on the whole network, so that they share its links.

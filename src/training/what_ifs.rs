@@ -2,17 +2,19 @@
 
 use super::charts::{Charter, Curve};
 use super::groups::spelled_rate;
+use super::remarks::size;
 use super::{Changes, Job, Memory, Parallel, Training};
 use crate::algorithms::NCCL;
 use crate::base::error::Result;
 use crate::base::msg::Msg;
-use crate::base::words::size;
 use crate::scenario::IMPAIRMENT_KEYS;
 use crate::topology::Impairments;
 use serde::Serialize;
 
 /// A change must save this share of the step.
 const WORTHWHILE: f64 = 0.01;
+/// The share of a GPU's memory that a change may fill. The rest is for the activations.
+const FOR_STATE: f64 = 0.8;
 
 /// A step after one change.
 #[derive(Clone, Debug, Serialize)]
@@ -90,7 +92,8 @@ fn candidates(training: &Training) -> Vec<(Msg, Changes)> {
     all
 }
 
-/// The fastest first. None needs more memory than the GPU has, or than it has now where no GPU is named.
+/// The fastest first, after any that make the model fit, which may be slower. None needs more memory than
+/// the step has now, unless the GPU has room for it.
 pub fn what_ifs(charter: &mut Charter, by_bucket: Option<&Curve>) -> Result<Vec<WhatIf>> {
     let training = charter.training;
     let Some(own) = charter.own(0.0, Vec::new()) else { return Ok(Vec::new()) };
@@ -102,19 +105,23 @@ pub fn what_ifs(charter: &mut Charter, by_bucket: Option<&Curve>) -> Result<Vec<
         };
         candidates.insert(0, (change, curve.points[best].changes.clone()));
     }
-    let (mut all, Memory { total, capacity, .. }) = (Vec::<WhatIf>::new(), Memory::of(training));
+    let Memory { total, capacity, fits, .. } = Memory::of(training);
+    let (mut all, room) = (Vec::new(), FOR_STATE * capacity.unwrap_or(0.0));
     for (change, changes) in candidates {
         let Ok(other) = training.with(&changes) else { continue };
-        // A fifth is left for the activations.
-        if Memory::of(&other).total > total.max(0.8 * capacity.unwrap_or(0.0)) {
+        let needed = Memory::of(&other).total;
+        let makes_it_fit = fits == Some(false) && needed <= room;
+        let Some(point) = (if needed <= total.max(room) { charter.other(&other)? } else { None })
+        else {
             continue;
-        }
-        let helps = |seconds: f64| seconds < own.seconds * (1.0 - WORTHWHILE);
-        if let Some(point) = charter.other(&other)?.filter(|point| helps(point.seconds)) {
+        };
+        if makes_it_fit || point.seconds < own.seconds * (1.0 - WORTHWHILE) {
+            let change =
+                if makes_it_fit { msg!("{0}, so that the model fits", change) } else { change };
             let (seconds, exposed) = (point.seconds, point.seconds - point.compute);
-            let at = all.partition_point(|earlier| earlier.seconds <= seconds);
-            all.insert(at, WhatIf { change, changes, seconds, exposed });
+            all.push((!makes_it_fit, WhatIf { change, changes, seconds, exposed }));
         }
     }
-    Ok(all)
+    all.sort_by(|one, other| one.0.cmp(&other.0).then(one.1.seconds.total_cmp(&other.1.seconds)));
+    Ok(all.into_iter().map(|each| each.1).collect())
 }

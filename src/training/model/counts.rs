@@ -24,7 +24,9 @@ pub fn read(text: &Text) -> Result<Counts> {
     let is_content = |line: &str| {
         line.contains(char::is_alphanumeric) && !line.starts_with('#') && !line.starts_with("//")
     };
-    let lines = (1..).zip(text.whole.lines().map(str::trim)).filter(|line| is_content(line.1));
+    let lines = (1..)
+        .zip(text.whole.lines().map(|line| line.trim().trim_end_matches([',', ';'])))
+        .filter(|line| is_content(line.1));
     let lines: Vec<_> = lines.collect();
     let runs = match (whole.strip_suffix([']', ')']), &lines[..]) {
         (Some(open), _) if open.matches(['[', '(']).count() == 1 => {
@@ -61,7 +63,7 @@ fn without_thousands(text: &str) -> Read<&str> {
     let has_digits = |group: &str, least: usize| {
         (least..=3).contains(&group.len()) && group.bytes().all(|byte| byte.is_ascii_digit())
     };
-    let starts = groups.next().is_some_and(|first| has_digits(first, 1));
+    let starts = groups.next().is_some_and(|first| has_digits(first, 1) && !first.starts_with('0'));
     match starts && groups.clone().next().is_some() && groups.all(|group| has_digits(group, 3)) {
         true => Err(msg!(
             "{0} seems to have marks between its thousands. Remove them, or put a list in brackets.",

@@ -28,12 +28,16 @@ fn backward_takes_as_long_as_the_ring_at_2200_tokens_times_all_but_one() {
     // 2,200 × (P−1)/P passes 2,010 between 11 and 12 GPUs.
     let by_ranks = curve(&format!("{H100S}&tokens=2010"), Axis::Ranks);
     assert_eq!(by_ranks.summary.to_string(), "The network stops keeping up at 12 GPUs.");
+    // Two TPUs have one link and do not keep up, but that is no limit for 64 of them.
+    let torus =
+        curve("model=7B&preset=tpu-torus&algorithm=torus:ports=all&parallel=fsdp", Axis::Ranks);
+    assert!(torus.limit.is_none());
 }
 
 #[case]
 fn small_buckets_pay_for_start_ups_and_large_ones_wait() {
     let curve = curve(
-        "model=1000x250k&tokens=1000&flops=10T&gpu=a100&ranks=64&fabric=tcp&topology=cluster:nics=1&tokens=8000",
+        "model=1000x250k&flops=10T&gpu=a100&ranks=64&fabric=tcp&topology=cluster:nics=1&tokens=8000",
         Axis::Bucket,
     );
     let (best, last) = (&curve.points[curve.best.unwrap()], curve.points.last().unwrap());
@@ -78,6 +82,10 @@ fn advice_never_outgrows_the_memory() {
     let slow = "gpu=a100&ranks=64&dtype=bf16&topology=cluster:nics=1&parallel=fsdp&tokens=1024";
     assert!(changes(&format!("{slow}&model=1B")).contains(&"Use DDP".into()));
     assert_eq!(changes(&format!("{slow}&model=llama-3-70b")), ["Double the rate of each NIC"]);
+    assert_eq!(
+        changes(&format!("{slow}&model=llama-3-70b&parallel=ddp"))[0],
+        "Use FSDP, so that the model fits"
+    );
     let ring = changes(&format!("{EIGHT}&topology=ring:8&bandwidth=10GB/s"));
     assert_eq!(ring, ["Send bf16 instead of f32", "Double the rate of each link"]);
 }

@@ -30,7 +30,7 @@ fn sharding_takes_what_it_does_by_hand() {
     // Only the first allgather and the last reduce-scatter are.
     assert_takes("parallel=fsdp", "127.000");
     assert_takes("parallel=fsdp:overlap=off", "204.000");
-    // The network never rests, until it waits 10 ms less its own 35 for nothing: 24 collectives of 35 ms.
+    // The network never rests from its 24 collectives of 35 ms.
     assert_takes("parallel=fsdp&bandwidth=2.5GB/s", "840.000");
     let step = step(&format!("{EIGHT}&parallel=fsdp"));
     let order = step
@@ -167,9 +167,20 @@ fn what_was_simulated_is_not_simulated_again() {
 }
 
 #[case]
+fn only_very_many_sizes_are_scaled_from_others_and_all_stay_true() {
+    // Each has whole chunks, so the ring's time is linear in them.
+    let list = Vec::from_iter((1..=sized(20, 16_000)).map(|at| (at * 64).to_string())).join(",");
+    let step = step(&format!(
+        "model=[{list}]&parallel=ddp:bucket=0&ranks=64&topology=ring&alpha=0&bandwidth=1GB/s"
+    ));
+    assert_eq!(english(&step.notes).join("").contains("scaled"), sized(false, true));
+    assert!(step.calls.iter().all(|call| is_close(call.seconds, call.bytes as f64 * 126.0 / 64e9)));
+}
+
+#[case]
 fn the_cause_names_what_is_waited_for() {
     for (more, words) in [
-        ("", "the last 95.4 MiB of gradients"),
+        ("", "the last 100 MB of gradients"),
         ("bandwidth=10GB/s", "it needs 140 ms, and only 80 ms"),
         ("parallel=ddp:bucket=inf", "in one bucket"),
         ("parallel=ddp:overlap=off", "Overlap is off"),
@@ -194,13 +205,15 @@ fn keys_have_defaults_units_and_clear_errors() {
         english(&step("parallel=FSDP:bucket=1MiB").notes),
         ["The option bucket has no effect on FSDP."]
     );
+    let notes = english(&step("flops=400&parallel=ddp:bucket=25").notes).join(" ");
+    assert!(notes.contains("write 400T") && notes.contains("write 25MiB"), "{notes}");
     assert_eq!(sizes(&step("model=[5]&collective=broadcast&count=3"), Allreduce), [20]);
     assert!(english(&costed("model=7B").notes)[0].contains("only on a training step"));
     for (link, words) in [
-        ("flops=400", "Write it like 400T"),
+        ("flops=fast", "Write it like 400T"),
         ("tokens=0", "tokens: \"0\" is not from 1"),
         ("parallel=fdsp", "Did you mean fsdp?"),
-        ("parallel=ddp:bucket=25", "Write 25MiB"),
+        ("parallel=ddp:bucket=big", "parallel: bucket"),
         ("parallel=ddp:tensor=3", "does not divide the 4 GPUs"),
         ("parallel=ddp:tensor=3&gpu=h100&ranks=24", "straddle nodes of 8"),
         ("parallel=hsdp:shard=3", "shard is 3"),
