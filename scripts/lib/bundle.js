@@ -1,11 +1,13 @@
 import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { build, transformSync } from "esbuild";
 import { minify } from "terser";
 import { bundleElement } from "./parts.js";
 import { pythonImage, pythonLoader, writePython } from "./python.js";
 import { must, nodeTool, root } from "./shell.js";
 import { writeCatalogue } from "./text.js";
+import { QUICKJS } from "./wasm.js";
 
 /** @type {import("esbuild").BuildOptions} */
 const COMMON = {
@@ -31,19 +33,7 @@ const FOR_NODE = /** @type {const} */ ({ format: "esm", platform: "node", lineLi
 
 const BUNDLED = [
   "@exodus/bytes",
-  ...[
-    "lit",
-    "comlink",
-    "gifenc",
-    "xz-decompress",
-    "sirv",
-    "mrmime",
-    "totalist",
-    "@polka/url",
-    "marked",
-    "yaml",
-    "jsep",
-  ],
+  ...["lit", "comlink", "gifenc", "sirv", "mrmime", "totalist", "@polka/url", "marked", "yaml", "jsep"],
   ...["quickjs-emscripten-core", "@jitl/quickjs-wasmfile-release-sync", "@codemirror/view", "@lezer/common"],
   ...["style-mod", "crelt", "w3c-keyname", "@marijn/find-cluster-break", "csv-parse", "fastest-levenshtein"],
 ];
@@ -61,8 +51,6 @@ function inlined(texts) {
     name: "inlined",
     setup(plugin) {
       plugin.onResolve({ filter: /^inlined:/ }, ({ path }) => ({ path, namespace: "inlined" }));
-      // The xz decoder asks for this where there is no global ReadableStream, which is nowhere that we run.
-      plugin.onResolve({ filter: /^stream\/web$/ }, ({ path }) => ({ path, namespace: "inlined" }));
       plugin.onLoad({ filter: /./, namespace: "inlined" }, ({ path }) => ({
         contents: texts[path] ?? "",
         loader: "text",
@@ -73,6 +61,53 @@ function inlined(texts) {
       });
     },
   };
+}
+
+/**
+ * wasm-bindgen's code is always handed a compiled module, so its ways to fetch one are left out. In Node, even
+ * asking for `Response` loads an HTTP client into each thread.
+ * @type {import("esbuild").Plugin}
+ */
+const NO_FETCHING = {
+  name: "no-fetching",
+  setup: (plugin) =>
+    plugin.onLoad({ filter: /[\\/]pkg[\\/](core|tools)\.js$/ }, ({ path }) => ({
+      contents: transformSync(readFileSync(path, "utf8"), {
+        define: { Response: "undefined", Request: "undefined" },
+        minifySyntax: true,
+      }).code,
+    })),
+};
+
+/** @type {import("esbuild").Plugin} */
+const GUNZIP = {
+  name: "gunzip",
+  setup: (plugin) =>
+    plugin.onResolve({ filter: /^\.\/xz\.js$/ }, () => ({ path: join(root, "www/cli/gunzip.ts") })),
+};
+
+/**
+ * A module is compressed first, because a server's gzip does badly on base64, and xz is a fifth smaller still.
+ * @param {string} name
+ */
+const asXz = (name) => readFileSync(join(root, `pkg/${name}.wasm.xz`)).toString("base64");
+
+/** @param {string} name */
+const asGzip = (name) =>
+  gzipSync(readFileSync(join(root, name === "quickjs" ? QUICKJS : `pkg/${name}.wasm`))).toString("base64");
+
+/**
+ * Terser is slower than esbuild, and saves about 2% of the code. It would move the wasm to where it is used, and
+ * gzip finds no repeats across that, so the wasm is put before the code.
+ * @type {(script: string, wasm: string) => Promise<string>}
+ */
+async function shrunk(script, wasm) {
+  const { code } = await minify(script.replace(`"${wasm}"`, "WASM"), {
+    ecma: 2020,
+    compress: { passes: 2 },
+    format: { ascii_only: true },
+  });
+  return `{const WASM="${wasm}";${code}}`;
 }
 
 /**
@@ -104,43 +139,39 @@ export async function bundle() {
   mkdirSync(join(root, "dist"));
   /** @type {(entry: string) => Promise<string>} */
   const worker = async (entry) =>
-    (await build({ ...COMMON, entryPoints: [entry], format: "iife", write: false })).outputFiles?.[0]?.text ??
-    "";
-  // Compressed first, because a server's gzip does badly on base64, and xz is a fifth smaller still.
-  /** @type {(name: string) => string} */
-  const packed = (name) => readFileSync(join(root, `pkg/${name}.wasm.xz`)).toString("base64");
-  const plugins = [
+    (await build({ ...COMMON, plugins: [NO_FETCHING], entryPoints: [entry], format: "iife", write: false }))
+      .outputFiles?.[0]?.text ?? "";
+  const texts = {
+    "inlined:worker": await worker("www/workers/entry.ts"),
+    "inlined:tools-worker": await worker("www/tools/entry.ts"),
+    "inlined:version": JSON.parse(read("package.json")).version,
+  };
+  /** @type {(how: "element" | "import", pack: (name: string) => string) => import("esbuild").Plugin[]} */
+  const plugins = (how, pack) => [
+    pythonLoader(python, how),
+    NO_FETCHING,
     inlined({
-      "inlined:wasm": packed("core"),
-      "inlined:tools-wasm": packed("tools"),
-      "inlined:quickjs-wasm": packed("quickjs"),
-      "inlined:worker": await worker("www/workers/entry.ts"),
-      "inlined:tools-worker": await worker("www/tools/entry.ts"),
-      "inlined:version": JSON.parse(read("package.json")).version,
+      ...texts,
+      "inlined:wasm": pack("core"),
+      "inlined:tools-wasm": pack("tools"),
+      "inlined:quickjs-wasm": pack("quickjs"),
     }),
   ];
   /** @type {(entry: string, name: string, options: import("esbuild").BuildOptions) => Promise<unknown>} */
   const write = (entry, name, options) =>
-    build({
-      ...COMMON,
-      plugins: [pythonLoader(python, "import"), ...plugins],
-      entryPoints: [entry],
-      outfile: `dist/${name}`,
-      ...options,
-    });
+    build({ ...COMMON, ...FOR_NODE, entryPoints: [entry], outfile: `dist/${name}`, ...options });
   const [parts] = await Promise.all([
-    bundleElement({ ...COMMON, plugins: [pythonLoader(python, "element"), ...plugins] }, writePython(python)),
+    bundleElement({ ...COMMON, plugins: plugins("element", asXz) }, writePython(python)),
     // Lit's build for Node makes templates without a DOM, and does so in browsers too.
-    write("www/api/index.ts", "api.js", FOR_NODE),
+    write("www/api/index.ts", "api.js", { plugins: plugins("import", asXz) }),
     write("www/cli/main.ts", "cli.js", {
-      ...FOR_NODE,
+      plugins: [GUNZIP, ...plugins("import", asGzip)],
       define: {},
       banner: { js: "#!/usr/bin/env node" },
     }),
   ]);
-  // Terser is slower than esbuild, and saves about 2% of the code.
-  const { code = "" } = await minify(read("dist/allreduce-playground.js"), { format: { ascii_only: true } });
-  writeFileSync(join(root, "dist/allreduce-playground.js"), code);
+  const first = "dist/allreduce-playground.js";
+  writeFileSync(join(root, first), await shrunk(read(first), asXz("core")));
   await writeCatalogue();
   // The lessons and challenges are in the scripts too. These copies are for instructors to start from.
   cpSync(join(root, "course"), join(root, "dist"), { recursive: true });

@@ -25,7 +25,7 @@ const SKIPPED = [
   "local-cse",
   "memory-packing",
 ];
-const QUICKJS = "node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm";
+export const QUICKJS = "node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm";
 
 const targetFolder = () =>
   JSON.parse(printed("cargo", ["metadata", "--no-deps", "--format-version", "1"])).target_directory;
@@ -81,7 +81,13 @@ async function compile(target) {
         ...levels,
         "--reorder-functions-by-name",
       ];
-      const options = [...passes, "--low-memory-unused", "--zero-filled-memory", "--strip-producers"];
+      const options = [
+        ...passes,
+        "--low-memory-unused",
+        "--zero-filled-memory",
+        "--strip-producers",
+        "--strip-target-features",
+      ];
       const files = [`pkg/${name}_bg.wasm`, "-o", `pkg/${name}.wasm`];
       await mustAlongside(...nodeTool("binaryen/bin/wasm-opt", [...options, ...files]));
       await xtask("pack", [`pkg/${name}.wasm`, `pkg/${name}.wasm.xz`]);
