@@ -74,7 +74,7 @@ test("a drag is one entry of the history, keys move from point to point, and adv
 });
 
 test("a wrong model keeps its text and the last picture, and a parallelism brings an algorithm that can run it", async () => {
-  const page = await world.open("view=training&ranks=8&algorithm=double-binary-tree");
+  const page = await world.open("view=training&ranks=8&algorithm=double-binary-tree&hide=charts,what-ifs");
   const before = await headline(page);
   await choose(page, "Model", "config");
   await enter(page, "A Hugging Face config.json", '{"model_type": "mamba"}');

@@ -3,7 +3,7 @@
 import { AllreduceError } from "../core/errors.js";
 import { english, joined, msg, plural, type Words } from "../core/msg.js";
 import type { Prepared } from "../core/prepared.js";
-import type { TrainingCurve, TrainingStep } from "../core/types.js";
+import type { TrainingCatalogue, TrainingCurve, TrainingStep } from "../core/types.js";
 import type { Settings } from "../model/settings.js";
 import { timingOf } from "../model/view-keys.js";
 import styles from "../styles/training-pictures.css";
@@ -12,6 +12,7 @@ import type { Figure, Size } from "../views/context.js";
 import { chartPicture, plotOf } from "../views/training/chart.js";
 import { heightFor, lanesOf, timelinePicture } from "../views/training/timeline.js";
 import { chartTitle, count, overlapRemark, stepSummary } from "../views/training/words.js";
+import { inTools } from "../workers/prepare.js";
 import { chartStep, timeStep } from "../workers/training.js";
 
 /** A slide's pictures, against those in the page. */
@@ -34,16 +35,24 @@ function zoomed(draw: (size: Size) => unknown): Figure["draw"] {
     svg`<g transform="scale(${ZOOM})">${draw({ width: width / ZOOM, height: height / ZOOM })}</g>`;
 }
 
-function jobText({ job }: TrainingStep): Words {
+function jobText({ job }: TrainingStep, { parallelisms }: TrainingCatalogue): Words {
+  const parallelism = parallelisms.find(({ name }) => name === job.parallel)?.title ?? job.parallel;
   const samples = job.samples === "images" ? msg`images a GPU` : msg`tokens a GPU`;
-  return msg`Training ${job.model} with ${job.parallel} and ${count(job.tokens)} ${samples} on ${plural(job.ranks, "{0} GPU", "{0} GPUs")}.`;
+  return msg`Training ${job.model} with ${parallelism} and ${count(job.tokens)} ${samples} on ${plural(job.ranks, "{0} GPU", "{0} GPUs")}.`;
 }
 
-export function timelineFigure(step: TrainingStep, formatter: Formatter): Figure {
+export function timelineFigure(
+  step: TrainingStep,
+  catalogue: TrainingCatalogue,
+  formatter: Formatter,
+): Figure {
   return {
     name: "training-step",
     title: msg`The timeline of a training step`,
-    caption: joined([jobText(step), stepSummary(step), ...overlapRemark(step), step.cause ?? ""], " "),
+    caption: joined(
+      [jobText(step, catalogue), stepSummary(step), ...overlapRemark(step), step.cause ?? ""],
+      " ",
+    ),
     styles,
     draw: zoomed(({ width, height }) => {
       const own = Math.min(height, heightFor(step, 64));
@@ -55,12 +64,17 @@ export function timelineFigure(step: TrainingStep, formatter: Formatter): Figure
   };
 }
 
-export function curveFigure(step: TrainingStep, curve: TrainingCurve, formatter: Formatter): Figure {
+export function curveFigure(
+  step: TrainingStep,
+  catalogue: TrainingCatalogue,
+  curve: TrainingCurve,
+  formatter: Formatter,
+): Figure {
   const { axis, points, current, summary } = curve;
   return {
     name: `training-by-${axis}`,
     title: chartTitle(axis, step.job),
-    caption: joined([jobText(step), summary], " "),
+    caption: joined([jobText(step, catalogue), summary], " "),
     styles,
     draw: zoomed((size) => chartPicture(plotOf(curve, size), points[current], formatter)),
     table: [
@@ -73,10 +87,11 @@ export function curveFigure(step: TrainingStep, curve: TrainingCurve, formatter:
 /** The chart that `axis` names, or else the timeline. */
 export async function trainingFigure(scenario: Prepared, settings: Settings): Promise<Figure> {
   const step = await timeStep(scenario, timingOf(settings));
-  if (!settings.axis) return timelineFigure(step, english);
+  const catalogue = await inTools({ verb: "trainingCatalogue" });
+  if (!settings.axis) return timelineFigure(step, catalogue, english);
   const { curves } = await chartStep(scenario, timingOf(settings));
   const curve = curves.find(({ axis }) => axis === settings.axis);
-  if (curve) return curveFigure(step, curve, english);
+  if (curve) return curveFigure(step, catalogue, curve, english);
   throw AllreduceError.at(
     "conflict",
     "axis",

@@ -37,7 +37,7 @@ export class ChartsView {
     const { settings } = this.#chosen ?? {};
     if ((settings && differ(settings, context.settings)) || (charts && !this.#dragged))
       this.#chosen = undefined;
-    if (!charted) return html`<div class="step-charts"></div>`;
+    if (!charted) return context.isOutdated ? nothing : html`<div class="step-charts"></div>`;
     // One GPU has no chart of buckets, but no chart may come or go while another is dragged.
     if (!this.#dragged) this.#listed = charted.curves;
     const named = this.#listed.filter(({ axis }) => axis === context.settings.axis);

@@ -53,13 +53,13 @@ class Training implements LazyPanel {
       state.stop();
       outer.retry();
     };
-    state.follow(outer.settings, shows("charts") || shows("what-ifs"), () => outer.show({}));
+    state.follow(outer, shows("charts") || shows("what-ifs"), () => outer.show({}));
     const { timed, catalogue, charts } = state;
     this.figures =
-      timed && !state.isBehind
+      timed && catalogue && !state.isBehind
         ? [
-            timelineFigure(timed.step, formatter),
-            ...(charts?.curves ?? []).map((curve) => curveFigure(timed.step, curve, formatter)),
+            timelineFigure(timed.step, catalogue, formatter),
+            ...(charts?.curves ?? []).map((curve) => curveFigure(timed.step, catalogue, curve, formatter)),
           ]
         : undefined;
     if (!catalogue) return outer.error ? errorBanner({ ...outer, retry }, outer.error) : loading();

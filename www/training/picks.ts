@@ -1,10 +1,11 @@
 // What picking a model, a parallelism or a size of node changes.
 
 import type { Changes as CoreChanges, TrainingCatalogue } from "../core/types.js";
+import { presetValue } from "../model/prediction.js";
 import type { Changes, SettingKey, Settings } from "../model/settings.js";
 import { algorithmIn, nameIn, optionsIn, writeChoice } from "../model/written.js";
 import type { ChoiceState, ViewContext } from "../views/context.js";
-import { toTopology } from "../views/picks.js";
+import { hasNodes, presetOf, toTopology } from "../views/picks.js";
 import type { TrainingContext } from "./context.js";
 
 export type Parallelism = TrainingCatalogue["parallelisms"][number];
@@ -40,6 +41,13 @@ export function toModel({ catalogue, step }: TrainingContext, name: string): Cha
   return { model: name, ...(step && samples !== step.job.samples && { tokens: null }) };
 }
 
+/** Another network keeps the GPUs, even a preset's, and they keep their own size of node. */
+export function toNetwork(from: ChoiceState, name: string): Changes {
+  const changes = toTopology(from, name);
+  const gpu = from.settings.gpu?.trim() || presetValue(presetOf(from), "gpu");
+  return changes.preset || !gpu ? changes : { ...changes, gpu, ...(hasNodes(name) && { topology: name }) };
+}
+
 export function toNodes(from: ChoiceState, perNode: string): Changes {
   const { settings, model } = from;
   // A preset's GPU and rates hold for its nodes of any size.
@@ -50,7 +58,7 @@ export function toNodes(from: ChoiceState, perNode: string): Changes {
     ["per-node", perNode],
   ]);
   return {
-    ...(isCluster ? { slow: null, cut: null } : toTopology(from, "cluster")),
+    ...(isCluster ? { slow: null, cut: null } : toNetwork(from, "cluster")),
     ...(!isCluster && !settings.preset && { ranks: settings.ranks ?? null }),
     topology: writeChoice("cluster", options),
   };

@@ -7,7 +7,7 @@ import * as format from "../format/index.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { exposedShare, overlapRemark, time } from "../views/training/words.js";
 import type { TrainingContext } from "./context.js";
-import { apply, parallelismOf } from "./picks.js";
+import { apply } from "./picks.js";
 
 /** In GB, so that 16 bytes for each of 7 billion parameters make 112. */
 const size = (bytes: number): string => format.decimalBytes(bytes, 3);
@@ -94,9 +94,10 @@ function basis({ model }: TrainingContext, { job, timedBy }: TrainingStep): Word
 }
 
 export function assumptions(context: TrainingContext, step: TrainingStep): TemplateResult {
+  const parallelism = context.catalogue.parallelisms.find(({ name }) => name === step.job.parallel);
   return html`<div class="card step-report step-assumptions">
     <h2>${msg`How this is worked out`}</h2>
-    <p class="faint">${parallelismOf(context)?.idea} ${basis(context, step)}</p>
+    <p class="faint">${parallelism?.idea} ${basis(context, step)}</p>
     <details><summary>${msg`What is left out`}</summary><ul>${step.assumptions.map((each) => html`<li>${each}</li>`)}</ul></details>
   </div>`;
 }

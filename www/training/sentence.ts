@@ -7,11 +7,11 @@ import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ChoiceState } from "../views/context.js";
 import { type Choice, including, picker } from "../views/controls.js";
 import { gpuOf, toGpu } from "../views/more.js";
-import { PRESET, toRanks, toTopology } from "../views/picks.js";
+import { PRESET, toRanks } from "../views/picks.js";
 import { count } from "../views/training/words.js";
 import type { TrainingContext } from "./context.js";
 import { type ModelBox, OWN_MODELS } from "./model-box.js";
-import { parallelismOf, toModel, toNodes, toParallelism } from "./picks.js";
+import { parallelismOf, toModel, toNetwork, toNodes, toParallelism } from "./picks.js";
 
 const doublings = (from: number, to: number): number[] =>
   Array.from({ length: to - from + 1 }, (_, index) => 2 ** (from + index));
@@ -110,7 +110,10 @@ function gpuWord(context: TrainingContext): TemplateResult {
 function networkWords(context: TrainingContext): TemplateResult {
   const { settings, model, error } = context;
   const { topologies, presets } = model.catalogue;
-  const topology = error?.key === "topology" && settings.topology ? settings.topology : model.cost.topology;
+  const topology =
+    (error?.key === "topology" || !context.step) && settings.topology
+      ? settings.topology
+      : model.cost.topology;
   const perNode =
     nameIn(topology) === "cluster" ? optionsIn(topology, "per-node").get("per-node") : undefined;
   const nodes = (size: string): Choice => ({ value: NODES + size, label: msg`nodes of ${size.slice(0, 8)}` });
@@ -127,14 +130,15 @@ function networkWords(context: TrainingContext): TemplateResult {
     : { value: "imported", label: msg`your topology` };
   const current = isPreset ? asWritten(PRESET + settings.preset) : perNode ? nodes(perNode) : named;
   const pick = chooser(context, ["topology", "preset"], (from, value) =>
-    value.startsWith(NODES) ? toNodes(from, value.slice(NODES.length)) : toTopology(from, value),
+    value.startsWith(NODES) ? toNodes(from, value.slice(NODES.length)) : toNetwork(from, value),
   );
   return html`<span>${perNode && !isPreset ? msg`in` : msg`over`}</span>${word(context, "topology", msg`Topology`, choices, current, pick)}`;
 }
 
 export function sentence(context: TrainingContext, box: ModelBox): TemplateResult {
   const { catalogue, settings, step, transient } = context;
-  const samples = step?.job.samples ?? "tokens";
+  const builtIn = catalogue.models.find(({ name }) => name === settings.model);
+  const samples = builtIn?.samples ?? step?.job.samples ?? "tokens";
   const parallelisms = catalogue.parallelisms.map(({ name, title }) => ({ value: name, label: title }));
   const parallel = asWritten(parallelismOf(context)?.name ?? settings.parallel ?? "");
   const pickParallel = chooser(context, ["parallel"], (from, name) => toParallelism(context, from, name));
@@ -144,7 +148,7 @@ export function sentence(context: TrainingContext, box: ModelBox): TemplateResul
     <span class="phrase"><span>${msg`and`}</span>${numberWord(context, "tokens", samples === "images" ? msg`Images` : msg`Tokens`, SAMPLES[samples], (_, tokens) => ({ tokens }))}
       <span>${samples === "images" ? msg`images a GPU` : msg`tokens a GPU`}</span></span>
     <span class="phrase"><span>${msg`on`}</span>${numberWord(context, "ranks", msg`Number of GPUs`, RANKS, (from, ranks) => toRanks(from, Number(ranks)))}${gpuWord(context)}</span>
-    <span class="phrase">${networkWords(context)}</span>
+    ${step || settings.topology || settings.preset ? html`<span class="phrase">${networkWords(context)}</span>` : nothing}
     ${context.shows("more") ? html`<button class="quiet more-button" aria-expanded=${transient.isMoreOpen} @click=${() => context.show({ isMoreOpen: !transient.isMoreOpen })}>${transient.isMoreOpen ? msg`Less` : msg`More`}</button>` : nothing}
   </div>`;
 }

@@ -12,6 +12,7 @@ import {
 import type { AsyncTask } from "../model/async-tasks.js";
 import { type Settings, scenarioOf } from "../model/settings.js";
 import { timingOf } from "../model/view-keys.js";
+import type { Context } from "../views/context.js";
 import { MACHINE_KEYS } from "../views/to-training.js";
 import type { CallOptions } from "../workers/calls.js";
 import { inTools, prepare } from "../workers/prepare.js";
@@ -51,6 +52,9 @@ export class TrainingState {
   settled: Promise<void> = Promise.resolve();
   #wanted: string | undefined;
   #shown: string | undefined;
+  /** Whether the user came to the settings from the step's by editing them. */
+  #isEdited = false;
+  #arrivals = 0;
   #redraw = (): void => {};
   #overtake = (): void => {};
 
@@ -64,11 +68,13 @@ export class TrainingState {
     return !this.isBehind && this.charted?.step === this.timed?.step ? this.charted : undefined;
   }
 
-  follow(settings: Settings, wantsCharts: boolean, redraw: () => void): void {
+  follow({ settings, arrivals }: Context, wantsCharts: boolean, redraw: () => void): void {
     this.#redraw = redraw;
     const wanted = keyOf(settings) + wantsCharts;
     if (wanted === this.#wanted) return;
     this.#wanted = wanted;
+    this.#isEdited &&= arrivals === this.#arrivals;
+    this.#arrivals = arrivals;
     this.#overtake();
     const isLatest = (): boolean => this.#wanted === wanted;
     this.settled = this.settled.then(async () => {
@@ -85,6 +91,11 @@ export class TrainingState {
   }
 
   async #timeStep(settings: Settings, wanted: string): Promise<Prepared | undefined> {
+    // The last problem stays for a moment, so that it does not flicker while the user types.
+    const timer = setTimeout(() => {
+      this.problem = undefined;
+      this.#redraw();
+    }, PATIENCE_MS);
     try {
       return await this.#call(async (options) => {
         this.catalogue ??= await inTools({ verb: "trainingCatalogue" }, options.signal);
@@ -94,13 +105,18 @@ export class TrainingState {
           withKeys(withoutKeys(scenario, ["ranks"]), [["ranks", String(step.job.ranks)]]),
         );
         [this.timed, this.#shown, this.problem] = [{ step, settings, machine }, wanted, undefined];
+        this.#isEdited = true;
         return scenario;
       });
     } catch (thrown) {
       const error = toError(thrown);
-      if (this.#wanted === wanted) this.problem = error.code === "cancelled" ? undefined : error;
+      if (this.#wanted !== wanted) return undefined;
+      this.problem = error.code === "cancelled" ? undefined : error;
+      if (!this.#isEdited) [this.timed, this.charted] = [undefined, undefined];
+      this.#shown = undefined;
       return undefined;
     } finally {
+      clearTimeout(timer);
       this.#redraw();
     }
   }

@@ -12,8 +12,8 @@ export interface Band {
 /** The width of a column, where spans are too many to be told apart. */
 const COLUMN = 3;
 
-/** So that a short span is still seen. */
-const THINNEST = 0.5;
+/** Up to this many spans are drawn a pixel wide at least. More would add up to a false share of the lane. */
+const FEW = 40;
 
 const rounded = (pixels: number): number => Math.round(pixels * 100) / 100;
 
@@ -29,7 +29,7 @@ export function bars(spans: readonly Span[], { x, top, height }: Band, ends?: Se
       return box(
         x(start),
         top,
-        width > 4 && (ends?.has(end) ?? true) ? width - 1 : Math.max(width, THINNEST),
+        width > 4 && (ends?.has(end) ?? true) ? width - 1 : Math.max(width, spans.length > FEW ? 0 : 1),
         height,
       );
     })
