@@ -3,7 +3,7 @@
 import type { TrainingCatalogue, TrainingStep } from "../core/types.js";
 import type { Model } from "../model/model.js";
 import { NCCL } from "../model/prediction.js";
-import type { Changes } from "../model/settings.js";
+import type { Changes, Settings } from "../model/settings.js";
 import { algorithmIn } from "../model/written.js";
 import type { ChoiceState, ViewContext } from "../views/context.js";
 import type { TrainingState } from "./state.js";
@@ -12,6 +12,8 @@ export type TrainingContext = ViewContext & {
   catalogue: TrainingCatalogue;
   /** The latest step that could be timed. */
   step: TrainingStep | undefined;
+  /** The settings that it is of. */
+  stepSettings: Settings | undefined;
 };
 
 /** The model that was on screen when a choice was made. */
@@ -35,6 +37,7 @@ export function trainingContext(
     ...context,
     catalogue,
     step: timed?.step,
+    stepSettings: timed?.settings,
     model,
     isBehind: isBehind && !context.isOutdated,
     decision: decision && { ...decision, from: asSeen(decision.from) },

@@ -95,7 +95,7 @@ class Training implements LazyPanel {
     const [{ shows, isBehind, isOutdated }, { step }, { charted, charts }] = [context, timed, this.#state];
     const isCharting = !isBehind && !isOutdated && !charts && (shows("charts") || shows("what-ifs"));
     return html`<div class="card step-panel" ?data-stale=${isBehind}>
-        ${headline(step)}${shows("timeline") ? this.#timeline.render(context, timed, this.#charts.isDragging) : nothing}
+        ${headline(timed)}${shows("timeline") ? this.#timeline.render(context, timed, this.#charts.isDragging) : nothing}
       </div>
       <div class="step-rest">
         ${isCharting ? this.#progress(msg`Drawing the charts`) : nothing}

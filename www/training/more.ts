@@ -85,7 +85,6 @@ export function more(context: TrainingContext): TemplateResult {
     content.flat().some((each) => each !== nothing)
       ? html`<fieldset class=${name}><legend>${legend}</legend><div class="fields">${content}</div></fieldset>`
       : nothing;
-  const usual = settings.algorithm?.trim() ? msg`the usual one` : msg`usual: ${model.algorithm.title}`;
   return html`<div class="card more">
     ${group(
       "job",
@@ -98,7 +97,7 @@ export function more(context: TrainingContext): TemplateResult {
       ownField(context, "algorithm", msg`Algorithm`, {
         choices: able.map(({ name }) => name),
         default: msg`the usual one`,
-        hint: usual,
+        hint: msg`usual`,
       }),
       optionFields(context, "algorithm", algorithmIn(catalogue, settings.algorithm ?? "")),
     )}

@@ -8,6 +8,7 @@ import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { exposedShare, overlapRemark, time } from "../views/training/words.js";
 import type { TrainingContext } from "./context.js";
 import { apply } from "./picks.js";
+import type { Timed } from "./state.js";
 
 /** In GB, so that 16 bytes for each of 7 billion parameters make 112. */
 const size = (bytes: number): string => format.decimalBytes(bytes, 3);
@@ -15,16 +16,14 @@ const size = (bytes: number): string => format.decimalBytes(bytes, 3);
 const capacityText = (bytes: number): string =>
   size(bytes) === format.bytes(bytes, 3) ? size(bytes) : `${size(bytes)} (${format.bytes(bytes, 3)})`;
 
-export function headline(step: TrainingStep): TemplateResult {
+export function headline({ step, settings }: Timed): TemplateResult {
   const { exposed, seconds, cause } = step;
-  const claim =
-    exposed > 0
-      ? msg`of each ${time(seconds)} step is spent waiting for the network (${exposedShare(step)}).`
-      : msg`of each ${time(seconds)} step is spent waiting for the network.`;
+  const awaited = settings.late?.trim() ? msg`the network or a late rank` : msg`the network`;
+  const claim = msg`of each ${time(seconds)} step is spent waiting for ${awaited}`;
   return html`<div class="step-headline" role="status">
     <strong ?data-exposed=${exposed > 0}>${exposed > 0 ? time(exposed) : "0 ms"}</strong>
-    <p>${claim} <span class="faint">${joined(overlapRemark(step), " ")}</span></p>
-    <p class="faint step-cause">${cause ?? nothing}</p>
+    <p>${claim}${exposed > 0 ? ` (${exposedShare(step)})` : ""}.</p>
+    <p class="faint step-cause">${joined([...overlapRemark(step), cause ?? ""], " ")}</p>
   </div>`;
 }
 

@@ -59,7 +59,8 @@ function numberWord(
   changesFor: (from: ChoiceState, value: string) => Changes,
 ): TemplateResult {
   const asked = isCurrent(context) ? undefined : context.settings[key]?.trim();
-  const text = asked || String(context.step?.job[key] ?? "…");
+  const isKnown = context.stepSettings?.[key] === context.settings[key];
+  const text = asked || String((isKnown && context.step?.job[key]) || "…");
   const numbers = [...new Set([...usual, ...(/^\d{1,15}$/.test(text) ? [Number(text)] : [])])];
   const choices = numbers
     .sort((one, other) => one - other)

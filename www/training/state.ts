@@ -71,10 +71,10 @@ export class TrainingState {
   follow({ settings, arrivals }: Context, wantsCharts: boolean, redraw: () => void): void {
     this.#redraw = redraw;
     const wanted = keyOf(settings) + wantsCharts;
+    this.#isEdited &&= arrivals === this.#arrivals || wanted === this.#wanted;
+    this.#arrivals = arrivals;
     if (wanted === this.#wanted) return;
     this.#wanted = wanted;
-    this.#isEdited &&= arrivals === this.#arrivals;
-    this.#arrivals = arrivals;
     this.#overtake();
     const isLatest = (): boolean => this.#wanted === wanted;
     this.settled = this.settled.then(async () => {

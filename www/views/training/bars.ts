@@ -6,10 +6,11 @@ export type Span = readonly [start: number, end: number];
 export interface Band {
   x(seconds: number): number;
   top: number;
+  width: number;
   height: number;
 }
 
-/** The width of a column, where spans are too many to be told apart. */
+/** About the width of a column, where spans are too many to be told apart. */
 const COLUMN = 3;
 
 /** Up to this many spans are drawn a pixel wide at least. More would add up to a false share of the lane. */
@@ -37,19 +38,20 @@ export function bars(spans: readonly Span[], { x, top, height }: Band, ends?: Se
 }
 
 /** A path for each kind of span. They are stacked in columns, each as high as its share of the column's time. */
-export function columns(kinds: readonly (readonly Span[])[], { x, top, height }: Band): string[] {
+export function columns(kinds: readonly (readonly Span[])[], { x, top, width, height }: Band): string[] {
+  const column = width / Math.ceil(width / COLUMN);
   const [origin, stacked]: [number, number[]] = [x(0), []];
   return kinds.map((spans) => {
     const shares: number[] = [];
     for (const span of spans) {
-      const [from, to] = [(x(span[0]) - origin) / COLUMN, (x(span[1]) - origin) / COLUMN];
+      const [from, to] = [(x(span[0]) - origin) / column, (x(span[1]) - origin) / column];
       for (let at = Math.floor(from); at < to; at++)
         shares[at] = (shares[at] ?? 0) + Math.min(to, at + 1) - Math.max(from, at);
     }
     return shares
       .map((share, at) => {
         stacked[at] = (stacked[at] ?? 0) + share;
-        return box(origin + at * COLUMN, top + height * (1 - stacked[at]), COLUMN, height * share);
+        return box(origin + at * column, top + height * (1 - stacked[at]), column, height * share);
       })
       .join("");
   });

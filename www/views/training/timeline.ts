@@ -45,7 +45,7 @@ export function lanesOf(step: TrainingStep, size: Size, formatter: Formatter, sp
   const [left, right] = [Math.max(...names.map((name) => formatter(name).length)) * LETTER + 14, size.width];
   const height = (size.height - heightFor(step, 0)) / names.length;
   const x = (seconds: number): number => left + ((right - left) * seconds) / span;
-  const band = (lane: number): Band => ({ x, top: KEY + lane * (height + GAP), height });
+  const band = (lane: number): Band => ({ x, top: KEY + lane * (height + GAP), width: right - left, height });
   const network = groups.map((group, index) => ({
     ...band(index + 1),
     name: laneName(group, groups),
@@ -84,14 +84,14 @@ function computeLane(lanes: Lanes): unknown {
   const passes = ["forward", "backward"].map((name) => work.filter(({ pass }) => pass === name).map(spanOf));
   const { x } = lanes.compute;
   const isHatched = ([start, end]: Span): boolean => x(end) - x(start) >= HATCHED;
-  const kinds = [...passes, waits.filter((wait) => !isHatched(wait))];
   // Gaps between many stretches would pass for waits.
   const ends = work.length > MOST_LEADERS ? new Set<number>() : undefined;
-  const [forward, backward, brief] = isDense(lanes, work.length)
-    ? columns(kinds, lanes.compute)
+  const kinds = [...passes, waits.filter(isHatched), waits.filter((wait) => !isHatched(wait))];
+  const [forward, backward, hatched, solid = ""] = isDense(lanes, work.length)
+    ? columns([...passes, waits], lanes.compute)
     : kinds.map((spans) => bars(spans, lanes.compute, ends));
   return svg`<path class="step-forward" d=${forward} /><path class="step-backward" d=${backward} />
-    <path class="step-exposed" d=${brief} /><path class="step-wait" d=${bars(waits.filter(isHatched), lanes.compute)} />`;
+    <path class="step-wait" d=${hatched} /><path class="step-exposed" d=${solid} />`;
 }
 
 function networkLane(lanes: Lanes, lane: Lanes["network"][number]): unknown {
