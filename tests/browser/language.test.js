@@ -130,7 +130,7 @@ test("a version 1 file with all of its keys still translates the page", async ()
   world.site.file("/text/el.json", fileOf(Object.fromEntries(keys.map((key) => [key, greek(key)])), 1));
   const page = await world.open("language=el&step=5");
   // Version 1 had no such texts.
-  const newer = /Questions|Menu|dark|Select a chunk to trace it/g;
+  const newer = /Questions|Training|Menu|dark|Select a chunk to trace it/g;
   for (const part of ["header", ".sentence > span:not(.picker)", ".count", ".caption", ".status", ".legend"])
     assert.doesNotMatch((await textOf(page, part)).replace(newer, ""), /[a-z]{3}|\{\d\}/i, part);
   const wrong = await world.open("language=el&speed=99");
@@ -196,7 +196,7 @@ test("with every entry of the catalogue translated, no English is left on any sc
     );
     const markup = await page.$eval("allreduce-playground", ({ shadowRoot }) => shadowRoot.innerHTML);
     for (const [found] of markup.matchAll(/.{0,60}\[object Object\]/g)) left.add(found);
-    // Names that are typed into keys stay as they are, and so do quoted lines of a log and NCCL's names for its choices.
+    // Names that are typed into keys stay as they are, and so do quoted lines of a log, NCCL's names for its choices and a fabric's name.
     const names = new RegExp(
       [...algorithms, ...topologies]
         .map(({ name }) => name)
@@ -209,7 +209,7 @@ test("with every entry of the catalogue translated, no English is left on any sc
         /[a-z]{3,} [a-z]{2,}|\b[A-Z][a-z]{3,}/.test(
           text
             .replace(names, "")
-            .replace(/“NCCL .*?”|(Ring|Tree)( \S+ \(| )(Simple|LL)|\(Simple\)| Simple$/g, ""),
+            .replace(/“NCCL .*?”|(Ring|Tree)( \S+ \(| )(Simple|LL)|\(Simple\)| Simple$|InfiniBand/g, ""),
         )
       )
         left.add(text.trim());

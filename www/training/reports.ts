@@ -33,6 +33,12 @@ export function overflow({ total, capacity, fits }: GpuMemory): Words | undefine
     : undefined;
 }
 
+/** A change that makes the model fit may cost time. */
+function difference(ratio: number): string {
+  const share = format.percent(Math.abs(ratio - 1));
+  return share === "0%" ? "" : `${ratio < 1 ? "−" : "+"}${share}`;
+}
+
 export function whatIfs(
   context: TrainingContext,
   step: TrainingStep,
@@ -40,7 +46,7 @@ export function whatIfs(
   isStale: boolean,
 ): TemplateResult {
   const offer = ({ change, changes, seconds }: TrainingWhatIf): TemplateResult => {
-    const content = html`<span>${change}</span><span class="gain"><b>${time(seconds)}</b> −${format.percent(1 - seconds / step.seconds)}</span>`;
+    const content = html`<span>${change}</span><span class="gain"><b>${time(seconds)}</b> ${difference(seconds / step.seconds)}</span>`;
     const take = (): void => {
       if (isStale) return;
       apply(context, changes);
