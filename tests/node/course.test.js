@@ -119,7 +119,7 @@ test("a lesson computes with its scenario and its results, whatever its cases ar
 test("a student's exercises are the same each time, and those of printed keys never change", () => {
   const answers = (rows) => rows.map(({ answer }) => Number(answer.toPrecision(6)));
   assert.deepEqual(answers(key(" Student  1 ")), answers(key("student 1")));
-  assert.deepEqual(answers(key("student 1")), [2222, 0.465, 897.959]);
+  assert.deepEqual(answers(key("student 1")), [2222, 0.465, 897.959, 0]);
 });
 
 test("the key's answers follow from the questions by the textbook's formulas", () => {
@@ -144,6 +144,15 @@ test("the key's answers follow from the questions by the textbook's formulas", (
         ),
       time: () => (a * alpha) / 1e3 + (b * S) / W,
       crossover: () => ((a - c) * alpha * W) / (d - b),
+      overlap: () => {
+        const [layers, millions, tokens, teraflops] =
+          /of (\d+) layers, each with (\d+) million.* has (\d+) tokens and does (\d+) T/
+            .exec(question)
+            .slice(1);
+        const [made, sent] = [(4 * millions * tokens) / teraflops / 1e3, (b * 4 * millions) / W];
+        assert.ok(sent > made);
+        return layers * sent - (layers - 1) * made;
+      },
     }[kind]();
     assert.ok(Math.abs(answer / expected - 1) < 1e-4, `${question} ${answer} ${expected}`);
   }

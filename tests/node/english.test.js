@@ -41,6 +41,8 @@ test("every call of the API gives plain text", async () => {
     run: [[{ ...NOTED, engine: "single-thread" }]],
     simulate: [[{ ...NOTED, topology: "ring" }]],
     simulateFlows: [[FLOWS]],
+    trainingCharts: [[{ ranks: 8 }]],
+    trainingStep: [[{ gpu: "h100", ranks: 16, parallel: "fsdp:bucket=1MB" }]],
     without: [[{}, 1]],
   };
   assert.deepEqual(["AllreduceError", ...Object.keys(calls)], Object.keys(api));
@@ -69,6 +71,8 @@ test("every command prints plain text", () => {
     ["prove", "--flaw=double:rank=1,step=2"],
     ["simulate", ...noted, "--topology=ring"],
     ["simulate", ...noted, "--csv"],
+    ["train", "--gpu=h100", "--ranks=16"],
+    ["train", "--help"],
     ["catalogue"],
     ["--help"],
     ["read", sample("topology.conf")],

@@ -24,8 +24,11 @@ import {
   type Report,
   type Rounding,
   type Simulation,
+  type TrainingCharts,
+  type TrainingStep,
 } from "./results.js";
-import type { Cluster, Scenario, ViewKeys } from "./scenario.js";
+import type { Cluster, Scenario, Training, ViewKeys } from "./scenario.js";
+import * as training from "./training.js";
 
 export { AllreduceError, type ErrorCode } from "../core/errors.js";
 export type { Dtype, Engine, Op, Verdict } from "../core/types.js";
@@ -51,10 +54,12 @@ export type {
   Report,
   Rounding,
   Simulation,
+  TrainingCharts,
+  TrainingStep,
 } from "./results.js";
 export { run } from "./run.js";
 
-export type { CallOptions, Cluster, FlowCase, Scenario, ViewKeys };
+export type { CallOptions, Cluster, FlowCase, Scenario, Training, ViewKeys };
 
 /** The scenario for running again without a rank. The others keep their ids and their data. */
 export async function without(scenario: Scenario, rank: number): Promise<Scenario> {
@@ -84,6 +89,22 @@ export async function prove(scenario: Scenario = {}, options: CallOptions = {}):
 /** The time on the scenario's network, whose links the messages share. It allocates no data. */
 export async function simulate(scenario: Scenario = {}, options: CallOptions = {}): Promise<Simulation> {
   return published(await calls.simulate(scenario, options));
+}
+
+/** The time of a training step, the part of it that waits for the network, its transfers and a GPU's memory. */
+export async function trainingStep(
+  scenario: Training = {},
+  options: CallOptions = {},
+): Promise<TrainingStep> {
+  return published(await training.trainingStep(scenario, options));
+}
+
+/** A training step's time against the bucket size, the GPUs and the tokens, and the changes that would shorten it. */
+export async function trainingCharts(
+  scenario: Training = {},
+  options: CallOptions = {},
+): Promise<TrainingCharts> {
+  return published(await training.trainingCharts(scenario, options));
 }
 
 /** When each message arrives, for any traffic on any links. It also takes the case as JSON text. */

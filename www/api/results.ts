@@ -20,6 +20,8 @@ export type Proof = Published<core.Proof>;
 export type Reading = Published<core.Reading>;
 export type Rounding = Published<core.Rounding>;
 export type Simulation = Published<core.Simulation>;
+export type TrainingCharts = Published<core.TrainingCharts>;
+export type TrainingStep = Published<core.TrainingStep>;
 export type Measurement = Published<measure.Measurement>;
 export type Outcome = Published<outcome.Outcome>;
 

@@ -73,6 +73,20 @@ export interface Scenario {
   combine?: Quantity;
   engine?: Engine;
   repeat?: Quantity;
+  /** What is trained: a built-in name, a count of parameters, each tensor's elements, or a config.json as text or parsed. */
+  model?: Quantity | InputRow | object;
+  /** The tokens of each GPU in a training step. */
+  tokens?: Quantity;
+  /** The FLOP/s that one GPU achieves, such as `400T`. */
+  flops?: Quantity;
+  /** `ddp`, `zero-1`, `fsdp` or `hsdp`, with any options, as in `ddp:bucket=100MiB,overlap=off`. */
+  parallel?: string;
+}
+
+/** A training step. */
+export interface Training extends Scenario {
+  /** What times its collectives. */
+  timing?: "auto" | "textbook" | "network";
 }
 
 /** What a log does not say of the cluster that it was measured on. */

@@ -1,16 +1,17 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { AllreduceError } from "../core/errors.js";
 import { SETTING_KEYS } from "../model/settings.js";
 import { COMMANDS, type CommandName, flagsOf } from "./commands.js";
-import { readText } from "./files.js";
+import { isFolder, readText } from "./files.js";
 import { nearest } from "./nearest.js";
 import { remark } from "./output.js";
 
 /** Keys whose value is a path, unless it plainly is the text itself. */
 const TEXT_KEYS = ["case", "program", "python", "schedule"];
 /** Keys whose value may be the path of a file that holds it. */
-const FILE_KEYS = ["inputs", "ids", "placement", "topology", "measured", ...TEXT_KEYS];
+const FILE_KEYS = ["inputs", "ids", "placement", "topology", "measured", "model", ...TEXT_KEYS];
 const WORDS = ["digits", "small", "random", "linear", "shuffled"];
 /** Keys that hold lists, and so may be given more than once. */
 const LIST_KEYS = ["slow", "cut", "late", "fault"];
@@ -26,6 +27,8 @@ const ALIASES = new Map([
   ["exportAs", "export"],
   ["export-as", "export"],
   ["simulateFlows", "simulate-flows"],
+  ["trainingStep", "train"],
+  ["training", "train"],
   ["flows", "simulate-flows"],
   ["catalog", "catalogue"],
 ]);
@@ -156,7 +159,9 @@ function toText(key: string, values: string[]): string {
   const [value = ""] = values;
   if (values.length > 1 && key === "topology") return values.map((path) => readText(key, path)).join("\n");
   if (values.length > 1) return `[${values.join(",")}]`;
-  return FILE_KEYS.includes(key) && isPath(key, value) ? readText(key, value) : value;
+  if (!FILE_KEYS.includes(key) || !isPath(key, value)) return value;
+  // A model that has been downloaded is a folder.
+  return readText(key, key === "model" && isFolder(value) ? join(value, "config.json") : value);
 }
 
 function isPath(key: string, value: string): boolean {
@@ -164,5 +169,11 @@ function isPath(key: string, value: string): boolean {
   if (TEXT_KEYS.includes(key) && !/^\s*[{<]|\)\s*(\{|=>)/.test(value)) return true;
   // A generator's name is never taken for a file that happens to have it.
   if (key === "topology") return value === "-" || (/[./]/.test(value) && !/^[\w-]{2,}:|=/.test(value));
+  // A folder is often named after its model, so only a slash makes one a path. The dots of 1.5B and llama-3.1-8b start no extension.
+  if (key === "model")
+    return (
+      !/^\s*[[{]/.test(value) &&
+      (/^-$|[/\\]|\.[a-z]{2,}\d?$/i.test(value) || (existsSync(value) && !isFolder(value)))
+    );
   return value === "-" || /^[^,; ]*(\/|\.(csv|tsv|txt|json)$)/.test(value) || existsSync(value);
 }

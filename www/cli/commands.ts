@@ -15,9 +15,13 @@ export interface Command {
   takesScenario?: true;
   /** Whether it takes every view key, so that a link's keys can be passed as they are. */
   takesView?: true;
+  /** The scenario keys that it takes but has no use for, if they are not those of training. */
+  ignores?: string[];
   /** When it exits with 1 though its input is sound. */
   fails?: string;
 }
+
+export const TRAINING_KEYS = ["model", "tokens", "flops", "parallel"];
 
 const CSV_FLAG: Flags = { csv: ["", "Print the result as CSV"] };
 const USUAL: Flags = {
@@ -79,6 +83,20 @@ const TABLE = {
     example: "--gpu h100 --ranks 16 --bytes 1GiB",
     flags: USUAL,
     takesScenario: true,
+  },
+  train: {
+    summary: "Say how much of a training step waits for the network, and what would help",
+    example: "--model llama-3-8b --gpu h100 --ranks 64 --parallel fsdp",
+    flags: {
+      timing: ["NAME", "What times the collectives: auto, textbook or network"],
+      csv: ["", "Print the transfers as CSV"],
+      ...USUAL,
+    },
+    takesScenario: true,
+    ignores: [
+      ...["collective", "bytes", "count", "shape", "inputs"],
+      ...["fault", "timeout", "emulate", "jitter", "combine", "engine", "repeat"],
+    ],
   },
   "simulate-flows": {
     summary: "Give the arrival time of every message in a JSON case of links, routes and messages",
@@ -169,6 +187,11 @@ const TABLE = {
 
 export type CommandName = keyof typeof TABLE;
 export const COMMANDS: Record<CommandName, Command> = TABLE;
+
+/** The scenario keys that a command's help leaves out. They are still taken, so that a link's keys can be passed as they are. */
+export function ignoredBy(command: CommandName | undefined): string[] {
+  return (command && COMMANDS[command].ignores) ?? TRAINING_KEYS;
+}
 
 export function flagsOf({ flags, takesScenario, takesView }: Command): string[] {
   return [...Object.keys(flags), ...(takesScenario ? SCENARIO_KEYS : []), ...(takesView ? VIEW_KEYS : [])];

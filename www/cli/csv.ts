@@ -1,6 +1,6 @@
-// Results as a header and one row, in seconds and bytes, so that the rows of a sweep line up.
+// Results as a header and rows, in seconds and bytes, so that the rows of a sweep line up.
 import { english, joined } from "../core/msg.js";
-import type { Cost, Simulation } from "../core/types.js";
+import type { Cost, Simulation, TrainingStep } from "../core/types.js";
 import { csvOf } from "../export/csv-rows.js";
 
 function rowOf(fields: Record<string, string | number | null | undefined>): string {
@@ -28,4 +28,19 @@ export function simulationCsv(simulation: Simulation): string {
     bottleneck: english(bottleneck),
     notes: english(joined(notes, " ")),
   });
+}
+
+export function transfersCsv({ transfers }: TrainingStep): string {
+  const columns = [
+    "collective",
+    "bytes",
+    "ready",
+    "start",
+    "end",
+    "group",
+    "carries",
+    "part",
+    "number",
+  ] as const;
+  return csvOf([[...columns], ...transfers.map((each) => columns.map((column) => each[column]))]).trimEnd();
 }

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { AllreduceError } from "../core/errors.js";
 import { english } from "../core/msg.js";
 import { decode, isGarbled, LARGEST_FILE, NOT_UTF8, tooLarge } from "../files.js";
@@ -6,6 +6,10 @@ import { remark } from "./output.js";
 
 /** Their readers reject a garbled text themselves, and say on which line. */
 const STRICT_KEYS = ["roster", "lesson", "challenge"];
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
 
 /** The text of a file, or of standard input for `-`. `key` names it in errors. */
 export function readText(key: string, path: string): string {

@@ -1,14 +1,15 @@
 import version from "inlined:version";
 import { catalogue, cost, measure, predict, prove, simulate, simulateFlows } from "../api/calls.js";
 import { run } from "../api/run.js";
+import { trainingStep } from "../api/training.js";
 import { adoptConventions } from "../conventions.js";
 import { AllreduceError, type ErrorCode, toError } from "../core/errors.js";
 import { viewProblem } from "../model/view-keys.js";
 import { type Arguments, parseArguments } from "./arguments.js";
 import { readFile } from "./cluster.js";
-import type { CommandName } from "./commands.js";
+import { type CommandName, ignoredBy } from "./commands.js";
 import { answerKey, lessonText } from "./course.js";
-import { costCsv, simulationCsv } from "./csv.js";
+import { costCsv, simulationCsv, transfersCsv } from "./csv.js";
 import { exported } from "./export.js";
 import { gradeAll } from "./grade.js";
 import { helpText } from "./help.js";
@@ -25,6 +26,7 @@ import {
   simulationText,
 } from "./print.js";
 import { serve } from "./serve.js";
+import { trainingText } from "./train.js";
 
 const BAD_INPUT: ErrorCode[] = ["unknown-key", "invalid-value", "conflict", "limit"];
 
@@ -45,6 +47,12 @@ async function answer(
       for (const key of Object.keys(conventions)) remark(`allreduce: --${key} has no effect on this output.`);
     return (json ? toJson : text)(result);
   };
+  // Whether an export has a use for a key depends on what it draws.
+  if (command !== "export")
+    for (const key of ignoredBy(command).filter((each) => each in scenario))
+      remark(
+        `allreduce: --${key} has no effect on ${command}.${command === "train" ? "" : " It is for train."}`,
+      );
   switch (command) {
     case "run": {
       const outcome = await run(scenario);
@@ -64,6 +72,10 @@ async function answer(
       return show(await simulate(scenario, { onProgress }), csv ? simulationCsv : simulationText);
     case "predict":
       return show(await predict(scenario), predictionText);
+    case "train":
+      return json || csv
+        ? show(await trainingStep(scenario, { onProgress }), transfersCsv)
+        : trainingText(scenario, { onProgress });
     case "simulate-flows":
       if (scenario.case === undefined)
         throw new AllreduceError(
@@ -93,7 +105,7 @@ async function answer(
 async function perform(given: Arguments): Promise<void> {
   const { command, switches } = given;
   if (switches.version) return print(version);
-  if (switches.help || command === undefined) return print(helpText(command, await catalogue()));
+  if (switches.help || command === undefined) return print(await helpText(command));
   if (command === "serve") return serve(given.scenario);
   return print(await withProgress(command, (onProgress) => answer(command, given, onProgress)));
 }

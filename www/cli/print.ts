@@ -28,7 +28,7 @@ export function paragraphs(...parts: Words[]): string {
   return parts.map(english).filter(Boolean).join("\n\n");
 }
 
-function counted(count: number, noun: string): string {
+export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
@@ -172,20 +172,30 @@ export function describe({ help, choices, default: fallback }: Setting): string 
   return `${english(help)}${choices.length > 0 ? `: ${choices.join(", ")}` : ""} (default: ${english(fallback)})`;
 }
 
+export function entryText({
+  name,
+  idea,
+  options,
+}: {
+  name: string;
+  idea: Words;
+  options: Setting[];
+}): string {
+  return [
+    `  ${name}`,
+    `      ${english(idea)}`,
+    ...options.map((option) => `      ${option.name}=  ${describe(option)}`),
+  ].join("\n");
+}
+
 export function catalogueText({ algorithms, topologies, presets, gpuModels, gpuOptions }: Catalogue): string {
-  const entry = ({ name, idea, options }: { name: string; idea: Words; options: Setting[] }): string =>
-    [
-      `  ${name}`,
-      `      ${english(idea)}`,
-      ...options.map((option) => `      ${option.name}=  ${describe(option)}`),
-    ].join("\n");
   return paragraphs(
     "Algorithms",
-    ...algorithms.map(entry),
+    ...algorithms.map(entryText),
     "Topologies",
-    ...topologies.map(entry),
+    ...topologies.map(entryText),
     "GPUs",
-    entry({
+    entryText({
       name: gpuModels.map(({ name }) => name).join(", "),
       idea: "Their options:",
       options: gpuOptions,

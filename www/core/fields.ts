@@ -37,12 +37,22 @@ function toText(key: string, value: unknown, depth: number): string {
   if (depth < DEEPEST && (Array.isArray(value) || ArrayBuffer.isView(value))) {
     return `[${Array.from(value as ArrayLike<unknown>, (item) => toText(key, item, depth + 1)).join(",")}]`;
   }
+  if (key === "model" && depth === 0 && typeof value === "object") return configText(value);
   const found = value === null ? "null" : typeof value;
   throw AllreduceError.at(
     "invalid-value",
     key,
     msg`expected a number, text or an array of them, not ${found}.`,
   );
+}
+
+/** A model's config.json that has been parsed, as text again. */
+function configText(config: unknown): string {
+  try {
+    return JSON.stringify(config);
+  } catch {
+    throw AllreduceError.at("invalid-value", "model", msg`a config must be plain JSON.`);
+  }
 }
 
 /** The keys in which users name hosts, which some systems save with their accents apart. */

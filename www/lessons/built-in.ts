@@ -4,7 +4,9 @@ import failures from "../../course/lessons/failures.md";
 import floats from "../../course/lessons/floats.md";
 import latency from "../../course/lessons/latency.md";
 import naive from "../../course/lessons/naive.md";
+import overlap from "../../course/lessons/overlap.md";
 import ring from "../../course/lessons/ring.md";
+import sharding from "../../course/lessons/sharding.md";
 import sharedLinks from "../../course/lessons/shared-links.md";
 import trees from "../../course/lessons/trees.md";
 import twoGroups from "../../course/lessons/two-groups.md";
@@ -23,4 +25,6 @@ export const LESSONS: Record<string, string> = {
   floats: floats,
   failures: failures,
   benchmark: benchmark,
+  overlap: overlap,
+  sharding: sharding,
 };

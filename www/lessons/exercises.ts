@@ -1,11 +1,12 @@
-// Three exercises whose numbers follow from a student's name, with the core's answers.
+// Exercises whose numbers follow from a student's name, with the core's answers.
 
 import { catalogue, cost, curves } from "../api/calls.js";
+import { trainingStep } from "../api/training.js";
 import { type ConventionKeys, withConventions } from "../conventions.js";
 import { toFields } from "../core/fields.js";
 import { withCore } from "../core/load.js";
 import { joined, type Msg, msg, type Words } from "../core/msg.js";
-import type { Cost, Curves, Term } from "../core/types.js";
+import type { Cost, Curves, Term, TrainingStep } from "../core/types.js";
 import * as format from "../format/index.js";
 import { buildModel, type Model, type RecordedRun } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
@@ -14,7 +15,7 @@ import type { Expected } from "./reply.js";
 import { picker } from "./student.js";
 
 export interface Exercise extends Expected {
-  kind: "trace" | "time" | "crossover";
+  kind: "trace" | "time" | "crossover" | "overlap";
   question: Msg;
   /** The answer, worked out. */
   working: Msg;
@@ -67,13 +68,36 @@ export async function exercisesOf(student: string, keys?: ConventionKeys): Promi
     ranks: `${pick([8, 16, 32])}`,
     ...hardware(),
   };
+  // In all of these a bucket takes longer to send than to compute, so every student meets a queue.
+  const trained = {
+    model: `${pick([4, 5, 6, 8, 10])} x ${pick([10, 20, 25, 40, 50])}M`,
+    algorithm: "ring",
+    ranks: `${pick([4, 8, 16])}`,
+    tokens: `${pick([1000, 1500, 2000, 2500])}`,
+    flops: `${pick([50, 60, 80])}T`,
+    alpha: "0",
+    bandwidth: `${pick([20, 25])}GB/s`,
+  };
   const { rivals, ...ring } = raced;
-  const [tracing, timing, own, rival, racing, { algorithms }] = await Promise.all([
+  const [
+    tracing,
+    timing,
+    own,
+    rival,
+    racing,
+    training,
+    {
+      hardware: { bandwidth },
+    },
+    { algorithms },
+  ] = await Promise.all([
     ringOf(traced),
     cost(timed),
     cost(ring),
     cost({ ...ring, algorithm: rivals }),
     curves(ring, rivals),
+    trainingStep(trained),
+    cost(trained),
     catalogue(),
   ]);
   const titleOf = ({ algorithm }: Cost): Words =>
@@ -82,6 +106,7 @@ export async function exercisesOf(student: string, keys?: ConventionKeys): Promi
     trace(tracing, step, rank, traced),
     time(timing, titleOf(timing), timed),
     crossover([own, rival], RIVALS[rivals], racing, raced),
+    overlap(training, bandwidth, trained),
   ]);
 }
 
@@ -136,5 +161,21 @@ function crossover([cost, rival]: [Cost, Cost], title: Words, curves: Curves, se
     tolerance: 0.01,
     working: msg`Set ${own} = ${other}. The ring has more start-ups and fewer bytes, and the two balance at ${format.significant(at / 1e3)} kB.`,
     settings: { ...settings, bytes: `${Math.round(at)}`, tab: "cost", units: "decimal" },
+  };
+}
+
+function overlap(step: TrainingStep, bandwidth: number, settings: Settings): Exercise {
+  const { job, transfers, calls, parameters, backward, exposed } = step;
+  const [{ bytes = 0, seconds = 0 } = {}] = calls;
+  const buckets = transfers.length;
+  const [made, sent] = [format.seconds(backward / buckets), format.seconds(seconds)];
+  return {
+    kind: "overlap",
+    question: msg`${job.ranks} GPUs train a model of ${buckets} layers, each with ${parameters / buckets / 1e6} million parameters. A GPU has ${job.tokens} tokens and does ${job.flops / 1e12} TFLOP/s, and backward takes 4 FLOP for each parameter and token. A layer’s gradients, of 4 bytes each, are one bucket. A ring sums it once it is ready and the bucket before it has been summed. A link carries ${format.decimalBytes(bandwidth)}/s, and messages take no time to start. How long do the GPUs wait after backward has ended?`,
+    answer: exposed * 1e3,
+    unit: "ms",
+    tolerance: 0.01,
+    working: msg`Backward takes 4 × ${parameters / buckets / 1e6} million × ${job.tokens} / ${job.flops / 1e12} TFLOP/s = ${made} for a layer. The ring takes 2 × ${job.ranks - 1}/${job.ranks} × ${format.decimalBytes(bytes)} / ${format.decimalBytes(bandwidth)}/s = ${sent} for a bucket. That is longer, so the network is busy from the first bucket on, and only the other layers’ backward hides any of it. The wait is ${buckets} × ${sent} − ${buckets - 1} × ${made} = ${format.seconds(exposed)}.`,
+    settings: { ...settings, view: "training", units: "decimal" },
   };
 }

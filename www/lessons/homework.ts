@@ -8,7 +8,12 @@ import { figure } from "./figure.js";
 import type { Attempt, Progress } from "./progress.js";
 import { mark } from "./reply.js";
 
-const TITLES = { trace: msg`Trace a step`, time: msg`Compute a time`, crossover: msg`Find the crossover` };
+const TITLES = {
+  trace: msg`Trace a step`,
+  time: msg`Compute a time`,
+  crossover: msg`Find the crossover`,
+  overlap: msg`Find the exposed time`,
+};
 
 export function homework(
   context: ViewContext,
@@ -43,7 +48,7 @@ function task(context: ViewContext, exercise: Exercise, progress: Progress): Tem
       <p role="status" data-right=${isRight ?? nothing}>${marking?.text ?? nothing}</p>
       ${isRight !== undefined && !attempt.isOpen ? html`<button @click=${() => note({ isOpen: true })}>${msg`Show the working`}</button>` : nothing}
     </div>
-    ${attempt.isOpen ? html`<p class="working">${working}</p>${figure(context, { ...settings, view: kind === "trace" ? "stage" : "cost" }, "", false)}` : nothing}`;
+    ${attempt.isOpen ? html`<p class="working">${working}</p>${figure(context, { view: kind === "trace" ? "stage" : "cost", ...settings }, "", false)}` : nothing}`;
   return html`<section class="card predict" aria-label=${TITLES[kind]}>
     <h3>${TITLES[kind]}</h3><p>${question}</p>${context.shows("answers") ? replying : nothing}
   </section>`;

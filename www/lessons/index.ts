@@ -108,7 +108,7 @@ class Lessons implements LazyPanel {
       <p class="lead">${msg`Each takes about five minutes. Guess first, and then watch it run.`}</p>
       <ol class="contents">
         ${NAMES.map((name, at) => entry(name, this.#progress.isFinished(name) ? "✓" : at + 1, headOf(name).title, headOf(name).header.summary))}
-        ${entry(EXERCISES, "✎", msg`Exercises`, msg`Three problems with numbers of your own.`)}
+        ${entry(EXERCISES, "✎", msg`Exercises`, msg`Four problems with numbers of your own.`)}
       </ol>
       <p>${fileButton(msg`Open a lesson file`, openFile)}</p>`;
   }

@@ -4,7 +4,8 @@ import { cost, curves, predict, prove, rounding, simulate } from "../api/calls.j
 import { diagnose, read } from "../api/files.js";
 import { published } from "../api/published.js";
 import { run } from "../api/run.js";
-import type { Scenario } from "../api/scenario.js";
+import type { Scenario, Training } from "../api/scenario.js";
+import { trainingCharts, trainingStep } from "../api/training.js";
 import { fieldsOf, hasOwnKeys, inputsIn } from "../cluster/inputs.js";
 import { toError } from "../core/errors.js";
 import { msg } from "../core/msg.js";
@@ -23,6 +24,8 @@ const CALLS: Record<string, (scenario: Scenario, settings: Settings) => Promise<
   run: (scenario) => run({ ...scenario, engine: "single-thread" }),
   rounding: (scenario) => rounding(scenario),
   curves: (scenario, { rivals }) => curves(scenario, rivals),
+  trainingStep: (scenario, { timing }) => trainingStep({ ...scenario, timing } as Training),
+  trainingCharts: (scenario, { timing }) => trainingCharts({ ...scenario, timing } as Training),
   diagnose: async (scenario, settings) => {
     const { series, main } = await read(settings.measured ?? "");
     const own = hasOwnKeys(settings) ? Object.fromEntries(fieldsOf(inputsIn(settings))) : {};
@@ -46,6 +49,11 @@ const USUAL: [RegExp, Kind][] = [
   [/\.(seconds|exact|alpha|lowerBound|shortcut|fitted|low|high)$/, "time"],
   [/\.(bytes|busiest|balance)$/, "bytes"],
   [/\.(algbw|busbw|busbwRange\.[01]|bandwidth)$/, "rate"],
+  [
+    /^\.training.*\.(compute|exposed|forward|backward|withoutOverlap|ready|start|end|waits\.\d+\.[01])$/,
+    "time",
+  ],
+  [/^\.trainingStep\.(job\.bucket|memory\.(weights|gradients|optimiser|total|capacity))$/, "bytes"],
 ];
 
 /** The scenario's values that need no call, and the result that has each as the core has read it. */
@@ -55,6 +63,8 @@ const KEYS = new Map([
   ["alpha", "cost.hardware.alpha"],
   ["bandwidth", "cost.hardware.bandwidth"],
   ["gamma", "cost.hardware.gamma"],
+  ["tokens", "trainingStep.job.tokens"],
+  ["flops", "trainingStep.job.flops"],
 ]);
 
 type Refuse = Document["refuse"];

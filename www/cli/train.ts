@@ -1,0 +1,90 @@
+// `allreduce train`
+
+import type { Training } from "../api/scenario.js";
+import { trainingCharts, trainingStep } from "../api/training.js";
+import { english, joined } from "../core/msg.js";
+import type { CollectiveCall, GpuMemory, TrainingCharts, TrainingStep } from "../core/types.js";
+import * as format from "../format/index.js";
+import type { CallOptions } from "../workers/analyse.js";
+import { counted, paragraphs, table } from "./print.js";
+
+const SHOWN_CALLS = 8;
+const TIMED_BY = {
+  textbook: "the textbook model",
+  network: "the network model",
+  prediction: "the prediction for a healthy machine",
+};
+
+const time = (seconds: number): string => format.seconds(seconds, 3);
+const sentences = (heading: string, lines: TrainingStep["notes"]): string =>
+  lines.length > 0 ? `${heading}\n${table(lines.map((line) => [line]))}` : "";
+
+/** The step, and apart from it the charts, which only the text has room for. */
+export async function trainingText(scenario: Training, { onProgress }: CallOptions): Promise<string> {
+  const step = await trainingStep(scenario, { onProgress: (share) => onProgress?.(share / 2) });
+  const charts = await trainingCharts(scenario, { onProgress: (share) => onProgress?.((1 + share) / 2) });
+  const { seconds, exposed, job } = step;
+  return paragraphs(
+    `${time(exposed)} of a ${time(seconds)} step (${format.percent(exposed / seconds)}) waits for the network.${step.cause ? `\n${english(step.cause)}` : ""}`,
+    table([
+      ["model", `${english(job.model)}, ${counted(step.parameters, "parameter")}, ${job.dtype} gradients`],
+      [
+        "GPUs",
+        `${job.ranks.toLocaleString("en")} under ${job.parallel}${job.tensor > 1 ? ` with tensor=${job.tensor}` : ""}, each with ${counted(job.tokens, job.samples.slice(0, -1))} at ${format.significant(job.flops / 1e12, 3)} TFLOP/s`,
+      ],
+      ["compute", `${time(step.compute)}: forward ${time(step.forward)}, backward ${time(step.backward)}`],
+      ["without overlap", time(step.withoutOverlap)],
+    ]),
+    callsText(step),
+    memoryText(step.memory),
+    adviceText(charts),
+    joined(step.notes, "\n"),
+    sentences("Assumed, or left out", step.assumptions),
+  );
+}
+
+/** The calls that take most time in all. */
+function callsText({ calls, algorithm, timedBy }: TrainingStep): string {
+  if (calls.length === 0) return "";
+  const total = ({ count, seconds }: CollectiveCall): number => count * seconds;
+  const rows = calls
+    .toSorted((one, other) => total(other) - total(one))
+    .slice(0, SHOWN_CALLS)
+    .map((call) => [
+      `${call.count.toLocaleString("en")} × ${call.collective}`,
+      format.bytes(call.bytes),
+      `${call.ranks.toLocaleString("en")} (${call.group})`,
+      time(call.seconds),
+      time(total(call)),
+    ]);
+  const rest = calls.length - rows.length;
+  return [
+    `Collectives, run by ${algorithm} and timed by ${TIMED_BY[timedBy]}`,
+    table([["", "size", "GPUs", "each", "in all"], ...rows]),
+    ...(rest > 0 ? [`  … and ${rest} more; --csv lists every transfer`] : []),
+  ].join("\n");
+}
+
+function memoryText({ weights, gradients, optimiser, total, capacity, fits }: GpuMemory): string {
+  const size = (bytes: number): string => format.bytes(bytes, 3);
+  const verdict =
+    capacity === null ? "" : `, which ${fits ? "fits" : "does not fit"} in its ${size(capacity)}`;
+  return `Memory of each GPU, without activations: ${size(total)}${verdict}\n${table([
+    ["weights", size(weights)],
+    ["gradients", size(gradients)],
+    ["optimiser", size(optimiser)],
+  ])}`;
+}
+
+function adviceText({ whatIfs, curves }: TrainingCharts): string {
+  const flags = (changes: [string, string | null][]): string =>
+    changes.map(([key, text]) => (text === null ? `no --${key}` : `--${key} ${text}`)).join(" ");
+  const rows = whatIfs.map(({ change, changes, seconds }) => [change, time(seconds), flags(changes)]);
+  return paragraphs(
+    rows.length > 0 ? `What would help, and the step's time with it\n${table(rows)}` : "",
+    sentences(
+      "As the job changes",
+      curves.map(({ summary }) => summary),
+    ),
+  );
+}
