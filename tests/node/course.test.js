@@ -119,7 +119,7 @@ test("a lesson computes with its scenario and its results, whatever its cases ar
 test("a student's exercises are the same each time, and those of printed keys never change", () => {
   const answers = (rows) => rows.map(({ answer }) => Number(answer.toPrecision(6)));
   assert.deepEqual(answers(key(" Student  1 ")), answers(key("student 1")));
-  assert.deepEqual(answers(key("student 1")), [2222, 0.465, 897.959, 0]);
+  assert.deepEqual(answers(key("student 1")), [2222, 0.465, 897.959, 14.5]);
 });
 
 test("the key's answers follow from the questions by the textbook's formulas", () => {

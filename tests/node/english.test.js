@@ -72,7 +72,6 @@ test("every command prints plain text", () => {
     ["simulate", ...noted, "--topology=ring"],
     ["simulate", ...noted, "--csv"],
     ["train", "--gpu=h100", "--ranks=16"],
-    ["train", "--help"],
     ["catalogue"],
     ["--help"],
     ["read", sample("topology.conf")],

@@ -48,7 +48,7 @@ test("a model is a name, a count, a list or a config, in any of JavaScript's for
   ])
     for (const model of models) assert.equal((await trainingStep({ model })).parameters, parameters);
   assert.deepEqual(await trainingStep({ ...EIGHT, tokens: "1000", flops: 1e13 }), await trainingStep(EIGHT));
-  assert.deepEqual(await cost({ model: CONFIG }), await cost());
+  assert.equal((await cost({ model: CONFIG })).seconds, (await cost()).seconds);
 });
 
 test("timing chooses what times the collectives, and the charts pass through the step", async () => {

@@ -94,7 +94,7 @@ const TABLE = {
     },
     takesScenario: true,
     ignores: [
-      ...["collective", "bytes", "count", "shape", "inputs"],
+      ...["collective", "bytes", "count", "shape"],
       ...["fault", "timeout", "emulate", "jitter", "combine", "engine", "repeat"],
     ],
   },

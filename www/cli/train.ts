@@ -9,6 +9,7 @@ import type { CallOptions } from "../workers/analyse.js";
 import { counted, paragraphs, table } from "./print.js";
 
 const SHOWN_CALLS = 8;
+const GROUPS = { data: "", replicas: " replicas", tensor: " that split a layer" };
 const TIMED_BY = {
   textbook: "the textbook model",
   network: "the network model",
@@ -19,7 +20,7 @@ const time = (seconds: number): string => format.seconds(seconds, 3);
 const sentences = (heading: string, lines: TrainingStep["notes"]): string =>
   lines.length > 0 ? `${heading}\n${table(lines.map((line) => [line]))}` : "";
 
-/** The step, and apart from it the charts, which only the text has room for. */
+/** It needs the charts too, for what would help. */
 export async function trainingText(scenario: Training, { onProgress }: CallOptions): Promise<string> {
   const step = await trainingStep(scenario, { onProgress: (share) => onProgress?.(share / 2) });
   const charts = await trainingCharts(scenario, { onProgress: (share) => onProgress?.((1 + share) / 2) });
@@ -46,18 +47,24 @@ export async function trainingText(scenario: Training, { onProgress }: CallOptio
 /** The calls that take most time in all. */
 function callsText({ calls, algorithm, timedBy }: TrainingStep): string {
   if (calls.length === 0) return "";
-  const total = ({ count, seconds }: CollectiveCall): number => count * seconds;
-  const rows = calls
-    .toSorted((one, other) => total(other) - total(one))
+  // Calls that differ by a few bytes, as a model's two ends do, would read alike.
+  const merged = new Map<string, CollectiveCall & { total: number }>();
+  for (const call of calls) {
+    const name = [call.collective, call.group, format.bytes(call.bytes)].join();
+    const { count = 0, total = 0 } = merged.get(name) ?? {};
+    merged.set(name, { ...call, count: count + call.count, total: total + call.count * call.seconds });
+  }
+  const rows = [...merged.values()]
+    .sort((one, other) => other.total - one.total)
     .slice(0, SHOWN_CALLS)
     .map((call) => [
       `${call.count.toLocaleString("en")} × ${call.collective}`,
       format.bytes(call.bytes),
-      `${call.ranks.toLocaleString("en")} (${call.group})`,
+      `${call.ranks.toLocaleString("en")}${GROUPS[call.group]}`,
       time(call.seconds),
-      time(total(call)),
+      time(call.total),
     ]);
-  const rest = calls.length - rows.length;
+  const rest = merged.size - rows.length;
   return [
     `Collectives, run by ${algorithm} and timed by ${TIMED_BY[timedBy]}`,
     table([["", "size", "GPUs", "each", "in all"], ...rows]),
@@ -78,7 +85,13 @@ function memoryText({ weights, gradients, optimiser, total, capacity, fits }: Gp
 
 function adviceText({ whatIfs, curves }: TrainingCharts): string {
   const flags = (changes: [string, string | null][]): string =>
-    changes.map(([key, text]) => (text === null ? `no --${key}` : `--${key} ${text}`)).join(" ");
+    changes
+      .map(([key, text]) =>
+        text === null
+          ? `no --${key}`
+          : `--${key} ${/^[\w.,:=/+-]+$/.test(text) ? text : JSON.stringify(text)}`,
+      )
+      .join(" ");
   const rows = whatIfs.map(({ change, changes, seconds }) => [change, time(seconds), flags(changes)]);
   return paragraphs(
     rows.length > 0 ? `What would help, and the step's time with it\n${table(rows)}` : "",
