@@ -1,5 +1,6 @@
 // What each command does and takes. Its help and the check of its flags both read this.
 import { SCENARIO_KEYS } from "../core/types.js";
+import { TRAINING_KEYS } from "../model/places.js";
 import { VIEW_KEYS } from "../model/settings.js";
 
 /** By name, the word that stands for a flag's value, if it takes one, and what it does. */
@@ -21,8 +22,6 @@ export interface Command {
   fails?: string;
 }
 
-export const TRAINING_KEYS = ["model", "tokens", "flops", "parallel"];
-
 const CSV_FLAG: Flags = { csv: ["", "Print the result as CSV"] };
 const USUAL: Flags = {
   json: ["", "Print the result as JSON"],
@@ -33,16 +32,22 @@ const SERIES: Flags = { series: ["N", "Which of the log's tables, from 1 (defaul
 
 /** The view keys that a file can follow. */
 export const PICTURE: Flags = {
-  view: ["NAME", "What svg draws: stage, network, timeline or cost"],
+  view: [
+    "NAME",
+    "What svg draws: stage, network, timeline, cost or training (see train --help for its flags)",
+  ],
   step: ["N", "The step that the stage or the network shows"],
   theme: ["NAME", "light or dark"],
-  axis: ["NAME", "The chart's axis: size or ranks; or map, for the map of winners"],
+  axis: [
+    "NAME",
+    "The chart's axis: size or ranks; or map, for the map of winners. For training: bucket, ranks or tokens",
+  ],
   measure: ["NAME", "What the chart shows: time, busbw or ratio"],
   rivals: ["NAMES", "Up to three more algorithms on the chart, separated by spaces"],
   measured: ["FILE", "A benchmark's log, whose times go on the chart"],
   nccl: ["GPUS", "Add NCCL's estimate for these GPUs, such as hopper"],
   map: ["NAME", "Whose choice the map shows: fastest, openmpi or mpich"],
-  timing: ["NAME", "The model of the chart and the map: auto, textbook or network"],
+  timing: ["NAME", "The model of the chart, the map and a training step: auto, textbook or network"],
 };
 
 const TABLE = {

@@ -2,6 +2,7 @@
 import { english, joined } from "../core/msg.js";
 import type { Cost, Simulation, TrainingStep } from "../core/types.js";
 import { csvOf } from "../export/csv-rows.js";
+import { timelineFigure } from "../export/training.js";
 
 function rowOf(fields: Record<string, string | number | null | undefined>): string {
   return csvOf([Object.keys(fields), Object.values(fields)]).trimEnd();
@@ -30,17 +31,6 @@ export function simulationCsv(simulation: Simulation): string {
   });
 }
 
-export function transfersCsv({ transfers }: TrainingStep): string {
-  const columns = [
-    "collective",
-    "bytes",
-    "ready",
-    "start",
-    "end",
-    "group",
-    "carries",
-    "part",
-    "number",
-  ] as const;
-  return csvOf([[...columns], ...transfers.map((each) => columns.map((column) => each[column]))]).trimEnd();
+export function transfersCsv(step: TrainingStep): string {
+  return csvOf(timelineFigure(step, english).table).trimEnd();
 }

@@ -4,21 +4,26 @@ import { Coordinator } from "../../pkg/core.js";
 import { AllreduceError, toError } from "../core/errors.js";
 import { withCore } from "../core/load.js";
 import { english } from "../core/msg.js";
+import { trainingFigure } from "../export/training.js";
 import type { Lesson, Placed } from "../lessons/lesson.js";
 import { isLive } from "../model/faults.js";
 import { buildModel, requestOf } from "../model/model.js";
 import { type Settings, scenarioOf } from "../model/settings.js";
-import { elementOf, stepOf, viewOf, viewProblem } from "../model/view-keys.js";
+import { elementOf, sectionOf, stepOf, viewOf, viewProblem } from "../model/view-keys.js";
 import type { Document } from "../prose/document.js";
 import { checkLanguage } from "../text/translator.js";
 import { readChallenge } from "../tools/challenge.js";
-import { inTools } from "../workers/prepare.js";
+import { inTools, prepare } from "../workers/prepare.js";
 
 async function draw(settings: Settings): Promise<void> {
   const problem = viewProblem(settings);
   if (problem) throw problem;
   if (settings.language) checkLanguage(settings.language);
   if (settings.challenge?.trim()) readChallenge(settings.challenge);
+  if (sectionOf(settings) === "training") {
+    await trainingFigure(await prepare(scenarioOf(settings)), settings);
+    return;
+  }
   const { nccl } = settings;
   const model = await buildModel(requestOf(scenarioOf(settings), settings), new AbortController().signal);
   const last = model.recordedRun?.recording.frames.length ?? model.cost.steps;

@@ -1,8 +1,9 @@
 // `allreduce --help`, and each command's own.
 import { catalogue } from "../api/calls.js";
 import type { Catalogue } from "../core/types.js";
+import { TRAINING_KEYS } from "../model/places.js";
 import { inTools } from "../workers/prepare.js";
-import { COMMANDS, type CommandName, ignoredBy, TRAINING_KEYS } from "./commands.js";
+import { COMMANDS, type CommandName, ignoredBy } from "./commands.js";
 import { describe, entryText, paragraphs, table } from "./print.js";
 
 const names = (entries: { name: string }[]): string => entries.map(({ name }) => name).join(", ");
@@ -12,7 +13,7 @@ const keysTable = (keys: Catalogue["keys"]): string =>
 async function trainingHelp({ keys }: Catalogue): Promise<string> {
   const { models, parallelisms } = await inTools({ verb: "trainingCatalogue" });
   return paragraphs(
-    `Training\n${keysTable(keys.filter(({ name }) => TRAINING_KEYS.includes(name)))}`,
+    `Training\n${keysTable(keys.filter(({ name }) => TRAINING_KEYS.some((key) => key === name)))}`,
     `Models: ${names(models)}\n--model also takes the path of a config.json, of its folder or of a list of tensors, or - for standard input.`,
     `Parallelisms\n${parallelisms.map(entryText).join("\n")}`,
   );

@@ -2,7 +2,7 @@
 import { guard } from "lit/directives/guard.js";
 import { ref } from "lit/directives/ref.js";
 import type { Settings } from "../model/settings.js";
-import { hiddenOf } from "../model/view-keys.js";
+import { hiddenOf, sectionOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ViewContext } from "../views/context.js";
 import { toExplore } from "../views/to-explore.js";
@@ -21,8 +21,9 @@ export function figure(
   const inherited = INHERITED.flatMap((key) =>
     outer[key] && outer[key] !== "projector" ? [[key, outer[key]]] : [],
   );
+  const section = sectionOf(own);
   const settings: Settings = {
-    view: "stage",
+    view: section === "training" ? section : "stage",
     ...(outer.theme === "projector" && { theme: "light" }),
     ...Object.fromEntries(inherited),
     ...own,
@@ -34,7 +35,10 @@ export function figure(
     );
   const { view } = own;
   const explored = { ...own, ...(view && !["all", "timeline", "stage"].includes(view) && { tab: view }) };
-  const opener = view === "cluster" ? toExplore(context, own, view) : toExplore(context, explored);
+  const opener =
+    section === "cluster" || section === "training"
+      ? toExplore(context, { ...own, view: section }, section)
+      : toExplore(context, explored);
   return html`<figure data-view=${settings.view ?? ""} ?data-bare=${["timeline", "caption"].every((name) => hiddenOf(own).includes(name))} ?data-compared=${Boolean(own.compare)}>
     ${guard([JSON.stringify(settings)], () => html`<allreduce-playground ${ref(prepare)}></allreduce-playground>`)}
     <figcaption>${caption} ${isOpenable ? opener : nothing}</figcaption>

@@ -15,6 +15,13 @@ const TITLES = {
   overlap: msg`Find the exposed time`,
 };
 
+const FIGURES = {
+  trace: { view: "stage" },
+  time: { view: "cost" },
+  crossover: { view: "cost" },
+  overlap: { view: "training", hide: "scenario charts what-ifs memory assumptions" },
+};
+
 export function homework(
   context: ViewContext,
   exercises: Exercise[] | undefined,
@@ -48,7 +55,7 @@ function task(context: ViewContext, exercise: Exercise, progress: Progress): Tem
       <p role="status" data-right=${isRight ?? nothing}>${marking?.text ?? nothing}</p>
       ${isRight !== undefined && !attempt.isOpen ? html`<button @click=${() => note({ isOpen: true })}>${msg`Show the working`}</button>` : nothing}
     </div>
-    ${attempt.isOpen ? html`<p class="working">${working}</p>${figure(context, { view: kind === "trace" ? "stage" : "cost", ...settings }, "", false)}` : nothing}`;
+    ${attempt.isOpen ? html`<p class="working">${working}</p>${figure(context, { ...settings, ...FIGURES[kind] }, "", false)}` : nothing}`;
   return html`<section class="card predict" aria-label=${TITLES[kind]}>
     <h3>${TITLES[kind]}</h3><p>${question}</p>${context.shows("answers") ? replying : nothing}
   </section>`;
