@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../../scripts/lib/shell.js";
 import { allreduce } from "../support/command.js";
-import { choose, enter, press, ready, textOf, usePlayground } from "../support/page.js";
+import { choose, enter, press, ready, settingsOf, textOf, usePlayground } from "../support/page.js";
 
 const world = usePlayground();
 const PHONE = { viewport: { width: 360, height: 740 } };
@@ -56,6 +56,18 @@ test("every lesson stands alone, and each of its figures is drawn without an err
     assert.deepEqual(new Set(errors), new Set([null]), name);
     assert.doesNotMatch(await textOf(page, ".lesson"), /\{\{|NaN|undefined|All lessons/, name);
   }
+});
+
+test("a figure of a training step agrees with its lesson, and opens in Training", async () => {
+  const page = await world.open("lesson=overlap");
+  await press(page, "One layer’s share");
+  await page.getByText("The step falls from 176 ms to 127 ms.").waitFor();
+  const figure = page.locator("figure").last();
+  await figure.locator(".step-headline", { hasText: "127 ms" }).waitFor();
+  await figure.getByRole("button", { name: "Open it with all controls" }).click();
+  await page.locator(".step-memory").waitFor();
+  const { view, model, hide } = await settingsOf(page);
+  assert.deepEqual([view, model, hide], ["training", "8 x 25M", undefined]);
 });
 
 test("a lesson's HTML stays text", async () => {

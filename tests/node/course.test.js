@@ -176,7 +176,14 @@ test("formulas and sizes follow the notation and the units, with the shortcut be
 test("a wrong key or value of a figure is refused with its line", () => {
   const figure = (line) =>
     checked(`---\nversion: 1\ntitle: T\n---\n\n\`\`\`figure\ncaption: C\n${line}\n\`\`\`\n`);
-  for (const line of ["compare: binomal", "ranks: 0", "tab: grdi", "step: 7", "fault: kill:rank=9"]) {
+  for (const line of [
+    "compare: binomal",
+    "ranks: 0",
+    "tab: grdi",
+    "step: 7",
+    "fault: kill:rank=9",
+    "model: gpt9",
+  ]) {
     const { status, stderr } = figure(line);
     assert.equal(status, 2, line);
     assert.ok(stderr.includes(`line 8: in a figure, ${line.split(":")[0]}: `), stderr);

@@ -2,6 +2,7 @@
 
 import type { Training } from "../api/scenario.js";
 import { trainingCharts, trainingStep } from "../api/training.js";
+import { conventions } from "../conventions.js";
 import { english, joined } from "../core/msg.js";
 import type { CollectiveCall, GpuMemory, TrainingCharts, TrainingStep } from "../core/types.js";
 import * as format from "../format/index.js";
@@ -73,9 +74,11 @@ function callsText({ calls, algorithm, timedBy }: TrainingStep): string {
 }
 
 function memoryText({ weights, gradients, optimiser, total, capacity, fits }: GpuMemory): string {
-  const size = (bytes: number): string => format.bytes(bytes, 3);
+  // In GB, as in the page, unless GiB are asked for.
+  const size = (bytes: number): string =>
+    (conventions.units === "binary" ? format.bytes : format.decimalBytes)(bytes, 3);
   const verdict =
-    capacity === null ? "" : `, which ${fits ? "fits" : "does not fit"} in its ${size(capacity)}`;
+    capacity === null ? "" : `, which ${fits ? "fits" : "does not fit"} in its ${format.bytes(capacity, 3)}`;
   return `Memory of each GPU, without activations: ${size(total)}${verdict}\n${table([
     ["weights", size(weights)],
     ["gradients", size(gradients)],

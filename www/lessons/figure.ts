@@ -1,7 +1,7 @@
 // A figure is the element itself, so all in it is live.
 import { guard } from "lit/directives/guard.js";
 import { ref } from "lit/directives/ref.js";
-import type { Settings } from "../model/settings.js";
+import { only, type Settings } from "../model/settings.js";
 import { hiddenOf, sectionOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ViewContext } from "../views/context.js";
@@ -34,10 +34,12 @@ export function figure(
       (element as HTMLElementTagNameMap["allreduce-playground"] | undefined)?.replaceSettings(settings),
     );
   const { view } = own;
+  // In Training, `axis` would leave out the other charts.
+  const whole = only(own, (key) => section !== "training" || key !== "axis");
   const explored = { ...own, ...(view && !["all", "timeline", "stage"].includes(view) && { tab: view }) };
   const opener =
     section === "cluster" || section === "training"
-      ? toExplore(context, { ...own, view: section }, section)
+      ? toExplore(context, { ...whole, view: section }, section)
       : toExplore(context, explored);
   return html`<figure data-view=${settings.view ?? ""} ?data-bare=${["timeline", "caption"].every((name) => hiddenOf(own).includes(name))} ?data-compared=${Boolean(own.compare)}>
     ${guard([JSON.stringify(settings)], () => html`<allreduce-playground ${ref(prepare)}></allreduce-playground>`)}

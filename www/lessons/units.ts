@@ -1,6 +1,6 @@
 // The units that a number in a lesson's arithmetic may have. They are spelt as in the scenario's keys.
 
-export type Kind = "time" | "bytes" | "rate";
+export type Kind = "time" | "bytes" | "memory" | "rate";
 
 /** Its size is a fraction, so that `5us` is the same float as `5e-6`. */
 interface Unit {

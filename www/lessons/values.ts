@@ -36,6 +36,7 @@ const CALLS: Record<string, (scenario: Scenario, settings: Settings) => Promise<
 const FORMATS = {
   time: (value) => format.seconds(value, 3),
   bytes: (value) => format.bytes(value, 3),
+  memory: (value) => format.decimalBytes(value, 3),
   rate: (value) => `${format.decimalBytes(value, 3)}/s`,
   bitrate: (value) => `${format.significant(value / 125e6, 3)} Gb/s`,
   percent: (value) => format.percent(value),
@@ -53,7 +54,8 @@ const USUAL: [RegExp, Kind][] = [
     /^\.training.*\.(compute|exposed|forward|backward|withoutOverlap|ready|start|end|waits\.\d+\.[01])$/,
     "time",
   ],
-  [/^\.trainingStep\.(job\.bucket|memory\.(weights|gradients|optimiser|total|capacity))$/, "bytes"],
+  [/^\.trainingStep\.job\.bucket$/, "bytes"],
+  [/^\.trainingStep\.memory\./, "memory"],
 ];
 
 /** The scenario's values that need no call, and the result that has each as the core has read it. */
