@@ -26,9 +26,10 @@ test("Workers and one thread give the same bits and traffic", async () => {
     { ranks: 6, count: 20_001, repeat: 3, op: "mean" },
     { ranks: 3, shape: [2, 7, 3], op: "concat" },
   ];
-  for (const { name } of algorithms) {
+  for (const { name, collectives } of algorithms) {
+    const collective = collectives.includes("allreduce") ? "allreduce" : collectives[0];
     for (const scenario of scenarios) {
-      const on = (engine) => run({ algorithm: name, inputs: "random", engine, ...scenario });
+      const on = (engine) => run({ algorithm: name, collective, inputs: "random", engine, ...scenario });
       const [workers, single] = await Promise.all([on("workers"), on("single-thread")]);
       assert.deepEqual([workers.engine, single.engine], ["workers", "single-thread"]);
       assert.deepEqual(

@@ -39,6 +39,13 @@ test("eight equal tensors take 127 ms, 176 ms without overlap and 190 ms on slow
   }
 });
 
+test("the command's text has the calls, the memory and the flags that would help", () => {
+  assert.match(
+    train({ ...EIGHT, late: "3:50ms" }).stdout,
+    /8 × allreduce +100 MB +8 +7 ms +56 ms.*activations: 3\.2 GB.*127 ms +without --late\n.*Left out: /s,
+  );
+});
+
 test("a model is a name, a count, a list or a config, in any of JavaScript's forms", async () => {
   const text = JSON.stringify(CONFIG);
   for (const [models, parameters] of [

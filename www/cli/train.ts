@@ -3,7 +3,7 @@
 import type { Training } from "../api/scenario.js";
 import { trainingCharts, trainingStep } from "../api/training.js";
 import { conventions } from "../conventions.js";
-import { english, joined } from "../core/msg.js";
+import { english, joined, type Words } from "../core/msg.js";
 import type { CollectiveCall, GpuMemory, TrainingCharts, TrainingStep } from "../core/types.js";
 import * as format from "../format/index.js";
 import type { CallOptions } from "../workers/analyse.js";
@@ -18,8 +18,8 @@ const TIMED_BY = {
 };
 
 const time = (seconds: number): string => format.seconds(seconds, 3);
-const sentences = (heading: string, lines: TrainingStep["notes"]): string =>
-  lines.length > 0 ? `${heading}\n${table(lines.map((line) => [line]))}` : "";
+const headed = (heading: string, rows: Words[][]): string =>
+  rows.length > 0 ? `${heading}\n${table(rows)}` : "";
 
 /** It needs the charts too, for what would help. */
 export async function trainingText(scenario: Training, { onProgress }: CallOptions): Promise<string> {
@@ -39,9 +39,12 @@ export async function trainingText(scenario: Training, { onProgress }: CallOptio
     ]),
     callsText(step),
     memoryText(step.memory),
-    adviceText(charts),
+    adviceText(charts, scenario),
     joined(step.notes, "\n"),
-    sentences("Assumed, or left out", step.assumptions),
+    headed(
+      "Assumed, or left out",
+      step.assumptions.map((line) => [line]),
+    ),
   );
 }
 
@@ -86,21 +89,21 @@ function memoryText({ weights, gradients, optimiser, total, capacity, fits }: Gp
   ])}`;
 }
 
-function adviceText({ whatIfs, curves }: TrainingCharts): string {
-  const flags = (changes: [string, string | null][]): string =>
-    changes
-      .map(([key, text]) =>
-        text === null
-          ? `no --${key}`
-          : `--${key} ${/^[\w.,:=/+-]+$/.test(text) ? text : JSON.stringify(text)}`,
-      )
-      .join(" ");
-  const rows = whatIfs.map(({ change, changes, seconds }) => [change, time(seconds), flags(changes)]);
+function adviceText({ whatIfs, curves }: TrainingCharts, given: Training): string {
+  const flag = ([key, text]: [string, string | null]): string[] => {
+    if (text === null) return key in given ? [`without --${key}`] : [];
+    return [`--${key} ${/^[\w.,:=/+-]+$/.test(text) ? text : JSON.stringify(text)}`];
+  };
+  const rows = whatIfs.map(({ change, changes, seconds }) => [
+    change,
+    time(seconds),
+    changes.flatMap(flag).join(" "),
+  ]);
   return paragraphs(
-    rows.length > 0 ? `What would help, and the step's time with it\n${table(rows)}` : "",
-    sentences(
-      "As the job changes",
-      curves.map(({ summary }) => summary),
+    headed("What would help, and the step's time with it", rows),
+    headed(
+      "As one thing changes",
+      curves.map(({ axis, summary }) => [axis, summary]),
     ),
   );
 }
