@@ -2,7 +2,7 @@
 import { english, joined } from "../core/msg.js";
 import type { Cost, Simulation, TrainingStep } from "../core/types.js";
 import { csvOf } from "../export/csv-rows.js";
-import { timelineFigure } from "../export/training.js";
+import { transfersTable } from "../export/training.js";
 
 function rowOf(fields: Record<string, string | number | null | undefined>): string {
   return csvOf([Object.keys(fields), Object.values(fields)]).trimEnd();
@@ -32,5 +32,5 @@ export function simulationCsv(simulation: Simulation): string {
 }
 
 export function transfersCsv(step: TrainingStep): string {
-  return csvOf(timelineFigure(step, english).table).trimEnd();
+  return csvOf(transfersTable(step)).trimEnd();
 }

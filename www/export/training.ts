@@ -30,6 +30,10 @@ const COLUMNS = [
   "number",
 ] as const;
 
+export function transfersTable({ transfers }: TrainingStep): (string | number)[][] {
+  return [[...COLUMNS], ...transfers.map((transfer) => COLUMNS.map((column) => transfer[column]))];
+}
+
 function zoomed(draw: (size: Size) => unknown): Figure["draw"] {
   return ({ width, height }) =>
     svg`<g transform="scale(${ZOOM})">${draw({ width: width / ZOOM, height: height / ZOOM })}</g>`;
@@ -59,7 +63,7 @@ export function timelineFigure(
       return svg`<g transform="translate(0 ${(height - own) / 2})">${timelinePicture(lanesOf(step, { width, height: own }, formatter))}</g>`;
     }),
     get table() {
-      return [[...COLUMNS], ...step.transfers.map((transfer) => COLUMNS.map((column) => transfer[column]))];
+      return transfersTable(step);
     },
   };
 }
