@@ -27,7 +27,7 @@ async function back(page) {
 }
 
 test("a model implies Training, whose transfers open on the stage and whose keys stay behind", async () => {
-  const page = await world.open(linkOf(WORKED));
+  const page = await world.open(linkOf({ ...WORKED, hide: "charts,what-ifs" }));
   assert.match(await headline(page), /^7 ms of each 127 ms step .* would take 176 ms/);
   const { width, height } = await page.locator(".step-timeline").boundingBox();
   await page.locator(".step-timeline").click({ position: { x: width - 10, y: height - 40 } });
@@ -51,7 +51,7 @@ test("a model implies Training, whose transfers open on the stage and whose keys
 });
 
 test("a drag is one entry of the history, keys move from point to point, and advice applies", async () => {
-  const page = await world.open(linkOf(WORKED));
+  const page = await world.open(linkOf({ ...WORKED, topology: "switch" }));
   const [slider, before] = [page.getByLabel("Tokens on the chart"), await entries(page)];
   const { x, y, width } = await slider.boundingBox();
   await page.mouse.move(x + width * 0.5, y + 40);
@@ -66,7 +66,7 @@ test("a drag is one entry of the history, keys move from point to point, and adv
   await ready(page);
   assert.ok(Number((await settingsOf(page)).tokens) < most);
 
-  await show(page, linkOf({ ...WORKED, bandwidth: "10GB/s" }));
+  await show(page, linkOf({ ...WORKED, topology: "switch", bandwidth: "10GB/s" }));
   const promised = await textOf(page, ".step-what-ifs button b");
   await page.locator(".step-what-ifs button").first().click();
   await ready(page);
@@ -94,12 +94,12 @@ test("a wrong model keeps its text and the last picture, and a parallelism bring
 });
 
 test("Explore's machine comes along, and the dialog exports what the API does", async () => {
-  const page = await world.open("topology=ring&ranks=8&bandwidth=10GB/s&bytes=1MiB");
+  const page = await world.open("topology=switch&ranks=8&bandwidth=10GB/s&bytes=1MiB");
   await page.locator(".more-button").click();
   await press(page, "Train a model on this machine");
   await ready(page);
   const settings = await settingsOf(page);
-  assert.deepEqual(settings, { view: "training", topology: "ring", ranks: "8", bandwidth: "10GB/s" });
+  assert.deepEqual(settings, { view: "training", topology: "switch", ranks: "8", bandwidth: "10GB/s" });
   await press(page, "Export");
   const saved = async (name, button) => {
     const download = page.waitForEvent("download");

@@ -86,21 +86,22 @@ class Training implements LazyPanel {
       </div>`;
   }
 
-  #progress(doing: Words): TemplateResult {
-    const { task } = this.#state;
-    return html`<div class="step-progress" ?data-ended=${Boolean(task?.error)}>${waiting(task, doing)}</div>`;
+  #progress(doing: Words): unknown {
+    const { task, isSlow } = this.#state;
+    return isSlow ? html`<div class="step-progress">${waiting(task, doing)}</div>` : nothing;
   }
 
   #results(context: TrainingContext, timed: Timed): TemplateResult {
     const [{ shows, isBehind, isOutdated }, { step }, { charted, charts }] = [context, timed, this.#state];
     const isCharting = !isBehind && !isOutdated && !charts && (shows("charts") || shows("what-ifs"));
-    return html`<div class="card step-panel" ?data-stale=${isBehind}>
+    const isStale = isBehind && this.#state.isSlow;
+    return html`<div class="card step-panel" ?data-stale=${isStale}>
         ${headline(timed)}${shows("timeline") ? this.#timeline.render(context, timed, this.#charts.isDragging) : nothing}
       </div>
       <div class="step-rest">
         ${isCharting ? this.#progress(msg`Drawing the charts`) : nothing}
         ${shows("charts") ? this.#charts.render(context, this.#state) : nothing}
-        <div class="step-reports" ?data-stale=${isBehind}>
+        <div class="step-reports" ?data-stale=${isStale}>
           ${shows("what-ifs") && charted ? whatIfs(context, charted.step, charted.whatIfs, !charts) : nothing}
           ${shows("memory") ? memory(step.memory) : nothing}${shows("assumptions") ? assumptions(context, step) : nothing}
         </div>

@@ -23,6 +23,8 @@ import { chartStep, timeStep } from "../workers/training.js";
 const PATIENCE_MS = 120;
 /** The charts wait until the settings have stood still for this long. */
 const QUIET_MS = 120;
+/** Only work that takes longer than this shows, so that dragging neither flickers nor pays for drawing it. */
+const SLOW_MS = 300;
 
 /** A step, and what it was worked out from. */
 export interface Timed {
@@ -49,12 +51,15 @@ export class TrainingState {
   problem: AllreduceError | undefined;
   /** The call that is under way, or that has ended without a result. */
   task: AsyncTask<never> | undefined;
+  /** Whether no result has come for a while. */
+  isSlow = false;
   settled: Promise<void> = Promise.resolve();
   #wanted: string | undefined;
   #shown: string | undefined;
   /** Whether the user came to the settings from the step's by editing them. */
   #isEdited = false;
   #arrivals = 0;
+  #slowTimer: ReturnType<typeof setTimeout> | undefined;
   #redraw = (): void => {};
   #overtake = (): void => {};
 
@@ -154,8 +159,15 @@ export class TrainingState {
       this.#redraw();
     };
     this.task = task;
+    this.#slowTimer ??= setTimeout(() => {
+      this.isSlow = true;
+      this.#redraw();
+    }, SLOW_MS);
     try {
-      return await work({ signal: stop.signal, onProgress });
+      const result = await work({ signal: stop.signal, onProgress });
+      clearTimeout(this.#slowTimer);
+      [this.#slowTimer, this.isSlow] = [undefined, false];
+      return result;
     } catch (thrown) {
       if (!isOvertaken) task.error = toError(thrown);
       throw thrown;
