@@ -104,7 +104,7 @@ const asGzip = (name) =>
 async function shrunk(script, wasm) {
   const { code } = await minify(script.replace(`"${wasm}"`, "WASM"), {
     ecma: 2020,
-    compress: { passes: 2 },
+    compress: { passes: 2, unsafe_arrows: true },
     format: { ascii_only: true },
   });
   return `{const WASM="${wasm}";${code}}`;

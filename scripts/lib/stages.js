@@ -55,6 +55,12 @@ async function testFiles(folder) {
   await Promise.all(filesIn(folder, ".test.js").map((file) => node(file, ["--test-reporter=spec", file])));
 }
 
+/** Where the wasm stage runs tests/core, the few native tests that are left are not worth optimising for. */
+const isNativeBrief = () => chosen.includes("wasm") && !process.env.SOAK;
+
+/** Clippy then compiles those tests, which saves a pass over the library and its dependencies. */
+const isLintedWhenCompiled = () => isNativeBrief() && chosen.includes("rust") && chosen.includes("lint");
+
 /** Stages with long jobs come first, so that the queue ends with short ones. */
 const STAGES = {
   async wasm() {
@@ -78,22 +84,21 @@ const STAGES = {
   },
 
   async rust() {
-    // Where the wasm stage runs tests/core, the few tests that are left are not worth optimising for.
-    const [profile, core] =
-      chosen.includes("wasm") && !process.env.SOAK ? ["dev", []] : ["test", ["--test", "core"]];
+    const [profile, core] = isNativeBrief() ? ["dev", []] : ["test", ["--test", "core"]];
+    // This is what `cargo clippy -- -Dwarnings` sets.
+    const env = isLintedWhenCompiled()
+      ? { RUSTC_WORKSPACE_WRAPPER: "clippy-driver", CLIPPY_ARGS: "-Dwarnings" }
+      : undefined;
     const same = ["--features", "typescript", "--profile", profile];
     await Promise.all([
-      cargo("the native tests", ["test", ...same, ...core, "--test", "native"]),
-      cargo("the layers and the generated types", [
-        "test",
-        ...same,
-        "--test",
-        "layers",
-        "--test",
-        "typescript",
-      ]),
-      cargo("the doc tests", ["test", ...same, "--doc"]),
-      cargo("examples/ring.rs", ["run", ...same, "--example", "ring"]),
+      cargo("the native tests", ["test", ...same, ...core, "--test", "native"], env),
+      cargo(
+        "the layers and the generated types",
+        ["test", ...same, "--test", "layers", "--test", "typescript"],
+        env,
+      ),
+      cargo("the doc tests", ["test", ...same, "--doc"], env),
+      cargo("examples/ring.rs", ["run", ...same, "--example", "ring"], env),
     ]);
   },
 
@@ -105,7 +110,7 @@ const STAGES = {
     );
     await Promise.all([
       queue.run("rustfmt", ["rustfmt", ["--check", ...rustFiles]]),
-      cargo("clippy", ["clippy", "--features", "typescript", ...strict]),
+      isLintedWhenCompiled() || cargo("clippy", ["clippy", "--features", "typescript", ...strict]),
       // The bindings are for wasm alone. xtask is a few lines over a hundred dependencies, and is left out.
       cargo("clippy for wasm", [
         "clippy",
@@ -127,8 +132,8 @@ const STAGES = {
   },
 
   browser: () => testFiles("tests/browser"),
-  node: () => testFiles("tests/node"),
   package: () => testFiles("tests/package"),
+  node: () => testFiles("tests/node"),
 };
 
 export const STAGE_NAMES = Object.keys(STAGES);

@@ -51,8 +51,8 @@ const SCREENS = [
 ];
 
 for (const [size, options, screens, darkScreens] of [
-  ["a laptop, light and dark", {}, sample(SCREENS, 12), sample(SCREENS, 4)],
-  ["a phone", PHONE, sample(SCREENS, 5), []],
+  ["a laptop, light and dark", {}, sample(SCREENS, 7), sample(SCREENS, 2)],
+  ["a phone", PHONE, sample(SCREENS, 3), []],
 ]) {
   test(`axe finds nothing in any view: ${size}`, async () => {
     const page = await world.open("topology=ring", options);

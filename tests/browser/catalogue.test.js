@@ -11,7 +11,7 @@ const openMore = (page) => page.getByRole("button", { name: /^More/ }).click();
 test("an algorithm can be picked, and has an entry, a proof and the API's time in the leading model", async () => {
   const page = await world.open("ranks=6&tab=about");
   const allreduces = algorithms.filter((algorithm) => algorithm.collectives.includes("allreduce"));
-  for (const { name, idea, source } of sample(allreduces, 9)) {
+  for (const { name, idea, source } of sample(allreduces, 5)) {
     await choose(page, "Algorithm", name);
     const text = await textOf(page, ".run-panel");
     assert.ok(text.includes(idea) && text.includes(source) && !text.includes("✗"), name);

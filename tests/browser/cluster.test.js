@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../../scripts/lib/shell.js";
 import { choose, enter, press, ready, settingsOf, shows, textOf, usePlayground } from "../support/page.js";
+import { SOAK_ONLY } from "../support/soak.js";
 
 const world = usePlayground();
 const pathOf = (name) => join(root, "tests/data", name);
@@ -90,7 +91,7 @@ test("a slow log leads with its verdict and cause, which a link and the report r
   );
 });
 
-test("a report with many causes and warnings still prints on one page", async () => {
+test("a report with many causes and warnings still prints on one page", SOAK_ONLY, async () => {
   const notes = Array.from({ length: 12 }, (_, at) => `# note: ${at} ${"is a long warning ".repeat(10)}`);
   const measured = [
     "# allreduce-log: 1",
@@ -131,7 +132,7 @@ test("a what-if stays a what-if after a reload, in a link and after Back", async
   assert.ok(world.site.requests.every((path) => /^\/(allreduce-playground.*\.js)?$/.test(path)));
 });
 
-test("a link has the XML topology, the fitted algorithm and the schedule", async () => {
+test("a link has the XML topology, the fitted algorithm and the schedule", SOAK_ONLY, async () => {
   const page = await world.open("view=cluster");
   await paste(page, read("diagnosis/pcie-a.log"));
   await paste(page, read("diagnosis/pcie-a.xml"));

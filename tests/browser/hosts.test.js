@@ -82,7 +82,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
   describe(name, { timeout: 600_000 }, () => {
     let browser, library, course, page, script;
     const errors = [];
-    // Firefox is slow to drive, so outside a soak run it gets only the tests of loading, policies and faults.
+    // Firefox is slow to drive, so outside a soak run it gets only the tests of loading and policies.
     const mainlyInChromium = name === "Chromium" || isSoak ? test : () => {};
 
     before(async () => {
@@ -150,7 +150,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
     });
 
     test("the lab loads from another origin under a strict policy, with and without Workers", async () => {
-      for (const workers of ["; worker-src blob:", ""]) {
+      for (const workers of sample(["; worker-src blob:", ""], name === "Chromium" ? 2 : 1)) {
         await withPolicy(`script-src ${library.origin} 'wasm-unsafe-eval'${workers}`);
         await page.$eval("allreduce-playground", (element) => element.setAttribute("view", "lab"));
         await page.$eval("allreduce-playground", async ({ shadowRoot }) => {
@@ -235,13 +235,16 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       assert.match(await shown(page), /leaves Python out/);
     });
 
-    test("runs with random faults end with the right result, or with the right rank blamed", async () => {
-      await visit(library.page('<!doctype html><title>Faults</title><link rel="icon" href="data:,">'));
-      const wrong = await page.evaluate(
-        `import("/deep/allreduce/api.js").then((api) => (${faultyRuns})(api, ${sized(6, 24)}))`,
-      );
-      assert.deepEqual(wrong, []);
-    });
+    mainlyInChromium(
+      "runs with random faults end with the right result, or with the right rank blamed",
+      async () => {
+        await visit(library.page('<!doctype html><title>Faults</title><link rel="icon" href="data:,">'));
+        const wrong = await page.evaluate(
+          `import("/deep/allreduce/api.js").then((api) => (${faultyRuns})(api, ${sized(6, 24)}))`,
+        );
+        assert.deepEqual(wrong, []);
+      },
+    );
 
     mainlyInChromium(`${ELEMENTS} elements play on one page, on one pool of Workers`, async () => {
       const tag =
@@ -337,9 +340,8 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       },
     );
 
-    const recipes = [...examples("html").entries()];
-    for (const [index, recipe] of name === "Chromium" ? recipes : sample(recipes, 1)) {
-      test(`HTML example ${index + 1} of the manual works`, async () => {
+    for (const [index, recipe] of examples("html").entries()) {
+      mainlyInChromium(`HTML example ${index + 1} of the manual works`, async () => {
         await host(recipe.replaceAll("https://example.edu/", `${library.origin}/deep/`));
         const text = await played(recipe.includes("<iframe") ? await framed() : page);
         assert.match(text, /Ran on \d Workers/);

@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { root } from "../../scripts/lib/shell.js";
 import { choose, press, ready, textOf, usePlayground, valuesOf, write } from "../support/page.js";
 import { program, RING } from "../support/programs.js";
+import { SOAK_ONLY } from "../support/soak.js";
 
 const world = usePlayground();
 const says = (page, text) => page.locator(".summary", { hasText: text }).waitFor();
@@ -12,7 +13,7 @@ const shown = (page) => page.locator(".cm-content").innerText();
 const linkTo = (text) => `view=lab&${new URLSearchParams({ program: text })}`;
 
 test("a student sees where a ring is wrong, fixes it, and runs it on Workers", async () => {
-  const page = await world.open("speed=8");
+  const page = await world.open("speed=8", { isOwnTab: true });
   assert.ok(!world.site.requests.some((path) => /-(lab|tools)\.js/.test(path)));
   await press(page, "Lab");
   await choose(page, "Challenge", "fix-this-ring");
@@ -53,7 +54,7 @@ test("the page stays live during an endless loop", async () => {
   assert.ok(framesWhileChecking > 5, `${framesWhileChecking} frames`);
 });
 
-test("a slow check takes the last verdict away", async () => {
+test("a slow check takes the last verdict away", SOAK_ONLY, async () => {
   const page = await world.open("view=lab", { isOwnTab: true });
   await says(page, "Correct");
   await page.clock.install();

@@ -72,7 +72,7 @@ test("two elements differ in language and units, on screen, in what they set and
     fileOf({ "Rank {0}": "Rang {0}", "{0} ranks": "{0} Ränge", Time: "Zeit" }),
   );
   world.site.file("/text/fr.json", fileOf({ "Rank {0}": "Rang nº {0}", Time: "Temps" }));
-  const page = await world.open("language=de&units=binary&notation=alpha-beta");
+  const page = await world.open("language=de&units=binary&notation=alpha-beta", { isOwnTab: true });
   // The second is drawn again all the time, so that it is the latest to have been drawn.
   await page.evaluate(() => {
     const other = document.createElement("allreduce-playground");
@@ -145,7 +145,7 @@ test("with every entry of the catalogue translated, no English is left on any sc
   ]);
   world.site.file("/text/el.json", fileOf(Object.fromEntries(entries)));
   const screens = [
-    ...sample(algorithms, 6).flatMap(({ name, forTheStage, collectives }) =>
+    ...sample(algorithms, 3).flatMap(({ name, forTheStage, collectives }) =>
       [1, 99].map((step) => ({
         algorithm: `${name}:${forTheStage}`,
         collective: collectives[0],

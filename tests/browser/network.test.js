@@ -14,7 +14,7 @@ test("topologies and presets can be picked, with the algorithms that use their s
     ...presets.map(({ name }) => ["Topology", `preset ${name}`]),
     ...algorithms.filter(({ atHomeOn }) => atHomeOn.length > 0).map(({ name }) => ["Algorithm", name]),
   ];
-  for (const [label, name] of sample(picks, 8)) {
+  for (const [label, name] of sample(picks, 4)) {
     await choose(page, label, name);
     await press(page, "Next step");
     assert.deepEqual(await page.locator("[role=alert]").allTextContents(), [], `${name} in ${page.url()}`);

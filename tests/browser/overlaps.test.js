@@ -88,7 +88,7 @@ const inViews = (scenarios) =>
 
 for (const viewport of sized(SCREENS, [...SCREENS, { width: 800, height: 400 }])) {
   test(`no label or badge covers another on any topology or preset, at ${viewport.width}×${viewport.height}`, async () => {
-    const listed = viewport === SCREENS[0] ? CATALOGUE : sample(CATALOGUE, 6);
+    const listed = sample(CATALOGUE, viewport === SCREENS[0] ? 8 : 4);
     const all = await Promise.all([...listed, ...sample(OTHERS, 3)].map(troubled));
     const cases = [...inViews(all), ...sample(inViews([...CATALOGUE, ...OTHERS]), 5)];
     const { wrong, shared } = await survey(viewport, cases);

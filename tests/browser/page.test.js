@@ -154,8 +154,8 @@ test("no cards overlap or leave the stage, for any algorithm, topology and scree
     { width: 1280, height: 800 },
     { width: 360, height: 740 },
   ].entries()) {
-    // One in nine, so that the four numbers of ranks take turns.
-    const cases = possible.filter((_, index) => isSoak || (index + screen + SEED) % 9 === 0);
+    // One in seventeen, so that the four numbers of ranks take turns.
+    const cases = possible.filter((_, index) => isSoak || (index + screen + SEED) % 17 === 0);
     const page = await world.open("rivals=", { viewport });
     const faults = await page.evaluate(async (scenarios) => {
       const element = document.querySelector("allreduce-playground");

@@ -6,7 +6,7 @@ import { catalogue } from "../../dist/api.js";
 import { choose, frames, press, ready, shows, usePlayground, write } from "../support/page.js";
 import { sample } from "../support/soak.js";
 
-const world = usePlayground();
+const world = usePlayground({ keepsScripts: false });
 const scripts = () => [...new Set(world.site.requests.filter((path) => path.includes(".js")))];
 const embed = (attributes = "") =>
   world.site.page(
@@ -20,7 +20,7 @@ test("the first screen of an algorithm comes from the first script, with a Worke
   assert.deepEqual(scripts(), ["/allreduce-playground.js"]);
   const page = await world.visit(embed());
   const isHeavy = ({ name }) => ["double-binary-tree", "in-network", "nccl"].includes(name);
-  for (const { name, collectives } of sample(algorithms, 8).toSorted(
+  for (const { name, collectives } of sample(algorithms, 5).toSorted(
     (one, other) => isHeavy(one) - isHeavy(other),
   )) {
     await page.evaluate(
@@ -116,11 +116,12 @@ test("someone who types while the board is loading stays in the editor", async (
 });
 
 test("the styles that load on demand change nothing on the first screen", async () => {
-  for (const viewport of [
+  const viewports = [
     { width: 1280, height: 800 },
     { width: 375, height: 667 },
     { width: 900, height: 400 },
-  ]) {
+  ];
+  for (const viewport of sample(viewports, 1)) {
     const page = await world.open("algorithm=naive&topology=ring&step=1", { viewport });
     const changed = await page.$eval("allreduce-playground", async (element) => {
       const styles = async () => {

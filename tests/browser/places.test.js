@@ -13,6 +13,7 @@ import {
   usePlayground,
   write,
 } from "../support/page.js";
+import { SOAK_ONLY } from "../support/soak.js";
 
 const world = usePlayground();
 const SOLUTION = readFileSync(new URL("../data/solutions/through-rank-0.js", import.meta.url), "utf8");
@@ -106,7 +107,7 @@ test("a challenge's setting that was replaced or cleared stays so in a link and 
   assert.equal((await settingsOf(cleared)).alpha, "");
 });
 
-test("a challenge's setting that the lab itself clears stays so after a reload", async () => {
+test("a challenge's setting that the lab itself clears stays so after a reload", SOAK_ONLY, async () => {
   const own =
     "---\nversion: 1\ntitle: Named ranks\ncheck: 2-4\nscenario:\n  ids: 9, 3, 5, 7\n  count: 8\n---\n\nAny allreduce will do.";
   for (const [key, act] of [

@@ -69,7 +69,7 @@ test("in every algorithm's shape the cards and the capsules keep apart, and with
     [800, 400],
   ]) {
     await page.setViewportSize({ width, height });
-    for (const link of sample(all, 7)) {
+    for (const link of sample(all, 4)) {
       await show(page, link);
       await frames(page, 2);
       const [[stage], boxes] = [

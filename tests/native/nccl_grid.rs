@@ -43,7 +43,7 @@ fn machines() -> Vec<String> {
 fn nccl_is_simulated_within_a_quarter_of_its_prediction() {
     let (mut ratios, most_messages) = (Vec::new(), sized(20_000, 200_000));
     let sizes = ["256MiB", "16GiB", "256MiB", "2GiB"];
-    for (index, machine) in machines().iter().enumerate().step_by(sized(29, 5)) {
+    for (index, machine) in machines().iter().enumerate().step_by(sized(89, 5)) {
         for bytes in &sizes[index % 2 * 2..][..2] {
             let mut seen = Vec::new();
             for algorithm in ["nccl", "nccl:algo=ring", "nccl:algo=tree", "nccl:algo=nvls"] {
@@ -62,5 +62,6 @@ fn nccl_is_simulated_within_a_quarter_of_its_prediction() {
     ratios.sort_by(|one, other| one.0.total_cmp(&other.0));
     let [least, middle, most] = [0, ratios.len() / 2, ratios.len() - 1].map(|at| &ratios[at]);
     println!("{} cases, from {least:?} over {middle:?} to {most:?}", ratios.len());
-    assert!(ratios.len() > 500 && least.0 >= 0.75 && most.0 <= 1.25, "{least:?} to {most:?}");
+    assert!(ratios.len() > sized(150, 500));
+    assert!(least.0 >= 0.75 && most.0 <= 1.25, "{least:?} to {most:?}");
 }

@@ -82,7 +82,7 @@ describe("real mpi4py", { skip: !mpi && "Open MPI and mpi4py are not installed, 
   }
 
   test("gives generated programs the same verdicts, outputs and traffic", async (t) => {
-    const waiting = generated(SEED, sized(48, 1000), MOST_RANKS);
+    const waiting = generated(SEED, sized(24, 1000), MOST_RANKS);
     const verdicts = { right: 0, wrong: 0, deadlock: 0, exception: 0 };
     while (waiting.length > 0) {
       const cases = waiting.splice(0, CASES_PER_LAUNCH);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { grade } from "../../dist/api.js";
-import { SEED, sized } from "../support/soak.js";
+import { SEED, sample, sized } from "../support/soak.js";
 
 const fixture = (name) => readFileSync(new URL(`../data/arrays/${name}`, import.meta.url), "utf8");
 
@@ -85,7 +85,7 @@ const RIGHT = [
 ];
 
 test("identities, means and harmless calls leave a right program right", async () => {
-  for (const [body, scenario, parameters] of RIGHT) {
+  for (const [body, scenario, parameters] of sample(RIGHT, 8)) {
     const report = await check(gathered(body, parameters), scenario);
     assert.equal(report.verdict, "passed", `${body}: ${report.summary}`);
   }
@@ -117,7 +117,7 @@ const WRONG = [
 ];
 
 test("a wrong operator, factor, constant or length is a wrong result that says so", async () => {
-  for (const [body, summary, scenario, parameters] of WRONG) {
+  for (const [body, summary, scenario, parameters] of sample(WRONG, 7)) {
     const report = await check(gathered(body, parameters), scenario);
     assert.equal(report.verdict, "wrong", `${body}: ${report.summary}`);
     assert.match(String(report.summary), summary);
@@ -148,7 +148,7 @@ const NOT_COVERED = [
 ];
 
 test("what cannot be traced gets no verdict, but its name and line", async () => {
-  for (const [body, name] of NOT_COVERED) {
+  for (const [body, name] of sample(NOT_COVERED, 7)) {
     const { verdict, summary } = await check(gathered(body));
     assert.equal(verdict, "error", `${body}: ${summary}`);
     const [, said = ""] = String(summary).split("line 5: the playground cannot trace");

@@ -103,7 +103,7 @@ describe("a failure names its cause, line and rank", () => {
     ],
     ...sized([], [["\nwhile True: data[0] + data[0]", /more than 500,000 times/, 4, 0]]),
   ];
-  for (const [body, message, line, rank] of cases)
+  for (const [body, message, line, rank] of sample(cases, 15))
     test(body.trim().replaceAll("\n", "; "), () =>
       assert.rejects(prove(scenario(body)), {
         key: "python",

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import * as api from "../../dist/api.js";
 import { root } from "../../scripts/lib/shell.js";
 import { allreduce } from "../support/command.js";
+import { sample } from "../support/soak.js";
 
 const read = (path) => readFileSync(join(root, path), "utf8");
 const student = (name) => read(`tests/data/python/${name}`);
@@ -16,7 +17,10 @@ const RING = read("course/examples/ring.py");
 
 for (const [name, { ranks }] of Object.entries(JSON.parse(student("expected.json"))))
   test(`${name} does what it did on Open MPI or Gloo`, async () => {
-    for (const [size, { correct, traffic, deadlock, unbufferedDeadlock }] of Object.entries(ranks)) {
+    for (const [size, { correct, traffic, deadlock, unbufferedDeadlock }] of sample(
+      Object.entries(ranks),
+      2,
+    )) {
       const scenario = { python: student(name), ranks: size, count: 13 };
       const found = await kinds(scenario);
       assert.deepEqual([found.length === 0, found.includes("deadlock")], [correct, Boolean(deadlock)], size);

@@ -2,19 +2,36 @@ import assert from "node:assert/strict";
 import { after, afterEach, before } from "node:test";
 import { launchChromium } from "./chromium.js";
 import { startSite } from "./site.js";
+import { isSoak } from "./soak.js";
 
 const LAPTOP = { width: 1280, height: 800 };
+
+/** In the page: takes the element away, and says whether the next will find all as after a first load. */
+function vacate() {
+  if (location.pathname !== "/" || performance.getEntriesByType("navigation")[0].type !== "navigate")
+    return false;
+  document.body.replaceChildren();
+  return true;
+}
+
+/** In the page. */
+function moveIn(url) {
+  history.replaceState(null, "", url);
+  document.body.innerHTML = "<allreduce-playground full-page></allreduce-playground>";
+}
 
 /**
  * Gives a test file a browser and the built site, and fails any test whose page logs an error.
  *
- * Each visit loads its page anew, with empty storage and history, but in a tab that an earlier test has left, since
- * that costs less than half as much. A test that changes its tab for good (a route, a script for every page, a
- * listener) asks for `{ isOwnTab: true }`, which Playwright's options other than the two below imply.
+ * Each visit has empty storage and history, but is in a tab that an earlier test has left. Outside a soak run, `open`
+ * also keeps that tab's scripts and wasm, and only puts in a new element, which costs far less than a load.
+ * A test that changes its tab for good (a route, a global, a listener) or watches what is loaded asks for
+ * `{ isOwnTab: true }`, which Playwright's options other than the two below imply.
  */
-export function usePlayground() {
+export function usePlayground({ keepsScripts = !isSoak } = {}) {
   const world = { problems: [] };
   const [own, lent, spare] = [[], [], []];
+  const vacant = new Set();
   let blank;
 
   async function newTab(options) {
@@ -39,7 +56,9 @@ export function usePlayground() {
   }
 
   async function takeBack(page) {
-    await page.goto(blank);
+    if (keepsScripts && page.url().startsWith(world.site.origin) && (await page.evaluate(vacate)))
+      vacant.add(page);
+    else await page.goto(blank);
     const session = await page.context().newCDPSession(page);
     await Promise.all([
       page.evaluate(() => [localStorage, sessionStorage].map((storage) => storage.clear())),
@@ -66,7 +85,8 @@ export function usePlayground() {
   world.visit = async (url, options = {}) => {
     // Only the site's storage is cleared.
     const page = await tabFor({ isOwnTab: !url.startsWith(world.site.origin), ...options });
-    await page.goto(url);
+    if (vacant.delete(page) && new URL(url).pathname === "/") await page.evaluate(moveIn, url);
+    else await page.goto(url);
     await ready(page);
     return page;
   };

@@ -7,6 +7,9 @@ export const SEED = Number(process.env.SEED ?? 1);
 
 export const sized = (short, long) => (isSoak ? long : short);
 
+/** The options of a test of a corner, where another test has the feature itself. */
+export const SOAK_ONLY = { skip: !isSoak && "npm run soak runs it" };
+
 /** All of the cases in a soak run, and otherwise `count` of them, evenly spread. */
 export function sample(cases, count) {
   if (isSoak || cases.length <= count) return cases;

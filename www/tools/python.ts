@@ -19,6 +19,12 @@ const MOST_WARNINGS = 20;
 /** The traces of the latest program. Dragging the size does not change them, and its check has made most. */
 let latest = { program: "", traces: new Map<string, string>(), characters: 0 };
 
+function keptFor(source: Pick<Submission, "text" | "modules">): typeof latest {
+  const program = JSON.stringify(source);
+  if (latest.program !== program) latest = { program, traces: new Map(), characters: 0 };
+  return latest;
+}
+
 /** One program in a sandbox of its own. */
 class Tracing {
   readonly #sandbox: PythonSandbox;
@@ -29,9 +35,7 @@ class Tracing {
   constructor(sandbox: PythonSandbox, { text, modules = {} }: Pick<Submission, "text" | "modules">) {
     const cleaned = Object.entries(modules).map(([path, own]) => [path, pythonOf(own)]);
     [this.#sandbox, this.#source] = [sandbox, { text: pythonOf(text), modules: Object.fromEntries(cleaned) }];
-    const program = JSON.stringify(this.#source);
-    if (latest.program !== program) latest = { program, traces: new Map(), characters: 0 };
-    this.#kept = latest;
+    this.#kept = keptFor(this.#source);
   }
 
   readonly recall = (request: string): string | undefined =>
@@ -65,6 +69,14 @@ export async function withPython(
   isCharted: boolean,
   python: Runtimes["python"],
 ): Promise<Prepared> {
+  // Opening a sandbox takes longer than most traces, so those that were kept are tried alone first.
+  const { traces } = keptFor({ text: pythonOf(text), modules: {} });
+  let hasAll = true;
+  const recalled = core.withPython(scenario, isCharted, (request: string) => {
+    hasAll &&= traces.has(request);
+    return traces.get(request);
+  });
+  if (hasAll && !("kind" in recalled)) return recalled;
   const tracing = new Tracing(await PythonSandbox.open(python), { text });
   const outcome = core.withPython(scenario, isCharted, tracing.recall);
   if ("kind" in outcome) throw tracing.errorOf(outcome);
