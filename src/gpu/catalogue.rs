@@ -36,7 +36,7 @@ pub struct Gpu {
     pub title: &'static str,
     /// Its peak FLOP/s on dense matrices of 16-bit floats.
     pub peak_flops: f64,
-    /// The bytes of its memory, in the larger of its usual sizes.
+    /// The bytes of its memory, in the larger of its usual sizes and in its maker's GB.
     pub memory: f64,
     /// The constants that it has.
     #[serde(skip)]
@@ -62,9 +62,6 @@ pub struct Gpu {
     pub card_rate: f64,
 }
 
-/// Makers write GB for it.
-const GIB: f64 = (1u64 << 30) as f64;
-
 /// Sixteen lanes of a PCIe generation, from the third on.
 const fn pcie(generation: u32) -> f64 {
     15.75e9 * (1 << (generation - 3)) as f64
@@ -74,7 +71,7 @@ const H100: Gpu = Gpu {
     name: "h100",
     title: "H100",
     peak_flops: 989e12,
-    memory: 80.0 * GIB,
+    memory: 80e9,
     generation: Generation::Hopper,
     links: 18,
     link_rate: 25e9,
@@ -91,7 +88,7 @@ const B200: Gpu = Gpu {
     name: "b200",
     title: "B200",
     peak_flops: 2250e12,
-    memory: 180.0 * GIB,
+    memory: 180e9,
     generation: Generation::Blackwell,
     link_rate: 50e9,
     ..H100
@@ -101,7 +98,7 @@ const L40S: Gpu = Gpu {
     name: "l40s",
     title: "L40S",
     peak_flops: 362e12,
-    memory: 48.0 * GIB,
+    memory: 48e9,
     generation: Generation::Pcie,
     links: 0,
     link_rate: 0.0,
@@ -118,7 +115,7 @@ pub static GPUS: &[Gpu] = &[
         name: "v100",
         title: "V100",
         peak_flops: 125e12,
-        memory: 32.0 * GIB,
+        memory: 32e9,
         generation: Generation::Volta,
         links: 6,
         peers: Some(4),
@@ -132,7 +129,7 @@ pub static GPUS: &[Gpu] = &[
         name: "a100",
         title: "A100",
         peak_flops: 312e12,
-        memory: 80.0 * GIB,
+        memory: 80e9,
         generation: Generation::Ampere,
         links: 12,
         pcie_rate: pcie(4),
@@ -140,11 +137,11 @@ pub static GPUS: &[Gpu] = &[
         ..H100
     },
     H100,
-    Gpu { name: "h200", title: "H200", memory: 141.0 * GIB, ..H100 },
+    Gpu { name: "h200", title: "H200", memory: 141e9, ..H100 },
     Gpu {
         name: "gh200",
         title: "GH200",
-        memory: 96.0 * GIB,
+        memory: 96e9,
         peers: Some(3),
         inside: Inside::Nvlink,
         per_node: 4,
@@ -157,7 +154,7 @@ pub static GPUS: &[Gpu] = &[
         name: "gb200",
         title: "GB200",
         peak_flops: 2500e12,
-        memory: 186.0 * GIB,
+        memory: 186e9,
         pcie_rate: pcie(6),
         per_node: 4,
         domain: Some(72),
@@ -168,7 +165,7 @@ pub static GPUS: &[Gpu] = &[
         name: "mi300x",
         title: "MI300X",
         peak_flops: 1307e12,
-        memory: 192.0 * GIB,
+        memory: 192e9,
         generation: Generation::Instinct,
         links: 7,
         link_rate: 64e9,
@@ -180,7 +177,7 @@ pub static GPUS: &[Gpu] = &[
         name: "t4",
         title: "T4",
         peak_flops: 65e12,
-        memory: 16.0 * GIB,
+        memory: 16e9,
         pcie_rate: pcie(3),
         per_node: 4,
         card_rate: 6.25e9,
@@ -191,7 +188,7 @@ pub static GPUS: &[Gpu] = &[
         name: "rtx4090",
         title: "RTX 4090",
         peak_flops: 165e12,
-        memory: 24.0 * GIB,
+        memory: 24e9,
         card_rate: 12.5e9,
         ..L40S
     },

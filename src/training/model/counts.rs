@@ -16,13 +16,19 @@ pub enum Counts {
 /// So many tensors of one size.
 type Run = (u64, u64);
 
+/// What may stand between thousands.
+const MARKS: [char; 4] = [',', '.', ' ', '\''];
+
 pub fn read(text: &Text) -> Result<Counts> {
     let whole = text.whole.trim();
-    if !whole.contains('\n') && units::amount(whole).is_ok() {
-        return count(whole).map(Counts::Parameters).map_err(|why| text.error(why));
+    // No size starts with a zero, so `7,000,000` is no list.
+    let is_one = whole.split(MARKS).skip(1).any(|group| group.starts_with('0'));
+    let lone = if is_one { ungrouped(whole) } else { whole.into() };
+    if !lone.contains('\n') && units::amount(&lone).is_ok() {
+        return count(&lone).map(Counts::Parameters).map_err(|why| text.error(why));
     }
     let is_content = |line: &str| {
-        line.contains(char::is_alphanumeric) && !line.starts_with('#') && !line.starts_with("//")
+        line.contains(char::is_alphanumeric) && !line.starts_with("# ") && !line.starts_with("//")
     };
     let lines = (1..)
         .zip(text.whole.lines().map(|line| line.trim().trim_end_matches([',', ';'])))
@@ -57,19 +63,33 @@ fn count(cell: &str) -> Read<u64> {
     }
 }
 
-/// Rejects `2,359,296`, which could be one tensor or three.
-fn without_thousands(text: &str) -> Read<&str> {
-    let mut groups = text.trim_matches('"').split([',', '.', ' ', '\'']);
+/// Whether a text is like `2,359,296`.
+fn has_thousands(text: &str) -> bool {
+    let mut groups = text.trim_matches('"').split(MARKS);
     let has_digits = |group: &str, least: usize| {
         (least..=3).contains(&group.len()) && group.bytes().all(|byte| byte.is_ascii_digit())
     };
-    let starts = groups.next().is_some_and(|first| has_digits(first, 1) && !first.starts_with('0'));
-    match starts && groups.clone().next().is_some() && groups.all(|group| has_digits(group, 3)) {
+    groups.next().is_some_and(|first| has_digits(first, 1) && !first.starts_with('0'))
+        && groups.clone().next().is_some()
+        && groups.all(|group| has_digits(group, 3))
+}
+
+/// Rejects `2,359,296`, which could be one tensor or three.
+fn without_thousands(text: &str) -> Read<&str> {
+    match has_thousands(text) {
         true => Err(msg!(
             "{0} seems to have marks between its thousands. Remove them, or put a list in brackets.",
             quoted(text)
         )),
         false => Ok(text),
+    }
+}
+
+/// A text that is known to be one number, without its thousands' marks. A lone point may be a decimal one.
+fn ungrouped(number: &str) -> String {
+    match has_thousands(number) && number.matches('.').count() != 1 {
+        true => number.replace(MARKS, ""),
+        false => number.into(),
     }
 }
 
@@ -118,16 +138,20 @@ fn in_a_column(lines: &[(usize, &str)]) -> Read<Vec<Run>> {
     };
     let shape = |line: &str| Vec::from_iter(columns(line).iter().map(is_number));
     let usual = lines.last().map(|line| shape(line.1)).unwrap_or_default();
-    let is_title = |line: &str| {
-        line.contains(char::is_alphabetic)
-            && shape(line) != usual
-            && !shape(line).starts_with(&[true])
+    let mut is_past_header = false;
+    // A first row whose number is missing must not pass for one more title.
+    let mut is_title = |line: &str| {
+        let (own, is_header) = (shape(line), shape(line) == vec![false; usual.len()]);
+        let is_row = columns(line).iter().any(|cell| is_missing(cell))
+            || is_past_header && (!is_header || line.contains(|any: char| any.is_ascii_digit()));
+        is_past_header |= is_header && usual.len() > 1;
+        line.contains(char::is_alphabetic) && own != usual && !own.starts_with(&[true]) && !is_row
     };
     let tensor = |line: &str| {
         let numbers: Vec<_> =
             columns(without_thousands(line)?).into_iter().filter(is_number).collect();
         match &numbers[..] {
-            [size] => run(size),
+            [size] => run(&ungrouped(size)),
             [] => Err(msg!("{0} has no number of elements.", quoted(line))),
             _ => Err(msg!(
                 "{0} has several numbers. Keep only each tensor's number of elements, or put the whole list in brackets.",
@@ -143,4 +167,10 @@ fn in_a_column(lines: &[(usize, &str)]) -> Read<Vec<Run>> {
 /// The tensors of a `Sequential` have names such as `0.weight`.
 fn is_name(cell: &str) -> bool {
     cell.split('.').skip(1).any(|part| part.starts_with(char::is_alphabetic))
+}
+
+fn is_missing(cell: &str) -> bool {
+    let names = ["nan", "inf", "infinity", "n/a", "na", "null", "none"];
+    cell.starts_with('#') && cell.ends_with(['!', '?', 'A'])
+        || names.contains(&&*cell.to_lowercase())
 }

@@ -70,9 +70,14 @@ fn a_config_has_the_defaults_of_transformers() {
 
 #[case]
 fn a_number_is_spread_over_tensors_without_losing_a_parameter() {
-    for (model, parameters) in
-        [("7B", 7e9), ("1.1 billion", 1.1e9), ("124m", 124e6), ("7e9", 7e9), ("5", 5.0)]
-    {
+    for (model, parameters) in [
+        ("7B", 7e9),
+        ("1.1 billion", 1.1e9),
+        ("124m", 124e6),
+        ("7e9", 7e9),
+        ("7,000,000,000", 7e9),
+        ("5", 5.0),
+    ] {
         let step = step(&format!("model={model}&tokens=1000&flops=1T"));
         assert_eq!(step.parameters as f64, parameters);
         assert_eq!(sizes(&step, Allreduce).iter().sum::<u64>(), 4 * step.parameters);
@@ -87,6 +92,7 @@ fn a_list_reads_the_same_however_it_is_saved() {
     for list in [
         "[768, 2359296, 3072]",
         "768 2359296 3072",
+        "a;768\nb;2,359,296\nc;3 072",
         "768;2359296;3072;",
         "sizes: (768,\n 2.359296M, 3072,)",
         "768\r\n\r\n2359296\r\n3072.0\r\n",
@@ -114,7 +120,10 @@ fn what_is_unknown_or_ambiguous_is_refused_with_a_remedy() {
             "the limit is 10 trillion",
         ),
         ("lama-3-8b", "Did you mean llama-3-8b?"),
-        ("7,000,000,000", "thousands"),
+        ("124,439,808", "thousands"),
+        ("name,numel\nhead,NaN\nnorm,768", "line 2"),
+        ("name,numel\nhead,\nnorm,768", "line 2"),
+        ("#N/A\n768\n12", "line 1"),
         ("768\n2,359,296", "line 2: \"2,359,296\" seems to have marks"),
         ("768\n2.000", "thousands"),
         ("0,768\n1,3072", "has several numbers"),
