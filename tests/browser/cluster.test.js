@@ -199,33 +199,37 @@ test("answers belong to their log, and what is missing or unclear is asked for",
   await shows(page, ".fit-panel", "on 8 ranks");
 });
 
-test("a rerun on the same hosts keeps the answers, and a refusal replaces only the example's verdict", async () => {
-  const page = await world.open("view=cluster");
-  const rate = (of) => of.getByLabel(RATE).inputValue();
-  await press(page, "Try a made-up example");
-  await shows(page, ".diagnosis", "Slow");
-  await paste(page, "no\nlog");
-  await shows(page, ".refused", "is not in a format");
-  assert.equal(await page.locator(".diagnosis").count(), 0);
+test(
+  "a rerun on the same hosts keeps the answers, and a refusal replaces only the example's verdict",
+  SOAK_ONLY,
+  async () => {
+    const page = await world.open("view=cluster");
+    const rate = (of) => of.getByLabel(RATE).inputValue();
+    await press(page, "Try a made-up example");
+    await shows(page, ".diagnosis", "Slow");
+    await paste(page, "no\nlog");
+    await shows(page, ".refused", "is not in a format");
+    assert.equal(await page.locator(".diagnosis").count(), 0);
 
-  const log = read("diagnosis/evidence-a.log");
-  await paste(page, log);
-  await shows(page, ".verdict-panel", /The likely cause.*What to do next/s);
-  await answer(page, RATE, "200Gb/s");
-  await paste(page, "no\nlog");
-  await shows(page, ".input-pane [role=alert]", "is not in a format");
-  await paste(page, log.replace("5902.0", "5000.0"));
-  assert.equal(await rate(page), "200Gb/s");
+    const log = read("diagnosis/evidence-a.log");
+    await paste(page, log);
+    await shows(page, ".verdict-panel", /The likely cause.*What to do next/s);
+    await answer(page, RATE, "200Gb/s");
+    await paste(page, "no\nlog");
+    await shows(page, ".input-pane [role=alert]", "is not in a format");
+    await paste(page, log.replace("5902.0", "5000.0"));
+    assert.equal(await rate(page), "200Gb/s");
 
-  const elsewhere = log.replaceAll("box02", "box03");
-  await page.waitForURL(/given=bandwidth/);
-  const linked = await followLink(page);
-  await rest(linked);
-  for (const each of [page, linked]) await paste(each, elsewhere);
-  assert.deepEqual([await rate(page), await rate(linked)], ["", "200Gb/s"]);
-  await paste(linked, elsewhere.replaceAll("A100-SXM4", "H100-SXM5"));
-  assert.equal(await rate(linked), "");
-});
+    const elsewhere = log.replaceAll("box02", "box03");
+    await page.waitForURL(/given=bandwidth/);
+    const linked = await followLink(page);
+    await rest(linked);
+    for (const each of [page, linked]) await paste(each, elsewhere);
+    assert.deepEqual([await rate(page), await rate(linked)], ["", "200Gb/s"]);
+    await paste(linked, elsewhere.replaceAll("A100-SXM4", "H100-SXM5"));
+    assert.equal(await rate(linked), "");
+  },
+);
 
 test("a table can be typed, and keeps its answers while it is", async () => {
   const page = await world.open("view=cluster");

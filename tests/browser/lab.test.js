@@ -65,26 +65,30 @@ test("a slow check takes the last verdict away", SOAK_ONLY, async () => {
   assert.equal(await page.getByText("Correct for").isVisible(), false);
 });
 
-test("the run keeps the scored size, and More leaves the verdict and the player in sight", async () => {
-  const page = await world.open("view=lab&count=10");
-  await says(page, "Correct");
-  await page.locator(".more-button").click();
-  await page.locator(".more").waitFor();
-  assert.equal(await page.getByLabel("Size per rank", { exact: true }).inputValue(), "64 MiB");
-  assert.match(await textOf(page, ".verdict .results"), /64 MiB.*Sequential messages ?6at least/);
-  for (const part of [".verdict", ".transport"]) {
-    const { y, height } = await page.locator(part).boundingBox();
-    assert.ok(y + height <= 800, part);
-  }
-});
+test(
+  "the run keeps the scored size, and More leaves the verdict and the player in sight",
+  SOAK_ONLY,
+  async () => {
+    const page = await world.open("view=lab&count=10");
+    await says(page, "Correct");
+    await page.locator(".more-button").click();
+    await page.locator(".more").waitFor();
+    assert.equal(await page.getByLabel("Size per rank", { exact: true }).inputValue(), "64 MiB");
+    assert.match(await textOf(page, ".verdict .results"), /64 MiB.*Sequential messages ?6at least/);
+    for (const part of [".verdict", ".transport"]) {
+      const { y, height } = await page.locator(part).boundingBox();
+      assert.ok(y + height <= 800, part);
+    }
+  },
+);
 
-test("a deadlock is called one, and its step is named once", async () => {
+test("a deadlock is called one, and its step is named once", SOAK_ONLY, async () => {
   const page = await world.open("challenge=why-deadlock");
   await says(page, "It deadlocks with 2 ranks, the first case that fails.");
   assert.equal((await textOf(page, ".verdict .problem-link")).match(/step \d/g).length, 1);
 });
 
-test("a challenge from a link is listed for as long as it has a draft", async () => {
+test("a challenge from a link is listed for as long as it has a draft", SOAK_ONLY, async () => {
   const challenge = "---\nversion: 1\ntitle: Week 2\npoints: 5\n---\n";
   const page = await world.open(String(new URLSearchParams({ challenge })));
   await write(page, `${RING}// mine`);

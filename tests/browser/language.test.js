@@ -8,7 +8,7 @@ import { catalogue } from "../../dist/api.js";
 import { root } from "../../scripts/lib/shell.js";
 import { examples } from "../support/manual.js";
 import { press, ready, textOf, usePlayground } from "../support/page.js";
-import { sample } from "../support/soak.js";
+import { isSoak, sample } from "../support/soak.js";
 
 const world = usePlayground();
 const { algorithms, topologies } = await catalogue();
@@ -112,6 +112,8 @@ test("the offline page shows a translation that is pasted into it", async (conte
   const still = { reducedMotion: "reduce" };
   const open = (fragment) => world.visit(pathToFileURL(join(folder, "offline.html")).href + fragment, still);
   await press(await open(""), "Abspielen");
+  // Each of the rest is another load of the whole file.
+  if (!isSoak) return;
   await press(await open("#language=fr"), "Lire");
   await press(await open("#language=en"), "Play");
   assert.match(

@@ -7,7 +7,7 @@ import { SEED, sized } from "../support/soak.js";
 
 const world = usePlayground();
 const TIMES = Number(process.env.TIMES ?? 1);
-const [CHANGES, MOVES, timeout] = [sized(120, 600) * TIMES, sized(30, 150) * TIMES, 400_000 * TIMES];
+const [CHANGES, MOVES, timeout] = [sized(120, 600) * TIMES, sized(18, 150) * TIMES, 400_000 * TIMES];
 
 /** These start work that takes seconds or a download, or point links at another site. */
 const SLOW =

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { catalogue } from "../../dist/api.js";
 import { choose, frames, press, ready, shows, usePlayground, write } from "../support/page.js";
-import { sample } from "../support/soak.js";
+import { SOAK_ONLY, sample } from "../support/soak.js";
 
 const world = usePlayground({ keepsScripts: false });
 const scripts = () => [...new Set(world.site.requests.filter((path) => path.includes(".js")))];
@@ -85,7 +85,7 @@ test("a view that did not load is fetched again at the next click", async () => 
   assert.equal(await page.locator("[role=alert]").count(), 0);
 });
 
-test("a board that did not load says so once, and comes when it is chosen again", async () => {
+test("a board that did not load says so once, and comes when it is chosen again", SOAK_ONLY, async () => {
   const page = await world.visit(embed(), { isOwnTab: true });
   await page.route(/-tools-client\.js/, (route) =>
     route.fulfill({ contentType: "text/javascript", body: "" }),
@@ -103,7 +103,7 @@ test("a board that did not load says so once, and comes when it is chosen again"
   await page.locator(".board").waitFor();
 });
 
-test("someone who types while the board is loading stays in the editor", async () => {
+test("someone who types while the board is loading stays in the editor", SOAK_ONLY, async () => {
   const page = await world.visit(embed(), { isOwnTab: true });
   const held = new Promise((resolve) => page.route(/-tools-client\.js/, resolve));
   await page.$eval("allreduce-playground", (element) => element.setAttribute("view", "lab"));

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { press, show, textOf, usePlayground, valuesOf } from "../support/page.js";
+import { SOAK_ONLY } from "../support/soak.js";
 
 const world = usePlayground();
 
@@ -45,7 +46,7 @@ test("a value is shown in full, or marked as rounded", async () => {
   await page.getByText("It is ≈2237.57, 100002.75.").waitFor();
 });
 
-test("a phone shows a rank's values, and the time and busbw of every table", async () => {
+test("a phone shows a rank's values, and the time and busbw of every table", SOAK_ONLY, async () => {
   const page = await world.open("step=2", PHONE);
   await page.locator(".rank").getByText("Rank 1", { exact: true }).click();
   const values = page.locator(".inspector .cell span");
@@ -99,7 +100,7 @@ test("Live is in sight on a low screen, on a phone and on the projector", async 
   }
 });
 
-test("badges cover neither each other nor a switch", async () => {
+test("badges cover neither each other nor a switch", SOAK_ONLY, async () => {
   const page = await world.open("topology=ring", sized(1280, 800));
   for (const { viewport } of [sized(1280, 800), PHONE]) {
     await page.setViewportSize(viewport);

@@ -127,7 +127,7 @@ test("a challenge's setting that the lab itself clears stays so after a reload",
   }
 });
 
-test("another person's link shows their program, and offers the draft", async () => {
+test("another person's link shows their program, and offers the draft", SOAK_ONLY, async () => {
   const page = await world.open("challenge=through-rank-0");
   await write(page, "// mine");
   await page.waitForURL(/mine/);
@@ -141,26 +141,30 @@ test("another person's link shows their program, and offers the draft", async ()
   await shows(page, ".cm-content", "// mine");
 });
 
-test("a board is there after writing code, and Undo goes back to the step of its move", async () => {
-  const page = await world.open("view=lab&speed=16");
-  await press(page, "By hand");
-  for (const cell of ["0 0", "1 0"]) await page.locator(`[data-cell="${cell}"]`).click();
-  await press(page, "Send and continue");
-  await shows(page, ".builder", "Step 2.");
-  await press(page, "Undo");
-  await shows(page, ".builder", "Step 1.");
-  await press(page, "Redo");
-  await press(page, "JavaScript");
-  await press(page, "By hand");
-  await shows(page, ".move", "0 → 1");
-  await press(page, "Send and continue");
-  await shows(page, ".builder", "Step 2.");
-  for (const cell of ["1 0", "2 0"]) await page.locator(`[data-cell="${cell}"]`).click();
-  await press(page, "JavaScript");
-  await press(page, "By hand");
-  await shows(page, ".builder", "Step 2.");
-  await shows(page, ".move", "1 → 2");
-});
+test(
+  "a board is there after writing code, and Undo goes back to the step of its move",
+  SOAK_ONLY,
+  async () => {
+    const page = await world.open("view=lab&speed=16");
+    await press(page, "By hand");
+    for (const cell of ["0 0", "1 0"]) await page.locator(`[data-cell="${cell}"]`).click();
+    await press(page, "Send and continue");
+    await shows(page, ".builder", "Step 2.");
+    await press(page, "Undo");
+    await shows(page, ".builder", "Step 1.");
+    await press(page, "Redo");
+    await press(page, "JavaScript");
+    await press(page, "By hand");
+    await shows(page, ".move", "0 → 1");
+    await press(page, "Send and continue");
+    await shows(page, ".builder", "Step 2.");
+    for (const cell of ["1 0", "2 0"]) await page.locator(`[data-cell="${cell}"]`).click();
+    await press(page, "JavaScript");
+    await press(page, "By hand");
+    await shows(page, ".builder", "Step 2.");
+    await shows(page, ".move", "1 → 2");
+  },
+);
 
 test("predictions and replies outlast a reload, and a mark goes while another reply is typed", async () => {
   const page = await world.open("lesson=naive");

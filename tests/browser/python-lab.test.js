@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { STUDENTS } from "../support/calling.js";
 import { choose, press, ready, settingsOf, shows, textOf, usePlayground, write } from "../support/page.js";
 import { RING, solution } from "../support/programs.js";
+import { SOAK_ONLY } from "../support/soak.js";
 
 const world = usePlayground();
 const PYTHON_ITSELF = /playground-python-/;
@@ -76,7 +77,7 @@ test("each language comes back to where it was left, and a paste takes the lab t
   assert.equal(download.suggestedFilename(), "allreduce.py");
 });
 
-test("the language is remembered, unless a link or a challenge has another", async () => {
+test("the language is remembered, unless a link or a challenge has another", SOAK_ONLY, async () => {
   const { page, go } = await whilePythonLoads();
   const pick = (name) => page.getByLabel("Challenge", { exact: true }).selectOption(name);
   await go({ view: "lab", python: "x = 1" });

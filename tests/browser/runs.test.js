@@ -14,6 +14,7 @@ import {
   usePlayground,
   valuesOf,
 } from "../support/page.js";
+import { SOAK_ONLY } from "../support/soak.js";
 
 const world = usePlayground();
 
@@ -41,23 +42,27 @@ test("in a race the faster algorithm finishes first, in either model", async () 
   }
 });
 
-test("a race marks the links that a step's messages share while they are all under way", async () => {
-  const link = "topology=ring&ranks=8&compare=halving-doubling&timing=network";
-  const page = await world.open(link);
-  const marksOf = async (side) =>
-    new Set(
-      await page.locator(".side").nth(side).locator(".picture text", { hasText: "×" }).allTextContents(),
-    );
-  // These are ends of the ring's steps, where partners 1, 2 and 4 apart are in the middle of theirs.
-  for (const [step, marks] of [
-    [2, []],
-    [6, ["×2"]],
-    [11, ["×4"]],
-  ]) {
-    await show(page, `${link}&step=${step}`, [".side .flight"]);
-    assert.deepEqual([[...(await marksOf(0))], [...(await marksOf(1))]], [[], marks]);
-  }
-});
+test(
+  "a race marks the links that a step's messages share while they are all under way",
+  SOAK_ONLY,
+  async () => {
+    const link = "topology=ring&ranks=8&compare=halving-doubling&timing=network";
+    const page = await world.open(link);
+    const marksOf = async (side) =>
+      new Set(
+        await page.locator(".side").nth(side).locator(".picture text", { hasText: "×" }).allTextContents(),
+      );
+    // These are ends of the ring's steps, where partners 1, 2 and 4 apart are in the middle of theirs.
+    for (const [step, marks] of [
+      [2, []],
+      [6, ["×2"]],
+      [11, ["×4"]],
+    ]) {
+      await show(page, `${link}&step=${step}`, [".side .flight"]);
+      assert.deepEqual([[...(await marksOf(0))], [...(await marksOf(1))]], [[], marks]);
+    }
+  },
+);
 
 test("picking the rival swaps the two, and two different problems are not ranked", async () => {
   const page = await world.open("ranks=8&compare=binomial&tab=network");
@@ -124,7 +129,7 @@ test("nothing runs while the input is wrong, and a typed value counts without En
   await shows(page, ".report table", "Median run");
 });
 
-test("Compare ends a live run, and Break a rank works from any tab", async () => {
+test("Compare ends a live run, and Break a rank works from any tab", SOAK_ONLY, async () => {
   const page = await world.open("topology=ring&mode=live&tab=network");
   await choose(page, "Select a rank", "2");
   await page.getByRole("button", { name: "Kill" }).waitFor();
@@ -137,19 +142,23 @@ test("Compare ends a live run, and Break a rank works from any tab", async () =>
   await page.locator(".side .flight").first().waitFor();
 });
 
-test("a popup closes with its network, and a cut that parts the network keeps the last picture", async () => {
-  const page = await world.open("topology=cluster:nodes=2,per-node=4&ranks=8&tab=network");
-  await page.getByLabel("Select a link or a rank").selectOption("node0>sw");
-  await press(page, "Cut");
-  await shows(page, "[role=alert]", "disconnected");
-  assert.ok((await page.locator(".network .picture path").count()) > 0);
-  await choose(page, "Topology", "ring");
-  assert.equal(await page.locator(".selection").count(), 0);
-  await press(page, "Stage");
-  assert.equal((await valuesOf(page, 0)).length, 8);
-});
+test(
+  "a popup closes with its network, and a cut that parts the network keeps the last picture",
+  SOAK_ONLY,
+  async () => {
+    const page = await world.open("topology=cluster:nodes=2,per-node=4&ranks=8&tab=network");
+    await page.getByLabel("Select a link or a rank").selectOption("node0>sw");
+    await press(page, "Cut");
+    await shows(page, "[role=alert]", "disconnected");
+    assert.ok((await page.locator(".network .picture path").count()) > 0);
+    await choose(page, "Topology", "ring");
+    assert.equal(await page.locator(".selection").count(), 0);
+    await press(page, "Stage");
+    assert.equal((await valuesOf(page, 0)).length, 8);
+  },
+);
 
-test("the timeline that is exported is that of the race, or of the failed run", async () => {
+test("the timeline that is exported is that of the race, or of the failed run", SOAK_ONLY, async () => {
   const race = await world.open("topology=line&ranks=8&algorithm=halving-doubling&compare=ring");
   await press(race, "Export");
   assert.match(
@@ -199,31 +208,35 @@ test("a choice that is refused shows in its picker, and can be undone", async ()
   assert.deepEqual(await settingsOf(page), { topology: "dgx-1", ranks: "8" });
 });
 
-test("a typo in Your cluster shows no other run, exports nothing, and travels in the link", async () => {
-  const page = await world.open("view=cluster");
-  await press(page, "Try a made-up example");
-  await press(page, "Measured and fitted");
-  await shows(page, ".fit-panel", "Fitted as ring");
-  await press(page, "Export");
-  assert.match(
-    await exported(page, "Measured and fitted", "CSV"),
-    /^bytes,measured_seconds.*\n8,0\.0000329,/,
-  );
-  assert.match(await exported(page, "Measured and fitted", "SVG"), /W = 27\.5 GB\/s.*class="residual"/s);
-  await press(page, "Close");
-  for (const [rate, why] of [
-    ["100", "has no unit"],
-    ["1OOGb/s", "is not a unit"],
-  ]) {
-    await enter(page, "Rate of a link or NIC", rate);
-    await shows(page, "[role=alert]", why);
-    assert.equal(await page.locator(".panels, .transport, .fit-panel").count(), 0);
-  }
-  await press(page, "Export");
-  await shows(page, "dialog", "Nothing can be exported");
-  const linked = await world.visit(page.url());
-  await shows(linked, "[role=alert]", "is not a unit");
-  await enter(linked, "Rate of a link or NIC", "100Gb/s");
-  await press(linked, "Verdict");
-  await shows(linked, ".verdict-panel", "62% of the 50 GB/s");
-});
+test(
+  "a typo in Your cluster shows no other run, exports nothing, and travels in the link",
+  SOAK_ONLY,
+  async () => {
+    const page = await world.open("view=cluster");
+    await press(page, "Try a made-up example");
+    await press(page, "Measured and fitted");
+    await shows(page, ".fit-panel", "Fitted as ring");
+    await press(page, "Export");
+    assert.match(
+      await exported(page, "Measured and fitted", "CSV"),
+      /^bytes,measured_seconds.*\n8,0\.0000329,/,
+    );
+    assert.match(await exported(page, "Measured and fitted", "SVG"), /W = 27\.5 GB\/s.*class="residual"/s);
+    await press(page, "Close");
+    for (const [rate, why] of [
+      ["100", "has no unit"],
+      ["1OOGb/s", "is not a unit"],
+    ]) {
+      await enter(page, "Rate of a link or NIC", rate);
+      await shows(page, "[role=alert]", why);
+      assert.equal(await page.locator(".panels, .transport, .fit-panel").count(), 0);
+    }
+    await press(page, "Export");
+    await shows(page, "dialog", "Nothing can be exported");
+    const linked = await world.visit(page.url());
+    await shows(linked, "[role=alert]", "is not a unit");
+    await enter(linked, "Rate of a link or NIC", "100Gb/s");
+    await press(linked, "Verdict");
+    await shows(linked, ".verdict-panel", "62% of the 50 GB/s");
+  },
+);

@@ -13,7 +13,7 @@ import {
   usePlayground,
   valuesOf,
 } from "../support/page.js";
-import { sample } from "../support/soak.js";
+import { SOAK_ONLY, sample } from "../support/soak.js";
 
 const world = usePlayground();
 
@@ -129,7 +129,7 @@ test("values can be added by hand, and the run ends with empty wires and its con
   assert.match(await textOf(page, ".caption"), /^Done: .* not correct/);
 });
 
-test("capsules that travel side by side say less rather than cover each other", async () => {
+test("capsules that travel side by side say less rather than cover each other", SOAK_ONLY, async () => {
   const page = await world.open("algorithm=naive&ranks=8");
   const boxes = await page.locator("allreduce-playground").evaluate(async (element) => {
     element.setAttribute("speed", "0.25");

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { choose, frames, press, ready, settingsOf, shows, textOf, usePlayground } from "../support/page.js";
+import { SOAK_ONLY } from "../support/soak.js";
 
 const world = usePlayground();
 const isPlaying = (page) => page.locator("allreduce-playground").evaluate((element) => element.playing);
@@ -87,7 +88,7 @@ test("a collective that the algorithm lacks brings one that works, says so, and 
   assert.deepEqual(await settingsOf(page), { collective: "allgather", topology: "ring" });
 });
 
-test("no choice of a topology or a rival strands an algorithm that needs switches", async () => {
+test("no choice of a topology or a rival strands an algorithm that needs switches", SOAK_ONLY, async () => {
   const page = await world.open("algorithm=in-network&topology=switch");
   await choose(page, "Topology", "preset ethernet-lab");
   assert.equal((await settingsOf(page)).algorithm, "in-network");
