@@ -33,7 +33,19 @@ const FOR_NODE = /** @type {const} */ ({ format: "esm", platform: "node", lineLi
 
 const BUNDLED = [
   "@exodus/bytes",
-  ...["lit", "comlink", "gifenc", "sirv", "mrmime", "totalist", "@polka/url", "marked", "yaml", "jsep"],
+  ...[
+    "lit",
+    "comlink",
+    "gifenc",
+    "xz-decompress",
+    "sirv",
+    "mrmime",
+    "totalist",
+    "@polka/url",
+    "marked",
+    "yaml",
+    "jsep",
+  ],
   ...["quickjs-emscripten-core", "@jitl/quickjs-wasmfile-release-sync", "@codemirror/view", "@lezer/common"],
   ...["style-mod", "crelt", "w3c-keyname", "@marijn/find-cluster-break", "csv-parse", "fastest-levenshtein"],
 ];
@@ -51,6 +63,8 @@ function inlined(texts) {
     name: "inlined",
     setup(plugin) {
       plugin.onResolve({ filter: /^inlined:/ }, ({ path }) => ({ path, namespace: "inlined" }));
+      // The xz decoder asks for this where there is no global ReadableStream, which is nowhere that we run.
+      plugin.onResolve({ filter: /^stream\/web$/ }, ({ path }) => ({ path, namespace: "inlined" }));
       plugin.onLoad({ filter: /./, namespace: "inlined" }, ({ path }) => ({
         contents: texts[path] ?? "",
         loader: "text",

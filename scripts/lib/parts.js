@@ -223,7 +223,8 @@ export async function bundleElement(options, others) {
   /** @type {(isModule: boolean) => Plugin} */
   const inMain = (isModule) =>
     seams(entries, () => undefined, {
-      "inlined:main": `import "inlined:shared"; import "./${ENTRY}";`,
+      // The wasm and its decoder go first, because gzip finds no repeats in the code across them.
+      "inlined:main": `import "inlined:wasm"; import "xz-decompress"; import "inlined:shared"; import "./${ENTRY}";`,
       "inlined:shared": sharing(shared),
       "inlined:parts": `export const digest = "${digest}", moduleAddress = ${isModule ? "import.meta.url" : '""'};
         export const importers = {${isModule ? [...names, ...others].map((name) => `"${name}": () => import("./${fileOf(name)}")`) : ""}};`,

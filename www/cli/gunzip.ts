@@ -3,4 +3,4 @@
 import { gunzipSync } from "node:zlib";
 import type * as xz from "../core/xz.js";
 
-export const unpack: typeof xz.unpack = async (packed) => gunzipSync(packed);
+export const unpacked: typeof xz.unpacked = async (inlined) => gunzipSync(Buffer.from(inlined, "base64"));

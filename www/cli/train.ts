@@ -81,7 +81,7 @@ function memoryText({ weights, gradients, optimiser, total, capacity, fits }: Gp
   const size = (bytes: number): string =>
     (conventions.units === "binary" ? format.bytes : format.decimalBytes)(bytes, 3);
   const verdict =
-    capacity === null ? "" : `, which ${fits ? "fits" : "does not fit"} in its ${format.bytes(capacity, 3)}`;
+    capacity === null ? "" : `, which ${fits ? "fits" : "does not fit"} in its ${size(capacity)}`;
   return `Memory of each GPU, without activations: ${size(total)}${verdict}\n${table([
     ["weights", size(weights)],
     ["gradients", size(gradients)],

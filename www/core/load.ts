@@ -2,7 +2,7 @@ import base64 from "inlined:wasm";
 import init, { onPanic } from "../../pkg/core.js";
 import { AllreduceError, notePanic, toError } from "./errors.js";
 import { msg, type Words } from "./msg.js";
-import { unpack } from "./xz.js";
+import { unpacked } from "./xz.js";
 
 let loading: Promise<WebAssembly.Module> | undefined;
 
@@ -29,23 +29,12 @@ export async function withCore<T>(call: () => T | Promise<T>): Promise<T> {
 /** Compiles a module that the bundler has put in, as xz in base64. */
 export async function compile(inlined: string): Promise<WebAssembly.Module> {
   try {
-    // Reading a blob lets the page draw, and unlike a timer is not slowed in a hidden tab.
-    const bytes = await unpack(fromBase64(inlined), () => new Blob([" "]).text());
-    return await WebAssembly.compile(bytes);
+    // The decoder is wasm too, and would hide why wasm is refused.
+    new WebAssembly.Module(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0));
+    return await WebAssembly.compile(await unpacked(inlined));
   } catch (cause) {
     throw new AllreduceError("wasm-unavailable", whyNoWasm(cause));
   }
-}
-
-export function fromBase64(encoded: string): Uint8Array<ArrayBuffer> {
-  // Newer browsers and Node have it built in, which is several times as fast.
-  const builtIn = (Uint8Array as { fromBase64?: typeof fromBase64 }).fromBase64;
-  if (builtIn) return builtIn(encoded);
-  if (globalThis.Buffer) return globalThis.Buffer.from(encoded, "base64");
-  const text = atob(encoded);
-  const bytes = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-  return bytes;
 }
 
 export function whyNoWasm(cause: unknown): Words {

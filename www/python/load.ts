@@ -1,7 +1,7 @@
 // Downloads Python's image and compiles it, once, when it is first needed.
 import { isAlone, scripts } from "inlined:python";
 import { AllreduceError } from "../core/errors.js";
-import { fromBase64, whyNoWasm } from "../core/load.js";
+import { whyNoWasm } from "../core/load.js";
 import { msg } from "../core/msg.js";
 import { type Image, readImage } from "./image.js";
 
@@ -33,7 +33,10 @@ async function fetchPiece(script: Script): Promise<void> {
           "part-unavailable",
           msg`Python did not load. Check your connection and try again. If that does not help, tell the site’s owner that ${file} is missing or out of date.`,
         );
-  const unpacked = new Blob([fromBase64(base64)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const text = atob(base64);
+  const packed = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
+  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   pieces.set(script, await new Response(unpacked).arrayBuffer());
   for (const listener of listeners) listener(pieces.size / STEPS);
 }

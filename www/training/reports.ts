@@ -13,9 +13,6 @@ import type { Timed } from "./state.js";
 /** In GB, so that 16 bytes for each of 7 billion parameters make 112. */
 const size = (bytes: number): string => format.decimalBytes(bytes, 3);
 
-const capacityText = (bytes: number): string =>
-  size(bytes) === format.bytes(bytes, 3) ? size(bytes) : `${size(bytes)} (${format.bytes(bytes, 3)})`;
-
 export function headline({ step, settings }: Timed): TemplateResult {
   const { exposed, seconds, cause } = step;
   const awaited = settings.late?.trim() ? msg`the network or a late rank` : msg`the network`;
@@ -29,7 +26,7 @@ export function headline({ step, settings }: Timed): TemplateResult {
 
 export function overflow({ total, capacity, fits }: GpuMemory): Words | undefined {
   return fits === false && capacity
-    ? msg`This does not fit: each GPU would hold ${size(total)}, and has ${capacityText(capacity)}.`
+    ? msg`This does not fit: each GPU would hold ${size(total)}, and has ${size(capacity)}.`
     : undefined;
 }
 
@@ -75,7 +72,7 @@ export function memory(held: GpuMemory): TemplateResult {
       `${(100 * bytes) / Math.max(total, capacity ?? 0)}%`,
     );
   const verdict = capacity
-    ? msg`${size(total)} of ${capacityText(capacity)}, before activations.`
+    ? msg`${size(total)} of ${size(capacity)}, before activations.`
     : msg`${size(total)}, before activations.`;
   const problem = overflow(held);
   return html`<div class="card step-report step-memory">

@@ -82,7 +82,7 @@ function limitMark(plot: Plot, formatter: Formatter): unknown {
   const { limit } = curve;
   if (!limit || limit.at < x.domain[0] || limit.at > x.domain[1]) return nothing;
   const place = placeText(curve, limit.at);
-  const text = limit.hidden === "above" ? msg`keeps up from ${place}` : msg`keeps up until ${place}`;
+  const text = limit.hidden === "above" ? msg`keeps up from ${place}` : msg`falls behind at ${place}`;
   return svg`<path class="step-limit" d="M${x(limit.at)} ${top - 4}V${bottom}" />${note(plot, formatter(text), [x(limit.at), top - 8], "faint")}`;
 }
 
