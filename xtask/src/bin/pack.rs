@@ -10,7 +10,7 @@ fn main() -> anyhow::Result<()> {
     options.set_check_sum_type(CheckType::Crc32);
     // The decoder allocates the whole dictionary, and wasm's bytes have no alignment.
     (options.lzma_options.dict_size, options.lzma_options.pb) = (1 << 20, 0);
-    options.lzma_options.nice_len = 273;
+    (options.lzma_options.nice_len, options.lzma_options.lc) = (273, 4);
     let mut writer = XzWriter::new(std::fs::File::create(to)?, options)?;
     writer.write_all(&std::fs::read(from)?)?;
     writer.finish()?;
