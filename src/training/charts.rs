@@ -4,7 +4,7 @@ use super::buckets::USUAL_BUCKET;
 use super::model::Samples;
 use super::program::Program;
 use super::remarks::size;
-use super::timeline::{Load, Timeline};
+use super::timeline::{Timeline, load};
 use super::timer::{Lengths, Timer};
 use super::{Cargo, Changes, Job, Parallel, Training};
 use crate::base::error::Result;
@@ -100,7 +100,7 @@ fn point(training: &Training, job: &Job, program: &Program, lengths: &Lengths) -
         seconds: Timeline::of(program, &lengths, training.late).seconds,
         compute: program.compute(),
         changes: Vec::new(),
-        load: Load::of(program, &lengths, job).ratio(),
+        load: load(program, &lengths, job),
     })
 }
 
@@ -214,7 +214,7 @@ impl Charter<'_, '_> {
             }
             None => without_limit(&points, job),
         };
-        let current = position(&points, job.tokens);
+        let (current, summary) = (position(&points, job.tokens), qualified(summary, job));
         Ok(Curve { axis: Axis::Tokens, points, current, best: None, limit, summary })
     }
 
@@ -251,7 +251,7 @@ impl Charter<'_, '_> {
             None => without_limit(&points, job),
         };
         let limit = limit.map(|ranks| Limit { at: ranks as f64, hidden: Side::Below });
-        let current = position(&points, place);
+        let (current, summary) = (position(&points, place), qualified(summary, job));
         Ok(Curve { axis: Axis::Ranks, points, current, best: None, limit, summary })
     }
 
@@ -310,7 +310,22 @@ fn without_limit(points: &[Point], job: &Job) -> Msg {
         _ if points.len() < 2 => msg!("No other point can be worked out for this machine."),
         _ if !job.overlap => msg!("Overlap is off, so nothing is hidden."),
         0 => msg!("The network keeps up nowhere on this curve."),
-        hidden if hidden == points.len() => msg!("The network keeps up all along this curve."),
+        hidden if hidden == points.len() => {
+            msg!("The network keeps up with the gradients all along this curve.")
+        }
         _ => msg!("The network keeps up on only a part of this curve."),
     }
+}
+
+/// Keeping up says nothing of the collectives that no computing can hide.
+fn qualified(summary: Msg, job: &Job) -> Msg {
+    let never_hidden = [
+        (job.tensor > 1, msg!("The allreduces of tensor parallelism are exposed everywhere.")),
+        (
+            job.parallel == Parallel::Zero1,
+            msg!("The allgather of the weights is exposed everywhere."),
+        ),
+    ];
+    let applies = never_hidden.into_iter().filter(|each| each.0 && job.overlap);
+    applies.fold(summary, |summary, each| summary.then(each.1))
 }

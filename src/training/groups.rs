@@ -48,7 +48,7 @@ pub struct Nodes {
     /// The endpoints under a lowest switch, where there are switches above it.
     leaf: Option<usize>,
     cards: usize,
-    machine: Option<Machine>,
+    pub machine: Option<Machine>,
 }
 
 impl Nodes {

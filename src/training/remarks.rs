@@ -3,7 +3,7 @@
 use super::job::achieved_share;
 use super::model::{Kind, Samples};
 use super::program::Program;
-use super::timeline::{Load, Timeline};
+use super::timeline::{Timeline, load};
 use super::{Cargo, Group, Parallel, TimedBy, Training};
 use crate::base::compact;
 use crate::base::msg::Msg;
@@ -25,12 +25,17 @@ pub fn size(bytes: u64) -> String {
 }
 
 /// What the GPUs wait for most.
-pub fn cause(training: &Training, program: &Program, line: &Timeline, load: Load) -> Option<Msg> {
+pub fn cause(
+    training: &Training,
+    program: &Program,
+    line: &Timeline,
+    lengths: &[f64],
+) -> Option<Msg> {
     let (job, exposed) = (&training.job, line.seconds - program.compute());
     let waited = |cargo: Cargo| line.waited_for[cargo as usize];
     let most = |cargo| line.waited_for.iter().all(|&other| waited(cargo) >= other);
     let is_sharded = job.parallel.shards_weights();
-    let (busy, cover) = (time(load.busy), time(load.cover));
+    let total: f64 = lengths.iter().sum();
     Some(match program.requests.last() {
         _ if exposed <= 0.0 => return None,
         _ if training.late >= exposed / 2.0 => {
@@ -41,10 +46,10 @@ pub fn cause(training: &Training, program: &Program, line: &Timeline, load: Load
             time(waited(Cargo::Activations))
         ),
         _ if !job.overlap => msg!("Overlap is off, so the GPUs wait for every collective."),
-        _ if load.ratio() > 1.0 => msg!(
-            "The network does not keep up: it needs {0}, and only {1} of the step can hide it.",
-            busy,
-            cover
+        _ if load(program, lengths, job) > 1.0 => msg!(
+            "The network does not keep up: the collectives take {0}, and only {1} of that is hidden.",
+            time(total),
+            time((total + training.late - exposed).max(0.0))
         ),
         _ if most(Cargo::Weights) && !is_sharded => msg!(
             "The new weights are allgathered after the optimiser has run, when nothing is left to hide them."
@@ -93,7 +98,16 @@ pub fn notes(training: &Training, is_rough: bool) -> Vec<Msg> {
     let (job, node) = (&training.job, training.nodes.size);
     let (is_hsdp, copies) = (job.parallel == Parallel::Hsdp, job.ranks / job.tensor);
     let harm = &training.scenario.network.impairments;
+    let is_given = |key: &&str| !text(&training.given.pairs, key).trim().is_empty();
+    let unpredicted = Vec::from_iter(["alpha", "gamma", "latency"].into_iter().filter(is_given));
     let notes = [
+        (
+            training.timed_by == TimedBy::Prediction && !unpredicted.is_empty(),
+            msg!(
+                "NCCL's times on real GPUs are predicted, which ignores {0}. For a sum worked by hand, name no GPU.",
+                unpredicted.join(", ")
+            ),
+        ),
         (
             node.is_some_and(|size| job.tensor > size),
             msg!(
@@ -107,7 +121,7 @@ pub fn notes(training: &Training, is_rough: bool) -> Vec<Msg> {
         (
             is_hsdp && copies > 1 && job.shard == 1,
             msg!(
-                "A node has no GPUs left to shard over. The option shard can take in several nodes."
+                "Nothing is sharded, because no GPUs of a node are left over. To shard over several nodes, set the option shard."
             ),
         ),
         (
@@ -126,12 +140,18 @@ pub fn notes(training: &Training, is_rough: bool) -> Vec<Msg> {
     training.notes.iter().cloned().chain(notes).collect()
 }
 
+/// The ways in which a predicted machine is unlike all that were measured.
+pub fn outside_data(training: &Training) -> Vec<Msg> {
+    let is_predicted = training.timed_by == TimedBy::Prediction && training.job.ranks > 1;
+    let machine = training.nodes.machine.filter(|_| is_predicted);
+    machine.map(|machine| machine.outside_data()).unwrap_or_default()
+}
+
 /// What is taken for granted, and then what is left out.
 pub fn assumptions(training: &Training, program: &Program) -> Vec<Msg> {
     let Training { model, job, scenario, .. } = training;
     let mut all = Vec::new();
-    let machine = scenario.machine().ok().flatten();
-    all.extend(machine.map(|machine| machine.description()));
+    all.extend(training.nodes.machine.map(|machine| machine.description()));
     all.push(match training.timed_by {
         TimedBy::Prediction => msg!("Each collective takes what NCCL is predicted to on a healthy machine."),
         TimedBy::Network if training.has_floor => msg!(
@@ -140,10 +160,7 @@ pub fn assumptions(training: &Training, program: &Program) -> Vec<Msg> {
         TimedBy::Network => msg!("Each collective is simulated on the network, with the algorithm {0}.", scenario.algorithm.name),
         TimedBy::Textbook => msg!("Each collective takes the textbook time of the algorithm {0}.", scenario.algorithm.name),
     });
-    let is_predicted = training.timed_by == TimedBy::Prediction;
-    all.extend(
-        machine.filter(|_| is_predicted).map(|machine| machine.outside_data()).unwrap_or_default(),
-    );
+    all.extend(outside_data(training));
     let rate = short(job.flops / 1e12);
     all.push(match scenario.gpu {
         _ if !text(&training.given.pairs, "flops").trim().is_empty() => {

@@ -1,7 +1,7 @@
 //! What is reported of a step.
 
 use super::program::Program;
-use super::timeline::{Load, Timeline};
+use super::timeline::Timeline;
 use super::timer::Lengths;
 use super::{Job, Memory, Timings, Training, remarks};
 use crate::base::msg::Msg;
@@ -176,6 +176,8 @@ pub struct TrainingStep {
     pub cause: Option<Msg>,
     /// What is taken for granted and what is left out, in sentences.
     pub assumptions: Vec<Msg>,
+    /// The ways in which a predicted machine is unlike all that were fitted. They are also among the assumptions.
+    pub outside_data: Vec<Msg>,
     /// What the user should know, such as an option that has no effect.
     pub notes: Vec<Msg>,
 }
@@ -236,8 +238,9 @@ impl TrainingStep {
             algorithm: training.scenario.algorithm.name,
             job: job.clone(),
             memory: Memory::of(training),
-            cause: remarks::cause(training, program, &line, Load::of(program, &lengths, job)),
+            cause: remarks::cause(training, program, &line, &lengths),
             assumptions: remarks::assumptions(training, program),
+            outside_data: remarks::outside_data(training),
             notes: remarks::notes(training, timed.is_rough),
             work: line.work,
             waits: line.waits,

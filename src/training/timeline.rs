@@ -75,34 +75,21 @@ impl Timeline {
     }
 }
 
-/// The collectives of the busiest queue, against the time in which they could hide.
-#[derive(Clone, Copy)]
-pub struct Load {
-    pub busy: f64,
-    pub cover: f64,
-}
-
-impl Load {
-    /// Gradients can hide behind backward, and a sharded model's weights behind forward too. While a
-    /// GPU waits for its activations, the other queues go on.
-    pub fn of(program: &Program, lengths: &[f64], job: &Job) -> Self {
-        let is_sharded = job.parallel.shards_weights();
-        let mut busy = [0.0; 3];
-        for (request, length) in program.requests.iter().zip(lengths) {
-            if is_sharded || request.carries != Cargo::Weights {
-                busy[request.group as usize] += length;
-            }
+/// The time of the busiest queue's collectives, over the time in which they could hide. Above 1, the
+/// network does not keep up.
+///
+/// Gradients can hide behind backward, and a sharded model's weights behind forward too. While a
+/// GPU waits for its activations, the other queues go on.
+pub fn load(program: &Program, lengths: &[f64], job: &Job) -> f64 {
+    let is_sharded = job.parallel.shards_weights();
+    let mut busy = [0.0; 3];
+    for (request, length) in program.requests.iter().zip(lengths) {
+        if is_sharded || request.carries != Cargo::Weights {
+            busy[request.group as usize] += length;
         }
-        let activations = busy[Group::Tensor as usize];
-        let backward = 2.0 * program.forward + activations / 2.0;
-        let cover = if is_sharded { program.compute() + activations } else { backward };
-        let data = Self { busy: busy[Group::Data as usize], cover };
-        let replicas = Self { busy: busy[Group::Replicas as usize], cover: backward };
-        if replicas.ratio() > data.ratio() { replicas } else { data }
     }
-
-    /// Above 1, the network does not keep up.
-    pub fn ratio(self) -> f64 {
-        self.busy / self.cover
-    }
+    let activations = busy[Group::Tensor as usize];
+    let backward = 2.0 * program.forward + activations / 2.0;
+    let cover = if is_sharded { program.compute() + activations } else { backward };
+    (busy[Group::Data as usize] / cover).max(busy[Group::Replicas as usize] / backward)
 }

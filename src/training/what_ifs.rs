@@ -92,8 +92,8 @@ fn candidates(training: &Training) -> Vec<(Msg, Changes)> {
     all
 }
 
-/// The fastest first, after any that make the model fit, which may be slower. None needs more memory than
-/// the step has now, unless the GPU has room for it.
+/// The fastest first. None needs more memory than the step has now, unless the GPU has room for it.
+/// Where some make the model fit, they are the only ones, and may be slower.
 pub fn what_ifs(charter: &mut Charter, by_bucket: Option<&Curve>) -> Result<Vec<WhatIf>> {
     let training = charter.training;
     let Some(own) = charter.own(0.0, Vec::new()) else { return Ok(Vec::new()) };
@@ -106,7 +106,8 @@ pub fn what_ifs(charter: &mut Charter, by_bucket: Option<&Curve>) -> Result<Vec<
         candidates.insert(0, (change, curve.points[best].changes.clone()));
     }
     let Memory { total, capacity, fits, .. } = Memory::of(training);
-    let (mut all, room) = (Vec::new(), FOR_STATE * capacity.unwrap_or(0.0));
+    let (mut fitting, mut faster) = (Vec::new(), Vec::new());
+    let room = FOR_STATE * capacity.unwrap_or(0.0);
     for (change, changes) in candidates {
         let Ok(other) = training.with(&changes) else { continue };
         let needed = Memory::of(&other).total;
@@ -119,9 +120,11 @@ pub fn what_ifs(charter: &mut Charter, by_bucket: Option<&Curve>) -> Result<Vec<
             let change =
                 if makes_it_fit { msg!("{0}, so that the model fits", change) } else { change };
             let (seconds, exposed) = (point.seconds, point.seconds - point.compute);
-            all.push((!makes_it_fit, WhatIf { change, changes, seconds, exposed }));
+            let list = if makes_it_fit { &mut fitting } else { &mut faster };
+            list.push(WhatIf { change, changes, seconds, exposed });
         }
     }
-    all.sort_by(|one, other| one.0.cmp(&other.0).then(one.1.seconds.total_cmp(&other.1.seconds)));
-    Ok(all.into_iter().map(|each| each.1).collect())
+    let mut all = if fitting.is_empty() { faster } else { fitting };
+    all.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
+    Ok(all)
 }

@@ -1175,7 +1175,7 @@ title: string,
  */
 peakFlops: number, 
 /**
- * The bytes of its memory, in the larger of its usual sizes.
+ * The bytes of its memory, in the larger of its usual sizes and in its maker's GB.
  */
 memory: number, 
 /**
@@ -3120,6 +3120,10 @@ cause: Msg | null,
  * What is taken for granted and what is left out, in sentences.
  */
 assumptions: Array<Msg>, 
+/**
+ * The ways in which a predicted machine is unlike all that were fitted. They are also among the assumptions.
+ */
+outsideData: Array<Msg>, 
 /**
  * What the user should know, such as an option that has no effect.
  */

@@ -19,8 +19,11 @@ struct Config(Map<String, Value>);
 pub fn read(text: &Text) -> Result<Model> {
     // `print(model.config)` puts the name of the class first. Blank lines keep the numbers in errors.
     let (before, json) = text.whole.split_at(text.whole.find('{').unwrap_or(0));
-    let json = "\n".repeat(before.matches('\n').count()) + json;
+    let json = "\n".repeat(before.matches('\n').count()) + json.trim_end();
     let config = serde_json::from_str(&json).map(Config).map_err(|error| {
+        if error.is_eof() {
+            return text.error(msg!("the JSON ends too early. Give the whole config.json."));
+        }
         text.error(msg!(
             "line {0} is not valid JSON: {1}. Give the whole config.json as it is.",
             error.line(),

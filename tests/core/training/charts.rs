@@ -32,6 +32,8 @@ fn backward_takes_as_long_as_the_ring_at_2200_tokens_times_all_but_one() {
     let torus =
         curve("model=7B&preset=tpu-torus&algorithm=torus:ports=all&parallel=fsdp", Axis::Ranks);
     assert!(torus.limit.is_none());
+    let split = curve("gpu=h100&parallel=ddp:tensor=8", Axis::Ranks).summary.to_string();
+    assert!(split.ends_with("tensor parallelism are exposed everywhere."), "{split}");
 }
 
 #[case]
@@ -83,8 +85,8 @@ fn advice_never_outgrows_the_memory() {
     assert!(changes(&format!("{slow}&model=1B")).contains(&"Use DDP".into()));
     assert_eq!(changes(&format!("{slow}&model=llama-3-70b")), ["Double the rate of each NIC"]);
     assert_eq!(
-        changes(&format!("{slow}&model=llama-3-70b&parallel=ddp"))[0],
-        "Use FSDP, so that the model fits"
+        changes(&format!("{slow}&model=llama-3-70b&parallel=ddp")),
+        ["Use FSDP, so that the model fits"]
     );
     let ring = changes(&format!("{EIGHT}&topology=ring:8&bandwidth=10GB/s"));
     assert_eq!(ring, ["Send bf16 instead of f32", "Double the rate of each link"]);

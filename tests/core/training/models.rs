@@ -119,6 +119,7 @@ fn what_is_unknown_or_ambiguous_is_refused_with_a_remedy() {
             r#"{"model_type": "llama", "hidden_size": 16e6, "head_dim": 16e6, "num_attention_heads": 16e6}"#,
             "the limit is 10 trillion",
         ),
+        (r#"{"model_type": "lla"#, "ends too early"),
         ("lama-3-8b", "Did you mean llama-3-8b?"),
         ("124,439,808", "thousands"),
         ("name,numel\nhead,NaN\nnorm,768", "line 2"),

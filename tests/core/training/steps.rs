@@ -181,7 +181,7 @@ fn only_very_many_sizes_are_scaled_from_others_and_all_stay_true() {
 fn the_cause_names_what_is_waited_for() {
     for (more, words) in [
         ("", "the last 100 MB of gradients"),
-        ("bandwidth=10GB/s", "it needs 140 ms, and only 80 ms"),
+        ("bandwidth=10GB/s", "take 140 ms, and only 70 ms of that is hidden"),
         ("parallel=ddp:bucket=inf", "in one bucket"),
         ("parallel=ddp:overlap=off", "Overlap is off"),
         ("parallel=zero-1", "after the optimiser"),
@@ -205,6 +205,8 @@ fn keys_have_defaults_units_and_clear_errors() {
         english(&step("parallel=FSDP:bucket=1MiB").notes),
         ["The option bucket has no effect on FSDP."]
     );
+    assert!(english(&step("gpu=a100&alpha=0").notes)[0].contains("ignores alpha"));
+    assert_eq!(step("gpu=h100&ranks=1024").outside_data.len(), 1);
     let notes = english(&step("flops=400&parallel=ddp:bucket=25").notes).join(" ");
     assert!(notes.contains("write 400T") && notes.contains("write 25MiB"), "{notes}");
     assert_eq!(sizes(&step("model=[5]&collective=broadcast&count=3"), Allreduce), [20]);
