@@ -225,8 +225,9 @@ impl Charter<'_, '_> {
         Ok(self.other(&other)?.map(|point| Point { at: ranks as f64, changes, ..point }))
     }
 
+    /// The search for its limit has as large an allowance as its points.
     pub fn by_ranks(&mut self) -> Result<Curve> {
-        let job = &self.training.job;
+        let (job, allowance) = (&self.training.job, self.timer.allowance);
         let most = (4 * job.ranks).next_power_of_two().clamp(4096, limits::RANKS);
         // Blocks of GPUs stay whole.
         let block = job.tensor * if job.parallel == Parallel::Hsdp { job.shard } else { 1 };
@@ -240,17 +241,15 @@ impl Charter<'_, '_> {
         let place = job.ranks as f64;
         let own = self.own(place, vec![("ranks", Some(job.ranks.to_string()))]);
         let points = with_own(points, own);
-        let limit = match crossing(&points, place, job, Side::Below) {
-            Some([hidden, exposed]) => {
-                Some(self.first_exposed(hidden.at as usize, exposed.at as usize, block)?)
+        self.timer.allowance = allowance;
+        let (limit, summary) = match crossing(&points, place, job, Side::Below) {
+            Some(pair) => {
+                let (ranks, summary) =
+                    self.first_exposed(pair.map(|point| point.at as usize), block)?;
+                (Some(Limit { at: ranks as f64, hidden: Side::Below }), summary)
             }
-            None => None,
+            None => (None, without_limit(&points, job)),
         };
-        let summary = match limit {
-            Some(ranks) => msg!("The network stops keeping up at {0} GPUs.", grouped(ranks as u64)),
-            None => without_limit(&points, job),
-        };
-        let limit = limit.map(|ranks| Limit { at: ranks as f64, hidden: Side::Below });
         let (current, summary) = (position(&points, place), qualified(summary, job));
         Ok(Curve { axis: Axis::Ranks, points, current, best: None, limit, summary })
     }
@@ -258,17 +257,25 @@ impl Charter<'_, '_> {
     /// Bisects between two numbers of GPUs. Beyond one node, it counts whole nodes.
     fn first_exposed(
         &mut self,
-        mut hidden: usize,
-        mut exposed: usize,
+        [mut hidden, mut exposed]: [usize; 2],
         block: usize,
-    ) -> Result<usize> {
+    ) -> Result<(usize, Msg)> {
         let unit = self.training.nodes.whole.filter(|&node| hidden >= node).unwrap_or(1).max(block);
         loop {
             let middle = hidden.midpoint(exposed) / unit * unit;
-            match if middle > hidden { self.on(middle)? } else { None } {
+            let [from, to] = [hidden, exposed].map(|ranks| grouped(ranks as u64));
+            if middle <= hidden {
+                return Ok((exposed, msg!("The network stops keeping up at {0} GPUs.", to)));
+            }
+            match self.on(middle)? {
                 Some(point) if point.load > 1.0 => exposed = middle,
                 Some(_) => hidden = middle,
-                None => return Ok(exposed),
+                None => {
+                    return Ok((
+                        exposed,
+                        msg!("The network keeps up at {0} GPUs, but not at {1}.", from, to),
+                    ));
+                }
             }
         }
     }

@@ -85,7 +85,8 @@ pub fn training_charts(
     let by_bucket = charter.by_bucket()?;
     charter.timer.allowance += FOR_A_CURVE;
     let what_ifs = what_ifs::what_ifs(&mut charter, by_bucket.as_ref())?;
-    charter.timer.allowance += FOR_A_CURVE;
+    // More GPUs would use up any allowance, so this curve gets nothing that is left over.
+    charter.timer.allowance = FOR_A_CURVE;
     let curves = by_bucket.into_iter().chain([charter.by_ranks()?, by_tokens]).collect();
     Ok(Timed { result: TrainingCharts { curves, what_ifs }, timings: timer.timings })
 }
