@@ -91,6 +91,76 @@ test("a wrong model keeps its text and the last picture, and a parallelism bring
   assert.equal((await settingsOf(page)).algorithm, "double-binary-tree");
   await choose(page, "GPU", "a100");
   assert.match(await textOf(page, ".messages"), /does not fit: each GPU would hold 112 GB/);
+  assert.equal(await page.getByText("does not fit").count(), 1);
+});
+
+test("a homework can be entered through the controls alone", async () => {
+  const page = await world.open("ranks=16&gpu=a100&tokens=2048&view=training&hide=charts,what-ifs");
+  const algorithm = () => textOf(page, "#algorithm option:checked");
+  await choose(page, "Tokens", "Other…");
+  await page.locator("#tokens:focus").waitFor();
+  assert.equal(await algorithm(), "NCCL's choice");
+  const example = await page.locator("#slow[placeholder*='>']").getAttribute("placeholder");
+  await enter(page, "Slow links", example.replace("e.g. ", ""));
+  assert.match(await textOf(page, ".impairments"), /10× slower/);
+  assert.equal(await page.locator("[role=alert]").count(), 0);
+  await enter(page, "Slow links", "");
+
+  await enter(page, "GPUs in all", "two dozen");
+  assert.match(await textOf(page, "#ranks-problem"), /two dozen/);
+  assert.equal(await page.locator("#ranks").inputValue(), "two dozen");
+  await enter(page, "GPUs in all", "24");
+  assert.match(await textOf(page, "[aria-label='Number of GPUs'] :checked"), /^24$/);
+  await choose(page, "Number of GPUs", "8");
+  await choose(page, "GPU", "ideal GPUs");
+  await choose(page, "Topology", "a ring");
+  assert.equal(await algorithm(), "Ring");
+  await choose(page, "Model", "tensors");
+  const typed = {
+    "A Hugging Face config.json": "8x25M",
+    "Tokens a GPU": "1,000",
+    "FLOP/s a GPU": "10T",
+    "start-up": "0",
+    "W, bandwidth": "25 GB/s",
+  };
+  for (const [label, text] of Object.entries(typed)) await enter(page, label, text);
+  assert.match(await headline(page), /^7 ms of each 127 ms/);
+  await choose(page, "Overlap", "off");
+  assert.match(await headline(page), /of each 176 ms/);
+  assert.match(await textOf(page, ".sentence"), /\(no overlap\)/);
+  await choose(page, "Overlap", "on");
+  await enter(page, "W, bandwidth", "10 GB/s");
+  assert.match(await headline(page), /of each 190 ms/);
+
+  await enter(page, "Bucket size", "100MiB");
+  await choose(page, "Parallelism", "fsdp");
+  assert.match(await textOf(page, ".decision"), /reset the bucket size/);
+  await press(page, "Undo");
+  await ready(page);
+  assert.equal(await page.getByLabel("Bucket size").inputValue(), "100MiB");
+});
+
+test("leaving Training ends the Worker that is busy with its charts", async () => {
+  const page = await world.open("view=training&hide=charts,what-ifs");
+  await page.evaluate(() => {
+    const { postMessage, terminate } = Worker.prototype;
+    // The charts never come, so whatever waits behind them waits for ever.
+    Worker.prototype.postMessage = function (message, ...rest) {
+      if (JSON.stringify(message).includes("trainingCharts")) window.charting = this;
+      else postMessage.call(this, message, ...rest);
+    };
+    Worker.prototype.terminate = function () {
+      window.isEnded ||= this === window.charting;
+      terminate.call(this);
+    };
+    document.querySelector("allreduce-playground").removeAttribute("hide");
+  });
+  await page.waitForFunction(() => window.charting);
+  await page.getByLabel("Transfer").press("End");
+  await page.keyboard.press("Enter");
+  await page.locator(".cost-panel .total strong").waitFor();
+  await page.waitForFunction(() => window.isEnded);
+  assert.equal((await settingsOf(page)).view, undefined);
 });
 
 test("Explore's machine comes along, and the dialog exports what the API does", async () => {
@@ -111,6 +181,13 @@ test("Explore's machine comes along, and the dialog exports what the API does", 
   assert.equal(csv.trim().split("\n").length, (await trainingStep({ ranks: 8 })).transfers.length + 1);
   assert.equal(await saved("by bucket size", "SVG"), await exportAs("svg", { ...settings, axis: "bucket" }));
   assert.match(await exportAs("svg", WORKED), /7 ms of a step of 127 ms/);
+  assert.match(
+    (await exportAs("svg", { gpu: "a100", ranks: 16, parallel: "ddp:tensor=2" })).replace(
+      /(<[^>]*>|\s)+/g,
+      " ",
+    ),
+    /\(2-way tensor parallelism\) .* on 16 A100s in nodes of 8, with links of 25 GB\/s/,
+  );
   await assert.rejects(exportAs("svg", { parallel: "fsdp", axis: "bucket" }), {
     code: "conflict",
     key: "axis",

@@ -1,6 +1,5 @@
 // What each command does and takes. Its help and the check of its flags both read this.
-import { SCENARIO_KEYS } from "../core/types.js";
-import { TRAINING_KEYS } from "../model/places.js";
+import { SCENARIO_KEYS, TRAINING_KEYS } from "../core/types.js";
 import { VIEW_KEYS } from "../model/settings.js";
 
 /** By name, the word that stands for a flag's value, if it takes one, and what it does. */
@@ -194,7 +193,7 @@ export type CommandName = keyof typeof TABLE;
 export const COMMANDS: Record<CommandName, Command> = TABLE;
 
 /** The scenario keys that a command's help leaves out. They are still taken, so that a link's keys can be passed as they are. */
-export function ignoredBy(command: CommandName | undefined): string[] {
+export function ignoredBy(command: CommandName | undefined): readonly string[] {
   return (command && COMMANDS[command].ignores) ?? TRAINING_KEYS;
 }
 

@@ -1,6 +1,6 @@
 // `allreduce export FORMAT`
 import { exportAs } from "../api/index.js";
-import { TRAINING_KEYS } from "../model/places.js";
+import { TRAINING_KEYS } from "../core/types.js";
 import { isViewKey, type Settings } from "../model/settings.js";
 import { sectionOf, viewOf } from "../model/view-keys.js";
 import { PICTURE } from "./commands.js";

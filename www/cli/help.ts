@@ -1,7 +1,7 @@
 // `allreduce --help`, and each command's own.
 import { catalogue } from "../api/calls.js";
 import type { Catalogue } from "../core/types.js";
-import { TRAINING_KEYS } from "../model/places.js";
+import { TRAINING_KEYS } from "../core/types.js";
 import { inTools } from "../workers/prepare.js";
 import { COMMANDS, type CommandName, ignoredBy } from "./commands.js";
 import { describe, entryText, paragraphs, table } from "./print.js";

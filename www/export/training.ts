@@ -1,17 +1,19 @@
 // A training step's timeline and charts, for a slide or a spreadsheet.
 
+import * as core from "../../pkg/core.js";
 import { AllreduceError } from "../core/errors.js";
-import { english, joined, msg, plural, type Words } from "../core/msg.js";
+import { english, joined, msg, type Words } from "../core/msg.js";
 import type { Prepared } from "../core/prepared.js";
-import type { TrainingCatalogue, TrainingCurve, TrainingStep } from "../core/types.js";
+import type { Catalogue, TrainingCatalogue, TrainingCurve, TrainingStep } from "../core/types.js";
 import type { Settings } from "../model/settings.js";
 import { timingOf } from "../model/view-keys.js";
 import styles from "../styles/training-pictures.css";
 import { type Formatter, svg } from "../text/templates.js";
 import type { Figure, Size } from "../views/context.js";
 import { chartPicture, plotOf } from "../views/training/chart.js";
+import { machineOf, machineText } from "../views/training/machine.js";
 import { heightFor, lanesOf, timelinePicture } from "../views/training/timeline.js";
-import { chartTitle, count, overlapRemark, stepSummary } from "../views/training/words.js";
+import { chartTitle, count, departures, overlapRemark, stepSummary } from "../views/training/words.js";
 import { inTools } from "../workers/prepare.js";
 import { chartStep, timeStep } from "../workers/training.js";
 
@@ -39,24 +41,18 @@ function zoomed(draw: (size: Size) => unknown): Figure["draw"] {
     svg`<g transform="scale(${ZOOM})">${draw({ width: width / ZOOM, height: height / ZOOM })}</g>`;
 }
 
-function jobText({ job }: TrainingStep, { parallelisms }: TrainingCatalogue): Words {
+/** What a figure is of. */
+export function jobText({ job }: TrainingStep, { parallelisms }: TrainingCatalogue, machine: Words): Words {
   const parallelism = parallelisms.find(({ name }) => name === job.parallel)?.title ?? job.parallel;
   const samples = job.samples === "images" ? msg`images a GPU` : msg`tokens a GPU`;
-  return msg`Training ${job.model} with ${parallelism} and ${count(job.tokens)} ${samples} on ${plural(job.ranks, "{0} GPU", "{0} GPUs")}.`;
+  return msg`Training ${job.model} with ${joined([parallelism, ...departures(job)], " ")} and ${count(job.tokens)} ${samples} on ${machine}.`;
 }
 
-export function timelineFigure(
-  step: TrainingStep,
-  catalogue: TrainingCatalogue,
-  formatter: Formatter,
-): Figure {
+export function timelineFigure(step: TrainingStep, subject: Words, formatter: Formatter): Figure {
   return {
     name: "training-step",
     title: msg`The timeline of a training step`,
-    caption: joined(
-      [jobText(step, catalogue), stepSummary(step), ...overlapRemark(step), step.cause ?? ""],
-      " ",
-    ),
+    caption: joined([subject, stepSummary(step), ...overlapRemark(step), step.cause ?? ""], " "),
     styles,
     draw: zoomed(({ width, height }) => {
       const own = Math.min(height, heightFor(step, 64));
@@ -70,7 +66,7 @@ export function timelineFigure(
 
 export function curveFigure(
   step: TrainingStep,
-  catalogue: TrainingCatalogue,
+  subject: Words,
   curve: TrainingCurve,
   formatter: Formatter,
 ): Figure {
@@ -78,7 +74,7 @@ export function curveFigure(
   return {
     name: `training-by-${axis}`,
     title: chartTitle(axis, step.job),
-    caption: joined([jobText(step, catalogue), summary], " "),
+    caption: joined([subject, summary], " "),
     styles,
     draw: zoomed((size) => chartPicture(plotOf(curve, size), points[current], formatter)),
     table: [
@@ -91,11 +87,12 @@ export function curveFigure(
 /** The chart that `axis` names, or else the timeline. */
 export async function trainingFigure(scenario: Prepared, settings: Settings): Promise<Figure> {
   const step = await timeStep(scenario, timingOf(settings));
-  const catalogue = await inTools({ verb: "trainingCatalogue" });
-  if (!settings.axis) return timelineFigure(step, catalogue, english);
+  const machine = machineText(core.catalogue() as Catalogue, settings, machineOf(scenario, step.job.ranks));
+  const subject = jobText(step, await inTools({ verb: "trainingCatalogue" }), machine);
+  if (!settings.axis) return timelineFigure(step, subject, english);
   const { curves } = await chartStep(scenario, timingOf(settings));
   const curve = curves.find(({ axis }) => axis === settings.axis);
-  if (curve) return curveFigure(step, catalogue, curve, english);
+  if (curve) return curveFigure(step, subject, curve, english);
   throw AllreduceError.at(
     "conflict",
     "axis",

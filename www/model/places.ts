@@ -1,4 +1,5 @@
 // Explore, Questions, Lessons, Lab, Training and Your cluster, and the keys that each of them owns.
+import { TRAINING_KEYS } from "../core/types.js";
 import { DIAGNOSIS_KEYS, only, type SettingKey, type Settings } from "./settings.js";
 import { type Section, sectionOf } from "./view-keys.js";
 
@@ -9,9 +10,6 @@ export const SHARED_KEYS: SettingKey[] = ["theme", "notation", "units", "languag
 
 /** The keys that only Your cluster has. */
 export const CLUSTER_KEYS: SettingKey[] = ["side", ...DIAGNOSIS_KEYS];
-
-/** The keys that only Training has. */
-export const TRAINING_KEYS: SettingKey[] = ["model", "parallel", "tokens", "flops"];
 
 const OWNERS: Partial<Record<SettingKey, Place>> = {
   question: "explore",

@@ -17,6 +17,9 @@ const beforeStop =
 export const RENAMED: [old: string, template: string, change?: string[] | ((old: string) => string)][] = [
   ["marks n messages that slow each other.{0}", "marks n messages that slow each other.", [""]],
   ["Desk", "Editor"],
+  ["nics", "NICs a node"],
+  ["local-bandwidth", "Bandwidth in a node"],
+  ["local-latency", "Delay in a node"],
   ["The link", "From the page’s address"],
   ["The schedule for MSCCL, or LogGOPSim", "The schedule for MSCCL (in place), or LogGOPSim"],
   ["rank {0} {1} late", "rank {0} starts {1} late"],

@@ -1,12 +1,14 @@
 // Explore's pickers and fields read a model of one collective. Here they get the step's machine and algorithm in its place.
 
-import type { TrainingCatalogue, TrainingStep } from "../core/types.js";
+import { withoutKeys } from "../core/prepared.js";
+import { IMPAIRMENT_KEYS, type TrainingCatalogue, type TrainingStep } from "../core/types.js";
 import type { Model } from "../model/model.js";
 import { NCCL } from "../model/prediction.js";
 import type { Changes, Settings } from "../model/settings.js";
 import { algorithmIn } from "../model/written.js";
 import type { ChoiceState, ViewContext } from "../views/context.js";
-import type { TrainingState } from "./state.js";
+import { machineAlone } from "../views/training/machine.js";
+import type { Timed, TrainingState } from "./state.js";
 
 export type TrainingContext = ViewContext & {
   catalogue: TrainingCatalogue;
@@ -14,6 +16,9 @@ export type TrainingContext = ViewContext & {
   step: TrainingStep | undefined;
   /** The settings that it is of. */
   stepSettings: Settings | undefined;
+  /** The name of a link that the step's machine has, once that is known. */
+  someLink(): string | undefined;
+  giveWay: TrainingState["giveWay"];
 };
 
 /** The model that was on screen when a choice was made. */
@@ -24,12 +29,22 @@ function withoutNccl(changes: Changes): Changes {
   return changes.algorithm === NCCL ? { ...changes, algorithm: null } : changes;
 }
 
+/** A network too large to draw has the first GPU's links of a smaller one. */
+const DRAWN_RANKS = 64;
+
+function someLink({ asyncTask }: ViewContext, timed: Timed): string | undefined {
+  const machine = machineAlone(timed.scenario, Math.min(timed.step.job.ranks, DRAWN_RANKS));
+  const scenario = withoutKeys(machine, [...IMPAIRMENT_KEYS, "ids", "placement"]);
+  const drawing = asyncTask({ verb: "drawing", scenario, aspect: 1 })?.result;
+  return drawing?.cables[0]?.map((end) => drawing.vertices[end]?.name).join(">");
+}
+
 export function trainingContext(
   context: ViewContext,
-  { timed, isBehind }: TrainingState,
+  state: TrainingState,
   catalogue: TrainingCatalogue,
 ): TrainingContext {
-  const { decision } = context;
+  const [{ decision }, { timed, isBehind }] = [context, state];
   const algorithm = timed && algorithmIn(context.model.catalogue, timed.step.algorithm);
   const model = { ...context.model, ...(timed && { cost: timed.machine }), ...(algorithm && { algorithm }) };
   const asSeen = (from: ChoiceState): ChoiceState => ({ ...from, model: modelsAt.get(from) ?? model });
@@ -38,6 +53,8 @@ export function trainingContext(
     catalogue,
     step: timed?.step,
     stepSettings: timed?.settings,
+    someLink: () => timed && someLink(context, timed),
+    giveWay: (other) => state.giveWay(other),
     model,
     isBehind: isBehind && !context.isOutdated,
     decision: decision && { ...decision, from: asSeen(decision.from) },

@@ -1,21 +1,23 @@
 // "Training": how much of a step waits for the network, and what would help.
 
+import { ref } from "lit/directives/ref.js";
 import type { AllreduceError } from "../core/errors.js";
 import { joined, msg, type Words } from "../core/msg.js";
-import { curveFigure, timelineFigure } from "../export/training.js";
+import { curveFigure, jobText, timelineFigure } from "../export/training.js";
 import { SHARED_STYLES } from "../styles/on-demand.js";
 import pictures from "../styles/training-pictures.css";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Figure, LazyPanel, ViewContext } from "../views/context.js";
-import { decisionBanner } from "../views/decision.js";
 import { impairmentsBanner } from "../views/network/selection.js";
 import { errorBanner } from "../views/sentence.js";
+import { machineText } from "../views/training/machine.js";
 import { loading, waiting } from "../views/waiting.js";
 import { ChartsView } from "./charts-view.js";
 import { type TrainingContext, trainingContext } from "./context.js";
+import { choiceBanner } from "./decision.js";
 import { ModelBox } from "./model-box.js";
 import { hasField, more } from "./more.js";
-import { assumptions, headline, memory, overflow, whatIfs } from "./reports.js";
+import { assumptions, caution, headline, memory, overflow, whatIfs } from "./reports.js";
 import { sentence } from "./sentence.js";
 import { type Timed, TrainingState } from "./state.js";
 import { TimelineView } from "./timeline-view.js";
@@ -32,6 +34,7 @@ class Training implements LazyPanel {
   readonly #box = new ModelBox();
   readonly #timeline = new TimelineView();
   readonly #charts = new ChartsView();
+  #isShown = false;
 
   figures: Figure[] | undefined;
 
@@ -47,7 +50,18 @@ class Training implements LazyPanel {
     this.#state.stop();
   }
 
+  /** The work ends when Training leaves the page, since other places wait for the same Worker. */
+  readonly #notePresence = (marker?: Element): void => {
+    this.#isShown = marker !== undefined;
+    // Another language takes it out and puts it back in one go.
+    queueMicrotask(() => this.#isShown || this.pause());
+  };
+
   render(outer: ViewContext): TemplateResult {
+    return html`${this.#content(outer)}<span hidden ${ref(this.#notePresence)}></span>`;
+  }
+
+  #content(outer: ViewContext): TemplateResult {
     const [state, { shows, formatter }] = [this.#state, outer];
     const retry = (): void => {
       state.stop();
@@ -55,11 +69,15 @@ class Training implements LazyPanel {
     };
     state.follow(outer, shows("charts") || shows("what-ifs"), () => outer.show({}));
     const { timed, catalogue, charts } = state;
+    const subject =
+      timed &&
+      catalogue &&
+      jobText(timed.step, catalogue, machineText(outer.model.catalogue, timed.settings, timed.machine));
     this.figures =
-      timed && catalogue && !state.isBehind
+      timed && subject && !state.isBehind
         ? [
-            timelineFigure(timed.step, catalogue, formatter),
-            ...(charts?.curves ?? []).map((curve) => curveFigure(timed.step, catalogue, curve, formatter)),
+            timelineFigure(timed.step, subject, formatter),
+            ...(charts?.curves ?? []).map((curve) => curveFigure(timed.step, subject, curve, formatter)),
           ]
         : undefined;
     if (!catalogue) return outer.error ? errorBanner({ ...outer, retry }, outer.error) : loading();
@@ -75,7 +93,7 @@ class Training implements LazyPanel {
     return html`${hasControls ? sentence(context, this.#box) : nothing}
       ${isBoxOpen ? this.#box.render(context) : nothing}
       <div class="messages">
-        ${error && !isInField ? errorBanner(context, error) : nothing}${decisionBanner(context)}${impairmentsBanner(context)}
+        ${error && !isInField ? errorBanner(context, error) : nothing}${choiceBanner(context)}${impairmentsBanner(context)}
         ${tooLarge ? html`<p class="message problem" role="status">${tooLarge}</p>` : nothing}
         ${step?.notes.length && shows("notes") ? html`<p class="message" role="status">${joined(step.notes, " ")}</p>` : nothing}
       </div>
@@ -96,7 +114,7 @@ class Training implements LazyPanel {
     const isCharting = !isBehind && !isOutdated && !charts && (shows("charts") || shows("what-ifs"));
     const isStale = isBehind && this.#state.isSlow;
     return html`<div class="card step-panel" ?data-stale=${isStale}>
-        ${headline(timed)}${shows("timeline") ? this.#timeline.render(context, timed, this.#charts.isDragging) : nothing}
+        ${headline(timed)}${shows("notes") ? caution(step) : nothing}${shows("timeline") ? this.#timeline.render(context, timed, this.#charts.isDragging) : nothing}
       </div>
       <div class="step-rest">
         ${isCharting ? this.#progress(msg`Drawing the charts`) : nothing}

@@ -1,19 +1,20 @@
 // What waits behind "More" in Training: the parallelism's options, and Explore's fields for the machine.
 
 import { capitalised, msg, type Words } from "../core/msg.js";
-import type { Setting } from "../core/types.js";
 import * as format from "../format/index.js";
+import { NCCL } from "../model/prediction.js";
 import type { SettingKey } from "../model/settings.js";
 import { algorithmIn, nameIn, writeChoice } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { control, type Field, field, gpuOf, hardware, NETWORK, optionFields } from "../views/more.js";
+import { toRanks } from "../views/picks.js";
 import type { TrainingContext } from "./context.js";
 import { parallelismOf, parallelOptions } from "./picks.js";
 
 const OPTION_LABELS: Record<string, Words> = {
   bucket: msg`Bucket size`,
   overlap: msg`Overlap`,
-  tensor: msg`Tensor ways`,
+  tensor: msg`Tensor parallelism`,
   shard: msg`GPUs a shard group`,
 };
 
@@ -26,7 +27,7 @@ function machineFields(context: TrainingContext): Field[] {
 /** Whether the open panel shows this key's error beside its field. */
 export function hasField(context: TrainingContext, key: string | null): boolean {
   const keys = [...machineFields(context), ...NETWORK].map((each) => each.key);
-  return [...keys, "dtype", "flops"].some((each) => each === key && context.shows(each));
+  return [...keys, "tokens", "ranks", "dtype", "flops"].some((each) => each === key && context.shows(each));
 }
 
 function parallelFields(context: TrainingContext): TemplateResult[] {
@@ -53,7 +54,7 @@ function ownField(
   context: TrainingContext,
   key: SettingKey,
   label: Words,
-  { hint, ...own }: Partial<Setting> & { hint?: Words | undefined },
+  { hint, ...own }: { hint?: Words | undefined; choices?: string[]; default?: string },
 ): unknown {
   const { settings, error, model } = context;
   const setting = model.catalogue.keys.find(({ name }) => name === key);
@@ -67,7 +68,32 @@ function ownField(
     hint,
     problem: error?.key === key && hasField(context, key) ? error.reason : undefined,
     labelOf: (value) => (isAlgorithm && algorithmIn(model.catalogue, value)?.title) || value,
-    enter: (text) => context.choose([key], () => ({ [key]: text || null })),
+    enter: (text) =>
+      context.choose([key], (from) => {
+        if (key === "ranks" && /^[1-9]\d{0,8}$/.test(text)) return toRanks(from, Number(text));
+        return { [key]: text === "" || text === own.default ? null : text };
+      }),
+  });
+}
+
+/** What runs unless an algorithm is named. */
+function usualAlgorithm(context: TrainingContext): string {
+  const { settings, step, stepSettings, model } = context;
+  if (step && !settings.algorithm && !stepSettings?.algorithm) return nameIn(step.algorithm);
+  const usual = model.catalogue.collectives.find(([name]) => name === "allreduce")?.[1];
+  return gpuOf(context) ? NCCL : (usual ?? "");
+}
+
+/** The examples name a link of the machine that is shown. */
+function networkFields(context: TrainingContext): Field[] {
+  const link = context.someLink();
+  const hints: Partial<Record<SettingKey, Words>> = {
+    slow: link ? msg`e.g. ${link}:10` : "",
+    cut: link ? msg`e.g. ${link}` : "",
+  };
+  return NETWORK.map((each) => {
+    const hint = hints[each.key];
+    return hint === undefined ? each : { ...each, hint };
   });
 }
 
@@ -89,6 +115,10 @@ export function more(context: TrainingContext): TemplateResult {
     ${group(
       "job",
       msg`Training`,
+      ownField(context, "tokens", step?.job.samples === "images" ? msg`Images a GPU` : msg`Tokens a GPU`, {
+        hint: step && String(step.job.tokens),
+      }),
+      ownField(context, "ranks", msg`GPUs in all`, { hint: step && String(step.job.ranks) }),
       parallelFields(context),
       ownField(context, "dtype", msg`Gradients’ type`, { choices: ["f32", "bf16", "f16"] }),
       ownField(context, "flops", msg`FLOP/s a GPU`, {
@@ -96,12 +126,11 @@ export function more(context: TrainingContext): TemplateResult {
       }),
       ownField(context, "algorithm", msg`Algorithm`, {
         choices: able.map(({ name }) => name),
-        default: msg`the usual one`,
-        hint: msg`usual`,
+        default: usualAlgorithm(context),
       }),
       optionFields(context, "algorithm", algorithmIn(catalogue, settings.algorithm ?? "")),
     )}
     ${group("hardware", msg`Hardware`, fields(machineFields(context)), optionFields(context, "gpu", gpu && { name: gpu.name, options: catalogue.gpuOptions }))}
-    ${group("values", msg`Network`, fields([{ ...TOPOLOGY, hint: model.cost.topology }]), optionFields(context, "topology", topology), fields(NETWORK))}
+    ${group("values", msg`Network`, fields([{ ...TOPOLOGY, hint: model.cost.topology }]), optionFields(context, "topology", topology), fields(networkFields(context)))}
   </div>`;
 }

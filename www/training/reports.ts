@@ -24,6 +24,11 @@ export function headline({ step, settings }: Timed): TemplateResult {
   </div>`;
 }
 
+/** The first way in which the machine is unlike those that were measured. The assumptions have the rest. */
+export function caution({ outsideData: [first] }: TrainingStep): TemplateResult | typeof nothing {
+  return first ? html`<p class="step-caution"><b>${msg`Outside the data.`}</b> ${first}</p>` : nothing;
+}
+
 export function overflow({ total, capacity, fits }: GpuMemory): Words | undefined {
   return fits === false && capacity
     ? msg`This does not fit: each GPU would hold ${size(total)}, and has ${size(capacity)}.`
@@ -77,7 +82,7 @@ export function memory(held: GpuMemory): TemplateResult {
   const problem = overflow(held);
   return html`<div class="card step-report step-memory">
     <h2>${msg`Memory of each GPU`}</h2>
-    <p class=${problem ? "problem" : nothing}>${problem ?? verdict}</p>
+    <p class=${problem ? "problem" : nothing}>${verdict}</p>
     <div class="memory-bar">${parts.map(([part]) => html`<i data-part=${part} ${ref(share("width", held[part]))}></i>`)}${problem && capacity ? html`<b ${ref(share("left", capacity))}></b>` : nothing}</div>
     <ul>${parts.map(([part, name]) => html`<li><i data-part=${part}></i>${name}<span>${size(held[part])}</span></li>`)}</ul>
   </div>`;

@@ -1,14 +1,15 @@
 // The training job as one sentence of pickers.
 
-import { msg, plural, type Words } from "../core/msg.js";
+import { msg, type Words } from "../core/msg.js";
 import type { Changes, SettingKey } from "../model/settings.js";
-import { nameIn, optionsIn } from "../model/written.js";
+import { nameIn } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ChoiceState } from "../views/context.js";
-import { type Choice, including, picker } from "../views/controls.js";
+import { type Choice, including, picker, textOf } from "../views/controls.js";
 import { gpuOf, toGpu } from "../views/more.js";
 import { PRESET, toRanks } from "../views/picks.js";
-import { count } from "../views/training/words.js";
+import { idealGpus, perNodeIn } from "../views/training/machine.js";
+import { count, departures } from "../views/training/words.js";
 import type { TrainingContext } from "./context.js";
 import { type ModelBox, OWN_MODELS } from "./model-box.js";
 import { parallelismOf, toModel, toNetwork, toNodes, toParallelism } from "./picks.js";
@@ -21,6 +22,8 @@ const RANKS = doublings(0, 14);
 const PER_NODE = ["1", "2", "4", "8"];
 /** Marks a size of node among the topologies. */
 const NODES = "nodes ";
+/** The entry that leads to a number's field. */
+const OTHER = "other number";
 
 /** A picker, or plain text where its key is hidden. */
 function word(
@@ -65,7 +68,18 @@ function numberWord(
   const choices = numbers
     .sort((one, other) => one - other)
     .map((each) => ({ value: String(each), label: count(each) }));
-  return word(context, key, label, choices, asWritten(text), chooser(context, [key], changesFor));
+  const other = context.shows("more") ? [{ value: OTHER, label: msg`Other…` }] : [];
+  const pick = (value: string): void =>
+    value === OTHER ? context.show({ isMoreOpen: true }) : chooser(context, [key], changesFor)(value);
+  const focusField = (event: Event): void => {
+    const root = (event.target as Element).getRootNode() as ShadowRoot;
+    requestAnimationFrame(() => {
+      const field = root.querySelector<HTMLInputElement>(`#${key}`);
+      field?.focus();
+      field?.select();
+    });
+  };
+  return html`<span class="phrase" @change=${{ handleEvent: (event: Event) => textOf(event) === OTHER && focusField(event), capture: true }}>${word(context, key, label, [...choices, ...other], asWritten(text), pick)}</span>`;
 }
 
 function modelWord(context: TrainingContext, box: ModelBox): TemplateResult {
@@ -96,7 +110,7 @@ function gpuWord(context: TrainingContext): TemplateResult {
       value: name,
       label: ranks === 1 ? title : msg`${title}s`,
     })),
-    { value: "", label: plural(ranks, "GPU", "GPUs"), group: msg`Of no particular kind` },
+    { value: "", label: idealGpus(ranks), group: msg`As in a textbook` },
   ];
   return word(
     context,
@@ -115,8 +129,7 @@ function networkWords(context: TrainingContext): TemplateResult {
     (error?.key === "topology" || !context.step) && settings.topology
       ? settings.topology
       : model.cost.topology;
-  const perNode =
-    nameIn(topology) === "cluster" ? optionsIn(topology, "per-node").get("per-node") : undefined;
+  const perNode = perNodeIn(topology);
   const nodes = (size: string): Choice => ({ value: NODES + size, label: msg`nodes of ${size.slice(0, 8)}` });
   const choices = [
     ...PER_NODE.map(nodes),
@@ -146,6 +159,7 @@ export function sentence(context: TrainingContext, box: ModelBox): TemplateResul
   return html`<div class="sentence">
     <span class="phrase"><span>${msg`Train`}</span>${modelWord(context, box)}</span>
     <span class="phrase"><span>${msg`with`}</span>${word(context, "parallel", msg`Parallelism`, parallelisms, parallel, pickParallel)}</span>
+    ${step ? departures(step.job).map((words) => html`<span>${words}</span>`) : nothing}
     <span class="phrase"><span>${msg`and`}</span>${numberWord(context, "tokens", samples === "images" ? msg`Images` : msg`Tokens`, SAMPLES[samples], (_, tokens) => ({ tokens }))}
       <span>${samples === "images" ? msg`images a GPU` : msg`tokens a GPU`}</span></span>
     <span class="phrase"><span>${msg`on`}</span>${numberWord(context, "ranks", msg`Number of GPUs`, RANKS, (from, ranks) => toRanks(from, Number(ranks)))}${gpuWord(context)}</span>

@@ -1,22 +1,15 @@
 // Keeps a step and its charts in step with the settings. The step goes first, so that a slider never waits for a chart.
 
 import { type AllreduceError, toError } from "../core/errors.js";
-import { type Prepared, withKeys, withoutKeys } from "../core/prepared.js";
-import {
-  type Cost,
-  SCENARIO_KEYS,
-  type TrainingCatalogue,
-  type TrainingCharts,
-  type TrainingStep,
-} from "../core/types.js";
+import type { Prepared } from "../core/prepared.js";
+import type { Cost, TrainingCatalogue, TrainingCharts, TrainingStep } from "../core/types.js";
 import type { AsyncTask } from "../model/async-tasks.js";
 import { type Settings, scenarioOf } from "../model/settings.js";
 import { timingOf } from "../model/view-keys.js";
 import type { Context } from "../views/context.js";
-import { MACHINE_KEYS } from "../views/to-training.js";
+import { machineOf } from "../views/training/machine.js";
 import type { CallOptions } from "../workers/calls.js";
 import { inTools, prepare } from "../workers/prepare.js";
-import { perform } from "../workers/tasks.js";
 import { chartStep, timeStep } from "../workers/training.js";
 
 /** Ending a call costs a new Worker, so one that is overtaken may first run for this long. */
@@ -30,13 +23,9 @@ const SLOW_MS = 300;
 export interface Timed {
   step: TrainingStep;
   settings: Settings;
+  scenario: Prepared;
   /** The ranks, the topology and the hardware with their defaults filled in. */
   machine: Cost;
-}
-
-function machineOf(scenario: Prepared): Cost {
-  const others = SCENARIO_KEYS.filter((key) => !MACHINE_KEYS.includes(key));
-  return perform({ verb: "cost", scenario: withoutKeys(scenario, others), mostMessages: 0 });
 }
 
 const keyOf = (settings: Settings): string => JSON.stringify([scenarioOf(settings), timingOf(settings)]);
@@ -95,6 +84,14 @@ export class TrainingState {
     this.#overtake();
   }
 
+  /** Lets other work have the tools' Worker before the charts do. */
+  giveWay(other: Promise<unknown>): void {
+    if (this.charts) return;
+    this.stop();
+    this.settled = Promise.allSettled([this.settled, other]).then(() => {});
+    this.#redraw();
+  }
+
   async #timeStep(settings: Settings, wanted: string): Promise<Prepared | undefined> {
     // The last problem stays for a moment, so that it does not flicker while the user types.
     const timer = setTimeout(() => {
@@ -106,10 +103,8 @@ export class TrainingState {
         this.catalogue ??= await inTools({ verb: "trainingCatalogue" }, options.signal);
         const scenario = await prepare(scenarioOf(settings), options.signal);
         const step = await timeStep(scenario, timingOf(settings), options);
-        const machine = machineOf(
-          withKeys(withoutKeys(scenario, ["ranks"]), [["ranks", String(step.job.ranks)]]),
-        );
-        [this.timed, this.#shown, this.problem] = [{ step, settings, machine }, wanted, undefined];
+        const machine = machineOf(scenario, step.job.ranks);
+        [this.timed, this.#shown, this.problem] = [{ step, settings, scenario, machine }, wanted, undefined];
         this.#isEdited = true;
         return scenario;
       });

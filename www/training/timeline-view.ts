@@ -4,8 +4,8 @@ import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
 import { joined, msg } from "../core/msg.js";
-import { type CollectiveCall, SCENARIO_KEYS, type Transfer } from "../core/types.js";
-import { SHARED_KEYS, TRAINING_KEYS } from "../model/places.js";
+import { type CollectiveCall, SCENARIO_KEYS, TRAINING_KEYS, type Transfer } from "../core/types.js";
+import { SHARED_KEYS } from "../model/places.js";
 import { changed, only, type Settings } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { textOf } from "../views/controls.js";
@@ -27,15 +27,20 @@ const LEAST_SHARE = 0.4;
 /** One collective of the step, as a scenario of Explore. */
 function scenarioFor({ settings }: Timed, { changes }: CollectiveCall): Settings {
   const scenario = only(settings, (key) => SCENARIO_KEYS.some((each) => each === key));
-  return only(changed(scenario, Object.fromEntries(changes)), (key) => !TRAINING_KEYS.includes(key));
+  return only(
+    changed(scenario, Object.fromEntries(changes)),
+    (key) => !TRAINING_KEYS.some((each) => each === key),
+  );
 }
 
 /** Where there is no header to come back by, the stage is shown in place. */
-function stageInPlace(settings: Settings): unknown {
+function stageInPlace({ giveWay }: TrainingContext, settings: Settings): unknown {
   const prepare = (element?: Element): void =>
-    queueMicrotask(() =>
-      (element as HTMLElementTagNameMap["allreduce-playground"] | undefined)?.replaceSettings(settings),
-    );
+    queueMicrotask(() => {
+      const stage = element as HTMLElementTagNameMap["allreduce-playground"] | undefined;
+      stage?.replaceSettings(settings);
+      if (stage) giveWay(stage.ready);
+    });
   return guard(
     [JSON.stringify(settings)],
     () => html`<allreduce-playground class="step-stage" ${ref(prepare)}></allreduce-playground>`,
@@ -109,6 +114,6 @@ export class TimelineView {
         ${groups > 1 ? html`<span class="faint">${msg`${groups} groups do this at once, and the stage shows one group alone.`}</span>` : nothing}</p>
       ${context.shows("stage") ? html`<button @click=${() => this.#open(context, timed, transfer)}>${this.#isStaged ? msg`Close the stage` : msg`Open it on the stage`}</button>` : nothing}
     </div>
-    ${this.#isStaged && call ? stageInPlace({ ...scenarioFor(timed, call), ...looks, view: "stage" }) : nothing}`;
+    ${this.#isStaged && call ? stageInPlace(context, { ...scenarioFor(timed, call), ...looks, view: "stage" }) : nothing}`;
   }
 }

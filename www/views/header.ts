@@ -70,7 +70,7 @@ function welcome(context: Context): TemplateResult {
     <nav aria-label=${msg`Next steps`}>
       <button class="primary" @click=${() => leave(context, "lessons", { view: "lessons", lesson: "what" })}>${msg`Take a lesson`}</button>
       <button @click=${() => leave(context, "questions")}>${msg`Pick a question`}</button>
-      ${PAGES.filter(({ value }) => value === "lab" || value === "cluster").map(({ value, label }) => html`<button class="quiet wide-only" @click=${() => leave(context, value)}>${label}</button>`)}
+      ${PAGES.slice(3).map(({ value, label }) => html`<button class="quiet wide-only" @click=${() => leave(context, value)}>${label}</button>`)}
     </nav>
   </div>`;
 }

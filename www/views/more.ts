@@ -83,7 +83,7 @@ const VIEW_SETTINGS: AnySetting[] = [
 ];
 
 export const NETWORK: Field[] = [
-  { key: "timing", label: msg`Leading model` },
+  { key: "timing", label: msg`Timing model` },
   { key: "latency", label: msg`Delay of a link`, hint: "0 µs" },
   { key: "routing", label: msg`Routing` },
   { key: "placement", label: msg`Placement`, hint: msg`e.g. 0, 2, 1, 3` },
@@ -167,7 +167,6 @@ const OPTION_NAMES: Record<string, Words> = {
   channels: msg`channels`,
   dimension: msg`dimension`,
   direction: msg`direction`,
-  domain: msg`domain`,
   endpoints: msg`endpoints`,
   first: msg`first`,
   form: msg`form`,
@@ -177,15 +176,11 @@ const OPTION_NAMES: Record<string, Words> = {
   inner: msg`inner`,
   inside: msg`inside`,
   leaves: msg`leaves`,
-  "local-bandwidth": msg`local-bandwidth`,
-  "local-latency": msg`local-latency`,
-  nics: msg`nics`,
   nodes: msg`nodes`,
   order: msg`order`,
   outer: msg`outer`,
   owner: msg`owner`,
   "per-node": msg`per-node`,
-  "per-process": msg`per-process`,
   ports: msg`ports`,
   radix: msg`radix`,
   rings: msg`rings`,
@@ -195,6 +190,18 @@ const OPTION_NAMES: Record<string, Words> = {
   servers: msg`servers`,
   size: msg`size`,
   spines: msg`spines`,
+};
+
+/** Whole labels, for the options whose names say too little. */
+const OPTION_LABELS: Record<string, Words> = {
+  "gpu-inside": msg`Links in a node`,
+  "gpu-per-process": msg`GPUs a process`,
+  "gpu-domain": msg`NVLink domain size`,
+  "topology-nics": msg`NICs a node`,
+  "topology-local-bandwidth": msg`Bandwidth in a node`,
+  "topology-local-latency": msg`Delay in a node`,
+  "topology-per-node": msg`Ranks a node`,
+  "topology-nodes": msg`Number of nodes`,
 };
 
 const CHOICE_LABELS: Record<string, Words> = {
@@ -277,14 +284,13 @@ export function optionFields(
     const enter = (text: string): void =>
       context.change({ [key]: writeChoice(entry.name, new Map([...given, [setting.name, text]])) });
     const name = OPTION_NAMES[setting.name] ?? setting.name;
-    const label = { algorithm: capitalised(name), topology: msg`Network ${name}`, gpu: msg`GPU ${name}` }[
-      key
-    ];
+    const id = `${key}-${setting.name}`;
+    const label = OPTION_LABELS[id] ?? (key === "topology" ? msg`Network ${name}` : capitalised(name));
     // A GPU has links of its own inside a node.
     const isOwn = setting.name.startsWith("local-") && gpuOf(context);
     const hint = isOwn || context.formatter(setting.default).length > 10 ? "auto" : setting.default;
     return control({
-      id: `${key}-${setting.name}`,
+      id,
       label,
       setting,
       text: given.get(setting.name) ?? "",

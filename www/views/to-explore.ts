@@ -1,5 +1,6 @@
 import { msg } from "../core/msg.js";
-import { CLUSTER_KEYS, SHARED_KEYS, TRAINING_KEYS } from "../model/places.js";
+import { TRAINING_KEYS } from "../core/types.js";
+import { CLUSTER_KEYS, SHARED_KEYS } from "../model/places.js";
 import { only, type SettingKey, type Settings } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Context } from "./context.js";

@@ -16,6 +16,9 @@ const COLUMN = 3;
 /** Up to this many spans are drawn a pixel wide at least. More would add up to a false share of the lane. */
 const FEW = 40;
 
+/** The least height of a column that is not empty. */
+const LOWEST = 3;
+
 const rounded = (pixels: number): number => Math.round(pixels * 100) / 100;
 
 export function box(left: number, top: number, width: number, height: number): string {
@@ -37,19 +40,30 @@ export function bars(spans: readonly Span[], { x, top, height }: Band, ends?: Se
     .join("");
 }
 
+/** Whether most of the bars would be too thin to see. */
+export function areHairlines(spans: readonly Span[], { x }: Band): boolean {
+  const thin = spans.filter(([start, end]) => x(end) - x(start) < 1);
+  return spans.length > FEW && thin.length > spans.length / 2;
+}
+
 /** A path for each kind of span. They are stacked in columns, each as high as its share of the column's time. */
 export function columns(kinds: readonly (readonly Span[])[], { x, top, width, height }: Band): string[] {
   const column = width / Math.ceil(width / COLUMN);
   const [origin, stacked]: [number, number[]] = [x(0), []];
-  return kinds.map((spans) => {
+  const all = kinds.map((spans) => {
     const shares: number[] = [];
     for (const span of spans) {
       const [from, to] = [(x(span[0]) - origin) / column, (x(span[1]) - origin) / column];
       for (let at = Math.floor(from); at < to; at++)
         shares[at] = (shares[at] ?? 0) + Math.min(to, at + 1) - Math.max(from, at);
     }
+    return shares;
+  });
+  const total = (at: number): number => all.reduce((sum, shares) => sum + (shares[at] ?? 0), 0);
+  return all.map((shares) => {
     return shares
-      .map((share, at) => {
+      .map((own, at) => {
+        const share = own && own * Math.max(1, LOWEST / height / total(at));
         stacked[at] = (stacked[at] ?? 0) + share;
         return box(origin + at * column, top + height * (1 - stacked[at]), column, height * share);
       })

@@ -4,7 +4,7 @@ import { msg, type Words } from "../../core/msg.js";
 import type { TrainingGroup, TrainingStep, Transfer } from "../../core/types.js";
 import { type Formatter, nothing, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
-import { type Band, bars, box, columns, divided, type Span } from "./bars.js";
+import { areHairlines, type Band, bars, box, columns, divided, type Span } from "./bars.js";
 import { multiples, roundStride } from "./ticks.js";
 import { laneName, time } from "./words.js";
 
@@ -14,8 +14,6 @@ const [KEY, AXIS, GAP] = [22, 22, 12];
 const LETTER = 6.3;
 /** With more transfers than this, the lines from where each became ready would be a thicket. */
 const MOST_LEADERS = 40;
-/** A narrower wait has no room for hatching, and is solid. */
-const HATCHED = 6;
 
 export interface Lanes {
   step: TrainingStep;
@@ -82,25 +80,24 @@ function key({ step, left, right, compute: { x }, formatter }: Lanes): unknown {
 function computeLane(lanes: Lanes): unknown {
   const { work, waits } = lanes.step;
   const passes = ["forward", "backward"].map((name) => work.filter(({ pass }) => pass === name).map(spanOf));
-  const { x } = lanes.compute;
-  const isHatched = ([start, end]: Span): boolean => x(end) - x(start) >= HATCHED;
   // Gaps between many stretches would pass for waits.
   const ends = work.length > MOST_LEADERS ? new Set<number>() : undefined;
-  const kinds = [...passes, waits.filter(isHatched), waits.filter((wait) => !isHatched(wait))];
-  const [forward, backward, hatched, solid = ""] = isDense(lanes, work.length)
-    ? columns([...passes, waits], lanes.compute)
+  const kinds = [...passes, waits];
+  const [forward, backward, waiting] = isDense(lanes, work.length)
+    ? columns(kinds, lanes.compute)
     : kinds.map((spans) => bars(spans, lanes.compute, ends));
   return svg`<path class="step-forward" d=${forward} /><path class="step-backward" d=${backward} />
-    <path class="step-wait" d=${hatched} /><path class="step-exposed" d=${solid} />`;
+    <path class="step-wait" d=${waiting} />`;
 }
 
 function networkLane(lanes: Lanes, lane: Lanes["network"][number]): unknown {
   const { x, top, height, transfers } = lane;
   const spans = transfers.map(spanOf);
   const parts = divided(spans, lanes.step.waits);
-  const [hidden, exposed] = isDense(lanes, spans.length)
-    ? columns(parts, lane)
-    : parts.map((part) => bars(part, lane, new Set(transfers.map(({ end }) => end))));
+  const [hidden, exposed] =
+    isDense(lanes, spans.length) || areHairlines(spans, lane)
+      ? columns(parts, lane)
+      : parts.map((part) => bars(part, lane, new Set(transfers.map(({ end }) => end))));
   const numbered = transfers.filter(
     ({ start, end, part, number }) =>
       part !== "embedding" && part !== "head" && x(end) - x(start) > 7 * String(number).length + 5,
@@ -124,7 +121,7 @@ export function timelinePicture(lanes: Lanes): unknown {
     (seconds) => compute.x(seconds) < right - 18,
   );
   const named = [{ ...compute, name: msg`Compute` }, ...network];
-  return svg`<pattern id="step-hatch" width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><path class="step-wash" d="M0 0h6v6h-6z" /><path class="step-exposed" d="M0 0h1.6v6h-1.6z" /></pattern>
+  return svg`<pattern id="step-hatch" width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><path class="step-hatch-ground" d="M0 0h6v6h-6z" /><path class="step-exposed" d="M0 0h1.6v6h-1.6z" /></pattern>
     ${named.map(({ name, top, height }) => svg`<text class="faint" y=${top + height / 2 + 4} font-size="12">${name}</text>`)}
     ${network.map(({ top, height }) => svg`<path class="step-idle" d=${box(left, top, right - left, height)} />`)}
     ${key(lanes)}${computeLane(lanes)}${leaders(lanes)}${network.map((lane) => networkLane(lanes, lane))}

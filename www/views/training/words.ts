@@ -32,6 +32,15 @@ export function overlapRemark({ job, seconds, withoutOverlap }: TrainingStep): W
   return differs ? [msg`Without overlap the step would take ${time(withoutOverlap)}.`] : [];
 }
 
+/** The options that can cause most of the waiting, in brackets, if any is set. */
+export function departures({ tensor, overlap }: TrainingJob): Words[] {
+  const set = [
+    ...(tensor > 1 ? [msg`${tensor}-way tensor parallelism`] : []),
+    ...(overlap ? [] : [msg`no overlap`]),
+  ];
+  return set.length > 0 ? [joined(["(", joined(set, ", "), ")"], "")] : [];
+}
+
 export function transferName({ part, number }: Transfer): Words {
   return {
     bucket: msg`Bucket ${number}`,
