@@ -18,7 +18,7 @@ export const RENAMED: [old: string, template: string, change?: string[] | ((old:
   ["marks n messages that slow each other.{0}", "marks n messages that slow each other.", [""]],
   ["Desk", "Editor"],
   ["nics", "NICs a node"],
-  ["local-bandwidth", "Bandwidth in a node"],
+  ["local-bandwidth", "Rate in a node"],
   ["local-latency", "Delay in a node"],
   ["The link", "From the page’s address"],
   ["The schedule for MSCCL, or LogGOPSim", "The schedule for MSCCL (in place), or LogGOPSim"],

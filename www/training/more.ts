@@ -49,6 +49,11 @@ function parallelFields(context: TrainingContext): TemplateResult[] {
   );
 }
 
+/** A number as the sentence writes it, or without the commas. Any other text is for the core to read. */
+function countIn(text: string): number | undefined {
+  return /^(\d{1,9}|\d{1,3}(,\d{3}){1,2})$/.test(text.trim()) ? Number(text.replaceAll(",", "")) : undefined;
+}
+
 /** A key whose choices or whose hint are not those of Explore. */
 function ownField(
   context: TrainingContext,
@@ -70,7 +75,8 @@ function ownField(
     labelOf: (value) => (isAlgorithm && algorithmIn(model.catalogue, value)?.title) || value,
     enter: (text) =>
       context.choose([key], (from) => {
-        if (key === "ranks" && /^[1-9]\d{0,8}$/.test(text)) return toRanks(from, Number(text));
+        const number = key === "ranks" || key === "tokens" ? countIn(text) : undefined;
+        if (number) return key === "ranks" ? toRanks(from, number) : { tokens: String(number) };
         return { [key]: text === "" || text === own.default ? null : text };
       }),
   });
@@ -111,7 +117,7 @@ export function more(context: TrainingContext): TemplateResult {
     content.flat().some((each) => each !== nothing)
       ? html`<fieldset class=${name}><legend>${legend}</legend><div class="fields">${content}</div></fieldset>`
       : nothing;
-  return html`<div class="card more">
+  return html`<div class="card more step-more">
     ${group(
       "job",
       msg`Training`,

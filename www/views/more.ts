@@ -196,9 +196,9 @@ const OPTION_NAMES: Record<string, Words> = {
 const OPTION_LABELS: Record<string, Words> = {
   "gpu-inside": msg`Links in a node`,
   "gpu-per-process": msg`GPUs a process`,
-  "gpu-domain": msg`NVLink domain size`,
+  "gpu-domain": msg`NVLink domain`,
   "topology-nics": msg`NICs a node`,
-  "topology-local-bandwidth": msg`Bandwidth in a node`,
+  "topology-local-bandwidth": msg`Rate in a node`,
   "topology-local-latency": msg`Delay in a node`,
   "topology-per-node": msg`Ranks a node`,
   "topology-nodes": msg`Number of nodes`,
