@@ -19,6 +19,9 @@ const WORKED = {
 };
 const linkOf = (settings) => String(new URLSearchParams(settings));
 const headline = (page) => textOf(page, ".step-headline");
+/** The text of an exported picture, wherever its lines break. */
+const wordsOf = async (settings) =>
+  (await exportAs("svg", settings)).split("</style>")[1].replace(/(<[^>]*>|\s)+/g, " ");
 const entries = (page) => page.evaluate(() => history.length);
 
 async function back(page) {
@@ -180,12 +183,9 @@ test("Explore's machine comes along, and the dialog exports what the API does", 
   assert.equal(csv, await exportAs("csv", settings));
   assert.equal(csv.trim().split("\n").length, (await trainingStep({ ranks: 8 })).transfers.length + 1);
   assert.equal(await saved("by bucket size", "SVG"), await exportAs("svg", { ...settings, axis: "bucket" }));
-  assert.match(await exportAs("svg", WORKED), /7 ms of a step of 127 ms/);
+  assert.match(await wordsOf(WORKED), /7 ms of a step of 127 ms/);
   assert.match(
-    (await exportAs("svg", { gpu: "a100", ranks: 16, parallel: "ddp:tensor=2" })).replace(
-      /(<[^>]*>|\s)+/g,
-      " ",
-    ),
+    await wordsOf({ gpu: "a100", ranks: 16, parallel: "ddp:tensor=2" }),
     /\(2-way tensor parallelism\) .* on 16 A100s in nodes of 8, with links of 25 GB\/s/,
   );
   await assert.rejects(exportAs("svg", { parallel: "fsdp", axis: "bucket" }), {
@@ -209,6 +209,9 @@ test("it fits a phone and passes axe, and thousands of transfers make a small pi
     [],
   );
   assert.ok(await page.$eval(".app", ({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth));
+
+  await show(page, "view=training&gpu=h100&ranks=16384&hide=charts,what-ifs");
+  assert.match(await textOf(page, ".step-caution"), /^Outside the data\. \w/);
 
   await show(page, "model=5000 x 1M&parallel=ddp:bucket=1MB&hide=charts,what-ifs");
   assert.equal(await page.getByLabel("Transfer").getAttribute("max"), "4999");

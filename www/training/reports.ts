@@ -18,7 +18,7 @@ export function headline({ step, settings }: Timed): TemplateResult {
   const awaited = settings.late?.trim() ? msg`the network or a late rank` : msg`the network`;
   const claim = msg`of each ${time(seconds)} step is spent waiting for ${awaited}`;
   return html`<div class="step-headline" role="status">
-    <strong ?data-exposed=${exposed > 0}>${exposed > 0 ? time(exposed) : "0 ms"}</strong>
+    <strong ?data-exposed=${exposed > 0}>${exposed > 0 ? time(exposed) : msg`0 ms`}</strong>
     <p>${claim}${exposed > 0 ? ` (${exposedShare(step)})` : ""}.</p>
     <p class="faint step-cause">${joined([...overlapRemark(step), cause ?? ""], " ")}</p>
   </div>`;
