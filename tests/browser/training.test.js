@@ -144,7 +144,7 @@ test("a homework can be entered through the controls alone", async () => {
 });
 
 test("leaving Training ends the Worker that is busy with its charts", async () => {
-  const page = await world.open("view=training&hide=charts,what-ifs");
+  const page = await world.open("view=training&hide=charts,what-ifs", { isOwnTab: true });
   await page.evaluate(() => {
     const { postMessage, terminate } = Worker.prototype;
     // The charts never come, so whatever waits behind them waits for ever.
