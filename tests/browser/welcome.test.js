@@ -65,10 +65,10 @@ test("the visitor takes over, and coming back does not start it again", async ()
   await assertPaused(paused);
 });
 
-test("the bare page has 21 buttons and pickers, and two pictures to drag on", async () => {
+test("the bare page has 22 buttons and pickers, and two pictures to drag on", async () => {
   const page = await world.open("", { reducedMotion: "reduce" });
   const count = (selector) => page.locator(selector).filter({ visible: true }).count();
-  assert.deepEqual([await count("button, select, summary, a, textarea"), await count("input")], [21, 2]);
+  assert.deepEqual([await count("button, select, summary, a, textarea"), await count("input")], [22, 2]);
   const stage = await page.locator(".stage").boundingBox();
   await press(page, "Next step");
   for (const name of ["Speed", "Clock"]) await page.getByLabel(name, { exact: true }).waitFor();

@@ -87,7 +87,7 @@ export function curveFigure(
 /** The chart that `axis` names, or else the timeline. */
 export async function trainingFigure(scenario: Prepared, settings: Settings): Promise<Figure> {
   const step = await timeStep(scenario, timingOf(settings));
-  const machine = machineText(core.catalogue() as Catalogue, settings, machineOf(scenario, step.job.ranks));
+  const machine = machineText(core.catalogue() as Catalogue, scenario, machineOf(scenario, step.job.ranks));
   const subject = jobText(step, await inTools({ verb: "trainingCatalogue" }), machine);
   if (!settings.axis) return timelineFigure(step, subject, english);
   const { curves } = await chartStep(scenario, timingOf(settings));

@@ -72,7 +72,7 @@ class Training implements LazyPanel {
     const subject =
       timed &&
       catalogue &&
-      jobText(timed.step, catalogue, machineText(outer.model.catalogue, timed.settings, timed.machine));
+      jobText(timed.step, catalogue, machineText(outer.model.catalogue, timed.scenario, timed.machine));
     this.figures =
       timed && subject && !state.isBehind
         ? [

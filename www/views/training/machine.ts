@@ -5,7 +5,6 @@ import { type Prepared, withKeys, withoutKeys } from "../../core/prepared.js";
 import { type Catalogue, type Cost, SCENARIO_KEYS } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { presetNamed, presetValue } from "../../model/prediction.js";
-import type { Settings } from "../../model/settings.js";
 import { nameIn, optionsIn } from "../../model/written.js";
 import { perform } from "../../workers/tasks.js";
 import { MACHINE_KEYS } from "../to-training.js";
@@ -29,9 +28,10 @@ export function perNodeIn(topology: string): string | undefined {
 export const idealGpus = (ranks: number): Words => plural(ranks, "ideal GPU", "ideal GPUs");
 
 /** Such as "16 A100s in nodes of 8, with links of 25 GB/s". */
-export function machineText(catalogue: Catalogue, settings: Settings, machine: Cost): Words {
+export function machineText(catalogue: Catalogue, { fields }: Prepared, machine: Cost): Words {
   const { ranks, topology, hardware } = machine;
-  const name = settings.gpu?.trim() || presetValue(presetNamed(catalogue, settings.preset), "gpu");
+  const { gpu, preset } = Object.fromEntries(fields);
+  const name = gpu?.trim() || presetValue(presetNamed(catalogue, preset), "gpu");
   const title = catalogue.gpuModels.find((each) => each.name === nameIn(name ?? ""))?.title;
   if (ranks === 1) return msg`one ${title ?? idealGpus(ranks)}`;
   const gpus = title ? msg`${title}s` : idealGpus(ranks);
