@@ -214,7 +214,9 @@ impl Charter<'_, '_> {
             }
             None => without_limit(&points, job),
         };
-        let (current, summary) = (position(&points, job.tokens), qualified(summary, job));
+        let summary =
+            if job.ranks == 1 { msg!("One GPU sends nothing.") } else { qualified(summary, job) };
+        let current = position(&points, job.tokens);
         Ok(Curve { axis: Axis::Tokens, points, current, best: None, limit, summary })
     }
 
