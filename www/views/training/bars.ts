@@ -19,6 +19,9 @@ const FEW = 40;
 /** The least height of a column that is not empty. */
 const LOWEST = 3;
 
+/** Neighbours within this many columns of each other are part of one run of spans. */
+const REACH = 6;
+
 const rounded = (pixels: number): number => Math.round(pixels * 100) / 100;
 
 export function box(left: number, top: number, width: number, height: number): string {
@@ -46,24 +49,41 @@ export function areHairlines(spans: readonly Span[], { x }: Band): boolean {
   return spans.length > FEW && thin.length > spans.length / 2;
 }
 
-/** A path for each kind of span. They are stacked in columns, each as high as its share of the column's time. */
-export function columns(kinds: readonly (readonly Span[])[], { x, top, width, height }: Band): string[] {
+/** The share of each column that some spans cover. They are measured in columns. */
+function sharesOf(spans: readonly Span[], reach: number): number[] {
+  const shares: number[] = [];
+  const add = (from: number, to: number, density: number): void => {
+    for (let at = Math.floor(from); at < to; at++)
+      shares[at] = (shares[at] ?? 0) + density * (Math.min(to, at + 1) - Math.max(from, at));
+  };
+  for (const [index, [from, to]] of spans.entries()) {
+    // Thin spans at regular gaps would beat against the columns, so each is spread as far as its neighbours.
+    const [before, after] = [spans[index - 1]?.[0] ?? from, spans[index + 1]?.[1] ?? to];
+    if (to - from < 1 && after - before < reach && after > before)
+      add(before, after, (to - from) / (after - before));
+    else add(from, to, 1);
+  }
+  return shares;
+}
+
+/**
+ * A path for each kind of span. They are stacked in columns, each as high as its share of the column's time.
+ * In a lane that `isFull`, every span stays in its place, so that no gaps open.
+ */
+export function columns(
+  kinds: readonly (readonly Span[])[],
+  { x, top, width, height }: Band,
+  isFull = false,
+): string[] {
   const column = width / Math.ceil(width / COLUMN);
   const [origin, stacked]: [number, number[]] = [x(0), []];
-  const all = kinds.map((spans) => {
-    const shares: number[] = [];
-    for (const span of spans) {
-      const [from, to] = [(x(span[0]) - origin) / column, (x(span[1]) - origin) / column];
-      for (let at = Math.floor(from); at < to; at++)
-        shares[at] = (shares[at] ?? 0) + Math.min(to, at + 1) - Math.max(from, at);
-    }
-    return shares;
-  });
+  const inColumns = ([start, end]: Span): Span => [(x(start) - origin) / column, (x(end) - origin) / column];
+  const all = kinds.map((spans) => sharesOf(spans.map(inColumns), isFull ? 0 : REACH));
   const total = (at: number): number => all.reduce((sum, shares) => sum + (shares[at] ?? 0), 0);
   return all.map((shares) => {
     return shares
       .map((own, at) => {
-        const share = own && own * Math.max(1, LOWEST / height / total(at));
+        const share = own && Math.min(own * Math.max(1, LOWEST / height / total(at)), 1 - (stacked[at] ?? 0));
         stacked[at] = (stacked[at] ?? 0) + share;
         return box(origin + at * column, top + height * (1 - stacked[at]), column, height * share);
       })

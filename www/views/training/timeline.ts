@@ -84,7 +84,7 @@ function computeLane(lanes: Lanes): unknown {
   const ends = work.length > MOST_LEADERS ? new Set<number>() : undefined;
   const kinds = [...passes, waits];
   const [forward, backward, waiting] = isDense(lanes, work.length)
-    ? columns(kinds, lanes.compute)
+    ? columns(kinds, lanes.compute, true)
     : kinds.map((spans) => bars(spans, lanes.compute, ends));
   return svg`<path class="step-forward" d=${forward} /><path class="step-backward" d=${backward} />
     <path class="step-wait" d=${waiting} />`;
