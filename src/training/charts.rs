@@ -1,6 +1,6 @@
 //! The time of a step against the bucket size, the GPUs and the tokens.
 
-use super::buckets::USUAL_BUCKET;
+use super::buckets::caps;
 use super::model::Samples;
 use super::program::Program;
 use super::remarks::size;
@@ -144,7 +144,7 @@ impl Charter<'_, '_> {
         }
         let with = |bucket| Job { bucket, ..job.clone() };
         let changes = |job: &Job| vec![("parallel", Some(job.spelled(false)))];
-        let place = job.bucket.unwrap_or(USUAL_BUCKET).clamp(1, total) as f64;
+        let place = caps(job.bucket)[1].clamp(1, total) as f64;
         let sizes = (SMALLEST_BUCKET.ilog2()..total.ilog2()).map(|bits| (1 << bits, 1 << bits));
         let jobs = sizes
             .chain([(total, u64::MAX)])

@@ -1,5 +1,6 @@
 //! What is reported of a step.
 
+use super::buckets::caps;
 use super::program::Program;
 use super::timeline::Timeline;
 use super::timer::Lengths;
@@ -170,6 +171,8 @@ pub struct TrainingStep {
     pub algorithm: &'static str,
     /// The keys of training, with their defaults filled in.
     pub job: Job,
+    /// The sizes at which the first bucket and any later one are sent, where there are buckets.
+    pub bucket_caps: Option<[u64; 2]>,
     /// What one GPU holds.
     pub memory: Memory,
     /// One sentence on what the GPUs wait for most, unless they never wait.
@@ -237,6 +240,7 @@ impl TrainingStep {
             timed_by: training.timed_by,
             algorithm: training.scenario.algorithm.name,
             job: job.clone(),
+            bucket_caps: (!job.parallel.shards_weights()).then(|| caps(job.bucket)),
             memory: Memory::of(training),
             cause: remarks::cause(training, program, &line, &lengths),
             assumptions: remarks::assumptions(training, program),

@@ -3109,6 +3109,10 @@ algorithm: string,
  */
 job: TrainingJob, 
 /**
+ * The sizes at which the first bucket and any later one are sent, where there are buckets.
+ */
+bucketCaps: [number, number] | null, 
+/**
  * What one GPU holds.
  */
 memory: GpuMemory, 

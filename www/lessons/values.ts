@@ -54,7 +54,7 @@ const USUAL: [RegExp, Kind][] = [
     /^\.training.*\.(compute|exposed|forward|backward|withoutOverlap|ready|start|end|waits\.\d+\.[01])$/,
     "time",
   ],
-  [/^\.trainingStep\.job\.bucket$/, "bytes"],
+  [/^\.trainingStep\.(job\.bucket|bucketCaps\.\d)$/, "bytes"],
   [/^\.trainingStep\.memory\./, "memory"],
 ];
 
