@@ -179,3 +179,9 @@ pub(crate) fn spelled(name: &str, options: &mut dyn Iterator<Item = (&str, &str)
     let pairs: Vec<_> = options.map(|(option, value)| format!("{option}={value}")).collect();
     if pairs.is_empty() { name.to_owned() } else { format!("{name}:{}", pairs.join(",")) }
 }
+
+/// The same, with only those of some options that have a value.
+pub(crate) fn spelled_with(name: &str, options: &[(&str, Option<String>)]) -> String {
+    let mut given = options.iter().filter_map(|(option, value)| Some((*option, value.as_deref()?)));
+    spelled(name, &mut given)
+}

@@ -4,7 +4,7 @@ use super::{Inside, Transport};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::msg::StaticMsg;
-use crate::base::options::{Options, Setting, spelled};
+use crate::base::options::{Options, Setting, spelled_with};
 use serde::Serialize;
 use strum::{VariantArray, VariantNames};
 
@@ -262,8 +262,7 @@ impl GpuSpec {
             ("per-process", per_process.map(|gpus| gpus.to_string())),
             ("domain", domain.map(|gpus| gpus.to_string())),
         ];
-        let mut given = options.iter().filter_map(|(name, value)| Some((*name, value.as_deref()?)));
-        spelled(self.gpu.name, &mut given)
+        spelled_with(self.gpu.name, &options)
     }
 
     /// What joins the GPUs of a node, unless the topology shows something else.

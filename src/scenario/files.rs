@@ -1,6 +1,6 @@
 //! The keys whose text is a file. They are read first, since the page's first wasm module has no readers.
 
-use super::written::{KeySummary, text};
+use super::written::{KeySummary, given, text};
 use crate::base::error::{Error, Result};
 use crate::base::msg::Msg;
 use crate::base::{limits, units};
@@ -71,7 +71,7 @@ pub enum Defaults {
 impl Prepared {
     /// Whether [`Self::read`] has anything to read. If not, the pairs need no attachments.
     pub(super) fn has_file(pairs: &Pairs) -> bool {
-        !text(pairs, "schedule").trim().is_empty() || formats::is_file(text(pairs, "topology"))
+        given(pairs, "schedule").is_some() || formats::is_file(text(pairs, "topology"))
     }
 
     /// Reads each file among a scenario's keys.
@@ -139,13 +139,11 @@ impl Prepared {
         let (graph, outline) = formats::read_topology_for(file, &context)?;
         let card_rate = outline.machine.and_then(|machine| machine.card_rate);
         if let Some(rate) = card_rate.filter(|_| !outline.hosts.is_empty())
-            && ["bandwidth", "preset"].iter().all(|key| text(&self.pairs, key).trim().is_empty())
+            && ["bandwidth", "preset"].iter().all(|key| given(&self.pairs, key).is_none())
         {
             self.pairs.push(("bandwidth".into(), format!("{rate}B/s")));
         }
-        if text(&self.pairs, "ranks").trim().is_empty()
-            && !KeySummary::of(&self.pairs).implies_ranks
-        {
+        if given(&self.pairs, "ranks").is_none() && !KeySummary::of(&self.pairs).implies_ranks {
             self.pairs.push(("ranks".into(), graph.endpoints.to_string()));
         }
         (self.attachments.graph, self.attachments.notes) = (Some(Arc::new(graph)), outline.doubts);

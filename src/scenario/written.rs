@@ -74,8 +74,13 @@ pub struct KeySummary {
 }
 
 /// A key's last text.
-pub(crate) fn text<'a>(pairs: &'a Pairs, key: &str) -> &'a str {
+pub(super) fn text<'a>(pairs: &'a Pairs, key: &str) -> &'a str {
     pairs.iter().rfind(|(name, _)| name == key).map_or("", |(_, text)| text)
+}
+
+/// The same, unless it is blank, which counts as leaving the key out.
+pub(crate) fn given<'a>(pairs: &'a Pairs, key: &str) -> Option<&'a str> {
+    Some(text(pairs, key)).filter(|text| !text.trim().is_empty())
 }
 
 impl KeySummary {
@@ -87,7 +92,7 @@ impl KeySummary {
             has_rows: is_listed("inputs"),
             implies_ranks: is_listed("inputs")
                 || is_listed("placement")
-                || !text(pairs, "ids").trim().is_empty(),
+                || given(pairs, "ids").is_some(),
             impairments: IMPAIRMENT_KEYS.iter().flat_map(|key| impairments(pairs, key)).collect(),
         }
     }

@@ -89,8 +89,11 @@ pub struct Curve {
 /// A step that has been timed, and the timer for its neighbours.
 pub struct Charter<'a, 'b> {
     pub training: &'a Training,
-    pub lengths: Lengths,
     pub timer: &'a mut Timer<'b>,
+    /// The scenario's own point, which is yet to be placed on an axis.
+    pub own: Point,
+    program: Program,
+    lengths: Lengths,
 }
 
 fn point(training: &Training, job: &Job, program: &Program, lengths: &Lengths) -> Option<Point> {
@@ -104,12 +107,17 @@ fn point(training: &Training, job: &Job, program: &Program, lengths: &Lengths) -
     })
 }
 
-impl Charter<'_, '_> {
-    /// The scenario's own point.
-    pub fn own(&self, at: f64, changes: Changes) -> Option<Point> {
-        let Training { model, job, .. } = self.training;
-        let own = point(self.training, job, &Program::of(model, job), &self.lengths)?;
-        Some(Point { at, changes, ..own })
+impl<'a, 'b> Charter<'a, 'b> {
+    /// Times the step itself. Progress leaves room for so much `later` work.
+    pub fn new(training: &'a Training, timer: &'a mut Timer<'b>, later: u64) -> Result<Self> {
+        let program = Program::of(&training.model, &training.job);
+        let lengths = timer.step(training, &program, later)?;
+        let own = point(training, &training.job, &program, &lengths).expect("the step was timed");
+        Ok(Self { training, timer, own, program, lengths })
+    }
+
+    fn own_at(&self, at: f64, changes: Changes) -> Point {
+        Point { at, changes, ..self.own }
     }
 
     /// The step of another scenario, if it is valid and can be timed within the allowance.
@@ -121,7 +129,7 @@ impl Charter<'_, '_> {
     }
 
     /// The points of other jobs that have the same groups, with the scenario's own among them.
-    fn points(&mut self, own: Option<Point>, jobs: Vec<(f64, Job, Changes)>) -> Result<Vec<Point>> {
+    fn points(&mut self, own: Point, jobs: Vec<(f64, Job, Changes)>) -> Result<Vec<Point>> {
         let training = self.training;
         let programs: Vec<_> =
             jobs.iter().map(|job| Program::of(&training.model, &job.1)).collect();
@@ -135,8 +143,7 @@ impl Charter<'_, '_> {
 
     /// None where nothing is sent in buckets.
     pub fn by_bucket(&mut self) -> Result<Option<Curve>> {
-        let Training { model, job, .. } = self.training;
-        let requests = Program::of(model, job).requests;
+        let (job, requests) = (&self.training.job, &self.program.requests);
         let gradients = requests.iter().filter(|request| request.carries == Cargo::Gradients);
         let total: u64 = gradients.map(|request| request.bytes).sum();
         if job.parallel.shards_weights() || total == 0 {
@@ -149,7 +156,7 @@ impl Charter<'_, '_> {
         let jobs = sizes
             .chain([(total, u64::MAX)])
             .map(|(at, cap): (u64, u64)| (at as f64, with(Some(cap)), changes(&with(Some(cap)))));
-        let points = self.points(self.own(place, changes(job)), jobs.collect())?;
+        let points = self.points(self.own_at(place, changes(job)), jobs.collect())?;
         let current = position(&points, place);
         let least = points.iter().map(|point| point.seconds).fold(f64::INFINITY, f64::min);
         // Of sizes that tie, the one nearest to the scenario's is the best.
@@ -181,9 +188,9 @@ impl Charter<'_, '_> {
     pub fn by_tokens(&mut self) -> Result<Curve> {
         let job = &self.training.job;
         let changes = |tokens: f64| vec![("tokens", Some(tokens.to_string()))];
-        let own = self.own(job.tokens, changes(job.tokens));
+        let own = self.own_at(job.tokens, changes(job.tokens));
         // The axis stays put while the tokens move within it, and reaches the limit wherever that is.
-        let even = own.as_ref().map_or(0.0, |own| own.load * job.tokens);
+        let even = own.load * job.tokens;
         let even = if even > 0.0 && job.overlap { even } else { job.tokens };
         let [low, high] =
             if job.samples == Samples::Images { [1.0, 1024.0] } else { [256.0, 65_536.0] };
@@ -241,7 +248,7 @@ impl Charter<'_, '_> {
             ranks *= 2;
         }
         let place = job.ranks as f64;
-        let own = self.own(place, vec![("ranks", Some(job.ranks.to_string()))]);
+        let own = self.own_at(place, vec![("ranks", Some(job.ranks.to_string()))]);
         let points = with_own(points, own);
         self.timer.allowance = allowance;
         let (limit, summary) = match crossing(&points, place, job, Side::Below) {
@@ -283,11 +290,9 @@ impl Charter<'_, '_> {
     }
 }
 
-fn with_own(mut points: Vec<Point>, own: Option<Point>) -> Vec<Point> {
-    if let Some(own) = own {
-        points.retain(|point| point.at != own.at);
-        points.insert(points.partition_point(|point| point.at < own.at), own);
-    }
+fn with_own(mut points: Vec<Point>, own: Point) -> Vec<Point> {
+    points.retain(|point| point.at != own.at);
+    points.insert(position(&points, own.at), own);
     points
 }
 
@@ -308,7 +313,7 @@ fn crossing<'a>(
         (position(points, place), [hidden == Side::Below, hidden == Side::Above]);
     let pair = |at: usize| [&points[at], &points[at + 1]];
     let crosses = |pair: &[&Point; 2]| job.overlap && pair.map(is_hidden) == wanted;
-    match is_hidden(points.get(current)?) == wanted[0] {
+    match is_hidden(&points[current]) == wanted[0] {
         true => (current..points.len() - 1).map(pair).find(crosses),
         false => (0..current).rev().map(pair).find(crosses),
     }

@@ -4,7 +4,7 @@ use super::{Changes, Group, Job, Parallel};
 use crate::algorithms::Setup;
 use crate::base::error::{Error, Result};
 use crate::base::math::common_divisor;
-use crate::base::options::spelled;
+use crate::base::options::spelled_with;
 use crate::base::words::grouped;
 use crate::gpu::{GpuSpec, Inside, Machine, Transport};
 use crate::topology::squarest;
@@ -114,15 +114,14 @@ impl Nodes {
             ("local-bandwidth", given("local-bandwidth").or(inside_rate)),
             ("local-latency", given("local-latency")),
         ];
-        let mut options =
-            options.iter().filter_map(|(name, value)| Some((*name, value.as_deref()?)));
+
         let gpu = setup.gpu.zip(self.machine).map(|(spec, machine)| GpuSpec {
             inside: spec.inside.or(Some(machine.inside).filter(|&own| own != spec.inside())),
             domain: spec.domain.filter(|_| machine.inside != Inside::Pcie).map(|_| per_node),
             ..spec
         });
         vec![
-            ("topology", Some(spelled("cluster", &mut options))),
+            ("topology", Some(spelled_with("cluster", &options))),
             ("bandwidth", Some(spelled_rate(rate))),
             ("gpu", gpu.map(|spec| spec.spelled())),
         ]

@@ -7,11 +7,11 @@ use crate::algorithms::Setup;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::msg::Msg;
-use crate::base::options::{Options, spelled};
+use crate::base::options::{Options, spelled_with};
 use crate::base::units::{self, Read};
 use crate::base::words::{grouped, quoted};
 use crate::data::Dtype;
-use crate::scenario::{Pairs, text};
+use crate::scenario::{self, Pairs};
 use serde::Serialize;
 
 /// The share of a GPU's peak that a well-tuned transformer achieves.
@@ -66,7 +66,7 @@ impl Job {
         (setup, nodes): (&Setup, &Nodes),
         notes: &mut Vec<Msg>,
     ) -> Result<Self> {
-        let given = |key| Some(text(pairs, key).trim()).filter(|text| !text.is_empty());
+        let given = |key| scenario::given(pairs, key).map(str::trim);
         let read = |key, reader: fn(&str) -> Read<f64>| {
             given(key).map(reader).transpose().map_err(|why| Error::invalid(key, why))
         };
@@ -126,8 +126,7 @@ impl Job {
             (TENSOR.name, (self.tensor > 1).then(|| self.tensor.to_string())),
             (SHARD.name, has_shard.then(|| self.shard.to_string())),
         ];
-        let mut given = options.iter().filter_map(|(name, value)| Some((*name, value.as_deref()?)));
-        spelled(self.parallel.as_ref(), &mut given)
+        spelled_with(self.parallel.as_ref(), &options)
     }
 }
 

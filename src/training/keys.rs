@@ -8,7 +8,7 @@ use crate::algorithms::{ALGORITHMS, NCCL, PROGRAM, SCHEDULE};
 use crate::base::error::{Error, Result};
 use crate::base::msg::Msg;
 use crate::cost::TimeModel;
-use crate::scenario::{Prepared, Scenario, TRAINING_KEYS, text};
+use crate::scenario::{self, Prepared, Scenario, TRAINING_KEYS};
 use crate::schedule::Collective;
 use crate::topology::Impairments;
 
@@ -32,7 +32,7 @@ pub struct Training {
     pub has_floor: bool,
     pub notes: Vec<Msg>,
     /// The keys as they were given.
-    pub given: Prepared,
+    given: Prepared,
     timing: Option<TimeModel>,
 }
 
@@ -55,26 +55,24 @@ fn removal(keys: &[&'static str]) -> Changes {
 
 impl Training {
     pub fn read(given: &Prepared, timing: Option<TimeModel>) -> Result<Self> {
-        let has = |key| !text(&given.pairs, key).trim().is_empty();
+        let text = |key| scenario::given(&given.pairs, key);
         let whole = changed(given, &removal(&TRAINING_KEYS)).scenario()?;
-        let mut changes = removal(&[&TRAINING_KEYS[..], &DATA_KEYS, &["late", "ranks"]].concat());
+        let mut changes = removal(&[&TRAINING_KEYS[..], &DATA_KEYS, &["late"]].concat());
         changes.push(("ranks", Some(whole.ranks.to_string())));
         if !is_written(&whole) {
             changes.push(("collective", None));
         }
-        if whole.gpu.is_some() && !has("algorithm") {
+        if whole.gpu.is_some() && text("algorithm").is_none() {
             changes.push(("algorithm", Some(NCCL.name.into())));
         }
         let machine = changed(given, &changes);
-        let (scenario, model) = (
-            machine.scenario()?,
-            Model::read(if has("model") { text(&given.pairs, "model") } else { "gpt2" })?,
-        );
+        let (scenario, model) =
+            (machine.scenario()?, Model::read(text("model").unwrap_or("gpt2"))?);
         let (nodes, mut notes) =
             (Nodes::of(&scenario)?, [&scenario.notes[..], &model.notes].concat());
         let job = Job::read(&given.pairs, &model, (&scenario, &nodes), &mut notes)?;
         let is_other = whole.collective != Collective::Allreduce && !is_written(&whole);
-        let unused = DATA_KEYS[..3].iter().copied().filter(|key| has(key));
+        let unused = DATA_KEYS[..3].iter().copied().filter(|key| text(key).is_some());
         for key in unused.chain(is_other.then_some("collective")) {
             notes.push(msg!("A step ignores {0}, since the model decides what is sent.", key));
         }
@@ -105,6 +103,11 @@ impl Training {
             given,
             timing,
         })
+    }
+
+    /// Whether a key was given.
+    pub fn has(&self, key: &str) -> bool {
+        scenario::given(&self.given.pairs, key).is_some()
     }
 
     /// The same with some keys changed.
@@ -176,10 +179,9 @@ impl Training {
 
     /// What turns the keys as given into one collective in one group, timed as it is in the step.
     pub fn changes_to(&self, group: Group, collective: Collective, bytes: u64) -> Changes {
-        let has = |key: &&str| !text(&self.given.pairs, key).trim().is_empty();
         let dropped =
             TRAINING_KEYS.into_iter().chain(DATA_KEYS[1..].iter().copied()).chain(["late"]);
-        let mut changes = removal(&Vec::from_iter(dropped.filter(has)));
+        let mut changes = removal(&Vec::from_iter(dropped.filter(|key| self.has(key))));
         changes.extend(self.group_changes(group, collective));
         let timing = match self.timed_by {
             TimedBy::Textbook if self.timing.is_some() => Some("textbook".into()),
@@ -187,7 +189,7 @@ impl Training {
             _ => None,
         };
         changes.extend([("bytes", Some(spelled_size(bytes))), ("timing", timing)]);
-        if !has(&"algorithm") {
+        if !self.has("algorithm") {
             changes.push(("algorithm", Some(self.scenario.algorithm.name.into())));
         }
         changes

@@ -75,9 +75,7 @@ pub fn training_charts(
     progress: Progress,
 ) -> Result<Timed<TrainingCharts>> {
     let (training, mut timer) = (Training::read(scenario, timing)?, Timer::new(timings, progress));
-    let lengths =
-        timer.step(&training, &Program::of(&training.model, &training.job), 4 * FOR_A_CURVE)?;
-    let mut charter = Charter { training: &training, lengths, timer: &mut timer };
+    let mut charter = Charter::new(&training, &mut timer, 4 * FOR_A_CURVE)?;
     // Each leaves what it does not need to the next.
     charter.timer.allowance += FOR_A_CURVE;
     let by_tokens = charter.by_tokens()?;

@@ -8,7 +8,6 @@ use super::{Cargo, Group, Parallel, TimedBy, Training};
 use crate::base::compact;
 use crate::base::msg::Msg;
 use crate::base::words::{grouped, percent, short, time};
-use crate::scenario::text;
 use crate::schedule::Collective;
 
 /// A size to three digits, as the page writes it: in binary units, unless only decimal ones are exact.
@@ -98,8 +97,8 @@ pub fn notes(training: &Training, is_rough: bool) -> Vec<Msg> {
     let (job, node) = (&training.job, training.nodes.size);
     let (is_hsdp, copies) = (job.parallel == Parallel::Hsdp, job.ranks / job.tensor);
     let harm = &training.scenario.network.impairments;
-    let is_given = |key: &&str| !text(&training.given.pairs, key).trim().is_empty();
-    let unpredicted = Vec::from_iter(["alpha", "gamma", "latency"].into_iter().filter(is_given));
+    let unpredicted =
+        Vec::from_iter(["alpha", "gamma", "latency"].into_iter().filter(|key| training.has(key)));
     let notes = [
         (
             training.timed_by == TimedBy::Prediction && !unpredicted.is_empty(),
@@ -163,7 +162,7 @@ pub fn assumptions(training: &Training, program: &Program) -> Vec<Msg> {
     all.extend(outside_data(training));
     let rate = short(job.flops / 1e12);
     all.push(match scenario.gpu {
-        _ if !text(&training.given.pairs, "flops").trim().is_empty() => {
+        _ if training.has("flops") => {
             msg!("A GPU achieves {0} TFLOP/s.", rate)
         }
         Some(spec) => msg!(

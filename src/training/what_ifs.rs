@@ -95,8 +95,7 @@ fn candidates(training: &Training) -> Vec<(Msg, Changes)> {
 /// The fastest first. None needs more memory than the step has now, unless the GPU has room for it.
 /// Where some make the model fit, they are the only ones, and may be slower.
 pub fn what_ifs(charter: &mut Charter, by_bucket: Option<&Curve>) -> Result<Vec<WhatIf>> {
-    let training = charter.training;
-    let Some(own) = charter.own(0.0, Vec::new()) else { return Ok(Vec::new()) };
+    let (training, own) = (charter.training, charter.own.seconds);
     let mut candidates = candidates(training);
     if let Some((curve, best)) = by_bucket.and_then(|curve| Some((curve, curve.best?))) {
         let change = match best + 1 == curve.points.len() {
@@ -116,7 +115,7 @@ pub fn what_ifs(charter: &mut Charter, by_bucket: Option<&Curve>) -> Result<Vec<
         else {
             continue;
         };
-        if makes_it_fit || point.seconds < own.seconds * (1.0 - WORTHWHILE) {
+        if makes_it_fit || point.seconds < own * (1.0 - WORTHWHILE) {
             let change =
                 if makes_it_fit { msg!("{0}, so that the model fits", change) } else { change };
             let (seconds, exposed) = (point.seconds, point.seconds - point.compute);

@@ -6,6 +6,7 @@ import { conventions } from "../conventions.js";
 import { english, joined, type Words } from "../core/msg.js";
 import type { CollectiveCall, GpuMemory, TrainingCharts, TrainingStep } from "../core/types.js";
 import * as format from "../format/index.js";
+import { count, time } from "../views/training/words.js";
 import type { CallOptions } from "../workers/analyse.js";
 import { counted, paragraphs, table } from "./print.js";
 
@@ -17,7 +18,6 @@ const TIMED_BY = {
   prediction: "the prediction for a healthy machine",
 };
 
-const time = (seconds: number): string => format.seconds(seconds, 3);
 const headed = (heading: string, rows: Words[][]): string =>
   rows.length > 0 ? `${heading}\n${table(rows)}` : "";
 
@@ -32,7 +32,7 @@ export async function trainingText(scenario: Training, { onProgress }: CallOptio
       ["model", `${english(job.model)}, ${counted(step.parameters, "parameter")}, ${job.dtype} gradients`],
       [
         "GPUs",
-        `${job.ranks.toLocaleString("en")} under ${job.parallel}${job.tensor > 1 ? ` with tensor=${job.tensor}` : ""}, each with ${counted(job.tokens, job.samples.slice(0, -1))} at ${format.significant(job.flops / 1e12, 3)} TFLOP/s`,
+        `${count(job.ranks)} under ${job.parallel}${job.tensor > 1 ? ` with tensor=${job.tensor}` : ""}, each with ${counted(job.tokens, job.samples.slice(0, -1))} at ${format.significant(job.flops / 1e12, 3)} TFLOP/s`,
       ],
       ["compute", `${time(step.compute)}: forward ${time(step.forward)}, backward ${time(step.backward)}`],
       ["without overlap", time(step.withoutOverlap)],
@@ -55,16 +55,20 @@ function callsText({ calls, algorithm, timedBy }: TrainingStep): string {
   const merged = new Map<string, CollectiveCall & { total: number }>();
   for (const call of calls) {
     const name = [call.collective, call.group, format.bytes(call.bytes)].join();
-    const { count = 0, total = 0 } = merged.get(name) ?? {};
-    merged.set(name, { ...call, count: count + call.count, total: total + call.count * call.seconds });
+    const earlier = merged.get(name) ?? { count: 0, total: 0 };
+    merged.set(name, {
+      ...call,
+      count: earlier.count + call.count,
+      total: earlier.total + call.count * call.seconds,
+    });
   }
   const rows = [...merged.values()]
     .sort((one, other) => other.total - one.total)
     .slice(0, SHOWN_CALLS)
     .map((call) => [
-      `${call.count.toLocaleString("en")} × ${call.collective}`,
+      `${count(call.count)} × ${call.collective}`,
       format.bytes(call.bytes),
-      `${call.ranks.toLocaleString("en")}${GROUPS[call.group]}`,
+      `${count(call.ranks)}${GROUPS[call.group]}`,
       time(call.seconds),
       time(call.total),
     ]);

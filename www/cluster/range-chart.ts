@@ -8,6 +8,7 @@ import { type Formatter, nothing, svg } from "../text/templates.js";
 import type { Figure, Size } from "../views/context.js";
 import { diamonds, sizeTicks, VALUE_TEXTS } from "../views/cost/chart.js";
 import { logScale, ticks } from "../views/cost/scale.js";
+import { roundUp } from "../views/round-up.js";
 import { type Point, pathOf } from "../views/wires.js";
 
 export type RangeMeasure = "time" | "busbw";
@@ -43,9 +44,7 @@ function levelsOf(values: number[], measure: RangeMeasure, [bottom, top]: [numbe
     const y = logScale([Math.min(...values) / 3.2, most * 3.2], [bottom, top]);
     return { y, levels: ticks(y, 10, 22, [1, 2, 3, 6]) };
   }
-  const least = most / Math.min(7, Math.max(2.5, (bottom - top) / 30));
-  const power = 10 ** Math.floor(Math.log10(least));
-  const stride = power * ([1, 2, 5].find((each) => each * power >= least) ?? 10);
+  const stride = roundUp(most / Math.min(7, Math.max(2.5, (bottom - top) / 30)));
   return {
     y: (value: number): number => bottom + ((top - bottom) * value) / (most * 1.04),
     levels: Array.from({ length: Math.floor((most * 1.04) / stride) + 1 }, (_, at) => at * stride),

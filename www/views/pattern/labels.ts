@@ -4,13 +4,8 @@ import { msg } from "../../core/msg.js";
 import * as format from "../../format/index.js";
 import { type Formatter, nothing, svg } from "../../text/templates.js";
 import { pushApart } from "../push-apart.js";
+import { roundUp } from "../round-up.js";
 import { AXIS, type Frame, LETTER, PHASES } from "./frame.js";
-
-/** The smallest of 1, 2, 5, 10, … times a power of ten that is at least `least`. */
-function roundUp(least: number): number {
-  const power = 10 ** Math.floor(Math.log10(least));
-  return ([1, 2, 5].find((each) => each * power >= least) ?? 10) * power;
-}
 
 /** A step is named over its arrows, and a time at its tick. */
 function clock({ pattern: { model, ends }, span, area, x }: Frame, formatter: Formatter): unknown {

@@ -6,6 +6,7 @@ import * as format from "../../format/index.js";
 import type { Formatter } from "../../text/templates.js";
 import { nothing, type SVGTemplateResult, svg } from "../../text/templates.js";
 import type { Size } from "../context.js";
+import { roundUp } from "../round-up.js";
 import { pathOf } from "../wires.js";
 import { AXIS_HEIGHT } from "./lanes.js";
 import type { Activity } from "./steps.js";
@@ -56,11 +57,7 @@ export function spanOf(simulationReport: SimulationReport, before?: SimulationRe
 }
 
 function axis(span: number, width: number, note: string): SVGTemplateResult {
-  const least = (span * 70) / width;
-  const stride =
-    [1, 2, 5, 10]
-      .map((factor) => factor * 10 ** Math.floor(Math.log10(least)))
-      .find((each) => each >= least) ?? span;
+  const stride = roundUp((span * 70) / width);
   const room = width - (width > 420 ? note.length * 5.6 : 0) - 50;
   const ticks = Array.from({ length: Math.floor(span / stride) + 1 }, (_, index) => index * stride).filter(
     (time) => (time / span) * width < room,

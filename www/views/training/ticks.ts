@@ -1,8 +1,8 @@
+import { roundUp } from "../round-up.js";
+
 /** The least of 1, 2 or 5 times a power of ten that reaches `most` in about `count` strides. */
 export function roundStride(most: number, count: number): number {
-  const least = most / Math.max(2, count);
-  const power = 10 ** Math.floor(Math.log10(least));
-  return power * ([1, 2, 5].find((each) => each * power >= least) ?? 10);
+  return roundUp(most / Math.max(2, count));
 }
 
 /** The multiples of `stride` from `least` to `most`. */
