@@ -14,6 +14,8 @@ export const VIEW_KEYS = [
   "tab",
   "layout",
   "trace",
+  "overlay",
+  "tree",
   "axis",
   "detail",
   "rivals",

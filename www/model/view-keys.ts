@@ -21,6 +21,7 @@ export const PANELS = [
 export const MEASURES = ["time", "busbw", "ratio"] as const;
 export const TIMINGS = ["auto", "textbook", "network"];
 export const LAYOUTS = ["algorithm", "network"] as const;
+export const OVERLAYS = ["bound", "trees", "change"] as const;
 export const SIDES = ["verdict", "fit", "model"] as const;
 export const VIEWS = ["all", ...PANELS, "timeline"] as const;
 
@@ -31,6 +32,7 @@ export type Section = (typeof SECTIONS)[number];
 export type Panel = (typeof PANELS)[number];
 export type View = (typeof VIEWS)[number];
 export type Layout = (typeof LAYOUTS)[number];
+export type Overlay = (typeof OVERLAYS)[number];
 export type Side = (typeof SIDES)[number];
 export type Measure = (typeof MEASURES)[number];
 
@@ -60,6 +62,8 @@ export const CONTROLS = [
     "legend",
     "layout",
     "trace",
+    "overlay",
+    "synthesize",
   ],
   ...[
     "detail",
@@ -137,6 +141,17 @@ export function layoutOf({ layout }: Settings): Layout | undefined {
   return LAYOUTS.find((name) => name === canonical(layout));
 }
 
+/** What the Network view shows in place of the loads. */
+export function overlayOf({ overlay }: Settings): Overlay | undefined {
+  return OVERLAYS.find((name) => name === canonical(overlay));
+}
+
+/** The tree that is shown, from 0. Its text is like `3`, or `full:3` for one that the small version lacks. */
+export function treeOf({ tree }: Settings): { isFull: boolean; index: number } | undefined {
+  const [, full, number] = /^(full:)?([1-9]\d*)$/.exec(canonical(tree)) ?? [];
+  return number ? { isFull: Boolean(full), index: Number(number) - 1 } : undefined;
+}
+
 /** The chunk that is traced, from a text such as `rank=5,chunk=0,step=3`. What is left out is 0. */
 export function spotOf({ trace }: Settings): Spot | undefined {
   const text = canonical(trace).replace(/\s*=\s*/g, "=");
@@ -199,6 +214,7 @@ export function viewProblem(settings: Settings): AllreduceError | null {
     ["clock", [settings.clock], ["steps", "model"]],
     ["timing", [canonical(settings.timing)], TIMINGS],
     ["layout", [canonical(settings.layout)], ["auto", ...LAYOUTS]],
+    ["overlay", [canonical(settings.overlay)], OVERLAYS],
     ["side", [settings.side], SIDES],
     ["theme", [settings.theme], ["auto", "light", "dark", "projector"]],
     ["hide", hiddenOf(settings).filter((name) => !SCENARIO_KEYS.some((key) => key === name)), CONTROLS],
@@ -212,7 +228,8 @@ export function viewProblem(settings: Settings): AllreduceError | null {
         msg`Use ${key === "hide" ? joined([msg`a scenario key or`, " "], "") : ""}one of: ${known.join(", ")}`,
       );
   }
-  const { step, speed, element, trace } = settings;
+  const { step, speed, element, trace, tree } = settings;
+  if (tree?.trim() && !treeOf(settings)) return invalid("tree", tree, msg`Write it like ${"3"}`);
   if (trace?.trim() && !spotOf(settings))
     return invalid("trace", trace, msg`Write it like ${"rank=1,chunk=0,step=2"}`);
   if (element && Number(element) !== elementOf(settings))
