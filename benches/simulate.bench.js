@@ -5,7 +5,9 @@ import { MOST_SECONDS, prepareSmpi, timeSmpi } from "./smpi.js";
 
 // A copy of its own, so that its memory is only what these cases need.
 const { initSync, network, simulate } = await import("../pkg/core.js?simulate");
-const { memory } = initSync({ module: readFileSync(new URL("../pkg/core.wasm", import.meta.url)) });
+const exported = initSync({ module: readFileSync(new URL("../pkg/core.wasm", import.meta.url)) });
+// The build shortens the exports' names.
+const memory = Object.values(exported).find((each) => each instanceof WebAssembly.Memory);
 
 const TOPOLOGIES = { switch: "switch", torus: "torus", "leaf-spine": "leaf-spine:hosts=16,spines=4" };
 const SUITES = [

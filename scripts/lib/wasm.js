@@ -12,11 +12,15 @@ import {
 } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { namedInOrder } from "./function-order.js";
 import { WASM_TARGET } from "./setup.js";
-import { mustAlongside, nodeTool, printed, root } from "./shell.js";
+import { mustAlongside, nodeTool, printed, root, Stop } from "./shell.js";
 
 /** The crates in bindings/, each with its passes for wasm-opt. Only the first script is worth the slow ones. */
-const MODULES = Object.entries({ core: ["--flatten", "--rereloop", "-Os", "-Os"], tools: ["-O1"] });
+const MODULES = Object.entries({
+  core: ["--flatten", "--rereloop", "-Os", "-Os", "--dealign"],
+  tools: ["-O1", "--strip-target-features"],
+});
 /** These make a module shorter but less repetitive, and so larger as xz. */
 const SKIPPED = [
   "inlining-optimizing",
@@ -24,6 +28,7 @@ const SKIPPED = [
   "merge-similar-functions",
   "local-cse",
   "memory-packing",
+  "simplify-locals",
 ];
 export const QUICKJS = "node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm";
 
@@ -36,7 +41,8 @@ function digestOfSources() {
     readdirSync(join(root, folder), { recursive: true }).map((name) => `${folder}/${name}`),
   );
   const hash = createHash("sha256").update(`${printed("rustc", ["--version"])} ${process.env.RUSTFLAGS}`);
-  for (const path of ["Cargo.toml", "Cargo.lock", "scripts/lib/wasm.js", QUICKJS, ...inFolders.sort()])
+  const scripts = ["scripts/lib/wasm.js", "scripts/lib/function-order.js"];
+  for (const path of ["Cargo.toml", "Cargo.lock", ...scripts, QUICKJS, ...inFolders.sort()])
     if (statSync(join(root, path)).isFile()) hash.update(path).update(readFileSync(join(root, path)));
   return hash.update(readFileSync(join(root, "node_modules/binaryen/package.json"))).digest("hex");
 }
@@ -49,6 +55,26 @@ function remappedPaths() {
   };
   const flags = Object.entries(folders).map(([name, path]) => `--remap-path-prefix=${path}=${name}`);
   return ["--config", `target.${WASM_TARGET}.rustflags=${JSON.stringify(flags)}`];
+}
+
+/** @param {string[]} args */
+const wasmOpt = (...args) => nodeTool("binaryen/bin/wasm-opt", args);
+
+/** Makes the first script's module smaller as xz: like functions go together, and imports and exports get short names. */
+function tightenCore() {
+  const [module, glue] = [join(root, "pkg/core.wasm"), join(root, "pkg/core.js")];
+  writeFileSync(module, namedInOrder(readFileSync(module)));
+  const passes = ["--reorder-functions-by-name", "--minify-imports-and-exports-and-modules"];
+  const report = printed(...wasmOpt(...passes, "--strip-target-features", module, "-o", module));
+  if (!report) throw new Stop("wasm-opt could not shorten the names in pkg/core.wasm.");
+  /** @type {{ imports: [module: string, long: string, short: string][], exports: [long: string, short: string][] }} */
+  const { imports, exports } = JSON.parse(report);
+  const [keys, members] = [new Map(imports.map(([, long, short]) => [long, short])), new Map(exports)];
+  const renamed = readFileSync(glue, "utf8")
+    .replace('"./core_bg.js":', "a:")
+    .replace(/\b__wb\w+(?=:)/g, (name) => keys.get(name) ?? name)
+    .replace(/(?<=\bwasm\.)\w+/g, (name) => members.get(name) ?? name);
+  writeFileSync(glue, renamed);
 }
 
 /** @type {(target: string) => Promise<void>} */
@@ -81,15 +107,9 @@ async function compile(target) {
         ...levels,
         "--reorder-functions-by-name",
       ];
-      const options = [
-        ...passes,
-        "--low-memory-unused",
-        "--zero-filled-memory",
-        "--strip-producers",
-        "--strip-target-features",
-      ];
-      const files = [`pkg/${name}_bg.wasm`, "-o", `pkg/${name}.wasm`];
-      await mustAlongside(...nodeTool("binaryen/bin/wasm-opt", [...options, ...files]));
+      const options = ["--low-memory-unused", "--zero-filled-memory", "--strip-producers"];
+      await mustAlongside(...wasmOpt(...passes, ...options, `pkg/${name}_bg.wasm`, "-o", `pkg/${name}.wasm`));
+      if (name === "core") tightenCore();
       await xtask("pack", [`pkg/${name}.wasm`, `pkg/${name}.wasm.xz`]);
     }),
   ]);
