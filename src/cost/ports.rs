@@ -89,13 +89,28 @@ struct Lane {
     phase: usize,
     /// The tick of its step; past every tick once it has ended.
     tick: usize,
-    /// What its step waits for in other lanes, while it does.
+    /// What its step waits for in other lanes.
     after: Vec<(usize, usize)>,
     ends: [Ends; 2],
     in_flight: usize,
     combined_bytes: u64,
     /// The journal's token for its step's first send.
     first_token: u32,
+}
+
+/// What a search of all a participant's lanes needs of each, so that it reads little memory.
+#[derive(Clone, Copy, Default)]
+struct Outline {
+    /// The participant's lane that it waits for, if any.
+    awaited: Option<u32>,
+    /// For each side of its posted step, the [`bit`]s of the peers.
+    peers: [u32; 2],
+    /// For each side, whether any message may be able to start.
+    may_start: [bool; 2],
+}
+
+fn bit(peer: usize) -> u32 {
+    1 << (peer % 32)
 }
 
 enum Event {
@@ -116,6 +131,7 @@ struct Simulation<'a> {
     event_queue: EventQueue<Event>,
     width: usize,
     lanes: Vec<Lane>,
+    outlines: Vec<Outline>,
     step: Step,
     free: [FreePorts; 2],
     /// The bytes through each port.
@@ -154,6 +170,7 @@ impl<'a> Simulation<'a> {
             event_queue: EventQueue::new(),
             width,
             lanes: (0..participants * width).map(lane).collect(),
+            outlines: vec![Outline::default(); participants * width],
             step: Step::default(),
             free: [participants; 2].map(FreePorts::all),
             carried: vec![[0.0; 2]; participants],
@@ -203,17 +220,21 @@ impl<'a> Simulation<'a> {
             }
         }
         lane.after.clone_from(&step.after);
-        if going && lane.after.is_empty() {
+        let own = Some((index % self.width) as u32);
+        let is_free = lane.after.is_empty();
+        self.outlines[index] = Outline { awaited: own.filter(|_| !is_free), ..Outline::default() };
+        if going && is_free {
             self.post(index);
         }
         let siblings = self.lanes_of(index / self.width);
         for sibling in siblings.clone() {
-            let after = &self.lanes[sibling].after;
-            if !after.is_empty()
-                && awaited_lane(after, |lane| self.lanes[siblings.start + lane].tick).is_none()
-            {
-                self.lanes[sibling].after.clear();
-                self.post(sibling);
+            if self.outlines[sibling].awaited == own {
+                let tick_of = |lane: usize| self.lanes[siblings.start + lane].tick;
+                let awaited = awaited_lane(&self.lanes[sibling].after, tick_of);
+                self.outlines[sibling].awaited = awaited.map(|lane| lane as u32);
+                if awaited.is_none() {
+                    self.post(sibling);
+                }
             }
         }
     }
@@ -224,7 +245,9 @@ impl<'a> Simulation<'a> {
         for side in [SEND, RECEIVE] {
             for at in 0..self.lanes[lane].ends[side].in_order.len() {
                 let (peer, tag) = self.lanes[lane].ends[side].in_order[at].channel;
+                self.outlines[lane].peers[side] |= bit(peer);
                 if self.rule == Rule::Buffered {
+                    self.outlines[lane].may_start[side] = true;
                     if side == RECEIVE && self.early.pop(key(peer, participant, tag)).is_some() {
                         self.lanes[lane].ends[RECEIVE].start(at);
                         self.lanes[lane].in_flight -= 1;
@@ -236,6 +259,8 @@ impl<'a> Simulation<'a> {
                         Progress::Met(peer_lane, peer_at);
                     self.lanes[peer_lane].ends[1 - side].in_order[peer_at].progress =
                         Progress::Met(lane, at);
+                    self.outlines[lane].may_start[side] = true;
+                    self.outlines[peer_lane].may_start[1 - side] = true;
                 }
             }
             self.stirred[side].push(participant);
@@ -246,8 +271,8 @@ impl<'a> Simulation<'a> {
     }
 
     fn waiting(&self, participant: usize, side: usize, channel: Channel) -> Option<(usize, usize)> {
-        let mut posted =
-            self.lanes_of(participant).filter(|&lane| self.lanes[lane].after.is_empty());
+        let may_have = |&lane: &usize| self.outlines[lane].peers[side] & bit(channel.0) != 0;
+        let mut posted = self.lanes_of(participant).filter(may_have);
         posted.find_map(|lane| Some((lane, self.lanes[lane].ends[side].first_alone(channel)?)))
     }
 
@@ -259,20 +284,21 @@ impl<'a> Simulation<'a> {
         let mut stirred = take(&mut self.stirred);
         for lane in 0..self.width {
             for side in [SEND, RECEIVE] {
-                stirred[side].iter().for_each(|&participant| {
-                    self.start_first(participant * self.width + lane, side)
-                });
+                for &participant in &stirred[side] {
+                    let lane = participant * self.width + lane;
+                    if self.outlines[lane].may_start[side] && self.free[side].contains(participant)
+                    {
+                        self.start_first(lane, side);
+                    }
+                }
             }
         }
         stirred.iter_mut().for_each(Vec::clear);
         self.stirred = stirred;
     }
 
-    /// Starts the first message on one side of a lane whose two ports are free.
+    /// Starts the first message on one side of a lane whose peer's port is free, as its own is.
     fn start_first(&mut self, lane: usize, side: usize) {
-        if !self.free[side].contains(lane / self.width) || !self.lanes[lane].after.is_empty() {
-            return;
-        }
         let ends = &self.lanes[lane].ends[side];
         let ready = |progress| match (progress, self.rule) {
             (Progress::Met(sender, at), Rule::InOrder) if side == RECEIVE => {
