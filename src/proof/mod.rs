@@ -8,6 +8,7 @@ mod goal;
 mod races;
 mod runs;
 mod stall;
+mod suspects;
 mod symbols;
 mod value;
 

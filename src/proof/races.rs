@@ -2,24 +2,22 @@
 //! it, and neither use is known to come first. Vector clocks carry that knowledge through `after` and
 //! through messages.
 
-use super::runs::Runs;
 use super::{Kind, Problem, name};
-use crate::base::table::{Map, key};
-use crate::execute::Program;
-use crate::schedule::{Source, Span, Step};
+use crate::base::table::key;
+use crate::schedule::{Span, Step};
 use std::ops::Range;
 use std::rc::Rc;
 
 /// What lanes can race for. Channels are matched in order, so every use of one changes it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Resource {
+pub enum Resource {
     Buffer(usize),
     SendsTo(usize, usize),
     ReceivesFrom(usize, usize),
 }
 
 impl Resource {
-    fn key(self) -> u64 {
+    pub fn key(self) -> u64 {
         match self {
             Self::Buffer(buffer) => key(0, buffer, 0),
             Self::SendsTo(peer, tag) => key(1, peer, tag),
@@ -28,49 +26,9 @@ impl Resource {
     }
 }
 
-fn channels(step: &Step) -> impl Iterator<Item = Resource> + '_ {
+pub fn channels(step: &Step) -> impl Iterator<Item = Resource> + '_ {
     let receives = step.receives().map(|(from, tag)| Resource::ReceivesFrom(from, tag));
     step.sends.iter().map(|send| Resource::SendsTo(send.to, send.tag)).chain(receives)
-}
-
-/// The participants in which two lanes use the same thing. Only they need clocks.
-pub fn suspects(Program { schedule, layout, .. }: Program) -> Vec<usize> {
-    let shares = |participant: usize| {
-        let mut users: Map<Runs<Option<u64>>> = Map::default();
-        (0..schedule.lanes.len()).flat_map(|lane| schedule.steps(layout, participant, lane)).any(
-            |step| {
-                let sources = step.writes.iter().filter_map(|write| {
-                    if let Source::Local(span) = &write.source { Some(span) } else { None }
-                });
-                let spans = step
-                    .sends
-                    .iter()
-                    .map(|send| &send.span)
-                    .chain(step.writes.iter().map(|write| &write.span))
-                    .chain(sources);
-                let chunks = spans.flat_map(|span| {
-                    span.ranges
-                        .iter()
-                        .map(|chunks| (Resource::Buffer(span.buffer.0), chunks.clone()))
-                });
-                chunks
-                    .chain(channels(&step).map(|channel| (channel, 0..1)))
-                    .filter(|(_, chunks)| !chunks.is_empty())
-                    .any(|(resource, chunks)| {
-                        let (users, lane) =
-                            (users.entry(resource.key(), || Runs::new(None)), step.lane as u64);
-                        let is_shared = users
-                            .iter(chunks.clone())
-                            .any(|(_, user)| user.is_some_and(|user| user != lane));
-                        users.set(chunks, Some(lane));
-                        is_shared
-                    })
-            },
-        )
-    };
-    (0..schedule.participants())
-        .filter(|&participant| schedule.lanes.len() > 1 && shares(participant))
-        .collect()
 }
 
 /// For each lane of each suspect, how many of its uses are known to have happened.

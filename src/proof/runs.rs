@@ -1,7 +1,8 @@
+use smallvec::SmallVec;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// A value forevery chunk, kept once for each run of chunks that share it.
+/// A value for every chunk, kept once for each run of chunks that share it.
 pub struct Runs<T> {
     /// By the first chunk of each run. The last run has no end.
     starts: BTreeMap<usize, T>,
@@ -38,19 +39,26 @@ impl<T: Clone + PartialEq> Runs<T> {
     }
 
     pub fn set(&mut self, Range { start, end }: Range<usize>, value: T) {
-        let after = self.value(end).clone();
-        while end > start + 1
-            && let Some((&inside, _)) = self.starts.range(start + 1..end).next()
-        {
-            self.starts.remove(&inside);
+        if start == end {
+            return;
         }
-        match after == value {
-            true => self.starts.remove(&end),
-            false => self.starts.insert(end, after),
-        };
-        match start > 0 && *self.value(start - 1) == value {
-            true => self.starts.remove(&start),
-            false => self.starts.insert(start, value),
-        };
+        // One search finds all the runs that it touches, from the last to the first.
+        let mut runs = self.starts.range_mut(..=end).rev().peekable();
+        let (last, after) = runs.peek().expect("a run starts at chunk 0");
+        let joins_next = **after == value;
+        let rest = (**last < end && !joins_next).then(|| (**after).clone());
+        let mut covered = SmallVec::<[usize; 4]>::new();
+        while let Some((&inside, _)) = runs.next_if(|&(&first, _)| first > start) {
+            covered.extend((inside < end || joins_next).then_some(inside));
+        }
+        let own = runs.next_if(|&(&first, _)| first == start);
+        match (own, runs.next().is_some_and(|(_, before)| *before == value)) {
+            (Some((_, own)), false) => *own = value,
+            (Some(_), true) => covered.push(start),
+            (None, false) => drop(self.starts.insert(start, value)),
+            (None, true) => {}
+        }
+        covered.iter().for_each(|first| drop(self.starts.remove(first)));
+        self.starts.extend(rest.map(|rest| (end, rest)));
     }
 }

@@ -1,6 +1,7 @@
 use super::Problem;
-use super::races::{self, Clock, RaceDetector};
+use super::races::{Clock, RaceDetector};
 use super::runs::Runs;
+use super::suspects::suspects;
 use super::value::{Corruption, Defect, Sum, Value};
 use crate::data::Op;
 use crate::execute::{Memory, Program};
@@ -17,7 +18,7 @@ pub struct Shared {
     lanes: usize,
     op: Op,
     pub ids: Option<Rc<[String]>>,
-    /// The participants whose lanes touch the same things, and so have to be watched for races.
+    /// The participants that have to be watched for races.
     suspects: Vec<usize>,
     /// What [`Value::Finished`] stands for in each chunk.
     finished: RefCell<Runs<Option<Sum>>>,
@@ -31,7 +32,7 @@ impl Shared {
             goal: program.schedule.goal,
             layout: program.layout.clone(),
             lanes: program.schedule.lanes.len(),
-            suspects: races::suspects(program),
+            suspects: suspects(program),
             finished: RefCell::new(Runs::new(None)),
         }
     }

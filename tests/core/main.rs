@@ -20,6 +20,7 @@ mod network;
 mod pattern;
 mod predictions;
 mod proofs;
+mod races;
 mod recording;
 mod scenario;
 mod schedule_files;

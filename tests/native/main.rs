@@ -6,6 +6,7 @@ mod digests;
 mod nccl_grid;
 mod plain_solver;
 mod properties;
+mod runs;
 #[allow(dead_code, unused_imports)]
 #[path = "../core/support.rs"]
 mod support;
