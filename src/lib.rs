@@ -34,6 +34,7 @@ pub mod recording;
 pub mod rounding;
 pub mod scenario;
 pub mod schedule;
+pub mod synthesis;
 pub mod topology;
 pub mod training;
 

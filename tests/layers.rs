@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the bottom up, as in `docs/architecture.md`. A module imports only from those before it.
-const LAYERS: &str = "base data schedule topology gpu algorithms execute proof cost network live \
+const LAYERS: &str = "base data schedule topology gpu algorithms execute proof cost network synthesis live \
                       recording pattern formats scenario api rounding lab python cluster training";
 
 fn files(folder: &Path) -> Vec<PathBuf> {

@@ -43,6 +43,15 @@ impl Formula {
         Self { factors, symbols: Vec::new(), accuracy: Accuracy::Exact }
     }
 
+    /// The form of a schedule that is listed: its start-ups, and the parts of a vector of `units` that it sends and combines.
+    pub(super) fn estimate([startups, sent, combined]: [usize; 3], units: usize) -> Self {
+        let [sent, combined] = [sent, combined].map(|moved| match moved % units {
+            0 => Expression::from(moved / units),
+            _ => Expression::from(moved) / units,
+        });
+        Self { accuracy: Accuracy::Estimate, ..Self::exact(startups, sent, combined) }
+    }
+
     /// Makes it an upper bound if `is_bound`.
     #[must_use]
     pub fn bound_if(self, is_bound: bool) -> Self {

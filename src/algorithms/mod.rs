@@ -13,6 +13,7 @@ mod locality;
 mod pipeline;
 mod plan;
 mod setup;
+mod synthesized;
 mod written;
 
 pub use expression::{Expression, Letter, P, ceil_log2, log2};
@@ -23,6 +24,7 @@ pub(crate) use locality::placed_ranks;
 pub use nccl::{NCCL, forced_algo};
 pub use plan::Plan;
 pub use setup::{Setup, Workload};
+pub use synthesized::{SYNTHESIZED, Synthesized};
 pub use written::{PROGRAM, SCHEDULE};
 
 use crate::base::error::{Error, Result};
@@ -131,7 +133,7 @@ impl Algorithm {
 
 /// Reads `name:option=value,...`.
 pub fn choose(text: &str) -> Result<(&'static Algorithm, Options)> {
-    choose_among(&[ALGORITHMS, &[&AUTO, &PROGRAM, &SCHEDULE]].concat(), text)
+    choose_among(&[ALGORITHMS, &[&AUTO, &SYNTHESIZED, &PROGRAM, &SCHEDULE]].concat(), text)
 }
 
 fn choose_among(all: &[&'static Algorithm], text: &str) -> Result<(&'static Algorithm, Options)> {

@@ -39,17 +39,7 @@ impl Plan {
     /// The same, with a deliberate mistake put into its schedule if one is given.
     pub fn with_flaw(setup: &Setup, flaw: Option<&Flaw>) -> Result<Self> {
         let (asked, collective, root) = (setup.algorithm, setup.collective, setup.root);
-        if !asked.collectives.contains(&collective) {
-            let able = ALGORITHMS.iter().filter(|other| other.collectives.contains(&collective));
-            let able: Vec<_> = able.map(|other| other.name).collect();
-            let why = msg!(
-                "{0} has no {1}. Use one of: {2}.",
-                asked.name,
-                collective.as_ref(),
-                able.join(", ")
-            );
-            return Err(Error::conflict("algorithm", why));
-        }
+        asked.check(collective)?;
         let mut plan = (asked.plan)(setup)?;
         plan.schedule.goal = Goal { collective, root, ..plan.schedule.goal };
         plan.notes.extend_from_slice(&setup.notes);
@@ -128,5 +118,23 @@ impl Plan {
     /// The tensor's shape and the axis that is cut, if one is.
     pub fn cut<'a>(&self, workload: &'a Workload) -> Option<(&'a Shape, usize)> {
         workload.shape.as_ref().zip(self.cut_axis)
+    }
+}
+
+impl Algorithm {
+    /// Rejects a collective that it cannot do.
+    pub(crate) fn check(&self, collective: Collective) -> Result<()> {
+        if !self.collectives.contains(&collective) {
+            let able = ALGORITHMS.iter().filter(|other| other.collectives.contains(&collective));
+            let able: Vec<_> = able.map(|other| other.name).collect();
+            let why = msg!(
+                "{0} has no {1}. Use one of: {2}.",
+                self.name,
+                collective.as_ref(),
+                able.join(", ")
+            );
+            return Err(Error::conflict("algorithm", why));
+        }
+        Ok(())
     }
 }

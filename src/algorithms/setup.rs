@@ -1,6 +1,6 @@
 //! What an algorithm plans from, and what the models of time read.
 
-use super::{Algorithm, Library};
+use super::{Algorithm, Library, SYNTHESIZED, Synthesized, ring};
 use crate::base::Hardware;
 use crate::base::error::Result;
 use crate::base::msg::Msg;
@@ -65,6 +65,8 @@ pub struct Setup {
     pub buffered: Option<u64>,
     /// A user's own schedule, for each number of ranks that it is known for.
     pub schedules: Arc<[Arc<ExplicitSchedule>]>,
+    /// What was synthesized for this network and size, if that was asked for.
+    pub synthesized: Option<Arc<Synthesized>>,
     /// What was guessed in reading the user's files and inputs.
     pub notes: Vec<Msg>,
 }
@@ -101,8 +103,19 @@ impl Setup {
     pub fn fabric(&self, schedule: &Schedule) -> Result<Fabric> {
         let topology = self.topology_with(schedule.servers())?;
         let mut fabric = Fabric::of(&self.network, topology, self.hardware.bandwidth, schedule)?;
-        fabric.achieved = super::nccl::achieved_links(self, schedule)?;
+        fabric.achieved =
+            super::nccl::achieved_links(self.stand_in()?.as_ref().unwrap_or(self), schedule)?;
         Ok(fabric)
+    }
+
+    /// The same as every algorithm but `nccl` finds it, since that has the pace of its protocol.
+    pub fn usual_fabric(&self, schedule: &Schedule) -> Result<Fabric> {
+        self.with_algorithm(&ring::RING, Options::default()).fabric(schedule)
+    }
+
+    /// Whether the algorithm that is asked for is `synthesized`.
+    pub fn is_synthesized(&self) -> bool {
+        self.algorithm.name == SYNTHESIZED.name
     }
 
     /// The same with another algorithm.

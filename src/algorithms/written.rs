@@ -1,7 +1,7 @@
 //! The entries that stand for a student's program and for a schedule file. Neither is in the catalogue.
 
 use super::Setup;
-use super::{Accuracy, Algorithm, Expression, Formula, Plan};
+use super::{Algorithm, Formula, Plan};
 use crate::base::error::{Error, Result};
 use crate::schedule::Collective;
 use strum::VariantArray;
@@ -53,14 +53,7 @@ fn plan(setup: &Setup) -> Result<Plan> {
             msg!("the schedule needs a multiple of its {0} chunks.", chunks),
         ));
     }
-    let [startups, sent, combined] = written.critical;
-    let units = schedule.split.units() as usize;
-    let [sent, combined] = [sent, combined].map(|moved| match moved % units {
-        0 => Expression::from(moved / units),
-        _ => Expression::from(moved) / units,
-    });
-    let formula =
-        Formula { accuracy: Accuracy::Estimate, ..Formula::exact(startups, sent, combined) };
+    let formula = Formula::estimate(written.critical, schedule.split.units() as usize);
     Ok(Plan {
         cut_axis: written
             .cut_axis

@@ -1,4 +1,6 @@
-use crate::algorithms::{ALGORITHMS, AUTO, Algorithm, Library, PROGRAM, SCHEDULE, usual};
+use crate::algorithms::{
+    ALGORITHMS, AUTO, Algorithm, Library, PROGRAM, SCHEDULE, SYNTHESIZED, usual,
+};
 use crate::base::options::Setting;
 use crate::gpu::{GPU_OPTIONS, GPUS, Gpu};
 use crate::scenario::KEYS;
@@ -29,6 +31,8 @@ pub struct Catalogue {
     pub keys: &'static [Setting],
     /// The entry that stands for a library's own choice of algorithm.
     pub auto: &'static Algorithm,
+    /// The entry that stands for a schedule that is made for the network.
+    pub synthesized: &'static Algorithm,
     /// The entries that stand for a program and for a schedule file.
     pub written: [&'static Algorithm; 2],
     /// Each collective, with the algorithm that it has unless another is asked for.
@@ -52,6 +56,7 @@ pub fn catalogue() -> Catalogue {
         gpu_options: GPU_OPTIONS,
         keys: KEYS,
         auto: &AUTO,
+        synthesized: &SYNTHESIZED,
         written: [&PROGRAM, &SCHEDULE],
         collectives: Collective::VARIANTS
             .iter()

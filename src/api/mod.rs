@@ -18,7 +18,7 @@ use crate::algorithms::{Plan, Setup};
 use crate::base::error::Result;
 use crate::base::msg::Msg;
 use crate::cost::{self, Cost, TimeModel};
-use crate::network::{Progress, Simulation, simulate_plan};
+use crate::network::{Limits, LowerBound, Progress, Simulation, simulate_plan};
 use crate::proof::{Problem, Proof, prove_plan};
 use crate::scenario::Scenario;
 
@@ -50,6 +50,13 @@ pub fn simulate(scenario: &Scenario) -> Result<Simulation> {
 pub fn simulate_with(scenario: &Scenario, progress: Progress) -> Result<Simulation> {
     let flawed = notes_of_flaw(scenario)?;
     Ok(annotated(simulate_plan(scenario, &Plan::of(scenario)?, progress)?, scenario, flawed))
+}
+
+/// The time that no algorithm in which only ranks combine can beat on a setup's network, and why.
+pub fn lower_bound(setup: &Setup, progress: Progress) -> Result<LowerBound> {
+    let plan = (!setup.is_synthesized()).then(|| Plan::of(setup)).transpose()?;
+    let first_group = plan.and_then(|plan| plan.schedule.goal.first_group);
+    Ok(Limits::of(setup, first_group, progress)?.explained(setup))
 }
 
 /// Proves a scenario's schedule for its `count`, or else with elements in every chunk. No data is allocated.

@@ -40,8 +40,9 @@ pub fn without(prepared: &Prepared, lost: usize) -> Result<Changes> {
     if setup.algorithm.name == algorithms::SCHEDULE.name {
         return Err(rejection(msg!("a schedule file is for one number of ranks.")));
     }
-    // A program is recorded anew by whoever runs it, so the rest is tried without it.
-    prepared.pairs.extend(job.plan.is_written.then(|| ("algorithm".into(), String::new())));
+    // Whoever runs a program or a synthesized schedule makes it anew, so the rest is tried without it.
+    let is_remade = job.plan.is_written || setup.is_synthesized();
+    prepared.pairs.extend(is_remade.then(|| ("algorithm".into(), String::new())));
     let after = |changes: &Changes| {
         let changed =
             changes.iter().map(|(key, text)| (key.to_string(), text.clone().unwrap_or_default()));

@@ -72,6 +72,10 @@ pub const LANES: usize = 256;
 pub const IMPORTED_VERTICES: usize = 32_768;
 /// Cables of an imported topology.
 pub const IMPORTED_CABLES: usize = 262_144;
+/// Ranks of a synthesized schedule.
+pub const SYNTHESIZED_RANKS: usize = 256;
+/// Cables of the network that a schedule is synthesized for.
+pub const SYNTHESIZED_CABLES: u64 = 1 << 16;
 /// Parameters of a model.
 pub const PARAMETERS: u64 = 10_000_000_000_000;
 /// Layers in a model's config.

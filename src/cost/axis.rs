@@ -80,6 +80,10 @@ impl Axis {
 
     /// The scenario moved along the axis, and its plan, unless its options rule that place out.
     pub(crate) fn at(self, setup: &Setup, count: u64) -> Option<(Setup, Plan)> {
+        // Each place has a synthesized schedule of its own.
+        if setup.is_synthesized() && count != self.current(setup) {
+            return None;
+        }
         let moved = self.moved(setup, count);
         let plan = Plan::of(&moved).ok()?;
         Some((moved, plan))

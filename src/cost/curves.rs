@@ -6,8 +6,9 @@ use super::{
     skips_startups, time,
 };
 use crate::algorithms::Setup;
-use crate::algorithms::{Accuracy, Plan};
+use crate::algorithms::{ALGORITHMS, Accuracy, Plan};
 use crate::base::error::Result;
+use crate::base::options::Options;
 use serde::Serialize;
 
 const SAMPLES_PER_DOUBLING: u32 = 3;
@@ -102,6 +103,10 @@ impl Clock for Textbook {
     }
 
     fn bound(&self, rival: &Setup, count: u64) -> Option<f64> {
+        let rival = &match rival.is_synthesized() {
+            true => rival.with_algorithm(ALGORITHMS[0], Options::default()),
+            false => rival.clone(),
+        };
         let place = if is_aside(rival) { Axis::point } else { Axis::at };
         let (moved, plan) = place(self.axis, rival, count)?;
         Some(Least::of(&moved, &plan.schedule).seconds(moved.hardware))

@@ -143,7 +143,7 @@ pub(crate) fn within(setup: &Setup, most_messages: u64) -> Result<Cost> {
         least,
         steps: plan.schedule.ticks(),
         volume,
-        timing: TimeModel::leading(&setup.network),
+        timing: TimeModel::leading(setup),
         ignored: Vec::new(),
         notes: plan.notes,
     })

@@ -1,6 +1,7 @@
 //! Which model's time leads.
 
-use crate::topology::{Impairments, NetworkSpec};
+use crate::algorithms::Setup;
+use crate::topology::Impairments;
 
 /// A way to time a schedule.
 #[derive(
@@ -29,12 +30,17 @@ pub enum TimeModel {
 const MACHINES: [&str; 3] = ["cluster", "rail", "dgx-1"];
 
 impl TimeModel {
-    /// The network where real hardware is named or something is wrong with it, and else the textbook.
-    pub fn leading(network: &NetworkSpec) -> Self {
+    /// The network where real hardware is named or something is wrong with it, or the schedule is made for it. Else the textbook.
+    pub fn leading(setup: &Setup) -> Self {
+        let network = &setup.network;
         let is_real = network.is_preset
             || network.graph.is_some()
             || MACHINES.contains(&network.generator.name);
         let is_healthy = network.impairments == Impairments::default();
-        if is_real || !is_healthy { Self::Network } else { Self::Textbook }
+        if is_real || !is_healthy || setup.is_synthesized() {
+            Self::Network
+        } else {
+            Self::Textbook
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! A chart of simulated times, with as many points as about a second of work gives.
 
 use super::budget::{Budget, MILLISECOND, if_possible, least_effort};
-use super::{Progress, difference};
-use crate::algorithms::Setup;
+use super::{Limits, Progress};
+use crate::algorithms::{Plan, Setup};
 use crate::base::error::Result;
 use crate::cost::{Axis, Chart, Clock, contenders};
 
@@ -20,8 +20,9 @@ pub fn chart(
 ) -> Result<Chart> {
     let (contenders, _) = contenders(setup, rivals)?;
     let (current, places) = (axis.current(setup).max(1), axis.places(setup, 2));
+    let bounds = Bounds::of(setup, axis, &mut |_| progress(0.0))?;
     let budget = Budget::new(FOR_CURVES + FOR_CROSSOVERS, progress);
-    let mut clock = Simulator { axis, budget, limit: 0 };
+    let mut clock = Simulator { bounds, budget, limit: 0 };
     let mut times = vec![vec![None; places.len()]; contenders.len()];
     let mut waiting: Vec<usize> = (0..contenders.len()).collect();
     let effort =
@@ -46,7 +47,7 @@ pub fn chart(
 
 /// The order in which places are worth simulating: the scenario's own, then coarse before fine.
 /// Ranks go upwards, since each costs more than all before it.
-fn by_worth(axis: Axis, places: &[u64], current: u64) -> Vec<usize> {
+pub fn by_worth(axis: Axis, places: &[u64], current: u64) -> Vec<usize> {
     let mut order = vec![places.partition_point(|&place| place < current)];
     let strides: &[usize] = match axis {
         Axis::Size => &[(places.len() - 1).max(1), 8, 4, 2, 1],
@@ -62,8 +63,35 @@ fn by_worth(axis: Axis, places: &[u64], current: u64) -> Vec<usize> {
     order
 }
 
-struct Simulator<'a> {
+/// The network's lower bound along an axis.
+pub struct Bounds {
     axis: Axis,
+    first_group: Option<usize>,
+    own: Limits,
+}
+
+impl Bounds {
+    pub fn of(setup: &Setup, axis: Axis, progress: Progress) -> Result<Self> {
+        let first_group = Plan::of(setup)?.schedule.goal.first_group;
+        Ok(Self { axis, first_group, own: Limits::of(setup, first_group, progress)? })
+    }
+
+    /// None where the network cannot be built.
+    pub fn at(&self, setup: &Setup, count: u64) -> Option<f64> {
+        let moved = self.axis.moved(setup, count);
+        if self.axis == Axis::Size {
+            return Some(self.own.seconds(&moved));
+        }
+        let first_group = match self.first_group {
+            Some(_) => Plan::of(&moved).ok()?.schedule.goal.first_group,
+            None => None,
+        };
+        Some(Limits::of(&moved, first_group, &mut |_| true).ok()?.seconds(&moved))
+    }
+}
+
+struct Simulator<'a> {
+    bounds: Bounds,
     budget: Budget<'a>,
     /// Nothing more is simulated once this much is spent.
     limit: u64,
@@ -74,14 +102,13 @@ impl Clock for Simulator<'_> {
 
     fn seconds(&mut self, rival: &Setup, count: u64) -> Result<Option<f64>> {
         let allowance = self.limit.saturating_sub(self.budget.spent);
-        match (allowance > 0).then(|| self.axis.at(rival, count)).flatten() {
+        match (allowance > 0).then(|| self.bounds.axis.at(rival, count)).flatten() {
             Some((moved, plan)) => if_possible(self.budget.time(&moved, &plan, allowance)),
             None => Ok(None),
         }
     }
 
     fn bound(&self, rival: &Setup, count: u64) -> Option<f64> {
-        let (moved, plan) = self.axis.at(rival, count)?;
-        difference::textbook_bound(&moved, &plan, &moved.fabric(&plan.schedule).ok()?)
+        self.bounds.at(rival, count)
     }
 }

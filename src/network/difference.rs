@@ -37,7 +37,8 @@ pub fn explain(
     progress: Progress,
 ) -> Result<Option<Msg>> {
     let seconds = driver.fluid.now;
-    if seconds.max(textbook) <= ALIKE * seconds.min(textbook) {
+    // What is made for the links is not meant to be like the textbook.
+    if seconds.max(textbook) <= ALIKE * seconds.min(textbook) || setup.is_synthesized() {
         return Ok(None);
     }
     let mut done = |_| progress(1.0);

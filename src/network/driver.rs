@@ -95,6 +95,8 @@ pub struct Driver<'a> {
     pub routes: Routes<'a>,
     pub recorder: Option<&'a mut Recorder>,
     pub observer: Option<&'a mut dyn Observer>,
+    /// It stops once it is past this time.
+    pub deadline: f64,
     pub messages: u64,
     /// The chain of the lane that ends last.
     pub critical: Chain,
@@ -149,6 +151,7 @@ impl<'a> Driver<'a> {
             routes: Routes::new(fabric),
             recorder: None,
             observer: None,
+            deadline: f64::INFINITY,
             messages: 0,
             critical: Chain::default(),
             matching: Matching::new(participants),
@@ -183,6 +186,9 @@ impl<'a> Driver<'a> {
         }
         let (mut arrivals, mut step) = (Vec::new(), Step::default());
         while self.fluid.advance(&mut arrivals) {
+            if self.fluid.now > self.deadline {
+                return Ok(());
+            }
             for arrival in &arrivals {
                 self.arrive(arrival);
             }

@@ -115,6 +115,10 @@ impl Driver<'_> {
         }
     }
 
+    pub fn loads(&self) -> Loads {
+        Loads::of(&self.routes, &self.fluid.pipes, self.fluid.now, self.has_contention())
+    }
+
     pub fn busiest(&self) -> Option<LinkLoad> {
         self.fullest().map(|at| self.load(self.alike(at).0))
     }

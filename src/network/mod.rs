@@ -4,6 +4,8 @@
 
 mod budget;
 mod chart;
+mod cuts;
+mod deadline;
 mod difference;
 mod driver;
 mod event_queue;
@@ -11,11 +13,15 @@ mod flows;
 mod fluid;
 mod heap;
 mod loads;
+mod lower_bound;
 mod marks;
 mod matching;
 mod ports;
 mod ranking;
+mod reason;
 mod remarks;
+mod residual;
+mod router;
 mod routes;
 mod sharing;
 mod snapshot;
@@ -25,10 +31,15 @@ mod timetable;
 pub use crate::cost::Observer;
 pub(crate) use budget::{Budget, MILLISECOND, if_possible, least_effort};
 pub use chart::chart;
+pub(crate) use chart::{Bounds, by_worth};
+pub(crate) use deadline::{Finish, finish_by};
 pub use flows::{Case, CaseLink, CaseMessage, CaseRoute, FlowTimes, simulate_flows};
 pub use loads::{LinkLoad, Loads};
+pub use lower_bound::Limits;
 pub use marks::marks;
 pub use ranking::{Entry, LeftOut, MapAxes, Ranking};
+pub use reason::LowerBound;
+pub(crate) use router::Router;
 pub use snapshot::Snapshot;
 pub use timeline::{Row, Timeline};
 pub use timetable::{Passage, Timetable};
@@ -81,6 +92,10 @@ pub struct Simulation {
     pub difference: Option<Msg>,
     /// The textbook's lower bound, where it holds on this network too.
     pub textbook_bound: Option<f64>,
+    /// No algorithm in which only ranks combine takes less on this network.
+    pub lower_bound: f64,
+    /// Whether only ranks combine in this one, so that the bound holds for it.
+    pub is_bounded: bool,
     /// The messages sent.
     pub messages: u64,
     /// One sentence that names the bottleneck.
@@ -140,6 +155,14 @@ pub fn observe(setup: &Setup, plan: &Plan, observer: &mut dyn Observer) -> Resul
     Ok(driver.fluid.now)
 }
 
+/// A plan's time, and its links over the whole run.
+pub(crate) fn loads(setup: &Setup, plan: &Plan, progress: Progress) -> Result<(f64, Loads)> {
+    let (fabric, layout) = (check_limits(setup, plan)?, plan.layout(setup, setup.elements));
+    let mut driver = Driver::new(setup, &plan.schedule, &layout, &fabric);
+    driver.run(progress)?;
+    Ok((driver.fluid.now, driver.loads()))
+}
+
 impl SimulationReport {
     /// Simulates a scenario and records it.
     pub(crate) fn of(setup: &Setup, progress: Progress) -> Result<Self> {
@@ -151,12 +174,7 @@ impl SimulationReport {
         driver.run(progress)?;
         let (simulation, critical) =
             (Simulation::of(&driver, setup, &plan, progress)?, driver.critical);
-        let loads = Loads::of(
-            &driver.routes,
-            &driver.fluid.pipes,
-            simulation.seconds,
-            driver.has_contention(),
-        );
+        let loads = driver.loads();
         Ok(Self { timeline: recorder.finish(&critical, simulation.seconds), simulation, loads })
     }
 }
@@ -176,6 +194,9 @@ impl Simulation {
             textbook,
             difference: difference::explain(setup, plan, driver, textbook, progress)?,
             textbook_bound: difference::textbook_bound(setup, plan, driver.routes.fabric),
+            lower_bound: Limits::of(setup, plan.schedule.goal.first_group, progress)?
+                .seconds(setup),
+            is_bounded: plan.schedule.helpers == 0,
             messages: driver.messages,
             bottleneck,
             idle_cards,

@@ -93,6 +93,7 @@ impl Ranking {
     ) -> Result<Self> {
         let mut here = Axis::Ranks.moved(setup, ranks as u64);
         here.network.impairments = Impairments::default();
+        here.synthesized = None;
         (here.workload.elements, here.library) = (bytes.div_ceil(setup.dtype.bytes() as u64), None);
 
         if matches!(here.network.placement, Placement::Listed(_)) && ranks != setup.ranks {
@@ -121,6 +122,9 @@ impl Ranking {
             });
             let outcome = match outcome {
                 Err(error) if error.code == Code::Cancelled => return Err(error),
+                _ if candidate.is_synthesized() => {
+                    Err(msg!("It is made for one network and size at a time."))
+                }
                 Err(error) => Err(error.message.clone()),
                 Ok(outcome) => outcome,
             };

@@ -73,8 +73,7 @@ impl<'a> Routes<'a> {
             fluid.forget_routes();
             self.known.iter_mut().for_each(Vec::clear);
         }
-        self.fabric.trace(from, to, card, &mut self.paths);
-        let route = self.lay(fluid);
+        let route = self.laid(fluid, (from, to, card));
         let known = &mut self.known[from];
         known.truncate(MOST_WAYS - 1);
         known.push((key, route));
@@ -82,7 +81,12 @@ impl<'a> Routes<'a> {
     }
 
     /// A route that is spread evenly over the paths, and waits for the slowest.
-    fn lay(&mut self, fluid: &mut Fluid) -> Route {
+    pub fn laid(
+        &mut self,
+        fluid: &mut Fluid,
+        (from, to, card): (usize, usize, Option<usize>),
+    ) -> Route {
+        self.fabric.trace(from, to, card, &mut self.paths);
         let (first, count, mut latency, mut start) =
             (fluid.hops.len(), self.paths.ends.len(), 0.0, 0);
         let (share, mut ends) = (1.0 / count as f64, [NO_LINK; 2]);

@@ -1,12 +1,15 @@
 //! The keys whose text is a file. They are read first, since the page's first wasm module has no readers.
 
 use super::written::{KeySummary, given, text};
+use crate::algorithms::{self, Synthesized};
 use crate::base::error::{Error, Result};
 use crate::base::msg::Msg;
 use crate::base::{limits, units};
 use crate::formats::{self, Script};
 use crate::gpu::{GpuSpec, Transport};
+use crate::network::Progress;
 use crate::schedule::ExplicitSchedule;
+use crate::synthesis::synthesize;
 use crate::topology::Graph;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -19,6 +22,8 @@ pub type Pairs = Vec<(String, String)>;
 pub struct Attachments {
     /// The user's own schedule, for each number of ranks that it is known for.
     pub schedules: Vec<Arc<ExplicitSchedule>>,
+    /// What was synthesized for its network and size.
+    pub synthesized: Option<Arc<Synthesized>>,
     /// The topology of a file.
     pub graph: Option<Arc<Graph>>,
     /// What was guessed in reading it.
@@ -94,6 +99,14 @@ impl Prepared {
             name => prepared.pairs.extend(name.map(|name| ("topology".into(), name))),
         }
         Ok(prepared)
+    }
+
+    /// Makes the schedule that `choice` asks for, such as `synthesized:trees=4`, for the scenario's network and size.
+    pub fn attach_synthesis(&mut self, choice: &str, progress: Progress) -> Result<()> {
+        let (algorithm, options) = algorithms::choose(choice)?;
+        let setup = self.scenario()?.with_algorithm(algorithm, options);
+        self.attachments.synthesized = Some(Arc::new(synthesize(&setup, progress)?));
+        Ok(())
     }
 
     /// Runs a program in place of the algorithm. It has a recording for each number of ranks.

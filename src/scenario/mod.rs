@@ -52,7 +52,13 @@ impl Scenario {
     /// Reads `(key, value)` pairs. Keys that are left out take their defaults.
     pub fn parse<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self> {
         let pairs = pairs.into_iter().map(|(key, text)| (key.into(), text.into()));
-        Prepared::read(pairs.collect())?.scenario()
+        let mut prepared = Prepared::read(pairs.collect())?;
+        let scenario = prepared.scenario()?;
+        if !scenario.is_synthesized() {
+            return Ok(scenario);
+        }
+        prepared.attach_synthesis(&scenario.spelled(), &mut |_| true)?;
+        prepared.scenario()
     }
 
     /// The plan that runs: the algorithm's, with any flaw.

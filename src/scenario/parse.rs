@@ -79,6 +79,7 @@ impl Prepared {
             library,
             buffered,
             schedules,
+            synthesized: self.attachments.synthesized.clone(),
             notes,
         };
         // A call that ignores the network still rejects a wrong one.

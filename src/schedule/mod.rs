@@ -14,6 +14,7 @@ mod span;
 mod split;
 mod step;
 mod teams;
+mod transfers;
 mod transforms;
 
 pub use blocks::Owners;
@@ -25,6 +26,7 @@ pub use span::{Buffer, Framing, Overhead, SendMode, Span};
 pub use split::{Layout, Split};
 pub use step::{Merge, Send, Source, Step, Write, awaited_lane};
 pub use teams::Teams;
+pub use transfers::{Act, End, Transfers};
 
 use crate::base::error::{Error, Result};
 use crate::base::limits;

@@ -36,7 +36,7 @@ pub enum Routing {
 }
 
 /// One direction of a cable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Link {
     /// The vertex that it leaves.
     pub from: usize,
@@ -271,6 +271,13 @@ impl Fabric {
         let cards = self.topology.wire(from, to).cards;
         let mut links = (card..card + cards).map(|card| Link { from, to, card: card % cards });
         links.find(|link| self.severed.is_empty() || !self.severed.contains_key(&link.key()))
+    }
+
+    /// The links from one vertex to a neighbour that are not cut.
+    pub fn links(&self, from: usize, to: usize) -> impl Iterator<Item = Link> {
+        let links =
+            (0..self.topology.wire(from, to).cards).map(move |card| Link { from, to, card });
+        links.filter(|link| !self.severed.contains_key(&link.key()))
     }
 
     /// How many times slower a link is than it should be.

@@ -57,6 +57,12 @@ impl Training {
     pub fn read(given: &Prepared, timing: Option<TimeModel>) -> Result<Self> {
         let text = |key| scenario::given(&given.pairs, key);
         let whole = changed(given, &removal(&TRAINING_KEYS)).scenario()?;
+        if whole.is_synthesized() {
+            let why = msg!(
+                "a synthesized schedule is for one size, and a training step sends many. Choose another algorithm."
+            );
+            return Err(Error::conflict("algorithm", why));
+        }
         let mut changes = removal(&[&TRAINING_KEYS[..], &DATA_KEYS, &["late"]].concat());
         changes.push(("ranks", Some(whole.ranks.to_string())));
         if !is_written(&whole) {
@@ -78,7 +84,7 @@ impl Training {
         }
         let late = whole.network.impairments.late.iter().map(|late| late.1).fold(0.0, f64::max);
         let is_nccl = scenario.algorithm.name == NCCL.name && scenario.gpu.is_some();
-        let is_plain = TimeModel::leading(&scenario.network) == TimeModel::Textbook
+        let is_plain = TimeModel::leading(&scenario) == TimeModel::Textbook
             && scenario.ignored_by(TimeModel::Textbook) == scenario.ignored_by(TimeModel::Network);
         let timed_by = match timing {
             None if is_nccl && scenario.network.impairments == Impairments::default() => {

@@ -11,16 +11,18 @@ import type {
   Curves,
   Drawing,
   FlowTimes,
+  LowerBound,
   NcclEstimate,
   Prediction,
   Proof,
   Rounding,
   Simulation,
+  Synthesis,
 } from "../core/types.js";
 import { rivalsIn } from "../model/view-keys.js";
 import { analyse, type CallOptions, runTask } from "../workers/analyse.js";
 import { type Measurement, measure as measurePrepared } from "../workers/measure.js";
-import { inTools, prepare } from "../workers/prepare.js";
+import { inTools, isSynthesized, prepare, SYNTHESIZED, withSynthesis } from "../workers/prepare.js";
 import { type FlowCase, readCase } from "./flows.js";
 import type { Scenario } from "./scenario.js";
 
@@ -60,6 +62,30 @@ export async function simulate(scenario: Scenario = {}, options: CallOptions = {
   return runTask({ verb: "simulate", scenario: await prepareCall(scenario, options.signal) }, options);
 }
 
+export async function synthesize(
+  scenario: Scenario = {},
+  { signal, onProgress }: CallOptions = {},
+): Promise<Synthesis> {
+  const given = String(scenario?.algorithm ?? "");
+  const choice = (await withCore(() => isSynthesized(given))) ? given : SYNTHESIZED;
+  const half = (first: number) => (share: number) => onProgress?.(first + share / 2);
+  const made = await withSynthesis(await prepareNetwork(scenario, signal), signal, half(0), choice);
+  return inTools({ verb: "synthesis", scenario: made }, signal, half(0.5));
+}
+
+export async function lowerBound(scenario: Scenario = {}, { signal }: CallOptions = {}): Promise<LowerBound> {
+  return inTools({ verb: "lowerBound", scenario: await prepareNetwork(scenario, signal) }, signal);
+}
+
+/** The same as `prepareCall`, but it synthesizes nothing. */
+async function prepareNetwork(scenario: Scenario, signal?: AbortSignal): Promise<Prepared> {
+  const fields = toFields(scenario);
+  const kept = await withCore(() =>
+    fields.filter(([key, text]) => key !== "algorithm" || !isSynthesized(text)),
+  );
+  return prepare(kept, signal);
+}
+
 export async function simulateFlows(flows: FlowCase | string, options: CallOptions = {}): Promise<FlowTimes> {
   return inTools({ verb: "flows", traffic: readCase(flows) }, options.signal);
 }
@@ -76,10 +102,14 @@ export async function rounding(scenario: Scenario = {}, element = 0): Promise<Ro
 }
 
 export async function curves(scenario: Scenario = {}, rivals?: readonly string[] | string): Promise<Curves> {
+  const named = rivals === undefined ? rivals : [rivals].flat().flatMap((each) => rivalsIn(String(each)));
+  const prepared = await prepare(toFields(scenario), undefined, true);
+  const made = await withCore(() => named?.find(isSynthesized));
+  const isOwn = await withCore(() => isSynthesized(String(scenario.algorithm ?? "")));
   return analyse({
     verb: "curves",
-    scenario: await prepare(toFields(scenario), undefined, true),
-    rivals: rivals === undefined ? rivals : [rivals].flat().flatMap((each) => rivalsIn(String(each))),
+    scenario: made && !isOwn ? await withSynthesis(prepared, undefined, undefined, made) : prepared,
+    rivals: named,
   });
 }
 

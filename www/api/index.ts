@@ -15,6 +15,7 @@ import {
   type Diagnosis,
   type Drawing,
   type FlowTimes,
+  type LowerBound,
   type Measurement,
   type NcclEstimate,
   type Prediction,
@@ -24,6 +25,7 @@ import {
   type Report,
   type Rounding,
   type Simulation,
+  type Synthesis,
   type TrainingCharts,
   type TrainingStep,
 } from "./results.js";
@@ -43,6 +45,7 @@ export type {
   Diagnosis,
   Drawing,
   FlowTimes,
+  LowerBound,
   Measurement,
   Measurements,
   NcclEstimate,
@@ -54,6 +57,7 @@ export type {
   Report,
   Rounding,
   Simulation,
+  Synthesis,
   TrainingCharts,
   TrainingStep,
 } from "./results.js";
@@ -89,6 +93,16 @@ export async function prove(scenario: Scenario = {}, options: CallOptions = {}):
 /** The time on the scenario's network, whose links the messages share. It allocates no data. */
 export async function simulate(scenario: Scenario = {}, options: CallOptions = {}): Promise<Simulation> {
   return published(await calls.simulate(scenario, options));
+}
+
+/** The time that no algorithm in which only ranks combine can beat on the scenario's network, and the links that set it. */
+export async function lowerBound(scenario: Scenario = {}, options: CallOptions = {}): Promise<LowerBound> {
+  return published(await calls.lowerBound(scenario, options));
+}
+
+/** The trees of the algorithm `synthesized` for a scenario, and their time beside the catalogue's best. */
+export async function synthesize(scenario: Scenario = {}, options: CallOptions = {}): Promise<Synthesis> {
+  return published(await calls.synthesize(scenario, options));
 }
 
 /** The time of a training step, the part of it that waits for the network, its transfers and a GPU's memory. */

@@ -133,6 +133,31 @@ span: [number, number],
 isRail: boolean, };
 
 /**
+ * One message of a tree.
+ */
+export type Branch = { 
+/**
+ * The sender.
+ */
+from: number, 
+/**
+ * The receiver.
+ */
+to: number, 
+/**
+ * The vertices on its way.
+ */
+route: Array<number>, 
+/**
+ * The NIC of each hop.
+ */
+nics: Array<number>, 
+/**
+ * The messages between the root and its far end, from 1.
+ */
+depth: number, };
+
+/**
  * A model that has a name.
  */
 export type BuiltInModel = { 
@@ -259,6 +284,10 @@ keys: Array<Setting>,
  * The entry that stands for a library's own choice of algorithm.
  */
 auto: Algorithm, 
+/**
+ * The entry that stands for a schedule that is made for the network.
+ */
+synthesized: Algorithm, 
 /**
  * The entries that stand for a program and for a schedule file.
  */
@@ -1100,6 +1129,27 @@ seconds: number,
 finish: Array<number>, };
 
 /**
+ * A schedule of trees.
+ */
+export type Forest = { 
+/**
+ * Its time.
+ */
+seconds: number, 
+/**
+ * The chunks of each tree, which follow each other in the vector.
+ */
+segments: number, 
+/**
+ * Its links over the whole run.
+ */
+loads: Loads, 
+/**
+ * Its trees.
+ */
+trees: Array<Tree>, };
+
+/**
  * An arrangement of seats.
  */
 export type Form = { "kind": "ring", "seats": Array<number> } | { "kind": "circle", "seats": Array<number> } | { "kind": "star", "seats": Array<number> } | { "kind": "line", "seats": Array<number> } | { "kind": "trees", "seats": Array<[number, number | null]> } | { "kind": "rows", "seats": Array<Array<number | null>> } | { "kind": "cube", "seats": Array<number> };
@@ -1530,6 +1580,35 @@ busy: Array<number>,
  * The most messages on each at once, negated where sharing it costs no time.
  */
 flows: Array<number>, };
+
+/**
+ * The time that no algorithm in which only ranks combine can beat on a network.
+ */
+export type LowerBound = { 
+/**
+ * That time.
+ */
+seconds: number, 
+/**
+ * Why, in full sentences.
+ */
+reason: Msg, 
+/**
+ * The vertex that each link of the cut leaves. There are none unless links set the bound.
+ */
+from: Array<number>, 
+/**
+ * The vertex that each reaches.
+ */
+to: Array<number>, 
+/**
+ * Which card each is, or −1 where there is only one.
+ */
+card: Array<number>, 
+/**
+ * The vertices of the ranks in each group that the cut separates. One group stands against all other ranks.
+ */
+groups: Array<Array<number>>, };
 
 /**
  * One machine, as a node of a cluster of its like.
@@ -2346,6 +2425,23 @@ bandwidth: number,
 error: number, };
 
 /**
+ * An algorithm of the catalogue on the network.
+ */
+export type Rival = { 
+/**
+ * The algorithm, as a scenario writes it.
+ */
+algorithm: string, 
+/**
+ * Its time.
+ */
+seconds: number, 
+/**
+ * Its links over the whole run.
+ */
+loads: Loads, };
+
+/**
  * One element under the scenario's algorithm and under the others that reach its goal.
  */
 export type Rounding = { 
@@ -2562,6 +2658,14 @@ difference: Msg | null,
  */
 textbookBound: number | null, 
 /**
+ * No algorithm in which only ranks combine takes less on this network.
+ */
+lowerBound: number, 
+/**
+ * Whether only ranks combine in this one, so that the bound holds for it.
+ */
+isBounded: boolean, 
+/**
  * The messages sent.
  */
 messages: number, 
@@ -2754,6 +2858,31 @@ value: number,
  * What it stands for.
  */
 meaning: Msg, };
+
+/**
+ * A synthesized schedule beside the catalogue's best and the lower bound.
+ */
+export type Synthesis = { 
+/**
+ * How they compare, in full sentences.
+ */
+summary: Msg, 
+/**
+ * No algorithm in which only ranks combine takes less.
+ */
+lowerBound: number, 
+/**
+ * The fastest algorithm of the catalogue.
+ */
+catalogue: Rival, 
+/**
+ * The schedule; none where that algorithm is as fast.
+ */
+full: Forest | null, 
+/**
+ * The small version that the stage plays, where there is one.
+ */
+small: Forest | null, };
 
 /**
  * One of the three terms of a closed form.
@@ -3203,6 +3332,23 @@ call: number, };
  * What carries messages between nodes: the key `fabric`.
  */
 export type Transport = "infiniband" | "roce" | "efa" | "slingshot" | "tcp";
+
+/**
+ * The messages that one chunk takes.
+ */
+export type Tree = { 
+/**
+ * The rank that completes it.
+ */
+root: number, 
+/**
+ * Those that bring partial sums to the root; none in an allgather.
+ */
+up: Array<Branch>, 
+/**
+ * Those that hand the result on; none in a reduce-scatter.
+ */
+down: Array<Branch>, };
 
 /**
  * How a result compares with the exact one, from best to worst.

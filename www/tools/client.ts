@@ -5,6 +5,7 @@ import { readHandSchedule, writeHandSchedule } from "../../pkg/tools.js";
 import { cancelled, toError } from "../core/errors.js";
 import { programIn } from "../core/fields.js";
 import { compile } from "../core/load.js";
+import { cacheKey, type Prepared, withoutKeys } from "../core/prepared.js";
 import { loadPython } from "../python/load.js";
 import { withinTimeLimit } from "../workers/analyse.js";
 import { type CallOptions, orWithoutWorkers } from "../workers/calls.js";
@@ -64,6 +65,38 @@ export function callTools(request: ToolRequest, options: CallOptions): Promise<u
       .then(resolve, reject)
       .finally(() => signal?.removeEventListener("abort", abort));
   });
+}
+
+/** The keys that have no bearing on what is synthesized. */
+const IRRELEVANT = [
+  "algorithm",
+  "flaw",
+  "fault",
+  "timeout",
+  "emulate",
+  "jitter",
+  "combine",
+  "engine",
+  "repeat",
+];
+const KEPT_SCHEDULES = 4;
+/** The latest schedules, the oldest first. A scenario is often run, proved and simulated in turn. */
+const schedules = new Map<string, Prepared>();
+
+export async function synthesized(
+  scenario: Prepared,
+  choice: string,
+  options: CallOptions,
+): Promise<Prepared> {
+  if (options.signal?.aborted) throw cancelled();
+  const key = cacheKey([withoutKeys(scenario, IRRELEVANT).fields, scenario.digest, choice]);
+  const made =
+    schedules.get(key) ??
+    ((await callTools({ verb: "withSynthesis", scenario, choice }, options)) as Prepared);
+  schedules.delete(key);
+  schedules.set(key, made);
+  for (const old of [...schedules.keys()].slice(0, -KEPT_SCHEDULES)) schedules.delete(old);
+  return { ...made, fields: scenario.fields, defaults: scenario.defaults ?? "api" };
 }
 
 async function perform(

@@ -5,7 +5,7 @@ import type { ConventionKeys } from "../conventions.js";
 import { notePanic } from "../core/errors.js";
 import { composed, type Fields } from "../core/fields.js";
 import type { Prepared } from "../core/prepared.js";
-import type { Measurements, Spot, TimeModel, Timings } from "../core/types.js";
+import type { Axis, Measurements, Spot, TimeModel, Timings } from "../core/types.js";
 import type { Image } from "../python/image.js";
 import { handle, type Progress, type RequestOf, type ResultsOf } from "../workers/requests.js";
 import { check } from "./check.js";
@@ -80,6 +80,14 @@ export const TOOLS = {
     core.trainingStep(scenario, timing, timings, progress),
   trainingCharts: ({ scenario, timing, timings }: Trained, { progress }: Context) =>
     core.trainingCharts(scenario, timing, timings, progress),
+  withSynthesis: ({ scenario, choice }: Scenario & { choice: string }, { progress }: Context) =>
+    core.withSynthesis(scenario, choice, progress),
+  synthesis: ({ scenario }: Scenario, { progress }: Context) => core.synthesis(scenario, progress),
+  synthesisChart: (
+    { scenario, rivals, axis }: Scenario & { rivals?: string[] | undefined; axis: Axis },
+    { progress }: Context,
+  ) => core.synthesisChart(scenario, rivals, axis, progress),
+  lowerBound: ({ scenario }: Scenario, { progress }: Context) => core.lowerBound(scenario, progress),
   trainingCatalogue: (_: object) => core.trainingCatalogue(),
   mapAxes: ({ scenario }: Scenario) => core.mapAxes(scenario),
   ncclEstimate: ({ scenario, gpus }: Scenario & { gpus: string }) => core.ncclEstimate(scenario, gpus),

@@ -1,7 +1,7 @@
 // The way to the tools, which are only loaded once they are needed.
 
-import { summarise } from "../../pkg/core.js";
-import { composed, type Fields, programIn } from "../core/fields.js";
+import { readChoice, summarise } from "../../pkg/core.js";
+import { composed, type Fields, programIn, textIn } from "../core/fields.js";
 import { withCore } from "../core/load.js";
 import type { Prepared } from "../core/prepared.js";
 import type { ToolRequest, ToolResponses } from "../tools/requests.js";
@@ -24,5 +24,29 @@ export async function prepare(
 ): Promise<Prepared> {
   const fields = composed(given);
   const isPlain = programIn(fields) === undefined && !(await withCore(() => summarise(fields).hasFile));
-  return isPlain ? { fields } : inTools({ verb: "resolve", fields, isCharted }, signal, onProgress);
+  const scenario = isPlain
+    ? { fields }
+    : await inTools({ verb: "resolve", fields, isCharted }, signal, onProgress);
+  const choice = textIn(scenario.fields, "algorithm");
+  return choice && (await withCore(() => isSynthesized(choice)))
+    ? withSynthesis(scenario, signal, onProgress, choice)
+    : scenario;
+}
+
+export const SYNTHESIZED = "synthesized";
+
+/** Whether a text such as `synthesized:trees=4` asks for a schedule to be made. The core must have started. */
+export function isSynthesized(choice: string): boolean {
+  return readChoice(choice, "").name === SYNTHESIZED;
+}
+
+/** The same scenario, whatever its algorithm, with the schedule that `choice` asks for attached. */
+export async function withSynthesis(
+  scenario: Prepared,
+  signal?: AbortSignal,
+  onProgress?: (share: number) => void,
+  choice = SYNTHESIZED,
+): Promise<Prepared> {
+  const { synthesized } = await import("../tools/client.js");
+  return synthesized(scenario, choice, { signal, onProgress });
 }

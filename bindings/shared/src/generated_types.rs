@@ -21,6 +21,7 @@ generated_types! {
     HandSchedule("HandSchedule") = formats::HandSchedule;
     KeySummary("KeySummary") = scenario::KeySummary;
     LinkName("LinkName") = topology::LinkName;
+    LowerBound("LowerBound") = network::LowerBound;
     MapAxes("MapAxes") = network::MapAxes;
     Measurements("Measurements") = formats::Measurements;
     NcclEstimate("NcclEstimate") = cost::NcclEstimate;
@@ -42,6 +43,7 @@ generated_types! {
     SimulationReport("SimulationReport") = network::SimulationReport;
     Snapshot("Snapshot") = network::Snapshot;
     Spot("Spot") = pattern::Spot;
+    Synthesis("Synthesis") = allreduce_playground::synthesis::Synthesis;
     TimeModel("TimeModel") = cost::TimeModel;
     TimedCharts("TimedCharts") = training::Timed<training::TrainingCharts>;
     TimedStep("TimedStep") = training::Timed<training::TrainingStep>;

@@ -10,7 +10,7 @@ use allreduce_playground::pattern::{Pattern, Trace};
 use allreduce_playground::recording::Overview;
 use allreduce_playground::rounding::Rounding;
 use allreduce_playground::scenario::{Attachments, Prepared};
-use allreduce_playground::{cluster, formats, lab, network, proof, python, training};
+use allreduce_playground::{cluster, formats, lab, network, proof, python, synthesis, training};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
@@ -291,4 +291,42 @@ pub fn training_charts(
 #[wasm_bindgen(js_name = trainingCatalogue)]
 pub fn training_catalogue() -> Result<js::TrainingCatalogue> {
     to_js(&training::training_catalogue())
+}
+
+/// See [`Prepared::attach_synthesis`].
+#[wasm_bindgen(js_name = withSynthesis)]
+pub fn with_synthesis(
+    prepared: &js::Prepared,
+    choice: &str,
+    progress: &js::Progress,
+) -> Result<js::Prepared> {
+    let mut prepared = prepared.read()?;
+    prepared.attach_synthesis(choice, &mut reporter(progress))?;
+    js::Prepared::new(&prepared)
+}
+
+/// See [`synthesis::Synthesis::of`].
+#[wasm_bindgen]
+pub fn synthesis(prepared: &js::Prepared, progress: &js::Progress) -> Result<js::Synthesis> {
+    to_js(&synthesis::Synthesis::of(&scenario(prepared)?.setup, &mut reporter(progress))?)
+}
+
+/// See [`synthesis::chart`].
+#[wasm_bindgen(js_name = synthesisChart)]
+pub fn synthesis_chart(
+    prepared: &js::Prepared,
+    rivals: Option<Vec<String>>,
+    axis: js::Axis,
+    progress: &js::Progress,
+) -> Result<js::Chart> {
+    let rivals: Option<Vec<_>> =
+        rivals.as_ref().map(|list| list.iter().map(String::as_str).collect());
+    let (setup, axis) = (&scenario(prepared)?.setup, one_of(axis, &[Axis::Size, Axis::Ranks])?);
+    to_js(&synthesis::chart(setup, rivals.as_deref(), axis, &mut reporter(progress))?)
+}
+
+/// See [`api::lower_bound`].
+#[wasm_bindgen(js_name = lowerBound)]
+pub fn lower_bound(prepared: &js::Prepared, progress: &js::Progress) -> Result<js::LowerBound> {
+    to_js(&api::lower_bound(&scenario(prepared)?.setup, &mut reporter(progress))?)
 }

@@ -1,0 +1,162 @@
+//! The lower bound for people: the links that set it, and why.
+
+use super::lower_bound::Limits;
+use crate::algorithms::Setup;
+use crate::base::msg::Msg;
+use crate::base::words::{grouped, rate, short, size, time};
+use crate::schedule::Collective;
+use serde::Serialize;
+
+/// The most ranks that a sentence lists.
+const MOST_LISTED: usize = 4;
+
+/// The time that no algorithm in which only ranks combine can beat on a network.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct LowerBound {
+    /// That time.
+    pub seconds: f64,
+    /// Why, in full sentences.
+    pub reason: Msg,
+    /// The vertex that each link of the cut leaves. There are none unless links set the bound.
+    pub from: Vec<usize>,
+    /// The vertex that each reaches.
+    pub to: Vec<usize>,
+    /// Which card each is, or −1 where there is only one.
+    pub card: Vec<i32>,
+    /// The vertices of the ranks in each group that the cut separates. One group stands against all other ranks.
+    pub groups: Vec<Vec<usize>>,
+}
+
+impl Limits {
+    /// The bound at a setup's size, with its reason.
+    pub fn explained(&self, setup: &Setup) -> LowerBound {
+        let (seconds, terms) = (self.seconds(setup), self.terms(setup));
+        let reason = match seconds {
+            0.0 => msg!("Nothing here has to take any time."),
+            _ if seconds == terms.transfer => return self.at_cut(setup, seconds),
+            _ if seconds == terms.late => msg!("A rank starts {0} late.", time(seconds)),
+            _ if seconds == terms.combining => msg!(
+                "Even if the ranks share the combining evenly, it takes each of them {0}.",
+                time(seconds)
+            ),
+            _ if seconds == terms.distance => msg!(
+                "Data must travel between rank {0} and the rank furthest from it. One start-up and the links' delays take {1}.",
+                setup.root,
+                time(seconds)
+            ),
+            _ if self.rounds(setup) == 1 => {
+                msg!("At least one message must start, which takes {0}.", time(seconds))
+            }
+            _ => msg!(
+                "Start-ups set the limit at this size. With {0} for a rank, joining {1} ranks takes {2} messages one after another, or {3}.",
+                plural!(self.ports, "{0} link", "{0} links"),
+                grouped(setup.ranks as u64),
+                self.rounds(setup),
+                time(seconds)
+            ),
+        };
+        let none = Vec::new;
+        LowerBound {
+            seconds,
+            reason,
+            from: none(),
+            to: none(),
+            card: Vec::new(),
+            groups: Vec::new(),
+        }
+    }
+
+    fn at_cut(&self, setup: &Setup, seconds: f64) -> LowerBound {
+        let (cut, fabric) = (&self.cut, &self.fabric);
+        let (mut from, mut to, mut card) = (Vec::new(), Vec::new(), Vec::new());
+        for link in self.ends.iter().flat_map(|&[from, to]| fabric.links(from, to)) {
+            from.push(link.from);
+            to.push(link.to);
+            let has_cards = fabric.topology.wire(link.from, link.to).cards > 1;
+            card.push(if has_cards { link.card as i32 } else { -1 });
+        }
+        let mut groups = cut.groups.clone();
+        let mut is_inward = cut.is_inward;
+        // The smaller side is the one to point at.
+        if let [near] = &groups[..]
+            && 2 * near.len() > setup.ranks
+        {
+            let far = fabric.seats.iter().filter(|seat| !near.contains(seat));
+            (groups, is_inward) = (vec![far.copied().collect()], !is_inward);
+        }
+        let trips = grouped(cut.vectors as u64);
+        let need = match &groups[..] {
+            [_] | [_, _] => self.across(setup, &groups, is_inward),
+            _ if groups.len() == setup.ranks || groups.is_empty() => msg!(
+                "Among {0} ranks, each element must be sent at least {1} times.",
+                grouped(setup.ranks as u64),
+                trips
+            ),
+            _ => msg!(
+                "Each element must pass between these {0} groups of ranks at least {1} times.",
+                grouped(groups.len() as u64),
+                trips
+            ),
+        };
+        let links = match from.len() {
+            0 => msg!("the links"),
+            1 => msg!(
+                "the link {0}",
+                fabric.link_name(fabric.links(from[0], to[0]).last().unwrap_or_default())
+            ),
+            count => msg!("these {0} links", grouped(count as u64)),
+        };
+        let bytes = cut.vectors * self.bytes(setup);
+        // Decimal sizes, as rates are, unless the vector's is a round binary one.
+        let volume = match bytes {
+            1e6.. if !setup.bytes().is_multiple_of(1 << 16) => decimal(bytes),
+            _ => size(bytes as u64),
+        };
+        let (rate, time) = (rate(cut.rate), time(seconds));
+        let speed = match from.len() {
+            1 => msg!("At {0}, that takes {1}.", rate, time),
+            _ => msg!("At {0} in all, that takes {1}.", rate, time),
+        };
+        let reason = Msg::joined([need, msg!("So {0} must carry {1}.", links, volume), speed], " ");
+        if groups.len() == 2 {
+            groups.sort_by_key(Vec::len);
+            groups.truncate(1);
+        }
+        LowerBound { seconds, reason, from, to, card, groups }
+    }
+
+    /// What must cross a cut with two sides, of which one or both are given.
+    fn across(&self, setup: &Setup, sides: &[Vec<usize>], is_inward: bool) -> Msg {
+        let side = sides.iter().min_by_key(|side| side.len()).map_or(&[][..], Vec::as_slice);
+        let rank = |seat| self.fabric.seats.iter().position(|own| own == seat).unwrap_or(0);
+        let ranks =
+            || side.iter().map(|seat| rank(seat).to_string()).collect::<Vec<_>>().join(", ");
+        let who = match side.len() {
+            1 => msg!("rank {0}", ranks()),
+            ..=MOST_LISTED => msg!("the group of ranks {0}", ranks()),
+            count => msg!("this group of {0} ranks", grouped(count as u64)),
+        };
+        let share = match self.cut.vectors {
+            1.0.. => msg!("Every element"),
+            share => msg!("{0}% of the elements", short(100.0 * share)),
+        };
+        match (sides.len(), is_inward) {
+            (2, _) if setup.collective == Collective::Allreduce => {
+                msg!("Every element must leave {0}, and its result must come back.", who)
+            }
+            (2, _) => msg!("Every element must either leave or reach {0}.", who),
+            (_, true) => msg!("{0} must reach {1} from outside.", share, who),
+            (_, false) => msg!("{0} must leave {1}.", share, who),
+        }
+    }
+}
+
+fn decimal(bytes: f64) -> String {
+    let (scale, unit) = match bytes {
+        1e12.. => (1e12, "TB"),
+        1e9.. => (1e9, "GB"),
+        _ => (1e6, "MB"),
+    };
+    format!("{} {unit}", short(bytes / scale))
+}
