@@ -3,6 +3,7 @@
 use super::{Merge, Phase, Schedule, Send, Source, Span, Split, Write};
 use crate::base::msg::Msg;
 use serde::{Deserialize, Serialize};
+use std::cell::Cell;
 use std::sync::Arc;
 
 /// What one end of a message does with its chunk.
@@ -65,10 +66,15 @@ impl Transfers {
         self.lanes.len() / self.width
     }
 
-    fn at(&self, lane: usize, tick: usize) -> impl Iterator<Item = &End> {
-        let ends = &self.lanes[lane];
-        let first = ends.partition_point(|end| (end.tick as usize) < tick);
-        ends[first..].iter().take_while(move |end| end.tick as usize == tick)
+    /// The ends at a tick. Readers go tick by tick, so `next` keeps where the following one starts, to save a search.
+    fn at(&self, lane: usize, tick: usize, next: &Cell<usize>) -> &[End] {
+        let (ends, mut first) = (&self.lanes[lane], next.get());
+        let is_earlier = |end: &End| (end.tick as usize) < tick;
+        if !ends[..first].last().is_none_or(is_earlier) || ends.get(first).is_some_and(is_earlier) {
+            first = ends.partition_point(is_earlier);
+        }
+        next.set(first + ends[first..].iter().take_while(|end| end.tick as usize == tick).count());
+        &ends[first..next.get()]
     }
 
     /// The same messages in the form that everything reads. Chunks are cut from each of some `blocks`.
@@ -82,8 +88,9 @@ impl Transfers {
 
     fn phase(self: &Arc<Self>, lane: usize) -> Phase {
         let (list, narrator) = (self.clone(), self.clone());
+        let places = vec![Cell::new(0); self.ranks()];
         let mut phase = Phase::new(msg!("trees"), self.ticks, 0, move |rank, tick, step| {
-            for end in list.at(rank * list.width + lane, tick) {
+            for end in list.at(rank * list.width + lane, tick, &places[rank]) {
                 let (peer, tag) = (end.peer as usize, end.tag as usize);
                 let span = Span::chunk(end.chunk as usize);
                 if end.after_lane > 0 {
@@ -114,7 +121,7 @@ impl Transfers {
     fn caption(&self, tick: usize) -> Msg {
         let mut counts = [0usize; 3];
         for lane in 0..self.lanes.len() {
-            self.at(lane, tick).for_each(|end| counts[end.act as usize] += 1);
+            self.at(lane, tick, &Cell::new(0)).iter().for_each(|end| counts[end.act as usize] += 1);
         }
         let [_, up, down] = counts;
         let rising =
