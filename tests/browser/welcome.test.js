@@ -146,7 +146,7 @@ test("each question has a picture and opens its scenario, with an answer that la
   const page = await world.open("");
   await press(page, "Pick a question");
   await page.locator(".gallery [aria-busy=false]").waitFor();
-  assert.equal(await page.locator(".gallery .picture:has(path)").count(), 12);
+  assert.equal(await page.locator(".gallery .picture:has(path)").count(), 13);
   const slow = "What does one slow link cost?";
   await press(page, slow);
   await shows(page, ".answer:focus", "9.9 times as long");

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { cost, curves, rounding, run, simulate } from "../../dist/api.js";
+import { cost, curves, rounding, run, simulate, synthesize } from "../../dist/api.js";
 import { imported } from "../../scripts/lib/text.js";
 
 const { QUESTIONS } = await imported("www/questions/questions.ts");
@@ -91,6 +91,13 @@ const CLAIMS = {
     const ring = { ...torus, algorithm: "ring" };
     assert.equal(await vectorsSent(torus), await vectorsSent(ring));
     return [`${await steps(torus)} steps instead of ${await steps(ring)}`];
+  },
+  async "broken-torus"(torus) {
+    const { catalogue, full, lowerBound } = await synthesize(torus);
+    assert.ok(full.seconds < 1.05 * lowerBound);
+    // Each of the 31 cables has two links.
+    assert.equal(full.loads.busy.filter((share) => share > 0).length, 62);
+    return [`${(catalogue.seconds / lowerBound).toFixed(1)} times the lower bound`, "within 5%"];
   },
   async floats(ring) {
     const [{ exact }, { outputs }] = [await rounding(ring), await run({ ...ring, engine: "single-thread" })];

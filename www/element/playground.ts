@@ -263,6 +263,8 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       isBehind: session.isBehind,
       isForeign: session.isForeign,
       pythonShare: session.pythonShare,
+      synthesisShare: session.synthesisShare,
+      modelSettings: session.modelSettings,
       clock: player.clock,
       live: player.isLive ? { run: player.live } : undefined,
       inject: (fault, isInstant) => this.#inject(fault, isInstant),

@@ -16,6 +16,10 @@ export class Session {
   isForeign = false;
   /** How much of Python has loaded, while the work waits for that. */
   pythonShare: number | undefined;
+  /** How much of a schedule has been found, while the work waits for that. */
+  synthesisShare: number | undefined;
+  /** The settings that the model is of, unless it only stands in for theirs. */
+  modelSettings: Settings | undefined;
   readonly #onChange: () => void;
   #error: AllreduceError | null = null;
   #wanted: string | undefined;
@@ -62,11 +66,12 @@ export class Session {
     // A script that did not load is now fetched again, and the model only stood in for the one that needs it.
     this.isForeign ||= subject !== this.#subject || this.#error?.code === "part-unavailable";
     [this.#wanted, this.#subject, this.isBehind, this.failure] = [wanted, subject, true, null];
-    if (this.isForeign) this.#error = null;
+    if (this.isForeign) [this.#error, this.modelSettings] = [null, undefined];
     this.#enqueue(async (signal) => {
       let [model, error]: [Model | null, AllreduceError | null] = [this.model, null];
-      const onProgress = (share: number): void => {
-        this.pythonShare = share < 1 ? share : undefined;
+      const onProgress = (share: number, isSynthesis: boolean): void => {
+        if (isSynthesis) this.synthesisShare = share;
+        else this.pythonShare = share < 1 ? share : undefined;
         this.#onChange();
       };
       try {
@@ -83,6 +88,7 @@ export class Session {
           model = await salvageModel(request, signal).catch(() => model);
       }
       if (signal.aborted) return;
+      if (model !== this.model) this.modelSettings = error ? undefined : settings;
       [this.model, this.#error, this.isBehind, this.isForeign, this.#isEdited] = [
         model,
         error,
@@ -118,7 +124,7 @@ export class Session {
     this.#pending = this.#pending.then(async () => {
       if (signal.aborted) return;
       await job(signal);
-      this.pythonShare = undefined;
+      [this.pythonShare, this.synthesisShare] = [undefined, undefined];
       this.#onChange();
     });
   }

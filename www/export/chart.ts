@@ -5,7 +5,7 @@ import { AllreduceError, toError } from "../core/errors.js";
 import { msg, plural } from "../core/msg.js";
 import type { Axis, Chart, Series, TimeModel } from "../core/types.js";
 import * as format from "../format/index.js";
-import { chartOf, chartTask, type Model } from "../model/model.js";
+import { chartOf, chartsSynthesis, chartTask, type Model } from "../model/model.js";
 import { leadingPrediction } from "../model/prediction.js";
 import type { Settings } from "../model/settings.js";
 import { axisOf, type Measure, measureOf } from "../model/view-keys.js";
@@ -35,6 +35,12 @@ async function leading({ scenario, timing }: Model, options: CallOptions): Promi
   }
 }
 
+function simulated(model: Model, axis: Axis, options: CallOptions): Promise<Chart> {
+  return chartsSynthesis(model)
+    ? inTools(chartTask("synthesisChart", model, axis), options.signal, options.onProgress)
+    : runTask(chartTask("chart", model, axis), options);
+}
+
 /** Only a picture `isMarked` with simulated points beside the textbook's curves. */
 export async function charted(
   model: Model,
@@ -52,7 +58,7 @@ export async function charted(
     axis,
     timing,
     measure,
-    chart: isSimulated ? await runTask(chartTask("chart", model, axis), options) : chartOf(model, axis),
+    chart: isSimulated ? await simulated(model, axis, options) : chartOf(model, axis),
     marks: isMarked && !isSimulated ? await runTask(chartTask("marks", model, axis), options) : undefined,
     nccl: settings.nccl
       ? (

@@ -6,8 +6,9 @@ import type { MapAxes, Ranking, SimulationReport, Trace } from "../core/types.js
 import * as format from "../format/index.js";
 import { drawnScenario, type Model, orThrow, snapshotOf, stepsOf } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
-import type { View } from "../model/view-keys.js";
-import { healthy, nameIn } from "../model/written.js";
+import { beforeImpairments } from "../model/synthesis.js";
+import { overlayOf, type View } from "../model/view-keys.js";
+import { nameIn } from "../model/written.js";
 import { svg } from "../text/templates.js";
 import { cellsOf, keyOf, mapPicture, rankingTasks, remarksOn } from "../views/cost/map-picture.js";
 import { layOut, roomFor } from "../views/network/layout.js";
@@ -20,6 +21,7 @@ import { type CallOptions, runTask } from "../workers/analyse.js";
 import { inTools } from "../workers/prepare.js";
 import { perform } from "../workers/tasks.js";
 import { charted, chartSvg } from "./chart.js";
+import { prepareOverlay } from "./overlay.js";
 import { preparePattern } from "./pattern.js";
 import { exportedTrace, stageSvg } from "./stage.js";
 import { type Appearance, SLIDE, slide } from "./svg.js";
@@ -144,10 +146,12 @@ async function prepared(
   if (race) return () => raceTimelineSvg(model, runs, race, appearance);
   if (run?.live) return () => liveTimelineSvg(run, settings, appearance);
   const report = await runTask({ verb: "simulationReport", scenario: model.scenario }, options);
+  if (view === "network" && overlayOf(settings))
+    return prepareOverlay(scene, titleOf(model, report), appearance, options);
   const steps = stepsOf({ ...model, compared: null, race: undefined }, settings);
   if (view === "network")
     return () => networkSvg(model, report, live ? 0 : Math.min(clock.step, steps), appearance, trace);
-  const scenario = healthy(model.scenario);
+  const scenario = beforeImpairments(model);
   const before = scenario && (await runTask({ verb: "simulationReport", scenario }, options));
   return () => timelineSvg(model, report, before, appearance);
 }

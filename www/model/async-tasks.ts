@@ -34,7 +34,7 @@ export interface TaskOptions {
 /** Ended async tasks that no view shows are kept up to this number, for when it is shown again. */
 const KEPT = 100;
 /** These are large and soon out of date, so fewer of them are kept. */
-const LARGE: Task["verb"][] = ["simulationReport", "drawing", "pattern", "trace"];
+const LARGE: Task["verb"][] = ["simulationReport", "drawing", "pattern", "trace", "synthesis"];
 
 type Entry = AsyncTask<unknown> & { stop: AbortController; verb: Task["verb"] };
 

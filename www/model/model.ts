@@ -22,13 +22,14 @@ import type {
 import { analyse } from "../workers/analyse.js";
 import { record } from "../workers/dispatch.js";
 import { type Outcome, toOutcome } from "../workers/outcome.js";
-import { inTools, prepare } from "../workers/prepare.js";
+import { inTools, isSynthesized, prepare, withSynthesis } from "../workers/prepare.js";
 import type { RunData } from "../workers/run-data.js";
 import { perform, type Task } from "../workers/tasks.js";
 import { RUN_KEYS } from "./faults.js";
 import { type ChartedPrediction, NCCL, predictionOf } from "./prediction.js";
 import { type Race, raceBetween } from "./race.js";
 import type { Settings } from "./settings.js";
+import { asksSynthesis } from "./synthesis.js";
 import { rivalsIn, timingOf } from "./view-keys.js";
 
 /** A run and its recording. */
@@ -58,6 +59,8 @@ export interface AlgorithmResult {
 export interface Model extends AlgorithmResult {
   catalogue: Catalogue;
   curves: Curves;
+  /** The scenario of those curves, which also has the schedule of a synthesized rival. */
+  rivalled: Prepared;
   /** The points of `measured`. */
   measured: Series | undefined;
   /** The algorithm beside it. */
@@ -112,7 +115,12 @@ export function recordedRunFrom(runData: RunData, scenario: Prepared, isPreview:
 
 /** A pipeline is drawn with few segments, unless a flaw names a step that it then lacks. */
 async function preview(scenario: Prepared, isExact: boolean, signal: AbortSignal): Promise<RecordedRun> {
-  if (isExact) return recording(scenario, true, signal);
+  if (isExact)
+    return recording(scenario, true, signal).catch((thrown) => {
+      // A synthesized schedule's small version has a time of its own.
+      if (toError(thrown).code !== "limit" || !asksSynthesis(scenario)) throw thrown;
+      return recording({ ...scenario, defaults: "stage" }, true, signal);
+    });
   return recording({ ...scenario, defaults: "stage" }, true, signal).catch((thrown) => {
     if (toError(thrown).key !== "flaw") throw thrown;
     return recording(scenario, true, signal);
@@ -123,15 +131,18 @@ async function evaluate(scenario: Prepared, isExact: boolean, signal: AbortSigna
   const cost = await analyse({ verb: "cost", scenario, mostMessages: CONFIRMED_MESSAGES }, signal);
   catalogue ??= core.catalogue() as Catalogue;
   const algorithm =
-    [...catalogue.algorithms, ...catalogue.written].find(({ name }) => name === cost.algorithm) ??
-    catalogue.auto;
+    [...catalogue.algorithms, ...catalogue.written, catalogue.synthesized].find(
+      ({ name }) => name === cost.algorithm,
+    ) ?? catalogue.auto;
   const algorithmResult = { scenario, algorithm, cost, recordedRun: null, proof: null, stageError: null };
   try {
     const recordedRun = await preview(scenario, isExact, signal);
     // A network that cannot be drawn, as when a cut disconnects it, makes the scenario wrong.
     orThrow(drawingOf(recordedRun, 1));
     const isSuspect =
-      catalogue.written.includes(algorithm) || recordedRun.isStuck || textIn(scenario.fields, "flaw")?.trim();
+      [...catalogue.written, catalogue.synthesized].includes(algorithm) ||
+      recordedRun.isStuck ||
+      textIn(scenario.fields, "flaw")?.trim();
     return {
       ...algorithmResult,
       recordedRun,
@@ -144,22 +155,22 @@ async function evaluate(scenario: Prepared, isExact: boolean, signal: AbortSigna
   }
 }
 
-async function evaluateCompared(
-  scenario: Prepared,
+/** Puts an error down to the key that named the algorithm. */
+function blaming(key: "compare" | "rivals"): (thrown: unknown) => never {
+  return (thrown) => {
+    const error = toError(thrown);
+    throw AllreduceError.at(error.code, key, error.key === "algorithm" ? error.reason : error.words);
+  };
+}
+
+function evaluateCompared(
+  scenario: Promise<Prepared>,
   algorithm: string,
   signal: AbortSignal,
 ): Promise<AlgorithmResult> {
-  try {
-    return await evaluate(
-      withKeys(withoutKeys(scenario, ["flaw"]), [["algorithm", algorithm]]),
-      true,
-      signal,
-    );
-  } catch (thrown) {
-    const error = toError(thrown);
-    const reason = error.key === "algorithm" ? error.reason : error.words;
-    throw AllreduceError.at(error.code, "compare", reason);
-  }
+  return scenario
+    .then((own) => evaluate(withKeys(withoutKeys(own, ["flaw"]), [["algorithm", algorithm]]), true, signal))
+    .catch(blaming("compare"));
 }
 
 async function race(
@@ -168,8 +179,8 @@ async function race(
   signal: AbortSignal,
 ): Promise<Race | undefined> {
   if (algorithmResults.some(({ recordedRun }) => !recordedRun || recordedRun.isStuck)) return undefined;
-  const timetables = algorithmResults.map(({ scenario }) =>
-    inTools({ verb: "timetable", scenario, timing }, signal),
+  const timetables = algorithmResults.map((each) =>
+    inTools({ verb: "timetable", scenario: drawnScenario(each), timing }, signal),
   );
   return raceBetween(await Promise.all(timetables));
 }
@@ -177,22 +188,32 @@ async function race(
 export async function buildModel(
   { fields, rivals, compare, measured: log, timing: asked, isTimed }: Request,
   signal: AbortSignal,
-  onProgress?: (share: number) => void,
+  onProgress?: (share: number, isSynthesis: boolean) => void,
 ): Promise<Model> {
-  const scenario: Prepared = { ...(await prepare(fields, signal, true, onProgress)), defaults: "page" };
+  const prepared = await prepare(fields, signal, true, (share) =>
+    onProgress?.(share, asksSynthesis({ fields })),
+  );
+  const scenario: Prepared = { ...prepared, defaults: "page" };
+  const attached = async (choice: string): Promise<Prepared> =>
+    isSynthesized(choice)
+      ? withSynthesis(scenario, signal, (share) => onProgress?.(share, true), choice)
+      : scenario;
   const own = await evaluate(scenario, Boolean(isTimed || compare?.trim()), signal);
-  const compared = compare?.trim() ? await evaluateCompared(scenario, compare, signal) : null;
+  const compared = compare?.trim() ? await evaluateCompared(attached(compare), compare, signal) : null;
   const named = rivals === undefined ? rivals : rivalsIn(rivals);
   const contenders = compared && compare ? [compare, ...(named ?? [])] : named;
-  const curves = await analyse({ verb: "curves", scenario, rivals: contenders }, signal);
+  const sought = asksSynthesis(scenario) ? undefined : contenders?.find(isSynthesized);
+  const rivalled = await attached(sought ?? "").catch(blaming("rivals"));
+  const curves = await analyse({ verb: "curves", scenario: rivalled, rivals: contenders }, signal);
   const measured = log?.trim()
     ? await inTools({ verb: "measured", log, ranks: own.cost.ranks }, signal)
     : undefined;
-  const timing = asked ?? own.cost.timing;
+  const timing = asked ?? (sought ? "network" : own.cost.timing);
   return {
     ...own,
     catalogue: catalogue as Catalogue,
     curves,
+    rivalled,
     compared,
     measured,
     timing,
@@ -242,6 +263,11 @@ export function pipelineNote({ recordedRun, cost, algorithm }: AlgorithmResult):
   return trees
     ? msg`Each tree is drawn with ${drawn} segments, few enough to follow. The times are for ${costed}, which take ${cost.steps} steps.`
     : msg`It is drawn with ${drawn} segments, few enough to follow. The times are for ${costed}, which take ${cost.steps} steps.`;
+}
+
+/** Whether the stage plays a synthesized schedule's small version. */
+export function isSmallVersion(algorithmResult: AlgorithmResult): boolean {
+  return algorithmResult.algorithm === catalogue?.synthesized && pipelineNote(algorithmResult) !== undefined;
 }
 
 export function notesOf({ recordedRun, cost }: Model): Words[] {
@@ -312,13 +338,18 @@ export function orThrow<Answer>(answer: Answer | AllreduceError): Answer {
 }
 
 /** The task that simulates the chart's series: a few points of them, or the whole chart. */
-export function chartTask<Verb extends "marks" | "chart">(
+export function chartTask<Verb extends "marks" | "chart" | "synthesisChart">(
   verb: Verb,
-  { scenario, curves }: Model,
+  { rivalled: scenario, curves }: Model,
   axis: Axis,
 ): Task<Verb> {
   const [, ...rivals] = curves.bySize.series.map(({ algorithm }) => algorithm);
   return { verb, scenario, axis, rivals };
+}
+
+/** Whether the chart has a series that needs another schedule at each of its points. */
+export function chartsSynthesis({ scenario, curves }: Model): boolean {
+  return asksSynthesis(scenario) || curves.bySize.series.some(({ algorithm }) => isSynthesized(algorithm));
 }
 
 export function chartOf({ curves }: Model, axis: Axis): Chart {

@@ -23,9 +23,9 @@ export function nameIn(choice: string): string {
 }
 
 /** The built-in algorithm that `name:option=value,...` names. */
-export function algorithmIn({ algorithms }: Catalogue, choice: string): Algorithm | undefined {
+export function algorithmIn({ algorithms, synthesized }: Catalogue, choice: string): Algorithm | undefined {
   const name = nameIn(choice);
-  return algorithms.find((each) => each.name === name);
+  return [...algorithms, synthesized].find((each) => each.name === name);
 }
 
 /** The options in `name:option=value,...`. A bare value is that of `firstOption`. */

@@ -11,7 +11,7 @@ export interface Question {
   /** What it opens in Explore. */
   settings: Settings;
   /** The view of that scenario on its card. */
-  picture: "stage" | "pattern" | "network" | "timeline" | "chart" | "sum";
+  picture: "stage" | "pattern" | "network" | "overlay" | "timeline" | "chart" | "sum";
 }
 
 export const QUESTIONS: Question[] = [
@@ -98,6 +98,21 @@ export const QUESTIONS: Question[] = [
     answer: msg`Short rings, first along the rows and then along the columns. They send as much as one long ring does, but in 12 steps instead of 30.`,
     settings: { algorithm: "torus", topology: "torus", ranks: "16", tab: "network", step: "1" },
     picture: "network",
+  },
+  {
+    name: "broken-torus",
+    title: msg`What if a cable of the torus breaks?`,
+    answer: msg`Algorithms that count on that cable crowd onto the detour, and the best takes 2.3 times the lower bound. Trees that are made for this network spread the load over every link, and come within 5% of it.`,
+    settings: {
+      algorithm: "synthesized",
+      topology: "torus",
+      ranks: "16",
+      bytes: "1GB",
+      cut: "h0>h1",
+      tab: "network",
+      overlay: "change",
+    },
+    picture: "overlay",
   },
   {
     name: "floats",

@@ -2,12 +2,14 @@
 
 import { buildModel, chartOf, orThrow, requestOf, snapshotOf } from "../model/model.js";
 import { scenarioOf } from "../model/settings.js";
-import { stepOf } from "../model/view-keys.js";
+import { overlayOf, stepOf } from "../model/view-keys.js";
 import type { Formatter } from "../text/templates.js";
 import type { Size } from "../views/context.js";
 import { chartPicture, plotOf, simplified } from "../views/cost/chart.js";
 import { layOut, roomFor } from "../views/network/layout.js";
 import { networkPicture } from "../views/network/picture.js";
+import { explained, overlayTask } from "../views/overlays/explain.js";
+import { divided, panesOf, panesPicture } from "../views/overlays/panes.js";
 import { frameOf } from "../views/pattern/frame.js";
 import { patternPicture } from "../views/pattern/picture.js";
 import { patternTask } from "../views/pattern/task.js";
@@ -46,6 +48,13 @@ export async function thumbnailOf({ settings, picture }: Question, signal: Abort
     const position = { step: step || 1, progress: 0.5, isAtRest: false };
     const run = { recordedRun, position, layout: "algorithm" } as const;
     return (formatter) => stagePicture(run, geometryOf(run, size, formatter), (_, draw) => draw());
+  }
+  if (picture === "overlay") {
+    const task = overlayTask(model, overlayOf(settings));
+    const { panes } = explained(model, settings, task && (await inTools(task, signal)));
+    const room = roomFor(divided(size, panes.length, false).size);
+    const drawing = await runTask({ verb: "drawing", scenario, ...room }, { signal });
+    return (formatter) => panesPicture(panesOf(drawing, size, panes.length, formatter), panes);
   }
   const report = await runTask({ verb: "simulationReport", scenario }, { signal });
   if (picture === "timeline") return (formatter) => modelledPicture(report, size, formatter);

@@ -27,6 +27,9 @@ const TOOLS_WORKER = {
 /** Apart from the core's, so that a long simulation does not hold up a proof. */
 const pool = new Pool(5000);
 
+/** A chart of synthesized schedules takes seconds, in which the next schedule may be wanted. */
+const chartPool = new Pool(0);
+
 const PYTHON_WORKER = {
   source,
   setup: async () => ({ ...(await TOOLS_WORKER.setup()), image: await loadPython() }),
@@ -53,7 +56,8 @@ export function callTools(request: ToolRequest, options: CallOptions): Promise<u
   const isPython =
     (request.verb === "check" && request.submission.kind === "python") ||
     (request.verb === "resolve" && programIn(request.fields)?.[0] === "python");
-  if (!isPython) return perform(pool, TOOLS_WORKER, request, options);
+  if (!isPython)
+    return perform(request.verb === "synthesisChart" ? chartPool : pool, TOOLS_WORKER, request, options);
   const { signal, onProgress } = options;
   // After an abort the download goes on, for the next call.
   return new Promise((resolve, reject) => {

@@ -6,7 +6,7 @@ import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { Context } from "./context.js";
 import { closeOtherMenus } from "./controls.js";
 import { header, openDialog } from "./header.js";
-import { lazyPanel } from "./waiting.js";
+import { lazyPanel, searching } from "./waiting.js";
 import { workspace } from "./workspace.js";
 
 const PHONE = 480;
@@ -36,8 +36,9 @@ export function app(context: Context): TemplateResult {
   </div>`;
 }
 
-function notice({ error }: Context): TemplateResult {
+function notice(context: Context): TemplateResult {
+  const { error } = context;
   return error
     ? html`<div class="notice" role="alert"><strong>${msg`The allreduce playground could not start.`}</strong> ${error.words}</div>`
-    : html`<div class="notice" role="status">${msg`Starting…`}</div>`;
+    : (searching(context) ?? html`<div class="notice" role="status">${msg`Starting…`}</div>`);
 }

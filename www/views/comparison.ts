@@ -4,6 +4,7 @@ import { msg, type Words } from "../core/msg.js";
 import type { TimeModel } from "../core/types.js";
 import * as format from "../format/index.js";
 import { type AlgorithmResult, algorithmResultsOf, type Model, neverEnds } from "../model/model.js";
+import { asksSynthesis, canSynthesize } from "../model/synthesis.js";
 import { algorithmIn } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ViewContext } from "./context.js";
@@ -36,10 +37,20 @@ export function figures(context: ViewContext): TemplateResult {
   const { timing } = context.model;
   const against = (text: Words, value: number, least: number): TemplateResult =>
     html`${text}${least > 0 ? html` <span class="faint">(${format.significant(value / least, 3)}×)</span>` : nothing}`;
-  const row = ({ algorithmResult, times, bounds }: (typeof rows)[number]): TemplateResult => {
+  const row = ({
+    algorithmResult,
+    times,
+    bounds,
+    simulationReport,
+  }: (typeof rows)[number]): TemplateResult => {
     const { steps, volume, least, formula } = algorithmResult.cost;
     // The least start-ups and bytes are those of one port, as the textbook's bound is.
-    const [bound, isBounded] = [bounds[timing] ?? 0, Boolean(bounds[timing])];
+    const [bound, isBounded] = [
+      bounds[timing] ?? 0,
+      timing === "textbook"
+        ? Boolean(bounds.textbook)
+        : Boolean(simulationReport?.result?.simulation.textbookBound),
+    ];
     const [leading, other] = [times[timing], times[format.otherModel(timing)]];
     return html`<tr>
       <th scope="row">${algorithmResult.algorithm.title}</th>
@@ -68,13 +79,18 @@ export function figures(context: ViewContext): TemplateResult {
 }
 
 /** Whether the two compute the same result. The core lists only the built-in algorithms that do. */
-function isFair({ compared, catalogue, curves }: Model): boolean {
+function isFair(model: Model): boolean {
+  const { compared, catalogue, curves } = model;
   const rival = compared && algorithmIn(catalogue, compared.algorithm.name);
+  if (rival === catalogue.synthesized) return canSynthesize(model);
   return !rival || curves.comparable.includes(rival.name);
 }
 
 /** Where the other model tells another story: who would win in it, and why a time differs. */
 function remarks(rows: (Times & { algorithmResult: AlgorithmResult })[], timing: TimeModel): unknown {
+  // The textbook knows nothing of the links that a synthesized schedule is made for.
+  if (timing === "network" && rows.some(({ algorithmResult }) => asksSynthesis(algorithmResult.scenario)))
+    return nothing;
   const winnerIn = (model: TimeModel): AlgorithmResult | undefined => {
     const [one, other] = rows.map(({ times }) => times[model]);
     if (one === undefined || other === undefined || format.seconds(one) === format.seconds(other))

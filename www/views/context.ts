@@ -108,6 +108,10 @@ export interface Context {
   isForeign: boolean;
   /** How much of Python has loaded, while the next model waits for that. */
   pythonShare: number | undefined;
+  /** How much of a schedule has been found, while the next model waits for that. */
+  synthesisShare: number | undefined;
+  /** The settings that the model is of, unless it only stands in for theirs. */
+  modelSettings: Settings | undefined;
   /** Whether the input is wrong, so that the model is the last or the nearest one that works. */
   isOutdated: boolean;
   /** Why the Workers could not run the model. */
@@ -165,4 +169,14 @@ export interface Context {
 }
 
 /** The context once there is something to draw. */
-export type ViewContext = Context & { model: Model; isPhone?: boolean; isCompact?: boolean };
+export type ViewContext = Context & {
+  model: Model;
+  isPhone?: boolean;
+  isCompact?: boolean;
+  /** Whether the scenario's controls are on screen. */
+  hasControls?: boolean;
+  /** Whether the network's overlays can be opened. */
+  hasOverlays?: boolean;
+  /** The one place that may have the button that finds a better schedule. */
+  offerIn?: "cost" | "network" | "banner" | undefined;
+};

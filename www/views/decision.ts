@@ -4,6 +4,7 @@ import { isSameText, joined, msg, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
 import { placeOf } from "../model/places.js";
 import { INPUT_KEYS, restoring, type SettingKey } from "../model/settings.js";
+import { asksSynthesis } from "../model/synthesis.js";
 import { nameIn } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ChoiceState, Decision, ViewContext } from "./context.js";
@@ -58,9 +59,12 @@ export function decisionBanner(context: ViewContext): TemplateResult | typeof no
     !isTold(key) || isSameText(read(from), read({ ...from, model }))
       ? []
       : [msg`${name} went from ${read(from)} to ${read({ ...from, model })}`];
-  const replaced = asked.some((key) => ["collective", "topology", "gpu", "parallel"].includes(key))
-    ? moved("algorithm", msg`The algorithm`, (state) => state.model.algorithm.title)
-    : [];
+  // A synthesized schedule is still what is asked for, whichever algorithm wins.
+  const replaced =
+    asked.some((key) => ["collective", "topology", "gpu", "parallel"].includes(key)) &&
+    !asksSynthesis(model.scenario)
+      ? moved("algorithm", msg`The algorithm`, (state) => state.model.algorithm.title)
+      : [];
   const isSwapped =
     asked.includes("algorithm") && model.compared?.algorithm.name === from.model.algorithm.name;
   const told = [...asked, replaced.length > 0 && "algorithm", isSwapped && "compare"];

@@ -2,9 +2,9 @@
 
 import { capitalised, msg, plural, type Words } from "../core/msg.js";
 import { withoutKeys } from "../core/prepared.js";
-import { pipelineNote } from "../model/model.js";
+import { algorithmResultsOf, isSmallVersion, pipelineNote } from "../model/model.js";
 import { leadingPrediction } from "../model/prediction.js";
-import { PANELS, type Panel, viewOf } from "../model/view-keys.js";
+import { overlayOf, PANELS, type Panel, viewOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ViewContext } from "./context.js";
 import { picker, tab } from "./controls.js";
@@ -76,14 +76,16 @@ export function shownViews(context: ViewContext, hasOnePanel: boolean): Shown {
       ? { views: part, active: wanted.flatMap((each) => part.filter((view) => view === each))[0] ?? part[0] }
       : [],
   );
+  const hasNetwork = groups.some(({ active }) => active === "network");
   const hasClock =
     !isUndrawn &&
+    !(hasNetwork && overlayOf(settings)) &&
     groups.some(({ active }) => CLOCKED.includes(active) || (active !== "cost" && groups.length > 1));
   return {
     groups,
     isAlone: named !== "all",
     hasClock,
-    hasNetwork: groups.some(({ active }) => active === "network"),
+    hasNetwork,
     offersStage: views.includes("stage"),
   };
 }
@@ -113,14 +115,16 @@ function panel(context: ViewContext, views: Panel[], active: Panel): TemplateRes
     </div>`;
   }
   const runs = runsOf(stillIfAsked(context));
+  const overlay = active === "network" && overlayOf(context.settings);
   return html`<div class="card panel run-panel">
     <div class="panel-bar tabs">${viewTabs}${context.shows("status") ? status(runs) : nothing}</div>
-    ${content(context, active, runs)}${CLOCKED.includes(active) ? remarks(context) : nothing}
+    ${overlay ? lazyView(context, ({ overlayView }) => overlayView(context, overlay)) : [content(context, active, runs), CLOCKED.includes(active) ? remarks(context) : nothing]}
   </div>`;
 }
 
 function remarks(context: ViewContext): TemplateResult {
-  const note = pipelineNote(context.model);
+  const small = algorithmResultsOf(context.model).find(isSmallVersion);
+  const note = small ? context.views()?.smallVersionNote(context, small) : pipelineNote(context.model);
   return html`${isTracing(context) ? context.views()?.traceBar(context) : nothing}${note ? html`<p class="pipeline-note">${note}</p>` : nothing}`;
 }
 

@@ -152,10 +152,11 @@ export function toCollective(from: ChoiceState, collective: string): Changes {
 
 /** The algorithms that can be chosen for a collective. */
 export function ableTo({ model, settings }: ChoiceState, collective: string): Algorithm[] {
-  const { algorithms, auto } = model.catalogue;
+  const { algorithms, auto, synthesized } = model.catalogue;
   return [
     ...(isWritten(model) ? [model.algorithm] : []),
     ...algorithms,
+    synthesized,
     ...(settings.library ? [auto] : []),
   ].filter(({ collectives }) => collectives.some((each) => each === collective));
 }

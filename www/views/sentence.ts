@@ -149,9 +149,11 @@ export function errorBanner(context: ViewContext, { code, key, words }: Allreduc
     ${code === "part-unavailable" ? html`<button @click=${context.retry}>${msg`Try again`}</button>` : decision && context.isOutdated ? undoButton(context, decision) : canReset ? html`<button @click=${() => change({ [wrong]: null })}>${msg`Reset ${wrong}`}</button>` : nothing}</p>`;
 }
 
-/** Whether anything is wrong, impaired or at fault, which is all that those banners are about. */
-function mayHaveBanners({ model, settings, live }: ViewContext): boolean {
+/** Whether anything is wrong, impaired, synthesized or at fault, which is all that those banners are about. */
+function mayHaveBanners({ model, settings, live, synthesisShare }: ViewContext): boolean {
   return (
+    synthesisShare !== undefined ||
+    model.algorithm === model.catalogue.synthesized ||
     Boolean(live || model.proof?.problems.length) ||
     [...IMPAIRMENT_KEYS, "fault" as const].some((key) => settings[key]?.trim()) ||
     algorithmResultsOf(model).some(({ recordedRun }) =>

@@ -4,6 +4,7 @@ import type { SimulationReport, TimeModel } from "../core/types.js";
 import type { AsyncTask } from "../model/async-tasks.js";
 import type { AlgorithmResult } from "../model/model.js";
 import type { ViewContext } from "./context.js";
+import { boundOf } from "./synthesis/offer.js";
 
 export interface Times {
   /** The network's is unknown until it has been simulated. */
@@ -18,7 +19,7 @@ export function timesOf({ asyncTask }: ViewContext, { scenario, cost }: Algorith
   const simulation = simulationReport?.result?.simulation;
   return {
     times: { textbook: cost.seconds, network: simulation?.seconds },
-    bounds: { textbook: cost.lowerBound, network: simulation?.textbookBound ?? undefined },
+    bounds: { textbook: cost.lowerBound, network: boundOf(simulation) },
     simulationReport,
   };
 }

@@ -1,7 +1,7 @@
 import { capitalised, msg, type Words } from "../core/msg.js";
 import type { AsyncTask } from "../model/async-tasks.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
-import type { LazyPanelName, LazyViews, ViewContext } from "./context.js";
+import type { Context, LazyPanelName, LazyViews, ViewContext } from "./context.js";
 
 /** What stands in for an async task that has no result: its progress, or why there will be none. */
 export function waiting(
@@ -25,6 +25,11 @@ export function lazyPanel(context: ViewContext, name: LazyPanelName): unknown {
   if (found && "render" in found) return found.render(context);
   if (found) return html`<p class="notice problem" role="alert">${found.words}</p>`;
   return name === "export" ? nothing : loading();
+}
+
+/** The progress of synthesis, if the next model waits for that. */
+export function searching(context: Context): TemplateResult | undefined {
+  return context.synthesisShare === undefined ? undefined : context.views()?.synthesisProgress(context);
 }
 
 export function loading(): TemplateResult {

@@ -4,6 +4,7 @@ import { live } from "lit/directives/live.js";
 import { capitalised, msg } from "../../core/msg.js";
 import type { Axis, Library } from "../../core/types.js";
 import { type Changes, changed } from "../../model/settings.js";
+import { canSynthesize } from "../../model/synthesis.js";
 import { axisOf, isDetailed, measureOf, offersDetail } from "../../model/view-keys.js";
 import { nameIn } from "../../model/written.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
@@ -56,21 +57,18 @@ function controls(context: ViewContext, axis: Axis | "map", isBrief: boolean): T
     }`;
 }
 
-function rivalsMenu({
-  model: { curves, catalogue },
-  settings,
-  shows,
-  change,
-}: ViewContext): TemplateResult | typeof nothing {
+function rivalsMenu({ model, settings, shows, change }: ViewContext): TemplateResult | typeof nothing {
+  const { curves, catalogue } = model;
   if (!shows("rivals")) return nothing;
   const [own, ...rivals] = curves.bySize.series.map(({ algorithm }) => algorithm);
   const toggle = (name: string, isOn: boolean): void => {
     const others = rivals.filter((rival) => nameIn(rival) !== name);
     change({ rivals: (isOn ? [...others, name].slice(-MOST_RIVALS) : others).join(" ") });
   };
-  const candidates = catalogue.algorithms.filter(
-    ({ name }) => name !== own && curves.comparable.includes(name),
-  );
+  const candidates = [
+    ...catalogue.algorithms.filter(({ name }) => curves.comparable.includes(name)),
+    ...(canSynthesize(model) ? [catalogue.synthesized] : []),
+  ].filter(({ name }) => name !== own);
   return menu(
     msg`Rivals`,
     html`<fieldset class="card">

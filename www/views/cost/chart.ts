@@ -2,7 +2,7 @@
 
 import { conventions } from "../../conventions.js";
 import { isSameText, joined, msg, plural, type Words } from "../../core/msg.js";
-import type { Axis, Chart, PredictedChart, Series } from "../../core/types.js";
+import type { Axis, Chart, PredictedChart, Series, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import type { Measure } from "../../model/view-keys.js";
 import type { Formatter } from "../../text/templates.js";
@@ -17,6 +17,8 @@ export interface Overlays {
   measure: Measure;
   /** Names are measured and broken into lines in this language. */
   formatter: Formatter;
+  /** The model of the curves, and so of their lower bound. */
+  timing?: TimeModel | undefined;
   /** The simulated points of each series. */
   marks?: Series[] | undefined;
   nccl?: Series | undefined;
@@ -250,7 +252,7 @@ export function chartPicture(plot: Plot): SVGTemplateResult {
     diamonds(placed(pointsOf(series, measure).filter(([at]) => at >= low && at <= high)), size);
   return svg`${bound[0] ? svg`<path class="bound" d="${curve(bound)}V${bottom}H${x(bound[0][0])}z" />` : nothing}${axes(plot)}
     ${chart.current > 0 ? svg`<path class="marker" d="M${x(chart.current)} ${plot.drawn ? top + LINE + 2 : top}V${bottom}" />` : nothing}
-    ${hasRoomBelow ? svg`<text class="small on-bound" x=${right - 5} y=${bottom - 6} text-anchor="end">${msg`below the textbook bound`}</text>` : nothing}
+    ${hasRoomBelow ? svg`<text class="small on-bound" x=${right - 5} y=${bottom - 6} text-anchor="end">${plot.timing === "network" ? msg`below the lower bound` : msg`below the textbook bound`}</text>` : nothing}
     ${band.length > 0 ? svg`<path class="band ${predicted ? "series-predicted" : "series-0"}" d="${curve(band)}z" />` : nothing}
     ${predicted ? svg`<path class="curve series-predicted" d=${curve(pointsOf(predicted, measure).filter(([at]) => at >= low && at <= high))} />` : nothing}
     ${plot.nccl ? svg`<path class="curve nccl" d=${curve(pointsOf(plot.nccl, measure))} />` : nothing}

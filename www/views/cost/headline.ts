@@ -4,10 +4,12 @@ import { conventions } from "../../conventions.js";
 import { msg } from "../../core/msg.js";
 import type { Cost, Simulation, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
+import { asksSynthesis } from "../../model/synthesis.js";
 import { isDetailed } from "../../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { ViewContext } from "../context.js";
 import { split } from "../split.js";
+import { boundRatio, offer } from "../synthesis/offer.js";
 import type { Times } from "../times.js";
 import { besidePrediction } from "./predicted.js";
 
@@ -23,21 +25,24 @@ export function headline(
     time === undefined ? (simulationReport?.error ? "–" : "…") : format.seconds(time);
   const ratio =
     seconds && bound
-      ? html`<br />${msg`${format.significant(seconds / bound, 3)} × the lower bound`}`
+      ? html`<br />${boundRatio(context, seconds / bound, timing === "network" && Boolean(context.hasOverlays))}`
       : nothing;
   const beside = html`${other === "network" ? (hasDetail ? msg`◇ Network` : msg`Network`) : msg`Textbook`}<br /><b>${said(times[other])}</b>`;
   const lead = (): void => context.change({ timing: other === cost.timing ? null : other });
   // At rest, the other model is only mentioned where it disagrees.
   // The textbook knows nothing of GPUs, so beside their simulation it waits for the details.
-  const difference = hasDetail || !prediction || timing === "textbook" ? simulation?.difference : undefined;
+  // Nor does it know the links that a synthesized schedule is made for.
+  const isOfNetwork = Boolean(prediction) || asksSynthesis(context.model.scenario);
+  const difference = hasDetail || !isOfNetwork || timing === "textbook" ? simulation?.difference : undefined;
   const hasOther = hasDetail || Boolean(difference || context.settings.timing);
+  const hasFormula = context.model.algorithm !== context.model.catalogue.synthesized;
   const canSwitch = context.shows("timing") && context.shows("rivals") && !simulationReport?.error;
   return html`<div class="formula" data-timing=${timing}>
-    <p class="total"><strong>${said(seconds)}</strong> <span>${timing === "network" ? msg`Network model` : msg`Textbook model, topology ignored`}${ratio}</span>
+    <p class="total"><strong>${said(seconds)}</strong> <span>${timing === "network" ? msg`Network model` : msg`Textbook model, topology ignored`}${ratio}</span>${offer(context, "cost", simulation)}
       ${!hasOther ? nothing : canSwitch ? html`<button class="quiet simulated" title=${msg`Let this model lead`} @click=${lead}>${beside}</button>` : html`<span class="simulated">${beside}</span>`}</p>
     ${timing === context.model.timing ? nothing : html`<p class="numbers">${msg`This is too large to simulate, so the textbook model leads.`}</p>`}
     ${difference ? html`<p class="numbers difference">${difference}</p>` : nothing}
-    ${timing === "network" ? html`${simulation ? split(format.parts(simulation)) : nothing}${hasDetail ? html`<p class="numbers">${msg`Textbook:`} ${letters(cost)}</p>` : nothing}` : formula(cost, simulation, hasDetail)}
+    ${timing === "network" ? html`${simulation ? split(format.parts(simulation)) : nothing}${hasDetail && hasFormula ? html`<p class="numbers">${msg`Textbook:`} ${letters(cost)}</p>` : nothing}` : hasFormula ? formula(cost, simulation, hasDetail) : nothing}
     ${besidePrediction(prediction, simulation)}
   </div>`;
 }

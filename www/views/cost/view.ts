@@ -7,7 +7,7 @@ import { withoutKeys } from "../../core/prepared.js";
 import type { Axis, Chart, Series, TimeModel } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import type { AsyncTask } from "../../model/async-tasks.js";
-import { chartOf, chartTask, neverEnds, orUndefined } from "../../model/model.js";
+import { chartOf, chartsSynthesis, chartTask, neverEnds, orUndefined } from "../../model/model.js";
 import { leadingPrediction } from "../../model/prediction.js";
 import { axisOf, isDetailed, measureOf } from "../../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
@@ -48,17 +48,19 @@ function plotted(
   isSimulated: boolean,
 ): Plotted {
   const task = chartTask(timing === "network" ? "chart" : "marks", model, axis);
-  const without = (key: string): unknown => [{ ...task, scenario: withoutKeys(task.scenario, [key]) }];
-  const isHeavy = model.cost.ranks > MOST_LIGHT_RANKS;
+  // Only the keys count, since an attached schedule changes with the size.
+  const without = (key: string): unknown => [{ ...task, scenario: withoutKeys(task.scenario, [key]).fields }];
+  const isSynthesis = chartsSynthesis(model);
+  const isHeavy = isSynthesis || model.cost.ranks > MOST_LIGHT_RANKS;
   if (timing === "textbook") {
     if (!isDetailed(settings)) return { chart: chartOf(model, axis), asyncTask: undefined };
     // The points do not depend on where the marker is, so dragging it keeps them.
-    const key = without(axis === "size" ? "bytes" : "");
+    const key = without(axis === "size" && !isSynthesis ? "bytes" : "");
     const marks = asyncTask({ ...task, verb: "marks" }, { key, isDeferred: !isSimulated, isHeavy });
     return { chart: chartOf(model, axis), marks: marks?.result, asyncTask: marks };
   }
   const curves = asyncTask(
-    { ...task, verb: "chart" },
+    { ...task, verb: isSynthesis ? "synthesisChart" : "chart" },
     { groupKey: without(axis === "size" ? "bytes" : "ranks"), isHeavy },
   );
   const { current } = chartOf(model, axis);
@@ -94,6 +96,7 @@ export function costView(context: ViewContext): TemplateResult {
     const shown = hasDetail ? { chart, drawn: undefined } : simplified(chart, model.compared ? 1 : undefined);
     const plot = plotOf(shown.chart, axis, size, {
       drawn: shown.drawn,
+      timing,
       measure,
       formatter: context.formatter,
       marks,
@@ -119,8 +122,8 @@ export function costView(context: ViewContext): TemplateResult {
   return html`<div class="chart" data-measure="chart">${guard([chart, predicted, size, settings.hide, hasDetail, measure, marks, nccl], draw)}</div>
     ${estimate ? html`<p class="numbers" role="status">${estimate instanceof AllreduceError ? joined(["NCCL", estimate.reason], ": ") : msg`NCCL’s own estimate, not a prediction: ${estimate.choice}, ${format.seconds(estimate.seconds)}, assuming ${estimate.assumptions}.`}</p>` : nothing}
     ${chart && hasDetail && measure === "time" && chart.beyond.length > 0 ? html`<p class="numbers beyond">${beyondText(chart, axis)}</p>` : nothing}
-    ${waiting(asyncTask, msg`Simulating points`)}
-    ${context.shows("formula") ? guard([model, leading, settings.hide, hasDetail, simulationReport?.result, simulationReport?.error], () => (leading ? predictedHeadline(context, leading, times) : headline(context, timing, times))) : nothing}`;
+    ${waiting(asyncTask, chartsSynthesis(model) && timing === "network" ? msg`Finding a schedule for each point` : msg`Simulating points`)}
+    ${context.shows("formula") ? guard([model, leading, settings.hide, settings.overlay, settings.tab, context.offerIn, context.hasOverlays, hasDetail, simulationReport?.result, simulationReport?.error], () => (leading ? predictedHeadline(context, leading, times) : headline(context, timing, times))) : nothing}`;
 }
 
 /** Sizes go 1, 1.25, 1.5, 1.75, 2, 2.5, …, so that dragging lands on round ones. */

@@ -18,8 +18,11 @@ const SMALLEST_FONT = 8;
 
 const laneOffset = ({ laneWidth }: Layout): number => laneWidth * 0.6 + 0.2;
 
-function lanesOf(layout: Layout, from: number, to: number, nic: number): Point[][] {
-  return layout.strokes(from, to, Math.max(0, nic)).map((line) => keepingRight(line, laneOffset(layout)));
+/** The lines of a link. Wide ones need more `spread` from those that go the other way. */
+export function lanesOf(layout: Layout, from: number, to: number, nic: number, spread = 1): Point[][] {
+  return layout
+    .strokes(from, to, Math.max(0, nic))
+    .map((line) => keepingRight(line, spread * laneOffset(layout)));
 }
 
 function idleCables({ cables, strokes, laneWidth }: Layout): unknown {
@@ -105,7 +108,7 @@ function highlight(layout: Layout, name: string): unknown {
 
 const loadings = new WeakMap<Layout, { loads: Loads; layers: unknown[] }>();
 
-function journey(layout: Layout, route: number[], nics: number[]): Point[][] {
+export function journey(layout: Layout, route: number[], nics: number[]): Point[][] {
   return hops(route).flatMap(([from, to], hop) => lanesOf(layout, from, to, nics[hop] ?? 0));
 }
 
@@ -117,6 +120,27 @@ function ways(layout: Layout, { legs }: Trace): unknown {
       .flatMap(({ route, nics }) => journey(layout, route, nics));
     return svg`<path class=${isOnward ? "way onward" : "way"} stroke-width=${layout.laneWidth * (isOnward ? 1.5 : 0.8)} d=${[...new Set(lines.map(pathOf))].join("")} />`;
   });
+}
+
+/** The network, with something `under` its vertices and something `over` them. */
+export function overNetwork(
+  layout: Layout,
+  under: unknown,
+  over?: unknown,
+  guard: Guard = (_, draw) => draw(),
+): unknown {
+  const { hardware, impairments } = layout;
+  return [
+    guard([layout], () => [hardware.housings, idleCables(layout)]),
+    under,
+    guard([layout], () => [
+      impairments.lines,
+      hardware.fittings,
+      endpoints(layout),
+      drawBadges(impairments.badges),
+    ]),
+    over ?? nothing,
+  ];
 }
 
 /** All that stays still during a step. `marked` names a link. A trace takes the place of the loads. */
@@ -135,19 +159,8 @@ export function networkPicture(
         loadings.set(layout, { loads, layers: loaded(layout, loads) });
       return loadings.get(layout)?.layers[index];
     });
-  const { hardware, impairments } = layout;
-  return [
-    guard([layout], () => [hardware.housings, idleCables(layout)]),
-    guard([layout, marked], () => (marked ? highlight(layout, marked) : nothing)),
-    layer(0),
-    guard([layout], () => [
-      impairments.lines,
-      hardware.fittings,
-      endpoints(layout),
-      drawBadges(impairments.badges),
-    ]),
-    layer(1),
-  ];
+  const outline = guard([layout, marked], () => (marked ? highlight(layout, marked) : nothing));
+  return overNetwork(layout, [outline, layer(0)], layer(1), guard);
 }
 
 const journeys = new WeakMap<Snapshot, { layout: Layout; lines: Point[][] }>();

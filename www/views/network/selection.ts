@@ -3,10 +3,12 @@
 import { msg, type Words } from "../../core/msg.js";
 import type { Impairment } from "../../core/types.js";
 import * as format from "../../format/index.js";
+import { beforeImpairments } from "../../model/synthesis.js";
 import { healthy, impairmentsOf, withImpairment } from "../../model/written.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { ViewContext } from "../context.js";
 import { icon } from "../icons.js";
+import { offer } from "../synthesis/offer.js";
 
 function action(
   { settings, change, shows }: ViewContext,
@@ -63,7 +65,7 @@ export function impairmentsBanner(context: ViewContext): TemplateResult | typeof
   const { settings, model, change, shows, asyncTask } = context;
   const impairments = impairmentsOf(settings).filter(({ key }) => shows(key));
   if (impairments.length === 0) return nothing;
-  const scenario = healthy(model.scenario);
+  const scenario = beforeImpairments(model);
   const [impaired, whole] = [model.scenario, scenario].map(
     (each) => each && asyncTask({ verb: "simulationReport", scenario: each })?.result?.simulation,
   );
@@ -83,5 +85,6 @@ export function impairmentsBanner(context: ViewContext): TemplateResult | typeof
     ${impairments.slice(0, 8).map((each) => html`<button aria-label=${msg`Remove ${said(each)}`} @click=${() => change(withImpairment(settings, each.subject))}>${said(each)} ✕</button>`)}
     ${impairments.length > 8 ? msg`and ${impairments.length - 8} more` : nothing}
     <span role="status">${before && after !== undefined && !context.error ? html`${msg`${model.timing === "network" ? msg`Before` : msg`In the network model, before`} ${format.seconds(before)}, after`} <strong>${format.seconds(after)}</strong>: ${Math.abs(after / before - 1) < 0.005 ? msg`no change` : msg`${format.significant(after / before, 3)}× as long`}. ${isEased ? msg`It is faster because fewer messages get in each other’s way.` : nothing}` : nothing}</span>
+    ${model.timing === "network" && !context.error ? offer(context, "banner", impaired) : nothing}
   </p>`;
 }

@@ -2,10 +2,9 @@
 
 import { guard } from "lit/directives/guard.js";
 import { isSameText, msg, plural, stopped, type Words } from "../../core/msg.js";
-import { withoutKeys } from "../../core/prepared.js";
 import type { Drawing, Loads, Simulation } from "../../core/types.js";
 import * as format from "../../format/index.js";
-import { drawnScenario, type Model, orUndefined, snapshotOf } from "../../model/model.js";
+import { drawnScenario, orUndefined, snapshotOf } from "../../model/model.js";
 import { leadingPrediction } from "../../model/prediction.js";
 import { linkIn } from "../../model/written.js";
 import type { Formatter } from "../../text/templates.js";
@@ -13,50 +12,30 @@ import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Transient, ViewContext } from "../context.js";
 import { picker } from "../controls.js";
 import { split } from "../split.js";
+import { boundOf, boundRatio, offer } from "../synthesis/offer.js";
 import { traceOf } from "../trace/parts.js";
 import { waiting } from "../waiting.js";
 import { distance, type Point } from "../wires.js";
-import { type Viewport, Zoom } from "../zoom.js";
+import type { Viewport } from "../zoom.js";
+import { askDrawing, mostGrowth, rankAt, remembered, zoomOf } from "./frame.js";
 import { linkAt, linkOf } from "./hit-test.js";
-import { growthOf, type Layout, layOut, roomFor } from "./layout.js";
+import { type Layout, layOut } from "./layout.js";
 import { messages, networkPicture } from "./picture.js";
 import { selection } from "./selection.js";
 
 /** The most links, and the most ranks, that the picker lists. */
 const LISTED = 64;
 
-/** Remembers the last answer for each drawing, for as long as the other arguments are the same. */
-function remembered<Others extends unknown[], Answer>(
-  work: (drawing: Drawing, ...others: Others) => Answer,
-): typeof work {
-  const answers = new WeakMap<Drawing, { others: Others; answer: Answer }>();
-  return (drawing, ...others) => {
-    let known = answers.get(drawing);
-    if (!known || others.some((each, at) => each !== known?.others[at]))
-      known = { others, answer: work(drawing, ...others) };
-    answers.set(drawing, known);
-    return known.answer;
-  };
-}
-
 const layoutOf = remembered((drawing, { size, part, sight }: Viewport, formatter: Formatter) =>
   layOut(drawing, size, formatter, part, sight),
-);
-const mostGrowth = remembered((drawing, width: number, height: number, formatter: Formatter) =>
-  growthOf(drawing, { width, height }, formatter),
 );
 
 export function networkView(context: ViewContext): TemplateResult {
   const { model, clock, transient } = context;
   const { formatter, settings } = context;
-  const zoom = Zoom.of(context, "network", `${settings.topology} ${model.cost.topology} ${model.cost.ranks}`);
+  const zoom = zoomOf(context);
   const { width, height } = zoom.frame;
-  const room = roomFor(height > 0 ? zoom.frame : { width: 700, height: 350 });
-  const network = withoutKeys(model.scenario, ["bytes"]);
-  const drawn = context.asyncTask(
-    { verb: "drawing", scenario: model.scenario, ...room },
-    { key: ["drawing", room, network], groupKey: network },
-  );
+  const drawn = askDrawing(context, zoom.frame);
   // One for another shape of frame serves until this one has come.
   const drawing = drawn?.result ?? drawn?.earlier;
   const asyncTask = context.asyncTask({ verb: "simulationReport", scenario: model.scenario });
@@ -85,7 +64,7 @@ export function networkView(context: ViewContext): TemplateResult {
       ? messages(shown, snapshot, clock.progress)
       : nothing,
   ];
-  return html`${simulation ? guard([simulation, model, isBeside], () => verdict(simulation, model, isBeside)) : html`<div class="verdict-line">${waiting(asyncTask ?? drawn, msg`Simulating`)}</div>`}
+  return html`${simulation ? guard([simulation, model, isBeside, context.offerIn, context.hasOverlays], () => verdict(context, simulation, isBeside)) : html`<div class="verdict-line">${waiting(asyncTask ?? drawn, msg`Simulating`)}</div>`}
     <div class="stage network" data-measure="network">
       ${isSameText(drawn?.error?.words, asyncTask?.error?.words) ? nothing : waiting(drawn?.error && drawn, msg`Drawing`)}
       ${zoom.framed(html`<svg class="picture pointable" role="img" tabindex="-1" aria-label=${msg`The network. ${simulation?.bottleneck ?? ""}`} @click=${select}>${layout ? zoom.moved(picture(layout)) : nothing}</svg>`)}
@@ -94,14 +73,11 @@ export function networkView(context: ViewContext): TemplateResult {
     ${trace ? nothing : footer(context, layout, overall, loads === overall ? msg`Whole run` : msg`Step ${clock.step}`)}`;
 }
 
-function verdict(
-  simulation: Simulation,
-  { algorithm, compared, cost }: Model,
-  isBeside: boolean,
-): TemplateResult {
+function verdict(context: ViewContext, simulation: Simulation, isBeside: boolean): TemplateResult {
+  const [{ algorithm, compared, cost }, bound] = [context.model, boundOf(simulation)];
   return html`<div class="verdict-line">
     <p class="total" ?data-beside=${isBeside}><strong>${format.seconds(simulation.seconds)}</strong> <span class="bottleneck"><b>${cost.ignored.includes("fault") ? msg`Network model, without the fault.` : msg`Network model.`}${compared ? html` ${stopped(algorithm.title)}` : nothing}</b> ${simulation.bottleneck} ${simulation.idleCards ?? nothing}</span></p>
-    ${split(format.parts(simulation))}
+    <div class="verdict-foot">${split(format.parts(simulation))}${bound ? html`<span>${boundRatio(context, simulation.seconds / bound, Boolean(context.hasOverlays))}</span>` : nothing}${offer(context, "network", simulation)}</div>
   </div>`;
 }
 
@@ -114,14 +90,8 @@ function nearestSpot({ patches, sight }: Layout, point: Point): Point {
 }
 
 function pick(layout: Layout, point: Point, loads?: Loads): Transient["selected"] {
-  const { vertices, endpoints } = layout.drawing;
-  const vertex = layout.firsts.find(
-    (first, spot) =>
-      first < endpoints &&
-      distance(point, layout.patches[spot]?.centre ?? point) <= layout.seat.width / 2 + 1,
-  );
-  const rank = vertices[vertex ?? -1]?.participant ?? null;
-  return rank === null ? linkAt(point, layout.drawing, layout.strokes, loads) : { rank };
+  const rank = rankAt(layout, point);
+  return rank === undefined ? linkAt(point, layout.drawing, layout.strokes, loads) : { rank };
 }
 
 function remarkOn(drawing: Drawing, { from, to, card, busy, flows }: Loads, link: string): Words {

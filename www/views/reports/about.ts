@@ -3,6 +3,7 @@
 import { conventions } from "../../conventions.js";
 import { joined, msg, type Words, withRanksLetter } from "../../core/msg.js";
 import * as format from "../../format/index.js";
+import { asksSynthesis } from "../../model/synthesis.js";
 import { nameIn } from "../../model/written.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { ViewContext } from "../context.js";
@@ -10,6 +11,7 @@ import { presetOf } from "../picks.js";
 
 export function about(context: ViewContext): TemplateResult {
   const { algorithm, cost, catalogue } = context.model;
+  const { synthesized } = catalogue;
   const { startup, transfer, combine, symbols, accuracy } = cost.formula;
   const libraries = algorithm.counterparts.map(({ library, name, isExact }) => {
     const title = catalogue.libraries.find(([each]) => each === library)?.[1] ?? library;
@@ -28,7 +30,8 @@ export function about(context: ViewContext): TemplateResult {
     [msg`Matches`, libraries.length > 0 && joined(libraries, "; ")],
     [
       msg`Cost`,
-      html`${format.RELATIONS[accuracy]}${format.closedForm([startup, transfer, combine])}<br /><span class="faint">${joined(letters, "; ")}</span>`,
+      algorithm !== synthesized &&
+        html`${format.RELATIONS[accuracy]}${format.closedForm([startup, transfer, combine])}<br /><span class="faint">${joined(letters, "; ")}</span>`,
     ],
     [msg`Collectives`, algorithm.collectives.join(", ")],
     [msg`Source`, context.formatter(algorithm.source)],
@@ -36,6 +39,7 @@ export function about(context: ViewContext): TemplateResult {
     [msg`Hardware`, presetOf(context)?.source],
   ];
   return html`<div class="scrolls report" tabindex="0" role="group" aria-label=${msg`About`}>
+    ${asksSynthesis(context.model.scenario) && algorithm !== synthesized ? html`<p class="idea"><strong>${synthesized.title}.</strong> ${synthesized.idea} ${msg`Here an algorithm of the catalogue is as fast, so that one runs.`}</p>` : nothing}
     <p class="idea"><strong>${algorithm.title}.</strong> ${algorithm.idea}</p>
     <dl>${facts.map(([name, fact]) => (fact ? html`<dt>${name}</dt><dd>${fact}</dd>` : nothing))}</dl>
   </div>`;

@@ -6,6 +6,7 @@ import type { ViewContext } from "../context.js";
 import { field } from "../more.js";
 import { problemButton } from "../problems.js";
 import type { Run } from "../run.js";
+import { fullProof } from "../synthesis/full-proof.js";
 import { waiting } from "../waiting.js";
 
 const FLAW_LABELS: Record<string, Msg> = {
@@ -19,10 +20,9 @@ const FLAW_LABELS: Record<string, Msg> = {
   "send-first": msg`send-first`,
 };
 
-export function proofView(context: ViewContext, { state }: Run): TemplateResult {
-  const { scenario, catalogue } = context.model;
-  const proving = context.model.proof ? undefined : context.asyncTask({ verb: "prove", scenario });
-  const proof = context.model.proof ?? proving?.result;
+export function proofView(context: ViewContext, run?: Run): TemplateResult {
+  const state = run?.state ?? (context.isOutdated ? "outdated" : "ended");
+  const [{ catalogue }, { proof, proving }] = [context.model, fullProof(context)];
   if (!proof) return html`<div class="scrolls report">${waiting(proving, msg`Proving`, Number.NaN)}</div>`;
   const findings =
     state === "outdated"

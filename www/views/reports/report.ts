@@ -17,6 +17,8 @@ export function report(
   if (name === "about") return about(context);
   if (name === "workers") return workersView(context);
   const [run] = runsOf(context);
+  if (name === "proof" && context.model.algorithm === context.model.catalogue.synthesized)
+    return proofView(context, run);
   return context.model.recordedRun && run
     ? { results, proof: proofView, floats }[name](context, run)
     : tooLarge(context);

@@ -3,8 +3,8 @@
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { msg, type Words } from "../../core/msg.js";
-import { type RecordedRun, raceOf } from "../../model/model.js";
-import { healthy } from "../../model/written.js";
+import { drawnScenario, isSmallVersion, type RecordedRun, raceOf } from "../../model/model.js";
+import { beforeImpairments } from "../../model/synthesis.js";
 import { html, nothing, svg, type TemplateResult } from "../../text/templates.js";
 import type { ViewContext } from "../context.js";
 import { textOf } from "../controls.js";
@@ -28,11 +28,15 @@ export function timeline(context: ViewContext, wantsModel: boolean): TemplateRes
   const [size, recording, mended] = [
     sizeOf("timeline"),
     longerRun(context)?.recording,
-    healthy(model.scenario),
+    beforeImpairments(model),
   ];
+  // The clock counts the steps of a synthesized schedule's small version.
+  const [scenario, steps] = isSmallVersion(model)
+    ? [drawnScenario(model), clock.steps]
+    : [model.scenario, model.cost.steps];
   const isSimulated = views && (wantsModel || !recording);
   const simulationReport = isSimulated
-    ? asyncTask({ verb: "simulationReport", scenario: model.scenario })?.result
+    ? asyncTask({ verb: "simulationReport", scenario })?.result
     : undefined;
   const modelled = wantsModel ? simulationReport : undefined;
   const before =
@@ -43,13 +47,10 @@ export function timeline(context: ViewContext, wantsModel: boolean): TemplateRes
   const span = views && modelled ? views.spanOf(modelled, before) : clock.steps;
   // The slider counts in steps on either clock, but in modelled time they are not evenly spaced.
   const place =
-    span &&
-    (views && modelled ? views.secondsAt(modelled.timeline, model.cost.steps, clock.time) : clock.time) /
-      span;
+    span && (views && modelled ? views.secondsAt(modelled.timeline, steps, clock.time) : clock.time) / span;
   const scrub = (event: Event): void => {
     const at = Number(textOf(event));
-    const time =
-      views && modelled ? views.stepsAt(modelled.timeline, model.cost.steps, (at / clock.steps) * span) : at;
+    const time = views && modelled ? views.stepsAt(modelled.timeline, steps, (at / clock.steps) * span) : at;
     transport.seek(
       Math.abs(time - Math.round(time)) * size.width < 4 * clock.steps ? Math.round(time) : time,
     );

@@ -1,0 +1,182 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as api from "../../dist/api.js";
+import { choose, press, ready, settingsOf, show, shows, textOf, usePlayground } from "../support/page.js";
+
+const world = usePlayground();
+
+const FIND = "Find a better schedule";
+const TORUS = { topology: "torus:3x3", ranks: "9", cut: "h0>h1", bytes: "1GB" };
+const BROKEN = String(new URLSearchParams(TORUS));
+const FOUND = `${BROKEN}&algorithm=synthesized`;
+
+const ms = (seconds) => `${Number((seconds * 1e3).toPrecision(4))} ms`;
+const offers = (page) => page.getByRole("button", { name: FIND }).count();
+/** The number of arrowheads. */
+const headsOf = async (page, selector) =>
+  (await page.locator(`${selector} .head`).getAttribute("d")).split("z").length - 1;
+
+test("the button finds a schedule, which is proved and played, and Back undoes it", async () => {
+  const page = await world.open(BROKEN);
+  const [ring, { full, small }] = [await api.simulate(TORUS), await api.synthesize(TORUS)];
+  await shows(page, ".total", `${Number((ring.seconds / ring.lowerBound).toPrecision(3))} × the lower bound`);
+  await press(page, FIND);
+  await shows(page, ".message.synthesis", /Proved correct ✓\s+\d+ trees/);
+  await shows(page, ".cost-panel .total strong", ms(full.seconds));
+  await shows(
+    page,
+    ".pipeline-note",
+    `It takes ${ms(small.seconds)}, and the full schedule ${ms(full.seconds)}.`,
+  );
+  await shows(page, ".status", "Ran on 9 Workers");
+  await shows(page, ".count", /Step [1-9]/);
+  assert.equal(await offers(page), 0);
+  assert.doesNotMatch(await textOf(page, ".workspace"), /extbook|Before \d/);
+  await page.goBack();
+  await ready(page);
+  assert.deepEqual(await settingsOf(page), TORUS);
+});
+
+test("the button is offered once, and only where it can help", async () => {
+  const page = await world.open("topology=switch");
+  for (const [link, count] of [
+    ["topology=switch", 0],
+    ["topology=switch&timing=network&bytes=1GB", 0],
+    ["topology=torus&ranks=9&bytes=1GB", 0],
+    ["topology=torus&ranks=9&bytes=1GB&tab=network", 1],
+    [`${BROKEN}&tab=network`, 1],
+    [`${BROKEN}&axis=ranks&hide=cost`, 1],
+    [`${BROKEN}&collective=broadcast`, 0],
+    [`${BROKEN}&hide=synthesize`, 0],
+    [`${BROKEN}&hide=algorithm`, 0],
+    ["topology=torus&ranks=400&algorithm=binomial&timing=network&bytes=1GB", 0],
+    ["algorithm=parameter-server&timing=network&bytes=1GB", 0],
+  ]) {
+    await show(page, link, [link.includes("hide=cost") ? ".impairments strong" : ".total"]);
+    await page.locator(".total strong", { hasText: "…" }).waitFor({ state: "detached" });
+    assert.equal(await offers(page), count, link);
+  }
+  assert.doesNotMatch(await textOf(page, ".cost-panel .total"), /lower bound/);
+});
+
+test("Cancel ends the Worker and returns to what was there", async () => {
+  const large = { topology: "torus", ranks: "256", bytes: "1GB", cut: "h0>h1", algorithm: "binomial" };
+  const page = await world.open(String(new URLSearchParams(large)), { isOwnTab: true });
+  const cancel = async () => {
+    await page.locator(".message.synthesis progress:not([value='0'])").waitFor();
+    const ended = Promise.any(
+      page.workers().map((worker) => new Promise((resolve) => worker.on("close", resolve))),
+    );
+    await page.locator(".message.synthesis").getByRole("button", { name: "Cancel" }).click();
+    await Promise.all([ended, ready(page)]);
+    assert.equal(await page.locator(".message.synthesis, [role=alert]").count(), 0);
+  };
+  await press(page, FIND);
+  await cancel();
+  assert.deepEqual(await settingsOf(page), large);
+  // A link has nothing to return to.
+  await page.goto("about:blank");
+  await page.goto(`${world.site.origin}/#topology=torus&ranks=256&bytes=1GB&algorithm=synthesized`);
+  await cancel();
+  assert.deepEqual(await settingsOf(page), { topology: "torus", ranks: "256", bytes: "1GB" });
+});
+
+test("the ratio leads to the cut that sets the bound", async () => {
+  const slow = { topology: "line", ranks: "6", bytes: "1GB", slow: "h2>h3:10" };
+  const [page, bound] = [await world.open(String(new URLSearchParams(slow))), await api.lowerBound(slow)];
+  await page.getByRole("button", { name: "× the lower bound" }).click();
+  await shows(page, ".overlay-words", `No schedule takes less than ${ms(bound.seconds)}. ${bound.reason}`);
+  assert.equal(await headsOf(page, ".in-cut"), 1);
+  await press(page, "Loads");
+  await shows(page, ".bottleneck", "h2>h3");
+});
+
+test("the trees are shown one at a time, and the loads before and after on one scale", async () => {
+  const [page, { small, full, catalogue }] = [await world.open(FOUND), await api.synthesize(TORUS)];
+  await press(page, "Trees");
+  await shows(page, ".overlay-words", `Tree 1 of ${small.trees.length}.`);
+  await press(page, "Previous tree");
+  await shows(page, ".pane", `Up to rank ${small.trees.at(-1).root}`);
+  await choose(page, "Tree", "full:2");
+  await shows(page, ".overlay-words", `Tree 2 of ${full.trees.length}.`);
+  assert.deepEqual([await headsOf(page, ".way-up"), await headsOf(page, ".way-down")], [8, 8]);
+  const [{ from, to }] = full.trees[1].up;
+  await page
+    .locator(".pane text", { hasText: new RegExp(`^${from}$`) })
+    .first()
+    .click({ force: true });
+  await shows(page, ".legend", `Up: ${from} → ${to}`);
+
+  await press(page, "Before and after");
+  await shows(page, ".pane", `Before: ${ms(catalogue.seconds)}`);
+  const [before, after] = await page
+    .locator(".pane")
+    .evaluateAll((panes) =>
+      panes.map((pane) =>
+        Math.max(
+          ...[...pane.querySelectorAll(".lane:not(.impaired)")].map((lane) =>
+            lane.getAttribute("stroke-width"),
+          ),
+        ),
+      ),
+    );
+  assert.ok(after < 0.8 * before, `${after} against ${before}`);
+  const svg = await api.exportAs("svg", { ...(await settingsOf(page)), view: "network" });
+  assert.ok(svg.includes(`After: ${ms(full.seconds)}`));
+});
+
+test("a race plays the small version at its own time, and a rival has a curve", async () => {
+  const [page, { small, full }] = [
+    await world.open(`${BROKEN}&compare=synthesized&step=999`),
+    await api.synthesize(TORUS),
+  ];
+  await shows(page, ".side", `it finishes first, in ${ms(small.seconds)}`);
+  await shows(page, ".pipeline-note", `small version, which takes ${ms(small.seconds)}`);
+  await shows(page, ".figures tr:last-child", ms(full.seconds));
+  await show(page, `${BROKEN}&rivals=synthesized`, [".curve.series-1"]);
+  assert.ok((await page.locator(".curve.series-1").getAttribute("d")).split("L").length > 3);
+  assert.ok(
+    (await page.locator(".chart .picture").getAttribute("aria-label")).includes(
+      `Synthesized ${ms(full.seconds)}`,
+    ),
+  );
+});
+
+test("dragging the size ends with that size's schedule, and the page names the catalogue's winner", async () => {
+  const page = await world.open(FOUND);
+  const slider = page.getByLabel("Size on the chart");
+  for (let presses = 0; presses < 6; presses++) await slider.press("ArrowLeft");
+  await ready(page);
+  const { seconds } = await api.simulate(await settingsOf(page));
+  await shows(page, ".cost-panel .total strong", ms(seconds));
+  const plain = { topology: "switch", ranks: "8", bytes: "64", algorithm: "synthesized" };
+  const { algorithm, notes } = await api.simulate(plain);
+  assert.notEqual(algorithm, "synthesized");
+  await show(page, String(new URLSearchParams(plain)));
+  await shows(page, ".message", notes[0]);
+  assert.equal(await page.getByLabel("Algorithm", { exact: true }).inputValue(), "synthesized");
+});
+
+test("what cannot be synthesized is refused, and the input stays", async () => {
+  const page = await world.open(FOUND);
+  for (const [link, words] of [
+    ["algorithm=synthesized&ranks=512", /256/],
+    ["compare=synthesized&ranks=512", /^compare.*256/i],
+    ["rivals=synthesized&ranks=512", /^rivals.*256/i],
+    ["algorithm=synthesized&topology=line&cut=h1>h2", /disconnected/],
+    ["algorithm=synthesized&collective=broadcast", /broadcast/],
+  ]) {
+    await show(page, link, ["[role=alert]", ".panels"]);
+    assert.match(await textOf(page, "[role=alert]"), words);
+    assert.deepEqual(await settingsOf(page), Object.fromEntries(new URLSearchParams(link)));
+  }
+});
+
+test("it runs live, and a fault stops it", async () => {
+  const page = await world.open(`${FOUND}&mode=live&speed=16`);
+  await press(page, "Play");
+  await shows(page, ".status", "ranks agree ✓");
+  await show(page, `${FOUND}&speed=16&fault=kill:rank=2,step=1`);
+  await press(page, "Play");
+  await shows(page, ".status", "failed ✗");
+});

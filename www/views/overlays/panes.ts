@@ -1,0 +1,63 @@
+// The network once, or twice at one size, with something drawn over its cables.
+
+import type { Words } from "../../core/msg.js";
+import type { Drawing } from "../../core/types.js";
+import { type Formatter, nothing, svg } from "../../text/templates.js";
+import type { Size } from "../context.js";
+import { type Layout, layOut } from "../network/layout.js";
+import { overNetwork } from "../network/picture.js";
+import type { Point } from "../wires.js";
+
+export interface Pane {
+  title?: Words;
+  /** What goes under the vertices, and what over them. */
+  draw(layout: Layout): [under: unknown, over?: unknown];
+}
+
+/** An overlay, for the page or for a slide. */
+export interface Explanation {
+  heading: Words;
+  remark: Words;
+  legend: Words;
+  panes: Pane[];
+}
+
+const [TITLE, GAP] = [20, 14];
+/** Tiers are wide, so two of them are stacked wherever each gets this height. */
+const LEAST_TIERS = 150;
+
+/** The room of each pane, and the way from one to the next. */
+export function divided(
+  { width, height }: Size,
+  count: number,
+  isTiered: boolean,
+): { size: Size; step: Point } {
+  if (count < 2) return { size: { width, height }, step: [0, 0] };
+  const beside = { width: (width - GAP) / 2, height: height - TITLE };
+  const stacked = { width, height: (height - GAP / 2) / 2 - TITLE };
+  return stacked.height > Math.min(beside.width, isTiered ? LEAST_TIERS : beside.height)
+    ? { size: stacked, step: [0, (height + GAP / 2) / 2] }
+    : { size: beside, step: [beside.width + GAP, 0] };
+}
+
+export interface Panes {
+  layout: Layout;
+  /** Where each pane's network starts. */
+  corners: Point[];
+}
+
+export function panesOf(drawing: Drawing, whole: Size, count: number, formatter: Formatter): Panes {
+  const { size, step } = divided(whole, count, drawing.diagram.isTiered);
+  return {
+    layout: layOut(drawing, size, formatter),
+    corners: Array.from({ length: count }, (_, at) => [at * step[0], at * step[1] + (count > 1 ? TITLE : 0)]),
+  };
+}
+
+export function panesPicture({ layout, corners }: Panes, panes: Pane[]): unknown {
+  return panes.map(
+    ({ title, draw }, at) => svg`<g class="pane" transform="translate(${corners[at]?.join(" ")})">
+      ${title && panes.length > 1 ? svg`<text class="strong" x=${layout.room.width / 2} y="-7" text-anchor="middle" font-size="13">${title}</text>` : nothing}
+      ${overNetwork(layout, ...draw(layout))}</g>`,
+  );
+}
