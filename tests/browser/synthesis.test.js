@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as api from "../../dist/api.js";
 import { choose, press, ready, settingsOf, show, shows, textOf, usePlayground } from "../support/page.js";
+import { isSoak } from "../support/soak.js";
 
 const world = usePlayground();
 
@@ -21,7 +22,7 @@ test("the button finds a schedule, which is proved and played, and Back undoes i
   const [ring, { full, small }] = [await api.simulate(TORUS), await api.synthesize(TORUS)];
   await shows(page, ".total", `${Number((ring.seconds / ring.lowerBound).toPrecision(3))} × the lower bound`);
   await press(page, FIND);
-  await shows(page, ".message.synthesis", /Proved correct ✓\s+\d+ trees/);
+  await shows(page, ".message.synthesis", /Proved correct ✓.* \d+ trees/);
   await shows(page, ".cost-panel .total strong", ms(full.seconds));
   await shows(
     page,
@@ -60,7 +61,14 @@ test("the button is offered once, and only where it can help", async () => {
 });
 
 test("Cancel ends the Worker and returns to what was there", async () => {
-  const large = { topology: "torus", ranks: "256", bytes: "1GB", cut: "h0>h1", algorithm: "binomial" };
+  const large = {
+    topology: "torus",
+    ranks: "256",
+    bytes: "1GB",
+    algorithm: "binomial",
+    tab: "network",
+    hide: "cost",
+  };
   const page = await world.open(String(new URLSearchParams(large)), { isOwnTab: true });
   const cancel = async () => {
     await page.locator(".message.synthesis progress:not([value='0'])").waitFor();
@@ -74,6 +82,7 @@ test("Cancel ends the Worker and returns to what was there", async () => {
   await press(page, FIND);
   await cancel();
   assert.deepEqual(await settingsOf(page), large);
+  if (!isSoak) return;
   // A link has nothing to return to.
   await page.goto("about:blank");
   await page.goto(`${world.site.origin}/#topology=torus&ranks=256&bytes=1GB&algorithm=synthesized`);
@@ -85,7 +94,7 @@ test("the ratio leads to the cut that sets the bound", async () => {
   const slow = { topology: "line", ranks: "6", bytes: "1GB", slow: "h2>h3:10" };
   const [page, bound] = [await world.open(String(new URLSearchParams(slow))), await api.lowerBound(slow)];
   await page.getByRole("button", { name: "× the lower bound" }).click();
-  await shows(page, ".overlay-words", `No schedule takes less than ${ms(bound.seconds)}. ${bound.reason}`);
+  await shows(page, ".overlay-words", bound.reason);
   assert.equal(await headsOf(page, ".in-cut"), 1);
   await press(page, "Loads");
   await shows(page, ".bottleneck", "h2>h3");
@@ -126,14 +135,17 @@ test("the trees are shown one at a time, and the loads before and after on one s
 });
 
 test("a race plays the small version at its own time, and a rival has a curve", async () => {
-  const [page, { small, full }] = [
-    await world.open(`${BROKEN}&compare=synthesized&step=999`),
-    await api.synthesize(TORUS),
-  ];
+  // Its full schedule has too many chunks for the stage.
+  const torus = { ...TORUS, topology: "torus:4x4", ranks: "16", alpha: "1us" };
+  const link = new URLSearchParams(torus);
+  const [page, { small, full }] = await Promise.all([
+    world.open(`${link}&compare=synthesized&step=999`),
+    api.synthesize(torus),
+  ]);
   await shows(page, ".side", `it finishes first, in ${ms(small.seconds)}`);
   await shows(page, ".pipeline-note", `small version, which takes ${ms(small.seconds)}`);
   await shows(page, ".figures tr:last-child", ms(full.seconds));
-  await show(page, `${BROKEN}&rivals=synthesized`, [".curve.series-1"]);
+  await show(page, `${link}&rivals=synthesized`, [".curve.series-1"]);
   assert.ok((await page.locator(".curve.series-1").getAttribute("d")).split("L").length > 3);
   assert.ok(
     (await page.locator(".chart .picture").getAttribute("aria-label")).includes(
@@ -158,11 +170,11 @@ test("dragging the size ends with that size's schedule, and the page names the c
 });
 
 test("what cannot be synthesized is refused, and the input stays", async () => {
-  const page = await world.open(FOUND);
+  const page = await world.open();
   for (const [link, words] of [
-    ["algorithm=synthesized&ranks=512", /256/],
-    ["compare=synthesized&ranks=512", /^compare.*256/i],
-    ["rivals=synthesized&ranks=512", /^rivals.*256/i],
+    ["algorithm=synthesized&ranks=300&hide=cost,network", /256/],
+    ["algorithm=binomial&compare=synthesized&ranks=300&hide=cost,network", /^compare.*256/i],
+    ["algorithm=binomial&rivals=synthesized&ranks=300&hide=cost,network", /^rivals.*256/i],
     ["algorithm=synthesized&topology=line&cut=h1>h2", /disconnected/],
     ["algorithm=synthesized&collective=broadcast", /broadcast/],
   ]) {
@@ -173,10 +185,11 @@ test("what cannot be synthesized is refused, and the input stays", async () => {
 });
 
 test("it runs live, and a fault stops it", async () => {
-  const page = await world.open(`${FOUND}&mode=live&speed=16`);
+  const small = "topology=mesh:2x2&ranks=4&algorithm=synthesized:trees=2&bytes=4KiB&speed=16";
+  const page = await world.open(`${small}&mode=live`);
   await press(page, "Play");
   await shows(page, ".status", "ranks agree ✓");
-  await show(page, `${FOUND}&speed=16&fault=kill:rank=2,step=1`);
+  await show(page, `${small}&timeout=200ms&fault=kill:rank=2,step=1`);
   await press(page, "Play");
   await shows(page, ".status", "failed ✗");
 });

@@ -3,6 +3,7 @@
 import * as core from "../../pkg/core.js";
 import { AllreduceError, toError } from "../core/errors.js";
 import { type Fields, textIn } from "../core/fields.js";
+import { withCore } from "../core/load.js";
 import { capitalised, msg, type Words } from "../core/msg.js";
 import { type Prepared, withKeys, withoutKeys } from "../core/prepared.js";
 import type {
@@ -190,19 +191,23 @@ export async function buildModel(
   signal: AbortSignal,
   onProgress?: (share: number, isSynthesis: boolean) => void,
 ): Promise<Model> {
-  const prepared = await prepare(fields, signal, true, (share) =>
-    onProgress?.(share, asksSynthesis({ fields })),
-  );
-  const scenario: Prepared = { ...prepared, defaults: "page" };
+  const isOwnSought = await withCore(() => asksSynthesis({ fields }));
+  // Its progress shows from the start, while the tools may still be loading.
+  const reporter = (isSynthesis: boolean) => {
+    if (isSynthesis) onProgress?.(0, true);
+    return (share: number) => onProgress?.(share, isSynthesis);
+  };
+  const scenario: Prepared = {
+    ...(await prepare(fields, signal, true, reporter(isOwnSought))),
+    defaults: "page",
+  };
   const attached = async (choice: string): Promise<Prepared> =>
-    isSynthesized(choice)
-      ? withSynthesis(scenario, signal, (share) => onProgress?.(share, true), choice)
-      : scenario;
+    isSynthesized(choice) ? withSynthesis(scenario, signal, reporter(true), choice) : scenario;
   const own = await evaluate(scenario, Boolean(isTimed || compare?.trim()), signal);
   const compared = compare?.trim() ? await evaluateCompared(attached(compare), compare, signal) : null;
   const named = rivals === undefined ? rivals : rivalsIn(rivals);
   const contenders = compared && compare ? [compare, ...(named ?? [])] : named;
-  const sought = asksSynthesis(scenario) ? undefined : contenders?.find(isSynthesized);
+  const sought = isOwnSought ? undefined : contenders?.find(isSynthesized);
   const rivalled = await attached(sought ?? "").catch(blaming("rivals"));
   const curves = await analyse({ verb: "curves", scenario: rivalled, rivals: contenders }, signal);
   const measured = log?.trim()

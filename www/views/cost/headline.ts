@@ -38,8 +38,8 @@ export function headline(
   const hasFormula = context.model.algorithm !== context.model.catalogue.synthesized;
   const canSwitch = context.shows("timing") && context.shows("rivals") && !simulationReport?.error;
   return html`<div class="formula" data-timing=${timing}>
-    <p class="total"><strong>${said(seconds)}</strong> <span>${timing === "network" ? msg`Network model` : msg`Textbook model, topology ignored`}${ratio}</span>${offer(context, "cost", simulation)}
-      ${!hasOther ? nothing : canSwitch ? html`<button class="quiet simulated" title=${msg`Let this model lead`} @click=${lead}>${beside}</button>` : html`<span class="simulated">${beside}</span>`}</p>
+    <p class="total"><strong>${said(seconds)}</strong> <span>${timing === "network" ? msg`Network model` : msg`Textbook model, topology ignored`}${ratio}</span>
+      ${!hasOther ? nothing : canSwitch ? html`<button class="quiet simulated" title=${msg`Let this model lead`} @click=${lead}>${beside}</button>` : html`<span class="simulated">${beside}</span>`}${offer(context, "cost", simulation)}</p>
     ${timing === context.model.timing ? nothing : html`<p class="numbers">${msg`This is too large to simulate, so the textbook model leads.`}</p>`}
     ${difference ? html`<p class="numbers difference">${difference}</p>` : nothing}
     ${timing === "network" ? html`${simulation ? split(format.parts(simulation)) : nothing}${hasDetail && hasFormula ? html`<p class="numbers">${msg`Textbook:`} ${letters(cost)}</p>` : nothing}` : hasFormula ? formula(cost, simulation, hasDetail) : nothing}

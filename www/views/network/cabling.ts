@@ -78,15 +78,16 @@ function arc(start: Point, end: Point, middle: Point): Point[] {
   });
 }
 
-/** `spacing` is that of cables that act as one. */
-export function cablingOf(plot: Plot, spacing: number): Cabling {
+/** `spacing` is that of cables that act as one. With `prefersStubs`, one that wraps round is two loose ends even where a loop would fit. */
+export function cablingOf(plot: Plot, spacing: number, prefersStubs = false): Cabling {
   const { drawing, patches, spotOf, bars, seat, middle } = plot;
   const { counts } = inventoryOf(drawing);
   const courses = new Map(
     drawing.diagram.courses.map(([one, other, course]) => [cableKey(one, other), course]),
   );
   const hasStubs =
-    drawing.diagram.courses[0]?.[2] === "wrap" && (drawing.diagram.clearance !== null || seat.width < 12);
+    drawing.diagram.courses[0]?.[2] === "wrap" &&
+    (prefersStubs || drawing.diagram.clearance !== null || seat.width < 12);
   const straight = wiresOf(
     patches.map(({ centre }) => centre),
     { width: seat.width / 2 + 6, height: seat.height / 2 + 6 },

@@ -194,6 +194,7 @@ export function layOut(
   formatter: Formatter,
   part = wholeOf(size),
   sight = part,
+  prefersStubs = false,
 ): Layout {
   const { plot: exact, pitch } = plotted(drawing, size, formatter);
   const area = ({ size }: Patch): number => size.width * size.height;
@@ -207,7 +208,7 @@ export function layOut(
     if (!cables) continue;
     const inSight = (cables.length * area(sight)) / area(part);
     const laneWidth = clamp(Math.min(plot.seat.width / 9, 22 / Math.sqrt(inSight)), 1, 3);
-    const cabling = cablingOf(plot, laneWidth * 4);
+    const cabling = cablingOf(plot, laneWidth * 4, prefersStubs);
     const hardware = hardwareOf(plot, cabling, cables, part, sight, crowded);
     // Specks can be covered, or there would be no room for any badge.
     const solid = plot.patches.filter(

@@ -32,7 +32,7 @@ export function boundExplained({ seconds, reason, from, to, card, groups }: Lowe
     from.flatMap((vertex, at) => lanesOf(layout, vertex, to[at] ?? 0, card[at] ?? 0));
   const isFew = from.length <= MOST_HEAVY;
   return {
-    heading: msg`No schedule takes less than ${format.seconds(seconds)}.`,
+    heading: msg`The lower bound is ${format.seconds(seconds, 3)}.`,
     remark: reason,
     legend:
       from.length === 0
@@ -43,7 +43,10 @@ export function boundExplained({ seconds, reason, from, to, card, groups }: Lowe
     panes: [
       {
         draw: (layout) => [
-          [patches(layout, groups), arrows(lines(layout), layout.laneWidth * (isFew ? 1.1 : 0.6), "in-cut")],
+          [
+            patches(layout, groups),
+            arrows(lines(layout), layout.laneWidth * (isFew ? 1.1 : 0.6), isFew ? "in-cut" : "in-cut many"),
+          ],
         ],
       },
     ],

@@ -46,10 +46,11 @@ export interface Panes {
   corners: Point[];
 }
 
+/** Loops round a torus would cross the arrows, so its wrapping cables are loose ends. */
 export function panesOf(drawing: Drawing, whole: Size, count: number, formatter: Formatter): Panes {
   const { size, step } = divided(whole, count, drawing.diagram.isTiered);
   return {
-    layout: layOut(drawing, size, formatter),
+    layout: layOut(drawing, size, formatter, undefined, undefined, true),
     corners: Array.from({ length: count }, (_, at) => [at * step[0], at * step[1] + (count > 1 ? TITLE : 0)]),
   };
 }

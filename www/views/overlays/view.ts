@@ -59,12 +59,12 @@ export function overlayView(context: ViewContext, overlay: Overlay): TemplateRes
   const picture = (): unknown => panes && explanation && panesPicture(panes, explanation.panes);
   return html`${tabs(context, overlay)}
     <div class="overlay-words">${explanation ? html`<p role="status"><b>${explanation.heading}</b> ${explanation.remark} ${caveat}</p>` : waiting(asked ?? drawn, msg`Working it out`)}</div>
-    <div class="stage network overlay" data-measure="network">
+    <div class="stage network" data-panes=${count} data-measure="network">
       ${waiting(drawn?.error && drawn, msg`Drawing`)}
       ${zoom.framed(html`<svg class="picture ${synthesis ? "pointable" : ""}" role="img" tabindex="-1" aria-label=${joined([OVERLAY_NAMES[overlay], explanation?.legend ?? ""], ". ")} @click=${follow}>${panes ? zoom.moved(guard([panes, answer, overlay, settings.tree, followed], picture)) : nothing}</svg>`)}
     </div>
     <div class="network-bar overlay-bar">
-      ${context.shows("legend") ? html`<p class="legend"><span>${explanation?.legend} ${synthesis && followed === undefined ? msg`Select a rank to follow its messages.` : nothing}</span></p>` : nothing}
+      ${context.shows("legend") ? html`<p class="legend"><span>${explanation?.legend} ${panes?.layout.hasStubs ? msg`Loose ends wrap round.` : nothing} ${synthesis && followed === undefined ? msg`Select a rank to follow its messages.` : nothing}</span></p>` : nothing}
       ${action}${synthesis ? stepper(context, synthesis) : nothing}
     </div>`;
 }

@@ -3,6 +3,7 @@
 import { msg } from "../../core/msg.js";
 import type { Simulation } from "../../core/types.js";
 import * as format from "../../format/index.js";
+import { algorithmResultsOf } from "../../model/model.js";
 import { asksSynthesis, canSynthesize } from "../../model/synthesis.js";
 import { html, nothing } from "../../text/templates.js";
 import type { ViewContext } from "../context.js";
@@ -51,7 +52,8 @@ export function offer(
 ): unknown {
   const { model } = context;
   const isFar = simulation && simulation.seconds > NEAR_ENOUGH * (boundOf(simulation) || Number.NaN);
-  return isFar && place === context.offerIn && !asksSynthesis(model.scenario) && canSynthesize(model)
+  const isFound = algorithmResultsOf(model).some(({ scenario }) => asksSynthesis(scenario));
+  return isFar && place === context.offerIn && !isFound && canSynthesize(model)
     ? findButton(context)
     : nothing;
 }
