@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { grade } from "../../dist/api.js";
 import { root } from "../../scripts/lib/shell.js";
 import { choose, press, ready, textOf, usePlayground, valuesOf, write } from "../support/page.js";
-import { program, RING } from "../support/programs.js";
+import { program, RING, solution } from "../support/programs.js";
 import { SOAK_ONLY } from "../support/soak.js";
 
 const world = usePlayground();
@@ -29,6 +30,16 @@ test("a student sees where a ring is wrong, fixes it, and runs it on Workers", a
   await press(page, "Open it with all controls");
   await press(page, "+ Compare");
   await page.locator(".figures tbody tr", { hasText: "Your program" }).waitFor();
+});
+
+test("a challenge's verdict sets the student's time among the ring's, the record and the bound", async () => {
+  const text = solution("broken-torus");
+  const page = await world.open(`${linkTo(text)}&challenge=broken-torus`);
+  const { summary, record } = await grade("broken-torus", text);
+  await says(page, summary);
+  const titles = await page.locator(".ladder dt").allTextContents();
+  assert.deepEqual(titles, ["Ring", "Yours", "Record (synthesized)", "Lower bound"]);
+  assert.ok((await textOf(page, ".ladder")).includes(`${Number((record.seconds * 1e3).toPrecision(4))} ms`));
 });
 
 test("completion offers comm's members, and the console shows what is logged as text", async () => {

@@ -4,10 +4,10 @@ import { capitalised, msg } from "../core/msg.js";
 import { withCalling } from "../tools/calling.js";
 import { BUILT_IN, type Challenge, readChallenge } from "../tools/challenge.js";
 import { isMet, totalOf } from "../tools/points.js";
+import { checkAgainstRecord } from "../tools/record.js";
 import { KIND_OF, type Language, type Report, type Submission, submissionOf } from "../tools/report.js";
 import { languageOf } from "../tools/source.js";
 import type { CallOptions } from "../workers/analyse.js";
-import { inTools } from "../workers/prepare.js";
 
 export type { Challenge, Report };
 
@@ -49,7 +49,7 @@ export async function grade(
   const report =
     fixed && kind !== KIND_OF[fixed]
       ? refused(fixed, rules)
-      : await inTools({ verb: "check", submission: given, rules }, signal, onProgress);
+      : await checkAgainstRecord({ submission: given, rules }, { signal, onProgress });
   if (!points) return report;
   return { ...report, points: totalOf(points, (each) => isMet(each, report)), maxPoints: totalOf(points) };
 }

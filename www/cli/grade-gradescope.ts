@@ -6,7 +6,7 @@ import { english } from "../core/msg.js";
 import type { Challenge } from "../tools/challenge.js";
 import { type Criterion, criteriaOf, isMet, type Points, totalOf } from "../tools/points.js";
 import type { Report } from "../tools/report.js";
-import { amount, listOfRanks, REQUIREMENTS, spending, titleOf } from "../tools/wording.js";
+import { amount, listOfRanks, REQUIREMENTS, spending, titleOf, yardsticksOf } from "../tools/wording.js";
 import type { Work } from "./grade-student.js";
 import { printable } from "./print.js";
 
@@ -54,6 +54,14 @@ function testsOf(outcome: Outcome, { rules }: Challenge, points: Points): object
   });
 }
 
+function timesOf(report: Report): string[] {
+  const own = report.record && report.case?.score;
+  if (!own) return [];
+  return [["Yours", own.seconds] as const, ...yardsticksOf(report)].map(
+    ([title, seconds]) => `${english(title)}: ${english(amount("seconds", seconds))}`,
+  );
+}
+
 function resultsOf(outcome: Outcome, challenge: Challenge): object {
   const { verdict, summary, report } = outcome;
   const points = challenge.points ?? { passed: 1 };
@@ -64,6 +72,7 @@ function resultsOf(outcome: Outcome, challenge: Challenge): object {
   const lines = [
     ...(verdict === "ungraded" ? [UNGRADED] : []),
     summary,
+    ...(report ? timesOf(report) : []),
     ...warnings,
     ...(printed.length > 0 ? ["", `Printed with P = ${report?.printed.ranks}:`, ...printed] : []),
   ];

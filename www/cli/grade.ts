@@ -3,18 +3,18 @@
 import { existsSync } from "node:fs";
 import { grade, type Report } from "../api/grade.js";
 import { AllreduceError, toError } from "../core/errors.js";
-import { capitalised, english } from "../core/msg.js";
+import { capitalised, english, type Words } from "../core/msg.js";
 import { csvOf } from "../export/csv-rows.js";
 import { BUILT_IN, type Challenge, readChallenge } from "../tools/challenge.js";
 import { totalOf } from "../tools/points.js";
-import { amount } from "../tools/wording.js";
+import { amount, yardsticksOf } from "../tools/wording.js";
 import type { Arguments } from "./arguments.js";
 import { readText } from "./files.js";
 import { type Entry, entriesOf } from "./grade-class.js";
 import { type Outcome, writeGradescope } from "./grade-gradescope.js";
 import { toJson } from "./json.js";
 import { remark } from "./output.js";
-import { printable, table } from "./print.js";
+import { paragraphs, printable, table } from "./print.js";
 
 interface Grade {
   file: string;
@@ -28,6 +28,8 @@ interface Grade {
   bytes: number | null;
   seconds: number | null;
   summary: string;
+  /** Where the challenge has one, and the submission is correct. */
+  record?: Report["record"];
   /** Only Python has them. */
   warnings?: Report["warnings"];
 }
@@ -64,6 +66,7 @@ function gradeOf(file: string, { verdict, summary, report, work }: Outcome, { po
     bytes,
     seconds,
     summary,
+    ...(report?.record && { record: report.record }),
     ...(work?.language === "python" && { warnings: report?.warnings ?? [] }),
   };
 }
@@ -91,8 +94,11 @@ export async function gradeAll({
   const entries = entriesOf(paths, challenge, switches.oneStudent || gradescope !== undefined);
   if (entries.length === 0) throw usage;
   const grades: Grade[] = [];
+  let yardsticks: Words[][] = [];
   for (const entry of entries) {
     const outcome = await outcomeOf(text, entry);
+    if (outcome.report?.record)
+      yardsticks = yardsticksOf(outcome.report).map(([title, time]) => [title, amount("seconds", time)]);
     grades.push(gradeOf(entry.file, outcome, challenge));
     remark(`[${grades.length}/${entries.length}] ${entry.file}: ${outcome.verdict}`);
     if (gradescope !== undefined) writeGradescope(gradescope, outcome, challenge);
@@ -110,5 +116,9 @@ export async function gradeAll({
       return typeof value === "number" && measure ? amount(measure, value) : String(value);
     }),
   );
-  return `${printable(challenge.title)}: ${passed} of ${grades.length} passed\n\n${table([[...columns], ...rows])}`;
+  return paragraphs(
+    `${printable(challenge.title)}: ${passed} of ${grades.length} passed`,
+    table([[...columns], ...rows]),
+    table(yardsticks),
+  );
 }

@@ -5,10 +5,10 @@ import { SCENARIO_KEYS } from "../core/types.js";
 import { type Changes, type SettingKey, type Settings, scenarioOf } from "../model/settings.js";
 import { withCalling, withoutCalling } from "../tools/calling.js";
 import { BLANK_PYTHON, type Challenge, readChallenge } from "../tools/challenge.js";
+import { checkAgainstRecord } from "../tools/record.js";
 import { KIND_OF, type Report, type Rules, type Submission, submissionOf } from "../tools/report.js";
 import { languageOf } from "../tools/source.js";
 import type { Context } from "../views/context.js";
-import { inTools } from "../workers/prepare.js";
 import {
   type Draft,
   draftsOf,
@@ -299,7 +299,7 @@ export class EditorState {
     );
     const rules: Rules = this.challenge?.rules ?? { fields, ranks: null, requires: [], par: {} };
     const conventions = { units: this.#context.settings.units ?? "" };
-    const request = { verb: "check" as const, submission: this.submitted, rules, conventions };
+    const request = { submission: this.submitted, rules, conventions };
     const asked = JSON.stringify(request);
     if (asked === this.#checked || this.problem?.key === "challenge") return;
     this.pause();
@@ -323,7 +323,9 @@ export class EditorState {
       this.pythonShare = share < 1 ? share : undefined;
       this.#context.show({});
     };
-    inTools(request, signal, onProgress).then(end, (thrown) => end(undefined, toError(thrown)));
+    checkAgainstRecord(request, { signal, onProgress }).then(end, (thrown) =>
+      end(undefined, toError(thrown)),
+    );
   }
 
   #awaitSlowness(): void {

@@ -6,7 +6,7 @@ import * as format from "../format/index.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { type Criterion, isMet, type Points, totalOf } from "../tools/points.js";
 import type { Measure, Report, Requirement } from "../tools/report.js";
-import { amount, REQUIREMENTS, rankCount, titleOf } from "../tools/wording.js";
+import { amount, REQUIREMENTS, rankCount, titleOf, yardsticksOf } from "../tools/wording.js";
 import type { Mark } from "./editor.js";
 import type { EditorState } from "./editor-state.js";
 
@@ -70,6 +70,7 @@ export function verdict(
     ${found && !found.score ? problems(found, !isUnfinished, goTo) : nothing}
     ${line ? html`<ol><li><button class="quiet problem-link" @click=${() => goToLine(line)}>${msg`Show line ${line}`}</button></li></ol>` : nothing}
     ${report?.warnings.length ? warnings(report, goToLine) : nothing}
+    ${report?.record && found?.score ? ladder(report, found.score) : nothing}
     ${report && found?.score ? scores(report, found, found.score) : nothing}
     ${report && found?.score ? requirements(report, found, challenge?.rules.requires ?? []) : nothing}
     ${report && challenge?.points ? points(report, challenge.points) : nothing}
@@ -126,6 +127,20 @@ function problems(wrong: Examination, hasPlaces: boolean, goTo: Actions["goTo"])
     })}
     ${others > 0 ? html`<li class="faint">${msg`and more like these`}</li>` : nothing}
   </ol>`;
+}
+
+/** The submission's time among those of the ring, the record and the lower bound, from the slowest. */
+function ladder(report: Report, { seconds: own }: Score): TemplateResult {
+  const yours: [Words, number] = [msg`Yours`, own];
+  const times = [...yardsticksOf(report), yours].sort(([, one], [, other]) => other - one);
+  const longest = Math.max(...times.map(([, seconds]) => seconds)) || 1;
+  return html`<dl class="ladder">${times.map(
+    (time) => html`<div ?data-own=${time === yours}>
+      <dt>${time[0]}</dt>
+      <dd>${format.seconds(time[1])}</dd>
+      <dd aria-hidden="true"><svg width="100%" height="8"><rect width=${`${(100 * time[1]) / longest}%`} height="8" rx="2"></rect></svg></dd>
+    </div>`,
+  )}</dl>`;
 }
 
 function scores({ standings }: Report, { ranks, isPlain }: Examination, score: Score): TemplateResult {

@@ -1,5 +1,6 @@
 // A challenge file, which docs/lab.md describes.
 import anyPTree from "../../course/challenges/any-p-tree.md";
+import brokenTorus from "../../course/challenges/broken-torus.md";
 import byHand from "../../course/challenges/by-hand.md";
 import countedTwice from "../../course/challenges/counted-twice.md";
 import fixThisRing from "../../course/challenges/fix-this-ring.md";
@@ -37,6 +38,7 @@ export const BUILT_IN: Record<string, string> = {
   fold: fold,
   "halving-doubling": halvingDoubling,
   "two-nodes": twoNodes,
+  "broken-torus": brokenTorus,
 };
 
 type Kind = Submission["kind"];
@@ -132,6 +134,9 @@ function readRules({ header, refuse, lineOf }: Document): Rules {
       : Number.isSafeInteger(count) && count > 0
         ? [[0, count]]
         : undefined;
+  const { record } = header;
+  if (record !== undefined && (typeof record !== "string" || !record.trim()))
+    throw refuse(msg`record takes an algorithm, like synthesized or ring:channels=2.`, lineOf("record"));
   return {
     fields: toFields({ ranks: shown, ...scenario }),
     ranks,
@@ -140,6 +145,7 @@ function readRules({ header, refuse, lineOf }: Document): Rules {
     par: Object.fromEntries(
       Object.entries(par).map(([measure, expression]) => [measure, String(expression)]),
     ),
+    ...(record && { record: record.trim() }),
   };
 }
 
@@ -224,7 +230,7 @@ export function starterIn(
 /** Reads a built-in challenge by its name, or the text of a file. */
 export function readChallenge(given: string): Challenge {
   const text = builtInOrGiven("challenge", given, BUILT_IN);
-  const known = ["scenario", "check", "counts", "require", "par", "points", "language", "file"];
+  const known = ["scenario", "check", "counts", "require", "par", "record", "points", "language", "file"];
   const document = readDocument("challenge", text, known);
   const [rules, body] = [readRules(document), readBody(document)];
   const [language, file, points] = [readLanguage(document), readFile(document), readPoints(document, rules)];

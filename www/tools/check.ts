@@ -8,7 +8,7 @@ import { capitalised, joined, msg, plural, type Words } from "../core/msg.js";
 import type { Examination } from "../core/types.js";
 import { judged } from "./par.js";
 import { PythonChecker } from "./python.js";
-import type { Report, Rules, Submission } from "./report.js";
+import { type Report, type Rules, type Submission, scenarioIn } from "./report.js";
 import { goalOf, type Runtimes } from "./resolve.js";
 import { type Goal, Sandbox } from "./sandbox.js";
 import { listOfRanks, rankCount } from "./wording.js";
@@ -17,7 +17,6 @@ const USUAL_RANKS = Array.from({ length: 17 }, (_, index) => index + 1);
 
 /** The keys that name ranks, their data or their links, and so only hold for one number of ranks. */
 const OF_ONE_SIZE = ["ranks", "ids", "inputs", "placement", "root", "slow", "cut", "late"];
-const IGNORED = ["program", "python", "schedule", "algorithm", "count", "shape", "flaw", "fault"];
 
 /** Examines one program for one number of ranks after another. */
 export interface Checker {
@@ -72,7 +71,7 @@ export async function check(
   conventions: ConventionKeys = {},
 ): Promise<Report> {
   const { kind, text } = submission;
-  const fields = rules.fields.filter(([key]) => !IGNORED.includes(key));
+  const fields = scenarioIn(rules);
   const goal = goalOf(core.resolve(fields));
   const at = (size: number): Fields =>
     size === goal.size

@@ -3,12 +3,9 @@
 import { AllreduceError } from "../core/errors.js";
 import { msg, stopped } from "../core/msg.js";
 import type { Examination, Score } from "../core/types.js";
-import type { Measure, ParResult, Report, Rules } from "./report.js";
+import { type Measure, type ParResult, type Report, type Rules, SLACK } from "./report.js";
 import type { Sandbox } from "./sandbox.js";
 import { amount, listOfRanks, REQUIREMENTS, rankCount, spending } from "./wording.js";
-
-/** Chunks of whole elements are a little uneven, which a par in bytes or seconds should not count. */
-const SLACK = 1.001;
 
 /** The report on cases that are all correct. It may already list requirements that they miss. */
 export function judged(report: Report, cases: Examination[], rules: Rules, sandbox: Sandbox): Report {

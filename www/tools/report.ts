@@ -7,6 +7,9 @@ import { languageOf } from "./source.js";
 
 export type Measure = "steps" | "bytes" | "seconds";
 
+/** Chunks of whole elements are a little uneven, which a par in bytes or seconds and a record should not count. */
+export const SLACK = 1.001;
+
 /** Every challenge requires `ownAllreduce`: the library's is no answer. `pointToPoint` rules out all its collectives. */
 export type Requirement = "ordered" | "sameBits" | "ownAllreduce" | "pointToPoint";
 
@@ -33,6 +36,23 @@ export interface Rules {
   requires: Requirement[];
   /** Expressions in P, S and ring. */
   par: Partial<Record<Measure, string>>;
+  /** The algorithm whose time is the one to beat, as a scenario writes it. */
+  record?: string;
+}
+
+const IGNORED = ["program", "python", "schedule", "algorithm", "count", "shape", "flaw", "fault"];
+
+/** The keys that a check goes by. */
+export function scenarioIn({ fields }: Rules): Fields {
+  return fields.filter(([key]) => !IGNORED.includes(key));
+}
+
+/** The time to beat in the scored case. */
+export interface ChallengeRecord {
+  algorithm: string;
+  seconds: number;
+  /** What no submission can beat on this network. */
+  lowerBound: number;
 }
 
 /** How a submission stands against one par: at the first number of ranks that misses it, else at the scored one. */
@@ -61,6 +81,8 @@ export interface Report {
   warnings: { line: number | null; why: Words }[];
   /** The number of ranks of the run that failed or was scored, and what it printed. */
   printed: { ranks: number; lines: Words[] };
+  /** Where the challenge names one, and the submission is correct. It changes no verdict and no points. */
+  record?: ChallengeRecord;
   /** What it earns and what it could, where the challenge has points. */
   points?: number;
   maxPoints?: number;

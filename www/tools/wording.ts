@@ -3,7 +3,7 @@
 import { joined, msg, plural, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
 import type { Criterion } from "./points.js";
-import type { Measure, Requirement } from "./report.js";
+import { type ChallengeRecord, type Measure, type Report, type Requirement, SLACK } from "./report.js";
 
 export const REQUIREMENTS = {
   ordered: { title: msg`Keeps rank order`, lack: msg`it does not keep rank order` },
@@ -26,6 +26,24 @@ export function spending(measure: Measure, value: number): Words {
   return measure === "bytes"
     ? msg`${amount(measure, value)} through the busiest port`
     : amount(measure, value);
+}
+
+export function againstRecord(seconds: number, record: ChallengeRecord): Words {
+  if (seconds * SLACK < record.seconds) return msg`It beats the record.`;
+  if (seconds <= record.seconds * SLACK) return msg`It equals the record.`;
+  const ratio = seconds / record.seconds;
+  return msg`It takes ${format.significant(ratio, ratio < 1.01 ? 4 : 3)} times as long as the record.`;
+}
+
+/** The times that a submission's own is set beside, where its challenge has a record. */
+export function yardsticksOf({ record, case: found }: Report): [title: Words, seconds: number][] {
+  if (!record) return [];
+  const ring = found?.score?.ringSeconds ?? null;
+  const times: [Words, number][] = [
+    [msg`Record (${record.algorithm})`, record.seconds],
+    [msg`Lower bound`, record.lowerBound],
+  ];
+  return ring === null ? times : [[msg`Ring`, ring], ...times];
 }
 
 export function titleOf(criterion: Criterion): Words {
