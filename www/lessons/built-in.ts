@@ -8,6 +8,7 @@ import overlap from "../../course/lessons/overlap.md";
 import ring from "../../course/lessons/ring.md";
 import sharding from "../../course/lessons/sharding.md";
 import sharedLinks from "../../course/lessons/shared-links.md";
+import synthesis from "../../course/lessons/synthesis.md";
 import trees from "../../course/lessons/trees.md";
 import twoGroups from "../../course/lessons/two-groups.md";
 import what from "../../course/lessons/what.md";
@@ -22,6 +23,7 @@ export const LESSONS: Record<string, string> = {
   awkward: awkward,
   "two-groups": twoGroups,
   "shared-links": sharedLinks,
+  synthesis: synthesis,
   floats: floats,
   failures: failures,
   benchmark: benchmark,

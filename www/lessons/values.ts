@@ -1,6 +1,6 @@
 // The numbers in a lesson. `ring.cost.seconds` is the field `seconds` of the call `cost` on the case `ring`.
 
-import { cost, curves, predict, prove, rounding, simulate } from "../api/calls.js";
+import { cost, curves, lowerBound, predict, prove, rounding, simulate, synthesize } from "../api/calls.js";
 import { diagnose, read } from "../api/files.js";
 import { published } from "../api/published.js";
 import { run } from "../api/run.js";
@@ -19,6 +19,8 @@ import type { Kind } from "./units.js";
 const CALLS: Record<string, (scenario: Scenario, settings: Settings) => Promise<unknown>> = {
   cost: (scenario) => cost(scenario),
   simulate: (scenario) => simulate(scenario),
+  lowerBound: (scenario) => lowerBound(scenario),
+  synthesize: (scenario) => synthesize(scenario),
   predict: (scenario) => predict(scenario),
   prove: (scenario) => prove(scenario),
   run: (scenario) => run({ ...scenario, engine: "single-thread" }),
