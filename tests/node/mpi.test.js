@@ -73,6 +73,10 @@ def allreduce(comm, data):
     await assertMatches({ ranks: 3, program: RING.replace("allgather", "*/ #error ??/\\\\") });
   });
 
+  test("so does a schedule that was synthesized for a broken mesh", async () => {
+    await assertMatches({ algorithm: "synthesized:trees=3", topology: "mesh:3x2", ranks: 6, cut: "h1>h4" });
+  });
+
   test("a wrong schedule or number of ranks ends with a status that is not 0", async () => {
     await assert.rejects(launched({ ranks: 3, flaw: "double" }), { code: 1, stderr: /mismatch on rank/ });
     await assert.rejects(launched({ ranks: 2, program: program("") }), { code: 1 });

@@ -29,6 +29,7 @@ const ALIASES = new Map([
   ["simulateFlows", "simulate-flows"],
   ["trainingStep", "train"],
   ["training", "train"],
+  ["synthesise", "synthesize"],
   ["flows", "simulate-flows"],
   ["catalog", "catalogue"],
 ]);

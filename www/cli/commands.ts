@@ -77,9 +77,15 @@ const TABLE = {
     fails: "the proof fails",
   },
   simulate: {
-    summary: "Give its time on the topology's shared links, and name the bottleneck",
+    summary: "Give its time on the topology's shared links, beside the lower bound, and name the bottleneck",
     example: "--topology cluster --ranks 64 --placement shuffled",
     flags: { ...CSV_FLAG, ...USUAL },
+    takesScenario: true,
+  },
+  synthesize: {
+    summary: "Find a schedule for the network, and say how near it is to the lower bound",
+    example: '--topology torus:4x4 --ranks 16 --cut "h0>h1" --bytes 1GB',
+    flags: USUAL,
     takesScenario: true,
   },
   predict: {

@@ -28,6 +28,7 @@ export function simulationCsv(simulation: Simulation): string {
     messages,
     bottleneck: english(bottleneck),
     notes: english(joined(notes, " ")),
+    lowerBound: simulation.isBounded ? simulation.lowerBound : null,
   });
 }
 

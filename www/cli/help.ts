@@ -19,11 +19,14 @@ async function trainingHelp({ keys }: Catalogue): Promise<string> {
   );
 }
 
-function scenarioHelp({ keys, algorithms, topologies }: Catalogue, command?: CommandName): string {
+function scenarioHelp(
+  { keys, algorithms, synthesized, topologies }: Catalogue,
+  command?: CommandName,
+): string {
   const leftOut = [...TRAINING_KEYS, ...ignoredBy(command)];
   return paragraphs(
     `Scenario\n${keysTable(keys.filter(({ name }) => !leftOut.includes(name)))}`,
-    `Algorithms: ${names(algorithms)}\nTopologies: ${names(topologies)}`,
+    `Algorithms: ${names([...algorithms, synthesized])}\nTopologies: ${names(topologies)}`,
     "--program, --schedule, --topology, --inputs, --ids and --placement also take the path of a file, or - for standard input.\n--slow, --cut, --late and --fault may be given more than once.\n--topology may be given twice: a Slurm file, and the file of one machine.",
   );
 }

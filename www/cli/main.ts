@@ -1,10 +1,21 @@
 import version from "inlined:version";
-import { catalogue, cost, measure, predict, prove, simulate, simulateFlows } from "../api/calls.js";
+import {
+  catalogue,
+  cost,
+  lowerBound,
+  measure,
+  predict,
+  prove,
+  simulate,
+  simulateFlows,
+  synthesize,
+} from "../api/calls.js";
 import { run } from "../api/run.js";
 import { trainingStep } from "../api/training.js";
 import { adoptConventions } from "../conventions.js";
 import { AllreduceError, type ErrorCode, toError } from "../core/errors.js";
 import { viewProblem } from "../model/view-keys.js";
+import { isSynthesized, SYNTHESIZED } from "../workers/prepare.js";
 import { type Arguments, parseArguments } from "./arguments.js";
 import { readFile } from "./cluster.js";
 import { type CommandName, ignoredBy } from "./commands.js";
@@ -26,6 +37,7 @@ import {
   simulationText,
 } from "./print.js";
 import { serve } from "./serve.js";
+import { synthesisText } from "./synthesis.js";
 import { trainingText } from "./train.js";
 
 const BAD_INPUT: ErrorCode[] = ["unknown-key", "invalid-value", "conflict", "limit"];
@@ -70,6 +82,14 @@ async function answer(
     }
     case "simulate":
       return show(await simulate(scenario, { onProgress }), csv ? simulationCsv : simulationText);
+    case "synthesize": {
+      const synthesis = await synthesize(scenario, { onProgress });
+      const { algorithm = SYNTHESIZED } = scenario;
+      const unused = [...(isSynthesized(algorithm) ? [] : ["algorithm"]), "program", "python"];
+      for (const key of unused.filter((each) => each in scenario))
+        remark(`allreduce: --${key} has no effect on synthesize. To time it, use simulate.`);
+      return show({ ...synthesis, bound: await lowerBound(scenario) }, synthesisText);
+    }
     case "predict":
       return show(await predict(scenario), predictionText);
     case "train":

@@ -77,6 +77,18 @@ function speed(value: number | null): string {
   return value === null ? "none: it takes no time" : `${format.decimalBytes(value)}/s`;
 }
 
+/** Nothing where the bound is zero, as it is for one rank. */
+export function timesTheBound(seconds: number, bound: number): string {
+  return bound > 0 ? `${(seconds / bound).toFixed(2)} times the bound` : "";
+}
+
+function boundText({ seconds, lowerBound, isBounded }: Simulation): string {
+  const bound = format.seconds(lowerBound);
+  if (!isBounded) return `${bound} if only ranks combine; here servers or switches do`;
+  const ratio = timesTheBound(seconds, lowerBound);
+  return ratio ? `${bound}; this takes ${ratio}` : bound;
+}
+
 export function simulationText(simulation: Simulation): string {
   const { algorithm, seconds, messages, bottleneck, busiestLink: link, algbw, busbw, notes } = simulation;
   return paragraphs(
@@ -91,6 +103,7 @@ export function simulationText(simulation: Simulation): string {
             ],
           ]
         : []),
+      ["lower bound", boundText(simulation)],
       ["textbook model", format.seconds(simulation.textbook)],
       ["algbw", speed(algbw)],
       ["busbw", speed(busbw)],
@@ -155,6 +168,9 @@ export function costText(cost: Cost): string {
       ["busbw", speed(cost.busbw)],
     ]),
     joined(cost.notes, "\n"),
+    cost.algorithm === "synthesized"
+      ? "This schedule uses all of a rank's links at once, and the textbook model gives it one. For its time on the network, use simulate."
+      : "",
   );
 }
 
@@ -188,10 +204,17 @@ export function entryText({
   ].join("\n");
 }
 
-export function catalogueText({ algorithms, topologies, presets, gpuModels, gpuOptions }: Catalogue): string {
+export function catalogueText({
+  algorithms,
+  synthesized,
+  topologies,
+  presets,
+  gpuModels,
+  gpuOptions,
+}: Catalogue): string {
   return paragraphs(
     "Algorithms",
-    ...algorithms.map(entryText),
+    ...[...algorithms, synthesized].map(entryText),
     "Topologies",
     ...topologies.map(entryText),
     "GPUs",
