@@ -21,7 +21,7 @@ const NETWORKS = {
   mesh: { topology: "mesh" },
   "leaf-spine, a slow cable": {
     topology: "leaf-spine:hosts=8,spines=2",
-    slow: "leaf0>spine1:5,spine1>leaf0:5",
+    slow: "leaf0>spine0:5,spine0>leaf0:5",
   },
   "cluster, a slow NIC": { topology: "cluster:per-node=8,nics=4", slow: "node1>sw@2:10,sw>node1@2:10" },
   "rail, a NIC cut": { topology: "rail:per-node=8", cut: "h3>rail3" },
