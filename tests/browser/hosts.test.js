@@ -46,7 +46,10 @@ function instrument() {
   const { instantiate } = WebAssembly;
   WebAssembly.instantiate = async (...args) => {
     const instance = await instantiate(...args);
-    window.wasmMemory = instance.exports?.memory;
+    // The build shortens the exports' names.
+    window.wasmMemory = Object.values(instance.exports ?? {}).find(
+      (each) => each instanceof WebAssembly.Memory,
+    );
     return instance;
   };
 }
