@@ -93,6 +93,26 @@ const NO_FETCHING = {
     })),
 };
 
+/**
+ * The xz decoder holds its own wasm as plain base64. Gzipped first, that is 2 kB less to fetch.
+ * @type {import("esbuild").Plugin}
+ */
+const PACKED_DECODER = {
+  name: "packed-decoder",
+  setup: (plugin) =>
+    plugin.onLoad({ filter: /[\\/]xz-decompress\.js$/ }, ({ path }) => {
+      const code = readFileSync(path, "utf8");
+      const [wasm] = /(?<=base64,)[\w+/=]+/.exec(code) ?? [];
+      const [bytes] = /Uint8Array\.from\(atob.*\.buffer/.exec(code) ?? [];
+      if (!wasm || !bytes) throw new Error("xz-decompress no longer loads its wasm as the bundler expects.");
+      const packed = gzipSync(Buffer.from(wasm, "base64"), { level: 9 }).toString("base64");
+      const stream = `new Response(${bytes}).body.pipeThrough(new DecompressionStream("gzip"))`;
+      return {
+        contents: code.replace(wasm, packed).replace(bytes, `await new Response(${stream}).arrayBuffer()`),
+      };
+    }),
+};
+
 /** @type {import("esbuild").Plugin} */
 const GUNZIP = {
   name: "gunzip",
@@ -175,7 +195,7 @@ export async function bundle() {
   const write = (entry, name, options) =>
     build({ ...COMMON, ...FOR_NODE, entryPoints: [entry], outfile: `dist/${name}`, ...options });
   const [parts] = await Promise.all([
-    bundleElement({ ...COMMON, plugins: plugins("element", asXz) }, writePython(python)),
+    bundleElement({ ...COMMON, plugins: [PACKED_DECODER, ...plugins("element", asXz)] }, writePython(python)),
     // Lit's build for Node makes templates without a DOM, and does so in browsers too.
     write("www/api/index.ts", "api.js", { plugins: plugins("import", asXz) }),
     write("www/cli/main.ts", "cli.js", {
