@@ -24,7 +24,7 @@ export async function prepareOverlay(
   return () => {
     const { heading, remark, legend, panes } = explained(model, settings, answer);
     const draw = (size: Size): unknown => {
-      const room = roomFor(divided(size, panes.length, false).size);
+      const room = roomFor(divided(size, panes.length).size);
       const drawing = perform({ verb: "drawing", scenario: model.scenario, ...room });
       return panesPicture(panesOf(drawing, size, panes.length, appearance.formatter), panes);
     };

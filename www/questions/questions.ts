@@ -100,6 +100,17 @@ export const QUESTIONS: Question[] = [
     picture: "network",
   },
   {
+    name: "floats",
+    title: msg`Does the order of adding matter?`,
+    answer: msg`With floats, yes. Every element here adds up the same four numbers, whose sum is 2. Each chunk starts at a different rank and rounds differently, so the ring gives 1, 0, 1, 0.`,
+    settings: {
+      topology: "ring",
+      inputs: "1e8 1e8 1e8 1e8; 1 1 1 1; -1e8 -1e8 -1e8 -1e8; 1 1 1 1",
+      tab: "floats",
+    },
+    picture: "sum",
+  },
+  {
     name: "broken-torus",
     title: msg`What if a cable of the torus breaks?`,
     answer: msg`Algorithms that count on that cable crowd onto the detour, and the best takes 2.3 times the lower bound. Trees that are made for this network spread the load over every link, and come within 5% of it.`,
@@ -113,17 +124,6 @@ export const QUESTIONS: Question[] = [
       overlay: "change",
     },
     picture: "overlay",
-  },
-  {
-    name: "floats",
-    title: msg`Does the order of adding matter?`,
-    answer: msg`With floats, yes. Every element here adds up the same four numbers, whose sum is 2. Each chunk starts at a different rank and rounds differently, so the ring gives 1, 0, 1, 0.`,
-    settings: {
-      topology: "ring",
-      inputs: "1e8 1e8 1e8 1e8; 1 1 1 1; -1e8 -1e8 -1e8 -1e8; 1 1 1 1",
-      tab: "floats",
-    },
-    picture: "sum",
   },
 ];
 

@@ -52,7 +52,7 @@ export async function thumbnailOf({ settings, picture }: Question, signal: Abort
   if (picture === "overlay") {
     const task = overlayTask(model, overlayOf(settings));
     const { panes } = explained(model, settings, task && (await inTools(task, signal)));
-    const room = roomFor(divided(size, panes.length, false).size);
+    const room = roomFor(divided(size, panes.length).size);
     const drawing = await runTask({ verb: "drawing", scenario, ...room }, { signal });
     return (formatter) => panesPicture(panesOf(drawing, size, panes.length, formatter), panes);
   }

@@ -47,14 +47,16 @@ function spacingOf({ drawing: { endpoints, diagram }, patches, reach }: Plot): n
 }
 
 /** With marks as large as the room between them allows. */
-function plotted(drawing: Drawing, size: Size, formatter: Formatter): { plot: Plot; pitch: number } {
+function plotted(
+  drawing: Drawing,
+  size: Size,
+  formatter: Formatter,
+  hasArrows = false,
+): { plot: Plot; pitch: number } {
   const [plotAt, { isTiered }] = [plotter(drawing, formatter), drawing.diagram];
   const scaled = (pitch: number): Plot => {
-    const side = clamp(
-      Math.min(pitch * (isTiered ? 0.86 : 0.66), Math.max(14, size.height / (isTiered ? 12 : 8))),
-      3,
-      28,
-    );
+    const share = isTiered ? 0.86 : hasArrows ? clamp(14 / pitch, 0.45, 0.66) : 0.66;
+    const side = clamp(Math.min(pitch * share, Math.max(14, size.height / (isTiered ? 12 : 8))), 3, 28);
     const padding = isTiered ? Math.min(7, pitch * 0.24) : clamp(side / 4, 3, 7);
     return plotAt(size, { seat: square(side), vacancy: square(side * 0.6), padding, hasCards: false });
   };
@@ -187,16 +189,19 @@ function linesOf(plot: Plot, crowded: Set<number>, part: Patch, most: number): C
   return loose.length ** 2 / 2 > most ? undefined : [];
 }
 
-/** A picture that is zoomed draws only a `part` of itself, and keeps its badges within the `sight` of its frame. */
+/**
+ * A picture that is zoomed draws only a `part` of itself, and keeps its badges within the `sight` of its frame.
+ * One that `hasArrows` leaves them room: its endpoints are smaller, and no cable loops round a torus.
+ */
 export function layOut(
   drawing: Drawing,
   size: Size,
   formatter: Formatter,
   part = wholeOf(size),
   sight = part,
-  prefersStubs = false,
+  hasArrows = false,
 ): Layout {
-  const { plot: exact, pitch } = plotted(drawing, size, formatter);
+  const { plot: exact, pitch } = plotted(drawing, size, formatter, hasArrows);
   const area = ({ size }: Patch): number => size.width * size.height;
   const most = (MOST_CABLES * area(part)) / area(sight);
   const fine = pitch < LEAST_PITCH ? LEAST_CELL : 0;
@@ -208,7 +213,7 @@ export function layOut(
     if (!cables) continue;
     const inSight = (cables.length * area(sight)) / area(part);
     const laneWidth = clamp(Math.min(plot.seat.width / 9, 22 / Math.sqrt(inSight)), 1, 3);
-    const cabling = cablingOf(plot, laneWidth * 4, prefersStubs);
+    const cabling = cablingOf(plot, laneWidth * 4, hasArrows);
     const hardware = hardwareOf(plot, cabling, cables, part, sight, crowded);
     // Specks can be covered, or there would be no room for any badge.
     const solid = plot.patches.filter(

@@ -20,6 +20,15 @@ function patches(layout: Layout, groups: number[][]): unknown {
   const dots = [...groupOf.keys()]
     .map((vertex) => patchOf(layout, vertex).centre)
     .map((at) => pathOf([at, at]));
+  // A switch that serves only one group joins its ranks.
+  const served = new Map<number, number | undefined>();
+  for (const [one, other] of layout.cables) {
+    const [endpoint, hub] = [Math.min(one, other), Math.max(one, other)];
+    if (endpoint >= layout.drawing.endpoints || hub < layout.drawing.endpoints) continue;
+    const group = groupOf.get(endpoint);
+    served.set(hub, served.has(hub) && served.get(hub) !== group ? undefined : group);
+  }
+  for (const [hub, group] of served) if (group !== undefined) groupOf.set(hub, group);
   const joins = layout.cables
     .filter(([one, other]) => groupOf.has(one) && groupOf.get(one) === groupOf.get(other))
     .map(([one, other, nic]) => pathOf(layout.wire(one, other, nic)));
@@ -30,6 +39,9 @@ function patches(layout: Layout, groups: number[][]): unknown {
 export function boundExplained({ seconds, reason, from, to, card, groups }: LowerBound): Explanation {
   const lines = (layout: Layout) =>
     from.flatMap((vertex, at) => lanesOf(layout, vertex, to[at] ?? 0, card[at] ?? 0));
+  // A group with most of the ranks is the background to the others.
+  const shaded =
+    groups.length > 1 ? groups.filter(({ length }) => 2 * length <= groups.flat().length) : groups;
   const isFew = from.length <= MOST_HEAVY;
   return {
     heading: msg`The lower bound is ${format.seconds(seconds, 3)}.`,
@@ -37,14 +49,16 @@ export function boundExplained({ seconds, reason, from, to, card, groups }: Lowe
     legend:
       from.length === 0
         ? msg`No link sets this bound, so there is no cut to draw.`
-        : groups.length > 1
-          ? msg`Each shaded patch is one group. The arrows are the links that set the bound.`
+        : shaded.length > 1
+          ? shaded.length < groups.length
+            ? msg`Each shaded patch is one group, and the other ranks are one more. The arrows are the links that set the bound.`
+            : msg`Each shaded patch is one group. The arrows are the links that set the bound.`
           : msg`One side of the cut is shaded. The arrows are the links that set the bound.`,
     panes: [
       {
         draw: (layout) => [
           [
-            patches(layout, groups),
+            patches(layout, shaded),
             arrows(lines(layout), layout.laneWidth * (isFew ? 1.1 : 0.6), isFew ? "in-cut" : "in-cut many"),
           ],
         ],

@@ -34,7 +34,7 @@ export function explained(
   if (!answer)
     return {
       ...BARE,
-      heading: msg`This picture is of a synthesized schedule.`,
+      heading: msg`This picture needs a synthesized schedule.`,
       remark: msg`The algorithm here is ${model.algorithm.title}.`,
     };
   if ("reason" in answer) return boundExplained(answer);

@@ -23,21 +23,16 @@ export interface Explanation {
 }
 
 const [TITLE, GAP] = [20, 14];
-/** Tiers are wide, so two of them are stacked wherever each gets this height. */
-const LEAST_TIERS = 150;
 
 /** The room of each pane, and the way from one to the next. */
-export function divided(
-  { width, height }: Size,
-  count: number,
-  isTiered: boolean,
-): { size: Size; step: Point } {
+export function divided({ width, height }: Size, count: number): { size: Size; step: Point } {
   if (count < 2) return { size: { width, height }, step: [0, 0] };
-  const beside = { width: (width - GAP) / 2, height: height - TITLE };
+  const gap = Math.max(GAP, width / 24);
+  const beside = { width: (width - gap) / 2, height: height - TITLE };
   const stacked = { width, height: (height - GAP / 2) / 2 - TITLE };
-  return stacked.height > Math.min(beside.width, isTiered ? LEAST_TIERS : beside.height)
+  return stacked.height > Math.min(beside.width, beside.height)
     ? { size: stacked, step: [0, (height + GAP / 2) / 2] }
-    : { size: beside, step: [beside.width + GAP, 0] };
+    : { size: beside, step: [beside.width + gap, 0] };
 }
 
 export interface Panes {
@@ -46,9 +41,8 @@ export interface Panes {
   corners: Point[];
 }
 
-/** Loops round a torus would cross the arrows, so its wrapping cables are loose ends. */
 export function panesOf(drawing: Drawing, whole: Size, count: number, formatter: Formatter): Panes {
-  const { size, step } = divided(whole, count, drawing.diagram.isTiered);
+  const { size, step } = divided(whole, count);
   return {
     layout: layOut(drawing, size, formatter, undefined, undefined, true),
     corners: Array.from({ length: count }, (_, at) => [at * step[0], at * step[1] + (count > 1 ? TITLE : 0)]),
@@ -56,9 +50,14 @@ export function panesOf(drawing: Drawing, whole: Size, count: number, formatter:
 }
 
 export function panesPicture({ layout, corners }: Panes, panes: Pane[]): unknown {
+  // A round network leaves room above itself in a tall pane.
+  const { middle, reach, seat, drawing } = layout;
+  const top = drawing.diagram.isTiered
+    ? 0
+    : Math.max(0, middle[1] - reach.height / 2 - seat.height - 2 * GAP);
   return panes.map(
     ({ title, draw }, at) => svg`<g class="pane" transform="translate(${corners[at]?.join(" ")})">
-      ${title && panes.length > 1 ? svg`<text class="strong" x=${layout.room.width / 2} y="-7" text-anchor="middle" font-size="13">${title}</text>` : nothing}
+      ${title && panes.length > 1 ? svg`<text class="strong" x=${layout.room.width / 2} y=${top - 7} text-anchor="middle" font-size="13">${title}</text>` : nothing}
       ${overNetwork(layout, ...draw(layout))}</g>`,
   );
 }

@@ -25,7 +25,7 @@ export function overlayView(context: ViewContext, overlay: Overlay): TemplateRes
   const task = overlayTask(model, overlay);
   const count =
     task?.verb === "synthesis" && (overlay === "change" || model.cost.collective === "allreduce") ? 2 : 1;
-  const drawn = askDrawing(context, divided(zoom.frame, count, false).size);
+  const drawn = askDrawing(context, divided(zoom.frame, count).size);
   const drawing = drawn?.result ?? drawn?.earlier;
   const asked = task && context.asyncTask(task, { isHeavy: false, isDeferred: context.isBehind });
   const simulation = context.asyncTask({ verb: "simulationReport", scenario: model.scenario })?.result
@@ -53,7 +53,7 @@ export function overlayView(context: ViewContext, overlay: Overlay): TemplateRes
       : "";
   const action = task
     ? offer(context, "network", simulation)
-    : context.offerIn && canSynthesize(model)
+    : context.offerIn === "network" && canSynthesize(model)
       ? findButton(context)
       : nothing;
   const picture = (): unknown => panes && explanation && panesPicture(panes, explanation.panes);
