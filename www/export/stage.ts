@@ -1,5 +1,6 @@
 // The runs on the stage as a slide: one, or two side by side.
 
+import { isSmallVersion } from "../model/model.js";
 import { AllreduceError } from "../core/errors.js";
 import { joined, msg, plural, stopped, type Words } from "../core/msg.js";
 import type { TimeModel, Trace } from "../core/types.js";
@@ -46,6 +47,12 @@ export function sideBySide([one = "", other]: Words[]): Words {
   return other ? joined([one, msg`beside`, other], " ") : one;
 }
 
+/** A small version has another time than the schedule that it stands for. */
+export function nameOf({ algorithmResult }: Run): Words {
+  const { title } = algorithmResult.algorithm;
+  return isSmallVersion(algorithmResult) ? msg`${title} (small version)` : title;
+}
+
 function titleOf({ model, clock }: Scene, runs: Run[]): Words {
   const [{ racing, live }, ranks] = [runs[0] as Run, plural(model.cost.ranks, "{0} rank", "{0} ranks")];
   const steps = Math.max(...runs.map((run) => run.recordedRun.recording.frames.length));
@@ -55,7 +62,7 @@ function titleOf({ model, clock }: Scene, runs: Run[]): Words {
       ? msg`live`
       : msg`step ${Math.min(clock.step, steps)} of ${steps}`;
   const wrong = runs.length === 1 && runs.map(verdictOf).find(({ isWrong }) => isWrong);
-  const names = runs.map(({ algorithmResult }) => algorithmResult.algorithm.title);
+  const names = runs.map(nameOf);
   return msg`${sideBySide(names)} on ${ranks}, ${when}${wrong ? joined([": ", wrong.text], "") : ""}`;
 }
 
@@ -72,7 +79,7 @@ export function stageSvg(
   const side = (run: Run, index: number): unknown => {
     const { phase, text } = captionOf(run, scene.settings);
     const said = [
-      runs.length > 1 && stopped(run.algorithmResult.algorithm.title),
+      runs.length > 1 && stopped(nameOf(run)),
       joined([phase, text], ": "),
       run.error?.words,
       ...(index === 0 ? remarks : []),

@@ -39,7 +39,7 @@ export function findButton(context: ViewContext): unknown {
       ...(!overlay && tab !== "network" && { tab: null }),
     }));
     if (!overlay && !reducedMotion.matches) context.transport.play();
-    context.focus(".sentence select");
+    context.focus(overlay ? '.overlay-tabs [aria-pressed="true"]' : ".rounds :is(.play, .pause)");
   };
   return html`<button class="find" @click=${find}>${msg`Find a better schedule`}</button>`;
 }
