@@ -48,6 +48,8 @@ const SCREENS = [
   ["step=1", "Share"],
   ["step=1", "Embed"],
   ["step=1", "Export"],
+  ["topology=mesh&ranks=6&slow=h0>h1:4&tab=network&overlay=bound"],
+  ["topology=mesh&ranks=6&algorithm=synthesized:trees=2&tab=network&overlay=trees"],
 ];
 
 for (const [size, options, screens, darkScreens] of [

@@ -184,6 +184,17 @@ test("what cannot be synthesized is refused, and the input stays", async () => {
   }
 });
 
+test("a schedule file gives way to a synthesized schedule, and Undo brings it back", async () => {
+  const schedule = (await api.exportAs("json", { ranks: 9 })).trim();
+  const page = await world.open();
+  await show(page, String(new URLSearchParams({ ...TORUS, schedule })), [".find"]);
+  await press(page, FIND);
+  await shows(page, ".message.synthesis", "Proved correct");
+  await press(page, "Undo");
+  await ready(page);
+  assert.equal((await settingsOf(page)).schedule, schedule);
+});
+
 test("it runs live, and a fault stops it", async () => {
   const small = "topology=mesh:2x2&ranks=4&algorithm=synthesized:trees=2&bytes=4KiB&speed=16";
   const page = await world.open(`${small}&mode=live`);

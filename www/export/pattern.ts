@@ -15,7 +15,7 @@ import { runsOf, type Scene } from "../views/run.js";
 import { traceRemark } from "../views/trace/bar.js";
 import { tracePicture } from "../views/trace/pattern.js";
 import { inTools } from "../workers/prepare.js";
-import { exportedTrace, sideBySide } from "./stage.js";
+import { exportedTrace, nameOf, sideBySide } from "./stage.js";
 import { type Appearance, MARGIN, SLIDE, slide } from "./svg.js";
 
 const [KEY_HEIGHT, HEADING] = [22, 34];
@@ -56,11 +56,9 @@ export async function preparePattern(
       patterns.map(bundling).find(Boolean),
       trace && traceRemark(trace, patterns[0]?.helpers ?? []),
     ].flatMap((remark) => remark ?? []);
+    const names = results.map(nameOf);
     return slide(
-      joined(
-        [sideBySide(results.map(({ algorithm }) => algorithm.title)), collectiveWord(model.cost.collective)],
-        ": ",
-      ),
+      joined([sideBySide(names), collectiveWord(model.cost.collective)], ": "),
       remarks,
       appearance,
       ({ height }) => {
@@ -70,7 +68,7 @@ export async function preparePattern(
         );
         const side = (frame: Frame, index: number): unknown => {
           const own = index === 0 ? trace : undefined;
-          const heading = svg`<text class="strong" y="-30" font-size="14">${results[index]?.algorithm.title}</text><text class="small" y="-14">${sizes[index]}</text>`;
+          const heading = svg`<text class="strong" y="-30" font-size="14">${names[index]}</text><text class="small" y="-14">${sizes[index]}</text>`;
           return svg`<g transform="translate(${index * (width + MARGIN)} ${top})">${top ? heading : nothing}${patternPicture(frame, appearance.formatter, arrowStyle(own, run))}
             ${own ? tracePicture(frame, own) : nothing}${run ? livePicture(frame, run) : nothing}</g>`;
         };

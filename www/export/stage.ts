@@ -1,11 +1,11 @@
 // The runs on the stage as a slide: one, or two side by side.
 
-import { isSmallVersion } from "../model/model.js";
 import { AllreduceError } from "../core/errors.js";
 import { joined, msg, plural, stopped, type Words } from "../core/msg.js";
 import type { TimeModel, Trace } from "../core/types.js";
 import * as format from "../format/index.js";
 import { LiveRun } from "../model/live-run.js";
+import { type AlgorithmResult, isSmallVersion } from "../model/model.js";
 import { svg } from "../text/templates.js";
 import { type Run, runsOf, type Scene, verdictOf } from "../views/run.js";
 import { captionOf, runPicture } from "../views/stage/run-picture.js";
@@ -48,7 +48,7 @@ export function sideBySide([one = "", other]: Words[]): Words {
 }
 
 /** A small version has another time than the schedule that it stands for. */
-export function nameOf({ algorithmResult }: Run): Words {
+export function nameOf(algorithmResult: AlgorithmResult): Words {
   const { title } = algorithmResult.algorithm;
   return isSmallVersion(algorithmResult) ? msg`${title} (small version)` : title;
 }
@@ -62,7 +62,7 @@ function titleOf({ model, clock }: Scene, runs: Run[]): Words {
       ? msg`live`
       : msg`step ${Math.min(clock.step, steps)} of ${steps}`;
   const wrong = runs.length === 1 && runs.map(verdictOf).find(({ isWrong }) => isWrong);
-  const names = runs.map(nameOf);
+  const names = runs.map(({ algorithmResult }) => nameOf(algorithmResult));
   return msg`${sideBySide(names)} on ${ranks}, ${when}${wrong ? joined([": ", wrong.text], "") : ""}`;
 }
 
@@ -79,7 +79,7 @@ export function stageSvg(
   const side = (run: Run, index: number): unknown => {
     const { phase, text } = captionOf(run, scene.settings);
     const said = [
-      runs.length > 1 && stopped(nameOf(run)),
+      runs.length > 1 && stopped(nameOf(run.algorithmResult)),
       joined([phase, text], ": "),
       run.error?.words,
       ...(index === 0 ? remarks : []),

@@ -11,7 +11,7 @@ import { captionOf } from "../views/stage/run-picture.js";
 import { AXIS_HEIGHT, laneNames } from "../views/timeline/lanes.js";
 import { racePath } from "../views/timeline/race.js";
 import { activityPath, phaseLabels, recordingActivity } from "../views/timeline/steps.js";
-import { sideBySide } from "./stage.js";
+import { nameOf, sideBySide } from "./stage.js";
 import { type Appearance, slide } from "./svg.js";
 
 /** The room for the lanes' names. */
@@ -20,7 +20,7 @@ const NAMES = 64;
 const THICKER = 5;
 
 export function raceTimelineSvg(model: Model, runs: Run[], race: Race, appearance: Appearance): string {
-  const names = runs.map(({ algorithmResult }) => algorithmResult.algorithm.title);
+  const names = runs.map(({ algorithmResult }) => nameOf(algorithmResult));
   return slide(
     msg`${sideBySide(names)} on ${plural(model.cost.ranks, "{0} rank", "{0} ranks")}, in the ${format.MODEL_WORDS[model.timing]} model`,
     [msg`Each bar is a step, and is as long as that step takes.`],
@@ -37,7 +37,7 @@ export function liveTimelineSvg(run: Run, settings: Settings, appearance: Appear
   const [{ algorithmResult, recordedRun, done, error }, verdict] = [run, verdictOf(run)];
   const { phase, text } = captionOf(run, settings);
   return slide(
-    msg`${algorithmResult.algorithm.title} on ${plural(algorithmResult.cost.ranks, "{0} rank", "{0} ranks")}, live${verdict.isWrong ? joined([": ", verdict.text], "") : ""}`,
+    msg`${nameOf(algorithmResult)} on ${plural(algorithmResult.cost.ranks, "{0} rank", "{0} ranks")}, live${verdict.isWrong ? joined([": ", verdict.text], "") : ""}`,
     [
       joined([phase, text], ": "),
       error?.words ?? "",

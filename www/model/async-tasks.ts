@@ -4,6 +4,7 @@ import { cacheKey } from "../core/prepared.js";
 import { attempt, delegate, withinTimeLimit } from "../workers/analyse.js";
 import { inTools } from "../workers/prepare.js";
 import { isCoreTask, perform, type Results, type Task } from "../workers/tasks.js";
+import { asksSynthesis } from "./synthesis.js";
 
 /** A task that a view has asked for. It has a result, an error, or neither yet. */
 export interface AsyncTask<Result> {
@@ -105,7 +106,10 @@ export class AsyncTasks implements ReactiveController {
     } catch (thrown) {
       return Object.assign(asyncTask, { error: toError(thrown) });
     }
-    if (!asyncTask.result) follow(delegate(task, { signal: stop.signal, onProgress }, here));
+    // A full synthesized schedule can take seconds to simulate, while its small version should play.
+    const isAside =
+      task.verb === "simulationReport" && task.scenario.defaults !== "stage" && asksSynthesis(task.scenario);
+    if (!asyncTask.result) follow(delegate(task, { signal: stop.signal, onProgress, isAside }, here));
     return asyncTask;
   }
 

@@ -22,6 +22,9 @@ export const TASK_WORKER = kind("tasks");
 /** Idle for long enough that a caller's next job finds the Workers warm. */
 export const corePool = new Pool(2000);
 
+/** For a long task that no run should wait for. */
+export const asidePool = new Pool(2000);
+
 /** Lends Workers for its ranks to a run. A large one also gets a `check` that is made in a Worker. */
 export function lendToRun(
   scenario: Prepared,

@@ -27,7 +27,6 @@ export function synthesisBanner(context: ViewContext): unknown {
   const isAlone = algorithmResultsOf(model).length === 1;
   if (model.algorithm !== model.catalogue.synthesized || context.isOutdated || !isAlone) return nothing;
   if (!context.hasControls || !shows("notes")) return nothing;
-  // The proof goes first, since the tools do one thing at a time.
   const proof = shows("proof") ? proved(context) : nothing;
   const synthesis = context.asyncTask({ verb: "synthesis", scenario: model.scenario }, { isHeavy: true });
   const link = (overlay: Overlay): unknown => {

@@ -10,7 +10,7 @@ export function fullProof({ model, asyncTask, isBehind }: ViewContext): {
 } {
   if (model.proof && !(model.proof.correct && isSmallVersion(model))) return { proof: model.proof };
   const isHeavy = model.algorithm === model.catalogue.synthesized;
-  // Dropping it lets the next schedule be made at once.
+  // It is dropped while the next schedule is made.
   const proving = asyncTask({ verb: "prove", scenario: model.scenario }, { isHeavy, isDeferred: isBehind });
   return { proof: proving?.result, proving };
 }
