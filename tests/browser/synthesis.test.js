@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as api from "../../dist/api.js";
 import { choose, press, ready, settingsOf, show, shows, textOf, usePlayground } from "../support/page.js";
-import { isSoak } from "../support/soak.js";
+import { isSoak, SOAK_ONLY } from "../support/soak.js";
 
 const world = usePlayground();
 
@@ -184,7 +184,7 @@ test("what cannot be synthesized is refused, and the input stays", async () => {
   }
 });
 
-test("a schedule file gives way to a synthesized schedule, and Undo brings it back", async () => {
+test("a schedule file gives way to a synthesized schedule, and Undo brings it back", SOAK_ONLY, async () => {
   const schedule = (await api.exportAs("json", { ranks: 9 })).trim();
   const page = await world.open();
   await show(page, String(new URLSearchParams({ ...TORUS, schedule })), [".find"]);
@@ -195,7 +195,7 @@ test("a schedule file gives way to a synthesized schedule, and Undo brings it ba
   assert.equal((await settingsOf(page)).schedule, schedule);
 });
 
-test("it runs live, and a fault stops it", async () => {
+test("it runs live, and a fault stops it", SOAK_ONLY, async () => {
   const small = "topology=mesh:2x2&ranks=4&algorithm=synthesized:trees=2&bytes=4KiB&speed=16";
   const page = await world.open(`${small}&mode=live`);
   await press(page, "Play");
