@@ -19,9 +19,10 @@ const SIZES = [
 const NETWORKS = {
   "torus, three cables cut": { topology: "torus", cut: "h0>h1,h26>h27,h44>h45" },
   mesh: { topology: "mesh" },
-  "leaf-spine, a slow cable": {
+  // A ring avoids any one slow link here, and would be timed in place of the trees.
+  "leaf-spine, two slow links": {
     topology: "leaf-spine:hosts=8,spines=2",
-    slow: "leaf0>spine0:5,spine0>leaf0:5",
+    slow: "leaf0>spine0:5,leaf1>spine1:5",
   },
   "cluster, a slow NIC": { topology: "cluster:per-node=8,nics=4", slow: "node1>sw@2:10,sw>node1@2:10" },
   "rail, a NIC cut": { topology: "rail:per-node=8", cut: "h3>rail3" },
