@@ -78,6 +78,8 @@ for (const [size, options, screens, darkScreens] of [
       await page
         .locator("allreduce-playground")
         .evaluateAll((elements) => Promise.all(elements.map((element) => element.ready)));
+      // A picture is drawn for its new size a frame later, and axe must not see it half way.
+      await frames(page, 3);
       for (const colorScheme of darkScreens.includes(screen) ? ["light", "dark"] : ["light"]) {
         await page.emulateMedia({ colorScheme });
         assert.deepEqual(

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { simulate } from "../../dist/api.js";
 import {
   choose,
   enter,
@@ -73,12 +74,13 @@ test("picking the rival swaps the two, and two different problems are not ranked
   await shows(page, ".figures", "These solve different problems.");
 });
 
-test("on real hardware the network model leads, and the textbook's bound is not shown", async () => {
+test("on real hardware the network model leads, with the network's own bound", async () => {
   const page = await world.open("topology=rail&algorithm=hierarchical&ranks=16");
   await shows(page, ".difference", "less time on the network");
   const [network, textbook] = [await textOf(page, ".total strong"), await textOf(page, ".simulated b")];
   await shows(page, ".chart", `Hierarchical ${network}`);
-  assert.doesNotMatch(await textOf(page, ".cost-panel"), /bound/);
+  const { seconds, lowerBound } = await simulate({ topology: "rail", algorithm: "hierarchical", ranks: 16 });
+  await shows(page, ".total", `${Number((seconds / lowerBound).toPrecision(3))} × the lower bound`);
   await page.locator(".simulated").click();
   await shows(page, ".total", `${textbook} Textbook model`);
   await shows(page, ".chart", `Hierarchical ${textbook}`);
