@@ -2,6 +2,7 @@
 
 use super::{Algorithm, Formula, Plan, Setup, choose};
 use crate::base::error::{Error, Result};
+use crate::base::msg::Msg;
 use crate::base::options::Setting;
 use crate::schedule::{Collective, Transfers};
 use serde::{Deserialize, Serialize};
@@ -51,8 +52,17 @@ impl Synthesized {
 }
 
 impl Setup {
-    fn made(&self) -> Option<&Synthesized> {
+    /// What was synthesized for it, if anything.
+    pub(crate) fn made(&self) -> Option<&Synthesized> {
         self.synthesized.as_deref().filter(|made| made.asked == Synthesized::question(self))
+    }
+
+    /// Its algorithm for a sentence: the title, and any options.
+    pub(crate) fn titled(&self) -> Msg {
+        match self.spelled().split_once(':') {
+            Some((_, options)) => msg!("{0} with {1}", self.algorithm.title, options),
+            None => self.algorithm.title.into(),
+        }
     }
 
     /// The same with the catalogue's algorithm that runs in place of a synthesized one, if one does.
@@ -68,7 +78,7 @@ impl Setup {
 fn plan(setup: &Setup) -> Result<Plan> {
     if let Some(other) = setup.stand_in()? {
         let mut plan = (other.algorithm.plan)(&other)?;
-        let why = msg!("No schedule that was found beats {0} here, so that runs.", other.spelled());
+        let why = msg!("No schedule that was found beats {0} here, so that runs.", other.titled());
         plan.notes.insert(0, why);
         return Ok(plan);
     }

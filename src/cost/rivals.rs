@@ -18,7 +18,11 @@ pub fn contenders(
         |setup: &Setup| Plan::of(setup).map(|plan| plan.schedule.goal.first_group.is_some());
     let goal = is_between_groups(own)?;
     let with = |(algorithm, options)| own.with_algorithm(algorithm, options);
-    let competes = |rival: &Setup| is_between_groups(rival) == Ok(goal);
+    let competes = |rival: &Setup| match rival.is_synthesized() {
+        // A chart makes the schedules that it needs.
+        true => !goal && rival.algorithm.collectives.contains(&rival.collective),
+        false => is_between_groups(rival) == Ok(goal),
+    };
     let usual: Vec<_> = ALGORITHMS
         .iter()
         .map(|&entry| with((entry, Options::default())))

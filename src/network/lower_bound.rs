@@ -146,6 +146,13 @@ impl Limits {
         enough
     }
 
+    /// The seconds for each byte on the cut's average link.
+    pub(crate) fn pace_of_a_link(&self) -> f64 {
+        self.ends.iter().map(|&[from, to]| self.fabric.links(from, to).count()).sum::<usize>()
+            as f64
+            / self.cut.rate
+    }
+
     /// When the last rank starts.
     pub(crate) fn last_start(&self, setup: &Setup) -> f64 {
         self.terms(setup).late + self.fabric.achieved.map_or(0.0, |achieved| achieved.start)

@@ -37,6 +37,8 @@ pub struct Residual<'a> {
     pub pace: f64,
     /// For each vertex, the last search that found it and the arc that led there.
     marks: Vec<(u64, usize)>,
+    /// Where each vertex last found room among its arcs. A switch finds the next rank just after that.
+    cursors: Vec<usize>,
     searches: u64,
     effort: u64,
     reported: u64,
@@ -90,6 +92,7 @@ impl<'a> Residual<'a> {
             turn: 0,
             pace: 0.0,
             marks: vec![(0, 0); vertices],
+            cursors: vec![0; vertices],
             searches: 0,
             effort: 0,
             reported: 0,
@@ -156,12 +159,15 @@ impl<'a> Residual<'a> {
         sources.iter().for_each(|&source| self.marks[source] = (self.searches, usize::MAX));
         let mut next = 0;
         while let Some(&vertex) = self.reached.get(next).filter(|_| !self.is_spent()) {
-            for &at in &self.leaving[vertex] {
+            let (arcs, first) = (&self.leaving[vertex], self.cursors[vertex]);
+            for turn in first..first + arcs.len() {
+                let at = arcs[turn % arcs.len()];
                 let Arc { to, spare, .. } = self.arcs[at];
                 self.effort += 1;
                 if spare > NOTHING && self.marks[to].0 != self.searches {
                     self.marks[to] = (self.searches, at);
                     if self.room[to] > NOTHING {
+                        self.cursors[vertex] = turn % arcs.len();
                         return Some(to);
                     }
                     self.reached.push(to);

@@ -48,7 +48,7 @@ pub fn chart(
 
 fn time(rival: &Setup, axis: Axis, count: u64, budget: &mut Budget) -> Result<Option<f64>> {
     let (mut moved, is_own_place) = (axis.moved(rival, count), count == axis.current(rival));
-    if moved.is_synthesized() && !is_own_place {
+    if moved.is_synthesized() && (!is_own_place || moved.made().is_none()) {
         moved.synthesized = Some(Arc::new(super::within(&moved, budget)?));
     }
     budget.time(&moved, &Plan::of(&moved)?, if is_own_place { u64::MAX } else { FOR_A_TIME })

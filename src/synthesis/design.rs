@@ -3,29 +3,31 @@
 use super::messages::transfers;
 use super::packing::{Costs, Packer, Packing};
 use super::sequencing::sequenced;
-use super::streaming::streamed;
+use super::streaming::{Streams, streamed};
 use super::ways::{Way, Ways};
 use crate::algorithms::Setup;
 use crate::base::error::Result;
+use crate::base::limits;
 use crate::network::{Budget, Limits, MILLISECOND};
 use crate::schedule::{Collective, Transfers};
+use std::sync::Arc;
 
 /// The most chunks of a schedule.
 const MOST_CHUNKS: usize = 2048;
-/// The most messages for up to 64 ranks, and for more. An export holds the latter.
-const MOST_MESSAGES: [usize; 2] = [131_072, 250_000];
+/// The most messages, which is what an export holds.
+const MOST_MESSAGES: usize = limits::OPERATIONS / 2;
 /// The most trees where messages are put in sequence, and where they stream. Many streams are slow to simulate.
 const MOST_TREES: [usize; 2] = [256, 32];
-/// The share that a stream must save for each tree more.
-const PER_STREAM: f64 = 0.001;
-/// A stream's first and last steps carry less, and so each level of its tree adds only this share of a step.
-const FILLING: f64 = 0.7;
-/// No more numbers of trees or chunks are tried after this much work.
-const FOR_TRYING: u64 = 150 * MILLISECOND;
+/// Sequenced trees times their ways stay below this, since each tree looks at every way.
+const MOST_CHOICES: usize = 1 << 20;
+/// Streams that are slow to simulate have long steps, and stay well within this factor of their estimate.
+const MARGIN: f64 = 1.6;
+/// No more numbers of trees or chunks are tried after this much work, for every 64 ranks.
+const FOR_TRYING: u64 = 250 * MILLISECOND;
 
 /// A schedule that may be the one.
 pub struct Candidate {
-    pub transfers: Transfers,
+    pub transfers: Arc<Transfers>,
     /// The time that it is expected to take.
     pub seconds: f64,
     /// A time that it cannot exceed, where that is known.
@@ -59,7 +61,8 @@ impl<'a> Designer<'a> {
     pub fn with(&self, cut: [usize; 2], budget: &mut Budget) -> Result<Option<Candidate>> {
         let apart = self.apart.as_ref().map(|ways| self.sequence(ways, cut, budget)).transpose()?;
         let stream = |ways| {
-            self.packed(ways, cut, budget).map(|packing| self.stream(ways, &packing, cut[1]))
+            let packing = self.packed(ways, &self.hope(ways, cut[0]), cut[1], budget);
+            packing.map(|packing| self.stream(ways, &packing, cut[1]))
         };
         Ok(faster(apart, self.shared.as_ref().map(stream).transpose()?))
     }
@@ -84,9 +87,13 @@ impl<'a> Designer<'a> {
         (0..trees).map(|tree| (2 * tree + 1) * self.setup.ranks / (2 * trees)).collect()
     }
 
+    fn allowance(&self) -> u64 {
+        FOR_TRYING * self.setup.ranks.div_ceil(64) as u64
+    }
+
     fn most_chunks(&self) -> usize {
         let ranks = self.setup.ranks;
-        let most = MOST_MESSAGES[usize::from(ranks > 64)] / (self.count_of_halves() * (ranks - 1));
+        let most = MOST_MESSAGES / (self.count_of_halves() * (ranks - 1));
         (self.setup.elements.min(most.min(MOST_CHUNKS) as u64) as usize).max(self.blocks())
     }
 
@@ -103,12 +110,12 @@ impl<'a> Designer<'a> {
         let (bound, before) = (self.limits.seconds(setup), budget.spent);
         let (mut best, mut tried) = (None::<Candidate>, Vec::new());
         loop {
-            let segments = chunks.div_ceil(MOST_TREES[0]);
+            let segments = chunks.div_ceil(MOST_TREES[0].min(MOST_CHOICES / ways.all.len()).max(1));
             let cut = match chunks / segments / blocks * blocks {
                 0 => [blocks, chunks / blocks],
                 trees => [trees, chunks / trees],
             };
-            if tried.contains(&cut) || budget.spent - before > FOR_TRYING {
+            if tried.contains(&cut) || budget.spent - before > self.allowance() {
                 return Ok(best);
             }
             tried.push(cut);
@@ -159,72 +166,86 @@ impl<'a> Designer<'a> {
 
     /// Whole trees fill the tightest links better in some numbers than in others, so the most hopeful are tried first.
     fn best_stream(&self, ways: &Ways, budget: &mut Budget) -> Result<Option<Candidate>> {
-        let (setup, most, blocks, delay) =
-            (self.setup, self.most_chunks(), self.blocks(), self.delay(ways));
-        let plan = |load: f64, depth: usize, trees: usize| {
-            let segments = ((load * FILLING * (depth - 1) as f64 / delay).sqrt() as usize)
-                .clamp(1, most / trees);
-            (
-                stream_time(load, depth, segments, delay) * (1.0 + PER_STREAM * trees as f64),
-                segments,
-            )
-        };
-        let depth = (setup.ranks.ilog2() as usize + 2) * self.count_of_halves() * 2 / 3;
+        let (most, blocks) = (self.most_chunks(), self.blocks());
         let counts = (blocks..=most.min(MOST_TREES[1]).max(blocks)).step_by(blocks);
-        let mut hopes: Vec<_> = counts
-            .map(|trees| (trees, plan(self.limits.in_parts(setup, trees), depth, trees)))
-            .collect();
-        hopes.sort_by(|one, other| one.1.0.total_cmp(&other.1.0));
+        let mut hopes: Vec<_> = counts.map(|trees| self.hope(ways, trees)).collect();
         let (mut best, before) = (None::<(f64, usize, Packing)>, budget.spent);
-        for (trees, (hope, segments)) in hopes {
+        while let Some((at, (hope, segments))) =
+            (hopes.iter().map(|hope| hope.best_cut(most)).enumerate())
+                .min_by(|one, other| one.1.0.total_cmp(&other.1.0))
+        {
             if best
                 .as_ref()
-                .is_some_and(|best| best.0 <= hope || budget.spent - before > FOR_TRYING)
+                .is_some_and(|best| best.0 <= hope || budget.spent - before > self.allowance())
             {
                 break;
             }
-            let packing = self.packed(ways, [trees, segments], budget)?;
-            let (seconds, segments) = plan(packing.load, packing.depth(), trees);
-            if best.as_ref().is_none_or(|best| seconds < best.0) {
-                best = Some((seconds, segments, packing));
+            let hope = hopes.swap_remove(at);
+            let packing = self.packed(ways, &hope, segments, budget)?;
+            let found = hope.with(ways, &packing);
+            let (score, segments) = found.best_cut(most);
+            for other in &mut hopes {
+                other.crowd = found.crowd * other.trees / found.trees;
+                // What is as tight as a fit that failed is unlikely to fit either.
+                if found.load > 1.02 * hope.load && other.load < 1.001 * hope.load {
+                    other.load += other.alone / 2.0;
+                }
+            }
+            if best.as_ref().is_none_or(|best| score < best.0) {
+                best = Some((score, segments, packing));
             }
         }
         Ok(best.map(|(_, segments, packing)| self.stream(ways, &packing, segments)))
+    }
+
+    /// The best that some number of trees can be.
+    fn hope(&self, ways: &Ways, trees: usize) -> Streams {
+        let (setup, halves, alpha) =
+            (self.setup, self.count_of_halves(), self.setup.hardware.alpha);
+        Streams {
+            trees,
+            ways: halves * (setup.ranks - 1),
+            load: self.limits.in_parts(setup, trees),
+            alone: setup.bytes() as f64 / trees as f64 * self.limits.pace_of_a_link(),
+            depth: (setup.ranks.ilog2() as usize + 2) * halves * 2 / 3,
+            delay: alpha + ways.all.iter().fold(0.0, |most, way| way.latency.max(most)),
+            turns: if setup.gpu.is_some() { 0.0 } else { 1.5 * (halves * trees) as f64 * alpha },
+            crowd: trees * halves * setup.ranks,
+        }
     }
 
     /// Trees for streams. Their load is that of all segments.
     fn packed(
         &self,
         ways: &Ways,
-        [trees, segments]: [usize; 2],
+        hope: &Streams,
+        segments: usize,
         budget: &mut Budget,
     ) -> Result<Packing> {
-        let (bytes, gamma) = (self.setup.bytes() as f64 / trees as f64, self.setup.hardware.gamma);
-        let costs = Costs { bytes, idle: None, gamma, per_level: FILLING / segments as f64 };
-        let (least, effort) = (self.limits.in_parts(self.setup, trees), [attempts(trees), 12]);
-        Packer::new(ways, self.halves(), costs).pack(&self.roots(trees), least, effort, budget)
+        let (bytes, gamma) =
+            (self.setup.bytes() as f64 / hope.trees as f64, self.setup.hardware.gamma);
+        let costs = Costs { bytes, idle: None, gamma, per_level: hope.filling() / segments as f64 };
+        let (roots, effort) = (self.roots(hope.trees), [attempts(hope.trees), 16]);
+        Packer::new(ways, self.halves(), costs).pack(&roots, hope.load, effort, budget)
     }
 
     fn stream(&self, ways: &Ways, packing: &Packing, segments: usize) -> Candidate {
-        let (setup, delay, depth) = (self.setup, self.delay(ways), packing.depth());
-        let messages = streamed(ways, &packing.trees, segments);
-        let transfers = transfers(setup.ranks, [packing.trees.len(), segments], &messages);
+        let (setup, trees) = (self.setup, packing.trees.len());
+        let streams = self.hope(ways, trees).with(ways, packing);
+        let transfers =
+            transfers(setup.ranks, [trees, segments], &streamed(ways, &packing.trees, segments));
         // At worst a message is last at both its ports, and then last to be combined.
         let turns = (2 * transfers.busiest[0] / segments) as f64 * setup.hardware.alpha;
         let work =
             if setup.hardware.gamma > 0.0 { 2.0 } else { 1.0 } * packing.load / segments as f64;
-        let steps = (work + delay + turns) * transfers.ticks as f64;
-        let at_most = Some(self.limits.last_start(setup) + steps);
-        Candidate { transfers, seconds: stream_time(packing.load, depth, segments, delay), at_most }
+        let (worst, seconds) =
+            ((work + streams.delay + turns) * transfers.ticks as f64, streams.seconds(segments));
+        let is_trusted = streams.sharing(segments) > 0.05
+            && setup.hardware.gamma == 0.0
+            && setup.buffered.is_none();
+        let steps = if is_trusted { worst.min(MARGIN * seconds) } else { worst };
+        Candidate { transfers, seconds, at_most: Some(self.limits.last_start(setup) + steps) }
     }
-
-    fn delay(&self, ways: &Ways) -> f64 {
-        self.setup.hardware.alpha + ways.all.iter().fold(0.0, |most, way| way.latency.max(most))
-    }
-}
-
-fn stream_time(load: f64, depth: usize, segments: usize, delay: f64) -> f64 {
-    (load / segments as f64 + delay) * (segments as f64 + FILLING * (depth - 1) as f64)
 }
 
 /// Few trees are quick to pack, and hard to fit.

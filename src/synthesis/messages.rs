@@ -1,6 +1,7 @@
 //! Puts messages in their lanes, and makes each rank's uses of a chunk wait for each other.
 
 use crate::schedule::{Act, End, Transfers};
+use std::sync::Arc;
 
 /// One chunk on one way.
 #[derive(Clone, Copy)]
@@ -18,7 +19,11 @@ pub struct Message {
 
 /// The schedule of some messages. They must be in order of their ticks within each lane, and each after all that
 /// it depends on.
-pub fn transfers(ranks: usize, [trees, segments]: [usize; 2], messages: &[Message]) -> Transfers {
+pub fn transfers(
+    ranks: usize,
+    [trees, segments]: [usize; 2],
+    messages: &[Message],
+) -> Arc<Transfers> {
     let most = |measure: fn(&Message) -> usize| messages.iter().map(measure).max().unwrap_or(0) + 1;
     let width = most(|message| message.lanes[0].max(message.lanes[1]));
     let mut lanes = vec![Vec::new(); ranks * width];
@@ -58,5 +63,12 @@ pub fn transfers(ranks: usize, [trees, segments]: [usize; 2], messages: &[Messag
     }
     let busiest = |at: usize| counts.iter().map(|own| own[at]).max().unwrap_or(0);
     let busiest = [busiest(0).max(busiest(1)), busiest(2)];
-    Transfers { trees, segments, ticks: most(|message| message.tick), busiest, width, lanes }
+    Arc::new(Transfers {
+        trees,
+        segments,
+        ticks: most(|message| message.tick),
+        busiest,
+        width,
+        lanes,
+    })
 }

@@ -57,25 +57,28 @@ fn within(setup: &Setup, budget: &mut Budget) -> Result<Synthesized> {
     }
 
     let designer = Designer::new(setup, &limits, Ways::of(&limits.fabric, budget)?);
-    let small = |trees: usize, budget: &mut Budget| -> Result<_> {
+    let small = |trees: usize, budget: &mut Budget| {
         let segments = (FEW_CHUNKS.min(setup.elements.min(1 << 20) as usize) / trees).max(1);
-        Ok(designer.with([trees, segments], budget)?.map(|small| Arc::new(small.transfers)))
+        designer.with([trees, segments], budget)
     };
     if let Some(trees) = asked_trees {
-        return Ok(made(setup, small(trees, budget)?));
+        return Ok(made(setup, small(trees, budget)?.map(|small| small.transfers)));
     }
-    let Some(Candidate { transfers, at_most, .. }) = designer.best(budget)? else {
+    let Some(mut full) = designer.best(budget)? else {
         return stand_in(rivals.best(limits.seconds(setup), budget)?);
     };
-    let full = Arc::new(transfers);
-    if let Some(rival) = as_fast(setup, (&full, at_most), &mut rivals, budget)? {
-        return stand_in(rival);
-    }
     let blocks = designer.blocks();
-    let is_watched = setup.ranks <= limits::STAGE_RANKS && full.chunks() > FEW_CHUNKS.max(blocks);
-    let few = if blocks > 1 { blocks } else { FEW_TREES };
-    let small = if is_watched { small(few, budget)? } else { None };
-    Ok(made(setup, [full].into_iter().chain(small)))
+    let is_watched =
+        setup.ranks <= limits::STAGE_RANKS && full.transfers.chunks() > FEW_CHUNKS.max(blocks);
+    let mut small =
+        if is_watched { small(if blocks > 1 { blocks } else { FEW_TREES }, budget)? } else { None };
+    if let Some(faster) = small.take_if(|small| small.seconds <= full.seconds) {
+        full = faster;
+    }
+    match as_fast(setup, &full, &mut rivals, budget)? {
+        Some(rival) => stand_in(rival),
+        None => Ok(made(setup, [full].into_iter().chain(small).map(|version| version.transfers))),
+    }
 }
 
 /// Rejects what is past the limits, and gives the option `trees`.
@@ -111,21 +114,25 @@ fn made(setup: &Setup, versions: impl IntoIterator<Item = Arc<Transfers>>) -> Sy
 }
 
 /// The catalogue's best, if it is as fast as a schedule. Streams are slow to simulate, so where one
-/// has a time that it cannot exceed, it is only simulated if a rival is within that.
+/// has a time that it cannot exceed, it is only simulated if a rival lies between that and its estimate.
 fn as_fast(
     setup: &Setup,
-    (own, at_most): (&Arc<Transfers>, Option<f64>),
+    own: &Candidate,
     rivals: &mut Rivals,
     budget: &mut Budget,
 ) -> Result<Option<(Setup, f64)>> {
-    let deadline = match at_most {
+    let deadline = match own.at_most {
         None => f64::INFINITY,
         Some(seconds) => match rivals.fastest(seconds, budget)? {
             None => return Ok(None),
+            Some(rival) if rival.1 <= own.seconds => return Ok(Some(rival)),
             Some((_, seconds)) => seconds,
         },
     };
-    let own = Setup { synthesized: Some(Arc::new(made(setup, [own.clone()]))), ..setup.clone() };
+    let own = Setup {
+        synthesized: Some(Arc::new(made(setup, [own.transfers.clone()]))),
+        ..setup.clone()
+    };
     let progress = &mut |_| budget.spend(MILLISECOND).is_ok();
     let (Finish::At(seconds) | Finish::NotBefore(seconds)) =
         finish_by(&own, &Plan::of(&own)?, deadline, progress)?;

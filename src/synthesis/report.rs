@@ -114,7 +114,7 @@ impl Synthesis {
         let (lower_bound, mut forests) = (limits.seconds(setup), forests.into_iter());
         let (full, small) = (forests.next(), forests.next());
         Ok(Self {
-            summary: summary(full.as_ref(), &catalogue, lower_bound),
+            summary: summary(full.as_ref(), (rival.titled(), seconds), lower_bound),
             lower_bound,
             catalogue,
             full,
@@ -123,8 +123,12 @@ impl Synthesis {
     }
 }
 
-fn summary(full: Option<&Forest>, rival: &Rival, bound: f64) -> Msg {
+fn summary(full: Option<&Forest>, (rival, its_seconds): (Msg, f64), bound: f64) -> Msg {
+    if its_seconds == 0.0 {
+        return msg!("Nothing here takes any time, so there is nothing to improve.");
+    }
     let takes = |seconds: f64| match seconds / bound {
+        ..1.005 => msg!("{0}, which meets the lower bound", time(seconds)),
         ratio if ratio.is_finite() => {
             msg!("{0}, which is {1} times the lower bound", time(seconds), short(ratio))
         }
@@ -133,8 +137,8 @@ fn summary(full: Option<&Forest>, rival: &Rival, bound: f64) -> Msg {
     let Some(Forest { seconds, segments, trees, .. }) = full else {
         return msg!(
             "No schedule that was found beats {0}. It takes {1}.",
-            rival.algorithm,
-            takes(rival.seconds)
+            rival,
+            takes(its_seconds)
         );
     };
     let count = match trees.len() {
@@ -146,8 +150,8 @@ fn summary(full: Option<&Forest>, rival: &Rival, bound: f64) -> Msg {
         count,
         plural!(trees.len() * segments, "{0} chunk", "{0} chunks"),
         takes(*seconds),
-        rival.algorithm,
-        time(rival.seconds)
+        rival,
+        time(its_seconds)
     )
 }
 

@@ -4,8 +4,108 @@
 //! one segment in each step. Fair sharing then ends a step within the time that the busiest link needs for it.
 
 use super::messages::Message;
-use super::packing::{DOWN, Tree, UP};
-use super::ways::Ways;
+use super::packing::{DOWN, Packing, Tree, UP};
+use super::ways::{Way, Ways};
+
+/// Each arrival makes the simulator share out the links of a whole crowd. Messages times their crowd stay below
+/// this, which takes it some seconds.
+const MOST_SHARING: f64 = 2.5e8;
+/// The share of the time that a schedule must save for that much sharing, and for each 100,000 messages.
+const WORTH_IT: [f64; 2] = [0.025, 0.004];
+/// The same for each tree.
+const PER_TREE: f64 = 0.0005;
+
+/// What the time of some streaming trees depends on.
+#[derive(Clone, Copy)]
+pub struct Streams {
+    pub trees: usize,
+    /// The ways of one tree.
+    pub ways: usize,
+    /// The time that the busiest link is in use for, and that one way of one tree adds to such a link.
+    pub load: f64,
+    pub alone: f64,
+    pub depth: usize,
+    /// The α and the latency of a message.
+    pub delay: f64,
+    /// The time that a step's messages take to get through a port.
+    pub turns: f64,
+    /// See [`crowd`].
+    pub crowd: usize,
+}
+
+impl Streams {
+    /// The same with the trees that were found.
+    pub fn with(self, ways: &Ways, packing: &Packing) -> Self {
+        Self {
+            load: packing.load,
+            depth: packing.depth(),
+            crowd: crowd(ways, &packing.trees),
+            ..self
+        }
+    }
+
+    /// The share of a step that each level of a tree adds. Among many ways on a link, one starts early and one ends late.
+    /// The constants are fitted to simulations.
+    pub fn filling(&self) -> f64 {
+        let share = 1.6 * self.alone / self.load;
+        if share < 0.85 { share.max(0.3) } else { 0.85 }
+    }
+
+    /// An estimate.
+    pub fn seconds(&self, segments: usize) -> f64 {
+        let step = (self.load / segments as f64 + self.delay).max(self.turns);
+        let waits = (self.depth - 1) as f64;
+        step * (segments as f64 + self.filling() * waits)
+            + (1.0 - self.filling()) * waits * self.delay
+    }
+
+    fn messages(&self, segments: usize) -> f64 {
+        (segments * self.trees * self.ways) as f64
+    }
+
+    /// How slow it is to simulate, as a share of what is allowed.
+    pub fn sharing(&self, segments: usize) -> f64 {
+        self.messages(segments) * self.crowd as f64 / MOST_SHARING
+    }
+
+    /// The best number of segments, after its time with a surcharge for being slow to simulate.
+    pub fn best_cut(&self, most_chunks: usize) -> (f64, usize) {
+        let most = (most_chunks / self.trees).min((1.0 / self.sharing(1)) as usize).max(1);
+        let counts =
+            std::iter::successors(Some(most), |&count| (count > 1).then(|| count * 9 / 10));
+        let scored = counts.map(|segments| {
+            let surcharge =
+                WORTH_IT[0] * self.sharing(segments) + WORTH_IT[1] * self.messages(segments) / 1e5;
+            (self.seconds(segments) * (1.0 + surcharge + PER_TREE * self.trees as f64), segments)
+        });
+        scored.min_by(|one, other| one.0.total_cmp(&other.0)).unwrap_or((f64::INFINITY, 1))
+    }
+}
+
+/// The links on all routes of the largest set of the trees' ways that hold each other up, directly or through others.
+fn crowd(ways: &Ways, trees: &[Tree]) -> usize {
+    let used: Vec<_> =
+        trees.iter().flat_map(|tree| &tree.halves).flatten().map(|&way| &ways.all[way]).collect();
+    // A link that is far faster than a way's slowest does not hold it up.
+    let slow_links = |at: usize| {
+        let way: &Way = used[at];
+        ways.hops[way.hops.clone()].iter().filter(|hop| 5.0 * hop.1 > way.pace).map(|hop| hop.0)
+    };
+    let mut users = vec![Vec::new(); ways.links];
+    (0..used.len()).for_each(|at| slow_links(at).for_each(|link| users[link].push(at)));
+    let mut is_found = vec![false; used.len()];
+    let size_from = |first: usize| {
+        let (mut waiting, mut size) = (vec![first], 0);
+        while let Some(at) = waiting.pop() {
+            if !std::mem::replace(&mut is_found[at], true) {
+                size += used[at].hops.len();
+                slow_links(at).for_each(|link| waiting.append(&mut users[link]));
+            }
+        }
+        size
+    };
+    (0..used.len()).map(size_from).max().unwrap_or(0)
+}
 
 /// The messages of some trees, each of which has a lane of its own.
 pub fn streamed(ways: &Ways, trees: &[Tree], segments: usize) -> Vec<Message> {

@@ -16,14 +16,6 @@ struct Forest {
     steps: Vec<Vec<Vec<Step>>>,
 }
 
-fn random(seed: u64) -> impl FnMut(usize) -> usize {
-    let mut state = seed;
-    move |bound| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 33) as usize % bound
-    }
-}
-
 impl Forest {
     fn new(
         ranks: usize,

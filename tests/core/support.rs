@@ -160,3 +160,81 @@ pub fn english(texts: &[allreduce_playground::Msg]) -> Vec<String> {
 pub const fn sized<T: Copy>(short: T, long: T) -> T {
     if option_env!("SOAK").is_some() { long } else { short }
 }
+
+/// Seeded whole numbers below a bound.
+pub fn random(seed: u64) -> impl FnMut(usize) -> usize {
+    let mut state = seed;
+    move |bound| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (state >> 33) as usize % bound
+    }
+}
+
+/// One of some things.
+pub fn pick<T: Copy>(random: &mut impl FnMut(usize) -> usize, things: &[T]) -> T {
+    things[random(things.len())]
+}
+
+/// A small network as the keys of a link, with its ranks and often something wrong with it.
+pub fn some_network(random: &mut impl FnMut(usize) -> usize) -> String {
+    let (topology, ranks, faults): (&str, &[usize], [&str; 3]) = pick(
+        random,
+        &[
+            ("topology=switch", &[2, 5, 8], ["slow=h1>sw:3", "slow=sw>h0:1.5", "late=1:40us"]),
+            ("topology=ring", &[3, 6, 9], ["slow=h0>h1:4", "cut=h1>h2", "late=2:1ms"]),
+            (
+                "topology=torus:3x4",
+                &[7, 12],
+                ["slow=h0>h1:10,h1>h0:10", "cut=h0>h1,h4>h5", "slow=h3>h4:2"],
+            ),
+            ("topology=mesh:3x3", &[9], ["slow=h3>h4:4", "cut=h4>h5", "cut=h0>h1"]),
+            ("topology=full-mesh", &[4, 7], ["slow=h0>h1:10", "cut=h2>h3", "late=0:3us"]),
+            ("topology=tree", &[7, 10], ["slow=h0>h1:2", "slow=h3>h1:5", "late=3:2us"]),
+            (
+                "topology=leaf-spine:hosts=4,spines=2",
+                &[8, 11],
+                ["slow=leaf0>spine1:5", "cut=leaf1>spine0", "slow=h2>leaf0:2"],
+            ),
+            (
+                "topology=fat-tree:4",
+                &[9, 16],
+                ["slow=edge0>agg0:4", "cut=agg0>core0", "slow=edge1>h2:2"],
+            ),
+            (
+                "topology=dragonfly:hosts=2,routers=2,globals=1",
+                &[10, 12],
+                ["slow=router0>router1:3", "cut=router0>router1", "late=4:1ms"],
+            ),
+            (
+                "topology=cluster:per-node=4,nics=2",
+                &[7, 12],
+                ["slow=node1>sw@1:10", "cut=node0>sw@0", "slow=h0>node0:20"],
+            ),
+            (
+                "topology=rail:per-node=4",
+                &[8, 12],
+                ["slow=h1>rail1:5", "cut=h3>rail3", "slow=node0>h2:30"],
+            ),
+            ("topology=dgx-1", &[6, 8], ["slow=h0>h1:3", "cut=h0>h1", "late=1:1us"]),
+            (
+                "gpu=h100&topology=cluster:per-node=4,nics=4",
+                &[8, 12],
+                ["slow=node1>sw@1:10", "cut=node0>sw@0", "slow=h0>node0:20"],
+            ),
+            ("preset=a100-rail", &[8, 16], ["slow=h1>node0:5", "slow=node0>h1:40", "late=1:1ms"]),
+            ("preset=pcie-box", &[4, 8], ["late=1:1ms", "late=0:1us", "late=2:1us"]),
+            (
+                "topology=a b 10GB/s\nb s 50GB/s\nc s 25GB/s\nd s 25GB/s\nd e 100GB/s\ne a 25GB/s",
+                &[4, 5],
+                ["slow=a>b:2", "cut=e>a", "slow=c>s:3"],
+            ),
+        ],
+    );
+    let others = [
+        pick(random, &[faults[0], faults[1], faults[2], ""]),
+        pick(random, &["", "", "placement=shuffled"]),
+        pick(random, &["", "", "routing=hashed", "routing=sprayed"]),
+        pick(random, &["", "", "", "latency=3us", "gamma=0.02ns", "buffered=0", "alpha=0"]),
+    ];
+    format!("{topology}&ranks={}&{}", pick(random, ranks), others.join("&"))
+}

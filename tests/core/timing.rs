@@ -243,7 +243,7 @@ fn the_networks_chart_has_simulated_times() {
     assert!(
         by_size.series[0].points.contains(&[3e6, seconds]) && by_size.series[1].points.len() > 40
     );
-    assert!(by_size.lower_bound.is_empty());
+    assert!(by_size.lower_bound.contains(&[3e6, simulated(link).lower_bound]));
     let [crossover] = &by_size.crossovers[..] else { panic!("{:?}", by_size.crossovers) };
     let there = format!("{link}&algorithm=halving-doubling&bytes={}", crossover.at as u64 / 4 * 4);
     assert!((simulated(&there).seconds / crossover.seconds - 1.0).abs() < 0.01);
