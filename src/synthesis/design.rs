@@ -234,10 +234,11 @@ impl<'a> Designer<'a> {
         let streams = self.hope(ways, trees).with(ways, packing);
         let transfers =
             transfers(setup.ranks, [trees, segments], &streamed(ways, &packing.trees, segments));
-        // At worst a message is last at both its ports, and then last to be combined.
+        // At worst a message has the longest chunk, is last at both its ports, and then last to be combined.
         let turns = (2 * transfers.busiest[0] / segments) as f64 * setup.hardware.alpha;
-        let work =
-            if setup.hardware.gamma > 0.0 { 2.0 } else { 1.0 } * packing.load / segments as f64;
+        let longest = setup.elements.div_ceil(transfers.chunks() as u64) as f64 * trees as f64
+            / setup.elements as f64;
+        let work = if setup.hardware.gamma > 0.0 { 2.0 } else { 1.0 } * packing.load * longest;
         let (worst, seconds) =
             ((work + streams.delay + turns) * transfers.ticks as f64, streams.seconds(segments));
         let is_trusted = streams.sharing(segments) > 0.05

@@ -40,7 +40,7 @@ impl Graph {
                 }
             }
         }
-        (Self { ranks, rates }, format!("topology={}&slow={}", lines.join("\n"), slow.join(",")))
+        (Self { ranks, rates }, format!("topology=# cables\n{}&slow={}", lines.join("\n"), slow.join(",")))
     }
 
     /// The least rate out of a set of ranks, on whichever side each switch is.

@@ -35,7 +35,8 @@ fn the_recorded_networks_come_within_12_per_cent_of_their_bounds_and_5_on_averag
         assert!(is_close(least, case["lowerBound"].as_f64().unwrap()), "{name}");
         let own = time(&synthesized(&keys));
         assert!(own <= 1.12 * least, "{name}: {}", own / least);
-        assert!(own <= case["catalogueBest"]["seconds"].as_f64().unwrap() * (1.0 + 1e-9), "{name}");
+        let rival = scenario(&format!("{keys}&algorithm={}", text(&case["catalogueBest"])));
+        assert!(own <= time(&rival) * (1.0 + 1e-9), "{name}");
         ratios.push(own / least);
     }
     let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
