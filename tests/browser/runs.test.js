@@ -84,7 +84,7 @@ test("on real hardware the network model leads, with the network's own bound", a
   await page.locator(".simulated").click();
   await shows(page, ".total", `${textbook} Textbook model`);
   await shows(page, ".chart", `Hierarchical ${textbook}`);
-  assert.match(await textOf(page, ".total"), /× the lower bound/);
+  assert.match(await textOf(page, ".total"), /× the textbook bound/);
 });
 
 test("a crossover outside the chart is named", async () => {

@@ -51,7 +51,11 @@ test("the button is offered once, and only where it can help", async () => {
     [`${BROKEN}&hide=synthesize`, 0],
     [`${BROKEN}&hide=algorithm`, 0],
     ["topology=torus&ranks=400&algorithm=binomial&timing=network&bytes=1GB", 0],
-    ["algorithm=parameter-server&timing=network&bytes=1GB", 0],
+    // Where switches combine, the bound does not hold, but a time may still be far above it.
+    ["preset=h100-rail&algorithm=nccl&ranks=16&tab=network", 0],
+    ["preset=h100-rail&algorithm=nccl&ranks=16&slow=h8>rail0:10", 1],
+    ["algorithm=parameter-server&timing=network&bytes=1GB", 1],
+    ["algorithm=in-network&topology=switch&timing=network&bytes=1GB", 0],
   ]) {
     await show(page, link, [link.includes("hide=cost") ? ".impairments strong" : ".total"]);
     await page.locator(".total strong", { hasText: "…" }).waitFor({ state: "detached" });
@@ -90,7 +94,7 @@ test("Cancel ends the Worker and returns to what was there", async () => {
   assert.deepEqual(await settingsOf(page), { topology: "torus", ranks: "256", bytes: "1GB" });
 });
 
-test("the ratio leads to the cut that sets the bound", async () => {
+test("the ratio leads to the links that set the bound", async () => {
   const slow = { topology: "line", ranks: "6", bytes: "1GB", slow: "h2>h3:10" };
   const [page, bound] = [await world.open(String(new URLSearchParams(slow))), await api.lowerBound(slow)];
   await page.getByRole("button", { name: "× the lower bound" }).click();
@@ -106,6 +110,9 @@ test("the trees are shown one at a time, and the loads before and after on one s
   await shows(page, ".overlay-words", `Tree 1 of ${small.trees.length}.`);
   await press(page, "Previous tree");
   await shows(page, ".pane", `Up to rank ${small.trees.at(-1).root}`);
+  await shows(page, ".overlay-words", `The full schedule has ${full.trees.length} trees`);
+  await press(page, "Show the full schedule");
+  await shows(page, ".overlay-words", `Tree 1 of ${full.trees.length}.`);
   await choose(page, "Tree", "full:2");
   await shows(page, ".overlay-words", `Tree 2 of ${full.trees.length}.`);
   assert.deepEqual([await headsOf(page, ".way-up"), await headsOf(page, ".way-down")], [8, 8]);
@@ -117,7 +124,7 @@ test("the trees are shown one at a time, and the loads before and after on one s
   await shows(page, ".legend", `Up: ${from} → ${to}`);
 
   await press(page, "Before and after");
-  await shows(page, ".pane", `Before: ${ms(catalogue.seconds)}`);
+  await shows(page, ".pane", `Best built-in: ${ms(catalogue.seconds)}`);
   const [before, after] = await page
     .locator(".pane")
     .evaluateAll((panes) =>
@@ -131,7 +138,41 @@ test("the trees are shown one at a time, and the loads before and after on one s
     );
   assert.ok(after < 0.8 * before, `${after} against ${before}`);
   const svg = await api.exportAs("svg", { ...(await settingsOf(page)), view: "network" });
-  assert.ok(svg.includes(`After: ${ms(full.seconds)}`));
+  assert.ok(svg.includes(`Synthesized: ${ms(full.seconds)}`));
+  const [heading] = (await api.exportAs("csv", { ...TORUS, algorithm: "synthesized", view: "cost" })).split(
+    "\n",
+  );
+  assert.ok(heading.split("(s)")[1].includes(catalogue.algorithm), heading);
+
+  // No trees are made for a broadcast.
+  await choose(page, "Collective", "broadcast");
+  await shows(page, ".bottleneck", "Network model");
+  await shows(page, ".count", "Step 0");
+  assert.equal(await page.locator(".overlay-words").count(), 0);
+});
+
+test("on a phone, the button in the bound's picture leads to watching the schedule", async () => {
+  const page = await world.open(`${BROKEN}&tab=network&overlay=bound`, { isOwnTab: true });
+  await page.setViewportSize({ width: 360, height: 640 });
+  await page.locator("[data-phone] .overlay-bar .find").click();
+  await shows(page, ".message.synthesis", "Proved correct");
+  await shows(page, ".count", /Step [1-9]/);
+  assert.equal((await settingsOf(page)).overlay, undefined);
+  const button = await page.locator(".rounds :is(.play, .pause)").elementHandle();
+  await page.waitForFunction((each) => each.getBoundingClientRect().bottom <= innerHeight, button);
+  assert.doesNotMatch(await textOf(page, ".split"), /contention/);
+});
+
+test("the pickers keep what was chosen while a schedule is sought", async () => {
+  const page = await world.open("topology=torus&ranks=9&algorithm=synthesized&hide=cost");
+  await page.getByLabel("Ranks", { exact: true }).selectOption("256");
+  await page.getByLabel("Size per rank").selectOption("16 GiB");
+  await page.locator(".message.synthesis progress").waitFor();
+  const shown = await page.locator(".sentence select").evaluateAll((all) => all.map(({ value }) => value));
+  assert.deepEqual(shown.slice(2, 4), ["16 GiB", "256"]);
+  await press(page, "Cancel");
+  await ready(page);
+  assert.equal(await page.getByLabel("Ranks", { exact: true }).inputValue(), "9");
 });
 
 test("a race plays the small version at its own time, and a rival has a curve", async () => {
@@ -154,7 +195,7 @@ test("a race plays the small version at its own time, and a rival has a curve", 
   );
 });
 
-test("dragging the size ends with that size's schedule, and the page names the catalogue's winner", async () => {
+test("dragging the size ends with that size's schedule, and the page names a built-in winner", async () => {
   const page = await world.open(FOUND);
   const slider = page.getByLabel("Size on the chart");
   for (let presses = 0; presses < 6; presses++) await slider.press("ArrowLeft");

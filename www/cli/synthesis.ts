@@ -28,7 +28,7 @@ export function synthesisText(synthesis: Synthesis & { bound: LowerBound }): str
       ["lower bound", format.seconds(lowerBound)],
       ...rowOf("synthesized", full),
       ...rowOf("small version", small),
-      row("catalogue's best", catalogue.seconds, catalogue.algorithm),
+      row("best built-in", catalogue.seconds, catalogue.algorithm),
     ]),
     `Why nothing is faster than the bound: ${english(bound.reason)}`,
   );

@@ -308,7 +308,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
         this.requestUpdate();
       },
       reveal: (selector) => this.#autoScroll.reveal(selector),
-      focus: (selector) => void this.#focus(selector),
+      focus: (selector, isRevealed) => void this.#focus(selector, isRevealed),
     };
   }
 
@@ -319,12 +319,13 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       void this.ready.then(() => this.#player.autoplay());
   }
 
-  async #focus(selector: string): Promise<void> {
+  async #focus(selector: string, isRevealed = false): Promise<void> {
     await this.ready;
     // The user may have moved on meanwhile.
     if (document.activeElement !== document.body) return;
     const controls = [...this.renderRoot.querySelectorAll<HTMLElement>(selector)];
     controls.find(({ offsetWidth }) => offsetWidth > 0)?.focus({ preventScroll: true });
+    if (isRevealed) this.#autoScroll.reveal(selector);
   }
 
   #show(transient: Partial<Transient>): void {

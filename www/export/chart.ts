@@ -8,7 +8,9 @@ import * as format from "../format/index.js";
 import { chartOf, chartsSynthesis, chartTask, type Model } from "../model/model.js";
 import { leadingPrediction } from "../model/prediction.js";
 import type { Settings } from "../model/settings.js";
+import { bestRivalTask, rivalsOf } from "../model/synthesis.js";
 import { axisOf, type Measure, measureOf } from "../model/view-keys.js";
+import { healthy } from "../model/written.js";
 import { svg } from "../text/templates.js";
 import { beyondText, chartPicture, type Overlays, plotOf, pointsOf } from "../views/cost/chart.js";
 import { type CallOptions, runTask } from "../workers/analyse.js";
@@ -35,9 +37,11 @@ async function leading({ scenario, timing }: Model, options: CallOptions): Promi
   }
 }
 
-function simulated(model: Model, axis: Axis, options: CallOptions): Promise<Chart> {
+async function simulated(model: Model, settings: Settings, axis: Axis, options: CallOptions): Promise<Chart> {
+  const task = bestRivalTask(model, settings);
+  const rivals = rivalsOf(model, task && (await inTools(task, options.signal)));
   return chartsSynthesis(model)
-    ? inTools(chartTask("synthesisChart", model, axis), options.signal, options.onProgress)
+    ? inTools(chartTask("synthesisChart", model, axis, rivals), options.signal, options.onProgress)
     : runTask(chartTask("chart", model, axis), options);
 }
 
@@ -55,10 +59,11 @@ export async function charted(
     return { axis, timing: undefined, measure, chart: predicted.chart, predicted };
   return {
     predicted,
+    isImpaired: Boolean(healthy(model.scenario)),
     axis,
     timing,
     measure,
-    chart: isSimulated ? await simulated(model, axis, options) : chartOf(model, axis),
+    chart: isSimulated ? await simulated(model, settings, axis, options) : chartOf(model, axis),
     marks: isMarked && !isSimulated ? await runTask(chartTask("marks", model, axis), options) : undefined,
     nccl: settings.nccl
       ? (

@@ -1,6 +1,7 @@
-// The lower bound's cut, a tree, or the loads before and after synthesis, as a slide.
+// What sets the lower bound, a tree, or the loads before and after synthesis, as a slide.
 
 import type { Words } from "../core/msg.js";
+import { drawingOf, orThrow } from "../model/model.js";
 import { overlayOf } from "../model/view-keys.js";
 import styles from "../styles/overlays.css";
 import type { Size } from "../views/context.js";
@@ -20,11 +21,11 @@ export async function prepareOverlay(
   { signal, onProgress }: CallOptions,
 ): Promise<() => string> {
   const task = overlayTask(model, overlayOf(settings));
-  const answer = task && (await inTools(task, signal, onProgress));
+  const answer = await inTools(task, signal, onProgress);
   return () => {
     const { heading, remark, legend, panes } = explained(model, settings, answer);
     const draw = (size: Size): unknown => {
-      const room = roomFor(divided(size, panes.length).size);
+      const room = roomFor(divided(size, panes.length, orThrow(drawingOf(model, 1))).size);
       const drawing = perform({ verb: "drawing", scenario: model.scenario, ...room });
       return panesPicture(panesOf(drawing, size, panes.length, appearance.formatter), panes);
     };

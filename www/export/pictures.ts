@@ -6,8 +6,8 @@ import type { MapAxes, Ranking, SimulationReport, Trace } from "../core/types.js
 import * as format from "../format/index.js";
 import { drawnScenario, type Model, orThrow, snapshotOf, stepsOf } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
-import { beforeImpairments } from "../model/synthesis.js";
-import { overlayOf, type View } from "../model/view-keys.js";
+import { beforeImpairments, shownOverlay } from "../model/synthesis.js";
+import type { View } from "../model/view-keys.js";
 import { nameIn } from "../model/written.js";
 import { svg } from "../text/templates.js";
 import { cellsOf, keyOf, mapPicture, rankingTasks, remarksOn } from "../views/cost/map-picture.js";
@@ -146,7 +146,7 @@ async function prepared(
   if (race) return () => raceTimelineSvg(model, runs, race, appearance);
   if (run?.live) return () => liveTimelineSvg(run, settings, appearance);
   const report = await runTask({ verb: "simulationReport", scenario: model.scenario }, options);
-  if (view === "network" && overlayOf(settings))
+  if (view === "network" && shownOverlay(model, settings))
     return prepareOverlay(scene, titleOf(model, report), appearance, options);
   const steps = stepsOf({ ...model, compared: null, race: undefined }, settings);
   if (view === "network")

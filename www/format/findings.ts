@@ -40,8 +40,20 @@ const CAUSES: Record<Part["key"], Msg> = {
   combining: msg`combining`,
 };
 
+/** A synthesized schedule's streams share links by design, so its contention is shown as transfer. */
+export const sharesByDesign = (algorithm?: string): boolean => algorithm === "synthesized";
+
 /** The causes that take any time. */
-export function parts({ parts: times }: { parts: Partial<Simulation["parts"]> }): Part[] {
+export function parts({
+  parts: all,
+  algorithm,
+}: {
+  parts: Partial<Simulation["parts"]>;
+  algorithm?: string;
+}): Part[] {
+  const times = sharesByDesign(algorithm)
+    ? { ...all, transfer: (all.transfer ?? 0) + (all.contention ?? 0), contention: 0 }
+    : all;
   return (Object.keys(CAUSES) as Part["key"][])
     .map((key) => ({ key, name: CAUSES[key], seconds: times[key] ?? 0 }))
     .filter((part) => part.seconds > 0);

@@ -30,7 +30,7 @@ import { RUN_KEYS } from "./faults.js";
 import { type ChartedPrediction, NCCL, predictionOf } from "./prediction.js";
 import { type Race, raceBetween } from "./race.js";
 import type { Settings } from "./settings.js";
-import { asksSynthesis } from "./synthesis.js";
+import { asksSynthesis, rivalsOf } from "./synthesis.js";
 import { rivalsIn, timingOf } from "./view-keys.js";
 
 /** A run and its recording. */
@@ -345,11 +345,11 @@ export function orThrow<Answer>(answer: Answer | AllreduceError): Answer {
 /** The task that simulates the chart's series: a few points of them, or the whole chart. */
 export function chartTask<Verb extends "marks" | "chart" | "synthesisChart">(
   verb: Verb,
-  { rivalled: scenario, curves }: Model,
+  model: Model,
   axis: Axis,
+  rivals = rivalsOf(model),
 ): Task<Verb> {
-  const [, ...rivals] = curves.bySize.series.map(({ algorithm }) => algorithm);
-  return { verb, scenario, axis, rivals };
+  return { verb, scenario: model.rivalled, axis, rivals };
 }
 
 /** Whether the chart has a series that needs another schedule at each of its points. */

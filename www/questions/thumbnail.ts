@@ -1,6 +1,6 @@
 // A question's picture, drawn from its scenario by the code of the view that it stands for.
 
-import { buildModel, chartOf, orThrow, requestOf, snapshotOf } from "../model/model.js";
+import { buildModel, chartOf, drawingOf, orThrow, requestOf, snapshotOf } from "../model/model.js";
 import { scenarioOf } from "../model/settings.js";
 import { overlayOf, stepOf } from "../model/view-keys.js";
 import type { Formatter } from "../text/templates.js";
@@ -51,8 +51,8 @@ export async function thumbnailOf({ settings, picture }: Question, signal: Abort
   }
   if (picture === "overlay") {
     const task = overlayTask(model, overlayOf(settings));
-    const { panes } = explained(model, settings, task && (await inTools(task, signal)));
-    const room = roomFor(divided(size, panes.length).size);
+    const { panes } = explained(model, settings, await inTools(task, signal));
+    const room = roomFor(divided(size, panes.length, orThrow(drawingOf(model, 1))).size);
     const drawing = await runTask({ verb: "drawing", scenario, ...room }, { signal });
     return (formatter) => panesPicture(panesOf(drawing, size, panes.length, formatter), panes);
   }

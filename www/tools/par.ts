@@ -1,7 +1,7 @@
 // Holds a correct submission against a challenge's par and requirements.
 
 import { AllreduceError } from "../core/errors.js";
-import { msg, stopped } from "../core/msg.js";
+import { msg, stopped, type Words } from "../core/msg.js";
 import type { Examination, Score } from "../core/types.js";
 import { type Measure, type ParResult, type Report, type Rules, SLACK } from "./report.js";
 import type { Sandbox } from "./sandbox.js";
@@ -25,15 +25,16 @@ export function judged(report: Report, cases: Examination[], rules: Rules, sandb
         .map(({ ranks }) => ({ requirement, ranks })),
     ),
   ];
+  const where = (ranks: number, lack: Words): Words =>
+    report.ranks.length > 1 ? msg`with ${rankCount(ranks)} ${lack}` : lack;
   const [lack] = [
-    ...missed.map(
-      ({ requirement, ranks }) => msg`with ${rankCount(ranks)} ${REQUIREMENTS[requirement].lack}`,
-    ),
+    ...missed.map(({ requirement, ranks }) => where(ranks, REQUIREMENTS[requirement].lack)),
     ...standings
       .filter(({ isMet }) => !isMet)
-      .map(
-        ({ measure, ranks, value, par }) =>
-          msg`with ${rankCount(ranks)} it takes ${spending(measure, value)}, and par is ${amount(measure, par)}`,
+      .map(({ measure, ranks, value, par }) =>
+        report.ranks.length > 1
+          ? msg`with ${rankCount(ranks)} it takes ${spending(measure, value)}, and par is ${amount(measure, par)}`
+          : msg`it takes ${spending(measure, value)}, and par is ${amount(measure, par)}`,
       ),
   ];
   const correct = msg`Correct for ${listOfRanks(report.ranks)}`;

@@ -73,7 +73,7 @@ export function figures(context: ViewContext): TemplateResult {
     msg`Busiest port`,
   ];
   return html`<div class="scrolls figures" tabindex="0" role="group" aria-label=${msg`Comparison`}><table class="results">
-    <thead><tr>${rows.some(({ bounds }) => bounds[timing]) ? html`<th scope="col">${msg`(× the lower bound)`}</th>` : html`<td></td>`}${columns.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
+    <thead><tr>${rows.some(({ bounds }) => bounds[timing]) ? html`<th scope="col">${timing === "network" ? msg`(× the lower bound)` : msg`(× the textbook bound)`}</th>` : html`<td></td>`}${columns.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
     <tbody>${rows.map((each) => (neverEnds(each.algorithmResult) ? html`<tr><th scope="row">${each.algorithmResult.algorithm.title}</th><td colspan="7">${msg`never ends`}</td></tr>` : row(each)))}</tbody>
   </table>${isFair(context.model) ? remarks(rows, timing) : html`<p class="numbers"><b>${msg`These solve different problems.`}</b> ${msg`One gives each group the other group’s result, so their times do not rank them.`}</p>`}</div>`;
 }

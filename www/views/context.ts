@@ -164,8 +164,8 @@ export interface Context {
   retry(): void;
   /** Scrolls to a part once it has been drawn. */
   reveal(selector: string): void;
-  /** Gives the focus to the first such control on screen, once the present change has been drawn. */
-  focus(selector: string): void;
+  /** Gives the focus to the first such control on screen, once the present change has been drawn, and scrolls to it if `isRevealed`. */
+  focus(selector: string, isRevealed?: boolean): void;
 }
 
 /** The context once there is something to draw. */

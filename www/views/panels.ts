@@ -4,7 +4,8 @@ import { capitalised, msg, plural, type Words } from "../core/msg.js";
 import { withoutKeys } from "../core/prepared.js";
 import { algorithmResultsOf, isSmallVersion, pipelineNote } from "../model/model.js";
 import { leadingPrediction } from "../model/prediction.js";
-import { overlayOf, PANELS, type Panel, viewOf } from "../model/view-keys.js";
+import { shownOverlay } from "../model/synthesis.js";
+import { PANELS, type Panel, viewOf } from "../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ViewContext } from "./context.js";
 import { picker, tab } from "./controls.js";
@@ -79,7 +80,7 @@ export function shownViews(context: ViewContext, hasOnePanel: boolean): Shown {
   const hasNetwork = groups.some(({ active }) => active === "network");
   const hasClock =
     !isUndrawn &&
-    !(hasNetwork && overlayOf(settings)) &&
+    !(hasNetwork && shownOverlay(model, settings)) &&
     groups.some(({ active }) => CLOCKED.includes(active) || (active !== "cost" && groups.length > 1));
   return {
     groups,
@@ -115,7 +116,7 @@ function panel(context: ViewContext, views: Panel[], active: Panel): TemplateRes
     </div>`;
   }
   const runs = runsOf(stillIfAsked(context));
-  const overlay = active === "network" && overlayOf(context.settings);
+  const overlay = active === "network" && shownOverlay(context.model, context.settings);
   return html`<div class="card panel run-panel">
     <div class="panel-bar tabs">${viewTabs}${context.shows("status") ? status(runs) : nothing}</div>
     ${overlay ? lazyView(context, ({ overlayView }) => overlayView(context, overlay)) : [content(context, active, runs), CLOCKED.includes(active) ? remarks(context) : nothing]}

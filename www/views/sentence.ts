@@ -54,11 +54,16 @@ export function sentence(context: ViewContext): TemplateResult {
     const pick = (value: string): void => context.choose(asked, (from) => changesFor(from, value));
     return picker(label, all, current, pick, error?.key === key);
   };
-  // While the input is wrong, a picker shows what was asked for rather than what is drawn.
-  const asked = (key: SettingKey, drawn: string): string =>
-    context.isOutdated && settings[key]?.trim() && settings[key] !== drawn.replace(" ", "")
-      ? settings[key]
-      : drawn;
+  // While the input is wrong or its work is under way, a picker shows what was asked for rather than what is drawn.
+  const asked = (key: SettingKey, drawn: string): string => {
+    const text = settings[key];
+    if (!text?.trim() || text === drawn.replace(" ", "")) return drawn;
+    if (context.isOutdated) return text;
+    const isAwaited = context.isBehind && text !== context.modelSettings?.[key];
+    // A topology file has no name to show.
+    const isShowable = key !== "topology" || topologies.some(({ name }) => name === nameIn(text));
+    return isAwaited && isShowable ? text.replace(/^([\d.]+)([kKMGT]?i?B)$/, "$1 $2") : drawn;
+  };
   const ranks = asked("ranks", String(model.cost.ranks));
   const language = (["python", "program"] as const).find((key) => settings[key]?.trim());
   const rankChoices = [...RANKS, ...(model.prediction ? MORE_GPUS : [])]

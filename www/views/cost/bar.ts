@@ -4,13 +4,14 @@ import { live } from "lit/directives/live.js";
 import { capitalised, msg } from "../../core/msg.js";
 import type { Axis, Library } from "../../core/types.js";
 import { type Changes, changed } from "../../model/settings.js";
-import { canSynthesize } from "../../model/synthesis.js";
-import { axisOf, isDetailed, measureOf, offersDetail } from "../../model/view-keys.js";
+import { canSynthesize, rivalsOf } from "../../model/synthesis.js";
+import { axisOf, isDetailed, measureOf, offersDetail, rivalsIn } from "../../model/view-keys.js";
 import { nameIn } from "../../model/written.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { ViewContext } from "../context.js";
 import { menu, options, picker, tab, textOf } from "../controls.js";
 import { icon } from "../icons.js";
+import { chartedRivals } from "./rivals.js";
 
 const MOST_RIVALS = 3;
 const LIBRARY_NAMES: Record<Library, string> = { openmpi: "Open MPI", mpich: "MPICH" };
@@ -57,10 +58,18 @@ function controls(context: ViewContext, axis: Axis | "map", isBrief: boolean): T
     }`;
 }
 
-function rivalsMenu({ model, settings, shows, change }: ViewContext): TemplateResult | typeof nothing {
+function rivalsMenu(context: ViewContext): TemplateResult | typeof nothing {
+  const { model, settings, shows, change } = context;
   const { curves, catalogue } = model;
   if (!shows("rivals")) return nothing;
-  const [own, ...rivals] = curves.bySize.series.map(({ algorithm }) => algorithm);
+  const own = curves.bySize.series[0]?.algorithm;
+  // A box stays as it was ticked while a schedule is sought.
+  const rivals =
+    context.synthesisShare !== undefined && settings.rivals !== undefined
+      ? rivalsIn(settings.rivals)
+      : model.timing === "network"
+        ? chartedRivals(context)
+        : rivalsOf(model);
   const toggle = (name: string, isOn: boolean): void => {
     const others = rivals.filter((rival) => nameIn(rival) !== name);
     change({ rivals: (isOn ? [...others, name].slice(-MOST_RIVALS) : others).join(" ") });

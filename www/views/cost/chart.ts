@@ -25,6 +25,8 @@ export interface Overlays {
   measured?: Series | undefined;
   /** Its range is a band, and its curve is added unless the chart is its own. */
   predicted?: PredictedChart | undefined;
+  /** Whether something is slow, cut or late, which the prediction leaves out. */
+  isImpaired?: boolean;
   /** Whether the headline is the prediction, which a simulated time at the line's end would seem to contradict. */
   isPredictionLeading?: boolean;
   /** The positions of the series that are drawn, where those are not all. Each keeps its colour. */
@@ -159,7 +161,7 @@ function endLabels(plot: Plot): SVGTemplateResult[] {
         series === nccl
           ? formatter(msg`NCCL’s estimate`).split(/ (.*)/, 2)
           : series === predicted
-            ? formatter(msg`NCCL predicted`).split(/ (.*)/, 2)
+            ? formatter(plot.isImpaired ? msg`NCCL if healthy` : msg`NCCL predicted`).split(/ (.*)/, 2)
             : nameLines(chart, index, size, formatter),
       ];
       const [, current] = points.find(([at]) => at === chart.current) ?? [];

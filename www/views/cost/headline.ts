@@ -25,7 +25,7 @@ export function headline(
     time === undefined ? (simulationReport?.error ? "–" : "…") : format.seconds(time);
   const ratio =
     seconds && bound
-      ? html`<br />${boundRatio(context, seconds / bound, timing === "network" && Boolean(context.hasOverlays))}`
+      ? html`<br />${timing === "network" ? boundRatio(context, seconds / bound, Boolean(context.hasOverlays)) : msg`${format.significant(seconds / bound, 3)} × the textbook bound`}`
       : nothing;
   const beside = html`${other === "network" ? (hasDetail ? msg`◇ Network` : msg`Network`) : msg`Textbook`}<br /><b>${said(times[other])}</b>`;
   const lead = (): void => context.change({ timing: other === cost.timing ? null : other });

@@ -10,6 +10,7 @@ import type { AsyncTask } from "../../model/async-tasks.js";
 import { chartOf, chartsSynthesis, chartTask, neverEnds, orUndefined } from "../../model/model.js";
 import { leadingPrediction } from "../../model/prediction.js";
 import { axisOf, isDetailed, measureOf } from "../../model/view-keys.js";
+import { healthy } from "../../model/written.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { ViewContext } from "../context.js";
 import { textOf } from "../controls.js";
@@ -28,6 +29,7 @@ import {
 } from "./chart.js";
 import { headline } from "./headline.js";
 import { predictedHeadline } from "./predicted.js";
+import { chartedRivals } from "./rivals.js";
 
 const MOST_DRAGGED_RANKS = 32;
 /** The points are some two dozen simulations, which on more ranks than this take longer than a frame. */
@@ -41,12 +43,8 @@ interface Plotted {
 }
 
 /** The curves of the model that leads. Beside the textbook's stand a few simulated points. */
-function plotted(
-  { model, settings, asyncTask }: ViewContext,
-  timing: TimeModel,
-  axis: Axis,
-  isSimulated: boolean,
-): Plotted {
+function plotted(context: ViewContext, timing: TimeModel, axis: Axis, isSimulated: boolean): Plotted {
+  const { model, settings, asyncTask } = context;
   const task = chartTask(timing === "network" ? "chart" : "marks", model, axis);
   // Only the keys count, since an attached schedule changes with the size.
   const without = (key: string): unknown => [{ ...task, scenario: withoutKeys(task.scenario, [key]).fields }];
@@ -60,7 +58,7 @@ function plotted(
     return { chart: chartOf(model, axis), marks: marks?.result, asyncTask: marks };
   }
   const curves = asyncTask(
-    { ...task, verb: isSynthesis ? "synthesisChart" : "chart" },
+    { ...task, rivals: chartedRivals(context), verb: isSynthesis ? "synthesisChart" : "chart" },
     { groupKey: without(axis === "size" ? "bytes" : "ranks"), isHeavy },
   );
   const { current } = chartOf(model, axis);
@@ -102,6 +100,7 @@ export function costView(context: ViewContext): TemplateResult {
       marks,
       nccl,
       predicted,
+      isImpaired: Boolean(healthy(model.scenario)),
       isPredictionLeading: Boolean(leading),
       measured: axis === "size" ? model.measured : undefined,
     });

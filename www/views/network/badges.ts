@@ -23,15 +23,25 @@ export function badge([x, y]: Point, text: Words): SVGTemplateResult {
   return svg`<text class="note wrong badge" x=${x.toFixed(1)} y=${(y + 4).toFixed(1)} text-anchor="middle">${text}</text>`;
 }
 
-export const drawBadges = (badges: Badge[]): unknown => [
+export const drawLeaders = (badges: Badge[]): unknown =>
   badges.map(({ centre, pointsAt }) =>
     pointsAt ? svg`<path class="pointer" d=${pathOf([centre, pointsAt])} />` : nothing,
-  ),
+  );
+
+export const drawPills = (badges: Badge[]): unknown =>
   badges.map(
     ({ centre, size: { width, height }, text }) =>
       svg`<rect class="pill" x=${centre[0] - width / 2 + 0.5} y=${centre[1] - height / 2 + 0.5} width=${width - 1} height=${height - 1} rx=${height / 2} />${badge(centre, text)}`,
-  ),
-];
+  );
+
+export const drawBadges = (badges: Badge[]): unknown => [drawLeaders(badges), drawPills(badges)];
+
+/** A line as a row of small patches. */
+export const dotted = (line: Point[], side: number): Patch[] =>
+  Array.from({ length: 16 }, (_, at) => ({
+    centre: pointAlong(line, (at + 0.5) / 16),
+    size: { width: side, height: side },
+  }));
 
 /** Places ever further from a point, a few pixels from each other. */
 const around = ([x, y]: Point): Point[] =>
@@ -58,7 +68,12 @@ export function placeBadges(notes: Note[], taken: Patch[], offset: number, share
       .find(isFree);
     if (near || !isNeeded) return near && { centre: near, size, text };
     const pointsAt = pointAlong(wire, 0.5);
-    const centre = around(pointsAt).find(isFree);
+    const places = around(pointsAt);
+    // A leader that crosses nothing is worth being longer.
+    const centre =
+      places.find(
+        (each) => isFree(each) && dotted([each, pointsAt], 2).every((dot) => isClear(dot, taken)),
+      ) ?? places.find(isFree);
     return centre && { centre, size, text, pointsAt };
   };
   for (const note of notes.slice(0, MOST_BADGES)) {

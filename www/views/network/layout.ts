@@ -191,7 +191,7 @@ function linesOf(plot: Plot, crowded: Set<number>, part: Patch, most: number): C
 
 /**
  * A picture that is zoomed draws only a `part` of itself, and keeps its badges within the `sight` of its frame.
- * One that `hasArrows` leaves them room: its endpoints are smaller, and no cable loops round a torus.
+ * One that `hasArrows` leaves them room: its endpoints are smaller, words keep off its slow links, and no cable loops round a torus.
  */
 export function layOut(
   drawing: Drawing,
@@ -220,7 +220,7 @@ export function layOut(
       (patch) => Math.min(patch.size.width, patch.size.height) > 8 && !isClear(patch, [sight]),
     );
     const taken = [...wallsOf(sight), ...hardware.labels, ...solid];
-    const impairments = impairmentMarks(plot, cabling.strokes, taken);
+    const impairments = impairmentMarks(plot, cabling.strokes, taken, hasArrows);
     taken.push(...impairments.badges);
     return { ...plot, ...cabling, part, sight, cables, crowded, laneWidth, hardware, impairments, taken };
   }

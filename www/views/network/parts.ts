@@ -4,7 +4,7 @@ import { msg } from "../../core/msg.js";
 import type { Loads } from "../../core/types.js";
 import { svg } from "../../text/templates.js";
 import { keepingRight, type Patch, type Point, pathOf } from "../wires.js";
-import { type Badge, drawBadges, MOST_BADGES, type Note, placeBadges } from "./badges.js";
+import { type Badge, dotted, drawBadges, MOST_BADGES, type Note, placeBadges } from "./badges.js";
 import type { Cabling } from "./cabling.js";
 import type { Plot } from "./plot.js";
 
@@ -39,11 +39,12 @@ export function sharedLinks(
   ];
 }
 
-/** The slow and cut links, and the words on them, which keep clear of `taken`. */
+/** The slow and cut links, and the words on them, which keep clear of `taken`, and of the slow links too if `isAside`. */
 export function impairmentMarks(
   { drawing: { slow, cut }, formatter }: Plot,
   strokes: Cabling["strokes"],
   taken: Patch[],
+  isAside = false,
 ): { lines: unknown; badges: Badge[] } {
   const marks = [
     ...cut.map(([from, to, nic]) => ({
@@ -68,11 +69,14 @@ export function impairmentMarks(
       return [`${from} ${to} ${text}`, { wire, text, brief: formatter(brief) }];
     }),
   );
+  const kept = isAside
+    ? marks.slice(cut.length, cut.length + 4).flatMap(({ lines: [wire = []] }) => dotted(wire, 16))
+    : [];
   return {
     lines: svg`<path class="lane shared impaired" d=${marks.flatMap(({ lines }) => lines.map(pathOf)).join("")} />`,
     badges: placeBadges(
       [...notes.values()].map((note, at) => ({ ...note, isNeeded: at < 4 })),
-      taken,
+      [...taken, ...kept],
       0,
     ),
   };

@@ -6,7 +6,7 @@ import { nothing, svg } from "../../text/templates.js";
 import { ARRIVAL } from "../moment.js";
 import type { Guard } from "../stage/picture.js";
 import { hops, isClear, keepingRight, type Patch, type Point, pathOf, pointAlong } from "../wires.js";
-import { drawBadges, placeBadges } from "./badges.js";
+import { drawBadges, drawLeaders, drawPills, placeBadges } from "./badges.js";
 import { boxes } from "./hardware.js";
 import { type Layout, lineKey, mayCross } from "./layout.js";
 import { countNotes } from "./parts.js";
@@ -122,22 +122,24 @@ function ways(layout: Layout, { legs }: Trace): unknown {
   });
 }
 
-/** The network, with something `under` its vertices and something `over` them. */
+/** The network, with something `under` its vertices and something `over` them. What is `moving` passes behind the ranks. */
 export function overNetwork(
   layout: Layout,
   under: unknown,
   over?: unknown,
   guard: Guard = (_, draw) => draw(),
+  moving: unknown = nothing,
 ): unknown {
   const { hardware, impairments } = layout;
   return [
     guard([layout], () => [hardware.housings, idleCables(layout)]),
     under,
+    guard([layout], () => [impairments.lines, hardware.fittings]),
+    moving,
     guard([layout], () => [
-      impairments.lines,
-      hardware.fittings,
+      drawLeaders(impairments.badges),
       endpoints(layout),
-      drawBadges(impairments.badges),
+      drawPills(impairments.badges),
     ]),
     over ?? nothing,
   ];
@@ -150,6 +152,7 @@ export function networkPicture(
   marked: string | undefined,
   guard: Guard,
   trace?: Trace,
+  moving?: unknown,
 ): unknown {
   const layer = (index: number): unknown =>
     guard([layout, loads, trace], () => {
@@ -160,7 +163,7 @@ export function networkPicture(
       return loadings.get(layout)?.layers[index];
     });
   const outline = guard([layout, marked], () => (marked ? highlight(layout, marked) : nothing));
-  return overNetwork(layout, [outline, layer(0)], layer(1), guard);
+  return overNetwork(layout, [outline, layer(0)], layer(1), guard, moving);
 }
 
 const journeys = new WeakMap<Snapshot, { layout: Layout; lines: Point[][] }>();

@@ -58,14 +58,19 @@ export function networkView(context: ViewContext): TemplateResult {
   const isBeside = model.timing !== "network" || Boolean(leadingPrediction(model, settings));
   const select = (event: MouseEvent): void =>
     layout && context.show({ selected: pick(layout, zoom.pointOf(event), loads) });
-  const picture = (shown: Layout): unknown => [
-    networkPicture(shown, loads, marked, guard, trace),
-    snapshot && !trace && !clock.isAtRest && !matchMedia("(prefers-reduced-motion: reduce)").matches
-      ? messages(shown, snapshot, clock.progress)
-      : nothing,
-  ];
+  const picture = (shown: Layout): unknown =>
+    networkPicture(
+      shown,
+      loads,
+      marked,
+      guard,
+      trace,
+      snapshot && !trace && !clock.isAtRest && !matchMedia("(prefers-reduced-motion: reduce)").matches
+        ? messages(shown, snapshot, clock.progress)
+        : nothing,
+    );
   return html`${simulation ? guard([simulation, model, isBeside, context.offerIn, context.hasOverlays], () => verdict(context, simulation, isBeside)) : html`<div class="verdict-line">${waiting(asyncTask ?? drawn, msg`Simulating`)}</div>`}
-    <div class="stage network" data-measure="network">
+    <div class="stage network" ?data-tiered=${drawing?.diagram.isTiered} data-measure="network">
       ${isSameText(drawn?.error?.words, asyncTask?.error?.words) ? nothing : waiting(drawn?.error && drawn, msg`Drawing`)}
       ${zoom.framed(html`<svg class="picture pointable" role="img" tabindex="-1" aria-label=${msg`The network. ${simulation?.bottleneck ?? ""}`} @click=${select}>${layout ? zoom.moved(picture(layout)) : nothing}</svg>`)}
       ${selection(context, layout && overall && selected ? remarkOn(layout.drawing, overall, selected) : "")}
@@ -144,7 +149,7 @@ function footer(
   return html`<div class="network-bar">
     ${
       shows("legend")
-        ? html`<p class="legend"><span><b>${scope}:</b> ${msg`stronger colours are busier.`} <b class="problem">×n</b> ${msg`marks n messages that slow each other.`}${isGathered ? html`<span class="not-on-phones"> ${msg`Links drawn as one show the worst among them.`}</span>` : nothing}${layout?.hasStubs && !isGathered ? html`<span class="not-on-phones"> ${msg`Loose ends wrap round.`}</span>` : nothing}<span class="not-on-phones"><br />${facts && format.facts(facts)}${settings.cut ? msg`, before cuts` : ""}</span></span></p>`
+        ? html`<p class="legend"><span><b>${scope}:</b> ${msg`stronger colours are busier.`}${format.sharesByDesign(model.algorithm.name) ? nothing : html` <b class="problem">×n</b> ${msg`marks n messages that slow each other.`}`}${isGathered ? html`<span class="not-on-phones"> ${msg`Links drawn as one show the worst among them.`}</span>` : nothing}${layout?.hasStubs && !isGathered ? html`<span class="not-on-phones"> ${msg`Loose ends wrap round.`}</span>` : nothing}<span class="not-on-phones"><br />${facts && format.facts(facts)}${settings.cut ? msg`, before cuts` : ""}</span></span></p>`
         : nothing
     }
     ${shows("placement") ? html`<button aria-pressed=${isShuffled} @click=${() => change({ placement: isShuffled ? null : "shuffled" })}><span>${msg`Shuffle`}<span class="wide-only"> ${msg`ranks`}</span></span></button>` : nothing}

@@ -1,6 +1,6 @@
 // The cut that sets the lower bound: the groups of ranks that it separates, and the links between them.
 
-import { msg } from "../../core/msg.js";
+import { joined, msg } from "../../core/msg.js";
 import type { LowerBound } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { svg } from "../../text/templates.js";
@@ -39,21 +39,30 @@ function patches(layout: Layout, groups: number[][]): unknown {
 export function boundExplained({ seconds, reason, from, to, card, groups }: LowerBound): Explanation {
   const lines = (layout: Layout) =>
     from.flatMap((vertex, at) => lanesOf(layout, vertex, to[at] ?? 0, card[at] ?? 0));
-  // A group with most of the ranks is the background to the others.
+  // Ranks that each stand alone are no groups to speak of, and a group with most of them is the background to the others.
   const shaded =
-    groups.length > 1 ? groups.filter(({ length }) => 2 * length <= groups.flat().length) : groups;
+    groups.length < 2
+      ? groups
+      : groups.every(({ length }) => length === 1)
+        ? []
+        : groups.filter(({ length }) => 2 * length <= groups.flat().length);
+  const shading =
+    groups.length === 1
+      ? msg`One side is shaded, and the other ranks are the other side.`
+      : shaded.length < groups.length
+        ? msg`Each shaded patch is one group, and the other ranks are one more.`
+        : msg`Each shaded patch is one group.`;
   const isFew = from.length <= MOST_HEAVY;
   return {
-    heading: msg`The lower bound is ${format.seconds(seconds, 3)}.`,
+    heading: msg`The lower bound is ${format.seconds(seconds)}.`,
     remark: reason,
     legend:
       from.length === 0
-        ? msg`No link sets this bound, so there is no cut to draw.`
-        : shaded.length > 1
-          ? shaded.length < groups.length
-            ? msg`Each shaded patch is one group, and the other ranks are one more. The arrows are the links that set the bound.`
-            : msg`Each shaded patch is one group. The arrows are the links that set the bound.`
-          : msg`One side of the cut is shaded. The arrows are the links that set the bound.`,
+        ? msg`No link sets this bound, so none has an arrow.`
+        : joined(
+            [...(shaded.length > 0 ? [shading] : []), msg`The arrows are the links that set the bound.`],
+            " ",
+          ),
     panes: [
       {
         draw: (layout) => [

@@ -1,13 +1,13 @@
-// Each link's load under the catalogue's best algorithm and under the synthesized schedule, on one scale.
+// Each link's load under the best built-in algorithm and under the synthesized schedule, on one scale.
 
-import { msg, type Words } from "../../core/msg.js";
+import { joined, msg, type Words } from "../../core/msg.js";
 import type { Forest, Synthesis } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { svg } from "../../text/templates.js";
 import { type Layout, lineKey } from "../network/layout.js";
 import { lanesOf } from "../network/picture.js";
 import { pathOf } from "../wires.js";
-import type { Explanation } from "./panes.js";
+import type { Explanation, Pane } from "./panes.js";
 
 const LEVELS = 12;
 
@@ -15,6 +15,8 @@ type Loaded = Pick<Forest, "loads" | "seconds">;
 
 const busiest = ({ loads, seconds }: Loaded): number =>
   loads.busy.reduce((most, share) => Math.max(most, share), 0) * seconds;
+
+const idle = (loaded: Loaded): number => Math.max(0, loaded.seconds - busiest(loaded));
 
 /** A link is as wide and as strong as its time in use is long, against `most`. Of links drawn as one, the busiest shows. */
 function lanes(layout: Layout, { loads, seconds }: Loaded, most: number): unknown {
@@ -38,17 +40,35 @@ function lanes(layout: Layout, { loads, seconds }: Loaded, most: number): unknow
   );
 }
 
-/** `title` is that of the catalogue's best. */
+/** `title` is that of the best built-in algorithm. */
 export function changeExplained({ catalogue }: Synthesis, full: Forest, title: Words): Explanation {
-  const most = Math.max(busiest(catalogue), busiest(full));
-  const [before, after] = [catalogue, full].map(({ seconds }) => format.seconds(seconds)) as [string, string];
+  const [most, longest] = [
+    Math.max(busiest(catalogue), busiest(full)),
+    Math.max(catalogue.seconds, full.seconds),
+  ];
+  const both = (time: (each: Loaded) => number) =>
+    [catalogue, full].map((each) => format.seconds(time(each))) as [string, string];
+  const [[before, after], inUse, unused] = [both(({ seconds }) => seconds), both(busiest), both(idle)];
+  const isGainInIdling = idle(catalogue) - idle(full) > Math.max(0, busiest(catalogue) - busiest(full));
+  const pane = (name: Words, loaded: Loaded): Pane => ({
+    title: name,
+    bar: [busiest(loaded) / longest, loaded.seconds / longest],
+    draw: (layout) => [lanes(layout, loaded, most)],
+  });
   return {
     heading: msg`From ${before} to ${after}.`,
-    remark: msg`Under ${title}, the best of the catalogue, the busiest link is in use for ${format.seconds(busiest(catalogue))}. Under the synthesized schedule, it is ${format.seconds(busiest(full))}.`,
-    legend: msg`The longer a link is in use, the wider it is. In both pictures, the full width is ${format.seconds(most)}.`,
-    panes: [
-      { title: msg`Before: ${before}`, draw: (layout) => [lanes(layout, catalogue, most)] },
-      { title: msg`After: ${after}`, draw: (layout) => [lanes(layout, full, most)] },
-    ],
+    remark: joined(
+      [
+        msg`The best built-in algorithm, ${title}, keeps its busiest link in use for ${inUse[0]}, and the synthesized schedule for ${inUse[1]}.`,
+        ...(isGainInIdling
+          ? [
+              msg`Most of the gain is in the time that the link stands idle: ${unused[0]} before, and ${unused[1]} after.`,
+            ]
+          : []),
+      ],
+      " ",
+    ),
+    legend: msg`A bar is the whole time, and its solid part is the busiest link’s. The longer a link is in use, the wider it is.`,
+    panes: [pane(msg`Best built-in: ${before}`, catalogue), pane(msg`Synthesized: ${after}`, full)],
   };
 }

@@ -39,7 +39,7 @@ function rootMark(layout: Layout, vertex: number | undefined): unknown {
 
 /** `followed` is a rank whose own way stands out, since a switch hides who sends to whom. */
 export function treeExplained(
-  { small }: Synthesis,
+  { small, full }: Synthesis,
   { forest, index }: ChosenTree,
   followed?: number,
 ): Explanation {
@@ -78,13 +78,8 @@ export function treeExplained(
           : "";
   const time = format.seconds(forest.seconds);
   const whole =
-    forest === small
-      ? plural(
-          count,
-          "The small version has {0} tree, and takes {1}.",
-          "The small version’s {0} trees run at once, and take {1}.",
-          time,
-        )
+    forest === small && full
+      ? msg`This is a small version, with few enough trees to follow, which takes ${time}. The full schedule has ${plural(full.trees.length, "{0} tree", "{0} trees")}, and takes ${format.seconds(full.seconds)}.`
       : plural(
           count,
           "The schedule has {0} tree, and takes {1}.",

@@ -3,14 +3,14 @@
 import { guard } from "lit/directives/guard.js";
 import { joined, msg, type Words } from "../../core/msg.js";
 import type { Forest, Synthesis } from "../../core/types.js";
-import { asksSynthesis, canSynthesize } from "../../model/synthesis.js";
+import { drawingOf, orUndefined } from "../../model/model.js";
 import { OVERLAYS, type Overlay } from "../../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { ViewContext } from "../context.js";
 import { picker } from "../controls.js";
 import { icon } from "../icons.js";
 import { askDrawing, mostGrowth, rankAt, remembered, zoomOf } from "../network/frame.js";
-import { findButton, offer } from "../synthesis/offer.js";
+import { offer } from "../synthesis/offer.js";
 import { waiting } from "../waiting.js";
 import { explained, overlayTask } from "./explain.js";
 import { OVERLAY_NAMES } from "./names.js";
@@ -24,15 +24,18 @@ export function overlayView(context: ViewContext, overlay: Overlay): TemplateRes
   const zoom = zoomOf(context);
   const task = overlayTask(model, overlay);
   const count =
-    task?.verb === "synthesis" && (overlay === "change" || model.cost.collective === "allreduce") ? 2 : 1;
-  const drawn = askDrawing(context, divided(zoom.frame, count).size);
+    task.verb === "synthesis" && (overlay === "change" || model.cost.collective === "allreduce") ? 2 : 1;
+  const drawn = askDrawing(
+    context,
+    divided(zoom.frame, count, count > 1 ? orUndefined(drawingOf(model, 1)) : undefined).size,
+  );
   const drawing = drawn?.result ?? drawn?.earlier;
-  const asked = task && context.asyncTask(task, { isHeavy: false, isDeferred: context.isBehind });
+  const asked = context.asyncTask(task, { isHeavy: false, isDeferred: context.isBehind });
   const simulation = context.asyncTask({ verb: "simulationReport", scenario: model.scenario })?.result
     ?.simulation;
   const answer = asked?.result;
   const followed = transient.selected && "rank" in transient.selected ? transient.selected.rank : undefined;
-  const explanation = task && !answer ? undefined : explained(model, settings, answer, followed);
+  const explanation = answer && explained(model, settings, answer, followed);
   const panes =
     explanation && drawing && zoom.frame.width * zoom.frame.height > 0
       ? panesFor(drawing, zoom.viewport.size, explanation.panes.length, formatter)
@@ -51,27 +54,22 @@ export function overlayView(context: ViewContext, overlay: Overlay): TemplateRes
     overlay === "bound" && simulation?.isBounded === false
       ? msg`That holds where only ranks combine. Here servers or switches do too, which may beat it.`
       : "";
-  const action = task
-    ? offer(context, "network", simulation)
-    : context.offerIn === "network" && canSynthesize(model)
-      ? findButton(context)
-      : nothing;
   const picture = (): unknown => panes && explanation && panesPicture(panes, explanation.panes);
   return html`${tabs(context, overlay)}
-    <div class="overlay-words">${explanation ? html`<p role="status"><b>${explanation.heading}</b> ${explanation.remark} ${caveat}</p>` : waiting(asked ?? drawn, msg`Working it out`)}</div>
-    <div class="stage network" data-panes=${count} data-measure="network">
+    <div class="overlay-words">${explanation ? html`<p><span role="status"><b>${explanation.heading}</b> ${explanation.remark} ${caveat}</span> ${synthesis ? otherVersion(context, synthesis) : nothing}</p>` : waiting(asked ?? drawn, msg`Working it out`)}</div>
+    <div class="stage network" ?data-tiered=${drawing?.diagram.isTiered} data-panes=${count} data-measure="network">
       ${waiting(drawn?.error && drawn, msg`Drawing`)}
       ${zoom.framed(html`<svg class="picture ${synthesis ? "pointable" : ""}" role="img" tabindex="-1" aria-label=${joined([OVERLAY_NAMES[overlay], explanation?.legend ?? ""], ". ")} @click=${follow}>${panes ? zoom.moved(guard([panes, answer, overlay, settings.tree, followed], picture)) : nothing}</svg>`)}
     </div>
     <div class="network-bar overlay-bar">
       ${context.shows("legend") ? html`<p class="legend"><span>${explanation?.legend} ${panes?.layout.hasStubs ? msg`Loose ends wrap round.` : nothing} ${synthesis && followed === undefined ? msg`Select a rank to follow its messages.` : nothing}</span></p>` : nothing}
-      ${action}${synthesis ? stepper(context, synthesis) : nothing}
+      ${offer(context, "network", simulation)}${synthesis ? stepper(context, synthesis) : nothing}
     </div>`;
 }
 
 function tabs(context: ViewContext, shown: Overlay): unknown {
   const { model, shows, change, show, focus } = context;
-  const hasTrees = asksSynthesis(model.scenario);
+  const hasTrees = model.algorithm === model.catalogue.synthesized;
   const tab = (overlay: Overlay | null, label: Words): TemplateResult => {
     const pick = (): void => {
       change({ overlay });
@@ -80,10 +78,16 @@ function tabs(context: ViewContext, shown: Overlay): unknown {
     };
     return html`<button aria-pressed=${overlay === shown} @click=${pick}>${label}</button>`;
   };
-  const offered = OVERLAYS.filter((each) => hasTrees || each === "bound" || each === shown);
+  const offered = OVERLAYS.filter((each) => hasTrees || each === "bound");
   return shows("overlay")
     ? html`<div class="overlay-tabs" role="group" aria-label=${msg`What the network shows`}>${tab(null, msg`Loads`)}${offered.map((each) => tab(each, OVERLAY_NAMES[each]))}</div>`
     : nothing;
+}
+
+function otherVersion({ settings, change }: ViewContext, synthesis: Synthesis): unknown {
+  if (!synthesis.small) return nothing;
+  const isSmall = chosenTree(synthesis, settings)?.forest === synthesis.small;
+  return html`<button class="quiet other-version" @click=${() => change({ tree: isSmall ? "full:1" : null })}>${isSmall ? msg`Show the full schedule` : msg`Show the small version`}</button>`;
 }
 
 /** Previous and next go round the trees of one version. The picker has those of both. */

@@ -19,7 +19,7 @@ function proved(context: ViewContext): unknown {
     : said(msg`Proving…`, "open");
 }
 
-/** Where the catalogue wins, the core's note says so instead. */
+/** Where a built-in algorithm wins, the core's note says so instead. */
 export function synthesisBanner(context: ViewContext): unknown {
   const { model, settings, shows } = context;
   if (context.synthesisShare !== undefined) return synthesisProgress(context);
@@ -39,7 +39,7 @@ export function synthesisBanner(context: ViewContext): unknown {
   };
   const hasLinks = context.hasOverlays && !(settings.tab === "network" && overlayOf(settings));
   return html`<p class="message synthesis">
-    <span role="status">${proof} ${synthesis?.result?.summary ?? (synthesis?.error ? nothing : html`<span class="faint">${msg`Comparing it with the catalogue…`}</span>`)}</span>
+    <span role="status">${proof} ${synthesis?.result?.summary ?? (synthesis?.error ? nothing : html`<span class="faint">${msg`Comparing it with the built-in algorithms…`}</span>`)}</span>
     ${hasLinks ? html`<span class="links">${link("trees")}${link("change")}</span>` : nothing}
   </p>`;
 }

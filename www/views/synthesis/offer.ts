@@ -4,6 +4,7 @@ import { msg } from "../../core/msg.js";
 import type { Simulation } from "../../core/types.js";
 import * as format from "../../format/index.js";
 import { algorithmResultsOf } from "../../model/model.js";
+import { leadingPrediction } from "../../model/prediction.js";
 import { asksSynthesis, canSynthesize } from "../../model/synthesis.js";
 import { html, nothing } from "../../text/templates.js";
 import type { ViewContext } from "../context.js";
@@ -13,33 +14,40 @@ import { reducedMotion } from "../still.js";
 /** A synthesized schedule is usually this near to the bound, and no nearer. */
 const NEAR_ENOUGH = 1.05;
 
+const isFar = ({ seconds, lowerBound }: Simulation): boolean =>
+  lowerBound > 0 && seconds > NEAR_ENOUGH * lowerBound;
+
+/** Servers or switches that combine may beat the bound, so it only says something of them while they are far above it. */
 export function boundOf(simulation: Simulation | undefined): number | undefined {
-  return simulation?.isBounded ? simulation.lowerBound : undefined;
+  return simulation && (simulation.isBounded || isFar(simulation)) ? simulation.lowerBound : undefined;
 }
 
-/** It leads to the cut that sets the bound, if `hasCut`. */
-export function boundRatio({ change, transport }: ViewContext, ratio: number, hasCut: boolean): unknown {
+/** It leads to the picture of what sets the bound, if `hasPicture`. */
+export function boundRatio({ change, transport }: ViewContext, ratio: number, hasPicture: boolean): unknown {
   const text = msg`${format.significant(ratio, 3)} × the lower bound`;
   const show = (): void => {
     transport.pause();
     change({ tab: "network", overlay: "bound" });
   };
-  return hasCut
+  return hasPicture
     ? html`<button class="quiet bound-link" title=${msg`Show what sets the bound`} @click=${show}>${text}</button>`
     : text;
 }
 
-export function findButton(context: ViewContext): unknown {
+/** It always leads to watching the schedule. */
+function findButton(context: ViewContext): unknown {
   const find = (): void => {
-    const { overlay, tab } = context.settings;
+    const { tab } = context.settings;
     context.choose(["algorithm"], (from) => ({
       ...toAlgorithm(from, from.model.catalogue.synthesized.name),
       layout: null,
       trace: null,
-      ...(!overlay && tab !== "network" && { tab: null }),
+      overlay: null,
+      tree: null,
+      ...(tab !== "network" && { tab: null }),
     }));
-    if (!overlay && !reducedMotion.matches) context.transport.play();
-    context.focus(overlay ? '.overlay-tabs [aria-pressed="true"]' : ".rounds :is(.play, .pause)");
+    if (!reducedMotion.matches) context.transport.play();
+    context.focus(".rounds :is(.play, .pause)", true);
   };
   return html`<button class="find" @click=${find}>${msg`Find a better schedule`}</button>`;
 }
@@ -50,10 +58,10 @@ export function offer(
   place: ViewContext["offerIn"],
   simulation: Simulation | undefined,
 ): unknown {
-  const { model } = context;
-  const isFar = simulation && simulation.seconds > NEAR_ENOUGH * (boundOf(simulation) || Number.NaN);
+  const { model, settings } = context;
+  const canHelp = simulation && isFar(simulation) && !leadingPrediction(model, settings);
   const isFound = algorithmResultsOf(model).some(({ scenario }) => asksSynthesis(scenario));
-  return isFar && place === context.offerIn && !isFound && canSynthesize(model)
+  return canHelp && place === context.offerIn && !isFound && canSynthesize(model)
     ? findButton(context)
     : nothing;
 }

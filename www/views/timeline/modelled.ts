@@ -76,6 +76,7 @@ export function modelledPicture(
   const { rows, path, hasTies } = simulationReport.timeline;
   const [scale, pitch] = [width / spanOf(simulationReport, before), (height - AXIS_HEIGHT) / rows.length];
   const gap = Math.min(4, pitch / 4);
+  const isMerged = format.sharesByDesign(simulationReport.simulation.algorithm);
   const paths = ["", "", "", "", ""];
   rows.forEach((row, lane) => {
     const [top, tall] = [AXIS_HEIGHT + lane * pitch + gap / 2, pitch - gap].map((pixels) =>
@@ -87,6 +88,7 @@ export function modelledPicture(
         paths[kind] += `M${Math.round(from * scale * 10) / 10} ${top}h${length}v${tall}h${-length}z`;
     };
     for (const { start, end, parts, combining } of barsOf(row)) {
+      if (isMerged) parts.splice(2, 2, (parts[2] ?? 0) + (parts[3] ?? 0));
       const last = parts.findLastIndex((seconds) => seconds * scale > 4);
       parts.reduce((from, seconds, kind) => {
         if (kind > 0) draw(kind, from, seconds, kind === last && (end - start) * scale > 12 ? 1 : 0);
