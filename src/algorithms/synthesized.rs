@@ -57,10 +57,15 @@ impl Setup {
         self.synthesized.as_deref().filter(|made| made.asked == Synthesized::question(self))
     }
 
+    /// Whether a synthesized schedule runs, rather than an algorithm of the catalogue.
+    pub(crate) fn runs_trees(&self) -> bool {
+        self.made().is_some_and(|made| !made.versions.is_empty())
+    }
+
     /// Its algorithm for a sentence: the title, and any options.
     pub(crate) fn titled(&self) -> Msg {
         match self.spelled().split_once(':') {
-            Some((_, options)) => msg!("{0} with {1}", self.algorithm.title, options),
+            Some((_, options)) => msg!("{0} ({1})", self.algorithm.title, options),
             None => self.algorithm.title.into(),
         }
     }
@@ -78,7 +83,10 @@ impl Setup {
 fn plan(setup: &Setup) -> Result<Plan> {
     if let Some(other) = setup.stand_in()? {
         let mut plan = (other.algorithm.plan)(&other)?;
-        let why = msg!("No schedule that was found beats {0} here, so that runs.", other.titled());
+        let why = msg!(
+            "Nothing faster than the built-in algorithm {0} was found, so it runs instead.",
+            other.titled()
+        );
         plan.notes.insert(0, why);
         return Ok(plan);
     }

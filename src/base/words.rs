@@ -97,12 +97,21 @@ pub fn gigabits(bytes_per_second: f64) -> String {
 
 /// A time in s, ms or µs.
 pub fn time(seconds: f64) -> String {
+    time_to(seconds, 3)
+}
+
+/// The same with the four digits that the page gives a modelled time.
+pub fn modelled_time(seconds: f64) -> String {
+    time_to(seconds, 4)
+}
+
+fn time_to(seconds: f64, digits: i32) -> String {
     let (scale, unit) = match seconds {
         1.0.. => (1.0, "s"),
         1e-3.. => (1e3, "ms"),
         _ => (1e6, "µs"),
     };
-    format!("{} {unit}", short(seconds * scale))
+    format!("{} {unit}", to_digits(seconds * scale, digits))
 }
 
 /// A share in whole per cent, without the sign.

@@ -97,6 +97,8 @@ pub struct Driver<'a> {
     pub observer: Option<&'a mut dyn Observer>,
     /// It stops once it is past this time.
     pub deadline: f64,
+    /// Whether its streams are meant to share links, so that sharing is nothing to point out.
+    pub shares_on_purpose: bool,
     pub messages: u64,
     /// The chain of the lane that ends last.
     pub critical: Chain,
@@ -152,6 +154,7 @@ impl<'a> Driver<'a> {
             recorder: None,
             observer: None,
             deadline: f64::INFINITY,
+            shares_on_purpose: setup.runs_trees(),
             messages: 0,
             critical: Chain::default(),
             matching: Matching::new(participants),

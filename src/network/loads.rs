@@ -130,7 +130,7 @@ impl Driver<'_> {
 
     /// Whether sharing adds enough to the time to be worth pointing out.
     pub fn has_contention(&self) -> bool {
-        self.critical.parts.contention > 0.01 * self.fluid.now
+        !self.shares_on_purpose && self.critical.parts.contention > 0.01 * self.fluid.now
     }
 
     /// One sentence that names the bottleneck, and its link if it is one.
@@ -140,7 +140,7 @@ impl Driver<'_> {
             (parts.transfer + parts.contention, parts.startup.max(parts.combining));
         let (slowed, on_slowed) =
             (self.critical.slowed.0 as usize, f64::from(self.critical.slowed.1));
-        let is_contended = parts.contention > NOTABLE * on_links;
+        let is_contended = !self.shares_on_purpose && parts.contention > NOTABLE * on_links;
         let link = if is_contended { self.foremost(&|pipe| pipe.delay) } else { self.fullest() };
         let (subject, what, part) = match link {
             _ if seconds == 0.0 => {

@@ -75,8 +75,13 @@ impl Limits {
                     cut.of_partition(&mut graph, seats, trips)?;
                 }
             }
-            // Where links are alike both ways, two groups say all that one cut can of an allreduce.
-            for turn in turns.filter(|_| is_lopsided || trips < 2.0) {
+            // Two groups are a plain cut, which says as much with half the links.
+            if cut.groups.len() == 2 {
+                (cut, graph.pace) = (Cut::default(), 0.0);
+            }
+            // Where links are alike both ways, no such cut is tighter for an allreduce than the groups are.
+            let is_needed = is_lopsided || trips < 2.0 || cut.groups.is_empty();
+            for turn in turns.filter(|_| is_needed) {
                 graph.turn = turn;
                 cut.of_spread(&mut graph, seats, sources, sinks)?;
             }

@@ -3,7 +3,7 @@
 use super::lower_bound::Limits;
 use crate::algorithms::Setup;
 use crate::base::msg::Msg;
-use crate::base::words::{grouped, rate, short, size, time};
+use crate::base::words::{grouped, modelled_time, rate, short, size};
 use crate::schedule::Collective;
 use serde::Serialize;
 
@@ -35,25 +35,25 @@ impl Limits {
         let reason = match seconds {
             0.0 => msg!("Nothing here has to take any time."),
             _ if seconds == terms.transfer => return self.at_cut(setup, seconds),
-            _ if seconds == terms.late => msg!("A rank starts {0} late.", time(seconds)),
+            _ if seconds == terms.late => msg!("A rank starts {0} late.", modelled_time(seconds)),
             _ if seconds == terms.combining => msg!(
                 "Even if the ranks share the combining evenly, it takes each of them {0}.",
-                time(seconds)
+                modelled_time(seconds)
             ),
             _ if seconds == terms.distance => msg!(
                 "Data must travel between rank {0} and the rank furthest from it. One start-up and the links' delays take {1}.",
                 setup.root,
-                time(seconds)
+                modelled_time(seconds)
             ),
             _ if self.rounds(setup) == 1 => {
-                msg!("At least one message must start, which takes {0}.", time(seconds))
+                msg!("At least one message must start, which takes {0}.", modelled_time(seconds))
             }
             _ => msg!(
                 "Start-ups set the limit at this size. With {0} for a rank, joining {1} ranks takes {2} messages one after another, or {3}.",
                 plural!(self.ports, "{0} link", "{0} links"),
                 grouped(setup.ranks as u64),
                 self.rounds(setup),
-                time(seconds)
+                modelled_time(seconds)
             ),
         };
         let none = Vec::new;
@@ -85,19 +85,9 @@ impl Limits {
             let far = fabric.seats.iter().filter(|seat| !near.contains(seat));
             (groups, is_inward) = (vec![far.copied().collect()], !is_inward);
         }
-        let trips = grouped(cut.vectors as u64);
         let need = match &groups[..] {
-            [_] | [_, _] => self.across(setup, &groups, is_inward),
-            _ if groups.len() == setup.ranks || groups.is_empty() => msg!(
-                "Among {0} ranks, each element must be sent at least {1} times.",
-                grouped(setup.ranks as u64),
-                trips
-            ),
-            _ => msg!(
-                "Each element must pass between these {0} groups of ranks at least {1} times.",
-                grouped(groups.len() as u64),
-                trips
-            ),
+            [side] => self.across(side, is_inward),
+            _ => self.between(setup, groups.len()),
         };
         let links = match from.len() {
             0 => msg!("the links"),
@@ -113,22 +103,49 @@ impl Limits {
             1e6.. if !setup.bytes().is_multiple_of(1 << 16) => decimal(bytes),
             _ => size(bytes as u64),
         };
-        let (rate, time) = (rate(cut.rate), time(seconds));
+        let (rate, time) = (rate(cut.rate), modelled_time(seconds));
         let speed = match from.len() {
             1 => msg!("At {0}, that takes {1}.", rate, time),
             _ => msg!("At {0} in all, that takes {1}.", rate, time),
         };
         let reason = Msg::joined([need, msg!("So {0} must carry {1}.", links, volume), speed], " ");
-        if groups.len() == 2 {
-            groups.sort_by_key(Vec::len);
-            groups.truncate(1);
-        }
         LowerBound { seconds, reason, from, to, card, groups }
     }
 
-    /// What must cross a cut with two sides, of which one or both are given.
-    fn across(&self, setup: &Setup, sides: &[Vec<usize>], is_inward: bool) -> Msg {
-        let side = sides.iter().min_by_key(|side| side.len()).map_or(&[][..], Vec::as_slice);
+    /// What must pass between some groups; without any, between the ranks.
+    fn between(&self, setup: &Setup, groups: usize) -> Msg {
+        let trips = grouped(self.cut.vectors as u64);
+        let why = match setup.collective {
+            Collective::Allreduce => {
+                let half = grouped(self.cut.vectors as u64 / 2);
+                msg!(
+                    ": {0} to bring its inputs together, and {1} to hand the result on",
+                    half,
+                    half
+                )
+            }
+            _ => Msg::empty(),
+        };
+        if groups == 0 || groups == setup.ranks {
+            let ranks = grouped(setup.ranks as u64);
+            return msg!(
+                "Among {0} ranks, each element must be sent at least {1} times{2}.",
+                ranks,
+                trips,
+                why
+            );
+        }
+        let groups = grouped(groups as u64);
+        msg!(
+            "Each element must pass between these {0} groups of ranks at least {1} times{2}.",
+            groups,
+            trips,
+            why
+        )
+    }
+
+    /// What must cross between one side and all other ranks.
+    fn across(&self, side: &[usize], is_inward: bool) -> Msg {
         let rank = |seat| self.fabric.seats.iter().position(|own| own == seat).unwrap_or(0);
         let ranks =
             || side.iter().map(|seat| rank(seat).to_string()).collect::<Vec<_>>().join(", ");
@@ -141,13 +158,9 @@ impl Limits {
             1.0.. => msg!("Every element"),
             share => msg!("{0}% of the elements", short(100.0 * share)),
         };
-        match (sides.len(), is_inward) {
-            (2, _) if setup.collective == Collective::Allreduce => {
-                msg!("Every element must leave {0}, and its result must come back.", who)
-            }
-            (2, _) => msg!("Every element must either leave or reach {0}.", who),
-            (_, true) => msg!("{0} must reach {1} from outside.", share, who),
-            (_, false) => msg!("{0} must leave {1}.", share, who),
+        match is_inward {
+            true => msg!("{0} must reach {1} from outside.", share, who),
+            false => msg!("{0} must leave {1}.", share, who),
         }
     }
 }

@@ -73,6 +73,9 @@ impl Snapshot {
             (pipe.most_flows, pipe.delay) = (pipe.flows, pipe.delay - pipe.capacity * (1.0 + 1e-9));
         }
         let seconds = fluid.pipes.iter().map(|pipe| pipe.bytes / pipe.capacity).fold(0.0, f64::max);
-        Ok(Self { loads: Some(Loads::of(&routes, &fluid.pipes, seconds, true)), ..snapshot })
+        Ok(Self {
+            loads: Some(Loads::of(&routes, &fluid.pipes, seconds, !setup.runs_trees())),
+            ..snapshot
+        })
     }
 }

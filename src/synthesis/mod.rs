@@ -3,13 +3,17 @@
 //!
 //! Work is counted and chance is hashed, so a scenario always gives the same schedule.
 
+mod brief;
 mod chart;
+mod crowd;
 mod design;
 mod messages;
 mod packing;
 mod report;
 mod rivals;
+mod sequence_search;
 mod sequencing;
+mod stream_search;
 mod streaming;
 mod ways;
 
@@ -22,10 +26,10 @@ use crate::base::limits;
 use crate::base::words::grouped;
 use crate::network::{Budget, Finish, Limits, MILLISECOND, Progress, finish_by};
 use crate::schedule::{Collective, Transfers};
-use design::{Candidate, Designer};
+use brief::{Candidate, blocks};
+use design::Designer;
 use rivals::Rivals;
 use std::sync::Arc;
-use ways::Ways;
 
 /// An algorithm of the catalogue within this factor of the lower bound leaves nothing to look for.
 const GOOD_ENOUGH: f64 = 1.01;
@@ -56,22 +60,19 @@ fn within(setup: &Setup, budget: &mut Budget) -> Result<Synthesized> {
         return stand_in(rival);
     }
 
-    let designer = Designer::new(setup, &limits, Ways::of(&limits.fabric, budget)?);
+    let designer = Designer::new(setup, &limits, budget)?;
     let small = |trees: usize, budget: &mut Budget| {
-        let segments = (FEW_CHUNKS.min(setup.elements.min(1 << 20) as usize) / trees).max(1);
-        designer.with([trees, segments], budget)
+        let segments = setup.elements.min(FEW_CHUNKS as u64) as usize / trees;
+        designer.best(Some([trees, segments.max(1)]), budget)
     };
     if let Some(trees) = asked_trees {
-        return Ok(made(setup, small(trees, budget)?.map(|small| small.transfers)));
+        return Ok(made(setup, [small(trees, budget)?.transfers]));
     }
-    let Some(mut full) = designer.best(budget)? else {
-        return stand_in(rivals.best(limits.seconds(setup), budget)?);
-    };
-    let blocks = designer.blocks();
+    let (mut full, blocks) = (designer.best(None, budget)?, blocks(setup));
     let is_watched =
         setup.ranks <= limits::STAGE_RANKS && full.transfers.chunks() > FEW_CHUNKS.max(blocks);
-    let mut small =
-        if is_watched { small(if blocks > 1 { blocks } else { FEW_TREES }, budget)? } else { None };
+    let few = if blocks > 1 { blocks } else { FEW_TREES };
+    let mut small = is_watched.then(|| small(few, budget)).transpose()?;
     if let Some(faster) = small.take_if(|small| small.seconds <= full.seconds) {
         full = faster;
     }

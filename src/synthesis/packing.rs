@@ -94,13 +94,14 @@ pub struct Packer<'a> {
     /// For the tree that is growing: each rank's level, and how much dearer it counts as a child.
     levels: Vec<usize>,
     reluctance: Vec<f64>,
+    /// It counts the halves that have been grown, and chance is a hash of it.
     grown: u32,
     /// What is added to each price, for [`SLACK`].
     floor: f64,
 }
 
 impl<'a> Packer<'a> {
-    pub fn new(ways: &'a Ways, halves: [bool; 2], costs: Costs) -> Self {
+    pub fn new(ways: &'a Ways, halves: [bool; 2], costs: Costs, seed: u32) -> Self {
         let uses = [UP, DOWN].map(|half| {
             let (mut uses, mut starts) = (Vec::new(), vec![0]);
             for way in &ways.all {
@@ -125,7 +126,7 @@ impl<'a> Packer<'a> {
             heap: BinaryHeap::new(),
             levels: Vec::new(),
             reluctance: Vec::new(),
-            grown: 0,
+            grown: seed << 24,
             floor: 0.0,
         }
     }

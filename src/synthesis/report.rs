@@ -4,7 +4,7 @@ use super::rivals::Rivals;
 use crate::algorithms::{Plan, Setup};
 use crate::base::error::{Error, Result};
 use crate::base::msg::Msg;
-use crate::base::words::{grouped, short, time};
+use crate::base::words::{grouped, modelled_time, short};
 use crate::network::{Budget, Limits, Loads, MILLISECOND, Progress, loads};
 use crate::schedule::{Act, Transfers};
 use crate::topology::Fabric;
@@ -128,15 +128,15 @@ fn summary(full: Option<&Forest>, (rival, its_seconds): (Msg, f64), bound: f64) 
         return msg!("Nothing here takes any time, so there is nothing to improve.");
     }
     let takes = |seconds: f64| match seconds / bound {
-        ..1.005 => msg!("{0}, which meets the lower bound", time(seconds)),
+        ..1.005 => msg!("{0}, which meets the lower bound", modelled_time(seconds)),
         ratio if ratio.is_finite() => {
-            msg!("{0}, which is {1} times the lower bound", time(seconds), short(ratio))
+            msg!("{0}, which is {1} times the lower bound", modelled_time(seconds), short(ratio))
         }
-        _ => Msg::verbatim(time(seconds)),
+        _ => Msg::verbatim(modelled_time(seconds)),
     };
     let Some(Forest { seconds, segments, trees, .. }) = full else {
         return msg!(
-            "No schedule that was found beats {0}. It takes {1}.",
+            "Nothing faster than the built-in algorithm {0} was found, so it runs instead. It takes {1}.",
             rival,
             takes(its_seconds)
         );
@@ -146,12 +146,12 @@ fn summary(full: Option<&Forest>, (rival, its_seconds): (Msg, f64), bound: f64) 
         count => msg!("{0} trees", grouped(count as u64)),
     };
     msg!(
-        "With {0} and {1}, it takes {2}. The best of the catalogue, {3}, takes {4}.",
+        "With {0} and {1}, it takes {2}. The best built-in algorithm, {3}, takes {4}.",
         count,
         plural!(trees.len() * segments, "{0} chunk", "{0} chunks"),
         takes(*seconds),
         rival,
-        time(its_seconds)
+        modelled_time(its_seconds)
     )
 }
 

@@ -3,15 +3,16 @@
 //! A sender cannot wait for another's link, so there is no plan to keep to. Instead every way of every tree carries
 //! one segment in each step. Fair sharing then ends a step within the time that the busiest link needs for it.
 
+use super::crowd::Crowd;
 use super::messages::Message;
 use super::packing::{DOWN, Packing, Tree, UP};
-use super::ways::{Way, Ways};
+use super::ways::Ways;
 
-/// Each arrival makes the simulator share out the links of a whole crowd. Messages times their crowd stay below
-/// this, which takes it some seconds.
-const MOST_SHARING: f64 = 2.5e8;
+/// Each arrival makes the simulator share out the links of a whole crowd. With this many messages times
+/// their crowd, it takes some seconds.
+const MUCH_SHARING: f64 = 2.5e8;
 /// The share of the time that a schedule must save for that much sharing, and for each 100,000 messages.
-const WORTH_IT: [f64; 2] = [0.025, 0.004];
+const WORTH_IT: [f64; 2] = [0.015, 0.004];
 /// The same for each tree.
 const PER_TREE: f64 = 0.0005;
 
@@ -29,8 +30,7 @@ pub struct Streams {
     pub delay: f64,
     /// The time that a step's messages take to get through a port.
     pub turns: f64,
-    /// See [`crowd`].
-    pub crowd: usize,
+    pub crowd: Crowd,
 }
 
 impl Streams {
@@ -39,7 +39,7 @@ impl Streams {
         Self {
             load: packing.load,
             depth: packing.depth(),
-            crowd: crowd(ways, &packing.trees),
+            crowd: Crowd::of(ways, &packing.trees),
             ..self
         }
     }
@@ -63,48 +63,27 @@ impl Streams {
         (segments * self.trees * self.ways) as f64
     }
 
-    /// How slow it is to simulate, as a share of what is allowed.
-    pub fn sharing(&self, segments: usize) -> f64 {
-        self.messages(segments) * self.crowd as f64 / MOST_SHARING
+    /// How slow it is to simulate, where 1 is some seconds.
+    pub fn slowness(&self, segments: usize) -> f64 {
+        // Beyond two trees, streams on long routes keep upsetting each other's rates.
+        let unrest =
+            1.0 + (self.crowd.length - 2.0).max(0.0) * self.trees.saturating_sub(2) as f64 / 4.0;
+        self.messages(segments) * self.trees as f64 * self.crowd.hops * unrest / MUCH_SHARING
     }
 
     /// The best number of segments, after its time with a surcharge for being slow to simulate.
     pub fn best_cut(&self, most_chunks: usize) -> (f64, usize) {
-        let most = (most_chunks / self.trees).min((1.0 / self.sharing(1)) as usize).max(1);
+        let most = (most_chunks / self.trees).max(1);
         let counts =
             std::iter::successors(Some(most), |&count| (count > 1).then(|| count * 9 / 10));
         let scored = counts.map(|segments| {
-            let surcharge =
-                WORTH_IT[0] * self.sharing(segments) + WORTH_IT[1] * self.messages(segments) / 1e5;
+            let slowness = self.slowness(segments);
+            let surcharge = WORTH_IT[0] * slowness * (1.0 + slowness)
+                + WORTH_IT[1] * self.messages(segments) / 1e5;
             (self.seconds(segments) * (1.0 + surcharge + PER_TREE * self.trees as f64), segments)
         });
         scored.min_by(|one, other| one.0.total_cmp(&other.0)).unwrap_or((f64::INFINITY, 1))
     }
-}
-
-/// The links on all routes of the largest set of the trees' ways that hold each other up, directly or through others.
-fn crowd(ways: &Ways, trees: &[Tree]) -> usize {
-    let used: Vec<_> =
-        trees.iter().flat_map(|tree| &tree.halves).flatten().map(|&way| &ways.all[way]).collect();
-    // A link that is far faster than a way's slowest does not hold it up.
-    let slow_links = |at: usize| {
-        let way: &Way = used[at];
-        ways.hops[way.hops.clone()].iter().filter(|hop| 5.0 * hop.1 > way.pace).map(|hop| hop.0)
-    };
-    let mut users = vec![Vec::new(); ways.links];
-    (0..used.len()).for_each(|at| slow_links(at).for_each(|link| users[link].push(at)));
-    let mut is_found = vec![false; used.len()];
-    let size_from = |first: usize| {
-        let (mut waiting, mut size) = (vec![first], 0);
-        while let Some(at) = waiting.pop() {
-            if !std::mem::replace(&mut is_found[at], true) {
-                size += used[at].hops.len();
-                slow_links(at).for_each(|link| waiting.append(&mut users[link]));
-            }
-        }
-        size
-    };
-    (0..used.len()).map(size_from).max().unwrap_or(0)
 }
 
 /// The messages of some trees, each of which has a lane of its own.

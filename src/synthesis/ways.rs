@@ -3,7 +3,7 @@
 use crate::base::error::Result;
 use crate::base::math::hash;
 use crate::network::{Budget, Router};
-use crate::topology::Fabric;
+use crate::topology::{Fabric, Routing};
 use std::ops::Range;
 
 /// Of the ways of one length, a link needs no more than this many to choose from.
@@ -37,8 +37,13 @@ pub struct Ways {
 
 impl Ways {
     /// A route through a third rank is no better than two ways, so those are only taken if the ranks need them.
-    pub fn of(fabric: &Fabric, budget: &mut Budget) -> Result<Self> {
-        let ways = Self::sample(fabric, false, budget)?;
+    pub fn of(fabric: &Fabric, routing: Routing, budget: &mut Budget) -> Result<Self> {
+        // Where a hash chooses the card, some cards are only reached through another rank.
+        let ways = Self::sample(
+            fabric,
+            routing == Routing::Hashed && fabric.topology.cards() > 1,
+            budget,
+        )?;
         if ways.joins_all() { Ok(ways) } else { Self::sample(fabric, true, budget) }
     }
 

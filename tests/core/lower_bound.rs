@@ -40,7 +40,10 @@ impl Graph {
                 }
             }
         }
-        (Self { ranks, rates }, format!("topology=# cables\n{}&slow={}", lines.join("\n"), slow.join(",")))
+        (
+            Self { ranks, rates },
+            format!("topology=# cables\n{}&slow={}", lines.join("\n"), slow.join(",")),
+        )
     }
 
     /// The least rate out of a set of ranks, on whichever side each switch is.
@@ -154,8 +157,9 @@ fn the_cut_is_named_and_its_links_account_for_the_time() {
     assert_eq!((torus.from.len(), torus.groups.len()), (62, 16));
     assert_eq!(
         torus.reason.to_string(),
-        "Among 16 ranks, each element must be sent at least 30 times. So these 62 links must carry 30 GB. \
-         At 1550 GB/s in all, that takes 19.4 ms."
+        "Among 16 ranks, each element must be sent at least 30 times: 15 to bring its inputs together, and 15 to hand the \
+         result on. So these 62 links must carry 30 GB. \
+         At 1550 GB/s in all, that takes 19.35 ms."
     );
     let slow = bound(&format!("ranks=8&slow=sw>h3:10&{rates}"));
     assert_eq!(
@@ -166,6 +170,8 @@ fn the_cut_is_named_and_its_links_account_for_the_time() {
         slow.reason.to_string(),
         "Every element must reach rank 3 from outside. So the link sw>h3 must carry 1 GB. At 2.5 GB/s, that takes 400 ms."
     );
+    let pair = bound(&format!("topology=cluster:per-node=4&ranks=8&{rates}"));
+    assert_eq!((pair.from.len(), pair.groups.len(), pair.seconds), (1, 1, 0.04));
     let nodes =
         bound(&format!("topology=cluster:per-node=8,nics=4&ranks=1024&cut=node1>sw@2&{rates}"));
     assert!(is_close(nodes.seconds, 2.0 * 127.0 / 511.0 / 25.0));
