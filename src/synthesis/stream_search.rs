@@ -9,6 +9,9 @@ use crate::base::error::Result;
 use crate::network::Budget;
 
 const MOST_TREES: usize = 32;
+const FEW_TREES: usize = 4;
+/// Beyond this factor of the lower bound, it is worth a longer search and a slower simulation to come nearer.
+const FAR: f64 = 1.1;
 const PASSES: usize = 16;
 /// The most times that the best number of trees is packed again.
 const RETRIES: u32 = 6;
@@ -25,14 +28,14 @@ struct Design {
 
 impl Design {
     fn of(brief: &Brief, streams: Streams) -> Self {
-        let (score, segments) = streams.best_cut(brief.most_chunks());
+        let (score, segments) = streams.best_cut(brief.most_chunks(), 1.0);
         Self { streams, segments, score }
     }
 }
 
 /// Whole trees fill the tightest links better in some numbers than in others, so the most hopeful are tried first.
 pub fn best(brief: &Brief, budget: &mut Budget) -> Result<Candidate> {
-    let (blocks, end) = (blocks(brief.setup), brief.end_of_trying(budget));
+    let (blocks, start, end) = (blocks(brief.setup), budget.spent, brief.end_of_trying(budget));
     // A few rough trees show how crowded any will be.
     let rough = packed(brief, &hope(brief, 4), 1, Effort { passes: 2, seed: 0 }, budget)?;
     let crowd = Crowd::of(&brief.ways, &rough.trees);
@@ -60,8 +63,12 @@ pub fn best(brief: &Brief, budget: &mut Budget) -> Result<Candidate> {
         }
         Ok(found)
     };
+    // A few trees are quick to pack and seldom far off, so the best such number goes first.
+    let few = hopes.iter_mut().take(FEW_TREES).skip(1).min_by_key(|(hope, _)| hope.score.to_bits());
+    few.into_iter().for_each(|(_, doubt)| *doubt = 0.0);
     let (mut best, mut seeds) = (next(&mut hopes, budget)?, 1..=RETRIES);
-    while budget.spent < end {
+    let is_far = |design: &Design| design.score > FAR * brief.limits.seconds(brief.setup);
+    while budget.spent < end + if is_far(&best.0) && !hopes.is_empty() { end - start } else { 0 } {
         hopes.retain(|(hope, _)| hope.score < best.0.score);
         // With no hope left, other trees of the best number may still be shallower.
         let other = match hopes.is_empty().then(|| seeds.next()) {
@@ -73,7 +80,9 @@ pub fn best(brief: &Brief, budget: &mut Budget) -> Result<Candidate> {
             best = other;
         }
     }
-    Ok(candidate(brief, (&best.0.streams, &best.1), best.0.segments))
+    let (_, segments) =
+        best.0.streams.best_cut(brief.most_chunks(), if is_far(&best.0) { 0.3 } else { 1.0 });
+    Ok(candidate(brief, (&best.0.streams, &best.1), segments))
 }
 
 /// The schedule with some number of trees and of segments.

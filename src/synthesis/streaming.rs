@@ -71,8 +71,8 @@ impl Streams {
         self.messages(segments) * self.trees as f64 * self.crowd.hops * unrest / MUCH_SHARING
     }
 
-    /// The best number of segments, after its time with a surcharge for being slow to simulate.
-    pub fn best_cut(&self, most_chunks: usize) -> (f64, usize) {
+    /// The best number of segments, after its time with a surcharge, of some weight, for being slow to simulate.
+    pub fn best_cut(&self, most_chunks: usize, weight: f64) -> (f64, usize) {
         let most = (most_chunks / self.trees).max(1);
         let counts =
             std::iter::successors(Some(most), |&count| (count > 1).then(|| count * 9 / 10));
@@ -80,7 +80,10 @@ impl Streams {
             let slowness = self.slowness(segments);
             let surcharge = WORTH_IT[0] * slowness * (1.0 + slowness)
                 + WORTH_IT[1] * self.messages(segments) / 1e5;
-            (self.seconds(segments) * (1.0 + surcharge + PER_TREE * self.trees as f64), segments)
+            (
+                self.seconds(segments) * (1.0 + weight * surcharge + PER_TREE * self.trees as f64),
+                segments,
+            )
         });
         scored.min_by(|one, other| one.0.total_cmp(&other.0)).unwrap_or((f64::INFINITY, 1))
     }
