@@ -62,7 +62,8 @@ pub fn short(number: f64) -> String {
     to_digits(number, 3)
 }
 
-fn to_digits(number: f64, digits: i32) -> String {
+/// A number to some digits.
+pub fn to_digits(number: f64, digits: i32) -> String {
     let scale = 10f64.powi(digits - 1 - number.abs().log10().floor().clamp(-12.0, 18.0) as i32);
     let rounded = (number * scale).round();
     (if scale >= 1.0 { rounded / scale } else { rounded * scale.recip().round() }).to_string()

@@ -3,7 +3,7 @@
 use super::lower_bound::Limits;
 use crate::algorithms::Setup;
 use crate::base::msg::Msg;
-use crate::base::words::{grouped, modelled_time, rate, short, size};
+use crate::base::words::{grouped, modelled_time, nominal, short, to_digits};
 use crate::schedule::Collective;
 use serde::Serialize;
 
@@ -97,13 +97,8 @@ impl Limits {
             ),
             count => msg!("these {0} links", grouped(count as u64)),
         };
-        let bytes = cut.vectors * self.bytes(setup);
-        // Decimal sizes, as rates are, unless the vector's is a round binary one.
-        let volume = match bytes {
-            1e6.. if !setup.bytes().is_multiple_of(1 << 16) => decimal(bytes),
-            _ => size(bytes as u64),
-        };
-        let (rate, time) = (rate(cut.rate), modelled_time(seconds));
+        let volume = decimal(cut.vectors * self.bytes(setup));
+        let (rate, time) = (nominal(cut.rate), modelled_time(seconds));
         let speed = match from.len() {
             1 => msg!("At {0}, that takes {1}.", rate, time),
             _ => msg!("At {0} in all, that takes {1}.", rate, time),
@@ -165,11 +160,14 @@ impl Limits {
     }
 }
 
+/// In the units of a rate, so that the reader can divide.
 fn decimal(bytes: f64) -> String {
     let (scale, unit) = match bytes {
         1e12.. => (1e12, "TB"),
         1e9.. => (1e9, "GB"),
-        _ => (1e6, "MB"),
+        1e6.. => (1e6, "MB"),
+        1e3.. => (1e3, "kB"),
+        _ => (1.0, "B"),
     };
-    format!("{} {unit}", short(bytes / scale))
+    format!("{} {unit}", to_digits(bytes / scale, 4))
 }

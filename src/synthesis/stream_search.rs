@@ -15,8 +15,8 @@ const FAR: f64 = 1.1;
 const PASSES: usize = 16;
 /// The most times that the best number of trees is packed again.
 const RETRIES: u32 = 6;
-/// Streams that are slow to simulate have long steps, and stay well within this factor of their estimate.
-const MARGIN: f64 = 1.6;
+/// Streams that are slow to simulate have many long steps. From each slowness on, they stay well within this factor of their estimate.
+const MARGINS: [(f64, f64); 2] = [(0.5, 1.3), (0.05, 1.6)];
 
 /// Some number of trees at its best number of segments.
 #[derive(Clone, Copy)]
@@ -139,9 +139,8 @@ fn candidate(
         / setup.elements as f64;
     let work = if setup.hardware.gamma > 0.0 { 2.0 } else { 1.0 } * packing.load * longest;
     let worst = (work + streams.delay + turns) * transfers.ticks as f64;
-    let is_trusted = streams.slowness(segments) > 0.05
-        && setup.hardware.gamma == 0.0
-        && setup.buffered.is_none();
-    let steps = if is_trusted { worst.min(MARGIN * seconds) } else { worst };
+    let is_plain = setup.hardware.gamma == 0.0 && setup.buffered.is_none();
+    let margin = MARGINS.iter().find(|&&(least, _)| is_plain && streams.slowness(segments) > least);
+    let steps = margin.map_or(worst, |&(_, factor)| worst.min(factor * seconds));
     Candidate { transfers, seconds, at_most: Some(brief.limits.last_start(setup) + steps) }
 }
