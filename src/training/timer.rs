@@ -8,10 +8,9 @@ use crate::base::error::{Code, Error, Result};
 use crate::cost;
 use crate::network::{Budget, MILLISECOND, Progress, least_effort};
 use crate::schedule::Collective;
-use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 /// The work that the step itself may take before sizes are interpolated.
 const FOR_A_STEP: u64 = 4000 * MILLISECOND;
@@ -22,6 +21,11 @@ const MOST_KEPT: usize = 512;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Timings(Vec<(f64, f64)>);
+
+/// It has 64 bits in wasm too, where the tables' own hash has 32 and would mix questions up.
+fn hash(question: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(question)
+}
 
 /// A group and its collective.
 type Kind = (Group, Collective);
@@ -132,7 +136,7 @@ impl<'a> Timer<'a> {
         if training.timed_by == TimedBy::Prediction {
             return subject.predicted(bytes).map(Some);
         }
-        let question = (FxBuildHasher.hash_one((subject.hash, bytes)) >> 11) as f64;
+        let question = (hash((subject.hash, bytes)) >> 11) as f64;
         let kept = &mut self.timings.0;
         let seconds = match kept.iter().position(|timing| timing.0 == question) {
             Some(at) => Some(kept.remove(at).1),
@@ -209,7 +213,7 @@ impl<'a> Subject<'a> {
         training.check(group, collective)?;
         let (machine, members) = (&training.machine, training.job.members(group));
         let how = (members, collective as usize, training.timed_by as usize);
-        let hash = FxBuildHasher.hash_one((&machine.pairs, machine.attachments.to_bytes(), how));
+        let hash = self::hash((&machine.pairs, machine.attachments.to_bytes(), how));
         let alone = training.alone(group, collective)?.setup;
         Ok(Self { training, kind: (group, collective), group: alone, hash })
     }

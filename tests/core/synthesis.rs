@@ -51,7 +51,7 @@ fn on_any_network_and_at_any_size_it_is_right_and_never_behind_the_catalogue() {
         let size = pick(
             random,
             sized(
-                &["4", "100", "300KB", "8MB", "8MB"][..],
+                &["4", "300KB", "8MB", "40MB", "40MB"][..],
                 &["0", "4", "100", "300KB", "8MB", "60MB", "2GB"],
             ),
         );

@@ -167,6 +167,16 @@ fn what_was_simulated_is_not_simulated_again() {
 }
 
 #[case]
+fn kept_timings_are_told_apart_by_more_bits_than_a_usize_has_in_wasm() {
+    let (scenario, _) = prepared("ranks=8").unwrap();
+    let timings =
+        training_step(&scenario, None, Timings::default(), &mut |_| true).unwrap().timings;
+    let pairs: Vec<(f64, f64)> =
+        serde_json::from_value(serde_json::to_value(timings).unwrap()).unwrap();
+    assert!(pairs.iter().any(|(question, _)| *question > 2f64.powi(45)), "{pairs:?}");
+}
+
+#[case]
 fn only_very_many_sizes_are_scaled_from_others_and_all_stay_true() {
     // Each has whole chunks, so the ring's time is linear in them.
     let list = Vec::from_iter((1..=sized(20, 16_000)).map(|at| (at * 64).to_string())).join(",");
