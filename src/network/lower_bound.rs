@@ -67,7 +67,7 @@ impl Limits {
                 cut.rate = 2.0 * cables as f64 * setup.hardware.bandwidth;
             }
         } else if ranks > 1 {
-            let mut graph = Residual::of(&fabric, progress);
+            let mut graph = Residual::of(&fabric, progress)?;
             let is_lopsided = !fabric.slow.is_empty();
             for turn in 0..1 + usize::from(is_lopsided) {
                 graph.turn = turn;

@@ -14,6 +14,9 @@ const PLENTY: f64 = 1e6;
 /// After looking at this many arcs the search ends, with the best cut so far.
 const MOST_EFFORT: u64 = 40_000_000;
 
+/// The cables that are read between two reports of progress.
+const REPORT_CABLES: usize = 4096;
+
 /// All the links from one vertex to a neighbour. Arc `a ^ 1` is the way back.
 #[derive(Clone, Copy)]
 pub struct Arc {
@@ -46,11 +49,14 @@ pub struct Residual<'a> {
 }
 
 impl<'a> Residual<'a> {
-    pub fn of(fabric: &Fabric, progress: Progress<'a>) -> Self {
+    pub fn of(fabric: &Fabric, progress: Progress<'a>) -> Result<Self> {
         let vertices = fabric.vertices();
         let (mut arcs, mut leaving) = (Vec::<Arc>::new(), vec![Vec::new(); vertices]);
         let mut known = Table::default();
-        for [one, other] in fabric.topology.cables() {
+        for (at, [one, other]) in fabric.topology.cables().into_iter().enumerate() {
+            if (at + 1) % REPORT_CABLES == 0 && !progress(1.0) {
+                return Err(cancelled());
+            }
             // Cables side by side are listed one by one, and make one arc.
             if position(&mut known, key(one.min(other), one.max(other), 0), arcs.len()) < arcs.len()
             {
@@ -84,7 +90,7 @@ impl<'a> Residual<'a> {
                 }
             }
         }
-        Self {
+        Ok(Self {
             arcs,
             leaving,
             room: vec![0.0; vertices],
@@ -97,7 +103,7 @@ impl<'a> Residual<'a> {
             effort: 0,
             reported: 0,
             progress,
-        }
+        })
     }
 
     /// Takes all flow away, and leaves `room` at each of some vertices.
