@@ -80,7 +80,12 @@ impl Plan {
 
     /// The plan of another algorithm with its default options, which says `why` it stands in.
     pub(super) fn instead(setup: &Setup, algorithm: &'static Algorithm, why: Msg) -> Result<Self> {
-        let mut plan = (algorithm.plan)(&setup.with_algorithm(algorithm, Options::default()))?;
+        Self::standing_in(&setup.with_algorithm(algorithm, Options::default()), why)
+    }
+
+    /// The same for a setup that already has the other algorithm and its options.
+    pub(super) fn standing_in(other: &Setup, why: Msg) -> Result<Self> {
+        let mut plan = (other.algorithm.plan)(other)?;
         plan.notes.insert(0, why);
         Ok(plan)
     }

@@ -82,13 +82,11 @@ impl Setup {
 
 fn plan(setup: &Setup) -> Result<Plan> {
     if let Some(other) = setup.stand_in()? {
-        let mut plan = (other.algorithm.plan)(&other)?;
         let why = msg!(
             "Nothing faster than the built-in algorithm {0} was found, so it runs instead.",
             other.titled()
         );
-        plan.notes.insert(0, why);
-        return Ok(plan);
+        return Plan::standing_in(&other, why);
     }
     let versions = setup.made().map_or(&[][..], |made| &made.versions);
     let Some(list) = (if setup.has_few_segments { versions.last() } else { versions.first() })
@@ -98,7 +96,7 @@ fn plan(setup: &Setup) -> Result<Plan> {
         );
         return Err(Error::conflict("algorithm", why));
     };
-    let blocks = if setup.collective == Collective::Allreduce { 1 } else { setup.ranks };
+    let blocks = setup.collective.blocks(setup.ranks);
     let [sent, combined] = list.busiest;
     let formula = Formula::estimate([sent, sent, combined], list.chunks());
     Ok(Plan::new(&SYNTHESIZED, list.schedule(blocks), formula))

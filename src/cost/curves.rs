@@ -103,10 +103,10 @@ impl Clock for Textbook {
     }
 
     fn bound(&self, rival: &Setup, count: u64) -> Option<f64> {
-        let rival = &match rival.is_synthesized() {
-            true => rival.with_algorithm(ALGORITHMS[0], Options::default()),
-            false => rival.clone(),
-        };
+        // A synthesized schedule has only its own place, and the ring has the same goal at all.
+        let ring =
+            rival.is_synthesized().then(|| rival.with_algorithm(ALGORITHMS[0], Options::default()));
+        let rival = ring.as_ref().unwrap_or(rival);
         let place = if is_aside(rival) { Axis::point } else { Axis::at };
         let (moved, plan) = place(self.axis, rival, count)?;
         Some(Least::of(&moved, &plan.schedule).seconds(moved.hardware))

@@ -67,20 +67,23 @@ pub fn by_worth(axis: Axis, places: &[u64], current: u64) -> Vec<usize> {
 pub struct Bounds {
     axis: Axis,
     first_group: Option<usize>,
-    own: Limits,
+    /// Sizes all have the same network.
+    own: Option<Limits>,
 }
 
 impl Bounds {
     pub fn of(setup: &Setup, axis: Axis, progress: Progress) -> Result<Self> {
         let first_group = Plan::of(setup)?.schedule.goal.first_group;
-        Ok(Self { axis, first_group, own: Limits::of(setup, first_group, progress)? })
+        let own =
+            (axis == Axis::Size).then(|| Limits::of(setup, first_group, progress)).transpose()?;
+        Ok(Self { axis, first_group, own })
     }
 
     /// None where the network cannot be built.
     pub fn at(&self, setup: &Setup, count: u64) -> Option<f64> {
         let moved = self.axis.moved(setup, count);
-        if self.axis == Axis::Size {
-            return Some(self.own.seconds(&moved));
+        if let Some(own) = &self.own {
+            return Some(own.seconds(&moved));
         }
         let first_group = match self.first_group {
             Some(_) => Plan::of(&moved).ok()?.schedule.goal.first_group,

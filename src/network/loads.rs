@@ -61,7 +61,7 @@ impl Loads {
                 has_contention && pipe.delay > 0.0 && pipe.most_flows as usize > wire.bonded;
             loads.from.push(link.from as u32);
             loads.to.push(link.to as u32);
-            loads.card.push(if wire.cards > 1 { link.card as i32 } else { -1 });
+            loads.card.push(routes.fabric.card_of(*link));
             loads.busy.push(busy(pipe, seconds) as f32);
             loads.flows.push(pipe.most_flows as i32 * if is_contended { 1 } else { -1 });
         }

@@ -73,8 +73,7 @@ impl Limits {
         for link in self.ends.iter().flat_map(|&[from, to]| fabric.links(from, to)) {
             from.push(link.from);
             to.push(link.to);
-            let has_cards = fabric.topology.wire(link.from, link.to).cards > 1;
-            card.push(if has_cards { link.card as i32 } else { -1 });
+            card.push(fabric.card_of(link));
         }
         let mut groups = cut.groups.clone();
         let mut is_inward = cut.is_inward;

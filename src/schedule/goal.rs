@@ -41,6 +41,11 @@ impl Collective {
         matches!(self, Self::Allreduce | Self::Reduce | Self::ReduceScatter)
     }
 
+    /// The number of its blocks among some ranks.
+    pub fn blocks(self, ranks: usize) -> usize {
+        if matches!(self, Self::Allreduce | Self::Reduce | Self::Broadcast) { 1 } else { ranks }
+    }
+
     /// Whether one rank has a special part in it.
     pub fn is_rooted(self) -> bool {
         matches!(self, Self::Reduce | Self::Broadcast | Self::Gather | Self::Scatter)
@@ -80,10 +85,7 @@ impl Goal {
 
     /// The number of blocks.
     pub fn blocks(self) -> usize {
-        match self.collective {
-            Collective::Allreduce | Collective::Reduce | Collective::Broadcast => 1,
-            _ => self.ranks,
-        }
+        self.collective.blocks(self.ranks)
     }
 
     /// The blocks of a participant's row that matter at the start.

@@ -42,7 +42,7 @@ pub struct Effort {
 
 /// Trees come in multiples of this, since each block needs one at its own rank.
 pub fn blocks(setup: &Setup) -> usize {
-    if setup.collective == Collective::Allreduce { 1 } else { setup.ranks }
+    setup.collective.blocks(setup.ranks)
 }
 
 /// Whether trees have a way up, and a way down.

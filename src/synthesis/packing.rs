@@ -28,8 +28,8 @@ const ALIKE: f64 = 1e5;
 const WAY_BITS: u32 = 24;
 
 /// Up to the root, and down from it.
-pub const UP: usize = 0;
-pub const DOWN: usize = 1;
+const UP: usize = 0;
+const DOWN: usize = 1;
 
 #[derive(Clone)]
 pub struct Tree {
@@ -41,6 +41,12 @@ pub struct Tree {
 }
 
 impl Tree {
+    /// Each way and whether it leads up, after all that it waits for.
+    pub fn ways(&self) -> impl Iterator<Item = (usize, bool)> {
+        let up = self.halves[UP].iter().rev().map(|&way| (way, true));
+        up.chain(self.halves[DOWN].iter().map(|&way| (way, false)))
+    }
+
     /// The most ways that a chunk takes one after another.
     pub fn depth(&self) -> usize {
         self.depths[UP] + self.depths[DOWN]

@@ -5,7 +5,7 @@
 //! time in the order in which the messages last ended, which closes the gaps at both ends.
 
 use super::messages::Message;
-use super::packing::{DOWN, Tree, UP};
+use super::packing::Tree;
 use super::ways::Ways;
 use crate::base::Hardware;
 use crate::base::error::Result;
@@ -109,8 +109,7 @@ fn tasks(ways: &Ways, trees: &[Tree], segments: usize, lengths: &[u64]) -> Vec<T
     let mut tasks = Vec::new();
     for chunk in 0..trees.len() * segments {
         let tree = &trees[chunk / segments];
-        let up = tree.halves[UP].iter().rev().map(|&way| (way, true));
-        for (way, is_up) in up.chain(tree.halves[DOWN].iter().map(|&way| (way, false))) {
+        for (way, is_up) in tree.ways() {
             let state =
                 |rank| 2 * (chunk * ways.ranks + rank) + usize::from(is_up || rank == tree.root);
             let states = [ways.all[way].from, ways.all[way].to].map(state);

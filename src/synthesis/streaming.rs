@@ -5,7 +5,7 @@
 
 use super::crowd::Crowd;
 use super::messages::Message;
-use super::packing::{DOWN, Packing, Tree, UP};
+use super::packing::{Packing, Tree};
 use super::ways::Ways;
 
 /// Each arrival makes the simulator share out the links of a whole crowd. With this many messages times
@@ -95,8 +95,7 @@ pub fn streamed(ways: &Ways, trees: &[Tree], segments: usize) -> Vec<Message> {
     for (lane, tree) in trees.iter().enumerate() {
         // The tick at which each rank can send its first segment on.
         let mut ready = vec![0; ways.ranks];
-        let up = tree.halves[UP].iter().rev().map(|&way| (way, true));
-        for (way, is_up) in up.chain(tree.halves[DOWN].iter().map(|&way| (way, false))) {
+        for (way, is_up) in tree.ways() {
             let way = &ways.all[way];
             let first = ready[way.from];
             ready[way.to] = ready[way.to].max(first + 1);

@@ -158,6 +158,11 @@ impl Fabric {
         }
     }
 
+    /// Which card a link is, for a picture: −1 where there is only one.
+    pub fn card_of(&self, Link { from, to, card }: Link) -> i32 {
+        if self.topology.wire(from, to).cards > 1 { card as i32 } else { -1 }
+    }
+
     /// A link as `slow` and `cut` name it.
     pub fn link_name(&self, Link { from, to, card }: Link) -> String {
         let card =

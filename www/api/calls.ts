@@ -22,7 +22,14 @@ import type {
 import { rivalsIn } from "../model/view-keys.js";
 import { analyse, type CallOptions, runTask } from "../workers/analyse.js";
 import { type Measurement, measure as measurePrepared } from "../workers/measure.js";
-import { inTools, isSynthesized, prepare, SYNTHESIZED, withSynthesis } from "../workers/prepare.js";
+import {
+  asksSynthesis,
+  inTools,
+  isSynthesized,
+  prepare,
+  SYNTHESIZED,
+  withSynthesis,
+} from "../workers/prepare.js";
 import { type FlowCase, readCase } from "./flows.js";
 import type { Scenario } from "./scenario.js";
 
@@ -105,7 +112,7 @@ export async function curves(scenario: Scenario = {}, rivals?: readonly string[]
   const named = rivals === undefined ? rivals : [rivals].flat().flatMap((each) => rivalsIn(String(each)));
   const prepared = await prepare(toFields(scenario), undefined, true);
   const made = await withCore(() => named?.find(isSynthesized));
-  const isOwn = await withCore(() => isSynthesized(String(scenario.algorithm ?? "")));
+  const isOwn = await withCore(() => asksSynthesis(prepared));
   return analyse({
     verb: "curves",
     scenario: made && !isOwn ? await withSynthesis(prepared, undefined, undefined, made) : prepared,

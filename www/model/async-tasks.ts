@@ -2,9 +2,8 @@ import type { ReactiveController, ReactiveControllerHost } from "lit";
 import { type AllreduceError, toError } from "../core/errors.js";
 import { cacheKey } from "../core/prepared.js";
 import { attempt, delegate, withinTimeLimit } from "../workers/analyse.js";
-import { inTools } from "../workers/prepare.js";
+import { asksSynthesis, inTools } from "../workers/prepare.js";
 import { isCoreTask, perform, type Results, type Task } from "../workers/tasks.js";
-import { asksSynthesis } from "./synthesis.js";
 
 /** A task that a view has asked for. It has a result, an error, or neither yet. */
 export interface AsyncTask<Result> {

@@ -23,14 +23,14 @@ import type {
 import { analyse } from "../workers/analyse.js";
 import { record } from "../workers/dispatch.js";
 import { type Outcome, toOutcome } from "../workers/outcome.js";
-import { inTools, isSynthesized, prepare, withSynthesis } from "../workers/prepare.js";
+import { asksSynthesis, inTools, isSynthesized, prepare, withSynthesis } from "../workers/prepare.js";
 import type { RunData } from "../workers/run-data.js";
 import { perform, type Task } from "../workers/tasks.js";
 import { RUN_KEYS } from "./faults.js";
 import { type ChartedPrediction, NCCL, predictionOf } from "./prediction.js";
 import { type Race, raceBetween } from "./race.js";
 import type { Settings } from "./settings.js";
-import { asksSynthesis, rivalsOf } from "./synthesis.js";
+import { rivalsOf } from "./synthesis.js";
 import { rivalsIn, timingOf } from "./view-keys.js";
 
 /** A run and its recording. */

@@ -1,9 +1,8 @@
 // Where a schedule is made for the network, and where it could be.
 
-import { textIn } from "../core/fields.js";
 import type { Prepared } from "../core/prepared.js";
 import type { Synthesis } from "../core/types.js";
-import { isSynthesized } from "../workers/prepare.js";
+import { asksSynthesis } from "../workers/prepare.js";
 import type { Task } from "../workers/tasks.js";
 import type { Model } from "./model.js";
 import type { Settings } from "./settings.js";
@@ -11,11 +10,6 @@ import { type Overlay, overlayOf } from "./view-keys.js";
 import { healthy, nameIn } from "./written.js";
 
 const MOST_RANKS = 256;
-
-/** Whether a scenario asks for one. An algorithm of the catalogue may still have won, and run in its place. */
-export function asksSynthesis({ fields }: Prepared): boolean {
-  return isSynthesized(textIn(fields, "algorithm") ?? "");
-}
 
 /** Whether one could be made for the goal that the model's algorithm reaches. */
 export function canSynthesize({ catalogue, cost, curves }: Model): boolean {

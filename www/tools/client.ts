@@ -4,14 +4,14 @@ import tools from "inlined:tools-wasm";
 import source from "inlined:tools-worker";
 import { readHandSchedule, writeHandSchedule } from "../../pkg/tools.js";
 import { cancelled, toError } from "../core/errors.js";
-import { programIn, textIn } from "../core/fields.js";
+import { programIn } from "../core/fields.js";
 import { compile } from "../core/load.js";
 import { cacheKey, type Prepared, withoutKeys } from "../core/prepared.js";
 import { loadPython } from "../python/load.js";
 import { withinTimeLimit } from "../workers/analyse.js";
 import { type CallOptions, orWithoutWorkers } from "../workers/calls.js";
 import { Pool } from "../workers/pool.js";
-import { isSynthesized } from "../workers/prepare.js";
+import { asksSynthesis } from "../workers/prepare.js";
 import { backstop } from "./backstop.js";
 import { service, type ToolRequest } from "./requests.js";
 
@@ -35,7 +35,7 @@ const ASIDE = { synthesisChart: new Pool(0), synthesis: new Pool(0), prove: new 
 function poolFor(request: ToolRequest): Pool {
   if (request.verb === "synthesisChart" || request.verb === "synthesis") return ASIDE[request.verb];
   const isFull = request.verb === "prove" && request.scenario.defaults === "page";
-  return isFull && isSynthesized(textIn(request.scenario.fields, "algorithm") ?? "") ? ASIDE.prove : pool;
+  return isFull && asksSynthesis(request.scenario) ? ASIDE.prove : pool;
 }
 
 const PYTHON_WORKER = {

@@ -4,9 +4,9 @@ import { isSameText, joined, msg, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
 import { placeOf } from "../model/places.js";
 import { INPUT_KEYS, restoring, type SettingKey } from "../model/settings.js";
-import { asksSynthesis } from "../model/synthesis.js";
 import { nameIn } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
+import { asksSynthesis } from "../workers/prepare.js";
 import type { ChoiceState, Decision, ViewContext } from "./context.js";
 
 /** What users call the keys that a choice may take away or replace. */

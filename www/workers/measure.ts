@@ -2,14 +2,13 @@
 
 import * as core from "../../pkg/core.js";
 import { AllreduceError } from "../core/errors.js";
-import { textIn } from "../core/fields.js";
 import { withCore } from "../core/load.js";
 import { msg } from "../core/msg.js";
 import { type Prepared, withKeys } from "../core/prepared.js";
 import type { Engine, Fit } from "../core/types.js";
 import type { CallOptions } from "./analyse.js";
 import { record } from "./dispatch.js";
-import { inTools, isSynthesized } from "./prepare.js";
+import { asksSynthesis, inTools } from "./prepare.js";
 
 /** What was timed, and the α and bandwidth that explain it best. They describe this machine, not a network. */
 export interface Measurement extends Fit {
@@ -30,7 +29,7 @@ export async function measure(given: Prepared, { signal, onProgress }: CallOptio
   const { ranks } = await withCore(() => core.cost(given, 0));
   if (ranks < 2 || ranks > MOST_RANKS)
     throw AllreduceError.at("limit", "ranks", msg`measuring takes from 2 to ${MOST_RANKS} ranks.`);
-  if (isSynthesized(textIn(given.fields, "algorithm") ?? ""))
+  if (asksSynthesis(given))
     throw AllreduceError.at(
       "conflict",
       "algorithm",

@@ -40,6 +40,11 @@ export function isSynthesized(choice: string): boolean {
   return readChoice(choice, "").name === SYNTHESIZED;
 }
 
+/** Whether a scenario asks for one. An algorithm of the catalogue may still have won, and run in its place. */
+export function asksSynthesis({ fields }: Prepared): boolean {
+  return isSynthesized(textIn(fields, "algorithm") ?? "");
+}
+
 /** The same scenario, whatever its algorithm, with the schedule that `choice` asks for attached. */
 export async function withSynthesis(
   scenario: Prepared,

@@ -14,6 +14,7 @@ use allreduce_playground::{cluster, formats, lab, network, proof, python, synthe
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
+const AXES: &[Axis] = &[Axis::Size, Axis::Ranks];
 const MODELS: &[TimeModel] = &[TimeModel::Textbook, TimeModel::Network];
 
 fn chosen(timing: Option<js::TimeModel>) -> Result<Option<TimeModel>> {
@@ -227,10 +228,7 @@ pub fn predict(prepared: &js::Prepared) -> Result<js::Prediction> {
 /// See [`api::predicted_chart`].
 #[wasm_bindgen(js_name = predictedChart)]
 pub fn predicted_chart(prepared: &js::Prepared, axis: js::Axis) -> Result<js::PredictedChart> {
-    to_js(&api::predicted_chart(
-        &scenario(prepared)?.setup,
-        one_of(axis, &[Axis::Size, Axis::Ranks])?,
-    )?)
+    to_js(&api::predicted_chart(&scenario(prepared)?.setup, one_of(axis, AXES)?)?)
 }
 
 /// See [`MapAxes::of`].
@@ -321,7 +319,7 @@ pub fn synthesis_chart(
 ) -> Result<js::Chart> {
     let rivals: Option<Vec<_>> =
         rivals.as_ref().map(|list| list.iter().map(String::as_str).collect());
-    let (setup, axis) = (&scenario(prepared)?.setup, one_of(axis, &[Axis::Size, Axis::Ranks])?);
+    let (setup, axis) = (&scenario(prepared)?.setup, one_of(axis, AXES)?);
     to_js(&synthesis::chart(setup, rivals.as_deref(), axis, &mut reporter(progress))?)
 }
 

@@ -3,9 +3,9 @@
 import { conventions } from "../../conventions.js";
 import { joined, msg, type Words, withRanksLetter } from "../../core/msg.js";
 import * as format from "../../format/index.js";
-import { asksSynthesis } from "../../model/synthesis.js";
 import { nameIn } from "../../model/written.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
+import { asksSynthesis } from "../../workers/prepare.js";
 import type { ViewContext } from "../context.js";
 import { presetOf } from "../picks.js";
 
