@@ -2,6 +2,8 @@
 //!
 //! This crate exports nothing to JavaScript, so each module holds only what its own exports reach.
 
+#[cfg(target_arch = "wasm32")]
+mod allocator;
 pub mod host;
 pub mod js;
 pub mod panics;
