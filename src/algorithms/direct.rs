@@ -135,7 +135,7 @@ fn one_shot(setup: &Setup) -> Result<Plan> {
         Schedule::new(ranks, Split::WHOLE, vec![exchange]),
         Formula::exact(P - 1, P - 1, P - 1),
     );
-    Ok(Plan { copies_in_flight: ranks - 1, ..plan })
+    Ok(Plan { copies_in_flight: ranks - 1, has_own_orders: own_first, ..plan })
 }
 
 fn two_shot(algorithm: &'static Algorithm, setup: &Setup) -> Plan {

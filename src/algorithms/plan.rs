@@ -18,6 +18,8 @@ pub struct Plan {
     pub cut_axis: Option<usize>,
     /// The most copies of its vector that every rank has on their way at once.
     pub copies_in_flight: usize,
+    /// Whether each rank adds in an order of its own, so that float results may all differ.
+    pub has_own_orders: bool,
     /// Whether it comes from a user rather than the catalogue, and so may be wrong.
     pub is_written: bool,
     /// Whether a mistake was put into it on purpose.
@@ -70,6 +72,7 @@ impl Plan {
             formula,
             cut_axis: None,
             copies_in_flight: 1,
+            has_own_orders: false,
             is_written: false,
             is_flawed: false,
             equal_chunks: false,

@@ -93,7 +93,7 @@ fn plan(setup: &Setup) -> Result<Plan> {
         // A fold puts the slices out of step.
         formula.accuracy = if extra > 0 { Accuracy::Estimate } else { formula.accuracy };
     }
-    Ok(Plan { notes, ..Plan::new(&SWING, schedule, formula) })
+    Ok(Plan { notes, has_own_orders: swaps_whole, ..Plan::new(&SWING, schedule, formula) })
 }
 
 /// One level: how far an even coordinate swings along an axis.

@@ -35,5 +35,6 @@ fn plan(setup: &Setup) -> Result<Plan> {
     .costing(hops, hops as f64, hops as f64)
     .captioned(move |tick| msg!("each rank passes on a whole input and adds the one that arrives, making {0} of the {1}.", tick + 2, ranks));
     let schedule = Schedule::new(ranks, Split::WHOLE, vec![circulate]);
-    Ok(Plan::new(&WHOLE_VECTOR_RING, schedule, Formula::exact(P - 1, P - 1, P - 1)))
+    let plan = Plan::new(&WHOLE_VECTOR_RING, schedule, Formula::exact(P - 1, P - 1, P - 1));
+    Ok(Plan { has_own_orders: true, ..plan })
 }

@@ -24,7 +24,7 @@ use crate::scenario::Scenario;
 
 /// Costs a scenario in the textbook model, without any `flaw`. No data is allocated.
 pub fn cost(scenario: &Scenario) -> Result<Cost> {
-    let mut cost = cost_within(scenario, u64::MAX)?;
+    let mut cost = costed(scenario, None)?;
     cost.notes.extend(scenario.notes_for(TimeModel::Textbook));
     Ok(cost)
 }
@@ -33,6 +33,10 @@ pub fn cost(scenario: &Scenario) -> Result<Cost> {
 /// a schedule of more than `most_messages` is not followed.
 /// Given such a limit, a schedule that never ends has no `exact` time rather than an error.
 pub fn cost_within(scenario: &Scenario, most_messages: u64) -> Result<Cost> {
+    costed(scenario, Some(most_messages))
+}
+
+fn costed(scenario: &Scenario, most_messages: Option<u64>) -> Result<Cost> {
     let (flawed, cost) = (notes_of_flaw(scenario)?, cost::within(scenario, most_messages)?);
     Ok(Cost {
         ignored: scenario.ignored_by(TimeModel::Textbook),

@@ -12,10 +12,24 @@ pub const AXES: usize = 32;
 pub const FOLLOWED_RANKS: usize = 16_384;
 /// Messages of a schedule that is followed message by message.
 pub const FOLLOWED_MESSAGES: u64 = 50_000_000;
+/// Messages of a proof, a run or a time in the textbook model, which keep more for each than a simulation does.
+pub const TRACKED_MESSAGES: u64 = 12_000_000;
+/// Those of them that are on their way at once.
+pub const TRACKED_AT_ONCE: u64 = 1 << 21;
+/// Messages that are followed only to confirm a closed form.
+pub const CONFIRMED_MESSAGES: u64 = 2_200_000;
 /// Ranks that run on real data.
 pub const RUN_RANKS: usize = 1024;
 /// Bytes of real data over all ranks.
 pub const RUN_BYTES: u64 = 1 << 30;
+/// Bytes of a run's data, payloads, results and Workers.
+pub const RUN_MEMORY: u64 = 7 << 28;
+/// Bytes that the ranks of a run load and send, in all its repeats.
+pub const RUN_VOLUME: u64 = 96 << 30;
+/// Workers of a run. Chromium has room for about 125 wasm memories on a page.
+pub const WORKERS: usize = 64;
+/// Messages from one Worker to another, in all the repeats of a run.
+pub const WORKER_MESSAGES: u64 = 1 << 20;
 /// Timed repetitions of a run.
 pub const REPEAT: u64 = 1000;
 /// Ranks on the stage.

@@ -16,12 +16,14 @@ const SAMPLES_PER_DOUBLING: u32 = 3;
 const MOST_MESSAGES: u64 = 70_000;
 /// A curve of small segments goes on past that at a few landmarks, as far as this many.
 const MOST_LANDMARK_MESSAGES: u64 = 400_000;
-/// A point with empty chunks is left out where its schedule would have more than this with none empty.
-const MOST_SPARSE_MESSAGES: u64 = 2_200_000;
 /// The search for crossovers outside a chart follows no schedule with more than this.
 const MOST_OUTSIDE: u64 = 10_000;
 /// A curve that is only an aside has points at the landmarks alone, and follows no more than this.
 const MOST_ASIDE: u64 = 20_000;
+/// The points of a curve, and the search for crossovers, each follow no more than this in schedules that are not short.
+const ALLOWANCE: u64 = 2_500_000;
+/// Every 2^this-th point is found first, and then ever closer ones, so that those left out are spread.
+const COARSEST: u32 = 6;
 /// On the axis of ranks, uneven chunks are followed up to this many messages.
 const FEW_MESSAGES: u64 = 1000;
 
@@ -79,6 +81,8 @@ struct Textbook {
     axis: Axis,
     /// The places of the curves. Outside them only short schedules are followed.
     range: std::ops::RangeInclusive<u64>,
+    /// What is left of the [`ALLOWANCE`].
+    left: u64,
 }
 
 impl Clock for Textbook {
@@ -92,10 +96,9 @@ impl Clock for Textbook {
             false if is_within || plan.formula.accuracy == Accuracy::Exact => {
                 Some(Evaluation::of(&moved, &plan).seconds)
             }
-            true if is_own_place || is_within && plan.formula.accuracy != Accuracy::Exact => {
-                time(&moved, &plan).ok()
-            }
-            true if work <= if is_within { MOST_SPARSE_MESSAGES } else { MOST_OUTSIDE } => {
+            true if is_own_place || work <= MOST_OUTSIDE => time(&moved, &plan).ok(),
+            true if is_within && work <= self.left => {
+                self.left -= work;
                 time(&moved, &plan).ok()
             }
             _ => None,
@@ -131,7 +134,7 @@ impl Axis {
         self.at(setup, count).filter(|(moved, plan)| {
             // Past the last point that is followed, the closed form would make the curve jump.
             let is_quick =
-                plan.schedule.work() <= most || count < current && !plan.schedule.can_be_followed();
+                plan.schedule.work() <= most || count < current && !plan.schedule.can_be_tracked();
             count == current
                 || is_quick
                 || plan.formula.accuracy == Accuracy::Exact
@@ -143,7 +146,7 @@ impl Axis {
     fn follows(self, setup: &Setup, plan: &Plan, is_own_place: bool) -> bool {
         let schedule = &plan.schedule;
         let is_worth_it = is_own_place || self == Self::Ranks && schedule.work() <= FEW_MESSAGES;
-        schedule.can_be_followed()
+        schedule.can_be_tracked()
             && (plan.formula.accuracy != Accuracy::Exact
                 || skips_startups(setup, plan)
                 || is_worth_it && must_follow(setup, plan))
@@ -157,7 +160,7 @@ impl Axis {
                 || count <= current
                 || moved.all(|(_, plan)| {
                     plan.formula.accuracy == Accuracy::Exact
-                        || !plan.schedule.can_be_followed()
+                        || !plan.schedule.can_be_tracked()
                         || plan.schedule.work() <= MOST_MESSAGES
                 })
         };
@@ -166,11 +169,20 @@ impl Axis {
 
     fn chart(self, contenders: &[Setup]) -> Result<Chart> {
         let samples = self.samples(contenders);
-        let mut clock = Textbook { axis: self, range: samples[0]..=samples[samples.len() - 1] };
-        let times = contenders
-            .iter()
-            .map(|rival| samples.iter().map(|&count| clock.seconds(rival, count)).collect())
-            .collect::<Result<Vec<_>>>()?;
+        let range = samples[0]..=samples[samples.len() - 1];
+        let mut clock = Textbook { axis: self, range, left: ALLOWANCE };
+        let mut times = vec![vec![None; samples.len()]; contenders.len()];
+        for (rival, times) in contenders.iter().zip(&mut times) {
+            for coarseness in (0..=COARSEST).rev() {
+                for (from_end, (&count, time)) in samples.iter().zip(&mut *times).rev().enumerate()
+                {
+                    if from_end.trailing_zeros().min(COARSEST) == coarseness {
+                        *time = clock.seconds(rival, count)?;
+                    }
+                }
+            }
+            clock.left = ALLOWANCE;
+        }
         Chart::of(self, contenders, &samples, &times, &mut clock)
     }
 }

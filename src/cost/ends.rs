@@ -2,6 +2,9 @@
 
 use crate::base::compact;
 
+/// A step with no more ends than this is searched from its first end to its last.
+const NARROW: usize = 8;
+
 /// The other end of a message and its tag.
 pub type Channel = (usize, usize);
 
@@ -26,6 +29,10 @@ pub struct Ends {
     pub in_order: Vec<End>,
     /// Positions in `in_order` sorted by channel, so that a step with thousands is matched quickly.
     by_channel: Vec<u32>,
+    /// If a wide step goes once round its peers in ascending order, the lowest of them and how many it skips.
+    round: Option<(usize, usize)>,
+    /// In a wide step, the peers that may have an end that can start.
+    offered: Peers,
     /// All before this position have started.
     pub started: usize,
 }
@@ -45,40 +52,73 @@ impl Ends {
             compact::sort(&mut sorted);
             self.by_channel.iter_mut().zip(sorted).for_each(|(at, (_, position))| *at = position);
         }
+        self.round = (self.in_order.len() > NARROW).then(|| self.as_round()).flatten();
+        self.offered.0.clear();
         self.started = 0;
     }
 
-    /// The positions of the ends whose channels are from `first` to `last`.
-    fn between(&self, first: Channel, last: Channel) -> impl Iterator<Item = usize> {
-        let start =
-            self.by_channel.partition_point(|&at| self.in_order[at as usize].channel < first);
-        self.by_channel[start..]
-            .iter()
-            .map(|&at| at as usize)
-            .take_while(move |&at| self.in_order[at].channel <= last)
+    fn as_round(&self) -> Option<(usize, usize)> {
+        let (count, peer) = (self.in_order.len(), |at: usize| self.in_order[at].channel.0);
+        let mut descents = (0..count).filter(|&at| peer(at) >= peer((at + 1) % count));
+        let last = descents.next().filter(|_| descents.next().is_none())?;
+        let lowest = peer((last + 1) % count);
+        Some((lowest, peer(last) - lowest + 1 - count))
     }
 
-    pub fn first_alone(&self, channel: Channel) -> Option<usize> {
-        self.between(channel, channel).find(|&at| self.in_order[at].progress == Progress::Alone)
+    /// The positions of a peer's ends in the order of their tags, from the first that `is_before` does not hold for.
+    fn with_peer(
+        &self,
+        peer: usize,
+        is_before: impl Fn(&End) -> bool,
+    ) -> impl Iterator<Item = usize> {
+        let mut sorted = &self.by_channel[..];
+        if let Some((lowest, skipped)) = self.round {
+            let end = sorted.len().min((peer + 1).saturating_sub(lowest));
+            sorted = &sorted[end.saturating_sub(skipped + 1)..end];
+        }
+        let start = sorted.partition_point(|&at| {
+            let end = &self.in_order[at as usize];
+            end.channel.0 < peer || end.channel.0 == peer && is_before(end)
+        });
+        let positions = sorted[start..].iter().map(|&at| at as usize);
+        positions.take_while(move |&at| self.in_order[at].channel.0 == peer)
+    }
+
+    /// The ends of one channel meet the other side in order, so those that are alone come last.
+    pub fn first_alone(&self, (peer, tag): Channel) -> Option<usize> {
+        let is_before = |end: &End| (end.channel.1, end.progress == Progress::Alone) < (tag, true);
+        self.with_peer(peer, is_before).next().filter(|&at| self.in_order[at].channel.1 == tag)
+    }
+
+    /// Lets an end start once its ports are free.
+    pub fn offer(&mut self, at: usize, progress: Progress) {
+        self.in_order[at].progress = progress;
+        if self.in_order.len() > NARROW {
+            self.offered.insert(self.in_order[at].channel.0);
+        }
     }
 
     /// The first end that is `ready` and whose peer's port is free.
-    pub fn first_startable(
-        &self,
-        peers: &FreePorts,
-        ready: impl Fn(Progress) -> bool,
-    ) -> Option<usize> {
+    pub fn first_startable(&self, free: &Peers, ready: impl Fn(Progress) -> bool) -> Option<usize> {
         let is_startable = |&at: &usize| {
-            ready(self.in_order[at].progress) && peers.contains(self.in_order[at].channel.0)
+            ready(self.in_order[at].progress) && free.contains(self.in_order[at].channel.0)
         };
-        // In a step with thousands of messages few ports are free, and it is quicker to start from those.
-        let near = self.in_order.len().min(self.started + 4 * peers.free.len());
-        (self.started..near).find(is_startable).or_else(|| {
-            let free = peers.free.iter().take_while(|_| near < self.in_order.len());
-            free.flat_map(|&peer| self.between((peer, 0), (peer, usize::MAX)))
-                .filter(is_startable)
-                .min()
-        })
+        let (all, first) = (self.in_order.len(), self.started);
+        if all <= NARROW {
+            return (first..all).find(is_startable);
+        }
+        // In a step with thousands of messages few peers are free, and it is quicker to start from those.
+        let first_with = |peer| self.with_peer(peer, |_| false).filter(is_startable).min();
+        if self.round.is_some() {
+            let next = self.in_order.get(first)?.channel.0;
+            return [next, 0]
+                .iter()
+                .find_map(|&from| self.offered.common(free, from).find_map(first_with));
+        }
+        let near = all.min(first + NARROW * self.offered.common(free, 0).count());
+        (first..near)
+            .find(is_startable)
+            .or_else(|| self.offered.common(free, 0).filter_map(first_with).min())
     }
 
     pub fn start(&mut self, at: usize) {
@@ -86,36 +126,51 @@ impl Ends {
         while self.in_order.get(self.started).is_some_and(|end| end.progress == Progress::Started) {
             self.started += 1;
         }
-    }
-}
-
-/// The participants whose send ports, or whose receive ports, are free.
-pub struct FreePorts {
-    free: Vec<usize>,
-    /// Where each participant is in `free`.
-    places: Vec<Option<usize>>,
-}
-
-impl FreePorts {
-    pub fn all(participants: usize) -> Self {
-        Self { free: (0..participants).collect(), places: (0..participants).map(Some).collect() }
-    }
-
-    pub fn contains(&self, participant: usize) -> bool {
-        self.places[participant].is_some()
-    }
-
-    pub fn occupy(&mut self, participant: usize) {
-        if let Some(place) = self.places[participant].take() {
-            self.free.swap_remove(place);
-            if let Some(&moved) = self.free.get(place) {
-                self.places[moved] = Some(place);
-            }
+        if self.round.is_some() {
+            self.offered.remove(self.in_order[at].channel.0);
         }
     }
+}
 
-    pub fn release(&mut self, participant: usize) {
-        self.places[participant] = Some(self.free.len());
-        self.free.push(participant);
+/// A set of participants.
+#[derive(Default)]
+pub struct Peers(Vec<u64>);
+
+impl Peers {
+    pub fn all(participants: usize) -> Self {
+        Self(vec![u64::MAX; participants.div_ceil(64)])
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, participant: usize) -> bool {
+        self.0[participant / 64] >> (participant % 64) & 1 == 1
+    }
+
+    /// Those from `first` up that are in both sets.
+    fn common(&self, other: &Self, first: usize) -> impl Iterator<Item = usize> {
+        let mut next = first;
+        std::iter::from_fn(move || {
+            loop {
+                let word = (self.0.get(next / 64)? & other.0[next / 64]) >> (next % 64);
+                if word != 0 {
+                    next += word.trailing_zeros() as usize + 1;
+                    return Some(next - 1);
+                }
+                next = (next | 63) + 1;
+            }
+        })
+    }
+
+    pub fn insert(&mut self, participant: usize) {
+        if self.0.len() <= participant / 64 {
+            self.0.resize(participant / 64 + 1, 0);
+        }
+        self.0[participant / 64] |= 1 << (participant % 64);
+    }
+
+    pub fn remove(&mut self, participant: usize) {
+        if let Some(word) = self.0.get_mut(participant / 64) {
+            *word &= !(1 << (participant % 64));
+        }
     }
 }

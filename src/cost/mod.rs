@@ -36,6 +36,7 @@ use crate::algorithms::Setup;
 use crate::algorithms::{Accuracy, NCCL, Plan};
 use crate::base::Hardware;
 use crate::base::error::Result;
+use crate::base::limits::CONFIRMED_MESSAGES;
 use crate::base::msg::Msg;
 use crate::schedule::Collective;
 use serde::Serialize;
@@ -102,19 +103,31 @@ pub struct Cost {
     pub notes: Vec<Msg>,
 }
 
-/// Costs a setup. Where the closed form will do, a schedule of more than `most_messages` is not followed.
+impl Cost {
+    /// How long costing a setup takes, in messages that are followed. `most_messages` is a page's limit on them.
+    pub fn work(setup: &Setup, most_messages: Option<u64>) -> Result<u64> {
+        let plan = Plan::of(setup)?;
+        // Each message is matched against every lane, which tells from about eight on.
+        let weight = plan.schedule.lanes.len().div_ceil(8) as u64;
+        Ok(if is_followed(setup, &plan, most_messages) { plan.schedule.work() * weight } else { 0 })
+    }
+}
+
+/// Whether a cost has an `exact` time. Where the closed form will do, a long schedule is not worth the wait.
+fn is_followed(setup: &Setup, plan: &Plan, most_messages: Option<u64>) -> bool {
+    let is_needed = must_follow(setup, plan) && !(most_messages.is_some() && is_aside(setup));
+    plan.schedule.can_be_tracked()
+        && (is_needed || plan.schedule.work() <= most_messages.unwrap_or(CONFIRMED_MESSAGES))
+}
+
+/// Costs a setup. Where the closed form will do, a page's schedule of more than `most_messages` is not followed.
 /// Given such a limit, a schedule that never ends has no `exact` time rather than an error.
-pub(crate) fn within(setup: &Setup, most_messages: u64) -> Result<Cost> {
+pub(crate) fn within(setup: &Setup, most_messages: Option<u64>) -> Result<Cost> {
     let plan = Plan::of(setup)?;
-    let is_needless =
-        (is_aside(setup) || !must_follow(setup, &plan)) && plan.schedule.work() > most_messages;
-    let timing = match is_needless {
-        true => None,
+    let timing = match is_followed(setup, &plan, most_messages) {
+        false => None,
         // A page still draws how far a schedule gets that never ends.
-        false => timing(setup, &plan).or_else(|error| match most_messages {
-            u64::MAX => Err(error),
-            _ => Ok(None),
-        })?,
+        true => timing(setup, &plan).or_else(|error| most_messages.map(|_| None).ok_or(error))?,
     };
     let (exact, volume) = timing.as_ref().map(|timing| (timing.seconds, timing.volume)).unzip();
     let formula = Worked::of(setup, &plan);
@@ -211,7 +224,7 @@ pub(crate) fn seconds(setup: &Setup, plan: &Plan) -> Result<f64> {
 fn timing(setup: &Setup, plan: &Plan) -> Result<Option<Timing>> {
     let layout = plan.layout(setup, setup.elements);
     plan.schedule
-        .can_be_followed()
+        .can_be_tracked()
         .then(|| follow(&plan.schedule, &layout, setup.hardware))
         .transpose()
 }

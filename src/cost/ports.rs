@@ -3,7 +3,7 @@
 //! A message starts once both ends have reached its step and both ports are free; ties go by lane,
 //! then by the sender's program order. A step combines after its last message has arrived.
 
-use super::ends::{Channel, End, Ends, FreePorts, Progress};
+use super::ends::{Channel, End, Ends, Peers, Progress};
 use super::event_queue::EventQueue;
 use super::{Observer, PhaseCost, add_to_phase};
 use crate::base::Hardware;
@@ -133,7 +133,8 @@ struct Simulation<'a> {
     lanes: Vec<Lane>,
     outlines: Vec<Outline>,
     step: Step,
-    free: [FreePorts; 2],
+    /// The participants whose send ports, and whose receive ports, are free.
+    free: [Peers; 2],
     /// The bytes through each port.
     carried: Vec<[f64; 2]>,
     messages: u64,
@@ -172,7 +173,7 @@ impl<'a> Simulation<'a> {
             lanes: (0..participants * width).map(lane).collect(),
             outlines: vec![Outline::default(); participants * width],
             step: Step::default(),
-            free: [participants; 2].map(FreePorts::all),
+            free: [participants; 2].map(Peers::all),
             carried: vec![[0.0; 2]; participants],
             messages: 0,
             combining_until: vec![0.0; participants],
@@ -247,6 +248,7 @@ impl<'a> Simulation<'a> {
                 let (peer, tag) = self.lanes[lane].ends[side].in_order[at].channel;
                 self.outlines[lane].peers[side] |= bit(peer);
                 if self.rule == Rule::Buffered {
+                    self.lanes[lane].ends[side].offer(at, Progress::Alone);
                     self.outlines[lane].may_start[side] = true;
                     if side == RECEIVE && self.early.pop(key(peer, participant, tag)).is_some() {
                         self.lanes[lane].ends[RECEIVE].start(at);
@@ -255,10 +257,8 @@ impl<'a> Simulation<'a> {
                 } else if let Some((peer_lane, peer_at)) =
                     self.waiting(peer, 1 - side, (participant, tag))
                 {
-                    self.lanes[lane].ends[side].in_order[at].progress =
-                        Progress::Met(peer_lane, peer_at);
-                    self.lanes[peer_lane].ends[1 - side].in_order[peer_at].progress =
-                        Progress::Met(lane, at);
+                    self.lanes[lane].ends[side].offer(at, Progress::Met(peer_lane, peer_at));
+                    self.lanes[peer_lane].ends[1 - side].offer(peer_at, Progress::Met(lane, at));
                     self.outlines[lane].may_start[side] = true;
                     self.outlines[peer_lane].may_start[1 - side] = true;
                 }
@@ -333,7 +333,7 @@ impl<'a> Simulation<'a> {
             self.lanes[lane].ends[RECEIVE].start(at);
         }
         for (participant, side) in [(lane / self.width, SEND), (to, RECEIVE)] {
-            self.free[side].occupy(participant);
+            self.free[side].remove(participant);
             self.carried[participant][side] += bytes as f64;
         }
         self.messages += 1;
@@ -357,7 +357,7 @@ impl<'a> Simulation<'a> {
                 let (from, (to, tag)) =
                     (lane / self.width, self.lanes[lane].ends[SEND].in_order[at].channel);
                 for (participant, side) in [(from, SEND), (to, RECEIVE)] {
-                    self.free[side].release(participant);
+                    self.free[side].insert(participant);
                     self.stirred[side].push(participant);
                 }
                 let receiving_lane =

@@ -5,7 +5,7 @@ use crate::base::limits;
 use crate::data::{Block, Dtype, Inputs, Op, Shape};
 
 use crate::algorithms::Setup;
-use crate::base::words::{grouped, size};
+use crate::base::words::grouped;
 use crate::schedule::{Flaw, Layout};
 use std::ops::Range;
 
@@ -36,11 +36,13 @@ impl Job {
             ));
         }
         let plan = Plan::with_flaw(&setup, flaw)?;
-        if plan.schedule.helpers > limits::RUN_RANKS || !plan.schedule.can_be_followed() {
+        if plan.schedule.helpers > limits::RUN_RANKS
+            || plan.schedule.work() > limits::TRACKED_MESSAGES
+        {
             let why = msg!(
                 "the limit for a run is {0} servers and {1} messages.",
                 most,
-                grouped(limits::FOLLOWED_MESSAGES)
+                grouped(limits::TRACKED_MESSAGES)
             );
             return Err(Error::limit("algorithm", why));
         }
@@ -55,29 +57,10 @@ impl Job {
         let [layout, costed] =
             [count, setup.elements].map(|elements| plan.layout(&setup, elements));
         let job = Self { setup, options, plan, layout, costed, inputs };
-        if job.data_bytes() > limits::RUN_BYTES {
-            let (held, most) = (size(job.data_bytes()), size(limits::RUN_BYTES));
-            let key = if job.setup.shape.is_some() { "shape" } else { "count" };
-            let why = msg!(
-                "the ranks would hold {0} in all; the limit for a run is {1}. Run fewer elements, and give the size to cost as bytes.",
-                held,
-                most
-            );
-            return Err(Error::limit(key, why));
-        }
+        job.admit()?;
         job.options.faults.iter().try_for_each(|fault| fault.check(&job))?;
         job.options.emulation.check(&job)?;
         Ok(job)
-    }
-
-    /// The data of all participants, with the copies that they have on their way at once. Under
-    /// `concat` an element ends up naming every rank.
-    pub fn data_bytes(&self) -> u64 {
-        let (vector, copies) = match self.setup.op {
-            Op::Concat => (self.layout.elements() * 4 * self.setup.ranks as u64, 1),
-            _ => (self.layout.bytes(), self.plan.copies_in_flight.max(1)),
-        };
-        vector.saturating_mul(self.plan.schedule.participants() as u64 * copies as u64)
     }
 
     /// What each rank is given to follow.

@@ -1,6 +1,7 @@
 //! Running a schedule on data. A [`Rank`] is a state machine without I/O; a [`Group`] drives the
 //! ranks of one thread, which is one rank in a Worker and all of them in a run without Workers.
 
+mod admission;
 mod check;
 mod fault;
 mod group;

@@ -7,6 +7,9 @@ pub trait Memory {
     /// What a message carries.
     type Payload;
 
+    /// Whether its rank's traffic tells the receivers apart, which takes room for each.
+    const HAS_TRAFFIC: bool = true;
+
     /// Hears that a step starts.
     fn begin(&mut self, _step: &Step) {}
 
@@ -217,9 +220,10 @@ impl<M: Memory> Rank<M> {
                 bytes,
                 payload: Some(self.memory.read(step, &send.span)),
             });
-            let at = self.sent.partition_point(|traffic| traffic.1 < to);
-            if self.sent.get(at).is_none_or(|traffic| traffic.1 != to) {
-                self.sent.insert(at, (self.id, to, 0, 0));
+            let receiver = if M::HAS_TRAFFIC { to } else { 0 };
+            let at = self.sent.partition_point(|traffic| traffic.1 < receiver);
+            if self.sent.get(at).is_none_or(|traffic| traffic.1 != receiver) {
+                self.sent.insert(at, (self.id, receiver, 0, 0));
             }
             let (_, _, messages, total) = &mut self.sent[at];
             (*messages, *total) = (*messages + 1, *total + bytes);

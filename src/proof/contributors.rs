@@ -1,6 +1,7 @@
 //! A set of ranks. Rings, butterflies and most trees only ever make evenly spaced ones, which take
 //! no more room than a pointer; a ring of 1,024 ranks holds a million at once.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,8 +59,8 @@ impl Contributors {
                 stride: stride as u16,
             });
         }
-        let mut words = self.words(ranks);
-        for (index, (word, incoming)) in words.iter_mut().zip(other.words(ranks)).enumerate() {
+        let (mut words, others) = (self.words(ranks).into_owned(), other.words(ranks));
+        for (index, (word, incoming)) in words.iter_mut().zip(others.iter()).enumerate() {
             if *word & incoming != 0 {
                 return Err(index * 64 + (*word & incoming).trailing_zeros() as usize);
             }
@@ -68,16 +69,18 @@ impl Contributors {
         Ok(Self::Any(Rc::new(words)))
     }
 
-    fn words(&self, ranks: usize) -> Vec<u64> {
+    fn words(&self, ranks: usize) -> Cow<'_, [u64]> {
         if let Self::Any(words) = self {
-            return words.to_vec();
+            return Cow::Borrowed(words);
         }
         let (mut words, (first, count, stride)) =
             (vec![0; ranks.div_ceil(64)], self.spacing().unwrap_or_default());
-        (0..count)
-            .map(|index| (first + index * stride) % ranks)
-            .for_each(|rank| words[rank / 64] |= 1 << (rank % 64));
-        words
+        for index in 0..count {
+            let rank = first + index * stride;
+            let rank = if rank < ranks { rank } else { rank - ranks };
+            words[rank / 64] |= 1 << (rank % 64);
+        }
+        Cow::Owned(words)
     }
 }
 

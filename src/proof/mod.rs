@@ -132,7 +132,7 @@ pub fn prove_program(program: Program) -> Result<Proof> {
 
 fn prove_for(program: Program, op: Op) -> Result<Proof> {
     let schedule = program.schedule;
-    schedule.check_limits(msg!("a proof"))?;
+    schedule.check_tracked(msg!("a proof"))?;
     let shared = Rc::new(Shared::new(program, op));
     let rank = |id| Rank::new(id, schedule, Symbols::new(id, &shared));
     let mut group = Group::new((0..schedule.participants()).map(rank).collect());

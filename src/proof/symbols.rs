@@ -186,6 +186,7 @@ impl Symbols {
 
 impl Memory for Symbols {
     type Payload = SymbolicPayload;
+    const HAS_TRAFFIC: bool = false;
 
     fn begin(&mut self, step: &Step) {
         if let Some(detector) = &mut self.detector {

@@ -104,6 +104,13 @@ impl Schedule {
             && self.work() <= limits::FOLLOWED_MESSAGES
     }
 
+    /// Whether it is also small enough to prove, and to time in the textbook model.
+    pub fn can_be_tracked(&self) -> bool {
+        self.can_be_followed()
+            && self.work() <= limits::TRACKED_MESSAGES
+            && self.messages_at_once() <= limits::TRACKED_AT_ONCE
+    }
+
     /// How long it takes to follow, in messages.
     pub fn work(&self) -> u64 {
         self.messages().max(self.scattered_chunks)
@@ -161,12 +168,31 @@ impl Schedule {
 
     /// Rejects a schedule that is too large for `purpose`, which follows it message by message.
     pub fn check_limits(&self, purpose: Msg) -> Result<()> {
-        if self.can_be_followed() {
+        self.check_size(purpose, limits::FOLLOWED_MESSAGES)
+    }
+
+    /// Rejects a schedule that [cannot be tracked](Self::can_be_tracked), as `purpose` needs.
+    pub fn check_tracked(&self, purpose: Msg) -> Result<()> {
+        self.check_size(purpose.clone(), limits::TRACKED_MESSAGES)?;
+        if self.can_be_tracked() {
+            return Ok(());
+        }
+        let why = msg!(
+            "the limit for {0} is {1} messages on their way at once; this has {2}.",
+            purpose,
+            grouped(limits::TRACKED_AT_ONCE),
+            grouped(self.messages_at_once())
+        );
+        Err(Error::limit("ranks", why))
+    }
+
+    fn check_size(&self, purpose: Msg, most_messages: u64) -> Result<()> {
+        if self.can_be_followed() && self.work() <= most_messages {
             return Ok(());
         }
         let [ranks, messages, own_ranks, own_messages] = [
             limits::FOLLOWED_RANKS as u64,
-            limits::FOLLOWED_MESSAGES,
+            most_messages,
             self.ranks.max(self.helpers) as u64,
             self.work(),
         ]

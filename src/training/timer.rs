@@ -173,7 +173,7 @@ fn with_remedy(error: Error) -> Error {
 }
 
 fn textbook_effort(setup: &Setup, plan: &Plan) -> u64 {
-    let is_followed = plan.schedule.can_be_followed() && cost::must_follow(setup, plan);
+    let is_followed = plan.schedule.can_be_tracked() && cost::must_follow(setup, plan);
     if is_followed { least_effort(plan) } else { 1000 + setup.ranks as u64 }
 }
 

@@ -11,6 +11,7 @@ mod fits;
 mod floats;
 mod lab;
 mod libraries;
+mod limits;
 mod live;
 mod logs;
 mod lower_bound;

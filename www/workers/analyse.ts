@@ -51,12 +51,12 @@ export function withinTimeLimit<Result>(work: (progress: Progress) => Result): R
 /** Does a task in a Worker, or with `otherwise` where there are none. */
 export function delegate<Verb extends keyof CoreResults>(
   task: CoreTask<Verb>,
-  options: CallOptions & { isAside?: boolean },
+  options: CallOptions,
   otherwise: () => CoreResults[Verb] = () => perform(task),
 ): Promise<CoreResults[Verb]> {
   return orWithoutWorkers(
-    import("./index.js").then(({ asidePool, corePool, TASK_WORKER }) =>
-      (options.isAside ? asidePool : corePool).perform(TASK_WORKER, task, options),
+    import("./index.js").then(({ corePool, TASK_WORKER }) =>
+      corePool.perform(TASK_WORKER, task, options),
     ) as Promise<CoreResults[Verb]>,
     otherwise,
   );
@@ -72,7 +72,7 @@ export function analyse<Verb extends "cost" | "curves">(
     const messages =
       asked.verb === "curves"
         ? messagesInCurves(asked.scenario, asked.rivals)
-        : messagesToFollow(asked.scenario);
+        : messagesToFollow(asked.scenario, asked.mostMessages);
     return messages <= LIGHT_MESSAGES ? perform(task) : delegate(task, { signal });
   });
 }

@@ -31,8 +31,9 @@ impl Coordinator {
     }
 
     /// See [`live::Supervisor::new`].
-    pub fn supervise(&self, hosts: usize) -> Supervisor {
-        Supervisor(live::Supervisor::new(&self.job, hosts))
+    pub fn supervise(&self, hosts: usize) -> Result<Supervisor> {
+        self.job.admit_to_hosts(hosts)?;
+        Ok(Supervisor(live::Supervisor::new(&self.job, hosts)))
     }
 
     /// The scenario without any rank's row, for the ranks to read.

@@ -7,9 +7,8 @@ mod written;
 
 use allreduce_bindings::host::{Listener, MessagePort};
 use allreduce_bindings::{Result, js, panics, scenario, to_js};
-use allreduce_playground::algorithms::Plan;
 use allreduce_playground::api;
-use allreduce_playground::cost::Curves;
+use allreduce_playground::cost::{Cost, Curves};
 use coordinator::Coordinator;
 use js_sys::ArrayBuffer;
 use wasm_bindgen::prelude::*;
@@ -36,13 +35,11 @@ pub fn cost(prepared: &js::Prepared, most_messages: Option<f64>) -> Result<js::C
     })
 }
 
-/// The messages that costing a scenario follows one by one, which tells how long it takes.
+/// See [`Cost::work`].
 #[wasm_bindgen(js_name = messagesToFollow)]
-pub fn messages_to_follow(prepared: &js::Prepared) -> Result<f64> {
-    let schedule = Plan::of(&scenario(prepared)?.setup)?.schedule;
-    // Each message is matched against every lane, which tells from about eight on.
-    let weight = schedule.lanes.len().div_ceil(8) as f64;
-    Ok(if schedule.can_be_followed() { schedule.work() as f64 * weight } else { 0.0 })
+pub fn messages_to_follow(prepared: &js::Prepared, most_messages: Option<f64>) -> Result<f64> {
+    let most_messages = most_messages.map(|most| most as u64);
+    Ok(Cost::work(&scenario(prepared)?.setup, most_messages)? as f64)
 }
 
 /// See [`Curves::work`].
