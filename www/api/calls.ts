@@ -20,7 +20,7 @@ import type {
   Synthesis,
 } from "../core/types.js";
 import { rivalsIn } from "../model/view-keys.js";
-import { analyse, type CallOptions, runTask } from "../workers/analyse.js";
+import { analyse, type CallOptions, delegate, runTask } from "../workers/analyse.js";
 import { type Measurement, measure as measurePrepared } from "../workers/measure.js";
 import {
   asksSynthesis,
@@ -121,7 +121,7 @@ export async function curves(scenario: Scenario = {}, rivals?: readonly string[]
 }
 
 export async function network(scenario: Scenario = {}): Promise<Drawing> {
-  return withCore(async () => core.network(await prepareCall(scenario), 1, Number.POSITIVE_INFINITY));
+  return withCore(async () => delegate({ verb: "network", scenario: await prepareCall(scenario) }, {}));
 }
 
 export async function catalogue(): Promise<Catalogue> {

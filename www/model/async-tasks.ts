@@ -2,7 +2,7 @@ import type { ReactiveController, ReactiveControllerHost } from "lit";
 import { type AllreduceError, toError } from "../core/errors.js";
 import { cacheKey } from "../core/prepared.js";
 import { attempt, delegate, withinTimeLimit } from "../workers/analyse.js";
-import { asksSynthesis, inTools } from "../workers/prepare.js";
+import { inTools } from "../workers/prepare.js";
 import { isCoreTask, perform, type Results, type Task } from "../workers/tasks.js";
 
 /** A task that a view has asked for. It has a result, an error, or neither yet. */
@@ -59,7 +59,7 @@ export class AsyncTasks implements ReactiveController {
   ): AsyncTask<Results[Verb]> | undefined {
     const name = cacheKey(key);
     const known = this.#all.get(name);
-    // A drawing is quick and goes first. The pool does one task at a time.
+    // A drawing is quick and goes first. The pool does quick tasks one at a time.
     if ((isDeferred && !known?.result) || (!known && (this.#isDrawing || isViewDue))) return undefined;
     const asyncTask = known ?? this.#start(name, task as Task, isHeavy);
     this.#all.delete(name);
@@ -105,10 +105,7 @@ export class AsyncTasks implements ReactiveController {
     } catch (thrown) {
       return Object.assign(asyncTask, { error: toError(thrown) });
     }
-    // A full synthesized schedule can take seconds to simulate, while its small version should play.
-    const isAside =
-      task.verb === "simulationReport" && task.scenario.defaults !== "stage" && asksSynthesis(task.scenario);
-    if (!asyncTask.result) follow(delegate(task, { signal: stop.signal, onProgress, isAside }, here));
+    if (!asyncTask.result) follow(delegate(task, { signal: stop.signal, onProgress }, here));
     return asyncTask;
   }
 

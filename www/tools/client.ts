@@ -11,7 +11,6 @@ import { loadPython } from "../python/load.js";
 import { withinTimeLimit } from "../workers/analyse.js";
 import { type CallOptions, orWithoutWorkers } from "../workers/calls.js";
 import { Pool } from "../workers/pool.js";
-import { asksSynthesis } from "../workers/prepare.js";
 import { backstop } from "./backstop.js";
 import { service, type ToolRequest } from "./requests.js";
 
@@ -26,17 +25,7 @@ const TOOLS_WORKER = {
   },
 };
 
-/** Apart from the core's, so that a long simulation does not hold up a proof. */
 const pool = new Pool(5000);
-
-/** These can take seconds for a synthesized schedule, in which a picture or the next schedule is wanted. */
-const ASIDE = { synthesisChart: new Pool(0), synthesis: new Pool(0), prove: new Pool(0) };
-
-function poolFor(request: ToolRequest): Pool {
-  if (request.verb === "synthesisChart" || request.verb === "synthesis") return ASIDE[request.verb];
-  const isFull = request.verb === "prove" && request.scenario.defaults === "page";
-  return isFull && asksSynthesis(request.scenario) ? ASIDE.prove : pool;
-}
 
 const PYTHON_WORKER = {
   source,
@@ -64,7 +53,7 @@ export function callTools(request: ToolRequest, options: CallOptions): Promise<u
   const isPython =
     (request.verb === "check" && request.submission.kind === "python") ||
     (request.verb === "resolve" && programIn(request.fields)?.[0] === "python");
-  if (!isPython) return perform(poolFor(request), TOOLS_WORKER, request, options);
+  if (!isPython) return perform(pool, TOOLS_WORKER, request, options);
   const { signal, onProgress } = options;
   // After an abort the download goes on, for the next call.
   return new Promise((resolve, reject) => {

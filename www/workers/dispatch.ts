@@ -54,9 +54,10 @@ export function record(scenario: Prepared, options: RunOptions): Promise<RunData
         );
       if (engine === "single-thread" && !isLarge) return await here();
 
+      const workers = engine === "workers" ? Math.min(MOST_WORKERS, runInfo.participants) : 1;
       const attempt = import("./index.js").then(({ lendToRun }) =>
-        lendToRun(scenario, options, isLarge, (lease, check = checkHere) =>
-          on(engine === "workers" ? MOST_WORKERS : 1, async (count) => ({
+        lendToRun(scenario, options, { isLarge, workers }, (lease, check = checkHere) =>
+          on(workers, async (count) => ({
             engine,
             hosts: await lease(count),
             check,

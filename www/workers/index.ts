@@ -1,4 +1,4 @@
-// The Workers of the main module. Runs and tasks share a queue, so that no task disturbs a run's time.
+// The Workers of the main module. Runs and tasks share a queue, so that no quick task disturbs a run's time.
 // Only ever load this with `import()`: the first screen needs no Worker, and a second copy would have its own pool.
 
 import source from "inlined:worker";
@@ -22,14 +22,11 @@ export const TASK_WORKER = kind("tasks");
 /** Idle for long enough that a caller's next job finds the Workers warm. */
 export const corePool = new Pool(2000);
 
-/** For a long task that no run should wait for. */
-export const asidePool = new Pool(2000);
-
 /** Lends Workers for its ranks to a run. A large one also gets a `check` that is made in a Worker. */
 export function lendToRun(
   scenario: Prepared,
   { observer, signal }: RunOptions,
-  isLarge: boolean,
+  { isLarge, workers }: { isLarge: boolean; workers: number },
   run: (lease: (count: number) => Promise<Thread[]>, check?: Site["check"]) => Promise<RunData>,
 ): Promise<RunData> {
   const job = (lease: Lease): Promise<RunData> =>
@@ -39,8 +36,10 @@ export function lendToRun(
         ? (rank, buffer) => checkInWorker(lease, { verb: "checkOutput", scenario, rank, buffer })
         : undefined,
     );
-  // A run that is watched lasts as long as its observer likes, so it must not hold up the pool.
-  return observer ? new Pool(0).lend(job, undefined, true) : corePool.lend(job, signal, isLarge);
+  // A run that is watched lasts as long as its observer likes, and must never be started again.
+  return observer
+    ? new Pool(0).lend(job, { isLarge: true })
+    : corePool.lend(job, { signal, isLarge, workers });
 }
 
 async function checkInWorker(lease: Lease, task: CoreTask<"checkOutput">): Promise<Checked> {

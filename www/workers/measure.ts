@@ -21,6 +21,9 @@ export interface Measurement extends Fit {
 const SIZES = [10, 12, 14, 16, 18, 20, 22, 24].map((power) => 2 ** power);
 /** Sizes at which the ranks would hold more than this in all are left out. */
 const MOST_BYTES = 2 ** 27;
+/** Each size takes about four times as long as the last, so the sweep ends after one that takes this long. */
+const LONG_MS = 4000;
+const LEAST_SIZES = 3;
 const MOST_RANKS = 64;
 /** The keys that say what runs. The others would change its size, slow it or break it. */
 const KEPT = ["collective", "algorithm", "root", "library", "topology", "preset", "engine"];
@@ -48,6 +51,7 @@ export async function measure(given: Prepared, { signal, onProgress }: CallOptio
     onProgress?.(points.length / 2 / sizes.length);
     // An alltoall needs equal blocks.
     const count = ranks * Math.ceil(size / 4 / ranks);
+    const start = performance.now();
     const { seconds, engine, threads, runInfo, checks } = await record(
       withKeys(scenario, [["count", String(count)]]),
       {
@@ -59,6 +63,9 @@ export async function measure(given: Prepared, { signal, onProgress }: CallOptio
       throw new AllreduceError("internal", msg`A run gave a wrong result, so its time means nothing.`);
     points.push(4 * count, seconds);
     last = { algorithm: runInfo.algorithm, ranks, engine, threads };
+    // Copies on their way count too.
+    const isEnough = 4 * runInfo.dataBytes > 1.01 * MOST_BYTES || performance.now() - start > LONG_MS;
+    if (isEnough && points.length >= 2 * LEAST_SIZES) break;
   }
   return { ...(await inTools({ verb: "sweep", scenario, points }, signal)), ...last } as Measurement;
 }

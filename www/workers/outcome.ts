@@ -44,19 +44,27 @@ function fromHalf(bits: number): number {
   const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
   const size =
     exponent < 31
-      ? (fraction + (exponent > 0 ? 1024 : 0)) * 2 ** (Math.max(exponent, 1) - 25)
+      ? (fraction + (exponent > 0 ? 1024 : 0)) * (1 << Math.max(exponent, 1)) * 2 ** -25
       : fraction > 0
         ? Number.NaN
         : Number.POSITIVE_INFINITY;
   return bits >> 15 ? -size : size;
 }
 
+/** `from` with a function would first copy all the values into a list. */
+function fromHalves(buffer: ArrayBuffer): Float32Array {
+  const values = new Float32Array(new Uint16Array(buffer));
+  for (let at = 0; at < values.length; at++) values[at] = fromHalf(values[at] ?? 0);
+  return values;
+}
+
 const VIEWS: Record<Dtype, (buffer: ArrayBuffer) => NumberArray> = {
   u8: (buffer) => new Uint8Array(buffer),
   i32: (buffer) => new Int32Array(buffer),
   i64: (buffer) => new BigInt64Array(buffer),
-  f16: (buffer) => Float32Array.from(new Uint16Array(buffer), fromHalf),
-  bf16: (buffer) => new Float32Array(Uint32Array.from(new Uint16Array(buffer), (bits) => bits << 16).buffer),
+  f16: fromHalves,
+  bf16: (buffer) =>
+    new Float32Array(new Uint32Array(new Uint16Array(buffer)).map((bits) => bits << 16).buffer),
   f32: (buffer) => new Float32Array(buffer),
   f64: (buffer) => new Float64Array(buffer),
 };

@@ -1,4 +1,7 @@
-// Workers that callers share: lent to one job at a time, and ended when idle.
+// Workers that callers share: lent to jobs in turn, and ended when idle.
+//
+// How long a job takes is only known by trying. One that proves long goes on beside the queue, so that
+// no quick job waits for it.
 //
 // This thread starts them all and is their hub. Workers of a Worker would keep payloads off it, but
 // Firefox can hang in a nested `new Worker` while a debugger is attached, and it copies every buffer
@@ -14,11 +17,50 @@ export type Lease = (kind: WorkerKind, count: number) => Promise<Thread[]>;
 /** Watches over a task from when it starts, and may `stop` it. It returns how to call that off. */
 export type Guard = (stop: (why: Error) => void) => () => void;
 
+export interface Loan {
+  signal?: AbortSignal | undefined;
+  /** Wasm memory never shrinks, so a large job's Workers are ended afterwards. */
+  isLarge?: boolean;
+  /** The most Workers that the job leases. */
+  workers?: number;
+}
+
+/** Jobs take turns, until one has had a Worker for this long. */
+const QUICK_MS = 200;
+
+/** With this many at once, the latest gives way to any job that may be shorter, and starts again later. */
+const MOST_JOBS = 4;
+
+/** Chromium has room for about 125 wasm memories on a page. */
+const MOST_WORKERS = 100;
+
+type Threads = Map<WorkerKind, Promise<Thread>[]>;
+
+interface Turn {
+  readonly workers: number;
+  readonly held: Threads;
+  /** The job takes at least this long. It is 0, or `QUICK_MS` times a power of 4, so that few starts are lost. */
+  leastMs: number;
+  /** Ends the job's wait, for its turn or for its Workers to start. */
+  wake?: () => void;
+}
+
+function forEach(threads: Threads, act: (thread: Thread) => void): void {
+  for (const starting of [...threads.values()].flat()) starting.then(act, () => {});
+}
+
+function end(threads: Threads): void {
+  forEach(threads, (thread) => thread.end());
+  threads.clear();
+}
+
 export class Pool {
   readonly #idleMs: number;
-  readonly #threads = new Map<WorkerKind, Promise<Thread>[]>();
-  #queue: Promise<unknown> = Promise.resolve();
-  #waiting = 0;
+  readonly #idle: Threads = new Map();
+  /** Both from the oldest. */
+  readonly #waiting = new Set<Turn>();
+  readonly #running = new Set<Turn>();
+  #jobs = 0;
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
 
   /** Workers stay warm for `idleMs` after the last job. */
@@ -26,30 +68,38 @@ export class Pool {
     this.#idleMs = idleMs;
   }
 
-  /** Lends the Workers to a job when its turn comes. Wasm memory never shrinks, so `isLarge` ends them afterwards. */
-  lend<T>(job: (lease: Lease) => Promise<T>, signal?: AbortSignal, isLarge = false): Promise<T> {
-    this.#waiting++;
+  /** Lends Workers to a job when its turn comes. A long job may be stopped and started again. */
+  async lend<T>(job: (lease: Lease) => Promise<T>, { signal, isLarge, workers = 1 }: Loan = {}): Promise<T> {
+    if (signal?.aborted) throw cancelled();
+    const turn: Turn = { workers, held: new Map(), leastMs: 0 };
+    const abort = (): void => {
+      this.#waiting.delete(turn);
+      this.#stop(turn);
+    };
+    this.#jobs++;
     clearTimeout(this.#idleTimer);
-    const turn = this.#queue
-      .then(() => this.#run(job, signal))
-      .finally(() => {
-        this.#waiting--;
-        if (isLarge || (signal?.aborted && this.#waiting === 0)) this.#endAll();
-        if (this.#waiting > 0 || this.#threads.size === 0) return;
-        this.#forEach((thread) => thread.hold(false));
-        this.#idleTimer = setTimeout(this.#endAll, this.#idleMs);
-        this.#idleTimer.unref?.();
-      });
-    this.#queue = turn.then(
-      () => {},
-      () => {},
-    );
-    return turn;
+    signal?.addEventListener("abort", abort);
+    try {
+      while (!signal?.aborted) {
+        await new Promise<void>((wake) => {
+          this.#waiting.add(Object.assign(turn, { wake }));
+          this.#startNext();
+        });
+        const done = await this.#run(turn, job);
+        if (done) return done.result;
+      }
+      throw cancelled();
+    } finally {
+      signal?.removeEventListener("abort", abort);
+      if (isLarge) end(turn.held);
+      this.#release(turn);
+      if (signal?.aborted) this.endIfIdle();
+    }
   }
 
   /** Has one Worker perform a request when its turn comes. */
   async perform(kind: WorkerKind, request: object, options: CallOptions, guard?: Guard): Promise<unknown> {
-    const answer = await this.lend(async (lease) => {
+    const job = async (lease: Lease) => {
       const [thread] = (await lease(kind, 1)) as [Thread];
       let callOff: (() => void) | undefined;
       try {
@@ -66,45 +116,96 @@ export class Pool {
       } finally {
         callOff?.();
       }
-    }, options.signal);
+    };
+    const answer = await this.lend(job, { signal: options.signal });
     if (answer.error) throw answer.error;
     return answer.result;
   }
 
   endIfIdle(): void {
-    if (this.#waiting === 0) this.#endAll();
+    if (this.#jobs > 0) return;
+    end(this.#idle);
+    activePools.delete(this);
   }
 
-  async #run<T>(job: (lease: Lease) => Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-    if (signal?.aborted) throw cancelled();
-    // Ending its Workers makes the job fail.
-    signal?.addEventListener("abort", this.#endAll);
-    try {
-      this.#forEach((thread) => thread.hold(true));
-      return await job((kind, count) => {
-        signal?.throwIfAborted();
-        const threads = this.#threads.get(kind) ?? [];
-        this.#threads.set(kind, threads);
-        activePools.add(this);
-        while (threads.length < count) threads.push(startThread(kind));
-        return Promise.all(threads.slice(0, count));
+  /** A job's result, unless it is stopped. */
+  async #run<T>(turn: Turn, job: (lease: Lease) => Promise<T>): Promise<{ result: T } | undefined> {
+    if (!this.#running.has(turn)) return undefined;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    let isOver = false;
+    const watch = (spentMs: number): void => {
+      const nextMs = 4 * turn.leastMs || QUICK_MS;
+      timer = setTimeout(() => {
+        turn.leastMs = nextMs;
+        watch(nextMs);
+        this.#startNext(true);
+      }, nextMs - spentMs);
+    };
+    const lease: Lease = (kind, count) =>
+      new Promise((resolve, reject) => {
+        if (!this.#running.has(turn)) throw cancelled();
+        turn.wake = () => reject(cancelled());
+        const threads = this.#take(turn, kind, count);
+        // The first Worker's start is no work of the job's own, and the next job would wait for one too.
+        threads[0]?.then(() => {
+          if (!isOver && timer === undefined) watch(0);
+        }, reject);
+        Promise.all(threads).then(resolve, reject);
       });
+    try {
+      return { result: await job(lease) };
     } catch (error) {
       // Some may be dead or stalled.
-      this.#endAll();
-      throw signal?.aborted ? cancelled() : error;
+      end(turn.held);
+      if (this.#running.has(turn)) throw error;
+      return undefined;
     } finally {
-      signal?.removeEventListener("abort", this.#endAll);
+      isOver = true;
+      clearTimeout(timer);
     }
   }
 
-  #forEach(act: (thread: Thread) => void): void {
-    for (const starting of [...this.#threads.values()].flat()) starting.then(act, () => {});
+  #take({ held }: Turn, kind: WorkerKind, count: number): Promise<Thread>[] {
+    const threads = held.get(kind) ?? [];
+    held.set(kind, threads);
+    while (threads.length < count) threads.push(this.#idle.get(kind)?.shift() ?? startThread(kind));
+    forEach(held, (thread) => thread.hold(true));
+    return threads.slice(0, count);
   }
 
-  readonly #endAll = (): void => {
-    this.#forEach((thread) => thread.end());
-    this.#threads.clear();
-    activePools.delete(this);
-  };
+  /** Ending its Workers makes a job fail. */
+  #stop(turn: Turn): void {
+    this.#running.delete(turn);
+    end(turn.held);
+    turn.wake?.();
+  }
+
+  #release(turn: Turn): void {
+    this.#running.delete(turn);
+    forEach(turn.held, (thread) => thread.hold(false));
+    for (const [kind, threads] of turn.held)
+      this.#idle.set(kind, [...threads, ...(this.#idle.get(kind) ?? [])]);
+    this.#startNext();
+    if (--this.#jobs > 0) return;
+    activePools.add(this);
+    this.#idleTimer = setTimeout(() => this.endIfIdle(), this.#idleMs);
+    this.#idleTimer.unref?.();
+  }
+
+  /** Long jobs tend to come together, so after one the newest job is tried, which would have the longest wait. */
+  #startNext(isAfterLong = false): void {
+    const waiting = isAfterLong ? [...this.#waiting].reverse() : [...this.#waiting];
+    for (const turn of waiting.sort((one, other) => one.leastMs - other.leastMs)) {
+      const running = [...this.#running];
+      const displaced = running[MOST_JOBS - 1];
+      if (running.some(({ leastMs }) => leastMs === 0) || (displaced && displaced.leastMs <= turn.leastMs))
+        return;
+      const kept = running.filter((each) => each !== displaced);
+      if (kept.reduce((sum, { workers }) => sum + workers, turn.workers) > MOST_WORKERS) continue;
+      if (displaced) this.#stop(displaced);
+      this.#waiting.delete(turn);
+      this.#running.add(turn);
+      turn.wake?.();
+    }
+  }
 }

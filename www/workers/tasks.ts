@@ -31,6 +31,8 @@ const TASKS = {
   /** `aspect` is the width of its frame over the height. */
   drawing: ({ scenario, aspect, marks }: Scenario & { aspect: number; marks?: number }) =>
     core.network(scenario, aspect, DRAWN_CABLES, marks),
+  /** The same with every cable. */
+  network: ({ scenario }: Scenario) => core.network(scenario, 1, Number.POSITIVE_INFINITY),
 };
 
 export type CoreResults = ResultsOf<typeof TASKS>;
