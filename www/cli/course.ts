@@ -16,10 +16,14 @@ import { remark } from "./output.js";
 import { paragraphs, printable } from "./print.js";
 import { readRoster } from "./roster.js";
 
+const MOST_STUDENTS = 10_000;
+
 function studentsOf({ operands, scenario: { roster, column } }: Arguments): string[] {
   const named = operands.map((name) => name.trim()).filter(Boolean);
   if (roster !== undefined) {
     const { names, notes } = readRoster(readText("roster", roster), column);
+    if (names.length > MOST_STUDENTS)
+      throw AllreduceError.at("limit", "roster", `the limit is ${MOST_STUDENTS.toLocaleString("en")} names.`);
     for (const note of notes) remark(`roster: ${note}`);
     return [...named, ...names];
   }

@@ -1,22 +1,47 @@
 import { published } from "../api/published.js";
 
+/** A long list is written this many items at a time. */
+const BATCH = 8192;
+
 /** A result as the API gives it, in JSON. */
 export function toJson(result: unknown): string {
   return stringify(published(result));
 }
+
+/** The same in pieces, for a result whose text would take many times its own memory. */
+export function toJsonPieces(result: unknown): Iterable<string> {
+  return pieces(published(result));
+}
+
+const isList = (value: unknown): value is unknown[] => Array.isArray(value) || ArrayBuffer.isView(value);
+const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
+const isPlain = (value: unknown): boolean => Number.isFinite(value) && !Object.is(value, -0);
 
 /** JSON that loses no value: NaN and the infinities become text, −0 stays, typed arrays become arrays. */
 function stringify(value: unknown): string {
   if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? String(value) : `"${value}"`;
   if (typeof value === "number" && !Number.isFinite(value)) return `"${value}"`;
   if (Object.is(value, -0)) return "-0.0";
-  if (Array.isArray(value) || ArrayBuffer.isView(value)) {
-    return `[${Array.from(value as ArrayLike<unknown>, stringify).join(",")}]`;
+  return isObject(value) ? [...pieces(value)].join("") : JSON.stringify(value ?? null);
+}
+
+function* pieces(value: unknown): Generator<string> {
+  if (!isObject(value)) return yield stringify(value);
+  if (isList(value) && !isObject(value[0])) {
+    yield "[";
+    for (let start = 0; start < value.length; start += BATCH) {
+      const batch = [...value.slice(start, start + BATCH)];
+      if (start > 0) yield ",";
+      yield batch.every(isPlain) ? JSON.stringify(batch).slice(1, -1) : batch.map(stringify).join(",");
+    }
+    return yield "]";
   }
-  if (typeof value === "object" && value !== null) {
-    return `{${Object.entries(value)
-      .map(([key, item]) => `${JSON.stringify(key)}:${stringify(item)}`)
-      .join(",")}}`;
+  let comma = "";
+  yield isList(value) ? "[" : "{";
+  for (const [key, item] of isList(value) ? value.entries() : Object.entries(value)) {
+    yield isList(value) ? comma : `${comma}${JSON.stringify(key)}:`;
+    yield* pieces(item);
+    comma = ",";
   }
-  return JSON.stringify(value ?? null);
+  yield isList(value) ? "]" : "}";
 }

@@ -24,7 +24,7 @@ import { costCsv, simulationCsv, transfersCsv } from "./csv.js";
 import { exported } from "./export.js";
 import { gradeAll } from "./grade.js";
 import { helpText } from "./help.js";
-import { toJson } from "./json.js";
+import { toJson, toJsonPieces } from "./json.js";
 import { print, remark, withProgress } from "./output.js";
 import {
   catalogueText,
@@ -47,17 +47,17 @@ async function answer(
   command: Exclude<CommandName, "serve">,
   given: Arguments,
   onProgress: (share: number) => void,
-): Promise<string> {
+): Promise<string | Iterable<string>> {
   const { notation, units, ...scenario } = given.scenario;
   const conventions = { ...(notation && { notation }), ...(units && { units }) };
   const problem = viewProblem(conventions);
   if (problem) throw problem;
   adoptConventions(conventions);
   const { json, csv } = given.switches;
-  const show = <T>(result: T, text: (result: T) => string): string => {
+  const show = <T>(result: T, text: (result: T) => string): string | Iterable<string> => {
     if (json || csv || command === "catalogue")
       for (const key of Object.keys(conventions)) remark(`allreduce: --${key} has no effect on this output.`);
-    return (json ? toJson : text)(result);
+    return (json ? toJsonPieces : text)(result);
   };
   // Whether an export has a use for a key depends on what it draws.
   if (command !== "export")

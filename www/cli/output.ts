@@ -9,6 +9,7 @@ const QUIET_MS = 500;
 const REDRAW_MS = 100;
 /** A log or a pipe keeps every line, so it gets few. */
 const LOG_MS = 5000;
+const WRITTEN_AT_ONCE = 2 ** 16;
 
 /** A reader such as `head` may close its pipe early, which is no fault. */
 const isFault = (error: unknown): boolean => (error as NodeJS.ErrnoException).code !== "EPIPE";
@@ -28,13 +29,24 @@ function showProgress(text: string): void {
   isProgressShown = text !== "";
 }
 
-/** Writes all of a result, or rejects. */
-export async function print(text: string): Promise<void> {
+async function write(text: string): Promise<void> {
   const stream: NodeJS.WritableStream = process.stdout;
+  if (stream instanceof Socket) await promisify<string, void>(stream.write.bind(stream))(text);
+  // Node's stream for a file takes a short write, as on a disk that fills up, for a whole one.
+  else writeFileSync(process.stdout.fd, text);
+}
+
+/** Writes all of a result, whole or in pieces, or rejects. */
+export async function print(result: string | Iterable<string>): Promise<void> {
+  let text = "";
   try {
-    if (stream instanceof Socket) await promisify<string, void>(stream.write.bind(stream))(`${text}\n`);
-    // Node's stream for a file takes a short write, as on a disk that fills up, for a whole one.
-    else writeFileSync(process.stdout.fd, `${text}\n`);
+    for (const piece of typeof result === "string" ? [result] : result) {
+      text += piece;
+      if (text.length < WRITTEN_AT_ONCE) continue;
+      await write(text);
+      text = "";
+    }
+    await write(`${text}\n`);
   } catch (error) {
     if (isFault(error))
       throw new AllreduceError("internal", `The output could not be written (${(error as Error).message}).`);

@@ -6,7 +6,7 @@ import { type ConventionKeys, withConventions } from "../conventions.js";
 import { toFields } from "../core/fields.js";
 import { withCore } from "../core/load.js";
 import { joined, type Msg, msg, type Words } from "../core/msg.js";
-import type { Cost, Curves, Term, TrainingStep } from "../core/types.js";
+import type { Catalogue, Cost, Term, TrainingStep } from "../core/types.js";
 import * as format from "../format/index.js";
 import { buildModel, type Model, type RecordedRun } from "../model/model.js";
 import type { Settings } from "../model/settings.js";
@@ -28,6 +28,8 @@ export const NOT_SECRET = msg`The answers are worked out in the browser, so this
 /** The ring's rivals, as the middle of a sentence names them. */
 const RIVALS = { binomial: msg`binomial tree`, "recursive-doubling": msg`recursive doubling` };
 
+let listed: Promise<Catalogue> | undefined;
+
 /** A class shares a few rings to trace. */
 const rings = new Map<string | undefined, Model>();
 
@@ -39,6 +41,17 @@ async function ringOf(settings: Settings): Promise<Model> {
     ));
   rings.set(settings.ranks, model);
   return model;
+}
+
+/** A class shares a few hundred races, and the answer to each takes whole curves. */
+const races = new Map<string, Promise<number>>();
+
+function crossoverOf({ rivals, ...ring }: { rivals: string }): Promise<number> {
+  const key = JSON.stringify([rivals, ring]);
+  const at =
+    races.get(key) ?? curves(ring, rivals).then(({ bySize }) => bySize.crossovers[0]?.at ?? Number.NaN);
+  races.set(key, at);
+  return at;
 }
 
 const given = ({ hardware: { alpha, bandwidth } }: Cost): Msg =>
@@ -79,12 +92,13 @@ export async function exercisesOf(student: string, keys?: ConventionKeys): Promi
     bandwidth: `${pick([20, 25])}GB/s`,
   };
   const { rivals, ...ring } = raced;
+  listed ??= catalogue();
   const [
     tracing,
     timing,
     own,
     rival,
-    racing,
+    crossing,
     training,
     {
       hardware: { bandwidth },
@@ -95,17 +109,17 @@ export async function exercisesOf(student: string, keys?: ConventionKeys): Promi
     cost(timed),
     cost(ring),
     cost({ ...ring, algorithm: rivals }),
-    curves(ring, rivals),
+    crossoverOf(raced),
     trainingStep(trained),
     cost(trained),
-    catalogue(),
+    listed,
   ]);
   const titleOf = ({ algorithm }: Cost): Words =>
     algorithms.find(({ name }) => name === algorithm)?.title ?? algorithm;
   return withConventions(keys, () => [
     trace(tracing, step, rank, traced),
     time(timing, titleOf(timing), timed),
-    crossover([own, rival], RIVALS[rivals], racing, raced),
+    crossover([own, rival], RIVALS[rivals], crossing, raced),
     overlap(training, bandwidth, trained),
   ]);
 }
@@ -148,8 +162,7 @@ function inNumbers(term: Term): Term {
   return { ...term, text: joined([factor], ""), isSum: false, constant: Number(factor) };
 }
 
-function crossover([cost, rival]: [Cost, Cost], title: Words, curves: Curves, settings: Settings): Exercise {
-  const at = curves.bySize.crossovers[0]?.at ?? Number.NaN;
+function crossover([cost, rival]: [Cost, Cost], title: Words, at: number, settings: Settings): Exercise {
   const [own = "", other = ""] = [cost, rival].map(({ formula: { startup, transfer } }) =>
     format.closedForm([startup, transfer].map(inNumbers)),
   );

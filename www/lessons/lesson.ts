@@ -14,9 +14,9 @@ import {
   readDocument,
   readYaml,
   refusing,
-  tokensOf,
   type Yaml,
 } from "../prose/document.js";
+import { tokensOf } from "../prose/tokens.js";
 import { LESSONS } from "./built-in.js";
 import { Values } from "./values.js";
 

@@ -1,13 +1,13 @@
 // Reads the Markdown files that instructors write: YAML between two lines of `---`, and then text.
 
-import { Lexer, type Token } from "marked";
-import { isMap, isScalar, LineCounter, parseDocument } from "yaml";
+import { isMap, isScalar, Lexer, LineCounter, Parser, parseDocument } from "yaml";
 import { AllreduceError } from "../core/errors.js";
 import { msg, type Words } from "../core/msg.js";
 import { isGarbled, NOT_UTF8 } from "../files.js";
 
 const VERSION = "1";
 const LONGEST = 48 * 1024;
+const DEEPEST = 32;
 
 const KINDS = { lesson: msg`lesson`, challenge: msg`challenge` };
 
@@ -31,7 +31,18 @@ export interface Yaml {
   lineOf(...path: string[]): number | undefined;
 }
 
+/** Reading YAML recurses for each level of nesting, and a full stack can end the whole process. */
+function isTooDeep(text: string): boolean {
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(text)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.length > DEEPEST) return true;
+  }
+  return false;
+}
+
 export function readYaml(text: string, refuse: Document["refuse"], firstLine: number): Yaml {
+  if (isTooDeep(text)) throw refuse(msg`the limit is ${DEEPEST} levels of lists and keys.`, firstLine);
   const lineCounter = new LineCounter();
   const yaml = parseDocument("\n".repeat(firstLine - 1) + text, {
     schema: "failsafe",
@@ -124,10 +135,6 @@ export function readDocument(key: Kind, text: string, known: string[]): Document
 /** The line, from 1, of a place in a text. */
 export function lineAt(text: string, index: number): number {
   return text.slice(0, index).split("\n").length;
-}
-
-export function tokensOf(markdown: string): Token[] {
-  return new Lexer().lex(markdown);
 }
 
 /** The text of a built-in document by its name, or `given` itself if that is the text of a file. */

@@ -20,8 +20,8 @@ import {
   onlyKnown,
   readDocument,
   refusing,
-  tokensOf,
 } from "../prose/document.js";
+import { tokensOf } from "../prose/tokens.js";
 import { entryOf } from "./calling.js";
 import { criteriaOf, type Points } from "./points.js";
 import { KIND_OF, type Language, type Rules, type Submission } from "./report.js";
