@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, transformSync } from "esbuild";
 import { minify } from "terser";
+import { TARGETS } from "./oldest.js";
 import { bundleElement } from "./parts.js";
 import { pythonImage, pythonLoader, writePython } from "./python.js";
 import { must, nodeTool, root } from "./shell.js";
@@ -14,7 +15,11 @@ const COMMON = {
   absWorkingDir: root,
   bundle: true,
   minify: true,
-  target: "es2022",
+  target: ["es2022", ...TARGETS],
+  // esbuild counts \p{…} as missing wherever the latest scripts of Unicode are.
+  supported: { "regexp-unicode-property-escapes": true },
+  // It would leave a pattern that is too new to fail when it runs.
+  logOverride: { "unsupported-regexp": "error" },
   logLevel: "warning",
   // QuickJS's loader for browsers touches no file, and runs in Node too once it is handed its module.
   alias: {
@@ -53,6 +58,10 @@ const BUNDLED = [
 /** @param {string} path */
 const read = (path) => readFileSync(join(root, path), "utf8");
 
+/** @param {string} path */
+export const styleSheet = (path) =>
+  transformSync(readFileSync(path, "utf8"), { loader: "css", minify: true, target: TARGETS }).code;
+
 /**
  * Serves the `inlined:` modules and style sheets as text, so that a bundle fetches nothing.
  * @param {Record<string, string>} texts
@@ -69,10 +78,7 @@ function inlined(texts) {
         contents: texts[path] ?? "",
         loader: "text",
       }));
-      plugin.onLoad({ filter: /\.css$/ }, ({ path }) => {
-        const { code } = transformSync(readFileSync(path, "utf8"), { loader: "css", minify: true });
-        return { contents: code, loader: "text" };
-      });
+      plugin.onLoad({ filter: /\.css$/ }, ({ path }) => ({ contents: styleSheet(path), loader: "text" }));
     },
   };
 }

@@ -254,7 +254,7 @@ export async function bundleElement(options, others) {
         format: "iife",
         globalName: "PART",
         // Code that is left out of a part may name members that were not handed over.
-        logOverride: { "import-is-undefined": "silent" },
+        logOverride: { ...options.logOverride, "import-is-undefined": "silent" },
         banner: {
           js: `(globalThis.allreducePlaygroundParts??={})["${nameOf(entry)} ${digest}"]=(SHARED,LENT)=>{`,
         },

@@ -5,8 +5,13 @@ import type { Settings } from "./settings.js";
 /** A page's address, as typed, without its fragment; nothing if it is not a web address. */
 export function webAddress(text: string): URL | undefined {
   const withScheme = /^[a-z][a-z\d+-]*:(?!\d)/i.test(text.trim()) ? text.trim() : `https://${text.trim()}`;
-  if (!URL.canParse(withScheme) || /\s/.test(withScheme.split("/")[2] ?? "")) return undefined;
-  const url = new URL(withScheme);
+  if (/\s/.test(withScheme.split("/")[2] ?? "")) return undefined;
+  let url: URL;
+  try {
+    url = new URL(withScheme);
+  } catch {
+    return undefined;
+  }
   url.hash = "";
   if (!/(\/|\.(html?|php|aspx?))$/i.test(url.pathname)) url.pathname += "/";
   return /^https?:$/.test(url.protocol) ? url : undefined;

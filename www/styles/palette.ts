@@ -24,16 +24,21 @@ const MIXED = {
 export type BaseColour = keyof typeof BASE;
 export type Rgb = number[];
 
-export const PALETTE_CSS = `.app{${[
-  ...Object.entries(BASE).map(
-    ([name, [property, light, dark]]) =>
-      `--${name}:var(--allreduce-${property},light-dark(${light},${dark}))`,
-  ),
-  ...Object.entries(MIXED).map(
+const baseColours = (scheme: 1 | 2): string =>
+  Object.entries(BASE)
+    .map(([name, entry]) => `--${name}:var(--allreduce-${entry[0]},${entry[scheme]});`)
+    .join("");
+
+const mixedColours = Object.entries(MIXED)
+  .map(
     ([name, [one, share, other]]) =>
-      `--${name}:color-mix(in srgb,var(--${one}) ${share * 100}%,var(--${other}))`,
-  ),
-].join(";")}}`;
+      `--${name}:color-mix(in srgb,var(--${one}) ${share * 100}%,var(--${other}));`,
+  )
+  .join("");
+
+const dark = `{${baseColours(2)}}`;
+
+export const PALETTE_CSS = `.app{${baseColours(1)}${mixedColours}}.app[data-theme=dark]${dark}@media (prefers-color-scheme:dark){.app:not([data-theme=light],[data-theme=projector])${dark}}`;
 
 export function defaultColour(name: BaseColour, isDark: boolean): Rgb {
   return [1, 3, 5].map((at) => Number.parseInt(BASE[name][isDark ? 2 : 1].slice(at, at + 2), 16));

@@ -9,6 +9,7 @@ import { SHARED_KEYS } from "../model/places.js";
 import { changed, only, type Settings } from "../model/settings.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { textOf } from "../views/controls.js";
+import { pointOf } from "../views/pointer.js";
 import { canLeave } from "../views/to-explore.js";
 import {
   heightFor,
@@ -69,12 +70,9 @@ export class TimelineView {
       this.#selected = at < 0 ? undefined : { index: at, among: transfers.length };
       context.show({});
     };
-    const onClick = ({ currentTarget, clientX, clientY }: MouseEvent): void => {
-      const part = currentTarget as HTMLElement;
-      const { left, top, width } = part.getBoundingClientRect();
-      // The projector's theme is zoomed.
-      const scale = size.width / width;
-      const transfer = transferAt(lanes, (clientX - left) * scale, (clientY - top) * scale);
+    const onClick = (event: MouseEvent): void => {
+      const part = event.currentTarget as HTMLElement;
+      const transfer = transferAt(lanes, ...pointOf(event, size.width));
       select(transfer ? transfers.indexOf(transfer) : -1);
       part.querySelector("input")?.focus({ preventScroll: true, focusVisible: false } as FocusOptions);
     };

@@ -5,6 +5,7 @@ import { msg, type Words } from "../core/msg.js";
 import { html, nothing, svg, type TemplateResult } from "../text/templates.js";
 import type { Context, Size } from "./context.js";
 import { icon } from "./icons.js";
+import { pointOf } from "./pointer.js";
 import { clamp, distance, type Patch, type Point, towards } from "./wires.js";
 
 /** The buttons have a strip of their own beside the picture, so that they cover nothing. */
@@ -114,11 +115,8 @@ export class Zoom {
     return onAxes((axis) => this.#frame[axis] * this.#factors[axis]);
   }
 
-  #inFrame({ clientX, clientY, currentTarget }: MouseEvent): Point {
-    const { left, top, width } = (currentTarget as Element).getBoundingClientRect();
-    // The projector theme zooms the page.
-    const pageZoom = width / this.#frame[0] || 1;
-    return [(clientX - left) / pageZoom, (clientY - top) / pageZoom];
+  #inFrame(event: MouseEvent): Point {
+    return pointOf(event, this.#frame[0]);
   }
 
   /** Enlarges the picture, and moves what was at one point of the frame to another. */

@@ -6,14 +6,6 @@ import { type Cabling, cableKey, inventoryOf } from "./cabling.js";
 /** How far from a link a pointer may land. */
 const REACH = 12;
 
-export function pointOf({ clientX, clientY, currentTarget }: MouseEvent): Point {
-  const frame = currentTarget as SVGSVGElement;
-  const { left, top, width } = frame.getBoundingClientRect();
-  // The projector theme zooms the page.
-  const zoom = width / frame.clientWidth || 1;
-  return [(clientX - left) / zoom, (clientY - top) / zoom];
-}
-
 export function linkOf(
   { vertices }: Drawing,
   from: number,

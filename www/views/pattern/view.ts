@@ -8,7 +8,7 @@ import { type AlgorithmResult, algorithmResultsOf } from "../../model/model.js";
 import { traceKey } from "../../model/view-keys.js";
 import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import type { Size, ViewContext } from "../context.js";
-import { pointOf } from "../network/hit-test.js";
+import { pointOf } from "../pointer.js";
 import type { Run } from "../run.js";
 import { stillIfAsked } from "../still.js";
 import { traceOf } from "../trace/parts.js";

@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from "../../text/templates.js";
 import { strip } from "../cell.js";
 import type { ViewContext } from "../context.js";
 import { picker } from "../controls.js";
-import { pointOf } from "../network/hit-test.js";
+import { pointOf } from "../pointer.js";
 import { type Run, usualLayout } from "../run.js";
 import { isTracing, toggleTrace } from "../trace/toggle.js";
 import { distance, type Point, towards } from "../wires.js";
