@@ -1,5 +1,5 @@
 // Installs the browsers, Python and Open MPI, if the stages named need them and they are missing.
-import { browserPackages, ensureBrowsers } from "./lib/browsers.js";
+import { browserPackages, ensureBrowsers, webKitPackages } from "./lib/browsers.js";
 import { installFromDebian } from "./lib/debian.js";
 import { mpi4pyPackages, openMpiPackages } from "./lib/openmpi.js";
 import { main } from "./lib/shell.js";
@@ -15,6 +15,7 @@ await main(async () => {
   // In one go, since each call of apt takes seconds.
   installFromDebian([
     ...browserPackages(browsers),
+    ...(stages.includes("browser") && process.env.SOAK ? webKitPackages() : []),
     ...(stages.includes("lint") ? venvPackages() : []),
     ...(stages.includes("node") ? [...openMpiPackages(), ...mpi4pyPackages()] : []),
   ]);

@@ -110,3 +110,18 @@ export async function lightChromium() {
     ? full
     : (onPath([HEADLESS_SHELL]) ?? full);
 }
+
+const WEBKIT = [
+  { name: "WebKitWebDriver", debian: "webkit2gtk-driver" },
+  { name: "Xvfb", debian: "xvfb" },
+];
+
+/** The Debian packages to install, if WebKit's driver or a screen for it is missing. There is no download. */
+export const webKitPackages = () => WEBKIT.filter(({ name }) => !onPath([name])).map(({ debian }) => debian);
+
+/** WebKit's driver and the X server that it draws on, installed first if they are missing and may be. */
+export function ensureWebKit() {
+  installFromDebian(webKitPackages());
+  const [driver, xvfb] = WEBKIT.map(({ name }) => onPath([name]));
+  return driver && xvfb ? { driver, xvfb } : undefined;
+}

@@ -15,6 +15,8 @@ export function installFromDebian(packages) {
       "DEBIAN_FRONTEND=noninteractive",
       "apt-get",
       "-qq",
+      // Another install may be under way.
+      "-oDPkg::Lock::Timeout=300",
       ...args,
     ];
     return attempt(program, rest);

@@ -1,4 +1,4 @@
-// The shipped files in the kinds of page that courses live in, in both browsers.
+// The shipped files in the kinds of page that courses live in, in each browser.
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { basename } from "node:path";
@@ -11,14 +11,27 @@ import { faultyRuns } from "../support/faulty-runs.js";
 import { examples } from "../support/manual.js";
 import { startSite } from "../support/site.js";
 import { isSoak, sample, sized } from "../support/soak.js";
+import { launchWebKit, WATCHER, WEBKIT_ONLY } from "../support/webkit.js";
 
 const [chromium, firefox] = await ensureBrowsers(["chromium", "firefox"]);
+
+async function launchPuppeteer(options, onError) {
+  const browser = await puppeteer.launch({ ...options, defaultViewport: { width: 1000, height: 700 } });
+  const page = await browser.newPage();
+  // Firefox reports what a policy blocks as an error of the page.
+  page.on("pageerror", ({ message }) => message.startsWith("Content-Security-Policy") || onError(message));
+  return { page, close: () => browser.close() };
+}
+
+const CHROMIUM = {
+  executablePath: isSoak ? chromium : await lightChromium(),
+  args: [...CHROMIUM_FLAGS, "--no-sandbox", "--js-flags=--expose-gc"],
+};
+
 const BROWSERS = {
-  Chromium: {
-    executablePath: isSoak ? chromium : await lightChromium(),
-    args: [...CHROMIUM_FLAGS, "--no-sandbox", "--js-flags=--expose-gc"],
-  },
-  Firefox: { executablePath: firefox, browser: "firefox" },
+  Chromium: { launch: (onError) => launchPuppeteer(CHROMIUM, onError) },
+  Firefox: { launch: (onError) => launchPuppeteer({ executablePath: firefox, browser: "firefox" }, onError) },
+  WebKit: { launch: launchWebKit, prelude: WATCHER, ...WEBKIT_ONLY },
 };
 
 const HEAD = '<!doctype html><html lang="en"><title>Course</title><link rel="icon" href="data:,">';
@@ -29,7 +42,7 @@ const PYTHON = `def nest(n): return n and sum(map(nest, [n - 1]))
 nest(90)
 def allreduce(comm, data): return comm.bcast(comm.reduce(data))`;
 
-/** Counts the page's own Workers and watches its wasm memory. Runs before the page's scripts. */
+/** Counts the page's own Workers and watches its wasm memory. */
 function instrument() {
   window.liveWorkers = new Set();
   window.Worker = class extends Worker {
@@ -53,6 +66,8 @@ function instrument() {
     return instance;
   };
 }
+
+const INSTRUMENT = `<script>(${instrument})()</script>`;
 
 const shown = (frame) =>
   frame.evaluate(async () => {
@@ -81,24 +96,18 @@ async function assertPlays(frame, where = /Ran on 4 Workers/) {
   return text;
 }
 
-for (const [name, options] of Object.entries(BROWSERS)) {
-  describe(name, { timeout: 600_000 }, () => {
+for (const [name, { launch, prelude, skip }] of Object.entries(BROWSERS)) {
+  describe(name, { timeout: 600_000, skip }, () => {
     let browser, library, course, page, script;
     const errors = [];
     // Firefox is slow to drive, so outside a soak run it gets only the tests of loading and policies.
     const mainlyInChromium = name === "Chromium" || isSoak ? test : () => {};
 
     before(async () => {
-      browser = await puppeteer.launch({ ...options, defaultViewport: { width: 1000, height: 700 } });
       // One tab serves all the tests, since a new one costs more than most of them.
-      page = await browser.newPage();
-      // Firefox reports what a policy blocks as an error of the page.
-      page.on(
-        "pageerror",
-        ({ message }) => message.startsWith("Content-Security-Policy") || errors.push(message),
-      );
-      await page.evaluateOnNewDocument(instrument);
-      library = await startSite({ "/deep/allreduce/": "dist" });
+      browser = await launch((message) => errors.push(message));
+      page = browser.page;
+      library = await startSite({ "/deep/allreduce/": "dist" }, prelude);
       course = await startSite({ "/reveal/": "node_modules/reveal.js/dist" });
       script = `<script src="${library.origin}/deep/allreduce/allreduce-playground.js" defer></script>`;
     });
@@ -161,8 +170,8 @@ for (const [name, options] of Object.entries(BROWSERS)) {
             await new Promise(requestAnimationFrame);
         });
         const font = await page.$eval(
-          "allreduce-playground >>> .cm-line",
-          (line) => getComputedStyle(line).fontFamily,
+          "allreduce-playground",
+          ({ shadowRoot }) => getComputedStyle(shadowRoot.querySelector(".cm-line")).fontFamily,
         );
         assert.match(font, /monospace/);
       }
@@ -252,7 +261,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
     mainlyInChromium(`${ELEMENTS} elements play on one page, on one pool of Workers`, async () => {
       const tag =
         '<allreduce-playground view="stage" speed="16" style="float: left; width: 20%; height: 170px" hide="transport caption timeline"></allreduce-playground>';
-      await shown(await host(script + tag.repeat(ELEMENTS)));
+      await shown(await host(INSTRUMENT + script + tag.repeat(ELEMENTS)));
       const [ends, workers] = await page.evaluate(async () => {
         const elements = [...document.querySelectorAll("allreduce-playground")];
         await Promise.all(elements.map((element) => element.play()));
@@ -267,7 +276,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
     });
 
     mainlyInChromium(`${REMOVALS} removals and re-insertions leave no Worker or memory behind`, async () => {
-      await shown(await host(`${script}<allreduce-playground></allreduce-playground>`));
+      await shown(await host(`${INSTRUMENT}${script}<allreduce-playground></allreduce-playground>`));
       const left = await page.evaluate(async (rounds) => {
         let element = document.querySelector("allreduce-playground");
         const removed = [];
@@ -292,7 +301,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
         }
         const workers = liveWorkers.size;
         await element.ready;
-        // Firefox lets no page force a collection. Chromium holds a removed element until it has drawn again.
+        // Only Chromium lets a page force a collection. It holds a removed element until it has drawn again.
         const kept = () => (window.gc ? removed.filter((each) => each.deref()).length : 0);
         for (let frame = 0; frame < 30 && kept() > 0; frame++) {
           await new Promise(requestAnimationFrame);

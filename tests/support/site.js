@@ -13,9 +13,9 @@ const TYPES = {
 
 /**
  * A plain static host on loopback, with no special headers. `folders` maps URL prefixes to the
- * project's folders, and `page` adds a page of its own.
+ * project's folders, and `page` adds a page of its own. A `prelude` runs before the playground's first script.
  */
-export async function startSite(folders = { "/": "dist" }) {
+export async function startSite(folders = { "/": "dist" }, prelude = "") {
   const pages = new Map();
   const requests = [];
   const server = createServer(async (request, response) => {
@@ -29,7 +29,9 @@ export async function startSite(folders = { "/": "dist" }) {
     const prefix = Object.keys(folders).find((each) => path.startsWith(each));
     const file = path.replace(/\/$/, "/index.html").slice(prefix?.length);
     const body = prefix && (await readFile(join(root, folders[prefix], file)).catch(() => undefined));
-    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(file)] ?? "text/plain" }).end(body);
+    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(file)] ?? "text/plain" });
+    if (body && file === "allreduce-playground.js") response.write(prelude);
+    response.end(body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const origin = `http://127.0.0.1:${server.address().port}`;
