@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { catalogue, cost, simulate } from "../../dist/api.js";
-import { choose, enter, press, ready, textOf, usePlayground, valuesOf } from "../support/page.js";
+import { choose, enter, openMore, press, ready, textOf, usePlayground, valuesOf } from "../support/page.js";
 import { sample } from "../support/soak.js";
 
 const world = usePlayground();
 const { algorithms, collectives } = await catalogue();
-const openMore = (page) => page.getByRole("button", { name: /^More/ }).click();
 
 test("an algorithm can be picked, and has an entry, a proof and the API's time in the leading model", async () => {
   const page = await world.open("ranks=6&tab=about");

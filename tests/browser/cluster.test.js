@@ -287,3 +287,27 @@ test("the lesson shows both verdicts, and takes up a prediction that was stored"
   await shows(page, ".loaded-files", "16 ranks on 2 hosts");
   await shows(page, ".diagnosis", "Slow");
 });
+
+test("a slow cluster trains at its measured speed or without its fault, and Training keeps its model", async () => {
+  const page = await world.open("view=training&model=gpt2-xl&tokens=1024");
+  await press(page, "Your cluster");
+  await press(page, "Try a made-up example");
+  await rest(page);
+  await press(page, "Measured and fitted");
+  const [, fitted] = /W = (\S+ GB\/s)/.exec(await textOf(page, ".fit-panel"));
+  await press(page, "Verdict");
+  const waitingAfter = async (way) => {
+    await press(page, way);
+    await page.locator(".training[aria-busy=false] .step-panel").waitFor();
+    const { model, tokens, ranks } = await settingsOf(page);
+    assert.deepEqual([model, tokens, ranks], ["gpt2-xl", "1024", "16"]);
+    const share = Number(/\((\d+)%\)/.exec(await textOf(page, ".step-panel"))[1]);
+    return [share, await textOf(page, ".sentence")];
+  };
+  const [measured, sentence] = await waitingAfter("Train a model at the measured speed");
+  assert.ok(sentence.includes(`at ${fitted}`), fitted);
+  await press(page, "Your cluster");
+  await rest(page);
+  const [healthy] = await waitingAfter("Train a model without the fault");
+  assert.ok(healthy < measured - 20, `${healthy}% against ${measured}%`);
+});

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { grade } from "../../dist/api.js";
 import { root } from "../../scripts/lib/shell.js";
-import { choose, press, ready, textOf, usePlayground, valuesOf, write } from "../support/page.js";
+import { choose, press, ready, shows, textOf, usePlayground, valuesOf, write } from "../support/page.js";
 import { program, RING, solution } from "../support/programs.js";
 import { SOAK_ONLY } from "../support/soak.js";
 
@@ -85,7 +85,7 @@ test(
     await page.locator(".more-button").click();
     await page.locator(".more").waitFor();
     assert.equal(await page.getByLabel("Size per rank", { exact: true }).inputValue(), "64 MiB");
-    assert.match(await textOf(page, ".verdict .results"), /64 MiB.*Sequential messages ?6at least/);
+    assert.match(await textOf(page, ".verdict .results"), /64 MiB.*Sequential start-ups ?6at least/);
     for (const part of [".verdict", ".transport"]) {
       const { y, height } = await page.locator(part).boundingBox();
       assert.ok(y + height <= 800, part);
@@ -202,4 +202,13 @@ test("the lab works in the offline file", async () => {
     await world.visit(`${pathToFileURL(join(root, "dist/offline.html"))}#${linkTo(RING)}`),
     "Correct for P = 1 to 17",
   );
+});
+
+test("a deadlock's messages are drawn as waiting, and the status names it", async () => {
+  const page = await world.open("challenge=why-deadlock");
+  await shows(page, ".status", "Deadlocks ✗");
+  assert.equal(await page.locator(".stage .awaited").count(), 0);
+  await press(page, "Next step");
+  await page.locator(".stage .awaited .route").waitFor();
+  assert.equal(await page.locator(".stage .capsule").count(), 0);
 });

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../../scripts/lib/shell.js";
 import { allreduce } from "../support/command.js";
-import { choose, enter, press, ready, settingsOf, textOf, usePlayground } from "../support/page.js";
+import { choose, enter, openMore, press, ready, settingsOf, textOf, usePlayground } from "../support/page.js";
 
 const world = usePlayground();
 const PHONE = { viewport: { width: 360, height: 740 } };
@@ -98,7 +98,7 @@ test("the page marks a student's exercises by the key that the command prints", 
 
 test("an instructor's notation and units reach the formula, the fields and the embedded copy", async () => {
   const page = await world.open("ranks=6&detail=on");
-  await page.getByRole("button", { name: /^More/ }).click();
+  await openMore(page, true);
   await choose(page, "Notation", "alpha-beta");
   await choose(page, "Units", "decimal");
   await enter(page, "β, per byte", "0.1ns/B");

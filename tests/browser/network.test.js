@@ -146,3 +146,23 @@ test("each NIC of a node has a cable of its own, which can be selected and cut",
   const cut = await page.locator(".network .impaired").boundingBox();
   assert.ok(Math.abs(cut.x + cut.width / 2 - x - width / 2) < 12);
 });
+
+test("the legend and the controls leave out what a network has no use for", async () => {
+  const page = await world.open("topology=switch&tab=network");
+  await shows(page, ".bottleneck", "Network model");
+  assert.doesNotMatch(await textOf(page, ".network-bar"), /×n|Shuffle/);
+  await choose(page, "Algorithm", "naive");
+  await shows(page, ".network-bar", "×n");
+});
+
+test("in a frame of 400 px, the player of a large network is in sight", async () => {
+  const link = "preset=h100-rail&algorithm=nccl&tab=network&hide=header";
+  const page = await world.open(link, { viewport: { width: 800, height: 400 } });
+  await shows(page, ".bottleneck", "Network model");
+  const overflow = await page.locator(".app").evaluate((app) => app.scrollHeight - app.clientHeight);
+  assert.equal(overflow, 0);
+  await page.setViewportSize({ width: 640, height: 400 });
+  await page.locator(".app[data-narrow]").waitFor();
+  const { y, height } = await page.locator(".transport").boundingBox();
+  assert.ok(y + height <= 400);
+});

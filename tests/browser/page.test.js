@@ -1,11 +1,22 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { catalogue, cost } from "../../dist/api.js";
-import { choose, enter, frames, press, ready, textOf, usePlayground, valuesOf } from "../support/page.js";
+import {
+  choose,
+  enter,
+  frames,
+  openMore,
+  press,
+  ready,
+  show,
+  shows,
+  textOf,
+  usePlayground,
+  valuesOf,
+} from "../support/page.js";
 import { isSoak, SEED } from "../support/soak.js";
 
 const world = usePlayground();
-const openMore = (page) => page.getByRole("button", { name: /^More/ }).click();
 
 test("a newcomer presses Play and watches a ring that ran on four Workers", async () => {
   const page = await world.open();
@@ -122,7 +133,7 @@ test("the chart marks crossovers, takes hardware with units and follows a drag",
 
 test("node ids name the ranks of a tree", async () => {
   const page = await world.open("algorithm=tree&topology=tree");
-  await openMore(page);
+  await openMore(page, true);
   await enter(page, "Node ids", "40, 7, 12");
   assert.match(await textOf(page, '.rank[data-participant="0"]'), /id 7/);
   assert.match(await textOf(page, '.rank[data-participant="2"]'), /id 40/);
@@ -190,5 +201,41 @@ test("no cards overlap or leave the stage, for any algorithm, topology and scree
       return found;
     }, cases);
     assert.deepEqual(faults, [], `at ${viewport.width} px`);
+  }
+});
+
+test("any number of ranks can be typed, by way of the picker", async () => {
+  const page = await world.open("topology=switch&inputs=1;2;3");
+  await choose(page, "Ranks", "Other…");
+  await page.locator("#ranks:focus").waitFor();
+  await enter(page, "P, ranks", "48");
+  assert.equal(await page.getByLabel("Ranks", { exact: true }).inputValue(), "48");
+  assert.match(await textOf(page, ".messages"), /This also reset the inputs/);
+});
+
+test("rare settings are folded away unless one is set or wrong, and the closed panel counts what is set", async () => {
+  const page = await world.open("topology=switch");
+  await openMore(page);
+  assert.equal(await page.getByLabel("Routing").isVisible(), false);
+  await show(page, "topology=switch&latency=soon");
+  await shows(page, ".rare[open] [role=alert]", "soon");
+  await enter(page, "Delay of a link", "");
+  assert.ok(await page.getByLabel("Delay of a link").isVisible());
+  await enter(page, "α, start-up", "1 ms");
+  await choose(page, "Operator", "max");
+  await press(page, "Less");
+  assert.equal(await textOf(page, ".more-button"), "More (2 set)");
+});
+
+test("the examples for slow links and cut cables are links of the network that is shown", async () => {
+  const page = await world.open();
+  await openMore(page);
+  for (const [link, name] of [
+    ["topology=torus&ranks=9", "h0>h1"],
+    ["preset=h100-rail", "h0>node0"],
+  ]) {
+    await show(page, link, [`#cut[placeholder="e.g. ${name}"]`]);
+    await enter(page, "Slow links", (await page.locator("#slow").getAttribute("placeholder")).slice(5));
+    await shows(page, ".impairments", `${name} 10× slower`);
   }
 });

@@ -131,7 +131,7 @@ test("a student pastes their homework, calls it, and sees it proved, animated an
   await says(page, "Correct for P = 1 to 17");
   await shows(page, ".warnings", "line 12");
   await page.locator(".cm-lint-marker-warning").waitFor();
-  await shows(page, ".verdict .results", "Time on the network");
+  await shows(page, ".verdict .results", "Network time");
   await press(page, "Play");
   await page.getByText("Ran on 4 Workers").waitFor();
 

@@ -6,6 +6,7 @@ import { simulate } from "../../dist/api.js";
 import {
   choose,
   enter,
+  openMore,
   press,
   ready,
   settingsOf,
@@ -110,7 +111,7 @@ test("a killed rank leaves no result in any view or export", async () => {
 
 test("nothing runs while the input is wrong, and a typed value counts without Enter", async () => {
   const page = await world.open("topology=ring&step=6&speed=16");
-  await page.getByRole("button", { name: /^More/ }).click();
+  await openMore(page);
   await page.getByLabel("Inputs").fill("1O 2\n3 4");
   await press(page, "Play");
   await shows(page, ".status", "Out of date");

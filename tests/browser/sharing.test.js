@@ -54,6 +54,7 @@ test("Embed's snippets work where they are pasted, and keep a user's text as tex
   const page = await world.open(`step=1&ids=${encodeURIComponent("<img/src=x>,{{b}},'c")}`);
   await press(page, "Embed");
   await page.getByLabel("Show", { exact: true }).selectOption("stage");
+  await page.locator("summary", { hasText: "Controls to show" }).click();
   await page.getByLabel("Caption").uncheck();
   const preview = page.getByRole("group", { name: "Preview" });
   await preview.locator(".chart, .caption").first().waitFor({ state: "detached" });

@@ -172,7 +172,13 @@ test("Explore's machine comes along, and the dialog exports what the API does", 
   await press(page, "Train a model on this machine");
   await ready(page);
   const settings = await settingsOf(page);
-  assert.deepEqual(settings, { view: "training", topology: "switch", ranks: "8", bandwidth: "10GB/s" });
+  assert.deepEqual(settings, {
+    view: "training",
+    topology: "switch",
+    ranks: "8",
+    bandwidth: "10GB/s",
+    tokens: "2048",
+  });
   await press(page, "Export");
   const saved = async (name, button) => {
     const download = page.waitForEvent("download");

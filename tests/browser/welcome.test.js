@@ -146,7 +146,7 @@ test("each question has a picture and opens its scenario, with an answer that la
   const page = await world.open("");
   await press(page, "Pick a question");
   await page.locator(".gallery [aria-busy=false]").waitFor();
-  assert.equal(await page.locator(".gallery .picture:has(path)").count(), 13);
+  assert.equal(await page.locator(".gallery .picture:has(path)").count(), 14);
   const slow = "What does one slow link cost?";
   await press(page, slow);
   await shows(page, ".answer:focus", "9.9 times as long");
@@ -161,4 +161,14 @@ test("each question has a picture and opens its scenario, with an answer that la
   await shows(page, ".answer", "9.9 times as long");
   await press(page, "Share");
   await shows(page, ".contents-list", "question slow-link");
+});
+
+test("the question about training is answered in Training, from wherever its link leads", async () => {
+  const page = await world.open("question=training");
+  await press(page, "Show that one");
+  await shows(page, ".answer", "17% of its time");
+  await shows(page, ".step-panel", "(17%)");
+  await choose(page, "Tokens", "8192");
+  await press(page, "Show that one");
+  await shows(page, ".step-panel", "(17%)");
 });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { cost, curves, rounding, run, simulate, synthesize } from "../../dist/api.js";
+import { cost, curves, rounding, run, simulate, synthesize, trainingStep } from "../../dist/api.js";
 import { imported } from "../../scripts/lib/text.js";
 
 const { QUESTIONS } = await imported("www/questions/questions.ts");
@@ -98,6 +98,16 @@ const CLAIMS = {
     // Each of the 31 cables has two links.
     assert.equal(full.loads.busy.filter((share) => share > 0).length, 62);
     return [`${(catalogue.seconds / lowerBound).toFixed(1)} times the lower bound`, "within 5%"];
+  },
+  async training(job) {
+    const waiting = async (changes) => {
+      const { exposed, seconds } = await trainingStep({ ...job, ...changes });
+      return `${Math.round((100 * exposed) / seconds)}%`;
+    };
+    return [
+      `${await waiting()} of its time instead of ${await waiting({ parallel: "ddp:overlap=off" })}`,
+      `waits for ${await waiting({ tokens: 4 * job.tokens })}.`,
+    ];
   },
   async floats(ring) {
     const [{ exact }, { outputs }] = [await rounding(ring), await run({ ...ring, engine: "single-thread" })];

@@ -142,6 +142,12 @@ export async function press(page, name) {
   await button.click();
 }
 
+/** Opens More, and with `isWhole` also its other settings. */
+export async function openMore(page, isWhole = false) {
+  await page.locator(".more-button").click();
+  if (isWhole) await page.getByText("Other settings").click();
+}
+
 export async function enter(page, label, text) {
   await page.getByLabel(label).fill(text);
   await page.getByLabel(label).blur();

@@ -28,6 +28,7 @@ import { rangeFigure, rangeMeasureOf } from "./range-chart.js";
 import { reportHtml } from "./report.js";
 import { isExample, SLOTS, type Slot } from "./slots.js";
 import { ClusterState, LINKED } from "./state.js";
+import { trainingSection } from "./training.js";
 import { verdictView } from "./verdict-view.js";
 import { besides, changeText, readingText } from "./wording.js";
 
@@ -176,6 +177,7 @@ class Cluster implements LazyPanel {
         : side === "fit" && fit
           ? fitView(context, fit)
           : verdictView(context, diagnosis, (text) => this.#commands.render(context, text), [
+              trainingSection(context, diagnosis, this.#state.modelled),
               whatIfs && section(msg`What if`, whatIfs),
               inModel,
             ]);

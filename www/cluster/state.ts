@@ -64,6 +64,11 @@ export class ClusterState {
     return this.diagnosis?.whatIfs.find(({ keys }) => scenarioKey(this.#model(keys)) === shown);
   }
 
+  /** The scenario of the measured cluster, whatever has been changed in its model since. */
+  get modelled(): Settings {
+    return this.#model([]);
+  }
+
   /** The settings that bring back what is on screen. */
   get linked(): Settings {
     return { ...this.#context.settings, ...(this.#inputs && keysOf(this.#inputs)) };

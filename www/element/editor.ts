@@ -10,7 +10,7 @@ import {
   type SettingKey,
   type Settings,
 } from "../model/settings.js";
-import type { ChoiceState, Decision } from "../views/context.js";
+import type { ChoiceState, Context, Decision } from "../views/context.js";
 import type { Address } from "./address.js";
 import type { Gestures } from "./gestures.js";
 import { SavedPlaces } from "./saved-places.js";
@@ -76,11 +76,12 @@ export class Editor {
     this.#decision = { from, asked, wasBehind, gesture, made: this.#host.settings };
   }
 
-  /** Goes to a place as it was left, or with other keys of its own. */
-  go(now: ChoiceState, place: Place, own?: Settings): void {
+  /** Goes to a place as it was left, or with other keys of its own, which may depend on those. */
+  go(now: ChoiceState, place: Place, given?: Parameters<Context["go"]>[1]): void {
     const { settings } = this.#host;
     this.savedPlaces.follow(settings);
     const last = this.savedPlaces.lastOf(place);
+    const own = typeof given === "function" ? given(last) : given;
     if (own) this.address?.keepReplaced(last);
     const shared = only(settings, (key) => SHARED_KEYS.includes(key));
     this.apply(restoring({ ...(own ?? last), ...shared }, SETTING_KEYS));

@@ -126,6 +126,7 @@ export class EmbedDialog implements LazyPanel {
       choose({
         hidden: hidden.includes(name) ? hidden.filter((other) => other !== name) : [...hidden, name],
       });
+    const hideable = HIDEABLE.filter(([, , views]) => views.test(view));
     const content = html`
     <div class="embed-choices">
       <div class="field"><label for="embed-view">${msg`Show`}</label>
@@ -137,12 +138,12 @@ export class EmbedDialog implements LazyPanel {
       <div class="field"><label for="embed-height">${msg`Height`}</label>
         <select id="embed-height" @change=${(event: Event) => choose({ height: Number(textOf(event)) })}>${options(HEIGHTS, String(height))}</select>
       </div>
-      <fieldset><legend class="unseen">${msg`Controls to show`}</legend>
-        ${HIDEABLE.filter(([, , views]) => views.test(view)).map(
+      <details ?hidden=${hideable.length === 0} ?open=${hiddenOf(context.settings).length > 0}><summary>${msg`Controls to show`}</summary><fieldset><legend class="unseen">${msg`Controls to show`}</legend>
+        ${hideable.map(
           ([name, label]) =>
             html`<label><input type="checkbox" .checked=${live(!hidden.includes(name))} @change=${() => toggle(name)} />${label}</label>`,
         )}
-      </fieldset>
+      </fieldset></details>
     </div>
     ${personalSwitch(context.settings, isPersonal, () => choose({ isPersonal: !isPersonal }))}${contentsList(settings)}
     ${publishedField(context)}

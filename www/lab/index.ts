@@ -89,7 +89,12 @@ class Lab implements LazyPanel {
         context.error?.code.endsWith("-unavailable") &&
         (state.isChecking || context.error.code === state.problem?.code));
     // The status would call a board that is only half filled in "not correct".
-    const leftOut = [...LEFT_OUT, ...(byHand ? ["status"] : []), ...(isPython ? ["notes"] : [])];
+    const leftOut = [
+      ...LEFT_OUT,
+      ...(byHand ? ["status"] : []),
+      ...(isPython ? ["notes"] : []),
+      ...(challenge ? ["collective"] : []),
+    ];
     const beside: ViewContext = {
       ...context,
       error: isSaid ? null : context.error,
@@ -151,7 +156,7 @@ class Lab implements LazyPanel {
         ${toolbar.ways(context, Boolean(byHand))}
         ${toolbar.isReferenceOpen && work.kind !== "schedule" ? reference(work.kind) : nothing}
         ${isWaiting ? (format.error ? nothing : loading()) : byHand ? this.#builder.render(context, state, format, byHand) : html`<div class="editor takes-keys" ${ref(mount)}></div>`}
-        ${callingLines(state, !context.isCompact)}
+        ${callingLines(state)}
         <div class="outcome">${calling}${outcome}</div>
       </section>
       <section class="beside" aria-label=${msg`Its run`} ?data-stale=${isStale}>

@@ -74,12 +74,9 @@ export class PythonSupport {
   }
 }
 
-export function callingLines(
-  { work, challenge }: EditorState,
-  isOpen: boolean,
-): TemplateResult | typeof nothing {
+export function callingLines({ work, challenge }: EditorState): TemplateResult | typeof nothing {
   if (work.kind !== "python" || !challenge?.calling) return nothing;
-  return html`<details class="calling" ?open=${isOpen}><summary>${msg`The challenge calls your code with these lines`}</summary>
+  return html`<details class="calling"><summary>${msg`The challenge calls your code with these lines`}</summary>
     <pre tabindex="0">${challenge.calling.trimEnd()}</pre>
   </details>`;
 }

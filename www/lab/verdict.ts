@@ -146,11 +146,11 @@ function ladder(report: Report, { seconds: own }: Score): TemplateResult {
 function scores({ standings }: Report, { ranks, isPlain }: Examination, score: Score): TemplateResult {
   const { least, ringSeconds } = score;
   const rows: [Measure, Msg, Words][] = [
-    ["steps", msg`Sequential messages`, msg`at least ${least.startups}`],
-    ["bytes", msg`Through the busiest port`, msg`at least ${format.bytes(least.bytes)}`],
+    ["steps", msg`Sequential start-ups`, msg`at least ${least.startups}`],
+    ["bytes", msg`Busiest port`, msg`at least ${format.bytes(least.bytes)}`],
     [
       "seconds",
-      msg`Time on the network`,
+      format.TIME_NAMES.network,
       // The ring is no answer to a task with groups or helpers.
       ringSeconds === null || !isPlain ? "" : msg`the ring takes ${format.seconds(ringSeconds)}`,
     ],

@@ -3,7 +3,7 @@ import { msg } from "../core/msg.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ViewContext } from "../views/context.js";
 import { textOf } from "../views/controls.js";
-import { type Exercise, NOT_SECRET } from "./exercises.js";
+import type { Exercise } from "./exercises.js";
 import { figure } from "./figure.js";
 import type { Attempt, Progress } from "./progress.js";
 import { mark } from "./reply.js";
@@ -28,11 +28,18 @@ export function homework(
   progress: Progress,
 ): TemplateResult {
   const { settings, change, shows } = context;
+  // A tap on a button does not always take the focus from the field, which is when its text counts.
+  const start = (event: Event): void => {
+    const name = (event.target as Element).parentElement?.querySelector("input");
+    if (name?.value.trim()) change({ student: name.value.trim() });
+    else name?.focus();
+  };
   return html`<h2>${msg`Exercises`}</h2>
     <p class="lead">${msg`Your name or student number chooses the numbers, so you get the same ones each time and your neighbour gets others.`}</p>
-    <div class="field reply"><label for="student">${msg`Name or student number`}</label><input id="student" autocomplete="off" .value=${settings.student ?? ""} @change=${(event: Event) => change({ student: textOf(event).trim() || null })} /></div>
+    <div class="replying"><div class="field reply"><label for="student">${msg`Name or student number`}</label><input id="student" autocomplete="off" .value=${settings.student ?? ""} @change=${(event: Event) => change({ student: textOf(event).trim() || null })} /></div>
+      ${exercises ? nothing : html`<button class="primary" @click=${start}>${msg`Start`}</button>`}</div>
     ${exercises?.map((exercise) => task(context, exercise, progress))}
-    ${shows("answers") ? html`<p class="faint">${NOT_SECRET}</p>` : nothing}`;
+    ${exercises && shows("answers") ? html`<p class="faint">${msg`The answers are worked out in this browser, so they are not secret.`}</p>` : nothing}`;
 }
 
 function task(context: ViewContext, exercise: Exercise, progress: Progress): TemplateResult {

@@ -12,7 +12,6 @@ export const SHARED_KEYS: SettingKey[] = ["theme", "notation", "units", "languag
 export const CLUSTER_KEYS: SettingKey[] = ["side", ...DIAGNOSIS_KEYS];
 
 const OWNERS: Partial<Record<SettingKey, Place>> = {
-  question: "explore",
   lesson: "lessons",
   student: "lessons",
   challenge: "lab",
@@ -38,6 +37,7 @@ export function hasRun(place: Place): boolean {
 export function owned(settings: Settings): Settings {
   const place = placeOf(settings);
   return only(settings, (key) => {
+    if (key === "question") return place === "explore" || place === "training";
     if (OWNERS[key]) return OWNERS[key] === place;
     return hasScenario(place) || key === "view" || SHARED_KEYS.includes(key);
   });

@@ -6,6 +6,7 @@ import { type AllreduceError, toError } from "../core/errors.js";
 import { msg } from "../core/msg.js";
 import { placeOf } from "../model/places.js";
 import { SHARED_STYLES } from "../styles/on-demand.js";
+import trainingPictures from "../styles/training-pictures.css";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { LazyPanel, ViewContext } from "../views/context.js";
 import { canLeave } from "../views/to-explore.js";
@@ -14,7 +15,7 @@ import questions from "./questions.css";
 import { opening, QUESTIONS, type Question } from "./questions.js";
 import { THUMBNAIL, type Thumbnail, thumbnailOf } from "./thumbnail.js";
 
-export const styles = [...SHARED_STYLES, questions];
+export const styles = [...SHARED_STYLES, trainingPictures, questions];
 
 export function open(): LazyPanel {
   return new Questions();
@@ -52,7 +53,7 @@ class Questions implements LazyPanel {
     const draw = this.#thumbnails.get(question);
     const choose = (): void => {
       this.#opened = question.name;
-      go("explore", opening(question));
+      go(placeOf(question.settings), opening(question));
       focus(".answer");
     };
     return html`<li><button class="card" name=${question.name} @click=${choose}>

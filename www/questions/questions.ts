@@ -8,10 +8,10 @@ export interface Question {
   name: string;
   title: Words;
   answer: Words;
-  /** What it opens in Explore. */
+  /** What it opens in Explore, or in Training. */
   settings: Settings;
   /** The view of that scenario on its card. */
-  picture: "stage" | "pattern" | "network" | "overlay" | "timeline" | "chart" | "sum";
+  picture: "stage" | "pattern" | "network" | "overlay" | "timeline" | "chart" | "sum" | "step";
 }
 
 export const QUESTIONS: Question[] = [
@@ -125,9 +125,16 @@ export const QUESTIONS: Question[] = [
     },
     picture: "overlay",
   },
+  {
+    name: "training",
+    title: msg`Does training wait for the allreduce?`,
+    answer: msg`Only for part of it. Gradients are sent while backward still runs, so this step waits for 17% of its time instead of 39%. With 4 times the tokens there is more compute to hide behind, and it waits for 4%.`,
+    settings: { view: "training", gpu: "a100", ranks: "16", tokens: "2048" },
+    picture: "step",
+  },
 ];
 
-/** The keys that open a question in Explore. */
+/** The keys that open a question. */
 export function opening({ name, settings }: Question): Settings {
   return { ...settings, question: name };
 }

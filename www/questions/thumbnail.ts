@@ -16,8 +16,10 @@ import { patternTask } from "../views/pattern/task.js";
 import { summationTree } from "../views/reports/floats.js";
 import { geometryOf, stagePicture } from "../views/stage/picture.js";
 import { modelledPicture } from "../views/timeline/modelled.js";
+import { lanesOf, timelinePicture } from "../views/training/timeline.js";
 import { runTask } from "../workers/analyse.js";
 import { inTools } from "../workers/prepare.js";
+import { timeStep } from "../workers/training.js";
 import type { Question } from "./questions.js";
 
 /** Each is drawn at this size, and scaled to its card. */
@@ -26,6 +28,10 @@ export const THUMBNAIL: Size = { width: 336, height: 196 };
 export type Thumbnail = (formatter: Formatter) => unknown;
 
 export async function thumbnailOf({ settings, picture }: Question, signal: AbortSignal): Promise<Thumbnail> {
+  if (picture === "step") {
+    const step = await timeStep({ fields: scenarioOf(settings) }, undefined, { signal });
+    return (formatter) => timelinePicture(lanesOf(step, THUMBNAIL, formatter));
+  }
   const model = await buildModel(requestOf(scenarioOf(settings), { rivals: settings.rivals ?? "" }), signal);
   const [{ scenario, recordedRun }, step, size] = [model, stepOf(settings), THUMBNAIL];
   if (picture === "chart") {

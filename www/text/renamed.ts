@@ -67,7 +67,6 @@ export const RENAMED: [old: string, template: string, change?: string[] | ((old:
     "One row of numbers per rank, or digits, small or random",
   ],
   ["From the starter", "From the starter code"],
-  ["Messages in a row", "Sequential messages"],
   ["To compare", "For comparison"],
   [
     "a prediction needs a question, at least two choices, and an answer, a nearest or a least that picks one of them.",

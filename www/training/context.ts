@@ -1,14 +1,13 @@
 // Explore's pickers and fields read a model of one collective. Here they get the step's machine and algorithm in its place.
 
-import { withoutKeys } from "../core/prepared.js";
-import { IMPAIRMENT_KEYS, type TrainingCatalogue, type TrainingStep } from "../core/types.js";
+import type { TrainingCatalogue, TrainingStep } from "../core/types.js";
 import type { Model } from "../model/model.js";
 import { NCCL } from "../model/prediction.js";
 import type { Changes, Settings } from "../model/settings.js";
 import { algorithmIn } from "../model/written.js";
 import type { ChoiceState, ViewContext } from "../views/context.js";
-import { machineAlone } from "../views/training/machine.js";
-import type { Timed, TrainingState } from "./state.js";
+import { someLink } from "../views/more.js";
+import type { TrainingState } from "./state.js";
 
 export type TrainingContext = ViewContext & {
   catalogue: TrainingCatalogue;
@@ -29,16 +28,6 @@ function withoutNccl(changes: Changes): Changes {
   return changes.algorithm === NCCL ? { ...changes, algorithm: null } : changes;
 }
 
-/** A network too large to draw has the first GPU's links of a smaller one. */
-const DRAWN_RANKS = 64;
-
-function someLink({ asyncTask }: ViewContext, timed: Timed): string | undefined {
-  const machine = machineAlone(timed.scenario, Math.min(timed.step.job.ranks, DRAWN_RANKS));
-  const scenario = withoutKeys(machine, [...IMPAIRMENT_KEYS, "ids", "placement"]);
-  const drawing = asyncTask({ verb: "drawing", scenario, aspect: 1 })?.result;
-  return drawing?.cables[0]?.map((end) => drawing.vertices[end]?.name).join(">");
-}
-
 export function trainingContext(
   context: ViewContext,
   state: TrainingState,
@@ -53,7 +42,7 @@ export function trainingContext(
     catalogue,
     step: timed?.step,
     stepSettings: timed?.settings,
-    someLink: () => timed && someLink(context, timed),
+    someLink: () => timed && someLink(context, timed.scenario, timed.step.job.ranks),
     giveWay: (other) => state.giveWay(other),
     model,
     isBehind: isBehind && !context.isOutdated,

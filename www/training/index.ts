@@ -11,7 +11,7 @@ import type { Figure, LazyPanel, ViewContext } from "../views/context.js";
 import { impairmentsBanner } from "../views/network/selection.js";
 import { errorBanner } from "../views/sentence.js";
 import { machineText } from "../views/training/machine.js";
-import { loading, waiting } from "../views/waiting.js";
+import { lazyPanel, loading, waiting } from "../views/waiting.js";
 import { ChartsView } from "./charts-view.js";
 import { type TrainingContext, trainingContext } from "./context.js";
 import { choiceBanner } from "./decision.js";
@@ -90,7 +90,8 @@ class Training implements LazyPanel {
       error?.key === "model" ? isBoxOpen : isMoreOpen && hasField(context, error?.key ?? null);
     const step = context.isOutdated ? undefined : timed?.step;
     const tooLarge = step && shows("memory") && overflow(step.memory);
-    return html`${hasControls ? sentence(context, this.#box) : nothing}
+    return html`${context.settings.question?.trim() ? lazyPanel(outer, "questions") : nothing}
+      ${hasControls ? sentence(context, this.#box) : nothing}
       ${isBoxOpen ? this.#box.render(context) : nothing}
       <div class="messages">
         ${error && !isInField ? errorBanner(context, error) : nothing}${choiceBanner(context)}${impairmentsBanner(context)}

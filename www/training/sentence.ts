@@ -1,13 +1,15 @@
 // The training job as one sentence of pickers.
 
 import { msg, type Words } from "../core/msg.js";
+import * as format from "../format/index.js";
 import type { Changes, SettingKey } from "../model/settings.js";
 import { nameIn } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ChoiceState } from "../views/context.js";
-import { type Choice, including, picker, textOf } from "../views/controls.js";
+import { type Choice, including, picker } from "../views/controls.js";
 import { gpuOf, toGpu } from "../views/more.js";
 import { PRESET, toRanks } from "../views/picks.js";
+import { closedMore, withOther } from "../views/sentence.js";
 import { idealGpus, perNodeIn } from "../views/training/machine.js";
 import { count, departures } from "../views/training/words.js";
 import type { TrainingContext } from "./context.js";
@@ -22,8 +24,6 @@ const RANKS = doublings(0, 14);
 const PER_NODE = ["1", "2", "4", "8"];
 /** Marks a size of node among the topologies. */
 const NODES = "nodes ";
-/** The entry that leads to a number's field. */
-const OTHER = "other number";
 
 /** A picker, or plain text where its key is hidden. */
 function word(
@@ -68,18 +68,8 @@ function numberWord(
   const choices = numbers
     .sort((one, other) => one - other)
     .map((each) => ({ value: String(each), label: count(each) }));
-  const other = context.shows("more") ? [{ value: OTHER, label: msg`Other…` }] : [];
-  const pick = (value: string): void =>
-    value === OTHER ? context.show({ isMoreOpen: true }) : chooser(context, [key], changesFor)(value);
-  const focusField = (event: Event): void => {
-    const root = (event.target as Element).getRootNode() as ShadowRoot;
-    requestAnimationFrame(() => {
-      const field = root.querySelector<HTMLInputElement>(`#${key}`);
-      field?.focus();
-      field?.select();
-    });
-  };
-  return html`<span class="phrase" @change=${{ handleEvent: (event: Event) => textOf(event) === OTHER && focusField(event), capture: true }}>${word(context, key, label, [...choices, ...other], asWritten(text), pick)}</span>`;
+  const [listed, pick] = withOther(context, key, choices, chooser(context, [key], changesFor));
+  return html`<span class="phrase">${word(context, key, label, listed, asWritten(text), pick)}</span>`;
 }
 
 function modelWord(context: TrainingContext, box: ModelBox): TemplateResult {
@@ -164,6 +154,7 @@ export function sentence(context: TrainingContext, box: ModelBox): TemplateResul
       <span>${samples === "images" ? msg`images a GPU` : msg`tokens a GPU`}</span></span>
     <span class="phrase"><span>${msg`on`}</span>${numberWord(context, "ranks", msg`Number of GPUs`, RANKS, (from, ranks) => toRanks(from, Number(ranks)))}${gpuWord(context)}</span>
     ${step || settings.topology || settings.preset ? html`<span class="phrase">${networkWords(context)}</span>` : nothing}
-    ${context.shows("more") ? html`<button class="quiet more-button" aria-expanded=${transient.isMoreOpen} @click=${() => context.show({ isMoreOpen: !transient.isMoreOpen })}>${transient.isMoreOpen ? msg`Less` : msg`More`}</button>` : nothing}
+    ${settings.bandwidth && isCurrent(context) ? html`<span>${msg`at ${format.rate(context.model.cost.hardware.bandwidth)}`}</span>` : nothing}
+    ${context.shows("more") ? html`<button class="quiet more-button" aria-expanded=${transient.isMoreOpen} @click=${() => context.show({ isMoreOpen: !transient.isMoreOpen })}>${transient.isMoreOpen ? msg`Less` : closedMore(context)}</button>` : nothing}
   </div>`;
 }

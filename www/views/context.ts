@@ -155,8 +155,8 @@ export interface Context {
   amend(changes: Changes): void;
   /** A change to the keys `asked` for. What else it changes is said, and can be undone. */
   choose(asked: SettingKey[], changesFor: (from: ChoiceState) => Changes): void;
-  /** Goes to a place as it was left, or with other keys of its own. */
-  go(place: Place, own?: Settings): void;
+  /** Goes to a place as it was left, or with other keys of its own, which may depend on those. */
+  go(place: Place, own?: Settings | ((last: Settings) => Settings)): void;
   /** The context once all that has been typed has taken effect; none if that is wrong. */
   current(): Promise<Context | undefined>;
   show(transient: Partial<Transient>): void;

@@ -1,8 +1,11 @@
 // Everything that waits behind "More". The fields come from the core's catalogue.
 
+import { noChange } from "lit";
+import { live } from "lit/directives/live.js";
 import { conventions, NOTATIONS, UNITS } from "../conventions.js";
 import { capitalised, msg, verbatimOf, type Words } from "../core/msg.js";
-import type { Setting } from "../core/types.js";
+import { type Prepared, withoutKeys } from "../core/prepared.js";
+import { IMPAIRMENT_KEYS, type Setting } from "../core/types.js";
 import * as format from "../format/index.js";
 import { placeOf } from "../model/places.js";
 import { presetValue } from "../model/prediction.js";
@@ -12,8 +15,9 @@ import { algorithmIn, nameIn, optionsIn, ranksIn, writeChoice } from "../model/w
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ChoiceState, ViewContext } from "./context.js";
 import { including, options, textOf } from "./controls.js";
-import { algorithmName, forGpus, hasNodes, presetOf } from "./picks.js";
+import { algorithmName, forGpus, hasNodes, presetOf, toRanks } from "./picks.js";
 import { toTraining } from "./to-training.js";
+import { machineAlone } from "./training/machine.js";
 
 export interface Field {
   key: SettingKey;
@@ -35,6 +39,9 @@ const VALUES: Field[] = [
   },
   { key: "dtype", label: msg`Type` },
   { key: "op", label: msg`Operator` },
+];
+
+const DATA: Field[] = [
   { key: "seed", label: msg`Random seed`, hint: "1" },
   { key: "count", label: msg`Elements to run`, hint: "auto" },
   { key: "shape", label: msg`Tensor shape`, hint: msg`e.g. 3x8x5`, replaces: ["count"] },
@@ -46,13 +53,11 @@ export function gpuOf(context: ViewContext): string {
   return context.settings.gpu?.trim() || (presetValue(presetOf(context), "gpu") ?? "");
 }
 
-export function hardware(context: ViewContext): Field[] {
-  const { terms, size, link } = conventions.letters;
+function hardware(context: ViewContext): Field[] {
+  const { terms, link } = conventions.letters;
   // A GPU brings defaults of its own.
   const own = gpuOf(context) ? context.model.cost.hardware : undefined;
   return [
-    { key: "gpu", label: msg`GPU` },
-    ...(own || context.settings.fabric ? [{ key: "fabric" as const, label: msg`Fabric` }] : []),
     {
       key: "alpha",
       label: msg`${terms[0] ?? ""}, start-up`,
@@ -63,8 +68,17 @@ export function hardware(context: ViewContext): Field[] {
       label: link === "W" ? msg`W, bandwidth` : msg`${link}, per byte`,
       hint: format.link(own?.bandwidth ?? 25 * 2 ** 30),
     },
-    { key: "gamma", label: msg`${conventions.letters.combining}, combining`, hint: "0 ns/B" },
-    { key: "bytes", label: msg`${size}, size per rank`, hint: msg`e.g. 160 MB` },
+    ...(own || context.settings.fabric ? [{ key: "fabric" as const, label: msg`Fabric` }] : []),
+  ];
+}
+
+/** For the values that the sentence's pickers do not list. */
+function amounts({ model }: ViewContext): Field[] {
+  const { size, ranks } = conventions.letters;
+  const count: Field = { key: "ranks", label: msg`${ranks}, ranks`, hint: String(model.cost.ranks) };
+  return [
+    { key: "bytes", label: msg`${size}, size per rank`, hint: format.bytes(model.cost.bytes) },
+    ...(model.algorithm.name === "schedule" ? [] : [count]),
   ];
 }
 
@@ -82,15 +96,34 @@ const VIEW_SETTINGS: AnySetting[] = [
   { name: "timing", help: msg`The model whose time is shown first`, default: "auto", choices: TIMINGS },
 ];
 
-export const NETWORK: Field[] = [
+/** A network too large to draw has the first rank's links of a smaller one. */
+const DRAWN_RANKS = 64;
+
+/** The name of a link that a scenario's network has, once that is known. */
+export function someLink({ asyncTask }: ViewContext, whole: Prepared, ranks: number): string | undefined {
+  const machine = machineAlone(whole, Math.min(ranks, DRAWN_RANKS));
+  const scenario = withoutKeys(machine, [...IMPAIRMENT_KEYS, "ids", "placement"]);
+  const drawing = asyncTask({ verb: "drawing", scenario, aspect: 1 })?.result;
+  return drawing?.cables[0]?.map((end) => drawing.vertices[end]?.name).join(">");
+}
+
+/** The examples name `link`. */
+const network = (link?: string): Field[] => [
+  { key: "slow", label: msg`Slow links`, hint: link ? msg`e.g. ${link}:10` : "" },
+  { key: "cut", label: msg`Cut cables`, hint: link ? msg`e.g. ${link}` : "" },
+  { key: "late", label: msg`Late ranks`, hint: msg`e.g. 3:5ms` },
+  { key: "placement", label: msg`Placement`, hint: msg`e.g. shuffled` },
+];
+
+const timing = (): Field[] => [
   { key: "timing", label: msg`Timing model` },
+  { key: "gamma", label: msg`${conventions.letters.combining}, combining`, hint: "0 ns/B" },
   { key: "latency", label: msg`Delay of a link`, hint: "0 µs" },
   { key: "routing", label: msg`Routing` },
-  { key: "placement", label: msg`Placement`, hint: msg`e.g. 0, 2, 1, 3` },
-  { key: "slow", label: msg`Slow links`, hint: msg`e.g. h0>h1:10` },
-  { key: "cut", label: msg`Cut cables`, hint: msg`e.g. h0>h1` },
-  { key: "late", label: msg`Late ranks`, hint: msg`e.g. 3:5ms` },
 ];
+
+/** The options of topologies that few people change. */
+const RARE_OPTIONS = ["endpoints", "nodes", "local-latency", "gpu"];
 
 const CONVENTIONS: Field[] = [
   { key: "root", label: msg`Root`, hint: "0" },
@@ -100,36 +133,121 @@ const CONVENTIONS: Field[] = [
   { key: "units", label: msg`Units` },
 ];
 
+const GPU: Field = { key: "gpu", label: msg`GPU` };
+
+const isAmong = ({ shows }: ViewContext, fields: Field[], key: string | null): boolean =>
+  fields.some((field) => field.key === key && shows(key));
+
+/** Whether `machineGroups` have a field that shows this key's error. */
+export function hasMachineField(context: ViewContext, key: string | null): boolean {
+  return isAmong(context, [...hardware(context), ...network(), ...timing()], key);
+}
+
 /** Whether the open panel has a field that shows this key's error. */
 export function hasField(context: ViewContext, key: string | null): boolean {
-  return [...VALUES, ...hardware(context), ...NETWORK, ...CONVENTIONS].some(
-    (field) => field.key === key && context.shows(key),
-  );
+  const own = [...VALUES, ...amounts(context), ...DATA, GPU, ...CONVENTIONS];
+  return isAmong(context, own, key) || hasMachineField(context, key);
 }
 
 function topologyOf({ settings, model }: ViewContext): string {
   return settings.topology || model.cost.topology;
 }
 
-export function more(context: ViewContext): TemplateResult {
-  const { catalogue } = context.model;
-  const algorithm = algorithmIn(catalogue, algorithmName(context));
-  const topology = catalogue.topologies.find(({ name }) => name === nameIn(topologyOf(context)));
-  const gpu = catalogue.gpuModels.find(({ name }) => name === nameIn(gpuOf(context)));
-  const group = (
-    name: string,
-    legend: Words,
-    fields: Field[],
-    ...others: unknown[][]
-  ): TemplateResult | typeof nothing =>
-    fields.some(({ key }) => context.shows(key)) || others.flat().length > 0
-      ? html`<fieldset class=${name}><legend>${legend}</legend><div class="fields">${fields.map((each) => field(context, each))}${others}</div></fieldset>`
-      : nothing;
+export function group(name: string, legend: Words, ...content: unknown[]): unknown {
+  return content.flat().some((each) => each !== nothing)
+    ? html`<fieldset class=${name}><legend>${legend}</legend><div class="fields">${content}</div></fieldset>`
+    : nothing;
+}
+
+const fieldsOf = (context: ViewContext, fields: Field[]): unknown[] =>
+  fields.map((each) => field(context, each));
+
+/** Fields that are folded away, and the keys that they set. */
+interface Rare {
+  groups: unknown[];
+  keys: SettingKey[];
+  hasOption?: boolean;
+}
+
+/** The fields that Explore and Training share. `first` goes before the hardware's, and `last` after the rare ones. */
+export function machineGroups(
+  context: ViewContext,
+  link: string | undefined,
+  { first = [], last = [] }: { first?: Field[]; last?: Field[] },
+): { usual: unknown[]; rare: Rare } {
+  const { settings, model } = context;
+  const { topologies, gpuModels, gpuOptions } = model.catalogue;
+  const topology = topologies.find(({ name }) => name === nameIn(topologyOf(context)));
+  const gpu = gpuModels.find(({ name }) => name === nameIn(gpuOf(context)));
+  const topologyFields = (areRare: boolean): unknown[] =>
+    optionFields(context, "topology", topology, (name) => RARE_OPTIONS.includes(name) === areRare);
+  const given = optionsIn(settings.topology ?? "", topology?.options[0]?.name);
+  return {
+    usual: [
+      group("hardware", msg`Hardware`, fieldsOf(context, [...hardware(context), ...first])),
+      group("links", msg`Network`, topologyFields(false), fieldsOf(context, network(link))),
+    ],
+    rare: {
+      groups: [
+        group(
+          "machine",
+          msg`Machine`,
+          fieldsOf(context, timing()),
+          topologyFields(true),
+          optionFields(context, "gpu", gpu && { name: gpu.name, options: gpuOptions }),
+          fieldsOf(context, last),
+        ),
+      ],
+      keys: timing().map(({ key }) => key),
+      hasOption: RARE_OPTIONS.some((name) => given.has(name)) || settings.gpu?.includes(":") === true,
+    },
+  };
+}
+
+/** The fold opens by itself for a value or an error that is in it, and only the user closes it. */
+export function morePanel(
+  context: ViewContext,
+  usual: unknown[],
+  rare: Rare,
+  after?: unknown,
+): TemplateResult {
+  const { settings, error } = context;
+  const isSet = rare.hasOption || rare.keys.some((key) => settings[key]?.trim());
+  const open = rare.keys.some((key) => key === error?.key) ? live(true) : isSet || noChange;
   return html`<div class="card more">
-    ${group("values", msg`Values`, VALUES)}${group("hardware", msg`Hardware`, hardware(context))}${group("network", msg`Network`, NETWORK)}${group("conventions", msg`Conventions`, CONVENTIONS)}
-    ${group("options", msg`Options`, [], optionFields(context, "algorithm", algorithm), optionFields(context, "topology", topology), optionFields(context, "gpu", gpu && { name: gpu.name, options: catalogue.gpuOptions }))}
-    ${placeOf(context.settings) === "explore" ? toTraining(context) : nothing}
+    <div class="groups">${usual}</div>
+    ${rare.groups.some((each) => each !== nothing) ? html`<details class="rare" ?open=${open}><summary>${msg`Other settings`}</summary><div class="groups">${rare.groups}</div></details>` : nothing}${after}
   </div>`;
+}
+
+export function more(context: ViewContext): TemplateResult {
+  const { catalogue, scenario, cost } = context.model;
+  const algorithm = algorithmIn(catalogue, algorithmName(context));
+  const link = someLink(context, scenario, cost.ranks);
+  const { usual, rare } = machineGroups(context, link, { first: [GPU] });
+  return morePanel(
+    context,
+    [
+      group("values", msg`Values`, fieldsOf(context, [...VALUES, ...amounts(context)])),
+      usual,
+      group("options", algorithm?.title ?? "", optionFields(context, "algorithm", algorithm)),
+    ],
+    {
+      ...rare,
+      groups: [
+        group("data", msg`Data`, fieldsOf(context, DATA)),
+        ...rare.groups,
+        group("conventions", msg`Conventions`, fieldsOf(context, CONVENTIONS)),
+      ],
+      keys: [...rare.keys, ...[...DATA, ...CONVENTIONS].map(({ key }) => key)],
+    },
+    placeOf(context.settings) === "explore" ? toTraining(context) : nothing,
+  );
+}
+
+/** A number as a sentence writes it, or without the commas. Any other text is for the core to read. */
+export function countIn(text: string): number | undefined {
+  return /^(\d{1,9}|\d{1,3}(,\d{3}){1,2})$/.test(text.trim()) ? Number(text.replaceAll(",", "")) : undefined;
 }
 
 /** What else has to change for a new value to make sense. */
@@ -243,7 +361,9 @@ export function field(
     if (key !== "inputs" || ranksIn({ inputs: text }).hasRows)
       for (const other of text.trim() ? replaces : []) changes[other] = null;
     // Rows and ids say how many ranks there are, which is no surprise to whoever types them.
-    context.choose(replaces.includes("ranks") ? [key, "ranks"] : [key], () => changes);
+    const asked: SettingKey[] = replaces.includes("ranks") ? [key, "ranks"] : [key];
+    const ranks = key === "ranks" && countIn(text);
+    context.choose(asked, (from) => (ranks ? toRanks(from, ranks) : changes));
   };
   const problem = context.error?.key === key && hasField(context, key) ? context.error.reason : undefined;
   if (key === "gpu") {
@@ -274,30 +394,33 @@ export function optionFields(
   context: ViewContext,
   key: "algorithm" | "topology" | "gpu",
   entry: { name: string; options: Setting[] } | undefined,
+  isWanted = (_name: string): boolean => true,
 ): TemplateResult[] {
   if (!entry || !context.shows(key)) return [];
   const given = optionsIn(
     { algorithm: context.settings.algorithm ?? "", topology: topologyOf(context), gpu: gpuOf(context) }[key],
     entry.options[0]?.name,
   );
-  return entry.options.map((setting) => {
-    const enter = (text: string): void =>
-      context.change({ [key]: writeChoice(entry.name, new Map([...given, [setting.name, text]])) });
-    const name = OPTION_NAMES[setting.name] ?? setting.name;
-    const id = `${key}-${setting.name}`;
-    const label = OPTION_LABELS[id] ?? (key === "topology" ? msg`Network ${name}` : capitalised(name));
-    // A GPU has links of its own inside a node.
-    const isOwn = setting.name.startsWith("local-") && gpuOf(context);
-    const hint = isOwn || context.formatter(setting.default).length > 10 ? "auto" : setting.default;
-    return control({
-      id,
-      label,
-      setting,
-      text: given.get(setting.name) ?? "",
-      hint,
-      enter,
+  return entry.options
+    .filter(({ name }) => isWanted(name))
+    .map((setting) => {
+      const enter = (text: string): void =>
+        context.change({ [key]: writeChoice(entry.name, new Map([...given, [setting.name, text]])) });
+      const name = OPTION_NAMES[setting.name] ?? setting.name;
+      const id = `${key}-${setting.name}`;
+      const label = OPTION_LABELS[id] ?? capitalised(name);
+      // A GPU has links of its own inside a node.
+      const isOwn = setting.name.startsWith("local-") && gpuOf(context);
+      const hint = isOwn || context.formatter(setting.default).length > 10 ? "auto" : setting.default;
+      return control({
+        id,
+        label,
+        setting,
+        text: given.get(setting.name) ?? "",
+        hint,
+        enter,
+      });
     });
-  });
 }
 
 interface Control {

@@ -2,7 +2,7 @@
 
 import type { AllreduceError } from "../core/errors.js";
 import { joined, msg, plural, type Words } from "../core/msg.js";
-import type { Change, Verdict } from "../core/types.js";
+import type { Change, Problem, Verdict } from "../core/types.js";
 import * as format from "../format/index.js";
 import {
   type AlgorithmResult,
@@ -164,12 +164,16 @@ export function momentOf({ recordedRun, done }: Pick<Run, "recordedRun" | "done"
   return momentAfter(recordedRun.recording, Math.max(...done), (participant) => done[participant] ?? 0);
 }
 
+export const deadlockOf = ({ proof }: AlgorithmResult): Problem | undefined =>
+  proof?.problems.find(({ kind }) => kind === "deadlock");
+
 /** How a run went, in a few words. It is empty while that is not known. */
 export function verdictOf({ state, outcome, algorithmResult }: Run): { text: Words; isWrong: boolean } {
   const wrong = (text: Words): { text: Words; isWrong: boolean } => ({ text, isWrong: true });
   if (state === "outdated") return wrong(msg`out of date`);
   if (state === "failed") return wrong(msg`failed ✗`);
-  if (state === "stuck") return wrong(msg`does not end cleanly ✗`);
+  if (state === "stuck")
+    return wrong(deadlockOf(algorithmResult) ? msg`deadlocks ✗` : msg`does not end cleanly ✗`);
   if (!outcome) return { text: "", isWrong: false };
   const worst = outcome.checks.find((check) => !SOUND.includes(check));
   const count = algorithmResult.proof?.count;

@@ -33,6 +33,38 @@ const MOST_RANKS = { python: 256, program: 1024 };
 /** NVLink racks, and sizes at which there is only a prediction. */
 const MORE_GPUS = [72, 144, 16_384, 100_000];
 
+const OTHER = "other number";
+
+/** A picker of numbers, whose last entry leads to the field that takes any other. */
+export function withOther(
+  { shows, show, focus }: ViewContext,
+  key: SettingKey,
+  choices: Choice[],
+  pick: (value: string) => void,
+): [Choice[], (value: string) => void] {
+  const pickOrType = (value: string): void => {
+    if (value !== OTHER) {
+      pick(value);
+      return;
+    }
+    (document.activeElement as HTMLElement | null)?.blur();
+    show({ isMoreOpen: true });
+    focus(`#${key}`);
+  };
+  return [shows("more") ? [...choices, { value: OTHER, label: msg`Other…` }] : choices, pickOrType];
+}
+
+/** The keys behind More that change the figures and leave no other sign on screen. */
+const UNSEEN: SettingKey[] = ["dtype", "op", "alpha", "bandwidth", "gamma", "latency", "routing", "library"];
+
+/** The label of the button while the panel is closed. */
+export function closedMore({ settings, shows }: ViewContext, hint: Words = ""): TemplateResult {
+  const { length } = UNSEEN.filter((key) => settings[key]?.trim() && shows(key));
+  return length > 0
+    ? html`${msg`More (${length} set)`}`
+    : html`${msg`More`}<span class="wide-only">${hint}</span>`;
+}
+
 export function sentence(context: ViewContext): TemplateResult {
   const { settings, model, error, transient } = context;
   const { collectives, topologies, presets } = model.catalogue;
@@ -52,7 +84,9 @@ export function sentence(context: ViewContext): TemplateResult {
       return html`<strong>${all.find(({ value }) => value === current)?.label}</strong>`;
     const asked: SettingKey[] = key === "topology" ? [key, "preset"] : [key];
     const pick = (value: string): void => context.choose(asked, (from) => changesFor(from, value));
-    return picker(label, all, current, pick, error?.key === key);
+    const [listed, onPick] =
+      key === "bytes" || key === "ranks" ? withOther(context, key, all, pick) : [all, pick];
+    return picker(label, listed, current, onPick, error?.key === key);
   };
   // While the input is wrong or its work is under way, a picker shows what was asked for rather than what is drawn.
   const asked = (key: SettingKey, drawn: string): string => {
@@ -137,7 +171,7 @@ export function sentence(context: ViewContext): TemplateResult {
     ${
       context.shows("more")
         ? html`<button class="quiet more-button" aria-expanded=${transient.isMoreOpen} @click=${() => context.show({ isMoreOpen: !transient.isMoreOpen })}>
-          ${transient.isMoreOpen ? msg`Less` : html`${msg`More`}<span class="wide-only">${msg`: values, hardware, options`}</span>`}
+          ${transient.isMoreOpen ? msg`Less` : closedMore(context, msg`: values, hardware, options`)}
         </button>`
         : nothing
     }

@@ -52,6 +52,6 @@ export function besidePrediction(
   prediction: Prediction | undefined,
   simulation: Simulation | undefined,
 ): TemplateResult {
-  return html`${simulation?.idleCards ? html`<p class="numbers caution">${simulation.idleCards}</p>` : nothing}
+  return html`${simulation?.idleCards ? html`<p class="numbers caution idle-cards">${simulation.idleCards}</p>` : nothing}
     ${prediction ? html`<p class="numbers difference">${msg`On a healthy machine, NCCL is predicted to take ${unbroken(prediction.seconds, 3)}, usually ${range(prediction)}.`}</p>${caution(prediction)}` : nothing}`;
 }

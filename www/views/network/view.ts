@@ -144,15 +144,18 @@ function footer(
         }),
     );
   };
+  const hasSharing = loads?.flows.some((count) => count > 1);
+  // On one plain switch, every place is like every other.
+  const canShuffle = shows("placement") && (isShuffled || !model.recordedRun?.recording.isNetworkPlain);
   const facts = layout?.drawing.facts;
   const isGathered = layout && layout.crowded.size > 0;
   return html`<div class="network-bar">
     ${
       shows("legend")
-        ? html`<p class="legend"><span><b>${scope}:</b> ${msg`stronger colours are busier.`}${format.sharesByDesign(model.algorithm.name) ? nothing : html` <b class="problem">×n</b> ${msg`marks n messages that slow each other.`}`}${isGathered ? html`<span class="not-on-phones"> ${msg`Links drawn as one show the worst among them.`}</span>` : nothing}${layout?.hasStubs && !isGathered ? html`<span class="not-on-phones"> ${msg`Loose ends wrap round.`}</span>` : nothing}<span class="not-on-phones"><br />${facts && format.facts(facts)}${settings.cut ? msg`, before cuts` : ""}</span></span></p>`
+        ? html`<p class="legend"><span><b>${scope}:</b> ${msg`stronger colours are busier.`}${!hasSharing ? nothing : html` <b class="problem">×n</b> ${msg`marks n messages that slow each other.`}`}${isGathered ? html`<span class="not-on-phones"> ${msg`Links drawn as one show the worst among them.`}</span>` : nothing}${layout?.hasStubs && !isGathered ? html`<span class="not-on-phones"> ${msg`Loose ends wrap round.`}</span>` : nothing}<span class="not-on-phones"><br />${facts && format.facts(facts)}${settings.cut ? msg`, before cuts` : ""}</span></span></p>`
         : nothing
     }
-    ${shows("placement") ? html`<button aria-pressed=${isShuffled} @click=${() => change({ placement: isShuffled ? null : "shuffled" })}><span>${msg`Shuffle`}<span class="wide-only"> ${msg`ranks`}</span></span></button>` : nothing}
+    ${canShuffle ? html`<button aria-pressed=${isShuffled} @click=${() => change({ placement: isShuffled ? null : "shuffled" })}><span>${msg`Shuffle`}<span class="wide-only"> ${msg`ranks`}</span></span></button>` : nothing}
     ${["slow", "cut", "late"].some(shows) ? guard([layout, loads, context.transient.selected], choices) : nothing}
   </div>`;
 }

@@ -104,6 +104,11 @@ export function stagePicture(
   const [{ recording }, { floor }, { step }] = [recordedRun, geometry, position];
   const traffic = trafficOf(recordedRun, geometry, step, tracing);
   const done = Math.min(stepsDone(position), recording.frames.length);
+  // Where the last step of a stuck run writes nothing, its messages never arrive.
+  const isBlocked =
+    recordedRun.isStuck &&
+    step === recording.frames.length &&
+    recording.frames.at(-1)?.changes.every(({ stale }) => stale);
   const sharing = (layer: 0 | 1): unknown =>
     tracing || traffic.routes.length === 0
       ? nothing
@@ -112,7 +117,7 @@ export function stagePicture(
     <g class="floor">
       ${guard([geometry], () => floor.beneath())}
       ${guard([geometry, tracing], () => tracing?.beneath(geometry))}
-      ${guard([traffic], () => (tracing ? nothing : arrows(traffic, geometry)))}
+      <g class=${isBlocked ? "awaited" : nothing}>${guard([traffic], () => (tracing ? nothing : arrows(traffic, geometry)))}</g>
       ${guard([traffic], () => sharing(0))}
       ${guard([geometry], () => floor.between())}
     </g>
@@ -127,8 +132,8 @@ export function stagePicture(
       ${guard([traffic], () => sharing(1))}
       ${guard([geometry], () => floor.above())}
       ${problem ? spotlight(geometry, problem) : nothing}
-      ${position.isAtRest ? parkedCapsules(traffic) : nothing}
-      ${position.isAtRest ? nothing : movingCapsules(traffic, position.progress)}
+      ${position.isAtRest && !isBlocked ? parkedCapsules(traffic) : nothing}
+      ${position.isAtRest || isBlocked ? nothing : movingCapsules(traffic, position.progress)}
     </g>
   </g>`;
 }
