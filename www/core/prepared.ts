@@ -11,6 +11,9 @@ export interface Prepared {
   defaults?: Defaults;
 }
 
+/** The keys that only say how a run goes, and so leave the picture and the costs alone. */
+export const RUN_KEYS = ["repeat", "fault", "timeout", "emulate", "jitter", "combine"];
+
 /** The same scenario with more keys, which override its own. */
 export function withKeys(scenario: Prepared, fields: Fields): Prepared {
   return { ...scenario, fields: [...scenario.fields, ...fields] };

@@ -5,7 +5,7 @@ import { AllreduceError, toError } from "../core/errors.js";
 import { type Fields, textIn } from "../core/fields.js";
 import { withCore } from "../core/load.js";
 import { capitalised, msg, type Words } from "../core/msg.js";
-import { type Prepared, withKeys, withoutKeys } from "../core/prepared.js";
+import { type Prepared, RUN_KEYS, withKeys, withoutKeys } from "../core/prepared.js";
 import type {
   Algorithm,
   Axis,
@@ -26,7 +26,6 @@ import { type Outcome, toOutcome } from "../workers/outcome.js";
 import { asksSynthesis, inTools, isSynthesized, prepare, withSynthesis } from "../workers/prepare.js";
 import type { RunData } from "../workers/run-data.js";
 import { perform, type Task } from "../workers/tasks.js";
-import { RUN_KEYS } from "./faults.js";
 import { type ChartedPrediction, NCCL, predictionOf } from "./prediction.js";
 import { type Race, raceBetween } from "./race.js";
 import type { Settings } from "./settings.js";

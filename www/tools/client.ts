@@ -6,7 +6,7 @@ import { readHandSchedule, writeHandSchedule } from "../../pkg/tools.js";
 import { cancelled, toError } from "../core/errors.js";
 import { programIn } from "../core/fields.js";
 import { compile } from "../core/load.js";
-import { cacheKey, type Prepared, withoutKeys } from "../core/prepared.js";
+import { cacheKey, type Prepared, RUN_KEYS, withoutKeys } from "../core/prepared.js";
 import { loadPython } from "../python/load.js";
 import { withinTimeLimit } from "../workers/analyse.js";
 import { type CallOptions, orWithoutWorkers } from "../workers/calls.js";
@@ -68,17 +68,7 @@ export function callTools(request: ToolRequest, options: CallOptions): Promise<u
 }
 
 /** The keys that have no bearing on what is synthesized. */
-const IRRELEVANT = [
-  "algorithm",
-  "flaw",
-  "fault",
-  "timeout",
-  "emulate",
-  "jitter",
-  "combine",
-  "engine",
-  "repeat",
-];
+const IRRELEVANT = ["algorithm", "flaw", "engine", ...RUN_KEYS];
 const KEPT_SCHEDULES = 4;
 /** The latest schedules, the oldest first. A scenario is often run, proved and simulated in turn. */
 const schedules = new Map<string, Prepared>();

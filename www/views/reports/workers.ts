@@ -2,9 +2,8 @@
 
 import { guard } from "lit/directives/guard.js";
 import { joined, msg, plural, type Words } from "../../core/msg.js";
-import { cacheKey, type Prepared, withoutKeys } from "../../core/prepared.js";
+import { cacheKey, type Prepared, RUN_KEYS, withoutKeys } from "../../core/prepared.js";
 import * as format from "../../format/index.js";
-import { RUN_KEYS } from "../../model/faults.js";
 import { algorithmResultsOf } from "../../model/model.js";
 import { startUserTask } from "../../model/user-task.js";
 import type { Formatter } from "../../text/templates.js";
