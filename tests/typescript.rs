@@ -53,8 +53,17 @@ fn the_front_ends_types_are_those_of_the_core() {
     declarations.visit::<live::RankStatus>();
     declarations.visit::<topology::Routing>();
     let keys: Vec<_> = scenario::KEYS.iter().map(|key| key.name).collect();
+    let numbers = [
+        ("DEFAULT_BYTES", scenario::DEFAULT_BYTES as usize),
+        ("FILE_BYTES", limits::FILE_BYTES),
+        ("OPERATIONS", limits::OPERATIONS),
+        ("SYNTHESIZED_RANKS", limits::SYNTHESIZED_RANKS),
+        ("TRACED_RANKS", limits::TRACED_RANKS),
+    ]
+    .map(|(name, value)| format!("export const {name} = {value};\n\n"))
+    .concat();
     let generated = format!(
-        "// Generated from the Rust types by `npm run types`.\n\nexport const SCENARIO_KEYS = {keys:?} as const;\n\nexport const IMPAIRMENT_KEYS = {:?} as const;\n\nexport const TRAINING_KEYS = {:?} as const;\n\n{}",
+        "// Generated from the Rust types by `npm run types`.\n\n{numbers}export const SCENARIO_KEYS = {keys:?} as const;\n\nexport const IMPAIRMENT_KEYS = {:?} as const;\n\nexport const TRAINING_KEYS = {:?} as const;\n\n{}",
         scenario::IMPAIRMENT_KEYS,
         scenario::TRAINING_KEYS,
         declarations.0.into_values().collect::<Vec<_>>().join("\n"),

@@ -1,9 +1,9 @@
 // Users' files as text, in the page and in the command alike.
+
 import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
 import { AllreduceError } from "./core/errors.js";
 import { msg } from "./core/msg.js";
-
-export const LARGEST_FILE = 32 * 2 ** 20;
+import { FILE_BYTES } from "./core/types.js";
 
 export const NOT_UTF8 = msg`some of its bytes are not UTF-8 text, so names in it may be misread. Save it as UTF-8.`;
 
@@ -22,6 +22,6 @@ export function isGarbled(text: string): boolean {
 }
 
 export async function textOfFile(file: Blob): Promise<string> {
-  if (file.size > LARGEST_FILE) throw tooLarge("file");
+  if (file.size > FILE_BYTES) throw tooLarge("file");
   return decode(new Uint8Array(await file.arrayBuffer()));
 }

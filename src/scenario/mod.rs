@@ -14,6 +14,7 @@ mod written;
 
 pub use files::{Attachments, Defaults, Pairs, Prepared};
 pub use keys::{KEYS, TRAINING_KEYS};
+pub use size::DEFAULT_BYTES;
 pub(crate) use written::given;
 pub use written::{Choice, IMPAIRMENT_KEYS, Impairment, KeySummary, impaired};
 

@@ -10,7 +10,8 @@ use crate::data::{Block, Dtype, Shape};
 use crate::topology::Placement;
 
 const DEFAULT_RANKS: u64 = 4;
-const DEFAULT_BYTES: u64 = 64 << 20;
+/// The size per rank where neither `bytes` nor the data gives one.
+pub const DEFAULT_BYTES: u64 = 64 << 20;
 
 /// The number on which all the keys that give one agree.
 fn agreed(counted: fn(u64) -> Msg, claims: &[(&str, Option<u64>)]) -> Result<Option<u64>> {

@@ -3,8 +3,8 @@
 import { AllreduceError, toError } from "../core/errors.js";
 import { toFields } from "../core/fields.js";
 import { capitalised, joined, msg } from "../core/msg.js";
-import type { Calibration, Diagnosis, Reading } from "../core/types.js";
-import { decode, isGarbled, LARGEST_FILE, NOT_UTF8, tooLarge } from "../files.js";
+import { type Calibration, type Diagnosis, FILE_BYTES, type Reading } from "../core/types.js";
+import { decode, isGarbled, NOT_UTF8, tooLarge } from "../files.js";
 import type { CallOptions } from "../workers/analyse.js";
 import { inTools, prepare } from "../workers/prepare.js";
 import type { Cluster, Scenario } from "./scenario.js";
@@ -15,7 +15,7 @@ export type { Times };
 export async function read(file: string | Uint8Array, { signal }: CallOptions = {}): Promise<Reading> {
   if (typeof file !== "string" && !(file instanceof Uint8Array))
     throw AllreduceError.at("invalid-value", "file", "give its text or its bytes.");
-  if (file.length > LARGEST_FILE) throw tooLarge("file");
+  if (file.length > FILE_BYTES) throw tooLarge("file");
   return typeof file === "string"
     ? inTools({ verb: "read", text: file }, signal)
     : readDecoded(decode(file), signal);

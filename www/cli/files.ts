@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { AllreduceError } from "../core/errors.js";
 import { english } from "../core/msg.js";
-import { decode, isGarbled, LARGEST_FILE, NOT_UTF8, tooLarge } from "../files.js";
+import { FILE_BYTES } from "../core/types.js";
+import { decode, isGarbled, NOT_UTF8, tooLarge } from "../files.js";
 import { remark } from "./output.js";
 
 /** Their readers reject a garbled text themselves, and say on which line. */
@@ -19,7 +20,7 @@ export function readText(key: string, path: string): string {
   try {
     const status = path === "-" ? undefined : statSync(path);
     // A device such as /dev/zero has no size and no end.
-    if (!status || (status.size <= LARGEST_FILE && !status.isCharacterDevice()))
+    if (!status || (status.size <= FILE_BYTES && !status.isCharacterDevice()))
       bytes = readFileSync(status ? path : 0);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
@@ -27,7 +28,7 @@ export function readText(key: string, path: string): string {
       code === "ENOENT" ? "does not exist" : code === "EISDIR" ? "is a folder" : `cannot be read (${code})`,
     );
   }
-  if (!bytes || bytes.length > LARGEST_FILE) throw tooLarge(key);
+  if (!bytes || bytes.length > FILE_BYTES) throw tooLarge(key);
   const text = decode(bytes);
   if (text.trim() === "") throw refuse("is empty");
   if (!isGarbled(text) || STRICT_KEYS.includes(key)) return text;

@@ -62,3 +62,6 @@ const NAMING = ["topology", "slow", "cut", "ids"];
 export function composed(fields: Fields): Fields {
   return fields.map(([key, text]) => [key, NAMING.includes(key) ? text.normalize() : text]);
 }
+
+/** The most ranks of a program in JavaScript. */
+export const PROGRAM_RANKS = 1024;

@@ -1,10 +1,11 @@
 // The keys that the run beside the editor takes from the check, so that the two say the same.
+import { DEFAULT_BYTES } from "../core/types.js";
 import type { Settings } from "../model/settings.js";
 import { ranksIn } from "../model/written.js";
 import type { Challenge } from "../tools/challenge.js";
 
 /** What a check scores without `bytes`. A run would take the size of its `count` or `shape` instead. */
-const SCORED_SIZE = "64MiB";
+const SCORED_SIZE = `${DEFAULT_BYTES / 2 ** 20}MiB`;
 
 /** `drawnRanks` stands in where another key than `ranks` says how many there are. */
 export function impliedBy(challenge: Challenge | undefined, settings: Settings, drawnRanks = 0): Settings {

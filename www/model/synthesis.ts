@@ -1,7 +1,7 @@
 // Where a schedule is made for the network, and where it could be.
 
 import type { Prepared } from "../core/prepared.js";
-import type { Synthesis } from "../core/types.js";
+import { SYNTHESIZED_RANKS, type Synthesis } from "../core/types.js";
 import { asksSynthesis } from "../workers/prepare.js";
 import type { Task } from "../workers/tasks.js";
 import type { Model } from "./model.js";
@@ -9,12 +9,10 @@ import type { Settings } from "./settings.js";
 import { type Overlay, overlayOf } from "./view-keys.js";
 import { healthy, nameIn } from "./written.js";
 
-const MOST_RANKS = 256;
-
 /** Whether one could be made for the goal that the model's algorithm reaches. */
 export function canSynthesize({ catalogue, cost, curves }: Model): boolean {
   return (
-    cost.ranks <= MOST_RANKS &&
+    cost.ranks <= SYNTHESIZED_RANKS &&
     catalogue.synthesized.collectives.includes(cost.collective) &&
     catalogue.collectives.some(
       ([name, usual]) => name === cost.collective && curves.comparable.includes(usual),

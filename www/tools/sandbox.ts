@@ -11,7 +11,9 @@ import {
   type QuickJSSyncVariant,
 } from "quickjs-emscripten-core";
 import { AllreduceError } from "../core/errors.js";
+import { PROGRAM_RANKS } from "../core/fields.js";
 import { msg, stopped, type Words } from "../core/msg.js";
+import { OPERATIONS } from "../core/types.js";
 import { marked, TEMPLATES } from "./mistakes.js";
 import { recorder } from "./recorder.js";
 import { loaderOf, NOTHING_AWAITED, scriptOf, whyNotParsed } from "./source.js";
@@ -31,8 +33,6 @@ const MOST_REPORTS = 3000;
 /** Small enough that QuickJS's own check comes before that of any host. */
 const STACK_BYTES = 96 * 1024;
 const LONGEST_PROGRAM = 2 ** 20;
-const MOST_RANKS = 1024;
-const MOST_OPERATIONS = 500_000;
 const LONGEST_RECORDING = 30 * 2 ** 20;
 const MOST_LINES = 200;
 
@@ -79,8 +79,11 @@ export class Sandbox {
   record(program: string, goal: Goal, isTraced = false): string {
     this.isTextAtFault = program.length > LONGEST_PROGRAM;
     if (this.isTextAtFault) throw programError("limit", msg`the limit for its text is 1 MiB.`);
-    if (goal.size > MOST_RANKS)
-      throw programError("limit", msg`the limit for a program is ${MOST_RANKS.toLocaleString("en")} ranks.`);
+    if (goal.size > PROGRAM_RANKS)
+      throw programError(
+        "limit",
+        msg`the limit for a program is ${PROGRAM_RANKS.toLocaleString("en")} ranks.`,
+      );
     this.printed = [];
     const ranks: string[] = [];
     let length = 0;
@@ -98,7 +101,7 @@ export class Sandbox {
       const input = JSON.stringify({
         ...goal,
         isTraced,
-        most: MOST_OPERATIONS,
+        most: OPERATIONS,
         mostLines: MOST_LINES,
         templates: TEMPLATES,
       });

@@ -1,8 +1,9 @@
 // The scenario as one sentence of pickers, and what has to be said about it.
 
 import type { AllreduceError } from "../core/errors.js";
+import { PROGRAM_RANKS } from "../core/fields.js";
 import { joined, msg, plural, type Words } from "../core/msg.js";
-import { IMPAIRMENT_KEYS } from "../core/types.js";
+import { IMPAIRMENT_KEYS, TRACED_RANKS } from "../core/types.js";
 import { collectiveWord } from "../format/collectives.js";
 import * as format from "../format/index.js";
 import { algorithmResultsOf, isWritten, notesOf } from "../model/model.js";
@@ -29,7 +30,7 @@ const SIZES = [10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 34].map((power) =
 const DECIMAL_SIZES = [3, 4, 5, 6, 7, 8, 9, 10].map((power) => 10 ** power);
 const RANKS = [...Array.from({ length: 32 }, (_, index) => index + 1), 64, 128, 256, 512, 1024, 2048, 4096];
 /** The most ranks that a program may have. */
-const MOST_RANKS = { python: 256, program: 1024 };
+const MOST_RANKS = { python: TRACED_RANKS, program: PROGRAM_RANKS };
 /** NVLink racks, and sizes at which there is only a prediction. */
 const MORE_GPUS = [72, 144, 16_384, 100_000];
 
