@@ -4,39 +4,29 @@ import type { Outcome } from "../api/results.js";
 import { run } from "../api/run.js";
 import { withConventions } from "../conventions.js";
 import { AsyncTasks } from "../model/async-tasks.js";
-import type { Model } from "../model/model.js";
 import { hasRun, owned, placeOf } from "../model/places.js";
 import { restoring, SETTING_KEYS, type Settings, scenarioOf } from "../model/settings.js";
-import { hiddenOf, sectionOf, stepOf, viewProblem } from "../model/view-keys.js";
+import { sectionOf, stepOf } from "../model/view-keys.js";
 import { STYLES } from "../styles/index.js";
 import type { Formatter } from "../text/templates.js";
 import { app } from "../views/app.js";
-import type { ChoiceState, Context, Transient } from "../views/context.js";
+import type { Context } from "../views/context.js";
 import { reducedMotion } from "../views/still.js";
 import { endIdleWorkers } from "../workers/calls.js";
 import { Address, isFramed, visitType, wasReloaded } from "./address.js";
 import { AutoScroll } from "./auto-scroll.js";
+import { contextOf } from "./context.js";
 import { Editor } from "./editor.js";
 import { Gestures } from "./gestures.js";
 import { HostObserver } from "./host-observer.js";
 import { handleKey } from "./keys.js";
 import { Language } from "./language.js";
 import { LazyPanels, prefetch } from "./lazy-panels.js";
+import { NO_DIALOG, NO_POPUPS, Opened } from "./opened.js";
 import { Player } from "./player.js";
 import type { AllreducePlaygroundElement } from "./public.js";
 import { Session } from "./session.js";
 import { Sizes } from "./sizes.js";
-
-const NO_POPUPS = { inspected: null, selected: null };
-const NO_DIALOG = { dialog: null, outcome: null };
-const NOTHING_OPEN: Transient = {
-  ...NO_POPUPS,
-  ...NO_DIALOG,
-  isMoreOpen: false,
-  problem: null,
-  timing: null,
-  measuring: null,
-};
 
 /** `<allreduce-playground>`. Its attributes are its whole state. */
 export class AllreducePlayground extends LitElement implements AllreducePlaygroundElement {
@@ -69,10 +59,8 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   readonly #asyncTasks = new AsyncTasks(this);
   readonly #lazyPanels = new LazyPanels(this);
   readonly #language = new Language();
+  readonly #opened = new Opened(this, () => this.#lazyPanels.retry());
   readonly #wasReloaded = wasReloaded();
-  #transient = NOTHING_OPEN;
-  /** The network that the popups are about. */
-  #network = "";
   #arrivals = 0;
   #runs = new AbortController();
   #isChangeDue = false;
@@ -160,7 +148,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     this.#editor.forget();
     this.#session.leave();
     this.#arrivals++;
-    this.#show({ ...NO_POPUPS, problem: null });
+    this.#opened.show({ ...NO_POPUPS, problem: null });
   }
 
   override connectedCallback(): void {
@@ -173,7 +161,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
         this.replaceSettings(settings);
         if (replaced) this.#editor.savedPlaces.restore(replaced);
         this.#player.endLive();
-        this.#show(NO_DIALOG);
+        this.#opened.show(NO_DIALOG);
         if (this.#editor.address?.isBare) this.#welcome();
       });
       this.addController(this.#editor.address);
@@ -210,11 +198,9 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     this.#session.objection = this.#lazyPanels.opened(sectionOf(settings))?.objection;
     if (this.#editor.savedPlaces.follow(settings)) {
       this.#stopWork();
-      this.#transient = NOTHING_OPEN;
+      this.#opened.closeAll();
     }
-    const network = JSON.stringify([settings.topology, settings.preset, this.#session.model?.cost.ranks]);
-    if (network !== this.#network) this.#transient = { ...this.#transient, ...NO_POPUPS };
-    this.#network = network;
+    this.#opened.follow(settings, this.#session.model);
     this.#language.follow(this, settings.language);
     this.#player.follow();
   }
@@ -236,80 +222,21 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   }
 
   #context(): Context {
-    const [settings, session, player, editor] = [
-      owned(this.settings),
-      this.#session,
-      this.#player,
-      this.#editor,
-    ];
-    const [hidden, place, { address }] = [hiddenOf(settings), placeOf(settings), editor];
-    const shows = (control: string): boolean => !hidden.includes(control);
-    const now = (): ChoiceState => ({ settings: this.settings, model: session.model as Model, shows });
-    return {
-      settings,
-      language: this.#language.code,
-      formatter: this.formatter,
-      model: session.model,
-      error:
-        session.error ??
-        session.failure ??
-        address?.error ??
-        viewProblem(settings) ??
-        // These do not keep the playground from starting.
-        (session.model && (this.#language.error ?? this.#lazyPanels.error)) ??
-        null,
-      isOutdated: session.error !== null,
-      failure: session.failure,
-      isBehind: session.isBehind,
-      isForeign: session.isForeign,
-      pythonShare: session.pythonShare,
-      synthesisShare: session.synthesisShare,
-      modelSettings: session.modelSettings,
-      clock: player.clock,
-      live: player.isLive ? { run: player.live } : undefined,
-      inject: (fault, isInstant) => this.#inject(fault, isInstant),
-      isPlaying: this.playing,
-      isFullPage: address !== undefined,
-      isWelcome: Boolean(address?.isBare),
-      isUntouched: player.isUnattended,
-      isReloaded: address?.isReloaded ?? (this.#arrivals === 0 && this.#wasReloaded),
-      isPreview: this.hasAttribute("data-preview"),
-      arrivals: this.#arrivals,
-      transport: player,
-      transient: this.#transient,
-      decision: editor.decision,
-      shows,
-      sizeOf: (part) => this.#sizes.of(part),
-      asyncTask: (task, options) =>
-        this.isConnected
-          ? this.#asyncTasks.ask(task, {
-              isHeavy: !session.model?.recordedRun,
-              isViewDue: this.#lazyPanels.isViewDue,
-              ...options,
-            })
-          : undefined,
-      lazyPanel: (name) => this.#lazyPanels.get(name),
-      views: () => this.#lazyPanels.views(),
-      change: (changes) => editor.change(place, changes),
-      amend: (changes) => editor.change(place, changes, true),
-      choose: (asked, changesFor) => editor.choose(now(), asked, changesFor, session.isBehind),
-      go: (other, own) => {
-        this.pause();
-        editor.go(now(), other, own);
-      },
-      current: () => this.#current(),
-      show: (transient) => {
-        player.takeOver();
-        this.#show(transient);
-      },
-      retry: () => {
-        session.stop();
-        this.#lazyPanels.retry();
-        this.requestUpdate();
-      },
-      reveal: (selector) => this.#autoScroll.reveal(selector),
-      focus: (selector, isRevealed) => void this.#focus(selector, isRevealed),
-    };
+    return contextOf({
+      element: this,
+      session: this.#session,
+      player: this.#player,
+      editor: this.#editor,
+      autoScroll: this.#autoScroll,
+      sizes: this.#sizes,
+      asyncTasks: this.#asyncTasks,
+      lazyPanels: this.#lazyPanels,
+      language: this.#language,
+      opened: this.#opened,
+      arrivals: () => this.#arrivals,
+      wasReloaded: this.#wasReloaded,
+      settled: () => this.#settled(),
+    });
   }
 
   /** The bare page plays by itself once its first picture is drawn, but not for a visitor who comes back to it. */
@@ -319,73 +246,26 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       void this.ready.then(() => this.#player.autoplay());
   }
 
-  async #focus(selector: string, isRevealed = false): Promise<void> {
-    await this.ready;
-    // The user may have moved on meanwhile.
-    if (document.activeElement !== document.body) return;
-    const controls = [...this.renderRoot.querySelectorAll<HTMLElement>(selector)];
-    controls.find(({ offsetWidth }) => offsetWidth > 0)?.focus({ preventScroll: true });
-    if (isRevealed) this.#autoScroll.reveal(selector);
-  }
-
-  #show(transient: Partial<Transient>): void {
-    if (transient.isMoreOpen || transient.dialog) this.#lazyPanels.retry();
-    this.#transient = { ...this.#transient, ...transient };
-    this.requestUpdate();
-  }
-
   async #settled(): Promise<void> {
     await this.#editor.address?.reading;
     await this.updateComplete;
     await this.#session.settled();
   }
 
-  async #current(): Promise<Context | undefined> {
-    // A tap on a button does not always take the focus from a field, which is when its text counts.
-    const focused = (this.renderRoot as ShadowRoot).activeElement;
-    if (focused instanceof HTMLInputElement) focused.blur();
-    await this.#settled();
-    if (this.#session.error) this.#autoScroll.reveal("[role=alert]");
-    return this.#session.error ? undefined : this.#context();
-  }
-
-  /** Adds a fault to the link. It happens at once if it can, and else in a new run. */
-  #inject(fault: string, isInstant: boolean): void {
-    const all = [this.settings.fault?.trim(), fault].filter(Boolean).join(" ");
-    if (isInstant) this.#player.live?.inject(fault, all);
-    this.#editor.change(placeOf(this.settings), { fault: all, mode: "live" });
-    void this.play();
-  }
-
   #stopWork(): void {
     this.pause();
     this.#player.endLive();
-    this.#transient.timing?.cancel();
-    this.#transient.measuring?.cancel();
+    this.#opened.cancelRuns();
   }
 
   readonly #onKey = (event: KeyboardEvent): void => {
-    if (event.key === "Escape") this.#closePopups(event);
+    if (event.key === "Escape")
+      this.#opened.escape(event, this.settings, () =>
+        this.#editor.change(placeOf(this.settings), { trace: null }),
+      );
     // The other places are scrolled with these keys, and each figure of a lesson has a clock of its own.
     else if (hasRun(placeOf(this.settings))) handleKey(event, this.#player);
   };
-
-  #closePopups(event: KeyboardEvent): void {
-    const [{ inspected, selected, dialog }, root] = [this.#transient, this.renderRoot];
-    const menu = root.querySelector<HTMLDetailsElement>(".menu[open]");
-    const isOpen = Boolean(menu || selected || inspected !== null);
-    const isTraced = Boolean(this.settings.trace) && !hiddenOf(this.settings).includes("trace");
-    if (dialog || !(isOpen || isTraced)) return;
-    // A slide deck and a dialog each have a use of their own for this key.
-    event.stopPropagation();
-    event.preventDefault();
-    menu?.removeAttribute("open");
-    (menu ?? root)
-      .querySelector<HTMLElement>(menu ? "summary" : ".stage .picture, .run-panel .scrolls")
-      ?.focus({ preventScroll: true });
-    if (!isOpen) this.#editor.change(placeOf(this.settings), { trace: null });
-    this.#show(NO_POPUPS);
-  }
 
   /** One `change` for all the attributes that were set together, and none for the first ones. */
   #announceChange(): void {
