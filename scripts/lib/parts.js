@@ -26,7 +26,7 @@ const IN_MEMORY = /** @type {const} */ ({ format: "esm", write: false });
 /** A part is called after its path: www/lab/index.ts is `lab`, and www/tools/client.ts is `tools-client`. */
 const nameOf = (/** @type {string} */ path) =>
   path.replace(/^www\/|(\/index)?\.\w+$/g, "").replaceAll("/", "-");
-export const fileOf = (/** @type {string} */ name) => `allreduce-playground-${name}.js`;
+const fileOf = (/** @type {string} */ name) => `allreduce-playground-${name}.js`;
 
 /** @type {(path: string, code: string) => Resolved} */
 const generated = (path, code) => ({ path, namespace: "seam", pluginData: code });

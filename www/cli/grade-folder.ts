@@ -24,7 +24,7 @@ export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }
 
-export function isWithin(root: string, path: string): boolean {
+function isWithin(root: string, path: string): boolean {
   const way = attempt(path, () => relative(realpathSync(root), realpathSync(path)));
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }

@@ -22,7 +22,7 @@ export interface Inputs {
   schedule?: string | undefined;
 }
 
-export const answered = (answers: Answers): Fields =>
+const answered = (answers: Answers): Fields =>
   ANSWER_KEYS.flatMap((key): Fields => (answers[key]?.trim() ? [[key, answers[key].trim()]] : []));
 
 /** What `diagnose` takes beside the series. */

@@ -2,11 +2,6 @@
 import { type Msg, msg } from "../core/msg.js";
 import type { TimeModel } from "../core/types.js";
 
-export const MODEL_NAMES: Record<TimeModel, Msg> = {
-  textbook: msg`Textbook model`,
-  network: msg`Network model`,
-};
-
 export const TIME_NAMES: Record<TimeModel, Msg> = {
   textbook: msg`Textbook time`,
   network: msg`Network time`,

@@ -42,7 +42,7 @@ const VIEW_ALIASES = new Map([
 ]);
 
 /** What `hide` can name, besides the scenario keys. */
-export const CONTROLS = [
+const CONTROLS = [
   ...[
     "header",
     "sections",
@@ -88,7 +88,7 @@ export const CONTROLS = [
   ],
 ];
 
-export const SPEED_RANGE = [0.1, 16] as const;
+const SPEED_RANGE = [0.1, 16] as const;
 
 function canonical(name: string | undefined): string {
   const plain = name?.trim().toLowerCase() ?? "";

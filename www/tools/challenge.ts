@@ -68,8 +68,8 @@ export interface Challenge {
 
 const MOST_RANKS = 64;
 const MOST_COUNTS = 8;
-export const EMPTY_PROGRAM = "function allreduce(comm) {\n  const { rank, size } = comm;\n\n}\n";
-export const EMPTY_PYTHON =
+const EMPTY_PROGRAM = "function allreduce(comm) {\n  const { rank, size } = comm;\n\n}\n";
+const EMPTY_PYTHON =
   "import numpy as np\nfrom mpi4py import MPI\n\n\ndef allreduce(comm, data):\n    rank, size = comm.Get_rank(), comm.Get_size()\n\n    return data\n";
 
 /** A challenge's calling lines would not fit the usual function. The check says which one they need. */

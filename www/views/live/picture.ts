@@ -30,7 +30,7 @@ export function blockers(run: LiveRun, { participant, awaited }: RankStatus): nu
   return [...new Set(awaited)].filter((peer) => !coming.includes(peer));
 }
 
-export function stateText(run: LiveRun, status: RankStatus): Words {
+function stateText(run: LiveRun, status: RankStatus): Words {
   const peers = blockers(run, status);
   if (status.state === "failed")
     return run.error

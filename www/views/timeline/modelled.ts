@@ -19,7 +19,7 @@ interface Bar {
   combining: number;
 }
 
-export function barsOf({ bars }: TimelineRow): Bar[] {
+function barsOf({ bars }: TimelineRow): Bar[] {
   return Array.from({ length: bars.length / 7 }, (_, index) => {
     const [start = 0, end = 0, ...parts] = bars.slice(7 * index, 7 * index + 7);
     return { start, end, combining: parts.pop() ?? 0, parts };
