@@ -1,8 +1,9 @@
-import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, transformSync } from "esbuild";
 import { minify } from "terser";
+import { NOTING_PACKAGES, notices } from "./notices.js";
 import { TARGETS } from "./oldest.js";
 import { bundleElement } from "./parts.js";
 import { pythonImage, pythonLoader, writePython } from "./python.js";
@@ -35,25 +36,6 @@ const COMMON = {
 
 /** Node prints the line that threw an uncaught error, so lines are kept short, also those of the inlined wasm. */
 const FOR_NODE = /** @type {const} */ ({ format: "esm", platform: "node", lineLimit: 120 });
-
-const BUNDLED = [
-  "@exodus/bytes",
-  ...[
-    "lit",
-    "comlink",
-    "gifenc",
-    "xz-decompress",
-    "sirv",
-    "mrmime",
-    "totalist",
-    "@polka/url",
-    "marked",
-    "yaml",
-    "jsep",
-  ],
-  ...["quickjs-emscripten-core", "@jitl/quickjs-wasmfile-release-sync", "@codemirror/view", "@lezer/common"],
-  ...["style-mod", "crelt", "w3c-keyname", "@marijn/find-cluster-break", "csv-parse", "fastest-levenshtein"],
-];
 
 /** @param {string} path */
 const read = (path) => readFileSync(join(root, path), "utf8");
@@ -164,14 +146,6 @@ function offlinePage(parts) {
     .replace("</body>", () => `<script>${script}</script></body>`);
 }
 
-/** The licences of the npm packages that are bundled. */
-function notices() {
-  return BUNDLED.map((name) => {
-    const file = readdirSync(join(root, "node_modules", name)).find((each) => /^licen[cs]e/i.test(each));
-    return `${name}\n\n${file ? read(`node_modules/${name}/${file}`) : JSON.parse(read(`node_modules/${name}/package.json`)).license}`;
-  }).join("\n\n");
-}
-
 /** Writes dist/ from www/ and pkg/. */
 export async function bundle() {
   const python = await pythonImage();
@@ -179,8 +153,15 @@ export async function bundle() {
   mkdirSync(join(root, "dist"));
   /** @type {(entry: string) => Promise<string>} */
   const worker = async (entry) =>
-    (await build({ ...COMMON, plugins: [NO_FETCHING], entryPoints: [entry], format: "iife", write: false }))
-      .outputFiles?.[0]?.text ?? "";
+    (
+      await build({
+        ...COMMON,
+        plugins: [NOTING_PACKAGES, NO_FETCHING],
+        entryPoints: [entry],
+        format: "iife",
+        write: false,
+      })
+    ).outputFiles?.[0]?.text ?? "";
   const texts = {
     "inlined:worker": await worker("www/workers/entry.ts"),
     "inlined:tools-worker": await worker("www/tools/entry.ts"),
@@ -188,6 +169,7 @@ export async function bundle() {
   };
   /** @type {(how: "element" | "import", pack: (name: string) => string) => import("esbuild").Plugin[]} */
   const plugins = (how, pack) => [
+    NOTING_PACKAGES,
     pythonLoader(python, how),
     NO_FETCHING,
     inlined({

@@ -63,9 +63,15 @@ test("an abort rejects a running call and a waiting one, and the next loads noth
   assert.deepEqual(shares, [1]);
 });
 
-test("the notices name what Python brings", () => {
+test("the notices name what Python brings, and the packages that others bring", () => {
   const notices = readFileSync(join(dist, "THIRD-PARTY.txt"), "utf8");
-  for (const name of ["Pyodide", "PYTHON SOFTWARE FOUNDATION LICENSE", "NumPy Developers"])
+  for (const name of [
+    "Pyodide",
+    "PYTHON SOFTWARE FOUNDATION LICENSE",
+    "NumPy Developers",
+    "@lezer/python",
+    "walloc",
+  ])
     assert.ok(notices.includes(name), name);
   const { devDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   assert.ok(notices.includes(`Pyodide ${devDependencies.pyodide}`));
