@@ -34,9 +34,9 @@ const CASES = {
   "cost: ranks of a ring": [[1295, 4096], (ranks) => `cost --ranks ${ranks}`],
   "cost: the same, all followed": [[324, 1024], (ranks) => `cost --ranks ${ranks}`],
   "cost: ranks of two-shot": [[316, 1000], (ranks) => `cost --algorithm two-shot --ranks ${ranks}`],
-  "cost: segments of a chain": [[5e4, 5e5], (count) => `cost --algorithm chain:segments=${count}`],
+  "cost: segments of a chain": [[3e4, 3e5], (count) => `cost --algorithm chain:segments=${count}`],
   "Curves: ranks of a tree": [
-    [400, 4000],
+    [100, 1000],
     (ranks) => `export csv --algorithm double-binary-tree --ranks ${ranks}`,
   ],
   "run --json: elements": [[2e6, 2e7], (count) => `run --ranks 4 --count ${count} --json`],

@@ -38,11 +38,11 @@ test("deep YAML and a long roster are refused by their limits", () => {
 test("JSON comes in short pieces, and loses no value of a long row", () => {
   const row = Float32Array.from({ length: 50_000 }, (_, at) => at / 4);
   row.set([Number.NaN, -0, -Infinity], 20_000);
-  const pieces = [...toJsonPieces({ outputs: [row, [], [null, { big: 2n ** 60n }]] })];
+  const pieces = [...toJsonPieces({ outputs: [row, row, [], [null, { big: 2n ** 60n }]] })];
   assert.ok(pieces.every(({ length }) => length < 100_000));
   const expected = Array.from(row, (value) => (Number.isFinite(value) ? value : String(value)));
   assert.deepEqual(JSON.parse(pieces.join("")), {
-    outputs: [expected, [], [null, { big: String(2n ** 60n) }]],
+    outputs: [expected, expected, [], [null, { big: String(2n ** 60n) }]],
   });
 });
 

@@ -2,6 +2,8 @@ import { published } from "../api/published.js";
 
 /** A long list is written this many items at a time. */
 const BATCH = 8192;
+/** The text of a list of up to this many is kept while the same list follows. */
+const MOST_KEPT = 2 ** 25;
 
 /** A result as the API gives it, in JSON. */
 export function toJson(result: unknown): string {
@@ -36,11 +38,16 @@ function* pieces(value: unknown): Generator<string> {
     }
     return yield "]";
   }
-  let comma = "";
+  let [comma, written] = ["", undefined as Iterable<string> | undefined];
   yield isList(value) ? "[" : "{";
   for (const [key, item] of isList(value) ? value.entries() : Object.entries(value)) {
     yield isList(value) ? comma : `${comma}${JSON.stringify(key)}:`;
-    yield* pieces(item);
+    // Ranks that agree share a row, and turning numbers into text takes most of the time.
+    const isRepeated =
+      isList(value) && isList(item) && item.length <= MOST_KEPT && item === value[Number(key) + 1];
+    written ??= isRepeated ? [...pieces(item)] : pieces(item);
+    yield* written;
+    if (!isRepeated) written = undefined;
     comma = ",";
   }
   yield isList(value) ? "]" : "}";
