@@ -239,3 +239,10 @@ test("the examples for slow links and cut cables are links of the network that i
     await shows(page, ".impairments", `${name} 10× slower`);
   }
 });
+
+test("the results say when the run is smaller than the size that is timed", async () => {
+  const page = await world.open("tab=results");
+  await shows(page, ".scale-note", /a vector of 4 elements\..* for 64 MiB/);
+  await show(page, "tab=results&count=8", [".results"]);
+  assert.equal(await page.locator(".scale-note").count(), 0);
+});

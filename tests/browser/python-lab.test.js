@@ -167,7 +167,8 @@ test("a student pastes their homework, calls it, and sees it proved, animated an
   await shows(page, ".console", "rank 1: <b>");
   await choose(page, "Ranks", "5");
   await shows(page, ".status", "ranks agree");
-  assert.equal(await page.getByLabel("Ranks", { exact: true }).locator("option").last().textContent(), "256");
+  const listed = await page.getByLabel("Ranks", { exact: true }).locator("option").allTextContents();
+  assert.deepEqual(listed.slice(-2), ["256", "Other…"]);
   assert.equal(await page.getByLabel("Collective").count(), 0);
   await press(page, "Open it with all controls");
   await shows(page, ".total", /\d/);

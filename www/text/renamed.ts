@@ -17,6 +17,7 @@ const beforeStop =
 export const RENAMED: [old: string, template: string, change?: string[] | ((old: string) => string)][] = [
   ["marks n messages that slow each other.{0}", "marks n messages that slow each other.", [""]],
   ["Desk", "Editor"],
+  ["Slow links by", "Delay factor"],
   ["nics", "NICs a node"],
   ["local-bandwidth", "Rate in a node"],
   ["local-latency", "Delay in a node"],

@@ -25,13 +25,26 @@ export function results(context: ViewContext, run: Run): TemplateResult {
   const canPlay = (state === "ready" || state === "running") && !context.isPlaying && context.shows("play");
   return html`<div class="scrolls" tabindex="0" role="group" aria-label=${msg`Results`}>
     ${state === "ended" ? nothing : html`<p class="action no-result" role="status">${NO_RESULT[state]}${canPlay ? html`<button class="primary" @click=${context.transport.play}>${msg`Run it`}</button>` : nothing}</p>`}
-    ${guard([recordedRun, state], () => (state === "outdated" ? nothing : [checks(run), outcome ? traffic(recordedRun) : nothing]))}
+    ${guard([recordedRun, state], () => (state === "outdated" ? nothing : [checks(run), outcome ? [traffic(recordedRun), scaleNote(run)] : nothing]))}
   </div>`;
+}
+
+const countOf = ({ recording }: RecordedRun): number =>
+  recording.chunkElements.reduce((sum, elements) => sum + elements, 0);
+
+/** Without it, the payloads would contradict the caption's bytes. */
+function scaleNote({ recordedRun, algorithmResult }: Run): unknown {
+  const { recording, outcome } = recordedRun;
+  const isCosted = outcome.sent.every(({ bytes }, at) => bytes === (recording.frames.at(-1)?.sent[at] ?? 0));
+  const elements = plural(countOf(recordedRun), "{0} element", "{0} elements");
+  return isCosted
+    ? nothing
+    : html`<p class="faint scale-note">${msg`This run has a vector of ${elements}. The times, and the bytes shown elsewhere, are for ${format.bytes(algorithmResult.cost.bytes)}.`}</p>`;
 }
 
 function checks(run: Run): TemplateResult {
   const [{ outcome, state }, { recording }] = [run, run.recordedRun];
-  const count = recording.chunkElements.reduce((sum, elements) => sum + elements, 0);
+  const count = countOf(run.recordedRun);
   const list = (values: string[] = [], length = count): TemplateResult =>
     html`<span class="list">${values.join(", ")}${values.length < length ? [", … (", plural(length, "{0} value", "{0} values"), ")"] : length === 0 ? msg`nothing` : ""}</span>`;
   const result = (verdict: Verdict | undefined, rank: number): TemplateResult =>

@@ -17,7 +17,7 @@ import { type Field, field } from "../more.js";
 import { waiting } from "../waiting.js";
 
 const EMULATION: Field[] = [
-  { key: "emulate", label: msg`Slow links by`, hint: msg`e.g. 100` },
+  { key: "emulate", label: msg`Delay factor`, hint: msg`e.g. 100` },
   { key: "jitter", label: msg`Random delay`, hint: msg`e.g. 5 ms` },
   { key: "combine", label: msg`A combine takes`, hint: msg`e.g. 100 ms` },
   { key: "repeat", label: msg`Repeats`, hint: "1" },
