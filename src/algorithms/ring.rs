@@ -209,6 +209,7 @@ impl Rings {
                 merge,
             );
         })
+        .steady()
     }
 
     pub fn reduce_scatter(self, channel: usize, is_down: bool) -> Phase {

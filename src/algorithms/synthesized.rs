@@ -83,7 +83,7 @@ impl Setup {
 fn plan(setup: &Setup) -> Result<Plan> {
     if let Some(other) = setup.stand_in()? {
         let why = msg!(
-            "Nothing faster than the built-in algorithm {0} was found, so it runs instead.",
+            "The fastest schedule that was found is the built-in algorithm {0}.",
             other.titled()
         );
         return Plan::standing_in(&other, why);

@@ -32,6 +32,7 @@ fn plan(setup: &Setup) -> Result<Plan> {
         step.receive((rank + hops) % ranks, passing(), Merge::Overwrite);
         step.local(passing(), Span::whole(), Merge::Append);
     })
+    .steady()
     .costing(hops, hops as f64, hops as f64)
     .captioned(move |tick| msg!("each rank passes on a whole input and adds the one that arrives, making {0} of the {1}.", tick + 2, ranks));
     let schedule = Schedule::new(ranks, Split::WHOLE, vec![circulate]);

@@ -50,6 +50,8 @@ pub const NAMED_LINKS: usize = 256;
 pub const FLOWS: u64 = 1 << 22;
 /// Links on the routes of all the messages that are on their way at once.
 pub const HOPS: usize = 1 << 24;
+/// Links and flows that one simulation looks at, which takes about a minute.
+pub const SIMULATION_WORK: f64 = 2.4e9;
 /// Faults in one run.
 pub const FAULTS: usize = 16;
 /// Seconds of any one wait in a run: a timeout, a delay, an emulated message or combination.

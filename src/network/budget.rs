@@ -1,8 +1,8 @@
 //! Many simulations within one allowance of work. Work is counted, not timed, so an answer is the
 //! same on every machine.
 
-use super::driver::{Driver, REPORT_EFFORT};
-use super::{Progress, check_limits};
+use super::Progress;
+use super::driver::{Driver, FEWEST_STEPS, REPORT_EFFORT};
 use crate::algorithms::Plan;
 use crate::algorithms::Setup;
 use crate::base::error::{Code, Error, Result};
@@ -25,11 +25,11 @@ impl<'a> Budget<'a> {
 
     /// A plan's time on its network; none if finding it takes more work than `allowance`.
     pub fn time(&mut self, setup: &Setup, plan: &Plan, allowance: u64) -> Result<Option<f64>> {
-        if least_effort(plan) > allowance {
+        let least = least_effort_with_skips(setup, plan);
+        if least > allowance {
             return Ok(None);
         }
-        let (fabric, layout) = (check_limits(setup, plan)?, plan.layout(setup, setup.elements));
-        let mut driver = Driver::new(setup, &plan.schedule, &layout, &fabric);
+        let mut driver = Driver::new(setup, plan)?;
         let (before, mut is_over) = (self.spent, false);
         let outcome = driver.run(&mut |_| {
             is_over = self.spent - before > allowance;
@@ -38,7 +38,7 @@ impl<'a> Budget<'a> {
         if !is_over {
             outcome?;
         }
-        match self.spend_until(before + driver.effort().max(least_effort(plan))) {
+        match self.spend_until(before + driver.effort().max(least)) {
             true => Ok((!is_over).then_some(driver.fluid.now)),
             false => Err(cancelled()),
         }
@@ -64,6 +64,18 @@ pub fn least_effort(plan: &Plan) -> u64 {
     let schedule = &plan.schedule;
     let lanes = (schedule.participants() * schedule.lanes.len()) as u64;
     schedule.work().saturating_mul(8).saturating_add(1000 + 100 * lanes)
+}
+
+/// The same if all but a few steps of each steady phase turn out to repeat.
+fn least_effort_with_skips(setup: &Setup, plan: &Plan) -> u64 {
+    let mut effort = least_effort(plan);
+    if setup.gpu.is_none() && plan.layout(setup, setup.elements).is_uniform() {
+        for phase in plan.schedule.lanes.iter().flatten().filter(|phase| phase.is_steady) {
+            let skipped = phase.ticks.saturating_sub(FEWEST_STEPS) as u64;
+            effort -= 8 * (phase.messages / phase.ticks.max(1) as u64 * skipped).min(effort / 8);
+        }
+    }
+    effort
 }
 
 pub fn cancelled() -> Error {

@@ -1,15 +1,12 @@
 //! Whether a plan ends by some time, found with as little work as will do.
 
+use super::Progress;
 use super::budget::cancelled;
 use super::driver::Driver;
-use super::fluid::Fluid;
 use super::ports::NO_LINK;
-use super::routes::Routes;
-use super::{Progress, check_limits};
 use crate::algorithms::{Plan, Setup};
 use crate::base::error::Result;
-use crate::schedule::{Cursor, Layout, Schedule, Step};
-use crate::topology::Fabric;
+use crate::schedule::{Cursor, Schedule, Step};
 
 /// The messages between two reports of progress: about a millisecond's.
 const REPORT_MESSAGES: u64 = 10_000;
@@ -25,14 +22,13 @@ pub enum Finish {
 
 /// A plan's time, unless that is after `deadline`.
 pub fn finish_by(setup: &Setup, plan: &Plan, deadline: f64, progress: Progress) -> Result<Finish> {
-    let (fabric, layout) = (check_limits(setup, plan)?, plan.layout(setup, setup.elements));
+    let mut driver = Driver::new(setup, plan)?;
     if deadline.is_finite() {
-        let least = least_time(setup, (&plan.schedule, &layout), &fabric, deadline, progress)?;
+        let least = least_time(setup, &plan.schedule, &mut driver, deadline, progress)?;
         if least > deadline {
             return Ok(Finish::NotBefore(least));
         }
     }
-    let mut driver = Driver::new(setup, &plan.schedule, &layout, &fabric);
     driver.deadline = deadline;
     driver.run(progress)?;
     let now = driver.fluid.now;
@@ -42,14 +38,13 @@ pub fn finish_by(setup: &Setup, plan: &Plan, deadline: f64, progress: Progress) 
 /// The longest that any link, port or lane is busy for, as far as it must be summed to pass `deadline`.
 fn least_time(
     setup: &Setup,
-    (schedule, layout): (&Schedule, &Layout),
-    fabric: &Fabric,
+    schedule: &Schedule,
+    driver: &mut Driver,
     deadline: f64,
     progress: Progress,
 ) -> Result<f64> {
-    let (mut routes, mut fluid, mut step) =
-        (Routes::new(fabric), Fluid::default(), Step::default());
-    let alpha = setup.hardware.alpha;
+    let Driver { fabric, layout, routes, fluid, .. } = driver;
+    let (alpha, mut step) = (setup.hardware.alpha, Step::default());
     let turn = if fabric.achieved.is_some() { 0.0 } else { alpha };
     // For each link: its time draining, and that of the port at its far end.
     let (mut busy, mut least, mut messages) = (Vec::<[f64; 2]>::new(), 0.0, 0);
@@ -60,7 +55,7 @@ fn least_time(
                 let mut longest = 0.0;
                 for send in &step.sends {
                     let bytes = layout.bytes_in(&send.span) as f64;
-                    let route = *routes.between(&mut fluid, participant, send.to, send.card);
+                    let route = *routes.between(fabric, fluid, (participant, send.to, send.card));
                     busy.resize(fluid.pipes.len(), [0.0; 2]);
                     let mut add = |link: u32, at: usize, seconds: f64| {
                         let total = &mut busy[link as usize][at];

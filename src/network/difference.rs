@@ -64,7 +64,7 @@ struct CauseSearch<'a, 'b> {
 
 impl CauseSearch<'_, '_> {
     fn cause(&mut self) -> Result<Msg> {
-        let (chain, fabric) = (&self.driver.critical, self.driver.routes.fabric);
+        let (chain, fabric) = (&self.driver.critical, &self.driver.fabric);
         let (late, delays) = (chain.parts.late, f64::from(chain.delays));
         let (link, on_slowed) = (chain.slowed.0 as usize, f64::from(chain.slowed.1));
         let slowed = if on_slowed > 0.0 {
@@ -105,7 +105,7 @@ impl CauseSearch<'_, '_> {
 
     /// What the topology does that a plain switch does not.
     fn topology(&mut self, slowed: f64, gap: f64) -> Result<Msg> {
-        let (chain, fabric) = (&self.driver.critical, self.driver.routes.fabric);
+        let (chain, fabric) = (&self.driver.critical, &self.driver.fabric);
         let at_usual_rate = f64::from(chain.bytes) / self.setup.hardware.bandwidth;
         let of_rates = chain.parts.transfer - slowed - at_usual_rate;
         if !self.is_slower {

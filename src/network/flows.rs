@@ -1,6 +1,8 @@
 //! Any traffic on any links, given message by message.
 
+use super::convoy::Convoy;
 use super::fluid::{Fluid, Pipe, Route, Use};
+use super::refusals::{FORECAST_EFFORT, check_forecast, too_many_flows};
 use crate::base::error::{Code, Error, Result};
 use crate::base::limits;
 use crate::base::msg::Msg;
@@ -112,16 +114,18 @@ impl Item {
     }
 }
 
+type Routes = Vec<(Route, usize)>;
+
 #[derive(Clone, Default)]
 struct Pending {
-    route: Option<Route>,
+    route: Option<usize>,
     bytes: f64,
     waits_for: usize,
     followers: Vec<u32>,
 }
 
-/// Each message by id, on links that are added to `fluid`.
-fn read(case: &Case, fluid: &mut Fluid) -> Result<Vec<Pending>> {
+/// Each message by id, and each route with its number of messages, on links that are added to `fluid`.
+fn read(case: &Case, fluid: &mut Fluid) -> Result<(Vec<Pending>, Routes)> {
     for (at, link) in case.links.iter().enumerate() {
         Item("links", at).amount("latency", link.latency.unwrap_or(0.0))?;
         if link.bandwidth.is_nan() || link.bandwidth < 1e-30 {
@@ -145,15 +149,17 @@ fn read(case: &Case, fluid: &mut Fluid) -> Result<Vec<Pending>> {
                 route.dst
             )));
         }
-        routes.push(fluid.close_route(first, latency));
+        routes.push((fluid.close_route(first, latency), 0));
     }
+    // That of a message from a host to itself.
+    routes.push(Default::default());
     let mut messages = vec![Pending::default(); case.messages.len()];
     for (at, CaseMessage { id, src, dst, bytes, after }) in case.messages.iter().enumerate() {
         let item = Item("messages", at);
         let id = item.index("id", id.unwrap_or(at as f64), messages.len(), msg!("messages"))?;
         let route = match between.get(&item.pair(case, *src, *dst)?) {
-            Some(&route) => routes[route as usize],
-            None if src == dst => Route::default(),
+            Some(&route) => route as usize,
+            None if src == dst => case.routes.len(),
             None => {
                 return Err(item.reject(msg!(
                     "goes from host {0} to {1}, which no route joins. Add one.",
@@ -167,6 +173,7 @@ fn read(case: &Case, fluid: &mut Fluid) -> Result<Vec<Pending>> {
                 item.reject(msg!("has the id {0}, as does an earlier one. Give each its own.", id))
             );
         }
+        routes[route].1 += 1;
         messages[id].bytes = item.amount("size", *bytes)?;
         for &earlier in after.iter().flatten() {
             let earlier = item.index("after", earlier, messages.len(), msg!("messages"))?;
@@ -174,33 +181,59 @@ fn read(case: &Case, fluid: &mut Fluid) -> Result<Vec<Pending>> {
             messages[id].waits_for += 1;
         }
     }
-    Ok(messages)
+    Ok((messages, routes))
 }
 
 /// Simulates a case. A message sets out when all that it comes after have arrived.
 pub fn simulate_flows(case: &Case) -> Result<FlowTimes> {
     let mut fluid = Fluid::default();
-    let mut messages = read(case, &mut fluid)?;
+    fluid.tolerance.is_forbidden = true;
+    let (mut messages, routes) = read(case, &mut fluid)?;
+    let (mut convoys, convoy_of) = Convoy::of_routes(&mut fluid, &routes);
+    // A message without bytes only waits out its delay.
+    let convoy_of = |message: &Pending| convoy_of[message.route?].filter(|_| message.bytes > 0.0);
+    // A message's token is its id, and those of the convoys follow.
+    let count = messages.len() as u32;
     let mut ready: Vec<u32> =
-        (0..messages.len() as u32).filter(|&id| messages[id as usize].waits_for == 0).collect();
-    let (mut finish, mut arrivals) = (vec![0.0; messages.len()], Vec::new());
+        (0..count).filter(|&id| messages[id as usize].waits_for == 0).collect();
+    let (mut finish, mut arrivals, mut arrived) = (vec![0.0; messages.len()], Vec::new(), 0);
+    let (mut ended, mut changed) = (Vec::new(), Vec::new());
     loop {
         for id in ready.drain(..) {
-            let route = messages[id as usize].route.take().unwrap_or_default();
-            fluid.send(id, &route, messages[id as usize].bytes, route.latency);
+            let message = &messages[id as usize];
+            let route = &routes[message.route.unwrap_or(0)].0;
+            let bytes = if convoy_of(message).is_some() { 0.0 } else { message.bytes };
+            fluid.send(id, route, bytes, route.latency);
         }
         if fluid.hops_in_use > limits::HOPS {
-            return Err(Error::limit(
-                "messages",
-                super::flow_limits().then(msg!("Use fewer messages.")),
-            ));
+            return Err(too_many_flows("messages"));
+        }
+        // The work for each message falls as they end, to about half in all.
+        if fluid.effort() > 5 * FORECAST_EFFORT {
+            check_forecast("messages", fluid.effort() / 2, [arrived, count.into()])?;
         }
         if !fluid.advance(&mut arrivals) {
             break;
         }
-        for arrival in &arrivals {
-            finish[arrival.token as usize] = fluid.now;
-            for follower in std::mem::take(&mut messages[arrival.token as usize].followers) {
+        for convoy in arrivals.iter().filter_map(|arrival| arrival.token.checked_sub(count)) {
+            convoys[convoy as usize].land(&mut ended);
+            changed.push(convoy);
+        }
+        for id in arrivals.iter().map(|arrival| arrival.token).filter(|&token| token < count) {
+            match convoy_of(&messages[id as usize]) {
+                Some(convoy) => {
+                    convoys[convoy as usize].join(&mut fluid, id, messages[id as usize].bytes);
+                    changed.push(convoy);
+                }
+                None => ended.push(id),
+            }
+        }
+        for convoy in changed.drain(..) {
+            convoys[convoy as usize].launch(&mut fluid, count + convoy);
+        }
+        for id in ended.drain(..) {
+            (finish[id as usize], arrived) = (fluid.now, arrived + 1);
+            for follower in std::mem::take(&mut messages[id as usize].followers) {
                 messages[follower as usize].waits_for -= 1;
                 ready.extend((messages[follower as usize].waits_for == 0).then_some(follower));
             }

@@ -1,11 +1,11 @@
 //! What crossed each link, and which link or rank is to blame.
 
 use super::driver::Driver;
-use super::fluid::Pipe;
+use super::fluid::{Fluid, Pipe};
 use super::routes::Routes;
 use crate::base::msg::Msg;
 use crate::base::words::{grouped, rate};
-use crate::topology::Link;
+use crate::topology::{Fabric, Link};
 use serde::Serialize;
 
 /// The most links that are listed for a picture; of more, the least loaded are left out.
@@ -47,21 +47,26 @@ pub struct Loads {
 }
 
 impl Loads {
-    pub(super) fn of(routes: &Routes, pipes: &[Pipe], seconds: f64, has_contention: bool) -> Self {
+    pub(super) fn of(
+        (fabric, routes): (&Fabric, &Routes),
+        fluid: &Fluid,
+        seconds: f64,
+        has_contention: bool,
+    ) -> Self {
         let mut loads = Self::default();
         let mut least = 0.0;
-        while pipes.iter().filter(|pipe| busy(pipe, seconds) > least).count() > MOST_LISTED {
+        let is_above = |at: u32, least| busy(&fluid.pipes[at as usize], seconds) > least;
+        while fluid.used.iter().filter(|&&at| is_above(at, least)).count() > MOST_LISTED {
             least += 1.0 / 16.0;
         }
-        for (pipe, (link, _)) in
-            pipes.iter().zip(&routes.links).filter(|(pipe, _)| busy(pipe, seconds) > least)
-        {
-            let wire = routes.fabric.topology.wire(link.from, link.to);
+        for &at in fluid.used.iter().filter(|&&at| is_above(at, least)) {
+            let (pipe, link) = (&fluid.pipes[at as usize], &routes.links[at as usize].0);
+            let wire = fabric.topology.wire(link.from, link.to);
             let is_contended =
                 has_contention && pipe.delay > 0.0 && pipe.most_flows as usize > wire.bonded;
             loads.from.push(link.from as u32);
             loads.to.push(link.to as u32);
-            loads.card.push(routes.fabric.card_of(*link));
+            loads.card.push(fabric.card_of(*link));
             loads.busy.push(busy(pipe, seconds) as f32);
             loads.flows.push(pipe.most_flows as i32 * if is_contended { 1 } else { -1 });
         }
@@ -81,7 +86,7 @@ impl Driver<'_> {
     /// The link with the most of a measure.
     fn foremost(&self, measure: &dyn Fn(&Pipe) -> f64) -> Option<usize> {
         let pipes = &self.fluid.pipes;
-        (0..pipes.len())
+        (self.fluid.used.iter().map(|&at| at as usize))
             .filter(|&at| measure(&pipes[at]) > 0.0)
             .max_by_key(|&at| measure(&pipes[at]).to_bits())
     }
@@ -106,7 +111,7 @@ impl Driver<'_> {
 
     fn load(&self, at: usize) -> LinkLoad {
         let pipe = &self.fluid.pipes[at];
-        let name = self.routes.fabric.link_name(self.routes.links[at].0);
+        let name = self.fabric.link_name(self.routes.links[at].0);
         LinkLoad {
             name,
             bytes: pipe.bytes,
@@ -116,7 +121,7 @@ impl Driver<'_> {
     }
 
     pub fn loads(&self) -> Loads {
-        Loads::of(&self.routes, &self.fluid.pipes, self.fluid.now, self.has_contention())
+        Loads::of((&self.fabric, &self.routes), &self.fluid, self.fluid.now, self.has_contention())
     }
 
     pub fn busiest(&self) -> Option<LinkLoad> {
@@ -175,7 +180,7 @@ impl Driver<'_> {
     }
 
     fn blame(&self, link: usize, is_contended: bool) -> (Msg, Option<LinkLoad>) {
-        let ((at, ties), fabric) = (self.alike(link), self.routes.fabric);
+        let ((at, ties), fabric) = (self.alike(link), &self.fabric);
         let (load, Link { from, to, .. }, mut text) =
             (self.load(at), self.routes.links[at].0, Vec::new());
         // Pictures label an endpoint with its rank.

@@ -9,9 +9,15 @@ use crate::base::math::log2_up;
 use crate::cost::Least;
 use crate::schedule::{Collective, Goal, Schedule, Split};
 use crate::topology::{Fabric, Routing};
+use std::cell::Cell;
+use std::rc::Rc;
 
 /// A network with more cables is not searched.
 const MOST_CABLES: u64 = 1 << 18;
+
+thread_local! {
+    static LAST: Cell<Option<Rc<Limits>>> = const { Cell::new(None) };
+}
 
 /// What a network allows a goal, at any size.
 pub struct Limits {
@@ -39,10 +45,34 @@ pub(super) struct Terms {
 impl Limits {
     /// Searches a setup's network. `first_group` is that of an allreduce between two groups.
     pub fn of(setup: &Setup, first_group: Option<usize>, progress: Progress) -> Result<Self> {
-        let (ranks, collective) = (setup.ranks, setup.collective);
-        let mut idle = Schedule::new(ranks, Split::WHOLE, Vec::new());
-        idle.goal = Goal { collective, ranks, root: setup.root, first_group };
-        let fabric = setup.usual_fabric(&idle)?;
+        Self::search(setup, idle_on_network(setup, first_group)?, progress)
+    }
+
+    /// The same, without a search if the last one was of the same goal and network.
+    pub(super) fn kept(
+        setup: &Setup,
+        first_group: Option<usize>,
+        progress: Progress,
+    ) -> Result<Rc<Self>> {
+        let (idle, fabric) = idle_on_network(setup, first_group)?;
+        let identity = fabric.identity();
+        let is_same = |last: &Rc<Self>| {
+            last.idle.goal == idle.goal && identity.is_some() && last.fabric.identity() == identity
+        };
+        let limits = match LAST.take().filter(is_same) {
+            Some(last) => last,
+            None => Rc::new(Self::search(setup, (idle, fabric), progress)?),
+        };
+        LAST.set(Some(limits.clone()));
+        Ok(limits)
+    }
+
+    fn search(
+        setup: &Setup,
+        (idle, fabric): (Schedule, Fabric),
+        progress: Progress,
+    ) -> Result<Self> {
+        let Goal { ranks, collective, first_group, .. } = idle.goal;
         let (mut cut, mut ends, mut ports, mut delay) = (Cut::default(), Vec::new(), 0, 0.0);
         let (seats, cables) = (&fabric.seats[..], fabric.topology.facts().links);
         let root = &seats[setup.root..=setup.root];
@@ -168,4 +198,13 @@ impl Limits {
         let Terms { transfer, startups, distance, combining, late } = self.terms(setup);
         transfer.max(startups).max(distance).max(combining).max(late)
     }
+}
+
+/// A setup's ranks with nothing to do, and their network.
+fn idle_on_network(setup: &Setup, first_group: Option<usize>) -> Result<(Schedule, Fabric)> {
+    let (ranks, collective) = (setup.ranks, setup.collective);
+    let mut idle = Schedule::new(ranks, Split::WHOLE, Vec::new());
+    idle.goal = Goal { collective, ranks, root: setup.root, first_group };
+    let fabric = setup.usual_fabric(&idle)?;
+    Ok((idle, fabric))
 }

@@ -4,26 +4,25 @@
 
 mod budget;
 mod chart;
+mod convoy;
 mod cuts;
 mod deadline;
 mod difference;
 mod driver;
-mod event_queue;
 mod flows;
 mod fluid;
-mod heap;
+mod kept;
 mod loads;
 mod lower_bound;
 mod marks;
-mod matching;
 mod ports;
 mod ranking;
 mod reason;
+mod refusals;
 mod remarks;
 mod residual;
 mod router;
 mod routes;
-mod sharing;
 mod snapshot;
 mod timeline;
 mod timetable;
@@ -39,6 +38,7 @@ pub use lower_bound::Limits;
 pub use marks::marks;
 pub use ranking::{Entry, LeftOut, MapAxes, Ranking};
 pub use reason::LowerBound;
+pub(crate) use refusals::check_flows;
 pub(crate) use router::Router;
 pub use snapshot::Snapshot;
 pub use timeline::{Row, Timeline};
@@ -46,14 +46,10 @@ pub use timetable::{Passage, Timetable};
 
 use crate::algorithms::Plan;
 use crate::algorithms::Setup;
-use crate::base::error::{Error, Result};
-use crate::base::limits;
+use crate::base::error::Result;
 use crate::base::math::all_but_one;
 use crate::base::msg::Msg;
-use crate::base::words::grouped;
 use crate::cost::{self, Evaluation, bus_factor};
-use crate::schedule::Schedule;
-use crate::topology::Fabric;
 use driver::Driver;
 use serde::Serialize;
 use timeline::Recorder;
@@ -134,8 +130,7 @@ pub struct SimulationReport {
 
 /// Simulates any plan on a scenario's network.
 pub fn simulate_plan(setup: &Setup, plan: &Plan, progress: Progress) -> Result<Simulation> {
-    let (fabric, layout) = (check_limits(setup, plan)?, plan.layout(setup, setup.elements));
-    let mut driver = Driver::new(setup, &plan.schedule, &layout, &fabric);
+    let mut driver = Driver::new(setup, plan)?;
     driver.run(progress)?;
     Simulation::of(&driver, setup, plan, progress)
 }
@@ -148,8 +143,7 @@ pub fn seconds(setup: &Setup, plan: &Plan) -> Result<f64> {
 
 /// Simulates a plan, tells an observer all that happens, and gives its time.
 pub fn observe(setup: &Setup, plan: &Plan, observer: &mut dyn Observer) -> Result<f64> {
-    let (fabric, layout) = (check_limits(setup, plan)?, plan.layout(setup, setup.elements));
-    let mut driver = Driver::new(setup, &plan.schedule, &layout, &fabric);
+    let mut driver = Driver::new(setup, plan)?;
     driver.observer = Some(observer);
     driver.run(&mut |_| true)?;
     Ok(driver.fluid.now)
@@ -157,8 +151,7 @@ pub fn observe(setup: &Setup, plan: &Plan, observer: &mut dyn Observer) -> Resul
 
 /// A plan's time, and its links over the whole run.
 pub(crate) fn loads(setup: &Setup, plan: &Plan, progress: Progress) -> Result<(f64, Loads)> {
-    let (fabric, layout) = (check_limits(setup, plan)?, plan.layout(setup, setup.elements));
-    let mut driver = Driver::new(setup, &plan.schedule, &layout, &fabric);
+    let mut driver = Driver::new(setup, plan)?;
     driver.run(progress)?;
     Ok((driver.fluid.now, driver.loads()))
 }
@@ -167,14 +160,14 @@ impl SimulationReport {
     /// Simulates a scenario and records it.
     pub(crate) fn of(setup: &Setup, progress: Progress) -> Result<Self> {
         let plan = Plan::of(setup)?;
-        let (fabric, layout) = (check_limits(setup, &plan)?, plan.layout(setup, setup.elements));
-        let mut recorder = Recorder::new(&plan.schedule);
-        let mut driver = Driver::new(setup, &plan.schedule, &layout, &fabric);
+        let mut recorder;
+        let mut driver = Driver::new(setup, &plan)?;
+        recorder = Recorder::new(&plan.schedule);
         driver.recorder = Some(&mut recorder);
         driver.run(progress)?;
-        let (simulation, critical) =
-            (Simulation::of(&driver, setup, &plan, progress)?, driver.critical);
-        let loads = driver.loads();
+        let simulation = Simulation::of(&driver, setup, &plan, progress)?;
+        let (critical, loads) = (driver.critical, driver.loads());
+        drop(driver);
         Ok(Self { timeline: recorder.finish(&critical, simulation.seconds), simulation, loads })
     }
 }
@@ -187,14 +180,14 @@ impl Simulation {
         let textbook = cost::time(setup, plan)?;
         let is_networked = setup.machine()?.is_some_and(|machine| machine.nodes > 1);
         let idle_cards = remarks::idle_cards(driver, setup, plan);
-        let achieved_rates = remarks::achieved_rates(driver.routes.fabric, is_networked);
+        let achieved_rates = remarks::achieved_rates(&driver.fabric, is_networked);
         Ok(Self {
             algorithm: plan.algorithm.name,
             seconds,
             textbook,
             difference: difference::explain(setup, plan, driver, textbook, progress)?,
-            textbook_bound: difference::textbook_bound(setup, plan, driver.routes.fabric),
-            lower_bound: Limits::of(setup, plan.schedule.goal.first_group, progress)?
+            textbook_bound: difference::textbook_bound(setup, plan, &driver.fabric),
+            lower_bound: Limits::kept(setup, plan.schedule.goal.first_group, progress)?
                 .seconds(setup),
             is_bounded: plan.schedule.helpers == 0,
             messages: driver.messages,
@@ -209,33 +202,7 @@ impl Simulation {
                 .then(|| (parts.transfer + parts.contention) / all_but_one(setup.ranks)),
             algbw,
             busbw: algbw.map(|algbw| algbw * bus_factor(setup.collective, setup.ranks)),
-            notes: plan.notes.clone(),
+            notes: plan.notes.iter().cloned().chain(driver.fluid.tolerance.note()).collect(),
         })
     }
-}
-
-/// The network of a plan that is within the limits.
-fn check_limits(setup: &Setup, plan: &Plan) -> Result<Fabric> {
-    plan.schedule.check_limits(msg!("a simulation"))?;
-    check_flows(&plan.schedule)?;
-    setup.fabric(&plan.schedule)
-}
-
-/// Rejects a schedule that has too many messages on their way at once.
-pub(crate) fn check_flows(schedule: &Schedule) -> Result<()> {
-    if schedule.messages_at_once() > limits::FLOWS { Err(too_many_flows()) } else { Ok(()) }
-}
-
-fn too_many_flows() -> Error {
-    Error::limit("ranks", flow_limits().then(msg!("Use fewer ranks.")))
-}
-
-fn flow_limits() -> Msg {
-    let (flows, hops) = (grouped(limits::FLOWS), grouped(limits::HOPS as u64));
-    msg!(
-        "the limit for a simulation is {0} links, and {1} messages in flight at once, over {2} hops in total.",
-        flows,
-        flows,
-        hops
-    )
 }

@@ -14,7 +14,7 @@ pub const NO_LINK: u32 = u32::MAX;
 pub struct Ports {
     alpha: f64,
     /// For each link, when the port at each end is next free.
-    free_at: Vec<[f64; 2]>,
+    pub free_at: Vec<[f64; 2]>,
 }
 
 impl Ports {

@@ -19,6 +19,8 @@ const NEAR_TIE: f64 = 1.02;
 const USUAL_RANKS: usize = 256;
 /// An algorithm may take this much work, and as much again as three rings of the same ranks.
 const FOR_EACH: u64 = 40 * MILLISECOND;
+/// Those rings count up to this many ranks, so that no cell takes more than seconds.
+const MOST_RING_RANKS: usize = 2048;
 
 /// The columns and rows of a map.
 #[derive(Clone, Debug, Serialize)]
@@ -101,7 +103,7 @@ impl Ranking {
         }
         let own = Plan::of(setup)?;
         let candidates = candidates(&here, own.schedule.goal.first_group.is_none())?;
-        let allowance = FOR_EACH + 3 * 16 * (ranks as u64).pow(2);
+        let allowance = FOR_EACH + 3 * 16 * (ranks.min(MOST_RING_RANKS) as u64).pow(2);
         let mut ranking = Self {
             entries: Vec::new(),
             is_tie: false,

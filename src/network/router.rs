@@ -1,27 +1,24 @@
 //! The simulator's own routes, for those who plan where messages go.
 
 use super::fluid::Fluid;
-use super::routes::Routes;
+use super::routes::{Routes, Way};
 use crate::topology::{Fabric, Link};
 
 /// Finds routes, and numbers their links as it meets them.
 pub struct Router<'a> {
-    routes: Routes<'a>,
+    fabric: &'a Fabric,
+    routes: Routes,
     fluid: Fluid,
 }
 
 impl<'a> Router<'a> {
     pub fn new(fabric: &'a Fabric) -> Self {
-        Self { routes: Routes::new(fabric), fluid: Fluid::default() }
+        Self { fabric, routes: Routes::new(fabric), fluid: Fluid::default() }
     }
 
     /// Lists each link that limits a message, with the share of its bytes that cross it, and gives the route's delay.
-    pub fn trace(
-        &mut self,
-        (from, to, card): (usize, usize, Option<usize>),
-        hops: &mut Vec<(usize, f64)>,
-    ) -> f64 {
-        let route = self.routes.laid(&mut self.fluid, (from, to, card));
+    pub fn trace(&mut self, way: Way, hops: &mut Vec<(usize, f64)>) -> f64 {
+        let route = self.routes.laid(self.fabric, &mut self.fluid, way);
         hops.clear();
         hops.extend(self.fluid.hops.drain(..).map(|hop| (hop.other as usize, hop.share)));
         route.latency

@@ -2,7 +2,7 @@
 
 use super::fluid::{Fluid, Pipe, Route, Use};
 use super::ports::NO_LINK;
-use crate::base::table::{Table, key, position};
+use crate::base::table::{Table, position};
 use crate::topology::{Fabric, Link, Paths};
 
 /// Routes are forgotten at this many unused hops, since some schedules never use one twice.
@@ -12,91 +12,96 @@ const MOST_WAYS: usize = 32;
 /// The links that are remembered for each vertex, which spares most searches of the table.
 const PORTS: usize = 4;
 const NO_KEY: u64 = u64::MAX;
+const NO_WAY: u32 = u32::MAX;
 
-pub struct Routes<'a> {
-    pub fabric: &'a Fabric,
+/// A sender, a receiver and any card that the message names.
+pub type Way = (usize, usize, Option<usize>);
+
+#[derive(Default)]
+pub struct Routes {
     /// The link of each of the fluid's pipes, and its delay.
     pub links: Vec<(Link, f64)>,
     pipes: Table,
     /// Each vertex's latest links, as keys and pipes, and which is next to be replaced.
     ports: Vec<([u64; PORTS], [u32; PORTS], u32)>,
-    /// Each participant's latest routes.
-    known: Vec<Vec<(u64, Route)>>,
+    all: Vec<Route>,
+    /// The routes of each participant as keys and positions in `all`: everyone's first, then everyone's second.
+    /// The messages of a symmetric step are then side by side in memory.
+    known: Vec<(u32, u32)>,
+    participants: usize,
+    /// Where the row of the last route starts in `known`.
+    row: usize,
     paths: Paths,
     /// Where each pipe was last put in a sprayed route.
     merged_at: Vec<u32>,
 }
 
-impl<'a> Routes<'a> {
-    pub fn new(fabric: &'a Fabric) -> Self {
+impl Routes {
+    pub fn new(fabric: &Fabric) -> Self {
         Self {
-            fabric,
-            links: Vec::new(),
-            pipes: Table::default(),
             ports: vec![
                 ([NO_KEY; PORTS], [0; PORTS], 0);
                 fabric.vertices().min(1 << 16).next_power_of_two()
             ],
-            known: vec![Vec::new(); fabric.seats.len()],
-            paths: Paths::default(),
-            merged_at: Vec::new(),
+            participants: fabric.seats.len(),
+            ..Self::default()
         }
     }
 
     #[inline(always)]
-    pub fn between(
-        &mut self,
-        fluid: &mut Fluid,
-        from: usize,
-        to: usize,
-        card: Option<usize>,
-    ) -> &Route {
-        let key = key(0, to, card.map_or(0, |card| card + 1));
-        let mut at = self.known[from].len();
-        while at > 0 && self.known[from][at - 1].0 != key {
-            at -= 1;
-        }
-        if at == 0 {
-            at = self.learn(fluid, (from, to, card), key);
-        }
-        &self.known[from][at - 1].1
+    pub fn between(&mut self, fabric: &Fabric, fluid: &mut Fluid, way: Way) -> &Route {
+        let (from, to, card) = way;
+        // Both are far below this within the limits of a simulation.
+        let key = (to | card.map_or(0, |card| card + 1) << 16) as u32;
+        let at = match self.known.get(self.row + from) {
+            Some(known) if known.0 == key => known.1,
+            _ => self.find(fabric, fluid, way, key),
+        };
+        &self.all[at as usize]
     }
 
-    /// Adds a route to the sender's, and gives their number.
-    fn learn(
-        &mut self,
-        fluid: &mut Fluid,
-        (from, to, card): (usize, usize, Option<usize>),
-        key: u64,
-    ) -> usize {
-        if fluid.hops.len() > 2 * fluid.hops_in_use + MOST_SPARE_HOPS {
+    /// The position of a route, which is added to its sender's if it is new.
+    #[inline(never)]
+    fn find(&mut self, fabric: &Fabric, fluid: &mut Fluid, way: Way, key: u32) -> u32 {
+        if fluid.hops.len().max(self.all.len()) > 2 * fluid.hops_in_use + MOST_SPARE_HOPS {
             fluid.forget_routes();
-            self.known.iter_mut().for_each(Vec::clear);
+            self.all.clear();
+            self.known.clear();
         }
-        let route = self.laid(fluid, (from, to, card));
-        let known = &mut self.known[from];
-        known.truncate(MOST_WAYS - 1);
-        known.push((key, route));
-        known.len()
+        for row in 0..MOST_WAYS {
+            self.row = row * self.participants;
+            if self.known.len() == self.row {
+                self.known.resize(self.row + self.participants, (NO_WAY, 0));
+            }
+            match self.known[self.row + way.0] {
+                (own, at) if own == key => return at,
+                (NO_WAY, _) => {
+                    self.known[self.row + way.0].1 = self.all.len() as u32;
+                    self.all.push(Route::default());
+                    break;
+                }
+                _ => {}
+            }
+        }
+        // A sender with more routes than that keeps replacing its last.
+        let (route, known) = (self.laid(fabric, fluid, way), &mut self.known[self.row + way.0]);
+        (known.0, self.all[known.1 as usize]) = (key, route);
+        known.1
     }
 
     /// A route that is spread evenly over the paths, and waits for the slowest.
-    pub fn laid(
-        &mut self,
-        fluid: &mut Fluid,
-        (from, to, card): (usize, usize, Option<usize>),
-    ) -> Route {
-        self.fabric.trace(from, to, card, &mut self.paths);
+    pub fn laid(&mut self, fabric: &Fabric, fluid: &mut Fluid, (from, to, card): Way) -> Route {
+        fabric.trace(from, to, card, &mut self.paths);
         let (first, count, mut latency, mut start) =
             (fluid.hops.len(), self.paths.ends.len(), 0.0, 0);
         let (share, mut ends) = (1.0 / count as f64, [NO_LINK; 2]);
         for path in 0..count {
             let (mut delay, end) = (0.0, self.paths.ends[path]);
             for at in start..end {
-                if self.fabric.bypasses(&self.paths.links[start..end], at - start) {
+                if fabric.bypasses(&self.paths.links[start..end], at - start) {
                     continue;
                 }
-                let pipe = self.pipe(fluid, self.paths.links[at]);
+                let pipe = self.pipe(fabric, fluid, self.paths.links[at]);
                 delay += self.links[pipe as usize].1;
                 if path == 0 {
                     ends = [if ends[0] == NO_LINK { pipe } else { ends[0] }, pipe];
@@ -121,10 +126,10 @@ impl<'a> Routes<'a> {
     }
 
     #[inline(always)]
-    fn pipe(&mut self, fluid: &mut Fluid, link: Link) -> u32 {
+    fn pipe(&mut self, fabric: &Fabric, fluid: &mut Fluid, link: Link) -> u32 {
         // A host has few links and its switch has many, so the host keeps both directions.
         let (key, slot) =
-            (link.key(), if self.fabric.is_endpoint(link.from) { link.from } else { link.to });
+            (link.key(), if fabric.is_endpoint(link.from) { link.from } else { link.to });
         let slot = slot & (self.ports.len() - 1);
         let (keys, pipes, next) = &mut self.ports[slot];
         for port in 0..PORTS {
@@ -134,7 +139,7 @@ impl<'a> Routes<'a> {
         }
         let pipe = position(&mut self.pipes, key, self.links.len()) as u32;
         if pipe as usize == self.links.len() {
-            let (capacity, latency) = self.fabric.speed(link);
+            let (capacity, latency) = fabric.speed(link);
             fluid.pipes.push(Pipe::new(capacity));
             self.links.push((link, latency));
             self.merged_at.push(0);

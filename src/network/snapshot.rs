@@ -48,7 +48,8 @@ impl Snapshot {
             for lane in 0..schedule.lanes.len() {
                 schedule.step_at(&layout, (participant, lane), tick, &mut step);
                 for send in &step.sends {
-                    let route = *routes.between(&mut fluid, participant, send.to, send.card);
+                    let route =
+                        *routes.between(&fabric, &mut fluid, (participant, send.to, send.card));
                     let bytes = layout.bytes_in(&send.span) as f64;
                     for hop in &fluid.hops[route.hops()] {
                         let pipe = &mut fluid.pipes[hop.other as usize];
@@ -72,9 +73,10 @@ impl Snapshot {
         for pipe in &mut fluid.pipes {
             (pipe.most_flows, pipe.delay) = (pipe.flows, pipe.delay - pipe.capacity * (1.0 + 1e-9));
         }
+        fluid.used.extend(0..fluid.pipes.len() as u32);
         let seconds = fluid.pipes.iter().map(|pipe| pipe.bytes / pipe.capacity).fold(0.0, f64::max);
         Ok(Self {
-            loads: Some(Loads::of(&routes, &fluid.pipes, seconds, !setup.runs_trees())),
+            loads: Some(Loads::of((&fabric, &routes), &fluid, seconds, !setup.runs_trees())),
             ..snapshot
         })
     }

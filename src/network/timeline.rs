@@ -1,8 +1,7 @@
 //! What each participant did when, in a size that does not grow with the schedule.
 
-use super::driver::Chain;
+use super::driver::{Chain, RECEIVER, SENDER};
 use super::fluid::Arrival;
-use super::matching::{RECEIVER, SENDER};
 use crate::schedule::Schedule;
 use serde::Serialize;
 

@@ -200,6 +200,7 @@ fn deadlock(
     let is_unbuffered =
         cycle.iter().any(|&node| matches!(waiting[node], Some((_, Wait::Receive(..)))));
     let cause = match program.buffering.filter(|_| is_unbuffered) {
+        Some((0, _)) => msg!(", as no send ends until its receive is posted"),
         Some((largest, _)) => {
             msg!(", as a send above {0} does not end until its receive is posted", size(largest))
         }

@@ -54,6 +54,7 @@ impl Phase {
     ) -> Self {
         let Self { program, .. } = self;
         let (owners, width) = (owners.clone(), part.len() / pieces);
+        let is_steady = self.is_steady && owners.starts.is_none();
         let is_one_run = owners.is_in_order && part.len() == per_block;
         let place = move |span: &mut Span| {
             for Range { start, end } in std::mem::take(&mut span.ranges) {
@@ -75,6 +76,6 @@ impl Phase {
             program(participant, tick, step);
             step.edit_spans(&place);
         });
-        Self { program, ..self }
+        Self { program, is_steady, ..self }
     }
 }

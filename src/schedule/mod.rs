@@ -247,6 +247,25 @@ impl Cursor {
         self.participant
     }
 
+    /// The position of its phase in the lane.
+    pub fn phase(&self) -> usize {
+        self.phase
+    }
+
+    /// The steps to come that are like its last: the rest of a steady phase.
+    pub fn repeats(&self, schedule: &Schedule) -> usize {
+        let phase = schedule.lanes[self.lane].get(self.phase);
+        self.ticks
+            .as_ref()
+            .filter(|_| phase.is_some_and(|phase| phase.is_steady))
+            .map_or(0, Range::len)
+    }
+
+    /// Passes over some of the [`Self::repeats`].
+    pub fn skip(&mut self, steps: usize) {
+        self.ticks.iter_mut().for_each(|ticks| ticks.start += steps);
+    }
+
     /// Puts the next step that is not idle into `step`; false at the end of the lane.
     pub fn advance(&mut self, schedule: &Schedule, layout: &Layout, step: &mut Step) -> bool {
         step.lane = self.lane;

@@ -37,6 +37,8 @@ pub struct Phase {
     pub messages: u64,
     /// Its closed-form cost.
     pub terms: Terms,
+    /// Whether a participant's steps differ only in which chunks they move, and wait for no other lane.
+    pub is_steady: bool,
     pub(super) program: Box<Program>,
     pub(super) busy: Box<dyn Fn(usize) -> Range<usize>>,
     pub(super) caption: Box<dyn Fn(usize) -> Msg>,
@@ -61,6 +63,7 @@ impl Phase {
             ticks,
             messages,
             terms: Terms::default(),
+            is_steady: false,
             program,
             busy: Box::new(move |_| 0..ticks),
             caption: Box::new(|_| Msg::empty()),
@@ -94,6 +97,13 @@ impl Phase {
     #[inline(never)]
     fn with_busy(self, busy: Box<dyn Fn(usize) -> Range<usize>>) -> Self {
         Self { busy, ..self }
+    }
+
+    /// States that a participant's steps all have the same peers, merges and numbers of chunks.
+    #[must_use]
+    pub fn steady(mut self) -> Self {
+        self.is_steady = true;
+        self
     }
 
     /// The same steps under another name.

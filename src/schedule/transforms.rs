@@ -52,7 +52,9 @@ impl Phase {
                 phase.fill(participant, tick, step);
             }
         });
-        Self { terms: *terms, ..together }.captioned(move |tick| phases[longest].caption(tick))
+        let is_steady = phases.len() == 1 && phases[0].is_steady;
+        Self { terms: *terms, is_steady, ..together }
+            .captioned(move |tick| phases[longest].caption(tick))
     }
 
     /// Runs phases one after another, as one.
@@ -74,7 +76,8 @@ impl Phase {
                 phase.fill(participant, tick, step);
             }
         });
-        Self { terms, ..whole }.captioned(move |tick| {
+        let is_steady = phases.len() == 1 && phases[0].is_steady;
+        Self { terms, is_steady, ..whole }.captioned(move |tick| {
             let (phase, tick) = at(&phases, tick);
             phase.caption(tick)
         })
@@ -160,6 +163,7 @@ impl Phase {
             busy: Box::new(
                 move |participant| if participant == woken { 0..ticks } else { busy(participant) },
             ),
+            is_steady: false,
             ..self
         }
     }
@@ -170,6 +174,7 @@ impl Phase {
         let Self { program, busy, caption, .. } = self;
         Self {
             ticks: 2 * self.ticks,
+            is_steady: false,
             program: Box::new(move |participant, tick, step| {
                 program(participant, tick / 2, step);
                 keep(participant, tick % 2 == 1, step);

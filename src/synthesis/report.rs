@@ -136,7 +136,7 @@ fn summary(full: Option<&Forest>, (rival, its_seconds): (Msg, f64), bound: f64) 
     };
     let Some(Forest { seconds, segments, trees, .. }) = full else {
         return msg!(
-            "Nothing faster than the built-in algorithm {0} was found, so it runs instead. It takes {1}.",
+            "The fastest schedule that was found is the built-in algorithm {0}. It takes {1}.",
             rival,
             takes(its_seconds)
         );

@@ -37,6 +37,33 @@ pub enum InsideLinks {
 }
 
 impl AchievedLinks {
+    /// All that there is to it, as numbers.
+    pub(super) fn figures(&self) -> [f64; 10] {
+        let Self {
+            inside_links,
+            inside,
+            card,
+            inside_hop,
+            network_hop,
+            held,
+            start,
+            local_latency,
+        } = *self;
+        let kind = f64::from(inside_links as u8);
+        [
+            kind,
+            inside[0],
+            inside[1],
+            card[0],
+            card[1],
+            inside_hop,
+            network_hop,
+            held,
+            start,
+            local_latency,
+        ]
+    }
+
     /// A link's rate and delay, given those that the topology and the scenario state for it.
     pub(super) fn speed(
         &self,

@@ -63,6 +63,10 @@ pub struct Paths {
     stops: Vec<usize>,
 }
 
+/// All that a fabric is made from. Fabrics with the same one have the same routes, rates and delays.
+#[derive(PartialEq)]
+pub struct Identity(String, Vec<u64>);
+
 /// The network that a schedule's participants sit on.
 pub struct Fabric {
     /// Its shape.
@@ -75,6 +79,8 @@ pub struct Fabric {
     pub cut: Vec<Link>,
     /// What the links achieve, if they are those of a GPU machine.
     pub achieved: Option<AchievedLinks>,
+    /// The topology as a scenario writes it, unless it is from a file.
+    recipe: Option<String>,
     /// Each kind of vertex, and how many there are of it.
     kinds: Vec<(&'static str, usize)>,
     /// The endpoints of a node, if nodes have several cards.
@@ -105,6 +111,7 @@ impl Fabric {
             slow: Vec::new(),
             cut: Vec::new(),
             achieved: None,
+            recipe: network.graph.is_none().then(|| network.spelled()),
             speed: (bandwidth, network.latency),
             routing: network.routing,
             seed: network.seed,
@@ -129,6 +136,42 @@ impl Fabric {
             fabric.graph = Some(fabric.connected_graph(schedule.ranks)?);
         }
         Ok(fabric)
+    }
+
+    /// What tells it from others, unless its topology is from a file.
+    pub fn identity(&self) -> Option<Identity> {
+        // No field is left unnamed, so that a new one cannot be forgotten.
+        let Self {
+            topology: _,
+            seats,
+            slow,
+            cut,
+            achieved,
+            recipe,
+            kinds,
+            per_node,
+            speed,
+            routing,
+            seed,
+            slowed: _,
+            severed: _,
+            graph,
+        } = self;
+        let (recipe, mut words) = (recipe.clone()?, vec![speed.0.to_bits(), speed.1.to_bits()]);
+        let settings =
+            [*routing as usize, *seed as usize, per_node.unwrap_or(0), graph.is_some().into()];
+        for numbers in [&settings, &[seats.len(), kinds.len(), slow.len(), cut.len()], &seats[..]] {
+            words.extend(numbers.iter().map(|&number| number as u64));
+        }
+        kinds.iter().for_each(|&(_, count)| words.push(count as u64));
+        slow.iter()
+            .for_each(|(link, factor)| words.extend_from_slice(&[link.key(), factor.to_bits()]));
+        cut.iter().for_each(|link| words.push(link.key()));
+        achieved
+            .iter()
+            .flat_map(AchievedLinks::figures)
+            .for_each(|figure| words.push(figure.to_bits()));
+        Some(Identity(recipe, words))
     }
 
     /// Endpoints and switches.

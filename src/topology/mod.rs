@@ -20,7 +20,7 @@ mod two_tier;
 pub use achieved::{AchievedLinks, InsideLinks};
 pub use diagram::{Bar, Course, Diagram, Enclosure, Housing, Label, Room};
 pub use drawing::{Drawing, Vertex};
-pub use fabric::{Fabric, Link, Paths, Routing};
+pub use fabric::{Fabric, Identity, Link, Paths, Routing};
 use imported::Imported;
 pub use imported::{Graph, IMPORTED, Nodes};
 pub use kary_tree::{ARITY, KaryTree, TreeNode};

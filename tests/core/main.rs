@@ -19,6 +19,7 @@ mod msccl;
 mod nccl;
 mod nccl_estimate;
 mod network;
+mod network_shortcuts;
 mod pattern;
 mod predictions;
 mod proofs;

@@ -272,7 +272,7 @@ fn the_parts_the_path_and_the_bars_add_up_to_the_time() {
 #[case]
 fn a_long_simulation_reports_progress_and_stops_when_told() {
     let mut shares = Vec::new();
-    let stopped = simulate_with(&scenario("ranks=256"), &mut |share| {
+    let stopped = simulate_with(&scenario("ranks=255"), &mut |share| {
         shares.push(share);
         share < 0.5
     });

@@ -127,6 +127,28 @@ fn plain_seconds(link: &str) -> f64 {
     finishes(&capacities, &messages).into_iter().fold(0.0, f64::max)
 }
 
+/// Links are a bandwidth and a latency. A message is its links, its bytes and those that it comes after.
+fn assert_like_the_plain_solver(links: &[(f64, f64)], traffic: &[(Vec<usize>, f64, Vec<usize>)]) {
+    let message = |(id, (route, bytes, after)): (usize, &(Vec<usize>, f64, Vec<usize>))| Message {
+        uses: route.iter().map(|&link| (link, 1.0)).collect(),
+        delay: route.iter().map(|&link| links[link].1).sum(),
+        bytes: *bytes,
+        after: after.iter().copied().filter(|&earlier| earlier < id).collect(),
+    };
+    let messages: Vec<_> = traffic.iter().enumerate().map(message).collect();
+    let case = json!({
+        "links": Vec::from_iter(links.iter().map(|(bandwidth, latency)| json!({ "bandwidth": bandwidth, "latency": latency }))),
+        "routes": Vec::from_iter(traffic.iter().enumerate().map(|(id, (route, ..))| json!({ "src": id, "dst": 0, "links": route }))),
+        "messages": Vec::from_iter(messages.iter().enumerate().map(|(id, each)| json!({ "src": id, "dst": 0, "bytes": each.bytes, "after": each.after }))),
+    });
+    let ours = simulate_flows(&serde_json::from_value(case).unwrap()).unwrap().finish;
+    let plain = finishes(&Vec::from_iter(links.iter().map(|link| link.0)), &messages);
+    assert!(
+        ours.iter().zip(&plain).all(|(&ours, &plain)| is_close(ours, plain)),
+        "{ours:?} against {plain:?}"
+    );
+}
+
 const LINKS: usize = 7;
 const TOPOLOGIES: [&str; 9] = [
     "ring",
@@ -148,20 +170,17 @@ proptest! {
         links in vec((select(&[1.0, 1.0, 2.0, 3.0, 50.0][..]), select(&[0.0, 0.0, 1.0, 0.37][..])), LINKS),
         traffic in vec((vec(0..LINKS, 0..4), select(&[0.0, 6.0, 6.0, 12.0, 7.3, 100.0][..]), vec(0..99usize, 0..3)), 1..60),
     ) {
-        let messages: Vec<_> = traffic.iter().enumerate().map(|(id, (route, bytes, after))| Message {
-            uses: route.iter().map(|&link| (link, 1.0)).collect(),
-            delay: route.iter().map(|&link| links[link].1).sum(),
-            bytes: *bytes,
-            after: after.iter().copied().filter(|&earlier| earlier < id).collect(),
-        }).collect();
-        let case = json!({
-            "links": Vec::from_iter(links.iter().map(|(bandwidth, latency)| json!({ "bandwidth": bandwidth, "latency": latency }))),
-            "routes": Vec::from_iter(traffic.iter().enumerate().map(|(id, (route, ..))| json!({ "src": id, "dst": 0, "links": route }))),
-            "messages": Vec::from_iter(messages.iter().enumerate().map(|(id, each)| json!({ "src": id, "dst": 0, "bytes": each.bytes, "after": each.after }))),
-        });
-        let ours = simulate_flows(&serde_json::from_value(case).unwrap()).unwrap().finish;
-        let plain = finishes(&Vec::from_iter(links.iter().map(|link| link.0)), &messages);
-        prop_assert!(ours.iter().zip(&plain).all(|(&ours, &plain)| is_close(ours, plain)), "{ours:?} against {plain:?}");
+        assert_like_the_plain_solver(&links, &traffic);
+    }
+
+    #[test]
+    fn so_do_crowds_on_a_few_routes(
+        links in vec((select(&[1.0, 1.0, 2.0, 3.0, 50.0][..]), select(&[0.0, 0.0, 1.0, 0.37][..])), LINKS),
+        routes in vec(vec(0..LINKS, 0..4), 4),
+        traffic in vec((select(&[0, 0, 0, 0, 1, 1, 1, 1, 2, 3][..]), 0..40u8, vec(0..400usize, 0..3)), 150..200),
+    ) {
+        let traffic = traffic.into_iter().map(|(route, bytes, after): (usize, _, _)| (routes[route].clone(), bytes.into(), after));
+        assert_like_the_plain_solver(&links, &Vec::from_iter(traffic));
     }
 
     #[test]

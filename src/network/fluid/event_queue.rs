@@ -77,6 +77,11 @@ impl EventQueue {
         self.heap.set(2 * item, time);
     }
 
+    pub fn remove(&mut self, item: u32) {
+        self.shift(item, f64::NEG_INFINITY);
+        self.heap.pop(f64::NEG_INFINITY);
+    }
+
     /// Moves the items that are due by `limit` into `due`.
     pub fn take(&mut self, limit: f64, due: &mut Vec<u32>) {
         while let Some(entry) = self.heap.pop(limit) {

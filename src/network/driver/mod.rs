@@ -1,75 +1,38 @@
 //! Follows a schedule through the network. Each lane goes on as soon as its own step has ended.
 
+mod chain;
+mod matching;
+mod messages;
+mod period;
+
+pub use chain::Chain;
+pub use matching::{RECEIVER, SENDER};
+pub use period::FEWEST_STEPS;
+
+use super::Progress;
 use super::budget::cancelled;
-use super::fluid::{Arrival, Fluid, Route};
-use super::matching::{Matching, NOBODY, RECEIVER, SENDER};
+use super::fluid::{Arrival, Fluid, Tolerance};
+use super::kept::Kept;
 use super::ports::Ports;
+use super::refusals::{FORECAST_EFFORT, check_flows, check_forecast, too_many_flows};
 use super::routes::Routes;
 use super::timeline::Recorder;
-use super::{Parts, Progress, too_many_flows};
-use crate::algorithms::Setup;
+use crate::algorithms::{Plan, Setup};
 use crate::base::error::{Code, Error, Result};
 use crate::base::limits;
 use crate::base::msg::Msg;
 use crate::cost::Observer;
 use crate::schedule::{Cursor, Layout, Merge, Schedule, Source, Span, Step, awaited_lane};
-use crate::topology::Fabric;
+use crate::topology::{Fabric, Identity};
+use matching::{Matching, NOBODY};
+use messages::{Departure, INTAKE, TIMER};
+use period::Watch;
+use std::mem::take;
 
 /// The effort between two reports of progress: about a millisecond.
 pub const REPORT_EFFORT: u64 = 100_000;
-/// Set in the token of a lane's timer, which is otherwise the lane.
-const TIMER: u32 = 1 << 31;
-/// Set in the token of a message that waits to be taken in.
-const QUEUED: u32 = 1 << 30;
-/// Set in the token of a lane's wait to take in messages that came early, which is otherwise the lane.
-const INTAKE: u32 = 1 << 29;
-/// Set in the token of a message that has left its sender and is still crossing the network.
-const FLYING: u32 = 1 << 28;
 /// Up to this many chunks, their offsets are worked out beforehand.
 const MOST_TABLED_CHUNKS: usize = 1 << 16;
-
-/// The chain of events that ends at some moment. Each event hands it on, so no history is kept.
-#[derive(Clone, Copy, Default)]
-pub struct Chain {
-    pub parts: Parts,
-    /// The participant that it starts at.
-    pub origin: u32,
-    /// Its last point in the timeline's record.
-    pub point: u32,
-    /// The last slowed link that held it up, and the time that it has spent on such links.
-    pub slowed: (u32, f32),
-    /// The links' delays that its messages have met, and the bytes in those messages.
-    pub delays: f32,
-    pub bytes: f32,
-}
-
-impl Chain {
-    /// Field by field, because a copy of the whole is a call in wasm.
-    #[inline(always)]
-    fn set(&mut self, other: &Self) {
-        let (own, parts) = (&mut self.parts, &other.parts);
-        (own.late, own.startup, own.transfer) = (parts.late, parts.startup, parts.transfer);
-        (own.contention, own.combining) = (parts.contention, parts.combining);
-        (self.origin, self.point, self.slowed) = (other.origin, other.point, other.slowed);
-        (self.delays, self.bytes) = (other.delays, other.bytes);
-    }
-}
-
-/// A send, from when its step posts it until it is taken in.
-#[derive(Clone, Copy, Default)]
-struct Departure {
-    from: u32,
-    to: u32,
-    card: Option<u16>,
-    /// Whether it waits for its receive, and whether it has had to.
-    is_held: bool,
-    was_held: bool,
-    last_link: u32,
-    bytes: f64,
-    latency: f64,
-    /// The part of its delay that comes after it has drained, and that its sender does not wait for.
-    flight: f64,
-}
 
 struct Lane {
     cursor: Cursor,
@@ -82,17 +45,18 @@ struct Lane {
     pending: u32,
     receives: u32,
     combining: f64,
-    /// What led to the start of its step, and what leads to the end of its timer.
+    /// What led to the start of its step.
     chain: Chain,
-    timed: Chain,
 }
 
 pub struct Driver<'a> {
     schedule: &'a Schedule,
-    layout: &'a Layout,
+    pub layout: Layout,
     setup: &'a Setup,
+    pub fabric: Fabric,
+    identity: Option<Identity>,
     pub fluid: Fluid,
-    pub routes: Routes<'a>,
+    pub routes: Routes,
     pub recorder: Option<&'a mut Recorder>,
     pub observer: Option<&'a mut dyn Observer>,
     /// It stops once it is past this time.
@@ -112,6 +76,8 @@ pub struct Driver<'a> {
     ports: Ports,
     arrived: u64,
     lanes: Vec<Lane>,
+    /// What leads to the end of each lane's timer.
+    timed: Vec<Chain>,
     /// Lanes whose step has ended.
     ready: Vec<u32>,
     /// How many lanes wait for others.
@@ -119,15 +85,26 @@ pub struct Driver<'a> {
     next_report: u64,
     offsets: Vec<f64>,
     combining_until: Vec<f64>,
+    watch: Watch,
+}
+
+impl Drop for Driver<'_> {
+    fn drop(&mut self) {
+        let (routes, fluid) = (take(&mut self.routes), take(&mut self.fluid));
+        Kept { identity: self.identity.take(), routes, fluid }.keep();
+    }
 }
 
 impl<'a> Driver<'a> {
-    pub fn new(
-        setup: &'a Setup,
-        schedule: &'a Schedule,
-        layout: &'a Layout,
-        fabric: &'a Fabric,
-    ) -> Self {
+    /// A driver at the start of a plan that is within the limits.
+    pub fn new(setup: &'a Setup, plan: &'a Plan) -> Result<Self> {
+        let (schedule, layout) = (&plan.schedule, plan.layout(setup, setup.elements));
+        schedule.check_limits(msg!("a simulation"))?;
+        check_flows(schedule)?;
+        let fabric = setup.fabric(schedule)?;
+        let identity = fabric.identity();
+        let Kept { routes, fluid, .. } = (identity.as_ref().and_then(Kept::take))
+            .unwrap_or_else(|| Kept { routes: Routes::new(&fabric), ..Kept::default() });
         let (participants, width, chunks) =
             (schedule.participants(), schedule.lanes.len(), layout.split.chunks());
         let lane = |index: usize| {
@@ -137,20 +114,19 @@ impl<'a> Driver<'a> {
                 tick: 0,
                 held: None,
                 is_late: true,
-                pending: 0,
+                pending: 1,
                 receives: 0,
                 combining: 0.0,
                 chain,
-                timed: chain,
             }
         };
         let tabled = if chunks <= MOST_TABLED_CHUNKS { chunks + 1 } else { 0 };
-        Self {
+        Ok(Self {
             schedule,
-            layout,
             setup,
-            fluid: Fluid::default(),
-            routes: Routes::new(fabric),
+            identity,
+            fluid,
+            routes,
             recorder: None,
             observer: None,
             deadline: f64::INFINITY,
@@ -165,6 +141,7 @@ impl<'a> Driver<'a> {
             ports: Ports::new(if fabric.achieved.is_some() { 0.0 } else { setup.hardware.alpha }),
             arrived: 0,
             lanes: (0..participants * width).map(lane).collect(),
+            timed: Vec::new(),
             ready: Vec::new(),
             held: 0,
             next_report: REPORT_EFFORT,
@@ -172,25 +149,29 @@ impl<'a> Driver<'a> {
                 .map(|chunk| layout.bytes_in(&Span::chunks(0..chunk)) as f64)
                 .collect(),
             combining_until: vec![0.0; participants],
-        }
+            watch: Watch::default(),
+            layout,
+            fabric,
+        })
     }
 
     pub fn run(&mut self, progress: Progress) -> Result<()> {
         let mut delays = vec![0.0; self.schedule.participants()];
         self.setup.network.impairments.late.iter().for_each(|&(rank, delay)| delays[rank] = delay);
-        let start = self.routes.fabric.achieved.filter(|_| self.schedule.messages() > 0);
+        let start = self.fabric.achieved.filter(|_| self.schedule.messages() > 0);
         let start = start.map_or(0.0, |achieved| achieved.start);
         for index in 0..self.lanes.len() {
-            let lane = &mut self.lanes[index];
-            (lane.timed.parts.late, lane.pending) = (delays[index / self.schedule.lanes.len()], 1);
-            (lane.timed.parts.startup, lane.timed.delays) = (start, start as f32);
-            let delay = lane.timed.parts.late + start;
-            self.fluid.send(TIMER | index as u32, &Route::default(), 0.0, delay);
+            let (mut chain, late) =
+                (self.lanes[index].chain, delays[index / self.schedule.lanes.len()]);
+            (chain.parts.late, chain.parts.startup, chain.delays) = (late, start, start as f32);
+            self.timed.push(chain);
+            self.fluid.wait(TIMER | index as u32, late + start);
         }
         let (mut arrivals, mut step) = (Vec::new(), Step::default());
+        let is_watched = self.may_skip();
         while self.fluid.advance(&mut arrivals) {
-            if self.fluid.now > self.deadline {
-                return Ok(());
+            if self.fluid.now + self.watch.skipped > self.deadline {
+                break;
             }
             for arrival in &arrivals {
                 self.arrive(arrival);
@@ -202,8 +183,12 @@ impl<'a> Driver<'a> {
                 let Some(index) = self.ready.pop() else { break };
                 self.next_step(index as usize, &mut step);
             }
+            if is_watched && self.lanes[0].tick >= self.watch.due {
+                self.look_for_period();
+            }
         }
-        if self.lanes.iter().all(|lane| lane.tick == usize::MAX) {
+        self.fluid.now += self.watch.skipped;
+        if self.fluid.now > self.deadline || self.lanes.iter().all(|lane| lane.tick == usize::MAX) {
             return Ok(());
         }
         let why = match self.departures.iter().any(|departure| departure.is_held) {
@@ -223,13 +208,25 @@ impl<'a> Driver<'a> {
     /// A measure of the work so far that is the same on every machine.
     #[inline(always)]
     pub fn effort(&self) -> u64 {
-        self.fluid.effort() + 8 * self.messages + self.fluid.hops_in_use as u64
+        let followed = self.messages - self.watch.skipped_messages;
+        self.fluid.effort() + 8 * followed + self.fluid.hops_in_use as u64
     }
 
     fn report(&mut self, progress: Progress) -> Result<()> {
         self.next_report = self.effort() + REPORT_EFFORT;
-        if self.fluid.hops_in_use > limits::HOPS || self.routes.links.len() as u64 > limits::FLOWS {
-            return Err(too_many_flows());
+        if self.fluid.hops_in_use > limits::HOPS || self.fluid.used.len() as u64 > limits::FLOWS {
+            return Err(too_many_flows("ranks"));
+        }
+        let hops = [self.fluid.hops_sent, self.fluid.hops_in_use as u64];
+        let work =
+            Tolerance::lasting_effort(self.fluid.effort(), hops) + 16 * self.messages + 2 * hops[0];
+        if self.effort() > FORECAST_EFFORT {
+            check_forecast("ranks", work, [self.messages, self.schedule.messages()])?;
+        }
+        if self.fluid.tolerance.is_on() {
+            let ticks = self.lanes.iter().map(|lane| lane.tick.saturating_add(1)).max();
+            let steps = ticks.unwrap_or(1).min(self.schedule.ticks());
+            self.fluid.tolerance.step_seconds = self.fluid.least_end() / steps as f64;
         }
         match progress(self.arrived as f64 / self.schedule.messages().max(self.arrived + 1) as f64)
         {
@@ -240,7 +237,7 @@ impl<'a> Driver<'a> {
 
     /// How many times slower a pipe is than it should be.
     pub fn slowdown(&self, pipe: usize) -> f64 {
-        self.routes.fabric.slowdown(self.routes.links[pipe].0)
+        self.fabric.slowdown(self.routes.links[pipe].0)
     }
 
     #[inline(always)]
@@ -264,7 +261,7 @@ impl<'a> Driver<'a> {
         if let Some(observer) = self.observer.as_mut().filter(|_| !lane.is_late) {
             observer.ended(lane.cursor.participant(), lane.tick, self.fluid.now);
         }
-        let is_going = lane.cursor.advance(self.schedule, self.layout, step);
+        let is_going = lane.cursor.advance(self.schedule, &self.layout, step);
         (lane.tick, lane.is_late) = (if is_going { step.tick } else { usize::MAX }, false);
         if !is_going {
             self.critical = lane.chain;
@@ -338,7 +335,7 @@ impl<'a> Driver<'a> {
         }
         if intake > 0.0 {
             receives += 1;
-            self.fluid.send(INTAKE | index as u32, &Route::default(), 0.0, intake);
+            self.fluid.wait(INTAKE | index as u32, intake);
         }
         let mut combining = 0.0;
         if hardware.gamma > 0.0 {
@@ -352,38 +349,8 @@ impl<'a> Driver<'a> {
         if lane.pending == 0 {
             self.ready.push(index as u32);
         } else if receives == 0 && combining > 0.0 {
-            lane.timed = lane.chain;
+            self.timed[index] = lane.chain;
             self.combine(index);
-        }
-    }
-
-    /// Sends off one of some `sends`, as soon as its port is free.
-    #[inline(always)]
-    fn start(&mut self, message: u32, sends: usize) {
-        let (departure, now) = (&mut self.departures[message as usize], self.fluid.now);
-        let (from, to, card) = (departure.from, departure.to, departure.card.map(usize::from));
-        let (alpha, achieved) = (self.setup.hardware.alpha, &self.routes.fabric.achieved);
-        let route = self.routes.between(&mut self.fluid, from as usize, to as usize, card);
-        (departure.last_link, departure.latency) = (route.ends[RECEIVER], route.latency);
-        let wait = self.ports.book(route.ends[SENDER], SENDER, now);
-        let delay = match achieved {
-            None => {
-                self.ports.batched(wait, departure.bytes / route.rate, sends)
-                    + alpha
-                    + route.latency
-            }
-            // A hop's time includes α. A GPU goes on to its next message while the network carries the last.
-            Some(achieved) => {
-                let held = route.latency.min(achieved.held).max(alpha);
-                let flight = route.latency - held;
-                departure.flight = if flight > 1e-9 * held { flight } else { 0.0 };
-                departure.latency = held + departure.flight - alpha;
-                held
-            }
-        };
-        self.fluid.send(message, route, departure.bytes, delay);
-        if let Some(observer) = &mut self.observer {
-            observer.started(message, now + wait);
         }
     }
 
@@ -396,118 +363,7 @@ impl<'a> Driver<'a> {
         if let Some(observer) = &mut self.observer {
             observer.combined(lane.cursor.participant(), *until - lane.combining, *until);
         }
-        lane.timed.parts.combining += seconds;
-        self.fluid.send(TIMER | index as u32, &Route::default(), 0.0, seconds);
-    }
-
-    #[inline(always)]
-    fn arrive(&mut self, arrival: &Arrival) {
-        let mut chain = Chain::default();
-        if arrival.token & TIMER != 0 {
-            let index = arrival.token & !TIMER;
-            chain.set(&self.lanes[index as usize].timed);
-            return self.count_down(index, &chain);
-        }
-        if arrival.token & INTAKE != 0 {
-            let index = arrival.token & !INTAKE;
-            chain.set(&self.lanes[index as usize].chain);
-            chain.parts.startup += arrival.delay;
-            return self.receive(index, &chain);
-        }
-        if arrival.token & FLYING != 0 {
-            let (first, chain) = self.flying[(arrival.token & !FLYING) as usize];
-            return self.land(&first, NOBODY, &chain);
-        }
-        let token = (arrival.token & !QUEUED) as usize;
-        if arrival.token & QUEUED != 0 {
-            let first = self.queued[token];
-            return self.deliver(&Arrival { delay: first.delay + arrival.delay, ..first });
-        }
-        if self.matching.messages[token].lanes[RECEIVER] != NOBODY {
-            let wait = self.ports.book(self.departures[token].last_link, RECEIVER, self.fluid.now);
-            if wait > 0.0 {
-                self.queued.resize(self.queued.len().max(token + 1), Arrival::default());
-                self.queued[token] = *arrival;
-                return self.fluid.send(QUEUED | arrival.token, &Route::default(), 0.0, wait);
-            }
-        }
-        self.deliver(arrival);
-    }
-
-    /// Ends a message's way. If its receive is not posted yet, it is taken in when it is.
-    fn deliver(&mut self, arrival: &Arrival) {
-        let (mut chain, departure) = (Chain::default(), &self.departures[arrival.token as usize]);
-        let (token, flight) = (arrival.token as usize, departure.flight);
-        let [sender, receiver] = self.matching.messages[token].lanes;
-        // The step that let this message go cannot have ended, so its chain is still as it was then.
-        chain.set(&self.lanes[if departure.was_held { receiver } else { sender } as usize].chain);
-        chain.delays += departure.latency as f32;
-        chain.bytes += departure.bytes as f32;
-        chain.parts.startup += arrival.delay;
-        chain.parts.transfer += arrival.transfer;
-        chain.parts.contention += arrival.contention;
-        if !self.setup.network.impairments.slow.is_empty()
-            && arrival.transfer > 0.0
-            && self.slowdown(arrival.narrowest as usize) > 1.0
-        {
-            chain.slowed = (
-                arrival.narrowest,
-                chain.slowed.1 + (arrival.transfer + arrival.contention) as f32,
-            );
-        }
-        if flight == 0.0 {
-            return self.land(arrival, sender, &chain);
-        }
-        if let Some(recorder) = &mut self.recorder {
-            recorder.arrive([sender, NOBODY], self.fluid.now, *arrival);
-        }
-        self.count_down(sender, &Chain { delays: chain.delays - flight as f32, ..chain });
-        chain.parts.startup += flight;
-        self.flying.resize(self.flying.len().max(token + 1), Default::default());
-        self.flying[token] = (Arrival { delay: arrival.delay + flight, ..*arrival }, chain);
-        self.fluid.send(FLYING | arrival.token, &Route::default(), 0.0, flight);
-    }
-
-    /// Hands a message to its receiver, and lets its `sender` go on if that still waits.
-    #[inline(always)]
-    fn land(&mut self, arrival: &Arrival, sender: u32, chain: &Chain) {
-        self.arrived += 1;
-        let message = &mut self.matching.messages[arrival.token as usize];
-        message.has_arrived = true;
-        let receiver = message.lanes[RECEIVER];
-        if let Some(recorder) = &mut self.recorder {
-            recorder.arrive([sender, receiver], self.fluid.now, *arrival);
-        }
-        if let Some(observer) = &mut self.observer {
-            observer.arrived(arrival.token, self.fluid.now);
-        }
-        if sender != NOBODY {
-            self.count_down(sender, chain);
-        }
-        if receiver != NOBODY {
-            self.matching.release(arrival.token);
-            self.receive(receiver, chain);
-        }
-    }
-
-    #[inline(always)]
-    fn receive(&mut self, index: u32, chain: &Chain) {
-        self.count_down(index, chain);
-        let lane = &mut self.lanes[index as usize];
-        lane.receives -= 1;
-        if lane.receives == 0 && lane.combining > 0.0 {
-            lane.timed.set(chain);
-            self.combine(index as usize);
-        }
-    }
-
-    #[inline(always)]
-    fn count_down(&mut self, index: u32, chain: &Chain) {
-        let lane = &mut self.lanes[index as usize];
-        lane.pending -= 1;
-        if lane.pending == 0 {
-            lane.chain.set(chain);
-            self.ready.push(index);
-        }
+        self.timed[index].parts.combining += seconds;
+        self.fluid.wait(TIMER | index as u32, seconds);
     }
 }
