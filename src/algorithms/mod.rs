@@ -22,7 +22,6 @@ pub use formula::{Accuracy, Formula};
 pub use library::{AUTO, Counterpart, Library};
 pub(crate) use locality::placed_ranks;
 pub use nccl::{NCCL, forced_algo};
-pub use parallel_rings::PARALLEL_RINGS;
 pub use plan::Plan;
 pub use setup::{Setup, Workload};
 pub use synthesized::{SYNTHESIZED, Synthesized};

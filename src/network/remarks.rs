@@ -1,11 +1,14 @@
 //! What a simulation says about the machine that it ran on.
 
 use super::driver::Driver;
-use crate::algorithms::{NCCL, PARALLEL_RINGS, Plan, Setup};
+use crate::algorithms::{NCCL, Plan, Setup};
 use crate::base::msg::Msg;
 use crate::base::table::{Table, key};
 use crate::base::words::rate;
 use crate::topology::{Fabric, InsideLinks};
+
+/// The algorithm that spreads rings over the cards.
+const PARALLEL_RINGS: &str = "parallel-rings";
 
 /// Says that links have achieved rates, if they do.
 pub fn achieved_rates(fabric: &Fabric, is_networked: bool) -> Option<Msg> {
@@ -37,15 +40,15 @@ pub fn idle_cards(driver: &Driver, setup: &Setup, plan: &Plan) -> Option<Msg> {
     let (most, cards) = (*used.values().max()? as usize, fabric.topology.cards());
     // A cut card is idle for every algorithm.
     let is_spread =
-        [NCCL.name, PARALLEL_RINGS.name].contains(&name) || !fabric.cut.is_empty() && most > 1;
+        [NCCL.name, PARALLEL_RINGS].contains(&name) || !fabric.cut.is_empty() && most > 1;
     let better = match setup.collective {
         _ if most >= cards || is_spread => return None,
         _ if plan.schedule.goal.first_group.is_some() => Msg::empty(),
         other if NCCL.collectives.contains(&other) => {
             msg!(
                 " The algorithms {0} and {1} spread their messages over them.",
-                NCCL.title,
-                PARALLEL_RINGS.title
+                NCCL.name,
+                PARALLEL_RINGS
             )
         }
         _ => Msg::empty(),
