@@ -81,13 +81,21 @@ for (const { placement, mean, each, runs } of SUITES) {
         remark = hasEnded ? `SMPI ${seconds.toFixed(2)} s: ` : `SMPI over ${MOST_SECONDS} s: at least `;
         remark += target(`${(seconds / ours).toFixed(0)}× its speed`, seconds >= each * ours, `${each}×`);
       }
-      row(`${algorithm} of ${ranks}, ${name}`, `${(ours * 1000).toFixed(1)} ms`, `${(first * 1000).toFixed(1)} ms on a new network; ${remark}`);
+      row(
+        `${algorithm} of ${ranks}, ${name}`,
+        `${(ours * 1000).toFixed(1)} ms`,
+        `${(first * 1000).toFixed(1)} ms on a new network; ${remark}`,
+      );
     }
   }
   if (!hasSmpi) continue;
   const overall = geometricMean(ratios);
   row("geometric mean", `${overall.toFixed(0)}×`, target("of SMPI's speed", overall >= mean, `${mean}×`));
-  row("the same on a new network", `${geometricMean(firstRatios).toFixed(0)}×`, `at worst ${Math.min(...firstRatios).toFixed(0)}×`);
+  row(
+    "the same on a new network",
+    `${geometricMean(firstRatios).toFixed(0)}×`,
+    `at worst ${Math.min(...firstRatios).toFixed(0)}×`,
+  );
 }
 const mebibytes = memory.buffer.byteLength / 2 ** 20;
 row(

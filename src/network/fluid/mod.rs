@@ -42,6 +42,8 @@ pub struct Fluid {
     flows: Flows,
     event_queue: EventQueue,
     sharing: Sharing,
+    /// The flows that were alone until the latest set out.
+    joined: Vec<u32>,
     due: Vec<u32>,
     started: Vec<u32>,
     ended: Vec<u32>,
@@ -128,23 +130,27 @@ impl Fluid {
         }
         (self.hops_in_use, self.hops_sent) =
             (self.hops_in_use + count, self.hops_sent + count as u64);
-        for at in hops {
-            let Use { other: link, share } = self.hops[at];
-            let pipe = &mut self.pipes[link as usize];
+        let (pipes, states) = (&mut self.pipes[..], &self.flows.states[..]);
+        for hop in &self.hops[hops] {
+            let pipe = &mut pipes[hop.other as usize];
             if pipe.bytes == 0.0 {
-                self.used.push(link);
+                self.used.push(hop.other);
             }
-            (pipe.booked, pipe.bytes) = (pipe.booked + 1, pipe.bytes + bytes * share);
+            (pipe.booked, pipe.bytes) = (pipe.booked + 1, pipe.bytes + bytes * hop.share);
             if pipe.booked == 1 {
                 pipe.opener.other = index;
                 continue;
             }
             is_alone = false;
-            if let (2, other) = (pipe.booked, pipe.opener.other)
-                && self.flows.states[other as usize] == State::Alone
-            {
-                self.expect_company(other);
+            if pipe.booked == 2 && states[pipe.opener.other as usize] == State::Alone {
+                self.joined.push(pipe.opener.other);
             }
+        }
+        if !self.joined.is_empty() {
+            for at in 0..self.joined.len() {
+                self.expect_company(self.joined[at]);
+            }
+            self.joined.clear();
         }
         let (flow, state) = self.flows.get(index);
         (flow.route, flow.rate, flow.slowest) = (*route, 0.0, (f64::INFINITY, route.narrowest));
@@ -171,6 +177,9 @@ impl Fluid {
     /// Makes an ordinary flow of one that has been alone.
     fn expect_company(&mut self, index: u32) {
         let (flow, state) = self.flows.get(index);
+        if *state != State::Alone {
+            return;
+        }
         if flow.started >= self.now {
             *state = State::Delayed;
             return self.event_queue.add(index, flow.started);
@@ -230,23 +239,22 @@ impl Fluid {
         let (token, delay, mut contention) = (flow.token, flow.delay, 0.0);
         self.hops_in_use -= (flow.route.end - flow.route.first) as usize;
         let state = std::mem::replace(state, State::Ended);
-        let (is_listed, mut is_outlived) =
-            (state == State::Draining && self.cohort.is_empty(), false);
-        for hop in &self.hops[flow.route.hops()] {
-            let pipe = &mut self.pipes[hop.other as usize];
-            pipe.booked -= 1;
-            if is_listed {
-                pipe.flows -= 1;
-                if pipe.flows == 0 {
-                    pipe.uses.clear();
-                } else {
-                    is_outlived = true;
-                    self.sharing.stir(hop.other);
-                }
-            } else if pipe.booked > 0 {
-                // It is one of a cohort, which its links have not counted.
-                is_outlived = true;
-                pipe.most_flows = pipe.most_flows.max(pipe.booked + 1);
+        let (pipes, hops) = (&mut self.pipes[..], &self.hops[flow.route.hops()]);
+        let mut is_outlived = false;
+        if state == State::Draining && self.cohort.is_empty() {
+            for hop in hops {
+                let pipe = &mut pipes[hop.other as usize];
+                (pipe.booked, pipe.flows) = (pipe.booked - 1, pipe.flows - 1);
+                is_outlived |= pipe.flows > 0;
+                if pipe.flows == 0 { pipe.uses.clear() } else { self.sharing.stir(hop.other) }
+            }
+        } else {
+            // It is alone or one of a cohort, so its links have not counted it.
+            for hop in hops {
+                let pipe = &mut pipes[hop.other as usize];
+                is_outlived |= pipe.booked > 1;
+                (pipe.most_flows, pipe.booked) =
+                    (pipe.most_flows.max(pipe.booked), pipe.booked - 1);
             }
         }
         let transfer = if state == State::Delayed { 0.0 } else { flow.bytes / flow.route.rate };
