@@ -23,7 +23,7 @@ pub const RUN_RANKS: usize = 1024;
 /// Bytes of real data over all ranks.
 pub const RUN_BYTES: u64 = 1 << 30;
 /// Bytes of a run's data, payloads, results and Workers.
-pub const RUN_MEMORY: u64 = 7 << 28;
+pub const RUN_MEMORY: u64 = (9 << 30) / 5;
 /// Bytes that the ranks of a run load and send, in all its repeats.
 pub const RUN_VOLUME: u64 = 96 << 30;
 /// Workers of a run. Chromium has room for about 125 wasm memories on a page.

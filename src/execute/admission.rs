@@ -10,6 +10,8 @@ use crate::schedule::{Cursor, Phase, Step};
 /// What a Worker takes before it holds any data.
 const WORKER_BYTES: u64 = 10 << 20;
 
+/// What a message from one Worker to another takes besides its data.
+const MESSAGE_BYTES: u64 = 1400;
 /// What a result of `concat` takes as a string, besides the ranks that it names.
 const TEXT_BYTES: u64 = 96;
 /// Checking a byte of input against a result takes as long as sending this many.
@@ -45,14 +47,8 @@ impl Job {
         let checked = self.results() * self.setup.ranks as u64 * u64::from(self.has_own_results());
         let moved = ((data + sent) * repeat + CHECK_WEIGHT * checked)
             * if is_half { HALF_WEIGHT } else { 1 };
-        let (key, why) = if memory > limits::RUN_MEMORY {
-            let why = msg!(
-                "with its messages and results the run would take {0} of memory; the limit is {1}.",
-                size(memory),
-                size(limits::RUN_MEMORY)
-            );
-            (key, why)
-        } else if moved > limits::RUN_VOLUME {
+        check_memory(key, memory)?;
+        let (key, why) = if moved > limits::RUN_VOLUME {
             let why = msg!(
                 "the run would be as much work as moving {0}; the limit is {1}.",
                 size(moved),
@@ -105,7 +101,12 @@ impl Job {
         let (schedule, most) = (&self.plan.schedule, limits::WORKER_MESSAGES);
         let (participants, messages) =
             (schedule.participants(), schedule.messages() * self.options.repeat as u64);
-        if hosts < 2 || messages <= most {
+        if hosts < 2 {
+            return Ok(());
+        }
+        let queued = schedule.messages_at_once() * MESSAGE_BYTES;
+        check_memory("engine", self.memory_and_volume().0 + queued)?;
+        if messages <= most {
             return Ok(());
         }
         let own = participants / 2..participants / 2 + (participants / hosts).max(1);
@@ -128,4 +129,16 @@ impl Job {
         );
         Err(Error::limit("engine", why))
     }
+}
+
+fn check_memory(key: &str, memory: u64) -> Result<()> {
+    if memory <= limits::RUN_MEMORY {
+        return Ok(());
+    }
+    let why = msg!(
+        "with its messages and results the run would take {0} of memory; the limit is {1}.",
+        size(memory),
+        size(limits::RUN_MEMORY)
+    );
+    Err(Error::limit(key, why))
 }

@@ -33,20 +33,21 @@ fn a_run_is_admitted_by_its_memory_and_its_work() {
         "ranks=64&count=4194304",
         "ranks=8&count=1000000&repeat=1000",
         "ranks=1024",
-        "ranks=1000&algorithm=one-shot&count=100",
+        "ranks=700&algorithm=one-shot&count=100",
         "ranks=16&algorithm=whole-vector-ring&count=1000000",
     ] {
         assert!(admitted(link).is_ok(), "{link}");
     }
     for (link, limit) in [
-        ("ranks=2&count=134217728", "1.75 GiB"),
-        ("ranks=4&count=67108864&algorithm=recursive-doubling", "1.75 GiB"),
-        ("ranks=2&count=50000000&op=concat", "1.75 GiB"),
+        ("ranks=2&count=134217728", "1.8 GiB"),
+        ("ranks=4&count=67108864&algorithm=recursive-doubling", "1.8 GiB"),
+        ("ranks=2&count=50000000&op=concat", "1.8 GiB"),
         ("ranks=8&count=10000000&repeat=1000", "96 GiB"),
         ("ranks=64&algorithm=whole-vector-ring&count=1000000", "96 GiB"),
         ("ranks=1024&repeat=6", "12,000,000 messages"),
         ("ranks=64&repeat=1000", "1,048,576 messages between Workers"),
-        ("ranks=1024&algorithm=two-shot", "1,048,576 messages between Workers"),
+        ("ranks=1000&algorithm=one-shot&count=100", "1.8 GiB"),
+        ("ranks=800&algorithm=two-shot", "1,048,576 messages between Workers"),
     ] {
         let error = admitted(link).unwrap_err();
         assert_eq!(error.code, Code::Limit);
