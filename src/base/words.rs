@@ -15,12 +15,20 @@ pub fn grouped(number: u64) -> String {
     text
 }
 
-/// A size to one decimal, in the largest binary unit that it fills.
+/// A size in the largest unit that it fills, where each is 1000 or 1024 times the last.
+pub fn in_units(bytes: f64, radix: u64) -> (f64, &'static str) {
+    let units = match radix {
+        1000 => ["B", "kB", "MB", "GB", "TB", "PB", "EB"],
+        _ => ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"],
+    };
+    let power = (bytes as u64).max(1).ilog(radix);
+    (bytes / radix.pow(power) as f64, units[power as usize])
+}
+
+/// A size to one decimal, in binary units.
 pub fn size(bytes: u64) -> String {
-    const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
-    let power = bytes.max(1).ilog(1024);
-    let tenths = (bytes as f64 / 1024u64.pow(power) as f64 * 10.0).round();
-    format!("{} {}", tenths / 10.0, UNITS[power as usize])
+    let (number, unit) = in_units(bytes as f64, 1024);
+    format!("{} {unit}", (number * 10.0).round() / 10.0)
 }
 
 /// A user's text in quotes, cut short and without control characters so that it fits one line.
@@ -65,7 +73,8 @@ pub fn short(number: f64) -> String {
 /// A number to some digits.
 pub fn to_digits(number: f64, digits: i32) -> String {
     let scale = 10f64.powi(digits - 1 - number.abs().log10().floor().clamp(-12.0, 18.0) as i32);
-    let rounded = (number * scale).round();
+    // A half rounds up even if a sum's rounding error has left it just below, as it does in the page.
+    let rounded = (number * scale * (1.0 + 1e-13)).round();
     (if scale >= 1.0 { rounded / scale } else { rounded * scale.recip().round() }).to_string()
 }
 

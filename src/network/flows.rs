@@ -209,7 +209,7 @@ pub fn simulate_flows(case: &Case) -> Result<FlowTimes> {
             return Err(too_many_flows("messages"));
         }
         // The work for each message falls as they end, to about half in all.
-        if fluid.effort() > 5 * FORECAST_EFFORT {
+        if fluid.effort() > 10 * FORECAST_EFFORT {
             check_forecast("messages", fluid.effort() / 2, [arrived, count.into()])?;
         }
         if !fluid.advance(&mut arrivals) {

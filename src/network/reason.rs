@@ -3,7 +3,7 @@
 use super::lower_bound::Limits;
 use crate::algorithms::Setup;
 use crate::base::msg::Msg;
-use crate::base::words::{grouped, modelled_time, nominal, short, to_digits};
+use crate::base::words::{grouped, in_units, modelled_time, nominal, short, to_digits};
 use crate::schedule::Collective;
 use serde::Serialize;
 
@@ -96,7 +96,9 @@ impl Limits {
             ),
             count => msg!("these {0} links", grouped(count as u64)),
         };
-        let volume = decimal(cut.vectors * self.bytes(setup));
+        // In the units of a rate, so that the reader can divide.
+        let (number, unit) = in_units(cut.vectors * self.bytes(setup), 1000);
+        let volume = format!("{} {unit}", to_digits(number, 4));
         let (rate, time) = (nominal(cut.rate), modelled_time(seconds));
         let speed = match from.len() {
             1 => msg!("At {0}, that takes {1}.", rate, time),
@@ -157,16 +159,4 @@ impl Limits {
             false => msg!("{0} must leave {1}.", share, who),
         }
     }
-}
-
-/// In the units of a rate, so that the reader can divide.
-fn decimal(bytes: f64) -> String {
-    let (scale, unit) = match bytes {
-        1e12.. => (1e12, "TB"),
-        1e9.. => (1e9, "GB"),
-        1e6.. => (1e6, "MB"),
-        1e3.. => (1e3, "kB"),
-        _ => (1.0, "B"),
-    };
-    format!("{} {unit}", to_digits(bytes / scale, 4))
 }

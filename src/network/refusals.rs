@@ -7,7 +7,7 @@ use crate::base::words::grouped;
 use crate::schedule::Schedule;
 
 /// After this much work, the rest can be foreseen from it.
-pub const FORECAST_EFFORT: u64 = 20_000_000;
+pub const FORECAST_EFFORT: u64 = 10_000_000;
 
 /// Rejects a schedule that has too many messages on their way at once.
 pub fn check_flows(schedule: &Schedule) -> Result<()> {

@@ -7,19 +7,16 @@ use super::timeline::{Timeline, load};
 use super::{Cargo, Group, Parallel, TimedBy, Training};
 use crate::base::compact;
 use crate::base::msg::Msg;
-use crate::base::words::{grouped, percent, short, time};
+use crate::base::words::{grouped, in_units, percent, short, time};
 use crate::schedule::Collective;
 
 /// A size to three digits, as the page writes it: in binary units, unless only decimal ones are exact.
 pub fn size(bytes: u64) -> String {
-    let written = |radix: u64, units: [&str; 5]| {
-        let power = bytes.max(1).ilog(radix).min(4);
-        let number = bytes as f64 / radix.pow(power) as f64;
+    let [binary, decimal] = [1024, 1000].map(|radix| {
+        let (number, unit) = in_units(bytes as f64, radix);
         let digits = short(number);
-        (compact::float(&digits) == Some(number), format!("{digits} {}", units[power as usize]))
-    };
-    let binary = written(1024, ["B", "KiB", "MiB", "GiB", "TiB"]);
-    let decimal = written(1000, ["B", "kB", "MB", "GB", "TB"]);
+        (compact::float(&digits) == Some(number), format!("{digits} {unit}"))
+    });
     if decimal.0 && !binary.0 { decimal.1 } else { binary.1 }
 }
 

@@ -11,7 +11,7 @@ pub use period::FEWEST_STEPS;
 
 use super::Progress;
 use super::budget::cancelled;
-use super::fluid::{Arrival, Fluid, Tolerance};
+use super::fluid::{Arrival, Fluid};
 use super::kept::Kept;
 use super::ports::Ports;
 use super::refusals::{FORECAST_EFFORT, check_flows, check_forecast, too_many_flows};
@@ -217,10 +217,8 @@ impl<'a> Driver<'a> {
         if self.fluid.hops_in_use > limits::HOPS || self.fluid.used.len() as u64 > limits::FLOWS {
             return Err(too_many_flows("ranks"));
         }
-        let hops = [self.fluid.hops_sent, self.fluid.hops_in_use as u64];
-        let work =
-            Tolerance::lasting_effort(self.fluid.effort(), hops) + 16 * self.messages + 2 * hops[0];
         if self.effort() > FORECAST_EFFORT {
+            let work = self.fluid.foreseen_effort() + 16 * self.messages;
             check_forecast("ranks", work, [self.messages, self.schedule.messages()])?;
         }
         if self.fluid.tolerance.is_on() {

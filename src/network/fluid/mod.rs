@@ -11,13 +11,13 @@ mod sharing;
 mod tolerance;
 
 pub use flow::{Arrival, Pipe, Route, Use};
-pub use tolerance::Tolerance;
 
 use super::ports::NO_LINK;
 use cohort::Solutions;
 use event_queue::EventQueue;
 use flow::{Flows, State};
 use sharing::Sharing;
+use tolerance::Tolerance;
 /// Times this close are one moment: they are the same sum, added in another order.
 const SAME_MOMENT: f64 = 1.0 + 1e-14;
 
@@ -30,12 +30,14 @@ pub struct Fluid {
     /// How many of those the flows are using.
     pub hops_in_use: usize,
     /// How many all flows so far have used, as the size of the job.
-    pub hops_sent: u64,
+    hops_sent: u64,
     /// The pipes that have had flows, in the order of their first.
     pub used: Vec<u32>,
     pub tolerance: Tolerance,
     /// The lowest rate of the flows that have ended since the last sharing-out.
     slowest_ended: f64,
+    /// How often rates have changed while some flows were not new.
+    partial_solves: u64,
     solutions: Solutions,
     /// The flows whose rates were recalled. There are no others, and their links do not list them.
     cohort: Vec<u32>,
@@ -327,6 +329,7 @@ impl Fluid {
             self.solve_cohort(&started);
         } else {
             self.solve(&started);
+            self.partial_solves += u64::from(!self.sharing.open.is_empty());
         }
         for &index in &self.sharing.open {
             let (flow, state) = self.flows.get(index);

@@ -4,6 +4,7 @@
 //! all takes the square of the job in work. Once that has outgrown the job, changes that are close in time are
 //! shared out together. Meanwhile new flows wait and freed capacity is idle, so no link is ever overfull.
 
+use super::Fluid;
 use crate::base::msg::Msg;
 use crate::network::MILLISECOND;
 
@@ -14,6 +15,8 @@ const EXACT_EFFORT: u64 = 500 * MILLISECOND;
 const EXACT_EFFORT_A_HOP: u64 = 50;
 /// About what a hop takes until its flow ends, at the longest wait.
 const EFFORT_A_HOP: u64 = 150;
+/// Flows with this many hops in all are a crowd.
+const CROWD: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Tolerance {
@@ -60,17 +63,22 @@ impl Tolerance {
         (self.share, self.deadline) = (MOST_SHARE * excess as f64 / exact as f64, None);
     }
 
-    /// The work that will be repeated for every wave of flows, given that so far and the hops sent and in use.
-    pub fn lasting_effort(effort: u64, [sent, in_use]: [u64; 2]) -> u64 {
-        // Flows that start together are shared out once. More work than that shows that they keep changing.
-        let is_changing = effort > EXACT_EFFORT + 10 * sent;
-        effort.saturating_sub(2 * EXACT_EFFORT) + u64::from(is_changing) * EFFORT_A_HOP * in_use
-    }
-
     /// Says that times are approximate, if they are.
     pub fn note(&self) -> Option<Msg> {
         self.was_used.then(|| {
             msg!("So many messages overlap that their rates are updated in batches. Times can be off by about 1%.")
         })
+    }
+}
+
+impl Fluid {
+    /// The work that the flows so far will have taken when they end, less what is only done once.
+    pub fn foreseen_effort(&self) -> u64 {
+        let effort = self.effort();
+        // Flows that start together are shared out once. These are the signs that their rates keep changing.
+        let is_changing = effort > EXACT_EFFORT + 10 * self.hops_sent
+            || self.hops_in_use > CROWD && self.partial_solves > 3;
+        let to_come = u64::from(is_changing) * EFFORT_A_HOP * self.hops_in_use as u64;
+        effort.saturating_sub(2 * EXACT_EFFORT) + to_come + 2 * self.hops_sent
     }
 }

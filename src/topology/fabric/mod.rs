@@ -1,39 +1,20 @@
 //! A topology as a scenario uses it: who sits where, what is slow or cut, and which paths are taken.
 
+mod identity;
+mod names;
+mod paths;
+
+pub use identity::Identity;
+pub use paths::{Paths, Routing};
+
 use super::detour::Graph;
-use super::{AchievedLinks, InsideLinks, LinkName, NetworkSpec, Topology, Way};
+use super::{AchievedLinks, InsideLinks, NetworkSpec, Topology};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::base::math::hash;
 use crate::base::msg::Msg;
-
 use crate::base::table::{Table, key};
-use crate::base::words::{grouped, quoted};
+use crate::base::words::grouped;
 use crate::schedule::Schedule;
-
-/// How a message chooses where there are several paths.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    serde::Serialize,
-    strum::AsRefStr,
-    strum::VariantArray,
-    strum::VariantNames,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub enum Routing {
-    /// By the generator's own rule.
-    Static,
-    /// By a hash of its ends and the seed, as ECMP does.
-    Hashed,
-    /// It is spread evenly over all of them.
-    Sprayed,
-}
 
 /// One direction of a cable.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,20 +33,6 @@ impl Link {
         key(self.from, self.to, self.card)
     }
 }
-
-/// The paths of one message. It is refilled, so that tracing allocates nothing.
-#[derive(Default)]
-pub struct Paths {
-    /// Their links, one path after another.
-    pub links: Vec<Link>,
-    /// Where each path ends in `links`.
-    pub ends: Vec<usize>,
-    stops: Vec<usize>,
-}
-
-/// All that a fabric is made from. Fabrics with the same one have the same routes, rates and delays.
-#[derive(PartialEq)]
-pub struct Identity(String, Vec<u64>);
 
 /// The network that a schedule's participants sit on.
 pub struct Fabric {
@@ -138,148 +105,9 @@ impl Fabric {
         Ok(fabric)
     }
 
-    /// What tells it from others, unless its topology is from a file.
-    pub fn identity(&self) -> Option<Identity> {
-        // No field is left unnamed, so that a new one cannot be forgotten.
-        let Self {
-            topology: _,
-            seats,
-            slow,
-            cut,
-            achieved,
-            recipe,
-            kinds,
-            per_node,
-            speed,
-            routing,
-            seed,
-            slowed: _,
-            severed: _,
-            graph,
-        } = self;
-        let (recipe, mut words) = (recipe.clone()?, vec![speed.0.to_bits(), speed.1.to_bits()]);
-        let settings =
-            [*routing as usize, *seed as usize, per_node.unwrap_or(0), graph.is_some().into()];
-        for numbers in [&settings, &[seats.len(), kinds.len(), slow.len(), cut.len()], &seats[..]] {
-            words.extend(numbers.iter().map(|&number| number as u64));
-        }
-        kinds.iter().for_each(|&(_, count)| words.push(count as u64));
-        slow.iter()
-            .for_each(|(link, factor)| words.extend_from_slice(&[link.key(), factor.to_bits()]));
-        cut.iter().for_each(|link| words.push(link.key()));
-        achieved
-            .iter()
-            .flat_map(AchievedLinks::figures)
-            .for_each(|figure| words.push(figure.to_bits()));
-        Some(Identity(recipe, words))
-    }
-
     /// Endpoints and switches.
     pub fn vertices(&self) -> usize {
         self.kinds.iter().map(|(_, count)| count).sum()
-    }
-
-    /// A vertex's kind, such as `h` or `leaf`, and its number among those.
-    pub fn kind(&self, mut vertex: usize) -> (&'static str, usize) {
-        for &(kind, count) in &self.kinds {
-            if vertex < count {
-                return (kind, vertex);
-            }
-            vertex -= count;
-        }
-        ("", vertex)
-    }
-
-    /// A vertex's name, such as `h3` or `leaf0`. There is only ever one `sw`.
-    pub fn name(&self, vertex: usize) -> String {
-        if let Some(name) = self.topology.names().get(vertex) {
-            return name.clone();
-        }
-        match self.kind(vertex) {
-            (kind @ "sw", _) => kind.into(),
-            (kind, index) => format!("{kind}{index}"),
-        }
-    }
-
-    /// Which card a link is, for a picture: −1 where there is only one.
-    pub fn card_of(&self, Link { from, to, card }: Link) -> i32 {
-        if self.topology.wire(from, to).cards > 1 { card as i32 } else { -1 }
-    }
-
-    /// A link as `slow` and `cut` name it.
-    pub fn link_name(&self, Link { from, to, card }: Link) -> String {
-        let card =
-            if self.topology.wire(from, to).cards > 1 { format!("@{card}") } else { String::new() };
-        format!("{}>{}{card}", self.name(from), self.name(to))
-    }
-
-    fn vertex(&self, key: &str, name: &str) -> Result<usize> {
-        if let Some(vertex) =
-            self.topology.names().iter().position(|own| own.eq_ignore_ascii_case(name))
-        {
-            return Ok(vertex);
-        }
-        let kind = name.trim_end_matches(|c: char| c.is_ascii_digit());
-        let (index, mut first) = (name[kind.len()..].parse().unwrap_or(0), 0);
-        let mut known = Vec::new();
-        for &(each, count) in self.kinds.iter().filter(|kind| kind.1 > 0) {
-            if each == kind && index < count && self.name(first + index) == name {
-                return Ok(first + index);
-            }
-            let last = if count > 1 {
-                msg!(" to {0}", self.name(first + count - 1))
-            } else {
-                Msg::empty()
-            };
-            known.push(Msg::joined([Msg::verbatim(self.name(first)), last], ""));
-            first += count;
-        }
-        Err(Error::conflict(
-            key,
-            msg!(
-                "{0} is not in this topology, which has {1}.",
-                quoted(name),
-                Msg::joined(known, ", ")
-            ),
-        ))
-    }
-
-    /// The links that a name stands for: one card's, or every card's.
-    fn find(&self, key: &str, name: &LinkName) -> Result<Vec<Link>> {
-        let (from, to) = (self.vertex(key, &name.from)?, self.vertex(key, &name.to)?);
-        let is_direct = from != to
-            && from.max(to) < self.topology.endpoints()
-            && self.topology.stops(from, to, Way::default()).len() == 2;
-        if !is_direct {
-            let far_ends = self.cables(key)?.into_iter().filter(|ends| ends.contains(&from));
-            let neighbours: Vec<_> = far_ends.map(|[one, other]| one + other - from).collect();
-            if !neighbours.contains(&to) {
-                let example = neighbours
-                    .first()
-                    .map(|&to| msg!(" There is {0}>{1}.", name.from, self.name(to)));
-                let why = msg!(
-                    "no cable joins {0} and {1}.{2}",
-                    name.from,
-                    name.to,
-                    example.unwrap_or_else(Msg::empty)
-                );
-                return Err(Error::conflict(key, why));
-            }
-        }
-        match (self.topology.wire(from, to).cards, name.card) {
-            (cards, Some(card)) if card >= cards => Err(Error::conflict(
-                key,
-                msg!(
-                    "{0}>{1} has no NIC {2}. The last is {3}.",
-                    name.from,
-                    name.to,
-                    card,
-                    cards - 1
-                ),
-            )),
-            (_, Some(card)) => Ok(vec![Link { from, to, card }]),
-            (cards, None) => Ok((0..cards).map(|card| Link { from, to, card }).collect()),
-        }
     }
 
     /// The cables, unless they are too many to list for the sake of `key`.
@@ -400,69 +228,6 @@ impl Fabric {
     #[inline(always)]
     pub fn is_endpoint(&self, vertex: usize) -> bool {
         vertex < self.kinds[0].1
-    }
-
-    /// Finds the paths that share a message between two participants evenly. There is at least one.
-    pub fn trace(&self, sender: usize, receiver: usize, card: Option<usize>, paths: &mut Paths) {
-        let (from, to) = (self.seats[sender], self.seats[receiver]);
-        paths.links.clear();
-        paths.ends.clear();
-        if from != to && self.is_endpoint(from.max(to)) {
-            let is_plain = self.routing == Routing::Static && self.cut.is_empty();
-            let count = if is_plain { 1 } else { self.topology.paths(from, to) };
-            let first = match self.routing {
-                Routing::Hashed => {
-                    hash(self.seed.wrapping_add(card.unwrap_or(0) as u32), from as u32, to as u32)
-                        as usize
-                        % count
-                }
-                _ => 0,
-            };
-            for path in first..first + count {
-                let way = Way { path: path % count, card };
-                paths.stops.clear();
-                self.topology.route(from, to, way, &mut paths.stops);
-                self.add_path(way, paths);
-                if self.routing != Routing::Sprayed && !paths.ends.is_empty() {
-                    break;
-                }
-            }
-        }
-        if paths.ends.is_empty() {
-            paths.stops = self.graph.as_ref().map_or(vec![from], |graph| graph.shortest(from, to));
-            self.add_path(Way { path: 0, card }, paths);
-        }
-    }
-
-    /// The vertices that a message passes, and the NIC of each hop; of a sprayed one, those of its first path.
-    pub fn stops(&self, sender: usize, receiver: usize, card: Option<usize>) -> [Vec<usize>; 2] {
-        let (mut stops, mut paths) = (vec![self.seats[sender]], Paths::default());
-        self.trace(sender, receiver, card, &mut paths);
-        let mut nics = Vec::new();
-        for link in &paths.links[..paths.ends[0]] {
-            stops.push(link.to);
-            nics.push(link.card);
-        }
-        [stops, nics]
-    }
-
-    /// Adds the path along the stops, unless one of its links is cut.
-    fn add_path(&self, way: Way, Paths { links, ends, stops }: &mut Paths) {
-        for at in 1..stops.len() {
-            let (from, to) = (stops[at - 1], stops[at]);
-            if self.per_node.is_none() && self.cut.is_empty() {
-                links.push(Link { from, to, card: 0 });
-                continue;
-            }
-            // On the way up it is the sender's card, and on the way down the receiver's.
-            let owner = stops[if from < to { 0 } else { stops.len() - 1 }];
-            let card = way.card.unwrap_or(owner % self.per_node.unwrap_or(1)) + way.path;
-            let Some(link) = self.whole_link(from, to, card) else {
-                return links.truncate(ends.last().copied().unwrap_or(0));
-            };
-            links.push(link);
-        }
-        ends.push(links.len());
     }
 }
 
