@@ -10,6 +10,7 @@ import {
   control,
   countIn,
   type Field,
+  field,
   gpuOf,
   group,
   hasMachineField,
@@ -99,7 +100,10 @@ export function more(context: TrainingContext): TemplateResult {
     needed.every((each) => collectives.includes(each)),
   );
   const { usual, rare } = machineGroups(context, context.someLink(), {
-    last: [{ ...TOPOLOGY, hint: model.cost.topology }],
+    hardware: ownField(context, "flops", msg`FLOP/s a GPU`, {
+      hint: step && `${format.significant(step.job.flops / 1e12, 3)}T`,
+    }),
+    rare: field(context, { ...TOPOLOGY, hint: model.cost.topology }),
   });
   const job = group(
     "job",
@@ -110,9 +114,6 @@ export function more(context: TrainingContext): TemplateResult {
     ownField(context, "ranks", msg`GPUs in all`, { hint: step && String(step.job.ranks) }),
     parallelFields(context),
     ownField(context, "dtype", msg`Gradients’ type`, { choices: ["f32", "bf16", "f16"] }),
-    ownField(context, "flops", msg`FLOP/s a GPU`, {
-      hint: step && `${format.significant(step.job.flops / 1e12, 3)}T`,
-    }),
     ownField(context, "algorithm", msg`Algorithm`, {
       choices: able.map(({ name }) => name),
       default: usualAlgorithm(context),

@@ -169,11 +169,11 @@ interface Rare {
   hasOption?: boolean;
 }
 
-/** The fields that Explore and Training share. `first` goes before the hardware's, and `last` after the rare ones. */
+/** The fields that Explore and Training share. Each adds its `own` to the hardware's, and to the rare ones. */
 export function machineGroups(
   context: ViewContext,
   link: string | undefined,
-  { first = [], last = [] }: { first?: Field[]; last?: Field[] },
+  own: { hardware: unknown; rare?: unknown },
 ): { usual: unknown[]; rare: Rare } {
   const { settings, model } = context;
   const { topologies, gpuModels, gpuOptions } = model.catalogue;
@@ -184,7 +184,7 @@ export function machineGroups(
   const given = optionsIn(settings.topology ?? "", topology?.options[0]?.name);
   return {
     usual: [
-      group("hardware", msg`Hardware`, fieldsOf(context, [...hardware(context), ...first])),
+      group("hardware", msg`Hardware`, fieldsOf(context, hardware(context)), own.hardware),
       group("links", msg`Network`, topologyFields(false), fieldsOf(context, network(link))),
     ],
     rare: {
@@ -195,7 +195,7 @@ export function machineGroups(
           fieldsOf(context, timing()),
           topologyFields(true),
           optionFields(context, "gpu", gpu && { name: gpu.name, options: gpuOptions }),
-          fieldsOf(context, last),
+          own.rare ?? nothing,
         ),
       ],
       keys: timing().map(({ key }) => key),
@@ -224,7 +224,7 @@ export function more(context: ViewContext): TemplateResult {
   const { catalogue, scenario, cost } = context.model;
   const algorithm = algorithmIn(catalogue, algorithmName(context));
   const link = someLink(context, scenario, cost.ranks);
-  const { usual, rare } = machineGroups(context, link, { first: [GPU] });
+  const { usual, rare } = machineGroups(context, link, { hardware: field(context, GPU) });
   return morePanel(
     context,
     [
