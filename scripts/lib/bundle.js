@@ -54,8 +54,6 @@ function inlined(texts) {
     name: "inlined",
     setup(plugin) {
       plugin.onResolve({ filter: /^inlined:/ }, ({ path }) => ({ path, namespace: "inlined" }));
-      // The xz decoder asks for this where there is no global ReadableStream, which is nowhere that we run.
-      plugin.onResolve({ filter: /^stream\/web$/ }, ({ path }) => ({ path, namespace: "inlined" }));
       plugin.onLoad({ filter: /./, namespace: "inlined" }, ({ path }) => ({
         contents: texts[path] ?? "",
         loader: "text",
@@ -81,25 +79,13 @@ const NO_FETCHING = {
     })),
 };
 
-/**
- * The xz decoder holds its own wasm as plain base64. Gzipped first, that is 2 kB less to fetch.
- * @type {import("esbuild").Plugin}
- */
-const PACKED_DECODER = {
-  name: "packed-decoder",
-  setup: (plugin) =>
-    plugin.onLoad({ filter: /[\\/]xz-decompress\.js$/ }, ({ path }) => {
-      const code = readFileSync(path, "utf8");
-      const [wasm] = /(?<=base64,)[\w+/=]+/.exec(code) ?? [];
-      const [bytes] = /Uint8Array\.from\(atob.*\.buffer/.exec(code) ?? [];
-      if (!wasm || !bytes) throw new Error("xz-decompress no longer loads its wasm as the bundler expects.");
-      const packed = gzipSync(Buffer.from(wasm, "base64"), { level: 9 }).toString("base64");
-      const stream = `new Response(${bytes}).body.pipeThrough(new DecompressionStream("gzip"))`;
-      return {
-        contents: code.replace(wasm, packed).replace(bytes, `await new Response(${stream}).arrayBuffer()`),
-      };
-    }),
-};
+/** The wasm that xz-decompress holds as plain base64. Gzipped first, that is 2 kB less to fetch. */
+function xzDecoder() {
+  const code = read("node_modules/xz-decompress/dist/package/xz-decompress.js");
+  const [wasm] = /(?<=base64,)[\w+/=]+/.exec(code) ?? [];
+  if (!wasm) throw new Error("xz-decompress no longer holds its wasm as the bundler expects.");
+  return gzipSync(Buffer.from(wasm, "base64"), { level: 9 }).toString("base64");
+}
 
 /** @type {import("esbuild").Plugin} */
 const GUNZIP = {
@@ -120,16 +106,18 @@ const asGzip = (name) =>
 
 /**
  * Terser is slower than esbuild, and saves about 2% of the code. It would move the wasm to where it is used, and
- * gzip finds no repeats across that, so the wasm is put before the code.
- * @type {(script: string, wasm: string) => Promise<string>}
+ * gzip finds no repeats across that, so each wasm is put before the code. The comment has Chromium compile every function
+ * while it parses the script on another thread, which takes half as long as compiling each at its first call.
+ * @type {(script: string, wasms: string[]) => Promise<string>}
  */
-async function shrunk(script, wasm) {
-  const { code } = await minify(script.replace(`"${wasm}"`, "WASM"), {
+async function shrunk(script, wasms) {
+  const bare = wasms.reduce((text, wasm, index) => text.replace(`"${wasm}"`, `WASM${index}`), script);
+  const { code } = await minify(bare, {
     ecma: 2020,
     compress: { passes: 2, unsafe_arrows: true },
     format: { ascii_only: true },
   });
-  return `{const WASM="${wasm}";${code}}`;
+  return `//# allFunctionsCalledOnLoad\n{const ${wasms.map((wasm, index) => `WASM${index}="${wasm}"`)};${code}}`;
 }
 
 /**
@@ -165,6 +153,7 @@ export async function bundle() {
   const texts = {
     "inlined:worker": await worker("www/workers/entry.ts"),
     "inlined:tools-worker": await worker("www/tools/entry.ts"),
+    "inlined:xz-decoder": xzDecoder(),
     "inlined:version": JSON.parse(read("package.json")).version,
   };
   /** @type {(how: "element" | "import", pack: (name: string) => string) => import("esbuild").Plugin[]} */
@@ -183,7 +172,7 @@ export async function bundle() {
   const write = (entry, name, options) =>
     build({ ...COMMON, ...FOR_NODE, entryPoints: [entry], outfile: `dist/${name}`, ...options });
   const [parts] = await Promise.all([
-    bundleElement({ ...COMMON, plugins: [PACKED_DECODER, ...plugins("element", asXz)] }, writePython(python)),
+    bundleElement({ ...COMMON, plugins: plugins("element", asXz) }, writePython(python)),
     // Lit's build for Node makes templates without a DOM, and does so in browsers too.
     write("www/api/index.ts", "api.js", { plugins: plugins("import", asXz) }),
     write("www/cli/main.ts", "cli.js", {
@@ -193,7 +182,7 @@ export async function bundle() {
     }),
   ]);
   const first = "dist/allreduce-playground.js";
-  writeFileSync(join(root, first), await shrunk(read(first), asXz("core")));
+  writeFileSync(join(root, first), await shrunk(read(first), [asXz("core"), xzDecoder()]));
   await writeCatalogue();
   // The lessons and challenges are in the scripts too. These copies are for instructors to start from.
   cpSync(join(root, "course"), join(root, "dist"), { recursive: true });

@@ -19,6 +19,21 @@ const LOADER = "www/element/parts.ts";
 /** The parts that use the modules of the part that loads them. CodeMirror does not work with a second copy of itself. */
 const LENDERS = { "www/lab/python/index.ts": "www/lab/index.ts" };
 
+/**
+ * The modules of the main script that each part has its own copy of, so that what only parts use of them stays out
+ * of the main script. They must keep no state, and export nothing that is compared by identity.
+ */
+const COPIED = [
+  "node_modules/lit-html/directive-helpers.js",
+  "node_modules/lit/directive-helpers.js",
+  "www/format/",
+  "www/model/written.ts",
+  "www/styles/palette.ts",
+  "www/views/cell.ts",
+  "www/views/wires.ts",
+  "www/workers/protocol.ts",
+];
+
 /** @typedef {[file: string, names: string[]][]} Table */
 
 const IN_MEMORY = /** @type {const} */ ({ format: "esm", write: false });
@@ -96,7 +111,7 @@ async function survey(options) {
   return {
     modulesOf,
     entries: [...new Set(lazy.filter((path) => !main.has(path)))],
-    main: [...main].filter((path) => !path.startsWith("inlined:")),
+    main: [...main].filter((path) => !["inlined:", ...COPIED].some((start) => path.startsWith(start))),
     /** Modules of the main script that an `import()` names too. */
     whole: lazy.filter((path) => main.has(path)),
     digest: createHash("sha256")
@@ -224,7 +239,7 @@ export async function bundleElement(options, others) {
   const inMain = (isModule) =>
     seams(entries, () => undefined, {
       // The wasm and its decoder go first, because gzip finds no repeats in the code across them.
-      "inlined:main": `import "inlined:wasm"; import "xz-decompress"; import "inlined:shared"; import "./${ENTRY}";`,
+      "inlined:main": `import "inlined:wasm"; import "inlined:xz-decoder"; import "inlined:shared"; import "./${ENTRY}";`,
       "inlined:shared": sharing(shared),
       "inlined:parts": `export const digest = "${digest}", moduleAddress = ${isModule ? "import.meta.url" : '""'};
         export const importers = {${isModule ? [...names, ...others].map((name) => `"${name}": () => import("./${fileOf(name)}")`) : ""}};`,

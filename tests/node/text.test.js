@@ -197,3 +197,8 @@ test("each renamed template leads from a key of version 1 to one of the catalogu
       assert.ok(template.includes(hole), `${template}: ${hole}`);
   }
 });
+
+test("a count has the commas that Intl gives it", () => {
+  for (const count of [0, 1, 999, 1000, -1000, -999, 123456, 1234567, 2 ** 53 - 1, 2 ** 70, 1234.5])
+    assert.equal(ranks(count).args[0].msgid, count.toLocaleString("en"));
+});

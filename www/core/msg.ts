@@ -33,11 +33,18 @@ export function msg(strings: TemplateStringsArray, ...args: Argument[]): Msg {
   return { msgid, args: args.map(toMsg), form: "marked" };
 }
 
+/** A number with commas between its thousands. The first use of `Intl` takes a frame, so whole numbers do without. */
+export function grouped(value: number): string {
+  return Number.isSafeInteger(value)
+    ? String(value).replace(/\B(?=(\d{3})+$)/g, ",")
+    : value.toLocaleString("en");
+}
+
 /** Marks a text that depends on a count, which is `{0}`: plural(ranks, "{0} rank", "{0} ranks"). */
 export function plural(count: number, one: string, other: string, ...args: Argument[]): Msg {
   return {
     msgid: other,
-    args: [count.toLocaleString("en"), ...args].map(toMsg),
+    args: [grouped(count), ...args].map(toMsg),
     form: { plural: [count, one] },
   };
 }

@@ -1,5 +1,5 @@
 // The results of runs, proofs and simulations in words.
-import { type Msg, msg, plural } from "../core/msg.js";
+import { grouped, type Msg, msg, plural } from "../core/msg.js";
 import type { Facts, Proof, Simulation, Verdict } from "../core/types.js";
 import type { Measurement } from "../workers/measure.js";
 import { decimalBytes, percent, seconds } from "./numbers.js";
@@ -21,7 +21,7 @@ export function measured({
 }
 
 export function facts({ links, diameter, bisection }: Facts): Msg {
-  return msg`${plural(links, "{0} cable", "{0} cables")}, diameter ${diameter}${bisection === null ? "" : msg`, bisection ${bisection.toLocaleString("en")}`}`;
+  return msg`${plural(links, "{0} cable", "{0} cables")}, diameter ${diameter}${bisection === null ? "" : msg`, bisection ${grouped(bisection)}`}`;
 }
 
 export interface Part {

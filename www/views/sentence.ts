@@ -2,7 +2,7 @@
 
 import type { AllreduceError } from "../core/errors.js";
 import { PROGRAM_RANKS } from "../core/fields.js";
-import { joined, msg, plural, type Words } from "../core/msg.js";
+import { grouped, joined, msg, plural, type Words } from "../core/msg.js";
 import { IMPAIRMENT_KEYS, TRACED_RANKS } from "../core/types.js";
 import { collectiveWord } from "../format/collectives.js";
 import * as format from "../format/index.js";
@@ -106,7 +106,7 @@ export function sentence(context: ViewContext): TemplateResult {
     .sort((one, other) => one - other)
     .map((count) => ({
       value: String(count),
-      label: count > 9999 ? count.toLocaleString("en") : String(count),
+      label: count > 9999 ? grouped(count) : String(count),
     }));
   const collective = settings.collective?.trim().toLowerCase() || "allreduce";
   const collectiveChoices = collectives

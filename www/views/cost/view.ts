@@ -28,7 +28,6 @@ import {
   simplified,
 } from "./chart.js";
 import { headline } from "./headline.js";
-import { predictedHeadline } from "./predicted.js";
 import { chartedRivals } from "./rivals.js";
 
 const MOST_DRAGGED_RANKS = 32;
@@ -122,7 +121,7 @@ export function costView(context: ViewContext): TemplateResult {
     ${estimate ? html`<p class="numbers" role="status">${estimate instanceof AllreduceError ? joined(["NCCL", estimate.reason], ": ") : msg`NCCL’s own estimate, not a prediction: ${estimate.choice}, ${format.seconds(estimate.seconds)}, assuming ${estimate.assumptions}.`}</p>` : nothing}
     ${chart && hasDetail && measure === "time" && chart.beyond.length > 0 ? html`<p class="numbers beyond">${beyondText(chart, axis)}</p>` : nothing}
     ${waiting(asyncTask, chartsSynthesis(model) && timing === "network" ? msg`Finding a schedule for each point` : msg`Simulating points`)}
-    ${context.shows("formula") ? guard([model, leading, settings.hide, settings.overlay, settings.tab, context.offerIn, context.hasOverlays, hasDetail, simulationReport?.result, simulationReport?.error], () => (leading ? predictedHeadline(context, leading, times) : headline(context, timing, times))) : nothing}`;
+    ${context.shows("formula") ? guard([model, leading, leading && context.views(), settings.hide, settings.overlay, settings.tab, context.offerIn, context.hasOverlays, hasDetail, simulationReport?.result, simulationReport?.error], () => (leading ? context.views()?.predictedHeadline(context, leading, times) : headline(context, timing, times))) : nothing}`;
 }
 
 /** Sizes go 1, 1.25, 1.5, 1.75, 2, 2.5, …, so that dragging lands on round ones. */
