@@ -1,4 +1,5 @@
-// Our ring on Workers in two browsers, beside native Open MPI on the same cores; and what a slow combine shows.
+// Our ring on Workers in two browsers, beside native Open MPI on the same cores and the time to copy and add
+// those bytes; and what a slow combine shows.
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
@@ -18,7 +19,15 @@ function prepare() {
   if (!mpi) return false;
   mkdirSync(folder, { recursive: true });
   execFileSync(mpi.mpicc, ["-O2", join(root, "benches/openmpi.c"), "-o", "allreduce"], { cwd: folder });
+  const flags = ["-O3", "-march=native", "-pthread"];
+  execFileSync(mpi.mpicc, [...flags, join(root, "benches/floor.c"), "-o", "floor"], { cwd: folder });
   return true;
+}
+
+/** The ring's additions and copies alone, in native threads that share their memory and never wait. */
+function floor(ranks, bytes) {
+  const args = [ranks, bytes, availableParallelism()].map(String);
+  return Number(execFileSync(join(folder, "floor"), args, { encoding: "utf8" }));
 }
 
 /** Open MPI's own choice of algorithm, over shared memory. */
@@ -62,7 +71,7 @@ for (const [name, options] of Object.entries(launchers)) {
   heading(`f32 sums on ${availableParallelism()} cores: our ring in ${name}, beside native Open MPI`);
   for (const ranks of [2, 4, 8]) {
     for (const [size, bytes] of Object.entries(SIZES)) {
-      const [own, theirs, isTarget] = [[], [], bytes === 2 ** 24 && ranks > 2];
+      const [own, theirs, floors, isTarget] = [[], [], [], bytes === 2 ** 24 && ranks > 2];
       for (let round = 0; round < (isTarget ? 5 : 1); round++) {
         own.push(
           (await page.evaluate(ours, { ranks, count: bytes / 4, repeat: bytes > 2 ** 24 ? 5 : 15 })).seconds,
@@ -70,6 +79,7 @@ for (const [name, options] of Object.entries(launchers)) {
         // The Workers are still being torn down.
         await new Promise((resolve) => setTimeout(resolve, 400));
         if (hasMpi) theirs.push(native(ranks, bytes));
+        if (hasMpi && isTarget) floors.push(floor(ranks, bytes));
       }
       const ratio = median(own) / median(theirs);
       const remark = hasMpi
@@ -78,7 +88,14 @@ for (const [name, options] of Object.entries(launchers)) {
       row(
         `${ranks} ranks × ${size}`,
         shown(median(own)),
-        hasMpi && isTarget ? target(remark, ratio <= 1, "1×") : remark,
+        hasMpi && isTarget ? target(remark, ratio <= 0.9, "0.9× (aim 0.7×)") : remark,
+      );
+      if (floors.length === 0) continue;
+      const [least, of] = [median(floors), (times) => (median(times) / median(floors)).toFixed(2)];
+      row(
+        "  only copying and adding",
+        shown(least),
+        `ours takes ${of(own)}× that, and Open MPI ${of(theirs)}×`,
       );
     }
   }

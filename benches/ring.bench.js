@@ -1,4 +1,5 @@
-// A ring of 8 ranks × 16 MiB of f32 in Chromium, against plain JavaScript and our one-thread driver.
+// A ring of 8 ranks × 16 MiB of f32 in Chromium, against plain JavaScript and our one-thread driver;
+// and a ring of 1 KiB, whose time is all in its messages.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { launchChromium } from "../tests/support/chromium.js";
 import { startSite } from "../tests/support/site.js";
@@ -50,21 +51,39 @@ async function peakGrowth() {
 }
 
 const growth = await peakGrowth();
-const variants = {
+
+/** The seconds of each variant in each round. */
+async function interleaved(variants) {
+  const times = {};
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [name, measure] of Object.entries(variants)) {
+      // The Workers of the variant before are still being torn down.
+      await page.waitForTimeout(300);
+      times[name] = [...(times[name] ?? []), await measure()];
+    }
+  }
+  return times;
+}
+
+const times = await interleaved({
   workers: () => ours({ engine: "workers" }),
   single: () => ours({ engine: "single-thread" }),
   tunedHub: () => plain({ tuned: true, direct: false, repeat: 15 }),
   tunedDirect: () => plain({ tuned: true, direct: true, repeat: 15 }),
   cloningHub: () => plain({ tuned: false, direct: false, repeat: 3 }),
   cloningDirect: () => plain({ tuned: false, direct: true, repeat: 3 }),
-};
-const times = {};
-for (let round = 0; round < ROUNDS; round++) {
-  for (const [name, measure] of Object.entries(variants)) {
-    // The Workers of the variant before are still being torn down.
-    await page.waitForTimeout(300);
-    times[name] = [...(times[name] ?? []), await measure()];
-  }
+});
+const smallTimes = new Map();
+for (const ranks of [4, 8]) {
+  const small = { ranks, count: 256, repeat: 301 };
+  const variants = {
+    workers: () => ours({ engine: "workers", ...small }),
+    "recycled, by the hub": () => plain({ tuned: true, direct: false, ...small }),
+    "recycled, direct": () => plain({ tuned: true, direct: true, ...small }),
+    "cloned, by the hub": () => plain({ tuned: false, direct: false, ...small }),
+    "cloned, direct": () => plain({ tuned: false, direct: true, ...small }),
+  };
+  smallTimes.set(ranks, await interleaved(variants));
 }
 await browser.close();
 site.close();
@@ -103,3 +122,14 @@ else
     `${(growth / 2 ** 20).toFixed(0)} MiB`,
     target(`${(growth / DATA_BYTES).toFixed(2)}× the data`, growth <= 1.5 * DATA_BYTES, "1.5×"),
   );
+
+heading("Ring of 1 KiB, beside the fastest of four bare postMessage rings in plain JavaScript");
+for (const [ranks, { workers, ...bare }] of smallTimes) {
+  const [[name, best]] = Object.entries(bare).toSorted(([, one], [, other]) => median(one) - median(other));
+  const ratio = median(workers) / median(best);
+  row(
+    `${ranks} ranks`,
+    shown(1000 * median(workers)),
+    target(`${shown(1000 * median(best))} (${name}): ${ratio.toFixed(2)}× its time`, ratio <= 1.2, "1.2×"),
+  );
+}

@@ -108,7 +108,9 @@ impl Job {
     ) -> Group<Values> {
         let is_symbolic = self.setup.op == Op::Concat;
         self.group_of(
-            participants.map(|id| (id, Values::new(self, id, is_symbolic, new_payload))).collect(),
+            participants
+                .map(|id| (id, Values::new(self, id, [is_symbolic, logged], new_payload)))
+                .collect(),
             logged,
         )
     }
@@ -158,7 +160,7 @@ impl Job {
     /// Runs as far as it can as if under `concat`, which tells who is in each chunk.
     pub fn traced(&self, logged: bool) -> Group<Values> {
         let members = (0..self.plan.schedule.participants())
-            .map(|id| (id, Values::new(self, id, true, block_payload)));
+            .map(|id| (id, Values::new(self, id, [true, logged], block_payload)));
         let mut group = self.group_of(members.collect(), logged);
         group.run(self.program());
         group

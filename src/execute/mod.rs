@@ -13,7 +13,7 @@ mod numbers;
 mod options;
 mod payload;
 mod rank;
-
+mod relay;
 mod values;
 mod verdict;
 

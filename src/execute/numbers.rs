@@ -1,28 +1,25 @@
 use super::payload::{Payload, PayloadPool, TILE_BYTES};
+use super::relay::{Relay, only_piece};
 use crate::data::{Block, Dtype, Op, combine};
-use crate::schedule::{Buffer, Layout, Merge, Span};
+use crate::schedule::{Buffer, Layout, Merge, Span, Step};
 use std::ops::Range;
 
 /// One participant's buffers of numbers.
-///
-/// Rings and chains send on what they have just received. Then the payload that came in goes out
-/// again, which spares a pass over memory.
 pub struct Numbers {
     dtype: Dtype,
     op: Op,
     layout: Layout,
     buffers: Vec<Block>,
     tile: Block,
-    /// The span written last, and a payload with the same bytes if there is one.
-    latest: Option<(Span, Option<Box<dyn Payload>>)>,
-    /// Whether the last send was of the span written last, and so the next probably is.
-    is_relaying: bool,
+    relays: Vec<Relay>,
+    /// The payloads that are filled for the next step's sends, each with its relay.
+    filled: Vec<(usize, Box<dyn Payload>)>,
 }
 
 impl Numbers {
-    pub fn new(dtype: Dtype, op: Op, layout: Layout) -> Self {
+    pub fn new(dtype: Dtype, op: Op, layout: Layout, relays: Vec<Relay>) -> Self {
         let tile = Block::zeroed(TILE_BYTES.min(layout.bytes() as usize));
-        Self { dtype, op, layout, buffers: Vec::new(), tile, latest: None, is_relaying: false }
+        Self { dtype, op, layout, buffers: Vec::new(), tile, relays, filled: Vec::new() }
     }
 
     /// A buffer, which takes memory only from its first use.
@@ -38,15 +35,9 @@ impl Numbers {
     }
 
     /// The data buffer, to change outside the schedule.
-    pub fn data_mut(&mut self, pool: &mut PayloadPool) -> &mut Block {
-        self.forget_latest(pool);
+    pub fn data_mut(&mut self) -> &mut Block {
+        self.filled.clear();
         self.buffer(Buffer::DATA)
-    }
-
-    fn forget_latest(&mut self, pool: &mut PayloadPool) {
-        if let Some((_, Some(payload))) = self.latest.take() {
-            pool.put(payload);
-        }
     }
 
     fn bytes_of(&self, chunks: &Range<usize>) -> Range<usize> {
@@ -54,13 +45,14 @@ impl Numbers {
         start as usize * size..end as usize * size
     }
 
-    pub fn read(&mut self, span: &Span, pool: &mut PayloadPool) -> Box<dyn Payload> {
-        let relayed = self.latest.as_mut().filter(|(latest, _)| latest == span);
-        self.is_relaying = relayed.is_some();
-        if let Some(payload) = relayed.and_then(|(_, payload)| payload.take()) {
-            return payload;
+    pub fn read(&mut self, step: &Step, span: &Span, pool: &mut PayloadPool) -> Box<dyn Payload> {
+        let filled = self.filled.iter().position(|&(relay, _)| {
+            let Relay { step: (lane, _), buffer, chunks, .. } = &self.relays[relay];
+            *lane == step.lane && only_piece(span) == Some((*buffer, chunks))
+        });
+        if let Some(at) = filled {
+            return self.filled.swap_remove(at).1;
         }
-        self.forget_latest(pool);
         let mut payload = pool.take(self.layout.bytes_in(span) as usize);
         span.pieces().fold(0, |offset, (buffer, chunks)| {
             let bytes = self.bytes_of(chunks);
@@ -70,41 +62,59 @@ impl Numbers {
         payload
     }
 
+    /// `span` is that of one of the step's writes.
     pub fn write(
         &mut self,
+        step: &Step,
         span: &Span,
         merge: Merge,
         mut payload: Box<dyn Payload>,
         pool: &mut PayloadPool,
     ) {
-        self.forget_latest(pool);
+        let place = (step.lane, step.tick);
+        let relay = (self.relays.partition_point(|relay| relay.step < place)..self.relays.len())
+            .take_while(|&at| self.relays[at].step == place)
+            .find(|&at| std::ptr::eq(span, &step.writes[self.relays[at].write].span));
+        let (relayed, is_kept) = match relay.map(|at| &self.relays[at]) {
+            Some(relay) => (Some(self.bytes_of(&relay.chunks)), relay.is_kept),
+            None => (None, true),
+        };
         let mut offset = 0;
         for (buffer, chunks) in span.pieces() {
             self.buffer(buffer);
-            let bytes = self.bytes_of(chunks);
-            let piece = if merge == Merge::Overwrite { usize::MAX } else { TILE_BYTES };
-            for own in self.buffers[buffer.0][bytes].chunks_mut(piece) {
-                if merge == Merge::Overwrite {
-                    payload.read(offset, own);
-                } else {
-                    combine(
-                        self.dtype,
-                        self.op,
-                        own,
-                        payload.peek(offset, &mut self.tile[..own.len()]),
-                    );
-                    if self.is_relaying {
-                        payload.write(offset, own);
+            let Range { start, end } = self.bytes_of(chunks);
+            let sent = relayed.clone().unwrap_or(end..end);
+            for (bytes, is_sent) in
+                [(start..sent.start, false), (sent.clone(), true), (sent.end..end, false)]
+            {
+                let own = &mut self.buffers[buffer.0][bytes];
+                let is_stored = is_kept || !is_sent;
+                if merge != Merge::Overwrite {
+                    for (index, own) in own.chunks_mut(TILE_BYTES).enumerate() {
+                        let (at, tile) = (index * TILE_BYTES, &mut self.tile[..own.len()]);
+                        let result = if is_stored {
+                            combine(self.dtype, self.op, own, payload.peek(offset + at, tile));
+                            own
+                        } else {
+                            payload.read(offset + at, tile);
+                            combine(self.dtype, self.op, tile, own);
+                            tile
+                        };
+                        // This only covers bytes of the payload that have been read.
+                        if is_sent {
+                            payload.write(at, result);
+                        }
                     }
+                } else if is_stored && !own.is_empty() {
+                    payload.read(offset, own);
                 }
                 offset += own.len();
             }
         }
-        let mut mirror = Some(payload);
-        if let Some(stale) = mirror.take_if(|_| merge != Merge::Overwrite && !self.is_relaying) {
-            pool.put(stale);
+        match relay {
+            Some(relay) => self.filled.push((relay, payload)),
+            None => pool.put(payload),
         }
-        self.latest = Some((span.clone(), mirror));
     }
 
     /// The first few elements of a chunk, as text.

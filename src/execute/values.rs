@@ -1,6 +1,7 @@
 use super::history::ReductionHistory;
 use super::numbers::Numbers;
 use super::payload::{NewPayload, Payload, PayloadPool};
+use super::relay::relays;
 use super::{ChunkPreview, Job, Memory};
 use crate::base::words::listed;
 use crate::data::{Element, with_element};
@@ -24,11 +25,20 @@ enum Contents {
 
 impl Values {
     /// A participant's buffers, holding its input: numbers, or if `is_symbolic` its rank.
-    pub fn new(job: &Job, participant: usize, is_symbolic: bool, new_payload: NewPayload) -> Self {
+    /// If it is `logged`, every write is stored, so that it can be looked at.
+    pub fn new(
+        job: &Job,
+        participant: usize,
+        [is_symbolic, logged]: [bool; 2],
+        new_payload: NewPayload,
+    ) -> Self {
         let (layout, setup) = (job.layout.clone(), &job.setup);
         let contents = match is_symbolic {
             true => Contents::ReductionHistory(ReductionHistory::new(job, None)),
-            false => Contents::Numbers(Numbers::new(setup.dtype, setup.op, layout)),
+            false => {
+                let relays = if logged { Vec::new() } else { relays(job, participant) };
+                Contents::Numbers(Numbers::new(setup.dtype, setup.op, layout, relays))
+            }
         };
         let mut values = Self { contents, pool: PayloadPool::new(new_payload) };
         values.load(job, participant);
@@ -41,7 +51,7 @@ impl Values {
         match &mut self.contents {
             Contents::ReductionHistory(orders) => *orders = ReductionHistory::new(job, rank),
             Contents::Numbers(numbers) => {
-                let data = numbers.data_mut(&mut self.pool);
+                let data = numbers.data_mut();
                 let Some(rank) = rank else { return };
                 job.inputs.fill(job.setup.dtype, rank, 0, data);
                 job.divide_before(rank, data);
@@ -55,7 +65,7 @@ impl Values {
     /// Turns what the schedule left on `rank` into its result.
     pub fn finish(&mut self, job: &Job, rank: usize) {
         let Contents::Numbers(numbers) = &mut self.contents else { return };
-        let data = numbers.data_mut(&mut self.pool);
+        let data = numbers.data_mut();
         job.divide_after(rank, data);
         if let Some((shape, axis)) = job.cut() {
             *data = shape.axis_back(axis, take(data));
@@ -67,7 +77,7 @@ impl Values {
     pub fn settle(&mut self, job: &Job) {
         if let Contents::Numbers(numbers) = &mut self.contents {
             with_element!(job.setup.dtype, T => {
-                let elements = bytemuck::cast_slice_mut::<u8, T>(numbers.data_mut(&mut self.pool));
+                let elements = bytemuck::cast_slice_mut::<u8, T>(numbers.data_mut());
                 elements.iter_mut().for_each(|element| *element = element.canonical()); });
         }
         self.pool.clear();
@@ -103,16 +113,16 @@ impl Values {
 impl Memory for Values {
     type Payload = Box<dyn Payload>;
 
-    fn read(&mut self, _: &Step, span: &Span) -> Self::Payload {
+    fn read(&mut self, step: &Step, span: &Span) -> Self::Payload {
         match &mut self.contents {
-            Contents::Numbers(numbers) => numbers.read(span, &mut self.pool),
+            Contents::Numbers(numbers) => numbers.read(step, span, &mut self.pool),
             Contents::ReductionHistory(orders) => orders.read(span, &mut self.pool),
         }
     }
 
-    fn write(&mut self, _: &Step, span: &Span, merge: Merge, payload: Self::Payload) {
+    fn write(&mut self, step: &Step, span: &Span, merge: Merge, payload: Self::Payload) {
         match &mut self.contents {
-            Contents::Numbers(numbers) => numbers.write(span, merge, payload, &mut self.pool),
+            Contents::Numbers(numbers) => numbers.write(step, span, merge, payload, &mut self.pool),
             Contents::ReductionHistory(orders) => {
                 orders.write(span, merge, &*payload);
                 self.pool.put(payload);

@@ -160,3 +160,28 @@ fn the_double_binary_tree_has_nccls_parents() {
         );
     }
 }
+
+/// A logged run stores every write, and any other leaves out those that are only sent on.
+#[case]
+fn relaying_large_chunks_changes_no_bit() {
+    let ranks = sized(&[5, 8][..], &[2, 3, 4, 5, 6, 7, 8, 9, 12]).iter().copied();
+    let grid = cases(ranks.clone()).into_iter().chain(other_collectives(ranks));
+    let small = grid.filter(|link| link.ends_with("root=0") && !link.contains("bytes="));
+    // These have several tiles in a chunk, which an uneven split leaves at odd places.
+    let large = ["ring", "halving-doubling", "halving-doubling:order=far", "recursive-doubling"]
+        .map(|name| format!("algorithm={name}&ranks=4&count=70001"));
+    let links = small.map(|link| {
+        let job = scenario(&format!("{link}&count=2520")).job().unwrap();
+        let chunks = job.layout.split.chunks().next_multiple_of(job.setup.ranks);
+        format!("{link}&count={}", 257 * chunks)
+    });
+    for link in links.chain(large) {
+        let job = scenario(&format!("{link}&dtype=f32&inputs=random")).job().unwrap();
+        let [stored, relayed] = [true, false].map(|logged| job.run_here(logged).unwrap());
+        for (one, other) in stored.ranks().iter().zip(relayed.ranks()).take(job.setup.ranks) {
+            let rank = one.id();
+            let is_same = one.memory().output(&job, rank) == other.memory().output(&job, rank);
+            assert!(is_same, "{link}: rank {rank}");
+        }
+    }
+}

@@ -16,16 +16,17 @@ export async function runOnWorkers(glue, module, fields, participants) {
   while (pool.length < participants) pool.push(start(glue, module));
   const workers = pool.slice(0, participants);
   const seen = new Map();
-  const forward = ([, , from, to, , , bytes, buffer], message) => {
+  const forward = (message) => {
+    const [, , from, to, , , bytes] = new Uint32Array(message, 0, 8);
     const [, , messages, total] = seen.get(`${from}>${to}`) ?? [0, 0, 0, 0];
     seen.set(`${from}>${to}`, [from, to, messages + 1, total + bytes]);
-    workers[to].postMessage(message, [buffer]);
+    workers[to].postMessage(message, [message]);
   };
   const ask = (worker, order) =>
     new Promise((resolve, reject) => {
       worker.onerror = (event) => reject(new Error(event.message));
       worker.onmessage = ({ data }) => {
-        if (data.payload) forward(data.payload, data);
+        if (data instanceof ArrayBuffer) forward(data);
         else if (data.failed) reject(new Error(data.failed.message));
         else if (!("beat" in data)) resolve(data);
       };

@@ -56,11 +56,11 @@ export function record(scenario: Prepared, options: RunOptions): Promise<RunData
 
       const workers = engine === "workers" ? Math.min(MOST_WORKERS, runInfo.participants) : 1;
       const attempt = import("./index.js").then(({ lendToRun }) =>
-        lendToRun(scenario, options, { isLarge, workers }, (lease, check = checkHere) =>
+        lendToRun(scenario, options, { isLarge, workers }, (open) =>
           on(workers, async (count) => ({
             engine,
-            hosts: await lease(count),
-            check,
+            check: checkHere,
+            ...(await open(count)),
           })),
         ),
       );

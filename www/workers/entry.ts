@@ -2,6 +2,7 @@
 import { initSync, onPanic } from "../../pkg/core.js";
 import { notePanic } from "../core/errors.js";
 import { hostRanks } from "./host.js";
+import { withLinks } from "./links.js";
 import { serve } from "./rpc.js";
 import { type CoreTask, perform } from "./tasks.js";
 import { withParentPort } from "./thread.js";
@@ -27,7 +28,7 @@ withParentPort((port) =>
       initSync({ module });
       onPanic(notePanic);
       // Kept on the port, because a host that is collected stops listening.
-      if (role === "ranks") Object.assign(port, { host: hostRanks(port, stall) });
+      if (role === "ranks") Object.assign(port, { host: hostRanks(withLinks(port), stall) });
     },
     perform,
   }),

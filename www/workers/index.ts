@@ -5,11 +5,12 @@ import source from "inlined:worker";
 import { loadCore } from "../core/load.js";
 import type { Prepared } from "../core/prepared.js";
 import type { Setup } from "./entry.js";
+import { linkHosts } from "./links.js";
 import { type Lease, Pool } from "./pool.js";
 import type { Checked, RunData } from "./run-data.js";
 import type { RunOptions, Site } from "./run-on-hosts.js";
 import type { CoreTask } from "./tasks.js";
-import type { Thread, WorkerKind } from "./thread.js";
+import type { WorkerKind } from "./thread.js";
 
 const kind = (role: Setup["role"]): WorkerKind => ({
   source,
@@ -27,15 +28,16 @@ export function lendToRun(
   scenario: Prepared,
   { observer, signal }: RunOptions,
   { isLarge, workers }: { isLarge: boolean; workers: number },
-  run: (lease: (count: number) => Promise<Thread[]>, check?: Site["check"]) => Promise<RunData>,
+  run: (open: (count: number) => Promise<Pick<Site, "hosts"> & Partial<Site>>) => Promise<RunData>,
 ): Promise<RunData> {
   const job = (lease: Lease): Promise<RunData> =>
-    run(
-      (count) => lease(RANK_WORKER, count),
-      isLarge
-        ? (rank, buffer) => checkInWorker(lease, { verb: "checkOutput", scenario, rank, buffer })
-        : undefined,
-    );
+    run(async (count) => ({
+      hosts: await lease(RANK_WORKER, count),
+      link: linkHosts,
+      ...(isLarge && {
+        check: (rank, buffer) => checkInWorker(lease, { verb: "checkOutput", scenario, rank, buffer }),
+      }),
+    }));
   // A run that is watched lasts as long as its observer likes, and must never be started again.
   return observer
     ? new Pool(0).lend(job, { isLarge: true })

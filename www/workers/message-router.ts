@@ -2,14 +2,23 @@
 import type { Supervisor } from "../../pkg/core.js";
 import { type AllreduceError, toError } from "../core/errors.js";
 import { HubClock } from "./hub-clock.js";
-import type { Controls, Host, HostRequest, Replies, Reply, RunObserver, WireMessage } from "./protocol.js";
+import {
+  type Controls,
+  type Host,
+  type HostRequest,
+  headerOf,
+  type Replies,
+  type Reply,
+  type RunObserver,
+  type Share,
+} from "./protocol.js";
 
 const PULSES_PER_TIMEOUT = 16;
 const LONGEST_PULSE = 0.25;
 
 export class MessageRouter implements Controls {
   /** The participants of each host. */
-  readonly shares: { first: number; end: number }[];
+  readonly shares: Share[];
   /** Whether the ranks are in their steps, where silence counts against the timeout. */
   isRunning = false;
   readonly isRelayed: boolean;
@@ -25,6 +34,8 @@ export class MessageRouter implements Controls {
   readonly #dead = new Set<number>();
   /** When the last message between each pair is due, which the next must not overtake. */
   readonly #latest = new Map<number, number>();
+  /** The pairs of hosts that messages have passed between, unless it must see them all. */
+  readonly #talking = new Set<number>();
   readonly #failed: Promise<never>;
   #fail: (failure: unknown) => void = () => {};
   #isOver = false;
@@ -35,19 +46,27 @@ export class MessageRouter implements Controls {
     this.shares = Array.from(supervisor.ends(), (end, host) => {
       const first = this.#hostOf.length;
       while (this.#hostOf.length < end) this.#hostOf.push(host);
-      return { first, end };
+      return { host: hosts[host] as Host, first, end };
     });
     this.#failed = new Promise((_, fail) => {
       this.#fail = fail;
     });
     this.#failed.catch(() => {});
     hosts.forEach((host, index) => {
-      host.port.onmessage = ({ data }) => this.#receive(index, data as Reply);
+      host.port.onmessage = ({ data }) => this.#receive(index, data as Reply | ArrayBuffer);
       host.died?.catch(() => this.#onDeath(index));
     });
     this.#pulse = Math.min(timeout / PULSES_PER_TIMEOUT, LONGEST_PULSE);
     this.#clock = new HubClock(this.#pulse, () => this.#onPulse());
     this.#clock.isRunning = true;
+  }
+
+  /** The pairs of hosts whose messages need not pass the hub. */
+  get talking(): [Share, Share][] {
+    const { shares } = this;
+    return [...this.#talking].map(
+      (pair) => [shares[Math.floor(pair / shares.length)], shares[pair % shares.length]] as [Share, Share],
+    );
   }
 
   now(): number {
@@ -64,13 +83,13 @@ export class MessageRouter implements Controls {
     for (const host of this.#hosts.keys()) this.#tell(host, { inject: fault });
   }
 
-  #tell(host: number, request: HostRequest, transfer: ArrayBuffer[] = []): void {
+  #tell(host: number, request: HostRequest | ArrayBuffer, transfer: ArrayBuffer[] = []): void {
     this.#hosts[host]?.port.postMessage(request, transfer);
   }
 
-  #receive(host: number, reply: Reply): void {
+  #receive(host: number, reply: Reply | ArrayBuffer): void {
     this.#heard[host] ||= !("beat" in reply) || reply.beat;
-    if ("payload" in reply) this.#forward(reply);
+    if (reply instanceof ArrayBuffer) this.#forward(host, reply);
     else if ("statuses" in reply) for (const status of reply.statuses) this.#observer?.onStatus(status);
     else if ("aborted" in reply) this.#askers[host]?.(reply);
     else if ("beat" in reply || this.#isOver) return;
@@ -80,11 +99,13 @@ export class MessageRouter implements Controls {
     else this.#askers[host]?.(reply);
   }
 
-  #forward(reply: { payload: WireMessage }): void {
+  #forward(host: number, message: ArrayBuffer): void {
     if (this.#isOver) return;
-    const [, , from, to, , tick, bytes, buffer] = reply.payload;
-    const deliver = (): void => this.#tell(this.#hostOf[to] ?? -1, reply, buffer ? [buffer] : []);
+    const [, , from, to, , tick, bytes, hasPayload] = headerOf(message);
+    const other = this.#hostOf[to] ?? -1;
+    const deliver = (): void => this.#tell(other, message, [message]);
     if (!this.isRelayed) {
+      this.#talking.add(Math.min(host, other) * this.#hosts.length + Math.max(host, other));
       deliver();
       return;
     }
@@ -93,16 +114,16 @@ export class MessageRouter implements Controls {
     const least = (this.#observer?.pace() ?? 0) * (0.85 + 0.3 * Math.random());
     const dueAt = Math.max(
       this.#latest.get(pair) ?? 0,
-      buffer ? this.#supervisor.arrival(from, to, bytes, sentAt, Math.random(), least) : sentAt,
+      hasPayload ? this.#supervisor.arrival(from, to, bytes, sentAt, Math.random(), least) : sentAt,
     );
     const transit = { from, to, tick, sentAt, dueAt };
     const land = (): void => {
-      const isLost = buffer !== null && this.#supervisor.drops(from, to, tick);
-      if (buffer) this.#observer?.onLanding(transit, isLost);
+      const isLost = hasPayload > 0 && this.#supervisor.drops(from, to, tick);
+      if (hasPayload) this.#observer?.onLanding(transit, isLost);
       if (!isLost) deliver();
     };
     const isPrompt = dueAt <= sentAt && !this.#latest.has(pair);
-    if (buffer) this.#observer?.onTransit(transit);
+    if (hasPayload) this.#observer?.onTransit(transit);
     if (isPrompt) land();
     else {
       this.#latest.set(pair, dueAt);

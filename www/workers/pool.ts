@@ -4,8 +4,7 @@
 // no quick job waits for it.
 //
 // This thread starts them all and is their hub. Workers of a Worker would keep payloads off it, but
-// Firefox can hang in a nested `new Worker` while a debugger is attached, and it copies every buffer
-// that crosses a MessageChannel.
+// Firefox can hang in a nested `new Worker` while a debugger is attached.
 
 import { cancelled, toError } from "../core/errors.js";
 import { activePools, type CallOptions } from "./calls.js";

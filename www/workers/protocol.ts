@@ -6,8 +6,8 @@ import type { RankState, RankStatus } from "../core/types.js";
 import type { Port } from "./rpc.js";
 import type { Traffic } from "./run-data.js";
 
-/** Without a buffer, it says that the receive of an unbuffered send is posted. */
-export type WireMessage = [
+/** A message between ranks is a bare `ArrayBuffer`, which starts with these words. */
+type Header = [
   run: number,
   serial: number,
   from: number,
@@ -15,8 +15,13 @@ export type WireMessage = [
   tag: number,
   tick: number,
   bytes: number,
-  buffer: ArrayBuffer | null,
+  /** Without one, it says that the receive of an unbuffered send is posted. */
+  hasPayload: number,
 ];
+
+export const HEADER = { run: 0, to: 3 } as const;
+
+export const headerOf = (message: ArrayBuffer) => new Uint32Array(message, 0, 8) as Uint32Array & Header;
 
 export type HostRequest =
   | "go"
@@ -27,10 +32,17 @@ export type HostRequest =
   | { load: Load }
   | { rewind: number }
   | { again: number }
-  | { payload: WireMessage }
+  | { link: Link }
   | { wake: number }
   | { inject: string }
   | { output: { rank: number; twin: ArrayBuffer | null } };
+
+/** A channel to the host of participants `first` up to `end`. */
+export interface Link {
+  first: number;
+  end: number;
+  port: MessagePort;
+}
 
 interface Load {
   scenario: Prepared;
@@ -51,7 +63,6 @@ export interface Replies {
   report: { traffic: Traffic[]; logs: Uint8Array };
   output: { own: ArrayBuffer | null; twin: ArrayBuffer | null };
   aborted: RankStatus[];
-  payload: WireMessage;
   busy: null;
   beat: boolean;
   statuses: RankStatus[];
@@ -68,6 +79,13 @@ export interface Host {
   /** Rejects if it dies or is ended. */
   readonly died?: Promise<never>;
   end?(): void;
+}
+
+/** A host with its participants, `first` up to `end`. */
+export interface Share {
+  host: Host;
+  first: number;
+  end: number;
 }
 
 /** A message that the hub is holding. Times are on the hub's clock. */

@@ -3,7 +3,7 @@ import type { Coordinator, Supervisor } from "../../pkg/core.js";
 import { cancelled } from "../core/errors.js";
 import type { Engine, RunInfo } from "../core/types.js";
 import { MessageRouter } from "./message-router.js";
-import type { Host, HostRequest, RunObserver } from "./protocol.js";
+import type { Host, HostRequest, RunObserver, Share } from "./protocol.js";
 import type { Checked, RunData } from "./run-data.js";
 
 /** The threads, or the one in-process port, that a run's ranks live behind. */
@@ -13,6 +13,8 @@ export interface Site {
   supervisor: Supervisor;
   /** Checks a rank's output against the exact result. */
   check(rank: number, output: ArrayBuffer): Promise<Checked>;
+  /** Joins pairs of hosts directly. */
+  link?(pairs: [Share, Share][]): void;
 }
 
 export interface RunOptions {
@@ -49,8 +51,13 @@ export async function runOnHosts(
     if (options.signal?.aborted) cancel();
     site.supervisor.admit(await load(router, coordinator, options));
     options.observer?.onStart(router);
-    const batched = options.isBatched ? await timeBatches(router) : undefined;
-    const times = await time(router, runInfo.repeat);
+    let { link } = site;
+    const linkOnce = (): void => {
+      link?.(router.talking);
+      link = undefined;
+    };
+    const batched = options.isBatched ? await timeBatches(router, linkOnce) : undefined;
+    const times = await time(router, runInfo.repeat, linkOnce);
     const reports = await router.askAll(() => "release", "report");
     const results = await collect(router, site, runInfo.twins);
     const logs = reports.map((report) => report.logs);
@@ -112,10 +119,14 @@ async function rewind(router: MessageRouter): Promise<void> {
 async function time(
   router: MessageRouter,
   repeat: number,
+  beforeRepeat: () => void,
 ): Promise<Pick<RunData, "seconds" | "rankSeconds">> {
   const [times, byHost] = [[] as number[], router.shares.map((): number[] => [])];
   for (let round = 0; round < repeat; round++) {
-    if (round > 0) await rewind(router);
+    if (round > 0) {
+      beforeRepeat();
+      await rewind(router);
+    }
     const start = performance.now();
     await runToBarrier(router, "go", (host) => byHost[host]?.push((performance.now() - start) / 1000));
     times.push((performance.now() - start) / 1000);
@@ -130,12 +141,13 @@ async function time(
 }
 
 /** The time of one run among many back to back. The first batches, which are too short, warm up. */
-async function timeBatches(router: MessageRouter): Promise<number> {
+async function timeBatches(router: MessageRouter, beforeRepeat: () => void): Promise<number> {
   const times: number[] = [];
   for (let rounds = 1, isWarm = false; times.length < BATCHES; isWarm = true) {
     const start = performance.now();
     for (let round = 0; round < rounds; round++) await runToBarrier(router, { again: ++runs });
     const seconds = (performance.now() - start) / 1000;
+    beforeRepeat();
     if (seconds < BATCH_SECONDS) rounds *= 2;
     else if (isWarm) times.push(seconds / rounds);
   }

@@ -56,7 +56,7 @@ impl Coordinator {
 
     /// See [`Job::check`].
     pub fn check(&self, rank: usize, output: &ArrayBuffer) -> Result<js::Verdict> {
-        to_js(&self.job.check(rank, &Transferable::over(output)))
+        to_js(&self.job.check(rank, &Transferable::over(output.into())))
     }
 
     /// See [`Recording::check_limits`].

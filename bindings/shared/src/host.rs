@@ -1,13 +1,13 @@
-//! The loop of a thread that hosts ranks. It talks only to the hub, which forwards payloads.
+//! The loop of a thread that hosts ranks. A message between ranks is a bare buffer, and all else is for or from the hub.
 
-use crate::payload::{Transferable, block_of};
+use crate::payload::{Transferable, block_of, from_wire, to_wire};
 use crate::{Result, js, scenario, serialise};
 use allreduce_playground::data::{Block, Inputs};
 use allreduce_playground::execute::{
-    Entry, Envelope, Fault, Job, Payload, Status, TILE_BYTES, Traffic, block_payload,
+    Entry, Fault, Job, Payload, Status, TILE_BYTES, Traffic, block_payload,
 };
-use allreduce_playground::live::{Message, Notice, RankHost, RankStatus, State};
-use js_sys::{Array, Uint8Array};
+use allreduce_playground::live::{Notice, RankHost, RankStatus, State};
+use js_sys::{Array, ArrayBuffer, Uint8Array};
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::preserve;
 use wasm_bindgen::prelude::*;
@@ -18,10 +18,6 @@ pub use web_sys::MessagePort;
 const BUDGET_BYTES: u64 = 64 << 20;
 /// A ping can wait behind a great many payloads, so one in this many is answered as if it were one.
 const PAYLOADS_PER_BEAT: u32 = 256;
-
-/// `(run, serial, from, to, tag, tick, bytes, buffer)`. An array is quicker to clone than an object.
-#[derive(Serialize, Deserialize)]
-struct WireMessage(u32, u32, usize, usize, usize, usize, f64, #[serde(with = "preserve")] JsValue);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -47,7 +43,6 @@ enum HostRequest {
     Again(u32),
     /// Start, or go on after `Busy`.
     Go,
-    Payload(WireMessage),
     Ping,
     Wake(usize),
     Inject(String),
@@ -70,7 +65,6 @@ enum Reply {
     /// The tensor of each participant.
     Ready(Vec<String>),
     Busy(()),
-    Payload(WireMessage),
     /// A sign of life, with whether any work was done for it.
     Beat(bool),
     Statuses(Vec<RankStatus>),
@@ -159,6 +153,9 @@ fn reply(port: &MessagePort, reply: &Reply, buffers: &[&JsValue]) -> Result<()> 
 
 impl Host {
     fn handle(&mut self, request: JsValue) -> Result<()> {
+        if request.is_instance_of::<ArrayBuffer>() {
+            return self.receive(request);
+        }
         let (request, port) = (serde_wasm_bindgen::from_value(request)?, &self.port);
         if let HostRequest::Load { .. }
         | HostRequest::Rewind(_)
@@ -171,19 +168,6 @@ impl Host {
         let mut faults = Vec::new();
         match request {
             HostRequest::Go => self.has_started = true,
-            HostRequest::Payload(WireMessage(run, serial, from, to, tag, tick, bytes, buffer)) => {
-                let payload =
-                    buffer.is_object().then(|| Box::new(Transferable::over(&buffer)) as _);
-                rank_host.deliver(Message {
-                    run,
-                    serial,
-                    envelope: Envelope { from, to, tag, tick, bytes: bytes as u64, payload },
-                });
-                self.payloads += 1;
-                if self.payloads.is_multiple_of(PAYLOADS_PER_BEAT) && !rank_host.is_silent() {
-                    reply(port, &Reply::Beat(true), &[])?;
-                }
-            }
             HostRequest::Wake(participant) => rank_host.wake(participant),
             HostRequest::Inject(text) => faults = Fault::parse_all(&text)?,
             HostRequest::Ping | HostRequest::Abort if rank_host.is_silent() => return Ok(()),
@@ -210,6 +194,16 @@ impl Host {
             _ => {}
         }
         self.advance(faults)
+    }
+
+    fn receive(&mut self, buffer: JsValue) -> Result<()> {
+        let Some(rank_host) = &mut self.rank_host else { return Ok(()) };
+        rank_host.deliver(from_wire(buffer));
+        self.payloads += 1;
+        if self.payloads.is_multiple_of(PAYLOADS_PER_BEAT) && !rank_host.is_silent() {
+            reply(&self.port, &Reply::Beat(true), &[])?;
+        }
+        self.advance(Vec::new())
     }
 
     fn prepare(&mut self, request: HostRequest) -> Result<()> {
@@ -251,27 +245,9 @@ impl Host {
         };
         let (port, mut posted, mut stops) = (&self.port, Ok(()), Vec::new());
         let mut tell = |notice| match notice {
-            Notice::Message(Message {
-                run,
-                serial,
-                envelope: Envelope { from, to, tag, tick, bytes, payload },
-            }) if posted.is_ok() => {
-                let buffer =
-                    payload.map_or(JsValue::NULL, |payload| Transferable::buffer_of(&*payload));
-                posted = reply(
-                    port,
-                    &Reply::Payload(WireMessage(
-                        run,
-                        serial,
-                        from,
-                        to,
-                        tag,
-                        tick,
-                        bytes as f64,
-                        buffer.clone(),
-                    )),
-                    &[&buffer],
-                );
+            Notice::Message(message) if posted.is_ok() => {
+                let buffer = to_wire(message);
+                posted = port.post_message_with_transferable(&buffer, &Array::of1(&buffer));
             }
             Notice::Message(_) => {}
             Notice::Stopped(participant, state, seconds) => {
@@ -326,7 +302,7 @@ fn output_unless_same(rank_host: &RankHost, rank: usize, twin: &JsValue) -> JsVa
     };
     let output = rank.memory().output(&rank_host.job, rank.id());
     let is_same = twin.is_object() && {
-        let (twin, mut tile) = (Transferable::over(twin), vec![0; TILE_BYTES]);
+        let (twin, mut tile) = (Transferable::over(twin.clone()), vec![0; TILE_BYTES]);
         twin.capacity() == output.len()
             && output
                 .chunks(TILE_BYTES)
