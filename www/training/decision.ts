@@ -3,7 +3,8 @@
 import { joined, msg, type Words } from "../core/msg.js";
 import { html, nothing } from "../text/templates.js";
 import type { Decision } from "../views/context.js";
-import { decisionBanner, undoButton } from "../views/decision.js";
+import { decisionBanner } from "../views/decision.js";
+import { undoButton } from "../views/undo.js";
 import type { TrainingContext } from "./context.js";
 import { parallelismOf, parallelOptions } from "./picks.js";
 

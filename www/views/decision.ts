@@ -3,11 +3,12 @@
 import { isSameText, joined, msg, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
 import { placeOf } from "../model/places.js";
-import { INPUT_KEYS, restoring, type SettingKey } from "../model/settings.js";
+import { INPUT_KEYS, type SettingKey } from "../model/settings.js";
 import { nameIn } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import { asksSynthesis } from "../workers/prepare.js";
-import type { ChoiceState, Decision, ViewContext } from "./context.js";
+import type { ChoiceState, ViewContext } from "./context.js";
+import { undoButton } from "./undo.js";
 
 /** What users call the keys that a choice may take away or replace. */
 const NAMES: Partial<Record<SettingKey, Words>> = {
@@ -42,10 +43,6 @@ const NAMES: Partial<Record<SettingKey, Words>> = {
 function topologyOf({ model: { catalogue, cost } }: ChoiceState): Words {
   const name = nameIn(cost.topology);
   return catalogue.topologies.find((each) => each.name === name)?.title ?? name;
-}
-
-export function undoButton({ change }: ViewContext, { from }: Decision): TemplateResult {
-  return html`<button @click=${() => change(restoring(from.settings, [...INPUT_KEYS, "step"]))}>${msg`Undo`}</button>`;
 }
 
 export function decisionBanner(context: ViewContext): TemplateResult | typeof nothing {

@@ -6,6 +6,7 @@ export { SHARED_STYLES as styles } from "../styles/on-demand.js";
 export { banners } from "./banners.js";
 export { comparison, figures } from "./comparison.js";
 export { predictedHeadline } from "./cost/predicted-headline.js";
+export { decisionBanner } from "./decision.js";
 export { grid } from "./grid.js";
 export { placesOf } from "./live/picture.js";
 export { hasField, more } from "./more.js";

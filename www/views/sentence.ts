@@ -12,7 +12,6 @@ import { nameIn } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ChoiceState, ViewContext } from "./context.js";
 import { type Choice, including, picker } from "./controls.js";
-import { decisionBanner, undoButton } from "./decision.js";
 import { icon } from "./icons.js";
 import {
   ableTo,
@@ -25,6 +24,7 @@ import {
   toTopology,
 } from "./picks.js";
 import { SPOILT } from "./run.js";
+import { hasSideEffects, undoButton } from "./undo.js";
 
 const SIZES = [10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 34].map((power) => 2 ** power);
 const DECIMAL_SIZES = [3, 4, 5, 6, 7, 8, 9, 10].map((power) => 10 ** power);
@@ -208,7 +208,7 @@ export function messages(context: ViewContext, isMoreOpen: boolean): TemplateRes
   const notes = isOutdated || !context.shows("notes") ? [] : notesOf(model);
   return html`<div class="messages">
     ${error && !(isMoreOpen && context.views()?.hasField(context, error.key)) ? errorBanner(context, error) : nothing}
-    ${decisionBanner(context)}${mayHaveBanners(context) ? context.views()?.banners(context) : nothing}
+    ${hasSideEffects(context) ? context.views()?.decisionBanner(context) : nothing}${mayHaveBanners(context) ? context.views()?.banners(context) : nothing}
     ${notes.length > 0 ? html`<p class="message" role="status">${joined(notes, " ")}</p>` : nothing}
   </div>`;
 }
