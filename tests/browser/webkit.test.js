@@ -175,8 +175,8 @@ for (const [scheme, card] of [
         await shows(selector, text);
       });
 
-    test("workers: a run is timed", async () => {
-      await open("tab=workers");
+    test("workers: repeats are timed, on Workers that are linked directly", async () => {
+      await open("tab=workers&repeat=200");
       await press("Time a run");
       await shows(".report", /4 Workers.*Median run.*run by run: 1111/);
     });
