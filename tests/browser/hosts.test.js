@@ -35,7 +35,7 @@ const BROWSERS = {
 };
 
 const HEAD = '<!doctype html><html lang="en"><title>Course</title><link rel="icon" href="data:,">';
-const [ELEMENTS, REMOVALS] = [sized(6, 20), sized(20, 200)];
+const [ELEMENTS, REMOVALS] = [sized(7, 20), sized(20, 200)];
 
 /** It first nests calls through C almost to their limit, which must fit each browser's stack. */
 const PYTHON = `def nest(n): return n and sum(map(nest, [n - 1]))
@@ -262,17 +262,24 @@ for (const [name, { launch, prelude, skip }] of Object.entries(BROWSERS)) {
       const tag =
         '<allreduce-playground view="stage" speed="16" style="float: left; width: 20%; height: 170px" hide="transport caption timeline"></allreduce-playground>';
       await shown(await host(INSTRUMENT + script + tag.repeat(ELEMENTS)));
-      const [ends, workers] = await page.evaluate(async () => {
+      const [ends, inTurn, atOnce] = await page.evaluate(async () => {
         const elements = [...document.querySelectorAll("allreduce-playground")];
-        await Promise.all(elements.map((element) => element.play()));
+        const [first, second, ...others] = elements;
+        await first.play();
+        await second.play();
+        const shared = liveWorkers.size;
+        await Promise.all(others.map((element) => element.play()));
         const started = liveWorkers.size;
         while (elements.some((element) => element.playing)) await new Promise(requestAnimationFrame);
         return [
           elements.map((element) => [element.step, /on 4 Workers/.test(element.shadowRoot.textContent)]),
+          shared,
           started,
         ];
       });
-      assert.deepEqual([ends, workers], [Array(ELEMENTS).fill([6, true]), 4]);
+      assert.deepEqual([ends, inTurn], [Array(ELEMENTS).fill([6, true]), 4]);
+      // A run that proves slow goes on beside the next, and up to four do so.
+      assert.ok([4, 8, 12, 16].includes(atOnce), `${atOnce} Workers`);
     });
 
     mainlyInChromium(`${REMOVALS} removals and re-insertions leave no Worker or memory behind`, async () => {

@@ -29,8 +29,8 @@ const HARMLESS = [
   /^css\.properties\.(cursor\..*|resize)$|\.(wheel_event|touchmove_event|autocapitalize)$/,
 ];
 
-/** What libraries ask for before they use it: wasm-bindgen and QuickJS the first, and CodeMirror the others. */
-const DETECTED = /\.(Symbol\.dispose|getComposedRanges|(request|cancel)IdleCallback)$/;
+/** What is asked for before it is used: by our xz reader, by wasm-bindgen and QuickJS, and the rest by CodeMirror. */
+const DETECTED = /\.(fromBase64|Symbol\.dispose|getComposedRanges|(request|cancel)IdleCallback)$/;
 
 const read = (path) => readFileSync(join(root, path), "utf8");
 const filesIn = (folder, pattern) =>
