@@ -10,7 +10,7 @@ const inDocs = (name) => new URL(`../../docs/${name}`, import.meta.url).pathname
 const SCENARIOS = {
   pattern: { algorithm: "recursive-doubling", ranks: 8, trace: "rank=5,step=3" },
   network: { algorithm: "halving-doubling", topology: "leaf-spine:hosts=4,spines=2", ranks: 16, step: 3 },
-  training: { model: "gpt2", gpu: "a100", ranks: 16, bandwidth: "25Gb/s", units: "decimal" },
+  training: { model: "gpt2", gpu: "a100", ranks: 16, bandwidth: "3GB/s" },
 };
 for (const [view, scenario] of Object.entries(SCENARIOS))
   writeFileSync(inDocs(`${view}.svg`), await exportAs("svg", { view, ...scenario }));
