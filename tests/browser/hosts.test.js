@@ -277,9 +277,7 @@ for (const [name, { launch, prelude, skip }] of Object.entries(BROWSERS)) {
           started,
         ];
       });
-      assert.deepEqual([ends, inTurn], [Array(ELEMENTS).fill([6, true]), 4]);
-      // A run that proves slow goes on beside the next, and up to four do so.
-      assert.ok([4, 8, 12, 16].includes(atOnce), `${atOnce} Workers`);
+      assert.deepEqual([ends, inTurn, atOnce], [Array(ELEMENTS).fill([6, true]), 4, 4]);
     });
 
     mainlyInChromium(`${REMOVALS} removals and re-insertions leave no Worker or memory behind`, async () => {

@@ -3,7 +3,7 @@
 
 import source from "inlined:worker";
 import { loadCore } from "../core/load.js";
-import type { Prepared } from "../core/prepared.js";
+import { type Prepared, RUN_KEYS } from "../core/prepared.js";
 import type { Setup } from "./entry.js";
 import { linkHosts } from "./links.js";
 import { type Lease, Pool } from "./pool.js";
@@ -26,7 +26,7 @@ export const corePool = new Pool(2000);
 /** Lends Workers for its ranks to a run. A large one also gets a `check` that is made in a Worker. */
 export function lendToRun(
   scenario: Prepared,
-  { observer, signal }: RunOptions,
+  { observer, signal, isRecorded = false }: RunOptions,
   { isLarge, workers }: { isLarge: boolean; workers: number },
   run: (open: (count: number) => Promise<Pick<Site, "hosts"> & Partial<Site>>) => Promise<RunData>,
 ): Promise<RunData> {
@@ -38,10 +38,12 @@ export function lendToRun(
         check: (rank, buffer) => checkInWorker(lease, { verb: "checkOutput", scenario, rank, buffer }),
       }),
     }));
+  // What fits the stage is small, and can only be long if it is told to wait or to repeat.
+  const isBrief = isRecorded && !scenario.fields.some(([key]) => RUN_KEYS.includes(key));
   // A run that is watched lasts as long as its observer likes, and must never be started again.
   return observer
     ? new Pool(0).lend(job, { isLarge: true })
-    : corePool.lend(job, { signal, isLarge, workers });
+    : corePool.lend(job, { signal, isLarge, workers, isBrief });
 }
 
 async function checkInWorker(lease: Lease, task: CoreTask<"checkOutput">): Promise<Checked> {

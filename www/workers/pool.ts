@@ -22,6 +22,8 @@ export interface Loan {
   isLarge?: boolean;
   /** The most Workers that the job leases. */
   workers?: number;
+  /** Jobs that are known to be brief always take turns with each other, and so use the same Workers. */
+  isBrief?: boolean;
 }
 
 /** Jobs take turns, until one has had a Worker for this long. */
@@ -37,6 +39,7 @@ type Threads = Map<WorkerKind, Promise<Thread>[]>;
 
 interface Turn {
   readonly workers: number;
+  readonly isBrief: boolean;
   readonly held: Threads;
   /** The job takes at least this long. It is 0, or `QUICK_MS` times a power of 4, so that few starts are lost. */
   leastMs: number;
@@ -68,9 +71,10 @@ export class Pool {
   }
 
   /** Lends Workers to a job when its turn comes. A long job may be stopped and started again. */
-  async lend<T>(job: (lease: Lease) => Promise<T>, { signal, isLarge, workers = 1 }: Loan = {}): Promise<T> {
+  async lend<T>(job: (lease: Lease) => Promise<T>, loan: Loan = {}): Promise<T> {
+    const { signal, isLarge, workers = 1, isBrief = false } = loan;
     if (signal?.aborted) throw cancelled();
-    const turn: Turn = { workers, held: new Map(), leastMs: 0 };
+    const turn: Turn = { workers, isBrief, held: new Map(), leastMs: 0 };
     const abort = (): void => {
       this.#waiting.delete(turn);
       this.#stop(turn);
@@ -199,6 +203,7 @@ export class Pool {
       const displaced = running[MOST_JOBS - 1];
       if (running.some(({ leastMs }) => leastMs === 0) || (displaced && displaced.leastMs <= turn.leastMs))
         return;
+      if (turn.isBrief && running.some(({ isBrief }) => isBrief)) continue;
       const kept = running.filter((each) => each !== displaced);
       if (kept.reduce((sum, { workers }) => sum + workers, turn.workers) > MOST_WORKERS) continue;
       if (displaced) this.#stop(displaced);
