@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { cost, trainingCharts, trainingStep } from "../../dist/api.js";
+import { cost, exportAs, trainingCharts, trainingStep } from "../../dist/api.js";
 import { allreduce } from "../support/command.js";
 
 const EIGHT = { model: "8 x 25M", tokens: 1000, flops: "10T", ranks: 8, alpha: 0, bandwidth: "25GB/s" };
@@ -124,4 +124,11 @@ test("only train's help has training's flags, and a flag without effect is repor
     /--tokens has no effect on cost\. It is for train/,
   );
   assert.match(train({ bytes: "1MB" }, ["--csv"]).stderr, /--bytes has no effect on train/);
+});
+
+test("an exported step is in the units that are asked for, and a verdict is not exported as a run", async () => {
+  const step = (units) => exportAs("svg", { model: "gpt2", ranks: 8, bandwidth: "10GiB/s", units });
+  assert.match(await step("binary"), /10 GiB\/s/);
+  assert.doesNotMatch(await step("decimal"), /GiB\/s/);
+  await assert.rejects(exportAs("svg", { view: "cluster" }), { code: "conflict", key: "view" });
 });

@@ -40,6 +40,8 @@ export async function exportText(format: string, fields: Fields): Promise<string
   if (problem) throw problem;
   const scenario = fields.filter(([key]) => !isViewKey(key));
   if (FILES.includes(format)) return writeFile(format, await prepare(scenario));
+  if (sectionOf(all) === "cluster")
+    throw AllreduceError.at("conflict", "view", msg`a verdict needs its log. Use Export in Your cluster.`);
   const palette = resolvePalette((name) => defaultColour(name, settings.theme === "dark"));
   if (sectionOf(all) === "training") {
     const figure = await trainingFigure(await prepare(scenario), settings);

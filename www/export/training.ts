@@ -1,6 +1,7 @@
 // A training step's timeline and charts, for a slide or a spreadsheet.
 
 import * as core from "../../pkg/core.js";
+import { withConventions } from "../conventions.js";
 import { AllreduceError } from "../core/errors.js";
 import { english, joined, msg, type Words } from "../core/msg.js";
 import type { Prepared } from "../core/prepared.js";
@@ -87,12 +88,19 @@ export function curveFigure(
 /** The chart that `axis` names, or else the timeline. */
 export async function trainingFigure(scenario: Prepared, settings: Settings): Promise<Figure> {
   const step = await timeStep(scenario, timingOf(settings));
-  const machine = machineText(core.catalogue() as Catalogue, scenario, machineOf(scenario, step.job.ranks));
-  const subject = jobText(step, await inTools({ verb: "trainingCatalogue" }), machine);
-  if (!settings.axis) return timelineFigure(step, subject, english);
-  const { curves } = await chartStep(scenario, timingOf(settings));
+  const catalogue = await inTools({ verb: "trainingCatalogue" });
+  const { curves } = settings.axis ? await chartStep(scenario, timingOf(settings)) : { curves: [] };
   const curve = curves.find(({ axis }) => axis === settings.axis);
-  if (curve) return curveFigure(step, subject, curve, english);
+  if (curve || !settings.axis)
+    return withConventions(settings, () => {
+      const machine = machineText(
+        core.catalogue() as Catalogue,
+        scenario,
+        machineOf(scenario, step.job.ranks),
+      );
+      const subject = jobText(step, catalogue, machine);
+      return curve ? curveFigure(step, subject, curve, english) : timelineFigure(step, subject, english);
+    });
   throw AllreduceError.at(
     "conflict",
     "axis",

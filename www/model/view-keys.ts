@@ -59,6 +59,7 @@ const CONTROLS = [
     "more",
     "tabs",
     "status",
+    "notes",
     "legend",
     "layout",
     "trace",
