@@ -1,4 +1,4 @@
-//! `www/core/types.ts` is generated from the Rust types. To rewrite it, run `npm run types`.
+//! `www/core/types.ts` and `catalogue.ts` are generated from the core. To rewrite them, run `npm run types`.
 #![cfg(feature = "typescript")]
 
 use allreduce_playground::*;
@@ -68,9 +68,23 @@ fn the_front_ends_types_are_those_of_the_core() {
         scenario::TRAINING_KEYS,
         declarations.0.into_values().collect::<Vec<_>>().join("\n"),
     );
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/www/core/types.ts");
+    assert_is_written("types.ts", &generated);
+}
+
+#[test]
+fn the_front_ends_catalogue_is_that_of_the_core() {
+    let json =
+        serde_json::to_string(&api::catalogue()).unwrap().replace("{\"name\":", "\n{\"name\":");
+    let generated = format!(
+        "// Generated from the core by `npm run types`. Unlike the wasm's own, it has the descriptions.\n\nimport type {{ Catalogue }} from \"./types.js\";\n\nexport const CATALOGUE: Catalogue = {json};\n"
+    );
+    assert_is_written("catalogue.ts", &generated);
+}
+
+fn assert_is_written(file: &str, generated: &str) {
+    let path = format!("{}/www/core/{file}", env!("CARGO_MANIFEST_DIR"));
     if std::env::var_os("WRITE_TYPES").is_some() {
-        std::fs::write(path, &generated).unwrap();
+        std::fs::write(&path, generated).unwrap();
     }
     assert!(std::fs::read_to_string(path).unwrap() == generated, "Run `npm run types`.");
 }

@@ -82,7 +82,7 @@ function rustString(token = "") {
 export function inRust(path, code) {
   const tokens = (code.match(RUST_TOKEN) ?? []).filter((token) => !token.startsWith("/"));
   return tokens.flatMap((token, start) => {
-    if (token === "msg!(" || token === "static_msg!(") {
+    if (["msg!(", "static_msg!(", "description!("].includes(token)) {
       const other = rustString(tokens[start + 1]);
       if (other === undefined)
         throw new Error(`${path}: the template of ${token}…) must be a string literal.`);

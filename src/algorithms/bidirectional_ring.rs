@@ -9,13 +9,13 @@ pub static BIDIRECTIONAL_RING: Algorithm = Algorithm {
     name: "bidirectional-ring",
     title: static_msg!("Two-way ring"),
     family: static_msg!("Rings"),
-    idea: static_msg!(
+    idea: description!(
         "Data goes around the ring in both directions at once. That halves the time where each direction \
          has a link of its own, and gains nothing through the one port of the textbook model."
     ),
     aliases: &[static_msg!("bidirectional ring"), static_msg!("two-channel ring")],
-    users: static_msg!("TPU pods; NCCL, as two of its channels"),
-    source: static_msg!("How To Scale Your Model, on sharding"),
+    users: description!("TPU pods; NCCL, as two of its channels"),
+    source: description!("How To Scale Your Model, on sharding"),
     collectives: HALVES,
     plan,
     ..Algorithm::PLAIN

@@ -10,13 +10,13 @@ pub static BINOMIAL: Algorithm = Algorithm {
     name: "binomial",
     title: static_msg!("Binomial tree"),
     family: static_msg!("Trees"),
-    idea: static_msg!(
+    idea: description!(
         "Ranks pair up and half of them drop out at each step until one holds the result, which then \
            spreads the same way in reverse. It needs few steps, but each of them moves the whole vector."
     ),
     aliases: &[static_msg!("reduce and broadcast"), static_msg!("the textbook tree")],
-    users: static_msg!("Any program that calls MPI_Reduce and then MPI_Bcast"),
-    source: static_msg!("MPICH, src/mpi/coll/reduce"),
+    users: description!("Any program that calls MPI_Reduce and then MPI_Bcast"),
+    source: description!("MPICH, src/mpi/coll/reduce"),
     collectives: &[Allreduce, Reduce, Broadcast, Gather, Scatter],
     counterparts: &[
         Counterpart { library: Library::OpenMpi, name: "nonoverlapping", is_exact: false },

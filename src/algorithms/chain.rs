@@ -12,14 +12,14 @@ pub static CHAIN: Algorithm = Algorithm {
     name: "chain",
     title: static_msg!("Pipelined chain"),
     family: static_msg!("Trees"),
-    idea: static_msg!(
+    idea: description!(
         "The vector is cut into segments that follow each other down a line of ranks, collecting \
            contributions, and then back out. With many segments every link is busy, and the time tends to \
            that of sending the vector twice."
     ),
     aliases: &[static_msg!("pipeline"), static_msg!("linear pipeline")],
-    users: static_msg!("Open MPI's reduce and broadcast; NCCL's tree within a node"),
-    source: static_msg!("Open MPI, coll_base_reduce.c"),
+    users: description!("Open MPI's reduce and broadcast; NCCL's tree within a node"),
+    source: description!("Open MPI, coll_base_reduce.c"),
     collectives: &[Allreduce, Reduce, Broadcast],
     options: &[SEGMENTS, SEGMENT],
     rooted: true,

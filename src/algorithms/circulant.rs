@@ -8,7 +8,7 @@ pub static CIRCULANT: Algorithm = Algorithm {
     name: "circulant",
     title: static_msg!("Circulant"),
     family: static_msg!("Butterflies"),
-    idea: static_msg!(
+    idea: description!(
         "Each rank hands the farther half of the chunks that it still holds to a rank that far ahead, \
            until only its own is left, and then retraces the steps. It is optimal in steps and in bytes for any P, with no fold."
     ),
@@ -16,8 +16,8 @@ pub static CIRCULANT: Algorithm = Algorithm {
         static_msg!("Träff's algorithm"),
         static_msg!("circulant reduce-scatter and allgather"),
     ],
-    users: static_msg!("Research; MPICH is adding related collectives"),
-    source: static_msg!("Träff, arXiv 2410.14234"),
+    users: description!("Research; MPICH is adding related collectives"),
+    source: description!("Träff, arXiv 2410.14234"),
     collectives: HALVES,
     plan,
     ..Algorithm::PLAIN

@@ -13,17 +13,17 @@ pub static ONE_SHOT: Algorithm = Algorithm {
     name: "one-shot",
     title: static_msg!("One-shot"),
     family: static_msg!("Direct"),
-    idea: static_msg!(
+    idea: description!(
         "Every rank sends its whole vector to every other, and each adds them all up itself. It is one \
            step where ranks can read each other at once, and P−1 whole vectors through a single port."
     ),
     aliases: &[static_msg!("allgather and reduce"), static_msg!("all-pairs")],
-    users: static_msg!("vLLM and TensorRT-LLM, for short messages within a node"),
-    source: static_msg!("vLLM, csrc/custom_all_reduce.cuh"),
+    users: description!("vLLM and TensorRT-LLM, for short messages within a node"),
+    source: description!("vLLM, csrc/custom_all_reduce.cuh"),
     options: &[Setting::new(
         "order",
         StaticMsg::verbatim("rank"),
-        static_msg!("Whether all add in rank order, or each starts with its own"),
+        description!("Whether all add in rank order, or each starts with its own"),
     )
     .one_of(&["rank", "own"])],
     plan: one_shot,
@@ -34,7 +34,7 @@ pub static TWO_SHOT: Algorithm = Algorithm {
     name: "two-shot",
     title: static_msg!("Two-shot"),
     family: static_msg!("Direct"),
-    idea: static_msg!(
+    idea: description!(
         "Each rank collects one chunk from everyone and reduces it, then sends the finished chunk to \
            everyone. It moves as little as the ring in only two steps, given a path between every pair."
     ),
@@ -42,8 +42,8 @@ pub static TWO_SHOT: Algorithm = Algorithm {
         static_msg!("direct reduce-scatter and allgather"),
         static_msg!("sharded parameter server"),
     ],
-    users: static_msg!("vLLM and TensorRT-LLM, for longer messages within a node"),
-    source: static_msg!("vLLM, csrc/custom_all_reduce.cuh"),
+    users: description!("vLLM and TensorRT-LLM, for longer messages within a node"),
+    source: description!("vLLM, csrc/custom_all_reduce.cuh"),
     collectives: HALVES,
     plan: |setup| Ok(two_shot(&TWO_SHOT, setup)),
     ..Algorithm::PLAIN
@@ -53,13 +53,13 @@ pub static DIRECT: Algorithm = Algorithm {
     name: "direct",
     title: static_msg!("Direct"),
     family: static_msg!("Direct"),
-    idea: static_msg!(
+    idea: description!(
         "Each piece of data goes straight to where it is needed, in one step. Nothing is forwarded, so \
            the messages queue at the busiest port; as an allreduce this is two-shot."
     ),
     aliases: &[static_msg!("linear"), static_msg!("flat")],
-    users: static_msg!("MPI libraries, on few ranks"),
-    source: static_msg!("Open MPI's basic_linear collectives"),
+    users: description!("MPI libraries, on few ranks"),
+    source: description!("Open MPI's basic_linear collectives"),
     collectives: Collective::VARIANTS,
     plan: direct,
     ..Algorithm::PLAIN

@@ -11,14 +11,14 @@ pub static DOUBLE_BINARY_TREE: Algorithm = Algorithm {
     name: "double-binary-tree",
     title: static_msg!("Double binary tree"),
     family: static_msg!("Trees"),
-    idea: static_msg!(
+    idea: description!(
         "Two binary trees each reduce and broadcast half of the vector, in a pipeline. A rank that is an \
          inner node of one tree is a leaf of the other, so the algorithm approaches the ring's bandwidth \
          in logarithmic depth."
     ),
     aliases: &[static_msg!("NCCL tree"), static_msg!("two-tree")],
-    users: static_msg!("NCCL, across nodes"),
-    source: static_msg!("NCCL, src/graph/trees.cc"),
+    users: description!("NCCL, across nodes"),
+    source: description!("NCCL, src/graph/trees.cc"),
     options: &[SEGMENTS, SEGMENT],
     plan,
     ..Algorithm::PLAIN

@@ -18,13 +18,13 @@ pub static HALVING_DOUBLING: Algorithm = Algorithm {
     name: "halving-doubling",
     title: static_msg!("Halving-doubling"),
     family: static_msg!("Butterflies"),
-    idea: static_msg!(
+    idea: description!(
         "Partners trade halves of what they still hold until each rank has one finished chunk, then \
            retrace their steps, doubling what they have. It sends as little as the ring in only 2 log₂P steps."
     ),
     aliases: &[StaticMsg::verbatim("Rabenseifner"), static_msg!("recursive halving and doubling")],
-    users: static_msg!("MPICH and Open MPI, for long messages; Gloo"),
-    source: static_msg!("MPICH, src/mpi/coll/allreduce"),
+    users: description!("MPICH and Open MPI, for long messages; Gloo"),
+    source: description!("MPICH, src/mpi/coll/allreduce"),
     collectives: &[Allreduce, ReduceScatter, Allgather, Reduce, Broadcast],
     counterparts: &[
         Counterpart::exact(Library::OpenMpi, "rabenseifner"),
@@ -33,7 +33,7 @@ pub static HALVING_DOUBLING: Algorithm = Algorithm {
     options: &[Setting::new(
         "order",
         StaticMsg::verbatim("near"),
-        static_msg!("Which partner comes first"),
+        description!("Which partner comes first"),
     )
     .one_of(&["near", "far"])],
     plan,

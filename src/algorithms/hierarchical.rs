@@ -17,36 +17,36 @@ pub static HIERARCHICAL: Algorithm = Algorithm {
     name: "hierarchical",
     title: static_msg!("Hierarchical"),
     family: static_msg!("Shaped to the network"),
-    idea: static_msg!(
+    idea: description!(
         "Ranks first reduce inside their node, where links are fast, then allreduce between nodes, and \
          last hand the result out inside the node. Between nodes, either one leader acts for each node, \
          or each of its ranks handles one shard."
     ),
     aliases: &[static_msg!("two-level"), static_msg!("leader-based"), static_msg!("multi-leader")],
-    users: static_msg!("MPICH and Burn, with leaders; Open MPI's han"),
-    source: static_msg!("MPICH, src/mpi/coll/allreduce"),
+    users: description!("MPICH and Burn, with leaders; Open MPI's han"),
+    source: description!("MPICH, src/mpi/coll/allreduce"),
     collectives: HALVES,
     options: &[
         Setting::new(
             "form",
             StaticMsg::verbatim("sharded"),
-            static_msg!("Whether each rank of a node takes a shard, or one leader takes all"),
+            description!("Whether each rank of a node takes a shard, or one leader takes all"),
         )
         .one_of(&["sharded", "leader"]),
         Setting::new(
             "inner",
             static_msg!("ring; binomial with leaders"),
-            static_msg!("The algorithm inside a node"),
+            description!("The algorithm inside a node"),
         ),
         Setting::new(
             "outer",
             StaticMsg::verbatim("ring"),
-            static_msg!("The algorithm between nodes"),
+            description!("The algorithm between nodes"),
         ),
         Setting::new(
             "per-node",
             static_msg!("the topology's nodes, else about √P"),
-            static_msg!("Consecutive ranks that count as a node"),
+            description!("Consecutive ranks that count as a node"),
         ),
     ],
     at_home_on: &["cluster", "rail", "leaf-spine", "fat-tree", "dragonfly"],

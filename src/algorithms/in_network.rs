@@ -12,13 +12,13 @@ pub static IN_NETWORK: Algorithm = Algorithm {
     name: "in-network",
     title: static_msg!("In-network"),
     family: static_msg!("Shaped to the network"),
-    idea: static_msg!(
+    idea: description!(
         "The switches do the sums: each combines its children's segments and passes one stream up, and the \
            result streams back down meanwhile. Each rank sends its vector only once, half of what any ring must."
     ),
     aliases: &[StaticMsg::verbatim("SHARP"), static_msg!("switch reduction")],
-    users: static_msg!("InfiniBand's SHARP; NCCL's NVLS is similar"),
-    source: static_msg!("stas00/ml-engineering, network/README.md"),
+    users: description!("InfiniBand's SHARP; NCCL's NVLS is similar"),
+    source: description!("stas00/ml-engineering, network/README.md"),
     options: &[SEGMENTS, SEGMENT],
     at_home_on: &["switch", "leaf-spine", "fat-tree", "dragonfly", "cluster", "rail"],
     home_only: true,

@@ -11,7 +11,7 @@ use std::ops::Range;
 const FIRST: Setting = Setting::new(
     "first",
     static_msg!("half the ranks, rounded down"),
-    static_msg!("The size of the first group"),
+    description!("The size of the first group"),
 );
 
 letters!(a, b, m);
@@ -20,14 +20,14 @@ pub static SERIAL: Algorithm = Algorithm {
     name: "intercomm-serial",
     title: static_msg!("Two groups, in turn"),
     family: static_msg!("Two groups"),
-    idea: static_msg!(
+    idea: description!(
         "The second group reduces and sends its result across, and only then does the first group's \
          leader reduce and reply. Each group ends with the other's result, after the two reductions have \
          run in sequence."
     ),
     aliases: &[static_msg!("intercommunicator allreduce")],
-    users: static_msg!("Attributed to early MPICH"),
-    source: static_msg!("MPI_Allreduce on an intercommunicator"),
+    users: description!("Attributed to early MPICH"),
+    source: description!("MPI_Allreduce on an intercommunicator"),
     options: &[FIRST],
     plan: serial,
     ..Algorithm::PLAIN
@@ -37,13 +37,13 @@ pub static EXCHANGE: Algorithm = Algorithm {
     name: "intercomm-exchange",
     title: static_msg!("Two groups, at once"),
     family: static_msg!("Two groups"),
-    idea: static_msg!(
+    idea: description!(
         "Both groups reduce at the same time, and their leaders swap results and broadcast them. Each \
            group ends with the other's result, after only the longer of the two reductions."
     ),
     aliases: &[static_msg!("intercommunicator allreduce"), static_msg!("Dalcin's variant")],
     users: StaticMsg::verbatim("MPICH"),
-    source: static_msg!("MPICH, src/mpi/coll/allreduce"),
+    source: description!("MPICH, src/mpi/coll/allreduce"),
     options: &[FIRST],
     plan: exchange,
     ..Algorithm::PLAIN

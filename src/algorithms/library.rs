@@ -65,11 +65,11 @@ pub static AUTO: Algorithm = Algorithm {
     name: "auto",
     title: static_msg!("Library's choice"),
     family: static_msg!("Libraries"),
-    idea: static_msg!(
+    idea: description!(
         "An MPI library picks an algorithm from the number of ranks and the size. This runs what it would pick."
     ),
-    users: static_msg!("Every program that calls MPI_Allreduce"),
-    source: static_msg!("Open MPI, coll_tuned_decision_fixed.c; MPICH's default tuning file"),
+    users: description!("Every program that calls MPI_Allreduce"),
+    source: description!("Open MPI, coll_tuned_decision_fixed.c; MPICH's default tuning file"),
     plan,
     ..Algorithm::PLAIN
 };

@@ -10,7 +10,7 @@ use crate::topology::Topology;
 pub const PORTS: Setting = Setting::new(
     "ports",
     StaticMsg::verbatim("one"),
-    static_msg!("Whether slices of the vector start on each axis and in both directions at once"),
+    description!("Whether slices of the vector start on each axis and in both directions at once"),
 )
 .one_of(&["one", "all"]);
 

@@ -9,7 +9,7 @@ pub static NAIVE: Algorithm = Algorithm {
     name: "naive",
     title: static_msg!("Naive"),
     family: static_msg!("Direct"),
-    idea: static_msg!(
+    idea: description!(
         "Every rank sends its whole vector to one root, which combines them and sends the result back to \
          each. All messages queue at the root's port, so the time grows linearly with the number of \
          ranks."
@@ -19,8 +19,8 @@ pub static NAIVE: Algorithm = Algorithm {
         static_msg!("basic linear"),
         static_msg!("centralized"),
     ],
-    users: static_msg!("Open MPI; Burn's centralized strategy"),
-    source: static_msg!("Open MPI, coll_base_allreduce.c"),
+    users: description!("Open MPI; Burn's centralized strategy"),
+    source: description!("Open MPI, coll_base_allreduce.c"),
     collectives: &[Allreduce, Reduce, Broadcast, Gather, Scatter],
     counterparts: &[Counterpart::exact(Library::OpenMpi, "basic_linear")],
     rooted: true,

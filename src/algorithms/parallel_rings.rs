@@ -12,19 +12,19 @@ pub static PARALLEL_RINGS: Algorithm = Algorithm {
     name: "parallel-rings",
     title: static_msg!("Parallel rings"),
     family: static_msg!("Shaped to the network"),
-    idea: static_msg!(
+    idea: description!(
         "Several rings each take a slice of the vector, and are laid out so that they share no slow link. \
          Each visits a whole node before it leaves by a NIC of its own; on a DGX-1 they fill every \
          NVLink."
     ),
     aliases: &[static_msg!("multi-rail ring"), static_msg!("NCCL's ring channels")],
     users: StaticMsg::verbatim("NCCL"),
-    source: static_msg!("NCCL, src/graph/search.cc and connect.cc"),
+    source: description!("NCCL, src/graph/search.cc and connect.cc"),
     collectives: HALVES,
     options: &[Setting::new(
         "rings",
         static_msg!("one for each NIC, or as many as the cables allow"),
-        static_msg!("The number of rings"),
+        description!("The number of rings"),
     )],
     at_home_on: &["rail", "cluster", "dgx-1"],
     plan,

@@ -12,17 +12,17 @@ pub static PARAMETER_SERVER: Algorithm = Algorithm {
     name: "parameter-server",
     title: static_msg!("Parameter server"),
     family: static_msg!("Direct"),
-    idea: static_msg!(
+    idea: description!(
         "Ranks push their vectors to dedicated servers, each of which sums one shard, and then pull the \
            results. Each rank sends its vector only once, but the servers' ports limit it unless there are as many servers as ranks."
     ),
     aliases: &[static_msg!("push and pull"), static_msg!("central server")],
     users: StaticMsg::verbatim("BytePS"),
-    source: static_msg!("BytePS, docs/rationale.md"),
+    source: description!("BytePS, docs/rationale.md"),
     options: &[Setting::new(
         "servers",
         StaticMsg::verbatim("1"),
-        static_msg!("The number of servers, each with one shard"),
+        description!("The number of servers, each with one shard"),
     )],
     plan,
     ..Algorithm::PLAIN

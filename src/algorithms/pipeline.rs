@@ -12,12 +12,12 @@ use std::ops::Range;
 pub const SEGMENTS: Setting = Setting::new(
     "segments",
     static_msg!("the fastest, up to 128 chunks in all"),
-    static_msg!("The number of pieces in the pipeline"),
+    description!("The number of pieces in the pipeline"),
 );
 pub const SEGMENT: Setting = Setting::new(
     "segment",
     static_msg!("none"),
-    static_msg!("The size of a piece, in place of segments"),
+    description!("The size of a piece, in place of segments"),
 );
 
 /// Enough to show that segments follow each other, in all pipelines together.

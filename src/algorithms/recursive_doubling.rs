@@ -12,13 +12,13 @@ pub static RECURSIVE_DOUBLING: Algorithm = Algorithm {
     name: "recursive-doubling",
     title: static_msg!("Recursive doubling"),
     family: static_msg!("Butterflies"),
-    idea: static_msg!(
+    idea: description!(
         "Ranks swap whole vectors with a partner 1, 2, 4, … places away, and both combine them. It \
            takes the fewest steps possible, which wins while messages are short."
     ),
     aliases: &[static_msg!("butterfly"), static_msg!("hypercube exchange")],
-    users: static_msg!("MPICH and Open MPI, for short messages and operators that do not commute"),
-    source: static_msg!("MPICH, src/mpi/coll/allreduce"),
+    users: description!("MPICH and Open MPI, for short messages and operators that do not commute"),
+    source: description!("MPICH, src/mpi/coll/allreduce"),
     collectives: &[Allreduce, Allgather],
     counterparts: &[
         Counterpart::exact(Library::OpenMpi, "recursive_doubling"),

@@ -13,7 +13,7 @@ pub static RECURSIVE_MULTIPLYING: Algorithm = Algorithm {
     name: "recursive-multiplying",
     title: static_msg!("Recursive multiplying"),
     family: static_msg!("Butterflies"),
-    idea: static_msg!(
+    idea: description!(
         "Groups of k ranks swap whole vectors and all combine them in the same order, so the ranks that \
            agree multiply by k at each step. A larger k takes fewer steps, which pays only where a rank has several ports."
     ),
@@ -22,12 +22,12 @@ pub static RECURSIVE_MULTIPLYING: Algorithm = Algorithm {
         static_msg!("k-ary butterfly"),
         static_msg!("recursive exchange"),
     ],
-    users: static_msg!("MPICH 4.3, on request"),
-    source: static_msg!("MPICH, src/mpi/coll/allreduce"),
+    users: description!("MPICH 4.3, on request"),
+    source: description!("MPICH, src/mpi/coll/allreduce"),
     options: &[Setting::new(
         "radix",
         StaticMsg::verbatim("2"),
-        static_msg!("The size k of a group, from 2"),
+        description!("The size k of a group, from 2"),
     )],
     for_the_stage: "radix=3",
     plan,

@@ -16,7 +16,7 @@ pub static RING: Algorithm = Algorithm {
     name: "ring",
     title: static_msg!("Ring"),
     family: static_msg!("Rings"),
-    idea: static_msg!(
+    idea: description!(
         "The vector is cut into one chunk per rank, and each chunk travels once around the ring \
          collecting contributions, then once more to hand out the result. Every link is busy all the time \
          and no rank sends more than twice its vector, but it takes 2(P−1) steps."
@@ -26,8 +26,8 @@ pub static RING: Algorithm = Algorithm {
         static_msg!("bucket"),
         static_msg!("reduce-scatter and allgather"),
     ],
-    users: static_msg!("NCCL, Gloo, Open MPI, MPICH"),
-    source: static_msg!("Open MPI, coll_base_allreduce.c; Gloo, docs/algorithms.md"),
+    users: description!("NCCL, Gloo, Open MPI, MPICH"),
+    source: description!("Open MPI, coll_base_allreduce.c; Gloo, docs/algorithms.md"),
     collectives: &[Allreduce, ReduceScatter, Allgather, Reduce, Broadcast, Gather, Scatter],
     counterparts: &[
         Counterpart::exact(Library::OpenMpi, "ring"),
@@ -37,25 +37,25 @@ pub static RING: Algorithm = Algorithm {
         Setting::new(
             "segment",
             static_msg!("none"),
-            static_msg!("The size of the pieces that each chunk is reduced in, such as 64B"),
+            description!("The size of the pieces that each chunk is reduced in, such as 64B"),
         ),
         Setting::new(
             "channels",
             StaticMsg::verbatim("1"),
-            static_msg!(
+            description!(
                 "Rings side by side, each with its own slice of the vector and its own NIC"
             ),
         ),
         Setting::new(
             "direction",
             StaticMsg::verbatim("up"),
-            static_msg!("Whether rank r sends to r+1 or to r−1"),
+            description!("Whether rank r sends to r+1 or to r−1"),
         )
         .one_of(&["up", "down"]),
         Setting::new(
             "owner",
             StaticMsg::verbatim("next"),
-            static_msg!("Whether a rank finishes the next rank's chunk or its own"),
+            description!("Whether a rank finishes the next rank's chunk or its own"),
         )
         .one_of(&["next", "own"]),
     ],

@@ -9,13 +9,13 @@ pub static SCATTER_ALLGATHER: Algorithm = Algorithm {
     name: "scatter-allgather",
     title: static_msg!("Scatter-allgather"),
     family: static_msg!("Rings"),
-    idea: static_msg!(
+    idea: description!(
         "The root scatters one chunk to each rank down a binomial tree, and a ring then allgathers them. \
          A long broadcast takes the time of two vectors, where the tree alone takes that of log₂P."
     ),
     aliases: &[StaticMsg::verbatim("van de Geijn")],
-    users: static_msg!("MPICH, for long broadcasts"),
-    source: static_msg!("MPICH, src/mpi/coll/bcast"),
+    users: description!("MPICH, for long broadcasts"),
+    source: description!("MPICH, src/mpi/coll/bcast"),
     collectives: &[Broadcast],
     plan,
     ..Algorithm::PLAIN

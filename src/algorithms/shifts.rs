@@ -16,13 +16,13 @@ pub static PAIRWISE: Algorithm = Algorithm {
     name: "pairwise",
     title: static_msg!("Pairwise"),
     family: static_msg!("Direct"),
-    idea: static_msg!(
+    idea: description!(
         "At step s each rank sends one chunk straight to the rank s ahead and receives one from s behind. \
            Every chunk travels once and no port is shared, in P−1 steps."
     ),
     aliases: &[static_msg!("pairwise exchange"), static_msg!("linear shift")],
-    users: static_msg!("MPICH and Open MPI, for long alltoall messages"),
-    source: static_msg!("MPICH, src/mpi/coll/alltoall"),
+    users: description!("MPICH and Open MPI, for long alltoall messages"),
+    source: description!("MPICH, src/mpi/coll/alltoall"),
     collectives: COLLECTIVES,
     plan: pairwise,
     ..Algorithm::PLAIN
@@ -32,13 +32,13 @@ pub static BRUCK: Algorithm = Algorithm {
     name: "bruck",
     title: static_msg!("Bruck"),
     family: static_msg!("Butterflies"),
-    idea: static_msg!(
+    idea: description!(
         "Ranks send over distances 1, 2, 4, …, bundling many chunks in each message. It takes ⌈log₂P⌉ \
            steps for any P, though in an alltoall a chunk is forwarded once for each bit of its distance."
     ),
     aliases: &[static_msg!("dissemination"), static_msg!("index algorithm")],
-    users: static_msg!("MPICH and Open MPI, for short alltoall and allgather messages"),
-    source: static_msg!("MPICH, src/mpi/coll/allgather"),
+    users: description!("MPICH and Open MPI, for short alltoall and allgather messages"),
+    source: description!("MPICH, src/mpi/coll/allgather"),
     collectives: COLLECTIVES,
     plan: bruck,
     ..Algorithm::PLAIN

@@ -15,19 +15,19 @@ pub static SWING: Algorithm = Algorithm {
     name: "swing",
     title: static_msg!("Swing"),
     family: static_msg!("Butterflies"),
-    idea: static_msg!(
+    idea: description!(
         "Partners swing left and right around a ring at distances 1, 1, 3, 5, 11, …, about two thirds of \
          recursive doubling's. The textbook cost is the same, and the gain is in hops and shared links on \
          a torus."
     ),
     aliases: &[static_msg!("Bine butterfly"), static_msg!("negabinary butterfly")],
-    users: static_msg!("Research, on tori"),
-    source: static_msg!("De Sensi et al., NSDI 2024, arXiv 2401.09356"),
+    users: description!("Research, on tori"),
+    source: description!("De Sensi et al., NSDI 2024, arXiv 2401.09356"),
     options: &[
         Setting::new(
             "form",
             StaticMsg::verbatim("bandwidth"),
-            static_msg!("Whether partners trade chunks or swap whole vectors"),
+            description!("Whether partners trade chunks or swap whole vectors"),
         )
         .one_of(&["bandwidth", "latency"]),
         PORTS,

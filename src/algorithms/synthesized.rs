@@ -13,15 +13,15 @@ pub static SYNTHESIZED: Algorithm = Algorithm {
     name: "synthesized",
     title: static_msg!("Synthesized"),
     family: static_msg!("Made for the network"),
-    idea: static_msg!(
+    idea: description!(
         "The vector is shared among trees that are chosen to load this network's links evenly. Each tree sums its share at its root and sends the result back."
     ),
-    source: static_msg!("Tree packing, as in Blink (2020) and ForestColl (2024)"),
+    source: description!("Tree packing, as in Blink (2020) and ForestColl (2024)"),
     collectives: &[Collective::Allreduce, Collective::Allgather, Collective::ReduceScatter],
     options: &[Setting::new(
         "trees",
         static_msg!("the fastest number"),
-        static_msg!("The trees of an allreduce that is small enough to watch"),
+        description!("The trees of an allreduce that is small enough to watch"),
     )],
     plan,
     ..Algorithm::PLAIN

@@ -15,13 +15,13 @@ pub static TORUS: Algorithm = Algorithm {
     name: "torus",
     title: static_msg!("Torus rings"),
     family: static_msg!("Shaped to the network"),
-    idea: static_msg!(
+    idea: description!(
         "Rings reduce-scatter along the rows, then along the columns on the part that is left, and allgather \
            in reverse. It sends as little as one ring, only to neighbours, and in far fewer steps."
     ),
     aliases: &[static_msg!("bucket"), static_msg!("per-dimension ring"), static_msg!("2D ring")],
-    users: static_msg!("ASTRA-sim, for any network with dimensions"),
-    source: static_msg!("ASTRA-sim's multi-dimensional collectives"),
+    users: description!("ASTRA-sim, for any network with dimensions"),
+    source: description!("ASTRA-sim's multi-dimensional collectives"),
     collectives: HALVES,
     options: &[
         Setting { default: static_msg!("the topology's, else as square as can be"), ..SIZE },

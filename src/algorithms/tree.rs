@@ -13,21 +13,21 @@ pub static TREE: Algorithm = Algorithm {
     name: "tree",
     title: static_msg!("k-ary tree"),
     family: static_msg!("Trees"),
-    idea: static_msg!(
+    idea: description!(
         "Each rank combines its children's vectors with its own and passes the sum to its parent; the \
            result then flows back down. A parent serves its children one at a time, so a wider tree is \
            shallower but slower at each level."
     ),
     aliases: &[static_msg!("heap tree"), static_msg!("binary tree")],
-    users: static_msg!("Burn, across nodes; MPICH"),
-    source: static_msg!("The burn-collective crate"),
+    users: description!("Burn, across nodes; MPICH"),
+    source: description!("The burn-collective crate"),
     counterparts: &[Counterpart::exact(Library::Mpich, "tsp_tree")],
     options: &[
         ARITY,
         Setting::new(
             "order",
             StaticMsg::verbatim("rank"),
-            static_msg!("Whether a parent adds its children in rank order, or as they arrive"),
+            description!("Whether a parent adds its children in rank order, or as they arrive"),
         )
         .one_of(&["rank", "arrival"]),
     ],

@@ -8,7 +8,7 @@ pub static WHOLE_VECTOR_RING: Algorithm = Algorithm {
     name: "whole-vector-ring",
     title: static_msg!("Whole-vector ring"),
     family: static_msg!("Rings"),
-    idea: static_msg!(
+    idea: description!(
         "Every rank's whole vector travels around the ring, and each rank adds each one as it passes. It \
          sends P/2 times as much as the chunked ring, and ranks add in different orders, so their float \
          bits can differ."
@@ -18,8 +18,8 @@ pub static WHOLE_VECTOR_RING: Algorithm = Algorithm {
         static_msg!("naive ring"),
         StaticMsg::verbatim("allreduce_ring"),
     ],
-    users: static_msg!("Gloo's older allreduce_ring; many textbook exercises"),
-    source: static_msg!("Gloo, docs/algorithms.md"),
+    users: description!("Gloo's older allreduce_ring; many textbook exercises"),
+    source: description!("Gloo, docs/algorithms.md"),
     plan,
     ..Algorithm::PLAIN
 };

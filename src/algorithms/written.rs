@@ -10,7 +10,7 @@ use strum::VariantArray;
 pub static PROGRAM: Algorithm = Algorithm {
     name: "program",
     title: static_msg!("Your program"),
-    idea: static_msg!(
+    idea: description!(
         "The schedule that your program recorded. It is run, proved and costed like any other."
     ),
     ..SCHEDULE
@@ -21,7 +21,7 @@ pub static SCHEDULE: Algorithm = Algorithm {
     name: "schedule",
     title: static_msg!("Your schedule"),
     family: static_msg!("Yours"),
-    idea: static_msg!(
+    idea: description!(
         "A schedule from a file, or built by hand. It is run, proved and costed like any other."
     ),
     collectives: Collective::VARIANTS,

@@ -35,6 +35,17 @@ macro_rules! static_msg {
     };
 }
 
+/// The same for a text that only the catalogue shows. The feature `brief` leaves these out.
+macro_rules! description {
+    ($text:literal) => {
+        if cfg!(feature = "brief") {
+            $crate::StaticMsg::NONE
+        } else {
+            $crate::StaticMsg::marked($text)
+        }
+    };
+}
+
 /// A text for people. It is one pointer, since every copy of a larger value would add to the download.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]

@@ -34,44 +34,47 @@ pub struct Fault {
     pub tick: usize,
 }
 
-const RANK: Setting = Setting::new("rank", StaticMsg::verbatim("0"), static_msg!("The rank"));
+const RANK: Setting = Setting::new("rank", StaticMsg::verbatim("0"), description!("The rank"));
 const STEP: Setting = Setting::new(
     "step",
     StaticMsg::verbatim("1"),
-    static_msg!("The step that it happens before, from 1"),
+    description!("The step that it happens before, from 1"),
 );
 
 const KINDS: [(Setting, &[Setting]); 6] = [
-    (Setting::new("kill", StaticMsg::NONE, static_msg!("Its Worker is terminated")), &[RANK, STEP]),
+    (
+        Setting::new("kill", StaticMsg::NONE, description!("Its Worker is terminated")),
+        &[RANK, STEP],
+    ),
     (
         Setting::new(
             "pause",
             StaticMsg::NONE,
-            static_msg!("Its Worker stalls and answers nothing"),
+            description!("Its Worker stalls and answers nothing"),
         ),
         &[
             RANK,
             STEP,
-            Setting::new("for", static_msg!("the rest of the run"), static_msg!("How long")),
+            Setting::new("for", static_msg!("the rest of the run"), description!("How long")),
         ],
     ),
     (
-        Setting::new("delay", StaticMsg::NONE, static_msg!("It is slow, and still answers")),
-        &[RANK, STEP, Setting::new("by", StaticMsg::verbatim("1s"), static_msg!("How long"))],
+        Setting::new("delay", StaticMsg::NONE, description!("It is slow, and still answers")),
+        &[RANK, STEP, Setting::new("by", StaticMsg::verbatim("1s"), description!("How long"))],
     ),
     (
-        Setting::new("drop", StaticMsg::NONE, static_msg!("Its next message is lost")),
-        &[RANK, STEP, Setting::new("to", static_msg!("anyone"), static_msg!("The receiver"))],
+        Setting::new("drop", StaticMsg::NONE, description!("Its next message is lost")),
+        &[RANK, STEP, Setting::new("to", static_msg!("anyone"), description!("The receiver"))],
     ),
     (
-        Setting::new("shape", StaticMsg::NONE, static_msg!("It joins with another shape")),
-        &[RANK, Setting::new("shape", static_msg!("another"), static_msg!("Such as 3x2"))],
+        Setting::new("shape", StaticMsg::NONE, description!("It joins with another shape")),
+        &[RANK, Setting::new("shape", static_msg!("another"), description!("Such as 3x2"))],
     ),
     (
-        Setting::new("dtype", StaticMsg::NONE, static_msg!("It joins with another type")),
+        Setting::new("dtype", StaticMsg::NONE, description!("It joins with another type")),
         &[
             RANK,
-            Setting::new("dtype", static_msg!("another"), static_msg!("The type"))
+            Setting::new("dtype", static_msg!("another"), description!("The type"))
                 .one_of(<Dtype as VariantNames>::VARIANTS),
         ],
     ),

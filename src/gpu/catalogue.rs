@@ -199,18 +199,18 @@ pub const GPU_OPTIONS: &[Setting] = &[
     Setting::new(
         "inside",
         static_msg!("as usually sold"),
-        static_msg!("What joins the GPUs of a node"),
+        description!("What joins the GPUs of a node"),
     )
     .one_of(<Inside as VariantNames>::VARIANTS),
     Setting::new(
         "per-process",
         StaticMsg::verbatim("1"),
-        static_msg!("GPUs that one process drives"),
+        description!("GPUs that one process drives"),
     ),
     Setting::new(
         "domain",
         static_msg!("72 for gb200, else one host"),
-        static_msg!("GPUs that NVLink joins, where that spans hosts"),
+        description!("GPUs that NVLink joins, where that spans hosts"),
     ),
 ];
 

@@ -21,12 +21,12 @@ const PLACE: &[Setting] = &[
     Setting::new(
         "rank",
         static_msg!("the first whose message is combined"),
-        static_msg!("The sender of the message"),
+        description!("The sender of the message"),
     ),
     Setting::new(
         "step",
         static_msg!("its first send"),
-        static_msg!("The step of the message, from 1"),
+        description!("The step of the message, from 1"),
     ),
 ];
 
@@ -36,7 +36,7 @@ const KINDS: [(Kind, Setting); 8] = [
         Setting::new(
             "drop",
             StaticMsg::NONE,
-            static_msg!("A message is neither sent nor waited for"),
+            description!("A message is neither sent nor waited for"),
         ),
     ),
     (
@@ -44,7 +44,7 @@ const KINDS: [(Kind, Setting); 8] = [
         Setting::new(
             "double",
             StaticMsg::NONE,
-            static_msg!("A message is sent and received twice"),
+            description!("A message is sent and received twice"),
         ),
     ),
     (
@@ -52,7 +52,7 @@ const KINDS: [(Kind, Setting); 8] = [
         Setting::new(
             "lose",
             StaticMsg::NONE,
-            static_msg!("A message is waited for but never sent"),
+            description!("A message is waited for but never sent"),
         ),
     ),
     (
@@ -60,19 +60,23 @@ const KINDS: [(Kind, Setting); 8] = [
         Setting::new(
             "misaddress",
             StaticMsg::NONE,
-            static_msg!("A message goes to the wrong rank"),
+            description!("A message goes to the wrong rank"),
         ),
     ),
     (
         Kind::Misplace,
-        Setting::new("misplace", StaticMsg::NONE, static_msg!("A message carries the wrong chunk")),
+        Setting::new(
+            "misplace",
+            StaticMsg::NONE,
+            description!("A message carries the wrong chunk"),
+        ),
     ),
     (
         Kind::Reorder,
         Setting::new(
             "reorder",
             StaticMsg::NONE,
-            static_msg!("A message is sent one step late, after that step's own"),
+            description!("A message is sent one step late, after that step's own"),
         ),
     ),
     (
@@ -80,7 +84,7 @@ const KINDS: [(Kind, Setting); 8] = [
         Setting::new(
             "race",
             StaticMsg::NONE,
-            static_msg!("A message is received in a lane that waits for nothing"),
+            description!("A message is received in a lane that waits for nothing"),
         ),
     ),
     (
@@ -88,7 +92,7 @@ const KINDS: [(Kind, Setting); 8] = [
         Setting::new(
             "send-first",
             StaticMsg::NONE,
-            static_msg!("Every rank finishes sending before it receives"),
+            description!("Every rank finishes sending before it receives"),
         ),
     ),
 ];

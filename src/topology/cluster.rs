@@ -10,13 +10,13 @@ pub static CLUSTER: Generator = Generator {
     name: "cluster",
     title: static_msg!("a cluster"),
     family: static_msg!("GPUs"),
-    idea: static_msg!(
+    idea: description!(
         "Each node has a fast switch inside, and NICs that join it to one outer switch. Local rank i uses \
          NIC i mod nics, unless its send names one."
     ),
     options: &[
         PER_NODE,
-        Setting::new("nics", StaticMsg::verbatim("1"), static_msg!("NICs in a node")),
+        Setting::new("nics", StaticMsg::verbatim("1"), description!("NICs in a node")),
         LOCAL_BANDWIDTH,
         LOCAL_LATENCY,
         NODES,

@@ -8,14 +8,14 @@ pub static DGX_1: Generator = Generator {
     name: "dgx-1",
     title: static_msg!("a DGX-1"),
     family: static_msg!("GPUs"),
-    idea: static_msg!(
+    idea: description!(
         "Eight GPUs in two cliques of four, with a cable from GPU i to GPU i+4. With V100s half the cables \
            are doubled. Other pairs relay through a GPU."
     ),
     options: &[Setting::new(
         "gpu",
         StaticMsg::verbatim("v100"),
-        static_msg!("Six NVLinks on a GPU, or four"),
+        description!("Six NVLinks on a GPU, or four"),
     )
     .one_of(&["v100", "p100"])],
     for_the_stage: ("", 8),

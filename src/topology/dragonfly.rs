@@ -7,7 +7,7 @@ pub static DRAGONFLY: Generator = Generator {
     name: "dragonfly",
     title: static_msg!("a dragonfly"),
     family: static_msg!("Data centres"),
-    idea: static_msg!(
+    idea: description!(
         "The routers of a group are all joined, and one global cable joins each pair of groups. The static \
            route is local, global, local; the other paths detour through a third group."
     ),
@@ -15,13 +15,13 @@ pub static DRAGONFLY: Generator = Generator {
         Setting::new(
             "hosts",
             static_msg!("balanced, or the fewest that fit"),
-            static_msg!("Endpoints on a router"),
+            description!("Endpoints on a router"),
         ),
-        Setting::new("routers", static_msg!("twice globals"), static_msg!("Routers in a group")),
+        Setting::new("routers", static_msg!("twice globals"), description!("Routers in a group")),
         Setting::new(
             "globals",
             static_msg!("the fewest that fit"),
-            static_msg!("Global cables of a router"),
+            description!("Global cables of a router"),
         ),
     ],
     for_the_stage: ("routers=3,globals=1", 12),

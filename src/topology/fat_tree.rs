@@ -9,14 +9,14 @@ pub static FAT_TREE: Generator = Generator {
     name: "fat-tree",
     title: static_msg!("a fat tree"),
     family: static_msg!("Data centres"),
-    idea: static_msg!(
+    idea: description!(
         "Three levels of switches with k ports each join k³/4 hosts at full bisection. A message goes up \
          through switches chosen by its destination's number, and then takes the only path down."
     ),
     options: &[Setting::new(
         "ports",
         static_msg!("the fewest that fit"),
-        static_msg!("Ports on a switch, an even number"),
+        description!("Ports on a switch, an even number"),
     )],
     for_the_stage: ("", 16),
     build: |wanted, options| match options.whole("ports", 2..=256)? {

@@ -4,7 +4,7 @@ pub static FULL_MESH: Generator = Generator {
     name: "full-mesh",
     title: static_msg!("a full mesh"),
     family: static_msg!("Simple"),
-    idea: static_msg!("Every pair of ranks has a cable of its own."),
+    idea: description!("Every pair of ranks has a cable of its own."),
     options: &[ENDPOINTS],
     for_the_stage: ("", 1),
     build: |wanted, options| {

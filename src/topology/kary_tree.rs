@@ -6,7 +6,7 @@ use std::ops::Range;
 
 /// The option that gives a [`KaryTree`] its arity.
 pub const ARITY: Setting =
-    Setting::new("arity", StaticMsg::verbatim("2"), static_msg!("Children per node, from 1"));
+    Setting::new("arity", StaticMsg::verbatim("2"), description!("Children per node, from 1"));
 
 /// A tree filled level by level: the children of node i are ki+1 to ki+k.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

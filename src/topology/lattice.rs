@@ -9,7 +9,7 @@ use crate::base::options::Setting;
 pub const SIZE: Setting = Setting::new(
     "size",
     static_msg!("as square as the ranks allow"),
-    static_msg!("The length of each axis, such as 8x4"),
+    description!("The length of each axis, such as 8x4"),
 );
 
 /// The two axes that are nearest to equal and give exactly `count`, the longer first.

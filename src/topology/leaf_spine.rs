@@ -9,18 +9,18 @@ pub static LEAF_SPINE: Generator = Generator {
     name: "leaf-spine",
     title: static_msg!("a leaf-spine"),
     family: static_msg!("Data centres"),
-    idea: static_msg!(
+    idea: description!(
         "Hosts connect to leaf switches, and every leaf has a cable to every spine. With fewer spines \
          than hosts on a leaf, traffic between leaves queues. The static route takes spine destination \
          mod spines."
     ),
     options: &[
-        Setting::new("hosts", StaticMsg::verbatim("16"), static_msg!("Endpoints on a leaf")),
-        Setting::new("spines", StaticMsg::verbatim("4"), static_msg!("The number of spines")),
+        Setting::new("hosts", StaticMsg::verbatim("16"), description!("Endpoints on a leaf")),
+        Setting::new("spines", StaticMsg::verbatim("4"), description!("The number of spines")),
         Setting::new(
             "leaves",
             static_msg!("the fewest that fit"),
-            static_msg!("The number of leaves"),
+            description!("The number of leaves"),
         ),
     ],
     for_the_stage: ("hosts=4,spines=2", 8),

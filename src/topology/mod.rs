@@ -257,7 +257,7 @@ pub fn choose(text: &str) -> Result<(&'static Generator, Options)> {
 }
 
 const ENDPOINTS: Setting =
-    Setting::new("endpoints", static_msg!("one per rank"), static_msg!("The number of endpoints"));
+    Setting::new("endpoints", static_msg!("one per rank"), description!("The number of endpoints"));
 
 /// The most endpoints, which leaves room for rounding up the most ranks and as many servers.
 const MOST_ENDPOINTS: usize = 4 * limits::RANKS;

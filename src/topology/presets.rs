@@ -21,7 +21,7 @@ pub static PRESETS: &[Preset] = &[
         name: "dgx-1",
         title: static_msg!("a DGX-1 with V100s"),
         fields: &[("gpu", "v100"), ("topology", "dgx-1"), ("ranks", "8"), ("bandwidth", "25GB/s")],
-        source: static_msg!(
+        source: description!(
             "NVLink 2 at 25 GB/s a link, from stas00/ml-engineering. The network model uses the rates and delays that were fitted to nccl-tests logs."
         ),
     },
@@ -34,7 +34,7 @@ pub static PRESETS: &[Preset] = &[
             ("ranks", "32"),
             ("bandwidth", "200Gb/s"),
         ],
-        source: static_msg!(
+        source: description!(
             "NVLink 3 at 300 GB/s, and a 200 Gb/s InfiniBand port for each GPU. The network model uses the rates and delays that were fitted to nccl-tests logs."
         ),
     },
@@ -47,7 +47,7 @@ pub static PRESETS: &[Preset] = &[
             ("ranks", "8"),
             ("bandwidth", "450GB/s"),
         ],
-        source: static_msg!(
+        source: description!(
             "18 NVLink 4 links of 25 GB/s as one, from stas00/ml-engineering. The network model uses the rates and delays that were fitted to nccl-tests logs."
         ),
     },
@@ -60,7 +60,7 @@ pub static PRESETS: &[Preset] = &[
             ("ranks", "32"),
             ("bandwidth", "400Gb/s"),
         ],
-        source: static_msg!(
+        source: description!(
             "NVLink 4 and a 400 Gb/s InfiniBand port for each GPU, from stas00/ml-engineering. The network model uses the rates and delays that were fitted to nccl-tests logs."
         ),
     },
@@ -73,7 +73,7 @@ pub static PRESETS: &[Preset] = &[
             ("ranks", "8"),
             ("bandwidth", "900GB/s"),
         ],
-        source: static_msg!(
+        source: description!(
             "18 NVLink 5 links of 50 GB/s as one. The network model uses the rates and delays that were fitted to nccl-tests logs."
         ),
     },
@@ -86,7 +86,7 @@ pub static PRESETS: &[Preset] = &[
             ("ranks", "16"),
             ("bandwidth", "400Gb/s"),
         ],
-        source: static_msg!(
+        source: description!(
             "NVLink 5 at 900 GB/s, and a 400 Gb/s InfiniBand port for each GPU. The network model uses the rates and delays that were fitted to nccl-tests logs."
         ),
     },
@@ -99,7 +99,7 @@ pub static PRESETS: &[Preset] = &[
             ("ranks", "72"),
             ("bandwidth", "400Gb/s"),
         ],
-        source: static_msg!(
+        source: description!(
             "18 hosts of 4 GPUs in one NVLink 5 domain at 900 GB/s. More ranks fill further racks, which a 400 Gb/s InfiniBand port for each GPU joins. The rates and delays are those that were fitted to logs of B200s."
         ),
     },
@@ -112,7 +112,7 @@ pub static PRESETS: &[Preset] = &[
             ("ranks", "8"),
             ("bandwidth", "100Gb/s"),
         ],
-        source: static_msg!(
+        source: description!(
             "Eight GPUs on PCIe 4 at 31.5 GB/s, without NVLink. One 100 Gb/s NIC is assumed for joining further boxes. The network model uses the rates and delays that were fitted to nccl-tests logs."
         ),
     },
@@ -126,7 +126,7 @@ pub static PRESETS: &[Preset] = &[
             ("alpha", "0.5us"),
             ("latency", "0.5us"),
         ],
-        source: static_msg!(
+        source: description!(
             "45 GB/s a link, from How To Scale Your Model. Its 1 µs a hop is given for the v5e, and assumed here for a step between neighbours, half of it as α."
         ),
     },
@@ -140,7 +140,7 @@ pub static PRESETS: &[Preset] = &[
             ("alpha", "1us"),
             ("latency", "0.3us"),
         ],
-        source: static_msg!(
+        source: description!(
             "HDR at 200 Gb/s and 0.6 µs, from stas00/ml-engineering; the delay is shared between the two links through a switch. α is assumed."
         ),
     },
@@ -154,7 +154,7 @@ pub static PRESETS: &[Preset] = &[
             ("alpha", "5us"),
             ("gamma", "0.1ns/B"),
         ],
-        source: static_msg!(
+        source: description!(
             "RoCE at 100 Gb/s, from stas00/ml-engineering. α, and γ for one CPU core, are assumed."
         ),
     },

@@ -7,7 +7,7 @@ pub static RAIL: Generator = Generator {
     name: "rail",
     title: static_msg!("a rail cluster"),
     family: static_msg!("GPUs"),
-    idea: static_msg!(
+    idea: description!(
         "Each GPU has a link to its node's fast switch, and a NIC of its own to the rail switch of its \
          local rank. A message to another rail first crosses its own node, to the GPU on that rail."
     ),

@@ -7,7 +7,7 @@ pub static RING: Generator = Generator {
     name: "ring",
     title: static_msg!("a ring"),
     family: static_msg!("Simple"),
-    idea: static_msg!(
+    idea: description!(
         "A line whose ends are joined. A message goes the shorter way around, and toward higher numbers on a tie."
     ),
     options: &[ENDPOINTS],
@@ -19,7 +19,7 @@ pub static LINE: Generator = Generator {
     name: "line",
     title: static_msg!("a line"),
     family: static_msg!("Simple"),
-    idea: static_msg!(
+    idea: description!(
         "Each rank has a cable to the next. A message passes through every rank between its ends."
     ),
     options: &[ENDPOINTS],

@@ -5,7 +5,7 @@ pub static SWITCH: Generator = Generator {
     name: "switch",
     title: static_msg!("a switch"),
     family: static_msg!("Simple"),
-    idea: static_msg!("Every rank has one cable to a switch that never blocks."),
+    idea: description!("Every rank has one cable to a switch that never blocks."),
     options: &[ENDPOINTS],
     for_the_stage: ("", 1),
     build: |wanted, options| {

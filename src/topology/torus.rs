@@ -7,7 +7,7 @@ pub static MESH: Generator = Generator {
     name: "mesh",
     title: static_msg!("a mesh"),
     family: static_msg!("Grids"),
-    idea: static_msg!(
+    idea: description!(
         "A grid with a cable between neighbours. A message travels along one axis at a time, x first."
     ),
     options: &[SIZE],
@@ -21,7 +21,7 @@ pub static TORUS: Generator = Generator {
     name: "torus",
     title: static_msg!("a torus"),
     family: static_msg!("Grids"),
-    idea: static_msg!(
+    idea: description!(
         "A mesh whose rows and columns are rings. A message goes the shorter way around each, x first, \
          and toward higher coordinates on a tie. An axis of length 2 has one cable."
     ),
@@ -36,13 +36,13 @@ pub static HYPERCUBE: Generator = Generator {
     name: "hypercube",
     title: static_msg!("a hypercube"),
     family: static_msg!("Grids"),
-    idea: static_msg!(
+    idea: description!(
         "Endpoints whose numbers differ in one bit are neighbours. A message crosses the lowest differing bit first."
     ),
     options: &[Setting::new(
         "dimension",
         static_msg!("the smallest that fits"),
-        static_msg!("It has 2^dimension endpoints"),
+        description!("It has 2^dimension endpoints"),
     )],
     for_the_stage: ("", 8),
     build: |wanted, options| {

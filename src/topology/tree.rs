@@ -4,7 +4,7 @@ pub static TREE: Generator = Generator {
     name: "tree",
     title: static_msg!("a tree"),
     family: static_msg!("Simple"),
-    idea: static_msg!(
+    idea: description!(
         "Every rank is a node of a tree, filled level by level. A message climbs to the common ancestor and descends."
     ),
     options: &[ARITY],

@@ -6,18 +6,18 @@ use crate::base::msg::StaticMsg;
 use crate::base::options::{Options, Setting};
 
 pub const PER_NODE: Setting =
-    Setting::new("per-node", StaticMsg::verbatim("8"), static_msg!("Endpoints in a node"));
+    Setting::new("per-node", StaticMsg::verbatim("8"), description!("Endpoints in a node"));
 pub const NODES: Setting =
-    Setting::new("nodes", static_msg!("the fewest that fit"), static_msg!("The number of nodes"));
+    Setting::new("nodes", static_msg!("the fewest that fit"), description!("The number of nodes"));
 pub const LOCAL_BANDWIDTH: Setting = Setting::new(
     "local-bandwidth",
     StaticMsg::verbatim("300GB/s"),
-    static_msg!("One-way rate of a link inside a node, or inf"),
+    description!("One-way rate of a link inside a node, or inf"),
 );
 pub const LOCAL_LATENCY: Setting = Setting::new(
     "local-latency",
     StaticMsg::verbatim("0.5us"),
-    static_msg!("Delay of a link inside a node"),
+    description!("Delay of a link inside a node"),
 );
 
 /// The wire inside a node.

@@ -1,6 +1,6 @@
 // The calls on a scenario, with their text still marked. index.ts describes and publishes them.
 
-import * as core from "../../pkg/core.js";
+import { CATALOGUE } from "../core/catalogue.js";
 import { AllreduceError } from "../core/errors.js";
 import { toFields } from "../core/fields.js";
 import { withCore } from "../core/load.js";
@@ -125,5 +125,5 @@ export async function network(scenario: Scenario = {}): Promise<Drawing> {
 }
 
 export async function catalogue(): Promise<Catalogue> {
-  return withCore(() => core.catalogue());
+  return structuredClone(CATALOGUE);
 }

@@ -1,6 +1,7 @@
 // Exercises whose numbers follow from a student's name, with the core's answers.
 
-import { catalogue, cost, curves } from "../api/calls.js";
+import * as core from "../../pkg/core.js";
+import { cost, curves } from "../api/calls.js";
 import { trainingStep } from "../api/training.js";
 import { type ConventionKeys, withConventions } from "../conventions.js";
 import { toFields } from "../core/fields.js";
@@ -92,7 +93,7 @@ export async function exercisesOf(student: string, keys?: ConventionKeys): Promi
     bandwidth: `${pick([20, 25])}GB/s`,
   };
   const { rivals, ...ring } = raced;
-  listed ??= catalogue();
+  listed ??= withCore(core.catalogue);
   const [
     tracing,
     timing,

@@ -57,6 +57,7 @@ export interface AlgorithmResult {
 }
 
 export interface Model extends AlgorithmResult {
+  /** Without its descriptions, which are in `CATALOGUE`. */
   catalogue: Catalogue;
   curves: Curves;
   /** The scenario of those curves, which also has the schedule of a synthesized rival. */

@@ -3,6 +3,7 @@
 import { noChange } from "lit";
 import { live } from "lit/directives/live.js";
 import { conventions, NOTATIONS, UNITS } from "../conventions.js";
+import { CATALOGUE } from "../core/catalogue.js";
 import { capitalised, msg, verbatimOf, type Words } from "../core/msg.js";
 import { type Prepared, withoutKeys } from "../core/prepared.js";
 import { IMPAIRMENT_KEYS, type Setting } from "../core/types.js";
@@ -175,8 +176,8 @@ export function machineGroups(
   link: string | undefined,
   own: { hardware: unknown; rare?: unknown },
 ): { usual: unknown[]; rare: Rare } {
-  const { settings, model } = context;
-  const { topologies, gpuModels, gpuOptions } = model.catalogue;
+  const { settings } = context;
+  const { topologies, gpuModels, gpuOptions } = CATALOGUE;
   const topology = topologies.find(({ name }) => name === nameIn(topologyOf(context)));
   const gpu = gpuModels.find(({ name }) => name === nameIn(gpuOf(context)));
   const topologyFields = (areRare: boolean): unknown[] =>
@@ -221,8 +222,8 @@ export function morePanel(
 }
 
 export function more(context: ViewContext): TemplateResult {
-  const { catalogue, scenario, cost } = context.model;
-  const algorithm = algorithmIn(catalogue, algorithmName(context));
+  const { scenario, cost } = context.model;
+  const algorithm = algorithmIn(CATALOGUE, algorithmName(context));
   const link = someLink(context, scenario, cost.ranks);
   const { usual, rare } = machineGroups(context, link, { hardware: field(context, GPU) });
   return morePanel(
@@ -349,7 +350,7 @@ export function field(
   context: ViewContext,
   { key, label, hint, isWide, replaces = [] }: Field,
 ): TemplateResult | typeof nothing {
-  const { keys } = context.model.catalogue;
+  const { keys } = CATALOGUE;
   const setting = [...keys, ...VIEW_SETTINGS].find(({ name }) => name === key);
   if (!setting || !context.shows(key)) return nothing;
   const enter = (text: string): void => {
@@ -367,7 +368,7 @@ export function field(
   };
   const problem = context.error?.key === key && hasField(context, key) ? context.error.reason : undefined;
   if (key === "gpu") {
-    const { gpuModels } = context.model.catalogue;
+    const { gpuModels } = CATALOGUE;
     return control({
       id: key,
       label,

@@ -23,7 +23,7 @@ use stream::Streams;
 const ALGO: Setting = Setting::new(
     "algo",
     static_msg!("NCCL's choice"),
-    static_msg!("The algorithm to insist on, as NCCL_ALGO does"),
+    description!("The algorithm to insist on, as NCCL_ALGO does"),
 )
 .one_of(&Algo::NAMES);
 
@@ -32,19 +32,19 @@ pub static NCCL: Algorithm = Algorithm {
     name: "nccl",
     title: static_msg!("NCCL's choice"),
     family: static_msg!("Libraries"),
-    idea: static_msg!(
+    idea: description!(
         "NCCL picks rings, trees or sums in the NVSwitch (NVLS) from the machine and the size, and spreads \
          them over all the NICs. This runs what it would likely pick."
     ),
-    users: static_msg!("PyTorch, JAX and most other training on GPUs"),
-    source: static_msg!("NCCL, src/graph/tuning.cc, connect.cc and src/device/all_reduce.h"),
+    users: description!("PyTorch, JAX and most other training on GPUs"),
+    source: description!("NCCL, src/graph/tuning.cc, connect.cc and src/device/all_reduce.h"),
     collectives: HALVES,
     options: &[
         ALGO,
         Setting::new(
             SEGMENTS.name,
             static_msg!("as NCCL's"),
-            static_msg!("The number of pieces in the pipeline of a tree or of NVLS"),
+            description!("The number of pieces in the pipeline of a tree or of NVLS"),
         ),
     ],
     aliases: &[StaticMsg::verbatim("NVLS"), StaticMsg::verbatim("NVLSTree")],

@@ -25,22 +25,22 @@ const ASSUMED: &[Setting] = &[
     Setting::new(
         "channels",
         static_msg!("enough to fill the links"),
-        static_msg!("Rings or trees side by side"),
+        description!("Rings or trees side by side"),
     ),
     Setting::new(
         "bandwidth",
         static_msg!("the links' rate shared among the channels"),
-        static_msg!("The rate of a channel"),
+        description!("The rate of a channel"),
     ),
-    Setting::new("cpu", StaticMsg::verbatim("intel"), static_msg!("The host CPU's vendor"))
+    Setting::new("cpu", StaticMsg::verbatim("intel"), description!("The host CPU's vendor"))
         .one_of(&["intel", "amd"]),
     Setting::new(
         "inside",
         static_msg!("as the machine has"),
-        static_msg!("What joins the GPUs of a node"),
+        description!("What joins the GPUs of a node"),
     )
     .one_of(&["nvlink", "pci"]),
-    Setting::new("nvls", StaticMsg::verbatim("on"), static_msg!("Whether NVSwitches may sum"))
+    Setting::new("nvls", StaticMsg::verbatim("on"), description!("Whether NVSwitches may sum"))
         .one_of(&["on", "off"]),
 ];
 

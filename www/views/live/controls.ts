@@ -1,5 +1,6 @@
 // What the user can do to a live run, and what is said of it.
 
+import { CATALOGUE } from "../../core/catalogue.js";
 import { capitalised, joined, msg, plural, type Words } from "../../core/msg.js";
 import type { Caption } from "../../model/model.js";
 import type { Settings } from "../../model/settings.js";
@@ -26,7 +27,7 @@ export function faultActions(context: ViewContext, participant: number): Templat
       show({ inspected: null });
       inject(`${kind}:rank=${participant}${more}`, more !== "");
     };
-    return html`<button title=${model.catalogue.faults.find(({ name }) => name === kind)?.help ?? ""} @click=${act}>${label}</button>`;
+    return html`<button title=${CATALOGUE.faults.find(({ name }) => name === kind)?.help ?? ""} @click=${act}>${label}</button>`;
   };
   return html`<div class="flaws" role="group" aria-label=${msg`Break it, live`}>
     ${button(msg`Kill`, "kill")}${button(msg`Stall`, "pause")}${button(msg`Delay 3 s`, "delay", `,step=${step},by=3s`)}

@@ -1,3 +1,4 @@
+import { CATALOGUE } from "../../core/catalogue.js";
 import { type Msg, msg, plural } from "../../core/msg.js";
 import * as format from "../../format/index.js";
 import { nameIn } from "../../model/written.js";
@@ -22,7 +23,7 @@ const FLAW_LABELS: Record<string, Msg> = {
 
 export function proofView(context: ViewContext, run?: Run): TemplateResult {
   const state = run?.state ?? (context.isOutdated ? "outdated" : "ended");
-  const [{ catalogue }, { proof, proving }] = [context.model, fullProof(context)];
+  const { proof, proving } = fullProof(context);
   if (!proof) return html`<div class="scrolls report">${waiting(proving, msg`Proving`, Number.NaN)}</div>`;
   const findings =
     state === "outdated"
@@ -36,7 +37,7 @@ export function proofView(context: ViewContext, run?: Run): TemplateResult {
     ${
       context.shows("flaw") && (proof.messages > 0 || flaw)
         ? html`<p class="faint">${flaw && proof.correct && !context.error ? msg`That flaw does not break this algorithm. Try another:` : msg`Add a flaw, and see whether the proof catches it:`}</p>
-          <div class="flaws">${catalogue.flaws.map(
+          <div class="flaws">${CATALOGUE.flaws.map(
             ({ name, help }) =>
               html`<button title=${help} aria-pressed=${name === flaw} @click=${() => context.change({ flaw: name === flaw ? null : name, ...(name === "send-first" && { buffered: name === flaw ? null : "0" }) })}>${FLAW_LABELS[name] ?? name}</button>`,
           )}</div>`
