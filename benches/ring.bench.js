@@ -6,6 +6,7 @@ import { startSite } from "../tests/support/site.js";
 import { heading, median, row, target } from "./report.js";
 
 const [RANKS, COUNT, ROUNDS] = [8, 4 * 2 ** 20, 5];
+const WARM_REPEATS = 1000;
 const DATA_BYTES = RANKS * COUNT * 4;
 
 const site = await startSite({ "/benches/": "benches", "/": "dist" });
@@ -74,8 +75,11 @@ const times = await interleaved({
   cloningDirect: () => plain({ tuned: false, direct: true, repeat: 3 }),
 });
 const smallTimes = new Map();
-for (const ranks of [4, 8]) {
-  const small = { ranks, count: 256, repeat: 301 };
+// New Workers take some hundred repeats to compile their code well, so a short series is shown too.
+for (const [ranks, repeat] of [4, 8].flatMap((ranks) =>
+  [25, WARM_REPEATS].map((repeat) => [ranks, repeat]),
+)) {
+  const small = { ranks, count: 256, repeat };
   const variants = {
     workers: () => ours({ engine: "workers", ...small }),
     "recycled, by the hub": () => plain({ tuned: true, direct: false, ...small }),
@@ -83,7 +87,7 @@ for (const ranks of [4, 8]) {
     "cloned, by the hub": () => plain({ tuned: false, direct: false, ...small }),
     "cloned, direct": () => plain({ tuned: false, direct: true, ...small }),
   };
-  smallTimes.set(ranks, await interleaved(variants));
+  smallTimes.set(small, await interleaved(variants));
 }
 await browser.close();
 site.close();
@@ -124,12 +128,13 @@ else
   );
 
 heading("Ring of 1 KiB, beside the fastest of four bare postMessage rings in plain JavaScript");
-for (const [ranks, { workers, ...bare }] of smallTimes) {
+for (const [{ ranks, repeat }, { workers, ...bare }] of smallTimes) {
   const [[name, best]] = Object.entries(bare).toSorted(([, one], [, other]) => median(one) - median(other));
   const ratio = median(workers) / median(best);
+  const remark = `${shown(1000 * median(best))} (${name}): ${ratio.toFixed(2)}× its time`;
   row(
-    `${ranks} ranks`,
+    `${ranks} ranks, median of ${repeat} repeats`,
     shown(1000 * median(workers)),
-    target(`${shown(1000 * median(best))} (${name}): ${ratio.toFixed(2)}× its time`, ratio <= 1.2, "1.2×"),
+    repeat === WARM_REPEATS ? target(remark, ratio <= 1.2, "1.2×") : remark,
   );
 }

@@ -36,11 +36,12 @@ function linkedHost() {
 const message = (runNumber, to) => Uint32Array.of(runNumber, 0, 0, to, 0, 0, 0, 0).buffer;
 
 test("a message that overtakes the order to start its run waits for that", () => {
-  const { got, hub, link } = linkedHost();
+  const { got, hub, link, port } = linkedHost();
+  port.postMessage({ atBarrier: null });
   link.onmessage({ data: message(7, 0) });
-  hub.onmessage({ data: { again: 6 } });
-  hub.onmessage({ data: { again: 7 } });
-  assert.deepEqual(got.host, [{ again: 6 }, { again: 7 }, message(7, 0)]);
+  for (const data of ["ping", { again: 7 }]) hub.onmessage({ data });
+  link.onmessage({ data: message(7, 3) });
+  assert.deepEqual(got.host, ["ping", { again: 7 }, message(7, 0), message(7, 3)]);
 });
 
 test("the hub hears of work on a link at its next ping, and only then", () => {

@@ -1,9 +1,11 @@
 // Channels between hosts, which spare a message its stop at the hub. A channel costs as much as several
 // messages, so the hub links two hosts only for a repeat, once it has seen them talk.
-import { HEADER, type HostRequest, headerOf, type Link, type Reply, type Share } from "./protocol.js";
+import { type HostRequest, headerOf, type Link, type Reply, type Share } from "./protocol.js";
 import type { Port } from "./rpc.js";
 
 const MOST_LINKS = 256;
+/** The place of the receiver in a header. */
+const TO = 3;
 
 /** Firefox copies whatever crosses a MessageChannel, and WebKit takes it through another process. */
 const areChannelsQuick = (): boolean =>
@@ -25,41 +27,40 @@ export function linkHosts(pairs: [Share, Share][]): void {
 export function withLinks(hub: Port): Port {
   /** By the participant that it leads to. */
   let links: MessagePort[] = [];
-  /** Messages that have overtaken the hub's order to start their run. */
-  const early: ArrayBuffer[] = [];
-  let [run, hasSent] = [0, false];
+  /** From the barrier until the hub's order to start again: the messages that have overtaken that order. */
+  let early: { data: unknown }[] | undefined;
+  let hasSent = false;
   const port: Port = {
     onmessage: null,
-    postMessage(message, transfer) {
-      const link = message instanceof ArrayBuffer ? links[headerOf(message)[HEADER.to]] : undefined;
-      if (link) hasSent = true;
-      (link ?? hub).postMessage(message, transfer as Transferable[]);
+    postMessage(message, transfer = []) {
+      let link: Port | MessagePort | undefined;
+      if (message instanceof ArrayBuffer) {
+        link = links[headerOf(message)[TO]];
+        hasSent ||= link !== undefined;
+      } else if ("atBarrier" in (message as Reply)) early = [];
+      (link ?? hub).postMessage(message, transfer);
     },
   };
-  const receive = (data: ArrayBuffer): void => {
-    if (headerOf(data)[HEADER.run] > run) early.push(data);
-    else port.onmessage?.({ data });
-  };
   const add = ({ first, end, port: link }: Link): void => {
-    link.onmessage = ({ data }) => receive(data);
+    link.onmessage = (event) => (early ? early.push(event) : port.onmessage?.(event));
     for (let participant = first; participant < end; participant++) links[participant] = link;
   };
   hub.onmessage = (event) => {
     const request = event.data as HostRequest | ArrayBuffer;
+    let overtaking: typeof early;
     if (request === "unload") {
       for (const link of links) link?.close();
-      [links, early.length] = [[], 0];
+      [links, early] = [[], undefined];
     } else if (request === "ping" && hasSent) {
       // The hub has not seen this work, and would take the silence for a deadlock.
       hasSent = false;
       hub.postMessage({ beat: true } satisfies Reply);
     } else if (typeof request === "object") {
       if ("link" in request) return add(request.link);
-      if ("rewind" in request) run = request.rewind;
-      if ("again" in request) run = request.again;
+      if ("rewind" in request || "again" in request) [overtaking, early] = [early, undefined];
     }
     port.onmessage?.(event);
-    for (const data of early.splice(0)) receive(data);
+    for (const message of overtaking ?? []) port.onmessage?.(message);
   };
   return port;
 }

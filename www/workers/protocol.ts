@@ -19,8 +19,6 @@ type Header = [
   hasPayload: number,
 ];
 
-export const HEADER = { run: 0, to: 3 } as const;
-
 export const headerOf = (message: ArrayBuffer) => new Uint32Array(message, 0, 8) as Uint32Array & Header;
 
 export type HostRequest =
