@@ -27,9 +27,9 @@ test("each command in the manual succeeds", () => {
     const { status, stdout, stderr } = allreduce(
       command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', "")),
     );
-    // Grading reports its progress there.
+    // Grading reports its progress there, and so does any command on a slow machine.
     assert.deepEqual(
-      [status, stderr.replace(/^\[\d+\/\d+\].*\n/gm, ""), stdout.length > 0],
+      [status, stderr.replace(/^(\[\d+\/\d+\].*|[\w-]+: .* s so far)\n/gm, ""), stdout.length > 0],
       [0, "", true],
       command,
     );

@@ -4,7 +4,7 @@ import { cost, grade, network, prove, read, run, simulate } from "../../dist/api
 
 const LONG = {
   prove: (options) => prove({ ranks: 2400 }, options),
-  simulate: (options) => simulate({ ranks: 4900, placement: "shuffled", topology: "torus" }, options),
+  simulate: (options) => simulate({ ranks: 4900, topology: "torus" }, options),
   run: (options) => run({ ranks: 2, combine: "50s", timeout: "60s" }, options),
 };
 
