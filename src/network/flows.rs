@@ -187,7 +187,6 @@ fn read(case: &Case, fluid: &mut Fluid) -> Result<(Vec<Pending>, Routes)> {
 /// Simulates a case. A message sets out when all that it comes after have arrived.
 pub fn simulate_flows(case: &Case) -> Result<FlowTimes> {
     let mut fluid = Fluid::default();
-    fluid.tolerance.is_forbidden = true;
     let (mut messages, routes) = read(case, &mut fluid)?;
     let (mut convoys, convoy_of) = Convoy::of_routes(&mut fluid, &routes);
     // A message without bytes only waits out its delay.

@@ -206,10 +206,10 @@ fn crowded_links_get_their_rates_in_batches_and_say_so() {
     let link = "algorithm=direct&topology=torus&placement=shuffled";
     assert_eq!(english(&simulated(&format!("{link}&ranks=16")).notes), Vec::<String>::new());
     let Simulation { seconds, parts, notes, lower_bound, .. } =
-        simulated(&format!("{link}&ranks=96"));
+        simulated(&format!("{link}&ranks=128"));
     // From the same solver, with no tolerance.
-    let exact = 0.008834570393051636;
-    assert!(seconds != exact && (seconds / exact - 1.0).abs() < 0.005, "{seconds}");
+    let exact = 0.011356046420274775;
+    assert!(seconds != exact && (seconds / exact - 1.0).abs() < 0.01, "{seconds}");
     assert!(
         seconds > lower_bound
             && is_close(parts.startup + parts.transfer + parts.contention, seconds)

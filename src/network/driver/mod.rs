@@ -221,16 +221,10 @@ impl<'a> Driver<'a> {
             let work = self.fluid.foreseen_effort() + 16 * self.messages;
             check_forecast("ranks", work, [self.messages, self.schedule.messages()])?;
         }
-        if self.fluid.tolerance.is_on() {
-            let ticks = self.lanes.iter().map(|lane| lane.tick.saturating_add(1)).max();
-            let steps = ticks.unwrap_or(1).min(self.schedule.ticks());
-            self.fluid.tolerance.step_seconds = self.fluid.least_end() / steps as f64;
-        }
-        match progress(self.arrived as f64 / self.schedule.messages().max(self.arrived + 1) as f64)
-        {
-            true => Ok(()),
-            false => Err(cancelled()),
-        }
+        let done = self.arrived as f64 / self.schedule.messages().max(self.arrived + 1) as f64;
+        let ticks = self.lanes.iter().map(|lane| lane.tick.saturating_add(1));
+        self.fluid.weigh_tolerance(done, || ticks.max().unwrap_or(1).min(self.schedule.ticks()));
+        if progress(done) { Ok(()) } else { Err(cancelled()) }
     }
 
     /// How many times slower a pipe is than it should be.

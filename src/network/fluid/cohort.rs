@@ -30,7 +30,7 @@ impl Fluid {
     /// [`Self::solve`], for flows that are all that there are.
     pub(super) fn solve_cohort(&mut self, started: &[u32]) {
         let (mut routes, mut hash) = (Vec::with_capacity(started.len()), 0u64);
-        let mut is_plain = self.sharing.is_calm() && !self.tolerance.is_on();
+        let mut is_plain = self.sharing.is_calm() && !self.tolerance.is_on;
         for &index in started {
             let flow = &mut self.flows.all[index as usize];
             // Without a delay, flows start in the moment in which others end, and that orders the solver's ties.

@@ -18,6 +18,7 @@ use event_queue::EventQueue;
 use flow::{Flows, State};
 use sharing::Sharing;
 use tolerance::Tolerance;
+
 /// Times this close are one moment: they are the same sum, added in another order.
 const SAME_MOMENT: f64 = 1.0 + 1e-14;
 
@@ -79,12 +80,6 @@ impl Fluid {
             };
             (flow.token, [flow.started - self.now, left])
         })
-    }
-
-    /// A time that the flows so far cannot all end before.
-    pub fn least_end(&self) -> f64 {
-        let pipes = self.used.iter().map(|&link| &self.pipes[link as usize]);
-        pipes.map(|pipe| pipe.bytes / pipe.capacity).fold(self.now, f64::max)
     }
 
     /// Makes a route of the hops from `first` on.
@@ -222,7 +217,7 @@ impl Fluid {
                 && flow.route.first < flow.route.end
             {
                 self.started.push(index);
-                if self.tolerance.is_on() {
+                if self.tolerance.is_on {
                     self.tolerance.allow(self.now, flow.bytes / flow.route.rate);
                 }
             } else {
@@ -301,7 +296,7 @@ impl Fluid {
     fn solve(&mut self, started: &[u32]) {
         self.list(started, true);
         let (pipes, flows) = (&mut self.pipes, &mut self.flows);
-        if self.tolerance.is_on() && self.sharing.is_widely_stirred(self.hops_in_use) {
+        if self.tolerance.is_on && self.sharing.is_widely_stirred(self.hops_in_use) {
             // No flow is affected that is slower than all that have ended, and than any new one can be.
             let mut floor = self.slowest_ended;
             for &index in started {
@@ -361,7 +356,7 @@ impl Fluid {
         }
         started.clear();
         (self.started, self.slowest_ended) = (started, f64::INFINITY);
-        self.tolerance.adjust(self.sharing.effort, self.hops_sent);
+        self.tolerance.clear();
         if !self.ended.is_empty() {
             self.free.append(&mut self.ended);
         }

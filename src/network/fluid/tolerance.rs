@@ -9,22 +9,23 @@ use crate::base::msg::Msg;
 use crate::network::MILLISECOND;
 
 /// The longest wait, as a share of the time that the flow takes, or the average step if that is longer.
-const MOST_SHARE: f64 = 0.01;
+const SHARE: f64 = 0.01;
 /// Rates are exact until the work passes this much, and so much more for each hop of each message.
-const EXACT_EFFORT: u64 = 500 * MILLISECOND;
+const EXACT_EFFORT: u64 = 1000 * MILLISECOND;
 const EXACT_EFFORT_A_HOP: u64 = 50;
-/// About what a hop takes until its flow ends, at the longest wait.
+/// They stay so while all the work is on course for no more than this: a few seconds.
+const BEARABLE_EFFORT: f64 = 6e8;
+/// About what a hop takes until its flow ends, while changes wait.
 const EFFORT_A_HOP: u64 = 150;
 /// Flows with this many hops in all are a crowd.
 const CROWD: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Tolerance {
-    /// Whether rates must be exact, whatever the work.
-    pub is_forbidden: bool,
-    share: f64,
-    /// The time of the average step so far, if the flows are in steps.
-    pub step_seconds: f64,
+    /// Whether changes may wait. Until [`Fluid::weigh_tolerance`] says so, none does.
+    pub is_on: bool,
+    /// The time of the average step so far.
+    step_seconds: f64,
     /// When the changes so far must be shared out, if there are any.
     deadline: Option<f64>,
     /// Whether any change has waited.
@@ -32,16 +33,11 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
-    #[inline(always)]
-    pub fn is_on(&self) -> bool {
-        self.share > 0.0
-    }
-
     /// Hears of the start or the end of a flow that takes some seconds.
     #[inline(always)]
     pub fn allow(&mut self, now: f64, seconds: f64) {
-        let own = now
-            + self.share * if seconds > self.step_seconds { seconds } else { self.step_seconds };
+        let own =
+            now + SHARE * if seconds > self.step_seconds { seconds } else { self.step_seconds };
         if self.deadline.is_none_or(|deadline| own < deadline) {
             self.deadline = Some(own);
         }
@@ -50,17 +46,15 @@ impl Tolerance {
     /// Whether the changes so far can wait for the next event.
     #[inline(always)]
     pub fn puts_off_until(&mut self, next: f64) -> bool {
-        let can_wait = self.is_on() && self.deadline.is_some_and(|deadline| next < deadline);
+        let can_wait = self.is_on && self.deadline.is_some_and(|deadline| next < deadline);
         self.was_used |= can_wait;
         can_wait
     }
 
-    /// Starts afresh after a sharing-out. The share grows from nothing while the work doubles.
+    /// Hears that all changes have been shared out.
     #[inline(always)]
-    pub fn adjust(&mut self, effort: u64, hops: u64) {
-        let exact = EXACT_EFFORT + EXACT_EFFORT_A_HOP * hops;
-        let excess = if self.is_forbidden { 0 } else { effort.saturating_sub(exact).min(exact) };
-        (self.share, self.deadline) = (MOST_SHARE * excess as f64 / exact as f64, None);
+    pub fn clear(&mut self) {
+        self.deadline = None;
     }
 
     /// Says that times are approximate, if they are.
@@ -72,13 +66,27 @@ impl Tolerance {
 }
 
 impl Fluid {
+    /// Lets changes wait from now on if exact rates are too much work, given the share of the messages that
+    /// have arrived and the steps that have begun.
+    pub fn weigh_tolerance(&mut self, done: f64, steps: impl FnOnce() -> usize) {
+        let effort = self.effort();
+        self.tolerance.is_on |= effort > EXACT_EFFORT + EXACT_EFFORT_A_HOP * self.hops_sent
+            && effort as f64 > BEARABLE_EFFORT * done;
+        if self.tolerance.is_on {
+            // The flows so far cannot all end before the busiest link has carried their bytes.
+            let pipes = self.used.iter().map(|&link| &self.pipes[link as usize]);
+            let end = pipes.map(|pipe| pipe.bytes / pipe.capacity).fold(self.now, f64::max);
+            self.tolerance.step_seconds = end / steps() as f64;
+        }
+    }
+
     /// The work that the flows so far will have taken when they end, less what is only done once.
     pub fn foreseen_effort(&self) -> u64 {
         let effort = self.effort();
         // Flows that start together are shared out once. These are the signs that their rates keep changing.
-        let is_changing = effort > EXACT_EFFORT + 10 * self.hops_sent
+        let is_changing = effort > EXACT_EFFORT / 2 + 10 * self.hops_sent
             || self.hops_in_use > CROWD && self.partial_solves > 3;
         let to_come = u64::from(is_changing) * EFFORT_A_HOP * self.hops_in_use as u64;
-        effort.saturating_sub(2 * EXACT_EFFORT) + to_come + 2 * self.hops_sent
+        effort.saturating_sub(EXACT_EFFORT) + to_come + 2 * self.hops_sent
     }
 }
