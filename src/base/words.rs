@@ -73,8 +73,7 @@ pub fn short(number: f64) -> String {
 /// A number to some digits.
 pub fn to_digits(number: f64, digits: i32) -> String {
     let scale = 10f64.powi(digits - 1 - number.abs().log10().floor().clamp(-12.0, 18.0) as i32);
-    // A half rounds up even if a sum's rounding error has left it just below, as it does in the page.
-    let rounded = (number * scale * (1.0 + 1e-13)).round();
+    let rounded = (number * scale).round();
     (if scale >= 1.0 { rounded / scale } else { rounded * scale.recip().round() }).to_string()
 }
 

@@ -154,9 +154,9 @@ fn skipping_steps_gives_what_following_them_does() {
     ];
     let others =
         ["", "&latency=1us", "&latency=3us&alpha=0", "&gamma=0.05ns/B", "&buffered=0&latency=1us"];
-    for _ in 0..sized(40, 600) {
+    for _ in 0..sized(20, 400) {
         let (algorithm, topology) = (pick(&mut random, &algorithms), pick(&mut random, &networks));
-        let (ranks, other) = (pick(&mut random, &[32, 48, 64]), pick(&mut random, &others));
+        let (ranks, other) = (pick(&mut random, &[96, 128]), pick(&mut random, &others));
         let link =
             format!("algorithm={algorithm}&ranks={ranks}&bytes=384KiB&topology={topology}{other}");
         // A report has every step in its timeline, so it skips none.

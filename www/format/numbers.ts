@@ -3,13 +3,9 @@
 import { conventions } from "../conventions.js";
 import { msg, type Words } from "../core/msg.js";
 
-/** A half rounds up even if a sum's rounding error has left it just below, so that one time always reads the same. */
-const roundedTo = (digits: number, value: number): number =>
-  Number((digits < 12 ? value * (1 + 1e-13) : value).toPrecision(digits));
-
 /** At most `digits` significant digits, without trailing zeros. */
 export function significant(value: number, digits = 4): string {
-  const rounded = roundedTo(digits, value);
+  const rounded = Number(value.toPrecision(digits));
   const size = Math.abs(rounded);
   return size !== 0 && (size < 1e-4 || size >= 1e9)
     ? rounded.toExponential().replace("e+", "e")
@@ -17,7 +13,7 @@ export function significant(value: number, digits = 4): string {
 }
 
 export function seconds(value: number, digits = 4): string {
-  const rounded = roundedTo(digits, value);
+  const rounded = Number(value.toPrecision(digits));
   if (rounded === 0 || rounded >= 1) return `${significant(value, digits)} s`;
   const power = [1e-3, 1e-6, 1e-9].filter((unit) => rounded < unit).length + 1;
   return `${significant(value * 1000 ** power, digits)} ${["s", "ms", "µs", "ns", "ps"][power]}`;

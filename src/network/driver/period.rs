@@ -10,7 +10,7 @@ use super::{Chain, Driver};
 const ALIKE: f64 = 1e-11;
 const ROUNDING: f64 = 1e-14;
 /// A phase with fewer steps left is not worth watching.
-pub const FEWEST_STEPS: usize = 12;
+pub const FEWEST_STEPS: usize = 64;
 /// The numbers that describe a lane.
 const TRAITS: usize = 7;
 
