@@ -27,6 +27,10 @@ import { Player } from "./player.js";
 import type { AllreducePlaygroundElement } from "./public.js";
 import { Session } from "./session.js";
 import { Sizes } from "./sizes.js";
+import { TypedFields } from "./typed-fields.js";
+
+/** A click waits no longer than this for the model of what was typed before it. */
+const PATIENCE_MS = 300;
 
 /** `<allreduce-playground>`. Its attributes are its whole state. */
 export class AllreducePlayground extends LitElement implements AllreducePlaygroundElement {
@@ -61,6 +65,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
   readonly #language = new Language();
   readonly #opened = new Opened(this, () => this.#lazyPanels.retry());
   readonly #wasReloaded = wasReloaded();
+  #typedFields: TypedFields | undefined;
   #arrivals = 0;
   #runs = new AbortController();
   #isChangeDue = false;
@@ -82,6 +87,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
       const pending = () => [
         this.#lazyPanels.loaded,
         this.#language.loaded,
+        this.#typedFields?.pressed,
         this.#asyncTasks.answered,
         this.#lazyPanels.opened(sectionOf(this.settings))?.settled,
       ];
@@ -168,6 +174,7 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     }
     super.connectedCallback();
     this.#editor.gestures ??= new Gestures(this.renderRoot);
+    this.#typedFields ??= new TypedFields(this.renderRoot, () => this.#entered());
     this.requestUpdate();
   }
 
@@ -250,6 +257,13 @@ export class AllreducePlayground extends LitElement implements AllreducePlaygrou
     await this.#editor.address?.reading;
     await this.updateComplete;
     await this.#session.settled();
+  }
+
+  async #entered(): Promise<void> {
+    // A diagnosis has to end before its answers are in the settings.
+    if (sectionOf(this.settings) === "cluster") await this.#lazyPanels.opened("cluster")?.settled;
+    await Promise.race([this.#settled(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+    await this.updateComplete;
   }
 
   #stopWork(): void {
