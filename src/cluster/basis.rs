@@ -89,7 +89,7 @@ impl Findings<'_> {
             let [usual, inferred] = [usual, inferred].map(cards_of);
             let cards = match self.judgement.reason {
                 Reason::Guess => msg!(
-                    "The range is for the usual {0} in a node, and the network model has the {1} that would explain the log.",
+                    "The range is for the usual {0} in a node, and the network model has {1}, the least that can carry the measured rate.",
                     usual,
                     inferred
                 ),

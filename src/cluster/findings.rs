@@ -6,6 +6,7 @@ use super::judgement::{Judgement, Reason};
 use super::limit::Limit;
 use super::machines::Machines;
 use super::rows::{Row, plateau};
+use super::standing::Standing;
 use crate::api::Expected;
 use crate::base::msg::Msg;
 use crate::base::words::{about, gigabits, rate, size};
@@ -108,10 +109,16 @@ impl Findings<'_> {
             Reason::Guess if self.has_sockets() => msg!(
                 "Its traffic goes over TCP sockets, which is a fault unless the nodes have only plain Ethernet."
             ),
-            Reason::Guess if is_open => sentences([
-                Some(msg!("That would be normal with {0}.", cards_of(&machines.inferred))),
-                Some(usually()),
-            ]),
+            Reason::Guess if is_open => {
+                let cards = cards_of(&machines.inferred);
+                let least = match Standing::of(self.job, self.rows, &machines.inferred) {
+                    Standing::Below => {
+                        msg!("That would be low even with {0}, the least that can carry it.", cards)
+                    }
+                    _ => msg!("That would be normal with {0}.", cards),
+                };
+                sentences([Some(least), Some(usually())])
+            }
             Reason::Guess => {
                 msg!("If it is the machine that was assumed, it should reach {0}.", should)
             }

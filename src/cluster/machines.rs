@@ -17,7 +17,7 @@ pub struct Machines {
     pub usual: Machine,
     /// With each guess as poor as it can be.
     pub poorest: Machine,
-    /// With the fewest and slowest cards that explain the log.
+    /// With the fewest and slowest cards that can carry the measured rate.
     pub inferred: Machine,
 }
 

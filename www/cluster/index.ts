@@ -5,6 +5,7 @@ import { joined, msg, plural, type Words } from "../core/msg.js";
 import type { Diagnosis } from "../core/types.js";
 import { download } from "../export/download.js";
 import { publicPage } from "../export/publishing.js";
+import * as format from "../format/index.js";
 import { hasInput } from "../model/settings.js";
 import { type Side, sideOf } from "../model/view-keys.js";
 import bench from "../styles/bench.css";
@@ -51,7 +52,7 @@ const SIDES: Record<Side, Words> = {
 };
 
 /** How the model on screen stands to the cluster. */
-function modelRemark({ verdict, measured }: Diagnosis, isWhatIf: boolean): Words {
+function modelRemark({ verdict, measured, rows }: Diagnosis, isWhatIf: boolean): Words {
   if (isWhatIf)
     return joined(
       [msg`The model has this change, and the log is of the machine without it.`, ...measured],
@@ -59,8 +60,15 @@ function modelRemark({ verdict, measured }: Diagnosis, isWhatIf: boolean): Words
     );
   if (verdict === "slow")
     return msg`This is the machine as it should be. The model does not have its fault, and so cannot explain it.`;
-  return verdict === "unknown"
-    ? msg`This model rests on guesses, so its bottleneck may not be yours.`
+  const last = rows.at(-1);
+  return verdict === "unknown" && last
+    ? joined(
+        [
+          msg`This model rests on guesses, so its bottleneck may not be yours.`,
+          msg`It has no fault, so it may be faster than the log’s ${format.seconds(last.seconds)} at ${format.bytes(last.bytes)}.`,
+        ],
+        " ",
+      )
     : msg`This is a model of the machine. Changing it leaves the verdict as it is.`;
 }
 
