@@ -305,9 +305,33 @@ test("a slow cluster trains at its measured speed or without its fault, and Trai
     return [share, await textOf(page, ".sentence")];
   };
   const [measured, sentence] = await waitingAfter("Train a model at the measured speed");
-  assert.ok(sentence.includes(`at ${fitted}`), fitted);
+  assert.ok(sentence.includes(`at a busbw of ${fitted}`), sentence);
+  await shows(page, ".step-what-ifs li:first-child", "Mend the fault");
+  assert.doesNotMatch(await textOf(page, ".step-what-ifs"), /NIC|NCCL/);
+  assert.doesNotMatch(await textOf(page, ".step-charts"), /number of GPUs/);
+  const promised = await textOf(page, ".step-what-ifs b");
+  await page.getByRole("button", { name: "Mend the fault" }).click();
+  await shows(page, ".step-headline", `of each ${promised} step`);
+  await shows(page, ".step-chart", "number of GPUs");
   await press(page, "Your cluster");
   await rest(page);
   const [healthy] = await waitingAfter("Train a model without the fault");
   assert.ok(healthy < measured - 20, `${healthy}% against ${measured}%`);
+  assert.ok((await textOf(page, ".step-headline")).includes(promised));
+  assert.match(await textOf(page, ".sentence"), /with \d NICs of \S+ GB\/s/);
+});
+
+test("an answer that is still being typed counts before a click, however long the press", async () => {
+  for (const delay of [0, 200]) {
+    const page = await world.open("view=cluster");
+    await paste(page, `${read("diagnosis/sick-a.log")}\n${read("diagnosis/sick-a.smi")}`);
+    // With those NICs the verdict would be a fault, so the log is not normal for them.
+    await shows(page, ".diagnosis", "low even with 4 NICs of 100 Gb/s");
+    await page.getByLabel(RATE).fill("200Gb/s");
+    await page.getByRole("button", { name: "at the measured speed" }).click({ delay });
+    await shows(page, ".step-what-ifs", "Mend the fault");
+    await page.goBack();
+    await shows(page, ".diagnosis", "Slow");
+    assert.equal(await page.getByLabel(RATE).inputValue(), "200Gb/s");
+  }
 });

@@ -7,6 +7,7 @@ import { html, nothing } from "../text/templates.js";
 import type { ViewContext } from "../views/context.js";
 import { canLeave } from "../views/to-explore.js";
 import { machineIn, trainOn } from "../views/to-training.js";
+import { withFitted } from "../views/training/fitted.js";
 import { section } from "./findings.js";
 
 /** A fit that is typically further off than this does not stand for the log. */
@@ -31,9 +32,16 @@ function asMeasured({ algorithm, ranks, alpha, bandwidth }: Calibration, { gpu }
 /** `model` is the scenario of the measured cluster. */
 export function trainingSection(context: ViewContext, { fit, verdict }: Diagnosis, model: Settings): unknown {
   if (!canLeave(context) || (model.collective ?? "allreduce") !== "allreduce") return nothing;
+  const mended = verdict === "slow" ? machineIn(model) : undefined;
   const ways = [
     ...(fit && standsForLog(fit)
-      ? [trainOn(context, asMeasured(fit, model), msg`Train a model at the measured speed`)]
+      ? [
+          trainOn(
+            context,
+            withFitted(asMeasured(fit, model), mended),
+            msg`Train a model at the measured speed`,
+          ),
+        ]
       : []),
     // Without a verdict, the model rests on guesses.
     ...(verdict === "unknown"

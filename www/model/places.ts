@@ -15,6 +15,8 @@ const OWNERS: Partial<Record<SettingKey, Place>> = {
   lesson: "lessons",
   student: "lessons",
   challenge: "lab",
+  starter: "lab",
+  fitted: "training",
   ...Object.fromEntries(CLUSTER_KEYS.map((key) => [key, "cluster"])),
   ...Object.fromEntries(TRAINING_KEYS.map((key) => [key, "training"])),
 };

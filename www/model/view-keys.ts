@@ -217,6 +217,7 @@ export function viewProblem(settings: Settings): AllreduceError | null {
     ["layout", [canonical(settings.layout)], ["auto", ...LAYOUTS]],
     ["overlay", [canonical(settings.overlay)], OVERLAYS],
     ["side", [settings.side], SIDES],
+    ["starter", [settings.starter], ["javascript", "python"]],
     ["theme", [settings.theme], ["auto", "light", "dark", "projector"]],
     ["hide", hiddenOf(settings).filter((name) => !SCENARIO_KEYS.some((key) => key === name)), CONTROLS],
   ];

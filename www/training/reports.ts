@@ -5,6 +5,7 @@ import { joined, msg, type Words } from "../core/msg.js";
 import type { GpuMemory, TrainingStep, TrainingWhatIf } from "../core/types.js";
 import * as format from "../format/index.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
+import { fittedIn } from "../views/training/fitted.js";
 import { exposedShare, overlapRemark, time } from "../views/training/words.js";
 import type { TrainingContext } from "./context.js";
 import { apply } from "./picks.js";
@@ -89,14 +90,17 @@ export function memory(held: GpuMemory): TemplateResult {
 }
 
 /** The figures that the step rests on, most of which are defaults that the sentence does not show. */
-function basis({ model }: TrainingContext, { job, timedBy }: TrainingStep): Words {
+function basis({ model, stepSettings }: TrainingContext, { job, timedBy }: TrainingStep): Words {
   const how = {
     textbook: msg`the textbook model`,
     network: msg`the network model`,
     prediction: msg`a prediction of what it measures`,
   }[timedBy];
   const computing = msg`Each GPU computes at ${format.significant(job.flops / 1e12, 3)} TFLOP/s.`;
-  const sending = msg`Gradients are ${job.dtype}, and the network’s links carry ${format.rate(model.cost.hardware.bandwidth)}. ${model.algorithm.title} is timed by ${how}.`;
+  const sending =
+    stepSettings && fittedIn(stepSettings)
+      ? msg`Gradients are ${job.dtype}. The collectives are timed by the fit to your log, which holds only for these ${job.ranks} GPUs.`
+      : msg`Gradients are ${job.dtype}, and the network’s links carry ${format.rate(model.cost.hardware.bandwidth)}. ${model.algorithm.title} is timed by ${how}.`;
   return job.ranks > 1 ? joined([computing, sending], " ") : computing;
 }
 

@@ -3,13 +3,14 @@
 import { msg, type Words } from "../core/msg.js";
 import * as format from "../format/index.js";
 import type { Changes, SettingKey } from "../model/settings.js";
-import { nameIn } from "../model/written.js";
+import { nameIn, optionsIn } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
 import type { ChoiceState } from "../views/context.js";
 import { type Choice, including, picker } from "../views/controls.js";
 import { gpuOf, toGpu } from "../views/more.js";
-import { PRESET, toRanks } from "../views/picks.js";
+import { hasNodes, PRESET, toRanks } from "../views/picks.js";
 import { closedMore, withOther } from "../views/sentence.js";
+import { fittedIn } from "../views/training/fitted.js";
 import { idealGpus, perNodeIn } from "../views/training/machine.js";
 import { count, departures } from "../views/training/words.js";
 import type { TrainingContext } from "./context.js";
@@ -132,11 +133,22 @@ function networkWords(context: TrainingContext): TemplateResult {
   const named = topologies.some(({ name }) => name === nameIn(topology))
     ? asWritten(nameIn(topology))
     : { value: "imported", label: msg`your topology` };
-  const current = isPreset ? asWritten(PRESET + settings.preset) : perNode ? nodes(perNode) : named;
+  const own = fittedIn(settings) ? { value: "fitted", label: msg`your cluster` } : named;
+  const current = isPreset ? asWritten(PRESET + settings.preset) : perNode ? nodes(perNode) : own;
   const pick = chooser(context, ["topology", "preset"], (from, value) =>
     value.startsWith(NODES) ? toNodes(from, value.slice(NODES.length)) : toNetwork(from, value),
   );
   return html`<span>${perNode && !isPreset ? msg`in` : msg`over`}</span>${word(context, "topology", msg`Topology`, choices, current, pick)}`;
+}
+
+/** The same key is a NIC's rate, a link's or a whole log's, so the sentence says which. */
+function rateWords({ settings, model: { cost, algorithm } }: TrainingContext): Words {
+  const rate = format.rate(cost.hardware.bandwidth);
+  if (fittedIn(settings))
+    return algorithm.name === "ring" ? msg`at a busbw of ${rate}` : msg`at a fitted ${rate} a link`;
+  if (!hasNodes(cost.topology)) return msg`at ${rate} a link`;
+  const nics = Number(optionsIn(cost.topology, "per-node").get("nics"));
+  return nics > 1 ? msg`with ${nics} NICs of ${rate} each` : msg`at ${rate} a NIC`;
 }
 
 export function sentence(context: TrainingContext, box: ModelBox): TemplateResult {
@@ -154,7 +166,7 @@ export function sentence(context: TrainingContext, box: ModelBox): TemplateResul
       <span>${samples === "images" ? msg`images a GPU` : msg`tokens a GPU`}</span></span>
     <span class="phrase"><span>${msg`on`}</span>${numberWord(context, "ranks", msg`Number of GPUs`, RANKS, (from, ranks) => toRanks(from, Number(ranks)))}${gpuWord(context)}</span>
     ${step || settings.topology || settings.preset ? html`<span class="phrase">${networkWords(context)}</span>` : nothing}
-    ${settings.bandwidth && isCurrent(context) ? html`<span>${msg`at ${format.rate(context.model.cost.hardware.bandwidth)}`}</span>` : nothing}
+    ${settings.bandwidth && isCurrent(context) ? html`<span>${rateWords(context)}</span>` : nothing}
     ${context.shows("more") ? html`<button class="quiet more-button" aria-expanded=${transient.isMoreOpen} @click=${() => context.show({ isMoreOpen: !transient.isMoreOpen })}>${transient.isMoreOpen ? msg`Less` : closedMore(context)}</button>` : nothing}
   </div>`;
 }

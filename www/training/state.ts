@@ -11,6 +11,7 @@ import { machineOf } from "../views/training/machine.js";
 import type { CallOptions } from "../workers/calls.js";
 import { inTools, prepare } from "../workers/prepare.js";
 import { chartStep, timeStep } from "../workers/training.js";
+import { forMeasured } from "./measured.js";
 
 /** Ending a call costs a new Worker, so one that is overtaken may first run for this long. */
 const PATIENCE_MS = 120;
@@ -28,7 +29,8 @@ export interface Timed {
   machine: Cost;
 }
 
-const keyOf = (settings: Settings): string => JSON.stringify([scenarioOf(settings), timingOf(settings)]);
+const keyOf = (settings: Settings): string =>
+  JSON.stringify([scenarioOf(settings), timingOf(settings), settings.fitted]);
 
 export class TrainingState {
   catalogue: TrainingCatalogue | undefined;
@@ -130,9 +132,9 @@ export class TrainingState {
     const step = this.timed?.step;
     if (!step || !isLatest()) return;
     // The task keeps the error, which is shown in the charts' place.
-    const charts = await this.#call((options) => chartStep(scenario, timingOf(settings), options)).catch(
-      () => {},
-    );
+    const charts = await this.#call(async (options) =>
+      forMeasured(await chartStep(scenario, timingOf(settings), options), step, settings, options),
+    ).catch(() => {});
     if (charts) this.charted = { ...charts, step };
     this.#redraw();
   }

@@ -18,7 +18,7 @@ export function toExplore(
 ): TemplateResult | typeof nothing {
   const left: SettingKey[] =
     place === "explore"
-      ? ["view", "challenge", ...CLUSTER_KEYS, ...TRAINING_KEYS, ...SHARED_KEYS]
+      ? ["view", "challenge", "fitted", ...CLUSTER_KEYS, ...TRAINING_KEYS, ...SHARED_KEYS]
       : SHARED_KEYS;
   const own = only(settings, (key) => !left.includes(key));
   return canLeave(context)
