@@ -81,6 +81,20 @@ test("Share leaves out a solution and a name, unless they are asked for", async 
   assert.equal(new URL(await textIn(page, "Share", "Link")).hash, "#v=1&view=lessons&lesson=exercises");
 });
 
+test("a link to a challenge keeps its language without the work", async () => {
+  const page = await world.open("challenge=through-rank-0");
+  await shows(page, ".cm-content", "function");
+  await page.locator("allreduce-playground").evaluate((element) => {
+    element.replaceSettings({ challenge: "through-rank-0", python: "# Mine." });
+  });
+  await shows(page, ".cm-content", "Mine");
+  assert.match(await textIn(page, "Embed", "Snippet"), /starter="?python/);
+  const other = await world.visit(await textIn(page, "Share", "Link"));
+  await shows(other, ".cm-content", "def ");
+  const { python, starter } = await settingsOf(other);
+  assert.deepEqual([python.includes("Mine"), starter], [false, undefined]);
+});
+
 test("a challenge's setting that was replaced or cleared stays so in a link and after a reload", async () => {
   const page = await world.open("challenge=two-nodes");
   await shows(page, ".summary", "Correct");

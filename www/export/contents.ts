@@ -11,6 +11,7 @@ const LONGEST_VALUE = 32;
 /** What the keys hold whose names do not say so. */
 const KINDS: Partial<Record<SettingKey, Words>> = {
   given: msg`your answers`,
+  fitted: msg`the machine that was measured`,
   "machine-file": msg`its GPUs, NICs and links`,
   "network-file": msg`with the names of switches and nodes`,
 };
@@ -38,7 +39,10 @@ export function hasPersonal(settings: Settings): boolean {
 
 export function contentsOf(settings: Settings, isPersonal: boolean): Settings {
   const left = (!isPersonal && personalIn(settings)?.keys) || [];
-  return only(owned(settings), (key) => !left.includes(key));
+  const kept = only(owned(settings), (key) => !left.includes(key));
+  // The work is left out, but not its language.
+  const starter = settings.python !== undefined ? "python" : settings.program !== undefined && "javascript";
+  return starter && left.includes("python") ? { ...kept, starter } : kept;
 }
 
 export function personalSwitch(

@@ -22,6 +22,7 @@ import {
 import {
   type Code,
   type Kind,
+  LANGUAGE_OF,
   languagesOf,
   recallLanguage,
   rememberLanguage,
@@ -166,7 +167,12 @@ export class EditorState {
     }
     const drafts = this.#stored();
     const linked = arrived && withoutCalling(arrived, this.challenge?.calling);
-    const starter = this.#opening(drafts);
+    // The reader's own work comes before the language of whoever made the link.
+    const asked = languagesOf(this.challenge).find(
+      (kind) => !linked && drafts.length === 0 && LANGUAGE_OF[kind] === settings.starter,
+    );
+    this.#language = asked ?? this.#language;
+    const starter = asked ? starterOf(this.challenge, asked) : this.#opening(drafts);
     // A link's own text is only taken for a draft if it is that draft to the letter.
     const isWanted = ({ kind, text }: Draft): boolean =>
       linked
@@ -285,6 +291,7 @@ export class EditorState {
     this.#context[how]({
       ...this.blanking(changes),
       algorithm: null,
+      starter: null,
       program: null,
       python: null,
       schedule: null,

@@ -12,7 +12,7 @@ export type Kind = Submission["kind"];
 export type Code = Exclude<Kind, "schedule">;
 
 const STORED = "lab-language";
-const LANGUAGE_OF = { program: "javascript", python: "python" } as const;
+export const LANGUAGE_OF = { program: "javascript", python: "python" } as const;
 
 export const NAMES = { program: msg`JavaScript`, python: msg`Python` };
 
