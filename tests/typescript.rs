@@ -57,6 +57,7 @@ fn the_front_ends_types_are_those_of_the_core() {
         ("DEFAULT_BYTES", scenario::DEFAULT_BYTES as usize),
         ("FILE_BYTES", limits::FILE_BYTES),
         ("OPERATIONS", limits::OPERATIONS),
+        ("PATTERN_RANKS", limits::PATTERN_RANKS),
         ("SYNTHESIZED_RANKS", limits::SYNTHESIZED_RANKS),
         ("TRACED_RANKS", limits::TRACED_RANKS),
     ]

@@ -6,6 +6,8 @@ export const FILE_BYTES = 33554432;
 
 export const OPERATIONS = 500000;
 
+export const PATTERN_RANKS = 256;
+
 export const SYNTHESIZED_RANKS = 256;
 
 export const TRACED_RANKS = 256;

@@ -45,7 +45,8 @@ export function bestRivalTask(
 export function rivalsOf({ curves }: Model, synthesis?: Synthesis): string[] {
   const [, ...rivals] = curves.bySize.series.map(({ algorithm }) => algorithm);
   const best = synthesis?.catalogue.algorithm;
-  return best
-    ? [best, ...rivals.filter((rival) => nameIn(rival) !== nameIn(best))].slice(0, rivals.length)
-    : rivals;
+  if (!best) return rivals;
+  const others = rivals.filter((rival) => nameIn(rival) !== nameIn(best));
+  // One that has won is the schedule itself.
+  return synthesis.full ? [best, ...others].slice(0, rivals.length) : others;
 }

@@ -20,6 +20,7 @@ export { overviewView } from "./reports/overview.js";
 export { report } from "./reports/report.js";
 export { inspector } from "./stage/inspector.js";
 export { captionOf, runPicture } from "./stage/run-picture.js";
+export { gain } from "./synthesis/gain.js";
 export { synthesisProgress } from "./synthesis/progress.js";
 export { smallVersionNote } from "./synthesis/small-note.js";
 export { modelledPicture, secondsAt, simulatedActivity, spanOf, stepsAt } from "./timeline/modelled.js";

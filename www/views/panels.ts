@@ -2,6 +2,7 @@
 
 import { capitalised, msg, plural, type Words } from "../core/msg.js";
 import { withoutKeys } from "../core/prepared.js";
+import { PATTERN_RANKS } from "../core/types.js";
 import { algorithmResultsOf, isSmallVersion, pipelineNote } from "../model/model.js";
 import { leadingPrediction } from "../model/prediction.js";
 import { shownOverlay } from "../model/synthesis.js";
@@ -59,7 +60,10 @@ export function shownViews(context: ViewContext, hasOnePanel: boolean): Shown {
   // The network stands in for a stage that would be too large.
   const standIn = (view: Panel): Panel =>
     view === "stage" && !model.recordedRun && shows("network") ? "network" : view;
-  const offered = [...new Set((named === "all" ? PANELS.filter(shows) : [named]).map(standIn))];
+  // A link that asks for too large a pattern is told the limit.
+  const isOffered = (view: Panel): boolean =>
+    shows(view) && (view !== "pattern" || model.cost.ranks <= PATTERN_RANKS || settings.tab === view);
+  const offered = [...new Set((named === "all" ? PANELS.filter(isOffered) : [named]).map(standIn))];
   const isUndrawn = isBeyondDrawing(context);
   const views =
     isUndrawn && offered.includes("cost") ? offered.filter((view) => !CLOCKED.includes(view)) : offered;
@@ -117,8 +121,10 @@ function panel(context: ViewContext, views: Panel[], active: Panel): TemplateRes
   }
   const runs = runsOf(stillIfAsked(context));
   const overlay = active === "network" && shownOverlay(context.model, context.settings);
+  // The status is that of the stage's run, and the Workers view has runs of its own.
+  const hasStatus = context.shows("status") && active !== "workers";
   return html`<div class="card panel run-panel">
-    <div class="panel-bar tabs">${viewTabs}${context.shows("status") ? status(runs) : nothing}</div>
+    <div class="panel-bar tabs">${viewTabs}${hasStatus ? status(runs) : nothing}</div>
     ${overlay ? lazyView(context, ({ overlayView }) => overlayView(context, overlay)) : [content(context, active, runs), CLOCKED.includes(active) ? remarks(context) : nothing]}
   </div>`;
 }

@@ -10,6 +10,7 @@ import { algorithmResultsOf, isWritten, notesOf } from "../model/model.js";
 import { type Changes, SETTING_KEYS, type SettingKey } from "../model/settings.js";
 import { nameIn } from "../model/written.js";
 import { html, nothing, type TemplateResult } from "../text/templates.js";
+import { asksSynthesis } from "../workers/prepare.js";
 import type { ChoiceState, ViewContext } from "./context.js";
 import { type Choice, including, picker } from "./controls.js";
 import { icon } from "./icons.js";
@@ -205,7 +206,10 @@ function mayHaveBanners({ model, settings, live, synthesisShare }: ViewContext):
 /** The error, unless an open field shows it, and the core's notes. */
 export function messages(context: ViewContext, isMoreOpen: boolean): TemplateResult {
   const { error, model, isOutdated } = context;
-  const notes = isOutdated || !context.shows("notes") ? [] : notesOf(model);
+  // A built-in algorithm that has won the search has only a note, and no banner.
+  const isFallback = asksSynthesis(model.scenario) && model.algorithm !== model.catalogue.synthesized;
+  const gain = (isFallback && context.views()?.gain(context)) || [];
+  const notes = isOutdated || !context.shows("notes") ? [] : notesOf(model).concat(gain);
   return html`<div class="messages">
     ${error && !(isMoreOpen && context.views()?.hasField(context, error.key)) ? errorBanner(context, error) : nothing}
     ${hasSideEffects(context) ? context.views()?.decisionBanner(context) : nothing}${mayHaveBanners(context) ? context.views()?.banners(context) : nothing}

@@ -11,6 +11,7 @@ import type { Shown } from "./panels.js";
 import { type Run, replayCaption, runsOf } from "./run.js";
 import { stillIfAsked } from "./still.js";
 import { timeline } from "./timeline/view.js";
+import { timesOf } from "./times.js";
 
 const SPEEDS = ["0.25", "0.5", "1", "2", "4", "8"].map((value) => ({ value, label: `${value}×` }));
 
@@ -36,7 +37,11 @@ export function transport(
   ];
   // The steps of a pipeline that is drawn with few segments have no place in the time that is costed.
   const usual = model.race || (hasNetwork && !isCompact && !pipelineNote(model)) ? "model" : "steps";
-  const isStepped = Boolean(context.live) || (isCompared && !model.race);
+  const isUntimed =
+    !model.race &&
+    (hasNetwork || settings.clock === "model") &&
+    timesOf(context, model).simulationReport?.error?.code === "limit";
+  const isStepped = Boolean(context.live) || (isCompared && !model.race) || isUntimed;
   const clock = isStepped ? "steps" : (clocks.find(({ value }) => value === settings.clock)?.value ?? usual);
   const hasChoice =
     !isStepped &&

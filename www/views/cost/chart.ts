@@ -155,6 +155,7 @@ function endLabels(plot: Plot): SVGTemplateResult[] {
   const all = [...drawnSeries(chart, drawn), ...others.map((series) => [-1, series] as const)];
   const hasRoom = size.height > 4 * LINE * all.length + 40;
   const labels = all
+    .filter(([, series]) => pointsOf(series, measure).length > 0)
     .map(([index, series]) => {
       const [points, lines] = [
         pointsOf(series, measure),
@@ -259,10 +260,13 @@ export function chartPicture(plot: Plot): SVGTemplateResult {
     ${predicted ? svg`<path class="curve series-predicted" d=${curve(pointsOf(predicted, measure).filter(([at]) => at >= low && at <= high))} />` : nothing}
     ${plot.nccl ? svg`<path class="curve nccl" d=${curve(pointsOf(plot.nccl, measure))} />` : nothing}
     ${drawnSeries(chart, plot.drawn)
-      .map(
-        ([index, series]) =>
-          svg`<path class="curve series-${index}" d=${curve(pointsOf(series, measure))} />`,
-      )
+      .map(([index, series]) => {
+        const points = pointsOf(series, measure);
+        // One point makes no line.
+        return points.length === 1
+          ? svg`<path class="mark series-${index}" d=${diamonds(placed(points), 4.5)} />`
+          : svg`<path class="curve series-${index}" d=${curve(points)} />`;
+      })
       .reverse()}
     ${marks.map((series, index) => svg`<path class="mark series-${index}" d=${rings(series, index === 0 ? 4.5 : 2.8)} />`).reverse()}
     ${plot.measured && measure !== "ratio" ? svg`<path class="mark measured" d=${rings(plot.measured, 4.5)} /><text class="small" x=${plot.left + 8} y=${isTime && chart.crossovers.length > 0 ? bottom - 6 : top + 10}>${msg`◆ measured`}</text>` : nothing}

@@ -33,6 +33,8 @@ import { chartedRivals } from "./rivals.js";
 const MOST_DRAGGED_RANKS = 32;
 /** The points are some two dozen simulations, which on more ranks than this take longer than a frame. */
 const MOST_LIGHT_RANKS = 16;
+/** Fewer points than this hardly make a curve. */
+const FEW_POINTS = 4;
 
 interface Plotted {
   chart: Chart | undefined;
@@ -88,6 +90,8 @@ export function costView(context: ViewContext): TemplateResult {
     : undefined;
   const estimate = asked?.error ?? asked?.result ?? asked?.earlier;
   const nccl = estimate && orUndefined(estimate)?.[axis === "size" ? "bySize" : "byRanks"];
+  const points = chart?.series[0]?.points.length ?? 0;
+  const isSparse = timing === "network" && !isAlone && axis === "size" && points > 0 && points < FEW_POINTS;
   const draw = (): unknown => {
     if (size.width === 0 || !chart) return nothing;
     const shown = hasDetail ? { chart, drawn: undefined } : simplified(chart, model.compared ? 1 : undefined);
@@ -120,6 +124,7 @@ export function costView(context: ViewContext): TemplateResult {
   return html`<div class="chart" data-measure="chart">${guard([chart, predicted, size, settings.hide, hasDetail, measure, marks, nccl], draw)}</div>
     ${estimate ? html`<p class="numbers" role="status">${estimate instanceof AllreduceError ? joined(["NCCL", estimate.reason], ": ") : msg`NCCL’s own estimate, not a prediction: ${estimate.choice}, ${format.seconds(estimate.seconds)}, assuming ${estimate.assumptions}.`}</p>` : nothing}
     ${chart && hasDetail && measure === "time" && chart.beyond.length > 0 ? html`<p class="numbers beyond">${beyondText(chart, axis)}</p>` : nothing}
+    ${isSparse ? html`<p class="numbers sparse">${msg`Each point takes long to simulate here, so the chart has few. Fewer ranks give more.`}</p>` : nothing}
     ${waiting(asyncTask, chartsSynthesis(model) && timing === "network" ? msg`Finding a schedule for each point` : msg`Simulating points`)}
     ${context.shows("formula") ? guard([model, leading, leading && context.views(), settings.hide, settings.overlay, settings.tab, context.offerIn, context.hasOverlays, hasDetail, simulationReport?.result, simulationReport?.error], () => (leading ? context.views()?.predictedHeadline(context, leading, times) : headline(context, timing, times))) : nothing}`;
 }

@@ -56,6 +56,7 @@ export function networkView(context: ViewContext): TemplateResult {
   const selected = transient.selected && "link" in transient.selected ? transient.selected.link : undefined;
   const marked = selected ?? (loads === overall && !trace ? simulation?.bottleneckLink?.name : undefined);
   const isBeside = model.timing !== "network" || Boolean(leadingPrediction(model, settings));
+  const scope = snapshot ? msg`Step ${clock.step}` : asyncTask?.error ? undefined : msg`Whole run`;
   const select = (event: MouseEvent): void =>
     layout && context.show({ selected: pick(layout, zoom.pointOf(event), loads) });
   const picture = (shown: Layout): unknown =>
@@ -75,7 +76,7 @@ export function networkView(context: ViewContext): TemplateResult {
       ${zoom.framed(html`<svg class="picture pointable" role="img" tabindex="-1" aria-label=${msg`The network. ${simulation?.bottleneck ?? ""}`} @click=${select}>${layout ? zoom.moved(picture(layout)) : nothing}</svg>`)}
       ${selection(context, layout && overall && selected ? remarkOn(layout.drawing, overall, selected) : "")}
     </div>
-    ${trace ? nothing : footer(context, layout, overall, loads === overall ? msg`Whole run` : msg`Step ${clock.step}`)}`;
+    ${trace ? nothing : footer(context, layout, overall, scope)}`;
 }
 
 function verdict(context: ViewContext, simulation: Simulation, isBeside: boolean): TemplateResult {
@@ -111,12 +112,12 @@ function remarkOn(drawing: Drawing, { from, to, card, busy, flows }: Loads, link
     : msg`busy ${format.percent(busy[at] ?? 0)}, with up to ${plural(Math.abs(flows[at] ?? 0), "{0} message", "{0} messages")} at once`;
 }
 
-/** The legend, and a picker that does by keyboard what a pointer does in the picture. */
+/** The legend, and a picker that does by keyboard what a pointer does in the picture. No `scope` means no loads. */
 function footer(
   context: ViewContext,
   layout: Layout | undefined,
   loads: Loads | undefined,
-  scope: Words,
+  scope: Words | undefined,
 ): TemplateResult {
   const { model, settings, shows, change, show } = context;
   const isShuffled = settings.placement === "shuffled";
@@ -152,7 +153,7 @@ function footer(
   return html`<div class="network-bar">
     ${
       shows("legend")
-        ? html`<p class="legend"><span><b>${scope}:</b> ${msg`stronger colours are busier.`}${!hasSharing ? nothing : html` <b class="problem">×n</b> ${msg`marks n messages that slow each other.`}`}${isGathered ? html`<span class="not-on-phones"> ${msg`Links drawn as one show the worst among them.`}</span>` : nothing}${layout?.hasStubs && !isGathered ? html`<span class="not-on-phones"> ${msg`Loose ends wrap round.`}</span>` : nothing}<span class="not-on-phones"><br />${facts && format.facts(facts)}${settings.cut ? msg`, before cuts` : ""}</span></span></p>`
+        ? html`<p class="legend"><span>${scope ? html`<b>${scope}:</b> ${msg`stronger colours are busier.`}` : nothing}${!hasSharing ? nothing : html` <b class="problem">×n</b> ${msg`marks n messages that slow each other.`}`}${isGathered && scope ? html`<span class="not-on-phones"> ${msg`Links drawn as one show the worst among them.`}</span>` : nothing}${layout?.hasStubs && !isGathered ? html`<span class="not-on-phones"> ${msg`Loose ends wrap round.`}</span>` : nothing}<span class="not-on-phones"><br />${facts && format.facts(facts)}${settings.cut ? msg`, before cuts` : ""}</span></span></p>`
         : nothing
     }
     ${canShuffle ? html`<button aria-pressed=${isShuffled} @click=${() => change({ placement: isShuffled ? null : "shuffled" })}><span>${msg`Shuffle`}<span class="wide-only"> ${msg`ranks`}</span></span></button>` : nothing}

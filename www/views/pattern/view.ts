@@ -91,5 +91,5 @@ export function patternView(context: ViewContext, runs: Run[]): TemplateResult {
   const pictures = model.compared
     ? html`<div class="sides">${algorithmResultsOf(model).map((each, index) => html`<div class="side"><p><strong>${each.algorithm.title}.</strong></p>${side(each, index)}</div>`)}</div>`
     : side(model, 0);
-  return html`${pictures}${isTracing(context) ? nothing : key(context, shown[0])}`;
+  return html`${pictures}${isTracing(context) || sides[0]?.asked?.error ? nothing : key(context, shown[0])}`;
 }

@@ -1,7 +1,7 @@
 // Times on this machine's Workers: a run with emulated links and operators, and a sweep that is fitted.
 
 import { guard } from "lit/directives/guard.js";
-import { joined, msg, plural, type Words } from "../../core/msg.js";
+import { grouped, joined, msg, plural, type Words } from "../../core/msg.js";
 import { cacheKey, type Prepared, RUN_KEYS, withoutKeys } from "../../core/prepared.js";
 import * as format from "../../format/index.js";
 import { algorithmResultsOf } from "../../model/model.js";
@@ -26,6 +26,8 @@ const EMULATION: Field[] = [
 
 const SHOWN_RANKS = 32;
 const REMEMBERED = 8;
+/** The bytes of the widest element. */
+const WIDEST = 8;
 
 async function time(asked: Context): Promise<void> {
   const context = await asked.current();
@@ -34,6 +36,8 @@ async function time(asked: Context): Promise<void> {
   const firsts = transient.timing?.scenario === model.scenario ? transient.timing.firsts : [];
   const work = async ({ signal }: { signal?: AbortSignal | undefined }): Promise<Outcome[]> => {
     const outcomes: Outcome[] = [];
+    // Otherwise the first of two algorithms pays for warming the Workers up.
+    if (model.compared) await record(withoutKeys(model.scenario, RUN_KEYS), { signal });
     for (const { scenario } of algorithmResultsOf(model))
       outcomes.push(toOutcome(await record(scenario, { signal })));
     firsts.push(outcomes[0]?.outputs.find((row) => row.length > 0)?.[0]?.toString() ?? msg`none`);
@@ -81,7 +85,7 @@ export function workersView(context: ViewContext): TemplateResult {
     ${measurement ? html`<p role="status">${format.measured(measurement)}</p><div class="chart measured" data-measure="measured">${guard([measurement, size], () => chart(measurement, size, context.formatter))}</div>` : nothing}
     <p class="action"><button class="primary" @click=${() => time(context)}>${msg`Time a run`}</button><span class="faint">${msg`Each message can be delayed by a multiple of its α + bytes/W.`}</span></p>
     <div class="fields emulation">${EMULATION.map((each) => field(context, each))}</div>
-    ${waiting(timing, msg`Running`, Number.NaN)}${timing?.result ? times(timing.result, timing.firsts) : nothing}
+    ${waiting(timing, msg`Running`, Number.NaN)}${timing?.result ? times(context, timing.result, timing.firsts) : nothing}
   </div>`;
 }
 
@@ -100,13 +104,17 @@ function chart({ measured, predicted }: Measurement, size: Size, formatter: Form
     : nothing;
 }
 
-function times(outcomes: Outcome[], firsts: Words[]): TemplateResult {
+function times({ model, settings }: ViewContext, outcomes: Outcome[], firsts: Words[]): TemplateResult {
+  const elements = ({ shape }: Outcome): number => shape.reduce((all, axis) => all * axis, 1);
+  const isSmall =
+    !Number(settings.emulate) && outcomes.some((each) => elements(each) * WIDEST < model.cost.bytes);
   const row = (name: Words, text: (outcome: Outcome) => Words): TemplateResult =>
     html`<tr><th scope="row">${name}</th>${outcomes.map((each) => html`<td>${text(each)}</td>`)}</tr>`;
-  return html`<table class="results">
+  return html`${isSmall ? html`<p class="small-run">${msg`This ran less data than the ${format.bytes(model.cost.bytes)} that the models time, so another algorithm may win. A delay factor gives messages the times of that size.`}</p>` : nothing}
+  <table class="results">
     <caption>${msg`Measured on this machine, not on a network`}</caption>
     <thead><tr><td></td>${outcomes.map(({ algorithm, engine, threads }) => html`<th scope="col">${algorithm}, ${engine === "workers" ? plural(threads, "{0} Worker", "{0} Workers") : msg`one thread`}</th>`)}</tr></thead>
-    <tbody>${row(msg`Median run`, ({ seconds }) => format.seconds(seconds, 3))}
+    <tbody>${row(msg`Elements on each rank`, (outcome) => grouped(elements(outcome)))}${row(msg`Median run`, ({ seconds }) => format.seconds(seconds, 3))}
       ${outcomes[0]?.outputs.slice(0, SHOWN_RANKS).map((_, rank) => row(msg`Rank ${rank}`, ({ rankSeconds }) => format.between(rankSeconds[rank])))}</tbody>
   </table>
   <p>${msg`The first element, run by run: ${joined(firsts.slice(-REMEMBERED), ", ")}`}</p>`;

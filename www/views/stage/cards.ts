@@ -68,7 +68,7 @@ export function cards(recording: Recording, geometry: Geometry, moment: Moment):
       }));
       const cells =
         detail === "shades"
-          ? shades(geometry, held)
+          ? shades(recording, geometry, held)
           : held.map(
               ({ at, box, state }) =>
                 svg`<g transform="translate(${box.x} ${box.y})">${chunk(recording, geometry, state, at)}</g>`,
@@ -102,14 +102,26 @@ function title(
     ${isBelow || (place && sent > 0) ? svg`<text class="faint sent" x=${isBelow ? inset : card.width - inset} y=${isBelow ? y + small * 1.15 : y} text-anchor=${isBelow ? "start" : "end"} font-size=${small}>${msg`sent ${format.bytes(sent, 3)}`}</text>` : nothing}`;
 }
 
+/** Whether a cell is empty scratch space, which must not look like data. */
+const isSpare = ({ chunkElements }: Recording, at: number, state: CellState | undefined): boolean =>
+  !state && at >= chunkElements.length;
+
+const outlineOf = ({ x, y, width, height }: Box): string =>
+  roundedRectangle({ x: x + 0.5, y: y + 0.5, width: width - 1, height: height - 1 }, 0);
+
 /** A card's chunks as a few paths, since a large stage has thousands. */
 function shades(
+  recording: Recording,
   { strip: size, valuesShown, font }: Geometry,
-  cells: { box: Box; state: CellState | undefined }[],
+  cells: { at: number; box: Box; state: CellState | undefined }[],
 ): SVGTemplateResult {
   const byShare = new Map<string, string>();
-  let [all, fresh] = ["", ""];
-  for (const { box, state } of cells) {
+  let [all, fresh, spare] = ["", "", ""];
+  for (const { at, box, state } of cells) {
+    if (isSpare(recording, at, state)) {
+      spare += outlineOf({ ...box, ...size });
+      continue;
+    }
     const [slots, d] = [state?.cell.slots ?? "0", roundedRectangle({ ...box, ...size }, 0)];
     // Under a value it stays pale until it is complete, so that the value can be read.
     const gathered = ((valuesShown ? 0.4 : 0.75) * slots.replaceAll("0", "").length) / slots.length;
@@ -125,7 +137,7 @@ function shades(
       : nothing;
   });
   return svg`<path class="slot empty" d=${all} />${[...byShare].map(([share, d]) => svg`<path class="slot filled" fill-opacity=${share} d=${d} />`)}
-    <path class="fresh-shade" d=${fresh} />${values}`;
+    <path class="spare" d=${spare} /><path class="fresh-shade" d=${fresh} />${values}`;
 }
 
 function chunk(
@@ -152,7 +164,7 @@ function chunk(
   const outline = isAiry(geometry) ? baseline + font * 0.38 : cell.height;
   return svg`<g class=${state?.isStale || !state ? "stale" : ""}>
       ${state ? svg`<title>${cellName(recording, at)}: ${contributors(state.cell)}\n${state.cell.values.join(", ")}</title>` : nothing}
-      ${strip(state?.cell.slots ?? "0".repeat(recording.ranks), box, lines)}
+      ${isSpare(recording, at, state) ? svg`<path class="spare" d=${outlineOf(box)} />` : strip(state?.cell.slots ?? "0".repeat(recording.ranks), box, lines)}
       ${detail === "values" ? svg`<text class=${state?.isFresh ? "value strong" : "value"} x=${isCompact ? box.x + box.width + 2.5 : middle} y=${baseline} text-anchor=${isCompact ? "start" : "middle"} font-size=${font}>${value}</text>` : nothing}
     </g>
     ${state?.isFresh ? svg`<rect class="fresh" x="1" y="0.5" width=${cell.width - 2} height=${outline - 1} rx=${isAiry(geometry) ? 5 : 2} />` : nothing}${label}`;

@@ -52,7 +52,7 @@ export function stageView(context: ViewContext, run: Run): TemplateResult {
   // A trace has the line under the picture, so the picker moves up beside the tabs.
   const isTraced = isTracing(context);
   return html`${stage(context, run, "stage")}<div class="view-bar" ?data-raised=${isTraced}>
-    ${shows("legend") && !isTraced ? legend(geometry, shows("trace") && !live) : nothing}${shows("layout") && shows("tabs") ? picker(msg`Layout`, LAYOUTS, run.layout, pick) : nothing}
+    ${shows("legend") && !isTraced ? legend(run, geometry, shows("trace") && !live) : nothing}${shows("layout") && shows("tabs") ? picker(msg`Layout`, LAYOUTS, run.layout, pick) : nothing}
   </div>`;
 }
 
@@ -124,7 +124,7 @@ export function stage(context: ViewContext, run: Run, name: string): TemplateRes
   </div>`;
 }
 
-function legend(geometry: Geometry | undefined, isTraceable: boolean): TemplateResult {
+function legend({ recordedRun }: Run, geometry: Geometry | undefined, isTraceable: boolean): TemplateResult {
   const detail = geometry?.detail ?? "values";
   const sample = html`<svg width="38" height="13" aria-hidden="true">${strip("1100", { x: 0, y: 0, width: 38, height: 13 })}</svg>`;
   const key =
@@ -134,8 +134,9 @@ function legend(geometry: Geometry | undefined, isTraceable: boolean): TemplateR
         ? msg`A box is a chunk with its first value; it fills as contributions arrive.`
         : msg`A square is a chunk; it fills as contributions arrive.`;
   const signs = html`<span class="signs"><b>+</b> ${msg`combines on arrival,`} <b>=</b> ${msg`overwrites.`}</span>`;
-  const hint =
-    detail === "values"
+  const hint = recordedRun.recording.buffers.some((count) => count > 1)
+    ? msg`Outlines are scratch space, where a rank needs it.`
+    : detail === "values"
       ? isTraceable && msg`Select a chunk to trace it.`
       : !geometry?.valuesShown && msg`Select a rank to see its slots and values.`;
   return html`<p class="legend">${detail === "shades" ? nothing : sample}<span>${key} ${detail === "values" ? signs : nothing} <span class="wide-only">${hint || nothing}</span></span></p>`;

@@ -3,10 +3,12 @@
 import { capitalised, msg, type Words } from "../../core/msg.js";
 import { algorithmResultsOf } from "../../model/model.js";
 import { type Overlay, overlayOf } from "../../model/view-keys.js";
+import { nameIn } from "../../model/written.js";
 import { html, nothing } from "../../text/templates.js";
 import type { ViewContext } from "../context.js";
 import { OVERLAY_NAMES } from "../overlays/names.js";
 import { fullProof } from "./full-proof.js";
+import { gain } from "./gain.js";
 import { synthesisProgress } from "./progress.js";
 
 function proved(context: ViewContext): unknown {
@@ -37,9 +39,12 @@ export function synthesisBanner(context: ViewContext): unknown {
     };
     return html`<button class="quiet" @click=${show}>${OVERLAY_NAMES[overlay]}</button>`;
   };
+  // The summary has the time of the best built-in algorithm.
+  const best = synthesis?.result?.catalogue.algorithm;
+  const isOther = best && nameIn(best) !== context.decision?.from.model.algorithm.name;
   const hasLinks = context.hasOverlays && !(settings.tab === "network" && overlayOf(settings));
   return html`<p class="message synthesis">
-    <span role="status">${proof} ${synthesis?.result?.summary ?? (synthesis?.error ? nothing : html`<span class="faint">${msg`Comparing it with the built-in algorithms…`}</span>`)}</span>
+    <span role="status">${proof} ${synthesis?.result?.summary ?? (synthesis?.error ? nothing : html`<span class="faint">${msg`Comparing it with the built-in algorithms…`}</span>`)} ${isOther ? gain(context) : nothing}</span>
     ${hasLinks ? html`<span class="links">${link("trees")}${link("change")}</span>` : nothing}
   </p>`;
 }

@@ -8,7 +8,7 @@ import { leadingPrediction } from "../../model/prediction.js";
 import { canSynthesize } from "../../model/synthesis.js";
 import { html, nothing } from "../../text/templates.js";
 import { asksSynthesis } from "../../workers/prepare.js";
-import type { ViewContext } from "../context.js";
+import type { ChoiceState, ViewContext } from "../context.js";
 import { toAlgorithm } from "../picks.js";
 import { reducedMotion } from "../still.js";
 
@@ -35,18 +35,24 @@ export function boundRatio({ change, transport }: ViewContext, ratio: number, ha
     : text;
 }
 
+/** The time on the network that each search started from. */
+export const timesBefore = new WeakMap<ChoiceState, number>();
+
 /** It always leads to watching the schedule. */
-function findButton(context: ViewContext): unknown {
+function findButton(context: ViewContext, seconds: number): unknown {
   const find = (): void => {
     const { tab } = context.settings;
-    context.choose(["algorithm"], (from) => ({
-      ...toAlgorithm(from, from.model.catalogue.synthesized.name),
-      layout: null,
-      trace: null,
-      overlay: null,
-      tree: null,
-      ...(tab !== "network" && { tab: null }),
-    }));
+    context.choose(["algorithm"], (from) => {
+      timesBefore.set(from, seconds);
+      return {
+        ...toAlgorithm(from, from.model.catalogue.synthesized.name),
+        layout: null,
+        trace: null,
+        overlay: null,
+        tree: null,
+        ...(tab !== "network" && { tab: null }),
+      };
+    });
     if (!reducedMotion.matches) context.transport.play();
     context.focus(".rounds :is(.play, .pause)", true);
   };
@@ -63,6 +69,6 @@ export function offer(
   const canHelp = simulation && isFar(simulation) && !leadingPrediction(model, settings);
   const isFound = algorithmResultsOf(model).some(({ scenario }) => asksSynthesis(scenario));
   return canHelp && place === context.offerIn && !isFound && canSynthesize(model)
-    ? findButton(context)
+    ? findButton(context, simulation.seconds)
     : nothing;
 }
