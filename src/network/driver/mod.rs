@@ -181,6 +181,7 @@ impl<'a> Driver<'a> {
                     self.report(progress)?;
                 }
                 let Some(index) = self.ready.pop() else { break };
+                self.watch.see_step(index);
                 self.next_step(index as usize, &mut step);
             }
             if is_watched && self.lanes[0].tick >= self.watch.due {

@@ -22,7 +22,16 @@ pub struct Watch {
     /// The first lane's tick at which to look again.
     pub due: usize,
     misses: usize,
+    /// A hash of the order in which lanes have gone on since the last look. That order settles ties.
+    order: u32,
     last: Sighting,
+}
+
+impl Watch {
+    #[inline(always)]
+    pub fn see_step(&mut self, lane: u32) {
+        self.order = (self.order.rotate_left(5) ^ lane).wrapping_mul(0x9e37_79b9);
+    }
 }
 
 #[derive(Default)]
@@ -78,7 +87,7 @@ impl Driver<'_> {
             let pipe = &self.fluid.pipes[link as usize];
             sighting.totals.push([pipe.bytes, pipe.delay]);
         }
-        self.watch.last = sighting;
+        (self.watch.last, self.watch.order) = (sighting, 0);
     }
 
     #[inline(never)]
@@ -111,7 +120,9 @@ impl Driver<'_> {
                 state.push(if time > now { time - now } else { 0.0 });
             }
         }
-        state.push(self.fluid.used.len() as f64);
+        // The order only matters where lanes compete for a participant's ports and its combining.
+        let order = if self.schedule.lanes.len() > 1 { self.watch.order } else { 0 };
+        state.extend_from_slice(&[self.fluid.used.len() as f64, order.into()]);
         state
     }
 
