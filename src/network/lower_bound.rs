@@ -3,7 +3,7 @@
 use super::Progress;
 use super::cuts::Cut;
 use super::residual::Residual;
-use crate::algorithms::Setup;
+use crate::algorithms::{Plan, Setup};
 use crate::base::error::Result;
 use crate::base::math::log2_up;
 use crate::cost::Least;
@@ -205,6 +205,12 @@ fn idle_on_network(setup: &Setup, first_group: Option<usize>) -> Result<(Schedul
     let (ranks, collective) = (setup.ranks, setup.collective);
     let mut idle = Schedule::new(ranks, Split::WHOLE, Vec::new());
     idle.goal = Goal { collective, ranks, root: setup.root, first_group };
-    let fabric = setup.usual_fabric(&idle)?;
+    let mut fabric = setup.usual_fabric(&idle).or_else(|error| {
+        // A link that is slow or cut may be one that the network only has for the algorithm's servers.
+        idle.helpers = Plan::of(setup).map_err(|_| error)?.schedule.servers();
+        setup.usual_fabric(&idle)
+    })?;
+    idle.helpers = 0;
+    fabric.seats.truncate(ranks);
     Ok((idle, fabric))
 }

@@ -208,3 +208,14 @@ fn a_mesh_too_large_to_search_is_bound_by_all_its_links() {
     let found = bound("topology=full-mesh&ranks=1000&bytes=1GB&bandwidth=1GB/s&alpha=0");
     assert!(is_close(found.seconds, 2.0 / 1000.0), "{found:?}");
 }
+
+#[case]
+fn a_servers_own_link_can_be_slow() {
+    let link = "algorithm=parameter-server&ranks=4";
+    let (sound, slowed) = (simulated(link), simulated(&format!("{link}&slow=sw>h4:10")));
+    assert!(
+        slowed.seconds > 5.0 * sound.seconds && is_close(slowed.lower_bound, sound.lower_bound)
+    );
+    let elsewhere = simulate(&scenario(&format!("{link}&slow=sw>h5:10")));
+    assert!(elsewhere.unwrap_err().to_string().contains("h0 to h4"));
+}
