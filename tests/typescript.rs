@@ -60,6 +60,7 @@ fn the_front_ends_types_are_those_of_the_core() {
         ("PATTERN_RANKS", limits::PATTERN_RANKS),
         ("SYNTHESIZED_RANKS", limits::SYNTHESIZED_RANKS),
         ("TRACED_RANKS", limits::TRACED_RANKS),
+        ("WORKERS", limits::WORKERS),
     ]
     .map(|(name, value)| format!("export const {name} = {value};\n\n"))
     .concat();

@@ -29,8 +29,12 @@ impl Kept {
     /// Takes what is known of a network, if anything.
     pub fn take(identity: &Identity) -> Option<Self> {
         NETWORKS.with_borrow_mut(|networks| {
-            let at = networks.iter().position(|kept| kept.identity.as_ref() == Some(identity))?;
-            Some(networks.remove(at))
+            let at = networks.iter().position(|kept| kept.identity.as_ref() == Some(identity));
+            if at.is_none() {
+                // The new one may be as large, and would have to fit beside them.
+                networks.retain(|kept| kept.size() < MOST_SIZE / 4);
+            }
+            Some(networks.remove(at?))
         })
     }
 

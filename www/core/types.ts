@@ -12,6 +12,8 @@ export const SYNTHESIZED_RANKS = 256;
 
 export const TRACED_RANKS = 256;
 
+export const WORKERS = 64;
+
 export const SCENARIO_KEYS = ["collective", "algorithm", "program", "python", "schedule", "ranks", "ids", "root", "inputs", "seed", "count", "shape", "bytes", "dtype", "op", "divide", "library", "buffered", "flaw", "alpha", "bandwidth", "gamma", "topology", "preset", "gpu", "fabric", "latency", "routing", "placement", "slow", "cut", "late", "fault", "timeout", "emulate", "jitter", "combine", "engine", "repeat", "model", "tokens", "flops", "parallel"] as const;
 
 export const IMPAIRMENT_KEYS = ["slow", "cut", "late"] as const;

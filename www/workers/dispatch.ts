@@ -4,6 +4,7 @@ import { Coordinator } from "../../pkg/core.js";
 import { withCore } from "../core/load.js";
 import { msg } from "../core/msg.js";
 import type { Prepared } from "../core/prepared.js";
+import { WORKERS } from "../core/types.js";
 import { LIGHT_MESSAGES } from "./analyse.js";
 import { orWithoutWorkers } from "./calls.js";
 import { hostRanks } from "./host.js";
@@ -14,9 +15,6 @@ import { type RunOptions, runOnHosts, type Site } from "./run-on-hosts.js";
 
 /** A run on this much data takes a few frames at most. */
 const LIGHT_BYTES = 16 * 2 ** 20;
-
-/** Chromium has room for about 125 wasm memories on a page. Beyond this, ranks share Workers. */
-const MOST_WORKERS = 64;
 
 const NO_WORKERS = msg`Workers are not available here, so the ranks took turns in one thread.`;
 
@@ -54,7 +52,7 @@ export function record(scenario: Prepared, options: RunOptions): Promise<RunData
         );
       if (engine === "single-thread" && !isLarge) return await here();
 
-      const workers = engine === "workers" ? Math.min(MOST_WORKERS, runInfo.participants) : 1;
+      const workers = engine === "workers" ? Math.min(WORKERS, runInfo.participants) : 1;
       const attempt = import("./index.js").then(({ lendToRun }) =>
         lendToRun(scenario, options, { isLarge, workers }, (open) =>
           on(workers, async (count) => ({
