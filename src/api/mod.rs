@@ -107,6 +107,7 @@ fn notes_of_flaw(scenario: &Scenario) -> Result<Option<Vec<Msg>>> {
 fn annotated(simulation: Simulation, scenario: &Scenario, flawed: Option<Vec<Msg>>) -> Simulation {
     let mut notes = flawed.unwrap_or(simulation.notes);
     notes.extend(simulation.idle_cards.iter().chain(&simulation.achieved_rates).cloned());
+    notes.extend(simulation.approximation.clone());
     notes.extend(scenario.notes_for(TimeModel::Network));
     Simulation { notes, ..simulation }
 }

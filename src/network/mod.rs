@@ -100,6 +100,8 @@ pub struct Simulation {
     pub idle_cards: Option<Msg>,
     /// Gives the links' rates, where those are achieved and not nominal. It is also among the notes.
     pub achieved_rates: Option<Msg>,
+    /// Says that the times are approximate, if they are. It is also among the notes.
+    pub approximation: Option<Msg>,
     /// The link that it names, if it names one.
     pub bottleneck_link: Option<LinkLoad>,
     /// The link that is full for longest; none if no link limits anything.
@@ -194,6 +196,7 @@ impl Simulation {
             bottleneck,
             idle_cards,
             achieved_rates,
+            approximation: driver.fluid.tolerance.note(),
             bottleneck_link,
             busiest_link: driver.busiest(),
             parts,
@@ -202,7 +205,7 @@ impl Simulation {
                 .then(|| (parts.transfer + parts.contention) / all_but_one(setup.ranks)),
             algbw,
             busbw: algbw.map(|algbw| algbw * bus_factor(setup.collective, setup.ranks)),
-            notes: plan.notes.iter().cloned().chain(driver.fluid.tolerance.note()).collect(),
+            notes: plan.notes.clone(),
         })
     }
 }

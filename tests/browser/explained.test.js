@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openMore, press, settingsOf, shows, textOf, usePlayground } from "../support/page.js";
+import { SOAK_ONLY } from "../support/soak.js";
 
 const world = usePlayground();
 
@@ -61,4 +62,12 @@ test("Play stays in sight in a low and narrow frame", async () => {
     const { y, height } = await page.getByRole("button", { name: "Play", exact: true }).boundingBox();
     assert.ok(y + height <= 400, link);
   }
+});
+
+test("a time from batched rates says that it is approximate", SOAK_ONLY, async () => {
+  const page = await world.open(
+    "algorithm=direct&ranks=128&topology=torus&placement=shuffled&timing=network",
+  );
+  await shows(page, ".verdict-line", "updated in batches");
+  await shows(page, ".cost-panel .total", "to about 1%");
 });

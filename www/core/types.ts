@@ -2696,6 +2696,10 @@ idleCards: Msg | null,
  */
 achievedRates: Msg | null, 
 /**
+ * Says that the times are approximate, if they are. It is also among the notes.
+ */
+approximation: Msg | null, 
+/**
  * The link that it names, if it names one.
  */
 bottleneckLink: LinkLoad | null, 

@@ -38,7 +38,7 @@ export function headline(
   const hasFormula = context.model.algorithm !== context.model.catalogue.synthesized;
   const canSwitch = context.shows("timing") && context.shows("rivals") && !simulationReport?.error;
   return html`<div class="formula" data-timing=${timing}>
-    <p class="total"><strong>${said(seconds)}</strong> <span>${timing === "network" ? msg`Network model` : msg`Textbook model, topology ignored`}${ratio}</span>
+    <p class="total"><strong>${said(seconds)}</strong> <span>${timing === "network" ? (simulation?.approximation ? msg`Network model, to about 1%` : msg`Network model`) : msg`Textbook model, topology ignored`}${ratio}</span>
       ${!hasOther ? nothing : canSwitch ? html`<button class="quiet simulated" title=${msg`Let this model lead`} @click=${lead}>${beside}</button>` : html`<span class="simulated">${beside}</span>`}${offer(context, "cost", simulation)}</p>
     ${timing === context.model.timing ? nothing : html`<p class="numbers">${msg`This is too large to simulate, so the textbook model leads.`}</p>`}
     ${difference ? html`<p class="numbers difference">${difference}</p>` : nothing}

@@ -83,7 +83,7 @@ function verdict(context: ViewContext, simulation: Simulation, isBeside: boolean
   // The headline has the ratio too, wherever it has the button.
   const [{ algorithm, compared, cost }, bound] = [context.model, boundOf(simulation)];
   return html`<div class="verdict-line">
-    <p class="total" ?data-beside=${isBeside}><strong>${format.seconds(simulation.seconds)}</strong> <span class="bottleneck"><b>${cost.ignored.includes("fault") ? msg`Network model, without the fault.` : msg`Network model.`}${compared ? html` ${stopped(algorithm.title)}` : nothing}</b> ${simulation.bottleneck} ${simulation.idleCards ?? nothing}</span></p>
+    <p class="total" ?data-beside=${isBeside}><strong>${format.seconds(simulation.seconds)}</strong> <span class="bottleneck"><b>${cost.ignored.includes("fault") ? msg`Network model, without the fault.` : msg`Network model.`}${compared ? html` ${stopped(algorithm.title)}` : nothing}</b> ${simulation.bottleneck} ${simulation.idleCards ?? nothing} ${simulation.approximation ?? nothing}</span></p>
     <div class="verdict-foot">${split(format.parts(simulation))}${bound && context.offerIn !== "cost" ? html`<span>${boundRatio(context, simulation.seconds / bound, Boolean(context.hasOverlays))}</span>` : nothing}${offer(context, "network", simulation)}</div>
   </div>`;
 }
