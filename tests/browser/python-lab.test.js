@@ -142,7 +142,11 @@ test("a student pastes their homework, calls it, and sees it proved, animated an
   assert.equal((await settingsOf(page)).ranks, "2");
   assert.match(await textOf(page, ".cm-activeLine"), /comm\.Sendrecv/);
   await press(page, "Share");
-  assert.doesNotMatch(await textOf(page, ".contents-list"), /python/);
+  // The link names the language, and has none of the work.
+  assert.match(
+    await textOf(page, ".contents-list"),
+    /^It contains only:ranks 2view labspeed 16challenge fix-this-ringstarter python$/,
+  );
   await page.keyboard.press("Escape");
   assert.equal((await settingsOf(page)).count, "2");
   await write(page, solution("fix-this-ring", "py"));
